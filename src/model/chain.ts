@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { messageSchema } from './message-schema';
+import { namedPlaceSchema, placeSchema } from './place';
+import { driftSchema, processSchema } from './process';
+import { retryPolicySchema, scheduleSchema } from './retry';
+import {
+  configReadSchema, directPathSchema, effectSchema, exitSchema, idempotencySignSchema,
+  readFieldSchema, sentPayloadSchema, throwSchema, unsharedStateSchema,
+} from './worker';
+
+/** One step from a call to the name that it uses. */
+export const evidenceStepSchema = placeSchema.extend({ text: messageSchema });
+export type EvidenceStep = z.infer<typeof evidenceStepSchema>;
+
+/** What leads to a producer. The place is the route, the schedule or the other job's handler. */
+export const triggerSchema = placeSchema.extend({
+  /** `call`: a caller that nothing known leads to. */
+  kind: z.enum(['route', 'schedule', 'job', 'call']),
+  /** `POST /bookings`, a resolver's name, a chain's id, or the function's name. */
+  name: z.string(),
+  schedule: scheduleSchema.optional(),
+  /** The calls from the trigger down to the producer, outermost first, each named after what it calls. */
+  path: z.array(namedPlaceSchema),
+  /** Where on the path the promise is dropped. */
+  notAwaited: placeSchema.optional(),
+  /** The database transaction that is open during the enqueue. */
+  transaction: placeSchema.optional(),
+  /** A database write that comes before the enqueue on this path. */
+  savedAt: placeSchema.optional(),
+});
+export type Trigger = z.infer<typeof triggerSchema>;
+
+/** The place spans the whole call. */
+export const producerSchema = placeSchema.extend({
+  kind: z.enum(['enqueue', 'schedule']),
+  /** The function that holds the call. */
+  name: z.string().optional(),
+  /** Where the jump is offered: the called name, and the argument that names the job. */
+  anchors: z.array(placeSchema),
+  /** The wrappers' calls, down to the library's. */
+  via: z.array(placeSchema),
+  retry: retryPolicySchema,
+  schedule: scheduleSchema.optional(),
+  prefix: z.string().optional(),
+  evidence: z.array(evidenceStepSchema),
+  /** Calls of a function that is there to make this enqueue (`sendInvitation()`), each spanning the called name. They have the jump too. */
+  callers: z.array(namedPlaceSchema).optional(),
+  triggers: z.array(triggerSchema).optional(),
+  payload: sentPayloadSchema.optional(),
+});
+export type Producer = z.infer<typeof producerSchema>;
+
+/** The place spans the registration. */
+export const consumerSchema = placeSchema.extend({
+  /** Where a jump lands: the function's name or head, or the job's branch. */
+  handler: namedPlaceSchema,
+  /** The whole function or branch. */
+  body: placeSchema,
+  /** How a reproduction gets at the handler. */
+  access: z.object({
+    /** The export that is the handler or its class; `default` for a default export. Absent for a closure. */
+    export: z.string().optional(),
+    method: z.string().optional(),
+    static: z.boolean().optional(),
+    /** What must be supplied: constructor parameters, or the enclosing function's. */
+    needs: z.array(z.string()),
+    /** The handler's parameters. Where it is handed a part of the job, `from` is that part's path: `data.props`. */
+    parameters: z.array(z.object({ name: z.string(), from: z.string().optional() })),
+  }).optional(),
+  /** What picks this job's branch: `name`, or a payload field as `data.type`. Absent where it takes every job. */
+  dispatch: z.string().optional(),
+  /** A Kafka consumer group, or the AMQP queue behind a binding. */
+  group: z.string().optional(),
+  concurrency: z.number().optional(),
+  prefix: z.string().optional(),
+  /** Empty where processes were found and none of them loads it. */
+  processes: z.array(processSchema).optional(),
+  /** Variables without which it is not registered, and whether it is registered when they are unset. */
+  flags: z.array(placeSchema.extend({ name: z.string(), onByDefault: z.boolean().nullable() })).optional(),
+  /** Listeners for its failed jobs. */
+  onFailure: z.array(placeSchema).optional(),
+  evidence: z.array(evidenceStepSchema),
+});
+export type Consumer = z.infer<typeof consumerSchema>;
+
+/** A step to another chain: a dead letter, or a job that this one's worker enqueues. */
+export const edgeSchema = placeSchema.extend({ kind: z.enum(['dead-letter', 'next']), chain: z.string() });
+export type Edge = z.infer<typeof edgeSchema>;
+
+export const chainSchema = z.object({
+  id: z.string(),
+  library: z.string(),
+  /** The library's version, from the lock file or else `package.json`. */
+  version: z.string().optional(),
+  queue: z.string(),
+  job: z.string().nullable(),
+  /** Environment variables that give or override the queue's name. */
+  queueEnv: z.array(z.string()).optional(),
+  /** Config says that this end lives outside the workspace. */
+  elsewhere: z.enum(['served', 'fed']).optional(),
+  producers: z.array(producerSchema),
+  consumers: z.array(consumerSchema),
+  edges: z.array(edgeSchema),
+
+  // The worker side. It is empty in the first report of a scan, which holds the links only.
+  /** Ranked: missing ones and switches first, shared set-up last. */
+  config: z.array(configReadSchema),
+  effects: z.array(effectSchema),
+  throws: z.array(throwSchema).optional(),
+  exits: z.array(exitSchema).optional(),
+  /** The payload fields that the handler reads or validates. */
+  reads: z.array(readFieldSchema).optional(),
+  state: z.array(unsharedStateSchema).optional(),
+  idempotency: z.array(idempotencySignSchema).optional(),
+  drift: z.array(driftSchema).optional(),
+  directPaths: z.array(directPathSchema).optional(),
+  /** The functions under the handler, as line ranges by file: a change inside one touches the chain. */
+  reach: z.record(z.string(), z.array(z.tuple([z.number(), z.number()]))).optional(),
+});
+export type Chain = z.infer<typeof chainSchema>;

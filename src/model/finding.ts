@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { messageSchema } from './message-schema';
+import { placeSchema } from './place';
+import { RULE_IDS, SEVERITIES } from './rule-ids';
+
+export const findingSchema = placeSchema.extend({
+  /** Holds no line number, so a baseline survives moved code. */
+  id: z.string(),
+  rule: z.enum(RULE_IDS),
+  severity: z.enum(SEVERITIES),
+  message: messageSchema,
+  chain: z.string(),
+  /** Further chains that the same fault at the same place affects. */
+  otherChains: z.array(z.string()).optional(),
+  /** The other end, and other places that explain it. */
+  related: z.array(placeSchema.extend({ message: messageSchema })),
+});
+export type Finding = z.infer<typeof findingSchema>;

@@ -1,0 +1,25 @@
+import { checklist } from './checklist';
+import { cli } from './cli';
+import { editor } from './editor';
+import { evidence } from './evidence';
+import { links } from './links';
+import { records } from './records';
+import { retry } from './retry';
+import { rules } from './rules';
+import { worker } from './worker';
+import { workspace } from './workspace';
+
+export const messages = {
+  ...checklist,
+  ...cli,
+  ...editor,
+  ...evidence,
+  ...links,
+  ...records,
+  ...retry,
+  ...rules,
+  ...worker,
+  ...workspace,
+};
+
+export type MessageKey = keyof typeof messages;

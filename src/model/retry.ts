@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { placeSchema } from './place';
+
+/** Who set a value. A NestJS module's root and a Trigger.dev config are `queue` with `root: true`. All but `library` have a place. */
+const originSchema = placeSchema.partial().extend({
+  origin: z.enum(['call', 'queue', 'consumer', 'library']),
+  root: z.boolean().optional(),
+  /** Environment variables that can override the value. */
+  env: z.array(z.string()).optional(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
+/** A `value` of null means that it is known only at run time. */
+const setting = <T extends z.ZodType>(value: T) => originSchema.extend({ value: value.nullable() });
+export type Setting<T> = Origin & { value: T | null };
+
+export const backoffSchema = z.object({
+  type: z.enum(['none', 'fixed', 'linear', 'exponential', 'custom']),
+  delayMs: z.number().nullable().optional(),
+  factor: z.number().optional(),
+  maxDelayMs: z.number().optional(),
+});
+export type Backoff = z.infer<typeof backoffSchema>;
+
+/** What becomes of a finished job. `count` and `ageMs` go with `limited`. */
+export const retentionSchema = z.object({
+  keep: z.enum(['forever', 'never', 'limited']),
+  count: z.number().optional(),
+  ageMs: z.number().optional(),
+});
+export type Retention = z.infer<typeof retentionSchema>;
+
+export const waitSchema = z.object({ minMs: z.number(), maxMs: z.number() });
+export type Wait = z.infer<typeof waitSchema>;
+
+export const retryPolicySchema = z.object({
+  /** Tries in total. Null is unknown, unless `unlimited` is set. */
+  attempts: setting(z.number()).extend({ unlimited: z.boolean().optional() }),
+  backoff: setting(backoffSchema).optional(),
+  /** The wait before each retry, for at most the first 25. Absent where it cannot be told. */
+  waits: z.array(waitSchema).optional(),
+  delayMs: setting(z.number()).optional(),
+  timeoutMs: setting(z.number()).optional(),
+  /** `value` shows run-time parts in braces: `issue-{bookingId}`. `option` is the library's name for it. */
+  dedupeKey: setting(z.string()).extend({ option: z.string(), constant: z.boolean(), numeric: z.boolean().optional() }).optional(),
+  keepCompleted: setting(retentionSchema).optional(),
+  keepFailed: setting(retentionSchema).optional(),
+});
+export type RetryPolicy = z.infer<typeof retryPolicySchema>;
+
+export const scheduleSchema = z.object({
+  cron: z.string().optional(),
+  everyMs: z.number().optional(),
+  /** An interval as the code words it: Agenda's `5 minutes`. */
+  every: z.string().optional(),
+  timeZone: z.string().optional(),
+});
+export type Schedule = z.infer<typeof scheduleSchema>;

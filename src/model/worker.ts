@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { messageSchema } from './message-schema';
+import { namedPlaceSchema, placeSchema } from './place';
+import { grantSchema } from './process';
+
+/** A place under a handler or a trigger, with the calls that lead to it, outermost first. */
+const reachedSchema = placeSchema.extend({
+  path: z.array(namedPlaceSchema),
+  /** A call on the way has several possible targets, so no warning rests on this. */
+  possible: z.boolean().optional(),
+});
+
+export const valueTypeSchema = z.enum([
+  'string', 'number', 'boolean', 'null', 'object', 'array', 'Date', 'Map', 'Set', 'BigInt', 'Buffer', 'instance', 'unknown',
+]);
+export type ValueType = z.infer<typeof valueTypeSchema>;
+
+/** `name` is dotted for a nested field: `payload.projectId`. */
+export const sentFieldSchema = placeSchema.extend({
+  name: z.string(),
+  type: valueTypeSchema,
+  /** Its value where that is a literal that is no secret. */
+  constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
+  /** Where the value is a credential, what says so: a variable's, call's or field's name. */
+  secret: z.string().optional(),
+});
+export type SentField = z.infer<typeof sentFieldSchema>;
+
+export const sentPayloadSchema = z.object({
+  fields: z.array(sentFieldSchema),
+  /** The objects whose fields are not all known (an unknown spread); `''` is the payload itself. */
+  open: z.array(z.string()),
+});
+export type SentPayload = z.infer<typeof sentPayloadSchema>;
+
+export const readFieldSchema = reachedSchema.extend({
+  name: z.string(),
+  /** Not optional, defaulted or guarded. */
+  required: z.boolean(),
+  /** The type that the handler uses it as, validates or declares. */
+  type: valueTypeSchema,
+  validated: z.boolean().optional(),
+});
+export type ReadField = z.infer<typeof readFieldSchema>;
+
+export const configReadSchema = reachedSchema.extend({
+  name: z.string(),
+  side: z.enum(['worker', 'request', 'both']),
+  kind: z.enum(['variable', 'switch', 'credential', 'flag']),
+  /** The read has no default and no guard. */
+  required: z.boolean(),
+  /** Whether the web process reads it anywhere. */
+  readByWeb: z.boolean(),
+  /** Read while setting up something that most code shares: the database, Redis, logging. */
+  shared: z.boolean().optional(),
+  /** For a switch only: the code's default, and the example env file's value. */
+  default: z.string().optional(),
+  example: grantSchema.optional(),
+  /** What each deployment gives the worker's process. */
+  deployments: z.array(grantSchema.extend({ deployment: z.string(), process: z.string() })).optional(),
+  /** Some deployment surely does not give it to the worker, which needs it. */
+  missing: z.boolean().optional(),
+  workerOnly: placeSchema.extend({ reason: z.string() }).optional(),
+});
+export type ConfigRead = z.infer<typeof configReadSchema>;
+
+export const effectKindSchema = z.enum(['database', 'file', 'cache', 'email', 'http', 'payment', 'storage', 'process', 'privilege', 'enqueue']);
+export type EffectKind = z.infer<typeof effectKindSchema>;
+
+export const effectSchema = reachedSchema.extend({
+  kind: effectKindSchema,
+  /** The call as the code spells it: `transport.sendMail`. */
+  name: z.string(),
+  /** False for a call that only reads. */
+  writes: z.boolean(),
+  /** Its position among the handler's effects and throws. */
+  order: z.number().int(),
+  inLoop: z.boolean().optional(),
+});
+export type Effect = z.infer<typeof effectSchema>;
+
+export const throwSchema = reachedSchema.extend({
+  /** The error's class and fixed text. */
+  name: z.string(),
+  order: z.number().int(),
+  condition: z.string().optional(),
+  /** The library does not retry this error. */
+  final: z.boolean().optional(),
+});
+export type Throw = z.infer<typeof throwSchema>;
+
+/** A way in which a job completes without its effect. */
+export const exitSchema = reachedSchema.extend({
+  kind: z.enum(['return', 'implementation']),
+  /** The condition, as code. */
+  condition: z.string(),
+  /** The variables that decide it. */
+  env: z.array(z.string()).optional(),
+  /** It is what happens when no variable is set. */
+  byDefault: z.boolean().optional(),
+});
+export type Exit = z.infer<typeof exitSchema>;
+
+/** State that a worker does not share with the request. */
+export const unsharedStateSchema = reachedSchema.extend({
+  kind: z.enum(['memory', 'file', 'user', 'clock']),
+  name: z.string(),
+  /** Where the request path writes it. */
+  writtenAt: placeSchema.optional(),
+});
+export type UnsharedState = z.infer<typeof unsharedStateSchema>;
+
+export const idempotencySignSchema = placeSchema.extend({
+  kind: z.enum(['key', 'check', 'step', 'upsert', 'annotation']),
+  name: z.string(),
+});
+export type IdempotencySign = z.infer<typeof idempotencySignSchema>;
+
+/** A function under the handler that a request path also calls directly. */
+export const directPathSchema = namedPlaceSchema.extend({
+  request: z.array(namedPlaceSchema),
+  worker: z.array(namedPlaceSchema),
+  differences: z.array(messageSchema),
+});
+export type DirectPath = z.infer<typeof directPathSchema>;
