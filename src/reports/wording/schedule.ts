@@ -1,0 +1,28 @@
+import cronstrue from 'cronstrue';
+import 'cronstrue/locales/zh_CN';
+import { message, type Message } from '../../model/message';
+import type { Schedule } from '../../model/retry';
+import { duration } from './duration';
+
+/** A fixed time of day with no limit on the days, which cronstrue words as just "At 03:00". */
+const DAILY = /^(\d+ )?\d+ \d+ [*?] \* [*?]$/;
+
+function cronInWords(cron: string): Message {
+  const describe = (locale: string): string => cronstrue.toString(cron, { locale, use24HourTimeFormat: true });
+  try {
+    const english = describe('en').replace(/^./, (letter) => letter.toLowerCase());
+    const chinese = describe('zh_CN').replaceAll(', ', '，');
+    const daily = DAILY.test(cron.trim().replace(/\s+/g, ' '));
+    // A message has no language of its own, so it carries both wordings.
+    return message('schedule.cron', daily ? { english: `every day ${english}`, chinese: `每天${chinese}` } : { english, chinese });
+  } catch {
+    return message('schedule.rawCron', { cron });
+  }
+}
+
+/** "every day at 03:00 UTC", "every 5 min". */
+export function scheduleInWords({ cron, everyMs, every, timeZone }: Schedule): Message {
+  if (cron) return timeZone ? message('schedule.inZone', { when: cronInWords(cron), zone: timeZone }) : cronInWords(cron);
+  if (everyMs !== undefined) return message('schedule.every', { interval: duration(everyMs) });
+  return every ? message('schedule.every', { interval: every }) : message('schedule.unknown');
+}
