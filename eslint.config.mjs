@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** The folders of src/, in the order that data flows. Each imports only from those before it. */
+const LAYERS = ['model', 'workspace', 'syntax', 'deployment', 'flow', 'libraries', 'chains', 'rules', 'scan', 'notes', 'reports'];
+/** The faces import no other face, except that the extension speaks the panel's protocol. */
+const FACES = { cli: ['extension', 'panel'], panel: ['cli', 'extension'], extension: ['cli'] };
+
+/** Packages that one place alone may import. */
+const OWNED_PACKAGES = [
+  { regex: '^vscode$', owner: 'extension' },
+  { regex: '^(typescript$|@typescript-eslint)', owner: 'syntax' },
+  { regex: '^@?ts-morph', owner: 'scan/declared-types.ts' },
+];
+
+function boundaries(place) {
+  const [folder] = place.split('/');
+  const later = FACES[folder] ?? [...LAYERS.slice(LAYERS.indexOf(folder) + 1), ...Object.keys(FACES)];
+  const patterns = [
+    { regex: `^(\\.\\.\\x2f)+(${later.join('|')})(\\x2f|$)`, message: `${folder}/ imports only from the folders above it in docs/architecture.md.` },
+    ...OWNED_PACKAGES.filter(({ owner }) => owner !== place).map(({ regex, owner }) => ({ regex, message: `Only src/${owner} imports this.` })),
+  ];
+  const lazyImports = patterns.map(({ regex, message }) => ({
+    selector: `:matches(CallExpression[callee.name='require'], ImportExpression) > Literal[value=/${regex}/]`,
+    message,
+  }));
+  return {
+    files: [place.endsWith('.ts') ? `src/${place}` : `src/${place}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...lazyImports] },
+  };
+}
+
+export default defineConfig(
+  { ignores: ['dist/', '.vscode-test/'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    rules: {
+      'eqeqeq': ['error', 'smart'],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      // A `require` inside a function is how synchronous code keeps a large package out of start-up.
+      '@typescript-eslint/no-require-imports': 'off',
+    },
+  },
+  {
+    files: ['src/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  [...LAYERS, ...Object.keys(FACES), 'scan/declared-types.ts'].map(boundaries),
+);
