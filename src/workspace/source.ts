@@ -8,4 +8,10 @@ export interface FileSource {
   list(): string[];
   /** The text, without a byte-order mark; the reason where it cannot be read; undefined where there is no such file. */
   read(file: string): string | Message | undefined;
+  /** Whether the last `list()` holds this env file although git ignores it. */
+  isPrivate?(file: string): boolean;
+  /** True where `list()` would certainly leave the path out, which saves listing again when it changes. */
+  ignores?(path: string): boolean;
+  /** The symbolic links that the last `list()` left out, each with the listed path that it leads to. */
+  links?(): ReadonlyMap<string, string>;
 }

@@ -13,9 +13,15 @@ export interface Workspace {
   sourceFiles(): readonly string[];
   /** The tests, which are left out of `files()`. */
   testFiles(): readonly string[];
+  /** Whether `files()` holds this path. */
+  has(file: string): boolean;
   read(file: string): string | undefined;
   /** The source files that may hold this whole word, in any letter case: all that do, and rarely one more. */
   mentioning(word: string): readonly string[];
+  /** Whether `mentioning(word)` would hold this file, without looking at any other. */
+  mentions(file: string, word: string): boolean;
+  /** An env file that git ignores. It is the user's own: only the names of its variables may be used. */
+  isPrivate(file: string): boolean;
   resolve(from: string, specifier: string): Resolved | undefined;
   /** The source file that a path to source or to build output stands for: `dist/worker.js` is `src/worker.ts`. */
   sourceOf(path: string): string | undefined;

@@ -1,0 +1,55 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { message, type Message } from '../model/message';
+import { decode, tooLarge } from './decode';
+import { DiskWalk } from './disk-walk';
+import { isLockFile } from './file-kinds';
+import { layoutOf } from './layout';
+import { rootOf } from './paths';
+import { repositoryTop } from './repository';
+import type { FileSource } from './source';
+
+export function diskSource(dirs: readonly string[]): FileSource {
+  const layout = layoutOf(dirs);
+  const repositories = layoutOf(layout.roots.map((root) => repositoryTop(layout.toAbsolute(root))));
+  let walk: DiskWalk | undefined;
+
+  /** Outside the scanned folders, only what gives versions and compiler options is read, and only in their repository. */
+  function mayRead(file: string): boolean {
+    if (!/(^|\/)\.\.(\/|$)/.test(file) && rootOf(layout.roots, file) !== undefined) return true;
+    const isSettings = isLockFile(file) || /(\.json|(^|\/)pnpm-workspace\.yaml)$/.test(file);
+    return isSettings && repositories.toRelative(layout.toAbsolute(file)) !== undefined;
+  }
+
+  return {
+    roots: layout.roots,
+    list: () => [...(walk = new DiskWalk(layout)).files],
+    read: (file) => (mayRead(file) ? readText(layout.toAbsolute(file), file) : undefined),
+    isPrivate: (file) => walk?.privateFiles.has(file) ?? false,
+    ignores: (path) => walk?.ignores(path) ?? false,
+    links: () => walk?.links ?? new Map(),
+  };
+}
+
+// Thousands of small files share one buffer.
+const scratch = Buffer.allocUnsafe(256 * 1024);
+
+function readText(absolute: string, file: string): string | Message | undefined {
+  let handle: number | undefined;
+  try {
+    // Opening a named pipe would otherwise wait for a writer.
+    handle = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(handle);
+    if (!stats.isFile()) return undefined;
+    const refusal = tooLarge(file, stats.size);
+    if (refusal) return refusal;
+    const bytes = stats.size <= scratch.length ? scratch : Buffer.allocUnsafe(stats.size);
+    let length = 0;
+    for (let count = 1; count > 0 && length < stats.size; length += count) count = readSync(handle, bytes, length, stats.size - length, length);
+    return decode(bytes.subarray(0, length));
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException).code ?? 'EIO';
+    return ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code) ? undefined : message('workspace.unreadable', { code });
+  } finally {
+    if (handle !== undefined) closeSync(handle);
+  }
+}

@@ -1,0 +1,69 @@
+import { nameOf } from './paths';
+
+export const LOCK_FILES = ['pnpm-lock.yaml', 'package-lock.json', 'npm-shrinkwrap.json', 'yarn.lock', 'bun.lock'] as const;
+export const CONFIG_FILE = '.jobtrail/config.json';
+
+/** Folders that tools own. They are never entered. */
+export const TOOL_FOLDERS: ReadonlySet<string> = new Set([
+  'node_modules', 'bower_components', 'jspm_packages', '.git', '.hg', '.svn', '.yarn', '.pnpm-store', '.next', '.nuxt', '.output',
+  '.svelte-kit', '.astro', '.angular', '.turbo', '.nx', '.cache', '.parcel-cache', '.vercel', '.netlify', '.serverless', '.aws-sam',
+  'cdk.out', '.sst', '.trigger', '.wrangler', '.terraform', '.nyc_output', '.vscode-test', '.idea', '.venv', '__pycache__',
+]);
+
+const TEST_FOLDER = /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_](tests|e2e)|e2e-[\w-]+)\//;
+const TEST_NAME = /\.([a-z]*test|spec|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
+const SUPPORT_FOLDER = /(^|\/)(mocks|fixtures|__(mocks?|fixtures?|snapshots|stories)__|\.storybook|test-?(utils|helpers|data))\//i;
+const SUPPORT_NAME = /(\.(stories|story|mocks?|fixtures?)|(^|\/)(setupTests|test-?(utils|setup|helpers)|(jest|vitest)\.setup))\.[cm]?[jt]sx?$/i;
+// Where the path is the URL, `test` is a word of the URL.
+const ROUTE = /(^|\/)(app\/.*\/(route|page)|pages\/api\/[^.]*)\.[jt]sx?$/;
+
+export function isSource(file: string): boolean {
+  return /\.([cm]?[jt]s|[jt]sx)$/.test(file);
+}
+
+export function isLockFile(file: string): boolean {
+  return (LOCK_FILES as readonly string[]).includes(nameOf(file));
+}
+
+/** `.env`, `.env.local`, `.env-example`, `worker.env`, `env.sample`. */
+export function isEnvFile(file: string): boolean {
+  return /^\.env([.\-_].*)?$|\.env(\.(example|sample|template|dist))?$|^env\.(example|sample)$/.test(nameOf(file))
+    && !isSource(file) && !/\.(json|ya?ml|md)$/.test(file);
+}
+
+/** Whether a change to this file can change what other files' imports mean, or which files count. */
+export function shapesWorkspace(file: string): boolean {
+  return /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|\.gitignore)$/.test(nameOf(file))
+    || isLockFile(file) || file.endsWith(CONFIG_FILE);
+}
+
+export type FileKind = 'application' | 'test' | 'left-out';
+
+/** `path` is relative to the scanned folder, and so is the argument of `exists`. */
+export function kindOf(path: string, exists: (path: string) => boolean): FileKind {
+  if (/\.d\.[cm]?ts$/.test(path) || isBuildOutput(path, exists)) return 'left-out';
+  if (TEST_NAME.test(path)) return 'test';
+  if (ROUTE.test(path) && !path.includes('__')) return 'application';
+  if (SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(path)) return 'left-out';
+  return TEST_FOLDER.test(path) ? 'test' : 'application';
+}
+
+function isBuildOutput(path: string, exists: (path: string) => boolean): boolean {
+  const isScript = /\.[cm]?js$/.test(path);
+  if (isScript && exists(path.replace(/js$/, 'ts'))) return true;
+  for (const match of path.matchAll(/(?<=^|\/)(dist|build|out|coverage|storybook-static)\//g)) {
+    const parent = path.slice(0, match.index);
+    if (parent !== '' && !exists(`${parent}package.json`)) continue;
+    // `build/` also holds hand-written things, such as Dockerfiles and TypeScript.
+    if (match[1] === 'dist' || isScript) return true;
+  }
+  return false;
+}
+
+export function isMinified(file: string, text: string): boolean {
+  if (!/\.[cm]?js$/.test(file)) return false;
+  if (/\.min\.[cm]?js$/.test(file)) return true;
+  if (text.length < 10_000 || text.length / text.split('\n').length < 500) return false;
+  // One long line of data, such as an inlined image, is not a bundle.
+  return text.split(/[;{]/).length > text.length / 200;
+}

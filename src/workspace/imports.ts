@@ -1,0 +1,54 @@
+import { positionsIn } from './lines';
+import { codeTest } from './script-spans';
+import type { Workspace } from './workspace';
+
+export interface Import {
+  specifier: string;
+  /** The line that the statement or call starts on. */
+  line: number;
+  /** Erased by the compiler, so it loads nothing. */
+  typeOnly: boolean;
+  /** `import()`. */
+  dynamic: boolean;
+}
+
+const COMMENT = String.raw`//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/`;
+const GAP = String.raw`(?:\s|${COMMENT})*`;
+const NAME = String.raw`[\w$\u0080-\uffff]+`;
+const NAMES = String.raw`(?:\*(?:\s*as\s+${NAME})?|\{(?:[^{}/;]|${COMMENT})*\})`;
+const SPECIFIER = String.raw`['"\x60](?<specifier>(?:[^'"\x60\n$]|\$(?!\{))+)['"\x60]`;
+const CALL = new RegExp(String.raw`\s*\(${GAP}${SPECIFIER}\s*[,)]`, 'y');
+const CLAUSE = String.raw`(?<type>type\b\s*)?(?<names>(?:${NAME}\s*,\s*)?${NAMES}|${NAME}\s)`;
+const STATEMENT = new RegExp(`${GAP}(?:${CLAUSE}${GAP}from${GAP})?${SPECIFIER}`, 'y');
+
+export function importsOf(workspace: Workspace, file: string): Import[] {
+  return importsIn(workspace.read(file) ?? '');
+}
+
+/** The imports, re-exports and `require` calls of a text whose specifier is a plain string. */
+export function importsIn(text: string): Import[] {
+  const imports: Import[] = [];
+  const isCode = codeTest(text);
+  const positionOf = positionsIn(text);
+  for (const { 0: keyword, index } of text.matchAll(/\b(?:import|export|require)\b/g)) {
+    if (text[index - 1] === '$' || (text[index - 1] === '.' && text[index - 2] !== '.')) continue;
+    CALL.lastIndex = STATEMENT.lastIndex = index + keyword.length;
+    const call = keyword === 'export' ? null : CALL.exec(text);
+    const { specifier, type, names } = (call ?? (keyword === 'require' ? null : STATEMENT.exec(text)))?.groups ?? {};
+    if (specifier === undefined || !isCode(index)) continue;
+    const dynamic = call !== null && keyword === 'import';
+    const typeOnly = dynamic ? isImportType(text, index, CALL.lastIndex) : type !== undefined || namesOnlyTypes(names ?? '');
+    imports.push({ specifier, line: positionOf(index).line, typeOnly, dynamic: dynamic && !typeOnly });
+  }
+  return imports;
+}
+
+function namesOnlyTypes(names: string): boolean {
+  if (!names.startsWith('{') || !names.includes('type')) return false;
+  return names.slice(1, -1).split(',').every((name) => /^\s*(type\s+\S|$)/.test(name));
+}
+
+/** `typeof import('x')` and `import('x').Type`: a promise has no member in capitals. */
+function isImportType(text: string, start: number, end: number): boolean {
+  return text.endsWith('typeof ', start) || /^\.[A-Z]/.test(text.slice(end, end + 2));
+}

@@ -1,0 +1,196 @@
+import { message, type Message } from '../model/message';
+import type { Skipped } from '../model/report';
+import type { Config } from './config';
+import { tooLarge, withoutMark } from './decode';
+import { isMinified, isSource, shapesWorkspace } from './file-kinds';
+import { DEFAULT_CONFIG, listingOf, type Listing } from './listing';
+import { Packages } from './packages';
+import { folderOf, joinPath, rootOf } from './paths';
+import { remember } from './remember';
+import { Resolver } from './resolver';
+import type { FileSource } from './source';
+import { SourceFinder } from './source-finder';
+import { Tsconfigs } from './tsconfigs';
+import { Versions } from './versions';
+import { wordSetOf, wordTest, type WordSet } from './word-set';
+import type { Resolved, Workspace } from './workspace';
+
+/** `structural`: the list of files or the meaning of imports may have changed, so nothing learnt before still holds. */
+export interface Change {
+  structural: boolean;
+}
+
+interface Structure {
+  listing: Listing;
+  packages: Packages;
+  tsconfigs: Tsconfigs;
+  finder: SourceFinder;
+  resolver: Resolver;
+  versions: Versions;
+}
+
+interface Indexed {
+  file: string;
+  text: string;
+  words: WordSet;
+}
+
+/** A workspace that follows edits. Files are read, and their words indexed, on first use. */
+export class OpenWorkspace implements Workspace {
+  readonly roots: readonly string[];
+  private readonly overlays = new Map<string, string>();
+  private readonly contents = new Map<string, string | Message | undefined>();
+  private readonly indexed = new Map<string, Indexed>();
+  private readonly searches = new Map<string, readonly string[]>();
+  private readonly wordTests = new Map<string, ReturnType<typeof wordTest>>();
+  private index: Indexed[] | undefined;
+  private onDisk: ReadonlySet<string>;
+  private structure: Structure;
+
+  constructor(private readonly source: FileSource) {
+    this.roots = source.roots;
+    this.onDisk = new Set(source.list());
+    this.structure = this.build();
+  }
+
+  files(): readonly string[] {
+    return this.structure.listing.files;
+  }
+
+  sourceFiles(): readonly string[] {
+    return this.structure.listing.sourceFiles;
+  }
+
+  testFiles(): readonly string[] {
+    return this.structure.listing.testFiles;
+  }
+
+  has(file: string): boolean {
+    return this.structure.listing.fileSet.has(file);
+  }
+
+  read(file: string): string | undefined {
+    return this.structure.listing.all.has(file) ? this.textOf(file) : undefined;
+  }
+
+  mentioning(word: string): readonly string[] {
+    return remember(this.searches, word, () => {
+      const test = wordTest(word);
+      const found: string[] = [];
+      this.index ??= this.sourceFiles().map((file) => this.wordsOf(file));
+      for (const { file, words, text } of this.index) if (test(words, text)) found.push(file);
+      return found;
+    });
+  }
+
+  mentions(file: string, word: string): boolean {
+    if (!this.structure.listing.all.has(file)) return false;
+    const { words, text } = this.wordsOf(file);
+    return remember(this.wordTests, word, () => wordTest(word))(words, text);
+  }
+
+  isPrivate(file: string): boolean {
+    // A file that is only in the editor has not been held against the ignore rules.
+    return this.onDisk.has(file) ? (this.source.isPrivate?.(file) ?? false) : this.overlays.has(file) && !isSource(file);
+  }
+
+  resolve(from: string, specifier: string): Resolved | undefined {
+    return this.structure.resolver.resolve(from, specifier);
+  }
+
+  sourceOf(path: string): string | undefined {
+    return this.structure.finder.sourceOf(joinPath(path));
+  }
+
+  packageOf(file: string): string {
+    return this.structure.packages.holding(folderOf(file)) ?? rootOf(this.roots, file) ?? '';
+  }
+
+  versionOf(from: string, name: string): string | undefined {
+    return this.structure.versions.of(this.packageOf(from), name);
+  }
+
+  configOf(file: string): Config {
+    return this.structure.listing.configs.get(rootOf(this.roots, file) ?? '') ?? DEFAULT_CONFIG;
+  }
+
+  skipped(): readonly Skipped[] {
+    for (const file of this.sourceFiles()) this.contentOf(file);
+    const skipped = [...this.structure.listing.configFaults];
+    for (const [file, reason] of this.contents) if (typeof reason === 'object' && this.has(file)) skipped.push({ file, reason });
+    return skipped.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file));
+  }
+
+  /** Puts an editor's unsaved text in place of a file's; undefined goes back to the file. */
+  setText(file: string, text: string | undefined): Change {
+    if (text === undefined) this.overlays.delete(file);
+    else this.overlays.set(file, withoutMark(text));
+    const listed = this.onDisk.has(file) || (text !== undefined && this.admits(file));
+    return this.changed(file, listed !== this.structure.listing.all.has(file));
+  }
+
+  /** Takes note of a file or folder that was created, changed or deleted in the source. */
+  refresh(path: string): Change {
+    const isEdit = this.onDisk.has(path) && !path.endsWith('.gitignore') && this.source.read(path) !== undefined;
+    if (isEdit) return this.changed(path, false);
+    if (!this.onDisk.has(path) && this.source.ignores?.(path)) return this.changed(path, false);
+    const before = this.onDisk;
+    const now = (this.onDisk = new Set(this.source.list()));
+    const differing = [...before].filter((file) => !now.has(file)).concat([...now].filter((file) => !before.has(file)));
+    for (const file of differing) this.forget(file);
+    return this.changed(path, differing.length > 0);
+  }
+
+  private changed(file: string, listChanged: boolean): Change {
+    const wasRead = this.contents.has(file);
+    const before = this.contents.get(file);
+    this.forget(file);
+    const matters = this.structure.tsconfigs.consulted.has(file) || (shapesWorkspace(file) && (wasRead || this.onDisk.has(file)));
+    const structural = listChanged || (matters && !(wasRead && before === this.contentOf(file)));
+    if (structural) this.structure = this.build();
+    return { structural };
+  }
+
+  private forget(file: string): void {
+    this.contents.delete(file);
+    this.indexed.delete(file);
+    this.searches.clear();
+    this.wordTests.clear();
+    this.index = undefined;
+  }
+
+  private admits(file: string): boolean {
+    return rootOf(this.roots, file) !== undefined && !this.source.ignores?.(file);
+  }
+
+  private build(): Structure {
+    const read = (file: string): string | undefined => this.textOf(file);
+    const all = new Set([...this.onDisk, ...[...this.overlays.keys()].filter((file) => this.admits(file))]);
+    const listing = listingOf(all, this.roots, read);
+    const has = (file: string): boolean => listing.fileSet.has(file);
+    const packages = new Packages(listing.files, read);
+    const tsconfigs = new Tsconfigs(has, read, packages);
+    const finder = new SourceFinder(has, this.source.links?.() ?? new Map<string, string>(), tsconfigs);
+    return { listing, packages, tsconfigs, finder, resolver: new Resolver(finder, packages, tsconfigs), versions: new Versions(packages, read) };
+  }
+
+  private contentOf(file: string): string | Message | undefined {
+    return remember(this.contents, file, () => {
+      const overlay = this.overlays.get(file);
+      const content = overlay === undefined ? this.source.read(file) : (tooLarge(file, overlay.length) ?? overlay);
+      return typeof content === 'string' && isMinified(file, content) ? message('workspace.minified') : content;
+    });
+  }
+
+  private textOf(file: string): string | undefined {
+    const content = this.contentOf(file);
+    return typeof content === 'string' ? content : undefined;
+  }
+
+  private wordsOf(file: string): Indexed {
+    return remember(this.indexed, file, () => {
+      const text = this.textOf(file) ?? '';
+      return { file, text, words: wordSetOf(text) };
+    });
+  }
+}

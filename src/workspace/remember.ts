@@ -1,0 +1,8 @@
+/** The cached value for a key, computed on first use. `undefined` is remembered too. */
+export function remember<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as V;
+  const value = compute();
+  cache.set(key, value);
+  return value;
+}
