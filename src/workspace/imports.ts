@@ -1,4 +1,5 @@
 import { positionsIn } from './lines';
+import { perText } from './per-text';
 import { codeTest } from './script-spans';
 import type { Workspace } from './workspace';
 
@@ -21,9 +22,7 @@ const CALL = new RegExp(String.raw`\s*\(${GAP}${SPECIFIER}\s*[,)]`, 'y');
 const CLAUSE = String.raw`(?<type>type\b\s*)?(?<names>(?:${NAME}\s*,\s*)?${NAMES}|${NAME}\s)`;
 const STATEMENT = new RegExp(`${GAP}(?:${CLAUSE}${GAP}from${GAP})?${SPECIFIER}`, 'y');
 
-export function importsOf(workspace: Workspace, file: string): Import[] {
-  return importsIn(workspace.read(file) ?? '');
-}
+export const importsOf: (workspace: Workspace, file: string) => readonly Import[] = perText(importsIn);
 
 /** The imports, re-exports and `require` calls of a text whose specifier is a plain string. */
 export function importsIn(text: string): Import[] {

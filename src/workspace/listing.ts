@@ -28,7 +28,7 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
     const file = joinPath(root, CONFIG_FILE);
     const text = all.has(file) ? read(file) : undefined;
     if (text === undefined) continue;
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- zod is slow to load, and most workspaces have no config
+    // zod is slow to load, and most workspaces have no config.
     const { config, faults } = (require('./read-config') as typeof configReader).readConfig(text);
     configs.set(root, config);
     configFaults.push(...faults.map((reason) => ({ file, reason })));
@@ -52,7 +52,6 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
 function matcher(globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
   const patterns = globs.map((glob) => glob.replace(/^\.?\/+|\/+$/g, '') || '**').flatMap((glob) => [glob, `${glob}/**`]);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few workspaces have globs
   const matches = (require('picomatch') as typeof picomatch)(patterns, { dot: true, nonegate: true });
   return (path) => matches(path);
 }

@@ -4,6 +4,14 @@ export const workspace = {
   'workspace.tooLarge': { en: 'larger than {megabytes} MB', 'zh-CN': '文件超过 {megabytes} MB' },
   'workspace.minified': { en: 'a minified bundle', 'zh-CN': '压缩过的打包文件' },
   'workspace.unreadable': { en: 'could not be read ({code})', 'zh-CN': '无法读取（{code}）' },
+  'workspace.yamlSyntax': {
+    en: 'line {line} is not valid YAML, so what the file deploys is not known',
+    'zh-CN': '第 {line} 行不是有效的 YAML，因此无法得知该文件部署的内容',
+  },
+  'workspace.yamlTooLarge': {
+    en: 'nested more than {depth} deep, or its aliases expand to more than {values, number} values',
+    'zh-CN': '嵌套超过 {depth} 层，或别名展开后超过 {values, number} 个值',
+  },
   'workspace.configSyntax': {
     en: 'line {line} is not valid JSON ({cause}), so some settings may be lost. Mend that line.',
     'zh-CN': '第 {line} 行不是有效的 JSON（{cause}），部分设置可能不会生效。请修正该行。',
