@@ -30,23 +30,30 @@ function git(folder: string, args: readonly string[], input?: string): Buffer {
   throw new GitError(outside ? message('git.noRepository', { folder }) : message('git.failed', { cause: result.failure }));
 }
 
-export function repositoryRoot(folder: string): string {
-  return git(folder, ['rev-parse', '--show-toplevel']).toString().replace(/\n$/, '');
-}
-
 export function resolveCommit(folder: string, ref: string): string {
   if (ref === '' || ref.startsWith('-') || /\p{Cc}/u.test(ref)) throw new GitError(message('git.badRef', { ref }));
-  repositoryRoot(folder);
+  repositoryPrefix(folder);
   const result = run(folder, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
   if ('failure' in result) throw new GitError(message('git.unknownRef', { ref }));
   return result.output.toString().trim();
 }
 
-/** Where the current branch left `ref`. Like a pull request, a comparison leaves out what `ref` has gained since. */
-export function branchPoint(folder: string, ref: string): string {
-  const commit = resolveCommit(folder, ref);
-  const result = run(folder, ['merge-base', commit, 'HEAD']);
-  return 'output' in result ? result.output.toString().trim() : commit;
+/** The folder's path from the top of its repository: empty, or ending in `/`. */
+export function repositoryPrefix(folder: string): string {
+  return git(folder, ['rev-parse', '--show-prefix']).toString().replace(/\n$/, '');
+}
+
+/**
+ * Where the current branch left `ref`: like a pull request, a comparison leaves out what `ref` has gained since.
+ * Folders of different repositories share no commit, so for them it is `ref` itself.
+ */
+export function branchPoint(folders: readonly string[], ref: string): string {
+  const points = new Set(folders.map((folder) => {
+    const commit = resolveCommit(folder, ref);
+    const result = run(folder, ['merge-base', commit, 'HEAD']);
+    return 'output' in result ? result.output.toString().trim() : commit;
+  }));
+  return points.size === 1 ? [...points].join('') : ref;
 }
 
 /** Branches and tags, the latest first. */
@@ -57,10 +64,10 @@ export function listRefs(folder: string): string[] {
 
 export interface Blob { id: string; size: number }
 
-/** The regular files under `folder` at a commit, by their path from there. Links and submodules are left out. */
+/** The regular files of a commit, by their path from the repository's top. Links and submodules are left out. */
 export function listBlobs(folder: string, commit: string): Map<string, Blob> {
   const blobs = new Map<string, Blob>();
-  for (const entry of git(folder, ['ls-tree', '-r', '-l', '-z', commit]).toString().split('\0')) {
+  for (const entry of git(folder, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString().split('\0')) {
     const [, id, size, path] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
     if (id && path) blobs.set(path, { id, size: Number(size) });
   }

@@ -1,0 +1,60 @@
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { message, type Language } from '../model/message';
+import type { Translate } from '../model/translate';
+import type { Past } from '../reports/checklist/generate';
+import { InputError } from './input-error';
+import { cacheOption, languageOption } from './options';
+import { assertFolders, scanFolders } from './scan-folders';
+
+interface ChecklistOptions {
+  since?: string;
+  chain?: string[];
+  out?: string;
+  linkBase?: string;
+  lang?: Language;
+  cache: boolean;
+}
+
+async function scanPast(dirs: string[], ref: string, cache: boolean): Promise<Past> {
+  const [{ branchPoint }, { commitSource }] = await Promise.all([import('../workspace/git'), import('../workspace/commit-source')]);
+  const commit = branchPoint(dirs, ref);
+  const { Scanner } = await import('../scan/scanner');
+  return { ref, commit, report: await new Scanner(commitSource(dirs, commit), { cache }).scan() };
+}
+
+async function checklist(dirs: string[], { since: ref, chain: chains, out, linkBase, lang = 'en', cache }: ChecklistOptions): Promise<void> {
+  assertFolders(dirs);
+  if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
+  const since = ref === undefined ? undefined : await scanPast(dirs, ref, cache);
+  const [{ diskSource }, { OpenWorkspace }, { generateChecklist }, { writeChecklist }] = await Promise.all([
+    import('../workspace/disk-source'),
+    import('../workspace/open-workspace'),
+    import('../reports/checklist/generate'),
+    import('../reports/checklist/file'),
+  ]);
+  const report = await scanFolders(dirs, { cache });
+
+  const known = new Set([...report.chains, ...(since?.report.chains ?? [])].map(({ id }) => id));
+  const unknown = chains?.find((id) => !known.has(id));
+  if (unknown !== undefined) throw new InputError(message('checklist.unknownChain', { id: unknown }));
+
+  const present = { dirs, report, workspace: new OpenWorkspace(diskSource(dirs)) };
+  const links = linkBase === undefined ? { from: resolve(out === undefined ? (dirs[0] ?? '.') : dirname(out)) } : { url: linkBase };
+  const generate = (previous?: string): string => generateChecklist(present, { since, chains, language: lang, links, previous });
+  if (out === undefined) process.stdout.write(generate());
+  else writeChecklist(out, generate);
+}
+
+export function addChecklistCommand(program: Command, translate: Translate): void {
+  program.command('checklist')
+    .description(translate(message('checklist.cli.about')))
+    .argument('[dir...]', translate(message('cli.folders')), ['.'])
+    .option('--since <ref>', translate(message('checklist.cli.since')))
+    .option('--chain <id>', translate(message('checklist.cli.chain')), (id: string, earlier: string[] = []) => [...earlier, id])
+    .option('--out <file>', translate(message('checklist.cli.out')))
+    .option('--link-base <url>', translate(message('checklist.cli.linkBase')))
+    .addOption(cacheOption(translate))
+    .addOption(languageOption(translate))
+    .action((dirs: string[], options: ChecklistOptions) => checklist(dirs, options));
+}

@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import type { Message } from '../../model/message';
+import type { Edit } from '../../notes/edit';
+import type { Section, Verdict } from '../../notes/note';
+import { chainOf } from '../../notes/notebook';
+import type { Session } from '../session';
+import { titleOf } from './chain-notes';
+import { addToEvidence, attachNote, exportReport } from './note-commands';
+import { registerNoteLinks } from './note-links';
+import { OpenNotebook } from './open-notebook';
+import { Panels } from './panels';
+import { argumentOf, pickChain, reporting } from './prompts';
+import { Review } from './review';
+
+/** `file` is relative to the workspace. `status` is as stored, and empty for a note with a `problem`. */
+export interface NoteSummary { file: string; chain: string | undefined; title: string; status: string; problem?: Message }
+
+export interface Evidence extends vscode.Disposable {
+  notes(): NoteSummary[];
+  readonly onDidChange: vscode.Event<void>;
+  /** The ids of the chains that the changes since a commit touch, unsaved ones included. */
+  changedSince(ref: string): Promise<Set<string>>;
+  /**
+   * Adds Markdown to a section of the chain's current note, or of a new one, shows it, and returns the note's path.
+   * The verdict is taken only if the person has chosen none. Throws an error with a `reason` where the note cannot be saved.
+   */
+  file(chain: string, entry: { section: Section; text: string; verdict?: Verdict }): string;
+}
+
+export function registerEvidence(context: vscode.ExtensionContext, session: Session): Evidence {
+  const notebook = new OpenNotebook(session);
+  const panels = new Panels(context, session, notebook);
+  const review = new Review(session);
+  const parts = { session, notebook, panels };
+
+  async function openPanel(argument: unknown): Promise<void> {
+    const file = typeof argument === 'object' ? argumentOf(argument, 'noteFile') : undefined;
+    const entry = notebook.entries().find((candidate) => candidate.file === file);
+    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? await pickChain(session, 'evidence.pickChainToOpen');
+    if (chain === undefined) return;
+    const panel = panels.show(chain);
+    if (!entry) return;
+    panel.notes.select(entry.file);
+    panel.showNotes('request-time');
+  }
+
+  const command = (name: string, run: (argument: unknown) => Promise<void>): vscode.Disposable =>
+    vscode.commands.registerCommand(`jobtrail.${name}`, (argument: unknown) => reporting(session, () => run(argument)));
+  const owned = vscode.Disposable.from(
+    panels,
+    notebook,
+    registerNoteLinks(session, notebook),
+    command('openPanel', openPanel),
+    command('addToEvidence', () => addToEvidence(parts)),
+    command('attachNote', (argument) => attachNote(parts, argumentOf(argument, 'noteFile'))),
+    command('exportReport', (argument) => exportReport(parts, argumentOf(argument, 'chainId'))),
+    command('generateChecklist', (argument) => review.generateChecklist(argumentOf(argument, 'chainId'))),
+  );
+
+  return {
+    notes: () => notebook.entries().map((entry) => ({
+      file: entry.file,
+      chain: chainOf(entry),
+      title: titleOf(entry),
+      ...('note' in entry ? { status: entry.note.parts.status } : { status: '', problem: entry.problem }),
+    })),
+    onDidChange: notebook.onDidChange,
+    changedSince: (ref) => review.changedSince(ref),
+    file(chain, { section, text, verdict }) {
+      const notes = panels.notesOf(chain);
+      const suggestion: Edit[] = verdict ? [{ kind: 'suggest', verdict }] : [];
+      const file = notes.change(notes.current, () => [{ kind: 'append', section, text }, ...suggestion]);
+      notebook.refresh();
+      const panel = panels.show(chain);
+      panel.notes.select(file);
+      panel.showNotes(section);
+      return file;
+    },
+    dispose: () => owned.dispose(),
+  };
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import type { Chain } from '../../model/chain';
+import type { Language } from '../../model/message';
+import { Notebook, type NoteEntry } from '../../notes/notebook';
+import type { Session } from '../session';
+import type { NoteSurroundings } from './chain-notes';
+
+const SETTLE_MS = 100;
+
+/** The workspace's notes, following the disk and the editor's unsaved text. */
+export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly listeners: vscode.Disposable[];
+  private opened: { folders: string; notebook: Notebook } | undefined;
+  private listed: NoteEntry[] | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly session: Session) {
+    // The folders are watched too, since removing one reports none of its files.
+    const watcher = vscode.workspace.createFileSystemWatcher('**/{.jobtrail,.jobtrail/notes,.jobtrail/notes/*.md}');
+    const refresh = (): void => this.refresh();
+    this.listeners = [
+      watcher,
+      watcher.onDidCreate(refresh),
+      watcher.onDidChange(refresh),
+      watcher.onDidDelete(refresh),
+      vscode.workspace.onDidChangeWorkspaceFolders(refresh),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes('/.jobtrail/notes/') && refresh()),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
+    ];
+  }
+
+  notebook(): Notebook {
+    const folders = this.session.folders.join('\0');
+    if (this.opened?.folders !== folders) this.opened = { folders, notebook: new Notebook(this.session.folders, unsavedText) };
+    return this.opened.notebook;
+  }
+
+  /** As last read. */
+  entries(): readonly NoteEntry[] {
+    return (this.listed ??= this.notebook().entries());
+  }
+
+  chain(id: string): Chain | undefined {
+    return this.session.report?.chains.find((chain) => chain.id === id);
+  }
+
+  language(): Language {
+    return this.session.language;
+  }
+
+  refresh(): void {
+    this.listed = undefined;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.changed.fire(), SETTLE_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(...this.listeners, this.changed).dispose();
+  }
+}
+
+function unsavedText(path: string): string | undefined {
+  const wanted = vscode.Uri.file(path).toString();
+  return vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.toString() === wanted)?.getText();
+}

@@ -1,0 +1,112 @@
+import type { Chain, Consumer, Trigger } from '../model/chain';
+import { message } from '../model/message';
+import type { NamedPlace } from '../model/place';
+import type { Drift, Grant } from '../model/process';
+import type { DirectPath } from '../model/worker';
+import { distinctBy } from '../reports/checklist/subject';
+import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
+import { handlerName } from '../reports/wording/chain';
+import { effectStep } from '../reports/wording/effect';
+import { configList } from './config';
+import { element, icon, joined, type Child } from './dom';
+import type { Ui } from './ui';
+
+/** What happens while the request waits, beside what happens later in the worker. */
+export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
+  const config = distinctBy(chain.config, ({ name }) => name);
+  const request = [
+    ui.group('panel.paths', requestPaths(ui, chain), 5),
+    configList(ui, 'request', config.filter(({ side }) => side !== 'worker'), steps),
+  ];
+  const worker = [
+    ui.group('panel.startUp', chain.consumers.map((consumer) => startUp(ui, consumer)), 3),
+    ui.group('panel.steps', workerSteps(ui, chain), 8),
+    ui.group('panel.exits', steps.filter(({ stage }) => stage === 'exit').map((step) => element('div', { class: 'tickable' }, ui.tickBox(step),
+      element('div', {}, joined([ui.text(step.label), ...step.details.map((detail) => ui.text(detail)), step.place && ui.link(step.place)])))), 4),
+    configList(ui, 'worker', config.filter(({ side }) => side !== 'request'), steps),
+    ui.group('panel.state', (chain.state ?? []).map((state) => joined([
+      ui.link(state, ui.text(state.name)),
+      ui.say('panel.stateKind', { kind: state.kind }),
+      state.writtenAt && [ui.say('panel.writtenAt'), ' ', ui.link(state.writtenAt)],
+    ])), 4),
+  ];
+  const orNothing = (children: Child[]): Child => (children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound')));
+  return [
+    element('div', { class: 'sides' },
+      ui.section('request', 'note.part.request-time', orNothing(request)),
+      ui.section('worker', 'note.part.worker-time', orNothing(worker))),
+    Boolean(chain.drift?.length) && ui.section('drift', 'panel.drift', ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown))),
+    Boolean(chain.directPaths?.length) && ui.section('direct', 'panel.direct',
+      ui.limited('direct', chain.directPaths ?? [], 2, (shown) => shown.map((path) => directPath(ui, path)))),
+  ];
+}
+
+function calls(ui: Ui, path: readonly NamedPlace[]): Child {
+  return joined(path.map((call) => ui.link(call, call.name && ui.text(call.name))), ' → ');
+}
+
+function requestPaths(ui: Ui, chain: Chain): Child[] {
+  const facts = ({ savedAt, transaction, notAwaited }: Trigger): Child[] => joined([
+    savedAt && ui.link(savedAt, ui.say('panel.savesFirst')),
+    transaction && ui.link(transaction, ui.say('step.inTransaction')),
+    notAwaited && ui.link(notAwaited, ui.say('step.notAwaited')),
+  ]);
+  return chain.producers.flatMap((producer): Child[] => {
+    const enqueue = ui.link(producer);
+    if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue])];
+    return producer.triggers.map((trigger) => [
+      joined([ui.link(trigger, element('strong', {}, ui.plain(triggerLabel(trigger)))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
+      element('div', { class: 'muted' }, '→ ', calls(ui, [...trigger.path, { ...producer, name: undefined }])),
+    ]);
+  });
+}
+
+function startUp(ui: Ui, consumer: Consumer): Child {
+  const { processes, flags = [], group } = consumer;
+  return joined([
+    ui.link(consumer.handler, ui.text(handlerName(consumer))),
+    [ui.say('panel.registeredAt'), ' ', ui.link(consumer)],
+    ...distinctBy(processes ?? [], ({ name }) => name).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
+    processes?.length === 0 && ui.say('panel.noProcess'),
+    group !== undefined && ui.text(message('panel.consumerGroup', { group })),
+    ...flags.map((flag) => ui.link(flag, ui.text(message('panel.flag', { name: flag.name, byDefault: String(flag.onByDefault) })))),
+  ]);
+}
+
+function workerSteps(ui: Ui, { effects, throws = [] }: Chain): Child[] {
+  return [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => {
+    const isEffect = 'kind' in step;
+    const notes = [
+      isEffect && step.inLoop && ui.say('step.inLoop'),
+      !isEffect && step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })),
+      !isEffect && step.final && ui.say('panel.final'),
+      step.possible && ui.say('step.possible'),
+      step.path.length > 0 && calls(ui, step.path),
+    ];
+    return element('div', { class: 'tickable' }, icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'debug-step-out'), element('div', {},
+      isEffect ? ui.plain(effectStep(step)) : ui.say('panel.throws'), ' ', ui.link(step, ui.text(step.name)),
+      notes.some(Boolean) && element('div', { class: 'muted' }, joined(notes))));
+  });
+}
+
+function driftTable(ui: Ui, drift: readonly Drift[]): Child {
+  const grant = (process: string, { given, value, at }: Grant): Child => {
+    const text = value === undefined ? ui.say('panel.given', { given }) : ui.text(value);
+    return element('td', {}, at ? ui.link(at, text) : text, element('div', { class: 'muted' }, process));
+  };
+  const headings = (['panel.difference', 'panel.web', 'panel.worker'] as const).map((key) => element('th', { scope: 'col' }, ui.say(key)));
+  return element('table', {}, element('thead', {}, element('tr', {}, headings)), element('tbody', {}, drift.map((row) => element('tr', {},
+    element('th', { scope: 'row' }, ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })), element('div', { class: 'muted' }, row.deployment)),
+    grant(row.webProcess, row.web),
+    grant(row.workerProcess, row.worker)))));
+}
+
+function directPath(ui: Ui, path: DirectPath): Child {
+  const side = (title: 'note.part.request-time' | 'note.part.worker-time', steps: NamedPlace[]): Child =>
+    element('div', {}, element('div', { class: 'muted' }, ui.say(title)), calls(ui, steps));
+  return [
+    element('h3', {}, ui.link(path, path.name && ui.text(path.name))),
+    element('div', { class: 'sides' }, side('note.part.request-time', path.request), side('note.part.worker-time', path.worker)),
+    element('ul', { class: 'bullets' }, path.differences.map((difference) => element('li', {}, ui.text(difference)))),
+  ];
+}

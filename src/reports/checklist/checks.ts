@@ -1,0 +1,139 @@
+import { chainTitle, handlerNames, titleOfId } from '../wording/chain';
+import { duration } from '../wording/duration';
+import { effectPhrase } from '../wording/effect';
+import { afterLastTry, origin, tries } from '../wording/retry';
+import { scheduleInWords } from '../wording/schedule';
+import { deployChecks } from './deploy';
+import { namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { distinctBy, entryOf, isOutward, isReported, isRetried, readFields, sentFields, sureEffects, widestPolicy, type Subject } from './subject';
+
+/** Each topic gives its most telling fact and the question that follows, or nothing. That keeps a chain to one screen. */
+const TOPICS = [lostJob, idempotency, retries, lastTry, load, visibility, assumption, security, ownership];
+
+export function checks(subject: Subject): Phrase[] {
+  const isRemoved = subject.change !== undefined && !subject.change.after;
+  return [...deployChecks(subject), ...(isRemoved ? [] : TOPICS.flatMap((topic) => topic(subject) ?? []))];
+}
+
+function lostJob({ chain }: Subject): Phrase | undefined {
+  const paths = chain.producers.flatMap((producer) => (producer.triggers ?? []).map((trigger) => ({ producer, ...trigger })));
+  const saved = paths.filter((path) => path.savedAt && !path.transaction);
+  const path = saved.find(({ notAwaited }) => notAwaited) ?? saved[0];
+  if (!path?.savedAt) return undefined;
+  const facts = { trigger: path.name, saved: path.savedAt };
+  if (!path.notAwaited) return phrase('checklist.lost.apart', { ...facts, at: path.producer });
+  const { file, line } = path.notAwaited;
+  const call = path.path.find((step) => step.file === file && step.line === line)?.name ?? path.producer.name ?? chainTitle(chain);
+  return phrase('checklist.lost.notAwaited', { ...facts, call, at: path.notAwaited });
+}
+
+function idempotency(subject: Subject): Phrase | undefined {
+  const { chain } = subject;
+  const policy = widestPolicy(chain);
+  if (!isRetried(policy) || isReported(subject, 'retry-without-idempotency')) return undefined;
+  const writes = sureEffects(chain).filter((effect) => effect.writes && effect.kind !== 'cache');
+  const repeated = distinctBy(writes.some(isOutward) ? writes.filter(isOutward) : writes, (effect) => effect.name).map(namedAt);
+  if (repeated.length === 0) return undefined;
+  const signs = (chain.idempotency ?? []).map(namedAt);
+  return phrase(signs.length > 0 ? 'checklist.idempotency.signs' : 'checklist.idempotency.none', { tries: tries(policy), repeated, signs });
+}
+
+function retries({ chain }: Subject): Phrase | undefined {
+  const policy = widestPolicy(chain);
+  if (!policy || chain.consumers.length === 0) return undefined;
+  if (policy.attempts.unlimited) return phrase('checklist.retries.unlimited', { handler: handlerNames(chain), origin: origin(policy.attempts) });
+
+  const effects = sureEffects(chain);
+  const remote = effects.find(({ kind }) => ['email', 'http', 'payment', 'storage'].includes(kind));
+  if (policy.attempts.value === 1) {
+    return remote && phrase('checklist.retries.once', { origin: origin(policy.attempts), effect: effectPhrase(remote), call: namedAt(remote) });
+  }
+  const single = chain.producers.find(({ retry }) => retry.attempts.value === 1);
+  if (single && isRetried(policy)) return phrase('checklist.retries.uneven', { producer: namedAt(single), tries: tries(policy) });
+
+  const firstWrite = effects.find((effect) => effect.writes)?.order ?? Infinity;
+  const early = (chain.throws ?? []).filter((thrown) => !thrown.final && !thrown.possible && thrown.order < firstWrite);
+  // The shallowest is the handler's own decision; deeper ones are mostly plumbing.
+  const [thrown] = early.sort((a, b) => a.path.length - b.path.length);
+  return thrown && isRetried(policy) ? phrase('checklist.retries.earlyThrow', { thrown: namedAt(thrown) }) : undefined;
+}
+
+function lastTry(subject: Subject): Phrase | undefined {
+  const { chain, report } = subject;
+  const policy = widestPolicy(chain);
+  if (!policy || policy.attempts.unlimited || chain.consumers.length === 0 || isReported(subject, 'no-failure-path')) return undefined;
+
+  const deadLetter = chain.edges.find((edge) => edge.kind === 'dead-letter');
+  if (deadLetter) {
+    const takers = report.chains.find(({ id }) => id === deadLetter.chain)?.consumers.map(({ handler }) => namedAt(handler)) ?? [];
+    const facts = { queue: titleOfId(deadLetter.chain), at: deadLetter, takers };
+    return phrase(takers.length > 0 ? 'checklist.lastTry.deadLetter' : 'checklist.lastTry.deadLetterUnread', facts);
+  }
+  const last = sureEffects(chain).findLast((effect) => effect.writes);
+  if (!last) return undefined;
+  const listeners = chain.consumers.flatMap((consumer) => consumer.onFailure ?? []);
+  const facts = { fate: afterLastTry(chain, policy), step: namedAt(entryOf(last, chain)), listeners };
+  return phrase(listeners.length > 0 ? 'checklist.lastTry.listener' : 'checklist.lastTry.silent', facts);
+}
+
+function load({ chain }: Subject): Phrase | undefined {
+  const effects = sureEffects(chain);
+  const parallel = chain.consumers.find(({ concurrency = 1 }) => concurrency > 1);
+  const looped = effects.find((effect) => effect.inLoop && isOutward(effect));
+  const timeout = widestPolicy(chain)?.timeoutMs?.value;
+  if (looped) return phrase('checklist.load.loop', { call: namedAt(looped), limited: Boolean(timeout), timeout: duration(timeout ?? null) });
+
+  const read = effects.find(({ kind, writes }) => kind === 'database' && !writes);
+  const write = read && effects.find(({ kind, writes, order }) => kind === 'database' && writes && order > read.order);
+  if (parallel?.concurrency && read && write && !chain.producers.every(({ retry }) => retry.dedupeKey)) {
+    return phrase('checklist.load.race', { n: parallel.concurrency, at: parallel, read, write });
+  }
+  const scheduled = chain.producers.find((producer) => producer.schedule);
+  if (!parallel?.concurrency || !scheduled?.schedule) return undefined;
+  return phrase('checklist.load.overlap', { when: scheduleInWords(scheduled.schedule), at: scheduled, n: parallel.concurrency });
+}
+
+function visibility(subject: Subject): Phrase | undefined {
+  const switchedOff = isReported(subject, 'worker-switched-off');
+  const exits = (subject.chain.exits ?? []).filter((exit) => !exit.possible && !(switchedOff && exit.env?.length));
+  const conditions = exits.map((exit) => namedAt({ ...exit, name: exit.condition }));
+  return exits.length > 0 ? phrase('checklist.visibility.exits', { conditions }) : undefined;
+}
+
+function assumption({ chain }: Subject): Phrase | undefined {
+  const [producer] = chain.producers;
+  if (chain.elsewhere === 'served' && producer) {
+    const fields = sentFields(chain).map(({ name }) => name);
+    return phrase('checklist.assumes.served', { name: chainTitle(chain), at: producer, known: fields.length > 0, fields });
+  }
+  const needed = readFields(chain).filter((read) => read.required).map(namedAt);
+  if (chain.elsewhere === 'fed' && needed.length > 0) return phrase('checklist.assumes.fed', { needed });
+  const state = chain.state?.find(({ kind, writtenAt, possible }) => writtenAt && !possible && kind !== 'clock');
+  if (state?.writtenAt) return phrase('checklist.assumes.state', { state: namedAt(state), written: state.writtenAt });
+  const flag = chain.consumers.flatMap((consumer) => consumer.flags ?? []).find(({ onByDefault }) => onByDefault === false);
+  if (flag) return phrase('checklist.assumes.flag', { flag: namedAt(flag) });
+  const unloaded = chain.consumers.find(({ processes }) => processes?.length === 0);
+  if (unloaded) return phrase('checklist.assumes.unloaded', { at: unloaded });
+  return chain.queueEnv?.length ? phrase('checklist.assumes.queueEnv', { names: chain.queueEnv }) : undefined;
+}
+
+function security({ chain }: Subject): Phrase | undefined {
+  const effects = sureEffects(chain);
+  const routes = [...new Set(chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)))];
+  if (routes.length === 0) return undefined;
+  const powerful = effects.find(({ kind }) => kind === 'privilege' || kind === 'process');
+  if (powerful) return phrase('checklist.security.power', { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length });
+
+  const ids = readFields(chain).map(({ name }) => name).filter((name) => /((^|[._])id|[a-z]I[dD])s?$/.test(name));
+  const query = effects.find(({ kind }) => kind === 'database');
+  return ids.length > 0 && query ? phrase('checklist.security.ids', { ids, at: query, routes, n: routes.length }) : undefined;
+}
+
+function ownership({ chain, ownersOf, change }: Subject): Phrase | undefined {
+  const files = [...chain.producers, ...chain.consumers.map(({ handler }) => handler), ...(change?.edited ?? [])].map(({ file }) => file);
+  const teams = distinctBy(files.map((file) => ({ file, owners: ownersOf(file) })), ({ owners }) => owners?.join(' '));
+  const handler = chain.consumers[0]?.handler;
+  if (handler && ownersOf(handler.file)?.length === 0) return phrase('checklist.owner.none', { handler: namedAt(handler) });
+  const owned = teams.flatMap(({ file, owners }): Fact[] => (owners?.length ? [phrase('checklist.owner.file', { file, owners })] : []));
+  return owned.length > 1 ? phrase('checklist.owner.several', { owned, n: owned.length }) : undefined;
+}

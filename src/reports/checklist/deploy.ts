@@ -1,0 +1,83 @@
+import type { Chain } from '../../model/chain';
+import type { ReadField } from '../../model/worker';
+import { chainTitle } from '../wording/chain';
+import { workerConfig } from './differences';
+import { namedAt, phrase, type Phrase } from './phrase';
+import { isReported, readFields, sentFields, surelyLacks, type Subject } from './subject';
+
+/** What goes wrong while old and new code run side by side, in either direction. */
+export function deployChecks(subject: Subject): Phrase[] {
+  const { before, after } = subject.change ?? {};
+  if (before && !after) return unhandled(before, subject);
+  if (!after) return [];
+  return [...(before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject)), ...newVariables(subject, after)];
+}
+
+/** The fields that `reader`'s worker newly needs, and that jobs from `writer`'s producers lack. */
+export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
+  const wasNeeded = (name: string): boolean => readFields(writer).some((read) => read.name === name && read.required);
+  const lacking = readFields(reader).filter(({ name, required }) => required && surelyLacks(writer, name) && !wasNeeded(name));
+  return lacking.filter(({ name }) => !lacking.some((outer) => name.startsWith(`${outer.name}.`)));
+}
+
+/** A worker that takes every job of the queue still takes those with the old name. */
+function isStillTaken(old: Chain, { report }: Subject): boolean {
+  const takesAll = (chain: Chain): boolean => chain.job === '*' || (chain.library !== 'bull' && chain.consumers.some(({ dispatch }) => !dispatch));
+  return report.chains.some((chain) => chain.library === old.library && chain.queue === old.queue && chain.consumers.length > 0
+    && (chain.job === old.job || (!['amqp', 'temporal'].includes(chain.library) && takesAll(chain))));
+}
+
+function unhandled(before: Chain, subject: Subject): Phrase[] {
+  if (before.consumers.length === 0 || isStillTaken(before, subject)) return [];
+  return [phrase('checklist.deploy.unhandled', { name: chainTitle(before) }), ...oldSchedule(before)];
+}
+
+/** A schedule that the library stores outlives the code that made it. */
+function oldSchedule(before: Chain): Phrase[] {
+  const isStored = ['bullmq', 'bull', 'pg-boss', 'agenda'].includes(before.library) && before.producers.some(({ kind }) => kind === 'schedule');
+  return isStored ? [phrase('checklist.deploy.oldSchedule', { name: chainTitle(before) })] : [];
+}
+
+function stranded(before: Chain, after: Chain, subject: Subject): Phrase[] {
+  const [consumer] = after.consumers;
+  if (before.id !== after.id || !consumer) return unhandled(before, subject);
+  const prefix = before.consumers[0]?.prefix;
+  const isMoved = prefix !== undefined && after.consumers.every((other) => other.prefix !== undefined && other.prefix !== prefix);
+  return isMoved ? [phrase('checklist.deploy.prefix', { prefix, at: consumer })] : [];
+}
+
+function payloads(before: Chain, after: Chain): Phrase[] {
+  const checks: Phrase[] = [];
+  const unreadable = unreadableFields(before, after);
+  if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: unreadable.map(({ name }) => name), n: unreadable.length, at: unreadable[0] }));
+
+  for (const read of readFields(after)) {
+    const [from, to] = [before, after].map((chain) => sentFields(chain).find((field) => field.name === read.name)?.type ?? 'unknown');
+    if (from && to && from !== to && ![from, to].includes('unknown')) checks.push(phrase('checklist.deploy.type', { name: read.name, from, to, at: read }));
+  }
+
+  const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
+  const breaking = names(unreadableFields(after, before));
+  const ignored = names(sentFields(after)).filter((name) =>
+    surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name));
+  if (breaking.length > 0) checks.push(phrase('checklist.rollback.needs', { names: breaking }));
+  else if (ignored.length > 0 && before.consumers.length > 0) checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
+  return checks;
+}
+
+function newChain(chain: Chain, { report }: Subject): Phrase[] {
+  const [producer, consumer] = [chain.producers[0], chain.consumers[0]];
+  if (!producer || !consumer) return [];
+  // On a queue of its own, a job only waits for its worker. On a shared one, an old worker takes it.
+  const isShared = consumer.dispatch !== undefined && report.chains.some(({ id, library, queue }) =>
+    id !== chain.id && library === chain.library && queue === chain.queue);
+  const facts = { name: chainTitle(chain), producer, handler: namedAt(consumer.handler) };
+  return [phrase(isShared ? 'checklist.deploy.workerFirst' : 'checklist.rollback.newQueue', facts)];
+}
+
+function newVariables(subject: Subject, after: Chain): Phrase[] {
+  const known = new Set(subject.change?.before ? workerConfig(subject.change.before).map((read) => read.name) : []);
+  const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared);
+  const unreported = added.filter((read) => !isReported(subject, 'worker-env-missing', read));
+  return unreported.length > 0 ? [phrase('checklist.deploy.variable', { reads: unreported.map(namedAt), n: unreported.length })] : [];
+}

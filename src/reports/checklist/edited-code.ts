@@ -1,0 +1,83 @@
+import type { Chain } from '../../model/chain';
+import type { NamedPlace, Place } from '../../model/place';
+import { SourceText } from '../../notes/source-text';
+import { remember } from '../../workspace/remember';
+import { distinctBy } from './subject';
+
+export type ReadFile = (file: string) => string | undefined;
+
+/** A function, call or constant of a chain, with its code free of layout and comments. */
+interface Piece { place: NamedPlace; code: string }
+
+/** Compares a chain's code in two versions of the workspace. Only files that differ are parsed, each once. */
+export class CodeComparison {
+  private readonly differing = new Map<string, boolean>();
+  private readonly before: Version;
+  private readonly after: Version;
+
+  constructor(readBefore: ReadFile, readAfter: ReadFile) {
+    this.before = new Version(readBefore);
+    this.after = new Version(readAfter);
+  }
+
+  /** Undefined where the code is the same. Empty where some was only taken away. */
+  edits(before: Chain, after: Chain): NamedPlace[] | undefined {
+    const differs = (file: string): boolean => remember(this.differing, file, () => this.before.read(file) !== this.after.read(file));
+    const old = this.before.piecesOf(before, differs);
+    const now = this.after.piecesOf(after, differs);
+    const [oldCode, newCode] = [new Set(old.map((piece) => piece.code)), new Set(now.map((piece) => piece.code))];
+    const added = now.filter((piece) => !oldCode.has(piece.code));
+    if (added.length === 0) return old.some((piece) => !newCode.has(piece.code)) ? [] : undefined;
+
+    // A function that the handler newly calls is not thereby edited.
+    const edited = added.filter((piece) => !this.before.codeOf(piece.place.file).includes(piece.code));
+    return distinctBy(edited.map((piece) => piece.place), ({ file, name, line }) => `${file}:${name ?? line}`);
+  }
+}
+
+class Version {
+  private readonly sources = new Map<string, SourceText>();
+
+  constructor(readonly read: ReadFile) {}
+
+  piecesOf(chain: Chain, differs: (file: string) => boolean): Piece[] {
+    const reached = Object.entries(chain.reach ?? {}).flatMap(([file, ranges]) => ranges.map(([line, endLine]) => ({ file, line, endLine })));
+    const calls = chain.producers.flatMap(({ via, triggers = [] }) => [...via, ...triggers.flatMap((trigger) => trigger.path)]);
+    const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls];
+    return [
+      ...exact.filter(({ file }) => differs(file)).flatMap((place) => this.piecesAt(place)),
+      // The payload is put together around the enqueue, not only inside it.
+      ...chain.producers.filter(({ file }) => differs(file)).flatMap((producer) => this.piecesAt(this.functionAround(producer))),
+    ];
+  }
+
+  codeOf(file: string): string {
+    return this.sourceOf(file).outline.tokens.map((token) => token.text).join(' ');
+  }
+
+  /** The lines, and the constants of their file that they name. */
+  private piecesAt({ file, line, endLine = line }: Place): Piece[] {
+    const source = this.sourceOf(file);
+    const tokensIn = (start: number, end: number): typeof source.outline.tokens =>
+      source.outline.tokens.filter((token) => token.start >= start && token.start < end);
+    const tokens = tokensIn(source.offsetOf(line), source.offsetOf(endLine + 1));
+    const texts = tokens.map((token) => token.text);
+    const name = source.symbolAround({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? source.text.length });
+    const constants = source.outline.symbols.filter((symbol) => symbol.constant && texts.includes(symbol.name)).map((symbol) => ({
+      place: { file, line: source.lineAt(symbol.start), name: symbol.name },
+      code: tokensIn(symbol.start, symbol.end).map((token) => token.text).join(' '),
+    }));
+    return [{ place: { file, line, name }, code: texts.join(' ') }, ...constants];
+  }
+
+  private functionAround(place: Place): Place {
+    const source = this.sourceOf(place.file);
+    const start = source.offsetOf(place.line) + (place.column ?? 1) - 1;
+    const symbol = source.outline.symbols.findLast((candidate) => candidate.start <= start && start < candidate.end);
+    return symbol ? { file: place.file, line: source.lineAt(symbol.start), endLine: source.lineAt(symbol.end - 1) } : place;
+  }
+
+  private sourceOf(file: string): SourceText {
+    return remember(this.sources, file, () => new SourceText(file, this.read(file) ?? ''));
+  }
+}

@@ -1,0 +1,65 @@
+import { message, type Message } from '../../model/message';
+import type { MessageKey } from '../../model/messages';
+import type { Place } from '../../model/place';
+import type { Translate } from '../../model/translate';
+import { placeText } from '../wording/chain';
+import { codeSpan, escapeMarkdown, messageMarkdown } from '../wording/escape';
+
+/** A string shows as code, a place as a link, and a boolean selects `yes` or `no`. A long list is cut short. */
+export type Fact = string | number | boolean | Place | Message | Phrase | { text: string } | readonly Fact[];
+
+/** A sentence as its facts, so that it can be both worded and recognised again. */
+export interface Phrase { says: MessageKey; facts: Record<string, Fact> }
+
+export function phrase(says: MessageKey, facts: Phrase['facts'] = {}): Phrase {
+  return { says, facts };
+}
+
+/** "`sendMail` (worker/mail.ts:7)". */
+export function namedAt(place: Place & { name?: string }): Fact {
+  return place.name ? phrase('checklist.namedAt', { name: place.name, at: place }) : place;
+}
+
+export interface Wording {
+  translate: Translate;
+  /** What a link to this workspace file starts with: a relative path, or an address. */
+  linkTo(file: string): string;
+}
+
+const MOST_LISTED = 3;
+
+export function markdownOf(fact: Fact, wording: Wording): string {
+  if (typeof fact === 'string') return codeSpan(fact);
+  if (typeof fact === 'number') return String(fact);
+  if (typeof fact === 'boolean') return fact ? 'yes' : 'no';
+  if (isList(fact)) {
+    const items = [...new Set(fact.map((item) => markdownOf(item, wording)))];
+    const rest = items.length - MOST_LISTED;
+    const shown = rest > 1 ? [...items.slice(0, MOST_LISTED), message('checklist.more', { n: rest })] : items;
+    return wording.translate(message('checklist.list', { items: shown }));
+  }
+  if ('file' in fact) return `[${escapeMarkdown(placeText(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
+  if ('key' in fact) return messageMarkdown(wording.translate(fact));
+  if ('text' in fact) return escapeMarkdown(fact.text);
+  const values = Object.entries(fact.facts).map(([name, value]) => [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const);
+  return wording.translate(message(fact.says, Object.fromEntries(values)));
+}
+
+/** The facts without line numbers: the same in every language, and after the code has moved within its file. */
+export function identityOf(fact: Fact): unknown {
+  if (typeof fact !== 'object') return fact;
+  if (isList(fact)) return fact.map(identityOf);
+  if ('file' in fact) return fact.file;
+  if ('text' in fact) return fact.text;
+  if ('key' in fact) return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
+  return [fact.says, ...Object.values(fact.facts).map(identityOf)];
+}
+
+export function encodePath(path: string): string {
+  const encode = (segment: string): string => encodeURIComponent(segment.replace(/\p{Cs}/gu, '\ufffd'));
+  return path.split('/').map(encode).join('/').replaceAll('(', '%28').replaceAll(')', '%29');
+}
+
+function isList(fact: Fact): fact is readonly Fact[] {
+  return Array.isArray(fact);
+}

@@ -1,0 +1,90 @@
+import type { Chain } from '../../model/chain';
+import type { Finding } from '../../model/finding';
+import type { NamedPlace, Place } from '../../model/place';
+import type { Report } from '../../model/report';
+import type { RetryPolicy } from '../../model/retry';
+import type { RuleId } from '../../model/rule-ids';
+import type { Effect, ReadField, SentField } from '../../model/worker';
+
+/** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
+export interface ChainChange {
+  before?: Chain;
+  after?: Chain;
+  /** The functions whose code differs, as they stand now. */
+  edited: NamedPlace[];
+}
+
+/** One chain under review, with all that its items are made from. */
+export interface Subject {
+  chain: Chain;
+  report: Report;
+  findings: Finding[];
+  change?: ChainChange;
+  ownersOf(file: string): readonly string[] | undefined;
+  /** The tests that import a handler. */
+  tests: Place[];
+}
+
+export function findingsOf(report: Report, chain: string): Finding[] {
+  return report.findings.filter((finding) => finding.chain === chain || finding.otherChains?.includes(chain));
+}
+
+/** A warning has said it already, so a check would only repeat it. */
+export function isReported({ findings }: Subject, rule: RuleId, at?: Place): boolean {
+  const isThere = (finding: Finding): boolean => !at || (finding.file === at.file && finding.line === at.line);
+  return findings.some((finding) => finding.rule === rule && finding.severity !== 'info' && isThere(finding));
+}
+
+/** The policy with the most tries, as that is the one that repeats the most. */
+export function widestPolicy(chain: Chain): RetryPolicy | undefined {
+  const width = ({ attempts }: RetryPolicy): number => attempts.value ?? (attempts.unlimited ? Number.MAX_SAFE_INTEGER : 1.5);
+  return chain.producers.map((producer) => producer.retry).sort((a, b) => width(b) - width(a))[0];
+}
+
+export function isRetried(policy: RetryPolicy | undefined): policy is RetryPolicy {
+  return policy !== undefined && (policy.attempts.unlimited === true || (policy.attempts.value ?? 0) > 1);
+}
+
+/** The effects that surely run, in their order. */
+export function sureEffects(chain: Chain): Effect[] {
+  return chain.effects.filter((effect) => !effect.possible).sort((a, b) => a.order - b.order);
+}
+
+/** An effect that someone outside sees, and that cannot be taken back. */
+export function isOutward({ kind, writes }: Effect): boolean {
+  return writes && ['email', 'payment', 'http'].includes(kind);
+}
+
+/** The call in the handler that leads to a step, which is the name that a reviewer knows it by. */
+export function entryOf(step: Place & { name: string; path: NamedPlace[] }, chain: Chain): NamedPlace {
+  const isHandler = (call: NamedPlace): boolean => chain.consumers.some(({ handler }) => handler.file === call.file && handler.line === call.line);
+  return step.path.find((call) => call.name && !isHandler(call)) ?? step;
+}
+
+export function sentFields(chain: Chain): SentField[] {
+  return distinctBy(chain.producers.flatMap((producer) => producer.payload?.fields ?? []), (field) => field.name);
+}
+
+/** One read of each field, a required one where there is any. */
+export function readFields(chain: Chain): ReadField[] {
+  const sure = (chain.reads ?? []).filter((read) => !read.possible);
+  return distinctBy(sure.toSorted((a, b) => Number(b.required) - Number(a.required)), (read) => read.name);
+}
+
+/** Whether some producer surely leaves the field out. */
+export function surelyLacks(chain: Chain, field: string): boolean {
+  return chain.producers.some((producer) => sends(producer.payload, field) === 'no');
+}
+
+export function sends(payload: Chain['producers'][number]['payload'], field: string): 'yes' | 'no' | 'unknown' {
+  if (!payload) return 'unknown';
+  if (payload.fields.some(({ name }) => name === field || name.startsWith(`${field}.`))) return 'yes';
+  // A value that is passed on whole may hold any field.
+  const opaque = payload.fields.filter(({ name }) => !payload.fields.some((inner) => inner.name.startsWith(`${name}.`))).map(({ name }) => name);
+  return [...payload.open, ...opaque].some((name) => name === '' || field.startsWith(`${name}.`)) ? 'unknown' : 'no';
+}
+
+export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+}

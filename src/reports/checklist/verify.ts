@@ -1,0 +1,92 @@
+import type { Chain } from '../../model/chain';
+import type { SentField, ValueType } from '../../model/worker';
+import { chainTitle, handlerNames } from '../wording/chain';
+import { unreadableFields } from './deploy';
+import { workerConfig } from './differences';
+import { namedAt, phrase, type Phrase } from './phrase';
+import { entryOf, isOutward, isReported, isRetried, sends, sentFields, sureEffects, widestPolicy, type Subject } from './subject';
+
+const MOST_STEPS = 3;
+const SAMPLES: Partial<Record<ValueType, unknown>> = {
+  number: 1, boolean: true, null: null, object: {}, array: [], Date: '2000-01-01T00:00:00.000Z', Map: {}, Set: {},
+};
+
+/** Experiments aimed at this chain's risks, the gravest first. The first one says where its test would go. */
+export function verificationSteps(subject: Subject): Phrase[] {
+  const { chain, change, tests } = subject;
+  if (chain.consumers.length === 0 || (change && !change.after)) return [];
+  const steps = [repeat, oldPayload, missingField, swallowed, missingVariable, switchedOff, reenqueue].flatMap((step) => step(subject) ?? []);
+  const [first = edited(subject), ...rest] = steps.slice(0, MOST_STEPS);
+  if (!first) return [];
+  const facts = { step: first, handler: handlerNames(chain), tests };
+  return [phrase(tests.length > 0 ? 'checklist.verify.tested' : 'checklist.verify.untested', facts), ...rest];
+}
+
+function repeat({ chain }: Subject): Phrase | undefined {
+  const effects = sureEffects(chain);
+  const outward = effects.find(isOutward);
+  if (!outward || !isRetried(widestPolicy(chain))) return undefined;
+  const later = effects.find((effect) => effect.order > outward.order);
+  if (later) return phrase('checklist.verify.throwOnce', { step: namedAt(later), call: outward.name });
+  return phrase('checklist.verify.twice', { call: namedAt(outward) });
+}
+
+function oldPayload({ change }: Subject): Phrase | undefined {
+  const { before, after } = change ?? {};
+  const [field] = before && after ? unreadableFields(before, after) : [];
+  const old = field && before?.producers.find(({ payload }) => sends(payload, field.name) === 'no')?.payload;
+  return old && phrase('checklist.verify.oldPayload', { payload: samplePayload(old.fields) });
+}
+
+function missingField(subject: Subject): Phrase | undefined {
+  const producer = subject.chain.producers.find((candidate) => isReported(subject, 'payload-field-missing', candidate));
+  return producer?.payload && phrase('checklist.verify.payloadOf', { payload: samplePayload(producer.payload.fields), at: producer });
+}
+
+function swallowed(subject: Subject): Phrase | undefined {
+  const effects = sureEffects(subject.chain);
+  const main = effects.find(isOutward) ?? effects.find((effect) => effect.writes);
+  return main && isReported(subject, 'error-swallowed') ? phrase('checklist.verify.fails', { call: namedAt(entryOf(main, subject.chain)) }) : undefined;
+}
+
+function missingVariable({ chain }: Subject): Phrase | undefined {
+  const read = workerConfig(chain).find(({ missing }) => missing);
+  const lacking = read?.deployments?.find(({ given }) => given === 'no');
+  return read && lacking && phrase('checklist.verify.variable', { name: read.name, process: lacking.process, deployment: lacking.deployment });
+}
+
+function switchedOff(subject: Subject): Phrase | undefined {
+  const read = workerConfig(subject.chain).find((candidate) => isReported(subject, 'worker-switched-off', candidate));
+  const outward = sureEffects(subject.chain).find(isOutward);
+  return read && outward && phrase('checklist.verify.switch', { name: read.name, call: outward.name });
+}
+
+function reenqueue(subject: Subject): Phrase | undefined {
+  const key = subject.chain.producers.find((producer) => isReported(subject, 'job-id-retained', producer))?.retry.dedupeKey?.value;
+  return key ? phrase('checklist.verify.again', { key }) : undefined;
+}
+
+/** Where no risk stands out, the edited code itself is what to run. */
+function edited({ chain, change }: Subject): Phrase | undefined {
+  const underHandler = change?.edited.filter(({ file }) => isWorkerFile(chain, file)) ?? [];
+  if (underHandler.length === 0) return undefined;
+  const fields = sentFields(chain);
+  return phrase('checklist.verify.edited', { job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain), edited: underHandler.map(namedAt) });
+}
+
+function isWorkerFile({ reach = {}, consumers }: Chain, file: string): boolean {
+  return Object.hasOwn(reach, file) || consumers.some(({ body }) => body.file === file);
+}
+
+/** `{ "bookingId": 1 }`: constants as they are, and a stand-in of the right type for the rest. */
+export function samplePayload(fields: readonly SentField[], prefix = ''): string {
+  const inside = fields.filter(({ name }) => name.startsWith(prefix));
+  const keys = [...new Set(inside.map(({ name }) => name.slice(prefix.length).split('.')[0] ?? ''))];
+  const entries = keys.map((key) => {
+    const field = inside.find(({ name }) => name === prefix + key);
+    const isParent = !field || inside.some(({ name }) => name.startsWith(`${prefix}${key}.`));
+    const value = isParent ? samplePayload(inside, `${prefix}${key}.`) : JSON.stringify(field.constant ?? (field.type in SAMPLES ? SAMPLES[field.type] : '…'));
+    return `${JSON.stringify(key)}: ${value}`;
+  });
+  return entries.length > 0 ? `{ ${entries.join(', ')} }` : '{}';
+}

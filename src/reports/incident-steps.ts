@@ -1,0 +1,166 @@
+import type { Chain, Consumer, Producer, Trigger } from '../model/chain';
+import { message, type Message } from '../model/message';
+import type { Place } from '../model/place';
+import type { RetryPolicy } from '../model/retry';
+import type { ConfigRead } from '../model/worker';
+import { distinctBy, isOutward } from './checklist/subject';
+import { chainTitle, handlerName, libraryName, titleOfId } from './wording/chain';
+import { effectStep } from './wording/effect';
+import { origin, triesOver } from './wording/retry';
+import { scheduleInWords } from './wording/schedule';
+
+export const STAGES = ['trigger', 'enqueue', 'payload', 'queue', 'worker', 'config', 'retry', 'exit', 'effect'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** A node of the panel's picture, and a line of the exported report. A string is a name from the code. */
+export interface Step {
+  /** Holds no line number, since notes store it. */
+  id: string;
+  stage: Stage;
+  label: string | Message;
+  details: (string | Message)[];
+  place?: Place;
+  /** Further places at which a finding is about this step. */
+  covers?: Place[];
+  /** The chain that it leads to. */
+  chain?: string;
+}
+
+/** Every step of a chain, in the order they happen. */
+export function stepsOf(chain: Chain): Step[] {
+  const triggers = distinctBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
+  const fields = distinctBy(chain.producers.flatMap((producer) => producer.payload?.fields ?? []), ({ name }) => name);
+  const leaves = fields.filter(({ name }) => !fields.some((inner) => inner.name.startsWith(`${name}.`)));
+  const effects = distinctBy(chain.effects.toSorted((a, b) => a.order - b.order), ({ file, line, name }) => `${file}:${line}:${name}`);
+  return numbered([
+    ...triggers.map(triggerStep),
+    ...chain.producers.map(producerStep),
+    ...leaves.map((field): Step => ({ id: `payload:${field.name}`, stage: 'payload', label: field.name, details: [], place: field })),
+    queueStep(chain),
+    ...chain.consumers.map(consumerStep),
+    ...distinctBy(chain.config, ({ name }) => name).map(configStep),
+    ...distinctBy(chain.producers.map(retryStep), ({ id }) => id),
+    ...edgeSteps(chain, 'dead-letter'),
+    ...(chain.exits ?? []).map((exit): Step => ({
+      id: `exit:${exit.condition}`, stage: 'exit', label: exit.condition, details: exit.byDefault ? [message('step.byDefault')] : [], place: exit,
+    })),
+    ...effects.map((effect): Step => ({
+      id: `effect:${effect.name}@${effect.file}`,
+      stage: 'effect',
+      label: effect.name,
+      details: [effectStep(effect), ...(effect.inLoop ? [message('step.inLoop')] : []), ...(effect.possible ? [message('step.possible')] : [])],
+      place: effect,
+    })),
+    ...edgeSteps(chain, 'next'),
+  ]);
+}
+
+/** One way through the chain, for a report of which no step is ticked. */
+export function plainestPath(chain: Chain): Step[] {
+  const [trigger] = chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind);
+  const producer = chain.producers.find(({ triggers }) => trigger && triggers?.includes(trigger)) ?? chain.producers[0];
+  const effect = chain.effects.find(isOutward) ?? chain.effects.findLast(({ writes }) => writes);
+  const places = new Set<Place | undefined>([trigger, producer, chain.consumers[0]?.handler, effect].filter(Boolean));
+  const policy = producer && retryStep(producer).id;
+  return stepsOf(chain).filter((step) => step.stage === 'queue' || (step.stage === 'retry' ? step.id === policy : places.has(step.place)));
+}
+
+export function triggerId({ kind, name, file }: Trigger): string {
+  return kind === 'call' ? `trigger:${name}@${file}` : `trigger:${name}`;
+}
+
+export function triggerLabel({ kind, name, schedule }: Trigger): string | Message {
+  if (schedule) return scheduleInWords(schedule);
+  return kind === 'job' ? titleOfId(name) : name;
+}
+
+export function producerLabel({ name, file }: Producer): string {
+  return name ?? file.slice(file.lastIndexOf('/') + 1);
+}
+
+/** "worker only", "required", and what each deployment gives. */
+export function configDetails(read: ConfigRead): Message[] {
+  const grants = (read.deployments ?? []).flatMap(({ deployment, process, given, value }) => {
+    if (value !== undefined) return [message('step.config.value', { deployment, value })];
+    return given === 'no' && read.missing ? [message('step.config.notGiven', { deployment, process })] : [];
+  });
+  return [
+    ...(read.side !== 'request' && !read.readByWeb ? [message('step.config.workerOnly')] : []),
+    ...(read.required ? [message('step.config.required')] : []),
+    ...(read.kind === 'variable' ? [] : [message('step.config.kind', { kind: read.kind })]),
+    ...(read.default === undefined ? [] : [message('step.config.default', { value: read.default })]),
+    ...grants,
+    ...(read.example?.value === undefined ? [] : [message('step.config.example', { value: read.example.value })]),
+    ...(read.workerOnly?.reason ? [message('step.config.reason', { reason: read.workerOnly.reason })] : []),
+    ...(read.possible ? [message('step.possible')] : []),
+  ];
+}
+
+function byKind(a: Trigger, b: Trigger): number {
+  const order = ['route', 'schedule', 'job', 'call'];
+  return order.indexOf(a.kind) - order.indexOf(b.kind);
+}
+
+function triggerStep(trigger: Trigger): Step {
+  const { notAwaited, transaction } = trigger;
+  const details = [
+    ...(trigger.kind === 'job' ? [message('step.otherJob')] : []),
+    ...(notAwaited ? [message('step.notAwaited')] : []),
+    ...(transaction ? [message('step.inTransaction')] : []),
+  ];
+  return { id: triggerId(trigger), stage: 'trigger', label: triggerLabel(trigger), details, place: trigger, covers: notAwaited && [notAwaited] };
+}
+
+function producerStep(producer: Producer): Step {
+  const details = producer.schedule ? [scheduleInWords(producer.schedule)] : [];
+  return { id: `enqueue:${producer.name ?? ''}@${producer.file}`, stage: 'enqueue', label: producerLabel(producer), details, place: producer };
+}
+
+function queueStep(chain: Chain): Step {
+  const end = chain.producers[0] ?? chain.consumers[0];
+  const details = [message('step.library', { name: libraryName(chain.library), version: chain.version ?? '' })];
+  return { id: 'queue', stage: 'queue', label: chainTitle(chain), details, place: end && { ...(end.evidence.at(-1) ?? end) } };
+}
+
+function consumerStep(consumer: Consumer): Step {
+  const processes = [...new Set(consumer.processes?.map(({ name }) => name))];
+  const details = [
+    ...(processes.length > 0 ? [message('step.process', { names: processes })] : []),
+    ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),
+  ];
+  const label = handlerName(consumer);
+  return { id: `worker:${label}@${consumer.handler.file}`, stage: 'worker', label, details, place: consumer.handler, covers: [{ ...consumer, endLine: undefined }] };
+}
+
+function configStep(read: ConfigRead): Step {
+  return { id: `config:${read.name}`, stage: 'config', label: read.name, details: configDetails(read), place: read };
+}
+
+function retryStep(producer: Producer): Step {
+  const { attempts, backoff }: RetryPolicy = producer.retry;
+  const { file, line } = attempts;
+  const id = ['retry', attempts.origin, attempts.value, backoff?.value?.type, backoff?.value?.delayMs].filter((part) => part != null).join(':');
+  const place = file !== undefined && line !== undefined ? { file, line } : { file: producer.file, line: producer.line };
+  return { id, stage: 'retry', label: triesOver(producer.retry), details: [origin(attempts)], place };
+}
+
+function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {
+  return distinctBy(edges.filter((edge) => edge.kind === kind), (edge) => edge.chain).map((edge) => ({
+    id: `${kind}:${edge.chain}`,
+    stage: kind === 'next' ? 'effect' : 'retry',
+    label: titleOfId(edge.chain),
+    details: [message(kind === 'next' ? 'step.nextJob' : 'step.deadLetter')],
+    place: edge,
+    chain: edge.chain,
+  }));
+}
+
+/** Two like calls in one file are told apart by their order. */
+function numbered(steps: Step[]): Step[] {
+  const counts = new Map<string, number>();
+  return steps.map((step) => {
+    const count = (counts.get(step.id) ?? 0) + 1;
+    counts.set(step.id, count);
+    return count === 1 ? step : { ...step, id: `${step.id}#${count}` };
+  });
+}
