@@ -26,6 +26,9 @@ export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: 
   const outward = new Set<unknown>(distinctBy(chain.effects.filter((effect) => isOutward(effect) && !effect.possible), ({ kind }) => kind));
   const standsOut = (step: Step): boolean => ui.host.isTicked(step.id) || outward.has(step.place) || findingsAt(step, faults).length > 0;
 
+  // In one column, the whole chain should still fit on about a screen.
+  const mostNodes = innerWidth < 600 ? 2 : 4;
+
   const stage = ([name, symbol]: [Stage, string]): Child => {
     const here = steps.filter((step) => step.stage === name);
     const absence = here.length === 0 && missingEnd(ui, chain, name);
@@ -33,7 +36,7 @@ export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: 
     const nodes = (shown: Step[]): Child => element('ul', { class: 'nodes' }, shown.map((step) => node(ui, step, faults)));
     return element('li', { class: `stage stage-${name}` },
       element('h3', {}, icon(symbol), ui.say('step.stage', { stage: name }), here.length > 1 && element('span', { class: 'count' }, String(here.length))),
-      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : 4, nodes, standsOut)));
+      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : mostNodes, nodes, standsOut)));
   };
   const bands = BANDS.map(({ name, title, stages }) => {
     const drawn = stages.map(stage).filter(Boolean);

@@ -34,7 +34,7 @@ function policyView(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
     if (!setting) return undefined;
     const { file, line } = setting;
     const source = joined([ui.plain(origin(setting)), file !== undefined && line !== undefined && ui.link({ file, line })]);
-    return [element('dt', {}, ui.say(label)), element('dd', {}, ui.text(words(setting)), ' ', element('span', { class: 'muted' }, source))];
+    return [element('dt', {}, ui.say(label)), element('dd', {}, ui.text(words(setting)), ' · ', element('span', { class: 'muted' }, source))];
   };
   return [
     tryLine(ui, chain, policy),

@@ -55,7 +55,7 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
     const enqueue = ui.link(producer);
     if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue])];
     return producer.triggers.map((trigger) => [
-      joined([ui.link(trigger, element('strong', {}, ui.plain(triggerLabel(trigger)))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
+      joined([ui.link(trigger, ui.text(triggerLabel(trigger))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
       element('div', { class: 'muted' }, '→ ', calls(ui, [...trigger.path, { ...producer, name: undefined }])),
     ]);
   });
@@ -81,9 +81,9 @@ function workerSteps(ui: Ui, { effects, throws = [] }: Chain): Child[] {
       !isEffect && step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })),
       !isEffect && step.final && ui.say('panel.final'),
       step.possible && ui.say('step.possible'),
-      step.path.length > 0 && calls(ui, step.path),
+      step.path.length > 0 && [ui.say('panel.via'), ' ', calls(ui, step.path)],
     ];
-    return element('div', { class: 'tickable' }, icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'debug-step-out'), element('div', {},
+    return element('div', { class: 'tickable' }, icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'close'), element('div', {},
       isEffect ? ui.plain(effectStep(step)) : ui.say('panel.throws'), ' ', ui.link(step, ui.text(step.name)),
       notes.some(Boolean) && element('div', { class: 'muted' }, joined(notes))));
   });

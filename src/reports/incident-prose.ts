@@ -8,7 +8,7 @@ export function codeBlock(text: string): string {
   return `${fence}\n${printable(text)}\n${fence}`;
 }
 
-/** A note's text with its code, lists and emphasis, but with no HTML, link or image: notes come from anyone who can commit. */
+/** A note's text with its code, lists and emphasis, but with no HTML, table, link or image: notes come from anyone who can commit. */
 export function proseMarkdown(text: string): string {
   const lines = printable(text).split('\n');
   const kinds = lineKinds(lines);
@@ -34,11 +34,10 @@ export function proseMarkdown(text: string): string {
 function inline(line: string): string {
   // A pin's link is relative to the note, so only its label is of use elsewhere.
   const parts = line.replace(/(\[e\d+: [^\]]*\])\([^\s)]*\)/g, '$1').split(/`([^`]+)`/);
-  // A bar inside a code span would end a table's cell, and the span with it.
-  const span = (code: string): string => (/\|/.test(code) && /[<[]/.test(code) ? plain(code) : codeSpan(code));
-  return parts.map((part, index) => (index % 2 === 1 ? span(part) : plain(part))).join('');
+  return parts.map((part, index) => (index % 2 === 1 ? codeSpan(part) : plain(part))).join('');
 }
 
+/** What is escaped already stays so. Any other backslash is doubled, so that it cannot undo an escape. */
 function plain(text: string): string {
-  return text.replace(/\\(?![#`~])|[`<[]|~(?=~~)/g, '\\$&').replace(/\\\\(?=[`~])/g, '\\');
+  return text.replace(/\\[#`~<[|]|[\\`<[|]|~(?=~~)/g, (found) => (found.length > 1 ? found : `\\${found}`));
 }

@@ -85,7 +85,7 @@ export function configDetails(read: ConfigRead): Message[] {
     return given === 'no' && read.missing ? [message('step.config.notGiven', { deployment, process })] : [];
   });
   return [
-    ...(read.side !== 'request' && !read.readByWeb ? [message('step.config.workerOnly')] : []),
+    ...(read.side === 'worker' && !read.readByWeb ? [message('step.config.workerOnly')] : []),
     ...(read.required ? [message('step.config.required')] : []),
     ...(read.kind === 'variable' ? [] : [message('step.config.kind', { kind: read.kind })]),
     ...(read.default === undefined ? [] : [message('step.config.default', { value: read.default })]),
@@ -118,7 +118,7 @@ function producerStep(producer: Producer): Step {
 
 function queueStep(chain: Chain): Step {
   const end = chain.producers[0] ?? chain.consumers[0];
-  const details = [message('step.library', { name: libraryName(chain.library), version: chain.version ?? '' })];
+  const details = [message('step.library', { name: [libraryName(chain.library), chain.version].filter(Boolean).join(' ') })];
   return { id: 'queue', stage: 'queue', label: chainTitle(chain), details, place: end && { ...(end.evidence.at(-1) ?? end) } };
 }
 

@@ -13,6 +13,7 @@ import { distinctBy, readFields, sentFields, sureEffects } from './subject';
 type Aspect = (chain: Chain) => Fact[];
 
 const NONE = message('checklist.none');
+const DEFAULT = message('checklist.default');
 const ofPolicies = (pick: (policy: RetryPolicy) => Fact | undefined): Aspect => (chain) => chain.producers.map(({ retry }) => pick(retry) ?? NONE);
 
 /** Settings, each told as "before → after". */
@@ -24,10 +25,10 @@ const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.delay', ofPolicies(({ delayMs }) => delayMs && duration(delayMs.value))],
   ['checklist.changed.timeout', ofPolicies(({ timeoutMs }) => timeoutMs && duration(timeoutMs.value))],
   ['checklist.changed.dedupeKey', ofPolicies(({ dedupeKey }) => dedupeKey && (dedupeKey.value ?? message('retry.atRunTime')))],
-  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => keepCompleted && retention(keepCompleted.value))],
-  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => keepFailed && retention(keepFailed.value))],
+  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => (keepCompleted ? retention(keepCompleted.value) : DEFAULT))],
+  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => (keepFailed ? retention(keepFailed.value) : DEFAULT))],
   ['checklist.changed.schedule', (chain) => chain.producers.map(({ schedule }) => (schedule ? scheduleInWords(schedule) : NONE))],
-  ['checklist.changed.concurrency', (chain) => chain.consumers.map(({ concurrency }) => concurrency ?? message('checklist.default'))],
+  ['checklist.changed.concurrency', (chain) => chain.consumers.map(({ concurrency }) => concurrency ?? DEFAULT)],
   ['checklist.changed.handler', handlerNames],
 ];
 

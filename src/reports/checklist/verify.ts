@@ -27,8 +27,10 @@ function repeat({ chain }: Subject): Phrase | undefined {
   const outward = effects.find(isOutward);
   if (!outward || !isRetried(widestPolicy(chain))) return undefined;
   const later = effects.find((effect) => effect.order > outward.order);
-  if (later) return phrase('checklist.verify.throwOnce', { step: namedAt(later), call: outward.name });
-  return phrase('checklist.verify.twice', { call: namedAt(outward) });
+  if (!later) return phrase('checklist.verify.twice', { call: namedAt(outward) });
+  // A function that holds both effects would throw before the first.
+  const step = entryOf(later, chain).line === entryOf(outward, chain).line ? later : entryOf(later, chain);
+  return phrase('checklist.verify.throwOnce', { step: namedAt(step), call: outward.name });
 }
 
 function oldPayload({ change }: Subject): Phrase | undefined {

@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import MarkdownIt from 'markdown-it';
+import { translator } from '../../src/model/translate';
+import { blankNote, editNote } from '../../src/notes/edit';
+import { readNote } from '../../src/notes/read';
+import { buildChecklist } from '../../src/reports/checklist/build';
+import { chainChanges } from '../../src/reports/checklist/changes';
+import { encodePath } from '../../src/reports/checklist/phrase';
+import { renderChecklist } from '../../src/reports/checklist/render';
+import { incidentReport } from '../../src/reports/incident';
+import { HOSTILE } from '../notes/scratch';
+import { after, at, before, chain, consumer, crowdedReport, effect, FOUR_TRIES, hostileReport, inWorker, producer, report, variable } from './chains';
+
+const expected = (name) => readFileSync(join(__dirname, 'expected', name), 'utf8').trim();
+const wording = (language = 'en') => ({ translate: translator(language), linkTo: encodePath });
+
+function markdown(now, { base, language, previous, ...more } = {}) {
+  const snapshot = (of) => ({ report: of, read: () => '' });
+  const since = base && { ref: 'main', report: base, changes: chainChanges(snapshot(base), snapshot(now)) };
+  return renderChecklist(buildChecklist({ report: now, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [], ...more }), wording(language), previous);
+}
+
+const plain = (text) => text.replace(/ ?<!--.*?-->/g, '').replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1').trim();
+const of = (one, more) => plain(markdown(report([one]), { chains: [one.id], ...more }));
+const change = (from, to) => plain(markdown(report(to), { base: report(from) }));
+
+function assertOnlyText(text) {
+  const tokens = new MarkdownIt({ html: true }).parse(text, {}).flatMap((token) => token.children ?? token);
+  for (const token of tokens) {
+    assert.ok(!['image', 'table_open'].includes(token.type), text);
+    if (token.type.startsWith('html')) assert.match(token.content, /^<!-- [\w ,]+ -->\n?$/, text);
+    if (token.type === 'link_open') assert.match(token.attrGet('href'), /^(src|worker|shared)\/.*#L\d+$/, text);
+  }
+  assert.doesNotMatch(text, /(?![\n\t])\p{Cc}/u);
+}
+
+test('a one-chain change fits on one screen, and every item names its code', () => {
+  const text = markdown(after, {
+    base: before,
+    ownersOf: (file) => [file.startsWith('api') ? '@shop' : '@depot'],
+    openNotes: [{ chain: chain().id, title: 'Labels never arrive', file: '.jobtrail/notes/labels.md' }],
+  });
+  assert.equal(plain(text), expected('one-chain.md'));
+});
+
+test('an item that does not apply is left out', () => {
+  assert.equal(of(chain()), '## labels / print\n\nNothing in its code calls for a check.');
+  assert.equal(plain(markdown(report([chain()]))), 'No chain has an error or a warning.');
+  assert.equal(plain(markdown(after, { base: after })), 'The changes since main touch no chain under review.');
+});
+
+test('even a crowded chain stays short', () => {
+  const lines = plain(markdown(crowdedReport())).split('\n');
+  assert.ok(lines.length > 10 && lines.length < 26 && lines.every((line) => line.length < 330), lines.join('\n'));
+});
+
+const retried = [producer({ retry: FOUR_TRIES })];
+const read = effect('database', 'db.find', 1, { writes: false });
+for (const [question, one] of [
+  [/Idempotency: with 4 tries, `pay` .* can run again/, chain({ producers: retried, effects: [effect('payment', 'pay', 3)] })],
+  [/relies on `idempotencyKey`/, chain({ producers: retried, effects: [effect('payment', 'pay', 3)], idempotency: [{ ...inWorker(3), kind: 'key', name: 'idempotencyKey' }] })],
+  [/Retries: there is one try \(library default\)/, chain({ effects: [effect('http', 'fetch', 3)] })],
+  [/is tried without limit/, chain({ producers: [producer({ retry: { attempts: { value: null, unlimited: true, origin: 'library' } } })] })],
+  [/gives the job one try, where another/, chain({ producers: [...retried, producer()] })],
+  [/goes to `dead` .* which no worker here takes/, chain({ edges: [{ ...inWorker(2), kind: 'dead-letter', chain: 'bullmq:dead' }] })],
+  [/Concurrency: 8 jobs run at once/, chain({ consumers: [consumer({ concurrency: 8 })], effects: [read, effect('database', 'db.save', 2)] })],
+  [/Load: `send` .* runs in a loop/, chain({ effects: [effect('email', 'send', 2, { inLoop: true })] })],
+  [/Visibility: .* `!parcel`/, chain({ exits: [{ ...inWorker(2), kind: 'return', condition: '!parcel' }] })],
+  [/starts only if `RUN_LABELS`/, chain({ consumers: [consumer({ flags: [{ ...inWorker(1), name: 'RUN_LABELS', onByDefault: false }] })] })],
+  [/served outside this workspace. Does that worker expect `parcelId`/, chain({ consumers: [], elsewhere: 'served' })],
+]) test(`it asks: ${question.source}`, () => assert.match(of(one), question));
+
+test('an effect that is only possible raises no question', () => {
+  assert.doesNotMatch(of(chain({ producers: retried, effects: [effect('payment', 'pay', 3, { possible: true })] })), /pay/);
+});
+
+test('a renamed queue strands its jobs, but a renamed job does not where the worker takes every name', () => {
+  const renamed = change([chain()], [chain({ id: 'bullmq:tags/print', queue: 'tags' })]);
+  assert.match(renamed, /Changed: name `labels \/ print` → `tags \/ print`[^]*no worker handles `labels \/ print` any more/);
+  assert.equal(renamed.match(/^## /gm).length, 1);
+  const job = { id: 'bullmq:labels/make', job: 'make' };
+  assert.doesNotMatch(change([chain()], [chain(job)]), /no worker handles/);
+  assert.match(change([chain()], [chain({ ...job, consumers: [consumer({ dispatch: 'name' })] })]), /no worker handles/);
+});
+
+test('a removed schedule, a new variable, a dropped field and a new type are deploy warnings', () => {
+  assert.match(change([chain({ producers: [producer({ kind: 'schedule' })] })], []), /the chain is removed[^]*stored schedule/);
+  assert.match(change([chain()], [chain({ config: [variable('FONT_DIR')] })]), /Deploy: the worker now needs `FONT_DIR`/);
+  const reads = [{ ...inWorker(14), name: 'parcelId', required: true, type: 'unknown' }];
+  const sending = (...fields) => [producer({ payload: { fields, open: [] } })];
+  assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: the old worker needs `parcelId`/);
+  const retyped = chain({ reads, producers: sending({ ...at('a.ts', 1), name: 'parcelId', type: 'string' }) });
+  assert.match(change([chain({ reads })], [retyped]), /hold `parcelId` as `number`, and new ones as `string`/);
+});
+
+test('old jobs are not said to lack a field where their payload is not fully known', () => {
+  const producers = [producer({ payload: { fields: [], open: [''] } })];
+  const text = change([chain({ producers })], [chain({ producers, reads: [{ ...inWorker(2), name: 'size', required: true, type: 'string' }] })]);
+  assert.match(text, /the worker now needs `size`/);
+  assert.doesNotMatch(text, /Deploy/);
+});
+
+test('ticks and answers survive moved lines and another language, but not changed facts', () => {
+  const previous = markdown(after, { base: before }).replaceAll('- [ ]', '- [x]').replace(/Lost job.*/, '$&\n  A nightly sweep does.');
+  const moved = JSON.parse(JSON.stringify(after), (key, value) => (key === 'line' ? value + 7 : value));
+  const again = markdown(moved, { base: before, previous, language: 'zh-CN' });
+  assert.doesNotMatch(again, /- \[ \]/);
+  assert.match(again, /任务丢失.*\n {2}A nightly sweep does\./);
+
+  const renamed = JSON.parse(JSON.stringify(after).replaceAll('"size"', '"format"'));
+  const open = markdown(renamed, { base: before, previous }).split('\n').filter((line) => line.startsWith('- [ ]'));
+  assert.deepEqual(open.map((line) => /\] (\w+)/.exec(line)[1]), ['Deploy', 'Rollback']);
+});
+
+test('what two jobs of one worker share is asked once', () => {
+  const one = chain({ effects: [effect('http', 'fetch', 3)] });
+  const text = plain(markdown(report([one, { ...one, id: 'bullmq:labels/b', job: 'b' }]), { chains: [one.id, 'bullmq:labels/b'] }));
+  assert.equal(text.match(/Retries:/g).length, 1);
+  assert.match(text, /2 items listed above apply/);
+});
+
+test('the report holds the ticked steps in order, the verdict and the evidence', () => {
+  const ticks = ['effect:mailer.send@worker/label.ts', 'config:SIGNING_KEY', 'trigger:POST /parcels', 'worker:old@x.ts'];
+  const { note } = readNote(editNote(blankNote(chain().id, 'Labels never arrive', 'en'), [
+    ...ticks.map((step) => ({ kind: 'tick', step, ticked: true })),
+    { kind: 'suggest', verdict: 'worker-config' },
+    { kind: 'append', section: 'worker-time', text: 'It **throws** in `sign<T>`.' },
+    { kind: 'pin', pin: { section: 'worker-time', label: 'sign', quote: 'const key = env.SIGNING_KEY;', anchor: { file: 'worker/sign.ts', line: 2, fingerprint: '0' } } },
+  ]));
+  const stateOf = () => ({ state: 'changed', place: at('worker/sign.ts', 6) });
+  assert.equal(plain(incidentReport({ chain: after.chains[0], findings: after.findings, note, stateOf }, wording())), expected('incident.md'));
+});
+
+test('with no step ticked, the report takes one plain way through', () => {
+  const text = incidentReport({ chain: crowdedReport().chains[0], findings: [], stateOf: assert.fail }, wording());
+  assert.deepEqual(text.match(/(?<=^\d\. )\w+/gm), ['Trigger', 'Enqueue', 'Queue', 'Worker', 'Retries', 'Effect']);
+});
+
+test('names, paths and notes that hold markup stay text', () => {
+  for (const text of [...HOSTILE, HOSTILE.join(' '), '\\`<b>`', '- a\n\n    <b>x</b>', '- ```\n  x\n```\n<b>\n```', 'a|b\n-|-\n`x|<b>`|y', '> ~~~\n<b>']) {
+    const hostile = hostileReport(text);
+    const [one] = hostile.chains;
+    const openNotes = [{ chain: one.id, title: text, file: `src/${text}.md` }];
+    const checklist = markdown(hostile, { base: report([]), openNotes, ownersOf: (file) => [file, text] });
+    assertOnlyText(checklist);
+    assert.deepEqual([checklist.match(/^## /gm).length, checklist.match(/^- \[x\]/gm)], [1, null]);
+
+    const { note } = readNote(editNote(blankNote(one.id, text, 'en'), [
+      { kind: 'append', section: 'retries', text },
+      { kind: 'suggest', verdict: text },
+      { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
+    ]));
+    assertOnlyText(incidentReport({ chain: one, findings: hostile.findings, note, stateOf: () => ({ state: 'excerpt' }) }, wording()));
+  }
+});

@@ -1,0 +1,128 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { after as labels, crowdedReport, hostileReport } from '../checklist/chains';
+import { HOSTILE, scratch } from '../notes/scratch';
+import { launch, openPanel, withoutBrowser } from './page';
+
+describe('the panel', { skip: withoutBrowser }, () => {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
+
+  async function open(t, report = labels, options = {}) {
+    const root = scratch(t);
+    const panel = await openPanel(browser, root, report, options);
+    t.after(() => panel.page.close());
+    const path = () => join(root, panel.notes.current);
+    const read = () => readFileSync(path(), 'utf8');
+    const box = (name) => panel.page.getByRole('textbox', { name });
+    return { ...panel, read, box, outside: (from, to) => writeFileSync(path(), read().replace(from, to)) };
+  }
+
+  test('draws the chain in order, and a node opens its code from the keyboard', async (t) => {
+    const { page, sync, requests, errors } = await open(t);
+    assert.deepEqual(await page.locator('.stage h3').allTextContents(), ['Trigger2', 'Enqueue', 'Payload2', 'Queue', 'Worker', 'Retries', 'Effect3']);
+    assert.deepEqual(await page.locator('h2').allTextContents(), ['Chain', 'Findings', 'Request time', 'Worker time', 'Payload', 'Retries', 'Notes']);
+    assert.equal(await page.locator('.node:not(:has([role=link]))').count(), 0);
+    await page.getByRole('checkbox', { name: 'Include printLabel in the report' }).focus();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await sync();
+    assert.deepEqual(requests.at(-1), { type: 'open', place: { file: 'worker/label.ts', line: 12 } });
+    assert.deepEqual(errors, []);
+  });
+
+  test('a crowded chain stays short at 400 px, shows what matters, and names every control', async (t) => {
+    const { page } = await open(t, crowdedReport(), { width: 400 });
+    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 400);
+    assert.ok(await page.locator('.node').count() < 25);
+    assert.equal(await page.locator('.stage-effect .has-warning', { hasText: 'mailer.send' }).count(), 1);
+    assert.equal(await page.locator('#worker .rows').getByText('SIGNING_KEY').count(), 1);
+    assert.doesNotMatch(await page.locator('body').ariaSnapshot(), /- (link|button|checkbox|radio|textbox|combobox|img)(?! ")/);
+    await page.getByRole('button', { name: 'Show 58 more' }).click();
+    assert.equal(await page.locator('.stage-effect .node').count(), 60);
+  });
+
+  test('narrows to one trigger, and is the same after a reload', async (t) => {
+    const { page, sync } = await open(t, crowdedReport());
+    await page.getByRole('combobox', { name: 'Trigger' }).selectOption({ label: 'PUT /v2/depots/:id/label' });
+    await page.getByRole('checkbox', { name: 'Include relabelDepot in the report' }).check();
+    await sync();
+    await page.reload();
+    await sync();
+    assert.deepEqual(await page.locator('.stage-trigger code, .stage-enqueue code').allTextContents(), ['PUT /v2/depots/:id/label', 'relabelDepot']);
+    assert.equal(await page.getByRole('checkbox', { checked: true }).count(), 1);
+  });
+
+  test('saves as you type, and neither a save nor a stale update disturbs the typing', async (t) => {
+    const { page, sync, post, notes, read, box } = await open(t);
+    await box('Retries').pressSequentially('One\n');
+    await sync();
+    const stale = notes.view();
+    await page.keyboard.type('## two');
+    await post(stale);
+    await page.keyboard.type('!');
+    await sync();
+    assert.equal(await box('Retries').inputValue(), 'One\n## two!');
+    await page.getByRole('radio', { name: 'Worker config' }).check();
+    await sync();
+    assert.match(read(), /verdict: worker-config[^]*## Retries\n\nOne\n\\## two!\n/);
+    assert.match(await page.locator('.verdict', { hasText: 'Worker config' }).textContent(), /SIGNING_KEY/);
+  });
+
+  test('picks up an outside edit, and offers both texts where they meet', async (t) => {
+    const { page, sync, read, box, outside } = await open(t);
+    await box('Retries').fill('start');
+    await sync();
+    outside('start', 'pulled');
+    await sync();
+    assert.equal(await box('Retries').inputValue(), 'pulled');
+
+    outside('pulled', 'theirs');
+    await box('Retries').fill('mine');
+    await sync();
+    assert.match(await page.getByRole('alert').textContent(), /Retries is not saved.*theirs/);
+    assert.deepEqual([await box('Retries').inputValue(), read().includes('mine')], ['mine', false]);
+    await page.getByRole('button', { name: 'Keep both' }).click();
+    await sync();
+    assert.equal(await box('Retries').inputValue(), 'theirs\n\nmine');
+  });
+
+  test('a note with merge markers shows the cause, and what was being typed', async (t) => {
+    const { page, sync, read, box, outside } = await open(t);
+    await box('Retries').fill('start');
+    await sync();
+    outside('start', '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main');
+    const conflicted = read();
+    await box('Retries').fill('still typing');
+    await sync();
+    assert.match((await page.getByRole('alert').allTextContents()).join(), /merge conflict at line \d+.*still typing/);
+    assert.deepEqual([await page.getByRole('textbox').count(), read()], [0, conflicted]);
+  });
+
+  test('names, paths and notes that hold markup stay text', async (t) => {
+    const text = HOSTILE.join(' ');
+    const { page, sync, notes, errors } = await open(t, hostileReport(text), { width: 400 });
+    notes.change('', () => [{ kind: 'append', section: 'retries', text }, { kind: 'pin', pin: { section: 'retries', label: text, quote: text } }]);
+    await sync();
+    assert.ok((await page.locator('h1').textContent()).startsWith(text));
+    assert.ok((await page.locator('.pin pre').textContent()).startsWith(HOSTILE[0]));
+    assert.equal(await page.locator('main :is(img, b, script, [href], [onerror]), header :is(img, b)').count(), 0);
+    assert.deepEqual([errors, await page.evaluate('document.documentElement.scrollWidth')], [[], 400]);
+  });
+
+  test('the content security policy stops an inline script', async (t) => {
+    const { page } = await open(t);
+    await assert.rejects(page.addScriptTag({ content: 'document.title = "ran"' }), /Content Security Policy/);
+  });
+
+  test('speaks Chinese, and writes a Chinese note', async (t) => {
+    const { page, sync, read, box } = await open(t, labels, { language: 'zh-CN' });
+    await box('副作用').fill('邮件没有发出');
+    await sync();
+    assert.equal(await page.locator('html').getAttribute('lang'), 'zh-CN');
+    assert.match(read(), /## 副作用\n\n邮件没有发出/);
+  });
+});
