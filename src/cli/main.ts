@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { message } from '../model/message';
+import { isMessage, translator, type Translate } from '../model/translate';
+import { escapeTerminal } from '../reports/wording/escape';
+import { addCheckCommand } from './check';
+import { addChecklistCommand } from './checklist';
+import { languageIn } from './options';
+import { addScanCommand } from './scan';
+
+const UNUSABLE = 2;
+
+function programOf(translate: Translate): Command {
+  const program = new Command('jobtrail')
+    .description(translate(message('cli.description')))
+    .version(version, '-v, --version', translate(message('cli.version')))
+    .helpOption('-h, --help', translate(message('cli.help')))
+    .helpCommand(false)
+    .configureOutput({ outputError: (text) => complain(text.trim().replace(/^error: /, '').replace('\n(', ' (')) })
+    .exitOverride();
+  addScanCommand(program, translate);
+  addCheckCommand(program, translate);
+  addChecklistCommand(program, translate);
+  return program;
+}
+
+function complain(text: string): void {
+  process.stderr.write(`jobtrail: ${escapeTerminal(text)}\n`);
+}
+
+/** Sets `process.exitCode` and never calls `process.exit`, which would cut off a large report on its way through a pipe. */
+async function main(): Promise<void> {
+  // A reader such as `head` may close the pipe early, which is no fault.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    complain(error.message);
+    process.exitCode = UNUSABLE;
+  });
+  const translate = translator(languageIn(process.argv));
+  try {
+    await programOf(translate).parseAsync();
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : UNUSABLE;
+    if (error instanceof CommanderError) return;
+    if (error instanceof Error && 'reason' in error && isMessage(error.reason)) complain(translate(error.reason));
+    else console.error(error);
+  }
+}
+
+void main();

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { message } from '../model/message';
+import type { Translate } from '../model/translate';
+import { jsonText } from '../reports/json';
+import { cacheOption, formatOption, languageOption, wantsColour } from './options';
+import { scanFolders } from './scan-folders';
+
+interface ScanOptions {
+  format: 'text' | 'json';
+  cache: boolean;
+  filter?: string;
+  verbose?: boolean;
+}
+
+async function scan(folders: string[], options: ScanOptions, translate: Translate): Promise<void> {
+  const report = await scanFolders(folders, options);
+  if (options.format === 'json') {
+    process.stdout.write(jsonText(report, translate));
+    return;
+  }
+  const { scanText } = await import('../reports/text');
+  process.stdout.write(scanText(report, { translate, filter: options.filter, verbose: options.verbose, colour: wantsColour() }));
+}
+
+export function addScanCommand(program: Command, translate: Translate): void {
+  program.command('scan')
+    .description(translate(message('cli.scan')))
+    .argument('[dir...]', translate(message('cli.folders')), ['.'])
+    .addOption(formatOption(['text', 'json'], translate))
+    .option('--filter <text>', translate(message('cli.filter')))
+    .option('--verbose', translate(message('cli.verbose')))
+    .addOption(cacheOption(translate))
+    .addOption(languageOption(translate))
+    .action((folders: string[], options: ScanOptions) => scan(folders, options, translate));
+}

@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import type { Chain } from '../../model/chain';
+import { missingEnd } from '../../reports/outline/chain-rows';
+import { faultMark } from '../../reports/outline/finding-rows';
+import { facts, firstFew } from '../../reports/outline/row';
+import { containsEveryWord, entryNames, matchesText } from '../../reports/outline/search';
+import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
+import { plainLabel } from '../labels';
+import type { ScanSession } from '../scan-session';
+
+interface ChainItem extends vscode.QuickPickItem { chain: Chain }
+
+function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): ChainItem {
+  const entries = entryNames(chain);
+  const matching = entries.filter((name) => containsEveryWord(name, query));
+  const handlers = firstFew(handlerNames(chain), 2, voice).join(', ');
+  return {
+    chain,
+    label: plainLabel(chainTitle(chain)),
+    description: plainLabel(facts(
+      handlers && `→ ${handlers}`, missingEnd(chain, voice), libraryName(chain.library), faultMark(index.findings.get(chain.id) ?? []),
+    )),
+    detail: plainLabel(facts(...firstFew(matching.length > 0 ? matching : entries, 4, voice))),
+    // The search below also looks at names that the item does not show.
+    alwaysShow: true,
+  };
+}
+
+/** Lets the user search the chains, or only those with the given ids. */
+export async function pickChain(session: ScanSession, ids?: readonly string[]): Promise<Chain | undefined> {
+  const { t } = session.voice;
+  const chains = (session.report ?? await session.settled()).chains.filter(({ id }) => !ids || ids.includes(id));
+  if (chains.length === 0) void vscode.window.showInformationMessage(t('editor.noChains'));
+  if (chains.length === 0 || ids?.length === 1) return chains[0];
+
+  const picker = vscode.window.createQuickPick<ChainItem>();
+  const search = (query: string): void => {
+    picker.items = chains.filter((chain) => matchesText(chain, query)).map((chain) => itemOf(chain, query, session));
+  };
+  picker.placeholder = t('editor.pickChain');
+  picker.matchOnDescription = true;
+  picker.matchOnDetail = true;
+  picker.onDidChangeValue(search);
+  search('');
+  return new Promise<Chain | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.chain));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
+}
+
+export function registerGoToChain(session: ScanSession): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('jobtrail.goToChain', async () => {
+      const chain = await pickChain(session);
+      const place = chain?.consumers[0]?.handler ?? chain?.producers[0];
+      if (place) await session.open(place);
+    }),
+    vscode.commands.registerCommand('jobtrail.openOneOf', async (ids: string[]) => {
+      const chain = await pickChain(session, ids);
+      if (chain) await vscode.commands.executeCommand('jobtrail.openPanel', chain.id);
+    }),
+  );
+}

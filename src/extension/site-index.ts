@@ -1,0 +1,95 @@
+import type { Chain, Consumer, Producer } from '../model/chain';
+import type { Finding } from '../model/finding';
+import type { NamedPlace, Place } from '../model/place';
+import type { Report, Unresolved } from '../model/report';
+import { findingsByChain } from '../reports/outline/finding-rows';
+import { groupBy } from '../reports/outline/row';
+import { handlerName } from '../reports/wording/chain';
+
+export interface Cursor { file: string; line: number; column: number }
+
+interface SiteBase {
+  chain: Chain;
+  /** Where its lens stands. */
+  place: Place;
+  /** The words on which a jump and a hover are offered. */
+  anchors: readonly Place[];
+  /** The code within which the jump command works. */
+  extent: readonly Place[];
+}
+
+/** One end of one chain. A place has several where it serves several chains. */
+export type Site = SiteBase & ({ role: 'producer' | 'caller'; producer: Producer } | { role: 'consumer'; consumer: Consumer });
+
+/** A place with no end reaches to the end of its line. The position just after a word still counts as on it. */
+export function contains(place: Place, { file, line, column }: Cursor): boolean {
+  const endLine = place.endLine ?? place.line;
+  if (file !== place.file || line < place.line || line > endLine) return false;
+  return (line > place.line || column >= (place.column ?? 1)) && (line < endLine || column <= (place.endColumn ?? Infinity));
+}
+
+export function placeKey({ file, line, column }: Place): string {
+  return `${file}:${line}:${column ?? 1}`;
+}
+
+function sitesOf(chain: Chain): Site[] {
+  return [
+    ...chain.producers.flatMap((producer): Site[] => [
+      { role: 'producer', chain, producer, place: producer, anchors: producer.anchors, extent: [producer] },
+      ...(producer.callers ?? []).map((call): Site => ({ role: 'caller', chain, producer, place: call, anchors: [call], extent: [call] })),
+    ]),
+    ...chain.consumers.map((consumer): Site => (
+      { role: 'consumer', chain, consumer, place: consumer.handler, anchors: [consumer.handler], extent: [consumer.body, consumer] }
+    )),
+  ];
+}
+
+/** Where the jump from these sites leads: handlers from an enqueue, producers from a handler. */
+export function otherEnds(sites: readonly Site[]): NamedPlace[] {
+  const ends = sites.flatMap(({ role, chain }): NamedPlace[] => (
+    role === 'consumer' ? chain.producers : chain.consumers.map((consumer) => ({ ...consumer.handler, name: handlerName(consumer) }))
+  ));
+  return [...groupBy(ends, placeKey).values()].map(([{ file, line, column, endLine, endColumn, name }]) => (
+    { file, line, column, endLine, endColumn, name }
+  ));
+}
+
+/** A report by file, so that definitions, hovers and lenses are look-ups and never wait for analysis. */
+export class SiteIndex {
+  readonly findings: ReadonlyMap<string, readonly Finding[]>;
+  private readonly sites: ReadonlyMap<string, { file: string; site: Site }[]>;
+
+  constructor(readonly report: Report) {
+    this.findings = findingsByChain(report.findings);
+    const filed = report.chains.flatMap(sitesOf).flatMap((site) => (
+      [...new Set([...site.anchors, ...site.extent].map(({ file }) => file))].map((file) => ({ file, site }))
+    ));
+    this.sites = groupBy(filed, ({ file }) => file);
+  }
+
+  sitesIn(file: string): Site[] {
+    return this.sites.get(file)?.map(({ site }) => site) ?? [];
+  }
+
+  /** The sites with an anchor under the cursor. */
+  sitesAt(cursor: Cursor | undefined): Site[] {
+    return cursor ? this.sitesIn(cursor.file).filter(({ anchors }) => anchors.some((anchor) => contains(anchor, cursor))) : [];
+  }
+
+  /** The innermost sites around the cursor, so that an enqueue inside a handler is an enqueue. */
+  sitesAround(cursor: Cursor | undefined): Site[] {
+    if (!cursor) return [];
+    const around = this.sitesIn(cursor.file).flatMap((site) => (
+      [...site.anchors, ...site.extent].filter((place) => contains(place, cursor)).map((place) => ({ site, place }))
+    ));
+    const [innermost] = around.toSorted((a, b) => b.place.line - a.place.line || (b.place.column ?? 1) - (a.place.column ?? 1));
+    const same = around.filter(({ site, place }) => (
+      innermost && placeKey(place) === placeKey(innermost.place) && (site.role === 'consumer') === (innermost.site.role === 'consumer')
+    ));
+    return [...new Set(same.map(({ site }) => site))];
+  }
+
+  unresolvedIn(file: string): Unresolved[] {
+    return this.report.unresolved.filter((site) => site.file === file);
+  }
+}

@@ -1,0 +1,127 @@
+import type { Chain } from '../../model/chain';
+import type { Finding } from '../../model/finding';
+import { chainTitle, handlerNames, libraryName, processNames } from '../wording/chain';
+import { tries } from '../wording/retry';
+import { scheduleInWords } from '../wording/schedule';
+import { configRows } from './config-rows';
+import { consumerRows, edgeRows } from './consumer-rows';
+import { differenceRows } from './difference-rows';
+import { faultMark, findingRows, worstFault } from './finding-rows';
+import { noteRow, type NoteSummary } from './note-rows';
+import { payloadRows } from './payload-rows';
+import { producerRows } from './producer-rows';
+import { retryRows, sharedPolicy } from './retry-rows';
+import { distinct, facts, firstFew, type Row, type Voice } from './row';
+import { exitRows, idempotencyRows, stepRows } from './step-rows';
+
+export interface ChainContext {
+  voice: Voice;
+  findings: ReadonlyMap<string, readonly Finding[]>;
+  notes: ReadonlyMap<string, readonly NoteSummary[]>;
+}
+
+/** Says which end is missing, and whether config accounts for it. */
+export function missingEnd({ producers, consumers, elsewhere }: Chain, { t }: Voice): string | undefined {
+  if (producers.length > 0 && consumers.length > 0) return undefined;
+  if (elsewhere) return t('tree.elsewhere', { end: elsewhere });
+  return t(consumers.length === 0 ? 'tree.noWorker' : 'tree.noProducer');
+}
+
+function schedulesOf({ producers }: Chain, voice: Voice): string[] {
+  const schedules = producers.flatMap((producer) => [producer, ...producer.triggers ?? []]).flatMap(({ schedule }) => schedule ?? []);
+  return firstFew(distinct(schedules.map((schedule) => voice.say(scheduleInWords(schedule)))), 1, voice);
+}
+
+function triesOf({ producers }: Chain, { say, t }: Voice): string | undefined {
+  const texts = distinct(producers.map(({ retry }) => say(tries(retry))));
+  return texts.length > 1 ? t('tree.triesVary') : texts[0];
+}
+
+function runsIn(chains: readonly Chain[], voice: Voice): string | false {
+  const processes = firstFew(distinct(chains.flatMap(processNames)), 2, voice);
+  return processes.length > 0 && voice.t('tree.runsIn', { processes });
+}
+
+function noteMark(notes: readonly NoteSummary[], { t }: Voice): string | false {
+  const statuses = notes.map(({ status, problem }) => (problem ? t('tree.unreadable') : t('note.status', { status })));
+  return notes.length > 0 && t('tree.noteStatus', { status: distinct(statuses) });
+}
+
+function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): string[] {
+  return [[libraryName(library), version].join(' ').trim(), ...queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : []];
+}
+
+/** `name` is undefined for a job that is named at run time, which goes by its handler's name. */
+function chainRow(chain: Chain, name: string | undefined, ownRetry: boolean, { voice, findings, notes }: ChainContext): Row {
+  const { t } = voice;
+  const ownFindings = findings.get(chain.id) ?? [];
+  const ownNotes = notes.get(chain.id) ?? [];
+  const handlers = firstFew(handlerNames(chain), 1, voice).join(', ');
+  const notLoaded = chain.consumers.length > 0 && chain.consumers.every(({ processes }) => processes?.length === 0);
+  return {
+    label: distinct([name, handlers]).filter(Boolean).join(' → ') || '*',
+    key: chain.id,
+    description: facts(
+      faultMark(ownFindings),
+      name === undefined && t(chain.producers.length > 0 ? 'tree.namedAtRunTime' : 'tree.anyJob'),
+      missingEnd(chain, voice),
+      notLoaded && t('tree.notLoaded'),
+      ...schedulesOf(chain, voice),
+      ownRetry && triesOf(chain, voice),
+      noteMark(ownNotes, voice),
+    ),
+    details: [chain.id, ...queueDetails(chain, voice)],
+    icon: chain.producers.some(({ kind }) => kind === 'schedule') ? 'calendar' : 'symbol-event',
+    tone: worstFault(ownFindings),
+    kind: 'chain',
+    chainId: chain.id,
+    place: chain.consumers[0]?.handler ?? chain.producers[0],
+    children: () => [
+      ...producerRows(chain, voice),
+      ...consumerRows(chain, voice),
+      ...ownRetry ? retryRows(chain, voice) : [],
+      ...idempotencyRows(chain, voice),
+      ...payloadRows(chain, voice),
+      ...stepRows(chain, voice),
+      ...exitRows(chain, voice),
+      ...edgeRows(chain, voice),
+      ...configRows(chain, voice),
+      ...differenceRows(chain, voice),
+      ...findingRows(ownFindings, voice),
+      ...ownNotes.map((note) => noteRow(note, voice)),
+    ],
+  };
+}
+
+/** A queue with its jobs beneath it; one row where it has one job. */
+export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Row {
+  const { voice } = context;
+  const [first] = chains;
+  if (chains.length === 1) {
+    const row = chainRow(first, chainTitle(first), true, context);
+    return { ...row, description: facts(row.description, libraryName(first.library), runsIn(chains, voice)) };
+  }
+  const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
+  return {
+    label: first.queue,
+    key: `${first.library}:${first.queue} queue`,
+    description: facts(
+      faultMark(findings),
+      voice.t('tree.jobs', { n: chains.length }),
+      libraryName(first.library),
+      runsIn(chains, voice),
+      noteMark(chains.flatMap(({ id }) => context.notes.get(id) ?? []), voice),
+    ),
+    details: queueDetails(first, voice),
+    icon: 'layers',
+    tone: worstFault(findings),
+    kind: 'queue',
+    place: chains.flatMap(({ consumers }) => consumers)[0] ?? first.producers[0],
+    children() {
+      const shared = sharedPolicy(chains);
+      const jobName = ({ job }: Chain): string | undefined => (job === null || job === '*' ? undefined : job);
+      const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
+      return [...shared ? retryRows(shared.example, voice) : [], ...jobs];
+    },
+  };
+}

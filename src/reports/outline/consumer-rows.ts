@@ -1,0 +1,72 @@
+import type { Chain, Consumer } from '../../model/chain';
+import type { Process } from '../../model/process';
+import { handlerName, titleOfId } from '../wording/chain';
+import { childrenIfAny, facts, groupBy, placeRow, titled, type Row, type Voice } from './row';
+
+const MOST_UNFOLDED = 4;
+
+function flagText({ name, onByDefault }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
+  if (onByDefault === null) return t('tree.flag', { name, state: 'unknown' });
+  return t('tree.flag', { name, state: onByDefault ? 'on' : 'off' });
+}
+
+/** Whether and how a consumer runs: what starts it, its group, its concurrency. */
+export function consumerFacts(consumer: Consumer, library: string, voice: Voice): string[] {
+  const { t } = voice;
+  const { group, concurrency, prefix } = consumer;
+  return [
+    ...consumer.processes?.length === 0 ? [t('tree.notLoaded')] : [],
+    ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
+    ...group ? [t(library === 'amqp' ? 'tree.boundQueue' : 'tree.group', { group })] : [],
+    ...concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })],
+    ...prefix ? [t('tree.prefix', { prefix })] : [],
+  ];
+}
+
+function processRow(process: Process, voice: Voice): Row {
+  const { t, at } = voice;
+  return {
+    label: titled(t('tree.process'), process.name),
+    description: facts(at(process), t('tree.startsWith', { entry: process.entry })),
+    icon: 'server-process',
+    place: process,
+    children: childrenIfAny(process.imports.map((place) => placeRow(t('tree.import'), 'arrow-small-right', place, voice))),
+  };
+}
+
+function consumerRow(consumer: Consumer, library: string, voice: Voice): Row {
+  const { t, at } = voice;
+  return {
+    label: titled(t('tree.worker'), handlerName(consumer)),
+    description: facts(at(consumer.handler), ...consumerFacts(consumer, library, voice)),
+    icon: 'call-incoming',
+    tone: consumer.processes?.length === 0 ? 'warning' : undefined,
+    place: consumer.handler,
+    children: () => [
+      {
+        ...placeRow(t('tree.registration'), 'plug', consumer, voice),
+        description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
+      },
+      ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
+      ...(consumer.processes ?? []).map((process) => processRow(process, voice)),
+      ...(consumer.onFailure ?? []).map((listener) => placeRow(t('tree.onFailure'), 'bell', listener, voice)),
+    ],
+  };
+}
+
+export function consumerRows({ consumers, library }: Chain, voice: Voice): Row[] {
+  const rows = (): Row[] => consumers.map((consumer) => consumerRow(consumer, library, voice));
+  if (consumers.length <= MOST_UNFOLDED) return rows();
+  return [{ label: voice.t('tree.workers'), description: String(consumers.length), icon: 'call-incoming', kind: 'sites', children: rows }];
+}
+
+/** One row for each chain that this one leads to. Many next jobs are folded. */
+export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
+  const { t } = voice;
+  const firsts = [...groupBy(edges, ({ kind, chain }) => `${kind} ${chain}`).values()].map(([edge]) => edge);
+  const rowsOf = (kind: string, role: string, icon: string): Row[] => firsts.filter((edge) => edge.kind === kind)
+    .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), chainId: edge.chain }));
+  const next = rowsOf('next', t('tree.next'), 'arrow-right');
+  const folded: Row = { label: t('tree.next'), description: t('tree.jobs', { n: next.length }), icon: 'arrow-right', children: () => next };
+  return [...rowsOf('dead-letter', t('tree.deadLetter'), 'archive'), ...next.length > MOST_UNFOLDED ? [folded] : next];
+}

@@ -1,0 +1,52 @@
+import type { Finding } from '../../model/finding';
+import { SEVERITIES, type Severity } from '../../model/rule-ids';
+import { childrenIfAny, distinct, facts, placeRow, type Row, type Voice } from './row';
+
+/** Each chain's findings, the most severe first. */
+export function findingsByChain(findings: readonly Finding[]): Map<string, Finding[]> {
+  const byChain = new Map<string, Finding[]>();
+  for (const finding of findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))) {
+    for (const id of distinct([finding.chain, ...finding.otherChains ?? []])) {
+      if (!byChain.get(id)?.push(finding)) byChain.set(id, [finding]);
+    }
+  }
+  return byChain;
+}
+
+/** Errors and warnings. Info is only worth a look, so it raises no mark. */
+export function faults(findings: readonly Finding[]): Finding[] {
+  return findings.filter(({ severity }) => severity !== 'info');
+}
+
+export function faultMark(findings: readonly Finding[]): string | undefined {
+  const count = faults(findings).length;
+  return count > 0 ? `⚠ ${count}` : undefined;
+}
+
+export function worstFault(findings: readonly Finding[]): Severity | undefined {
+  return SEVERITIES.find((level) => faults(findings).some(({ severity }) => severity === level));
+}
+
+export function findingRows(findings: readonly Finding[], voice: Voice): Row[] {
+  if (findings.length === 0) return [];
+  const { say, t, at } = voice;
+  const title = ({ rule }: Finding): string => t(`ruleTitle.${rule}`);
+  const tone = worstFault(findings);
+  return [{
+    label: t('tree.findings'),
+    description: facts(String(findings.length), ...distinct(findings.map(title)).slice(0, 2)),
+    icon: tone ?? 'info',
+    tone,
+    kind: 'findings',
+    children: () => findings.map((finding) => ({
+      label: title(finding),
+      key: finding.id,
+      description: at(finding),
+      details: [say(finding.message), finding.rule],
+      icon: finding.severity,
+      tone: finding.severity,
+      place: finding,
+      children: childrenIfAny(finding.related.map((related) => placeRow(say(related.message), 'link', related, voice))),
+    })),
+  }];
+}

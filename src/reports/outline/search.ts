@@ -1,0 +1,34 @@
+import type { Chain } from '../../model/chain';
+import { handlerNames, libraryName } from '../wording/chain';
+import { distinct } from './row';
+
+/** What people know a chain by when they start from the symptom: its routes, and the functions on the way to the enqueue. */
+export function entryNames({ producers }: Chain): string[] {
+  const triggers = producers.flatMap((producer) => producer.triggers ?? []);
+  const named = [...triggers, ...producers, ...producers.flatMap(({ callers }) => callers ?? []), ...triggers.flatMap(({ path }) => path)];
+  return distinct(named.flatMap(({ name }) => name ?? []));
+}
+
+/** The files that hold an end of the chain, or a call on the way to its enqueue. */
+function endFiles({ producers, consumers }: Chain): string[] {
+  return [
+    ...producers.flatMap((producer) => [producer, ...producer.callers ?? []]),
+    ...consumers.flatMap((consumer) => [consumer, consumer.handler]),
+  ].map(({ file }) => file);
+}
+
+export function containsEveryWord(text: string, query: string): boolean {
+  const haystack = text.toLowerCase();
+  return query.toLowerCase().split(/\s+/).every((word) => haystack.includes(word));
+}
+
+export function matchesText(chain: Chain, query: string): boolean {
+  const names = [chain.id, chain.queue, chain.job, libraryName(chain.library), ...handlerNames(chain), ...entryNames(chain), ...endFiles(chain)];
+  return containsEveryWord(names.join('\n'), query);
+}
+
+export function touchesFile(chain: Chain, file: string): boolean {
+  const triggers = chain.producers.flatMap((producer) => producer.triggers ?? []);
+  const onTheWay = [...chain.producers.flatMap(({ via }) => via), ...triggers, ...triggers.flatMap(({ path }) => path)];
+  return endFiles(chain).includes(file) || onTheWay.some((place) => place.file === file) || Object.hasOwn(chain.reach ?? {}, file);
+}

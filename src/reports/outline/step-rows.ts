@@ -1,0 +1,68 @@
+import type { Chain } from '../../model/chain';
+import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
+import { distinctEffects, effectStep } from '../wording/effect';
+import { childrenIfAny, distinct, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
+
+const EFFECT_ICONS: Record<EffectKind, string> = {
+  database: 'database', file: 'file', cache: 'zap', email: 'mail', http: 'globe', payment: 'credit-card',
+  storage: 'cloud-upload', process: 'terminal', privilege: 'shield', enqueue: 'call-outgoing',
+};
+
+function stepRow(step: Effect | Throw, voice: Voice): Row {
+  const { say, t, at } = voice;
+  const row = { place: step, children: childrenIfAny(pathRows(step.path, voice)) };
+  const possibly = step.possible && t('tree.possible');
+  if ('kind' in step) {
+    const description = facts(possibly, step.inLoop && t('tree.inLoop'), at(step));
+    return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
+  }
+  const condition = step.condition && t('tree.if', { condition: step.condition });
+  const description = facts(possibly, condition, step.final && t('tree.notRetried'), at(step));
+  return { ...row, label: t('tree.throws', { name: step.name }), description, icon: 'debug-breakpoint-unsupported' };
+}
+
+/** Effects and throws, in the order they run. */
+export function stepRows({ effects, throws = [] }: Chain, voice: Voice): Row[] {
+  if (effects.length + throws.length === 0) return [];
+  const summary = distinct(distinctEffects(effects).map((effect) => voice.say(effectStep(effect))));
+  return [{
+    label: voice.t('tree.steps'),
+    description: firstFew(summary, 5, voice).join(' → ') || String(throws.length),
+    icon: 'list-ordered',
+    children: () => [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => stepRow(step, voice)),
+  }];
+}
+
+function exitRow(exit: Exit, voice: Voice): Row {
+  const { t, at } = voice;
+  return {
+    label: exit.condition,
+    description: facts(exit.byDefault && t('tree.byDefault'), t('tree.exitKind', { kind: exit.kind }), exit.env?.join(', '), at(exit)),
+    icon: 'debug-step-out',
+    tone: exit.byDefault ? 'warning' : undefined,
+    place: exit,
+    children: childrenIfAny(pathRows(exit.path, voice)),
+  };
+}
+
+export function exitRows({ exits = [] }: Chain, voice: Voice): Row[] {
+  if (exits.length === 0) return [];
+  const conditions = facts(...firstFew(exits.map((exit) => exit.condition), 2, voice));
+  return [{
+    label: voice.t('tree.exits'),
+    description: voice.t('tree.ways', { n: exits.length, conditions }),
+    icon: 'debug-step-out',
+    children: () => exits.map((exit) => exitRow(exit, voice)),
+  }];
+}
+
+export function idempotencyRows({ idempotency: signs = [] }: Chain, { t, at }: Voice): Row[] {
+  if (signs.length === 0) return [];
+  const kindOf = ({ kind }: { kind: string }): string => t('tree.idempotencySign', { kind });
+  return [{
+    label: t('tree.idempotency'),
+    description: facts(...distinct(signs.map(kindOf))),
+    icon: 'verified',
+    children: () => signs.map((sign) => ({ label: sign.name, description: facts(kindOf(sign), at(sign)), icon: 'verified', place: sign })),
+  }];
+}

@@ -1,0 +1,36 @@
+import type { Page } from 'playwright-core';
+
+/** What a user does in the workbench. */
+export function workbench(page: Page) {
+  const quickInput = page.locator('.quick-input-widget');
+
+  async function quickOpen(text: string, option: string | RegExp) {
+    await page.keyboard.press('F1');
+    await quickInput.locator('input[type=text]').fill(text);
+    await quickInput.getByRole('option', { name: option }).first().click();
+  }
+
+  const row = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
+  const activeTab = (name: string) => page.locator('.editor-group-container.active .tab.active', { hasText: name });
+
+  return {
+    quickInput,
+    row,
+    activeTab,
+    runCommand: (title: string) => quickOpen(`>${title}`, title),
+    openView: () => page.locator('.activitybar').getByRole('tab', { name: 'Jobtrail' }).click(),
+    unfold: (name: string | RegExp) => row(name).locator('.monaco-tl-twistie.collapsed').click(),
+    lens: (text: string | RegExp) => page.locator('.codelens-decoration a', { hasText: text }).first(),
+    webview: () => page.frameLocator('iframe.webview').frameLocator('#active-frame'),
+    /** Waits until the cursor is on this line of the file with this name. */
+    async landedOn(name: string, line: number) {
+      await activeTab(name).waitFor();
+      await page.locator('.statusbar').getByText(`Ln ${line},`).waitFor();
+    },
+    async openFile(path: string, line = 1, column = 1) {
+      const name = path.split('/').at(-1);
+      await quickOpen(`${path}:${line}:${column}`, name);
+      await this.landedOn(name, line);
+    },
+  };
+}
