@@ -1,0 +1,79 @@
+import { imageName } from '../../deployment/containers';
+import { deploymentsOf } from '../../deployment/deployments';
+import type { Service } from '../../deployment/service';
+import type { Process } from '../../model/process';
+import { remember } from '../../workspace/remember';
+import type { Workspace } from '../../workspace/workspace';
+import type { Sides } from './drift';
+import { ImportGraph, trailTo } from './import-graph';
+
+const WORKER_NAME = /worker|consumer|processor|queue|jobs?\b|background/i;
+const WEB_NAME = /(^|[-_])(web|api|app|server|backend|http|main)($|[-_])/i;
+
+/** Which processes load which files. It holds for one state of the workspace: drop it after any change. */
+export class Processes {
+  private readonly graph: ImportGraph;
+  private readonly answers = new Map<string, Process[] | undefined>();
+  private found: ReturnType<typeof deploymentsOf> | undefined;
+
+  constructor(private readonly workspace: Workspace) {
+    this.graph = new ImportGraph(workspace);
+  }
+
+  /** One process for each name, deployments before scripts. Empty where none loads the file; undefined where that cannot be told. */
+  processesLoading(file: string): Process[] | undefined {
+    return remember(this.answers, file, () => {
+      const byName = new Map<string, Process>();
+      for (const { name, source, at, entries } of this.services()) {
+        const entry = byName.has(name) ? undefined : entries.find((one) => this.graph.loadedBy(one).has(file));
+        if (!entry) continue;
+        const imports = trailTo(this.graph.loadedBy(entry), file);
+        byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
+      }
+      return byName.size > 0 || this.seesAllLoadsOf(file) ? [...byName.values()] : undefined;
+    });
+  }
+
+  /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
+  sides(workerFiles: readonly string[], webFiles: readonly string[]): Sides[] {
+    return this.declared().deployments.flatMap(({ file, services }) => {
+      const loading = (files: readonly string[]): Service[] =>
+        services.filter(({ entries }) => entries.some((entry) => files.some((one) => this.graph.loadedBy(entry).has(one))));
+      const [running, serving] = [loading(workerFiles), loading(webFiles)];
+      // Where one program is both, a flag or variable gives each process its role, and its name tells which.
+      const named = running.filter(({ name }) => WORKER_NAME.test(name));
+      const workers = named.length > 0 ? running.filter((service) => named.includes(service) || !serving.includes(service)) : running;
+      const sides = workers.length > 0 ? { workers, webs: serving.filter((service) => !workers.includes(service)) } : byNameAlone(services);
+      const [worker] = sides.workers;
+      return worker ? [{ deployment: worker.source === 'compose' ? file : worker.at.file, ...sides }] : [];
+    });
+  }
+
+  private declared(): ReturnType<typeof deploymentsOf> {
+    return (this.found ??= deploymentsOf(this.workspace));
+  }
+
+  private services(): Service[] {
+    const { deployments, standalone } = this.declared();
+    return [...deployments.flatMap(({ services }) => services), ...standalone];
+  }
+
+  /** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
+  private seesAllLoadsOf(file: string): boolean {
+    // Trigger.dev's own build finds its task files.
+    if (this.workspace.mentions(file, '@trigger.dev')) return false;
+    const home = this.workspace.packageOf(file);
+    const walks = new Set(this.services().flatMap(({ entries }) => entries.map((entry) => this.graph.loadedBy(entry))));
+    const near = [...walks].map((loaded) => [...loaded.keys()]).filter((files) => files.some((one) => this.workspace.packageOf(one) === home));
+    return near.length > 0 && !near.some((files) => files.some((one) => this.graph.loadsByName(one)));
+  }
+}
+
+/** Where no command could be followed: the one worker of a deployment, and the web processes that share its image. */
+function byNameAlone(services: readonly Service[]): Pick<Sides, 'workers' | 'webs'> {
+  const workers = services.filter(({ name }) => WORKER_NAME.test(name));
+  const [{ image } = { image: undefined }] = workers;
+  const isBlind = workers.length === 1 && image !== undefined && services.every(({ entries }) => entries.length === 0);
+  const webs = services.filter((one) => isBlind && one !== workers[0] && WEB_NAME.test(one.name) && imageName(one.image ?? '') === imageName(image));
+  return { workers: webs.length > 0 ? workers : [], webs };
+}

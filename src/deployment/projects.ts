@@ -1,0 +1,112 @@
+import { isSource } from '../workspace/file-kinds';
+import { fieldsOf, parseFields, stringOf, type Fields } from '../workspace/json';
+import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
+import { perText } from '../workspace/per-text';
+import { remember } from '../workspace/remember';
+import type { Workspace } from '../workspace/workspace';
+
+/** A source file that a command starts, and the files that its runtime or framework loads beside it. */
+export interface Entry {
+  file: string;
+  beside: readonly string[];
+}
+
+const ROUTED: Record<string, RegExp> = {
+  next: /^(src\/)?((instrumentation|middleware|proxy)\.\w+$|pages\/|app\/(.*\/)?(route|page|layout|template|default)\.\w+$)/,
+  nuxt: /^server\/(api|routes|middleware|plugins|tasks)\//,
+  remix: /^app\/(entry\.server\.|root\.|routes\/)/,
+  sveltekit: /^src\/(hooks\.server\.|routes\/(.*\/)?\+)/,
+  astro: /^src\/(middleware\.|pages\/)/,
+};
+
+export const jsonOf = perText((text) => parseFields(text));
+
+/** What the workspace's packages, and the tools' project files in them, say about where programs start. */
+export class Projects {
+  readonly packages: readonly string[];
+  private readonly nxProjects: readonly string[];
+  private readonly routes = new Map<string, Entry[]>();
+  private folders: Set<string> | undefined;
+
+  constructor(readonly workspace: Workspace) {
+    const holding = (name: string): string[] => workspace.files().filter((file) => nameOf(file) === name).map(folderOf);
+    this.packages = holding('package.json');
+    this.nxProjects = holding('project.json');
+  }
+
+  json(folder: string, name = 'package.json'): Fields {
+    return jsonOf(this.workspace, joinPath(folder, name));
+  }
+
+  script(folder: string, name: string): string | undefined {
+    return stringOf(fieldsOf(this.json(folder).scripts)[name]);
+  }
+
+  nameOf(folder: string): string | undefined {
+    return stringOf(this.json(folder).name);
+  }
+
+  packageAt(folder: string): string {
+    return this.workspace.packageOf(joinPath(folder, 'package.json'));
+  }
+
+  isFolder(path: string): boolean {
+    this.folders ??= new Set([...new Set(this.workspace.files().map(folderOf))].flatMap(foldersUp));
+    return this.folders.has(path);
+  }
+
+  /** The packages that filters name, by name or folder; with none, all those below `cwd`. */
+  filtered(cwd: string, filters: readonly string[]): string[] {
+    if (filters.length === 0) return this.packages.filter((folder) => folder !== cwd && isWithin(cwd, folder));
+    const wanted = filters.map((filter) => filter.replace(/^\.\.\.|\.\.\.$|[{}]/g, ''));
+    return this.packages.filter((folder) => wanted.some((filter) => {
+      const name = this.nameOf(folder) ?? '';
+      const path = joinPath(cwd, filter);
+      return name === filter || nameOf(name) === filter || folder === path || (filter.endsWith('/*') && folderOf(folder) === folderOf(path));
+    }));
+  }
+
+  /** The route files of a file-routed framework. Its start-up hook, where it has one, stands as the entry. */
+  routed(framework: string, folder: string): Entry[] {
+    return remember(this.routes, `${framework}:${folder}`, () => {
+      const files = this.workspace.sourceFiles().filter((file) => isWithin(folder, file) && ROUTED[framework]?.test(below(folder, file)));
+      const file = files.find((path) => /^(instrumentation|hooks\.server|entry\.server)\./.test(nameOf(path))) ?? files[0];
+      return file === undefined ? [] : [{ file, beside: files }];
+    });
+  }
+
+  /** Graphile Worker's command loads every file of `tasks/`. */
+  tasks(cwd: string): Entry[] {
+    const home = this.packageAt(cwd);
+    for (const folder of [joinPath(cwd, 'tasks'), joinPath(home, 'src/tasks'), joinPath(home, 'tasks')]) {
+      const files = this.workspace.sourceFiles().filter((file) => isWithin(folder, file));
+      if (files[0] !== undefined) return [{ file: files[0], beside: files }];
+    }
+    return [];
+  }
+
+  nest(home: string, project: string | undefined, entryFile: string | undefined): Entry[] {
+    const config = this.json(home, 'nest-cli.json');
+    const own = { ...config, ...fieldsOf(fieldsOf(config.projects)[project ?? '']) };
+    const root = joinPath(home, stringOf(own.sourceRoot) ?? 'src');
+    const entry = entryFile ?? stringOf(own.entryFile) ?? 'main';
+    return this.entryAt([joinPath(root, entry), ...foldersUp(home).map((folder) => joinPath(folder, entry)), joinPath(root, nameOf(entry))]);
+  }
+
+  nxFolder(name: string): string | undefined {
+    return this.nxProjects.find((folder) => (this.json(folder, 'project.json').name ?? nameOf(folder)) === name) ?? this.filtered('', [name])[0];
+  }
+
+  /** Nx gives `main` from the workspace's top. */
+  nxMain(folder: string): Entry[] {
+    const targets = Object.values(fieldsOf(this.json(folder, 'project.json').targets));
+    const mains = targets.flatMap((target) => stringOf(fieldsOf(fieldsOf(target).options).main) ?? []);
+    const main = this.entryAt([...mains.flatMap((path) => foldersUp(folder).map((top) => joinPath(top, path))), joinPath(folder, 'src/main')]);
+    return main.length > 0 ? main : this.routed('next', folder);
+  }
+
+  entryAt(paths: readonly string[]): Entry[] {
+    const file = paths.map((path) => this.workspace.sourceOf(path)).find((found) => found !== undefined && isSource(found));
+    return file === undefined ? [] : [{ file, beside: [] }];
+  }
+}

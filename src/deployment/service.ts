@@ -1,0 +1,52 @@
+import type { Place } from '../model/place';
+import type { Process } from '../model/process';
+import type { Variable } from './dotenv';
+import type { Launch } from './launch';
+import type { Entry } from './projects';
+import { switchValue } from './secrets';
+
+export interface Mount {
+  /** The path in the container. */
+  path: string;
+  at: Place;
+}
+
+/** One process as a deployment declares it. */
+export interface Service {
+  name: string;
+  source: Process['source'];
+  at: Place;
+  /** Empty where its command starts nothing in the workspace. */
+  entries: readonly Entry[];
+  image?: string;
+  /** Only values that could be a switch's are held. */
+  variables: Map<string, Variable>;
+  /** Whether an env file, secret or host that cannot be seen may give it more variables. */
+  hasUnseenVariables: boolean;
+  /** Undefined where the source does not speak of mounts. */
+  mounts?: Mount[];
+  user?: { name: string; at: Place };
+  workingDir?: string;
+}
+
+/** Processes that run together. They are never compared with another deployment's. */
+export interface Deployment {
+  file: string;
+  services: Service[];
+}
+
+export function give(variables: Service['variables'], name: string, value: string | undefined, at: Place): void {
+  const kept = switchValue(name, value);
+  variables.set(name, kept === undefined ? { at } : { value: kept, at });
+}
+
+/** Adds what a service's command starts and sets. */
+export function launched(service: Service, launch: Launch): Service {
+  const variables = new Map(service.variables);
+  // A script may set a variable in one branch only, so it never replaces a declared value with its own.
+  for (const [name, value] of launch.sets) {
+    const declared = variables.get(name);
+    give(variables, name, declared && declared.value !== value ? undefined : value, declared?.at ?? service.at);
+  }
+  return { ...service, entries: launch.entries, variables, hasUnseenVariables: service.hasUnseenVariables || launch.loadsEnv };
+}
