@@ -1,0 +1,64 @@
+import type { Flow } from '../../flow/flow';
+import { LIBRARIES } from '../../libraries';
+import type { Library, Setup } from '../../libraries/library';
+import { placeOf } from '../../syntax/place';
+import { type ConsumerSite, consumerSites, consumersAt } from './consumers';
+import { type LibrarySite, isUsed, librarySites } from './discovery';
+import { inHouseSites } from './in-house';
+import { keyOf, namesOf } from './names';
+import { siteFile } from './placing';
+import { type PayloadKeys, type ProducerSite, dispatchedField, producersAt } from './producers';
+import { liftSite, specReader } from './sites';
+
+/** Both ends and the set-up of every queue, before they are joined. */
+export interface Sites {
+  producers: ProducerSite[];
+  consumers: ConsumerSite[];
+  setups: Map<Library, Setup[]>;
+}
+
+function setupsAt(flow: Flow, library: Library, site: LibrarySite): Setup[] {
+  const read = specReader(flow, library, library.setups ?? [], site);
+  const { call } = site;
+  const outcomes = read ? liftSite(flow, call, read, (spec) => ({ spec, fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => values) }), { selvesFirst: true }) : [];
+  return outcomes.map(({ reading }) => ({ ...reading.spec, place: placeOf(call.fn.module, call) }));
+}
+
+export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
+  return new Map(consumers.flatMap((site) => {
+    const path = site.dispatch?.path;
+    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && (prefix === '' || path?.startsWith(`${prefix}.`)));
+    if (path === undefined || payload === undefined) return [];
+    return namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const);
+  }));
+}
+
+/** Consumers come first: what they dispatch on decides what names a producer's job. */
+function collectFrom(flow: Flow, library: Library, into: Sites): void {
+  const topic = library.packages.join();
+  const sites = isUsed(flow, library) ? librarySites(flow, library) : [];
+  const declared = library.declared?.(flow) ?? {};
+  const consumers = [
+    ...sites.flatMap((site) => flow.remember(`consumers ${topic}`, site.call, () => {
+      const read = specReader(flow, library, library.consumers, site);
+      return read ? consumersAt(flow, library, site.call, read) : [];
+    }, [])),
+    ...(declared.consumers ?? []).flatMap((spec) => flow.question(() => consumerSites(flow, { library, spec }, siteFile({ spec })))),
+  ];
+  const keys = payloadKeys(flow, consumers);
+  into.consumers.push(...consumers);
+  into.producers.push(
+    ...sites.flatMap((site) => flow.remember(`producers ${topic} ${JSON.stringify([...keys])}`, site.call, () => {
+      const read = specReader(flow, library, library.producers, site);
+      return read ? producersAt(flow, library, site.call, read, keys) : [];
+    }, [])),
+    ...(declared.producers ?? []).map((spec) => ({ library, spec, receivers: 1, variants: [], dispatched: dispatchedField(flow, spec, siteFile({ spec }), keys) })),
+  );
+  into.setups.set(library, sites.flatMap((site) => flow.remember(`setups ${topic}`, site.call, () => setupsAt(flow, library, site), [])));
+}
+
+export function collectSites(flow: Flow): Sites {
+  const sites: Sites = { producers: [], consumers: [], setups: new Map() };
+  for (const library of LIBRARIES) collectFrom(flow, library, sites);
+  return inHouseSites(flow, sites, (library, into) => collectFrom(flow, library, into));
+}

@@ -1,0 +1,77 @@
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { filesImporting } from '../../flow/importers';
+import type { Term } from '../../flow/term';
+import type { Source } from '../../flow/value';
+import { className } from '../../flow/classes';
+import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
+import { withNested } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+import { type Dispatch, dispatchIn, pickedCall, pickedRun } from './dispatch';
+import { type Handler, behindWrappers, handlersOf, jobValue } from './handlers';
+import { type Found, type SpecReader, liftSite } from './sites';
+
+/** The code for one job, or for all that a registration takes. */
+export interface Work {
+  /** The dispatched job. */
+  job?: string;
+  /** The handler's run, knowing which job it has. */
+  handler: Handler;
+  /** Where the jump lands: the job's branch, or the function that the dispatch picked. Absent where it is the handler. */
+  branch?: Source;
+  picked?: Pick<Handler, 'callee' | 'frame'>;
+  isRest?: boolean;
+}
+
+export interface ConsumerSite extends Found<ConsumerSpec> {
+  shape: JobShape;
+  /** Absent where the handler could not be followed. */
+  whole?: Work;
+  dispatch?: { path: string; works: Work[] };
+}
+
+/** A decorated class is a consumer only if some module or list names it. */
+function isListed(flow: Flow, listed: Term | undefined): boolean {
+  const of = listed?.values.find((value) => value.kind === 'class');
+  if (!of) return true;
+  const { module } = of.node;
+  const name = className(of.node);
+  return withNested(module.main).some(({ reads }) => reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)))
+    || flow.search(name).some((file) => file !== module.file && flow.text(file).includes(name))
+    || filesImporting(flow, module.file).length > 0;
+}
+
+function worksOf(flow: Flow, spec: ConsumerSpec, file: string, whole: Handler, dispatch: Dispatch): Work[] {
+  const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
+  const runFor = (job: string): Handler =>
+    handlersOf(flow, spec.handler.values, file, jobValue(new Map([[dispatch.path, job]]))).handlers.find(({ callee }) => callee.fn === whole.callee.fn) ?? whole;
+  const works = dispatch.branches.map(({ job, at }): Work => flow.question(() => {
+    const handler = runFor(job);
+    const run = calls && pickedRun(flow, handler.frame, calls);
+    return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
+  }));
+  return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
+}
+
+/** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
+export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
+  const { library, spec, run } = found;
+  if (!isListed(flow, spec.listed)) return [];
+  const shape = spec.shape ?? library.shape;
+  const { handlers } = handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? run?.frame : undefined);
+  if (handlers.length === 0) return [{ ...found, shape }];
+  return handlers.map((handler) => flow.question(() => {
+    const dispatch = spec.job ? undefined : dispatchIn(flow, handler.frame, spec.takes === 'unnamed' ? { payload: shape.payload } : shape, library.dispatchesOnPayload !== false);
+    return { ...found, shape, whole: { handler }, dispatch: dispatch && { path: dispatch.path, works: worksOf(flow, spec, file, handler, dispatch) } };
+  }));
+}
+
+export function consumersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ConsumerSpec>): ConsumerSite[] {
+  const { file } = call.fn.module;
+  const reading = (spec: ConsumerSpec, frame: Frame): { spec: ConsumerSpec; fields: Term['values'][] } => ({
+    spec,
+    fields: [spec.queue.values, spec.job?.values ?? [], handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values],
+  });
+  return liftSite(flow, call, read, reading, { selvesFirst: true })
+    .flatMap(({ route, frame, reading: { spec } }) => flow.question(() => consumerSites(flow, { library, spec, run: { call, route, frame } }, file)));
+}

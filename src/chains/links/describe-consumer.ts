@@ -1,0 +1,78 @@
+import { decideRegion } from '../../flow/conditions';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { parameterValues } from '../../flow/parameters';
+import type { Consumer } from '../../model/chain';
+import type { NamedPlace, Place } from '../../model/place';
+import { functionName, regionsOf, rootOf, thisOwner, withNested } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Fn, Module, Operation } from '../../syntax/tree';
+import type { ConsumerSite, Work } from './consumers';
+import { placeAt } from './placing';
+
+/** A branch goes by the function that does its work. */
+function branchName(fn: Fn, start: number, end: number): string | undefined {
+  const calls = withNested(fn.module.main).flatMap((inner) => inner.calls).filter((call) => call.start >= start && call.end <= end && !call.isNew);
+  const main = calls.filter(({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name));
+  return main.length === 1 ? main[0]?.name : undefined;
+}
+
+/** Where the jump lands, and the whole function or branch. */
+export function landingOf({ handler, branch, picked }: Work): { handler: NamedPlace; body: Place } {
+  const { fn } = (picked ?? handler).callee;
+  if (!branch) return { handler: { ...placeOf(fn.module, fn.head), name: functionName(fn) }, body: placeOf(fn.module, fn) };
+  const body = placeAt(branch);
+  const { file, line, column } = body;
+  return { handler: { file, line, column, name: branchName(branch.module.main, branch.span.start, branch.span.end) ?? functionName(fn) }, body };
+}
+
+function exportName(module: Module, target: Expr): string | undefined {
+  const isTarget = (expr: Expr): boolean => expr === target || (expr.kind === 'ref' && (expr.binding?.definitions.some(({ value }) => value === target) ?? false));
+  const assigned = module.assigned.flatMap((expr) => (isTarget(expr) ? ['default'] : expr.kind === 'object' ? expr.properties.flatMap(({ name, value }) => (name && isTarget(value) ? [name] : [])) : []));
+  return [...module.exports].find(([, expr]) => isTarget(expr))?.[0] ?? assigned[0];
+}
+
+/** How a reproduction gets at a handler. */
+export function accessOf(flow: Flow, { handler, picked }: Work): Consumer['access'] {
+  const { callee: { fn }, frame } = picked ?? handler;
+  const { owner } = thisOwner(fn);
+  const member = owner && fn.home?.kind === 'property' ? fn.home.name : undefined;
+  const isStatic = owner?.kind === 'object' || thisOwner(fn).isStatic;
+  const outer = owner?.kind === 'class' ? (isStatic ? undefined : owner.construct) : fn.parent;
+  return {
+    export: exportName(fn.module, member && owner ? owner : fn),
+    method: member,
+    static: (member && isStatic) || undefined,
+    needs: outer?.parameters.map(({ name }, index) => name || `#${index + 1}`) ?? [],
+    parameters: fn.parameters.map(({ name }, index) => {
+      const from = parameterValues(flow, frame, index).find((value) => value.kind === 'job')?.path;
+      return { name, from: from || undefined };
+    }),
+  };
+}
+
+function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefined): NonNullable<Consumer['flags']> {
+  if (!frame) return [];
+  const own = regionsOf(operation.region).flatMap((region) => {
+    const { env = [], holds } = decideRegion(flow, region, frame);
+    const test = region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : region;
+    // A check that something was built is no switch, even where a variable went into it.
+    const isCheck = region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
+    return isCheck ? [] : env.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
+  });
+  return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
+}
+
+/** The variables that decide whether a registration runs, on its route and at the calls that start it. */
+export function flagsOf(flow: Flow, { run }: ConsumerSite, starters: (fn: Fn) => readonly Call[]): Consumer['flags'] {
+  if (!run) return undefined;
+  const outermost = run.route.steps[0]?.call ?? run.call;
+  const calls = outermost === run.call ? [outermost] : [outermost, run.call];
+  for (let call: Call | undefined = outermost; call && calls.length < 5; ) {
+    const callers: readonly Call[] = call.fn.parent ? starters(call.fn) : [];
+    call = callers.length === 1 ? callers[0] : undefined;
+    if (call) calls.push(call);
+  }
+  const flags = calls.flatMap((call) => flagsOver(flow, call, flow.open(call.fn)));
+  return flags.length > 0 ? [...new Map(flags.map((flag) => [flag.name, flag])).values()] : undefined;
+}

@@ -1,0 +1,109 @@
+import { targetsOf } from '../../flow/calls';
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { Taint, holdersOf, isOfPackage } from '../../flow/holders';
+import { lift } from '../../flow/lifting';
+import { valuesNamed } from '../../flow/named-values';
+import { filesImportingPackage } from '../../flow/packages/usages';
+import { type External, type Value, type Values, each, tag, tagsOf } from '../../flow/value';
+import { memberOf } from '../../flow/members';
+import { type AccessPath, accessPath } from '../../libraries/access-path';
+import type { Library, SiteRule } from '../../libraries/library';
+import { nameOf } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+
+/** Method names that any code uses. A file is not parsed only because it calls one. */
+const COMMON_NAMES = new Set([
+  'add', 'process', 'on', 'once', 'send', 'emit', 'create', 'get', 'run', 'start', 'execute', 'insert', 'fetch', 'publish', 'subscribe', 'request',
+  'schedule', 'now', 'every', 'define', 'work', 'consume', 'clean', 'register', 'registerAsync', 'forRoot', 'forRootAsync', 'query', 'trigger', 'invoke', 'task',
+]);
+
+const paths = new WeakMap<object, AccessPath>();
+
+function pathOf(rule: SiteRule<unknown>): AccessPath {
+  let path = paths.get(rule);
+  if (!path) paths.set(rule, (path = accessPath(rule.at)));
+  return path;
+}
+
+const rulesOf = (library: Library): SiteRule<unknown>[] => [...library.producers, ...library.consumers, ...(library.setups ?? [])];
+
+export function fits(library: Library, rule: SiteRule<unknown>, callee: Value): callee is External {
+  return callee.kind === 'external' && isOfPackage(callee.package, rule.from ? [rule.from] : library.packages) && pathOf(rule).matches.test(callee.path);
+}
+
+export const isUsed = (flow: Flow, library: Library): boolean => library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
+
+/** A call into a library. */
+export interface LibrarySite {
+  call: Call;
+  /** What the callee is, where the call's own function does not tell: it comes from the callers, or from the receiver's name. */
+  assumed: Values;
+}
+
+/** The files that may call the library: those that hold its handles, and those whose text looks as if they did. */
+function candidateFiles(flow: Flow, library: Library, holders: readonly string[]): string[] {
+  const names = new Set([...library.producers, ...library.consumers].filter(({ at }) => /[)>*]\}?\.[^.]+$/.test(at)).flatMap((rule) => pathOf(rule).names));
+  const likely = [...names].flatMap((name) => {
+    if (!COMMON_NAMES.has(name)) return flow.search(name, new RegExp(String.raw`\b${name}\s*[(<]`));
+    return library.receivers ? flow.search(name, new RegExp(String.raw`\.${name}\s*[(<](?<=(?:${library.receivers})\w{0,20}(?:\(\)|\[[^\]\n]{1,40}\]|\.\w{1,40})?[!?]?\s{0,20}\.${name}\s*[(<])`, 'i')) : [];
+  });
+  return [...new Set([...holders, ...likely])].sort();
+}
+
+function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
+  return targetsOf(flow, call, frame).map(({ callee }) => callee);
+}
+
+/** Undefined where the call is not one into the library. */
+function recognise(flow: Flow, library: Library, call: Call): LibrarySite | undefined {
+  const rules = rulesOf(library);
+  const isOurs = (callee: Value): boolean => rules.some((rule) => fits(library, rule, callee));
+  const frame = flow.open(call.fn);
+  const callees = calleesOf(flow, call, frame);
+  if (callees.some(isOurs)) return { call, assumed: [] };
+  const lost = callees.filter((callee) => callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && callee.path.includes('.')) || callee.kind === 'constant');
+  if (lost.length < callees.length || !rules.some((rule) => pathOf(rule).names.includes(call.name))) return undefined;
+
+  const { needs } = tagsOf(lost.filter(({ kind }) => kind !== 'external'));
+  const passed = needs ? lift(flow, call, { maxSteps: 4, read: (run) => [{ fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))], callees: calleesOf(flow, call, run) }] }) : [];
+  const fromCallers = passed.flatMap(({ reading }) => reading.callees).filter(isOurs).map((callee) => tag(callee, { needs }));
+  if (fromCallers.length > 0) return { call, assumed: fromCallers.slice(0, 1).map((callee) => ({ ...callee, last: fromCallers.length > 1 ? forgetArguments(callee as External) : (callee as External).last })) };
+
+  const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
+  const isLost = receiver && evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
+  const name = receiver?.kind === 'member' || receiver?.kind === 'ref' ? nameOf(receiver) : undefined;
+  const looksLikeOurs = name !== undefined && library.receivers !== undefined && new RegExp(library.receivers, 'i').test(name);
+  const byReceiver = isLost && looksLikeOurs ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs) : [];
+  if (byReceiver.length === 1) return { call, assumed: byReceiver };
+
+  const rule = rules.find((candidate) => candidate.byName && pathOf(candidate).names.includes(call.name));
+  const [pkg] = library.packages;
+  return rule && pkg && callees.every(({ kind }) => kind !== 'external') ? { call, assumed: [{ kind: 'external', package: pkg, path: `?().${call.name}` }] } : undefined;
+}
+
+const HANDLE: Value = { kind: 'constant', value: 'handle' };
+
+/** Several callers pass different handles, so at the call itself nothing is known of how it was made. */
+function forgetArguments({ last }: External): External['last'] {
+  const forget = (invocation: External['last']): External['last'] => invocation && { path: invocation.path, previous: forget(invocation.previous) };
+  return forget(last);
+}
+
+/** Every call into a library: found by searching the text, confirmed by evaluation. */
+export function librarySites(flow: Flow, library: Library): LibrarySite[] {
+  const rules = rulesOf(library);
+  const isHandle = (value: External): boolean => isOfPackage(value.package, library.packages) && rules.some((rule) => pathOf(rule).leadsTo.test(value.path));
+  const { files, carriers } = holdersOf(flow, library.packages, isHandle);
+  const names = new Set(rules.flatMap((rule) => pathOf(rule).names));
+  const topic = `site ${library.packages.join()}`;
+  return candidateFiles(flow, library, files).flatMap((file) => {
+    const module = flow.module(file);
+    if (!module) return [];
+    const taint = new Taint(flow, module, library.packages, carriers);
+    const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
+    const mayBeOurs = (call: Call): boolean => names.has(call.name) || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee)) || call.name === 'super';
+    return module.calls.filter(mayBeOurs).flatMap((call) => flow.remember(topic, call, () => flow.question(() => recognise(flow, library, call)), undefined) ?? []);
+  });
+}

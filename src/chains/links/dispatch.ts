@@ -1,0 +1,185 @@
+import { enter, targetsOf } from '../../flow/calls';
+import { elementsOf, slotsOf } from '../../flow/collections';
+import { waitsForIo } from '../../flow/conditions';
+import { evaluate, force } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { type FunctionValue, type Source, type Values, each, stringOf } from '../../flow/value';
+import type { JobShape } from '../../libraries/library';
+import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
+import type { Call, Expr, Fn, Region } from '../../syntax/tree';
+import { jobPartsIn } from './handlers';
+
+const MAX_DEPTH = 3;
+
+export interface Branch {
+  job: string;
+  /** The branch, or the table's entry. */
+  at: Source;
+}
+
+/** How a handler picks the code for a job. */
+export interface Dispatch {
+  /** The part of the job that it looks at. */
+  path: string;
+  branches: Branch[];
+  /** Where the jobs that no branch names are worked on, if they are. */
+  rest?: Source;
+  /** The branches pick a function, which is called afterwards. */
+  picksFunction: boolean;
+}
+
+interface LookUp {
+  path: string;
+  kind: 'switch' | 'if' | 'table';
+  jobs: string[];
+  at: Source;
+  fn: Fn;
+  region?: Region;
+}
+
+const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
+const isLogging = ({ callee, name }: Call): boolean => /^(log|info|warn|error|debug|trace|verbose|captureException|captureMessage|done)$/.test(name) || /log|console|metric/i.test(nameOf(rootOf(callee)) ?? '');
+const isWork = (call: Call): boolean => !call.isNew && !isLogging(call) && !call.argumentOf && call.use !== 'value' && !/^(resolve|reject|assert\w*|exhaustive\w*|\w*[uU]nreachable)$/.test(call.name);
+
+class LookUps {
+  constructor(private readonly flow: Flow, private readonly frame: Frame) {}
+
+  private pathOf(expr: Expr): string | undefined {
+    if (expr.kind === 'literal' || waitsForIo(expr)) return undefined;
+    return evaluate(this.flow, expr, this.frame).find((value) => value.kind === 'job')?.path;
+  }
+
+  /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */
+  compared(test: Expr, holds: boolean): { path: string; jobs: string[] } | undefined {
+    const { flow, frame } = this;
+    if (test.kind === 'unary' && test.operator === '!') return this.compared(test.operand, !holds);
+    if (test.kind === 'call' && (test.name === 'includes' || test.name === 'has') && test.callee.kind === 'member' && test.args[0] && holds) {
+      const path = this.pathOf(test.args[0]);
+      return path === undefined ? undefined : { path, jobs: stringsIn(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
+    }
+    if (test.kind !== 'binary') return undefined;
+    if (test.operator === '||' || test.operator === '&&') {
+      const [left, right] = [this.compared(test.left, holds), this.compared(test.right, holds)];
+      if ((test.operator === '&&') === holds) return left ?? right;
+      return left && left.path === right?.path ? { path: left.path, jobs: [...left.jobs, ...right.jobs] } : undefined;
+    }
+    if (!/^[=!]==?$/.test(test.operator) || test.operator.startsWith('=') !== holds) return undefined;
+    const [path, other] = [[this.pathOf(test.left), test.right] as const, [this.pathOf(test.right), test.left] as const].find(([found]) => found !== undefined) ?? [];
+    return path === undefined || !other ? undefined : { path, jobs: stringsIn(evaluate(flow, other, frame)) };
+  }
+
+  private inRegion(region: Region): LookUp[] {
+    const { flow, frame } = this;
+    const base = { at: frame.at(region), fn: frame.fn, region };
+    if (region.kind === 'case') {
+      const path = this.pathOf(region.subject);
+      return path === undefined ? [] : [{ ...base, path, kind: 'switch', jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))) }];
+    }
+    const found = region.kind === 'if' ? this.compared(region.test, region.holds) : undefined;
+    return found?.jobs.length ? [{ ...base, ...found, kind: 'if' }] : [];
+  }
+
+  private inTable(table: Expr, key: Expr | undefined): LookUp[] {
+    const { flow, frame } = this;
+    const path = key && this.pathOf(key);
+    if (path === undefined) return [];
+    return evaluate(flow, table, frame).flatMap((value) => slotsOf(flow, value, frame)).flatMap((slot): LookUp[] => {
+      const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
+      return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+    });
+  }
+
+  all(): LookUp[] {
+    const { fn } = this.frame;
+    const members = (expr: Expr): LookUp[] =>
+      (expr.kind === 'member' ? [...(expr.name === undefined ? this.inTable(expr.object, expr.key) : []), ...members(expr.object)] : expr.kind === 'cast' ? members(expr.value) : []);
+    const found = fn.passedTo?.call.name === 'find' && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
+    return [
+      ...fn.regions.flatMap((region) => this.inRegion(region)),
+      ...fn.reads.flatMap(({ expr }) => members(expr)),
+      ...fn.calls.flatMap(({ name, callee, args }) => (name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [])),
+      ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
+    ];
+  }
+}
+
+/** The code that runs for a job that no branch names, if it does more than log or throw. */
+function restOf(lookUps: readonly LookUp[]): Source | undefined {
+  const last = lookUps.at(-1);
+  if (!last?.region) return undefined;
+  const { fn, region } = last;
+  const inside = (call: Call, outer: Region | undefined): boolean => outer !== undefined && regionsOf(call.region).includes(outer);
+  const isUnnamed = (call: Call): boolean => !lookUps.some((lookUp) => lookUp.jobs.length > 0 && inside(call, lookUp.region));
+  const fallback = lookUps.find((lookUp) => lookUp.region?.kind === 'case' && lookUp.region.isDefault)?.region;
+  const isAfter = (call: Call): boolean => call.start >= region.end && call.use !== 'dropped' && isUnnamed(call) && !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
+  const work = fn.calls.find((call) => isWork(call) && (last.kind === 'switch' ? inside(call, fallback) : isAfter(call)));
+  return work && { module: fn.module, span: fallback ?? { start: work.start, end: fn.end } };
+}
+
+function dispatchAmong(lookUps: readonly LookUp[], path: string): Dispatch {
+  const onPath = lookUps.filter((lookUp) => lookUp.path === path);
+  // A switch or table says more of where the work is than an `if` beside it.
+  const ranked = ['table', 'switch', 'if'].map((kind) => onPath.filter((lookUp) => lookUp.kind === kind));
+  const branches = new Map<string, Branch>();
+  for (const { jobs, at } of ranked.flatMap((group) => group.toSorted((a, b) => a.jobs.length - b.jobs.length))) {
+    for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at });
+  }
+  const main = ranked.find((group) => group.length > 0) ?? [];
+  return { path, branches: [...branches.values()], rest: restOf(main), picksFunction: main[0]?.kind === 'table' };
+}
+
+function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
+  return withNested(frame.fn).flatMap(({ calls }) => calls).filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call)).flatMap((call) => {
+    const inner = frame.descend(call.fn);
+    if (jobPartsIn(flow, call.args.map((expr) => ({ expr: expr.kind === 'spread' ? expr.value : expr, frame: inner }))).length === 0) return [];
+    return targetsOf(flow, call, inner).flatMap(({ callee, args }) => (callee.kind === 'function' ? [{ call, frame: inner, callee, args }] : []));
+  });
+}
+
+/** The first look-up on the job's name, also in functions that are handed it; else the handler's own first on a payload field. */
+export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload: boolean, depth = 0): Dispatch | undefined {
+  const lookUps = withNested(frame.fn).flatMap((fn) => new LookUps(flow, frame.descend(fn)).all());
+  const named = (path: string | undefined): LookUp[] => lookUps.filter((lookUp) => lookUp.path === path && lookUp.jobs.length > 0);
+  if (shape.name !== undefined && named(shape.name).length > 0) return dispatchAmong(lookUps, shape.name);
+  const isDispatch = ({ path, kind }: LookUp): boolean =>
+    shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`))
+    && (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
+  const first = onPayload ? lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).find(isDispatch) : undefined;
+  if (first) return dispatchAmong(lookUps, first.path);
+  if (shape.name === undefined || depth >= MAX_DEPTH) return undefined;
+  for (const { callee, args, ...site } of jobCalls(flow, frame)) {
+    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === shape.name)) continue;
+    const found = dispatchIn(flow, enter(callee, args, site), shape, false, depth + 1);
+    if (found) return { ...found, picksFunction: true };
+  }
+  return undefined;
+}
+
+/** The call of whatever a dispatch picked, as the calls that lead to it from the handler. */
+export function pickedCall(flow: Flow, frame: Frame, depth = 0): Call[] | undefined {
+  const isPicked = (call: Call): boolean => targetsOf(flow, call, frame.descend(call.fn)).some(({ callee }) => callee.kind === 'function' && callee.guess);
+  const passing = jobCalls(flow, frame);
+  const picked = passing.filter(({ callee }) => callee.guess).map(({ call }) => call);
+  const isMain = (call: Call): boolean => !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
+  const direct = picked.find((call) => isMain(call) && /^(handle|handler|run|process|processor|execute|perform|work)$/.test(call.name)) ?? picked.find(isMain)
+    ?? frame.fn.calls.find((call) => isWork(call) && !call.isNew && isPicked(call));
+  if (direct || depth >= MAX_DEPTH) return direct && [direct];
+  for (const { callee, args, ...site } of passing) {
+    const below = pickedCall(flow, enter(callee, args, site), depth + 1);
+    if (below) return [site.call, ...below];
+  }
+  return undefined;
+}
+
+/** The run of the function that the picked call calls, in a handler's run for one job. */
+export function pickedRun(flow: Flow, handler: Frame, calls: readonly Call[]): { callee: FunctionValue; frame: Frame } | undefined {
+  let run: { callee: FunctionValue; frame: Frame } | undefined;
+  for (const call of calls) {
+    const frame = (run?.frame ?? handler).descend(call.fn);
+    const [target] = targetsOf(flow, call, frame).filter(({ callee }) => callee.kind === 'function');
+    if (target?.callee.kind !== 'function') return undefined;
+    run = { callee: target.callee, frame: enter(target.callee, target.args, { call, frame }) };
+  }
+  return run;
+}

@@ -1,0 +1,34 @@
+import type { Term } from '../../flow/term';
+import { type Trail, isSubstantial, patternOf } from '../../flow/value';
+import type { EvidenceStep } from '../../model/chain';
+import { message } from '../../model/message';
+import { codeOf, placeOf } from '../../syntax/place';
+import type { Call } from '../../syntax/tree';
+import { placeAt, placeOfCall } from './placing';
+
+const MAX_HOPS = 6;
+
+/** The steps from where a name is used to where it is written. */
+function nameSteps(term: Term | undefined, name: string, role: 'queue' | 'job'): EvidenceStep[] {
+  const value = term?.values.find((candidate) => patternOf(candidate) === name) ?? term?.values.find(isSubstantial);
+  if (!value) return [];
+  const hops: Trail[] = [];
+  for (let hop = value.trail; hop; hop = hop.before) if (hop.name !== hops.at(-1)?.name) hops.push(hop);
+  const key = value.kind === 'env' ? 'links.evidence.variable' : role === 'queue' ? 'links.evidence.queue' : 'links.evidence.job';
+  return [
+    ...hops.slice(0, MAX_HOPS).map((hop) => ({ ...placeOf(hop.module, hop.span), text: message('links.evidence.through', { name: hop.name, role }) })),
+    ...(value.at ? [{ ...placeAt(value.at), text: message(key, { name: value.kind === 'env' ? value.name : name }) }] : []),
+  ];
+}
+
+/** Why a site has its names: the wrappers down to the library's call, then the way of each name. */
+export function evidenceOf(calls: readonly Call[], library: string, names: { queue: [Term, string]; job?: [Term | undefined, string] }): EvidenceStep[] {
+  return [
+    ...calls.map((call, index) => ({
+      ...placeOfCall(call),
+      text: message(index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper', { code: codeOf(call.fn.module, call.callee, 60), library }),
+    })),
+    ...nameSteps(...names.queue, 'queue'),
+    ...(names.job ? nameSteps(...names.job, 'job') : []),
+  ];
+}

@@ -1,0 +1,115 @@
+import { enter, targetsOf } from '../../flow/calls';
+import { waitsForIo } from '../../flow/conditions';
+import { force } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { exportValues } from '../../flow/modules';
+import { wrappedFunctions } from '../../flow/packages/externals';
+import { fileAt } from '../../flow/packages/paths';
+import { type FunctionValue, type JobPart, type Lazy, type Value, type Values, isNullish, known, tag, unknown } from '../../flow/value';
+import { rootOf, thisOwner, withNested } from '../../syntax/names';
+import type { Call, Expr, Fn } from '../../syntax/tree';
+
+const MAX_WRAPPERS = 6;
+
+export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
+
+/** A registered function, and the run of the function behind its wrappers. */
+export interface Handler {
+  callee: FunctionValue;
+  /** Its run, with the job as the library or the wrappers pass it. */
+  frame: Frame;
+  /** The runs of the wrappers around it, outermost first. */
+  wrappers: readonly Frame[];
+}
+
+export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
+  const isPlain = (arg: Lazy): boolean => !('expr' in arg) || (arg.expr.kind !== 'object' && arg.expr.kind !== 'function' && !waitsForIo(arg.expr));
+  return args.filter(isPlain).flatMap((arg) => force(flow, arg)).filter((value) => value.kind === 'job');
+}
+
+/** How a callee got to the function that calls it: as an argument or element of the code around, or by the object's class. */
+function supplyOf(expr: Expr, fn: Fn, depth = 0): 'argument' | 'element' | 'this' | undefined {
+  const root = rootOf(expr);
+  if (root.kind === 'this') return expr.kind === 'member' && expr.object.kind === 'this' ? 'this' : undefined;
+  if (root.kind === 'element') return 'element';
+  if (root.kind === 'parameter') return root.fn.passedTo && root.fn !== fn ? 'element' : root.fn === fn ? undefined : 'argument';
+  const [definition] = root.kind === 'ref' && !root.binding?.topLevel ? (root.binding?.definitions ?? []) : [];
+  return definition && depth < 6 ? supplyOf(definition.value, fn, depth + 1) : undefined;
+}
+
+interface Forward {
+  call: Call;
+  frame: Frame;
+  callee: Value;
+  args: readonly Lazy[];
+}
+
+/** The calls by which a function only hands the job on to a function that it was given. */
+function forwardsOf(flow: Flow, frame: Frame, fetched: boolean): Forward[] {
+  const { fn } = frame;
+  const calls = withNested(fn).flatMap((inner) => inner.calls).filter((call) => !call.isNew);
+  const forwards = calls.flatMap((call) => {
+    const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
+    const callee = isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee;
+    const supply = supplyOf(callee, fn) ?? (fetched && rootOf(callee).kind === 'ref' ? supplyOf(callee, fn.module.main) : undefined);
+    if (!supply || call.args.length === 0) return [];
+    const inner = frame.descend(call.fn);
+    return targetsOf(flow, call, inner).filter((target) => {
+      if (target.callee.kind === 'function' ? supply === 'this' && target.callee.fn.owner === thisOwner(fn).owner : !target.callee.needs || target.callee.kind === 'external') return false;
+      if (fetched) return call.use === 'awaited' || call.use === 'returned';
+      const parts = jobPartsIn(flow, target.args);
+      const isWhole = parts.some(({ path }) => path === '' || path === '*');
+      // A method of something that was passed in is more often a service that the handler uses than the handler itself.
+      return supply === 'argument' && callee.kind === 'member' ? isWhole || (parts.length > 0 && /^(handle|handler|run|process|processor|execute|perform)$/.test(callee.name ?? '')) : parts.length > 0;
+    }).map((target) => ({ call, frame: inner, ...target }));
+  });
+  const awaited = forwards.filter(({ call }) => call.use === 'awaited' || call.use === 'returned');
+  const main = awaited.length > 0 ? awaited : forwards;
+  const first = main.filter(({ call }) => call.name === main[0]?.call.name);
+  return first.length === main.length || fetched ? first : first.filter(({ call }) => call.callee.kind === 'ref' || /handle|run|process|execute|perform/i.test(call.name));
+}
+
+function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: readonly Frame[], file: string, site?: Pick<Forward, 'call' | 'frame'>): (Handler | Value)[] {
+  if (value.kind === 'external' || value.kind === 'constant') {
+    const sandbox = fileAt(flow, value, file);
+    const inner = value.kind === 'external' ? wrappedFunctions(flow, value) : sandbox ? exportValues(flow, sandbox, 'default') : [];
+    return inner.length > 0 ? inner.flatMap((next) => unwrap(flow, next, args, wrappers, file)) : [tag(unknown(value.at), value)];
+  }
+  if (value.kind === 'module') return exportValues(flow, value.file, 'default').filter(({ kind }) => kind !== 'module').flatMap((next) => unwrap(flow, next, args, wrappers, file));
+  if (value.kind !== 'function') return [value];
+  return unwrapRun(flow, { callee: value, frame: enter(value, args, site), wrappers }, false);
+}
+
+function unwrapRun(flow: Flow, handler: Handler, fetched: boolean): (Handler | Value)[] {
+  const { frame, wrappers } = handler;
+  const forwards = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, fetched) : [];
+  // What a look-up by the job picks is a dispatch, and not a wrapper.
+  const isDispatch = forwards.some(({ callee }) => callee.guess && !callee.needs);
+  if (forwards.length === 0 || isDispatch) return [handler];
+  return forwards.flatMap(({ callee, args, ...site }) => {
+    const inner = unwrap(flow, callee, fetched ? [known([jobValue()])] : args, [...wrappers, frame], frame.fn.module.file, site);
+    return inner.flatMap((found) => ('kind' in found ? [found, handler] : [found]));
+  });
+}
+
+export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>): Handler {
+  const handler = { ...run, wrappers: [] };
+  return unwrapRun(flow, handler, false).find((found): found is Handler => !('kind' in found)) ?? handler;
+}
+
+export interface Handlers {
+  handlers: Handler[];
+  /** The functions, or what stands in their way. */
+  values: Values;
+}
+
+/** The functions behind a registered value: without the wrappers that only call their argument, and inside a sandbox's file. */
+export function handlersOf(flow: Flow, registered: Values, file: string, job: JobPart, fetchedIn?: Frame): Handlers {
+  const args = [known([job]), known([unknown()]), known([unknown()])];
+  const found = registered.filter((value) => !isNullish(value)).flatMap((value) =>
+    (fetchedIn && value.kind === 'function' ? unwrapRun(flow, { callee: value, frame: fetchedIn, wrappers: [] }, true) : unwrap(flow, value, args, [], file)));
+  const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
+  const open = found.filter((item) => 'kind' in item);
+  return { handlers, values: open.some(({ needs }) => needs) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee) };
+}

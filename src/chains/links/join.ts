@@ -1,0 +1,136 @@
+import type { Flow } from '../../flow/flow';
+import type { Destination, Library, Name } from '../../libraries/library';
+import { type Message, message } from '../../model/message';
+import type { Unresolved } from '../../model/report';
+import type { Fn } from '../../syntax/tree';
+import type { Sites } from './collect';
+import type { ConsumerSite, Work } from './consumers';
+import { type End, destinationsOf, reasonFor, surroundingsOf } from './ends';
+import { isKnown, keyOf } from './names';
+import { callsOf, siteFile, sitePlace } from './placing';
+import type { ProducerSite } from './producers';
+
+/** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
+const MAX_GUESSES = 4;
+
+export type ProducerEnd = End<ProducerSite>;
+export type ConsumerEnd = End<ConsumerSite> & { work: Work; takes: 'named' | 'all' | 'unnamed' | 'rest' };
+
+/** One destination with both of its ends. */
+export interface Meeting {
+  id: string;
+  library: string;
+  queue: Name;
+  job: string | null;
+  producers: ProducerEnd[];
+  consumers: ConsumerEnd[];
+}
+
+export const chainId = (library: string, queue: Name, job: string | null): string => `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
+const queueId = ({ library, queue }: Pick<Meeting, 'library' | 'queue'>): string => chainId(library, queue, null);
+
+function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
+  return groups;
+}
+
+class Joiner {
+  readonly unresolved: Unresolved[] = [];
+  private readonly handlers: ReadonlySet<Fn>;
+
+  constructor(private readonly flow: Flow, private readonly sites: Sites) {
+    this.handlers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.callee.fn ?? []));
+  }
+
+  private endsOf<Site extends ProducerSite | ConsumerSite>(site: Site, job: Site['spec']['job']): End<Site>[] {
+    const library: Library = site.library;
+    const calls = callsOf(site, 'retry' in site.spec ? this.handlers : undefined);
+    const file = siteFile(site);
+    const around = surroundingsOf(this.flow, library, this.sites.setups.get(library) ?? [], file, site.run?.call.fn.module.file ?? file);
+    const base = { site, library: site.spec.library ?? library.name, place: sitePlace(site, calls), calls, around };
+    return this.flow.question(() => destinationsOf(around, site.spec, job)).map((destination) => ({ ...base, ...destination }));
+  }
+
+  private giveUp(end: End<unknown>, role: Unresolved['role'], reason: Message): never[] {
+    this.unresolved.push({ ...end.place, reason, role, library: end.library, queue: end.queue.text });
+    return [];
+  }
+
+  private isPlaced({ queue, job, site, accepts }: End<ProducerSite | ConsumerSite>): boolean {
+    return isKnown(queue) || accepts !== undefined || (site.library.matchesByJob === true && job !== null && job !== '*');
+  }
+
+  producers(): ProducerEnd[] {
+    return this.sites.producers.flatMap((site) => {
+      const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
+      const ends = this.endsOf(site, isDispatched ? site.dispatched : site.spec.job);
+      const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
+      const [first] = ends;
+      if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ guess }) => guess)) {
+        return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
+      }
+      return ends.flatMap((end) => (this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site))));
+    });
+  }
+
+  /** A dispatch on the payload counts only where some producer sets that field to a constant. */
+  consumers(producers: readonly ProducerEnd[]): ConsumerEnd[] {
+    const naming = new Set(producers.filter(({ site }) => site.dispatched?.patterns.some((pattern) => pattern !== '*')).map(queueId));
+    return this.sites.consumers.flatMap((site) => this.endsOf(site, site.spec.job).flatMap((end): ConsumerEnd[] => {
+      const { whole, dispatch, spec, shape } = site;
+      if (!this.isPlaced(end)) return this.giveUp(end, 'consumer', reasonFor(spec.queue, 'queue', site));
+      if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
+      if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
+      if (!dispatch || (dispatch.path !== shape.name && !naming.has(queueId(end)))) return [{ ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' }];
+      return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
+    }));
+  }
+
+  meet(): Meeting[] {
+    const producers = this.producers();
+    const consumers = this.consumers(producers);
+    const byQueue = groupBy(consumers.filter(({ accepts }) => !accepts), queueId);
+    const routed = consumers.filter(({ accepts }) => accepts);
+    const served = new Set<ConsumerEnd>();
+
+    const consumersOf = (library: string, { queue, job }: Destination): ConsumerEnd[] => {
+      const near = [...(byQueue.get(queueId({ library, queue })) ?? [])];
+      const far = routed.filter((end) => end.library === library && end.accepts?.(queue, job));
+      const named = near.filter((end) => (end.takes === 'named' && end.job === job) || (end.takes === 'unnamed' && job === null));
+      const isOpen = job?.includes('*') === true && near.some((end) => end.takes === 'named');
+      const rest = near.filter((end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest));
+      return [...named, ...rest, ...near.filter(({ takes }) => takes === 'all'), ...far];
+    };
+
+    const meetings = new Map<string, Meeting>();
+    const meetingAt = ({ library, queue, job }: End<unknown>): Meeting => {
+      const id = chainId(library, queue, job);
+      const meeting = meetings.get(id) ?? { id, library, queue, job, producers: [], consumers: consumersOf(library, { queue, job }) };
+      meetings.set(id, meeting);
+      for (const end of meeting.consumers) served.add(end);
+      return meeting;
+    };
+
+    for (const end of producers) {
+      const { spec, dispatched } = end.site;
+      const hasBranches = byQueue.get(queueId(end))?.some(({ takes }) => takes === 'named') ?? false;
+      const isLost = hasBranches && consumersOf(end.library, end).length === 0 && (end.job?.includes('*') === true || dispatched?.patterns.includes('*'));
+      const term = dispatched ?? spec.job;
+      if (isLost && term) this.giveUp(end, 'producer', reasonFor(term, 'job', end.site));
+      else meetingAt(end).producers.push(end);
+    }
+    for (const end of consumers) {
+      if (served.has(end) || (end.takes === 'rest' && end.work.isRest)) continue;
+      const meeting = meetingAt(end);
+      if (!meeting.consumers.includes(end)) meeting.consumers.push(end);
+    }
+    return [...meetings.values()];
+  }
+}
+
+/** Joins producers to consumers. What cannot be placed is listed with its reason, never guessed. */
+export function join(flow: Flow, sites: Sites): { meetings: Meeting[]; unresolved: Unresolved[] } {
+  const joiner = new Joiner(flow, sites);
+  return { meetings: joiner.meet(), unresolved: joiner.unresolved };
+}

@@ -1,0 +1,33 @@
+import { committedValue } from '../../deployment/dotenv';
+import type { Flow } from '../../flow/flow';
+import { type Value, type Values, isNullish, isSubstantial, patternOf } from '../../flow/value';
+import type { Name } from '../../libraries/library';
+
+export const UNKNOWN_NAME: Name = { text: '*' };
+
+/** Two ends meet where their keys are equal. Both reading the same variable is as good as both spelling the same name. */
+export const keyOf = ({ text, variable }: Name): string => (variable === undefined ? text : `$${variable}`);
+export const isKnown = (name: Name): boolean => name.variable !== undefined || /[^*\W_]|[^\0-\x7f]/.test(name.text);
+
+function nameOf(flow: Flow, value: Value, file: string): Name {
+  const committed = (variable: string): string | undefined => committedValue(flow.workspace, file, variable)?.value;
+  const variable = value.kind === 'env' ? value.name : value.kind === 'constant' && !value.value ? value.env?.[0] : undefined;
+  const { env } = value;
+  if (variable !== undefined) {
+    const text = committed(variable);
+    return text === undefined ? { text: '*', variable, env } : { text, env };
+  }
+  if (value.kind === 'regexp') return { text: value.source };
+  if (value.kind !== 'text') return { text: patternOf(value), env: value.kind === 'constant' ? env : undefined };
+  return { text: patternOf({ ...value, parts: value.parts.map((part) => (typeof part !== 'string' && part.kind === 'env' ? (committed(part.name) ?? part) : part)) }), env };
+}
+
+/** The names that some values stand for, as seen from a file. What is not known is left out if anything is. */
+export function namesOf(flow: Flow, values: Values, file: string): Name[] {
+  const present = values.filter((value) => !isNullish(value) || (value.env && !values.some(isSubstantial)));
+  const names = [...new Map(present.map((value) => nameOf(flow, value, file)).map((name) => [keyOf(name), name])).values()];
+  const known = names.filter((name) => name.text !== '*' || name.variable !== undefined);
+  // A sharded queue goes by its first shard: `mail` beside `mail-*`.
+  const isShard = ({ text }: Name): boolean => known.some((other) => text.startsWith(other.text) && /^[-_:.]?\*$/.test(text.slice(other.text.length)));
+  return known.length > 0 ? known.filter((name) => !isShard(name)) : names;
+}

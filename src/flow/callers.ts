@@ -1,0 +1,156 @@
+import { nameOf, stemOf } from '../syntax/names';
+import type { Call, Class, Fn, Home, Module } from '../syntax/tree';
+import { type Target, argumentsOf, targetsOf } from './calls';
+import { anyInstance, classValue, className, lineageOf, construct } from './classes';
+import { evaluate } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { subclassesOf } from './hierarchy';
+import { escapeWord, filesImporting, filesUsing } from './importers';
+import { memberOf } from './members';
+import { elementArguments } from './parameters';
+import type { FunctionValue, Value } from './value';
+
+/** Up to this many files that call a method of some name are all parsed; beyond it, only those that may know its owner. */
+const FEW_FILES = 16;
+const MAX_NAMES = 24;
+
+/** The words by which code that holds one of these objects is likely to know it. */
+function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
+  const family = owner?.kind === 'class' ? [...lineageOf(flow, classValue(flow, owner)).classes.map(({ node }) => node), ...subclassesOf(flow, owner)] : [];
+  const classNames = family.flatMap((node) => [className(node), ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : []))]);
+  const exported = [...new Set([module, ...family.map((node) => node.module)])].flatMap(({ exports }) => [...exports.keys()].slice(0, 12));
+  const instances = family.slice(0, 4).flatMap((node) => instanceNames(flow, className(node)));
+  return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
+}
+
+function instanceNames(flow: Flow, name: string): string[] {
+  const naming = String.raw`([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${escapeWord(name)}\b`;
+  return name ? flow.search(name, new RegExp(naming)).slice(0, 8).flatMap((file) => [...flow.text(file).matchAll(new RegExp(naming, 'g'))].map((match) => match[1] ?? '')) : [];
+}
+
+function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner']): readonly string[] {
+  const word = escapeWord(name);
+  const files = flow.search(name, new RegExp(String.raw`\.${word}\s*(\?\.|!)?\s*([(<),]|\.bind\b)|[{,]\s*${word}\s*[,}:][^;()]{0,200}?=\s`));
+  if (files.length <= FEW_FILES) return files;
+  const near = new Set([module.file, ...filesImporting(flow, module.file), ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known))]);
+  return files.filter((file) => near.has(file));
+}
+
+/** Follows a value's names forward, through aliases, exports and properties, and gives the calls that use any of them. */
+function callsUnder(flow: Flow, start: Module, home: Home, owner: Fn['owner']): Call[] {
+  const calls = new Set<Call>();
+  const seen = new Set<string>();
+  const names = new Set<string>();
+
+  function visit(module: Module, name: string): void {
+    if (seen.has(`${module.file}\0${name}`)) return;
+    seen.add(`${module.file}\0${name}`);
+    for (const call of module.calls) if (call.name === name || call.args.some((arg) => nameOf(arg) === name)) calls.add(call);
+    for (const alias of module.aliases.get(name) ?? []) follow(module, alias);
+  }
+
+  function follow(module: Module, { kind, name }: Home): void {
+    if (!names.has(name) && names.size >= MAX_NAMES) return;
+    names.add(name);
+    if (name !== 'default') visit(module, name);
+    const key = `${kind}\0${name}\0${name === 'default' ? module.file : ''}`;
+    if (kind === 'variable' || seen.has(key) || !/^[\w$]+$/.test(name)) return;
+    seen.add(key);
+    for (const file of kind === 'export' ? filesUsing(flow, module, name) : filesCalling(flow, module, name, owner)) {
+      const user = flow.module(file);
+      if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
+      else if (user) visit(user, name);
+    }
+  }
+
+  follow(start, home);
+  return [...calls];
+}
+
+/** The names that a file gives to another's default export. */
+export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
+  const isImport = (expr: Call['callee'] | undefined): boolean => {
+    const source = expr?.kind === 'member' && expr.name === 'default' ? expr.object : expr;
+    const resolved = source?.kind === 'import' ? flow.workspace.resolve(user.file, source.specifier) : undefined;
+    return resolved !== undefined && 'file' in resolved && resolved.file === file;
+  };
+  return [
+    ...user.bindings.filter(({ definitions }) => isImport(definitions[0]?.value)).map(({ name }): Home => ({ kind: 'variable', name })),
+    ...[...user.exports].filter(([, expr]) => isImport(expr)).map(([name]): Home => ({ kind: 'export', name })),
+  ];
+}
+
+export function callsNamedAfter(flow: Flow, node: Class): Call[] {
+  return node.home ? callsUnder(flow, node.module, node.home, undefined) : [];
+}
+
+/** The calls that use what another call returns. */
+function callsOfResult(flow: Flow, call: Call): Call[] {
+  const named = call.home ? callsUnder(flow, call.fn.module, call.home, undefined) : [];
+  return call.then?.callee === call ? [call.then, ...named] : named;
+}
+
+function constructorCalls(flow: Flow, owner: Class): Call[] {
+  return [owner, ...subclassesOf(flow, owner)].flatMap((node) =>
+    node.construct && node !== owner ? node.construct.calls.filter(({ callee }) => callee.kind === 'super') : callsNamedAfter(flow, node));
+}
+
+/** The calls that may call a function, or pass it on, judged by names alone. */
+export function candidateCalls(flow: Flow, fn: Fn): readonly Call[] {
+  return flow.remember<readonly Call[]>('candidates', fn, () => {
+    const { owner, home, module, parent, passedTo } = fn;
+    if (owner?.kind === 'class' && owner.construct === fn) return constructorCalls(flow, owner);
+    const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
+    const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
+    return [
+      ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, holder) : []),
+      ...(fn.isReturned && parent?.parent && !home ? callersOf(flow, parent).flatMap((call) => callsOfResult(flow, call)) : []),
+      ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call) : []),
+      ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
+    ];
+  }, []);
+}
+
+/** A wrapper made by the call that `fn` was written in stands for `fn`: `const send = withRetry(async (name) => …)`. */
+function unwrapped(flow: Flow, callee: Value, fn: Fn): FunctionValue | undefined {
+  const maker = fn.passedTo?.call;
+  let made: Frame | undefined;
+  if (callee.kind === 'external' && callee.path.endsWith('()') && callee.last?.call === maker) made = callee.last?.frame;
+  for (let frame = callee.kind === 'function' ? callee.closure : undefined; frame && !made; frame = frame.parent) if (frame.call === maker) made = frame.caller;
+  return maker && made && evaluate(flow, fn, made).find((value) => value.kind === 'function');
+}
+
+/** In untyped code, `this.mailQueue.send()` on something that cannot be followed is a call of `MailQueue`'s method. */
+function byReceiverName(flow: Flow, call: Call, fn: Fn): readonly Value[] {
+  const receiver = call.callee.kind === 'member' ? nameOf(call.callee.object)?.replace(/^[_#]+/, '').toLowerCase() : undefined;
+  if (fn.owner?.kind !== 'class' || fn.isStatic || receiver !== (className(fn.owner) || stemOf(fn.module.file)).toLowerCase()) return [];
+  return memberOf(flow, anyInstance(classValue(flow, fn.owner)), call.name);
+}
+
+/** The ways in which a call, in this frame, runs `fn`. */
+export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn): (Target & { callee: FunctionValue })[] {
+  const isIt = (value: Value): value is FunctionValue => value.kind === 'function' && value.fn === fn;
+  const targets = targetsOf(flow, call, frame);
+  const runs = targets.flatMap(({ callee, args }) => {
+    if (callee.kind === 'class' && call.isNew) {
+      const holder = lineageOf(flow, callee).classes.find(({ node }) => node.construct);
+      const self = [construct(callee, args, frame.at(call))];
+      return holder?.node.construct === fn ? [{ callee: { kind: 'function' as const, fn, closure: holder.frame, self }, args }] : [];
+    }
+    const value = isIt(callee) ? callee : unwrapped(flow, callee, fn);
+    return value ? [{ callee: value, args }] : [];
+  });
+  if (runs.length > 0) return runs;
+  const [first] = call.args;
+  const elements = first && nameOf(first) !== undefined ? elementArguments(flow, frame, call) : undefined;
+  if (first && elements) return evaluate(flow, first, frame).filter(isIt).map((callee) => ({ callee, args: elements }));
+  if (!targets.every(({ callee }) => callee.kind === 'unknown')) return [];
+  return byReceiverName(flow, call, fn).filter(isIt).map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));
+}
+
+/** The calls that run a function: found by its names, confirmed by evaluation. */
+export function callersOf(flow: Flow, fn: Fn): readonly Call[] {
+  return flow.remember<readonly Call[]>('callers', fn, () =>
+    flow.question(() => [...new Set(candidateCalls(flow, fn))]).filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0)), []);
+}

@@ -1,0 +1,114 @@
+import { evaluate, force } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { jobMember, lookUp, propertyValues, trapped } from './members';
+import { exportSlots } from './modules';
+import { writtenSlots } from './stores';
+import { subclassSlots, typedMember } from './types';
+import {
+  type ArrayValue, type Lazy, type ObjectValue, type Slot, type Value, type Values,
+  MAX_VALUES, constant, each, isNullish, isSubstantial, known, listOf, stringOf, tag, tagAll, union, unknown,
+} from './value';
+
+export interface Items {
+  items: readonly Lazy[];
+  exact: boolean;
+}
+
+function literalItems(flow: Flow, { node, frame }: ArrayValue): Items {
+  let exact = true;
+  const items = node.elements.flatMap((expr): readonly Lazy[] => {
+    if (expr.kind !== 'spread') return [{ expr, frame }];
+    const sources = evaluate(flow, expr.value, frame).map((value) => itemsOf(flow, value, frame));
+    exact &&= sources.length === 1 && sources.every((source) => source.exact);
+    return sources.flatMap((source) => source.items);
+  });
+  return { items, exact };
+}
+
+export const pairOf = ({ key, value }: Slot): Lazy => known([listOf([known([key]), value], true)]);
+
+/** What iterating over a value yields. */
+export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
+  if (value.kind === 'table' && value.isMap) return { items: slotsOf(flow, value, reader).map(pairOf), exact: false };
+  if (value.kind === 'job') return { items: [known([jobMember(value, '*')])], exact: false };
+  if (isNullish(value)) return { items: [], exact: true };
+  if (value.kind !== 'array' && value.kind !== 'list') return { items: [known([tag(unknown(value.at), value)])], exact: false };
+  if (!flow.enter()) return { items: [known([unknown(value.at, 'limit')])], exact: false };
+  const own = value.kind === 'array' ? literalItems(flow, value) : value;
+  const pushed = writtenSlots(flow, value, reader).map((slot) => slot.value);
+  flow.leave();
+  // An array that starts empty is there to be filled, perhaps in a way that was not seen.
+  const exact = own.exact && pushed.length === 0 && (own.items.length > 0 || !value.node?.home);
+  const items = [...own.items, ...pushed].slice(0, MAX_VALUES);
+  return { items: value.needs ? items.map((item) => known(tagAll(force(flow, item), value))) : items, exact };
+}
+
+export function elementsOf(flow: Flow, value: Value, reader?: Frame): Values {
+  return union(itemsOf(flow, value, reader).items.flatMap((item) => force(flow, item)));
+}
+
+function literalSlots(flow: Flow, object: ObjectValue): Slot[] {
+  const { node, frame } = object;
+  return node.properties.flatMap((property): readonly Slot[] => {
+    if (!property.key) return evaluate(flow, property.value, frame).flatMap((source) => slotsOf(flow, source, frame));
+    const needsSelf = property.value.kind === 'function';
+    const value = needsSelf ? known(propertyValues(flow, object, property)) : { expr: property.value, frame };
+    return evaluate(flow, property.key, frame).map((key) => ({ key, value, at: frame.at(property) }));
+  });
+}
+
+function objectSlots(flow: Flow, object: ObjectValue, reader?: Frame): readonly Slot[] {
+  const own = literalSlots(flow, object);
+  const lastOf = new Map(own.map((slot) => [stringOf(slot.key) ?? slot, slot]));
+  const written = writtenSlots(flow, object, reader);
+  const slots = [...lastOf.values(), ...written];
+  const isFollowed = slots.length > 0 && written.every(({ key, value }) => key.kind === 'constant' && force(flow, value).some(isSubstantial));
+  const byType = isFollowed ? [] : subclassSlots(flow, object.node.type, object.frame);
+  return byType.length > 0 ? byType : slots;
+}
+
+function ownSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
+  switch (value.kind) {
+    case 'object': return objectSlots(flow, value, reader);
+    case 'table': return [...value.slots, ...writtenSlots(flow, value, reader)];
+    case 'module': return exportSlots(flow, value.file);
+    case 'rest': return slotsOf(flow, value.of, reader).filter(({ key }) => !value.omitted.includes(stringOf(key) ?? ''));
+    case 'array':
+    case 'list': {
+      const { items, exact } = itemsOf(flow, value, reader);
+      return items.map((item, index) => ({ key: exact ? constant(index) : unknown(), value: item }));
+    }
+    case 'proxy': {
+      const keys = trapped(flow, value, 'ownKeys');
+      if (!keys) return force(flow, value.target).flatMap((target) => slotsOf(flow, target));
+      return each(keys, (list) => elementsOf(flow, list)).map((key) => ({ key, value: known(lookUp(flow, value, key)) }));
+    }
+    case 'constant': return [];
+    default: {
+      const anything = tag(unknown(value.at), value);
+      return [{ key: anything, value: known(value.kind === 'typed' ? tagAll(typedMember(flow, value, '*'), value) : [anything]) }];
+    }
+  }
+}
+
+/** The keys and values of an object, Map, module or array. What cannot be listed is one slot with an unknown key. */
+export function slotsOf(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
+  if (!flow.enter()) return [{ key: unknown(value.at, 'limit'), value: known([unknown(value.at, 'limit')]) }];
+  const slots = ownSlots(flow, value, reader);
+  flow.leave();
+  return slots;
+}
+
+export function keysOf(flow: Flow, value: Value, reader?: Frame): Values {
+  return union(slotsOf(flow, value, reader).map(({ key }) => key));
+}
+
+/** The slots that a list of pairs stands for, as in `new Map(pairs)`. */
+export function slotsFromPairs(flow: Flow, pairs: Values): Slot[] {
+  return each(pairs, (list) => elementsOf(flow, list)).flatMap((pair) => {
+    const { items } = itemsOf(flow, pair);
+    const value = items[1] ?? known([unknown()]);
+    return force(flow, items[0]).map((key) => ({ key, value, at: pair.kind === 'array' ? pair.frame.at(pair.node) : undefined }));
+  });
+}

@@ -1,0 +1,153 @@
+import { codeOf } from '../syntax/place';
+import type { Definition, Expr, Region } from '../syntax/tree';
+import { evaluate } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { type Tags, type Value, type Values, constant, isNullish, tagAll, tagsOf, union, unknown } from './value';
+
+/** `holds` is undefined where it cannot be told. With `env`, it is what holds while those variables are unset. */
+export interface Verdict extends Tags {
+  holds: boolean | undefined;
+}
+
+const UNDECIDED: Verdict = { holds: undefined };
+const ALWAYS: Verdict = { holds: true };
+
+export function truthOf(value: Value): boolean | undefined {
+  switch (value.kind) {
+    case 'constant': return Boolean(value.value);
+    case 'env': return false;
+    case 'text': return value.parts.some((part) => typeof part === 'string' && part !== '') ? true : undefined;
+    case 'unknown':
+    case 'external':
+    case 'typed':
+    case 'job': return undefined;
+    // What is known only from a type may as well be missing.
+    case 'instance': return value.args ? true : undefined;
+    case 'class': return value.inexact ? undefined : true;
+    case 'list': return value.exact ? true : undefined;
+    default: return value.needs && !value.guess ? undefined : true;
+  }
+}
+
+/** An awaited result comes from I/O. Following it would parse many files, only to learn nothing. */
+export function waitsForIo(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => waitsForIo(part, depth + 1);
+  if (depth > 12) return true;
+  switch (expr.kind) {
+    case 'call': return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
+    case 'member': return inner(expr.object);
+    case 'ref': return expr.binding?.definitions.some(({ value }) => inner(value)) ?? false;
+    case 'unary': return inner(expr.operand);
+    case 'binary': return inner(expr.left) || inner(expr.right);
+    case 'cast':
+    case 'default':
+    case 'element': return inner(expr.value);
+    default: return false;
+  }
+}
+
+/** The values of a test or a switch's subject. On a split route, an undecided one is a choice among `outcomes`. */
+function subjectValues(flow: Flow, subject: Expr, frame: Frame, isDecided: (values: Values) => boolean, outcomes: () => Values): Values {
+  const values = waitsForIo(subject) ? [unknown()] : evaluate(flow, subject, frame);
+  if (!frame.split || isDecided(values)) return values;
+  const key = `${frame.fn.module.file}:${frame.fn.start}:${codeOf(frame.fn.module, subject, 200)}`;
+  const pinned = frame.split.pins.get(key);
+  if (!pinned) frame.split.choices.push({ key, options: outcomes() });
+  return pinned ? [pinned] : values;
+}
+
+function agreed(truths: readonly (boolean | undefined)[]): boolean | undefined {
+  return truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
+}
+
+const negated = (verdict: Verdict): Verdict => (verdict.holds === undefined ? verdict : { ...verdict, holds: !verdict.holds });
+
+function both(a: Verdict, second: () => Verdict): Verdict {
+  if (a.holds === false && !a.env) return a;
+  const b = second();
+  if (a === ALWAYS || (b.holds === false && !b.env)) return b;
+  const holds = a.holds === false || b.holds === false ? false : a.holds && b.holds;
+  return { holds, ...tagsOf([a, b].map((tags) => ({ ...unknown(), ...tags }))) };
+}
+
+export function decide(flow: Flow, test: Expr, frame: Frame): Verdict {
+  if (test.kind === 'unary' && test.operator === '!') return negated(decide(flow, test.operand, frame));
+  if (test.kind === 'binary' && test.operator === '&&') return both(decide(flow, test.left, frame), () => decide(flow, test.right, frame));
+  if (test.kind === 'binary' && test.operator === '||') {
+    return negated(both(negated(decide(flow, test.left, frame)), () => negated(decide(flow, test.right, frame))));
+  }
+  const truthIn = (values: Values): boolean | undefined => agreed(values.map(truthOf));
+  const values = subjectValues(flow, test, frame, (found) => truthIn(found) !== undefined, () => [constant(true), constant(false)]);
+  return { holds: truthIn(values), env: tagsOf(values).env };
+}
+
+/** Stands for every subject that no label of a switch matches. */
+const NO_LABEL = constant('\0');
+
+function decideCase(flow: Flow, region: Region & { kind: 'case' }, frame: Frame): Verdict {
+  const labels = (exprs: readonly Expr[]): Values => exprs.flatMap((expr) => evaluate(flow, expr, frame));
+  const isDecided = (values: Values): boolean => values.length === 1 && (values[0]?.kind === 'constant' || values[0]?.kind === 'env');
+  const subjects = subjectValues(flow, region.subject, frame, isDecided, () => [...labels(region.all), NO_LABEL]);
+  const holds = agreed(subjects.map((subject) => {
+    if (subject.kind !== 'constant' && subject.kind !== 'env') return undefined;
+    const matches = (exprs: readonly Expr[]): boolean | undefined => {
+      const values = labels(exprs);
+      if (subject.kind === 'constant' && values.some((label) => label.kind === 'constant' && label.value === subject.value)) return true;
+      return values.every((label) => label.kind === 'constant') ? false : undefined;
+    };
+    const own = matches(region.tests);
+    return own === false && region.isDefault ? negated({ holds: matches(region.all) }).holds : own;
+  }));
+  // Unlike a flag, a switch's subject is a key: a caller that knows it picks the value.
+  const { needs, env } = tagsOf(subjects);
+  return holds === undefined ? { holds, env, needs, guess: subjects.some(({ kind }) => kind !== 'constant') || undefined } : { holds, env };
+}
+
+/** Whether the innermost condition of a region holds. */
+export function decideRegion(flow: Flow, region: Region, frame: Frame): Verdict {
+  if (region.kind !== 'if' && region.kind !== 'case') return region.kind === 'finally' ? ALWAYS : UNDECIDED;
+  return flow.ledger.remember(frame.answers, region, () => {
+    if (region.kind === 'case') return decideCase(flow, region, frame);
+    const verdict = decide(flow, region.test, frame);
+    return region.holds ? verdict : negated(verdict);
+  }, UNDECIDED);
+}
+
+/** Whether code in a region runs. */
+export function runs(flow: Flow, region: Region | undefined, frame: Frame): Verdict {
+  return region ? both(runs(flow, region.parent, frame), () => decideRegion(flow, region, frame)) : ALWAYS;
+}
+
+/** An environment default picks among plain values, but never removes a queue, a handler or an implementation. */
+function choose(alternatives: readonly { verdict: Verdict; values: () => Values }[]): Values {
+  const valuesWhere = (wanted: (verdict: Verdict) => boolean): Values =>
+    alternatives.filter(({ verdict }) => wanted(verdict)).flatMap(({ verdict, values }) => tagAll(values(), { needs: verdict.needs, guess: verdict.guess }));
+  const byDefault = valuesWhere(({ holds }) => holds !== false);
+  const env = [...new Set(alternatives.flatMap(({ verdict }) => verdict.env ?? []))];
+  if (env.length === 0) return union(byDefault);
+  const isPlain = byDefault.some((value) => !isNullish(value)) && byDefault.every(({ kind }) => kind === 'constant' || kind === 'text');
+  if (isPlain) return union(tagAll(byDefault, { env }));
+  const all = [...byDefault, ...valuesWhere((verdict) => verdict.holds === false && verdict.env !== undefined)];
+  return union(all.flatMap((value) => (value.kind === 'constant' ? tagAll([value], { env }) : [value])));
+}
+
+export function evaluateConditional(flow: Flow, expr: Expr & { kind: 'conditional' }, frame: Frame): Values {
+  const verdict = decide(flow, expr.test, frame);
+  return choose([
+    { verdict, values: () => evaluate(flow, expr.whenTrue, frame) },
+    { verdict: negated(verdict), values: () => evaluate(flow, expr.whenFalse, frame) },
+  ]);
+}
+
+/** The values of the returns or assignments that can run. With `firstWins`, one that surely runs hides the later ones. */
+export function chooseAmong(flow: Flow, definitions: readonly Definition[], frame: Frame, firstWins: boolean): Values {
+  const [only] = definitions;
+  if (only && definitions.length === 1) return evaluate(flow, only.value, frame);
+  let reached = ALWAYS;
+  return choose(definitions.map(({ region, value }) => {
+    const verdict = both(reached, () => runs(flow, region, frame));
+    if (firstWins && verdict.holds) reached = { holds: false, env: verdict.env };
+    return { verdict, values: () => evaluate(flow, value, frame) };
+  }));
+}

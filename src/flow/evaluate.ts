@@ -1,0 +1,60 @@
+import type { Expr } from '../syntax/tree';
+import { evaluateCall } from './calls';
+import { selfOf } from './classes';
+import { elementsOf, keysOf } from './collections';
+import { evaluateConditional } from './conditions';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { evaluateMember } from './members';
+import { importModule } from './modules';
+import { concatenate, evaluateBinary, evaluateUnary, withFallback } from './operators';
+import { globalValue } from './packages/globals';
+import { parameterValues } from './parameters';
+import { orTyped } from './types';
+import { type Lazy, type Value, type Values, ABSENT, constant, each, unknown } from './value';
+import { variableValues } from './variables';
+
+/** What an expression can be in a frame. */
+export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
+  if (expr.kind === 'literal') return [constant(expr.value, frame.at(expr))];
+  if (!flow.enter()) return [unknown(frame.at(expr), 'limit')];
+  const values = evaluateStep(flow, expr, frame);
+  flow.leave();
+  return values;
+}
+
+export function force(flow: Flow, lazy: Lazy | undefined): Values {
+  if (!lazy) return [ABSENT];
+  return 'values' in lazy ? lazy.values : evaluate(flow, lazy.expr, lazy.frame);
+}
+
+function restOf(value: Value, omitted: readonly string[]): Value {
+  return value.kind === 'object' || value.kind === 'rest' ? { kind: 'rest', of: value, omitted, needs: value.needs } : value;
+}
+
+function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
+  switch (expr.kind) {
+    case 'ref': return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
+    case 'member': return evaluateMember(flow, expr, frame);
+    case 'call': return evaluateCall(flow, expr, frame);
+    case 'object': return [{ kind: 'object', node: expr, frame }];
+    case 'array': return [{ kind: 'array', node: expr, frame }];
+    case 'function': return [{ kind: 'function', fn: expr, closure: frame }];
+    case 'class': return [{ kind: 'class', node: expr, frame }];
+    case 'import': return importModule(flow, frame.at(expr), expr.specifier, expr.required);
+    case 'parameter': return parameterValues(flow, frame.of(expr.fn) ?? flow.open(expr.fn), expr.index);
+    case 'this': return selfOf(flow, frame);
+    case 'template': return concatenate(expr.parts.map((part) => evaluate(flow, part, frame)), frame.at(expr));
+    case 'binary': return evaluateBinary(flow, expr, frame);
+    case 'unary': return evaluateUnary(flow, expr, frame);
+    case 'conditional': return evaluateConditional(flow, expr, frame);
+    case 'default': return withFallback(evaluate(flow, expr.value, frame), 'undefined', () => evaluate(flow, expr.fallback, frame));
+    case 'cast': return orTyped(flow, evaluate(flow, expr.value, frame), expr.type, frame);
+    case 'element':
+    case 'spread': return each(evaluate(flow, expr.value, frame), (value) => elementsOf(flow, value, frame));
+    case 'key': return each(evaluate(flow, expr.value, frame), (value) => keysOf(flow, value, frame));
+    case 'rest': return evaluate(flow, expr.value, frame).map((value) => restOf(value, expr.omitted));
+    case 'regexp': return [{ kind: 'regexp', source: expr.source, at: frame.at(expr) }];
+    default: return [unknown(frame.at(expr))];
+  }
+}

@@ -1,0 +1,127 @@
+import type { Fn, Module } from '../syntax/tree';
+import type { Workspace } from '../workspace/workspace';
+import { Frame } from './frame';
+import { Answer, type Answers, Ledger } from './ledger';
+
+/** Evaluation steps for one question, and how deeply they may nest. */
+export const MAX_STEPS = 300_000;
+const MAX_NESTING = 350;
+
+export interface Modules {
+  /** Undefined for a file that cannot be read or parsed. */
+  get(file: string): Module | undefined;
+}
+
+interface Search {
+  word: string;
+  pattern: RegExp | undefined;
+  files: readonly string[];
+  input: Answer;
+}
+
+/** The state of the evaluator: its way to the files, its memory and its bounds. Whatever it reads, it reads through here. */
+export class Flow {
+  readonly ledger = new Ledger();
+  private readonly texts = new Map<string, Answer>();
+  private readonly searches = new Map<string, Search>();
+  private readonly openFrames = new WeakMap<Fn, Frame>();
+  private readonly topics = new Map<string, Answers<never>>();
+  private steps = 0;
+  private nesting = 0;
+  private questionDepth = 0;
+
+  constructor(readonly workspace: Workspace, private readonly modules: Modules) {}
+
+  text(file: string): string {
+    this.touch(file);
+    return this.workspace.read(file) ?? '';
+  }
+
+  module(file: string): Module | undefined {
+    this.touch(file);
+    return this.modules.get(file);
+  }
+
+  /** The source files that hold `word` and, if given, match `pattern`. Nothing is parsed. */
+  search(word: string, pattern?: RegExp): readonly string[] {
+    const key = pattern ? `${word} ${String(pattern)}` : word;
+    let search = this.searches.get(key);
+    if (!search) {
+      const mentioning = this.workspace.mentioning(word);
+      const files = pattern ? mentioning.filter((file) => pattern.test(this.workspace.read(file) ?? '')) : mentioning;
+      search = { word, pattern, files, input: new Answer() };
+      this.searches.set(key, search);
+    }
+    this.ledger.read(search.input);
+    return search.files;
+  }
+
+  /** Forgets whatever rests on the text of a file. */
+  edited(file: string): void {
+    this.ledger.invalidate(this.texts.get(file) ?? new Answer());
+    this.texts.delete(file);
+    const text = this.workspace.read(file) ?? '';
+    for (const [key, { word, pattern, files, input }] of this.searches) {
+      if ((this.workspace.mentions(file, word) && (pattern?.test(text) ?? true)) === files.includes(file)) continue;
+      this.ledger.invalidate(input);
+      this.searches.delete(key);
+    }
+  }
+
+  /** The frame that stands for any call of `fn`. */
+  open(fn: Fn): Frame {
+    let frame = this.openFrames.get(fn);
+    if (!frame) {
+      frame = new Frame(fn, fn.parent && this.open(fn.parent));
+      this.openFrames.set(fn, frame);
+    }
+    return frame;
+  }
+
+  /** Remembers an answer about a piece of syntax or a string. All keys of one topic are of one of these two sorts. */
+  remember<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
+    let answers = this.topics.get(topic);
+    if (!answers) {
+      answers = typeof key === 'string' ? new Map<never, Answer>() : new WeakMap<never, Answer>();
+      this.topics.set(topic, answers);
+    }
+    return this.ledger.remember(answers, key as never, compute, onCycle);
+  }
+
+  /** Runs `ask` with a budget of its own. What was cut short inside it is forgotten; its own result is final. */
+  question<T>(ask: () => T): T {
+    const { steps, nesting, questionDepth } = this;
+    this.steps = 0;
+    this.questionDepth = this.ledger.depth;
+    try {
+      return ask();
+    } finally {
+      Object.assign(this, { steps, nesting, questionDepth });
+    }
+  }
+
+  /** Takes one step, which `leave` ends. False past a bound. */
+  enter(): boolean {
+    this.steps += 1;
+    if (this.steps > MAX_STEPS || this.nesting >= MAX_NESTING) {
+      this.ledger.cut(this.questionDepth - 1);
+      return false;
+    }
+    this.nesting += 1;
+    return true;
+  }
+
+  leave(): void {
+    this.nesting -= 1;
+  }
+
+  get exhausted(): boolean {
+    return this.steps > MAX_STEPS;
+  }
+
+  private touch(file: string): void {
+    let input = this.texts.get(file);
+    if (!input) this.texts.set(file, (input = new Answer()));
+    this.ledger.read(input);
+  }
+}

@@ -1,0 +1,58 @@
+import { encloses } from '../syntax/names';
+import type { Binding, Call, Fn, Span } from '../syntax/tree';
+import type { Answer } from './ledger';
+import type { Lazy, Source, Value, Values } from './value';
+
+/** A variable with several values, or an undecided test (by its code), that can be fixed to one outcome at a time. */
+export interface Choice {
+  key: Binding | string;
+  options: Values;
+}
+
+/** Shared by the frames of one route to a site. It keeps apart what belongs apart: one loop element, one branch. */
+export interface Split {
+  pins: ReadonlyMap<Choice['key'], Value>;
+  /** The choices met so far, those that others depend on first. */
+  choices: Choice[];
+}
+
+/** One run of a function. */
+export class Frame {
+  /** Absent in an open frame, which stands for any call. */
+  args: readonly Lazy[] | undefined;
+  self: Values | undefined;
+  call: Call | undefined;
+  caller: Frame | undefined;
+  depth = 0;
+  split: Split | undefined;
+  /** A constructor's frame for an instance that is known only from a type. */
+  imagined = false;
+  readonly answers = new Map<unknown, Answer>();
+
+  /** `parent` is the frame of the enclosing function. */
+  constructor(readonly fn: Fn, readonly parent: Frame | undefined) {}
+
+  /** This or the enclosing frame that runs `fn`. */
+  of(fn: Fn): Frame | undefined {
+    return this.fn === fn ? this : this.parent?.of(fn);
+  }
+
+  at(span: Span): Source {
+    return { module: this.fn.module, span };
+  }
+
+  /** The frame for `fn`, with new open frames for the functions between the nearest one that is shared and `fn`. */
+  descend(fn: Fn, split?: Split): Frame {
+    if (fn === this.fn) return this;
+    if (this.parent && !encloses(this.fn, fn)) return this.parent.descend(fn, split);
+    const frame = new Frame(fn, fn.parent && this.descend(fn.parent, split));
+    frame.split = split;
+    return frame;
+  }
+}
+
+export function freshFrame(fn: Fn, split?: Split): Frame {
+  const frame = new Frame(fn, fn.parent && freshFrame(fn.parent, split));
+  frame.split = split;
+  return frame;
+}

@@ -1,0 +1,61 @@
+import { nameOf, stemOf } from '../syntax/names';
+import type { Binding, Class, Module } from '../syntax/tree';
+import { callsNamedAfter } from './callers';
+import { evaluateCall } from './calls';
+import { classValue, className, construct, lineageOf } from './classes';
+import type { Flow } from './flow';
+import { declarationOf } from './types';
+import type { ClassValue, Instance } from './value';
+
+const escaped = (word: string): string => word.replace(/[$.]/g, '\\$&');
+
+/** The files that may hold a class that has `name` after a keyword, under that name or that of a default import. */
+function modulesWith(flow: Flow, home: Module, name: string, keyword: string): Module[] {
+  const isDefault = home.exports.get('default') ?? home.assigned[0];
+  const stem = stemOf(home.file);
+  const words = isDefault && (isDefault.kind === 'class' || nameOf(isDefault) === name) && /^[\w$]+$/.test(stem) ? [name, stem] : [name];
+  const files = words.filter(Boolean).flatMap((word) => flow.search(word, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${escaped(word)}\b`, 'i')));
+  return [...new Set([home.file, ...files])].flatMap((file) => flow.module(file) ?? []);
+}
+
+/** Every class below this one. */
+export function subclassesOf(flow: Flow, base: Class): readonly Class[] {
+  return flow.remember<readonly Class[]>('subclasses', base, () => {
+    const direct = modulesWith(flow, base.module, className(base), 'extends')
+      .flatMap(({ classes }) => classes)
+      .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
+    return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
+  }, []);
+}
+
+export function concreteClasses(flow: Flow, base: Class): Class[] {
+  const below = subclassesOf(flow, base);
+  return [base, ...below].filter((node) => !node.isAbstract && (node !== base || below.length === 0));
+}
+
+export function implementationsOf(flow: Flow, declared: Binding): readonly Class[] {
+  return flow.remember<readonly Class[]>('implementations', declared, () =>
+    modulesWith(flow, declared.fn.module, declared.name, 'implements')
+      .flatMap(({ classes }) => classes)
+      .filter((node) => node.implements.some((type) => type.kind === 'name' && declarationOf(flow, type.name, node.module) === declared))
+      .flatMap((node) => concreteClasses(flow, node)), []);
+}
+
+/** Each `new` of exactly this class. */
+export function constructionsOf(flow: Flow, node: Class): readonly Instance[] {
+  return flow.remember<readonly Instance[]>('constructions', node, () =>
+    callsNamedAfter(flow, node)
+      .filter(({ isNew }) => isNew)
+      .flatMap((call) => evaluateCall(flow, call, flow.open(call.fn)))
+      .filter((value): value is Instance => value.kind === 'instance' && value.of.node === node), []);
+}
+
+/** What `this` can be in a class's methods. A class that nothing constructs is left to a container, unless it is only a base. */
+export function selvesOf(flow: Flow, base: Class, isStatic: boolean): (Instance | ClassValue)[] {
+  if (isStatic) return concreteClasses(flow, base).map((node) => ({ ...classValue(flow, node), at: { module: node.module, span: node.head } }));
+  return [base, ...subclassesOf(flow, base)].filter(({ isAbstract }) => !isAbstract).flatMap((node) => {
+    const made = constructionsOf(flow, node);
+    if (made.length > 0 || subclassesOf(flow, node).length > 0) return made;
+    return [construct(classValue(flow, node), undefined, { module: node.module, span: node.head })];
+  });
+}

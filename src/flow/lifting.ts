@@ -1,0 +1,194 @@
+import { encloses, thisOwner } from '../syntax/names';
+import type { Call, Fn, Operation } from '../syntax/tree';
+import { callersOf, runsOf } from './callers';
+import { enter } from './calls';
+import { constructionOf, descendsFrom } from './classes';
+import { runs } from './conditions';
+import type { Flow } from './flow';
+import { type Choice, Frame, type Split, freshFrame } from './frame';
+import { selvesOf, subclassesOf } from './hierarchy';
+import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf } from './value';
+
+const MAX_STEPS = 6;
+const MAX_ROUTES = 2000;
+const MAX_PINS = 4;
+
+/** `call` runs `target`, which holds the next step's call, or the site. */
+export interface Step {
+  call: Call;
+  target: Fn;
+}
+
+/** One way of getting to a site: through these callers, on this object, with these loop elements and branches. */
+export interface Route {
+  /** Outermost first. */
+  steps: readonly Step[];
+  self?: Value;
+  /** `self` is one of several. */
+  selfChosen?: boolean;
+  pins: Split['pins'];
+}
+
+/** What was read at a site. Lifting goes on until every field is as definite as it can be. */
+export interface Reading {
+  fields: readonly Values[];
+  /** It is one of several that were read in the same run, which may not all belong to it. */
+  isMixed?: boolean;
+}
+
+export interface Question<R extends Reading> {
+  read(frame: Frame, route: Route): readonly R[];
+  /** A frame that the site's function, or one around it, is known to run in. */
+  home?: Frame;
+  self?: Value;
+  maxSteps?: number;
+  /** Where `this` is not known, look at the classes before the callers. */
+  selvesFirst?: boolean;
+  /** Go on from this route. */
+  from?: Route;
+}
+
+export interface Outcome<R> {
+  route: Route;
+  frame: Frame;
+  reading: R;
+}
+
+/** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
+function vagueness(value: Value): number {
+  if (value.kind === 'unknown' || value.kind === 'job') return 3;
+  if (value.kind === 'text') return 1 + 1 / (patternOf(value).length + value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length);
+  if (value.guess) return 2.5;
+  if (value.kind === 'typed' || (value.kind === 'external' && (value.needs || !value.last?.call?.isNew))) return 3;
+  return (value.kind === 'env' ? 0.5 : 0) + (value.needs ? 0.1 : 0);
+}
+
+const vaguenessOf = ({ fields }: Reading): number =>
+  fields.reduce((sum, values) => sum + (values.some((value) => !isNullish(value) || value.needs) ? Math.max(...values.map(vagueness)) : 0), 0);
+
+class Lifter<R extends Reading> {
+  private routes = 0;
+
+  constructor(private readonly flow: Flow, private readonly site: Operation, private readonly question: Question<R>) {}
+
+  /** Undefined where no run of this route gets to the site. */
+  follow(route: Route): Outcome<R>[] | undefined {
+    const { outcomes, choices } = this.read(route);
+    if (!outcomes) return undefined;
+    const need = this.innermostNeed(route, outcomes);
+    const own = (): Outcome<R>[] => this.split(route, outcomes, choices);
+    if (!need || route.steps.length >= (this.question.maxSteps ?? MAX_STEPS)) return own();
+    const before = Math.max(...outcomes.map(({ reading }) => vaguenessOf(reading)));
+    for (const routes of this.waysUp(route, need)) {
+      const ways = routes();
+      const followed = ways.map((way) => (this.routes++ < MAX_ROUTES ? this.flow.question(() => this.follow(way)) : []));
+      const lifted = followed.flatMap((found) => found ?? []);
+      if (lifted.some(({ reading }) => vaguenessOf(reading) < before)) return lifted;
+      if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.steps !== route.steps) return undefined;
+    }
+    return own();
+  }
+
+  private outermost(route: Route): Fn {
+    return (route.steps[0]?.call ?? this.site).fn;
+  }
+
+  private innermostNeed(route: Route, outcomes: readonly Outcome<R>[]): Need | undefined {
+    const needs = outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.needs ?? []));
+    for (let fn: Fn | undefined = this.outermost(route); fn; fn = fn.parent) {
+      if (this.question.home?.of(fn)) return undefined;
+      const own = needs.filter((need) => need.fn === fn);
+      const need = own.find(({ self }) => !self) ?? (route.self ? undefined : own[0]);
+      if (need && (need.self || !fn.passedTo || callersOf(this.flow, fn).length > 0)) return need;
+    }
+    return undefined;
+  }
+
+  private waysUp(route: Route, { fn, self }: Need): (() => Route[])[] {
+    const { flow, question } = this;
+    const byCallers = (): Route[] => callersOf(flow, fn)
+      .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
+      .map((call) => ({ steps: [{ call, target: fn }, ...route.steps], pins: route.pins }));
+    const { owner } = fn;
+    if (!self || owner?.kind !== 'class') return [byCallers];
+    let selves: Value[] | undefined;
+    const all = (): Value[] => (selves ??= selvesOf(flow, owner, Boolean(fn.isStatic)));
+    const bySelves = (): Route[] => all().map((value) => ({ ...route, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
+    return question.selvesFirst || (subclassesOf(flow, owner).length === 0 && all().length === 1) ? [bySelves, byCallers] : [byCallers, bySelves];
+  }
+
+  /** Reads again with one choice fixed at a time, until no field mixes the values of several runs. */
+  private split(route: Route, outcomes: Outcome<R>[], choices: readonly Choice[]): Outcome<R>[] {
+    const isMixed = outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
+    const choice = choices.find(({ key }) => !route.pins.has(key));
+    if (!isMixed || !choice || route.pins.size >= MAX_PINS || this.routes + choice.options.length > MAX_ROUTES) return outcomes;
+    this.routes += choice.options.length;
+    return choice.options.flatMap((option) => {
+      const pinned = { ...route, pins: new Map(route.pins).set(choice.key, option) };
+      const next = this.flow.question(() => this.read(pinned));
+      return next.outcomes ? this.split(pinned, next.outcomes, next.choices) : [];
+    });
+  }
+
+  private read(route: Route): { outcomes?: Outcome<R>[]; choices: readonly Choice[] } {
+    const split: Split = { pins: route.pins, choices: [] };
+    const passed: [Operation, Frame, boolean][] = [];
+    const frames = this.framesOf(route, split, passed);
+    const read = frames.map((frame) => ({ frame, readings: this.question.read(frame, route) }));
+    // The conditions are looked at last, so that only choices that the fields rest on are offered.
+    const choices = [...split.choices];
+    const isNarrowed = route.pins.size > 0 || route.self !== undefined;
+    const isDead = ([operation, frame, isBound]: [Operation, Frame, boolean]): boolean => (isBound || isNarrowed) && !this.canRun(operation, frame);
+    const live = passed.some(isDead) ? [] : read.filter(({ frame }) => !isDead([this.site, frame, route.steps.length > 0]));
+    if (live.length === 0) return { choices };
+    return { outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ route, frame, reading }))), choices };
+  }
+
+  /** An environment default never rules code out. */
+  private canRun(operation: Operation | Fn, frame: Frame): boolean {
+    const verdict = runs(this.flow, operation.region, frame);
+    if (verdict.holds === false && !verdict.env) return false;
+    return !frame.parent?.split || frame.args !== undefined || this.canRun(frame.fn, frame.parent);
+  }
+
+  private startFrame(route: Route, split: Split): Frame {
+    const { flow, question } = this;
+    const fn = this.outermost(route);
+    const method = thisOwner(fn);
+    const self = route.self ?? question.self;
+    const of = self?.kind === 'instance' ? self.of : self?.kind === 'class' ? self : undefined;
+    const isOwn = self && (of ? method.owner?.kind === 'class' && descendsFrom(flow, of, method.owner) && Boolean(method.isStatic) === (self.kind === 'class') : method.owner);
+    const constructing = isOwn && self.kind === 'instance' && method.owner?.kind === 'class' && method.owner.construct === method;
+    const home = constructing ? constructionOf(flow, self).frames.get(method.owner as never) : question.home;
+    let frame: Frame;
+    if (home?.fn.module === fn.module) {
+      const shared = home.of(fn);
+      frame = shared ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, imagined: shared.imagined, split }) : home.descend(fn, split);
+    } else frame = freshFrame(fn, split);
+    const methodFrame = frame.of(method);
+    if (isOwn && methodFrame?.split === split) methodFrame.self ??= [self];
+    return frame;
+  }
+
+  private framesOf(route: Route, split: Split, passed: [Operation, Frame, boolean][]): Frame[] {
+    const { self } = this.question;
+    const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && Boolean(value.at && self.at) && value.at?.span !== self.at?.span;
+    let frames = [this.startFrame(route, split)];
+    route.steps.forEach(({ call, target }, index) => {
+      const next = (route.steps[index + 1]?.call ?? this.site).fn;
+      if (frames.length === 1 && frames[0]) passed.push([call, frames[0], index > 0]);
+      frames = frames.flatMap((frame) => runsOf(this.flow, call, frame, target)
+        .filter(({ callee }) => !callee.self?.every(isOther))
+        .map(({ callee, args }) => Object.assign(enter(callee, args, { call, frame }), { split }).descend(next, split)));
+    });
+    return frames;
+  }
+}
+
+/**
+ * Reads a site once for each route that makes its fields more definite. One caller's arguments, and one loop element's
+ * fields, stay together: mixing those of two is what makes wrong links.
+ */
+export function lift<R extends Reading>(flow: Flow, site: Operation, question: Question<R>): Outcome<R>[] {
+  return new Lifter(flow, site, question).follow(question.from ?? { steps: [], pins: new Map() }) ?? [];
+}

@@ -1,0 +1,155 @@
+import type { Expr, Member, Property } from '../syntax/tree';
+import { invoke } from './calls';
+import { instanceMember, staticMember, superMember } from './classes';
+import { itemsOf, slotsOf } from './collections';
+import { evaluate, force } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { exportValues } from './modules';
+import { externalMember } from './packages/externals';
+import { writtenSlots } from './stores';
+import { typedMember } from './types';
+import {
+  type JobPart, type ObjectValue, type Slot, type Value, type Values,
+  ABSENT, NOTHING, constant, each, isAbsent, isNullish, known, patternOf, stringOf, tag, tagAll, union, unknown, variable,
+} from './value';
+import { passedThrough } from './variables';
+
+export const withSelf = (values: Values, self: Value): Values =>
+  values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
+
+export function propertyValues(flow: Flow, object: ObjectValue, property: Property): Values {
+  const values = withSelf(evaluate(flow, property.value, object.frame), object);
+  return property.isGetter ? each(values, (getter) => invoke(flow, getter, [])) : values;
+}
+
+/** Later properties and spreads hide earlier ones, but only where they surely have the name. */
+function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
+  const found: Value[] = [];
+  for (const property of object.node.properties.toReversed()) {
+    if (property.key) {
+      const keys = property.name === undefined ? evaluate(flow, property.key, object.frame) : undefined;
+      if (keys ? !keys.some((key) => stringOf(key) === name) : property.name !== name) continue;
+      const values = propertyValues(flow, object, property);
+      found.push(...(property.value.kind === 'literal' ? passedThrough(values, name, object.frame.at(property)) : values).map(madePresent));
+      if (!keys || keys.length === 1) return union(found);
+    } else {
+      const spread = each(evaluate(flow, property.value, object.frame), (source) => spreadMember(flow, source, name));
+      found.push(...spread.filter((value) => !isAbsent(value)));
+      if (spread.length > 0 && spread.every((value) => !isAbsent(value) && value.kind !== 'unknown')) return union(found);
+    }
+  }
+  return union([...found, ABSENT]);
+}
+
+const madePresent = (value: Value): Value => (isAbsent(value) ? constant(undefined) : value);
+
+function spreadMember(flow: Flow, source: Value, name: string): Values {
+  if (source.kind === 'constant' || source.kind === 'env') return [ABSENT];
+  const values = memberOf(flow, source, name);
+  const maybe = source.kind === 'external' || source.kind === 'typed' || source.kind === 'job' || source.kind === 'environment';
+  return maybe ? [...values, ABSENT] : values;
+}
+
+/** The slots under a key; failing that, those whose own key is not known. */
+export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
+  const exact = slots.filter(({ key }) => stringOf(key) === name);
+  const fits = ({ key }: Slot): boolean => key.kind !== 'constant' && patternOf(key).split('*').every((part) => name.includes(part));
+  return union((exact.length > 0 ? exact : slots.filter(fits)).flatMap(({ value }) => force(flow, value)));
+}
+
+function objectMember(flow: Flow, object: ObjectValue, name: string, reader?: Frame): Values {
+  const own = literalMember(flow, object, name);
+  const slots = writtenSlots(flow, object, reader, name);
+  if (slots.length === 0) return own;
+  // A write under a key that is not known does not replace what is written out.
+  const candidates = own.some(isAbsent) ? slots : slots.filter(({ key }) => key.kind === 'constant');
+  return union([...own, ...withSelf(slotValues(flow, candidates, name), object)]);
+}
+
+export function jobMember(job: JobPart, name: string): Value {
+  const path = job.path ? `${job.path}.${name}` : name;
+  return job.facts.has(path) ? constant(job.facts.get(path)) : { ...job, path };
+}
+
+function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Values {
+  const { items, exact } = itemsOf(flow, list, reader);
+  if (name === 'length') return [exact ? constant(items.length) : unknown()];
+  if (!/^\d+$/.test(name)) return [unknown()];
+  return exact ? force(flow, items[Number(name)]) : union(items.flatMap((item) => force(flow, item)));
+}
+
+export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: string, key?: Value): Values | undefined {
+  const traps = memberOf(flow, proxy.traps, trap).filter(({ kind }) => kind === 'function');
+  return traps.length > 0 ? each(traps, (handler) => invoke(flow, handler, [proxy.target, known(key ? [key] : NOTHING)])) : undefined;
+}
+
+function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Values {
+  switch (base.kind) {
+    case 'object': return objectMember(flow, base, name, reader);
+    case 'external': return externalMember(flow, base, name, reader);
+    case 'module': return exportValues(flow, base.file, name);
+    case 'environment': return [variable(name)];
+    case 'job': return [jobMember(base, name)];
+    case 'typed': return typedMember(flow, base, name);
+    case 'array':
+    case 'list': return listMember(flow, base, name, reader);
+    case 'rest': return base.omitted.includes(name) ? [ABSENT] : memberOf(flow, base.of, name, reader);
+    case 'proxy': return trapped(flow, base, 'get', constant(name)) ?? each(force(flow, base.target), (target) => memberOf(flow, target, name));
+    case 'table': {
+      const values = base.isMap ? [unknown()] : slotValues(flow, slotsOf(flow, base, reader), name);
+      return values.length > 0 ? values : [ABSENT];
+    }
+    case 'function': return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
+    case 'constant': return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
+    case 'unknown': return [base];
+    default: return [unknown(base.at)];
+  }
+}
+
+/** `reader` is the frame that reads: what that run wrote itself is evaluated with its own arguments. */
+export function memberOf(flow: Flow, base: Value, name: string, reader?: Frame): Values {
+  if (!flow.enter()) return [unknown(base.at, 'limit')];
+  let values: Values;
+  if (base.kind === 'instance' || base.kind === 'class') {
+    values = base.kind === 'instance' ? instanceMember(flow, base, name, reader) : staticMember(flow, base, name, reader);
+    if (base.guess) values = tagAll(values, base);
+  } else values = tagAll(plainMember(flow, base, name, reader), base);
+  flow.leave();
+  return values;
+}
+
+/** `base[key]` or `base.get(key)`. A key that is not known can pick any slot. */
+export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Values {
+  const name = stringOf(key);
+  if (name !== undefined) {
+    const values = base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);
+    return tagAll(values.length > 0 ? values : [ABSENT], key);
+  }
+  if (base.kind === 'proxy') return trapped(flow, base, 'get', key) ?? [unknown()];
+  if (base.kind === 'typed') return tagAll(typedMember(flow, base, '*'), base);
+  const all = slotsOf(flow, base, reader);
+  const sameClass = all.filter((slot) => slot.key.kind === 'class' && key.kind === 'class' && slot.key.node === key.node);
+  const slots = sameClass.length > 0 ? sameClass : all;
+  const values = union(slots.flatMap(({ value }) => force(flow, value)));
+  if (values.length === 0) return [tag(tag(unknown(key.at), key), base)];
+  const keys = new Set(slots.map((slot) => patternOf(slot.key)));
+  // Where no slot's key is known, no caller's key could tell the slots apart.
+  return keys.size === 1 && keys.has('*') ? values : tagAll(values, { needs: key.needs, guess: true });
+}
+
+/** A receiver that may be missing is taken for what it is when it is there. */
+export function receiversOf(flow: Flow, expr: Expr, frame: Frame): Values {
+  const values = evaluate(flow, expr, frame);
+  return values.length > 1 && values.some((value) => !isNullish(value)) ? values.filter((value) => !isNullish(value)) : values;
+}
+
+export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
+  const { name } = expr;
+  if (expr.object.kind === 'super') return superMember(flow, frame, name ?? '');
+  const bases = expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
+  const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
+  const values = each(bases, (base) => (name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame)));
+  const isPlaced = (value: Value): boolean => (value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at));
+  return values.every(isPlaced) ? values : values.map((value) => (isPlaced(value) ? value : { ...value, at: frame.at(expr) }));
+}

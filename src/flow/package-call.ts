@@ -1,0 +1,104 @@
+import { thisOwner } from '../syntax/names';
+import type { Call } from '../syntax/tree';
+import { targetsOf } from './calls';
+import { classValue, construct } from './classes';
+import { evaluate, force } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { lift } from './lifting';
+import { invocationsOf } from './packages/externals';
+import { Term } from './term';
+import { type Lazy, type Source, type Value, unknown } from './value';
+
+/** One run of a call into a package, as a library's declaration sees it. */
+export class PackageCall {
+  /** `outer` is the outermost call of the route that led here. */
+  constructor(
+    readonly flow: Flow,
+    readonly node: Call,
+    readonly frame: Frame,
+    private readonly target: Value,
+    private readonly args: readonly Lazy[],
+    private readonly outer: Call = node,
+  ) {}
+
+  get file(): string {
+    return this.frame.fn.module.file;
+  }
+
+  get count(): number {
+    return this.args.length;
+  }
+
+  /** The last name on the called path. */
+  get name(): string {
+    return this.target.kind === 'external' ? this.target.path.slice(this.target.path.lastIndexOf('.') + 1) : this.node.name;
+  }
+
+  /** What is called, with the calls that made it. */
+  get callee(): Term {
+    return new Term(this.flow, () => [this.target]);
+  }
+
+  arg(index: number): Term {
+    const arg = this.args.at(index);
+    return new Term(this.flow, () => force(this.flow, arg), arg && 'expr' in arg ? arg.frame.at(arg.expr) : undefined);
+  }
+
+  term(value: string | number | undefined): Term {
+    return Term.of(this.flow, value);
+  }
+
+  /** The function that holds the call. It is the handler where jobs are fetched and not delivered. */
+  get enclosing(): Term {
+    const { fn, parent, self } = this.frame;
+    return new Term(this.flow, () => [{ kind: 'function', fn, closure: parent ?? this.frame, self }]);
+  }
+
+  /** The class that a decorator stands on, and the method if it stands on one. A decorator made in a function needs that function's caller. */
+  get decorated(): { owner: Term; method: Term } {
+    const decorates = this.node.decorates ?? this.outer.decorates;
+    const open = new Term(this.flow, () => [{ ...unknown(), needs: [{ fn: this.outer.fn, self: false }] }]);
+    if (!decorates) return { owner: open, method: open };
+    const of = classValue(this.flow, decorates.owner);
+    const self = new Term(this.flow, () => [decorates.member?.isStatic ? of : construct(of, undefined)]);
+    return { owner: new Term(this.flow, () => [of]), method: self.get(decorates.member?.name ?? '') };
+  }
+
+  /** The call that this one's result is handed to: `client.send(command)`. */
+  passedTo(name: string): Source | undefined {
+    const { node } = this;
+    const takes = (call: Call): boolean => call.args.some((arg) => arg === node || (arg.kind === 'ref' && arg.binding?.definitions.some(({ value }) => value === node)));
+    const call = node.fn.module.calls.find((other) => other.name === name && takes(other));
+    return call && this.frame.at(call);
+  }
+
+  /** The result is returned, or given to another call, so what becomes of it is not seen here. */
+  get escapes(): boolean {
+    return this.node.use === 'returned' || this.node.argumentOf !== undefined || this.node.fn.returns.some(({ value }) => value.kind === 'ref' && value.name === this.node.home?.name);
+  }
+
+  /** The calls of a method on what this call returns: a builder's steps. */
+  later(name: string): PackageCall[] {
+    return this.callsOn(name, (value) => value.kind === 'external' && invocationsOf(value).some(({ call }) => call === this.node));
+  }
+
+  /** The calls of another method on the same receiver, in this file. */
+  siblings(name: string): PackageCall[] {
+    const own = this.target.kind === 'external' ? this.target.last : undefined;
+    return this.callsOn(name, (value) => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path);
+  }
+
+  private callsOn(name: string, isOurs: (callee: Value) => boolean): PackageCall[] {
+    const { flow } = this;
+    const [self] = this.frame.of(thisOwner(this.frame.fn))?.self ?? [];
+    return this.frame.fn.module.calls.filter((call) => call.name === name).flatMap((call) => {
+      const own = this.frame.of(call.fn);
+      const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [{ fields: call.args.slice(0, 3).map((arg) => evaluate(flow, arg, frame)) }];
+      const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
+      const frames = own ? [own] : isHere(this.frame.descend(call.fn)) ? lift(flow, call, { read, home: this.frame, self, maxSteps: 2 }).map(({ frame }) => frame) : [];
+      return frames.flatMap((frame) => targetsOf(flow, call, frame).filter(({ callee }) => isOurs(callee)).slice(0, 1)
+        .map(({ callee, args }) => new PackageCall(flow, call, frame, callee, args)));
+    });
+  }
+}

@@ -1,0 +1,95 @@
+import { type CallSite, invoke } from '../calls';
+import { elementsOf } from '../collections';
+import { force } from '../evaluate';
+import type { Flow } from '../flow';
+import { memberOf } from '../members';
+import { withFallback } from '../operators';
+import { type External, type Lazy, type Value, type Values, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
+import { invocationsOf } from './externals';
+import { callsOfPackage } from './usages';
+
+const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
+const field = (flow: Flow, values: Values, name: string): Values => each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
+const PARSE = /\.(parse|safeParse|parseAsync|safeParseAsync|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
+const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
+
+/** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
+function defaultOf(flow: Flow, validator: Value): Values {
+  if (validator.kind !== 'external') return [];
+  let values: Values = [];
+  const transforms: Values[] = [];
+  for (const { path, args = [] } of invocationsOf(validator).toReversed()) {
+    if (path.endsWith('.default()') || path.endsWith('.catch()')) values = force(flow, args[0]);
+    else if (path.endsWith('.transform()')) transforms.push(force(flow, args[0]));
+    else if (validator.package === 'envalid') values = field(flow, force(flow, args[0]), 'default');
+    else if (path.endsWith('preprocess()')) values = each(force(flow, args[1]), (inner) => defaultOf(flow, inner));
+  }
+  return transforms.reduce((current, transform) => {
+    const next = current.length > 0 ? each(transform, (callee) => invoke(flow, callee, [known(current)])) : current;
+    return next.every(({ kind }) => kind === 'constant') ? next : current;
+  }, values);
+}
+
+function validated(flow: Flow, name: string, validators: Values): Values {
+  const defaults = each(validators, (validator) => defaultOf(flow, validator));
+  return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+}
+
+/** The validators that an object schema has for a key, through `extend` and `merge`. */
+export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0): Values {
+  if (schema.kind !== 'external' || depth > 4) return [];
+  for (const { path, args = [] } of invocationsOf(schema)) {
+    const shapes = /\b(object|strictObject|looseObject|extend|keys|shape|merge|and)\(\)$/.test(path) ? force(flow, args[0]) : [];
+    const found = each(shapes, (shape) => (shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : field(flow, [shape], name)));
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** A member of a validated environment, or of anything else that a schema has parsed. */
+export function environmentMember(flow: Flow, base: External, name: string): Values | undefined {
+  const args = base.last?.args;
+  if (!args) return undefined;
+  if (base.package.startsWith('@t3-oss/env') && base.path === 'createEnv()') {
+    return validated(flow, name, union(['server', 'client', 'shared'].flatMap((side) => field(flow, field(flow, force(flow, args[0]), side), name))));
+  }
+  if (base.package === 'envalid' && base.path === 'cleanEnv()') return isVariableName(name) ? validated(flow, name, field(flow, force(flow, args[1]), name)) : undefined;
+  if (!SCHEMA_PACKAGE.test(base.package) || !PARSE.test(base.path)) return undefined;
+  if (/(safeParse(Async)?|validate)\(\)$/.test(base.path) && !isVariableName(name)) return undefined;
+  const inputs = force(flow, args[0]);
+  if (isVariableName(name) && !inputs.some(({ kind }) => kind === 'job')) return validated(flow, name, validatorsOf(flow, base, name));
+  const given = each(inputs, (input) => memberOf(flow, input, name));
+  return withFallback(given, 'undefined', () => each(validatorsOf(flow, base, name), (validator) => defaultOf(flow, validator)));
+}
+
+/** What the factories of `ConfigModule.forRoot({ load })` and `registerAs` give under a dotted key. */
+function nestSetting(flow: Flow, key: string): Values {
+  const [head = '', ...rest] = key.split('.');
+  const results = (factories: Values): Values => each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
+  const roots = callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap(({ name, args }) => {
+    if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? results(force(flow, args[1])) : [];
+    const options = force(flow, args[0]);
+    const loaded = field(flow, results(each(field(flow, options, 'load'), (list) => elementsOf(flow, list))), head);
+    const validators = each(field(flow, options, 'validationSchema'), (schema) => validatorsOf(flow, schema, head));
+    return validators.length > 0 ? [...loaded, ...validated(flow, head, validators)] : loaded;
+  });
+  return rest.reduce<Values>((values, name) => field(flow, values, name), union(roots));
+}
+
+/** Calls that read configuration: NestJS's `ConfigService`, `env-var` and `Deno.env`. */
+export function environmentCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  const at = site?.frame.at(site.call);
+  if (callee.package === 'env-var' && /\.as\w+$/.test(callee.path)) {
+    const name = onlyString(force(flow, invocationsOf(callee).find(({ path }) => path.endsWith('get()'))?.args?.[0]));
+    return name === undefined ? undefined : validated(flow, name, [callee]);
+  }
+  const isNest = callee.package === '@nestjs/config' && /^ConfigService\(\)\.(get|getOrThrow)$/.test(callee.path);
+  if (!isNest && callee.path !== 'Deno.env.get') return undefined;
+  return each(force(flow, args[0]), (key) => {
+    const name = onlyString([key]);
+    if (name === undefined) return [{ kind: 'unknown', why: 'runtime', at, needs: key.needs }];
+    const loaded = isNest ? flow.remember<Values>('setting', name, () => nestSetting(flow, name), []) : [];
+    const fallback = (): Values => force(flow, args[1]).filter((value) => value.kind !== 'object');
+    return withFallback(loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }], 'undefined', fallback);
+  });
+}

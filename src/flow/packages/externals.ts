@@ -1,0 +1,64 @@
+import { type CallSite, invoke } from '../calls';
+import { force } from '../evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../frame';
+import { type External, type Invocation, type Lazy, type Values, each, listOf, unknown } from '../value';
+import { environmentCall, environmentMember } from './environment';
+import { callGlobal, globalMember } from './globals';
+import { containerCall, factoryParameter } from './injection';
+import { pathCall } from './paths';
+
+/** Event emitters and promises hand back what they were called on. */
+const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
+const MAX_PATH = 300;
+
+/** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
+export function extend(callee: External, args?: readonly Lazy[], site?: CallSite, step = '()'): External {
+  const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
+  const last: Invocation = { path, args, call: site?.call, frame: site?.frame, typeArguments: site?.call.typeArguments, previous: callee.last };
+  return { ...callee, path, last, at: site ? site.frame.at(site.call) : callee.at };
+}
+
+/** The calls on an external's path, last first. */
+export function invocationsOf(external: External): Invocation[] {
+  const invocations: Invocation[] = [];
+  for (let invocation = external.last; invocation; invocation = invocation.previous) invocations.push(invocation);
+  return invocations;
+}
+
+export function externalMember(flow: Flow, base: External, name: string, reader?: Frame): Values {
+  const modelled = (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ?? environmentMember(flow, base, name);
+  if (modelled) return modelled;
+  if (base.path === '' && name === 'default') return [base];
+  return [{ ...base, path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name }];
+}
+
+export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {
+  const modelled = (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined)
+    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args);
+  if (modelled) return modelled;
+  if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
+  if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
+  const wrapped = wrappedFunctions(flow, callee);
+  return wrapped.length > 0 ? each(wrapped, (value) => invoke(flow, value, args, site)) : [extend(callee, args, site)];
+}
+
+/** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
+export function wrappedFunctions(flow: Flow, value: External): Values {
+  const args = value.path.endsWith('()') && !value.last?.call?.isNew ? (value.last?.args ?? []) : [];
+  return args.slice(0, 3).flatMap((arg) => force(flow, arg)).filter(({ kind }) => kind === 'function').slice(0, 1);
+}
+
+/** A parameter of a callback that is handed to a package. `path` leads to the callback inside an options object. */
+export function externalCallbackParameter(flow: Flow, callee: External, args: readonly Lazy[], site: CallSite, path: readonly string[], index: number): Values {
+  const injected = path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : undefined;
+  if (injected) return injected;
+  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
+  const name = path.filter((key) => key !== '*').at(-1);
+  return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];
+}
+
+function arrayFromIndexes(flow: Flow, callee: External, args: readonly Lazy[]): Values {
+  const lists = callGlobal(flow, callee, args.slice(0, 1)) ?? [listOf([], false)];
+  return each(lists, (list) => (list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()]));
+}

@@ -1,0 +1,120 @@
+import type { Ref } from '../../syntax/tree';
+import { type CallSite, invoke } from '../calls';
+import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../collections';
+import { force } from '../evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../frame';
+import { escapeWord } from '../importers';
+import { lookUp, memberOf } from '../members';
+import { writesTo, writtenValues } from '../stores';
+import { type External, type Lazy, type Value, type Values, constant, each, isNullish, isSubstantial, known, listOf, tag, tagAll, union, unknown } from '../value';
+import { absolutePath } from './paths';
+
+const MAX_GENERATED = 16;
+
+export function globalValue(ref: Ref, frame: Frame): Value {
+  const { file } = frame.fn.module;
+  if (ref.name === '__dirname') return constant(absolutePath(file, '..'));
+  if (ref.name === '__filename') return constant(absolutePath(file));
+  if (ref.name === 'exports') return { kind: 'module', file };
+  return { kind: 'external', package: 'global', path: ref.name === 'global' ? 'globalThis' : ref.name, at: frame.at(ref) };
+}
+
+/** `globalThis.queue`, as code that survives hot reloading keeps its singletons. */
+function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
+  const files = flow.search(name, new RegExp(String.raw`global\w*(\s+as\s[^)]+\))?\.${escapeWord(name)}\s*(\?\?|\|\|)?=[^=]`)).slice(0, 8);
+  return union(files.flatMap((file) => {
+    const module = flow.module(file);
+    const writes = module?.writes.filter(({ key }) => key?.kind === 'literal' && key.value === name) ?? [];
+    return module ? writtenValues(flow, writes.filter((write) => !writesTo(module, 'this').includes(write)), { home: flow.open(module.main), reader }) : [];
+  }));
+}
+
+export function globalMember(flow: Flow, base: External, name: string, reader?: Frame): Values | undefined {
+  const file = base.at?.module.file;
+  const path = base.package === 'process' && base.path === '' ? 'process' : base.path;
+  if (name === 'env' && ['process', 'import.meta', 'Bun'].includes(path)) return [{ kind: 'environment' }];
+  if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
+  if (path === 'import.meta' && file) return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
+  if (path !== 'globalThis') return undefined;
+  const written = globalVariable(flow, name, reader);
+  return written.length > 0 ? [...written, constant(undefined)] : [{ ...base, path: name }];
+}
+
+function toNumber(value: Value): Value {
+  if (value.kind === 'env' || value.kind === 'job') return value;
+  const number = value.kind === 'constant' && !isNullish(value) ? Number(value.value) : NaN;
+  return tag<Value>(Number.isNaN(number) ? unknown(value.at) : { ...constant(number, value.at), trail: value.trail }, value);
+}
+
+function arrayFrom(flow: Flow, [source, mapper]: readonly Lazy[], site?: CallSite): Values {
+  return each(force(flow, source), (value) => {
+    const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
+    const count = length?.kind === 'constant' && typeof length.value === 'number' ? Math.min(length.value, MAX_GENERATED) : undefined;
+    const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
+    const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
+    const mapped = (item: Lazy, index: number): Lazy =>
+      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([exact ? constant(index) : unknown()])], site)));
+    return [listOf(mapper ? items.map(mapped) : items, exact)];
+  });
+}
+
+function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | undefined {
+  const operation = { max: Math.max, min: Math.min, floor: Math.floor, ceil: Math.ceil, round: Math.round, pow: Math.pow }[name];
+  const operands = args.flatMap((arg) => force(flow, arg));
+  const numbers = operands.flatMap((value) => (value.kind === 'constant' && typeof value.value === 'number' ? [value.value] : []));
+  if (!operation || numbers.length !== args.length || operands.length !== args.length) return undefined;
+  return [operands.reduce<Value>(tag, constant((operation as (...operands: number[]) => number)(...numbers), operands[0]?.at))];
+}
+
+function isArray(value: Value): Value {
+  if (value.kind === 'array' || value.kind === 'list') return constant(true);
+  return ['constant', 'text', 'object', 'function', 'instance'].includes(value.kind) ? constant(false) : unknown();
+}
+
+/** The built-in functions that names, tables and handlers pass through. Undefined for all others. */
+export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  const first = (): Values => force(flow, args[0]);
+  const reader = site?.frame;
+  const listing = (items: (value: Value) => Lazy[]): Values => each(first(), (value) => [tag(listOf(items(value), false), { needs: value.needs })]);
+  switch (callee.path) {
+    case 'Object.freeze':
+    case 'Object.seal':
+    case 'Promise.resolve':
+    case 'Promise.all':
+    case 'structuredClone':
+    case 'Symbol':
+    case 'Symbol.for': return first();
+    case 'String': return first().map((value) => (value.kind === 'constant' && !isNullish(value) ? { ...value, value: String(value.value) } : value));
+    case 'Number':
+    case 'parseInt':
+    case 'parseFloat':
+    case 'Number.parseInt':
+    case 'Number.parseFloat': return union(first().map(toNumber));
+    case 'Boolean': return first().map((value) => (value.kind === 'constant' ? { ...value, value: Boolean(value.value) } : value));
+    case 'Array.isArray': return union(first().map(isArray));
+    case 'Array.from': return arrayFrom(flow, args, site);
+    case 'Object.keys':
+    case 'Reflect.ownKeys': return listing((value) => keysOf(flow, value, reader).map((key) => known([key])));
+    case 'Object.values': return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
+    case 'Object.entries': return listing((value) => slotsOf(flow, value, reader).map(pairOf));
+    case 'Reflect.get': return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
+    case 'Object.fromEntries': return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
+    case 'Object.create': return [{ kind: 'table', isMap: false, slots: [], node: site?.call, frame: reader }];
+    case 'Map':
+    case 'WeakMap': return [{ kind: 'table', isMap: true, slots: args[0] ? slotsFromPairs(flow, first()) : [], node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
+    case 'Set': return [{ ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false), node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
+    case 'Proxy': return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps }]);
+    case 'Object.assign': {
+      const target = first();
+      if (target.some(({ kind }) => kind !== 'object')) return target;
+      const slots = args.flatMap((arg) => force(flow, arg).flatMap((value) => slotsOf(flow, value, reader)));
+      return [{ kind: 'table', isMap: false, slots: [...new Map(slots.map((slot) => [slot.key.kind === 'constant' ? slot.key.value : slot, slot])).values()] }];
+    }
+    case 'JSON.parse': {
+      const parts = first().filter(({ kind }) => kind === 'job');
+      return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
+    }
+    default: return callee.path.startsWith('Math.') ? calculate(flow, callee.path.slice(5), args) : undefined;
+  }
+}

@@ -1,0 +1,118 @@
+import { nameOf } from '../../syntax/names';
+import type { ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
+import { invoke } from '../calls';
+import { anyInstance, className } from '../classes';
+import { elementsOf, itemsOf } from '../collections';
+import { evaluate, force } from '../evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../frame';
+import { escapeWord } from '../importers';
+import { memberOf } from '../members';
+import { typeValues } from '../types';
+import { type External, type Lazy, type Value, type Values, NOTHING, each, isSubstantial, known, stringOf, union, unknown } from '../value';
+import { extend } from './externals';
+
+const field = (flow: Flow, values: Values, name: string): Values => each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
+const tokenKey = (token: Value): string | undefined => (token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token));
+
+/** The object literals with a `provide` key in a file, each with the function that it stands in. */
+function providersIn(module: Module): { node: ObjectLiteral; fn: Fn }[] {
+  const found: { node: ObjectLiteral; fn: Fn }[] = [];
+  const visit = (expr: Expr, fn: Fn): void => {
+    if (expr.kind === 'array') for (const element of expr.elements) visit(element, fn);
+    else if (expr.kind === 'object' && expr.properties.some(({ name }) => name === 'provide')) found.push({ node: expr, fn });
+    else if (expr.kind === 'object') for (const { value } of expr.properties) visit(value, fn);
+  };
+  const inFunction = (fn: Fn): void => {
+    for (const { value } of fn.returns) visit(value, fn);
+    for (const call of fn.calls) for (const arg of call.args) visit(arg, fn);
+    fn.children.forEach(inFunction);
+  };
+  inFunction(module.main);
+  for (const { value, fn } of module.bindings.flatMap(({ definitions }) => definitions)) visit(value, fn);
+  return found;
+}
+
+function providedBy(flow: Flow, provider: Value): Values {
+  const part = (name: string): Values => field(flow, [provider], name);
+  const args = part('inject').flatMap((list) => itemsOf(flow, list).items).map((token) => known(resolve(flow, force(flow, token))));
+  return [
+    ...part('useValue'),
+    ...each(part('useFactory'), (factory) => invoke(flow, factory, args)),
+    ...[...part('useClass'), ...part('useExisting')].flatMap((value) => (value.kind === 'class' ? [{ ...anyInstance(value), inexact: false }] : [])),
+  ].filter(isSubstantial);
+}
+
+/** What the providers of a NestJS token give. `word` is how the token is spelled where it is asked for. */
+function provided(flow: Flow, token: Value, word: string | undefined): Values {
+  const key = tokenKey(token);
+  if (key === undefined) return NOTHING;
+  return flow.remember<Values>('provided', `${key}\0${word ?? ''}`, () => {
+    const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap((spelling) => spelling ?? []);
+    const files = new Set(spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))));
+    return union([...files].flatMap((file) => flow.module(file) ?? []).flatMap(providersIn).flatMap(({ node, fn }) => {
+      const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
+      return field(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
+    }));
+  }, NOTHING);
+}
+
+/** What a container gives for a token. A package's own token is left to that package's declaration: `getQueueToken()<injected>`. */
+function resolve(flow: Flow, tokens: Values, word?: string): Values {
+  const values = each(tokens, (token): Values => {
+    const given = provided(flow, token, word ?? token.trail?.name);
+    if (given.length > 0) return given;
+    if (token.kind === 'class') return [anyInstance(token)];
+    if (token.kind !== 'external') return NOTHING;
+    if (token.path === 'forwardRef()') return resolve(flow, each(force(flow, token.last?.args?.[0]), (thunk) => invoke(flow, thunk, [])));
+    return [token.last ? { ...token, path: `${token.path}<injected>` } : extend(token)];
+  });
+  return values.length > 0 ? values : [unknown()];
+}
+
+function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values): Values {
+  return union(decorators.flatMap((expr) => evaluate(flow, expr, frame)).flatMap((decorator): Values => {
+    if (decorator.kind !== 'external' || !/^inject/i.test(decorator.path)) return NOTHING;
+    if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
+    const [token] = decorator.last?.args ?? [];
+    const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
+    // A client that a package's module provides is known by its type, and the token says which one it is.
+    return values.length > 0 ? values : typed().map((value) => (value.kind === 'external' && value.last ? { ...value, last: { ...value.last, previous: decorator.last } } : value));
+  }));
+}
+
+/** What a container passes for a constructor's parameter, where a decorator or a provider says so. */
+export function injectedValues(flow: Flow, frame: Frame, index: number): Values {
+  const { fn } = frame;
+  const parameter = fn.parameters[index];
+  if (!parameter || fn.owner?.kind !== 'class' || fn.owner.construct !== fn) return NOTHING;
+  const typed = (): Values => (parameter.type ? typeValues(flow, parameter.type, frame) : NOTHING);
+  if (parameter.decorators.length > 0) return decoratedValues(flow, parameter.decorators, frame.parent ?? frame, typed);
+  if (fn.owner.decorators.length === 0) return NOTHING;
+  return each(typed(), (value) => {
+    const given = value.kind === 'instance' ? provided(flow, value.of, className(value.of.node)) : NOTHING;
+    return given.length > 0 || value.kind !== 'instance' ? given : [value];
+  });
+}
+
+export function injectedField(flow: Flow, member: ClassMember, frame: Frame): Values {
+  const decorators = member.decorators.filter((expr) => expr.kind === 'call' && /inject/i.test(expr.name));
+  return decoratedValues(flow, decorators, frame, () => (member.type ? typeValues(flow, member.type, frame) : NOTHING));
+}
+
+/** `container.resolve(Mailer)`, `moduleRef.get(token)`. */
+export function containerCall(flow: Flow, callee: External, args: readonly Lazy[]): Values | undefined {
+  if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package)) return undefined;
+  const values = resolve(flow, force(flow, args[0]));
+  return values.some(isSubstantial) ? values : undefined;
+}
+
+/** A parameter of `useFactory`, from the `inject` list beside it. */
+export function factoryParameter(flow: Flow, args: readonly Lazy[], path: readonly string[], index: number): Values | undefined {
+  const options = path.slice(0, -1).reduce<Values>(
+    (values, key) => (key === '*' ? each(values, (list) => elementsOf(flow, list)) : field(flow, values, key)),
+    args.length === 1 ? force(flow, args[0]) : NOTHING,
+  );
+  const [list, ...others] = field(flow, options, 'inject');
+  return list && others.length === 0 ? resolve(flow, force(flow, itemsOf(flow, list).items[index])) : [unknown()];
+}

@@ -1,0 +1,130 @@
+import { nameOf, thisOwner, uncast } from '../syntax/names';
+import type { Definition, Home, Module, Write } from '../syntax/tree';
+import { slotsOf } from './collections';
+import { chooseAmong } from './conditions';
+import { evaluate, force } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { lift } from './lifting';
+import { type ArrayValue, type List, type ObjectValue, type Slot, type Table, type Value, type Values, NOTHING, known, union, unknown } from './value';
+
+type Container = ObjectValue | ArrayValue | List | Table;
+
+/** `home` is the frame that the store belongs to, `self` its object, and `reader` the frame that asks. */
+export interface Access {
+  home: Frame;
+  reader?: Frame;
+  self?: Value;
+}
+
+/** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
+function ingredientsOf(flow: Flow, values: Values): Values[] {
+  return [values, ...values.flatMap((value): Values[] => {
+    if (value.kind === 'external') return value.last?.args?.length ? [force(flow, value.last.args[0])] : [];
+    if (value.kind === 'instance') return value.args?.slice(0, 2).map((arg) => force(flow, arg)) ?? [];
+    if (value.kind !== 'object') return [];
+    return value.node.properties.slice(0, 6).flatMap((property) => {
+      const field = evaluate(flow, property.value, value.frame);
+      return field.flatMap((part) => (part.kind === 'external' ? ingredientsOf(flow, [part]) : [[part]]));
+    });
+  })];
+}
+
+/** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
+function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
+  const outcomes = lift(flow, write, {
+    home: home.fn.module === write.fn.module ? home : undefined,
+    self,
+    maxSteps: 3,
+    read: (frame) => {
+      const value = evaluate(flow, write.value, frame);
+      return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
+    },
+  });
+  return outcomes.map(({ frame }) => frame);
+}
+
+/** The union of what some assignments write. */
+export function writtenValues(flow: Flow, writes: readonly Definition[], access: Access): Values {
+  return union(writes.flatMap((write) => {
+    const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
+    if (own) return flow.ledger.remember(own.answers, write, () => chooseAmong(flow, [write], own, false), NOTHING);
+    if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
+    const compute = (): Values => union(writerFrames(flow, write, access).flatMap((frame) => evaluate(flow, write.value, frame)));
+    return flow.ledger.remember(access.self?.kind === 'instance' ? access.self.answers : access.home.answers, write, compute, NOTHING);
+  }));
+}
+
+const writesByTarget = new WeakMap<Module, Map<string, Write[]>>();
+
+/** The writes in a file whose target has this last name; `this` is a name too. */
+export function writesTo(module: Module, name: string): readonly Write[] {
+  let index = writesByTarget.get(module);
+  if (!index) {
+    index = new Map();
+    for (const write of module.writes) {
+      const target = uncast(write.target).kind === 'this' ? 'this' : (nameOf(write.target) ?? '');
+      const writes = index.get(target);
+      if (writes) writes.push(write);
+      else index.set(target, [write]);
+    }
+    writesByTarget.set(module, index);
+  }
+  return index.get(name) ?? [];
+}
+
+const isEmpty = (container: Container): boolean =>
+  (container.kind === 'object' ? container.node.properties : container.kind === 'array' ? container.node.elements : container.kind === 'list' ? container.items : container.slots).length === 0;
+
+/** A store that starts empty, is visible from outside and is not filled at home must be filled elsewhere. */
+function writesElsewhere(flow: Flow, module: Module, home: Home): readonly Write[] {
+  const isVisible = home.kind !== 'variable' || module.aliases.get(home.name)?.some(({ kind }) => kind !== 'variable');
+  if (!isVisible || !/^\w+$/.test(home.name)) return [];
+  const files = flow.search(home.name, new RegExp(String.raw`\b${home.name}!?(\[.*\]\s*\??\??=[^=]|\.\w+\s*=[^=]|\.(set|push)\()`));
+  return files.length > 40 ? [] : files.flatMap((file) => {
+    const other = flow.module(file);
+    return other && other !== module ? writesTo(other, home.name) : [];
+  });
+}
+
+function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
+  const { module } = frame.fn;
+  const home = container.node?.home;
+  const inMethods = container.kind === 'object' ? writesTo(module, 'this').filter(({ fn }) => thisOwner(fn).owner === container.node) : [];
+  if (!home) return inMethods;
+  const named = writesTo(module, home.name);
+  const isLocal = frame.fn.parent !== undefined && !thisOwner(frame.fn).owner;
+  return [...inMethods, ...(named.length === 0 && isEmpty(container) && !isLocal ? writesElsewhere(flow, module, home) : named)];
+}
+
+function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
+  if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
+  const value = write.how === 'push' ? known(evaluate(flow, write.value, frame)) : { expr: write.value, frame };
+  return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
+}
+
+/** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
+export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {
+  const { node, frame: home } = container;
+  if (!node || !home) return [];
+  return candidateWrites(flow, container, home).flatMap((write) => {
+    if (name !== undefined && write.key?.kind === 'literal' && String(write.key.value) !== name) return [];
+    if ((write.how === 'set' && container.kind !== 'table') || (write.how === 'push' && container.kind === 'object')) return [];
+    const self = uncast(write.target).kind === 'this' ? container : home.of(thisOwner(home.fn))?.self?.[0];
+    const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
+    // At the top level or in a loop, a write runs once for each element, whoever reads.
+    const own = sameRun && sameRun.fn.parent && !inLoop(write) ? sameRun : undefined;
+    const isHere = (frame: Frame): boolean => evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
+    const compute = (): readonly Slot[] => {
+      const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
+      if (!isHere(first)) return [];
+      return (own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self })).flatMap((frame) => slotsWrittenIn(flow, write, frame));
+    };
+    return flow.ledger.remember((own ?? sameRun ?? home).answers, write.key ?? write.value, compute, []);
+  });
+}
+
+function inLoop({ region }: Write): boolean {
+  for (; region; region = region.parent) if (region.kind === 'loop') return true;
+  return false;
+}

@@ -1,0 +1,191 @@
+import type { Place } from '../model/place';
+import { codeOf, placeOf } from '../syntax/place';
+import type { Primitive } from '../syntax/tree';
+import { invoke } from './calls';
+import { anyInstance, lineageOf } from './classes';
+import { elementsOf, slotsOf } from './collections';
+import { evaluate, force } from './evaluate';
+import type { Flow } from './flow';
+import { memberOf } from './members';
+import { invocationsOf } from './packages/externals';
+import { fileAt } from './packages/paths';
+import {
+  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, tag, tagAll, tagsOf, unknown,
+} from './value';
+
+/** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
+export class Term {
+  private computed: Values | undefined;
+
+  /** `source` is where it is written, if it is an argument or a part of one. */
+  constructor(readonly flow: Flow, private readonly compute: () => Values, readonly source?: Source) {}
+
+  static of(flow: Flow, value: Primitive): Term {
+    return new Term(flow, () => [value === undefined ? ABSENT : constant(value)]);
+  }
+
+  get values(): Values {
+    return (this.computed ??= this.compute());
+  }
+
+  private derive(step: (value: Value) => Values): Term {
+    return new Term(this.flow, () => each(this.values, step), this.source);
+  }
+
+  private only(value: Value): Term {
+    return new Term(this.flow, () => [value], this.source);
+  }
+
+  /** A field, or with dots a nested one. */
+  get(path: string): Term {
+    return path.split('.').reduce<Term>((term, name) => term.derive((value) => memberOf(this.flow, value, name)), this);
+  }
+
+  /** Each value by itself, so that its fields stay together. */
+  alternatives(): Term[] {
+    const present = this.values.filter((value) => !isNullish(value));
+    return (present.some(isSubstantial) ? present.filter((value) => isSubstantial(value) || value.needs) : present).map((value) => this.only(value));
+  }
+
+  /** The elements of a list; anything else counts as a list of itself. */
+  items(): Term[] {
+    return this.derive((value) => (value.kind === 'array' || value.kind === 'list' ? tagAll(elementsOf(this.flow, value), { guess: value.guess }) : [value])).alternatives();
+  }
+
+  entries(): { key: Term; value: Term; at?: Source }[] {
+    return this.values.flatMap((object) => slotsOf(this.flow, object).map(({ key, value, at }) => ({
+      key: this.only(key),
+      value: new Term(this.flow, () => force(this.flow, value), at),
+      at,
+    })));
+  }
+
+  or(other: Term | Primitive): Term {
+    const fallback = other instanceof Term ? other : Term.of(this.flow, other);
+    return new Term(this.flow, () => (this.isGiven ? this.values : fallback.values), this.source ?? fallback.source);
+  }
+
+  /** What a function returns; anything else is its own result. */
+  result(): Term {
+    return this.derive((value) => (value.kind === 'function' ? invoke(this.flow, value, value.fn.parameters.map(() => known([unknown()]))) : [value]));
+  }
+
+  /** An instance of a class; anything else is itself. */
+  instance(): Term {
+    return this.derive((value) => [value.kind === 'class' ? { ...anyInstance(value), inexact: false } : value]);
+  }
+
+  /** The module that a path names. */
+  module(from: string): Term {
+    return this.derive((value) => {
+      const file = fileAt(this.flow, value, from);
+      return [file ? { kind: 'module', file } : tag(unknown(value.at), value)];
+    });
+  }
+
+  /** An argument of the call on this external's path that ends in `step`. A handle known only by its type has unknown ones. */
+  argumentOf(step: RegExp, index: number): Term {
+    return this.derive((value) => {
+      const invocation = value.kind === 'external' ? invocationsOf(value).find(({ path }) => step.test(path)) : undefined;
+      if (value.kind === 'external' && !invocation) return [ABSENT];
+      const values = invocation?.args ? force(this.flow, invocation.args[index]) : [unknown(value.at)];
+      const tags = { needs: value.needs, guess: value.guess };
+      return tagAll(values, tags).map((found) => (found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found));
+    });
+  }
+
+  /** The methods of a class and its bases that carry a package's decorator. */
+  decoratedMethods(decorator: RegExp): { name: string; method: Term; decorator: Term; at: Source }[] {
+    return this.values.flatMap((of) => (of.kind === 'class' ? lineageOf(this.flow, of).classes : []).flatMap(({ node, frame }) =>
+      node.members.flatMap(({ name, decorators }) => decorators.flatMap((expr) =>
+        evaluate(this.flow, expr, frame).filter((value) => value.kind === 'external' && decorator.test(value.path)).map((value) => ({
+          name, method: this.only(of).instance().get(name), decorator: this.only(value), at: frame.at(expr),
+        }))))));
+  }
+
+  /** Whether the external's path matches. */
+  is(path: RegExp): boolean {
+    return this.values.some((value) => value.kind === 'external' && path.test(value.path));
+  }
+
+  get isGiven(): boolean {
+    return this.values.some((value) => !isNullish(value));
+  }
+
+  /** The key is there, even if its value is `undefined`. */
+  get isWritten(): boolean {
+    return this.values.some((value) => !isAbsent(value));
+  }
+
+  /** It may come from a spread that cannot be followed, and otherwise is not there. */
+  get isDoubtful(): boolean {
+    return this.values.some(isAbsent) && !this.values.some(({ kind }) => kind !== 'constant' && kind !== 'unknown' && kind !== 'external')
+      && this.values.every((value) => value.kind !== 'constant' || isAbsent(value));
+  }
+
+  get isFunction(): boolean {
+    return this.values.some(({ kind }) => kind === 'function');
+  }
+
+  get isText(): boolean {
+    return this.values.some((value) => value.kind === 'text' || value.kind === 'env' || (value.kind === 'constant' && typeof value.value === 'string'));
+  }
+
+  get isObject(): boolean {
+    return this.values.some(({ kind }) => kind === 'object' || kind === 'table' || kind === 'rest');
+  }
+
+  get isList(): boolean {
+    return this.values.some(({ kind }) => kind === 'array' || kind === 'list');
+  }
+
+  /** The one literal that it is known to be, with no environment variable set. */
+  get literal(): Primitive {
+    const [first, ...others] = this.values.filter((value) => value.kind === 'constant' && !isNullish(value));
+    return first?.kind === 'constant' && others.length === 0 ? first.value : undefined;
+  }
+
+  get number(): number | undefined {
+    const number = typeof this.literal === 'boolean' || this.literal === '' ? NaN : Number(this.literal);
+    return Number.isFinite(number) ? number : undefined;
+  }
+
+  get string(): string | undefined {
+    return typeof this.literal === 'string' ? this.literal : undefined;
+  }
+
+  /** Each string that it can be, with `*` for run-time parts. */
+  get patterns(): string[] {
+    return [...new Set(this.values.filter((value) => !isNullish(value)).map(patternOf))];
+  }
+
+  /** The text with run-time parts named in braces: `issue-{bookingId}`. */
+  get template(): string | undefined {
+    const value = this.values.find(isSubstantial) ?? this.values.find((other) => !isNullish(other));
+    const hole = (part: Value): string => {
+      const code = part.kind === 'env' ? part.name : part.at ? codeOf(part.at.module, part.at.span, 200) : '';
+      return `{${part.trail?.name ?? /^[\w$]+(?=\??:)|[\w$]+(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
+    };
+    if (!value || value.kind === 'constant') return value && String(value.value);
+    return value.kind === 'text' ? value.parts.map((part) => (typeof part === 'string' ? part : hole(part))).join('') : hole(value);
+  }
+
+  get env(): string[] | undefined {
+    const { env } = tagsOf(this.values);
+    return env && [...env];
+  }
+
+  /** Where the value is set: at its key where it is written in an object, else at the value or the argument. */
+  get place(): Place | undefined {
+    const value = this.values.find(isSubstantial) ?? this.values[0];
+    const at = value?.kind === 'object' || value?.kind === 'array' ? value.frame.at(value.node) : (value?.at ?? this.source);
+    return at && placeOf(at.module, at.span);
+  }
+
+  /** What was serialised to make this: the object inside `Buffer.from(JSON.stringify(object))`. */
+  decoded(): Term {
+    const decode = (value: Value): Values =>
+      value.kind === 'external' && /^(JSON\.stringify|Buffer\.from)\(\)$/.test(value.path) ? each(force(this.flow, value.last?.args?.[0]), decode) : [value];
+    return this.derive(decode);
+  }
+}

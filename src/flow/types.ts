@@ -1,0 +1,127 @@
+import type { Binding, Expr, Module, Type } from '../syntax/tree';
+import { enter, returnsOf } from './calls';
+import { anyInstance, classValue, className, construct } from './classes';
+import { evaluate } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { concreteClasses, implementationsOf } from './hierarchy';
+import { memberOf } from './members';
+import { findExport } from './modules';
+import { extend } from './packages/externals';
+import { type Slot, type Typed, type Value, type Values, NOTHING, constant, each, isSubstantial, known, listOf, tagAll, tagsOf, union, unknown } from './value';
+
+const TRANSPARENT = new Set(['Promise', 'PromiseLike', 'Awaited', 'Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit']);
+const LISTS = new Set(['Array', 'ReadonlyArray', 'Set', 'ReadonlySet', 'Iterable']);
+const TABLES = new Set(['Record', 'Map', 'ReadonlyMap', 'WeakMap']);
+
+/** The interface or alias that a type's name stands for, through imports. */
+export function declarationOf(flow: Flow, name: Expr, module: Module, depth = 0): Binding | undefined {
+  if (depth > 12) return undefined;
+  if (name.kind === 'ref') {
+    const value = name.binding?.definitions[0]?.value;
+    return name.binding?.alias ? name.binding : value?.kind === 'member' ? declarationOf(flow, value, module, depth + 1) : undefined;
+  }
+  if (name.kind !== 'member' || name.name === undefined) return undefined;
+  const source = name.object.kind === 'ref' ? name.object.binding?.definitions[0]?.value : name.object;
+  const resolved = source?.kind === 'import' ? flow.workspace.resolve(module.file, source.specifier) : undefined;
+  const found = resolved && 'file' in resolved ? findExport(flow, resolved.file, name.name) : undefined;
+  return found && declarationOf(flow, found.expr, found.module, depth + 1);
+}
+
+/** A collection of a base class or an interface holds each of the classes behind it. */
+function expand(flow: Flow, values: Values): Values {
+  return each(values, (value) => {
+    const classes = value.kind === 'instance' ? concreteClasses(flow, value.of.node) : value.kind === 'typed' && value.name ? implementationsOf(flow, value.name) : [];
+    return classes.length > 0 ? classes.map((node) => construct(classValue(flow, node), undefined)) : [value];
+  });
+}
+
+function builtInValues(flow: Flow, name: string, args: readonly Type[], frame: Frame): Values | undefined {
+  const argument = (index: number): Values => (args[index] ? typeValues(flow, args[index], frame) : NOTHING);
+  if (TRANSPARENT.has(name)) return argument(0);
+  if (LISTS.has(name)) return args[0] ? typeValues(flow, { kind: 'array', element: args[0] }, frame) : NOTHING;
+  if (TABLES.has(name)) {
+    const values = expand(flow, argument(1));
+    return values.length > 0 ? [{ kind: 'table', isMap: name !== 'Record', slots: [{ key: unknown(), value: known(values) }] }] : NOTHING;
+  }
+  if (name === 'InstanceType') return each(argument(0), (value) => (value.kind === 'class' ? [anyInstance(value)] : value.kind === 'external' ? [extend(value)] : NOTHING));
+  if (name !== 'ReturnType') return undefined;
+  return each(argument(0), (value) => (value.kind === 'function' ? returnsOf(flow, enter(value, value.fn.parameters.map(() => known([unknown()])))) : NOTHING))
+    .filter(({ kind }) => kind === 'external' || kind === 'instance' || kind === 'object');
+}
+
+function namedValues(flow: Flow, type: Type & { kind: 'name' }, frame: Frame): Values {
+  const { name, args } = type;
+  if (name.kind === 'ref' && !name.binding) return builtInValues(flow, name.name, args, frame) ?? NOTHING;
+  const declared = declarationOf(flow, name, frame.fn.module);
+  if (declared?.alias && !declared.definitions.some(({ value }) => value.kind === 'class')) {
+    const values = typeValues(flow, declared.alias, flow.open(declared.fn));
+    return values.map((value) => (value.kind === 'typed' && value.type === declared.alias ? { ...value, name: declared } : value));
+  }
+  return each(evaluate(flow, name, frame), (value): Values => {
+    if (value.kind === 'class') return [anyInstance(value)];
+    if (value.kind !== 'external' || value.last || /^zod\b/.test(value.package)) return NOTHING;
+    const instance = extend(value);
+    return [{ ...instance, last: instance.last && { ...instance.last, frame, typeArguments: args }, at: frame.at(name) }];
+  });
+}
+
+function valuesOfType(flow: Flow, type: Type, frame: Frame): Values {
+  switch (type.kind) {
+    case 'name': return namedValues(flow, type, frame);
+    case 'union': return union(type.types.slice(0, 12).flatMap((part) => typeValues(flow, part, frame)));
+    case 'object':
+    case 'function': return [{ kind: 'typed', type, frame }];
+    case 'index': return each(typeValues(flow, type.object, frame), (value) => memberOf(flow, value, type.key)).filter(isSubstantial);
+    case 'typeof': return evaluate(flow, type.value, frame).filter(isSubstantial).map((value) => (value.kind === 'class' ? { ...value, inexact: true } : value));
+    case 'array': {
+      const elements = expand(flow, typeValues(flow, type.element, frame));
+      return elements.length > 0 ? [listOf(elements.map((element) => known([element])), false)] : NOTHING;
+    }
+    default: return NOTHING;
+  }
+}
+
+/** What a value of this type can be. Empty where the type says nothing of use, as with `string`. */
+export function typeValues(flow: Flow, type: Type, frame: Frame): Values {
+  if (type.kind === 'keyword') return NOTHING;
+  return flow.remember('type', type, () => valuesOfType(flow, type, flow.open(frame.fn)), NOTHING);
+}
+
+/** Falls back on the declared type where following the code told nothing. */
+export function orTyped(flow: Flow, values: Values, type: Type | undefined, frame: Frame): Values {
+  if (!type || type.kind === 'keyword' || values.some(isSubstantial)) return values;
+  if (values.length > 0 && !values.some(({ kind }) => kind === 'unknown') && values.some(({ at }) => at?.module !== frame.fn.module)) return values;
+  const typed = typeValues(flow, type, frame);
+  const at = values.find(({ kind }) => kind === 'unknown')?.at;
+  return typed.length > 0 ? tagAll(typed.map((value) => (value.kind === 'external' && at ? { ...value, at } : value)), tagsOf(values)) : values;
+}
+
+/** A member of a value that is known by an interface: that of its implementations, or else what the member's own type says. */
+export function typedMember(flow: Flow, base: Typed, name: string): Values {
+  if (base.type.kind !== 'object') return [unknown()];
+  const member = base.type.members.get(name) ?? base.type.members.get('*');
+  const classes = base.name && name !== '*' ? implementationsOf(flow, base.name) : [];
+  const implemented = union(classes.flatMap((node) => memberOf(flow, construct(classValue(flow, node), undefined), name))).filter(isSubstantial);
+  if (implemented.length > 0) return tagAll(implemented, { guess: classes.length > 1 });
+  const values = member
+    ? typeValues(flow, member.type, base.frame)
+    : union(base.type.extends.flatMap((type) => typeValues(flow, type, base.frame)).flatMap((value) => (flow.enter() ? inherited(flow, value, name) : NOTHING)));
+  return values.length > 0 ? values : [unknown()];
+}
+
+function inherited(flow: Flow, base: Value, name: string): Values {
+  const values = memberOf(flow, base, name).filter(isSubstantial);
+  flow.leave();
+  return values;
+}
+
+/** A `Record<string, typeof Base>` that is filled in a way that cannot be followed holds Base's concrete subclasses, by name. */
+export function subclassSlots(flow: Flow, type: Type | undefined, frame: Frame): Slot[] {
+  const element = type?.kind === 'name' && type.name.kind === 'ref' && type.name.name === 'Record' ? type.args[1] : undefined;
+  if (element?.kind !== 'typeof') return [];
+  return typeValues(flow, element, frame).flatMap((base) => (base.kind === 'class' ? concreteClasses(flow, base.node) : [])).map((node) => {
+    const at = { module: node.module, span: node.head };
+    return { key: constant(className(node), at), value: known([classValue(flow, node)]), at };
+  });
+}

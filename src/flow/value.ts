@@ -1,0 +1,178 @@
+import type { ArrayLiteral, Binding, Call, Class, Expr, Fn, Module, ObjectLiteral, Primitive, Span, Type } from '../syntax/tree';
+import type { Frame } from './frame';
+import type { Answer } from './ledger';
+
+export interface Source {
+  module: Module;
+  span: Span;
+}
+
+/** The value would be more definite if `fn`'s arguments, or its `this`, were known. */
+export interface Need {
+  fn: Fn;
+  self: boolean;
+}
+
+/** The variables that a value went through, last first. */
+export interface Trail extends Source {
+  name: string;
+  before?: Trail;
+}
+
+export interface Tags {
+  needs?: readonly Need[];
+  /** Environment variables that give, override or choose the value. It is the value with all of them unset. */
+  env?: readonly string[];
+  /** One of several that a key known only at run time picks from. */
+  guess?: boolean;
+  trail?: Trail;
+  at?: Source;
+}
+
+/** An argument, element or field that is evaluated only when someone asks. */
+export type Lazy = { expr: Expr; frame: Frame } | { values: Values };
+
+export interface Slot {
+  key: Value;
+  value: Lazy;
+  at?: Source;
+}
+
+/** One call on an external's path. `args` is absent where the call is known only from a type. */
+export interface Invocation {
+  path: string;
+  args?: readonly Lazy[];
+  call?: Call;
+  frame?: Frame;
+  typeArguments?: readonly Type[];
+  previous?: Invocation;
+}
+
+/** `absent` is the `undefined` of a property that is not there. */
+export type Constant = Tags & { kind: 'constant'; value: Primitive; absent?: boolean };
+/** Something from a package or the global scope, as an access path: `Queue().add`. `<1>` is a callback's second parameter. */
+export type External = Tags & { kind: 'external'; package: string; path: string; last?: Invocation };
+export type FunctionValue = Tags & { kind: 'function'; fn: Fn; closure: Frame; self?: Values; bound?: readonly Lazy[] };
+/** `inexact`: it may also be a subclass. */
+export type ClassValue = Tags & { kind: 'class'; node: Class; frame: Frame; inexact?: boolean };
+/** `args` is absent for an instance that is known only from a type. */
+export type Instance = Tags & { kind: 'instance'; of: ClassValue; args?: readonly Lazy[]; inexact?: boolean; answers: Map<unknown, Answer> };
+export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };
+export type ArrayValue = Tags & { kind: 'array'; node: ArrayLiteral; frame: Frame };
+/** `exact`: the items are all there, in order. `node` is a `new Set()` that may be added to. */
+export type List = Tags & { kind: 'list'; items: readonly Lazy[]; exact: boolean; node?: Call; frame?: Frame };
+/** A Map, or an object that was built and not written out. */
+export type Table = Tags & { kind: 'table'; slots: readonly Slot[]; isMap: boolean; node?: Call; frame?: Frame };
+/** The job that a handler is given, or a part of it. `facts` holds the parts that are known, by dotted path. */
+export type JobPart = Tags & { kind: 'job'; path: string; facts: ReadonlyMap<string, Primitive> };
+export type Typed = Tags & { kind: 'typed'; type: Type & { kind: 'object' | 'function' }; frame: Frame; name?: Binding };
+export type Unknown = Tags & { kind: 'unknown'; why: 'runtime' | 'parameter' | 'import' | 'limit' };
+
+export type Value =
+  | Constant | External | FunctionValue | ClassValue | Instance | ObjectValue | ArrayValue | List | Table | JobPart | Typed | Unknown
+  | (Tags & (
+    /** A string with holes. */
+    | { kind: 'text'; parts: readonly (string | Value)[] }
+    | { kind: 'regexp'; source: string }
+    /** An environment variable with no default. */
+    | { kind: 'env'; name: string }
+    /** `process.env`, or something that stands for it. */
+    | { kind: 'environment' }
+    | { kind: 'module'; file: string }
+    | { kind: 'proxy'; target: Lazy; traps: Value }
+    | { kind: 'rest'; of: Value; omitted: readonly string[] }
+  ));
+
+export type Values = readonly Value[];
+
+export const MAX_VALUES = 400;
+export const NOTHING: Values = [];
+export const ABSENT: Constant = { kind: 'constant', value: undefined, absent: true };
+
+export const constant = (value: Primitive, at?: Source): Constant => ({ kind: 'constant', value, at });
+export const unknown = (at?: Source, why: Unknown['why'] = 'runtime'): Unknown => ({ kind: 'unknown', why, at });
+export const known = (values: Values): Lazy => ({ values });
+export const listOf = (items: readonly Lazy[], exact: boolean): List => ({ kind: 'list', items, exact });
+export const variable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], at });
+
+export const isNullish = (value: Value): boolean => value.kind === 'constant' && (value.value === undefined || value.value === null);
+export const isAbsent = (value: Value): boolean => value.kind === 'constant' && value.absent === true;
+export const isSubstantial = (value: Value): boolean => value.kind !== 'unknown' && !isNullish(value);
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'constant' && (typeof value.value === 'string' || typeof value.value === 'number') ? String(value.value) : undefined;
+}
+
+/** The one string that the values can be. */
+export function onlyString(values: Values): string | undefined {
+  const present = values.filter((value) => !isNullish(value));
+  return present.length === 1 ? stringOf(present[0]) : undefined;
+}
+
+/** A string with `*` for what is known only at run time. */
+export function patternOf(value: Value): string {
+  if (value.kind !== 'text') return stringOf(value) ?? '*';
+  return value.parts.map((part) => (typeof part === 'string' ? part : '*')).join('').replace(/\*+/g, '*');
+}
+
+function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equal: (x: T, y: T) => boolean): readonly T[] | undefined {
+  if (!a?.length || a === b) return b ?? a;
+  const fresh = b?.filter((y) => !a.some((x) => equal(x, y)));
+  return fresh?.length ? [...a, ...fresh] : a;
+}
+
+/** Gives a value the needs, variables and doubt of what it was made from. */
+export function tag<V extends Value>(value: V, from: Tags): V {
+  if (!from.needs && !from.env && !from.guess) return value;
+  const needs = merged(value.needs, from.needs, (x, y) => x.fn === y.fn && x.self === y.self);
+  const env = merged(value.env, from.env, (x, y) => x === y);
+  const guess = value.guess ?? from.guess;
+  return needs === value.needs && env === value.env && guess === value.guess ? value : { ...value, needs, env, guess };
+}
+
+export function tagAll(values: Values, from: Tags): Values {
+  return from.needs || from.env || from.guess ? values.map((value) => tag(value, from)) : values;
+}
+
+export function tagsOf(values: Values): Tags {
+  const { needs, env, guess } = values.reduce<Value>(tag, ABSENT);
+  return { needs, env, guess };
+}
+
+function same(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  switch (a.kind) {
+    case 'constant': return b.kind === a.kind && a.value === b.value && a.absent === b.absent;
+    case 'text': return b.kind === a.kind && patternOf(a) === patternOf(b);
+    case 'env': return b.kind === a.kind && a.name === b.name;
+    case 'external': return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
+    case 'function': return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
+    case 'class': return b.kind === a.kind && a.node === b.node;
+    case 'instance': return b.kind === a.kind && (a.answers === b.answers || (!a.args && !b.args && a.of.node === b.of.node));
+    case 'object':
+    case 'array': return b.kind === a.kind && a.node === b.node && a.frame === b.frame;
+    case 'module': return b.kind === a.kind && a.file === b.file;
+    case 'job': return b.kind === a.kind && a.path === b.path;
+    case 'unknown':
+    case 'environment': return b.kind === a.kind;
+    default: return false;
+  }
+}
+
+export function union(values: Values): Values {
+  if (values.length < 2) return values;
+  const result: Value[] = [];
+  for (const value of values) {
+    const index = result.findIndex((other) => same(other, value));
+    const twin = result[index];
+    if (twin) result[index] = tag(twin, value);
+    else if (result.length < MAX_VALUES) result.push(value);
+    else return union([...result.slice(1), unknown(value.at, 'limit')]);
+  }
+  return result;
+}
+
+/** The union of what `step` gives for each value. */
+export function each(values: Values, step: (value: Value) => Values): Values {
+  return values.length === 1 && values[0] ? step(values[0]) : union(values.flatMap(step));
+}

@@ -1,0 +1,43 @@
+import type { Binding, Definition } from '../syntax/tree';
+import { chooseAmong } from './conditions';
+import { evaluate } from './evaluate';
+import type { Flow } from './flow';
+import type { Frame } from './frame';
+import { writtenValues } from './stores';
+import { orTyped } from './types';
+import { type Source, type Values, NOTHING, isSubstantial, union } from './value';
+
+/** Records that names and handles passed through a variable or field, for "Why is this linked?". */
+export function passedThrough(values: Values, name: string, { module, span }: Source): Values {
+  return values.map((value) =>
+    value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last)
+      ? { ...value, trail: { name, module, span, before: value.trail } }
+      : value,
+  );
+}
+
+function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
+  return flow.ledger.remember(frame.answers, binding, () => {
+    const own = binding.definitions.filter(({ fn }) => fn === frame.fn);
+    const [first] = own;
+    const isOnly = first && binding.definitions.length === 1;
+    const values = isOnly ? evaluate(flow, first.value, frame) : chooseAmong(flow, own, frame, false);
+    const options = values.filter(isSubstantial);
+    if (frame.split && options.length > 1) frame.split.choices.push({ key: binding, options });
+    return passedThrough(values, binding.name, frame.at(binding));
+  }, NOTHING);
+}
+
+/** A variable is the union of its writes. One made by the reader's own run is evaluated with the reader's arguments. */
+export function variableValues(flow: Flow, binding: Binding, reader: Frame): Values {
+  const owner = (binding.topLevel ? undefined : reader.of(binding.fn)) ?? flow.open(binding.fn);
+  const pinned = owner.split?.pins.get(binding);
+  if (pinned) return [pinned];
+  let values = definedIn(flow, binding, owner);
+  if (binding.definitions.length > 1) {
+    const elsewhere: Definition[] = binding.definitions.filter(({ fn }) => fn !== binding.fn);
+    const written = writtenValues(flow, elsewhere, { home: owner, reader });
+    values = union([...values, ...passedThrough(written, binding.name, owner.at(binding))]);
+  }
+  return orTyped(flow, values, binding.type, owner);
+}

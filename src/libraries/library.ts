@@ -1,0 +1,127 @@
+import type { Flow } from '../flow/flow';
+import type { PackageCall } from '../flow/package-call';
+import type { Term } from '../flow/term';
+import type { Source } from '../flow/value';
+import type { Place } from '../model/place';
+import type { RetryPolicy, Schedule } from '../model/retry';
+
+/** A queue's or job's name as it was found. `variable` is set where it is nothing but an environment variable. */
+export interface Name {
+  text: string;
+  variable?: string;
+  env?: readonly string[];
+}
+
+/** Where jobs go to or come from, in the report's terms. */
+export interface Destination {
+  queue: Name;
+  job: string | null;
+  /** For a consumer with a wildcard or a binding: whether it gets what is sent there. */
+  accepts?: (queue: Name, job: string | null) => boolean;
+  group?: string;
+}
+
+/** Something said of a queue that is neither end: its options, a binding, a listener. */
+export interface SetupSpec {
+  kind: string;
+  name: Term;
+  /** Further names that must stay together with `name`. */
+  names?: readonly Term[];
+  options?: Term;
+  /** A `failure` listener's function. */
+  handler?: Term;
+}
+
+export interface Setup extends SetupSpec {
+  place: Place;
+}
+
+/** What a declaration may consult once all sites are known. */
+export interface Surroundings {
+  flow: Flow;
+  /** The file of the site. */
+  file: string;
+  version: string | undefined;
+  /** The nearest first. With `name`, only those said of it. */
+  setups(kind: string, name?: Name): Setup[];
+  namesOf(term: Term): Name[];
+}
+
+interface EndSpec {
+  queue: Term;
+  job?: Term;
+  prefix?: Term | ((around: Surroundings, queue: Name) => Term | undefined);
+  /** The report's library, where a framework's transport decides it. */
+  library?: string;
+  /** The site's place, where it is not the call's own. */
+  at?: Source | Place;
+  /** Turns the names at the site into destinations, where a broker routes in between. */
+  route?(around: Surroundings, found: Destination): Destination[];
+  /** The option objects given at the site. */
+  options?: Term;
+}
+
+export interface ProducerSpec extends EndSpec {
+  payload?: Term;
+  schedule?: Schedule;
+  via?: Place[];
+  /** The value that decides the number of tries. Where callers pass it in, they are asked. */
+  attempts?: Term;
+  retry(around: Surroundings, queue: Name, consumers: readonly ConsumerSpec[]): RetryPolicy;
+}
+
+export interface ConsumerSpec extends EndSpec {
+  handler: Term;
+  /** With no `job`: every job (the default), only those with no name, or those that no other consumer names. */
+  takes?: 'all' | 'unnamed' | 'rest';
+  /** The call returns the jobs, and `handler` is the function around it. */
+  fetches?: boolean;
+  /** Where it differs from the library's. */
+  shape?: JobShape;
+  group?: string;
+  concurrency?: number;
+  /** A class that a module must list for this to be a consumer. */
+  listed?: Term;
+  /** Its listeners for failed jobs. */
+  onFailure?: readonly Term[];
+}
+
+/** Paths in the handler's first parameter; `*` is an element of a batch, and `''` the parameter itself. */
+export interface JobShape {
+  name?: string;
+  payload: readonly string[];
+}
+
+export interface SiteRule<Spec> {
+  /**
+   * The access path from the package's import to what is called. `()` is a call or a `new`, `<0>` a callback's first
+   * parameter, `{a,b}` a choice, `*` one name and `**` anything.
+   */
+  at: string;
+  /** Which of the library's packages, where paths alone would be ambiguous. */
+  from?: string;
+  /** The method's name is so much the library's own that a call counts even where its receiver cannot be followed. */
+  byName?: boolean;
+  read(call: PackageCall): Spec | readonly Spec[] | undefined;
+}
+
+export interface Library {
+  /** The name in the report. Several declarations may share one. */
+  name: string;
+  /** The first is the one whose version counts. */
+  packages: readonly string[];
+  /** How receivers of its commonly named methods are usually called. It finds handles that arrive by ways that are not followed. */
+  receivers?: string;
+  shape: JobShape;
+  /** False where a job already has its name, so that branches on the payload are only branches. */
+  dispatchesOnPayload?: boolean;
+  /** A queue that is not known still links, by the job's name. */
+  matchesByJob?: boolean;
+  producers: readonly SiteRule<ProducerSpec>[];
+  consumers: readonly SiteRule<ConsumerSpec>[];
+  setups?: readonly SiteRule<SetupSpec>[];
+  /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
+  declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
+  /** The queues that the library moves this queue's dead jobs to. */
+  deadLetters?(around: Surroundings, destination: Destination, ends: readonly EndSpec[]): { queue: string; job?: string | null; place: Place }[];
+}

@@ -1,0 +1,85 @@
+import type { Term } from '../flow/term';
+import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
+
+const MAX_WAITS = 25;
+
+/** An object of options, and who gives it. */
+export interface Layer {
+  origin: Origin['origin'];
+  root?: boolean;
+  options: Term | undefined;
+}
+
+export interface Option extends Omit<Layer, 'options'> {
+  term: Term;
+}
+
+/** The first layer that sets a key. With `undefinedWins`, a key that is written as `undefined` wipes the later layers. */
+export function optionIn(layers: readonly Layer[], key: string, undefinedWins = false): Option | undefined {
+  for (const { options, ...origin } of layers) {
+    const term = options?.get(key);
+    if (!term || term.isDoubtful) continue;
+    if (term.isGiven) return { ...origin, term };
+    if (undefinedWins && term.isWritten) return undefined;
+  }
+  return undefined;
+}
+
+export function settingOf<T>({ term, origin, root }: Option, value: T | undefined): Setting<T> {
+  const { file, line, column } = term.place ?? {};
+  return { value: value ?? null, origin, file, line, column, root, env: term.env };
+}
+
+export const byLibrary = <T>(value: T | null): Setting<T> => ({ value, origin: 'library' });
+export const UNLIMITED: RetryPolicy['attempts'] = { value: null, origin: 'library', unlimited: true };
+
+/** A number option, converted; `fallback` is the library's default. */
+export function numberSetting(option: Option | undefined, convert: (value: number) => number = (value) => value): Setting<number> | undefined {
+  const value = option?.term.number;
+  return option && settingOf(option, value === undefined ? undefined : convert(value));
+}
+
+export function dedupeSetting(option: Option | undefined, name: string): RetryPolicy['dedupeKey'] {
+  if (!option) return undefined;
+  const { literal, template, values } = option.term;
+  const constant = literal !== undefined && values.every(({ kind }) => kind === 'constant');
+  return { ...settingOf(option, template), option: name, constant, numeric: typeof literal === 'number' || undefined };
+}
+
+/** The waits before each retry. `wait` gives the nth, from 1, as a time or a range, or undefined where it cannot be told. */
+export function waitsOf({ value, unlimited }: RetryPolicy['attempts'], wait: (n: number) => number | [number, number] | undefined): Wait[] | undefined {
+  if (value === null && !unlimited) return undefined;
+  const waits: Wait[] = [];
+  for (let n = 1; n <= Math.min((value ?? Infinity) - 1, MAX_WAITS); n += 1) {
+    const range = wait(n);
+    if (range === undefined) return undefined;
+    const [min, max] = typeof range === 'number' ? [range, range] : range;
+    waits.push({ minMs: Math.round(min), maxMs: Math.round(max) });
+  }
+  return waits;
+}
+
+export const NO_BACKOFF: Backoff = { type: 'none' };
+export const FOREVER: Retention = { keep: 'forever' };
+export const NEVER: Retention = { keep: 'never' };
+
+const UNITS: readonly [RegExp, number][] = [[/^(ms|milli)/, 1], [/^s/, 1000], [/^m(?!o)/, 60_000], [/^h/, 3_600_000], [/^d/, 86_400_000], [/^w/, 604_800_000]];
+
+/** A number of milliseconds, or words such as `10 minutes` and `30s`. */
+export function durationOf(term: Term): number | undefined {
+  const [, amount, unit = ''] = /^(?:in )?([\d.]+)\s*([a-z]+)$/i.exec(term.string ?? '') ?? [];
+  const factor = UNITS.find(([pattern]) => pattern.test(unit.toLowerCase()))?.[1];
+  return factor === undefined ? term.number : Number(amount) * factor;
+}
+
+export const isCron = (text: string): boolean => /^(\S+\s+){4,6}\S+$/.test(text.trim()) && /[*\d]/.test(text) && !/[a-z]{4}/i.test(text);
+
+export function cronSchedule(cron: Term, timeZone?: Term): Schedule {
+  return { cron: cron.string, timeZone: timeZone?.string };
+}
+
+/** The major version, or `latest` where the workspace does not say. */
+export function majorOf(version: string | undefined, latest: number): number {
+  const major = Number.parseInt(version ?? '', 10);
+  return Number.isNaN(major) ? latest : major;
+}

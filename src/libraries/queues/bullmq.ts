@@ -1,0 +1,115 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import { type Layer, majorOf } from '../policy';
+import { INJECTED, INJECTED_QUEUE, bullPolicy, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+
+const QUEUE = `{Queue(),QueuePro(),${INJECTED_QUEUE}}`;
+const FLOW = '{FlowProducer(),FlowProducerPro(),InjectFlowProducer()<injected>}';
+const MADE = /^(Queue|Worker|QueueEvents|FlowProducer)(Pro)?\(\)$/;
+const growth = (n: number): number => 2 ** (n - 1);
+
+const nameOf = (handle: Term): Term => (handle.is(/<injected>/) ? injectedName(handle) : handle.argumentOf(MADE, 0));
+
+function added(call: PackageCall, job: Term, payload: Term, options: Term): ProducerSpec {
+  const { callee } = call;
+  const isInjected = callee.argumentOf(INJECTED, 0).isGiven || callee.is(/<injected>/);
+  const queueOptions = callee.argumentOf(MADE, 1);
+  const own: Layer = { origin: 'queue', options: queueOptions.get('defaultJobOptions') };
+  return {
+    queue: nameOf(callee),
+    job,
+    payload,
+    options,
+    attempts: options.get('attempts'),
+    schedule: repeatOf(options.get('repeat')),
+    prefix: isInjected ? (around, queue) => nestOption(around, queue, 'prefix').options?.or('bull') : queueOptions.get('prefix').or('bull'),
+    retry: (around, queue, [consumer]) =>
+      bullPolicy([{ origin: 'call', options }, isInjected ? nestOption(around, queue, 'defaultJobOptions') : own], growth, consumer?.options),
+  };
+}
+
+/** A flow takes no defaults from any Queue, only from `queuesOptions`. */
+function flowNodes(call: PackageCall, node: Term, depth = 0): ProducerSpec[] {
+  const options = node.get('opts');
+  const own: ProducerSpec = {
+    queue: node.get('queueName'),
+    job: node.get('name'),
+    payload: node.get('data'),
+    options,
+    attempts: options.get('attempts'),
+    prefix: node.get('prefix').or(call.callee.argumentOf(MADE, 0).get('prefix')),
+    retry: (_, queue, [consumer]) => {
+      const defaults = call.arg(1).get('queuesOptions').entries().find(({ key }) => key.string === queue.text)?.value.get('defaultJobOptions');
+      return bullPolicy([{ origin: 'call', options }, { origin: 'queue', options: defaults }], growth, consumer?.options);
+    },
+  };
+  const children = depth < 6 && node.isObject ? node.get('children').items() : [];
+  return [own, ...children.flatMap((child) => flowNodes(call, child, depth + 1))];
+}
+
+function worker(queue: Term, handler: Term, options: Term): ConsumerSpec {
+  return { queue, handler, options, concurrency: options.get('concurrency').number, prefix: options.get('prefix').or('bull') };
+}
+
+export const bullmq: Library = {
+  name: 'bullmq',
+  packages: ['bullmq', '@nestjs/bullmq', '@taskforcesh/bullmq-pro'],
+  receivers: 'queue|flow',
+  shape: { name: 'name', payload: ['data'] },
+  producers: [
+    {
+      at: `${QUEUE}.add`,
+      read: (call) => {
+        const spec = added(call, call.arg(0), call.arg(1), call.arg(2));
+        // Version 6 ignores `repeat` on `add`: the job runs once.
+        return majorOf(call.flow.workspace.versionOf(call.file, 'bullmq'), 5) >= 6 ? { ...spec, schedule: undefined } : spec;
+      },
+    },
+    { at: `${QUEUE}.addBulk`, read: (call) => call.arg(0).items().map((job) => added(call, job.get('name'), job.get('data'), job.get('opts'))) },
+    {
+      at: `${QUEUE}.upsertJobScheduler`,
+      read: (call) => ({
+        ...added(call, call.arg(2).get('name').or(call.arg(0)), call.arg(2).get('data'), call.arg(2).get('opts')),
+        schedule: repeatOf(call.arg(1)) ?? {},
+      }),
+    },
+    { at: `${FLOW}.{add,addBulk}`, read: (call) => call.arg(0).items().flatMap((node) => flowNodes(call, node)) },
+  ],
+  consumers: [
+    { at: '{Worker,WorkerPro}', read: (call) => (call.arg(1).isGiven ? worker(call.arg(0), call.arg(1), call.arg(2)) : undefined) },
+    { at: 'Worker().getNextJob', read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: true }) },
+    {
+      at: 'Processor',
+      from: '@nestjs/bullmq',
+      read: (call) => {
+        const { owner } = call.decorated;
+        const options = call.arg(1);
+        const queue = (call.arg(0).isObject ? call.arg(0).get('name') : call.arg(0)).or('default');
+        return {
+          ...worker(queue, owner.instance().get('process'), options),
+          prefix: (around, name) => options.get('prefix').or(nestOption(around, name, 'prefix').options ?? 'bull').or('bull'),
+          listed: owner,
+          onFailure: owner.decoratedMethods(/^OnWorkerEvent\(\)$/).filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed').map(({ method }) => method),
+        };
+      },
+    },
+    {
+      at: 'BullModule.registerQueue',
+      read: (call) => call.arg(0).get('processors').items().filter((processor) => processor.isText || processor.isFunction || processor.isObject).map((processor) =>
+        worker(call.arg(0).get('name').or('default'), processor.isObject ? processor.get('path').or(processor.get('callback')) : processor, call.arg(0))),
+    },
+  ],
+  setups: [
+    ...nestSetups,
+    { at: '{Worker,WorkerPro,QueueEvents}().{on,once}', read: (call) => (call.arg(0).string === 'failed' ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined) },
+    {
+      at: 'QueueEventsListener',
+      read: (call) => call.decorated.owner.decoratedMethods(/^OnQueueEvent\(\)$/)
+        .filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed')
+        .map(({ method }) => ({ kind: 'failure', name: call.arg(0), handler: method })),
+    },
+    { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
+    { at: '{Queue,QueuePro}', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
+  ],
+};

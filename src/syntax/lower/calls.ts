@@ -1,0 +1,60 @@
+import type ts from 'typescript';
+import { nameOf, uncast } from '../names';
+import type { Call, Expr, Import, Write } from '../tree';
+import { K } from './compiler';
+import type { Context } from './context';
+import { lowerExpression, lowerTemplate } from './expressions';
+import { lowerTypes } from './types';
+
+export function lowerImport(context: Context, specifier: string, node: ts.Node, required = false): Import {
+  const lowered: Import = { kind: 'import', specifier, required, start: node.pos, end: node.end };
+  context.module.imports.push(lowered);
+  return lowered;
+}
+
+function markPassed(expr: Expr, call: Call, index: number, path: string[]): void {
+  const inner = uncast(expr);
+  if (inner.kind === 'function') inner.passedTo = { call, index, path };
+  else if (inner.kind === 'call') inner.argumentOf = call;
+  else if (inner.kind === 'array') for (const element of inner.elements) markPassed(element, call, index, [...path, '*']);
+  else if (inner.kind === 'object') for (const { name, value } of inner.properties) markPassed(value, call, index, [...path, name ?? '*']);
+}
+
+function recordWrites(context: Context, call: Call): void {
+  const { callee, args, name } = call;
+  const [first, second] = args;
+  if (callee.kind !== 'member' || !first) return;
+  const write = (how: Write['how'], target: Expr, value: Expr, key?: Expr): void => {
+    context.module.writes.push({ how, target, key, ...context.definition(value, call) });
+  };
+  if (name === 'set' && second) write('set', callee.object, second, first);
+  else if (name === 'push' || name === 'unshift' || (name === 'add' && !second)) for (const value of args) write('push', callee.object, value);
+  else if (name === 'assign' && nameOf(callee.object) === 'Object') for (const value of args.slice(1)) write('merge', first, value);
+}
+
+export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression): Expr {
+  const isTagged = node.kind === K.TaggedTemplateExpression;
+  const target = isTagged ? node.tag : node.expression;
+  const first = isTagged ? undefined : node.arguments?.[0];
+  if (first && (first.kind === K.StringLiteral || first.kind === K.NoSubstitutionTemplateLiteral)) {
+    const required = target.kind === K.Identifier && (target as ts.Identifier).text === 'require';
+    if (required || target.kind === K.ImportKeyword) return lowerImport(context, (first as ts.StringLiteral).text, node, required);
+  }
+  const callee = lowerExpression(context, target, 'called');
+  const args = isTagged ? [lowerTemplate(context, node.template)] : (node.arguments?.map((arg) => lowerExpression(context, arg)) ?? []);
+  const call: Call = {
+    kind: 'call', callee, args, isNew: node.kind === K.NewExpression, name: callee.kind === 'super' ? 'super' : (nameOf(callee) ?? ''),
+    use: 'value', fn: context.fn, region: context.region, start: node.pos, end: node.end,
+  };
+  if (node.typeArguments) call.typeArguments = lowerTypes(context, node.typeArguments);
+  args.forEach((arg, index) => markPassed(arg, call, index, []));
+  const receiver = uncast(callee.kind === 'member' ? callee.object : callee);
+  if (receiver.kind === 'call') {
+    receiver.then = call;
+    if (receiver.use === 'value') receiver.use = 'chained';
+  }
+  recordWrites(context, call);
+  context.fn.calls.push(call);
+  context.module.calls.push(call);
+  return call;
+}

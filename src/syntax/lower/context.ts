@@ -1,0 +1,140 @@
+import type ts from 'typescript';
+import { nameOf } from '../names';
+import type { Binding, Definition, Expr, Fn, Home, Module, Primitive, Ref, Region, Span } from '../tree';
+
+interface Scope {
+  parent?: Scope;
+  names?: Map<string, Binding>;
+  isFunction: boolean;
+}
+
+type RegionDetail = Region extends infer R ? (R extends Region ? Omit<R, 'parent' | 'start' | 'end'> : never) : never;
+
+export function newFunction(module: Module, span: Span, head: Span): Fn {
+  return {
+    kind: 'function', module, start: span.start, end: span.end, head, isArrow: false, isAsync: false,
+    parameters: [], calls: [], returns: [], throws: [], reads: [], regions: [], children: [],
+  };
+}
+
+export const spanOf = (node: ts.Node): Span => ({ start: node.pos, end: node.end });
+export const literal = (value: Primitive, node: ts.Node): Expr => ({ kind: 'literal', value, start: node.pos, end: node.end });
+export const opaque = (node: ts.Node): Expr => ({ kind: 'opaque', start: node.pos, end: node.end });
+
+/** Where the lowering stands: its function, region and scope. Names are resolved at the end, which takes care of hoisting. */
+export class Context {
+  fn: Fn;
+  region: Region | undefined;
+  private scope: Scope = { isFunction: true };
+  private readonly refs: Ref[] = [];
+  private readonly refScopes: Scope[] = [];
+  private readonly assignments: [Ref, Definition][] = [];
+
+  constructor(readonly module: Module) {
+    this.fn = module.main;
+  }
+
+  get atTopLevel(): boolean {
+    return !this.scope.parent;
+  }
+
+  ref(node: ts.Identifier): Ref {
+    const ref: Ref = { kind: 'ref', name: node.text, binding: undefined, start: node.pos, end: node.end };
+    this.refs.push(ref);
+    this.refScopes.push(this.scope);
+    return ref;
+  }
+
+  declare(node: ts.Identifier, hoisted = false): Binding {
+    let scope = this.scope;
+    while (hoisted && !scope.isFunction && scope.parent) scope = scope.parent;
+    scope.names ??= new Map();
+    let binding = scope.names.get(node.text);
+    if (!binding) {
+      binding = { name: node.text, fn: this.fn, topLevel: !scope.parent, definitions: [], start: node.pos, end: node.end };
+      scope.names.set(node.text, binding);
+      if (binding.topLevel) this.module.bindings.push(binding);
+    }
+    return binding;
+  }
+
+  definition(value: Expr, span: Span = value): Definition {
+    return { value, fn: this.fn, region: this.region, start: span.start, end: span.end };
+  }
+
+  define(binding: Binding, value: Expr): void {
+    binding.definitions.push(this.definition(value, binding));
+    this.name(value, { kind: 'variable', name: binding.name });
+  }
+
+  assign(ref: Ref, value: Expr): void {
+    this.assignments.push([ref, this.definition(value, ref)]);
+    this.name(value, { kind: 'variable', name: ref.name });
+  }
+
+  /** Records that a value goes by a name, which is how its uses are found later. */
+  name(value: Expr, home: Home): void {
+    if (value.kind === 'cast') return this.name(value.value, home);
+    if (value.kind === 'conditional') return [value.whenTrue, value.whenFalse].forEach((side) => this.name(side, home));
+    if (value.kind === 'binary') return [value.left, value.right].forEach((side) => this.name(side, home));
+    const name = nameOf(value);
+    if (name !== undefined) return this.alias(name, home);
+    if (value.kind !== 'function' && value.kind !== 'class' && value.kind !== 'object' && value.kind !== 'array' && value.kind !== 'call') return;
+    if (value.home) this.alias(value.home.name, home);
+    else value.home = home;
+  }
+
+  private alias(name: string, home: Home): void {
+    if (home.kind === 'variable' && home.name === name) return;
+    const homes = this.module.aliases.get(name);
+    if (!homes) this.module.aliases.set(name, [home]);
+    else if (!homes.some((other) => other.name === home.name && other.kind === home.kind)) homes.push(home);
+  }
+
+  export(name: string, value: Expr): void {
+    this.module.exports.set(name, value);
+    this.name(value, { kind: 'export', name });
+  }
+
+  open(detail: RegionDetail, span: Span): Region {
+    const region = Object.assign(detail, { parent: this.region, start: span.start, end: span.end });
+    this.fn.regions.push(region);
+    this.region = region;
+    return region;
+  }
+
+  within<T>(detail: RegionDetail, span: Span, lower: (region: Region) => T): T {
+    const outer = this.region;
+    const result = lower(this.open(detail, span));
+    this.region = outer;
+    return result;
+  }
+
+  inScope<T>(lower: () => T, isFunction = false): T {
+    const outer = this.scope;
+    this.scope = { parent: outer, isFunction };
+    const result = lower();
+    this.scope = outer;
+    return result;
+  }
+
+  inFunction(fn: Fn, lower: () => void): Fn {
+    const { fn: parent, region } = this;
+    fn.parent = parent;
+    fn.region = region;
+    parent.children.push(fn);
+    this.fn = fn;
+    this.region = undefined;
+    this.inScope(lower, true);
+    this.fn = parent;
+    this.region = region;
+    return fn;
+  }
+
+  resolveNames(): void {
+    this.refs.forEach((ref, index) => {
+      for (let scope = this.refScopes[index]; scope && !ref.binding; scope = scope.parent) ref.binding = scope.names?.get(ref.name);
+    });
+    for (const [ref, definition] of this.assignments) ref.binding?.definitions.push(definition);
+  }
+}

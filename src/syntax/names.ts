@@ -1,0 +1,72 @@
+import type { Call, Expr, Fn, Region, Span } from './tree';
+
+/** The last name in an expression: `mail` for `this.queues.mail`, and for `mail.bind(this)`. */
+export function nameOf(expr: Expr): string | undefined {
+  switch (expr.kind) {
+    case 'ref':
+    case 'member':
+      return expr.name;
+    case 'cast':
+    case 'default':
+      return nameOf(expr.value);
+    case 'call':
+      return expr.name === 'bind' && expr.callee.kind === 'member' ? nameOf(expr.callee.object) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Where a chain of members and calls starts. */
+export function rootOf(expr: Expr): Expr {
+  for (;;) {
+    if (expr.kind === 'member') expr = expr.object;
+    else if (expr.kind === 'call') expr = expr.callee;
+    else if (expr.kind === 'cast' || expr.kind === 'default') expr = expr.value;
+    else return expr;
+  }
+}
+
+export function uncast(expr: Expr): Expr {
+  return expr.kind === 'cast' ? uncast(expr.value) : expr;
+}
+
+export function calledName(call: Call): Span {
+  return call.callee.kind === 'member' ? call.callee.key : call.callee;
+}
+
+/** The name that a reader knows a function by; a callback goes by the function that holds it. */
+export function functionName(fn: Fn | undefined): string | undefined {
+  if (!fn) return undefined;
+  const name = fn.home?.name ?? (fn.parent?.parent ? undefined : fn.passedTo?.call.home?.name);
+  if (name === undefined) return functionName(fn.parent);
+  if (name === 'default') return stemOf(fn.module.file);
+  return fn.owner?.kind === 'class' && fn.owner.name ? `${fn.owner.name}.${name}` : name;
+}
+
+/** The word by which a file is imported. */
+export function stemOf(file: string): string {
+  const parts = file.replace(/\.[cm]?[jt]sx?$/, '').split('/');
+  return (parts.at(-1) === 'index' ? parts.at(-2) : undefined) ?? parts.at(-1) ?? '';
+}
+
+/** The function that gives this one its `this`. */
+export function thisOwner(fn: Fn): Fn {
+  while (fn.isArrow && fn.parent) fn = fn.parent;
+  return fn;
+}
+
+export function encloses(outer: Fn, inner: Fn | undefined): boolean {
+  for (; inner; inner = inner.parent) if (inner === outer) return true;
+  return false;
+}
+
+export function withNested(fn: Fn): Fn[] {
+  return [fn, ...fn.children.flatMap(withNested)];
+}
+
+/** A region and those around it, innermost first. */
+export function regionsOf(region: Region | undefined): Region[] {
+  const regions: Region[] = [];
+  for (; region; region = region.parent) regions.push(region);
+  return regions;
+}
