@@ -14,7 +14,7 @@ import { Projects } from './projects';
 import { launched, type Deployment, type Service } from './service';
 import { quoted } from './shell';
 
-const CHORE = /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate)($|[:_-])/;
+const CHORE = /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
 
 /** Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment. */
 export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]; standalone: Service[] } {

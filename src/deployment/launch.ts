@@ -104,7 +104,7 @@ export class Launch {
     // Next.js writes a `server.js` for images; other builds copy `dist/` to the image's working folder.
     const servers = paths.filter((file) => nameOf(file) === 'server.js').map((file) => folderOf(file).replace(/\/?\.next\/standalone.*/, ''));
     const routed = servers.flatMap((folder) => this.projects.routed('next', folder));
-    return routed.length > 0 || !this.inImage ? routed : this.projects.entryAt([joinPath(cwd, 'dist', path)]);
+    return routed.length > 0 || !this.inImage ? routed : this.projects.entryAt([joinPath(cwd, 'dist', path), joinPath(cwd, 'src', path)]);
   }
 
   private packageManager(program: string, args: string[], cwd: string): void {

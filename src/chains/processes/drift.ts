@@ -25,7 +25,7 @@ export function mountHolding(service: Service, path: string): Mount | undefined 
 
 export function mountGrant(service: Service, path: string): Grant {
   const mount = mountHolding(service, path);
-  return mount ? { given: 'yes', at: mount.at } : { given: service.mounts ? 'no' : 'unknown' };
+  return mount ? { given: 'yes', at: mount.at } : { given: service.mounts && (path.startsWith('/') || service.workingDir) ? 'no' : 'unknown' };
 }
 
 export function userGrant({ user, source }: Service): Grant {
