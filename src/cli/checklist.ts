@@ -25,7 +25,9 @@ async function scanPast(dirs: string[], ref: string, cache: boolean): Promise<Pa
 
 async function checklist(dirs: string[], { since: ref, chain: chains, out, linkBase, lang = 'en', cache }: ChecklistOptions): Promise<void> {
   assertFolders(dirs);
-  if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
+  if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) {
+    throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
+  }
   const since = ref === undefined ? undefined : await scanPast(dirs, ref, cache);
   const [{ diskSource }, { OpenWorkspace }, { generateChecklist }, { writeChecklist }] = await Promise.all([
     import('../workspace/disk-source'),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { words, type Token } from '../syntax/outline';
+import { remember } from '../workspace/remember';
 import { withoutBlankEnds } from './body';
 import type { Anchor, Pin } from './note';
 import type { SourceText, Span } from './source-text';
@@ -11,6 +12,9 @@ export type Whereabouts = { state: 'same' | 'changed'; file: string; line: numbe
 /** Code shorter than this (`return;`, a brace) says too little to be recognised outside its symbol. */
 const DISTINCT_TOKENS = 5;
 const SIMILAR = 0.6;
+
+/** A panel asks again after every save, mostly about files that have not changed. */
+const searches = new WeakMap<SourceText, Map<string, Span[]>>();
 
 /** Pins whole lines, from `line` to `endLine`. */
 export function pinLines(source: SourceText, line: number, endLine: number): Pick<Pin, 'label' | 'quote' | 'anchor'> {
@@ -72,6 +76,12 @@ function spanOf(tokens: readonly Token[]): Span | undefined {
 }
 
 function exactMatches(anchor: Anchor, quote: string, source: SourceText): Span[] {
+  const known = searches.get(source) ?? new Map<string, Span[]>();
+  searches.set(source, known);
+  return remember(known, `${anchor.fingerprint} ${anchor.tokens} ${quote}`, () => searchFor(anchor, quote, source));
+}
+
+function searchFor(anchor: Anchor, quote: string, source: SourceText): Span[] {
   const byFingerprint = windows(source.outline.tokens, anchor.tokens ?? 0, quote, (window) => fingerprint(window) === anchor.fingerprint);
   if (byFingerprint.length > 0) return byFingerprint;
 

@@ -39,7 +39,8 @@ export function splitBlocks(body: string): Block[] {
 }
 
 export function joinBlocks(blocks: readonly Block[]): string {
-  return blocks.flatMap((block) => [...(block.headingLine === undefined ? [] : [block.headingLine]), ...block.lines]).map((line) => `${line}\n`).join('');
+  const lines = blocks.flatMap((block) => (block.headingLine === undefined ? block.lines : [block.headingLine, ...block.lines]));
+  return lines.map((line) => `${line}\n`).join('');
 }
 
 export function findSection(blocks: readonly Block[], section: Section): Block | undefined {

@@ -40,7 +40,8 @@ export class Notebook {
   }
 
   entries(): NoteEntry[] {
-    return [...this.stores.values()].flatMap((store) => store.list().map(({ name, ...reading }) => ({ ...reading, file: this.fileOf(store, name) })));
+    return [...this.stores.values()].flatMap((store) =>
+      store.list().map(({ name, ...reading }) => ({ ...reading, file: this.fileOf(store, name) })));
   }
 
   /** Starts a note in the folder that holds the file `beside`, and returns its path. */
@@ -110,7 +111,8 @@ export class Notebook {
     const names = [...new Set(quote.match(/[\p{L}_$][\p{L}\p{N}_$]{2,}/gu))];
     for (const path of files.map((file) => this.layout.toAbsolute(file))) {
       const text = path === except ? undefined : this.textAt(path);
-      const source = text !== undefined && names.filter((name) => text.includes(name)).length >= names.length * 0.7 ? this.sourceAt(path) : undefined;
+      const held = names.filter((name) => text?.includes(name)).length;
+      const source = text !== undefined && held >= names.length * 0.7 ? this.sourceAt(path) : undefined;
       if (source) yield source;
     }
   }

@@ -6,7 +6,7 @@ import { NoteError, SECTIONS, type Note, type NoteReading, type Pin, type Sectio
 import { findQuote, splitQuotes } from './quotes';
 
 const count = z.coerce.number().int().positive().optional().catch(undefined);
-const listOf = <T extends z.ZodType>(item: T) => z.preprocess((value) => value || [], z.array(item));
+const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> => z.preprocess((value) => value || [], z.array(item));
 const word = z.string().nullish().transform((value) => (!value || value === 'null' || value === '~' ? '' : value));
 
 const entrySchema = z.object({

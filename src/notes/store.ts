@@ -80,7 +80,8 @@ export class NoteStore {
 
   /** A cloned repository could otherwise aim a write at any file of the machine. */
   private assertNoLinks(...paths: string[]): void {
-    const link = [join(this.root, '.jobtrail'), this.folder, ...paths].find((path) => fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+    const isLink = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    const link = [join(this.root, '.jobtrail'), this.folder, ...paths].find(isLink);
     if (link) throw new NoteError(message('note.link', { name: basename(link) }));
   }
 

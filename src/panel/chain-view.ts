@@ -24,7 +24,8 @@ export function chainSections(ui: Ui, { chain: whole, scanning, findings, declar
   const all = stepsOf(whole);
   // Like producers are numbered among all of them, so a narrowed view takes their ids from there.
   const steps = stepsOf(chain).map((step) => {
-    const isSame = ({ stage, place }: typeof step): boolean => stage === 'enqueue' && place?.file === step.place?.file && place?.line === step.place?.line;
+    const isSame = ({ stage, place }: typeof step): boolean =>
+      stage === 'enqueue' && place?.file === step.place?.file && place?.line === step.place?.line;
     return chain !== whole && step.stage === 'enqueue' ? (all.find(isSame) ?? step) : step;
   });
   return [

@@ -20,7 +20,8 @@ export function configList(ui: Ui, side: string, reads: readonly ConfigRead[], s
     members.length > 0 && ui.fold(`${side} ${key}`, [title, element('span', { class: 'count' }, String(members.length))], () => rows(members));
 
   const isPressing = (read: ConfigRead): boolean => read.missing === true || ui.host.isTicked(`config:${read.name}`);
-  const standsOut = (read: ConfigRead): boolean => isPressing(read) || (!read.shared && (read.kind === 'switch' || read.workerOnly !== undefined));
+  const standsOut = (read: ConfigRead): boolean =>
+    isPressing(read) || (!read.shared && (read.kind === 'switch' || read.workerOnly !== undefined));
   const notable = reads.length <= FEW ? reads : reads.filter(standsOut);
   const rest = reads.filter((read) => !notable.includes(read));
   const own = rest.filter((read) => !read.shared);

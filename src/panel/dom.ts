@@ -23,7 +23,8 @@ export function joined(children: readonly Child[], separator = ' · '): Child[] 
 
 /** Replaces the content, and gives the focus back to the control that stands for the one that had it. */
 export function refill(container: HTMLElement, ...children: Child[]): void {
-  const identity = (node: Element): string => node.getAttribute('data-key') ?? `${node.tagName} ${node.getAttribute('aria-label') ?? node.textContent}`;
+  const identity = (node: Element): string =>
+    node.getAttribute('data-key') ?? `${node.tagName} ${node.getAttribute('aria-label') ?? node.textContent}`;
   const alike = (wanted: string): HTMLElement[] =>
     [...container.querySelectorAll<HTMLElement>('a, button, input, select, summary, [tabindex]')].filter((node) => identity(node) === wanted);
   const focused = document.activeElement instanceof HTMLElement && container.contains(document.activeElement) ? document.activeElement : undefined;

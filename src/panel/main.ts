@@ -55,7 +55,8 @@ function showChain(view: ChainView): void {
 
 function showNotes(view: NotesView): void {
   const boxes = [...sections.querySelectorAll<HTMLInputElement>('input[type=checkbox]')];
-  const ticksDiffer = view.steps.join('\n') !== notes?.steps.join('\n') || boxes.some((box) => box.checked !== view.steps.includes(box.dataset.key ?? ''));
+  const isUnsavedTick = (box: HTMLInputElement): boolean => box.checked !== view.steps.includes(box.dataset.key ?? '');
+  const ticksDiffer = view.steps.join('\n') !== notes?.steps.join('\n') || boxes.some(isUnsavedTick);
   notes = view;
   remember({ note: view.selected });
   if (ticksDiffer) drawChain();

@@ -49,7 +49,8 @@ export class NoteEditor {
 
     const failed = view.drafts.some(({ problem }) => problem);
     const saving = view.drafts.length > 0 || view.serial < this.serial;
-    this.saveState.textContent = view.problem || (!saving && !this.note) ? '' : ui.say(failed ? 'panel.unsaved' : saving ? 'panel.saving' : 'panel.saved');
+    const progress = saving ? 'panel.saving' : 'panel.saved';
+    this.saveState.textContent = view.problem || (!saving && !this.note) ? '' : ui.say(failed ? 'panel.unsaved' : progress);
     refill(this.toolbar, view.list.length > 1 && this.noteChoice(view), this.note !== '' && [
       ui.button('panel.newNote', { type: 'newNote' }, 'add'),
       ui.link({ file: this.note, line: 1 }, ui.say('panel.openFile')),
@@ -57,7 +58,8 @@ export class NoteEditor {
     this.showProblems(view);
     refill(this.status, this.statusChoice());
     refill(this.verdict, this.verdictChoice(findings));
-    refill(this.others, view.others.map(({ heading, text }) => [heading !== '' && element('h3', {}, heading), element('pre', { class: 'prose' }, text)]));
+    refill(this.others, view.others.map(({ heading, text }) =>
+      [heading !== '' && element('h3', {}, heading), element('pre', { class: 'prose' }, text)]));
   }
 
   reveal(section: Section): void {
@@ -115,7 +117,8 @@ export class NoteEditor {
 
   private noteChoice({ list }: NotesView): Child {
     const select = element('select', { 'aria-label': this.ui.say('panel.note') }, list.map(({ file, title, status }) =>
-      element('option', { value: file, selected: file === this.note }, title, status !== undefined && ` · ${this.ui.say('note.status', { status })}`)));
+      element('option', { value: file, selected: file === this.note }, title,
+        status !== undefined && ` · ${this.ui.say('note.status', { status })}`)));
     select.addEventListener('change', () => this.ui.host.send({ type: 'selectNote', note: select.value }));
     return select;
   }
@@ -136,7 +139,8 @@ export class NoteEditor {
       const pointing = (known ? findingsFor(known, findings) : []).map((finding) =>
         element('li', {}, ui.severity(finding), element('div', {}, ui.text(finding.message), ' ', ui.link(finding))));
       const change = (): void => this.edit('verdict', verdict);
-      const radio = element('input', { 'type': 'radio', 'name': 'verdict', 'checked': verdict === value, change, 'data-key': `verdict ${verdict}` });
+      const radio = element('input',
+        { 'type': 'radio', 'name': 'verdict', 'checked': verdict === value, change, 'data-key': `verdict ${verdict}` });
       return element('div', { class: 'verdict' },
         element('label', {}, radio, ui.plain(message('note.verdict', { verdict: verdict.replace('-', '_') || 'none' }))),
         pointing.length > 0 && element('ul', { class: 'findings muted' }, pointing));

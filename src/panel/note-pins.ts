@@ -7,13 +7,15 @@ import type { Ui } from './ui';
 export function pinCard(ui: Ui, note: string, { id, label, quote, state, place }: PinView): HTMLElement {
   const control = (type: 'repin' | 'unpin', symbol: string): Child => {
     const title = ui.say(`panel.${type}`, { id });
-    return element('button', { 'type': 'button', 'class': 'quiet', title, 'aria-label': title, 'click': () => ui.host.send({ type, note, pin: id }) }, icon(symbol));
+    const click = (): void => ui.host.send({ type, note, pin: id });
+    return element('button', { 'type': 'button', 'class': 'quiet', title, 'aria-label': title, click }, icon(symbol));
   };
   const isStale = state === 'changed' || state === 'gone';
   return element('figure', { class: `pin ${isStale ? 'has-warning' : ''}` },
     element('figcaption', {},
       icon(state === 'excerpt' ? 'output' : 'pinned'),
-      element('span', {}, `${id} `, ui.text(label), ' ', place && ui.link(place), isStale && [' ', icon('warning'), ' ', ui.say(`panel.pin.${state}`)]),
+      element('span', {}, `${id} `, ui.text(label), ' ', place && ui.link(place),
+        isStale && [' ', icon('warning'), ' ', ui.say(`panel.pin.${state}`)]),
       isStale && control('repin', 'link'),
       control('unpin', 'close')),
     quote !== '' && element('pre', { tabindex: '0' }, quote));

@@ -46,7 +46,10 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
   };
   const named = lacking.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
   return [
-    joined([...distinctBy(sent, ({ type }) => type).map((field) => ui.link(field, shape(field))), sent.some(({ secret }) => secret) && ui.say('panel.secret')]),
+    joined([
+      ...distinctBy(sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
+      sent.some(({ secret }) => secret) && ui.say('panel.secret'),
+    ]),
     lacking.length > 0 && element('div', { class: 'muted' },
       ui.say('panel.lacking', { n: lacking.length, of: producers }), ' ', joined([...named, lacking.length > named.length && '…'], ', ')),
   ];

@@ -35,7 +35,8 @@ export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: 
     if (here.length === 0 && !absence) return undefined;
     const nodes = (shown: Step[]): Child => element('ul', { class: 'nodes' }, shown.map((step) => node(ui, step, faults)));
     return element('li', { class: `stage stage-${name}` },
-      element('h3', {}, icon(symbol), ui.say('step.stage', { stage: name }), here.length > 1 && element('span', { class: 'count' }, String(here.length))),
+      element('h3', {}, icon(symbol), ui.say('step.stage', { stage: name }),
+        here.length > 1 && element('span', { class: 'count' }, String(here.length))),
       element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : mostNodes, nodes, standsOut)));
   };
   const bands = BANDS.map(({ name, title, stages }) => {
@@ -44,7 +45,8 @@ export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: 
       element('div', { 'class': 'band-title', 'aria-hidden': 'true' }, ui.say(title)), element('ol', {}, drawn));
   });
   return ui.section('chain', 'panel.chain',
-    element('div', { class: 'toolbar' }, triggers.length > 1 && triggerChoice(ui, triggers), element('span', { class: 'muted' }, ui.say('panel.tickHint'))),
+    element('div', { class: 'toolbar' }, triggers.length > 1 && triggerChoice(ui, triggers),
+      element('span', { class: 'muted' }, ui.say('panel.tickHint'))),
     element('div', { class: 'picture' }, bands));
 }
 

@@ -12,7 +12,8 @@ const MOST_TRIES_DRAWN = 6;
 
 /** One timeline for each distinct policy among the producers. */
 export function retriesSection(ui: Ui, chain: Chain): Child {
-  const withoutPlaces = (policy: RetryPolicy): string => JSON.stringify(policy, (key, value: unknown) => (/^file$|line$|column$/i.test(key) ? 0 : value));
+  const withoutPlaces = (policy: RetryPolicy): string =>
+    JSON.stringify(policy, (key, value: unknown) => (/^file$|line$|column$/i.test(key) ? 0 : value));
   const keys = chain.producers.map(({ retry }) => withoutPlaces(retry));
   const groups = [...new Set(keys)].map((key) => chain.producers.filter((_, index) => keys[index] === key));
   if (groups.length === 0) return undefined;
@@ -20,7 +21,8 @@ export function retriesSection(ui: Ui, chain: Chain): Child {
   const draw = (shown: typeof groups): Child => shown.map((producers) => {
     const named = producers.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
     const rest = producers.length > named.length && ui.say('checklist.more', { n: producers.length - named.length });
-    return producers[0] && [groups.length > 1 && element('h3', {}, element('span', {}, joined([...named, rest], ', '))), policyView(ui, chain, producers[0].retry)];
+    const heading = groups.length > 1 && element('h3', {}, element('span', {}, joined([...named, rest], ', ')));
+    return producers[0] && [heading, policyView(ui, chain, producers[0].retry)];
   });
   return ui.section('retries', 'note.part.retries',
     ui.limited('policies', groups, 2, draw),

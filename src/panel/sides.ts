@@ -21,8 +21,7 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
   const worker = [
     ui.group('panel.startUp', chain.consumers.map((consumer) => startUp(ui, consumer)), 3),
     ui.group('panel.steps', workerSteps(ui, chain), 8),
-    ui.group('panel.exits', steps.filter(({ stage }) => stage === 'exit').map((step) => element('div', { class: 'tickable' }, ui.tickBox(step),
-      element('div', {}, joined([ui.text(step.label), ...step.details.map((detail) => ui.text(detail)), step.place && ui.link(step.place)])))), 4),
+    ui.group('panel.exits', steps.filter(({ stage }) => stage === 'exit').map((step) => exit(ui, step)), 4),
     configList(ui, 'worker', config.filter(({ side }) => side !== 'request'), steps),
     ui.group('panel.state', (chain.state ?? []).map((state) => joined([
       ui.link(state, ui.text(state.name)),
@@ -30,15 +29,22 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
       state.writtenAt && [ui.say('panel.writtenAt'), ' ', ui.link(state.writtenAt)],
     ])), 4),
   ];
-  const orNothing = (children: Child[]): Child => (children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound')));
+  const orNothing = (children: Child[]): Child =>
+    (children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound')));
   return [
     element('div', { class: 'sides' },
       ui.section('request', 'note.part.request-time', orNothing(request)),
       ui.section('worker', 'note.part.worker-time', orNothing(worker))),
-    Boolean(chain.drift?.length) && ui.section('drift', 'panel.drift', ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown))),
+    Boolean(chain.drift?.length) && ui.section('drift', 'panel.drift',
+      ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown))),
     Boolean(chain.directPaths?.length) && ui.section('direct', 'panel.direct',
       ui.limited('direct', chain.directPaths ?? [], 2, (shown) => shown.map((path) => directPath(ui, path)))),
   ];
+}
+
+function exit(ui: Ui, step: Step): Child {
+  const facts = [step.label, ...step.details].map((fact) => ui.text(fact));
+  return element('div', { class: 'tickable' }, ui.tickBox(step), element('div', {}, joined([...facts, step.place && ui.link(step.place)])));
 }
 
 function calls(ui: Ui, path: readonly NamedPlace[]): Child {
@@ -96,7 +102,8 @@ function driftTable(ui: Ui, drift: readonly Drift[]): Child {
   };
   const headings = (['panel.difference', 'panel.web', 'panel.worker'] as const).map((key) => element('th', { scope: 'col' }, ui.say(key)));
   return element('table', {}, element('thead', {}, element('tr', {}, headings)), element('tbody', {}, drift.map((row) => element('tr', {},
-    element('th', { scope: 'row' }, ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })), element('div', { class: 'muted' }, row.deployment)),
+    element('th', { scope: 'row' }, ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })),
+      element('div', { class: 'muted' }, row.deployment)),
     grant(row.webProcess, row.web),
     grant(row.workerProcess, row.worker)))));
 }

@@ -62,13 +62,15 @@ export class Ui {
   }
 
   section(id: string, title: MessageKey, ...children: Child[]): HTMLElement {
-    return element('section', { id, 'aria-labelledby': `${id}-title` }, element('h2', { id: `${id}-title`, tabindex: '-1' }, this.say(title)), children);
+    return element('section', { id, 'aria-labelledby': `${id}-title` },
+      element('h2', { id: `${id}-title`, tabindex: '-1' }, this.say(title)), children);
   }
 
   /** A heading with its list, or nothing where the list is empty. */
   group(title: MessageKey, rows: readonly Child[], limit = 6): Child {
     const items = rows.map((row) => element('li', {}, row));
-    return rows.length > 0 && [element('h3', {}, this.say(title)), this.limited(title, items, limit, (shown) => element('ul', { class: 'rows' }, shown))];
+    const list = (shown: HTMLElement[]): Child => element('ul', { class: 'rows' }, shown);
+    return rows.length > 0 && [element('h3', {}, this.say(title)), this.limited(title, items, limit, list)];
   }
 
   /** The first few of many, with a control for the rest. `isKept` marks those that show in any case. */
@@ -78,7 +80,8 @@ export class Ui {
     if (items.length - few.size < 2) return draw([...items]);
     const isOpen = this.host.state.expanded.includes(key);
     const label = isOpen ? this.say('panel.showFewer') : this.say('panel.showMore', { n: items.length - few.size });
-    const control = this.action(label, () => this.toggle(key), { 'class': 'link more', 'aria-expanded': String(isOpen), 'data-key': `more ${key}` });
+    const attributes = { 'class': 'link more', 'aria-expanded': String(isOpen), 'data-key': `more ${key}` };
+    const control = this.action(label, () => this.toggle(key), attributes);
     return [draw(items.filter((item) => isOpen || few.has(item))), control];
   }
 
@@ -89,13 +92,15 @@ export class Ui {
       event.preventDefault();
       this.toggle(key);
     };
-    const head = element('summary', { click, 'data-key': `fold ${key}` }, icon(isOpen ? 'chevron-down' : 'chevron-right'), element('span', {}, summary));
+    const head = element('summary', { click, 'data-key': `fold ${key}` }, icon(isOpen ? 'chevron-down' : 'chevron-right'),
+      element('span', {}, summary));
     return element('details', { open: isOpen }, head, isOpen && content());
   }
 
   tickBox(step: Step): HTMLElement {
     const label = this.say('panel.tick', { step: this.plain(step.label) });
-    const box = element('input', { 'type': 'checkbox', 'checked': this.host.isTicked(step.id), 'aria-label': label, 'title': label, 'data-key': step.id });
+    const box = element('input',
+      { 'type': 'checkbox', 'checked': this.host.isTicked(step.id), 'aria-label': label, 'title': label, 'data-key': step.id });
     box.addEventListener('change', () => this.host.tick(step.id, box.checked));
     return box;
   }

@@ -129,7 +129,7 @@ function consumerStep(consumer: Consumer): Step {
     ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),
   ];
   const label = handlerName(consumer);
-  return { id: `worker:${label}@${consumer.handler.file}`, stage: 'worker', label, details, place: consumer.handler, covers: [{ ...consumer, endLine: undefined }] };
+  return { id: `worker:${label}@${consumer.handler.file}`, stage: 'worker', label, details, place: consumer.handler, covers: [consumer] };
 }
 
 function configStep(read: ConfigRead): Step {

@@ -26,7 +26,9 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
   const ticked = all.filter((step) => note?.steps.includes(step.id));
   const steps = ticked.length > 0 || !chain ? ticked : plainestPath(chain);
   const lost = note?.steps.filter((id) => !all.some((step) => step.id === id)) ?? [];
-  const relevant = new Set([...(isVerdict(verdict) ? findingsFor(verdict, findings) : []), ...steps.flatMap((step) => findingsAt(step, findings))]);
+  const forVerdict = isVerdict(verdict) ? findingsFor(verdict, findings) : [];
+  const relevant = new Set([...forVerdict, ...steps.flatMap((step) => findingsAt(step, findings))]);
+  const others = note?.others ?? [];
 
   const stepLine = ({ stage, label, details, place }: Step, index: number): string => {
     const head = say(phrase('incident.step', { stage: message('step.stage', { stage }), label }));
@@ -35,7 +37,8 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
   const pinLines = (pin: Pin): string[] => {
     const now = stateOf(pin);
     const at = 'place' in now ? now.place : (pin.anchor?.file ?? '');
-    return [say(phrase(`incident.pin.${now.state}`, { id: { text: pin.id }, label: pin.label, at })), ...(pin.quote ? [codeBlock(pin.quote)] : [])];
+    const caption = say(phrase(`incident.pin.${now.state}`, { id: { text: pin.id }, label: pin.label, at }));
+    return pin.quote ? [caption, codeBlock(pin.quote)] : [caption];
   };
   const section = (heading: Fact, paragraphs: string[]): string[] => (paragraphs.some(Boolean) ? [`## ${say(heading)}`, ...paragraphs] : []);
 
@@ -46,8 +49,9 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
       phrase('incident.status', { status: message('note.status', { status }) }),
       phrase('incident.verdict', { verdict: message('note.verdict', { verdict: verdict.replace('-', '_') || 'none' }) }),
     ].map((fact) => `- ${say(fact)}`).join('\n'),
-    ...(note?.others ?? []).filter(({ heading }) => heading === '').map(({ text }) => proseMarkdown(text)),
-    ...section(message('incident.smallestChain'), [steps.map(stepLine).join('\n'), lost.length > 0 ? say(phrase('incident.lostSteps', { lost })) : '']),
+    ...others.filter(({ heading }) => heading === '').map(({ text }) => proseMarkdown(text)),
+    ...section(message('incident.smallestChain'),
+      [steps.map(stepLine).join('\n'), lost.length > 0 ? say(phrase('incident.lostSteps', { lost })) : '']),
     ...section(message('panel.findings'), [[...relevant].map((finding) => `- ${say(findingPhrase(finding))}`).join('\n')]),
     ...SECTIONS.flatMap((part) => {
       const prose = note?.parts[part] ?? '';
@@ -56,7 +60,7 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
       const quoted = pins.flatMap((pin) => (prose.includes(`[${pin.id}: `) ? pinLines(pin).slice(0, 1) : pinLines(pin)));
       return section(message(`note.part.${part}`), [proseMarkdown(prose), ...quoted]);
     }),
-    ...(note?.others ?? []).filter(({ heading }) => heading !== '').flatMap(({ heading, text }) => section({ text: heading }, [proseMarkdown(text)])),
+    ...others.filter(({ heading }) => heading !== '').flatMap(({ heading, text }) => section({ text: heading }, [proseMarkdown(text)])),
   ].filter(Boolean).join('\n\n')}\n`;
 }
 

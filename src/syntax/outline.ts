@@ -45,7 +45,9 @@ export function outline(file: string, text: string): Outline {
     const name = nameOf(node, topLevel.has(node));
     const scope = name === undefined ? next.scope : [next.scope, name].filter(Boolean).join('.');
     const [start, end] = node.range;
-    if (name !== undefined) symbols.push({ name: scope, start, end, constant: topLevel.has(node) && !/=>|\)\s*[{:]/.test(text.slice(start, end)) });
+    if (name !== undefined) {
+      symbols.push({ name: scope, start, end, constant: topLevel.has(node) && !/=>|\)\s*[{:]/.test(text.slice(start, end)) });
+    }
     mark(node, parent, marks);
     for (const child of childrenOf(node)) pending.push({ node: child, parent: node, scope });
   }
@@ -112,7 +114,7 @@ function normalise(token: TSESTree.Token, marks: Marks): Token[] {
   else if (type === 'String' || (type === 'JSXText' && /^(["']).*\1$/s.test(text))) {
     text = `${marks.keys.has(start) ? '' : '"'}${text.slice(1, -1).replace(/\\(["'])/g, '$1')}`;
   } else if (type === 'JSXText' || type === 'Template') text = text.replace(/\s+/g, ' ').trim();
-  else if (type === 'Numeric') text = text.toLowerCase();
+  else if (type === 'Numeric') text = text.toLowerCase().replaceAll('_', '');
 
   const tokens = text === '' ? [] : [{ text, start, end }];
   if (marks.groupEnds.has(end)) tokens.push({ text: ')', start, end });

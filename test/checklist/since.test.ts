@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -14,6 +13,7 @@ import { branchPoint } from '../../src/workspace/git';
 import { OpenWorkspace } from '../../src/workspace/open-workspace';
 import { scratch, write } from '../notes/scratch';
 import { chain, consumer, report } from './chains';
+import { repository } from './repository';
 
 const WEIGH = `const LIMIT = 20;
 const UNUSED = 1;
@@ -27,16 +27,6 @@ const reaching = (from, to) => report([chain({ reach: { 'lib/weigh.ts': [[from, 
 function edited(text, now = reaching(3, 5)) {
   const version = (of, content) => ({ report: of, read: (file) => (file === 'lib/weigh.ts' ? content : '') });
   return chainChanges(version(reaching(3, 5), WEIGH), version(now, text)).get(chain().id)?.edited.map(({ name }) => name);
-}
-
-function repository(t, files) {
-  const root = scratch(t, files);
-  const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false', '-c', `core.hooksPath=${join(root, 'none')}`];
-  const git = (...args) => execFileSync('git', ['-C', root, ...settings, ...args], { encoding: 'utf8' }).trim();
-  const commit = () => git('add', '-f', '.') + git('commit', '-qm', 'change');
-  git('init', '-qb', 'main');
-  commit();
-  return { root, git, commit };
 }
 
 test('a change deep under the handler touches the chain', () => {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { chromium, type Browser } from 'playwright-core';
@@ -8,13 +7,13 @@ import type { Report } from '../../src/model/report';
 import { Notebook } from '../../src/notes/notebook';
 import { panelPage } from '../../src/panel/page';
 import { fromPanelSchema, type FromPanel, type ToPanel } from '../../src/panel/protocol';
+import { chromium as executablePath } from '../editor/host/programs';
 
 const ROOT = join(__dirname, '../..');
 /** Every request is answered by the test itself, and none reaches a socket. */
 const ORIGIN = 'http://panel.invalid';
-const executablePath = [process.env.CHROMIUM, '/usr/bin/chromium', '/usr/bin/chromium-browser'].find((path) => path && existsSync(path));
 
-export const withoutBrowser = executablePath === undefined && 'Chromium is not installed';
+export const withoutBrowser = executablePath === undefined && 'needs Chromium, on the PATH or named by JOBTRAIL_CHROMIUM';
 
 export function launch() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'] });

@@ -16,7 +16,8 @@ export interface NoteSurroundings {
 /** The files that a chain's code stands in, which is where pinned code is looked for once it has left its own. */
 export function filesOf(chain: Chain | undefined): string[] {
   if (!chain) return [];
-  const request = chain.producers.flatMap((producer) => [producer, ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path])]);
+  const request = chain.producers.flatMap((producer) =>
+    [producer, ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path])]);
   const places = [...chain.consumers.flatMap((consumer) => [consumer.handler, consumer]), ...request, ...chain.effects];
   return [...new Set([...places.map(({ file }) => file), ...Object.keys(chain.reach ?? {})])];
 }

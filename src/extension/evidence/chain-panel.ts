@@ -11,6 +11,7 @@ import { chainTitle, titleOfId } from '../../reports/wording/chain';
 import { escapeTerminal } from '../../reports/wording/escape';
 import type { Session } from '../session';
 import { ChainNotes } from './chain-notes';
+import { textColumn } from './columns';
 import type { OpenNotebook } from './open-notebook';
 import { label, reporting } from './prompts';
 import { selectedLines } from './selection';
@@ -69,7 +70,9 @@ export class ChainPanel implements vscode.Disposable {
     this.isDisposed = true;
     vscode.Disposable.from(...this.listeners).dispose();
     this.save();
-    if (this.notes.unsaved.length > 0) void vscode.window.showWarningMessage(label(this.session, 'evidence.keptUnsaved', { chain: titleOfId(this.id) }));
+    if (this.notes.unsaved.length > 0) {
+      void vscode.window.showWarningMessage(label(this.session, 'evidence.keptUnsaved', { chain: titleOfId(this.id) }));
+    }
   }
 
   private post(update: ToPanel): void {
@@ -85,7 +88,9 @@ export class ChainPanel implements vscode.Disposable {
     this.panel.title = escapeTerminal(chain ? chainTitle(chain) : titleOfId(id));
     this.post({ type: 'chain', language, id, chain, scanning, findings: report ? findingsOf(report, id) : [], declared: this.declared });
     this.showNotes();
-    if (report !== this.settledReport || scanning) this.followScan().catch((error: unknown) => session.log.warn(`No declared payload: ${String(error)}`));
+    if (report !== this.settledReport || scanning) {
+      this.followScan().catch((error: unknown) => session.log.warn(`No declared payload: ${String(error)}`));
+    }
   }
 
   private async followScan(): Promise<void> {
@@ -108,7 +113,9 @@ export class ChainPanel implements vscode.Disposable {
     this.notes.save();
     const { unsaved } = this.notes;
     const { workspaceState } = this.context;
-    if (unsaved.length > 0 || workspaceState.get(this.draftsKey)) void workspaceState.update(this.draftsKey, unsaved.length > 0 ? unsaved : undefined);
+    if (unsaved.length > 0 || workspaceState.get(this.draftsKey)) {
+      void workspaceState.update(this.draftsKey, unsaved.length > 0 ? unsaved : undefined);
+    }
     this.showNotes();
   }
 
@@ -153,7 +160,8 @@ export class ChainPanel implements vscode.Disposable {
     else if (request.type === 'repin') {
       const notebook = this.notebook.notebook();
       const pin = notebook.read(request.note).pins.find(({ id }) => id === request.pin);
-      if (pin) notes.change(request.note, (file) => [{ kind: 'repin', pin: { id: pin.id, section: pin.section, ...notebook.quote(file, selectedLines()) } }]);
+      const quoted = notebook.quote(request.note, selectedLines());
+      if (pin) notes.change(request.note, () => [{ kind: 'repin', pin: { id: pin.id, section: pin.section, ...quoted } }]);
     } else if (request.type === 'unpin') {
       const question = label(session, 'evidence.confirmUnpin', { id: request.pin });
       const confirmed = await vscode.window.showWarningMessage(question, { modal: true }, label(session, 'evidence.remove'));
@@ -161,10 +169,7 @@ export class ChainPanel implements vscode.Disposable {
     }
   }
 
-  /** Code opens beside the panel, never over it. */
   private async open(place: Place): Promise<void> {
-    if (this.session.fileOf(this.session.uriOf(place.file)) === undefined) return;
-    const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
-    await this.session.open(place, other?.viewColumn ?? vscode.ViewColumn.Beside);
+    if (this.session.fileOf(this.session.uriOf(place.file)) !== undefined) await this.session.open(place, textColumn());
   }
 }

@@ -9,6 +9,7 @@ import { incidentReport } from '../../reports/incident';
 import { plainLabel } from '../labels';
 import type { Session } from '../session';
 import { filesOf, titleOf } from './chain-notes';
+import { textColumn } from './columns';
 import type { OpenNotebook } from './open-notebook';
 import type { Panels } from './panels';
 import { label, pickChain } from './prompts';
@@ -52,15 +53,17 @@ function likelySection(chain: Chain | undefined, file: string | undefined, { lin
 export async function attachNote({ session, notebook, panels }: Parts, named: string | undefined): Promise<void> {
   const readable = notebook.entries().filter((entry) => 'note' in entry);
   if (named === undefined && readable.length === 0) return void vscode.window.showInformationMessage(label(session, 'evidence.noNotes'));
+  const hasChain = (id: string): number => Number(notebook.chain(id) !== undefined);
   const items = readable
-    .map((entry) => ({ file: entry.file, label: plainLabel(titleOf(entry)), description: plainLabel(entry.note.chain), chain: notebook.chain(entry.note.chain) }))
-    .sort((a, b) => Number(a.chain !== undefined) - Number(b.chain !== undefined));
+    .toSorted((a, b) => hasChain(a.note.chain) - hasChain(b.note.chain))
+    .map((entry) => ({ file: entry.file, label: plainLabel(titleOf(entry)), description: plainLabel(entry.note.chain) }));
   const file = named ?? (await vscode.window.showQuickPick(items, { placeHolder: label(session, 'evidence.pickNote') }))?.file;
   if (file === undefined) return;
 
   // After a rename, the chain that holds the pinned code is the one meant.
   const note = notebook.notebook().read(file);
-  const likeness = (chain: Chain): number => 2 * filesOf(chain).filter((own) => note.pins.some(({ anchor }) => anchor && own.endsWith(anchor.file))).length
+  const likeness = (chain: Chain): number =>
+    2 * filesOf(chain).filter((own) => note.pins.some(({ anchor }) => anchor && own.endsWith(anchor.file))).length
     + chain.id.split(/[:/]/).filter((word) => note.chain.split(/[:/]/).includes(word)).length;
   const chain = await pickChain(session, 'evidence.pickChainToAttach', likeness);
   if (chain === undefined) return;
@@ -86,5 +89,5 @@ export async function exportReport({ session, notebook, panels }: Parts, named: 
     { chain: notebook.chain(id), findings: findingsOf(report, id), note, stateOf: (pin) => notes.stateOf(file, pin) },
     { translate: (text) => session.translate(text), linkTo: encodePath },
   );
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }), textColumn());
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Chain } from '../../model/chain';
 import type { Language } from '../../model/message';
+import { NOTES_FOLDER } from '../../notes/note';
 import { Notebook, type NoteEntry } from '../../notes/notebook';
 import type { Session } from '../session';
 import type { NoteSurroundings } from './chain-notes';
@@ -26,7 +27,9 @@ export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
       watcher.onDidChange(refresh),
       watcher.onDidDelete(refresh),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes('/.jobtrail/notes/') && refresh()),
+      // A note that is saved or reverted in a text editor no longer holds up the panel's saves.
+      vscode.workspace.onDidChangeTextDocument(({ document }) => !document.isDirty && isNote(document) && refresh()),
+      vscode.workspace.onDidCloseTextDocument((document) => isNote(document) && refresh()),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
     ];
   }
@@ -60,6 +63,10 @@ export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
     clearTimeout(this.timer);
     vscode.Disposable.from(...this.listeners, this.changed).dispose();
   }
+}
+
+function isNote({ uri }: vscode.TextDocument): boolean {
+  return uri.path.includes(`/${NOTES_FOLDER}/`);
 }
 
 function unsavedText(path: string): string | undefined {

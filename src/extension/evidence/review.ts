@@ -9,6 +9,7 @@ import { branchPoint, GitError, listRefs } from '../../workspace/git';
 import { OpenWorkspace } from '../../workspace/open-workspace';
 import { plainLabel } from '../labels';
 import type { Session } from '../session';
+import { textColumn } from './columns';
 import { label, pickChain } from './prompts';
 
 const CHECKLIST_FILE = '.jobtrail/checklist.md';
@@ -34,7 +35,9 @@ export class Review {
     if (!scope) return;
 
     const file = join(folder, CHECKLIST_FILE);
-    if (lstatSync(dirname(file), { throwIfNoEntry: false })?.isSymbolicLink()) throw new ChecklistFileError(message('note.link', { name: '.jobtrail' }));
+    if (lstatSync(dirname(file), { throwIfNoEntry: false })?.isSymbolicLink()) {
+      throw new ChecklistFileError(message('note.link', { name: '.jobtrail' }));
+    }
     const uri = vscode.Uri.file(file);
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: label(session, 'evidence.generating') }, async () => {
       const since = scope.ref === undefined ? undefined : await this.past(scope.ref);
@@ -44,7 +47,7 @@ export class Review {
       const options = { since, chains: scope.chain === undefined ? [] : [scope.chain], language: session.language, links: { from: dirname(file) } };
       writeChecklist(file, (previous) => generateChecklist(present, { ...options, previous }));
     });
-    await vscode.window.showTextDocument(uri, { preview: false });
+    await vscode.window.showTextDocument(uri, { preview: false, viewColumn: textColumn() });
   }
 
   private async past(ref: string): Promise<Past> {
@@ -87,7 +90,8 @@ export class Review {
   }
 
   private async askRef(refs: readonly string[]): Promise<Scope | undefined> {
-    const ref = await vscode.window.showInputBox({ prompt: label(this.session, 'evidence.askRef'), placeHolder: plainLabel(refs.slice(0, 4).join(', ')) });
+    const placeHolder = plainLabel(refs.slice(0, 4).join(', '));
+    const ref = await vscode.window.showInputBox({ prompt: label(this.session, 'evidence.askRef'), placeHolder });
     return ref?.trim() ? { ref: ref.trim() } : undefined;
   }
 }

@@ -80,11 +80,12 @@ function findingItems({ findings, change }: Subject, { since }: ChecklistInput):
 
   // A finding's id may hold its chain's name, which a rename changes.
   const renamed = change?.before && change.before.id !== change.after?.id ? findingsOf(since.report, change.before.id) : [];
+  const ref = { text: since.ref };
   const isOld = (finding: Finding): boolean => since.report.findings.some(({ id, severity }) => id === finding.id && severity !== 'info')
     || renamed.some((old) => isFault(old) && old.rule === finding.rule && old.file === finding.file);
   return [
     ...faults.filter((finding) => !isOld(finding)).map((finding) => ({ text: phrase('checklist.finding.new', facts(finding)), isTask: true })),
-    ...faults.filter(isOld).map((finding) => ({ text: phrase('checklist.finding.old', { ...facts(finding), ref: { text: since.ref } }), isTask: false })),
+    ...faults.filter(isOld).map((finding) => ({ text: phrase('checklist.finding.old', { ...facts(finding), ref }), isTask: false })),
   ];
 }
 
@@ -95,10 +96,11 @@ function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistIn
     return places.length > 0 ? [phrase(`checklist.open.${role}`, { places })] : [];
   });
   const opaque = chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
+  const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
   const notes = openNotes.filter((note) => note.chain === chain.id || note.chain === change?.before?.id);
   return [
     ...byRole,
-    ...(chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0] ? [phrase('checklist.open.noWorker', { at: chain.producers[0] })] : []),
+    ...(unserved ? [phrase('checklist.open.noWorker', { at: unserved })] : []),
     ...(opaque.length > 0 ? [phrase('checklist.open.payload', { places: opaque })] : []),
     ...notes.map(({ title, file }) => phrase('checklist.open.note', { title: { text: title }, at: { file, line: 1 } })),
   ];

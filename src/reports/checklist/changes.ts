@@ -21,7 +21,9 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     if (before) removed.delete(before);
     const edited = before ? code.edits(before, after) : [];
     const hasNewFinding = findingsOf(now.report, after.id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
-    if (edited || hasNewFinding || (before && differences(before, after).length > 0)) changes.set(after.id, { before, after, edited: edited ?? [] });
+    if (edited || hasNewFinding || (before && differences(before, after).length > 0)) {
+      changes.set(after.id, { before, after, edited: edited ?? [] });
+    }
   }
   for (const before of removed) changes.set(before.id, { before, edited: [] });
   return changes;

@@ -119,7 +119,8 @@ function assumption({ chain }: Subject): Phrase | undefined {
 
 function security({ chain }: Subject): Phrase | undefined {
   const effects = sureEffects(chain);
-  const routes = [...new Set(chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)))];
+  const routes = [...new Set(chain.producers.flatMap(({ triggers = [] }) =>
+    triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)))];
   if (routes.length === 0) return undefined;
   const powerful = effects.find(({ kind }) => kind === 'privilege' || kind === 'process');
   if (powerful) return phrase('checklist.security.power', { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length });

@@ -10,7 +10,8 @@ export function deployChecks(subject: Subject): Phrase[] {
   const { before, after } = subject.change ?? {};
   if (before && !after) return unhandled(before, subject);
   if (!after) return [];
-  return [...(before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject)), ...newVariables(subject, after)];
+  const inFlight = before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject);
+  return [...inFlight, ...newVariables(subject, after)];
 }
 
 /** The fields that `reader`'s worker newly needs, and that jobs from `writer`'s producers lack. */
@@ -22,7 +23,8 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
 
 /** A worker that takes every job of the queue still takes those with the old name. */
 function isStillTaken(old: Chain, { report }: Subject): boolean {
-  const takesAll = (chain: Chain): boolean => chain.job === '*' || (chain.library !== 'bull' && chain.consumers.some(({ dispatch }) => !dispatch));
+  const takesAll = (chain: Chain): boolean =>
+    chain.job === '*' || (chain.library !== 'bull' && chain.consumers.some(({ dispatch }) => !dispatch));
   return report.chains.some((chain) => chain.library === old.library && chain.queue === old.queue && chain.consumers.length > 0
     && (chain.job === old.job || (!['amqp', 'temporal'].includes(chain.library) && takesAll(chain))));
 }
@@ -47,21 +49,25 @@ function stranded(before: Chain, after: Chain, subject: Subject): Phrase[] {
 }
 
 function payloads(before: Chain, after: Chain): Phrase[] {
+  const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
   const checks: Phrase[] = [];
   const unreadable = unreadableFields(before, after);
-  if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: unreadable.map(({ name }) => name), n: unreadable.length, at: unreadable[0] }));
+  if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: names(unreadable), n: unreadable.length, at: unreadable[0] }));
 
   for (const read of readFields(after)) {
     const [from, to] = [before, after].map((chain) => sentFields(chain).find((field) => field.name === read.name)?.type ?? 'unknown');
-    if (from && to && from !== to && ![from, to].includes('unknown')) checks.push(phrase('checklist.deploy.type', { name: read.name, from, to, at: read }));
+    if (from && to && from !== to && ![from, to].includes('unknown')) {
+      checks.push(phrase('checklist.deploy.type', { name: read.name, from, to, at: read }));
+    }
   }
 
-  const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
   const breaking = names(unreadableFields(after, before));
   const ignored = names(sentFields(after)).filter((name) =>
     surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name));
   if (breaking.length > 0) checks.push(phrase('checklist.rollback.needs', { names: breaking }));
-  else if (ignored.length > 0 && before.consumers.length > 0) checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
+  else if (ignored.length > 0 && before.consumers.length > 0) {
+    checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
+  }
   return checks;
 }
 

@@ -14,7 +14,8 @@ type Aspect = (chain: Chain) => Fact[];
 
 const NONE = message('checklist.none');
 const DEFAULT = message('checklist.default');
-const ofPolicies = (pick: (policy: RetryPolicy) => Fact | undefined): Aspect => (chain) => chain.producers.map(({ retry }) => pick(retry) ?? NONE);
+const ofPolicies = (pick: (policy: RetryPolicy) => Fact | undefined): Aspect =>
+  (chain) => chain.producers.map(({ retry }) => pick(retry) ?? NONE);
 
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
@@ -35,7 +36,8 @@ const SETTINGS: [MessageKey, Aspect][] = [
 /** Sets, each told as what it gains and what it loses. */
 const SETS: [gains: MessageKey, loses: MessageKey, Aspect][] = [
   ['checklist.changed.sends', 'checklist.changed.sendsNoMore', (chain) => sentFields(chain).map((field) => field.name)],
-  ['checklist.changed.needs', 'checklist.changed.needsNoMore', (chain) => readFields(chain).filter((read) => read.required).map((read) => read.name)],
+  ['checklist.changed.needs', 'checklist.changed.needsNoMore', (chain) =>
+    readFields(chain).filter((read) => read.required).map((read) => read.name)],
   ['checklist.changed.reads', 'checklist.changed.readsNoMore', (chain) => workerConfig(chain).map((read) => read.name)],
   ['checklist.changed.effect', 'checklist.changed.effectNoMore', effectPhrases],
   ['checklist.changed.producer', 'checklist.changed.producerNoMore', (chain) => chain.producers.map(({ name, file }) => name ?? file)],
@@ -80,7 +82,8 @@ function retyped(before: Chain, after: Chain): Phrase[] {
 
 /** A deployment that gives the worker a variable no longer, or a switch with another value. */
 function regranted(before: Chain, after: Chain): Phrase[] {
-  const shown = (grant: { given: string; value?: string }): Fact => grant.value ?? message(grant.given === 'yes' ? 'checklist.given' : 'checklist.notGiven');
+  const shown = (grant: { given: string; value?: string }): Fact =>
+    grant.value ?? message(grant.given === 'yes' ? 'checklist.given' : 'checklist.notGiven');
   return workerConfig(after).flatMap(({ name, deployments = [], default: fallback }) => {
     const old = workerConfig(before).find((read) => read.name === name);
     const grants = deployments.flatMap((to) => {

@@ -41,7 +41,8 @@ export function markdownOf(fact: Fact, wording: Wording): string {
   if ('file' in fact) return `[${escapeMarkdown(placeText(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
   if ('text' in fact) return escapeMarkdown(fact.text);
-  const values = Object.entries(fact.facts).map(([name, value]) => [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const);
+  const values = Object.entries(fact.facts).map(([name, value]) =>
+    [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const);
   return wording.translate(message(fact.says, Object.fromEntries(values)));
 }
 

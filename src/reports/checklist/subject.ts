@@ -57,7 +57,8 @@ export function isOutward({ kind, writes }: Effect): boolean {
 
 /** The call in the handler that leads to a step, which is the name that a reviewer knows it by. */
 export function entryOf(step: Place & { name: string; path: NamedPlace[] }, chain: Chain): NamedPlace {
-  const isHandler = (call: NamedPlace): boolean => chain.consumers.some(({ handler }) => handler.file === call.file && handler.line === call.line);
+  const isHandler = (call: NamedPlace): boolean =>
+    chain.consumers.some(({ handler }) => handler.file === call.file && handler.line === call.line);
   return step.path.find((call) => call.name && !isHandler(call)) ?? step;
 }
 

@@ -48,7 +48,8 @@ function missingField(subject: Subject): Phrase | undefined {
 function swallowed(subject: Subject): Phrase | undefined {
   const effects = sureEffects(subject.chain);
   const main = effects.find(isOutward) ?? effects.find((effect) => effect.writes);
-  return main && isReported(subject, 'error-swallowed') ? phrase('checklist.verify.fails', { call: namedAt(entryOf(main, subject.chain)) }) : undefined;
+  if (!main || !isReported(subject, 'error-swallowed')) return undefined;
+  return phrase('checklist.verify.fails', { call: namedAt(entryOf(main, subject.chain)) });
 }
 
 function missingVariable({ chain }: Subject): Phrase | undefined {
@@ -73,7 +74,8 @@ function edited({ chain, change }: Subject): Phrase | undefined {
   const underHandler = change?.edited.filter(({ file }) => isWorkerFile(chain, file)) ?? [];
   if (underHandler.length === 0) return undefined;
   const fields = sentFields(chain);
-  return phrase('checklist.verify.edited', { job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain), edited: underHandler.map(namedAt) });
+  return phrase('checklist.verify.edited',
+    { job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain), edited: underHandler.map(namedAt) });
 }
 
 function isWorkerFile({ reach = {}, consumers }: Chain, file: string): boolean {
@@ -87,8 +89,8 @@ export function samplePayload(fields: readonly SentField[], prefix = ''): string
   const entries = keys.map((key) => {
     const field = inside.find(({ name }) => name === prefix + key);
     const isParent = !field || inside.some(({ name }) => name.startsWith(`${prefix}${key}.`));
-    const value = isParent ? samplePayload(inside, `${prefix}${key}.`) : JSON.stringify(field.constant ?? (field.type in SAMPLES ? SAMPLES[field.type] : '…'));
-    return `${JSON.stringify(key)}: ${value}`;
+    if (isParent) return `${JSON.stringify(key)}: ${samplePayload(inside, `${prefix}${key}.`)}`;
+    return `${JSON.stringify(key)}: ${JSON.stringify(field.constant ?? (field.type in SAMPLES ? SAMPLES[field.type] : '…'))}`;
   });
   return entries.length > 0 ? `{ ${entries.join(', ')} }` : '{}';
 }
