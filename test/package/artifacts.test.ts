@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { execFileSync, execSync } from 'node:child_process';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { application } from '../editor/application';
+import { packVsix } from '../editor/host/code-server';
+import { checkout, scratchFolder } from '../editor/host/scratch';
+
+const dist = join(checkout, 'dist');
+
+test('the .vsix is under 6 MB', async () => {
+  assert.ok(statSync(await packVsix()).size < 6_000_000);
+});
+
+test('the compiler ships once, with its licence', () => {
+  const holders = readdirSync(dist).filter((file) => readFileSync(join(dist, file), 'latin1').includes('Unterminated_string_literal_1002'));
+  assert.deepEqual(holders, ['typescript.js']);
+  assert.match(readFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8'), /^typescript \d.*\n\n\s*Apache License/m);
+});
+
+test('the compiler is loaded only for a workspace with a queue library', () => {
+  const probe = 'process.on("exit", () => console.log(Object.keys(require.cache).some((file) => file.endsWith("typescript.js"))));';
+  const preload = join(scratchFolder({ 'probe.js': probe }), 'probe.js');
+  const loadsCompiler = (folder) => execFileSync(process.execPath, ['-r', preload, join(dist, 'cli.js'), 'scan', '--no-cache', folder])
+    .toString().trim().endsWith('true');
+  assert.equal(loadsCompiler(scratchFolder({ 'index.ts': 'export const answer = 42;\n' })), false);
+  assert.equal(loadsCompiler(application().top), true);
+});
+
+test('npm pack gives a jobtrail command that works outside the checkout', () => {
+  const cwd = scratchFolder({ 'package.json': '{}' });
+  execSync(`npm pack --ignore-scripts --silent "${checkout}"`, { cwd });
+  execSync(`npm install --offline --no-audit --no-fund --silent ./${readdirSync(cwd).find((file) => file.endsWith('.tgz'))}`, { cwd });
+  const output = execSync(`"${join(cwd, 'node_modules', '.bin', 'jobtrail')}" scan --no-cache "${application().top}"`, { cwd });
+  assert.match(output.toString(), /mail \/ welcome → sendWelcome/);
+});

@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { message } from '../../src/model/message';
+import { translator } from '../../src/model/translate';
+import { outline } from '../../src/reports/outline/outline';
+import { voiceOf } from '../../src/reports/outline/row';
+import { scanText } from '../../src/reports/text';
+import { placeText } from '../../src/reports/wording/chain';
+import { after, at, chain, consumer, crowdedReport, FOUR_TRIES, hostileReport, inWorker, producer, report, variable } from '../checklist/chains';
+
+const translate = translator('en');
+const top = (scanned, filter?, notes?) => outline(scanned, voiceOf(translate, placeText), filter, notes).rows;
+const lines = (rows) => rows.map(({ label, description }) => [label, description].filter(Boolean).join(' | '));
+const under = (row, ...labels) => labels.reduce((rows, label) => rows.find((child) => child.label.startsWith(label)).children(), row.children());
+const job = (name, more = {}) => chain({ id: `bullmq:labels/${name}`, job: name, producers: [producer({ retry: FOUR_TRIES })], ...more });
+
+test('a queue with one job is one row, which tells the whole chain', () => {
+  const rows = top(after);
+  assert.deepEqual(lines(rows), ['labels / print → printLabel | ⚠ 3 · 4 tries · BullMQ', 'Unresolved | 2']);
+  assert.deepEqual(lines(rows[0].children()), [
+    'Producer  queueLabel | api/labels.ts:18',
+    'Worker  printLabel | worker/label.ts:12',
+    'Retry  4 tries over 70 s | queue default · shared/queues.ts:9',
+    'Payload | parcelId, size',
+    'Steps | read database → send email → write database',
+    'Config | 1 to look at, of 1',
+    'Findings | 3 · A kept job blocks its id · The worker lacks a variable',
+  ]);
+  assert.deepEqual(lines(under(rows[0], 'Producer')), ['POST /parcels | queueLabel · not awaited', 'POST /parcels/:id/reprint | queueLabel']);
+  assert.deepEqual(under(rows[0], 'Steps').map(({ label }) => label), [
+    'read database  db.parcel.find', 'throws Error: no route', 'send email  mailer.send', 'write database  db.parcel.update',
+  ]);
+});
+
+test('queues start closed, and the policy that most jobs share is shown once', () => {
+  const [queue] = top(report([job('print'), job('void'), job('audit', { producers: [producer()] })]));
+  assert.ok(!queue.open);
+  assert.deepEqual(lines(queue.children()), [
+    'Retry  4 tries over 70 s | queue default · shared/queues.ts:9', 'print → printLabel', 'void → printLabel', 'audit → printLabel | 1 try',
+  ]);
+  assert.ok(!lines(under(queue, 'print')).some((line) => line.startsWith('Retry')));
+});
+
+test('a job named at run time goes by its handler, and a missing end is named', () => {
+  const [queue] = top(report([job('*', { producers: [producer()] }), job('void', { consumers: [] })]));
+  assert.deepEqual(lines(queue.children()), ['printLabel | named at run time · 1 try', 'void | no worker found · 4 tries']);
+});
+
+test('a worker says what starts it, and a schedule is in words', () => {
+  const flags = [{ ...at('worker/main.ts', 4), name: 'RUN_LABELS', onByDefault: true }];
+  const producers = [producer({ kind: 'schedule', schedule: { cron: '0 3 * * *', timeZone: 'UTC' } })];
+  const [row] = top(report([chain({ producers, consumers: [consumer({ flags, processes: [], concurrency: 2 })] })]));
+  assert.match(row.description, /^no entry point loads it · every day at 03:00 UTC/);
+  assert.match(lines(row.children())[1], /starts only if RUN_LABELS \(default: on\) · 2 at a time$/);
+});
+
+test('config is ranked, grouped by prefix and folded', () => {
+  const config = [
+    variable('LABEL_MAIL', { kind: 'switch', required: false, default: 'off', example: { given: 'yes', value: 'smtp', at: at('.env.example', 2) } }),
+    variable('PDF_STORE_URL'), variable('PDF_STORE_KEY'), variable('FONT', { readByWeb: true }), variable('REDIS_URL', { shared: true }),
+  ];
+  assert.deepEqual(lines(under(top(report([chain({ config })]))[0], 'Config')), [
+    'LABEL_MAIL | worker only · switch · default "off" · .env.example: "smtp"',
+    'PDF_STORE_* | 2 · worker only',
+    'FONT | worker · required',
+    'Shared set-up | 1 · REDIS',
+  ]);
+});
+
+test('a field is "never sent" only where the whole payload is known', () => {
+  const reads = [{ ...inWorker(3), name: 'size', required: true, type: 'string' }];
+  const fields = (payload) => lines(under(top(report([chain({ reads, producers: [producer({ payload })] })]))[0], 'Payload'));
+  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · never sent · read · required']);
+  assert.deepEqual(fields({ fields: [], open: [''] }), ['size | string · may be sent · read · required']);
+});
+
+test('in a crowded chain every row opens code or unfolds, and the first level fits a screen', () => {
+  const [row] = top(crowdedReport());
+  assert.ok(row.children().length <= 12);
+  (function visit({ label, place, children }) {
+    assert.ok(place || children, label);
+    children?.().forEach(visit);
+  })(row);
+});
+
+test('filters: text from a route, file, findings, notes and changes', () => {
+  const both = report([...after.chains, job('void', { queue: 'voids', producers: [] })], { findings: after.findings });
+  const notes = [{ file: 'a.md', chain: 'bullmq:labels/void', title: 'A', status: 'open' }];
+  const jobs = (filter) => top(both, filter, notes).map(({ chainId }) => chainId.split('/')[1]);
+  assert.deepEqual(jobs({}), ['print', 'void']);
+  for (const filter of [{ text: 'post REPRINT' }, { file: 'api/parcels.ts' }, { withFindings: true }]) assert.deepEqual(jobs(filter), ['print']);
+  for (const filter of [{ withNotes: true }, { changed: new Set(['bullmq:labels/void']) }]) assert.deepEqual(jobs(filter), ['void']);
+});
+
+test('notes show on their chain, and stay when it is gone', () => {
+  const notes = [
+    { file: 'a.md', chain: chain().id, title: 'Late labels', status: 'open' },
+    { file: 'b.md', chain: 'bullmq:old/print', title: 'Lost labels', status: 'resolved' },
+    { file: 'c.md', chain: undefined, title: 'c', status: '', problem: message('tree.unreadable') },
+  ];
+  const [row, orphans] = top(report([chain()]), {}, notes);
+  assert.match(row.description, /note: open/);
+  assert.deepEqual(lines(orphans.children()), ['Lost labels | resolved · old/print is gone', 'c | cannot be read']);
+});
+
+test('the text report lets no control character through, in either language', () => {
+  for (const language of ['en', 'zh-CN']) {
+    const text = scanText(hostileReport('a\u001b[2J\rb'), { translate: translator(language), verbose: true });
+    assert.match(text, /a\\u001b\[2J\\rb/);
+    assert.doesNotMatch(text, /[^\P{Cc}\n]/u);
+  }
+});
