@@ -10,6 +10,11 @@ function flagText({ name, onByDefault }: NonNullable<Consumer['flags']>[number],
   return t('tree.flag', { name, state: onByDefault ? 'on' : 'off' });
 }
 
+/** The prefix that Bull and BullMQ give every queue by default is no news. */
+export function prefixFacts(prefix: string | undefined, { t }: Voice): string[] {
+  return prefix && prefix !== 'bull' ? [t('tree.prefix', { prefix })] : [];
+}
+
 /** Whether and how a consumer runs: what starts it, its group, its concurrency. */
 export function consumerFacts(consumer: Consumer, library: string, voice: Voice): string[] {
   const { t } = voice;
@@ -19,7 +24,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
     ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
     ...group ? [t(library === 'amqp' ? 'tree.boundQueue' : 'tree.group', { group })] : [],
     ...concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })],
-    ...prefix ? [t('tree.prefix', { prefix })] : [],
+    ...prefixFacts(prefix, voice),
   ];
 }
 

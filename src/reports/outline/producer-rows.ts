@@ -2,6 +2,7 @@ import type { Chain, Producer, Trigger } from '../../model/chain';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';
+import { prefixFacts } from './consumer-rows';
 import { childrenIfAny, facts, pathRows, placeRow, titled, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 4;
@@ -40,7 +41,7 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
       schedule && say(scheduleInWords(schedule)),
       at(producer),
       delayMs && delayMs.value !== 0 && t('tree.delayed', { delay: duration(delayMs.value) }),
-      producer.prefix && t('tree.prefix', { prefix: producer.prefix }),
+      ...prefixFacts(producer.prefix, voice),
     ),
     icon: producer.kind === 'schedule' ? 'calendar' : 'call-outgoing',
     place: producer,

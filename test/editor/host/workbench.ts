@@ -22,6 +22,13 @@ export function workbench(page: Page) {
     unfold: (name: string | RegExp) => row(name).locator('.monaco-tl-twistie.collapsed').click(),
     lens: (text: string | RegExp) => page.locator('.codelens-decoration a', { hasText: text }).first(),
     webview: () => page.frameLocator('iframe.webview').frameLocator('#active-frame'),
+    async widenSidebar(width: number) {
+      const box = await page.locator('.part.sidebar').boundingBox();
+      await page.mouse.move(box.x + box.width, box.y + box.height / 2);
+      await page.mouse.down();
+      await page.mouse.move(box.x + width, box.y + box.height / 2, { steps: 4 });
+      await page.mouse.up();
+    },
     /** Waits until the cursor is on this line of the file with this name. */
     async landedOn(name: string, line: number) {
       await activeTab(name).waitFor();

@@ -1,0 +1,48 @@
+// Retakes the pictures in docs/images/ from the bundled example, in a real VS Code with the packaged extension.
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { startEditor } from '../test/editor/host/code-server';
+import { noBrowserEditor } from '../test/editor/host/programs';
+import { checkout, scratchFolder } from '../test/editor/host/scratch';
+import { workbench } from '../test/editor/host/workbench';
+
+const JOB = 'send-confirmation';
+
+// The example has nothing installed, so TypeScript would underline every import.
+const SETTINGS = { 'typescript.validate.enable': false, 'js/ts.validate.enabled': false, 'breadcrumbs.enabled': false, 'editor.hover.above': false };
+
+async function main() {
+  if (noBrowserEditor) throw new Error(`This script ${noBrowserEditor}.`);
+  const folder = join(scratchFolder(), 'shop');
+  cpSync(join(checkout, 'test/example'), folder, { recursive: true });
+  const report = JSON.parse(execFileSync(process.execPath, [join(checkout, 'dist/cli.js'), 'scan', folder, '--format', 'json']).toString());
+  const [call] = report.chains.find(({ job }) => job === JOB).producers[0].anchors;
+
+  const { page, close } = await startEditor({ folders: [folder], settings: SETTINGS, viewport: { width: 1440, height: 760 } });
+  const user = workbench(page);
+  async function shoot(name) {
+    await page.waitForTimeout(2000);
+    await page.screenshot({ path: join(checkout, 'docs/images', `${name}.png`) });
+  }
+  try {
+    await user.openView();
+    await user.widenSidebar(520);
+    await user.unfold(/^orders/);
+    await user.unfold(JOB);
+    await user.openFile(call.file, call.line, call.column + 1);
+    await user.lens('→').waitFor();
+    await user.runCommand('Show or Focus Hover');
+    await shoot('editor');
+
+    await page.locator('.monaco-hover').getByText('Open notes').click();
+    await user.runCommand('View: Close Editors in Other Groups');
+    await user.runCommand('View: Close Primary Side Bar');
+    await user.webview().getByText(JOB).first().waitFor();
+    await shoot('panel');
+  } finally {
+    await close();
+  }
+}
+
+void main();
