@@ -32,13 +32,16 @@ async function main() {
     await user.unfold(JOB);
     await user.openFile(call.file, call.line, call.column + 1);
     await user.lens('→').waitFor();
+    await page.locator('.statusbar .codicon-modifier-spin').last().waitFor({ state: 'hidden' });
     await user.runCommand('Show or Focus Hover');
     await shoot('editor');
 
-    await page.locator('.monaco-hover').getByText('Open notes').click();
-    await user.runCommand('View: Close Editors in Other Groups');
-    await user.runCommand('View: Close Primary Side Bar');
+    await user.runCommand('View: Close All Editors');
+    await user.row(JOB).hover();
+    await user.row(JOB).getByRole('button', { name: 'Open Chain' }).click();
     await user.webview().getByText(JOB).first().waitFor();
+    // A second click on the view's icon folds the side bar away.
+    await user.openView();
     await shoot('panel');
   } finally {
     await close();

@@ -46,6 +46,11 @@ test('a job named at run time goes by its handler, and a missing end is named', 
   assert.deepEqual(lines(queue.children()), ['printLabel | named at run time · 1 try', 'void | no worker found · 4 tries']);
 });
 
+test('long names leave the queue as the label, so that the facts stay in sight', () => {
+  const rows = top(report([chain({ queue: 'parcel-label-printing-queue', job: 'print-parcel-label-job' })]));
+  assert.deepEqual(lines(rows), ['parcel-label-printing-queue | 1 try · print-parcel-label-job → printLabel · BullMQ']);
+});
+
 test('a worker says what starts it, and a schedule is in words', () => {
   const flags = [{ ...at('worker/main.ts', 4), name: 'RUN_LABELS', onByDefault: true }];
   const producers = [producer({ kind: 'schedule', schedule: { cron: '0 3 * * *', timeZone: 'UTC' } })];

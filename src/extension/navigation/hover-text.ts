@@ -41,11 +41,12 @@ function heading(chain: Chain, voice: Voice): string {
   const title = `**${escapeMarkdown(chainTitle(chain).trim())}**`;
   const target = handlers ? `${title} → ${handlers}` : title;
   const processes = firstFew(processNames(chain).map(codeSpan), 2, voice);
-  return facts(
-    processes.length > 0 ? voice.t('hover.inProcess', { target, processes }) : target,
-    missingEnd(chain, voice),
-    ...distinct(chain.consumers.flatMap((consumer) => consumerFacts(consumer, chain.library, voice))).slice(0, MOST_NAMES).map(escapeMarkdown),
-  );
+  return facts(processes.length > 0 ? voice.t('hover.inProcess', { target, processes }) : target, missingEnd(chain, voice));
+}
+
+function workerLine({ consumers, library }: Chain, voice: Voice): string | false {
+  const all = distinct(consumers.flatMap((consumer) => consumerFacts(consumer, library, voice)));
+  return all.length > 0 && voice.t('hover.worker', { facts: escapeMarkdown(facts(...firstFew(all, MOST_NAMES, voice))) });
 }
 
 function policyLine(chain: Chain, { retry, schedule }: Producer, { say, t }: Voice): string {
@@ -116,6 +117,7 @@ function siteText(site: Site, findings: readonly Finding[], voice: Voice): strin
   return [
     heading(chain, voice),
     ...firstFew(distinct(producers.map((producer) => policyLine(chain, producer, voice))), 2, voice),
+    workerLine(chain, voice),
     workLine(site, voice),
     ...cautionLines(site, voice),
     warningLine(site, findings, voice),

@@ -1,6 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
-import { chainTitle, handlerNames, libraryName, processNames } from '../wording/chain';
+import { handlerNames, libraryName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { configRows } from './config-rows';
@@ -13,6 +13,8 @@ import { producerRows } from './producer-rows';
 import { retryRows, sharedPolicy } from './retry-rows';
 import { distinct, facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows } from './step-rows';
+
+const LONGEST_LABEL = 42;
 
 export interface ChainContext {
   voice: Voice;
@@ -51,24 +53,36 @@ function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): stri
   return [[libraryName(library), version].join(' ').trim(), ...queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : []];
 }
 
-/** `name` is undefined for a job that is named at run time, which goes by its handler's name. */
-function chainRow(chain: Chain, name: string | undefined, ownRetry: boolean, { voice, findings, notes }: ChainContext): Row {
+/**
+ * `names` are the queue's and the job's, as far as this row gives them; with none, the job goes by its handler's name.
+ * A label too long for a side bar keeps the first name only, so that warnings and tries stay in sight.
+ */
+function heading(names: readonly string[], handlers: string): { label: string; rest?: string } {
+  const [first, ...others] = names;
+  const target = handlers && !names.includes(handlers) ? `→ ${handlers}` : '';
+  const whole = `${names.join(' / ')} ${target}`.trim();
+  if (first === undefined) return { label: handlers || '*' };
+  return whole.length <= LONGEST_LABEL ? { label: whole } : { label: first, rest: [...others, target].join(' ').trim() };
+}
+
+function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { voice, findings, notes }: ChainContext): Row {
   const { t } = voice;
   const ownFindings = findings.get(chain.id) ?? [];
   const ownNotes = notes.get(chain.id) ?? [];
-  const handlers = firstFew(handlerNames(chain), 1, voice).join(', ');
+  const { label, rest } = heading(names, firstFew(handlerNames(chain), 1, voice).join(', '));
   const notLoaded = chain.consumers.length > 0 && chain.consumers.every(({ processes }) => processes?.length === 0);
   return {
-    label: distinct([name, handlers]).filter(Boolean).join(' → ') || '*',
+    label,
     key: chain.id,
     description: facts(
       faultMark(ownFindings),
-      name === undefined && t(chain.producers.length > 0 ? 'tree.namedAtRunTime' : 'tree.anyJob'),
+      names.length === 0 && t(chain.producers.length > 0 ? 'tree.namedAtRunTime' : 'tree.anyJob'),
       missingEnd(chain, voice),
       notLoaded && t('tree.notLoaded'),
       ...schedulesOf(chain, voice),
       ownRetry && triesOf(chain, voice),
       noteMark(ownNotes, voice),
+      rest,
     ),
     details: [chain.id, ...queueDetails(chain, voice)],
     icon: chain.producers.some(({ kind }) => kind === 'schedule') ? 'calendar' : 'symbol-event',
@@ -93,12 +107,14 @@ function chainRow(chain: Chain, name: string | undefined, ownRetry: boolean, { v
   };
 }
 
+const jobName = ({ job }: Chain): string[] => (job === null || job === '*' ? [] : [job]);
+
 /** A queue with its jobs beneath it; one row where it has one job. */
 export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Row {
   const { voice } = context;
   const [first] = chains;
   if (chains.length === 1) {
-    const row = chainRow(first, chainTitle(first), true, context);
+    const row = chainRow(first, distinct([first.queue, ...jobName(first)]), true, context);
     return { ...row, description: facts(row.description, libraryName(first.library), runsIn(chains, voice)) };
   }
   const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
@@ -119,7 +135,6 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     place: chains.flatMap(({ consumers }) => consumers)[0] ?? first.producers[0],
     children() {
       const shared = sharedPolicy(chains);
-      const jobName = ({ job }: Chain): string | undefined => (job === null || job === '*' ? undefined : job);
       const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
       return [...shared ? retryRows(shared.example, voice) : [], ...jobs];
     },

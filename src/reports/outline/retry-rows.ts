@@ -26,7 +26,7 @@ function optionRows(chain: Chain, producer: Producer, voice: Voice): Row[] {
   const between = waits(policy);
   // A library's default has no place, so its row opens the call that gets it.
   const row = (role: string, value: string, icon: string, setting: Origin | undefined): Row => (
-    { label: titled(role, value), key: role, description: setting && originText(setting, voice), icon, place: placeOf(setting) ?? producer }
+    { label: role, description: facts(value, setting && originText(setting, voice)), icon, place: placeOf(setting) ?? producer }
   );
   return [
     between && row(t('tree.backoff'), say(between), 'watch', backoff),
@@ -50,18 +50,18 @@ export function retryRows(chain: Chain, voice: Voice): Row[] {
       key: 'retry',
       description: facts(groups.length > 1 && t('tree.forProducers', { names }), originText(first.retry.attempts, voice)),
       details: [say(timeline(first.retry))],
-      icon: 'debug-restart',
+      icon: 'sync',
       place: placeOf(first.retry.attempts) ?? first,
       children: () => optionRows(chain, first, voice),
     };
   });
   if (rows.length <= 2) return rows;
   const label = titled(t('tree.retry'), triesSummary(chain.producers, voice));
-  return [{ label, key: 'retry', description: String(rows.length), icon: 'debug-restart', children: () => rows }];
+  return [{ label, key: 'retry', description: String(rows.length), icon: 'sync', children: () => rows }];
 }
 
 /** "4 tries over 70 s", where the producers agree on that much. */
-export function triesSummary(producers: readonly Producer[], { say, t }: Voice): string | undefined {
+function triesSummary(producers: readonly Producer[], { say, t }: Voice): string | undefined {
   const texts = distinct(producers.map(({ retry }) => say(triesOver(retry))));
   return texts.length > 1 ? t('tree.triesVary') : texts[0];
 }
