@@ -35,7 +35,8 @@ export class Ui {
 
   /** A string is a name from the code. In a message, so is what stands in backticks. */
   text(text: string | Message): Child {
-    if (typeof text === 'string') return element('code', {}, text);
+    // A long name wraps at its dots and slashes, not in the middle of a word.
+    if (typeof text === 'string') return element('code', {}, text.split(/(?<=[./])/).map((part, index) => [index > 0 && element('wbr'), part]));
     return this.translate(text).split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
   }
 

@@ -122,6 +122,15 @@ test('what two jobs of one worker share is asked once', () => {
   assert.match(text, /2 items listed above apply/);
 });
 
+test('chains that only one edit of shared code touches are named, not repeated', () => {
+  const jobs = report(['a', 'b', 'c', 'd'].map((job) => chain({ id: `bullmq:labels/${job}`, job })));
+  const edited = [{ ...at('worker/dispatch.ts', 3), name: 'dispatch' }];
+  const changes = new Map(jobs.chains.map((one) => [one.id, { before: one, after: one, edited }]));
+  const text = markdown(jobs, { since: { ref: 'main', report: jobs, changes } });
+  assert.equal(text.match(/^## /gm).length, 1);
+  assert.match(text, /touches 3 more chains: `labels \/ b` · `labels \/ c` · `labels \/ d`/);
+});
+
 test('the report holds the ticked steps in order, the verdict and the evidence', () => {
   const ticks = ['effect:mailer.send@worker/label.ts', 'config:SIGNING_KEY', 'trigger:POST /parcels', 'worker:old@x.ts'];
   const { note } = readNote(editNote(blankNote(chain().id, 'Labels never arrive', 'en'), [

@@ -18,6 +18,7 @@ export const checklist = {
     en: '{n, plural, one {One item listed above applies} other {# items listed above apply}} to this chain too.',
     'zh-CN': '上文有 {n} 项同样适用于此链路。',
   },
+  'checklist.alsoTouched': { en: 'The same edit touches {n} more chains: ', 'zh-CN': '同一处改动还涉及另外 {n} 条链路：' },
   'checklist.nothingToCheck': { en: 'Nothing in its code calls for a check.', 'zh-CN': '其代码中没有需要检查的地方。' },
   'checklist.noWarnings': { en: 'No chain has an error or a warning.', 'zh-CN': '没有任何链路存在错误或警告。' },
   'checklist.untouched': { en: 'The changes since {ref} touch no chain under review.', 'zh-CN': '自 {ref} 以来的改动未涉及任何待审查的链路。' },

@@ -28,15 +28,35 @@ export interface ChainChecklist {
   id: string;
   title: string;
   changed: Phrase[];
+  /** The titles of further chains that nothing but the same edit of shared code touches. */
+  alsoTouched: string[];
   sections: Record<'findings' | 'check' | 'verify' | 'leftOpen', Item[]>;
 }
 
 export interface Checklist { since?: string; chains: ChainChecklist[] }
 
+const MOST_ALIKE = 3;
+
 export function buildChecklist(input: ChecklistInput): Checklist {
   const chains = selectedChains(input).map((chain) => chainChecklist(chain, input));
-  const weight = ({ sections }: ChainChecklist): number => sections.findings.filter((item) => item.isTask).length;
-  return { since: input.since?.ref, chains: chains.sort((a, b) => weight(b) - weight(a)) };
+  chains.sort((a, b) => openFindings(b) - openFindings(a));
+  return { since: input.since?.ref, chains: input.chains?.length ? chains : folded(chains) };
+}
+
+function openFindings({ sections }: ChainChecklist): number {
+  return sections.findings.filter((item) => item.isTask).length;
+}
+
+/** One line changed in a dispatcher would otherwise bring the checks of fifty jobs. */
+function folded(chains: readonly ChainChecklist[]): ChainChecklist[] {
+  const sharedEdit = (chain: ChainChecklist): string | undefined =>
+    (chain.changed[0]?.says === 'checklist.changed.code' && openFindings(chain) === 0 ? JSON.stringify(chain.changed) : undefined);
+  const edits = chains.map(sharedEdit);
+  return chains.flatMap((chain, index) => {
+    const alike = chains.filter((_, other) => edits[index] !== undefined && edits[other] === edits[index]);
+    if (alike.length <= MOST_ALIKE) return [chain];
+    return alike[0] === chain ? [{ ...chain, alsoTouched: alike.slice(1).map(({ title }) => title) }] : [];
+  });
 }
 
 function selectedChains({ report, since, chains }: ChecklistInput): Chain[] {
@@ -58,6 +78,7 @@ function chainChecklist(chain: Chain, input: ChecklistInput): ChainChecklist {
     id: chain.id,
     title: chainTitle(chain),
     changed: change ? whatChanged(change) : [],
+    alsoTouched: [],
     sections: {
       findings: findingItems(subject, input),
       check: tasks(checks(subject)),

@@ -15,7 +15,7 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
   const ref = { text: since ?? '' };
   const listed = new Set<string>();
 
-  function chainLines({ id, title, changed, sections }: ChainChecklist): string[] {
+  function chainLines({ id, title, changed, alsoTouched, sections }: ChainChecklist): string[] {
     const ids = new Set<string>();
     const line = ({ text, isTask }: Item): string => {
       if (!isTask) return `- ${say(text)}`;
@@ -39,6 +39,7 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
     return [
       `## ${say(since === undefined ? { text: title } : phrase('checklist.titleSince', { title: { text: title }, ref }))}`,
       ...(changed.length > 0 ? [say(phrase('checklist.changed')) + changed.map(say).join(' · ')] : []),
+      ...(alsoTouched.length > 0 ? ['', say(phrase('checklist.alsoTouched', { n: alsoTouched.length })) + alsoTouched.map(say).join(' · ')] : []),
       ...(repeats > 0 ? ['', say(phrase('checklist.repeats', { n: repeats }))] : []),
       ...(repeats === 0 && body.length === 0 ? ['', say(phrase('checklist.nothingToCheck'))] : body),
     ];

@@ -1,4 +1,5 @@
 import type { Chain } from '../../model/chain';
+import type { Place } from '../../model/place';
 import type { SentField, ValueType } from '../../model/worker';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { unreadableFields } from './deploy';
@@ -71,15 +72,16 @@ function reenqueue(subject: Subject): Phrase | undefined {
 
 /** Where no risk stands out, the edited code itself is what to run. */
 function edited({ chain, change }: Subject): Phrase | undefined {
-  const underHandler = change?.edited.filter(({ file }) => isWorkerFile(chain, file)) ?? [];
+  const underHandler = change?.edited.filter((place) => isUnderHandler(chain, place)) ?? [];
   if (underHandler.length === 0) return undefined;
   const fields = sentFields(chain);
   return phrase('checklist.verify.edited',
     { job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain), edited: underHandler.map(namedAt) });
 }
 
-function isWorkerFile({ reach = {}, consumers }: Chain, file: string): boolean {
-  return Object.hasOwn(reach, file) || consumers.some(({ body }) => body.file === file);
+function isUnderHandler({ reach = {}, consumers }: Chain, { file, line }: Place): boolean {
+  const bodies = consumers.filter(({ body }) => body.file === file).map(({ body }) => [body.line, body.endLine ?? body.line] as const);
+  return [...(reach[file] ?? []), ...bodies].some(([first, last]) => first <= line && line <= last);
 }
 
 /** `{ "bookingId": 1 }`: constants as they are, and a stand-in of the right type for the rest. */
