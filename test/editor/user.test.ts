@@ -85,8 +85,29 @@ test('in Restricted Mode, across two folders, in Chinese', { skip: noBrowserEdit
   await user.landedOn('welcome.ts', 3);
 });
 
-test('a workspace with no queue gets the welcome text', { skip: noBrowserEditor }, async (t) => {
-  const { page, user } = await open(t, { folders: [scratchFolder({ 'index.ts': 'export const answer = 42;\n' })] });
-  await user.openView();
-  await page.locator('.sidebar').getByText('No background jobs were found').waitFor();
+test('in a workspace with no queue', { skip: noBrowserEditor }, async (t) => {
+  const files = { 'index.ts': '// @idempotent by key\nexport const answer = 42;\n', '.jobtrail/config.json': '{  }\n' };
+  const { page, user } = await open(t, { folders: [scratchFolder(files)] });
+
+  await t.test('the view has its welcome text', async () => {
+    await user.openView();
+    await page.locator('.sidebar').getByText('No background jobs were found').waitFor();
+  });
+
+  await t.test('an annotation stands out from its comment', async () => {
+    await user.openFile('index.ts');
+    await page.locator('.view-line span > span').getByText('@idempotent', { exact: true }).waitFor();
+  });
+
+  await t.test('the config file is completed from its schema', async () => {
+    await user.openFile('.jobtrail/config.json', 1, 3);
+    const suggestion = page.locator('.suggest-widget').getByText('rules', { exact: true });
+    // The JSON language server starts in its own time, and a request made before then gets no answer.
+    for (let tries = 0; tries < 30 && !await suggestion.isVisible(); tries++) {
+      await page.keyboard.press('Escape');
+      await page.keyboard.press('Control+Space');
+      await suggestion.waitFor({ timeout: 2000 }).catch(() => undefined);
+    }
+    assert.ok(await suggestion.isVisible());
+  });
 });
