@@ -43,6 +43,13 @@ async function main() {
     // A second click on the view's icon folds the side bar away.
     await user.openView();
     await shoot('panel');
+
+    await user.webview().getByRole('button', { name: 'Checklist' }).click();
+    await user.activeTab('checklist.md').waitFor();
+    await user.runCommand('View: Close Editors in Other Groups');
+    await page.keyboard.press('Control+Shift+V');
+    await user.webview().getByRole('listitem').first().waitFor();
+    await shoot('checklist');
   } finally {
     await close();
   }
