@@ -57,11 +57,19 @@ export function returnsOf(flow: Flow, frame: Frame): Values {
   return orTyped(flow, chooseAmong(flow, fn.returns, frame, true), fn.returnType, frame);
 }
 
+/** A call with no arguments and no object of its own gives the same everywhere: getters of singletons and of config. */
+function callFunction(flow: Flow, callee: FunctionValue, args: readonly Lazy[], site?: CallSite): Values {
+  const { fn, closure, self = [], bound } = callee;
+  const isOwnClass = self.every((value) => value.kind === 'class' && value.node === fn.owner && !value.inexact);
+  if (args.length > 0 || bound || !isOwnClass) return returnsOf(flow, enter(callee, args, site));
+  return flow.ledger.remember(closure.answers, fn, () => returnsOf(flow, enter(callee, args)), NOTHING);
+}
+
 /** What calling a value gives. */
 export function invoke(flow: Flow, callee: Value, args: readonly Lazy[], site?: CallSite): Values {
   const at = site?.frame.at(site.call);
   switch (callee.kind) {
-    case 'function': return tagAll(returnsOf(flow, enter(callee, args, site)), callee);
+    case 'function': return tagAll(callFunction(flow, callee, args, site), callee);
     case 'class': return [construct(callee, args, at)];
     case 'external': return tagAll(callExternal(flow, callee, args, site), callee);
     case 'typed': return callee.type.kind === 'function' ? tagAll(typeValues(flow, callee.type.returns, callee.frame), callee) : [tag(unknown(at), callee)];

@@ -4,11 +4,13 @@ import type { Frame } from './frame';
 import { jobMember, lookUp, propertyValues, trapped } from './members';
 import { exportSlots } from './modules';
 import { writtenSlots } from './stores';
-import { subclassSlots, typedMember } from './types';
+import { isClassRegistry, subclassSlots, typedMember } from './types';
 import {
   type ArrayValue, type Lazy, type ObjectValue, type Slot, type Value, type Values,
-  MAX_VALUES, constant, each, isNullish, isSubstantial, known, listOf, stringOf, tag, tagAll, union, unknown,
+  MAX_VALUES, constant, each, isNullish, known, listOf, stringOf, tag, tagAll, union, unknown,
 } from './value';
+
+const MAX_REGISTRY_STEPS = 3000;
 
 export interface Items {
   items: readonly Lazy[];
@@ -58,14 +60,22 @@ function literalSlots(flow: Flow, object: ObjectValue): Slot[] {
   });
 }
 
+/** A registry of classes that is filled in a way that cannot be followed holds every subclass that its type allows. */
+export function registrySlots(flow: Flow, object: ObjectValue): readonly Slot[] {
+  const { node, frame } = object;
+  if (!isClassRegistry(node.type)) return [];
+  return flow.ledger.remember<object, readonly Slot[]>(frame.answers, node, () => {
+    const isFollowed = ({ key, value }: Slot): boolean => key.kind === 'constant' && force(flow, value).some(({ kind }) => kind === 'class');
+    const written = flow.question(() => writtenSlots(flow, object), MAX_REGISTRY_STEPS);
+    return node.properties.length + written.length > 0 && written.every(isFollowed) ? [] : subclassSlots(flow, node.type, frame);
+  }, []);
+}
+
 function objectSlots(flow: Flow, object: ObjectValue, reader?: Frame): readonly Slot[] {
-  const own = literalSlots(flow, object);
-  const lastOf = new Map(own.map((slot) => [stringOf(slot.key) ?? slot, slot]));
-  const written = writtenSlots(flow, object, reader);
-  const slots = [...lastOf.values(), ...written];
-  const isFollowed = slots.length > 0 && written.every(({ key, value }) => key.kind === 'constant' && force(flow, value).some(isSubstantial));
-  const byType = isFollowed ? [] : subclassSlots(flow, object.node.type, object.frame);
-  return byType.length > 0 ? byType : slots;
+  const byType = registrySlots(flow, object);
+  if (byType.length > 0) return byType;
+  const lastOf = new Map(literalSlots(flow, object).map((slot) => [stringOf(slot.key) ?? slot, slot]));
+  return [...lastOf.values(), ...writtenSlots(flow, object, reader)];
 }
 
 function ownSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {

@@ -4,7 +4,7 @@ import { Frame } from './frame';
 import { Answer, type Answers, Ledger } from './ledger';
 
 /** Evaluation steps for one question, and how deeply they may nest. */
-export const MAX_STEPS = 300_000;
+export const MAX_STEPS = 50_000;
 const MAX_NESTING = 350;
 
 export interface Modules {
@@ -26,7 +26,9 @@ export class Flow {
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Map<string, Answers<never>>();
+  private readonly running = new Map<object, Answer>();
   private steps = 0;
+  private limit = Infinity;
   private nesting = 0;
   private questionDepth = 0;
 
@@ -88,22 +90,39 @@ export class Flow {
     return this.ledger.remember(answers, key as never, compute, onCycle);
   }
 
-  /** Runs `ask` with a budget of its own. What was cut short inside it is forgotten; its own result is final. */
-  question<T>(ask: () => T): T {
-    const { steps, nesting, questionDepth } = this;
-    this.steps = 0;
+  /**
+   * Runs `ask` with a budget of its own; one that is asked in the middle of an evaluation also spends that one's.
+   * What was cut short inside it is forgotten; its own result is final.
+   */
+  question<T>(ask: () => T, budget = MAX_STEPS): T {
+    const { steps, limit, nesting, questionDepth } = this;
+    this.limit = nesting > 0 ? Math.min(limit, steps + budget) : steps + budget;
     this.questionDepth = this.ledger.depth;
     try {
       return ask();
     } finally {
-      Object.assign(this, { steps, nesting, questionDepth });
+      if (nesting === 0) this.steps = steps;
+      this.limit = limit;
+      this.nesting = nesting;
+      this.questionDepth = questionDepth;
+      if (this.exhausted) this.ledger.cut(questionDepth - 1);
+    }
+  }
+
+  /** Runs `compute` unless it is already running for this key, whatever the frame. */
+  once<T>(key: object, compute: () => T, onCycle: T): T {
+    const isFirst = !this.running.has(key);
+    try {
+      return this.ledger.remember(this.running, key, compute, onCycle);
+    } finally {
+      if (isFirst) this.running.delete(key);
     }
   }
 
   /** Takes one step, which `leave` ends. False past a bound. */
   enter(): boolean {
     this.steps += 1;
-    if (this.steps > MAX_STEPS || this.nesting >= MAX_NESTING) {
+    if (this.exhausted || this.nesting >= MAX_NESTING) {
       this.ledger.cut(this.questionDepth - 1);
       return false;
     }
@@ -116,7 +135,7 @@ export class Flow {
   }
 
   get exhausted(): boolean {
-    return this.steps > MAX_STEPS;
+    return this.steps > this.limit;
   }
 
   private touch(file: string): void {

@@ -12,6 +12,7 @@ import { writesTo } from './stores';
 import { type External, type Values, known, unknown } from './value';
 
 const MAX_USERS = 400;
+const MAX_HOLDING_STEPS = 1500;
 
 export const isOfPackage = (specifier: string, names: readonly string[]): boolean => names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
 
@@ -44,6 +45,11 @@ export class Taint {
       || this.module.classes.some(({ members }) => members.some((member) => member.name === name && (this.type(member.type) || (member.fn && this.holds(member.fn))))));
   }
 
+  /** `this`, or something declared in this file. */
+  private isOwn(object: Expr): boolean {
+    return object.kind === 'this' || object.kind === 'cast' || (object.kind === 'ref' && (object.binding?.topLevel ?? true));
+  }
+
   holds(expr: Expr): boolean {
     const any = (parts: readonly Expr[]): boolean => parts.some((part) => this.holds(part));
     switch (expr.kind) {
@@ -55,8 +61,9 @@ export class Taint {
         const { binding } = expr;
         return binding !== undefined && this.once(binding, () => this.type(binding.type) || any(binding.definitions.map(({ value }) => value)) || this.written(binding.name));
       }
-      case 'member': return this.holds(expr.object) || (expr.name !== undefined && (this.carriers.has(expr.name) || this.written(expr.name)));
-      case 'call': return this.holds(expr.callee) || any(expr.args);
+      case 'member': return this.holds(expr.object) || (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))));
+      // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited.
+      case 'call': return this.holds(expr.callee) || (expr.use !== 'awaited' && any(expr.args));
       case 'function': return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
       case 'class': return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
       case 'parameter': return this.type(expr.fn.parameters[expr.index]?.type) || any(expr.fn.parameters[expr.index]?.decorators ?? []);
@@ -138,7 +145,7 @@ export function holdersOf(flow: Flow, packages: readonly string[], isHandle: (va
     ]);
     for (const [name, expr] of [...module.exports, ...assigned]) {
       const key = name === 'default' ? file : name;
-      if (!taint.holds(expr) || !flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0))) continue;
+      if (!taint.holds(expr) || !flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS)) continue;
       const isNew = !carriers.has(key);
       carriers.add(key);
       for (const user of filesUsing(flow, module, name).slice(0, MAX_USERS)) {

@@ -44,6 +44,8 @@ export interface Question<R extends Reading> {
   maxSteps?: number;
   /** Where `this` is not known, look at the classes before the callers. */
   selvesFirst?: boolean;
+  /** The fields are names: callers count only if they bring a new one, or pick among those that a key selects from. */
+  forNames?: boolean;
   /** Go on from this route. */
   from?: Route;
 }
@@ -66,6 +68,17 @@ function vagueness(value: Value): number {
 const vaguenessOf = ({ fields }: Reading): number =>
   fields.reduce((sum, values) => sum + (values.some((value) => !isNullish(value) || value.needs) ? Math.max(...values.map(vagueness)) : 0), 0);
 
+function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
+  const nameOf = (value: Value): unknown => (value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value));
+  return after.fields.some((values, index) => {
+    const inner = before.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
+    const names = new Set(inner.map(nameOf));
+    const fresh = values.filter((value) => !isNullish(value) && nameOf(value) !== '*');
+    const picks = names.size > 1 && inner.some(({ guess, needs }) => guess && needs) && fresh.length > 0 && fresh.every(({ guess }) => !guess);
+    return picks || fresh.some((value) => !names.has(nameOf(value)));
+  });
+}
+
 class Lifter<R extends Reading> {
   private routes = 0;
 
@@ -83,7 +96,8 @@ class Lifter<R extends Reading> {
       const ways = routes();
       const followed = ways.map((way) => (this.routes++ < MAX_ROUTES ? this.flow.question(() => this.follow(way)) : []));
       const lifted = followed.flatMap((found) => found ?? []);
-      if (lifted.some(({ reading }) => vaguenessOf(reading) < before)) return lifted;
+      const isBetter = ({ reading }: Outcome<R>): boolean => vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));
+      if (lifted.some(isBetter)) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.steps !== route.steps) return undefined;
     }
     return own();

@@ -1,7 +1,7 @@
 import type { Expr, Member, Property } from '../syntax/tree';
 import { invoke } from './calls';
 import { instanceMember, staticMember, superMember } from './classes';
-import { itemsOf, slotsOf } from './collections';
+import { itemsOf, registrySlots, slotsOf } from './collections';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
@@ -59,6 +59,8 @@ export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Va
 }
 
 function objectMember(flow: Flow, object: ObjectValue, name: string, reader?: Frame): Values {
+  const byType = slotValues(flow, registrySlots(flow, object), name);
+  if (byType.length > 0) return byType;
   const own = literalMember(flow, object, name);
   const slots = writtenSlots(flow, object, reader, name);
   if (slots.length === 0) return own;

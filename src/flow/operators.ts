@@ -14,7 +14,7 @@ type Unary = Expr & { kind: 'unary' };
 
 const MAX_TEXT = 10_000;
 
-function join(left: Value, right: Value, at: Source): Value {
+function join(left: Value, right: Value, at: Source | undefined): Value {
   const parts: (string | Value)[] = [];
   for (const value of [left, right]) {
     const isText = value.kind === 'constant' && !isNullish(value);
@@ -29,7 +29,7 @@ function join(left: Value, right: Value, at: Source): Value {
   return { ...tag(tag(joined, left), right), trail: left.trail ?? right.trail };
 }
 
-export function concatenate(parts: readonly Values[], at: Source): Values {
+export function concatenate(parts: readonly Values[], at: Source | undefined): Values {
   return parts.reduce<Values>((heads, part) => {
     const present = part.filter((value) => !isNullish(value));
     let tails = present.length > 0 ? present : [tag(unknown(part[0]?.at ?? at), tagsOf(part))];

@@ -1,4 +1,4 @@
-import { thisOwner } from '../syntax/names';
+import { functionName, stemOf, thisOwner } from '../syntax/names';
 import type { Call } from '../syntax/tree';
 import { targetsOf } from './calls';
 import { classValue, construct } from './classes';
@@ -49,6 +49,26 @@ export class PackageCall {
     return Term.of(this.flow, value);
   }
 
+  get unknown(): Term {
+    return new Term(this.flow, () => [unknown(this.frame.at(this.node))]);
+  }
+
+  /** A name for something that has none: its function or file, and its place among its like there. */
+  get label(): string {
+    const { fn, name } = this.node;
+    const place = functionName(fn) ?? stemOf(this.file);
+    const alike = fn.module.calls.filter((call) => call.name === name && functionName(call.fn) === functionName(fn));
+    return alike.length > 1 ? `${place} ${alike.indexOf(this.node) + 1}` : place;
+  }
+
+  /** The top-level function that holds the call. */
+  get outermostFunction(): Term {
+    let { frame } = this;
+    while (frame.parent?.parent) frame = frame.parent;
+    const { fn, parent = frame } = frame;
+    return new Term(this.flow, () => [{ kind: 'function', fn, closure: parent }]);
+  }
+
   /** The function that holds the call. It is the handler where jobs are fetched and not delivered. */
   get enclosing(): Term {
     const { fn, parent, self } = this.frame;
@@ -56,13 +76,13 @@ export class PackageCall {
   }
 
   /** The class that a decorator stands on, and the method if it stands on one. A decorator made in a function needs that function's caller. */
-  get decorated(): { owner: Term; method: Term } {
+  get decorated(): { owner: Term; method: Term; name: Term } {
     const decorates = this.node.decorates ?? this.outer.decorates;
     const open = new Term(this.flow, () => [{ ...unknown(), needs: [{ fn: this.outer.fn, self: false }] }]);
-    if (!decorates) return { owner: open, method: open };
+    if (!decorates) return { owner: open, method: open, name: open };
     const of = classValue(this.flow, decorates.owner);
     const self = new Term(this.flow, () => [decorates.member?.isStatic ? of : construct(of, undefined)]);
-    return { owner: new Term(this.flow, () => [of]), method: self.get(decorates.member?.name ?? '') };
+    return { owner: new Term(this.flow, () => [of]), method: self.get(decorates.member?.name ?? ''), name: this.term(decorates.member?.name) };
   }
 
   /** The call that this one's result is handed to: `client.send(command)`. */

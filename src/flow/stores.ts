@@ -1,7 +1,7 @@
 import { nameOf, thisOwner, uncast } from '../syntax/names';
 import type { Definition, Home, Module, Write } from '../syntax/tree';
 import { slotsOf } from './collections';
-import { chooseAmong } from './conditions';
+import { chooseAmong, waitsForIo } from './conditions';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
@@ -32,7 +32,7 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
 
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
-  const outcomes = lift(flow, write, {
+  const outcomes = flow.once(write, () => lift(flow, write, {
     home: home.fn.module === write.fn.module ? home : undefined,
     self,
     maxSteps: 3,
@@ -40,7 +40,7 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
       const value = evaluate(flow, write.value, frame);
       return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
     },
-  });
+  }), []);
   return outcomes.map(({ frame }) => frame);
 }
 
@@ -50,7 +50,10 @@ export function writtenValues(flow: Flow, writes: readonly Definition[], access:
     const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
     if (own) return flow.ledger.remember(own.answers, write, () => chooseAmong(flow, [write], own, false), NOTHING);
     if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
-    const compute = (): Values => union(writerFrames(flow, write, access).flatMap((frame) => evaluate(flow, write.value, frame)));
+    const compute = (): Values => {
+      const frames = writerFrames(flow, write, access);
+      return flow.once(write, () => union(frames.flatMap((frame) => evaluate(flow, write.value, frame))), NOTHING);
+    };
     return flow.ledger.remember(access.self?.kind === 'instance' ? access.self.answers : access.home.answers, write, compute, NOTHING);
   }));
 }
@@ -107,9 +110,10 @@ function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[]
 export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {
   const { node, frame: home } = container;
   if (!node || !home) return [];
-  return candidateWrites(flow, container, home).flatMap((write) => {
+  return candidateWrites(flow, container, home).flatMap((write): readonly Slot[] => {
     if (name !== undefined && write.key?.kind === 'literal' && String(write.key.value) !== name) return [];
     if ((write.how === 'set' && container.kind !== 'table') || (write.how === 'push' && container.kind === 'object')) return [];
+    if (isData(write)) return [{ key: unknown(), value: known([unknown(home.at(write))]) }];
     const self = uncast(write.target).kind === 'this' ? container : home.of(thisOwner(home.fn))?.self?.[0];
     const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
     // At the top level or in a loop, a write runs once for each element, whoever reads.
@@ -118,10 +122,16 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const compute = (): readonly Slot[] => {
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
       if (!isHere(first)) return [];
-      return (own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self })).flatMap((frame) => slotsWrittenIn(flow, write, frame));
+      const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
+      return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
     };
     return flow.ledger.remember((own ?? sameRun ?? home).answers, write.key ?? write.value, compute, []);
   });
+}
+
+/** A local collection that is filled under keys that come from I/O holds data, and no names. */
+function isData({ key, fn, how }: Write): boolean {
+  return how !== 'push' && key !== undefined && fn.parent !== undefined && waitsForIo(key);
 }
 
 function inLoop({ region }: Write): boolean {

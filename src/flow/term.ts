@@ -7,10 +7,12 @@ import { elementsOf, slotsOf } from './collections';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import { memberOf } from './members';
-import { invocationsOf } from './packages/externals';
+import { exportValues } from './modules';
+import { concatenate } from './operators';
+import { invocationsOf, wrappedFunctions } from './packages/externals';
 import { fileAt } from './packages/paths';
 import {
-  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, tag, tagAll, tagsOf, unknown,
+  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, listOf, patternOf, tag, tagAll, tagsOf, unknown,
 } from './value';
 
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
@@ -22,6 +24,14 @@ export class Term {
 
   static of(flow: Flow, value: Primitive): Term {
     return new Term(flow, () => [value === undefined ? ABSENT : constant(value)]);
+  }
+
+  static unknown(flow: Flow): Term {
+    return new Term(flow, () => [unknown()]);
+  }
+
+  static exportOf(flow: Flow, file: string, name: string): Term {
+    return new Term(flow, () => exportValues(flow, file, name).filter(({ kind }) => kind !== 'module'));
   }
 
   get values(): Values {
@@ -58,6 +68,55 @@ export class Term {
       value: new Term(this.flow, () => force(this.flow, value), at),
       at,
     })));
+  }
+
+  /** The entries of an object, or the methods of an instance. */
+  members(): { key: Term; value: Term }[] {
+    return this.alternatives().flatMap((term) => {
+      const [value] = term.values;
+      const methods = value?.kind === 'instance' ? lineageOf(this.flow, value.of).classes.flatMap(({ node }) => node.members).filter(({ isStatic, isPrivate }) => !isStatic && !isPrivate) : undefined;
+      return methods?.map(({ name }) => ({ key: Term.of(this.flow, name), value: term.get(name) })) ?? term.entries();
+    });
+  }
+
+  /** This object, with a field that it may lack. */
+  withDefault(name: string, fallback: Term): Term {
+    return this.derive((object) => [{ kind: 'table', isMap: false, slots: [...slotsOf(this.flow, object), ...(this.get(name).isGiven ? [] : [{ key: constant(name), value: known(fallback.values) }])] }]);
+  }
+
+  /** The same values, with no caller asked about what is open in them. */
+  settled(): Term {
+    return this.derive((value) => [{ ...value, needs: undefined }]);
+  }
+
+  joined(parts: readonly Term[], separator: string): Term {
+    const at = parts.flatMap(({ values }) => values).find((value) => value.at)?.at;
+    return new Term(this.flow, () => concatenate(parts.flatMap(({ values }, index) => (index > 0 ? [[constant(separator)], values] : [values])), at), this.source);
+  }
+
+  /** The name of a function; anything else is itself. */
+  functionName(): Term {
+    return this.derive((value) => (value.kind === 'function' ? memberOf(this.flow, value, 'name') : [value]));
+  }
+
+  get functionPlace(): Source | undefined {
+    const fn = this.values.find((value) => value.kind === 'function')?.fn;
+    return fn && { module: fn.module, span: fn };
+  }
+
+  /** The call on this external's path that ends in `step`, for telling whether two handles are the same one. */
+  madeBy(step: RegExp): object | undefined {
+    return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))?.call;
+  }
+
+  /** A template's text with `$1`, `$2` for its run-time parts, and the list of those parts. */
+  withPlaceholders(): { text: string; holes?: Term } {
+    const value = this.values.find(isSubstantial);
+    if (value?.kind !== 'text') return { text: this.string ?? '' };
+    const holes = value.parts.filter((part) => typeof part !== 'string');
+    let count = 0;
+    const text = value.parts.map((part) => (typeof part === 'string' ? part : `$${(count += 1)}`)).join('');
+    return { text, holes: this.only(listOf(holes.map((hole) => known([hole])), true)) };
   }
 
   or(other: Term | Primitive): Term {
@@ -125,6 +184,11 @@ export class Term {
 
   get isFunction(): boolean {
     return this.values.some(({ kind }) => kind === 'function');
+  }
+
+  /** A function, or what a package made of one. */
+  get isCallable(): boolean {
+    return this.values.some((value) => value.kind === 'function' || (value.kind === 'external' && wrappedFunctions(this.flow, value).length > 0));
   }
 
   get isText(): boolean {

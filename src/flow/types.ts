@@ -116,10 +116,13 @@ function inherited(flow: Flow, base: Value, name: string): Values {
   return values;
 }
 
-/** A `Record<string, typeof Base>` that is filled in a way that cannot be followed holds Base's concrete subclasses, by name. */
+export const isClassRegistry = (type: Type | undefined): type is Type & { kind: 'name' } =>
+  type?.kind === 'name' && type.name.kind === 'ref' && type.name.name === 'Record' && type.args[1]?.kind === 'typeof';
+
+/** For a `Record<string, typeof Base>`, Base's concrete subclasses by name. */
 export function subclassSlots(flow: Flow, type: Type | undefined, frame: Frame): Slot[] {
-  const element = type?.kind === 'name' && type.name.kind === 'ref' && type.name.name === 'Record' ? type.args[1] : undefined;
-  if (element?.kind !== 'typeof') return [];
+  const element = isClassRegistry(type) ? type.args[1] : undefined;
+  if (!element) return [];
   return typeValues(flow, element, frame).flatMap((base) => (base.kind === 'class' ? concreteClasses(flow, base.node) : [])).map((node) => {
     const at = { module: node.module, span: node.head };
     return { key: constant(className(node), at), value: known([classValue(flow, node)]), at };

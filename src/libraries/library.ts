@@ -19,6 +19,10 @@ export interface Destination {
   /** For a consumer with a wildcard or a binding: whether it gets what is sent there. */
   accepts?: (queue: Name, job: string | null) => boolean;
   group?: string;
+  /** The report's library, where a framework's transport decides it. */
+  library?: string;
+  /** The consumer could get jobs here, but the place is not worth a chain unless something sends to it. */
+  onlyIfFed?: boolean;
 }
 
 /** Something said of a queue that is neither end: its options, a binding, a listener. */
@@ -42,7 +46,7 @@ export interface Surroundings {
   /** The file of the site. */
   file: string;
   version: string | undefined;
-  /** The nearest first. With `name`, only those said of it. */
+  /** The nearest first. With `name`, only those said of it, and the listeners for every queue. */
   setups(kind: string, name?: Name): Setup[];
   namesOf(term: Term): Name[];
 }
@@ -51,8 +55,8 @@ interface EndSpec {
   queue: Term;
   job?: Term;
   prefix?: Term | ((around: Surroundings, queue: Name) => Term | undefined);
-  /** The report's library, where a framework's transport decides it. */
-  library?: string;
+  /** Further names that must be known at the site, and stay together with these. */
+  names?: readonly Term[];
   /** The site's place, where it is not the call's own. */
   at?: Source | Place;
   /** Turns the names at the site into destinations, where a broker routes in between. */
@@ -89,6 +93,8 @@ export interface ConsumerSpec extends EndSpec {
 /** Paths in the handler's first parameter; `*` is an element of a batch, and `''` the parameter itself. */
 export interface JobShape {
   name?: string;
+  /** Where a handler of several queues is told which one this is. */
+  queue?: string;
   payload: readonly string[];
 }
 
@@ -120,6 +126,8 @@ export interface Library {
   producers: readonly SiteRule<ProducerSpec>[];
   consumers: readonly SiteRule<ConsumerSpec>[];
   setups?: readonly SiteRule<SetupSpec>[];
+  /** Producers in the text of a call's first argument, whatever is called: SQL. */
+  inText?: { word: string; read(call: PackageCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
   /** The queues that the library moves this queue's dead jobs to. */

@@ -1,3 +1,4 @@
+import type { PackageCall } from '../flow/package-call';
 import type { Term } from '../flow/term';
 import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
 
@@ -82,4 +83,20 @@ export function cronSchedule(cron: Term, timeZone?: Term): Schedule {
 export function majorOf(version: string | undefined, latest: number): number {
   const major = Number.parseInt(version ?? '', 10);
   return Number.isNaN(major) ? latest : major;
+}
+
+/** An argument of a builder's step, such as `.retries(3)`. */
+export function builderOption(call: PackageCall, step: string, index = 0): Option | undefined {
+  const term = call.later(step).at(-1)?.arg(index);
+  return term?.isGiven ? { origin: 'call', term } : undefined;
+}
+
+/** Whether a name fits a pattern in which `*` is any text. */
+export function fitsWildcard(pattern: string, name: string): boolean {
+  const [first = '', ...parts] = pattern.split('*');
+  const last = parts.pop();
+  if (last === undefined) return pattern === name;
+  let at = name.startsWith(first) ? first.length : -1;
+  for (const part of parts) at = at < 0 || !name.includes(part, at) ? -1 : name.indexOf(part, at) + part.length;
+  return at >= 0 && name.length - last.length >= at && name.endsWith(last);
 }

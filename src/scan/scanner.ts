@@ -1,7 +1,10 @@
+import { analyse } from '../chains/analyse';
 import { findLinks } from '../chains/links';
 import { compareText } from '../chains/order';
+import { skippedManifests } from '../deployment/manifests';
 import { Flow } from '../flow/flow';
 import type { DeclaredField, Report } from '../model/report';
+import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
 import { type Change, OpenWorkspace } from '../workspace/open-workspace';
 import type { FileSource } from '../workspace/source';
@@ -40,12 +43,14 @@ export class Scanner {
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped()].sort((a, b) => compareText(a.file, b.file)),
+      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...skippedManifests(this.workspace)].sort((a, b) => compareText(a.file, b.file)),
       workerOnly: parts.workerOnly,
     });
     const linksOnly = report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] });
     hooks.onLinks?.(linksOnly);
-    return linksOnly;
+    const analysis = analyse(flow, links);
+    const analysed = report({ chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly });
+    return { ...analysed, findings: check(this.workspace, analysis, analysed) };
   }
 
   /** Puts an editor's unsaved text in place of a file's; undefined goes back to the file. */

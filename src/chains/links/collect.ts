@@ -7,7 +7,7 @@ import { type LibrarySite, isUsed, librarySites } from './discovery';
 import { inHouseSites } from './in-house';
 import { keyOf, namesOf } from './names';
 import { siteFile } from './placing';
-import { type PayloadKeys, type ProducerSite, dispatchedField, producersAt } from './producers';
+import { type PayloadKeys, type ProducerSite, dispatchedField, producersAt, producersInText } from './producers';
 import { liftSite, specReader } from './sites';
 
 /** Both ends and the set-up of every queue, before they are joined. */
@@ -52,6 +52,7 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
       const read = specReader(flow, library, library.producers, site);
       return read ? producersAt(flow, library, site.call, read, keys) : [];
     }, [])),
+    ...producersInText(flow, library, keys),
     ...(declared.producers ?? []).map((spec) => ({ library, spec, receivers: 1, variants: [], dispatched: dispatchedField(flow, spec, siteFile({ spec }), keys) })),
   );
   into.setups.set(library, sites.flatMap((site) => flow.remember(`setups ${topic}`, site.call, () => setupsAt(flow, library, site), [])));

@@ -70,8 +70,8 @@ export function consumersAt(flow: Flow, library: Library, call: Call, read: Spec
   const { file } = call.fn.module;
   const reading = (spec: ConsumerSpec, frame: Frame): { spec: ConsumerSpec; fields: Term['values'][] } => ({
     spec,
-    fields: [spec.queue.values, spec.job?.values ?? [], handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values],
+    fields: [spec.queue.values, spec.job?.values ?? [], spec.names?.flatMap(({ values }) => values) ?? [], handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values],
   });
-  return liftSite(flow, call, read, reading, { selvesFirst: true })
+  return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true })
     .flatMap(({ route, frame, reading: { spec } }) => flow.question(() => consumerSites(flow, { library, spec, run: { call, route, frame } }, file)));
 }

@@ -44,7 +44,7 @@ export interface LibrarySite {
 
 /** The files that may call the library: those that hold its handles, and those whose text looks as if they did. */
 function candidateFiles(flow: Flow, library: Library, holders: readonly string[]): string[] {
-  const names = new Set([...library.producers, ...library.consumers].filter(({ at }) => /[)>*]\}?\.[^.]+$/.test(at)).flatMap((rule) => pathOf(rule).names));
+  const names = new Set(rulesOf(library).filter(({ at }) => /\.[^.]+$/.test(at)).flatMap((rule) => pathOf(rule).names));
   const likely = [...names].flatMap((name) => {
     if (!COMMON_NAMES.has(name)) return flow.search(name, new RegExp(String.raw`\b${name}\s*[(<]`));
     return library.receivers ? flow.search(name, new RegExp(String.raw`\.${name}\s*[(<](?<=(?:${library.receivers})\w{0,20}(?:\(\)|\[[^\]\n]{1,40}\]|\.\w{1,40})?[!?]?\s{0,20}\.${name}\s*[(<])`, 'i')) : [];

@@ -141,15 +141,16 @@ function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee:
 export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload: boolean, depth = 0): Dispatch | undefined {
   const lookUps = withNested(frame.fn).flatMap((fn) => new LookUps(flow, frame.descend(fn)).all());
   const named = (path: string | undefined): LookUp[] => lookUps.filter((lookUp) => lookUp.path === path && lookUp.jobs.length > 0);
-  if (shape.name !== undefined && named(shape.name).length > 0) return dispatchAmong(lookUps, shape.name);
+  const name = shape.name ?? shape.queue;
+  if (name !== undefined && named(name).length > 0) return dispatchAmong(lookUps, name);
   const isDispatch = ({ path, kind }: LookUp): boolean =>
     shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`))
     && (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
   const first = onPayload ? lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).find(isDispatch) : undefined;
   if (first) return dispatchAmong(lookUps, first.path);
-  if (shape.name === undefined || depth >= MAX_DEPTH) return undefined;
+  if (name === undefined || depth >= MAX_DEPTH) return undefined;
   for (const { callee, args, ...site } of jobCalls(flow, frame)) {
-    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === shape.name)) continue;
+    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name)) continue;
     const found = dispatchIn(flow, enter(callee, args, site), shape, false, depth + 1);
     if (found) return { ...found, picksFunction: true };
   }

@@ -34,7 +34,7 @@ export function surroundingsOf(flow: Flow, library: Library, setups: readonly Se
     version: flow.workspace.versionOf(libraryFile, first) ?? flow.workspace.versionOf(file, first),
     namesOf: (term) => namesOf(flow, term.values, file),
     setups: (kind, name) => setups
-      .filter((setup) => setup.kind === kind && (!name || namesOf(flow, setup.name.values, setup.place.file).some((other) => keyOf(other) === keyOf(name))))
+      .filter((setup) => setup.kind === kind && (!name || namesOf(flow, setup.name.values, setup.place.file).some((other) => keyOf(other) === keyOf(name) || (kind === 'failure' && setup.name.string === '*'))))
       .sort((a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file)),
   };
 }

@@ -48,8 +48,8 @@ class Joiner {
     const calls = callsOf(site, 'retry' in site.spec ? this.handlers : undefined);
     const file = siteFile(site);
     const around = surroundingsOf(this.flow, library, this.sites.setups.get(library) ?? [], file, site.run?.call.fn.module.file ?? file);
-    const base = { site, library: site.spec.library ?? library.name, place: sitePlace(site, calls), calls, around };
-    return this.flow.question(() => destinationsOf(around, site.spec, job)).map((destination) => ({ ...base, ...destination }));
+    const base = { site, place: sitePlace(site, calls), calls, around };
+    return this.flow.question(() => destinationsOf(around, site.spec, job)).map((destination) => ({ ...base, ...destination, library: destination.library ?? library.name }));
   }
 
   private giveUp(end: End<unknown>, role: Unresolved['role'], reason: Message): never[] {
@@ -82,6 +82,9 @@ class Joiner {
       if (!this.isPlaced(end)) return this.giveUp(end, 'consumer', reasonFor(spec.queue, 'queue', site));
       if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
       if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
+      // A handler of several topics has a branch for each.
+      const own = dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
+      if (own) return [{ ...end, work: own, takes: 'all' }];
       if (!dispatch || (dispatch.path !== shape.name && !naming.has(queueId(end)))) return [{ ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' }];
       return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
     }));
@@ -121,7 +124,7 @@ class Joiner {
       else meetingAt(end).producers.push(end);
     }
     for (const end of consumers) {
-      if (served.has(end) || (end.takes === 'rest' && end.work.isRest)) continue;
+      if (served.has(end) || end.onlyIfFed || (end.takes === 'rest' && end.work.isRest)) continue;
       const meeting = meetingAt(end);
       if (!meeting.consumers.includes(end)) meeting.consumers.push(end);
     }

@@ -1,5 +1,8 @@
+import { argumentsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
+import { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
+import { unknown } from '../../flow/value';
 import type { Library, ProducerSpec } from '../../libraries/library';
 import type { Call } from '../../syntax/tree';
 import { keyOf, namesOf } from './names';
@@ -27,7 +30,7 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
   const outcomes = liftSite(flow, call, read, (spec) => {
     const dispatched = dispatchedField(flow, spec, file, keys);
     return { spec, dispatched, fields: [spec.queue.values, (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
-  });
+  }, { forNames: true });
   return outcomes.map(({ route, frame, reading: { spec, dispatched } }) => {
     const sameNames = (other: ProducerSpec): boolean => other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
     const variants = spec.attempts?.values.some(({ needs }) => needs)
@@ -36,5 +39,19 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
       : [];
     const receivers = new Set(outcomes.filter((other) => other.route.steps === route.steps).flatMap(({ reading }) => reading.spec.queue.patterns)).size;
     return { library, spec, dispatched, receivers, variants, run: { call, route, frame } };
+  });
+}
+
+/** The calls whose first argument spells a library's word, such as a query with `add_job`. */
+export function producersInText(flow: Flow, library: Library, keys: PayloadKeys): ProducerSite[] {
+  const { inText } = library;
+  if (!inText) return [];
+  return flow.search(inText.word, new RegExp(String.raw`\b${inText.word}s?\s*\(`)).flatMap((file) => flow.module(file)?.calls ?? []).flatMap((call) => {
+    const [first] = call.args;
+    const written = first?.kind === 'ref' ? first.binding?.definitions[0]?.value : first;
+    const isText = written?.kind === 'literal' || written?.kind === 'template' || written?.kind === 'binary' || written?.kind === 'object';
+    if (!isText || !call.fn.module.text.slice(written.start, written.end).includes(inText.word)) return [];
+    const read: SpecReader<ProducerSpec> = (frame) => ({ specs: inText.read(new PackageCall(flow, call, frame, unknown(), argumentsOf(flow, call.args, frame))), receivers: 1 });
+    return producersAt(flow, library, call, read, keys);
   });
 }

@@ -1,0 +1,56 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { Schedule } from '../../model/retry';
+import type { Library, SiteRule } from '../library';
+import { byLibrary, cronSchedule } from '../policy';
+
+interface Timer {
+  name: Term;
+  handler: Term;
+  schedule: Schedule;
+  listed?: Term;
+}
+
+/** `CronExpression.EVERY_DAY_AT_MIDNIGHT` is in a package that is not read, but its name says what it is. */
+function scheduleOf(time: Term, timeZone: Term): Schedule {
+  const [member] = time.values.flatMap((value) => (value.kind === 'external' ? (/^CronExpression\.(\w+)$/.exec(value.path)?.[1] ?? []) : []));
+  return member ? { every: member.toLowerCase().replace(/^every_/, '').replaceAll('_', ' '), timeZone: timeZone.string } : cronSchedule(time, timeZone);
+}
+
+/** A timer with no name goes by its handler's, or else by its file. */
+function timer(call: PackageCall, time: Term, handler: Term, timeZone: Term, name: Term): Timer {
+  const own = name.or(handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined);
+  return { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
+}
+
+function decorated(call: PackageCall): Timer {
+  const { owner, method, name } = call.decorated;
+  const isCron = call.name === 'Cron';
+  const given = isCron ? call.arg(1).get('name') : call.count > 1 ? call.arg(0) : call.term(undefined);
+  const schedule = isCron ? scheduleOf(call.arg(0), call.arg(1).get('timeZone')) : { everyMs: call.arg(-1).number };
+  return { name: given.or(owner.joined([owner.get('name'), name], '.')), handler: method, schedule, listed: owner };
+}
+
+const TIMERS: readonly SiteRule<Timer>[] = [
+  { at: '{schedule,createTask}', from: 'node-cron', read: (call) => timer(call, call.arg(0), call.arg(1), call.arg(2).get('timezone'), call.arg(2).get('name')) },
+  {
+    at: '{CronJob,CronJob.from,job}',
+    from: 'cron',
+    read: (call) => (call.arg(0).isObject
+      ? timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name'))
+      : timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined))),
+  },
+  { at: '{Cron,Interval}', from: '@nestjs/schedule', read: decorated },
+];
+
+const as = <Spec>(convert: (found: Timer) => Spec): SiteRule<Spec>[] => TIMERS.map((rule) => ({ ...rule, read: (call) => [rule.read(call) ?? []].flat().map(convert) }));
+
+/** In-process timers. Each is its own producer and consumer. */
+export const cron: Library = {
+  name: 'cron',
+  packages: ['node-cron', 'cron', '@nestjs/schedule'],
+  shape: { payload: [] },
+  dispatchesOnPayload: false,
+  producers: as(({ name, schedule }) => ({ queue: name, schedule, retry: () => ({ attempts: byLibrary(1) }) })),
+  consumers: as(({ name, handler, listed }) => ({ queue: name, handler, listed })),
+};

@@ -1,0 +1,128 @@
+import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
+import { type SqlJob, sqlJobs, sqlProducers } from '../../deployment/sql';
+import type { Flow } from '../../flow/flow';
+import type { PackageCall } from '../../flow/package-call';
+import { Term } from '../../flow/term';
+import type { Place } from '../../model/place';
+import type { RetryPolicy } from '../../model/retry';
+import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import { FOREVER, NEVER, byLibrary, cronSchedule, dedupeSetting, numberSetting, optionIn, waitsOf } from '../policy';
+
+const ADDERS = '{addJob,addJobs}';
+
+function policyOf(given: RetryPolicy['attempts'] | undefined, dedupeKey?: RetryPolicy['dedupeKey']): RetryPolicy {
+  const attempts = given ?? byLibrary(25);
+  return {
+    attempts,
+    backoff: byLibrary({ type: 'exponential', delayMs: Math.round(Math.E * 1000), factor: Math.E }),
+    waits: waitsOf(attempts, (n) => Math.exp(Math.min(n, 10)) * 1000),
+    dedupeKey,
+    keepCompleted: byLibrary(NEVER),
+    keepFailed: byLibrary(FOREVER),
+  };
+}
+
+function added(queue: Term, payload: Term, options: Term): ProducerSpec {
+  const layers = [{ origin: 'call' as const, options }];
+  return {
+    queue, payload, options,
+    attempts: options.get('maxAttempts'),
+    retry: () => policyOf(numberSetting(optionIn(layers, 'maxAttempts')), dedupeSetting(optionIn(layers, 'jobKey'), 'jobKey')),
+  };
+}
+
+const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
+  (value === undefined ? undefined : { value, origin: 'call', file, line });
+
+/** `value` gives what a part of the SQL call stands for. */
+function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term, place: (at: At) => Place | undefined): ProducerSpec {
+  const at = job.maxAttempts && place(job.maxAttempts.at);
+  const tries = job.maxAttempts && value(job.maxAttempts).number;
+  return { queue: value(job.task), retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }) };
+}
+
+function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): Term {
+  if (part.kind === 'placeholder' && parameters) return parameters.get(String(part.index - 1));
+  return 'value' in part ? Term.of(flow, part.value) : Term.unknown(flow);
+}
+
+/** A query that holds `add_job`, sent through any database client. */
+function inQuery(call: PackageCall): ProducerSpec[] {
+  const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
+  const { text, holes } = sql.withPlaceholders();
+  const parameters = holes ?? (call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1));
+  return sqlJobs(text).map((job) => fromSql(job, (part) => sqlTerm(call.flow, part, parameters), () => sql.place));
+}
+
+function cronLines(call: PackageCall, text: Term): ProducerSpec[] {
+  const { place } = text;
+  return crontabEntries(text.string ?? '').map(({ task, cron, maxAttempts }) => ({
+    queue: call.term(task), schedule: { cron, timeZone: 'UTC' }, retry: () => policyOf(place && setAt(maxAttempts, place)),
+  }));
+}
+
+/** Each file of a task folder is the task of its name. */
+function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
+  return flow.workspace.sourceFiles().flatMap((file) => {
+    const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
+    const handler = Term.exportOf(flow, file, 'default');
+    return /^[_a-zA-Z][\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable ? [{ queue: Term.of(flow, name), handler, at: { file, line: 1, column: 1 } }] : [];
+  });
+}
+
+/** The `tasks` folders of the packages that depend on the library, unless code gives a task list instead. */
+function taskFolders(flow: Flow): string[] {
+  const { workspace } = flow;
+  const isUser = (file: string): boolean => workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
+  const listing = new Set(flow.search('taskList').map((file) => workspace.packageOf(file)));
+  const files = workspace.sourceFiles().filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
+  return [...new Set(files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')))];
+}
+
+export const graphileWorker: Library = {
+  name: 'graphile-worker',
+  packages: ['graphile-worker', 'nestjs-graphile-worker'],
+  shape: { payload: [''] },
+  producers: [
+    {
+      at: `**.${ADDERS}`,
+      byName: true,
+      read: (call) => (call.name === 'addJobs' ? call.arg(0).items().map((job) => added(job.get('identifier'), job.get('payload'), job)) : added(call.arg(0), call.arg(1), call.arg(2))),
+    },
+    { at: 'AddJobFunction()', read: (call) => added(call.arg(0), call.arg(1), call.arg(2)) },
+    { at: '{quickAddJob,addJobAdhoc}', read: (call) => added(call.arg(1), call.arg(2), call.arg(3)) },
+    { at: '{run,runOnce}', read: (call) => cronLines(call, call.arg(0).get('crontab')) },
+    { at: 'parseCrontab', read: (call) => cronLines(call, call.arg(0)) },
+    {
+      at: '{parseCronItems,parseCronItem}',
+      read: (call) => call.arg(0).items().map((item) => ({
+        ...added(item.get('task'), item.get('payload'), item.get('options')),
+        schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
+      })),
+    },
+  ],
+  inText: { word: 'add_job', read: inQuery },
+  consumers: [
+    {
+      at: '{run,runOnce,runTaskList,runTaskListOnce}',
+      read: (call) => (call.name.startsWith('runTaskList') ? call.arg(1) : call.arg(0).get('taskList')).entries().map(({ key, value, at }) => ({
+        queue: key, handler: value, at, concurrency: call.arg(0).get('concurrency').number,
+      })),
+    },
+    {
+      at: 'Task',
+      from: 'nestjs-graphile-worker',
+      read: (call) => call.decorated.owner.decoratedMethods(/^TaskHandler\(\)$/).map(({ method }) => ({ queue: call.arg(0), handler: method, listed: call.decorated.owner })),
+    },
+  ],
+  setups: [{ at: '**.events.{on,once}', read: (call) => (/^job:(failed|error)$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: call.term('*'), handler: call.arg(1) } : undefined) }],
+  declared: (flow) => ({
+    consumers: taskFolders(flow).flatMap((folder) => tasksIn(flow, folder)),
+    producers: [
+      ...sqlProducers(flow.workspace).map((job) => ({ ...fromSql(job, (part) => sqlTerm(flow, part), (at) => at), at: job.at, via: job.via })),
+      ...crontabSchedules(flow.workspace).map(({ task, cron, maxAttempts, at }) => ({
+        queue: Term.of(flow, task), at, schedule: { cron, timeZone: 'UTC' }, retry: () => policyOf(setAt(maxAttempts, at)),
+      })),
+    ],
+  }),
+};

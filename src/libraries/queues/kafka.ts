@@ -1,0 +1,77 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { RetryPolicy } from '../../model/retry';
+import type { ConsumerSpec, Destination, Library, ProducerSpec } from '../library';
+import { UNLIMITED, byLibrary, fitsWildcard, waitsOf } from '../policy';
+
+const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
+const CONSUMER = '{**.consumer(),Consumer(),KafkaJS.Consumer()}';
+
+/** After its retries the consumer restarts and meets the same message, so the tries never end. */
+export function kafkaPolicy(): RetryPolicy {
+  const wait = (n: number): number => Math.min(30_000, 300 * 2 ** (n - 1));
+  return {
+    attempts: UNLIMITED,
+    backoff: byLibrary({ type: 'exponential', delayMs: 300, maxDelayMs: 30_000 }),
+    waits: waitsOf(byLibrary(6), (n) => [wait(n) * 0.8, wait(n) * 1.2]),
+  };
+}
+
+/** A topic's regular expression is read and never run: its alternatives become wildcards. Undefined where that is not possible. */
+function wildcardsOf(source: string): string[] | undefined {
+  const body = source.slice(1, source.lastIndexOf('/'));
+  const group = /\((?:\?:)?([^()]*)\)(?![*+?])/.exec(body);
+  if (group) {
+    const spelled = (group[1] ?? '').split('|').slice(0, 20).map((option) => wildcardsOf(`/${body.slice(0, group.index)}${option}${body.slice(group.index + group[0].length)}/`));
+    return spelled.includes(undefined) || body.split('(').length > 4 ? undefined : spelled.flatMap((patterns) => patterns ?? []);
+  }
+  const patterns = body.split('|').map((part) =>
+    `${part.startsWith('^') ? '' : '*'}${part.replace(/^\^|\$$/g, '').replace(/(\.|\\[wdS]|\[[^\]]*\])[*+]/g, '*').replace(/\\([.\-_/])/g, '$1')}${part.endsWith('$') ? '' : '*'}`);
+  return patterns.some((pattern) => /[\\[\]()?+{]/.test(pattern)) ? undefined : patterns;
+}
+
+export function subscribed(topic: Term, found: Destination): Destination[] {
+  if (!topic.values.some(({ kind }) => kind === 'regexp') || !found.queue.text.startsWith('/')) return [found];
+  const patterns = wildcardsOf(found.queue.text);
+  return [patterns ? { ...found, accepts: (queue) => patterns.some((pattern) => fitsWildcard(pattern, queue.text)) } : { ...found, queue: { text: '*' } }];
+}
+
+function sent(record: Term): ProducerSpec {
+  const [message] = record.get('messages').items();
+  return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: kafkaPolicy };
+}
+
+function running(call: PackageCall): ConsumerSpec[] {
+  const options = call.arg(0);
+  const group = call.callee.argumentOf(/\.consumer\(\)$/, 0);
+  const topics = call.siblings('subscribe').flatMap((subscription) => subscription.arg(0).get('topics').or(subscription.arg(0).get('topic')).items());
+  return (topics.length > 0 ? topics : [call.callee.argumentOf(/\.consumer\(\)$|Consumer\(\)$/, 1).or(call.unknown)]).map((topic) => ({
+    queue: topic,
+    handler: options.get('eachMessage').or(options.get('eachBatch')),
+    options,
+    group: group.get('groupId').or(group.get('kafkaJS.groupId')).string,
+    concurrency: options.get('partitionsConsumedConcurrently').number,
+    route: (_, found) => subscribed(topic, found),
+  }));
+}
+
+export const kafka: Library = {
+  name: 'kafka',
+  packages: ['kafkajs', '@confluentinc/kafka-javascript'],
+  receivers: 'producer|consumer|kafka',
+  shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
+  dispatchesOnPayload: false,
+  producers: [
+    { at: `${PRODUCER}.send`, read: (call) => call.arg(0).alternatives().map(sent) },
+    { at: `${PRODUCER}.sendBatch`, read: (call) => call.arg(0).get('topicMessages').items().map(sent) },
+    { at: '{Producer(),HighLevelProducer()}.produce', read: (call) => ({ queue: call.arg(0), payload: call.arg(2).decoded(), retry: kafkaPolicy }) },
+  ],
+  consumers: [
+    { at: `${CONSUMER}.run`, read: running },
+    {
+      at: 'KafkaConsumer().subscribe',
+      read: (call) => call.siblings('on').filter((listener) => listener.arg(0).string === 'data').flatMap((listener) =>
+        call.arg(0).items().map((topic): ConsumerSpec => ({ queue: topic, handler: listener.arg(1), shape: { payload: ['value'] }, route: (_, found) => subscribed(topic, found) }))),
+    },
+  ],
+};

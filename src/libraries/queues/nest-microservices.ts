@@ -1,0 +1,102 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { RetryPolicy } from '../../model/retry';
+import type { Destination, Library, Name, ProducerSpec, Setup, SetupSpec, Surroundings } from '../library';
+import { NO_BACKOFF, UNLIMITED, byLibrary } from '../policy';
+import { sameName } from './amqp-routing';
+import { kafkaPolicy, subscribed } from './kafka';
+
+const CLIENT = '{ClientProxy(),ClientKafka(),ClientKafkaProxy(),ClientRMQ(),ClientRmqProxy(),ClientProxyFactory.create()}';
+
+/** The library under a transport. Undefined where it is not known, and `other` for TCP, Redis and the like, which hold no jobs. */
+function transportOf(term: Term | undefined): 'kafka' | 'amqp' | 'other' | undefined {
+  if (term?.is(/^(Transport\.KAFKA$|ClientKafka)/)) return 'kafka';
+  return term?.is(/^(Transport\.RMQ$|ClientR[Mm][Qq])/) ? 'amqp' : term?.is(/^Transport\./) ? 'other' : undefined;
+}
+
+/** Where the options cannot be followed, the one transport that the workspace names. */
+function onlyTransport({ flow }: Surroundings): ReturnType<typeof transportOf> {
+  const named = (word: string): boolean => flow.search(word, new RegExp(String.raw`Transport\.${word}\b`)).length > 0;
+  return named('KAFKA') === named('RMQ') ? undefined : named('KAFKA') ? 'kafka' : 'amqp';
+}
+
+/** Over RabbitMQ, a pattern is a job of the configured queue. Where an end's queue cannot be told, the pattern alone links. */
+function overRabbit(around: Surroundings, options: Term | undefined, pattern: string): Destination[] {
+  const queues = options?.get('options.queue').isGiven ? around.namesOf(options.get('options.queue')) : [];
+  const isOpen = ({ text, variable }: Name): boolean => text === '*' || variable !== undefined;
+  return (queues.length > 0 ? queues : [{ text: '*' }]).map((queue) => ({
+    library: 'amqp',
+    queue,
+    job: pattern,
+    accepts: pattern === '*' ? undefined : (other, job) => job === pattern && (sameName(queue, other) || isOpen(queue) || isOpen(other)),
+  }));
+}
+
+/** An object pattern, `{ cmd: 'sum' }`, goes by its values. */
+function patternOf(term: Term): Term {
+  const values = term.isObject ? term.entries().map(({ value }) => value) : [];
+  return values.length === 1 && values[0] ? values[0] : values.length > 1 ? term.joined(values, '.') : term;
+}
+
+function route(around: Surroundings, found: Destination, pattern: Term, own: Term | undefined, configured: readonly Setup[]): Destination[] {
+  const options = configured.find((setup) => transportOf(setup.options?.get('transport')) !== 'other')?.options ?? configured[0]?.options;
+  const transport = transportOf(own) ?? transportOf(options?.get('transport')) ?? onlyTransport(around);
+  if (transport === 'amqp') return overRabbit(around, options, found.queue.text);
+  return transport === 'kafka' ? subscribed(pattern, { ...found, library: 'kafka', group: options?.get('options.consumer.groupId').string }) : [];
+}
+
+function emitted(call: PackageCall): ProducerSpec {
+  const { callee } = call;
+  const pattern = patternOf(call.arg(0));
+  const clients = (around: Surroundings): Setup[] => {
+    const made = callee.argumentOf(/^ClientProxyFactory\.create\(\)$/, 0);
+    if (made.isObject && made.place) return [{ kind: 'client', name: made, options: made, place: made.place }];
+    return around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
+  };
+  const isKafka = (around: Surroundings): boolean => route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library === 'kafka';
+  // With RabbitMQ, `noAck` is on unless the server turns it off, so a throw loses the message.
+  const rabbitPolicy = (around: Surroundings): RetryPolicy =>
+    ({ attempts: around.setups('server').some(({ options }) => options?.get('options.noAck').literal === false) ? UNLIMITED : byLibrary(1), backoff: byLibrary(NO_BACKOFF) });
+  return {
+    queue: pattern,
+    payload: call.arg(1).get('value').isObject ? call.arg(1).get('value') : call.arg(1),
+    route: (around, found) => route(around, found, pattern, callee, clients(around)).map(({ group: _, ...destination }) => destination),
+    retry: (around) => (isKafka(around) ? kafkaPolicy() : rabbitPolicy(around)),
+  };
+}
+
+const server = (call: PackageCall, options: Term): SetupSpec => ({ kind: 'server', name: call.term(''), options: options.get('useFactory').result().or(options) });
+
+/** The servers of the handler's own application: those that share the longest path with it. */
+function serversOf(around: Surroundings): Setup[] {
+  const all = around.setups('server');
+  const folder = all[0]?.place.file.replace(/[^/]*$/, '') ?? '';
+  return around.file.startsWith(folder) ? all.filter(({ place }) => place.file.replace(/[^/]*$/, '') === folder) : [];
+}
+
+export const nestMicroservices: Library = {
+  name: 'kafka',
+  packages: ['@nestjs/microservices'],
+  receivers: 'client|kafka|proxy',
+  shape: { payload: [''] },
+  dispatchesOnPayload: false,
+  producers: [{ at: `${CLIENT}.{emit,send,emitBatch}`, read: emitted }],
+  consumers: [{
+    at: '{EventPattern,MessagePattern}',
+    read: (call) => call.arg(0).items().map(patternOf).map((pattern) => ({
+      queue: pattern,
+      handler: call.decorated.method,
+      listed: call.decorated.owner,
+      route: (around, found) => route(around, found, pattern, call.arg(1), serversOf(around)),
+    })),
+  }],
+  setups: [
+    {
+      at: 'ClientsModule.{register,registerAsync}',
+      read: (call) => (call.arg(0).isObject ? call.arg(0).get('clients') : call.arg(0)).items()
+        .map((client) => ({ kind: 'client', name: client.get('name'), options: client.get('useFactory').result().or(client) })),
+    },
+    { at: 'NestFactory.createMicroservice', from: '@nestjs/core', read: (call) => server(call, call.arg(1)) },
+    { at: 'NestFactory.create().connectMicroservice', from: '@nestjs/core', read: (call) => server(call, call.arg(0)) },
+  ],
+};

@@ -1,0 +1,126 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { RetryPolicy } from '../../model/retry';
+import type { Library, Name, ProducerSpec, Surroundings } from '../library';
+import {
+  type Layer, NO_BACKOFF, byLibrary, cronSchedule, dedupeSetting, durationOf, fitsWildcard, majorOf, numberSetting, optionIn, settingOf, waitsOf,
+} from '../policy';
+
+const BOSS = '{(),PgBoss()}';
+const MADE = /^(PgBoss)?\(\)$/;
+const LATEST = 12;
+const WEEK = { keep: 'limited', ageMs: 7 * 86_400_000 } as const;
+
+/** 9: call, constructor. 10: call, queue, constructor. From 11 the constructor's options are ignored. */
+function layersOf(call: PackageCall, options: Term, around: Surroundings, queue: Name): Layer[] {
+  const major = majorOf(around.version, LATEST);
+  const own = call.callee.argumentOf(MADE, 0);
+  const constructed = own.isObject ? own : around.setups('boss').find((setup) => setup.options?.isObject)?.options;
+  const queues = major >= 10 ? around.setups('queue', queue).map((setup): Layer => ({ origin: 'queue', options: setup.options })) : [];
+  return [{ origin: 'call', options }, ...queues, ...(major <= 10 ? [{ origin: 'queue' as const, root: true, options: constructed }] : [])];
+}
+
+function policyOf(layers: readonly Layer[], version: string | undefined): RetryPolicy {
+  const major = majorOf(version, LATEST);
+  const [delay, growing] = [optionIn(layers, 'retryDelay'), optionIn(layers, 'retryBackoff')];
+  const isGrowing = growing?.term.literal === true;
+  const own = optionIn(layers, 'retryLimit');
+  // In 9, a call's 0 loses to the constructor, and a delay or backoff alone allows one retry.
+  const limit = major <= 9 && own?.term.number === 0 ? (optionIn(layers.slice(1), 'retryLimit') ?? own) : own;
+  const floor = major <= 9 && (isGrowing || Boolean(delay?.term.number)) ? 2 : 1;
+  const attempts = numberSetting(limit, (retries) => Math.max(floor, retries + 1)) ?? byLibrary(major <= 9 ? floor : 3);
+  const seconds = delay ? delay.term.number : 0;
+  const delayMs = seconds === undefined ? null : (isGrowing ? Math.max(1, seconds) : seconds) * 1000;
+  const maxDelayMs = (optionIn(layers, 'retryDelayMax')?.term.number ?? Infinity) * 1000;
+  const isAdded = major === 11 || /^12\.[0-5]\./.test(version ?? '');
+  const source = isGrowing ? growing : delay;
+  const expiry = ([['expireInSeconds', 1000], ['expireInMinutes', 60_000], ['expireInHours', 3_600_000]] as const)
+    .flatMap(([key, unit]) => numberSetting(optionIn(layers, key), (value) => value * unit) ?? []);
+  return {
+    attempts,
+    backoff: source && (isGrowing || delayMs !== 0) ? settingOf(source, { type: isGrowing ? 'exponential' : 'fixed', delayMs }) : byLibrary(NO_BACKOFF),
+    waits: waitsOf(attempts, (n) => {
+      if (delayMs === null || !isGrowing) return delayMs ?? undefined;
+      const wait = (spread: number): number => Math.min(maxDelayMs, isAdded ? delayMs + 1000 * 2 ** (n - 1) * spread : delayMs * 2 ** (n - 1) * spread);
+      return [wait(1), wait(2)];
+    }),
+    delayMs: numberSetting(optionIn(layers.slice(0, 1), 'startAfter'), (value) => value * 1000),
+    timeoutMs: expiry[0] ?? byLibrary(900_000),
+    dedupeKey: dedupeSetting(optionIn(layers.slice(0, 1), 'singletonKey'), 'singletonKey'),
+    keepCompleted: byLibrary(WEEK),
+    keepFailed: byLibrary(WEEK),
+  };
+}
+
+function sent(call: PackageCall, queue: Term, payload: Term, options: Term): ProducerSpec {
+  return {
+    queue, payload, options,
+    attempts: options.get('retryLimit'),
+    prefix: call.callee.argumentOf(MADE, 0).isObject ? call.callee.argumentOf(MADE, 0).get('schema').or('pgboss') : undefined,
+    retry: (around, name) => policyOf(layersOf(call, options, around, name), around.version),
+  };
+}
+
+export const pgBoss: Library = {
+  name: 'pg-boss',
+  packages: ['pg-boss'],
+  receivers: 'boss|queue',
+  shape: { payload: ['data', '*.data', '0.data'] },
+  producers: [
+    {
+      at: `${BOSS}.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced}`,
+      read: (call) => {
+        const request = call.arg(0);
+        const spec = request.isObject ? sent(call, request.get('name'), request.get('data'), request.get('options')) : sent(call, request, call.arg(1), call.arg(2));
+        const after = call.name === 'sendAfter' ? { origin: 'call' as const, term: call.arg(3) } : undefined;
+        const delayMs = after && settingOf(after, after.term.number === undefined ? durationOf(after.term) : after.term.number * 1000);
+        return delayMs ? { ...spec, retry: (...args) => ({ ...spec.retry(...args), delayMs }) } : spec;
+      },
+    },
+    {
+      at: `${BOSS}.insert`,
+      read: (call) => (call.arg(0).isText || call.arg(1).isList
+        ? call.arg(1).items().map((job) => sent(call, call.arg(0), job.get('data'), job))
+        : call.arg(0).items().map((job) => sent(call, job.get('name'), job.get('data'), job))),
+    },
+    { at: `${BOSS}.schedule`, read: (call) => ({ ...sent(call, call.arg(0), call.arg(2), call.arg(3)), schedule: cronSchedule(call.arg(1), call.arg(3).get('tz').or('UTC')) }) },
+    {
+      at: `${BOSS}.publish`,
+      read: (call) => ({
+        ...sent(call, call.arg(0), call.arg(1), call.arg(2)),
+        // An event reaches the queues that subscribe to it.
+        route: (around, event) => {
+          const queues = around.setups('subscription', event.queue).flatMap(({ names: [queue] = [] }) => (queue ? around.namesOf(queue) : []));
+          return queues.length > 0 ? queues.map((queue) => ({ queue, job: null })) : [event];
+        },
+      }),
+    },
+  ],
+  consumers: [
+    {
+      at: `${BOSS}.work`,
+      read: (call) => ({
+        queue: call.arg(0),
+        handler: call.arg(-1),
+        options: call.count > 2 ? call.arg(1) : undefined,
+        concurrency: call.count > 2 ? call.arg(1).get('localConcurrency').or(call.arg(1).get('teamConcurrency')).number : undefined,
+        route: (around, found) => [
+          majorOf(around.version, LATEST) <= 9 && call.arg(0).string?.includes('*') ? { ...found, accepts: (queue) => fitsWildcard(found.queue.text, queue.text) } : found,
+        ],
+      }),
+    },
+    // Before version 7, `subscribe` registered a handler.
+    { at: `${BOSS}.subscribe`, read: (call) => (call.arg(-1).isFunction ? { queue: call.arg(0), handler: call.arg(-1) } : undefined) },
+    { at: `${BOSS}.fetch`, read: (call) => ({ queue: call.arg(0), handler: call.enclosing, fetches: true }) },
+  ],
+  setups: [
+    { at: `${BOSS}.{createQueue,updateQueue}`, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },
+    { at: `${BOSS}.subscribe`, read: (call) => ({ kind: 'subscription', name: call.arg(0), names: [call.arg(1)] }) },
+    { at: '{,PgBoss}', read: (call) => ({ kind: 'boss', name: call.term(''), options: call.arg(0) }) },
+  ],
+  deadLetters: (around, { queue }, ends) => [...around.setups('queue', queue), ...ends].flatMap(({ options }) => {
+    const target = options?.get('deadLetter');
+    const place = target?.place;
+    return target && place ? around.namesOf(target).filter(({ text }) => text !== '*').map(({ text }) => ({ queue: text, place })) : [];
+  }),
+};

@@ -1,0 +1,126 @@
+import type { PackageCall } from '../../flow/package-call';
+import type { Term } from '../../flow/term';
+import type { RetryPolicy } from '../../model/retry';
+import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Surroundings } from '../library';
+import { UNLIMITED, byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
+
+const CLIENT = '{**.workflow,WorkflowClient(),**.getWorkflowClient()}';
+const PROXY = /^proxy(Local)?Activities\(\)$/;
+const ANY: Name = { text: '*' };
+
+/** An activity is tried without limit, and a workflow once, unless `retry` says otherwise. */
+function policyOf(options: Term, isActivity: boolean): RetryPolicy {
+  const layers = [{ origin: 'call' as const, options }];
+  const retry = optionIn(layers, 'retry');
+  const limit = optionIn(layers, 'retry.maximumAttempts');
+  const attempts = limit && limit.term.number !== 0 && !limit.term.is(/^Infinity$/) ? settingOf(limit, limit.term.number) : isActivity || retry ? UNLIMITED : byLibrary(1);
+  const duration = (key: string): number | undefined => durationOf(options.get(key));
+  const [delayMs, factor] = [duration('retry.initialInterval') ?? 1000, options.get('retry.backoffCoefficient').number ?? 2];
+  const maxDelayMs = duration('retry.maximumInterval') ?? delayMs * 100;
+  const backoff = { type: factor === 1 ? 'fixed' as const : 'exponential' as const, delayMs, factor, maxDelayMs };
+  const timeout = optionIn(layers, isActivity ? 'startToCloseTimeout' : 'workflowExecutionTimeout');
+  return {
+    attempts,
+    backoff: retry ? settingOf(retry, backoff) : byLibrary(backoff),
+    waits: waitsOf(attempts, (n) => Math.min(maxDelayMs, delayMs * factor ** (n - 1))),
+    timeoutMs: timeout && settingOf(timeout, durationOf(timeout.term)),
+    delayMs: numberSetting(optionIn(layers, 'startDelay')),
+    dedupeKey: isActivity ? undefined : dedupeSetting(optionIn(layers, 'workflowId'), 'workflowId'),
+  };
+}
+
+/** Without a task queue of its own, a call goes to that of the workflow that makes it. */
+function inWorkflowQueue(around: Surroundings, queue: Term, found: Destination): Destination[] {
+  if (queue.isGiven) return [found];
+  const workers = around.setups('workflows');
+  const owning = workers.filter(({ options }) => options?.entries().some(({ value }) => value.place?.file === around.file));
+  const names = (owning.length > 0 ? owning : workers).flatMap(({ name }) => around.namesOf(name));
+  return [{ ...found, queue: new Set(names.map(({ text }) => text)).size === 1 ? (names[0] ?? ANY) : ANY }];
+}
+
+function started(workflow: Term, options: Term, payload = options.get('args.0')): ProducerSpec {
+  const queue = options.get('taskQueue');
+  return {
+    queue, payload, options,
+    job: workflow.functionName(),
+    schedule: options.get('cronSchedule').isText ? cronSchedule(options.get('cronSchedule'), options.get('timeZone').or('UTC')) : undefined,
+    route: (around, found) => inWorkflowQueue(around, queue, found),
+    retry: () => policyOf(options, false),
+  };
+}
+
+function activity(call: PackageCall): ProducerSpec {
+  const options = call.callee.argumentOf(PROXY, 0);
+  const queue = options.get('taskQueue');
+  // A task queue that a workflow is told at run time is no reason to move the site: the activity's name links it.
+  return { queue: queue.settled(), job: call.term(call.name), payload: call.arg(0), route: (around, found) => inWorkflowQueue(around, queue, found), retry: () => policyOf(options, true) };
+}
+
+function scheduled(call: PackageCall): ProducerSpec {
+  const action = call.arg(0).get('action');
+  const spec = call.arg(0).get('spec');
+  const [interval] = spec.get('intervals').items();
+  const schedule = { cron: spec.get('cronExpressions.0').string, everyMs: interval && durationOf(interval.get('every')), timeZone: spec.get('timezone').or('UTC').string };
+  return { ...started(action.get('workflowType'), action), schedule };
+}
+
+function served(queue: Term, job: Term, handler: Term, at: ConsumerSpec['at']): ConsumerSpec {
+  const isOpen = ({ text }: Name): boolean => text === '*';
+  const route: ConsumerSpec['route'] = (_, found) =>
+    [{ ...found, accepts: (other, name) => name === found.job && (isOpen(found.queue) || isOpen(other) || other.text === found.queue.text) }];
+  return { queue, job, handler, at, route };
+}
+
+function workflowsOf(call: PackageCall, worker: Term): Term {
+  const bundled = worker.get('workflowBundle').argumentOf(/^bundleWorkflowCode\(\)$/, 0).get('workflowsPath');
+  return worker.get('workflowsPath').or(bundled).module(call.file);
+}
+
+/** An activity that several workers have is on any queue. */
+function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[] {
+  const workflows = workers.flatMap((worker) => workflowsOf(call, worker).entries().filter(({ value }) => value.isFunction)
+    .map(({ key, value }) => served(worker.get('taskQueue').settled(), key, value, value.functionPlace)));
+  const [first] = workers;
+  const queue = workers.length === 1 && first ? first.get('taskQueue').settled() : call.term('*');
+  const plain = workers.flatMap((worker) => worker.get('activities').members().filter(({ value }) => value.isFunction || value.values.some(({ needs }) => needs)));
+  const decorated = workers.slice(0, 2).flatMap((worker) => worker.get('activityClasses').items()).flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
+  return [
+    ...workflows,
+    ...plain.map(({ key, value }) => served(queue, key, value, value.functionPlace)),
+    ...decorated.map(({ name, method, decorator, at }) => {
+      const given = decorator.argumentOf(/./, 0);
+      return served(queue, (given.isObject ? given.get('name') : given).or(name), method, at);
+    }),
+  ];
+}
+
+function workersOf(call: PackageCall): Term[] {
+  if (call.name === 'create') return [call.arg(0)];
+  const options = call.arg(0).get('useFactory').result().or(call.arg(0));
+  return [...options.get('workers').items(), ...options.get('worker').items().map((worker) => worker.withDefault('taskQueue', options.get('taskQueue')))];
+}
+
+const WORKERS = '{Worker.create,TemporalModule.register,TemporalModule.registerAsync}';
+
+export const temporal: Library = {
+  name: 'temporal',
+  packages: ['@temporalio/workflow', '@temporalio/client', '@temporalio/worker', 'nestjs-temporal-core'],
+  receivers: 'workflow|temporal',
+  shape: { payload: [''] },
+  dispatchesOnPayload: false,
+  matchesByJob: true,
+  producers: [
+    { at: `${CLIENT}.{start,execute,signalWithStart}`, read: (call) => started(call.arg(0), call.arg(1)) },
+    { at: '{startChild,executeChild}', read: (call) => started(call.arg(0), call.arg(1)) },
+    { at: 'continueAsNew', read: (call) => started(call.outermostFunction, call.term(undefined), call.arg(0)) },
+    { at: 'TemporalService().startWorkflow', read: (call) => started(call.arg(0), call.arg(2), call.arg(1).get('0')) },
+    { at: '{**.schedule,ScheduleClient()}.create', read: scheduled },
+    { at: '{proxyActivities,proxyLocalActivities}().*', read: activity },
+  ],
+  consumers: [{ at: WORKERS, read: (call) => consumersOf(call, workersOf(call)) }],
+  setups: [{
+    at: WORKERS,
+    read: (call) => workersOf(call).map((worker) => ({ kind: 'workflows', name: worker.get('taskQueue'), options: workflowsOf(call, worker) }))
+      .filter(({ options }) => options.values.some(({ kind }) => kind !== 'unknown' || options.values.some(({ needs }) => needs))),
+  }],
+};
