@@ -1,0 +1,104 @@
+import { type Target, enter, targetsOf } from '../../flow/calls';
+import { construct, lineageOf } from '../../flow/classes';
+import { waitsForIo } from '../../flow/conditions';
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { wrappedFunctions } from '../../flow/packages/externals';
+import { elementArguments } from '../../flow/parameters';
+import { type External, type FunctionValue, type Value, isSubstantial, patternOf } from '../../flow/value';
+import { type EffectMatch, effectOf } from '../../libraries/effects';
+import { nameOf, uncast } from '../../syntax/names';
+import { codeOf } from '../../syntax/place';
+import type { Call, Expr } from '../../syntax/tree';
+import { uniqueBy } from '../order';
+import { isBuiltIn, isWorkingData } from './plain-data';
+import { runOf, sharedFrame } from './runs';
+import type { CallStep, Run } from './step';
+
+/** Among more targets than this, following them all would say nothing of any. */
+const MAX_TARGETS = 16;
+const LEVEL = /^(log|info|warn|warning|error|debug|trace|verbose|fatal|silly|child)$/;
+const MEASURE = /^(log|debug|capture(Exception|Message)|traceException|record(Increment|Gauge|Histogram|Distribution)|log(Error|Info|Warn|Warning|Debug))$/;
+const INSTRUMENT = /^_?(console|\w*logger|log|logSchema|metrics?|statsd|span)$/i;
+export const PROMISE_METHOD = /^(then|catch|finally)$/;
+
+export function isLogging({ callee, name }: Call): boolean {
+  const receiver = callee.kind === 'member' ? (nameOf(callee.object) ?? '') : '';
+  return MEASURE.test(name) || INSTRUMENT.test(receiver) || (LEVEL.test(name) && /log/i.test(receiver));
+}
+
+/** The calls that are chained in one expression up to this one, first to last. */
+export function chainTo(call: Call): Call[] {
+  const receiver = uncast(call.callee.kind === 'member' ? call.callee.object : call.callee);
+  return receiver.kind === 'call' && receiver.use === 'chained' ? [...chainTo(receiver), call] : [call];
+}
+
+/** The last call of the chain that a call is in. Its `use` is what becomes of the promise. */
+export const chainEnd = (call: Call): Call => (call.use === 'chained' && call.then ? chainEnd(call.then) : call);
+
+function effectAt(flow: Flow, call: Call, frame: Frame, external: External | undefined): EffectMatch | undefined {
+  const isLast = call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '');
+  if (!isLast || call.isNew || PROMISE_METHOD.test(call.name) || (!external && call.callee.kind !== 'member')) return undefined;
+  const { module } = call.fn;
+  const chain = chainTo(call).filter(({ isNew }) => !isNew);
+  const [first] = call.args;
+  const commands = call.name === 'send' && first && external?.package.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
+  const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
+  const imported = external && call.callee.kind === 'ref' ? (/[\w$]+$/.exec(external.path)?.[0] ?? []) : [];
+  const text = (): string => chain.flatMap(({ args }) => args).map((arg, index) => {
+    const isNamed = index < 2 && arg.kind !== 'literal' && arg.kind !== 'object' && arg.kind !== 'function' && !waitsForIo(arg);
+    const values = isNamed ? evaluate(flow, arg, frame) : [];
+    const known = values.map((value) => (value.kind === 'object' ? codeOf(value.frame.fn.module, value.node, 400) : patternOf(value)));
+    return `${codeOf(module, arg, 1200)} ${known.join(' ')} `;
+  }).join('');
+  const path = external?.path ?? codeOf(module, call.callee, 200).replace(/[\s?!]/g, '');
+  return effectOf({ package: external?.package, path, names: [...chain.map(({ name }) => name), ...command].concat(imported), text });
+}
+
+function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[] {
+  if (callee.kind === 'external') return wrappedFunctions(flow, callee);
+  if (callee.kind !== 'class') return [callee];
+  const base = lineageOf(flow, callee).classes.find(({ node }) => node.construct);
+  return base?.node.construct ? [{ kind: 'function', fn: base.node.construct, closure: base.frame, self: [construct(callee, args)] }] : [];
+}
+
+/** A function that builds the configuration is not followed: only the fields that are then read count. */
+function buildsConfig(flow: Flow, call: Call, frame: Frame): boolean {
+  return /(config|configuration|settings|env|environment)$/i.test(call.name) && call.use !== 'awaited' && !call.argumentOf && call.args.every(({ kind }) => kind !== 'literal')
+    && evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || kind === 'instance');
+}
+
+function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
+  const expr = uncast(written);
+  if (expr.kind === 'function') return [frame.descend(expr)];
+  if (expr.kind === 'object') return depth < 2 ? expr.properties.flatMap(({ value }) => (value.kind === 'function' ? callbacksIn(flow, value, call, frame, depth + 1) : [])) : [];
+  const isNamed = expr.kind === 'ref' || expr.kind === 'member' || (expr.kind === 'call' && expr.name === 'bind');
+  const callees = isNamed && !isWorkingData(expr) && !waitsForIo(expr) ? evaluate(flow, expr, frame).filter((value) => value.kind === 'function') : [];
+  return callees.slice(0, 1).map((callee) => {
+    const args = /^(map|forEach|flatMap)$/.test(call.name) ? elementArguments(flow, frame, call) : undefined;
+    return args ? enter(callee, args, { call, frame }) : sharedFrame(flow, callee);
+  });
+}
+
+/** What a call runs, and what it does outside the process. */
+export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
+  if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
+  const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object));
+  const targets = isPlain ? [] : targetsOf(flow, call, frame);
+  const functions = uniqueBy(
+    targets.flatMap((target) => functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : []))),
+    ({ callee }: { callee: FunctionValue }) => callee.fn,
+  );
+  const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
+  const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
+  const isLost = !isPlain && targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
+  const { external, effect } = matches.find((match) => match.effect) ?? matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
+  const followed = functions.length > MAX_TARGETS || (functions.length > 0 && buildsConfig(flow, call, frame)) ? [] : functions;
+  const callbacks = call.name === 'bind' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
+  const runs: Run[] = [
+    ...followed.map(({ callee, args }) => ({ frame: runOf(flow, callee, args, { call, frame }), possible: followed.length > 1, isCallback: false })),
+    ...callbacks.map((callback) => ({ frame: callback, possible: false, isCallback: true })),
+  ];
+  return { kind: 'call', op: call, frame, runs, external, effect };
+}

@@ -1,0 +1,76 @@
+import { slotsOf } from '../../flow/collections';
+import { waitsForIo } from '../../flow/conditions';
+import { evaluate, force } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { invocationsOf } from '../../flow/packages/externals';
+import { type Invocation, type Lazy, type Source, type Value, type Values, onlyString } from '../../flow/value';
+import { isSharedClient, readsFlag } from '../../libraries/effects';
+import { uncast } from '../../syntax/names';
+import type { Expr, Operation } from '../../syntax/tree';
+import { uniqueBy } from '../order';
+import type { CallStep, ConfigStep } from './step';
+
+type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
+
+const MAX_NESTING = 4;
+const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var)$/;
+const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
+
+function variablesOf(values: Values): Variable[] {
+  const isBare = (value: Value, name: string): boolean =>
+    (value.kind === 'env' && value.name === name && value.env?.length === 1) || (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
+  const [only] = values;
+  const fallback = values.length === 1 && only?.kind === 'constant' && only.env?.length === 1 ? only.value : undefined;
+  return [...new Set(values.flatMap(({ env }) => env ?? []))].map((name) => ({ name, fallback, bare: values.some((value) => isBare(value, name)) }));
+}
+
+/** The variables that a value which is read comes from. An object's fields count only when they are read. */
+export function configSteps(values: Values, op: Operation, frame: Frame, tested: boolean): ConfigStep[] {
+  return values.some(({ env }) => env) ? variablesOf(values).map((variable) => ({ kind: 'config', op, frame, tested, ...variable })) : [];
+}
+
+/** The variables anywhere in what is handed to a package, which reads all of it. */
+function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
+  if ('expr' in arg && (arg.expr.kind === 'literal' || arg.expr.kind === 'function' || waitsForIo(arg.expr))) return [];
+  const values = force(flow, arg);
+  const at: Source | undefined = 'expr' in arg ? arg.frame.at(arg.expr) : undefined;
+  const nested = depth >= MAX_NESTING ? [] : values.flatMap((value): readonly Lazy[] => {
+    if (value.kind === 'object' || value.kind === 'array' || value.kind === 'rest') return slotsOf(flow, value).slice(0, 40).map((slot) => slot.value);
+    return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
+  });
+  return [...variablesOf(values).map((variable) => ({ ...variable, at })), ...nested.flatMap((part) => variablesIn(flow, part, depth + 1))];
+}
+
+function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
+  return flow.remember('set-up', invocation, () => uniqueBy((invocation.args ?? []).flatMap((arg) => variablesIn(flow, arg, 0)), ({ name }) => name), []);
+}
+
+/** The arguments, and parts of them, that are objects built somewhere else. */
+function wholeObjects(written: Expr): Expr[] {
+  const expr = uncast(written);
+  if (expr.kind === 'object') return expr.properties.flatMap(({ value }) => wholeObjects(value));
+  return expr.kind === 'ref' || expr.kind === 'member' || expr.kind === 'call' ? [expr] : [];
+}
+
+const makesClient = ({ call }: Invocation): boolean => call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(call.name));
+
+/** The configuration behind a call into a package: a setting or flag that it asks for, and what its client was made with. */
+export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: CallStep): ConfigStep[] {
+  if (!external) return [];
+  if (SETTINGS_PACKAGE.test(external.package) || external.path === 'Deno.env.get') {
+    const isTested = /^\s*(\?\?|\|\||&&|[=!]==?|\?)/.test(op.fn.module.text.slice(op.end, op.end + 40));
+    return configSteps(evaluate(flow, op, frame), op, frame, isTested);
+  }
+  if (readsFlag(external.package, op.name)) {
+    const [name] = op.args.flatMap((arg) => onlyString(evaluate(flow, arg, frame)) ?? []);
+    return name === undefined ? [] : [{ kind: 'config', op, frame, name, bare: false, tested: true, isFlag: true }];
+  }
+  if (SCHEMA_PACKAGE.test(external.package) || (external.package === 'global' && !effect)) return [];
+  const isSetUp = makesClient({ path: '', call: op });
+  const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
+  const own = given.filter((expr) => !waitsForIo(expr) && evaluate(flow, expr, frame).some(({ kind }) => kind === 'object')).flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
+  const variables = [...invocationsOf(external).filter(makesClient).flatMap((invocation) => setUpBy(flow, invocation)), ...own];
+  const shared = variables.length > 0 && isSharedClient(external.package);
+  return variables.map((variable) => ({ kind: 'config', op, frame, tested: false, shared, ...variable }));
+}

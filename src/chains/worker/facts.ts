@@ -1,0 +1,75 @@
+import type { Place } from '../../model/place';
+import type { ConfigRead, Effect, Exit, IdempotencySign, ReadField, Throw, UnsharedState } from '../../model/worker';
+
+/** An effect with what the rules need to know of it. */
+export interface EffectFacts {
+  effect: Effect;
+  /** The outermost call on the way to it, in the job's own function. */
+  entry: Place;
+  /** It goes out to a person, or takes money. */
+  once?: 'message' | 'payment';
+  /** What keeps a retry from doing it again. */
+  guard?: IdempotencySign;
+  /** Its own failure is caught, and the job goes on. */
+  caught: boolean;
+  /** It runs only after something has failed. */
+  onFailure: boolean;
+  /** What can fail the job after it has happened: the next round of a loop, or later work. */
+  repeatedBy?: Place & { name: string; loop: boolean };
+  inStep: boolean;
+  /** The start of a file's path, where it is known. */
+  path?: string;
+}
+
+export interface FieldFacts {
+  field: ReadField;
+  /** The handler throws without it. */
+  throws: boolean;
+  /** Where the handler uses it as more than JSON, and with which method. */
+  usedAs?: Place & { method: string };
+}
+
+/** A condition on variables under which the job throws or skips its effect. */
+export interface Gate {
+  place: Place;
+  condition: string;
+  env: readonly string[];
+  throws: boolean;
+  /** The effect that does not happen. */
+  effect: Effect;
+  /** Whether the job stops here with these values; the other variables are unset. Undefined where it cannot be told. */
+  closes(values: ReadonlyMap<string, string>): boolean | undefined;
+}
+
+export interface Named extends Place {
+  name: string;
+}
+
+/** How a handler tells its library what became of the job. */
+export interface Settling {
+  /** Catches around the main work that end normally. */
+  swallowed: (Named & { effect: Effect })[];
+  /** Work that nothing waits for. */
+  dropped: (Named & { effect: Effect; caught: boolean; isMain: boolean })[];
+  /** The end of a path that never calls back. */
+  doneSkipped?: Named;
+  /** Acknowledgements that come before the work. */
+  earlyAcks: (Named & { effect: Effect })[];
+  /** Failures that put the message back, with no count in sight. */
+  requeues: Named[];
+}
+
+/** What one consumer's handler does for one job. It is worked out again only when a file that it rests on changes. */
+export interface HandlerFacts extends Settling {
+  config: ConfigRead[];
+  effects: EffectFacts[];
+  throws: Throw[];
+  exits: Exit[];
+  gates: Gate[];
+  fields: FieldFacts[];
+  state: UnsharedState[];
+  idempotency: IdempotencySign[];
+  /** The handler has Inngest steps. */
+  hasSteps: boolean;
+  ranges: Record<string, [number, number][]>;
+}

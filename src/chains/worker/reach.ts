@@ -1,0 +1,128 @@
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import type { NamedPlace, Place } from '../../model/place';
+import { regionsOf } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
+import type { Call, Fn, Region } from '../../syntax/tree';
+import type { CallStep, Run, Step } from './step';
+import { summaryOf } from './summary';
+
+const MAX_DEPTH = 16;
+const MAX_STEPS = 40_000;
+/** How often one walk goes through a function that has effects, or that gets other arguments. */
+const MAX_VISITS = 4;
+const MAX_PATH = 6;
+
+/** A step as one walk meets it. */
+export interface Reached<S extends Step = Step> {
+  step: S;
+  /** The call that runs the step's function, and how it does. Both are absent in the function where the walk starts. */
+  via: Reached<CallStep> | undefined;
+  run: Run | undefined;
+  /** A call on the way has several possible targets. */
+  possible: boolean;
+  /** Its index in the walk. The steps under a call are those after it, up to and including `last`. */
+  order: number;
+  last: number;
+  /** The call is one of the walk's enqueues. */
+  enqueues?: boolean;
+}
+
+export interface Reach {
+  /** In the order in which they run. A callback runs at the call that it is given to. */
+  steps: readonly Reached[];
+  functions: ReadonlySet<Fn>;
+}
+
+export interface ReachOptions {
+  /** The calls that enqueue. The walk goes into those that map to true, which are wrappers with work of their own. */
+  enqueues?: ReadonlyMap<Call, boolean>;
+  maxDepth?: number;
+}
+
+class Walk {
+  readonly steps: Reached[] = [];
+  readonly visits = new Map<Fn, { count: number; definite: boolean; hasEffects: boolean; frames: Frame[]; active: boolean }>();
+  private effects = 0;
+
+  constructor(private readonly flow: Flow, private readonly options: ReachOptions) {}
+
+  visit(frame: Frame, via: Reached<CallStep> | undefined, run: Run | undefined, depth: number): void {
+    const possible = via?.possible === true || run?.possible === true;
+    const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
+    const isNew = !seen.frames.includes(frame);
+    // A helper that is handed a variable's name reads another variable each time.
+    const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * 16 : MAX_VISITS;
+    const isWanted = (!possible && !seen.definite) || ((isNew || seen.hasEffects) && seen.count < limit);
+    if (seen.hasEffects) this.effects += 1;
+    if (!isWanted || seen.active || depth > (this.options.maxDepth ?? MAX_DEPTH) || this.steps.length > MAX_STEPS) return;
+    this.visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || !possible, active: true }));
+    if (isNew) seen.frames.push(frame);
+    const before = this.effects;
+    for (const step of summaryOf(this.flow, frame)) {
+      const reached: Reached = { step, via, run, possible, order: this.steps.length, last: this.steps.length };
+      this.steps.push(reached);
+      if (is(reached, 'call')) this.follow(reached, depth);
+    }
+    seen.hasEffects ||= this.effects > before;
+    seen.active = false;
+  }
+
+  private follow(reached: Reached<CallStep>, depth: number): void {
+    const { op, runs, effect } = reached.step;
+    const goesOn = this.options.enqueues?.get(op);
+    if (goesOn !== undefined) reached.enqueues = true;
+    if (effect || reached.enqueues) this.effects += 1;
+    if (goesOn !== false) for (const run of runs) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1);
+    reached.last = this.steps.length - 1;
+  }
+}
+
+/** Everything that a run does, through the functions that it really calls. For any call of a function, start at `flow.open(fn)`. */
+export function reachOf(flow: Flow, frame: Frame, options: ReachOptions = {}): Reach {
+  const walk = new Walk(flow, options);
+  walk.visit(frame, undefined, undefined, 0);
+  return { steps: walk.steps, functions: new Set(walk.visits.keys()) };
+}
+
+export function is<K extends Step['kind']>(reached: Reached, kind: K): reached is Reached<Step & { kind: K }> {
+  return reached.step.kind === kind;
+}
+
+export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): Reached<Step & { kind: K }>[] {
+  return steps.filter((reached) => is(reached, kind));
+}
+
+/** The calls that lead to a step, outermost first, and then the step. */
+export function lineTo(reached: Reached): Reached[] {
+  const line: Reached[] = [];
+  for (let at: Reached | undefined = reached; at; at = at.via) line.unshift(at);
+  return line;
+}
+
+/** The regions around a step and around each call that leads to it, each with the step that stands in it. */
+export function regionsOver(reached: Reached): { region: Region; at: Reached }[] {
+  return lineTo(reached).flatMap((at) => regionsOf(at.step.op.region).map((region) => ({ region, at })));
+}
+
+export function placeOfStep({ step }: Reached): Place {
+  const { module, span } = (step.kind === 'config' ? step.at : undefined) ?? step.frame.at(step.op);
+  return placeOf(module, span);
+}
+
+/** A callee as the code spells it, without `this` and without the arguments of chained calls. */
+export function calleeName(call: Call): string {
+  const code = codeOf(call.fn.module, call.callee, 400).replace(/^this\.|[\s?!]/g, '');
+  return /^[\w$.#]{1,60}$/.test(code) ? code : `${/^[\w$.#]*/.exec(code)?.[0] ?? ''}…${call.name}`;
+}
+
+/** A step as the report has it: its place, and the named calls that lead to it. A long path keeps its two ends. */
+export function reported(reached: Reached): Place & { path: NamedPlace[]; possible?: boolean } {
+  const calls = lineTo(reached).flatMap(({ via, run }) => (via && !run?.isCallback ? [via.step.op] : []));
+  const kept = calls.length > MAX_PATH ? [...calls.slice(0, MAX_PATH - 2), ...calls.slice(-2)] : calls;
+  const path = kept.map((call) => {
+    const { file, line, column } = placeOf(call.fn.module, call);
+    return { file, line, column, name: call.name };
+  });
+  return { ...placeOfStep(reached), path, possible: reached.possible || undefined };
+}

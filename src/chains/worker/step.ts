@@ -1,0 +1,71 @@
+import type { Frame } from '../../flow/frame';
+import type { External, Source } from '../../flow/value';
+import type { EffectMatch } from '../../libraries/effects';
+import type { ValueType } from '../../model/worker';
+import type { Call, Definition, Operation, Primitive } from '../../syntax/tree';
+
+/** A function that a call runs: its target, or a callback that it is given. */
+export interface Run {
+  frame: Frame;
+  possible: boolean;
+  isCallback: boolean;
+}
+
+export interface CallStep {
+  kind: 'call';
+  op: Call;
+  frame: Frame;
+  runs: readonly Run[];
+  /** What it calls in a package or the global scope. */
+  external?: External;
+  effect?: EffectMatch;
+  /** It only logs or measures, and is not followed. */
+  logs?: boolean;
+}
+
+export interface ConfigStep {
+  kind: 'config';
+  op: Operation;
+  frame: Frame;
+  name: string;
+  /** Where the variable is named, if that is in the set-up of a client and not at `op`. */
+  at?: Source;
+  /** What is read is the variable itself, with no default. */
+  bare: boolean;
+  /** The code copes with its absence here. */
+  tested: boolean;
+  /** What is read while the variable is unset, where that is one literal. */
+  fallback?: Primitive;
+  isFlag?: boolean;
+  /** It sets up the database's or the cache's client. */
+  shared?: boolean;
+}
+
+export interface FieldStep {
+  kind: 'field';
+  op: Operation;
+  frame: Frame;
+  /** Its path in the job. */
+  path: string;
+  /** `opened`: a member of it is taken, which throws if it is missing. `bound`: it only gets a name, or is logged or passed on. */
+  use: 'value' | 'opened' | 'optional' | 'bound' | 'validated';
+  type?: ValueType;
+  /** The method that is called on it. */
+  method?: string;
+}
+
+/** A read of something that lives in this process's memory, or of its clock. `store` is where the former is declared. */
+export interface StateStep {
+  kind: 'state';
+  op: Operation;
+  frame: Frame;
+  state: 'memory' | 'clock';
+  name: string;
+  store?: Source;
+}
+
+export interface ThrowStep { kind: 'throw'; op: Definition; frame: Frame }
+export interface ReturnStep { kind: 'return'; op: Definition; frame: Frame }
+
+/** One thing that a run of a function does. */
+export type Step = CallStep | ConfigStep | FieldStep | StateStep | ThrowStep | ReturnStep;

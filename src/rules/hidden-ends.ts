@@ -1,0 +1,23 @@
+import type { Report } from '../model/report';
+import { isSource } from '../workspace/file-kinds';
+import type { Workspace } from '../workspace/workspace';
+import type { RuleContext } from './rule';
+
+/** Whether two names with `*` for their run-time parts can be the same. */
+function canMatch(a: string, b: string): boolean {
+  const [left, right] = [a.split('*'), b.split('*')];
+  if (left.length === 1 && right.length === 1) return a === b;
+  if (left.length === 1) return canMatch(b, a);
+  const [head = '', tail = ''] = [left[0], left.at(-1)];
+  if (right.length === 1) return b.startsWith(head) && b.endsWith(tail) && left.every((part) => b.includes(part));
+  const [otherHead = '', otherTail = ''] = [right[0], right.at(-1)];
+  return (head.startsWith(otherHead) || otherHead.startsWith(head)) && (tail.endsWith(otherTail) || otherTail.endsWith(tail));
+}
+
+export function hiddenEnds(workspace: Workspace, { unresolved, skipped }: Pick<Report, 'unresolved' | 'skipped'>): RuleContext['mayBeHidden'] {
+  // A file that was not parsed may hold either end, if it cannot be read or speaks of queues at all.
+  const texts = skipped.filter(({ file }) => isSource(file)).map(({ file }) => workspace.read(file));
+  return ({ library, queue }, role) =>
+    unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue))
+    || texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));
+}

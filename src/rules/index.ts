@@ -1,0 +1,16 @@
+import type { Analysis } from '../chains/analyse';
+import type { Finding } from '../model/finding';
+import type { Report } from '../model/report';
+import type { Workspace } from '../workspace/workspace';
+import { findingsFrom } from './findings';
+import { hiddenEnds } from './hidden-ends';
+import type { Rule, RuleContext } from './rule';
+
+const RULES: readonly Rule[] = [
+];
+
+/** The findings of every rule, in the order of their places. */
+export function check(workspace: Workspace, analysis: Analysis, gaps: Pick<Report, 'unresolved' | 'skipped'>): Finding[] {
+  const context: RuleContext = { analysis, mayBeHidden: hiddenEnds(workspace, gaps) };
+  return findingsFrom(workspace, RULES.flatMap((rule) => analysis.chains.flatMap((facts) => rule.check(facts, context).map((fault) => ({ rule, chain: facts.chain, fault })))));
+}

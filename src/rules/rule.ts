@@ -1,0 +1,41 @@
+import type { Analysis, ChainFacts } from '../chains/analyse';
+import type { Chain } from '../model/chain';
+import type { Finding } from '../model/finding';
+import { type Message, message } from '../model/message';
+import type { Place } from '../model/place';
+import type { RuleId, Severity } from '../model/rule-ids';
+
+/** What a rule has found in one chain. */
+export interface Fault {
+  at: Place;
+  severity: Severity;
+  message: Message;
+  /** What the fault is about, in words that survive moved code: a variable, a field, a callee. It goes into the finding's id. */
+  subject?: string;
+  related?: Finding['related'];
+}
+
+export interface RuleContext {
+  analysis: Analysis;
+  /** Whether an unresolved site or a skipped file could be this chain's other end. A rule that claims an absence then stays silent. */
+  mayBeHidden(chain: Chain, role: 'producer' | 'consumer'): boolean;
+}
+
+export interface Rule {
+  id: RuleId;
+  /** Its info findings appear once for each chain (the default), or once for each queue. */
+  infoPer?: 'chain' | 'queue';
+  check(facts: ChainFacts, context: RuleContext): Fault[];
+}
+
+/** A place without whatever else its object holds. */
+export const placeOnly = ({ file, line, column, endLine, endColumn }: Place): Place => ({ file, line, column, endLine, endColumn });
+
+export const relatedAt = (place: Place | undefined, text: Message): Finding['related'] => (place ? [{ ...placeOnly(place), message: text }] : []);
+
+export const relatedHandlers = ({ consumers }: Chain): Finding['related'] => consumers.slice(0, 3).flatMap(({ handler }) => relatedAt(handler, message('rules.related.handler')));
+
+export const relatedProducers = ({ producers }: Chain): Finding['related'] => producers.slice(0, 3).flatMap((producer) => relatedAt(producer, message('rules.related.producer')));
+
+/** A chain as a message names it. */
+export const jobName = ({ queue, job }: Chain): string => (job === null || job === '*' || job === queue ? queue : `${queue}/${job}`);
