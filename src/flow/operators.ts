@@ -6,13 +6,14 @@ import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { memberOf } from './members';
 import {
-  type Source, type Value, type Values, MAX_VALUES, constant, each, isAbsent, isNullish, isSubstantial, onlyString, tag, tagAll, tagsOf, union, unknown,
+  type Source, type Value, type Values, MAX_VALUES, constant, each, isAbsent, isNullish, isSubstantial, onlyString, patternOf, tag, tagAll, tagsOf, union, unknown,
 } from './value';
 
 type Binary = Expr & { kind: 'binary' };
 type Unary = Expr & { kind: 'unary' };
 
 const MAX_TEXT = 10_000;
+const MAX_NAME = 160;
 
 function join(left: Value, right: Value, at: Source | undefined): Value {
   const parts: (string | Value)[] = [];
@@ -34,6 +35,8 @@ export function concatenate(parts: readonly Values[], at: Source | undefined): V
     const present = part.filter((value) => !isNullish(value));
     let tails = present.length > 0 ? present : [tag(unknown(part[0]?.at ?? at), tagsOf(part))];
     if (heads.length * tails.length > MAX_VALUES) tails = [unknown(at, 'limit')];
+    // A long text with many variants is a statement or a page, and no name.
+    else if (tails.length > 1 && heads.length * tails.length > 4 && [...heads, ...tails].some((value) => patternOf(value).length > MAX_NAME)) tails = [tag(unknown(at), tagsOf(tails))];
     return each(heads, (head) => tails.map((tail) => join(head, tail, at)));
   }, [constant('')]);
 }

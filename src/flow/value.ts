@@ -109,10 +109,14 @@ export function onlyString(values: Values): string | undefined {
   return present.length === 1 ? stringOf(present[0]) : undefined;
 }
 
+const patterns = new WeakMap<object, string>();
+
 /** A string with `*` for what is known only at run time. */
 export function patternOf(value: Value): string {
   if (value.kind !== 'text') return stringOf(value) ?? '*';
-  return value.parts.map((part) => (typeof part === 'string' ? part : '*')).join('').replace(/\*+/g, '*');
+  const pattern = patterns.get(value.parts) ?? value.parts.map((part) => (typeof part === 'string' ? part : '*')).join('').replace(/\*+/g, '*');
+  patterns.set(value.parts, pattern);
+  return pattern;
 }
 
 function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equal: (x: T, y: T) => boolean): readonly T[] | undefined {
