@@ -32,7 +32,12 @@ export class Flow {
   private nesting = 0;
   private questionDepth = 0;
 
-  constructor(readonly workspace: Workspace, private readonly modules: Modules) {}
+  constructor(readonly workspace: Workspace, private readonly modules: Modules, readonly assumed?: ReadonlyMap<string, string>) {}
+
+  /** An evaluator of its own, in which these environment variables are set. */
+  assuming(variables: ReadonlyMap<string, string>): Flow {
+    return new Flow(this.workspace, { get: (file) => this.module(file) }, variables);
+  }
 
   text(file: string): string {
     this.touch(file);

@@ -91,7 +91,7 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
     case 'object': return objectMember(flow, base, name, reader);
     case 'external': return externalMember(flow, base, name, reader);
     case 'module': return exportValues(flow, base.file, name);
-    case 'environment': return [variable(name)];
+    case 'environment': return [flow.assumed?.has(name) ? constant(flow.assumed.get(name)) : variable(name)];
     case 'job': return [jobMember(base, name)];
     case 'typed': return typedMember(flow, base, name);
     case 'array':
@@ -149,7 +149,9 @@ export function receiversOf(flow: Flow, expr: Expr, frame: Frame): Values {
 export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const { name } = expr;
   if (expr.object.kind === 'super') return superMember(flow, frame, name ?? '');
-  const bases = expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
+  const pinned = expr.inPattern ? frame.split?.pins.get(expr.object) : undefined;
+  const bases = pinned ? [pinned] : expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
+  if (expr.inPattern && bases.length > 1) frame.split?.choices.push({ key: expr.object, options: bases });
   const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
   const values = each(bases, (base) => (name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame)));
   const isPlaced = (value: Value): boolean => (value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at));

@@ -4,7 +4,7 @@ import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import { memberOf } from '../members';
 import { withFallback } from '../operators';
-import { type External, type Lazy, type Value, type Values, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
+import { type External, type Lazy, type Value, type Values, constant, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
 import { invocationsOf } from './externals';
 import { callsOfPackage } from './usages';
 
@@ -13,8 +13,14 @@ const field = (flow: Flow, values: Values, name: string): Values => each(values,
 const PARSE = /\.(parse|safeParse|parseAsync|safeParseAsync|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
 const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
 
+/** A variable's text as a validator hands it on. */
+function converted(validator: string, text: string): string | number | boolean {
+  if (/coerce\.boolean/.test(validator)) return text !== '';
+  return /bool/i.test(validator) ? /^(true|1|yes|on|t)$/i.test(text) : /\b(num|number|asInt)\b/.test(validator) ? Number(text) : text;
+}
+
 /** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
-function defaultOf(flow: Flow, validator: Value): Values {
+function defaultOf(flow: Flow, validator: Value, given?: string): Values {
   if (validator.kind !== 'external') return [];
   let values: Values = [];
   const transforms: Values[] = [];
@@ -24,13 +30,16 @@ function defaultOf(flow: Flow, validator: Value): Values {
     else if (validator.package === 'envalid') values = field(flow, force(flow, args[0]), 'default');
     else if (path.endsWith('preprocess()')) values = each(force(flow, args[1]), (inner) => defaultOf(flow, inner));
   }
+  if (given !== undefined) values = [constant(converted(validator.path, given))];
   return transforms.reduce((current, transform) => {
     const next = current.length > 0 ? each(transform, (callee) => invoke(flow, callee, [known(current)])) : current;
-    return next.every(({ kind }) => kind === 'constant') ? next : current;
+    return given !== undefined || next.every(({ kind }) => kind === 'constant') ? next : current;
   }, values);
 }
 
 function validated(flow: Flow, name: string, validators: Values): Values {
+  const given = flow.assumed?.get(name);
+  if (given !== undefined) return validators.length > 0 ? each(validators, (validator) => defaultOf(flow, validator, given)) : [constant(given)];
   const defaults = each(validators, (validator) => defaultOf(flow, validator));
   return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
 }
@@ -90,6 +99,7 @@ export function environmentCall(flow: Flow, callee: External, args: readonly Laz
     if (name === undefined) return [{ kind: 'unknown', why: 'runtime', at, needs: key.needs }];
     const loaded = isNest ? flow.remember<Values>('setting', name, () => nestSetting(flow, name), []) : [];
     const fallback = (): Values => force(flow, args[1]).filter((value) => value.kind !== 'object');
+    if (loaded.length === 0 && flow.assumed?.has(name)) return [constant(flow.assumed.get(name))];
     return withFallback(loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }], 'undefined', fallback);
   });
 }

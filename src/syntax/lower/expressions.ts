@@ -64,7 +64,7 @@ function lowerBinary(context: Context, node: ts.BinaryExpression, use: Use): Exp
     return replaces ? right : opaque(node);
   }
   const isLogical = operator === '&&' || operator === '||' || operator === '??';
-  const left = lowerExpression(context, node.left, isLogical || use === 'tested' ? 'tested' : 'value');
+  const left = lowerExpression(context, node.left, isLogical || use === 'tested' || /^[=!]==?$/.test(operator) ? 'tested' : 'value');
   const lowerRight = (): Expr => lowerExpression(context, node.right, use === 'tested' ? use : 'value');
   const right = isLogical && operator !== '??'
     ? context.within({ kind: 'if', test: left, holds: operator === '&&' }, spanOf(node), lowerRight)
