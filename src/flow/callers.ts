@@ -1,5 +1,5 @@
 import { nameOf, stemOf } from '../syntax/names';
-import type { Call, Class, Fn, Home, Module } from '../syntax/tree';
+import type { Alias, Call, Class, Fn, Home, Module } from '../syntax/tree';
 import { type Target, argumentsOf, targetsOf } from './calls';
 import { anyInstance, classValue, className, lineageOf, construct } from './classes';
 import { evaluate } from './evaluate';
@@ -14,6 +14,7 @@ import type { FunctionValue, Value } from './value';
 /** Up to this many files that call a method of some name are all parsed; beyond it, only those that may know its owner. */
 const FEW_FILES = 16;
 const MAX_NAMES = 24;
+const MAX_ALIAS_STEPS = 300;
 
 /** The words by which code that holds one of these objects is likely to know it. */
 function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
@@ -29,16 +30,19 @@ function instanceNames(flow: Flow, name: string): string[] {
   return name ? flow.search(name, new RegExp(naming)).slice(0, 8).flatMap((file) => [...flow.text(file).matchAll(new RegExp(naming, 'g'))].map((match) => match[1] ?? '')) : [];
 }
 
-function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner']): readonly string[] {
+function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner'], isStatic: boolean): readonly string[] {
   const word = escapeWord(name);
   const files = flow.search(name, new RegExp(String.raw`\.${word}\s*(\?\.|!)?\s*([(<),]|\.bind\b)|[{,]\s*${word}\s*[,}:][^;()]{0,200}?=\s`));
-  if (files.length <= FEW_FILES) return files;
+  if (files.length <= (isStatic ? 1 : FEW_FILES)) return files;
   const near = new Set([module.file, ...filesImporting(flow, module.file), ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known))]);
   return files.filter((file) => near.has(file));
 }
 
 /** Follows a value's names forward, through aliases, exports and properties, and gives the calls that use any of them. */
-function callsUnder(flow: Flow, start: Module, home: Home, owner: Fn['owner']): Call[] {
+function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, owner?: Fn['owner']): Call[] {
+  const isSubject = (value: Value): boolean => (subject.kind === 'class' ? value.kind === 'class' && value.node === subject : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject));
+  // Many things share a name, so a further name is followed only where it is given to this one.
+  const renames = ({ kind, value, fn }: Alias): boolean => kind === 'export' || flow.question(() => evaluate(flow, value, flow.open(fn)), MAX_ALIAS_STEPS).some(isSubject);
   const calls = new Set<Call>();
   const seen = new Set<string>();
   const names = new Set<string>();
@@ -47,17 +51,18 @@ function callsUnder(flow: Flow, start: Module, home: Home, owner: Fn['owner']): 
     if (seen.has(`${module.file}\0${name}`)) return;
     seen.add(`${module.file}\0${name}`);
     for (const call of module.calls) if (call.name === name || call.args.some((arg) => nameOf(arg) === name)) calls.add(call);
-    for (const alias of module.aliases.get(name) ?? []) follow(module, alias);
+    for (const alias of module.aliases.get(name) ?? []) if (!seen.has(`${module.file}\0${alias.name}\0${alias.kind}`) && renames(alias)) follow(module, alias);
   }
 
   function follow(module: Module, { kind, name }: Home): void {
     if (!names.has(name) && names.size >= MAX_NAMES) return;
     names.add(name);
+    seen.add(`${module.file}\0${name}\0${kind}`);
     if (name !== 'default') visit(module, name);
     const key = `${kind}\0${name}\0${name === 'default' ? module.file : ''}`;
     if (kind === 'variable' || seen.has(key) || !/^[\w$]+$/.test(name)) return;
     seen.add(key);
-    for (const file of kind === 'export' ? filesUsing(flow, module, name) : filesCalling(flow, module, name, owner)) {
+    for (const file of kind === 'export' ? filesUsing(flow, module, name) : filesCalling(flow, module, name, owner, subject.kind === 'function' && subject.isStatic === true)) {
       const user = flow.module(file);
       if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
       else if (user) visit(user, name);
@@ -82,12 +87,12 @@ export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
 }
 
 export function callsNamedAfter(flow: Flow, node: Class): Call[] {
-  return node.home ? callsUnder(flow, node.module, node.home, undefined) : [];
+  return node.home ? callsUnder(flow, node.module, node.home, node) : [];
 }
 
 /** The calls that use what another call returns. */
 function callsOfResult(flow: Flow, call: Call): Call[] {
-  const named = call.home ? callsUnder(flow, call.fn.module, call.home, undefined) : [];
+  const named = call.home ? callsUnder(flow, call.fn.module, call.home, call) : [];
   return call.then?.callee === call ? [call.then, ...named] : named;
 }
 
@@ -104,7 +109,7 @@ export function candidateCalls(flow: Flow, fn: Fn): readonly Call[] {
     const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
     const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
     return [
-      ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, holder) : []),
+      ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, holder) : []),
       ...(fn.isReturned && parent?.parent && !home ? callersOf(flow, parent).flatMap((call) => callsOfResult(flow, call)) : []),
       ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call) : []),
       ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),

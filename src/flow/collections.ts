@@ -42,7 +42,7 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
   flow.leave();
   // An array that starts empty is there to be filled, perhaps in a way that was not seen.
   const exact = own.exact && pushed.length === 0 && (own.items.length > 0 || !value.node?.home);
-  const items = [...own.items, ...pushed].slice(0, MAX_VALUES);
+  const items = own.items.length + pushed.length === 0 && !exact && value.node ? [known([unknown()])] : [...own.items, ...pushed].slice(0, MAX_VALUES);
   return { items: value.needs ? items.map((item) => known(tagAll(force(flow, item), value))) : items, exact };
 }
 

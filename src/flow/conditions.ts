@@ -1,9 +1,10 @@
+import { regionsOf } from '../syntax/names';
 import { codeOf } from '../syntax/place';
 import type { Definition, Expr, Region } from '../syntax/tree';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
-import { type Tags, type Value, type Values, constant, isNullish, tagAll, tagsOf, union, unknown } from './value';
+import { type Tags, type Value, type Values, constant, isNullish, isSubstantial, tagAll, tagsOf, union, unknown } from './value';
 
 /** `holds` is undefined where it cannot be told. With `env`, it is what holds while those variables are unset. */
 export interface Verdict extends Tags {
@@ -122,6 +123,30 @@ export function runs(flow: Flow, region: Region | undefined, frame: Frame): Verd
   return region ? both(runs(flow, region.parent, frame), () => decideRegion(flow, region, frame)) : ALWAYS;
 }
 
+const PLAIN_CALLS = /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
+
+/** A test that compares what is at hand, with no call of the application's own functions behind it. */
+function isPlainTest(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
+  switch (expr.kind) {
+    case 'call': return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
+    case 'member': return inner(expr.object);
+    case 'ref': return depth < 12 && (expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => inner(value)));
+    case 'unary': return inner(expr.operand);
+    case 'binary': return inner(expr.left) && inner(expr.right);
+    default: return true;
+  }
+}
+
+/** Whether known arguments rule a region out. An environment default never does. */
+export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame): boolean {
+  return regionsOf(region).some((around) => {
+    if (around.kind === 'if' && !isPlainTest(around.test)) return false;
+    const { holds, env } = decideRegion(flow, around, frame);
+    return holds === false && !env;
+  });
+}
+
 /** An environment default picks among plain values, but never removes a queue, a handler or an implementation. */
 function choose(alternatives: readonly { verdict: Verdict; values: () => Values }[]): Values {
   const valuesWhere = (wanted: (verdict: Verdict) => boolean): Values =>
@@ -135,7 +160,23 @@ function choose(alternatives: readonly { verdict: Verdict; values: () => Values 
   return union(all.flatMap((value) => (value.kind === 'constant' ? tagAll([value], { env }) : [value])));
 }
 
+const isMissing = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value === undefined || expr.value === null);
+
+/** Where the choice is between one handle and nothing, the conditions cannot change the answer, and they are often costly. */
+function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Values | undefined {
+  const present = exprs.filter((expr) => !isMissing(expr));
+  const spelling = (expr: Expr): string => codeOf(frame.fn.module, expr);
+  const [first] = present;
+  const mayBeHandle = first && (first.kind === 'ref' || first.kind === 'member' || (first.kind === 'call' && first.isNew));
+  if (!mayBeHandle || present.some((expr) => spelling(expr) !== spelling(first))) return undefined;
+  const values = evaluate(flow, first, frame);
+  const isHandle = values.some(isSubstantial) && values.every((value) => !isSubstantial(value) || value.kind === 'external' || value.kind === 'instance');
+  return isHandle ? union([...values, ...(present.length < exprs.length ? [constant(null)] : [])]) : undefined;
+}
+
 export function evaluateConditional(flow: Flow, expr: Expr & { kind: 'conditional' }, frame: Frame): Values {
+  const handle = handleOrNothing(flow, [expr.whenTrue, expr.whenFalse], frame);
+  if (handle) return handle;
   const verdict = decide(flow, expr.test, frame);
   return choose([
     { verdict, values: () => evaluate(flow, expr.whenTrue, frame) },
@@ -147,6 +188,8 @@ export function evaluateConditional(flow: Flow, expr: Expr & { kind: 'conditiona
 export function chooseAmong(flow: Flow, definitions: readonly Definition[], frame: Frame, firstWins: boolean): Values {
   const [only] = definitions;
   if (only && definitions.length === 1) return evaluate(flow, only.value, frame);
+  const handle = handleOrNothing(flow, definitions.map(({ value }) => value), frame);
+  if (handle) return handle;
   let reached = ALWAYS;
   return choose(definitions.map(({ region, value }) => {
     const verdict = both(reached, () => runs(flow, region, frame));

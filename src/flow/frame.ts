@@ -1,11 +1,11 @@
 import { encloses } from '../syntax/names';
-import type { Binding, Call, Fn, Span } from '../syntax/tree';
+import type { Binding, Call, Expr, Fn, Span } from '../syntax/tree';
 import type { Answer } from './ledger';
 import type { Lazy, Source, Value, Values } from './value';
 
-/** A variable with several values, or an undecided test (by its code), that can be fixed to one outcome at a time. */
+/** A variable or destructured value with several values, or an undecided test (by its code), that can be fixed to one outcome at a time. */
 export interface Choice {
-  key: Binding | string;
+  key: Binding | Expr | string;
   options: Values;
 }
 

@@ -1,21 +1,22 @@
-import { nameOf, stemOf } from '../syntax/names';
+import { nameOf } from '../syntax/names';
 import type { Binding, Class, Module } from '../syntax/tree';
 import { callsNamedAfter } from './callers';
 import { evaluateCall } from './calls';
 import { classValue, className, construct, lineageOf } from './classes';
 import type { Flow } from './flow';
+import { escapeWord, filesImporting } from './importers';
 import { declarationOf } from './types';
 import type { ClassValue, Instance } from './value';
 
-const escaped = (word: string): string => word.replace(/[$.]/g, '\\$&');
-
-/** The files that may hold a class that has `name` after a keyword, under that name or that of a default import. */
+/** The files that may hold a class that names this one after a keyword, also under an alias or a default import's name. */
 function modulesWith(flow: Flow, home: Module, name: string, keyword: string): Module[] {
-  const isDefault = home.exports.get('default') ?? home.assigned[0];
-  const stem = stemOf(home.file);
-  const words = isDefault && (isDefault.kind === 'class' || nameOf(isDefault) === name) && /^[\w$]+$/.test(stem) ? [name, stem] : [name];
-  const files = words.filter(Boolean).flatMap((word) => flow.search(word, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${escaped(word)}\b`, 'i')));
-  return [...new Set([home.file, ...files])].flatMap((file) => flow.module(file) ?? []);
+  const word = escapeWord(name);
+  const byName = name ? flow.search(name, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${word}\b|\b${word} as (?!const)[\w$]+\s*[,}]`)) : [];
+  const exported = home.exports.get('default') ?? home.assigned[0];
+  const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
+  const renames = (file: string): boolean => flow.search(keyword).includes(file) && !flow.search(name || keyword).includes(file);
+  const byImport = isDefault ? filesImporting(flow, home.file).filter((file) => (name ? renames(file) : true)) : [];
+  return [...new Set([home.file, ...byName, ...byImport])].flatMap((file) => flow.module(file) ?? []);
 }
 
 /** Every class below this one. */

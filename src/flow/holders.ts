@@ -66,7 +66,8 @@ export class Taint {
       case 'call': return this.holds(expr.callee) || (expr.use !== 'awaited' && any(expr.args));
       case 'function': return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
       case 'class': return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
-      case 'parameter': return this.type(expr.fn.parameters[expr.index]?.type) || any(expr.fn.parameters[expr.index]?.decorators ?? []);
+      case 'parameter': return this.type(expr.fn.parameters[expr.index]?.type) || any(expr.fn.parameters[expr.index]?.decorators ?? [])
+        || this.type(expr.fn.type) || (expr.fn.passedTo !== undefined && this.holds(expr.fn.passedTo.call.callee));
       case 'object': return any(expr.properties.map(({ value }) => value));
       case 'array': return any(expr.elements);
       case 'binary': return any([expr.left, expr.right]);

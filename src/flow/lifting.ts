@@ -3,7 +3,7 @@ import type { Call, Fn, Operation } from '../syntax/tree';
 import { callersOf, runsOf } from './callers';
 import { enter } from './calls';
 import { constructionOf, descendsFrom } from './classes';
-import { runs } from './conditions';
+import { isRuledOut } from './conditions';
 import type { Flow } from './flow';
 import { type Choice, Frame, type Split, freshFrame } from './frame';
 import { selvesOf, subclassesOf } from './hierarchy';
@@ -56,6 +56,13 @@ export interface Outcome<R> {
   reading: R;
 }
 
+/** One reading of a route. It has no outcomes where no run gets to the site. */
+interface Attempt<R> {
+  outcomes?: Outcome<R>[];
+  choices: readonly Choice[];
+  isMixed?: boolean;
+}
+
 /** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
 function vagueness(value: Value): number {
   if (value.kind === 'unknown' || value.kind === 'job') return 3;
@@ -86,10 +93,11 @@ class Lifter<R extends Reading> {
 
   /** Undefined where no run of this route gets to the site. */
   follow(route: Route): Outcome<R>[] | undefined {
-    const { outcomes, choices } = this.read(route);
+    const attempt = this.read(route);
+    const { outcomes } = attempt;
     if (!outcomes) return undefined;
     const need = this.innermostNeed(route, outcomes);
-    const own = (): Outcome<R>[] => this.split(route, outcomes, choices);
+    const own = (): Outcome<R>[] => this.split(route, attempt);
     if (!need || route.steps.length >= (this.question.maxSteps ?? MAX_STEPS)) return own();
     const before = Math.max(...outcomes.map(({ reading }) => vaguenessOf(reading)));
     for (const routes of this.waysUp(route, need)) {
@@ -132,36 +140,31 @@ class Lifter<R extends Reading> {
   }
 
   /** Reads again with one choice fixed at a time, until no field mixes the values of several runs. */
-  private split(route: Route, outcomes: Outcome<R>[], choices: readonly Choice[]): Outcome<R>[] {
-    const isMixed = outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
+  private split(route: Route, { outcomes = [], choices, isMixed: hasSeveralRuns }: Attempt<R>): Outcome<R>[] {
+    const isMixed = hasSeveralRuns === true || outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
     const choice = choices.find(({ key }) => !route.pins.has(key));
     if (!isMixed || !choice || route.pins.size >= MAX_PINS || this.routes + choice.options.length > MAX_ROUTES) return outcomes;
     this.routes += choice.options.length;
     return choice.options.flatMap((option) => {
       const pinned = { ...route, pins: new Map(route.pins).set(choice.key, option) };
-      const next = this.flow.question(() => this.read(pinned));
-      return next.outcomes ? this.split(pinned, next.outcomes, next.choices) : [];
+      return this.split(pinned, this.flow.question(() => this.read(pinned)));
     });
   }
 
-  private read(route: Route): { outcomes?: Outcome<R>[]; choices: readonly Choice[] } {
+  private read(route: Route): Attempt<R> {
     const split: Split = { pins: route.pins, choices: [] };
-    const passed: [Operation, Frame, boolean][] = [];
-    const frames = this.framesOf(route, split, passed);
-    const read = frames.map((frame) => ({ frame, readings: this.question.read(frame, route) }));
+    const read = this.framesOf(route, split).map((run) => ({ ...run, readings: this.question.read(run.frame, route) }));
     // The conditions are looked at last, so that only choices that the fields rest on are offered.
     const choices = [...split.choices];
-    const isNarrowed = route.pins.size > 0 || route.self !== undefined;
-    const isDead = ([operation, frame, isBound]: [Operation, Frame, boolean]): boolean => (isBound || isNarrowed) && !this.canRun(operation, frame);
-    const live = passed.some(isDead) ? [] : read.filter(({ frame }) => !isDead([this.site, frame, route.steps.length > 0]));
+    // In the outermost function nothing is known that could rule a branch out, unless a choice is fixed.
+    const skipped = route.pins.size > 0 || route.self ? 0 : 1;
+    const live = read.filter(({ passed }) => passed.slice(skipped).every(([operation, frame]) => this.canRun(operation, frame)));
     if (live.length === 0) return { choices };
-    return { outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ route, frame, reading }))), choices };
+    return { outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ route, frame, reading }))), choices, isMixed: read.length > 1 };
   }
 
-  /** An environment default never rules code out. */
   private canRun(operation: Operation | Fn, frame: Frame): boolean {
-    const verdict = runs(this.flow, operation.region, frame);
-    if (verdict.holds === false && !verdict.env) return false;
+    if (isRuledOut(this.flow, operation.region, frame)) return false;
     return !frame.parent?.split || frame.args !== undefined || this.canRun(frame.fn, frame.parent);
   }
 
@@ -184,18 +187,20 @@ class Lifter<R extends Reading> {
     return frame;
   }
 
-  private framesOf(route: Route, split: Split, passed: [Operation, Frame, boolean][]): Frame[] {
+  /** Each run of the site on a route, with the calls that it passed and their frames. */
+  private framesOf(route: Route, split: Split): { frame: Frame; passed: [Operation, Frame][] }[] {
     const { self } = this.question;
     const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && Boolean(value.at && self.at) && value.at?.span !== self.at?.span;
-    let frames = [this.startFrame(route, split)];
+    const start = this.startFrame(route, split);
+    let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[route.steps[0]?.call ?? this.site, start]] }];
     route.steps.forEach(({ call, target }, index) => {
-      const next = (route.steps[index + 1]?.call ?? this.site).fn;
-      if (frames.length === 1 && frames[0]) passed.push([call, frames[0], index > 0]);
-      frames = frames.flatMap((frame) => runsOf(this.flow, call, frame, target)
-        .filter(({ callee }) => !callee.self?.every(isOther))
-        .map(({ callee, args }) => Object.assign(enter(callee, args, { call, frame }), { split }).descend(next, split)));
+      const next = route.steps[index + 1]?.call ?? this.site;
+      found = found.flatMap(({ frame, passed }) => runsOf(this.flow, call, frame, target).filter(({ callee }) => !callee.self?.every(isOther)).map(({ callee, args }) => {
+        const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
+        return { frame: inner, passed: [...passed, [next, inner]] };
+      }));
     });
-    return frames;
+    return found;
   }
 }
 

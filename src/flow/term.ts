@@ -182,6 +182,11 @@ export class Term {
       && this.values.every((value) => value.kind !== 'constant' || isAbsent(value));
   }
 
+  /** Only a caller can say what it is. */
+  get isOpen(): boolean {
+    return this.values.some(({ needs }) => needs);
+  }
+
   get isFunction(): boolean {
     return this.values.some(({ kind }) => kind === 'function');
   }

@@ -26,7 +26,7 @@ export interface Module {
   /** What `module.exports` or `export =` is set to. */
   assigned: Expr[];
   /** The further names that a name's value gets in this file. */
-  aliases: Map<string, Home[]>;
+  aliases: Map<string, Alias[]>;
   /** The first syntax error. */
   error?: { offset: number; text: string };
 }
@@ -35,6 +35,12 @@ export interface Module {
 export interface Home {
   kind: 'variable' | 'property' | 'export';
   name: string;
+}
+
+/** A further name, and the expression that gets it. */
+export interface Alias extends Home {
+  value: Expr;
+  fn: Fn;
 }
 
 export interface Binding extends Span {
@@ -178,6 +184,8 @@ export interface Member extends Span {
   /** The key, where it is written out. */
   name?: string;
   optional?: boolean;
+  /** It spells out a part of a destructuring pattern, so its siblings share the one `object`. */
+  inPattern?: boolean;
 }
 
 export interface Property extends Span {

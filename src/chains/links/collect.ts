@@ -5,7 +5,7 @@ import { placeOf } from '../../syntax/place';
 import { type ConsumerSite, consumerSites, consumersAt } from './consumers';
 import { type LibrarySite, isUsed, librarySites } from './discovery';
 import { inHouseSites } from './in-house';
-import { keyOf, namesOf } from './names';
+import { keyOf, namesOf, withoutShards } from './names';
 import { siteFile } from './placing';
 import { type PayloadKeys, type ProducerSite, dispatchedField, producersAt, producersInText } from './producers';
 import { liftSite, specReader } from './sites';
@@ -20,7 +20,7 @@ export interface Sites {
 function setupsAt(flow: Flow, library: Library, site: LibrarySite): Setup[] {
   const read = specReader(flow, library, library.setups ?? [], site);
   const { call } = site;
-  const outcomes = read ? liftSite(flow, call, read, (spec) => ({ spec, fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => values) }), { selvesFirst: true }) : [];
+  const outcomes = read ? liftSite(flow, call, read, (spec) => ({ spec, fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => withoutShards(values)) }), { selvesFirst: true }) : [];
   return outcomes.map(({ reading }) => ({ ...reading.spec, place: placeOf(call.fn.module, call) }));
 }
 

@@ -10,7 +10,8 @@ import { type External, type Value, type Values, each, tag, tagsOf } from '../..
 import { memberOf } from '../../flow/members';
 import { type AccessPath, accessPath } from '../../libraries/access-path';
 import type { Library, SiteRule } from '../../libraries/library';
-import { nameOf } from '../../syntax/names';
+import { nameOf, rootOf } from '../../syntax/names';
+import { codeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 
 /** Method names that any code uses. A file is not parsed only because it calls one. */
@@ -56,6 +57,9 @@ function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
   return targetsOf(flow, call, frame).map(({ callee }) => callee);
 }
 
+const looksLikeOurs = ({ receivers }: Library, { callee, fn }: Call): boolean =>
+  receivers !== undefined && callee.kind === 'member' && new RegExp(receivers, 'i').test(codeOf(fn.module, callee.object));
+
 /** Undefined where the call is not one into the library. */
 function recognise(flow: Flow, library: Library, call: Call): LibrarySite | undefined {
   const rules = rulesOf(library);
@@ -74,8 +78,7 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
   const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
   const isLost = receiver && evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
   const name = receiver?.kind === 'member' || receiver?.kind === 'ref' ? nameOf(receiver) : undefined;
-  const looksLikeOurs = name !== undefined && library.receivers !== undefined && new RegExp(library.receivers, 'i').test(name);
-  const byReceiver = isLost && looksLikeOurs ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs) : [];
+  const byReceiver = isLost && name !== undefined && looksLikeOurs(library, call) ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs) : [];
   if (byReceiver.length === 1) return { call, assumed: byReceiver };
 
   const rule = rules.find((candidate) => candidate.byName && pathOf(candidate).names.includes(call.name));
@@ -103,7 +106,11 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
     if (!module) return [];
     const taint = new Taint(flow, module, library.packages, carriers);
     const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
-    const mayBeOurs = (call: Call): boolean => names.has(call.name) || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee)) || call.name === 'super';
+    const mayBeOurs = (call: Call): boolean => {
+      if (!names.has(call.name)) return call.name === 'super' || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee));
+      // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
+      return !COMMON_NAMES.has(call.name) || !/\.[cm]?tsx?$/.test(file) || rootOf(call.callee).kind === 'this' || looksLikeOurs(library, call) || taint.holds(call.callee);
+    };
     return module.calls.filter(mayBeOurs).flatMap((call) => flow.remember(topic, call, () => flow.question(() => recognise(flow, library, call)), undefined) ?? []);
   });
 }

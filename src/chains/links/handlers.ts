@@ -1,4 +1,5 @@
 import { enter, targetsOf } from '../../flow/calls';
+import { classValue, descendsFrom } from '../../flow/classes';
 import { waitsForIo } from '../../flow/conditions';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
@@ -28,15 +29,23 @@ export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
   return args.filter(isPlain).flatMap((arg) => force(flow, arg)).filter((value) => value.kind === 'job');
 }
 
-/** How a callee got to the function that calls it: as an argument or element of the code around, or by the object's class. */
-function supplyOf(expr: Expr, fn: Fn, depth = 0): 'argument' | 'element' | 'this' | undefined {
+/**
+ * How a callee got to the function that calls it: as an argument or element of the code around, or by the object's class.
+ * With `ownArguments`, the function's own parameters count too.
+ */
+function supplyOf(expr: Expr, fn: Fn, ownArguments: boolean, depth = 0): 'argument' | 'element' | 'this' | undefined {
   const root = rootOf(expr);
+  const isAround = root.start < fn.start || root.end > fn.end;
   if (root.kind === 'this') return expr.kind === 'member' && expr.object.kind === 'this' ? 'this' : undefined;
-  if (root.kind === 'element') return 'element';
-  if (root.kind === 'parameter') return root.fn.passedTo && root.fn !== fn ? 'element' : root.fn === fn ? undefined : 'argument';
+  if (root.kind === 'element') return isAround ? 'element' : undefined;
+  if (root.kind === 'parameter' && !isAround) return ownArguments && root.fn === fn ? 'argument' : undefined;
+  if (root.kind === 'parameter') return root.fn.passedTo ? 'element' : 'argument';
   const [definition] = root.kind === 'ref' && !root.binding?.topLevel ? (root.binding?.definitions ?? []) : [];
-  return definition && depth < 6 ? supplyOf(definition.value, fn, depth + 1) : undefined;
+  return definition && depth < 6 ? supplyOf(definition.value, fn, ownArguments, depth + 1) : undefined;
 }
+
+/** `fetched`: the function asks for jobs itself. `picked`: a dispatch chose it, so its own class's methods are its work. */
+type Mode = 'delivered' | 'fetched' | 'picked';
 
 interface Forward {
   call: Call;
@@ -46,17 +55,23 @@ interface Forward {
 }
 
 /** The calls by which a function only hands the job on to a function that it was given. */
-function forwardsOf(flow: Flow, frame: Frame, fetched: boolean): Forward[] {
+function forwardsOf(flow: Flow, frame: Frame, mode: Mode): Forward[] {
   const { fn } = frame;
+  const fetched = mode === 'fetched';
+  const { owner } = thisOwner(fn);
+  const isOwn = (target: Fn): boolean => {
+    const holder = thisOwner(target).owner;
+    return holder === owner || (holder?.kind === 'class' && owner?.kind === 'class' && descendsFrom(flow, classValue(flow, owner), holder));
+  };
   const calls = withNested(fn).flatMap((inner) => inner.calls).filter((call) => !call.isNew);
   const forwards = calls.flatMap((call) => {
     const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
     const callee = isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee;
-    const supply = supplyOf(callee, fn) ?? (fetched && rootOf(callee).kind === 'ref' ? supplyOf(callee, fn.module.main) : undefined);
-    if (!supply || call.args.length === 0) return [];
+    const supply = supplyOf(callee, fn, fetched);
+    if (!supply || call.args.length === 0 || (supply === 'this' && mode === 'picked')) return [];
     const inner = frame.descend(call.fn);
     return targetsOf(flow, call, inner).filter((target) => {
-      if (target.callee.kind === 'function' ? supply === 'this' && target.callee.fn.owner === thisOwner(fn).owner : !target.callee.needs || target.callee.kind === 'external') return false;
+      if (target.callee.kind === 'function' ? supply === 'this' && isOwn(target.callee.fn) : !target.callee.needs || target.callee.kind === 'external') return false;
       if (fetched) return call.use === 'awaited' || call.use === 'returned';
       const parts = jobPartsIn(flow, target.args);
       const isWhole = parts.some(({ path }) => path === '' || path === '*');
@@ -78,24 +93,24 @@ function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: reado
   }
   if (value.kind === 'module') return exportValues(flow, value.file, 'default').filter(({ kind }) => kind !== 'module').flatMap((next) => unwrap(flow, next, args, wrappers, file));
   if (value.kind !== 'function') return [value];
-  return unwrapRun(flow, { callee: value, frame: enter(value, args, site), wrappers }, false);
+  return unwrapRun(flow, { callee: value, frame: enter(value, args, site), wrappers }, wrappers.length > 0 && site?.call.callee.kind === 'member' && site.call.name !== 'apply' && site.call.name !== 'call' ? 'picked' : 'delivered');
 }
 
-function unwrapRun(flow: Flow, handler: Handler, fetched: boolean): (Handler | Value)[] {
+function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[] {
   const { frame, wrappers } = handler;
-  const forwards = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, fetched) : [];
+  const forwards = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, mode) : [];
   // What a look-up by the job picks is a dispatch, and not a wrapper.
   const isDispatch = forwards.some(({ callee }) => callee.guess && !callee.needs);
   if (forwards.length === 0 || isDispatch) return [handler];
   return forwards.flatMap(({ callee, args, ...site }) => {
-    const inner = unwrap(flow, callee, fetched ? [known([jobValue()])] : args, [...wrappers, frame], frame.fn.module.file, site);
+    const inner = unwrap(flow, callee, mode === 'fetched' ? [known([jobValue()])] : args, [...wrappers, frame], frame.fn.module.file, site);
     return inner.flatMap((found) => ('kind' in found ? [found, handler] : [found]));
   });
 }
 
 export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>): Handler {
   const handler = { ...run, wrappers: [] };
-  return unwrapRun(flow, handler, false).find((found): found is Handler => !('kind' in found)) ?? handler;
+  return unwrapRun(flow, handler, 'picked').find((found): found is Handler => !('kind' in found)) ?? handler;
 }
 
 export interface Handlers {
@@ -108,7 +123,7 @@ export interface Handlers {
 export function handlersOf(flow: Flow, registered: Values, file: string, job: JobPart, fetchedIn?: Frame): Handlers {
   const args = [known([job]), known([unknown()]), known([unknown()])];
   const found = registered.filter((value) => !isNullish(value)).flatMap((value) =>
-    (fetchedIn && value.kind === 'function' ? unwrapRun(flow, { callee: value, frame: fetchedIn, wrappers: [] }, true) : unwrap(flow, value, args, [], file)));
+    (fetchedIn && value.kind === 'function' ? unwrapRun(flow, { callee: value, frame: fetchedIn, wrappers: [] }, 'fetched') : unwrap(flow, value, args, [], file)));
   const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
   const open = found.filter((item) => 'kind' in item);
   return { handlers, values: open.some(({ needs }) => needs) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee) };

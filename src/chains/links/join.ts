@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import { isSubstantial } from '../../flow/value';
 import type { Destination, Library, Name } from '../../libraries/library';
 import { type Message, message } from '../../model/message';
 import type { Unresolved } from '../../model/report';
@@ -62,7 +63,9 @@ class Joiner {
   }
 
   producers(): ProducerEnd[] {
-    return this.sites.producers.flatMap((site) => {
+    // A receiver that may also be passed in, but never is, adds nothing to the one that is known.
+    const named = new Set(this.sites.producers.filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen).map(({ run }) => run?.route.steps));
+    return this.sites.producers.filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.route.steps)).flatMap((site) => {
       const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
       const ends = this.endsOf(site, isDispatched ? site.dispatched : site.spec.job);
       const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);

@@ -22,12 +22,18 @@ function nameOf(flow: Flow, value: Value, file: string): Name {
   return { text: patternOf({ ...value, parts: value.parts.map((part) => (typeof part !== 'string' && part.kind === 'env' ? (committed(part.name) ?? part) : part)) }), env };
 }
 
+const isShardOf = (text: string, base: string): boolean => text.startsWith(base) && /^[-_:.]?\*$/.test(text.slice(base.length));
+
+/** A sharded queue goes by its first shard, `mail` beside `mail-*`, so no caller need be asked which shard it wants. */
+export function withoutShards(values: Values): Values {
+  const first = values.filter((base) => base.kind === 'constant' && values.some((other) => isShardOf(patternOf(other), patternOf(base))));
+  return first.length > 0 ? first.map((value) => ({ ...value, needs: undefined, guess: undefined })) : values;
+}
+
 /** The names that some values stand for, as seen from a file. What is not known is left out if anything is. */
 export function namesOf(flow: Flow, values: Values, file: string): Name[] {
-  const present = values.filter((value) => !isNullish(value) || (value.env && !values.some(isSubstantial)));
+  const present = withoutShards(values).filter((value) => !isNullish(value) || (value.env && !values.some(isSubstantial)));
   const names = [...new Map(present.map((value) => nameOf(flow, value, file)).map((name) => [keyOf(name), name])).values()];
   const known = names.filter((name) => name.text !== '*' || name.variable !== undefined);
-  // A sharded queue goes by its first shard: `mail` beside `mail-*`.
-  const isShard = ({ text }: Name): boolean => known.some((other) => text.startsWith(other.text) && /^[-_:.]?\*$/.test(text.slice(other.text.length)));
-  return known.length > 0 ? known.filter((name) => !isShard(name)) : names;
+  return known.length > 0 ? known : names;
 }

@@ -5,7 +5,7 @@ import type { Term } from '../../flow/term';
 import { unknown } from '../../flow/value';
 import type { Library, ProducerSpec } from '../../libraries/library';
 import type { Call } from '../../syntax/tree';
-import { keyOf, namesOf } from './names';
+import { keyOf, namesOf, withoutShards } from './names';
 import { type Found, type SpecReader, liftSite } from './sites';
 
 /** For each queue whose workers dispatch on a payload field, that field's path in the payload. */
@@ -29,11 +29,11 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
   const { file } = call.fn.module;
   const outcomes = liftSite(flow, call, read, (spec) => {
     const dispatched = dispatchedField(flow, spec, file, keys);
-    return { spec, dispatched, fields: [spec.queue.values, (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
+    return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
   }, { forNames: true });
   return outcomes.map(({ route, frame, reading: { spec, dispatched } }) => {
     const sameNames = (other: ProducerSpec): boolean => other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
-    const variants = spec.attempts?.values.some(({ needs }) => needs)
+    const variants = spec.attempts?.isOpen
       ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), { from: route, maxSteps: route.steps.length + 3 })
         .map(({ reading }) => reading.spec).filter(sameNames)
       : [];

@@ -78,11 +78,13 @@ function workflowsOf(call: PackageCall, worker: Term): Term {
 
 /** An activity that several workers have is on any queue. */
 function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[] {
+  const open = workers.flatMap((worker) => [workflowsOf(call, worker), worker.get('activityClasses')]).find(({ isOpen }) => isOpen);
+  if (open) return [{ queue: call.term('*'), job: open, handler: open }];
   const workflows = workers.flatMap((worker) => workflowsOf(call, worker).entries().filter(({ value }) => value.isFunction)
     .map(({ key, value }) => served(worker.get('taskQueue').settled(), key, value, value.functionPlace)));
   const [first] = workers;
   const queue = workers.length === 1 && first ? first.get('taskQueue').settled() : call.term('*');
-  const plain = workers.flatMap((worker) => worker.get('activities').members().filter(({ value }) => value.isFunction || value.values.some(({ needs }) => needs)));
+  const plain = workers.flatMap((worker) => worker.get('activities').members().filter(({ value }) => value.isFunction || value.isOpen));
   const decorated = workers.slice(0, 2).flatMap((worker) => worker.get('activityClasses').items()).flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
   return [
     ...workflows,
@@ -121,6 +123,6 @@ export const temporal: Library = {
   setups: [{
     at: WORKERS,
     read: (call) => workersOf(call).map((worker) => ({ kind: 'workflows', name: worker.get('taskQueue'), options: workflowsOf(call, worker) }))
-      .filter(({ options }) => options.values.some(({ kind }) => kind !== 'unknown' || options.values.some(({ needs }) => needs))),
+      .filter(({ options }) => options.isOpen || options.values.some(({ kind }) => kind === 'module')).map((setup) => ({ ...setup, names: [setup.options] })),
   }],
 };

@@ -78,17 +78,18 @@ export class Context {
     if (value.kind === 'conditional') return [value.whenTrue, value.whenFalse].forEach((side) => this.name(side, home));
     if (value.kind === 'binary') return [value.left, value.right].forEach((side) => this.name(side, home));
     const name = nameOf(value);
-    if (name !== undefined) return this.alias(name, home);
+    if (name !== undefined) return this.alias(name, home, value);
     if (value.kind !== 'function' && value.kind !== 'class' && value.kind !== 'object' && value.kind !== 'array' && value.kind !== 'call') return;
-    if (value.home) this.alias(value.home.name, home);
+    if (value.home) this.alias(value.home.name, home, value);
     else value.home = home;
   }
 
-  private alias(name: string, home: Home): void {
+  private alias(name: string, home: Home, value: Expr): void {
     if (home.kind === 'variable' && home.name === name) return;
     const homes = this.module.aliases.get(name);
-    if (!homes) this.module.aliases.set(name, [home]);
-    else if (!homes.some((other) => other.name === home.name && other.kind === home.kind)) homes.push(home);
+    const alias = { kind: home.kind, name: home.name, value, fn: this.fn };
+    if (homes) homes.push(alias);
+    else this.module.aliases.set(name, [alias]);
   }
 
   export(name: string, value: Expr): void {

@@ -1,7 +1,7 @@
 import type ts from 'typescript';
 import type { Expr, Fn, Span } from '../tree';
 import { K, hasModifier } from './compiler';
-import { type Context, newFunction, spanOf } from './context';
+import { type Context, newFunction, opaque, spanOf } from './context';
 import { lowerExpression, markUse } from './expressions';
 import { bindPattern } from './patterns';
 import { lowerStatements } from './statements';
@@ -47,6 +47,7 @@ export function lowerFunction(context: Context, node: ts.FunctionLikeDeclaration
       const { initializer } = parameter;
       bindPattern(context, parameter.name, initializer ? { kind: 'default', value, fallback: lowerExpression(context, initializer), ...span } : value);
     });
+    if (node.asteriskToken) fn.returns.push(context.definition(opaque(node.asteriskToken)));
     if (node.body?.kind === K.Block) lowerStatements(context, (node.body as ts.Block).statements);
     else if (node.body) fn.returns.push(context.definition(markUse(lowerExpression(context, node.body), 'returned')));
   });

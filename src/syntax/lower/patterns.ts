@@ -21,7 +21,7 @@ export function bindPattern(context: Context, pattern: ts.BindingName, value: Ex
     const property = (element.propertyName ?? element.name) as ts.PropertyName;
     const name = isArray ? String(index) : textOf(property);
     if (name !== undefined) omitted.push(name);
-    const member: Member = { kind: 'member', object, key: isArray ? literal(name, element) : lowerKey(context, property), name, ...span };
+    const member: Member = { kind: 'member', object, key: isArray ? literal(name, element) : lowerKey(context, property), name, inPattern: true, ...span };
     context.fn.reads.push({ expr: member, use: element.initializer ? 'defaulted' : 'bound', fn: context.fn, region: context.region, ...span });
     const part: Expr = element.initializer ? { kind: 'default', value: member, fallback: lowerExpression(context, element.initializer), ...span } : member;
     return bindPattern(context, element.name, part, hoisted);
