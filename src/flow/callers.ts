@@ -91,7 +91,7 @@ export function callsNamedAfter(flow: Flow, node: Class): Call[] {
 }
 
 /** The calls that use what another call returns. */
-function callsOfResult(flow: Flow, call: Call): Call[] {
+export function callsOfResult(flow: Flow, call: Call): Call[] {
   const named = call.home ? callsUnder(flow, call.fn.module, call.home, call) : [];
   return call.then?.callee === call ? [call.then, ...named] : named;
 }

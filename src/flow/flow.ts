@@ -22,6 +22,8 @@ interface Search {
 /** The state of the evaluator: its way to the files, its memory and its bounds. Whatever it reads, it reads through here. */
 export class Flow {
   readonly ledger = new Ledger();
+  /** Called before each question and each file. It may throw to stop the scan; nothing unfinished is remembered. */
+  onQuestion: (() => void) | undefined;
   private readonly texts = new Map<string, Answer>();
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
@@ -46,6 +48,7 @@ export class Flow {
 
   module(file: string): Module | undefined {
     this.touch(file);
+    this.onQuestion?.();
     return this.modules.get(file);
   }
 
@@ -100,6 +103,7 @@ export class Flow {
    * What was cut short inside it is forgotten; its own result is final.
    */
   question<T>(ask: () => T, budget = MAX_STEPS): T {
+    this.onQuestion?.();
     const { steps, limit, nesting, questionDepth } = this;
     this.limit = nesting > 0 ? Math.min(limit, steps + budget) : steps + budget;
     this.questionDepth = this.ledger.depth;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageSchema } from './message-schema';
 import { namedPlaceSchema, placeSchema } from './place';
 import { driftSchema, processSchema } from './process';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageSchema } from './message-schema';
 import { placeSchema } from './place';
 import { RULE_IDS, SEVERITIES } from './rule-ids';

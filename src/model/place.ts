@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A place in the workspace. `file` is relative to the scanned folder, with `/`; lines and columns start at 1. */
 export const placeSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { placeSchema } from './place';
 
 /** A process that loads some code. The place is where it is declared. */

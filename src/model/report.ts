@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { chainSchema } from './chain';
 import { findingSchema } from './finding';
 import { messageSchema } from './message-schema';

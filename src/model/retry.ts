@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { placeSchema } from './place';
 
 /** Who set a value. A NestJS module's root and a Trigger.dev config are `queue` with `root: true`. All but `library` have a place. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { message } from '../model/message';
 import { findSection, unescapeLine, withoutBlankEnds } from './body';
 import { openDocument, type NoteDocument } from './document';

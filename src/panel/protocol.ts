@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { chainSchema } from '../model/chain';
 import { findingSchema } from '../model/finding';
 import { LANGUAGES } from '../model/message';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Finding } from '../model/finding';
 
 const baselineSchema = z.object({ version: z.literal(1), findings: z.array(z.string()) });

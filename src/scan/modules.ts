@@ -17,8 +17,6 @@ interface Parsed {
 export class ModuleCache implements Modules {
   private readonly parsed = new Map<string, Parsed>();
   count = 0;
-  /** Called before each parse, which is where a scan spends its time. */
-  beforeParse: (() => void) | undefined;
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -30,7 +28,6 @@ export class ModuleCache implements Modules {
       return undefined;
     }
     if (before?.text === text) return before.module;
-    this.beforeParse?.();
     this.count += 1;
     const { module, fault } = parse(file, text);
     const parsed = { text, module: fault ? before?.module : module, fault };

@@ -8,7 +8,9 @@ import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
 import { type Change, OpenWorkspace } from '../workspace/open-workspace';
 import type { FileSource } from '../workspace/source';
+import { declaredFields } from './declared-types';
 import { ModuleCache } from './modules';
+import { ReportCache } from './report-cache';
 
 export class ScanCancelled extends Error {}
 
@@ -24,16 +26,31 @@ export class Scanner {
   private readonly workspace: OpenWorkspace;
   private readonly modules: ModuleCache;
   private flow: Flow;
+  /** Dropped after the first scan and at the first change: it speaks only of the files as they are on disk at the start. */
+  private cache: ReportCache | undefined;
+  private last: Report | undefined;
 
-  constructor(source: FileSource, readonly options: { cache?: boolean } = {}) {
-    this.workspace = new OpenWorkspace(source);
+  constructor(source: FileSource, options: { cache?: boolean } = {}) {
+    this.cache = options.cache && source.disk ? new ReportCache(source, source.disk) : undefined;
+    this.workspace = new OpenWorkspace(this.cache?.source ?? source);
     this.modules = new ModuleCache(this.workspace);
     this.flow = new Flow(this.workspace, this.modules);
   }
 
+  /** With `onLinks`, a cached report is shown through it and the scan still runs, so that the first edit finds it warm. */
   scan(hooks: ScanHooks = {}): Report {
+    const cached = this.cache?.load();
+    if (cached && !hooks.onLinks) return (this.last = cached);
+    if (cached) hooks.onLinks?.((this.last = cached));
+    this.last = this.analyse(cached ? { ...hooks, onLinks: undefined } : hooks);
+    if (!cached) this.cache?.save(this.last);
+    this.cache = undefined;
+    return this.last;
+  }
+
+  private analyse(hooks: ScanHooks): Report {
     const { flow, modules } = this;
-    modules.beforeParse = (): void => {
+    flow.onQuestion = (): void => {
       if (hooks.isCancelled?.()) throw new ScanCancelled();
       hooks.onProgress?.(modules.count);
     };
@@ -63,11 +80,14 @@ export class Scanner {
     this.changed(file, this.workspace.refresh(file));
   }
 
-  declaredPayload(_chain: string): DeclaredField[] {
-    return [];
+  /** The payload's fields as the type checker sees them, for a chain of the last report. */
+  declaredPayload(id: string): DeclaredField[] {
+    const chain = (this.last ?? this.scan()).chains.find((candidate) => candidate.id === id);
+    return chain ? declaredFields(this.workspace, chain) : [];
   }
 
   private changed(file: string, { structural }: Change): void {
+    this.cache = undefined;
     // Deployment and env files are read outside the ledger, so a change to one starts the evaluation afresh. Parsed files are kept.
     if (structural || (!isSource(file) && !file.endsWith('.md') && this.workspace.has(file))) this.flow = new Flow(this.workspace, this.modules);
     else if (this.workspace.has(file)) this.flow.edited(file);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_IDS, SEVERITIES } from '../model/rule-ids';
 
 const argument = z.strictObject({

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { message, type Message } from '../model/message';
 import { decode, tooLarge } from './decode';
 import { DiskWalk } from './disk-walk';
@@ -24,10 +24,20 @@ export function diskSource(dirs: readonly string[]): FileSource {
     roots: layout.roots,
     list: () => [...(walk = new DiskWalk(layout)).files],
     read: (file) => (mayRead(file) ? readText(layout.toAbsolute(file), file) : undefined),
+    disk: { id: layout.roots.map((root) => layout.toAbsolute(root)).join('\0'), stamp: (file) => stampOf(layout.toAbsolute(file)) },
     isPrivate: (file) => walk?.privateFiles.has(file) ?? false,
     ignores: (path) => walk?.ignores(path) ?? false,
     links: () => walk?.links ?? new Map(),
   };
+}
+
+function stampOf(absolute: string): string {
+  try {
+    const stats = statSync(absolute, { throwIfNoEntry: false });
+    return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+  } catch {
+    return '';
+  }
 }
 
 // Thousands of small files share one buffer.

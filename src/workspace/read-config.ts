@@ -1,5 +1,5 @@
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { message, type Message } from '../model/message';
 import { configSchema, type Config } from './config';
 import { isFields } from './json';

@@ -8,6 +8,8 @@ export interface FileSource {
   list(): string[];
   /** The text, without a byte-order mark; the reason where it cannot be read; undefined where there is no such file. */
   read(file: string): string | Message | undefined;
+  /** For files on disk: what tells these folders from others, and one state of a file from the next. */
+  readonly disk?: { id: string; stamp(file: string): string };
   /** Whether the last `list()` holds this env file although git ignores it. */
   isPrivate?(file: string): boolean;
   /** True where `list()` would certainly leave the path out, which saves listing again when it changes. */

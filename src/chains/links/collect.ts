@@ -2,35 +2,20 @@ import type { Flow } from '../../flow/flow';
 import { LIBRARIES } from '../../libraries';
 import type { Library, Setup } from '../../libraries/library';
 import { placeOf } from '../../syntax/place';
-import { type ConsumerSite, consumerSites, consumersAt } from './consumers';
+import { withAnnotatedSites } from './annotated';
+import { consumerSites, consumersAt } from './consumers';
 import { type LibrarySite, isUsed, librarySites } from './discovery';
-import { inHouseSites } from './in-house';
-import { keyOf, namesOf, withoutShards } from './names';
+import { withInHouseSites } from './in-house';
+import { withoutShards } from './names';
 import { siteFile } from './placing';
-import { type PayloadKeys, type ProducerSite, dispatchedField, producersAt, producersInText } from './producers';
-import { liftSite, specReader } from './sites';
-
-/** Both ends and the set-up of every queue, before they are joined. */
-export interface Sites {
-  producers: ProducerSite[];
-  consumers: ConsumerSite[];
-  setups: Map<Library, Setup[]>;
-}
+import { dispatchedField, payloadKeys, producersAt, producersInText } from './producers';
+import { type Sites, liftSite, specReader } from './sites';
 
 function setupsAt(flow: Flow, library: Library, site: LibrarySite): Setup[] {
   const read = specReader(flow, library, library.setups ?? [], site);
   const { call } = site;
   const outcomes = read ? liftSite(flow, call, read, (spec) => ({ spec, fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => withoutShards(values)) }), { selvesFirst: true }) : [];
   return outcomes.map(({ reading }) => ({ ...reading.spec, place: placeOf(call.fn.module, call) }));
-}
-
-export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
-  return new Map(consumers.flatMap((site) => {
-    const path = site.dispatch?.path;
-    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && (prefix === '' || path?.startsWith(`${prefix}.`)));
-    if (path === undefined || payload === undefined) return [];
-    return namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const);
-  }));
 }
 
 /** Consumers come first: what they dispatch on decides what names a producer's job. */
@@ -61,5 +46,5 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
 export function collectSites(flow: Flow): Sites {
   const sites: Sites = { producers: [], consumers: [], setups: new Map() };
   for (const library of LIBRARIES) collectFrom(flow, library, sites);
-  return inHouseSites(flow, sites, (library, into) => collectFrom(flow, library, into));
+  return withAnnotatedSites(flow, withInHouseSites(flow, sites));
 }

@@ -1,3 +1,4 @@
+import { callersOf } from '../../flow/callers';
 import { decideRegion } from '../../flow/conditions';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -64,12 +65,12 @@ function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefin
 }
 
 /** The variables that decide whether a registration runs, on its route and at the calls that start it. */
-export function flagsOf(flow: Flow, { run }: ConsumerSite, starters: (fn: Fn) => readonly Call[]): Consumer['flags'] {
+export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
   if (!run) return undefined;
   const outermost = run.route.steps[0]?.call ?? run.call;
   const calls = outermost === run.call ? [outermost] : [outermost, run.call];
   for (let call: Call | undefined = outermost; call && calls.length < 5; ) {
-    const callers: readonly Call[] = call.fn.parent ? starters(call.fn) : [];
+    const callers: readonly Call[] = call.fn.parent && !call.fn.passedTo && !call.fn.owner ? callersOf(flow, call.fn) : [];
     call = callers.length === 1 ? callers[0] : undefined;
     if (call) calls.push(call);
   }

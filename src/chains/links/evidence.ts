@@ -1,10 +1,12 @@
 import type { Term } from '../../flow/term';
 import { type Trail, isSubstantial, patternOf } from '../../flow/value';
+import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { EvidenceStep } from '../../model/chain';
 import { message } from '../../model/message';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Call } from '../../syntax/tree';
+import type { End } from './ends';
 import { placeAt, placeOfCall } from './placing';
+import type { Found } from './sites';
 
 const MAX_HOPS = 6;
 
@@ -22,13 +24,11 @@ function nameSteps(term: Term | undefined, name: string, role: 'queue' | 'job'):
 }
 
 /** Why a site has its names: the wrappers down to the library's call, then the way of each name. */
-export function evidenceOf(calls: readonly Call[], library: string, names: { queue: [Term, string]; job?: [Term | undefined, string] }): EvidenceStep[] {
-  return [
-    ...calls.map((call, index) => ({
-      ...placeOfCall(call),
-      text: message(index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper', { code: codeOf(call.fn.module, call.callee, 60), library }),
-    })),
-    ...nameSteps(...names.queue, 'queue'),
-    ...(names.job ? nameSteps(...names.job, 'job') : []),
-  ];
+export function evidenceOf({ site, calls, library, queue, job }: End<Found<ProducerSpec | ConsumerSpec>>, jobTerm = site.spec.job): EvidenceStep[] {
+  const steps = calls.map((call, index) => ({
+    ...placeOfCall(call),
+    text: message(index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper', { code: codeOf(call.fn.module, call.callee, 60), library }),
+  }));
+  if (site.annotation) return [...steps, { ...site.annotation, text: message('links.evidence.annotation', { name: job === null ? queue.text : `${queue.text}/${job}` }) }];
+  return [...steps, ...nameSteps(site.spec.queue, queue.text, 'queue'), ...(job === null ? [] : nameSteps(jobTerm, job, 'job'))];
 }

@@ -61,7 +61,7 @@ function anchorsOf({ calls: [call], place, site, job, queue }: ProducerEnd): Pla
 }
 
 function producerOf(end: ProducerEnd, consumers: readonly ConsumerEnd[]): Producer {
-  const { site: { spec, dispatched }, calls, place, library, queue, job } = end;
+  const { site: { spec, dispatched }, calls, place } = end;
   return {
     ...place,
     kind: spec.schedule ? 'schedule' : 'enqueue',
@@ -71,7 +71,7 @@ function producerOf(end: ProducerEnd, consumers: readonly ConsumerEnd[]): Produc
     retry: policyOf(end, consumers),
     schedule: spec.schedule,
     prefix: prefixOf(end),
-    evidence: evidenceOf(calls, library, { queue: [spec.queue, queue.text], job: job === null ? undefined : [dispatched ?? spec.job, job] }),
+    evidence: evidenceOf(end, dispatched),
   };
 }
 
@@ -83,7 +83,7 @@ export function failureListeners({ site, around, queue }: ConsumerEnd): { place:
 }
 
 function consumerOf(flow: Flow, end: ConsumerEnd): Consumer {
-  const { site, calls, place, library, queue, job, work } = end;
+  const { site, place, work } = end;
   const onFailure = uniqueBy(failureListeners(end).map((listener) => listener.place), placeKey);
   return {
     ...place,
@@ -93,9 +93,9 @@ function consumerOf(flow: Flow, end: ConsumerEnd): Consumer {
     group: end.group ?? site.spec.group,
     concurrency: site.spec.concurrency,
     prefix: prefixOf(end),
-    flags: flagsOf(flow, site, () => []),
+    flags: flagsOf(flow, site),
     onFailure: onFailure.length > 0 ? onFailure : undefined,
-    evidence: evidenceOf(calls, library, { queue: [site.spec.queue, queue.text], job: job === null ? undefined : [site.spec.job, job] }),
+    evidence: evidenceOf(end),
   };
 }
 

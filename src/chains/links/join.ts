@@ -4,12 +4,12 @@ import type { Destination, Library, Name } from '../../libraries/library';
 import { type Message, message } from '../../model/message';
 import type { Unresolved } from '../../model/report';
 import type { Fn } from '../../syntax/tree';
-import type { Sites } from './collect';
 import type { ConsumerSite, Work } from './consumers';
 import { type End, destinationsOf, reasonFor, surroundingsOf } from './ends';
 import { isKnown, keyOf } from './names';
 import { callsOf, siteFile, sitePlace } from './placing';
 import type { ProducerSite } from './producers';
+import type { Sites } from './sites';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
 const MAX_GUESSES = 4;

@@ -5,7 +5,9 @@ import type { Term } from '../../flow/term';
 import { unknown } from '../../flow/value';
 import type { Library, ProducerSpec } from '../../libraries/library';
 import type { Call } from '../../syntax/tree';
+import type { ConsumerSite } from './consumers';
 import { keyOf, namesOf, withoutShards } from './names';
+import { siteFile } from './placing';
 import { type Found, type SpecReader, liftSite } from './sites';
 
 /** For each queue whose workers dispatch on a payload field, that field's path in the payload. */
@@ -18,6 +20,15 @@ export interface ProducerSite extends Found<ProducerSpec> {
   receivers: number;
   /** The same site as each caller runs it, where callers pass in the options that decide the tries. */
   variants: readonly ProducerSpec[];
+}
+
+export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
+  return new Map(consumers.flatMap((site) => {
+    const path = site.dispatch?.path;
+    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && (prefix === '' || path?.startsWith(`${prefix}.`)));
+    if (path === undefined || payload === undefined) return [];
+    return namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const);
+  }));
 }
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): Term | undefined {

@@ -3,15 +3,27 @@ import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { type Outcome, type Question, type Reading, type Route, lift } from '../../flow/lifting';
 import { PackageCall } from '../../flow/package-call';
-import type { Library, SiteRule } from '../../libraries/library';
+import type { Library, Setup, SiteRule } from '../../libraries/library';
+import type { Place } from '../../model/place';
 import type { Call } from '../../syntax/tree';
+import type { ConsumerSite } from './consumers';
 import { type LibrarySite, fits } from './discovery';
+import type { ProducerSite } from './producers';
 
 /** What a declaration says of one site, on one route to it. A site that is no call has no `run`. */
 export interface Found<Spec> {
   library: Library;
   spec: Spec;
   run?: { call: Call; route: Route; frame: Frame };
+  /** The comment that gives its names. */
+  annotation?: Place;
+}
+
+/** Both ends and the set-up of every queue, before they are joined. */
+export interface Sites {
+  producers: ProducerSite[];
+  consumers: ConsumerSite[];
+  setups: Map<Library, Setup[]>;
 }
 
 /** `receivers` is how many handles the call's receiver can be in that frame. */
