@@ -4,6 +4,7 @@ import type { WorkerOnly } from '../model/report';
 import type { LinkedChain, Links } from './links';
 import type { Sides } from './processes/drift';
 import type { Processes } from './processes/processes';
+import { type Requests, analyseRequests } from './request';
 import { processesOf } from './worker/deployed';
 import { type Enqueues, enqueuesOf } from './worker/enqueues';
 import { type HandlerAnalysis, analyseHandler } from './worker/handler';
@@ -24,6 +25,7 @@ export interface Analysis {
   workerOnly: WorkerOnly[];
   enqueues: Enqueues;
   processes: Processes;
+  requests: Requests;
 }
 
 /** Carries each chain on from its handler to its effects. The links are left as they are. */
@@ -40,6 +42,6 @@ export function analyse(flow: Flow, links: Links): Analysis {
     const sides = processes.sides(consumers.map(({ file }) => file), producers.map(({ file }) => file));
     return { chain, linked, handlers: linked.consumers.map((end) => analyseHandler(flow, end, enqueues)), sides };
   });
-  const analysis: Analysis = { chains, workerOnly: [], enqueues, processes };
-  return analysis;
+  const analysis: Omit<Analysis, 'requests'> = { chains, workerOnly: [], enqueues, processes };
+  return { ...analysis, requests: analyseRequests(flow, analysis) };
 }

@@ -4,9 +4,11 @@ import type { Report } from '../model/report';
 import type { Workspace } from '../workspace/workspace';
 import { findingsFrom } from './findings';
 import { hiddenEnds } from './hidden-ends';
+import { REQUEST_RULES } from './request-rules';
 import type { Rule, RuleContext } from './rule';
 
 const RULES: readonly Rule[] = [
+  ...REQUEST_RULES,
 ];
 
 /** The findings of every rule, in the order of their places. */

@@ -4,6 +4,7 @@ import { editor } from './editor';
 import { evidence } from './evidence';
 import { links } from './links';
 import { records } from './records';
+import { request } from './request';
 import { retry } from './retry';
 import { rules } from './rules';
 import { worker } from './worker';
@@ -16,6 +17,7 @@ export const messages = {
   ...evidence,
   ...links,
   ...records,
+  ...request,
   ...retry,
   ...rules,
   ...worker,

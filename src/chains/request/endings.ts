@@ -1,0 +1,78 @@
+import type { Flow } from '../../flow/flow';
+import type { Place } from '../../model/place';
+import { withNested } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import type { ChainFacts } from '../analyse';
+import type { ConsumerEnd, ProducerEnd } from '../links';
+import { isLogging } from '../worker/call-steps';
+import { stepsOf } from '../worker/reach';
+import { optionSite } from './options';
+
+// What becomes of finished and failed jobs, beyond what the retry policy says.
+
+const CLEANS: Readonly<Record<string, readonly [word: string, pattern: RegExp][]>> = {
+  bull: [['remove', /\bjob\.remove\(\)/i]],
+  bullmq: [['remove', /\bjob\.remove\(\)/i]],
+  'bee-queue': [['remove', /\bjob\.remove\(\)/i], ['removeJob', /\.removeJob\(/]],
+  agenda: [['remove', /\bjob\.remove\(\)/i], ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i], ['removeOnComplete', /removeOnComplete/], ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i]],
+};
+const WATCHES: readonly [word: string, pattern?: RegExp][] = [['createBullBoard'], ['BullBoardModule'], ['getFailed'], ['getFailedCount'], ['getJobCounts'], ['agendash'], ['Arena', /bull-arena/]];
+const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
+
+/** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
+export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
+  const { around, queue, site: { spec }, library } = end;
+  const cleaning = CLEANS[library];
+  const isCleaned = around.setups('clean', queue).length > 0 || around.setups('clean').some(({ name }) => name.patterns.includes('*'));
+  if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
+  const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
+  const given = [spec.options, ...[...setups, ...around.setups('root')].map(({ options }) => options?.isObject && options.get('defaultJobOptions'))];
+  if (given.some((options) => options && options.get('removeOnComplete').isDoubtful)) return undefined;
+  const made = optionSite(flow, end).handle.madeBy(/^(Queue(Pro)?|Agenda)?\(\)$/) as Call | undefined;
+  return made ? placeOf(made.fn.module, made) : (setups[0]?.place ?? end.place);
+}
+
+export interface FailureFacts {
+  /** The handler or a wrapper of it catches errors, and logs or records them. */
+  reports: boolean;
+  /** The broker drops a message that fails: it is taken without acknowledgement, or refused without requeueing. */
+  discards: boolean;
+  /** A listener is there whose queue could not be told. */
+  mayBeHeard: boolean;
+  /** A dashboard or some code looks at stored jobs. */
+  isWatched: boolean;
+}
+
+const SETTLES = /^(nack|reject|ack|done|callback|cb)$/;
+
+function reportsErrors(fn: Fn): boolean {
+  const isReport = (call: Call): boolean => !call.isNew && !SETTLES.test(call.name) && (call.use !== 'value' || isLogging(call)) && !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
+  return withNested(fn).some(({ regions, calls, passedTo }) => (passedTo?.call.name === 'catch' && calls.some(isReport))
+    || calls.some((call) => call.name === 'catch' && call.args[0]?.kind !== 'function')
+    || regions.some(({ kind, start, end }) => kind === 'catch' && calls.some((call) => call.start >= start && call.end <= end && isReport(call))));
+}
+
+function refusesForGood({ name, args }: Call): boolean {
+  const requeue = args[{ nack: 2, reject: 1, Nack: 0 }[name] ?? -1];
+  return (requeue?.kind === 'literal' && requeue.value === false) || (name === 'Nack' && args.length === 0);
+}
+
+export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end: ConsumerEnd, index: number): FailureFacts {
+  const { work: { handler, picked }, site, around } = end;
+  const reach = handlers[index]?.reach ?? { steps: [] };
+  const calls = stepsOf(reach, 'call');
+  // A handler that only hands the job on leaves the catching to its callee.
+  const below = calls.filter(({ via }) => !via).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
+  const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
+  const isRaw = site.library.name === 'amqp';
+  const listeners = around.setups('failure');
+  const hasPolicy = flow.search('letter', /dead-letter/).length + flow.search('deadLetterExchange').length > 0;
+  return {
+    reports: own.some(reportsErrors),
+    discards: isRaw && (site.spec.options?.get('noAck').literal === true || (!hasPolicy && calls.some(({ step }) => refusesForGood(step.op)))),
+    mayBeHeard: chain.library !== 'amqp' && (listeners.some(({ name }) => name.patterns.includes('*'))
+      || flow.search('failed', LISTENS).some((file) => !listeners.some(({ place }) => place.file === file))),
+    isWatched: WATCHES.some(([word, pattern]) => flow.search(word, pattern).length > 0),
+  };
+}

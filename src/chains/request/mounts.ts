@@ -1,0 +1,67 @@
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import { filesImporting } from '../../flow/importers';
+import { patternOf } from '../../flow/value';
+import { MOUNTS } from '../../libraries/routes';
+import { nameOf, rootOf, uncast } from '../../syntax/names';
+import type { Call, Expr, Fn } from '../../syntax/tree';
+import { comesFrom } from './handed';
+
+const MAX_MOUNTS = 3;
+const MAY_MOUNT = /\.(use|route|mount)\(\s*(['"`]\/\w|[A-Z_]+,)|\bprefix\s*:/;
+
+export const joinPaths = (...parts: string[]): string => `/${parts.join('/')}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1');
+
+/** A path as it is written, with `*` for what is known only at run time. Of a list, the first. */
+export function pathIn(flow: Flow, written: Expr | undefined, holder: Fn): string | undefined {
+  const expr = written && uncast(written);
+  if (!expr || expr.kind === 'function' || expr.kind === 'object' || expr.kind === 'call') return undefined;
+  if (expr.kind === 'array') return pathIn(flow, expr.elements[0], holder);
+  const value = flow.question(() => evaluate(flow, expr, flow.open(holder)), 2000).find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
+  return value && (value.kind === 'regexp' ? value.source : patternOf(value));
+}
+
+/** A field of an object that is written out, held in a local name, or passed through a builder such as `createRoute()`. */
+export function fieldIn(written: Expr | undefined, ...names: string[]): Expr | undefined {
+  const expr = written && uncast(written);
+  const defined = expr?.kind === 'ref' ? expr.binding?.definitions[0]?.value : expr;
+  const object = defined?.kind === 'call' ? defined.args[0] : defined;
+  return object?.kind === 'object' ? object.properties.find(({ name }) => name !== undefined && names.includes(name))?.value : undefined;
+}
+
+/** `new Router({ prefix })`, `new Hono().basePath(prefix)` */
+function ownPrefix(flow: Flow, made: Expr | undefined, holder: Fn): string {
+  if (made?.kind !== 'call') return '';
+  const given = made.name === 'basePath' ? made.args[0] : made.args[0]?.kind === 'object' ? fieldIn(made.args[0], 'prefix') : undefined;
+  return pathIn(flow, given, holder) ?? '';
+}
+
+function mountOf(flow: Flow, registration: Call): Call | undefined {
+  const { module } = registration.fn;
+  const router = rootOf(registration.callee);
+  const binding = router.kind === 'ref' ? router.binding : undefined;
+  const mounted = (call: Call): Expr[] => (MOUNTS.test(call.name) && call !== registration ? call.args : []);
+  const isOurs = (arg: Expr): boolean => {
+    const root = rootOf(arg);
+    const plugin = binding && !binding.topLevel ? binding.fn : undefined;
+    return root === plugin || (root.kind === 'ref' && binding !== undefined && (root.binding === binding || (plugin !== undefined && root.binding?.definitions[0]?.value === plugin)));
+  };
+  const near = module.calls.find((call) => mounted(call).some(isOurs));
+  if (near) return near;
+  const far = filesImporting(flow, module.file).filter((file) => MAY_MOUNT.test(flow.text(file))).slice(0, 2).flatMap((file) => flow.module(file)?.calls ?? [])
+    .filter((call) => mounted(call).some((expr) => comesFrom(flow, { expr, holder: call.fn }, module.file)));
+  return far.length === 1 ? far[0] : far.find(({ args }) => args.some((arg) => nameOf(arg) === binding?.name));
+}
+
+/** The path under which the router of a registration is mounted, as far as that is plain. */
+export function prefixOf(flow: Flow, registration: Call, depth = 0): string {
+  const router = rootOf(registration.callee);
+  const binding = router.kind === 'ref' ? router.binding : undefined;
+  return flow.remember('mount', binding ?? registration, () => {
+    const own = ownPrefix(flow, binding?.definitions[0]?.value, registration.fn);
+    const mount = depth < MAX_MOUNTS ? mountOf(flow, registration) : undefined;
+    if (!mount) return own;
+    const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
+    return joinPaths(prefixOf(flow, mount, depth + 1), pathIn(flow, given, mount.fn) ?? '', own);
+  }, '');
+}

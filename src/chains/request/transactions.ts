@@ -1,0 +1,64 @@
+import { BEGIN, CAN_JOIN, COMMIT, DECLARES_TRANSACTION, NOT_A_DATABASE, ROLLBACK, RUNS_IN_TRANSACTION, RUNS_LATER } from '../../libraries/transactions';
+import type { Place } from '../../model/place';
+import { calledName, nameOf, regionsOf } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
+import type { Call, Region } from '../../syntax/tree';
+import type { ProducerEnd } from '../links';
+import { memberOfClass } from './routes';
+import type { Hop } from './ways-in';
+
+const TRANSACTION_WORD = /\b(tx|trx|txn|tnx|transaction|(is)?inTransaction|isTransaction\w*)\b/i;
+
+function isOneOf({ name, args }: Call, { method, sql }: typeof BEGIN): boolean {
+  const [first] = args;
+  const text = first?.kind === 'literal' ? first.value : undefined;
+  return typeof text === 'string' ? sql.test(text) : method.test(name) && !args.some(({ kind }) => kind === 'function');
+}
+
+const isOnDatabase = ({ fn, callee }: Call): boolean => !NOT_A_DATABASE.test(codeOf(fn.module, callee, 100));
+
+function runsInTransaction(call: Call): boolean {
+  // Kysely: `db.transaction().execute(callback)`
+  const isBuilt = call.name === 'execute' && /\.transaction\(\)/.test(codeOf(call.fn.module, call.callee, 200));
+  return isBuilt || (RUNS_IN_TRANSACTION.test(call.name) && isOnDatabase(call));
+}
+
+/** The call that began a transaction earlier in the function, if only a later one commits it. */
+function begunBefore(call: Call): Call | undefined {
+  const { calls } = call.fn;
+  const around = regionsOf(call.region);
+  const isOnTheWay = (other: Call): boolean => other.end <= call.start && regionsOf(other.region).every((region) => region.kind === 'try' || around.includes(region));
+  if (!calls.some((other) => other.start >= call.end && isOneOf(other, COMMIT))) return undefined;
+  const last = calls.findLast((other) => isOnTheWay(other) && [BEGIN, COMMIT, ROLLBACK].some((kind) => isOneOf(other, kind)));
+  return last && isOneOf(last, BEGIN) && isOnDatabase(last) ? last : undefined;
+}
+
+/** The code asks whether there is a transaction, and takes this way if there is none. */
+function isWithoutTransaction({ fn, region }: Call): boolean {
+  const asks = (one: Region): boolean => {
+    const code = one.kind === 'if' ? codeOf(fn.module, one.test, 200) : '';
+    return one.kind === 'if' && TRANSACTION_WORD.test(code) && one.holds === /^!|===?\s*(undefined|null)/.test(code);
+  };
+  return regionsOf(region).some(asks);
+}
+
+/** Whether the job is, or may be, written by the caller's own transaction. */
+export function joinsTransaction({ library, site: { spec }, calls }: ProducerEnd): boolean {
+  const call = calls.at(-1);
+  if (!call || !CAN_JOIN.has(library)) return false;
+  if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
+  return spec.options?.get('db').isGiven === true || calls.some((one) => TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')));
+}
+
+/** The transaction that is open when the last hop runs. `outer` is one that the route has opened. */
+export function transactionOn(hops: readonly Hop[], outer?: Place): Place | undefined {
+  for (const { call, isCallback } of hops.toReversed()) {
+    const { module } = call.fn;
+    if (isCallback && runsInTransaction(call)) return placeOf(module, calledName(call));
+    if ((isCallback && RUNS_LATER.test(call.name)) || isWithoutTransaction(call)) return undefined;
+    const decorator = memberOfClass(call.fn)?.decorators.find((expr) => DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')));
+    const opener = begunBefore(call) ?? decorator;
+    if (opener) return placeOf(module, opener);
+  }
+  return outer;
+}

@@ -1,0 +1,116 @@
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Chain, Trigger } from '../../model/chain';
+import type { NamedPlace, Place } from '../../model/place';
+import { calledName, functionName, stemOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import type { ChainFacts } from '../analyse';
+import type { ProducerEnd } from '../links';
+import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
+import { lineTo, stepsOf } from '../worker/reach';
+import { type Way, climb } from './climb';
+import { droppedOn, promiseOf } from './promises';
+import { joinsTransaction, transactionOn } from './transactions';
+import type { Hop } from './ways-in';
+
+const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
+
+/** A trigger with the calls behind its path, the producer's own last. */
+export interface TriggerFacts {
+  trigger: Trigger;
+  hops: readonly Hop[];
+  /** The name of the call whose promise is dropped. */
+  dropped?: string;
+}
+
+/** What the walks down from the handlers have shown. */
+export interface Jobs {
+  /** The handlers and the calls that register them: a climb that gets there has left the request side. */
+  stops: ReadonlySet<object>;
+  functions: ReadonlySet<Fn>;
+  enqueuedBy: ReadonlyMap<Call, readonly { chain: Chain; place: Place; hops: Hop[] }[]>;
+}
+
+export function jobsOf(chains: readonly ChainFacts[]): Jobs {
+  const stops = new Set<object>();
+  const functions = new Set<Fn>();
+  const enqueuedBy = new Map<Call, { chain: Chain; place: Place; hops: Hop[] }[]>();
+  for (const { chain, linked, handlers } of chains) {
+    for (const { work, calls, site } of linked.consumers) {
+      for (const stop of [work.handler.callee.fn, ...(site.spec.fetches ? [] : calls), work.picked?.callee.fn]) if (stop) stops.add(stop);
+    }
+    handlers.forEach(({ reach }, index) => {
+      for (const fn of reach.functions) functions.add(fn);
+      const { file = '', line = 1, column } = chain.consumers[index]?.handler ?? {};
+      for (const reached of stepsOf(reach, 'call').filter(({ enqueues, possible }) => enqueues && !possible)) {
+        const hops = lineTo(reached).flatMap(({ via, run }) => (via ? [{ call: via.step.op, isCallback: run?.isCallback === true }] : []));
+        enqueuedBy.set(reached.step.op, [...(enqueuedBy.get(reached.step.op) ?? []), { chain, place: { file, line, column }, hops }]);
+      }
+    });
+  }
+  return { stops, functions, enqueuedBy };
+}
+
+export function pathOf(hops: readonly Hop[]): NamedPlace[] {
+  return hops.filter(({ isCallback }) => !isCallback).map(({ call }) => {
+    const { file, line, column } = placeOf(call.fn.module, call);
+    return { file, line, column, name: call.name };
+  });
+}
+
+/** The wrappers' calls from the producer down to the library's, with the callbacks that they stand in. */
+function hopsBelow(calls: readonly Call[]): Hop[] {
+  return calls.flatMap((call, index) => {
+    const hops: Hop[] = [{ call, isCallback: false }];
+    for (let given = index > 0 ? call.fn.passedTo?.call : undefined; given?.fn.parent; given = given.fn.passedTo?.call) hops.unshift({ call: given, isCallback: true });
+    return hops;
+  });
+}
+
+type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
+
+function startOf(flow: Flow, { top, hops, route }: Way): Start {
+  if (route) return { ...route.place, kind: 'route', name: route.name, transaction: route.transaction };
+  const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
+  const name = functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
+  if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
+  const [every] = timer.args[1] ? flow.question(() => evaluate(flow, timer.args[1] ?? timer, flow.open(timer.fn))) : [];
+  const everyMs = every?.kind === 'constant' && typeof every.value === 'number' ? every.value : undefined;
+  return { ...placeOf(timer.fn.module, timer.callee), kind: 'schedule', name, schedule: { everyMs } };
+}
+
+/** The routes, schedules, jobs and other outermost callers that lead to a producer by definite calls. */
+export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFacts[] {
+  const [own] = end.calls;
+  if (!own || own.decorates || end.library === 'cron') return [];
+  const below = hopsBelow(end.calls);
+  const [promise, joins] = [promiseOf(end), joinsTransaction(end)];
+  const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } =>
+    ({ dropped: droppedOn([...hops, ...below.slice(0, -1)], promise), transaction: joins ? undefined : transactionOn([...hops, ...below], outer) });
+  const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
+    const { dropped, transaction } = faultsOn(hops, start.transaction);
+    const notAwaited = dropped && placeOf(dropped.fn.module, dropped);
+    return { trigger: { ...start, path: pathOf(hops), notAwaited, transaction }, hops: [...hops, { call: own, isCallback: false }], dropped: dropped?.name };
+  };
+  const difference = (hops: readonly Hop[]): string => {
+    const { dropped, transaction } = faultsOn(hops);
+    return `${dropped?.start ?? ''} ${transaction?.line ?? ''}`;
+  };
+  const byJobs = (jobs.enqueuedBy.get(own) ?? []).map(({ chain, place, hops }) => {
+    const schedule = chain.library === 'cron' ? chain.producers[0]?.schedule : undefined;
+    return describe(schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id }, hops);
+  });
+  const climbed = climb(flow, own, { stops: jobs.stops, difference }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
+  const faults = ({ trigger }: TriggerFacts): number => Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
+  return [...climbed.map((way) => describe(startOf(flow, way), way.hops)), ...byJobs].sort((a, b) =>
+    KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) || comparePlaces(a.trigger, b.trigger) || compareText(a.trigger.name, b.trigger.name) || faults(b) - faults(a));
+}
+
+const MAX_TRIGGERS = 30;
+
+/** One path for each trigger, a faulty one where there is one. The function that holds the producer is no trigger of it. */
+export function shownTriggers(all: readonly TriggerFacts[]): TriggerFacts[] {
+  const leading = all.filter(({ trigger }) => trigger.kind !== 'call' || trigger.path.length > 0);
+  return uniqueBy(leading, ({ trigger }) => `${placeKey(trigger)} ${trigger.name}`).slice(0, MAX_TRIGGERS);
+}

@@ -1,0 +1,215 @@
+import type { Term } from '../flow/term';
+import type { Place } from '../model/place';
+import type { RetryPolicy } from '../model/retry';
+import { placeOf } from '../syntax/place';
+import type { Name, Surroundings } from './library';
+import { majorOf } from './policy';
+
+/** One end of a chain, as its call spells it. */
+export interface OptionSite {
+  method: string;
+  /** What is called, with the calls that made it. */
+  handle: Term;
+  arg(index: number): Term;
+  options?: Term;
+  payload?: Term;
+  around: Surroundings;
+}
+
+export interface OptionScene {
+  queue: Name;
+  producers: readonly (OptionSite & { retry: RetryPolicy })[];
+  consumers: readonly OptionSite[];
+  /** The producers of every job on the queue. */
+  neighbours: readonly (OptionSite & { retry: RetryPolicy })[];
+}
+
+export type Why = 'misplaced' | 'processing' | 'batch' | 'unknown' | 'noRetries' | 'replaced' | 'flow' | 'repeat' | 'template' | 'inactive' | 'secondCreate' | 'loses' | 'singleton' | 'noPolicy';
+
+export interface IgnoredOption {
+  at: Place;
+  option: string;
+  why: Why;
+  /** Where it belongs, or what it is called, as code. */
+  instead: string;
+  /** Nothing behaves otherwise than the code around it suggests. */
+  harmless?: boolean;
+}
+
+const TRIES = ['attempts', 'retries', 'retry', 'maxAttempts', 'maxRetries', 'retryLimit', 'maximumAttempts', 'max_attempts'];
+const WAITS = ['backoff', 'retryDelay', 'retryBackoff'];
+const except = (keys: readonly string[], ...own: string[]): string[] => keys.filter((key) => !own.includes(key));
+
+/** Those of the keys that an object is written with. */
+function written(options: Term | undefined, keys: readonly string[] | ((key: string) => boolean), why: Why, instead: string): IgnoredOption[] {
+  return (options?.isObject ? options.entries() : []).flatMap(({ key: { string: option }, value, at }) => {
+    const isListed = option !== undefined && (typeof keys === 'function' ? keys(option) : keys.includes(option));
+    return isListed && at && value.isGiven ? [{ at: placeOf(at.module, at.span), option, why, instead }] : [];
+  });
+}
+
+/** All of its keys are known. */
+const isPlain = (options: Term | undefined, key: string): boolean => !options?.isGiven || (options.isObject && !options.get(key).isDoubtful);
+const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = line }: Place): boolean =>
+  setting?.file === file && (setting.line ?? 0) >= line && (setting.line ?? 0) <= endLine;
+
+/** A backoff counts only between tries. One in a queue's defaults may be there for another job of that queue. */
+function idleBackoff({ producers, neighbours }: OptionScene, instead: string): IgnoredOption[] {
+  return producers.flatMap(({ retry: { attempts, backoff }, options }) => {
+    const { file, line, column, origin } = backoff ?? {};
+    const isUsed = neighbours.some(({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff?.line === line);
+    if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || isUsed || !isPlain(options, 'attempts')) return [];
+    if (attempts.origin !== 'library' && (attempts.origin !== origin || backoff?.root)) return [];
+    return [{ at: { file, line, column }, option: 'backoff', why: 'noRetries' as const, instead, harmless: attempts.origin !== 'library' || backoff?.root }];
+  });
+}
+
+function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): IgnoredOption[] {
+  const { queue, producers, consumers, neighbours } = scene;
+  const [around] = [...producers, ...consumers].map((site) => site.around);
+  const registered = around?.setups('queue', queue).map(({ options }) => options) ?? [];
+  const roots = registered.length > 0 ? (around?.setups('root').map(({ options }) => options) ?? []) : [];
+  const queues = [...producers.map(optionsOf), ...registered, ...roots];
+  const ownDefaults = registered.map((options) => options?.get('defaultJobOptions')).filter((defaults) => defaults?.isObject);
+  const isReplaced = ownDefaults.length > 0 && ownDefaults.every((defaults) => isPlain(defaults, 'attempts')) && roots.length === 1
+    && producers.some(({ retry }) => retry.attempts.origin === 'library');
+  // One object often serves both ends, and then it is read at the other.
+  const shared = neighbours.flatMap((site) => written(optionsOf(site), ['defaultJobOptions'], 'misplaced', ''));
+  const unread = neighbours.length === 0 ? [] : consumers.flatMap((site) => written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
+    .filter(({ at }) => !shared.some((defaults) => isSetOn(at, defaults.at)))
+    .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })));
+  return [
+    ...idleBackoff(scene, 'attempts'),
+    ...queues.flatMap((options) => [
+      ...written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
+      ...written(options?.get('settings'), [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
+      ...written(options?.get('defaultJobOptions'), except([...TRIES, ...WAITS], 'attempts', 'backoff'), 'unknown', 'attempts, backoff'),
+    ]),
+    ...producers.flatMap(({ options, payload }) => [
+      ...written(options, except([...TRIES, ...WAITS], 'attempts', 'backoff'), 'unknown', 'attempts, backoff'),
+      ...(!options?.isGiven && written(payload, ['backoff', 'removeOnComplete'], 'misplaced', '').length > 0 ? written(payload, ['attempts'], 'misplaced', 'add(name, data, options)') : []),
+    ]),
+    ...(isReplaced ? written(roots[0]?.get('defaultJobOptions'), ['attempts'], 'replaced', 'registerQueue') : []),
+    ...unread,
+  ];
+}
+
+function bullmq(scene: OptionScene): IgnoredOption[] {
+  const { queue, producers, consumers } = scene;
+  const optionsOf = (site: OptionSite): Term => (consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1));
+  const atProducer = ({ handle, method, options, arg, around, retry }: OptionScene['producers'][number]): IgnoredOption[] => {
+    const isFlow = handle.is(/FlowProducer/);
+    const defaults = around.setups('created', queue).map((setup) => setup.options?.get('defaultJobOptions'));
+    return [
+      ...[options, ...defaults].flatMap((given) => written(given, ['timeout'], 'unknown', 'AbortSignal.timeout()')),
+      ...defaults.flatMap((given) => written(given, ['jobId'], 'misplaced', 'add(name, data, { jobId })')),
+      ...(isFlow ? written(handle.argumentOf(/^FlowProducer(Pro)?\(\)$/, 0), ['defaultJobOptions'], 'flow', 'queuesOptions') : []),
+      ...(isFlow && retry.attempts.origin === 'library' && isPlain(options, 'attempts') ? defaults.flatMap((given) => written(given, ['attempts'], 'flow', 'queuesOptions')) : []),
+      ...(method === 'upsertJobScheduler' ? written(arg(2), (key) => !['name', 'data', 'opts'].includes(key), 'template', 'data, opts') : []),
+      ...(method === 'add' && majorOf(around.version, 5) >= 6 ? written(options, ['repeat'], 'repeat', 'upsertJobScheduler') : []),
+    ];
+  };
+  return [
+    ...bullFamily(scene, optionsOf),
+    ...consumers.flatMap(({ options, method }) => (method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'))),
+    ...producers.flatMap(atProducer),
+  ];
+}
+
+function beeQueue(scene: OptionScene): IgnoredOption[] {
+  const inactive = scene.producers.flatMap(({ retry: { attempts, backoff }, around }) => {
+    const { file, line, column, value } = backoff ?? {};
+    const isWaiting = attempts.value !== 1 && (value?.type === 'fixed' || value?.type === 'exponential');
+    const settings = around.setups('created', scene.queue).map(({ options }) => options);
+    const isOff = settings.length > 0 && settings.every((options) => isPlain(options, 'activateDelayedJobs') && (!options?.get('activateDelayedJobs').isGiven || options.get('activateDelayedJobs').literal === false));
+    return isWaiting && isOff && file !== undefined && line !== undefined ? [{ at: { file, line, column }, option: 'backoff', why: 'inactive' as const, instead: 'activateDelayedJobs: true' }] : [];
+  });
+  const settings = [...scene.producers, ...scene.consumers].map(({ handle }) => handle.argumentOf(/^\(\)$/, 1));
+  return [...idleBackoff(scene, '.retries()'), ...inactive, ...settings.flatMap((options) => written(options, [...TRIES, ...WAITS, 'defaultJobOptions'], 'misplaced', 'createJob(data).retries()'))];
+}
+
+/** From pg-boss 10, a `singletonKey` blocks only with a time slot or a queue's policy. */
+export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'options' | 'around' | 'method'>, queue: Name): boolean {
+  const slots = ['singletonSeconds', 'singletonMinutes', 'singletonHours'];
+  const queues = around.setups('queue', queue);
+  const hasPolicy = ({ options: own }: (typeof queues)[number]): boolean => !isPlain(own, 'policy') || (own?.get('policy').isGiven === true && own.get('policy').string !== 'standard');
+  return majorOf(around.version, 12) < 10 || /Throttled|Debounced/.test(method) || slots.some((key) => options?.get(key).isGiven) || queues.length === 0 || queues.some(hasPolicy);
+}
+
+function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
+  const own = ['retryLimit', 'retryDelay', 'retryBackoff'];
+  const foreign = except([...TRIES, ...WAITS], ...own);
+  const atProducer = (site: OptionScene['producers'][number]): IgnoredOption[] => {
+    const { options, around, retry, handle } = site;
+    const major = majorOf(around.version, 12);
+    const queues = around.setups('queue', queue);
+    const creating = queues.filter(({ place }) => /createQueue/.test(around.flow.text(place.file).split('\n').slice(place.line - 1, place.line + 1).join()));
+    const first = creating.toSorted((a, b) => a.place.line - b.place.line)[0];
+    const again = creating.filter((setup) => setup !== first && setup.options?.get('retryLimit').number !== first?.options?.get('retryLimit').number);
+    const isOrdered = again.every(({ place }) => place.file === first?.place.file) || !first?.options?.isGiven;
+    return [
+      ...[options, ...queues.map((setup) => setup.options)].flatMap((given) => written(given, foreign, 'unknown', own.join(', '))),
+      ...(major >= 11 ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1) : [])
+        .map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
+      ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1 ? written(options, ['retryLimit'], 'loses', 'new PgBoss()') : []),
+      ...(singletonBlocks(site, queue) ? [] : written(options, ['singletonKey'], 'singleton', 'singletonSeconds')),
+      ...(isOrdered ? again : creating).flatMap((setup) => written(setup.options, own, 'secondCreate', 'updateQueue').slice(0, 1)).filter(() => again.length > 0),
+    ];
+  };
+  return [...consumers.flatMap(({ options }) => written(options, [...own, ...foreign], 'misplaced', 'send(name, data, options)')), ...producers.flatMap(atProducer)];
+}
+
+function agenda({ consumers }: OptionScene): IgnoredOption[] {
+  return consumers.flatMap(({ options, around }) =>
+    (majorOf(around.version, 6) >= 6 ? written(options, TRIES, 'unknown', 'backoff') : written(options, [...TRIES, ...WAITS], 'unknown', "agenda.on('fail')")));
+}
+
+function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
+  return [
+    ...consumers.flatMap(({ options }) => [
+      ...written(options, except(TRIES, 'retry'), 'unknown', 'retry: { maxAttempts }'),
+      ...written(options?.get('retry'), except(TRIES, 'maxAttempts'), 'unknown', 'maxAttempts'),
+    ]),
+    ...producers.flatMap(({ options, retry }) => [
+      ...written(options, except(TRIES, 'maxAttempts'), 'unknown', 'maxAttempts'),
+      ...(consumers.length > 0 && retry.attempts.origin === 'library' && retry.attempts.value === 1 ? written(options, ['maxAttempts'], 'noPolicy', 'retry') : []),
+    ]),
+  ];
+}
+
+const DEAD_LETTERS = ['deadLetterExchange', 'deadLetterRoutingKey'];
+
+/** For each library, the options that it accepts without a word and does not act on. */
+export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => IgnoredOption[]>> = {
+  bullmq,
+  bull: (scene) => bullFamily(scene, ({ handle }) => handle.argumentOf(/^(Queue)?\(\)$/, 2).or(handle.argumentOf(/^(Queue)?\(\)$/, 1))),
+  'bee-queue': beeQueue,
+  'pg-boss': pgBoss,
+  agenda,
+  trigger,
+  'graphile-worker': ({ producers, consumers }) => [
+    ...producers.flatMap(({ options }) => written(options, except([...TRIES, ...WAITS], 'maxAttempts'), 'unknown', 'maxAttempts')),
+    ...consumers.flatMap(({ arg, method }) => (/^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [])),
+  ],
+  inngest: ({ producers, consumers }) => [
+    ...consumers.flatMap(({ options, arg }) => [
+      ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
+      ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
+    ]),
+    ...producers.flatMap(({ arg, method }) => (/^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [])),
+  ],
+  temporal: ({ producers }) => producers.map(({ options, handle }) => options ?? handle.argumentOf(/^proxy(Local)?Activities\(\)$/, 0)).flatMap((options) => [
+    ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
+    ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
+  ]),
+  amqp: ({ producers, consumers }) => [...producers.map(({ arg }) => arg(-1)), ...consumers.map(({ options }) => options)].flatMap((options) => [
+    ...written(options, DEAD_LETTERS, 'misplaced', 'assertQueue(name, options)'),
+    ...written(options?.get('arguments'), ['x-dead-letter-exchange', 'x-delivery-limit'], 'misplaced', 'assertQueue(name, options)'),
+  ]),
+  // The client's retries still serve its connections, so they are not wasted.
+  kafka: ({ consumers }) => consumers.flatMap(({ handle, options }) => {
+    const own = handle.argumentOf(/\.consumer\(\)$/, 0);
+    const lost = own.isObject && !own.get('retry').isGiven ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })') : [];
+    return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
+  }),
+};

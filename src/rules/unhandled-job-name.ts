@@ -1,0 +1,29 @@
+import type { ChainFacts } from '../chains/analyse';
+import { message } from '../model/message';
+import { isNear } from './near-names';
+import { type Rule, relatedHandlers } from './rule';
+
+const MAX_LISTED = 5;
+
+/** Whether its workers get the whole queue and tell its jobs apart by name. A routing key, by contrast, is the broker's matter. */
+export const takesNamedJobs = ({ linked }: ChainFacts): boolean => linked.consumers.some(({ site }) => site.library.name !== 'amqp');
+
+export const unhandledJobName: Rule = {
+  id: 'unhandled-job-name',
+  check({ chain }, context) {
+    if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.job?.includes('*') || chain.queue === '*') return [];
+    const served = context.analysis.requests.of(chain).queue.filter(takesNamedJobs).map((other) => other.chain);
+    const [first] = served;
+    if (!first || context.mayBeHidden(chain, 'consumer')) return [];
+    const near = served.find(({ job }) => isNear(job ?? '', chain.job ?? ''));
+    const names = (near ? [near] : served.slice(0, MAX_LISTED)).map(({ job }) => (job === null ? message('request.unnamed') : `\`${job}\``));
+    // A worker that looks at a field of the payload may skip some values on purpose.
+    const byField = served.some(({ consumers }) => consumers.some(({ dispatch }) => dispatch !== undefined && dispatch !== 'name'));
+    return chain.producers.map((producer) => ({
+      at: producer,
+      severity: byField ? 'warning' : 'error',
+      message: message('request.unhandledJobName', { queue: chain.queue, job: chain.job === null ? message('request.unnamed') : `\`${chain.job}\``, names }),
+      related: relatedHandlers(near ?? first),
+    }));
+  },
+};
