@@ -1,6 +1,5 @@
 import { type Target, enter, targetsOf } from '../../flow/calls';
 import { construct, lineageOf } from '../../flow/classes';
-import { waitsForIo } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -12,7 +11,7 @@ import { nameOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
 import { uniqueBy } from '../order';
-import { isBuiltIn, isWorkingData } from './plain-data';
+import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { runOf, sharedFrame } from './runs';
 import type { CallStep, Run } from './step';
 
@@ -47,7 +46,7 @@ function effectAt(flow: Flow, call: Call, frame: Frame, external: External | und
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
   const imported = external && call.callee.kind === 'ref' ? (/[\w$]+$/.exec(external.path)?.[0] ?? []) : [];
   const text = (): string => chain.flatMap(({ args }) => args).map((arg, index) => {
-    const isNamed = index < 2 && arg.kind !== 'literal' && arg.kind !== 'object' && arg.kind !== 'function' && !waitsForIo(arg);
+    const isNamed = index < 2 && (isGiven(arg, frame) || (arg.kind === 'ref' && arg.binding?.definitions.length === 1 && /^(literal|template|object)$/.test(arg.binding.definitions[0]?.value.kind ?? '')));
     const values = isNamed ? evaluate(flow, arg, frame) : [];
     const known = values.map((value) => (value.kind === 'object' ? codeOf(value.frame.fn.module, value.node, 400) : patternOf(value)));
     return `${codeOf(module, arg, 1200)} ${known.join(' ')} `;
@@ -73,8 +72,9 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
   const expr = uncast(written);
   if (expr.kind === 'function') return [frame.descend(expr)];
   if (expr.kind === 'object') return depth < 2 ? expr.properties.flatMap(({ value }) => (value.kind === 'function' ? callbacksIn(flow, value, call, frame, depth + 1) : [])) : [];
-  const isNamed = expr.kind === 'ref' || expr.kind === 'member' || (expr.kind === 'call' && expr.name === 'bind');
-  const callees = isNamed && !isWorkingData(expr) && !waitsForIo(expr) ? evaluate(flow, expr, frame).filter((value) => value.kind === 'function') : [];
+  const isLocal = expr.kind === 'ref' && expr.binding?.definitions[0]?.value.kind === 'function';
+  const isNamed = isLocal || (expr.kind === 'call' ? expr.name === 'bind' : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
+  const callees = isNamed ? evaluate(flow, expr, frame).filter((value) => value.kind === 'function') : [];
   return callees.slice(0, 1).map((callee) => {
     const args = /^(map|forEach|flatMap)$/.test(call.name) ? elementArguments(flow, frame, call) : undefined;
     return args ? enter(callee, args, { call, frame }) : sharedFrame(flow, callee);
@@ -84,7 +84,7 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
-  const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object));
+  const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   const targets = isPlain ? [] : targetsOf(flow, call, frame);
   const functions = uniqueBy(
     targets.flatMap((target) => functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : []))),

@@ -9,6 +9,7 @@ import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uncast } from '../../syntax/names';
 import type { Expr, Operation } from '../../syntax/tree';
 import { uniqueBy } from '../order';
+import { isGiven, isWorkingData } from './plain-data';
 import type { CallStep, ConfigStep } from './step';
 
 type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
@@ -32,7 +33,7 @@ export function configSteps(values: Values, op: Operation, frame: Frame, tested:
 
 /** The variables anywhere in what is handed to a package, which reads all of it. */
 function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
-  if ('expr' in arg && (arg.expr.kind === 'literal' || arg.expr.kind === 'function' || waitsForIo(arg.expr))) return [];
+  if ('expr' in arg && (arg.expr.kind === 'literal' || arg.expr.kind === 'function' || isWorkingData(arg.expr, arg.frame) && arg.expr.kind !== 'template' || waitsForIo(arg.expr))) return [];
   const values = force(flow, arg);
   const at: Source | undefined = 'expr' in arg ? arg.frame.at(arg.expr) : undefined;
   const nested = depth >= MAX_NESTING ? [] : values.flatMap((value): readonly Lazy[] => {
@@ -69,7 +70,7 @@ export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: 
   if (SCHEMA_PACKAGE.test(external.package) || (external.package === 'global' && !effect)) return [];
   const isSetUp = makesClient({ path: '', call: op });
   const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
-  const own = given.filter((expr) => !waitsForIo(expr) && evaluate(flow, expr, frame).some(({ kind }) => kind === 'object')).flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
+  const own = given.filter((expr) => (expr.kind === 'call' || isGiven(expr, frame)) && !waitsForIo(expr) && evaluate(flow, expr, frame).some(({ kind }) => kind === 'object')).flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
   const variables = [...invocationsOf(external).filter(makesClient).flatMap((invocation) => setUpBy(flow, invocation)), ...own];
   const shared = variables.length > 0 && isSharedClient(external.package);
   return variables.map((variable) => ({ kind: 'config', op, frame, tested: false, shared, ...variable }));

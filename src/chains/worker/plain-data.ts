@@ -1,5 +1,7 @@
-import { uncast } from '../../syntax/names';
-import type { Binding, Call, Expr } from '../../syntax/tree';
+// Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
+import type { Frame } from '../../flow/frame';
+import { thisOwner, uncast } from '../../syntax/names';
+import type { Call, Expr, Member } from '../../syntax/tree';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(`^(${[
@@ -7,7 +9,10 @@ const BUILT_IN = new RegExp(`^(${[
   'unshift|shift|pop|split|trim|trimStart|trimEnd|startsWith|endsWith|toLowerCase|toUpperCase|replaceAll|match|matchAll|substring|substr|padStart|padEnd',
   'charAt|charCodeAt|localeCompare|toString|toFixed|toISOString|getTime',
 ].join('|')})$`);
-const PURE_GLOBAL = /^(Array|Object|Math|Number|String|Boolean|Map|Set|WeakMap|RegExp|isNaN)$/;
+const PURE_GLOBAL = /^(Array|Object|Math|Number|String|Boolean|Map|Set|WeakMap|RegExp|JSON|isNaN)$/;
+const PASSES_ON = /^(parse|parseAsync|safeParse|safeParseAsync|cast|validateSync|Number|String|parseInt|parseFloat|join|resolve)$/;
+const GIVES_SETTINGS = /config|settings|env|^get(OrThrow)?$/i;
+const MAX_ALIASES = 14;
 
 /** A call of the language's own, which runs nothing but its callbacks. */
 export function isBuiltIn({ callee, name }: Call): boolean {
@@ -15,42 +20,77 @@ export function isBuiltIn({ callee, name }: Call): boolean {
   return (head.kind === 'ref' && !head.binding && PURE_GLOBAL.test(head.name)) || (callee.kind === 'member' && head.kind !== 'this' && BUILT_IN.test(name));
 }
 
-const verdicts = new WeakMap<Binding, boolean>();
+const isCollection = (expr: Expr): boolean =>
+  (expr.kind === 'array' && expr.elements.length === 0) || (expr.kind === 'call' && expr.isNew && /^(Weak)?(Map|Set)$/.test(expr.name));
 
-function holdsData(binding: Binding): boolean {
-  let verdict = verdicts.get(binding);
-  if (verdict === undefined) {
-    verdicts.set(binding, true);
-    verdict = !binding.topLevel && binding.definitions.length > 0 && binding.definitions.every(({ value }) => value.kind === 'literal' || isWorkingData(value));
-    verdicts.set(binding, verdict);
-  }
-  return verdict;
+function isCollectionField({ name }: Member, frame: Frame): boolean {
+  const { owner } = thisOwner(frame.fn);
+  const member = owner?.kind === 'class' ? owner.members.find((other) => other.name === name) : undefined;
+  const initial = member?.kind === 'field' ? member.fn?.returns[0]?.value : undefined;
+  return member?.type?.kind === 'array' || (initial !== undefined && isCollection(initial));
 }
 
-/**
- * Whether an expression is a collection that a function fills as it goes, or comes out of one.
- * Evaluating those costs most of a walk's time, and they hold no configuration and no code.
- */
-export function isWorkingData(written: Expr): boolean {
+/** Whether an expression, or its field `name`, may be configuration, a client or a part of the job, going by how it is written. */
+export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): boolean {
   const expr = uncast(written);
+  const inner = (part: Expr, field?: string, at = frame): boolean => isGiven(part, at, field, depth + 1);
+  if (depth > MAX_ALIASES) return false;
   switch (expr.kind) {
-    case 'ref': return expr.binding !== undefined && holdsData(expr.binding);
-    case 'array': return expr.elements.every((element) => element.kind === 'spread' && isWorkingData(element.value));
-    case 'object': return expr.properties.length === 0;
-    case 'member': return isWorkingData(expr.object);
+    case 'this':
+    case 'import': return true;
+    case 'ref': {
+      const { binding } = expr;
+      if (!binding) return !PURE_GLOBAL.test(expr.name);
+      if (binding.topLevel) return !binding.definitions.some(({ value }) => isCollection(value));
+      return binding.definitions.length <= 3 && binding.definitions.some(({ value }) => inner(value, name));
+    }
+    case 'member': return expr.object.kind === 'this' ? !isCollectionField(expr, frame) : inner(expr.object, expr.name);
     case 'element':
-    case 'key':
-    case 'default': return isWorkingData(expr.value);
-    case 'binary': return isWorkingData(expr.left);
-    case 'opaque': return true;
-    case 'template': return expr.parts.some(isWorkingData);
+    case 'rest':
+    case 'default': return inner(expr.value, name);
+    case 'binary': return /^([=!]==?|\?\?|\|\||&&)$/.test(expr.operator) && inner(expr.left, name);
+    case 'unary': return inner(expr.operand);
+    case 'template': return expr.parts.length <= 5 && expr.parts.some((part) => inner(part) || (part.kind === 'literal' && String(part.value).startsWith('/')));
+    case 'object': return name !== undefined && expr.properties.some((property) => (property.key ? property.name === name && inner(property.value) : inner(property.value, name)));
     case 'parameter': {
+      const own = frame.of(expr.fn);
+      const arg = own?.args?.[expr.index];
+      if (arg) return 'expr' in arg ? inner(arg.expr, name, arg.frame) : arg.values.some(({ kind }) => kind !== 'unknown');
       const { callee } = expr.fn.passedTo?.call ?? {};
-      return callee?.kind === 'member' && isWorkingData(callee.object);
+      // The parameters of a factory whose product is still running, and of a callback over something given.
+      return expr.fn !== frame.fn && !callee ? own?.args === undefined && expr.fn.children.some(({ isReturned }) => isReturned) : callee?.kind === 'member' && inner(callee.object);
     }
     case 'call':
-      if (expr.isNew) return /^(Weak)?(Map|Set)$/.test(expr.name);
-      return expr.name === 'reduce' || (expr.callee.kind === 'member' && isWorkingData(expr.callee.object)) || (isBuiltIn(expr) && expr.args.some(isWorkingData));
+      if (expr.name === 'toString' && expr.callee.kind === 'member') return inner(expr.callee.object);
+      if (PASSES_ON.test(expr.name)) return expr.args.some((arg) => inner(arg, name));
+      return GIVES_SETTINGS.test(expr.name) && expr.use !== 'awaited' && expr.args.every((arg) => arg.kind === 'literal' || inner(arg)) && inner(expr.callee);
+    default: return false;
+  }
+}
+
+/** Whether an expression is a collection that a function fills as it goes, or comes out of one. */
+export function isWorkingData(written: Expr, frame: Frame, depth = 0): boolean {
+  const expr = uncast(written);
+  const inner = (part: Expr): boolean => isWorkingData(part, frame, depth + 1);
+  if (depth > MAX_ALIASES || isCollection(expr)) return true;
+  switch (expr.kind) {
+    case 'ref': {
+      const { topLevel = true, type, definitions = [] } = expr.binding ?? {};
+      return !topLevel && (type?.kind === 'array' || definitions.slice(0, 2).some(({ value }) => inner(value)));
+    }
+    case 'object': return expr.properties.length === 0;
+    case 'member': return expr.object.kind === 'this' ? depth === 0 && isCollectionField(expr, frame) : inner(expr.object);
+    case 'element':
+    case 'key':
+    case 'default': return inner(expr.value);
+    case 'binary': return inner(expr.left);
+    case 'opaque':
+    case 'template': return true;
+    case 'parameter': {
+      const { callee } = expr.fn.passedTo?.call ?? {};
+      return callee?.kind === 'member' && inner(callee.object);
+    }
+    case 'call': return isBuiltIn(expr) ? expr.name === 'reduce' || !isGiven(expr.callee, frame) && !expr.args.some((arg) => isGiven(arg, frame)) : expr.callee.kind === 'member' && inner(expr.callee.object);
     default: return false;
   }
 }

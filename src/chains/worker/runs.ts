@@ -1,15 +1,17 @@
 import { type CallSite, enter } from '../../flow/calls';
-import { waitsForIo } from '../../flow/conditions';
 import { evaluate, force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import type { FunctionValue, JobPart, Lazy, Value } from '../../flow/value';
+import { type FunctionValue, type JobPart, type Lazy, type Value, known, patternOf, stringOf, unknown } from '../../flow/value';
 import { uncast } from '../../syntax/names';
-import type { Expr, Fn } from '../../syntax/tree';
-import { isWorkingData } from './plain-data';
+import type { Fn, Parameter } from '../../syntax/tree';
+import { isGiven, isWorkingData } from './plain-data';
 
 /** Past this many calls with known arguments, a function's shared summary stands in. */
 const MAX_BOUND_DEPTH = 10;
+/** How far the job is followed inside objects that are built on the way. */
+const MAX_WRAPPED_DEPTH = 3;
+const MAX_HELPER_CALLS = 8;
 
 /** The part of the job that a value is, also after a schema has parsed it. */
 export function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
@@ -21,22 +23,26 @@ export function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
 /** Whether some arguments around a frame are known, so that conditions can be decided and the job can be seen. */
 export const isBound = (frame: Frame | undefined): boolean => frame !== undefined && (frame.args !== undefined || isBound(frame.parent));
 
-/** A variable's name or an absolute path. */
-const isKey = (text: unknown): boolean => typeof text === 'string' && /^[A-Z][A-Z\d]*_\w+$|^[A-Z]{3,}$|^\/\w/.test(text);
+const isPath = (value: Value): boolean => (value.kind === 'constant' || value.kind === 'text') && /^\/\w/.test(patternOf(value));
+const isVariableName = (value: Value): boolean => /^[A-Z][A-Z\d_]+$/.test(stringOf(value) ?? '');
 
-function valueMatters(flow: Flow, value: Value, isTyped: boolean): boolean {
-  if (value.kind === 'environment' || jobPartOf(flow, value)) return true;
-  if (value.kind === 'constant' || value.kind === 'text') return isKey(value.kind === 'text' ? value.parts[0] : value.value);
-  if (value.kind === 'instance') return !isTyped || (value.args !== undefined && value.of.node.extends !== undefined);
-  return !isTyped && (value.kind === 'class' || value.kind === 'object' || value.kind === 'module' || (value.kind === 'external' && value.package !== 'global'));
+/** A declared type already tells which client a parameter is, and a string or number of the job has no fields to read. */
+function valueMatters(flow: Flow, value: Value, { type }: Partial<Parameter>, callee: Fn): boolean {
+  if (value.kind === 'environment' || (isPath(value) && callee.isAsync) || (isVariableName(value) && callee.calls.length <= MAX_HELPER_CALLS)) return true;
+  const part = jobPartOf(flow, value);
+  if (part) return type?.kind !== 'keyword' ? !/(Ids?|\.id)$/.test(part.path) : type.name === 'other';
+  if (value.kind === 'instance') return !type || (value.args !== undefined && value.of.node.extends !== undefined);
+  return !type && (value.kind === 'class' || value.kind === 'object' || value.kind === 'module' || (value.kind === 'external' && value.package !== 'global'));
 }
 
-/** Whether a callee does something else for knowing this argument. A declared type already tells which client it gets. */
-function matters(flow: Flow, written: Expr, frame: Frame, isTyped: boolean): boolean {
-  const expr = uncast(written);
-  if (expr.kind === 'object') return expr.properties.some(({ value }) => matters(flow, value, frame, isTyped));
-  if (expr.kind === 'function' || expr.kind === 'array' || expr.kind === 'unary' || isWorkingData(expr) || (isTyped && waitsForIo(expr))) return false;
-  return evaluate(flow, expr, frame).some((value) => valueMatters(flow, value, isTyped));
+/** Whether a callee does something else for knowing this argument. */
+function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: Fn): boolean {
+  if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
+  const { frame } = arg;
+  const expr = uncast(arg.expr);
+  if (expr.kind === 'object') return frame.depth <= MAX_WRAPPED_DEPTH && expr.properties.some(({ value }) => matters(flow, { expr: value, frame }, parameter, callee));
+  const mayBeClient = !parameter.type && (expr.kind === 'ref' || expr.kind === 'call') && !isWorkingData(expr, frame);
+  return (expr.kind === 'literal' || mayBeClient || isGiven(expr, frame)) && evaluate(flow, expr, frame).some((value) => valueMatters(flow, value, parameter, callee));
 }
 
 const sharedFrames = new WeakMap<object, WeakMap<Fn, Map<unknown, Frame>>>();
@@ -61,10 +67,10 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
 
 /** The run of a callee. It is a run of its own only where an argument decides what it does. */
 export function runOf(flow: Flow, callee: FunctionValue, args: readonly Lazy[], site: CallSite): Frame {
-  const { parameters } = callee.fn;
-  const isSpecial = site.frame.depth < MAX_BOUND_DEPTH && args.slice(0, parameters.at(-1)?.rest ? 4 : parameters.length).some((arg, index) => {
-    const isTyped = parameters[index]?.type !== undefined;
-    return 'expr' in arg ? matters(flow, arg.expr, arg.frame, isTyped) : arg.values.some((value) => valueMatters(flow, value, isTyped));
-  });
-  return isSpecial ? enter(callee, args, site) : sharedFrame(flow, callee);
+  const { fn } = callee;
+  const given = site.frame.depth < MAX_BOUND_DEPTH ? args.slice(0, fn.parameters.at(-1)?.rest ? 4 : fn.parameters.length) : [];
+  const mattering = given.filter((arg, index) => matters(flow, arg, fn.parameters[index] ?? {}, fn));
+  if (mattering.length === 0) return sharedFrame(flow, callee);
+  const isKept = (arg: Lazy): boolean => mattering.includes(arg) || 'values' in arg || arg.expr.kind === 'literal' || isGiven(arg.expr, arg.frame);
+  return enter(callee, args.map((arg) => (isKept(arg) ? arg : known([unknown()]))), site);
 }

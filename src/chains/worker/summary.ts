@@ -1,4 +1,4 @@
-import { runs, waitsForIo } from '../../flow/conditions';
+import { isRuledOut } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -6,13 +6,13 @@ import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
 import { configSteps, packageConfigSteps } from './config-steps';
-import { isWorkingData } from './plain-data';
+import { isGiven } from './plain-data';
 import { isBound } from './runs';
 import type { Step } from './step';
 
 /** Evaluation steps for one call and one read. A walk asks thousands of these questions. */
-const CALL_BUDGET = 4000;
-const READ_BUDGET = 2000;
+const CALL_BUDGET = 1500;
+const READ_BUDGET = 600;
 
 /** What is read: for `config.url.trim()`, that is `config.url`. */
 const subjectOf = ({ expr, use }: Read): Expr | undefined => (use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined);
@@ -20,7 +20,7 @@ const subjectOf = ({ expr, use }: Read): Expr | undefined => (use !== 'called' ?
 function readSteps(flow: Flow, read: Read, frame: Frame): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isWorkingData(subject) || waitsForIo(subject) ? [] : evaluate(flow, subject, frame);
+  const values = isGiven(subject, frame) ? evaluate(flow, subject, frame) : [];
   const isOptional = read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true;
   return configSteps(values, read, frame, read.use === 'tested' || read.use === 'defaulted' || isOptional);
 }
@@ -28,10 +28,7 @@ function readSteps(flow: Flow, read: Read, frame: Frame): Step[] {
 function summarise(flow: Flow, frame: Frame): Step[] {
   const { fn } = frame;
   const bound = isBound(frame);
-  const isLive = ({ region }: Operation): boolean => {
-    const verdict = bound && region ? flow.question(() => runs(flow, region, frame), READ_BUDGET) : undefined;
-    return verdict?.holds !== false || verdict.env !== undefined;
-  };
+  const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
   const calls = fn.calls.filter(isLive).map((call) => flow.question(() => callStep(flow, call, frame), CALL_BUDGET));
   const isLogged = (read: Read): boolean => calls.some(({ logs, op }) => logs && read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [
