@@ -4,7 +4,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** The folders of src/, in the order that data flows. Each imports only from those before it. */
-const LAYERS = ['model', 'workspace', 'syntax', 'deployment', 'flow', 'libraries', 'chains', 'rules', 'scan', 'notes', 'reports'];
+const LAYERS = ['model', 'workspace', 'syntax', 'deployment', 'flow', 'libraries', 'chains', 'rules', 'scan', 'notes', 'records', 'reports'];
 /** The faces import no other face, except that the extension speaks the panel's protocol. */
 const FACES = { cli: ['extension', 'panel'], panel: ['cli', 'extension'], extension: ['cli'] };
 

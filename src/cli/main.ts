@@ -5,7 +5,9 @@ import { isMessage, translator, type Translate } from '../model/translate';
 import { escapeTerminal } from '../reports/wording/escape';
 import { addCheckCommand } from './check';
 import { addChecklistCommand } from './checklist';
+import { addExplainCommand } from './explain';
 import { languageIn } from './options';
+import { addReproCommand } from './repro';
 import { addScanCommand } from './scan';
 
 const UNUSABLE = 2;
@@ -21,6 +23,8 @@ function programOf(translate: Translate): Command {
   addScanCommand(program, translate);
   addCheckCommand(program, translate);
   addChecklistCommand(program, translate);
+  addExplainCommand(program, translate);
+  addReproCommand(program, translate);
   return program;
 }
 

@@ -3,6 +3,7 @@ import { registerAnnotationCommands } from './annotations/commands';
 import { registerQuickFixes } from './annotations/quick-fixes';
 import { registerWorkerOnlyMarks } from './annotations/worker-only-marks';
 import { registerEvidence } from './evidence';
+import { registerInvestigation } from './investigation';
 import { registerCodeLenses } from './navigation/code-lenses';
 import { registerGoToChain } from './navigation/go-to-chain';
 import { registerHovers } from './navigation/hovers';
@@ -24,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): { session: Session }
   context.subscriptions.push(
     evidence,
     registerTree(session, evidence),
+    registerInvestigation(session, evidence),
     registerJumps(session),
     registerHovers(session),
     registerCodeLenses(session),

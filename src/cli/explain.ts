@@ -1,0 +1,73 @@
+import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import type { Chain } from '../model/chain';
+import { message } from '../model/message';
+import type { Translate } from '../model/translate';
+import type { Code } from '../records/explain';
+import type { Reading } from '../records/read';
+import { chainTitle } from '../reports/wording/chain';
+import type { Workspace } from '../workspace/workspace';
+import { InputError } from './input-error';
+import { cacheOption, formatOption, languageOption, wantsColour } from './options';
+import { assertFolders } from './scan-folders';
+
+interface ExplainOptions {
+  format: 'text' | 'json';
+  chain?: string;
+  cache: boolean;
+}
+
+/** `-` is standard input. */
+export async function recordsIn(file: string): Promise<Reading> {
+  const { readRecordBytes, readRecordFile } = await import('../records/read');
+  return file === '-' ? readRecordBytes(await buffer(process.stdin)) : readRecordFile(file);
+}
+
+export async function codeIn(dirs: readonly string[], cache: boolean): Promise<Code & { workspace: Workspace }> {
+  assertFolders(dirs);
+  const [{ Scanner }, { diskSource }, { OpenWorkspace }] = await Promise.all([
+    import('../scan/scanner'),
+    import('../workspace/disk-source'),
+    import('../workspace/open-workspace'),
+  ]);
+  const scanner = new Scanner(diskSource(dirs), { cache });
+  const workspace = new OpenWorkspace(diskSource(dirs));
+  return { report: scanner.scan(), workspace, sourceFiles: workspace.sourceFiles(), declaredPayload: (chain) => scanner.declaredPayload(chain) };
+}
+
+/** A chain by its id, or by its queue or job where that fits only one. */
+export function chainNamed(name: string, chains: readonly Chain[]): Chain {
+  const exact = chains.filter(({ id }) => id === name);
+  const names = (chain: Chain): unknown[] => [chainTitle(chain), chainTitle(chain).replace(' / ', '/'), chain.queue, chain.job];
+  const [chain, ...others] = exact.length > 0 ? exact : chains.filter((candidate) => names(candidate).includes(name));
+  if (!chain) throw new InputError(message('repro.unknownChain', { name }));
+  if (others.length > 0) throw new InputError(message('repro.ambiguousChain', { name, ids: [chain, ...others].map(({ id }) => id) }));
+  return chain;
+}
+
+async function explainFile(file: string, dirs: string[], options: ExplainOptions, translate: Translate): Promise<void> {
+  const reading = await recordsIn(file);
+  const code = await codeIn(dirs, options.cache);
+  const [{ explain }, { explanationText }] = await Promise.all([import('../records/explain'), import('../reports/explanation-formats')]);
+  const chosen = options.chain === undefined ? [] : [chainNamed(options.chain, code.report.chains).id];
+  const explanation = await explain(reading, code, chosen);
+  if (options.format === 'text') {
+    process.stdout.write(explanationText(explanation, code.report, translate, wantsColour()));
+    return;
+  }
+  // A payload may look like a message, so only the reasons are put into words.
+  const unreadable = explanation.unreadable.map(({ at, reason }) => ({ at, reason: translate(reason) }));
+  process.stdout.write(`${JSON.stringify({ ...explanation, unreadable }, undefined, 2)}\n`);
+}
+
+export function addExplainCommand(program: Command, translate: Translate): void {
+  program.command('explain')
+    .description(translate(message('explain.cli.about')))
+    .argument('<file>', translate(message('explain.cli.file')))
+    .argument('[dir...]', translate(message('cli.folders')), ['.'])
+    .addOption(formatOption(['text', 'json'], translate))
+    .option('--chain <chain>', translate(message('explain.cli.chain')))
+    .addOption(cacheOption(translate))
+    .addOption(languageOption(translate))
+    .action((file: string, dirs: string[], options: ExplainOptions) => explainFile(file, dirs, options, translate));
+}

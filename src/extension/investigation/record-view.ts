@@ -1,0 +1,83 @@
+import { relative, sep } from 'node:path';
+import * as vscode from 'vscode';
+import { message, type Message } from '../../model/message';
+import type { Report } from '../../model/report';
+import { NOTES_FOLDER } from '../../notes/note';
+import { explain, type Explanation, type Group } from '../../records/explain';
+import type { Reading } from '../../records/read';
+import { encodePath } from '../../reports/checklist/phrase';
+import { accountOf } from '../../reports/explanation';
+import { accountMarkdown } from '../../reports/explanation-formats';
+import type { Evidence } from '../evidence';
+import { textColumn } from '../evidence/columns';
+import { label, reporting } from '../evidence/prompts';
+import type { Session } from '../session';
+import { recordPage, type Action } from './page';
+import { reproduce, workspaceOf } from './reproduce';
+
+interface Shown { reading: Reading; chosen: string[]; explanation: Explanation; report: Report; actions: Action[] }
+
+/** The one tab that shows the records last explained. They are forgotten when it closes. */
+export class RecordView implements vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private shown: Shown | undefined;
+  private readonly translate = (text: Message): string => this.session.translate(text);
+
+  constructor(private readonly session: Session, private readonly evidence: Evidence) {}
+
+  groupOf(chain: string): Group | undefined {
+    return this.shown?.explanation.groups.find(({ chains, comparison }) => comparison && chains.includes(chain));
+  }
+
+  async show(reading: Reading, chosen: string[] = []): Promise<void> {
+    const { session } = this;
+    const progress = { location: vscode.ProgressLocation.Window, title: label(session, 'explain.working') };
+    const { report, explanation } = await vscode.window.withProgress(progress, async () => {
+      const code = {
+        report: await session.settled(),
+        sourceFiles: workspaceOf(session).sourceFiles(),
+        declaredPayload: (chain: string) => session.declaredPayload(chain),
+      };
+      return { report: code.report, explanation: await explain(reading, code, chosen) };
+    });
+    const { html, actions } = recordPage(explanation, report, this.translate, session.language);
+    this.shown = { reading, chosen, explanation, report, actions };
+    this.panel ??= this.open();
+    this.panel.webview.html = html;
+    this.panel.reveal();
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private open(): vscode.WebviewPanel {
+    const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [], retainContextWhenHidden: true };
+    const panel = vscode.window.createWebviewPanel('jobtrail.record', this.translate(message('explain.tab')), vscode.ViewColumn.Beside, options);
+    const listener = panel.webview.onDidReceiveMessage((index: unknown) => typeof index === 'number' && reporting(this.session, () => this.act(index)));
+    panel.onDidDispose(() => {
+      listener.dispose();
+      this.panel = this.shown = undefined;
+    });
+    return panel;
+  }
+
+  private async act(index: number): Promise<void> {
+    const action = this.shown?.actions[index];
+    if (!this.shown || !action) return;
+    if (action.kind === 'open') return this.session.open(action.place, textColumn());
+    if (action.kind === 'choose') return this.show(this.shown.reading, [...this.shown.chosen, action.chain]);
+    if (action.kind === 'reproduce') return reproduce(this.session, action.chain, action.group);
+    this.file(action.chain, action.group, this.shown.report);
+    await this.panel?.webview.postMessage({ done: index, label: this.translate(message('explain.filed')) });
+  }
+
+  private file(chain: string, group: Group, report: Report): void {
+    const { session } = this;
+    const note = this.evidence.notes().find((candidate) => candidate.chain === chain)?.file;
+    const folder = note ? vscode.Uri.joinPath(session.uriOf(note), '..') : vscode.Uri.joinPath(vscode.Uri.file(session.folders[0] ?? ''), NOTES_FOLDER);
+    const linkTo = (file: string): string => encodePath(relative(folder.fsPath, session.uriOf(file).fsPath).split(sep).join('/'));
+    const text = accountMarkdown(accountOf(group, report), { translate: this.translate, linkTo });
+    this.evidence.file(chain, { section: 'worker-time', text, verdict: group.cause?.verdict });
+  }
+}

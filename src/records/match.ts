@@ -1,0 +1,64 @@
+import { fitsWildcard } from '../libraries/policy';
+import { fitsTopic } from '../libraries/queues/amqp-routing';
+import type { Chain } from '../model/chain';
+import { objectionTo, unsentFields, valueAt } from './payload';
+import type { JobRecord } from './record';
+import { isUnder, type StackMap } from './stack';
+
+/** 2 for the very name, 1 for a pattern, 0 where either side has none. */
+function nameFit(pattern: string | null, name: string | undefined): number | undefined {
+  if (name === undefined || pattern === null || pattern === '*') return 0;
+  return pattern === name ? 2 : fitsWildcard(pattern, name) ? 1 : undefined;
+}
+
+/** The value that a dispatch on a payload field would see. Its path starts at the job, so the library's own part is dropped. */
+function dispatchedOn(payload: unknown, path: string): string | undefined {
+  const keys = path.split('.');
+  const values = keys.map((_, index) => valueAt(payload, keys.slice(index).join('.')));
+  const [value] = values.flatMap((held) => (held !== 'unknown' && ['string', 'number'].includes(typeof held.value) ? [held.value] : []));
+  return value === undefined ? undefined : String(value);
+}
+
+export function payloadDispatch({ consumers }: Chain): string | undefined {
+  return consumers.map(({ dispatch }) => dispatch).find((path) => path !== undefined && path !== 'name' && path !== 'topic');
+}
+
+function jobFit(record: JobRecord, chain: Chain, siblings: readonly Chain[]): number | undefined {
+  const path = siblings.filter(({ queue }) => queue === chain.queue).map(payloadDispatch).find(Boolean);
+  if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
+  // Bull's unnamed jobs.
+  if (record.job === '__default__' && chain.job === null) return 2;
+  const isBound = chain.library === 'amqp' && chain.job !== null && record.job !== undefined && fitsTopic(chain.job, record.job);
+  return nameFit(chain.job, record.job) ?? (isBound ? 1 : undefined);
+}
+
+function best(chains: Chain[], score: (chain: Chain) => number): Chain[] {
+  if (chains.length < 2) return chains;
+  const scores = chains.map(score);
+  const top = Math.max(...scores);
+  return chains.filter((_, index) => scores[index] === top);
+}
+
+/** 2 where a producer sends just these fields, 1 where one may, 0 where none can. */
+function payloadFit({ producers }: Chain, payload: unknown): number {
+  const able = producers.filter((producer) => !objectionTo(producer, payload));
+  if (able.some((producer) => producer.payload?.fields.length && unsentFields(producer, payload).length === 0)) return 2;
+  return able.length > 0 || producers.length === 0 ? 1 : 0;
+}
+
+/** The chains that a record fits best: by its names, then by its stack trace, then by its payload. */
+export function chainsFor(record: JobRecord, chains: readonly Chain[], stacks: StackMap): Chain[] {
+  const siblings = chains.filter(({ library }) => record.libraries.includes(library));
+  const fits = new Map(siblings.flatMap((chain) => {
+    const queue = nameFit(chain.queue, record.queue);
+    const job = queue === undefined ? undefined : jobFit(record, chain, siblings);
+    return queue === undefined || job === undefined ? [] : [[chain, queue * 3 + job] as const];
+  }));
+  const traced = (chain: Chain): number =>
+    Number(stacks.frames(record.failures.at(-1)?.stack, chain).some(({ file }) => isUnder(chain, file)));
+  // Where no name speaks for a chain, something else must.
+  const plausible = [...fits].filter(([chain, fit]) =>
+    fit > 0 || traced(chain) > 0 || payloadFit(chain, record.payload) > (record.queue === undefined ? 0 : 1)).map(([chain]) => chain);
+  const named = best(plausible, (chain) => fits.get(chain) ?? 0);
+  return best(best(named, traced), (chain) => payloadFit(chain, record.payload));
+}

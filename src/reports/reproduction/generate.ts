@@ -1,0 +1,162 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import type { Chain, Consumer } from '../../model/chain';
+import { message } from '../../model/message';
+import type { DeclaredField } from '../../model/report';
+import type { RetryPolicy } from '../../model/retry';
+import type { Translate } from '../../model/translate';
+import type { ConfigRead } from '../../model/worker';
+import { payloadDispatch } from '../../records/match';
+import type { Group } from '../../records/explain';
+import type { Layout } from '../../workspace/layout';
+import type { Workspace } from '../../workspace/workspace';
+import { namedAt, phrase, type Fact } from '../checklist/phrase';
+import { distinctBy, widestPolicy } from '../checklist/subject';
+import { plainStyle, styled } from '../explanation-formats';
+import { chainTitle, libraryName } from '../wording/chain';
+import { effectPhrase } from '../wording/effect';
+import { triesAndWaits } from '../wording/retry';
+import { REPRODUCTION_MARK, ReproductionError } from './file';
+import { argumentCode, jobShapeOf } from './job-shape';
+import { comment, literal, member } from './literal';
+import { minimalPayload } from './payload';
+import { directCode, redisCode, sayer, sharedCode } from './runner';
+import { targetOf, type Target } from './target';
+
+const TRIES_IF_UNKNOWN = 3;
+const WITH_DONE = ['bull', 'bee-queue', 'agenda'];
+
+export interface Request {
+  chain: Chain;
+  declared: readonly DeclaredField[];
+  /** Records of this chain. The first gives the payload. */
+  group?: Group;
+  workspace: Workspace;
+  layout: Layout;
+  /** Where the file will be. */
+  out: string;
+  translate: Translate;
+}
+
+interface Plan extends Request {
+  consumer: Consumer;
+  target: Target;
+  /** Absent where the job goes through Redis. */
+  shape?: string;
+  note(fact: Fact, indent?: string): string;
+  /** A workspace file as seen from the reproduction, as code. */
+  pathTo(file: string): string;
+}
+
+function header({ chain, consumer, target, shape, note, out, layout }: Plan): string[] {
+  const effects = distinctBy(chain.effects.toSorted((a, b) => a.order - b.order), ({ file, line }) => `${file}:${line}`);
+  const others = chain.consumers.filter((other) => other !== consumer).map(({ handler }) => namedAt(handler));
+  const path = relative(layout.base, resolve(out));
+  const shown = path.startsWith('..') ? resolve(out) : path;
+  return [
+    REPRODUCTION_MARK,
+    '// @ts-nocheck',
+    note(phrase('repro.title', { chain: chainTitle(chain), library: libraryName(chain.library), handler: namedAt(consumer.handler) })),
+    ...others.length > 0 ? [note(phrase('repro.otherHandlers', { others }))] : [],
+    '//',
+    comment(`  npx tsx ${/^[\w./\\:-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", "'\\''")}'`} [--twice] [--real-waits]`),
+    '//',
+    note(phrase('repro.flags')),
+    note(phrase('repro.status')),
+    note(phrase(shape === undefined ? 'repro.throughRedis' : 'repro.direct')),
+    '//',
+    note(phrase(effects.length > 0 ? 'repro.effects' : 'repro.noEffects')),
+    ...effects.map((effect) =>
+      note(phrase(effect.possible ? 'repro.possibleEffect' : 'repro.effect', { call: namedAt(effect), does: effectPhrase(effect) }))),
+    ...target.export !== undefined && target.file === consumer.file ? [note(phrase('repro.startsWorker', { path: target.file }))] : [],
+  ];
+}
+
+function payloadCode({ chain, declared, group, note }: Plan): string[] {
+  const record = group?.record.payload === undefined ? undefined : group.record;
+  return [
+    note(phrase(record ? 'repro.payloadFromRecord' : 'repro.payloadFromReads')),
+    ...(record?.masked ?? []).map((field) => note(phrase('repro.masked', { field }))),
+    `const PAYLOAD = ${literal(record ? record.payload : minimalPayload(chain, declared), 2)};`,
+  ];
+}
+
+function retryCode({ chain, group, shape, note }: Plan): string[] {
+  const policy: RetryPolicy | undefined = group?.comparison?.producers[0]?.retry ?? widestPolicy(chain);
+  const attempts = policy?.attempts.value ?? group?.record.triesAllowed ?? TRIES_IF_UNKNOWN;
+  const { type, delayMs: delay } = policy?.backoff?.value ?? {};
+  const backoff = (type === 'fixed' || type === 'exponential') && typeof delay === 'number' ? { type, delay } : undefined;
+  const timeout = chain.library === 'bull' ? (policy?.timeoutMs?.value ?? undefined) : undefined;
+  const waits = (policy?.waits ?? []).slice(0, attempts - 1).map(({ maxMs }) => maxMs);
+  return [
+    ...policy ? [note(phrase('repro.retry', { policy: triesAndWaits(policy) }))] : [],
+    ...policy?.attempts.value == null ? [note(phrase('repro.retryAssumed', { n: attempts }))] : [],
+    `const RETRY = ${literal(shape === undefined ? { attempts, backoff, timeout, waits } : { attempts, waits })};`,
+  ];
+}
+
+function remarkOn(read: ConfigRead): Fact {
+  const lacking = (read.deployments ?? []).filter(({ given }) => given === 'no').map(({ deployment }) => deployment);
+  if (read.missing && lacking.length > 0) return phrase('repro.variable.missing', { at: read, deployments: [...new Set(lacking)] });
+  if (read.workerOnly) return phrase('repro.variable.workerOnly', { at: read, reason: read.workerOnly.reason });
+  return phrase(read.required ? 'repro.variable.required' : 'repro.variable.optional', { at: read });
+}
+
+function variablesCode({ chain, note }: Plan): string[] {
+  const isWanted = (read: ConfigRead): boolean =>
+    read.side !== 'request' && read.kind !== 'flag' && Boolean(!read.shared || read.required || read.workerOnly || read.missing);
+  const reads = distinctBy(chain.config.filter(isWanted), ({ name }) => name);
+  if (reads.length === 0) return ['const VARIABLES = [];'];
+  return [note(phrase('repro.variables')), 'const VARIABLES = [', ...reads.map((read) => `  ${literal(read.name)}, ${note(remarkOn(read))}`), '];'];
+}
+
+function suppliesCode({ consumer, target, note }: Plan): string[] {
+  const entry = (name: string): string => `    [${literal(name)}]: TO_SUPPLY,`;
+  const handler = namedAt(consumer.handler);
+  const lines = target.export === undefined
+    ? [
+      note(phrase('repro.supplyHandler', { handler }), '    '),
+      ...target.needs.length > 0 ? [note(phrase('repro.closesOver', { names: target.needs }), '    ')] : [],
+      '    handler: TO_SUPPLY,',
+    ]
+    : target.needs.length > 0 ? [note(phrase('repro.supplyArguments', { name: target.export }), '    '), ...target.needs.map(entry)] : [];
+  return ['async function supplies() {', ...lines.length > 0 ? ['  return {', ...lines, '  };'] : ['  return {};'], '}'];
+}
+
+function handlerCode({ chain, target, shape, pathTo }: Plan): string[] {
+  const loaded = target.export === undefined ? 'supplied.handler' : `await load(${pathTo(target.file)}, ${literal(target.export)})`;
+  const method = target.export === undefined ? undefined : target.method;
+  const made = method === undefined || target.static ? loaded : `new (${loaded})(${target.needs.map((name) => `supplied${member(name)}`).join(', ')})`;
+  const callee = `target${method === undefined ? '' : member(method)}`;
+  const passed = target.arguments?.map((argument) => argumentCode(argument, shape)).join(', ') ?? '...args';
+  const call = target.hasSecondParameter && WITH_DONE.includes(chain.library)
+    ? `new Promise((resolve, reject) => ${callee}(args[0], (error) => (error ? reject(error) : resolve()))?.catch?.(reject))`
+    : `${callee}(${passed})`;
+  return ['async function loadHandler(supplied) {', `  const target = ${made};`, `  return (args, payload) => ${call};`, '}'];
+}
+
+function namesCode({ chain, consumer, group, shape, pathTo }: Plan): string[] {
+  const named = chain.job === '*' || (shape === undefined && payloadDispatch(chain)) ? null : chain.job;
+  const job = group?.record.job ?? named;
+  if (shape !== undefined) return [`const QUEUE = ${literal(group?.record.queue ?? chain.queue)};`, `const JOB = ${literal(job)};`];
+  return [`const JOB = ${literal(job ?? (chain.library === 'bull' ? '__default__' : chain.queue))};`, `const WORKER_FILE = ${pathTo(consumer.file)};`];
+}
+
+/** The text of a file that runs the chain's real handler. Nothing is run to make it. */
+export function generateReproduction(request: Request): string {
+  const { chain, workspace, layout, out, translate } = request;
+  const candidates = chain.consumers.map((consumer) => ({ consumer, target: targetOf(consumer, workspace) }));
+  const chosen = candidates.find(({ target }) => target.export !== undefined) ?? candidates[0];
+  if (!chosen) throw new ReproductionError(message('repro.noConsumer', { chain: chainTitle(chain) }));
+  const queued = chain.library === 'bullmq' || chain.library === 'bull' ? chain.library : undefined;
+  const shape = jobShapeOf(chain, chosen.consumer, workspace);
+  const plan: Plan = {
+    ...request,
+    ...chosen,
+    shape: queued ? undefined : shape,
+    note: (fact, indent) => comment(styled(fact, plainStyle(translate)), indent),
+    pathTo: (file) => literal(relative(dirname(resolve(out)), layout.toAbsolute(file)).split(sep).join('/')),
+  };
+  const say = sayer(translate);
+  const parts = [header, payloadCode, retryCode, variablesCode, namesCode, suppliesCode, handlerCode].map((part) => `${part(plan).join('\n')}\n`);
+  return [...parts, `${plan.note(phrase('repro.runner'))}\n`, queued ? redisCode(queued, say) : directCode(shape, say), sharedCode(say)].join('\n');
+}
