@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageSchema } from './message-schema';
 import { namedPlaceSchema, placeSchema } from './place';
 import { grantSchema } from './process';
@@ -23,6 +23,8 @@ export const sentFieldSchema = placeSchema.extend({
   constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
   /** Where the value is a credential, what says so: a variable's, call's or field's name. */
   secret: z.string().optional(),
+  /** For an instance, the methods and getters that it loses on the way. */
+  methods: z.array(z.string()).optional(),
 });
 export type SentField = z.infer<typeof sentFieldSchema>;
 

@@ -6,9 +6,11 @@ import { findingsFrom } from './findings';
 import { hiddenEnds } from './hidden-ends';
 import { REQUEST_RULES } from './request-rules';
 import type { Rule, RuleContext } from './rule';
+import { WORKER_RULES } from './worker-rules';
 
 const RULES: readonly Rule[] = [
   ...REQUEST_RULES,
+  ...WORKER_RULES,
 ];
 
 /** The findings of every rule, in the order of their places. */

@@ -4,19 +4,18 @@ import type { ConfigRead, Effect, Exit, IdempotencySign, ReadField, Throw, Unsha
 /** An effect with what the rules need to know of it. */
 export interface EffectFacts {
   effect: Effect;
-  /** The outermost call on the way to it, in the job's own function. */
+  /** The outermost call on the way to it. */
   entry: Place;
   /** It goes out to a person, or takes money. */
   once?: 'message' | 'payment';
   /** What keeps a retry from doing it again. */
   guard?: IdempotencySign;
-  /** Its own failure is caught, and the job goes on. */
-  caught: boolean;
   /** It runs only after something has failed. */
   onFailure: boolean;
   /** What can fail the job after it has happened: the next round of a loop, or later work. */
   repeatedBy?: Place & { name: string; loop: boolean };
-  inStep: boolean;
+  /** In a handler with Inngest steps: in one, before the last one, or after it. */
+  step?: 'inside' | 'before' | 'after';
   /** The start of a file's path, where it is known. */
   path?: string;
 }
@@ -25,8 +24,10 @@ export interface FieldFacts {
   field: ReadField;
   /** The handler throws without it. */
   throws: boolean;
-  /** Where the handler uses it as more than JSON, and with which method. */
-  usedAs?: Place & { method: string };
+  /** The members that the handler takes of it. */
+  members: Named[];
+  /** The handler nowhere converts or validates it. */
+  isRaw: boolean;
 }
 
 /** A condition on variables under which the job throws or skips its effect. */
@@ -36,7 +37,7 @@ export interface Gate {
   env: readonly string[];
   throws: boolean;
   /** The effect that does not happen. */
-  effect: Effect;
+  effect: string;
   /** Whether the job stops here with these values; the other variables are unset. Undefined where it cannot be told. */
   closes(values: ReadonlyMap<string, string>): boolean | undefined;
 }
@@ -47,14 +48,14 @@ export interface Named extends Place {
 
 /** How a handler tells its library what became of the job. */
 export interface Settling {
-  /** Catches around the main work that end normally. */
-  swallowed: (Named & { effect: Effect })[];
+  /** Catches around the main work that end normally, each named after that work. */
+  swallowed: Named[];
   /** Work that nothing waits for. */
-  dropped: (Named & { effect: Effect; caught: boolean; isMain: boolean })[];
-  /** The end of a path that never calls back. */
-  doneSkipped?: Named;
+  dropped: (Named & { effect: string; isSideStep: boolean })[];
+  /** The handler and its callback's name, with the end of a path that never calls it. */
+  doneSkipped?: Named & { end: Place };
   /** Acknowledgements that come before the work. */
-  earlyAcks: (Named & { effect: Effect })[];
+  earlyAcks: (Named & { work: Named })[];
   /** Failures that put the message back, with no count in sight. */
   requeues: Named[];
 }
@@ -69,7 +70,5 @@ export interface HandlerFacts extends Settling {
   fields: FieldFacts[];
   state: UnsharedState[];
   idempotency: IdempotencySign[];
-  /** The handler has Inngest steps. */
-  hasSteps: boolean;
   ranges: Record<string, [number, number][]>;
 }

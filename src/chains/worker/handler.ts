@@ -1,16 +1,94 @@
 import type { Flow } from '../../flow/flow';
+import type { IdempotencySign } from '../../model/worker';
+import { placeOf, positionOf, startOf } from '../../syntax/place';
+import type { Fn } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
+import { compareText, placeKey, uniqueBy } from '../order';
+import { requeuesIn } from './acknowledgements';
+import { configOf } from './config';
+import { doneSkippedIn } from './done-callback';
+import { droppedIn } from './dropped';
+import { earlyAcksIn } from './early-acks';
+import { effectsOf, throwsOf } from './effects';
 import type { Enqueues } from './enqueues';
-import type { HandlerFacts } from './facts';
-import { type Reach, reachOf } from './reach';
+import { exitsOf } from './exits';
+import type { HandlerFacts, Settling } from './facts';
+import { fieldsOf } from './fields';
+import { markedAt } from './idempotency';
+import { type Reach, reachOf, stepsOf } from './reach';
+import { swallowedIn } from './swallowed';
+import { unsharedStateOf } from './unshared-state';
+import { type Work, isStep, workOf } from './work';
+
+const MAX_SIGNS = 8;
 
 export interface HandlerAnalysis {
   reach: Reach;
   facts: HandlerFacts;
 }
 
-export function analyseHandler(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnalysis {
-  const reach = reachOf(flow, end.work.handler.frame, { enqueues: enqueues.calls });
-  const facts = { config: [], effects: [], throws: [], exits: [], gates: [], fields: [], state: [], idempotency: [], hasSteps: false, ranges: {}, swallowed: [], dropped: [], earlyAcks: [], requeues: [] };
+/** The lines of the functions, merged where they touch. */
+function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
+  const ranges: HandlerFacts['ranges'] = {};
+  for (const fn of [...functions].sort((a, b) => compareText(a.module.file, b.module.file) || a.start - b.start)) {
+    const { module } = fn;
+    const [first, last] = [positionOf(module, startOf(module, fn)).line, positionOf(module, fn.end).line];
+    const previous = (ranges[module.file] ??= []).at(-1);
+    if (previous && first <= previous[1] + 1) previous[1] = Math.max(previous[1], last);
+    else ranges[module.file]?.push([first, last]);
+  }
+  return ranges;
+}
+
+/** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
+function settlingOf(flow: Flow, end: ConsumerEnd, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
+  const { library, work: { handler } } = end;
+  const settles = ({ module, start, end: last }: Fn): boolean => /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
+  const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
+  const outer = wrapper && reachOf(flow, wrapper, { enqueues: enqueues.calls });
+  const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
+  const work = reach === own ? ownWork : workOf(reach);
+  return {
+    swallowed: swallowedIn(reach, work, end),
+    dropped: droppedIn(reach, work, library),
+    doneSkipped: doneSkippedIn(end),
+    earlyAcks: earlyAcksIn(reach, work, library),
+    requeues: requeuesIn(flow, reach, work, end),
+  };
+}
+
+function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnalysis {
+  const { handler, picked } = end.work;
+  const whole = reachOf(flow, handler.frame, { enqueues: enqueues.calls });
+  const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, { enqueues: enqueues.calls }) : whole;
+  const work = workOf(reach);
+  const { exits, gates } = exitsOf(flow, reach, work);
+  const marked = markedAt(flow, end.place.file, [end.place.line]);
+  const effects = effectsOf(flow, reach, work).map((facts) => (marked ? { ...facts, guard: marked } : facts));
+  const steps = end.library === 'inngest' ? stepsOf(reach, 'call').filter(({ step }) => isStep(step.op) && step.op.name === 'run') : [];
+  const signs = [
+    ...effects.flatMap(({ guard }) => guard ?? []),
+    ...steps.map(({ step: { op } }): IdempotencySign => ({ ...placeOf(op.fn.module, op.callee), kind: 'step', name: op.args[0]?.kind === 'literal' ? String(op.args[0].value) : op.name })),
+  ];
+  const facts: HandlerFacts = {
+    config: configOf(flow, reach, gates),
+    effects,
+    throws: throwsOf(reach),
+    exits,
+    gates,
+    fields: fieldsOf(flow, reach, end),
+    state: unsharedStateOf(flow, reach, effects),
+    idempotency: uniqueBy(signs, placeKey).slice(0, MAX_SIGNS),
+    ranges: rangesOf(reach.functions),
+    ...settlingOf(flow, end, reach, work, enqueues),
+  };
   return { reach, facts };
+}
+
+/** What a consumer's handler does for its job. Chains that share a handler share the answer, and so do scans. */
+export function analyseHandler(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnalysis {
+  const { answers } = end.work.handler.frame;
+  const key = `handler ${enqueues.signature}`;
+  for (const old of answers.keys()) if (typeof old === 'string' && old.startsWith('handler ') && old !== key) answers.delete(old);
+  return flow.ledger.remember<unknown, HandlerAnalysis | undefined>(answers, key, () => flow.question(() => analysed(flow, end, enqueues)), undefined) as HandlerAnalysis;
 }

@@ -48,24 +48,15 @@ export interface FieldStep {
   /** Its path in the job. */
   path: string;
   /** `opened`: a member of it is taken, which throws if it is missing. `bound`: it only gets a name, or is logged or passed on. */
-  use: 'value' | 'opened' | 'optional' | 'bound' | 'validated';
+  use: 'value' | 'opened' | 'optional' | 'bound';
+  /** A schema asks for it. */
+  validated?: boolean;
   type?: ValueType;
-  /** The method that is called on it. */
+  /** The member that is taken of it. */
   method?: string;
 }
 
-/** A read of something that lives in this process's memory, or of its clock. `store` is where the former is declared. */
-export interface StateStep {
-  kind: 'state';
-  op: Operation;
-  frame: Frame;
-  state: 'memory' | 'clock';
-  name: string;
-  store?: Source;
-}
-
 export interface ThrowStep { kind: 'throw'; op: Definition; frame: Frame }
-export interface ReturnStep { kind: 'return'; op: Definition; frame: Frame }
 
 /** One thing that a run of a function does. */
-export type Step = CallStep | ConfigStep | FieldStep | StateStep | ThrowStep | ReturnStep;
+export type Step = CallStep | ConfigStep | FieldStep | ThrowStep;

@@ -1,0 +1,107 @@
+// What the regions and calls around a step say about when it runs, and about what its failure does.
+import { regionsOf, withNested } from '../../syntax/names';
+import { codeOf } from '../../syntax/place';
+import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
+import { chainEnd } from './call-steps';
+import { type Reached, is, lineTo, regionsOver } from './reach';
+
+const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|reduce|findAllInBatches)$/;
+/** Calls by which a catch hands the failure on. */
+const REPORTS_FAILURE = /^(nack|reject|moveToFailed|moveToDelayed|fail|retry|exit|Nack|rateLimit|pause|seek|rethrow\w*|throw\w*)$/;
+
+export const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
+
+export const testOf = (region: Region): Expr | undefined => (region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined);
+
+/** The condition under which a region runs, or with `holds` false does not, as code. */
+export function conditionOf(fn: Fn, region: Region, holds = true): string {
+  const code = (span: Span): string => codeOf(fn.module, span, 100);
+  if (region.kind === 'case') {
+    const labels = region.isDefault ? region.all : region.tests;
+    return labels.slice(0, 3).map((label) => `${code(region.subject)} ${holds === region.isDefault ? '!==' : '==='} ${code(label)}`).join(holds === region.isDefault ? ' && ' : ' || ');
+  }
+  if (region.kind !== 'if') return '';
+  const { test } = region;
+  if (region.holds === holds) return code(test);
+  return test.kind === 'unary' && test.operator === '!' ? code(test.operand) : test.kind === 'binary' ? `!(${code(test)})` : `!${code(test)}`;
+}
+
+/** The other branch of an `if`. */
+export const oppositeOf = (fn: Fn, region: Region): Region | undefined =>
+  (region.kind === 'if' ? fn.regions.find((other) => other.kind === 'if' && other.test === region.test && other.holds !== region.holds) : undefined);
+
+/** The calls that are chained on a call's result. */
+export const chainedOn = (call: Call): Call[] => (call.use === 'chained' && call.then ? [call.then, ...chainedOn(call.then)] : []);
+
+/** A `catch` block or callback, with the step whose failure it takes. */
+export interface Catch {
+  at: Reached;
+  span: Span;
+  /** The `try` block, or the chain of promises. */
+  guarded: Span;
+}
+
+function catchesAt(at: Reached): Catch[] {
+  const tried = regionsOf(at.step.op.region).flatMap((region) => (region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : []));
+  if (!is(at, 'call')) return tried;
+  const chained = chainedOn(at.step.op).flatMap((call) => {
+    const span = call.name === 'catch' ? call.args[0] : call.name === 'then' ? call.args[1] : undefined;
+    return span ? [{ at, span, guarded: call.callee }] : [];
+  });
+  return [...chained, ...tried];
+}
+
+/** The catches that a step's failure meets, innermost first. */
+export const catchesOver = (reached: Reached): Catch[] => lineTo(reached).toReversed().flatMap(catchesAt);
+
+/** Whether a catch throws, or hands the error to the library, on any of its paths. */
+export function passesOn({ at, span }: Catch): boolean {
+  const { fn } = at.step.op;
+  const functions = withNested(fn);
+  const isDone = (expr: Span): boolean => /^(done|cb|callback|next|reject)$/.test(codeOf(fn.module, expr));
+  const reports = (call: Call): boolean => REPORTS_FAILURE.test(call.name) || (isDone(call.callee) && call.args.some((arg) => arg.kind !== 'literal') && call.args[0]?.kind !== 'literal');
+  return isDone(span) || functions.some(({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && reports(call)));
+}
+
+/** Nothing waits for a call's promise. */
+export const isDropped = (call: Call): boolean => chainEnd(call).use === 'dropped' || chainEnd(call).use === 'void';
+
+/** A failure of this step does not fail the job. */
+export function isContained(reached: Reached): boolean {
+  const isLoose = (at: Reached): boolean => is(at, 'call') && (at.step.op.argumentOf?.name === 'allSettled' || (isDropped(at.step.op) && (at.step.effect !== undefined || at.step.runs.some(({ frame }) => frame.fn.isAsync))));
+  return catchesOver(reached).some((found) => !passesOn(found)) || lineTo(reached).some(isLoose);
+}
+
+/** It runs only after something has failed. */
+export function isOnFailure(reached: Reached): boolean {
+  return regionsOver(reached).some(({ region }) => region.kind === 'catch') || lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.name === 'catch');
+}
+
+/** The innermost loop, or call of `map` and the like, that repeats a step. A loop that only tries again is none. */
+export function loopOver(reached: Reached): { at: Reached; span: Span } | undefined {
+  for (const at of lineTo(reached).toReversed()) {
+    const { fn, region } = at.step.op;
+    const loop = regionsOf(region).find((around) => around.kind === 'loop' && !/attempt|retr|tries/i.test(codeOf(fn.module, around, 60).split('{')[0] ?? ''));
+    if (loop) return { at, span: loop };
+    if (at.via && at.run?.isCallback && ITERATES.test(at.via.step.op.name)) return { at: at.via, span: at.via.step.op };
+  }
+  return undefined;
+}
+
+/** Whether a step is, or is under, something that stands in a span of the run that `at` is in. */
+export const standsIn = (reached: Reached, at: Reached, span: Span): boolean =>
+  lineTo(reached).some(({ step, via }) => step.frame === at.step.frame && via === at.via && within(step.op, span));
+
+/** Whether `later` can run after `first` has: they are in no two branches of one choice, and nothing returns in between. */
+export function canFollow(first: Reached, later: Reached): boolean {
+  const [a, b] = [lineTo(first), lineTo(later)];
+  const fork = a.findIndex((at, index) => at !== b[index]);
+  const [left, right] = [a[fork]?.step, b[fork]?.step];
+  if (!left || !right || later.order < first.order) return false;
+  if (left.frame !== right.frame) return !a[fork]?.run?.possible;
+  const theirs = regionsOf(right.op.region);
+  const ours = regionsOf(left.op.region).filter((region) => !theirs.includes(region));
+  const isOther = (region: Region): boolean => testOf(region) !== undefined && theirs.some((other) => testOf(other) === testOf(region));
+  const leaves = [...left.op.fn.returns, ...left.op.fn.throws].some(({ region, end }) => end >= left.op.end && end <= right.op.start && region !== undefined && ours.includes(region));
+  return !leaves && !ours.some(isOther);
+}

@@ -1,0 +1,66 @@
+import type { Call } from '../../syntax/tree';
+import { withNested } from '../../syntax/names';
+import { uniqueBy } from '../order';
+import { isAck } from './acknowledgements';
+import { PROMISE_METHOD, chainEnd } from './call-steps';
+import { chainedOn, isDropped, standsIn } from './control';
+import { namedCall } from './effects';
+import type { Settling } from './facts';
+import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
+import { type ReachedCall, type Work, hasEffect, writes } from './work';
+
+const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
+
+/** Its result gets a name that nothing reads. */
+function isUnused(call: Call): boolean {
+  const { use, home, fn, argumentOf } = chainEnd(call);
+  return use === 'value' && !argumentOf && home?.kind === 'variable' && !withNested(fn).some(({ reads }) => reads.some(({ start, end }) => new RegExp(`^\\W*${home.name.replace(/\W/g, '.')}\\b`).test(fn.module.text.slice(start, end))));
+}
+
+/** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
+function promises(at: ReachedCall, next: Reached | undefined): boolean {
+  const { op, effect, external } = at.step;
+  if (!next?.run) {
+    const isSynchronous = /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) || /sqlite|^amqp/.test(external?.package ?? '') || /^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises');
+    // A query builder or a Prisma call that nothing waits for is the same fault, but one with a callback has its own way to end.
+    return effect !== undefined && !isSynchronous && !op.args.some(({ kind }) => kind === 'function');
+  }
+  const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
+  return next.run.isCallback ? (isPromise && /^(forEach|map|then|all|allSettled)$/.test(op.name)) || TIMER.test(op.name) : isPromise;
+}
+
+/** The call at which the promise of some work is let go. */
+export function dropOver(call: ReachedCall): ReachedCall | undefined {
+  const line = lineTo(call);
+  const isInPromise = (index: number): boolean => line.slice(0, index).some((at) => is(at, 'call') && at.step.op.isNew && at.step.op.name === 'Promise');
+  return line.findLast((at, index): at is ReachedCall => {
+    if (!is(at, 'call') || isInPromise(index)) return false;
+    const { op } = at.step;
+    const all = op.argumentOf && /^(all|allSettled)$/.test(op.argumentOf.name) ? op.argumentOf : op;
+    const isLost = isDropped(all) || isUnused(all) || op.name === 'forEach' || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
+    return isLost && promises(at, line[index + 1]);
+  });
+}
+
+/** Whether the handler tells its library, from inside the dropped chain, when the work has ended. */
+export function settlesItself(drop: ReachedCall, reach: Reach, library: string): boolean {
+  const end = chainEnd(drop.step.op);
+  const { text } = end.fn.module;
+  if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
+  const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b/.test(text.slice(at.step.op.start, end.end));
+  return callsBack(drop) || reach.steps.some((reached) => is(reached, 'call') && isAck(reached.step, library) && standsIn(reached, drop, end));
+}
+
+/** The work that a handler starts and does not wait for. */
+export function droppedIn(reach: Reach, work: Work, library: string): Settling['dropped'] {
+  const candidates = work.calls.filter((call) => !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))));
+  const drops = candidates.flatMap((call) => [dropOver(call) ?? []].flat().map((drop) => ({ drop, call })));
+  return uniqueBy(drops, ({ drop }) => drop.step.op).flatMap(({ drop, call }) => {
+    const { op } = drop.step;
+    const chain = [op, ...chainedOn(op)].filter(({ name }) => PROMISE_METHOD.test(name));
+    const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
+    if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
+    const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
+    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: (caught || chainEnd(op).use === 'void') && !isMain }];
+  });
+}

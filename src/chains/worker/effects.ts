@@ -1,0 +1,87 @@
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import { patternOf } from '../../flow/value';
+import type { Throw } from '../../model/worker';
+import { regionsOf, uncast } from '../../syntax/names';
+import { codeOf } from '../../syntax/place';
+import { uniqueBy } from '../order';
+import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
+import type { EffectFacts, Named } from './facts';
+import { guardOf } from './idempotency';
+import { type Reach, type Reached, calleeName, lineTo, placeOfStep, reported, stepsOf } from './reach';
+import type { ThrowStep } from './step';
+import { type ReachedCall, type Work, effectAt, hasEffect, isStep, writes } from './work';
+
+const MAX_EFFECTS = 60;
+const MAX_THROWS = 20;
+const FINAL_ERROR = /^(UnrecoverableError|NonRetriableError|AbortTaskRunError|ApplicationFailure\.nonRetryable)\b|nonRetryable: true/;
+
+export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reached), name: calleeName(reached.step.op) });
+
+/** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
+export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
+  const kept = new Set(items.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
+  return items.filter((item) => kept.has(item));
+}
+
+const stepOver = (reached: Reached): ReachedCall | undefined => lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && isStep(at.step.op));
+
+/** An Inngest step is retried by itself, so only what is in the same step can repeat an effect. */
+function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
+  const step = stepOver(reached);
+  const canFail = (other: ReachedCall): boolean => !other.possible && stepOver(other) === step && !isContained(other);
+  const loop = loopOver(reached);
+  const isRepeated = loop && loop.at.order > (step?.order ?? -1) && work.calls.some((other) => standsIn(other, loop.at, loop.span) && canFail(other));
+  if (isRepeated) return { ...placeOfStep(loop.at), name: '', loop: true };
+  const later = work.calls.find((other) => other.order > reached.last && other.step.op !== reached.step.op && hasEffect(other) && canFollow(reached, other) && canFail(other));
+  return later && { ...namedCall(later), loop: false };
+}
+
+/** What is known of a path's start, relative to its package where it is inside the workspace. */
+function pathOf(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
+  const [arg] = op.args;
+  const [pattern = ''] = arg ? flow.question(() => evaluate(flow, arg, frame), 2000).map(patternOf).filter((text) => !text.startsWith('*')) : [];
+  const home = flow.workspace.packageOf(op.fn.module.file);
+  return pattern.replace(/\/?[^/]*\*.*/, '').replace(`/<workspace>/${home ? `${home}/` : ''}`, '').replace(/^\/<workspace>.*/, '') || undefined;
+}
+
+/** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
+export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
+  const calls = stepsOf(reach, 'call');
+  const lastStep = calls.findLast(({ step }) => isStep(step.op));
+  const all = calls.filter((reached) => hasEffect(reached) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues));
+  const distinct = uniqueBy(all, (reached) => `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''}`);
+  const rank = (reached: ReachedCall): number => (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) + (reached.possible ? 10 : 0) + lineTo(reached).length;
+  return best(distinct, MAX_EFFECTS, rank).map((reached): EffectFacts => {
+    const { effect } = reached.step;
+    const inStep = stepOver(reached) !== undefined;
+    return {
+      effect: effectAt(reached),
+      entry: placeOfStep(lineTo(reached)[0] ?? reached),
+      once: effect?.once,
+      guard: writes(reached) ? guardOf(flow, reached, work) : undefined,
+      onFailure: isOnFailure(reached),
+      repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,
+      step: inStep ? 'inside' : lastStep && (lastStep.order > reached.order && canFollow(reached, lastStep) ? 'before' : 'after'),
+      path: effect?.kind === 'file' ? pathOf(flow, reached) : undefined,
+    };
+  });
+}
+
+function throwAt(reached: Reached<ThrowStep>): Throw {
+  const { fn, value, region } = reached.step.op;
+  const error = uncast(value);
+  const [text] = error.kind === 'call' ? error.args : [];
+  const words = (text?.kind === 'template' ? text.parts : text ? [text] : []).map((part) => (part.kind === 'literal' ? String(part.value) : '…')).join('').replace(/\s+/g, ' ');
+  const name = error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${words.slice(0, 80)}` : ''}` : codeOf(fn.module, error, 60);
+  const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
+  const isFinal = FINAL_ERROR.test(codeOf(fn.module, error, 300).replace(/^new /, ''));
+  return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };
+}
+
+/** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
+export function throwsOf(reach: Reach): Throw[] {
+  const isRethrow = ({ step: { op } }: Reached<ThrowStep>): boolean => uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
+  const own = uniqueBy(stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)), ({ step }) => step.op);
+  return best(best(own, MAX_THROWS * 3, (reached) => lineTo(reached).length).filter((reached) => !isContained(reached)), MAX_THROWS, (reached) => lineTo(reached).length).map(throwAt);
+}

@@ -1,0 +1,63 @@
+import { slotsOf } from '../../flow/collections';
+import { force } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
+import { validatorsOf } from '../../flow/packages/environment';
+import { invocationsOf } from '../../flow/packages/externals';
+import { type Value, type Values, isSubstantial, stringOf } from '../../flow/value';
+import type { ValueType } from '../../model/worker';
+import { uncast } from '../../syntax/names';
+import type { Expr, Operation, Read } from '../../syntax/tree';
+import { isGiven } from './plain-data';
+import type { CallStep, FieldStep } from './step';
+
+const VALIDATES = /^(parse|parseAsync|safeParse|safeParseAsync)$/;
+const OPTIONAL = /\b(optional|nullish|default|catch|prefault|any|unknown|undefined|preprocess|custom|or|union)\(\)/;
+const SCHEMA_TYPES: readonly [RegExp, ValueType][] = [
+  [/coerce\./, 'unknown'], [/\barray\(\)/, 'array'], [/\b(string|enum|uuid|email|url)\(\)/, 'string'], [/\b(number|int)\(\)/, 'number'], [/\bboolean\(\)/, 'boolean'],
+  [/\bdate\(\)/, 'Date'], [/\bmap\(\)/, 'Map'], [/\bset\(\)/, 'Set'], [/\bbigint\(\)/, 'BigInt'], [/\b(object|record)\(\)/, 'object'],
+];
+
+const hasOptionalLink = (expr: Expr): boolean => expr.kind === 'member' && (expr.optional === true || hasOptionalLink(uncast(expr.object)));
+
+/** The parts of the job that a read takes, and the part that it opens to get there. */
+export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn: boolean): FieldStep[] {
+  const parts = values.filter((value) => value.kind === 'job');
+  const { expr } = read;
+  const base = { kind: 'field' as const, op: read, frame };
+  const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
+  return parts.flatMap(({ path }): FieldStep[] => {
+    const method = expr.kind === 'member' ? expr.name : undefined;
+    if (read.use === 'called') return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method }];
+    const use = read.use === 'tested' || read.use === 'defaulted' || isOptional ? 'optional' : read.use === 'bound' || isPassedOn ? 'bound' : 'value';
+    const parent = expr.kind === 'member' && path.includes('.') ? path.slice(0, path.lastIndexOf('.')) : undefined;
+    return [...(parent === undefined ? [] : [{ ...base, path: parent, use: isOptional ? 'optional' as const : 'opened' as const, method }]), { ...base, path, use }];
+  });
+}
+
+function keysOf(flow: Flow, schema: Value, depth: number): string[] {
+  if (schema.kind !== 'external' || depth > 3 || /\.(pick|omit)\(\)|\b(union|discriminatedUnion|array)\(\)/.test(schema.path)) return [];
+  const shapes = invocationsOf(schema).filter(({ path }) => /\b(object|strictObject|looseObject|extend|merge)\(\)$/.test(path)).toReversed().flatMap(({ args }) => force(flow, args?.[0]));
+  return shapes.flatMap((shape) => (shape.kind === 'external' ? keysOf(flow, shape, depth + 1) : slotsOf(flow, shape).flatMap(({ key }) => stringOf(key) ?? [])));
+}
+
+/** The fields of a zod schema, as steps of the operation that applies it to the part of the job at `path`. */
+export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operation, frame: Frame, depth = 0): FieldStep[] {
+  if (schema.kind !== 'external' || !/^zod\b/.test(schema.package)) return [];
+  return [...new Set(keysOf(flow, schema, 0))].flatMap((name) => {
+    const [validator] = validatorsOf(flow, schema, name);
+    const spelled = validator?.kind === 'external' ? validator.path : 'unknown()';
+    const isOptional = OPTIONAL.test(spelled) || /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
+    const own = path ? `${path}.${name}` : name;
+    const nested = validator && depth < 2 ? schemaSteps(flow, validator, own, op, frame, depth + 1) : [];
+    const step: FieldStep = { kind: 'field', op, frame, path: own, use: isOptional ? 'optional' : 'opened', validated: true, type: SCHEMA_TYPES.find(([pattern]) => pattern.test(spelled))?.[1] };
+    return [step, ...nested];
+  });
+}
+
+export function validationSteps(flow: Flow, { op, frame, external }: CallStep): FieldStep[] {
+  const [input] = op.args;
+  if (!external || !input || !VALIDATES.test(op.name) || !isGiven(input, frame)) return [];
+  const part = force(flow, { expr: input, frame }).find((value) => value.kind === 'job');
+  return part ? schemaSteps(flow, external, part.path, op, frame) : [];
+}

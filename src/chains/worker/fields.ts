@@ -1,0 +1,87 @@
+import type { Flow } from '../../flow/flow';
+import { escapeWord } from '../../flow/importers';
+import type { ValueType } from '../../model/worker';
+import type { Module } from '../../syntax/tree';
+import type { ConsumerEnd } from '../links';
+import { testOf, within } from './control';
+import { verdictOn } from './exits';
+import type { FieldFacts } from './facts';
+import { schemaSteps } from './field-steps';
+import { type Reach, type Reached, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import type { FieldStep } from './step';
+
+type Use = Reached<FieldStep>;
+
+const MAX_FIELDS = 60;
+const TYPE_BY_MEMBER: readonly [RegExp, ValueType][] = [
+  [/^(get|set)(UTC)?(Time|FullYear|Month|Date|Day|Hours|Minutes|Seconds)$|^to(ISO|UTC|Date|LocaleDate|LocaleTime)String$/, 'Date'],
+  [/^(trim|split|toLowerCase|toUpperCase|startsWith|endsWith|replace|replaceAll|substring)$/, 'string'],
+  [/^(map|filter|join|reduce|some|every|flatMap|\*)$/, 'array'],
+  [/^toFixed$/, 'number'],
+];
+
+/** A field's name in the payload. Elements, and what belongs to the language, are no fields. */
+function fieldName(path: string, payloads: readonly string[]): string | undefined {
+  const prefix = payloads.find((payload) => payload === '' || path.startsWith(`${payload}.`));
+  const name = prefix === undefined ? '' : path.slice(prefix ? prefix.length + 1 : 0);
+  return /(^|\.)(\*|\d+|length|size)(\.|$)/.test(name) || name.split('.').length > 3 ? undefined : name || undefined;
+}
+
+/** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */
+function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
+  return !use.possible && regionsOver(use).every(({ region, at }) => {
+    const test = testOf(region);
+    if (!test) return region.kind !== 'catch';
+    const { frame, op: { fn } } = at.step;
+    const { holds, env } = verdictOn(flow, region, frame);
+    const rejects = fn.throws.some((op) => op.region !== region && op.region !== undefined && testOf(op.region) === test);
+    return (holds && !env) || (region.kind === 'if' && region.afterExit && (rejects || !all.some(({ step }) => step.frame === frame && within(step.op, test))));
+  });
+}
+
+/** `if (!data.name) throw …` */
+function isDemanded({ step: { op } }: Use): boolean {
+  const { text } = op.fn.module;
+  return op.fn.throws.some(({ region }) => region?.kind === 'if' && region.holds && !region.afterExit && within(op, region.test)
+    && /!\s*$/.test(text.slice(region.test.start, op.start + 1).replace(/[\w$]$/, '')) && !text.slice(region.test.start, region.test.end).includes('&&'));
+}
+
+function factsOf(flow: Flow, name: string, uses: readonly Use[], all: readonly Use[], modules: readonly Module[]): FieldFacts[] {
+  const last = name.slice(name.lastIndexOf('.') + 1);
+  const validated = uses.find(({ step }) => step.validated);
+  const isReplaced = uses.some(({ step }) => step.op.fn.module.writes.some(({ key, how }) => how === 'property' && key?.kind === 'literal' && key.value === last));
+  const sure = (wanted: (use: Use) => boolean): Use | undefined => uses.filter(wanted).slice(0, 4).find((use) => alwaysRuns(flow, use, all));
+  const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
+  const isGuarded = validated !== undefined || isReplaced || uses.some(({ step }) => step.use === 'optional');
+  const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
+  const declared = new RegExp(String.raw`\b${escapeWord(last)}(\?:|: z\..*(optional|nullish|default)\()`);
+  const needed = opened ?? (isGuarded || modules.some(({ text }) => declared.test(text)) ? undefined : sure(({ step }) => step.use === 'value'));
+  const shown = needed ?? validated ?? uses[0];
+  if (!shown) return [];
+  const members = validated || isReplaced ? [] : uses.filter(({ step, possible }) => step.method !== undefined && !possible);
+  const type = validated?.step.type ?? TYPE_BY_MEMBER.find(([pattern]) => members.some(({ step }) => pattern.test(step.method ?? '')))?.[1] ?? 'unknown';
+  return [{
+    field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
+    throws: opened !== undefined,
+    members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? '' })),
+    isRaw: !validated && !isReplaced && !uses.some(({ step: { op } }) => /(\bnew \w+|\bfrom|\bBigInt|\bObject\.\w+)\(\s*$/.test(op.fn.module.text.slice(Math.max(0, op.start - 24), op.start))),
+  }];
+}
+
+/** The payload's fields that a handler reads or validates. */
+export function fieldsOf(flow: Flow, reach: Reach, { site, work }: ConsumerEnd): FieldFacts[] {
+  const { frame } = work.handler;
+  const head = { ...frame.fn.head, fn: frame.fn, region: undefined };
+  const declared = flow.question(() => (site.spec.options?.get('schema').values ?? []).flatMap((schema) => schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame)));
+  const all = [...declared.map((step): Use => ({ step, via: undefined, run: undefined, possible: false, order: 0, last: 0 })), ...stepsOf(reach, 'field')];
+  const byName = new Map<string, Use[]>();
+  for (const use of all) {
+    const name = fieldName(use.step.path, site.shape.payload);
+    if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), use]);
+  }
+  const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
+  const fields = [...byName].slice(0, MAX_FIELDS).flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules));
+  // What is inside an optional object is optional too.
+  const isInOptional = ({ field }: FieldFacts): boolean => fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
+  return fields.map((facts) => (isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts));
+}

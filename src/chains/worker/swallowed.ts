@@ -1,0 +1,52 @@
+import { codeOf, placeOf } from '../../syntax/place';
+import type { ConsumerEnd } from '../links';
+import { uniqueBy } from '../order';
+import { isAck } from './acknowledgements';
+import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
+import type { Named } from './facts';
+import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
+import { type Work, hasEffect, writes } from './work';
+
+const BATCHES = /^(sqs|kafka|pg-boss)$/;
+
+/** The catch guards what the job is there for, and not a step beside it or one item of many. */
+function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): boolean {
+  const isInside = (call: Reached): boolean => standsIn(call, at, guarded);
+  const inside = work.calls.filter(isInside);
+  const outside = work.calls.filter((call) => !isInside(call) && (writes(call) || !hasEffect(call)));
+  const loop = loopOver(at);
+  const isPerItem = loop !== undefined && !(BATCHES.test(library) && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
+  return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
+}
+
+/** The failure is dealt with after all: thrown later, thrown by something that the catch calls, enqueued again or reported to Lambda. */
+function isDealtWith(found: Catch, reach: Reach): boolean {
+  const { at, span } = found;
+  const line = lineTo(at);
+  const failsJob = (reached: Reached): boolean => is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
+  return passesOn(found) || /[fF]ail\w*\.push\(|itemIdentifier/.test(codeOf(at.step.op.fn.module, span, 2000)) || reach.steps.slice(at.order).some((reached) => {
+    if (standsIn(reached, at, span) || lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span))) return failsJob(reached) || reached.enqueues;
+    const isAfter = line.some((outer) => outer.step.frame === reached.step.frame && reached.step.op.start >= (outer === at ? span.end : outer.step.op.end));
+    return isAfter && failsJob(reached) && !lineTo(reached).some(({ step }) => step.op.region?.kind === 'catch');
+  });
+}
+
+/** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
+function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEnd): boolean {
+  const acks = reach.steps.filter((reached) => is(reached, 'call') && isAck(reached.step, library));
+  if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
+  const { module } = at.step.op.fn;
+  const mustReturnMessage = library === 'sqs' && site.spec.options?.get('queueUrl').isGiven && parseInt(around.flow.workspace.versionOf(module.file, 'sqs-consumer') ?? '0') >= 14;
+  return !mustReturnMessage || /\breturn\s+\w/.test(module.text.slice(span.start, at.step.op.fn.end));
+}
+
+/** The catches around the handler's main work that end normally, so that a failed job counts as done. */
+export function swallowedIn(reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+  const [first] = work.principal;
+  if (!first || first.possible) return [];
+  const isLoose = ({ at }: Catch): boolean => lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
+  const catches = uniqueBy(catchesOver(first), ({ span }) => span);
+  const found = catches.find((candidate) => !isDealtWith(candidate, reach));
+  if (!found || !guardsMainWork(found, work, end.library) || isLoose(found) || !completesJob(found, reach, end)) return [];
+  return [{ ...placeOf(found.at.step.op.fn.module, found.span), name: calleeName(first.step.op) }];
+}

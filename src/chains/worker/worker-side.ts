@@ -1,0 +1,63 @@
+import { exampleGrant } from '../../deployment/dotenv';
+import type { Flow } from '../../flow/flow';
+import type { Chain } from '../../model/chain';
+import type { WorkerOnly } from '../../model/report';
+import type { ConfigRead } from '../../model/worker';
+import { compareText, placeKey, uniqueBy } from '../order';
+import { type Sides, driftBetween, grant } from '../processes/drift';
+import type { HandlerFacts } from './facts';
+
+/** Variables that the platform or the library sets. */
+const AMBIENT = /^(NODE_ENV|PORT|HOST|HOSTNAME|HOME|PATH|PWD|USER|TZ|TMPDIR|CI|AWS_(DEFAULT_)?REGION|AWS_LAMBDA_\w+|npm_\w+)$/;
+
+function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: readonly WorkerOnly[]): ConfigRead {
+  const { name, kind } = read;
+  if (kind === 'flag') return { ...read };
+  const deployments = sides.flatMap(({ deployment, workers }) => workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })));
+  const mark = marks.find((other) => other.name === name);
+  return {
+    ...read,
+    example: exampleGrant(flow.workspace, read.file, name, kind === 'switch'),
+    deployments: deployments.length > 0 ? deployments : undefined,
+    missing: (read.required && !AMBIENT.test(name) && deployments.some(({ given }) => given === 'no')) || undefined,
+    workerOnly: mark && { file: mark.file, line: mark.line, column: mark.column, reason: mark.reason },
+  };
+}
+
+/** Missing ones and switches first, then the rest by name, which groups them by prefix, and shared set-up last. */
+export function rankConfig(config: readonly ConfigRead[]): ConfigRead[] {
+  const rank = ({ missing, shared, kind }: ConfigRead): number => (missing ? 0 : shared ? 3 : kind === 'switch' || kind === 'flag' ? 1 : 2);
+  return config.toSorted((a, b) => rank(a) - rank(b) || compareText(a.name, b.name));
+}
+
+function mergedRanges(handlers: readonly HandlerFacts[]): Chain['reach'] {
+  const [first, ...others] = handlers.map(({ ranges }) => ranges);
+  if (others.length === 0) return first;
+  const merged = { ...first };
+  for (const [file, ranges] of others.flatMap((other) => Object.entries(other))) merged[file] = uniqueBy([...(merged[file] ?? []), ...ranges], String).sort((a, b) => a[0] - b[0]);
+  return merged;
+}
+
+const orAbsent = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
+/** The fields of a chain that its handlers and its deployments give. */
+export function workerSide(flow: Flow, all: readonly HandlerFacts[], sides: readonly Sides[], marks: readonly WorkerOnly[]): Partial<Chain> {
+  const handlers = [...new Set(all)];
+  const reads = handlers.flatMap(({ config }) => config).sort((a, b) => Number(b.required) - Number(a.required));
+  const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
+  // Each handler counts its own steps, and the report numbers them one after another.
+  const steps = handlers.flatMap(({ effects, throws }) => [...uniqueBy(effects.map(({ effect }) => effect), placeKey), ...throws].sort((a, b) => a.order - b.order))
+    .map((step, order) => ({ ...step, order }));
+  const variables = new Map(config.filter(({ kind }) => kind !== 'flag').map(({ name, kind }) => [name, kind === 'switch']));
+  return {
+    config,
+    effects: steps.filter((step) => 'kind' in step),
+    throws: orAbsent(steps.filter((step) => !('kind' in step))),
+    exits: orAbsent(handlers.flatMap(({ exits }) => exits)),
+    reads: orAbsent(uniqueBy(handlers.flatMap(({ fields }) => fields.map(({ field }) => field)), ({ name }) => name)),
+    state: orAbsent(handlers.flatMap(({ state }) => state.map((item) => ({ ...item })))),
+    idempotency: orAbsent(handlers.flatMap(({ idempotency }) => idempotency)),
+    drift: orAbsent(sides.flatMap((side) => driftBetween(side, variables))),
+    reach: mergedRanges(handlers),
+  };
+}
