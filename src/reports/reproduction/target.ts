@@ -1,6 +1,6 @@
 import type { Consumer } from '../../model/chain';
 import type { Place } from '../../model/place';
-import { encloses, rootOf, uncast, withNested } from '../../syntax/names';
+import { rootOf, uncast, withNested } from '../../syntax/names';
 import { parseModule } from '../../syntax/parse';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
@@ -57,7 +57,7 @@ function calleeOf(call: Call, module: Module, workspace: Workspace): Pick<Target
 
 function argumentOf(expr: Expr, handler: Fn, { access }: Consumer): Argument | undefined {
   const { root, keys } = pathOf(expr);
-  if (root.kind !== 'parameter' || !encloses(root.fn, handler)) return undefined;
+  if (root.kind !== 'parameter' || root.fn !== handler) return undefined;
   const from = [access?.parameters[root.index]?.from ?? [], keys].flat().join('.');
   if (from === '') return { index: root.index };
   return root.index === 0 || access?.parameters[root.index]?.from ? { from } : undefined;
