@@ -4,11 +4,20 @@ import type { Chain, Producer } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { Analysis, ChainFacts } from '../analyse';
 import type { ProducerEnd } from '../links';
+import { placeKey, uniqueBy } from '../order';
 import { callersOfEnqueue } from './callers';
+import { type ContextRead, contextReads } from './context';
+import { directPathsOf } from './direct-paths';
 import { type FailureFacts, failureFactsOf, unboundedAt } from './endings';
 import { type KeyFacts, keyFactsOf } from './keys';
+import { addRequestReads, followLeadUp } from './lead-up';
 import { ignoredOptions } from './options';
 import { type Jobs, type TriggerFacts, jobsOf, shownTriggers, triggersOf } from './triggers';
+import { WebReads } from './web-reads';
+import { type RequestRead, traceWorkerOnly } from './worker-only';
+
+/** The work before the enqueue is followed on this many of a producer's triggers. */
+const MAX_LEAD_UPS = 4;
 
 export interface ProducerFacts {
   producer: Producer;
@@ -25,12 +34,14 @@ export interface RequestFacts {
   /** One for each consumer. */
   failures: FailureFacts[];
   ignored: IgnoredOption[];
+  context: ContextRead[];
   /** All chains of its queue, itself included. */
   queue: readonly ChainFacts[];
 }
 
 export interface Requests {
   of(chain: Chain): RequestFacts;
+  workerOnlyReads: RequestRead[];
 }
 
 function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: Jobs, { enqueues }: Pick<Analysis, 'enqueues'>): ProducerFacts {
@@ -41,6 +52,20 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: J
   producer.callers = callers.length > 0 ? callers : undefined;
   const isKept = producer.retry.keepCompleted?.value?.keep === 'forever' && (end.library !== 'agenda' || producer.kind === 'enqueue');
   return flow.question(() => ({ producer, ways, key: keyFactsOf(flow, end, producer), unbounded: isKept ? unboundedAt(flow, end) : undefined }));
+}
+
+/** What the request and the handler each read and keep. */
+function compareSides(flow: Flow, facts: ChainFacts, producers: readonly ProducerFacts[], jobs: Jobs): ContextRead[] {
+  const { chain, linked, handlers } = facts;
+  addRequestReads(chain, producers.flatMap(({ ways }) => shownTriggers(ways).slice(0, MAX_LEAD_UPS).flatMap((way) => {
+    const reads = followLeadUp(flow, way);
+    return way.trigger.kind === 'route' ? reads : [];
+  })));
+  const context = linked.consumers.flatMap((end, index) => (handlers[index] ? contextReads(flow, handlers[index].reach, end, jobs) : []));
+  if (context.length > 0) chain.state = uniqueBy([...context.map(({ state }) => state), ...(chain.state ?? [])], placeKey);
+  const direct = directPathsOf(flow, facts, jobs);
+  if (direct.length > 0) chain.directPaths = direct;
+  return context;
 }
 
 function byQueue(chains: readonly ChainFacts[]): ChainFacts[][] {
@@ -63,8 +88,16 @@ export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>
       const { chain, linked } = facts;
       const producers = chain.producers.flatMap((producer, index) => (linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : []));
       const failures = linked.consumers.map((end, index) => flow.question(() => failureFactsOf(flow, facts, end, index)));
-      found.set(chain, { producers, failures, ignored: ignored[position] ?? [], queue });
+      found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context: compareSides(flow, facts, producers, jobs), queue });
     });
   }
-  return { of: (chain) => found.get(chain) ?? { producers: [], failures: [], ignored: [], queue: [] } };
+  const web = new WebReads(flow, analysis, jobs);
+  for (const facts of analysis.chains) {
+    const names = web.of(facts);
+    facts.chain.config = facts.chain.config.map((read) => ({ ...read, readByWeb: read.side !== 'worker' || names.has(read.name) }));
+  }
+  return {
+    of: (chain) => found.get(chain) ?? { producers: [], failures: [], ignored: [], context: [], queue: [] },
+    workerOnlyReads: traceWorkerOnly(flow, analysis.workerOnly, jobs),
+  };
 }

@@ -2,8 +2,8 @@ import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Chain, Trigger } from '../../model/chain';
 import type { NamedPlace, Place } from '../../model/place';
-import { calledName, functionName, stemOf } from '../../syntax/names';
-import { placeOf } from '../../syntax/place';
+import { calledName, functionName, nameOf, regionsOf, stemOf } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import type { ProducerEnd } from '../links';
@@ -70,8 +70,19 @@ function hopsBelow(calls: readonly Call[]): Hop[] {
 
 type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
 
-function startOf(flow: Flow, { top, hops, route }: Way): Start {
-  if (route) return { ...route.place, kind: 'route', name: route.name, transaction: route.transaction };
+/** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
+function methodAt({ fn, region }: Call): string | undefined {
+  return regionsOf(region).map((one) => {
+    const label = one.kind === 'case' && one.tests.length === 1 ? one.tests[0] : undefined;
+    if (one.kind === 'case') return nameOf(one.subject) === 'method' && label?.kind === 'literal' ? String(label.value) : undefined;
+    const [, operator, method] = (one.kind === 'if' ? /^[\w.]*method ([=!])==? ['"]([A-Z]+)['"]$/.exec(codeOf(fn.module, one.test)) : undefined) ?? [];
+    return one.kind === 'if' && one.holds === (operator === '=') ? method : undefined;
+  }).find(Boolean);
+}
+
+function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
+  const method = route?.name.startsWith('/') ? methodAt(hops[0]?.call ?? own) : undefined;
+  if (route) return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
   const name = functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
   if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
@@ -103,7 +114,7 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   });
   const climbed = climb(flow, own, { stops: jobs.stops, difference }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
   const faults = ({ trigger }: TriggerFacts): number => Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
-  return [...climbed.map((way) => describe(startOf(flow, way), way.hops)), ...byJobs].sort((a, b) =>
+  return [...climbed.map((way) => describe(startOf(flow, way, own), way.hops)), ...byJobs].sort((a, b) =>
     KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) || comparePlaces(a.trigger, b.trigger) || compareText(a.trigger.name, b.trigger.name) || faults(b) - faults(a));
 }
 

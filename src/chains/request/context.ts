@@ -1,0 +1,93 @@
+import { enter } from '../../flow/calls';
+import type { Flow } from '../../flow/flow';
+import { invocationsOf } from '../../flow/packages/externals';
+import type { External } from '../../flow/value';
+import { CONTEXT_SOURCES, type ContextSource, HTTP_REQUEST_FIELDS, OPENS_CONTEXT } from '../../libraries/request-context';
+import type { Place } from '../../model/place';
+import type { UnsharedState } from '../../model/worker';
+import { nameOf, rootOf, thisOwner } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import type { ConsumerEnd } from '../links';
+import { callStep } from '../worker/call-steps';
+import { type Reach, type Reached, calleeName, lineTo, reachOf, reported, stepsOf } from '../worker/reach';
+import type { CallStep } from '../worker/step';
+import { copesWithAbsence } from './absence';
+import { climb } from './climb';
+import { isCaught } from './promises';
+import { isCall, memberOfClass } from './routes';
+import type { Jobs } from './triggers';
+
+/** A read of request-scoped state under a handler, with nothing on its path to fill that state. */
+export interface ContextRead {
+  state: UnsharedState;
+  /** Its absence is handled, or something that is not followed may fill it. */
+  isExcused: boolean;
+}
+
+const sourceOf = ({ package: name, path }: External): ContextSource | undefined => CONTEXT_SOURCES.find(({ packages, reads }) => packages.test(name) && reads.test(path));
+const storeOf = (external: External): Call | undefined => (external.package === 'async_hooks' ? invocationsOf(external).at(-1)?.call : undefined);
+
+function isFill({ external }: CallStep, source: ContextSource, read: External): boolean {
+  const stores = external ? [storeOf(external), storeOf(read)] : [];
+  return external?.package === read.package && source.fills?.test(external.path) === true && (stores[0] === stores[1] || stores.includes(undefined));
+}
+
+/** The calls anywhere that fill the store, looked for in the files that name it. */
+function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
+  const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
+  const files = word === undefined || !source.fills ? [] : flow.search(word, /\.(run\w*|enter\w*|set)\s*[(<]/).slice(0, 12);
+  return files.flatMap((file) => flow.module(file)?.calls ?? []).filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))
+    .filter((call) => isFill(flow.question(() => callStep(flow, call, flow.open(call.fn))), source, read));
+}
+
+/** The calls of the wrappers that stand between the library and the handler. */
+function wrapperCalls(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
+  const registered = site.spec.handler.values.flatMap((value) => (value.kind === 'function' && value.fn !== work.handler.callee.fn ? [enter(value, undefined)] : []));
+  return [...work.handler.wrappers, ...registered].flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call')).map(({ step }) => step);
+}
+
+function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
+  const { external, op } = read.step;
+  const source = external && sourceOf(external);
+  if (!source) return [];
+  const line = lineTo(read);
+  const isOpened = line.some(({ step }) => memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)));
+  const earlier = [...stepsOf(reach, 'call').filter(({ order }) => order < read.order).map(({ step }) => step), ...wrapperCalls(flow, end)];
+  if (isOpened || earlier.some((step) => isFill(step, source, external))) return [];
+  const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: climb(flow, call, { stops: jobs.stops, maxFunctions: 12 }) }));
+  const byRequest = fills.find(({ ways }) => ways.some(({ route }) => route))?.call;
+  const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
+  // A store of the application's own belongs to requests only if a request is seen to fill it.
+  if (external.package === 'async_hooks' && !writtenAt) return [];
+  const mayBeFilled = fills.some(({ ways }) => ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? '')));
+  const isHandled = line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn) || (!source.throws && copesWithAbsence(read));
+  return [{ state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible }];
+}
+
+/** The fields of a NestJS provider that hold the injected `REQUEST`. */
+function requestFields(fn: Fn): string[] {
+  const { owner } = thisOwner(fn);
+  const parameters = owner?.kind === 'class' ? (owner.construct?.parameters ?? []) : [];
+  return parameters.filter(({ decorators }) => decorators.filter(isCall).some(({ name, args: [token] }) => name === 'Inject' && token && nameOf(token) === 'REQUEST')).map(({ name }) => name);
+}
+
+function injectedReads(reach: Reach): ContextRead[] {
+  return [...reach.functions].flatMap((fn) => {
+    const fields = requestFields(fn);
+    return (fields.length > 0 ? fn.reads : []).flatMap((read) => {
+      const code = rootOf(read.expr).kind === 'this' ? codeOf(fn.module, read.expr) : '';
+      const [, field = '', part = '', next] = /^this\.([\w$]+)\.([\w$]+)!?(\??\.)?/.exec(code) ?? [];
+      if (!fields.includes(field) || !HTTP_REQUEST_FIELDS.test(part)) return [];
+      const inside = reach.steps.find(({ step }) => step.frame.fn === fn);
+      const { path = [], possible } = inside ? reported(inside) : {};
+      const isGuarded = next === '?.' || fn.reads.some((other) => other.use === 'tested' && codeOf(fn.module, other.expr).replace('?', '') === `this.${field}.${part}`);
+      return [{ state: { ...placeOf(fn.module, read), path, possible, kind: 'user' as const, name: `${field}.${part}` }, isExcused: isGuarded || possible === true }];
+    });
+  });
+}
+
+/** Where one handler reads state that only a request has. */
+export function contextReads(flow: Flow, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
+  return [...stepsOf(reach, 'call').flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injectedReads(reach)];
+}

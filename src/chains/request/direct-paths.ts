@@ -1,0 +1,77 @@
+import type { Flow } from '../../flow/flow';
+import type { Chain } from '../../model/chain';
+import { type Message, message } from '../../model/message';
+import type { DirectPath } from '../../model/worker';
+import { functionName } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import type { ChainFacts } from '../analyse';
+import { uniqueBy } from '../order';
+import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach';
+import type { CallStep } from '../worker/step';
+import { type Way, climb } from './climb';
+import { transactionOn } from './transactions';
+import { type Jobs, pathOf } from './triggers';
+
+/** A function that more files name is a general tool, and not this job's work. */
+const MAX_FILES = 6;
+const MAX_CANDIDATES = 3;
+const MAX_NAMES = 5;
+
+interface Candidate {
+  fn: Fn;
+  call: Reached<CallStep>;
+  under: readonly Reached[];
+}
+
+/** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
+function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
+  const writes = (steps: readonly Reached[]): number => steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes).length;
+  const all = writes(reach.steps);
+  const calls = all === 0 ? [] : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && reported(call).path.length < 2);
+  return calls.flatMap((call) => {
+    const [run, other] = call.step.runs.filter(({ isCallback }) => !isCallback);
+    const name = run?.frame.fn.home?.name;
+    const under = reach.steps.slice(call.order + 1, call.last + 1);
+    const isMain = run && !other && name !== undefined && writes(under) * 2 >= all;
+    return isMain && flow.search(name, new RegExp(String.raw`${name.replaceAll('$', '\\$')}\s*[(<]`)).length <= MAX_FILES ? [{ fn: run.frame.fn, call, under }] : [];
+  });
+}
+
+const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => codeOf(fn.module, arg, 40)).join(', ');
+
+function differences(chain: Chain, { call, under }: Candidate, { hops, route }: Way): Message[] {
+  const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));
+  const direct = hops.at(-1)?.call;
+  const [request, worker] = [direct ? argumentsAt(direct) : '', argumentsAt(call.step.op)];
+  const variables = [...new Set(under.flatMap((reached) => (is(reached, 'config') && !reached.step.shared ? [reached.step.name] : [])))].slice(0, MAX_NAMES);
+  const context = (chain.state ?? []).filter(({ kind, path }) => kind === 'user' && path.some(({ name }) => name === call.step.op.name)).map(({ name }) => name);
+  return [
+    ...(context.length > 0 ? [message('request.direct.context', { names: context })] : []),
+    ...(request === worker ? [] : [message('request.direct.arguments', { request: `(${request})`, worker: `(${worker})` })]),
+    ...(transactionOn(hops, route?.transaction) ? [message('request.direct.transaction')] : []),
+    ...(variables.length > 0 ? [message('request.direct.config', { names: variables })] : []),
+    ...(count > 1 ? [message('request.direct.retries', { count })] : []),
+    message('request.direct.failure'),
+  ];
+}
+
+/** The functions that do a job's work and that a route also calls, with no queue between. */
+export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { stops }: Jobs): DirectPath[] {
+  const candidates = uniqueBy(handlers.flatMap(({ reach }) => candidatesIn(flow, reach)), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
+  const found: Fn[] = [];
+  return candidates.flatMap((candidate) => {
+    const { fn, call } = candidate;
+    const ways = climb(flow, { ...fn.head, fn, region: undefined }, { stops, maxDepth: 3, maxFunctions: 8 });
+    const way = ways.find(({ route, hops }) => route && !hops.some((hop) => found.includes(hop.call.fn)));
+    if (!way?.route) return [];
+    found.push(fn);
+    return [{
+      ...placeOf(fn.module, fn.head),
+      name: functionName(fn),
+      request: [{ ...way.route.place, name: way.route.name }, ...pathOf(way.hops)],
+      worker: [...reported(call).path, ...pathOf([{ call: call.step.op, isCallback: false }])],
+      differences: differences(chain, candidate, way),
+    }];
+  });
+}

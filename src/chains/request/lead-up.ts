@@ -1,0 +1,69 @@
+import type { Flow } from '../../flow/flow';
+import type { Chain } from '../../model/chain';
+import type { Place } from '../../model/place';
+import type { ConfigRead } from '../../model/worker';
+import { regionsOf } from '../../syntax/names';
+import type { Call, Operation, Region } from '../../syntax/tree';
+import { compareText, uniqueBy } from '../order';
+import { type Reached, is, placeOfStep, reachOf, reported } from '../worker/reach';
+import { summaryOf } from '../worker/summary';
+import { type TriggerFacts, pathOf } from './triggers';
+
+/** How many calls deep the work before an enqueue is followed. Each level reads many more files. */
+const DEPTH = 0;
+
+/** What a function does before one of its calls. */
+interface LeadUp {
+  reads: ConfigRead[];
+  /** The last database write. */
+  saved?: Place;
+}
+
+const NOTHING: LeadUp = { reads: [] };
+
+/** Two branches of one `if` or `switch`. */
+function excludes(a: Region, b: Region): boolean {
+  if (a.kind === 'if' && b.kind === 'if') return a.test === b.test && a.holds !== b.holds;
+  return a.kind === 'case' && b.kind === 'case' && a !== b && a.subject === b.subject;
+}
+
+const comesBefore = (op: Operation, call: Call): boolean =>
+  op !== call && op.end <= call.end && !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
+
+function kindOf(name: string, isFlag: boolean | undefined): ConfigRead['kind'] {
+  if (isFlag) return 'flag';
+  return /SECRET|PASSWORD|TOKEN|(API|ACCESS|PRIVATE|SIGNING|ENCRYPTION)_?KEY/i.test(name) ? 'credential' : /ENABLE|DISABLE/i.test(name) ? 'switch' : 'variable';
+}
+
+function leadUpTo(flow: Flow, call: Call): LeadUp {
+  return flow.remember('lead-up', call, () => {
+    const steps = summaryOf(flow, flow.open(call.fn)).filter(({ op }) => comesBefore(op, call)).flatMap((step): { reached: Reached; via?: Call }[] => {
+      const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0 } };
+      const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
+      return [own, ...runs.flatMap(({ frame, isCallback }) => reachOf(flow, frame, { maxDepth: DEPTH }).steps.map((reached) => ({ reached, via: isCallback ? undefined : step.op as Call })))];
+    }).filter(({ reached }) => !reached.possible);
+    const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
+      if (!is(reached, 'config')) return [];
+      const { name, bare, tested, shared, isFlag } = reached.step;
+      const { path, ...place } = reported(reached);
+      return [{ ...place, path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path], name, side: 'request', kind: kindOf(name, isFlag), required: bare && !tested, readByWeb: true, shared }];
+    });
+    const write = steps.findLast(({ reached }) => is(reached, 'call') && reached.step.effect?.kind === 'database' && reached.step.effect.writes);
+    return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
+  }, NOTHING);
+}
+
+/** Notes on a trigger what it has saved by the time of the enqueue, and gives the config that it reads on the way. */
+export function followLeadUp(flow: Flow, { trigger, hops }: TriggerFacts): ConfigRead[] {
+  const parts = hops.map(({ call }) => (call.fn.parent ? leadUpTo(flow, call) : NOTHING));
+  trigger.savedAt = parts.findLast(({ saved }) => saved)?.saved;
+  return parts.flatMap(({ reads }, index) => reads.map((read) => ({ ...read, path: [...pathOf(hops.slice(0, index)), ...read.path] })));
+}
+
+/** Marks the worker's variables that the request reads too, and lists the request's own after them. */
+export function addRequestReads(chain: Chain, reads: readonly ConfigRead[]): void {
+  const names = new Set(reads.map(({ name }) => name));
+  const own = uniqueBy(reads, ({ name }) => name).filter(({ name }) => !chain.config.some((read) => read.name === name)).sort((a, b) => compareText(a.name, b.name));
+  const all = [...chain.config.map((read): ConfigRead => (names.has(read.name) ? { ...read, side: 'both', readByWeb: true } : read)), ...own];
+  chain.config = [...all.filter(({ shared, missing }) => !shared || missing), ...all.filter(({ shared, missing }) => shared && !missing)];
+}

@@ -1,0 +1,87 @@
+import type { Flow } from '../../flow/flow';
+import { escapeWord, filesImporting } from '../../flow/importers';
+import { nameOf, withNested } from '../../syntax/names';
+import type { Fn } from '../../syntax/tree';
+import type { Analysis, ChainFacts } from '../analyse';
+import { type Reached, stepsOf } from '../worker/reach';
+import type { ConfigStep } from '../worker/step';
+import type { Jobs } from './triggers';
+
+/**
+ * Tells whether the web process may read a variable that a worker reads. "It never does" is a claim, so any doubt counts as a read.
+ * It parses nothing new: outside the files of the handlers' functions, it goes by the text.
+ */
+export class WebReads {
+  private readonly workerFiles: ReadonlySet<string>;
+  private readonly webProcesses: ReadonlySet<string>;
+  private readonly shared = new Map<Fn, boolean>();
+  private readonly named = new Map<string, boolean>();
+
+  constructor(private readonly flow: Flow, private readonly analysis: Pick<Analysis, 'chains' | 'processes'>, private readonly jobs: Jobs) {
+    this.workerFiles = new Set([...jobs.functions].map(({ module }) => module.file));
+    const routes = analysis.chains.flatMap(({ chain }) => chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')));
+    const loading = [...new Set(routes.map(({ file }) => file))].map((file) => analysis.processes.processesLoading(file));
+    this.webProcesses = new Set(loading.every((found) => found?.length) ? loading.flatMap((found) => found ?? []).map(({ name }) => name) : []);
+  }
+
+  /** The variables of a chain's handlers that the web process may read. */
+  of({ handlers }: ChainFacts): Set<string> {
+    const names = new Set<string>();
+    for (const read of handlers.flatMap(({ reach }) => stepsOf(reach, 'config'))) if (!names.has(read.step.name) && this.isRead(read)) names.add(read.step.name);
+    return names;
+  }
+
+  private isRead({ step: { name, op, frame } }: Reached<ConfigStep>): boolean {
+    // A field of a config object is read elsewhere under its own name.
+    const field = /(?<!env)\.([a-z][\w$]*)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
+    return this.isShared(frame.fn) || this.isNamedOutside(name) || (field !== undefined && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
+  }
+
+  private mayLoad(file: string): boolean {
+    return this.webProcesses.size === 0 || (this.analysis.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true);
+  }
+
+  private isWorkers(fn: Fn | undefined): boolean {
+    return fn !== undefined && (this.jobs.functions.has(fn) || (fn.passedTo !== undefined && this.isWorkers(fn.parent)));
+  }
+
+  /** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
+  private isNamedOutside(word: string, source = String.raw`^(?!\s*(//|\*|(public |readonly )*['"]?${escapeWord(word)}['"]?\s*[:=?])).*\b${escapeWord(word)}\b`): boolean {
+    const known = this.named.get(source) ?? (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {
+      const module = this.workerFiles.has(file) ? this.flow.module(file) : undefined;
+      const reads = (fn: Fn): boolean => fn.reads.some(({ expr }) => expr.name === word) || fn.calls.some(({ args: [first] }) => first?.kind === 'literal' && first.value === word);
+      if (!this.mayLoad(file)) return false;
+      if (module) return withNested(module.main).some((fn) => fn.parent && reads(fn) && (!this.isWorkers(fn) || this.isShared(fn)));
+      return !/(^|\/|\.)(config|configuration|env|environment|settings)(\/index)?\.\w+$/.test(file);
+    });
+    this.named.set(source, known);
+    return known;
+  }
+
+  /** Whether code of the web process may call a function that a handler reaches. */
+  private isShared(fn: Fn): boolean {
+    const known = this.shared.get(fn);
+    if (known !== undefined) return known;
+    this.shared.set(fn, false);
+    const isShared = !this.jobs.stops.has(fn) && this.mayLoad(fn.module.file) && this.isCalledOutside(fn);
+    this.shared.set(fn, isShared);
+    return isShared;
+  }
+
+  private isCalledOutside(fn: Fn): boolean {
+    const { flow } = this;
+    const owner = fn.owner?.kind === 'class' ? fn.owner : undefined;
+    const name = owner?.construct === fn ? owner.name : (fn.home?.name ?? fn.passedTo?.call.home?.name);
+    if (name === undefined) return fn.parent?.parent !== undefined && this.isShared(fn.parent);
+    const importers = filesImporting(flow, fn.module.file);
+    if (name === 'default' || !/^[\w$]+$/.test(name)) return importers.some((file) => !this.workerFiles.has(file) && this.mayLoad(file));
+    const isLocal = fn.home?.kind === 'variable' && !fn.module.exports.has(name) && fn.module.assigned.length === 0;
+    const knowsIt = (file: string): boolean => file === fn.module.file || importers.includes(file) || !fn.owner || flow.workspace.mentions(file, owner?.name ?? fn.owner.home?.name ?? name);
+    return (isLocal ? [fn.module.file] : flow.search(name)).filter((file) => knowsIt(file) && this.mayLoad(file)).some((file) => {
+      const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
+      if (!calls) return new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`).test(flow.text(file));
+      const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
+      return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
+    });
+  }
+}
