@@ -1,6 +1,7 @@
 import type { Fn, Module } from '../syntax/tree';
 import type { Workspace } from '../workspace/workspace';
 import { Frame } from './frame';
+import type { Values } from './value';
 import { Answer, type Answers, Ledger } from './ledger';
 
 /** Evaluation steps for one question, and how deeply they may nest. */
@@ -24,11 +25,15 @@ export class Flow {
   readonly ledger = new Ledger();
   /** Called before each question and each file. It may throw to stop the scan; nothing unfinished is remembered. */
   onQuestion: (() => void) | undefined;
+  /** What a variable that cannot be followed is taken for, by its name alone: an untyped `channel`. */
+  implied: (name: string) => Values = () => [];
   private readonly texts = new Map<string, Answer>();
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Map<string, Answers<never>>();
   private readonly running = new Map<object, Answer>();
+  /** Every step so far, for bounding work that spans many questions. */
+  allSteps = 0;
   private steps = 0;
   private limit = Infinity;
   private nesting = 0;
@@ -131,6 +136,7 @@ export class Flow {
   /** Takes one step, which `leave` ends. False past a bound. */
   enter(): boolean {
     this.steps += 1;
+    this.allSteps += 1;
     if (this.exhausted || this.nesting >= MAX_NESTING) {
       this.ledger.cut(this.questionDepth - 1);
       return false;

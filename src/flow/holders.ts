@@ -63,7 +63,7 @@ export class Taint {
       }
       case 'member': return this.holds(expr.object) || (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))));
       // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited.
-      case 'call': return this.holds(expr.callee) || (expr.use !== 'awaited' && any(expr.args));
+      case 'call': return this.holds(expr.callee) || (expr.use !== 'awaited' && any(expr.args)) || (expr.typeArguments?.some((type) => this.type(type)) ?? false);
       case 'function': return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
       case 'class': return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
       case 'parameter': return this.type(expr.fn.parameters[expr.index]?.type) || any(expr.fn.parameters[expr.index]?.decorators ?? [])

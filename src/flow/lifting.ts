@@ -12,6 +12,8 @@ import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf
 const MAX_STEPS = 6;
 const MAX_ROUTES = 2000;
 const MAX_PINS = 4;
+/** Evaluation steps for all the routes of one site together. */
+const MAX_SITE_STEPS = 400_000;
 
 /** `call` runs `target`, which holds the next step's call, or the site. */
 export interface Step {
@@ -75,8 +77,14 @@ function vagueness(value: Value): number {
 const vaguenessOf = ({ fields }: Reading): number =>
   fields.reduce((sum, values) => sum + (values.some((value) => !isNullish(value) || value.needs) ? Math.max(...values.map(vagueness)) : 0), 0);
 
+const nameOf = (value: Value): unknown => (value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value));
+
+function agree(routes: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
+  const names = routes.map((outcomes = []) => [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(patternOf).join()).join('/')))].sort().join('\n'));
+  return new Set(names).size === 1;
+}
+
 function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
-  const nameOf = (value: Value): unknown => (value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value));
   return after.fields.some((values, index) => {
     const inner = before.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
     const names = new Set(inner.map(nameOf));
@@ -88,24 +96,33 @@ function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boole
 
 class Lifter<R extends Reading> {
   private routes = 0;
+  private readonly lastStep: number;
 
-  constructor(private readonly flow: Flow, private readonly site: Operation, private readonly question: Question<R>) {}
+  constructor(private readonly flow: Flow, private readonly site: Operation, private readonly question: Question<R>) {
+    this.lastStep = flow.allSteps + MAX_SITE_STEPS;
+  }
+
+  private hasRoom(routes: number): boolean {
+    return this.routes + routes <= MAX_ROUTES && this.flow.allSteps < this.lastStep && !this.flow.exhausted;
+  }
 
   /** Undefined where no run of this route gets to the site. */
   follow(route: Route): Outcome<R>[] | undefined {
-    const attempt = this.read(route);
+    const attempt = this.flow.question(() => this.read(route));
     const { outcomes } = attempt;
     if (!outcomes) return undefined;
     const need = this.innermostNeed(route, outcomes);
     const own = (): Outcome<R>[] => this.split(route, attempt);
-    if (!need || route.steps.length >= (this.question.maxSteps ?? MAX_STEPS)) return own();
+    if (!need || route.steps.length >= (this.question.maxSteps ?? MAX_STEPS) || !this.hasRoom(1)) return own();
     const before = Math.max(...outcomes.map(({ reading }) => vaguenessOf(reading)));
-    for (const routes of this.waysUp(route, need)) {
+    for (const { routes, ifUnanimous } of this.waysUp(route, need)) {
       const ways = routes();
-      const followed = ways.map((way) => (this.routes++ < MAX_ROUTES ? this.flow.question(() => this.follow(way)) : []));
+      if (!this.hasRoom(ways.length)) break;
+      this.routes += ways.length;
+      const followed = ways.map((way) => this.follow(way));
       const lifted = followed.flatMap((found) => found ?? []);
       const isBetter = ({ reading }: Outcome<R>): boolean => vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));
-      if (lifted.some(isBetter)) return lifted;
+      if (lifted.some(isBetter) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.steps !== route.steps) return undefined;
     }
     return own();
@@ -126,24 +143,33 @@ class Lifter<R extends Reading> {
     return undefined;
   }
 
-  private waysUp(route: Route, { fn, self }: Need): (() => Route[])[] {
+  private waysUp(route: Route, { fn, self }: Need): { routes: () => Route[]; ifUnanimous?: boolean }[] {
     const { flow, question } = this;
-    const byCallers = (): Route[] => callersOf(flow, fn)
+    const byCallersOf = (target: Fn): Route[] => callersOf(flow, target)
       .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
-      .map((call) => ({ steps: [{ call, target: fn }, ...route.steps], pins: route.pins }));
+      .map((call) => ({ steps: [{ call, target }, ...route.steps], pins: route.pins }));
+    const byCallers = (): Route[] => byCallersOf(fn);
+    // Where a factory defines a job once, the calls of what it made are what enqueues.
+    const closures: Fn[] = [];
+    for (let inner = this.outermost(route); inner !== fn && inner.parent; inner = inner.parent) if (inner.home ?? inner.isReturned) closures.push(inner);
+    const isDefinition = (inner: Fn): boolean => inner.owner !== undefined || callersOf(flow, fn).some((call) => !call.fn.parent);
+    const byClosures = question.forNames && !question.selvesFirst ? closures.filter(isDefinition).map((inner) => ({ routes: (): Route[] => byCallersOf(inner) })) : [];
     const { owner } = fn;
-    if (!self || owner?.kind !== 'class') return [byCallers];
+    if (!self || owner?.kind !== 'class') return [...byClosures, { routes: byCallers }];
     let selves: Value[] | undefined;
     const all = (): Value[] => (selves ??= selvesOf(flow, owner, Boolean(fn.isStatic)));
     const bySelves = (): Route[] => all().map((value) => ({ ...route, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
-    return question.selvesFirst || (subclassesOf(flow, owner).length === 0 && all().length === 1) ? [bySelves, byCallers] : [byCallers, bySelves];
+    if (question.selvesFirst) return [{ routes: bySelves }, { routes: byCallers }];
+    // Where every instance of a class gives the same names, they are known in the method itself.
+    const unanimous = subclassesOf(flow, owner).length === 0 ? [{ routes: bySelves, ifUnanimous: true }] : [];
+    return [...unanimous, { routes: byCallers }, { routes: bySelves }];
   }
 
   /** Reads again with one choice fixed at a time, until no field mixes the values of several runs. */
   private split(route: Route, { outcomes = [], choices, isMixed: hasSeveralRuns }: Attempt<R>): Outcome<R>[] {
     const isMixed = hasSeveralRuns === true || outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
     const choice = choices.find(({ key }) => !route.pins.has(key));
-    if (!isMixed || !choice || route.pins.size >= MAX_PINS || this.routes + choice.options.length > MAX_ROUTES) return outcomes;
+    if (!isMixed || !choice || route.pins.size >= MAX_PINS || !this.hasRoom(choice.options.length)) return outcomes;
     this.routes += choice.options.length;
     return choice.options.flatMap((option) => {
       const pinned = { ...route, pins: new Map(route.pins).set(choice.key, option) };

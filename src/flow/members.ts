@@ -11,7 +11,7 @@ import { writtenSlots } from './stores';
 import { typedMember } from './types';
 import {
   type JobPart, type ObjectValue, type Slot, type Value, type Values,
-  ABSENT, NOTHING, constant, each, isAbsent, isNullish, known, patternOf, stringOf, tag, tagAll, union, unknown, variable,
+  ABSENT, NOTHING, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, stringOf, tag, tagAll, union, unknown, variable,
 } from './value';
 import { passedThrough } from './variables';
 
@@ -119,6 +119,11 @@ export function memberOf(flow: Flow, base: Value, name: string, reader?: Frame):
   } else values = tagAll(plainMember(flow, base, name, reader), base);
   flow.leave();
   return values;
+}
+
+/** What is known of a member, leaving out what is not. */
+export function fieldOf(flow: Flow, values: Values, name: string): Values {
+  return each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
 }
 
 /** `base[key]` or `base.get(key)`. A key that is not known can pick any slot. */

@@ -116,7 +116,8 @@ export function evaluateBinary(flow: Flow, expr: Binary, frame: Frame): Values {
   }
   const rights = right();
   const at = frame.at(expr);
-  if (left.length === 0 || rights.length === 0 || left.length * rights.length > MAX_VALUES) return [unknown(at)];
+  if (left.length === 0 || rights.length === 0) return [unknown(at)];
+  if (left.length * rights.length > MAX_VALUES || [...left, ...rights].some((value) => value.kind === 'unknown' && value.why === 'limit')) return [unknown(at, 'limit')];
   return each(left, (a) => each(rights, (b) => apply(flow, operator, a, b, at)));
 }
 

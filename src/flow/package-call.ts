@@ -8,7 +8,7 @@ import type { Frame } from './frame';
 import { lift } from './lifting';
 import { invocationsOf } from './packages/externals';
 import { Term } from './term';
-import { type Lazy, type Source, type Value, unknown } from './value';
+import { type Lazy, type Source, type Value, listOf, onlyString, unknown } from './value';
 
 /** One run of a call into a package, as a library's declaration sees it. */
 export class PackageCall {
@@ -47,6 +47,18 @@ export class PackageCall {
 
   term(value: string | number | undefined): Term {
     return Term.of(this.flow, value);
+  }
+
+  /** A first argument that is a template, as a query: `$1`, `$2` stand where whole values are put in, and `values` lists them. */
+  get query(): { text: string; values: Term } | undefined {
+    const { flow, frame, node: { args: [template] } } = this;
+    if (template?.kind !== 'template') return undefined;
+    const values: Lazy[] = [];
+    const text = template.parts.reduce((before, expr, index) => {
+      const isValue = index % 2 === 1 && /([(,]|:=|=>)\s*$/.test(before);
+      return before + (isValue ? `$${values.push({ expr, frame })}` : (onlyString(evaluate(flow, expr, frame)) ?? '*'));
+    }, '');
+    return { text, values: new Term(flow, () => [listOf(values, true)]) };
   }
 
   get unknown(): Term {

@@ -95,7 +95,13 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
   const home = container.node?.home;
   const inMethods = container.kind === 'object' ? writesTo(module, 'this').filter(({ fn }) => thisOwner(fn).owner === container.node) : [];
   if (!home) return inMethods;
-  const named = writesTo(module, home.name);
+  // Variables of one name are many; the one that holds this container is told without evaluating any.
+  const holdsIt = ({ value }: Definition): boolean => container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
+  const mayBeIt = ({ target }: Write): boolean => {
+    const inner = uncast(target);
+    return home.kind !== 'variable' || (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined);
+  };
+  const named = writesTo(module, home.name).filter(mayBeIt);
   const isLocal = frame.fn.parent !== undefined && !thisOwner(frame.fn).owner;
   return [...inMethods, ...(named.length === 0 && isEmpty(container) && !isLocal ? writesElsewhere(flow, module, home) : named)];
 }
@@ -104,6 +110,15 @@ function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[]
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
   const value = write.how === 'push' ? known(evaluate(flow, write.value, frame)) : { expr: write.value, frame };
   return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
+}
+
+const slotsKeys = new WeakMap<Write, object>();
+
+/** A frame remembers a write's values under the write itself, so its slots need a key of their own. */
+function slotsKey(write: Write): object {
+  const key = slotsKeys.get(write) ?? {};
+  slotsKeys.set(write, key);
+  return key;
 }
 
 /** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
@@ -121,11 +136,12 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const isHere = (frame: Frame): boolean => evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
     const compute = (): readonly Slot[] => {
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
-      if (!isHere(first)) return [];
+      const isDirect = node.home?.kind === 'variable' && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
+      if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
       const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
       return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
     };
-    return flow.ledger.remember((own ?? sameRun ?? home).answers, write.key ?? write.value, compute, []);
+    return flow.ledger.remember((own ?? sameRun ?? home).answers, slotsKey(write), compute, []);
   });
 }
 

@@ -12,7 +12,7 @@ import { concatenate } from './operators';
 import { invocationsOf, wrappedFunctions } from './packages/externals';
 import { fileAt } from './packages/paths';
 import {
-  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, listOf, patternOf, tag, tagAll, tagsOf, unknown,
+  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, tag, tagAll, tagsOf, unknown,
 } from './value';
 
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
@@ -109,16 +109,6 @@ export class Term {
     return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))?.call;
   }
 
-  /** A template's text with `$1`, `$2` for its run-time parts, and the list of those parts. */
-  withPlaceholders(): { text: string; holes?: Term } {
-    const value = this.values.find(isSubstantial);
-    if (value?.kind !== 'text') return { text: this.string ?? '' };
-    const holes = value.parts.filter((part) => typeof part !== 'string');
-    let count = 0;
-    const text = value.parts.map((part) => (typeof part === 'string' ? part : `$${(count += 1)}`)).join('');
-    return { text, holes: this.only(listOf(holes.map((hole) => known([hole])), true)) };
-  }
-
   or(other: Term | Primitive): Term {
     const fallback = other instanceof Term ? other : Term.of(this.flow, other);
     return new Term(this.flow, () => (this.isGiven ? this.values : fallback.values), this.source ?? fallback.source);
@@ -146,7 +136,7 @@ export class Term {
   argumentOf(step: RegExp, index: number): Term {
     return this.derive((value) => {
       const invocation = value.kind === 'external' ? invocationsOf(value).find(({ path }) => step.test(path)) : undefined;
-      if (value.kind === 'external' && !invocation) return [ABSENT];
+      if (value.kind === 'external' && !invocation) return [value.path.startsWith('?') ? unknown(value.at) : ABSENT];
       const values = invocation?.args ? force(this.flow, invocation.args[index]) : [unknown(value.at)];
       const tags = { needs: value.needs, guess: value.guess };
       return tagAll(values, tags).map((found) => (found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found));

@@ -1,3 +1,4 @@
+import { rootOf } from '../syntax/names';
 import type { Binding, Expr, Module, Type } from '../syntax/tree';
 import { enter, returnsOf } from './calls';
 import { anyInstance, classValue, className, construct } from './classes';
@@ -88,9 +89,25 @@ export function typeValues(flow: Flow, type: Type, frame: Frame): Values {
   return flow.remember('type', type, () => valuesOfType(flow, type, flow.open(frame.fn)), NOTHING);
 }
 
+/** The first part of the specifier that a type's name is imported from. */
+function packageOfType(type: Type | undefined): string | undefined {
+  if (type?.kind === 'union') return packageOfType(type.types[0]);
+  const root = type?.kind === 'name' ? rootOf(type.name) : undefined;
+  if (type?.kind !== 'name' || root?.kind !== 'ref') return undefined;
+  const value = root.binding?.definitions[0]?.value;
+  const source = value && rootOf(value);
+  return source?.kind === 'import' ? /^@?\w[^/]*/.exec(source.specifier)?.[0] : TRANSPARENT.has(root.name) ? packageOfType(type.args[0]) : undefined;
+}
+
 /** Falls back on the declared type where following the code told nothing. */
 export function orTyped(flow: Flow, values: Values, type: Type | undefined, frame: Frame): Values {
-  if (!type || type.kind === 'keyword' || values.some(isSubstantial)) return values;
+  if (!type || type.kind === 'keyword') return values;
+  if (values.some(isSubstantial)) {
+    // What one package returns may be another's handle, as with a retry wrapper around `createChannel`.
+    const declared = packageOfType(type);
+    const isOthers = declared !== undefined && values.every((value) => !isSubstantial(value) || (value.kind === 'external' && !value.last?.call?.isNew && value.package.split('/')[0] !== declared));
+    return isOthers ? union([...values, ...typeValues(flow, type, frame).filter(({ kind }) => kind === 'external')]) : values;
+  }
   if (values.length > 0 && !values.some(({ kind }) => kind === 'unknown') && values.some(({ at }) => at?.module !== frame.fn.module)) return values;
   const typed = typeValues(flow, type, frame);
   const at = values.find(({ kind }) => kind === 'unknown')?.at;
@@ -102,7 +119,7 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
   if (base.type.kind !== 'object') return [unknown()];
   const member = base.type.members.get(name) ?? base.type.members.get('*');
   const classes = base.name && name !== '*' ? implementationsOf(flow, base.name) : [];
-  const implemented = union(classes.flatMap((node) => memberOf(flow, construct(classValue(flow, node), undefined), name))).filter(isSubstantial);
+  const implemented = union(classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), needs: base.needs }, undefined), name))).filter(isSubstantial);
   if (implemented.length > 0) return tagAll(implemented, { guess: classes.length > 1 });
   const values = member
     ? typeValues(flow, member.type, base.frame)

@@ -169,7 +169,7 @@ export function union(values: Values): Values {
   for (const value of values) {
     const index = result.findIndex((other) => same(other, value));
     const twin = result[index];
-    if (twin) result[index] = tag(twin, value);
+    if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);
     else if (result.length < MAX_VALUES) result.push(value);
     else return union([...result.slice(1), unknown(value.at, 'limit')]);
   }

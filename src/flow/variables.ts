@@ -5,7 +5,7 @@ import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { writtenValues } from './stores';
 import { orTyped } from './types';
-import { type Source, type Values, NOTHING, isSubstantial, union } from './value';
+import { type Source, type Values, NOTHING, isSubstantial, tagAll, tagsOf, union } from './value';
 
 /** Records that names and handles passed through a variable or field, for "Why is this linked?". */
 export function passedThrough(values: Values, name: string, { module, span }: Source): Values {
@@ -39,5 +39,7 @@ export function variableValues(flow: Flow, binding: Binding, reader: Frame): Val
     const written = writtenValues(flow, elsewhere, { home: owner, reader });
     values = union([...values, ...passedThrough(written, binding.name, owner.at(binding))]);
   }
-  return orTyped(flow, values, binding.type, owner);
+  const typed = orTyped(flow, values, binding.type, owner);
+  const implied = typed.length > 0 && !typed.some(isSubstantial) && typed.some(({ kind }) => kind === 'unknown') ? flow.implied(binding.name) : NOTHING;
+  return implied.length > 0 ? tagAll(implied, tagsOf(typed)) : typed;
 }

@@ -118,6 +118,10 @@ export interface Library {
   packages: readonly string[];
   /** How receivers of its commonly named methods are usually called. It finds handles that arrive by ways that are not followed. */
   receivers?: string;
+  /** A receiver whose name ends like this is taken for the library's where it cannot be followed at all. */
+  assumes?: string;
+  /** A variable of exactly this name that cannot be followed is the handle at this path, as if it had been given that type. */
+  implies?: { name: string; path: string };
   shape: JobShape;
   /** False where a job already has its name, so that branches on the payload are only branches. */
   dispatchesOnPayload?: boolean;

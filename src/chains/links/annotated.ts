@@ -23,10 +23,13 @@ interface Claim {
   name: string;
 }
 
+/** API documentation has a `@consumes` tag of its own. */
+const MEDIA_TYPE = /^(application|multipart|text|image|audio|video|\*)\//;
+
 function claimsOf(flow: Flow, kind: 'enqueues' | 'consumes'): Claim[] {
   return flow.search(kind, new RegExp(String.raw`@${kind}\b`)).flatMap((file) => {
     const module = flow.module(file);
-    const annotations = module ? annotationsIn(module.text, file).filter((found) => found.kind === kind && found.argument) : [];
+    const annotations = module ? annotationsIn(module.text, file).filter((found) => found.kind === kind && found.argument && !MEDIA_TYPE.test(found.argument)) : [];
     return annotations.flatMap(({ argument, line, column, target }) => (module ? [{ module, line: target, at: { file, line, column }, name: argument }] : []));
   });
 }

@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import type { Value } from '../../flow/value';
 import { LIBRARIES } from '../../libraries';
 import type { Library, Setup } from '../../libraries/library';
 import { placeOf } from '../../syntax/place';
@@ -44,6 +45,10 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
 }
 
 export function collectSites(flow: Flow): Sites {
+  flow.implied = (name) => LIBRARIES.flatMap((library): Value[] => {
+    const { implies, packages: [from = ''] } = library;
+    return implies?.name === name && isUsed(flow, library) ? [{ kind: 'external', package: from, path: implies.path, last: { path: implies.path } }] : [];
+  });
   const sites: Sites = { producers: [], consumers: [], setups: new Map() };
   for (const library of LIBRARIES) collectFrom(flow, library, sites);
   return withAnnotatedSites(flow, withInHouseSites(flow, sites));

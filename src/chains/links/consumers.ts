@@ -59,7 +59,9 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   if (!isListed(flow, spec.listed)) return [];
   const shape = spec.shape ?? library.shape;
   const { handlers } = handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? run?.frame : undefined);
-  if (handlers.length === 0) return [{ ...found, shape }];
+  // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
+  const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
+  if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
   return handlers.map((handler) => flow.question(() => {
     const dispatch = spec.job ? undefined : dispatchIn(flow, handler.frame, spec.takes === 'unnamed' ? { payload: shape.payload } : shape, library.dispatchesOnPayload !== false);
     return { ...found, shape, whole: { handler }, dispatch: dispatch && { path: dispatch.path, works: worksOf(flow, spec, file, handler, dispatch) } };

@@ -6,7 +6,7 @@ import { Taint, holdersOf, isOfPackage } from '../../flow/holders';
 import { lift } from '../../flow/lifting';
 import { valuesNamed } from '../../flow/named-values';
 import { filesImportingPackage } from '../../flow/packages/usages';
-import { type External, type Value, type Values, each, tag, tagsOf } from '../../flow/value';
+import { type External, type Value, type Values, each, tagsOf } from '../../flow/value';
 import { memberOf } from '../../flow/members';
 import { type AccessPath, accessPath } from '../../libraries/access-path';
 import type { Library, SiteRule } from '../../libraries/library';
@@ -30,8 +30,16 @@ function pathOf(rule: SiteRule<unknown>): AccessPath {
 
 const rulesOf = (library: Library): SiteRule<unknown>[] => [...library.producers, ...library.consumers, ...(library.setups ?? [])];
 
+/** Stands for a receiver that could not be followed. */
+const LOST = '?().';
+const isMethod = ({ at }: SiteRule<unknown>): boolean => /[)>*}]\.[^.]+$/.test(at);
+
 export function fits(library: Library, rule: SiteRule<unknown>, callee: Value): callee is External {
-  return callee.kind === 'external' && isOfPackage(callee.package, rule.from ? [rule.from] : library.packages) && pathOf(rule).matches.test(callee.path);
+  if (callee.kind !== 'external' || !isOfPackage(callee.package, rule.from ? [rule.from] : library.packages)) return false;
+  if (!callee.path.startsWith(LOST)) return pathOf(rule).matches.test(callee.path);
+  const name = callee.path.slice(LOST.length);
+  const takes = (candidate: SiteRule<unknown>): boolean => isMethod(candidate) && pathOf(candidate).names.includes(name);
+  return [library.producers, library.consumers, library.setups ?? []].some((rules: readonly SiteRule<unknown>[]) => rules.find(takes) === rule);
 }
 
 export const isUsed = (flow: Flow, library: Library): boolean => library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
@@ -72,8 +80,8 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
 
   const { needs } = tagsOf(lost.filter(({ kind }) => kind !== 'external'));
   const passed = needs ? lift(flow, call, { maxSteps: 4, read: (run) => [{ fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))], callees: calleesOf(flow, call, run) }] }) : [];
-  const fromCallers = passed.flatMap(({ reading }) => reading.callees).filter(isOurs).map((callee) => tag(callee, { needs }));
-  if (fromCallers.length > 0) return { call, assumed: fromCallers.slice(0, 1).map((callee) => ({ ...callee, last: fromCallers.length > 1 ? forgetArguments(callee as External) : (callee as External).last })) };
+  const given = passed.flatMap(({ reading }) => reading.callees).find(isOurs);
+  if (given?.kind === 'external') return { call, assumed: [{ ...given, needs, trail: undefined, last: withoutArguments(given.last) }] };
 
   const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
   const isLost = receiver && evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
@@ -81,17 +89,17 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
   const byReceiver = isLost && name !== undefined && looksLikeOurs(library, call) ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs) : [];
   if (byReceiver.length === 1) return { call, assumed: byReceiver };
 
-  const rule = rules.find((candidate) => candidate.byName && pathOf(candidate).names.includes(call.name));
-  const [pkg] = library.packages;
-  return rule && pkg && callees.every(({ kind }) => kind !== 'external') ? { call, assumed: [{ kind: 'external', package: pkg, path: `?().${call.name}` }] } : undefined;
+  const isOwnName = rules.some((rule) => rule.byName && pathOf(rule).names.includes(call.name)) && callees.every(({ kind }) => kind !== 'external');
+  const isOwnReceiver = library.assumes !== undefined && name?.toLowerCase().endsWith(library.assumes) && call.args.length > 1 && callees.every(({ kind }) => kind === 'unknown');
+  const assumed: External = { kind: 'external', package: library.packages[0] ?? '', path: LOST + call.name, at: receiver && frame.at(receiver) };
+  return (isOwnName || isOwnReceiver) && isOurs(assumed) ? { call, assumed: [assumed] } : undefined;
 }
 
 const HANDLE: Value = { kind: 'constant', value: 'handle' };
 
-/** Several callers pass different handles, so at the call itself nothing is known of how it was made. */
-function forgetArguments({ last }: External): External['last'] {
-  const forget = (invocation: External['last']): External['last'] => invocation && { path: invocation.path, previous: forget(invocation.previous) };
-  return forget(last);
+/** A handle that callers pass in is known at the call as if by its type: how it was made is theirs to say. */
+function withoutArguments(invocation: External['last']): External['last'] {
+  return invocation && { path: invocation.path, previous: withoutArguments(invocation.previous) };
 }
 
 /** Every call into a library: found by searching the text, confirmed by evaluation. */

@@ -8,7 +8,7 @@ import { type FunctionValue, type Source, type Values, each, stringOf } from '..
 import type { JobShape } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
-import { jobPartsIn } from './handlers';
+import { MAX_JOB_STEPS, isHandlingName, jobPartsIn } from './handlers';
 
 const MAX_DEPTH = 3;
 
@@ -47,7 +47,7 @@ class LookUps {
 
   private pathOf(expr: Expr): string | undefined {
     if (expr.kind === 'literal' || waitsForIo(expr)) return undefined;
-    return evaluate(this.flow, expr, this.frame).find((value) => value.kind === 'job')?.path;
+    return this.flow.question(() => evaluate(this.flow, expr, this.frame), MAX_JOB_STEPS).find((value) => value.kind === 'job')?.path;
   }
 
   /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */
@@ -163,7 +163,7 @@ export function pickedCall(flow: Flow, frame: Frame, depth = 0): Call[] | undefi
   const passing = jobCalls(flow, frame);
   const picked = passing.filter(({ callee }) => callee.guess).map(({ call }) => call);
   const isMain = (call: Call): boolean => !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
-  const direct = picked.find((call) => isMain(call) && /^(handle|handler|run|process|processor|execute|perform|work)$/.test(call.name)) ?? picked.find(isMain)
+  const direct = picked.find((call) => isMain(call) && isHandlingName(call.name)) ?? picked.find(isMain)
     ?? frame.fn.calls.find((call) => isWork(call) && !call.isNew && isPicked(call));
   if (direct || depth >= MAX_DEPTH) return direct && [direct];
   for (const { callee, args, ...site } of passing) {

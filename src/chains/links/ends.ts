@@ -1,6 +1,6 @@
 import type { Flow } from '../../flow/flow';
 import type { Term } from '../../flow/term';
-import { isSubstantial } from '../../flow/value';
+import { type Value, isSubstantial } from '../../flow/value';
 import type { ConsumerSpec, Destination, Library, ProducerSpec, Setup, Surroundings } from '../../libraries/library';
 import { type Message, message } from '../../model/message';
 import type { Place } from '../../model/place';
@@ -54,7 +54,8 @@ export function reasonFor(term: Term, role: 'queue' | 'job' | 'handler', { run }
   const at = hole?.at ?? term.source;
   const code = at ? codeOf(at.module, at.span, 50) : '…';
   const why = hole?.kind === 'unknown' ? hole.why : 'runtime';
-  if (why === 'limit') return message('links.unresolved.limit', { role });
+  const isCutShort = (part: Value | string): boolean => typeof part !== 'string' && (part.kind === 'text' ? part.parts.some(isCutShort) : part.kind === 'unknown' && part.why === 'limit');
+  if (term.values.some(isCutShort)) return message('links.unresolved.limit', { role });
   if (why === 'import') return message('links.unresolved.import', { role, code });
   if (/\b(req|request|ctx|body|params|query|input)\b\??\./.test(code)) return message('links.unresolved.request', { role, code });
   const need = hole?.needs?.find(({ fn }) => run?.frame.of(fn));

@@ -1,5 +1,5 @@
 import { enter, targetsOf } from '../../flow/calls';
-import { classValue, descendsFrom } from '../../flow/classes';
+import { classValue, lineageOf } from '../../flow/classes';
 import { waitsForIo } from '../../flow/conditions';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
@@ -12,6 +12,8 @@ import { rootOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 
 const MAX_WRAPPERS = 6;
+/** A part of the job is never far away; what takes longer to evaluate is something else. */
+export const MAX_JOB_STEPS = 200;
 
 export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
 
@@ -26,7 +28,7 @@ export interface Handler {
 
 export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
   const isPlain = (arg: Lazy): boolean => !('expr' in arg) || (arg.expr.kind !== 'object' && arg.expr.kind !== 'function' && !waitsForIo(arg.expr));
-  return args.filter(isPlain).flatMap((arg) => force(flow, arg)).filter((value) => value.kind === 'job');
+  return args.filter(isPlain).flatMap((arg) => flow.question(() => force(flow, arg), MAX_JOB_STEPS)).filter((value) => value.kind === 'job');
 }
 
 /**
@@ -54,35 +56,44 @@ interface Forward {
   args: readonly Lazy[];
 }
 
+const HANDLING = /^(handle|handler|run|process|processor|execute|perform|work)$/;
+export const isHandlingName = (name: string): boolean => HANDLING.test(name);
+const isWaitedFor = ({ use }: Call): boolean => use === 'awaited' || use === 'returned';
+
+/** A base class's method that leaves the work to an abstract method or a field, and waits for nothing but its own methods. */
+function leavesWorkTo(flow: Flow, fn: Fn, name: string, calls: readonly Call[]): boolean {
+  const { owner } = thisOwner(fn);
+  const members = owner?.kind === 'class' ? lineageOf(flow, classValue(flow, owner)).classes.flatMap(({ node }) => node.members) : [];
+  const member = members.find((candidate) => candidate.name === name);
+  const isOwnWork = ({ callee, use }: Call): boolean => use === 'awaited' && (callee.kind !== 'member' || (callee.object.kind !== 'this' && !/^(log|updateProgress|progress)$/.test(callee.name ?? '')));
+  return owner?.kind === 'class' && (member?.kind !== 'method' || !member.fn || (member.fn.calls.length <= 1 && member.fn.returns.length === 0)) && !calls.some(isOwnWork);
+}
+
+function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnType<typeof supplyOf>, mode: Mode): boolean {
+  if (callee.kind !== 'function' && (!callee.needs || callee.kind === 'external')) return false;
+  if (mode === 'fetched') return isWaitedFor(call);
+  const parts = jobPartsIn(flow, args);
+  const isWhole = parts.some(({ path }) => path === '' || path === '*');
+  if (supply === 'this') return mode === 'picked' ? isWhole : parts.length > 0;
+  // A method of something that was passed in is more often a service that the handler uses than the handler itself.
+  const isMethod = call.callee.kind === 'member' && call.name !== 'call' && call.name !== 'apply';
+  return isMethod && supply === 'argument' ? isWhole || (isHandlingName(call.name) && isWaitedFor(call)) : parts.length > 0 || (isHandlingName(call.name) && isWaitedFor(call));
+}
+
 /** The calls by which a function only hands the job on to a function that it was given. */
 function forwardsOf(flow: Flow, frame: Frame, mode: Mode): Forward[] {
   const { fn } = frame;
-  const fetched = mode === 'fetched';
-  const { owner } = thisOwner(fn);
-  const isOwn = (target: Fn): boolean => {
-    const holder = thisOwner(target).owner;
-    return holder === owner || (holder?.kind === 'class' && owner?.kind === 'class' && descendsFrom(flow, classValue(flow, owner), holder));
-  };
   const calls = withNested(fn).flatMap((inner) => inner.calls).filter((call) => !call.isNew);
   const forwards = calls.flatMap((call) => {
     const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
-    const callee = isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee;
-    const supply = supplyOf(callee, fn, fetched);
-    if (!supply || call.args.length === 0 || (supply === 'this' && mode === 'picked')) return [];
+    const supply = supplyOf(isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee, fn, mode === 'fetched');
+    if (!supply || call.args.length === 0 || (supply === 'this' && !isApplied && !leavesWorkTo(flow, fn, call.name, mode === 'fetched' ? [] : calls))) return [];
     const inner = frame.descend(call.fn);
-    return targetsOf(flow, call, inner).filter((target) => {
-      if (target.callee.kind === 'function' ? supply === 'this' && isOwn(target.callee.fn) : !target.callee.needs || target.callee.kind === 'external') return false;
-      if (fetched) return call.use === 'awaited' || call.use === 'returned';
-      const parts = jobPartsIn(flow, target.args);
-      const isWhole = parts.some(({ path }) => path === '' || path === '*');
-      // A method of something that was passed in is more often a service that the handler uses than the handler itself.
-      return supply === 'argument' && callee.kind === 'member' ? isWhole || (parts.length > 0 && /^(handle|handler|run|process|processor|execute|perform)$/.test(callee.name ?? '')) : parts.length > 0;
-    }).map((target) => ({ call, frame: inner, ...target }));
+    return targetsOf(flow, call, inner).map((target) => ({ call, frame: inner, ...target })).filter((forward) => isForward(flow, forward, supply, mode));
   });
-  const awaited = forwards.filter(({ call }) => call.use === 'awaited' || call.use === 'returned');
-  const main = awaited.length > 0 ? awaited : forwards;
-  const first = main.filter(({ call }) => call.name === main[0]?.call.name);
-  return first.length === main.length || fetched ? first : first.filter(({ call }) => call.callee.kind === 'ref' || /handle|run|process|execute|perform/i.test(call.name));
+  const preferred = [({ call }: Forward): boolean => isWaitedFor(call), ({ call }: Forward): boolean => isHandlingName(call.name) || call.callee.kind === 'ref']
+    .reduce((all, isBetter) => (all.some(isBetter) ? all.filter(isBetter) : all), forwards);
+  return preferred.filter(({ call }) => call.name === preferred[0]?.call.name);
 }
 
 function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: readonly Frame[], file: string, site?: Pick<Forward, 'call' | 'frame'>): (Handler | Value)[] {

@@ -126,7 +126,14 @@ class Joiner {
       if (isLost && term) this.giveUp(end, 'producer', reasonFor(term, 'job', end.site));
       else meetingAt(end).producers.push(end);
     }
-    for (const end of consumers) {
+    // Workers of several queues may share one table of jobs. Each entry is then shown where it is fed, or else once.
+    const entryOf = ({ job, work }: ConsumerEnd): string => `${job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
+    const isShared = ({ site, work }: ConsumerEnd): boolean => site.dispatch !== undefined && work.job !== undefined;
+    const shown = new Set([...served].filter(isShared).map(entryOf));
+    const isAtHome = ({ work, queue }: ConsumerEnd): boolean => work.picked?.callee.fn.module.file.includes(queue.text) ?? false;
+    for (const end of consumers.toSorted((a, b) => Number(isAtHome(b)) - Number(isAtHome(a)))) {
+      if (isShared(end) && shown.has(entryOf(end))) continue;
+      if (isShared(end)) shown.add(entryOf(end));
       if (served.has(end) || end.onlyIfFed || (end.takes === 'rest' && end.work.isRest)) continue;
       const meeting = meetingAt(end);
       if (!meeting.consumers.includes(end)) meeting.consumers.push(end);

@@ -2,14 +2,13 @@ import { type CallSite, invoke } from '../calls';
 import { elementsOf } from '../collections';
 import { force } from '../evaluate';
 import type { Flow } from '../flow';
-import { memberOf } from '../members';
+import { fieldOf, memberOf } from '../members';
 import { withFallback } from '../operators';
 import { type External, type Lazy, type Value, type Values, constant, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
 import { invocationsOf } from './externals';
 import { callsOfPackage } from './usages';
 
 const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
-const field = (flow: Flow, values: Values, name: string): Values => each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
 const PARSE = /\.(parse|safeParse|parseAsync|safeParseAsync|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
 const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
 
@@ -27,7 +26,7 @@ function defaultOf(flow: Flow, validator: Value, given?: string): Values {
   for (const { path, args = [] } of invocationsOf(validator).toReversed()) {
     if (path.endsWith('.default()') || path.endsWith('.catch()')) values = force(flow, args[0]);
     else if (path.endsWith('.transform()')) transforms.push(force(flow, args[0]));
-    else if (validator.package === 'envalid') values = field(flow, force(flow, args[0]), 'default');
+    else if (validator.package === 'envalid') values = fieldOf(flow, force(flow, args[0]), 'default');
     else if (path.endsWith('preprocess()')) values = each(force(flow, args[1]), (inner) => defaultOf(flow, inner));
   }
   if (given !== undefined) values = [constant(converted(validator.path, given))];
@@ -49,7 +48,7 @@ export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0)
   if (schema.kind !== 'external' || depth > 4) return [];
   for (const { path, args = [] } of invocationsOf(schema)) {
     const shapes = /\b(object|strictObject|looseObject|extend|keys|shape|merge|and)\(\)$/.test(path) ? force(flow, args[0]) : [];
-    const found = each(shapes, (shape) => (shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : field(flow, [shape], name)));
+    const found = each(shapes, (shape) => (shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : fieldOf(flow, [shape], name)));
     if (found.length > 0) return found;
   }
   return [];
@@ -60,9 +59,9 @@ export function environmentMember(flow: Flow, base: External, name: string): Val
   const args = base.last?.args;
   if (!args) return undefined;
   if (base.package.startsWith('@t3-oss/env') && base.path === 'createEnv()') {
-    return validated(flow, name, union(['server', 'client', 'shared'].flatMap((side) => field(flow, field(flow, force(flow, args[0]), side), name))));
+    return validated(flow, name, union(['server', 'client', 'shared'].flatMap((side) => fieldOf(flow, fieldOf(flow, force(flow, args[0]), side), name))));
   }
-  if (base.package === 'envalid' && base.path === 'cleanEnv()') return isVariableName(name) ? validated(flow, name, field(flow, force(flow, args[1]), name)) : undefined;
+  if (base.package === 'envalid' && base.path === 'cleanEnv()') return isVariableName(name) ? validated(flow, name, fieldOf(flow, force(flow, args[1]), name)) : undefined;
   if (!SCHEMA_PACKAGE.test(base.package) || !PARSE.test(base.path)) return undefined;
   if (/(safeParse(Async)?|validate)\(\)$/.test(base.path) && !isVariableName(name)) return undefined;
   const inputs = force(flow, args[0]);
@@ -78,11 +77,11 @@ function nestSetting(flow: Flow, key: string): Values {
   const roots = callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap(({ name, args }) => {
     if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? results(force(flow, args[1])) : [];
     const options = force(flow, args[0]);
-    const loaded = field(flow, results(each(field(flow, options, 'load'), (list) => elementsOf(flow, list))), head);
-    const validators = each(field(flow, options, 'validationSchema'), (schema) => validatorsOf(flow, schema, head));
+    const loaded = fieldOf(flow, results(each(fieldOf(flow, options, 'load'), (list) => elementsOf(flow, list))), head);
+    const validators = each(fieldOf(flow, options, 'validationSchema'), (schema) => validatorsOf(flow, schema, head));
     return validators.length > 0 ? [...loaded, ...validated(flow, head, validators)] : loaded;
   });
-  return rest.reduce<Values>((values, name) => field(flow, values, name), union(roots));
+  return rest.reduce<Values>((values, name) => fieldOf(flow, values, name), union(roots));
 }
 
 /** Calls that read configuration: NestJS's `ConfigService`, `env-var` and `Deno.env`. */

@@ -7,9 +7,12 @@ import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
 import { pathCall } from './paths';
+import { settingsCall } from './settings';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
+const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
+const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
 /** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
@@ -29,14 +32,19 @@ export function invocationsOf(external: External): Invocation[] {
 export function externalMember(flow: Flow, base: External, name: string, reader?: Frame): Values {
   const modelled = (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ?? environmentMember(flow, base, name);
   if (modelled) return modelled;
+  // A handle that is made from a name hands that name back.
+  const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
+  if (madeWith.some(({ kind, needs }) => kind === 'constant' || kind === 'text' || kind === 'env' || needs) && base.last?.args?.length) return madeWith;
   if (base.path === '' && name === 'default') return [base];
   return [{ ...base, path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name }];
 }
 
 export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {
   const modelled = (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined)
-    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args);
+    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args)
+    ?? settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
+  if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0]) return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);

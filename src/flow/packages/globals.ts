@@ -1,7 +1,8 @@
+import { withNested } from '../../syntax/names';
 import type { Ref } from '../../syntax/tree';
 import { type CallSite, invoke } from '../calls';
 import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../collections';
-import { force } from '../evaluate';
+import { evaluate, force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
 import { escapeWord } from '../importers';
@@ -67,6 +68,15 @@ function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | un
   return [operands.reduce<Value>(tag, constant((operation as (...operands: number[]) => number)(...numbers), operands[0]?.at))];
 }
 
+/** What a promise's executor passes to `resolve`. */
+function resolvedBy(flow: Flow, executor: Value): Values {
+  if (executor.kind !== 'function') return [unknown()];
+  const { fn, closure } = executor;
+  const calls = withNested(fn).flatMap((inner) => inner.calls).filter(({ callee }) => callee.kind === 'ref' && callee.binding?.fn === fn && callee.name === fn.parameters[0]?.name);
+  const values = union(calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : [])));
+  return values.length > 0 ? values : [unknown()];
+}
+
 function isArray(value: Value): Value {
   if (value.kind === 'array' || value.kind === 'list') return constant(true);
   return ['constant', 'text', 'object', 'function', 'instance'].includes(value.kind) ? constant(false) : unknown();
@@ -104,6 +114,7 @@ export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], 
     case 'Map':
     case 'WeakMap': return [{ kind: 'table', isMap: true, slots: args[0] ? slotsFromPairs(flow, first()) : [], node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
     case 'Set': return [{ ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false), node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
+    case 'Promise': return each(first(), (executor) => resolvedBy(flow, executor));
     case 'Proxy': return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps }]);
     case 'Object.assign': {
       const target = first();

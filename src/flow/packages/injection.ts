@@ -7,12 +7,11 @@ import { evaluate, force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
 import { escapeWord } from '../importers';
-import { memberOf } from '../members';
+import { fieldOf } from '../members';
 import { typeValues } from '../types';
 import { type External, type Lazy, type Value, type Values, NOTHING, each, isSubstantial, known, stringOf, union, unknown } from '../value';
 import { extend } from './externals';
 
-const field = (flow: Flow, values: Values, name: string): Values => each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
 const tokenKey = (token: Value): string | undefined => (token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token));
 
 /** The object literals with a `provide` key in a file, each with the function that it stands in. */
@@ -34,7 +33,7 @@ function providersIn(module: Module): { node: ObjectLiteral; fn: Fn }[] {
 }
 
 function providedBy(flow: Flow, provider: Value): Values {
-  const part = (name: string): Values => field(flow, [provider], name);
+  const part = (name: string): Values => fieldOf(flow, [provider], name);
   const args = part('inject').flatMap((list) => itemsOf(flow, list).items).map((token) => known(resolve(flow, force(flow, token))));
   return [
     ...part('useValue'),
@@ -52,7 +51,7 @@ function provided(flow: Flow, token: Value, word: string | undefined): Values {
     const files = new Set(spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))));
     return union([...files].flatMap((file) => flow.module(file) ?? []).flatMap(providersIn).flatMap(({ node, fn }) => {
       const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
-      return field(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
+      return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
     }));
   }, NOTHING);
 }
@@ -110,9 +109,9 @@ export function containerCall(flow: Flow, callee: External, args: readonly Lazy[
 /** A parameter of `useFactory`, from the `inject` list beside it. */
 export function factoryParameter(flow: Flow, args: readonly Lazy[], path: readonly string[], index: number): Values | undefined {
   const options = path.slice(0, -1).reduce<Values>(
-    (values, key) => (key === '*' ? each(values, (list) => elementsOf(flow, list)) : field(flow, values, key)),
+    (values, key) => (key === '*' ? each(values, (list) => elementsOf(flow, list)) : fieldOf(flow, values, key)),
     args.length === 1 ? force(flow, args[0]) : NOTHING,
   );
-  const [list, ...others] = field(flow, options, 'inject');
+  const [list, ...others] = fieldOf(flow, options, 'inject');
   return list && others.length === 0 ? resolve(flow, force(flow, itemsOf(flow, list).items[index])) : [unknown()];
 }

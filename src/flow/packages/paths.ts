@@ -48,7 +48,10 @@ export function pathCall(flow: Flow, callee: External, args: readonly Lazy[], si
     case 'fileURLToPath':
     case 'pathToFileURL': return first();
     case 'process.cwd': return [constant(absolutePath(flow.workspace.packageOf(file)))];
-    case 'require.resolve': return mapped((path) => (path.startsWith('.') ? absolutePath(file, '..', path) : path));
+    case 'require.resolve': return mapped((path) => {
+      const resolved = flow.workspace.resolve(file, path);
+      return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
+    });
     case 'URL': return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
     case 'readdirSync':
     case 'readdir':

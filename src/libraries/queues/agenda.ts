@@ -46,6 +46,8 @@ export const agenda: Library = {
   name: 'agenda',
   packages: ['agenda', '@hokify/agenda', '@pulsecron/pulse', '@agenda/agenda'],
   receivers: 'agenda|pulse',
+  assumes: 'agenda',
+  implies: { name: 'agenda', path: 'Agenda()' },
   shape: { payload: ['attrs.data'] },
   dispatchesOnPayload: false,
   producers: [

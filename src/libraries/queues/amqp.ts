@@ -50,6 +50,8 @@ export const amqp: Library = {
   name: 'amqp',
   packages: ['amqplib', 'amqp-connection-manager', '@golevelup/nestjs-rabbitmq'],
   receivers: 'channel|amqp|rabbit|\\bch',
+  assumes: 'channel',
+  implies: { name: 'channel', path: 'Channel()' },
   shape: { payload: ['content'] },
   dispatchesOnPayload: false,
   producers: [

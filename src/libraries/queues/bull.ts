@@ -51,6 +51,7 @@ export const bull: Library = {
   name: 'bull',
   packages: ['bull', '@nestjs/bull'],
   receivers: 'queue',
+  assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   producers: [
     { at: `${QUEUE}.add`, read: (call) => (isNamed(call) ? added(call, call.arg(0), call.arg(1), call.arg(2)) : added(call, undefined, call.arg(0), call.arg(1))) },

@@ -56,6 +56,7 @@ export const bullmq: Library = {
   name: 'bullmq',
   packages: ['bullmq', '@nestjs/bullmq', '@taskforcesh/bullmq-pro'],
   receivers: 'queue|flow',
+  assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   producers: [
     {

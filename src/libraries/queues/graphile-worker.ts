@@ -49,8 +49,8 @@ function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): 
 /** A query that holds `add_job`, sent through any database client. */
 function inQuery(call: PackageCall): ProducerSpec[] {
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
-  const { text, holes } = sql.withPlaceholders();
-  const parameters = holes ?? (call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1));
+  const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
+  const parameters = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
   return sqlJobs(text).map((job) => fromSql(job, (part) => sqlTerm(call.flow, part, parameters), () => sql.place));
 }
 

@@ -69,6 +69,7 @@ export const inngest: Library = {
   name: 'inngest',
   packages: ['inngest'],
   receivers: 'inngest|step',
+  assumes: 'inngest',
   shape: { payload: ['event.data', 'events.*.data'] },
   dispatchesOnPayload: false,
   producers: [

@@ -59,6 +59,7 @@ export const kafka: Library = {
   name: 'kafka',
   packages: ['kafkajs', '@confluentinc/kafka-javascript'],
   receivers: 'producer|consumer|kafka',
+  assumes: 'producer',
   shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
   dispatchesOnPayload: false,
   producers: [

@@ -65,6 +65,7 @@ export const pgBoss: Library = {
   name: 'pg-boss',
   packages: ['pg-boss'],
   receivers: 'boss|queue',
+  assumes: 'boss',
   shape: { payload: ['data', '*.data', '0.data'] },
   producers: [
     {

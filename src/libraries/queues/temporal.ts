@@ -1,5 +1,7 @@
 import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import { absolutePath } from '../../flow/packages/paths';
+import { filesImportingPackage } from '../../flow/packages/usages';
+import { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Surroundings } from '../library';
 import { UNLIMITED, byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
@@ -76,18 +78,30 @@ function workflowsOf(call: PackageCall, worker: Term): Term {
   return worker.get('workflowsPath').or(bundled).module(call.file);
 }
 
+/** Where a worker's bundle cannot be followed, any export of a file that uses the workflow API is a workflow, if something starts it. */
+function startedWorkflows({ flow, file }: PackageCall, queue: Term): ConsumerSpec[] {
+  const all = filesImportingPackage(flow, '@temporalio/workflow');
+  const near = all.filter((other) => flow.workspace.packageOf(other) === flow.workspace.packageOf(file));
+  return (near.length > 0 ? near : all).flatMap((other) => Term.of(flow, absolutePath(other)).module(file).entries()).filter(({ value }) => value.isFunction).map(({ key, value }) => {
+    const spec = served(queue, key, value, value.functionPlace);
+    return { ...spec, route: (around, found) => spec.route?.(around, { ...found, onlyIfFed: true }) ?? [] };
+  });
+}
+
 /** An activity that several workers have is on any queue. */
 function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[] {
   const open = workers.flatMap((worker) => [workflowsOf(call, worker), worker.get('activityClasses')]).find(({ isOpen }) => isOpen);
   if (open) return [{ queue: call.term('*'), job: open, handler: open }];
   const workflows = workers.flatMap((worker) => workflowsOf(call, worker).entries().filter(({ value }) => value.isFunction)
     .map(({ key, value }) => served(worker.get('taskQueue').settled(), key, value, value.functionPlace)));
+  const bundled = workers.filter((worker) => worker.get('workflowsPath').or(worker.get('workflowBundle')).isGiven && workflowsOf(call, worker).values.every(({ kind }) => kind !== 'module'));
   const [first] = workers;
   const queue = workers.length === 1 && first ? first.get('taskQueue').settled() : call.term('*');
   const plain = workers.flatMap((worker) => worker.get('activities').members().filter(({ value }) => value.isFunction || value.isOpen));
   const decorated = workers.slice(0, 2).flatMap((worker) => worker.get('activityClasses').items()).flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
   return [
     ...workflows,
+    ...bundled.slice(0, 1).flatMap((worker) => startedWorkflows(call, worker.get('taskQueue').settled())),
     ...plain.map(({ key, value }) => served(queue, key, value, value.functionPlace)),
     ...decorated.map(({ name, method, decorator, at }) => {
       const given = decorator.argumentOf(/./, 0);

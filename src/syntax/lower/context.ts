@@ -1,5 +1,5 @@
 import type ts from 'typescript';
-import { nameOf } from '../names';
+import { nameOf, regionsOf } from '../names';
 import type { Binding, Definition, Expr, Fn, Home, Module, Primitive, Ref, Region, Span } from '../tree';
 
 interface Scope {
@@ -28,7 +28,8 @@ export class Context {
   private scope: Scope = { isFunction: true };
   private readonly refs: Ref[] = [];
   private readonly refScopes: Scope[] = [];
-  private readonly assignments: [Ref, Definition][] = [];
+  /** Each with the references on its right-hand side that have the target's name. */
+  private readonly assignments: [Ref, Definition, Ref[]][] = [];
 
   constructor(readonly module: Module) {
     this.fn = module.main;
@@ -68,7 +69,11 @@ export class Context {
   }
 
   assign(ref: Ref, value: Expr): void {
-    this.assignments.push([ref, this.definition(value, ref)]);
+    const own: Ref[] = [];
+    for (let index = this.refs.length - 2, other = this.refs[index]; other && other.start >= value.start; other = this.refs[(index -= 1)]) {
+      if (other.name === ref.name && other.end <= value.end) own.push(other);
+    }
+    this.assignments.push([ref, this.definition(value, ref), own]);
     this.name(value, { kind: 'variable', name: ref.name });
   }
 
@@ -136,6 +141,14 @@ export class Context {
     this.refs.forEach((ref, index) => {
       for (let scope = this.refScopes[index]; scope && !ref.binding; scope = scope.parent) ref.binding = scope.names?.get(ref.name);
     });
-    for (const [ref, definition] of this.assignments) ref.binding?.definitions.push(definition);
+    for (const [{ binding }, definition, own] of this.assignments) {
+      // In `name = prefix + name`, the right side is what the variable was before.
+      if (binding?.fn === definition.fn && own.length > 0 && !regionsOf(definition.region).some(({ kind }) => kind === 'loop')) {
+        const before = { ...binding, definitions: binding.definitions };
+        for (const ref of own) if (ref.binding === binding) ref.binding = before;
+        binding.definitions = regionsOf(definition.region).every((region) => region.kind === 'if' && region.afterExit) ? [] : [...before.definitions];
+      }
+      binding?.definitions.push(definition);
+    }
   }
 }

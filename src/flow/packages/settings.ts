@@ -1,0 +1,47 @@
+import { slotsOf } from '../collections';
+import { force } from '../evaluate';
+import type { Flow } from '../flow';
+import { fieldOf, memberOf } from '../members';
+import { requireFile } from '../modules';
+import { type External, type Lazy, type Value, type Values, each, known, onlyString, tagAll, variable } from '../value';
+import { invocationsOf } from './externals';
+
+const atPath = (flow: Flow, values: Values, path: string): Values => path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
+
+/** What a convict schema gives with nothing set: each leaf's default, which its `env` can override. */
+function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
+  if (schema.kind !== 'object' || depth > 6) return [schema];
+  if (!schema.node.properties.some(({ name }) => name === 'default')) {
+    const slots = slotsOf(flow, schema).map(({ key, value }) => ({ key, value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))) }));
+    return [{ kind: 'table', isMap: false, slots }];
+  }
+  const name = onlyString(fieldOf(flow, [schema], 'env'));
+  const defaults = fieldOf(flow, [schema], 'default');
+  return name === undefined ? defaults : defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+}
+
+/** The `config` package reads `config/default.*`, and takes overrides from the variables that a file beside it names. */
+function nodeConfig(flow: Flow, from: string, key: string): Values {
+  const folder = `${flow.workspace.packageOf(from)}/config`.replace(/^\//, '');
+  const valuesIn = (name: string): Values => {
+    const file = ['json', 'js', 'cjs', 'ts'].map((ending) => `${folder}/${name}.${ending}`).find((path) => flow.workspace.has(path));
+    const exported = file ? requireFile(flow, file) : [];
+    return atPath(flow, each(exported, (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value])), key);
+  };
+  const name = onlyString(valuesIn('custom-environment-variables'));
+  const defaults = valuesIn('default');
+  return name === undefined ? defaults : defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+}
+
+/** Reads from the settings packages convict and config. */
+export function settingsCall(flow: Flow, callee: External, args: readonly Lazy[], from: string | undefined): Values | undefined {
+  if (callee.package !== 'convict' && callee.package !== 'config') return undefined;
+  const key = onlyString(force(flow, args[0]));
+  let values: Values = [];
+  if (callee.package === 'config' && callee.path === 'get' && key !== undefined && from !== undefined) values = nodeConfig(flow, from, key);
+  if (callee.package === 'convict' && /\.(get|getProperties)$/.test(callee.path)) {
+    const all = each(force(flow, invocationsOf(callee).at(-1)?.args?.[0]), (schema) => convictDefaults(flow, schema));
+    values = key === undefined ? (args.length === 0 ? all : []) : atPath(flow, all, key);
+  }
+  return values.length > 0 ? values : undefined;
+}

@@ -1,0 +1,155 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertLinks, chainOf } from './fixture';
+
+const API = `
+    //- api.ts
+    import { Queue } from 'bullmq';
+    const mail = new Queue('mail');
+    /*producer:a*/ mail.add('welcome', {});
+    /*producer:b*/ mail.add('reset', {});
+    /*producer:c*/ mail.add('other', {});
+`;
+
+test('a switch gives each job its branch, and a default that only throws takes none', () => {
+  assertLinks(`${API}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    new Worker('mail', async ({ name }) => {
+      switch (name) {
+        /*handler:a*/ case 'welcome': return greet();
+        /*handler:b*/ case 'reset': await reset(); break;
+        default: throw new Error('unknown');
+      }
+    });`);
+});
+
+test('ifs dispatch too, and the code after them takes the other jobs', () => {
+  assertLinks(`${API}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    new Worker('mail', async (job) => {
+      /*handler:a,b*/ if (job.name === 'welcome' || job.name === 'reset') {
+        return greet();
+      }
+      /*handler:c*/ await generic(job);
+    });`);
+});
+
+test('a table lands in its entry, also where a helper looks it up', () => {
+  assertLinks(`${API}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    /*handler:a*/ async function greet() {}
+    class Reset {
+      /*handler:b*/ async run() {}
+    }
+    const table = new Map([['welcome', greet], ['reset', new Reset().run]]);
+    const find = (name) => table.get(name);
+    new Worker('mail', async (job) => find(job.name)(job.data));`);
+});
+
+test('a list that is searched by name, and a base method that leaves the work to an abstract one', () => {
+  assertLinks(`${API}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    abstract class Errand {
+      async handle(job) { console.log(job.id); return await this.process(job); }
+      abstract process(job);
+    }
+    class Welcome extends Errand { name = 'welcome';
+      /*handler:a*/ process() {} }
+    class Reset extends Errand { name = 'reset';
+      /*handler:b*/ process() {} }
+    const errands = [new Welcome(), new Reset()];
+    new Worker('mail', async (job) => errands.find((errand) => errand.name === job.name).handle(job));`);
+});
+
+test('workers that share one table show each entry once', () => {
+  assertLinks(`
+    //- worker.ts
+    import { Queue, Worker } from 'bullmq';
+    const table = {
+      /*handler:a*/ welcome: async () => {},
+      unused: async () => {},
+    };
+    for (const lane of ['mail', 'sms']) new Worker(lane, (job) => table[job.name](job));
+    /*producer:a*/ new Queue('sms').add('welcome', {});
+  `, ['bullmq:mail/unused', 'bullmq:sms/welcome']);
+});
+
+test('a payload field is the job where producers set it, and a class registry is known by its type', () => {
+  const report = assertLinks(`
+    //- errands.ts
+    import Queue from 'bull';
+    export const lane = new Queue('errands');
+    export abstract class Errand {
+      later(input) { return lane.add({ kind: this.constructor.name, input }); }
+      abstract perform(input);
+    }
+    export abstract class Nightly extends Errand { protected tidy(input) {} }
+    export class Sweep extends Nightly {
+      /*handler:a*/ perform(input) { return this.tidy(input); } }
+    export class Greet extends Errand {
+      /*handler:b*/ perform() {} }
+    //- worker.ts
+    import { loadAll } from 'loading';
+    import { Errand, Greet, Nightly, lane } from './errands';
+    const all: Record<string, typeof Errand> = {};
+    for (const [name, found] of loadAll()) all[name] = found;
+    lane.process(async (job) => new all[job.data.kind]().perform(job.data.input));
+    /*producer:b*/ new Greet().later({});
+    for (const name in all) {
+      const Found = all[name];
+      if (!(Found.prototype instanceof Nightly)) continue;
+      /*producer:a*/ new Found().later({});
+    }
+  `, ['bull:errands/Greet', 'bull:errands/Sweep']);
+  assert.equal(chainOf(report, 'bull:errands/Greet').consumers[0].dispatch, 'data.kind');
+});
+
+test('a branch on a field that no producer sets is no dispatch', () => {
+  assertLinks(`
+    //- worker.ts
+    import { Queue, Worker } from 'bullmq';
+    new Worker('mail', /*handler:a*/ async (job) => {
+      switch (job.data.plan) { case 'free': return slow(); case 'paid': return fast(); }
+    });
+    export const go = (user) => /*producer:a*/ new Queue('mail').add('welcome', { plan: user.plan });
+  `, ['bullmq:mail/welcome']);
+});
+
+test('wrappers that only call their argument are skipped, and a service that a handler uses is not', () => {
+  assertLinks(`
+    //- worker.ts
+    import { Queue, Worker } from 'bullmq';
+    import { wrap } from 'tracing';
+    const timed = (fn) => async function (...args) { console.time(); return await fn.apply(this, args); };
+    /*handler:a*/ async function greet() {}
+    new Worker('mail', wrap('span', timed(greet)));
+    export function start(texter) {
+      new Worker('sms', /*handler:b*/ async (job) => { for (const to of job.data.all) await texter.text(to); });
+    }
+    start({ text() {} });
+    /*producer:a*/ new Queue('mail').add('x', {});
+    /*producer:b*/ new Queue('sms').add('x', {});`);
+});
+
+test('a job whose name is not known is unresolved where workers dispatch', () => {
+  assertLinks(`
+    //- worker.ts
+    import { Queue, Worker } from 'bullmq';
+    new Worker('mail', async (job) => { if (job.name !== 'welcome') return; await greet(); });
+    export const go = (row) => /*unresolved*/ new Queue('mail').add(row.kind, {});
+  `, ['bullmq:mail/welcome']);
+});
+
+test('the variable that switches a registration on is shown with its default', () => {
+  const report = assertLinks(`
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    function start() { new Worker('mail', async () => {}, { concurrency: 4 }); }
+    if (process.env.RUN_MAIL === 'yes') start();`);
+  const [{ flags, concurrency }] = chainOf(report, 'bullmq:mail').consumers;
+  assert.deepEqual([concurrency, flags.map(({ name, onByDefault }) => [name, onByDefault])], [4, [['RUN_MAIL', false]]]);
+});

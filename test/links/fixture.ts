@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import { translator } from '../../src/model/translate';
+import { Scanner } from '../../src/scan/scanner';
+import { memorySource } from '../../src/workspace/memory-source';
+
+export const english = translator('en');
+
+/** Splits one string into files at its `//- name` lines. */
+export function filesOf(fixture) {
+  const parts = fixture.split(/^\s*\/\/- (\S+)\n/m).slice(1);
+  return Object.fromEntries(parts.flatMap((part, index) => (index % 2 === 0 ? [[part, parts[index + 1].replace(/^ {4}/gm, '')]] : [])));
+}
+
+export const scan = (fixture) => new Scanner(memorySource(typeof fixture === 'string' ? filesOf(fixture) : fixture)).scan();
+
+function markers(files, kind) {
+  return Object.entries(files).flatMap(([file, text]) => text.split('\n').flatMap((line, index) =>
+    [...line.matchAll(new RegExp(`/\\*${kind}:?([\\w,]*)\\*/`, 'g'))].flatMap((match) => match[1].split(',').map((name) => ({ name, at: `${file}:${index + 1}` })))));
+}
+
+export const linksOf = (report) => [...new Set(report.chains.flatMap(({ producers, consumers }) =>
+  producers.flatMap((producer) => consumers.map(({ handler }) => `${producer.file}:${producer.line} -> ${handler.file}:${handler.line}`))))].sort();
+
+/**
+ * The links must be exactly those between lines marked `producer:a` and `handler:a` in block comments, and the
+ * unresolved sites exactly those marked `unresolved`. With `ids`, so must the chains.
+ */
+export function assertLinks(fixture, ids?) {
+  const files = filesOf(fixture);
+  const report = scan(files);
+  const expected = markers(files, 'producer').flatMap((producer) =>
+    markers(files, 'handler').filter(({ name }) => name === producer.name).map((handler) => `${producer.at} -> ${handler.at}`));
+  assert.deepEqual(report.skipped, []);
+  assert.deepEqual(linksOf(report), [...new Set(expected)].sort());
+  assert.deepEqual(report.unresolved.map(({ file, line }) => `${file}:${line}`).sort(), markers(files, 'unresolved').map(({ at }) => at).sort());
+  if (ids) assert.deepEqual(report.chains.map(({ id }) => id), ids);
+  return report;
+}
+
+export const chainOf = (report, id) => report.chains.find((chain) => chain.id === id) ?? assert.fail(`no ${id} among ${report.chains.map((chain) => chain.id).join(', ')}`);
+export const retryOf = (report, id) => chainOf(report, id).producers[0].retry;
+export const waitsOf = (report, id) => retryOf(report, id).waits.map(({ minMs }) => minMs);
