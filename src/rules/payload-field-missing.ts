@@ -1,5 +1,8 @@
+import { placeKey } from '../chains/order';
 import type { FieldFacts } from '../chains/worker/facts';
+import type { Chain } from '../model/chain';
 import { message } from '../model/message';
+import type { Severity } from '../model/rule-ids';
 import type { SentPayload } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 
@@ -10,18 +13,24 @@ function lacks({ fields, open }: SentPayload, name: string): boolean {
   return isWrittenOut && !open.some((path) => path === '' || path === parent || parent.startsWith(`${path}.`)) && !fields.some((field) => field.name === name);
 }
 
+/** A value that is only handed on may be optional by nature, unless it is an id or no producer sends it. */
+function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { producers }: Chain): Severity {
+  if (throws) return 'error';
+  return feedsEffect && (/(^|\.)id$|Id$|_id$/.test(name) || producers.every(({ payload }) => payload && lacks(payload, name))) ? 'warning' : 'info';
+}
+
 export const payloadFieldMissing: Rule = {
   id: 'payload-field-missing',
   check({ chain, handlers }) {
-    const needed = handlers.flatMap(({ facts }) => facts.fields).filter(({ field }) => field.required);
-    // A value that is only handed on may be optional by nature. It is a fault where it is an id, or where no producer sends it.
-    const isFault = ({ field: { name }, throws }: FieldFacts): boolean => throws || /(^|\.)id$|Id$|_id$/.test(name) || chain.producers.every(({ payload }) => payload && lacks(payload, name));
-    return chain.producers.flatMap((producer) => needed.filter((facts) => producer.payload && lacks(producer.payload, facts.field.name) && isFault(facts)).map(({ field, throws }): Fault => ({
+    // Where one registration stands for several handlers, it is not known which of them gets this job.
+    const sure = handlers.filter((_, index) => chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1);
+    const needed = sure.flatMap(({ facts }) => facts.fields).filter(({ field }) => field.required);
+    return chain.producers.flatMap((producer) => needed.filter(({ field }) => producer.payload && lacks(producer.payload, field.name)).map((facts): Fault => ({
       at: producer,
-      severity: throws ? 'error' : 'warning',
-      subject: field.name,
-      message: message(throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', { job: jobName(chain), field: field.name }),
-      related: relatedAt(field, message('rules.related.fieldRead', { field: field.name })),
+      severity: severityOf(facts, chain),
+      subject: facts.field.name,
+      message: message(facts.throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', { job: jobName(chain), field: facts.field.name }),
+      related: relatedAt(facts.field, message('rules.related.fieldRead', { field: facts.field.name })),
     })));
   },
 };

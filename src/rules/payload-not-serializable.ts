@@ -17,7 +17,7 @@ const MEMBERS: Partial<Record<ValueType, RegExp>> = {
 /** Where the handler uses a field as what it was before it became JSON. */
 function misuse(sent: SentField, type: ValueType, { field, members, isRaw }: FieldFacts): Place | undefined {
   if (type === 'instance') return members.find(({ name }) => sent.methods?.includes(name));
-  if (field.validated) return field.type === type ? field : undefined;
+  if (field.validated) return field.type === type && type in MEMBERS ? field : undefined;
   // Bytes that are handed on as they are reach a file or a package as a plain object.
   return members.find(({ name }) => MEMBERS[type]?.test(name)) ?? (type === 'Buffer' && isRaw && field.required && members.length === 0 ? field : undefined);
 }

@@ -13,7 +13,7 @@ interface Setting {
 
 function settingsFor({ deployments = [] }: ConfigRead): Setting[] {
   if (deployments.length === 0) return [{ grantOf: () => ({ given: 'no' }) }];
-  return deployments.map(({ deployment, process }) => ({ deployment, grantOf: (read) => read.deployments?.find((other) => other.deployment === deployment && other.process === process) }));
+  return deployments.toSorted((a, b) => Number(a.value === undefined) - Number(b.value === undefined)).map(({ deployment, process }) => ({ deployment, grantOf: (read) => read.deployments?.find((other) => other.deployment === deployment && other.process === process) }));
 }
 
 /** The values of the switches, unless one of them cannot be seen. */

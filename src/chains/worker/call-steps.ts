@@ -3,11 +3,12 @@ import { construct, lineageOf } from '../../flow/classes';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
+import { memberOf } from '../../flow/members';
 import { wrappedFunctions } from '../../flow/packages/externals';
 import { elementArguments } from '../../flow/parameters';
-import { type External, type FunctionValue, type Value, isSubstantial, patternOf } from '../../flow/value';
+import { type ClassValue, type External, type FunctionValue, type Value, isSubstantial, patternOf } from '../../flow/value';
 import { type EffectMatch, effectOf } from '../../libraries/effects';
-import { nameOf, uncast } from '../../syntax/names';
+import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
 import { uniqueBy } from '../order';
@@ -62,6 +63,24 @@ function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[]
   return base?.node.construct ? [{ kind: 'function', fn: base.node.construct, closure: base.frame, self: [construct(callee, args)] }] : [];
 }
 
+/** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
+function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValue | undefined {
+  const root = rootOf(expr);
+  const binding = root.kind === 'ref' ? root.binding : undefined;
+  if (binding?.topLevel) return depth > 0 && /^[A-Z]/.test(binding.name) ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
+  const source = root.kind === 'element' ? root.value : uncast(expr) === root ? binding?.definitions[0]?.value : undefined;
+  return source && depth < 3 ? modelBehind(flow, source, frame, depth + 1) : undefined;
+}
+
+/** An ORM hands back instances of the application's model, whose own methods the evaluator takes for the package's. */
+function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
+  const [first] = found;
+  const isRecord = first?.callee.kind === 'external' && /^(objection|sequelize|typeorm)/.test(first.callee.package) && callee.kind === 'member';
+  const model = isRecord ? modelBehind(flow, callee.object, frame) : undefined;
+  const methods = model ? memberOf(flow, construct(model, undefined), name).filter(({ kind }) => kind === 'function') : [];
+  return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
 /** A function that builds the configuration is not followed: only the fields that are then read count. */
 function buildsConfig(flow: Flow, call: Call, frame: Frame): boolean {
   return /(config|configuration|settings|env|environment)$/i.test(call.name) && call.use !== 'awaited' && !call.argumentOf && call.args.every(({ kind }) => kind !== 'literal')
@@ -85,7 +104,7 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
   const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
-  const targets = isPlain ? [] : targetsOf(flow, call, frame);
+  const targets = isPlain ? [] : modelTargets(flow, call, frame, targetsOf(flow, call, frame));
   const functions = uniqueBy(
     targets.flatMap((target) => functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : []))),
     ({ callee }: { callee: FunctionValue }) => callee.fn,
@@ -95,7 +114,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const isLost = !isPlain && targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
   const { external, effect } = matches.find((match) => match.effect) ?? matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
   const followed = functions.length > MAX_TARGETS || (functions.length > 0 && buildsConfig(flow, call, frame)) ? [] : functions;
-  const callbacks = call.name === 'bind' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
+  const callbacks = call.name === 'bind' || call.name === 'setInterval' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
   const runs: Run[] = [
     ...followed.map(({ callee, args }) => ({ frame: runOf(flow, callee, args, { call, frame }), possible: followed.length > 1, isCallback: false })),
     ...callbacks.map((callback) => ({ frame: callback, possible: false, isCallback: true })),

@@ -1,12 +1,15 @@
 import { looksSecret, switchValue } from '../../deployment/secrets';
 import type { Flow } from '../../flow/flow';
 import type { ConfigRead } from '../../model/worker';
+import { remember } from '../../workspace/remember';
 import { isOnFailure, testOf } from './control';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { type Reach, type Reached, lineTo, regionsOver, reported, stepsOf } from './reach';
 import type { ConfigStep } from './step';
 
+/** A real worker reads a hundred variables, so their paths are kept shorter than an effect's. */
+const MAX_PATH = 3;
 const SWITCH_NAME = /(^|_)(ENABLED?|DISABLED?|DRY_?RUN)(_|$)|(^|_)(IS|USE|SKIP|ALLOW)_|_(MODE|DRIVER|PROVIDER|TRANSPORT|BACKEND|ENV)$/;
 const VALUE_NAME = /_(URL|URI|HOST|PORT|ID|BUCKET|PATH|DIR|FOLDER|ENDPOINT|ADDRESS|EMAIL|USER|NAME|REGION|ARN|DOMAIN|PREFIX)S?$/;
 const SHARED_NAME = /^(DATABASE|DB|PG|POSTGRES|MYSQL|MONGO(DB)?|CLICKHOUSE|REDIS|LOG|OTEL|SENTRY|DD)_|^(NODE_ENV|DEBUG)$/;
@@ -17,7 +20,7 @@ function isCompared({ step: { op } }: Reached<ConfigStep>): boolean {
   return /^\s*[=!]==?\s*(['"`]\w|true|false|[A-Z])/.test(fn.module.text.slice(op.end, op.end + 12)) || fn.regions.some((region) => region.kind === 'case' && region.subject.end === op.end);
 }
 
-function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead['kind'] {
+export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead['kind'] {
   if (reads.some(({ step }) => step.isFlag)) return 'flag';
   if (looksSecret(name, '') && !/_(TTL|SECONDS|MS|EXPIRES_IN|URL|LENGTH|SIZE|LIMIT|TOKENS)$/.test(name)) return 'credential';
   const isChoice = reads.some((read) => isCompared(read) || (typeof read.step.fallback === 'boolean' && !VALUE_NAME.test(name)));
@@ -27,20 +30,20 @@ function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead
 /** What a walk reads, one entry for each name. All are marked as the worker's. */
 export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []): ConfigRead[] {
   const byName = new Map<string, Reached<ConfigStep>[]>();
-  for (const read of stepsOf(reach, 'config')) byName.get(read.step.name)?.push(read) ?? byName.set(read.step.name, [read]);
+  for (const read of stepsOf(reach, 'config')) remember(byName, read.step.name, () => []).push(read);
   const isSure = (read: Reached<ConfigStep>): boolean => !read.possible && !isOnFailure(read)
     && !regionsOver(read).some(({ region, at }) => testOf(region) && !(region.kind === 'if' && region.afterExit) && verdictOn(flow, region, at.step.frame).env);
   return [...byName].flatMap(([name, all]): ConfigRead[] => {
     const reads = all.slice(0, 40);
     const kind = kindOf(name, reads);
     const bare = reads.filter(({ step }) => step.bare);
-    const stops = kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.includes(name) && closes(new Map()) === true);
+    const stops = kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
     const needed = kind === 'switch' && reads.some(isCompared) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
     const rank = (read: Reached): number => lineTo(read).length + (read.possible ? 100 : 0);
     const shown = needed ?? reads.toSorted((a, b) => rank(a) - rank(b))[0];
     const fallback = kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
     return shown ? [{
-      ...reported(shown), name, side: 'worker', kind, required: stops || needed !== undefined, readByWeb: false,
+      ...reported(shown, MAX_PATH), name, side: 'worker', kind, required: stops || needed !== undefined, readByWeb: false,
       shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
       default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
     }] : [];

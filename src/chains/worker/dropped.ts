@@ -9,6 +9,7 @@ import type { Settling } from './facts';
 import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
+const MAX_OWN_DEPTH = 2;
 const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
 
 /** Its result gets a name that nothing reads. */
@@ -55,12 +56,14 @@ export function settlesItself(drop: ReachedCall, reach: Reach, library: string):
 export function droppedIn(reach: Reach, work: Work, library: string): Settling['dropped'] {
   const candidates = work.calls.filter((call) => !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))));
   const drops = candidates.flatMap((call) => [dropOver(call) ?? []].flat().map((drop) => ({ drop, call })));
-  return uniqueBy(drops, ({ drop }) => drop.step.op).flatMap(({ drop, call }) => {
+  return uniqueBy(drops, ({ drop }) => chainEnd(drop.step.op)).flatMap(({ drop, call }) => {
     const { op } = drop.step;
     const chain = [op, ...chainedOn(op)].filter(({ name }) => PROMISE_METHOD.test(name));
     const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
     if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
-    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: (caught || chainEnd(op).use === 'void') && !isMain }];
+    // Far down, or with a catch, it is what a shared service does on purpose for every caller.
+    const isFar = lineTo(drop).filter(({ run }) => run && !run.isCallback).length > MAX_OWN_DEPTH;
+    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: !isMain && (isFar || caught || chainEnd(op).use === 'void') }];
   });
 }

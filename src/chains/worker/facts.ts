@@ -24,6 +24,8 @@ export interface FieldFacts {
   field: ReadField;
   /** The handler throws without it. */
   throws: boolean;
+  /** Its value goes into one of the handler's effects. */
+  feedsEffect: boolean;
   /** The members that the handler takes of it. */
   members: Named[];
   /** The handler nowhere converts or validates it. */

@@ -1,14 +1,15 @@
 import type { Flow } from '../../flow/flow';
 import { escapeWord } from '../../flow/importers';
 import type { ValueType } from '../../model/worker';
-import type { Module } from '../../syntax/tree';
+import type { Call, Module } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
 import { testOf, within } from './control';
 import { verdictOn } from './exits';
 import type { FieldFacts } from './facts';
 import { schemaSteps } from './field-steps';
-import { type Reach, type Reached, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import { type Reach, type Reached, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
 import type { FieldStep } from './step';
+import type { Work } from './work';
 
 type Use = Reached<FieldStep>;
 
@@ -46,7 +47,7 @@ function isDemanded({ step: { op } }: Use): boolean {
     && /!\s*$/.test(text.slice(region.test.start, op.start + 1).replace(/[\w$]$/, '')) && !text.slice(region.test.start, region.test.end).includes('&&'));
 }
 
-function factsOf(flow: Flow, name: string, uses: readonly Use[], all: readonly Use[], modules: readonly Module[]): FieldFacts[] {
+function factsOf(flow: Flow, name: string, uses: readonly Use[], all: readonly Use[], modules: readonly Module[], working: ReadonlySet<Call>): FieldFacts[] {
   const last = name.slice(name.lastIndexOf('.') + 1);
   const validated = uses.find(({ step }) => step.validated);
   const isReplaced = uses.some(({ step }) => step.op.fn.module.writes.some(({ key, how }) => how === 'property' && key?.kind === 'literal' && key.value === last));
@@ -63,14 +64,14 @@ function factsOf(flow: Flow, name: string, uses: readonly Use[], all: readonly U
   return [{
     field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
     throws: opened !== undefined,
+    feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
     members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? '' })),
     isRaw: !validated && !isReplaced && !uses.some(({ step: { op } }) => /(\bnew \w+|\bfrom|\bBigInt|\bObject\.\w+)\(\s*$/.test(op.fn.module.text.slice(Math.max(0, op.start - 24), op.start))),
   }];
 }
 
 /** The payload's fields that a handler reads or validates. */
-export function fieldsOf(flow: Flow, reach: Reach, { site, work }: ConsumerEnd): FieldFacts[] {
-  const { frame } = work.handler;
+export function fieldsOf(flow: Flow, reach: Reach, { site, work: { handler: { frame } } }: ConsumerEnd, work: Work): FieldFacts[] {
   const head = { ...frame.fn.head, fn: frame.fn, region: undefined };
   const declared = flow.question(() => (site.spec.options?.get('schema').values ?? []).flatMap((schema) => schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame)));
   const all = [...declared.map((step): Use => ({ step, via: undefined, run: undefined, possible: false, order: 0, last: 0 })), ...stepsOf(reach, 'field')];
@@ -80,7 +81,8 @@ export function fieldsOf(flow: Flow, reach: Reach, { site, work }: ConsumerEnd):
     if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), use]);
   }
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
-  const fields = [...byName].slice(0, MAX_FIELDS).flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules));
+  const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
+  const fields = [...byName].slice(0, MAX_FIELDS).flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working));
   // What is inside an optional object is optional too.
   const isInOptional = ({ field }: FieldFacts): boolean => fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
   return fields.map((facts) => (isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts));

@@ -76,7 +76,7 @@ function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnal
     throws: throwsOf(reach),
     exits,
     gates,
-    fields: fieldsOf(flow, reach, end),
+    fields: fieldsOf(flow, reach, end, work),
     state: unsharedStateOf(flow, reach, effects),
     idempotency: uniqueBy(signs, placeKey).slice(0, MAX_SIGNS),
     ranges: rangesOf(reach.functions),

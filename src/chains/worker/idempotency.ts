@@ -63,11 +63,13 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     if (!test) continue;
     const code = codeOf(module, test, 200);
     const sources = sourcesOf(test);
-    const asked = work.calls.filter((other) => other.order < reached.order && lineTo(other).some(({ step }) => step.frame === at.step.frame && sources.some((span) => within(step.op, span))));
+    const asked = work.calls.filter((other) => other.order < reached.order && lineTo(other).slice(-3).some(({ step }) => step.frame === at.step.frame && sources.some((span) => within(step.op, span))));
     const fields = [...code.matchAll(/(?<!\b(?:res|response|env))\.(\w{4,})\b(?![.(])/g)].map(([, name]) => name ?? '').filter((name) => !/^(length|data|email|rows)$|[iI]d$/.test(name));
     const isRecorded = asked.length > 0 && fields.some((name) => new RegExp(String.raw`\b${name}"?\s*[:=]`).test(recorded));
     const isClaim = asked.some((other) => other.step.effect?.writes && (other.step.effect.kind === 'cache' || CLAIM.test(codeOfCall(other))));
-    const isLookUp = region.kind === 'if' && region.afterExit && region.holds === (test.kind === 'unary') && asked.some(({ step }) => step.effect && !step.effect.writes) && records.length > 0;
+    // `if (await findRecord()) return`, with the record written later.
+    const isFound = region.kind === 'if' && /^!?[\w$.() ]+?((\.length|Count) > 0)?$/.test(code) && !/\.(?!rows|length|rowCount|count|get|find|exists|has)\w+$/.test(code) && region.holds === code.startsWith('!');
+    const isLookUp = isFound && asked.some(({ step }) => step.effect && !step.effect.writes) && records.length > 0;
     if (DONE.test(code.replace(/consent|present|absent|sentry/gi, '')) || isRecorded || isClaim || isLookUp) return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
   const filter = records.length > 0 ? work.calls.find((other) => other.order < reached.order && other.step.effect?.kind === 'database' && !writes(other) && NOT_YET.test(codeOfCall(other))) : undefined;

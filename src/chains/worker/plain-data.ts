@@ -1,7 +1,8 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
 import type { Frame } from '../../flow/frame';
+import { writesTo } from '../../flow/stores';
 import { thisOwner, uncast } from '../../syntax/names';
-import type { Call, Expr, Member } from '../../syntax/tree';
+import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(`^(${[
@@ -15,9 +16,24 @@ const GIVES_SETTINGS = /config|settings|env|^get(OrThrow)?$/i;
 const MAX_ALIASES = 14;
 
 /** A call of the language's own, which runs nothing but its callbacks. */
-export function isBuiltIn({ callee, name }: Call): boolean {
+export function isBuiltIn({ callee, name, use }: Call): boolean {
+  if (callee.kind === 'member' && /^(push|join|has|add)$/.test(name) && use !== 'awaited' && use !== 'returned' && use !== 'chained' && callee.object.kind !== 'this') return true;
   const head = callee.kind === 'member' ? callee.object : callee;
   return (head.kind === 'ref' && !head.binding && PURE_GLOBAL.test(head.name)) || (callee.kind === 'member' && head.kind !== 'this' && BUILT_IN.test(name));
+}
+
+const SETTINGS_WORD = /env(?![a-z])|environment|config|settings/i;
+const OUTSIDE_WORD = /\bawait\b|\.then\(|Sync\(|\bfs\b|spawn|\bfetch\(/;
+const spoken = new WeakMap<Fn, boolean>();
+
+/** Whether a function, or with its `main` a file, has a word for configuration or for anything outside the process. */
+export function looksOutward(fn: Fn): boolean {
+  let verdict = spoken.get(fn);
+  if (verdict === undefined) {
+    const text = fn.parent ? fn.module.text.slice(fn.start, fn.end) : fn.module.text;
+    spoken.set(fn, (verdict = SETTINGS_WORD.test(text) || OUTSIDE_WORD.test(text)));
+  }
+  return verdict;
 }
 
 const isCollection = (expr: Expr): boolean =>
@@ -28,6 +44,12 @@ function isCollectionField({ name }: Member, frame: Frame): boolean {
   const member = owner?.kind === 'class' ? owner.members.find((other) => other.name === name) : undefined;
   const initial = member?.kind === 'field' ? member.fn?.returns[0]?.value : undefined;
   return member?.type?.kind === 'array' || (initial !== undefined && isCollection(initial));
+}
+
+/** A field that its object's ordinary methods change is working data. One that a constructor or a starting method sets is not. */
+function isSetUp({ name }: Member, { fn }: Frame): boolean {
+  const writes = writesTo(fn.module, 'this').filter(({ key }) => key?.kind === 'literal' && key.value === name);
+  return writes.length === 0 || writes.some((write) => write.fn.owner?.kind === 'class' && (write.fn.owner.construct === write.fn || looksOutward(write.fn)));
 }
 
 /** Whether an expression, or its field `name`, may be configuration, a client or a part of the job, going by how it is written. */
@@ -44,7 +66,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       if (binding.topLevel) return !binding.definitions.some(({ value }) => isCollection(value));
       return binding.definitions.length <= 3 && binding.definitions.some(({ value }) => inner(value, name));
     }
-    case 'member': return expr.object.kind === 'this' ? !isCollectionField(expr, frame) : inner(expr.object, expr.name);
+    case 'member': return expr.object.kind === 'this' ? !isCollectionField(expr, frame) && isSetUp(expr, frame) : inner(expr.object, expr.name);
     case 'element':
     case 'rest':
     case 'default': return inner(expr.value, name);

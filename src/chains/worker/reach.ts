@@ -2,8 +2,10 @@ import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import type { NamedPlace, Place } from '../../model/place';
 import { regionsOf } from '../../syntax/names';
-import { codeOf, placeOf } from '../../syntax/place';
+import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
+import { chainEnd } from './call-steps';
+import { looksOutward } from './plain-data';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
@@ -11,6 +13,8 @@ const MAX_DEPTH = 16;
 const MAX_STEPS = 40_000;
 /** How often one walk goes through a function that has effects, or that gets other arguments. */
 const MAX_VISITS = 4;
+/** Past this many synchronous calls in a row, only functions that speak of config or of the outside are followed. */
+const MAX_COMPUTING = 2;
 const MAX_PATH = 6;
 
 /** A step as one walk meets it. */
@@ -47,7 +51,7 @@ class Walk {
 
   constructor(private readonly flow: Flow, private readonly options: ReachOptions) {}
 
-  visit(frame: Frame, via: Reached<CallStep> | undefined, run: Run | undefined, depth: number): void {
+  visit(frame: Frame, via: Reached<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
     const possible = via?.possible === true || run?.possible === true;
     const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
     const isNew = !seen.frames.includes(frame);
@@ -62,18 +66,25 @@ class Walk {
     for (const step of summaryOf(this.flow, frame)) {
       const reached: Reached = { step, via, run, possible, order: this.steps.length, last: this.steps.length };
       this.steps.push(reached);
-      if (is(reached, 'call')) this.follow(reached, depth);
+      if (is(reached, 'call')) this.follow(reached, depth, computing);
     }
     seen.hasEffects ||= this.effects > before;
     seen.active = false;
   }
 
-  private follow(reached: Reached<CallStep>, depth: number): void {
+  /** `computing` counts the synchronous calls in a row that lead here. */
+  private follow(reached: Reached<CallStep>, depth: number, computing: number): void {
     const { op, runs, effect } = reached.step;
     const goesOn = this.options.enqueues?.get(op);
     if (goesOn !== undefined) reached.enqueues = true;
     if (effect || reached.enqueues) this.effects += 1;
-    if (goesOn !== false) for (const run of runs) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1);
+    for (const run of goesOn === false ? [] : runs) {
+      const { fn, args } = run.frame;
+      const isAwaited = fn.isAsync || chainEnd(op).use === 'awaited' || (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
+      const next = isAwaited ? 0 : run.isCallback ? computing : computing + 1;
+      const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
+      if (!isPure) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1, next);
+    }
     reached.last = this.steps.length - 1;
   }
 }
@@ -96,8 +107,8 @@ export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>,
 /** The calls that lead to a step, outermost first, and then the step. */
 export function lineTo(reached: Reached): Reached[] {
   const line: Reached[] = [];
-  for (let at: Reached | undefined = reached; at; at = at.via) line.unshift(at);
-  return line;
+  for (let at: Reached | undefined = reached; at; at = at.via) line.push(at);
+  return line.reverse();
 }
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
@@ -117,12 +128,12 @@ export function calleeName(call: Call): string {
 }
 
 /** A step as the report has it: its place, and the named calls that lead to it. A long path keeps its two ends. */
-export function reported(reached: Reached): Place & { path: NamedPlace[]; possible?: boolean } {
+export function reported(reached: Reached, limit = MAX_PATH): Place & { path: NamedPlace[]; possible?: boolean } {
   const calls = lineTo(reached).flatMap(({ via, run }) => (via && !run?.isCallback ? [via.step.op] : []));
-  const kept = calls.length > MAX_PATH ? [...calls.slice(0, MAX_PATH - 2), ...calls.slice(-2)] : calls;
+  const kept = calls.length > limit ? [...calls.slice(0, limit - 1), ...calls.slice(-1)] : calls;
   const path = kept.map((call) => {
-    const { file, line, column } = placeOf(call.fn.module, call);
-    return { file, line, column, name: call.name };
+    const { module } = call.fn;
+    return { file: module.file, ...positionOf(module, startOf(module, call)), name: call.name };
   });
   return { ...placeOfStep(reached), path, possible: reached.possible || undefined };
 }

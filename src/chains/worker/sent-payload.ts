@@ -15,7 +15,7 @@ import { isWorkingData } from './plain-data';
 
 const MAX_FIELDS = 60;
 const MAX_NESTING = 2;
-const CREDENTIAL = /(password|passwd|passphrase|(access|refresh|auth|bearer|oauth|api|bot|session)_?token|api_?key|secret(_?(access_?)?key)?|private_?key)$/i;
+const CREDENTIAL = /(password|passwd|passphrase|(access|refresh|auth|bearer|oauth|api|bot|session)_?token|^api_?key|secret(_?(access_?)?key)?|private_?key)$/i;
 const NO_CREDENTIAL = /encrypt(?!ion)|hash|sealed|cipher|masked|^(has|is|needs|requires?|with|use|reset|forgot|include)(?![a-z])|reset|verif|invit|confirm|magic|unsubscribe|page|cursor/i;
 const BUILT_IN_TYPES: Readonly<Record<string, ValueType>> = { Date: 'Date', Map: 'Map', Set: 'Set', Buffer: 'Buffer', BigInt: 'BigInt' };
 
@@ -113,7 +113,9 @@ export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefin
   const { payload } = end.site.spec;
   return payload && flow.remember<SentPayload | undefined>('sent', payload, () => flow.question(() => {
     const sent: SentPayload = { fields: [], open: [] };
-    collect(flow, payload.values, '', end, sent);
+    // Where a wrapper hands a whole Kafka message on, the payload is its value.
+    const isMessage = end.library === 'kafka' && payload.entries().some(({ key }) => key.string === 'value') && payload.entries().every(({ key }) => /^(key|value|headers)$/.test(key.string ?? 'key'));
+    collect(flow, (isMessage && payload.get('key').isWritten ? payload.get('value') : payload).values, '', end, sent);
     const fields = uniqueBy(sent.fields, ({ name }) => name);
     return { fields: fields.slice(0, MAX_FIELDS), open: [...new Set(fields.length > MAX_FIELDS ? ['', ...sent.open] : sent.open)] };
   }), undefined);

@@ -5,7 +5,7 @@ import type { Frame } from '../../flow/frame';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
-import { configSteps, packageConfigSteps } from './config-steps';
+import { configSteps, derivedConfigSteps, packageConfigSteps } from './config-steps';
 import { fieldSteps, validationSteps } from './field-steps';
 import { isGiven } from './plain-data';
 import { isBound } from './runs';
@@ -28,7 +28,9 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
   const values = isGiven(subject, frame) ? evaluate(flow, subject, frame) : [];
   const isOptional = read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true;
-  if (!values.some(({ kind, env }) => kind === 'job' || env)) return [];
+  if (!values.some(({ kind, env }) => kind === 'job' || env)) {
+    return values.some(({ kind }) => kind === 'unknown' || kind === 'constant' || kind === 'list') && !values.some(({ kind }) => kind === 'object') ? derivedConfigSteps(flow, subject, read, frame) : [];
+  }
   const isPassedOn = isOptionalArgument(read, calls);
   return [...configSteps(values, read, frame, read.use === 'tested' || read.use === 'defaulted' || isOptional || isPassedOn), ...fieldSteps(values, read, frame, isPassedOn)];
 }

@@ -14,12 +14,13 @@ function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: 
   const { name, kind } = read;
   if (kind === 'flag') return { ...read };
   const deployments = sides.flatMap(({ deployment, workers }) => workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })));
+  const missing = read.required && !AMBIENT.test(name) && deployments.some(({ given }) => given === 'no');
   const mark = marks.find((other) => other.name === name);
   return {
     ...read,
     example: exampleGrant(flow.workspace, read.file, name, kind === 'switch'),
-    deployments: deployments.length > 0 ? deployments : undefined,
-    missing: (read.required && !AMBIENT.test(name) && deployments.some(({ given }) => given === 'no')) || undefined,
+    deployments: deployments.length > 0 && (missing || kind === 'switch' || !read.shared) ? deployments : undefined,
+    missing: missing || undefined,
     workerOnly: mark && { file: mark.file, line: mark.line, column: mark.column, reason: mark.reason },
   };
 }
