@@ -22,6 +22,8 @@ function policyOf(given: RetryPolicy['attempts'] | undefined, dedupeKey?: RetryP
   };
 }
 
+const schemaIn = (options: Term): Term | undefined => (options.isObject && !options.get('preset').isGiven ? options.get('schema').or('graphile_worker') : undefined);
+
 function added(queue: Term, payload: Term, options: Term): ProducerSpec {
   const layers = [{ origin: 'call' as const, options }];
   return {
@@ -87,10 +89,13 @@ export const graphileWorker: Library = {
     {
       at: `**.${ADDERS}`,
       byName: true,
-      read: (call) => (call.name === 'addJobs' ? call.arg(0).items().map((job) => added(job.get('identifier'), job.get('payload'), job)) : added(call.arg(0), call.arg(1), call.arg(2))),
+      read: (call) => (call.name === 'addJobs' ? call.arg(0).items().map((job) => added(job.get('identifier'), job.get('payload'), job)) : {
+        ...added(call.arg(0), call.arg(1), call.arg(2)),
+        prefix: schemaIn(call.callee.argumentOf(/^(makeWorkerUtils|run)\(\)$/, 0)),
+      }),
     },
     { at: 'AddJobFunction()', read: (call) => added(call.arg(0), call.arg(1), call.arg(2)) },
-    { at: '{quickAddJob,addJobAdhoc}', read: (call) => added(call.arg(1), call.arg(2), call.arg(3)) },
+    { at: '{quickAddJob,addJobAdhoc}', read: (call) => ({ ...added(call.arg(1), call.arg(2), call.arg(3)), prefix: schemaIn(call.arg(0)) }) },
     { at: '{run,runOnce}', read: (call) => cronLines(call, call.arg(0).get('crontab')) },
     { at: 'parseCrontab', read: (call) => cronLines(call, call.arg(0)) },
     {
@@ -106,7 +111,7 @@ export const graphileWorker: Library = {
     {
       at: '{run,runOnce,runTaskList,runTaskListOnce}',
       read: (call) => (call.name.startsWith('runTaskList') ? call.arg(1) : call.arg(0).get('taskList')).entries().map(({ key, value, at }) => ({
-        queue: key, handler: value, at, concurrency: call.arg(0).get('concurrency').number,
+        queue: key, handler: value, at, concurrency: call.arg(0).get('concurrency').number, prefix: schemaIn(call.arg(0)),
       })),
     },
     {

@@ -52,11 +52,16 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
   };
 }
 
+function schemaOf(call: PackageCall): Term | undefined {
+  const given = call.callee.argumentOf(MADE, 0);
+  return given.isObject ? given.get('schema').or('pgboss') : given.isText ? call.term('pgboss') : undefined;
+}
+
 function sent(call: PackageCall, queue: Term, payload: Term, options: Term): ProducerSpec {
   return {
     queue, payload, options,
     attempts: options.get('retryLimit'),
-    prefix: call.callee.argumentOf(MADE, 0).isObject ? call.callee.argumentOf(MADE, 0).get('schema').or('pgboss') : undefined,
+    prefix: schemaOf(call),
     retry: (around, name) => policyOf(layersOf(call, options, around, name), around.version),
   };
 }
@@ -103,6 +108,7 @@ export const pgBoss: Library = {
       read: (call) => ({
         queue: call.arg(0),
         handler: call.arg(-1),
+        prefix: schemaOf(call),
         options: call.count > 2 ? call.arg(1) : undefined,
         concurrency: call.count > 2 ? call.arg(1).get('localConcurrency').or(call.arg(1).get('teamConcurrency')).number : undefined,
         route: (around, found) => [
