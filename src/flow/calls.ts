@@ -74,7 +74,7 @@ export function invoke(flow: Flow, callee: Value, args: readonly Lazy[], site?: 
     case 'external': return tagAll(callExternal(flow, callee, args, site), callee);
     case 'typed': return callee.type.kind === 'function' ? tagAll(typeValues(flow, callee.type.returns, callee.frame), callee) : [tag(unknown(at), callee)];
     case 'constant': return [callee.value === undefined || callee.value === null ? constant(undefined) : unknown(at)];
-    case 'unknown': return [callee.why === 'import' || callee.why === 'limit' ? callee : { ...callee, why: 'runtime', at }];
+    case 'unknown': return [callee.why === 'import' || callee.why === 'limit' ? { ...callee, origin: undefined } : { ...callee, why: 'runtime', at, origin: undefined }];
     default: return [tag(unknown(at), callee)];
   }
 }

@@ -104,7 +104,7 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
     }
     case 'function': return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
     case 'constant': return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
-    case 'unknown': return [base];
+    case 'unknown': return [base.origin ? { ...base, origin: `${base.origin}.${name}` } : base];
     default: return [unknown(base.at)];
   }
 }

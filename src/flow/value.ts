@@ -25,6 +25,8 @@ export interface Tags {
   env?: readonly string[];
   /** One of several that a key known only at run time picks from. */
   guess?: boolean;
+  /** For what cannot be followed: the top-level variable and fields that hold it. Whoever reads those gets the same value. */
+  origin?: string;
   trail?: Trail;
   at?: Source;
 }
@@ -157,7 +159,7 @@ function same(a: Value, b: Value): boolean {
     case 'array': return b.kind === a.kind && a.node === b.node && a.frame === b.frame;
     case 'module': return b.kind === a.kind && a.file === b.file;
     case 'job': return b.kind === a.kind && a.path === b.path;
-    case 'unknown':
+    case 'unknown': return b.kind === a.kind && a.origin === b.origin;
     case 'environment': return b.kind === a.kind;
     default: return false;
   }

@@ -5,7 +5,7 @@ import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { writtenValues } from './stores';
 import { orTyped } from './types';
-import { type Source, type Values, NOTHING, isSubstantial, tagAll, tagsOf, union } from './value';
+import { type Source, type Value, type Values, NOTHING, isSubstantial, tagAll, tagsOf, union } from './value';
 
 /** Records that names and handles passed through a variable or field, for "Why is this linked?". */
 export function passedThrough(values: Values, name: string, { module, span }: Source): Values {
@@ -16,6 +16,13 @@ export function passedThrough(values: Values, name: string, { module, span }: So
   );
 }
 
+function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
+  const isLost = (value: Value): boolean => !value.origin && !value.needs && (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('('));
+  if (!values.some(isLost)) return values;
+  const folder = flow.workspace.packageOf(fn.module.file);
+  return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));
+}
+
 function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
   return flow.ledger.remember(frame.answers, binding, () => {
     const own = binding.definitions.filter(({ fn }) => fn === frame.fn);
@@ -24,7 +31,7 @@ function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
     const values = isOnly ? evaluate(flow, first.value, frame) : chooseAmong(flow, own, frame, false);
     const options = values.filter(isSubstantial);
     if (frame.split && options.length > 1) frame.split.choices.push({ key: binding, options });
-    return passedThrough(values, binding.name, frame.at(binding));
+    return passedThrough(isOnly && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
   }, NOTHING);
 }
 

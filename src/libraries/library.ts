@@ -5,7 +5,7 @@ import type { Source } from '../flow/value';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
 
-/** A queue's or job's name as it was found. `variable` is set where it is nothing but an environment variable. */
+/** A queue's or job's name as it was found. `variable` is set where it is nothing but an environment variable, or a variable of the code whose value cannot be followed. */
 export interface Name {
   text: string;
   variable?: string;

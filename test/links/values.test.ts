@@ -115,6 +115,27 @@ test('a variable that is reassigned from itself, and a handle that gives its own
   `, ['bullmq:shop-fax/x']);
 });
 
+test('nested schema defaults, the branches of a match, and one variable that both ends read', () => {
+  assertLinks(`
+    //- settings.ts
+    import { match } from 'ts-pattern';
+    import { z } from 'zod';
+    import { load } from 'yaml-settings';
+    const lanes = z.object({ first: z.string().default('mail') }).prefault({});
+    export const parsed = z.object({ lanes }).parse(JSON.parse(read()));
+    export const picked = match(mode()).with('a', () => 'sms').otherwise(() => 'sms');
+    export const loaded = load();
+    //- api.ts
+    import { Queue, Worker } from 'bullmq';
+    import { loaded, parsed, picked } from './settings';
+    /*producer:a*/ new Queue(parsed.lanes.first).add('x', {});
+    /*producer:b*/ new Queue(picked).add('x', {});
+    /*producer:c*/ new Queue(loaded.fax).add('x', {});
+    new Worker(loaded.fax, /*handler:c*/ async () => {});
+    /*unresolved*/ new Worker(loaded.pager, async () => {});
+    ${WORKER}`);
+});
+
 test('a sharded queue goes by its first shard', () => {
   assertLinks(`
     //- api.ts

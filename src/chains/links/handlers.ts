@@ -66,7 +66,7 @@ function leavesWorkTo(flow: Flow, fn: Fn, name: string, calls: readonly Call[]):
   const members = owner?.kind === 'class' ? lineageOf(flow, classValue(flow, owner)).classes.flatMap(({ node }) => node.members) : [];
   const member = members.find((candidate) => candidate.name === name);
   const isOwnWork = ({ callee, use }: Call): boolean => use === 'awaited' && (callee.kind !== 'member' || (callee.object.kind !== 'this' && !/^(log|updateProgress|progress)$/.test(callee.name ?? '')));
-  return owner?.kind === 'class' && (member?.kind !== 'method' || !member.fn || (member.fn.calls.length <= 1 && member.fn.returns.length === 0)) && !calls.some(isOwnWork);
+  return owner?.kind === 'class' && (member?.kind !== 'method' || !member.fn || (member.fn.calls.every(({ isNew }) => isNew) && member.fn.returns.length === 0)) && !calls.some(isOwnWork);
 }
 
 function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnType<typeof supplyOf>, mode: Mode): boolean {

@@ -39,9 +39,14 @@ function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, 
 class Joiner {
   readonly unresolved: Unresolved[] = [];
   private readonly handlers: ReadonlySet<Fn>;
+  /** A variable that cannot be followed names a queue only where both ends read it. */
+  private readonly sharedVariables: ReadonlySet<string | undefined>;
 
   constructor(private readonly flow: Flow, private readonly sites: Sites) {
     this.handlers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.callee.fn ?? []));
+    const originsOf = (ends: readonly (ProducerSite | ConsumerSite)[]): (string | undefined)[] => ends.flatMap(({ spec }) => spec.queue.values).map(({ origin }) => origin);
+    const consumed = new Set(originsOf(sites.consumers));
+    this.sharedVariables = new Set(originsOf(sites.producers).filter((origin) => consumed.has(origin)));
   }
 
   private endsOf<Site extends ProducerSite | ConsumerSite>(site: Site, job: Site['spec']['job']): End<Site>[] {
@@ -59,7 +64,8 @@ class Joiner {
   }
 
   private isPlaced({ queue, job, site, accepts }: End<ProducerSite | ConsumerSite>): boolean {
-    return isKnown(queue) || accepts !== undefined || (site.library.matchesByJob === true && job !== null && job !== '*');
+    const isShared = queue.variable === undefined || queue.env !== undefined || this.sharedVariables.has(queue.variable);
+    return (isKnown(queue) && isShared) || accepts !== undefined || (site.library.matchesByJob === true && job !== null && job !== '*');
   }
 
   producers(): ProducerEnd[] {

@@ -17,6 +17,7 @@ function nameOf(flow: Flow, value: Value, file: string): Name {
     const text = committed(variable);
     return text === undefined ? { text: '*', variable, env } : { text, env };
   }
+  if (value.origin !== undefined && !value.needs) return { text: '*', variable: value.origin };
   if (value.kind === 'regexp') return { text: value.source };
   if (value.kind !== 'text') return { text: patternOf(value), env: value.kind === 'constant' ? env : undefined };
   return { text: patternOf({ ...value, parts: value.parts.map((part) => (typeof part !== 'string' && part.kind === 'env' ? (committed(part.name) ?? part) : part)) }), env };
@@ -34,6 +35,5 @@ export function withoutShards(values: Values): Values {
 export function namesOf(flow: Flow, values: Values, file: string): Name[] {
   const present = withoutShards(values).filter((value) => !isNullish(value) || (value.env && !values.some(isSubstantial)));
   const names = [...new Map(present.map((value) => nameOf(flow, value, file)).map((name) => [keyOf(name), name])).values()];
-  const known = names.filter((name) => name.text !== '*' || name.variable !== undefined);
-  return known.length > 0 ? known : names;
+  return [names.filter(({ text, env }) => text !== '*' || env), names.filter(({ variable }) => variable !== undefined)].find((known) => known.length > 0) ?? names;
 }

@@ -5,7 +5,7 @@ import type { Flow } from '../flow';
 import { fieldOf, memberOf } from '../members';
 import { withFallback } from '../operators';
 import { type External, type Lazy, type Value, type Values, constant, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
-import { invocationsOf } from './externals';
+import { extend, invocationsOf } from './externals';
 import { callsOfPackage } from './usages';
 
 const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
@@ -18,13 +18,15 @@ function converted(validator: string, text: string): string | number | boolean {
   return /bool/i.test(validator) ? /^(true|1|yes|on|t)$/i.test(text) : /\b(num|number|asInt)\b/.test(validator) ? Number(text) : text;
 }
 
+const isObjectSchema = (value: Value): value is External => value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)/.test(value.path);
+
 /** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
 function defaultOf(flow: Flow, validator: Value, given?: string): Values {
   if (validator.kind !== 'external') return [];
   let values: Values = [];
   const transforms: Values[] = [];
   for (const { path, args = [] } of invocationsOf(validator).toReversed()) {
-    if (path.endsWith('.default()') || path.endsWith('.catch()')) values = force(flow, args[0]);
+    if (/\.(default|prefault|catch)\(\)$/.test(path)) values = force(flow, args[0]);
     else if (path.endsWith('.transform()')) transforms.push(force(flow, args[0]));
     else if (validator.package === 'envalid') values = fieldOf(flow, force(flow, args[0]), 'default');
     else if (path.endsWith('preprocess()')) values = each(force(flow, args[1]), (inner) => defaultOf(flow, inner));
@@ -67,6 +69,9 @@ export function environmentMember(flow: Flow, base: External, name: string): Val
   const inputs = force(flow, args[0]);
   if (isVariableName(name) && !inputs.some(({ kind }) => kind === 'job')) return validated(flow, name, validatorsOf(flow, base, name));
   const given = each(inputs, (input) => memberOf(flow, input, name));
+  // A nested object is parsed by its own schema, which has the defaults of its fields.
+  const nested = given.some(({ kind }) => kind === 'job') ? undefined : validatorsOf(flow, base, name).find(isObjectSchema);
+  if (nested) return [extend({ ...nested, path: `${nested.path}.parse` }, [known(given)])];
   return withFallback(given, 'undefined', () => each(validatorsOf(flow, base, name), (validator) => defaultOf(flow, validator)));
 }
 

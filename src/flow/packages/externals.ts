@@ -19,7 +19,7 @@ const MAX_PATH = 300;
 export function extend(callee: External, args?: readonly Lazy[], site?: CallSite, step = '()'): External {
   const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
   const last: Invocation = { path, args, call: site?.call, frame: site?.frame, typeArguments: site?.call.typeArguments, previous: callee.last };
-  return { ...callee, path, last, at: site ? site.frame.at(site.call) : callee.at };
+  return { ...callee, path, last, origin: undefined, at: site ? site.frame.at(site.call) : callee.at };
 }
 
 /** The calls on an external's path, last first. */
@@ -36,7 +36,7 @@ export function externalMember(flow: Flow, base: External, name: string, reader?
   const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
   if (madeWith.some(({ kind, needs }) => kind === 'constant' || kind === 'text' || kind === 'env' || needs) && base.last?.args?.length) return madeWith;
   if (base.path === '' && name === 'default') return [base];
-  return [{ ...base, path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name }];
+  return [{ ...base, origin: base.origin && `${base.origin}.${name}`, path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name }];
 }
 
 export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {
@@ -45,10 +45,18 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
     ?? settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0]) return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
+  if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path)) return matchedValues(flow, extend(callee, args), site);
   if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);
   return wrapped.length > 0 ? each(wrapped, (value) => invoke(flow, value, args, site)) : [extend(callee, args, site)];
+}
+
+/** What any branch of a `match(…).with(…)` gives. */
+function matchedValues(flow: Flow, match: External, site?: CallSite): Values {
+  const [subject, ...branches] = invocationsOf(match).toReversed();
+  const callbacks = branches.flatMap(({ args = [] }) => force(flow, args.at(-1))).filter(({ kind }) => kind === 'function');
+  return each(callbacks, (callback) => invoke(flow, callback, subject?.args ?? [], site));
 }
 
 /** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
