@@ -19,6 +19,11 @@ function maskText(text: string): string {
   return maskSecrets(text.slice(0, LONGEST_TEXT)).replace(SECRET_VALUE, MASK);
 }
 
+/** Only the frames are kept, unmasked: `token.ts:7` is no assignment. */
+function framesIn(stack: string): string {
+  return stack.split(/\r?\n/).filter((line) => /^\s*at /.test(line) && /:\d+\)?$/.test(line.slice(-30))).join('\n');
+}
+
 /**
  * A record that is safe to show and to commit. A masked value keeps its type, so the comparison with the code is the same.
  * `secretFields` are the ones that the code fills with a credential, whatever they are called.
@@ -50,6 +55,6 @@ export function maskRecord(record: JobRecord, secretFields: ReadonlySet<string> 
   const payload = mask(record.payload, [], false);
   // An error often quotes the value that it could not use.
   const hide = (text: string): string => maskText([...secrets].reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
-  const failures = record.failures.map(({ error, stack }) => ({ error: hide(error), stack: stack && hide(stack) }));
+  const failures = record.failures.map(({ error, stack }) => ({ error: hide(error), stack: stack && framesIn(stack) }));
   return { ...record, id: record.id && hide(record.id), payload, failures, masked: [...masked] };
 }

@@ -69,7 +69,6 @@ test('a job record in the editor', { skip: noBrowserEditor || noRedis }, async (
       await view.getByText('{"orderId":"<b>o1</b>","apiKey":"***"}').waitFor();
       await view.getByRole('link', { name: 'write-invoice.ts:7' }).first().click();
       await editor.landedOn('write-invoice.ts', 7);
-      if (process.env.JOBTRAIL_SCREENSHOT) await page.screenshot({ path: process.env.JOBTRAIL_SCREENSHOT });
     });
 
     await t.test("the reproduction has the record's payload", async () => {

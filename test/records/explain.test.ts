@@ -130,6 +130,11 @@ test('secrets reach no result, and a record stays text in a note', async () => {
   assert.match(markdown, /^- `` \{"to":"<img src=x>`\\n## Retries".* ``$/m);
 });
 
+test('a frame in a file that is named like a secret keeps its line', async () => {
+  const { record } = await groupOf(job(['Error: no\n    at renew (/app/src/token.ts:7:3)\n  password: hunter2']));
+  assert.equal(record.failures[0].stack, '    at renew (/app/src/token.ts:7:3)');
+});
+
 test('the command reads standard input, and refuses unusable input in one line', async () => {
   const folder = scratchFolder({ ...FILES, 'broken.json': '{"name":' });
   const piped = await jobtrail(folder, ['explain', '-', '--lang', 'zh-CN'], `${JSON.stringify(job([REFUSED]))}\nnonsense\n`);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { translator } from '../../src/model/translate';
@@ -10,6 +10,7 @@ import { layoutOf } from '../../src/workspace/layout';
 import { OpenWorkspace } from '../../src/workspace/open-workspace';
 import { manifestFor } from '../brokers/program';
 import { noRedis, startRedis } from '../brokers/servers';
+import { scratchFolder } from '../editor/host/scratch';
 import { jobtrail, runnableFolder, runTypeScript } from './application';
 
 /** Writes the reproduction of the files' one chain. */
@@ -97,6 +98,14 @@ test('a class says what its constructor needs, and runs once that is supplied', 
   assert.match((await run()).stdout, /sent mail\ntry 1 of \d: completed/);
 });
 
+test('an exported object of a private class is used as it is', async () => {
+  const { run } = reproduction({
+    'main.ts': `import Bee from 'bee-queue';\nimport mailer from './mailer';\nnew Bee('mail').process(mailer.send);`,
+    'mailer.ts': 'class Mailer {\n  async send(job) { console.log("sent", job.id); }\n}\nexport default new Mailer();',
+  });
+  assert.match((await run()).stdout, /sent repro-1\ntry 1 of \d: completed/);
+});
+
 test('a closure that does more than pass the job on is asked for, not guessed', () => {
   const bodies = ['await check(job); await save(job.data);', 'if (job.data.fresh) await save(job.data);', 'try { await save(job.data); } catch {}', 'await save(db);'];
   for (const body of bodies) {
@@ -155,6 +164,20 @@ describe('through a real Redis', { skip: noRedis }, () => {
     assert.match(stdout, /try 3 of 5: failed: UnrecoverableError: no photo 7[^]*job: failed\n$/, stderr);
     assert.deepEqual([status, chains()], [1, [chain]]);
   });
+});
+
+test('of several handlers, the one in the stack trace is run, also from behind a symbolic link', async () => {
+  const consumer = (name) => `import PgBoss from 'pg-boss';\nimport { ${name} } from './${name}';\nexport const start = () => new PgBoss('').work('photos', ${name});`;
+  const folder = runnableFolder({
+    'a.ts': consumer('crop'),
+    'b.ts': consumer('tint'),
+    'crop.ts': "export function crop() { console.log('cropped'); }",
+    'tint.ts': "export function tint() { console.log('tinted'); }",
+    'job.json': JSON.stringify({ name: 'photos', retry_limit: 0, data: {}, state: 'failed', output: { stack: 'Error\n    at tint (/app/tint.ts:1:9)' } }),
+  });
+  symlinkSync(join(scratchFolder({ 'deep/er/.keep': '' }), 'deep/er'), join(folder, 'link'), 'junction');
+  await jobtrail(folder, ['repro', 'photos', '--record', 'job.json', '--out', 'link/repro.js']);
+  assert.match((await runTypeScript(folder, ['link/repro.js'], {})).stdout, /^tinted$/m);
 });
 
 test('the command masks the record, and neither replaces an edited file nor takes another chain\'s record', async () => {

@@ -8,7 +8,10 @@ import type { Reading } from '../../records/read';
 import { encodePath } from '../../reports/checklist/phrase';
 import { accountOf } from '../../reports/explanation';
 import { accountMarkdown } from '../../reports/explanation-formats';
+import { layoutOf } from '../../workspace/layout';
+import { joinPath, rootOf } from '../../workspace/paths';
 import type { Evidence } from '../evidence';
+import { filesOf } from '../evidence/chain-notes';
 import { textColumn } from '../evidence/columns';
 import { label, reporting } from '../evidence/prompts';
 import type { Session } from '../session';
@@ -74,9 +77,12 @@ export class RecordView implements vscode.Disposable {
 
   private file(chain: string, group: Group, report: Report): void {
     const { session } = this;
+    // Links start at the folder of the chain's notes, which is beside its handler unless it has a note elsewhere.
     const note = this.evidence.notes().find((candidate) => candidate.chain === chain)?.file;
-    const folder = note ? vscode.Uri.joinPath(session.uriOf(note), '..') : vscode.Uri.joinPath(vscode.Uri.file(session.folders[0] ?? ''), NOTES_FOLDER);
-    const linkTo = (file: string): string => encodePath(relative(folder.fsPath, session.uriOf(file).fsPath).split(sep).join('/'));
+    const layout = layoutOf(session.folders);
+    const root = rootOf(layout.roots, note ?? filesOf(report.chains.find(({ id }) => id === chain))[0] ?? '') ?? layout.roots[0] ?? '';
+    const folder = layout.toAbsolute(joinPath(root, NOTES_FOLDER));
+    const linkTo = (file: string): string => encodePath(relative(folder, layout.toAbsolute(file)).split(sep).join('/'));
     const text = accountMarkdown(accountOf(group, report), { translate: this.translate, linkTo });
     this.evidence.file(chain, { section: 'worker-time', text, verdict: group.cause?.verdict });
   }

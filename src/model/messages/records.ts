@@ -295,8 +295,8 @@ export const records = {
   'repro.variable.required': { en: 'read at {at}; it has no default', 'zh-CN': '在 {at} 读取；没有默认值' },
   'repro.variable.optional': { en: 'read at {at}; optional', 'zh-CN': '在 {at} 读取；可选' },
   'repro.supplyHandler': {
-    en: '{handler} is not exported, so it cannot be imported. Export it and put `await load(path, name)` here, or paste the function.',
-    'zh-CN': '{handler} 未导出，无法导入。请导出它并在此填入 `await load(path, name)`，或直接粘贴该函数。',
+    en: '{handler} is not exported, so it cannot be imported. Export it by name and generate this file again, or paste the function here.',
+    'zh-CN': '{handler} 未导出，无法导入。请将它具名导出后重新生成本文件，或将该函数粘贴到此处。',
   },
   'repro.closesOver': { en: 'It also needs {names} from the code around it.', 'zh-CN': '它还需要外层代码中的 {names}。' },
   'repro.supplyArguments': {

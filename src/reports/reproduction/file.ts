@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { message, type Message } from '../../model/message';
 import { causeOf, writeAtomically } from '../../notes/atomic-write';
 
@@ -10,6 +10,12 @@ export class ReproductionError extends Error {
   constructor(readonly reason: Message) {
     super(reason.key);
   }
+}
+
+/** Without symbolic links, as the running file will see it. The path need not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 /** The first line holds a hash of the rest, by which a later run tells whether somebody has edited the file. */

@@ -5,8 +5,8 @@ import type { DeclaredField } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { Translate } from '../../model/translate';
 import type { ConfigRead } from '../../model/worker';
-import { payloadDispatch } from '../../records/match';
 import type { Group } from '../../records/explain';
+import { payloadDispatch } from '../../records/match';
 import type { Layout } from '../../workspace/layout';
 import type { Workspace } from '../../workspace/workspace';
 import { namedAt, phrase, type Fact } from '../checklist/phrase';
@@ -15,7 +15,7 @@ import { plainStyle, styled } from '../explanation-formats';
 import { chainTitle, libraryName } from '../wording/chain';
 import { effectPhrase } from '../wording/effect';
 import { triesAndWaits } from '../wording/retry';
-import { REPRODUCTION_MARK, ReproductionError } from './file';
+import { realPath, REPRODUCTION_MARK, ReproductionError } from './file';
 import { argumentCode, jobShapeOf } from './job-shape';
 import { comment, literal, member } from './literal';
 import { minimalPayload } from './payload';
@@ -145,7 +145,9 @@ function namesCode({ chain, consumer, group, shape, pathTo }: Plan): string[] {
 export function generateReproduction(request: Request): string {
   const { chain, workspace, layout, out, translate } = request;
   const candidates = chain.consumers.map((consumer) => ({ consumer, target: targetOf(consumer, workspace) }));
-  const chosen = candidates.find(({ target }) => target.export !== undefined) ?? candidates[0];
+  const frames = request.group?.comparison?.attempts.flatMap((attempt) => attempt.frames) ?? [];
+  const traced = candidates.find(({ target }) => frames.some(({ file }) => file === target.file));
+  const chosen = traced ?? candidates.find(({ target }) => target.export !== undefined) ?? candidates[0];
   if (!chosen) throw new ReproductionError(message('repro.noConsumer', { chain: chainTitle(chain) }));
   const queued = chain.library === 'bullmq' || chain.library === 'bull' ? chain.library : undefined;
   const shape = jobShapeOf(chain, chosen.consumer, workspace);
@@ -154,7 +156,7 @@ export function generateReproduction(request: Request): string {
     ...chosen,
     shape: queued ? undefined : shape,
     note: (fact, indent) => comment(styled(fact, plainStyle(translate)), indent),
-    pathTo: (file) => literal(relative(dirname(resolve(out)), layout.toAbsolute(file)).split(sep).join('/')),
+    pathTo: (file) => literal(relative(realPath(dirname(resolve(out))), realPath(layout.toAbsolute(file))).split(sep).join('/')),
   };
   const say = sayer(translate);
   const parts = [header, payloadCode, retryCode, variablesCode, namesCode, suppliesCode, handlerCode].map((part) => `${part(plan).join('\n')}\n`);

@@ -64,10 +64,7 @@ function argumentOf(expr: Expr, handler: Fn, { access }: Consumer): Argument | u
 }
 
 /** A closure or a branch that does nothing but hand the job to one importable function, which can then stand in for it. */
-function forwardOf(consumer: Consumer, workspace: Workspace): Target | undefined {
-  const text = workspace.read(consumer.body.file);
-  if (text === undefined) return undefined;
-  const module = parseModule(consumer.body.file, text);
+function forwardOf(consumer: Consumer, module: Module, workspace: Workspace): Target | undefined {
   const isLogging = ({ callee }: Call): boolean => {
     const root = rootOf(callee);
     return root.kind === 'ref' && LOGGING.test(root.name);
@@ -83,6 +80,16 @@ function forwardOf(consumer: Consumer, workspace: Workspace): Target | undefined
   return callee && passed.length === call.args.length ? { ...callee, needs: [], arguments: passed, hasSecondParameter: false } : undefined;
 }
 
+/** `export default new Mailer()`: the class stays private, and its one object is exported. */
+function instanceOf(own: Target, { body }: Consumer, module: Module): Target | undefined {
+  const owner = module.classes.find((candidate) => isInside({ column: 1, endLine: body.line, endColumn: 1, ...body }, placeOf(module, candidate)));
+  const name = [...module.exports].find(([, exported]) => {
+    const made = definitionOf(exported);
+    return made.kind === 'call' && made.isNew && definitionOf(made.callee) === owner;
+  })?.[0];
+  return name === undefined || own.method === undefined || own.static ? undefined : { ...own, export: name, static: true, needs: [] };
+}
+
 export function targetOf(consumer: Consumer, workspace: Workspace): Target {
   const { parameters = [], needs = [], ...access } = consumer.access ?? {};
   const takesParts = parameters.some(({ from }) => from !== undefined);
@@ -93,5 +100,8 @@ export function targetOf(consumer: Consumer, workspace: Workspace): Target {
     arguments: takesParts ? parameters.map(({ from }, index) => (from === undefined ? { index } : { from })) : undefined,
     hasSecondParameter: !takesParts && parameters.length > 1,
   };
-  return own.export === undefined ? (forwardOf(consumer, workspace) ?? own) : own;
+  const text = own.export === undefined ? workspace.read(own.file) : undefined;
+  if (text === undefined) return own;
+  const module = parseModule(own.file, text);
+  return instanceOf(own, consumer, module) ?? forwardOf(consumer, module, workspace) ?? own;
 }
