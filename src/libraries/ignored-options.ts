@@ -48,8 +48,9 @@ function written(options: Term | undefined, keys: readonly string[] | ((key: str
   });
 }
 
-/** All of its keys are known. */
-const isPlain = (options: Term | undefined, key: string): boolean => !options?.isGiven || (options.isObject && !options.get(key).isDoubtful);
+/** It is known whether the options have this key: no spread or argument that cannot be followed may bring it. */
+export const isPlain = (options: Term | undefined, key: string): boolean =>
+  !options?.isGiven || (options.isObject && !(options.get(key).isDoubtful && options.get(key).isGiven));
 const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = line }: Place): boolean =>
   setting?.file === file && (setting.line ?? 0) >= line && (setting.line ?? 0) <= endLine;
 

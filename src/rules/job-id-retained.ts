@@ -8,6 +8,8 @@ import { type Rule, relatedAt } from './rule';
 const NAMES_RECORD = /(id|slug|number|email|sku|code|ref|reference)\W*$/i;
 /** With such a part, the same record gets another key each time that it matters. */
 const CHANGES = /version|revision|\brev\b|hash|digest|checksum|etag|updated|modified|time|date|\bday\b|month|week|period|attempt|seq|count|nonce|event_?Id|request_?Id|message_?Id|delivery|[a-z]At\b/i;
+/** A record is deleted only once, however many ways there are to do it. */
+const ONCE = /delete|purge|erase|destroy/i;
 const REPEATS = /^(PUT|PATCH) |retry|resend|re-?run|re-?process|re-?generate|re-?index|re-?build|re-?calculate|re-?compute|refresh|sync|update|edit/i;
 
 const holesOf = ({ producer, key }: ProducerFacts): string[] => [...(producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []), ...(key?.parts ?? [])];
@@ -22,7 +24,7 @@ function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' 
 function isRecordKey(facts: ProducerFacts): boolean {
   const holes = holesOf(facts);
   const isBlocking = facts.key?.outlivesJob === true && !facts.key.isCleared && facts.producer.kind === 'enqueue';
-  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole)) && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole));
+  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^jobId$/.test(hole)) && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole));
 }
 
 export const jobIdRetained: Rule = {
@@ -35,8 +37,9 @@ export const jobIdRetained: Rule = {
       const { producer } = facts;
       const near = patternOf(facts) === '*' ? producers : queue.flatMap((other) => requests.of(other.chain).producers);
       const twins = near.filter((other) => isRecordKey(other) && patternOf(other) === patternOf(facts));
-      const triggers = uniqueBy(twins.flatMap((other) => other.producer.triggers ?? []).filter(({ kind }) => kind !== 'call'), placeKey);
-      const again = triggers.length > 1 ? triggers.slice(0, 3) : triggers.filter(plainlyRepeats);
+      const ways = uniqueBy(twins.flatMap((other) => other.ways).filter(({ trigger }) => trigger.kind !== 'call'), ({ trigger, isNewRecord }) => `${placeKey(trigger)} ${isNewRecord}`);
+      const known = ONCE.test(`${chain.job ?? ''} ${chain.queue}`) ? [] : ways.filter(({ isNewRecord }) => !isNewRecord).map(({ trigger }) => trigger);
+      const again = known.filter((trigger) => ways.length > 1 || plainlyRepeats(trigger)).slice(0, 3);
       return [{
         at: producer,
         severity: again.length > 0 ? 'warning' as const : 'info' as const,

@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import { isPlain } from '../../libraries/ignored-options';
 import type { Place } from '../../model/place';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -15,7 +16,10 @@ const CLEANS: Readonly<Record<string, readonly [word: string, pattern: RegExp][]
   bull: [['remove', /\bjob\.remove\(\)/i]],
   bullmq: [['remove', /\bjob\.remove\(\)/i]],
   'bee-queue': [['remove', /\bjob\.remove\(\)/i], ['removeJob', /\.removeJob\(/]],
-  agenda: [['remove', /\bjob\.remove\(\)/i], ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i], ['removeOnComplete', /removeOnComplete/], ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i]],
+  agenda: [
+    ['remove', /\bjob\.remove\(\)/i], ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i], ['removeOnComplete', /removeOnComplete/],
+    ['deleteMany', /agenda/i], ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
+  ],
 };
 const WATCHES: readonly [word: string, pattern?: RegExp][] = [['createBullBoard'], ['BullBoardModule'], ['getFailed'], ['getFailedCount'], ['getJobCounts'], ['agendash'], ['Arena', /bull-arena/]];
 const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
@@ -27,8 +31,8 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
   const isCleaned = around.setups('clean', queue).length > 0 || around.setups('clean').some(({ name }) => name.patterns.includes('*'));
   if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
   const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
-  const given = [spec.options, ...[...setups, ...around.setups('root')].map(({ options }) => options?.isObject && options.get('defaultJobOptions'))];
-  if (given.some((options) => options && options.get('removeOnComplete').isDoubtful)) return undefined;
+  const given = [spec.options, ...[...setups, ...around.setups('root')].map(({ options }) => (options?.isObject ? options.get('defaultJobOptions') : undefined))];
+  if (given.some((options) => !isPlain(options, 'removeOnComplete'))) return undefined;
   const made = optionSite(flow, end).handle.madeBy(/^(Queue(Pro)?|Agenda)?\(\)$/) as Call | undefined;
   return made ? placeOf(made.fn.module, made) : (setups[0]?.place ?? end.place);
 }

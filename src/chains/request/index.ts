@@ -11,6 +11,7 @@ import { directPathsOf } from './direct-paths';
 import { type FailureFacts, failureFactsOf, unboundedAt } from './endings';
 import { type KeyFacts, keyFactsOf } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
+import { withRequestWrites } from './memory';
 import { ignoredOptions } from './options';
 import { type Jobs, type TriggerFacts, jobsOf, shownTriggers, triggersOf } from './triggers';
 import { WebReads } from './web-reads';
@@ -62,7 +63,8 @@ function compareSides(flow: Flow, facts: ChainFacts, producers: readonly Produce
     return way.trigger.kind === 'route' ? reads : [];
   })));
   const context = linked.consumers.flatMap((end, index) => (handlers[index] ? contextReads(flow, handlers[index].reach, end, jobs) : []));
-  if (context.length > 0) chain.state = uniqueBy([...context.map(({ state }) => state), ...(chain.state ?? [])], placeKey);
+  const state = [...uniqueBy(context.map((read) => read.state), placeKey), ...withRequestWrites(flow, chain.state ?? [], handlers.map(({ reach }) => reach), jobs)];
+  if (state.length > 0) chain.state = state;
   const direct = directPathsOf(flow, facts, jobs);
   if (direct.length > 0) chain.directPaths = direct;
   return context;

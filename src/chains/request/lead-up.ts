@@ -4,13 +4,15 @@ import type { Place } from '../../model/place';
 import type { ConfigRead } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Operation, Region } from '../../syntax/tree';
-import { compareText, uniqueBy } from '../order';
+import { uniqueBy } from '../order';
+import { kindOf } from '../worker/config';
 import { type Reached, is, placeOfStep, reachOf, reported } from '../worker/reach';
 import { summaryOf } from '../worker/summary';
+import { rankConfig } from '../worker/worker-side';
 import { type TriggerFacts, pathOf } from './triggers';
 
-/** How many calls deep the work before an enqueue is followed. Each level reads many more files. */
-const DEPTH = 0;
+/** How far below its callees the work before an enqueue is followed. In a large workspace each level reads hundreds of files more. */
+const depthIn = ({ workspace }: Flow): number => (workspace.sourceFiles().length > 1000 ? 0 : 2);
 
 /** What a function does before one of its calls. */
 interface LeadUp {
@@ -30,23 +32,18 @@ function excludes(a: Region, b: Region): boolean {
 const comesBefore = (op: Operation, call: Call): boolean =>
   op !== call && op.end <= call.end && !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
 
-function kindOf(name: string, isFlag: boolean | undefined): ConfigRead['kind'] {
-  if (isFlag) return 'flag';
-  return /SECRET|PASSWORD|TOKEN|(API|ACCESS|PRIVATE|SIGNING|ENCRYPTION)_?KEY/i.test(name) ? 'credential' : /ENABLE|DISABLE/i.test(name) ? 'switch' : 'variable';
-}
-
 function leadUpTo(flow: Flow, call: Call): LeadUp {
   return flow.remember('lead-up', call, () => {
     const steps = summaryOf(flow, flow.open(call.fn)).filter(({ op }) => comesBefore(op, call)).flatMap((step): { reached: Reached; via?: Call }[] => {
       const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0 } };
       const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
-      return [own, ...runs.flatMap(({ frame, isCallback }) => reachOf(flow, frame, { maxDepth: DEPTH }).steps.map((reached) => ({ reached, via: isCallback ? undefined : step.op as Call })))];
+      return [own, ...runs.flatMap(({ frame, isCallback }) => reachOf(flow, frame, { maxDepth: depthIn(flow) }).steps.map((reached) => ({ reached, via: isCallback ? undefined : step.op as Call })))];
     }).filter(({ reached }) => !reached.possible);
     const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
       if (!is(reached, 'config')) return [];
-      const { name, bare, tested, shared, isFlag } = reached.step;
+      const { name, bare, tested, shared } = reached.step;
       const { path, ...place } = reported(reached);
-      return [{ ...place, path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path], name, side: 'request', kind: kindOf(name, isFlag), required: bare && !tested, readByWeb: true, shared }];
+      return [{ ...place, path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path], name, side: 'request', kind: kindOf(name, [reached]), required: bare && !tested, readByWeb: true, shared }];
     });
     const write = steps.findLast(({ reached }) => is(reached, 'call') && reached.step.effect?.kind === 'database' && reached.step.effect.writes);
     return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
@@ -60,10 +57,9 @@ export function followLeadUp(flow: Flow, { trigger, hops }: TriggerFacts): Confi
   return parts.flatMap(({ reads }, index) => reads.map((read) => ({ ...read, path: [...pathOf(hops.slice(0, index)), ...read.path] })));
 }
 
-/** Marks the worker's variables that the request reads too, and lists the request's own after them. */
+/** Marks the worker's variables that the request reads too, and lists the request's own. */
 export function addRequestReads(chain: Chain, reads: readonly ConfigRead[]): void {
   const names = new Set(reads.map(({ name }) => name));
-  const own = uniqueBy(reads, ({ name }) => name).filter(({ name }) => !chain.config.some((read) => read.name === name)).sort((a, b) => compareText(a.name, b.name));
-  const all = [...chain.config.map((read): ConfigRead => (names.has(read.name) ? { ...read, side: 'both', readByWeb: true } : read)), ...own];
-  chain.config = [...all.filter(({ shared, missing }) => !shared || missing), ...all.filter(({ shared, missing }) => shared && !missing)];
+  const own = uniqueBy(reads, ({ name }) => name).filter(({ name }) => !chain.config.some((read) => read.name === name));
+  chain.config = rankConfig([...chain.config.map((read): ConfigRead => (names.has(read.name) ? { ...read, side: 'both' } : read)), ...own]);
 }

@@ -10,11 +10,13 @@ import type { ProducerEnd } from '../links';
 import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
 import { lineTo, stepsOf } from '../worker/reach';
 import { type Way, climb } from './climb';
+import { passesNewRecord } from './new-record';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
 import type { Hop } from './ways-in';
 
 const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
+const SETS_UP = /^(init|initialize|bootstrap|main)$/;
 
 /** A trigger with the calls behind its path, the producer's own last. */
 export interface TriggerFacts {
@@ -22,6 +24,8 @@ export interface TriggerFacts {
   hops: readonly Hop[];
   /** The name of the call whose promise is dropped. */
   dropped?: string;
+  /** What is handed down comes from a record that this way has just created. */
+  isNewRecord: boolean;
 }
 
 /** What the walks down from the handlers have shown. */
@@ -102,7 +106,9 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
     const { dropped, transaction } = faultsOn(hops, start.transaction);
     const notAwaited = dropped && placeOf(dropped.fn.module, dropped);
-    return { trigger: { ...start, path: pathOf(hops), notAwaited, transaction }, hops: [...hops, { call: own, isCallback: false }], dropped: dropped?.name };
+    const all = [...hops, { call: own, isCallback: false }];
+    const isNewRecord = all.some(({ call }) => passesNewRecord(call));
+    return { trigger: { ...start, path: pathOf(hops), notAwaited, transaction }, hops: all, dropped: dropped?.name, isNewRecord };
   };
   const difference = (hops: readonly Hop[]): string => {
     const { dropped, transaction } = faultsOn(hops);
@@ -112,7 +118,9 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
     const schedule = chain.library === 'cron' ? chain.producers[0]?.schedule : undefined;
     return describe(schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id }, hops);
   });
-  const climbed = climb(flow, own, { stops: jobs.stops, difference }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
+  // The first request may be what runs the set-up, but it is not what the job is about.
+  const isStartUp = ({ home }: Fn): boolean => home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && SETS_UP.test(home?.name ?? ''));
+  const climbed = climb(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
   const faults = ({ trigger }: TriggerFacts): number => Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
   return [...climbed.map((way) => describe(startOf(flow, way, own), way.hops)), ...byJobs].sort((a, b) =>
     KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) || comparePlaces(a.trigger, b.trigger) || compareText(a.trigger.name, b.trigger.name) || faults(b) - faults(a));

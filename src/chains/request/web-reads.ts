@@ -1,6 +1,6 @@
 import type { Flow } from '../../flow/flow';
 import { escapeWord, filesImporting } from '../../flow/importers';
-import { nameOf, withNested } from '../../syntax/names';
+import { nameOf, stemOf, withNested } from '../../syntax/names';
 import type { Fn } from '../../syntax/tree';
 import type { Analysis, ChainFacts } from '../analyse';
 import { type Reached, stepsOf } from '../worker/reach';
@@ -34,7 +34,7 @@ export class WebReads {
   private isRead({ step: { name, op, frame } }: Reached<ConfigStep>): boolean {
     // A field of a config object is read elsewhere under its own name.
     const field = /(?<!env)\.([a-z][\w$]*)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
-    return this.isShared(frame.fn) || this.isNamedOutside(name) || (field !== undefined && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
+    return this.isNamedOutside(name) || this.isShared(frame.fn) || (field !== undefined && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
   }
 
   private mayLoad(file: string): boolean {
@@ -73,10 +73,11 @@ export class WebReads {
     const owner = fn.owner?.kind === 'class' ? fn.owner : undefined;
     const name = owner?.construct === fn ? owner.name : (fn.home?.name ?? fn.passedTo?.call.home?.name);
     if (name === undefined) return fn.parent?.parent !== undefined && this.isShared(fn.parent);
-    const importers = filesImporting(flow, fn.module.file);
-    if (name === 'default' || !/^[\w$]+$/.test(name)) return importers.some((file) => !this.workerFiles.has(file) && this.mayLoad(file));
+    const importers = (): readonly string[] => filesImporting(flow, fn.module.file);
+    if (name === 'default' || !/^[\w$]+$/.test(name)) return importers().some((file) => !this.workerFiles.has(file) && this.mayLoad(file));
     const isLocal = fn.home?.kind === 'variable' && !fn.module.exports.has(name) && fn.module.assigned.length === 0;
-    const knowsIt = (file: string): boolean => file === fn.module.file || importers.includes(file) || !fn.owner || flow.workspace.mentions(file, owner?.name ?? fn.owner.home?.name ?? name);
+    const knowsIt = (file: string): boolean =>
+      file === fn.module.file || !fn.owner || [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
     return (isLocal ? [fn.module.file] : flow.search(name)).filter((file) => knowsIt(file) && this.mayLoad(file)).some((file) => {
       const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
       if (!calls) return new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`).test(flow.text(file));

@@ -6,7 +6,7 @@ import type { WorkerOnly } from '../../model/report';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Operation, Read } from '../../syntax/tree';
-import { comparePlaces, placeKey, uniqueBy } from '../order';
+import { comparePlaces, uniqueBy } from '../order';
 import { climb } from './climb';
 import type { Route } from './routes';
 import type { Jobs } from './triggers';
@@ -47,7 +47,7 @@ function readsOf(flow: Flow, name: string): readonly Operation[] {
 export function traceWorkerOnly(flow: Flow, marks: WorkerOnly[], { stops }: Jobs): RequestRead[] {
   return marks.flatMap((given, index) => {
     const reads = readsOf(flow, given.name).map((op) => ({ op, at: placeOf(op.fn.module, op) }));
-    const mark = { ...given, reads: uniqueBy([...given.reads, ...reads.map(({ at }) => at)], placeKey).sort(comparePlaces) };
+    const mark = { ...given, reads: uniqueBy([...given.reads, ...reads.map(({ at }) => at)], ({ file, line }) => `${file}:${line}`).sort(comparePlaces) };
     marks[index] = mark;
     return reads.flatMap(({ op, at }) => {
       const route = op.fn.parent && climb(flow, op, { stops }).find((way) => way.route)?.route;

@@ -1,0 +1,28 @@
+import { rootOf, withNested } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
+
+const CREATES = /^(create|insert|bulkCreate|generate)|^(randomUUID|uuid\w*|nanoid|v[47])$/;
+
+function isMade(expr: Expr, depth: number): boolean {
+  if (depth > 8) return false;
+  switch (expr.kind) {
+    case 'ref': return expr.binding?.topLevel === false && expr.binding.definitions.some(({ value }) => isMade(value, depth + 1));
+    case 'member': return isMade(expr.object, depth + 1);
+    case 'cast':
+    case 'element': return isMade(expr.value, depth + 1);
+    case 'literal': return typeof expr.value === 'string' && /^\s*insert\s+into\b(?![^]*on conflict)/i.test(expr.value);
+    case 'template': return expr.parts.slice(0, 1).some((part) => isMade(part, depth + 1));
+    case 'function': return expr.returns.some(({ value }) => isMade(value, depth + 1));
+    case 'call': {
+      const isWrapper = /^(query|\$?transaction)$/.test(expr.name);
+      return CREATES.test(expr.name) || (isWrapper && expr.args.some((arg) => isMade(arg, depth + 1))) || (expr.callee.kind === 'member' && expr.callee.object.kind === 'call' && isMade(expr.callee.object, depth + 1));
+    }
+    default: return false;
+  }
+}
+
+/** Whether a call's arguments use the result of an insert, or an id made on the spot. */
+export function passesNewRecord({ fn, args, callee, end }: Call): boolean {
+  const given = args.some(({ kind }) => kind === 'function') ? [] : withNested(fn).flatMap(({ reads }) => reads).filter((read) => read.start >= callee.end && read.end <= end);
+  return given.some(({ expr }) => isMade(rootOf(expr), 0));
+}

@@ -1,0 +1,71 @@
+import { test } from 'node:test';
+import { MAIL, assertFindings } from '../request/scan';
+
+const RULE = 'enqueue-in-transaction';
+
+test('callbacks of the common clients, also through a helper', () => {
+  assertFindings(RULE, `
+    import { mail } from './queue';
+    const notify = () => mail.add('a', {}); // !warning
+    export async function save(sequelize, kysely, session) {
+      await sequelize.transaction(async () => { await notify(); });
+      await kysely.transaction().execute(async () => { await mail.add('b', {}); }); // !warning
+      await session.withTransaction(() => Promise.all([1, 2].map(() => mail.add('c', {})))); // !warning
+      await mail.add('d', {});
+    }
+  ` + MAIL);
+});
+
+test('between BEGIN and COMMIT', () => {
+  assertFindings(RULE, `
+    import { mail } from './queue';
+    export async function save(client, runner) {
+      try {
+        await client.query('BEGIN');
+        await mail.add('a', {}); // !warning
+        await client.query('COMMIT');
+        await mail.add('b', {});
+      } catch {
+        await client.query('ROLLBACK');
+        await mail.add('c', {});
+      }
+      await runner.startTransaction();
+      await mail.add('d', {}); // !warning
+      await runner.commitTransaction();
+    }
+  ` + MAIL);
+});
+
+test('under a decorator or a middleware', () => {
+  assertFindings(RULE, `
+    import { mail } from './queue';
+    class Orders { @Transactional() async place() { await mail.add('a', {}); } } // !warning
+    router.post('/orders', transaction(), async () => { await mail.add('b', {}); }); // !warning
+  ` + MAIL);
+});
+
+test('an after-commit hook, and a tracer, are silent', () => {
+  assertFindings(RULE, `
+    import { mail } from './queue';
+    async function notify(transaction) {
+      if (transaction) return transaction.afterCommit(() => mail.add('a', {}));
+      await mail.add('b', {});
+    }
+    export async function save(sequelize, options) {
+      await sequelize.transaction(async () => { await notify(options.transaction); });
+      await Sentry.withTransaction(() => mail.add('c', {}));
+    }
+  ` + MAIL);
+});
+
+test('a job that joins the transaction is silent', () => {
+  assertFindings(RULE, `
+    import PgBoss from 'pg-boss';
+    const boss = new PgBoss('');
+    export const save = (knex) => knex.transaction(async (trx) => {
+      await boss.send('joined', {}, { db: adapt(trx) });
+      await trx.raw("select graphile_worker.add_job('also_joined')");
+      await boss.send('apart', {}); // !warning
+    });
+  `);
+});

@@ -1,0 +1,56 @@
+import { test } from 'node:test';
+import { assertFindings } from '../request/scan';
+
+const RULE = 'request-context-in-worker';
+
+test('only a middleware fills the store', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    const scope = new AsyncLocalStorage();
+    app.use((req, res, next) => scope.run({ user: req.user }, next));
+    function currentUser() {
+      const store = scope.getStore(); // !warning
+      if (!store) throw new Error('no request');
+      return store.user;
+    }
+    const context = () => scope.getStore(); // !warning
+    new Worker('a', async () => { await save(currentUser()); });
+    new Worker('b', async () => { await save(context().user); });
+  `);
+});
+
+test('the handler or its wrapper fills it, or its absence is handled', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    const scope = new AsyncLocalStorage();
+    app.use((req, res, next) => scope.run({ user: req.user }, next));
+    const currentUser = () => scope.getStore().user;
+    const withUser = (handler) => (job) => scope.run({ user: job.data.user }, () => handler(job));
+    new Worker('a', (job) => scope.run({ user: job.data.user }, () => currentUser()));
+    new Worker('b', withUser(async (job) => currentUser()));
+    new Worker('c', async () => { await save(scope.getStore()?.user ?? 'system'); });
+    new Worker('d', async () => { const store = scope.getStore(); if (store) await save(store.user); });
+  `);
+});
+
+test('request APIs of frameworks', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    import { Inject } from '@nestjs/common';
+    import { REQUEST } from '@nestjs/core';
+    import { cookies } from 'next/headers';
+    import { ClsService } from 'nestjs-cls';
+    class Audit {
+      constructor(@Inject(REQUEST) private request, private cls: ClsService) {}
+      async write() {
+        await save(this.request.user.id); // !warning
+        await save(this.cls.get('tenant')); // !warning
+        await save(this.cls.get('locale') ?? 'en');
+      }
+    }
+    export const start = (audit: Audit) => new Worker('a', async () => { await audit.write(); });
+    new Worker('b', async () => { await save(await cookies()); }); // !warning
+  `);
+});

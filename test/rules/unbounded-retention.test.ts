@@ -1,0 +1,19 @@
+import { test } from 'node:test';
+import { assertFindings } from '../request/scan';
+
+const RULE = 'unbounded-retention';
+
+test('once for each queue that keeps every completed job', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    const kept = new Queue('kept'); // !info
+    kept.add('a', {});
+    kept.add('b', {});
+    new Queue('trimmed', { defaultJobOptions: { removeOnComplete: 100 } }).add('a', {});
+    new Queue('by-worker').add('a', {});
+    new Worker('by-worker', async () => {}, { removeOnComplete: { count: 10 } });
+    const cleaned = new Queue('cleaned');
+    cleaned.add('a', {});
+    setInterval(() => cleaned.clean(0, 100), 1000);
+  `);
+});

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertFindings } from '../request/scan';
+
+const RULE = 'unhandled-job-name';
+
+test('no branch takes the name', () => {
+  assert.match(assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    const queue = new Queue('mail');
+    queue.add('welcome', {});
+    queue.add('reciept', {}); // !error
+    new Worker('mail', async (job) => {
+      switch (job.name) {
+        case 'welcome': return welcome();
+        case 'receipt': return receipt();
+        default: throw new Error('unknown job');
+      }
+    });
+  `).join(), /They take `receipt`/);
+});
+
+test('a default branch that does real work takes it', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    new Queue('mail').add('receipt', {});
+    new Worker('mail', async (job) => {
+      switch (job.name) {
+        case 'welcome': return welcome();
+        default: return sendTemplate(job.name);
+      }
+    });
+  `);
+});
+
+test('in Bull, a named processor does not take a job with no name', () => {
+  assertFindings(RULE, `
+    import Queue from 'bull';
+    const queue = new Queue('mail');
+    queue.add({ to: 'a' }); // !error
+    queue.process('welcome', async () => {});
+  `);
+});
