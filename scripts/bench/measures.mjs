@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../install.mjs';
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** Runs a script in a process of its own. It prints JSON; the process's whole time is added as `seconds`. */
+function run(script, args, cache) {
+  const start = performance.now();
+  const env = { ...process.env, JOBTRAIL_CACHE: cache };
+  const output = execFileSync(process.execPath, ['--max-old-space-size=8192', join(root, script), ...args], { env, maxBuffer: 2 ** 30 });
+  return { seconds: (performance.now() - start) / 1000, ...JSON.parse(output) };
+}
+
+/** The runs take turns, so that a busy moment does not fall on one measure alone. */
+function medians(runs, once) {
+  const rounds = Array.from({ length: runs }, once);
+  return Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]));
+}
+
+export function measureFolder(folder, { runs, edits, scratch }) {
+  const cache = join(scratch, 'cache');
+  const found = medians(runs, () => {
+    rmSync(cache, { recursive: true, force: true });
+    const cold = run('dist/cli.js', ['scan', folder, '--no-cache', '--format', 'json'], cache);
+    const [place] = cold.chains.flatMap(({ producers }) => producers).filter(({ file }) => /\.[cm]?[jt]sx?$/.test(file));
+    return {
+      cold: cold.seconds,
+      parsing: run('scripts/bench/baselines.mjs', ['parse', folder], cache).seconds,
+      morph: run('scripts/bench/baselines.mjs', ['references', folder, JSON.stringify(place)], cache).seconds,
+      links: run('scripts/bench/editing.mjs', [folder, '0'], cache).links,
+      reopened: run('scripts/bench/editing.mjs', [folder, '0'], cache).links,
+    };
+  });
+  rmSync(cache, { recursive: true, force: true });
+  const editing = run('scripts/bench/editing.mjs', [folder, String(edits)], cache);
+  return [
+    { name: 'Cold scan, against parsing every file', value: found.cold, baseline: found.parsing, unit: 's', target: 0.4 },
+    { name: 'Cold scan, against references in ts-morph', value: found.cold, baseline: found.morph, unit: 's', target: 0.5 },
+    { name: 'Cold until the links, against parsing every file', value: found.links, baseline: found.parsing, unit: 's', target: 0.2 },
+    { name: 'Update after an edit (median), against the cold scan', value: editing.edit, baseline: found.cold, unit: 's', target: 0.05 },
+    { name: 'Reopening, against the cold scan', value: found.reopened, baseline: found.cold, unit: 's', target: 0.2 },
+    { name: 'Peak memory until the links', value: editing.linksMemory, baseline: 600, unit: 'MB', target: 1 },
+    { name: `Peak memory over ${edits} edits`, value: editing.peakMemory, baseline: 600, unit: 'MB', target: 1 },
+    { name: 'Memory in the last tenth of the edits, against the second', value: editing.lateMemory, baseline: editing.earlyMemory, unit: 'MB', target: 1.1 },
+  ];
+}
+
+/** Each feature has a route, a service that enqueues through a shared wrapper, a worker, and a file that is none of these. */
+function generate(folder, features) {
+  mkdirSync(folder, { recursive: true });
+  const write = (file, text) => writeFileSync(join(folder, file), text);
+  write('jobs.ts', "import { Queue } from 'bullmq';\nexport const enqueue = (name: string, data: object) => new Queue(name).add('run', data);\n");
+  for (let n = 0; n < features; n += 1) {
+    write(`route${n}.ts`, `import express from 'express';\nimport { order${n} } from './service${n}';\nexpress().post('/orders/${n}', (request) => order${n}(request.body.id));\n`);
+    write(`service${n}.ts`, `import { enqueue } from './jobs';\nexport const order${n} = (id: string) => enqueue('queue-${n}', { id });\n`);
+    write(`worker${n}.ts`, `import { Worker } from 'bullmq';\nnew Worker('queue-${n}', async (job) => { await fetch(process.env.HOOK_${n} + job.data.id); });\n`);
+    write(`view${n}.ts`, Array.from({ length: 40 }, (_, line) => `export const label${n}x${line} = (text: string) => text.trim() + ${line};\n`).join(''));
+  }
+  return folder;
+}
+
+export function measureGrowth({ runs, scratch }) {
+  const cache = join(scratch, 'cache');
+  const [small, large] = [100, 1000].map((features) => {
+    const folder = generate(join(scratch, `generated-${features}`), features);
+    return medians(runs, () => {
+      rmSync(cache, { recursive: true, force: true });
+      const { seconds, peakMemory } = run('scripts/bench/editing.mjs', [folder, '0'], cache);
+      return { seconds, peakMemory };
+    });
+  });
+  return [
+    { name: 'Time for 4,000 files, against 400', value: large.seconds, baseline: small.seconds, unit: 's', target: 12 },
+    { name: 'Memory for 4,000 files, against 400', value: large.peakMemory, baseline: small.peakMemory, unit: 'MB', target: 12 },
+  ];
+}
