@@ -32,7 +32,7 @@ export interface Lineage {
 }
 
 export function lineageOf(flow: Flow, of: ClassValue): Lineage {
-  const own = { ...of, needs: undefined, guess: undefined, inexact: undefined };
+  const own: ClassValue = { kind: 'class', node: of.node, frame: of.frame };
   const base = of.node.extends;
   if (!base) return { classes: [own] };
   return flow.ledger.remember<Class, Lineage>(of.frame.answers, of.node, () => {
@@ -108,7 +108,17 @@ export function superMember(flow: Flow, frame: Frame, name: string): Values {
   return each(selfOf(flow, frame), (self) => (self.kind === 'instance' || self.kind === 'class' ? lookUpIn(flow, basesAt(flow, frame), self, name, frame) : NOTHING));
 }
 
+const writesByField = new WeakMap<Class, Map<string, Write[]>>();
+
 function fieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
+  const fields = writesByField.get(node) ?? new Map<string, Write[]>();
+  const key = isStatic ? `static ${name}` : name;
+  const writes = fields.get(key) ?? findFieldWrites(node, name, isStatic);
+  writesByField.set(node, fields.set(key, writes));
+  return writes;
+}
+
+function findFieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
   const toThis = writesTo(node.module, 'this').filter(({ fn }) => thisOwner(fn).owner === node && Boolean(thisOwner(fn).isStatic) === isStatic);
   const toClass = isStatic ? writesTo(node.module, className(node)) : [];
   return [...toThis, ...toClass].filter(({ how, key }) => how === 'property' && key?.kind === 'literal' && key.value === name);

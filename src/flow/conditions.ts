@@ -72,7 +72,7 @@ function both(a: Verdict, second: () => Verdict): Verdict {
   const b = second();
   if (a === ALWAYS || (b.holds === false && !b.env)) return b;
   const holds = a.holds === false || b.holds === false ? false : a.holds && b.holds;
-  return { holds, ...tagsOf([a, b].map((tags) => ({ ...unknown(), ...tags }))) };
+  return { holds, ...tagsOf([a, b]) };
 }
 
 export function decide(flow: Flow, test: Expr, frame: Frame): Verdict {

@@ -27,10 +27,14 @@ export class Frame {
   split: Split | undefined;
   /** A constructor's frame for an instance that is known only from a type. */
   imagined = false;
-  readonly answers = new Map<unknown, Answer>();
+  private remembered: Map<unknown, Answer> | undefined;
 
   /** `parent` is the frame of the enclosing function. */
   constructor(readonly fn: Fn, readonly parent: Frame | undefined) {}
+
+  get answers(): Map<unknown, Answer> {
+    return (this.remembered ??= new Map());
+  }
 
   /** This or the enclosing frame that runs `fn`. */
   of(fn: Fn): Frame | undefined {

@@ -26,7 +26,8 @@ export function propertyValues(flow: Flow, object: ObjectValue, property: Proper
 /** Later properties and spreads hide earlier ones, but only where they surely have the name. */
 function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
   const found: Value[] = [];
-  for (const property of object.node.properties.toReversed()) {
+  const { properties } = object.node;
+  for (let index = properties.length - 1, property = properties[index]; property; property = properties[(index -= 1)]) {
     if (property.key) {
       const keys = property.name === undefined ? evaluate(flow, property.key, object.frame) : undefined;
       if (keys ? !keys.some((key) => stringOf(key) === name) : property.name !== name) continue;

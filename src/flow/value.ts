@@ -121,17 +121,19 @@ export function patternOf(value: Value): string {
   return pattern;
 }
 
+const sameNeed = (a: Need, b: Need): boolean => a.fn === b.fn && a.self === b.self;
+
 function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equal: (x: T, y: T) => boolean): readonly T[] | undefined {
-  if (!a?.length || a === b) return b ?? a;
-  const fresh = b?.filter((y) => !a.some((x) => equal(x, y)));
-  return fresh?.length ? [...a, ...fresh] : a;
+  if (!a?.length || a === b || !b) return b ?? a;
+  const fresh = b.filter((y) => !a.some((x) => equal(x, y)));
+  return fresh.length > 0 ? [...a, ...fresh] : a;
 }
 
 /** Gives a value the needs, variables and doubt of what it was made from. */
 export function tag<V extends Value>(value: V, from: Tags): V {
   if (!from.needs && !from.env && !from.guess) return value;
-  const needs = merged(value.needs, from.needs, (x, y) => x.fn === y.fn && x.self === y.self);
-  const env = merged(value.env, from.env, (x, y) => x === y);
+  const needs = merged(value.needs, from.needs, sameNeed);
+  const env = merged(value.env, from.env, Object.is);
   const guess = value.guess ?? from.guess;
   return needs === value.needs && env === value.env && guess === value.guess ? value : { ...value, needs, env, guess };
 }
@@ -140,9 +142,14 @@ export function tagAll(values: Values, from: Tags): Values {
   return from.needs || from.env || from.guess ? values.map((value) => tag(value, from)) : values;
 }
 
-export function tagsOf(values: Values): Tags {
-  const { needs, env, guess } = values.reduce<Value>(tag, ABSENT);
-  return { needs, env, guess };
+export function tagsOf(values: readonly Tags[]): Tags {
+  const tags: Tags = { needs: undefined, env: undefined, guess: undefined };
+  for (const { needs, env, guess } of values) {
+    tags.needs = merged(tags.needs, needs, sameNeed);
+    tags.env = merged(tags.env, env, Object.is);
+    tags.guess ??= guess;
+  }
+  return tags;
 }
 
 function same(a: Value, b: Value): boolean {

@@ -2,6 +2,7 @@ import type { Place } from '../model/place';
 import type { Module, Span } from './tree';
 
 const TRIVIA = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
+const [SPACE, SLASH] = [32, 47];
 const lineStarts = new WeakMap<Module, number[]>();
 
 function linesOf(module: Module): number[] {
@@ -26,6 +27,8 @@ export function positionOf(module: Module, offset: number): { line: number; colu
 }
 
 export function startOf(module: Module, span: Span): number {
+  const first = module.text.charCodeAt(span.start);
+  if (first > SPACE && first !== SLASH && first < 128) return span.start;
   TRIVIA.lastIndex = span.start;
   TRIVIA.test(module.text);
   return Math.min(TRIVIA.lastIndex, span.end);
@@ -38,6 +41,8 @@ export function placeOf(module: Module, span: Span): Required<Place> {
 
 /** The code of a span on one line, cut to a length that fits a row. */
 export function codeOf(module: Module, span: Span, limit = 80): string {
-  const code = module.text.slice(startOf(module, span), span.end).replace(/\s+/g, ' ');
-  return code.length > limit ? `${code.slice(0, limit - 1)}…` : code;
+  const start = startOf(module, span);
+  const end = Math.min(span.end, start + limit * 8);
+  const code = module.text.slice(start, end).replace(/\s{2,}|[^\S ]/g, ' ');
+  return code.length > limit || end < span.end ? `${code.slice(0, limit - 1)}…` : code;
 }
