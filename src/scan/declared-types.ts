@@ -89,7 +89,6 @@ function handlerPayload(morph: typeof Morph, start: Morph.Node | undefined): { t
 export function declaredFields(workspace: Workspace, chain: Chain): DeclaredField[] {
   const handler = chain.consumers.map((consumer) => consumer.handler).find(({ file }) => /\.[cm]?tsx?$/.test(file));
   if (!handler) return [];
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use
   const morph = require('ts-morph') as typeof Morph;
   const found = handlerPayload(morph, nodeAt(projectAround(morph, workspace, handler.file), handler));
   return found ? fieldsOf(found.type, found.at) : [];

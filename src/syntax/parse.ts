@@ -5,7 +5,6 @@ let lowering: typeof Lowering | undefined;
 
 /** Parses and lowers one file. The compiler is loaded on the first call, so a workspace with no queue never pays for it. */
 export function parseModule(file: string, text: string): Module {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synchronous, lazy load
   lowering ??= require('./lower/file') as typeof Lowering;
   return lowering.lowerFile(file, text);
 }

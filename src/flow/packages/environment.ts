@@ -4,7 +4,7 @@ import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import { fieldOf, memberOf } from '../members';
 import { withFallback } from '../operators';
-import { type External, type Lazy, type Value, type Values, constant, each, isSubstantial, known, onlyString, tagAll, union, variable } from '../value';
+import { type External, type Lazy, type Value, type Values, constant, each, known, onlyString, tagAll, union, variable } from '../value';
 import { extend, invocationsOf } from './externals';
 import { callsOfPackage } from './usages';
 
