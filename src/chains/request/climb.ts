@@ -9,6 +9,8 @@ export interface Way {
   hops: readonly Hop[];
   /** Absent where nothing known leads to `top`. */
   route?: Route;
+  /** The climb ended here at a bound. */
+  isCut?: boolean;
 }
 
 export interface ClimbOptions {
@@ -39,7 +41,7 @@ export function climb(flow: Flow, start: Operation, { stops, difference, isStart
     if (!isCut) asked.add(top);
     const { routes, hops: above } = isCut ? { routes: [], hops: [] } : waysInto(flow, top);
     ways.push(...routes.map((route) => ({ top, hops, route })));
-    if (routes.length + above.length === 0) ways.push({ top, hops });
+    if (routes.length + above.length === 0) ways.push({ top, hops, isCut });
     for (const hop of above) {
       if (stops.has(hop.call) || hops.some(({ call }) => call === hop.call) || (!hop.isCallback && rulesOut(flow, hop.call, operation))) continue;
       const kinds = seen.get(hop.call) ?? new Set<string>();

@@ -18,6 +18,8 @@ import { isCaught } from './promises';
 import { isCall, memberOfClass } from './routes';
 import type { Jobs } from './triggers';
 
+const MAX_READS = 12;
+
 /** A read of request-scoped state under a handler, with nothing on its path to fill that state. */
 export interface ContextRead {
   state: UnsharedState;
@@ -29,8 +31,9 @@ const sourceOf = ({ package: name, path }: External): ContextSource | undefined 
 const storeOf = (external: External): Call | undefined => (external.package === 'async_hooks' ? invocationsOf(external).at(-1)?.call : undefined);
 
 function isFill({ external }: CallStep, source: ContextSource, read: External): boolean {
-  const stores = external ? [storeOf(external), storeOf(read)] : [];
-  return external?.package === read.package && source.fills?.test(external.path) === true && (stores[0] === stores[1] || stores.includes(undefined));
+  if (external?.package !== read.package || !source.fills?.test(external.path)) return false;
+  const stores = [storeOf(external), storeOf(read)];
+  return stores[0] === stores[1] || stores.includes(undefined);
 }
 
 /** The calls anywhere that fill the store, looked for in the files that name it. */
@@ -53,9 +56,9 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   if (!source) return [];
   const line = lineTo(read);
   const isOpened = line.some(({ step }) => memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)));
-  const earlier = [...stepsOf(reach, 'call').filter(({ order }) => order < read.order).map(({ step }) => step), ...wrapperCalls(flow, end)];
-  if (isOpened || earlier.some((step) => isFill(step, source, external))) return [];
-  const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: climb(flow, call, { stops: jobs.stops, maxFunctions: 12 }) }));
+  const isFilled = reach.steps.some(({ step, order }) => order < read.order && step.kind === 'call' && isFill(step, source, external));
+  if (isOpened || isFilled || wrapperCalls(flow, end).some((step) => isFill(step, source, external))) return [];
+  const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 }) }));
   const byRequest = fills.find(({ ways }) => ways.some(({ route }) => route))?.call;
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
   // A store of the application's own belongs to requests only if a request is seen to fill it.
@@ -89,5 +92,9 @@ function injectedReads(reach: Reach): ContextRead[] {
 
 /** Where one handler reads state that only a request has. */
 export function contextReads(flow: Flow, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
-  return [...stepsOf(reach, 'call').flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injectedReads(reach)];
+  const { reads, injected } = flow.remember('context reads', reach, () => ({
+    reads: stepsOf(reach, 'call').filter(({ step }) => step.external && sourceOf(step.external)).slice(0, MAX_READS),
+    injected: injectedReads(reach),
+  }), { reads: [], injected: [] });
+  return [...reads.flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injected];
 }

@@ -24,11 +24,13 @@ interface Candidate {
   under: readonly Reached[];
 }
 
+const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + Number(!run?.isCallback) : 0);
+
 /** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
 function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
-  const writes = (steps: readonly Reached[]): number => steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes).length;
+  const writes = (steps: readonly Reached[]): number => steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
-  const calls = all === 0 ? [] : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && reported(call).path.length < 2);
+  const calls = all === 0 ? [] : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
   return calls.flatMap((call) => {
     const [run, other] = call.step.runs.filter(({ isCallback }) => !isCallback);
     const name = run?.frame.fn.home?.name;
@@ -58,7 +60,7 @@ function differences(chain: Chain, { call, under }: Candidate, { hops, route }: 
 
 /** The functions that do a job's work and that a route also calls, with no queue between. */
 export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { stops }: Jobs): DirectPath[] {
-  const candidates = uniqueBy(handlers.flatMap(({ reach }) => candidatesIn(flow, reach)), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
+  const candidates = uniqueBy(handlers.flatMap(({ reach }) => flow.remember('main work', reach, () => candidatesIn(flow, reach), [])), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
   const found: Fn[] = [];
   return candidates.flatMap((candidate) => {
     const { fn, call } = candidate;

@@ -67,5 +67,7 @@ export function standsFor(flow: Flow, handed: Handed, fn: Fn, names: ReadonlySet
   const values = flow.question(() => evaluate(flow, expr, flow.open(holder)));
   const isWrapped = (maker: Call): boolean => maker.args.flatMap((arg) => handedIn(arg, maker.fn)).some((inner) => standsFor(flow, inner, fn, names, depth + 1));
   if (values.some((value) => (value.kind === 'function' && value.fn === fn) || (depth < 2 && makersOf(value).some(isWrapped)))) return true;
-  return name === fn.home?.name && values.every(({ kind }) => kind === 'unknown') && comesFrom(flow, handed, fn.module.file);
+  // A controller that was wrapped as a whole keeps the names of its functions.
+  const isOther = values.some((value) => value.kind === 'function' && value.fn.home?.name === name);
+  return name === fn.home?.name && !isOther && handedIn(rootOf(expr), holder).some((source) => comesFrom(flow, source, fn.module.file));
 }

@@ -52,13 +52,13 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: J
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
   const isKept = producer.retry.keepCompleted?.value?.keep === 'forever' && (end.library !== 'agenda' || producer.kind === 'enqueue');
-  return flow.question(() => ({ producer, ways, key: keyFactsOf(flow, end, producer), unbounded: isKept ? unboundedAt(flow, end) : undefined }));
+  return flow.question(() => ({ producer, ways, key: keyFactsOf(flow, end, producer, ways), unbounded: isKept ? unboundedAt(flow, end) : undefined }));
 }
 
 /** What the request and the handler each read and keep. */
 function compareSides(flow: Flow, facts: ChainFacts, producers: readonly ProducerFacts[], jobs: Jobs): ContextRead[] {
   const { chain, linked, handlers } = facts;
-  addRequestReads(chain, producers.flatMap(({ ways }) => shownTriggers(ways).slice(0, MAX_LEAD_UPS).flatMap((way) => {
+  addRequestReads(chain, producers.flatMap(({ ways }) => shownTriggers(ways).filter(({ trigger }) => trigger.kind !== 'call').slice(0, MAX_LEAD_UPS).flatMap((way) => {
     const reads = followLeadUp(flow, way);
     return way.trigger.kind === 'route' ? reads : [];
   })));
@@ -94,9 +94,10 @@ export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>
     });
   }
   const web = new WebReads(flow, analysis, jobs);
+  const onRequests = new Set(analysis.chains.flatMap(({ chain }) => chain.config.filter(({ side }) => side !== 'worker').map(({ name }) => name)));
   for (const facts of analysis.chains) {
-    const names = web.of(facts);
-    facts.chain.config = facts.chain.config.map((read) => ({ ...read, readByWeb: read.side !== 'worker' || names.has(read.name) }));
+    const names = web.of(facts, onRequests);
+    facts.chain.config = facts.chain.config.map((read) => ({ ...read, readByWeb: names.has(read.name) }));
   }
   return {
     of: (chain) => found.get(chain) ?? { producers: [], failures: [], ignored: [], context: [], queue: [] },

@@ -1,12 +1,19 @@
+import { slotsOf } from '../../flow/collections';
 import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
 import type { Term } from '../../flow/term';
+import { stringOf } from '../../flow/value';
 import { singletonBlocks } from '../../libraries/ignored-options';
 import type { Producer } from '../../model/chain';
-import { withNested } from '../../syntax/names';
+import { nameOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
+import type { Expr } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
 import { type IdShape, shapeOfOption } from './id-shape';
+import { insertsBefore, passesNewRecord } from './new-record';
 import { optionSite } from './options';
+import type { TriggerFacts } from './triggers';
+import type { Hop } from './ways-in';
 
 /** What the rules need to know of a producer's dedupe key. */
 export interface KeyFacts {
@@ -17,10 +24,12 @@ export interface KeyFacts {
   blocks: boolean;
   /** It does so for as long as the finished job is stored. */
   outlivesJob: boolean;
-  /** The code of its run-time parts. */
+  /** The names that it is made from. */
   parts: string[];
   /** The earlier job is looked up and removed first. */
   isCleared: boolean;
+  /** The ways on which it is made from a record that has only just been inserted. */
+  fresh: readonly TriggerFacts[];
   /** A field of the payload that is not the same each time. */
   varying?: string;
 }
@@ -40,25 +49,46 @@ function varyingIn(term: Term, path: string, depth: number): string | undefined 
   return isFixed ? undefined : path;
 }
 
-function partsOf(key: Term): string[] {
-  return key.values.flatMap((value) => (value.kind === 'text' ? value.parts : [value])).flatMap((part) => {
-    if (typeof part === 'string' || part.kind === 'constant' || part.kind === 'env') return [];
-    return [`${part.kind === 'job' ? part.path : ''} ${part.at ? codeOf(part.at.module, part.at.span, 120) : ''}`.trim()];
-  });
+/** The names that an expression is made from, through local variables and known arguments. */
+function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
+  const inside = (...parts: Expr[]): string[] => (depth < 8 ? parts.flatMap((part) => namesIn(flow, part, frame, depth + 1)) : []);
+  switch (expr.kind) {
+    case 'template': return inside(...expr.parts);
+    case 'binary': return inside(expr.left, expr.right);
+    case 'cast':
+    case 'default': return inside(expr.value);
+    case 'member': return [/^_?id$/.test(expr.name ?? '') ? `${nameOf(expr.object) ?? ''}.id` : (expr.name ?? '')];
+    case 'call': return expr.use === 'awaited' ? [] : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
+    case 'ref': return [expr.name, ...inside(...(expr.binding?.definitions.map(({ value }) => value) ?? []))];
+    case 'parameter': {
+      const given = frame.of(expr.fn)?.args?.[expr.index];
+      return given && 'expr' in given ? namesIn(flow, given.expr, given.frame, depth + 1) : [];
+    }
+    default: return [];
+  }
 }
 
-export function keyFactsOf(flow: Flow, end: ProducerEnd, { retry: { dedupeKey } }: Producer): KeyFacts | undefined {
+function partsOf({ flow, values }: Term, option: string): string[] {
+  return values.flatMap((object) => slotsOf(flow, object)).filter(({ key }) => stringOf(key) === option)
+    .flatMap(({ value }) => ('expr' in value ? namesIn(flow, value.expr, value.frame) : []));
+}
+
+export function keyFactsOf(flow: Flow, end: ProducerEnd, { retry: { dedupeKey } }: Producer, ways: readonly TriggerFacts[]): KeyFacts | undefined {
   if (!dedupeKey) return undefined;
   const { options, payload } = end.site.spec;
   const { option } = dedupeKey;
   const site = optionSite(flow, end);
   const blocks = end.library === 'pg-boss' ? singletonBlocks(site, end.queue) : site.method !== 'signalWithStart';
+  const parts = options ? partsOf(options, option) : [];
+  const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
+  const isFresh = ({ call }: Hop): boolean => passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
   return {
     shape: options && option === 'jobId' ? shapeOfOption(options, option) : undefined,
     method: site.handle.is(/FlowProducer/) ? 'flow' : site.method,
     blocks,
     outlivesJob: option === 'jobId' || option === 'setId' || options?.get('jobKeyMode').string === 'unsafe_dedupe',
-    parts: options ? partsOf(options.get(option)) : [],
+    parts,
+    fresh: ways.filter(({ hops }) => hops.some(isFresh)),
     isCleared: end.calls.some(({ fn }) => withNested(fn).some(({ calls }) => calls.some(({ name }) => /^(getJob|remove|removeJobs?)$/.test(name)))),
     varying: dedupeKey.constant && payload ? varyingIn(payload, 'data', 0) : undefined,
   };

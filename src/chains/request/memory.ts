@@ -55,7 +55,7 @@ export function withRequestWrites(flow: Flow, state: readonly UnsharedState[], r
   for (const reach of reaches) {
     for (const item of state) if (item.kind === 'memory') item.writtenAt ??= byRequest(flow, writesToStore(flow, item), reach, jobs);
     const seen = new Set<unknown>();
-    for (const { read, name, writes } of [...reach.functions].flatMap((fn) => keptIn(flow, fn))) {
+    for (const { read, name, writes } of flow.remember('kept', reach, () => [...reach.functions].flatMap((fn) => keptIn(flow, fn)), [])) {
       const isOwn = writes.some(({ fn }) => reach.functions.has(fn));
       const writtenAt = isOwn || seen.has(writes[0]) ? undefined : byRequest(flow, writes, reach, jobs);
       seen.add(writes[0]);

@@ -10,7 +10,6 @@ import type { ProducerEnd } from '../links';
 import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
 import { lineTo, stepsOf } from '../worker/reach';
 import { type Way, climb } from './climb';
-import { passesNewRecord } from './new-record';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
 import type { Hop } from './ways-in';
@@ -24,8 +23,8 @@ export interface TriggerFacts {
   hops: readonly Hop[];
   /** The name of the call whose promise is dropped. */
   dropped?: string;
-  /** What is handed down comes from a record that this way has just created. */
-  isNewRecord: boolean;
+  /** The search for callers ended at a bound, and not at the outermost one. */
+  isCut?: boolean;
 }
 
 /** What the walks down from the handlers have shown. */
@@ -106,9 +105,7 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
     const { dropped, transaction } = faultsOn(hops, start.transaction);
     const notAwaited = dropped && placeOf(dropped.fn.module, dropped);
-    const all = [...hops, { call: own, isCallback: false }];
-    const isNewRecord = all.some(({ call }) => passesNewRecord(call));
-    return { trigger: { ...start, path: pathOf(hops), notAwaited, transaction }, hops: all, dropped: dropped?.name, isNewRecord };
+    return { trigger: { ...start, path: pathOf(hops), notAwaited, transaction }, hops: [...hops, { call: own, isCallback: false }], dropped: dropped?.name };
   };
   const difference = (hops: readonly Hop[]): string => {
     const { dropped, transaction } = faultsOn(hops);
@@ -122,7 +119,7 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   const isStartUp = ({ home }: Fn): boolean => home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && SETS_UP.test(home?.name ?? ''));
   const climbed = climb(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
   const faults = ({ trigger }: TriggerFacts): number => Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
-  return [...climbed.map((way) => describe(startOf(flow, way, own), way.hops)), ...byJobs].sort((a, b) =>
+  return [...climbed.map((way) => ({ ...describe(startOf(flow, way, own), way.hops), isCut: way.isCut })), ...byJobs].sort((a, b) =>
     KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) || comparePlaces(a.trigger, b.trigger) || compareText(a.trigger.name, b.trigger.name) || faults(b) - faults(a));
 }
 
@@ -130,6 +127,6 @@ const MAX_TRIGGERS = 30;
 
 /** One path for each trigger, a faulty one where there is one. The function that holds the producer is no trigger of it. */
 export function shownTriggers(all: readonly TriggerFacts[]): TriggerFacts[] {
-  const leading = all.filter(({ trigger }) => trigger.kind !== 'call' || trigger.path.length > 0);
+  const leading = all.filter(({ trigger, isCut }) => trigger.kind !== 'call' || (trigger.path.length > 0 && (!isCut || all[0]?.trigger.kind === 'call')));
   return uniqueBy(leading, ({ trigger }) => `${placeKey(trigger)} ${trigger.name}`).slice(0, MAX_TRIGGERS);
 }

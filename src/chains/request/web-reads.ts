@@ -25,16 +25,19 @@ export class WebReads {
   }
 
   /** The variables of a chain's handlers that the web process may read. */
-  of({ handlers }: ChainFacts): Set<string> {
-    const names = new Set<string>();
+  of({ handlers }: ChainFacts, known: ReadonlySet<string>): Set<string> {
+    const names = new Set(known);
     for (const read of handlers.flatMap(({ reach }) => stepsOf(reach, 'config'))) if (!names.has(read.step.name) && this.isRead(read)) names.add(read.step.name);
     return names;
   }
 
-  private isRead({ step: { name, op, frame } }: Reached<ConfigStep>): boolean {
+  private isRead({ step: { name, op, frame, at } }: Reached<ConfigStep>): boolean {
+    // A client that is made with it serves its whole file, and a name that is put together cannot be searched for.
+    if (at && this.mayLoad(at.module.file) && withNested(at.module.main).some((fn) => fn.home && !this.isWorkers(fn))) return true;
+    if (this.flow.search(name).length === 0) return true;
     // A field of a config object is read elsewhere under its own name.
-    const field = /(?<!env)\.([a-z][\w$]*)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
-    return this.isNamedOutside(name) || this.isShared(frame.fn) || (field !== undefined && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
+    const field = /\.([\w$]+)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
+    return this.isNamedOutside(name) || this.isShared(frame.fn) || (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
   }
 
   private mayLoad(file: string): boolean {
