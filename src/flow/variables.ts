@@ -1,4 +1,4 @@
-import type { Binding, Definition } from '../syntax/tree';
+import type { Binding, Definition, Expr } from '../syntax/tree';
 import { chooseAmong } from './conditions';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
@@ -35,6 +35,12 @@ function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
   }, NOTHING);
 }
 
+/** `config = { ...config, ...changes }` leaves the value what it was, bar overrides. Following it would go round in circles. */
+function overlays(value: Expr, binding: Binding): boolean {
+  const [first] = value.kind === 'object' && value.properties.every(({ key }) => !key) ? value.properties : [];
+  return first?.value.kind === 'ref' && first.value.binding === binding && binding.definitions.some((other) => other.value !== value && other.value.kind === 'object' && other.value.properties.some(({ key }) => key));
+}
+
 /** A variable is the union of its writes. One made by the reader's own run is evaluated with the reader's arguments. */
 export function variableValues(flow: Flow, binding: Binding, reader: Frame): Values {
   const owner = (binding.topLevel ? undefined : reader.of(binding.fn)) ?? flow.open(binding.fn);
@@ -42,7 +48,7 @@ export function variableValues(flow: Flow, binding: Binding, reader: Frame): Val
   if (pinned) return [pinned];
   let values = definedIn(flow, binding, owner);
   if (binding.definitions.length > 1) {
-    const elsewhere: Definition[] = binding.definitions.filter(({ fn }) => fn !== binding.fn);
+    const elsewhere: Definition[] = binding.definitions.filter(({ fn, value }) => fn !== binding.fn && !overlays(value, binding));
     const written = writtenValues(flow, elsewhere, { home: owner, reader });
     values = union([...values, ...passedThrough(written, binding.name, owner.at(binding))]);
   }
