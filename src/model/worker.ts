@@ -23,6 +23,8 @@ export const sentFieldSchema = placeSchema.extend({
   constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
   /** Where the value is a credential, what says so: a variable's, call's or field's name. */
   secret: z.string().optional(),
+  /** Where it is a file's path, the folder that it is known to be in. */
+  folder: z.string().optional(),
   /** For an instance, the methods and getters that it loses on the way. */
   methods: z.array(z.string()).optional(),
 });

@@ -3,23 +3,25 @@ import { waitsForIo } from '../../flow/conditions';
 import { evaluate, force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { findExport } from '../../flow/modules';
 import { invocationsOf } from '../../flow/packages/externals';
 import { type Constant, type Invocation, type Lazy, type Source, type Value, type Values, isNullish, onlyString } from '../../flow/value';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uncast } from '../../syntax/names';
-import type { Expr, Module, Operation, Span } from '../../syntax/tree';
+import type { Expr, Operation } from '../../syntax/tree';
 import { uniqueBy } from '../order';
 import { isGiven, isWorkingData } from './plain-data';
 import type { CallStep, ConfigStep } from './step';
 
-type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
+export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
 
 const MAX_NESTING = 4;
+/** An object with more fields is the application's whole configuration, and not one client's options. */
+const MAX_OPTIONS = 25;
+const SET_UP_BUDGET = 4000;
 const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var)$/;
 const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
 
-function variablesOf(values: Values): Variable[] {
+export function variablesOf(values: Values): Variable[] {
   const isBare = (value: Value, name: string): boolean =>
     (value.kind === 'env' && value.name === name && value.env?.length === 1) || (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
   return [...new Set(values.flatMap(({ env }) => env ?? []))].map((name) => {
@@ -29,36 +31,8 @@ function variablesOf(values: Values): Variable[] {
 }
 
 /** The variables that a value which is read comes from. An object's fields count only when they are read. */
-export function configSteps(values: Values, op: Operation, frame: Frame, tested: boolean): ConfigStep[] {
+function configSteps(values: Values, op: Operation, frame: Frame, tested: boolean): ConfigStep[] {
   return values.some(({ env }) => env) ? variablesOf(values).map((variable) => ({ kind: 'config', op, frame, tested, ...variable })) : [];
-}
-
-/** Where a constant of the top level, or a field of an object there, is written. */
-function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { module: Module; value: Expr } | undefined {
-  const { module } = frame.fn;
-  if (expr.kind === 'ref') {
-    const [only, ...others] = expr.binding?.topLevel ? expr.binding.definitions : [];
-    const value = only && others.length === 0 ? uncast(only.value) : undefined;
-    return value?.kind === 'member' && depth < 4 ? definitionOf(flow, value, flow.open(module.main), depth + 1) : value && { module, value };
-  }
-  if (expr.kind !== 'member' || expr.name === undefined) return undefined;
-  const holder = evaluate(flow, expr.object, frame).find(({ kind }) => kind === 'module' || kind === 'object');
-  const found = holder?.kind === 'module' ? findExport(flow, holder.file, expr.name) : undefined;
-  if (found) return found.expr.kind === 'ref' ? definitionOf(flow, found.expr, flow.open(found.module.main), depth + 1) : { module: found.module, value: found.expr };
-  const property = holder?.kind === 'object' && !holder.frame.fn.parent ? holder.node.properties.findLast(({ name }) => name === expr.name) : undefined;
-  return holder?.kind === 'object' && property ? { module: holder.frame.fn.module, value: property.value } : undefined;
-}
-
-/** The variables that went into a constant by a way that the evaluator does not follow: `parseLimit(process.env.LIMIT)`. */
-export function derivedConfigSteps(flow: Flow, expr: Expr, op: Operation, frame: Frame): ConfigStep[] {
-  const { module, value } = definitionOf(flow, expr, frame) ?? {};
-  if (!module || !value || (value.kind !== 'call' && value.kind !== 'conditional' && value.kind !== 'binary')) return [];
-  const isInside = ({ start, end }: Span): boolean => start >= value.start && end <= value.end;
-  const variables = flow.remember<Variable[]>('derived', value, () => module.main.reads.filter(isInside).slice(0, 12).flatMap((read) => {
-    const subject = read.use === 'called' && read.expr.kind === 'member' ? read.expr.object : read.expr;
-    return read.use === 'called' && subject === read.expr ? [] : variablesOf(evaluate(flow, subject, flow.open(module.main)));
-  }), []);
-  return variables.map(({ name }) => ({ kind: 'config', op, frame, name, bare: false, tested: false }));
 }
 
 /** The variables anywhere in what is handed to a package, which reads all of it. */
@@ -67,14 +41,18 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   const values = force(flow, arg);
   const at: Source | undefined = 'expr' in arg ? arg.frame.at(arg.expr) : undefined;
   const nested = depth >= MAX_NESTING ? [] : values.flatMap((value): readonly Lazy[] => {
-    if (value.kind === 'object' || value.kind === 'array' || value.kind === 'rest') return slotsOf(flow, value).slice(0, 40).map((slot) => slot.value);
+    const slots = value.kind === 'object' || value.kind === 'array' || value.kind === 'rest' ? slotsOf(flow, value) : undefined;
+    if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
     return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
   });
   return [...variablesOf(values).map((variable) => ({ ...variable, at })), ...nested.flatMap((part) => variablesIn(flow, part, depth + 1))];
 }
 
 function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
-  return flow.remember('set-up', invocation, () => uniqueBy((invocation.args ?? []).flatMap((arg) => variablesIn(flow, arg, 0)), ({ name }) => name), []);
+  const { call, frame, args = [] } = invocation;
+  const variables = (): Variable[] => uniqueBy(args.flatMap((arg) => variablesIn(flow, arg, 0)), ({ name }) => name);
+  // A client that a function makes is evaluated anew for each of its uses, so its options are remembered by the call that makes it.
+  return call && frame ? flow.remember('set-up', call, () => flow.question(variables, SET_UP_BUDGET), []) : [];
 }
 
 /** The arguments, and parts of them, that are objects built somewhere else. */

@@ -3,6 +3,7 @@ import type { Flow } from '../../flow/flow';
 import type { ConfigRead } from '../../model/worker';
 import { remember } from '../../workspace/remember';
 import { isOnFailure, testOf } from './control';
+import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { type Reach, type Reached, lineTo, regionsOver, reported, stepsOf } from './reach';
@@ -40,7 +41,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     const stops = kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
     const needed = kind === 'switch' && reads.some(isCompared) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
     const rank = (read: Reached): number => lineTo(read).length + (read.possible ? 100 : 0);
-    const shown = needed ?? reads.toSorted((a, b) => rank(a) - rank(b))[0];
+    const shown = needed ?? best(reads, 1, rank)[0];
     const fallback = kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
     return shown ? [{
       ...reported(shown, MAX_PATH), name, side: 'worker', kind, required: stops || needed !== undefined, readByWeb: false,

@@ -3,7 +3,7 @@ import { regionsOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { chainEnd } from './call-steps';
-import { type Reached, is, lineTo, regionsOver } from './reach';
+import { type Reached, is, lineTo } from './reach';
 
 const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|reduce|findAllInBatches)$/;
 /** Calls by which a catch hands the failure on. */
@@ -74,7 +74,9 @@ export function isContained(reached: Reached): boolean {
 
 /** It runs only after something has failed. */
 export function isOnFailure(reached: Reached): boolean {
-  return regionsOver(reached).some(({ region }) => region.kind === 'catch') || lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.name === 'catch');
+  const { step, via, run } = reached;
+  for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
+  return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
 }
 
 /** The innermost loop, or call of `map` and the like, that repeats a step. A loop that only tries again is none. */
@@ -89,8 +91,10 @@ export function loopOver(reached: Reached): { at: Reached; span: Span } | undefi
 }
 
 /** Whether a step is, or is under, something that stands in a span of the run that `at` is in. */
-export const standsIn = (reached: Reached, at: Reached, span: Span): boolean =>
-  lineTo(reached).some(({ step, via }) => step.frame === at.step.frame && via === at.via && within(step.op, span));
+export function standsIn(reached: Reached, at: Reached, span: Span): boolean {
+  if (reached.via === at.via) return reached.step.frame === at.step.frame && within(reached.step.op, span);
+  return reached.via !== undefined && standsIn(reached.via, at, span);
+}
 
 /** Whether `later` can run after `first` has: they are in no two branches of one choice, and nothing returns in between. */
 export function canFollow(first: Reached, later: Reached): boolean {

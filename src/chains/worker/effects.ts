@@ -1,12 +1,12 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import { patternOf } from '../../flow/value';
 import type { Throw } from '../../model/worker';
 import { regionsOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import { uniqueBy } from '../order';
 import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
 import type { EffectFacts, Named } from './facts';
+import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { type Reach, type Reached, calleeName, lineTo, placeOfStep, reported, stepsOf } from './reach';
 import type { ThrowStep } from './step';
@@ -20,7 +20,8 @@ export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reac
 
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
-  const kept = new Set(items.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
+  if (items.length <= limit) return [...items];
+  const kept = new Set(items.map((item) => ({ item, rank: rank(item) })).sort((a, b) => a.rank - b.rank).slice(0, limit).map(({ item }) => item));
   return items.filter((item) => kept.has(item));
 }
 
@@ -37,12 +38,10 @@ function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
   return later && { ...namedCall(later), loop: false };
 }
 
-/** What is known of a path's start, relative to its package where it is inside the workspace. */
-function pathOf(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
+function fileOf(flow: Flow, { step: { op, frame } }: ReachedCall): Pick<EffectFacts, 'path' | 'pathInJob'> {
   const [arg] = op.args;
-  const [pattern = ''] = arg ? flow.question(() => evaluate(flow, arg, frame), 2000).map(patternOf).filter((text) => !text.startsWith('*')) : [];
-  const home = flow.workspace.packageOf(op.fn.module.file);
-  return pattern.replace(/\/?[^/]*\*.*/, '').replace(`/<workspace>/${home ? `${home}/` : ''}`, '').replace(/^\/<workspace>.*/, '') || undefined;
+  const values = arg ? flow.question(() => evaluate(flow, arg, frame), 2000) : [];
+  return { path: folderOf(flow, values, op.fn.module.file), pathInJob: values.find((value) => value.kind === 'job')?.path };
 }
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
@@ -63,7 +62,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
       onFailure: isOnFailure(reached),
       repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,
       step: inStep ? 'inside' : lastStep && (lastStep.order > reached.order && canFollow(reached, lastStep) ? 'before' : 'after'),
-      path: effect?.kind === 'file' ? pathOf(flow, reached) : undefined,
+      ...(effect?.kind === 'file' ? fileOf(flow, reached) : {}),
     };
   });
 }

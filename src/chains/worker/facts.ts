@@ -18,6 +18,8 @@ export interface EffectFacts {
   step?: 'inside' | 'before' | 'after';
   /** The start of a file's path, where it is known. */
   path?: string;
+  /** The part of the job that is the file's path. */
+  pathInJob?: string;
 }
 
 export interface FieldFacts {

@@ -26,8 +26,10 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
   const { expr } = read;
   const base = { kind: 'field' as const, op: read, frame };
   const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
+  const isIterated = read.use === 'value' && /\bof$/.test(read.fn.module.text.slice(read.start - 3, read.start));
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
+    if (isIterated) return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method: '*' }];
     if (read.use === 'called') return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method }];
     const use = read.use === 'tested' || read.use === 'defaulted' || isOptional ? 'optional' : read.use === 'bound' || isPassedOn ? 'bound' : 'value';
     const parent = expr.kind === 'member' && path.includes('.') ? path.slice(0, path.lastIndexOf('.')) : undefined;

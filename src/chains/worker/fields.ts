@@ -25,7 +25,7 @@ const TYPE_BY_MEMBER: readonly [RegExp, ValueType][] = [
 function fieldName(path: string, payloads: readonly string[]): string | undefined {
   const prefix = payloads.find((payload) => payload === '' || path.startsWith(`${payload}.`));
   const name = prefix === undefined ? '' : path.slice(prefix ? prefix.length + 1 : 0);
-  return /(^|\.)(\*|\d+|length|size)(\.|$)/.test(name) || name.split('.').length > 3 ? undefined : name || undefined;
+  return /(^|\.)(\*|\d+|length)(\.|$)|\.size$/.test(name) || name.split('.').length > 3 ? undefined : name || undefined;
 }
 
 /** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */

@@ -5,7 +5,7 @@ import { codeOf, placeOf } from '../../syntax/place';
 import type { Expr, Module, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { testOf, within } from './control';
-import { calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
+import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
 import { type ReachedCall, type Work, writes } from './work';
 
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
@@ -56,16 +56,17 @@ function keyOver(reached: ReachedCall): IdempotencySign | undefined {
 /** A condition over the effect that asks whether it was done: by its words, by a claim that it tests, or by a record that is written afterwards. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const records = work.calls.filter((other) => other !== reached && other.step.effect?.writes && /^(database|cache)$/.test(other.step.effect.kind));
-  const recorded = records.slice(0, 20).map(codeOfCall).join(' ');
+  let recorded: string | undefined;
   for (const { region, at } of regionsOver(reached)) {
     const { module } = at.step.op.fn;
     const test = testOf(region);
     if (!test) continue;
     const code = codeOf(module, test, 200);
     const sources = sourcesOf(test);
-    const asked = work.calls.filter((other) => other.order < reached.order && lineTo(other).slice(-3).some(({ step }) => step.frame === at.step.frame && sources.some((span) => within(step.op, span))));
+    const isSource = (near: Reached | undefined): boolean => near?.step.frame === at.step.frame && sources.some((span) => within(near.step.op, span));
+    const asked = work.calls.filter((other) => other.order < reached.order && (isSource(other) || isSource(other.via) || isSource(other.via?.via)));
     const fields = [...code.matchAll(/(?<!\b(?:res|response|env))\.(\w{4,})\b(?![.(])/g)].map(([, name]) => name ?? '').filter((name) => !/^(length|data|email|rows)$|[iI]d$/.test(name));
-    const isRecorded = asked.length > 0 && fields.some((name) => new RegExp(String.raw`\b${name}"?\s*[:=]`).test(recorded));
+    const isRecorded = asked.length > 0 && fields.some((name) => new RegExp(String.raw`\b${name}"?\s*[:=]`).test((recorded ??= records.slice(0, 20).map(codeOfCall).join(' '))));
     const isClaim = asked.some((other) => other.step.effect?.writes && (other.step.effect.kind === 'cache' || CLAIM.test(codeOfCall(other))));
     // `if (await findRecord()) return`, with the record written later.
     const isFound = region.kind === 'if' && /^!?[\w$.() ]+?((\.length|Count) > 0)?$/.test(code) && !/\.(?!rows|length|rowCount|count|get|find|exists|has)\w+$/.test(code) && region.holds === code.startsWith('!');

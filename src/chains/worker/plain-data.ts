@@ -70,9 +70,10 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     case 'element':
     case 'rest':
     case 'default': return inner(expr.value, name);
-    case 'binary': return /^([=!]==?|\?\?|\|\||&&)$/.test(expr.operator) && inner(expr.left, name);
+    case 'binary': return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
     case 'unary': return inner(expr.operand);
-    case 'template': return expr.parts.length <= 5 && expr.parts.some((part) => inner(part) || (part.kind === 'literal' && String(part.value).startsWith('/')));
+    case 'template': return expr.parts.length <= 5 && expr.parts.some((part) => inner(part));
+    case 'literal': return depth > 0 && typeof expr.value === 'string' && /^\/\w/.test(expr.value);
     case 'object': return name !== undefined && expr.properties.some((property) => (property.key ? property.name === name && inner(property.value) : inner(property.value, name)));
     case 'parameter': {
       const own = frame.of(expr.fn);

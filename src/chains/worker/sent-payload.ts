@@ -4,13 +4,14 @@ import { slotsOf } from '../../flow/collections';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { type Lazy, type Value, type Values, isNullish, stringOf } from '../../flow/value';
-import type { SentField, SentPayload, ValueType } from '../../model/worker';
+import { type Lazy, type Value, type Values, isNullish, patternOf, stringOf } from '../../flow/value';
+import type { SentPayload, ValueType } from '../../model/worker';
 import { nameOf, uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Expr, Type } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
 import { uniqueBy } from '../order';
+import { folderOf, uploadFolder } from './folders';
 import { isWorkingData } from './plain-data';
 
 const MAX_FIELDS = 60;
@@ -85,6 +86,13 @@ function methodsOf(flow: Flow, values: Values): string[] | undefined {
   return members?.filter(({ kind, isStatic }) => kind !== 'field' && !isStatic).map(({ name }) => name).slice(0, MAX_FIELDS);
 }
 
+function folderIn(flow: Flow, lazy: Lazy, values: Values): string | undefined {
+  if (!('expr' in lazy)) return undefined;
+  const { module } = lazy.frame.fn;
+  if (/\bfile\??\.path$/.test(codeOf(module, lazy.expr))) return uploadFolder(flow, lazy.frame);
+  return folderOf(flow, values.filter((value) => value.kind === 'text' && patternOf(value).startsWith('/')), module.file);
+}
+
 const hasSlots = ({ kind }: Value): boolean => kind === 'object' || kind === 'rest';
 
 function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, into: SentPayload): void {
@@ -100,8 +108,10 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
     const secret = secretIn(own, lazy, found);
     const literal = found.length === 1 && only?.kind === 'constant' && !only.env ? (only.value ?? undefined) : undefined;
     const isShown = literal !== undefined && !secret && !looksSecret(own, String(literal)) && String(literal).length <= 80;
-    const field: SentField = { ...(at ? placeOf(at.module, at.span) : end.place), name, type: typeOf(lazy, found), constant: isShown ? literal : undefined, secret, methods: methodsOf(flow, found) };
-    into.fields.push(field);
+    into.fields.push({
+      ...(at ? placeOf(at.module, at.span) : end.place), name, type: typeOf(lazy, found), constant: isShown ? literal : undefined, secret,
+      folder: /path|file|dir|folder/i.test(own) ? folderIn(flow, lazy, found) : undefined, methods: methodsOf(flow, found),
+    });
     if (!found.some(hasSlots)) continue;
     if (name.split('.').length <= MAX_NESTING) collect(flow, found, name, end, into);
     else into.open.push(name);

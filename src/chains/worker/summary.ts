@@ -2,10 +2,12 @@ import { isRuledOut } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
+import type { Values } from '../../flow/value';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
-import { configSteps, derivedConfigSteps, packageConfigSteps } from './config-steps';
+import { packageConfigSteps, variablesOf } from './config-steps';
+import { mayBeDerived, subjectOf, variablesBehind } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { isGiven } from './plain-data';
 import { isBound } from './runs';
@@ -14,36 +16,60 @@ import type { CallStep, Step } from './step';
 /** Evaluation steps for one call and one read. A walk asks thousands of these questions. */
 const CALL_BUDGET = 1500;
 const READ_BUDGET = 600;
+/** Once this many of a function's questions have run out of steps, the others get only enough for what is near at hand. */
+const MAX_EXHAUSTED = 3;
+const LEAN_BUDGET = 150;
 
-/** What is read: for `config.url.trim()`, that is `config.url`. */
-const subjectOf = ({ expr, use }: Read): Expr | undefined => (use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined);
+type Ask = <T>(question: () => T, budget: number) => T;
+
+function rationed(flow: Flow): Ask {
+  let exhausted = 0;
+  return (question, budget) => flow.question(() => {
+    const answer = question();
+    if (flow.exhausted) exhausted += 1;
+    return answer;
+  }, exhausted < MAX_EXHAUSTED ? budget : LEAN_BUDGET);
+}
 
 /** The read is handed to a parameter that may be left out. */
 function isOptionalArgument({ expr }: Read, calls: readonly CallStep[]): boolean {
   return calls.some(({ op, runs }) => op.args.includes(expr) && runs.some(({ frame, isCallback }) => !isCallback && frame.fn.parameters[op.args.indexOf(expr)]?.optional));
 }
 
-function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
+function isLocal(expr: Expr): boolean {
+  const root = rootOf(expr);
+  return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import';
+}
+
+/** A name of the top level is the same for every reader, also where evaluating it is cut short. */
+function valuesOf(flow: Flow, subject: Expr, frame: Frame, ask: Ask): Values {
+  const values = (): Values => evaluate(flow, subject, frame);
+  const isConstant = subject.kind === 'ref' && subject.binding?.topLevel && subject.binding.definitions.length === 1;
+  return isConstant && subject.binding ? flow.remember('constant', subject.binding, () => flow.question(values, READ_BUDGET), []) : ask(values, READ_BUDGET);
+}
+
+function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[], ask: Ask): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? evaluate(flow, subject, frame) : [];
-  const isOptional = read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true;
-  if (!values.some(({ kind, env }) => kind === 'job' || env)) {
-    return values.some(({ kind }) => kind === 'unknown' || kind === 'constant' || kind === 'list') && !values.some(({ kind }) => kind === 'object') ? derivedConfigSteps(flow, subject, read, frame) : [];
-  }
+  const values = isGiven(subject, frame) ? valuesOf(flow, subject, frame, ask) : [];
+  const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
+  const variables = hasTags ? variablesOf(values) : values.some(mayBeDerived) && !isLocal(subject) && !(read.use === 'called' && values.some(({ kind }) => kind === 'external')) ? variablesBehind(flow, subject, frame) : [];
+  if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
-  return [...configSteps(values, read, frame, read.use === 'tested' || read.use === 'defaulted' || isOptional || isPassedOn), ...fieldSteps(values, read, frame, isPassedOn)];
+  const tested = read.use === 'tested' || read.use === 'defaulted' || isPassedOn || (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
+  return [...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable })), ...fieldSteps(values, read, frame, isPassedOn)];
 }
 
 function summarise(flow: Flow, frame: Frame): Step[] {
   const { fn } = frame;
   const bound = isBound(frame);
+  const ask = rationed(flow);
   const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
-  const calls = fn.calls.filter(isLive).map((call) => flow.question(() => callStep(flow, call, frame), CALL_BUDGET));
+  const calls = fn.calls.filter(isLive).map((call) => ask(() => callStep(flow, call, frame), CALL_BUDGET));
   const isLogged = (read: Read): boolean => calls.some(({ logs, op }) => logs && read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [
-    ...fn.reads.filter((read) => isLive(read) && !isLogged(read)).flatMap((read) => flow.question(() => readSteps(flow, read, frame, calls), READ_BUDGET)),
-    ...calls.flatMap((step) => flow.question(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step), step], CALL_BUDGET)),
+    ...fn.reads.filter((read) => isLive(read) && !isLogged(read)).flatMap((read) => readSteps(flow, read, frame, calls, ask)),
+    ...calls.flatMap((step) => ask(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step), step], CALL_BUDGET)),
     ...fn.throws.filter(isLive).map((op) => ({ kind: 'throw' as const, op, frame })),
   ];
   return steps.sort((a, b) => a.op.end - b.op.end);

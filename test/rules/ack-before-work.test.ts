@@ -1,0 +1,50 @@
+import { test } from 'node:test';
+import { amqpApplication, assertFindings } from '../worker/scan';
+
+const check = (fixture: string) => assertFindings('ack-before-work', fixture);
+const DELETE = 'await client.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle: message.ReceiptHandle }));';
+const WORK = `await fetch('/a', { method: 'POST', body: message.Body });`;
+const sqs = (body: string) => `
+  //- app.ts
+  import { DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+  const client = new SQSClient({});
+  const QueueUrl = 'https://sqs.example.com/1/work';
+  export async function poll() {
+    const { Messages } = await client.send(new ReceiveMessageCommand({ QueueUrl }));
+    for (const message of Messages) { ${body}
+    }
+  }`;
+
+test('acknowledged first', () => {
+  check(amqpApplication(`
+    channel.ack(message); /*warning*/
+    await pool.query('insert into a values (1)');`));
+});
+
+test('acknowledged while nothing waits for the work', () => {
+  check(amqpApplication(`
+    pool.query('insert into a values (1)');
+    channel.ack(message); /*warning*/`));
+});
+
+test('an early exit has its own acknowledgement', () => {
+  check(amqpApplication(`
+    if (message.fields.redelivered) return channel.ack(message);
+    await pool.query('insert into a values (1)');
+    channel.ack(message);`));
+});
+
+test('a side step follows the work', () => {
+  check(amqpApplication(`
+    await pool.query('insert into a values (1)');
+    channel.ack(message);
+    await fetch('/stats', { method: 'POST' });`));
+});
+
+test('an SQS message is deleted first', () => {
+  check(sqs(`${DELETE} /*warning*/\n${WORK}`));
+});
+
+test('an SQS message is deleted last', () => {
+  check(sqs(`${WORK}\n${DELETE}`));
+});

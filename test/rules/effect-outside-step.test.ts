@@ -1,0 +1,31 @@
+import { test } from 'node:test';
+import { assertFindings } from '../worker/scan';
+
+const check = (fixture: string) => assertFindings('effect-outside-step', fixture);
+const inngest = (body: string) => `
+  //- app.ts
+  import { Inngest } from 'inngest';
+  const client = new Inngest({ id: 'app' });
+  const post = () => fetch('/b', { method: 'POST' });
+  export const run = client.createFunction({ id: 'run' }, { event: 'a' }, async ({ step }) => { ${body}
+  });`;
+
+test('an effect before a step', () => {
+  check(inngest(`await fetch('/a', { method: 'POST' }); /*warning*/ await step.sleep('wait', '1d');`));
+});
+
+test('an event that is sent without a step', () => {
+  check(inngest(`await client.send({ name: 'b' }); /*warning*/ await step.run('a', () => 1);`));
+});
+
+test('an effect after the last step', () => {
+  check(inngest(`await step.run('a', () => 1); await fetch('/a', { method: 'POST' }); /*info*/`));
+});
+
+test('effects in steps, and a read outside', () => {
+  check(inngest(`await fetch('/a'); await step.run('a', post); await step.sendEvent('b', { name: 'b' }); await step.sleep('c', '1d');`));
+});
+
+test('a function with no steps', () => {
+  check(inngest('await post();'));
+});

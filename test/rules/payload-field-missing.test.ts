@@ -1,0 +1,48 @@
+import { test } from 'node:test';
+import { application, assertFindings } from '../worker/scan';
+
+const check = (fixture: string) => assertFindings('payload-field-missing', fixture);
+
+test('a field that the handler opens is not sent', () => {
+  check(application(`await pool.query('', [job.data.range.from]);`, { payload: '{ id: 1 }', mark: '/*error*/' }));
+});
+
+test('a nested field is not sent', () => {
+  check(application(`await pool.query('', [job.data.user.name.trim()]);`, { payload: '{ user: { id: 1 } }', mark: '/*error*/' }));
+});
+
+test('a renamed field reaches an effect as undefined', () => {
+  check(application(`
+    const { address } = job.data;
+    await mailer.sendMail({ to: address });`, { payload: '{ email: input.email }', mark: '/*warning*/' }));
+});
+
+test('a schema requires it', () => {
+  check(application(`
+    const data = z.object({ id: z.string(), note: z.string().optional(), size: z.number().default(1) }).parse(job.data);
+    await pool.query('', [data.id, data.note.trim(), data.size]);`, { mark: '/*error*/' }));
+});
+
+test('the handler throws without it', () => {
+  check(application(`if (!job.data.tenant) throw new Error('no tenant');`, { mark: '/*error*/' }));
+});
+
+test('it is read in a function that is handed the payload', () => {
+  check(application(`await load(job.data);`, { mark: '/*error*/', files: 'async function load({ range }) { await pool.query(range.from); }' }));
+});
+
+test('guarded, defaulted and optional fields are not needed', () => {
+  check(application(`
+    const { size = 1, tags, cc } = job.data;
+    if (tags) await pool.query(tags.join());
+    await pool.query('', [size, cc?.name, job.data.limit ?? 5]);
+    console.log(job.data.trace);`));
+});
+
+test('a field of one branch is not needed by every job', () => {
+  check(application(`if (job.data.full) await pool.query(job.data.range.from);`, { payload: '{ full: false }' }));
+});
+
+test('an unknown spread may hold it', () => {
+  check(application(`await pool.query('', [job.data.range.from]);`, { payload: '{ ...input, id: 1 }' }));
+});

@@ -1,0 +1,60 @@
+import { test } from 'node:test';
+import { application, assertFindings } from '../worker/scan';
+
+const check = (fixture: string) => assertFindings('retry-without-idempotency', fixture);
+const retried = { options: '{ attempts: 3 }' };
+
+test('a payment', () => {
+  check(application(`await stripe.charges.create({ amount: 5 }); /*warning*/`, retried));
+});
+
+test('messages in a loop', () => {
+  check(application(`await Promise.all(job.data.people.map((to) => mailer.sendMail({ to }))); /*warning*/`, retried));
+});
+
+test('work after the send', () => {
+  check(application(`
+    const user = await pool.query('select 1');
+    if (!user) return;
+    await mailer.sendMail({}); /*warning*/
+    await pool.query('insert into log values (1)');`, retried));
+});
+
+test('a send that comes last is only worth a look', () => {
+  check(application(`await mailer.sendMail({}); /*info*/`, retried));
+});
+
+test('a loop that catches each failure does not repeat', () => {
+  check(application(`for (const to of job.data.people) await mailer.sendMail({ to }).catch(console.error); /*info*/`, retried));
+});
+
+test('an idempotency key', () => {
+  check(application(`
+    const options = { idempotencyKey: job.id };
+    await stripe.charges.create({ amount: 5 }, options);`, retried));
+});
+
+test('a done-check', () => {
+  check(application(`
+    const order = await pool.query('select * from orders');
+    if (order.receiptAt) return;
+    await mailer.sendMail({});
+    await pool.query('update orders set receiptAt = now()');`, retried));
+});
+
+test('a claim', () => {
+  check(application(`
+    const row = await pool.query('insert into sends values (1) on conflict do nothing');
+    if (row.rowCount === 0) return;
+    await stripe.charges.create({});`, retried));
+});
+
+test('an annotation', () => {
+  check(application(`
+    // @idempotent the provider drops repeats
+    await stripe.charges.create({});`, retried));
+});
+
+test('one try', () => {
+  check(application(`await stripe.charges.create({});`));
+});

@@ -1,0 +1,40 @@
+import { test } from 'node:test';
+import { amqpApplication, application, assertFindings } from '../worker/scan';
+
+const check = (fixture: string) => assertFindings('unawaited-work', fixture);
+
+test('a dropped effect', () => {
+  check(application(`mailer.sendMail({}); /*warning*/`));
+});
+
+test('a dropped call of a function that does the work', () => {
+  check(application(`send().catch(console.error); /*warning*/`, { files: 'function send() { return mailer.sendMail({}); }' }));
+});
+
+test('forEach with an async callback', () => {
+  check(application(`job.data.people.forEach(async (to) => { await mailer.sendMail({ to }); }); /*warning*/`));
+});
+
+test('promises that are never used', () => {
+  check(application(`const sends = job.data.people.map((to) => mailer.sendMail({ to })); /*warning*/`));
+});
+
+test('a timer', () => {
+  check(application(`setTimeout(() => mailer.sendMail({}), 100); /*warning*/`));
+});
+
+test('marked void and caught', () => {
+  check(application(`void mailer.sendMail({}).catch(console.error);`));
+});
+
+test('awaited in other ways', () => {
+  check(application(`
+    const sends = job.data.people.map((to) => mailer.sendMail({ to }));
+    await Promise.all(sends);
+    await new Promise((resolve) => { mailer.sendMail({}).then(resolve); });
+    return mailer.sendMail({});`));
+});
+
+test('the chain acknowledges when it has ended', () => {
+  check(amqpApplication(`pool.query('insert into a values (1)').then(() => channel.ack(message));`));
+});
