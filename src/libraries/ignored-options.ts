@@ -75,9 +75,10 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
   const isReplaced = ownDefaults.length > 0 && ownDefaults.every((defaults) => isPlain(defaults, 'attempts')) && roots.length === 1
     && producers.some(({ retry }) => retry.attempts.origin === 'library');
   // One object often serves both ends, and then it is read at the other.
-  const shared = neighbours.flatMap((site) => written(optionsOf(site), ['defaultJobOptions'], 'misplaced', ''));
+  const isShared = (at: Place): boolean =>
+    neighbours.some((site) => isSetOn(site.retry.attempts, at) || isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at) || !isPlain(optionsOf(site), 'defaultJobOptions'));
   const unread = neighbours.length === 0 ? [] : consumers.flatMap((site) => written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
-    .filter(({ at }) => !shared.some((defaults) => isSetOn(at, defaults.at)))
+    .filter(({ at }) => !isShared(at))
     .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })));
   return [
     ...idleBackoff(scene, 'attempts'),

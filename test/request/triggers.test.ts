@@ -92,6 +92,24 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     export default async function handler(req, res) {
       if (req.method === 'POST') await sendMail();
     }`, 'PUT /orders/[id]', 'subscribe', 'POST /api/invite'],
+  'a NestJS event between the controller and the enqueue': [`
+    import { sendMail } from './send';
+    enum Events { Joined = 'user.joined' }
+    class Listener { @OnEvent(Events.Joined) async greet() { await sendMail(); } }
+    @Controller()
+    class Users {
+      @Post('join') join() { this.events.emit(Events.Joined, {}); }
+      @Post('leave') leave() { this.events.emit('user.left', {}); }
+    }`, 'POST /join'],
+  'an untyped model method with a name of its own, under a controller that is wrapped whole': [`
+    import * as raw from './controller';
+    const controller = wrapAll(raw);
+    app.post('/invitations', controller.invite);
+    //- controller.ts
+    export async function invite(input) { const user = await input.load(); await user.sendInvitationEmail(); }
+    //- user.ts
+    import { sendMail } from './send';
+    export class User { async sendInvitationEmail() { await sendMail(); } }`, 'POST /invitations'],
   'tRPC and resolver maps': [`
     import { sendMail } from './send';
     export const teamRouter = router({ invite: protectedProcedure.input(schema).mutation(async () => { await sendMail(); }) });

@@ -50,3 +50,12 @@ test('an unresolved consumer could be the one', () => {
     new Worker(process.argv[2], async () => {});
   `);
 });
+
+test('an Inngest event that cancels a function has a use', () => {
+  assertFindings(RULE, `
+    import { Inngest } from 'inngest';
+    const inngest = new Inngest({});
+    inngest.createFunction({ id: 'sync', cancelOn: [{ event: 'shop/closed' }] }, { event: 'shop/opened' }, async () => {});
+    await inngest.send([{ name: 'shop/opened' }, { name: 'shop/closed' }]);
+  `);
+});

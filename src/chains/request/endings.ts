@@ -1,5 +1,6 @@
 import type { Flow } from '../../flow/flow';
 import { isPlain } from '../../libraries/ignored-options';
+import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -35,6 +36,11 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
   if (given.some((options) => !isPlain(options, 'removeOnComplete'))) return undefined;
   const made = optionSite(flow, end).handle.madeBy(/^(Queue(Pro)?|Agenda)?\(\)$/) as Call | undefined;
   return made ? placeOf(made.fn.module, made) : (setups[0]?.place ?? end.place);
+}
+
+/** An Inngest event that starts no function may still cancel or resume one. */
+export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): boolean {
+  return library === 'inngest' && consumers.length === 0 && ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)));
 }
 
 export interface FailureFacts {

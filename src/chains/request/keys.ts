@@ -54,6 +54,7 @@ function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
   const inside = (...parts: Expr[]): string[] => (depth < 8 ? parts.flatMap((part) => namesIn(flow, part, frame, depth + 1)) : []);
   switch (expr.kind) {
     case 'template': return inside(...expr.parts);
+    case 'object': return inside(...expr.properties.map(({ value }) => value));
     case 'binary': return inside(expr.left, expr.right);
     case 'cast':
     case 'default': return inside(expr.value);

@@ -59,6 +59,8 @@ function registeredBy(flow: Flow, call: Call): Pick<Registration, 'name'> & { ha
     const isRoute = rest.length > 0 && (isOnRouter(call) || String(textOf(first)).startsWith('/'));
     return isRoute ? { handlers: rest, name: () => httpName(flow, call, name, first) } : undefined;
   }
+  // Koa: `router.register(path, methods, handlers)`
+  if (name === 'register' && rest[0]?.kind === 'array' && isOnRouter(call)) return { handlers: rest, name: () => httpName(flow, call, String(textOf(rest[0])), first) };
   if (DESCRIBED.test(name)) {
     const path = fieldIn(first, 'url', 'path');
     const verb = String(textOf(fieldIn(first, 'method')) ?? 'ALL');

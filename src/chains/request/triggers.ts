@@ -10,6 +10,7 @@ import type { ProducerEnd } from '../links';
 import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
 import { lineTo, stepsOf } from '../worker/reach';
 import { type Way, climb } from './climb';
+import { EMITS } from './loose-calls';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
 import type { Hop } from './ways-in';
@@ -56,7 +57,7 @@ export function jobsOf(chains: readonly ChainFacts[]): Jobs {
 }
 
 export function pathOf(hops: readonly Hop[]): NamedPlace[] {
-  return hops.filter(({ isCallback }) => !isCallback).map(({ call }) => {
+  return hops.filter(({ call, isCallback }) => !isCallback || EMITS.test(call.name)).map(({ call }) => {
     const { file, line, column } = placeOf(call.fn.module, call);
     return { file, line, column, name: call.name };
   });

@@ -5,6 +5,7 @@ import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { nameOf, regionsOf } from '../../syntax/names';
 import type { Call, Expr, Fn, Operation } from '../../syntax/tree';
+import { callsByUniqueName, emitsTo } from './loose-calls';
 import { type Route, routeByParameters, routesOf } from './routes';
 
 /** A call that runs a function: by calling it, or by being given it. */
@@ -38,8 +39,8 @@ function hopsInto(flow: Flow, fn: Fn): Hop[] {
   const given = fn.passedTo?.call;
   const isRunThere = given !== undefined && !KEEPS.test(given.name) && (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
   if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return [{ call: given, isCallback: true }];
-  const called = callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn));
-  const passed = [...givenByName(flow, fn), ...(isRunThere && called.length === 0 ? [given] : [])];
+  const called = [...new Set([...callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
+  const passed = [...emitsTo(flow, fn), ...givenByName(flow, fn), ...(isRunThere && called.length === 0 ? [given] : [])];
   return [
     ...called.map((call) => ({ call, isCallback: call.name !== fn.home?.name && call.args.some((arg) => fn.home && nameOf(arg) === fn.home.name) })),
     ...passed.filter((call) => !called.includes(call)).map((call) => ({ call, isCallback: true })),

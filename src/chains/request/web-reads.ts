@@ -1,11 +1,23 @@
 import type { Flow } from '../../flow/flow';
 import { escapeWord, filesImporting } from '../../flow/importers';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
-import type { Fn } from '../../syntax/tree';
+import type { Fn, Module } from '../../syntax/tree';
 import type { Analysis, ChainFacts } from '../analyse';
 import { type Reached, stepsOf } from '../worker/reach';
 import type { ConfigStep } from '../worker/step';
 import type { Jobs } from './triggers';
+
+/** For each name that a file reads or asks a getter for, the functions that do. */
+function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn[]> {
+  return flow.remember('readers', module, () => {
+    const readers = new Map<unknown, Fn[]>();
+    for (const fn of withNested(module.main).slice(1)) {
+      const names = [...fn.reads.map(({ expr }) => expr.name), ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value)];
+      for (const name of new Set(names)) readers.set(name, [...(readers.get(name) ?? []), fn]);
+    }
+    return readers;
+  }, new Map<unknown, Fn[]>());
+}
 
 /**
  * Tells whether the web process may read a variable that a worker reads. "It never does" is a claim, so any doubt counts as a read.
@@ -52,9 +64,8 @@ export class WebReads {
   private isNamedOutside(word: string, source = String.raw`^(?!\s*(//|\*|(public |readonly )*['"]?${escapeWord(word)}['"]?\s*[:=?])).*\b${escapeWord(word)}\b`): boolean {
     const known = this.named.get(source) ?? (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {
       const module = this.workerFiles.has(file) ? this.flow.module(file) : undefined;
-      const reads = (fn: Fn): boolean => fn.reads.some(({ expr }) => expr.name === word) || fn.calls.some(({ args: [first] }) => first?.kind === 'literal' && first.value === word);
       if (!this.mayLoad(file)) return false;
-      if (module) return withNested(module.main).some((fn) => fn.parent && reads(fn) && (!this.isWorkers(fn) || this.isShared(fn)));
+      if (module) return readersIn(this.flow, module).get(word)?.some((fn) => !this.isWorkers(fn) || this.isShared(fn)) ?? false;
       return !/(^|\/|\.)(config|configuration|env|environment|settings)(\/index)?\.\w+$/.test(file);
     });
     this.named.set(source, known);
@@ -83,7 +94,7 @@ export class WebReads {
       file === fn.module.file || !fn.owner || [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
     return (isLocal ? [fn.module.file] : flow.search(name)).filter((file) => knowsIt(file) && this.mayLoad(file)).some((file) => {
       const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
-      if (!calls) return new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`).test(flow.text(file));
+      if (!calls) return flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`)).includes(file);
       const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
       return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
     });
