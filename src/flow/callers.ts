@@ -26,7 +26,8 @@ function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
 }
 
 function instanceNames(flow: Flow, name: string): string[] {
-  const naming = String.raw`([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${escapeWord(name)}\b`;
+  // The search starts at `new`, which is rare, and looks back from there.
+  const naming = String.raw`new ${escapeWord(name)}\b(?<=([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${escapeWord(name)})`;
   return name ? flow.search(name, new RegExp(naming)).slice(0, 8).flatMap((file) => [...flow.text(file).matchAll(new RegExp(naming, 'g'))].map((match) => match[1] ?? '')) : [];
 }
 

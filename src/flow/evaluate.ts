@@ -11,7 +11,7 @@ import { concatenate, evaluateBinary, evaluateUnary, withFallback } from './oper
 import { globalValue } from './packages/globals';
 import { parameterValues } from './parameters';
 import { orTyped } from './types';
-import { type Lazy, type Value, type Values, ABSENT, constant, each, unknown } from './value';
+import { type Lazy, type Value, type Values, ABSENT, NOTHING, constant, each, unknown } from './value';
 import { variableValues } from './variables';
 
 /** What an expression can be in a frame. */
@@ -26,6 +26,15 @@ export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
 export function force(flow: Flow, lazy: Lazy | undefined): Values {
   if (!lazy) return [ABSENT];
   return 'values' in lazy ? lazy.values : evaluate(flow, lazy.expr, lazy.frame);
+}
+
+/** Values that are worked out when first asked for, and remembered with the frame. */
+export function deferred(flow: Flow, frame: Frame, compute: () => Values): Lazy {
+  return {
+    get values(): Values {
+      return flow.ledger.remember(frame.answers, compute, compute, NOTHING);
+    },
+  };
 }
 
 function restOf(value: Value, omitted: readonly string[]): Value {

@@ -7,6 +7,7 @@ import { Answer, type Answers, Ledger } from './ledger';
 /** Evaluation steps for one question, and how deeply they may nest. */
 export const MAX_STEPS = 50_000;
 const MAX_NESTING = 350;
+const SEARCH_STEPS = 2000;
 
 export interface Modules {
   /** Undefined for a file that cannot be read or parsed. */
@@ -143,6 +144,13 @@ export class Flow {
     }
     this.nesting += 1;
     return true;
+  }
+
+  /** Whether the question can afford a search of the workspace for callers. If not, what rests on that is not remembered. */
+  maySearch(): boolean {
+    const may = this.limit - this.steps >= SEARCH_STEPS;
+    if (!may) this.ledger.cut(this.questionDepth - 1);
+    return may;
   }
 
   leave(): void {

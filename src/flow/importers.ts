@@ -6,6 +6,13 @@ export const escapeWord = (word: string): string => word.replace(/[.*+?^${}()|[\
 
 const SPECIFIERS = /(?:\bfrom\s*|\b(?:require|import)\s*\(?\s*)['"`]([^'"`\n]+)['"`]/g;
 
+function filesImportedBy(flow: Flow, file: string): ReadonlySet<string> {
+  return flow.remember<ReadonlySet<string>>('imported', file, () => new Set([...flow.text(file).matchAll(SPECIFIERS)].flatMap(([, specifier = '']) => {
+    const resolved = flow.workspace.resolve(file, specifier);
+    return resolved && 'file' in resolved ? [resolved.file] : [];
+  })), new Set());
+}
+
 /** The files that import this one, told from their text alone. */
 export function filesImporting(flow: Flow, file: string): readonly string[] {
   return flow.remember<readonly string[]>('importers', file, () => {
@@ -13,11 +20,8 @@ export function filesImporting(flow: Flow, file: string): readonly string[] {
     const folder = file.slice(0, file.lastIndexOf('/') + 1);
     // An index file is also imported as `.` or `..`, and a package's main file by the package's name.
     const near = /(^|\/)index\.\w+$/.test(file) ? flow.search('from', /['"]\.\.?(\/\.\.)*\/?(index(\.\w+)?)?['"]/).filter((other) => other.startsWith(folder)) : [];
-    const named = word ? flow.search(word, new RegExp(String.raw`['"\`][^'"\`\n]*${escapeWord(stemOf(file))}[^'"\`\n]*['"\`]`)) : [];
-    return [...new Set([...named, ...near])].filter((other) => [...flow.text(other).matchAll(SPECIFIERS)].some(([, specifier = '']) => {
-      const resolved = flow.workspace.resolve(other, specifier);
-      return resolved !== undefined && 'file' in resolved && resolved.file === file;
-    }));
+    const named = word ? flow.search(word, new RegExp(String.raw`['"\`/]${escapeWord(stemOf(file))}(/index)?(\.\w+)?/?['"\`]`)) : [];
+    return [...new Set([...named, ...near])].filter((other) => filesImportedBy(flow, other).has(file));
   }, []);
 }
 

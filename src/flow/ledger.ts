@@ -49,6 +49,7 @@ export class Ledger {
     } finally {
       this.stack.pop();
       answer.depth = -1;
+      if (answer.restsOn && answer.restsOn.length > 8) answer.restsOn = [...new Set(answer.restsOn)];
       if (answer.restsOn) this.read(answer);
       if (answer.cutAt < depth) this.cut(answer.cutAt);
       if (answer.cutAt < depth || !finished) answers.delete(key);

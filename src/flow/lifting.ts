@@ -138,6 +138,7 @@ class Lifter<R extends Reading> {
       if (this.question.home?.of(fn)) return undefined;
       const own = needs.filter((need) => need.fn === fn);
       const need = own.find(({ self }) => !self) ?? (route.self ? undefined : own[0]);
+      if (need && !this.flow.maySearch()) return undefined;
       if (need && (need.self || !fn.passedTo || callersOf(this.flow, fn).length > 0)) return need;
     }
     return undefined;

@@ -60,7 +60,7 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
   const typed = parameter.type ? typeValues(flow, parameter.type, frame) : parameterOfDeclaredType(flow, frame, index);
   if (passed.some(isSubstantial)) return typed.some(({ kind }) => kind === 'instance') ? typed : union([...passed, ...typed]);
 
-  if (frame.imagined && !owed.needs && fn.owner?.kind === 'class' && fn.owner.decorators.length === 0) {
+  if (frame.imagined && !owed.needs && fn.owner?.kind === 'class' && fn.owner.decorators.length === 0 && flow.maySearch()) {
     const given = union(constructionsOf(flow, fn.owner).flatMap(({ args }) => force(flow, args?.[index])));
     if (given.some(isSubstantial)) return given.length > 1 ? tagAll(given, { guess: true }) : given;
   }

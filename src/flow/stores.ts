@@ -32,8 +32,10 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
 
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
+  const near = home.fn.module === write.fn.module ? home : undefined;
+  if (!flow.maySearch()) return [near?.descend(write.fn) ?? flow.open(write.fn)];
   const outcomes = flow.once(write, () => lift(flow, write, {
-    home: home.fn.module === write.fn.module ? home : undefined,
+    home: near,
     self,
     maxSteps: 3,
     read: (frame) => {
@@ -108,7 +110,7 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
 
 function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
-  const value = write.how === 'push' ? known(evaluate(flow, write.value, frame)) : { expr: write.value, frame };
+  const value = { expr: write.value, frame };
   return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
 }
 

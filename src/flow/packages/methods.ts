@@ -1,7 +1,7 @@
 import { type CallSite, invoke } from '../calls';
 import { elementsOf, itemsOf, pairOf, slotsOf } from '../collections';
 import { truthOf } from '../conditions';
-import { evaluate, force } from '../evaluate';
+import { deferred, evaluate, force } from '../evaluate';
 import type { Flow } from '../flow';
 import { Frame } from '../frame';
 import { lookUp } from '../members';
@@ -46,6 +46,7 @@ function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readon
 
 function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
   if (name === 'forEach' || name === 'push') return [constant(undefined)];
+  if (['some', 'every', 'indexOf', 'findIndex', 'has'].includes(name)) return [unknown(site.frame.at(site.call))];
   const { items, exact } = itemsOf(flow, list, site.frame);
   const results = (item: Lazy, index: number): Values =>
     each(force(flow, args[0]), (callback) => invoke(flow, callback, [item, known([exact ? constant(index) : unknown()])], site));
@@ -54,7 +55,7 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
   const mayPass = (verdict: Values | undefined): boolean => !verdict?.length || verdict.some((value) => truthOf(value) !== false || value.env);
   if (KEEPING.has(name)) return [listOf(items, false)];
   switch (name) {
-    case 'map': return [listOf(items.map((item, index) => known(results(item, index))), exact)];
+    case 'map': return [listOf(items.map((item, index) => deferred(flow, site.frame, () => results(item, index))), exact)];
     case 'flatMap': return [listOf(items.flatMap((item, index) => flatten(results(item, index))), false)];
     case 'flat': return [listOf(items.flatMap((item) => flatten(force(flow, item))), false)];
     case 'concat': return [listOf([...items, ...args.flatMap((arg) => flatten(force(flow, arg)))], false)];
@@ -64,7 +65,8 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     case 'pop':
     case 'shift': return elementsOf(flow, list, site.frame);
     case 'filter': {
-      const passing = verdicts().map(mayPass);
+      const isData = items.length === 1 && !exact;
+      const passing = isData ? [true] : verdicts().map(mayPass);
       return [listOf(items.filter((_, index) => passing[index]), false)];
     }
     case 'find':
