@@ -31,10 +31,12 @@ function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
   const differs = example !== undefined && example.size > 0 && gate.closes(example) === false;
   return settingsFor(first).flatMap(({ deployment, grantOf }): Fault[] => {
     const values = valuesIn(reads, grantOf);
+    // A deployed worker runs in production, whether or not a file says so.
+    if (gate.env.includes('NODE_ENV') && !values?.has('NODE_ENV')) values?.set('NODE_ENV', 'production');
     if (!values || reads.some((read) => read.kind !== 'switch' && read.required) || gate.closes(values) !== true) return [];
     const { name } = first;
     const value = values.get(name);
-    const state = value === undefined || deployment === undefined ? message('rules.switchedOff.unset', { name }) : message('rules.switchedOff.set', { name, value, deployment });
+    const state = !value || deployment === undefined ? message('rules.switchedOff.unset', { name }) : message('rules.switchedOff.set', { name, value, deployment });
     const outcome = message(gate.throws ? 'rules.switchedOff.throws' : 'rules.switchedOff.skips', { job: jobName(chain), effect: gate.effect });
     return [{
       at: gate.place,

@@ -42,6 +42,30 @@ test('a done-check', () => {
     await pool.query('update orders set receiptAt = now()');`, retried));
 });
 
+test('a check that is recorded only after the whole loop does not guard it', () => {
+  check(application(`
+    const issue = await pool.query('select * from issues');
+    if (issue.sentAt) return;
+    for (const to of issue.readers) await mailer.sendMail({ to }); /*warning*/
+    await pool.query('update issues set sent_at = now()');`, retried));
+});
+
+test('a loop over those who have not had it, each of whom is recorded', () => {
+  check(application(`
+    for (const reader of job.data.readers.filter((other) => !other.notified)) {
+      await mailer.sendMail({});
+      await pool.query('update readers set notified = true');
+    }`, retried));
+});
+
+test('a look for the record of an earlier try', () => {
+  check(application(`
+    const earlier = await pool.query('select 1 from receipts');
+    if (earlier.rowCount > 0) return;
+    await stripe.charges.create({});
+    await pool.query('insert into receipts values (1)');`, retried));
+});
+
 test('a claim', () => {
   check(application(`
     const row = await pool.query('insert into sends values (1) on conflict do nothing');

@@ -31,6 +31,10 @@ test('config picks a driver that only logs', () => {
   }));
 });
 
+test('a worker is taken to run in production', () => {
+  check(application(`if (process.env.MAIL === 'off' || process.env.NODE_ENV !== 'production') return;\nawait mailer.sendMail({});`));
+});
+
 test('the deployment turns it on', () => {
   check(application(`
     if (process.env.MAIL !== 'smtp') return;

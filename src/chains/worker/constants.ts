@@ -35,10 +35,10 @@ function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: 
 }
 
 /** Whether a value may have come from a variable that the evaluator lost on the way. */
-export const mayBeDerived = (value: Value): boolean => value.kind === 'unknown' || value.kind === 'constant' || value.kind === 'list' || (value.kind === 'external' && value.last?.args !== undefined && !value.last.call?.isNew);
+export const mayBeDerived = (value: Value): boolean => value.kind === 'unknown' || value.kind === 'constant' || value.kind === 'list' || (value.kind === 'external' && value.last?.args !== undefined && (value.package === 'global' || !value.last.call?.isNew));
 
 /** The variables in the definition of a constant: `parseLimit(process.env.LIMIT)`, or a field of a config object that is too tangled to evaluate whole. */
-export function variablesBehind(flow: Flow, subject: Expr, reader: Frame): readonly Variable[] {
+export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth = 0): readonly Variable[] {
   const { expr, frame } = definitionOf(flow, subject, reader) ?? {};
   if (!expr || !frame || !/^(call|conditional|binary|member|template)$/.test(expr.kind)) return [];
   return flow.ledger.remember<unknown, readonly Variable[]>(frame.answers, `variables ${expr.start} ${expr.end}`, () => {
@@ -47,6 +47,9 @@ export function variablesBehind(flow: Flow, subject: Expr, reader: Frame): reado
     const isInside = ({ start, end }: Span): boolean => start >= expr.start && end <= expr.end;
     const inputs = frame.fn.reads.filter(isInside).flatMap((read) => subjectOf(read) ?? []);
     const nested = frame.fn.calls.filter((call) => call !== expr && isInside(call));
-    return [...inputs, ...nested].slice(0, MAX_INPUTS).flatMap((input) => variablesOf(asked(flow, input, frame))).map(({ name }) => ({ name, bare: false }));
+    return [...inputs, ...nested].slice(0, MAX_INPUTS).flatMap((input) => {
+      const values = asked(flow, input, frame);
+      return values.some(({ env }) => env) || depth >= 2 || !values.some(mayBeDerived) ? variablesOf(values) : variablesBehind(flow, input, frame, depth + 1);
+    }).map(({ name }) => ({ name, bare: false }));
   }, []);
 }

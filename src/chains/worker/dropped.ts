@@ -6,7 +6,7 @@ import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { chainedOn, isDropped, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
+import { type Reach, type Reached, calleeName, depthOf, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
@@ -62,8 +62,7 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
     const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
     if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
-    // Far down, or with a catch, it is what a shared service does on purpose for every caller.
-    const isFar = lineTo(drop).filter(({ run }) => run && !run.isCallback).length > MAX_OWN_DEPTH;
-    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: !isMain && (isFar || caught || chainEnd(op).use === 'void') }];
+    // Far down it is what a shared service does for every caller, and with a catch it is meant.
+    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || chainEnd(op).use === 'void')) }];
   });
 }

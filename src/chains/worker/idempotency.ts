@@ -2,12 +2,13 @@ import type { Flow } from '../../flow/flow';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Expr, Module, Span } from '../../syntax/tree';
+import type { Expr, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
-import { testOf, within } from './control';
-import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
-import { type ReachedCall, type Work, writes } from './work';
+import { loopOver, standsIn, testOf, within } from './control';
+import { type Reached, calleeName, depthOf, is, lineTo, placeOfStep, regionsOver } from './reach';
+import type { ReachedCall, Work } from './work';
 
+const MAX_RECORDS = 20;
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
 const DONE = /sent|already|processed|delivered|notified|emailed|mailed|paid|charged|refunded|invoiced|complete|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
 const NOT_YET = /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)/i;
@@ -48,33 +49,46 @@ function keyOver(reached: ReachedCall): IdempotencySign | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const args = is(at, 'call') ? at.step.op.args.filter(({ kind }) => kind !== 'function') : [];
     const [name] = KEY.exec(codeIn(at.step.op.fn.module, args.flatMap((arg) => sourcesOf(arg, 4)))) ?? [];
-    if (name && (name !== 'identifier' || at.step === reached.step)) return { ...placeOfStep(at), kind: 'key', name };
+    if (name && (name !== 'identifier' || reached.step.effect?.kind === 'payment')) return { ...placeOfStep(at), kind: 'key', name };
   }
   return undefined;
 }
 
-/** A condition over the effect that asks whether it was done: by its words, by a claim that it tests, or by a record that is written afterwards. */
+const isRecord = ({ step: { effect } }: ReachedCall): boolean => effect?.writes === true && (effect.kind === 'database' || effect.kind === 'cache');
+
+/** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
+function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
+  if (DONE.test(code.replace(/consent|present|absent|sentry/gi, ''))) return true;
+  if (asked.length === 0 || records.length === 0 || region.kind !== 'if') return false;
+  const [, negated, subject = ''] = /^(!?)([\w$.?() ]+?)(?: (?:[!=]==?|>) (?:[\w.]+|['"].*['"]))?$/.exec(code) ?? [];
+  const field = /\.(?!rows$|length$|rowCount$|count$)(\w+)$/.exec(subject)?.[1];
+  if (field === undefined) return subject !== '' && !/[!=]==?/.test(code) && region.holds === (negated === '!') && asked.some(({ step }) => step.effect?.writes === false);
+  // A column is often spelled in snake case where it is written.
+  const written = new RegExp(String.raw`\b${field.replace(/(?<=[a-z])(?=[A-Z])/g, '_?')}"?\s*[:=]`, 'i');
+  return !/^(ok|email|data)$|[iI]d$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
+}
+
+/** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
-  const records = work.calls.filter((other) => other !== reached && other.step.effect?.writes && /^(database|cache)$/.test(other.step.effect.kind));
-  let recorded: string | undefined;
+  const loop = loopOver(reached);
+  const isInTime = (record: ReachedCall): boolean => !loop || record.order < reached.order || standsIn(record, loop.at, loop.span);
+  const records = work.calls.filter((other) => other !== reached && isRecord(other) && depthOf(other) <= depthOf(reached) + 2 && isInTime(other)).slice(0, MAX_RECORDS);
   for (const { region, at } of regionsOver(reached)) {
-    const { module } = at.step.op.fn;
+    const { frame, op: { fn: { module } } } = at.step;
     const test = testOf(region);
     if (!test) continue;
-    const code = codeOf(module, test, 200);
     const sources = sourcesOf(test);
-    const isSource = (near: Reached | undefined): boolean => near?.step.frame === at.step.frame && sources.some((span) => within(near.step.op, span));
+    const isSource = (near: Reached | undefined): boolean => near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
     const asked = work.calls.filter((other) => other.order < reached.order && (isSource(other) || isSource(other.via) || isSource(other.via?.via)));
-    const fields = [...code.matchAll(/(?<!\b(?:res|response|env))\.(\w{4,})\b(?![.(])/g)].map(([, name]) => name ?? '').filter((name) => !/^(length|data|email|rows)$|[iI]d$/.test(name));
-    const isRecorded = asked.length > 0 && fields.some((name) => new RegExp(String.raw`\b${name}"?\s*[:=]`).test((recorded ??= records.slice(0, 20).map(codeOfCall).join(' '))));
-    const isClaim = asked.some((other) => other.step.effect?.writes && (other.step.effect.kind === 'cache' || CLAIM.test(codeOfCall(other))));
-    // `if (await findRecord()) return`, with the record written later.
-    const isFound = region.kind === 'if' && /^!?[\w$.() ]+?((\.length|Count) > 0)?$/.test(code) && !/\.(?!rows|length|rowCount|count|get|find|exists|has)\w+$/.test(code) && region.holds === code.startsWith('!');
-    const isLookUp = isFound && asked.some(({ step }) => step.effect && !step.effect.writes) && records.length > 0;
-    if (DONE.test(code.replace(/consent|present|absent|sentry/gi, '')) || isRecorded || isClaim || isLookUp) return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
+    const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
+    const isPerRound = !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
+    if (isClaim || (isPerRound && asksIfDone(codeOf(module, test, 200), region, asked, records))) return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
-  const filter = records.length > 0 ? work.calls.find((other) => other.order < reached.order && other.step.effect?.kind === 'database' && !writes(other) && NOT_YET.test(codeOfCall(other))) : undefined;
-  return filter && { ...placeOfStep(filter), kind: 'check', name: calleeName(filter.step.op) };
+  if (records.length === 0) return undefined;
+  const query = work.calls.find((other) => other.order < reached.order && other.step.effect?.kind === 'database' && NOT_YET.test(codeOfCall(other)));
+  const filter = loop?.at.step.op.fn.calls.find((call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)));
+  const check = query?.step.op ?? filter;
+  return check && { ...placeOf(check.fn.module, check), kind: 'check', name: calleeName(check) };
 }
 
 /** What keeps a retry from having this effect a second time. */

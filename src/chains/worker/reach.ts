@@ -111,6 +111,9 @@ export function lineTo(reached: Reached): Reached[] {
   return line.reverse();
 }
 
+/** How many named calls lead to a step. */
+export const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + (run?.isCallback ? 0 : 1) : 0);
+
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
 export function regionsOver(reached: Reached): { region: Region; at: Reached }[] {
   return lineTo(reached).flatMap((at) => regionsOf(at.step.op.region).map((region) => ({ region, at })));

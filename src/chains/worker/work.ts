@@ -4,11 +4,13 @@ import type { Effect } from '../../model/worker';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { type Reach, type Reached, calleeName, reported, stepsOf } from './reach';
+import { type Reach, type Reached, calleeName, depthOf, reported, stepsOf } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = Reached<CallStep>;
 
+/** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
+const MAX_FURTHER = 4;
 /** Calls that talk to the queue, wait, or open and close a connection. */
 const BOOKKEEPING = /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
 const INNGEST_STEP = /^(run|sleep|sleepUntil|waitForEvent|waitForSignal|invoke|sendEvent|fetch|infer|wrap)$/;
@@ -42,8 +44,10 @@ export interface Work {
 
 export function workOf(reach: Reach): Work {
   const calls = stepsOf(reach, 'call').filter((reached) => (hasEffect(reached) || isUnknownWork(reached)) && !isOnFailure(reached));
-  const top = calls.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
-  return { calls, principal: calls.filter((reached) => weightOf(reached) === top) };
+  const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, depthOf(reached)), Infinity);
+  const near = calls.filter((reached) => depthOf(reached) <= nearest + MAX_FURTHER);
+  const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
+  return { calls, principal: near.filter((reached) => weightOf(reached) === top) };
 }
 
 export function effectAt(reached: ReachedCall): Effect {
