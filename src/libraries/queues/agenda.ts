@@ -34,12 +34,20 @@ function job(queue: Term, payload: Term, more: Partial<RetryPolicy> = {}, schedu
   return { queue, payload, schedule, retry: (around, _, consumers) => ({ ...policyOf(around.version, consumers), ...more }) };
 }
 
+/** `unique(query)` updates the job that matches the query. */
+function uniqueKey(call: PackageCall): RetryPolicy['dedupeKey'] {
+  const query = builderOption(call, 'unique');
+  const parts = query?.term.entries().map(({ value }) => value) ?? [];
+  const constant = parts.length > 0 && parts.every(({ values }) => values.length === 1 && values[0]?.kind === 'constant');
+  return query && { ...settingOf(query, parts.map(({ template }) => template).join(', ') || undefined), option: 'unique', constant };
+}
+
 function built(call: PackageCall): ProducerSpec | undefined {
   if (call.later('save').length === 0 && !call.escapes) return undefined;
   const [repeat] = [...call.later('repeatEvery'), ...call.later('repeatAt')];
   const when = builderOption(call, 'schedule');
   const delayMs = when && durationOf(when.term) !== undefined ? settingOf(when, durationOf(when.term)) : undefined;
-  return job(call.arg(0), call.arg(1), { delayMs }, repeat && scheduleOf(repeat.arg(0), repeat.arg(1)));
+  return job(call.arg(0), call.arg(1), { delayMs, dedupeKey: uniqueKey(call) }, repeat && scheduleOf(repeat.arg(0), repeat.arg(1)));
 }
 
 export const agenda: Library = {

@@ -8,13 +8,14 @@ const MADE = /^\(\)$/;
 const nameOf = (handle: Term): Term => handle.argumentOf(MADE, 0);
 const settingsOf = (handle: Term): Term => handle.argumentOf(MADE, 1);
 
-function policyOf(call: PackageCall): RetryPolicy {
+function policyOf(call: PackageCall, instances: readonly (Term | undefined)[]): RetryPolicy {
   const attempts = numberSetting(builderOption(call, 'retries'), (retries) => retries + 1) ?? byLibrary(1);
   const strategy = builderOption(call, 'backoff');
   const type = strategy?.term.string;
   const delayMs = builderOption(call, 'backoff', 1)?.term.number ?? null;
   const value: Backoff | undefined = type === 'fixed' || type === 'exponential' ? { type, delayMs } : type === 'immediate' ? NO_BACKOFF : type ? { type: 'custom' } : undefined;
-  const removal = (key: string): Option | undefined => optionIn([{ origin: 'queue', options: settingsOf(call.callee) }], key);
+  // The instance that processes a job is the one that removes it.
+  const removal = (key: string): Option | undefined => optionIn([settingsOf(call.callee), ...instances].map((options) => ({ origin: 'queue', options })), key);
   const retention = (option: Option | undefined): RetryPolicy['keepFailed'] => (option ? settingOf(option, option.term.literal ? NEVER : FOREVER) : byLibrary(FOREVER));
   return {
     attempts,
@@ -36,7 +37,7 @@ export const beeQueue: Library = {
     at: '().createJob',
     // Nothing is sent until the job is saved.
     read: (call) => (call.later('save').length > 0 || call.escapes || call.siblings('saveAll').length > 0
-      ? { queue: nameOf(call.callee), payload: call.arg(0), prefix: settingsOf(call.callee).get('prefix').or('bq'), retry: () => policyOf(call) }
+      ? { queue: nameOf(call.callee), payload: call.arg(0), prefix: settingsOf(call.callee).get('prefix').or('bq'), retry: (around, queue) => policyOf(call, around.setups('created', queue).map(({ options }) => options)) }
       : undefined),
   }],
   consumers: [{
