@@ -5,7 +5,7 @@ import type { Trigger } from '../model/chain';
 import { message } from '../model/message';
 import { type Rule, relatedAt } from './rule';
 
-const NAMES_RECORD = /(id|slug|number|email|sku|code|ref|reference|identifier)(\(\))?$/i;
+const NAMES_RECORD = /(id|slug|name|number|email|sku|code|ref|reference|identifier)(\(\))?$/i;
 /** With such a part, the same record gets another key each time that it matters. */
 const CHANGES = /version|revision|\brev\b|hash|digest|checksum|etag|updated|modified|time|(?<!up|candi|vali|man)date|\bday\b|month|week|period|attempt|seq|(?<!ac|dis)count|nonce|event_?Id|request_?Id|message_?Id|delivery|ISOString/i;
 const MOMENT = /[a-z]At$|_at$/;
@@ -25,7 +25,7 @@ function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' 
 function isRecordKey(facts: ProducerFacts): boolean {
   const holes = holesOf(facts);
   const isBlocking = facts.key?.outlivesJob === true && !facts.key.isCleared && facts.producer.kind === 'enqueue' && !facts.producer.retry.dedupeKey?.constant;
-  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^jobId$/.test(hole)) && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole));
+  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole)) && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole));
 }
 
 export const jobIdRetained: Rule = {

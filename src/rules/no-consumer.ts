@@ -17,9 +17,9 @@ export const noConsumer: Rule = {
   check({ chain }, context) {
     const { analysis } = context;
     if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer')) return [];
-    const { queue, isWaitedFor } = analysis.requests.of(chain);
+    const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
-    if (isWaitedFor || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
+    if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
     const isUnfed = (other: ChainFacts): boolean => other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
     const meant = analysis.chains.find((other) => isMeant(chain, other.chain) && isUnfed(other))?.chain;
     const name = served.length > 0 ? jobName(chain) : chain.queue;

@@ -12,9 +12,10 @@ export const unhandledJobName: Rule = {
   id: 'unhandled-job-name',
   check({ chain }, context) {
     if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.job?.includes('*') || chain.queue === '*') return [];
-    const served = context.analysis.requests.of(chain).queue.filter(takesNamedJobs).map((other) => other.chain);
+    const { queue, isUsed } = context.analysis.requests.of(chain);
+    const served = queue.filter(takesNamedJobs).map((other) => other.chain);
     const [first] = served;
-    if (!first || context.mayBeHidden(chain, 'consumer')) return [];
+    if (!first || isUsed || context.mayBeHidden(chain, 'consumer')) return [];
     const near = served.find(({ job }) => isNear(job ?? '', chain.job ?? ''));
     const names = (near ? [near] : served.slice(0, MAX_LISTED)).map(({ job }) => (job === null ? message('request.unnamed') : `\`${job}\``));
     // A worker that looks at a field of the payload may skip some values on purpose.

@@ -36,3 +36,14 @@ test('a pg-boss key counts only where it blocks', () => {
     }
   ` + manifest('pg-boss', '10.1.0'));
 });
+
+test('the unique query of Agenda is a key', () => {
+  assertFindings(RULE, `
+    import Agenda from 'agenda';
+    const agenda = new Agenda();
+    export async function remind(uuid: string) {
+      await agenda.create('a', { uuid }).unique({ name: 'a' }).save(); // !warning
+      await agenda.create('b', { uuid }).unique({ 'data.uuid': uuid }).save();
+    }
+  `);
+});

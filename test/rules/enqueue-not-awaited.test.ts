@@ -46,3 +46,10 @@ test('the promise is that of the call that sends', () => {
     });
   `);
 });
+
+test('awaiting a list of promises waits for none', () => {
+  assertFindings(RULE, `
+    import { mail } from './queue';
+    app.post('/x', async (req) => { await req.body.ids.map((id) => mail.add('a', { id })); }); // !warning
+  ` + MAIL);
+});

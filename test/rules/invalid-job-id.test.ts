@@ -42,3 +42,13 @@ test('Bull accepts any id', () => {
     new Queue('mail').add({}, { jobId: 12 });
   `);
 });
+
+test('a schema says that a field is a number', () => {
+  assertFindings(RULE, `
+    import { Queue } from 'bullmq';
+    import { z } from 'zod';
+    const { id, code } = z.object({ id: z.number(), code: z.string() }).parse(input);
+    new Queue('mail').add('a', {}, { jobId: String(id) }); // !error
+    new Queue('mail').add('b', {}, { jobId: code });
+  ` + manifest('bullmq', '5.1.0'));
+});

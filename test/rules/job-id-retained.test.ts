@@ -37,3 +37,14 @@ test('a route that plainly repeats is enough, unless jobs are removed or the id 
     });
   `);
 });
+
+test('the id is judged by its own parts, whatever else the route says', () => {
+  assertFindings(RULE, `
+    import { Queue } from 'bullmq';
+    import express from 'express';
+    express().patch('/products/:uuid', async (req) => {
+      await db.query('update products set version = 2');
+      await new Queue('sync').add('a', {}, { jobId: req.params.uuid }); // !warning
+    });
+  `);
+});

@@ -54,3 +54,17 @@ test('request APIs of frameworks', () => {
     new Worker('b', async () => { await save(await cookies()); }); // !warning
   `);
 });
+
+test('the store is read in a getter', () => {
+  assertFindings(RULE, `
+    import { Worker } from 'bullmq';
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    class Context {
+      private static scope = new AsyncLocalStorage();
+      static run(value, next) { return this.scope.run(value, next); }
+      static get user() { return this.scope.getStore().user; } // !warning
+    }
+    app.use((req, res, next) => Context.run({ user: req.user }, next));
+    new Worker('a', async () => { await save(Context.user); });
+  `);
+});

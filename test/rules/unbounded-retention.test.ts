@@ -17,3 +17,12 @@ test('once for each queue that keeps every completed job', () => {
     setInterval(() => cleaned.clean(0, 100), 1000);
   `);
 });
+
+test('in Bee-Queue the worker removes the job', () => {
+  assertFindings(RULE, `
+    import Bee from 'bee-queue';
+    new Bee('a').createJob({}).save(); // !info
+    new Bee('b').createJob({}).save();
+    new Bee('b', { removeOnSuccess: true }).process(async () => {});
+  `);
+});

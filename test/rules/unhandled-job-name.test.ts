@@ -41,3 +41,14 @@ test('in Bull, a named processor does not take a job with no name', () => {
     queue.process('welcome', async () => {});
   `);
 });
+
+test('work that comes before an if is done for every name', () => {
+  assertFindings(RULE, `
+    import { Queue, Worker } from 'bullmq';
+    new Queue('audit').add('viewed', {});
+    new Worker('audit', async (job) => {
+      await record(job.data);
+      if (job.name === 'deleted') await alert(job.data);
+    });
+  `);
+});

@@ -1,4 +1,5 @@
 import { enter } from '../../flow/calls';
+import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { invocationsOf } from '../../flow/packages/externals';
 import type { External } from '../../flow/value';
@@ -7,7 +8,7 @@ import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, rootOf, thisOwner } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Call, Fn } from '../../syntax/tree';
+import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
 import { callStep } from '../worker/call-steps';
 import { type Reach, type Reached, calleeName, lineTo, reachOf, reported, stepsOf } from '../worker/reach';
@@ -75,6 +76,23 @@ function requestFields(fn: Fn): string[] {
   return parameters.filter(({ decorators }) => decorators.filter(isCall).some(({ name, args: [token] }) => name === 'Inject' && token && nameOf(token) === 'REQUEST')).map(({ name }) => name);
 }
 
+/** The getters that may read a store. A walk follows calls only, so it does not go into them. */
+function storeGetters(flow: Flow): readonly Fn[] {
+  return flow.remember('store getters', '', () => flow.search('getStore', /\bget\s+[\w$]+\s*\(\)/).flatMap((file) => flow.module(file)?.classes ?? [])
+    .flatMap(({ members }) => members.flatMap(({ kind, fn }) => (kind === 'getter' && fn ? [fn] : []))), []);
+}
+
+/** The calls inside those getters, each in the place of the first use of its getter. */
+function callsInGetters(flow: Flow, reach: Reach): Reached<CallStep>[] {
+  return storeGetters(flow).flatMap((getter) => {
+    const isIt = (expr: Expr, fn: Fn): boolean => expr.kind === 'member' && (isIt(expr.object, fn) || (expr.name === getter.home?.name
+      && flow.question(() => evaluate(flow, expr.object, flow.open(fn)), 600).some((of) => (of.kind === 'instance' ? of.of.node : of.kind === 'class' && of.node) === getter.owner)));
+    const user = [...reach.functions].find((fn) => fn.reads.some(({ expr, use }) => use !== 'tested' && isIt(expr, fn)));
+    const at = user && reach.steps.findLast(({ step }) => step.frame.fn === user);
+    return at ? stepsOf(reachOf(flow, flow.open(getter), { maxDepth: 1 }), 'call').map((call) => ({ ...call, order: at.order, possible: at.possible })) : [];
+  });
+}
+
 function injectedReads(reach: Reach): ContextRead[] {
   return [...reach.functions].flatMap((fn) => {
     const fields = requestFields(fn);
@@ -93,7 +111,7 @@ function injectedReads(reach: Reach): ContextRead[] {
 /** Where one handler reads state that only a request has. */
 export function contextReads(flow: Flow, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
   const { reads, injected } = flow.remember('context reads', reach, () => ({
-    reads: stepsOf(reach, 'call').filter(({ step }) => step.external && sourceOf(step.external)).slice(0, MAX_READS),
+    reads: [...stepsOf(reach, 'call'), ...callsInGetters(flow, reach)].filter(({ step }) => step.external && sourceOf(step.external)).slice(0, MAX_READS),
     injected: injectedReads(reach),
   }), { reads: [], injected: [] });
   return [...reads.flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injected];

@@ -42,7 +42,7 @@ function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
 
 const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => codeOf(fn.module, arg, 40)).join(', ');
 
-function differences(chain: Chain, { call, under }: Candidate, { hops, route }: Way): Message[] {
+function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hops, route }: Way): Message[] {
   const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));
   const direct = hops.at(-1)?.call;
   const [request, worker] = [direct ? argumentsAt(direct) : '', argumentsAt(call.step.op)];
@@ -51,7 +51,7 @@ function differences(chain: Chain, { call, under }: Candidate, { hops, route }: 
   return [
     ...(context.length > 0 ? [message('request.direct.context', { names: context })] : []),
     ...(request === worker ? [] : [message('request.direct.arguments', { request: `(${request})`, worker: `(${worker})` })]),
-    ...(transactionOn(hops, route?.transaction) ? [message('request.direct.transaction')] : []),
+    ...(transactionOn(flow, hops, route?.transaction) ? [message('request.direct.transaction')] : []),
     ...(variables.length > 0 ? [message('request.direct.config', { names: variables })] : []),
     ...(count > 1 ? [message('request.direct.retries', { count })] : []),
     message('request.direct.failure'),
@@ -73,7 +73,7 @@ export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { sto
       name: functionName(fn),
       request: [{ ...way.route.place, name: way.route.name }, ...pathOf(way.hops)],
       worker: [...reported(call).path, ...pathOf([{ call: call.step.op, isCallback: false }])],
-      differences: differences(chain, candidate, way),
+      differences: differences(flow, chain, candidate, way),
     }];
   });
 }

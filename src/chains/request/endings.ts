@@ -2,7 +2,7 @@ import type { Flow } from '../../flow/flow';
 import { isPlain } from '../../libraries/ignored-options';
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
-import { withNested } from '../../syntax/names';
+import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
@@ -41,6 +41,14 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
 /** An Inngest event that starts no function may still cancel or resume one. */
 export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): boolean {
   return library === 'inngest' && consumers.length === 0 && ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)));
+}
+
+/** A handler that does its work first, and more for some names in an `if`, takes every name. */
+export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEnd): boolean {
+  const { calls, regions, throws } = handler.callee.fn;
+  const isIf = regions.some((region) => region === branch?.span && region.kind === 'if');
+  const isWork = (call: Call): boolean => call.use === 'awaited' && !call.home && !isLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');
+  return isIf && throws.length === 0 && calls.some((call) => isWork(call) && call.args.length > 0 && call.name !== 'updateProgress');
 }
 
 export interface FailureFacts {

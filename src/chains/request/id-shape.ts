@@ -1,7 +1,7 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import type { Term } from '../../flow/term';
+import { Term } from '../../flow/term';
 import { typeValues } from '../../flow/types';
 import type { Value } from '../../flow/value';
 import { nameOf } from '../../syntax/names';
@@ -31,6 +31,10 @@ class Shapes {
   ofField(object: Value, name: string): IdShape {
     if (object.kind === 'typed') return object.type.kind === 'object' && isNumber(object.type.members.get(name)?.type) ? 'number' : undefined;
     if (object.kind === 'instance') return isNumber(object.of.node.members.find((member) => member.name === name)?.type) ? 'number' : undefined;
+    if (object.kind === 'external' && /^zod\b/.test(object.package)) {
+      const schema = new Term(this.flow, () => [object]).argumentOf(/object\(\)$/, 0).get(name);
+      return schema.is(/\b(number|int)\(\)/) && !schema.is(/transform|pipe|array/) ? 'number' : undefined;
+    }
     if (object.kind !== 'object') return undefined;
     for (const property of object.node.properties.toReversed()) {
       if (property.name === name) return this.of(property.value, object.frame);

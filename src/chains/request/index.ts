@@ -8,7 +8,7 @@ import { placeKey, uniqueBy } from '../order';
 import { callersOfEnqueue } from './callers';
 import { type ContextRead, contextReads } from './context';
 import { directPathsOf } from './direct-paths';
-import { type FailureFacts, failureFactsOf, isWaitedFor, unboundedAt } from './endings';
+import { type FailureFacts, failureFactsOf, isWaitedFor, unboundedAt, worksBeforeBranching } from './endings';
 import { type KeyFacts, keyFactsOf } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
 import { withRequestWrites } from './memory';
@@ -36,8 +36,8 @@ export interface RequestFacts {
   failures: FailureFacts[];
   ignored: IgnoredOption[];
   context: ContextRead[];
-  /** Something other than a consumer takes its jobs. */
-  isWaitedFor?: boolean;
+  /** It has no consumer of its own, but its jobs are put to use. */
+  isUsed?: boolean;
   /** All chains of its queue, itself included. */
   queue: readonly ChainFacts[];
 }
@@ -93,7 +93,8 @@ export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>
       const producers = chain.producers.flatMap((producer, index) => (linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : []));
       const failures = linked.consumers.map((end, index) => flow.question(() => failureFactsOf(flow, facts, end, index)));
       const context = compareSides(flow, facts, producers, jobs);
-      found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context, isWaitedFor: isWaitedFor(flow, chain), queue });
+      const isUsed = isWaitedFor(flow, chain) || (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
+      found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context, isUsed, queue });
     });
   }
   const web = new WebReads(flow, analysis, jobs);

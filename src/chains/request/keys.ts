@@ -35,7 +35,7 @@ export interface KeyFacts {
 }
 
 /** A time or a random id tells nothing of what a job is about. */
-export const IS_FRESH = /\bDate\b|\bnow\b|uuid|random|nanoid|\bc?uid\b|ulid|\bv[47]\(|timestamp|dayjs|moment/i;
+export const IS_FRESH = /\b(Date|now|dayjs|moment)\(\)|(uuid\w*|random\w*|nanoid|\bc?uid|ulid|\bv[47]|createId|generateId)\(|timestamp/i;
 
 function varyingIn(term: Term, path: string, depth: number): string | undefined {
   if (term.values.length === 1 && term.isObject && depth < 3) {

@@ -1,4 +1,4 @@
-import { rootOf, withNested } from '../../syntax/names';
+import { regionsOf, rootOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
 
@@ -31,6 +31,9 @@ export function passesNewRecord({ fn, args, callee, end }: Call): boolean {
 }
 
 /** The inserts that a function makes before one of its calls, as they are spelled: `db.email.create`. */
-export function insertsBefore({ fn, start }: Call): string[] {
-  return withNested(fn).flatMap(({ calls }) => calls).filter((call) => call.end <= start && CREATES.test(call.name)).map(({ callee }) => codeOf(fn.module, callee));
+export function insertsBefore({ fn, start, region }: Call): string[] {
+  const around = regionsOf(region);
+  const isOnTheWay = (call: Call): boolean => regionsOf(call.region).every((one) => one.kind !== 'if' || one.afterExit === true || around.includes(one))
+    && (call.fn === fn || call.fn.passedTo === undefined || isOnTheWay(call.fn.passedTo.call));
+  return withNested(fn).flatMap(({ calls }) => calls).filter((call) => call.end <= start && CREATES.test(call.name) && isOnTheWay(call)).map(({ callee }) => codeOf(fn.module, callee));
 }

@@ -49,7 +49,8 @@ export function droppedOn(hops: readonly Hop[], promise: Call | undefined): Call
   let fate = promise && fateOf(promise);
   for (const { call, isCallback } of hops.toReversed()) {
     if (fate !== 'handed on') break;
-    if (isCallback && call.name === 'forEach') return call;
+    // Awaiting a list of promises waits for none of them.
+    if (isCallback && (call.name === 'forEach' || (call.name === 'map' && call.use === 'awaited'))) return call;
     fate = !isCallback || PASSES_ON.test(call.name) || RUNS_IN_TRANSACTION.test(call.name) ? fateOf(call) : undefined;
   }
   return fate === 'handed on' ? undefined : fate;

@@ -13,7 +13,7 @@ import { type Way, climb } from './climb';
 import { EMITS } from './loose-calls';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
-import type { Hop } from './ways-in';
+import { type Hop, hopsAround } from './ways-in';
 
 const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
 const SETS_UP = /^(init|initialize|bootstrap|main)$/;
@@ -63,15 +63,6 @@ export function pathOf(hops: readonly Hop[]): NamedPlace[] {
   });
 }
 
-/** The wrappers' calls from the producer down to the library's, with the callbacks that they stand in. */
-function hopsBelow(calls: readonly Call[]): Hop[] {
-  return calls.flatMap((call, index) => {
-    const hops: Hop[] = [{ call, isCallback: false }];
-    for (let given = index > 0 ? call.fn.passedTo?.call : undefined; given?.fn.parent; given = given.fn.passedTo?.call) hops.unshift({ call: given, isCallback: true });
-    return hops;
-  });
-}
-
 type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
 
 /** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
@@ -99,10 +90,10 @@ function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
 export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFacts[] {
   const [own] = end.calls;
   if (!own || own.decorates || end.library === 'cron') return [];
-  const below = hopsBelow(end.calls);
+  const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
   const [promise, joins] = [promiseOf(end), joinsTransaction(end)];
   const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } =>
-    ({ dropped: droppedOn([...hops, ...below.slice(0, -1)], promise), transaction: joins ? undefined : transactionOn([...hops, ...below], outer) });
+    ({ dropped: droppedOn([...hops, ...below.slice(0, -1)], promise), transaction: joins ? undefined : transactionOn(flow, [...hops, ...below], outer) });
   const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
     const { dropped, transaction } = faultsOn(hops, start.transaction);
     const notAwaited = dropped && placeOf(dropped.fn.module, dropped);

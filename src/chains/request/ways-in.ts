@@ -19,6 +19,13 @@ export interface WaysIn {
   hops: readonly Hop[];
 }
 
+/** A call, after the calls whose callbacks it stands in. */
+export function hopsAround(call: Call): Hop[] {
+  const hops: Hop[] = [{ call, isCallback: false }];
+  for (let given = call.fn.passedTo?.call; given?.fn.parent; given = given.fn.passedTo?.call) hops.unshift({ call: given, isCallback: true });
+  return hops;
+}
+
 /** These keep a function for something else to run. */
 const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|register\w*|define\w*|listen|add\w*Hook)$/;
 
