@@ -12,7 +12,7 @@ export interface Verdict extends Tags {
 }
 
 /** A test that takes more steps than this is about data, and stays undecided. */
-const MAX_TEST_STEPS = 600;
+const MAX_TEST_STEPS = 400;
 
 const UNDECIDED: Verdict = { holds: undefined };
 const ALWAYS: Verdict = { holds: true };

@@ -8,6 +8,8 @@ import type { Frame } from './frame';
 import { lift } from './lifting';
 import { type ArrayValue, type List, type ObjectValue, type Slot, type Table, type Value, type Values, NOTHING, known, union, unknown } from './value';
 
+const MAX_MAKINGS = 3;
+
 type Container = ObjectValue | ArrayValue | List | Table;
 
 /** `home` is the frame that the store belongs to, `self` its object, and `reader` the frame that asks. */
@@ -48,7 +50,10 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
 
 /** The union of what some assignments write. */
 export function writtenValues(flow: Flow, writes: readonly Definition[], access: Access): Values {
+  // What is loaded again and again is a record. A client or a connection is made in one or two places.
+  const isRecord = writes.filter(({ value }) => value.kind !== 'literal').length > MAX_MAKINGS;
   return union(writes.flatMap((write) => {
+    if (isRecord && waitsForIo(write.value)) return [unknown({ module: write.fn.module, span: write })];
     const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
     if (own) return flow.ledger.remember(own.answers, write, () => chooseAmong(flow, [write], own, false), NOTHING);
     if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
