@@ -61,7 +61,13 @@ function idleBackoff({ producers, neighbours }: OptionScene, instead: string): I
     const isUsed = neighbours.some(({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff?.line === line);
     if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || isUsed || !isPlain(options, 'attempts')) return [];
     if (attempts.origin !== 'library' && (attempts.origin !== origin || backoff?.root)) return [];
-    return [{ at: { file, line, column }, option: 'backoff', why: 'noRetries' as const, instead, harmless: attempts.origin !== 'library' || backoff?.root }];
+    return [{
+      at: { file, line, column },
+      option: 'backoff',
+      why: 'noRetries' as const,
+      instead,
+      harmless: attempts.origin !== 'library' || backoff?.root,
+    }];
   });
 }
 
@@ -76,8 +82,10 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
     && producers.some(({ retry }) => retry.attempts.origin === 'library');
   // One object often serves both ends, and then it is read at the other.
   const isShared = (at: Place): boolean =>
-    neighbours.some((site) => isSetOn(site.retry.attempts, at) || isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at) || !isPlain(optionsOf(site), 'defaultJobOptions'));
-  const unread = neighbours.length === 0 ? [] : consumers.flatMap((site) => written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
+    neighbours.some((site) => isSetOn(site.retry.attempts, at) || isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at)
+      || !isPlain(optionsOf(site), 'defaultJobOptions'));
+  const unread = neighbours.length === 0 ? [] : consumers.flatMap((site) =>
+    written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
     .filter(({ at }) => !isShared(at))
     .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })));
   return [
@@ -89,7 +97,9 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
     ]),
     ...producers.flatMap(({ options, payload }) => [
       ...written(options, except([...TRIES, ...WAITS], 'attempts', 'backoff'), 'unknown', 'attempts, backoff'),
-      ...(!options?.isGiven && written(payload, ['backoff', 'removeOnComplete'], 'misplaced', '').length > 0 ? written(payload, ['attempts'], 'misplaced', 'add(name, data, options)') : []),
+      ...(!options?.isGiven && written(payload, ['backoff', 'removeOnComplete'], 'misplaced', '').length > 0
+        ? written(payload, ['attempts'], 'misplaced', 'add(name, data, options)')
+        : []),
     ]),
     ...(isReplaced ? written(roots[0]?.get('defaultJobOptions'), ['attempts'], 'replaced', 'registerQueue') : []),
     ...unread,
@@ -98,7 +108,8 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
 
 function bullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
-  const optionsOf = (site: OptionSite): Term => (consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1));
+  const optionsOf = (site: OptionSite): Term =>
+    (consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1));
   const atProducer = ({ handle, method, options, arg, around, retry }: OptionScene['producers'][number]): IgnoredOption[] => {
     const isFlow = handle.is(/FlowProducer/);
     const defaults = around.setups('created', queue).map((setup) => setup.options?.get('defaultJobOptions'));
@@ -106,14 +117,17 @@ function bullmq(scene: OptionScene): IgnoredOption[] {
       ...[options, ...defaults].flatMap((given) => written(given, ['timeout'], 'unknown', 'AbortSignal.timeout()')),
       ...defaults.flatMap((given) => written(given, ['jobId'], 'misplaced', 'add(name, data, { jobId })')),
       ...(isFlow ? written(handle.argumentOf(/^FlowProducer(Pro)?\(\)$/, 0), ['defaultJobOptions'], 'flow', 'queuesOptions') : []),
-      ...(isFlow && retry.attempts.origin === 'library' && isPlain(options, 'attempts') ? defaults.flatMap((given) => written(given, ['attempts'], 'flow', 'queuesOptions')) : []),
+      ...(isFlow && retry.attempts.origin === 'library' && isPlain(options, 'attempts')
+        ? defaults.flatMap((given) => written(given, ['attempts'], 'flow', 'queuesOptions'))
+        : []),
       ...(method === 'upsertJobScheduler' ? written(arg(2), (key) => !['name', 'data', 'opts'].includes(key), 'template', 'data, opts') : []),
       ...(method === 'add' && majorOf(around.version, 5) >= 6 ? written(options, ['repeat'], 'repeat', 'upsertJobScheduler') : []),
     ];
   };
   return [
     ...bullFamily(scene, optionsOf),
-    ...consumers.flatMap(({ options, method }) => (method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'))),
+    ...consumers.flatMap(({ options, method }) =>
+      (method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'))),
     ...producers.flatMap(atProducer),
   ];
 }
@@ -123,19 +137,28 @@ function beeQueue(scene: OptionScene): IgnoredOption[] {
     const { file, line, column, value } = backoff ?? {};
     const isWaiting = attempts.value !== 1 && (value?.type === 'fixed' || value?.type === 'exponential');
     const settings = around.setups('created', scene.queue).map(({ options }) => options);
-    const isOff = settings.length > 0 && settings.every((options) => isPlain(options, 'activateDelayedJobs') && (!options?.get('activateDelayedJobs').isGiven || options.get('activateDelayedJobs').literal === false));
-    return isWaiting && isOff && file !== undefined && line !== undefined ? [{ at: { file, line, column }, option: 'backoff', why: 'inactive' as const, instead: 'activateDelayedJobs: true' }] : [];
+    const isOff = settings.length > 0 && settings.every((options) => isPlain(options, 'activateDelayedJobs')
+      && (!options?.get('activateDelayedJobs').isGiven || options.get('activateDelayedJobs').literal === false));
+    return isWaiting && isOff && file !== undefined && line !== undefined
+      ? [{ at: { file, line, column }, option: 'backoff', why: 'inactive' as const, instead: 'activateDelayedJobs: true' }]
+      : [];
   });
   const settings = [...scene.producers, ...scene.consumers].map(({ handle }) => handle.argumentOf(/^\(\)$/, 1));
-  return [...idleBackoff(scene, '.retries()'), ...inactive, ...settings.flatMap((options) => written(options, [...TRIES, ...WAITS, 'defaultJobOptions'], 'misplaced', 'createJob(data).retries()'))];
+  return [
+    ...idleBackoff(scene, '.retries()'),
+    ...inactive,
+    ...settings.flatMap((options) => written(options, [...TRIES, ...WAITS, 'defaultJobOptions'], 'misplaced', 'createJob(data).retries()')),
+  ];
 }
 
 /** From pg-boss 10, a `singletonKey` blocks only with a time slot or a queue's policy. */
 export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'options' | 'around' | 'method'>, queue: Name): boolean {
   const slots = ['singletonSeconds', 'singletonMinutes', 'singletonHours'];
   const queues = around.setups('queue', queue);
-  const hasPolicy = ({ options: own }: (typeof queues)[number]): boolean => !isPlain(own, 'policy') || (own?.get('policy').isGiven === true && own.get('policy').string !== 'standard');
-  return majorOf(around.version, 12) < 10 || /Throttled|Debounced/.test(method) || slots.some((key) => options?.get(key).isGiven) || queues.length === 0 || queues.some(hasPolicy);
+  const hasPolicy = ({ options: own }: (typeof queues)[number]): boolean =>
+    !isPlain(own, 'policy') || (own?.get('policy').isGiven === true && own.get('policy').string !== 'standard');
+  return majorOf(around.version, 12) < 10 || /Throttled|Debounced/.test(method) || slots.some((key) => options?.get(key).isGiven)
+    || queues.length === 0 || queues.some(hasPolicy);
 }
 
 function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
@@ -145,7 +168,8 @@ function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
     const { options, around, retry, handle } = site;
     const major = majorOf(around.version, 12);
     const queues = around.setups('queue', queue);
-    const creating = queues.filter(({ place }) => /createQueue/.test(around.flow.text(place.file).split('\n').slice(place.line - 1, place.line + 1).join()));
+    const creating = queues.filter(({ place }) =>
+      /createQueue/.test(around.flow.text(place.file).split('\n').slice(place.line - 1, place.line + 1).join()));
     const first = creating.toSorted((a, b) => a.place.line - b.place.line)[0];
     const again = creating.filter((setup) => setup !== first && setup.options?.get('retryLimit').number !== first?.options?.get('retryLimit').number);
     const isOrdered = again.every(({ place }) => place.file === first?.place.file) || !first?.options?.isGiven;
@@ -153,17 +177,25 @@ function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
       ...[options, ...queues.map((setup) => setup.options)].flatMap((given) => written(given, foreign, 'unknown', own.join(', '))),
       ...(major >= 11 ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1) : [])
         .map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
-      ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1 ? written(options, ['retryLimit'], 'loses', 'new PgBoss()') : []),
+      ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1
+        ? written(options, ['retryLimit'], 'loses', 'new PgBoss()')
+        : []),
       ...(singletonBlocks(site, queue) ? [] : written(options, ['singletonKey'], 'singleton', 'singletonSeconds')),
-      ...(isOrdered ? again : creating).flatMap((setup) => written(setup.options, own, 'secondCreate', 'updateQueue').slice(0, 1)).filter(() => again.length > 0),
+      ...(isOrdered ? again : creating).flatMap((setup) => written(setup.options, own, 'secondCreate', 'updateQueue').slice(0, 1))
+        .filter(() => again.length > 0),
     ];
   };
-  return [...consumers.flatMap(({ options }) => written(options, [...own, ...foreign], 'misplaced', 'send(name, data, options)')), ...producers.flatMap(atProducer)];
+  return [
+    ...consumers.flatMap(({ options }) => written(options, [...own, ...foreign], 'misplaced', 'send(name, data, options)')),
+    ...producers.flatMap(atProducer),
+  ];
 }
 
 function agenda({ consumers }: OptionScene): IgnoredOption[] {
   return consumers.flatMap(({ options, around }) =>
-    (majorOf(around.version, 6) >= 6 ? written(options, TRIES, 'unknown', 'backoff') : written(options, [...TRIES, ...WAITS], 'unknown', "agenda.on('fail')")));
+    (majorOf(around.version, 6) >= 6
+      ? written(options, TRIES, 'unknown', 'backoff')
+      : written(options, [...TRIES, ...WAITS], 'unknown', "agenda.on('fail')")));
 }
 
 function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
@@ -174,11 +206,14 @@ function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
     ]),
     ...producers.flatMap(({ options, retry }) => [
       ...written(options, except(TRIES, 'maxAttempts'), 'unknown', 'maxAttempts'),
-      ...(consumers.length > 0 && retry.attempts.origin === 'library' && retry.attempts.value === 1 ? written(options, ['maxAttempts'], 'noPolicy', 'retry') : []),
+      ...(consumers.length > 0 && retry.attempts.origin === 'library' && retry.attempts.value === 1
+        ? written(options, ['maxAttempts'], 'noPolicy', 'retry')
+        : []),
     ]),
   ];
 }
 
+const ACTIVITIES = /^proxy(Local)?Activities\(\)$/;
 const DEAD_LETTERS = ['deadLetterExchange', 'deadLetterRoutingKey'];
 
 /** For each library, the options that it accepts without a word and does not act on. */
@@ -191,7 +226,8 @@ export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => Ig
   trigger,
   'graphile-worker': ({ producers, consumers }) => [
     ...producers.flatMap(({ options }) => written(options, except([...TRIES, ...WAITS], 'maxAttempts'), 'unknown', 'maxAttempts')),
-    ...consumers.flatMap(({ arg, method }) => (/^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [])),
+    ...consumers.flatMap(({ arg, method }) =>
+      (/^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [])),
   ],
   inngest: ({ producers, consumers }) => [
     ...consumers.flatMap(({ options, arg }) => [
@@ -200,7 +236,7 @@ export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => Ig
     ]),
     ...producers.flatMap(({ arg, method }) => (/^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [])),
   ],
-  temporal: ({ producers }) => producers.map(({ options, handle }) => options ?? handle.argumentOf(/^proxy(Local)?Activities\(\)$/, 0)).flatMap((options) => [
+  temporal: ({ producers }) => producers.map(({ options, handle }) => options ?? handle.argumentOf(ACTIVITIES, 0)).flatMap((options) => [
     ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
     ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
   ]),
@@ -211,7 +247,9 @@ export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => Ig
   // The client's retries still serve its connections, so they are not wasted.
   kafka: ({ consumers }) => consumers.flatMap(({ handle, options }) => {
     const own = handle.argumentOf(/\.consumer\(\)$/, 0);
-    const lost = own.isObject && !own.get('retry').isGiven ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })') : [];
+    const lost = own.isObject && !own.get('retry').isGiven
+      ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })')
+      : [];
     return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
   }),
 };

@@ -6,6 +6,10 @@ export const dedupeKeyConstant: Rule = {
   check: ({ chain }, { analysis }) => analysis.requests.of(chain).producers.flatMap(({ producer, key }) => {
     const { dedupeKey } = producer.retry;
     if (!dedupeKey?.constant || producer.kind === 'schedule' || !key?.blocks || key.varying === undefined) return [];
-    return [{ at: producer, severity: 'warning' as const, message: message('request.dedupeKeyConstant', { option: dedupeKey.option, key: dedupeKey.value ?? '', field: key.varying }) }];
+    return [{
+      at: producer,
+      severity: 'warning' as const,
+      message: message('request.dedupeKeyConstant', { option: dedupeKey.option, key: dedupeKey.value ?? '', field: key.varying }),
+    }];
   }),
 };

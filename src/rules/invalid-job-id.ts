@@ -2,7 +2,8 @@ import type { ProducerFacts } from '../chains/request';
 import { message } from '../model/message';
 import type { Rule } from './rule';
 
-const isFrom = (version: string | undefined, edge: string): boolean => version !== undefined && version.localeCompare(edge, 'en', { numeric: true }) >= 0;
+const isFrom = (version: string | undefined, edge: string): boolean =>
+  version !== undefined && version.localeCompare(edge, 'en', { numeric: true }) >= 0;
 
 /** A run-time part under such a name may bring colons of its own. */
 const MAY_HOLD_COLONS = /key|url|uri|urn|arn|path|prefix|time|date|slot|host|address|…/i;
@@ -27,6 +28,8 @@ export const invalidJobId: Rule = {
   check: ({ chain }, { analysis }) => analysis.requests.of(chain).producers.flatMap((facts) => {
     const { dedupeKey } = facts.producer.retry;
     const fault = chain.library === 'bullmq' && dedupeKey?.option === 'jobId' ? faultOf(facts, chain.version) : undefined;
-    return fault ? [{ at: facts.producer, severity: 'error' as const, message: message('request.invalidJobId', { fault, id: dedupeKey?.value ?? '…' }) }] : [];
+    return fault
+      ? [{ at: facts.producer, severity: 'error' as const, message: message('request.invalidJobId', { fault, id: dedupeKey?.value ?? '…' }) }]
+      : [];
   }),
 };

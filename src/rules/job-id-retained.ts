@@ -13,7 +13,8 @@ const MOMENT = /[a-z]At$|_at$/;
 const ONCE = /delete|purge|erase|destroy/i;
 const REPEATS = /^(PUT|PATCH) |retry|resend|re-?run|re-?process|re-?generate|re-?index|re-?build|re-?calculate|re-?compute|refresh|sync|update|edit/i;
 
-const holesOf = ({ producer, key }: ProducerFacts): string[] => (key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []));
+const holesOf = ({ producer, key }: ProducerFacts): string[] =>
+  (key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []));
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
 const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && REPEATS.test(name));
 
@@ -24,8 +25,10 @@ function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' 
 
 function isRecordKey(facts: ProducerFacts): boolean {
   const holes = holesOf(facts);
-  const isBlocking = facts.key?.outlivesJob === true && !facts.key.isCleared && facts.producer.kind === 'enqueue' && !facts.producer.retry.dedupeKey?.constant;
-  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole)) && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole));
+  const isBlocking = facts.key?.outlivesJob === true && !facts.key.isCleared && facts.producer.kind === 'enqueue'
+    && !facts.producer.retry.dedupeKey?.constant;
+  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole))
+    && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole));
 }
 
 export const jobIdRetained: Rule = {
@@ -39,8 +42,11 @@ export const jobIdRetained: Rule = {
       const near = patternOf(facts) === '*' ? producers : queue.flatMap((other) => requests.of(other.chain).producers);
       const twins = near.filter((other) => isRecordKey(other) && patternOf(other) === patternOf(facts));
       const all = twins.flatMap((other) => other.ways.map((way) => ({ trigger: way.trigger, isNewRecord: other.key?.fresh.includes(way) === true })));
-      const ways = uniqueBy(all.filter(({ trigger }) => trigger.kind !== 'call'), ({ trigger, isNewRecord }) => `${placeKey(trigger)} ${isNewRecord}`);
-      const known = ONCE.test(`${chain.job ?? ''} ${chain.queue}`) ? [] : ways.filter(({ isNewRecord }) => !isNewRecord).map(({ trigger }) => trigger);
+      const ways = uniqueBy(all.filter(({ trigger }) => trigger.kind !== 'call'), ({ trigger, isNewRecord }) =>
+        `${placeKey(trigger)} ${isNewRecord}`);
+      const known = ONCE.test(`${chain.job ?? ''} ${chain.queue}`)
+        ? []
+        : ways.filter(({ isNewRecord }) => !isNewRecord).map(({ trigger }) => trigger);
       const again = known.filter((trigger) => ways.length > 1 || plainlyRepeats(trigger)).slice(0, 3);
       return [{
         at: producer,

@@ -20,7 +20,8 @@ export const noConsumer: Rule = {
     const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
-    const isUnfed = (other: ChainFacts): boolean => other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
+    const isUnfed = (other: ChainFacts): boolean =>
+      other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
     const meant = analysis.chains.find((other) => isMeant(chain, other.chain) && isUnfed(other))?.chain;
     const name = served.length > 0 ? jobName(chain) : chain.queue;
     return chain.producers.map((producer) => (meant

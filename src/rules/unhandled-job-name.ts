@@ -23,7 +23,11 @@ export const unhandledJobName: Rule = {
     return chain.producers.map((producer) => ({
       at: producer,
       severity: byField ? 'warning' : 'error',
-      message: message('request.unhandledJobName', { queue: chain.queue, job: chain.job === null ? message('request.unnamed') : `\`${chain.job}\``, names }),
+      message: message('request.unhandledJobName', {
+        queue: chain.queue,
+        job: chain.job === null ? message('request.unnamed') : `\`${chain.job}\``,
+        names,
+      }),
       related: relatedHandlers(near ?? first),
     }));
   },

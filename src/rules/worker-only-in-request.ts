@@ -12,7 +12,10 @@ export const workerOnlyInRequest: Rule = {
       severity: 'warning' as const,
       subject: mark.name,
       message: message('request.workerOnlyInRequest', { name: mark.name, route: route.name }),
-      related: [...relatedAt(route.place, message('request.related.trigger', { name: route.name })), ...relatedAt(mark, message('request.related.annotation'))],
+      related: [
+        ...relatedAt(route.place, message('request.related.trigger', { name: route.name })),
+        ...relatedAt(mark, message('request.related.annotation')),
+      ],
     }];
   }),
 };

@@ -74,7 +74,9 @@ test('a wrapper counts by what it does, and an early commit ends the transaction
   assertFindings(RULE, `
     import { mail } from './queue';
     async function atomically(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
+    async function withLock(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
     export async function save(knex) {
+      await withLock(async () => { await mail.add('d', {}); });
       await atomically(async () => { await mail.add('a', {}); }); // !warning
       await knex.transaction(async (trx) => { trx.executionPromise.then(() => mail.add('b', {})); });
       await knex.transaction(async (trx) => { await trx.commit(); await mail.add('c', {}); });

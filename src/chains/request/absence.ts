@@ -3,7 +3,8 @@ import type { Binding, Call, Expr, Region } from '../../syntax/tree';
 import type { Reached } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 
-const covers = (outer: { start: number; end: number }, inner: { start: number; end: number }): boolean => outer.start <= inner.start && outer.end >= inner.end;
+const covers = (outer: { start: number; end: number }, inner: { start: number; end: number }): boolean =>
+  outer.start <= inner.start && outer.end >= inner.end;
 
 /** The code throws under a test of one of these. */
 function throwsWithout(call: Call, tested: readonly Expr[]): boolean {
@@ -13,15 +14,18 @@ function throwsWithout(call: Call, tested: readonly Expr[]): boolean {
 
 /** The variable that holds a call's result, or a field of it. */
 function holderOf(call: Call): Binding | undefined {
-  const holds = (value: Expr): boolean => covers(value, call) && (value.kind === 'member' ? holds(value.object) : uncast(value) === call || uncast(value).kind === 'member');
-  return call.fn.reads.map(({ expr }) => rootOf(expr)).flatMap((root) => (root.kind === 'ref' && root.binding?.definitions.some(({ value }) => holds(value)) ? [root.binding] : []))[0];
+  const holds = (value: Expr): boolean =>
+    covers(value, call) && (value.kind === 'member' ? holds(value.object) : uncast(value) === call || uncast(value).kind === 'member');
+  return call.fn.reads.map(({ expr }) => rootOf(expr))
+    .flatMap((root) => (root.kind === 'ref' && root.binding?.definitions.some(({ value }) => holds(value)) ? [root.binding] : []))[0];
 }
 
 /** Whether the code goes on sensibly when a call gives `undefined`. A result that is returned is judged where it arrives. */
 export function copesWithAbsence({ step: { op: call }, via, run }: Reached<CallStep>): boolean {
   const { fn } = call;
   const after = fn.module.text.slice(call.end, call.end + 120).replace(/^(\s*as\s[^)]*\)|[\s!)])*/, '');
-  const isGuarded = regionsOf(call.region).some((region) => region.kind === 'if' && /\.(isActive|has|getStore|active)\b/.test(fn.module.text.slice(region.test.start, region.test.end)));
+  const isGuarded = regionsOf(call.region)
+    .some((region) => region.kind === 'if' && /\.(isActive|has|getStore|active)\b/.test(fn.module.text.slice(region.test.start, region.test.end)));
   if (isGuarded || /^(\?\.[\w$.?]*(\([^)]*\))?\s*)?(\?\?|\|\||&&|\?\s|[=!]==?)/.test(after)) return true;
   const isOpened = fn.reads.some(({ expr }) => expr.kind === 'member' && !expr.optional && uncast(expr.object) === call);
   if (isOpened || /^[.[]/.test(after)) return false;

@@ -16,7 +16,8 @@ const SAYS_SO = /^_?(enqueue|queue|schedule|dispatch|trigger|publish|emit|send|n
 /** Whether a function is there to make this call: it waits for little else, and changes nothing. */
 function isThereFor(fn: Fn, call: Call, enqueues: ReadonlyMap<Call, boolean>): boolean {
   const holds = (other: Call): boolean => other.start <= call.start && other.end >= call.end;
-  const work = fn.calls.filter((other) => other.use !== 'value' && other.use !== 'chained' && !holds(other) && !isLogging(other) && !enqueues.has(other));
+  const work = fn.calls.filter((other) =>
+    other.use !== 'value' && other.use !== 'chained' && !holds(other) && !isLogging(other) && !enqueues.has(other));
   const changes = work.some(({ name }) => /^(create|update|upsert|insert|delete|save|destroy|remove|query)/.test(name));
   return work.length === 0 || (!changes && work.length <= MAX_OTHER_WORK * (SAYS_SO.test(fn.home?.name ?? '') ? 2 : 1) - 1);
 }

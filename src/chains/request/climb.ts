@@ -28,7 +28,11 @@ const MAX_DEPTH = 8;
 const MAX_FUNCTIONS = 48;
 
 /** The ways from routes and other outermost functions down to an operation, shortest first. */
-export function climb(flow: Flow, start: Operation, { stops, difference, isStartUp, maxDepth = MAX_DEPTH, maxFunctions = MAX_FUNCTIONS }: ClimbOptions): Way[] {
+export function climb(
+  flow: Flow,
+  start: Operation,
+  { stops, difference, isStartUp, maxDepth = MAX_DEPTH, maxFunctions = MAX_FUNCTIONS }: ClimbOptions,
+): Way[] {
   const ways: Way[] = [];
   const asked = new Set<Fn>();
   const seen = new Map<object, Set<string>>();
@@ -37,7 +41,8 @@ export function climb(flow: Flow, start: Operation, { stops, difference, isStart
     const operation = hops[0]?.call ?? start;
     const top = operation.fn;
     if (stops.has(top) || (top.passedTo && stops.has(top.passedTo.call))) continue;
-    const isCut = isStartUp?.(top) === true || hops.filter(({ isCallback }) => !isCallback).length > maxDepth || (!asked.has(top) && asked.size >= maxFunctions);
+    const isCut = isStartUp?.(top) === true || hops.filter(({ isCallback }) => !isCallback).length > maxDepth
+      || (!asked.has(top) && asked.size >= maxFunctions);
     if (!isCut) asked.add(top);
     const { routes, hops: above } = isCut ? { routes: [], hops: [] } : waysInto(flow, top);
     ways.push(...routes.map((route) => ({ top, hops, route })));

@@ -28,15 +28,20 @@ const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + Number(
 
 /** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
 function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
-  const writes = (steps: readonly Reached[]): number => steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
+  const writes = (steps: readonly Reached[]): number =>
+    steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
-  const calls = all === 0 ? [] : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
+  const calls = all === 0
+    ? []
+    : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
   return calls.flatMap((call) => {
     const [run, other] = call.step.runs.filter(({ isCallback }) => !isCallback);
     const name = run?.frame.fn.home?.name;
     const under = reach.steps.slice(call.order + 1, call.last + 1);
     const isMain = run && !other && name !== undefined && writes(under) * 2 >= all;
-    return isMain && flow.search(name, new RegExp(String.raw`${name.replaceAll('$', '\\$')}\s*[(<]`)).length <= MAX_FILES ? [{ fn: run.frame.fn, call, under }] : [];
+    return isMain && flow.search(name, new RegExp(String.raw`${name.replaceAll('$', '\\$')}\s*[(<]`)).length <= MAX_FILES
+      ? [{ fn: run.frame.fn, call, under }]
+      : [];
   });
 }
 
@@ -46,8 +51,10 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
   const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));
   const direct = hops.at(-1)?.call;
   const [request, worker] = [direct ? argumentsAt(direct) : '', argumentsAt(call.step.op)];
-  const variables = [...new Set(under.flatMap((reached) => (is(reached, 'config') && !reached.step.shared ? [reached.step.name] : [])))].slice(0, MAX_NAMES);
-  const context = (chain.state ?? []).filter(({ kind, path }) => kind === 'user' && path.some(({ name }) => name === call.step.op.name)).map(({ name }) => name);
+  const variables = [...new Set(under.flatMap((reached) =>
+    (is(reached, 'config') && !reached.step.shared ? [reached.step.name] : [])))].slice(0, MAX_NAMES);
+  const context = (chain.state ?? []).filter(({ kind, path }) => kind === 'user' && path.some(({ name }) => name === call.step.op.name))
+    .map(({ name }) => name);
   return [
     ...(context.length > 0 ? [message('request.direct.context', { names: context })] : []),
     ...(request === worker ? [] : [message('request.direct.arguments', { request: `(${request})`, worker: `(${worker})` })]),
@@ -60,7 +67,8 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
 
 /** The functions that do a job's work and that a route also calls, with no queue between. */
 export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { stops }: Jobs): DirectPath[] {
-  const candidates = uniqueBy(handlers.flatMap(({ reach }) => flow.remember('main work', reach, () => candidatesIn(flow, reach), [])), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
+  const candidates = uniqueBy(handlers.flatMap(({ reach }) =>
+    flow.remember('main work', reach, () => candidatesIn(flow, reach), [])), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
   const found: Fn[] = [];
   return candidates.flatMap((candidate) => {
     const { fn, call } = candidate;

@@ -22,7 +22,15 @@ const CLEANS: Readonly<Record<string, readonly [word: string, pattern: RegExp][]
     ['deleteMany', /agenda/i], ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
   ],
 };
-const WATCHES: readonly [word: string, pattern?: RegExp][] = [['createBullBoard'], ['BullBoardModule'], ['getFailed'], ['getFailedCount'], ['getJobCounts'], ['agendash'], ['Arena', /bull-arena/]];
+const WATCHES: readonly [word: string, pattern?: RegExp][] = [
+  ['createBullBoard'],
+  ['BullBoardModule'],
+  ['getFailed'],
+  ['getFailedCount'],
+  ['getJobCounts'],
+  ['agendash'],
+  ['Arena', /bull-arena/],
+];
 const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
 
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
@@ -32,7 +40,10 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
   const isCleaned = around.setups('clean', queue).length > 0 || around.setups('clean').some(({ name }) => name.patterns.includes('*'));
   if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
   const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
-  const given = [spec.options, ...[...setups, ...around.setups('root')].map(({ options }) => (options?.isObject ? options.get('defaultJobOptions') : undefined))];
+  const given = [
+    spec.options,
+    ...[...setups, ...around.setups('root')].map(({ options }) => (options?.isObject ? options.get('defaultJobOptions') : undefined)),
+  ];
   if (given.some((options) => !isPlain(options, 'removeOnComplete'))) return undefined;
   const made = optionSite(flow, end).handle.madeBy(/^(Queue(Pro)?|Agenda)?\(\)$/) as Call | undefined;
   return made ? placeOf(made.fn.module, made) : (setups[0]?.place ?? end.place);
@@ -40,14 +51,16 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
 
 /** An Inngest event that starts no function may still cancel or resume one. */
 export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): boolean {
-  return library === 'inngest' && consumers.length === 0 && ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)));
+  return library === 'inngest' && consumers.length === 0
+    && ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)));
 }
 
 /** A handler that does its work first, and more for some names in an `if`, takes every name. */
 export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEnd): boolean {
   const { calls, regions, throws } = handler.callee.fn;
   const isIf = regions.some((region) => region === branch?.span && region.kind === 'if');
-  const isWork = (call: Call): boolean => call.use === 'awaited' && !call.home && !isLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');
+  const isWork = (call: Call): boolean =>
+    call.use === 'awaited' && !call.home && !isLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');
   return isIf && throws.length === 0 && calls.some((call) => isWork(call) && call.args.length > 0 && call.name !== 'updateProgress');
 }
 
@@ -65,7 +78,8 @@ export interface FailureFacts {
 const SETTLES = /^(nack|reject|ack|done|callback|cb)$/;
 
 function reportsErrors(fn: Fn): boolean {
-  const isReport = (call: Call): boolean => !call.isNew && !SETTLES.test(call.name) && (call.use !== 'value' || isLogging(call)) && !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
+  const isReport = (call: Call): boolean => !call.isNew && !SETTLES.test(call.name) && (call.use !== 'value' || isLogging(call))
+    && !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
   return withNested(fn).some(({ regions, calls, passedTo }) => (passedTo?.call.name === 'catch' && calls.some(isReport))
     || calls.some((call) => call.name === 'catch' && call.args[0]?.kind !== 'function')
     || regions.some(({ kind, start, end }) => kind === 'catch' && calls.some((call) => call.start >= start && call.end <= end && isReport(call))));

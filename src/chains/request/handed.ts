@@ -32,7 +32,8 @@ export function comesFrom(flow: Flow, { expr, holder }: Handed, file: string): b
 /** Takes a handler's expression apart, through wrappers, option objects and local names. No other file is read. */
 export function handedIn(written: Expr, holder: Fn, verb?: string, depth = 0): Handed[] {
   const expr = uncast(written);
-  const inside = (part: Expr, key?: string): Handed[] => handedIn(part, holder, key !== undefined && HTTP_VERB.test(key) ? key.toUpperCase() : verb, depth + 1);
+  const inside = (part: Expr, key?: string): Handed[] =>
+    handedIn(part, holder, key !== undefined && HTTP_VERB.test(key) ? key.toUpperCase() : verb, depth + 1);
   if (depth > MAX_NESTING) return [];
   switch (expr.kind) {
     case 'function':
@@ -54,7 +55,9 @@ export function handedIn(written: Expr, holder: Fn, verb?: string, depth = 0): H
 function makersOf(value: Value): Call[] {
   if (value.kind === 'external') return value.path.endsWith('()') && value.last?.call ? [value.last.call] : [];
   const makers: Call[] = [];
-  for (let frame: Frame | undefined = value.kind === 'function' ? value.closure : undefined; frame; frame = frame.parent) if (frame.call) makers.push(frame.call);
+  for (let frame: Frame | undefined = value.kind === 'function'
+    ? value.closure
+    : undefined; frame; frame = frame.parent) if (frame.call) makers.push(frame.call);
   return makers;
 }
 
@@ -65,7 +68,8 @@ export function standsFor(flow: Flow, handed: Handed, fn: Fn, names: ReadonlySet
   const name = nameOf(expr) ?? (expr.kind === 'call' && fn.isReturned ? expr.name : undefined);
   if (name === undefined || (!names.has(name) && !(expr.kind === 'ref' && comesFrom(flow, handed, fn.module.file)))) return false;
   const values = flow.question(() => evaluate(flow, expr, flow.open(holder)));
-  const isWrapped = (maker: Call): boolean => maker.args.flatMap((arg) => handedIn(arg, maker.fn)).some((inner) => standsFor(flow, inner, fn, names, depth + 1));
+  const isWrapped = (maker: Call): boolean =>
+    maker.args.flatMap((arg) => handedIn(arg, maker.fn)).some((inner) => standsFor(flow, inner, fn, names, depth + 1));
   if (values.some((value) => (value.kind === 'function' && value.fn === fn) || (depth < 2 && makersOf(value).some(isWrapped)))) return true;
   // A controller that was wrapped as a whole keeps the names of its functions.
   const isOther = values.some((value) => value.kind === 'function' && value.fn.home?.name === name);

@@ -56,7 +56,9 @@ class Shapes {
       case 'binary': return expr.operator === '+' ? this.joined([expr.left, expr.right], frame) : undefined;
       case 'ref': {
         const [definition, other] = expr.binding?.definitions ?? [];
-        return isNumber(expr.binding?.type) ? 'number' : definition && !other ? this.of(definition.value, frame.of(definition.fn) ?? this.flow.open(definition.fn)) : undefined;
+        return isNumber(expr.binding?.type)
+          ? 'number'
+          : definition && !other ? this.of(definition.value, frame.of(definition.fn) ?? this.flow.open(definition.fn)) : undefined;
       }
       case 'parameter': {
         const given = frame.of(expr.fn)?.args?.[expr.index];
@@ -74,7 +76,9 @@ class Shapes {
   private ofCall({ name, callee, args: [first], isNew }: Call, frame: Frame): IdShape {
     if (name === 'String') return first && spelled(this.of(first, frame));
     if (name === 'toString') return callee.kind === 'member' && !first ? spelled(this.of(callee.object, frame)) : undefined;
-    const isBuiltIn = callee.kind === 'member' ? name === 'getTime' || /^(Number|Date|Math)$/.test(nameOf(callee.object) ?? '') : callee.kind === 'ref' && !callee.binding;
+    const isBuiltIn = callee.kind === 'member'
+      ? name === 'getTime' || /^(Number|Date|Math)$/.test(nameOf(callee.object) ?? '')
+      : callee.kind === 'ref' && !callee.binding;
     return isBuiltIn && !isNew && GIVES_NUMBER.test(name) ? 'number' : undefined;
   }
 

@@ -54,18 +54,27 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: J
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
   const isKept = producer.retry.keepCompleted?.value?.keep === 'forever' && (end.library !== 'agenda' || producer.kind === 'enqueue');
-  return flow.question(() => ({ producer, ways, key: keyFactsOf(flow, end, producer, ways), unbounded: isKept ? unboundedAt(flow, end) : undefined }));
+  return flow.question(() => ({
+    producer,
+    ways,
+    key: keyFactsOf(flow, end, producer, ways),
+    unbounded: isKept ? unboundedAt(flow, end) : undefined,
+  }));
 }
 
 /** What the request and the handler each read and keep. */
 function compareSides(flow: Flow, facts: ChainFacts, producers: readonly ProducerFacts[], jobs: Jobs): ContextRead[] {
   const { chain, linked, handlers } = facts;
-  addRequestReads(chain, producers.flatMap(({ ways }) => shownTriggers(ways).filter(({ trigger }) => trigger.kind !== 'call').slice(0, MAX_LEAD_UPS).flatMap((way) => {
+  const followed = producers.flatMap(({ ways }) => shownTriggers(ways).filter(({ trigger }) => trigger.kind !== 'call').slice(0, MAX_LEAD_UPS));
+  addRequestReads(chain, followed.flatMap((way) => {
     const reads = followLeadUp(flow, way);
     return way.trigger.kind === 'route' ? reads : [];
-  })));
+  }));
   const context = linked.consumers.flatMap((end, index) => (handlers[index] ? contextReads(flow, handlers[index].reach, end, jobs) : []));
-  const state = [...uniqueBy(context.map((read) => read.state), placeKey), ...withRequestWrites(flow, chain.state ?? [], handlers.map(({ reach }) => reach), jobs)];
+  const state = [
+    ...uniqueBy(context.map((read) => read.state), placeKey),
+    ...withRequestWrites(flow, chain.state ?? [], handlers.map(({ reach }) => reach), jobs),
+  ];
   if (state.length > 0) chain.state = state;
   const direct = directPathsOf(flow, facts, jobs);
   if (direct.length > 0) chain.directPaths = direct;
@@ -90,10 +99,12 @@ export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>
     const ignored = ignoredOptions(flow, queue);
     queue.forEach((facts, position) => {
       const { chain, linked } = facts;
-      const producers = chain.producers.flatMap((producer, index) => (linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : []));
+      const producers = chain.producers.flatMap((producer, index) =>
+        (linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : []));
       const failures = linked.consumers.map((end, index) => flow.question(() => failureFactsOf(flow, facts, end, index)));
       const context = compareSides(flow, facts, producers, jobs);
-      const isUsed = isWaitedFor(flow, chain) || (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
+      const isUsed = isWaitedFor(flow, chain)
+        || (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
       found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context, isUsed, queue });
     });
   }

@@ -59,7 +59,9 @@ function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
     case 'cast':
     case 'default': return inside(expr.value);
     case 'member': return [/^_?id$/.test(expr.name ?? '') ? `${nameOf(expr.object) ?? ''}.id` : (expr.name ?? '')];
-    case 'call': return expr.use === 'awaited' ? [] : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
+    case 'call': return expr.use === 'awaited'
+      ? []
+      : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
     case 'ref': return [expr.name, ...inside(...(expr.binding?.definitions.map(({ value }) => value) ?? []))];
     case 'parameter': {
       const given = frame.of(expr.fn)?.args?.[expr.index];
@@ -82,7 +84,8 @@ export function keyFactsOf(flow: Flow, end: ProducerEnd, { retry: { dedupeKey } 
   const blocks = end.library === 'pg-boss' ? singletonBlocks(site, end.queue) : site.method !== 'signalWithStart';
   const parts = options ? partsOf(options, option) : [];
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
-  const isFresh = ({ call }: Hop): boolean => passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
+  const isFresh = ({ call }: Hop): boolean =>
+    passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
   return {
     shape: options && option === 'jobId' ? shapeOfOption(options, option) : undefined,
     method: site.handle.is(/FlowProducer/) ? 'flow' : site.method,

@@ -36,9 +36,11 @@ function keptIn(flow: Flow, fn: Fn): readonly Kept[] {
 /** The `set` and `add` calls on a store of this name, in its own file or where it is imported. */
 function writesToStore(flow: Flow, { name, file }: UnsharedState): Operation[] {
   const files = flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\.(set|add)\(`));
-  const writes = (files.length <= MAX_FILES ? files : [file]).flatMap((one) => flow.module(one)?.writes ?? []).filter(({ target, fn }) => fn.parent && nameOf(target) === name);
+  const writes = (files.length <= MAX_FILES ? files : [file]).flatMap((one) => flow.module(one)?.writes ?? [])
+    .filter(({ target, fn }) => fn.parent && nameOf(target) === name);
   const isImported = ({ target, fn }: (typeof writes)[number]): boolean =>
-    target.kind === 'ref' && (flow.question(() => evaluate(flow, target, flow.open(fn)), 600).some(({ at }) => at?.module !== fn.module) || fn.module.exports.has(name));
+    target.kind === 'ref' && (flow.question(() => evaluate(flow, target, flow.open(fn)), 600)
+      .some(({ at }) => at?.module !== fn.module) || fn.module.exports.has(name));
   return writes.filter((write) => write.fn.module.file === file || isImported(write));
 }
 

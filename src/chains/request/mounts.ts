@@ -17,7 +17,8 @@ export function pathIn(flow: Flow, written: Expr | undefined, holder: Fn): strin
   const expr = written && uncast(written);
   if (!expr || expr.kind === 'function' || expr.kind === 'object' || expr.kind === 'call') return undefined;
   if (expr.kind === 'array') return pathIn(flow, expr.elements[0], holder);
-  const value = flow.question(() => evaluate(flow, expr, flow.open(holder)), 2000).find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
+  const value = flow.question(() => evaluate(flow, expr, flow.open(holder)), 2000)
+    .find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
   return value && (value.kind === 'regexp' ? value.source : patternOf(value));
 }
 
@@ -44,11 +45,13 @@ function mountOf(flow: Flow, registration: Call): Call | undefined {
   const isOurs = (arg: Expr): boolean => {
     const root = rootOf(arg);
     const plugin = binding && !binding.topLevel ? binding.fn : undefined;
-    return root === plugin || (root.kind === 'ref' && binding !== undefined && (root.binding === binding || (plugin !== undefined && root.binding?.definitions[0]?.value === plugin)));
+    return root === plugin || (root.kind === 'ref' && binding !== undefined
+      && (root.binding === binding || (plugin !== undefined && root.binding?.definitions[0]?.value === plugin)));
   };
   const near = module.calls.find((call) => mounted(call).some(isOurs));
   if (near) return near;
-  const far = filesImporting(flow, module.file).filter((file) => MAY_MOUNT.test(flow.text(file))).slice(0, 2).flatMap((file) => flow.module(file)?.calls ?? [])
+  const far = filesImporting(flow, module.file).filter((file) => MAY_MOUNT.test(flow.text(file))).slice(0, 2)
+    .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter((call) => mounted(call).some((expr) => comesFrom(flow, { expr, holder: call.fn }, module.file)));
   return far.length === 1 ? far[0] : far.find(({ args }) => args.some((arg) => nameOf(arg) === binding?.name));
 }

@@ -18,7 +18,8 @@ function isMade(expr: Expr, depth: number): boolean {
     case 'call': {
       // What is given a new id, an INSERT or a transaction that makes one gives the new record back.
       const isWrapper = expr.use === 'awaited';
-      return CREATES.test(expr.name) || (isWrapper && expr.args.some((arg) => isMade(arg, depth + 1))) || (expr.callee.kind === 'member' && expr.callee.object.kind === 'call' && isMade(expr.callee.object, depth + 1));
+      return CREATES.test(expr.name) || (isWrapper && expr.args.some((arg) => isMade(arg, depth + 1)))
+        || (expr.callee.kind === 'member' && expr.callee.object.kind === 'call' && isMade(expr.callee.object, depth + 1));
     }
     default: return false;
   }
@@ -26,14 +27,18 @@ function isMade(expr: Expr, depth: number): boolean {
 
 /** Whether a call's arguments use the result of an insert, or an id made on the spot. */
 export function passesNewRecord({ fn, args, callee, end }: Call): boolean {
-  const given = args.some(({ kind }) => kind === 'function') ? [] : withNested(fn).flatMap(({ reads }) => reads).filter((read) => read.start >= callee.end && read.end <= end);
+  const given = args.some(({ kind }) => kind === 'function')
+    ? []
+    : withNested(fn).flatMap(({ reads }) => reads).filter((read) => read.start >= callee.end && read.end <= end);
   return given.some(({ expr }) => isMade(rootOf(expr), 0));
 }
 
 /** The inserts that a function makes before one of its calls, as they are spelled: `db.email.create`. */
 export function insertsBefore({ fn, start, region }: Call): string[] {
   const around = regionsOf(region);
-  const isOnTheWay = (call: Call): boolean => regionsOf(call.region).every((one) => one.kind !== 'if' || one.afterExit === true || around.includes(one))
+  const isOnTheWay = (call: Call): boolean => regionsOf(call.region)
+    .every((one) => one.kind !== 'if' || one.afterExit === true || around.includes(one))
     && (call.fn === fn || call.fn.passedTo === undefined || isOnTheWay(call.fn.passedTo.call));
-  return withNested(fn).flatMap(({ calls }) => calls).filter((call) => call.end <= start && CREATES.test(call.name) && isOnTheWay(call)).map(({ callee }) => codeOf(fn.module, callee));
+  return withNested(fn).flatMap(({ calls }) => calls).filter((call) => call.end <= start && CREATES.test(call.name) && isOnTheWay(call))
+    .map(({ callee }) => codeOf(fn.module, callee));
 }

@@ -9,7 +9,8 @@ const PASSES_ON = /^(then|finally|map|flatMap)$/;
 
 /** A later call in the same function on what this one made: a builder's `save()`, or the `send` of a command. */
 function completedBy(call: Call, name: string): Call | undefined {
-  const isIt = (expr: Call['callee']): boolean => expr === call || (expr.kind === 'ref' && expr.binding?.definitions.some(({ value }) => value === call) === true);
+  const isIt = (expr: Call['callee']): boolean =>
+    expr === call || (expr.kind === 'ref' && expr.binding?.definitions.some(({ value }) => value === call) === true);
   for (let next = call.then; next; next = next.then) if (next.name === name) return next;
   return call.fn.calls.find((other) => other.name === name && (isIt(rootOf(other.callee)) || other.args.some(isIt)));
 }
@@ -18,7 +19,8 @@ function completedBy(call: Call, name: string): Call | undefined {
 export function promiseOf({ calls, site, library }: ProducerEnd): Call | undefined {
   const call = calls.at(-1);
   if (!call || call.decorates || library === 'cron' || call.name === 'produce' || call.name === 'emit') return undefined;
-  const isRawChannel = site.library.name === 'amqp' && /^(publish|sendToQueue)$/.test(call.name) && !/amqp-connection-manager|nestjs-rabbitmq/.test(call.fn.module.text);
+  const isRawChannel = site.library.name === 'amqp' && /^(publish|sendToQueue)$/.test(call.name)
+    && !/amqp-connection-manager|nestjs-rabbitmq/.test(call.fn.module.text);
   if (isRawChannel) return undefined;
   const isBuilder = (library === 'agenda' && call.name === 'create') || call.name === 'createJob';
   const sending = call.isNew ? completedBy(call, 'send') : isBuilder ? completedBy(call, 'save') : call;

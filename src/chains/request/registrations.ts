@@ -17,7 +17,9 @@ export interface Registration {
 }
 
 const textOf = (expr: Expr | undefined): unknown => {
-  const first = expr?.kind === 'template' ? expr.parts.find((part) => part.kind === 'literal' && part.value) : expr?.kind === 'array' ? expr.elements[0] : expr;
+  const first = expr?.kind === 'template'
+    ? expr.parts.find((part) => part.kind === 'literal' && part.value)
+    : expr?.kind === 'array' ? expr.elements[0] : expr;
   return first?.kind === 'literal' ? first.value : undefined;
 };
 
@@ -25,7 +27,8 @@ function isOnRouter({ callee }: Call): boolean {
   if (callee.kind !== 'member') return false;
   const root = rootOf(callee);
   const made = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
-  return [nameOf(callee.object), nameOf(root), made?.kind === 'call' ? made.name : undefined].some((name) => name !== undefined && ROUTER_NAME.test(name));
+  return [nameOf(callee.object), nameOf(root), made?.kind === 'call' ? made.name : undefined].some((name) =>
+    name !== undefined && ROUTER_NAME.test(name));
 }
 
 /** `router.route('/x').get(a).post(b)` */
@@ -60,14 +63,20 @@ function registeredBy(flow: Flow, call: Call): Pick<Registration, 'name'> & { ha
     return isRoute ? { handlers: rest, name: () => httpName(flow, call, name, first) } : undefined;
   }
   // Koa: `router.register(path, methods, handlers)`
-  if (name === 'register' && rest[0]?.kind === 'array' && isOnRouter(call)) return { handlers: rest, name: () => httpName(flow, call, String(textOf(rest[0])), first) };
+  if (name === 'register' && rest[0]?.kind === 'array'
+    && isOnRouter(call)) return { handlers: rest, name: () => httpName(flow, call, String(textOf(rest[0])), first) };
   if (DESCRIBED.test(name)) {
     const path = fieldIn(first, 'url', 'path');
     const verb = String(textOf(fieldIn(first, 'method')) ?? 'ALL');
     return path || name === 'openapi' ? { handlers: args, name: () => httpName(flow, call, verb, path ?? first) } : undefined;
   }
-  if (MIDDLEWARE.test(name) && isOnRouter(call)) return { handlers: args, name: () => httpName(flow, call, 'ALL', String(textOf(first)).startsWith('/') ? first : undefined) };
-  return PROCEDURE.end.test(name) && PROCEDURE.start.test(codeOf(fn.module, callee, 400)) ? { handlers: args, name: () => procedureName(call) } : undefined;
+  if (MIDDLEWARE.test(name) && isOnRouter(call)) return {
+    handlers: args,
+    name: () => httpName(flow, call, 'ALL', String(textOf(first)).startsWith('/') ? first : undefined),
+  };
+  return PROCEDURE.end.test(name) && PROCEDURE.start.test(codeOf(fn.module, callee, 400))
+    ? { handlers: args, name: () => procedureName(call) }
+    : undefined;
 }
 
 export const isRouteFile = (file: string): boolean => ROUTE_FILES.some((convention) => convention.file.test(file));
@@ -82,7 +91,12 @@ function exportedRoutes(module: Module): Registration[] {
   return exported.filter(([key]) => convention?.exports.test(key) ?? true).map(([key, expr]) => {
     const handed = handedIn(expr, module.main, HTTP_VERB.test(key) ? key : undefined);
     const span = expr.kind === 'ref' ? (expr.binding ?? expr) : expr.kind === 'function' ? expr.head : expr;
-    return { module, span, handed, name: ({ verb }) => (hasActions ? (key === 'default' ? stemOf(module.file) : key) : verb ? `${verb} ${path}` : path) };
+    return {
+      module,
+      span,
+      handed,
+      name: ({ verb }) => (hasActions ? (key === 'default' ? stemOf(module.file) : key) : verb ? `${verb} ${path}` : path),
+    };
   });
 }
 
@@ -92,7 +106,15 @@ export function registrationsIn(flow: Flow, module: Module): readonly Registrati
     ...module.calls.flatMap((call) => {
       const found = registeredBy(flow, call);
       const start = call.callee.kind === 'member' && call.callee.object.kind === 'call' ? call.callee.key.start : call.start;
-      return found ? [{ module, call, span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end }, name: found.name, handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)) }] : [];
+      return found
+        ? [{
+          module,
+          call,
+          span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end },
+          name: found.name,
+          handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)),
+        }]
+        : [];
     }),
     ...exportedRoutes(module),
   ], []);

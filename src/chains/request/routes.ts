@@ -37,7 +37,9 @@ function decoratedRoutes(flow: Flow, fn: Fn): Route[] {
     const [first, second] = decorator.args;
     if (!verb) {
       const given = first?.kind === 'literal' ? first : fieldIn(second, 'name');
-      return DECORATORS.operation.test(decorator.name) ? [{ place, name: `${decorator.name}.${pathIn(flow, given, decorator.fn) ?? member?.name ?? ''}` }] : [];
+      return DECORATORS.operation.test(decorator.name)
+        ? [{ place, name: `${decorator.name}.${pathIn(flow, given, decorator.fn) ?? member?.name ?? ''}` }]
+        : [];
     }
     const [prefix] = decorator.decorates?.owner.decorators.filter(isCall).find(({ name }) => DECORATORS.controller.test(name))?.args ?? [];
     const parts = [prefix?.kind === 'object' ? fieldIn(prefix, 'path') : prefix, first].map((part) => pathIn(flow, part, decorator.fn) ?? '');
@@ -91,7 +93,8 @@ function registeredRoutes(flow: Flow, fn: Fn): Route[] {
   if (inline.length > 0 || (fn.passedTo && fn.passedTo.call.use !== 'value')) return inline;
   const users = [...candidateCalls(flow, fn), ...(fn.isReturned && fn.parent?.parent ? candidateCalls(flow, fn.parent) : [])];
   // `export const create = withAuth(createBooking)` goes on under the wrapper's name.
-  const wrapping = users.filter(({ home, use, args, fn: { parent } }) => home && use === 'value' && !parent && args.some((arg) => names.has(nameOf(arg) ?? '')));
+  const wrapping = users.filter(({ home, use, args, fn: { parent } }) =>
+    home && use === 'value' && !parent && args.some((arg) => names.has(nameOf(arg) ?? '')));
   const further = [...wrapping, ...wrappersAround(fn).slice(1)].flatMap((call) => callsOfResult(flow, call));
   for (const { home } of wrapping) names.add(home?.name ?? '');
   const files = [...users, ...further].map((call) => call.fn.module.file);

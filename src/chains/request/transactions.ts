@@ -29,7 +29,8 @@ function runsInTransaction(call: Call): boolean {
 function begunBefore(call: Call): Call | undefined {
   const { calls } = call.fn;
   const around = regionsOf(call.region);
-  const isOnTheWay = (other: Call): boolean => other.end <= call.start && regionsOf(other.region).every((region) => region.kind === 'try' || around.includes(region));
+  const isOnTheWay = (other: Call): boolean =>
+    other.end <= call.start && regionsOf(other.region).every((region) => region.kind === 'try' || around.includes(region));
   if (!calls.some((other) => other.start >= call.end && isOneOf(other, COMMIT))) return undefined;
   const last = calls.findLast((other) => isOnTheWay(other) && [BEGIN, COMMIT, ROLLBACK].some((kind) => isOneOf(other, kind)));
   return last && isOneOf(last, BEGIN) && isOnDatabase(last) ? last : undefined;
@@ -50,23 +51,29 @@ export function joinsTransaction({ library, site: { spec }, calls }: ProducerEnd
   if (!call || !CAN_JOIN.has(library)) return false;
   if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
   return spec.options?.get('db').isGiven === true
-    || (library === 'custom' ? calls : calls.slice(0, -1)).some((one) => TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')));
+    || (library === 'custom' ? calls : calls.slice(0, -1)).some((one) =>
+    TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')));
 }
 
 /** Whether the application's own function, under whatever name, runs the callback that it is given in a transaction. */
 function wrapsInTransaction(flow: Flow, call: Call): boolean {
   return flow.remember('wraps in transaction', call, () => flow.question(() => targetsOf(flow, call, flow.open(call.fn)), 2000).some(({ callee }) => {
-    if (callee.kind !== 'function') return false;
-    const isGiven = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.fn === callee.fn && expr.binding.definitions[0]?.value.kind === 'parameter';
+    // A transaction that is there to hold a lock has no rows for the job to miss.
+    if (callee.kind !== 'function' || /Lock|^lock/.test(call.name) || /advisory/i.test(codeOf(callee.fn.module, callee.fn, 4000))) return false;
+    const isGiven = (expr: Expr): boolean =>
+      expr.kind === 'ref' && expr.binding?.fn === callee.fn && expr.binding.definitions[0]?.value.kind === 'parameter';
     return withNested(callee.fn).flatMap(({ calls }) => calls)
-      .some((inner) => (isGiven(inner.callee) ? transactionOn(flow, hopsAround(inner)) !== undefined : runsInTransaction(inner) && inner.args.some(isGiven)));
+      .some((inner) => (isGiven(inner.callee)
+      ? transactionOn(flow, hopsAround(inner)) !== undefined
+      : runsInTransaction(inner) && inner.args.some(isGiven)));
   }), false);
 }
 
 /** The function has committed by the time of this call. */
 const isCommitted = (call: Call): boolean => call.fn.calls.some((other) => other.end <= call.start && !other.region && isOneOf(other, COMMIT));
 
-const runsLater = ({ name, fn, callee }: Call): boolean => RUNS_LATER.test(name) || (name === 'then' && /executionPromise|commit/i.test(codeOf(fn.module, callee)));
+const runsLater = ({ name, fn, callee }: Call): boolean =>
+  RUNS_LATER.test(name) || (name === 'then' && /executionPromise|commit/i.test(codeOf(fn.module, callee)));
 
 /** The transaction that is open when the last hop runs. `outer` is one that the route has opened. */
 export function transactionOn(flow: Flow, hops: readonly Hop[], outer?: Place): Place | undefined {
@@ -74,7 +81,8 @@ export function transactionOn(flow: Flow, hops: readonly Hop[], outer?: Place): 
     const { module } = call.fn;
     if (isCallback && (runsInTransaction(call) || wrapsInTransaction(flow, call))) return placeOf(module, calledName(call));
     if ((isCallback && runsLater(call)) || isWithoutTransaction(call)) return undefined;
-    const decorator = memberOfClass(call.fn)?.decorators.find((expr) => DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')));
+    const decorator = memberOfClass(call.fn)?.decorators.find((expr) =>
+      DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')));
     const opener = begunBefore(call) ?? decorator;
     if (opener) return placeOf(module, opener);
     if (isCommitted(call)) return undefined;

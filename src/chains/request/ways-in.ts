@@ -30,21 +30,24 @@ export function hopsAround(call: Call): Hop[] {
 const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|register\w*|define\w*|listen|add\w*Hook)$/;
 
 function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
-  const callees = flow.question(() => targetsOf(flow, call, flow.open(call.fn))).flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
+  const callees = flow.question(() => targetsOf(flow, call, flow.open(call.fn)))
+    .flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
   return !callees.some((callee) => callee.fn === fn) || callees.every((callee) => callee.fn === fn);
 }
 
 /** Calls that are given the function by name and run it there and then: `await db.transaction(save)`. */
 function givenByName(flow: Flow, fn: Fn): Call[] {
   const isIt = (arg: Expr, call: Call): boolean =>
-    nameOf(arg) === fn.home?.name && flow.question(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
+    nameOf(arg) === fn.home?.name && flow.question(() => evaluate(flow, arg, flow.open(call.fn)))
+      .some((value) => value.kind === 'function' && value.fn === fn);
   const isRun = (call: Call): boolean => call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(call.name));
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
 }
 
 function hopsInto(flow: Flow, fn: Fn): Hop[] {
   const given = fn.passedTo?.call;
-  const isRunThere = given !== undefined && !KEEPS.test(given.name) && (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
+  const isRunThere = given !== undefined && !KEEPS.test(given.name)
+    && (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
   if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return [{ call: given, isCallback: true }];
   const called = [...new Set([...callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
   const passed = [...emitsTo(flow, fn), ...givenByName(flow, fn), ...(isRunThere && called.length === 0 ? [given] : [])];
@@ -79,7 +82,8 @@ function testsParameter(expr: Expr, fn: Fn, depth = 0): boolean {
 
 /** Whether a caller's arguments rule an operation out: `notify('paid')` never takes the branch for `'shipped'`. */
 export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boolean {
-  const isTested = regionsOf(region).some((one) => (one.kind === 'case' && testsParameter(one.subject, fn)) || (one.kind === 'if' && testsParameter(one.test, fn)));
+  const isTested = regionsOf(region)
+    .some((one) => (one.kind === 'case' && testsParameter(one.subject, fn)) || (one.kind === 'if' && testsParameter(one.test, fn)));
   if (!isTested) return false;
   const site = { call, frame: flow.open(call.fn) };
   const entered = flow.remember('runs of a call', call, () => flow.question(() => targetsOf(flow, call, site.frame))

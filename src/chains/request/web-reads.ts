@@ -31,7 +31,8 @@ export class WebReads {
 
   constructor(private readonly flow: Flow, private readonly analysis: Pick<Analysis, 'chains' | 'processes'>, private readonly jobs: Jobs) {
     this.workerFiles = new Set([...jobs.functions].map(({ module }) => module.file));
-    const routes = analysis.chains.flatMap(({ chain }) => chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')));
+    const routes = analysis.chains.flatMap(({ chain }) =>
+      chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')));
     const loading = [...new Set(routes.map(({ file }) => file))].map((file) => analysis.processes.processesLoading(file));
     this.webProcesses = new Set(loading.every((found) => found?.length) ? loading.flatMap((found) => found ?? []).map(({ name }) => name) : []);
   }
@@ -39,7 +40,8 @@ export class WebReads {
   /** The variables of a chain's handlers that the web process may read. */
   of({ handlers }: ChainFacts, known: ReadonlySet<string>): Set<string> {
     const names = new Set(known);
-    for (const read of handlers.flatMap(({ reach }) => stepsOf(reach, 'config'))) if (!names.has(read.step.name) && this.isRead(read)) names.add(read.step.name);
+    const reads = handlers.flatMap(({ reach }) => stepsOf(reach, 'config'));
+    for (const read of reads) if (!names.has(read.step.name) && this.isRead(read)) names.add(read.step.name);
     return names;
   }
 
@@ -49,7 +51,8 @@ export class WebReads {
     if (this.flow.search(name).length === 0) return true;
     // A field of a config object is read elsewhere under its own name.
     const field = /\.([\w$]+)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
-    return this.isNamedOutside(name) || this.isShared(frame.fn) || (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
+    return this.isNamedOutside(name) || this.isShared(frame.fn)
+      || (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
   }
 
   private mayLoad(file: string): boolean {
@@ -91,7 +94,8 @@ export class WebReads {
     if (name === 'default' || !/^[\w$]+$/.test(name)) return importers().some((file) => !this.workerFiles.has(file) && this.mayLoad(file));
     const isLocal = fn.home?.kind === 'variable' && !fn.module.exports.has(name) && fn.module.assigned.length === 0;
     const knowsIt = (file: string): boolean =>
-      file === fn.module.file || !fn.owner || [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
+      file === fn.module.file || !fn.owner
+        || [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
     return (isLocal ? [fn.module.file] : flow.search(name)).filter((file) => knowsIt(file) && this.mayLoad(file)).some((file) => {
       const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
       if (!calls) return flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`)).includes(file);

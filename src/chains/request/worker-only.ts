@@ -30,15 +30,20 @@ function keptAs(flow: Flow, name: string): string[] {
 function readsOf(flow: Flow, name: string): readonly Operation[] {
   return flow.remember('reads of a variable', name, () => {
     const words = /^[\w$]+$/.test(name) ? [name, ...keptAs(flow, name)] : [];
-    const isNamed = (expr: Expr): boolean => (expr.kind === 'ref' || expr.kind === 'member') && (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
+    const isNamed = (expr: Expr): boolean =>
+      (expr.kind === 'ref' || expr.kind === 'member') && (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
     const asksFor = ({ args: [first] }: Call): boolean => first?.kind === 'literal' && words.includes(String(first.value).split('.').at(-1) ?? '');
     const subjectOf = ({ expr, use }: Read): Expr => (use === 'called' && expr.kind === 'member' ? expr.object : expr);
-    const functions = [...new Set(words.flatMap((word) => flow.search(word).slice(0, MAX_FILES)))].flatMap((file) => flow.module(file) ?? []).flatMap(({ main }) => withNested(main));
+    const functions = [...new Set(words.flatMap((word) => flow.search(word).slice(0, MAX_FILES)))].flatMap((file) => flow.module(file) ?? [])
+      .flatMap(({ main }) => withNested(main));
     return functions.flatMap((fn) => {
       // A local copy is no second read.
       const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
       const holdsIt = (expr: Expr): boolean => flow.question(() => evaluate(flow, expr, flow.open(fn)), 2000).some(({ env }) => env?.includes(name));
-      return [...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))), ...fn.calls.filter((call) => asksFor(call) && holdsIt(call))];
+      return [
+        ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
+        ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),
+      ];
     });
   }, []);
 }
@@ -47,7 +52,10 @@ function readsOf(flow: Flow, name: string): readonly Operation[] {
 export function traceWorkerOnly(flow: Flow, marks: WorkerOnly[], { stops }: Jobs): RequestRead[] {
   return marks.flatMap((given, index) => {
     const reads = readsOf(flow, given.name).map((op) => ({ op, at: placeOf(op.fn.module, op) }));
-    const mark = { ...given, reads: uniqueBy([...given.reads, ...reads.map(({ at }) => at)], ({ file, line }) => `${file}:${line}`).sort(comparePlaces) };
+    const mark = {
+      ...given,
+      reads: uniqueBy([...given.reads, ...reads.map(({ at }) => at)], ({ file, line }) => `${file}:${line}`).sort(comparePlaces),
+    };
     marks[index] = mark;
     return reads.flatMap(({ op, at }) => {
       const route = op.fn.parent && climb(flow, op, { stops }).find((way) => way.route)?.route;
