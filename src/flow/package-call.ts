@@ -1,5 +1,5 @@
 import { functionName, stemOf, thisOwner } from '../syntax/names';
-import type { Call } from '../syntax/tree';
+import type { Call, Expr } from '../syntax/tree';
 import { targetsOf } from './calls';
 import { classValue, construct } from './classes';
 import { evaluate, force } from './evaluate';
@@ -9,6 +9,12 @@ import { lift } from './lifting';
 import { invocationsOf } from './packages/externals';
 import { Term } from './term';
 import { type Lazy, type Source, type Value, listOf, onlyString, unknown } from './value';
+
+/** The names in `{ topics: [topic] }` are what a caller must supply, not the object around them. */
+function leavesOf(expr: Expr): Expr[] {
+  const parts = expr.kind === 'object' ? expr.properties.map(({ value }) => value) : expr.kind === 'array' ? expr.elements : [];
+  return parts.length > 0 ? parts.flatMap(leavesOf) : [expr];
+}
 
 /** One run of a call into a package, as a library's declaration sees it. */
 export class PackageCall {
@@ -126,7 +132,7 @@ export class PackageCall {
     const [self] = this.frame.of(thisOwner(this.frame.fn))?.self ?? [];
     return this.frame.fn.module.calls.filter((call) => call.name === name).flatMap((call) => {
       const own = this.frame.of(call.fn);
-      const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [{ fields: call.args.slice(0, 3).map((arg) => evaluate(flow, arg, frame)) }];
+      const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [{ fields: call.args.slice(0, 3).flatMap(leavesOf).map((leaf) => evaluate(flow, leaf, frame)) }];
       const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
       const frames = own ? [own] : isHere(this.frame.descend(call.fn)) ? lift(flow, call, { read, home: this.frame, self, maxSteps: 2 }).map(({ frame }) => frame) : [];
       return frames.flatMap((frame) => targetsOf(flow, call, frame).filter(({ callee }) => isOurs(callee)).slice(0, 1)

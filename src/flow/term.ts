@@ -1,6 +1,6 @@
 import type { Place } from '../model/place';
 import { codeOf, placeOf } from '../syntax/place';
-import type { Primitive } from '../syntax/tree';
+import type { Call, Primitive } from '../syntax/tree';
 import { invoke } from './calls';
 import { anyInstance, lineageOf } from './classes';
 import { elementsOf, slotsOf } from './collections';
@@ -105,7 +105,7 @@ export class Term {
   }
 
   /** The call on this external's path that ends in `step`, for telling whether two handles are the same one. */
-  madeBy(step: RegExp): object | undefined {
+  madeBy(step: RegExp): Call | undefined {
     return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))?.call;
   }
 

@@ -12,6 +12,7 @@ import { settingsCall } from './settings';
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
+const MERGES = /^lodash(-es)?[ /.](merge|assign|extend) ?$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
@@ -41,9 +42,10 @@ export function externalMember(flow: Flow, base: External, name: string, reader?
 
 export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {
   const modelled = (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined)
-    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args)
+    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args, site)
     ?? settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
+  if (MERGES.test(`${callee.package} ${callee.path}`)) return callGlobal(flow, { ...callee, path: 'Object.assign' }, args, site) ?? [unknown()];
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0]) return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path)) return matchedValues(flow, extend(callee, args), site);
   if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];

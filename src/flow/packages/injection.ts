@@ -1,6 +1,6 @@
 import { nameOf } from '../../syntax/names';
 import type { ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
-import { invoke } from '../calls';
+import { type CallSite, invoke } from '../calls';
 import { anyInstance, className } from '../classes';
 import { elementsOf, itemsOf } from '../collections';
 import { evaluate, force } from '../evaluate';
@@ -71,7 +71,7 @@ function resolve(flow: Flow, tokens: Values, word?: string): Values {
 
 function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values): Values {
   return union(decorators.flatMap((expr) => evaluate(flow, expr, frame)).flatMap((decorator): Values => {
-    if (decorator.kind !== 'external' || !/^inject/i.test(decorator.path)) return NOTHING;
+    if (decorator.kind !== 'external' || !/(^|\(\)\.)inject/i.test(decorator.path)) return NOTHING;
     if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
     const [token] = decorator.last?.args ?? [];
     const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
@@ -100,10 +100,13 @@ export function injectedField(flow: Flow, member: ClassMember, frame: Frame): Va
 }
 
 /** `container.resolve(Mailer)`, `moduleRef.get(token)`. */
-export function containerCall(flow: Flow, callee: External, args: readonly Lazy[]): Values | undefined {
+export function containerCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
   if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package)) return undefined;
   const values = resolve(flow, force(flow, args[0]));
-  return values.some(isSubstantial) ? values : undefined;
+  if (values.some(isSubstantial)) return values;
+  const type = site?.call.typeArguments?.[0];
+  const typed = site && type ? typeValues(flow, type, site.frame) : NOTHING;
+  return typed.length > 0 ? typed : undefined;
 }
 
 /** A parameter of `useFactory`, from the `inject` list beside it. */

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { Module } from '../tree';
 import { Context, newFunction } from './context';
 import { lowerExpression } from './expressions';
+import { lowerPrototypes } from './prototypes';
 import { lowerStatements } from './statements';
 
 interface ParsedFile extends ts.SourceFile {
@@ -35,5 +36,6 @@ export function lowerFile(file: string, text: string): Module {
   if (scriptKind !== ts.ScriptKind.JSON) lowerStatements(context, source.statements);
   else if (first && ts.isExpressionStatement(first)) module.assigned.push(lowerExpression(context, first.expression));
   context.resolveNames();
+  lowerPrototypes(module);
   return module;
 }
