@@ -95,6 +95,8 @@ export interface JobShape {
   name?: string;
   /** Where a handler of several queues is told which one this is. */
   queue?: string;
+  /** Where it is told the routing key that the message was sent with. */
+  key?: string;
   payload: readonly string[];
 }
 
@@ -123,8 +125,8 @@ export interface Library {
   /** A variable of exactly this name that cannot be followed is the handle at this path, as if it had been given that type. */
   implies?: { name: string; path: string };
   shape: JobShape;
-  /** False where a job already has its name, so that branches on the payload are only branches. */
-  dispatchesOnPayload?: boolean;
+  /** False where a job already has its name, so that branches on the payload are only branches. `loosely` where it is normal to ignore some messages. */
+  dispatchesOnPayload?: boolean | 'loosely';
   /** A queue that is not known still links, by the job's name. */
   matchesByJob?: boolean;
   producers: readonly SiteRule<ProducerSpec>[];

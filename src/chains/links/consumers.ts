@@ -9,6 +9,7 @@ import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
 import { type Dispatch, dispatchIn, pickedCall, pickedRun } from './dispatch';
 import { type Handler, behindWrappers, handlersOf, jobValue } from './handlers';
+import { markedConsumers } from './metadata';
 import { type Found, type SpecReader, liftSite } from './sites';
 
 /** The code for one job, or for all that a registration takes. */
@@ -27,7 +28,7 @@ export interface ConsumerSite extends Found<ConsumerSpec> {
   shape: JobShape;
   /** Absent where the handler could not be followed. */
   whole?: Work;
-  dispatch?: { path: string; works: Work[] };
+  dispatch?: { path: string; isLoose?: boolean; works: Work[] };
 }
 
 /** A decorated class is a consumer only if some module or list names it. */
@@ -63,8 +64,8 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
   return handlers.map((handler) => flow.question(() => {
-    const dispatch = spec.job ? undefined : dispatchIn(flow, handler.frame, spec.takes === 'unnamed' ? { payload: shape.payload } : shape, library.dispatchesOnPayload !== false);
-    return { ...found, shape, whole: { handler }, dispatch: dispatch && { path: dispatch.path, works: worksOf(flow, spec, file, handler, dispatch) } };
+    const dispatch = spec.job ? undefined : dispatchIn(flow, handler.frame, spec.takes === 'unnamed' ? { payload: shape.payload } : shape, library.dispatchesOnPayload ?? true);
+    return { ...found, shape, whole: { handler }, dispatch: dispatch && { path: dispatch.path, isLoose: dispatch.isLoose, works: worksOf(flow, spec, file, handler, dispatch) } };
   }));
 }
 
@@ -75,5 +76,8 @@ export function consumersAt(flow: Flow, library: Library, call: Call, read: Spec
     fields: [spec.queue.values, spec.job?.values ?? [], spec.names?.flatMap(({ values }) => values) ?? [], handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values],
   });
   return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true })
-    .flatMap(({ route, frame, reading: { spec } }) => flow.question(() => consumerSites(flow, { library, spec, run: { call, route, frame } }, file)));
+    .flatMap(({ route, frame, reading: { spec } }) => flow.question(() => {
+      const marked = markedConsumers(flow, spec).flatMap((own) => consumerSites(flow, { library, spec: own }, file));
+      return marked.length > 0 ? marked : consumerSites(flow, { library, spec, run: { call, route, frame } }, file);
+    }));
 }

@@ -1,16 +1,20 @@
 import { enter, targetsOf } from '../../flow/calls';
+import { lineageOf } from '../../flow/classes';
 import { elementsOf, slotsOf } from '../../flow/collections';
 import { waitsForIo } from '../../flow/conditions';
 import { evaluate, force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { type FunctionValue, type Source, type Values, each, stringOf } from '../../flow/value';
-import type { JobShape } from '../../libraries/library';
+import type { JobShape, Library } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { MAX_JOB_STEPS, isHandlingName, jobPartsIn } from './handlers';
 
 const MAX_DEPTH = 3;
+const MAX_PAYLOAD_DEPTH = 2;
+/** Below the handler, only a field with such a name tells jobs apart; any other is the business of the code there. */
+const KIND_FIELD = /(type|kind|event|action|command|task|job|operation)(_?name)?$/i;
 
 export interface Branch {
   job: string;
@@ -27,6 +31,8 @@ export interface Dispatch {
   rest?: Source;
   /** The branches pick a function, which is called afterwards. */
   picksFunction: boolean;
+  /** A branch counts only for a job that something sends, and every other job is the whole handler's. */
+  isLoose?: boolean;
 }
 
 interface LookUp {
@@ -36,6 +42,8 @@ interface LookUp {
   at: Source;
   fn: Fn;
   region?: Region;
+  /** `method`: one of an object's methods, few of which may be jobs. `otherwise`: the last arm of a `match`. */
+  as?: 'method' | 'otherwise';
 }
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
@@ -84,10 +92,31 @@ class LookUps {
     const { flow, frame } = this;
     const path = key && this.pathOf(key);
     if (path === undefined) return [];
-    return evaluate(flow, table, frame).flatMap((value) => slotsOf(flow, value, frame)).flatMap((slot): LookUp[] => {
+    const tables = evaluate(flow, table, frame);
+    const methods = tables.flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : [])).flatMap(({ node }) => node.members)
+      .flatMap(({ name, fn, isStatic }): LookUp[] => (fn && !isStatic ? [{ path, kind: 'table', as: 'method', jobs: [name], at: { module: fn.module, span: fn.head }, fn: frame.fn }] : []));
+    return methods.length > 0 ? methods : tables.flatMap((value) => slotsOf(flow, value, frame)).flatMap((slot): LookUp[] => {
       const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
       return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
     });
+  }
+
+  /** This function as an arm of ts-pattern's `match(job.name).with('a', …)` or `match(job.data).with({ type: 'a' }, …)`. */
+  private asArm(): LookUp[] {
+    const { flow, frame, frame: { fn, parent } } = this;
+    const { call, index } = fn.passedTo ?? {};
+    if (!call || !parent || (call.name !== 'with' && call.name !== 'otherwise') || index !== call.args.length - 1) return [];
+    let first = call;
+    while (first.callee.kind === 'member' && first.callee.object.kind === 'call') first = first.callee.object;
+    const subject = first.name === 'match' && first.args[0] ? this.pathOf(first.args[0]) : undefined;
+    if (subject === undefined) return [];
+    const base = { kind: 'switch' as const, at: frame.at(fn.head), fn };
+    const inPattern = (pattern: Expr, path: string): LookUp[] => {
+      if (pattern.kind === 'object') return pattern.properties.flatMap(({ name, value }) => (name === undefined ? [] : inPattern(value, path ? `${path}.${name}` : name)));
+      const options = pattern.kind === 'call' && pattern.name === 'union' ? pattern.args : [pattern];
+      return [{ ...base, path, jobs: options.flatMap((option) => stringsIn(evaluate(flow, option, parent))) }];
+    };
+    return call.name === 'with' ? call.args.slice(0, -1).flatMap((pattern) => inPattern(pattern, subject)) : [{ ...base, path: subject, jobs: [], as: 'otherwise' }];
   }
 
   all(): LookUp[] {
@@ -97,6 +126,7 @@ class LookUps {
     const found = fn.passedTo?.call.name === 'find' && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
     return [
       ...fn.regions.flatMap((region) => this.inRegion(region)),
+      ...this.asArm(),
       ...fn.reads.flatMap(({ expr }) => members(expr)),
       ...fn.calls.flatMap(({ name, callee, args }) => (name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [])),
       ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
@@ -126,8 +156,12 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string): Dispatch {
     for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at });
   }
   const main = ranked.find((group) => group.length > 0) ?? [];
-  return { path, branches: [...branches.values()], rest: restOf(main), picksFunction: main[0]?.kind === 'table' };
+  const otherwise = lookUps.find((lookUp) => lookUp.as === 'otherwise' && path.startsWith(lookUp.path) && lookUp.fn.calls.some(isWork));
+  const [first] = main;
+  return { path, branches: [...branches.values()], rest: otherwise?.at ?? restOf(main), picksFunction: first?.kind === 'table', isLoose: first?.as === 'method' };
 }
+
+const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
 function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
   return withNested(frame.fn).flatMap(({ calls }) => calls).filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call)).flatMap((call) => {
@@ -137,21 +171,25 @@ function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee:
   });
 }
 
-/** The first look-up on the job's name, also in functions that are handed it; else the handler's own first on a payload field. */
-export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload: boolean, depth = 0): Dispatch | undefined {
+/** The first look-up on the job's name, also in functions that are handed it; else the first on a payload field. */
+export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload: Library['dispatchesOnPayload'], depth = 0): Dispatch | undefined {
   const lookUps = withNested(frame.fn).flatMap((fn) => new LookUps(flow, frame.descend(fn)).all());
   const named = (path: string | undefined): LookUp[] => lookUps.filter((lookUp) => lookUp.path === path && lookUp.jobs.length > 0);
-  const name = shape.name ?? shape.queue;
-  if (name !== undefined && named(name).length > 0) return dispatchAmong(lookUps, name);
+  const name = shape.name ?? shape.queue ?? shape.key;
+  if (name !== undefined && named(name).length > 0) return loosened(dispatchAmong(lookUps, name), name === shape.key);
   const isDispatch = ({ path, kind }: LookUp): boolean =>
     shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`))
+    && (depth === 0 || KIND_FIELD.test(path))
     && (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
   const first = onPayload ? lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).find(isDispatch) : undefined;
-  if (first) return dispatchAmong(lookUps, first.path);
-  if (name === undefined || depth >= MAX_DEPTH) return undefined;
+  if (first) return loosened(dispatchAmong(lookUps, first.path), depth > 0 || onPayload === 'loosely');
+  // Where jobs have names, a field that is looked at below the handler is too weak a reason to rename them.
+  const onPayloadBelow = shape.name === undefined && depth < MAX_PAYLOAD_DEPTH && onPayload;
+  if ((name === undefined && !onPayloadBelow) || depth >= MAX_DEPTH) return undefined;
+  const isCarrier = (path: string): boolean => shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
   for (const { callee, args, ...site } of jobCalls(flow, frame)) {
-    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name)) continue;
-    const found = dispatchIn(flow, enter(callee, args, site), shape, false, depth + 1);
+    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path)))) continue;
+    const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow, depth + 1);
     if (found) return { ...found, picksFunction: true };
   }
   return undefined;

@@ -1,3 +1,4 @@
+import { callersOf } from '../../flow/callers';
 import { enter, targetsOf } from '../../flow/calls';
 import { classValue, lineageOf } from '../../flow/classes';
 import { waitsForIo } from '../../flow/conditions';
@@ -57,6 +58,7 @@ interface Forward {
 }
 
 const HANDLING = /^(handle|handler|run|process|processor|execute|perform|work)$/;
+const TAKES_MESSAGE = /^_?(handle|process|consume|execute|dispatch|on[A-Z])(?!\w*(Err|Fail))/;
 export const isHandlingName = (name: string): boolean => HANDLING.test(name);
 const isWaitedFor = ({ use }: Call): boolean => use === 'awaited' || use === 'returned';
 
@@ -96,6 +98,34 @@ function forwardsOf(flow: Flow, frame: Frame, mode: Mode): Forward[] {
   return preferred.filter(({ call }) => call.name === preferred[0]?.call.name);
 }
 
+/** A loop's variable, a callback's parameter, or what is made of one. */
+function isElement(expr: Expr, depth = 0): boolean {
+  const root = rootOf(expr);
+  if (root.kind === 'element' || (root.kind === 'parameter' && root.fn.passedTo)) return true;
+  const sources = root.kind === 'ref' ? (root.binding?.definitions.map(({ value }) => value) ?? []) : [];
+  return depth < 6 && [...sources, ...(expr.kind === 'call' ? expr.args : [])].some((source) => isElement(source, depth + 1));
+}
+
+/** The one function to which a polling loop hands each message, where it is written out and not passed in. */
+function handedEach(flow: Flow, frame: Frame): Forward[] {
+  const calls = withNested(frame.fn).flatMap((inner) => inner.calls)
+    .filter(({ name, args: [first] }) => TAKES_MESSAGE.test(name) && first !== undefined && isElement(first));
+  const forwards = calls.flatMap((call) => {
+    const inner = frame.descend(call.fn);
+    return targetsOf(flow, call, inner).filter(({ callee }) => callee.kind === 'function').map((target) => ({ call, frame: inner, ...target }));
+  });
+  return forwards.length === 1 ? forwards : [];
+}
+
+/** A function that only fetches and returns the jobs leaves the work to its one caller beside it. */
+function fetchingCaller(flow: Flow, { fn, parent, self }: Frame): Handler | undefined {
+  if (!parent || fn.returns.every(({ value }) => value.kind === 'literal')) return undefined;
+  const [call, ...others] = callersOf(flow, fn);
+  if (!call || others.length > 0 || call.fn.parent !== fn.parent || call.fn.owner !== fn.owner || call.fn === fn) return undefined;
+  const callee: FunctionValue = { kind: 'function', fn: call.fn, closure: parent, self };
+  return { callee, frame: enter(callee, undefined), wrappers: [] };
+}
+
 function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: readonly Frame[], file: string, site?: Pick<Forward, 'call' | 'frame'>): (Handler | Value)[] {
   if (value.kind === 'external' || value.kind === 'constant') {
     const sandbox = fileAt(flow, value, file);
@@ -109,7 +139,8 @@ function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: reado
 
 function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[] {
   const { frame, wrappers } = handler;
-  const forwards = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, mode) : [];
+  const given = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, mode) : [];
+  const forwards = given.length === 0 && mode === 'fetched' ? handedEach(flow, frame) : given;
   // What a look-up by the job picks is a dispatch, and not a wrapper.
   const isDispatch = forwards.some(({ callee }) => callee.guess && !callee.needs);
   if (forwards.length === 0 || isDispatch) return [handler];
@@ -117,6 +148,12 @@ function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[
     const inner = unwrap(flow, callee, mode === 'fetched' ? [known([jobValue()])] : args, [...wrappers, frame], frame.fn.module.file, site);
     return inner.flatMap((found) => ('kind' in found ? [found, handler] : [found]));
   });
+}
+
+function unwrapFetch(flow: Flow, fetching: Handler): (Handler | Value)[] {
+  const found = unwrapRun(flow, fetching, 'fetched');
+  const caller = found.length === 1 && found[0] === fetching ? fetchingCaller(flow, fetching.frame) : undefined;
+  return caller ? unwrapRun(flow, caller, 'fetched') : found;
 }
 
 export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>): Handler {
@@ -134,7 +171,7 @@ export interface Handlers {
 export function handlersOf(flow: Flow, registered: Values, file: string, job: JobPart, fetchedIn?: Frame): Handlers {
   const args = [known([job]), known([unknown()]), known([unknown()])];
   const found = registered.filter((value) => !isNullish(value)).flatMap((value) =>
-    (fetchedIn && value.kind === 'function' ? unwrapRun(flow, { callee: value, frame: fetchedIn, wrappers: [] }, 'fetched') : unwrap(flow, value, args, [], file)));
+    (fetchedIn && value.kind === 'function' ? unwrapFetch(flow, { callee: value, frame: fetchedIn, wrappers: [] }) : unwrap(flow, value, args, [], file)));
   const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
   const open = found.filter((item) => 'kind' in item);
   return { handlers, values: open.some(({ needs }) => needs) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee) };

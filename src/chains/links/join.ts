@@ -36,6 +36,21 @@ function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, 
   return groups;
 }
 
+/** The branches of a loose dispatch that something feeds, and the whole handler for whatever else reaches it. */
+function fedBranches(end: ConsumerEnd, producers: readonly ProducerEnd[]): ConsumerEnd[] {
+  const { dispatch, shape } = end.site;
+  const isOwnQueue = (queue: Name): boolean => keyOf(queue) === keyOf(end.queue);
+  const gets = (queue: Name, job: string | null): boolean => end.accepts?.(queue, job) ?? (isOwnQueue(queue) && (end.job === null || job === end.job));
+  const isOnPayload = dispatch?.path !== shape.name && dispatch?.path !== shape.key;
+  const feeding = producers.filter((other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload);
+  const works = dispatch?.works.filter((work) => feeding.some(({ job }) => job === work.job)) ?? [];
+  if (works.length === 0 || end.takes === 'rest' || end.takes === 'unnamed') return [end];
+  return [
+    ...works.map((work): ConsumerEnd => ({ ...end, work, job: work.job ?? null, accepts: undefined, takes: 'named' })),
+    { ...end, onlyIfFed: true, accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)) },
+  ];
+}
+
 class Joiner {
   readonly unresolved: Unresolved[] = [];
   private readonly handlers: ReadonlySet<Fn>;
@@ -94,7 +109,9 @@ class Joiner {
       // A handler of several topics has a branch for each.
       const own = dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
       if (own) return [{ ...end, work: own, takes: 'all' }];
-      if (!dispatch || (dispatch.path !== shape.name && !naming.has(queueId(end)))) return [{ ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' }];
+      const undivided: ConsumerEnd = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
+      if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
+      if (dispatch.isLoose) return fedBranches(undivided, producers);
       return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
     }));
   }

@@ -25,14 +25,15 @@ export interface ProducerSite extends Found<ProducerSpec> {
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
   return new Map(consumers.flatMap((site) => {
     const path = site.dispatch?.path;
-    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && (prefix === '' || path?.startsWith(`${prefix}.`)));
+    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && path !== site.shape.key && (prefix === '' || path?.startsWith(`${prefix}.`)));
     if (path === undefined || payload === undefined) return [];
     return namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const);
   }));
 }
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): Term | undefined {
-  const [path] = keys.size > 0 ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
+  // A message that a broker routes by its key goes by that key.
+  const [path] = keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
   return path === undefined ? undefined : spec.payload?.get(path);
 }
 

@@ -35,7 +35,8 @@ export function bound(around: Surroundings, exchange: Name, key: Term, group: st
     const takesAll = type === 'fanout' || type === 'headers';
     // A `*` that stands for a run-time part is no wildcard.
     const isWildcard = type !== 'direct' && /[*#]/.test(binding) && key.values.some(({ kind }) => kind === 'constant');
-    if (!takesAll && !isWildcard) return { queue: exchange, job: binding || null, group };
+    const isUnknown = exchange.text === '*' && exchange.variable === undefined;
+    if ((!takesAll && !isWildcard) || isUnknown) return { queue: exchange, job: binding || null, group };
     return { queue: exchange, job: takesAll ? null : binding, group, accepts: (queue, job) => sameName(queue, exchange) && (takesAll || fitsTopic(binding, job ?? '')) };
   });
   const upstream = depth > 2 ? [] : around.setups('exchange binding', exchange).flatMap(({ names: [source, pattern] = [] }) =>

@@ -1,7 +1,7 @@
 import type { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, ProducerSpec, Surroundings } from '../library';
+import type { ConsumerSpec, Destination, Library, ProducerSpec, SetupSpec, Surroundings } from '../library';
 import { NO_BACKOFF, UNLIMITED, byLibrary, numberSetting, optionIn, settingOf } from '../policy';
 import { bound, deadLetterOf, published } from './amqp-routing';
 
@@ -46,14 +46,43 @@ function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec
   };
 }
 
+function boundBy(around: Surroundings, options: Term, group: string | undefined): Destination[] {
+  const exchange = options.get('exchange');
+  if (exchange.string === '' || !exchange.isGiven) return [];
+  return around.namesOf(exchange).flatMap((name) => options.get('routingKey').or('').items().flatMap((key) => bound(around, name, key, group)));
+}
+
+/** A handler of `@golevelup/nestjs-rabbitmq`. With a `name`, the module's entry of that name says where it listens. */
+function subscriber(own: Term, handler: Term): ConsumerSpec {
+  const route: ConsumerSpec['route'] = (around) => {
+    const entries = around.namesOf(own.get('name')).flatMap((name) => around.setups('handler', name).slice(0, 1)).flatMap(({ options }) => options?.items() ?? []);
+    const destinations = (entries.length > 0 ? entries : [own]).flatMap((options) => {
+      const queue = options.get('queue').or(own.get('queue'));
+      const bindings = options.get('bindings').items().filter(({ isObject }) => isObject);
+      const routed = [options, ...bindings].flatMap((binding) => boundBy(around, binding, queue.string));
+      return [...routed, ...around.namesOf(queue).filter(({ text, env }) => text !== '*' || env).map((name) => ({ queue: name, job: null, onlyIfFed: routed.length > 0 }))];
+    });
+    return destinations.length > 0 ? destinations : [{ queue: { text: '*' }, job: null }];
+  };
+  return { queue: own.get('exchange').or(own.get('queue')), names: [own.get('routingKey')], handler, shape: { payload: [''] }, options: own, route };
+}
+
+function moduleSetups(call: PackageCall): SetupSpec[] {
+  const options = call.arg(-1).get('useFactory').result().or(call.arg(-1));
+  return [
+    ...options.get('exchanges').items().map((exchange) => ({ kind: 'exchange', name: exchange.get('name'), options: exchange.get('type').or('topic') })),
+    ...options.get('handlers').entries().map(({ key, value }) => ({ kind: 'handler', name: key, options: value })),
+  ];
+}
+
 export const amqp: Library = {
   name: 'amqp',
   packages: ['amqplib', 'amqp-connection-manager', '@golevelup/nestjs-rabbitmq'],
   receivers: 'channel|amqp|rabbit|\\bch',
   assumes: 'channel',
   implies: { name: 'channel', path: 'Channel()' },
-  shape: { payload: ['content'] },
-  dispatchesOnPayload: false,
+  shape: { key: 'fields.routingKey', payload: ['content'] },
+  dispatchesOnPayload: 'loosely',
   producers: [
     { at: `${CHANNEL}.publish`, read: (call) => publish(call.arg(0), call.arg(1), call.arg(2)) },
     // An answer to `replyTo` is no job.
@@ -64,37 +93,15 @@ export const amqp: Library = {
   consumers: [
     { at: `${CHANNEL}.consume`, read: (call) => consumed(call, call.arg(1), call.arg(2)) },
     { at: '{**.createChannel(),Channel()}.get', read: (call) => ({ ...consumed(call, call.enclosing, call.arg(1)), fetches: true }) },
-    {
-      at: '{RabbitSubscribe,RabbitRPC}',
-      read: (call) => {
-        const options = call.arg(0);
-        const exchange = options.get('exchange');
-        return {
-          queue: exchange.or(options.get('queue')),
-          names: [options.get('routingKey')],
-          handler: call.decorated.method,
-          listed: call.decorated.owner,
-          shape: { payload: [''] },
-          options,
-          route: (around, { queue }) => {
-            const group = options.get('queue').string;
-            const routed = exchange.string === '' || !exchange.isGiven ? [] : options.get('routingKey').or('').items().flatMap((key) => bound(around, queue, key, group));
-            return [...routed, ...around.namesOf(options.get('queue')).map((name) => ({ queue: name, job: null, onlyIfFed: routed.length > 0 }))];
-          },
-        };
-      },
-    },
+    { at: '{RabbitSubscribe,RabbitRPC,RabbitHandler}', read: (call) => ({ ...subscriber(call.arg(0), call.decorated.method), listed: call.decorated.owner }) },
+    { at: 'AmqpConnection().{createSubscriber,createBatchSubscriber,createRpc}', read: (call) => subscriber(call.arg(1), call.arg(0)) },
   ],
   setups: [
     { at: `${CHANNEL}.bindQueue`, byName: true, read: (call) => ({ kind: 'binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }) },
     { at: `${CHANNEL}.bindExchange`, byName: true, read: (call) => ({ kind: 'exchange binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }) },
     { at: `${CHANNEL}.assertExchange`, byName: true, read: (call) => ({ kind: 'exchange', name: call.arg(0), options: call.arg(1) }) },
     { at: `${CHANNEL}.assertQueue`, byName: true, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },
-    {
-      at: 'RabbitMQModule.{forRoot,forRootAsync}',
-      read: (call) => call.arg(-1).get('useFactory').result().or(call.arg(-1)).get('exchanges').items()
-        .map((exchange) => ({ kind: 'exchange', name: exchange.get('name'), options: exchange.get('type').or('topic') })),
-    },
+    { at: 'RabbitMQModule.{forRoot,forRootAsync}', read: moduleSetups },
   ],
   deadLetters: (around, { job }, ends) => ends.filter((end) => 'handler' in end).flatMap(({ queue, options }) => [
     ...around.namesOf(queue).flatMap((name) => around.setups('queue', name)).flatMap((setup) => deadLetterOf(around, setup.options, job)),

@@ -1,7 +1,11 @@
+import { posix } from 'node:path';
 import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
 import { type SqlJob, sqlJobs, sqlProducers } from '../../deployment/sql';
+import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { PackageCall } from '../../flow/package-call';
+import { absolutePath } from '../../flow/packages/paths';
+import { callsOfPackage } from '../../flow/packages/usages';
 import { Term } from '../../flow/term';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
@@ -40,7 +44,9 @@ const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['a
 function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term, place: (at: At) => Place | undefined): ProducerSpec {
   const at = job.maxAttempts && place(job.maxAttempts.at);
   const tries = job.maxAttempts && value(job.maxAttempts).number;
-  return { queue: value(job.task), retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }) };
+  const key = job.jobKey && dedupeSetting({ origin: 'call', term: value(job.jobKey) }, 'job_key');
+  const dedupeKey = key && job.jobKey && { ...key, ...place(job.jobKey.at) };
+  return { queue: value(job.task), retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey) };
 }
 
 function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): Term {
@@ -72,13 +78,27 @@ function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
   });
 }
 
+/** The folders that `taskDirectory` names. A folder of build output stands for the sources of the same name. */
+function namedFolders(flow: Flow): string[] {
+  if (flow.search('taskDirectory').length === 0) return [];
+  const presets = flow.search('taskDirectory').filter((file) => /graphile\.config\./.test(file)).map((file) => ({ file, options: Term.exportOf(flow, file, 'default').get('worker') }));
+  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce'])
+    .flatMap(({ args: [first] }) => (first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new Term(flow, () => force(flow, first)) }] : []));
+  return [...presets, ...runs].flatMap(({ file, options }) => {
+    const path = options.get('taskDirectory').string;
+    if (path === undefined) return [];
+    const folder = posix.relative(absolutePath(), posix.resolve(absolutePath(flow.workspace.packageOf(file)), path));
+    return [folder, folder.replace(/(^|\/)(dist|build)\//, '$1src/')];
+  });
+}
+
 /** The `tasks` folders of the packages that depend on the library, unless code gives a task list instead. */
 function taskFolders(flow: Flow): string[] {
   const { workspace } = flow;
   const isUser = (file: string): boolean => workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
   const listing = new Set(flow.search('taskList').map((file) => workspace.packageOf(file)));
   const files = workspace.sourceFiles().filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
-  return [...new Set(files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')))];
+  return [...new Set([...files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')), ...namedFolders(flow)])];
 }
 
 export const graphileWorker: Library = {

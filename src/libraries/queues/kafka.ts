@@ -1,7 +1,7 @@
 import type { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, ProducerSpec } from '../library';
+import type { ConsumerSpec, Destination, Library, ProducerSpec, Surroundings } from '../library';
 import { UNLIMITED, byLibrary, fitsWildcard, waitsOf } from '../policy';
 
 const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
@@ -41,17 +41,28 @@ function sent(record: Term): ProducerSpec {
   return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: kafkaPolicy };
 }
 
+const MADE = /\.consumer\(\)$/;
+const topicsOf = (subscription: PackageCall): Term[] => subscription.arg(0).get('topics').or(subscription.arg(0).get('topic')).items();
+
+/** A consumer that a module makes once can be subscribed in any file. One from a factory cannot be told from its siblings. */
+function subscribedElsewhere(around: Surroundings, consumer: Term, found: Destination): Destination[] {
+  const made = consumer.madeBy(MADE);
+  const own = made && !made.fn.parent ? around.setups('subscription').filter(({ options }) => options?.madeBy(MADE) === made) : [];
+  const destinations = own.flatMap(({ name }) => around.namesOf(name).flatMap((queue) => subscribed(name, { ...found, queue })));
+  return destinations.length > 0 ? destinations : [found];
+}
+
 function running(call: PackageCall): ConsumerSpec[] {
   const options = call.arg(0);
-  const group = call.callee.argumentOf(/\.consumer\(\)$/, 0);
-  const topics = call.siblings('subscribe').flatMap((subscription) => subscription.arg(0).get('topics').or(subscription.arg(0).get('topic')).items());
+  const group = call.callee.argumentOf(MADE, 0);
+  const topics = call.siblings('subscribe').flatMap(topicsOf);
   return (topics.length > 0 ? topics : [call.callee.argumentOf(/\.consumer\(\)$|Consumer\(\)$/, 1).or(call.unknown)]).map((topic) => ({
     queue: topic,
     handler: options.get('eachMessage').or(options.get('eachBatch')),
     options,
     group: group.get('groupId').or(group.get('kafkaJS.groupId')).string,
     concurrency: options.get('partitionsConsumedConcurrently').number,
-    route: (_, found) => subscribed(topic, found),
+    route: (around, found) => (topics.length > 0 ? subscribed(topic, found) : subscribedElsewhere(around, call.callee, found)),
   }));
 }
 
@@ -61,7 +72,7 @@ export const kafka: Library = {
   receivers: 'producer|consumer|kafka',
   assumes: 'producer',
   shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
-  dispatchesOnPayload: false,
+  dispatchesOnPayload: 'loosely',
   producers: [
     { at: `${PRODUCER}.send`, read: (call) => call.arg(0).alternatives().map(sent) },
     { at: `${PRODUCER}.sendBatch`, read: (call) => call.arg(0).get('topicMessages').items().map(sent) },
@@ -75,4 +86,5 @@ export const kafka: Library = {
         call.arg(0).items().map((topic): ConsumerSpec => ({ queue: topic, handler: listener.arg(1), shape: { payload: ['value'] }, route: (_, found) => subscribed(topic, found) }))),
     },
   ],
+  setups: [{ at: `${CONSUMER}.subscribe`, read: (call) => topicsOf(call).map((name) => ({ kind: 'subscription', name, options: call.callee })) }],
 };

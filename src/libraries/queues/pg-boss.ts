@@ -8,6 +8,7 @@ import {
 
 const BOSS = '{(),PgBoss()}';
 const MADE = /^(PgBoss)?\(\)$/;
+const NEST_JOB = /^createJob\(\)$/;
 const LATEST = 12;
 const WEEK = { keep: 'limited', ageMs: 7 * 86_400_000 } as const;
 
@@ -68,13 +69,13 @@ function sent(call: PackageCall, queue: Term, payload: Term, options: Term): Pro
 
 export const pgBoss: Library = {
   name: 'pg-boss',
-  packages: ['pg-boss'],
+  packages: ['pg-boss', '@apricote/nest-pg-boss'],
   receivers: 'boss|queue',
   assumes: 'boss',
   shape: { payload: ['data', '*.data', '0.data'] },
   producers: [
     {
-      at: `${BOSS}.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced}`,
+      at: `${BOSS}.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced,upsert}`,
       read: (call) => {
         const request = call.arg(0);
         const spec = request.isObject ? sent(call, request.get('name'), request.get('data'), request.get('options')) : sent(call, request, call.arg(1), call.arg(2));
@@ -88,6 +89,11 @@ export const pgBoss: Library = {
       read: (call) => (call.arg(0).isText || call.arg(1).isList
         ? call.arg(1).items().map((job) => sent(call, call.arg(0), job.get('data'), job))
         : call.arg(0).items().map((job) => sent(call, job.get('name'), job.get('data'), job))),
+    },
+    { at: `${BOSS}.flow`, read: (call) => call.arg(0).items().map((job) => sent(call, job.get('name'), job.get('data'), job.get('options'))) },
+    {
+      at: 'createJob().Inject()<injected>.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced}',
+      read: (call) => sent(call, call.callee.argumentOf(NEST_JOB, 0), call.arg(0), call.arg(1)),
     },
     { at: `${BOSS}.schedule`, read: (call) => ({ ...sent(call, call.arg(0), call.arg(2), call.arg(3)), schedule: cronSchedule(call.arg(1), call.arg(3).get('tz').or('UTC')) }) },
     {
@@ -116,6 +122,7 @@ export const pgBoss: Library = {
         ],
       }),
     },
+    { at: 'createJob().Handle', read: (call) => ({ queue: call.callee.argumentOf(NEST_JOB, 0), handler: call.decorated.method, listed: call.decorated.owner }) },
     // Before version 7, `subscribe` registered a handler.
     { at: `${BOSS}.subscribe`, read: (call) => (call.arg(-1).isFunction ? { queue: call.arg(0), handler: call.arg(-1) } : undefined) },
     { at: `${BOSS}.fetch`, read: (call) => ({ queue: call.arg(0), handler: call.enclosing, fetches: true }) },

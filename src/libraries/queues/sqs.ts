@@ -4,7 +4,7 @@ import { filesImporting } from '../../flow/importers';
 import type { PackageCall } from '../../flow/package-call';
 import { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Surroundings } from '../library';
+import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, SetupSpec, Surroundings } from '../library';
 import { UNLIMITED, byLibrary, dedupeSetting, numberSetting, optionIn, waitsOf } from '../policy';
 
 const SQS = '{SQS(),()}';
@@ -61,6 +61,18 @@ function sent(call: PackageCall): ProducerSpec[] {
   });
 }
 
+/** `@ssut/nestjs-sqs` goes by the names that its module gives to the queues' URLs. */
+const aliased = (kind: 'producers' | 'consumers') => (around: Surroundings, found: Destination): Destination[] => {
+  const urls = around.setups(kind, found.queue).slice(0, 1).flatMap(({ options }) => (options ? around.namesOf(options) : []));
+  const known = urls.flatMap((queue) => route(around, { ...found, queue })).filter(({ queue }) => queue.text !== '*' || queue.env);
+  return known.length > 0 ? known : [found];
+};
+
+function aliases(call: PackageCall): SetupSpec[] {
+  const options = call.arg(0).get('useFactory').result().or(call.arg(0));
+  return ['producers', 'consumers'].flatMap((kind) => options.get(kind).items().map((item) => ({ kind, name: item.get('name'), options: item.get('queueUrl') })));
+}
+
 function polled(options: Term): ConsumerSpec {
   return { queue: urlIn(options.get('queueUrl')), handler: options.get('handleMessage').or(options.get('handleMessageBatch')), options, route };
 }
@@ -77,13 +89,19 @@ export const sqs: Library = {
       at: 'Producer.create().send',
       read: (call) => ({ queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'), payload: call.arg(0).items()[0]?.get('body').decoded(), route, retry: (around, name) => policyOf(around, name, call.arg(0)) }),
     },
-    { at: 'SqsService().send', read: (call) => ({ queue: call.arg(0), payload: call.arg(1).items()[0]?.get('body').decoded(), retry: (around, name) => policyOf(around, name, call.arg(1)) }) },
+    {
+      at: 'SqsService().send',
+      read: (call) => ({
+        queue: call.arg(0), payload: call.arg(1).items()[0]?.get('body').decoded(), route: aliased('producers'), retry: (around, name) => policyOf(around, name, call.arg(1)),
+      }),
+    },
   ],
   consumers: [
     { at: '{Consumer.create,Consumer}', from: 'sqs-consumer', read: (call) => call.arg(0).alternatives().map(polled) },
     { at: `{ReceiveMessageCommand,${SQS}.receiveMessage}`, read: (call) => ({ queue: urlIn(call.arg(0).get('QueueUrl')), handler: call.enclosing, fetches: true, at: call.passedTo('send'), route }) },
-    { at: 'SqsMessageHandler', read: (call) => ({ queue: call.arg(0), handler: call.decorated.method, listed: call.decorated.owner }) },
+    { at: 'SqsMessageHandler', read: (call) => ({ queue: call.arg(0), handler: call.decorated.method, listed: call.decorated.owner, route: aliased('consumers') }) },
   ],
+  setups: [{ at: 'SqsModule.{register,registerAsync}', read: aliases }],
   declared: (flow) => ({
     consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) => events.flatMap(({ queue, at, maximumConcurrency }) =>
       (file ? [{ queue: Term.of(flow, queue), handler: Term.exportOf(flow, file, exportName), at, concurrency: maximumConcurrency?.value }] : []))),

@@ -127,9 +127,10 @@ export const temporal: Library = {
   matchesByJob: true,
   producers: [
     { at: `${CLIENT}.{start,execute,signalWithStart}`, read: (call) => started(call.arg(0), call.arg(1)) },
-    { at: '{startChild,executeChild}', read: (call) => started(call.arg(0), call.arg(1)) },
+    { at: '{startChild,executeChild,WithStartWorkflowOperation}', read: (call) => started(call.arg(0), call.arg(1)) },
     { at: 'continueAsNew', read: (call) => started(call.outermostFunction, call.term(undefined), call.arg(0)) },
     { at: 'TemporalService().startWorkflow', read: (call) => started(call.arg(0), call.arg(2), call.arg(1).get('0')) },
+    { at: 'TemporalService().signalWithStart', read: (call) => started(call.arg(0), call.arg(4), call.arg(3).get('0')) },
     { at: '{**.schedule,ScheduleClient()}.create', read: scheduled },
     { at: '{proxyActivities,proxyLocalActivities}().*', read: activity },
   ],

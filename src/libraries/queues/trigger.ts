@@ -6,7 +6,7 @@ import { type Layer, NO_BACKOFF, byLibrary, cronSchedule, dedupeSetting, duratio
 
 const TASK = '{task,schemaTask,schedules.task}';
 const MADE = /^(task|schemaTask|schedules\.task|Task)\(\)$/;
-const ONE = '{trigger,triggerAndWait,triggerAndPoll}';
+const ONE = '{trigger,triggerAndWait,triggerAndPoll,triggerAndSubscribe}';
 const MANY = '{batchTrigger,batchTriggerAndWait}';
 
 const idOf = (task: Term): Term => task.argumentOf(MADE, 0).get('id');
