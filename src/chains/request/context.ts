@@ -14,9 +14,9 @@ import { callStep } from '../worker/call-steps';
 import { type Reach, type Reached, calleeName, lineTo, reachOf, reported, stepsOf } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { copesWithAbsence } from './absence';
-import { climb } from './climb';
+import { type Way, climb } from './climb';
 import { isCaught } from './promises';
-import { isCall, memberOfClass } from './routes';
+import { isCall, memberOfClass, routeByParameters } from './routes';
 import type { Jobs } from './triggers';
 
 const MAX_READS = 12;
@@ -61,16 +61,19 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   const isOpened = line.some(({ step }) => memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)));
   const isFilled = reach.steps.some(({ step, order }) => order < read.order && step.kind === 'call' && isFill(step, source, external));
   if (isOpened || isFilled || wrapperCalls(flow, end).some((step) => isFill(step, source, external))) return [];
-  const fills = fillsOf(flow, read.step, source, external)
-    .map((call) => ({ call, ways: climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 }) }));
+  const isHandled = line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn)
+    || (!source.throws && copesWithAbsence(read));
+  // No finding rests on a read that is handled, so it is not worth a search for the callers of what fills the store.
+  const waysTo = (call: Call): Way[] => (isHandled
+    ? [{ top: call.fn, hops: [], route: routeByParameters(call.fn) }]
+    : climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 }));
+  const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: waysTo(call) }));
   const byRequest = fills.find(({ ways }) => ways.some(({ route }) => route))?.call;
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
   // A store of the application's own belongs to requests only if a request is seen to fill it.
   if (external.package === 'async_hooks' && !writtenAt) return [];
   const mayBeFilled = fills.some(({ ways }) =>
     ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? '')));
-  const isHandled = line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn)
-    || (!source.throws && copesWithAbsence(read));
   return [{ state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible }];
 }
 
