@@ -24,96 +24,179 @@ const FILES = from('fs fs-extra graceful-fs');
 
 const DATABASES: readonly EffectSource[] = [
   {
-    kind: 'database', packages: from('@prisma/client \\.prisma @prisma/extension-\\w+ nestjs-prisma'), spelled: /\b(_?prisma\w*|tx|trx|db)\.(model\.)?(\w+\.(find(Many|First|Unique)\w*|create\w*|update\w*|upsert|delete\w*|count)|\$\w+Raw\w*)$/,
-    writes: /^(create|update|upsert|delete|\$executeRaw)/, reads: /^(find(Many|First|Unique)|count$|aggregate$|groupBy$)/, sql: /^\$queryRaw/,
+    kind: 'database',
+    packages: from('@prisma/client \\.prisma @prisma/extension-\\w+ nestjs-prisma'),
+    spelled:
+      /\b(_?prisma\w*|tx|trx|db)\.(model\.)?(\w+\.(find(Many|First|Unique)\w*|create\w*|update\w*|upsert|delete\w*|count)|\$\w+Raw\w*)$/,
+    writes: /^(create|update|upsert|delete|\$executeRaw)/,
+    reads: /^(find(Many|First|Unique)|count$|aggregate$|groupBy$)/,
+    sql: /^\$queryRaw/,
   },
   {
-    kind: 'database', packages: from('pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client'),
-    spelled: /\b(db|pool|pg|pgClient|pgPool|database|tx|trx|helpers)\.query$/, sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
+    kind: 'database',
+    packages: from(
+      'pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client',
+    ),
+    spelled: /\b(db|pool|pg|pgClient|pgPool|database|tx|trx|helpers)\.query$/,
+    sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
   },
   { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /./ },
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
-    kind: 'database', packages: from('knex objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'), at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
+    kind: 'database',
+    packages: from('knex objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
+    at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     spelled: /\b(db|trx|tx|knex)\.(insertInto|updateTable|deleteFrom|selectFrom|insert|update|delete|select)\(/,
     writes: /^(insert|update|upsert|delete|patch|del$|truncate|increment|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf('select selectFrom first query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc'),
   },
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },
   {
-    kind: 'database', packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb'),
-    writes: oneOf('create(WithCtx)? bulk(Create|Write) insert\\w* save\\w* update\\w* upsert destroy\\w* delete\\w* remove soft(Delete|Remove) restore increment decrement replaceOne findOrCreate find(One|ById)And\\w+'),
-    reads: oneOf('find find(One|All|By|AndCount)\\w* count\\w* exists aggregate distinct reload get(One|Many|Raw)\\w*'), sql: /^query$/,
+    kind: 'database',
+    packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb'),
+    writes: oneOf(
+      'create(WithCtx)? bulk(Create|Write) insert\\w* save\\w* update\\w* upsert destroy\\w* delete\\w* remove soft(Delete|Remove) restore increment decrement replaceOne findOrCreate find(One|ById)And\\w+',
+    ),
+    reads: oneOf('find find(One|All|By|AndCount)\\w* count\\w* exists aggregate distinct reload get(One|Many|Raw)\\w*'),
+    sql: /^query$/,
   },
-  { kind: 'database', packages: from('@clickhouse/client cassandra-driver'), writes: oneOf('insert command exec'), sql: oneOf('query execute') },
   {
-    kind: 'database', packages: from('@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @opensearch-project/opensearch meilisearch typesense'),
-    writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert)/i, reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
+    kind: 'database',
+    packages: from('@clickhouse/client cassandra-driver'),
+    writes: oneOf('insert command exec'),
+    sql: oneOf('query execute'),
+  },
+  {
+    kind: 'database',
+    packages: from(
+      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @opensearch-project/opensearch meilisearch typesense',
+    ),
+    writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert)/i,
+    reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
   },
 ];
 
 const MAIL: readonly EffectSource[] = [
   { kind: 'email', once: 'message', packages: from('nodemailer @nestjs-modules/mailer'), spelled: /\.sendMail$/, writes: /^sendMail$/ },
   {
-    kind: 'email', once: 'message', at: /^(?!.*\.(contacts|domains|audiences)\.)/, writes: /^send/i,
-    packages: from('@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend'),
+    kind: 'email',
+    once: 'message',
+    at: /^(?!.*\.(contacts|domains|audiences)\.)/,
+    writes: /^send/i,
+    packages: from(
+      '@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend',
+    ),
   },
   { kind: 'email', once: 'message', packages: from('mailgun\\.js'), at: /messages\.create$/, writes: /^create$/ },
   { kind: 'email', once: 'message', packages: from('@aws-sdk/client-ses(v2)? aws-sdk'), writes: /^send(Raw|Bulk|Templated)*Email/i },
   { kind: 'http', once: 'message', packages: from('twilio'), at: /(messages|calls)\.create$/, writes: /^create$/ },
-  { kind: 'http', once: 'message', packages: from('@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js telegraf grammy node-telegram-bot-api'), writes: /^(send|postMessage|postEphemeral)/ },
+  {
+    kind: 'http',
+    once: 'message',
+    packages: from(
+      '@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js telegraf grammy node-telegram-bot-api',
+    ),
+    writes: /^(send|postMessage|postEphemeral)/,
+  },
   { kind: 'http', once: 'message', packages: from('firebase-admin'), at: /[mM]essaging/, writes: /^send/ },
 ];
 
 const PAYMENTS: readonly EffectSource[] = [
   {
-    kind: 'payment', once: 'payment', packages: from('stripe'), spelled: /\bstripe\w*\.(\w+\.)+\w+$/i, writes: /./,
+    kind: 'payment',
+    once: 'payment',
+    packages: from('stripe'),
+    spelled: /\bstripe\w*\.(\w+\.)+\w+$/i,
+    writes: /./,
     at: /\.((charges|paymentIntents|refunds|transfers|payouts|invoiceItems|invoices|subscriptions|creditNotes|topups|meterEvents)\.create|invoices\.pay|createUsageRecord|createBalanceTransaction)$/,
   },
-  { kind: 'payment', once: 'payment', packages: from('braintree square razorpay @paypal/[\\w-]+ @adyen/api-library @mollie/api-client'), writes: /^(sale|refund\w*|create(Payment|Refund|Payout|Order)?|capture\w*|payments)$/ },
-  { kind: 'payment', packages: from('stripe @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'), writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/, reads: /^(retrieve|list|search|get)/ },
+  {
+    kind: 'payment',
+    once: 'payment',
+    packages: from('braintree square razorpay @paypal/[\\w-]+ @adyen/api-library @mollie/api-client'),
+    writes: /^(sale|refund\w*|create(Payment|Refund|Payout|Order)?|capture\w*|payments)$/,
+  },
+  {
+    kind: 'payment',
+    packages: from('stripe @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'),
+    writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
+    reads: /^(retrieve|list|search|get)/,
+  },
 ];
 
 export const EFFECT_SOURCES: readonly EffectSource[] = [
   { kind: 'privilege', packages: FILES, writes: /^[lf]?ch(mod|own)(Sync)?$/ },
   { kind: 'privilege', packages: from('global process'), at: /^(process\.)?set/, writes: /^set(e?[ug]id|groups)$/ },
-  { kind: 'privilege', packages: from('@aws-sdk/client-(iam|sts|cognito-identity-provider) firebase-admin casbin'), writes: /^(assumeRole|(attach|detach|put|add|remove|delete)\w*Policy|admin(Add|Remove)User|setCustomUserClaims|(add|delete)RoleForUser)/i },
+  {
+    kind: 'privilege',
+    packages: from('@aws-sdk/client-(iam|sts|cognito-identity-provider) firebase-admin casbin'),
+    writes:
+      /^(assumeRole|(attach|detach|put|add|remove|delete)\w*Policy|admin(Add|Remove)User|setCustomUserClaims|(add|delete)RoleForUser)/i,
+  },
   ...DATABASES,
   ...MAIL,
   ...PAYMENTS,
   {
-    kind: 'file', packages: FILES,
+    kind: 'file',
+    packages: FILES,
     writes: /^(write|append|output|mkdir|mkdtemp|ensure|rm|unlink|remove|rename|move|copy|cp|emptyDir|truncate|createWriteStream)/,
     reads: /^(read|createReadStream|stat|lstat|access|exists|pathExists|open)/,
   },
   { kind: 'file', packages: from('sharp xlsx exceljs rimraf'), writes: oneOf('toFile writeFile rimraf(Sync)?'), reads: /^readFile$/ },
   {
-    kind: 'cache', packages: from('ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv memcached keyv cache-manager @nestjs/cache-manager'), spelled: /\bredis(Client)?\.\w+$/,
-    writes: /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
+    kind: 'cache',
+    packages: from('ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv memcached keyv cache-manager @nestjs/cache-manager'),
+    spelled: /\bredis(Client)?\.\w+$/,
+    writes:
+      /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
     reads: /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|ttl)$/i,
   },
   {
-    kind: 'storage', packages: from('@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary'),
-    writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i, reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
+    kind: 'storage',
+    packages: from('@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary'),
+    writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
+    reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
   },
   { kind: 'storage', packages: from('aws-sdk'), at: /\bS3\b/, writes: /^(put|upload|delete|copy)/, reads: /^(getObject|head|list)/ },
-  { kind: 'storage', packages: from('@supabase/supabase-js'), at: /\.storage\./, writes: oneOf('upload remove move copy'), reads: oneOf('download list') },
+  {
+    kind: 'storage',
+    packages: from('@supabase/supabase-js'),
+    at: /\.storage\./,
+    writes: oneOf('upload remove move copy'),
+    reads: oneOf('download list'),
+  },
   { kind: 'process', packages: from('child_process execa cross-spawn shelljs'), writes: /^(exec|spawn|fork|\$$)/ },
   { kind: 'process', packages: from('puppeteer(-core)? playwright(-core)? fluent-ffmpeg'), writes: oneOf('launch run save') },
   { kind: 'http', packages: from('global'), at: /^(globalThis\.)?fetch$/, reads: /./ },
   {
-    kind: 'http', packages: from('axios @nestjs/axios got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?'),
+    kind: 'http',
+    packages: from('axios @nestjs/axios got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?'),
     at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise))/,
-    writes: oneOf('post put patch delete'), reads: /./,
+    writes: oneOf('post put patch delete'),
+    reads: /./,
   },
-  { kind: 'http', packages: from('openai @anthropic-ai/sdk @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend'), at: /\)\./, writes: REST_WRITES, reads: REST_READS },
+  {
+    kind: 'http',
+    packages: from(
+      'openai @anthropic-ai/sdk @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend',
+    ),
+    at: /\)\./,
+    writes: REST_WRITES,
+    reads: REST_READS,
+  },
   { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
   { kind: 'http', packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'), writes: /^(Publish|Invoke|PutEvents)\w*Command$/ },
 ];
 
 /** Services that are often called with a bare HTTP client. */
 export const KNOWN_HOSTS: readonly { host: RegExp; effect: { kind: EffectKind; writes: true; once: 'message' | 'payment' } }[] = [
-  { host: /api\.(sendgrid\.com|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com)/, effect: { kind: 'email', writes: true, once: 'message' } },
-  { host: /hooks\.slack\.com|chat\.postMessage|api\.twilio\.com|api\.telegram\.org|discord\.com\/api\/webhooks/, effect: { kind: 'http', writes: true, once: 'message' } },
+  {
+    host: /api\.(sendgrid\.com|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com)/,
+    effect: { kind: 'email', writes: true, once: 'message' },
+  },
+  {
+    host: /hooks\.slack\.com|chat\.postMessage|api\.twilio\.com|api\.telegram\.org|discord\.com\/api\/webhooks/,
+    effect: { kind: 'http', writes: true, once: 'message' },
+  },
   { host: /\/(charges|payment_intents|refunds|payouts)['"`\s]/, effect: { kind: 'payment', writes: true, once: 'payment' } },
 ];

@@ -22,8 +22,10 @@ export interface EffectMatch {
   upsert?: boolean;
 }
 
-const SQL_WRITE = /\b(insert\s+into|update\s+\S+\s+(\w+\s+)?set|delete\s+from|truncate\s|(alter|drop|create)\s+(table|index|schema)|merge\s+into|refresh\s+materialized)/i;
-const SQL_PRIVILEGE = /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
+const SQL_WRITE =
+  /\b(insert\s+into|update\s+\S+\s+(\w+\s+)?set|delete\s+from|truncate\s|(alter|drop|create)\s+(table|index|schema)|merge\s+into|refresh\s+materialized)/i;
+const SQL_PRIVILEGE =
+  /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 const ROLE_TABLE = /\b(user_?)?(roles?|permissions?|role_?assignments?|acls?)\b/i;
 const HTTP_WRITE = /\bmethod['"]?\s*:\s*['"`]?(\w+\.)?(post|put|patch|delete)\b/i;
@@ -40,7 +42,10 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
   const text = isSql || writes ? call.text() : '';
   if (isSql && SQL_PRIVILEGE.test(text)) return { kind: 'privilege', writes: true };
   const changes = writes || (isSql && SQL_WRITE.test(text));
-  const grants = writes && (ROLE_TABLE.test(call.path) || (call.names.some((name) => /^update|^set$|^patch/.test(name)) && /\b(role|isAdmin|permissions)\s*:/.test(text)));
+  const grants =
+    writes &&
+    (ROLE_TABLE.test(call.path) ||
+      (call.names.some((name) => /^update|^set$|^patch/.test(name)) && /\b(role|isAdmin|permissions)\s*:/.test(text)));
   const upsert = changes && (SQL_UPSERT.test(text) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name)));
   return { kind: grants ? 'privilege' : 'database', writes: changes, upsert: upsert || undefined };
 }
@@ -72,10 +77,12 @@ export function effectOf(call: EffectCall): EffectMatch | undefined {
 }
 
 /** Whether most of an application shares this package's client: the database and the cache. */
-export const isSharedClient = (name: string): boolean => name !== 'global' && sourcesOf(name).some(({ kind }) => kind === 'database' || kind === 'cache');
+export const isSharedClient = (name: string): boolean =>
+  name !== 'global' && sourcesOf(name).some(({ kind }) => kind === 'database' || kind === 'cache');
 
 const FLAG_PACKAGES = /launchdarkly|unleash|^@growthbook\/|flagsmith|^@openfeature\/|statsig|configcat|^posthog|^@splitsoftware\//;
-const FLAG_METHODS = /^(\w*[vV]ariation(Detail)?|isEnabled|isOn|isOff|isFeatureEnabled|getFeature(Flag|Value)|get(Boolean|String|Number)?Value(Async)?|checkGate|getTreatment|hasFeature)$/;
+const FLAG_METHODS =
+  /^(\w*[vV]ariation(Detail)?|isEnabled|isOn|isOff|isFeatureEnabled|getFeature(Flag|Value)|get(Boolean|String|Number)?Value(Async)?|checkGate|getTreatment|hasFeature)$/;
 
 /** Whether a call asks a feature-flag service. The flag is its first string argument. */
 export const readsFlag = (name: string, method: string): boolean => FLAG_PACKAGES.test(name) && FLAG_METHODS.test(method);

@@ -5,8 +5,16 @@ export const effectOutsideStep: Rule = {
   id: 'effect-outside-step',
   check({ chain, handlers }) {
     if (chain.library !== 'inngest') return [];
-    const outside = handlers.flatMap(({ facts }) => facts.effects)
-      .filter(({ effect, step, guard }) => (step === 'before' || step === 'after') && effect.writes && effect.kind !== 'cache' && !effect.possible && guard?.kind !== 'annotation');
+    const outside = handlers
+      .flatMap(({ facts }) => facts.effects)
+      .filter(
+        ({ effect, step, guard }) =>
+          (step === 'before' || step === 'after') &&
+          effect.writes &&
+          effect.kind !== 'cache' &&
+          !effect.possible &&
+          guard?.kind !== 'annotation',
+      );
     // Code after the last step is not replayed, and repeats only when it fails.
     return outside.map(({ effect, entry, step, guard }): Fault => ({
       at: effect,

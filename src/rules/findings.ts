@@ -53,13 +53,23 @@ export function findingsFrom(workspace: Workspace, all: readonly Found[]): Findi
     const first = byPlace.get(key);
     if (!first) {
       const id = `${rule.id}:${fault.at.file}:${fault.subject ?? chain.id}`;
-      byPlace.set(key, { id, rule: rule.id, severity: fault.severity, ...placeOnly(fault.at), message: fault.message, chain: chain.id, related: fault.related ?? [] });
+      byPlace.set(key, {
+        id,
+        rule: rule.id,
+        severity: fault.severity,
+        ...placeOnly(fault.at),
+        message: fault.message,
+        chain: chain.id,
+        related: fault.related ?? [],
+      });
     } else if (first.chain !== chain.id && !first.otherChains?.includes(chain.id)) (first.otherChains ??= []).push(chain.id);
   }
   const counts = new Map<string, number>();
-  return [...byPlace.values()].sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id)).map((finding) => {
-    const count = (counts.get(finding.id) ?? 0) + 1;
-    counts.set(finding.id, count);
-    return count > 1 ? { ...finding, id: `${finding.id}#${count}` } : finding;
-  });
+  return [...byPlace.values()]
+    .sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id))
+    .map((finding) => {
+      const count = (counts.get(finding.id) ?? 0) + 1;
+      counts.set(finding.id, count);
+      return count > 1 ? { ...finding, id: `${finding.id}#${count}` } : finding;
+    });
 }

@@ -10,27 +10,42 @@ import { type Fault, type Rule, jobName, relatedAt } from './rule';
 function lacks({ fields, open }: SentPayload, name: string): boolean {
   const parent = name.slice(0, Math.max(0, name.lastIndexOf('.')));
   const isWrittenOut = parent === '' || fields.some((field) => field.name === parent && field.type === 'object');
-  return isWrittenOut && !open.some((path) => path === '' || path === parent || parent.startsWith(`${path}.`)) && !fields.some((field) => field.name === name);
+  return (
+    isWrittenOut &&
+    !open.some((path) => path === '' || path === parent || parent.startsWith(`${path}.`)) &&
+    !fields.some((field) => field.name === name)
+  );
 }
 
 /** A value that is only handed on may be optional by nature, unless it is an id or no producer sends it. */
 function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { producers }: Chain): Severity {
   if (throws) return 'error';
-  return feedsEffect && (/(^|\.)id$|Id$|_id$/.test(name) || producers.every(({ payload }) => payload && lacks(payload, name))) ? 'warning' : 'info';
+  return feedsEffect && (/(^|\.)id$|Id$|_id$/.test(name) || producers.every(({ payload }) => payload && lacks(payload, name)))
+    ? 'warning'
+    : 'info';
 }
 
 export const payloadFieldMissing: Rule = {
   id: 'payload-field-missing',
   check({ chain, handlers }) {
     // Where one registration stands for several handlers, it is not known which of them gets this job.
-    const sure = handlers.filter((_, index) => chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1);
+    const sure = handlers.filter(
+      (_, index) => chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1,
+    );
     const needed = sure.flatMap(({ facts }) => facts.fields).filter(({ field }) => field.required);
-    return chain.producers.flatMap((producer) => needed.filter(({ field }) => producer.payload && lacks(producer.payload, field.name)).map((facts): Fault => ({
-      at: producer,
-      severity: severityOf(facts, chain),
-      subject: facts.field.name,
-      message: message(facts.throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', { job: jobName(chain), field: facts.field.name }),
-      related: relatedAt(facts.field, message('rules.related.fieldRead', { field: facts.field.name })),
-    })));
+    return chain.producers.flatMap((producer) =>
+      needed
+        .filter(({ field }) => producer.payload && lacks(producer.payload, field.name))
+        .map((facts): Fault => ({
+          at: producer,
+          severity: severityOf(facts, chain),
+          subject: facts.field.name,
+          message: message(facts.throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', {
+            job: jobName(chain),
+            field: facts.field.name,
+          }),
+          related: relatedAt(facts.field, message('rules.related.fieldRead', { field: facts.field.name })),
+        })),
+    );
   },
 };

@@ -5,7 +5,10 @@ import type { SentField, ValueType } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 
 /** What a library's own encoding keeps, beyond JSON: Trigger.dev uses superjson, and Agenda BSON. */
-const KEPT: Readonly<Record<string, readonly ValueType[]>> = { trigger: ['Date', 'Map', 'Set', 'BigInt'], agenda: ['Date', 'Buffer', 'BigInt'] };
+const KEPT: Readonly<Record<string, readonly ValueType[]>> = {
+  trigger: ['Date', 'Map', 'Set', 'BigInt'],
+  agenda: ['Date', 'Buffer', 'BigInt'],
+};
 
 const MEMBERS: Partial<Record<ValueType, RegExp>> = {
   Date: /^(get|set)[A-Z]|^to(ISO|UTC|Date|Time|LocaleDate|LocaleTime)String$/,
@@ -19,27 +22,34 @@ function misuse(sent: SentField, type: ValueType, { field, members, isRaw }: Fie
   if (type === 'instance') return members.find(({ name }) => sent.methods?.includes(name));
   if (field.validated) return field.type === type && type in MEMBERS ? field : undefined;
   // Bytes that are handed on as they are reach a file or a package as a plain object.
-  return members.find(({ name }) => MEMBERS[type]?.test(name)) ?? (type === 'Buffer' && isRaw && field.required && members.length === 0 ? field : undefined);
+  return (
+    members.find(({ name }) => MEMBERS[type]?.test(name)) ??
+    (type === 'Buffer' && isRaw && field.required && members.length === 0 ? field : undefined)
+  );
 }
 
 export const payloadNotSerializable: Rule = {
   id: 'payload-not-serializable',
   check({ chain, handlers }) {
     const read = handlers.flatMap(({ facts }) => facts.fields);
-    return chain.producers.flatMap((producer) => (producer.payload?.fields ?? []).flatMap((sent): Fault[] => {
-      const facts = read.find(({ field }) => field.name === sent.name);
-      // No JSON value has a Date's methods, so such a use tells what was sent.
-      const type = sent.type === 'unknown' && facts?.field.type === 'Date' ? 'Date' : sent.type;
-      const use = facts && misuse(sent, type, facts);
-      if (KEPT[chain.library]?.includes(type) || (!use && type !== 'BigInt')) return [];
-      const values = { job: jobName(chain), field: sent.name, type };
-      return [{
-        at: producer,
-        severity: 'error',
-        subject: sent.name,
-        message: message(type === 'BigInt' ? 'rules.notSerializable.bigint' : 'rules.notSerializable.used', values),
-        related: relatedAt(use, message('rules.related.fieldRead', { field: sent.name })),
-      }];
-    }));
+    return chain.producers.flatMap((producer) =>
+      (producer.payload?.fields ?? []).flatMap((sent): Fault[] => {
+        const facts = read.find(({ field }) => field.name === sent.name);
+        // No JSON value has a Date's methods, so such a use tells what was sent.
+        const type = sent.type === 'unknown' && facts?.field.type === 'Date' ? 'Date' : sent.type;
+        const use = facts && misuse(sent, type, facts);
+        if (KEPT[chain.library]?.includes(type) || (!use && type !== 'BigInt')) return [];
+        const values = { job: jobName(chain), field: sent.name, type };
+        return [
+          {
+            at: producer,
+            severity: 'error',
+            subject: sent.name,
+            message: message(type === 'BigInt' ? 'rules.notSerializable.bigint' : 'rules.notSerializable.used', values),
+            related: relatedAt(use, message('rules.related.fieldRead', { field: sent.name })),
+          },
+        ];
+      }),
+    );
   },
 };

@@ -19,7 +19,11 @@ export const retryWithoutBackoff: Rule = {
       at: triesPlace(producer) ?? producer,
       severity: remote && triesPlace(producer) ? 'warning' : 'info',
       subject: chain.queue,
-      message: message(remote ? 'rules.noBackoff.remote' : 'rules.noBackoff.local', { job: jobName(chain), count: producer.retry.attempts.value ?? 0, effect: remote?.name ?? '' }),
+      message: message(remote ? 'rules.noBackoff.remote' : 'rules.noBackoff.local', {
+        job: jobName(chain),
+        count: producer.retry.attempts.value ?? 0,
+        effect: remote?.name ?? '',
+      }),
       related: relatedAt(remote, message('rules.related.remote')),
     }));
   },

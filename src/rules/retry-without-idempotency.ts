@@ -9,13 +9,23 @@ export const retryWithoutIdempotency: Rule = {
     if (!producer) return [];
     const tries = relatedAt(triesPlace(producer), message('rules.related.tries'));
     return handlers.flatMap(({ facts }): Fault[] => {
-      const open = facts.effects.filter(({ effect, guard, onFailure }) => effect.writes && effect.kind !== 'cache' && !effect.possible && !guard && !onFailure);
-      const repeated = open.filter(({ once, repeatedBy, step }) => once && (repeatedBy !== undefined || (once === 'payment' && step !== 'inside')));
+      const open = facts.effects.filter(
+        ({ effect, guard, onFailure }) => effect.writes && effect.kind !== 'cache' && !effect.possible && !guard && !onFailure,
+      );
+      const repeated = open.filter(
+        ({ once, repeatedBy, step }) => once && (repeatedBy !== undefined || (once === 'payment' && step !== 'inside')),
+      );
       // Any other effect is only worth a look, and not even that where the handler shows that retries were thought of.
       const others = repeated.length > 0 || facts.idempotency.length > 0 ? [] : open.filter(({ step }) => step === undefined).slice(0, 1);
       return [...repeated, ...others].map((found) => {
         const { effect, once, repeatedBy } = found;
-        const key = !repeated.includes(found) ? 'rules.repeat.other' : once === 'payment' ? 'rules.repeat.payment' : repeatedBy?.loop ? 'rules.repeat.loop' : 'rules.repeat.later';
+        const key = !repeated.includes(found)
+          ? 'rules.repeat.other'
+          : once === 'payment'
+            ? 'rules.repeat.payment'
+            : repeatedBy?.loop
+              ? 'rules.repeat.loop'
+              : 'rules.repeat.later';
         return {
           at: effect,
           severity: repeated.includes(found) ? 'warning' : 'info',

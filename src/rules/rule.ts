@@ -31,11 +31,14 @@ export interface Rule {
 /** A place without whatever else its object holds. */
 export const placeOnly = ({ file, line, column, endLine, endColumn }: Place): Place => ({ file, line, column, endLine, endColumn });
 
-export const relatedAt = (place: Place | undefined, text: Message): Finding['related'] => (place ? [{ ...placeOnly(place), message: text }] : []);
+export const relatedAt = (place: Place | undefined, text: Message): Finding['related'] =>
+  place ? [{ ...placeOnly(place), message: text }] : [];
 
-export const relatedHandlers = ({ consumers }: Chain): Finding['related'] => consumers.slice(0, 3).flatMap(({ handler }) => relatedAt(handler, message('rules.related.handler')));
+export const relatedHandlers = ({ consumers }: Chain): Finding['related'] =>
+  consumers.slice(0, 3).flatMap(({ handler }) => relatedAt(handler, message('rules.related.handler')));
 
-export const relatedProducers = ({ producers }: Chain): Finding['related'] => producers.slice(0, 3).flatMap((producer) => relatedAt(producer, message('rules.related.producer')));
+export const relatedProducers = ({ producers }: Chain): Finding['related'] =>
+  producers.slice(0, 3).flatMap((producer) => relatedAt(producer, message('rules.related.producer')));
 
 /** A chain as a message names it. */
 export const jobName = ({ queue, job }: Chain): string => (job === null || job === '*' || job === queue ? queue : `${queue}/${job}`);

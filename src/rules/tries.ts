@@ -10,7 +10,8 @@ export function mostRetried({ producers }: Chain): Producer | undefined {
 }
 
 /** "up to 5 times". */
-export const triesOf = ({ retry: { attempts } }: Producer): Message => (attempts.value === null ? message('rules.tries.unlimited') : message('rules.tries.upTo', { count: attempts.value }));
+export const triesOf = ({ retry: { attempts } }: Producer): Message =>
+  attempts.value === null ? message('rules.tries.unlimited') : message('rules.tries.upTo', { count: attempts.value });
 
 /** Where the number of tries is set. */
 export function triesPlace({ retry: { attempts } }: Producer): { file: string; line: number; column?: number } | undefined {

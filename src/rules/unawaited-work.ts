@@ -6,12 +6,18 @@ export const unawaitedWork: Rule = {
   check({ chain, handlers }) {
     // A timer has no job that could be marked as done, or tried again.
     if (chain.library === 'cron') return [];
-    return handlers.flatMap(({ facts }) => facts.dropped).map((drop): Fault => ({
-      at: drop,
-      severity: drop.isSideStep ? 'info' : 'warning',
-      subject: drop.name,
-      message: message(/(^|[.…])(forEach|map)$/.test(drop.name) ? 'rules.unawaited.each' : 'rules.unawaited', { job: jobName(chain), call: drop.name, effect: drop.effect }),
-      related: relatedHandlers(chain),
-    }));
+    return handlers
+      .flatMap(({ facts }) => facts.dropped)
+      .map((drop): Fault => ({
+        at: drop,
+        severity: drop.isSideStep ? 'info' : 'warning',
+        subject: drop.name,
+        message: message(/(^|[.…])(forEach|map)$/.test(drop.name) ? 'rules.unawaited.each' : 'rules.unawaited', {
+          job: jobName(chain),
+          call: drop.name,
+          effect: drop.effect,
+        }),
+        related: relatedHandlers(chain),
+      }));
   },
 };

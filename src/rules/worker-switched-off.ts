@@ -13,13 +13,20 @@ interface Setting {
 
 function settingsFor({ deployments = [] }: ConfigRead): Setting[] {
   if (deployments.length === 0) return [{ grantOf: () => ({ given: 'no' }) }];
-  return deployments.toSorted((a, b) => Number(a.value === undefined) - Number(b.value === undefined)).map(({ deployment, process }) => ({ deployment, grantOf: (read) => read.deployments?.find((other) => other.deployment === deployment && other.process === process) }));
+  return deployments
+    .toSorted((a, b) => Number(a.value === undefined) - Number(b.value === undefined))
+    .map(({ deployment, process }) => ({
+      deployment,
+      grantOf: (read) => read.deployments?.find((other) => other.deployment === deployment && other.process === process),
+    }));
 }
 
 /** The values of the switches, unless one of them cannot be seen. */
 function valuesIn(reads: readonly ConfigRead[], grantOf: Setting['grantOf']): Map<string, string> | undefined {
   const grants = reads.map((read) => ({ name: read.name, ...grantOf(read) }));
-  return grants.every(({ given, value }) => given === 'no' || value !== undefined) ? new Map(grants.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]]))) : undefined;
+  return grants.every(({ given, value }) => given === 'no' || value !== undefined)
+    ? new Map(grants.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])))
+    : undefined;
 }
 
 function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
@@ -29,26 +36,40 @@ function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
   if (!first || gate.env.some((name) => enqueueSwitches().has(name))) return [];
   const example = valuesIn(reads, ({ example: grant }) => grant);
   const differs = example !== undefined && example.size > 0 && gate.closes(example) === false;
-  return settingsFor(first).flatMap(({ deployment, grantOf }): Fault[] => {
-    const values = valuesIn(reads, grantOf);
-    // A deployed worker runs in production, whether or not a file says so.
-    if (gate.env.includes('NODE_ENV') && !values?.has('NODE_ENV')) values?.set('NODE_ENV', 'production');
-    if (!values || reads.some((read) => read.kind !== 'switch' && read.required) || gate.closes(values) !== true) return [];
-    const { name } = first;
-    const value = values.get(name);
-    const state = !value || deployment === undefined ? message('rules.switchedOff.unset', { name }) : message('rules.switchedOff.set', { name, value, deployment });
-    const outcome = message(gate.throws ? 'rules.switchedOff.throws' : 'rules.switchedOff.skips', { job: jobName(chain), effect: gate.effect });
-    return [{
-      at: gate.place,
-      severity: differs ? 'warning' : 'info',
-      subject: name,
-      message: message(differs ? 'rules.switchedOff.differs' : 'rules.switchedOff', { state, outcome, example: example?.get(name) ?? '' }),
-      related: [
-        ...relatedAt(grantOf(first)?.at, message('rules.related.value', { name })),
-        ...relatedAt(differs ? first.example?.at : undefined, message('rules.related.example', { name })),
-      ],
-    }];
-  }).slice(0, 1);
+  return settingsFor(first)
+    .flatMap(({ deployment, grantOf }): Fault[] => {
+      const values = valuesIn(reads, grantOf);
+      // A deployed worker runs in production, whether or not a file says so.
+      if (gate.env.includes('NODE_ENV') && !values?.has('NODE_ENV')) values?.set('NODE_ENV', 'production');
+      if (!values || reads.some((read) => read.kind !== 'switch' && read.required) || gate.closes(values) !== true) return [];
+      const { name } = first;
+      const value = values.get(name);
+      const state =
+        !value || deployment === undefined
+          ? message('rules.switchedOff.unset', { name })
+          : message('rules.switchedOff.set', { name, value, deployment });
+      const outcome = message(gate.throws ? 'rules.switchedOff.throws' : 'rules.switchedOff.skips', {
+        job: jobName(chain),
+        effect: gate.effect,
+      });
+      return [
+        {
+          at: gate.place,
+          severity: differs ? 'warning' : 'info',
+          subject: name,
+          message: message(differs ? 'rules.switchedOff.differs' : 'rules.switchedOff', {
+            state,
+            outcome,
+            example: example?.get(name) ?? '',
+          }),
+          related: [
+            ...relatedAt(grantOf(first)?.at, message('rules.related.value', { name })),
+            ...relatedAt(differs ? first.example?.at : undefined, message('rules.related.example', { name })),
+          ],
+        },
+      ];
+    })
+    .slice(0, 1);
 }
 
 export const workerSwitchedOff: Rule = {

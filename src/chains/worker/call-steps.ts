@@ -19,7 +19,8 @@ import type { CallStep, Run } from './step';
 /** Among more targets than this, following them all would say nothing of any. */
 const MAX_TARGETS = 16;
 const LEVEL = /^(log|info|warn|warning|error|debug|trace|verbose|fatal|silly|child)$/;
-const MEASURE = /^(log|debug|capture(Exception|Message)|traceException|record(Increment|Gauge|Histogram|Distribution)|log(Error|Info|Warn|Warning|Debug))$/;
+const MEASURE =
+  /^(log|debug|capture(Exception|Message)|traceException|record(Increment|Gauge|Histogram|Distribution)|log(Error|Info|Warn|Warning|Debug))$/;
 const INSTRUMENT = /^_?(console|\w*logger|log|logSchema|metrics?|statsd|span)$/i;
 export const PROMISE_METHOD = /^(then|catch|finally)$/;
 
@@ -46,12 +47,21 @@ function effectAt(flow: Flow, call: Call, frame: Frame, external: External | und
   const commands = call.name === 'send' && first && external?.package.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
   const imported = external && call.callee.kind === 'ref' ? (/[\w$]+$/.exec(external.path)?.[0] ?? []) : [];
-  const text = (): string => chain.flatMap(({ args }) => args).map((arg, index) => {
-    const isNamed = index < 2 && (isGiven(arg, frame) || (arg.kind === 'ref' && arg.binding?.definitions.length === 1 && /^(literal|template|object)$/.test(arg.binding.definitions[0]?.value.kind ?? '')));
-    const values = isNamed ? evaluate(flow, arg, frame) : [];
-    const known = values.map((value) => (value.kind === 'object' ? codeOf(value.frame.fn.module, value.node, 400) : patternOf(value)));
-    return `${codeOf(module, arg, 1200)} ${known.join(' ')} `;
-  }).join('');
+  const text = (): string =>
+    chain
+      .flatMap(({ args }) => args)
+      .map((arg, index) => {
+        const isNamed =
+          index < 2 &&
+          (isGiven(arg, frame) ||
+            (arg.kind === 'ref' &&
+              arg.binding?.definitions.length === 1 &&
+              /^(literal|template|object)$/.test(arg.binding.definitions[0]?.value.kind ?? '')));
+        const values = isNamed ? evaluate(flow, arg, frame) : [];
+        const known = values.map((value) => (value.kind === 'object' ? codeOf(value.frame.fn.module, value.node, 400) : patternOf(value)));
+        return `${codeOf(module, arg, 1200)} ${known.join(' ')} `;
+      })
+      .join('');
   const path = external?.path ?? codeOf(module, call.callee, 200).replace(/[\s?!]/g, '');
   return effectOf({ package: external?.package, path, names: [...chain.map(({ name }) => name), ...command].concat(imported), text });
 }
@@ -67,7 +77,8 @@ function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[]
 function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValue | undefined {
   const root = rootOf(expr);
   const binding = root.kind === 'ref' ? root.binding : undefined;
-  if (binding?.topLevel) return depth > 0 && /^[A-Z]/.test(binding.name) ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
+  if (binding?.topLevel)
+    return depth > 0 && /^[A-Z]/.test(binding.name) ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
   const source = root.kind === 'element' ? root.value : uncast(expr) === root ? binding?.definitions[0]?.value : undefined;
   return source && depth < 3 ? modelBehind(flow, source, frame, depth + 1) : undefined;
 }
@@ -75,7 +86,8 @@ function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValu
 /** An ORM hands back instances of the application's model, whose own methods the evaluator takes for the package's. */
 function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
   const [first] = found;
-  const isRecord = first?.callee.kind === 'external' && /^(objection|sequelize|typeorm)/.test(first.callee.package) && callee.kind === 'member';
+  const isRecord =
+    first?.callee.kind === 'external' && /^(objection|sequelize|typeorm)/.test(first.callee.package) && callee.kind === 'member';
   const model = isRecord ? modelBehind(flow, callee.object, frame) : undefined;
   const methods = model ? memberOf(flow, construct(model, undefined), name).filter(({ kind }) => kind === 'function') : [];
   return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
@@ -83,16 +95,25 @@ function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: r
 
 /** A function that builds the configuration is not followed: only the fields that are then read count. */
 function buildsConfig(flow: Flow, call: Call, frame: Frame): boolean {
-  return /(config|configuration|settings|env|environment)$/i.test(call.name) && call.use !== 'awaited' && !call.argumentOf && call.args.every(({ kind }) => kind !== 'literal')
-    && evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || kind === 'instance');
+  return (
+    /(config|configuration|settings|env|environment)$/i.test(call.name) &&
+    call.use !== 'awaited' &&
+    !call.argumentOf &&
+    call.args.every(({ kind }) => kind !== 'literal') &&
+    evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || kind === 'instance')
+  );
 }
 
 function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
   const expr = uncast(written);
   if (expr.kind === 'function') return [frame.descend(expr)];
-  if (expr.kind === 'object') return depth < 2 ? expr.properties.flatMap(({ value }) => (value.kind === 'function' ? callbacksIn(flow, value, call, frame, depth + 1) : [])) : [];
+  if (expr.kind === 'object')
+    return depth < 2
+      ? expr.properties.flatMap(({ value }) => (value.kind === 'function' ? callbacksIn(flow, value, call, frame, depth + 1) : []))
+      : [];
   const isLocal = expr.kind === 'ref' && expr.binding?.definitions[0]?.value.kind === 'function';
-  const isNamed = isLocal || (expr.kind === 'call' ? expr.name === 'bind' : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
+  const isNamed =
+    isLocal || (expr.kind === 'call' ? expr.name === 'bind' : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
   const callees = isNamed ? evaluate(flow, expr, frame).filter((value) => value.kind === 'function') : [];
   return callees.slice(0, 1).map((callee) => {
     const args = /^(map|forEach|flatMap)$/.test(call.name) ? elementArguments(flow, frame, call) : undefined;
@@ -103,20 +124,29 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
-  const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
+  const isPlain =
+    isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   const targets = isPlain ? [] : modelTargets(flow, call, frame, targetsOf(flow, call, frame));
   const functions = uniqueBy(
-    targets.flatMap((target) => functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : []))),
+    targets.flatMap((target) =>
+      functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),
+    ),
     ({ callee }: { callee: FunctionValue }) => callee.fn,
   );
   const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
   const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
   const isLost = !isPlain && targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
-  const { external, effect } = matches.find((match) => match.effect) ?? matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
+  const { external, effect } = matches.find((match) => match.effect) ??
+    matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
   const followed = functions.length > MAX_TARGETS || (functions.length > 0 && buildsConfig(flow, call, frame)) ? [] : functions;
-  const callbacks = call.name === 'bind' || call.name === 'setInterval' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
+  const callbacks =
+    call.name === 'bind' || call.name === 'setInterval' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
   const runs: Run[] = [
-    ...followed.map(({ callee, args }) => ({ frame: runOf(flow, callee, args, { call, frame }), possible: followed.length > 1, isCallback: false })),
+    ...followed.map(({ callee, args }) => ({
+      frame: runOf(flow, callee, args, { call, frame }),
+      possible: followed.length > 1,
+      isCallback: false,
+    })),
     ...callbacks.map((callback) => ({ frame: callback, possible: false, isCallback: true })),
   ];
   return { kind: 'call', op: call, frame, runs, external, effect };

@@ -23,9 +23,12 @@ const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\
 
 export function variablesOf(values: Values): Variable[] {
   const isBare = (value: Value, name: string): boolean =>
-    (value.kind === 'env' && value.name === name && value.env?.length === 1) || (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
+    (value.kind === 'env' && value.name === name && value.env?.length === 1) ||
+    (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
   return [...new Set(values.flatMap(({ env }) => env ?? []))].map((name) => {
-    const [first, ...others] = values.filter((value): value is Constant => value.kind === 'constant' && !isNullish(value) && value.env?.join() === name);
+    const [first, ...others] = values.filter(
+      (value): value is Constant => value.kind === 'constant' && !isNullish(value) && value.env?.join() === name,
+    );
     return { name, fallback: others.length === 0 ? first?.value : undefined, bare: !first && values.some((value) => isBare(value, name)) };
   });
 }
@@ -37,20 +40,34 @@ function configSteps(values: Values, op: Operation, frame: Frame, tested: boolea
 
 /** The variables anywhere in what is handed to a package, which reads all of it. */
 function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
-  if ('expr' in arg && (arg.expr.kind === 'literal' || arg.expr.kind === 'function' || isWorkingData(arg.expr, arg.frame) && arg.expr.kind !== 'template' || waitsForIo(arg.expr))) return [];
+  if (
+    'expr' in arg &&
+    (arg.expr.kind === 'literal' ||
+      arg.expr.kind === 'function' ||
+      (isWorkingData(arg.expr, arg.frame) && arg.expr.kind !== 'template') ||
+      waitsForIo(arg.expr))
+  )
+    return [];
   const values = force(flow, arg);
   const at: Source | undefined = 'expr' in arg ? arg.frame.at(arg.expr) : undefined;
-  const nested = depth >= MAX_NESTING ? [] : values.flatMap((value): readonly Lazy[] => {
-    const slots = value.kind === 'object' || value.kind === 'array' || value.kind === 'rest' ? slotsOf(flow, value) : undefined;
-    if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
-    return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
-  });
+  const nested =
+    depth >= MAX_NESTING
+      ? []
+      : values.flatMap((value): readonly Lazy[] => {
+          const slots = value.kind === 'object' || value.kind === 'array' || value.kind === 'rest' ? slotsOf(flow, value) : undefined;
+          if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
+          return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
+        });
   return [...variablesOf(values).map((variable) => ({ ...variable, at })), ...nested.flatMap((part) => variablesIn(flow, part, depth + 1))];
 }
 
 function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
   const { call, frame, args = [] } = invocation;
-  const variables = (): Variable[] => uniqueBy(args.flatMap((arg) => variablesIn(flow, arg, 0)), ({ name }) => name);
+  const variables = (): Variable[] =>
+    uniqueBy(
+      args.flatMap((arg) => variablesIn(flow, arg, 0)),
+      ({ name }) => name,
+    );
   // A client that a function makes is evaluated anew for each of its uses, so its options are remembered by the call that makes it.
   return call && frame ? flow.remember('set-up', call, () => flow.question(variables, SET_UP_BUDGET), []) : [];
 }
@@ -62,7 +79,8 @@ function wholeObjects(written: Expr): Expr[] {
   return expr.kind === 'ref' || expr.kind === 'member' || expr.kind === 'call' ? [expr] : [];
 }
 
-const makesClient = ({ call }: Invocation): boolean => call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(call.name));
+const makesClient = ({ call }: Invocation): boolean =>
+  call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(call.name));
 
 /** The configuration behind a call into a package: a setting or flag that it asks for, and what its client was made with. */
 export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: CallStep): ConfigStep[] {
@@ -78,8 +96,20 @@ export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: 
   if (SCHEMA_PACKAGE.test(external.package) || (external.package === 'global' && !effect)) return [];
   const isSetUp = makesClient({ path: '', call: op });
   const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
-  const own = given.filter((expr) => (expr.kind === 'call' || isGiven(expr, frame)) && !waitsForIo(expr) && evaluate(flow, expr, frame).some(({ kind }) => kind === 'object')).flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
-  const variables = [...invocationsOf(external).filter(makesClient).flatMap((invocation) => setUpBy(flow, invocation)), ...own];
+  const own = given
+    .filter(
+      (expr) =>
+        (expr.kind === 'call' || isGiven(expr, frame)) &&
+        !waitsForIo(expr) &&
+        evaluate(flow, expr, frame).some(({ kind }) => kind === 'object'),
+    )
+    .flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
+  const variables = [
+    ...invocationsOf(external)
+      .filter(makesClient)
+      .flatMap((invocation) => setUpBy(flow, invocation)),
+    ...own,
+  ];
   const shared = variables.length > 0 && isSharedClient(external.package);
   return variables.map((variable) => ({ kind: 'config', op, frame, tested: false, shared, ...variable }));
 }

@@ -18,7 +18,10 @@ const SHARED_NAME = /^(DATABASE|DB|PG|POSTGRES|MYSQL|MONGO(DB)?|CLICKHOUSE|REDIS
 /** The variable is compared with a word where it is read, as an enum is. */
 function isCompared({ step: { op } }: Reached<ConfigStep>): boolean {
   const { fn } = op;
-  return /^\s*[=!]==?\s*(['"`]\w|true|false|[A-Z])/.test(fn.module.text.slice(op.end, op.end + 12)) || fn.regions.some((region) => region.kind === 'case' && region.subject.end === op.end);
+  return (
+    /^\s*[=!]==?\s*(['"`]\w|true|false|[A-Z])/.test(fn.module.text.slice(op.end, op.end + 12)) ||
+    fn.regions.some((region) => region.kind === 'case' && region.subject.end === op.end)
+  );
 }
 
 export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead['kind'] {
@@ -32,21 +35,37 @@ export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): Con
 export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []): ConfigRead[] {
   const byName = new Map<string, Reached<ConfigStep>[]>();
   for (const read of stepsOf(reach, 'config')) remember(byName, read.step.name, () => []).push(read);
-  const isSure = (read: Reached<ConfigStep>): boolean => !read.possible && !isOnFailure(read)
-    && !regionsOver(read).some(({ region, at }) => testOf(region) && !(region.kind === 'if' && region.afterExit) && verdictOn(flow, region, at.step.frame).env);
+  const isSure = (read: Reached<ConfigStep>): boolean =>
+    !read.possible &&
+    !isOnFailure(read) &&
+    !regionsOver(read).some(
+      ({ region, at }) => testOf(region) && !(region.kind === 'if' && region.afterExit) && verdictOn(flow, region, at.step.frame).env,
+    );
   return [...byName].flatMap(([name, all]): ConfigRead[] => {
     const reads = all.slice(0, 40);
     const kind = kindOf(name, reads);
     const bare = reads.filter(({ step }) => step.bare);
-    const stops = kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
-    const needed = kind === 'switch' && reads.some(isCompared) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
+    const stops =
+      kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
+    const needed =
+      (kind === 'switch' && reads.some(isCompared)) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
     const rank = (read: Reached): number => lineTo(read).length + (read.possible ? 100 : 0);
     const shown = needed ?? best(reads, 1, rank)[0];
-    const fallback = kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
-    return shown ? [{
-      ...reported(shown, MAX_PATH), name, side: 'worker', kind, required: stops || needed !== undefined, readByWeb: false,
-      shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
-      default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
-    }] : [];
+    const fallback =
+      kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
+    return shown
+      ? [
+          {
+            ...reported(shown, MAX_PATH),
+            name,
+            side: 'worker',
+            kind,
+            required: stops || needed !== undefined,
+            readByWeb: false,
+            shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
+            default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
+          },
+        ]
+      : [];
   });
 }

@@ -11,13 +11,15 @@ const BUDGET = 3000;
 const MAX_INPUTS = 12;
 
 /** What is read: for `config.url.trim()`, that is `config.url`. */
-export const subjectOf = ({ expr, use }: Read): Expr | undefined => (use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined);
+export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
+  use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
 const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.question(() => evaluate(flow, expr, frame), BUDGET);
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
-  const further = (value: Expr, at: Frame): ReturnType<typeof definitionOf> => (depth < 5 ? definitionOf(flow, uncast(value), at, depth + 1) : undefined) ?? { expr: uncast(value), frame: at };
+  const further = (value: Expr, at: Frame): ReturnType<typeof definitionOf> =>
+    (depth < 5 ? definitionOf(flow, uncast(value), at, depth + 1) : undefined) ?? { expr: uncast(value), frame: at };
   if (expr.kind === 'ref') {
     const [only, ...others] = expr.binding?.topLevel ? expr.binding.definitions : [];
     return only && others.length === 0 ? further(only.value, flow.open(only.fn)) : undefined;
@@ -28,28 +30,43 @@ function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: 
   for (const holder of holders) {
     const found = holder.kind === 'module' ? findExport(flow, holder.file, name) : undefined;
     if (found) return further(found.expr, flow.open(found.module.main));
-    const property = holder.kind === 'object' && !holder.frame.args?.length ? holder.node.properties.findLast((other) => other.name === name) : undefined;
+    const property =
+      holder.kind === 'object' && !holder.frame.args?.length ? holder.node.properties.findLast((other) => other.name === name) : undefined;
     if (holder.kind === 'object' && property) return further(property.value, holder.frame);
   }
   return undefined;
 }
 
 /** Whether a value may have come from a variable that the evaluator lost on the way. */
-export const mayBeDerived = (value: Value): boolean => value.kind === 'unknown' || value.kind === 'constant' || value.kind === 'list' || (value.kind === 'external' && value.last?.args !== undefined && (value.package === 'global' || !value.last.call?.isNew));
+export const mayBeDerived = (value: Value): boolean =>
+  value.kind === 'unknown' ||
+  value.kind === 'constant' ||
+  value.kind === 'list' ||
+  (value.kind === 'external' && value.last?.args !== undefined && (value.package === 'global' || !value.last.call?.isNew));
 
 /** The variables in the definition of a constant: `parseLimit(process.env.LIMIT)`, or a field of a config object that is too tangled to evaluate whole. */
 export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth = 0): readonly Variable[] {
   const { expr, frame } = definitionOf(flow, subject, reader) ?? {};
   if (!expr || !frame || !/^(call|conditional|binary|member|template)$/.test(expr.kind)) return [];
-  return flow.ledger.remember<unknown, readonly Variable[]>(frame.answers, `variables ${expr.start} ${expr.end}`, () => {
-    const own = variablesOf(asked(flow, expr, frame));
-    if (own.length > 0) return own;
-    const isInside = ({ start, end }: Span): boolean => start >= expr.start && end <= expr.end;
-    const inputs = frame.fn.reads.filter(isInside).flatMap((read) => subjectOf(read) ?? []);
-    const nested = frame.fn.calls.filter((call) => call !== expr && isInside(call));
-    return [...inputs, ...nested].slice(0, MAX_INPUTS).flatMap((input) => {
-      const values = asked(flow, input, frame);
-      return values.some(({ env }) => env) || depth >= 2 || !values.some(mayBeDerived) ? variablesOf(values) : variablesBehind(flow, input, frame, depth + 1);
-    }).map(({ name }) => ({ name, bare: false }));
-  }, []);
+  return flow.ledger.remember<unknown, readonly Variable[]>(
+    frame.answers,
+    `variables ${expr.start} ${expr.end}`,
+    () => {
+      const own = variablesOf(asked(flow, expr, frame));
+      if (own.length > 0) return own;
+      const isInside = ({ start, end }: Span): boolean => start >= expr.start && end <= expr.end;
+      const inputs = frame.fn.reads.filter(isInside).flatMap((read) => subjectOf(read) ?? []);
+      const nested = frame.fn.calls.filter((call) => call !== expr && isInside(call));
+      return [...inputs, ...nested]
+        .slice(0, MAX_INPUTS)
+        .flatMap((input) => {
+          const values = asked(flow, input, frame);
+          return values.some(({ env }) => env) || depth >= 2 || !values.some(mayBeDerived)
+            ? variablesOf(values)
+            : variablesBehind(flow, input, frame, depth + 1);
+        })
+        .map(({ name }) => ({ name, bare: false }));
+    },
+    [],
+  );
 }

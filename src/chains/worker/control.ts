@@ -11,24 +11,34 @@ const REPORTS_FAILURE = /^(nack|reject|moveToFailed|moveToDelayed|fail|retry|exi
 
 export const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
 
-export const testOf = (region: Region): Expr | undefined => (region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined);
+export const testOf = (region: Region): Expr | undefined =>
+  region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined;
 
 /** The condition under which a region runs, or with `holds` false does not, as code. */
 export function conditionOf(fn: Fn, region: Region, holds = true): string {
   const code = (span: Span): string => codeOf(fn.module, span, 100);
   if (region.kind === 'case') {
     const labels = region.isDefault ? region.all : region.tests;
-    return labels.slice(0, 3).map((label) => `${code(region.subject)} ${holds === region.isDefault ? '!==' : '==='} ${code(label)}`).join(holds === region.isDefault ? ' && ' : ' || ');
+    return labels
+      .slice(0, 3)
+      .map((label) => `${code(region.subject)} ${holds === region.isDefault ? '!==' : '==='} ${code(label)}`)
+      .join(holds === region.isDefault ? ' && ' : ' || ');
   }
   if (region.kind !== 'if') return '';
   const { test } = region;
   if (region.holds === holds) return code(test);
-  return test.kind === 'unary' && test.operator === '!' ? code(test.operand) : test.kind === 'binary' ? `!(${code(test)})` : `!${code(test)}`;
+  return test.kind === 'unary' && test.operator === '!'
+    ? code(test.operand)
+    : test.kind === 'binary'
+      ? `!(${code(test)})`
+      : `!${code(test)}`;
 }
 
 /** The other branch of an `if`. */
 export const oppositeOf = (fn: Fn, region: Region): Region | undefined =>
-  (region.kind === 'if' ? fn.regions.find((other) => other.kind === 'if' && other.test === region.test && other.holds !== region.holds) : undefined);
+  region.kind === 'if'
+    ? fn.regions.find((other) => other.kind === 'if' && other.test === region.test && other.holds !== region.holds)
+    : undefined;
 
 /** The calls that are chained on a call's result. */
 export const chainedOn = (call: Call): Call[] => (call.use === 'chained' && call.then ? [call.then, ...chainedOn(call.then)] : []);
@@ -42,7 +52,9 @@ export interface Catch {
 }
 
 function catchesAt(at: Reached): Catch[] {
-  const tried = regionsOf(at.step.op.region).flatMap((region) => (region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : []));
+  const tried = regionsOf(at.step.op.region).flatMap((region) =>
+    region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : [],
+  );
   if (!is(at, 'call')) return tried;
   const chained = chainedOn(at.step.op).flatMap((call) => {
     const span = call.name === 'catch' ? call.args[0] : call.name === 'then' ? call.args[1] : undefined;
@@ -59,8 +71,15 @@ export function passesOn({ at, span }: Catch): boolean {
   const { fn } = at.step.op;
   const functions = withNested(fn);
   const isDone = (expr: Span): boolean => /^(done|cb|callback|next|reject)$/.test(codeOf(fn.module, expr));
-  const reports = (call: Call): boolean => REPORTS_FAILURE.test(call.name) || (isDone(call.callee) && call.args.some((arg) => arg.kind !== 'literal') && call.args[0]?.kind !== 'literal');
-  return isDone(span) || functions.some(({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && reports(call)));
+  const reports = (call: Call): boolean =>
+    REPORTS_FAILURE.test(call.name) ||
+    (isDone(call.callee) && call.args.some((arg) => arg.kind !== 'literal') && call.args[0]?.kind !== 'literal');
+  return (
+    isDone(span) ||
+    functions.some(
+      ({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && reports(call)),
+    )
+  );
 }
 
 /** Nothing waits for a call's promise. */
@@ -68,7 +87,10 @@ export const isDropped = (call: Call): boolean => chainEnd(call).use === 'droppe
 
 /** A failure of this step does not fail the job. */
 export function isContained(reached: Reached): boolean {
-  const isLoose = (at: Reached): boolean => is(at, 'call') && (at.step.op.argumentOf?.name === 'allSettled' || (isDropped(at.step.op) && (at.step.effect !== undefined || at.step.runs.some(({ frame }) => frame.fn.isAsync))));
+  const isLoose = (at: Reached): boolean =>
+    is(at, 'call') &&
+    (at.step.op.argumentOf?.name === 'allSettled' ||
+      (isDropped(at.step.op) && (at.step.effect !== undefined || at.step.runs.some(({ frame }) => frame.fn.isAsync))));
   return catchesOver(reached).some((found) => !passesOn(found)) || lineTo(reached).some(isLoose);
 }
 
@@ -83,7 +105,9 @@ export function isOnFailure(reached: Reached): boolean {
 export function loopOver(reached: Reached): { at: Reached; span: Span } | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const { fn, region } = at.step.op;
-    const loop = regionsOf(region).find((around) => around.kind === 'loop' && !/attempt|retr|tries/i.test(codeOf(fn.module, around, 60).split('{')[0] ?? ''));
+    const loop = regionsOf(region).find(
+      (around) => around.kind === 'loop' && !/attempt|retr|tries/i.test(codeOf(fn.module, around, 60).split('{')[0] ?? ''),
+    );
     if (loop) return { at, span: loop };
     if (at.via && at.run?.isCallback && ITERATES.test(at.via.step.op.name)) return { at: at.via, span: at.via.step.op };
   }
@@ -106,6 +130,8 @@ export function canFollow(first: Reached, later: Reached): boolean {
   const theirs = regionsOf(right.op.region);
   const ours = regionsOf(left.op.region).filter((region) => !theirs.includes(region));
   const isOther = (region: Region): boolean => testOf(region) !== undefined && theirs.some((other) => testOf(other) === testOf(region));
-  const leaves = [...left.op.fn.returns, ...left.op.fn.throws].some(({ region, end }) => end >= left.op.end && end <= right.op.start && region !== undefined && ours.includes(region));
+  const leaves = [...left.op.fn.returns, ...left.op.fn.throws].some(
+    ({ region, end }) => end >= left.op.end && end <= right.op.start && region !== undefined && ours.includes(region),
+  );
   return !leaves && !ours.some(isOther);
 }

@@ -10,7 +10,10 @@ type Mark = Span & { region?: Region | undefined };
 
 /** Follows the paths of a function that must end in a call of `done`. Handing `done` to other code counts as calling it. */
 class DonePaths {
-  constructor(private readonly name: string, private readonly asyncThrowsHang: boolean) {}
+  constructor(
+    private readonly name: string,
+    private readonly asyncThrowsHang: boolean,
+  ) {}
 
   private usesIn({ reads }: Fn): Mark[] {
     return reads.filter(({ expr }) => {
@@ -26,19 +29,32 @@ class DonePaths {
   /** Whether every path through a region meets one of the marks. */
   private meets(fn: Fn, region: Region | undefined, marks: readonly Mark[]): boolean {
     const inner = fn.regions.filter(({ parent }) => parent === region);
-    const all = (regions: readonly (Region | undefined)[]): boolean => regions.every((one) => one !== undefined && this.meets(fn, one, marks));
-    return marks.some((mark) => mark.region === region) || inner.some((one) => {
-      if (one.kind === 'if') return all([one, oppositeOf(fn, one)]);
-      if (one.kind === 'case') return one.isDefault && all(inner.filter((other) => other.kind === 'case' && other.subject === one.subject));
-      return one.kind === 'try' ? all(one.handler ? [one, one.handler] : [one]) : one.kind !== 'catch' && all([one]);
-    });
+    const all = (regions: readonly (Region | undefined)[]): boolean =>
+      regions.every((one) => one !== undefined && this.meets(fn, one, marks));
+    return (
+      marks.some((mark) => mark.region === region) ||
+      inner.some((one) => {
+        if (one.kind === 'if') return all([one, oppositeOf(fn, one)]);
+        if (one.kind === 'case')
+          return one.isDefault && all(inner.filter((other) => other.kind === 'case' && other.subject === one.subject));
+        return one.kind === 'try' ? all(one.handler ? [one, one.handler] : [one]) : one.kind !== 'catch' && all([one]);
+      })
+    );
   }
 
   /** A chain that calls back when it is fulfilled, and not when it is rejected. */
   private skippedByRejection(fn: Fn): Span | undefined {
-    const has = (span: Span | undefined): boolean => span !== undefined && withNested(fn).some((inner) => this.usesIn(inner).some((use) => within(use, span)));
-    const fulfilled = fn.calls.find((call) => call.name === 'then' && has(call.args[0]) && !has(call.args[1]) && chainEnd(call).use !== 'awaited'
-      && !chainedOn(call).some(({ args }) => args.some(has)) && !(call.callee.kind === 'member' && call.callee.object.kind === 'call' && call.callee.object.name === 'catch'));
+    const has = (span: Span | undefined): boolean =>
+      span !== undefined && withNested(fn).some((inner) => this.usesIn(inner).some((use) => within(use, span)));
+    const fulfilled = fn.calls.find(
+      (call) =>
+        call.name === 'then' &&
+        has(call.args[0]) &&
+        !has(call.args[1]) &&
+        chainEnd(call).use !== 'awaited' &&
+        !chainedOn(call).some(({ args }) => args.some(has)) &&
+        !(call.callee.kind === 'member' && call.callee.object.kind === 'call' && call.callee.object.name === 'catch'),
+    );
     return fulfilled && (chainedOn(fulfilled).find(({ name }) => name === 'catch') ?? fulfilled).args[0];
   }
 
@@ -47,16 +63,38 @@ class DonePaths {
     const callbacks = fn.children.filter((child) => this.mentions(child));
     const marks: Mark[] = [...this.usesIn(fn), ...callbacks];
     const isFinal = (mark: Mark): boolean => regionsOf(mark.region).some(({ kind }) => kind === 'finally');
-    const hanging = fn.isAsync && this.asyncThrowsHang ? fn.throws.filter(({ region }) => !regionsOf(region).some((around) => around.kind === 'try' && around.handler)) : [];
+    const hanging =
+      fn.isAsync && this.asyncThrowsHang
+        ? fn.throws.filter(({ region }) => !regionsOf(region).some((around) => around.kind === 'try' && around.handler))
+        : [];
     const exit = [...fn.returns, ...hanging].find(({ region, end }) => {
-      const before = marks.filter((mark) => mark.start < end || isFinal(mark) || callbacks.some((callback) => callback === mark && !callback.passedTo));
+      const before = marks.filter(
+        (mark) => mark.start < end || isFinal(mark) || callbacks.some((callback) => callback === mark && !callback.passedTo),
+      );
       return ![...regionsOf(region), undefined].some((around) => this.meets(fn, around, before));
     });
     if (exit) return exit;
-    if (!this.meets(fn, undefined, [...marks, ...fn.returns, ...fn.throws])) return fn.regions.find((region) => region.kind === 'catch' && !marks.some((mark) => within(mark, region))) ?? { start: fn.end - 1, end: fn.end };
+    if (!this.meets(fn, undefined, [...marks, ...fn.returns, ...fn.throws]))
+      return (
+        fn.regions.find((region) => region.kind === 'catch' && !marks.some((mark) => within(mark, region))) ?? {
+          start: fn.end - 1,
+          end: fn.end,
+        }
+      );
     // Listeners and the callbacks of loops run many times, and only one of those runs has to call back.
-    const runsOnce = ({ passedTo }: Fn): boolean => passedTo?.path.length === 0 && !/^(on|once|addListener|forEach|map|each\w*|setInterval|Promise)$/.test(passedTo.call.name);
-    const sole = callbacks.filter((callback) => runsOnce(callback) && marks.every((mark) => mark === callback || mark.region !== callback.region || (callback.passedTo?.call.name === 'then' && chainedOn(callback.passedTo.call).some((call) => call.name === 'catch' && within(mark, call))) ));
+    const runsOnce = ({ passedTo }: Fn): boolean =>
+      passedTo?.path.length === 0 && !/^(on|once|addListener|forEach|map|each\w*|setInterval|Promise)$/.test(passedTo.call.name);
+    const sole = callbacks.filter(
+      (callback) =>
+        runsOnce(callback) &&
+        marks.every(
+          (mark) =>
+            mark === callback ||
+            mark.region !== callback.region ||
+            (callback.passedTo?.call.name === 'then' &&
+              chainedOn(callback.passedTo.call).some((call) => call.name === 'catch' && within(mark, call))),
+        ),
+    );
     return this.skippedByRejection(fn) ?? sole.map((callback) => this.skipIn(callback)).find(Boolean);
   }
 }
@@ -65,8 +103,15 @@ class DonePaths {
 export function callbackStyleHandler({ library, work: { handler } }: ConsumerEnd): Fn | undefined {
   const { fn } = handler.wrappers[0] ?? handler.frame;
   const [, done] = fn.parameters;
-  const isCounted = done !== undefined && !done.rest && !/=(?!>)/.test(fn.module.text.slice(done.start, done.end)) && done.name !== '' && done.decorators.length === 0;
-  return isCounted && (library === 'bull' || library === 'bee-queue' || (library === 'agenda' && fn.parameters.length === 2)) ? fn : undefined;
+  const isCounted =
+    done !== undefined &&
+    !done.rest &&
+    !/=(?!>)/.test(fn.module.text.slice(done.start, done.end)) &&
+    done.name !== '' &&
+    done.decorators.length === 0;
+  return isCounted && (library === 'bull' || library === 'bee-queue' || (library === 'agenda' && fn.parameters.length === 2))
+    ? fn
+    : undefined;
 }
 
 export function doneSkippedIn(end: ConsumerEnd): Settling['doneSkipped'] {

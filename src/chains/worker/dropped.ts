@@ -15,14 +15,24 @@ const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
 /** Its result gets a name that nothing reads. */
 function isUnused(call: Call): boolean {
   const { use, home, fn, argumentOf } = chainEnd(call);
-  return use === 'value' && !argumentOf && home?.kind === 'variable' && !withNested(fn).some(({ reads }) => reads.some(({ start, end }) => new RegExp(`^\\W*${home.name.replace(/\W/g, '.')}\\b`).test(fn.module.text.slice(start, end))));
+  return (
+    use === 'value' &&
+    !argumentOf &&
+    home?.kind === 'variable' &&
+    !withNested(fn).some(({ reads }) =>
+      reads.some(({ start, end }) => new RegExp(`^\\W*${home.name.replace(/\W/g, '.')}\\b`).test(fn.module.text.slice(start, end))),
+    )
+  );
 }
 
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
 function promises(at: ReachedCall, next: Reached | undefined): boolean {
   const { op, effect, external } = at.step;
   if (!next?.run) {
-    const isSynchronous = /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) || /sqlite|^amqp/.test(external?.package ?? '') || /^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises');
+    const isSynchronous =
+      /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) ||
+      /sqlite|^amqp/.test(external?.package ?? '') ||
+      (/^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises'));
     // A query builder or a Prisma call that nothing waits for is the same fault, but one with a callback has its own way to end.
     return effect !== undefined && !isSynchronous && !op.args.some(({ kind }) => kind === 'function');
   }
@@ -33,12 +43,14 @@ function promises(at: ReachedCall, next: Reached | undefined): boolean {
 /** The call at which the promise of some work is let go. */
 export function dropOver(call: ReachedCall): ReachedCall | undefined {
   const line = lineTo(call);
-  const isInPromise = (index: number): boolean => line.slice(0, index).some((at) => is(at, 'call') && at.step.op.isNew && at.step.op.name === 'Promise');
+  const isInPromise = (index: number): boolean =>
+    line.slice(0, index).some((at) => is(at, 'call') && at.step.op.isNew && at.step.op.name === 'Promise');
   return line.findLast((at, index): at is ReachedCall => {
     if (!is(at, 'call') || isInPromise(index)) return false;
     const { op } = at.step;
     const all = op.argumentOf && /^(all|allSettled)$/.test(op.argumentOf.name) ? op.argumentOf : op;
-    const isLost = isDropped(all) || isUnused(all) || op.name === 'forEach' || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
+    const isLost =
+      isDropped(all) || isUnused(all) || op.name === 'forEach' || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
     return isLost && promises(at, line[index + 1]);
   });
 }
@@ -49,12 +61,17 @@ export function settlesItself(drop: ReachedCall, reach: Reach, library: string):
   const { text } = end.fn.module;
   if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
   const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b/.test(text.slice(at.step.op.start, end.end));
-  return callsBack(drop) || reach.steps.some((reached) => is(reached, 'call') && isAck(reached.step, library) && standsIn(reached, drop, end));
+  return (
+    callsBack(drop) || reach.steps.some((reached) => is(reached, 'call') && isAck(reached.step, library) && standsIn(reached, drop, end))
+  );
 }
 
 /** The work that a handler starts and does not wait for. */
 export function droppedIn(reach: Reach, work: Work, library: string): Settling['dropped'] {
-  const candidates = work.calls.filter((call) => !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))));
+  const candidates = work.calls.filter(
+    (call) =>
+      !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))),
+  );
   const drops = candidates.flatMap((call) => [dropOver(call) ?? []].flat().map((drop) => ({ drop, call })));
   return uniqueBy(drops, ({ drop }) => chainEnd(drop.step.op)).flatMap(({ drop, call }) => {
     const { op } = drop.step;
@@ -63,6 +80,12 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
     if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
     // Far down it is what a shared service does for every caller, and with a catch it is meant.
-    return [{ ...namedCall(drop), effect: calleeName(call.step.op), isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || chainEnd(op).use === 'void')) }];
+    return [
+      {
+        ...namedCall(drop),
+        effect: calleeName(call.step.op),
+        isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || chainEnd(op).use === 'void')),
+      },
+    ];
   });
 }

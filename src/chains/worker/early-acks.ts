@@ -15,8 +15,15 @@ export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling
     return drop !== undefined && !settlesItself(drop, reach, library);
   };
   return uniqueBy(acks, ({ step }) => step.op).flatMap((ack) => {
-    const done = work.calls.filter((call) => (writes(call) || work.principal.includes(call)) && call.order < ack.order && canFollow(call, ack));
-    const pending = done.length > 0 ? (done.every(isUnfinished) ? done[0] : undefined) : work.principal.find((call) => !call.possible && canFollow(ack, call));
+    const done = work.calls.filter(
+      (call) => (writes(call) || work.principal.includes(call)) && call.order < ack.order && canFollow(call, ack),
+    );
+    const pending =
+      done.length > 0
+        ? done.every(isUnfinished)
+          ? done[0]
+          : undefined
+        : work.principal.find((call) => !call.possible && canFollow(ack, call));
     return pending ? [{ ...namedCall(ack), work: namedCall(pending) }] : [];
   });
 }

@@ -8,16 +8,21 @@ import { type Reach, placeOfStep, reachOf, stepsOf } from './reach';
 import { sharedFrame } from './runs';
 
 function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[] {
-  return stepsOf(reach, 'call').filter((call) => call.enqueues).flatMap((call) => (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain })));
+  return stepsOf(reach, 'call')
+    .filter((call) => call.enqueues)
+    .flatMap((call) => (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain })));
 }
 
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
   const listeners = consumers.flatMap((end) => flow.question(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
   const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { enqueues: enqueues.calls, maxDepth: 4 }));
-  return uniqueBy([
-    ...chain.edges,
-    ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)),
-    ...handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues)),
-  ], (edge) => `${edge.kind} ${edge.chain}`);
+  return uniqueBy(
+    [
+      ...chain.edges,
+      ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)),
+      ...handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues)),
+    ],
+    (edge) => `${edge.kind} ${edge.chain}`,
+  );
 }

@@ -21,20 +21,31 @@ export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reac
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
   if (items.length <= limit) return [...items];
-  const kept = new Set(items.map((item) => ({ item, rank: rank(item) })).sort((a, b) => a.rank - b.rank).slice(0, limit).map(({ item }) => item));
+  const kept = new Set(
+    items
+      .map((item) => ({ item, rank: rank(item) }))
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, limit)
+      .map(({ item }) => item),
+  );
   return items.filter((item) => kept.has(item));
 }
 
-const stepOver = (reached: Reached): ReachedCall | undefined => lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && isStep(at.step.op));
+const stepOver = (reached: Reached): ReachedCall | undefined =>
+  lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && isStep(at.step.op));
 
 /** An Inngest step is retried by itself, so only what is in the same step can repeat an effect. */
 function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
   const step = stepOver(reached);
   const canFail = (other: ReachedCall): boolean => !other.possible && stepOver(other) === step && !isContained(other);
   const loop = loopOver(reached);
-  const isRepeated = loop && loop.at.order > (step?.order ?? -1) && work.calls.some((other) => standsIn(other, loop.at, loop.span) && canFail(other));
+  const isRepeated =
+    loop && loop.at.order > (step?.order ?? -1) && work.calls.some((other) => standsIn(other, loop.at, loop.span) && canFail(other));
   if (isRepeated) return { ...placeOfStep(loop.at), name: '', loop: true };
-  const later = work.calls.find((other) => other.order > reached.last && other.step.op !== reached.step.op && hasEffect(other) && canFollow(reached, other) && canFail(other));
+  const later = work.calls.find(
+    (other) =>
+      other.order > reached.last && other.step.op !== reached.step.op && hasEffect(other) && canFollow(reached, other) && canFail(other),
+  );
   return later && { ...namedCall(later), loop: false };
 }
 
@@ -48,9 +59,16 @@ function fileOf(flow: Flow, { step: { op, frame } }: ReachedCall): Pick<EffectFa
 export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
   const calls = stepsOf(reach, 'call');
   const lastStep = calls.findLast(({ step }) => isStep(step.op));
-  const all = calls.filter((reached) => hasEffect(reached) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues));
-  const distinct = uniqueBy(all, (reached) => `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''}`);
-  const rank = (reached: ReachedCall): number => (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) + (reached.possible ? 10 : 0) + lineTo(reached).length;
+  const all = calls.filter(
+    (reached) => hasEffect(reached) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues),
+  );
+  const distinct = uniqueBy(
+    all,
+    (reached) =>
+      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''}`,
+  );
+  const rank = (reached: ReachedCall): number =>
+    (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) + (reached.possible ? 10 : 0) + lineTo(reached).length;
   return best(distinct, MAX_EFFECTS, rank).map((reached): EffectFacts => {
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
@@ -71,8 +89,12 @@ function throwAt(reached: Reached<ThrowStep>): Throw {
   const { fn, value, region } = reached.step.op;
   const error = uncast(value);
   const [text] = error.kind === 'call' ? error.args : [];
-  const words = (text?.kind === 'template' ? text.parts : text ? [text] : []).map((part) => (part.kind === 'literal' ? String(part.value) : '…')).join('').replace(/\s+/g, ' ');
-  const name = error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${words.slice(0, 80)}` : ''}` : codeOf(fn.module, error, 60);
+  const words = (text?.kind === 'template' ? text.parts : text ? [text] : [])
+    .map((part) => (part.kind === 'literal' ? String(part.value) : '…'))
+    .join('')
+    .replace(/\s+/g, ' ');
+  const name =
+    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${words.slice(0, 80)}` : ''}` : codeOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
   const isFinal = FINAL_ERROR.test(codeOf(fn.module, error, 300).replace(/^new /, ''));
   return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };
@@ -80,7 +102,15 @@ function throwAt(reached: Reached<ThrowStep>): Throw {
 
 /** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
 export function throwsOf(reach: Reach): Throw[] {
-  const isRethrow = ({ step: { op } }: Reached<ThrowStep>): boolean => uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
-  const own = uniqueBy(stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)), ({ step }) => step.op);
-  return best(best(own, MAX_THROWS * 3, (reached) => lineTo(reached).length).filter((reached) => !isContained(reached)), MAX_THROWS, (reached) => lineTo(reached).length).map(throwAt);
+  const isRethrow = ({ step: { op } }: Reached<ThrowStep>): boolean =>
+    uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
+  const own = uniqueBy(
+    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)),
+    ({ step }) => step.op,
+  );
+  return best(
+    best(own, MAX_THROWS * 3, (reached) => lineTo(reached).length).filter((reached) => !isContained(reached)),
+    MAX_THROWS,
+    (reached) => lineTo(reached).length,
+  ).map(throwAt);
 }

@@ -19,7 +19,8 @@ export interface Exits {
   gates: Gate[];
 }
 
-export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.question(() => decideRegion(flow, region, frame), 3000);
+export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict =>
+  flow.question(() => decideRegion(flow, region, frame), 3000);
 
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {
@@ -38,14 +39,26 @@ function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, eff
     const outcome = values.size === 0 ? holds : holdsWith(values);
     return outcome === undefined ? undefined : outcome === closedIf;
   };
-  return [{ place: placeOf(fn.module, test), condition: conditionOf(fn, region, closedIf), env, throws, effect: calleeName(effect.step.op), closes }];
+  return [
+    {
+      place: placeOf(fn.module, test),
+      condition: conditionOf(fn, region, closedIf),
+      env,
+      throws,
+      effect: calleeName(effect.step.op),
+      closes,
+    },
+  ];
 }
 
 /** The conditions that stand between the handler's start and its principal effect. */
 function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
   return regionsOver(effect).flatMap(({ region, at }): Exits[] => {
     if (!testOf(region)) return [];
-    const { frame, op: { fn } } = at.step;
+    const {
+      frame,
+      op: { fn },
+    } = at.step;
     const { env, holds } = verdictOn(flow, region, frame);
     const other = oppositeOf(fn, region);
     const isAlternative = other !== undefined && work.principal.some((call) => standsIn(call, at, other));
@@ -53,12 +66,26 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
     const throws = other !== undefined && fn.throws.some((op) => op.region === other);
     const isEarly = region.kind === 'if' && region.afterExit === true;
     const covers = (calls: readonly ReachedCall[]): number => calls.filter((call) => standsIn(call, at, region)).length / calls.length;
-    const isMain = env !== undefined && covers(work.principal) === 1 && (effect.step.effect?.once !== undefined || covers(work.calls.filter(hasEffect)) > 0.5);
-    const leaves = fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
+    const isMain =
+      env !== undefined &&
+      covers(work.principal) === 1 &&
+      (effect.step.effect?.once !== undefined || covers(work.calls.filter(hasEffect)) > 0.5);
+    const leaves =
+      fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
     const exit: Exit = {
-      ...reported(at), ...placeOf(fn.module, leaves), kind: 'return', condition: conditionOf(fn, region, false), env: env && [...env], byDefault: env && holds === false ? true : undefined,
+      ...reported(at),
+      ...placeOf(fn.module, leaves),
+      kind: 'return',
+      condition: conditionOf(fn, region, false),
+      env: env && [...env],
+      byDefault: env && holds === false ? true : undefined,
     };
-    return [{ exits: !throws && (isEarly || isMain) ? [exit] : [], gates: isMain && !effect.possible ? gateAt(flow, frame, region, false, effect, throws) : [] }];
+    return [
+      {
+        exits: !throws && (isEarly || isMain) ? [exit] : [],
+        gates: isMain && !effect.possible ? gateAt(flow, frame, region, false, effect, throws) : [],
+      },
+    ];
   });
 }
 
@@ -79,25 +106,54 @@ function choiceOf(flow: Flow, frame: Frame, modules: ReadonlySet<Module>): { fn:
 
 /** The other targets of a call on the way to the effect that do no work: a mail driver that only logs. */
 function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach: Reach): Exits[] {
-  return lineTo(effect).flatMap(({ via, run }) => (via && run?.possible ? via.step.runs.flatMap((other): Exits[] => {
-    const own = reach.steps.slice(via.order + 1, via.last + 1).filter((step) => step.via === via && step.run === other);
-    const isIdle = other.possible && (own.length > 0 || other.frame.fn.calls.length === 0) && !work.calls.some((call) => lineTo(call).some((at) => own.includes(at)));
-    const choice = isIdle && other.frame.fn.throws.length === 0 ? choiceOf(flow, other.frame, new Set(lineTo(effect).map(({ step }) => step.op.fn.module))) : undefined;
-    if (!choice) return [];
-    const { fn, region } = choice;
-    const { env, holds } = flow.question(() => runs(flow, region, flow.open(fn)));
-    const place = placeOf(other.frame.fn.module, other.frame.fn.head);
-    const exit: Exit = { ...reported(via), ...place, kind: 'implementation', condition: conditionOf(fn, region), env: env && [...env], byDefault: holds === true || undefined };
-    const isOnlyChoice = regionsOf(region).filter(testOf).length === 1;
-    return [{ exits: [exit], gates: isOnlyChoice && !via.possible ? gateAt(flow, flow.open(fn), region, true, effect, false) : [] }];
-  }) : []));
+  return lineTo(effect).flatMap(({ via, run }) =>
+    via && run?.possible
+      ? via.step.runs.flatMap((other): Exits[] => {
+          const own = reach.steps.slice(via.order + 1, via.last + 1).filter((step) => step.via === via && step.run === other);
+          const isIdle =
+            other.possible &&
+            (own.length > 0 || other.frame.fn.calls.length === 0) &&
+            !work.calls.some((call) => lineTo(call).some((at) => own.includes(at)));
+          const choice =
+            isIdle && other.frame.fn.throws.length === 0
+              ? choiceOf(flow, other.frame, new Set(lineTo(effect).map(({ step }) => step.op.fn.module)))
+              : undefined;
+          if (!choice) return [];
+          const { fn, region } = choice;
+          const { env, holds } = flow.question(() => runs(flow, region, flow.open(fn)));
+          const place = placeOf(other.frame.fn.module, other.frame.fn.head);
+          const exit: Exit = {
+            ...reported(via),
+            ...place,
+            kind: 'implementation',
+            condition: conditionOf(fn, region),
+            env: env && [...env],
+            byDefault: holds === true || undefined,
+          };
+          const isOnlyChoice = regionsOf(region).filter(testOf).length === 1;
+          return [{ exits: [exit], gates: isOnlyChoice && !via.possible ? gateAt(flow, flow.open(fn), region, true, effect, false) : [] }];
+        })
+      : [],
+  );
 }
 
 /** Throws before the effect that only variables decide, also in a function that is called to check them. */
 function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
-  const isSure = (reached: Reached): boolean => regionsOver(reached).every(({ region }) => region === reached.step.op.region || region.kind === 'try' || (region.kind === 'if' && region.afterExit));
-  return stepsOf(reach, 'throw').filter((reached) => reached.order < effect.order && !reached.possible && isSure(reached) && !isContained(reached)).slice(0, MAX_EXITS)
-    .flatMap(({ step: { frame, op: { region } } }) => (region ? gateAt(flow, frame, region, true, effect, true) : []));
+  const isSure = (reached: Reached): boolean =>
+    regionsOver(reached).every(
+      ({ region }) => region === reached.step.op.region || region.kind === 'try' || (region.kind === 'if' && region.afterExit),
+    );
+  return stepsOf(reach, 'throw')
+    .filter((reached) => reached.order < effect.order && !reached.possible && isSure(reached) && !isContained(reached))
+    .slice(0, MAX_EXITS)
+    .flatMap(
+      ({
+        step: {
+          frame,
+          op: { region },
+        },
+      }) => (region ? gateAt(flow, frame, region, true, effect, true) : []),
+    );
 }
 
 /** The ways in which a job ends without its principal effect, and those of them that variables decide. */
@@ -105,7 +161,13 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]);
   return {
-    exits: uniqueBy(found.flatMap(({ exits }) => exits), placeKey).slice(0, MAX_EXITS),
-    gates: uniqueBy([...found.flatMap(({ gates }) => gates), ...effects.slice(0, 1).flatMap((effect) => throwingGates(flow, effect, reach))], ({ place }) => placeKey(place)),
+    exits: uniqueBy(
+      found.flatMap(({ exits }) => exits),
+      placeKey,
+    ).slice(0, MAX_EXITS),
+    gates: uniqueBy(
+      [...found.flatMap(({ gates }) => gates), ...effects.slice(0, 1).flatMap((effect) => throwingGates(flow, effect, reach))],
+      ({ place }) => placeKey(place),
+    ),
   };
 }

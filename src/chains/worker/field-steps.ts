@@ -14,8 +14,16 @@ import type { CallStep, FieldStep } from './step';
 const VALIDATES = /^(parse|parseAsync|safeParse|safeParseAsync)$/;
 const OPTIONAL = /\b(optional|nullish|default|catch|prefault|any|unknown|undefined|preprocess|custom|or|union)\(\)/;
 const SCHEMA_TYPES: readonly [RegExp, ValueType][] = [
-  [/coerce\./, 'unknown'], [/\barray\(\)/, 'array'], [/\b(string|enum|uuid|email|url)\(\)/, 'string'], [/\b(number|int)\(\)/, 'number'], [/\bboolean\(\)/, 'boolean'],
-  [/\bdate\(\)/, 'Date'], [/\bmap\(\)/, 'Map'], [/\bset\(\)/, 'Set'], [/\bbigint\(\)/, 'BigInt'], [/\b(object|record)\(\)/, 'object'],
+  [/coerce\./, 'unknown'],
+  [/\barray\(\)/, 'array'],
+  [/\b(string|enum|uuid|email|url)\(\)/, 'string'],
+  [/\b(number|int)\(\)/, 'number'],
+  [/\bboolean\(\)/, 'boolean'],
+  [/\bdate\(\)/, 'Date'],
+  [/\bmap\(\)/, 'Map'],
+  [/\bset\(\)/, 'Set'],
+  [/\bbigint\(\)/, 'BigInt'],
+  [/\b(object|record)\(\)/, 'object'],
 ];
 
 const hasOptionalLink = (expr: Expr): boolean => expr.kind === 'member' && (expr.optional === true || hasOptionalLink(uncast(expr.object)));
@@ -31,16 +39,25 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
     const method = expr.kind === 'member' ? expr.name : undefined;
     if (isIterated) return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method: '*' }];
     if (read.use === 'called') return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method }];
-    const use = read.use === 'tested' || read.use === 'defaulted' || isOptional ? 'optional' : read.use === 'bound' || isPassedOn ? 'bound' : 'value';
+    const use =
+      read.use === 'tested' || read.use === 'defaulted' || isOptional ? 'optional' : read.use === 'bound' || isPassedOn ? 'bound' : 'value';
     const parent = expr.kind === 'member' && path.includes('.') ? path.slice(0, path.lastIndexOf('.')) : undefined;
-    return [...(parent === undefined ? [] : [{ ...base, path: parent, use: isOptional ? 'optional' as const : 'opened' as const, method }]), { ...base, path, use }];
+    return [
+      ...(parent === undefined ? [] : [{ ...base, path: parent, use: isOptional ? ('optional' as const) : ('opened' as const), method }]),
+      { ...base, path, use },
+    ];
   });
 }
 
 function keysOf(flow: Flow, schema: Value, depth: number): string[] {
   if (schema.kind !== 'external' || depth > 3 || /\.(pick|omit)\(\)|\b(union|discriminatedUnion|array)\(\)/.test(schema.path)) return [];
-  const shapes = invocationsOf(schema).filter(({ path }) => /\b(object|strictObject|looseObject|extend|merge)\(\)$/.test(path)).toReversed().flatMap(({ args }) => force(flow, args?.[0]));
-  return shapes.flatMap((shape) => (shape.kind === 'external' ? keysOf(flow, shape, depth + 1) : slotsOf(flow, shape).flatMap(({ key }) => stringOf(key) ?? [])));
+  const shapes = invocationsOf(schema)
+    .filter(({ path }) => /\b(object|strictObject|looseObject|extend|merge)\(\)$/.test(path))
+    .toReversed()
+    .flatMap(({ args }) => force(flow, args?.[0]));
+  return shapes.flatMap((shape) =>
+    shape.kind === 'external' ? keysOf(flow, shape, depth + 1) : slotsOf(flow, shape).flatMap(({ key }) => stringOf(key) ?? []),
+  );
 }
 
 /** The fields of a zod schema, as steps of the operation that applies it to the part of the job at `path`. */
@@ -52,7 +69,15 @@ export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operati
     const isOptional = OPTIONAL.test(spelled) || /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
     const own = path ? `${path}.${name}` : name;
     const nested = validator && depth < 2 ? schemaSteps(flow, validator, own, op, frame, depth + 1) : [];
-    const step: FieldStep = { kind: 'field', op, frame, path: own, use: isOptional ? 'optional' : 'opened', validated: true, type: SCHEMA_TYPES.find(([pattern]) => pattern.test(spelled))?.[1] };
+    const step: FieldStep = {
+      kind: 'field',
+      op,
+      frame,
+      path: own,
+      use: isOptional ? 'optional' : 'opened',
+      validated: true,
+      type: SCHEMA_TYPES.find(([pattern]) => pattern.test(spelled))?.[1],
+    };
     return [step, ...nested];
   });
 }

@@ -30,51 +30,108 @@ function fieldName(path: string, payloads: readonly string[]): string | undefine
 
 /** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */
 function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
-  return !use.possible && regionsOver(use).every(({ region, at }) => {
-    const test = testOf(region);
-    if (!test) return region.kind !== 'catch';
-    const { frame, op: { fn } } = at.step;
-    const { holds, env } = verdictOn(flow, region, frame);
-    const rejects = fn.throws.some((op) => op.region !== region && op.region !== undefined && testOf(op.region) === test);
-    return (holds && !env) || (region.kind === 'if' && region.afterExit && (rejects || !all.some(({ step }) => step.frame === frame && within(step.op, test))));
-  });
+  return (
+    !use.possible &&
+    regionsOver(use).every(({ region, at }) => {
+      const test = testOf(region);
+      if (!test) return region.kind !== 'catch';
+      const {
+        frame,
+        op: { fn },
+      } = at.step;
+      const { holds, env } = verdictOn(flow, region, frame);
+      const rejects = fn.throws.some((op) => op.region !== region && op.region !== undefined && testOf(op.region) === test);
+      return (
+        (holds && !env) ||
+        (region.kind === 'if' && region.afterExit && (rejects || !all.some(({ step }) => step.frame === frame && within(step.op, test))))
+      );
+    })
+  );
 }
 
 /** `if (!data.name) throw …` */
 function isDemanded({ step: { op } }: Use): boolean {
   const { text } = op.fn.module;
-  return op.fn.throws.some(({ region }) => region?.kind === 'if' && region.holds && !region.afterExit && within(op, region.test)
-    && /!\s*$/.test(text.slice(region.test.start, op.start + 1).replace(/[\w$]$/, '')) && !text.slice(region.test.start, region.test.end).includes('&&'));
+  return op.fn.throws.some(
+    ({ region }) =>
+      region?.kind === 'if' &&
+      region.holds &&
+      !region.afterExit &&
+      within(op, region.test) &&
+      /!\s*$/.test(text.slice(region.test.start, op.start + 1).replace(/[\w$]$/, '')) &&
+      !text.slice(region.test.start, region.test.end).includes('&&'),
+  );
 }
 
-function factsOf(flow: Flow, name: string, uses: readonly Use[], all: readonly Use[], modules: readonly Module[], working: ReadonlySet<Call>): FieldFacts[] {
+function factsOf(
+  flow: Flow,
+  name: string,
+  uses: readonly Use[],
+  all: readonly Use[],
+  modules: readonly Module[],
+  working: ReadonlySet<Call>,
+): FieldFacts[] {
   const last = name.slice(name.lastIndexOf('.') + 1);
   const validated = uses.find(({ step }) => step.validated);
-  const isReplaced = uses.some(({ step }) => step.op.fn.module.writes.some(({ key, how }) => how === 'property' && key?.kind === 'literal' && key.value === last));
-  const sure = (wanted: (use: Use) => boolean): Use | undefined => uses.filter(wanted).slice(0, 4).find((use) => alwaysRuns(flow, use, all));
+  const isReplaced = uses.some(({ step }) =>
+    step.op.fn.module.writes.some(({ key, how }) => how === 'property' && key?.kind === 'literal' && key.value === last),
+  );
+  const sure = (wanted: (use: Use) => boolean): Use | undefined =>
+    uses
+      .filter(wanted)
+      .slice(0, 4)
+      .find((use) => alwaysRuns(flow, use, all));
   const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
   const isGuarded = validated !== undefined || isReplaced || uses.some(({ step }) => step.use === 'optional');
   const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
   const declared = new RegExp(String.raw`\b${escapeWord(last)}(\?:|: z\..*(optional|nullish|default)\()`);
-  const needed = opened ?? (isGuarded || modules.some(({ text }) => declared.test(text)) ? undefined : sure(({ step }) => step.use === 'value'));
+  const needed =
+    opened ?? (isGuarded || modules.some(({ text }) => declared.test(text)) ? undefined : sure(({ step }) => step.use === 'value'));
   const shown = needed ?? validated ?? uses[0];
   if (!shown) return [];
   const members = validated || isReplaced ? [] : uses.filter(({ step, possible }) => step.method !== undefined && !possible);
-  const type = validated?.step.type ?? TYPE_BY_MEMBER.find(([pattern]) => members.some(({ step }) => pattern.test(step.method ?? '')))?.[1] ?? 'unknown';
-  return [{
-    field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
-    throws: opened !== undefined,
-    feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
-    members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? '' })),
-    isRaw: !validated && !isReplaced && !uses.some(({ step: { op } }) => /(\bnew \w+|\bfrom|\bBigInt|\bObject\.\w+)\(\s*$/.test(op.fn.module.text.slice(Math.max(0, op.start - 24), op.start))),
-  }];
+  const type =
+    validated?.step.type ??
+    TYPE_BY_MEMBER.find(([pattern]) => members.some(({ step }) => pattern.test(step.method ?? '')))?.[1] ??
+    'unknown';
+  return [
+    {
+      field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
+      throws: opened !== undefined,
+      feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
+      members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? '' })),
+      isRaw:
+        !validated &&
+        !isReplaced &&
+        !uses.some(({ step: { op } }) =>
+          /(\bnew \w+|\bfrom|\bBigInt|\bObject\.\w+)\(\s*$/.test(op.fn.module.text.slice(Math.max(0, op.start - 24), op.start)),
+        ),
+    },
+  ];
 }
 
 /** The payload's fields that a handler reads or validates. */
-export function fieldsOf(flow: Flow, reach: Reach, { site, work: { handler: { frame } } }: ConsumerEnd, work: Work): FieldFacts[] {
+export function fieldsOf(
+  flow: Flow,
+  reach: Reach,
+  {
+    site,
+    work: {
+      handler: { frame },
+    },
+  }: ConsumerEnd,
+  work: Work,
+): FieldFacts[] {
   const head = { ...frame.fn.head, fn: frame.fn, region: undefined };
-  const declared = flow.question(() => (site.spec.options?.get('schema').values ?? []).flatMap((schema) => schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame)));
-  const all = [...declared.map((step): Use => ({ step, via: undefined, run: undefined, possible: false, order: 0, last: 0 })), ...stepsOf(reach, 'field')];
+  const declared = flow.question(() =>
+    (site.spec.options?.get('schema').values ?? []).flatMap((schema) =>
+      schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame),
+    ),
+  );
+  const all = [
+    ...declared.map((step): Use => ({ step, via: undefined, run: undefined, possible: false, order: 0, last: 0 })),
+    ...stepsOf(reach, 'field'),
+  ];
   const byName = new Map<string, Use[]>();
   for (const use of all) {
     const name = fieldName(use.step.path, site.shape.payload);
@@ -84,6 +141,7 @@ export function fieldsOf(flow: Flow, reach: Reach, { site, work: { handler: { fr
   const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
   const fields = [...byName].slice(0, MAX_FIELDS).flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working));
   // What is inside an optional object is optional too.
-  const isInOptional = ({ field }: FieldFacts): boolean => fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
+  const isInOptional = ({ field }: FieldFacts): boolean =>
+    fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
   return fields.map((facts) => (isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts));
 }

@@ -8,11 +8,22 @@ import { type Values, each, patternOf } from '../../flow/value';
 export function folderOf(flow: Flow, values: Values, file: string): string | undefined {
   const [pattern = ''] = values.map(patternOf).filter((text) => !text.startsWith('*'));
   const home = flow.workspace.packageOf(file);
-  return pattern.replace(/\/?[^/]*\*.*/, '').replace(`/<workspace>/${home ? `${home}/` : ''}`, '').replace(/^\/<workspace>.*/, '') || undefined;
+  return (
+    pattern
+      .replace(/\/?[^/]*\*.*/, '')
+      .replace(`/<workspace>/${home ? `${home}/` : ''}`, '')
+      .replace(/^\/<workspace>.*/, '') || undefined
+  );
 }
 
 /** Where Multer, as this file sets it up, puts the uploads that `req.file.path` names. */
 export function uploadFolder(flow: Flow, { fn: { module } }: Frame): string | undefined {
-  const options = module.calls.filter(({ name }) => name === 'multer' || name === 'diskStorage').flatMap(({ args: [first], fn }) => (first ? evaluate(flow, first, flow.open(fn)) : []));
-  return folderOf(flow, each(options, (value) => [...memberOf(flow, value, 'dest'), ...memberOf(flow, value, 'destination')]), module.file);
+  const options = module.calls
+    .filter(({ name }) => name === 'multer' || name === 'diskStorage')
+    .flatMap(({ args: [first], fn }) => (first ? evaluate(flow, first, flow.open(fn)) : []));
+  return folderOf(
+    flow,
+    each(options, (value) => [...memberOf(flow, value, 'dest'), ...memberOf(flow, value, 'destination')]),
+    module.file,
+  );
 }

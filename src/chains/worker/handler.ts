@@ -42,8 +42,12 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
 function settlingOf(flow: Flow, end: ConsumerEnd, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
-  const { library, work: { handler } } = end;
-  const settles = ({ module, start, end: last }: Fn): boolean => /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
+  const {
+    library,
+    work: { handler },
+  } = end;
+  const settles = ({ module, start, end: last }: Fn): boolean =>
+    /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
   const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
   const outer = wrapper && reachOf(flow, wrapper, { enqueues: enqueues.calls });
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
@@ -68,7 +72,11 @@ function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnal
   const steps = end.library === 'inngest' ? stepsOf(reach, 'call').filter(({ step }) => isStep(step.op) && step.op.name === 'run') : [];
   const signs = [
     ...effects.flatMap(({ guard }) => guard ?? []),
-    ...steps.map(({ step: { op } }): IdempotencySign => ({ ...placeOf(op.fn.module, op.callee), kind: 'step', name: op.args[0]?.kind === 'literal' ? String(op.args[0].value) : op.name })),
+    ...steps.map(({ step: { op } }): IdempotencySign => ({
+      ...placeOf(op.fn.module, op.callee),
+      kind: 'step',
+      name: op.args[0]?.kind === 'literal' ? String(op.args[0].value) : op.name,
+    })),
   ];
   const facts: HandlerFacts = {
     config: configOf(flow, reach, gates),
@@ -90,5 +98,10 @@ export function analyseHandler(flow: Flow, end: ConsumerEnd, enqueues: Enqueues)
   const { answers } = end.work.handler.frame;
   const key = `handler ${enqueues.signature}`;
   for (const old of answers.keys()) if (typeof old === 'string' && old.startsWith('handler ') && old !== key) answers.delete(old);
-  return flow.ledger.remember<unknown, HandlerAnalysis | undefined>(answers, key, () => flow.question(() => analysed(flow, end, enqueues)), undefined) as HandlerAnalysis;
+  return flow.ledger.remember<unknown, HandlerAnalysis | undefined>(
+    answers,
+    key,
+    () => flow.question(() => analysed(flow, end, enqueues)),
+    undefined,
+  ) as HandlerAnalysis;
 }

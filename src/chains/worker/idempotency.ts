@@ -10,8 +10,10 @@ import type { ReachedCall, Work } from './work';
 
 const MAX_RECORDS = 20;
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
-const DONE = /sent|already|processed|delivered|notified|emailed|mailed|paid|charged|refunded|invoiced|complete|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
-const NOT_YET = /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)/i;
+const DONE =
+  /sent|already|processed|delivered|notified|emailed|mailed|paid|charged|refunded|invoiced|complete|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
+const NOT_YET =
+  /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)/i;
 const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
 
 export function annotationsOf(flow: Flow, file: string): readonly Annotation[] {
@@ -25,10 +27,19 @@ export function markedAt(flow: Flow, file: string, lines: readonly number[]): Id
 }
 
 function annotationOver(flow: Flow, reached: ReachedCall): IdempotencySign | undefined {
-  for (const { step: { op } } of lineTo(reached)) {
+  for (const {
+    step: { op },
+  } of lineTo(reached)) {
     const { module } = op.fn;
     const spans = module.text.includes('@idempotent') ? [op, op.fn, op.fn.head] : [];
-    const mark = spans.length > 0 ? markedAt(flow, module.file, spans.map((span) => placeOf(module, span).line)) : undefined;
+    const mark =
+      spans.length > 0
+        ? markedAt(
+            flow,
+            module.file,
+            spans.map((span) => placeOf(module, span).line),
+          )
+        : undefined;
     if (mark) return mark;
   }
   return undefined;
@@ -37,8 +48,12 @@ function annotationOver(flow: Flow, reached: ReachedCall): IdempotencySign | und
 /** An expression, and what the variables in it were set to. */
 function sourcesOf(written: Expr, depth = 0): Span[] {
   const expr = uncast(written);
-  const parts = expr.kind === 'unary' ? [expr.operand] : expr.kind === 'binary' ? [expr.left, expr.right] : expr.kind === 'member' ? [expr.object] : [];
-  const defined = expr.kind === 'ref' && !expr.binding?.topLevel ? (expr.binding?.definitions ?? []).map(({ value }) => value).filter(({ kind }) => kind !== 'parameter' && kind !== 'function') : [];
+  const parts =
+    expr.kind === 'unary' ? [expr.operand] : expr.kind === 'binary' ? [expr.left, expr.right] : expr.kind === 'member' ? [expr.object] : [];
+  const defined =
+    expr.kind === 'ref' && !expr.binding?.topLevel
+      ? (expr.binding?.definitions ?? []).map(({ value }) => value).filter(({ kind }) => kind !== 'parameter' && kind !== 'function')
+      : [];
   return [expr, ...(depth < 5 ? [...parts, ...defined].flatMap((part) => sourcesOf(part, depth + 1)) : [])];
 }
 
@@ -48,13 +63,20 @@ const codeOfCall = ({ step: { op } }: ReachedCall): string => codeOf(op.fn.modul
 function keyOver(reached: ReachedCall): IdempotencySign | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const args = is(at, 'call') ? at.step.op.args.filter(({ kind }) => kind !== 'function') : [];
-    const [name] = KEY.exec(codeIn(at.step.op.fn.module, args.flatMap((arg) => sourcesOf(arg, 4)))) ?? [];
+    const [name] =
+      KEY.exec(
+        codeIn(
+          at.step.op.fn.module,
+          args.flatMap((arg) => sourcesOf(arg, 4)),
+        ),
+      ) ?? [];
     if (name && (name !== 'identifier' || reached.step.effect?.kind === 'payment')) return { ...placeOfStep(at), kind: 'key', name };
   }
   return undefined;
 }
 
-const isRecord = ({ step: { effect } }: ReachedCall): boolean => effect?.writes === true && (effect.kind === 'database' || effect.kind === 'cache');
+const isRecord = ({ step: { effect } }: ReachedCall): boolean =>
+  effect?.writes === true && (effect.kind === 'database' || effect.kind === 'cache');
 
 /** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
 function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
@@ -62,7 +84,13 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
   if (asked.length === 0 || records.length === 0 || region.kind !== 'if') return false;
   const [, negated, subject = ''] = /^(!?)([\w$.?() ]+?)(?: (?:[!=]==?|>) (?:[\w.]+|['"].*['"]))?$/.exec(code) ?? [];
   const field = /\.(?!rows$|length$|rowCount$|count$)(\w+)$/.exec(subject)?.[1];
-  if (field === undefined) return subject !== '' && !/[!=]==?/.test(code) && region.holds === (negated === '!') && asked.some(({ step }) => step.effect?.writes === false);
+  if (field === undefined)
+    return (
+      subject !== '' &&
+      !/[!=]==?/.test(code) &&
+      region.holds === (negated === '!') &&
+      asked.some(({ step }) => step.effect?.writes === false)
+    );
   // A column is often spelled in snake case where it is written.
   const written = new RegExp(String.raw`\b${field.replace(/(?<=[a-z])(?=[A-Z])/g, '_?')}"?\s*[:=]`, 'i');
   return !/^(ok|email|data)$|[iI]d$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
@@ -72,27 +100,45 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
   const isInTime = (record: ReachedCall): boolean => !loop || record.order < reached.order || standsIn(record, loop.at, loop.span);
-  const records = work.calls.filter((other) => other !== reached && isRecord(other) && depthOf(other) <= depthOf(reached) + 2 && isInTime(other)).slice(0, MAX_RECORDS);
+  const records = work.calls
+    .filter((other) => other !== reached && isRecord(other) && depthOf(other) <= depthOf(reached) + 2 && isInTime(other))
+    .slice(0, MAX_RECORDS);
   for (const { region, at } of regionsOver(reached)) {
-    const { frame, op: { fn: { module } } } = at.step;
+    const {
+      frame,
+      op: {
+        fn: { module },
+      },
+    } = at.step;
     const test = testOf(region);
     if (!test) continue;
     const sources = sourcesOf(test);
-    const isSource = (near: Reached | undefined): boolean => near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
-    const asked = work.calls.filter((other) => other.order < reached.order && (isSource(other) || isSource(other.via) || isSource(other.via?.via)));
+    const isSource = (near: Reached | undefined): boolean =>
+      near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
+    const asked = work.calls.filter(
+      (other) => other.order < reached.order && (isSource(other) || isSource(other.via) || isSource(other.via?.via)),
+    );
     const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
-    const isPerRound = !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
-    if (isClaim || (isPerRound && asksIfDone(codeOf(module, test, 200), region, asked, records))) return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
+    const isPerRound =
+      !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
+    if (isClaim || (isPerRound && asksIfDone(codeOf(module, test, 200), region, asked, records)))
+      return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;
-  const query = work.calls.find((other) => other.order < reached.order && other.step.effect?.kind === 'database' && NOT_YET.test(codeOfCall(other)));
-  const filter = loop?.at.step.op.fn.calls.find((call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)));
+  const query = work.calls.find(
+    (other) => other.order < reached.order && other.step.effect?.kind === 'database' && NOT_YET.test(codeOfCall(other)),
+  );
+  const filter = loop?.at.step.op.fn.calls.find(
+    (call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)),
+  );
   const check = query?.step.op ?? filter;
   return check && { ...placeOf(check.fn.module, check), kind: 'check', name: calleeName(check) };
 }
 
 /** What keeps a retry from having this effect a second time. */
 export function guardOf(flow: Flow, reached: ReachedCall, work: Work): IdempotencySign | undefined {
-  const upsert: IdempotencySign | undefined = reached.step.effect?.upsert ? { ...placeOfStep(reached), kind: 'upsert', name: calleeName(reached.step.op) } : undefined;
+  const upsert: IdempotencySign | undefined = reached.step.effect?.upsert
+    ? { ...placeOfStep(reached), kind: 'upsert', name: calleeName(reached.step.op) }
+    : undefined;
   return annotationOver(flow, reached) ?? upsert ?? keyOver(reached) ?? checkOver(reached, work);
 }

@@ -5,11 +5,13 @@ import { thisOwner, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
-const BUILT_IN = new RegExp(`^(${[
-  'map|flatMap|forEach|filter|reduce|some|every|findIndex|findLast|sort|toSorted|reverse|slice|splice|concat|flat|includes|indexOf|lastIndexOf',
-  'unshift|shift|pop|split|trim|trimStart|trimEnd|startsWith|endsWith|toLowerCase|toUpperCase|replaceAll|match|matchAll|substring|substr|padStart|padEnd',
-  'charAt|charCodeAt|localeCompare|toString|toFixed|toISOString|getTime',
-].join('|')})$`);
+const BUILT_IN = new RegExp(
+  `^(${[
+    'map|flatMap|forEach|filter|reduce|some|every|findIndex|findLast|sort|toSorted|reverse|slice|splice|concat|flat|includes|indexOf|lastIndexOf',
+    'unshift|shift|pop|split|trim|trimStart|trimEnd|startsWith|endsWith|toLowerCase|toUpperCase|replaceAll|match|matchAll|substring|substr|padStart|padEnd',
+    'charAt|charCodeAt|localeCompare|toString|toFixed|toISOString|getTime',
+  ].join('|')})$`,
+);
 const PURE_GLOBAL = /^(Array|Object|Math|Number|String|Boolean|Map|Set|WeakMap|RegExp|JSON|isNaN)$/;
 const PASSES_ON = /^(parse|parseAsync|safeParse|safeParseAsync|cast|validateSync|Number|String|parseInt|parseFloat|join|resolve)$/;
 const GIVES_SETTINGS = /config|settings|env|^get(OrThrow)?$/i;
@@ -17,9 +19,20 @@ const MAX_ALIASES = 14;
 
 /** A call of the language's own, which runs nothing but its callbacks. */
 export function isBuiltIn({ callee, name, use }: Call): boolean {
-  if (callee.kind === 'member' && /^(push|join|has|add)$/.test(name) && use !== 'awaited' && use !== 'returned' && use !== 'chained' && callee.object.kind !== 'this') return true;
+  if (
+    callee.kind === 'member' &&
+    /^(push|join|has|add)$/.test(name) &&
+    use !== 'awaited' &&
+    use !== 'returned' &&
+    use !== 'chained' &&
+    callee.object.kind !== 'this'
+  )
+    return true;
   const head = callee.kind === 'member' ? callee.object : callee;
-  return (head.kind === 'ref' && !head.binding && PURE_GLOBAL.test(head.name)) || (callee.kind === 'member' && head.kind !== 'this' && BUILT_IN.test(name));
+  return (
+    (head.kind === 'ref' && !head.binding && PURE_GLOBAL.test(head.name)) ||
+    (callee.kind === 'member' && head.kind !== 'this' && BUILT_IN.test(name))
+  );
 }
 
 const SETTINGS_WORD = /env(?![a-z])|environment|config|settings/i;
@@ -49,7 +62,10 @@ function isCollectionField({ name }: Member, frame: Frame): boolean {
 /** A field that its object's ordinary methods change is working data. One that a constructor or a starting method sets is not. */
 function isSetUp({ name }: Member, { fn }: Frame): boolean {
   const writes = writesTo(fn.module, 'this').filter(({ key }) => key?.kind === 'literal' && key.value === name);
-  return writes.length === 0 || writes.some((write) => write.fn.owner?.kind === 'class' && (write.fn.owner.construct === write.fn || looksOutward(write.fn)));
+  return (
+    writes.length === 0 ||
+    writes.some((write) => write.fn.owner?.kind === 'class' && (write.fn.owner.construct === write.fn || looksOutward(write.fn)))
+  );
 }
 
 /** Whether an expression, or its field `name`, may be configuration, a client or a part of the job, going by how it is written. */
@@ -59,35 +75,54 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
   if (depth > MAX_ALIASES) return false;
   switch (expr.kind) {
     case 'this':
-    case 'import': return true;
+    case 'import':
+      return true;
     case 'ref': {
       const { binding } = expr;
       if (!binding) return !PURE_GLOBAL.test(expr.name);
       if (binding.topLevel) return !binding.definitions.some(({ value }) => isCollection(value));
       return binding.definitions.length <= 3 && binding.definitions.some(({ value }) => inner(value, name));
     }
-    case 'member': return expr.object.kind === 'this' ? !isCollectionField(expr, frame) && isSetUp(expr, frame) : inner(expr.object, expr.name);
+    case 'member':
+      return expr.object.kind === 'this' ? !isCollectionField(expr, frame) && isSetUp(expr, frame) : inner(expr.object, expr.name);
     case 'element':
     case 'rest':
-    case 'default': return inner(expr.value, name);
-    case 'binary': return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
-    case 'unary': return inner(expr.operand);
-    case 'template': return expr.parts.length <= 5 && expr.parts.some((part) => inner(part));
-    case 'literal': return depth > 0 && typeof expr.value === 'string' && /^\/\w/.test(expr.value);
-    case 'object': return name !== undefined && expr.properties.some((property) => (property.key ? property.name === name && inner(property.value) : inner(property.value, name)));
+    case 'default':
+      return inner(expr.value, name);
+    case 'binary':
+      return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
+    case 'unary':
+      return inner(expr.operand);
+    case 'template':
+      return expr.parts.length <= 5 && expr.parts.some((part) => inner(part));
+    case 'literal':
+      return depth > 0 && typeof expr.value === 'string' && /^\/\w/.test(expr.value);
+    case 'object':
+      return (
+        name !== undefined &&
+        expr.properties.some((property) => (property.key ? property.name === name && inner(property.value) : inner(property.value, name)))
+      );
     case 'parameter': {
       const own = frame.of(expr.fn);
       const arg = own?.args?.[expr.index];
       if (arg) return 'expr' in arg ? inner(arg.expr, name, arg.frame) : arg.values.some(({ kind }) => kind !== 'unknown');
       const { callee } = expr.fn.passedTo?.call ?? {};
       // The parameters of a factory whose product is still running, and of a callback over something given.
-      return expr.fn !== frame.fn && !callee ? own?.args === undefined && expr.fn.children.some(({ isReturned }) => isReturned) : callee?.kind === 'member' && inner(callee.object);
+      return expr.fn !== frame.fn && !callee
+        ? own?.args === undefined && expr.fn.children.some(({ isReturned }) => isReturned)
+        : callee?.kind === 'member' && inner(callee.object);
     }
     case 'call':
       if (expr.name === 'toString' && expr.callee.kind === 'member') return inner(expr.callee.object);
       if (PASSES_ON.test(expr.name)) return expr.args.some((arg) => inner(arg, name));
-      return GIVES_SETTINGS.test(expr.name) && expr.use !== 'awaited' && expr.args.every((arg) => arg.kind === 'literal' || inner(arg)) && inner(expr.callee);
-    default: return false;
+      return (
+        GIVES_SETTINGS.test(expr.name) &&
+        expr.use !== 'awaited' &&
+        expr.args.every((arg) => arg.kind === 'literal' || inner(arg)) &&
+        inner(expr.callee)
+      );
+    default:
+      return false;
   }
 }
 
@@ -101,19 +136,28 @@ export function isWorkingData(written: Expr, frame: Frame, depth = 0): boolean {
       const { topLevel = true, type, definitions = [] } = expr.binding ?? {};
       return !topLevel && (type?.kind === 'array' || definitions.slice(0, 2).some(({ value }) => inner(value)));
     }
-    case 'object': return expr.properties.length === 0;
-    case 'member': return expr.object.kind === 'this' ? depth === 0 && isCollectionField(expr, frame) : inner(expr.object);
+    case 'object':
+      return expr.properties.length === 0;
+    case 'member':
+      return expr.object.kind === 'this' ? depth === 0 && isCollectionField(expr, frame) : inner(expr.object);
     case 'element':
     case 'key':
-    case 'default': return inner(expr.value);
-    case 'binary': return inner(expr.left);
+    case 'default':
+      return inner(expr.value);
+    case 'binary':
+      return inner(expr.left);
     case 'opaque':
-    case 'template': return true;
+    case 'template':
+      return true;
     case 'parameter': {
       const { callee } = expr.fn.passedTo?.call ?? {};
       return callee?.kind === 'member' && inner(callee.object);
     }
-    case 'call': return isBuiltIn(expr) ? expr.name === 'reduce' || !isGiven(expr.callee, frame) && !expr.args.some((arg) => isGiven(arg, frame)) : expr.callee.kind === 'member' && inner(expr.callee.object);
-    default: return false;
+    case 'call':
+      return isBuiltIn(expr)
+        ? expr.name === 'reduce' || (!isGiven(expr.callee, frame) && !expr.args.some((arg) => isGiven(arg, frame)))
+        : expr.callee.kind === 'member' && inner(expr.callee.object);
+    default:
+      return false;
   }
 }

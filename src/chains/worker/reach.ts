@@ -49,7 +49,10 @@ class Walk {
   readonly visits = new Map<Fn, { count: number; definite: boolean; hasEffects: boolean; frames: Frame[]; active: boolean }>();
   private effects = 0;
 
-  constructor(private readonly flow: Flow, private readonly options: ReachOptions) {}
+  constructor(
+    private readonly flow: Flow,
+    private readonly options: ReachOptions,
+  ) {}
 
   visit(frame: Frame, via: Reached<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
     const possible = via?.possible === true || run?.possible === true;
@@ -80,7 +83,10 @@ class Walk {
     if (effect || reached.enqueues) this.effects += 1;
     for (const run of goesOn === false ? [] : runs) {
       const { fn, args } = run.frame;
-      const isAwaited = fn.isAsync || chainEnd(op).use === 'awaited' || (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
+      const isAwaited =
+        fn.isAsync ||
+        chainEnd(op).use === 'awaited' ||
+        (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
       const next = isAwaited ? 0 : run.isCallback ? computing : computing + 1;
       const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
       if (!isPure) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1, next);

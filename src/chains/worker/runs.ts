@@ -16,7 +16,8 @@ const MAX_HELPER_CALLS = 8;
 /** The part of the job that a value is, also after a schema has parsed it. */
 export function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
   if (value.kind === 'job') return value;
-  const isParsed = value.kind === 'external' && /\.(parse|parseAsync|cast|validateSync)\(\)$|\.safeParse(Async)?\(\)\.data$/.test(value.path);
+  const isParsed =
+    value.kind === 'external' && /\.(parse|parseAsync|cast|validateSync)\(\)$|\.safeParse(Async)?\(\)\.data$/.test(value.path);
   return isParsed ? force(flow, value.last?.args?.[0]).find((input) => input.kind === 'job') : undefined;
 }
 
@@ -28,11 +29,22 @@ const isVariableName = (value: Value): boolean => /^[A-Z][A-Z\d_]+$/.test(string
 
 /** A declared type already tells which client a parameter is, and a string or number of the job has no fields to read. */
 function valueMatters(flow: Flow, value: Value, { type }: Partial<Parameter>, callee: Fn): boolean {
-  if (value.kind === 'environment' || (isPath(value) && callee.isAsync) || (isVariableName(value) && callee.calls.length <= MAX_HELPER_CALLS)) return true;
+  if (
+    value.kind === 'environment' ||
+    (isPath(value) && callee.isAsync) ||
+    (isVariableName(value) && callee.calls.length <= MAX_HELPER_CALLS)
+  )
+    return true;
   const part = jobPartOf(flow, value);
   if (part) return type?.kind !== 'keyword' ? !/(Ids?|\.id)$/.test(part.path) : type.name === 'other';
   if (value.kind === 'instance') return !type || (value.args !== undefined && value.of.node.extends !== undefined);
-  return !type && (value.kind === 'class' || value.kind === 'object' || value.kind === 'module' || (value.kind === 'external' && value.package !== 'global'));
+  return (
+    !type &&
+    (value.kind === 'class' ||
+      value.kind === 'object' ||
+      value.kind === 'module' ||
+      (value.kind === 'external' && value.package !== 'global'))
+  );
 }
 
 /** Whether a callee does something else for knowing this argument. */
@@ -40,9 +52,15 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
   const { frame } = arg;
   const expr = uncast(arg.expr);
-  if (expr.kind === 'object') return frame.depth <= MAX_WRAPPED_DEPTH && expr.properties.some(({ value }) => matters(flow, { expr: value, frame }, parameter, callee));
+  if (expr.kind === 'object')
+    return (
+      frame.depth <= MAX_WRAPPED_DEPTH && expr.properties.some(({ value }) => matters(flow, { expr: value, frame }, parameter, callee))
+    );
   const mayBeClient = !parameter.type && (expr.kind === 'ref' || expr.kind === 'call') && !isWorkingData(expr, frame);
-  return (expr.kind === 'literal' || mayBeClient || isGiven(expr, frame)) && evaluate(flow, expr, frame).some((value) => valueMatters(flow, value, parameter, callee));
+  return (
+    (expr.kind === 'literal' || mayBeClient || isGiven(expr, frame)) &&
+    evaluate(flow, expr, frame).some((value) => valueMatters(flow, value, parameter, callee))
+  );
 }
 
 const sharedFrames = new WeakMap<object, WeakMap<Fn, Map<unknown, Frame>>>();
@@ -61,7 +79,8 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const key = isPlain ? '' : `${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
   let frame = frames.get(key);
   // Parsed files outlive a Flow, and its frames do not.
-  if (frame?.parent !== closure) frames.set(key, (frame = enter({ ...callee, self: self && [{ ...self, guess: undefined, needs: undefined }] }, undefined)));
+  if (frame?.parent !== closure)
+    frames.set(key, (frame = enter({ ...callee, self: self && [{ ...self, guess: undefined, needs: undefined }] }, undefined)));
   return frame;
 }
 
@@ -71,6 +90,11 @@ export function runOf(flow: Flow, callee: FunctionValue, args: readonly Lazy[], 
   const given = site.frame.depth < MAX_BOUND_DEPTH ? args.slice(0, fn.parameters.at(-1)?.rest ? 4 : fn.parameters.length) : [];
   const mattering = given.filter((arg, index) => matters(flow, arg, fn.parameters[index] ?? {}, fn));
   if (mattering.length === 0) return sharedFrame(flow, callee);
-  const isKept = (arg: Lazy): boolean => mattering.includes(arg) || 'values' in arg || arg.expr.kind === 'literal' || isGiven(arg.expr, arg.frame);
-  return enter(callee, args.map((arg) => (isKept(arg) ? arg : known([unknown()]))), site);
+  const isKept = (arg: Lazy): boolean =>
+    mattering.includes(arg) || 'values' in arg || arg.expr.kind === 'literal' || isGiven(arg.expr, arg.frame);
+  return enter(
+    callee,
+    args.map((arg) => (isKept(arg) ? arg : known([unknown()]))),
+    site,
+  );
 }

@@ -24,16 +24,23 @@ type Ask = <T>(question: () => T, budget: number) => T;
 
 function rationed(flow: Flow): Ask {
   let exhausted = 0;
-  return (question, budget) => flow.question(() => {
-    const answer = question();
-    if (flow.exhausted) exhausted += 1;
-    return answer;
-  }, exhausted < MAX_EXHAUSTED ? budget : LEAN_BUDGET);
+  return (question, budget) =>
+    flow.question(
+      () => {
+        const answer = question();
+        if (flow.exhausted) exhausted += 1;
+        return answer;
+      },
+      exhausted < MAX_EXHAUSTED ? budget : LEAN_BUDGET,
+    );
 }
 
 /** The read is handed to a parameter that may be left out. */
 function isOptionalArgument({ expr }: Read, calls: readonly CallStep[]): boolean {
-  return calls.some(({ op, runs }) => op.args.includes(expr) && runs.some(({ frame, isCallback }) => !isCallback && frame.fn.parameters[op.args.indexOf(expr)]?.optional));
+  return calls.some(
+    ({ op, runs }) =>
+      op.args.includes(expr) && runs.some(({ frame, isCallback }) => !isCallback && frame.fn.parameters[op.args.indexOf(expr)]?.optional),
+  );
 }
 
 function isLocal(expr: Expr): boolean {
@@ -45,7 +52,9 @@ function isLocal(expr: Expr): boolean {
 function valuesOf(flow: Flow, subject: Expr, frame: Frame, ask: Ask): Values {
   const values = (): Values => evaluate(flow, subject, frame);
   const isConstant = subject.kind === 'ref' && subject.binding?.topLevel && subject.binding.definitions.length === 1;
-  return isConstant && subject.binding ? flow.remember('constant', subject.binding, () => flow.question(values, READ_BUDGET), []) : ask(values, READ_BUDGET);
+  return isConstant && subject.binding
+    ? flow.remember('constant', subject.binding, () => flow.question(values, READ_BUDGET), [])
+    : ask(values, READ_BUDGET);
 }
 
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[], ask: Ask): Step[] {
@@ -53,11 +62,22 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
   const values = isGiven(subject, frame) ? valuesOf(flow, subject, frame, ask) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
-  const variables = hasTags ? variablesOf(values) : values.some(mayBeDerived) && !isLocal(subject) && !(read.use === 'called' && values.some(({ kind }) => kind === 'external')) ? variablesBehind(flow, subject, frame) : [];
+  const variables = hasTags
+    ? variablesOf(values)
+    : values.some(mayBeDerived) && !isLocal(subject) && !(read.use === 'called' && values.some(({ kind }) => kind === 'external'))
+      ? variablesBehind(flow, subject, frame)
+      : [];
   if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
-  const tested = read.use === 'tested' || read.use === 'defaulted' || isPassedOn || (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
-  return [...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable })), ...fieldSteps(values, read, frame, isPassedOn)];
+  const tested =
+    read.use === 'tested' ||
+    read.use === 'defaulted' ||
+    isPassedOn ||
+    (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
+  return [
+    ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable })),
+    ...fieldSteps(values, read, frame, isPassedOn),
+  ];
 }
 
 function summarise(flow: Flow, frame: Frame): Step[] {

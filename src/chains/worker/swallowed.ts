@@ -15,7 +15,8 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): bo
   const inside = work.calls.filter(isInside);
   const outside = work.calls.filter((call) => !isInside(call) && (writes(call) || !hasEffect(call)));
   const loop = loopOver(at);
-  const isPerItem = loop !== undefined && !(BATCHES.test(library) && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
+  const isPerItem =
+    loop !== undefined && !(BATCHES.test(library) && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 
@@ -23,12 +24,23 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): bo
 function isDealtWith(found: Catch, reach: Reach): boolean {
   const { at, span } = found;
   const line = lineTo(at);
-  const failsJob = (reached: Reached): boolean => is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
-  return passesOn(found) || /[fF]ail\w*\.push\(|itemIdentifier/.test(codeOf(at.step.op.fn.module, span, 2000)) || reach.steps.slice(at.order).some((reached) => {
-    if (standsIn(reached, at, span) || lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span))) return failsJob(reached) || reached.enqueues;
-    const isAfter = line.some((outer) => outer.step.frame === reached.step.frame && reached.step.op.start >= (outer === at ? span.end : outer.step.op.end));
-    return isAfter && failsJob(reached) && !lineTo(reached).some(({ step }) => step.op.region?.kind === 'catch');
-  });
+  const failsJob = (reached: Reached): boolean =>
+    is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
+  return (
+    passesOn(found) ||
+    /[fF]ail\w*\.push\(|itemIdentifier/.test(codeOf(at.step.op.fn.module, span, 2000)) ||
+    reach.steps.slice(at.order).some((reached) => {
+      if (
+        standsIn(reached, at, span) ||
+        lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span))
+      )
+        return failsJob(reached) || reached.enqueues;
+      const isAfter = line.some(
+        (outer) => outer.step.frame === reached.step.frame && reached.step.op.start >= (outer === at ? span.end : outer.step.op.end),
+      );
+      return isAfter && failsJob(reached) && !lineTo(reached).some(({ step }) => step.op.region?.kind === 'catch');
+    })
+  );
 }
 
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
@@ -36,7 +48,10 @@ function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, sit
   const acks = reach.steps.filter((reached) => is(reached, 'call') && isAck(reached.step, library));
   if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
   const { module } = at.step.op.fn;
-  const mustReturnMessage = library === 'sqs' && site.spec.options?.get('queueUrl').isGiven && parseInt(around.flow.workspace.versionOf(module.file, 'sqs-consumer') ?? '0') >= 14;
+  const mustReturnMessage =
+    library === 'sqs' &&
+    site.spec.options?.get('queueUrl').isGiven &&
+    parseInt(around.flow.workspace.versionOf(module.file, 'sqs-consumer') ?? '0') >= 14;
   return !mustReturnMessage || /\breturn\s+\w/.test(module.text.slice(span.start, at.step.op.fn.end));
 }
 
@@ -44,7 +59,8 @@ function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, sit
 export function swallowedIn(reach: Reach, work: Work, end: ConsumerEnd): Named[] {
   const [first] = work.principal;
   if (!first || first.possible) return [];
-  const isLoose = ({ at }: Catch): boolean => lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
+  const isLoose = ({ at }: Catch): boolean =>
+    lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
   const catches = uniqueBy(catchesOver(first), ({ span }) => span);
   const found = catches.find((candidate) => !isDealtWith(candidate, reach));
   if (!found || !guardsMainWork(found, work, end.library) || isLoose(found) || !completesJob(found, reach, end)) return [];

@@ -10,7 +10,8 @@ import type { CallStep } from './step';
 
 const MAX_OF_A_KIND = 5;
 const MEMORY_PACKAGE = /^(lru-cache|quick-lru|node-cache|memory-cache|@isaacs\/ttlcache)$/;
-const LOCAL_TIME = /^((get|set)(Hours|Date|Day|Month|FullYear)|getTimezoneOffset|toLocale(Date|Time)String|startOf(Day|Week|Month)?|endOf(Day|Week|Month)?)$/;
+const LOCAL_TIME =
+  /^((get|set)(Hours|Date|Day|Month|FullYear)|getTimezoneOffset|toLocale(Date|Time)String|startOf(Day|Week|Month)?|endOf(Day|Week|Month)?)$/;
 
 /** A store that starts empty and outlives a call. */
 function isStore(value: Value): boolean {
@@ -35,9 +36,22 @@ function clockRead({ op }: CallStep): string | undefined {
 export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly EffectFacts[]): UnsharedState[] {
   const calls = stepsOf(reach, 'call');
   const listed = (kind: UnsharedState['kind'], nameAt: (step: CallStep) => string | undefined): UnsharedState[] =>
-    uniqueBy(calls.flatMap((reached) => [nameAt(reached.step) ?? []].flat().map((name) => ({ name, reached }))), ({ name }) => name)
-      .slice(0, MAX_OF_A_KIND).map(({ name, reached }) => ({ ...reported(reached), kind, name }));
-  const files = effects.filter(({ effect }) => effect.kind === 'file')
-    .map(({ effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, ...effect }, path }): UnsharedState => ({ ...effect, kind: 'file', name: path ?? effect.name }));
-  return [...listed('memory', (step) => storeRead(flow, step)), ...uniqueBy(files, ({ name }) => name).slice(0, MAX_OF_A_KIND), ...listed('clock', clockRead)];
+    uniqueBy(
+      calls.flatMap((reached) => [nameAt(reached.step) ?? []].flat().map((name) => ({ name, reached }))),
+      ({ name }) => name,
+    )
+      .slice(0, MAX_OF_A_KIND)
+      .map(({ name, reached }) => ({ ...reported(reached), kind, name }));
+  const files = effects
+    .filter(({ effect }) => effect.kind === 'file')
+    .map(({ effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, ...effect }, path }): UnsharedState => ({
+      ...effect,
+      kind: 'file',
+      name: path ?? effect.name,
+    }));
+  return [
+    ...listed('memory', (step) => storeRead(flow, step)),
+    ...uniqueBy(files, ({ name }) => name).slice(0, MAX_OF_A_KIND),
+    ...listed('clock', clockRead),
+  ];
 }

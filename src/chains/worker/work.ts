@@ -12,19 +12,32 @@ export type ReachedCall = Reached<CallStep>;
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;
 /** Calls that talk to the queue, wait, or open and close a connection. */
-const BOOKKEEPING = /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
+const BOOKKEEPING =
+  /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
 const INNGEST_STEP = /^(run|sleep|sleepUntil|waitForEvent|waitForSignal|invoke|sendEvent|fetch|infer|wrap)$/;
 
-export const isStep = ({ name, callee }: Call): boolean => INNGEST_STEP.test(name) && callee.kind === 'member' && /^(step|steps|ai)$/.test(nameOf(callee.object) ?? '');
+export const isStep = ({ name, callee }: Call): boolean =>
+  INNGEST_STEP.test(name) && callee.kind === 'member' && /^(step|steps|ai)$/.test(nameOf(callee.object) ?? '');
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues === true;
-export const writes = ({ step, enqueues }: ReachedCall): boolean => enqueues === true || (step.effect?.writes === true && step.effect.kind !== 'cache');
+export const writes = ({ step, enqueues }: ReachedCall): boolean =>
+  enqueues === true || (step.effect?.writes === true && step.effect.kind !== 'cache');
 
 /** Something is waited for that the catalogue does not know. */
 function isUnknownWork({ step: { op, runs, logs, external } }: ReachedCall): boolean {
   const isAwaited = chainEnd(op).use === 'awaited' && (op.use !== 'chained' || PROMISE_METHOD.test(op.then?.name ?? ''));
-  return isAwaited && runs.length === 0 && !logs && !op.isNew && !isBuiltIn(op) && !BOOKKEEPING.test(op.name) && !PROMISE_METHOD.test(op.name)
-    && external?.package !== 'global' && external?.package !== '@aws-sdk/client-sqs' && !isStep(op);
+  return (
+    isAwaited &&
+    runs.length === 0 &&
+    !logs &&
+    !op.isNew &&
+    !isBuiltIn(op) &&
+    !BOOKKEEPING.test(op.name) &&
+    !PROMISE_METHOD.test(op.name) &&
+    external?.package !== 'global' &&
+    external?.package !== '@aws-sdk/client-sqs' &&
+    !isStep(op)
+  );
 }
 
 /** How much an effect is what a job is there for. */
@@ -53,5 +66,12 @@ export function workOf(reach: Reach): Work {
 export function effectAt(reached: ReachedCall): Effect {
   const { op, effect } = reached.step;
   const { kind, writes: changes } = (reached.enqueues ? undefined : effect) ?? { kind: 'enqueue', writes: true };
-  return { ...reported(reached), kind, name: calleeName(op), writes: changes, order: reached.order, inLoop: loopOver(reached) ? true : undefined };
+  return {
+    ...reported(reached),
+    kind,
+    name: calleeName(op),
+    writes: changes,
+    order: reached.order,
+    inLoop: loopOver(reached) ? true : undefined,
+  };
 }

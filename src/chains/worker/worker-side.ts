@@ -13,7 +13,9 @@ const AMBIENT = /^(NODE_ENV|PORT|HOST|HOSTNAME|HOME|PATH|PWD|USER|TZ|TMPDIR|CI|A
 function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: readonly WorkerOnly[]): ConfigRead {
   const { name, kind } = read;
   if (kind === 'flag') return { ...read };
-  const deployments = sides.flatMap(({ deployment, workers }) => workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })));
+  const deployments = sides.flatMap(({ deployment, workers }) =>
+    workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })),
+  );
   const missing = read.required && !AMBIENT.test(name) && deployments.some(({ given }) => given === 'no');
   const mark = marks.find((other) => other.name === name);
   return {
@@ -35,19 +37,34 @@ function mergedRanges(handlers: readonly HandlerFacts[]): Chain['reach'] {
   const [first, ...others] = handlers.map(({ ranges }) => ranges);
   if (others.length === 0) return first;
   const merged = { ...first };
-  for (const [file, ranges] of others.flatMap((other) => Object.entries(other))) merged[file] = uniqueBy([...(merged[file] ?? []), ...ranges], String).sort((a, b) => a[0] - b[0]);
+  for (const [file, ranges] of others.flatMap((other) => Object.entries(other)))
+    merged[file] = uniqueBy([...(merged[file] ?? []), ...ranges], String).sort((a, b) => a[0] - b[0]);
   return merged;
 }
 
 const orAbsent = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 /** The fields of a chain that its handlers and its deployments give. */
-export function workerSide(flow: Flow, all: readonly HandlerFacts[], sides: readonly Sides[], marks: readonly WorkerOnly[]): Partial<Chain> {
+export function workerSide(
+  flow: Flow,
+  all: readonly HandlerFacts[],
+  sides: readonly Sides[],
+  marks: readonly WorkerOnly[],
+): Partial<Chain> {
   const handlers = [...new Set(all)];
   const reads = handlers.flatMap(({ config }) => config).sort((a, b) => Number(b.required) - Number(a.required));
   const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
   // Each handler counts its own steps, and the report numbers them one after another.
-  const steps = handlers.flatMap(({ effects, throws }) => [...uniqueBy(effects.map(({ effect }) => effect), placeKey), ...throws].sort((a, b) => a.order - b.order))
+  const steps = handlers
+    .flatMap(({ effects, throws }) =>
+      [
+        ...uniqueBy(
+          effects.map(({ effect }) => effect),
+          placeKey,
+        ),
+        ...throws,
+      ].sort((a, b) => a.order - b.order),
+    )
     .map((step, order) => ({ ...step, order }));
   const variables = new Map(config.filter(({ kind }) => kind !== 'flag').map(({ name, kind }) => [name, kind === 'switch']));
   return {
@@ -55,7 +72,12 @@ export function workerSide(flow: Flow, all: readonly HandlerFacts[], sides: read
     effects: steps.filter((step) => 'kind' in step),
     throws: orAbsent(steps.filter((step) => !('kind' in step))),
     exits: orAbsent(handlers.flatMap(({ exits }) => exits)),
-    reads: orAbsent(uniqueBy(handlers.flatMap(({ fields }) => fields.map(({ field }) => field)), ({ name }) => name)),
+    reads: orAbsent(
+      uniqueBy(
+        handlers.flatMap(({ fields }) => fields.map(({ field }) => field)),
+        ({ name }) => name,
+      ),
+    ),
     state: orAbsent(handlers.flatMap(({ state }) => state.map((item) => ({ ...item })))),
     idempotency: orAbsent(handlers.flatMap(({ idempotency }) => idempotency)),
     drift: orAbsent(sides.flatMap((side) => driftBetween(side, variables))),
