@@ -122,6 +122,8 @@ export interface Library {
   receivers?: string;
   /** A receiver whose name ends like this is taken for the library's where it cannot be followed at all. */
   assumes?: string;
+  /** Callees that no other code spells. They are the library's whatever the receiver seems to be. */
+  spelled?: RegExp;
   /** A variable of exactly this name that cannot be followed is the handle at this path, as if it had been given that type. */
   implies?: { name: string; path: string };
   shape: JobShape;

@@ -129,3 +129,41 @@ test('the job_key of SQL add_job is a dedupe key, and options merged by lodash a
   assert.deepEqual({ value, option, constant, file }, { value: 'daily', option: 'job_key', constant: true, file: 'db/digest.sql' });
   assert.equal(retryOf(report, 'graphile-worker:export').attempts.value, 4);
 });
+
+test('a client that arrives lazily or on a request context is known by how it is called', () => {
+  assertLinks(`
+    //- flows.ts
+    import '@temporalio/workflow';
+    export async function ship() {} /*handler:ship*/
+    //- worker.ts
+    import { Worker } from '@temporalio/worker';
+    import PgBoss from 'pg-boss';
+    Worker.create({ taskQueue: 'main', workflowsPath: require.resolve('./flows') });
+    new PgBoss('').work('bill', async () => {}); /*handler:bill*/
+    //- router.ts
+    import { initTRPC } from '@trpc/server';
+    import lazy from 'some-lazy';
+    const client = lazy.of('temporal');
+    export const route = initTRPC.create().procedure.mutation(async ({ ctx }) => {
+      await (await client).workflow.start('ship', { taskQueue: 'main' }); /*producer:ship*/
+      await ctx.temporal.workflow.start('ship', { taskQueue: 'main' }); /*producer:ship*/
+      await ctx.boss.send('bill', {}); /*producer:bill*/
+      await ctx.mailer.send('bill', {});
+    });
+  `);
+});
+
+test('a setting that a schema renames goes by its environment variable', () => {
+  assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    import { z } from 'zod';
+    const common = z.object({ PORT: z.string() }).transform((env) => ({ port: env.PORT }));
+    const mail = common.and(z.object({ MAIL: z.string() }).transform((env) => ({ queue: env.MAIL }))).parse(process.env);
+    const sms = z.object({ SMS: z.string().default('texts') }).transform((env) => ({ queue: env.SMS })).parse(process.env);
+    new Queue(mail.queue).add('one', {}); /*producer:mail*/
+    new Queue(sms.queue).add('one', {}); /*producer:sms*/
+    new Worker(process.env.MAIL, async () => {}); /*handler:mail*/
+    new Worker('texts', async () => {}); /*handler:sms*/
+  `, ['bullmq:$MAIL/one', 'bullmq:texts/one']);
+});

@@ -68,6 +68,10 @@ function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
 const looksLikeOurs = ({ receivers }: Library, { callee, fn }: Call): boolean =>
   receivers !== undefined && callee.kind === 'member' && new RegExp(receivers, 'i').test(codeOf(fn.module, callee.object));
 
+/** What a framework hands to a callback, such as a request's context, holds the application's own things. */
+const isUnfollowed = (callee: Value): boolean => callee.kind === 'unknown' || (callee.kind === 'external' && /<[\w:]+>(\.\w+){2,}$/.test(callee.path));
+const isRecordSent = ({ name, args: [first] }: Call): boolean => name === 'send' && first?.kind === 'object' && first.properties.some((property) => property.name === 'topic');
+
 /** Undefined where the call is not one into the library. */
 function recognise(flow: Flow, library: Library, call: Call): LibrarySite | undefined {
   const rules = rulesOf(library);
@@ -90,9 +94,10 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
   if (byReceiver.length === 1) return { call, assumed: byReceiver };
 
   const isOwnName = rules.some((rule) => rule.byName && pathOf(rule).names.includes(call.name)) && callees.every(({ kind }) => kind !== 'external');
-  const isOwnReceiver = library.assumes !== undefined && name?.toLowerCase().endsWith(library.assumes) && call.args.length > 1 && callees.every(({ kind }) => kind === 'unknown');
+  const isOwnReceiver = library.assumes !== undefined && name?.toLowerCase().endsWith(library.assumes) && (call.args.length > 1 || isRecordSent(call)) && callees.every(isUnfollowed);
+  const isSpelled = library.spelled?.test(call.fn.module.text.slice(call.callee.start, call.callee.end)) === true;
   const assumed: External = { kind: 'external', package: library.packages[0] ?? '', path: LOST + call.name, at: receiver && frame.at(receiver) };
-  return (isOwnName || isOwnReceiver) && isOurs(assumed) ? { call, assumed: [assumed] } : undefined;
+  return (isOwnName || isOwnReceiver || isSpelled) && isOurs(assumed) ? { call, assumed: [assumed] } : undefined;
 }
 
 const HANDLE: Value = { kind: 'constant', value: 'handle' };

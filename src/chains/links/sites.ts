@@ -36,7 +36,7 @@ export function specReader<Spec>(flow: Flow, library: Library, rules: readonly S
   return (frame, route) => {
     const all = targetsOf(flow, call, frame);
     const real = all.filter(({ callee }) => isOurs(callee));
-    const isLost = route.steps.length === 0 || all.some(({ callee }) => callee.kind === 'unknown' || callee.kind === 'typed');
+    const isLost = route.steps.length === 0 || all.some(({ callee }) => callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && callee.path.includes('<')));
     const stillOpen = (callee: (typeof assumed)[number]): typeof callee => (route.steps.length > 0 ? { ...callee, needs: all.flatMap(({ callee: { needs } }) => needs ?? []) } : callee);
     const targets = real.length > 0 || !isLost ? real : assumed.map((callee) => ({ callee: stillOpen(callee), args: argumentsOf(flow, call.args, frame) }));
     // A handle that is known by its type adds nothing beside the same one known by its making.

@@ -56,6 +56,20 @@ export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0)
   return [];
 }
 
+/** A field that a whole schema's `transform` makes: `z.object({ MAIL_TOPIC }).transform((env) => ({ topic: env.MAIL_TOPIC }))`. */
+function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: string, depth = 0): Values {
+  if (schema.kind !== 'external' || depth > 4) return [];
+  for (const { path, args = [], previous } of invocationsOf(schema)) {
+    if (path.endsWith('.transform()') && previous) {
+      const parsed = extend({ ...schema, path: `${previous.path}.parse`, last: previous }, input);
+      return fieldOf(flow, each(force(flow, args[0]), (callback) => invoke(flow, callback, [known([parsed])])), name);
+    }
+    const found = path.endsWith('.and()') ? each(force(flow, args[0]), (other) => transformed(flow, other, input, name, depth + 1)) : [];
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
 /** A member of a validated environment, or of anything else that a schema has parsed. */
 export function environmentMember(flow: Flow, base: External, name: string): Values | undefined {
   const args = base.last?.args;
@@ -67,6 +81,8 @@ export function environmentMember(flow: Flow, base: External, name: string): Val
   if (!SCHEMA_PACKAGE.test(base.package) || !PARSE.test(base.path)) return undefined;
   if (/(safeParse(Async)?|validate)\(\)$/.test(base.path) && !isVariableName(name)) return undefined;
   const inputs = force(flow, args[0]);
+  const renamed = inputs.some(({ kind }) => kind === 'environment') ? transformed(flow, base, args, name) : [];
+  if (renamed.length > 0) return renamed;
   if (isVariableName(name) && !inputs.some(({ kind }) => kind === 'job')) return validated(flow, name, validatorsOf(flow, base, name));
   const given = each(inputs, (input) => memberOf(flow, input, name));
   // A nested object is parsed by its own schema, which has the defaults of its fields.

@@ -70,6 +70,7 @@ export const inngest: Library = {
   packages: ['inngest'],
   receivers: 'inngest|step',
   assumes: 'inngest',
+  spelled: /\binngest(Client)?\s*\.(send|createFunction)$/,
   shape: { payload: ['event.data', 'events.*.data'] },
   dispatchesOnPayload: false,
   producers: [

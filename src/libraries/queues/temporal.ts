@@ -122,6 +122,7 @@ export const temporal: Library = {
   name: 'temporal',
   packages: ['@temporalio/workflow', '@temporalio/client', '@temporalio/worker', 'nestjs-temporal-core'],
   receivers: 'workflow|temporal',
+  spelled: /\.workflow\s*\.(start|execute|signalWithStart)$/,
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   matchesByJob: true,
