@@ -4,7 +4,20 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** The folders of src/, in the order that data flows. Each imports only from those before it. */
-const LAYERS = ['model', 'workspace', 'syntax', 'deployment', 'flow', 'libraries', 'chains', 'rules', 'scan', 'notes', 'records', 'reports'];
+const LAYERS = [
+  'model',
+  'workspace',
+  'syntax',
+  'deployment',
+  'flow',
+  'libraries',
+  'chains',
+  'rules',
+  'scan',
+  'notes',
+  'records',
+  'reports',
+];
 /** The faces import no other face, except that the extension speaks the panel's protocol. */
 const FACES = { cli: ['extension', 'panel'], panel: ['cli', 'extension'], extension: ['cli'] };
 
@@ -19,8 +32,14 @@ function boundaries(place) {
   const [folder] = place.split('/');
   const later = FACES[folder] ?? [...LAYERS.slice(LAYERS.indexOf(folder) + 1), ...Object.keys(FACES)];
   const patterns = [
-    { regex: `^(\\.\\.\\x2f)+(${later.join('|')})(\\x2f|$)`, message: `${folder}/ imports only from the folders above it in docs/architecture.md.` },
-    ...OWNED_PACKAGES.filter(({ owner }) => owner !== place).map(({ regex, owner }) => ({ regex, message: `Only src/${owner} imports this.` })),
+    {
+      regex: `^(\\.\\.\\x2f)+(${later.join('|')})(\\x2f|$)`,
+      message: `${folder}/ imports only from the folders above it in docs/architecture.md.`,
+    },
+    ...OWNED_PACKAGES.filter(({ owner }) => owner !== place).map(({ regex, owner }) => ({
+      regex,
+      message: `Only src/${owner} imports this.`,
+    })),
   ];
   const lazyImports = patterns.map(({ regex, message }) => ({
     selector: `:matches(CallExpression[callee.name='require'], ImportExpression) > Literal[value=/${regex}/]`,
@@ -40,7 +59,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: 'error' },
     rules: {
-      'eqeqeq': ['error', 'smart'],
+      eqeqeq: ['error', 'smart'],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
       // A `require` inside a function is how synchronous code keeps a large package out of start-up.
       '@typescript-eslint/no-require-imports': 'off',

@@ -6,14 +6,17 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installIfNeeded } from './install.mjs';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string', default: '3' }, edits: { type: 'string', default: '1000' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '3' }, edits: { type: 'string', default: '1000' } },
+});
 if (positionals.length === 0) {
   console.error('Usage: npm run bench -- [--runs N] [--edits N] DIR...');
   process.exit(2);
 }
 installIfNeeded();
 const { build } = await import('./build/targets.mjs');
-if (!await build(['cli', 'thread'])) process.exit(1);
+if (!(await build(['cli', 'thread']))) process.exit(1);
 const { measureFolder, measureGrowth } = await import('./bench/measures.mjs');
 
 const scratch = mkdtempSync(join(tmpdir(), 'jobtrail-bench-'));
@@ -24,7 +27,9 @@ function print(title, rows) {
   for (const { name, value, baseline, unit, target } of rows) {
     const shown = (amount) => `${amount.toFixed(unit === 's' ? 2 : 0)} ${unit}`.padStart(9);
     const ratio = value / baseline;
-    console.log(`  ${name.padEnd(56)}${shown(value)} of${shown(baseline)} ${ratio.toFixed(3).padStart(7)}×  ${ratio <= target ? 'meets' : 'MISSES'} ${target}×`);
+    console.log(
+      `  ${name.padEnd(56)}${shown(value)} of${shown(baseline)} ${ratio.toFixed(3).padStart(7)}×  ${ratio <= target ? 'meets' : 'MISSES'} ${target}×`,
+    );
   }
 }
 

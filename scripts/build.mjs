@@ -3,4 +3,4 @@ import { installIfNeeded } from './install.mjs';
 
 installIfNeeded();
 const { build } = await import('./build/targets.mjs');
-if (!await build(process.argv.slice(2))) process.exit(1);
+if (!(await build(process.argv.slice(2)))) process.exit(1);

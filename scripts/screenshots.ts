@@ -10,7 +10,12 @@ import { workbench } from '../test/editor/host/workbench';
 const JOB = 'send-confirmation';
 
 // The example has nothing installed, so TypeScript would underline every import.
-const SETTINGS = { 'typescript.validate.enable': false, 'js/ts.validate.enabled': false, 'breadcrumbs.enabled': false, 'editor.hover.above': false };
+const SETTINGS = {
+  'typescript.validate.enable': false,
+  'js/ts.validate.enabled': false,
+  'breadcrumbs.enabled': false,
+  'editor.hover.above': false,
+};
 
 async function main() {
   if (noBrowserEditor) throw new Error(`This script ${noBrowserEditor}.`);

@@ -9,7 +9,12 @@ const isWindows = process.platform === 'win32';
 
 function findVsCode() {
   const names = ['code', 'code-insiders', 'codium'].map((name) => (isWindows ? `${name}.cmd` : name));
-  const onPath = names.flatMap((name) => (process.env.PATH ?? '').split(delimiter).filter(Boolean).map((folder) => join(folder, name)));
+  const onPath = names.flatMap((name) =>
+    (process.env.PATH ?? '')
+      .split(delimiter)
+      .filter(Boolean)
+      .map((folder) => join(folder, name)),
+  );
   // On macOS the command is not on the PATH until the user puts it there.
   const macApps = ['/', homedir()].map((base) => join(base, 'Applications/Visual Studio Code.app/Contents/Resources/app/bin/code'));
   return [...onPath, ...macApps].find((path) => existsSync(path));
@@ -35,7 +40,7 @@ if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
 
 installIfNeeded();
 const { build } = await import('./build/targets.mjs');
-if (!await build()) process.exit(1);
+if (!(await build())) process.exit(1);
 
 if (openInVsCode(folder)) {
   console.log(`Opened ${folder} in VS Code. The Jobtrail view is in the activity bar.`);

@@ -30,7 +30,10 @@ async function findReferences(files) {
   for (const path of files) project.addSourceFileAtPath(path);
   const source = project.getSourceFileOrThrow(join(folder, file));
   const start = source.compilerNode.getPositionOfLineAndCharacter(line - 1, column - 1);
-  return source.getDescendantsOfKind(SyntaxKind.Identifier).find((name) => name.getStart() >= start).findReferencesAsNodes().length;
+  return source
+    .getDescendantsOfKind(SyntaxKind.Identifier)
+    .find((name) => name.getStart() >= start)
+    .findReferencesAsNodes().length;
 }
 
 console.log(JSON.stringify({ count: await (kind === 'parse' ? parseAll : findReferences)(sourceFiles(folder)) }));

@@ -10,7 +10,9 @@ const peakMemory = () => process.resourceUsage().maxRSS / 1024;
 const result = {};
 
 const opened = performance.now();
-const thread = new Worker(join(root, 'dist/thread.js'), { workerData: { folders: [folder], cancelled: new Int32Array(new SharedArrayBuffer(4)) } });
+const thread = new Worker(join(root, 'dist/thread.js'), {
+  workerData: { folders: [folder], cancelled: new Int32Array(new SharedArrayBuffer(4)) },
+});
 
 function scan(texts, wantsLinks) {
   return new Promise((resolve, reject) => {
@@ -25,7 +27,11 @@ function scan(texts, wantsLinks) {
 
 // The files that people edit with the tool open: those that hold a producer or a handler, each in turn.
 const { chains } = await scan(new Map(), true);
-const files = [...new Set(chains.flatMap(({ producers, consumers }) => [...producers, ...consumers.map(({ handler }) => handler)]).map(({ file }) => file))];
+const files = [
+  ...new Set(
+    chains.flatMap(({ producers, consumers }) => [...producers, ...consumers.map(({ handler }) => handler)]).map(({ file }) => file),
+  ),
+];
 const times = [];
 const memory = [];
 for (let edit = 0; edit < Number(edits); edit += 1) {
@@ -38,6 +44,12 @@ for (let edit = 0; edit < Number(edits); edit += 1) {
 await thread.terminate();
 
 const tenth = Math.ceil(memory.length / 10);
-console.log(JSON.stringify({
-  ...result, edit: median(times), peakMemory: peakMemory(), earlyMemory: median(memory.slice(tenth, 2 * tenth)), lateMemory: median(memory.slice(-tenth)),
-}));
+console.log(
+  JSON.stringify({
+    ...result,
+    edit: median(times),
+    peakMemory: peakMemory(),
+    earlyMemory: median(memory.slice(tenth, 2 * tenth)),
+    lateMemory: median(memory.slice(-tenth)),
+  }),
+);

@@ -43,7 +43,13 @@ export function measureFolder(folder, { runs, edits, scratch }) {
     { name: 'Reopening, against the cold scan', value: found.reopened, baseline: found.cold, unit: 's', target: 0.2 },
     { name: 'Peak memory until the links', value: editing.linksMemory, baseline: 600, unit: 'MB', target: 1 },
     { name: `Peak memory over ${edits} edits`, value: editing.peakMemory, baseline: 600, unit: 'MB', target: 1 },
-    { name: 'Memory in the last tenth of the edits, against the second', value: editing.lateMemory, baseline: editing.earlyMemory, unit: 'MB', target: 1.1 },
+    {
+      name: 'Memory in the last tenth of the edits, against the second',
+      value: editing.lateMemory,
+      baseline: editing.earlyMemory,
+      unit: 'MB',
+      target: 1.1,
+    },
   ];
 }
 
@@ -51,12 +57,24 @@ export function measureFolder(folder, { runs, edits, scratch }) {
 function generate(folder, features) {
   mkdirSync(folder, { recursive: true });
   const write = (file, text) => writeFileSync(join(folder, file), text);
-  write('jobs.ts', "import { Queue } from 'bullmq';\nexport const enqueue = (name: string, data: object) => new Queue(name).add('run', data);\n");
+  write(
+    'jobs.ts',
+    "import { Queue } from 'bullmq';\nexport const enqueue = (name: string, data: object) => new Queue(name).add('run', data);\n",
+  );
   for (let n = 0; n < features; n += 1) {
-    write(`route${n}.ts`, `import express from 'express';\nimport { order${n} } from './service${n}';\nexpress().post('/orders/${n}', (request) => order${n}(request.body.id));\n`);
+    write(
+      `route${n}.ts`,
+      `import express from 'express';\nimport { order${n} } from './service${n}';\nexpress().post('/orders/${n}', (request) => order${n}(request.body.id));\n`,
+    );
     write(`service${n}.ts`, `import { enqueue } from './jobs';\nexport const order${n} = (id: string) => enqueue('queue-${n}', { id });\n`);
-    write(`worker${n}.ts`, `import { Worker } from 'bullmq';\nnew Worker('queue-${n}', async (job) => { await fetch(process.env.HOOK_${n} + job.data.id); });\n`);
-    write(`view${n}.ts`, Array.from({ length: 40 }, (_, line) => `export const label${n}x${line} = (text: string) => text.trim() + ${line};\n`).join(''));
+    write(
+      `worker${n}.ts`,
+      `import { Worker } from 'bullmq';\nnew Worker('queue-${n}', async (job) => { await fetch(process.env.HOOK_${n} + job.data.id); });\n`,
+    );
+    write(
+      `view${n}.ts`,
+      Array.from({ length: 40 }, (_, line) => `export const label${n}x${line} = (text: string) => text.trim() + ${line};\n`).join(''),
+    );
   }
   return folder;
 }

@@ -6,7 +6,7 @@ export const dist = join(root, 'dist');
 
 /** Large packages that ship once, each as its own file, so that a bundle pays for one only when it requires it. */
 export const SHARED_PACKAGES = {
-  'typescript': 'typescript.js',
+  typescript: 'typescript.js',
   'ts-morph': 'ts-morph.js',
   '@typescript-eslint/typescript-estree': 'typescript-estree.js',
 };

@@ -5,7 +5,9 @@ import { dist } from './bundle.mjs';
 
 function noticeOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|thirdpartynotice)/i.test(file)).sort()
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice|thirdpartynotice)/i.test(file))
+    .sort()
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }

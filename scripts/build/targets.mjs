@@ -22,7 +22,7 @@ const TARGETS = {
       return source;
     });
     const browser = { platform: 'browser', format: 'iife', target: 'es2022', mainFields: ['browser', 'module', 'main'] };
-    return [...icons, ...await bundle('src/panel/main.ts', 'panel.js', browser)];
+    return [...icons, ...(await bundle('src/panel/main.ts', 'panel.js', browser))];
   },
   async schema() {
     const { configJsonSchema } = requireTypeScript('../../src/workspace/config.ts', import.meta.url);

@@ -43,11 +43,19 @@ export function analyse(flow: Flow, links: Links): Analysis {
   const chains = links.chains.map((linked): ChainFacts => {
     const { producers, consumers } = linked.chain;
     const handlers = linked.consumers.map((end) => analyseHandler(flow, end, enqueues));
-    const sides = processes.sides(consumers.map(({ file }) => file), producers.map(({ file }) => file));
+    const sides = processes.sides(
+      consumers.map(({ file }) => file),
+      producers.map(({ file }) => file),
+    );
     const payloads = linked.producers.map((end) => sentPayload(flow, end));
     const chain: Chain = {
       ...linked.chain,
-      ...workerSide(flow, handlers.map(({ facts }) => facts), sides, workerOnly),
+      ...workerSide(
+        flow,
+        handlers.map(({ facts }) => facts),
+        sides,
+        workerOnly,
+      ),
       edges: edgesOf(flow, linked, handlers, enqueues),
       producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
       consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(consumer.file) })),

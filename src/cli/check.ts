@@ -46,7 +46,8 @@ async function check(folders: string[], options: CheckOptions, translate: Transl
 }
 
 export function addCheckCommand(program: Command, translate: Translate): void {
-  program.command('check')
+  program
+    .command('check')
     .description(translate(message('cli.check')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .addOption(new Option('--fail-on <severity>', translate(message('cli.failOn'))).choices([...SEVERITIES, 'none']).default('warning'))

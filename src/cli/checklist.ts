@@ -23,7 +23,10 @@ async function scanPast(dirs: string[], ref: string, cache: boolean): Promise<Pa
   return { ref, commit, report: await new Scanner(commitSource(dirs, commit), { cache }).scan() };
 }
 
-async function checklist(dirs: string[], { since: ref, chain: chains, out, linkBase, lang = 'en', cache }: ChecklistOptions): Promise<void> {
+async function checklist(
+  dirs: string[],
+  { since: ref, chain: chains, out, linkBase, lang = 'en', cache }: ChecklistOptions,
+): Promise<void> {
   assertFolders(dirs);
   if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) {
     throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
@@ -49,7 +52,8 @@ async function checklist(dirs: string[], { since: ref, chain: chains, out, linkB
 }
 
 export function addChecklistCommand(program: Command, translate: Translate): void {
-  program.command('checklist')
+  program
+    .command('checklist')
     .description(translate(message('checklist.cli.about')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .option('--since <ref>', translate(message('checklist.cli.since')))

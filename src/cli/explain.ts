@@ -32,7 +32,12 @@ export async function codeIn(dirs: readonly string[], cache: boolean): Promise<C
   ]);
   const scanner = new Scanner(diskSource(dirs), { cache });
   const workspace = new OpenWorkspace(diskSource(dirs));
-  return { report: scanner.scan(), workspace, sourceFiles: workspace.sourceFiles(), declaredPayload: (chain) => scanner.declaredPayload(chain) };
+  return {
+    report: scanner.scan(),
+    workspace,
+    sourceFiles: workspace.sourceFiles(),
+    declaredPayload: (chain) => scanner.declaredPayload(chain),
+  };
 }
 
 /** A chain by its id, or by its queue or job where that fits only one. */
@@ -61,7 +66,8 @@ async function explainFile(file: string, dirs: string[], options: ExplainOptions
 }
 
 export function addExplainCommand(program: Command, translate: Translate): void {
-  program.command('explain')
+  program
+    .command('explain')
     .description(translate(message('explain.cli.about')))
     .argument('<file>', translate(message('explain.cli.file')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])

@@ -18,7 +18,15 @@ function programOf(translate: Translate): Command {
     .version(version, '-v, --version', translate(message('cli.version')))
     .helpOption('-h, --help', translate(message('cli.help')))
     .helpCommand(false)
-    .configureOutput({ outputError: (text) => complain(text.trim().replace(/^error: /, '').replace('\n(', ' (')) })
+    .configureOutput({
+      outputError: (text) =>
+        complain(
+          text
+            .trim()
+            .replace(/^error: /, '')
+            .replace('\n(', ' ('),
+        ),
+    })
     .exitOverride();
   addScanCommand(program, translate);
   addCheckCommand(program, translate);

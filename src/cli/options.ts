@@ -5,7 +5,7 @@ import { languageOf, type Translate } from '../model/translate';
 /** Read before the commands are set up, so that their help is translated too. The locale plays no part: output is the same everywhere. */
 export function languageIn(argv: readonly string[]): Language {
   const at = argv.findLastIndex((argument) => /^--lang(=|$)/.test(argument));
-  return languageOf(at < 0 ? undefined : argv[at]?.split('=')[1] ?? argv[at + 1]);
+  return languageOf(at < 0 ? undefined : (argv[at]?.split('=')[1] ?? argv[at + 1]));
 }
 
 export function languageOption(translate: Translate): Option {

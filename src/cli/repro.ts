@@ -27,12 +27,16 @@ async function repro(name: string, dirs: string[], { out, record, cache }: Repro
   if (record !== undefined && !group) throw new InputError(message('repro.otherRecord', { path: record, id: chain.id }));
 
   const declared = await code.declaredPayload(chain.id);
-  writeReproduction(out, generateReproduction({ chain, declared, group, workspace: code.workspace, layout: layoutOf(dirs), out, translate }));
+  writeReproduction(
+    out,
+    generateReproduction({ chain, declared, group, workspace: code.workspace, layout: layoutOf(dirs), out, translate }),
+  );
   process.stdout.write(`${escapeTerminal(translate(message('repro.written', { path: out })))}\n`);
 }
 
 export function addReproCommand(program: Command, translate: Translate): void {
-  program.command('repro')
+  program
+    .command('repro')
     .description(translate(message('repro.cli.about')))
     .argument('<chain>', translate(message('repro.cli.chain')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])

@@ -23,7 +23,8 @@ async function scan(folders: string[], options: ScanOptions, translate: Translat
 }
 
 export function addScanCommand(program: Command, translate: Translate): void {
-  program.command('scan')
+  program
+    .command('scan')
     .description(translate(message('cli.scan')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .addOption(formatOption(['text', 'json'], translate))

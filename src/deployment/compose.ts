@@ -17,7 +17,8 @@ export function composeDeployments(containers: Containers): Deployment[] {
   const { workspace } = containers.projects;
   const files = manifestsOf(workspace, 'compose');
   return files.flatMap((file) => {
-    const sibling = (name: RegExp): string[] => files.filter((other) => folderOf(other) === folderOf(file) && name.test(nameOf(other))).slice(0, 1);
+    const sibling = (name: RegExp): string[] =>
+      files.filter((other) => folderOf(other) === folderOf(file) && name.test(nameOf(other))).slice(0, 1);
     if (OVERRIDE.test(nameOf(file)) && sibling(BASE).length > 0) return [];
     const isPartial = servicesIn(workspace, file).some(([, node]) => !['image', 'build', 'extends'].some((key) => child(node, key)));
     const stack = BASE.test(nameOf(file)) ? [file, ...sibling(OVERRIDE)] : [...(isPartial ? sibling(BASE) : []), file];
@@ -82,7 +83,9 @@ class ComposeService {
 
   start(all: readonly ComposeService[]): Start {
     const image = this.last('image')?.text;
-    const builder = this.last('build') ? this : all.find((other) => image !== undefined && other.last('build') && other.last('image')?.text === image);
+    const builder = this.last('build')
+      ? this
+      : all.find((other) => image !== undefined && other.last('build') && other.last('image')?.text === image);
     const words = (node: YamlNode | undefined): string[] | undefined => {
       const expand = (part: YamlNode): string => this.expanded(part) ?? part.text ?? '';
       return node?.items?.map(expand) ?? (node?.text === undefined ? undefined : commandsIn(expand(node)).flat());
@@ -95,7 +98,11 @@ class ComposeService {
     const setting = (key: string): YamlNode | undefined => builds.map((build) => child(build, key)).findLast(Boolean);
     const folder = setting('context') ?? builds.findLast((build) => build.text !== undefined);
     const context = joinPath(folderOf((folder ?? this.node).at.file), this.expanded(folder) ?? '');
-    return { context, dockerfile: joinPath(context, this.expanded(setting('dockerfile')) ?? 'Dockerfile'), target: this.expanded(setting('target')) };
+    return {
+      context,
+      dockerfile: joinPath(context, this.expanded(setting('dockerfile')) ?? 'Dockerfile'),
+      target: this.expanded(setting('target')),
+    };
   }
 
   private addEnvFile(service: Service, node: YamlNode): void {
@@ -108,18 +115,27 @@ class ComposeService {
   }
 
   private mounts(): Mount[] {
-    return this.all('volumes').flatMap((node) => itemsOf(node)).flatMap((item) => {
-      const parts = (this.expanded(item) ?? item.text ?? '').replace(/\$\{[^}]*\}|^[a-z]:(?=\\)/gi, '*').split(':');
-      // A volume without a source is the container's own, so it is not one that two services could share.
-      const path = child(item, 'source') ? this.expanded(child(item, 'target')) : parts[1];
-      return path?.startsWith('/') ? [{ path: path.replace(/(.)\/$/, '$1'), at: startOf(item) }] : [];
-    });
+    return this.all('volumes')
+      .flatMap((node) => itemsOf(node))
+      .flatMap((item) => {
+        const parts = (this.expanded(item) ?? item.text ?? '').replace(/\$\{[^}]*\}|^[a-z]:(?=\\)/gi, '*').split(':');
+        // A volume without a source is the container's own, so it is not one that two services could share.
+        const path = child(item, 'source') ? this.expanded(child(item, 'target')) : parts[1];
+        return path?.startsWith('/') ? [{ path: path.replace(/(.)\/$/, '$1'), at: startOf(item) }] : [];
+      });
   }
 
   /** A key's values in the layers that count: `!reset` and `!override` drop those before them. */
   private all(key: string): YamlNode[] {
     const nodes = this.layers.flatMap((layer) => child(layer, key) ?? []);
-    return nodes.slice(Math.max(0, nodes.findLastIndex(({ tag }) => tag !== undefined))).filter(({ tag }) => tag !== '!reset');
+    return nodes
+      .slice(
+        Math.max(
+          0,
+          nodes.findLastIndex(({ tag }) => tag !== undefined),
+        ),
+      )
+      .filter(({ tag }) => tag !== '!reset');
   }
 
   private last(key: string): YamlNode | undefined {

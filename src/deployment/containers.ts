@@ -33,8 +33,9 @@ export class Containers {
     const started = this.on(declared, start, named);
     if (named !== undefined || started.entries.length === 0) return started;
     // Its command runs the workspace's code, so its image is most likely built by the Dockerfile nearest to that code.
-    const nearest = foldersUp(folderOf(started.entries[0]?.file ?? ''))
-      .flatMap((folder) => this.dockerfiles.filter((file) => folderOf(file) === folder && nameOf(file) === 'Dockerfile'))[0];
+    const nearest = foldersUp(folderOf(started.entries[0]?.file ?? '')).flatMap((folder) =>
+      this.dockerfiles.filter((file) => folderOf(file) === folder && nameOf(file) === 'Dockerfile'),
+    )[0];
     return nearest === undefined ? started : { ...this.on(declared, start, nearest), entries: started.entries };
   }
 
@@ -49,7 +50,10 @@ export class Containers {
     };
     const words = [...(start.entrypoint ?? stage?.entrypoint ?? []), ...(start.command ?? (start.entrypoint ? [] : stage?.command) ?? [])];
     // Which folder was copied to the image's working folder is not known, so the likely ones are tried in turn.
-    const folders = new Set([...(start.context === undefined ? [] : [start.context]), ...foldersUp(folderOf(dockerfile ?? declared.at.file))]);
+    const folders = new Set([
+      ...(start.context === undefined ? [] : [start.context]),
+      ...foldersUp(folderOf(dockerfile ?? declared.at.file)),
+    ]);
     for (const folder of folders) {
       const launch = new Launch(this.projects, true);
       const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');

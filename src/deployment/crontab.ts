@@ -23,24 +23,29 @@ export function crontabEntries(text: string): CrontabEntry[] {
     if (task === undefined) return [];
     const options = new URLSearchParams(query);
     const max = options.get('max') ?? '';
-    return [{
-      task,
-      cron: cron.trim().replace(/\s+/g, ' '),
-      line: index + 1,
-      column: lead.length + 1,
-      maxAttempts: /^\d+$/.test(max) ? Number(max) : undefined,
-      jobKey: options.get('jobKey') ?? undefined,
-      queueName: options.get('queue') ?? undefined,
-      payloadFields: payload === undefined ? [] : keysOf(payload),
-    }];
+    return [
+      {
+        task,
+        cron: cron.trim().replace(/\s+/g, ' '),
+        line: index + 1,
+        column: lead.length + 1,
+        maxAttempts: /^\d+$/.test(max) ? Number(max) : undefined,
+        jobKey: options.get('jobKey') ?? undefined,
+        queueName: options.get('queue') ?? undefined,
+        payloadFields: payload === undefined ? [] : keysOf(payload),
+      },
+    ];
   });
 }
 
 /** The entries of every file named `crontab`, in packages that depend on Graphile Worker. */
 export function crontabSchedules(workspace: Workspace): (CrontabEntry & { at: Place })[] {
-  return workspace.files()
+  return workspace
+    .files()
     .filter((file) => /(^|\.)crontab(\.txt)?$/.test(nameOf(file)) && workspace.versionOf(file, 'graphile-worker') !== undefined)
-    .flatMap((file) => crontabEntries(workspace.read(file) ?? '').map((entry) => ({ ...entry, at: { file, line: entry.line, column: entry.column } })));
+    .flatMap((file) =>
+      crontabEntries(workspace.read(file) ?? '').map((entry) => ({ ...entry, at: { file, line: entry.line, column: entry.column } })),
+    );
 }
 
 /** The top-level keys of a JSON5 object, whose keys need no quotes. */

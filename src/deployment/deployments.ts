@@ -14,14 +14,16 @@ import { Projects } from './projects';
 import { launched, type Deployment, type Service } from './service';
 import { quoted } from './shell';
 
-const CHORE = /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
+const CHORE =
+  /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
 
 /** Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment. */
 export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]; standalone: Service[] } {
   const projects = new Projects(workspace);
   const containers = new Containers(projects);
   const lambdas = lambdaFunctions(workspace).flatMap(({ name, at, file }) =>
-    file === undefined ? [] : [{ ...hosted(name, 'lambda', at), entries: [{ file, beside: [] }] }]);
+    file === undefined ? [] : [{ ...hosted(name, 'lambda', at), entries: [{ file, beside: [] }] }],
+  );
   return {
     deployments: [...composeDeployments(containers), ...kubernetesDeployments(containers), ...procfiles(projects), ...images(containers)],
     standalone: [...lambdas, ...scripts(projects)],
@@ -34,14 +36,22 @@ function hosted(name: string, source: Service['source'], at: Place): Service {
 }
 
 function procfiles(projects: Projects): Deployment[] {
-  return projects.workspace.files().filter((file) => /^Procfile(\.\w+)?$/.test(nameOf(file))).map((file) => ({
-    file,
-    services: (projects.workspace.read(file) ?? '').split('\n').flatMap((line, index) => {
-      const [, name, command = ''] = /^([\w-]+):\s*(.*)/.exec(line) ?? [];
-      if (name === undefined || name === 'release') return [];
-      return [launched(hosted(name, 'procfile', { file, line: index + 1, column: 1 }), new Launch(projects, false).script(command, folderOf(file)))];
-    }),
-  }));
+  return projects.workspace
+    .files()
+    .filter((file) => /^Procfile(\.\w+)?$/.test(nameOf(file)))
+    .map((file) => ({
+      file,
+      services: (projects.workspace.read(file) ?? '').split('\n').flatMap((line, index) => {
+        const [, name, command = ''] = /^([\w-]+):\s*(.*)/.exec(line) ?? [];
+        if (name === undefined || name === 'release') return [];
+        return [
+          launched(
+            hosted(name, 'procfile', { file, line: index + 1, column: 1 }),
+            new Launch(projects, false).script(command, folderOf(file)),
+          ),
+        ];
+      }),
+    }));
 }
 
 /** The Dockerfiles of one folder, and their stages with a command of their own, go together. */
@@ -51,8 +61,14 @@ function images(containers: Containers): Deployment[] {
     const stages = stagesOf(containers.projects.workspace, file).filter(({ command, entrypoint }) => command ?? entrypoint);
     const runnable = stages.filter((stage, index) => !stages.slice(index + 1).some(({ at }) => at === stage.at));
     const group = /\bdev(elopment)?\b/i.test(nameOf(file)) ? file : folderOf(file);
-    remember(byFolder, group, () => ({ file, services: [] })).services.push(...runnable.map(({ name, at }) =>
-      containers.started(hosted(runnable.length > 1 && name ? `${file} (${name})` : file, 'dockerfile', at), { dockerfile: file, target: name })));
+    remember(byFolder, group, () => ({ file, services: [] })).services.push(
+      ...runnable.map(({ name, at }) =>
+        containers.started(hosted(runnable.length > 1 && name ? `${file} (${name})` : file, 'dockerfile', at), {
+          dockerfile: file,
+          target: name,
+        }),
+      ),
+    );
   }
   return [...byFolder.values()];
 }
@@ -62,17 +78,23 @@ function scripts(projects: Projects): Service[] {
   const ranked = projects.packages.flatMap((folder) => {
     const file = joinPath(folder, 'package.json');
     const text = projects.workspace.read(file) ?? '';
-    return Object.keys(fieldsOf(projects.json(folder).scripts)).filter((name) => !CHORE.test(name)).flatMap((name) => {
-      const at = { file, ...positionsIn(text)(Math.max(0, text.indexOf(JSON.stringify(name), text.indexOf('"scripts"')))) };
-      const label = projects.workspace.roots.length === 1 && folder === '' ? name : `${projects.nameOf(folder) ?? folder} ${name}`;
-      const { entries } = new Launch(projects, false).script(quoted(['npm', 'run', name]), folder);
-      return entries.map((entry) => ({
-        service: { ...hosted(label, 'script', at), entries: [entry] },
-        entry: entry.file,
-        rank: (projects.workspace.packageOf(entry.file) === folder ? 0 : 1000) + entries.length * 200 + (/dev|debug|watch/.test(name) ? 100 : 0)
-          + (/^start|worker/.test(name) ? 0 : 50) + name.length,
-      }));
-    });
+    return Object.keys(fieldsOf(projects.json(folder).scripts))
+      .filter((name) => !CHORE.test(name))
+      .flatMap((name) => {
+        const at = { file, ...positionsIn(text)(Math.max(0, text.indexOf(JSON.stringify(name), text.indexOf('"scripts"')))) };
+        const label = projects.workspace.roots.length === 1 && folder === '' ? name : `${projects.nameOf(folder) ?? folder} ${name}`;
+        const { entries } = new Launch(projects, false).script(quoted(['npm', 'run', name]), folder);
+        return entries.map((entry) => ({
+          service: { ...hosted(label, 'script', at), entries: [entry] },
+          entry: entry.file,
+          rank:
+            (projects.workspace.packageOf(entry.file) === folder ? 0 : 1000) +
+            entries.length * 200 +
+            (/dev|debug|watch/.test(name) ? 100 : 0) +
+            (/^start|worker/.test(name) ? 0 : 50) +
+            name.length,
+        }));
+      });
   });
   const best = new Map<string, Service>();
   for (const { entry, service } of ranked.sort((a, b) => a.rank - b.rank)) remember(best, entry, () => service);

@@ -16,8 +16,10 @@ export interface Stage extends Pick<Service, 'variables' | 'user' | 'workingDir'
 }
 
 export function isDockerfile(file: string): boolean {
-  return /^(Dockerfile|Containerfile)([.-][\w.-]+)?$|\.dockerfile$/i.test(nameOf(file))
-    && !/\.(dockerignore|md|[jt]s)$|(^|\/)\.devcontainer\//.test(file);
+  return (
+    /^(Dockerfile|Containerfile)([.-][\w.-]+)?$|\.dockerfile$/i.test(nameOf(file)) &&
+    !/\.(dockerignore|md|[jt]s)$|(^|\/)\.devcontainer\//.test(file)
+  );
 }
 
 export const stagesOf = perText((text, file): Stage[] => {
@@ -33,7 +35,10 @@ export const stagesOf = perText((text, file): Stage[] => {
     const at = { file, line: instruction.getRange().start.line + 1, column: 1 };
     const stage = stages.at(-1);
     if (keyword === 'FROM') {
-      const [base, , name] = content.toLowerCase().split(/\s+/).filter((word) => !word.startsWith('--'));
+      const [base, , name] = content
+        .toLowerCase()
+        .split(/\s+/)
+        .filter((word) => !word.startsWith('--'));
       const parent = stages.find((earlier) => earlier.name === base);
       stages.push({ at, ...parent, name, variables: new Map(parent?.variables) });
       hasOwnCommand = false;

@@ -77,7 +77,9 @@ export function committedEnvFiles(workspace: Workspace, fromFile: string): strin
     const usable = files.filter((file) => file.includes('env') && isEnvFile(file) && !/\b(test|testing|ci|e2e)\b/.test(nameOf(file)));
     for (const file of usable.sort((a, b) => rankOf(a) - rankOf(b))) remember(folders, folderOf(file), () => []).push(file);
   }
-  return foldersUp(folderOf(fromFile)).flatMap((folder) => folders.get(folder) ?? []).filter((file) => !isPersonal(workspace, file));
+  return foldersUp(folderOf(fromFile))
+    .flatMap((folder) => folders.get(folder) ?? [])
+    .filter((file) => !isPersonal(workspace, file));
 }
 
 /** Real before example, then the plainest name. */

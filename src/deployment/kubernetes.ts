@@ -6,7 +6,8 @@ import { give, type Deployment, type Service } from './service';
 import { child, entriesOf, itemsOf, startOf, textAt, textsOf, yamlOf, type YamlNode } from './yaml';
 
 const HOME = /^(.*?(?:^|\/)[\w.-]*(?:k8s|kubernetes|kube|manifests|deploy|deployments?))\//;
-const ENVIRONMENT = /(?<=overlays\/)[^/]+|\b(prod|production|staging|stage|dev|development|local|qa|sandbox|preview|minikube|aws|eks|gke|aks)\b/gi;
+const ENVIRONMENT =
+  /(?<=overlays\/)[^/]+|\b(prod|production|staging|stage|dev|development|local|qa|sandbox|preview|minikube|aws|eks|gke|aks)\b/gi;
 
 /** Manifests under one Kubernetes folder are one deployment, apart from those whose path names another environment. */
 export function kubernetesDeployments(containers: Containers): Deployment[] {
@@ -14,7 +15,9 @@ export function kubernetesDeployments(containers: Containers): Deployment[] {
   const groups = new Map<string, YamlNode[]>();
   for (const file of manifestsOf(workspace, 'kubernetes')) {
     const key = [HOME.exec(file)?.[1] ?? folderOf(file), ...(file.match(ENVIRONMENT) ?? [])].join(':');
-    const objects = yamlOf(workspace, file).documents.flatMap((root) => (textAt(root, 'kind') === 'List' ? itemsOf(root, 'items') : [root]));
+    const objects = yamlOf(workspace, file).documents.flatMap((root) =>
+      textAt(root, 'kind') === 'List' ? itemsOf(root, 'items') : [root],
+    );
     remember(groups, key, () => []).push(...objects);
   }
   // A workload without an image is a Kustomize patch, which may give the real one more than its own file shows.
@@ -22,12 +25,16 @@ export function kubernetesDeployments(containers: Containers): Deployment[] {
   const patched = new Set([...groups.values()].flat().filter(isPatch).map(nameOf));
 
   return [...groups.values()].flatMap((objects) => {
-    const services = objects.filter((object) => !isPatch(object)).flatMap((object) => itemsOf(podOf(object), 'containers').map((container) => {
-      const service = serviceOf(object, container, objects);
-      const words = (key: string): string[] | undefined => child(container, key) && textsOf(container, key);
-      const declared = patched.has(nameOf(object)) ? { ...service, hasUnseenVariables: true, mounts: undefined } : service;
-      return containers.started(declared, { entrypoint: words('command'), command: words('args') });
-    }));
+    const services = objects
+      .filter((object) => !isPatch(object))
+      .flatMap((object) =>
+        itemsOf(podOf(object), 'containers').map((container) => {
+          const service = serviceOf(object, container, objects);
+          const words = (key: string): string[] | undefined => child(container, key) && textsOf(container, key);
+          const declared = patched.has(nameOf(object)) ? { ...service, hasUnseenVariables: true, mounts: undefined } : service;
+          return containers.started(declared, { entrypoint: words('command'), command: words('args') });
+        }),
+      );
     return services[0] ? [{ file: services[0].at.file, services }] : [];
   });
 }
@@ -65,7 +72,8 @@ function serviceOf(object: YamlNode, container: YamlNode, objects: readonly Yaml
   for (const source of itemsOf(container, 'envFrom')) {
     const map = configMap(textAt(source, 'configMapRef', 'name'));
     service.hasUnseenVariables ||= !map;
-    for (const [name, node] of entriesOf(map, 'data')) give(service.variables, (textAt(source, 'prefix') ?? '') + name, node.text, startOf(node));
+    for (const [name, node] of entriesOf(map, 'data'))
+      give(service.variables, (textAt(source, 'prefix') ?? '') + name, node.text, startOf(node));
   }
   for (const variable of itemsOf(container, 'env')) {
     const name = textAt(variable, 'name');

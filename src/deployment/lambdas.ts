@@ -49,21 +49,23 @@ export function lambdaFunctions(workspace: Workspace): LambdaFunction[] {
 }
 
 export function sqsQueues(workspace: Workspace): SqsQueue[] {
-  return stacksOf(workspace).flatMap((stack) => stack.ofType('AWS::SQS::Queue').map(([logicalId, resource]) => {
-    const properties = child(resource, 'Properties');
-    const redrive = child(properties, 'RedrivePolicy');
-    const target = child(redrive, 'deadLetterTargetArn');
-    const [deadLetter] = stack.queuesIn(target);
-    return {
-      name: stack.queueName(logicalId),
-      logicalId,
-      at: resource.at,
-      maxReceiveCount: numberAt(stack, child(redrive, 'maxReceiveCount')),
-      deadLetter: target && deadLetter !== undefined ? { queue: deadLetter, at: startOf(target) } : undefined,
-      visibilityTimeoutSeconds: numberAt(stack, child(properties, 'VisibilityTimeout')),
-      delaySeconds: numberAt(stack, child(properties, 'DelaySeconds')),
-    };
-  }));
+  return stacksOf(workspace).flatMap((stack) =>
+    stack.ofType('AWS::SQS::Queue').map(([logicalId, resource]) => {
+      const properties = child(resource, 'Properties');
+      const redrive = child(properties, 'RedrivePolicy');
+      const target = child(redrive, 'deadLetterTargetArn');
+      const [deadLetter] = stack.queuesIn(target);
+      return {
+        name: stack.queueName(logicalId),
+        logicalId,
+        at: resource.at,
+        maxReceiveCount: numberAt(stack, child(redrive, 'maxReceiveCount')),
+        deadLetter: target && deadLetter !== undefined ? { queue: deadLetter, at: startOf(target) } : undefined,
+        visibilityTimeoutSeconds: numberAt(stack, child(properties, 'VisibilityTimeout')),
+        delaySeconds: numberAt(stack, child(properties, 'DelaySeconds')),
+      };
+    }),
+  );
 }
 
 function stacksOf(workspace: Workspace): Stack[] {
@@ -71,7 +73,12 @@ function stacksOf(workspace: Workspace): Stack[] {
     yamlOf(workspace, file).documents.map((root) => new Stack(workspace, file, root, isServerless));
   const services = manifestsOf(workspace, 'serverless').flatMap((file) => open(file, true));
   const included = new Set(services.flatMap((stack) => [...stack.resources.values()].map(({ at }) => at.file)));
-  return [...services, ...manifestsOf(workspace, 'cloudformation').filter((file) => !included.has(file)).flatMap((file) => open(file, false))];
+  return [
+    ...services,
+    ...manifestsOf(workspace, 'cloudformation')
+      .filter((file) => !included.has(file))
+      .flatMap((file) => open(file, false)),
+  ];
 }
 
 function templateFunctions(workspace: Workspace, stack: Stack): LambdaFunction[] {
@@ -97,14 +104,18 @@ function serverlessFunctions(workspace: Workspace, stack: Stack): LambdaFunction
   const provider = stack.follow(child(stack.root, 'provider'));
   return stack.entries(child(stack.root, 'functions')).map(([name, node]) => {
     const logicalId = `${name.charAt(0).toUpperCase()}${name.slice(1).replaceAll('-', 'Dash').replaceAll('_', 'Underscore')}LambdaFunction`;
-    const events = stack.items(child(node, 'events')).flatMap((event) => child(event, 'sqs') ?? []).flatMap((sqs) =>
-      stack.queuesIn(child(sqs, 'arn') ?? sqs).map((queue) => ({
-        at: sqs.at,
-        queue,
-        batchSize: numberAt(stack, child(sqs, 'batchSize')),
-        maximumConcurrency: numberAt(stack, child(sqs, 'maximumConcurrency')),
-        reportsBatchFailures: textAt(sqs, 'functionResponseType') === 'ReportBatchItemFailures',
-      })));
+    const events = stack
+      .items(child(node, 'events'))
+      .flatMap((event) => child(event, 'sqs') ?? [])
+      .flatMap((sqs) =>
+        stack.queuesIn(child(sqs, 'arn') ?? sqs).map((queue) => ({
+          at: sqs.at,
+          queue,
+          batchSize: numberAt(stack, child(sqs, 'batchSize')),
+          maximumConcurrency: numberAt(stack, child(sqs, 'maximumConcurrency')),
+          reportsBatchFailures: textAt(sqs, 'functionResponseType') === 'ReportBatchItemFailures',
+        })),
+      );
     return {
       name,
       at: startOf(node),
@@ -142,12 +153,18 @@ function templateEvents(stack: Stack, event: YamlNode, queueKey: string): SqsEve
 }
 
 function queueVariables(stack: Stack, layers: readonly (YamlNode | undefined)[]): LambdaFunction['queueVariables'] {
-  return [...new Map(layers.flatMap((layer) => stack.entries(layer)))]
-    .flatMap(([name, value]) => stack.queuesIn(value).map((queue) => ({ name, queue, at: startOf(value) })));
+  return [...new Map(layers.flatMap((layer) => stack.entries(layer)))].flatMap(([name, value]) =>
+    stack.queuesIn(value).map((queue) => ({ name, queue, at: startOf(value) })),
+  );
 }
 
 /** `jobs/send.handler` is the export `handler` of `jobs/send`. esbuild writes its entry points without their folders. */
-function handlerOf(workspace: Workspace, folder: string, handler: string, entryPoints: string[]): Pick<LambdaFunction, 'file' | 'exportName'> {
+function handlerOf(
+  workspace: Workspace,
+  folder: string,
+  handler: string,
+  entryPoints: string[],
+): Pick<LambdaFunction, 'file' | 'exportName'> {
   const [, module = handler, exportName = 'handler'] = /^(.+)\.([\w$]+)$/.exec(handler) ?? [];
   const named = entryPoints.filter((entry) => nameOf(entry).startsWith(`${nameOf(module)}.`));
   const paths = [...named, module, ...(entryPoints.length === 1 ? entryPoints : []), `src/${module}`];

@@ -4,12 +4,24 @@ import { interpolate } from './interpolate';
 import type { Entry, Projects } from './projects';
 import { commandLine, commandsIn, optionValues, quoted } from './shell';
 
-const RUNTIME = /^(node|nodejs|tsx|ts-node(-dev|-esm)?|tsnd|nodemon|babel-node|sucrase-node|node-dev|vite-node|esno|esr|jiti|swc-node|deno|forever)$/;
-const RUNTIME_VALUED = /^(-[rePCwix]|--(require|import|(experimental-)?loader|env-file|conditions|project|tsconfig|watch-path|ext|ignore|include|exclude|signal|delay|config|exec|extensions))$/;
-const WRAPPER = /^(exec|env|export|cross-env(-shell)?|dumb-init|tini|nohup|time|npx|pnpx|bunx|corepack|dotenv|dotenvx|env-cmd|doppler|infisical|op|gosu|su-exec|wait-for(-it)?(\.sh)?)$/;
+const RUNTIME =
+  /^(node|nodejs|tsx|ts-node(-dev|-esm)?|tsnd|nodemon|babel-node|sucrase-node|node-dev|vite-node|esno|esr|jiti|swc-node|deno|forever)$/;
+const RUNTIME_VALUED =
+  /^(-[rePCwix]|--(require|import|(experimental-)?loader|env-file|conditions|project|tsconfig|watch-path|ext|ignore|include|exclude|signal|delay|config|exec|extensions))$/;
+const WRAPPER =
+  /^(exec|env|export|cross-env(-shell)?|dumb-init|tini|nohup|time|npx|pnpx|bunx|corepack|dotenv|dotenvx|env-cmd|doppler|infisical|op|gosu|su-exec|wait-for(-it)?(\.sh)?)$/;
 const ENV_LOADER = /^(dotenv|dotenvx|env-cmd|doppler|infisical|op)$/;
-const FRAMEWORKS = new Map([['next', 'next'], ['nuxt', 'nuxt'], ['nuxi', 'nuxt'], ['remix', 'remix'], ['remix-serve', 'remix'],
-  ['react-router', 'remix'], ['react-router-serve', 'remix'], ['vite', 'sveltekit'], ['astro', 'astro']]);
+const FRAMEWORKS = new Map([
+  ['next', 'next'],
+  ['nuxt', 'nuxt'],
+  ['nuxi', 'nuxt'],
+  ['remix', 'remix'],
+  ['remix-serve', 'remix'],
+  ['react-router', 'remix'],
+  ['react-router-serve', 'remix'],
+  ['vite', 'sveltekit'],
+  ['astro', 'astro'],
+]);
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 16;
 
@@ -24,7 +36,10 @@ export class Launch {
   private depth = 0;
 
   /** `inImage`: paths are a container's, where the build has moved files about. */
-  constructor(private readonly projects: Projects, private readonly inImage: boolean) {}
+  constructor(
+    private readonly projects: Projects,
+    private readonly inImage: boolean,
+  ) {}
 
   script(text: string, start: string): this {
     const key = `${start}\0${text}`;
@@ -43,13 +58,20 @@ export class Launch {
   /** A folder of the workspace for a path, which in an image may start with folders that only the image has. */
   folderAt(cwd: string, path: string): string {
     if (!path.startsWith('/')) return joinPath(cwd, path);
-    return tails(path).map((tail) => joinPath(cwd, tail)).find((folder) => this.projects.isFolder(folder)) ?? cwd;
+    return (
+      tails(path)
+        .map((tail) => joinPath(cwd, tail))
+        .find((folder) => this.projects.isFolder(folder)) ?? cwd
+    );
   }
 
   private command(all: readonly string[], cwd: string): void {
     const start = all.findIndex((word) => !/^\w+=/.test(word));
     for (const word of start < 0 ? all : all.slice(0, start)) {
-      this.sets.set(word.slice(0, word.indexOf('=')), interpolate(word.slice(word.indexOf('=') + 1), () => undefined));
+      this.sets.set(
+        word.slice(0, word.indexOf('=')),
+        interpolate(word.slice(word.indexOf('=') + 1), () => undefined),
+      );
     }
     const [path, ...args] = start < 0 ? [] : all.slice(start);
     if (path === undefined) return;
@@ -67,7 +89,8 @@ export class Launch {
       this.entries.push(...this.projects.nest(this.projects.packageAt(cwd), line.operands[0], optionValues(line, '--entryFile')[0]));
     } else if (program === 'graphile-worker') this.entries.push(...this.projects.tasks(cwd));
     else if (framework) {
-      if (!/^(build|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? '')) this.entries.push(...this.projects.routed(framework, cwd));
+      if (!/^(build|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? ''))
+        this.entries.push(...this.projects.routed(framework, cwd));
     } else if (/\.[cm]?[jt]s$/.test(path)) this.runtime('node', [path], cwd);
     else if (path.includes('/') || path.endsWith('.sh')) this.shell([path, ...args], cwd);
   }
@@ -82,7 +105,11 @@ export class Launch {
 
   private runtime(program: string, args: string[], cwd: string): void {
     const valued = program === 'nodemon' ? new RegExp(`${RUNTIME_VALUED.source}|^--watch$`) : RUNTIME_VALUED;
-    const line = commandLine(args.filter((word, index) => index > 0 || !/^(watch|run|start)$/.test(word)), valued, program !== 'nodemon');
+    const line = commandLine(
+      args.filter((word, index) => index > 0 || !/^(watch|run|start)$/.test(word)),
+      valued,
+      program !== 'nodemon',
+    );
     if (line.options.has('--test')) return;
     this.loadsEnv ||= line.options.has('--env-file') || line.options.has('--env-file-if-exists');
     const config = program === 'nodemon' ? this.projects.json(cwd, optionValues(line, '--config')[0] ?? 'nodemon.json') : {};
@@ -91,8 +118,12 @@ export class Launch {
     if (exec) this.script(`${exec} ${quoted(line.operands)}`, cwd);
     else if (path?.includes('node_modules/')) this.script(quoted([nameOf(path).replace(/\.[cm]?js$/, ''), ...rest]), cwd);
     else if (path !== undefined) {
-      const preloads = optionValues(line, '-r', '--require', '--import').flatMap((preload) => this.projects.entryAt([joinPath(cwd, preload)]));
-      this.entries.push(...this.located(path, cwd).map(({ file, beside }) => ({ file, beside: [...beside, ...preloads.map((entry) => entry.file)] })));
+      const preloads = optionValues(line, '-r', '--require', '--import').flatMap((preload) =>
+        this.projects.entryAt([joinPath(cwd, preload)]),
+      );
+      this.entries.push(
+        ...this.located(path, cwd).map(({ file, beside }) => ({ file, beside: [...beside, ...preloads.map((entry) => entry.file)] })),
+      );
     }
   }
 
@@ -102,7 +133,9 @@ export class Launch {
     const found = this.projects.entryAt(paths);
     if (found.length > 0) return found;
     // Next.js writes a `server.js` for images; other builds copy `dist/` to the image's working folder.
-    const servers = paths.filter((file) => nameOf(file) === 'server.js').map((file) => folderOf(file).replace(/\/?\.next\/standalone.*/, ''));
+    const servers = paths
+      .filter((file) => nameOf(file) === 'server.js')
+      .map((file) => folderOf(file).replace(/\/?\.next\/standalone.*/, ''));
     const routed = servers.flatMap((folder) => this.projects.routed('next', folder));
     return routed.length > 0 || !this.inImage ? routed : this.projects.entryAt([joinPath(cwd, 'dist', path), joinPath(cwd, 'src', path)]);
   }
@@ -117,7 +150,8 @@ export class Launch {
       return;
     }
     const filters = optionValues(line, '--filter', '-F', '--scope', '--workspace', ...(program === 'npm' ? ['-w'] : [])).filter(Boolean);
-    const isRecursive = /turbo|lerna/.test(program) || ['-r', '--recursive', '--parallel', '--workspaces'].some((name) => line.options.has(name));
+    const isRecursive =
+      /turbo|lerna/.test(program) || ['-r', '--recursive', '--parallel', '--workspaces'].some((name) => line.options.has(name));
     const name = /^(run|run-script|exec|dlx)$/.test(first ?? '') ? second : first;
     if (!name) return;
     const rest = args.slice(args.indexOf(name) + 1).filter((word) => word !== '--');
@@ -130,31 +164,46 @@ export class Launch {
   }
 
   private shell(args: string[], cwd: string): void {
-    const { options, operands: [first = '', ...rest] } = commandLine(args, /^-\w*o$/, true);
+    const {
+      options,
+      operands: [first = '', ...rest],
+    } = commandLine(args, /^-\w*o$/, true);
     if ([...options.keys()].some((name) => /^-\w*c$/.test(name))) {
       this.script(first, cwd);
       return;
     }
     const { workspace } = this.projects;
     // An image's script is often copied in from another folder.
-    const moved = (): string | undefined => workspace.files().filter((file) => file.endsWith(`/${nameOf(first)}`))
-      .sort((a, b) => sharedDepth(b, cwd) - sharedDepth(a, cwd) || a.length - b.length)[0];
-    const file = tails(first).map((tail) => joinPath(cwd, tail)).find((path) => workspace.has(path)) ?? (this.inImage ? moved() : undefined);
+    const moved = (): string | undefined =>
+      workspace
+        .files()
+        .filter((file) => file.endsWith(`/${nameOf(first)}`))
+        .sort((a, b) => sharedDepth(b, cwd) - sharedDepth(a, cwd) || a.length - b.length)[0];
+    const file =
+      tails(first)
+        .map((tail) => joinPath(cwd, tail))
+        .find((path) => workspace.has(path)) ?? (this.inImage ? moved() : undefined);
     const text = file === undefined ? undefined : workspace.read(file);
     if (text === undefined || /env[^/]*$/.test(first)) {
       // A script that cannot be seen may set anything, and usually ends by running its arguments.
       this.loadsEnv = true;
       this.script(quoted(rest), cwd);
     } else if (/^#!.*\b(node|tsx)\b/.test(text)) this.runtime('node', [first], cwd);
-    else this.script(text.replace(/"?\$(@|\{@\})"?/g, () => quoted(rest)), cwd);
+    else
+      this.script(
+        text.replace(/"?\$(@|\{@\})"?/g, () => quoted(rest)),
+        cwd,
+      );
   }
 
   private several(program: string, args: string[], cwd: string): void {
     const scripts = Object.keys(fieldsOf(this.projects.json(this.projects.packageAt(cwd)).scripts));
-    for (const operand of commandLine(args, program === 'concurrently' ? /^(-[ncps]|--(names|prefix|prefix-colors|success))$/ : /^$/).operands) {
+    for (const operand of commandLine(args, program === 'concurrently' ? /^(-[ncps]|--(names|prefix|prefix-colors|success))$/ : /^$/)
+      .operands) {
       const pattern = program === 'concurrently' ? /^(?:npm|yarn|pnpm|bun):(\S+)/.exec(operand)?.[1] : operand;
       if (pattern === undefined) this.script(operand, cwd);
-      const matches = (name: string): boolean => name === pattern || (!!pattern?.endsWith('*') && name.startsWith(pattern.replace(/\*+$/, '')));
+      const matches = (name: string): boolean =>
+        name === pattern || (!!pattern?.endsWith('*') && name.startsWith(pattern.replace(/\*+$/, '')));
       for (const name of scripts.filter(matches)) this.script(quoted(['npm', 'run', name]), cwd);
     }
   }
@@ -179,7 +228,8 @@ export class Launch {
     const line = commandLine(args, /^(-[tpc]|--(targets?|projects|configuration))$/);
     const [verb = '', subject = ''] = line.operands;
     const [project = '', ...parts] = subject.split(':');
-    const target = verb === 'run' ? parts.join(':') : verb === 'run-many' ? (optionValues(line, '--target', '--targets', '-t')[0] ?? '') : verb;
+    const target =
+      verb === 'run' ? parts.join(':') : verb === 'run-many' ? (optionValues(line, '--target', '--targets', '-t')[0] ?? '') : verb;
     const names = verb === 'run-many' ? optionValues(line, '--projects', '-p').flatMap((list) => list.split(',')) : [project];
     for (const folder of names.flatMap((name) => this.projects.nxFolder(name) ?? [])) {
       const script = this.projects.script(folder, target);
@@ -198,7 +248,9 @@ function tails(path: string): string[] {
 /** The apps of a pm2 file in JavaScript, JSON or YAML, read as text: a key that comes again starts the next app. */
 function ecosystemApps(text: string): Partial<Record<string, string>>[] {
   const apps: Partial<Record<string, string>>[] = [];
-  for (const [, key = '', inQuotes, plain] of text.matchAll(/\b(name|script|cwd|args)["']?\s*:[ \t]*(?:["'`]([^"'`\n]*)|([\w./-][\w./ :-]*))/g)) {
+  for (const [, key = '', inQuotes, plain] of text.matchAll(
+    /\b(name|script|cwd|args)["']?\s*:[ \t]*(?:["'`]([^"'`\n]*)|([\w./-][\w./ :-]*))/g,
+  )) {
     const last = apps.at(-1);
     if (!last || key in last) apps.push({ [key]: inQuotes ?? plain });
     else last[key] = inQuotes ?? plain;

@@ -10,10 +10,13 @@ export type ManifestKind = 'compose' | 'kubernetes' | 'cloudformation' | 'server
 // Told from the text, so that other YAML, of which there can be megabytes, is never parsed.
 const kindOf = perText((text, file): ManifestKind | undefined => {
   if (/^serverless([.-][\w.-]+)?\.(ya?ml|json)$/.test(nameOf(file)) && /\bprovider"?\s*:/.test(text)) return 'serverless';
-  if (/AWS::(Serverless::Function|Lambda::Function|SQS::Queue)\b/.test(text) && /^(Resources:|\s*"Resources")/m.test(text)) return 'cloudformation';
+  if (/AWS::(Serverless::Function|Lambda::Function|SQS::Queue)\b/.test(text) && /^(Resources:|\s*"Resources")/m.test(text))
+    return 'cloudformation';
   if (file.endsWith('.json') || isTemplate(text, file)) return undefined;
   if (/^services:/m.test(text) && /compose|stack|docker/i.test(file)) return 'compose';
-  return /^ *(- )?kind: *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap)\b/m.test(text) ? 'kubernetes' : undefined;
+  return /^ *(- )?kind: *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap)\b/m.test(text)
+    ? 'kubernetes'
+    : undefined;
 });
 
 /** Helm and Jinja files are not YAML until they are rendered. */
@@ -22,16 +25,25 @@ function isTemplate(text: string, file: string): boolean {
 }
 
 export function manifestsOf(workspace: Workspace, kind: ManifestKind): string[] {
-  return workspace.files().filter((file) =>
-    /\.ya?ml$|\.template$|(template|serverless|cloudformation)[^/]*\.json$/.test(file)
-    && !isLockFile(file) && !/(^|\/)\.(github|devcontainer)\//.test(file) && kindOf(workspace, file) === kind);
+  return workspace
+    .files()
+    .filter(
+      (file) =>
+        /\.ya?ml$|\.template$|(template|serverless|cloudformation)[^/]*\.json$/.test(file) &&
+        !isLockFile(file) &&
+        !/(^|\/)\.(github|devcontainer)\//.test(file) &&
+        kindOf(workspace, file) === kind,
+    );
 }
 
 /** The deployment files that could not be read as YAML, with the reason. */
 export function skippedManifests(workspace: Workspace): Skipped[] {
   const kinds: ManifestKind[] = ['compose', 'kubernetes', 'cloudformation', 'serverless'];
-  return kinds.flatMap((kind) => manifestsOf(workspace, kind)).sort().flatMap((file) => {
-    const reason = yamlOf(workspace, file).fault;
-    return reason && !workspace.read(file)?.includes('{{ ') ? [{ file, reason }] : [];
-  });
+  return kinds
+    .flatMap((kind) => manifestsOf(workspace, kind))
+    .sort()
+    .flatMap((file) => {
+      const reason = yamlOf(workspace, file).fault;
+      return reason && !workspace.read(file)?.includes('{{ ') ? [{ file, reason }] : [];
+    });
 }

@@ -29,7 +29,11 @@ export class Projects {
   private folders: Set<string> | undefined;
 
   constructor(readonly workspace: Workspace) {
-    const holding = (name: string): string[] => workspace.files().filter((file) => nameOf(file) === name).map(folderOf);
+    const holding = (name: string): string[] =>
+      workspace
+        .files()
+        .filter((file) => nameOf(file) === name)
+        .map(folderOf);
     this.packages = holding('package.json');
     this.nxProjects = holding('project.json');
   }
@@ -59,11 +63,15 @@ export class Projects {
   filtered(cwd: string, filters: readonly string[]): string[] {
     if (filters.length === 0) return this.packages.filter((folder) => folder !== cwd && isWithin(cwd, folder));
     const wanted = filters.map((filter) => filter.replace(/^\.\.\.|\.\.\.$|[{}]/g, ''));
-    return this.packages.filter((folder) => wanted.some((filter) => {
-      const name = this.nameOf(folder) ?? '';
-      const path = joinPath(cwd, filter);
-      return name === filter || nameOf(name) === filter || folder === path || (filter.endsWith('/*') && folderOf(folder) === folderOf(path));
-    }));
+    return this.packages.filter((folder) =>
+      wanted.some((filter) => {
+        const name = this.nameOf(folder) ?? '';
+        const path = joinPath(cwd, filter);
+        return (
+          name === filter || nameOf(name) === filter || folder === path || (filter.endsWith('/*') && folderOf(folder) === folderOf(path))
+        );
+      }),
+    );
   }
 
   /** The route files of a file-routed framework. Its start-up hook, where it has one, stands as the entry. */
@@ -90,18 +98,27 @@ export class Projects {
     const own = { ...config, ...fieldsOf(fieldsOf(config.projects)[project ?? '']) };
     const root = joinPath(home, stringOf(own.sourceRoot) ?? 'src');
     const entry = entryFile ?? stringOf(own.entryFile) ?? 'main';
-    return this.entryAt([joinPath(root, entry), ...foldersUp(home).map((folder) => joinPath(folder, entry)), joinPath(root, nameOf(entry))]);
+    return this.entryAt([
+      joinPath(root, entry),
+      ...foldersUp(home).map((folder) => joinPath(folder, entry)),
+      joinPath(root, nameOf(entry)),
+    ]);
   }
 
   nxFolder(name: string): string | undefined {
-    return this.nxProjects.find((folder) => (this.json(folder, 'project.json').name ?? nameOf(folder)) === name) ?? this.filtered('', [name])[0];
+    return (
+      this.nxProjects.find((folder) => (this.json(folder, 'project.json').name ?? nameOf(folder)) === name) ?? this.filtered('', [name])[0]
+    );
   }
 
   /** Nx gives `main` from the workspace's top. */
   nxMain(folder: string): Entry[] {
     const targets = Object.values(fieldsOf(this.json(folder, 'project.json').targets));
     const mains = targets.flatMap((target) => stringOf(fieldsOf(fieldsOf(target).options).main) ?? []);
-    const main = this.entryAt([...mains.flatMap((path) => foldersUp(folder).map((top) => joinPath(top, path))), joinPath(folder, 'src/main')]);
+    const main = this.entryAt([
+      ...mains.flatMap((path) => foldersUp(folder).map((top) => joinPath(top, path))),
+      joinPath(folder, 'src/main'),
+    ]);
     return main.length > 0 ? main : this.routed('next', folder);
   }
 

@@ -15,8 +15,10 @@ export function commandsIn(script: string): string[][] {
 }
 
 function unquoted(word: string): string {
-  return word.replace(/"((?:[^"\\]|\\[^])*)"|'([^']*)'|\\(.)/g, (_, double?: string, single?: string, escaped?: string) =>
-    double?.replace(/\\(["\\$`])/g, '$1') ?? single ?? escaped ?? '');
+  return word.replace(
+    /"((?:[^"\\]|\\[^])*)"|'([^']*)'|\\(.)/g,
+    (_, double?: string, single?: string, escaped?: string) => double?.replace(/\\(["\\$`])/g, '$1') ?? single ?? escaped ?? '',
+  );
 }
 
 /** Words as a script that gives them back. */

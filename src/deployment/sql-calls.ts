@@ -24,7 +24,8 @@ export interface SqlCall {
   within: SqlFunction | undefined;
 }
 
-const TOKEN = /--.*|\/\*[^]*?(?:\*\/|$)|[eE]'((?:[^'\\]|\\[^]|'')*)'|'([^']*(?:''[^']*)*)'|"([^"]*)"|(\$(?:[a-zA-Z_]\w*)?\$)|\$(\d+)|(\d+)|(\w+)|::|:=|=>|\|\||\S/g;
+const TOKEN =
+  /--.*|\/\*[^]*?(?:\*\/|$)|[eE]'((?:[^'\\]|\\[^]|'')*)'|'([^']*(?:''[^']*)*)'|"([^"]*)"|(\$(?:[a-zA-Z_]\w*)?\$)|\$(\d+)|(\d+)|(\w+)|::|:=|=>|\|\||\S/g;
 // These name a function without calling it.
 const MENTIONS = new Set(['comment', 'grant', 'revoke', 'drop', 'alter']);
 const MAX_ARGUMENT_TOKENS = 5000;
@@ -33,7 +34,8 @@ export function tokensOf(text: string): SqlToken[] {
   const tokens: SqlToken[] = [];
   for (const match of text.matchAll(TOKEN)) {
     const [whole, escaped, plain, quoted, dollar, placeholder, number, word] = match;
-    const add = (kind: SqlToken['kind'], value: string): number => tokens.push({ kind, text: value, start: match.index, end: match.index + whole.length });
+    const add = (kind: SqlToken['kind'], value: string): number =>
+      tokens.push({ kind, text: value, start: match.index, end: match.index + whole.length });
     const string = escaped ?? plain;
     if (string !== undefined) add('string', string.replaceAll("''", "'"));
     else if (dollar) add('dollar', dollar);

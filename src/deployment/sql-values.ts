@@ -2,10 +2,7 @@ import { bracketed, isSign, type SqlToken } from './sql-calls';
 
 /** A string has `*` for each part that is not known. A placeholder is `$1`, which the caller of the query fills in. */
 export type SqlValue =
-  | { kind: 'string'; value: string }
-  | { kind: 'number'; value: number }
-  | { kind: 'placeholder'; index: number }
-  | { kind: 'unknown' };
+  { kind: 'string'; value: string } | { kind: 'number'; value: number } | { kind: 'placeholder'; index: number } | { kind: 'unknown' };
 
 export interface SqlPayload {
   fields: { name: string; start: number }[];
@@ -34,7 +31,13 @@ export function valueOf(expression: readonly SqlToken[]): SqlValue {
   if (only?.kind === 'number') return { kind: 'number', value: Number(only.text) };
   if (only?.kind === 'placeholder') return { kind: 'placeholder', index: Number(only.text) };
   if (!operands.some((operand) => operand?.kind === 'string')) return { kind: 'unknown' };
-  return { kind: 'string', value: operands.map((operand) => (operand?.kind === 'string' ? operand.text : '*')).join('').replace(/\*+/g, '*') };
+  return {
+    kind: 'string',
+    value: operands
+      .map((operand) => (operand?.kind === 'string' ? operand.text : '*'))
+      .join('')
+      .replace(/\*+/g, '*'),
+  };
 }
 
 export function payloadOf(expression: readonly SqlToken[] | undefined): SqlPayload {

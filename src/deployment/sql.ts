@@ -50,7 +50,12 @@ export function sqlJobs(text: string): SqlJob<Offsets>[] {
 
 const parsed = perText((text, file) => {
   const positionOf = positionsIn(text);
-  const locate: Locate<Place> = (start, end) => ({ file, ...positionOf(start), endLine: positionOf(end).line, endColumn: positionOf(end).column });
+  const locate: Locate<Place> = (start, end) => ({
+    file,
+    ...positionOf(start),
+    endLine: positionOf(end).line,
+    endColumn: positionOf(end).column,
+  });
   return { ...callsIn(text), locate };
 });
 
@@ -68,27 +73,31 @@ function jobsIn<At>(texts: readonly (Parsed & { locate: Locate<At> })[]): SqlJob
   // A later migration's definition replaces an earlier one.
   const signature = ({ name, parameters }: SqlFunction): string => `${name}/${parameters.length}`;
   const current = new Map(texts.flatMap(({ functions }) => functions).map((defined) => [signature(defined), defined]));
-  const sites = texts.flatMap(({ calls, locate }) => calls.map((call) => ({ call, locate })))
+  const sites = texts
+    .flatMap(({ calls, locate }) => calls.map((call) => ({ call, locate })))
     .filter(({ call: { within } }) => !within || current.get(signature(within)) === within);
 
   function lift(site: Site<At>, args: Arguments<At>, via: Site<At>[]): SqlJob<At>[] {
     const { within } = site.call;
     const name = args.identifier;
     const isWrapper = within && name?.site === site && operandsOf(name.tokens).some((operand) => positionIn(within, operand) >= 0);
-    const callers = isWrapper && via.length < MAX_WRAPPERS
-      ? sites.filter(({ call }) => call.name === within.name && call.within !== within && !isGraphile(call))
-      : [];
+    const callers =
+      isWrapper && via.length < MAX_WRAPPERS
+        ? sites.filter(({ call }) => call.name === within.name && call.within !== within && !isGraphile(call))
+        : [];
     if (!within || callers.length === 0) return [jobOf(site, args, via)];
     return callers.flatMap((caller) => lift(caller, substituted(args, site, within, caller), [site, ...via]));
   }
 
-  return sites.filter(({ call }) => isGraphile(call)).flatMap((site) => {
-    const specs = site.call.name === 'add_job' ? [site.call.args] : jobSpecs(site.call.args[0] ?? []);
-    return specs.flatMap((spec) => {
-      const bound = bind(spec, PARAMETERS);
-      return lift(site, Object.fromEntries(PARAMETERS.map((name, index) => [name, bound[index] && { tokens: bound[index], site }])), []);
+  return sites
+    .filter(({ call }) => isGraphile(call))
+    .flatMap((site) => {
+      const specs = site.call.name === 'add_job' ? [site.call.args] : jobSpecs(site.call.args[0] ?? []);
+      return specs.flatMap((spec) => {
+        const bound = bind(spec, PARAMETERS);
+        return lift(site, Object.fromEntries(PARAMETERS.map((name, index) => [name, bound[index] && { tokens: bound[index], site }])), []);
+      });
     });
-  });
 }
 
 /** TimescaleDB has an `add_job` too, so the schema must be Graphile Worker's, or be filled in at run time. */
@@ -99,8 +108,10 @@ function isGraphile({ name, schema }: SqlCall): boolean {
 /** The rows given to `add_jobs`: those cast to `job_spec`, else the elements of the array. */
 function jobSpecs(tokens: readonly SqlToken[]): SqlToken[][][] {
   const rows = [...tokens.keys()].filter((index) => isSign(tokens[index], '(')).map((index) => bracketed(tokens, index));
-  const cast = rows.filter(({ parts, close }) =>
-    parts.length > 1 && isSign(tokens[close + 1], '::') && tokens.slice(close + 2, close + 5).some(({ text }) => text === 'job_spec'));
+  const cast = rows.filter(
+    ({ parts, close }) =>
+      parts.length > 1 && isSign(tokens[close + 1], '::') && tokens.slice(close + 2, close + 5).some(({ text }) => text === 'job_spec'),
+  );
   if (cast.length > 0) return cast.map(({ parts }) => parts);
   const open = tokens.findIndex((token) => isSign(token, '['));
   const elements = tokens[open - 1]?.text === 'array' ? bracketed(tokens, open).parts : [[]];
@@ -132,17 +143,22 @@ function positionIn(within: SqlFunction, operand: readonly SqlToken[]): number {
 
 function substituted<At>(args: Arguments<At>, site: Site<At>, within: SqlFunction, caller: Site<At>): Arguments<At> {
   const given = bind(caller.call.args, within.parameters);
-  return Object.fromEntries(Object.entries(args).map(([name, argument]) => {
-    if (argument?.site !== site) return [name, argument];
-    const operands = operandsOf(argument.tokens);
-    const replaced = operands.map((operand) => given[positionIn(within, operand)]);
-    if (!replaced.some(Boolean)) return [name, argument];
-    // What is left of the wrapper's own text is given the caller's place, since one value has one place.
-    const { start, end } = caller.call;
-    const join: SqlToken = { kind: 'sign', text: '||', start, end };
-    const tokens = operands.flatMap((operand, index) => [join, ...(replaced[index] ?? operand.map((token) => ({ ...token, start, end })))]);
-    return [name, { tokens: tokens.slice(1), site: caller }];
-  }));
+  return Object.fromEntries(
+    Object.entries(args).map(([name, argument]) => {
+      if (argument?.site !== site) return [name, argument];
+      const operands = operandsOf(argument.tokens);
+      const replaced = operands.map((operand) => given[positionIn(within, operand)]);
+      if (!replaced.some(Boolean)) return [name, argument];
+      // What is left of the wrapper's own text is given the caller's place, since one value has one place.
+      const { start, end } = caller.call;
+      const join: SqlToken = { kind: 'sign', text: '||', start, end };
+      const tokens = operands.flatMap((operand, index) => [
+        join,
+        ...(replaced[index] ?? operand.map((token) => ({ ...token, start, end }))),
+      ]);
+      return [name, { tokens: tokens.slice(1), site: caller }];
+    }),
+  );
 }
 
 function jobOf<At>(site: Site<At>, args: Arguments<At>, via: readonly Site<At>[]): SqlJob<At> {

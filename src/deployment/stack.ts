@@ -14,7 +14,12 @@ export class Stack {
   readonly resources = new Map<string, YamlNode>();
   private steps = 0;
 
-  constructor(private readonly workspace: Workspace, readonly file: string, readonly root: YamlNode, readonly isServerless: boolean) {
+  constructor(
+    private readonly workspace: Workspace,
+    readonly file: string,
+    readonly root: YamlNode,
+    readonly isServerless: boolean,
+  ) {
     const sections = isServerless ? this.items(child(root, 'resources')) : [root];
     for (const section of sections) for (const [id, node] of this.entries(child(section, 'Resources'))) this.resources.set(id, node);
   }
@@ -35,7 +40,9 @@ export class Stack {
 
   /** The fields of a map, or of each in a list of maps. */
   entries(node: YamlNode | undefined): [string, YamlNode][] {
-    return this.items(node).flatMap((item) => entriesOf(item)).map(([key, value]) => [key, this.follow(value) ?? value]);
+    return this.items(node)
+      .flatMap((item) => entriesOf(item))
+      .map(([key, value]) => [key, this.follow(value) ?? value]);
   }
 
   /** A value as text, with `*` for what is known only at deployment. */
@@ -47,12 +54,22 @@ export class Stack {
     const inner = (part: YamlNode | undefined): string => this.text(part, depth + 1);
     let text = '*';
     if (name === undefined) text = this.expand(node.text ?? '*', depth);
-    else if (name === 'Ref' || name === 'GetAtt') text = this.referenced(itemsOf(argument).map((item) => item.text).join('.'), depth);
-    else if (name === 'Join') text = itemsOf(second).map(inner).join(first?.text ?? '');
+    else if (name === 'Ref' || name === 'GetAtt')
+      text = this.referenced(
+        itemsOf(argument)
+          .map((item) => item.text)
+          .join('.'),
+        depth,
+      );
+    else if (name === 'Join')
+      text = itemsOf(second)
+        .map(inner)
+        .join(first?.text ?? '');
     else if (name === 'If') text = inner(second) === inner(third) ? inner(second) : '*';
     else if (name === 'Sub') {
       text = this.expand(first?.text ?? '*', depth).replace(/\$\{([^{}]*)\}/g, (_, key: string) =>
-        child(second, key) ? inner(child(second, key)) : this.referenced(key, depth));
+        child(second, key) ? inner(child(second, key)) : this.referenced(key, depth),
+      );
     }
     return text.length > MAX_TEXT ? '*' : text.replace(/\*+/g, '*');
   }
@@ -72,7 +89,14 @@ export class Stack {
     const node = this.follow(start);
     if (!node || depth > MAX_DEPTH) return [];
     const [name, argument] = intrinsic(node);
-    if (name === 'If') return [...new Set(itemsOf(argument).slice(1).flatMap((branch) => this.queuesIn(branch, depth + 1)))];
+    if (name === 'If')
+      return [
+        ...new Set(
+          itemsOf(argument)
+            .slice(1)
+            .flatMap((branch) => this.queuesIn(branch, depth + 1)),
+        ),
+      ];
     const text = this.text(node);
     const queue = /^(?:arn:[^:]*:sqs:.*:|https?:\/\/(?:sqs\.|[^/]*queue\.amazonaws|[^/]*:(?:4566|9324)\/).*\/)([^:/]+)$/.exec(text)?.[1];
     if (queue !== undefined) return queue === '*' ? [] : [queue];
@@ -113,7 +137,10 @@ export class Stack {
     const path = match?.[2] ?? '';
     if (!match || ++this.steps > MAX_STEPS || STAGE.test(path.split('.').at(-1) ?? '')) return undefined;
     const start = match[1] === undefined ? this.root : yamlOf(this.workspace, joinPath(folderOf(this.file), match[1])).documents[0];
-    return path.split('.').filter(Boolean).reduce((node, key) => this.follow(child(node, key), depth), start);
+    return path
+      .split('.')
+      .filter(Boolean)
+      .reduce((node, key) => this.follow(child(node, key), depth), start);
   }
 }
 

@@ -17,8 +17,9 @@ function diagnosticOf(finding: Finding, session: Session): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(headOf(finding), session.translate(finding.message), SEVERITY[finding.severity]);
   diagnostic.source = DIAGNOSTIC_SOURCE;
   diagnostic.code = finding.rule;
-  diagnostic.relatedInformation = finding.related
-    .map((place) => new vscode.DiagnosticRelatedInformation(locationOf(session, place), session.translate(place.message)));
+  diagnostic.relatedInformation = finding.related.map(
+    (place) => new vscode.DiagnosticRelatedInformation(locationOf(session, place), session.translate(place.message)),
+  );
   return diagnostic;
 }
 
@@ -28,7 +29,10 @@ export function registerProblems(session: Session): vscode.Disposable {
 
   function show({ findings }: Report): void {
     const showInfo = vscode.workspace.getConfiguration('jobtrail').get('problems.showInfo', false);
-    const byFile = groupBy(findings.filter(({ severity }) => showInfo || severity !== 'info'), ({ file }) => file);
+    const byFile = groupBy(
+      findings.filter(({ severity }) => showInfo || severity !== 'info'),
+      ({ file }) => file,
+    );
     // One call replaces them all, so that the panel never shows an empty list in between.
     const entries: [vscode.Uri, vscode.Diagnostic[] | undefined][] = [];
     problems.forEach((uri) => entries.push([uri, undefined]));

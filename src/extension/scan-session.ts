@@ -49,7 +49,7 @@ export class ScanSession implements Session, vscode.Disposable {
 
   /** The latest report, by file and position. */
   get index(): SiteIndex {
-    return this.builtIndex ??= new SiteIndex(this.report ?? EMPTY_REPORT);
+    return (this.builtIndex ??= new SiteIndex(this.report ?? EMPTY_REPORT));
   }
 
   /** Scans the workspace's folders from the start, on a new thread. */
@@ -108,7 +108,11 @@ export class ScanSession implements Session, vscode.Disposable {
   async open(place: Place, viewColumn?: vscode.ViewColumn, preserveFocus = false): Promise<void> {
     const start = startOf(place);
     try {
-      await vscode.window.showTextDocument(this.uriOf(place.file), { selection: new vscode.Range(start, start), viewColumn, preserveFocus });
+      await vscode.window.showTextDocument(this.uriOf(place.file), {
+        selection: new vscode.Range(start, start),
+        viewColumn,
+        preserveFocus,
+      });
     } catch {
       void vscode.window.showWarningMessage(plainLabel(this.translate(message('editor.cannotOpen', { file: place.file }))));
     }

@@ -6,7 +6,11 @@ import { findingsByChain } from '../reports/outline/finding-rows';
 import { groupBy } from '../reports/outline/row';
 import { handlerName } from '../reports/wording/chain';
 
-export interface Cursor { file: string; line: number; column: number }
+export interface Cursor {
+  file: string;
+  line: number;
+  column: number;
+}
 
 interface SiteBase {
   chain: Chain;
@@ -38,20 +42,30 @@ function sitesOf(chain: Chain): Site[] {
       { role: 'producer', chain, producer, place: producer, anchors: producer.anchors, extent: [producer] },
       ...(producer.callers ?? []).map((call): Site => ({ role: 'caller', chain, producer, place: call, anchors: [call], extent: [call] })),
     ]),
-    ...chain.consumers.map((consumer): Site => (
-      { role: 'consumer', chain, consumer, place: consumer.handler, anchors: [consumer.handler], extent: [consumer.body, consumer] }
-    )),
+    ...chain.consumers.map((consumer): Site => ({
+      role: 'consumer',
+      chain,
+      consumer,
+      place: consumer.handler,
+      anchors: [consumer.handler],
+      extent: [consumer.body, consumer],
+    })),
   ];
 }
 
 /** Where the jump from these sites leads: handlers from an enqueue, producers from a handler. */
 export function otherEnds(sites: readonly Site[]): NamedPlace[] {
-  const ends = sites.flatMap(({ role, chain }): NamedPlace[] => (
-    role === 'consumer' ? chain.producers : chain.consumers.map((consumer) => ({ ...consumer.handler, name: handlerName(consumer) }))
-  ));
-  return [...groupBy(ends, placeKey).values()].map(([{ file, line, column, endLine, endColumn, name }]) => (
-    { file, line, column, endLine, endColumn, name }
-  ));
+  const ends = sites.flatMap(({ role, chain }): NamedPlace[] =>
+    role === 'consumer' ? chain.producers : chain.consumers.map((consumer) => ({ ...consumer.handler, name: handlerName(consumer) })),
+  );
+  return [...groupBy(ends, placeKey).values()].map(([{ file, line, column, endLine, endColumn, name }]) => ({
+    file,
+    line,
+    column,
+    endLine,
+    endColumn,
+    name,
+  }));
 }
 
 /** A report by file, so that definitions, hovers and lenses are look-ups and never wait for analysis. */
@@ -61,9 +75,9 @@ export class SiteIndex {
 
   constructor(readonly report: Report) {
     this.findings = findingsByChain(report.findings);
-    const filed = report.chains.flatMap(sitesOf).flatMap((site) => (
-      [...new Set([...site.anchors, ...site.extent].map(({ file }) => file))].map((file) => ({ file, site }))
-    ));
+    const filed = report.chains
+      .flatMap(sitesOf)
+      .flatMap((site) => [...new Set([...site.anchors, ...site.extent].map(({ file }) => file))].map((file) => ({ file, site })));
     this.sites = groupBy(filed, ({ file }) => file);
   }
 
@@ -79,13 +93,14 @@ export class SiteIndex {
   /** The innermost sites around the cursor, so that an enqueue inside a handler is an enqueue. */
   sitesAround(cursor: Cursor | undefined): Site[] {
     if (!cursor) return [];
-    const around = this.sitesIn(cursor.file).flatMap((site) => (
-      [...site.anchors, ...site.extent].filter((place) => contains(place, cursor)).map((place) => ({ site, place }))
-    ));
+    const around = this.sitesIn(cursor.file).flatMap((site) =>
+      [...site.anchors, ...site.extent].filter((place) => contains(place, cursor)).map((place) => ({ site, place })),
+    );
     const [innermost] = around.toSorted((a, b) => b.place.line - a.place.line || (b.place.column ?? 1) - (a.place.column ?? 1));
-    const same = around.filter(({ site, place }) => (
-      innermost && placeKey(place) === placeKey(innermost.place) && (site.role === 'consumer') === (innermost.site.role === 'consumer')
-    ));
+    const same = around.filter(
+      ({ site, place }) =>
+        innermost && placeKey(place) === placeKey(innermost.place) && (site.role === 'consumer') === (innermost.site.role === 'consumer'),
+    );
     return [...new Set(same.map(({ site }) => site))];
   }
 

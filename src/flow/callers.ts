@@ -18,8 +18,14 @@ const MAX_ALIAS_STEPS = 300;
 
 /** The words by which code that holds one of these objects is likely to know it. */
 function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
-  const family = owner?.kind === 'class' ? [...lineageOf(flow, classValue(flow, owner)).classes.map(({ node }) => node), ...subclassesOf(flow, owner)] : [];
-  const classNames = family.flatMap((node) => [className(node), ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : []))]);
+  const family =
+    owner?.kind === 'class'
+      ? [...lineageOf(flow, classValue(flow, owner)).classes.map(({ node }) => node), ...subclassesOf(flow, owner)]
+      : [];
+  const classNames = family.flatMap((node) => [
+    className(node),
+    ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : [])),
+  ]);
   const exported = [...new Set([module, ...family.map((node) => node.module)])].flatMap(({ exports }) => [...exports.keys()].slice(0, 12));
   const instances = family.slice(0, 4).flatMap((node) => instanceNames(flow, className(node)));
   return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
@@ -28,22 +34,38 @@ function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
 function instanceNames(flow: Flow, name: string): string[] {
   // The search starts at `new`, which is rare, and looks back from there.
   const naming = String.raw`new ${escapeWord(name)}\b(?<=([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${escapeWord(name)})`;
-  return name ? flow.search(name, new RegExp(naming)).slice(0, 8).flatMap((file) => [...flow.text(file).matchAll(new RegExp(naming, 'g'))].map((match) => match[1] ?? '')) : [];
+  return name
+    ? flow
+        .search(name, new RegExp(naming))
+        .slice(0, 8)
+        .flatMap((file) => [...flow.text(file).matchAll(new RegExp(naming, 'g'))].map((match) => match[1] ?? ''))
+    : [];
 }
 
 function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner'], isStatic: boolean): readonly string[] {
   const word = escapeWord(name);
-  const files = flow.search(name, new RegExp(String.raw`\.${word}\s*(\?\.|!)?\s*([(<),]|\.bind\b)|[{,]\s*${word}\s*[,}:][^;()]{0,200}?=\s`));
+  const files = flow.search(
+    name,
+    new RegExp(String.raw`\.${word}\s*(\?\.|!)?\s*([(<),]|\.bind\b)|[{,]\s*${word}\s*[,}:][^;()]{0,200}?=\s`),
+  );
   if (files.length <= (isStatic ? 1 : FEW_FILES)) return files;
-  const near = new Set([module.file, ...filesImporting(flow, module.file), ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known))]);
+  const near = new Set([
+    module.file,
+    ...filesImporting(flow, module.file),
+    ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known)),
+  ]);
   return files.filter((file) => near.has(file));
 }
 
 /** Follows a value's names forward, through aliases, exports and properties, and gives the calls that use any of them. */
 function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, owner?: Fn['owner']): Call[] {
-  const isSubject = (value: Value): boolean => (subject.kind === 'class' ? value.kind === 'class' && value.node === subject : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject));
+  const isSubject = (value: Value): boolean =>
+    subject.kind === 'class'
+      ? value.kind === 'class' && value.node === subject
+      : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject);
   // Many things share a name, so a further name is followed only where it is given to this one.
-  const renames = ({ kind, value, fn }: Alias): boolean => kind === 'export' || flow.question(() => evaluate(flow, value, flow.open(fn)), MAX_ALIAS_STEPS).some(isSubject);
+  const renames = ({ kind, value, fn }: Alias): boolean =>
+    kind === 'export' || flow.question(() => evaluate(flow, value, flow.open(fn)), MAX_ALIAS_STEPS).some(isSubject);
   const calls = new Set<Call>();
   const seen = new Set<string>();
   const names = new Set<string>();
@@ -52,7 +74,8 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     if (seen.has(`${module.file}\0${name}`)) return;
     seen.add(`${module.file}\0${name}`);
     for (const call of module.calls) if (call.name === name || call.args.some((arg) => nameOf(arg) === name)) calls.add(call);
-    for (const alias of module.aliases.get(name) ?? []) if (!seen.has(`${module.file}\0${alias.name}\0${alias.kind}`) && renames(alias)) follow(module, alias);
+    for (const alias of module.aliases.get(name) ?? [])
+      if (!seen.has(`${module.file}\0${alias.name}\0${alias.kind}`) && renames(alias)) follow(module, alias);
   }
 
   function follow(module: Module, { kind, name }: Home): void {
@@ -63,7 +86,9 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     const key = `${kind}\0${name}\0${name === 'default' ? module.file : ''}`;
     if (kind === 'variable' || seen.has(key) || !/^[\w$]+$/.test(name)) return;
     seen.add(key);
-    for (const file of kind === 'export' ? filesUsing(flow, module, name) : filesCalling(flow, module, name, owner, subject.kind === 'function' && subject.isStatic === true)) {
+    for (const file of kind === 'export'
+      ? filesUsing(flow, module, name)
+      : filesCalling(flow, module, name, owner, subject.kind === 'function' && subject.isStatic === true)) {
       const user = flow.module(file);
       if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
       else if (user) visit(user, name);
@@ -99,23 +124,29 @@ export function callsOfResult(flow: Flow, call: Call): Call[] {
 
 function constructorCalls(flow: Flow, owner: Class): Call[] {
   return [owner, ...subclassesOf(flow, owner)].flatMap((node) =>
-    node.construct && node !== owner ? node.construct.calls.filter(({ callee }) => callee.kind === 'super') : callsNamedAfter(flow, node));
+    node.construct && node !== owner ? node.construct.calls.filter(({ callee }) => callee.kind === 'super') : callsNamedAfter(flow, node),
+  );
 }
 
 /** The calls that may call a function, or pass it on, judged by names alone. */
 export function candidateCalls(flow: Flow, fn: Fn): readonly Call[] {
-  return flow.remember<readonly Call[]>('candidates', fn, () => {
-    const { owner, home, module, parent, passedTo } = fn;
-    if (owner?.kind === 'class' && owner.construct === fn) return constructorCalls(flow, owner);
-    const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
-    const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
-    return [
-      ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, holder) : []),
-      ...(fn.isReturned && parent?.parent && !home ? callersOf(flow, parent).flatMap((call) => callsOfResult(flow, call)) : []),
-      ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call) : []),
-      ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
-    ];
-  }, []);
+  return flow.remember<readonly Call[]>(
+    'candidates',
+    fn,
+    () => {
+      const { owner, home, module, parent, passedTo } = fn;
+      if (owner?.kind === 'class' && owner.construct === fn) return constructorCalls(flow, owner);
+      const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
+      const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
+      return [
+        ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, holder) : []),
+        ...(fn.isReturned && parent?.parent && !home ? callersOf(flow, parent).flatMap((call) => callsOfResult(flow, call)) : []),
+        ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call) : []),
+        ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
+      ];
+    },
+    [],
+  );
 }
 
 /** A wrapper made by the call that `fn` was written in stands for `fn`: `const send = withRetry(async (name) => …)`. */
@@ -123,13 +154,19 @@ function unwrapped(flow: Flow, callee: Value, fn: Fn): FunctionValue | undefined
   const maker = fn.passedTo?.call;
   let made: Frame | undefined;
   if (callee.kind === 'external' && callee.path.endsWith('()') && callee.last?.call === maker) made = callee.last?.frame;
-  for (let frame = callee.kind === 'function' ? callee.closure : undefined; frame && !made; frame = frame.parent) if (frame.call === maker) made = frame.caller;
+  for (let frame = callee.kind === 'function' ? callee.closure : undefined; frame && !made; frame = frame.parent)
+    if (frame.call === maker) made = frame.caller;
   return maker && made && evaluate(flow, fn, made).find((value) => value.kind === 'function');
 }
 
 /** In untyped code, `this.mailQueue.send()` on something that cannot be followed is a call of `MailQueue`'s method. */
 function byReceiverName(flow: Flow, call: Call, fn: Fn): readonly Value[] {
-  const receiver = call.callee.kind === 'member' ? nameOf(call.callee.object)?.replace(/^[_#]+/, '').toLowerCase() : undefined;
+  const receiver =
+    call.callee.kind === 'member'
+      ? nameOf(call.callee.object)
+          ?.replace(/^[_#]+/, '')
+          .toLowerCase()
+      : undefined;
   if (fn.owner?.kind !== 'class' || fn.isStatic || receiver !== (className(fn.owner) || stemOf(fn.module.file)).toLowerCase()) return [];
   return memberOf(flow, anyInstance(classValue(flow, fn.owner)), call.name);
 }
@@ -150,13 +187,25 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn): (Target & 
   if (runs.length > 0) return runs;
   const [first] = call.args;
   const elements = first && nameOf(first) !== undefined ? elementArguments(flow, frame, call) : undefined;
-  if (first && elements) return evaluate(flow, first, frame).filter(isIt).map((callee) => ({ callee, args: elements }));
+  if (first && elements)
+    return evaluate(flow, first, frame)
+      .filter(isIt)
+      .map((callee) => ({ callee, args: elements }));
   if (!targets.every(({ callee }) => callee.kind === 'unknown')) return [];
-  return byReceiverName(flow, call, fn).filter(isIt).map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));
+  return byReceiverName(flow, call, fn)
+    .filter(isIt)
+    .map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));
 }
 
 /** The calls that run a function: found by its names, confirmed by evaluation. */
 export function callersOf(flow: Flow, fn: Fn): readonly Call[] {
-  return flow.remember<readonly Call[]>('callers', fn, () =>
-    flow.question(() => [...new Set(candidateCalls(flow, fn))]).filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0)), []);
+  return flow.remember<readonly Call[]>(
+    'callers',
+    fn,
+    () =>
+      flow
+        .question(() => [...new Set(candidateCalls(flow, fn))])
+        .filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0)),
+    [],
+  );
 }

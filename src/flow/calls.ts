@@ -69,13 +69,26 @@ function callFunction(flow: Flow, callee: FunctionValue, args: readonly Lazy[], 
 export function invoke(flow: Flow, callee: Value, args: readonly Lazy[], site?: CallSite): Values {
   const at = site?.frame.at(site.call);
   switch (callee.kind) {
-    case 'function': return tagAll(callFunction(flow, callee, args, site), callee);
-    case 'class': return [construct(callee, args, at)];
-    case 'external': return tagAll(callExternal(flow, callee, args, site), callee);
-    case 'typed': return callee.type.kind === 'function' ? tagAll(typeValues(flow, callee.type.returns, callee.frame), callee) : [tag(unknown(at), callee)];
-    case 'constant': return [callee.value === undefined || callee.value === null ? constant(undefined) : unknown(at)];
-    case 'unknown': return [callee.why === 'import' || callee.why === 'limit' ? { ...callee, origin: undefined } : { ...callee, why: 'runtime', at, origin: undefined }];
-    default: return [tag(unknown(at), callee)];
+    case 'function':
+      return tagAll(callFunction(flow, callee, args, site), callee);
+    case 'class':
+      return [construct(callee, args, at)];
+    case 'external':
+      return tagAll(callExternal(flow, callee, args, site), callee);
+    case 'typed':
+      return callee.type.kind === 'function'
+        ? tagAll(typeValues(flow, callee.type.returns, callee.frame), callee)
+        : [tag(unknown(at), callee)];
+    case 'constant':
+      return [callee.value === undefined || callee.value === null ? constant(undefined) : unknown(at)];
+    case 'unknown':
+      return [
+        callee.why === 'import' || callee.why === 'limit'
+          ? { ...callee, origin: undefined }
+          : { ...callee, why: 'runtime', at, origin: undefined },
+      ];
+    default:
+      return [tag(unknown(at), callee)];
   }
 }
 
@@ -93,22 +106,43 @@ export function targetsOf(flow: Flow, call: Call, frame: Frame): Target[] {
     return evaluate(flow, callee, frame).map((value) => ({ callee: value, args }));
   }
   return receiversOf(flow, callee.object, frame).flatMap((receiver): Target[] => {
-    if (receiver.kind !== 'function' && receiver.kind !== 'unknown') return memberOf(flow, receiver, name, frame).map((value) => ({ callee: value, args }));
-    const self = receiver.kind === 'function' && !receiver.fn.isArrow ? force(flow, args[0]).filter(({ kind }) => kind === 'instance' || kind === 'class') : [];
-    return [{ callee: self.length > 0 ? { ...receiver, self } as Value : receiver, args: name === 'call' ? args.slice(1) : spreadArguments(flow, force(flow, args[1])) }];
+    if (receiver.kind !== 'function' && receiver.kind !== 'unknown')
+      return memberOf(flow, receiver, name, frame).map((value) => ({ callee: value, args }));
+    const self =
+      receiver.kind === 'function' && !receiver.fn.isArrow
+        ? force(flow, args[0]).filter(({ kind }) => kind === 'instance' || kind === 'class')
+        : [];
+    return [
+      {
+        callee: self.length > 0 ? ({ ...receiver, self } as Value) : receiver,
+        args: name === 'call' ? args.slice(1) : spreadArguments(flow, force(flow, args[1])),
+      },
+    ];
   });
 }
 
 export function evaluateCall(flow: Flow, call: Call, frame: Frame): Values {
-  return flow.ledger.remember(frame.answers, call, () => {
-    const { callee, name } = call;
-    const site = { call, frame };
-    if (callee.kind !== 'member' || callee.name === undefined || callee.object.kind === 'super' || name === 'call' || name === 'apply') {
-      return each(targetsOf(flow, call, frame).flatMap((target) => invoke(flow, target.callee, target.args, site)), (value) => [value]);
-    }
-    const args = argumentsOf(flow, call.args, frame);
-    const method = callee.name;
-    return each(receiversOf(flow, callee.object, frame), (receiver) =>
-      callMethod(flow, receiver, method, args, site) ?? each(memberOf(flow, receiver, method, frame), (value) => invoke(flow, value, args, site)));
-  }, NOTHING);
+  return flow.ledger.remember(
+    frame.answers,
+    call,
+    () => {
+      const { callee, name } = call;
+      const site = { call, frame };
+      if (callee.kind !== 'member' || callee.name === undefined || callee.object.kind === 'super' || name === 'call' || name === 'apply') {
+        return each(
+          targetsOf(flow, call, frame).flatMap((target) => invoke(flow, target.callee, target.args, site)),
+          (value) => [value],
+        );
+      }
+      const args = argumentsOf(flow, call.args, frame);
+      const method = callee.name;
+      return each(
+        receiversOf(flow, callee.object, frame),
+        (receiver) =>
+          callMethod(flow, receiver, method, args, site) ??
+          each(memberOf(flow, receiver, method, frame), (value) => invoke(flow, value, args, site)),
+      );
+    },
+    NOTHING,
+  );
 }

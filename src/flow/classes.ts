@@ -11,8 +11,23 @@ import { injectedField } from './packages/injection';
 import { writesTo, writtenValues } from './stores';
 import { orTyped } from './types';
 import {
-  type ClassValue, type External, type FunctionValue, type Instance, type Lazy, type Source, type Value, type Values,
-  ABSENT, NOTHING, constant, each, isSubstantial, tag, tagAll, union, unknown,
+  type ClassValue,
+  type External,
+  type FunctionValue,
+  type Instance,
+  type Lazy,
+  type Source,
+  type Value,
+  type Values,
+  ABSENT,
+  NOTHING,
+  constant,
+  each,
+  isSubstantial,
+  tag,
+  tagAll,
+  union,
+  unknown,
 } from './value';
 import { passedThrough } from './variables';
 
@@ -35,15 +50,21 @@ export function lineageOf(flow: Flow, of: ClassValue): Lineage {
   const own: ClassValue = { kind: 'class', node: of.node, frame: of.frame };
   const base = of.node.extends;
   if (!base) return { classes: [own] };
-  return flow.ledger.remember<Class, Lineage>(of.frame.answers, of.node, () => {
-    const bases = evaluate(flow, base, of.frame);
-    const parent = bases.find((value) => value.kind === 'class');
-    const above = parent ? lineageOf(flow, parent) : { classes: [], external: bases.find((value) => value.kind === 'external') };
-    return { classes: [own, ...above.classes], external: above.external };
-  }, { classes: [own] });
+  return flow.ledger.remember<Class, Lineage>(
+    of.frame.answers,
+    of.node,
+    () => {
+      const bases = evaluate(flow, base, of.frame);
+      const parent = bases.find((value) => value.kind === 'class');
+      const above = parent ? lineageOf(flow, parent) : { classes: [], external: bases.find((value) => value.kind === 'external') };
+      return { classes: [own, ...above.classes], external: above.external };
+    },
+    { classes: [own] },
+  );
 }
 
-export const descendsFrom = (flow: Flow, of: ClassValue, base: Class): boolean => lineageOf(flow, of).classes.some(({ node }) => node === base);
+export const descendsFrom = (flow: Flow, of: ClassValue, base: Class): boolean =>
+  lineageOf(flow, of).classes.some(({ node }) => node === base);
 
 export function isInstanceOf(flow: Flow, value: Value, type: Value): boolean | undefined {
   if (type.kind !== 'class' || value.kind !== 'instance') return value.kind === 'constant' ? false : undefined;
@@ -60,19 +81,24 @@ interface Construction {
 
 /** The constructors' frames for an instance, each with the arguments that `super()` hands up. */
 export function constructionOf(flow: Flow, instance: Instance): Construction {
-  return flow.ledger.remember<string, Construction>(instance.answers, `construction ${instance.needs?.length ?? 0}`, () => {
-    const construction: Construction = { frames: new Map(), args: instance.args };
-    for (const { node, frame: closure } of lineageOf(flow, instance.of).classes) {
-      if (!node.construct) continue;
-      const frame = enter({ kind: 'function', fn: node.construct, closure, self: [instance] }, construction.args);
-      frame.imagined = !construction.args;
-      construction.frames.set(node, frame);
-      const call = node.construct.calls.find(({ callee }) => callee.kind === 'super');
-      construction.args = call && argumentsOf(flow, call.args, frame);
-      construction.site = call && { call, frame };
-    }
-    return construction;
-  }, { frames: new Map() });
+  return flow.ledger.remember<string, Construction>(
+    instance.answers,
+    `construction ${instance.needs?.length ?? 0}`,
+    () => {
+      const construction: Construction = { frames: new Map(), args: instance.args };
+      for (const { node, frame: closure } of lineageOf(flow, instance.of).classes) {
+        if (!node.construct) continue;
+        const frame = enter({ kind: 'function', fn: node.construct, closure, self: [instance] }, construction.args);
+        frame.imagined = !construction.args;
+        construction.frames.set(node, frame);
+        const call = node.construct.calls.find(({ callee }) => callee.kind === 'super');
+        construction.args = call && argumentsOf(flow, call.args, frame);
+        construction.site = call && { call, frame };
+      }
+      return construction;
+    },
+    { frames: new Map() },
+  );
 }
 
 export function selfOf(flow: Flow, frame: Frame): Values {
@@ -83,17 +109,26 @@ export function selfOf(flow: Flow, frame: Frame): Values {
   if (!owner) return [unknown(frame.at(fn.head))];
   const closure = own.parent ?? flow.open(fn.module.main);
   if (owner.kind === 'object') return [{ kind: 'object', node: owner, frame: closure }];
-  return flow.ledger.remember(own.answers, 'this', () => {
-    const of: ClassValue = { kind: 'class', node: owner, frame: closure, inexact: true, needs: [{ fn, self: true }] };
-    return [fn.isStatic ? of : construct(of, undefined)];
-  }, NOTHING);
+  return flow.ledger.remember(
+    own.answers,
+    'this',
+    () => {
+      const of: ClassValue = { kind: 'class', node: owner, frame: closure, inexact: true, needs: [{ fn, self: true }] };
+      return [fn.isStatic ? of : construct(of, undefined)];
+    },
+    NOTHING,
+  );
 }
 
 /** The bases of the class whose method runs in `frame`. */
 function basesAt(flow: Flow, frame: Frame): Lineage {
   const fn = thisOwner(frame.fn);
   if (fn.owner?.kind !== 'class') return { classes: [] };
-  const { classes, external } = lineageOf(flow, { kind: 'class', node: fn.owner, frame: frame.of(fn)?.parent ?? flow.open(fn.owner.parent) });
+  const { classes, external } = lineageOf(flow, {
+    kind: 'class',
+    node: fn.owner,
+    frame: frame.of(fn)?.parent ?? flow.open(fn.owner.parent),
+  });
   return { classes: classes.slice(1), external };
 }
 
@@ -105,7 +140,9 @@ export function superConstructors(flow: Flow, frame: Frame): Values {
 }
 
 export function superMember(flow: Flow, frame: Frame, name: string): Values {
-  return each(selfOf(flow, frame), (self) => (self.kind === 'instance' || self.kind === 'class' ? lookUpIn(flow, basesAt(flow, frame), self, name, frame) : NOTHING));
+  return each(selfOf(flow, frame), (self) =>
+    self.kind === 'instance' || self.kind === 'class' ? lookUpIn(flow, basesAt(flow, frame), self, name, frame) : NOTHING,
+  );
 }
 
 const writesByField = new WeakMap<Class, Map<string, Write[]>>();
@@ -119,7 +156,9 @@ function fieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
 }
 
 function findFieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
-  const toThis = writesTo(node.module, 'this').filter(({ fn }) => thisOwner(fn).owner === node && Boolean(thisOwner(fn).isStatic) === isStatic);
+  const toThis = writesTo(node.module, 'this').filter(
+    ({ fn }) => thisOwner(fn).owner === node && Boolean(thisOwner(fn).isStatic) === isStatic,
+  );
   const toClass = isStatic ? writesTo(node.module, className(node)) : [];
   return [...toThis, ...toClass].filter(({ how, key }) => how === 'property' && key?.kind === 'literal' && key.value === name);
 }
@@ -136,7 +175,9 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
     const writes = fieldWrites(node, name, isStatic);
     const home = (writes.length > 0 && self.kind === 'instance' ? constructionOf(flow, self).frames.get(node) : undefined) ?? frame;
     // The reader's run counts only where it is a run on this same object.
-    const sameObject = isStatic || reader?.of(thisOwner(reader.fn))?.self?.some((other) => other.kind === 'instance' && other.answers === self.answers) !== false;
+    const sameObject =
+      isStatic ||
+      reader?.of(thisOwner(reader.fn))?.self?.some((other) => other.kind === 'instance' && other.answers === self.answers) !== false;
     values.push(...writtenValues(flow, writes, { home, self, reader: sameObject ? reader : undefined }));
     if (!member) continue;
     values.push(...injectedField(flow, member, frame));
@@ -144,7 +185,12 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
     if (!fn) continue;
     const answers = self.kind === 'instance' ? self.answers : self.inexact ? new Map() : self.frame.answers;
     const key = self.kind === 'class' && self.node !== node ? `${self.node.start} ${name}` : member;
-    const initial = flow.ledger.remember(answers, key, () => returnsOf(flow, enter({ kind: 'function', fn, closure: frame, self: [self] }, [])), NOTHING);
+    const initial = flow.ledger.remember(
+      answers,
+      key,
+      () => returnsOf(flow, enter({ kind: 'function', fn, closure: frame, self: [self] }, [])),
+      NOTHING,
+    );
     values.push(...passedThrough(initial, name, frame.at(fn.head)));
     break;
   }

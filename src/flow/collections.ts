@@ -6,8 +6,23 @@ import { exportSlots } from './modules';
 import { writtenSlots } from './stores';
 import { isClassRegistry, subclassSlots, typedMember } from './types';
 import {
-  type ArrayValue, type Lazy, type ObjectValue, type Slot, type Value, type Values,
-  MAX_VALUES, constant, each, isNullish, known, listOf, stringOf, tag, tagAll, union, unknown,
+  type ArrayValue,
+  type Lazy,
+  type ObjectValue,
+  type Slot,
+  type Value,
+  type Values,
+  MAX_VALUES,
+  constant,
+  each,
+  isNullish,
+  known,
+  listOf,
+  stringOf,
+  tag,
+  tagAll,
+  union,
+  unknown,
 } from './value';
 
 const MAX_REGISTRY_STEPS = 3000;
@@ -42,7 +57,8 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
   flow.leave();
   // An array that starts empty is there to be filled, perhaps in a way that was not seen.
   const exact = own.exact && pushed.length === 0 && (own.items.length > 0 || !value.node?.home);
-  const items = own.items.length + pushed.length === 0 && !exact && value.node ? [known([unknown()])] : [...own.items, ...pushed].slice(0, MAX_VALUES);
+  const items =
+    own.items.length + pushed.length === 0 && !exact && value.node ? [known([unknown()])] : [...own.items, ...pushed].slice(0, MAX_VALUES);
   return { items: value.needs ? items.map((item) => known(tagAll(force(flow, item), value))) : items, exact };
 }
 
@@ -64,11 +80,17 @@ function literalSlots(flow: Flow, object: ObjectValue): Slot[] {
 export function registrySlots(flow: Flow, object: ObjectValue): readonly Slot[] {
   const { node, frame } = object;
   if (!isClassRegistry(node.type)) return [];
-  return flow.ledger.remember<object, readonly Slot[]>(frame.answers, node, () => {
-    const isFollowed = ({ key, value }: Slot): boolean => key.kind === 'constant' && force(flow, value).some(({ kind }) => kind === 'class');
-    const written = flow.question(() => writtenSlots(flow, object), MAX_REGISTRY_STEPS);
-    return node.properties.length + written.length > 0 && written.every(isFollowed) ? [] : subclassSlots(flow, node.type, frame);
-  }, []);
+  return flow.ledger.remember<object, readonly Slot[]>(
+    frame.answers,
+    node,
+    () => {
+      const isFollowed = ({ key, value }: Slot): boolean =>
+        key.kind === 'constant' && force(flow, value).some(({ kind }) => kind === 'class');
+      const written = flow.question(() => writtenSlots(flow, object), MAX_REGISTRY_STEPS);
+      return node.properties.length + written.length > 0 && written.every(isFollowed) ? [] : subclassSlots(flow, node.type, frame);
+    },
+    [],
+  );
 }
 
 function objectSlots(flow: Flow, object: ObjectValue, reader?: Frame): readonly Slot[] {
@@ -80,10 +102,14 @@ function objectSlots(flow: Flow, object: ObjectValue, reader?: Frame): readonly 
 
 function ownSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
   switch (value.kind) {
-    case 'object': return objectSlots(flow, value, reader);
-    case 'table': return [...value.slots, ...writtenSlots(flow, value, reader)];
-    case 'module': return exportSlots(flow, value.file);
-    case 'rest': return slotsOf(flow, value.of, reader).filter(({ key }) => !value.omitted.includes(stringOf(key) ?? ''));
+    case 'object':
+      return objectSlots(flow, value, reader);
+    case 'table':
+      return [...value.slots, ...writtenSlots(flow, value, reader)];
+    case 'module':
+      return exportSlots(flow, value.file);
+    case 'rest':
+      return slotsOf(flow, value.of, reader).filter(({ key }) => !value.omitted.includes(stringOf(key) ?? ''));
     case 'array':
     case 'list': {
       const { items, exact } = itemsOf(flow, value, reader);
@@ -94,7 +120,8 @@ function ownSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
       if (!keys) return force(flow, value.target).flatMap((target) => slotsOf(flow, target));
       return each(keys, (list) => elementsOf(flow, list)).map((key) => ({ key, value: known(lookUp(flow, value, key)) }));
     }
-    case 'constant': return [];
+    case 'constant':
+      return [];
     default: {
       const anything = tag(unknown(value.at), value);
       return [{ key: anything, value: known(value.kind === 'typed' ? tagAll(typedMember(flow, value, '*'), value) : [anything]) }];

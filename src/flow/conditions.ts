@@ -19,18 +19,26 @@ const ALWAYS: Verdict = { holds: true };
 
 export function truthOf(value: Value): boolean | undefined {
   switch (value.kind) {
-    case 'constant': return Boolean(value.value);
-    case 'env': return false;
-    case 'text': return value.parts.some((part) => typeof part === 'string' && part !== '') ? true : undefined;
+    case 'constant':
+      return Boolean(value.value);
+    case 'env':
+      return false;
+    case 'text':
+      return value.parts.some((part) => typeof part === 'string' && part !== '') ? true : undefined;
     case 'unknown':
     case 'external':
     case 'typed':
-    case 'job': return undefined;
+    case 'job':
+      return undefined;
     // What is known only from a type may as well be missing.
-    case 'instance': return value.args ? true : undefined;
-    case 'class': return value.inexact ? undefined : true;
-    case 'list': return value.exact ? true : undefined;
-    default: return value.needs && !value.guess ? undefined : true;
+    case 'instance':
+      return value.args ? true : undefined;
+    case 'class':
+      return value.inexact ? undefined : true;
+    case 'list':
+      return value.exact ? true : undefined;
+    default:
+      return value.needs && !value.guess ? undefined : true;
   }
 }
 
@@ -39,15 +47,22 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
   const inner = (part: Expr): boolean => waitsForIo(part, depth + 1);
   if (depth > 12) return true;
   switch (expr.kind) {
-    case 'call': return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
-    case 'member': return inner(expr.object);
-    case 'ref': return expr.binding?.definitions.some(({ value }) => inner(value)) ?? false;
-    case 'unary': return inner(expr.operand);
-    case 'binary': return inner(expr.left) || inner(expr.right);
+    case 'call':
+      return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
+    case 'member':
+      return inner(expr.object);
+    case 'ref':
+      return expr.binding?.definitions.some(({ value }) => inner(value)) ?? false;
+    case 'unary':
+      return inner(expr.operand);
+    case 'binary':
+      return inner(expr.left) || inner(expr.right);
     case 'cast':
     case 'default':
-    case 'element': return inner(expr.value);
-    default: return false;
+    case 'element':
+      return inner(expr.value);
+    default:
+      return false;
   }
 }
 
@@ -82,7 +97,13 @@ export function decide(flow: Flow, test: Expr, frame: Frame): Verdict {
     return negated(both(negated(decide(flow, test.left, frame)), () => negated(decide(flow, test.right, frame))));
   }
   const truthIn = (values: Values): boolean | undefined => agreed(values.map(truthOf));
-  const values = subjectValues(flow, test, frame, (found) => truthIn(found) !== undefined, () => [constant(true), constant(false)]);
+  const values = subjectValues(
+    flow,
+    test,
+    frame,
+    (found) => truthIn(found) !== undefined,
+    () => [constant(true), constant(false)],
+  );
   return { holds: truthIn(values), env: tagsOf(values).env };
 }
 
@@ -93,16 +114,18 @@ function decideCase(flow: Flow, region: Region & { kind: 'case' }, frame: Frame)
   const labels = (exprs: readonly Expr[]): Values => exprs.flatMap((expr) => evaluate(flow, expr, frame));
   const isDecided = (values: Values): boolean => values.length === 1 && (values[0]?.kind === 'constant' || values[0]?.kind === 'env');
   const subjects = subjectValues(flow, region.subject, frame, isDecided, () => [...labels(region.all), NO_LABEL]);
-  const holds = agreed(subjects.map((subject) => {
-    if (subject.kind !== 'constant' && subject.kind !== 'env') return undefined;
-    const matches = (exprs: readonly Expr[]): boolean | undefined => {
-      const values = labels(exprs);
-      if (subject.kind === 'constant' && values.some((label) => label.kind === 'constant' && label.value === subject.value)) return true;
-      return values.every((label) => label.kind === 'constant') ? false : undefined;
-    };
-    const own = matches(region.tests);
-    return own === false && region.isDefault ? negated({ holds: matches(region.all) }).holds : own;
-  }));
+  const holds = agreed(
+    subjects.map((subject) => {
+      if (subject.kind !== 'constant' && subject.kind !== 'env') return undefined;
+      const matches = (exprs: readonly Expr[]): boolean | undefined => {
+        const values = labels(exprs);
+        if (subject.kind === 'constant' && values.some((label) => label.kind === 'constant' && label.value === subject.value)) return true;
+        return values.every((label) => label.kind === 'constant') ? false : undefined;
+      };
+      const own = matches(region.tests);
+      return own === false && region.isDefault ? negated({ holds: matches(region.all) }).holds : own;
+    }),
+  );
   // Unlike a flag, a switch's subject is a key: a caller that knows it picks the value.
   const { needs, env } = tagsOf(subjects);
   return holds === undefined ? { holds, env, needs, guess: subjects.some(({ kind }) => kind !== 'constant') || undefined } : { holds, env };
@@ -111,11 +134,16 @@ function decideCase(flow: Flow, region: Region & { kind: 'case' }, frame: Frame)
 /** Whether the innermost condition of a region holds. */
 export function decideRegion(flow: Flow, region: Region, frame: Frame): Verdict {
   if (region.kind !== 'if' && region.kind !== 'case') return region.kind === 'finally' ? ALWAYS : UNDECIDED;
-  return flow.ledger.remember(frame.answers, region, () => {
-    if (region.kind === 'case') return decideCase(flow, region, frame);
-    const verdict = decide(flow, region.test, frame);
-    return region.holds ? verdict : negated(verdict);
-  }, UNDECIDED);
+  return flow.ledger.remember(
+    frame.answers,
+    region,
+    () => {
+      if (region.kind === 'case') return decideCase(flow, region, frame);
+      const verdict = decide(flow, region.test, frame);
+      return region.holds ? verdict : negated(verdict);
+    },
+    UNDECIDED,
+  );
 }
 
 /** Whether code in a region runs. */
@@ -123,18 +151,25 @@ export function runs(flow: Flow, region: Region | undefined, frame: Frame): Verd
   return region ? both(runs(flow, region.parent, frame), () => decideRegion(flow, region, frame)) : ALWAYS;
 }
 
-const PLAIN_CALLS = /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
+const PLAIN_CALLS =
+  /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
 
 /** A test that compares what is at hand, with no call of the application's own functions behind it. */
 function isPlainTest(expr: Expr, depth = 0): boolean {
   const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
   switch (expr.kind) {
-    case 'call': return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
-    case 'member': return inner(expr.object);
-    case 'ref': return depth < 12 && (expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => inner(value)));
-    case 'unary': return inner(expr.operand);
-    case 'binary': return inner(expr.left) && inner(expr.right);
-    default: return true;
+    case 'call':
+      return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
+    case 'member':
+      return inner(expr.object);
+    case 'ref':
+      return depth < 12 && (expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => inner(value)));
+    case 'unary':
+      return inner(expr.operand);
+    case 'binary':
+      return inner(expr.left) && inner(expr.right);
+    default:
+      return true;
   }
 }
 
@@ -150,7 +185,9 @@ export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame)
 /** An environment default picks among plain values, but never removes a queue, a handler or an implementation. */
 function choose(alternatives: readonly { verdict: Verdict; values: () => Values }[]): Values {
   const valuesWhere = (wanted: (verdict: Verdict) => boolean): Values =>
-    alternatives.filter(({ verdict }) => wanted(verdict)).flatMap(({ verdict, values }) => tagAll(values(), { needs: verdict.needs, guess: verdict.guess }));
+    alternatives
+      .filter(({ verdict }) => wanted(verdict))
+      .flatMap(({ verdict, values }) => tagAll(values(), { needs: verdict.needs, guess: verdict.guess }));
   const byDefault = valuesWhere(({ holds }) => holds !== false);
   const env = [...new Set(alternatives.flatMap(({ verdict }) => verdict.env ?? []))];
   if (env.length === 0) return union(byDefault);
@@ -170,7 +207,8 @@ function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Valu
   const mayBeHandle = first && (first.kind === 'ref' || first.kind === 'member' || (first.kind === 'call' && first.isNew));
   if (!mayBeHandle || present.some((expr) => spelling(expr) !== spelling(first))) return undefined;
   const values = evaluate(flow, first, frame);
-  const isHandle = values.some(isSubstantial) && values.every((value) => !isSubstantial(value) || value.kind === 'external' || value.kind === 'instance');
+  const isHandle =
+    values.some(isSubstantial) && values.every((value) => !isSubstantial(value) || value.kind === 'external' || value.kind === 'instance');
   return isHandle ? union([...values, ...(present.length < exprs.length ? [constant(null)] : [])]) : undefined;
 }
 
@@ -188,12 +226,18 @@ export function evaluateConditional(flow: Flow, expr: Expr & { kind: 'conditiona
 export function chooseAmong(flow: Flow, definitions: readonly Definition[], frame: Frame, firstWins: boolean): Values {
   const [only] = definitions;
   if (only && definitions.length === 1) return evaluate(flow, only.value, frame);
-  const handle = handleOrNothing(flow, definitions.map(({ value }) => value), frame);
+  const handle = handleOrNothing(
+    flow,
+    definitions.map(({ value }) => value),
+    frame,
+  );
   if (handle) return handle;
   let reached = ALWAYS;
-  return choose(definitions.map(({ region, value }) => {
-    const verdict = both(reached, () => runs(flow, region, frame));
-    if (firstWins && verdict.holds) reached = { holds: false, env: verdict.env };
-    return { verdict, values: () => evaluate(flow, value, frame) };
-  }));
+  return choose(
+    definitions.map(({ region, value }) => {
+      const verdict = both(reached, () => runs(flow, region, frame));
+      if (firstWins && verdict.holds) reached = { holds: false, env: verdict.env };
+      return { verdict, values: () => evaluate(flow, value, frame) };
+    }),
+  );
 }

@@ -43,27 +43,51 @@ function restOf(value: Value, omitted: readonly string[]): Value {
 
 function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
   switch (expr.kind) {
-    case 'ref': return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
-    case 'member': return evaluateMember(flow, expr, frame);
-    case 'call': return evaluateCall(flow, expr, frame);
-    case 'object': return [{ kind: 'object', node: expr, frame }];
-    case 'array': return [{ kind: 'array', node: expr, frame }];
-    case 'function': return [{ kind: 'function', fn: expr, closure: frame }];
-    case 'class': return [{ kind: 'class', node: expr, frame }];
-    case 'import': return importModule(flow, frame.at(expr), expr.specifier, expr.required);
-    case 'parameter': return parameterValues(flow, frame.of(expr.fn) ?? flow.open(expr.fn), expr.index);
-    case 'this': return selfOf(flow, frame);
-    case 'template': return concatenate(expr.parts.map((part) => evaluate(flow, part, frame)), frame.at(expr));
-    case 'binary': return evaluateBinary(flow, expr, frame);
-    case 'unary': return evaluateUnary(flow, expr, frame);
-    case 'conditional': return evaluateConditional(flow, expr, frame);
-    case 'default': return withFallback(evaluate(flow, expr.value, frame), 'undefined', () => evaluate(flow, expr.fallback, frame));
-    case 'cast': return orTyped(flow, evaluate(flow, expr.value, frame), expr.type, frame);
+    case 'ref':
+      return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
+    case 'member':
+      return evaluateMember(flow, expr, frame);
+    case 'call':
+      return evaluateCall(flow, expr, frame);
+    case 'object':
+      return [{ kind: 'object', node: expr, frame }];
+    case 'array':
+      return [{ kind: 'array', node: expr, frame }];
+    case 'function':
+      return [{ kind: 'function', fn: expr, closure: frame }];
+    case 'class':
+      return [{ kind: 'class', node: expr, frame }];
+    case 'import':
+      return importModule(flow, frame.at(expr), expr.specifier, expr.required);
+    case 'parameter':
+      return parameterValues(flow, frame.of(expr.fn) ?? flow.open(expr.fn), expr.index);
+    case 'this':
+      return selfOf(flow, frame);
+    case 'template':
+      return concatenate(
+        expr.parts.map((part) => evaluate(flow, part, frame)),
+        frame.at(expr),
+      );
+    case 'binary':
+      return evaluateBinary(flow, expr, frame);
+    case 'unary':
+      return evaluateUnary(flow, expr, frame);
+    case 'conditional':
+      return evaluateConditional(flow, expr, frame);
+    case 'default':
+      return withFallback(evaluate(flow, expr.value, frame), 'undefined', () => evaluate(flow, expr.fallback, frame));
+    case 'cast':
+      return orTyped(flow, evaluate(flow, expr.value, frame), expr.type, frame);
     case 'element':
-    case 'spread': return each(evaluate(flow, expr.value, frame), (value) => elementsOf(flow, value, frame));
-    case 'key': return each(evaluate(flow, expr.value, frame), (value) => keysOf(flow, value, frame));
-    case 'rest': return evaluate(flow, expr.value, frame).map((value) => restOf(value, expr.omitted));
-    case 'regexp': return [{ kind: 'regexp', source: expr.source, at: frame.at(expr) }];
-    default: return [unknown(frame.at(expr))];
+    case 'spread':
+      return each(evaluate(flow, expr.value, frame), (value) => elementsOf(flow, value, frame));
+    case 'key':
+      return each(evaluate(flow, expr.value, frame), (value) => keysOf(flow, value, frame));
+    case 'rest':
+      return evaluate(flow, expr.value, frame).map((value) => restOf(value, expr.omitted));
+    case 'regexp':
+      return [{ kind: 'regexp', source: expr.source, at: frame.at(expr) }];
+    default:
+      return [unknown(frame.at(expr))];
   }
 }

@@ -40,7 +40,11 @@ export class Flow {
   private nesting = 0;
   private questionDepth = 0;
 
-  constructor(readonly workspace: Workspace, private readonly modules: Modules, readonly assumed?: ReadonlyMap<string, string>) {}
+  constructor(
+    readonly workspace: Workspace,
+    private readonly modules: Modules,
+    readonly assumed?: ReadonlyMap<string, string>,
+  ) {}
 
   /** An evaluator of its own, in which these environment variables are set. */
   assuming(variables: ReadonlyMap<string, string>): Flow {

@@ -30,7 +30,10 @@ export class Frame {
   private remembered: Map<unknown, Answer> | undefined;
 
   /** `parent` is the frame of the enclosing function. */
-  constructor(readonly fn: Fn, readonly parent: Frame | undefined) {}
+  constructor(
+    readonly fn: Fn,
+    readonly parent: Frame | undefined,
+  ) {}
 
   get answers(): Map<unknown, Answer> {
     return (this.remembered ??= new Map());

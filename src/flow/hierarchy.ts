@@ -11,7 +11,9 @@ import type { ClassValue, Instance } from './value';
 /** The files that may hold a class that names this one after a keyword, also under an alias or a default import's name. */
 function modulesWith(flow: Flow, home: Module, name: string, keyword: string): Module[] {
   const word = escapeWord(name);
-  const byName = name ? flow.search(name, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${word}\b|\b${word} as (?!const)[\w$]+\s*[,}]`)) : [];
+  const byName = name
+    ? flow.search(name, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${word}\b|\b${word} as (?!const)[\w$]+\s*[,}]`))
+    : [];
   const exported = home.exports.get('default') ?? home.assigned[0];
   const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
   const renames = (file: string): boolean => flow.search(keyword).includes(file) && !flow.search(name || keyword).includes(file);
@@ -21,12 +23,17 @@ function modulesWith(flow: Flow, home: Module, name: string, keyword: string): M
 
 /** Every class below this one. */
 export function subclassesOf(flow: Flow, base: Class): readonly Class[] {
-  return flow.remember<readonly Class[]>('subclasses', base, () => {
-    const direct = modulesWith(flow, base.module, className(base), 'extends')
-      .flatMap(({ classes }) => classes)
-      .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
-    return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
-  }, []);
+  return flow.remember<readonly Class[]>(
+    'subclasses',
+    base,
+    () => {
+      const direct = modulesWith(flow, base.module, className(base), 'extends')
+        .flatMap(({ classes }) => classes)
+        .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
+      return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
+    },
+    [],
+  );
 }
 
 export function concreteClasses(flow: Flow, base: Class): Class[] {
@@ -35,28 +42,41 @@ export function concreteClasses(flow: Flow, base: Class): Class[] {
 }
 
 export function implementationsOf(flow: Flow, declared: Binding): readonly Class[] {
-  return flow.remember<readonly Class[]>('implementations', declared, () =>
-    modulesWith(flow, declared.fn.module, declared.name, 'implements')
-      .flatMap(({ classes }) => classes)
-      .filter((node) => node.implements.some((type) => type.kind === 'name' && declarationOf(flow, type.name, node.module) === declared))
-      .flatMap((node) => concreteClasses(flow, node)), []);
+  return flow.remember<readonly Class[]>(
+    'implementations',
+    declared,
+    () =>
+      modulesWith(flow, declared.fn.module, declared.name, 'implements')
+        .flatMap(({ classes }) => classes)
+        .filter((node) => node.implements.some((type) => type.kind === 'name' && declarationOf(flow, type.name, node.module) === declared))
+        .flatMap((node) => concreteClasses(flow, node)),
+    [],
+  );
 }
 
 /** Each `new` of exactly this class. */
 export function constructionsOf(flow: Flow, node: Class): readonly Instance[] {
-  return flow.remember<readonly Instance[]>('constructions', node, () =>
-    callsNamedAfter(flow, node)
-      .filter(({ isNew }) => isNew)
-      .flatMap((call) => evaluateCall(flow, call, flow.open(call.fn)))
-      .filter((value): value is Instance => value.kind === 'instance' && value.of.node === node), []);
+  return flow.remember<readonly Instance[]>(
+    'constructions',
+    node,
+    () =>
+      callsNamedAfter(flow, node)
+        .filter(({ isNew }) => isNew)
+        .flatMap((call) => evaluateCall(flow, call, flow.open(call.fn)))
+        .filter((value): value is Instance => value.kind === 'instance' && value.of.node === node),
+    [],
+  );
 }
 
 /** What `this` can be in a class's methods. A class that nothing constructs is left to a container, unless it is only a base. */
 export function selvesOf(flow: Flow, base: Class, isStatic: boolean): (Instance | ClassValue)[] {
-  if (isStatic) return concreteClasses(flow, base).map((node) => ({ ...classValue(flow, node), at: { module: node.module, span: node.head } }));
-  return [base, ...subclassesOf(flow, base)].filter(({ isAbstract }) => !isAbstract).flatMap((node) => {
-    const made = constructionsOf(flow, node);
-    if (made.length > 0 || subclassesOf(flow, node).length > 0) return made;
-    return [construct(classValue(flow, node), undefined, { module: node.module, span: node.head })];
-  });
+  if (isStatic)
+    return concreteClasses(flow, base).map((node) => ({ ...classValue(flow, node), at: { module: node.module, span: node.head } }));
+  return [base, ...subclassesOf(flow, base)]
+    .filter(({ isAbstract }) => !isAbstract)
+    .flatMap((node) => {
+      const made = constructionsOf(flow, node);
+      if (made.length > 0 || subclassesOf(flow, node).length > 0) return made;
+      return [construct(classValue(flow, node), undefined, { module: node.module, span: node.head })];
+    });
 }

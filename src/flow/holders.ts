@@ -14,14 +14,20 @@ import { type External, type Values, known, unknown } from './value';
 const MAX_USERS = 400;
 const MAX_HOLDING_STEPS = 1500;
 
-export const isOfPackage = (specifier: string, names: readonly string[]): boolean => names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
+export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
+  names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
 
 /** Tells from one file's syntax whether an expression may hold something from the packages. It errs towards yes. */
 export class Taint {
   private readonly seen = new Map<Binding | Class | string, boolean>();
 
   /** `carriers` holds export names, and the files whose default export carries. */
-  constructor(private readonly flow: Flow, private readonly module: Module, private readonly packages: readonly string[], private readonly carriers: ReadonlySet<string>) {}
+  constructor(
+    private readonly flow: Flow,
+    private readonly module: Module,
+    private readonly packages: readonly string[],
+    private readonly carriers: ReadonlySet<string>,
+  ) {}
 
   private once(key: Binding | Class | string, decide: () => boolean): boolean {
     if (!this.seen.has(key)) this.seen.set(key, false).set(key, decide());
@@ -30,19 +36,29 @@ export class Taint {
 
   private type(type: Type | undefined): boolean {
     switch (type?.kind) {
-      case 'name': return this.holds(type.name) || type.args.some((arg) => this.type(arg));
-      case 'union': return type.types.some((part) => this.type(part));
-      case 'array': return this.type(type.element);
-      case 'typeof': return this.holds(type.value);
-      default: return false;
+      case 'name':
+        return this.holds(type.name) || type.args.some((arg) => this.type(arg));
+      case 'union':
+        return type.types.some((part) => this.type(part));
+      case 'array':
+        return this.type(type.element);
+      case 'typeof':
+        return this.holds(type.value);
+      default:
+        return false;
     }
   }
 
   private written(name: string): boolean {
-    return this.once(name, () =>
-      writesTo(this.module, name).some(({ value }) => this.holds(value))
-      || this.module.writes.some(({ key, value }) => key?.kind === 'literal' && key.value === name && this.holds(value))
-      || this.module.classes.some(({ members }) => members.some((member) => member.name === name && (this.type(member.type) || (member.fn && this.holds(member.fn))))));
+    return this.once(
+      name,
+      () =>
+        writesTo(this.module, name).some(({ value }) => this.holds(value)) ||
+        this.module.writes.some(({ key, value }) => key?.kind === 'literal' && key.value === name && this.holds(value)) ||
+        this.module.classes.some(({ members }) =>
+          members.some((member) => member.name === name && (this.type(member.type) || (member.fn && this.holds(member.fn)))),
+        ),
+    );
   }
 
   /** `this`, or something declared in this file. */
@@ -55,29 +71,61 @@ export class Taint {
     switch (expr.kind) {
       case 'import': {
         const resolved = this.flow.workspace.resolve(this.module.file, expr.specifier);
-        return resolved !== undefined && ('package' in resolved ? isOfPackage(resolved.package, this.packages) : this.carriers.has(resolved.file));
+        return (
+          resolved !== undefined &&
+          ('package' in resolved ? isOfPackage(resolved.package, this.packages) : this.carriers.has(resolved.file))
+        );
       }
       case 'ref': {
         const { binding } = expr;
-        return binding !== undefined && this.once(binding, () => this.type(binding.type) || any(binding.definitions.map(({ value }) => value)) || this.written(binding.name));
+        return (
+          binding !== undefined &&
+          this.once(
+            binding,
+            () => this.type(binding.type) || any(binding.definitions.map(({ value }) => value)) || this.written(binding.name),
+          )
+        );
       }
-      case 'member': return this.holds(expr.object) || (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))));
+      case 'member':
+        return (
+          this.holds(expr.object) ||
+          (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))))
+        );
       // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited.
-      case 'call': return this.holds(expr.callee) || (expr.use !== 'awaited' && any(expr.args)) || (expr.typeArguments?.some((type) => this.type(type)) ?? false);
-      case 'function': return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
-      case 'class': return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
-      case 'parameter': return this.type(expr.fn.parameters[expr.index]?.type) || any(expr.fn.parameters[expr.index]?.decorators ?? [])
-        || this.type(expr.fn.type) || (expr.fn.passedTo !== undefined && this.holds(expr.fn.passedTo.call.callee));
-      case 'object': return any(expr.properties.map(({ value }) => value));
-      case 'array': return any(expr.elements);
-      case 'binary': return any([expr.left, expr.right]);
-      case 'conditional': return any([expr.whenTrue, expr.whenFalse]);
-      case 'cast': return this.type(expr.type) || this.holds(expr.value);
+      case 'call':
+        return (
+          this.holds(expr.callee) ||
+          (expr.use !== 'awaited' && any(expr.args)) ||
+          (expr.typeArguments?.some((type) => this.type(type)) ?? false)
+        );
+      case 'function':
+        return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
+      case 'class':
+        return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
+      case 'parameter':
+        return (
+          this.type(expr.fn.parameters[expr.index]?.type) ||
+          any(expr.fn.parameters[expr.index]?.decorators ?? []) ||
+          this.type(expr.fn.type) ||
+          (expr.fn.passedTo !== undefined && this.holds(expr.fn.passedTo.call.callee))
+        );
+      case 'object':
+        return any(expr.properties.map(({ value }) => value));
+      case 'array':
+        return any(expr.elements);
+      case 'binary':
+        return any([expr.left, expr.right]);
+      case 'conditional':
+        return any([expr.whenTrue, expr.whenFalse]);
+      case 'cast':
+        return this.type(expr.type) || this.holds(expr.value);
       case 'default':
       case 'spread':
       case 'element':
-      case 'rest': return this.holds(expr.value);
-      default: return false;
+      case 'rest':
+        return this.holds(expr.value);
+      default:
+        return false;
     }
   }
 
@@ -85,7 +133,9 @@ export class Taint {
   visibleNames(node: Class): string[] {
     const assigned = writesTo(node.module, 'this').flatMap(({ key }) => (key?.kind === 'literal' ? [String(key.value)] : []));
     const hidden = node.members.filter(({ isPrivate }) => isPrivate).map(({ name }) => name);
-    return [...new Set([...node.members.map(({ name }) => name), ...assigned])].filter((name) => !hidden.includes(name) && (node.module !== this.module || this.written(name)));
+    return [...new Set([...node.members.map(({ name }) => name), ...assigned])].filter(
+      (name) => !hidden.includes(name) && (node.module !== this.module || this.written(name)),
+    );
   }
 }
 
@@ -100,19 +150,40 @@ function containsHandle(flow: Flow, values: Values, isHandle: (value: External) 
     if (value.kind === 'external') return isHandle(value);
     if (depth >= 3) return false;
     switch (value.kind) {
-      case 'function': return inside(returnsOf(flow, enter(value, value.fn.parameters.map(() => known([unknown()])))));
+      case 'function':
+        return inside(
+          returnsOf(
+            flow,
+            enter(
+              value,
+              value.fn.parameters.map(() => known([unknown()])),
+            ),
+          ),
+        );
       case 'array':
-      case 'list': return inside(elementsOf(flow, value));
+      case 'list':
+        return inside(elementsOf(flow, value));
       case 'object':
-      case 'table': return slotsOf(flow, value).slice(0, 40).some((slot) => inside(force(flow, slot.value)));
+      case 'table':
+        return slotsOf(flow, value)
+          .slice(0, 40)
+          .some((slot) => inside(force(flow, slot.value)));
       case 'class':
       case 'instance': {
         const { node } = value.kind === 'class' ? value : value.of;
         const isStatic = (name: string): boolean => node.members.some((member) => member.name === name && member.isStatic);
-        const self = (name: string): typeof value => (value.kind === 'class' && !isStatic(name) ? { ...anyInstance(value), inexact: false } : value);
-        return Boolean(node.extends && taint.holds(node.extends)) || taint.visibleNames(node).slice(0, 20).some((name) => inside(memberOf(flow, self(name), name)));
+        const self = (name: string): typeof value =>
+          value.kind === 'class' && !isStatic(name) ? { ...anyInstance(value), inexact: false } : value;
+        return (
+          Boolean(node.extends && taint.holds(node.extends)) ||
+          taint
+            .visibleNames(node)
+            .slice(0, 20)
+            .some((name) => inside(memberOf(flow, self(name), name)))
+        );
       }
-      default: return false;
+      default:
+        return false;
     }
   });
 }
@@ -120,10 +191,25 @@ function containsHandle(flow: Flow, values: Values, isHandle: (value: External) 
 /** The files of the functions that a file passes a handle to. */
 function filesGivenHandles(flow: Flow, module: Module, taint: Taint, isHandle: (value: External) => boolean): string[] {
   return module.calls.flatMap((call) => {
-    const handed = call.args.filter((arg) => (nameOf(arg) !== undefined || arg.kind === 'object' || arg.kind === 'call') && taint.holds(arg));
+    const handed = call.args.filter(
+      (arg) => (nameOf(arg) !== undefined || arg.kind === 'object' || arg.kind === 'call') && taint.holds(arg),
+    );
     const frame = flow.open(call.fn);
-    if (!handed.some((arg) => containsHandle(flow, evaluate(flow, arg, frame).filter(({ kind }) => kind !== 'class' && kind !== 'function'), isHandle, taint, 2))) return [];
-    return targetsOf(flow, call, frame).flatMap(({ callee }) => (callee.kind === 'function' ? [callee.fn.module.file] : callee.kind === 'class' ? [callee.node.module.file] : []));
+    if (
+      !handed.some((arg) =>
+        containsHandle(
+          flow,
+          evaluate(flow, arg, frame).filter(({ kind }) => kind !== 'class' && kind !== 'function'),
+          isHandle,
+          taint,
+          2,
+        ),
+      )
+    )
+      return [];
+    return targetsOf(flow, call, frame).flatMap(({ callee }) =>
+      callee.kind === 'function' ? [callee.fn.module.file] : callee.kind === 'class' ? [callee.node.module.file] : [],
+    );
   });
 }
 
@@ -142,11 +228,17 @@ export function holdersOf(flow: Flow, packages: readonly string[], isHandle: (va
     const taint = new Taint(flow, module, packages, carriers);
     const assigned = module.assigned.flatMap((expr): [string, Expr][] => [
       ['default', expr],
-      ...(expr.kind === 'object' ? expr.properties.flatMap(({ name, value }): [string, Expr][] => (name === undefined ? [] : [[name, value]])) : []),
+      ...(expr.kind === 'object'
+        ? expr.properties.flatMap(({ name, value }): [string, Expr][] => (name === undefined ? [] : [[name, value]]))
+        : []),
     ]);
     for (const [name, expr] of [...module.exports, ...assigned]) {
       const key = name === 'default' ? file : name;
-      if (!taint.holds(expr) || !flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS)) continue;
+      if (
+        !taint.holds(expr) ||
+        !flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS)
+      )
+        continue;
       const isNew = !carriers.has(key);
       carriers.add(key);
       for (const user of filesUsing(flow, module, name).slice(0, MAX_USERS)) {
@@ -154,7 +246,8 @@ export function holdersOf(flow: Flow, packages: readonly string[], isHandle: (va
         files.add(user);
       }
     }
-    if (/\.[cm]?jsx?$/.test(file)) for (const other of flow.question(() => filesGivenHandles(flow, module, taint, isHandle))) files.add(other);
+    if (/\.[cm]?jsx?$/.test(file))
+      for (const other of flow.question(() => filesGivenHandles(flow, module, taint, isHandle))) files.add(other);
   }
   return { files: [...files].sort(), carriers };
 }

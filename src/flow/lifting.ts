@@ -68,19 +68,26 @@ interface Attempt<R> {
 /** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
 function vagueness(value: Value): number {
   if (value.kind === 'unknown' || value.kind === 'job') return 3;
-  if (value.kind === 'text') return 1 + 1 / (patternOf(value).length + value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length);
+  if (value.kind === 'text')
+    return 1 + 1 / (patternOf(value).length + value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length);
   if (value.guess) return 2.5;
   if (value.kind === 'typed' || (value.kind === 'external' && (value.needs || !value.last?.call?.isNew))) return 3;
   return (value.kind === 'env' ? 0.5 : 0) + (value.needs ? 0.1 : 0);
 }
 
 const vaguenessOf = ({ fields }: Reading): number =>
-  fields.reduce((sum, values) => sum + (values.some((value) => !isNullish(value) || value.needs) ? Math.max(...values.map(vagueness)) : 0), 0);
+  fields.reduce(
+    (sum, values) => sum + (values.some((value) => !isNullish(value) || value.needs) ? Math.max(...values.map(vagueness)) : 0),
+    0,
+  );
 
-const nameOf = (value: Value): unknown => (value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value));
+const nameOf = (value: Value): unknown =>
+  value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value);
 
 function agree(routes: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
-  const names = routes.map((outcomes = []) => [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(patternOf).join()).join('/')))].sort().join('\n'));
+  const names = routes.map((outcomes = []) =>
+    [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(patternOf).join()).join('/')))].sort().join('\n'),
+  );
   return new Set(names).size === 1;
 }
 
@@ -89,7 +96,8 @@ function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boole
     const inner = before.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
     const names = new Set(inner.map(nameOf));
     const fresh = values.filter((value) => !isNullish(value) && nameOf(value) !== '*');
-    const picks = names.size > 1 && inner.some(({ guess, needs }) => guess && needs) && fresh.length > 0 && fresh.every(({ guess }) => !guess);
+    const picks =
+      names.size > 1 && inner.some(({ guess, needs }) => guess && needs) && fresh.length > 0 && fresh.every(({ guess }) => !guess);
     return picks || fresh.some((value) => !names.has(nameOf(value)));
   });
 }
@@ -98,7 +106,11 @@ class Lifter<R extends Reading> {
   private routes = 0;
   private readonly lastStep: number;
 
-  constructor(private readonly flow: Flow, private readonly site: Operation, private readonly question: Question<R>) {
+  constructor(
+    private readonly flow: Flow,
+    private readonly site: Operation,
+    private readonly question: Question<R>,
+  ) {
     this.lastStep = flow.allSteps + MAX_SITE_STEPS;
   }
 
@@ -121,7 +133,8 @@ class Lifter<R extends Reading> {
       this.routes += ways.length;
       const followed = ways.map((way) => this.follow(way));
       const lifted = followed.flatMap((found) => found ?? []);
-      const isBetter = ({ reading }: Outcome<R>): boolean => vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));
+      const isBetter = ({ reading }: Outcome<R>): boolean =>
+        vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));
       if (lifted.some(isBetter) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.steps !== route.steps) return undefined;
     }
@@ -146,20 +159,26 @@ class Lifter<R extends Reading> {
 
   private waysUp(route: Route, { fn, self }: Need): { routes: () => Route[]; ifUnanimous?: boolean }[] {
     const { flow, question } = this;
-    const byCallersOf = (target: Fn): Route[] => callersOf(flow, target)
-      .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
-      .map((call) => ({ steps: [{ call, target }, ...route.steps], pins: route.pins }));
+    const byCallersOf = (target: Fn): Route[] =>
+      callersOf(flow, target)
+        .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
+        .map((call) => ({ steps: [{ call, target }, ...route.steps], pins: route.pins }));
     const byCallers = (): Route[] => byCallersOf(fn);
     // Where a factory defines a job once, the calls of what it made are what enqueues.
     const closures: Fn[] = [];
-    for (let inner = this.outermost(route); inner !== fn && inner.parent; inner = inner.parent) if (inner.home ?? inner.isReturned) closures.push(inner);
+    for (let inner = this.outermost(route); inner !== fn && inner.parent; inner = inner.parent)
+      if (inner.home ?? inner.isReturned) closures.push(inner);
     const isDefinition = (inner: Fn): boolean => inner.owner !== undefined || callersOf(flow, fn).some((call) => !call.fn.parent);
-    const byClosures = question.forNames && !question.selvesFirst ? closures.filter(isDefinition).map((inner) => ({ routes: (): Route[] => byCallersOf(inner) })) : [];
+    const byClosures =
+      question.forNames && !question.selvesFirst
+        ? closures.filter(isDefinition).map((inner) => ({ routes: (): Route[] => byCallersOf(inner) }))
+        : [];
     const { owner } = fn;
     if (!self || owner?.kind !== 'class') return [...byClosures, { routes: byCallers }];
     let selves: Value[] | undefined;
     const all = (): Value[] => (selves ??= selvesOf(flow, owner, Boolean(fn.isStatic)));
-    const bySelves = (): Route[] => all().map((value) => ({ ...route, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
+    const bySelves = (): Route[] =>
+      all().map((value) => ({ ...route, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
     if (question.selvesFirst) return [{ routes: bySelves }, { routes: byCallers }];
     // Where every instance of a class gives the same names, they are known in the method itself.
     const unanimous = subclassesOf(flow, owner).length === 0 ? [{ routes: bySelves, ifUnanimous: true }] : [];
@@ -168,13 +187,18 @@ class Lifter<R extends Reading> {
 
   /** Reads again with one choice fixed at a time, until no field mixes the values of several runs. */
   private split(route: Route, { outcomes = [], choices, isMixed: hasSeveralRuns }: Attempt<R>): Outcome<R>[] {
-    const isMixed = hasSeveralRuns === true || outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
+    const isMixed =
+      hasSeveralRuns === true ||
+      outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
     const choice = choices.find(({ key }) => !route.pins.has(key));
     if (!isMixed || !choice || route.pins.size >= MAX_PINS || !this.hasRoom(choice.options.length)) return outcomes;
     this.routes += choice.options.length;
     return choice.options.flatMap((option) => {
       const pinned = { ...route, pins: new Map(route.pins).set(choice.key, option) };
-      return this.split(pinned, this.flow.question(() => this.read(pinned)));
+      return this.split(
+        pinned,
+        this.flow.question(() => this.read(pinned)),
+      );
     });
   }
 
@@ -187,7 +211,11 @@ class Lifter<R extends Reading> {
     const skipped = route.pins.size > 0 || route.self ? 0 : 1;
     const live = read.filter(({ passed }) => passed.slice(skipped).every(([operation, frame]) => this.canRun(operation, frame)));
     if (live.length === 0) return { choices };
-    return { outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ route, frame, reading }))), choices, isMixed: read.length > 1 };
+    return {
+      outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ route, frame, reading }))),
+      choices,
+      isMixed: read.length > 1,
+    };
   }
 
   private canRun(operation: Operation | Fn, frame: Frame): boolean {
@@ -201,13 +229,19 @@ class Lifter<R extends Reading> {
     const method = thisOwner(fn);
     const self = route.self ?? question.self;
     const of = self?.kind === 'instance' ? self.of : self?.kind === 'class' ? self : undefined;
-    const isOwn = self && (of ? method.owner?.kind === 'class' && descendsFrom(flow, of, method.owner) && Boolean(method.isStatic) === (self.kind === 'class') : method.owner);
+    const isOwn =
+      self &&
+      (of
+        ? method.owner?.kind === 'class' && descendsFrom(flow, of, method.owner) && Boolean(method.isStatic) === (self.kind === 'class')
+        : method.owner);
     const constructing = isOwn && self.kind === 'instance' && method.owner?.kind === 'class' && method.owner.construct === method;
     const home = constructing ? constructionOf(flow, self).frames.get(method.owner as never) : question.home;
     let frame: Frame;
     if (home?.fn.module === fn.module) {
       const shared = home.of(fn);
-      frame = shared ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, imagined: shared.imagined, split }) : home.descend(fn, split);
+      frame = shared
+        ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, imagined: shared.imagined, split })
+        : home.descend(fn, split);
     } else frame = freshFrame(fn, split);
     const methodFrame = frame.of(method);
     if (isOwn && methodFrame?.split === split) methodFrame.self ??= [self];
@@ -217,15 +251,20 @@ class Lifter<R extends Reading> {
   /** Each run of the site on a route, with the calls that it passed and their frames. */
   private framesOf(route: Route, split: Split): { frame: Frame; passed: [Operation, Frame][] }[] {
     const { self } = this.question;
-    const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && Boolean(value.at && self.at) && value.at?.span !== self.at?.span;
+    const isOther = (value: Value): boolean =>
+      value.kind === 'instance' && self?.kind === 'instance' && Boolean(value.at && self.at) && value.at?.span !== self.at?.span;
     const start = this.startFrame(route, split);
     let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[route.steps[0]?.call ?? this.site, start]] }];
     route.steps.forEach(({ call, target }, index) => {
       const next = route.steps[index + 1]?.call ?? this.site;
-      found = found.flatMap(({ frame, passed }) => runsOf(this.flow, call, frame, target).filter(({ callee }) => !callee.self?.every(isOther)).map(({ callee, args }) => {
-        const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
-        return { frame: inner, passed: [...passed, [next, inner]] };
-      }));
+      found = found.flatMap(({ frame, passed }) =>
+        runsOf(this.flow, call, frame, target)
+          .filter(({ callee }) => !callee.self?.every(isOther))
+          .map(({ callee, args }) => {
+            const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
+            return { frame: inner, passed: [...passed, [next, inner]] };
+          }),
+      );
     });
     return found;
   }

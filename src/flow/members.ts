@@ -10,8 +10,26 @@ import { externalMember } from './packages/externals';
 import { writtenSlots } from './stores';
 import { typedMember } from './types';
 import {
-  type JobPart, type ObjectValue, type Slot, type Value, type Values,
-  ABSENT, NOTHING, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, stringOf, tag, tagAll, union, unknown, variable,
+  type JobPart,
+  type ObjectValue,
+  type Slot,
+  type Value,
+  type Values,
+  ABSENT,
+  NOTHING,
+  constant,
+  each,
+  isAbsent,
+  isNullish,
+  isSubstantial,
+  known,
+  patternOf,
+  stringOf,
+  tag,
+  tagAll,
+  union,
+  unknown,
+  variable,
 } from './value';
 import { passedThrough } from './variables';
 
@@ -55,7 +73,11 @@ function spreadMember(flow: Flow, source: Value, name: string): Values {
 /** The slots under a key; failing that, those whose own key is not known. */
 export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
   const exact = slots.filter(({ key }) => stringOf(key) === name);
-  const fits = ({ key }: Slot): boolean => key.kind !== 'constant' && patternOf(key).split('*').every((part) => name.includes(part));
+  const fits = ({ key }: Slot): boolean =>
+    key.kind !== 'constant' &&
+    patternOf(key)
+      .split('*')
+      .every((part) => name.includes(part));
   return union((exact.length > 0 ? exact : slots.filter(fits)).flatMap(({ value }) => force(flow, value)));
 }
 
@@ -89,24 +111,37 @@ export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: stri
 
 function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Values {
   switch (base.kind) {
-    case 'object': return objectMember(flow, base, name, reader);
-    case 'external': return externalMember(flow, base, name, reader);
-    case 'module': return exportValues(flow, base.file, name);
-    case 'environment': return [flow.assumed?.has(name) ? constant(flow.assumed.get(name)) : variable(name)];
-    case 'job': return [jobMember(base, name)];
-    case 'typed': return typedMember(flow, base, name);
+    case 'object':
+      return objectMember(flow, base, name, reader);
+    case 'external':
+      return externalMember(flow, base, name, reader);
+    case 'module':
+      return exportValues(flow, base.file, name);
+    case 'environment':
+      return [flow.assumed?.has(name) ? constant(flow.assumed.get(name)) : variable(name)];
+    case 'job':
+      return [jobMember(base, name)];
+    case 'typed':
+      return typedMember(flow, base, name);
     case 'array':
-    case 'list': return listMember(flow, base, name, reader);
-    case 'rest': return base.omitted.includes(name) ? [ABSENT] : memberOf(flow, base.of, name, reader);
-    case 'proxy': return trapped(flow, base, 'get', constant(name)) ?? each(force(flow, base.target), (target) => memberOf(flow, target, name));
+    case 'list':
+      return listMember(flow, base, name, reader);
+    case 'rest':
+      return base.omitted.includes(name) ? [ABSENT] : memberOf(flow, base.of, name, reader);
+    case 'proxy':
+      return trapped(flow, base, 'get', constant(name)) ?? each(force(flow, base.target), (target) => memberOf(flow, target, name));
     case 'table': {
       const values = base.isMap ? [unknown()] : slotValues(flow, slotsOf(flow, base, reader), name);
       return values.length > 0 ? values : [ABSENT];
     }
-    case 'function': return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
-    case 'constant': return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
-    case 'unknown': return [base.origin ? { ...base, origin: `${base.origin}.${name}` } : base];
-    default: return [unknown(base.at)];
+    case 'function':
+      return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
+    case 'constant':
+      return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
+    case 'unknown':
+      return [base.origin ? { ...base, origin: `${base.origin}.${name}` } : base];
+    default:
+      return [unknown(base.at)];
   }
 }
 
@@ -131,7 +166,8 @@ export function fieldOf(flow: Flow, values: Values, name: string): Values {
 export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Values {
   const name = stringOf(key);
   if (name !== undefined) {
-    const values = base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);
+    const values =
+      base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);
     return tagAll(values.length > 0 ? values : [ABSENT], key);
   }
   if (base.kind === 'proxy') return trapped(flow, base, 'get', key) ?? [unknown()];
@@ -159,7 +195,10 @@ export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const bases = pinned ? [pinned] : expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
   if (expr.inPattern && bases.length > 1) frame.split?.choices.push({ key: expr.object, options: bases });
   const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
-  const values = each(bases, (base) => (name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame)));
-  const isPlaced = (value: Value): boolean => (value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at));
+  const values = each(bases, (base) =>
+    name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame),
+  );
+  const isPlaced = (value: Value): boolean =>
+    value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at);
   return values.every(isPlaced) ? values : values.map((value) => (isPlaced(value) ? value : { ...value, at: frame.at(expr) }));
 }

@@ -12,7 +12,12 @@ export function importModule(flow: Flow, at: Source, specifier: string, required
 }
 
 function assignedIn(flow: Flow, module: Module): Values {
-  return flow.remember('assigned', module, () => union(module.assigned.flatMap((expr) => evaluate(flow, expr, flow.open(module.main)))), NOTHING);
+  return flow.remember(
+    'assigned',
+    module,
+    () => union(module.assigned.flatMap((expr) => evaluate(flow, expr, flow.open(module.main)))),
+    NOTHING,
+  );
 }
 
 export function requireFile(flow: Flow, file: string): Values {
@@ -29,49 +34,64 @@ function starFiles(flow: Flow, module: Module): string[] {
 
 /** Finds an export through `export *`. Only the files that hold the name, or pass on further ones, are parsed. */
 export function findExport(flow: Flow, file: string, name: string): { module: Module; expr: Expr } | undefined {
-  return flow.remember('export', `${file}\0${name}`, () => {
-    const module = flow.module(file);
-    const expr = module?.exports.get(name);
-    if (!module || expr || name === 'default') return module && expr && { module, expr };
-    const stars = starFiles(flow, module);
-    if (stars.length === 0) return undefined;
-    const declaration = new RegExp(String.raw`export\s+(?:[a-z]+\*?\s+){1,3}${name.replaceAll('$', '\\$')}\b`);
-    const likely = flow.search(name).filter((other) => stars.includes(other));
-    const declaring = likely.length > 1 ? likely.filter((other) => declaration.test(flow.text(other))) : likely;
-    const barrels = (): string[] => flow.search('export', /export\s*(type\s*)?\*\s*from/).filter((other) => stars.includes(other));
-    for (const candidates of [() => declaring, barrels, () => likely]) {
-      for (const other of candidates()) {
-        const found = findExport(flow, other, name);
-        if (found) return found;
+  return flow.remember(
+    'export',
+    `${file}\0${name}`,
+    () => {
+      const module = flow.module(file);
+      const expr = module?.exports.get(name);
+      if (!module || expr || name === 'default') return module && expr && { module, expr };
+      const stars = starFiles(flow, module);
+      if (stars.length === 0) return undefined;
+      const declaration = new RegExp(String.raw`export\s+(?:[a-z]+\*?\s+){1,3}${name.replaceAll('$', '\\$')}\b`);
+      const likely = flow.search(name).filter((other) => stars.includes(other));
+      const declaring = likely.length > 1 ? likely.filter((other) => declaration.test(flow.text(other))) : likely;
+      const barrels = (): string[] => flow.search('export', /export\s*(type\s*)?\*\s*from/).filter((other) => stars.includes(other));
+      for (const candidates of [() => declaring, barrels, () => likely]) {
+        for (const other of candidates()) {
+          const found = findExport(flow, other, name);
+          if (found) return found;
+        }
       }
-    }
-    return undefined;
-  }, undefined);
+      return undefined;
+    },
+    undefined,
+  );
 }
 
 export function exportValues(flow: Flow, file: string, name: string): Values {
-  return flow.remember('exportValues', `${file}\0${name}`, () => {
-    const found = findExport(flow, file, name);
-    if (found) return evaluate(flow, found.expr, flow.open(found.module.main));
-    const module = flow.module(file);
-    if (!module) return [unknown()];
-    const assigned = assignedIn(flow, module);
-    if (name === 'default') return assigned.length > 0 ? assigned : [{ kind: 'module', file }];
-    const passedOn = module.stars.flatMap((specifier) => importModule(flow, { module, span: module.main.head }, specifier, false));
-    const values = each([...assigned, ...passedOn.filter(({ kind }) => kind !== 'module')], (value) => memberOf(flow, value, name));
-    return values.every(isAbsent) ? [ABSENT] : values;
-  }, NOTHING);
+  return flow.remember(
+    'exportValues',
+    `${file}\0${name}`,
+    () => {
+      const found = findExport(flow, file, name);
+      if (found) return evaluate(flow, found.expr, flow.open(found.module.main));
+      const module = flow.module(file);
+      if (!module) return [unknown()];
+      const assigned = assignedIn(flow, module);
+      if (name === 'default') return assigned.length > 0 ? assigned : [{ kind: 'module', file }];
+      const passedOn = module.stars.flatMap((specifier) => importModule(flow, { module, span: module.main.head }, specifier, false));
+      const values = each([...assigned, ...passedOn.filter(({ kind }) => kind !== 'module')], (value) => memberOf(flow, value, name));
+      return values.every(isAbsent) ? [ABSENT] : values;
+    },
+    NOTHING,
+  );
 }
 
 export function exportSlots(flow: Flow, file: string): readonly Slot[] {
-  return flow.remember<readonly Slot[]>('exportSlots', file, () => {
-    const module = flow.module(file);
-    if (!module) return [];
-    const frame = flow.open(module.main);
-    const own = [...module.exports]
-      .filter(([, expr]) => expr.kind !== 'ref' || expr.binding?.definitions.length !== 0)
-      .map(([name, expr]): Slot => ({ key: constant(name, frame.at(expr)), value: { expr, frame }, at: frame.at(expr) }));
-    const passedOn = starFiles(flow, module).flatMap((other) => exportSlots(flow, other));
-    return [...own, ...passedOn.filter(({ key }) => key.kind === 'constant' && key.value !== 'default')];
-  }, []);
+  return flow.remember<readonly Slot[]>(
+    'exportSlots',
+    file,
+    () => {
+      const module = flow.module(file);
+      if (!module) return [];
+      const frame = flow.open(module.main);
+      const own = [...module.exports]
+        .filter(([, expr]) => expr.kind !== 'ref' || expr.binding?.definitions.length !== 0)
+        .map(([name, expr]): Slot => ({ key: constant(name, frame.at(expr)), value: { expr, frame }, at: frame.at(expr) }));
+      const passedOn = starFiles(flow, module).flatMap((other) => exportSlots(flow, other));
+      return [...own, ...passedOn.filter(({ key }) => key.kind === 'constant' && key.value !== 'default')];
+    },
+    [],
+  );
 }

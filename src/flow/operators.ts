@@ -6,7 +6,22 @@ import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { memberOf } from './members';
 import {
-  type Source, type Value, type Values, MAX_VALUES, constant, each, isAbsent, isNullish, isSubstantial, onlyString, patternOf, tag, tagAll, tagsOf, union, unknown,
+  type Source,
+  type Value,
+  type Values,
+  MAX_VALUES,
+  constant,
+  each,
+  isAbsent,
+  isNullish,
+  isSubstantial,
+  onlyString,
+  patternOf,
+  tag,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
 } from './value';
 
 type Binary = Expr & { kind: 'binary' };
@@ -26,34 +41,48 @@ function join(left: Value, right: Value, at: Source | undefined): Value {
     }
   }
   const [only] = parts;
-  const joined: Value = parts.length === 1 && typeof only === 'string' ? constant(only, at) : { kind: 'text', parts: parts.slice(0, 64), at };
+  const joined: Value =
+    parts.length === 1 && typeof only === 'string' ? constant(only, at) : { kind: 'text', parts: parts.slice(0, 64), at };
   return { ...tag(tag(joined, left), right), trail: left.trail ?? right.trail };
 }
 
 export function concatenate(parts: readonly Values[], at: Source | undefined): Values {
-  return parts.reduce<Values>((heads, part) => {
-    const present = part.filter((value) => !isNullish(value));
-    let tails = present.length > 0 ? present : [tag(unknown(part[0]?.at ?? at), tagsOf(part))];
-    if (heads.length * tails.length > MAX_VALUES) tails = [unknown(at, 'limit')];
-    // A long text with many variants is a statement or a page, and no name.
-    else if (tails.length > 1 && heads.length * tails.length > 4 && [...heads, ...tails].some((value) => patternOf(value).length > MAX_NAME)) tails = [tag(unknown(at), tagsOf(tails))];
-    return each(heads, (head) => tails.map((tail) => join(head, tail, at)));
-  }, [constant('')]);
+  return parts.reduce<Values>(
+    (heads, part) => {
+      const present = part.filter((value) => !isNullish(value));
+      let tails = present.length > 0 ? present : [tag(unknown(part[0]?.at ?? at), tagsOf(part))];
+      if (heads.length * tails.length > MAX_VALUES) tails = [unknown(at, 'limit')];
+      // A long text with many variants is a statement or a page, and no name.
+      else if (
+        tails.length > 1 &&
+        heads.length * tails.length > 4 &&
+        [...heads, ...tails].some((value) => patternOf(value).length > MAX_NAME)
+      )
+        tails = [tag(unknown(at), tagsOf(tails))];
+      return each(heads, (head) => tails.map((tail) => join(head, tail, at)));
+    },
+    [constant('')],
+  );
 }
 
 /** `left ?? right`, `left || right` and defaults. An unset variable gives way to the fallback, which remembers it. */
 export function withFallback(left: Values, when: 'undefined' | 'nullish' | 'falsy', fallback: () => Values): Values {
   let right: Values | undefined;
-  return left.length === 0 ? fallback() : each(left, (value) => {
-    const truth = truthOf(value);
-    const givesWay = value.kind === 'constant'
-      ? (when === 'falsy' ? !value.value : value.value === undefined || (when === 'nullish' && value.value === null))
-      : value.kind === 'env';
-    if (!givesWay && (truth !== undefined || (value.kind === 'external' && value.last?.args && value.last.call?.isNew))) return [value];
-    right ??= fallback();
-    if (!givesWay) return union([value, ...right]);
-    return value.kind === 'env' && !right.some(isSubstantial) ? [value] : tagAll(right, value);
-  });
+  return left.length === 0
+    ? fallback()
+    : each(left, (value) => {
+        const truth = truthOf(value);
+        const givesWay =
+          value.kind === 'constant'
+            ? when === 'falsy'
+              ? !value.value
+              : value.value === undefined || (when === 'nullish' && value.value === null)
+            : value.kind === 'env';
+        if (!givesWay && (truth !== undefined || (value.kind === 'external' && value.last?.args && value.last.call?.isNew))) return [value];
+        right ??= fallback();
+        if (!givesWay) return union([value, ...right]);
+        return value.kind === 'env' && !right.some(isSubstantial) ? [value] : tagAll(right, value);
+      });
 }
 
 /** The value that an operator sees: an unset variable is `undefined`. */
@@ -71,21 +100,33 @@ function areEqual(left: Value, right: Value, loose: boolean): boolean | undefine
 
 function compute(operator: string, a: number, b: number): Primitive {
   switch (operator) {
-    case '+': return a + b;
-    case '-': return a - b;
-    case '*': return a * b;
-    case '/': return a / b;
-    case '%': return a % b;
-    case '**': return a ** b;
-    case '<': return a < b;
-    case '<=': return a <= b;
-    case '>': return a > b;
-    case '>=': return a >= b;
-    default: return undefined;
+    case '+':
+      return a + b;
+    case '-':
+      return a - b;
+    case '*':
+      return a * b;
+    case '/':
+      return a / b;
+    case '%':
+      return a % b;
+    case '**':
+      return a ** b;
+    case '<':
+      return a < b;
+    case '<=':
+      return a <= b;
+    case '>':
+      return a > b;
+    case '>=':
+      return a >= b;
+    default:
+      return undefined;
   }
 }
 
-const isString = (value: Value): boolean => value.kind === 'text' || value.kind === 'env' || (value.kind === 'constant' && typeof value.value === 'string');
+const isString = (value: Value): boolean =>
+  value.kind === 'text' || value.kind === 'env' || (value.kind === 'constant' && typeof value.value === 'string');
 
 function apply(flow: Flow, operator: string, left: Value, right: Value, at: Source): Values {
   let result: Primitive;
@@ -110,14 +151,17 @@ export function evaluateBinary(flow: Flow, expr: Binary, frame: Frame): Values {
   const right = (): Values => evaluate(flow, expr.right, frame);
   if (operator === '??' || operator === '||') return withFallback(left, operator === '??' ? 'nullish' : 'falsy', right);
   if (operator === '&&') {
-    const stopped = left.filter((value) => truthOf(value) !== true).map((value) => (truthOf(value) === false ? value : tag(constant(false), { env: value.env })));
+    const stopped = left
+      .filter((value) => truthOf(value) !== true)
+      .map((value) => (truthOf(value) === false ? value : tag(constant(false), { env: value.env })));
     if (left.length > 0 && left.every((value) => truthOf(value) === false && !value.env)) return stopped;
     return union([...stopped, ...tagAll(right(), { env: tagsOf(left).env })]);
   }
   const rights = right();
   const at = frame.at(expr);
   if (left.length === 0 || rights.length === 0) return [unknown(at)];
-  if (left.length * rights.length > MAX_VALUES || [...left, ...rights].some((value) => value.kind === 'unknown' && value.why === 'limit')) return [unknown(at, 'limit')];
+  if (left.length * rights.length > MAX_VALUES || [...left, ...rights].some((value) => value.kind === 'unknown' && value.why === 'limit'))
+    return [unknown(at, 'limit')];
   return each(left, (a) => each(rights, (b) => apply(flow, operator, a, b, at)));
 }
 

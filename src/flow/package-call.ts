@@ -57,7 +57,13 @@ export class PackageCall {
 
   /** A first argument that is a template, as a query: `$1`, `$2` stand where whole values are put in, and `values` lists them. */
   get query(): { text: string; values: Term } | undefined {
-    const { flow, frame, node: { args: [template] } } = this;
+    const {
+      flow,
+      frame,
+      node: {
+        args: [template],
+      },
+    } = this;
     if (template?.kind !== 'template') return undefined;
     const values: Lazy[] = [];
     const text = template.parts.reduce((before, expr, index) => {
@@ -100,20 +106,29 @@ export class PackageCall {
     if (!decorates) return { owner: open, method: open, name: open };
     const of = classValue(this.flow, decorates.owner);
     const self = new Term(this.flow, () => [decorates.member?.isStatic ? of : construct(of, undefined)]);
-    return { owner: new Term(this.flow, () => [of]), method: self.get(decorates.member?.name ?? ''), name: this.term(decorates.member?.name) };
+    return {
+      owner: new Term(this.flow, () => [of]),
+      method: self.get(decorates.member?.name ?? ''),
+      name: this.term(decorates.member?.name),
+    };
   }
 
   /** The call that this one's result is handed to: `client.send(command)`. */
   passedTo(name: string): Source | undefined {
     const { node } = this;
-    const takes = (call: Call): boolean => call.args.some((arg) => arg === node || (arg.kind === 'ref' && arg.binding?.definitions.some(({ value }) => value === node)));
+    const takes = (call: Call): boolean =>
+      call.args.some((arg) => arg === node || (arg.kind === 'ref' && arg.binding?.definitions.some(({ value }) => value === node)));
     const call = node.fn.module.calls.find((other) => other.name === name && takes(other));
     return call && this.frame.at(call);
   }
 
   /** The result is returned, or given to another call, so what becomes of it is not seen here. */
   get escapes(): boolean {
-    return this.node.use === 'returned' || this.node.argumentOf !== undefined || this.node.fn.returns.some(({ value }) => value.kind === 'ref' && value.name === this.node.home?.name);
+    return (
+      this.node.use === 'returned' ||
+      this.node.argumentOf !== undefined ||
+      this.node.fn.returns.some(({ value }) => value.kind === 'ref' && value.name === this.node.home?.name)
+    );
   }
 
   /** The calls of a method on what this call returns: a builder's steps. */
@@ -130,13 +145,30 @@ export class PackageCall {
   private callsOn(name: string, isOurs: (callee: Value) => boolean): PackageCall[] {
     const { flow } = this;
     const [self] = this.frame.of(thisOwner(this.frame.fn))?.self ?? [];
-    return this.frame.fn.module.calls.filter((call) => call.name === name).flatMap((call) => {
-      const own = this.frame.of(call.fn);
-      const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [{ fields: call.args.slice(0, 3).flatMap(leavesOf).map((leaf) => evaluate(flow, leaf, frame)) }];
-      const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
-      const frames = own ? [own] : isHere(this.frame.descend(call.fn)) ? lift(flow, call, { read, home: this.frame, self, maxSteps: 2 }).map(({ frame }) => frame) : [];
-      return frames.flatMap((frame) => targetsOf(flow, call, frame).filter(({ callee }) => isOurs(callee)).slice(0, 1)
-        .map(({ callee, args }) => new PackageCall(flow, call, frame, callee, args)));
-    });
+    return this.frame.fn.module.calls
+      .filter((call) => call.name === name)
+      .flatMap((call) => {
+        const own = this.frame.of(call.fn);
+        const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [
+          {
+            fields: call.args
+              .slice(0, 3)
+              .flatMap(leavesOf)
+              .map((leaf) => evaluate(flow, leaf, frame)),
+          },
+        ];
+        const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
+        const frames = own
+          ? [own]
+          : isHere(this.frame.descend(call.fn))
+            ? lift(flow, call, { read, home: this.frame, self, maxSteps: 2 }).map(({ frame }) => frame)
+            : [];
+        return frames.flatMap((frame) =>
+          targetsOf(flow, call, frame)
+            .filter(({ callee }) => isOurs(callee))
+            .slice(0, 1)
+            .map(({ callee, args }) => new PackageCall(flow, call, frame, callee, args)),
+        );
+      });
   }
 }

@@ -10,17 +10,36 @@ import { externalCallbackParameter } from './packages/externals';
 import { injectedValues } from './packages/injection';
 import { methodCallbackParameter } from './packages/methods';
 import { orTyped, typeValues } from './types';
-import { type Tags, type Value, type Values, NOTHING, constant, each, isAbsent, isSubstantial, known, listOf, tagAll, tagsOf, union, unknown } from './value';
+import {
+  type Tags,
+  type Value,
+  type Values,
+  NOTHING,
+  constant,
+  each,
+  isAbsent,
+  isSubstantial,
+  known,
+  listOf,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+} from './value';
 
 /** What an application function passes to the callback that it is given. */
 function passedBy(flow: Flow, frame: Frame, callback: Fn, index: number): Values {
-  return union(withNested(frame.fn).flatMap(({ calls }) => calls).flatMap((call) => {
-    const root = rootOf(call.callee);
-    if (root.kind !== 'ref' || root.binding?.fn !== frame.fn) return [];
-    return targetsOf(flow, call, frame.descend(call.fn))
-      .filter(({ callee }) => callee.kind === 'function' && callee.fn === callback)
-      .flatMap(({ args }) => force(flow, args[index]));
-  }));
+  return union(
+    withNested(frame.fn)
+      .flatMap(({ calls }) => calls)
+      .flatMap((call) => {
+        const root = rootOf(call.callee);
+        if (root.kind !== 'ref' || root.binding?.fn !== frame.fn) return [];
+        return targetsOf(flow, call, frame.descend(call.fn))
+          .filter(({ callee }) => callee.kind === 'function' && callee.fn === callback)
+          .flatMap(({ args }) => force(flow, args[index]));
+      }),
+  );
 }
 
 /** The argument that a callback gets from the call that it is written in. */
@@ -34,16 +53,20 @@ function callbackParameter(flow: Flow, frame: Frame, index: number): Values {
     const fromMethod = receiversOf(flow, call.callee.object, outer).map((receiver) => methodCallbackParameter(flow, receiver, site, index));
     if (fromMethod.some(Boolean)) return union(fromMethod.flatMap((values) => values ?? []));
   }
-  return union(targetsOf(flow, call, outer).flatMap(({ callee, args }) => {
-    if (callee.kind === 'external') return externalCallbackParameter(flow, callee, args, site, path, index);
-    return callee.kind === 'function' && outer.depth < 8 ? passedBy(flow, enter(callee, args, site), frame.fn, index) : [];
-  }));
+  return union(
+    targetsOf(flow, call, outer).flatMap(({ callee, args }) => {
+      if (callee.kind === 'external') return externalCallbackParameter(flow, callee, args, site, path, index);
+      return callee.kind === 'function' && outer.depth < 8 ? passedBy(flow, enter(callee, args, site), frame.fn, index) : [];
+    }),
+  );
 }
 
 /** `const task: Task = (payload, helpers) => …` takes its parameters from the package that declares `Task`. */
 function parameterOfDeclaredType(flow: Flow, frame: Frame, index: number): Values {
   const types = frame.fn.type ? typeValues(flow, frame.fn.type, frame) : NOTHING;
-  return types.flatMap((type) => (type.kind === 'external' && type.package !== 'global' ? [{ ...type, path: `${type.path}<${index}>` }] : []));
+  return types.flatMap((type) =>
+    type.kind === 'external' && type.package !== 'global' ? [{ ...type, path: `${type.path}<${index}>` }] : [],
+  );
 }
 
 function openParameter(flow: Flow, frame: Frame, index: number): Values {
@@ -70,7 +93,8 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
 
 export function parameterValues(flow: Flow, frame: Frame, index: number): Values {
   const parameter = frame.fn.parameters[index];
-  if (!frame.args) return parameter ? flow.ledger.remember(frame.answers, parameter, () => openParameter(flow, frame, index), NOTHING) : NOTHING;
+  if (!frame.args)
+    return parameter ? flow.ledger.remember(frame.answers, parameter, () => openParameter(flow, frame, index), NOTHING) : NOTHING;
   if (parameter?.rest) return [listOf(frame.args.slice(index), true)];
   const given = each(force(flow, frame.args[index]), (value) => [isAbsent(value) ? constant(undefined) : value]);
   return given.some(({ kind }) => kind === 'unknown') ? orTyped(flow, given, parameter?.type, frame) : given;
@@ -80,6 +104,8 @@ export function parameterValues(flow: Flow, frame: Frame, index: number): Values
 export function elementArguments(flow: Flow, frame: Frame, call: Fn['calls'][number]): ReturnType<typeof known>[] | undefined {
   if (call.callee.kind !== 'member') return undefined;
   const receivers = evaluate(flow, call.callee.object, frame);
-  const args = [0, 1].map((index) => receivers.flatMap((receiver) => methodCallbackParameter(flow, receiver, { call, frame }, index) ?? []));
+  const args = [0, 1].map((index) =>
+    receivers.flatMap((receiver) => methodCallbackParameter(flow, receiver, { call, frame }, index) ?? []),
+  );
   return args[0]?.length ? args.map((values) => known(union(values))) : undefined;
 }

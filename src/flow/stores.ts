@@ -6,7 +6,19 @@ import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { lift } from './lifting';
-import { type ArrayValue, type List, type ObjectValue, type Slot, type Table, type Value, type Values, NOTHING, known, union, unknown } from './value';
+import {
+  type ArrayValue,
+  type List,
+  type ObjectValue,
+  type Slot,
+  type Table,
+  type Value,
+  type Values,
+  NOTHING,
+  known,
+  union,
+  unknown,
+} from './value';
 
 const MAX_MAKINGS = 3;
 
@@ -21,30 +33,38 @@ export interface Access {
 
 /** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
 function ingredientsOf(flow: Flow, values: Values): Values[] {
-  return [values, ...values.flatMap((value): Values[] => {
-    if (value.kind === 'external') return value.last?.args?.length ? [force(flow, value.last.args[0])] : [];
-    if (value.kind === 'instance') return value.args?.slice(0, 2).map((arg) => force(flow, arg)) ?? [];
-    if (value.kind !== 'object') return [];
-    return value.node.properties.slice(0, 6).flatMap((property) => {
-      const field = evaluate(flow, property.value, value.frame);
-      return field.flatMap((part) => (part.kind === 'external' ? ingredientsOf(flow, [part]) : [[part]]));
-    });
-  })];
+  return [
+    values,
+    ...values.flatMap((value): Values[] => {
+      if (value.kind === 'external') return value.last?.args?.length ? [force(flow, value.last.args[0])] : [];
+      if (value.kind === 'instance') return value.args?.slice(0, 2).map((arg) => force(flow, arg)) ?? [];
+      if (value.kind !== 'object') return [];
+      return value.node.properties.slice(0, 6).flatMap((property) => {
+        const field = evaluate(flow, property.value, value.frame);
+        return field.flatMap((part) => (part.kind === 'external' ? ingredientsOf(flow, [part]) : [[part]]));
+      });
+    }),
+  ];
 }
 
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
   if (!flow.maySearch()) return [near?.descend(write.fn) ?? flow.open(write.fn)];
-  const outcomes = flow.once(write, () => lift(flow, write, {
-    home: near,
-    self,
-    maxSteps: 3,
-    read: (frame) => {
-      const value = evaluate(flow, write.value, frame);
-      return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
-    },
-  }), []);
+  const outcomes = flow.once(
+    write,
+    () =>
+      lift(flow, write, {
+        home: near,
+        self,
+        maxSteps: 3,
+        read: (frame) => {
+          const value = evaluate(flow, write.value, frame);
+          return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
+        },
+      }),
+    [],
+  );
   return outcomes.map(({ frame }) => frame);
 }
 
@@ -52,17 +72,19 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
 export function writtenValues(flow: Flow, writes: readonly Definition[], access: Access): Values {
   // What is loaded again and again is a record. A client or a connection is made in one or two places.
   const isRecord = writes.filter(({ value }) => value.kind !== 'literal').length > MAX_MAKINGS;
-  return union(writes.flatMap((write) => {
-    if (isRecord && waitsForIo(write.value)) return [unknown({ module: write.fn.module, span: write })];
-    const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
-    if (own) return flow.ledger.remember(own.answers, write, () => chooseAmong(flow, [write], own, false), NOTHING);
-    if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
-    const compute = (): Values => {
-      const frames = writerFrames(flow, write, access);
-      return flow.once(write, () => union(frames.flatMap((frame) => evaluate(flow, write.value, frame))), NOTHING);
-    };
-    return flow.ledger.remember(access.self?.kind === 'instance' ? access.self.answers : access.home.answers, write, compute, NOTHING);
-  }));
+  return union(
+    writes.flatMap((write) => {
+      if (isRecord && waitsForIo(write.value)) return [unknown({ module: write.fn.module, span: write })];
+      const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
+      if (own) return flow.ledger.remember(own.answers, write, () => chooseAmong(flow, [write], own, false), NOTHING);
+      if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
+      const compute = (): Values => {
+        const frames = writerFrames(flow, write, access);
+        return flow.once(write, () => union(frames.flatMap((frame) => evaluate(flow, write.value, frame))), NOTHING);
+      };
+      return flow.ledger.remember(access.self?.kind === 'instance' ? access.self.answers : access.home.answers, write, compute, NOTHING);
+    }),
+  );
 }
 
 const writesByTarget = new WeakMap<Module, Map<string, Write[]>>();
@@ -84,17 +106,26 @@ export function writesTo(module: Module, name: string): readonly Write[] {
 }
 
 const isEmpty = (container: Container): boolean =>
-  (container.kind === 'object' ? container.node.properties : container.kind === 'array' ? container.node.elements : container.kind === 'list' ? container.items : container.slots).length === 0;
+  (container.kind === 'object'
+    ? container.node.properties
+    : container.kind === 'array'
+      ? container.node.elements
+      : container.kind === 'list'
+        ? container.items
+        : container.slots
+  ).length === 0;
 
 /** A store that starts empty, is visible from outside and is not filled at home must be filled elsewhere. */
 function writesElsewhere(flow: Flow, module: Module, home: Home): readonly Write[] {
   const isVisible = home.kind !== 'variable' || module.aliases.get(home.name)?.some(({ kind }) => kind !== 'variable');
   if (!isVisible || !/^\w+$/.test(home.name)) return [];
   const files = flow.search(home.name, new RegExp(String.raw`\b${home.name}!?(\[.*\]\s*\??\??=[^=]|\.\w+\s*=[^=]|\.(set|push)\()`));
-  return files.length > 40 ? [] : files.flatMap((file) => {
-    const other = flow.module(file);
-    return other && other !== module ? writesTo(other, home.name) : [];
-  });
+  return files.length > 40
+    ? []
+    : files.flatMap((file) => {
+        const other = flow.module(file);
+        return other && other !== module ? writesTo(other, home.name) : [];
+      });
 }
 
 function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
@@ -103,10 +134,14 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
   const inMethods = container.kind === 'object' ? writesTo(module, 'this').filter(({ fn }) => thisOwner(fn).owner === container.node) : [];
   if (!home) return inMethods;
   // Variables of one name are many; the one that holds this container is told without evaluating any.
-  const holdsIt = ({ value }: Definition): boolean => container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
+  const holdsIt = ({ value }: Definition): boolean =>
+    container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
   const mayBeIt = ({ target }: Write): boolean => {
     const inner = uncast(target);
-    return home.kind !== 'variable' || (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined);
+    return (
+      home.kind !== 'variable' ||
+      (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined)
+    );
   };
   const named = writesTo(module, home.name).filter(mayBeIt);
   const isLocal = frame.fn.parent !== undefined && !thisOwner(frame.fn).owner;
@@ -140,7 +175,8 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
     // At the top level or in a loop, a write runs once for each element, whoever reads.
     const own = sameRun && sameRun.fn.parent && !inLoop(write) ? sameRun : undefined;
-    const isHere = (frame: Frame): boolean => evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
+    const isHere = (frame: Frame): boolean =>
+      evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
     const compute = (): readonly Slot[] => {
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
       const isDirect = node.home?.kind === 'variable' && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;

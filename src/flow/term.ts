@@ -12,7 +12,21 @@ import { concatenate } from './operators';
 import { invocationsOf, wrappedFunctions } from './packages/externals';
 import { fileAt } from './packages/paths';
 import {
-  type Source, type Value, type Values, ABSENT, constant, each, isAbsent, isNullish, isSubstantial, known, patternOf, tag, tagAll, tagsOf, unknown,
+  type Source,
+  type Value,
+  type Values,
+  ABSENT,
+  constant,
+  each,
+  isAbsent,
+  isNullish,
+  isSubstantial,
+  known,
+  patternOf,
+  tag,
+  tagAll,
+  tagsOf,
+  unknown,
 } from './value';
 
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
@@ -20,7 +34,11 @@ export class Term {
   private computed: Values | undefined;
 
   /** `source` is where it is written, if it is an argument or a part of one. */
-  constructor(readonly flow: Flow, private readonly compute: () => Values, readonly source?: Source) {}
+  constructor(
+    readonly flow: Flow,
+    private readonly compute: () => Values,
+    readonly source?: Source,
+  ) {}
 
   static of(flow: Flow, value: Primitive): Term {
     return new Term(flow, () => [value === undefined ? ABSENT : constant(value)]);
@@ -54,34 +72,51 @@ export class Term {
   /** Each value by itself, so that its fields stay together. */
   alternatives(): Term[] {
     const present = this.values.filter((value) => !isNullish(value));
-    return (present.some(isSubstantial) ? present.filter((value) => isSubstantial(value) || value.needs) : present).map((value) => this.only(value));
+    return (present.some(isSubstantial) ? present.filter((value) => isSubstantial(value) || value.needs) : present).map((value) =>
+      this.only(value),
+    );
   }
 
   /** The elements of a list; anything else counts as a list of itself. */
   items(): Term[] {
-    return this.derive((value) => (value.kind === 'array' || value.kind === 'list' ? tagAll(elementsOf(this.flow, value), { guess: value.guess }) : [value])).alternatives();
+    return this.derive((value) =>
+      value.kind === 'array' || value.kind === 'list' ? tagAll(elementsOf(this.flow, value), { guess: value.guess }) : [value],
+    ).alternatives();
   }
 
   entries(): { key: Term; value: Term; at?: Source }[] {
-    return this.values.flatMap((object) => slotsOf(this.flow, object).map(({ key, value, at }) => ({
-      key: this.only(key),
-      value: new Term(this.flow, () => force(this.flow, value), at),
-      at,
-    })));
+    return this.values.flatMap((object) =>
+      slotsOf(this.flow, object).map(({ key, value, at }) => ({
+        key: this.only(key),
+        value: new Term(this.flow, () => force(this.flow, value), at),
+        at,
+      })),
+    );
   }
 
   /** The entries of an object, or the methods of an instance. */
   members(): { key: Term; value: Term }[] {
     return this.alternatives().flatMap((term) => {
       const [value] = term.values;
-      const methods = value?.kind === 'instance' ? lineageOf(this.flow, value.of).classes.flatMap(({ node }) => node.members).filter(({ isStatic, isPrivate }) => !isStatic && !isPrivate) : undefined;
+      const methods =
+        value?.kind === 'instance'
+          ? lineageOf(this.flow, value.of)
+              .classes.flatMap(({ node }) => node.members)
+              .filter(({ isStatic, isPrivate }) => !isStatic && !isPrivate)
+          : undefined;
       return methods?.map(({ name }) => ({ key: Term.of(this.flow, name), value: term.get(name) })) ?? term.entries();
     });
   }
 
   /** This object, with a field that it may lack. */
   withDefault(name: string, fallback: Term): Term {
-    return this.derive((object) => [{ kind: 'table', isMap: false, slots: [...slotsOf(this.flow, object), ...(this.get(name).isGiven ? [] : [{ key: constant(name), value: known(fallback.values) }])] }]);
+    return this.derive((object) => [
+      {
+        kind: 'table',
+        isMap: false,
+        slots: [...slotsOf(this.flow, object), ...(this.get(name).isGiven ? [] : [{ key: constant(name), value: known(fallback.values) }])],
+      },
+    ]);
   }
 
   /** The same values, with no caller asked about what is open in them. */
@@ -91,7 +126,15 @@ export class Term {
 
   joined(parts: readonly Term[], separator: string): Term {
     const at = parts.flatMap(({ values }) => values).find((value) => value.at)?.at;
-    return new Term(this.flow, () => concatenate(parts.flatMap(({ values }, index) => (index > 0 ? [[constant(separator)], values] : [values])), at), this.source);
+    return new Term(
+      this.flow,
+      () =>
+        concatenate(
+          parts.flatMap(({ values }, index) => (index > 0 ? [[constant(separator)], values] : [values])),
+          at,
+        ),
+      this.source,
+    );
   }
 
   /** The name of a function; anything else is itself. */
@@ -106,7 +149,8 @@ export class Term {
 
   /** The call on this external's path that ends in `step`, for telling whether two handles are the same one. */
   madeBy(step: RegExp): Call | undefined {
-    return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))?.call;
+    return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))
+      ?.call;
   }
 
   or(other: Term | Primitive): Term {
@@ -116,7 +160,15 @@ export class Term {
 
   /** What a function returns; anything else is its own result. */
   result(): Term {
-    return this.derive((value) => (value.kind === 'function' ? invoke(this.flow, value, value.fn.parameters.map(() => known([unknown()]))) : [value]));
+    return this.derive((value) =>
+      value.kind === 'function'
+        ? invoke(
+            this.flow,
+            value,
+            value.fn.parameters.map(() => known([unknown()])),
+          )
+        : [value],
+    );
   }
 
   /** An instance of a class; anything else is itself. */
@@ -139,17 +191,30 @@ export class Term {
       if (value.kind === 'external' && !invocation) return [value.path.startsWith('?') ? unknown(value.at) : ABSENT];
       const values = invocation?.args ? force(this.flow, invocation.args[index]) : [unknown(value.at)];
       const tags = { needs: value.needs, guess: value.guess };
-      return tagAll(values, tags).map((found) => (found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found));
+      return tagAll(values, tags).map((found) =>
+        found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found,
+      );
     });
   }
 
   /** The methods of a class and its bases that carry a package's decorator. */
   decoratedMethods(decorator: RegExp): { name: string; method: Term; decorator: Term; at: Source }[] {
-    return this.values.flatMap((of) => (of.kind === 'class' ? lineageOf(this.flow, of).classes : []).flatMap(({ node, frame }) =>
-      node.members.flatMap(({ name, decorators }) => decorators.flatMap((expr) =>
-        evaluate(this.flow, expr, frame).filter((value) => value.kind === 'external' && decorator.test(value.path)).map((value) => ({
-          name, method: this.only(of).instance().get(name), decorator: this.only(value), at: frame.at(expr),
-        }))))));
+    return this.values.flatMap((of) =>
+      (of.kind === 'class' ? lineageOf(this.flow, of).classes : []).flatMap(({ node, frame }) =>
+        node.members.flatMap(({ name, decorators }) =>
+          decorators.flatMap((expr) =>
+            evaluate(this.flow, expr, frame)
+              .filter((value) => value.kind === 'external' && decorator.test(value.path))
+              .map((value) => ({
+                name,
+                method: this.only(of).instance().get(name),
+                decorator: this.only(value),
+                at: frame.at(expr),
+              })),
+          ),
+        ),
+      ),
+    );
   }
 
   /** Whether the external's path matches. */
@@ -168,8 +233,11 @@ export class Term {
 
   /** It may come from a spread that cannot be followed, and otherwise is not there. */
   get isDoubtful(): boolean {
-    return this.values.some(isAbsent) && !this.values.some(({ kind }) => kind !== 'constant' && kind !== 'unknown' && kind !== 'external')
-      && this.values.every((value) => value.kind !== 'constant' || isAbsent(value));
+    return (
+      this.values.some(isAbsent) &&
+      !this.values.some(({ kind }) => kind !== 'constant' && kind !== 'unknown' && kind !== 'external') &&
+      this.values.every((value) => value.kind !== 'constant' || isAbsent(value))
+    );
   }
 
   /** Only a caller can say what it is. */
@@ -183,11 +251,15 @@ export class Term {
 
   /** A function, or what a package made of one. */
   get isCallable(): boolean {
-    return this.values.some((value) => value.kind === 'function' || (value.kind === 'external' && wrappedFunctions(this.flow, value).length > 0));
+    return this.values.some(
+      (value) => value.kind === 'function' || (value.kind === 'external' && wrappedFunctions(this.flow, value).length > 0),
+    );
   }
 
   get isText(): boolean {
-    return this.values.some((value) => value.kind === 'text' || value.kind === 'env' || (value.kind === 'constant' && typeof value.value === 'string'));
+    return this.values.some(
+      (value) => value.kind === 'text' || value.kind === 'env' || (value.kind === 'constant' && typeof value.value === 'string'),
+    );
   }
 
   get isObject(): boolean {
@@ -244,7 +316,9 @@ export class Term {
   /** What was serialised to make this: the object inside `Buffer.from(JSON.stringify(object))`. */
   decoded(): Term {
     const decode = (value: Value): Values =>
-      value.kind === 'external' && /^(JSON\.stringify|Buffer\.from)\(\)$/.test(value.path) ? each(force(this.flow, value.last?.args?.[0]), decode) : [value];
+      value.kind === 'external' && /^(JSON\.stringify|Buffer\.from)\(\)$/.test(value.path)
+        ? each(force(this.flow, value.last?.args?.[0]), decode)
+        : [value];
     return this.derive(decode);
   }
 }

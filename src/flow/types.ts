@@ -9,7 +9,22 @@ import { concreteClasses, implementationsOf } from './hierarchy';
 import { memberOf } from './members';
 import { findExport } from './modules';
 import { extend } from './packages/externals';
-import { type Slot, type Typed, type Value, type Values, NOTHING, constant, each, isSubstantial, known, listOf, tagAll, tagsOf, union, unknown } from './value';
+import {
+  type Slot,
+  type Typed,
+  type Value,
+  type Values,
+  NOTHING,
+  constant,
+  each,
+  isSubstantial,
+  known,
+  listOf,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+} from './value';
 
 const TRANSPARENT = new Set(['Promise', 'PromiseLike', 'Awaited', 'Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit']);
 const LISTS = new Set(['Array', 'ReadonlyArray', 'Set', 'ReadonlySet', 'Iterable']);
@@ -32,7 +47,12 @@ export function declarationOf(flow: Flow, name: Expr, module: Module, depth = 0)
 /** A collection of a base class or an interface holds each of the classes behind it. */
 function expand(flow: Flow, values: Values): Values {
   return each(values, (value) => {
-    const classes = value.kind === 'instance' ? concreteClasses(flow, value.of.node) : value.kind === 'typed' && value.name ? implementationsOf(flow, value.name) : [];
+    const classes =
+      value.kind === 'instance'
+        ? concreteClasses(flow, value.of.node)
+        : value.kind === 'typed' && value.name
+          ? implementationsOf(flow, value.name)
+          : [];
     return classes.length > 0 ? classes.map((node) => construct(classValue(flow, node), undefined)) : [value];
   });
 }
@@ -45,10 +65,22 @@ function builtInValues(flow: Flow, name: string, args: readonly Type[], frame: F
     const values = expand(flow, argument(1));
     return values.length > 0 ? [{ kind: 'table', isMap: name !== 'Record', slots: [{ key: unknown(), value: known(values) }] }] : NOTHING;
   }
-  if (name === 'InstanceType') return each(argument(0), (value) => (value.kind === 'class' ? [anyInstance(value)] : value.kind === 'external' ? [extend(value)] : NOTHING));
+  if (name === 'InstanceType')
+    return each(argument(0), (value) =>
+      value.kind === 'class' ? [anyInstance(value)] : value.kind === 'external' ? [extend(value)] : NOTHING,
+    );
   if (name !== 'ReturnType') return undefined;
-  return each(argument(0), (value) => (value.kind === 'function' ? returnsOf(flow, enter(value, value.fn.parameters.map(() => known([unknown()])))) : NOTHING))
-    .filter(({ kind }) => kind === 'external' || kind === 'instance' || kind === 'object');
+  return each(argument(0), (value) =>
+    value.kind === 'function'
+      ? returnsOf(
+          flow,
+          enter(
+            value,
+            value.fn.parameters.map(() => known([unknown()])),
+          ),
+        )
+      : NOTHING,
+  ).filter(({ kind }) => kind === 'external' || kind === 'instance' || kind === 'object');
 }
 
 function namedValues(flow: Flow, type: Type & { kind: 'name' }, frame: Frame): Values {
@@ -69,17 +101,32 @@ function namedValues(flow: Flow, type: Type & { kind: 'name' }, frame: Frame): V
 
 function valuesOfType(flow: Flow, type: Type, frame: Frame): Values {
   switch (type.kind) {
-    case 'name': return namedValues(flow, type, frame);
-    case 'union': return union(type.types.slice(0, 12).flatMap((part) => typeValues(flow, part, frame)));
+    case 'name':
+      return namedValues(flow, type, frame);
+    case 'union':
+      return union(type.types.slice(0, 12).flatMap((part) => typeValues(flow, part, frame)));
     case 'object':
-    case 'function': return [{ kind: 'typed', type, frame }];
-    case 'index': return each(typeValues(flow, type.object, frame), (value) => memberOf(flow, value, type.key)).filter(isSubstantial);
-    case 'typeof': return evaluate(flow, type.value, frame).filter(isSubstantial).map((value) => (value.kind === 'class' ? { ...value, inexact: true } : value));
+    case 'function':
+      return [{ kind: 'typed', type, frame }];
+    case 'index':
+      return each(typeValues(flow, type.object, frame), (value) => memberOf(flow, value, type.key)).filter(isSubstantial);
+    case 'typeof':
+      return evaluate(flow, type.value, frame)
+        .filter(isSubstantial)
+        .map((value) => (value.kind === 'class' ? { ...value, inexact: true } : value));
     case 'array': {
       const elements = expand(flow, typeValues(flow, type.element, frame));
-      return elements.length > 0 ? [listOf(elements.map((element) => known([element])), false)] : NOTHING;
+      return elements.length > 0
+        ? [
+            listOf(
+              elements.map((element) => known([element])),
+              false,
+            ),
+          ]
+        : NOTHING;
     }
-    default: return NOTHING;
+    default:
+      return NOTHING;
   }
 }
 
@@ -96,7 +143,11 @@ function packageOfType(type: Type | undefined): string | undefined {
   if (type?.kind !== 'name' || root?.kind !== 'ref') return undefined;
   const value = root.binding?.definitions[0]?.value;
   const source = value && rootOf(value);
-  return source?.kind === 'import' ? /^@?\w[^/]*/.exec(source.specifier)?.[0] : TRANSPARENT.has(root.name) ? packageOfType(type.args[0]) : undefined;
+  return source?.kind === 'import'
+    ? /^@?\w[^/]*/.exec(source.specifier)?.[0]
+    : TRANSPARENT.has(root.name)
+      ? packageOfType(type.args[0])
+      : undefined;
 }
 
 /** Falls back on the declared type where following the code told nothing. */
@@ -105,13 +156,24 @@ export function orTyped(flow: Flow, values: Values, type: Type | undefined, fram
   if (values.some(isSubstantial)) {
     // What one package returns may be another's handle, as with a retry wrapper around `createChannel`.
     const declared = packageOfType(type);
-    const isOthers = declared !== undefined && values.every((value) => !isSubstantial(value) || (value.kind === 'external' && !value.last?.call?.isNew && value.package.split('/')[0] !== declared));
+    const isOthers =
+      declared !== undefined &&
+      values.every(
+        (value) =>
+          !isSubstantial(value) || (value.kind === 'external' && !value.last?.call?.isNew && value.package.split('/')[0] !== declared),
+      );
     return isOthers ? union([...values, ...typeValues(flow, type, frame).filter(({ kind }) => kind === 'external')]) : values;
   }
-  if (values.length > 0 && !values.some(({ kind }) => kind === 'unknown') && values.some(({ at }) => at?.module !== frame.fn.module)) return values;
+  if (values.length > 0 && !values.some(({ kind }) => kind === 'unknown') && values.some(({ at }) => at?.module !== frame.fn.module))
+    return values;
   const typed = typeValues(flow, type, frame);
   const at = values.find(({ kind }) => kind === 'unknown')?.at;
-  return typed.length > 0 ? tagAll(typed.map((value) => (value.kind === 'external' && at ? { ...value, at } : value)), tagsOf(values)) : values;
+  return typed.length > 0
+    ? tagAll(
+        typed.map((value) => (value.kind === 'external' && at ? { ...value, at } : value)),
+        tagsOf(values),
+      )
+    : values;
 }
 
 /** A member of a value that is known by an interface: that of its implementations, or else what the member's own type says. */
@@ -119,11 +181,17 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
   if (base.type.kind !== 'object') return [unknown()];
   const member = base.type.members.get(name) ?? base.type.members.get('*');
   const classes = base.name && name !== '*' ? implementationsOf(flow, base.name) : [];
-  const implemented = union(classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), needs: base.needs }, undefined), name))).filter(isSubstantial);
+  const implemented = union(
+    classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), needs: base.needs }, undefined), name)),
+  ).filter(isSubstantial);
   if (implemented.length > 0) return tagAll(implemented, { guess: classes.length > 1 });
   const values = member
     ? typeValues(flow, member.type, base.frame)
-    : union(base.type.extends.flatMap((type) => typeValues(flow, type, base.frame)).flatMap((value) => (flow.enter() ? inherited(flow, value, name) : NOTHING)));
+    : union(
+        base.type.extends
+          .flatMap((type) => typeValues(flow, type, base.frame))
+          .flatMap((value) => (flow.enter() ? inherited(flow, value, name) : NOTHING)),
+      );
   return values.length > 0 ? values : [unknown()];
 }
 
@@ -140,8 +208,10 @@ export const isClassRegistry = (type: Type | undefined): type is Type & { kind: 
 export function subclassSlots(flow: Flow, type: Type | undefined, frame: Frame): Slot[] {
   const element = isClassRegistry(type) ? type.args[1] : undefined;
   if (!element) return [];
-  return typeValues(flow, element, frame).flatMap((base) => (base.kind === 'class' ? concreteClasses(flow, base.node) : [])).map((node) => {
-    const at = { module: node.module, span: node.head };
-    return { key: constant(className(node), at), value: known([classValue(flow, node)]), at };
-  });
+  return typeValues(flow, element, frame)
+    .flatMap((base) => (base.kind === 'class' ? concreteClasses(flow, base.node) : []))
+    .map((node) => {
+      const at = { module: node.module, span: node.head };
+      return { key: constant(className(node), at), value: known([classValue(flow, node)]), at };
+    });
 }

@@ -58,7 +58,13 @@ export type FunctionValue = Tags & { kind: 'function'; fn: Fn; closure: Frame; s
 /** `inexact`: it may also be a subclass. */
 export type ClassValue = Tags & { kind: 'class'; node: Class; frame: Frame; inexact?: boolean };
 /** `args` is absent for an instance that is known only from a type. */
-export type Instance = Tags & { kind: 'instance'; of: ClassValue; args?: readonly Lazy[]; inexact?: boolean; answers: Map<unknown, Answer> };
+export type Instance = Tags & {
+  kind: 'instance';
+  of: ClassValue;
+  args?: readonly Lazy[];
+  inexact?: boolean;
+  answers: Map<unknown, Answer>;
+};
 export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };
 export type ArrayValue = Tags & { kind: 'array'; node: ArrayLiteral; frame: Frame };
 /** `exact`: the items are all there, in order. `node` is a `new Set()` that may be added to. */
@@ -71,19 +77,31 @@ export type Typed = Tags & { kind: 'typed'; type: Type & { kind: 'object' | 'fun
 export type Unknown = Tags & { kind: 'unknown'; why: 'runtime' | 'parameter' | 'import' | 'limit' };
 
 export type Value =
-  | Constant | External | FunctionValue | ClassValue | Instance | ObjectValue | ArrayValue | List | Table | JobPart | Typed | Unknown
-  | (Tags & (
-    /** A string with holes. */
-    | { kind: 'text'; parts: readonly (string | Value)[] }
-    | { kind: 'regexp'; source: string }
-    /** An environment variable with no default. */
-    | { kind: 'env'; name: string }
-    /** `process.env`, or something that stands for it. */
-    | { kind: 'environment' }
-    | { kind: 'module'; file: string }
-    | { kind: 'proxy'; target: Lazy; traps: Value }
-    | { kind: 'rest'; of: Value; omitted: readonly string[] }
-  ));
+  | Constant
+  | External
+  | FunctionValue
+  | ClassValue
+  | Instance
+  | ObjectValue
+  | ArrayValue
+  | List
+  | Table
+  | JobPart
+  | Typed
+  | Unknown
+  | (Tags &
+      /** A string with holes. */
+      (
+        | { kind: 'text'; parts: readonly (string | Value)[] }
+        | { kind: 'regexp'; source: string }
+        /** An environment variable with no default. */
+        | { kind: 'env'; name: string }
+        /** `process.env`, or something that stands for it. */
+        | { kind: 'environment' }
+        | { kind: 'module'; file: string }
+        | { kind: 'proxy'; target: Lazy; traps: Value }
+        | { kind: 'rest'; of: Value; omitted: readonly string[] }
+      ));
 
 export type Values = readonly Value[];
 
@@ -102,7 +120,9 @@ export const isAbsent = (value: Value): boolean => value.kind === 'constant' && 
 export const isSubstantial = (value: Value): boolean => value.kind !== 'unknown' && !isNullish(value);
 
 export function stringOf(value: Value | undefined): string | undefined {
-  return value?.kind === 'constant' && (typeof value.value === 'string' || typeof value.value === 'number') ? String(value.value) : undefined;
+  return value?.kind === 'constant' && (typeof value.value === 'string' || typeof value.value === 'number')
+    ? String(value.value)
+    : undefined;
 }
 
 /** The one string that the values can be. */
@@ -116,7 +136,12 @@ const patterns = new WeakMap<object, string>();
 /** A string with `*` for what is known only at run time. */
 export function patternOf(value: Value): string {
   if (value.kind !== 'text') return stringOf(value) ?? '*';
-  const pattern = patterns.get(value.parts) ?? value.parts.map((part) => (typeof part === 'string' ? part : '*')).join('').replace(/\*+/g, '*');
+  const pattern =
+    patterns.get(value.parts) ??
+    value.parts
+      .map((part) => (typeof part === 'string' ? part : '*'))
+      .join('')
+      .replace(/\*+/g, '*');
   patterns.set(value.parts, pattern);
   return pattern;
 }
@@ -155,20 +180,33 @@ export function tagsOf(values: readonly Tags[]): Tags {
 function same(a: Value, b: Value): boolean {
   if (a === b) return true;
   switch (a.kind) {
-    case 'constant': return b.kind === a.kind && a.value === b.value && a.absent === b.absent;
-    case 'text': return b.kind === a.kind && patternOf(a) === patternOf(b);
-    case 'env': return b.kind === a.kind && a.name === b.name;
-    case 'external': return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
-    case 'function': return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
-    case 'class': return b.kind === a.kind && a.node === b.node;
-    case 'instance': return b.kind === a.kind && (a.answers === b.answers || (!a.args && !b.args && a.of.node === b.of.node));
+    case 'constant':
+      return b.kind === a.kind && a.value === b.value && a.absent === b.absent;
+    case 'text':
+      return b.kind === a.kind && patternOf(a) === patternOf(b);
+    case 'env':
+      return b.kind === a.kind && a.name === b.name;
+    case 'external':
+      return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
+    case 'function':
+      return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
+    case 'class':
+      return b.kind === a.kind && a.node === b.node;
+    case 'instance':
+      return b.kind === a.kind && (a.answers === b.answers || (!a.args && !b.args && a.of.node === b.of.node));
     case 'object':
-    case 'array': return b.kind === a.kind && a.node === b.node && a.frame === b.frame;
-    case 'module': return b.kind === a.kind && a.file === b.file;
-    case 'job': return b.kind === a.kind && a.path === b.path;
-    case 'unknown': return b.kind === a.kind && a.origin === b.origin;
-    case 'environment': return b.kind === a.kind;
-    default: return false;
+    case 'array':
+      return b.kind === a.kind && a.node === b.node && a.frame === b.frame;
+    case 'module':
+      return b.kind === a.kind && a.file === b.file;
+    case 'job':
+      return b.kind === a.kind && a.path === b.path;
+    case 'unknown':
+      return b.kind === a.kind && a.origin === b.origin;
+    case 'environment':
+      return b.kind === a.kind;
+    default:
+      return false;
   }
 }
 

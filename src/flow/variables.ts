@@ -17,28 +17,42 @@ export function passedThrough(values: Values, name: string, { module, span }: So
 }
 
 function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
-  const isLost = (value: Value): boolean => !value.origin && !value.needs && (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('('));
+  const isLost = (value: Value): boolean =>
+    !value.origin &&
+    !value.needs &&
+    (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('('));
   if (!values.some(isLost)) return values;
   const folder = flow.workspace.packageOf(fn.module.file);
   return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));
 }
 
 function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
-  return flow.ledger.remember(frame.answers, binding, () => {
-    const own = binding.definitions.filter(({ fn }) => fn === frame.fn);
-    const [first] = own;
-    const isOnly = first && binding.definitions.length === 1;
-    const values = isOnly ? evaluate(flow, first.value, frame) : chooseAmong(flow, own, frame, false);
-    const options = values.filter(isSubstantial);
-    if (frame.split && options.length > 1) frame.split.choices.push({ key: binding, options });
-    return passedThrough(isOnly && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
-  }, NOTHING);
+  return flow.ledger.remember(
+    frame.answers,
+    binding,
+    () => {
+      const own = binding.definitions.filter(({ fn }) => fn === frame.fn);
+      const [first] = own;
+      const isOnly = first && binding.definitions.length === 1;
+      const values = isOnly ? evaluate(flow, first.value, frame) : chooseAmong(flow, own, frame, false);
+      const options = values.filter(isSubstantial);
+      if (frame.split && options.length > 1) frame.split.choices.push({ key: binding, options });
+      return passedThrough(isOnly && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
+    },
+    NOTHING,
+  );
 }
 
 /** `config = { ...config, ...changes }` leaves the value what it was, bar overrides. Following it would go round in circles. */
 function overlays(value: Expr, binding: Binding): boolean {
   const [first] = value.kind === 'object' && value.properties.every(({ key }) => !key) ? value.properties : [];
-  return first?.value.kind === 'ref' && first.value.binding === binding && binding.definitions.some((other) => other.value !== value && other.value.kind === 'object' && other.value.properties.some(({ key }) => key));
+  return (
+    first?.value.kind === 'ref' &&
+    first.value.binding === binding &&
+    binding.definitions.some(
+      (other) => other.value !== value && other.value.kind === 'object' && other.value.properties.some(({ key }) => key),
+    )
+  );
 }
 
 /** A variable is the union of its writes. One made by the reader's own run is evaluated with the reader's arguments. */
@@ -53,6 +67,7 @@ export function variableValues(flow: Flow, binding: Binding, reader: Frame): Val
     values = union([...values, ...passedThrough(written, binding.name, owner.at(binding))]);
   }
   const typed = orTyped(flow, values, binding.type, owner);
-  const implied = typed.length > 0 && !typed.some(isSubstantial) && typed.some(({ kind }) => kind === 'unknown') ? flow.implied(binding.name) : NOTHING;
+  const implied =
+    typed.length > 0 && !typed.some(isSubstantial) && typed.some(({ kind }) => kind === 'unknown') ? flow.implied(binding.name) : NOTHING;
   return implied.length > 0 ? tagAll(implied, tagsOf(typed)) : typed;
 }

@@ -2,7 +2,9 @@
 function spellings(pattern: string): string[] {
   const choice = /\{([^{}]*)\}/.exec(pattern);
   if (!choice) return [pattern];
-  return (choice[1] ?? '').split(',').flatMap((option) => spellings(pattern.slice(0, choice.index) + option + pattern.slice(choice.index + choice[0].length)));
+  return (choice[1] ?? '')
+    .split(',')
+    .flatMap((option) => spellings(pattern.slice(0, choice.index) + option + pattern.slice(choice.index + choice[0].length)));
 }
 
 function toRegExp(paths: readonly string[]): RegExp {

@@ -24,7 +24,21 @@ export interface OptionScene {
   neighbours: readonly (OptionSite & { retry: RetryPolicy })[];
 }
 
-export type Why = 'misplaced' | 'processing' | 'batch' | 'unknown' | 'noRetries' | 'replaced' | 'flow' | 'repeat' | 'template' | 'inactive' | 'secondCreate' | 'loses' | 'singleton' | 'noPolicy';
+export type Why =
+  | 'misplaced'
+  | 'processing'
+  | 'batch'
+  | 'unknown'
+  | 'noRetries'
+  | 'replaced'
+  | 'flow'
+  | 'repeat'
+  | 'template'
+  | 'inactive'
+  | 'secondCreate'
+  | 'loses'
+  | 'singleton'
+  | 'noPolicy';
 
 export interface IgnoredOption {
   at: Place;
@@ -41,7 +55,12 @@ const WAITS = ['backoff', 'retryDelay', 'retryBackoff'];
 const except = (keys: readonly string[], ...own: string[]): string[] => keys.filter((key) => !own.includes(key));
 
 /** Those of the keys that an object is written with. */
-function written(options: Term | undefined, keys: readonly string[] | ((key: string) => boolean), why: Why, instead: string): IgnoredOption[] {
+function written(
+  options: Term | undefined,
+  keys: readonly string[] | ((key: string) => boolean),
+  why: Why,
+  instead: string,
+): IgnoredOption[] {
   return (options?.isObject ? options.entries() : []).flatMap(({ key: { string: option }, value, at }) => {
     const isListed = option !== undefined && (typeof keys === 'function' ? keys(option) : keys.includes(option));
     return isListed && at && value.isGiven ? [{ at: placeOf(at.module, at.span), option, why, instead }] : [];
@@ -58,16 +77,21 @@ const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = li
 function idleBackoff({ producers, neighbours }: OptionScene, instead: string): IgnoredOption[] {
   return producers.flatMap(({ retry: { attempts, backoff }, options }) => {
     const { file, line, column, origin } = backoff ?? {};
-    const isUsed = neighbours.some(({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff?.line === line);
-    if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || isUsed || !isPlain(options, 'attempts')) return [];
+    const isUsed = neighbours.some(
+      ({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff?.line === line,
+    );
+    if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || isUsed || !isPlain(options, 'attempts'))
+      return [];
     if (attempts.origin !== 'library' && (attempts.origin !== origin || backoff?.root)) return [];
-    return [{
-      at: { file, line, column },
-      option: 'backoff',
-      why: 'noRetries' as const,
-      instead,
-      harmless: attempts.origin !== 'library' || backoff?.root,
-    }];
+    return [
+      {
+        at: { file, line, column },
+        option: 'backoff',
+        why: 'noRetries' as const,
+        instead,
+        harmless: attempts.origin !== 'library' || backoff?.root,
+      },
+    ];
   });
 }
 
@@ -78,16 +102,27 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
   const roots = registered.length > 0 ? (around?.setups('root').map(({ options }) => options) ?? []) : [];
   const queues = [...producers.map(optionsOf), ...registered, ...roots];
   const ownDefaults = registered.map((options) => options?.get('defaultJobOptions')).filter((defaults) => defaults?.isObject);
-  const isReplaced = ownDefaults.length > 0 && ownDefaults.every((defaults) => isPlain(defaults, 'attempts')) && roots.length === 1
-    && producers.some(({ retry }) => retry.attempts.origin === 'library');
+  const isReplaced =
+    ownDefaults.length > 0 &&
+    ownDefaults.every((defaults) => isPlain(defaults, 'attempts')) &&
+    roots.length === 1 &&
+    producers.some(({ retry }) => retry.attempts.origin === 'library');
   // One object often serves both ends, and then it is read at the other.
   const isShared = (at: Place): boolean =>
-    neighbours.some((site) => isSetOn(site.retry.attempts, at) || isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at)
-      || !isPlain(optionsOf(site), 'defaultJobOptions'));
-  const unread = neighbours.length === 0 ? [] : consumers.flatMap((site) =>
-    written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
-    .filter(({ at }) => !isShared(at))
-    .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })));
+    neighbours.some(
+      (site) =>
+        isSetOn(site.retry.attempts, at) ||
+        isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at) ||
+        !isPlain(optionsOf(site), 'defaultJobOptions'),
+    );
+  const unread =
+    neighbours.length === 0
+      ? []
+      : consumers.flatMap((site) =>
+          written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
+            .filter(({ at }) => !isShared(at))
+            .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })),
+        );
   return [
     ...idleBackoff(scene, 'attempts'),
     ...queues.flatMap((options) => [
@@ -109,7 +144,7 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
 function bullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
   const optionsOf = (site: OptionSite): Term =>
-    (consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1));
+    consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1);
   const atProducer = ({ handle, method, options, arg, around, retry }: OptionScene['producers'][number]): IgnoredOption[] => {
     const isFlow = handle.is(/FlowProducer/);
     const defaults = around.setups('created', queue).map((setup) => setup.options?.get('defaultJobOptions'));
@@ -120,14 +155,17 @@ function bullmq(scene: OptionScene): IgnoredOption[] {
       ...(isFlow && retry.attempts.origin === 'library' && isPlain(options, 'attempts')
         ? defaults.flatMap((given) => written(given, ['attempts'], 'flow', 'queuesOptions'))
         : []),
-      ...(method === 'upsertJobScheduler' ? written(arg(2), (key) => !['name', 'data', 'opts'].includes(key), 'template', 'data, opts') : []),
+      ...(method === 'upsertJobScheduler'
+        ? written(arg(2), (key) => !['name', 'data', 'opts'].includes(key), 'template', 'data, opts')
+        : []),
       ...(method === 'add' && majorOf(around.version, 5) >= 6 ? written(options, ['repeat'], 'repeat', 'upsertJobScheduler') : []),
     ];
   };
   return [
     ...bullFamily(scene, optionsOf),
     ...consumers.flatMap(({ options, method }) =>
-      (method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'))),
+      method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'),
+    ),
     ...producers.flatMap(atProducer),
   ];
 }
@@ -137,8 +175,13 @@ function beeQueue(scene: OptionScene): IgnoredOption[] {
     const { file, line, column, value } = backoff ?? {};
     const isWaiting = attempts.value !== 1 && (value?.type === 'fixed' || value?.type === 'exponential');
     const settings = around.setups('created', scene.queue).map(({ options }) => options);
-    const isOff = settings.length > 0 && settings.every((options) => isPlain(options, 'activateDelayedJobs')
-      && (!options?.get('activateDelayedJobs').isGiven || options.get('activateDelayedJobs').literal === false));
+    const isOff =
+      settings.length > 0 &&
+      settings.every(
+        (options) =>
+          isPlain(options, 'activateDelayedJobs') &&
+          (!options?.get('activateDelayedJobs').isGiven || options.get('activateDelayedJobs').literal === false),
+      );
     return isWaiting && isOff && file !== undefined && line !== undefined
       ? [{ at: { file, line, column }, option: 'backoff', why: 'inactive' as const, instead: 'activateDelayedJobs: true' }]
       : [];
@@ -157,8 +200,13 @@ export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'o
   const queues = around.setups('queue', queue);
   const hasPolicy = ({ options: own }: (typeof queues)[number]): boolean =>
     !isPlain(own, 'policy') || (own?.get('policy').isGiven === true && own.get('policy').string !== 'standard');
-  return majorOf(around.version, 12) < 10 || /Throttled|Debounced/.test(method) || slots.some((key) => options?.get(key).isGiven)
-    || queues.length === 0 || queues.some(hasPolicy);
+  return (
+    majorOf(around.version, 12) < 10 ||
+    /Throttled|Debounced/.test(method) ||
+    slots.some((key) => options?.get(key).isGiven) ||
+    queues.length === 0 ||
+    queues.some(hasPolicy)
+  );
 }
 
 function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
@@ -169,19 +217,31 @@ function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
     const major = majorOf(around.version, 12);
     const queues = around.setups('queue', queue);
     const creating = queues.filter(({ place }) =>
-      /createQueue/.test(around.flow.text(place.file).split('\n').slice(place.line - 1, place.line + 1).join()));
+      /createQueue/.test(
+        around.flow
+          .text(place.file)
+          .split('\n')
+          .slice(place.line - 1, place.line + 1)
+          .join(),
+      ),
+    );
     const first = creating.toSorted((a, b) => a.place.line - b.place.line)[0];
-    const again = creating.filter((setup) => setup !== first && setup.options?.get('retryLimit').number !== first?.options?.get('retryLimit').number);
+    const again = creating.filter(
+      (setup) => setup !== first && setup.options?.get('retryLimit').number !== first?.options?.get('retryLimit').number,
+    );
     const isOrdered = again.every(({ place }) => place.file === first?.place.file) || !first?.options?.isGiven;
     return [
       ...[options, ...queues.map((setup) => setup.options)].flatMap((given) => written(given, foreign, 'unknown', own.join(', '))),
-      ...(major >= 11 ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1) : [])
-        .map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
+      ...(major >= 11
+        ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1)
+        : []
+      ).map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
       ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1
         ? written(options, ['retryLimit'], 'loses', 'new PgBoss()')
         : []),
       ...(singletonBlocks(site, queue) ? [] : written(options, ['singletonKey'], 'singleton', 'singletonSeconds')),
-      ...(isOrdered ? again : creating).flatMap((setup) => written(setup.options, own, 'secondCreate', 'updateQueue').slice(0, 1))
+      ...(isOrdered ? again : creating)
+        .flatMap((setup) => written(setup.options, own, 'secondCreate', 'updateQueue').slice(0, 1))
         .filter(() => again.length > 0),
     ];
   };
@@ -193,9 +253,10 @@ function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
 
 function agenda({ consumers }: OptionScene): IgnoredOption[] {
   return consumers.flatMap(({ options, around }) =>
-    (majorOf(around.version, 6) >= 6
+    majorOf(around.version, 6) >= 6
       ? written(options, TRIES, 'unknown', 'backoff')
-      : written(options, [...TRIES, ...WAITS], 'unknown', "agenda.on('fail')")));
+      : written(options, [...TRIES, ...WAITS], 'unknown', "agenda.on('fail')"),
+  );
 }
 
 function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
@@ -227,29 +288,38 @@ export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => Ig
   'graphile-worker': ({ producers, consumers }) => [
     ...producers.flatMap(({ options }) => written(options, except([...TRIES, ...WAITS], 'maxAttempts'), 'unknown', 'maxAttempts')),
     ...consumers.flatMap(({ arg, method }) =>
-      (/^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [])),
+      /^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [],
+    ),
   ],
   inngest: ({ producers, consumers }) => [
     ...consumers.flatMap(({ options, arg }) => [
       ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
       ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
     ]),
-    ...producers.flatMap(({ arg, method }) => (/^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [])),
+    ...producers.flatMap(({ arg, method }) =>
+      /^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [],
+    ),
   ],
-  temporal: ({ producers }) => producers.map(({ options, handle }) => options ?? handle.argumentOf(ACTIVITIES, 0)).flatMap((options) => [
-    ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
-    ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
-  ]),
-  amqp: ({ producers, consumers }) => [...producers.map(({ arg }) => arg(-1)), ...consumers.map(({ options }) => options)].flatMap((options) => [
-    ...written(options, DEAD_LETTERS, 'misplaced', 'assertQueue(name, options)'),
-    ...written(options?.get('arguments'), ['x-dead-letter-exchange', 'x-delivery-limit'], 'misplaced', 'assertQueue(name, options)'),
-  ]),
+  temporal: ({ producers }) =>
+    producers
+      .map(({ options, handle }) => options ?? handle.argumentOf(ACTIVITIES, 0))
+      .flatMap((options) => [
+        ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
+        ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
+      ]),
+  amqp: ({ producers, consumers }) =>
+    [...producers.map(({ arg }) => arg(-1)), ...consumers.map(({ options }) => options)].flatMap((options) => [
+      ...written(options, DEAD_LETTERS, 'misplaced', 'assertQueue(name, options)'),
+      ...written(options?.get('arguments'), ['x-dead-letter-exchange', 'x-delivery-limit'], 'misplaced', 'assertQueue(name, options)'),
+    ]),
   // The client's retries still serve its connections, so they are not wasted.
-  kafka: ({ consumers }) => consumers.flatMap(({ handle, options }) => {
-    const own = handle.argumentOf(/\.consumer\(\)$/, 0);
-    const lost = own.isObject && !own.get('retry').isGiven
-      ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })')
-      : [];
-    return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
-  }),
+  kafka: ({ consumers }) =>
+    consumers.flatMap(({ handle, options }) => {
+      const own = handle.argumentOf(/\.consumer\(\)$/, 0);
+      const lost =
+        own.isObject && !own.get('retry').isGiven
+          ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })')
+          : [];
+      return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
+    }),
 };

@@ -15,5 +15,18 @@ import { temporal } from './queues/temporal';
 import { trigger } from './queues/trigger';
 
 export const LIBRARIES: readonly Library[] = [
-  bullmq, bull, beeQueue, pgBoss, graphileWorker, agenda, amqp, kafka, nestMicroservices, sqs, inngest, trigger, temporal, cron,
+  bullmq,
+  bull,
+  beeQueue,
+  pgBoss,
+  graphileWorker,
+  agenda,
+  amqp,
+  kafka,
+  nestMicroservices,
+  sqs,
+  inngest,
+  trigger,
+  temporal,
+  cron,
 ];

@@ -139,5 +139,9 @@ export interface Library {
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
   /** The queues that the library moves this queue's dead jobs to. */
-  deadLetters?(around: Surroundings, destination: Destination, ends: readonly EndSpec[]): { queue: string; job?: string | null; place: Place }[];
+  deadLetters?(
+    around: Surroundings,
+    destination: Destination,
+    ends: readonly EndSpec[],
+  ): { queue: string; job?: string | null; place: Place }[];
 }

@@ -35,7 +35,10 @@ export const byLibrary = <T>(value: T | null): Setting<T> => ({ value, origin: '
 export const UNLIMITED: RetryPolicy['attempts'] = { value: null, origin: 'library', unlimited: true };
 
 /** A number option, converted; `fallback` is the library's default. */
-export function numberSetting(option: Option | undefined, convert: (value: number) => number = (value) => value): Setting<number> | undefined {
+export function numberSetting(
+  option: Option | undefined,
+  convert: (value: number) => number = (value) => value,
+): Setting<number> | undefined {
   const value = option?.term.number;
   return option && settingOf(option, value === undefined ? undefined : convert(value));
 }
@@ -48,7 +51,10 @@ export function dedupeSetting(option: Option | undefined, name: string): RetryPo
 }
 
 /** The waits before each retry. `wait` gives the nth, from 1, as a time or a range, or undefined where it cannot be told. */
-export function waitsOf({ value, unlimited }: RetryPolicy['attempts'], wait: (n: number) => number | [number, number] | undefined): Wait[] | undefined {
+export function waitsOf(
+  { value, unlimited }: RetryPolicy['attempts'],
+  wait: (n: number) => number | [number, number] | undefined,
+): Wait[] | undefined {
   if (value === null && !unlimited) return undefined;
   const waits: Wait[] = [];
   for (let n = 1; n <= Math.min((value ?? Infinity) - 1, MAX_WAITS); n += 1) {
@@ -64,7 +70,14 @@ export const NO_BACKOFF: Backoff = { type: 'none' };
 export const FOREVER: Retention = { keep: 'forever' };
 export const NEVER: Retention = { keep: 'never' };
 
-const UNITS: readonly [RegExp, number][] = [[/^(ms|milli)/, 1], [/^s/, 1000], [/^m(?!o)/, 60_000], [/^h/, 3_600_000], [/^d/, 86_400_000], [/^w/, 604_800_000]];
+const UNITS: readonly [RegExp, number][] = [
+  [/^(ms|milli)/, 1],
+  [/^s/, 1000],
+  [/^m(?!o)/, 60_000],
+  [/^h/, 3_600_000],
+  [/^d/, 86_400_000],
+  [/^w/, 604_800_000],
+];
 
 /** A number of milliseconds, or words such as `10 minutes` and `30s`. */
 export function durationOf(term: Term): number | undefined {

@@ -1,7 +1,8 @@
 // How database clients open a transaction. Applications wrap these under like names, so they go by spelling.
 
 /** Runs its callback in a transaction: Prisma, Sequelize, TypeORM, Knex, Drizzle, Mongoose, MikroORM, pg-promise, postgres.js. */
-export const RUNS_IN_TRANSACTION = /^(\$?(with|in|runIn|run|execute|executeIn|do|doIn|use|wrapIn)?(Db|Database|Prisma|Serializable)?(transaction|transactional|tx|trx|txn)|begin)$/i;
+export const RUNS_IN_TRANSACTION =
+  /^(\$?(with|in|runIn|run|execute|executeIn|do|doIn|use|wrapIn)?(Db|Database|Prisma|Serializable)?(transaction|transactional|tx|trx|txn)|begin)$/i;
 
 /** Tracers, brokers and caches have things of the same name. */
 export const NOT_A_DATABASE = /sentry|apm|newrelic|trac(e|ing)|producer|kafka|redis|editor/i;

@@ -4,8 +4,15 @@ import { namedPlaceSchema, placeSchema } from './place';
 import { driftSchema, processSchema } from './process';
 import { retryPolicySchema, scheduleSchema } from './retry';
 import {
-  configReadSchema, directPathSchema, effectSchema, exitSchema, idempotencySignSchema,
-  readFieldSchema, sentPayloadSchema, throwSchema, unsharedStateSchema,
+  configReadSchema,
+  directPathSchema,
+  effectSchema,
+  exitSchema,
+  idempotencySignSchema,
+  readFieldSchema,
+  sentPayloadSchema,
+  throwSchema,
+  unsharedStateSchema,
 } from './worker';
 
 /** One step from a call to the name that it uses. */
@@ -57,16 +64,18 @@ export const consumerSchema = placeSchema.extend({
   /** The whole function or branch. */
   body: placeSchema,
   /** How a reproduction gets at the handler. */
-  access: z.object({
-    /** The export that is the handler or its class; `default` for a default export. Absent for a closure. */
-    export: z.string().optional(),
-    method: z.string().optional(),
-    static: z.boolean().optional(),
-    /** What must be supplied: constructor parameters, or the enclosing function's. */
-    needs: z.array(z.string()),
-    /** The handler's parameters. Where it is handed a part of the job, `from` is that part's path: `data.props`. */
-    parameters: z.array(z.object({ name: z.string(), from: z.string().optional() })),
-  }).optional(),
+  access: z
+    .object({
+      /** The export that is the handler or its class; `default` for a default export. Absent for a closure. */
+      export: z.string().optional(),
+      method: z.string().optional(),
+      static: z.boolean().optional(),
+      /** What must be supplied: constructor parameters, or the enclosing function's. */
+      needs: z.array(z.string()),
+      /** The handler's parameters. Where it is handed a part of the job, `from` is that part's path: `data.props`. */
+      parameters: z.array(z.object({ name: z.string(), from: z.string().optional() })),
+    })
+    .optional(),
   /** What picks this job's branch: `name`, or a payload field as `data.type`. Absent where it takes every job. */
   dispatch: z.string().optional(),
   /** A Kafka consumer group, or the AMQP queue behind a binding. */

@@ -11,7 +11,8 @@ const originSchema = placeSchema.partial().extend({
 export type Origin = z.infer<typeof originSchema>;
 
 /** A `value` of null means that it is known only at run time. */
-const setting = <T extends z.ZodType>(value: T) => originSchema.extend({ value: value.nullable() });
+const setting = <T extends z.ZodType>(value: T): z.ZodObject<typeof originSchema.shape & { value: z.ZodNullable<T> }> =>
+  originSchema.extend({ value: value.nullable() });
 export type Setting<T> = Origin & { value: T | null };
 
 export const backoffSchema = z.object({

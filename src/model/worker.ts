@@ -11,7 +11,19 @@ const reachedSchema = placeSchema.extend({
 });
 
 export const valueTypeSchema = z.enum([
-  'string', 'number', 'boolean', 'null', 'object', 'array', 'Date', 'Map', 'Set', 'BigInt', 'Buffer', 'instance', 'unknown',
+  'string',
+  'number',
+  'boolean',
+  'null',
+  'object',
+  'array',
+  'Date',
+  'Map',
+  'Set',
+  'BigInt',
+  'Buffer',
+  'instance',
+  'unknown',
 ]);
 export type ValueType = z.infer<typeof valueTypeSchema>;
 
@@ -68,7 +80,18 @@ export const configReadSchema = reachedSchema.extend({
 });
 export type ConfigRead = z.infer<typeof configReadSchema>;
 
-export const effectKindSchema = z.enum(['database', 'file', 'cache', 'email', 'http', 'payment', 'storage', 'process', 'privilege', 'enqueue']);
+export const effectKindSchema = z.enum([
+  'database',
+  'file',
+  'cache',
+  'email',
+  'http',
+  'payment',
+  'storage',
+  'process',
+  'privilege',
+  'enqueue',
+]);
 export type EffectKind = z.infer<typeof effectKindSchema>;
 
 export const effectSchema = reachedSchema.extend({

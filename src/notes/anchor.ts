@@ -39,8 +39,12 @@ export function dedent(text: string): string {
 
 /** Looks in the pin's own file, then in `elsewhere`: the files to which its code may have moved. */
 export function locate(anchor: Anchor, quote: string, own: SourceText | undefined, elsewhere: () => Iterable<SourceText>): Whereabouts {
-  const at = (state: 'same' | 'changed', source: SourceText, span: Span): Whereabouts =>
-    ({ state, file: source.file, line: source.lineAt(span.start), endLine: source.lineAt(span.end - 1) });
+  const at = (state: 'same' | 'changed', source: SourceText, span: Span): Whereabouts => ({
+    state,
+    file: source.file,
+    line: source.lineAt(span.start),
+    endLine: source.lineAt(span.end - 1),
+  });
 
   const symbol = own?.outline.symbols.find((candidate) => candidate.name === anchor.symbol);
   if (own) {
@@ -58,7 +62,8 @@ export function locate(anchor: Anchor, quote: string, own: SourceText | undefine
     const moved = nearest(exactMatches(anchor, quote, source), anchor, source);
     if (moved) return at('same', source, moved);
   }
-  const similar = own && (symbol ? { start: symbol.start, end: symbol.start + 1 } : similarSpan(quote, own, { start: 0, end: own.text.length }));
+  const similar =
+    own && (symbol ? { start: symbol.start, end: symbol.start + 1 } : similarSpan(quote, own, { start: 0, end: own.text.length }));
   return own && similar ? at('changed', own, similar) : { state: 'gone' };
 }
 
@@ -67,7 +72,10 @@ function isDistinct(anchor: Anchor, quote: string): boolean {
 }
 
 function fingerprint(tokens: readonly Token[]): string {
-  return createHash('sha256').update(tokens.map((token) => token.text).join('\0')).digest('hex').slice(0, 8);
+  return createHash('sha256')
+    .update(tokens.map((token) => token.text).join('\0'))
+    .digest('hex')
+    .slice(0, 8);
 }
 
 function spanOf(tokens: readonly Token[]): Span | undefined {
@@ -87,7 +95,9 @@ function searchFor(anchor: Anchor, quote: string, source: SourceText): Span[] {
 
   // The quote stands in for a hand-written anchor, a pinned comment, or a file that does not parse at the moment.
   const quoted = words(quote);
-  const same = windows(words(source.text), quoted.length, quote, (window) => window.every((token, index) => token.text === quoted[index]?.text));
+  const same = windows(words(source.text), quoted.length, quote, (window) =>
+    window.every((token, index) => token.text === quoted[index]?.text),
+  );
   if (!source.outline.parsed || anchor.tokens === undefined) return same;
   // In a file that parses, words alone would take commented-out code, or moved parentheses, for the original.
   const squeezed = (text: string): string => text.replace(/\s+/g, '');
@@ -100,7 +110,10 @@ function searchFor(anchor: Anchor, quote: string, source: SourceText): Span[] {
 function windows(tokens: readonly Token[], size: number, quote: string, test: (window: Token[]) => boolean): Span[] {
   if (size === 0) return [];
   const present = new Set(tokens.map((token) => token.text));
-  const rare = words(quote).map((word) => word.text).filter((word) => present.has(word)).sort((a, b) => b.length - a.length)[0];
+  const rare = words(quote)
+    .map((word) => word.text)
+    .filter((word) => present.has(word))
+    .sort((a, b) => b.length - a.length)[0];
   const search = (wanted: (token: Token) => boolean): Span[] => {
     const spans: Span[] = [];
     let seen = -1;

@@ -2,7 +2,12 @@ import type { Language } from '../model/message';
 import { HEADINGS, SECTIONS, type Section } from './note';
 
 /** A heading with the lines under it. Level 0 is the text before the first heading. */
-export interface Block { level: 0 | 1 | 2; headingLine?: string; heading: string; lines: string[] }
+export interface Block {
+  level: 0 | 1 | 2;
+  headingLine?: string;
+  heading: string;
+  lines: string[];
+}
 
 const HEADING = /^ {0,3}(#{1,2})(?:[ \t]+([^\n]*))?$/;
 const FENCE = /^ {0,3}(`{3,}(?![^\n]*`)|~{3,})/;
@@ -55,7 +60,9 @@ export function ensureSection(blocks: Block[], section: Section): Block {
   if (existing) return existing;
   const chinese = SECTIONS.some((other) => /\p{Script=Han}/u.test(findSection(blocks, other)?.heading ?? ''));
   const block = sectionBlock(section, chinese ? 'zh-CN' : 'en');
-  const next = SECTIONS.slice(SECTIONS.indexOf(section) + 1).map((other) => findSection(blocks, other)).find(Boolean);
+  const next = SECTIONS.slice(SECTIONS.indexOf(section) + 1)
+    .map((other) => findSection(blocks, other))
+    .find(Boolean);
   blocks.splice(next ? blocks.indexOf(next) : blocks.length, 0, block);
   return block;
 }
@@ -74,7 +81,8 @@ export function withoutBlankEnds(lines: readonly string[]): string[] {
 export function containedText(text: string): string {
   const lines = withoutBlankEnds(printable(text).split('\n')).map((line) => (/^(<{7}|>{7})/.test(line) ? ` ${line}` : line));
   const kinds = lineKinds(lines);
-  const breaksOut = (line: string, index: number): boolean => kinds[index] === 'unclosed' || (kinds[index] === 'text' && HEADING.test(line));
+  const breaksOut = (line: string, index: number): boolean =>
+    kinds[index] === 'unclosed' || (kinds[index] === 'text' && HEADING.test(line));
   return lines.map((line, index) => (breaksOut(line, index) ? line.replace(/^ */, '$&\\') : line)).join('\n');
 }
 
@@ -88,7 +96,10 @@ export function printable(text: string): string {
 
 /** One line that shows as the text itself. */
 export function escapeLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ').trim().replace(/[\\<[\]]/g, '\\$&');
+  return printable(text)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[\\<[\]]/g, '\\$&');
 }
 
 export function unescapeLine(text: string): string {

@@ -21,7 +21,11 @@ export class Drafts {
   private readonly written = new Map<string, string>();
   private firstNote = '';
 
-  constructor(private readonly notebook: () => Notebook, private readonly createNote: () => string, private drafts: Draft[] = []) {}
+  constructor(
+    private readonly notebook: () => Notebook,
+    private readonly createNote: () => string,
+    private drafts: Draft[] = [],
+  ) {}
 
   get all(): readonly Draft[] {
     return this.drafts;

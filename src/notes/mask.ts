@@ -5,7 +5,10 @@ const ASSIGNMENT = /(?<![\w.-])([\w.-]+)(["']?[ \t]*[:=][ \t]*)("[^"\n]*"|'[^'\n
 /** Hides what looks like a credential in a config file or a log, since notes are committed. Line numbers stay as they are. */
 export function maskSecrets(text: string): string {
   return text
-    .replace(/(-----BEGIN [A-Z ]*PRIVATE KEY-----)([\s\S]*?)(?=-----END|$)/g, (_, head: string, key: string) => head + key.replace(/.+/g, MASK))
+    .replace(
+      /(-----BEGIN [A-Z ]*PRIVATE KEY-----)([\s\S]*?)(?=-----END|$)/g,
+      (_, head: string, key: string) => head + key.replace(/.+/g, MASK),
+    )
     .replace(/(:\/\/[^\s:/@]*:)[^\s@/]+@/g, `$1${MASK}@`)
     .replace(/\b(Bearer|Basic) [\w.~+/=-]{8,}/g, `$1 ${MASK}`)
     .replace(ASSIGNMENT, maskAssignment);

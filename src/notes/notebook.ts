@@ -16,7 +16,13 @@ import { NoteStore } from './store';
 export type NoteEntry = NoteReading & { file: string };
 
 /** Whole lines of a document. `path` is absolute, and absent where the text is no file: an output channel, an untitled tab. */
-export interface Selection { path?: string; name: string; text: string; line: number; endLine: number }
+export interface Selection {
+  path?: string;
+  name: string;
+  text: string;
+  line: number;
+  endLine: number;
+}
 
 /** A log excerpt is tied to no code. */
 export type PinState = { state: 'same' | 'changed'; place: Place } | { state: 'gone' | 'excerpt' };
@@ -34,14 +40,18 @@ export class Notebook {
   private readonly sources = new Map<string, { text: string; source: SourceText }>();
 
   /** `unsavedText` gives what an editor holds for an absolute path, where that differs from the disk. */
-  constructor(private readonly dirs: readonly string[], private readonly unsavedText: (path: string) => string | undefined = () => undefined) {
+  constructor(
+    private readonly dirs: readonly string[],
+    private readonly unsavedText: (path: string) => string | undefined = () => undefined,
+  ) {
     this.layout = layoutOf(dirs);
     this.stores = new Map(this.layout.roots.map((root) => [root, new NoteStore(this.layout.toAbsolute(root))]));
   }
 
   entries(): NoteEntry[] {
     return [...this.stores.values()].flatMap((store) =>
-      store.list().map(({ name, ...reading }) => ({ ...reading, file: this.fileOf(store, name) })));
+      store.list().map(({ name, ...reading }) => ({ ...reading, file: this.fileOf(store, name) })),
+    );
   }
 
   /** Starts a note in the folder that holds the file `beside`, and returns its path. */
@@ -69,7 +79,17 @@ export class Notebook {
     if (path !== undefined && this.layout.toRelative(path) !== undefined && !/\.(log|out|txt|jsonl|ndjson)(\.\d+)?$/i.test(path)) {
       return pinLines(new SourceText(this.fromRoot(file, path), text), line, endLine);
     }
-    return { label: name, quote: dedent(maskSecrets(text.split('\n').slice(line - 1, endLine).join('\n'))) };
+    return {
+      label: name,
+      quote: dedent(
+        maskSecrets(
+          text
+            .split('\n')
+            .slice(line - 1, endLine)
+            .join('\n'),
+        ),
+      ),
+    };
   }
 
   /** Where a pin's code is now. `nearby` are the workspace files to which it may have moved. */

@@ -2,7 +2,10 @@ import { escapeLine, printable, unescapeLine, withoutBlankEnds } from './body';
 import type { Pin } from './note';
 
 /** A pin as its section holds it: a line with its link, then the indented quote. */
-export interface QuoteBlock { id: string; lines: string[] }
+export interface QuoteBlock {
+  id: string;
+  lines: string[];
+}
 
 const LINK = String.raw`\[([\w-]+): ((?:\\.|[^\\\]])*)\](?:\([^\s)]*\))?`;
 const INDENT = '    ';
@@ -51,5 +54,7 @@ function isQuoted(line: string): boolean {
 }
 
 function encodeSegment(segment: string): string {
-  return encodeURIComponent(segment.replace(/\p{Cs}/gu, '\ufffd')).replaceAll('(', '%28').replaceAll(')', '%29');
+  return encodeURIComponent(segment.replace(/\p{Cs}/gu, '\ufffd'))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
 }

@@ -7,7 +7,10 @@ import { findQuote, splitQuotes } from './quotes';
 
 const count = z.coerce.number().int().positive().optional().catch(undefined);
 const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> => z.preprocess((value) => value || [], z.array(item));
-const word = z.string().nullish().transform((value) => (!value || value === 'null' || value === '~' ? '' : value));
+const word = z
+  .string()
+  .nullish()
+  .transform((value) => (!value || value === 'null' || value === '~' ? '' : value));
 
 const entrySchema = z.object({
   id: z.string(),
@@ -18,7 +21,13 @@ const entrySchema = z.object({
   tokens: count,
   line: count,
 });
-const frontSchema = z.object({ chain: z.string().min(1), status: word, verdict: word, evidence: listOf(entrySchema), steps: listOf(z.string()) });
+const frontSchema = z.object({
+  chain: z.string().min(1),
+  status: word,
+  verdict: word,
+  evidence: listOf(entrySchema),
+  steps: listOf(z.string()),
+});
 
 export function readNote(text: string): NoteReading {
   try {
@@ -51,5 +60,11 @@ export function noteOf({ front, blocks }: NoteDocument): Note {
     const anchor = file === undefined ? undefined : { file, symbol, fingerprint: fingerprint ?? '', tokens, line: line ?? 1 };
     return { id, section, label: found?.label ?? symbol ?? file ?? id, quote: found?.quote ?? '', anchor };
   });
-  return { chain, parts: { title: unescapeLine(title?.heading ?? ''), status: status || 'open', verdict, ...sections }, pins, steps, others };
+  return {
+    chain,
+    parts: { title: unescapeLine(title?.heading ?? ''), status: status || 'open', verdict, ...sections },
+    pins,
+    steps,
+    others,
+  };
 }

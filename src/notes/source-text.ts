@@ -1,7 +1,10 @@
 import { isScript, outline, type Outline } from '../syntax/outline';
 import { maskSecrets } from './mask';
 
-export interface Span { start: number; end: number }
+export interface Span {
+  start: number;
+  end: number;
+}
 
 /** A file made ready for anchoring. It is parsed once, however many pins ask. */
 export class SourceText {
@@ -9,7 +12,10 @@ export class SourceText {
   readonly outline: Outline;
   private readonly lineStarts: number[];
 
-  constructor(readonly file: string, text: string) {
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
     this.text = isScript(file) ? text : maskSecrets(text);
     this.outline = outline(file, this.text);
     this.lineStarts = [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];

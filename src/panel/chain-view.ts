@@ -11,14 +11,23 @@ import { sides } from './sides';
 import type { Ui } from './ui';
 
 const LANDMARKS: [id: string, MessageKey][] = [
-  ['chain', 'panel.chain'], ['findings', 'panel.findings'], ['worker', 'note.part.worker-time'],
-  ['payload', 'panel.payload'], ['retries', 'note.part.retries'], ['notes', 'panel.notes'],
+  ['chain', 'panel.chain'],
+  ['findings', 'panel.findings'],
+  ['worker', 'note.part.worker-time'],
+  ['payload', 'panel.payload'],
+  ['retries', 'note.part.retries'],
+  ['notes', 'panel.notes'],
 ];
 
 export function chainSections(ui: Ui, { chain: whole, scanning, findings, declared }: ChainView): Child {
   if (!whole) {
-    return element('p', { class: 'banner', role: 'status' }, icon(scanning ? 'loading' : 'warning'),
-      element('span', {}, ui.say(scanning ? 'panel.scanning' : 'panel.chainGone')), !scanning && ui.button('panel.attach', { type: 'attach' }));
+    return element(
+      'p',
+      { class: 'banner', role: 'status' },
+      icon(scanning ? 'loading' : 'warning'),
+      element('span', {}, ui.say(scanning ? 'panel.scanning' : 'panel.chainGone')),
+      !scanning && ui.button('panel.attach', { type: 'attach' }),
+    );
   }
   const chain = narrowed(whole, ui.host.state.trigger);
   const all = stepsOf(whole);
@@ -29,7 +38,13 @@ export function chainSections(ui: Ui, { chain: whole, scanning, findings, declar
     return chain !== whole && step.stage === 'enqueue' ? (all.find(isSame) ?? step) : step;
   });
   return [
-    picture(ui, chain, steps, all.filter(({ stage }) => stage === 'trigger'), findings),
+    picture(
+      ui,
+      chain,
+      steps,
+      all.filter(({ stage }) => stage === 'trigger'),
+      findings,
+    ),
     findingsSection(ui, findings),
     sides(ui, chain, steps),
     payloadSection(ui, chain, declared),
@@ -39,15 +54,24 @@ export function chainSections(ui: Ui, { chain: whole, scanning, findings, declar
 
 /** The title, and a way to each section that is on the page. */
 export function header(ui: Ui, { id, chain }: ChainView): Child {
-  const jumps = LANDMARKS.filter(([target]) => document.getElementById(target)).map(([target, title]) => ui.action(ui.say(title), () => {
-    document.getElementById(target)?.scrollIntoView();
-    document.getElementById(`${target}-title`)?.focus({ preventScroll: true });
-  }, { role: 'link' }));
+  const jumps = LANDMARKS.filter(([target]) => document.getElementById(target)).map(([target, title]) =>
+    ui.action(
+      ui.say(title),
+      () => {
+        document.getElementById(target)?.scrollIntoView();
+        document.getElementById(`${target}-title`)?.focus({ preventScroll: true });
+      },
+      { role: 'link' },
+    ),
+  );
   return [
-    element('div', { class: 'toolbar' },
+    element(
+      'div',
+      { class: 'toolbar' },
       element('h1', {}, chain ? chainTitle(chain) : titleOfId(id)),
       chain && ui.button('panel.checklist', { type: 'checklist' }, 'checklist'),
-      ui.button('panel.export', { type: 'export' }, 'markdown')),
+      ui.button('panel.export', { type: 'export' }, 'markdown'),
+    ),
     element('nav', { 'aria-label': ui.say('panel.sections') }, jumps),
   ];
 }

@@ -10,14 +10,33 @@ const SMALLEST_GROUP = 3;
 export function configList(ui: Ui, side: string, reads: readonly ConfigRead[], steps: readonly Step[]): Child {
   if (reads.length === 0) return undefined;
   const stepsById = new Map(steps.map((step) => [step.id, step]));
-  const rows = (shown: readonly ConfigRead[]): Child => element('ul', { class: 'rows' }, shown.map((read) => {
-    const step = stepsById.get(`config:${read.name}`);
-    return step && element('li', { class: 'tickable' }, ui.tickBox(step), element('div', {},
-      ui.link(read, ui.text(read.name)), ' ', read.missing && [icon('warning', ui.say('panel.missing')), ' '],
-      element('span', { class: 'muted' }, joined(step.details.map((detail) => ui.text(detail))))));
-  }));
+  const rows = (shown: readonly ConfigRead[]): Child =>
+    element(
+      'ul',
+      { class: 'rows' },
+      shown.map((read) => {
+        const step = stepsById.get(`config:${read.name}`);
+        return (
+          step &&
+          element(
+            'li',
+            { class: 'tickable' },
+            ui.tickBox(step),
+            element(
+              'div',
+              {},
+              ui.link(read, ui.text(read.name)),
+              ' ',
+              read.missing && [icon('warning', ui.say('panel.missing')), ' '],
+              element('span', { class: 'muted' }, joined(step.details.map((detail) => ui.text(detail)))),
+            ),
+          )
+        );
+      }),
+    );
   const fold = (title: Child, key: string, members: readonly ConfigRead[]): Child =>
-    members.length > 0 && ui.fold(`${side} ${key}`, [title, element('span', { class: 'count' }, String(members.length))], () => rows(members));
+    members.length > 0 &&
+    ui.fold(`${side} ${key}`, [title, element('span', { class: 'count' }, String(members.length))], () => rows(members));
 
   const isPressing = (read: ConfigRead): boolean => read.missing === true || ui.host.isTicked(`config:${read.name}`);
   const standsOut = (read: ConfigRead): boolean =>
@@ -37,6 +56,10 @@ export function configList(ui: Ui, side: string, reads: readonly ConfigRead[], s
     loose.length <= SMALLEST_GROUP && rows(loose),
     ui.limited(`${side} groups`, groups, FEW, (shown) => shown.map(({ prefix, members }) => fold(ui.text(`${prefix}*`), prefix, members))),
     loose.length > SMALLEST_GROUP && fold(ui.say('panel.otherConfig'), 'other', loose),
-    fold(ui.say('panel.sharedConfig'), 'shared', rest.filter((read) => read.shared)),
+    fold(
+      ui.say('panel.sharedConfig'),
+      'shared',
+      rest.filter((read) => read.shared),
+    ),
   ];
 }

@@ -9,7 +9,13 @@ import type { NotesView } from './protocol';
 import type { Ui } from './ui';
 
 /** `serial` is that of its last edit, and `base` the stored value that its text started from. */
-interface Field { value: string; base: string; serial: number; below: HTMLElement; shownBelow?: string }
+interface Field {
+  value: string;
+  base: string;
+  serial: number;
+  below: HTMLElement;
+  shownBelow?: string;
+}
 
 /** The text boxes are made once and never replaced, so that an update takes neither the caret nor a half-composed character. */
 export class NoteEditor {
@@ -28,13 +34,16 @@ export class NoteEditor {
   private serial = 0;
 
   constructor(private readonly ui: Ui) {
-    this.form = element('div', { class: 'note' },
+    this.form = element(
+      'div',
+      { class: 'note' },
       element('div', { class: 'note-head' }, this.textField('title'), this.status),
       this.fields.status.below,
       SECTIONS.map((section) => this.textField(section)),
       this.verdict,
       this.fields.verdict.below,
-      this.others);
+      this.others,
+    );
     this.root = ui.section('notes', 'panel.notes', this.toolbar, this.problems, this.form);
   }
 
@@ -51,15 +60,22 @@ export class NoteEditor {
     const saving = view.drafts.length > 0 || view.serial < this.serial;
     const progress = saving ? 'panel.saving' : 'panel.saved';
     this.saveState.textContent = view.problem || (!saving && !this.note) ? '' : ui.say(failed ? 'panel.unsaved' : progress);
-    refill(this.toolbar, view.list.length > 1 && this.noteChoice(view), this.note !== '' && [
-      ui.button('panel.newNote', { type: 'newNote' }, 'add'),
-      ui.link({ file: this.note, line: 1 }, ui.say('panel.openFile')),
-    ], this.saveState);
+    refill(
+      this.toolbar,
+      view.list.length > 1 && this.noteChoice(view),
+      this.note !== '' && [
+        ui.button('panel.newNote', { type: 'newNote' }, 'add'),
+        ui.link({ file: this.note, line: 1 }, ui.say('panel.openFile')),
+      ],
+      this.saveState,
+    );
     this.showProblems(view);
     refill(this.status, this.statusChoice());
     refill(this.verdict, this.verdictChoice(findings));
-    refill(this.others, view.others.map(({ heading, text }) =>
-      [heading !== '' && element('h3', {}, heading), element('pre', { class: 'prose' }, text)]));
+    refill(
+      this.others,
+      view.others.map(({ heading, text }) => [heading !== '' && element('h3', {}, heading), element('pre', { class: 'prose' }, text)]),
+    );
   }
 
   reveal(section: Section): void {
@@ -85,7 +101,11 @@ export class NoteEditor {
     const shown = JSON.stringify([this.note, draft?.problem, draft?.theirs, pins]);
     if (shown === field.shownBelow) return;
     field.shownBelow = shown;
-    refill(field.below, draft && draftProblem(this.ui, draft, false), pins.map((pin) => pinCard(this.ui, this.note, pin)));
+    refill(
+      field.below,
+      draft && draftProblem(this.ui, draft, false),
+      pins.map((pin) => pinCard(this.ui, this.note, pin)),
+    );
   }
 
   private showProblems({ problem, drafts }: NotesView): void {
@@ -93,9 +113,11 @@ export class NoteEditor {
     const shown = JSON.stringify([problem, stray]);
     if (shown === this.shownProblems) return;
     this.shownProblems = shown;
-    refill(this.problems,
+    refill(
+      this.problems,
       problem && element('p', { class: 'banner has-error', role: 'alert' }, icon('error'), element('span', {}, this.ui.text(problem))),
-      stray.map((draft) => draftProblem(this.ui, draft, true)));
+      stray.map((draft) => draftProblem(this.ui, draft, true)),
+    );
   }
 
   private edit(part: Part, value: string): void {
@@ -112,21 +134,41 @@ export class NoteEditor {
       this.edit(part, box.value);
     });
     this.boxes.set(part, box);
-    return element('div', { class: 'field' }, element('label', { for: box.id }, this.ui.say(`note.part.${part}`)), box, this.fields[part].below);
+    return element(
+      'div',
+      { class: 'field' },
+      element('label', { for: box.id }, this.ui.say(`note.part.${part}`)),
+      box,
+      this.fields[part].below,
+    );
   }
 
   private noteChoice({ list }: NotesView): Child {
-    const select = element('select', { 'aria-label': this.ui.say('panel.note') }, list.map(({ file, title, status }) =>
-      element('option', { value: file, selected: file === this.note }, title,
-        status !== undefined && ` · ${this.ui.say('note.status', { status })}`)));
+    const select = element(
+      'select',
+      { 'aria-label': this.ui.say('panel.note') },
+      list.map(({ file, title, status }) =>
+        element(
+          'option',
+          { value: file, selected: file === this.note },
+          title,
+          status !== undefined && ` · ${this.ui.say('note.status', { status })}`,
+        ),
+      ),
+    );
     select.addEventListener('change', () => this.ui.host.send({ type: 'selectNote', note: select.value }));
     return select;
   }
 
   private statusChoice(): Child {
     const { value } = this.fields.status;
-    const select = element('select', { 'id': 'note-status', 'data-key': 'status' }, [...new Set([...STATUSES, value])].map((status) =>
-      element('option', { value: status, selected: status === value }, this.ui.say('note.status', { status }))));
+    const select = element(
+      'select',
+      { id: 'note-status', 'data-key': 'status' },
+      [...new Set([...STATUSES, value])].map((status) =>
+        element('option', { value: status, selected: status === value }, this.ui.say('note.status', { status })),
+      ),
+    );
     select.addEventListener('change', () => this.edit('status', select.value));
     return element('div', { class: 'field' }, element('label', { for: select.id }, this.ui.say('note.part.status')), select);
   }
@@ -137,13 +179,22 @@ export class NoteEditor {
     const options = [...new Set(['', ...VERDICTS, value])].map((verdict) => {
       const known = VERDICTS.find((candidate) => candidate === verdict);
       const pointing = (known ? findingsFor(known, findings) : []).map((finding) =>
-        element('li', {}, ui.severity(finding), element('div', {}, ui.text(finding.message), ' ', ui.link(finding))));
+        element('li', {}, ui.severity(finding), element('div', {}, ui.text(finding.message), ' ', ui.link(finding))),
+      );
       const change = (): void => this.edit('verdict', verdict);
-      const radio = element('input',
-        { 'type': 'radio', 'name': 'verdict', 'checked': verdict === value, change, 'data-key': `verdict ${verdict}` });
-      return element('div', { class: 'verdict' },
+      const radio = element('input', {
+        type: 'radio',
+        name: 'verdict',
+        checked: verdict === value,
+        change,
+        'data-key': `verdict ${verdict}`,
+      });
+      return element(
+        'div',
+        { class: 'verdict' },
         element('label', {}, radio, ui.plain(message('note.verdict', { verdict: verdict.replace('-', '_') || 'none' }))),
-        pointing.length > 0 && element('ul', { class: 'findings muted' }, pointing));
+        pointing.length > 0 && element('ul', { class: 'findings muted' }, pointing),
+      );
     });
     return element('fieldset', {}, element('legend', {}, ui.say('panel.verdictQuestion')), options);
   }

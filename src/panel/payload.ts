@@ -6,7 +6,14 @@ import { producerLabel } from '../reports/incident-steps';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
-interface Row { name: string; sent: SentField[]; lacking: Producer[]; unsure: boolean; read?: ReadField; declared?: DeclaredField }
+interface Row {
+  name: string;
+  sent: SentField[];
+  lacking: Producer[];
+  unsure: boolean;
+  read?: ReadField;
+  declared?: DeclaredField;
+}
 
 /** One row for each field, however many producers there are: those that leave a field out are named in its row. */
 export function payloadSection(ui: Ui, chain: Chain, declared: readonly DeclaredField[]): Child {
@@ -23,13 +30,34 @@ export function payloadSection(ui: Ui, chain: Chain, declared: readonly Declared
   if (rows.length === 0) return undefined;
 
   const columns = ['panel.field', 'panel.sent', 'panel.read', ...(declared.length > 0 ? ['panel.declared' as const] : [])] as const;
-  const table = (shown: Row[]): Child => element('table', {},
-    element('thead', {}, element('tr', {}, columns.map((key) => element('th', { scope: 'col' }, ui.say(key))))),
-    element('tbody', {}, shown.map((row) => element('tr', {},
-      element('th', { scope: 'row' }, ui.text(row.name), isBroken(row) && [' ', icon('warning', ui.say('panel.neededNotSent'))]),
-      element('td', {}, sentCell(ui, row, chain.producers.length)),
-      element('td', {}, readCell(ui, row)),
-      declared.length > 0 && element('td', {}, row.declared && ui.text(row.declared.text + (row.declared.optional ? '?' : '')))))));
+  const table = (shown: Row[]): Child =>
+    element(
+      'table',
+      {},
+      element(
+        'thead',
+        {},
+        element(
+          'tr',
+          {},
+          columns.map((key) => element('th', { scope: 'col' }, ui.say(key))),
+        ),
+      ),
+      element(
+        'tbody',
+        {},
+        shown.map((row) =>
+          element(
+            'tr',
+            {},
+            element('th', { scope: 'row' }, ui.text(row.name), isBroken(row) && [' ', icon('warning', ui.say('panel.neededNotSent'))]),
+            element('td', {}, sentCell(ui, row, chain.producers.length)),
+            element('td', {}, readCell(ui, row)),
+            declared.length > 0 && element('td', {}, row.declared && ui.text(row.declared.text + (row.declared.optional ? '?' : ''))),
+          ),
+        ),
+      ),
+    );
   return ui.section('payload', 'panel.payload', ui.limited('payload table', rows, 10, table, isBroken));
 }
 
@@ -50,8 +78,14 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
       ...distinctBy(sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
       sent.some(({ secret }) => secret) && ui.say('panel.secret'),
     ]),
-    lacking.length > 0 && element('div', { class: 'muted' },
-      ui.say('panel.lacking', { n: lacking.length, of: producers }), ' ', joined([...named, lacking.length > named.length && '…'], ', ')),
+    lacking.length > 0 &&
+      element(
+        'div',
+        { class: 'muted' },
+        ui.say('panel.lacking', { n: lacking.length, of: producers }),
+        ' ',
+        joined([...named, lacking.length > named.length && '…'], ', '),
+      ),
   ];
 }
 

@@ -8,9 +8,25 @@ import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
 const BANDS: { name: string; title: MessageKey; stages: [Stage, icon: string][] }[] = [
-  { name: 'request', title: 'note.part.request-time', stages: [['trigger', 'zap'], ['enqueue', 'export'], ['payload', 'json']] },
+  {
+    name: 'request',
+    title: 'note.part.request-time',
+    stages: [
+      ['trigger', 'zap'],
+      ['enqueue', 'export'],
+      ['payload', 'json'],
+    ],
+  },
   { name: 'queue', title: 'panel.waiting', stages: [['queue', 'layers']] },
-  { name: 'worker', title: 'note.part.worker-time', stages: [['worker', 'server-process'], ['retry', 'sync'], ['effect', 'target']] },
+  {
+    name: 'worker',
+    title: 'note.part.worker-time',
+    stages: [
+      ['worker', 'server-process'],
+      ['retry', 'sync'],
+      ['effect', 'target'],
+    ],
+  },
 ];
 
 /** The chain as one trigger sees it: only the producers that it leads to. */
@@ -21,9 +37,20 @@ export function narrowed(chain: Chain, trigger: string | undefined): Chain {
   return producers.length > 0 ? { ...chain, producers } : chain;
 }
 
-export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: readonly Step[], findings: readonly Finding[]): HTMLElement {
+export function picture(
+  ui: Ui,
+  chain: Chain,
+  steps: readonly Step[],
+  triggers: readonly Step[],
+  findings: readonly Finding[],
+): HTMLElement {
   const faults = findings.filter(({ severity }) => severity !== 'info');
-  const outward = new Set<unknown>(distinctBy(chain.effects.filter((effect) => isOutward(effect) && !effect.possible), ({ kind }) => kind));
+  const outward = new Set<unknown>(
+    distinctBy(
+      chain.effects.filter((effect) => isOutward(effect) && !effect.possible),
+      ({ kind }) => kind,
+    ),
+  );
   const standsOut = (step: Step): boolean => ui.host.isTicked(step.id) || outward.has(step.place) || findingsAt(step, faults).length > 0;
 
   // In one column, the whole chain should still fit on about a screen.
@@ -33,21 +60,45 @@ export function picture(ui: Ui, chain: Chain, steps: readonly Step[], triggers: 
     const here = steps.filter((step) => step.stage === name);
     const absence = here.length === 0 && missingEnd(ui, chain, name);
     if (here.length === 0 && !absence) return undefined;
-    const nodes = (shown: Step[]): Child => element('ul', { class: 'nodes' }, shown.map((step) => node(ui, step, faults)));
-    return element('li', { class: `stage stage-${name}` },
-      element('h3', {}, icon(symbol), ui.say('step.stage', { stage: name }),
-        here.length > 1 && element('span', { class: 'count' }, String(here.length))),
-      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : mostNodes, nodes, standsOut)));
+    const nodes = (shown: Step[]): Child =>
+      element(
+        'ul',
+        { class: 'nodes' },
+        shown.map((step) => node(ui, step, faults)),
+      );
+    return element(
+      'li',
+      { class: `stage stage-${name}` },
+      element(
+        'h3',
+        {},
+        icon(symbol),
+        ui.say('step.stage', { stage: name }),
+        here.length > 1 && element('span', { class: 'count' }, String(here.length)),
+      ),
+      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : mostNodes, nodes, standsOut)),
+    );
   };
   const bands = BANDS.map(({ name, title, stages }) => {
     const drawn = stages.map(stage).filter(Boolean);
-    return element('div', { 'class': `band band-${name} span-${drawn.length}`, 'role': 'group', 'aria-label': ui.say(title) },
-      element('div', { 'class': 'band-title', 'aria-hidden': 'true' }, ui.say(title)), element('ol', {}, drawn));
+    return element(
+      'div',
+      { class: `band band-${name} span-${drawn.length}`, role: 'group', 'aria-label': ui.say(title) },
+      element('div', { class: 'band-title', 'aria-hidden': 'true' }, ui.say(title)),
+      element('ol', {}, drawn),
+    );
   });
-  return ui.section('chain', 'panel.chain',
-    element('div', { class: 'toolbar' }, triggers.length > 1 && triggerChoice(ui, triggers),
-      element('span', { class: 'muted' }, ui.say('panel.tickHint'))),
-    element('div', { class: 'picture' }, bands));
+  return ui.section(
+    'chain',
+    'panel.chain',
+    element(
+      'div',
+      { class: 'toolbar' },
+      triggers.length > 1 && triggerChoice(ui, triggers),
+      element('span', { class: 'muted' }, ui.say('panel.tickHint')),
+    ),
+    element('div', { class: 'picture' }, bands),
+  );
 }
 
 function missingEnd(ui: Ui, { elsewhere }: Chain, stage: Stage): Child {
@@ -61,18 +112,25 @@ function node(ui: Ui, step: Step, faults: readonly Finding[]): HTMLElement {
   const { chain, place, details } = step;
   const label = ui.text(step.label);
   const follow = chain !== undefined && ui.action(ui.say('panel.openChain'), () => ui.host.send({ type: 'openChain', chain }));
-  const where = place && !['payload', 'queue', 'retry'].includes(step.stage) && `${place.file.slice(place.file.lastIndexOf('/') + 1)}:${place.line}`;
+  const where =
+    place && !['payload', 'queue', 'retry'].includes(step.stage) && `${place.file.slice(place.file.lastIndexOf('/') + 1)}:${place.line}`;
   const small = joined([...details.map((detail) => ui.text(detail)), follow || where]);
-  return element('li', { class: `node ${fault ? `has-${fault.severity}` : ''}` },
+  return element(
+    'li',
+    { class: `node ${fault ? `has-${fault.severity}` : ''}` },
     ui.tickBox(step),
     element('div', {}, place ? ui.link(place, label) : label, small.length > 0 && element('div', { class: 'muted' }, small)),
-    fault && icon(fault.severity, ui.plain(fault.message)));
+    fault && icon(fault.severity, ui.plain(fault.message)),
+  );
 }
 
 function triggerChoice(ui: Ui, triggers: readonly Step[]): HTMLElement {
-  const select = element('select', { 'data-key': 'trigger' },
+  const select = element(
+    'select',
+    { 'data-key': 'trigger' },
     element('option', { value: '' }, ui.say('panel.allTriggers', { n: triggers.length })),
-    triggers.map(({ id, label }) => element('option', { value: id, selected: id === ui.host.state.trigger }, ui.plain(label))));
+    triggers.map(({ id, label }) => element('option', { value: id, selected: id === ui.host.state.trigger }, ui.plain(label))),
+  );
   select.addEventListener('change', () => ui.host.update({ trigger: select.value || undefined }));
   return element('label', {}, ui.say('panel.narrow'), select);
 }

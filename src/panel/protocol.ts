@@ -21,7 +21,14 @@ const pinSchema = z.object({
 });
 export type PinView = z.infer<typeof pinSchema>;
 
-const draftSchema = z.object({ note, part, base: z.string(), value: z.string(), problem: messageSchema.optional(), theirs: z.string().optional() });
+const draftSchema = z.object({
+  note,
+  part,
+  base: z.string(),
+  value: z.string(),
+  problem: messageSchema.optional(),
+  theirs: z.string().optional(),
+});
 
 const chainViewSchema = z.object({
   type: z.literal('chain'),

@@ -18,17 +18,27 @@ export function retriesSection(ui: Ui, chain: Chain): Child {
   const groups = [...new Set(keys)].map((key) => chain.producers.filter((_, index) => keys[index] === key));
   if (groups.length === 0) return undefined;
 
-  const draw = (shown: typeof groups): Child => shown.map((producers) => {
-    const named = producers.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
-    const rest = producers.length > named.length && ui.say('checklist.more', { n: producers.length - named.length });
-    const heading = groups.length > 1 && element('h3', {}, element('span', {}, joined([...named, rest], ', ')));
-    return producers[0] && [heading, policyView(ui, chain, producers[0].retry)];
-  });
-  return ui.section('retries', 'note.part.retries',
+  const draw = (shown: typeof groups): Child =>
+    shown.map((producers) => {
+      const named = producers.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
+      const rest = producers.length > named.length && ui.say('checklist.more', { n: producers.length - named.length });
+      const heading = groups.length > 1 && element('h3', {}, element('span', {}, joined([...named, rest], ', ')));
+      return producers[0] && [heading, policyView(ui, chain, producers[0].retry)];
+    });
+  return ui.section(
+    'retries',
+    'note.part.retries',
     ui.limited('policies', groups, 2, draw),
-    ui.group('panel.listeners', chain.consumers.flatMap(({ onFailure = [] }) => onFailure.map((place) => ui.link(place)))),
-    ui.group('panel.idempotency', (chain.idempotency ?? []).map((sign) =>
-      joined([ui.link(sign, ui.text(sign.name)), ui.say('panel.sign', { kind: sign.kind })])), 4));
+    ui.group(
+      'panel.listeners',
+      chain.consumers.flatMap(({ onFailure = [] }) => onFailure.map((place) => ui.link(place))),
+    ),
+    ui.group(
+      'panel.idempotency',
+      (chain.idempotency ?? []).map((sign) => joined([ui.link(sign, ui.text(sign.name)), ui.say('panel.sign', { kind: sign.kind })])),
+      4,
+    ),
+  );
 }
 
 function policyView(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
@@ -36,32 +46,41 @@ function policyView(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
     if (!setting) return undefined;
     const { file, line } = setting;
     const source = joined([ui.plain(origin(setting)), file !== undefined && line !== undefined && ui.link({ file, line })]);
-    return [element('dt', {}, ui.say(label)), element('dd', {}, ui.text(words(setting)), ' · ', element('span', { class: 'muted' }, source))];
+    return [
+      element('dt', {}, ui.say(label)),
+      element('dd', {}, ui.text(words(setting)), ' · ', element('span', { class: 'muted' }, source)),
+    ];
   };
   return [
     tryLine(ui, chain, policy),
-    element('dl', {},
+    element(
+      'dl',
+      {},
       row('panel.tries', policy.attempts, () => timeline(policy)),
       policy.attempts.value !== 1 && row('panel.backoff', policy.backoff, ({ value }) => backoff(value)),
       row('panel.delay', policy.delayMs, ({ value }) => duration(value)),
       row('panel.timeout', policy.timeoutMs, ({ value }) => duration(value)),
       row('panel.dedupeKey', policy.dedupeKey, ({ value }) => value ?? message('retry.atRunTime')),
-      row('panel.completed', policy.keepCompleted, ({ value }) => retention(value))),
+      row('panel.completed', policy.keepCompleted, ({ value }) => retention(value)),
+    ),
   ];
 }
 
 function tryLine(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
   const total = policy.attempts.value;
-  const count = total === null ? (policy.attempts.unlimited ? 3 : 1) : (total > MOST_TRIES_DRAWN ? MOST_TRIES_DRAWN - 2 : total);
-  const attempt = (n: number): Child => element('li', { 'class': 'try', 'aria-label': ui.say('panel.try', { n }) }, String(n));
+  const count = total === null ? (policy.attempts.unlimited ? 3 : 1) : total > MOST_TRIES_DRAWN ? MOST_TRIES_DRAWN - 2 : total;
+  const attempt = (n: number): Child => element('li', { class: 'try', 'aria-label': ui.say('panel.try', { n }) }, String(n));
   const gap = (text: string): Child => element('li', { class: 'wait' }, text);
   const tries = Array.from({ length: count }, (_, index) => {
     const wait = policy.waits?.[index - 1];
     return [index > 0 && gap(wait ? ui.plain(oneWait(wait)) : '?'), attempt(index + 1)];
   });
-  return element('ol', { 'class': 'timeline', 'aria-label': ui.plain(timeline(policy)) },
+  return element(
+    'ol',
+    { class: 'timeline', 'aria-label': ui.plain(timeline(policy)) },
     tries,
     total !== count && gap('…'),
     total !== null && total > count && attempt(total),
-    !policy.attempts.unlimited && element('li', { class: 'fate' }, icon('arrow-right'), ui.plain(afterLastTry(chain, policy))));
+    !policy.attempts.unlimited && element('li', { class: 'fate' }, icon('arrow-right'), ui.plain(afterLastTry(chain, policy))),
+  );
 }

@@ -16,29 +16,64 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
   const config = distinctBy(chain.config, ({ name }) => name);
   const request = [
     ui.group('panel.paths', requestPaths(ui, chain), 5),
-    configList(ui, 'request', config.filter(({ side }) => side !== 'worker'), steps),
+    configList(
+      ui,
+      'request',
+      config.filter(({ side }) => side !== 'worker'),
+      steps,
+    ),
   ];
   const worker = [
-    ui.group('panel.startUp', chain.consumers.map((consumer) => startUp(ui, consumer)), 3),
+    ui.group(
+      'panel.startUp',
+      chain.consumers.map((consumer) => startUp(ui, consumer)),
+      3,
+    ),
     ui.group('panel.steps', workerSteps(ui, chain), 8),
-    ui.group('panel.exits', steps.filter(({ stage }) => stage === 'exit').map((step) => exit(ui, step)), 4),
-    configList(ui, 'worker', config.filter(({ side }) => side !== 'request'), steps),
-    ui.group('panel.state', (chain.state ?? []).map((state) => joined([
-      ui.link(state, ui.text(state.name)),
-      ui.say('panel.stateKind', { kind: state.kind }),
-      state.writtenAt && [ui.say('panel.writtenAt'), ' ', ui.link(state.writtenAt)],
-    ])), 4),
+    ui.group(
+      'panel.exits',
+      steps.filter(({ stage }) => stage === 'exit').map((step) => exit(ui, step)),
+      4,
+    ),
+    configList(
+      ui,
+      'worker',
+      config.filter(({ side }) => side !== 'request'),
+      steps,
+    ),
+    ui.group(
+      'panel.state',
+      (chain.state ?? []).map((state) =>
+        joined([
+          ui.link(state, ui.text(state.name)),
+          ui.say('panel.stateKind', { kind: state.kind }),
+          state.writtenAt && [ui.say('panel.writtenAt'), ' ', ui.link(state.writtenAt)],
+        ]),
+      ),
+      4,
+    ),
   ];
   const orNothing = (children: Child[]): Child =>
-    (children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound')));
+    children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound'));
   return [
-    element('div', { class: 'sides' },
+    element(
+      'div',
+      { class: 'sides' },
       ui.section('request', 'note.part.request-time', orNothing(request)),
-      ui.section('worker', 'note.part.worker-time', orNothing(worker))),
-    Boolean(chain.drift?.length) && ui.section('drift', 'panel.drift',
-      ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown))),
-    Boolean(chain.directPaths?.length) && ui.section('direct', 'panel.direct',
-      ui.limited('direct', chain.directPaths ?? [], 2, (shown) => shown.map((path) => directPath(ui, path)))),
+      ui.section('worker', 'note.part.worker-time', orNothing(worker)),
+    ),
+    Boolean(chain.drift?.length) &&
+      ui.section(
+        'drift',
+        'panel.drift',
+        ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown)),
+      ),
+    Boolean(chain.directPaths?.length) &&
+      ui.section(
+        'direct',
+        'panel.direct',
+        ui.limited('direct', chain.directPaths ?? [], 2, (shown) => shown.map((path) => directPath(ui, path))),
+      ),
   ];
 }
 
@@ -48,15 +83,19 @@ function exit(ui: Ui, step: Step): Child {
 }
 
 function calls(ui: Ui, path: readonly NamedPlace[]): Child {
-  return joined(path.map((call) => ui.link(call, call.name && ui.text(call.name))), ' → ');
+  return joined(
+    path.map((call) => ui.link(call, call.name && ui.text(call.name))),
+    ' → ',
+  );
 }
 
 function requestPaths(ui: Ui, chain: Chain): Child[] {
-  const facts = ({ savedAt, transaction, notAwaited }: Trigger): Child[] => joined([
-    savedAt && ui.link(savedAt, ui.say('panel.savesFirst')),
-    transaction && ui.link(transaction, ui.say('step.inTransaction')),
-    notAwaited && ui.link(notAwaited, ui.say('step.notAwaited')),
-  ]);
+  const facts = ({ savedAt, transaction, notAwaited }: Trigger): Child[] =>
+    joined([
+      savedAt && ui.link(savedAt, ui.say('panel.savesFirst')),
+      transaction && ui.link(transaction, ui.say('step.inTransaction')),
+      notAwaited && ui.link(notAwaited, ui.say('step.notAwaited')),
+    ]);
   return chain.producers.flatMap((producer): Child[] => {
     const enqueue = ui.link(producer);
     if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue])];
@@ -80,19 +119,31 @@ function startUp(ui: Ui, consumer: Consumer): Child {
 }
 
 function workerSteps(ui: Ui, { effects, throws = [] }: Chain): Child[] {
-  return [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => {
-    const isEffect = 'kind' in step;
-    const notes = [
-      isEffect && step.inLoop && ui.say('step.inLoop'),
-      !isEffect && step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })),
-      !isEffect && step.final && ui.say('panel.final'),
-      step.possible && ui.say('step.possible'),
-      step.path.length > 0 && [ui.say('panel.via'), ' ', calls(ui, step.path)],
-    ];
-    return element('div', { class: 'tickable' }, icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'close'), element('div', {},
-      isEffect ? ui.plain(effectStep(step)) : ui.say('panel.throws'), ' ', ui.link(step, ui.text(step.name)),
-      notes.some(Boolean) && element('div', { class: 'muted' }, joined(notes))));
-  });
+  return [...effects, ...throws]
+    .sort((a, b) => a.order - b.order)
+    .map((step) => {
+      const isEffect = 'kind' in step;
+      const notes = [
+        isEffect && step.inLoop && ui.say('step.inLoop'),
+        !isEffect && step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })),
+        !isEffect && step.final && ui.say('panel.final'),
+        step.possible && ui.say('step.possible'),
+        step.path.length > 0 && [ui.say('panel.via'), ' ', calls(ui, step.path)],
+      ];
+      return element(
+        'div',
+        { class: 'tickable' },
+        icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'close'),
+        element(
+          'div',
+          {},
+          isEffect ? ui.plain(effectStep(step)) : ui.say('panel.throws'),
+          ' ',
+          ui.link(step, ui.text(step.name)),
+          notes.some(Boolean) && element('div', { class: 'muted' }, joined(notes)),
+        ),
+      );
+    });
 }
 
 function driftTable(ui: Ui, drift: readonly Drift[]): Child {
@@ -101,11 +152,29 @@ function driftTable(ui: Ui, drift: readonly Drift[]): Child {
     return element('td', {}, at ? ui.link(at, text) : text, element('div', { class: 'muted' }, process));
   };
   const headings = (['panel.difference', 'panel.web', 'panel.worker'] as const).map((key) => element('th', { scope: 'col' }, ui.say(key)));
-  return element('table', {}, element('thead', {}, element('tr', {}, headings)), element('tbody', {}, drift.map((row) => element('tr', {},
-    element('th', { scope: 'row' }, ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })),
-      element('div', { class: 'muted' }, row.deployment)),
-    grant(row.webProcess, row.web),
-    grant(row.workerProcess, row.worker)))));
+  return element(
+    'table',
+    {},
+    element('thead', {}, element('tr', {}, headings)),
+    element(
+      'tbody',
+      {},
+      drift.map((row) =>
+        element(
+          'tr',
+          {},
+          element(
+            'th',
+            { scope: 'row' },
+            ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })),
+            element('div', { class: 'muted' }, row.deployment),
+          ),
+          grant(row.webProcess, row.web),
+          grant(row.workerProcess, row.worker),
+        ),
+      ),
+    ),
+  );
 }
 
 function directPath(ui: Ui, path: DirectPath): Child {
@@ -114,6 +183,10 @@ function directPath(ui: Ui, path: DirectPath): Child {
   return [
     element('h3', {}, ui.link(path, path.name && ui.text(path.name))),
     element('div', { class: 'sides' }, side('note.part.request-time', path.request), side('note.part.worker-time', path.worker)),
-    element('ul', { class: 'bullets' }, path.differences.map((difference) => element('li', {}, ui.text(difference)))),
+    element(
+      'ul',
+      { class: 'bullets' },
+      path.differences.map((difference) => element('li', {}, ui.text(difference))),
+    ),
   ];
 }

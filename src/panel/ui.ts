@@ -21,7 +21,10 @@ export interface Host {
 export class Ui {
   readonly translate: Translate;
 
-  constructor(readonly host: Host, readonly language: Language) {
+  constructor(
+    readonly host: Host,
+    readonly language: Language,
+  ) {
     this.translate = translator(language);
   }
 
@@ -36,8 +39,15 @@ export class Ui {
   /** A string is a name from the code. In a message, so is what stands in backticks. */
   text(text: string | Message): Child {
     // A long name wraps at its dots and slashes, not in the middle of a word.
-    if (typeof text === 'string') return element('code', {}, text.split(/(?<=[./])/).map((part, index) => [index > 0 && element('wbr'), part]));
-    return this.translate(text).split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
+    if (typeof text === 'string')
+      return element(
+        'code',
+        {},
+        text.split(/(?<=[./])/).map((part, index) => [index > 0 && element('wbr'), part]),
+      );
+    return this.translate(text)
+      .split(/`([^`]+)`/)
+      .map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
   }
 
   /** A link that opens the place. It reads as the file's name and line, unless it is given a content. */
@@ -63,8 +73,12 @@ export class Ui {
   }
 
   section(id: string, title: MessageKey, ...children: Child[]): HTMLElement {
-    return element('section', { id, 'aria-labelledby': `${id}-title` },
-      element('h2', { id: `${id}-title`, tabindex: '-1' }, this.say(title)), children);
+    return element(
+      'section',
+      { id, 'aria-labelledby': `${id}-title` },
+      element('h2', { id: `${id}-title`, tabindex: '-1' }, this.say(title)),
+      children,
+    );
   }
 
   /** A heading with its list, or nothing where the list is empty. */
@@ -81,7 +95,7 @@ export class Ui {
     if (items.length - few.size < 2) return draw([...items]);
     const isOpen = this.host.state.expanded.includes(key);
     const label = isOpen ? this.say('panel.showFewer') : this.say('panel.showMore', { n: items.length - few.size });
-    const attributes = { 'class': 'link more', 'aria-expanded': String(isOpen), 'data-key': `more ${key}` };
+    const attributes = { class: 'link more', 'aria-expanded': String(isOpen), 'data-key': `more ${key}` };
     const control = this.action(label, () => this.toggle(key), attributes);
     return [draw(items.filter((item) => isOpen || few.has(item))), control];
   }
@@ -93,15 +107,24 @@ export class Ui {
       event.preventDefault();
       this.toggle(key);
     };
-    const head = element('summary', { click, 'data-key': `fold ${key}` }, icon(isOpen ? 'chevron-down' : 'chevron-right'),
-      element('span', {}, summary));
+    const head = element(
+      'summary',
+      { click, 'data-key': `fold ${key}` },
+      icon(isOpen ? 'chevron-down' : 'chevron-right'),
+      element('span', {}, summary),
+    );
     return element('details', { open: isOpen }, head, isOpen && content());
   }
 
   tickBox(step: Step): HTMLElement {
     const label = this.say('panel.tick', { step: this.plain(step.label) });
-    const box = element('input',
-      { 'type': 'checkbox', 'checked': this.host.isTicked(step.id), 'aria-label': label, 'title': label, 'data-key': step.id });
+    const box = element('input', {
+      type: 'checkbox',
+      checked: this.host.isTicked(step.id),
+      'aria-label': label,
+      title: label,
+      'data-key': step.id,
+    });
     box.addEventListener('change', () => this.host.tick(step.id, box.checked));
     return box;
   }

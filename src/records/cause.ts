@@ -6,24 +6,29 @@ import type { Attempt, Comparison } from './compare';
 import type { JobRecord } from './record';
 
 const VERDICTS = {
-  'field': 'payload-shape',
-  'rejected': 'payload-shape',
+  field: 'payload-shape',
+  rejected: 'payload-shape',
   'variable-missing': 'worker-config',
   'variable-named': 'worker-config',
   'variable-unset': 'worker-config',
   'unshared-file': 'worker-config',
   'switched-off': 'worker-config',
   'own-effect': 'retry-path',
-  'duplicate': 'retry-path',
-  'repeated': 'retry-path',
-  'stalled': 'retry-path',
+  duplicate: 'retry-path',
+  repeated: 'retry-path',
+  stalled: 'retry-path',
   'no-second-chance': 'retry-path',
   'no-consumer': 'downstream-consumer',
-  'remote': 'downstream-consumer',
+  remote: 'downstream-consumer',
 } as const satisfies Record<string, Verdict>;
 
 /** `names` are the fields, variables or calls concerned, and `at` is where to look first. */
-export interface Cause { kind: keyof typeof VERDICTS; verdict: Verdict; names: string[]; at?: Place }
+export interface Cause {
+  kind: keyof typeof VERDICTS;
+  verdict: Verdict;
+  names: string[];
+  at?: Place;
+}
 
 interface Case extends Comparison {
   record: JobRecord;
@@ -34,12 +39,15 @@ interface Case extends Comparison {
 }
 
 const VALIDATION = /ZodError|ValidationError|invalid_type|is not valid JSON|in JSON at position/;
-const BAD_VALUE = /Cannot (read|destructure) propert|is not (a function|iterable)|ERR_INVALID_ARG_TYPE|Invalid time value|\b(undefined|NaN)\b/;
+const BAD_VALUE =
+  /Cannot (read|destructure) propert|is not (a function|iterable)|ERR_INVALID_ARG_TYPE|Invalid time value|\b(undefined|NaN)\b/;
 const UNSET_ADDRESS = /(URL|URI|ENOTFOUND|EAI_AGAIN)\b.{0,80}\bundefined\b|Invalid URL/;
-const UNSET_SETTING = /\bundefined\b|ECONNREFUSED (127\.0\.0\.1|::1|localhost)|\b40[13]\b|unauthori[sz]ed|credential|api.?key|not (set|configured)/i;
+const UNSET_SETTING =
+  /\bundefined\b|ECONNREFUSED (127\.0\.0\.1|::1|localhost)|\b40[13]\b|unauthori[sz]ed|credential|api.?key|not (set|configured)/i;
 const DUPLICATE = /EEXIST|already (exists|been|refunded|captured|processed)|duplicate (key|entry)|unique constraint|E11000|\b409\b/i;
 const PASSING = /\b(429|50[234])\b|ETIMEDOUT|ECONNRESET|EAI_AGAIN|socket hang up|timed? ?out|rate.?limit|too many requests|deadlock/i;
-const REMOTE = /(status|code|answered|responded|returned|HTTP|response|with)\D{0,12}\b[45]\d\d\b|\bE(CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|fetch failed|socket hang up/i;
+const REMOTE =
+  /(status|code|answered|responded|returned|HTTP|response|with)\D{0,12}\b[45]\d\d\b|\bE(CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|fetch failed|socket hang up/i;
 const NO_HANDLER = /Missing process handler|(unknown|unhandled|unsupported) (job|task)|no handler/i;
 const OUTWARD: readonly Effect['kind'][] = ['http', 'email', 'payment', 'storage'];
 
@@ -48,7 +56,7 @@ function cause(kind: Cause['kind'], names: string[] = [], place?: Place): Cause 
 }
 
 const causeAt = (kind: Cause['kind'], places: readonly (NamedPlace & { name: string })[]): Cause | undefined =>
-  (places.length > 0 ? cause(kind, [...new Set(places.map(({ name }) => name))], places[0]) : undefined);
+  places.length > 0 ? cause(kind, [...new Set(places.map(({ name }) => name))], places[0]) : undefined;
 const mentions = (error: string, word: string): boolean => error.split(/[^\p{L}\p{N}_$]+/u).includes(word);
 
 function noConsumer({ chain, error }: Case): Cause | undefined {
@@ -59,9 +67,10 @@ function noConsumer({ chain, error }: Case): Cause | undefined {
 function provenGap({ gaps = [], error, last }: Case): Cause | undefined {
   const [frame] = last?.frames ?? [];
   const isBadValue = VALIDATION.test(error) || (BAD_VALUE.test(error) && !UNSET_ADDRESS.test(error));
-  const gap = gaps.find(({ at }) => at.file === frame?.file && at.line === frame.line)
-    ?? gaps.find(({ field }) => mentions(error, field.split('.').at(-1) ?? field))
-    ?? (isBadValue ? gaps[0] : undefined);
+  const gap =
+    gaps.find(({ at }) => at.file === frame?.file && at.line === frame.line) ??
+    gaps.find(({ field }) => mentions(error, field.split('.').at(-1) ?? field)) ??
+    (isBadValue ? gaps[0] : undefined);
   return gap && cause('field', [gap.field], gap.at);
 }
 
@@ -82,13 +91,22 @@ function variable({ chain, error }: Case): Cause | undefined {
   const reads = chain.config.filter(({ side }) => side !== 'request');
   const named = reads.filter(({ name }) => name.length > 3 && mentions(error, name));
   const isAddress = UNSET_ADDRESS.test(error);
-  const missing = reads.filter((read) => read.missing && (named.length > 0 ? named.includes(read) : isAddress || UNSET_SETTING.test(error)));
-  const addresses = isAddress ? reads.filter(({ name, required, shared }) => required && !shared && /URL|URI|HOST|ENDPOINT/.test(name)) : [];
+  const missing = reads.filter(
+    (read) => read.missing && (named.length > 0 ? named.includes(read) : isAddress || UNSET_SETTING.test(error)),
+  );
+  const addresses = isAddress
+    ? reads.filter(({ name, required, shared }) => required && !shared && /URL|URI|HOST|ENDPOINT/.test(name))
+    : [];
   return causeAt('variable-missing', missing) ?? causeAt('variable-named', named) ?? causeAt('variable-unset', addresses);
 }
 
 function unsharedFile({ chain, error }: Case): Cause | undefined {
-  return /ENOENT/.test(error) ? causeAt('unshared-file', (chain.state ?? []).filter(({ kind, writtenAt }) => kind === 'file' && writtenAt)) : undefined;
+  return /ENOENT/.test(error)
+    ? causeAt(
+        'unshared-file',
+        (chain.state ?? []).filter(({ kind, writtenAt }) => kind === 'file' && writtenAt),
+      )
+    : undefined;
 }
 
 function retries({ record, error }: Case): Cause | undefined {
@@ -111,7 +129,10 @@ function rejected({ error, last }: Case): Cause | undefined {
 }
 
 function repeatedOutward({ repeated }: Case): Cause | undefined {
-  return causeAt('repeated', repeated.filter(({ kind }) => OUTWARD.includes(kind)));
+  return causeAt(
+    'repeated',
+    repeated.filter(({ kind }) => OUTWARD.includes(kind)),
+  );
 }
 
 function switchedOff({ chain }: Case): Cause | undefined {
@@ -120,11 +141,19 @@ function switchedOff({ chain }: Case): Cause | undefined {
 }
 
 function neverStarted({ chain }: Case): Cause | undefined {
-  return causeAt('switched-off', chain.consumers.flatMap(({ flags = [] }) => flags.filter(({ onByDefault }) => onByDefault === false)));
+  return causeAt(
+    'switched-off',
+    chain.consumers.flatMap(({ flags = [] }) => flags.filter(({ onByDefault }) => onByDefault === false)),
+  );
 }
 
 function anyMissing({ chain, error }: Case): Cause | undefined {
-  return error === '' ? causeAt('variable-missing', chain.config.filter(({ missing }) => missing)) : undefined;
+  return error === ''
+    ? causeAt(
+        'variable-missing',
+        chain.config.filter(({ missing }) => missing),
+      )
+    : undefined;
 }
 
 /** What the error itself points at comes before what is only known from the code. */

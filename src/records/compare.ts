@@ -42,8 +42,9 @@ export interface Comparison {
 function differences(record: JobRecord, { attempts, backoff }: RetryPolicy): Sender['differs'] {
   const [stored, coded] = [record.backoff, backoff?.value];
   const otherTries = record.triesAllowed !== undefined && attempts.value !== null && attempts.value !== record.triesAllowed;
-  const otherBackoff = stored && coded && (stored.type !== coded.type || (typeof coded.delayMs === 'number' && coded.delayMs !== stored.delayMs));
-  return [...otherTries ? ['attempts' as const] : [], ...otherBackoff ? ['backoff' as const] : []];
+  const otherBackoff =
+    stored && coded && (stored.type !== coded.type || (typeof coded.delayMs === 'number' && coded.delayMs !== stored.delayMs));
+  return [...(otherTries ? ['attempts' as const] : []), ...(otherBackoff ? ['backoff' as const] : [])];
 }
 
 function senderOf(record: JobRecord, producer: Producer): Sender {
@@ -60,7 +61,13 @@ function attemptsOf(record: JobRecord, chain: Chain, stacks: StackMap): Attempt[
   const unkept = state === 'completed' ? 0 : Math.max(0, triesMade - failures.length);
   return failures.map(({ error, stack }, index) => {
     const frames = stacks.frames(stack, chain);
-    return { number: unkept + index + 1, error, frames, failedIn: effectAt(chain, frames), effectsBefore: effectsBefore(chain, frames, error) };
+    return {
+      number: unkept + index + 1,
+      error,
+      frames,
+      failedIn: effectAt(chain, frames),
+      effectsBefore: effectsBefore(chain, frames, error),
+    };
   });
 }
 
@@ -69,9 +76,17 @@ function repeatedIn(attempts: readonly Attempt[], record: JobRecord): Effect[] {
   const wasRetried = (attempt: Attempt): boolean => attempt !== attempts.at(-1) || record.state === 'completed';
   // Where only the last error is kept, the earlier tries are taken to have ended in the same place.
   const followed = first && first.number > 1 ? attempts : attempts.filter(wasRetried);
-  const isReachedAgain = (effect: Effect, attempt: Attempt): boolean => record.state === 'completed' || attempt.number > attempts.length
-    || attempts.some((later) => later.number > attempt.number && (later.failedIn === effect || (later.effectsBefore?.includes(effect) ?? true)));
-  return [...new Set(followed.flatMap((attempt) => attempt.effectsBefore?.filter((effect) => effect.writes && isReachedAgain(effect, attempt)) ?? []))];
+  const isReachedAgain = (effect: Effect, attempt: Attempt): boolean =>
+    record.state === 'completed' ||
+    attempt.number > attempts.length ||
+    attempts.some(
+      (later) => later.number > attempt.number && (later.failedIn === effect || (later.effectsBefore?.includes(effect) ?? true)),
+    );
+  return [
+    ...new Set(
+      followed.flatMap((attempt) => attempt.effectsBefore?.filter((effect) => effect.writes && isReachedAgain(effect, attempt)) ?? []),
+    ),
+  ];
 }
 
 export function compare(record: JobRecord, chain: Chain, declared: readonly DeclaredField[], stacks: StackMap): Comparison {

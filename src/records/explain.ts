@@ -46,7 +46,13 @@ function signatureOf(error = ''): string {
 function keyOf({ chains, record, cause }: Group): string {
   const names = chains.length === 0 ? [record.libraries, record.queue, record.job] : chains;
   const isSaidByCause = cause !== undefined && cause.names.length > 0 && cause.kind !== 'remote';
-  return JSON.stringify([names, cause?.kind, cause?.names, isSaidByCause ? '' : signatureOf(record.failures.at(-1)?.error), record.state === 'completed']);
+  return JSON.stringify([
+    names,
+    cause?.kind,
+    cause?.names,
+    isSaidByCause ? '' : signatureOf(record.failures.at(-1)?.error),
+    record.state === 'completed',
+  ]);
 }
 
 /** Finds each record's chain and cause. Secrets are masked before anything else reads the record. `chosen` settles a record that fits several. */

@@ -3,9 +3,11 @@ import type { JobRecord } from './record';
 import { isFields } from './shapes/fields';
 
 const MASK = '***';
-const SECRET_NAME = /secret|passw(or)?d|passphrase|^pass$|token|credential|authorization|cookie|^(otp|jwt|pin|cv[cv]|dsn)$|(api|access|private|signing|encryption)[_-]?key/i;
+const SECRET_NAME =
+  /secret|passw(or)?d|passphrase|^pass$|token|credential|authorization|cookie|^(otp|jwt|pin|cv[cv]|dsn)$|(api|access|private|signing|encryption)[_-]?key/i;
 /** Values that are secrets under any name: JSON web tokens, and the keys of well-known services. */
-const SECRET_VALUE = /\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|([sr]k_(live|test)_|sk-|whsec_|gh[opsur]_|github_pat_|xox[abprs]-|SG\.)[\w.-]{10,}|A[KS]IA[A-Z\d]{16})/g;
+const SECRET_VALUE =
+  /\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|([sr]k_(live|test)_|sk-|whsec_|gh[opsur]_|github_pat_|xox[abprs]-|SG\.)[\w.-]{10,}|A[KS]IA[A-Z\d]{16})/g;
 const DEEPEST = 40;
 const SHORTEST_SOUGHT = 4;
 const LONGEST_TEXT = 100_000;
@@ -21,7 +23,10 @@ function maskText(text: string): string {
 
 /** Only the frames are kept, unmasked: `token.ts:7` is no assignment. */
 function framesIn(stack: string): string {
-  return stack.split(/\r?\n/).filter((line) => /^\s*at /.test(line) && /:\d+\)?$/.test(line.slice(-30))).join('\n');
+  return stack
+    .split(/\r?\n/)
+    .filter((line) => /^\s*at /.test(line) && /:\d+\)?$/.test(line.slice(-30)))
+    .join('\n');
 }
 
 /**
@@ -40,10 +45,12 @@ export function maskRecord(record: JobRecord, secretFields: ReadonlySet<string> 
     if (typeof value === 'object' && path.length > DEEPEST) return changed(null);
     if (Array.isArray(value)) return value.map((item, index) => mask(item, [...path, String(index)], isSecret));
     if (isFields(value)) {
-      return Object.fromEntries(Object.entries(value).map(([name, field]) => {
-        const inner = [...path, name];
-        return [name, mask(field, inner, isSecret || SECRET_NAME.test(name) || secretFields.has(inner.join('.')))];
-      }));
+      return Object.fromEntries(
+        Object.entries(value).map(([name, field]) => {
+          const inner = [...path, name];
+          return [name, mask(field, inner, isSecret || SECRET_NAME.test(name) || secretFields.has(inner.join('.')))];
+        }),
+      );
     }
     // `maxTokens: 500` and `tokenId: 7` are no secrets.
     if (typeof value === 'number') return isSecret && !/(tokens|id|count|at)$/i.test(path.at(-1) ?? '') ? changed(0) : value;

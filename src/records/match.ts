@@ -24,7 +24,10 @@ export function payloadDispatch({ consumers }: Chain): string | undefined {
 }
 
 function jobFit(record: JobRecord, chain: Chain, siblings: readonly Chain[]): number | undefined {
-  const path = siblings.filter(({ queue }) => queue === chain.queue).map(payloadDispatch).find(Boolean);
+  const path = siblings
+    .filter(({ queue }) => queue === chain.queue)
+    .map(payloadDispatch)
+    .find(Boolean);
   if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
   // Bull's unnamed jobs.
   if (record.job === '__default__' && chain.job === null) return 2;
@@ -49,16 +52,19 @@ function payloadFit({ producers }: Chain, payload: unknown): number {
 /** The chains that a record fits best: by its names, then by its stack trace, then by its payload. */
 export function chainsFor(record: JobRecord, chains: readonly Chain[], stacks: StackMap): Chain[] {
   const siblings = chains.filter(({ library }) => record.libraries.includes(library));
-  const fits = new Map(siblings.flatMap((chain) => {
-    const queue = nameFit(chain.queue, record.queue);
-    const job = queue === undefined ? undefined : jobFit(record, chain, siblings);
-    return queue === undefined || job === undefined ? [] : [[chain, queue * 3 + job] as const];
-  }));
+  const fits = new Map(
+    siblings.flatMap((chain) => {
+      const queue = nameFit(chain.queue, record.queue);
+      const job = queue === undefined ? undefined : jobFit(record, chain, siblings);
+      return queue === undefined || job === undefined ? [] : [[chain, queue * 3 + job] as const];
+    }),
+  );
   const traced = (chain: Chain): number =>
     Number(stacks.frames(record.failures.at(-1)?.stack, chain).some(({ file }) => isUnder(chain, file)));
   // Where no name speaks for a chain, something else must.
-  const plausible = [...fits].filter(([chain, fit]) =>
-    fit > 0 || traced(chain) > 0 || payloadFit(chain, record.payload) > (record.queue === undefined ? 0 : 1)).map(([chain]) => chain);
+  const plausible = [...fits]
+    .filter(([chain, fit]) => fit > 0 || traced(chain) > 0 || payloadFit(chain, record.payload) > (record.queue === undefined ? 0 : 1))
+    .map(([chain]) => chain);
   const named = best(plausible, (chain) => fits.get(chain) ?? 0);
   return best(best(named, traced), (chain) => payloadFit(chain, record.payload));
 }

@@ -37,7 +37,8 @@ function gapOf(payload: unknown, field: string, expected: ValueType, required: b
   if (held === 'unknown') return undefined;
   const found = typeOf(held.value);
   if (found === 'missing') return required ? { field, expected, found } : undefined;
-  const fits = expected === 'unknown' || expected === found || (found === 'null' && !required) || (expected === 'object' && found === 'array');
+  const fits =
+    expected === 'unknown' || expected === found || (found === 'null' && !required) || (expected === 'object' && found === 'array');
   return fits ? undefined : { field, expected, found };
 }
 
@@ -58,7 +59,10 @@ export function gapsOf(payload: unknown, chain: Chain, declared: readonly Declar
 }
 
 /** Why a producer cannot have sent a payload. */
-export interface Objection { field: string; kind: 'sends' | 'omits' | 'differs' }
+export interface Objection {
+  field: string;
+  kind: 'sends' | 'omits' | 'differs';
+}
 
 export function objectionTo({ payload: sent }: Producer, payload: unknown): Objection | undefined {
   if (!sent || payload === undefined) return undefined;
@@ -72,7 +76,9 @@ export function objectionTo({ payload: sent }: Producer, payload: unknown): Obje
   }
   if (sent.open.includes('') || !isFields(payload)) return undefined;
   // Libraries add fields of their own, such as `_cron`.
-  const extra = Object.keys(payload).find((key) => !key.startsWith('_') && !sent.fields.some(({ name }) => name === key || name.startsWith(`${key}.`)));
+  const extra = Object.keys(payload).find(
+    (key) => !key.startsWith('_') && !sent.fields.some(({ name }) => name === key || name.startsWith(`${key}.`)),
+  );
   return extra === undefined ? undefined : { field: extra, kind: 'omits' };
 }
 

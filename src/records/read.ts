@@ -14,13 +14,20 @@ const ENVELOPES = ['job', 'jobs', 'queues', 'messages', 'records', 'rows', 'batc
 const DEEPEST_ENVELOPE = 6;
 const MOST_MEGABYTES = 64;
 
-export interface Reading { records: JobRecord[]; unreadable: Unreadable[] }
+export interface Reading {
+  records: JobRecord[];
+  unreadable: Unreadable[];
+}
 
 type Entry = JobRecord | Message;
 
 /** What an envelope says of the records in it. */
 function inheritedFrom(envelope: Map<string, unknown>): [string, unknown][] {
-  const facts = { queuename: envelope.has('jobs') ? envelope.get('name') : undefined, status: envelope.get('status'), topic: envelope.get('topic') };
+  const facts = {
+    queuename: envelope.has('jobs') ? envelope.get('name') : undefined,
+    status: envelope.get('status'),
+    topic: envelope.get('topic'),
+  };
   return Object.entries(facts).filter(([, value]) => value !== undefined);
 }
 
@@ -34,7 +41,9 @@ function entriesOf(value: unknown, inherited: [string, unknown][] = [], depth = 
   }
   const inner = ENVELOPES.map((name) => fields.get(name)).find((field) => typeof field === 'object' && field !== null);
   if (inner && depth < DEEPEST_ENVELOPE) return entriesOf(inner, inheritedFrom(fields), depth + 1);
-  const names = Object.keys(value).slice(0, 6).map((name) => name.slice(0, 40));
+  const names = Object.keys(value)
+    .slice(0, 6)
+    .map((name) => name.slice(0, 40));
   return [message('record.unknownShape', { n: names.length, fields: names })];
 }
 

@@ -31,7 +31,10 @@ export interface JobRecord {
 }
 
 /** An entry of the input that is no record. `at` counts lines in JSON Lines, and else entries. */
-export interface Unreadable { at: number; reason: Message }
+export interface Unreadable {
+  at: number;
+  reason: Message;
+}
 
 /** Input in which there is no record at all. */
 export class RecordError extends Error {

@@ -29,13 +29,14 @@ export class StackMap {
   private readonly byStem = new Map<string, string[]>();
 
   constructor(files: readonly string[]) {
-    for (const file of files) this.byStem.set(stemOf(file), [...this.byStem.get(stemOf(file)) ?? [], file]);
+    for (const file of files) this.byStem.set(stemOf(file), [...(this.byStem.get(stemOf(file)) ?? []), file]);
   }
 
   /** Innermost first. Frames in packages, in Node.js and in files that cannot be told apart are left out. */
   frames(stack: string | undefined, chain?: Chain): Frame[] {
     return (stack ?? '').split('\n', MOST_FRAMES).flatMap((text): Frame[] => {
-      const [, name, location = '', line, column] = /^\s*at (?:async )?(?:(.+?) \()?(.+):(\d{1,9}):(\d{1,9})\)?\s*$/.exec(text.slice(0, 1000)) ?? [];
+      const [, name, location = '', line, column] =
+        /^\s*at (?:async )?(?:(.+?) \()?(.+):(\d{1,9}):(\d{1,9})\)?\s*$/.exec(text.slice(0, 1000)) ?? [];
       const path = unescaped(location).replaceAll('\\', '/');
       const file = /^node:|(^|\/)node_modules\//.test(path) ? undefined : this.fileAt(path, chain);
       if (file === undefined) return [];
@@ -45,13 +46,19 @@ export class StackMap {
   }
 
   private fileAt(path: string, chain: Chain | undefined): string | undefined {
-    const folders = (of: string): string[] => of.split('/').slice(0, -1).filter((folder) => !BUILD_FOLDERS.test(folder));
-    const ranked = (this.byStem.get(stemOf(path)) ?? []).flatMap((file) => {
-      const shared = sharedTail(folders(file), folders(path));
-      const isReached = chain !== undefined && isUnder(chain, file);
-      const isPlausible = shared > 0 || folders(file).length === 0 || isReached;
-      return isPlausible ? [{ file, rank: shared * 4 + Number(isReached) * 2 + Number(nameOf(file) === nameOf(path)) }] : [];
-    }).sort((a, b) => b.rank - a.rank);
+    const folders = (of: string): string[] =>
+      of
+        .split('/')
+        .slice(0, -1)
+        .filter((folder) => !BUILD_FOLDERS.test(folder));
+    const ranked = (this.byStem.get(stemOf(path)) ?? [])
+      .flatMap((file) => {
+        const shared = sharedTail(folders(file), folders(path));
+        const isReached = chain !== undefined && isUnder(chain, file);
+        const isPlausible = shared > 0 || folders(file).length === 0 || isReached;
+        return isPlausible ? [{ file, rank: shared * 4 + Number(isReached) * 2 + Number(nameOf(file) === nameOf(path)) }] : [];
+      })
+      .sort((a, b) => b.rank - a.rank);
     return ranked[0]?.rank === ranked[1]?.rank ? undefined : ranked[0]?.file;
   }
 }
@@ -70,7 +77,10 @@ function holds({ file, line, endLine = line }: Place, frame: Frame): boolean {
 
 /** The effect in which the error arose. */
 export function effectAt(chain: Chain, frames: readonly Frame[]): Effect | undefined {
-  return frames.slice(0, 1).flatMap((frame) => chain.effects.filter((effect) => holds(effect, frame))).sort((a, b) => a.order - b.order)[0];
+  return frames
+    .slice(0, 1)
+    .flatMap((frame) => chain.effects.filter((effect) => holds(effect, frame)))
+    .sort((a, b) => a.order - b.order)[0];
 }
 
 /** The line on which the function around a frame starts. */
@@ -102,7 +112,10 @@ export function effectsBefore(chain: Chain, frames: readonly Frame[], error: str
 /** Without usable lines, the one throw whose fixed text the error holds. */
 function thrownWith({ throws = [] }: Chain, error: string): NonNullable<Chain['throws']>[number] | undefined {
   const fitting = throws.filter(({ name }) => {
-    const [text = ''] = name.replace(/^(new )?\w+(: |\(["'`]?)/, '').split(/[*…{$"'`)]/).sort((a, b) => b.length - a.length);
+    const [text = ''] = name
+      .replace(/^(new )?\w+(: |\(["'`]?)/, '')
+      .split(/[*…{$"'`)]/)
+      .sort((a, b) => b.length - a.length);
     return text.trim().length >= 12 && error.includes(text.trim());
   });
   return fitting.length === 1 ? fitting[0] : undefined;

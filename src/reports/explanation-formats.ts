@@ -27,10 +27,17 @@ export function styled(fact: Fact, style: Style): string {
   if (typeof fact === 'string') return style.code(fact);
   if (typeof fact !== 'object') return String(fact);
   if ('file' in fact) return style.place(fact);
-  if ('key' in fact) return style.translate(fact).split(/`([^`]+)`/).map((part, index) => (index % 2 ? style.code(part) : style.text(part))).join('');
+  if ('key' in fact)
+    return style
+      .translate(fact)
+      .split(/`([^`]+)`/)
+      .map((part, index) => (index % 2 ? style.code(part) : style.text(part)))
+      .join('');
   if ('text' in fact) return style.text(fact.text);
   if ('says' in fact) {
-    const values = Object.entries(fact.facts).map(([name, value]) => [name, typeof value === 'number' ? value : styled(value, style)] as const);
+    const values = Object.entries(fact.facts).map(
+      ([name, value]) => [name, typeof value === 'number' ? value : styled(value, style)] as const,
+    );
     return style.translate(message(fact.says, Object.fromEntries(values)));
   }
   const items = fact.slice(0, MOST_LISTED).map((item) => styled(item, style));
@@ -40,7 +47,10 @@ export function styled(fact: Fact, style: Style): string {
 
 export function unreadableLines({ unreadable }: Explanation): Fact[] {
   const rest = unreadable.length > MOST_UNREADABLE ? [message('checklist.more', { n: unreadable.length - MOST_UNREADABLE })] : [];
-  return [...unreadable.slice(0, MOST_UNREADABLE).map(({ at, reason }) => phrase('explain.unreadableAt', { at: { text: String(at) }, reason })), ...rest];
+  return [
+    ...unreadable.slice(0, MOST_UNREADABLE).map(({ at, reason }) => phrase('explain.unreadableAt', { at: { text: String(at) }, reason })),
+    ...rest,
+  ];
 }
 
 export function explanationText(explanation: Explanation, report: Report, translate: Translate, colour: boolean): string {
@@ -59,5 +69,8 @@ export function explanationText(explanation: Explanation, report: Report, transl
 /** For a section of a note, so it has no headings. */
 export function accountMarkdown({ summary, blocks }: Account, wording: Wording): string {
   const say = (fact: Fact): string => markdownOf(fact, wording);
-  return [say(summary), ...blocks.map(({ title, lines }) => [`**${say(title)}**\n`, ...lines.map((line) => `- ${say(line)}`)].join('\n'))].join('\n\n');
+  return [
+    say(summary),
+    ...blocks.map(({ title, lines }) => [`**${say(title)}**\n`, ...lines.map((line) => `- ${say(line)}`)].join('\n')),
+  ].join('\n\n');
 }

@@ -18,27 +18,37 @@ import { backoff, origin, tries } from './wording/retry';
 const MOST_SHOWN = 5;
 const LONGEST_VALUE = 400;
 
-export interface Block { title: Message; lines: Fact[] }
+export interface Block {
+  title: Message;
+  lines: Fact[];
+}
 
 /** A group of records as sentences, which the terminal, the editor and a note each show in their own way. */
-export interface Account { title: string; summary: Fact; blocks: Block[] }
+export interface Account {
+  title: string;
+  summary: Fact;
+  blocks: Block[];
+}
 
 const short = (text: string): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
 const oneLine = (text: string): string => short(text.replace(/\s+/g, ' '));
 
 function atMost(lines: Fact[]): Fact[] {
-  return lines.length > MOST_SHOWN + 1 ? [...lines.slice(0, MOST_SHOWN), message('checklist.more', { n: lines.length - MOST_SHOWN })] : lines;
+  return lines.length > MOST_SHOWN + 1
+    ? [...lines.slice(0, MOST_SHOWN), message('checklist.more', { n: lines.length - MOST_SHOWN })]
+    : lines;
 }
 
 function payloadLines({ payload, masked }: MaskedRecord, chain?: Chain, { gaps = [] }: Partial<Comparison> = {}): Fact[] {
   if (payload === undefined) return [phrase('explain.noPayload')];
   const faults = gaps.map(({ field, expected, found, at }) =>
-    phrase(found === 'missing' ? 'explain.gap.missing' : 'explain.gap.type', { field, expected, found, at }));
+    phrase(found === 'missing' ? 'explain.gap.missing' : 'explain.gap.type', { field, expected, found, at }),
+  );
   const otherwise = chain?.reads?.length ? phrase('explain.noGap') : phrase('explain.noReads');
   return [
     short(JSON.stringify(payload)),
-    ...masked.length > 0 ? [phrase('explain.masked', { fields: masked.map((field) => field || '.') })] : [],
-    ...faults.length > 0 || !chain ? faults : [otherwise],
+    ...(masked.length > 0 ? [phrase('explain.masked', { fields: masked.map((field) => field || '.') })] : []),
+    ...(faults.length > 0 || !chain ? faults : [otherwise]),
   ];
 }
 
@@ -52,16 +62,20 @@ function senderLine(sender: Sender): Phrase {
 
 function retryLines(record: MaskedRecord, sender: Sender | undefined): Fact[] {
   const stored = [
-    ...record.triesAllowed === undefined ? [] : [message('retry.tries', { n: record.triesAllowed })],
-    ...record.backoff ? [backoff(record.backoff)] : [],
+    ...(record.triesAllowed === undefined ? [] : [message('retry.tries', { n: record.triesAllowed })]),
+    ...(record.backoff ? [backoff(record.backoff)] : []),
   ];
   const lines: Fact[] = stored.length > 0 ? [phrase('explain.retry.stored', { options: stored })] : [];
   if (!sender) return lines;
   const { attempts, backoff: coded } = sender.retry;
   const { file, line = 1 } = attempts;
   const where = file === undefined ? origin(attempts) : phrase('explain.retry.setAt', { origin: origin(attempts), at: { file, line } });
-  const options = [tries(sender.retry), ...coded ? [backoff(coded.value)] : []];
-  return [...lines, phrase('explain.retry.code', { options, where }), ...sender.differs.length > 0 ? [phrase('explain.retry.differs')] : []];
+  const options = [tries(sender.retry), ...(coded ? [backoff(coded.value)] : [])];
+  return [
+    ...lines,
+    phrase('explain.retry.code', { options, where }),
+    ...(sender.differs.length > 0 ? [phrase('explain.retry.differs')] : []),
+  ];
 }
 
 function timeLines({ enqueuedAt, startedAt, finishedAt, nextTryAt, state, triesMade }: MaskedRecord): Fact[] {
@@ -70,9 +84,9 @@ function timeLines({ enqueuedAt, startedAt, finishedAt, nextTryAt, state, triesM
   const ended = state === 'completed' || state === 'failed' ? state : 'ended';
   return [
     phrase('explain.time.enqueued', { at: { text: new Date(enqueuedAt).toISOString() } }),
-    ...startedAt ? [phrase('explain.time.started', { after: after(startedAt), n: triesMade ?? 1 })] : [],
-    ...finishedAt ? [phrase(`explain.time.${ended}`, { after: after(finishedAt) })] : [],
-    ...nextTryAt ? [phrase('explain.time.next', { after: after(nextTryAt) })] : [],
+    ...(startedAt ? [phrase('explain.time.started', { after: after(startedAt), n: triesMade ?? 1 })] : []),
+    ...(finishedAt ? [phrase(`explain.time.${ended}`, { after: after(finishedAt) })] : []),
+    ...(nextTryAt ? [phrase('explain.time.next', { after: after(nextTryAt) })] : []),
   ];
 }
 
@@ -87,14 +101,19 @@ function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'fra
     const last = (firsts[index + 1]?.number ?? (attempts.at(-1)?.number ?? 0) + 1) - 1;
     return [
       phrase(last > number ? 'explain.tries' : 'explain.try', { first: number, last, error: oneLine(error) }),
-      ...frames.slice(0, 3).map((frame, depth) => phrase(depth === 0 ? 'explain.thrownIn' : 'explain.calledBy', { frame: frameFact(frame) })),
+      ...frames
+        .slice(0, 3)
+        .map((frame, depth) => phrase(depth === 0 ? 'explain.thrownIn' : 'explain.calledBy', { frame: frameFact(frame) })),
     ];
   });
   return (told.length > MOST_SHOWN ? [...told.slice(0, MOST_SHOWN - 1), ...told.slice(-1)] : told).flat();
 }
 
 function effectLines({ repeated, attempts }: Comparison): Fact[] {
-  const line = (says: Phrase['says']) => (effect: Effect): Phrase => phrase(says, { call: namedAt(effect), does: effectPhrase(effect) });
+  const line =
+    (says: Phrase['says']) =>
+    (effect: Effect): Phrase =>
+      phrase(says, { call: namedAt(effect), does: effectPhrase(effect) });
   const once = attempts.at(-1)?.effectsBefore?.filter((effect) => effect.writes && !repeated.includes(effect)) ?? [];
   return atMost([...repeated.map(line('explain.repeated')), ...once.map(line('explain.ranBefore'))]);
 }
@@ -113,7 +132,7 @@ function verdictBlock({ cause, record }: Group, chain: Chain, report: Report): B
     title: message('explain.verdict', { verdict: verdictName(cause) }),
     lines: [
       phrase(`explain.cause.${cause.kind}`, { names: cause.names, n: cause.names.length }),
-      ...cause.at ? [phrase('explain.lookAt', { at: cause.at })] : [],
+      ...(cause.at ? [phrase('explain.lookAt', { at: cause.at })] : []),
       ...findings.slice(0, 2).map((finding) => phrase('explain.finding', { rule: finding.rule, at: finding, text: finding.message })),
     ],
   };

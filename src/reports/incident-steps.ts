@@ -29,9 +29,15 @@ export interface Step {
 /** Every step of a chain, in the order they happen. */
 export function stepsOf(chain: Chain): Step[] {
   const triggers = distinctBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
-  const fields = distinctBy(chain.producers.flatMap((producer) => producer.payload?.fields ?? []), ({ name }) => name);
+  const fields = distinctBy(
+    chain.producers.flatMap((producer) => producer.payload?.fields ?? []),
+    ({ name }) => name,
+  );
   const leaves = fields.filter(({ name }) => !fields.some((inner) => inner.name.startsWith(`${name}.`)));
-  const effects = distinctBy(chain.effects.toSorted((a, b) => a.order - b.order), ({ file, line, name }) => `${file}:${line}:${name}`);
+  const effects = distinctBy(
+    chain.effects.toSorted((a, b) => a.order - b.order),
+    ({ file, line, name }) => `${file}:${line}:${name}`,
+  );
   return numbered([
     ...triggers.map(triggerStep),
     ...chain.producers.map(producerStep),
@@ -42,13 +48,21 @@ export function stepsOf(chain: Chain): Step[] {
     ...distinctBy(chain.producers.map(retryStep), ({ id }) => id),
     ...edgeSteps(chain, 'dead-letter'),
     ...(chain.exits ?? []).map((exit): Step => ({
-      id: `exit:${exit.condition}`, stage: 'exit', label: exit.condition, details: exit.byDefault ? [message('step.byDefault')] : [], place: exit,
+      id: `exit:${exit.condition}`,
+      stage: 'exit',
+      label: exit.condition,
+      details: exit.byDefault ? [message('step.byDefault')] : [],
+      place: exit,
     })),
     ...effects.map((effect): Step => ({
       id: `effect:${effect.name}@${effect.file}`,
       stage: 'effect',
       label: effect.name,
-      details: [effectStep(effect), ...(effect.inLoop ? [message('step.inLoop')] : []), ...(effect.possible ? [message('step.possible')] : [])],
+      details: [
+        effectStep(effect),
+        ...(effect.inLoop ? [message('step.inLoop')] : []),
+        ...(effect.possible ? [message('step.possible')] : []),
+      ],
       place: effect,
     })),
     ...edgeSteps(chain, 'next'),
@@ -108,12 +122,25 @@ function triggerStep(trigger: Trigger): Step {
     ...(notAwaited ? [message('step.notAwaited')] : []),
     ...(transaction ? [message('step.inTransaction')] : []),
   ];
-  return { id: triggerId(trigger), stage: 'trigger', label: triggerLabel(trigger), details, place: trigger, covers: notAwaited && [notAwaited] };
+  return {
+    id: triggerId(trigger),
+    stage: 'trigger',
+    label: triggerLabel(trigger),
+    details,
+    place: trigger,
+    covers: notAwaited && [notAwaited],
+  };
 }
 
 function producerStep(producer: Producer): Step {
   const details = producer.schedule ? [scheduleInWords(producer.schedule)] : [];
-  return { id: `enqueue:${producer.name ?? ''}@${producer.file}`, stage: 'enqueue', label: producerLabel(producer), details, place: producer };
+  return {
+    id: `enqueue:${producer.name ?? ''}@${producer.file}`,
+    stage: 'enqueue',
+    label: producerLabel(producer),
+    details,
+    place: producer,
+  };
 }
 
 function queueStep(chain: Chain): Step {
@@ -139,13 +166,18 @@ function configStep(read: ConfigRead): Step {
 function retryStep(producer: Producer): Step {
   const { attempts, backoff }: RetryPolicy = producer.retry;
   const { file, line } = attempts;
-  const id = ['retry', attempts.origin, attempts.value, backoff?.value?.type, backoff?.value?.delayMs].filter((part) => part != null).join(':');
+  const id = ['retry', attempts.origin, attempts.value, backoff?.value?.type, backoff?.value?.delayMs]
+    .filter((part) => part != null)
+    .join(':');
   const place = file !== undefined && line !== undefined ? { file, line } : { file: producer.file, line: producer.line };
   return { id, stage: 'retry', label: triesOver(producer.retry), details: [origin(attempts)], place };
 }
 
 function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {
-  return distinctBy(edges.filter((edge) => edge.kind === kind), (edge) => edge.chain).map((edge) => ({
+  return distinctBy(
+    edges.filter((edge) => edge.kind === kind),
+    (edge) => edge.chain,
+  ).map((edge) => ({
     id: `${kind}:${edge.chain}`,
     stage: kind === 'next' ? 'effect' : 'retry',
     label: titleOfId(edge.chain),

@@ -7,11 +7,24 @@ import type { Step } from './incident-steps';
 const RULES: Record<Verdict, readonly RuleId[]> = {
   'payload-shape': ['payload-field-missing', 'payload-not-serializable', 'secret-in-payload'],
   'worker-config': [
-    'worker-env-missing', 'worker-switched-off', 'worker-volume-missing', 'request-context-in-worker', 'worker-only-in-request', 'prefix-mismatch',
+    'worker-env-missing',
+    'worker-switched-off',
+    'worker-volume-missing',
+    'request-context-in-worker',
+    'worker-only-in-request',
+    'prefix-mismatch',
   ],
   'retry-path': [
-    'retry-without-idempotency', 'retry-without-backoff', 'retry-option-ignored', 'effect-outside-step', 'error-swallowed', 'ack-before-work',
-    'poison-message-loop', 'no-failure-path', 'job-id-retained', 'dedupe-key-constant',
+    'retry-without-idempotency',
+    'retry-without-backoff',
+    'retry-option-ignored',
+    'effect-outside-step',
+    'error-swallowed',
+    'ack-before-work',
+    'poison-message-loop',
+    'no-failure-path',
+    'job-id-retained',
+    'dedupe-key-constant',
   ],
   'downstream-consumer': ['no-consumer', 'unhandled-job-name', 'unawaited-work', 'done-never-called'],
 };

@@ -40,7 +40,8 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
     const caption = say(phrase(`incident.pin.${now.state}`, { id: { text: pin.id }, label: pin.label, at }));
     return pin.quote ? [caption, codeBlock(pin.quote)] : [caption];
   };
-  const section = (heading: Fact, paragraphs: string[]): string[] => (paragraphs.some(Boolean) ? [`## ${say(heading)}`, ...paragraphs] : []);
+  const section = (heading: Fact, paragraphs: string[]): string[] =>
+    paragraphs.some(Boolean) ? [`## ${say(heading)}`, ...paragraphs] : [];
 
   return `${[
     `# ${say({ text: title || name })}`,
@@ -48,10 +49,14 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
       phrase('incident.chain', { name }),
       phrase('incident.status', { status: message('note.status', { status }) }),
       phrase('incident.verdict', { verdict: message('note.verdict', { verdict: verdict.replace('-', '_') || 'none' }) }),
-    ].map((fact) => `- ${say(fact)}`).join('\n'),
+    ]
+      .map((fact) => `- ${say(fact)}`)
+      .join('\n'),
     ...others.filter(({ heading }) => heading === '').map(({ text }) => proseMarkdown(text)),
-    ...section(message('incident.smallestChain'),
-      [steps.map(stepLine).join('\n'), lost.length > 0 ? say(phrase('incident.lostSteps', { lost })) : '']),
+    ...section(message('incident.smallestChain'), [
+      steps.map(stepLine).join('\n'),
+      lost.length > 0 ? say(phrase('incident.lostSteps', { lost })) : '',
+    ]),
     ...section(message('panel.findings'), [[...relevant].map((finding) => `- ${say(findingPhrase(finding))}`).join('\n')]),
     ...SECTIONS.flatMap((part) => {
       const prose = note?.parts[part] ?? '';
@@ -61,7 +66,9 @@ export function incidentReport({ chain, findings, note, stateOf }: Incident, wor
       return section(message(`note.part.${part}`), [proseMarkdown(prose), ...quoted]);
     }),
     ...others.filter(({ heading }) => heading !== '').flatMap(({ heading, text }) => section({ text: heading }, [proseMarkdown(text)])),
-  ].filter(Boolean).join('\n\n')}\n`;
+  ]
+    .filter(Boolean)
+    .join('\n\n')}\n`;
 }
 
 function findingPhrase(finding: Finding): Fact {

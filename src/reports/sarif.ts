@@ -28,9 +28,11 @@ function result(finding: Finding, translate: Translate): object {
     level: LEVELS[finding.severity],
     message: plainText(translate(finding.message)),
     locations: [{ physicalLocation: physicalLocation(finding) }],
-    relatedLocations: finding.related.map((place, id) => (
-      { id, physicalLocation: physicalLocation(place), message: plainText(translate(place.message)) }
-    )),
+    relatedLocations: finding.related.map((place, id) => ({
+      id,
+      physicalLocation: physicalLocation(place),
+      message: plainText(translate(place.message)),
+    })),
     partialFingerprints: { 'jobtrailFindingId/v1': finding.id },
     properties: { chain: finding.chain },
   };
@@ -39,9 +41,11 @@ function result(finding: Finding, translate: Translate): object {
 /** The findings as a SARIF 2.1.0 log. Skipped files are notifications of the run. */
 export function sarifText({ findings, skipped }: Report, version: string, translate: Translate): string {
   const rules = RULE_IDS.map((id) => ({ id, shortDescription: { text: message(`ruleTitle.${id}`) } }));
-  const notifications = skipped.map(({ file, reason }) => (
-    { level: 'warning', message: plainText(translate(reason)), locations: [{ physicalLocation: { artifactLocation: artifact(file) } }] }
-  ));
+  const notifications = skipped.map(({ file, reason }) => ({
+    level: 'warning',
+    message: plainText(translate(reason)),
+    locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
+  }));
   const run = {
     tool: { driver: { name: 'Jobtrail', version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],

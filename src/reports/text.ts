@@ -33,17 +33,24 @@ function rowLines(row: Row, depth: number, options: TextOptions): string[] {
   if (row.kind === 'findings') return [];
   const isHeading = row.kind === 'queue' || row.kind === 'chain' || depth === 0;
   const unfolds = options.verbose || row.open || isHeading || row.kind === 'sites';
-  const children = unfolds ? row.children?.() ?? [] : [];
+  const children = unfolds ? (row.children?.() ?? []) : [];
   const repeatsItsChild = row.kind === 'sites' && children.length === 1;
   const label = `${'  '.repeat(depth)}${row.label}`;
   const gap = ' '.repeat(Math.max(2, DESCRIPTION_COLUMN - widthOf(label)));
   const description = row.description && !repeatsItsChild ? gap + paint(row.description, 'dim', options) : '';
-  return [paint(label, isHeading ? 'bold' : 'plain', options) + description, ...children.flatMap((child) => rowLines(child, depth + 1, options))];
+  return [
+    paint(label, isHeading ? 'bold' : 'plain', options) + description,
+    ...children.flatMap((child) => rowLines(child, depth + 1, options)),
+  ];
 }
 
 function findingLines(finding: Finding, { say, t }: Voice, options: TextOptions): string[] {
   const { severity, rule, related } = finding;
-  const head = [paint(placeText(finding), 'bold', options), paint(t('cli.severity', { severity }), severity, options), paint(rule, 'dim', options)];
+  const head = [
+    paint(placeText(finding), 'bold', options),
+    paint(t('cli.severity', { severity }), severity, options),
+    paint(rule, 'dim', options),
+  ];
   return [
     head.join('  '),
     `  ${paint(say(finding.message), 'plain', options)}`,
@@ -70,11 +77,14 @@ export function scanText(report: Report, options: TextOptions & { filter?: strin
   const voice = voiceOf(options.translate, placeText);
   const { t } = voice;
   const { rows, shown } = outline(report, voice, { text: options.filter });
-  const summary = report.chains.length + report.unresolved.length === 0 ? t('cli.noChains') : facts(
-    t('editor.chainCount', { n: shown.chains.length }),
-    shown.unresolved.length > 0 && t('cli.unresolvedCount', { n: shown.unresolved.length }),
-    counts(shown.findings, voice, options),
-  );
+  const summary =
+    report.chains.length + report.unresolved.length === 0
+      ? t('cli.noChains')
+      : facts(
+          t('editor.chainCount', { n: shown.chains.length }),
+          shown.unresolved.length > 0 && t('cli.unresolvedCount', { n: shown.unresolved.length }),
+          counts(shown.findings, voice, options),
+        );
   return paragraphs([...rows.map((row) => rowLines(row, 0, options)), ...findingBlocks(shown.findings, voice, options), [summary]]);
 }
 

@@ -4,13 +4,24 @@ import { type Rule, jobName, relatedAt, relatedHandlers } from './rule';
 
 export const enqueueInTransaction: Rule = {
   id: 'enqueue-in-transaction',
-  check: ({ chain }, { analysis }) => analysis.requests.of(chain).producers.flatMap(({ producer, ways }) => {
-    const open = uniqueBy(ways.flatMap(({ trigger }) => trigger.transaction ?? []), placeKey);
-    return open.length === 0 ? [] : [{
-      at: producer,
-      severity: 'warning' as const,
-      message: message('request.enqueueInTransaction', { name: jobName(chain) }),
-      related: [...open.slice(0, 3).flatMap((place) => relatedAt(place, message('request.related.transaction'))), ...relatedHandlers(chain)],
-    }];
-  }),
+  check: ({ chain }, { analysis }) =>
+    analysis.requests.of(chain).producers.flatMap(({ producer, ways }) => {
+      const open = uniqueBy(
+        ways.flatMap(({ trigger }) => trigger.transaction ?? []),
+        placeKey,
+      );
+      return open.length === 0
+        ? []
+        : [
+            {
+              at: producer,
+              severity: 'warning' as const,
+              message: message('request.enqueueInTransaction', { name: jobName(chain) }),
+              related: [
+                ...open.slice(0, 3).flatMap((place) => relatedAt(place, message('request.related.transaction'))),
+                ...relatedHandlers(chain),
+              ],
+            },
+          ];
+    }),
 };

@@ -14,10 +14,13 @@ function canMatch(a: string, b: string): boolean {
   return (head.startsWith(otherHead) || otherHead.startsWith(head)) && (tail.endsWith(otherTail) || otherTail.endsWith(tail));
 }
 
-export function hiddenEnds(workspace: Workspace, { unresolved, skipped }: Pick<Report, 'unresolved' | 'skipped'>): RuleContext['mayBeHidden'] {
+export function hiddenEnds(
+  workspace: Workspace,
+  { unresolved, skipped }: Pick<Report, 'unresolved' | 'skipped'>,
+): RuleContext['mayBeHidden'] {
   // A file that was not parsed may hold either end, if it cannot be read or speaks of queues at all.
   const texts = skipped.filter(({ file }) => isSource(file)).map(({ file }) => workspace.read(file));
   return ({ library, queue }, role) =>
-    unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue))
-    || texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));
+    unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue)) ||
+    texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));
 }

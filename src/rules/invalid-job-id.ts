@@ -25,11 +25,18 @@ function faultOf({ producer, key }: ProducerFacts, version: string | undefined):
 /** Only BullMQ refuses ids. */
 export const invalidJobId: Rule = {
   id: 'invalid-job-id',
-  check: ({ chain }, { analysis }) => analysis.requests.of(chain).producers.flatMap((facts) => {
-    const { dedupeKey } = facts.producer.retry;
-    const fault = chain.library === 'bullmq' && dedupeKey?.option === 'jobId' ? faultOf(facts, chain.version) : undefined;
-    return fault
-      ? [{ at: facts.producer, severity: 'error' as const, message: message('request.invalidJobId', { fault, id: dedupeKey?.value ?? '…' }) }]
-      : [];
-  }),
+  check: ({ chain }, { analysis }) =>
+    analysis.requests.of(chain).producers.flatMap((facts) => {
+      const { dedupeKey } = facts.producer.retry;
+      const fault = chain.library === 'bullmq' && dedupeKey?.option === 'jobId' ? faultOf(facts, chain.version) : undefined;
+      return fault
+        ? [
+            {
+              at: facts.producer,
+              severity: 'error' as const,
+              message: message('request.invalidJobId', { fault, id: dedupeKey?.value ?? '…' }),
+            },
+          ]
+        : [];
+    }),
 };

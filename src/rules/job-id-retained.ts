@@ -7,14 +7,16 @@ import { type Rule, relatedAt } from './rule';
 
 const NAMES_RECORD = /(id|slug|name|number|email|sku|code|ref|reference|identifier)(\(\))?$/i;
 /** With such a part, the same record gets another key each time that it matters. */
-const CHANGES = /version|revision|\brev\b|hash|digest|checksum|etag|updated|modified|time|(?<!up|candi|vali|man)date|\bday\b|month|week|period|attempt|seq|(?<!ac|dis)count|nonce|event_?Id|request_?Id|message_?Id|delivery|ISOString/i;
+const CHANGES =
+  /version|revision|\brev\b|hash|digest|checksum|etag|updated|modified|time|(?<!up|candi|vali|man)date|\bday\b|month|week|period|attempt|seq|(?<!ac|dis)count|nonce|event_?Id|request_?Id|message_?Id|delivery|ISOString/i;
 const MOMENT = /[a-z]At$|_at$/;
 /** A record is deleted only once, however many ways there are to do it. */
 const ONCE = /delete|purge|erase|destroy/i;
-const REPEATS = /^(PUT|PATCH) |retry|resend|re-?run|re-?process|re-?generate|re-?index|re-?build|re-?calculate|re-?compute|refresh|sync|update|edit/i;
+const REPEATS =
+  /^(PUT|PATCH) |retry|resend|re-?run|re-?process|re-?generate|re-?index|re-?build|re-?calculate|re-?compute|refresh|sync|update|edit/i;
 
 const holesOf = ({ producer, key }: ProducerFacts): string[] =>
-  (key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []));
+  key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []);
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
 const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && REPEATS.test(name));
 
@@ -25,10 +27,16 @@ function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' 
 
 function isRecordKey(facts: ProducerFacts): boolean {
   const holes = holesOf(facts);
-  const isBlocking = facts.key?.outlivesJob === true && !facts.key.isCleared && facts.producer.kind === 'enqueue'
-    && !facts.producer.retry.dedupeKey?.constant;
-  return isBlocking && holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole))
-    && !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole));
+  const isBlocking =
+    facts.key?.outlivesJob === true &&
+    !facts.key.isCleared &&
+    facts.producer.kind === 'enqueue' &&
+    !facts.producer.retry.dedupeKey?.constant;
+  return (
+    isBlocking &&
+    holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole)) &&
+    !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole))
+  );
 }
 
 export const jobIdRetained: Rule = {
@@ -41,19 +49,25 @@ export const jobIdRetained: Rule = {
       const { producer } = facts;
       const near = patternOf(facts) === '*' ? producers : queue.flatMap((other) => requests.of(other.chain).producers);
       const twins = near.filter((other) => isRecordKey(other) && patternOf(other) === patternOf(facts));
-      const all = twins.flatMap((other) => other.ways.map((way) => ({ trigger: way.trigger, isNewRecord: other.key?.fresh.includes(way) === true })));
-      const ways = uniqueBy(all.filter(({ trigger }) => trigger.kind !== 'call'), ({ trigger, isNewRecord }) =>
-        `${placeKey(trigger)} ${isNewRecord}`);
+      const all = twins.flatMap((other) =>
+        other.ways.map((way) => ({ trigger: way.trigger, isNewRecord: other.key?.fresh.includes(way) === true })),
+      );
+      const ways = uniqueBy(
+        all.filter(({ trigger }) => trigger.kind !== 'call'),
+        ({ trigger, isNewRecord }) => `${placeKey(trigger)} ${isNewRecord}`,
+      );
       const known = ONCE.test(`${chain.job ?? ''} ${chain.queue}`)
         ? []
         : ways.filter(({ isNewRecord }) => !isNewRecord).map(({ trigger }) => trigger);
       const again = known.filter((trigger) => ways.length > 1 || plainlyRepeats(trigger)).slice(0, 3);
-      return [{
-        at: producer,
-        severity: again.length > 0 ? 'warning' as const : 'info' as const,
-        message: message('request.jobIdRetained', { id: producer.retry.dedupeKey?.value ?? '', kept }),
-        related: again.flatMap((trigger) => relatedAt(trigger, message('request.related.trigger', { name: trigger.name }))),
-      }];
+      return [
+        {
+          at: producer,
+          severity: again.length > 0 ? ('warning' as const) : ('info' as const),
+          message: message('request.jobIdRetained', { id: producer.retry.dedupeKey?.value ?? '', kept }),
+          related: again.flatMap((trigger) => relatedAt(trigger, message('request.related.trigger', { name: trigger.name }))),
+        },
+      ];
     });
   },
 };

@@ -1,6 +1,11 @@
 const FILLER = /^(queues?|jobs?|tasks?|topic|events?|worker)$/;
 
-const wordsOf = (name: string): string[] => name.replace(/([a-z\d])([A-Z])/g, '$1 $2').toLowerCase().split(/[^\p{L}\d]+/u).filter(Boolean);
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u)
+    .filter(Boolean);
 
 /** Edits between two names, where swapping two neighbours is one. */
 function distance(a: string, b: string): number {
@@ -18,10 +23,16 @@ function distance(a: string, b: string): number {
 /** Whether one name looks like a slip for the other: other case or separators, a typo, another word form or order. */
 export function isNear(a: string, b: string): boolean {
   const [left, right] = [wordsOf(a), wordsOf(b)];
-  const gist = (words: string[]): string => words.filter((word) => !FILLER.test(word)).map((word) => word.replace(/(e?s|e?d|ing|e)$/, '')).sort().join();
+  const gist = (words: string[]): string =>
+    words
+      .filter((word) => !FILLER.test(word))
+      .map((word) => word.replace(/(e?s|e?d|ing|e)$/, ''))
+      .sort()
+      .join();
   if (a === b || a.includes('*') || b.includes('*') || a.length + b.length > 300) return false;
   if (gist(left) === gist(right) && gist(left) !== '') return true;
-  const differing = left.length === right.length ? left.flatMap((word, index) => (word === right[index] ? [] : [[word, right[index] ?? ''] as const])) : [];
+  const differing =
+    left.length === right.length ? left.flatMap((word, index) => (word === right[index] ? [] : [[word, right[index] ?? ''] as const])) : [];
   // Where one word differs, it alone counts: `user.created` is not near `user.updated`.
   const [one, other] = differing.length === 1 && differing[0] ? differing[0] : [left.join(''), right.join('')];
   const length = Math.min(one.length, other.length);

@@ -6,7 +6,8 @@ import { type Rule, jobName, relatedAt } from './rule';
 import { takesNamedJobs } from './unhandled-job-name';
 
 function isMeant(chain: Chain, other: Chain): boolean {
-  if (other.library !== chain.library || other.consumers.length === 0 || other.producers.length > 0 || other.elsewhere === 'fed') return false;
+  if (other.library !== chain.library || other.consumers.length === 0 || other.producers.length > 0 || other.elsewhere === 'fed')
+    return false;
   if (other.queue === chain.queue) return isNear(chain.job ?? '', other.job ?? '');
   // A Temporal workflow that is served on another task queue, whatever that is called.
   return isNear(chain.queue, other.queue) || (chain.library === 'temporal' && other.job === chain.job && other.queue !== '*');
@@ -16,7 +17,8 @@ export const noConsumer: Rule = {
   id: 'no-consumer',
   check({ chain }, context) {
     const { analysis } = context;
-    if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer')) return [];
+    if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer'))
+      return [];
     const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
@@ -24,13 +26,15 @@ export const noConsumer: Rule = {
       other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
     const meant = analysis.chains.find((other) => isMeant(chain, other.chain) && isUnfed(other))?.chain;
     const name = served.length > 0 ? jobName(chain) : chain.queue;
-    return chain.producers.map((producer) => (meant
-      ? {
-        at: producer,
-        severity: 'warning',
-        message: message('request.noConsumer.near', { name, near: served.length > 0 ? jobName(meant) : meant.queue }),
-        related: relatedAt(meant.consumers[0], message('request.related.listens', { name: jobName(meant) })),
-      }
-      : { at: producer, severity: 'info', message: message('request.noConsumer', { name }) }));
+    return chain.producers.map((producer) =>
+      meant
+        ? {
+            at: producer,
+            severity: 'warning',
+            message: message('request.noConsumer.near', { name, near: served.length > 0 ? jobName(meant) : meant.queue }),
+            related: relatedAt(meant.consumers[0], message('request.related.listens', { name: jobName(meant) })),
+          }
+        : { at: producer, severity: 'info', message: message('request.noConsumer', { name }) },
+    );
   },
 };

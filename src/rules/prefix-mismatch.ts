@@ -5,7 +5,8 @@ export const prefixMismatch: Rule = {
   id: 'prefix-mismatch',
   check({ chain }, context) {
     const { producers, consumers, queue } = chain;
-    if (consumers.some(({ prefix }) => prefix === undefined) || chain.elsewhere === 'served' || context.mayBeHidden(chain, 'consumer')) return [];
+    if (consumers.some(({ prefix }) => prefix === undefined) || chain.elsewhere === 'served' || context.mayBeHidden(chain, 'consumer'))
+      return [];
     const stray = producers.find(({ prefix }) => prefix !== undefined && !consumers.some((consumer) => consumer.prefix === prefix));
     if (!stray) return [];
     return consumers.map((consumer) => ({

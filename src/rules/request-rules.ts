@@ -16,7 +16,18 @@ import { workerOnlyInRequest } from './worker-only-in-request';
 
 /** The rules that rest on the links, the enqueue and the request path. */
 export const REQUEST_RULES: readonly Rule[] = [
-  noConsumer, noProducer, unhandledJobName, prefixMismatch,
-  invalidJobId, dedupeKeyConstant, jobIdRetained, enqueueInTransaction, enqueueNotAwaited,
-  requestContextInWorker, workerOnlyInRequest, retryOptionIgnored, noFailurePath, unboundedRetention,
+  noConsumer,
+  noProducer,
+  unhandledJobName,
+  prefixMismatch,
+  invalidJobId,
+  dedupeKeyConstant,
+  jobIdRetained,
+  enqueueInTransaction,
+  enqueueNotAwaited,
+  requestContextInWorker,
+  workerOnlyInRequest,
+  retryOptionIgnored,
+  noFailurePath,
+  unboundedRetention,
 ];

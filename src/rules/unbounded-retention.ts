@@ -4,12 +4,17 @@ import type { Rule } from './rule';
 export const unboundedRetention: Rule = {
   id: 'unbounded-retention',
   infoPer: 'queue',
-  check: ({ chain }, { analysis }) => analysis.requests.of(chain).producers.flatMap(({ unbounded }) => (unbounded
-    ? [{
-      at: unbounded,
-      severity: 'info' as const,
-      subject: chain.library === 'agenda' ? chain.library : chain.queue,
-      message: message('request.unboundedRetention', { queue: chain.queue, library: chain.library.replace('-', '') }),
-    }]
-    : [])),
+  check: ({ chain }, { analysis }) =>
+    analysis.requests.of(chain).producers.flatMap(({ unbounded }) =>
+      unbounded
+        ? [
+            {
+              at: unbounded,
+              severity: 'info' as const,
+              subject: chain.library === 'agenda' ? chain.library : chain.queue,
+              message: message('request.unboundedRetention', { queue: chain.queue, library: chain.library.replace('-', '') }),
+            },
+          ]
+        : [],
+    ),
 };

@@ -17,7 +17,9 @@ export const unhandledJobName: Rule = {
     const [first] = served;
     if (!first || isUsed || context.mayBeHidden(chain, 'consumer')) return [];
     const near = served.find(({ job }) => isNear(job ?? '', chain.job ?? ''));
-    const names = (near ? [near] : served.slice(0, MAX_LISTED)).map(({ job }) => (job === null ? message('request.unnamed') : `\`${job}\``));
+    const names = (near ? [near] : served.slice(0, MAX_LISTED)).map(({ job }) =>
+      job === null ? message('request.unnamed') : `\`${job}\``,
+    );
     // A worker that looks at a field of the payload may skip some values on purpose.
     const byField = served.some(({ consumers }) => consumers.some(({ dispatch }) => dispatch !== undefined && dispatch !== 'name'));
     return chain.producers.map((producer) => ({

@@ -30,10 +30,11 @@ function projectAround(morph: typeof Morph, workspace: Workspace, start: string)
     useInMemoryFileSystem: true,
     compilerOptions: { strict: true, allowJs: true, types: [], lib: ['lib.es2020.d.ts'] },
     resolutionHost: () => ({
-      resolveModuleNames: (specifiers, from) => specifiers.map((specifier) => {
-        const resolved = workspace.resolve(from.slice(1), specifier);
-        return resolved && 'file' in resolved && files.includes(resolved.file) ? { resolvedFileName: `/${resolved.file}` } : undefined;
-      }),
+      resolveModuleNames: (specifiers, from) =>
+        specifiers.map((specifier) => {
+          const resolved = workspace.resolve(from.slice(1), specifier);
+          return resolved && 'file' in resolved && files.includes(resolved.file) ? { resolvedFileName: `/${resolved.file}` } : undefined;
+        }),
     }),
   });
   for (const file of files) project.createSourceFile(`/${file}`, workspace.read(file) ?? '');
@@ -53,15 +54,26 @@ function valueTypeOf(type: Morph.Type): ValueType {
 }
 
 function fieldsOf(type: Morph.Type, at: Morph.Node, prefix = '', depth = 0): DeclaredField[] {
-  return type.getProperties().slice(0, MAX_FIELDS).flatMap((property) => {
-    const declared = property.getTypeAtLocation(at);
-    const present = declared.getNonNullableType();
-    const field = { name: prefix + property.getName(), text: declared.getText(at).slice(0, 200), type: valueTypeOf(present), optional: property.isOptional() };
-    return [field, ...(field.type === 'object' && depth < MAX_DEPTH ? fieldsOf(present, at, `${field.name}.`, depth + 1) : [])];
-  });
+  return type
+    .getProperties()
+    .slice(0, MAX_FIELDS)
+    .flatMap((property) => {
+      const declared = property.getTypeAtLocation(at);
+      const present = declared.getNonNullableType();
+      const field = {
+        name: prefix + property.getName(),
+        text: declared.getText(at).slice(0, 200),
+        type: valueTypeOf(present),
+        optional: property.isOptional(),
+      };
+      return [field, ...(field.type === 'object' && depth < MAX_DEPTH ? fieldsOf(present, at, `${field.name}.`, depth + 1) : [])];
+    });
 }
 
-const isShape = (type: Morph.Type | undefined): type is Morph.Type => type !== undefined && !type.isAny() && (valueTypeOf(type) === 'object' || type.isClass() || (type.isUnion() && type.getUnionTypes().every(isShape)));
+const isShape = (type: Morph.Type | undefined): type is Morph.Type =>
+  type !== undefined &&
+  !type.isAny() &&
+  (valueTypeOf(type) === 'object' || type.isClass() || (type.isUnion() && type.getUnionTypes().every(isShape)));
 
 function nodeAt(project: Morph.Project, { file, line, column = 1 }: Place): Morph.Node | undefined {
   const source = project.getSourceFile(`/${file}`);
@@ -71,7 +83,9 @@ function nodeAt(project: Morph.Project, { file, line, column = 1 }: Place): Morp
 /** The payload's type in a handler's first parameter: the argument of the library's `Job<…>`, or else the parameter's own. */
 function handlerPayload(morph: typeof Morph, start: Morph.Node | undefined): { type: Morph.Type; at: Morph.Node } | undefined {
   const { Node } = morph;
-  const holder = start?.getFirstAncestor((node) => Node.isFunctionLikeDeclaration(node) || Node.isFunctionExpression(node) || Node.isVariableDeclaration(node));
+  const holder = start?.getFirstAncestor(
+    (node) => Node.isFunctionLikeDeclaration(node) || Node.isFunctionExpression(node) || Node.isVariableDeclaration(node),
+  );
   const fn = Node.isVariableDeclaration(holder) ? holder.getInitializer() : holder;
   const [parameter] = Node.isParametered(fn) ? fn.getParameters() : [];
   if (!parameter) return undefined;

@@ -37,7 +37,9 @@ export class ModuleCache implements Modules {
 
   /** The files that a question led to and that could not be parsed. */
   skipped(): Skipped[] {
-    return [...this.parsed].flatMap(([file, { text, fault }]) => (fault && this.workspace.read(file) === text ? [{ file, reason: fault }] : []));
+    return [...this.parsed].flatMap(([file, { text, fault }]) =>
+      fault && this.workspace.read(file) === text ? [{ file, reason: fault }] : [],
+    );
   }
 }
 
@@ -45,7 +47,9 @@ function parse(file: string, text: string): { module?: Module; fault?: Message }
   try {
     const module = parseModule(file, text);
     const { error } = module;
-    return error ? { fault: message('links.skipped.syntax', { line: positionOf(module, error.offset).line, text: error.text }) } : { module };
+    return error
+      ? { fault: message('links.skipped.syntax', { line: positionOf(module, error.offset).line, text: error.text }) }
+      : { module };
   } catch (error) {
     if (error instanceof RangeError) return { fault: message('links.skipped.nesting') };
     throw error;

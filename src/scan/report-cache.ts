@@ -16,7 +16,8 @@ const hashOf = (text: string): string => createHash('sha1').update(text).digest(
 
 function cacheFolder(): string {
   const { JOBTRAIL_CACHE, LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
-  const system = process.platform === 'win32' ? LOCALAPPDATA : process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : XDG_CACHE_HOME;
+  const system =
+    process.platform === 'win32' ? LOCALAPPDATA : process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : XDG_CACHE_HOME;
   return JOBTRAIL_CACHE ?? join(system ?? join(homedir(), '.cache'), 'jobtrail');
 }
 
@@ -37,14 +38,19 @@ export class ReportCache {
   private readonly path: string;
   private listing = '';
 
-  constructor(source: FileSource, private readonly disk: NonNullable<FileSource['disk']>) {
+  constructor(
+    source: FileSource,
+    private readonly disk: NonNullable<FileSource['disk']>,
+  ) {
     // The command line and the editor are different builds, and would otherwise keep replacing each other's entry.
     this.path = join(cacheFolder(), `${hashOf(`${__filename}\0${disk.id}`)}.json`);
     this.source = {
       ...source,
       list: () => {
         const files = source.list();
-        this.listing = hashOf(JSON.stringify([files.toSorted().map((file) => (source.isPrivate?.(file) ? `${file}\0` : file)), [...(source.links?.() ?? [])]]));
+        this.listing = hashOf(
+          JSON.stringify([files.toSorted().map((file) => (source.isPrivate?.(file) ? `${file}\0` : file)), [...(source.links?.() ?? [])]]),
+        );
         return files;
       },
       read: (file) => {
@@ -60,7 +66,9 @@ export class ReportCache {
       const body = text.slice(text.indexOf('\n') + 1);
       if (!text.startsWith(`${hashOf(body)}\n`)) return undefined;
       const { build, listing, stamps, report } = JSON.parse(body) as Stored;
-      return build === buildStamp() && listing === this.listing && stamps.every(([file, stamp]) => this.disk.stamp(file) === stamp) ? report : undefined;
+      return build === buildStamp() && listing === this.listing && stamps.every(([file, stamp]) => this.disk.stamp(file) === stamp)
+        ? report
+        : undefined;
     } catch {
       return undefined;
     }

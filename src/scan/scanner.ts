@@ -60,7 +60,9 @@ export class Scanner {
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...skippedManifests(this.workspace)].sort((a, b) => compareText(a.file, b.file)),
+      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...skippedManifests(this.workspace)].sort((a, b) =>
+        compareText(a.file, b.file),
+      ),
       workerOnly: parts.workerOnly,
     });
     const linksOnly = report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] });
@@ -89,7 +91,8 @@ export class Scanner {
   private changed(file: string, { structural }: Change): void {
     this.cache = undefined;
     // Deployment and env files are read outside the ledger, so a change to one starts the evaluation afresh. Parsed files are kept.
-    if (structural || (!isSource(file) && !file.endsWith('.md') && this.workspace.has(file))) this.flow = new Flow(this.workspace, this.modules);
+    if (structural || (!isSource(file) && !file.endsWith('.md') && this.workspace.has(file)))
+      this.flow = new Flow(this.workspace, this.modules);
     else if (this.workspace.has(file)) this.flow.edited(file);
   }
 }

@@ -17,7 +17,11 @@ export class ThreadClient {
   private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
   private ended: Error | undefined;
 
-  constructor(script: string, setup: Omit<ThreadSetup, 'cancelled'>, private readonly events: ThreadEvents = {}) {
+  constructor(
+    script: string,
+    setup: Omit<ThreadSetup, 'cancelled'>,
+    private readonly events: ThreadEvents = {},
+  ) {
     this.worker = new Worker(script, { workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup });
     this.worker.on('message', (reply: Reply) => this.receive(reply));
     this.worker.on('error', (error) => this.die(error));
@@ -46,7 +50,10 @@ export class ThreadClient {
     if (reply.type === 'progress') this.events.onProgress?.(reply.files);
     else if (reply.type === 'links') this.events.onLinks?.(reply.report);
     else if (reply.type === 'answer') this.waiting.shift()?.resolve(reply.value);
-    else this.waiting.shift()?.reject(reply.reason ? new GitError(reply.reason) : Object.assign(new Error(reply.message), { stack: reply.stack }));
+    else
+      this.waiting
+        .shift()
+        ?.reject(reply.reason ? new GitError(reply.reason) : Object.assign(new Error(reply.message), { stack: reply.stack }));
   }
 
   private die(cause: Error): void {

@@ -16,9 +16,7 @@ export interface Changes {
   paths: Set<string>;
 }
 
-export type Request =
-  | { type: 'scan'; changes: Changes; wantsLinks: boolean }
-  | { type: 'declaredPayload'; chain: string };
+export type Request = { type: 'scan'; changes: Changes; wantsLinks: boolean } | { type: 'declaredPayload'; chain: string };
 
 /** Each request gets one answer, in order. A cancelled scan answers with no report. */
 export interface Answers {

@@ -34,7 +34,11 @@ export class ThreadSupervisor {
   private disposed = false;
   private readonly waiting: { resolve(report: Report): void; reject(error: Error): void }[] = [];
 
-  constructor(private readonly script: string, private readonly folders: readonly string[], private readonly events: SupervisorEvents) {}
+  constructor(
+    private readonly script: string,
+    private readonly folders: readonly string[],
+    private readonly events: SupervisorEvents,
+  ) {}
 
   setText(file: string, text: string | undefined): void {
     if (this.unsaved.get(file) === text) return;
@@ -82,7 +86,7 @@ export class ThreadSupervisor {
 
   async declaredPayload(chain: string): Promise<DeclaredField[]> {
     await this.settled();
-    return await this.thread?.ask({ type: 'declaredPayload', chain }) ?? [];
+    return (await this.thread?.ask({ type: 'declaredPayload', chain })) ?? [];
   }
 
   dispose(): void {
@@ -104,7 +108,8 @@ export class ThreadSupervisor {
     const state = await this.scanUntilCurrent();
     this.running = false;
     if (this.disposed) return;
-    if (state !== 'done') this.giveUp(new Error(state === 'failed' ? 'The analysis failed; the log gives the cause.' : 'The scan was cancelled.'));
+    if (state !== 'done')
+      this.giveUp(new Error(state === 'failed' ? 'The analysis failed; the log gives the cause.' : 'The scan was cancelled.'));
     else if (this.report && !this.stale) for (const { resolve } of this.waiting.splice(0)) resolve(this.report);
     this.events.onState(state);
   }
@@ -145,17 +150,21 @@ export class ThreadSupervisor {
   }
 
   private startThread(): ThreadClient {
-    return new ThreadClient(this.script, { folders: this.folders }, {
-      onProgress: (files) => this.events.onProgress(files),
-      onLinks: (report) => this.events.onReport(report),
-      onDeath: (cause) => {
-        // A running scan learns of it through its own request.
-        if (this.running) return;
-        this.thread = undefined;
-        this.events.onError(cause);
-        this.scanSoon();
+    return new ThreadClient(
+      this.script,
+      { folders: this.folders },
+      {
+        onProgress: (files) => this.events.onProgress(files),
+        onLinks: (report) => this.events.onReport(report),
+        onDeath: (cause) => {
+          // A running scan learns of it through its own request.
+          if (this.running) return;
+          this.thread = undefined;
+          this.events.onError(cause);
+          this.scanSoon();
+        },
       },
-    });
+    );
   }
 
   private dropThread(): void {

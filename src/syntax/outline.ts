@@ -3,9 +3,18 @@ import type { TSESTree } from '@typescript-eslint/typescript-estree';
 type Parser = typeof import('@typescript-eslint/typescript-estree');
 
 /** `start` and `end` are offsets into the text. */
-export interface Token { text: string; start: number; end: number }
+export interface Token {
+  text: string;
+  start: number;
+  end: number;
+}
 /** `constant`: a top-level variable that is plain data. */
-export interface OutlineSymbol { name: string; start: number; end: number; constant: boolean }
+export interface OutlineSymbol {
+  name: string;
+  start: number;
+  end: number;
+  constant: boolean;
+}
 
 export interface Outline {
   /** Without what a formatter may change: comments, quotes, semicolons, commas and needless parentheses. */
@@ -35,10 +44,12 @@ export function outline(file: string, text: string): Outline {
 
   const symbols: OutlineSymbol[] = [];
   const marks: Marks = { groupEnds: new Set(), keys: new Set(), unionStarts: new Set() };
-  const topLevel = new Set<TSESTree.Node>(parsed.program.body.flatMap((statement) => {
-    const declaration = ('declaration' in statement ? statement.declaration : statement) ?? statement;
-    return 'declarations' in declaration ? declaration.declarations : [];
-  }));
+  const topLevel = new Set<TSESTree.Node>(
+    parsed.program.body.flatMap((statement) => {
+      const declaration = ('declaration' in statement ? statement.declaration : statement) ?? statement;
+      return 'declarations' in declaration ? declaration.declarations : [];
+    }),
+  );
   const pending: { node: TSESTree.Node; parent?: TSESTree.Node; scope: string }[] = [{ node: parsed.program, scope: '' }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, parent } = next;
@@ -94,7 +105,11 @@ function keyName(node: TSESTree.Node | null | undefined): string | undefined {
 }
 
 /** Offsets at which the tree says more than the token does. */
-interface Marks { groupEnds: Set<number>; keys: Set<number>; unionStarts: Set<number> }
+interface Marks {
+  groupEnds: Set<number>;
+  keys: Set<number>;
+  unionStarts: Set<number>;
+}
 
 function mark(node: TSESTree.Node, parent: TSESTree.Node | undefined, marks: Marks): void {
   const type: string = node.type;

@@ -18,7 +18,7 @@ function linesOf(module: Module): number[] {
 export function positionOf(module: Module, offset: number): { line: number; column: number } {
   const starts = linesOf(module);
   let low = 0;
-  for (let high = starts.length - 1; low < high; ) {
+  for (let high = starts.length - 1; low < high;) {
     const middle = (low + high + 1) >> 1;
     if ((starts[middle] ?? 0) <= offset) low = middle;
     else high = middle - 1;

@@ -76,16 +76,17 @@ export interface Read extends Operation {
   use: 'value' | 'tested' | 'bound' | 'defaulted' | 'called';
 }
 
-export type Region = Span & { parent: Region | undefined } & (
+export type Region = Span & { parent: Region | undefined } &
   /** `afterExit`: the rest of a block, after an `if` that leaves it. The span of a written branch starts at its `if`. */
-  | { kind: 'if'; test: Expr; holds: boolean; afterExit?: boolean }
-  /** `tests` includes the labels that fall through to here; `all` is every label of the switch. */
-  | { kind: 'case'; subject: Expr; tests: Expr[]; all: Expr[]; isDefault: boolean }
-  | { kind: 'loop' }
-  | { kind: 'try'; handler?: Region }
-  | { kind: 'catch'; exits: boolean }
-  | { kind: 'finally' }
-);
+  (
+    | { kind: 'if'; test: Expr; holds: boolean; afterExit?: boolean }
+    /** `tests` includes the labels that fall through to here; `all` is every label of the switch. */
+    | { kind: 'case'; subject: Expr; tests: Expr[]; all: Expr[]; isDefault: boolean }
+    | { kind: 'loop' }
+    | { kind: 'try'; handler?: Region }
+    | { kind: 'catch'; exits: boolean }
+    | { kind: 'finally' }
+  );
 
 export interface Parameter extends Span {
   name: string;
@@ -218,25 +219,33 @@ export interface Import extends Span {
 }
 
 export type Expr =
-  | Ref | Member | Call | Fn | Class | ObjectLiteral | ArrayLiteral | Import
-  | (Span & (
-    | { kind: 'literal'; value: Primitive }
-    | { kind: 'regexp'; source: string }
-    | { kind: 'template'; parts: Expr[] }
-    | { kind: 'this' }
-    | { kind: 'super' }
-    | { kind: 'parameter'; fn: Fn; index: number }
-    | { kind: 'binary'; operator: string; left: Expr; right: Expr }
-    | { kind: 'unary'; operator: string; operand: Expr }
-    | { kind: 'conditional'; test: Expr; whenTrue: Expr; whenFalse: Expr }
-    | { kind: 'default'; value: Expr; fallback: Expr }
-    | { kind: 'cast'; value: Expr; type: Type }
-    | { kind: 'spread'; value: Expr }
-    /** One element or key of a loop's collection. */
-    | { kind: 'element' | 'key'; value: Expr }
-    | { kind: 'rest'; value: Expr; omitted: string[] }
-    | { kind: 'opaque' }
-  ));
+  | Ref
+  | Member
+  | Call
+  | Fn
+  | Class
+  | ObjectLiteral
+  | ArrayLiteral
+  | Import
+  | (Span &
+      (
+        | { kind: 'literal'; value: Primitive }
+        | { kind: 'regexp'; source: string }
+        | { kind: 'template'; parts: Expr[] }
+        | { kind: 'this' }
+        | { kind: 'super' }
+        | { kind: 'parameter'; fn: Fn; index: number }
+        | { kind: 'binary'; operator: string; left: Expr; right: Expr }
+        | { kind: 'unary'; operator: string; operand: Expr }
+        | { kind: 'conditional'; test: Expr; whenTrue: Expr; whenFalse: Expr }
+        | { kind: 'default'; value: Expr; fallback: Expr }
+        | { kind: 'cast'; value: Expr; type: Type }
+        | { kind: 'spread'; value: Expr }
+        /** One element or key of a loop's collection. */
+        | { kind: 'element' | 'key'; value: Expr }
+        | { kind: 'rest'; value: Expr; omitted: string[] }
+        | { kind: 'opaque' }
+      ));
 
 export type Type =
   | { kind: 'name'; name: Expr; args: Type[] }

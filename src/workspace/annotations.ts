@@ -43,7 +43,13 @@ export function annotationsIn(text: string, file: string): Annotation[] {
 function argumentAndReason(tag: string, text: string): { argument: string; reason: string } {
   const match = tag === 'idempotent' || /^(--?|—)(\s|$)/.test(text) ? null : ARGUMENT.exec(text);
   const argument = match?.[1] ?? match?.[2] ?? match?.[3] ?? match?.[4]?.replace(/\s/g, '').replace(/[:,]$/, '') ?? '';
-  return { argument, reason: text.slice(match?.[0].length ?? 0).trim().replace(/^(--?|—|:)(\s+|$)/, '') };
+  return {
+    argument,
+    reason: text
+      .slice(match?.[0].length ?? 0)
+      .trim()
+      .replace(/^(--?|—|:)(\s+|$)/, ''),
+  };
 }
 
 function commentsIn(text: string, file: string): Span[] {

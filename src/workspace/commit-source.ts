@@ -34,7 +34,10 @@ class CommitTree {
   private readonly ignoreRules = new Map<string, GitIgnore>();
   private contents: Map<string, Buffer> | undefined;
 
-  constructor(private readonly folder: string, ref: string) {
+  constructor(
+    private readonly folder: string,
+    ref: string,
+  ) {
     this.blobs = listBlobs(folder, resolveCommit(folder, ref));
     this.prefix = repositoryPrefix(folder);
   }
@@ -62,10 +65,15 @@ class CommitTree {
     if (!blob) return undefined;
     const refusal = tooLarge(path, blob.size);
     if (refusal) return refusal;
-    this.contents ??= readBlobs(this.folder, this.files().filter((file) => BATCHED.test(file)).flatMap((file) => {
-      const other = this.blobs.get(this.prefix + file);
-      return other && !tooLarge(file, other.size) ? [other.id] : [];
-    }));
+    this.contents ??= readBlobs(
+      this.folder,
+      this.files()
+        .filter((file) => BATCHED.test(file))
+        .flatMap((file) => {
+          const other = this.blobs.get(this.prefix + file);
+          return other && !tooLarge(file, other.size) ? [other.id] : [];
+        }),
+    );
     const bytes = this.contents.get(blob.id) ?? readBlobs(this.folder, [blob.id]).get(blob.id);
     return bytes && decode(bytes);
   }

@@ -34,7 +34,10 @@ export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe('The version of this format.'),
   include: strings.describe('Globs of files to scan although they look like tests, mocks or build output.'),
   exclude: strings.describe('Globs of files to leave out.'),
-  rules: z.partialRecord(z.enum(RULE_IDS), z.enum([...SEVERITIES, 'off'])).default({}).describe('The severity of each rule.'),
+  rules: z
+    .partialRecord(z.enum(RULE_IDS), z.enum([...SEVERITIES, 'off']))
+    .default({})
+    .describe('The severity of each rule.'),
   servedElsewhere: strings.describe('Queues whose worker is in another repository: "queue" or "queue/job", with * for any text.'),
   fedElsewhere: strings.describe('Queues whose producers are in another repository: "queue" or "queue/job", with * for any text.'),
   producers: z.array(producer).default([]).describe('In-house calls that enqueue a job.'),

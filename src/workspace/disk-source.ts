@@ -54,7 +54,8 @@ function readText(absolute: string, file: string): string | Message | undefined 
     if (refusal) return refusal;
     const bytes = stats.size <= scratch.length ? scratch : Buffer.allocUnsafe(stats.size);
     let length = 0;
-    for (let count = 1; count > 0 && length < stats.size; length += count) count = readSync(handle, bytes, length, stats.size - length, length);
+    for (let count = 1; count > 0 && length < stats.size; length += count)
+      count = readSync(handle, bytes, length, stats.size - length, length);
     return decode(bytes.subarray(0, length));
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code ?? 'EIO';

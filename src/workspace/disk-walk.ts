@@ -39,7 +39,9 @@ export class DiskWalk {
   ignores(path: string): boolean {
     if (path.split('/').some((part) => TOOL_FOLDERS.has(part))) return true;
     if (isEnvFile(path) || path.includes('.jobtrail') || nameOf(path) === '.gitignore' || this.byPrefix.has(`${path}/`)) return false;
-    const known = foldersUp(folderOf(path)).map((folder) => this.byPrefix.get(folder && `${folder}/`)).find(Boolean);
+    const known = foldersUp(folderOf(path))
+      .map((folder) => this.byPrefix.get(folder && `${folder}/`))
+      .find(Boolean);
     return known?.rules.ignores(known.gitPrefix + path.slice(known.prefix.length)) ?? false;
   }
 

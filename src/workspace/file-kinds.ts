@@ -5,15 +5,45 @@ export const CONFIG_FILE = '.jobtrail/config.json';
 
 /** Folders that tools own. They are never entered. */
 export const TOOL_FOLDERS: ReadonlySet<string> = new Set([
-  'node_modules', 'bower_components', 'jspm_packages', '.git', '.hg', '.svn', '.yarn', '.pnpm-store', '.next', '.nuxt', '.output',
-  '.svelte-kit', '.astro', '.angular', '.turbo', '.nx', '.cache', '.parcel-cache', '.vercel', '.netlify', '.serverless', '.aws-sam',
-  'cdk.out', '.sst', '.trigger', '.wrangler', '.terraform', '.nyc_output', '.vscode-test', '.idea', '.venv', '__pycache__',
+  'node_modules',
+  'bower_components',
+  'jspm_packages',
+  '.git',
+  '.hg',
+  '.svn',
+  '.yarn',
+  '.pnpm-store',
+  '.next',
+  '.nuxt',
+  '.output',
+  '.svelte-kit',
+  '.astro',
+  '.angular',
+  '.turbo',
+  '.nx',
+  '.cache',
+  '.parcel-cache',
+  '.vercel',
+  '.netlify',
+  '.serverless',
+  '.aws-sam',
+  'cdk.out',
+  '.sst',
+  '.trigger',
+  '.wrangler',
+  '.terraform',
+  '.nyc_output',
+  '.vscode-test',
+  '.idea',
+  '.venv',
+  '__pycache__',
 ]);
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_](tests|e2e)|e2e-[\w-]+)\//;
 const TEST_NAME = /\.([a-z]*test|spec|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
 const SUPPORT_FOLDER = /(^|\/)(mocks|fixtures|__(mocks?|fixtures?|snapshots|stories)__|\.storybook|test-?(utils|helpers|data))\//i;
-const SUPPORT_NAME = /(\.(stories|story|mocks?|fixtures?)|(^|\/)(setupTests|test-?(utils|setup|helpers)|(jest|vitest)\.setup))\.[cm]?[jt]sx?$/i;
+const SUPPORT_NAME =
+  /(\.(stories|story|mocks?|fixtures?)|(^|\/)(setupTests|test-?(utils|setup|helpers)|(jest|vitest)\.setup))\.[cm]?[jt]sx?$/i;
 // Where the path is the URL, `test` is a word of the URL.
 const ROUTE = /(^|\/)(app\/.*\/(route|page)|pages\/api\/[^.]*)\.[jt]sx?$/;
 
@@ -27,14 +57,20 @@ export function isLockFile(file: string): boolean {
 
 /** `.env`, `.env.local`, `.env-example`, `worker.env`, `env.sample`. */
 export function isEnvFile(file: string): boolean {
-  return /^\.env([.\-_].*)?$|\.env(\.(example|sample|template|dist))?$|^env\.(example|sample)$/.test(nameOf(file))
-    && !isSource(file) && !/\.(json|ya?ml|md)$/.test(file);
+  return (
+    /^\.env([.\-_].*)?$|\.env(\.(example|sample|template|dist))?$|^env\.(example|sample)$/.test(nameOf(file)) &&
+    !isSource(file) &&
+    !/\.(json|ya?ml|md)$/.test(file)
+  );
 }
 
 /** Whether a change to this file can change what other files' imports mean, or which files count. */
 export function shapesWorkspace(file: string): boolean {
-  return /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|\.gitignore)$/.test(nameOf(file))
-    || isLockFile(file) || file.endsWith(CONFIG_FILE);
+  return (
+    /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|\.gitignore)$/.test(nameOf(file)) ||
+    isLockFile(file) ||
+    file.endsWith(CONFIG_FILE)
+  );
 }
 
 export type FileKind = 'application' | 'test' | 'left-out';

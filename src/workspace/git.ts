@@ -48,21 +48,34 @@ export function repositoryPrefix(folder: string): string {
  * Folders of different repositories share no commit, so for them it is `ref` itself.
  */
 export function branchPoint(folders: readonly string[], ref: string): string {
-  const points = new Set(folders.map((folder) => {
-    const commit = resolveCommit(folder, ref);
-    const result = run(folder, ['merge-base', commit, 'HEAD']);
-    return 'output' in result ? result.output.toString().trim() : commit;
-  }));
+  const points = new Set(
+    folders.map((folder) => {
+      const commit = resolveCommit(folder, ref);
+      const result = run(folder, ['merge-base', commit, 'HEAD']);
+      return 'output' in result ? result.output.toString().trim() : commit;
+    }),
+  );
   return points.size === 1 ? [...points].join('') : ref;
 }
 
 /** Branches and tags, the latest first. */
 export function listRefs(folder: string): string[] {
-  const args = ['for-each-ref', '--sort=-committerdate', '--count=200', '--format=%(refname:short)', 'refs/heads', 'refs/remotes', 'refs/tags'];
+  const args = [
+    'for-each-ref',
+    '--sort=-committerdate',
+    '--count=200',
+    '--format=%(refname:short)',
+    'refs/heads',
+    'refs/remotes',
+    'refs/tags',
+  ];
   return git(folder, args).toString().split('\n').filter(Boolean);
 }
 
-export interface Blob { id: string; size: number }
+export interface Blob {
+  id: string;
+  size: number;
+}
 
 /** The regular files of a commit, by their path from the repository's top. Links and submodules are left out. */
 export function listBlobs(folder: string, commit: string): Map<string, Blob> {

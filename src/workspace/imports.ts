@@ -44,7 +44,10 @@ export function importsIn(text: string): Import[] {
 
 function namesOnlyTypes(names: string): boolean {
   if (!names.startsWith('{') || !names.includes('type')) return false;
-  return names.slice(1, -1).split(',').every((name) => /^\s*(type\s+\S|$)/.test(name));
+  return names
+    .slice(1, -1)
+    .split(',')
+    .every((name) => /^\s*(type\s+\S|$)/.test(name));
 }
 
 /** `typeof import('x')` and `import('x').Type`: a promise has no member in capitals. */

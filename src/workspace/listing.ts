@@ -7,7 +7,14 @@ import { below, joinPath, rootOf } from './paths';
 import type * as configReader from './read-config';
 
 export const DEFAULT_CONFIG: Config = {
-  version: 1, include: [], exclude: [], rules: {}, servedElsewhere: [], fedElsewhere: [], producers: [], consumers: [],
+  version: 1,
+  include: [],
+  exclude: [],
+  rules: {},
+  servedElsewhere: [],
+  fedElsewhere: [],
+  producers: [],
+  consumers: [],
 };
 
 /** The listed files, sorted into kinds under each root's config. */
@@ -34,7 +41,9 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
     configFaults.push(...faults.map((reason) => ({ file, reason })));
   }
 
-  const globs = new Map([...configs].map(([root, config]) => [root, { include: matcher(config.include), exclude: matcher(config.exclude) }]));
+  const globs = new Map(
+    [...configs].map(([root, config]) => [root, { include: matcher(config.include), exclude: matcher(config.exclude) }]),
+  );
   const files: string[] = [];
   const testFiles: string[] = [];
   for (const file of [...all].sort()) {

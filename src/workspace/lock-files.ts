@@ -52,9 +52,10 @@ function pnpm(whole: string, { name, importer }: LockQuestion): string[] {
   const importers = block(text, 0, 'importers');
   const key = `['"]?${literally(name)}['"]?`;
   const dependency = String.raw`^ +${key}:\s+(?:specifier:.*\s+version: )?['"]?${VERSION}`;
-  const sections = importers === undefined
-    ? [block(text, 0, 'dependencies'), block(text, 0, 'devDependencies')]
-    : foldersUp(importer).map((folder) => block(importers, 2, folder || '.'));
+  const sections =
+    importers === undefined
+      ? [block(text, 0, 'dependencies'), block(text, 0, 'devDependencies')]
+      : foldersUp(importer).map((folder) => block(importers, 2, folder || '.'));
   for (const section of sections) {
     // Version 5 lists the ranges first, under `specifiers`.
     const found = captured(section ?? '', dependency).at(-1);
@@ -66,7 +67,11 @@ function pnpm(whole: string, { name, importer }: LockQuestion): string[] {
 function yarn(text: string, { name, range }: LockQuestion): string[] {
   const entries = [...text.matchAll(new RegExp(String.raw`^("?${literally(name)}@.*):\s+version:? "?${VERSION}`, 'gm'))];
   const asked = entries.filter(([, ranges = '']) =>
-    ranges.replaceAll('"', '').split(', ').some((key) => key === `${name}@${range}` || key === `${name}@npm:${range}`));
+    ranges
+      .replaceAll('"', '')
+      .split(', ')
+      .some((key) => key === `${name}@${range}` || key === `${name}@npm:${range}`),
+  );
   return (asked.length > 0 ? asked : entries).flatMap((entry) => entry[2] ?? []);
 }
 

@@ -171,7 +171,14 @@ export class OpenWorkspace implements Workspace {
     const packages = new Packages(listing.files, read);
     const tsconfigs = new Tsconfigs(has, read, packages);
     const finder = new SourceFinder(has, this.source.links?.() ?? new Map<string, string>(), tsconfigs);
-    return { listing, packages, tsconfigs, finder, resolver: new Resolver(finder, packages, tsconfigs), versions: new Versions(packages, read) };
+    return {
+      listing,
+      packages,
+      tsconfigs,
+      finder,
+      resolver: new Resolver(finder, packages, tsconfigs),
+      versions: new Versions(packages, read),
+    };
   }
 
   private contentOf(file: string): string | Message | undefined {

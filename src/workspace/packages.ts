@@ -14,7 +14,10 @@ export class Packages {
   private readonly nearest = new Map<string, string | undefined>();
   private names: Map<string, string[]> | undefined;
 
-  constructor(files: readonly string[], private readonly read: ReadFile) {
+  constructor(
+    files: readonly string[],
+    private readonly read: ReadFile,
+  ) {
     this.folders = new Set(files.filter((file) => nameOf(file) === 'package.json').map(folderOf));
   }
 
@@ -79,7 +82,8 @@ export function mappedTargets(map: Fields, request: string): string[] | undefine
   for (const key of Object.keys(map)) {
     const [prefix = '', suffix] = key.split('*');
     if (suffix === undefined || !request.startsWith(prefix) || !request.slice(prefix.length).endsWith(suffix)) continue;
-    if (!best || prefix.length > best.prefix.length) best = { key, prefix, star: request.slice(prefix.length, request.length - suffix.length) };
+    if (!best || prefix.length > best.prefix.length)
+      best = { key, prefix, star: request.slice(prefix.length, request.length - suffix.length) };
   }
   if (!best) return undefined;
   const { key, star } = best;
@@ -93,5 +97,7 @@ function leaves(target: unknown, depth = 0): string[] {
   if (Array.isArray(target)) return target.flatMap((item) => leaves(item, depth + 1));
   if (!isFields(target)) return [];
   const foreign = (condition: string): number => Number(/^(browser|react-native|edge-light|workerd?|deno)$/.test(condition));
-  return Object.keys(target).sort((a, b) => foreign(a) - foreign(b)).flatMap((condition) => leaves(target[condition], depth + 1));
+  return Object.keys(target)
+    .sort((a, b) => foreign(a) - foreign(b))
+    .flatMap((condition) => leaves(target[condition], depth + 1));
 }

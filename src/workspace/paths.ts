@@ -27,7 +27,7 @@ export function below(folder: string, path: string): string {
 /** The folder and those above it, nearest first, up to the top. */
 export function foldersUp(folder: string): string[] {
   const folders = [folder];
-  for (let at = folder; at !== ''; ) folders.push((at = folderOf(at)));
+  for (let at = folder; at !== '';) folders.push((at = folderOf(at)));
   return folders;
 }
 

@@ -11,8 +11,11 @@ type Path = readonly PropertyKey[];
 export function readConfig(text: string): { config: Config; faults: Message[] } {
   const errors: ParseError[] = [];
   const json = parseJsonc(text, errors);
-  const faults = errors.slice(0, 1).map(({ error, offset }) =>
-    message('workspace.configSyntax', { line: positionsIn(text)(offset).line, cause: printParseErrorCode(error) }));
+  const faults = errors
+    .slice(0, 1)
+    .map(({ error, offset }) =>
+      message('workspace.configSyntax', { line: positionsIn(text)(offset).line, cause: printParseErrorCode(error) }),
+    );
   if (!isFields(json)) {
     const isBlank = json === undefined && errors.length === 0;
     return { config: configSchema.parse({}), faults: faults.length > 0 || isBlank ? faults : [message('workspace.configNotObject')] };
@@ -29,10 +32,12 @@ export function readConfig(text: string): { config: Config; faults: Message[] } 
     }
   }
   const sound = (...path: Path): boolean => !faulty.has(keyOf(path));
-  const rest = Object.entries(json).filter(([key]) => sound(key)).map(([key, value]): [string, unknown] => {
-    if (Array.isArray(value)) return [key, value.filter((_, index) => sound(key, index))];
-    return [key, isFields(value) ? Object.fromEntries(Object.entries(value).filter(([inner]) => sound(key, inner))) : value];
-  });
+  const rest = Object.entries(json)
+    .filter(([key]) => sound(key))
+    .map(([key, value]): [string, unknown] => {
+      if (Array.isArray(value)) return [key, value.filter((_, index) => sound(key, index))];
+      return [key, isFields(value) ? Object.fromEntries(Object.entries(value).filter(([inner]) => sound(key, inner))) : value];
+    });
   return { config: configSchema.safeParse(Object.fromEntries(rest)).data ?? configSchema.parse({}), faults };
 }
 
@@ -54,7 +59,8 @@ function faultOf(issue: z.core.$ZodIssue, key: string): Message {
   if (issue.code === 'invalid_value') {
     return message('workspace.configWrongValue', { key, expected: issue.values.map((value) => JSON.stringify(value)).join(' | ') });
   }
-  if (issue.code === 'invalid_type') return message('workspace.configWrongValue', { key, expected: issue.expected.replace('record', 'object') });
+  if (issue.code === 'invalid_type')
+    return message('workspace.configWrongValue', { key, expected: issue.expected.replace('record', 'object') });
   if (issue.code === 'too_small' && issue.origin === 'string') return message('workspace.configMissingKey', { key });
   return message('workspace.configWrongValue', { key, expected: '{ "arg": 0, "path"?: "field" } | string | number' });
 }

@@ -5,10 +5,12 @@ import { LOCK_FILES } from './file-kinds';
 /** The top of the repository that holds a folder. A download has no `.git`, so there a lock file close above marks it. */
 export function repositoryTop(folder: string): string {
   const above = [folder];
-  for (let at = folder; dirname(at) !== at; ) above.push((at = dirname(at)));
-  return above.find((at) => existsSync(join(at, '.git')))
-    ?? above.slice(0, 4).find((at) => LOCK_FILES.some((name) => existsSync(join(at, name))))
-    ?? folder;
+  for (let at = folder; dirname(at) !== at;) above.push((at = dirname(at)));
+  return (
+    above.find((at) => existsSync(join(at, '.git'))) ??
+    above.slice(0, 4).find((at) => LOCK_FILES.some((name) => existsSync(join(at, name)))) ??
+    folder
+  );
 }
 
 /** Tells whether git tracks a file although it is ignored. Says no where the index is missing or compresses its paths. */

@@ -8,14 +8,24 @@ import { optionPath, type Tsconfigs } from './tsconfigs';
 import type { Resolved } from './workspace';
 
 // Aliases that frameworks set up in files that are generated, or are code, and so cannot be read.
-const CONVENTIONS = { '@/*': ['src/*', '*'], '~/*': ['src/*', 'app/*', '*'], '$lib': ['src/lib'], '$lib/*': ['src/lib/*'], 'src/*': ['src/*'] };
+const CONVENTIONS = {
+  '@/*': ['src/*', '*'],
+  '~/*': ['src/*', 'app/*', '*'],
+  $lib: ['src/lib'],
+  '$lib/*': ['src/lib/*'],
+  'src/*': ['src/*'],
+};
 
 /** What an import means, with nothing installed or built. */
 export class Resolver {
   private readonly answers = new Map<string, Map<string, Resolved | undefined>>();
   private readonly scopes = new Map<string, string>();
 
-  constructor(private readonly finder: SourceFinder, private readonly packages: Packages, private readonly tsconfigs: Tsconfigs) {}
+  constructor(
+    private readonly finder: SourceFinder,
+    private readonly packages: Packages,
+    private readonly tsconfigs: Tsconfigs,
+  ) {}
 
   resolve(from: string, specifier: string): Resolved | undefined {
     const isRelative = /^\.\.?([/\\]|$)/.test(specifier);
@@ -91,7 +101,12 @@ export class Resolver {
     const exported = mappedTargets(bySubpath, subpath ? `./${subpath}` : '.') ?? [];
     const plain = subpath
       ? [subpath, `src/${subpath}`]
-      : [...stringsOf([manifest.source, manifest.main, manifest.module, manifest.types, manifest.typings]), 'index', 'src/index', 'src/main'];
+      : [
+          ...stringsOf([manifest.source, manifest.main, manifest.module, manifest.types, manifest.typings]),
+          'index',
+          'src/index',
+          'src/main',
+        ];
     return this.first([...exported, ...plain].map((path) => joinPath(folder, path)));
   }
 

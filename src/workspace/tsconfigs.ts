@@ -19,7 +19,11 @@ export class Tsconfigs {
   readonly consulted = new Map<string, Fields | undefined>();
   private readonly byFolder = new Map<string, PathOptions[]>();
 
-  constructor(private readonly has: (file: string) => boolean, private readonly read: ReadFile, private readonly packages: Packages) {}
+  constructor(
+    private readonly has: (file: string) => boolean,
+    private readonly read: ReadFile,
+    private readonly packages: Packages,
+  ) {}
 
   /** The options of the configs at and above a folder, nearest first, each followed by those of its own sub-projects. */
   above(folder: string): PathOptions[] {

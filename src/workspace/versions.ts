@@ -16,7 +16,10 @@ export class Versions {
   private readonly answers = new Map<string, string | undefined>();
   private readonly texts = new Map<string, string | undefined>();
 
-  constructor(private readonly packages: Packages, private readonly read: ReadFile) {}
+  constructor(
+    private readonly packages: Packages,
+    private readonly read: ReadFile,
+  ) {}
 
   of(home: string, name: string): string | undefined {
     return remember(this.answers, `${home}\0${name}`, () => this.find(home, name));

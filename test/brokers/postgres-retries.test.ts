@@ -45,7 +45,7 @@ const GRAPHILE_CASES = {
   'no options, up to the longest wait': `utils.addJob('task', {})`,
   'maxAttempts counts tries': `utils.addJob('task', {}, { maxAttempts: 4 })`,
   'one try': `utils.addJob('task', {}, { maxAttempts: 1 })`,
-  'quickAddJob': `quickAddJob(options, 'task', {}, { maxAttempts: 3 })`,
+  quickAddJob: `quickAddJob(options, 'task', {}, { maxAttempts: 3 })`,
   'max_attempts in SQL': `utils.withPgClient((client) => client.query("select graphile_worker.add_job('task', max_attempts := 5)"))`,
 };
 
@@ -63,7 +63,10 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
   });
 
   after(async () => {
-    await boss?.stop({ graceful: false }).finally(() => pool.end()).catch(() => {});
+    await boss
+      ?.stop({ graceful: false })
+      .finally(() => pool.end())
+      .catch(() => {});
     await postgres?.stop();
   });
 
@@ -74,8 +77,10 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
 
   for (const [title, [constructed, queue, call]] of Object.entries(BOSS_CASES)) {
     test(`pg-boss: ${title}`, async () => {
-      const name = `queue-${count += 1}`;
-      const { predicted, enqueue } = program('pg-boss', `
+      const name = `queue-${(count += 1)}`;
+      const { predicted, enqueue } = program(
+        'pg-boss',
+        `
         import PgBoss from 'pg-boss';
         const boss = new PgBoss({ connectionString: '${postgres.url}', ...${JSON.stringify(QUIET)}, ...${constructed} });
         export async function enqueue() {
@@ -86,17 +91,20 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
           } finally {
             await boss.stop({ graceful: false });
           }
-        }`);
+        }`,
+      );
       await enqueue();
       let tries = 0;
-      for (let job; ([job] = await boss.fetch(name), job); tries += 1) await boss.fail(name, job.id, new Error('planned'));
+      for (let job; ([job] = await boss.fetch(name)), job; tries += 1) await boss.fail(name, job.id, new Error('planned'));
       assertPredicted(predicted, { tries, waits: await takeWaits() });
     });
   }
 
   for (const [title, statement] of Object.entries(GRAPHILE_CASES)) {
     test(`Graphile Worker: ${title}`, async () => {
-      const { predicted, enqueue } = program('graphile-worker', `
+      const { predicted, enqueue } = program(
+        'graphile-worker',
+        `
         import { makeWorkerUtils, quickAddJob } from 'graphile-worker';
         const options = { connectionString: '${postgres.url}' };
         export async function enqueue() {
@@ -106,7 +114,8 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
           } finally {
             await utils.release();
           }
-        }`);
+        }`,
+      );
       await enqueue();
       let tries = 0;
       const task = () => {
@@ -114,7 +123,8 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
         throw new Error('planned');
       };
       const unfinished = 'select from graphile_worker.jobs where attempts < max_attempts or locked_at is not null';
-      while ((await pool.query(unfinished)).rowCount > 0) await runOnce({ pgPool: pool, logger, noHandleSignals: true, taskList: { task } });
+      while ((await pool.query(unfinished)).rowCount > 0)
+        await runOnce({ pgPool: pool, logger, noHandleSignals: true, taskList: { task } });
       assertPredicted(predicted, { tries, waits: await takeWaits() });
     });
   }

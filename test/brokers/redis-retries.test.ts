@@ -38,7 +38,7 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
     const observed = { tries: 0, waits: [] };
     try {
       for (const delayed of await queue.getDelayed()) await delayed.promote();
-      for (let state; state !== 'failed'; ) {
+      for (let state; state !== 'failed';) {
         const job = await worker.getNextJob('token', { block: false });
         observed.tries += 1;
         await job.moveToFailed(new Error('planned'), 'token', false);
@@ -55,8 +55,10 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
 
   function bullmqCase(title, queueOptions, statement) {
     test(`BullMQ: ${title}`, async () => {
-      const name = `queue-${count += 1}`;
-      const { predicted, enqueue } = program('bullmq', `
+      const name = `queue-${(count += 1)}`;
+      const { predicted, enqueue } = program(
+        'bullmq',
+        `
         import { FlowProducer, Queue } from 'bullmq';
         const name = '${name}';
         const connection = ${JSON.stringify(redis.connection)};
@@ -69,15 +71,24 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
           } finally {
             await Promise.all([queue.close(), flows.close()]);
           }
-        }`);
+        }`,
+      );
       await enqueue();
       assertPredicted(predicted, await observeBullmq(name));
     });
   }
 
   for (const [title, [options, call]] of Object.entries(SHARED)) bullmqCase(title, options, `queue.${call}`);
-  bullmqCase('jitter only shortens', '{}', `queue.add('job', {}, { attempts: 8, backoff: { type: 'fixed', delay: 7_200_000, jitter: 0.5 } })`);
-  bullmqCase('the defaults reach a scheduler', DEFAULTS, `queue.upsertJobScheduler('once', { pattern: '0 0 1 1 *', limit: 1 }, { name: 'job' })`);
+  bullmqCase(
+    'jitter only shortens',
+    '{}',
+    `queue.add('job', {}, { attempts: 8, backoff: { type: 'fixed', delay: 7_200_000, jitter: 0.5 } })`,
+  );
+  bullmqCase(
+    'the defaults reach a scheduler',
+    DEFAULTS,
+    `queue.upsertJobScheduler('once', { pattern: '0 0 1 1 *', limit: 1 }, { name: 'job' })`,
+  );
   bullmqCase("a flow takes no queue's defaults", DEFAULTS, `flows.add({ name: 'job', queueName: name })`);
   bullmqCase("a flow's own options", DEFAULTS, `flows.add({ name: 'job', queueName: name, opts: { attempts: 2 } })`);
   bullmqCase("a flow's queuesOptions", '{}', `flows.add({ name: 'job', queueName: name }, { queuesOptions: { [name]: ${DEFAULTS} } })`);
@@ -87,7 +98,7 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
     const observed = { tries: 0, waits: [] };
     try {
       await queue.isReady();
-      for (let state; state !== 'failed'; ) {
+      for (let state; state !== 'failed';) {
         const job = await queue.getNextJob();
         observed.tries += 1;
         const before = Date.now();
@@ -107,8 +118,10 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
 
   for (const [title, [options, call]] of Object.entries(SHARED)) {
     test(`Bull: ${title}`, async () => {
-      const name = `queue-${count += 1}`;
-      const { predicted, enqueue } = program('bull', `
+      const name = `queue-${(count += 1)}`;
+      const { predicted, enqueue } = program(
+        'bull',
+        `
         import Bull from 'bull';
         const queue = new Bull('${name}', { redis: ${JSON.stringify(redis.connection)}, ...${options} });
         export async function enqueue() {
@@ -117,7 +130,8 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
           } finally {
             await queue.close();
           }
-        }`);
+        }`,
+      );
       await enqueue();
       assertPredicted(predicted, await observeBull(name));
     });

@@ -8,7 +8,7 @@ import { scratchFolder } from '../editor/host/scratch';
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 const folders = [
   ...(process.env.PATH ?? '').split(delimiter).filter(Boolean),
-  ...existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, 'bin')) : [],
+  ...(existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, 'bin')) : []),
 ];
 const redisFolder = folders.find((folder) => existsSync(join(folder, 'redis-server')));
 const postgresFolder = folders.find((folder) => existsSync(join(folder, 'initdb')) && existsSync(join(folder, 'postgres')));
@@ -33,7 +33,7 @@ export async function startProgram(command, args, { ready, signal = 'SIGKILL', .
   const exited = new Promise((resolve) => child.on('close', resolve));
   let output = '';
   await new Promise((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => ready.test(output += chunk) && resolve());
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => ready.test((output += chunk)) && resolve());
     child.on('error', reject);
     void exited.then(() => reject(new Error(`${command} ended before it was ready:\n${output}`)));
   });
@@ -57,11 +57,11 @@ async function onFreePort(start) {
 }
 
 export async function startRedis() {
-  const { port, stop } = await onFreePort((port) => startProgram(
-    join(redisFolder, 'redis-server'),
-    ['--bind', '127.0.0.1', '--port', port, '--dir', scratchFolder(), '--save', ''],
-    { ready: /Ready to accept connections/ },
-  ));
+  const { port, stop } = await onFreePort((port) =>
+    startProgram(join(redisFolder, 'redis-server'), ['--bind', '127.0.0.1', '--port', port, '--dir', scratchFolder(), '--save', ''], {
+      ready: /Ready to accept connections/,
+    }),
+  );
   return { connection: { host: '127.0.0.1', port }, stop };
 }
 
@@ -73,10 +73,12 @@ export async function startPostgres() {
   if (user) chownSync(data, user.uid, user.gid);
   const options = { ...user, cwd: data, env: { ...process.env, LC_ALL: 'C' } };
   execFileSync(join(postgresFolder, 'initdb'), ['-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
-  const { port, stop } = await onFreePort((port) => startProgram(
-    join(postgresFolder, 'postgres'),
-    ['-D', data, '-h', '127.0.0.1', '-p', port, '-k', '', '-F'],
-    { ...options, ready: /ready to accept connections/, signal: 'SIGQUIT' },
-  ));
+  const { port, stop } = await onFreePort((port) =>
+    startProgram(join(postgresFolder, 'postgres'), ['-D', data, '-h', '127.0.0.1', '-p', port, '-k', '', '-F'], {
+      ...options,
+      ready: /ready to accept connections/,
+      signal: 'SIGQUIT',
+    }),
+  );
   return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, stop };
 }

@@ -12,7 +12,21 @@ import { encodePath } from '../../src/reports/checklist/phrase';
 import { renderChecklist } from '../../src/reports/checklist/render';
 import { incidentReport } from '../../src/reports/incident';
 import { HOSTILE } from '../notes/scratch';
-import { after, at, before, chain, consumer, crowdedReport, effect, FOUR_TRIES, hostileReport, inWorker, producer, report, variable } from './chains';
+import {
+  after,
+  at,
+  before,
+  chain,
+  consumer,
+  crowdedReport,
+  effect,
+  FOUR_TRIES,
+  hostileReport,
+  inWorker,
+  producer,
+  report,
+  variable,
+} from './chains';
 
 const expected = (name) => readFileSync(join(__dirname, 'expected', name), 'utf8').trim();
 const wording = (language = 'en') => ({ translate: translator(language), linkTo: encodePath });
@@ -20,10 +34,18 @@ const wording = (language = 'en') => ({ translate: translator(language), linkTo:
 function markdown(now, { base, language, previous, ...more } = {}) {
   const snapshot = (of) => ({ report: of, read: () => '' });
   const since = base && { ref: 'main', report: base, changes: chainChanges(snapshot(base), snapshot(now)) };
-  return renderChecklist(buildChecklist({ report: now, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [], ...more }), wording(language), previous);
+  return renderChecklist(
+    buildChecklist({ report: now, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [], ...more }),
+    wording(language),
+    previous,
+  );
 }
 
-const plain = (text) => text.replace(/ ?<!--.*?-->/g, '').replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1').trim();
+const plain = (text) =>
+  text
+    .replace(/ ?<!--.*?-->/g, '')
+    .replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1')
+    .trim();
 const of = (one, more) => plain(markdown(report([one]), { chains: [one.id], ...more }));
 const change = (from, to) => plain(markdown(report(to), { base: report(from) }));
 
@@ -61,17 +83,34 @@ const retried = [producer({ retry: FOUR_TRIES })];
 const read = effect('database', 'db.find', 1, { writes: false });
 for (const [question, one] of [
   [/Idempotency: with 4 tries, `pay` .* can run again/, chain({ producers: retried, effects: [effect('payment', 'pay', 3)] })],
-  [/relies on `idempotencyKey`/, chain({ producers: retried, effects: [effect('payment', 'pay', 3)], idempotency: [{ ...inWorker(3), kind: 'key', name: 'idempotencyKey' }] })],
+  [
+    /relies on `idempotencyKey`/,
+    chain({
+      producers: retried,
+      effects: [effect('payment', 'pay', 3)],
+      idempotency: [{ ...inWorker(3), kind: 'key', name: 'idempotencyKey' }],
+    }),
+  ],
   [/Retries: there is one try \(library default\)/, chain({ effects: [effect('http', 'fetch', 3)] })],
-  [/is tried without limit/, chain({ producers: [producer({ retry: { attempts: { value: null, unlimited: true, origin: 'library' } } })] })],
+  [
+    /is tried without limit/,
+    chain({ producers: [producer({ retry: { attempts: { value: null, unlimited: true, origin: 'library' } } })] }),
+  ],
   [/gives the job one try, where another/, chain({ producers: [...retried, producer()] })],
   [/goes to `dead` .* which no worker here takes/, chain({ edges: [{ ...inWorker(2), kind: 'dead-letter', chain: 'bullmq:dead' }] })],
-  [/Concurrency: 8 jobs run at once/, chain({ consumers: [consumer({ concurrency: 8 })], effects: [read, effect('database', 'db.save', 2)] })],
+  [
+    /Concurrency: 8 jobs run at once/,
+    chain({ consumers: [consumer({ concurrency: 8 })], effects: [read, effect('database', 'db.save', 2)] }),
+  ],
   [/Load: `send` .* runs in a loop/, chain({ effects: [effect('email', 'send', 2, { inLoop: true })] })],
   [/Visibility: .* `!parcel`/, chain({ exits: [{ ...inWorker(2), kind: 'return', condition: '!parcel' }] })],
-  [/starts only if `RUN_LABELS`/, chain({ consumers: [consumer({ flags: [{ ...inWorker(1), name: 'RUN_LABELS', onByDefault: false }] })] })],
+  [
+    /starts only if `RUN_LABELS`/,
+    chain({ consumers: [consumer({ flags: [{ ...inWorker(1), name: 'RUN_LABELS', onByDefault: false }] })] }),
+  ],
   [/served outside this workspace. Does that worker expect `parcelId`/, chain({ consumers: [], elsewhere: 'served' })],
-]) test(`it asks: ${question.source}`, () => assert.match(of(one), question));
+])
+  test(`it asks: ${question.source}`, () => assert.match(of(one), question));
 
 test('an effect that is only possible raises no question', () => {
   assert.doesNotMatch(of(chain({ producers: retried, effects: [effect('payment', 'pay', 3, { possible: true })] })), /pay/);
@@ -98,21 +137,31 @@ test('a removed schedule, a new variable, a dropped field and a new type are dep
 
 test('old jobs are not said to lack a field where their payload is not fully known', () => {
   const producers = [producer({ payload: { fields: [], open: [''] } })];
-  const text = change([chain({ producers })], [chain({ producers, reads: [{ ...inWorker(2), name: 'size', required: true, type: 'string' }] })]);
+  const text = change(
+    [chain({ producers })],
+    [chain({ producers, reads: [{ ...inWorker(2), name: 'size', required: true, type: 'string' }] })],
+  );
   assert.match(text, /the worker now needs `size`/);
   assert.doesNotMatch(text, /Deploy/);
 });
 
 test('ticks and answers survive moved lines and another language, but not changed facts', () => {
-  const previous = markdown(after, { base: before }).replaceAll('- [ ]', '- [x]').replace(/Lost job.*/, '$&\n  A nightly sweep does.');
+  const previous = markdown(after, { base: before })
+    .replaceAll('- [ ]', '- [x]')
+    .replace(/Lost job.*/, '$&\n  A nightly sweep does.');
   const moved = JSON.parse(JSON.stringify(after), (key, value) => (key === 'line' ? value + 7 : value));
   const again = markdown(moved, { base: before, previous, language: 'zh-CN' });
   assert.doesNotMatch(again, /- \[ \]/);
   assert.match(again, /任务丢失.*\n {2}A nightly sweep does\./);
 
   const renamed = JSON.parse(JSON.stringify(after).replaceAll('"size"', '"format"'));
-  const open = markdown(renamed, { base: before, previous }).split('\n').filter((line) => line.startsWith('- [ ]'));
-  assert.deepEqual(open.map((line) => /\] (\w+)/.exec(line)[1]), ['Deploy', 'Rollback']);
+  const open = markdown(renamed, { base: before, previous })
+    .split('\n')
+    .filter((line) => line.startsWith('- [ ]'));
+  assert.deepEqual(
+    open.map((line) => /\] (\w+)/.exec(line)[1]),
+    ['Deploy', 'Rollback'],
+  );
 });
 
 test('what two jobs of one worker share is asked once', () => {
@@ -133,14 +182,27 @@ test('chains that only one edit of shared code touches are named, not repeated',
 
 test('the report holds the ticked steps in order, the verdict and the evidence', () => {
   const ticks = ['effect:mailer.send@worker/label.ts', 'config:SIGNING_KEY', 'trigger:POST /parcels', 'worker:old@x.ts'];
-  const { note } = readNote(editNote(blankNote(chain().id, 'Labels never arrive', 'en'), [
-    ...ticks.map((step) => ({ kind: 'tick', step, ticked: true })),
-    { kind: 'suggest', verdict: 'worker-config' },
-    { kind: 'append', section: 'worker-time', text: 'It **throws** in `sign<T>`.' },
-    { kind: 'pin', pin: { section: 'worker-time', label: 'sign', quote: 'const key = env.SIGNING_KEY;', anchor: { file: 'worker/sign.ts', line: 2, fingerprint: '0' } } },
-  ]));
+  const { note } = readNote(
+    editNote(blankNote(chain().id, 'Labels never arrive', 'en'), [
+      ...ticks.map((step) => ({ kind: 'tick', step, ticked: true })),
+      { kind: 'suggest', verdict: 'worker-config' },
+      { kind: 'append', section: 'worker-time', text: 'It **throws** in `sign<T>`.' },
+      {
+        kind: 'pin',
+        pin: {
+          section: 'worker-time',
+          label: 'sign',
+          quote: 'const key = env.SIGNING_KEY;',
+          anchor: { file: 'worker/sign.ts', line: 2, fingerprint: '0' },
+        },
+      },
+    ]),
+  );
   const stateOf = () => ({ state: 'changed', place: at('worker/sign.ts', 6) });
-  assert.equal(plain(incidentReport({ chain: after.chains[0], findings: after.findings, note, stateOf }, wording())), expected('incident.md'));
+  assert.equal(
+    plain(incidentReport({ chain: after.chains[0], findings: after.findings, note, stateOf }, wording())),
+    expected('incident.md'),
+  );
 });
 
 test('with no step ticked, the report takes one plain way through', () => {
@@ -149,7 +211,15 @@ test('with no step ticked, the report takes one plain way through', () => {
 });
 
 test('names, paths and notes that hold markup stay text', () => {
-  for (const text of [...HOSTILE, HOSTILE.join(' '), '\\`<b>`', '- a\n\n    <b>x</b>', '- ```\n  x\n```\n<b>\n```', 'a|b\n-|-\n`x|<b>`|y', '> ~~~\n<b>']) {
+  for (const text of [
+    ...HOSTILE,
+    HOSTILE.join(' '),
+    '\\`<b>`',
+    '- a\n\n    <b>x</b>',
+    '- ```\n  x\n```\n<b>\n```',
+    'a|b\n-|-\n`x|<b>`|y',
+    '> ~~~\n<b>',
+  ]) {
     const hostile = hostileReport(text);
     const [one] = hostile.chains;
     const openNotes = [{ chain: one.id, title: text, file: `src/${text}.md` }];
@@ -157,11 +227,13 @@ test('names, paths and notes that hold markup stay text', () => {
     assertOnlyText(checklist);
     assert.deepEqual([checklist.match(/^## /gm).length, checklist.match(/^- \[x\]/gm)], [1, null]);
 
-    const { note } = readNote(editNote(blankNote(one.id, text, 'en'), [
-      { kind: 'append', section: 'retries', text },
-      { kind: 'suggest', verdict: text },
-      { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
-    ]));
+    const { note } = readNote(
+      editNote(blankNote(one.id, text, 'en'), [
+        { kind: 'append', section: 'retries', text },
+        { kind: 'suggest', verdict: text },
+        { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
+      ]),
+    );
     assertOnlyText(incidentReport({ chain: one, findings: hostile.findings, note, stateOf: () => ({ state: 'excerpt' }) }, wording()));
   }
 });

@@ -7,7 +7,10 @@ import { write } from '../notes/scratch';
 import { LABEL_APP, repository } from './repository';
 
 function checklist(root, ...args) {
-  return spawnSync(process.execPath, [join(__dirname, '../../dist/cli.js'), 'checklist', '--no-cache', ...args], { cwd: root, encoding: 'utf8' });
+  return spawnSync(process.execPath, [join(__dirname, '../../dist/cli.js'), 'checklist', '--no-cache', ...args], {
+    cwd: root,
+    encoding: 'utf8',
+  });
 }
 
 const rewritten = (from, to) => Object.fromEntries(Object.entries(LABEL_APP).map(([file, text]) => [file, text.replace(from, to)]));

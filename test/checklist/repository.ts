@@ -5,7 +5,16 @@ import { scratch } from '../notes/scratch';
 /** A git repository with these files committed on `main`. */
 export function repository(t, files) {
   const root = scratch(t, files);
-  const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false', '-c', `core.hooksPath=${join(root, 'none')}`];
+  const settings = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.invalid',
+    '-c',
+    'commit.gpgsign=false',
+    '-c',
+    `core.hooksPath=${join(root, 'none')}`,
+  ];
   const git = (...args) => execFileSync('git', ['-C', root, ...settings, ...args], { encoding: 'utf8' }).trim();
   const commit = () => git('add', '-f', '.') + git('commit', '-qm', 'change');
   git('init', '-qb', 'main');

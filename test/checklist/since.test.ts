@@ -22,11 +22,19 @@ export function weigh(parcel) {
 }
 export function other() { return 2; }
 `;
-const reaching = (from, to) => report([chain({ reach: { 'lib/weigh.ts': [[from, to]] }, consumers: [consumer({ access: { export: 'printLabel', needs: [], parameters: [] } })] })]);
+const reaching = (from, to) =>
+  report([
+    chain({
+      reach: { 'lib/weigh.ts': [[from, to]] },
+      consumers: [consumer({ access: { export: 'printLabel', needs: [], parameters: [] } })],
+    }),
+  ]);
 
 function edited(text, now = reaching(3, 5)) {
   const version = (of, content) => ({ report: of, read: (file) => (file === 'lib/weigh.ts' ? content : '') });
-  return chainChanges(version(reaching(3, 5), WEIGH), version(now, text)).get(chain().id)?.edited.map(({ name }) => name);
+  return chainChanges(version(reaching(3, 5), WEIGH), version(now, text))
+    .get(chain().id)
+    ?.edited.map(({ name }) => name);
 }
 
 test('a change deep under the handler touches the chain', () => {
@@ -41,7 +49,12 @@ test('other code in the same file, moved lines, comments and reformatting do not
 
 test('a commit is read as it was, from a subfolder too, and nothing is checked out', (t) => {
   const { root } = repository(t, {
-    'package-lock.json': '{}', '.gitignore': 'generated/\n', 'app/邮件 "a".ts': '\ufeffold', 'app/crontab': '* x', 'app/generated/a.ts': '', 'else/b.ts': '',
+    'package-lock.json': '{}',
+    '.gitignore': 'generated/\n',
+    'app/邮件 "a".ts': '\ufeffold',
+    'app/crontab': '* x',
+    'app/generated/a.ts': '',
+    'else/b.ts': '',
   });
   write(root, { 'app/邮件 "a".ts': 'new', 'app/new.ts': '' });
   const source = commitSource([join(root, 'app')], 'HEAD');
@@ -62,7 +75,8 @@ test('programs that the repository configures are not run', (t) => {
   const { root, git } = repository(t, { 'a.ts': 'a', '.gitattributes': '* diff=x filter=x\n', 'mark.sh': '#!/bin/sh\ntouch "$0.ran"\n' });
   const program = join(root, 'mark.sh');
   chmodSync(program, 0o755);
-  for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.x.textconv', 'filter.x.smudge', 'filter.x.clean']) git('config', key, program);
+  for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.x.textconv', 'filter.x.smudge', 'filter.x.clean'])
+    git('config', key, program);
   assert.equal(commitSource([root], branchPoint([root], 'main')).read('a.ts'), 'a');
   assert.equal(existsSync(`${program}.ran`), false);
 });
@@ -87,7 +101,8 @@ test('uncommitted changes, CODEOWNERS, tests and notes all reach the checklist',
   write(root, { 'lib/weigh.ts': WEIGH.replace('min', 'max') });
   new Notebook([root]).create(chain().id, 'Too heavy', 'en');
   const present = { dirs: [root], report: reaching(3, 5), workspace: new OpenWorkspace(diskSource([root])) };
-  const generate = (links) => generateChecklist(present, { since: { ref: 'main', commit: 'main', report: reaching(3, 5) }, language: 'en', links });
+  const generate = (links) =>
+    generateChecklist(present, { since: { ref: 'main', commit: 'main', report: reaching(3, 5) }, language: 'en', links });
   const text = generate({ from: join(root, '.jobtrail') });
   assert.match(text, /Changed: code in `weigh` \(\[lib\/weigh.ts:3\]\(\.\.\/lib\/weigh.ts#L3\)\)/);
   assert.match(text, /Owner: .*`@shop`.*`@depot`/);
@@ -99,7 +114,10 @@ test('uncommitted changes, CODEOWNERS, tests and notes all reach the checklist',
 test('CODEOWNERS: the last match wins, and patterns are read as the hosts read them', () => {
   const ownersOf = parseCodeowners('* @all # rest\ndocs/* @docs\n/api/ @a @b\n/api/free.ts\napp/[id]/ @ids\n[Jobs] @jobs\nworker/\n');
   const paths = ['x.ts', 'docs/a.md', 'docs/deep/a.md', 'api/v/a.ts', 'api/free.ts', 'app/[id]/a.ts', 'worker/a.ts'];
-  assert.deepEqual(paths.map((path) => ownersOf(path).join()), ['@all', '@docs', '@all', '@a,@b', '', '@ids', '@jobs']);
+  assert.deepEqual(
+    paths.map((path) => ownersOf(path).join()),
+    ['@all', '@docs', '@all', '@a,@b', '', '@ids', '@jobs'],
+  );
 });
 
 test('a file that is no checklist is never replaced', (t) => {

@@ -9,7 +9,8 @@ import { checkout, scratchFolder } from '../editor/host/scratch';
 
 const { top, folders } = application();
 const env = { ...process.env, XDG_CACHE_HOME: scratchFolder() };
-const jobtrail = (...args) => spawnSync(process.execPath, [join(checkout, 'dist/cli.js'), ...args], { env, encoding: 'utf8', maxBuffer: 1e8 });
+const jobtrail = (...args) =>
+  spawnSync(process.execPath, [join(checkout, 'dist/cli.js'), ...args], { env, encoding: 'utf8', maxBuffer: 1e8 });
 
 test('--help and --version, with help in Chinese on request', () => {
   assert.equal(jobtrail('--version').stdout, `${version}\n`);
@@ -34,9 +35,9 @@ test('JSON has messages as text, and the same bytes with a cold cache, a warm on
   assert.deepEqual([schemaVersion, typeof findings[0].message, typeof unresolved[0].reason], [1, 'string', 'string']);
 });
 
-test('a report larger than a pipe\'s buffer arrives whole', () => {
+test("a report larger than a pipe's buffer arrives whole", () => {
   const large = application().top;
-  writeFileSync(join(large, 'api/many.ts'), `import { mail } from './queues';\n${'mail.add(\'welcome\', {});\n'.repeat(300)}`);
+  writeFileSync(join(large, 'api/many.ts'), `import { mail } from './queues';\n${"mail.add('welcome', {});\n".repeat(300)}`);
   const { stdout } = jobtrail('scan', large, '--format', 'json');
   assert.ok(stdout.length > 200_000);
   assert.equal(JSON.parse(stdout).chains[0].producers.length, 301);
@@ -44,8 +45,14 @@ test('a report larger than a pipe\'s buffer arrives whole', () => {
 
 test('a wrong call or unusable input is one line on standard error, and status 2', () => {
   const calls = [
-    ['scan', join(top, 'no\nsuch')], ['scan', join(top, 'api/signup.ts')], ['scan', top, '--format', 'xml'], ['scan', top, '--lang', 'tlh'],
-    ['scna'], ['scan', '--formt'], ['check', top, '--baseline', join(top, 'none.json')], ['check', top, '--baseline', join(top, 'api/package.json')],
+    ['scan', join(top, 'no\nsuch')],
+    ['scan', join(top, 'api/signup.ts')],
+    ['scan', top, '--format', 'xml'],
+    ['scan', top, '--lang', 'tlh'],
+    ['scna'],
+    ['scan', '--formt'],
+    ['check', top, '--baseline', join(top, 'none.json')],
+    ['check', top, '--baseline', join(top, 'api/package.json')],
   ];
   for (const call of calls) {
     const { status, stdout, stderr } = jobtrail(...call);
@@ -58,7 +65,10 @@ test('check fails at or above its threshold, in every format', () => {
   for (const format of ['text', 'json', 'sarif']) assert.equal(jobtrail('check', top, '--format', format).status, 1);
   assert.equal(jobtrail('check', top, '--fail-on', 'none').status, 0);
   const mended = application().top;
-  writeFileSync(join(mended, 'api/signup.ts'), 'import { mail } from \'./queues\';\nexport const go = () => mail.add(\'welcome\', { address: \'a\' });\n');
+  writeFileSync(
+    join(mended, 'api/signup.ts'),
+    "import { mail } from './queues';\nexport const go = () => mail.add('welcome', { address: 'a' });\n",
+  );
   assert.equal(jobtrail('check', mended, '--fail-on', 'error').status, 0);
   assert.equal(jobtrail('check', mended, '--fail-on', 'info').status, 1);
 });

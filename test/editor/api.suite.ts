@@ -21,12 +21,14 @@ async function at(file, text): Promise<[vscode.Uri, vscode.Position]> {
 }
 
 async function definitions(file, text) {
-  const found = await command('vscode.executeDefinitionProvider', ...await at(file, text));
+  const found = await command('vscode.executeDefinitionProvider', ...(await at(file, text)));
   return found.map((link) => where(link.targetUri ?? link.uri, link.targetRange ?? link.range));
 }
 
 async function hover(file, text) {
-  return (await command('vscode.executeHoverProvider', ...await at(file, text))).flatMap(({ contents }) => contents.map(({ value }) => value)).join('\n');
+  return (await command('vscode.executeHoverProvider', ...(await at(file, text))))
+    .flatMap(({ contents }) => contents.map(({ value }) => value))
+    .join('\n');
 }
 
 async function lenses(file) {
@@ -52,18 +54,24 @@ async function revert(file) {
 
 test('the extension starts and scans both folders', async () => {
   const { session } = await vscode.extensions.getExtension('jobtrail.jobtrail').activate();
-  assert.deepEqual((await session.settled()).chains.map(({ id }) => id), ['bullmq:mail/welcome']);
+  assert.deepEqual(
+    (await session.settled()).chains.map(({ id }) => id),
+    ['bullmq:mail/welcome'],
+  );
 });
 
 test('every command in the manifest is registered', async () => {
   const registered = await vscode.commands.getCommands();
   const { commands } = vscode.extensions.getExtension('jobtrail.jobtrail').packageJSON.contributes;
-  assert.deepEqual(commands.map((entry) => entry.command).filter((name) => !registered.includes(name)), []);
+  assert.deepEqual(
+    commands.map((entry) => entry.command).filter((name) => !registered.includes(name)),
+    [],
+  );
 });
 
 test('Go to Definition leads from the call and from the job name to the handler', async () => {
   assert.deepEqual(await definitions('api/signup.ts', 'add('), ['worker/welcome.ts:3']);
-  assert.deepEqual(await definitions('api/signup.ts', 'welcome\''), ['worker/welcome.ts:3']);
+  assert.deepEqual(await definitions('api/signup.ts', "welcome'"), ['worker/welcome.ts:3']);
 });
 
 test('Go to Definition on other identifiers of the call is untouched', async () => {
@@ -76,7 +84,7 @@ test('the call of a function that enqueues has the jump, beside its own definiti
 });
 
 test('Find References on the handler includes its producer', async () => {
-  const found = await command('vscode.executeReferenceProvider', ...await at('worker/welcome.ts', 'sendWelcome'));
+  const found = await command('vscode.executeReferenceProvider', ...(await at('worker/welcome.ts', 'sendWelcome')));
   assert.ok(found.some(({ uri, range }) => where(uri, range) === 'api/signup.ts:4'));
 });
 
@@ -108,7 +116,7 @@ test('an unsaved edit is followed, and so is its undoing', async () => {
 
 test('a file that appears on the disk or goes is followed', async () => {
   const path = uriOf('api/invite.ts').fsPath;
-  writeFileSync(path, 'import { mail } from \'./queues\';\n\nexport const invite = () => mail.add(\'welcome\', { address: \'a\' });\n');
+  writeFileSync(path, "import { mail } from './queues';\n\nexport const invite = () => mail.add('welcome', { address: 'a' });\n");
   await eventually(async () => assert.match((await lenses('worker/welcome.ts')).join(), /← 2 producers/));
   rmSync(path);
   await eventually(async () => assert.match((await lenses('worker/welcome.ts')).join(), /← 1 producer/));
@@ -125,8 +133,11 @@ test('a finding is a problem with its other end, and a quick fix ignores it', as
 });
 
 test('info stays out of the Problems panel until the setting asks for it', async () => {
-  const infos = () => vscode.languages.getDiagnostics().flatMap(([, all]) => all)
-    .filter(({ source, severity }) => source === 'Jobtrail' && severity === vscode.DiagnosticSeverity.Information);
+  const infos = () =>
+    vscode.languages
+      .getDiagnostics()
+      .flatMap(([, all]) => all)
+      .filter(({ source, severity }) => source === 'Jobtrail' && severity === vscode.DiagnosticSeverity.Information);
   assert.deepEqual(infos(), []);
   await vscode.workspace.getConfiguration('jobtrail').update('problems.showInfo', true, true);
   await eventually(() => assert.notDeepEqual(infos(), []));
@@ -142,7 +153,10 @@ test('a quick fix settles an unresolved site', async () => {
 test('a quick fix marks a variable as worker-only, in an env file or in code', async () => {
   assert.match(await quickFix('worker/.env', 'MAIL_URL', /@worker-only/, 'firewalled'), /^# @worker-only MAIL_URL firewalled\nMAIL_URL=/);
   await revert('worker/.env');
-  assert.match(await quickFix('worker/welcome.ts', 'MAIL_URL', /@worker-only/, 'firewalled'), /\/\/ @worker-only MAIL_URL firewalled\n {2}await fetch/);
+  assert.match(
+    await quickFix('worker/welcome.ts', 'MAIL_URL', /@worker-only/, 'firewalled'),
+    /\/\/ @worker-only MAIL_URL firewalled\n {2}await fetch/,
+  );
   await eventually(async () => assert.match(await hover('worker/welcome.ts', 'MAIL_URL!'), /for the worker only.*\nfirewalled/));
   await revert('worker/welcome.ts');
 });

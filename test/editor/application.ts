@@ -54,6 +54,6 @@ const INSTALLED_TYPES = {
 
 /** A small application in two folders, whose one job is enqueued in the first and handled in the second. */
 export function application({ installed = false } = {}) {
-  const top = scratchFolder({ ...FILES, ...installed ? INSTALLED_TYPES : {} });
+  const top = scratchFolder({ ...FILES, ...(installed ? INSTALLED_TYPES : {}) });
   return { top, folders: [join(top, 'api'), join(top, 'worker')] };
 }

@@ -37,7 +37,10 @@ test('an investigation in the editor', { skip: noBrowserEditor }, async (t) => {
       await editor.runCommand('Jobtrail: Add to Evidence');
       await pick('Worker time');
       await pin.getByText('label.ts:3').waitFor();
-      assert.match(read(NOTE), /## Worker time\n\nThe weight is <b>zero<\/b>\.\n\n\[e1: printLabel\]\(.*label\.ts#L3\)\n\n {4}const weight/);
+      assert.match(
+        read(NOTE),
+        /## Worker time\n\nThe weight is <b>zero<\/b>\.\n\n\[e1: printLabel\]\(.*label\.ts#L3\)\n\n {4}const weight/,
+      );
     });
 
     await t.test('both are there after a reload, and the pin follows its code', async () => {

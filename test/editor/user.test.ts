@@ -103,7 +103,7 @@ test('in a workspace with no queue', { skip: noBrowserEditor }, async (t) => {
     await user.openFile('.jobtrail/config.json', 1, 3);
     const suggestion = page.locator('.suggest-widget').getByText('rules', { exact: true });
     // The JSON language server starts in its own time, and a request made before then gets no answer.
-    for (let tries = 0; tries < 30 && !await suggestion.isVisible(); tries++) {
+    for (let tries = 0; tries < 30 && !(await suggestion.isVisible()); tries++) {
       await page.keyboard.press('Escape');
       await page.keyboard.press('Control+Space');
       await suggestion.waitFor({ timeout: 2000 }).catch(() => undefined);

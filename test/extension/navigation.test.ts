@@ -19,27 +19,41 @@ const hoverIn = (scanned, file) => {
 test('an enqueue inside a handler is an enqueue, and the rest of the handler leads back', () => {
   const call = { file: 'worker/label.ts', line: 20, column: 3, endLine: 20, endColumn: 40 };
   const index = new SiteIndex(report([chain(), chain({ id: 'bullmq:next', producers: [producer(call)], consumers: [] })]));
-  assert.deepEqual(index.sitesAround({ ...call, column: 9 }).map(({ role }) => role), ['producer']);
-  assert.deepEqual(otherEnds(index.sitesAround({ ...call, line: 21 })).map(({ file }) => file), ['api/labels.ts']);
+  assert.deepEqual(
+    index.sitesAround({ ...call, column: 9 }).map(({ role }) => role),
+    ['producer'],
+  );
+  assert.deepEqual(
+    otherEnds(index.sitesAround({ ...call, line: 21 })).map(({ file }) => file),
+    ['api/labels.ts'],
+  );
   assert.deepEqual(index.sitesAround({ ...call, line: 43 }), []);
 });
 
 test('the hover on an enqueue gives policy, payload, effects and a warning', () => {
-  assert.deepEqual(hoverIn(after, 'api/labels.ts').replace(/\(command:.*?\)/g, '').split('  \n'), [
-    '**labels / print** → `printLabel`',
-    '4 tries, waiting 10, 20 and 40 s (queue default). Then the failed job is kept for 7 days; nothing listens.',
-    'Sends `parcelId` and `size`. The worker sends an email and writes to the database.',
-    'Config to look at: `SIGNING_KEY`.',
-    '⚠ The worker needs `SIGNING_KEY`, which compose.yml:14 gives to `web` only. (1 more warning)',
-    '[Go to worker] · [Open notes] · [Why is this linked?]',
-  ]);
+  assert.deepEqual(
+    hoverIn(after, 'api/labels.ts')
+      .replace(/\(command:.*?\)/g, '')
+      .split('  \n'),
+    [
+      '**labels / print** → `printLabel`',
+      '4 tries, waiting 10, 20 and 40 s (queue default). Then the failed job is kept for 7 days; nothing listens.',
+      'Sends `parcelId` and `size`. The worker sends an email and writes to the database.',
+      'Config to look at: `SIGNING_KEY`.',
+      '⚠ The worker needs `SIGNING_KEY`, which compose.yml:14 gives to `web` only. (1 more warning)',
+      '[Go to worker] · [Open notes] · [Why is this linked?]',
+    ],
+  );
 });
 
 test('names from the workspace add no link or markup to a hover', () => {
   const name = '`) [x](command:evil) <img src=x> 100%\n# 队列';
   const html = new MarkdownIt({ html: true }).render(hoverIn(hostileReport(name), `src/${name}.ts`));
   const links = [...html.matchAll(/href="command:([\w.]+)\??([^"]*)"/g)];
-  assert.deepEqual(links.map(([, command]) => command), ['jobtrail.goTo', 'jobtrail.openPanel', 'jobtrail.whyLinked']);
+  assert.deepEqual(
+    links.map(([, command]) => command),
+    ['jobtrail.goTo', 'jobtrail.openPanel', 'jobtrail.whyLinked'],
+  );
   assert.deepEqual(JSON.parse(decodeURIComponent(decodeURIComponent(links[1][2]))), [`bullmq:${name}`]);
   assert.doesNotMatch(html, /<img|<h1/);
 });
@@ -49,7 +63,7 @@ test('rows with the same label get ids of their own', () => {
   assert.notEqual(first.id, second.id);
 });
 
-test('a comment goes above its line, in the file\'s own style, and never inside a template', () => {
+test("a comment goes above its line, in the file's own style, and never inside a template", () => {
   const written = (file, text, target) => {
     const comment = commentAbove(text, file, text.indexOf(target), '@tag  a\nb ');
     return comment && text.slice(0, comment.offset) + comment.text + text.slice(comment.offset);

@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { assertLinks, chainOf, retryOf, scan, waitsOf } from './fixture';
 
 test('BullMQ: bulk adds, flows, schedulers, a subclass and a sandboxed processor', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- app.ts
     import { FlowProducer, Queue, Worker } from 'bullmq';
     import { join } from 'node:path';
@@ -16,8 +17,13 @@ test('BullMQ: bulk adds, flows, schedulers, a subclass and a sandboxed processor
     new Worker('sms', /*handler:b*/ async () => {});
     //- sandbox.ts
     export default /*handler:a*/ async function () {}
-  `, ['bullmq:mail/digest', 'bullmq:mail/nightly', 'bullmq:mail/parent', 'bullmq:sms/child']);
-  assert.deepEqual(['digest', 'nightly', 'parent'].map((job) => retryOf(report, `bullmq:mail/${job}`).attempts.value), [3, 3, 1]);
+  `,
+    ['bullmq:mail/digest', 'bullmq:mail/nightly', 'bullmq:mail/parent', 'bullmq:sms/child'],
+  );
+  assert.deepEqual(
+    ['digest', 'nightly', 'parent'].map((job) => retryOf(report, `bullmq:mail/${job}`).attempts.value),
+    [3, 3, 1],
+  );
   const [{ kind, schedule }] = chainOf(report, 'bullmq:mail/nightly').producers;
   assert.deepEqual([kind, schedule.cron, schedule.timeZone], ['schedule', '0 3 * * *', 'Asia/Tokyo']);
 });
@@ -38,8 +44,16 @@ test('BullMQ: each option comes with the place that set it', () => {
     const mixed = (options) => mail.add('mixed', {}, options);
     mixed({ attempts: 7 }); mixed({});
   `);
-  const attempts = (job) => { const { value, origin, line } = retryOf(report, `bullmq:mail/${job}`).attempts; return [value, origin, line]; };
-  assert.deepEqual(['plain', 'own', 'wiped', 'passed'].map(attempts), [[4, 'queue', 3], [2, 'call', 6], [1, 'library', undefined], [7, 'call', 10]]);
+  const attempts = (job) => {
+    const { value, origin, line } = retryOf(report, `bullmq:mail/${job}`).attempts;
+    return [value, origin, line];
+  };
+  assert.deepEqual(['plain', 'own', 'wiped', 'passed'].map(attempts), [
+    [4, 'queue', 3],
+    [2, 'call', 6],
+    [1, 'library', undefined],
+    [7, 'call', 10],
+  ]);
   assert.equal(attempts('mixed')[0], null);
   assert.deepEqual(waitsOf(report, 'bullmq:mail/plain'), [2000, 4000, 8000]);
   assert.deepEqual(retryOf(report, 'bullmq:mail/own').attempts.env, ['TRIES']);
@@ -48,7 +62,8 @@ test('BullMQ: each option comes with the place that set it', () => {
 });
 
 test('BullMQ: the lock file says whether `repeat` on `add` still repeats', () => {
-  const kindIn = (version) => scan(`
+  const kindIn = (version) =>
+    scan(`
     //- package.json
     { "dependencies": { "bullmq": ">=5" } }
     //- package-lock.json
@@ -61,7 +76,8 @@ test('BullMQ: the lock file says whether `repeat` on `add` still repeats', () =>
 });
 
 test('Bull: a job goes to the processor of its name, and * takes the rest', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- app.js
     const Queue = require('bull');
     const mail = new Queue('mail', 'redis://localhost', { defaultJobOptions: { attempts: 4, backoff: { type: 'exponential', delay: 100 } } });
@@ -74,7 +90,9 @@ test('Bull: a job goes to the processor of its name, and * takes the rest', () =
     mail.process(5, /*handler:b*/ () => {});
     mail.process('*', /*handler:c*/ () => {});
     sms.process(() => {});
-  `, ['bull:mail', 'bull:mail/other', 'bull:mail/welcome', 'bull:sms', 'bull:sms/named']);
+  `,
+    ['bull:mail', 'bull:mail/other', 'bull:mail/welcome', 'bull:sms', 'bull:sms/named'],
+  );
   assert.deepEqual(waitsOf(report, 'bull:mail'), [100, 300, 700]);
 });
 
@@ -101,8 +119,9 @@ const nestModule = (library) => `
       text() { this.sms.add('code', {}); }
     }`;
 
-test('@nestjs/bullmq: a queue\'s own defaults replace the root\'s, and a processor that no module lists is none', () => {
-  const report = assertLinks(`${nestModule('@nestjs/bullmq')}
+test("@nestjs/bullmq: a queue's own defaults replace the root's, and a processor that no module lists is none", () => {
+  const report = assertLinks(
+    `${nestModule('@nestjs/bullmq')}
     //- mailer.ts
     import { OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
     @Processor('mail')
@@ -114,14 +133,17 @@ test('@nestjs/bullmq: a queue\'s own defaults replace the root\'s, and a process
     import { Processor, WorkerHost } from '@nestjs/bullmq';
     @Processor('sms')
     export class Forgotten extends WorkerHost { async process() {} }
-  `, ['bullmq:mail/welcome', 'bullmq:sms/code']);
+  `,
+    ['bullmq:mail/welcome', 'bullmq:sms/code'],
+  );
   const { value, origin, root } = retryOf(report, 'bullmq:mail/welcome').attempts;
   assert.deepEqual([value, origin, root, retryOf(report, 'bullmq:sms/code').attempts.value], [3, 'queue', true, 1]);
   assert.equal(chainOf(report, 'bullmq:mail/welcome').consumers[0].onFailure[0].line, 5);
 });
 
 test('@nestjs/bull: each @Process method takes one name, also in a base class', () => {
-  assertLinks(`${nestModule('@nestjs/bull')}
+  assertLinks(
+    `${nestModule('@nestjs/bull')}
     //- mailer.ts
     import { Process, Processor } from '@nestjs/bull';
     class Greeter {
@@ -131,7 +153,9 @@ test('@nestjs/bull: each @Process method takes one name, also in a base class', 
     export class Mailer extends Greeter {
       @Process('reset') reset() {}
     }
-  `, ['bull:mail/reset', 'bull:mail/welcome', 'bull:sms/code']);
+  `,
+    ['bull:mail/reset', 'bull:mail/welcome', 'bull:sms/code'],
+  );
 });
 
 test('NestJS: a queue from a provider, by its token', () => {

@@ -2,7 +2,8 @@ import { test } from 'node:test';
 import { assertLinks } from './fixture';
 
 test('a queue name that is read from metadata stands for each decorated method', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- deco.ts
     import { SetMetadata } from '@nestjs/common';
     export const JOB = 'job';
@@ -36,7 +37,9 @@ test('a queue name that is read from metadata stands for each decorated method',
       @OnJob('sms') async sms(job) {}
     }
     export const providers = [Mail];
-  `, ['pg-boss:mail', 'pg-boss:sms']);
+  `,
+    ['pg-boss:mail', 'pg-boss:sms'],
+  );
 });
 
 test('a class that carries the metadata is handled by its one handling method', () => {
@@ -162,7 +165,8 @@ test('the arms of ts-pattern are branches, on the name or on the payload', () =>
 });
 
 test('a method picked by the job name is its handler, and other methods are no jobs', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- a.ts
     import { Worker, Queue } from 'bullmq';
     class P {
@@ -175,7 +179,9 @@ test('a method picked by the job name is its handler, and other methods are no j
     const q = new Queue('q');
     q.add('a', {}); /*producer:a*/
     q.add('b', {}); /*producer:b*/
-  `, ['bullmq:q/a', 'bullmq:q/b']);
+  `,
+    ['bullmq:q/a', 'bullmq:q/b'],
+  );
 });
 
 test('a polling loop lands in the function that gets each message', () => {

@@ -66,7 +66,8 @@ test('a list that is searched by name, and a base method that leaves the work to
 });
 
 test('workers that share one table show each entry once', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- worker.ts
     import { Queue, Worker } from 'bullmq';
     const table = {
@@ -75,11 +76,14 @@ test('workers that share one table show each entry once', () => {
     };
     for (const lane of ['mail', 'sms']) new Worker(lane, (job) => table[job.name](job));
     /*producer:a*/ new Queue('sms').add('welcome', {});
-  `, ['bullmq:mail/unused', 'bullmq:sms/welcome']);
+  `,
+    ['bullmq:mail/unused', 'bullmq:sms/welcome'],
+  );
 });
 
 test('a payload field is the job where producers set it, and a class registry is known by its type', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- errands.ts
     import Queue from 'bull';
     export const lane = new Queue('errands');
@@ -104,19 +108,24 @@ test('a payload field is the job where producers set it, and a class registry is
       if (!(Found.prototype instanceof Nightly)) continue;
       /*producer:a*/ new Found().later({});
     }
-  `, ['bull:errands/Greet', 'bull:errands/Sweep']);
+  `,
+    ['bull:errands/Greet', 'bull:errands/Sweep'],
+  );
   assert.equal(chainOf(report, 'bull:errands/Greet').consumers[0].dispatch, 'data.kind');
 });
 
 test('a branch on a field that no producer sets is no dispatch', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- worker.ts
     import { Queue, Worker } from 'bullmq';
     new Worker('mail', /*handler:a*/ async (job) => {
       switch (job.data.plan) { case 'free': return slow(); case 'paid': return fast(); }
     });
     export const go = (user) => /*producer:a*/ new Queue('mail').add('welcome', { plan: user.plan });
-  `, ['bullmq:mail/welcome']);
+  `,
+    ['bullmq:mail/welcome'],
+  );
 });
 
 test('wrappers that only call their argument are skipped, and a service that a handler uses is not', () => {
@@ -136,12 +145,15 @@ test('wrappers that only call their argument are skipped, and a service that a h
 });
 
 test('a job whose name is not known is unresolved where workers dispatch', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- worker.ts
     import { Queue, Worker } from 'bullmq';
     new Worker('mail', async (job) => { if (job.name !== 'welcome') return; await greet(); });
     export const go = (row) => /*unresolved*/ new Queue('mail').add(row.kind, {});
-  `, ['bullmq:mail/welcome']);
+  `,
+    ['bullmq:mail/welcome'],
+  );
 });
 
 test('the variable that switches a registration on is shown with its default', () => {

@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { assertLinks, retryOf } from './fixture';
 
 test('a job of nest-pg-boss is injected and handled by its own decorators', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- jobs.ts
     import { createJob } from '@apricote/nest-pg-boss';
     export const MailJob = createJob<{ a: string }>('mail');
@@ -16,11 +17,14 @@ test('a job of nest-pg-boss is injected and handled by its own decorators', () =
       ask() { return this.jobs.send({ a: 'x' }, {}); } /*producer:a*/
       @MailJob.Handle() async handle(job) {} /*handler:a*/
     }
-  `, ['pg-boss:mail']);
+  `,
+    ['pg-boss:mail'],
+  );
 });
 
 test('the names of nestjs-sqs meet on the URL that the module gives them', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- m.ts
     import { SqsModule, SqsService, SqsMessageHandler } from '@ssut/nestjs-sqs';
     import { Module, Injectable } from '@nestjs/common';
@@ -30,11 +34,14 @@ test('the names of nestjs-sqs meet on the URL that the module gives them', () =>
       @SqsMessageHandler('in', false) async on(m) {} /*handler:a*/
     }
     @Module({ imports: [SqsModule.register({ consumers: [{ name: 'in', queueUrl: 'https://h/1/orders' }], producers: [{ name: 'out', queueUrl: 'https://h/1/orders' }] })], providers: [H] }) class M {}
-  `, ['sqs:orders']);
+  `,
+    ['sqs:orders'],
+  );
 });
 
 test('a named RabbitMQ subscriber listens where the module says', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- a.ts
     import { RabbitMQModule, RabbitSubscribe, AmqpConnection } from '@golevelup/nestjs-rabbitmq';
     import { Module, Injectable } from '@nestjs/common';
@@ -44,11 +51,14 @@ test('a named RabbitMQ subscriber listens where the module says', () => {
       @RabbitSubscribe({ name: 'h' }) async on(m) {} /*handler:a*/
     }
     @Module({ imports: [RabbitMQModule.forRoot({ exchanges: [{ name: 'e', type: 'topic' }], handlers: { h: { exchange: 'e', routingKey: 'a.*', queue: 'q' } } })], providers: [H] }) class M {}
-  `, ['amqp:e/a.b']);
+  `,
+    ['amqp:e/a.b'],
+  );
 });
 
 test('taskDirectory names the folder of Graphile tasks', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- package.json
     {"dependencies":{"graphile-worker":"0.16.6"}}
     //- t.ts
@@ -57,7 +67,9 @@ test('taskDirectory names the folder of Graphile tasks', () => {
     quickAddJob({}, 'a', {}); /*producer:a*/
     //- jobs/a.ts
     export default async (p) => {}; /*handler:a*/
-  `, ['graphile-worker:a']);
+  `,
+    ['graphile-worker:a'],
+  );
 });
 
 test('triggerAndSubscribe starts a Trigger.dev task', () => {
@@ -73,7 +85,8 @@ test('triggerAndSubscribe starts a Trigger.dev task', () => {
 });
 
 test('an update-with-start operation starts a workflow', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- w.ts
     import { proxyActivities } from '@temporalio/workflow';
     export async function wf() {} /*handler:a*/
@@ -83,7 +96,9 @@ test('an update-with-start operation starts a workflow', () => {
     import { wf } from './w';
     Worker.create({ taskQueue: 'q', workflowsPath: require.resolve('./w') });
     new WithStartWorkflowOperation(wf, { taskQueue: 'q', workflowId: 'x' }); /*producer:a*/
-  `, ['temporal:q/wf']);
+  `,
+    ['temporal:q/wf'],
+  );
 });
 
 test('pg-boss enqueues by upsert and by flow', () => {
@@ -99,7 +114,8 @@ test('pg-boss enqueues by upsert and by flow', () => {
 });
 
 test('a subscriber whose exchange or name cannot be followed is unresolved', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- listen.ts
     import { RabbitSubscribe } from '@golevelup/nestjs-rabbitmq';
     import type { Channel } from 'amqplib';
@@ -113,7 +129,9 @@ test('a subscriber whose exchange or name cannot be followed is unresolved', () 
       @RabbitSubscribe({ name: 'audit' }) record() {} /*unresolved*/
     }
     export const providers = [Audit];
-  `, []);
+  `,
+    [],
+  );
 });
 
 test('the job_key of SQL add_job is a dedupe key, and options merged by lodash are read', () => {
@@ -154,7 +172,8 @@ test('a client that arrives lazily or on a request context is known by how it is
 });
 
 test('a setting that a schema renames goes by its environment variable', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- app.ts
     import { Queue, Worker } from 'bullmq';
     import { z } from 'zod';
@@ -165,5 +184,7 @@ test('a setting that a schema renames goes by its environment variable', () => {
     new Queue(sms.queue).add('one', {}); /*producer:sms*/
     new Worker(process.env.MAIL, async () => {}); /*handler:mail*/
     new Worker('texts', async () => {}); /*handler:sms*/
-  `, ['bullmq:$MAIL/one', 'bullmq:texts/one']);
+  `,
+    ['bullmq:$MAIL/one', 'bullmq:texts/one'],
+  );
 });

@@ -14,12 +14,27 @@ export function filesOf(fixture) {
 export const scan = (fixture) => new Scanner(memorySource(typeof fixture === 'string' ? filesOf(fixture) : fixture)).scan();
 
 function markers(files, kind) {
-  return Object.entries(files).flatMap(([file, text]) => text.split('\n').flatMap((line, index) =>
-    [...line.matchAll(new RegExp(`/\\*${kind}:?([\\w,]*)\\*/`, 'g'))].flatMap((match) => match[1].split(',').map((name) => ({ name, at: `${file}:${index + 1}` })))));
+  return Object.entries(files).flatMap(([file, text]) =>
+    text
+      .split('\n')
+      .flatMap((line, index) =>
+        [...line.matchAll(new RegExp(`/\\*${kind}:?([\\w,]*)\\*/`, 'g'))].flatMap((match) =>
+          match[1].split(',').map((name) => ({ name, at: `${file}:${index + 1}` })),
+        ),
+      ),
+  );
 }
 
-export const linksOf = (report) => [...new Set(report.chains.flatMap(({ producers, consumers }) =>
-  producers.flatMap((producer) => consumers.map(({ handler }) => `${producer.file}:${producer.line} -> ${handler.file}:${handler.line}`))))].sort();
+export const linksOf = (report) =>
+  [
+    ...new Set(
+      report.chains.flatMap(({ producers, consumers }) =>
+        producers.flatMap((producer) =>
+          consumers.map(({ handler }) => `${producer.file}:${producer.line} -> ${handler.file}:${handler.line}`),
+        ),
+      ),
+    ),
+  ].sort();
 
 /**
  * The links must be exactly those between lines marked `producer:a` and `handler:a` in block comments, and the
@@ -29,14 +44,27 @@ export function assertLinks(fixture, ids?) {
   const files = filesOf(fixture);
   const report = scan(files);
   const expected = markers(files, 'producer').flatMap((producer) =>
-    markers(files, 'handler').filter(({ name }) => name === producer.name).map((handler) => `${producer.at} -> ${handler.at}`));
+    markers(files, 'handler')
+      .filter(({ name }) => name === producer.name)
+      .map((handler) => `${producer.at} -> ${handler.at}`),
+  );
   assert.deepEqual(report.skipped, []);
   assert.deepEqual(linksOf(report), [...new Set(expected)].sort());
-  assert.deepEqual(report.unresolved.map(({ file, line }) => `${file}:${line}`).sort(), markers(files, 'unresolved').map(({ at }) => at).sort());
-  if (ids) assert.deepEqual(report.chains.map(({ id }) => id), ids);
+  assert.deepEqual(
+    report.unresolved.map(({ file, line }) => `${file}:${line}`).sort(),
+    markers(files, 'unresolved')
+      .map(({ at }) => at)
+      .sort(),
+  );
+  if (ids)
+    assert.deepEqual(
+      report.chains.map(({ id }) => id),
+      ids,
+    );
   return report;
 }
 
-export const chainOf = (report, id) => report.chains.find((chain) => chain.id === id) ?? assert.fail(`no ${id} among ${report.chains.map((chain) => chain.id).join(', ')}`);
+export const chainOf = (report, id) =>
+  report.chains.find((chain) => chain.id === id) ?? assert.fail(`no ${id} among ${report.chains.map((chain) => chain.id).join(', ')}`);
 export const retryOf = (report, id) => chainOf(report, id).producers[0].retry;
 export const waitsOf = (report, id) => retryOf(report, id).waits.map(({ minMs }) => minMs);

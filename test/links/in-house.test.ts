@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { assertLinks, chainOf, retryOf } from './fixture';
 
 test('config declares the calls of a workspace file and of a package', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- .jobtrail/config.json
     { "producers": [
         { "module": "bus.ts", "call": "Bus.put", "queue": { "arg": 0 }, "payload": { "arg": 1 }, "attempts": { "arg": 2, "path": "tries" } },
@@ -22,13 +23,16 @@ test('config declares the calls of a workspace file and of a package', () => {
     post({ to: 'audit-log' });
     Bus.take('mail', /*handler:a*/ () => {});
     Bus.take('sms', /*handler:b*/ () => {});
-  `, ['custom:audit-log', 'custom:mail', 'custom:sms']);
+  `,
+    ['custom:audit-log', 'custom:mail', 'custom:sms'],
+  );
   assert.equal(retryOf(report, 'custom:mail').attempts.value, 4);
   assert.equal(chainOf(report, 'custom:audit-log').elsewhere, 'served');
 });
 
 test('comments settle single sites, and the @consumes of API documentation is none', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- app.ts
     import { Queue, Worker } from 'bullmq';
     export function go(row) {
@@ -43,6 +47,8 @@ test('comments settle single sites, and the @consumes of API documentation is no
     /*handler:b*/ export async function book() {}
     /** @consumes application/json */
     export function route() {}
-  `, ['bullmq:mail/welcome', 'custom:ledger']);
+  `,
+    ['bullmq:mail/welcome', 'custom:ledger'],
+  );
   assert.equal(retryOf(report, 'bullmq:mail/welcome').attempts.value, 3);
 });

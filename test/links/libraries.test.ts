@@ -32,15 +32,30 @@ test('pg-boss: send, insert, publish, schedule, work, fetch and a dead letter', 
     boss.work('lost', async () => {});
     /*handler:b*/ async function poll() { await boss.fetch('sms'); }`);
   assert.equal(retryOf(report, 'pg-boss:mail').attempts.value, 5);
-  assert.deepEqual(chainOf(report, 'pg-boss:mail').edges.map(({ kind, chain }) => [kind, chain]), [['dead-letter', 'pg-boss:lost']]);
+  assert.deepEqual(
+    chainOf(report, 'pg-boss:mail').edges.map(({ kind, chain }) => [kind, chain]),
+    [['dead-letter', 'pg-boss:lost']],
+  );
 });
 
 test('pg-boss: the tries depend on the major version', () => {
-  const triesIn = (version, options) => retryOf(scan(`${using('pg-boss', version)}
+  const triesIn = (version, options) =>
+    retryOf(
+      scan(`${using('pg-boss', version)}
     //- app.ts
     import PgBoss from 'pg-boss';
-    new PgBoss(${options}).send('mail', {});`), 'pg-boss:mail').attempts.value;
-  assert.deepEqual([triesIn('9.0.0', '{}'), triesIn('9.0.0', '{ retryDelay: 5 }'), triesIn('10.0.0', '{ retryLimit: 6 }'), triesIn('11.0.0', '{ retryLimit: 6 }')], [1, 2, 7, 3]);
+    new PgBoss(${options}).send('mail', {});`),
+      'pg-boss:mail',
+    ).attempts.value;
+  assert.deepEqual(
+    [
+      triesIn('9.0.0', '{}'),
+      triesIn('9.0.0', '{ retryDelay: 5 }'),
+      triesIn('10.0.0', '{ retryLimit: 6 }'),
+      triesIn('11.0.0', '{ retryLimit: 6 }'),
+    ],
+    [1, 2, 7, 3],
+  );
 });
 
 test('Graphile Worker: a task folder, a crontab, helpers and SQL in files and strings', () => {
@@ -58,7 +73,10 @@ test('Graphile Worker: a task folder, a crontab, helpers and SQL in files and st
     const put = (db, task) => db.query('select graphile_worker.add_job($1, $2)', [task, {}]);
     exports.go = (db) => /*producer:a*/ put(db, 'mail');
     exports.tagged = (sql) => /*producer:b*/ sql\`select graphile_worker.add_job(\${'sms'})\`;`);
-  assert.deepEqual(chainOf(report, 'graphile-worker:sms').producers.map(({ retry }) => retry.attempts.value), [25, 2]);
+  assert.deepEqual(
+    chainOf(report, 'graphile-worker:sms').producers.map(({ retry }) => retry.attempts.value),
+    [25, 2],
+  );
   const listed = assertLinks(`
     //- app.ts
     import { quickAddJob, run } from 'graphile-worker';
@@ -84,7 +102,8 @@ test('Agenda: now, every and a saved builder; version 6 takes the options last a
 });
 
 test('AMQP: direct, topic and fanout exchanges, a queue with no name, and a dead-letter exchange', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- send.js
     const retry = require('p-retry');
     const amqp = require('amqplib');
@@ -112,12 +131,14 @@ test('AMQP: direct, topic and fanout exchanges, a queue with no name, and a dead
       await channel.bindQueue(queue, 'news', '');
       channel.consume(queue, /*handler:b*/ () => {});
     }
-  `, ['amqp:mail', 'amqp:news', 'amqp:shop/order.paid.eu', 'amqp:shop/user.joined']);
+  `,
+    ['amqp:mail', 'amqp:news', 'amqp:shop/order.paid.eu', 'amqp:shop/user.joined'],
+  );
   assert.deepEqual([retryOf(report, 'amqp:mail').attempts.value, retryOf(report, 'amqp:news').attempts.unlimited], [1, true]);
   assert.equal(chainOf(report, 'amqp:mail').edges[0].chain, 'amqp:lost');
 });
 
-test('AMQP: a generic subscriber keeps each caller\'s exchange, key and handler together', () => {
+test("AMQP: a generic subscriber keeps each caller's exchange, key and handler together", () => {
   assertLinks(`
     //- bus.js
     const amqp = require('amqplib');
@@ -138,7 +159,8 @@ test('AMQP: a generic subscriber keeps each caller\'s exchange, key and handler 
 });
 
 test('@golevelup/nestjs-rabbitmq', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- app.ts
     import { AmqpConnection, RabbitSubscribe } from '@golevelup/nestjs-rabbitmq';
     class Orders {
@@ -146,7 +168,9 @@ test('@golevelup/nestjs-rabbitmq', () => {
       pay() { /*producer:a*/ this.bus.publish('shop', 'order.paid', {}); }
       @RabbitSubscribe({ exchange: 'shop', routingKey: ['order.*'], queue: 'billing' }) /*handler:a*/ bill() {}
     }
-    export const providers = [Orders];`, ['amqp:shop/order.paid']);
+    export const providers = [Orders];`,
+    ['amqp:shop/order.paid'],
+  );
 });
 
 test('Kafka: topics, patterns, groups, and a branch for each topic', () => {
@@ -167,7 +191,10 @@ test('Kafka: topics, patterns, groups, and a branch for each topic', () => {
       join() { return this.consumer.subscribe({ topic: /^shop\\..*/ }); }
       start() { return this.consumer.run({ eachBatch: /*handler:c*/ async () => {} }); }
     }`);
-  assert.deepEqual(chainOf(report, 'kafka:shop.orders').consumers.map(({ group }) => group), ['billing', 'audit']);
+  assert.deepEqual(
+    chainOf(report, 'kafka:shop.orders').consumers.map(({ group }) => group),
+    ['billing', 'audit'],
+  );
 });
 
 test('NestJS microservices report the library under their transport, and TCP holds no jobs', () => {
@@ -242,7 +269,7 @@ test('Inngest: events, wildcards, steps, invocations and cron, in versions 3 and
   assert.deepEqual(chainOf(report, 'inngest:nightly').producers[0].schedule, { cron: '0 3 * * *', timeZone: 'Europe/Paris' });
 });
 
-test('Trigger.dev: a task\'s retry replaces the config\'s', () => {
+test("Trigger.dev: a task's retry replaces the config's", () => {
   const report = assertLinks(`
     //- trigger.config.ts
     import { defineConfig } from '@trigger.dev/sdk/v3';
@@ -256,11 +283,14 @@ test('Trigger.dev: a task\'s retry replaces the config\'s', () => {
     import { mail } from './tasks';
     /*producer:a*/ mail.batchTrigger([{ payload: {} }]);
     /*producer:b*/ tasks.trigger('sms', {});`);
-  assert.deepEqual(['mail', 'sms'].map((id) => retryOf(report, `trigger:${id}`).attempts.value), [6, 3]);
+  assert.deepEqual(
+    ['mail', 'sms'].map((id) => retryOf(report, `trigger:${id}`).attempts.value),
+    [6, 3],
+  );
 });
 
 test('Temporal: workflows and activities, with a path or a bundle', () => {
-  for (const workflows of ['workflowsPath: require.resolve(\'./flows\')', 'workflowBundle: { codePath: built() }']) {
+  for (const workflows of ["workflowsPath: require.resolve('./flows')", 'workflowBundle: { codePath: built() }']) {
     const report = assertLinks(`
     //- steps.ts
     export async function /*handler:b*/ charge() {}
@@ -278,7 +308,10 @@ test('Temporal: workflows and activities, with a path or a bundle', () => {
     Worker.create({ taskQueue: 'shop', activities, ${workflows} });
     /*producer:a*/ new Client().workflow.start(checkout, { taskQueue: 'shop' });
     new Client().workflow.start('checkout', { taskQueue: 'elsewhere' });`);
-    assert.deepEqual(report.chains.find(({ job }) => job === 'charge').producers[0].retry.waits.map(({ minMs }) => minMs), [120_000, 240_000]);
+    assert.deepEqual(
+      report.chains.find(({ job }) => job === 'charge').producers[0].retry.waits.map(({ minMs }) => minMs),
+      [120_000, 240_000],
+    );
   }
 });
 
@@ -293,7 +326,17 @@ test('timers are chains with their schedule and time zone', () => {
     const digest = new CronJob('0 8 * * 1', () => {});
     class Reports { @Cron(CronExpression.EVERY_HOUR) build() {} }
     export const providers = [Reports];`);
-  assert.deepEqual(chains.map(({ id, producers: [{ schedule }], consumers }) => [id, schedule.cron ?? schedule.every, schedule.timeZone, consumers.length]), [
-    ['cron:Reports.build', 'hour', undefined, 1], ['cron:digest', '0 8 * * 1', undefined, 1], ['cron:sweep', '0 3 * * *', 'UTC', 1],
-  ]);
+  assert.deepEqual(
+    chains.map(({ id, producers: [{ schedule }], consumers }) => [
+      id,
+      schedule.cron ?? schedule.every,
+      schedule.timeZone,
+      consumers.length,
+    ]),
+    [
+      ['cron:Reports.build', 'hour', undefined, 1],
+      ['cron:digest', '0 8 * * 1', undefined, 1],
+      ['cron:sweep', '0 3 * * *', 'UTC', 1],
+    ],
+  );
 });

@@ -10,7 +10,8 @@ const WORKER = `
 `;
 
 test('a generic wrapper is lifted to its callers, whose arguments stay together', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- jobs.ts
     import { Queue } from 'bullmq';
     export const put = (lane: string, job: string) => new Queue(lane).add(job, {});
@@ -19,12 +20,18 @@ test('a generic wrapper is lifted to its callers, whose arguments stay together'
     import defer, { put as enqueue } from './jobs';
     /*producer:a*/ enqueue('mail', 'welcome');
     /*producer:b*/ defer('sms', 'code');
-    ${WORKER}`, ['bullmq:mail/welcome', 'bullmq:sms/code']);
-  assert.deepEqual(chainOf(report, 'bullmq:sms/code').producers[0].via.map(({ line }) => line), [3, 2]);
+    ${WORKER}`,
+    ['bullmq:mail/welcome', 'bullmq:sms/code'],
+  );
+  assert.deepEqual(
+    chainOf(report, 'bullmq:sms/code').producers[0].via.map(({ line }) => line),
+    [3, 2],
+  );
 });
 
 test('a function that names its own job is the producer, and so is one whose job is a record id or picked by a flag', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- api.ts
     import { Queue } from 'bullmq';
     const [mail, sms] = [new Queue('mail'), new Queue('sms')];
@@ -32,11 +39,14 @@ test('a function that names its own job is the producer, and so is one whose job
     const byId = (id) => /*producer:a*/ mail.add(id, {});
     const either = (short) => /*producer:a,b*/ (short ? sms : mail).add('note', {});
     export function go(user) { welcome(user); byId(user.id); either(true); }
-    ${WORKER}`, ['bullmq:mail/*', 'bullmq:mail/note', 'bullmq:mail/welcome', 'bullmq:sms/note']);
+    ${WORKER}`,
+    ['bullmq:mail/*', 'bullmq:mail/note', 'bullmq:mail/welcome', 'bullmq:sms/note'],
+  );
 });
 
 test('a flag or switch that picks queue and job together does not cross them', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- api.ts
     import { Queue } from 'bullmq';
     export function go(user) {
@@ -44,7 +54,9 @@ test('a flag or switch that picks queue and job together does not cross them', (
       const job = user.short ? 'text' : 'letter';
       /*producer:a,b*/ new Queue(lane).add(job, {});
     }
-    ${WORKER}`, ['bullmq:mail/letter', 'bullmq:sms/text']);
+    ${WORKER}`,
+    ['bullmq:mail/letter', 'bullmq:sms/text'],
+  );
 });
 
 test('the key of a switch or table is lifted', () => {
@@ -107,7 +119,8 @@ test('registries filled in a loop, by reduce, on first use and from another file
 });
 
 test('the fields of one element stay together, destructured or not', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- jobs.js
     export const Letter = { key: 'mail', /*handler:a*/ async handle() {} };
     export const Text = { key: 'sms', /*handler:b*/ async handle() {} };
@@ -127,11 +140,14 @@ test('the fields of one element stay together, destructured or not', () => {
     import lanes from './lanes';
     /*producer:a*/ lanes.add('mail', { to: 1 });
     /*producer:b*/ lanes.add('sms', { to: 1 });
-  `, ['bull:mail', 'bull:sms']);
+  `,
+    ['bull:mail', 'bull:sms'],
+  );
 });
 
 test('a base class gets its name from each subclass, also under an import alias', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- base.ts
     import { Queue, Worker } from 'bullmq';
     export abstract class Lane {
@@ -155,7 +171,9 @@ test('a base class gets its name from each subclass, also under an import alias'
       code() { return /*producer:b*/ this.put('code'); }
       /*handler:b*/ async run() {}
     }
-  `, ['bullmq:mail/welcome', 'bullmq:sms/code']);
+  `,
+    ['bullmq:mail/welcome', 'bullmq:sms/code'],
+  );
 });
 
 test('static members and `new this` follow the subclass, and a batch from a generator is not lost', () => {

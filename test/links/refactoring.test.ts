@@ -6,9 +6,21 @@ import { scan } from './fixture';
 // Each program says the same thing in another way. The chains, and which handler serves which, must not notice.
 
 const LIBRARIES = {
-  bullmq: { imports: ['Queue', 'Worker'], put: (api, name) => `new ${api.Queue}(${name}).add('job', {})`, take: (api, name, fn) => `new ${api.Worker}(${name}, ${fn})` },
-  'pg-boss': { imports: ['PgBoss'], put: (api, name) => `new ${api.PgBoss}().send(${name}, {})`, take: (api, name, fn) => `new ${api.PgBoss}().work(${name}, ${fn})` },
-  agenda: { imports: ['Agenda'], put: (api, name) => `new ${api.Agenda}().now(${name})`, take: (api, name, fn) => `new ${api.Agenda}().define(${name}, ${fn})` },
+  bullmq: {
+    imports: ['Queue', 'Worker'],
+    put: (api, name) => `new ${api.Queue}(${name}).add('job', {})`,
+    take: (api, name, fn) => `new ${api.Worker}(${name}, ${fn})`,
+  },
+  'pg-boss': {
+    imports: ['PgBoss'],
+    put: (api, name) => `new ${api.PgBoss}().send(${name}, {})`,
+    take: (api, name, fn) => `new ${api.PgBoss}().work(${name}, ${fn})`,
+  },
+  agenda: {
+    imports: ['Agenda'],
+    put: (api, name) => `new ${api.Agenda}().now(${name})`,
+    take: (api, name, fn) => `new ${api.Agenda}().define(${name}, ${fn})`,
+  },
   inngest: {
     imports: ['Inngest'],
     put: (api, name) => `new ${api.Inngest}().send({ name: ${name} })`,
@@ -36,9 +48,18 @@ const MOVES = {
 
 const WRAPPERS = {
   function: (body, id, file) => (file.push(`function w${id}(name, fn) { return ${body}; }`), (name, fn) => `w${id}(${name}, ${fn})`),
-  options: (body, id, file) => (file.push(`const w${id} = ({ name, fn }) => ${body};`), (name, fn) => `w${id}({ name: ${name}, fn: ${fn} })`),
-  method: (body, id, file) => (file.push(`class W${id} { go(name, fn) { return ${body}; } }`), (name, fn) => `new W${id}().go(${name}, ${fn})`),
-  object: (body, id, file) => (file.push(`const w${id} = { go(name, fn) { return ${body}; } };`), (name, fn) => `w${id}.go(${name}, ${fn})`),
+  options: (body, id, file) => (
+    file.push(`const w${id} = ({ name, fn }) => ${body};`),
+    (name, fn) => `w${id}({ name: ${name}, fn: ${fn} })`
+  ),
+  method: (body, id, file) => (
+    file.push(`class W${id} { go(name, fn) { return ${body}; } }`),
+    (name, fn) => `new W${id}().go(${name}, ${fn})`
+  ),
+  object: (body, id, file) => (
+    file.push(`const w${id} = { go(name, fn) { return ${body}; } };`),
+    (name, fn) => `w${id}.go(${name}, ${fn})`
+  ),
 };
 
 const keysOf = (object) => fc.constantFrom(...Object.keys(object));
@@ -51,7 +72,10 @@ function write(files, path, library, role, { names, wrappers, alias }) {
   const file = [`import { ${imports.map((name) => (alias ? `${name} as ${api[name]}` : name)).join(', ')} } from '${library}';`];
   let count = 0;
   const next = () => `${role}${(count += 1)}`;
-  const use = wrappers.reduce((inner, kind) => WRAPPERS[kind](inner('name', 'fn'), next(), file), (name, fn) => call(api, name, fn));
+  const use = wrappers.reduce(
+    (inner, kind) => WRAPPERS[kind](inner('name', 'fn'), next(), file),
+    (name, fn) => call(api, name, fn),
+  );
   ['mail', 'sms'].forEach((queue, index) => {
     const { extractions, move } = names[index];
     const home = move ? [] : file;
@@ -70,12 +94,28 @@ function write(files, path, library, role, { names, wrappers, alias }) {
 }
 
 test('extracting a constant, moving it, wrapping a call or renaming an import never changes the links', () => {
-  fc.assert(fc.property(keysOf(LIBRARIES), end, end, (library, producing, consuming) => {
-    const files = {};
-    write(files, 'api.ts', library, 'put', producing);
-    write(files, 'worker.ts', library, 'take', consuming);
-    const { chains, unresolved } = scan(files);
-    const links = chains.map(({ queue, producers, consumers }) => [queue, producers.length, consumers.map(({ handler }) => handler.name)]);
-    assert.deepEqual([links, unresolved], [[['mail', 1, ['mailHandler']], ['sms', 1, ['smsHandler']]], []]);
-  }), { seed: 20_261_225, numRuns: 150 });
+  fc.assert(
+    fc.property(keysOf(LIBRARIES), end, end, (library, producing, consuming) => {
+      const files = {};
+      write(files, 'api.ts', library, 'put', producing);
+      write(files, 'worker.ts', library, 'take', consuming);
+      const { chains, unresolved } = scan(files);
+      const links = chains.map(({ queue, producers, consumers }) => [
+        queue,
+        producers.length,
+        consumers.map(({ handler }) => handler.name),
+      ]);
+      assert.deepEqual(
+        [links, unresolved],
+        [
+          [
+            ['mail', 1, ['mailHandler']],
+            ['sms', 1, ['smsHandler']],
+          ],
+          [],
+        ],
+      );
+    }),
+    { seed: 20_261_225, numRuns: 150 },
+  );
 });

@@ -10,7 +10,8 @@ const WORKER = `
 `;
 
 test('names come from enums, frozen objects and templates, through barrels and tsconfig paths', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- tsconfig.json
     { "compilerOptions": { "paths": { "~lib/*": ["./lib/*"] } } }
     //- lib/names.ts
@@ -25,7 +26,9 @@ test('names come from enums, frozen objects and templates, through barrels and t
     import { Lane, All } from '~lib/index';
     /*producer:a*/ new Queue(Lane.Mail).add('x', {});
     /*producer:b*/ new Queue(All.sms).add('x', {});
-    ${WORKER}`, ['bullmq:mail/x', 'bullmq:sms/x']);
+    ${WORKER}`,
+    ['bullmq:mail/x', 'bullmq:sms/x'],
+  );
 });
 
 test('a producer need not import the library, and a workspace package is read from its source', () => {
@@ -105,14 +108,17 @@ test('names come from a committed env file, convict, node-config and ConfigServi
 });
 
 test('a variable that is reassigned from itself, and a handle that gives its own name back', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- api.ts
     import { Queue, Worker } from 'bullmq';
     function lane(name) { name = 'shop-' + name; return new Queue(name); }
     const faxes = lane('fax');
     /*producer:a*/ faxes.add('x', {});
     new Worker(faxes.name, /*handler:a*/ async () => {});
-  `, ['bullmq:shop-fax/x']);
+  `,
+    ['bullmq:shop-fax/x'],
+  );
 });
 
 test('nested schema defaults, the branches of a match, and one variable that both ends read', () => {
@@ -137,13 +143,16 @@ test('nested schema defaults, the branches of a match, and one variable that bot
 });
 
 test('a sharded queue goes by its first shard', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- api.ts
     import { Queue } from 'bullmq';
     import { hash } from 'hashing';
     const shard = (key) => { const n = hash(key); return new Queue(\`mail\${n > 0 ? \`-\${n}\` : ''}\`); };
     export const go = (user) => /*producer:a*/ shard(user).add('x', {});
-    ${WORKER}`, ['bullmq:mail/x', 'bullmq:sms']);
+    ${WORKER}`,
+    ['bullmq:mail/x', 'bullmq:sms'],
+  );
 });
 
 test('handles kept on globalThis, app.locals and a Fastify decorator', () => {
@@ -162,7 +171,8 @@ test('handles kept on globalThis, app.locals and a Fastify decorator', () => {
 });
 
 test('what cannot be told is listed with its reason, and look-alikes are left out', () => {
-  const report = assertLinks(`
+  const report = assertLinks(
+    `
     //- api.ts
     import { Queue } from 'bullmq';
     import PQueue from 'p-queue';
@@ -173,16 +183,21 @@ test('what cannot be told is listed with its reason, and look-alikes are left ou
       queue.add(() => 1, {});
       new Worker('mail');
     }
-    ${WORKER}`, ['bullmq:mail', 'bullmq:sms']);
+    ${WORKER}`,
+    ['bullmq:mail', 'bullmq:sms'],
+  );
   assert.match(english(report.unresolved[0].reason), /comes from the request/);
 });
 
 test('tests and mocks are left out', () => {
-  assertLinks(`
+  assertLinks(
+    `
     //- api.test.ts
     import { Queue } from 'bullmq';
     new Queue('mail').add('x', {});
-    ${WORKER}`, ['bullmq:mail', 'bullmq:sms']);
+    ${WORKER}`,
+    ['bullmq:mail', 'bullmq:sms'],
+  );
 });
 
 test('the evidence leads from the call to the name', () => {
@@ -195,7 +210,11 @@ test('the evidence leads from the call to the name', () => {
     ${WORKER}`);
   const steps = chainOf(report, 'bullmq:mail/welcome').producers[0].evidence.map(({ line, text }) => `${line} ${english(text)}`);
   assert.deepEqual(steps, [
-    '4 put is called here', '3 new Queue(LANE).add is the call into bullmq', '2 the queue name comes through LANE', '2 the queue is "mail"',
-    '3 the job name comes through job', '4 the job is "welcome"',
+    '4 put is called here',
+    '3 new Queue(LANE).add is the call into bullmq',
+    '2 the queue name comes through LANE',
+    '2 the queue is "mail"',
+    '3 the job name comes through job',
+    '4 the job is "welcome"',
   ]);
 });

@@ -31,14 +31,17 @@ test('a pin is named after the symbol around it', () => {
 test('it follows moved lines', () => assert.equal(follow(4, `\n\n${CODE}`), 'same post.ts:6'));
 
 test('it follows reformatting: quotes, semicolons, commas, parentheses, wrapping and comments', () => {
-  const formatted = CODE.replace(/await courier.*/, `// first class
+  const formatted = CODE.replace(
+    /await courier.*/,
+    `// first class
     await courier.take(
       {
         to: letter.address, /* where */
         kind: "priority",
       },
       (x) => x.id,
-    )`);
+    )`,
+  );
   assert.equal(follow(4, formatted), 'same post.ts:5');
 });
 
@@ -75,8 +78,16 @@ test('comments and files that are no JavaScript can be pinned', () => {
 });
 
 test('credentials in config files and logs are masked, and switches are not', () => {
-  assert.equal(pinLines(new SourceText('.env', 'COURIER=off\nAPI_TOKEN=hunter2\nDB_PASSWORD=\n'), 1, 3).quote, 'COURIER=off\nAPI_TOKEN=***\nDB_PASSWORD=');
-  for (const line of ['url=redis://user:hunter2@cache', 'GET /a?x=1&token=hunter2', '{"msg":"x","password":"hunter2"}', 'Authorization: Bearer hunter2hunter2']) {
+  assert.equal(
+    pinLines(new SourceText('.env', 'COURIER=off\nAPI_TOKEN=hunter2\nDB_PASSWORD=\n'), 1, 3).quote,
+    'COURIER=off\nAPI_TOKEN=***\nDB_PASSWORD=',
+  );
+  for (const line of [
+    'url=redis://user:hunter2@cache',
+    'GET /a?x=1&token=hunter2',
+    '{"msg":"x","password":"hunter2"}',
+    'Authorization: Bearer hunter2hunter2',
+  ]) {
     assert.doesNotMatch(maskSecrets(line), /hunter2/);
   }
 });

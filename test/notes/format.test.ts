@@ -42,11 +42,34 @@ function noteOf(text) {
 }
 
 const set = (text, part, value) => editNote(text, [{ kind: 'set', part, value, base: noteOf(text).parts[part] }]);
-const pin = (section, quote, file = 'a.ts') => ({ kind: 'pin', pin: { section, quote, label: file, anchor: { file, fingerprint: '00000001', line: 3 } } });
-const markup = fc.array(fc.oneof(
-  fc.string({ unit: 'binary', maxLength: 6 }),
-  fc.constantFrom(...HOSTILE, '\n', '\n\n', '\r\n', '\n```', '\n~~~', '\n# ', '\n---\n', '\n<<<<<<< HEAD\n', '\n>>>>>>> x', '\n    ', '\\', ': ', ' #'),
-), { maxLength: 8 }).map((parts) => parts.join(''));
+const pin = (section, quote, file = 'a.ts') => ({
+  kind: 'pin',
+  pin: { section, quote, label: file, anchor: { file, fingerprint: '00000001', line: 3 } },
+});
+const markup = fc
+  .array(
+    fc.oneof(
+      fc.string({ unit: 'binary', maxLength: 6 }),
+      fc.constantFrom(
+        ...HOSTILE,
+        '\n',
+        '\n\n',
+        '\r\n',
+        '\n```',
+        '\n~~~',
+        '\n# ',
+        '\n---\n',
+        '\n<<<<<<< HEAD\n',
+        '\n>>>>>>> x',
+        '\n    ',
+        '\\',
+        ': ',
+        ' #',
+      ),
+    ),
+    { maxLength: 8 },
+  )
+  .map((parts) => parts.join(''));
 
 test('a hand-written note is read with its pins and its own sections', () => {
   const note = noteOf(HAND_WRITTEN);
@@ -54,7 +77,10 @@ test('a hand-written note is read with its pins and its own sections', () => {
   assert.equal(note.parts.retries, 'One try.');
   assert.equal(note.pins[0].quote, "if (env.COURIER === 'off') return nobody;");
   assert.equal(note.pins[0].anchor.fingerprint, '1e234567');
-  assert.deepEqual(note.others.map(({ heading }) => heading), ['', 'Timeline']);
+  assert.deepEqual(
+    note.others.map(({ heading }) => heading),
+    ['', 'Timeline'],
+  );
 });
 
 test('an edit changes only its own part', () => {
@@ -74,20 +100,31 @@ test('a Chinese note is read, and gains its missing sections in Chinese', () => 
 });
 
 test('an edit of a part that has changed meanwhile is refused', () => {
-  assert.throws(() => editNote(HAND_WRITTEN, [{ kind: 'set', part: 'retries', base: '', value: 'mine' }]),
-    (error) => error instanceof NoteConflict && error.theirs === 'One try.');
+  assert.throws(
+    () => editNote(HAND_WRITTEN, [{ kind: 'set', part: 'retries', base: '', value: 'mine' }]),
+    (error) => error instanceof NoteConflict && error.theirs === 'One try.',
+  );
 });
 
 test('pinning leaves the prose alone, and unpinning takes only its own quote', () => {
   const pinned = editNote(HAND_WRITTEN, [pin('retries', 'first()'), pin('retries', 'second()')]);
   assert.equal(noteOf(pinned).parts.retries, 'One try.');
   const left = editNote(set(pinned, 'retries', 'Reworded.'), [{ kind: 'unpin', id: 'e2' }]);
-  assert.deepEqual(noteOf(left).pins.map(({ id, quote }) => `${id} ${quote.slice(0, 8)}`), ['e1 if (env.', 'e3 second()']);
+  assert.deepEqual(
+    noteOf(left).pins.map(({ id, quote }) => `${id} ${quote.slice(0, 8)}`),
+    ['e1 if (env.', 'e3 second()'],
+  );
   assert.doesNotMatch(left, /first/);
 });
 
 test('a suggested verdict never replaces a chosen one', () => {
-  const suggest = (text) => noteOf(editNote(text, [{ kind: 'suggest', verdict: 'retry-path' }, { kind: 'append', section: 'retries', text: 'More.' }]));
+  const suggest = (text) =>
+    noteOf(
+      editNote(text, [
+        { kind: 'suggest', verdict: 'retry-path' },
+        { kind: 'append', section: 'retries', text: 'More.' },
+      ]),
+    );
   assert.equal(suggest(HAND_WRITTEN).parts.verdict, 'worker-config');
   assert.equal(suggest(HAND_WRITTEN).parts.retries, 'One try.\n\nMore.');
   assert.equal(suggest(blankNote('a:b', 'b', 'en')).parts.verdict, 'retry-path');
@@ -103,37 +140,49 @@ for (const [cause, text] of Object.entries({
   test(`${cause}: the note keeps its chain and cannot be edited`, () => {
     const { problem, chain } = readNote(text);
     assert.deepEqual([problem.key, chain], [cause, 'bullmq:post/letter']);
-    assert.throws(() => editNote(text, [{ kind: 'attach', chain: 'x' }]), (error) => error.reason.key === cause);
+    assert.throws(
+      () => editNote(text, [{ kind: 'attach', chain: 'x' }]),
+      (error) => error.reason.key === cause,
+    );
   });
 }
 
 test('no text, in any field, disturbs another part of the note', () => {
-  fc.assert(fc.property(markup, markup, markup, markup, fc.constantFrom(...SECTIONS), (name, title, typed, quote, section) => {
-    const chain = `bull:${name}`;
-    let text = blankNote(chain, title, 'en');
-    for (const other of SECTIONS) text = set(text, other, `\`\`\`\n${other}\n\`\`\``);
-    text = editNote(set(text, section, typed), [pin(section, `x${quote}`, `f${name}`), { kind: 'tick', step: chain, ticked: true }]);
-    const note = noteOf(text);
-    assert.deepEqual([note.chain, note.steps, note.others, note.pins[0].anchor.file], [chain, [chain], [], `f${name}`]);
-    assert.ok(note.pins[0].quote.startsWith('x'));
-    for (const other of SECTIONS) assert.equal(note.parts[other], other === section ? containedText(typed) : `\`\`\`\n${other}\n\`\`\``);
-  }), { seed: 6, numRuns: 300 });
+  fc.assert(
+    fc.property(markup, markup, markup, markup, fc.constantFrom(...SECTIONS), (name, title, typed, quote, section) => {
+      const chain = `bull:${name}`;
+      let text = blankNote(chain, title, 'en');
+      for (const other of SECTIONS) text = set(text, other, `\`\`\`\n${other}\n\`\`\``);
+      text = editNote(set(text, section, typed), [pin(section, `x${quote}`, `f${name}`), { kind: 'tick', step: chain, ticked: true }]);
+      const note = noteOf(text);
+      assert.deepEqual([note.chain, note.steps, note.others, note.pins[0].anchor.file], [chain, [chain], [], `f${name}`]);
+      assert.ok(note.pins[0].quote.startsWith('x'));
+      for (const other of SECTIONS) assert.equal(note.parts[other], other === section ? containedText(typed) : `\`\`\`\n${other}\n\`\`\``);
+    }),
+    { seed: 6, numRuns: 300 },
+  );
 });
 
 test('a damaged file gives a note or a cause, never a crash', () => {
-  fc.assert(fc.property(fc.nat(HAND_WRITTEN.length), fc.nat(20), markup, (at, cut, inserted) => {
-    const reading = readNote(HAND_WRITTEN.slice(0, at) + inserted + HAND_WRITTEN.slice(at + cut));
-    assert.ok('note' in reading ? reading.note.chain !== '' : reading.problem.key.startsWith('note.'));
-  }), { seed: 6, numRuns: 400 });
+  fc.assert(
+    fc.property(fc.nat(HAND_WRITTEN.length), fc.nat(20), markup, (at, cut, inserted) => {
+      const reading = readNote(HAND_WRITTEN.slice(0, at) + inserted + HAND_WRITTEN.slice(at + cut));
+      assert.ok('note' in reading ? reading.note.chain !== '' : reading.problem.key.startsWith('note.'));
+    }),
+    { seed: 6, numRuns: 400 },
+  );
 });
 
 test('file names are short, safe on Windows and distinct on a case-blind disk', () => {
   assert.equal(noteFileName('bullmq:post/letter', []), 'bullmq-post-letter.md');
   assert.equal(noteFileName('bullmq:post/Letter', ['BullMQ-post-letter.md']), 'bullmq-post-letter-2.md');
   assert.equal(noteFileName('CON', []), 'con-note.md');
-  fc.assert(fc.property(markup, (chain) => {
-    const name = noteFileName(chain.repeat(9), []);
-    assert.match(name, /^[\p{L}\p{Nd}][\p{L}\p{Nd}-]*\.md$/u);
-    assert.ok(Buffer.byteLength(name) < 255);
-  }), { seed: 6 });
+  fc.assert(
+    fc.property(markup, (chain) => {
+      const name = noteFileName(chain.repeat(9), []);
+      assert.match(name, /^[\p{L}\p{Nd}][\p{L}\p{Nd}-]*\.md$/u);
+      assert.ok(Buffer.byteLength(name) < 255);
+    }),
+    { seed: 6 },
+  );
 });

@@ -12,7 +12,8 @@ const CODE = 'export function post(letter) {\n  return courier.take(letter.addre
 function editing(t, unsavedText?) {
   const root = scratch(t, { 'post.ts': CODE });
   const notebook = new Notebook([root], unsavedText);
-  const open = (unsaved?) => new ChainNotes('bull:post', { notebook: () => notebook, chain: () => undefined, language: () => 'en' }, unsaved);
+  const open = (unsaved?) =>
+    new ChainNotes('bull:post', { notebook: () => notebook, chain: () => undefined, language: () => 'en' }, unsaved);
   const notes = open();
   const path = join(root, '.jobtrail/notes/bull-post.md');
   const type = (part, value, base = '') => {
@@ -84,7 +85,10 @@ test('a folder that cannot be made is a failed save, not a crash', (t) => {
   const { root, notes, type } = editing(t);
   write(root, { '.jobtrail': 'a file' });
   type('retries', 'kept');
-  assert.deepEqual(notes.unsaved.map(({ value, problem }) => [value, problem.key]), [['kept', 'note.unwritable']]);
+  assert.deepEqual(
+    notes.unsaved.map(({ value, problem }) => [value, problem.key]),
+    [['kept', 'note.unwritable']],
+  );
 });
 
 test('a note with unsaved changes in a text editor is not written', (t) => {
@@ -124,7 +128,9 @@ test('whatever a chain is called, its note stays inside .jobtrail/notes', (t) =>
   const outer = scratch(t, { 'app/post.ts': CODE });
   const notebook = new Notebook([join(outer, 'app')]);
   for (const name of HOSTILE) assert.equal(notebook.read(notebook.create(`bull:${name}`, name, 'en')).chain, `bull:${name}`);
-  const written = readdirSync(outer, { recursive: true }).map((path) => path.replaceAll('\\', '/')).filter((path) => path.endsWith('.md'));
+  const written = readdirSync(outer, { recursive: true })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => path.endsWith('.md'));
   assert.equal(written.filter((path) => /^app\/\.jobtrail\/notes\/[^/]+$/.test(path)).length, HOSTILE.length);
   assert.equal(written.length, HOSTILE.length);
   for (const file of ['../x.md', '.jobtrail/notes/../../x.md', 'post.ts']) assert.throws(() => notebook.edit(file, []), /note\.outside/);

@@ -19,6 +19,18 @@ export function scratch(t: TestContext, files: Record<string, string | Buffer> =
 }
 
 export const HOSTILE = [
-  '<img src=x onerror="document.title=1">', '</script><b>bold</b>', 'a|b|c', '"quoted" \'twice\'', 'line\n## Retries\n- [x] done', '../../../outside',
-  '..\\..\\outside', '邮件队列', '[link](command:workbench.action.quit)', '![](//example.invalid/x)', '`tick` ``` fence', '\u001b[31mred', '--> <!--', '{n}',
+  '<img src=x onerror="document.title=1">',
+  '</script><b>bold</b>',
+  'a|b|c',
+  '"quoted" \'twice\'',
+  'line\n## Retries\n- [x] done',
+  '../../../outside',
+  '..\\..\\outside',
+  '邮件队列',
+  '[link](command:workbench.action.quit)',
+  '![](//example.invalid/x)',
+  '`tick` ``` fence',
+  '\u001b[31mred',
+  '--> <!--',
+  '{n}',
 ];

@@ -22,8 +22,11 @@ test('the compiler ships once, with its licence', () => {
 test('the compiler is loaded only for a workspace with a queue library', () => {
   const probe = 'process.on("exit", () => console.log(Object.keys(require.cache).some((file) => file.endsWith("typescript.js"))));';
   const preload = join(scratchFolder({ 'probe.js': probe }), 'probe.js');
-  const loadsCompiler = (folder) => execFileSync(process.execPath, ['-r', preload, join(dist, 'cli.js'), 'scan', '--no-cache', folder])
-    .toString().trim().endsWith('true');
+  const loadsCompiler = (folder) =>
+    execFileSync(process.execPath, ['-r', preload, join(dist, 'cli.js'), 'scan', '--no-cache', folder])
+      .toString()
+      .trim()
+      .endsWith('true');
   assert.equal(loadsCompiler(scratchFolder({ 'index.ts': 'export const answer = 42;\n' })), false);
   assert.equal(loadsCompiler(application().top), true);
 });

@@ -16,7 +16,10 @@ const ORIGIN = 'http://panel.invalid';
 export const withoutBrowser = executablePath === undefined && 'needs Chromium, on the PATH or named by JOBTRAIL_CHROMIUM';
 
 export function launch() {
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'],
+  });
 }
 
 let script: string | undefined;
@@ -36,8 +39,11 @@ export async function openPanel(browser: Browser, root: string, report: Report, 
   const styles = ['node_modules/@vscode/codicons/dist/codicon.css', 'media/panel.css'].map((path) => `${ORIGIN}/${path}`);
   await page.route('**/*', (route) => {
     const path = new URL(route.request().url()).pathname;
-    if (path === '/') return route.fulfill({ contentType: 'text/html', body: panelPage({ origin: ORIGIN, styles, script: '/panel.js', nonce: 'test' }) });
-    return route.fulfill(path === '/panel.js' ? { contentType: 'text/javascript; charset=utf-8', body: script } : { path: join(ROOT, path) });
+    if (path === '/')
+      return route.fulfill({ contentType: 'text/html', body: panelPage({ origin: ORIGIN, styles, script: '/panel.js', nonce: 'test' }) });
+    return route.fulfill(
+      path === '/panel.js' ? { contentType: 'text/javascript; charset=utf-8', body: script } : { path: join(ROOT, path) },
+    );
   });
   await page.addInitScript(`window.outbox = []; window.acquireVsCodeApi = () => ({
     postMessage: (request) => outbox.push(JSON.stringify(request)),
@@ -45,13 +51,15 @@ export async function openPanel(browser: Browser, root: string, report: Report, 
     setState: (state) => { sessionStorage.state = JSON.stringify(state); },
   });`);
 
-  const post = (update: ToPanel) => page.evaluate((text) => dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) })), JSON.stringify(update));
+  const post = (update: ToPanel) =>
+    page.evaluate((text) => dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) })), JSON.stringify(update));
   /** Takes what the panel has sent, saves, and answers. */
   async function sync() {
     for (const text of await page.evaluate<string[]>('outbox.splice(0)')) {
       const request = fromPanelSchema.parse(JSON.parse(text));
       requests.push(request);
-      if (request.type === 'ready') await post({ type: 'chain', language, id: chain.id, chain, scanning: false, findings: report.findings, declared: [] });
+      if (request.type === 'ready')
+        await post({ type: 'chain', language, id: chain.id, chain, scanning: false, findings: report.findings, declared: [] });
       else if (request.type === 'edit') notes.type(request);
       else if (request.type === 'resolve') notes.resolve(request.note, request.part, request.how);
       else if (request.type === 'tick') notes.change(request.note, () => [{ kind: 'tick', step: request.step, ticked: request.ticked }]);

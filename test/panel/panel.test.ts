@@ -23,8 +23,24 @@ describe('the panel', { skip: withoutBrowser }, () => {
 
   test('draws the chain in order, and a node opens its code from the keyboard', async (t) => {
     const { page, sync, requests, errors } = await open(t);
-    assert.deepEqual(await page.locator('.stage h3').allTextContents(), ['Trigger2', 'Enqueue', 'Payload2', 'Queue', 'Worker', 'Retries', 'Effect3']);
-    assert.deepEqual(await page.locator('h2').allTextContents(), ['Chain', 'Findings', 'Request time', 'Worker time', 'Payload', 'Retries', 'Notes']);
+    assert.deepEqual(await page.locator('.stage h3').allTextContents(), [
+      'Trigger2',
+      'Enqueue',
+      'Payload2',
+      'Queue',
+      'Worker',
+      'Retries',
+      'Effect3',
+    ]);
+    assert.deepEqual(await page.locator('h2').allTextContents(), [
+      'Chain',
+      'Findings',
+      'Request time',
+      'Worker time',
+      'Payload',
+      'Retries',
+      'Notes',
+    ]);
     assert.equal(await page.locator('.node:not(:has([role=link]))').count(), 0);
     await page.getByRole('checkbox', { name: 'Include printLabel in the report' }).focus();
     await page.keyboard.press('Tab');
@@ -37,7 +53,7 @@ describe('the panel', { skip: withoutBrowser }, () => {
   test('a crowded chain stays short at 400 px, shows what matters, and names every control', async (t) => {
     const { page } = await open(t, crowdedReport(), { width: 400 });
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 400);
-    assert.ok(await page.locator('.node').count() < 25);
+    assert.ok((await page.locator('.node').count()) < 25);
     assert.equal(await page.locator('.stage-effect .has-warning', { hasText: 'mailer.send' }).count(), 1);
     assert.equal(await page.locator('#worker .rows').getByText('SIGNING_KEY').count(), 1);
     assert.doesNotMatch(await page.locator('body').ariaSnapshot(), /- (link|button|checkbox|radio|textbox|combobox|img)(?! ")/);
@@ -52,7 +68,10 @@ describe('the panel', { skip: withoutBrowser }, () => {
     await sync();
     await page.reload();
     await sync();
-    assert.deepEqual(await page.locator('.stage-trigger code, .stage-enqueue code').allTextContents(), ['PUT /v2/depots/:id/label', 'relabelDepot']);
+    assert.deepEqual(await page.locator('.stage-trigger code, .stage-enqueue code').allTextContents(), [
+      'PUT /v2/depots/:id/label',
+      'relabelDepot',
+    ]);
     assert.equal(await page.getByRole('checkbox', { checked: true }).count(), 1);
   });
 
@@ -105,7 +124,10 @@ describe('the panel', { skip: withoutBrowser }, () => {
   test('names, paths and notes that hold markup stay text', async (t) => {
     const text = HOSTILE.join(' ');
     const { page, sync, notes, errors } = await open(t, hostileReport(text), { width: 400 });
-    notes.change('', () => [{ kind: 'append', section: 'retries', text }, { kind: 'pin', pin: { section: 'retries', label: text, quote: text } }]);
+    notes.change('', () => [
+      { kind: 'append', section: 'retries', text },
+      { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
+    ]);
     await sync();
     assert.ok((await page.locator('h1').textContent()).startsWith(text));
     assert.ok((await page.locator('.pin pre').textContent()).startsWith(HOSTILE[0]));

@@ -31,7 +31,9 @@ export function runnableFolder(files = {}) {
 /** Runs Node.js without blocking, since the test may be the service that the program calls. */
 export function node(args, { input, ...options }) {
   return new Promise((resolve) => {
-    const child = execFile(process.execPath, args, options, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }));
+    const child = execFile(process.execPath, args, options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
     child.stdin.end(input);
   });
 }

@@ -37,9 +37,17 @@ const explain = explainer(FILES);
 
 const at = (error, ...lines) => [error, ...lines.map((line) => `    at async welcome (/app/src/welcome.ts:${line}:9)`)].join('\n');
 const job = (stacktrace, more = {}) => ({
-  id: '1', name: 'welcome', queueQualifiedName: 'bull:mail', data: { to: 'ada@example.com', source: 'signup' },
-  opts: { attempts: 3, backoff: { type: 'fixed', delay: 1000 } }, attemptsMade: stacktrace.length, stacktrace,
-  timestamp: 1_700_000_000_000, processedOn: 1_700_000_002_000, finishedOn: 1_700_000_002_500, ...more,
+  id: '1',
+  name: 'welcome',
+  queueQualifiedName: 'bull:mail',
+  data: { to: 'ada@example.com', source: 'signup' },
+  opts: { attempts: 3, backoff: { type: 'fixed', delay: 1000 } },
+  attemptsMade: stacktrace.length,
+  stacktrace,
+  timestamp: 1_700_000_000_000,
+  processedOn: 1_700_000_002_000,
+  finishedOn: 1_700_000_002_500,
+  ...more,
 });
 const groupOf = async (record, options?) => (await explain(record, options)).groups[0];
 const REFUSED = at('Error: The mail service answered 422', 7);
@@ -58,9 +66,16 @@ test('the comparison: fields, producers, retries, times, frames and effects', as
 });
 
 test('a field that is missing, null or of another type', async () => {
-  for (const [to, found] of [[undefined, 'missing'], [null, 'null'], [7, 'number']]) {
+  for (const [to, found] of [
+    [undefined, 'missing'],
+    [null, 'null'],
+    [7, 'number'],
+  ]) {
     const { comparison, cause } = await groupOf(job([at('TypeError: no good', 4)], { data: { to, source: 'signup' } }));
-    assert.deepEqual(comparison.gaps.map((gap) => [gap.field, gap.found, gap.at.line]), [['to', found, 4]]);
+    assert.deepEqual(
+      comparison.gaps.map((gap) => [gap.field, gap.found, gap.at.line]),
+      [['to', found, 4]],
+    );
     assert.deepEqual([cause.verdict, comparison.repeated], ['payload-shape', []]);
   }
 });
@@ -70,7 +85,10 @@ test('each cause, and none where the record does not decide', async () => {
     [job([at('Error: MAIL_URL is not set', 6)]), 'variable-named'],
     [job([at('TypeError: Failed to parse URL from undefined', 6)]), 'variable-unset'],
     [job([at('Error: The mail service answered 503', 7), at('Error: EEXIST', 5)]), 'own-effect'],
-    [job(['Error: duplicate key value violates unique constraint'], { attemptsMade: 3, opts: { attempts: 3, stackTraceLimit: 1 } }), 'duplicate'],
+    [
+      job(['Error: duplicate key value violates unique constraint'], { attemptsMade: 3, opts: { attempts: 3, stackTraceLimit: 1 } }),
+      'duplicate',
+    ],
     [job([at('Error: The mail service answered 503', 7)], { opts: {} }), 'no-second-chance'],
     [job([], { failedReason: 'job stalled more than allowable limit' }), 'stalled'],
     [job([at('RangeError: odd', 11, 8)], { attemptsMade: 2 }), 'repeated'],
@@ -82,19 +100,32 @@ test('each cause, and none where the record does not decide', async () => {
 });
 
 test('frames are found from another system or from build output, and packages are left out', async () => {
-  const framesOf = async (...frames) => (await groupOf(job([['Error: The mail service answered 422', ...frames].join('\n    at ')]))).comparison.attempts[0];
+  const framesOf = async (...frames) =>
+    (await groupOf(job([['Error: The mail service answered 422', ...frames].join('\n    at ')]))).comparison.attempts[0];
   const windows = await framesOf('get (/app/node_modules/mailer/src/send.ts:1:1)', 'welcome (C:\\My Apps (x86)\\src\\welcome.ts:7:3)');
-  assert.deepEqual(windows.frames.map(({ file, line }) => [file, line]), [['worker/src/welcome.ts', 7]]);
+  assert.deepEqual(
+    windows.frames.map(({ file, line }) => [file, line]),
+    [['worker/src/welcome.ts', 7]],
+  );
   const built = await framesOf('file:///app/dist/welcome.js:40:3');
-  assert.deepEqual(built.frames.map(({ file, compiled }) => [file, compiled]), [['worker/src/welcome.ts', true]]);
-  assert.deepEqual(built.effectsBefore.map(({ name }) => name), ['writeFile', 'fetch']);
+  assert.deepEqual(
+    built.frames.map(({ file, compiled }) => [file, compiled]),
+    [['worker/src/welcome.ts', true]],
+  );
+  assert.deepEqual(
+    built.effectsBefore.map(({ name }) => name),
+    ['writeFile', 'fetch'],
+  );
 });
 
 test('a record with no queue name is told by its payload, or lists the chains that it fits', async () => {
   const unnamed = (data) => ({ name: '__default__', opts: {}, data });
   const queues = ({ chains }) => chains.map((id) => /:(\w+)/.exec(id)[1]);
   assert.deepEqual(queues(await groupOf(unnamed({ fileId: 1, width: 80 }))), ['resize']);
-  const { groups: [several], text } = await explain(unnamed({ fileId: 1 }));
+  const {
+    groups: [several],
+    text,
+  } = await explain(unnamed({ fileId: 1 }));
   assert.deepEqual([queues(several), several.comparison], [['archive', 'scan'], undefined]);
   assert.match(text, /It fits 2 chains\n.*archive.*\n.*scan/);
   assert.deepEqual(queues(await groupOf(unnamed({ fileId: 1 }), { chosen: [several.chains[1]] })), ['scan']);
@@ -116,12 +147,25 @@ test('a dispatch on a payload field picks the chain', async () => {
 test('many records are grouped by chain and cause, the largest first', async () => {
   const refused = (id, status) => job([at(`Error: The mail service answered ${status} for user-${id}@example.com`, 7)], { id });
   const { groups } = await explain([job([at('TypeError', 4)], { data: {} }), refused('a', 422), refused('b', 422), refused('c', 500)]);
-  assert.deepEqual(groups.map(({ ids, cause }) => [ids, cause.kind]), [[['a', 'b'], 'remote'], [['1'], 'field'], [['c'], 'remote']]);
+  assert.deepEqual(
+    groups.map(({ ids, cause }) => [ids, cause.kind]),
+    [
+      [['a', 'b'], 'remote'],
+      [['1'], 'field'],
+      [['c'], 'remote'],
+    ],
+  );
 });
 
 test('secrets reach no result, and a record stays text in a note', async () => {
   const key = ['sk', 'live', 'a1b2c3d4e5f6g7'].join('_');
-  const data = { to: '<img src=x>`\n## Retries', auth: { password: 'open sesame' }, link: 'https://u:swordfish@db/x?token=abcdef', note: key, maxTokens: 5 };
+  const data = {
+    to: '<img src=x>`\n## Retries',
+    auth: { password: 'open sesame' },
+    link: 'https://u:swordfish@db/x?token=abcdef',
+    note: key,
+    maxTokens: 5,
+  };
   const explanation = await explain(job([at('Error: cannot sign in with open sesame', 7)], { data }));
   const [group] = explanation.groups;
   const markdown = accountMarkdown(accountOf(group, explanation.report), { translate: translator('en'), linkTo: (file) => file });
@@ -140,7 +184,10 @@ test('the command reads standard input, and refuses unusable input in one line',
   const piped = await jobtrail(folder, ['explain', '-', '--lang', 'zh-CN'], `${JSON.stringify(job([REFUSED]))}\nnonsense\n`);
   assert.match(piped.stdout, /下游消费者[^]*1 条内容无法读取\n {2}第 2 条/);
   assert.equal(piped.status, 0);
-  for (const [file, cause] of [['broken.json', /ends too early/], ['absent.json', /ENOENT/]]) {
+  for (const [file, cause] of [
+    ['broken.json', /ends too early/],
+    ['absent.json', /ENOENT/],
+  ]) {
     const { status, stderr } = await jobtrail(folder, ['explain', file]);
     assert.match(stderr, cause);
     assert.deepEqual([status, stderr.split('\n').length], [2, 2]);

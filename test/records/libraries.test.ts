@@ -35,8 +35,13 @@ describe('records from a real Redis', { skip: noRedis }, () => {
   after(() => redis?.stop());
 
   const FAILED = {
-    job: 'resize', payload: PAYLOAD, state: 'failed', triesMade: 2, triesAllowed: 2,
-    backoff: { type: 'exponential', delayMs: 3_600_000 }, errors: ['Error: first', 'TypeError: second'],
+    job: 'resize',
+    payload: PAYLOAD,
+    state: 'failed',
+    triesMade: 2,
+    triesAllowed: 2,
+    backoff: { type: 'exponential', delayMs: 3_600_000 },
+    errors: ['Error: first', 'TypeError: second'],
   };
 
   test('BullMQ: toJSON, Bull Board and the hash, as a job waits, retries, fails or completes', async (t) => {
@@ -60,7 +65,15 @@ describe('records from a real Redis', { skip: noRedis }, () => {
     assert.match(recordOf(job).failures[0].stack, /libraries\.test\.ts/);
     const onBoard = formatJob(job, new BullMQAdapter(queue));
     assertHolds(recordOf({ job: onBoard, status: 'failed' }), FAILED);
-    assertHolds(recordOf({ queues: [{ name: 'photos', jobs: [onBoard] }, { name: 'idle', jobs: [] }] }), { ...FAILED, queue: 'photos' });
+    assertHolds(
+      recordOf({
+        queues: [
+          { name: 'photos', jobs: [onBoard] },
+          { name: 'idle', jobs: [] },
+        ],
+      }),
+      { ...FAILED, queue: 'photos' },
+    );
     assertHolds(recordOf(await (await queue.client).hgetall(queue.toKey(id))), FAILED);
 
     const second = await failedOnce();
@@ -96,7 +109,7 @@ describe('records from a real PostgreSQL', { skip: noPostgres }, () => {
   });
   const rowOf = async (select) => (await pool.query(`select row_to_json(job) as json from (${select}) job`)).rows[0].json;
 
-  test('pg-boss: getJobById, a client\'s rows and row_to_json', async (t) => {
+  test("pg-boss: getJobById, a client's rows and row_to_json", async (t) => {
     const boss = await new PgBoss({ connectionString: postgres.url, supervise: false, schedule: false }).start();
     t.after(() => boss.stop({ graceful: false }));
     await boss.createQueue('resize');
@@ -112,8 +125,15 @@ describe('records from a real PostgreSQL', { skip: noPostgres }, () => {
     const { rows } = await pool.query('select * from pgboss.job');
     for (const stored of [await boss.getJobById('resize', id), { rows }, await rowOf('select * from pgboss.job')]) {
       assertHolds(recordOf(stored), {
-        libraries: ['pg-boss'], id, queue: 'resize', payload: PAYLOAD, state: 'failed', triesMade: 2, triesAllowed: 2,
-        backoff: { type: 'exponential', delayMs: 3_600_000 }, errors: ['TypeError: second'],
+        libraries: ['pg-boss'],
+        id,
+        queue: 'resize',
+        payload: PAYLOAD,
+        state: 'failed',
+        triesMade: 2,
+        triesAllowed: 2,
+        backoff: { type: 'exponential', delayMs: 3_600_000 },
+        errors: ['TypeError: second'],
       });
     }
   });
@@ -123,7 +143,11 @@ describe('records from a real PostgreSQL', { skip: noPostgres }, () => {
     const utils = await makeWorkerUtils(options);
     t.after(() => utils.release());
     await utils.migrate();
-    assertHolds(recordOf(await utils.addJob('resize', PAYLOAD, { maxAttempts: 1 })), { queue: 'resize', payload: PAYLOAD, state: 'waiting' });
+    assertHolds(recordOf(await utils.addJob('resize', PAYLOAD, { maxAttempts: 1 })), {
+      queue: 'resize',
+      payload: PAYLOAD,
+      state: 'waiting',
+    });
     await runOnce({ ...options, taskList: { resize: () => Promise.reject(new Error('first')) } });
     while (!(await rowOf('select last_error from graphile_worker.jobs')).last_error);
 

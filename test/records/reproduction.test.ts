@@ -23,7 +23,14 @@ function reproduction(files, { name = 'repro.ts', language = 'en' } = {}) {
   const workspace = new OpenWorkspace(diskSource([folder]));
   const text = generateReproduction({ chain, declared: [], workspace, layout: layoutOf([folder]), out, translate: translator(language) });
   writeFileSync(out, text);
-  return { folder, text, chain, chains, edit: (from, to) => writeFileSync(out, text.replace(from, to)), run: (args = [], env = {}) => runTypeScript(folder, [name, ...args], env) };
+  return {
+    folder,
+    text,
+    chain,
+    chains,
+    edit: (from, to) => writeFileSync(out, text.replace(from, to)),
+    run: (args = [], env = {}) => runTypeScript(folder, [name, ...args], env),
+  };
 }
 
 const SEEN = "console.log('seen', payload.photoId.toFixed(1))";
@@ -31,22 +38,31 @@ const SEEN = "console.log('seen', payload.photoId.toFixed(1))";
 /** The registration, and the handler with what it makes of its arguments. */
 const SHAPES = {
   'pg-boss': [`import PgBoss from 'pg-boss'; new PgBoss('').work('photos', handle);`, `([{ data: payload }]) => { ${SEEN}; }`],
-  'Graphile Worker': [`import { run } from 'graphile-worker'; run({ taskList: { photos: handle } });`, `(payload, helpers) => { helpers.logger.info(helpers.job.id); ${SEEN}; }`],
-  'Bee-Queue, with done': [`import Bee from 'bee-queue'; new Bee('photos').process(handle);`, `({ data: payload }, done) => { setImmediate(() => { ${SEEN}; done(); }); }`],
-  'Agenda': [`import { Agenda } from 'agenda'; new Agenda().define('photos', handle);`, `(job) => { const payload = job.attrs.data; ${SEEN}; }`],
-  'AMQP': [
+  'Graphile Worker': [
+    `import { run } from 'graphile-worker'; run({ taskList: { photos: handle } });`,
+    `(payload, helpers) => { helpers.logger.info(helpers.job.id); ${SEEN}; }`,
+  ],
+  'Bee-Queue, with done': [
+    `import Bee from 'bee-queue'; new Bee('photos').process(handle);`,
+    `({ data: payload }, done) => { setImmediate(() => { ${SEEN}; done(); }); }`,
+  ],
+  Agenda: [
+    `import { Agenda } from 'agenda'; new Agenda().define('photos', handle);`,
+    `(job) => { const payload = job.attrs.data; ${SEEN}; }`,
+  ],
+  AMQP: [
     `import amqp from 'amqplib'; export async function start() { const channel = await (await amqp.connect('')).createChannel(); channel.consume('photos', handle); }`,
     `(message) => { const payload = JSON.parse(message.content.toString()); ${SEEN}; }`,
   ],
-  'Kafka': [
+  Kafka: [
     `import { Kafka } from 'kafkajs'; const consumer = new Kafka({}).consumer({ groupId: 'g' }); consumer.subscribe({ topic: 'photos' }); consumer.run({ eachMessage: handle });`,
     `({ message }) => { const payload = JSON.parse(message.value.toString()); ${SEEN}; }`,
   ],
-  'SQS': [
+  SQS: [
     `import { Consumer } from 'sqs-consumer'; Consumer.create({ queueUrl: 'https://sqs.example/1/photos', handleMessage: handle });`,
     `(message) => { const payload = JSON.parse(message.Body); ${SEEN}; }`,
   ],
-  'Inngest': [
+  Inngest: [
     `import { Inngest } from 'inngest'; export const resize = new Inngest({ id: 'a' }).createFunction({ id: 'resize' }, { event: 'photos' }, handle);`,
     `async ({ event, step }) => { const payload = event.data; await step.run('log', () => ${SEEN}); }`,
   ],
@@ -54,7 +70,10 @@ const SHAPES = {
 
 for (const [library, [registration, handler]] of Object.entries(SHAPES)) {
   test(`${library}: the handler is called with the library's job shape`, async () => {
-    const { run, edit } = reproduction({ 'main.ts': `import { handle } from './handle';\n${registration}`, 'handle.ts': `export const handle = ${handler};` });
+    const { run, edit } = reproduction({
+      'main.ts': `import { handle } from './handle';\n${registration}`,
+      'handle.ts': `export const handle = ${handler};`,
+    });
     edit(/const PAYLOAD = [^;]*;/, 'const PAYLOAD = { photoId: 7 };');
     const { status, stdout, stderr } = await run();
     assert.match(stdout, /^enqueue: succeeded[^]*^seen 7\.0\ntry 1 of \d+: completed/m, stderr);
@@ -63,18 +82,21 @@ for (const [library, [registration, handler]] of Object.entries(SHAPES)) {
 }
 
 test('without a record the payload is what the handler reads; the effects are listed, and nothing is run to write the file', async () => {
-  const { folder, text, run } = reproduction({
-    'main.ts': `import { quickAddJob, run } from 'graphile-worker';
+  const { folder, text, run } = reproduction(
+    {
+      'main.ts': `import { quickAddJob, run } from 'graphile-worker';
       import task from './task';
       export const send = (user, note) => quickAddJob({}, 'greet', { user, note, tone: 'warm' }, { maxAttempts: 2 });
       run({ taskList: { greet: task } });`,
-    'task.ts': `import { appendFileSync } from 'node:fs';
+      'task.ts': `import { appendFileSync } from 'node:fs';
       appendFileSync('loaded.txt', '');
       export default async function greet(payload) {
         appendFileSync(process.env.OUTBOX, payload.user.name.trim() + payload.tone);
         throw new Error('after the write');
       }`,
-  }, { name: 'repro.mjs' });
+    },
+    { name: 'repro.mjs' },
+  );
   assert.deepEqual(JSON.parse(/const PAYLOAD = ([^;]*);/.exec(text)[1]), { user: { name: '…' }, tone: 'warm' });
   assert.match(text, /REAL EFFECTS.*\n\/\/ - appendFileSync \(task\.ts:4\) writes a file/);
   assert.equal(existsSync(join(folder, 'loaded.txt')), false);
@@ -107,7 +129,12 @@ test('an exported object of a private class is used as it is', async () => {
 });
 
 test('a closure that does more than pass the job on is asked for, not guessed', () => {
-  const bodies = ['await check(job); await save(job.data);', 'if (job.data.fresh) await save(job.data);', 'try { await save(job.data); } catch {}', 'await save(db);'];
+  const bodies = [
+    'await check(job); await save(job.data);',
+    'if (job.data.fresh) await save(job.data);',
+    'try { await save(job.data); } catch {}',
+    'await save(db);',
+  ];
   for (const body of bodies) {
     const { text } = reproduction({
       'main.ts': `import { Worker } from 'bullmq';
@@ -121,10 +148,13 @@ test('a closure that does more than pass the job on is asked for, not guessed', 
 
 test("the workspace's names stay text, and the file adds no chain to a scan", async () => {
   const name = 'a\n`${process.exit(9)}`*/\u2028"\'; process.exit(9); //';
-  const { run, chain, chains } = reproduction({
-    'main.ts': `import { handle } from './it\\'s #1/处理';\nimport { run } from 'graphile-worker'; run({ taskList: { ${JSON.stringify(name)}: handle } });`,
-    "it's #1/处理.ts": `export const handle = (payload, { job }) => { console.log(JSON.stringify(job.task_identifier), payload[${JSON.stringify(name)}]); };`,
-  }, { language: 'zh-CN' });
+  const { run, chain, chains } = reproduction(
+    {
+      'main.ts': `import { handle } from './it\\'s #1/处理';\nimport { run } from 'graphile-worker'; run({ taskList: { ${JSON.stringify(name)}: handle } });`,
+      "it's #1/处理.ts": `export const handle = (payload, { job }) => { console.log(JSON.stringify(job.task_identifier), payload[${JSON.stringify(name)}]); };`,
+    },
+    { language: 'zh-CN' },
+  );
   const { status, stdout, stderr } = await run();
   assert.ok(stdout.includes(JSON.stringify(name)), stderr);
   assert.match(stdout, /任务：完成/);
@@ -138,15 +168,22 @@ describe('through a real Redis', { skip: noRedis }, () => {
   after(() => redis?.stop());
 
   test('Bull: a CommonJS handler in done style gets its retries, and the queue is thrown away', async () => {
-    const { run, chain, chains } = reproduction({
-      'main.js': `const Bull = require('bull');
+    const { run, chain, chains } = reproduction(
+      {
+        'main.js': `const Bull = require('bull');
         const queue = new Bull('photos');
         exports.send = () => queue.add({ photoId: 7 }, { attempts: 3, backoff: { type: 'exponential', delay: 3600000 } });
         queue.process(require('./handle'));`,
-      'handle.js': "module.exports = function handle(job, done) { done(job.attemptsMade < 2 ? new Error('not yet') : null); };",
-    }, { name: 'repro.cjs' });
+        'handle.js': "module.exports = function handle(job, done) { done(job.attemptsMade < 2 ? new Error('not yet') : null); };",
+      },
+      { name: 'repro.cjs' },
+    );
     const { status, stdout, stderr } = await run([], { REPRO_REDIS_PORT: redis.connection.port });
-    assert.match(stdout, /^enqueue: succeeded[^]*try 1 of 3: failed[^]*3600000 ms[^]*10800000 ms\ntry 3 of 3: completed\njob: completed/, stderr);
+    assert.match(
+      stdout,
+      /^enqueue: succeeded[^]*try 1 of 3: failed[^]*3600000 ms[^]*10800000 ms\ntry 3 of 3: completed\njob: completed/,
+      stderr,
+    );
     assert.equal(status, 0);
     assert.deepEqual(chains(), [chain]);
   });
@@ -167,20 +204,27 @@ describe('through a real Redis', { skip: noRedis }, () => {
 });
 
 test('of several handlers, the one in the stack trace is run, also from behind a symbolic link', async () => {
-  const consumer = (name) => `import PgBoss from 'pg-boss';\nimport { ${name} } from './${name}';\nexport const start = () => new PgBoss('').work('photos', ${name});`;
+  const consumer = (name) =>
+    `import PgBoss from 'pg-boss';\nimport { ${name} } from './${name}';\nexport const start = () => new PgBoss('').work('photos', ${name});`;
   const folder = runnableFolder({
     'a.ts': consumer('crop'),
     'b.ts': consumer('tint'),
     'crop.ts': "export function crop() { console.log('cropped'); }",
     'tint.ts': "export function tint() { console.log('tinted'); }",
-    'job.json': JSON.stringify({ name: 'photos', retry_limit: 0, data: {}, state: 'failed', output: { stack: 'Error\n    at tint (/app/tint.ts:1:9)' } }),
+    'job.json': JSON.stringify({
+      name: 'photos',
+      retry_limit: 0,
+      data: {},
+      state: 'failed',
+      output: { stack: 'Error\n    at tint (/app/tint.ts:1:9)' },
+    }),
   });
   symlinkSync(join(scratchFolder({ 'deep/er/.keep': '' }), 'deep/er'), join(folder, 'link'), 'junction');
   await jobtrail(folder, ['repro', 'photos', '--record', 'job.json', '--out', 'link/repro.js']);
   assert.match((await runTypeScript(folder, ['link/repro.js'], {})).stdout, /^tinted$/m);
 });
 
-test('the command masks the record, and neither replaces an edited file nor takes another chain\'s record', async () => {
+test("the command masks the record, and neither replaces an edited file nor takes another chain's record", async () => {
   const folder = runnableFolder({
     'app.ts': `import { Queue, Worker } from 'bullmq';
       export const send = async () => { await new Queue('mail').add('welcome', {}); await new Queue('mail').add('bye', {}); };
@@ -194,7 +238,12 @@ test('the command masks the record, and neither replaces an edited file nor take
   assert.match(text, /apiKey was masked[^]*"apiKey": "\*\*\*",\n {2}\["__proto__"\]: 1/);
   assert.match(text, /app\.ts also registers the worker/);
   writeFileSync(join(folder, 'out/repro.ts'), text.replace('***', 'mine'));
-  const refusals = [['welcome', 'out/repro.ts', /left alone/], ['welcome', 'app.ts', /left alone/], ['bye', 'b.ts', /No record/], ['mail', 'b.ts', /one of these ids/]];
+  const refusals = [
+    ['welcome', 'out/repro.ts', /left alone/],
+    ['welcome', 'app.ts', /left alone/],
+    ['bye', 'b.ts', /No record/],
+    ['mail', 'b.ts', /one of these ids/],
+  ];
   for (const [chain, out, cause] of refusals) {
     const { status, stderr } = await repro(chain, out);
     assert.match(stderr, cause);

@@ -48,7 +48,9 @@ describe('the four faults of the example, from a real failure to a passing repro
     await once(server.listen(0, '127.0.0.1'), 'listening');
     queue = new Queue('orders', { connection: redis.connection });
     stopWorker = await startProgram(process.execPath, ['--import', 'tsx', 'src/worker/main.ts'], {
-      cwd: folder, env: environmentOf('worker'), ready: /Worker ready/,
+      cwd: folder,
+      env: environmentOf('worker'),
+      ready: /Worker ready/,
     });
   });
 
@@ -62,14 +64,17 @@ describe('the four faults of the example, from a real failure to a passing repro
   /** Calls the API's own function in a process of its own, and gives the job that it enqueued once that has ended. */
   async function request(call, name) {
     const earlier = (await queue.getJobs()).map(({ id }) => id);
-    writeFileSync(join(folder, 'request.ts'), `
+    writeFileSync(
+      join(folder, 'request.ts'),
+      `
       import * as api from './src/api/orders';
       import { saveOrder } from './src/store/orders';
       const order = ${JSON.stringify(ORDER)};
-      saveOrder(order).then(() => api.${call}).then(() => process.exit(0));`);
+      saveOrder(order).then(() => api.${call}).then(() => process.exit(0));`,
+    );
     const { status, stderr } = await runTypeScript(folder, ['request.ts'], environmentOf('web'));
     assert.equal(status, 0, stderr);
-    for (;; await setTimeout(50)) {
+    for (; ; await setTimeout(50)) {
       await queue.getDelayed().then((jobs) => Promise.allSettled(jobs.filter((job) => job?.name === name).map((job) => job.promote())));
       const ended = (await queue.getJobs(['failed', 'completed'])).find((job) => job.name === name && !earlier.includes(job.id));
       if (ended) return ended;
@@ -78,7 +83,9 @@ describe('the four faults of the example, from a real failure to a passing repro
 
   async function investigate(job) {
     writeFileSync(join(folder, 'job.json'), JSON.stringify(job));
-    const { groups: [group, ...others] } = JSON.parse((await jobtrail(folder, ['explain', 'job.json', '--format', 'json'])).stdout);
+    const {
+      groups: [group, ...others],
+    } = JSON.parse((await jobtrail(folder, ['explain', 'job.json', '--format', 'json'])).stdout);
     assert.deepEqual([group.chains, others], [[`bullmq:orders/${job.name}`], []]);
     const written = await jobtrail(folder, ['repro', group.chains[0], '--record', 'job.json', '--out', 'repro.ts']);
     assert.equal(written.status, 0, written.stderr);
@@ -91,7 +98,10 @@ describe('the four faults of the example, from a real failure to a passing repro
     const { status, stdout, stderr } = await reproduce();
     assert.match(stdout, /^enqueue: succeeded/m, stderr);
     const errors = [...stdout.matchAll(/^try \d of \d: failed: (.*)/gm)].map(([, error]) => error);
-    assert.deepEqual(errors, job.stacktrace.map((stack) => stack.split('\n')[0]));
+    assert.deepEqual(
+      errors,
+      job.stacktrace.map((stack) => stack.split('\n')[0]),
+    );
     assert.equal(status, 1);
   }
 
@@ -105,8 +115,19 @@ describe('the four faults of the example, from a real failure to a passing repro
   test('payload shape', async () => {
     const job = await request("reissueInvoice('o1')", 'write-invoice');
     const { cause, comparison } = await investigate(job);
-    assert.deepEqual(cause, { kind: 'field', verdict: 'payload-shape', names: ['currency'], at: { file: 'src/worker/write-invoice.ts', line: 7 } });
-    assert.deepEqual(comparison.producers.map(({ name, fit }) => [name, fit]), [['reissueInvoice', 'likely'], ['placeOrder', 'possible']]);
+    assert.deepEqual(cause, {
+      kind: 'field',
+      verdict: 'payload-shape',
+      names: ['currency'],
+      at: { file: 'src/worker/write-invoice.ts', line: 7 },
+    });
+    assert.deepEqual(
+      comparison.producers.map(({ name, fit }) => [name, fit]),
+      [
+        ['reissueInvoice', 'likely'],
+        ['placeOrder', 'possible'],
+      ],
+    );
     await assertFailsAs(job);
 
     // The fault is the producer's, so the mended one gives the new payload.

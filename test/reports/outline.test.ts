@@ -6,12 +6,25 @@ import { outline } from '../../src/reports/outline/outline';
 import { voiceOf } from '../../src/reports/outline/row';
 import { scanText } from '../../src/reports/text';
 import { placeText } from '../../src/reports/wording/chain';
-import { after, at, chain, consumer, crowdedReport, FOUR_TRIES, hostileReport, inWorker, producer, report, variable } from '../checklist/chains';
+import {
+  after,
+  at,
+  chain,
+  consumer,
+  crowdedReport,
+  FOUR_TRIES,
+  hostileReport,
+  inWorker,
+  producer,
+  report,
+  variable,
+} from '../checklist/chains';
 
 const translate = translator('en');
 const top = (scanned, filter?, notes?) => outline(scanned, voiceOf(translate, placeText), filter, notes).rows;
 const lines = (rows) => rows.map(({ label, description }) => [label, description].filter(Boolean).join(' | '));
-const under = (row, ...labels) => labels.reduce((rows, label) => rows.find((child) => child.label.startsWith(label)).children(), row.children());
+const under = (row, ...labels) =>
+  labels.reduce((rows, label) => rows.find((child) => child.label.startsWith(label)).children(), row.children());
 const job = (name, more = {}) => chain({ id: `bullmq:labels/${name}`, job: name, producers: [producer({ retry: FOUR_TRIES })], ...more });
 
 test('a queue with one job is one row, which tells the whole chain', () => {
@@ -26,17 +39,24 @@ test('a queue with one job is one row, which tells the whole chain', () => {
     'Config | 1 to look at, of 1',
     'Findings | 3 · A kept job blocks its id · The worker lacks a variable',
   ]);
-  assert.deepEqual(lines(under(rows[0], 'Producer')), ['POST /parcels | queueLabel · not awaited', 'POST /parcels/:id/reprint | queueLabel']);
-  assert.deepEqual(under(rows[0], 'Steps').map(({ label }) => label), [
-    'read database  db.parcel.find', 'throws Error: no route', 'send email  mailer.send', 'write database  db.parcel.update',
+  assert.deepEqual(lines(under(rows[0], 'Producer')), [
+    'POST /parcels | queueLabel · not awaited',
+    'POST /parcels/:id/reprint | queueLabel',
   ]);
+  assert.deepEqual(
+    under(rows[0], 'Steps').map(({ label }) => label),
+    ['read database  db.parcel.find', 'throws Error: no route', 'send email  mailer.send', 'write database  db.parcel.update'],
+  );
 });
 
 test('queues start closed, and the policy that most jobs share is shown once', () => {
   const [queue] = top(report([job('print'), job('void'), job('audit', { producers: [producer()] })]));
   assert.ok(!queue.open);
   assert.deepEqual(lines(queue.children()), [
-    'Retry  4 tries over 70 s | queue default · shared/queues.ts:9', 'print → printLabel', 'void → printLabel', 'audit → printLabel | 1 try',
+    'Retry  4 tries over 70 s | queue default · shared/queues.ts:9',
+    'print → printLabel',
+    'void → printLabel',
+    'audit → printLabel | 1 try',
   ]);
   assert.ok(!lines(under(queue, 'print')).some((line) => line.startsWith('Retry')));
 });
@@ -61,8 +81,16 @@ test('a worker says what starts it, and a schedule is in words', () => {
 
 test('config is ranked, grouped by prefix and folded', () => {
   const config = [
-    variable('LABEL_MAIL', { kind: 'switch', required: false, default: 'off', example: { given: 'yes', value: 'smtp', at: at('.env.example', 2) } }),
-    variable('PDF_STORE_URL'), variable('PDF_STORE_KEY'), variable('FONT', { readByWeb: true }), variable('REDIS_URL', { shared: true }),
+    variable('LABEL_MAIL', {
+      kind: 'switch',
+      required: false,
+      default: 'off',
+      example: { given: 'yes', value: 'smtp', at: at('.env.example', 2) },
+    }),
+    variable('PDF_STORE_URL'),
+    variable('PDF_STORE_KEY'),
+    variable('FONT', { readByWeb: true }),
+    variable('REDIS_URL', { shared: true }),
   ];
   assert.deepEqual(lines(under(top(report([chain({ config })]))[0], 'Config')), [
     'LABEL_MAIL | worker only · switch · default "off" · .env.example: "smtp"',
@@ -93,7 +121,8 @@ test('filters: text from a route, file, findings, notes and changes', () => {
   const notes = [{ file: 'a.md', chain: 'bullmq:labels/void', title: 'A', status: 'open' }];
   const jobs = (filter) => top(both, filter, notes).map(({ chainId }) => chainId.split('/')[1]);
   assert.deepEqual(jobs({}), ['print', 'void']);
-  for (const filter of [{ text: 'post REPRINT' }, { file: 'api/parcels.ts' }, { withFindings: true }]) assert.deepEqual(jobs(filter), ['print']);
+  for (const filter of [{ text: 'post REPRINT' }, { file: 'api/parcels.ts' }, { withFindings: true }])
+    assert.deepEqual(jobs(filter), ['print']);
   for (const filter of [{ withNotes: true }, { changed: new Set(['bullmq:labels/void']) }]) assert.deepEqual(jobs(filter), ['void']);
 });
 

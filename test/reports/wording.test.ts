@@ -33,7 +33,17 @@ test('waits are listed, or summed up where there are many', () => {
   assert.equal(en(triesAndWaits(policy(4, [10, 20, 40]))), '4 tries, waiting 10, 20 and 40 s');
   assert.equal(en(triesAndWaits(policy(3, [60, 90]))), '3 tries, waiting 1 min and 90 s');
   assert.equal(en(triesAndWaits(policy(3, [5, 5]))), '3 tries, waiting 5 s each time');
-  assert.equal(en(triesAndWaits(policy(3, [[1, 2], [2, 4]]))), '3 tries, waiting 1 to 2 s and 2 to 4 s');
+  assert.equal(
+    en(
+      triesAndWaits(
+        policy(3, [
+          [1, 2],
+          [2, 4],
+        ]),
+      ),
+    ),
+    '3 tries, waiting 1 to 2 s and 2 to 4 s',
+  );
   assert.equal(en(triesAndWaits(policy(7, [1, 2, 4, 8, 16, 32]))), '7 tries, waiting 1 s, 2 s, and so on up to 32 s');
 });
 
@@ -64,7 +74,10 @@ test('a schedule is put into words, with its time zone', () => {
 });
 
 test('a job with no name of its own leaves the queue as the title', () => {
-  assert.deepEqual(['issue', '*', null].map((job) => chainTitle({ queue: 'tickets', job })), ['tickets / issue', 'tickets', 'tickets']);
+  assert.deepEqual(
+    ['issue', '*', null].map((job) => chainTitle({ queue: 'tickets', job })),
+    ['tickets / issue', 'tickets', 'tickets'],
+  );
 });
 
 test('workspace text stays text in Markdown', () => {

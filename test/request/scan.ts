@@ -19,12 +19,18 @@ export const manifest = (name: string, version: string) => `\n//- package.json\n
 /** The rule fires on the lines that hold a comment such as `!warning`, with that severity, and nowhere else. */
 export function assertFindings(rule: string, fixture: string) {
   const expected = Object.entries(filesOf(fixture)).flatMap(([file, text]) =>
-    text.split('\n').flatMap((line, index) => [...line.matchAll(/\/[/*] ?!(error|warning|info)/g)].map(([, severity]) => `${file}:${index + 1} ${severity}`)));
+    text
+      .split('\n')
+      .flatMap((line, index) =>
+        [...line.matchAll(/\/[/*] ?!(error|warning|info)/g)].map(([, severity]) => `${file}:${index + 1} ${severity}`),
+      ),
+  );
   const report = scan(fixture);
   assert.notEqual(report.chains.length, 0, 'the fixture has no chain');
   const findings = report.findings.filter((finding) => finding.rule === rule);
   assert.deepEqual(findings.map(({ file, line, severity }) => `${file}:${line} ${severity}`).sort(), expected.sort());
-  for (const language of LANGUAGES) for (const { message } of findings) assert.doesNotMatch(translator(language)(message), /undefined|, select,/);
+  for (const language of LANGUAGES)
+    for (const { message } of findings) assert.doesNotMatch(translator(language)(message), /undefined|, select,/);
   return findings.map(({ message }) => translator('en')(message));
 }
 

@@ -43,13 +43,18 @@ test('config is marked by the side that reads it; start-up and what follows the 
 });
 
 test('memory that the handler reads says where a request writes it', () => {
-  const memory = chain?.state?.filter(({ kind }) => kind === 'memory').map(({ name, writtenAt }) => `${name} ${writtenAt?.file}:${writtenAt?.line}`);
+  const memory = chain?.state
+    ?.filter(({ kind }) => kind === 'memory')
+    .map(({ name, writtenAt }) => `${name} ${writtenAt?.file}:${writtenAt?.line}`);
   assert.deepEqual(memory?.sort(), ['currency shared.ts:3', 'rates app.ts:7']);
 });
 
 test('a function that a route also calls directly has both paths', () => {
   const [direct] = chain?.directPaths ?? [];
   assert.equal(direct?.name, 'publish');
-  assert.deepEqual([direct.request, direct.worker].map((path) => path.map(({ name }) => name)), [['POST /admin/publish', 'publish'], ['publish']]);
+  assert.deepEqual(
+    [direct.request, direct.worker].map((path) => path.map(({ name }) => name)),
+    [['POST /admin/publish', 'publish'], ['publish']],
+  );
   assert.ok(direct.differences.some(({ key }) => key === 'request.direct.arguments'));
 });

@@ -14,13 +14,18 @@ const producerIn = (fixture: string) => scan(fixture + SEND).chains.find(({ id }
 const triggersIn = (fixture: string) => producerIn(fixture)?.triggers?.map(({ kind, name }) => `${kind} ${name}`);
 
 const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
-  'an untyped router': [`
+  'an untyped router': [
+    `
     import { sendMail } from './send';
     export default (router, cache) => {
       router.post('/invite', async () => { await sendMail(); });
       router.route('/users/:id').get(() => {}).put(async () => sendMail());
-    };`, 'POST /invite', 'PUT /users/:id'],
-  'mounted routers and a handler passed by name through a wrapper': [`
+    };`,
+    'POST /invite',
+    'PUT /users/:id',
+  ],
+  'mounted routers and a handler passed by name through a wrapper': [
+    `
     import express from 'express';
     import teams from './teams';
     const app = express();
@@ -39,8 +44,12 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     import { sendMail } from './send';
     const guarded = (handler) => (req, res, next) => handler(req, res).catch(next);
     export async function invite(a, b) { await sendMail(); }
-    export const remove = guarded(async (a, b) => { await sendMail(); });`, 'POST /v1/teams/:id/invite', 'DELETE /v1/teams/:id'],
-  'controller methods and handler factories': [`
+    export const remove = guarded(async (a, b) => { await sendMail(); });`,
+    'POST /v1/teams/:id/invite',
+    'DELETE /v1/teams/:id',
+  ],
+  'controller methods and handler factories': [
+    `
     import users, { resend } from './users';
     router.post('/users', users.store.bind(users));
     router.post('/resend', resend({ retries: 1 }));
@@ -48,8 +57,12 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     import { sendMail } from './send';
     class Users { async store() { await sendMail(); } }
     export const resend = (options) => async () => { await sendMail(); };
-    export default new Users();`, 'POST /users', 'POST /resend'],
-  'Fastify plugins and route objects': [`
+    export default new Users();`,
+    'POST /users',
+    'POST /resend',
+  ],
+  'Fastify plugins and route objects': [
+    `
     import { create } from './handlers';
     import { sendMail } from './send';
     async function routes(fastify) {
@@ -59,16 +72,24 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     server.register(routes, { prefix: '/v2' });
     //- handlers.ts
     import { sendMail } from './send';
-    export const create = async () => { await sendMail(); };`, 'POST /v2/a', 'PUT /v2/b'],
-  'Koa and Hono': [`
+    export const create = async () => { await sendMail(); };`,
+    'POST /v2/a',
+    'PUT /v2/b',
+  ],
+  'Koa and Hono': [
+    `
     import Router from '@koa/router';
     import { Hono } from 'hono';
     import { sendMail } from './send';
     const koa = new Router({ prefix: '/koa' });
     koa.post('users.invite', async () => { await sendMail(); });
     const shop = new Hono().basePath('/hono');
-    shop.patch('/cart', async () => { await sendMail(); });`, 'POST /koa/users.invite', 'PATCH /hono/cart'],
-  'NestJS controllers and resolvers, through an injected service': [`
+    shop.patch('/cart', async () => { await sendMail(); });`,
+    'POST /koa/users.invite',
+    'PATCH /hono/cart',
+  ],
+  'NestJS controllers and resolvers, through an injected service': [
+    `
     import { Controller, Post } from '@nestjs/common';
     import { Mutation } from '@nestjs/graphql';
     import { sendMail } from './send';
@@ -78,8 +99,12 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
       constructor(private readonly invitations: Invitations) {}
       @Post(':id/invite') invite() { return this.invitations.send(); }
       @Mutation(() => Boolean) inviteAgain() { return this.invitations.send(); }
-    }`, 'POST /teams/:id/invite', 'Mutation.inviteAgain'],
-  'Next.js': [`
+    }`,
+    'POST /teams/:id/invite',
+    'Mutation.inviteAgain',
+  ],
+  'Next.js': [
+    `
     //- app/(shop)/orders/[id]/route.ts
     import { sendMail } from '../../../../send';
     export const PUT = withAuth(async () => { await sendMail(); });
@@ -91,8 +116,13 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     import { sendMail } from '../../../send';
     export default async function handler(req, res) {
       if (req.method === 'POST') await sendMail();
-    }`, 'PUT /orders/[id]', 'subscribe', 'POST /api/invite'],
-  'a NestJS event between the controller and the enqueue': [`
+    }`,
+    'PUT /orders/[id]',
+    'subscribe',
+    'POST /api/invite',
+  ],
+  'a NestJS event between the controller and the enqueue': [
+    `
     import { sendMail } from './send';
     enum Events { Joined = 'user.joined' }
     class Listener { @OnEvent(Events.Joined) async greet() { await sendMail(); } }
@@ -100,8 +130,11 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     class Users {
       @Post('join') join() { this.events.emit(Events.Joined, {}); }
       @Post('leave') leave() { this.events.emit('user.left', {}); }
-    }`, 'POST /join'],
-  'an untyped model method with a name of its own, under a controller that is wrapped whole': [`
+    }`,
+    'POST /join',
+  ],
+  'an untyped model method with a name of its own, under a controller that is wrapped whole': [
+    `
     import * as raw from './controller';
     const controller = wrapAll(raw);
     app.post('/invitations', controller.invite);
@@ -109,25 +142,39 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     export async function invite(input) { const user = await input.load(); await user.sendInvitationEmail(); }
     //- user.ts
     import { sendMail } from './send';
-    export class User { async sendInvitationEmail() { await sendMail(); } }`, 'POST /invitations'],
-  'tRPC and resolver maps': [`
+    export class User { async sendInvitationEmail() { await sendMail(); } }`,
+    'POST /invitations',
+  ],
+  'tRPC and resolver maps': [
+    `
     import { sendMail } from './send';
     export const teamRouter = router({ invite: protectedProcedure.input(schema).mutation(async () => { await sendMail(); }) });
-    export const resolvers = { Mutation: { async signUp() { await sendMail(); } } };`, 'team.invite', 'Mutation.signUp'],
+    export const resolvers = { Mutation: { async signUp() { await sendMail(); } } };`,
+    'team.invite',
+    'Mutation.signUp',
+  ],
 };
 
 for (const [title, [fixture, ...names]] of Object.entries(ROUTES)) {
-  test(`routes: ${title}`, () => assert.deepEqual(triggersIn(fixture), names.map((name) => `route ${name}`)));
+  test(`routes: ${title}`, () =>
+    assert.deepEqual(
+      triggersIn(fixture),
+      names.map((name) => `route ${name}`),
+    ));
 }
 
 test('a cache that takes a loader is no route', () => {
-  assert.deepEqual(triggersIn(`
+  assert.deepEqual(
+    triggersIn(`
     import { sendMail } from './send';
-    export async function warm(cache) { await cache.get('key', async () => sendMail()); }`), ['call warm']);
+    export async function warm(cache) { await cache.get('key', async () => sendMail()); }`),
+    ['call warm'],
+  );
 });
 
 test('timers and other jobs lead to a producer, each by its own branch', () => {
-  assert.deepEqual(triggersIn(`
+  assert.deepEqual(
+    triggersIn(`
     import { Queue, Worker } from 'bullmq';
     import cron from 'node-cron';
     import { sendMail } from './send';
@@ -138,26 +185,35 @@ test('timers and other jobs lead to a producer, each by its own branch', () => {
         case 'paid': return sendMail();
         case 'packed': return console.log('packed');
       }
-    });`), ['schedule digest', 'schedule poll', 'job bullmq:orders/paid']);
+    });`),
+    ['schedule digest', 'schedule poll', 'job bullmq:orders/paid'],
+  );
 });
 
 test('a caller whose argument rules the enqueue out is no trigger', () => {
-  assert.deepEqual(triggersIn(`
+  assert.deepEqual(
+    triggersIn(`
     import { sendMail } from './send';
     async function notify(channel: string) { if (channel === 'mail') await sendMail(); }
     app.post('/mail', () => notify('mail'));
-    app.post('/push', () => notify('push'));`), ['route POST /mail']);
+    app.post('/push', () => notify('push'));`),
+    ['route POST /mail'],
+  );
 });
 
 test('a call with several possible targets is no trigger', () => {
-  assert.deepEqual(triggersIn(`
+  assert.deepEqual(
+    triggersIn(`
     import { sendMail } from './send';
     const channels = { mail: { deliver: () => sendMail() }, push: { deliver: () => null } };
-    app.post('/any', (req) => channels[req.body.channel].deliver());`), ['call deliver']);
+    app.post('/any', (req) => channels[req.body.channel].deliver());`),
+    ['call deliver'],
+  );
 });
 
 test('a trigger has its path, its save, its transaction and its dropped promise', () => {
-  const [trigger] = producerIn(`import { PrismaClient } from '@prisma/client';
+  const [trigger] =
+    producerIn(`import { PrismaClient } from '@prisma/client';
     import { sendMail } from './send';
     const prisma = new PrismaClient();
     const sendInvitation = () => sendMail();
@@ -165,7 +221,10 @@ test('a trigger has its path, its save, its transaction and its dropped promise'
       await prisma.invitation.create({ data: {} });
       sendInvitation();
     }));`)?.triggers ?? [];
-  assert.deepEqual(trigger?.path.map(({ name }) => name), ['sendInvitation', 'sendMail']);
+  assert.deepEqual(
+    trigger?.path.map(({ name }) => name),
+    ['sendInvitation', 'sendMail'],
+  );
   assert.deepEqual([trigger.transaction?.line, trigger.savedAt?.line, trigger.notAwaited?.line], [5, 6, 7]);
 });
 
@@ -174,7 +233,10 @@ test('the calls of thin functions above the enqueue have the jump, and those of 
     export async function sendInvitation() { await sendMail(); }
     export async function invite(db) { await db.insert({}); await sendInvitation(); }
     app.post('/invite', () => invite(db));`)?.callers;
-  assert.deepEqual(callers?.map(({ name, line }) => `${name} ${line}`), ['sendMail 2', 'sendInvitation 3']);
+  assert.deepEqual(
+    callers?.map(({ name, line }) => `${name} ${line}`),
+    ['sendMail 2', 'sendInvitation 3'],
+  );
 });
 
 test('an edit to a route changes the triggers of the next scan', () => {

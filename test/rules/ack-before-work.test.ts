@@ -16,29 +16,37 @@ const sqs = (body: string) => `
   }`;
 
 test('acknowledged first', () => {
-  check(amqpApplication(`
+  check(
+    amqpApplication(`
     channel.ack(message); /*warning*/
-    await pool.query('insert into a values (1)');`));
+    await pool.query('insert into a values (1)');`),
+  );
 });
 
 test('acknowledged while nothing waits for the work', () => {
-  check(amqpApplication(`
+  check(
+    amqpApplication(`
     pool.query('insert into a values (1)');
-    channel.ack(message); /*warning*/`));
+    channel.ack(message); /*warning*/`),
+  );
 });
 
 test('an early exit has its own acknowledgement', () => {
-  check(amqpApplication(`
+  check(
+    amqpApplication(`
     if (message.fields.redelivered) return channel.ack(message);
     await pool.query('insert into a values (1)');
-    channel.ack(message);`));
+    channel.ack(message);`),
+  );
 });
 
 test('a side step follows the work', () => {
-  check(amqpApplication(`
+  check(
+    amqpApplication(`
     await pool.query('insert into a values (1)');
     channel.ack(message);
-    await fetch('/stats', { method: 'POST' });`));
+    await fetch('/stats', { method: 'POST' });`),
+  );
 });
 
 test('an SQS message is deleted first', () => {

@@ -4,7 +4,9 @@ import { assertFindings, manifest } from '../request/scan';
 const RULE = 'dedupe-key-constant';
 
 test('one key on payloads that differ', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('search');
     export async function index(id: string) {
@@ -14,18 +16,24 @@ test('one key on payloads that differ', () => {
       await queue.add('nightly', { id }, { jobId: 'nightly', repeat: { pattern: '0 3 * * *' } });
       await queue.add('own', { id }, { jobId: 'index-' + id });
     }
-  `);
+  `,
+  );
 });
 
 test('a Graphile job key replaces the waiting job', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { quickAddJob } from 'graphile-worker';
     export const remind = (userId: string) => quickAddJob({}, 'remind', { userId }, { jobKey: 'remind' }); // !warning
-  `);
+  `,
+  );
 });
 
 test('a pg-boss key counts only where it blocks', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import PgBoss from 'pg-boss';
     const boss = new PgBoss('');
     await boss.createQueue('open');
@@ -34,16 +42,20 @@ test('a pg-boss key counts only where it blocks', () => {
       await boss.send('open', { id }, { singletonKey: 'sync' });
       await boss.send('short', { id }, { singletonKey: 'sync' }); // !warning
     }
-  ` + manifest('pg-boss', '10.1.0'));
+  ` + manifest('pg-boss', '10.1.0'),
+  );
 });
 
 test('the unique query of Agenda is a key', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Agenda from 'agenda';
     const agenda = new Agenda();
     export async function remind(uuid: string) {
       await agenda.create('a', { uuid }).unique({ name: 'a' }).save(); // !warning
       await agenda.create('b', { uuid }).unique({ 'data.uuid': uuid }).save();
     }
-  `);
+  `,
+  );
 });

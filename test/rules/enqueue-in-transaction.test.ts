@@ -4,7 +4,9 @@ import { MAIL, assertFindings } from '../request/scan';
 const RULE = 'enqueue-in-transaction';
 
 test('callbacks of the common clients, also through a helper', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     const notify = () => mail.add('a', {}); // !warning
     export async function save(sequelize, kysely, session) {
@@ -13,11 +15,14 @@ test('callbacks of the common clients, also through a helper', () => {
       await session.withTransaction(() => Promise.all([1, 2].map(() => mail.add('c', {})))); // !warning
       await mail.add('d', {});
     }
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('between BEGIN and COMMIT', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     export async function save(client, runner) {
       try {
@@ -33,19 +38,25 @@ test('between BEGIN and COMMIT', () => {
       await mail.add('d', {}); // !warning
       await runner.commitTransaction();
     }
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('under a decorator or a middleware', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     class Orders { @Transactional() async place() { await mail.add('a', {}); } } // !warning
     router.post('/orders', transaction(), async () => { await mail.add('b', {}); }); // !warning
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('an after-commit hook, and a tracer, are silent', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     async function notify(transaction) {
       if (transaction) return transaction.afterCommit(() => mail.add('a', {}));
@@ -55,11 +66,14 @@ test('an after-commit hook, and a tracer, are silent', () => {
       await sequelize.transaction(async () => { await notify(options.transaction); });
       await Sentry.withTransaction(() => mail.add('c', {}));
     }
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('a job that joins the transaction is silent', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import PgBoss from 'pg-boss';
     const boss = new PgBoss('');
     export const save = (knex) => knex.transaction(async (trx) => {
@@ -67,11 +81,14 @@ test('a job that joins the transaction is silent', () => {
       await trx.raw("select graphile_worker.add_job('also_joined')");
       await boss.send('apart', {}); // !warning
     });
-  `);
+  `,
+  );
 });
 
 test('a wrapper counts by what it does, and an early commit ends the transaction', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     async function atomically(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
     async function withLock(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
@@ -81,5 +98,6 @@ test('a wrapper counts by what it does, and an early commit ends the transaction
       await knex.transaction(async (trx) => { trx.executionPromise.then(() => mail.add('b', {})); });
       await knex.transaction(async (trx) => { await trx.commit(); await mail.add('c', {}); });
     }
-  ` + MAIL);
+  ` + MAIL,
+  );
 });

@@ -4,7 +4,9 @@ import { MAIL, assertFindings } from '../request/scan';
 const RULE = 'enqueue-not-awaited';
 
 test('dropped at the enqueue, in a caller or by forEach', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     async function notify() { await mail.add('a', {}); }
     app.post('/x', async (req) => {
@@ -15,11 +17,14 @@ test('dropped at the enqueue, in a caller or by forEach', () => {
         await mail.add('d', { id });
       });
     });
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('awaited, caught, void and start-up are silent', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     async function tryNotify() { try { await mail.add('a', {}); } catch (error) { console.error(error); } }
     app.post('/x', async (req) => {
@@ -29,11 +34,14 @@ test('awaited, caught, void and start-up are silent', () => {
       await Promise.all(req.body.ids.map((id) => mail.add('d', { id })));
     });
     mail.add('e', {});
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('the promise is that of the call that sends', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { SQSClient, SendMessageCommand } from '@aws-sdk/client-sqs';
     import amqp from 'amqplib';
     import Bee from 'bee-queue';
@@ -44,12 +52,16 @@ test('the promise is that of the call that sends', () => {
       const job = new Bee('thumbs').createJob({});
       job.save(); // !warning
     });
-  `);
+  `,
+  );
 });
 
 test('awaiting a list of promises waits for none', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     app.post('/x', async (req) => { await req.body.ids.map((id) => mail.add('a', { id })); }); // !warning
-  ` + MAIL);
+  ` + MAIL,
+  );
 });

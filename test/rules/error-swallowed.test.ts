@@ -5,9 +5,14 @@ const check = (fixture: string) => assertFindings('error-swallowed', fixture);
 const retried = { options: '{ attempts: 3 }' };
 
 test('a catch around the work', () => {
-  check(application(`
+  check(
+    application(
+      `
     try { await mailer.sendMail({}); }
-    catch (error) { await pool.query('update mails set failed = true'); } /*warning*/`, retried));
+    catch (error) { await pool.query('update mails set failed = true'); } /*warning*/`,
+      retried,
+    ),
+  );
 });
 
 test('a catch in a chain', () => {
@@ -23,29 +28,45 @@ test('one try', () => {
 });
 
 test('a side step', () => {
-  check(application(`
+  check(
+    application(
+      `
     await pool.query('insert into orders values (1)');
-    try { await mailer.sendMail({}); } catch {}`, retried));
+    try { await mailer.sendMail({}); } catch {}`,
+      retried,
+    ),
+  );
 });
 
 test('the caller throws on the result', () => {
-  check(application(`if (!(await send())) throw new Error('not sent');`, {
-    ...retried, files: 'async function send() { try { return await mailer.sendMail({}); } catch { return false; } }',
-  }));
+  check(
+    application(`if (!(await send())) throw new Error('not sent');`, {
+      ...retried,
+      files: 'async function send() { try { return await mailer.sendMail({}); } catch { return false; } }',
+    }),
+  );
 });
 
 test('it enqueues again', () => {
-  check(application(`try { await mailer.sendMail({}); } catch { await enqueue(); }`, { ...retried, files: `import { enqueue } from './web';` }));
+  check(
+    application(`try { await mailer.sendMail({}); } catch { await enqueue(); }`, { ...retried, files: `import { enqueue } from './web';` }),
+  );
 });
 
 test('a message is acknowledged whatever happens', () => {
-  check(amqpApplication(`
+  check(
+    amqpApplication(`
     try { await pool.query('insert into a values (1)'); } catch {} /*warning*/
-    channel.ack(message);`));
+    channel.ack(message);`),
+  );
 });
 
 test('a message is refused', () => {
-  check(amqpApplication(`try { await pool.query('insert into a values (1)'); channel.ack(message); } catch { channel.nack(message, false, false); }`));
+  check(
+    amqpApplication(
+      `try { await pool.query('insert into a values (1)'); channel.ack(message); } catch { channel.nack(message, false, false); }`,
+    ),
+  );
 });
 
 test('a wrapper swallows it', () => {

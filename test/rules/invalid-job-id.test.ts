@@ -4,7 +4,9 @@ import { assertFindings, manifest } from '../request/scan';
 const RULE = 'invalid-job-id';
 
 test('numbers, digits and colons throw in current BullMQ', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('mail');
     interface Order { id: number; code: string }
@@ -20,11 +22,14 @@ test('numbers, digits and colons throw in current BullMQ', () => {
       await queue.add('i', {}, { jobId: '007' });
       await queue.add('j', {}, { deduplication: { id: 'a:b' } });
     }
-  ` + manifest('bullmq', '5.60.0'));
+  ` + manifest('bullmq', '5.60.0'),
+  );
 });
 
 test('older versions accept digits and colons', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('mail');
     interface Order { id: number; code: string }
@@ -33,22 +38,29 @@ test('older versions accept digits and colons', () => {
       await queue.add('b', {}, { jobId: String(count) });
       await queue.add('c', {}, { jobId: \`sync:\${userId}\` });
     }
-  ` + manifest('bullmq', '4.18.0'));
+  ` + manifest('bullmq', '4.18.0'),
+  );
 });
 
 test('Bull accepts any id', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Queue from 'bull';
     new Queue('mail').add({}, { jobId: 12 });
-  `);
+  `,
+  );
 });
 
 test('a schema says that a field is a number', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue } from 'bullmq';
     import { z } from 'zod';
     const { id, code } = z.object({ id: z.number(), code: z.string() }).parse(input);
     new Queue('mail').add('a', {}, { jobId: String(id) }); // !error
     new Queue('mail').add('b', {}, { jobId: code });
-  ` + manifest('bullmq', '5.1.0'));
+  ` + manifest('bullmq', '5.1.0'),
+  );
 });

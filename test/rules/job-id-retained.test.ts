@@ -5,27 +5,38 @@ import { assertFindings } from '../request/scan';
 const RULE = 'job-id-retained';
 
 test('create and retry use the same id', () => {
-  assert.match(assertFindings(RULE, `
+  assert.match(
+    assertFindings(
+      RULE,
+      `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('exports', { defaultJobOptions: { removeOnComplete: true } });
     const enqueue = (exportId: string) => queue.add('run', { exportId }, { jobId: exportId }); // !warning
     app.post('/exports', async () => { const made = await db.export.create({}); await enqueue(made.id); });
     app.post('/exports/:id/again', (req) => enqueue(req.params.id));
-  `).join(), /A failed job is kept/);
+  `,
+    ).join(),
+    /A failed job is kept/,
+  );
 });
 
 test('ids of records that were just made are only worth a look', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('exports');
     const enqueue = (exportId: string) => queue.add('run', { exportId }, { jobId: exportId }); // !info
     app.post('/exports', async () => { const made = await db.export.create({}); await enqueue(made.id); });
     app.put('/reports', async () => { const made = await db.export.create({}); await enqueue(made.id); });
-  `);
+  `,
+  );
 });
 
 test('a route that plainly repeats is enough, unless jobs are removed or the id changes', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('sync');
     app.patch('/products/:id', async (req) => {
@@ -35,16 +46,20 @@ test('a route that plainly repeats is enough, unless jobs are removed or the id 
       await queue.add('c', { id }, { jobId: 'c-' + id + '-' + Date.now() });
       await queue.add('d', { id }, { jobId: 'd-' + id + '-' + req.body.version });
     });
-  `);
+  `,
+  );
 });
 
 test('the id is judged by its own parts, whatever else the route says', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue } from 'bullmq';
     import express from 'express';
     express().patch('/products/:uuid', async (req) => {
       await db.query('update products set version = 2');
       await new Queue('sync').add('a', {}, { jobId: req.params.uuid }); // !warning
     });
-  `);
+  `,
+  );
 });

@@ -5,57 +5,78 @@ import { assertFindings } from '../request/scan';
 const RULE = 'no-consumer';
 
 test('a near name with a consumer and no producer is suggested', () => {
-  assert.match(assertFindings(RULE, `
+  assert.match(
+    assertFindings(
+      RULE,
+      `
     import { Queue, Worker } from 'bullmq';
     new Queue('sendInvoice').add('run', {}); // !warning
     new Worker('send-invoices', async () => {});
-  `).join(), /Did you mean `send-invoices`/);
+  `,
+    ).join(),
+    /Did you mean `send-invoices`/,
+  );
 });
 
 test('with no near name the worker may live elsewhere', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Kafka } from 'kafkajs';
     const kafka = new Kafka({});
     kafka.producer().send({ topic: 'user.created', messages: [] }); // !info
     const consumer = kafka.consumer({});
     consumer.subscribe({ topic: 'user.updated' });
     consumer.run({ eachMessage: async () => {} });
-  `);
+  `,
+  );
 });
 
 test('a routing key with a typo is suggested', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import amqp from 'amqplib';
     const channel = await (await amqp.connect('')).createChannel();
     await channel.assertExchange('shop', 'direct');
     await channel.bindQueue('billing', 'shop', 'order.placed');
     channel.consume('billing', () => {});
     channel.publish('shop', 'order.plaecd', Buffer.from('')); // !warning
-  `);
+  `,
+  );
 });
 
 test('a queue that is declared as served elsewhere is silent', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     new Queue('video').add('run', {});
     //- .jobtrail/config.json
     { "servedElsewhere": ["video"] }
-  `);
+  `,
+  );
 });
 
 test('an unresolved consumer could be the one', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     new Queue('video').add('run', {});
     new Worker(process.argv[2], async () => {});
-  `);
+  `,
+  );
 });
 
 test('an Inngest event that cancels a function has a use', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Inngest } from 'inngest';
     const inngest = new Inngest({});
     inngest.createFunction({ id: 'sync', cancelOn: [{ event: 'shop/closed' }] }, { event: 'shop/opened' }, async () => {});
     await inngest.send([{ name: 'shop/opened' }, { name: 'shop/closed' }]);
-  `);
+  `,
+  );
 });

@@ -4,16 +4,21 @@ import { assertFindings } from '../request/scan';
 const RULE = 'no-producer';
 
 test('a consumer that nothing feeds is worth a look', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     new Queue('fed').add('run', {});
     new Worker('fed', async () => {});
     new Worker('idle', async () => {}); // !info
-  `);
+  `,
+  );
 });
 
 test('a dead letter and a declaration both feed a queue', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import PgBoss from 'pg-boss';
     const boss = new PgBoss('');
     await boss.createQueue('mail', { deadLetter: 'dead-mail' });
@@ -22,5 +27,6 @@ test('a dead letter and a declaration both feed a queue', () => {
     await boss.work('imports', async () => {});
     //- .jobtrail/config.json
     { "fedElsewhere": ["imports"] }
-  `);
+  `,
+  );
 });

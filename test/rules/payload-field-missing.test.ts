@@ -12,15 +12,25 @@ test('a nested field is not sent', () => {
 });
 
 test('a renamed field reaches an effect as undefined', () => {
-  check(application(`
+  check(
+    application(
+      `
     const { address } = job.data;
-    await mailer.sendMail({ to: address });`, { payload: '{ email: input.email }', mark: '/*warning*/' }));
+    await mailer.sendMail({ to: address });`,
+      { payload: '{ email: input.email }', mark: '/*warning*/' },
+    ),
+  );
 });
 
 test('a schema requires it', () => {
-  check(application(`
+  check(
+    application(
+      `
     const data = z.object({ id: z.string(), note: z.string().optional(), size: z.number().default(1) }).parse(job.data);
-    await pool.query('', [data.id, data.note.trim(), data.size]);`, { mark: '/*error*/' }));
+    await pool.query('', [data.id, data.note.trim(), data.size]);`,
+      { mark: '/*error*/' },
+    ),
+  );
 });
 
 test('the handler throws without it', () => {
@@ -28,15 +38,19 @@ test('the handler throws without it', () => {
 });
 
 test('it is read in a function that is handed the payload', () => {
-  check(application(`await load(job.data);`, { mark: '/*error*/', files: 'async function load({ range }) { await pool.query(range.from); }' }));
+  check(
+    application(`await load(job.data);`, { mark: '/*error*/', files: 'async function load({ range }) { await pool.query(range.from); }' }),
+  );
 });
 
 test('guarded, defaulted and optional fields are not needed', () => {
-  check(application(`
+  check(
+    application(`
     const { size = 1, tags, cc } = job.data;
     if (tags) await pool.query(tags.join());
     await pool.query('', [size, cc?.name, job.data.limit ?? 5]);
-    console.log(job.data.trace);`));
+    console.log(job.data.trace);`),
+  );
 });
 
 test('a field of one branch is not needed by every job', () => {

@@ -12,7 +12,13 @@ test('a Date from a record is used as one', () => {
 });
 
 test('a Map is looked into', () => {
-  check(application(`job.data.prices.get('a');`, { before: 'const prices = new Map(); prices.set(1, 2);', payload: '{ prices }', mark: '/*error*/' }));
+  check(
+    application(`job.data.prices.get('a');`, {
+      before: 'const prices = new Map(); prices.set(1, 2);',
+      payload: '{ prices }',
+      mark: '/*error*/',
+    }),
+  );
 });
 
 test('a Set is iterated', () => {
@@ -32,10 +38,15 @@ test('a BigInt cannot be enqueued', () => {
 });
 
 test('the handler converts them back', () => {
-  check(application(`
+  check(
+    application(
+      `
     new Date(job.data.at).getTime();
     await fs.writeFile('a.pdf', Buffer.from(job.data.pdf));
-    z.object({ end: z.coerce.date() }).parse(job.data).end.getTime();`, { payload: '{ at: new Date(), end: new Date(), pdf: Buffer.from(input.pdf) }' }));
+    z.object({ end: z.coerce.date() }).parse(job.data).end.getTime();`,
+      { payload: '{ at: new Date(), end: new Date(), pdf: Buffer.from(input.pdf) }' },
+    ),
+  );
 });
 
 test('Trigger.dev keeps a Date', () => {

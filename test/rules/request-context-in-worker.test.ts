@@ -4,7 +4,9 @@ import { assertFindings } from '../request/scan';
 const RULE = 'request-context-in-worker';
 
 test('only a middleware fills the store', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     import { AsyncLocalStorage } from 'node:async_hooks';
     const scope = new AsyncLocalStorage();
@@ -17,11 +19,14 @@ test('only a middleware fills the store', () => {
     const context = () => scope.getStore(); // !warning
     new Worker('a', async () => { await save(currentUser()); });
     new Worker('b', async () => { await save(context().user); });
-  `);
+  `,
+  );
 });
 
 test('the handler or its wrapper fills it, or its absence is handled', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     import { AsyncLocalStorage } from 'node:async_hooks';
     const scope = new AsyncLocalStorage();
@@ -32,11 +37,14 @@ test('the handler or its wrapper fills it, or its absence is handled', () => {
     new Worker('b', withUser(async (job) => currentUser()));
     new Worker('c', async () => { await save(scope.getStore()?.user ?? 'system'); });
     new Worker('d', async () => { const store = scope.getStore(); if (store) await save(store.user); });
-  `);
+  `,
+  );
 });
 
 test('request APIs of frameworks', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     import { Inject } from '@nestjs/common';
     import { REQUEST } from '@nestjs/core';
@@ -52,11 +60,14 @@ test('request APIs of frameworks', () => {
     }
     export const start = (audit: Audit) => new Worker('a', async () => { await audit.write(); });
     new Worker('b', async () => { await save(await cookies()); }); // !warning
-  `);
+  `,
+  );
 });
 
 test('the store is read in a getter', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Worker } from 'bullmq';
     import { AsyncLocalStorage } from 'node:async_hooks';
     class Context {
@@ -66,5 +77,6 @@ test('the store is read in a getter', () => {
     }
     app.use((req, res, next) => Context.run({ user: req.user }, next));
     new Worker('a', async () => { await save(Context.user); });
-  `);
+  `,
+  );
 });

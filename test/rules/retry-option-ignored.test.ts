@@ -4,7 +4,9 @@ import { assertFindings, manifest } from '../request/scan';
 const RULE = 'retry-option-ignored';
 
 test('BullMQ', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { FlowProducer, Queue, Worker } from 'bullmq';
     const queue = new Queue('a', { attempts: 3 }); // !warning
     queue.add('one', {}, { backoff: 1000 }); // !warning
@@ -16,11 +18,14 @@ test('BullMQ', () => {
     new Queue('b', { defaultJobOptions: { jobId: 'b' } }).add('one', {}); // !warning
     new Worker('b', async () => {}, { defaultJobOptions: { attempts: 3 } }); // !warning
     new FlowProducer({ defaultJobOptions: { attempts: 3 } }).add({ name: 'one', queueName: 'c' }); // !warning
-  ` + manifest('bullmq', '6.1.0'));
+  ` + manifest('bullmq', '6.1.0'),
+  );
 });
 
 test('options that are read are silent', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const shared = { defaultJobOptions: { attempts: 3, backoff: 1000 } };
     const queue = new Queue('a', shared);
@@ -31,19 +36,25 @@ test('options that are read are silent', () => {
     other.add('one', {});
     other.add('two', {}, { attempts: 4 });
     export const add = (options) => new Queue('c').add('one', {}, { backoff: 1000, ...options });
-  `);
+  `,
+  );
 });
 
 test('Bull', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Queue from 'bull';
     new Queue('a', { settings: { attempts: 3 } }).add({}); // !warning
     new Queue('a', { defaultJobOptions: { attempts: 3 } }).process(async () => {}); // !warning
-  `);
+  `,
+  );
 });
 
 test('a NestJS queue replaces the defaults of the root', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { BullModule, InjectQueue } from '@nestjs/bullmq';
     BullModule.forRoot({ defaultJobOptions: { attempts: 3 } }); // !warning
     BullModule.registerQueue({ name: 'a', defaultJobOptions: { removeOnComplete: true } });
@@ -51,20 +62,26 @@ test('a NestJS queue replaces the defaults of the root', () => {
       constructor(@InjectQueue('a') private queue) {}
       send() { return this.queue.add('one', {}); }
     }
-  `);
+  `,
+  );
 });
 
 test('Bee-Queue', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Bee from 'bee-queue';
     new Bee('a').createJob({}).retries(2).backoff('fixed', 1000).save(); // !warning
     new Bee('b').createJob({}).retries(2).backoff('fixed', 1000).save();
     new Bee('b', { activateDelayedJobs: true }).process(async () => {});
-  `);
+  `,
+  );
 });
 
 test('pg-boss', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { PgBoss } from 'pg-boss';
     const boss = new PgBoss({ retryLimit: 5 }); // !warning
     await boss.createQueue('a');
@@ -73,11 +90,14 @@ test('pg-boss', () => {
     await boss.createQueue('b');
     await boss.createQueue('b', { retryLimit: 5 }); // !warning
     await boss.send('b', {});
-  ` + manifest('pg-boss', '12.1.0'));
+  ` + manifest('pg-boss', '12.1.0'),
+  );
 });
 
 test('Agenda 5, Graphile Worker, Trigger.dev, Temporal, Inngest and AMQP', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { task } from '@trigger.dev/sdk';
     import { proxyActivities } from '@temporalio/workflow';
     import Agenda from 'agenda';
@@ -93,11 +113,14 @@ test('Agenda 5, Graphile Worker, Trigger.dev, Temporal, Inngest and AMQP', () =>
     new Inngest({}).createFunction({ id: 'd', attempts: 3 }, { event: 'd' }, async () => {}); // !warning
     const channel = await (await amqp.connect('')).createChannel();
     channel.consume('e', () => {}, { deadLetterExchange: 'dead' }); // !warning
-  ` + manifest('agenda', '5.0.0'));
+  ` + manifest('agenda', '5.0.0'),
+  );
 });
 
 test('a Lambda that reports failures to an event source that does not ask', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     export async function handler(event) {
       const batchItemFailures = await work(event.Records);
       return { batchItemFailures }; // !warning
@@ -110,5 +133,6 @@ test('a Lambda that reports failures to an event source that does not ask', () =
         handler: app.handler
         events:
           - sqs: { arn: 'arn:aws:sqs:eu-west-1:1:mail' }
-  `);
+  `,
+  );
 });

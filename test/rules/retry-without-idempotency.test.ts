@@ -13,11 +13,16 @@ test('messages in a loop', () => {
 });
 
 test('work after the send', () => {
-  check(application(`
+  check(
+    application(
+      `
     const user = await pool.query('select 1');
     if (!user) return;
     await mailer.sendMail({}); /*warning*/
-    await pool.query('insert into log values (1)');`, retried));
+    await pool.query('insert into log values (1)');`,
+      retried,
+    ),
+  );
 });
 
 test('a send that comes last is only worth a look', () => {
@@ -29,54 +34,89 @@ test('a loop that catches each failure does not repeat', () => {
 });
 
 test('an idempotency key', () => {
-  check(application(`
+  check(
+    application(
+      `
     const options = { idempotencyKey: job.id };
-    await stripe.charges.create({ amount: 5 }, options);`, retried));
+    await stripe.charges.create({ amount: 5 }, options);`,
+      retried,
+    ),
+  );
 });
 
 test('a done-check', () => {
-  check(application(`
+  check(
+    application(
+      `
     const order = await pool.query('select * from orders');
     if (order.receiptAt) return;
     await mailer.sendMail({});
-    await pool.query('update orders set receiptAt = now()');`, retried));
+    await pool.query('update orders set receiptAt = now()');`,
+      retried,
+    ),
+  );
 });
 
 test('a check that is recorded only after the whole loop does not guard it', () => {
-  check(application(`
+  check(
+    application(
+      `
     const issue = await pool.query('select * from issues');
     if (issue.sentAt) return;
     for (const to of issue.readers) await mailer.sendMail({ to }); /*warning*/
-    await pool.query('update issues set sent_at = now()');`, retried));
+    await pool.query('update issues set sent_at = now()');`,
+      retried,
+    ),
+  );
 });
 
 test('a loop over those who have not had it, each of whom is recorded', () => {
-  check(application(`
+  check(
+    application(
+      `
     for (const reader of job.data.readers.filter((other) => !other.notified)) {
       await mailer.sendMail({});
       await pool.query('update readers set notified = true');
-    }`, retried));
+    }`,
+      retried,
+    ),
+  );
 });
 
 test('a look for the record of an earlier try', () => {
-  check(application(`
+  check(
+    application(
+      `
     const earlier = await pool.query('select 1 from receipts');
     if (earlier.rowCount > 0) return;
     await stripe.charges.create({});
-    await pool.query('insert into receipts values (1)');`, retried));
+    await pool.query('insert into receipts values (1)');`,
+      retried,
+    ),
+  );
 });
 
 test('a claim', () => {
-  check(application(`
+  check(
+    application(
+      `
     const row = await pool.query('insert into sends values (1) on conflict do nothing');
     if (row.rowCount === 0) return;
-    await stripe.charges.create({});`, retried));
+    await stripe.charges.create({});`,
+      retried,
+    ),
+  );
 });
 
 test('an annotation', () => {
-  check(application(`
+  check(
+    application(
+      `
     // @idempotent the provider drops repeats
-    await stripe.charges.create({});`, retried));
+    await stripe.charges.create({});`,
+      retried,
+    ),
+  );
 });
 
 test('one try', () => {

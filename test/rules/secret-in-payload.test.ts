@@ -16,8 +16,10 @@ test('a password under another name', () => {
 });
 
 test('cursors, one-time tokens, hashes and sealed values are no credentials', () => {
-  check(application(``, {
-    before: 'const accessToken = encrypt(input.accessToken);',
-    payload: '{ pageToken: input.next, resetToken: input.token, password: input.passwordHash, accessToken, secretId: input.id }',
-  }));
+  check(
+    application(``, {
+      before: 'const accessToken = encrypt(input.accessToken);',
+      payload: '{ pageToken: input.next, resetToken: input.token, password: input.passwordHash, accessToken, secretId: input.id }',
+    }),
+  );
 });

@@ -28,11 +28,13 @@ test('marked void and caught', () => {
 });
 
 test('awaited in other ways', () => {
-  check(application(`
+  check(
+    application(`
     const sends = job.data.people.map((to) => mailer.sendMail({ to }));
     await Promise.all(sends);
     await new Promise((resolve) => { mailer.sendMail({}).then(resolve); });
-    return mailer.sendMail({});`));
+    return mailer.sendMail({});`),
+  );
 });
 
 test('the chain acknowledges when it has ended', () => {

@@ -4,7 +4,9 @@ import { assertFindings } from '../request/scan';
 const RULE = 'unbounded-retention';
 
 test('once for each queue that keeps every completed job', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     const kept = new Queue('kept'); // !info
     kept.add('a', {});
@@ -15,14 +17,18 @@ test('once for each queue that keeps every completed job', () => {
     const cleaned = new Queue('cleaned');
     cleaned.add('a', {});
     setInterval(() => cleaned.clean(0, 100), 1000);
-  `);
+  `,
+  );
 });
 
 test('in Bee-Queue the worker removes the job', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Bee from 'bee-queue';
     new Bee('a').createJob({}).save(); // !info
     new Bee('b').createJob({}).save();
     new Bee('b', { removeOnSuccess: true }).process(async () => {});
-  `);
+  `,
+  );
 });

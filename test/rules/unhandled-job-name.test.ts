@@ -5,7 +5,10 @@ import { assertFindings } from '../request/scan';
 const RULE = 'unhandled-job-name';
 
 test('no branch takes the name', () => {
-  assert.match(assertFindings(RULE, `
+  assert.match(
+    assertFindings(
+      RULE,
+      `
     import { Queue, Worker } from 'bullmq';
     const queue = new Queue('mail');
     queue.add('welcome', {});
@@ -17,11 +20,16 @@ test('no branch takes the name', () => {
         default: throw new Error('unknown job');
       }
     });
-  `).join(), /They take `receipt`/);
+  `,
+    ).join(),
+    /They take `receipt`/,
+  );
 });
 
 test('a default branch that does real work takes it', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     new Queue('mail').add('receipt', {});
     new Worker('mail', async (job) => {
@@ -30,25 +38,32 @@ test('a default branch that does real work takes it', () => {
         default: return sendTemplate(job.name);
       }
     });
-  `);
+  `,
+  );
 });
 
 test('in Bull, a named processor does not take a job with no name', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import Queue from 'bull';
     const queue = new Queue('mail');
     queue.add({ to: 'a' }); // !error
     queue.process('welcome', async () => {});
-  `);
+  `,
+  );
 });
 
 test('work that comes before an if is done for every name', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     new Queue('audit').add('viewed', {});
     new Worker('audit', async (job) => {
       await record(job.data);
       if (job.name === 'deleted') await alert(job.data);
     });
-  `);
+  `,
+  );
 });

@@ -8,15 +8,22 @@ test('only the web process is given it', () => {
 });
 
 test('the job does nothing without it', () => {
-  check(application(`
+  check(
+    application(
+      `
     if (!process.env.API_URL) return; /*warning*/
-    await fetch(process.env.API_URL, { method: 'POST' });`, { files: compose('environment: { API_URL: x }', '') }));
+    await fetch(process.env.API_URL, { method: 'POST' });`,
+      { files: compose('environment: { API_URL: x }', '') },
+    ),
+  );
 });
 
 test('a client is made with it', () => {
-  check(application(`await client.get('/a');`, {
-    files: `import axios from 'axios';\nconst client = axios.create({ baseURL: process.env.API_URL }); /*warning*/${compose('environment: { API_URL: x }', '')}`,
-  }));
+  check(
+    application(`await client.get('/a');`, {
+      files: `import axios from 'axios';\nconst client = axios.create({ baseURL: process.env.API_URL }); /*warning*/${compose('environment: { API_URL: x }', '')}`,
+    }),
+  );
 });
 
 test('it has a default', () => {

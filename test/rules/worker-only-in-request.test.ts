@@ -4,7 +4,9 @@ import { MAIL, assertFindings } from '../request/scan';
 const RULE = 'worker-only-in-request';
 
 test('a route reads it, directly or through a config object', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { mail } from './queue';
     import { config } from './config';
     const sign = () => config.signing.key.trim(); // !warning
@@ -14,16 +16,20 @@ test('a route reads it, directly or through a config object', () => {
     //- config.ts
     // @worker-only SIGNING_KEY kept off the web process
     export const config = { name: 'shop', signing: { key: process.env.SIGNING_KEY } };
-  ` + MAIL);
+  ` + MAIL,
+  );
 });
 
 test('the handler and start-up may read it', () => {
-  assertFindings(RULE, `
+  assertFindings(
+    RULE,
+    `
     import { Queue, Worker } from 'bullmq';
     // @worker-only SIGNING_KEY kept off the web process
     const sign = () => process.env.SIGNING_KEY;
     new Worker('mail', async () => sign());
     app.post('/mail', () => new Queue('mail').add('send', {}));
     console.log(Boolean(sign()));
-  `);
+  `,
+  );
 });

@@ -6,9 +6,14 @@ const example = (value: string) => `\n//- .env.example\nMAIL=${value}\n`;
 const deployed = (value: string, shown: string) => compose('', `environment: { MAIL: "${value}" }`) + example(shown);
 
 test('the deployment differs from the example', () => {
-  check(application(`
+  check(
+    application(
+      `
     if (process.env.MAIL === 'off') return; /*warning*/
-    await mailer.sendMail({});`, { files: deployed('off', 'smtp') }));
+    await mailer.sendMail({});`,
+      { files: deployed('off', 'smtp') },
+    ),
+  );
 });
 
 test('the default is off, and the example agrees', () => {
@@ -16,19 +21,26 @@ test('the default is off, and the example agrees', () => {
 });
 
 test('a validated switch makes a guard throw', () => {
-  check(application(`
+  check(
+    application(
+      `
     assertOn();
-    await mailer.sendMail({});`, {
-    files: `const env = z.object({ MAIL: z.string().default('false').transform((text) => text === 'true') }).parse(process.env);
+    await mailer.sendMail({});`,
+      {
+        files: `const env = z.object({ MAIL: z.string().default('false').transform((text) => text === 'true') }).parse(process.env);
       function assertOn() { if (!env.MAIL) throw new Error('off'); } /*warning*/${deployed('false', 'true')}`,
-  }));
+      },
+    ),
+  );
 });
 
 test('config picks a driver that only logs', () => {
-  check(application(`await pick().send();`, {
-    files: `const real = { send: () => mailer.sendMail({}) }; const quiet = { send: async () => console.log('mail') };
+  check(
+    application(`await pick().send();`, {
+      files: `const real = { send: () => mailer.sendMail({}) }; const quiet = { send: async () => console.log('mail') };
       function pick() { if (process.env.MAIL === 'smtp') return real; return quiet; } /*warning*/${deployed('log', 'smtp')}`,
-  }));
+    }),
+  );
 });
 
 test('a worker is taken to run in production', () => {
@@ -36,19 +48,34 @@ test('a worker is taken to run in production', () => {
 });
 
 test('the deployment turns it on', () => {
-  check(application(`
+  check(
+    application(
+      `
     if (process.env.MAIL !== 'smtp') return;
-    await mailer.sendMail({});`, { files: deployed('smtp', 'smtp') }));
+    await mailer.sendMail({});`,
+      { files: deployed('smtp', 'smtp') },
+    ),
+  );
 });
 
 test('the enqueue is behind the same switch', () => {
-  check(application(`
+  check(
+    application(
+      `
     if (process.env.MAIL === 'off') return;
-    await mailer.sendMail({});`, { before: `if (process.env.MAIL === 'off') return;`, files: deployed('off', 'smtp') }));
+    await mailer.sendMail({});`,
+      { before: `if (process.env.MAIL === 'off') return;`, files: deployed('off', 'smtp') },
+    ),
+  );
 });
 
 test('a switch between two ways to do the work', () => {
-  check(application(`
+  check(
+    application(
+      `
     if (process.env.MAIL === 'off') await mailer.sendMail({ to: 'test' });
-    else await mailer.sendMail({});`, { files: deployed('off', 'smtp') }));
+    else await mailer.sendMail({});`,
+      { files: deployed('off', 'smtp') },
+    ),
+  );
 });

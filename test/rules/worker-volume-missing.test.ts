@@ -8,16 +8,31 @@ test('only the web process mounts the path', () => {
 });
 
 test('the path is the default of a variable, and is read in another function', () => {
-  check(application(`await load((process.env.DIR ?? '/data') + '/' + job.data.name);`, { files: `async function load(file) { return fs.readFile(file); } /*warning*/${compose('volumes: ["files:/data"]', '')}` }));
+  check(
+    application(`await load((process.env.DIR ?? '/data') + '/' + job.data.name);`, {
+      files: `async function load(file) { return fs.readFile(file); } /*warning*/${compose('volumes: ["files:/data"]', '')}`,
+    }),
+  );
 });
 
 test('the producer sends the path', () => {
-  check(application(`await fs.readFile(job.data.file); /*warning*/`, { payload: `{ file: '/data/' + input.name }`, files: compose('volumes: ["files:/data"]', '') }));
+  check(
+    application(`await fs.readFile(job.data.file); /*warning*/`, {
+      payload: `{ file: '/data/' + input.name }`,
+      files: compose('volumes: ["files:/data"]', ''),
+    }),
+  );
 });
 
 test('the producer sends the path of an upload', () => {
   const before = `multer({ dest: '/data/uploads' });`;
-  check(application(`await fs.readFile(job.data.file); /*warning*/`, { before, payload: '{ file: input.file.path }', files: compose('volumes: ["files:/data"]', '') }));
+  check(
+    application(`await fs.readFile(job.data.file); /*warning*/`, {
+      before,
+      payload: '{ file: input.file.path }',
+      files: compose('volumes: ["files:/data"]', ''),
+    }),
+  );
 });
 
 test('both mount it', () => {

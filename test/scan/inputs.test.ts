@@ -25,8 +25,15 @@ function folder(context, files) {
 const scanFolder = (top, options = {}) => new Scanner(diskSource([top]), options).scan();
 
 test('CRLF, a byte-order mark and UTF-16 give the same report', (context) => {
-  const encodings = [(text) => text, (text) => text.replaceAll('\n', '\r\n'), (text) => `\uFEFF${text}`, (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')];
-  const [plain, ...others] = encodings.map((encode) => scanFolder(folder(context, { 'my api/api.ts': encode(API), 'my api/names.ts': encode(NAMES), '后台/worker.ts': encode(WORKER) })));
+  const encodings = [
+    (text) => text,
+    (text) => text.replaceAll('\n', '\r\n'),
+    (text) => `\uFEFF${text}`,
+    (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+  ];
+  const [plain, ...others] = encodings.map((encode) =>
+    scanFolder(folder(context, { 'my api/api.ts': encode(API), 'my api/names.ts': encode(NAMES), '后台/worker.ts': encode(WORKER) })),
+  );
   assert.deepEqual(linksOf(plain), ['my api/api.ts:3 -> 后台/worker.ts:3']);
   for (const report of others) assert.deepEqual(report, plain);
 });
@@ -34,7 +41,11 @@ test('CRLF, a byte-order mark and UTF-16 give the same report', (context) => {
 test('every kind of source file is read, with JSX in .js and decorators on either side of export', () => {
   for (const ending of ['mts', 'cts', 'tsx', 'js', 'jsx', 'mjs', 'cjs']) {
     const markup = /^[cm]ts$/.test(ending) ? '' : 'const view = <b title="x">{LANE}</b>;';
-    const report = scan({ [`api.${ending}`]: `${API}${markup}\n@old export class A {}\nexport @standard class B { @logged accessor x = 1; }`, 'names.ts': NAMES, 'worker.ts': WORKER });
+    const report = scan({
+      [`api.${ending}`]: `${API}${markup}\n@old export class A {}\nexport @standard class B { @logged accessor x = 1; }`,
+      'names.ts': NAMES,
+      'worker.ts': WORKER,
+    });
     assert.deepEqual([linksOf(report), report.skipped], [[`api.${ending}:3 -> worker.ts:3`], []]);
   }
 });
@@ -56,12 +67,17 @@ test('a symlinked package, a symlink loop and a huge bundle', (context) => {
 test('past the limits of nesting and steps, that file or question is given up and the rest is reported', () => {
   const doubling = Array.from({ length: 40 }, (_, n) => `const f${n + 1} = (x) => f${n}(x + 'a') + f${n}(x + 'b');`).join('\n');
   const report = scan({
-    'api.ts': API, 'names.ts': NAMES, 'worker.ts': WORKER,
+    'api.ts': API,
+    'names.ts': NAMES,
+    'worker.ts': WORKER,
     'deep.ts': `import 'bullmq';\nconst x = ${'[\n'.repeat(20_000)}${']\n'.repeat(20_000)};`,
     'slow.ts': `import { Queue } from 'bullmq';\nconst f0 = (x) => x;\n${doubling}\nnew Queue(f40('')).add('x', {});`,
   });
   assert.deepEqual(linksOf(report), ['api.ts:3 -> worker.ts:3']);
-  assert.deepEqual(report.skipped.map(({ file, reason }) => [file, english(reason)]), [['deep.ts', 'nested too deeply to be parsed']]);
+  assert.deepEqual(
+    report.skipped.map(({ file, reason }) => [file, english(reason)]),
+    [['deep.ts', 'nested too deeply to be parsed']],
+  );
   assert.match(english(report.unresolved[0].reason), /more steps than the limit/);
 });
 
@@ -74,9 +90,21 @@ test('the cache answers for an unchanged folder, and a stale or damaged one is r
     const report = new Scanner(diskSource([top]), { cache: true }).scan({ onProgress: () => (didWork = true) });
     return [didWork, linksOf(report).length];
   };
-  assert.deepEqual([run(), run()], [[true, 1], [false, 1]]);
+  assert.deepEqual(
+    [run(), run()],
+    [
+      [true, 1],
+      [false, 1],
+    ],
+  );
   writeFileSync(join(cache, readdirSync(cache)[0]), '{"report": 1');
-  assert.deepEqual([run(), run()], [[true, 1], [false, 1]]);
+  assert.deepEqual(
+    [run(), run()],
+    [
+      [true, 1],
+      [false, 1],
+    ],
+  );
   writeFileSync(join(top, 'names.ts'), "export const LANE = 'other';");
   assert.deepEqual(run(), [true, 0]);
   writeFileSync(join(top, 'more.ts'), WORKER.replace('邮件', 'other'));
@@ -84,12 +112,22 @@ test('the cache answers for an unchanged folder, and a stale or damaged one is r
   assert.deepEqual(readdirSync(top).sort(), ['api.ts', 'more.ts', 'names.ts', 'worker.ts']);
 });
 
-test('a chain\'s declared payload comes from the type checker, with no package installed', () => {
-  const scanner = new Scanner(memorySource({
-    'types.ts': 'interface Base { id: number }\nexport interface Letter extends Base { to: string; at?: Date; owner: { name: string } }',
-    'worker.ts': "import { Job, Worker } from 'bullmq';\nimport type { Letter } from './types';\nconst send = async (job: Job<Letter>) => {};\nnew Worker('mail', send);",
-  }));
-  assert.deepEqual(scanner.declaredPayload('bullmq:mail').map(({ name, type, optional }) => [name, type, optional]), [
-    ['to', 'string', false], ['at', 'Date', true], ['owner', 'object', false], ['owner.name', 'string', false], ['id', 'number', false],
-  ]);
+test("a chain's declared payload comes from the type checker, with no package installed", () => {
+  const scanner = new Scanner(
+    memorySource({
+      'types.ts': 'interface Base { id: number }\nexport interface Letter extends Base { to: string; at?: Date; owner: { name: string } }',
+      'worker.ts':
+        "import { Job, Worker } from 'bullmq';\nimport type { Letter } from './types';\nconst send = async (job: Job<Letter>) => {};\nnew Worker('mail', send);",
+    }),
+  );
+  assert.deepEqual(
+    scanner.declaredPayload('bullmq:mail').map(({ name, type, optional }) => [name, type, optional]),
+    [
+      ['to', 'string', false],
+      ['at', 'Date', true],
+      ['owner', 'object', false],
+      ['owner.name', 'string', false],
+      ['id', 'number', false],
+    ],
+  );
 });

@@ -31,31 +31,38 @@ const VERSIONS = {
 
 const sourceOver = (files) => ({ roots: [''], list: () => Object.keys(files), read: (file) => files[file] });
 const initial = () => Object.fromEntries(Object.entries(VERSIONS).map(([file, [text]]) => [file, text]));
-const step = fc.record({ kind: fc.constantFrom('edit', 'edit', 'edit', 'type', 'delete', 'rename'), file: fc.constantFrom(...Object.keys(VERSIONS)), version: fc.nat(3) });
+const step = fc.record({
+  kind: fc.constantFrom('edit', 'edit', 'edit', 'type', 'delete', 'rename'),
+  file: fc.constantFrom(...Object.keys(VERSIONS)),
+  version: fc.nat(3),
+});
 
 test('after any run of edits, renames and deletions, the result equals a cold scan', () => {
-  fc.assert(fc.property(fc.array(step, { minLength: 1, maxLength: 8 }), (steps) => {
-    const disk = initial();
-    const unsaved = {};
-    const scanner = new Scanner(sourceOver(disk));
-    scanner.scan();
-    for (const { kind, file, version } of steps) {
-      const text = VERSIONS[file][version % VERSIONS[file].length];
-      if (kind === 'type' && file in disk) scanner.setText(file, (unsaved[file] = text));
-      else {
-        if (kind === 'rename' && file in disk) {
-          disk[`moved-${file}`] = disk[file];
-          scanner.refresh(`moved-${file}`);
+  fc.assert(
+    fc.property(fc.array(step, { minLength: 1, maxLength: 8 }), (steps) => {
+      const disk = initial();
+      const unsaved = {};
+      const scanner = new Scanner(sourceOver(disk));
+      scanner.scan();
+      for (const { kind, file, version } of steps) {
+        const text = VERSIONS[file][version % VERSIONS[file].length];
+        if (kind === 'type' && file in disk) scanner.setText(file, (unsaved[file] = text));
+        else {
+          if (kind === 'rename' && file in disk) {
+            disk[`moved-${file}`] = disk[file];
+            scanner.refresh(`moved-${file}`);
+          }
+          if (kind === 'edit' || kind === 'type') disk[file] = text;
+          else Reflect.deleteProperty(disk, file);
+          Reflect.deleteProperty(unsaved, file);
+          scanner.setText(file, undefined);
+          scanner.refresh(file);
         }
-        if (kind === 'edit' || kind === 'type') disk[file] = text;
-        else Reflect.deleteProperty(disk, file);
-        Reflect.deleteProperty(unsaved, file);
-        scanner.setText(file, undefined);
-        scanner.refresh(file);
+        assert.deepEqual(scanner.scan(), new Scanner(sourceOver({ ...disk, ...unsaved })).scan());
       }
-      assert.deepEqual(scanner.scan(), new Scanner(sourceOver({ ...disk, ...unsaved })).scan());
-    }
-  }), { seed: 20_261_225, numRuns: 80 });
+    }),
+    { seed: 20_261_225, numRuns: 80 },
+  );
 });
 
 test('a file with a syntax error keeps its last good chains; in a cold scan it is skipped and no absence is claimed', () => {
@@ -68,9 +75,15 @@ test('a file with a syntax error keeps its last good chains; in a cold scan it i
   assert.deepEqual(linksOf(scanner.scan()), before);
 
   const cold = new Scanner(sourceOver({ ...files, 'worker.ts': broken })).scan();
-  assert.deepEqual(cold.skipped.map(({ file }) => file), ['worker.ts']);
+  assert.deepEqual(
+    cold.skipped.map(({ file }) => file),
+    ['worker.ts'],
+  );
   assert.match(english(cold.skipped[0].reason), /syntax error on line 1/);
-  assert.deepEqual(cold.findings.filter(({ rule }) => rule === 'no-consumer'), []);
+  assert.deepEqual(
+    cold.findings.filter(({ rule }) => rule === 'no-consumer'),
+    [],
+  );
 });
 
 test('a scan that is cancelled at any point leaves the next one whole', () => {
@@ -85,6 +98,8 @@ test('a scan that is cancelled at any point leaves the next one whole', () => {
 
 test('a workspace with no queue library parses nothing', () => {
   let parsed = 0;
-  const report = new Scanner(sourceOver({ 'a.ts': 'const queue = []; queue.add(1, 2); const = ;' })).scan({ onProgress: (count) => (parsed = count) });
+  const report = new Scanner(sourceOver({ 'a.ts': 'const queue = []; queue.add(1, 2); const = ;' })).scan({
+    onProgress: (count) => (parsed = count),
+  });
   assert.deepEqual([parsed, report.chains, report.skipped], [0, [], []]);
 });

@@ -23,7 +23,8 @@ export function chainIn(fixture: string, id = 'bullmq:work/run') {
   return chain;
 }
 
-const CLIENTS = `import nodemailer from 'nodemailer'; import pg from 'pg'; import Stripe from 'stripe'; import fs from 'node:fs/promises'; import { z } from 'zod';
+const CLIENTS =
+  `import nodemailer from 'nodemailer'; import pg from 'pg'; import Stripe from 'stripe'; import fs from 'node:fs/promises'; import { z } from 'zod';
 const mailer = nodemailer.createTransport({}); const pool = new pg.Pool(); const stripe = new Stripe('');`.replace('\n', ' ');
 
 /** A BullMQ application whose handler has this body. It has `mailer`, `pool`, `stripe`, `fs` and `z` at hand. */
@@ -64,10 +65,19 @@ services:
 /** Checks that a rule fires on just the lines marked `/*error*` + `/`, and likewise `warning` and `info`, with a text in both languages. */
 export function assertFindings(rule: string, fixture: string) {
   const expected = Object.entries(filesOf(fixture)).flatMap(([file, text]) =>
-    text.split('\n').flatMap((line, index) => [...line.matchAll(/\/\*(error|warning|info)\*\//g)].map(([, severity]) => `${file}:${index + 1} ${severity}`)));
+    text
+      .split('\n')
+      .flatMap((line, index) =>
+        [...line.matchAll(/\/\*(error|warning|info)\*\//g)].map(([, severity]) => `${file}:${index + 1} ${severity}`),
+      ),
+  );
   const report = scan(fixture);
-  assert.ok(report.chains.some(({ consumers }) => consumers.length > 0), 'the fixture has no consumer');
+  assert.ok(
+    report.chains.some(({ consumers }) => consumers.length > 0),
+    'the fixture has no consumer',
+  );
   const found = report.findings.filter((finding) => finding.rule === rule);
   assert.deepEqual(found.map(({ file, line, severity }) => `${file}:${line} ${severity}`).sort(), expected.sort());
-  for (const { message } of found.flatMap((finding) => [finding, ...finding.related])) assert.notEqual(translator('en')(message), translator('zh-CN')(message));
+  for (const { message } of found.flatMap((finding) => [finding, ...finding.related]))
+    assert.notEqual(translator('en')(message), translator('zh-CN')(message));
 }

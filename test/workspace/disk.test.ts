@@ -30,42 +30,83 @@ test('Windows folders share their ancestor, whatever the case of the drive', () 
 });
 
 test('nested ignore rules apply, and an ignored env file is listed as private', (t) => {
-  const workspace = open(folder(t, {
-    '.gitignore': 'gen\r\n.env\r\n[z-a\r\n', 'gen/a.ts': '', 'node_modules/x/a.js': '', '.env': 'A=1', '.env.example': '',
-    'api/.gitignore': '!gen\nlocal.ts', 'api/gen/b.ts': '', 'api/local.ts': '',
-  }));
+  const workspace = open(
+    folder(t, {
+      '.gitignore': 'gen\r\n.env\r\n[z-a\r\n',
+      'gen/a.ts': '',
+      'node_modules/x/a.js': '',
+      '.env': 'A=1',
+      '.env.example': '',
+      'api/.gitignore': '!gen\nlocal.ts',
+      'api/gen/b.ts': '',
+      'api/local.ts': '',
+    }),
+  );
   assert.deepEqual(workspace.sourceFiles(), ['api/gen/b.ts']);
-  assert.deepEqual(workspace.files().filter((file) => workspace.isPrivate(file)), ['.env']);
+  assert.deepEqual(
+    workspace.files().filter((file) => workspace.isPrivate(file)),
+    ['.env'],
+  );
 });
 
 test('every encoding gives the same text', (t) => {
   const text = 'const 茶 = 1;\r\n';
-  const workspace = open(folder(t, {
-    'a.ts': `\ufeff${text}`, 'b.ts': Buffer.from(`\ufeff${text}`, 'utf16le'), 'c.ts': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  }));
-  assert.deepEqual(workspace.sourceFiles().map((file) => workspace.read(file)), [text, text, text]);
+  const workspace = open(
+    folder(t, {
+      'a.ts': `\ufeff${text}`,
+      'b.ts': Buffer.from(`\ufeff${text}`, 'utf16le'),
+      'c.ts': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+    }),
+  );
+  assert.deepEqual(
+    workspace.sourceFiles().map((file) => workspace.read(file)),
+    [text, text, text],
+  );
 });
 
 test('large files and bundles are skipped with a reason', (t) => {
-  const workspace = open(folder(t, { 'big.js': '\n'.repeat(3e6), 'bundle.js': 'f(a);'.repeat(5000), 'image.js': `x='${'A'.repeat(2e4)}'` }));
-  assert.deepEqual(workspace.skipped().map(({ file, reason }) => [file, reason.key]), [['big.js', 'workspace.tooLarge'], ['bundle.js', 'workspace.minified']]);
+  const workspace = open(
+    folder(t, { 'big.js': '\n'.repeat(3e6), 'bundle.js': 'f(a);'.repeat(5000), 'image.js': `x='${'A'.repeat(2e4)}'` }),
+  );
+  assert.deepEqual(
+    workspace.skipped().map(({ file, reason }) => [file, reason.key]),
+    [
+      ['big.js', 'workspace.tooLarge'],
+      ['bundle.js', 'workspace.minified'],
+    ],
+  );
 });
 
 test('links are followed once, and loops end', (t) => {
   const top = folder(t, { 'app/lib/a.ts': '', 'shared/b.ts': '' });
-  for (const [link, target] of [['alias', 'lib'], ['lib/up', '../..'], ['self', 'self'], ['shared', '../shared']]) symlinkSync(target, join(top, 'app', link));
+  for (const [link, target] of [
+    ['alias', 'lib'],
+    ['lib/up', '../..'],
+    ['self', 'self'],
+    ['shared', '../shared'],
+  ])
+    symlinkSync(target, join(top, 'app', link));
   const workspace = open(join(top, 'app'));
   assert.deepEqual(workspace.files(), ['lib/a.ts', 'shared/b.ts']);
   assert.deepEqual(workspace.resolve('main.ts', './alias/a'), { file: 'lib/a.ts' });
 });
 
 test('a sub-folder gets its lock file, base config and ignore rules from above, and nothing else', (t) => {
-  const workspace = open(join(folder(t, {
-    '.gitignore': '.env', 'other.ts': 'x', 'yarn.lock': 'bull@^4.0.0:\n  version "4.9.1"\n',
-    'apps/base.json': '{ "compilerOptions": { "paths": { "#/*": ["${configDir}/src/*"] } } }',
-    'apps/api/package.json': '{ "dependencies": { "bull": "^4.0.0" } }', 'apps/api/tsconfig.json': '{ "extends": "../base" }',
-    'apps/api/src/a.ts': '', 'apps/api/.env': '',
-  }), 'apps/api'));
+  const workspace = open(
+    join(
+      folder(t, {
+        '.gitignore': '.env',
+        'other.ts': 'x',
+        'yarn.lock': 'bull@^4.0.0:\n  version "4.9.1"\n',
+        'apps/base.json': '{ "compilerOptions": { "paths": { "#/*": ["${configDir}/src/*"] } } }',
+        'apps/api/package.json': '{ "dependencies": { "bull": "^4.0.0" } }',
+        'apps/api/tsconfig.json': '{ "extends": "../base" }',
+        'apps/api/src/a.ts': '',
+        'apps/api/.env': '',
+      }),
+      'apps/api',
+    ),
+  );
   assert.equal(workspace.versionOf('src/a.ts', 'bull'), '4.9.1');
   assert.deepEqual(workspace.resolve('main.ts', '#/a'), { file: 'src/a.ts' });
   assert.ok(workspace.isPrivate('.env'));
@@ -80,7 +121,10 @@ test('refresh tells edits from changes of structure', (t) => {
     return workspace.refresh(file).structural;
   };
   assert.deepEqual(workspace.mentioning('fresh'), []);
-  assert.deepEqual([write('a.ts', 'fresh'), write('x.log', ''), write('b.ts', 'fresh'), write('package.json', '{ }')], [false, false, true, true]);
+  assert.deepEqual(
+    [write('a.ts', 'fresh'), write('x.log', ''), write('b.ts', 'fresh'), write('package.json', '{ }')],
+    [false, false, true, true],
+  );
   assert.deepEqual(workspace.mentioning('fresh'), ['a.ts', 'b.ts']);
   assert.ok(write('.gitignore', 'b.ts\n*.log'));
   rmSync(join(top, 'a.ts'));

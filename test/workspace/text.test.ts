@@ -8,26 +8,57 @@ test('imports are found in every form, but not in comments or strings', () => {
   const text = `import a, {\n b, // it's\n} from 'a';\nimport type { T } from 'b'; import { type U } from 'c'; import 'd';
     export * as e from 'e'; export { f }\nimport g from 'g'; // import 'no'
     const r = /['"]/, s = "require('no')", t = \`import 'no' \${require('h')}\`; await import(/* x */ 'i'); import(\`./\${no}\`);`;
-  assert.deepEqual(importsIn(text).map(({ specifier, line, typeOnly, dynamic }) => `${specifier}${line}${typeOnly ? 't' : ''}${dynamic ? 'd' : ''}`),
-    ['a1', 'b4t', 'c4t', 'd4', 'e5', 'g6', 'h7', 'i7d']);
+  assert.deepEqual(
+    importsIn(text).map(({ specifier, line, typeOnly, dynamic }) => `${specifier}${line}${typeOnly ? 't' : ''}${dynamic ? 'd' : ''}`),
+    ['a1', 'b4t', 'c4t', 'd4', 'e5', 'g6', 'h7', 'i7d'],
+  );
 });
 
-const brief = (text: string, file: string) => annotationsIn(text, file).map(({ kind, argument, reason, target }) => [kind, argument, reason, target]);
+const brief = (text: string, file: string) =>
+  annotationsIn(text, file).map(({ kind, argument, reason, target }) => [kind, argument, reason, target]);
 
 test('an annotation applies to its own line of code, or the next', () => {
-  const text = "/**\r\n * @consumes mail/welcome\r\n * Prose on @idempotent.\r\n */\r\n\r\nrun(); /* @idempotent upserts */\r\n'// @enqueues no'; // jobtrail-ignore a, b -- old\r\n";
-  assert.deepEqual(brief(text, 'a.ts'), [['consumes', 'mail/welcome', '', 6], ['idempotent', '', 'upserts', 6], ['ignore', 'a,b', 'old', 7]]);
+  const text =
+    "/**\r\n * @consumes mail/welcome\r\n * Prose on @idempotent.\r\n */\r\n\r\nrun(); /* @idempotent upserts */\r\n'// @enqueues no'; // jobtrail-ignore a, b -- old\r\n";
+  assert.deepEqual(brief(text, 'a.ts'), [
+    ['consumes', 'mail/welcome', '', 6],
+    ['idempotent', '', 'upserts', 6],
+    ['ignore', 'a,b', 'old', 7],
+  ]);
   assert.deepEqual(brief('# @worker-only KEY signs\nKEY=" # @worker-only NO"', '.env'), [['worker-only', 'KEY', 'signs', 2]]);
-  assert.deepEqual(brief("-- @enqueues \"send mail\"\nselect '-- @enqueues no';", 'a.sql'), [['enqueues', 'send mail', '', 2]]);
+  assert.deepEqual(brief('-- @enqueues "send mail"\nselect \'-- @enqueues no\';', 'a.sql'), [['enqueues', 'send mail', '', 2]]);
 });
 
 test('in any text, an annotation points at its tag', () => {
-  const piece = fc.constantFrom('//', '/*', '*/', '#', '--', '\n', '\r\n', ' ', '"', "'", '`', '${', '}', '/', '\\', 'x', '@enqueues', '// jobtrail-ignore ', '# @idempotent');
-  fc.assert(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), fc.constantFrom('a.ts', '.env', 'a.sql'), (pieces, file) => {
-    const lines = pieces.join('').split('\n');
-    for (const { line, column, target } of annotationsIn(pieces.join(''), file)) {
-      assert.match(lines[line - 1].slice(column - 1), /^(@|jobtrail-ignore)/);
-      assert.ok(target >= line && target <= lines.length);
-    }
-  }), { seed: 7, numRuns: 1000 });
+  const piece = fc.constantFrom(
+    '//',
+    '/*',
+    '*/',
+    '#',
+    '--',
+    '\n',
+    '\r\n',
+    ' ',
+    '"',
+    "'",
+    '`',
+    '${',
+    '}',
+    '/',
+    '\\',
+    'x',
+    '@enqueues',
+    '// jobtrail-ignore ',
+    '# @idempotent',
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), fc.constantFrom('a.ts', '.env', 'a.sql'), (pieces, file) => {
+      const lines = pieces.join('').split('\n');
+      for (const { line, column, target } of annotationsIn(pieces.join(''), file)) {
+        assert.match(lines[line - 1].slice(column - 1), /^(@|jobtrail-ignore)/);
+        assert.ok(target >= line && target <= lines.length);
+      }
+    }),
+    { seed: 7, numRuns: 1000 },
+  );
 });

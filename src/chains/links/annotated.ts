@@ -29,8 +29,12 @@ const MEDIA_TYPE = /^(application|multipart|text|image|audio|video|\*)\//;
 function claimsOf(flow: Flow, kind: 'enqueues' | 'consumes'): Claim[] {
   return flow.search(kind, new RegExp(String.raw`@${kind}\b`)).flatMap((file) => {
     const module = flow.module(file);
-    const annotations = module ? annotationsIn(module.text, file).filter((found) => found.kind === kind && found.argument && !MEDIA_TYPE.test(found.argument)) : [];
-    return annotations.flatMap(({ argument, line, column, target }) => (module ? [{ module, line: target, at: { file, line, column }, name: argument }] : []));
+    const annotations = module
+      ? annotationsIn(module.text, file).filter((found) => found.kind === kind && found.argument && !MEDIA_TYPE.test(found.argument))
+      : [];
+    return annotations.flatMap(({ argument, line, column, target }) =>
+      module ? [{ module, line: target, at: { file, line, column }, name: argument }] : [],
+    );
   });
 }
 
@@ -50,31 +54,50 @@ function runFrom(flow: Flow, claim: Claim, site: ProducerSite | ConsumerSite | u
 /** The function that starts on the line, or the last one that a call there is given. */
 function handlerAt(flow: Flow, claim: Claim, call: Call | undefined): Term {
   const { module, line } = claim;
-  const fn = withNested(module.main).find((inner) => inner.parent && [inner, inner.head].some((span) => placeOf(module, span).line === line));
+  const fn = withNested(module.main).find(
+    (inner) => inner.parent && [inner, inner.head].some((span) => placeOf(module, span).line === line),
+  );
   const valuesOf = (expr: Expr, parent = call?.fn): Term => new Term(flow, () => (parent ? evaluate(flow, expr, flow.open(parent)) : []));
-  return fn ? valuesOf(fn, fn.parent) : (call?.args.map((arg) => valuesOf(arg)).findLast(({ isFunction }) => isFunction) ?? Term.unknown(flow));
+  return fn
+    ? valuesOf(fn, fn.parent)
+    : (call?.args.map((arg) => valuesOf(arg)).findLast(({ isFunction }) => isFunction) ?? Term.unknown(flow));
 }
 
 /** Settles the sites that a comment names, in place of what the evaluation found there. */
 export function withAnnotatedSites(flow: Flow, sites: Sites): Sites {
   const [enqueues, consumes] = [claimsOf(flow, 'enqueues'), claimsOf(flow, 'consumes')];
   if (enqueues.length + consumes.length === 0) return sites;
-  const libraries = new Map<string, Library>([...sites.producers, ...sites.consumers]
-    .flatMap((site) => namesOf(flow, site.spec.queue.values, siteFile(site)).map(({ text }) => [text, site.library] as const)));
+  const libraries = new Map<string, Library>(
+    [...sites.producers, ...sites.consumers].flatMap((site) =>
+      namesOf(flow, site.spec.queue.values, siteFile(site)).map(({ text }) => [text, site.library] as const),
+    ),
+  );
 
   // A queue's name may hold a slash, so the known queues decide where the job's name starts.
   function namesIn({ name }: Claim, site?: { library: Library }): { library: Library; queue: Term; job?: Term } {
-    const known = [...libraries.keys()].filter((queue) => name === queue || name.startsWith(`${queue}/`)).sort((a, b) => b.length - a.length)[0];
+    const known = [...libraries.keys()]
+      .filter((queue) => name === queue || name.startsWith(`${queue}/`))
+      .sort((a, b) => b.length - a.length)[0];
     const queue = known ?? name.split('/')[0] ?? name;
     const job = name.slice(queue.length + 1);
-    return { library: site?.library ?? libraries.get(queue) ?? inHouseLibrary('custom'), queue: Term.of(flow, queue), job: job ? Term.of(flow, job) : undefined };
+    return {
+      library: site?.library ?? libraries.get(queue) ?? inHouseLibrary('custom'),
+      queue: Term.of(flow, queue),
+      job: job ? Term.of(flow, job) : undefined,
+    };
   }
 
   const producers = enqueues.map((claim): ProducerSite => {
     const [site] = sitesAt(claim, sites.producers);
     const { library, ...names } = namesIn(claim, site);
     const run = runFrom(flow, claim, site);
-    const spec = { retry: () => ({ attempts: byLibrary<number>(null) }), ...site?.spec, ...names, route: undefined, at: run ? site?.spec.at : { ...claim.at, line: claim.line } };
+    const spec = {
+      retry: () => ({ attempts: byLibrary<number>(null) }),
+      ...site?.spec,
+      ...names,
+      route: undefined,
+      at: run ? site?.spec.at : { ...claim.at, line: claim.line },
+    };
     return { library, spec, run, receivers: 1, variants: [], annotation: claim.at };
   });
   const consumers = consumes.flatMap((claim) => {
@@ -89,5 +112,9 @@ export function withAnnotatedSites(flow: Flow, sites: Sites): Sites {
     const settled = new Set(claims.flatMap((claim) => sitesAt(claim, all)));
     return all.filter((site) => !settled.has(site));
   };
-  return { ...sites, producers: [...without(sites.producers, enqueues), ...producers], consumers: [...without(sites.consumers, consumes), ...consumers] };
+  return {
+    ...sites,
+    producers: [...without(sites.producers, enqueues), ...producers],
+    consumers: [...without(sites.consumers, consumes), ...consumers],
+  };
 }

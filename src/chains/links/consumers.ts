@@ -37,20 +37,28 @@ function isListed(flow: Flow, listed: Term | undefined): boolean {
   if (!of) return true;
   const { module } = of.node;
   const name = className(of.node);
-  return withNested(module.main).some(({ reads }) => reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)))
-    || flow.search(name).some((file) => file !== module.file && flow.text(file).includes(name))
-    || filesImporting(flow, module.file).length > 0;
+  return (
+    withNested(module.main).some(({ reads }) =>
+      reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)),
+    ) ||
+    flow.search(name).some((file) => file !== module.file && flow.text(file).includes(name)) ||
+    filesImporting(flow, module.file).length > 0
+  );
 }
 
 function worksOf(flow: Flow, spec: ConsumerSpec, file: string, whole: Handler, dispatch: Dispatch): Work[] {
   const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
   const runFor = (job: string): Handler =>
-    handlersOf(flow, spec.handler.values, file, jobValue(new Map([[dispatch.path, job]]))).handlers.find(({ callee }) => callee.fn === whole.callee.fn) ?? whole;
-  const works = dispatch.branches.map(({ job, at }): Work => flow.question(() => {
-    const handler = runFor(job);
-    const run = calls && pickedRun(flow, handler.frame, calls);
-    return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
-  }));
+    handlersOf(flow, spec.handler.values, file, jobValue(new Map([[dispatch.path, job]]))).handlers.find(
+      ({ callee }) => callee.fn === whole.callee.fn,
+    ) ?? whole;
+  const works = dispatch.branches.map(({ job, at }): Work =>
+    flow.question(() => {
+      const handler = runFor(job);
+      const run = calls && pickedRun(flow, handler.frame, calls);
+      return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
+    }),
+  );
   return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
 }
 
@@ -63,21 +71,41 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
   const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
-  return handlers.map((handler) => flow.question(() => {
-    const dispatch = spec.job ? undefined : dispatchIn(flow, handler.frame, spec.takes === 'unnamed' ? { payload: shape.payload } : shape, library.dispatchesOnPayload ?? true);
-    return { ...found, shape, whole: { handler }, dispatch: dispatch && { path: dispatch.path, isLoose: dispatch.isLoose, works: worksOf(flow, spec, file, handler, dispatch) } };
-  }));
+  return handlers.map((handler) =>
+    flow.question(() => {
+      const dispatch = spec.job
+        ? undefined
+        : dispatchIn(
+            flow,
+            handler.frame,
+            spec.takes === 'unnamed' ? { payload: shape.payload } : shape,
+            library.dispatchesOnPayload ?? true,
+          );
+      return {
+        ...found,
+        shape,
+        whole: { handler },
+        dispatch: dispatch && { path: dispatch.path, isLoose: dispatch.isLoose, works: worksOf(flow, spec, file, handler, dispatch) },
+      };
+    }),
+  );
 }
 
 export function consumersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ConsumerSpec>): ConsumerSite[] {
   const { file } = call.fn.module;
   const reading = (spec: ConsumerSpec, frame: Frame): { spec: ConsumerSpec; fields: Term['values'][] } => ({
     spec,
-    fields: [spec.queue.values, spec.job?.values ?? [], spec.names?.flatMap(({ values }) => values) ?? [], handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values],
+    fields: [
+      spec.queue.values,
+      spec.job?.values ?? [],
+      spec.names?.flatMap(({ values }) => values) ?? [],
+      handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values,
+    ],
   });
-  return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true })
-    .flatMap(({ route, frame, reading: { spec } }) => flow.question(() => {
+  return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true }).flatMap(({ route, frame, reading: { spec } }) =>
+    flow.question(() => {
       const marked = markedConsumers(flow, spec).flatMap((own) => consumerSites(flow, { library, spec: own }, file));
       return marked.length > 0 ? marked : consumerSites(flow, { library, spec, run: { call, route, frame } }, file);
-    }));
+    }),
+  );
 }

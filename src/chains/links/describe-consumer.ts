@@ -13,8 +13,12 @@ import { placeAt } from './placing';
 
 /** A branch goes by the function that does its work. */
 function branchName(fn: Fn, start: number, end: number): string | undefined {
-  const calls = withNested(fn.module.main).flatMap((inner) => inner.calls).filter((call) => call.start >= start && call.end <= end && !call.isNew);
-  const main = calls.filter(({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name));
+  const calls = withNested(fn.module.main)
+    .flatMap((inner) => inner.calls)
+    .filter((call) => call.start >= start && call.end <= end && !call.isNew);
+  const main = calls.filter(
+    ({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name),
+  );
   return main.length === 1 ? main[0]?.name : undefined;
 }
 
@@ -24,18 +28,31 @@ export function landingOf({ handler, branch, picked }: Work): { handler: NamedPl
   if (!branch) return { handler: { ...placeOf(fn.module, fn.head), name: functionName(fn) }, body: placeOf(fn.module, fn) };
   const body = placeAt(branch);
   const { file, line, column } = body;
-  return { handler: { file, line, column, name: branchName(branch.module.main, branch.span.start, branch.span.end) ?? functionName(fn) }, body };
+  return {
+    handler: { file, line, column, name: branchName(branch.module.main, branch.span.start, branch.span.end) ?? functionName(fn) },
+    body,
+  };
 }
 
 function exportName(module: Module, target: Expr): string | undefined {
-  const isTarget = (expr: Expr): boolean => expr === target || (expr.kind === 'ref' && (expr.binding?.definitions.some(({ value }) => value === target) ?? false));
-  const assigned = module.assigned.flatMap((expr) => (isTarget(expr) ? ['default'] : expr.kind === 'object' ? expr.properties.flatMap(({ name, value }) => (name && isTarget(value) ? [name] : [])) : []));
+  const isTarget = (expr: Expr): boolean =>
+    expr === target || (expr.kind === 'ref' && (expr.binding?.definitions.some(({ value }) => value === target) ?? false));
+  const assigned = module.assigned.flatMap((expr) =>
+    isTarget(expr)
+      ? ['default']
+      : expr.kind === 'object'
+        ? expr.properties.flatMap(({ name, value }) => (name && isTarget(value) ? [name] : []))
+        : [],
+  );
   return [...module.exports].find(([, expr]) => isTarget(expr))?.[0] ?? assigned[0];
 }
 
 /** How a reproduction gets at a handler. */
 export function accessOf(flow: Flow, { handler, picked }: Work): Consumer['access'] {
-  const { callee: { fn }, frame } = picked ?? handler;
+  const {
+    callee: { fn },
+    frame,
+  } = picked ?? handler;
   const { owner } = thisOwner(fn);
   const member = owner && fn.home?.kind === 'property' ? fn.home.name : undefined;
   const isStatic = owner?.kind === 'object' || thisOwner(fn).isStatic;
@@ -58,7 +75,8 @@ function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefin
     const { env = [], holds } = decideRegion(flow, region, frame);
     const test = region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : region;
     // A check that something was built is no switch, even where a variable went into it.
-    const isCheck = region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
+    const isCheck =
+      region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
     return isCheck ? [] : env.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
   });
   return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
@@ -69,7 +87,7 @@ export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
   if (!run) return undefined;
   const outermost = run.route.steps[0]?.call ?? run.call;
   const calls = outermost === run.call ? [outermost] : [outermost, run.call];
-  for (let call: Call | undefined = outermost; call && calls.length < 5; ) {
+  for (let call: Call | undefined = outermost; call && calls.length < 5;) {
     const callers: readonly Call[] = call.fn.parent && !call.fn.passedTo && !call.fn.owner ? callersOf(flow, call.fn) : [];
     call = callers.length === 1 ? callers[0] : undefined;
     if (call) calls.push(call);

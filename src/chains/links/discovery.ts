@@ -16,8 +16,37 @@ import type { Call } from '../../syntax/tree';
 
 /** Method names that any code uses. A file is not parsed only because it calls one. */
 const COMMON_NAMES = new Set([
-  'add', 'process', 'on', 'once', 'send', 'emit', 'create', 'get', 'run', 'start', 'execute', 'insert', 'fetch', 'publish', 'subscribe', 'request',
-  'schedule', 'now', 'every', 'define', 'work', 'consume', 'clean', 'register', 'registerAsync', 'forRoot', 'forRootAsync', 'query', 'trigger', 'invoke', 'task',
+  'add',
+  'process',
+  'on',
+  'once',
+  'send',
+  'emit',
+  'create',
+  'get',
+  'run',
+  'start',
+  'execute',
+  'insert',
+  'fetch',
+  'publish',
+  'subscribe',
+  'request',
+  'schedule',
+  'now',
+  'every',
+  'define',
+  'work',
+  'consume',
+  'clean',
+  'register',
+  'registerAsync',
+  'forRoot',
+  'forRootAsync',
+  'query',
+  'trigger',
+  'invoke',
+  'task',
 ]);
 
 const paths = new WeakMap<object, AccessPath>();
@@ -39,10 +68,13 @@ export function fits(library: Library, rule: SiteRule<unknown>, callee: Value): 
   if (!callee.path.startsWith(LOST)) return pathOf(rule).matches.test(callee.path);
   const name = callee.path.slice(LOST.length);
   const takes = (candidate: SiteRule<unknown>): boolean => isMethod(candidate) && pathOf(candidate).names.includes(name);
-  return [library.producers, library.consumers, library.setups ?? []].some((rules: readonly SiteRule<unknown>[]) => rules.find(takes) === rule);
+  return [library.producers, library.consumers, library.setups ?? []].some(
+    (rules: readonly SiteRule<unknown>[]) => rules.find(takes) === rule,
+  );
 }
 
-export const isUsed = (flow: Flow, library: Library): boolean => library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
+export const isUsed = (flow: Flow, library: Library): boolean =>
+  library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
 
 /** A call into a library. */
 export interface LibrarySite {
@@ -53,10 +85,22 @@ export interface LibrarySite {
 
 /** The files that may call the library: those that hold its handles, and those whose text looks as if they did. */
 function candidateFiles(flow: Flow, library: Library, holders: readonly string[]): string[] {
-  const names = new Set(rulesOf(library).filter(({ at }) => /\.[^.]+$/.test(at)).flatMap((rule) => pathOf(rule).names));
+  const names = new Set(
+    rulesOf(library)
+      .filter(({ at }) => /\.[^.]+$/.test(at))
+      .flatMap((rule) => pathOf(rule).names),
+  );
   const likely = [...names].flatMap((name) => {
     if (!COMMON_NAMES.has(name)) return flow.search(name, new RegExp(String.raw`\b${name}\s*[(<]`));
-    return library.receivers ? flow.search(name, new RegExp(String.raw`\.${name}\s*[(<](?<=(?:${library.receivers})\w{0,20}(?:\(\)|\[[^\]\n]{1,40}\]|\.\w{1,40})?[!?]?\s{0,20}\.${name}\s*[(<])`, 'i')) : [];
+    return library.receivers
+      ? flow.search(
+          name,
+          new RegExp(
+            String.raw`\.${name}\s*[(<](?<=(?:${library.receivers})\w{0,20}(?:\(\)|\[[^\]\n]{1,40}\]|\.\w{1,40})?[!?]?\s{0,20}\.${name}\s*[(<])`,
+            'i',
+          ),
+        )
+      : [];
   });
   return [...new Set([...holders, ...likely])].sort();
 }
@@ -69,8 +113,10 @@ const looksLikeOurs = ({ receivers }: Library, { callee, fn }: Call): boolean =>
   receivers !== undefined && callee.kind === 'member' && new RegExp(receivers, 'i').test(codeOf(fn.module, callee.object));
 
 /** What a framework hands to a callback, such as a request's context, holds the application's own things. */
-const isUnfollowed = (callee: Value): boolean => callee.kind === 'unknown' || (callee.kind === 'external' && /<[\w:]+>(\.\w+){2,}$/.test(callee.path));
-const isRecordSent = ({ name, args: [first] }: Call): boolean => name === 'send' && first?.kind === 'object' && first.properties.some((property) => property.name === 'topic');
+const isUnfollowed = (callee: Value): boolean =>
+  callee.kind === 'unknown' || (callee.kind === 'external' && /<[\w:]+>(\.\w+){2,}$/.test(callee.path));
+const isRecordSent = ({ name, args: [first] }: Call): boolean =>
+  name === 'send' && first?.kind === 'object' && first.properties.some((property) => property.name === 'topic');
 
 /** Undefined where the call is not one into the library. */
 function recognise(flow: Flow, library: Library, call: Call): LibrarySite | undefined {
@@ -79,24 +125,52 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
   const frame = flow.open(call.fn);
   const callees = calleesOf(flow, call, frame);
   if (callees.some(isOurs)) return { call, assumed: [] };
-  const lost = callees.filter((callee) => callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && callee.path.includes('.')) || callee.kind === 'constant');
+  const lost = callees.filter(
+    (callee) =>
+      callee.kind === 'unknown' ||
+      callee.kind === 'typed' ||
+      (callee.kind === 'external' && callee.path.includes('.')) ||
+      callee.kind === 'constant',
+  );
   if (lost.length < callees.length || !rules.some((rule) => pathOf(rule).names.includes(call.name))) return undefined;
 
   const { needs } = tagsOf(lost.filter(({ kind }) => kind !== 'external'));
-  const passed = needs ? lift(flow, call, { maxSteps: 4, read: (run) => [{ fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))], callees: calleesOf(flow, call, run) }] }) : [];
+  const passed = needs
+    ? lift(flow, call, {
+        maxSteps: 4,
+        read: (run) => [
+          { fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))], callees: calleesOf(flow, call, run) },
+        ],
+      })
+    : [];
   const given = passed.flatMap(({ reading }) => reading.callees).find(isOurs);
   if (given?.kind === 'external') return { call, assumed: [{ ...given, needs, trail: undefined, last: withoutArguments(given.last) }] };
 
   const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
-  const isLost = receiver && evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
+  const isLost =
+    receiver &&
+    evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
   const name = receiver?.kind === 'member' || receiver?.kind === 'ref' ? nameOf(receiver) : undefined;
-  const byReceiver = isLost && name !== undefined && looksLikeOurs(library, call) ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs) : [];
+  const byReceiver =
+    isLost && name !== undefined && looksLikeOurs(library, call)
+      ? each(valuesNamed(flow, name), (value) => memberOf(flow, value, call.name)).filter(isOurs)
+      : [];
   if (byReceiver.length === 1) return { call, assumed: byReceiver };
 
-  const isOwnName = rules.some((rule) => rule.byName && pathOf(rule).names.includes(call.name)) && callees.every(({ kind }) => kind !== 'external');
-  const isOwnReceiver = library.assumes !== undefined && name?.toLowerCase().endsWith(library.assumes) && (call.args.length > 1 || isRecordSent(call)) && callees.every(isUnfollowed);
+  const isOwnName =
+    rules.some((rule) => rule.byName && pathOf(rule).names.includes(call.name)) && callees.every(({ kind }) => kind !== 'external');
+  const isOwnReceiver =
+    library.assumes !== undefined &&
+    name?.toLowerCase().endsWith(library.assumes) &&
+    (call.args.length > 1 || isRecordSent(call)) &&
+    callees.every(isUnfollowed);
   const isSpelled = library.spelled?.test(call.fn.module.text.slice(call.callee.start, call.callee.end)) === true;
-  const assumed: External = { kind: 'external', package: library.packages[0] ?? '', path: LOST + call.name, at: receiver && frame.at(receiver) };
+  const assumed: External = {
+    kind: 'external',
+    package: library.packages[0] ?? '',
+    path: LOST + call.name,
+    at: receiver && frame.at(receiver),
+  };
   return (isOwnName || isOwnReceiver || isSpelled) && isOurs(assumed) ? { call, assumed: [assumed] } : undefined;
 }
 
@@ -110,7 +184,8 @@ function withoutArguments(invocation: External['last']): External['last'] {
 /** Every call into a library: found by searching the text, confirmed by evaluation. */
 export function librarySites(flow: Flow, library: Library): LibrarySite[] {
   const rules = rulesOf(library);
-  const isHandle = (value: External): boolean => isOfPackage(value.package, library.packages) && rules.some((rule) => pathOf(rule).leadsTo.test(value.path));
+  const isHandle = (value: External): boolean =>
+    isOfPackage(value.package, library.packages) && rules.some((rule) => pathOf(rule).leadsTo.test(value.path));
   const { files, carriers } = holdersOf(flow, library.packages, isHandle);
   const names = new Set(rules.flatMap((rule) => pathOf(rule).names));
   const topic = `site ${library.packages.join()}`;
@@ -120,10 +195,19 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
     const taint = new Taint(flow, module, library.packages, carriers);
     const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
     const mayBeOurs = (call: Call): boolean => {
-      if (!names.has(call.name)) return call.name === 'super' || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee));
+      if (!names.has(call.name))
+        return call.name === 'super' || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee));
       // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
-      return !COMMON_NAMES.has(call.name) || !/\.[cm]?tsx?$/.test(file) || rootOf(call.callee).kind === 'this' || looksLikeOurs(library, call) || taint.holds(call.callee);
+      return (
+        !COMMON_NAMES.has(call.name) ||
+        !/\.[cm]?tsx?$/.test(file) ||
+        rootOf(call.callee).kind === 'this' ||
+        looksLikeOurs(library, call) ||
+        taint.holds(call.callee)
+      );
     };
-    return module.calls.filter(mayBeOurs).flatMap((call) => flow.remember(topic, call, () => flow.question(() => recognise(flow, library, call)), undefined) ?? []);
+    return module.calls
+      .filter(mayBeOurs)
+      .flatMap((call) => flow.remember(topic, call, () => flow.question(() => recognise(flow, library, call)), undefined) ?? []);
   });
 }

@@ -47,11 +47,21 @@ interface LookUp {
 }
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
-const isLogging = ({ callee, name }: Call): boolean => /^(log|info|warn|error|debug|trace|verbose|captureException|captureMessage|done)$/.test(name) || /log|console|metric/i.test(nameOf(rootOf(callee)) ?? '');
-const isWork = (call: Call): boolean => !call.isNew && !isLogging(call) && !call.argumentOf && call.use !== 'value' && !/^(resolve|reject|assert\w*|exhaustive\w*|\w*[uU]nreachable)$/.test(call.name);
+const isLogging = ({ callee, name }: Call): boolean =>
+  /^(log|info|warn|error|debug|trace|verbose|captureException|captureMessage|done)$/.test(name) ||
+  /log|console|metric/i.test(nameOf(rootOf(callee)) ?? '');
+const isWork = (call: Call): boolean =>
+  !call.isNew &&
+  !isLogging(call) &&
+  !call.argumentOf &&
+  call.use !== 'value' &&
+  !/^(resolve|reject|assert\w*|exhaustive\w*|\w*[uU]nreachable)$/.test(call.name);
 
 class LookUps {
-  constructor(private readonly flow: Flow, private readonly frame: Frame) {}
+  constructor(
+    private readonly flow: Flow,
+    private readonly frame: Frame,
+  ) {}
 
   private pathOf(expr: Expr): string | undefined {
     if (expr.kind === 'literal' || waitsForIo(expr)) return undefined;
@@ -62,9 +72,17 @@ class LookUps {
   compared(test: Expr, holds: boolean): { path: string; jobs: string[] } | undefined {
     const { flow, frame } = this;
     if (test.kind === 'unary' && test.operator === '!') return this.compared(test.operand, !holds);
-    if (test.kind === 'call' && (test.name === 'includes' || test.name === 'has') && test.callee.kind === 'member' && test.args[0] && holds) {
+    if (
+      test.kind === 'call' &&
+      (test.name === 'includes' || test.name === 'has') &&
+      test.callee.kind === 'member' &&
+      test.args[0] &&
+      holds
+    ) {
       const path = this.pathOf(test.args[0]);
-      return path === undefined ? undefined : { path, jobs: stringsIn(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
+      return path === undefined
+        ? undefined
+        : { path, jobs: stringsIn(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
     }
     if (test.kind !== 'binary') return undefined;
     if (test.operator === '||' || test.operator === '&&') {
@@ -73,7 +91,10 @@ class LookUps {
       return left && left.path === right?.path ? { path: left.path, jobs: [...left.jobs, ...right.jobs] } : undefined;
     }
     if (!/^[=!]==?$/.test(test.operator) || test.operator.startsWith('=') !== holds) return undefined;
-    const [path, other] = [[this.pathOf(test.left), test.right] as const, [this.pathOf(test.right), test.left] as const].find(([found]) => found !== undefined) ?? [];
+    const [path, other] =
+      [[this.pathOf(test.left), test.right] as const, [this.pathOf(test.right), test.left] as const].find(
+        ([found]) => found !== undefined,
+      ) ?? [];
     return path === undefined || !other ? undefined : { path, jobs: stringsIn(evaluate(flow, other, frame)) };
   }
 
@@ -82,7 +103,9 @@ class LookUps {
     const base = { at: frame.at(region), fn: frame.fn, region };
     if (region.kind === 'case') {
       const path = this.pathOf(region.subject);
-      return path === undefined ? [] : [{ ...base, path, kind: 'switch', jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))) }];
+      return path === undefined
+        ? []
+        : [{ ...base, path, kind: 'switch', jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))) }];
     }
     const found = region.kind === 'if' ? this.compared(region.test, region.holds) : undefined;
     return found?.jobs.length ? [{ ...base, ...found, kind: 'if' }] : [];
@@ -93,17 +116,31 @@ class LookUps {
     const path = key && this.pathOf(key);
     if (path === undefined) return [];
     const tables = evaluate(flow, table, frame);
-    const methods = tables.flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : [])).flatMap(({ node }) => node.members)
-      .flatMap(({ name, fn, isStatic }): LookUp[] => (fn && !isStatic ? [{ path, kind: 'table', as: 'method', jobs: [name], at: { module: fn.module, span: fn.head }, fn: frame.fn }] : []));
-    return methods.length > 0 ? methods : tables.flatMap((value) => slotsOf(flow, value, frame)).flatMap((slot): LookUp[] => {
-      const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
-      return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
-    });
+    const methods = tables
+      .flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : []))
+      .flatMap(({ node }) => node.members)
+      .flatMap(({ name, fn, isStatic }): LookUp[] =>
+        fn && !isStatic
+          ? [{ path, kind: 'table', as: 'method', jobs: [name], at: { module: fn.module, span: fn.head }, fn: frame.fn }]
+          : [],
+      );
+    return methods.length > 0
+      ? methods
+      : tables
+          .flatMap((value) => slotsOf(flow, value, frame))
+          .flatMap((slot): LookUp[] => {
+            const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
+            return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+          });
   }
 
   /** This function as an arm of ts-pattern's `match(job.name).with('a', …)` or `match(job.data).with({ type: 'a' }, …)`. */
   private asArm(): LookUp[] {
-    const { flow, frame, frame: { fn, parent } } = this;
+    const {
+      flow,
+      frame,
+      frame: { fn, parent },
+    } = this;
     const { call, index } = fn.passedTo ?? {};
     if (!call || !parent || (call.name !== 'with' && call.name !== 'otherwise') || index !== call.args.length - 1) return [];
     let first = call;
@@ -112,23 +149,34 @@ class LookUps {
     if (subject === undefined) return [];
     const base = { kind: 'switch' as const, at: frame.at(fn.head), fn };
     const inPattern = (pattern: Expr, path: string): LookUp[] => {
-      if (pattern.kind === 'object') return pattern.properties.flatMap(({ name, value }) => (name === undefined ? [] : inPattern(value, path ? `${path}.${name}` : name)));
+      if (pattern.kind === 'object')
+        return pattern.properties.flatMap(({ name, value }) =>
+          name === undefined ? [] : inPattern(value, path ? `${path}.${name}` : name),
+        );
       const options = pattern.kind === 'call' && pattern.name === 'union' ? pattern.args : [pattern];
       return [{ ...base, path, jobs: options.flatMap((option) => stringsIn(evaluate(flow, option, parent))) }];
     };
-    return call.name === 'with' ? call.args.slice(0, -1).flatMap((pattern) => inPattern(pattern, subject)) : [{ ...base, path: subject, jobs: [], as: 'otherwise' }];
+    return call.name === 'with'
+      ? call.args.slice(0, -1).flatMap((pattern) => inPattern(pattern, subject))
+      : [{ ...base, path: subject, jobs: [], as: 'otherwise' }];
   }
 
   all(): LookUp[] {
     const { fn } = this.frame;
     const members = (expr: Expr): LookUp[] =>
-      (expr.kind === 'member' ? [...(expr.name === undefined ? this.inTable(expr.object, expr.key) : []), ...members(expr.object)] : expr.kind === 'cast' ? members(expr.value) : []);
+      expr.kind === 'member'
+        ? [...(expr.name === undefined ? this.inTable(expr.object, expr.key) : []), ...members(expr.object)]
+        : expr.kind === 'cast'
+          ? members(expr.value)
+          : [];
     const found = fn.passedTo?.call.name === 'find' && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
     return [
       ...fn.regions.flatMap((region) => this.inRegion(region)),
       ...this.asArm(),
       ...fn.reads.flatMap(({ expr }) => members(expr)),
-      ...fn.calls.flatMap(({ name, callee, args }) => (name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [])),
+      ...fn.calls.flatMap(({ name, callee, args }) =>
+        name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [],
+      ),
       ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
     ];
   }
@@ -142,7 +190,11 @@ function restOf(lookUps: readonly LookUp[]): Source | undefined {
   const inside = (call: Call, outer: Region | undefined): boolean => outer !== undefined && regionsOf(call.region).includes(outer);
   const isUnnamed = (call: Call): boolean => !lookUps.some((lookUp) => lookUp.jobs.length > 0 && inside(call, lookUp.region));
   const fallback = lookUps.find((lookUp) => lookUp.region?.kind === 'case' && lookUp.region.isDefault)?.region;
-  const isAfter = (call: Call): boolean => call.start >= region.end && call.use !== 'dropped' && isUnnamed(call) && !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
+  const isAfter = (call: Call): boolean =>
+    call.start >= region.end &&
+    call.use !== 'dropped' &&
+    isUnnamed(call) &&
+    !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
   const work = fn.calls.find((call) => isWork(call) && (last.kind === 'switch' ? inside(call, fallback) : isAfter(call)));
   return work && { module: fn.module, span: fallback ?? { start: work.start, end: fn.end } };
 }
@@ -158,35 +210,59 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string): Dispatch {
   const main = ranked.find((group) => group.length > 0) ?? [];
   const otherwise = lookUps.find((lookUp) => lookUp.as === 'otherwise' && path.startsWith(lookUp.path) && lookUp.fn.calls.some(isWork));
   const [first] = main;
-  return { path, branches: [...branches.values()], rest: otherwise?.at ?? restOf(main), picksFunction: first?.kind === 'table', isLoose: first?.as === 'method' };
+  return {
+    path,
+    branches: [...branches.values()],
+    rest: otherwise?.at ?? restOf(main),
+    picksFunction: first?.kind === 'table',
+    isLoose: first?.as === 'method',
+  };
 }
 
 const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
 function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
-  return withNested(frame.fn).flatMap(({ calls }) => calls).filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call)).flatMap((call) => {
-    const inner = frame.descend(call.fn);
-    if (jobPartsIn(flow, call.args.map((expr) => ({ expr: expr.kind === 'spread' ? expr.value : expr, frame: inner }))).length === 0) return [];
-    return targetsOf(flow, call, inner).flatMap(({ callee, args }) => (callee.kind === 'function' ? [{ call, frame: inner, callee, args }] : []));
-  });
+  return withNested(frame.fn)
+    .flatMap(({ calls }) => calls)
+    .filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call))
+    .flatMap((call) => {
+      const inner = frame.descend(call.fn);
+      if (
+        jobPartsIn(
+          flow,
+          call.args.map((expr) => ({ expr: expr.kind === 'spread' ? expr.value : expr, frame: inner })),
+        ).length === 0
+      )
+        return [];
+      return targetsOf(flow, call, inner).flatMap(({ callee, args }) =>
+        callee.kind === 'function' ? [{ call, frame: inner, callee, args }] : [],
+      );
+    });
 }
 
 /** The first look-up on the job's name, also in functions that are handed it; else the first on a payload field. */
-export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload: Library['dispatchesOnPayload'], depth = 0): Dispatch | undefined {
+export function dispatchIn(
+  flow: Flow,
+  frame: Frame,
+  shape: JobShape,
+  onPayload: Library['dispatchesOnPayload'],
+  depth = 0,
+): Dispatch | undefined {
   const lookUps = withNested(frame.fn).flatMap((fn) => new LookUps(flow, frame.descend(fn)).all());
   const named = (path: string | undefined): LookUp[] => lookUps.filter((lookUp) => lookUp.path === path && lookUp.jobs.length > 0);
   const name = shape.name ?? shape.queue ?? shape.key;
   if (name !== undefined && named(name).length > 0) return loosened(dispatchAmong(lookUps, name), name === shape.key);
   const isDispatch = ({ path, kind }: LookUp): boolean =>
-    shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`))
-    && (depth === 0 || KIND_FIELD.test(path))
-    && (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
+    shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`)) &&
+    (depth === 0 || KIND_FIELD.test(path)) &&
+    (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
   const first = onPayload ? lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).find(isDispatch) : undefined;
   if (first) return loosened(dispatchAmong(lookUps, first.path), depth > 0 || onPayload === 'loosely');
   // Where jobs have names, a field that is looked at below the handler is too weak a reason to rename them.
   const onPayloadBelow = shape.name === undefined && depth < MAX_PAYLOAD_DEPTH && onPayload;
   if ((name === undefined && !onPayloadBelow) || depth >= MAX_DEPTH) return undefined;
-  const isCarrier = (path: string): boolean => shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
+  const isCarrier = (path: string): boolean =>
+    shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
   for (const { callee, args, ...site } of jobCalls(flow, frame)) {
     if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path)))) continue;
     const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow, depth + 1);
@@ -197,12 +273,15 @@ export function dispatchIn(flow: Flow, frame: Frame, shape: JobShape, onPayload:
 
 /** The call of whatever a dispatch picked, as the calls that lead to it from the handler. */
 export function pickedCall(flow: Flow, frame: Frame, depth = 0): Call[] | undefined {
-  const isPicked = (call: Call): boolean => targetsOf(flow, call, frame.descend(call.fn)).some(({ callee }) => callee.kind === 'function' && callee.guess);
+  const isPicked = (call: Call): boolean =>
+    targetsOf(flow, call, frame.descend(call.fn)).some(({ callee }) => callee.kind === 'function' && callee.guess);
   const passing = jobCalls(flow, frame);
   const picked = passing.filter(({ callee }) => callee.guess).map(({ call }) => call);
   const isMain = (call: Call): boolean => !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
-  const direct = picked.find((call) => isMain(call) && isHandlingName(call.name)) ?? picked.find(isMain)
-    ?? frame.fn.calls.find((call) => isWork(call) && !call.isNew && isPicked(call));
+  const direct =
+    picked.find((call) => isMain(call) && isHandlingName(call.name)) ??
+    picked.find(isMain) ??
+    frame.fn.calls.find((call) => isWork(call) && !call.isNew && isPicked(call));
   if (direct || depth >= MAX_DEPTH) return direct && [direct];
   for (const { callee, args, ...site } of passing) {
     const below = pickedCall(flow, enter(callee, args, site), depth + 1);

@@ -33,9 +33,17 @@ export function surroundingsOf(flow: Flow, library: Library, setups: readonly Se
     file,
     version: flow.workspace.versionOf(libraryFile, first) ?? flow.workspace.versionOf(file, first),
     namesOf: (term) => namesOf(flow, term.values, file),
-    setups: (kind, name) => setups
-      .filter((setup) => setup.kind === kind && (!name || namesOf(flow, setup.name.values, setup.place.file).some((other) => keyOf(other) === keyOf(name) || (kind === 'failure' && setup.name.string === '*'))))
-      .sort((a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file)),
+    setups: (kind, name) =>
+      setups
+        .filter(
+          (setup) =>
+            setup.kind === kind &&
+            (!name ||
+              namesOf(flow, setup.name.values, setup.place.file).some(
+                (other) => keyOf(other) === keyOf(name) || (kind === 'failure' && setup.name.string === '*'),
+              )),
+        )
+        .sort((a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file)),
   };
 }
 
@@ -49,12 +57,14 @@ export function destinationsOf(around: Surroundings, spec: ProducerSpec | Consum
 
 /** Why a name is not known, in terms of the code that would have to say it. */
 export function reasonFor(term: Term, role: 'queue' | 'job' | 'handler', { run }: Found<unknown>): Message {
-  const value = term.values.find((candidate) => !isSubstantial(candidate) && candidate.kind === 'unknown') ?? term.values.find(isSubstantial);
+  const value =
+    term.values.find((candidate) => !isSubstantial(candidate) && candidate.kind === 'unknown') ?? term.values.find(isSubstantial);
   const hole = value?.kind === 'text' ? value.parts.find((part) => typeof part !== 'string') : value;
   const at = hole?.at ?? term.source;
   const code = at ? codeOf(at.module, at.span, 50) : '…';
   const why = hole?.kind === 'unknown' ? hole.why : 'runtime';
-  const isCutShort = (part: Value | string): boolean => typeof part !== 'string' && (part.kind === 'text' ? part.parts.some(isCutShort) : part.kind === 'unknown' && part.why === 'limit');
+  const isCutShort = (part: Value | string): boolean =>
+    typeof part !== 'string' && (part.kind === 'text' ? part.parts.some(isCutShort) : part.kind === 'unknown' && part.why === 'limit');
   if (term.values.some(isCutShort)) return message('links.unresolved.limit', { role });
   if (why === 'import') return message('links.unresolved.import', { role, code });
   if (/\b(req|request|ctx|body|params|query|input)\b\??\./.test(code)) return message('links.unresolved.request', { role, code });

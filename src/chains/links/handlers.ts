@@ -28,8 +28,12 @@ export interface Handler {
 }
 
 export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
-  const isPlain = (arg: Lazy): boolean => !('expr' in arg) || (arg.expr.kind !== 'object' && arg.expr.kind !== 'function' && !waitsForIo(arg.expr));
-  return args.filter(isPlain).flatMap((arg) => flow.question(() => force(flow, arg), MAX_JOB_STEPS)).filter((value) => value.kind === 'job');
+  const isPlain = (arg: Lazy): boolean =>
+    !('expr' in arg) || (arg.expr.kind !== 'object' && arg.expr.kind !== 'function' && !waitsForIo(arg.expr));
+  return args
+    .filter(isPlain)
+    .flatMap((arg) => flow.question(() => force(flow, arg), MAX_JOB_STEPS))
+    .filter((value) => value.kind === 'job');
 }
 
 /**
@@ -67,8 +71,14 @@ function leavesWorkTo(flow: Flow, fn: Fn, name: string, calls: readonly Call[]):
   const { owner } = thisOwner(fn);
   const members = owner?.kind === 'class' ? lineageOf(flow, classValue(flow, owner)).classes.flatMap(({ node }) => node.members) : [];
   const member = members.find((candidate) => candidate.name === name);
-  const isOwnWork = ({ callee, use }: Call): boolean => use === 'awaited' && (callee.kind !== 'member' || (callee.object.kind !== 'this' && !/^(log|updateProgress|progress)$/.test(callee.name ?? '')));
-  return owner?.kind === 'class' && (member?.kind !== 'method' || !member.fn || (member.fn.calls.every(({ isNew }) => isNew) && member.fn.returns.length === 0)) && !calls.some(isOwnWork);
+  const isOwnWork = ({ callee, use }: Call): boolean =>
+    use === 'awaited' &&
+    (callee.kind !== 'member' || (callee.object.kind !== 'this' && !/^(log|updateProgress|progress)$/.test(callee.name ?? '')));
+  return (
+    owner?.kind === 'class' &&
+    (member?.kind !== 'method' || !member.fn || (member.fn.calls.every(({ isNew }) => isNew) && member.fn.returns.length === 0)) &&
+    !calls.some(isOwnWork)
+  );
 }
 
 function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnType<typeof supplyOf>, mode: Mode): boolean {
@@ -79,22 +89,35 @@ function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnTy
   if (supply === 'this') return mode === 'picked' ? isWhole : parts.length > 0;
   // A method of something that was passed in is more often a service that the handler uses than the handler itself.
   const isMethod = call.callee.kind === 'member' && call.name !== 'call' && call.name !== 'apply';
-  return isMethod && supply === 'argument' ? isWhole || (isHandlingName(call.name) && isWaitedFor(call)) : parts.length > 0 || (isHandlingName(call.name) && isWaitedFor(call));
+  return isMethod && supply === 'argument'
+    ? isWhole || (isHandlingName(call.name) && isWaitedFor(call))
+    : parts.length > 0 || (isHandlingName(call.name) && isWaitedFor(call));
 }
 
 /** The calls by which a function only hands the job on to a function that it was given. */
 function forwardsOf(flow: Flow, frame: Frame, mode: Mode): Forward[] {
   const { fn } = frame;
-  const calls = withNested(fn).flatMap((inner) => inner.calls).filter((call) => !call.isNew);
+  const calls = withNested(fn)
+    .flatMap((inner) => inner.calls)
+    .filter((call) => !call.isNew);
   const forwards = calls.flatMap((call) => {
     const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
     const supply = supplyOf(isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee, fn, mode === 'fetched');
-    if (!supply || call.args.length === 0 || (supply === 'this' && !isApplied && !leavesWorkTo(flow, fn, call.name, mode === 'fetched' ? [] : calls))) return [];
+    if (
+      !supply ||
+      call.args.length === 0 ||
+      (supply === 'this' && !isApplied && !leavesWorkTo(flow, fn, call.name, mode === 'fetched' ? [] : calls))
+    )
+      return [];
     const inner = frame.descend(call.fn);
-    return targetsOf(flow, call, inner).map((target) => ({ call, frame: inner, ...target })).filter((forward) => isForward(flow, forward, supply, mode));
+    return targetsOf(flow, call, inner)
+      .map((target) => ({ call, frame: inner, ...target }))
+      .filter((forward) => isForward(flow, forward, supply, mode));
   });
-  const preferred = [({ call }: Forward): boolean => isWaitedFor(call), ({ call }: Forward): boolean => isHandlingName(call.name) || call.callee.kind === 'ref']
-    .reduce((all, isBetter) => (all.some(isBetter) ? all.filter(isBetter) : all), forwards);
+  const preferred = [
+    ({ call }: Forward): boolean => isWaitedFor(call),
+    ({ call }: Forward): boolean => isHandlingName(call.name) || call.callee.kind === 'ref',
+  ].reduce((all, isBetter) => (all.some(isBetter) ? all.filter(isBetter) : all), forwards);
   return preferred.filter(({ call }) => call.name === preferred[0]?.call.name);
 }
 
@@ -108,11 +131,14 @@ function isElement(expr: Expr, depth = 0): boolean {
 
 /** The one function to which a polling loop hands each message, where it is written out and not passed in. */
 function handedEach(flow: Flow, frame: Frame): Forward[] {
-  const calls = withNested(frame.fn).flatMap((inner) => inner.calls)
+  const calls = withNested(frame.fn)
+    .flatMap((inner) => inner.calls)
     .filter(({ name, args: [first] }) => TAKES_MESSAGE.test(name) && first !== undefined && isElement(first));
   const forwards = calls.flatMap((call) => {
     const inner = frame.descend(call.fn);
-    return targetsOf(flow, call, inner).filter(({ callee }) => callee.kind === 'function').map((target) => ({ call, frame: inner, ...target }));
+    return targetsOf(flow, call, inner)
+      .filter(({ callee }) => callee.kind === 'function')
+      .map((target) => ({ call, frame: inner, ...target }));
   });
   return forwards.length === 1 ? forwards : [];
 }
@@ -126,15 +152,31 @@ function fetchingCaller(flow: Flow, { fn, parent, self }: Frame): Handler | unde
   return { callee, frame: enter(callee, undefined), wrappers: [] };
 }
 
-function unwrap(flow: Flow, value: Value, args: readonly Lazy[], wrappers: readonly Frame[], file: string, site?: Pick<Forward, 'call' | 'frame'>): (Handler | Value)[] {
+function unwrap(
+  flow: Flow,
+  value: Value,
+  args: readonly Lazy[],
+  wrappers: readonly Frame[],
+  file: string,
+  site?: Pick<Forward, 'call' | 'frame'>,
+): (Handler | Value)[] {
   if (value.kind === 'external' || value.kind === 'constant') {
     const sandbox = fileAt(flow, value, file);
     const inner = value.kind === 'external' ? wrappedFunctions(flow, value) : sandbox ? exportValues(flow, sandbox, 'default') : [];
     return inner.length > 0 ? inner.flatMap((next) => unwrap(flow, next, args, wrappers, file)) : [tag(unknown(value.at), value)];
   }
-  if (value.kind === 'module') return exportValues(flow, value.file, 'default').filter(({ kind }) => kind !== 'module').flatMap((next) => unwrap(flow, next, args, wrappers, file));
+  if (value.kind === 'module')
+    return exportValues(flow, value.file, 'default')
+      .filter(({ kind }) => kind !== 'module')
+      .flatMap((next) => unwrap(flow, next, args, wrappers, file));
   if (value.kind !== 'function') return [value];
-  return unwrapRun(flow, { callee: value, frame: enter(value, args, site), wrappers }, wrappers.length > 0 && site?.call.callee.kind === 'member' && site.call.name !== 'apply' && site.call.name !== 'call' ? 'picked' : 'delivered');
+  return unwrapRun(
+    flow,
+    { callee: value, frame: enter(value, args, site), wrappers },
+    wrappers.length > 0 && site?.call.callee.kind === 'member' && site.call.name !== 'apply' && site.call.name !== 'call'
+      ? 'picked'
+      : 'delivered',
+  );
 }
 
 function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[] {
@@ -170,8 +212,13 @@ export interface Handlers {
 /** The functions behind a registered value: without the wrappers that only call their argument, and inside a sandbox's file. */
 export function handlersOf(flow: Flow, registered: Values, file: string, job: JobPart, fetchedIn?: Frame): Handlers {
   const args = [known([job]), known([unknown()]), known([unknown()])];
-  const found = registered.filter((value) => !isNullish(value)).flatMap((value) =>
-    (fetchedIn && value.kind === 'function' ? unwrapFetch(flow, { callee: value, frame: fetchedIn, wrappers: [] }) : unwrap(flow, value, args, [], file)));
+  const found = registered
+    .filter((value) => !isNullish(value))
+    .flatMap((value) =>
+      fetchedIn && value.kind === 'function'
+        ? unwrapFetch(flow, { callee: value, frame: fetchedIn, wrappers: [] })
+        : unwrap(flow, value, args, [], file),
+    );
   const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
   const open = found.filter((item) => 'kind' in item);
   return { handlers, values: open.some(({ needs }) => needs) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee) };

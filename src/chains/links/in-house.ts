@@ -18,14 +18,21 @@ import type { Sites, SpecReader } from './sites';
 type Declaration = ProducerDeclaration | ConsumerDeclaration;
 
 /** A library that is known only by its name. Its handlers may be given the payload itself, or a job around it. */
-export const inHouseLibrary = (name: string): Library => ({ name, packages: [], shape: { name: 'name', payload: ['data', 'payload', ''] }, producers: [], consumers: [] });
+export const inHouseLibrary = (name: string): Library => ({
+  name,
+  packages: [],
+  shape: { name: 'name', payload: ['data', 'payload', ''] },
+  producers: [],
+  consumers: [],
+});
 
 function select(call: PackageCall, selector: Selector): Term {
   if (typeof selector !== 'object') return call.term(selector);
   return selector.path === undefined ? call.arg(selector.arg) : call.arg(selector.arg).get(selector.path);
 }
 
-const selectIf = (call: PackageCall, selector: Selector | undefined): Term | undefined => (selector === undefined ? undefined : select(call, selector));
+const selectIf = (call: PackageCall, selector: Selector | undefined): Term | undefined =>
+  selector === undefined ? undefined : select(call, selector);
 
 /** The functions that a declaration names in a workspace file. `Bus.publish` is a static method, or else an instance's. */
 function declaredFunctions(flow: Flow, root: string, { module, call }: Declaration): Fn[] {
@@ -43,19 +50,31 @@ interface Declared<Spec> {
   read: SpecReader<Spec>;
 }
 
-function callsFor<Spec>(flow: Flow, declaration: Declaration, functions: readonly Fn[], specOf: (call: PackageCall) => Spec): Declared<Spec>[] {
+function callsFor<Spec>(
+  flow: Flow,
+  declaration: Declaration,
+  functions: readonly Fn[],
+  specOf: (call: PackageCall) => Spec,
+): Declared<Spec>[] {
   const name = declaration.call.split('.').at(-1) ?? '';
-  const isIt = (callee: Value): boolean => (callee.kind === 'function'
-    ? functions.includes(callee.fn)
-    : callee.kind === 'external' && callee.package === declaration.module && callee.path.replaceAll('()', '') === declaration.call);
-  const calls = functions.length > 0
-    ? functions.flatMap((fn) => callersOf(flow, fn))
-    : flow.search(name).flatMap((file) => flow.module(file)?.calls.filter((call) => call.name === name) ?? []);
+  const isIt = (callee: Value): boolean =>
+    callee.kind === 'function'
+      ? functions.includes(callee.fn)
+      : callee.kind === 'external' && callee.package === declaration.module && callee.path.replaceAll('()', '') === declaration.call;
+  const calls =
+    functions.length > 0
+      ? functions.flatMap((fn) => callersOf(flow, fn))
+      : flow.search(name).flatMap((file) => flow.module(file)?.calls.filter((call) => call.name === name) ?? []);
   return calls.map((call) => ({
     call,
     read: (frame, route) => {
-      const targets = targetsOf(flow, call, frame).filter(({ callee }) => isIt(callee)).slice(0, 1);
-      return { specs: targets.map(({ callee, args }) => specOf(new PackageCall(flow, call, frame, callee, args, route.steps[0]?.call))), receivers: 1 };
+      const targets = targetsOf(flow, call, frame)
+        .filter(({ callee }) => isIt(callee))
+        .slice(0, 1);
+      return {
+        specs: targets.map(({ callee, args }) => specOf(new PackageCall(flow, call, frame, callee, args, route.steps[0]?.call))),
+        receivers: 1,
+      };
     },
   }));
 }
@@ -67,7 +86,12 @@ function producerSpec(call: PackageCall, declaration: ProducerDeclaration): Prod
     job: selectIf(call, declaration.job),
     payload: selectIf(call, declaration.payload),
     attempts,
-    retry: () => ({ attempts: attempts?.isGiven && attempts.place ? settingOf({ origin: 'call', term: attempts }, attempts.number) : byLibrary(attempts?.number ?? null) }),
+    retry: () => ({
+      attempts:
+        attempts?.isGiven && attempts.place
+          ? settingOf({ origin: 'call', term: attempts }, attempts.number)
+          : byLibrary(attempts?.number ?? null),
+    }),
   };
 }
 
@@ -80,16 +104,30 @@ function consumerSpec(call: PackageCall, declaration: ConsumerDeclaration): Cons
 export function withInHouseSites(flow: Flow, sites: Sites): Sites {
   const configs = flow.workspace.roots.map((root) => ({ root, config: flow.workspace.configOf(joinPath(root, 'package.json')) }));
   const wrappers: Fn[] = [];
-  const find = <D extends Declaration, Spec>(root: string, declaration: D, specOf: (call: PackageCall, declared: D) => Spec): (Declared<Spec> & { library: Library })[] => {
+  const find = <D extends Declaration, Spec>(
+    root: string,
+    declaration: D,
+    specOf: (call: PackageCall, declared: D) => Spec,
+  ): (Declared<Spec> & { library: Library })[] => {
     const functions = flow.question(() => declaredFunctions(flow, root, declaration));
     wrappers.push(...functions);
-    return callsFor(flow, declaration, functions, (call) => specOf(call, declaration)).map((found) => ({ ...found, library: inHouseLibrary(declaration.library) }));
+    return callsFor(flow, declaration, functions, (call) => specOf(call, declaration)).map((found) => ({
+      ...found,
+      library: inHouseLibrary(declaration.library),
+    }));
   };
-  const consumers = configs.flatMap(({ root, config }) => config.consumers.flatMap((declaration) => find(root, declaration, consumerSpec)))
+  const consumers = configs
+    .flatMap(({ root, config }) => config.consumers.flatMap((declaration) => find(root, declaration, consumerSpec)))
     .flatMap(({ library, call, read }) => consumersAt(flow, library, call, read));
   const keys = payloadKeys(flow, consumers);
-  const producers = configs.flatMap(({ root, config }) => config.producers.flatMap((declaration) => find(root, declaration, producerSpec)))
+  const producers = configs
+    .flatMap(({ root, config }) => config.producers.flatMap((declaration) => find(root, declaration, producerSpec)))
     .flatMap(({ library, call, read }) => producersAt(flow, library, call, read, keys));
-  const isOutside = (site: Parameters<typeof callsOf>[0]): boolean => !callsOf(site).some((call) => wrappers.some((fn) => encloses(fn, call.fn)));
-  return { ...sites, producers: [...sites.producers.filter(isOutside), ...producers], consumers: [...sites.consumers.filter(isOutside), ...consumers] };
+  const isOutside = (site: Parameters<typeof callsOf>[0]): boolean =>
+    !callsOf(site).some((call) => wrappers.some((fn) => encloses(fn, call.fn)));
+  return {
+    ...sites,
+    producers: [...sites.producers.filter(isOutside), ...producers],
+    consumers: [...sites.consumers.filter(isOutside), ...consumers],
+  };
 }

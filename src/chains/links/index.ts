@@ -43,25 +43,60 @@ function policyOf({ site, around, queue }: ProducerEnd, consumers: readonly Cons
   const own = site.spec.retry(around, queue, specs);
   const [first, ...others] = site.variants.map((variant) => variant.retry(around, queue, specs));
   if (!first) return own;
-  if (others.some(({ attempts }) => attempts.value !== first.attempts.value)) return { ...own, attempts: { ...own.attempts, value: null }, waits: undefined };
-  const agreed = <K extends keyof RetryPolicy>(key: K): RetryPolicy[K] => (others.every((other) => JSON.stringify(other[key]) === JSON.stringify(first[key])) ? first[key] : own[key]);
-  return { ...own, attempts: first.attempts, backoff: agreed('backoff'), waits: agreed('waits'), delayMs: agreed('delayMs'), dedupeKey: agreed('dedupeKey'), keepCompleted: agreed('keepCompleted'), keepFailed: agreed('keepFailed'), timeoutMs: agreed('timeoutMs') };
+  if (others.some(({ attempts }) => attempts.value !== first.attempts.value))
+    return { ...own, attempts: { ...own.attempts, value: null }, waits: undefined };
+  const agreed = <K extends keyof RetryPolicy>(key: K): RetryPolicy[K] =>
+    others.every((other) => JSON.stringify(other[key]) === JSON.stringify(first[key])) ? first[key] : own[key];
+  return {
+    ...own,
+    attempts: first.attempts,
+    backoff: agreed('backoff'),
+    waits: agreed('waits'),
+    delayMs: agreed('delayMs'),
+    dedupeKey: agreed('dedupeKey'),
+    keepCompleted: agreed('keepCompleted'),
+    keepFailed: agreed('keepFailed'),
+    timeoutMs: agreed('timeoutMs'),
+  };
 }
 
 /** The called name, and the argument that is the name of the job or queue. */
 function anchorsOf({ calls: [call], place, site, job, queue }: ProducerEnd): Place[] {
   if (!call || site.spec.at) return call && place.file === call.fn.module.file ? [placeOf(call.fn.module, calledName(call))] : [place];
   const { module } = call.fn;
-  const sources = [site.dispatched, site.spec.job, site.spec.queue].flatMap((term) => term?.values ?? []).flatMap(({ at }) => (at?.module === module ? [at.span] : []));
-  const literals = sources.filter(({ start, end }) => start >= call.start && end <= call.end && [job, queue.text].some((name) => name && module.text.slice(start, end).includes(name.split('*')[0] ?? '')));
+  const sources = [site.dispatched, site.spec.job, site.spec.queue]
+    .flatMap((term) => term?.values ?? [])
+    .flatMap(({ at }) => (at?.module === module ? [at.span] : []));
+  const literals = sources.filter(
+    ({ start, end }) =>
+      start >= call.start &&
+      end <= call.end &&
+      [job, queue.text].some((name) => name && module.text.slice(start, end).includes(name.split('*')[0] ?? '')),
+  );
   const argument = site.spec.job?.source ?? (site.spec.job ? undefined : site.spec.queue.source);
-  const named = call.args.filter((arg) => arg === argument?.span || (arg === call.args[0] && site.run?.call !== call && (arg.kind === 'member' || arg.kind === 'template') && /^[\s\w.]*\.[A-Z]|`/.test(module.text.slice(arg.start, arg.end))));
-  const spans = named.filter(({ kind }) => kind !== 'object' && kind !== 'array' && kind !== 'call').map((arg) => (arg.kind === 'member' ? arg.key : arg));
-  return uniqueBy([calledName(call), ...literals, ...spans].map((span) => placeOf(module, span)), placeKey);
+  const named = call.args.filter(
+    (arg) =>
+      arg === argument?.span ||
+      (arg === call.args[0] &&
+        site.run?.call !== call &&
+        (arg.kind === 'member' || arg.kind === 'template') &&
+        /^[\s\w.]*\.[A-Z]|`/.test(module.text.slice(arg.start, arg.end))),
+  );
+  const spans = named
+    .filter(({ kind }) => kind !== 'object' && kind !== 'array' && kind !== 'call')
+    .map((arg) => (arg.kind === 'member' ? arg.key : arg));
+  return uniqueBy(
+    [calledName(call), ...literals, ...spans].map((span) => placeOf(module, span)),
+    placeKey,
+  );
 }
 
 function producerOf(end: ProducerEnd, consumers: readonly ConsumerEnd[]): Producer {
-  const { site: { spec, dispatched }, calls, place } = end;
+  const {
+    site: { spec, dispatched },
+    calls,
+    place,
+  } = end;
   return {
     ...place,
     kind: spec.schedule ? 'schedule' : 'enqueue',
@@ -78,13 +113,18 @@ function producerOf(end: ProducerEnd, consumers: readonly ConsumerEnd[]): Produc
 /** The functions that are told when one of this consumer's jobs fails. */
 export function failureListeners({ site, around, queue }: ConsumerEnd): { place: Place; listener?: FunctionValue }[] {
   const listenerIn = (term: Term | undefined): FunctionValue | undefined => term?.values.find((value) => value.kind === 'function');
-  const own = (site.spec.onFailure ?? []).flatMap((term) => listenerIn(term) ?? []).map((listener) => ({ listener, place: placeOf(listener.fn.module, listener.fn.head) }));
+  const own = (site.spec.onFailure ?? [])
+    .flatMap((term) => listenerIn(term) ?? [])
+    .map((listener) => ({ listener, place: placeOf(listener.fn.module, listener.fn.head) }));
   return [...own, ...around.setups('failure', queue).map(({ place, handler }) => ({ place, listener: listenerIn(handler) }))];
 }
 
 function consumerOf(flow: Flow, end: ConsumerEnd): Consumer {
   const { site, place, work } = end;
-  const onFailure = uniqueBy(failureListeners(end).map((listener) => listener.place), placeKey);
+  const onFailure = uniqueBy(
+    failureListeners(end).map((listener) => listener.place),
+    placeKey,
+  );
   return {
     ...place,
     ...landingOf(work),
@@ -102,42 +142,76 @@ function consumerOf(flow: Flow, end: ConsumerEnd): Consumer {
 function elsewhereOf(flow: Flow, { queue, job, producers, consumers }: Meeting): Chain['elsewhere'] {
   const config = flow.workspace.configOf((producers[0] ?? consumers[0])?.place.file ?? '');
   const isListed = (patterns: readonly string[]): boolean =>
-    patterns.some((pattern) => [queue.text, `${queue.text}/${job ?? ''}`].some((name) => name === pattern || picomatch.isMatch(name, pattern, { bash: true, dot: true, nobrace: true, nobracket: true, noext: true })));
+    patterns.some((pattern) =>
+      [queue.text, `${queue.text}/${job ?? ''}`].some(
+        (name) =>
+          name === pattern || picomatch.isMatch(name, pattern, { bash: true, dot: true, nobrace: true, nobracket: true, noext: true }),
+      ),
+    );
   return isListed(config.servedElsewhere) ? 'served' : isListed(config.fedElsewhere) ? 'fed' : undefined;
 }
 
 function deadLetterEdges(meeting: Meeting, meetings: readonly Meeting[]): Edge[] {
   const ends = [...meeting.consumers, ...meeting.producers];
-  const targets = uniqueBy(ends, ({ site }) => site.library).flatMap((end) => end.site.library.deadLetters?.(end.around, end, ends.map(({ site }) => site.spec)) ?? []);
-  return uniqueBy(targets.flatMap(({ queue, job, place }) => {
-    const receiving = meetings.filter((other) => other.library === meeting.library && other.queue.text === queue && (job === undefined || other.job === job || other.consumers.some((end) => end.accepts?.(other.queue, job))));
-    const ids = receiving.length > 0 ? receiving.map(({ id }) => id) : [`${meeting.library}:${queue}${job ? `/${job}` : ''}`];
-    return ids.map((chain) => ({ ...place, kind: 'dead-letter' as const, chain }));
-  }), ({ chain }) => chain);
+  const targets = uniqueBy(ends, ({ site }) => site.library).flatMap(
+    (end) =>
+      end.site.library.deadLetters?.(
+        end.around,
+        end,
+        ends.map(({ site }) => site.spec),
+      ) ?? [],
+  );
+  return uniqueBy(
+    targets.flatMap(({ queue, job, place }) => {
+      const receiving = meetings.filter(
+        (other) =>
+          other.library === meeting.library &&
+          other.queue.text === queue &&
+          (job === undefined || other.job === job || other.consumers.some((end) => end.accepts?.(other.queue, job))),
+      );
+      const ids = receiving.length > 0 ? receiving.map(({ id }) => id) : [`${meeting.library}:${queue}${job ? `/${job}` : ''}`];
+      return ids.map((chain) => ({ ...place, kind: 'dead-letter' as const, chain }));
+    }),
+    ({ chain }) => chain,
+  );
 }
 
 /** Every chain with its producers, consumers and retry policies. The worker side is still empty. */
 export function findLinks(flow: Flow): Links {
   const { meetings, unresolved } = join(flow, collectSites(flow));
   const described = new Map<ConsumerEnd, Consumer>();
-  const describe = (end: ConsumerEnd): Consumer => described.get(end) ?? described.set(end, flow.question(() => consumerOf(flow, end))).get(end) as Consumer;
-  const chains = meetings.sort((a, b) => compareText(a.id, b.id)).map((meeting): LinkedChain => {
-    const { id, library, queue, job } = meeting;
-    const producers = uniqueBy(meeting.producers, ({ place }) => placeKey(place)).sort((a, b) => comparePlaces(a.place, b.place));
-    const consumers = uniqueBy(meeting.consumers, (end) => `${placeKey(end.place)} ${placeKey(describe(end).handler)}`).sort((a, b) => comparePlaces(a.place, b.place));
-    const env = [...new Set([...producers, ...consumers].flatMap((end) => end.queue.env ?? []))].sort();
-    const chain: Chain = {
-      id, library, queue: queue.text, job,
-      version: (producers[0] ?? consumers[0])?.around.version,
-      queueEnv: env.length > 0 ? env : undefined,
-      elsewhere: elsewhereOf(flow, meeting),
-      producers: producers.map((end) => flow.question(() => producerOf(end, consumers))),
-      consumers: consumers.map((end) => ({ ...describe(end) })),
-      edges: flow.question(() => deadLetterEdges(meeting, meetings)),
-      config: [],
-      effects: [],
-    };
-    return { chain, producers, consumers };
-  });
+  const describe = (end: ConsumerEnd): Consumer =>
+    described.get(end) ??
+    (described
+      .set(
+        end,
+        flow.question(() => consumerOf(flow, end)),
+      )
+      .get(end) as Consumer);
+  const chains = meetings
+    .sort((a, b) => compareText(a.id, b.id))
+    .map((meeting): LinkedChain => {
+      const { id, library, queue, job } = meeting;
+      const producers = uniqueBy(meeting.producers, ({ place }) => placeKey(place)).sort((a, b) => comparePlaces(a.place, b.place));
+      const consumers = uniqueBy(meeting.consumers, (end) => `${placeKey(end.place)} ${placeKey(describe(end).handler)}`).sort((a, b) =>
+        comparePlaces(a.place, b.place),
+      );
+      const env = [...new Set([...producers, ...consumers].flatMap((end) => end.queue.env ?? []))].sort();
+      const chain: Chain = {
+        id,
+        library,
+        queue: queue.text,
+        job,
+        version: (producers[0] ?? consumers[0])?.around.version,
+        queueEnv: env.length > 0 ? env : undefined,
+        elsewhere: elsewhereOf(flow, meeting),
+        producers: producers.map((end) => flow.question(() => producerOf(end, consumers))),
+        consumers: consumers.map((end) => ({ ...describe(end) })),
+        edges: flow.question(() => deadLetterEdges(meeting, meetings)),
+        config: [],
+        effects: [],
+      };
+      return { chain, producers, consumers };
+    });
   return { chains, unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces) };
 }

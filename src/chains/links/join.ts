@@ -27,7 +27,8 @@ export interface Meeting {
   consumers: ConsumerEnd[];
 }
 
-export const chainId = (library: string, queue: Name, job: string | null): string => `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
+export const chainId = (library: string, queue: Name, job: string | null): string =>
+  `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
 const queueId = ({ library, queue }: Pick<Meeting, 'library' | 'queue'>): string => chainId(library, queue, null);
 
 function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, T[]> {
@@ -40,14 +41,21 @@ function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, 
 function fedBranches(end: ConsumerEnd, producers: readonly ProducerEnd[]): ConsumerEnd[] {
   const { dispatch, shape } = end.site;
   const isOwnQueue = (queue: Name): boolean => keyOf(queue) === keyOf(end.queue);
-  const gets = (queue: Name, job: string | null): boolean => end.accepts?.(queue, job) ?? (isOwnQueue(queue) && (end.job === null || job === end.job));
+  const gets = (queue: Name, job: string | null): boolean =>
+    end.accepts?.(queue, job) ?? (isOwnQueue(queue) && (end.job === null || job === end.job));
   const isOnPayload = dispatch?.path !== shape.name && dispatch?.path !== shape.key;
-  const feeding = producers.filter((other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload);
+  const feeding = producers.filter(
+    (other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload,
+  );
   const works = dispatch?.works.filter((work) => feeding.some(({ job }) => job === work.job)) ?? [];
   if (works.length === 0 || end.takes === 'rest' || end.takes === 'unnamed') return [end];
   return [
     ...works.map((work): ConsumerEnd => ({ ...end, work, job: work.job ?? null, accepts: undefined, takes: 'named' })),
-    { ...end, onlyIfFed: true, accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)) },
+    {
+      ...end,
+      onlyIfFed: true,
+      accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)),
+    },
   ];
 }
 
@@ -57,9 +65,13 @@ class Joiner {
   /** A variable that cannot be followed names a queue only where both ends read it. */
   private readonly sharedVariables: ReadonlySet<string | undefined>;
 
-  constructor(private readonly flow: Flow, private readonly sites: Sites) {
+  constructor(
+    private readonly flow: Flow,
+    private readonly sites: Sites,
+  ) {
     this.handlers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.callee.fn ?? []));
-    const originsOf = (ends: readonly (ProducerSite | ConsumerSite)[]): (string | undefined)[] => ends.flatMap(({ spec }) => spec.queue.values).map(({ origin }) => origin);
+    const originsOf = (ends: readonly (ProducerSite | ConsumerSite)[]): (string | undefined)[] =>
+      ends.flatMap(({ spec }) => spec.queue.values).map(({ origin }) => origin);
     const consumed = new Set(originsOf(sites.consumers));
     this.sharedVariables = new Set(originsOf(sites.producers).filter((origin) => consumed.has(origin)));
   }
@@ -70,7 +82,9 @@ class Joiner {
     const file = siteFile(site);
     const around = surroundingsOf(this.flow, library, this.sites.setups.get(library) ?? [], file, site.run?.call.fn.module.file ?? file);
     const base = { site, place: sitePlace(site, calls), calls, around };
-    return this.flow.question(() => destinationsOf(around, site.spec, job)).map((destination) => ({ ...base, ...destination, library: destination.library ?? library.name }));
+    return this.flow
+      .question(() => destinationsOf(around, site.spec, job))
+      .map((destination) => ({ ...base, ...destination, library: destination.library ?? library.name }));
   }
 
   private giveUp(end: End<unknown>, role: Unresolved['role'], reason: Message): never[] {
@@ -85,41 +99,55 @@ class Joiner {
 
   producers(): ProducerEnd[] {
     // A receiver that may also be passed in, but never is, adds nothing to the one that is known.
-    const named = new Set(this.sites.producers.filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen).map(({ run }) => run?.route.steps));
-    return this.sites.producers.filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.route.steps)).flatMap((site) => {
-      const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
-      const ends = this.endsOf(site, isDispatched ? site.dispatched : site.spec.job);
-      const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
-      const [first] = ends;
-      if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ guess }) => guess)) {
-        return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
-      }
-      return ends.flatMap((end) => (this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site))));
-    });
+    const named = new Set(
+      this.sites.producers
+        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen)
+        .map(({ run }) => run?.route.steps),
+    );
+    return this.sites.producers
+      .filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.route.steps))
+      .flatMap((site) => {
+        const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
+        const ends = this.endsOf(site, isDispatched ? site.dispatched : site.spec.job);
+        const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
+        const [first] = ends;
+        if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ guess }) => guess)) {
+          return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
+        }
+        return ends.flatMap((end) =>
+          this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
+        );
+      });
   }
 
   /** A dispatch on the payload counts only where some producer sets that field to a constant. */
   consumers(producers: readonly ProducerEnd[]): ConsumerEnd[] {
     const naming = new Set(producers.filter(({ site }) => site.dispatched?.patterns.some((pattern) => pattern !== '*')).map(queueId));
-    return this.sites.consumers.flatMap((site) => this.endsOf(site, site.spec.job).flatMap((end): ConsumerEnd[] => {
-      const { whole, dispatch, spec, shape } = site;
-      if (!this.isPlaced(end)) return this.giveUp(end, 'consumer', reasonFor(spec.queue, 'queue', site));
-      if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
-      if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
-      // A handler of several topics has a branch for each.
-      const own = dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
-      if (own) return [{ ...end, work: own, takes: 'all' }];
-      const undivided: ConsumerEnd = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
-      if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
-      if (dispatch.isLoose) return fedBranches(undivided, producers);
-      return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
-    }));
+    return this.sites.consumers.flatMap((site) =>
+      this.endsOf(site, site.spec.job).flatMap((end): ConsumerEnd[] => {
+        const { whole, dispatch, spec, shape } = site;
+        if (!this.isPlaced(end)) return this.giveUp(end, 'consumer', reasonFor(spec.queue, 'queue', site));
+        if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
+        if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
+        // A handler of several topics has a branch for each.
+        const own =
+          dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
+        if (own) return [{ ...end, work: own, takes: 'all' }];
+        const undivided: ConsumerEnd = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
+        if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
+        if (dispatch.isLoose) return fedBranches(undivided, producers);
+        return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
+      }),
+    );
   }
 
   meet(): Meeting[] {
     const producers = this.producers();
     const consumers = this.consumers(producers);
-    const byQueue = groupBy(consumers.filter(({ accepts }) => !accepts), queueId);
+    const byQueue = groupBy(
+      consumers.filter(({ accepts }) => !accepts),
+      queueId,
+    );
     const routed = consumers.filter(({ accepts }) => accepts);
     const served = new Set<ConsumerEnd>();
 
@@ -128,7 +156,9 @@ class Joiner {
       const far = routed.filter((end) => end.library === library && end.accepts?.(queue, job));
       const named = near.filter((end) => (end.takes === 'named' && end.job === job) || (end.takes === 'unnamed' && job === null));
       const isOpen = job?.includes('*') === true && near.some((end) => end.takes === 'named');
-      const rest = near.filter((end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest));
+      const rest = near.filter(
+        (end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest),
+      );
       return [...named, ...rest, ...near.filter(({ takes }) => takes === 'all'), ...far];
     };
 
@@ -144,13 +174,17 @@ class Joiner {
     for (const end of producers) {
       const { spec, dispatched } = end.site;
       const hasBranches = byQueue.get(queueId(end))?.some(({ takes }) => takes === 'named') ?? false;
-      const isLost = hasBranches && consumersOf(end.library, end).length === 0 && (end.job?.includes('*') === true || dispatched?.patterns.includes('*'));
+      const isLost =
+        hasBranches &&
+        consumersOf(end.library, end).length === 0 &&
+        (end.job?.includes('*') === true || dispatched?.patterns.includes('*'));
       const term = dispatched ?? spec.job;
       if (isLost && term) this.giveUp(end, 'producer', reasonFor(term, 'job', end.site));
       else meetingAt(end).producers.push(end);
     }
     // Workers of several queues may share one table of jobs. Each entry is then shown where it is fed, or else once.
-    const entryOf = ({ job, work }: ConsumerEnd): string => `${job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
+    const entryOf = ({ job, work }: ConsumerEnd): string =>
+      `${job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
     const isShared = ({ site, work }: ConsumerEnd): boolean => site.dispatch !== undefined && work.job !== undefined;
     const shown = new Set([...served].filter(isShared).map(entryOf));
     const isAtHome = ({ work, queue }: ConsumerEnd): boolean => work.picked?.callee.fn.module.file.includes(queue.text) ?? false;

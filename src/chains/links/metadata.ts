@@ -27,21 +27,36 @@ function metadataOf(name: Term | undefined): { key: string; path: string } | und
 
 function markedBy(mark: PackageCall, at: Source, isMethod: boolean): Marked[] {
   const { owner, method } = mark.decorated;
-  const handlers = isMethod ? [method] : owner.instance().members().filter(({ key }) => isHandlingName(key.string ?? '')).map(({ value }) => value);
+  const handlers = isMethod
+    ? [method]
+    : owner
+        .instance()
+        .members()
+        .filter(({ key }) => isHandlingName(key.string ?? ''))
+        .map(({ value }) => value);
   return handlers.length === 1 ? handlers.map((handler) => ({ value: mark.arg(1), owner, handler, at })) : [];
 }
 
 /** Everything that `SetMetadata(key, value)` decorates, directly or through a function that returns it. */
 function markedWith(flow: Flow, key: string): Marked[] {
-  const calls = flow.search('SetMetadata').flatMap((file) => flow.module(file)?.calls ?? []).filter(({ name }) => name === 'SetMetadata');
+  const calls = flow
+    .search('SetMetadata')
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .filter(({ name }) => name === 'SetMetadata');
   return calls.flatMap((call) => {
-    const uses = call.decorates ? [[]] : callersOf(flow, call.fn).filter(({ decorates }) => decorates).map((use) => [{ call: use, target: call.fn }]);
-    return uses.flatMap((steps) => lift(flow, call, { from: { steps, pins: new Map() }, read: () => [{ fields: [] }] }).flatMap(({ frame }) => {
-      const use = steps[0]?.call ?? call;
-      const [target] = targetsOf(flow, call, frame);
-      const mark = target && new PackageCall(flow, call, frame, target.callee, target.args, use);
-      return mark?.arg(0).string === key ? markedBy(mark, { module: use.fn.module, span: use }, use.decorates?.member !== undefined) : [];
-    }));
+    const uses = call.decorates
+      ? [[]]
+      : callersOf(flow, call.fn)
+          .filter(({ decorates }) => decorates)
+          .map((use) => [{ call: use, target: call.fn }]);
+    return uses.flatMap((steps) =>
+      lift(flow, call, { from: { steps, pins: new Map() }, read: () => [{ fields: [] }] }).flatMap(({ frame }) => {
+        const use = steps[0]?.call ?? call;
+        const [target] = targetsOf(flow, call, frame);
+        const mark = target && new PackageCall(flow, call, frame, target.callee, target.args, use);
+        return mark?.arg(0).string === key ? markedBy(mark, { module: use.fn.module, span: use }, use.decorates?.member !== undefined) : [];
+      }),
+    );
   });
 }
 

@@ -20,7 +20,13 @@ function nameOf(flow: Flow, value: Value, file: string): Name {
   if (value.origin !== undefined && !value.needs) return { text: '*', variable: value.origin };
   if (value.kind === 'regexp') return { text: value.source };
   if (value.kind !== 'text') return { text: patternOf(value), env: value.kind === 'constant' ? env : undefined };
-  return { text: patternOf({ ...value, parts: value.parts.map((part) => (typeof part !== 'string' && part.kind === 'env' ? (committed(part.name) ?? part) : part)) }), env };
+  return {
+    text: patternOf({
+      ...value,
+      parts: value.parts.map((part) => (typeof part !== 'string' && part.kind === 'env' ? (committed(part.name) ?? part) : part)),
+    }),
+    env,
+  };
 }
 
 const isShardOf = (text: string, base: string): boolean => text.startsWith(base) && /^[-_:.]?\*$/.test(text.slice(base.length));
@@ -35,5 +41,9 @@ export function withoutShards(values: Values): Values {
 export function namesOf(flow: Flow, values: Values, file: string): Name[] {
   const present = withoutShards(values).filter((value) => !isNullish(value) || (value.env && !values.some(isSubstantial)));
   const names = [...new Map(present.map((value) => nameOf(flow, value, file)).map((name) => [keyOf(name), name])).values()];
-  return [names.filter(({ text, env }) => text !== '*' || env), names.filter(({ variable }) => variable !== undefined)].find((known) => known.length > 0) ?? names;
+  return (
+    [names.filter(({ text, env }) => text !== '*' || env), names.filter(({ variable }) => variable !== undefined)].find(
+      (known) => known.length > 0,
+    ) ?? names
+  );
 }

@@ -19,7 +19,8 @@ export function callsOf({ run }: End, handlers: ReadonlySet<Fn> = new Set()): Ca
   if (!run) return [];
   const calls = [run.call];
   for (const { call, target } of run.route.steps.toReversed()) {
-    for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent) if (handlers.has(fn) && fn !== target) return calls;
+    for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
+      if (handlers.has(fn) && fn !== target) return calls;
     calls.unshift(call);
   }
   return calls;

@@ -23,33 +23,53 @@ export interface ProducerSite extends Found<ProducerSpec> {
 }
 
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
-  return new Map(consumers.flatMap((site) => {
-    const path = site.dispatch?.path;
-    const payload = site.shape.payload.find((prefix) => path !== site.shape.name && path !== site.shape.key && (prefix === '' || path?.startsWith(`${prefix}.`)));
-    if (path === undefined || payload === undefined) return [];
-    return namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const);
-  }));
+  return new Map(
+    consumers.flatMap((site) => {
+      const path = site.dispatch?.path;
+      const payload = site.shape.payload.find(
+        (prefix) => path !== site.shape.name && path !== site.shape.key && (prefix === '' || path?.startsWith(`${prefix}.`)),
+      );
+      if (path === undefined || payload === undefined) return [];
+      return namesOf(flow, site.spec.queue.values, siteFile(site)).map(
+        (name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const,
+      );
+    }),
+  );
 }
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): Term | undefined {
   // A message that a broker routes by its key goes by that key.
-  const [path] = keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
+  const [path] =
+    keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
   return path === undefined ? undefined : spec.payload?.get(path);
 }
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
   const { file } = call.fn.module;
-  const outcomes = liftSite(flow, call, read, (spec) => {
-    const dispatched = dispatchedField(flow, spec, file, keys);
-    return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
-  }, { forNames: true });
+  const outcomes = liftSite(
+    flow,
+    call,
+    read,
+    (spec) => {
+      const dispatched = dispatchedField(flow, spec, file, keys);
+      return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
+    },
+    { forNames: true },
+  );
   return outcomes.map(({ route, frame, reading: { spec, dispatched } }) => {
-    const sameNames = (other: ProducerSpec): boolean => other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
+    const sameNames = (other: ProducerSpec): boolean =>
+      other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
     const variants = spec.attempts?.isOpen
-      ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), { from: route, maxSteps: route.steps.length + 3 })
-        .map(({ reading }) => reading.spec).filter(sameNames)
+      ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), {
+          from: route,
+          maxSteps: route.steps.length + 3,
+        })
+          .map(({ reading }) => reading.spec)
+          .filter(sameNames)
       : [];
-    const receivers = new Set(outcomes.filter((other) => other.route.steps === route.steps).flatMap(({ reading }) => reading.spec.queue.patterns)).size;
+    const receivers = new Set(
+      outcomes.filter((other) => other.route.steps === route.steps).flatMap(({ reading }) => reading.spec.queue.patterns),
+    ).size;
     return { library, spec, dispatched, receivers, variants, run: { call, route, frame } };
   });
 }
@@ -58,12 +78,19 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
 export function producersInText(flow: Flow, library: Library, keys: PayloadKeys): ProducerSite[] {
   const { inText } = library;
   if (!inText) return [];
-  return flow.search(inText.word, new RegExp(String.raw`\b${inText.word}s?\s*\(`)).flatMap((file) => flow.module(file)?.calls ?? []).flatMap((call) => {
-    const [first] = call.args;
-    const written = first?.kind === 'ref' ? first.binding?.definitions[0]?.value : first;
-    const isText = written?.kind === 'literal' || written?.kind === 'template' || written?.kind === 'binary' || written?.kind === 'object';
-    if (!isText || !call.fn.module.text.slice(written.start, written.end).includes(inText.word)) return [];
-    const read: SpecReader<ProducerSpec> = (frame) => ({ specs: inText.read(new PackageCall(flow, call, frame, unknown(), argumentsOf(flow, call.args, frame))), receivers: 1 });
-    return producersAt(flow, library, call, read, keys);
-  });
+  return flow
+    .search(inText.word, new RegExp(String.raw`\b${inText.word}s?\s*\(`))
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .flatMap((call) => {
+      const [first] = call.args;
+      const written = first?.kind === 'ref' ? first.binding?.definitions[0]?.value : first;
+      const isText =
+        written?.kind === 'literal' || written?.kind === 'template' || written?.kind === 'binary' || written?.kind === 'object';
+      if (!isText || !call.fn.module.text.slice(written.start, written.end).includes(inText.word)) return [];
+      const read: SpecReader<ProducerSpec> = (frame) => ({
+        specs: inText.read(new PackageCall(flow, call, frame, unknown(), argumentsOf(flow, call.args, frame))),
+        receivers: 1,
+      });
+      return producersAt(flow, library, call, read, keys);
+    });
 }

@@ -30,21 +30,36 @@ export interface Sites {
 export type SpecReader<Spec> = (frame: Frame, route: Route) => { specs: Spec[]; receivers: number };
 
 /** Applies the rules that fit a call in a frame. */
-export function specReader<Spec>(flow: Flow, library: Library, rules: readonly SiteRule<Spec>[], { call, assumed }: LibrarySite): SpecReader<Spec> | undefined {
+export function specReader<Spec>(
+  flow: Flow,
+  library: Library,
+  rules: readonly SiteRule<Spec>[],
+  { call, assumed }: LibrarySite,
+): SpecReader<Spec> | undefined {
   const isOurs = (callee: Parameters<typeof fits>[2]): boolean => rules.some((rule) => fits(library, rule, callee));
   if (!assumed.some(isOurs) && !targetsOf(flow, call, flow.open(call.fn)).some(({ callee }) => isOurs(callee))) return undefined;
   return (frame, route) => {
     const all = targetsOf(flow, call, frame);
     const real = all.filter(({ callee }) => isOurs(callee));
-    const isLost = route.steps.length === 0 || all.some(({ callee }) => callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && callee.path.includes('<')));
-    const stillOpen = (callee: (typeof assumed)[number]): typeof callee => (route.steps.length > 0 ? { ...callee, needs: all.flatMap(({ callee: { needs } }) => needs ?? []) } : callee);
-    const targets = real.length > 0 || !isLost ? real : assumed.map((callee) => ({ callee: stillOpen(callee), args: argumentsOf(flow, call.args, frame) }));
+    const isLost =
+      route.steps.length === 0 ||
+      all.some(
+        ({ callee }) => callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && callee.path.includes('<')),
+      );
+    const stillOpen = (callee: (typeof assumed)[number]): typeof callee =>
+      route.steps.length > 0 ? { ...callee, needs: all.flatMap(({ callee: { needs } }) => needs ?? []) } : callee;
+    const targets =
+      real.length > 0 || !isLost
+        ? real
+        : assumed.map((callee) => ({ callee: stillOpen(callee), args: argumentsOf(flow, call.args, frame) }));
     // A handle that is known by its type adds nothing beside the same one known by its making.
     const made = targets.filter(({ callee }) => callee.kind === 'external' && callee.last?.args);
     const kept = made.length > 0 ? targets.filter((target) => made.includes(target) || target.callee.needs) : targets;
-    const specs = kept.flatMap(({ callee, args }) => rules
-      .filter((rule) => fits(library, rule, callee))
-      .flatMap((rule) => rule.read(new PackageCall(flow, call, frame, callee, args, route.steps[0]?.call)) ?? []));
+    const specs = kept.flatMap(({ callee, args }) =>
+      rules
+        .filter((rule) => fits(library, rule, callee))
+        .flatMap((rule) => rule.read(new PackageCall(flow, call, frame, callee, args, route.steps[0]?.call)) ?? []),
+    );
     return { specs, receivers: kept.length };
   };
 }
@@ -56,11 +71,13 @@ export function liftSite<Spec, R extends Reading>(
   reading: (spec: Spec, frame: Frame) => R,
   options: Omit<Question<R>, 'read'> = {},
 ): Outcome<R>[] {
-  return flow.question(() => lift<R>(flow, call, {
-    ...options,
-    read: (frame, route) => {
-      const { specs, receivers } = read(frame, route);
-      return specs.map((spec) => ({ ...reading(spec, frame), isMixed: receivers > 1 }));
-    },
-  }));
+  return flow.question(() =>
+    lift<R>(flow, call, {
+      ...options,
+      read: (frame, route) => {
+        const { specs, receivers } = read(frame, route);
+        return specs.map((spec) => ({ ...reading(spec, frame), isMixed: receivers > 1 }));
+      },
+    }),
+  );
 }

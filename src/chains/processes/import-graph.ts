@@ -13,7 +13,8 @@ export type Loaded = ReadonlyMap<string, Place | null>;
 
 // Files that are loaded by path: sandboxed processors, threads, forks and workflow bundles.
 const BY_PATH = /(?:require\.resolve\(|new URL\(|__dirname,|import\.meta\.dirname,)\s*['"`]([^'"`\n$]+)['"`]/g;
-const COMPUTED = /\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|import\.meta\.glob|require\.context|['"](?:require-all|require-dir|@fastify\/autoload)['"]/;
+const COMPUTED =
+  /\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|import\.meta\.glob|require\.context|['"](?:require-all|require-dir|@fastify\/autoload)['"]/;
 
 const otherLoads = perText((text) => {
   const positionOf = positionsIn(text);
@@ -44,11 +45,14 @@ export class ImportGraph {
 
   private edgesOf(file: string): { target: string; at: Place }[] {
     return remember(this.edges, file, () => {
-      const imported = importsOf(this.workspace, file).filter(({ typeOnly }) => !typeOnly).map(({ specifier, line }) => {
-        const resolved = this.workspace.resolve(file, specifier);
-        return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
-      });
-      const byPath = otherLoads(this.workspace, file).paths.filter(({ path }) => /\w/.test(path))
+      const imported = importsOf(this.workspace, file)
+        .filter(({ typeOnly }) => !typeOnly)
+        .map(({ specifier, line }) => {
+          const resolved = this.workspace.resolve(file, specifier);
+          return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
+        });
+      const byPath = otherLoads(this.workspace, file)
+        .paths.filter(({ path }) => /\w/.test(path))
         .map(({ path, line }) => ({ target: this.workspace.sourceOf(joinPath(folderOf(file), path)), line }));
       return [...imported, ...byPath].flatMap(({ target, line }) => (target && isSource(target) ? [{ target, at: { file, line } }] : []));
     });

@@ -64,7 +64,9 @@ export class Processes {
     if (this.workspace.mentions(file, '@trigger.dev')) return false;
     const home = this.workspace.packageOf(file);
     const walks = new Set(this.services().flatMap(({ entries }) => entries.map((entry) => this.graph.loadedBy(entry))));
-    const near = [...walks].map((loaded) => [...loaded.keys()]).filter((files) => files.some((one) => this.workspace.packageOf(one) === home));
+    const near = [...walks]
+      .map((loaded) => [...loaded.keys()])
+      .filter((files) => files.some((one) => this.workspace.packageOf(one) === home));
     return near.length > 0 && !near.some((files) => files.some((one) => this.graph.loadsByName(one)));
   }
 }
@@ -74,6 +76,8 @@ function byNameAlone(services: readonly Service[]): Pick<Sides, 'workers' | 'web
   const workers = services.filter(({ name }) => WORKER_NAME.test(name));
   const [{ image } = { image: undefined }] = workers;
   const isBlind = workers.length === 1 && image !== undefined && services.every(({ entries }) => entries.length === 0);
-  const webs = services.filter((one) => isBlind && one !== workers[0] && WEB_NAME.test(one.name) && imageName(one.image ?? '') === imageName(image));
+  const webs = services.filter(
+    (one) => isBlind && one !== workers[0] && WEB_NAME.test(one.name) && imageName(one.image ?? '') === imageName(image),
+  );
   return { workers: webs.length > 0 ? workers : [], webs };
 }

@@ -16,7 +16,8 @@ function throwsWithout(call: Call, tested: readonly Expr[]): boolean {
 function holderOf(call: Call): Binding | undefined {
   const holds = (value: Expr): boolean =>
     covers(value, call) && (value.kind === 'member' ? holds(value.object) : uncast(value) === call || uncast(value).kind === 'member');
-  return call.fn.reads.map(({ expr }) => rootOf(expr))
+  return call.fn.reads
+    .map(({ expr }) => rootOf(expr))
     .flatMap((root) => (root.kind === 'ref' && root.binding?.definitions.some(({ value }) => holds(value)) ? [root.binding] : []))[0];
 }
 
@@ -24,8 +25,9 @@ function holderOf(call: Call): Binding | undefined {
 export function copesWithAbsence({ step: { op: call }, via, run }: Reached<CallStep>): boolean {
   const { fn } = call;
   const after = fn.module.text.slice(call.end, call.end + 120).replace(/^(\s*as\s[^)]*\)|[\s!)])*/, '');
-  const isGuarded = regionsOf(call.region)
-    .some((region) => region.kind === 'if' && /\.(isActive|has|getStore|active)\b/.test(fn.module.text.slice(region.test.start, region.test.end)));
+  const isGuarded = regionsOf(call.region).some(
+    (region) => region.kind === 'if' && /\.(isActive|has|getStore|active)\b/.test(fn.module.text.slice(region.test.start, region.test.end)),
+  );
   if (isGuarded || /^(\?\.[\w$.?]*(\([^)]*\))?\s*)?(\?\?|\|\||&&|\?\s|[=!]==?)/.test(after)) return true;
   const isOpened = fn.reads.some(({ expr }) => expr.kind === 'member' && !expr.optional && uncast(expr.object) === call);
   if (isOpened || /^[.[]/.test(after)) return false;
@@ -36,7 +38,8 @@ export function copesWithAbsence({ step: { op: call }, via, run }: Reached<CallS
   });
   const tests = uses.filter(({ use }) => use === 'tested' || use === 'defaulted').map(({ expr }) => expr);
   if (throwsWithout(call, [call, ...tests])) return false;
-  if (tests.length > 0 || after.startsWith('?.') || fn.regions.some((region) => region.kind === 'if' && covers(region.test, call))) return true;
+  if (tests.length > 0 || after.startsWith('?.') || fn.regions.some((region) => region.kind === 'if' && covers(region.test, call)))
+    return true;
   const members = uses.flatMap(({ expr }) => (expr.kind === 'member' ? [fn.module.text.slice(expr.start, expr.end)] : []));
   if (members.length > 0) return members.every((code) => /^\s*[\w$]+\?\./.test(code));
   const isReturned = call.use === 'returned' || fn.returns.some(({ value }) => uses.some(({ expr }) => expr === uncast(value)));

@@ -16,8 +16,9 @@ const SAYS_SO = /^_?(enqueue|queue|schedule|dispatch|trigger|publish|emit|send|n
 /** Whether a function is there to make this call: it waits for little else, and changes nothing. */
 function isThereFor(fn: Fn, call: Call, enqueues: ReadonlyMap<Call, boolean>): boolean {
   const holds = (other: Call): boolean => other.start <= call.start && other.end >= call.end;
-  const work = fn.calls.filter((other) =>
-    other.use !== 'value' && other.use !== 'chained' && !holds(other) && !isLogging(other) && !enqueues.has(other));
+  const work = fn.calls.filter(
+    (other) => other.use !== 'value' && other.use !== 'chained' && !holds(other) && !isLogging(other) && !enqueues.has(other),
+  );
   const changes = work.some(({ name }) => /^(create|update|upsert|insert|delete|save|destroy|remove|query)/.test(name));
   return work.length === 0 || (!changes && work.length <= MAX_OTHER_WORK * (SAYS_SO.test(fn.home?.name ?? '') ? 2 : 1) - 1);
 }
@@ -28,11 +29,16 @@ function callsAbove(flow: Flow, call: Call, stops: ReadonlySet<object>, enqueues
   return waysInto(flow, fn).hops.flatMap(({ call: caller, isCallback }) => {
     if (isCallback) return caller === fn.passedTo?.call ? callsAbove(flow, caller, stops, enqueues, level) : [];
     if (rulesOut(flow, caller, call)) return [];
-    return [{ ...placeOf(caller.fn.module, calledName(caller)), name: functionName(fn) }, ...callsAbove(flow, caller, stops, enqueues, level + 1)];
+    return [
+      { ...placeOf(caller.fn.module, calledName(caller)), name: functionName(fn) },
+      ...callsAbove(flow, caller, stops, enqueues, level + 1),
+    ];
   });
 }
 
 /** The calls of the function that is there to make an enqueue, and of the thin ones above it. */
 export function callersOfEnqueue(flow: Flow, call: Call, stops: ReadonlySet<object>, enqueues: ReadonlyMap<Call, boolean>): NamedPlace[] {
-  return uniqueBy(callsAbove(flow, call, stops, enqueues, 0), placeKey).sort(comparePlaces).slice(0, MAX_CALLERS);
+  return uniqueBy(callsAbove(flow, call, stops, enqueues, 0), placeKey)
+    .sort(comparePlaces)
+    .slice(0, MAX_CALLERS);
 }

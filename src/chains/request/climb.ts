@@ -41,14 +41,17 @@ export function climb(
     const operation = hops[0]?.call ?? start;
     const top = operation.fn;
     if (stops.has(top) || (top.passedTo && stops.has(top.passedTo.call))) continue;
-    const isCut = isStartUp?.(top) === true || hops.filter(({ isCallback }) => !isCallback).length > maxDepth
-      || (!asked.has(top) && asked.size >= maxFunctions);
+    const isCut =
+      isStartUp?.(top) === true ||
+      hops.filter(({ isCallback }) => !isCallback).length > maxDepth ||
+      (!asked.has(top) && asked.size >= maxFunctions);
     if (!isCut) asked.add(top);
     const { routes, hops: above } = isCut ? { routes: [], hops: [] } : waysInto(flow, top);
     ways.push(...routes.map((route) => ({ top, hops, route })));
     if (routes.length + above.length === 0) ways.push({ top, hops, isCut });
     for (const hop of above) {
-      if (stops.has(hop.call) || hops.some(({ call }) => call === hop.call) || (!hop.isCallback && rulesOut(flow, hop.call, operation))) continue;
+      if (stops.has(hop.call) || hops.some(({ call }) => call === hop.call) || (!hop.isCallback && rulesOut(flow, hop.call, operation)))
+        continue;
       const kinds = seen.get(hop.call) ?? new Set<string>();
       const kind = difference?.([hop, ...hops]) ?? '';
       if (!kinds.has(kind)) waiting.push([hop, ...hops]);

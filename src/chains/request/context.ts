@@ -30,7 +30,8 @@ export interface ContextRead {
 
 const sourceOf = ({ package: name, path }: External): ContextSource | undefined =>
   CONTEXT_SOURCES.find(({ packages, reads }) => packages.test(name) && reads.test(path));
-const storeOf = (external: External): Call | undefined => (external.package === 'async_hooks' ? invocationsOf(external).at(-1)?.call : undefined);
+const storeOf = (external: External): Call | undefined =>
+  external.package === 'async_hooks' ? invocationsOf(external).at(-1)?.call : undefined;
 
 function isFill({ external }: CallStep, source: ContextSource, read: External): boolean {
   if (external?.package !== read.package || !source.fills?.test(external.path)) return false;
@@ -42,15 +43,26 @@ function isFill({ external }: CallStep, source: ContextSource, read: External): 
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
   const files = word === undefined || !source.fills ? [] : flow.search(word, /\.(run\w*|enter\w*|set)\s*[(<]/).slice(0, 12);
-  return files.flatMap((file) => flow.module(file)?.calls ?? []).filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))
-    .filter((call) => isFill(flow.question(() => callStep(flow, call, flow.open(call.fn))), source, read));
+  return files
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))
+    .filter((call) =>
+      isFill(
+        flow.question(() => callStep(flow, call, flow.open(call.fn))),
+        source,
+        read,
+      ),
+    );
 }
 
 /** The calls of the wrappers that stand between the library and the handler. */
 function wrapperCalls(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
   const registered = site.spec.handler.values.flatMap((value) =>
-    (value.kind === 'function' && value.fn !== work.handler.callee.fn ? [enter(value, undefined)] : []));
-  return [...work.handler.wrappers, ...registered].flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call')).map(({ step }) => step);
+    value.kind === 'function' && value.fn !== work.handler.callee.fn ? [enter(value, undefined)] : [],
+  );
+  return [...work.handler.wrappers, ...registered]
+    .flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call'))
+    .map(({ step }) => step);
 }
 
 function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
@@ -58,49 +70,74 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   const source = external && sourceOf(external);
   if (!source) return [];
   const line = lineTo(read);
-  const isOpened = line.some(({ step }) => memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)));
+  const isOpened = line.some(({ step }) =>
+    memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)),
+  );
   const isFilled = reach.steps.some(({ step, order }) => order < read.order && step.kind === 'call' && isFill(step, source, external));
   if (isOpened || isFilled || wrapperCalls(flow, end).some((step) => isFill(step, source, external))) return [];
-  const isHandled = line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn)
-    || (!source.throws && copesWithAbsence(read));
+  const isHandled =
+    line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn) || (!source.throws && copesWithAbsence(read));
   // No finding rests on a read that is handled, so it is not worth a search for the callers of what fills the store.
-  const waysTo = (call: Call): Way[] => (isHandled
-    ? [{ top: call.fn, hops: [], route: routeByParameters(call.fn) }]
-    : climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 }));
+  const waysTo = (call: Call): Way[] =>
+    isHandled
+      ? [{ top: call.fn, hops: [], route: routeByParameters(call.fn) }]
+      : climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 });
   const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: waysTo(call) }));
   const byRequest = fills.find(({ ways }) => ways.some(({ route }) => route))?.call;
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
   // A store of the application's own belongs to requests only if a request is seen to fill it.
   if (external.package === 'async_hooks' && !writtenAt) return [];
   const mayBeFilled = fills.some(({ ways }) =>
-    ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? '')));
-  return [{ state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible }];
+    ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? '')),
+  );
+  return [
+    { state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible },
+  ];
 }
 
 /** The fields of a NestJS provider that hold the injected `REQUEST`. */
 function requestFields(fn: Fn): string[] {
   const { owner } = thisOwner(fn);
   const parameters = owner?.kind === 'class' ? (owner.construct?.parameters ?? []) : [];
-  return parameters.filter(({ decorators }) => decorators.filter(isCall)
-    .some(({ name, args: [token] }) => name === 'Inject' && token && nameOf(token) === 'REQUEST')).map(({ name }) => name);
+  return parameters
+    .filter(({ decorators }) =>
+      decorators.filter(isCall).some(({ name, args: [token] }) => name === 'Inject' && token && nameOf(token) === 'REQUEST'),
+    )
+    .map(({ name }) => name);
 }
 
 /** The getters that may read a store. A walk follows calls only, so it does not go into them. */
 function storeGetters(flow: Flow): readonly Fn[] {
-  return flow.remember('store getters', '', () => flow.search('getStore', /\bget\s+[\w$]+\s*\(\)/).flatMap((file) => flow.module(file)?.classes ?? [])
-    .flatMap(({ members }) => members.flatMap(({ kind, fn }) => (kind === 'getter' && fn ? [fn] : []))), []);
+  return flow.remember(
+    'store getters',
+    '',
+    () =>
+      flow
+        .search('getStore', /\bget\s+[\w$]+\s*\(\)/)
+        .flatMap((file) => flow.module(file)?.classes ?? [])
+        .flatMap(({ members }) => members.flatMap(({ kind, fn }) => (kind === 'getter' && fn ? [fn] : []))),
+    [],
+  );
 }
 
 /** The calls inside those getters, each in the place of the first use of its getter. */
 function callsInGetters(flow: Flow, reach: Reach): Reached<CallStep>[] {
   return storeGetters(flow).flatMap((getter) => {
-    const isIt = (expr: Expr, fn: Fn): boolean => expr.kind === 'member' && (isIt(expr.object, fn) || (expr.name === getter.home?.name
-      && flow.question(() => evaluate(flow, expr.object, flow.open(fn)), 600)
-      .some((of) => (of.kind === 'instance' ? of.of.node : of.kind === 'class' && of.node) === getter.owner)));
+    const isIt = (expr: Expr, fn: Fn): boolean =>
+      expr.kind === 'member' &&
+      (isIt(expr.object, fn) ||
+        (expr.name === getter.home?.name &&
+          flow
+            .question(() => evaluate(flow, expr.object, flow.open(fn)), 600)
+            .some((of) => (of.kind === 'instance' ? of.of.node : of.kind === 'class' && of.node) === getter.owner)));
     const user = [...reach.functions].find((fn) => fn.reads.some(({ expr, use }) => use !== 'tested' && isIt(expr, fn)));
     const at = user && reach.steps.findLast(({ step }) => step.frame.fn === user);
     return at
-      ? stepsOf(reachOf(flow, flow.open(getter), { maxDepth: 1 }), 'call').map((call) => ({ ...call, order: at.order, possible: at.possible }))
+      ? stepsOf(reachOf(flow, flow.open(getter), { maxDepth: 1 }), 'call').map((call) => ({
+          ...call,
+          order: at.order,
+          possible: at.possible,
+        }))
       : [];
   });
 }
@@ -114,22 +151,31 @@ function injectedReads(reach: Reach): ContextRead[] {
       if (!fields.includes(field) || !HTTP_REQUEST_FIELDS.test(part)) return [];
       const inside = reach.steps.find(({ step }) => step.frame.fn === fn);
       const { path = [], possible } = inside ? reported(inside) : {};
-      const isGuarded = next === '?.'
-        || fn.reads.some((other) => other.use === 'tested' && codeOf(fn.module, other.expr).replace('?', '') === `this.${field}.${part}`);
-      return [{
-        state: { ...placeOf(fn.module, read), path, possible, kind: 'user' as const, name: `${field}.${part}` },
-        isExcused: isGuarded || possible === true,
-      }];
+      const isGuarded =
+        next === '?.' ||
+        fn.reads.some((other) => other.use === 'tested' && codeOf(fn.module, other.expr).replace('?', '') === `this.${field}.${part}`);
+      return [
+        {
+          state: { ...placeOf(fn.module, read), path, possible, kind: 'user' as const, name: `${field}.${part}` },
+          isExcused: isGuarded || possible === true,
+        },
+      ];
     });
   });
 }
 
 /** Where one handler reads state that only a request has. */
 export function contextReads(flow: Flow, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
-  const { reads, injected } = flow.remember('context reads', reach, () => ({
-    reads: [...stepsOf(reach, 'call'), ...callsInGetters(flow, reach)].filter(({ step }) => step.external && sourceOf(step.external))
-      .slice(0, MAX_READS),
-    injected: injectedReads(reach),
-  }), { reads: [], injected: [] });
+  const { reads, injected } = flow.remember(
+    'context reads',
+    reach,
+    () => ({
+      reads: [...stepsOf(reach, 'call'), ...callsInGetters(flow, reach)]
+        .filter(({ step }) => step.external && sourceOf(step.external))
+        .slice(0, MAX_READS),
+      injected: injectedReads(reach),
+    }),
+    { reads: [], injected: [] },
+  );
   return [...reads.flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injected];
 }

@@ -31,9 +31,10 @@ function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
   const writes = (steps: readonly Reached[]): number =>
     steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
-  const calls = all === 0
-    ? []
-    : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
+  const calls =
+    all === 0
+      ? []
+      : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
   return calls.flatMap((call) => {
     const [run, other] = call.step.runs.filter(({ isCallback }) => !isCallback);
     const name = run?.frame.fn.home?.name;
@@ -51,9 +52,11 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
   const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));
   const direct = hops.at(-1)?.call;
   const [request, worker] = [direct ? argumentsAt(direct) : '', argumentsAt(call.step.op)];
-  const variables = [...new Set(under.flatMap((reached) =>
-    (is(reached, 'config') && !reached.step.shared ? [reached.step.name] : [])))].slice(0, MAX_NAMES);
-  const context = (chain.state ?? []).filter(({ kind, path }) => kind === 'user' && path.some(({ name }) => name === call.step.op.name))
+  const variables = [
+    ...new Set(under.flatMap((reached) => (is(reached, 'config') && !reached.step.shared ? [reached.step.name] : []))),
+  ].slice(0, MAX_NAMES);
+  const context = (chain.state ?? [])
+    .filter(({ kind, path }) => kind === 'user' && path.some(({ name }) => name === call.step.op.name))
     .map(({ name }) => name);
   return [
     ...(context.length > 0 ? [message('request.direct.context', { names: context })] : []),
@@ -67,8 +70,10 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
 
 /** The functions that do a job's work and that a route also calls, with no queue between. */
 export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { stops }: Jobs): DirectPath[] {
-  const candidates = uniqueBy(handlers.flatMap(({ reach }) =>
-    flow.remember('main work', reach, () => candidatesIn(flow, reach), [])), ({ fn }) => fn).slice(0, MAX_CANDIDATES);
+  const candidates = uniqueBy(
+    handlers.flatMap(({ reach }) => flow.remember('main work', reach, () => candidatesIn(flow, reach), [])),
+    ({ fn }) => fn,
+  ).slice(0, MAX_CANDIDATES);
   const found: Fn[] = [];
   return candidates.flatMap((candidate) => {
     const { fn, call } = candidate;
@@ -76,12 +81,14 @@ export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { sto
     const way = ways.find(({ route, hops }) => route && !hops.some((hop) => found.includes(hop.call.fn)));
     if (!way?.route) return [];
     found.push(fn);
-    return [{
-      ...placeOf(fn.module, fn.head),
-      name: functionName(fn),
-      request: [{ ...way.route.place, name: way.route.name }, ...pathOf(way.hops)],
-      worker: [...reported(call).path, ...pathOf([{ call: call.step.op, isCallback: false }])],
-      differences: differences(flow, chain, candidate, way),
-    }];
+    return [
+      {
+        ...placeOf(fn.module, fn.head),
+        name: functionName(fn),
+        request: [{ ...way.route.place, name: way.route.name }, ...pathOf(way.hops)],
+        worker: [...reported(call).path, ...pathOf([{ call: call.step.op, isCallback: false }])],
+        differences: differences(flow, chain, candidate, way),
+      },
+    ];
   });
 }

@@ -16,10 +16,16 @@ import { optionSite } from './options';
 const CLEANS: Readonly<Record<string, readonly [word: string, pattern: RegExp][]>> = {
   bull: [['remove', /\bjob\.remove\(\)/i]],
   bullmq: [['remove', /\bjob\.remove\(\)/i]],
-  'bee-queue': [['remove', /\bjob\.remove\(\)/i], ['removeJob', /\.removeJob\(/]],
+  'bee-queue': [
+    ['remove', /\bjob\.remove\(\)/i],
+    ['removeJob', /\.removeJob\(/],
+  ],
   agenda: [
-    ['remove', /\bjob\.remove\(\)/i], ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i], ['removeOnComplete', /removeOnComplete/],
-    ['deleteMany', /agenda/i], ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
+    ['remove', /\bjob\.remove\(\)/i],
+    ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i],
+    ['removeOnComplete', /removeOnComplete/],
+    ['deleteMany', /agenda/i],
+    ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
   ],
 };
 const WATCHES: readonly [word: string, pattern?: RegExp][] = [
@@ -35,7 +41,12 @@ const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
 
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
 export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
-  const { around, queue, site: { spec }, library } = end;
+  const {
+    around,
+    queue,
+    site: { spec },
+    library,
+  } = end;
   const cleaning = CLEANS[library];
   const isCleaned = around.setups('clean', queue).length > 0 || around.setups('clean').some(({ name }) => name.patterns.includes('*'));
   if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
@@ -51,8 +62,11 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
 
 /** An Inngest event that starts no function may still cancel or resume one. */
 export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): boolean {
-  return library === 'inngest' && consumers.length === 0
-    && ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)));
+  return (
+    library === 'inngest' &&
+    consumers.length === 0 &&
+    ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)))
+  );
 }
 
 /** A handler that does its work first, and more for some names in an `if`, takes every name. */
@@ -78,11 +92,19 @@ export interface FailureFacts {
 const SETTLES = /^(nack|reject|ack|done|callback|cb)$/;
 
 function reportsErrors(fn: Fn): boolean {
-  const isReport = (call: Call): boolean => !call.isNew && !SETTLES.test(call.name) && (call.use !== 'value' || isLogging(call))
-    && !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
-  return withNested(fn).some(({ regions, calls, passedTo }) => (passedTo?.call.name === 'catch' && calls.some(isReport))
-    || calls.some((call) => call.name === 'catch' && call.args[0]?.kind !== 'function')
-    || regions.some(({ kind, start, end }) => kind === 'catch' && calls.some((call) => call.start >= start && call.end <= end && isReport(call))));
+  const isReport = (call: Call): boolean =>
+    !call.isNew &&
+    !SETTLES.test(call.name) &&
+    (call.use !== 'value' || isLogging(call)) &&
+    !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
+  return withNested(fn).some(
+    ({ regions, calls, passedTo }) =>
+      (passedTo?.call.name === 'catch' && calls.some(isReport)) ||
+      calls.some((call) => call.name === 'catch' && call.args[0]?.kind !== 'function') ||
+      regions.some(
+        ({ kind, start, end }) => kind === 'catch' && calls.some((call) => call.start >= start && call.end <= end && isReport(call)),
+      ),
+  );
 }
 
 function refusesForGood({ name, args }: Call): boolean {
@@ -91,7 +113,11 @@ function refusesForGood({ name, args }: Call): boolean {
 }
 
 export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end: ConsumerEnd, index: number): FailureFacts {
-  const { work: { handler, picked }, site, around } = end;
+  const {
+    work: { handler, picked },
+    site,
+    around,
+  } = end;
   const reach = handlers[index]?.reach ?? { steps: [] };
   const calls = stepsOf(reach, 'call');
   // A handler that only hands the job on leaves the catching to its callee.
@@ -102,9 +128,12 @@ export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end:
   const hasPolicy = flow.search('letter', /dead-letter/).length + flow.search('deadLetterExchange').length > 0;
   return {
     reports: own.some(reportsErrors),
-    discards: isRaw && (site.spec.options?.get('noAck').literal === true || (!hasPolicy && calls.some(({ step }) => refusesForGood(step.op)))),
-    mayBeHeard: chain.library !== 'amqp' && (listeners.some(({ name }) => name.patterns.includes('*'))
-      || flow.search('failed', LISTENS).some((file) => !listeners.some(({ place }) => place.file === file))),
+    discards:
+      isRaw && (site.spec.options?.get('noAck').literal === true || (!hasPolicy && calls.some(({ step }) => refusesForGood(step.op)))),
+    mayBeHeard:
+      chain.library !== 'amqp' &&
+      (listeners.some(({ name }) => name.patterns.includes('*')) ||
+        flow.search('failed', LISTENS).some((file) => !listeners.some(({ place }) => place.file === file))),
     isWatched: WATCHES.some(([word, pattern]) => flow.search(word, pattern).length > 0),
   };
 }

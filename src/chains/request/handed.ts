@@ -37,17 +37,23 @@ export function handedIn(written: Expr, holder: Fn, verb?: string, depth = 0): H
   if (depth > MAX_NESTING) return [];
   switch (expr.kind) {
     case 'function':
-    case 'member': return [{ expr, holder, verb }];
-    case 'call': return [{ expr, holder, verb }, ...expr.args.flatMap((arg) => inside(arg))];
-    case 'object': return expr.properties.flatMap(({ name, value }) => inside(value, name));
-    case 'array': return expr.elements.flatMap((element) => inside(element));
-    case 'spread': return inside(expr.value);
+    case 'member':
+      return [{ expr, holder, verb }];
+    case 'call':
+      return [{ expr, holder, verb }, ...expr.args.flatMap((arg) => inside(arg))];
+    case 'object':
+      return expr.properties.flatMap(({ name, value }) => inside(value, name));
+    case 'array':
+      return expr.elements.flatMap((element) => inside(element));
+    case 'spread':
+      return inside(expr.value);
     case 'ref': {
       const [definition] = expr.binding?.definitions ?? [];
       const isLocal = definition && ['function', 'call', 'array', 'object'].includes(uncast(definition.value).kind);
       return isLocal ? handedIn(definition.value, definition.fn, verb, depth + 1) : [{ expr, holder, verb }];
     }
-    default: return [];
+    default:
+      return [];
   }
 }
 
@@ -55,9 +61,8 @@ export function handedIn(written: Expr, holder: Fn, verb?: string, depth = 0): H
 function makersOf(value: Value): Call[] {
   if (value.kind === 'external') return value.path.endsWith('()') && value.last?.call ? [value.last.call] : [];
   const makers: Call[] = [];
-  for (let frame: Frame | undefined = value.kind === 'function'
-    ? value.closure
-    : undefined; frame; frame = frame.parent) if (frame.call) makers.push(frame.call);
+  for (let frame: Frame | undefined = value.kind === 'function' ? value.closure : undefined; frame; frame = frame.parent)
+    if (frame.call) makers.push(frame.call);
   return makers;
 }
 

@@ -29,8 +29,10 @@ class Shapes {
 
   /** The shape of an object's field, where the object is written out or has a declared type. */
   ofField(object: Value, name: string): IdShape {
-    if (object.kind === 'typed') return object.type.kind === 'object' && isNumber(object.type.members.get(name)?.type) ? 'number' : undefined;
-    if (object.kind === 'instance') return isNumber(object.of.node.members.find((member) => member.name === name)?.type) ? 'number' : undefined;
+    if (object.kind === 'typed')
+      return object.type.kind === 'object' && isNumber(object.type.members.get(name)?.type) ? 'number' : undefined;
+    if (object.kind === 'instance')
+      return isNumber(object.of.node.members.find((member) => member.name === name)?.type) ? 'number' : undefined;
     if (object.kind === 'external' && /^zod\b/.test(object.package)) {
       const schema = new Term(this.flow, () => [object]).argumentOf(/object\(\)$/, 0).get(name);
       return schema.is(/\b(number|int)\(\)/) && !schema.is(/transform|pipe|array/) ? 'number' : undefined;
@@ -39,7 +41,8 @@ class Shapes {
     for (const property of object.node.properties.toReversed()) {
       if (property.name === name) return this.of(property.value, object.frame);
       const [spread] = property.key ? [] : evaluate(this.flow, property.value, object.frame);
-      const shape = spread && this.depth < 12 && spread.kind === 'object' && spread.node !== object.node ? this.ofField(spread, name) : undefined;
+      const shape =
+        spread && this.depth < 12 && spread.kind === 'object' && spread.node !== object.node ? this.ofField(spread, name) : undefined;
       if (shape) return shape;
     }
     return undefined;
@@ -47,24 +50,38 @@ class Shapes {
 
   private step(expr: Expr, frame: Frame): IdShape {
     switch (expr.kind) {
-      case 'literal': return typeof expr.value === 'number' ? 'number' : undefined;
-      case 'call': return this.ofCall(expr, frame);
-      case 'member': return this.ofMember(expr, frame);
-      case 'unary': return expr.operator === '+' ? 'number' : undefined;
-      case 'cast': return isNumber(expr.type) ? 'number' : this.of(expr.value, frame);
-      case 'template': return this.joined(expr.parts, frame);
-      case 'binary': return expr.operator === '+' ? this.joined([expr.left, expr.right], frame) : undefined;
+      case 'literal':
+        return typeof expr.value === 'number' ? 'number' : undefined;
+      case 'call':
+        return this.ofCall(expr, frame);
+      case 'member':
+        return this.ofMember(expr, frame);
+      case 'unary':
+        return expr.operator === '+' ? 'number' : undefined;
+      case 'cast':
+        return isNumber(expr.type) ? 'number' : this.of(expr.value, frame);
+      case 'template':
+        return this.joined(expr.parts, frame);
+      case 'binary':
+        return expr.operator === '+' ? this.joined([expr.left, expr.right], frame) : undefined;
       case 'ref': {
         const [definition, other] = expr.binding?.definitions ?? [];
         return isNumber(expr.binding?.type)
           ? 'number'
-          : definition && !other ? this.of(definition.value, frame.of(definition.fn) ?? this.flow.open(definition.fn)) : undefined;
+          : definition && !other
+            ? this.of(definition.value, frame.of(definition.fn) ?? this.flow.open(definition.fn))
+            : undefined;
       }
       case 'parameter': {
         const given = frame.of(expr.fn)?.args?.[expr.index];
-        return isNumber(expr.fn.parameters[expr.index]?.type) ? 'number' : given && 'expr' in given ? this.of(given.expr, given.frame) : undefined;
+        return isNumber(expr.fn.parameters[expr.index]?.type)
+          ? 'number'
+          : given && 'expr' in given
+            ? this.of(given.expr, given.frame)
+            : undefined;
       }
-      default: return undefined;
+      default:
+        return undefined;
     }
   }
 
@@ -76,9 +93,10 @@ class Shapes {
   private ofCall({ name, callee, args: [first], isNew }: Call, frame: Frame): IdShape {
     if (name === 'String') return first && spelled(this.of(first, frame));
     if (name === 'toString') return callee.kind === 'member' && !first ? spelled(this.of(callee.object, frame)) : undefined;
-    const isBuiltIn = callee.kind === 'member'
-      ? name === 'getTime' || /^(Number|Date|Math)$/.test(nameOf(callee.object) ?? '')
-      : callee.kind === 'ref' && !callee.binding;
+    const isBuiltIn =
+      callee.kind === 'member'
+        ? name === 'getTime' || /^(Number|Date|Math)$/.test(nameOf(callee.object) ?? '')
+        : callee.kind === 'ref' && !callee.binding;
     return isBuiltIn && !isNew && GIVES_NUMBER.test(name) ? 'number' : undefined;
   }
 

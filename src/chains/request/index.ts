@@ -47,7 +47,13 @@ export interface Requests {
   workerOnlyReads: RequestRead[];
 }
 
-function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: Jobs, { enqueues }: Pick<Analysis, 'enqueues'>): ProducerFacts {
+function producerFacts(
+  flow: Flow,
+  producer: Producer,
+  end: ProducerEnd,
+  jobs: Jobs,
+  { enqueues }: Pick<Analysis, 'enqueues'>,
+): ProducerFacts {
   const ways = triggersOf(flow, end, jobs);
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
@@ -65,15 +71,30 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, jobs: J
 /** What the request and the handler each read and keep. */
 function compareSides(flow: Flow, facts: ChainFacts, producers: readonly ProducerFacts[], jobs: Jobs): ContextRead[] {
   const { chain, linked, handlers } = facts;
-  const followed = producers.flatMap(({ ways }) => shownTriggers(ways).filter(({ trigger }) => trigger.kind !== 'call').slice(0, MAX_LEAD_UPS));
-  addRequestReads(chain, followed.flatMap((way) => {
-    const reads = followLeadUp(flow, way);
-    return way.trigger.kind === 'route' ? reads : [];
-  }));
+  const followed = producers.flatMap(({ ways }) =>
+    shownTriggers(ways)
+      .filter(({ trigger }) => trigger.kind !== 'call')
+      .slice(0, MAX_LEAD_UPS),
+  );
+  addRequestReads(
+    chain,
+    followed.flatMap((way) => {
+      const reads = followLeadUp(flow, way);
+      return way.trigger.kind === 'route' ? reads : [];
+    }),
+  );
   const context = linked.consumers.flatMap((end, index) => (handlers[index] ? contextReads(flow, handlers[index].reach, end, jobs) : []));
   const state = [
-    ...uniqueBy(context.map((read) => read.state), placeKey),
-    ...withRequestWrites(flow, chain.state ?? [], handlers.map(({ reach }) => reach), jobs),
+    ...uniqueBy(
+      context.map((read) => read.state),
+      placeKey,
+    ),
+    ...withRequestWrites(
+      flow,
+      chain.state ?? [],
+      handlers.map(({ reach }) => reach),
+      jobs,
+    ),
   ];
   if (state.length > 0) chain.state = state;
   const direct = directPathsOf(flow, facts, jobs);
@@ -100,16 +121,20 @@ export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>
     queue.forEach((facts, position) => {
       const { chain, linked } = facts;
       const producers = chain.producers.flatMap((producer, index) =>
-        (linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : []));
+        linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : [],
+      );
       const failures = linked.consumers.map((end, index) => flow.question(() => failureFactsOf(flow, facts, end, index)));
       const context = compareSides(flow, facts, producers, jobs);
-      const isUsed = isWaitedFor(flow, chain)
-        || (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
+      const isUsed =
+        isWaitedFor(flow, chain) ||
+        (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
       found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context, isUsed, queue });
     });
   }
   const web = new WebReads(flow, analysis, jobs);
-  const onRequests = new Set(analysis.chains.flatMap(({ chain }) => chain.config.filter(({ side }) => side !== 'worker').map(({ name }) => name)));
+  const onRequests = new Set(
+    analysis.chains.flatMap(({ chain }) => chain.config.filter(({ side }) => side !== 'worker').map(({ name }) => name)),
+  );
   for (const facts of analysis.chains) {
     const names = web.of(facts, onRequests);
     facts.chain.config = facts.chain.config.map((read) => ({ ...read, readByWeb: names.has(read.name) }));

@@ -39,12 +39,19 @@ export const IS_FRESH = /\b(Date|now|dayjs|moment)\(\)|(uuid\w*|random\w*|nanoid
 
 function varyingIn(term: Term, path: string, depth: number): string | undefined {
   if (term.values.length === 1 && term.isObject && depth < 3) {
-    return term.entries().map(({ key, value, at }) => {
-      const isStamp = at !== undefined && !value.isObject && IS_FRESH.test(codeOf(at.module, at.span, 200));
-      return isStamp ? undefined : varyingIn(value, key.string ?? path, depth + 1);
-    }).find((name) => name !== undefined);
+    return term
+      .entries()
+      .map(({ key, value, at }) => {
+        const isStamp = at !== undefined && !value.isObject && IS_FRESH.test(codeOf(at.module, at.span, 200));
+        return isStamp ? undefined : varyingIn(value, key.string ?? path, depth + 1);
+      })
+      .find((name) => name !== undefined);
   }
-  if (term.isList && depth < 3) return term.items().map((item) => varyingIn(item, path, depth + 1)).find((name) => name !== undefined);
+  if (term.isList && depth < 3)
+    return term
+      .items()
+      .map((item) => varyingIn(item, path, depth + 1))
+      .find((name) => name !== undefined);
   const isFixed = term.values.length <= 1 && term.values.every(({ kind }) => kind === 'constant' || kind === 'env');
   return isFixed ? undefined : path;
 }
@@ -53,30 +60,45 @@ function varyingIn(term: Term, path: string, depth: number): string | undefined 
 function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
   const inside = (...parts: Expr[]): string[] => (depth < 8 ? parts.flatMap((part) => namesIn(flow, part, frame, depth + 1)) : []);
   switch (expr.kind) {
-    case 'template': return inside(...expr.parts);
-    case 'object': return inside(...expr.properties.map(({ value }) => value));
-    case 'binary': return inside(expr.left, expr.right);
+    case 'template':
+      return inside(...expr.parts);
+    case 'object':
+      return inside(...expr.properties.map(({ value }) => value));
+    case 'binary':
+      return inside(expr.left, expr.right);
     case 'cast':
-    case 'default': return inside(expr.value);
-    case 'member': return [/^_?id$/.test(expr.name ?? '') ? `${nameOf(expr.object) ?? ''}.id` : (expr.name ?? '')];
-    case 'call': return expr.use === 'awaited'
-      ? []
-      : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
-    case 'ref': return [expr.name, ...inside(...(expr.binding?.definitions.map(({ value }) => value) ?? []))];
+    case 'default':
+      return inside(expr.value);
+    case 'member':
+      return [/^_?id$/.test(expr.name ?? '') ? `${nameOf(expr.object) ?? ''}.id` : (expr.name ?? '')];
+    case 'call':
+      return expr.use === 'awaited'
+        ? []
+        : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
+    case 'ref':
+      return [expr.name, ...inside(...(expr.binding?.definitions.map(({ value }) => value) ?? []))];
     case 'parameter': {
       const given = frame.of(expr.fn)?.args?.[expr.index];
       return given && 'expr' in given ? namesIn(flow, given.expr, given.frame, depth + 1) : [];
     }
-    default: return [];
+    default:
+      return [];
   }
 }
 
 function partsOf({ flow, values }: Term, option: string): string[] {
-  return values.flatMap((object) => slotsOf(flow, object)).filter(({ key }) => stringOf(key) === option)
+  return values
+    .flatMap((object) => slotsOf(flow, object))
+    .filter(({ key }) => stringOf(key) === option)
     .flatMap(({ value }) => ('expr' in value ? namesIn(flow, value.expr, value.frame) : []));
 }
 
-export function keyFactsOf(flow: Flow, end: ProducerEnd, { retry: { dedupeKey } }: Producer, ways: readonly TriggerFacts[]): KeyFacts | undefined {
+export function keyFactsOf(
+  flow: Flow,
+  end: ProducerEnd,
+  { retry: { dedupeKey } }: Producer,
+  ways: readonly TriggerFacts[],
+): KeyFacts | undefined {
   if (!dedupeKey) return undefined;
   const { options, payload } = end.site.spec;
   const { option } = dedupeKey;
@@ -93,7 +115,9 @@ export function keyFactsOf(flow: Flow, end: ProducerEnd, { retry: { dedupeKey } 
     outlivesJob: option === 'jobId' || option === 'setId' || options?.get('jobKeyMode').string === 'unsafe_dedupe',
     parts,
     fresh: ways.filter(({ hops }) => hops.some(isFresh)),
-    isCleared: end.calls.some(({ fn }) => withNested(fn).some(({ calls }) => calls.some(({ name }) => /^(getJob|remove|removeJobs?)$/.test(name)))),
+    isCleared: end.calls.some(({ fn }) =>
+      withNested(fn).some(({ calls }) => calls.some(({ name }) => /^(getJob|remove|removeJobs?)$/.test(name))),
+    ),
     varying: dedupeKey.constant && payload ? varyingIn(payload, 'data', 0) : undefined,
   };
 }

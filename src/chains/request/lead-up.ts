@@ -30,38 +30,55 @@ function excludes(a: Region, b: Region): boolean {
 }
 
 const comesBefore = (op: Operation, call: Call): boolean =>
-  op !== call && op.end <= call.end && !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
+  op !== call &&
+  op.end <= call.end &&
+  !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
 
 function leadUpTo(flow: Flow, call: Call): LeadUp {
-  return flow.remember('lead-up', call, () => {
-    const steps = summaryOf(flow, flow.open(call.fn)).filter(({ op }) => comesBefore(op, call))
-      .flatMap((step): { reached: Reached; via?: Call }[] => {
-      const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0 } };
-      const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
-      return [
-        own,
-        ...runs.flatMap(({ frame, isCallback }) =>
-          reachOf(flow, frame, { maxDepth: depthIn(flow) }).steps.map((reached) => ({ reached, via: isCallback ? undefined : step.op as Call }))),
-      ];
-    }).filter(({ reached }) => !reached.possible);
-    const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
-      if (!is(reached, 'config')) return [];
-      const { name, bare, tested, shared } = reached.step;
-      const { path, ...place } = reported(reached);
-      return [{
-        ...place,
-        path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path],
-        name,
-        side: 'request',
-        kind: kindOf(name, [reached]),
-        required: bare && !tested,
-        readByWeb: true,
-        shared,
-      }];
-    });
-    const write = steps.findLast(({ reached }) => is(reached, 'call') && reached.step.effect?.kind === 'database' && reached.step.effect.writes);
-    return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
-  }, NOTHING);
+  return flow.remember(
+    'lead-up',
+    call,
+    () => {
+      const steps = summaryOf(flow, flow.open(call.fn))
+        .filter(({ op }) => comesBefore(op, call))
+        .flatMap((step): { reached: Reached; via?: Call }[] => {
+          const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0 } };
+          const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
+          return [
+            own,
+            ...runs.flatMap(({ frame, isCallback }) =>
+              reachOf(flow, frame, { maxDepth: depthIn(flow) }).steps.map((reached) => ({
+                reached,
+                via: isCallback ? undefined : (step.op as Call),
+              })),
+            ),
+          ];
+        })
+        .filter(({ reached }) => !reached.possible);
+      const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
+        if (!is(reached, 'config')) return [];
+        const { name, bare, tested, shared } = reached.step;
+        const { path, ...place } = reported(reached);
+        return [
+          {
+            ...place,
+            path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path],
+            name,
+            side: 'request',
+            kind: kindOf(name, [reached]),
+            required: bare && !tested,
+            readByWeb: true,
+            shared,
+          },
+        ];
+      });
+      const write = steps.findLast(
+        ({ reached }) => is(reached, 'call') && reached.step.effect?.kind === 'database' && reached.step.effect.writes,
+      );
+      return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
+    },
+    NOTHING,
+  );
 }
 
 /** Notes on a trigger what it has saved by the time of the enqueue, and gives the config that it reads on the way. */

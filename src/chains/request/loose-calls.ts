@@ -14,24 +14,33 @@ export const EMITS = /^emit(Async)?$/;
 
 /** The `emit` calls that a NestJS `@OnEvent` method listens to. */
 export function emitsTo(flow: Flow, fn: Fn): Call[] {
-  return (memberOfClass(fn)?.decorators ?? []).filter(isCall).filter(({ name }) => name === 'OnEvent').flatMap(({ args: [given], fn: holder }) => {
-    const event = pathIn(flow, given, holder);
-    if (!given || event === undefined || event.includes('*')) return [];
-    const words = [event.split(/\W+/).at(-1) ?? '', nameOf(given) ?? ''].filter(Boolean);
-    const pattern = new RegExp(String.raw`\.emit(Async)?\(\s*[^,]*\b(${words.map(escapeWord).join('|')})\b`);
-    const files = [...new Set(words.flatMap((word) => flow.search(word, pattern)))].slice(0, MAX_FILES);
-    return files.flatMap((file) => flow.module(file)?.calls ?? [])
-      .filter((call) => EMITS.test(call.name) && pathIn(flow, call.args[0], call.fn) === event);
-  });
+  return (memberOfClass(fn)?.decorators ?? [])
+    .filter(isCall)
+    .filter(({ name }) => name === 'OnEvent')
+    .flatMap(({ args: [given], fn: holder }) => {
+      const event = pathIn(flow, given, holder);
+      if (!given || event === undefined || event.includes('*')) return [];
+      const words = [event.split(/\W+/).at(-1) ?? '', nameOf(given) ?? ''].filter(Boolean);
+      const pattern = new RegExp(String.raw`\.emit(Async)?\(\s*[^,]*\b(${words.map(escapeWord).join('|')})\b`);
+      const files = [...new Set(words.flatMap((word) => flow.search(word, pattern)))].slice(0, MAX_FILES);
+      return files
+        .flatMap((file) => flow.module(file)?.calls ?? [])
+        .filter((call) => EMITS.test(call.name) && pathIn(flow, call.args[0], call.fn) === event);
+    });
 }
 
 /** In untyped code, `user.sendInvitationEmail()` calls the only method with so particular a name. */
 export function callsByUniqueName(flow: Flow, fn: Fn): Call[] {
   const name = fn.owner?.kind === 'class' ? (fn.home?.name ?? '') : '';
-  if (!/^[a-z]+([A-Z][a-z]+){2,}$/.test(name)
-    || fn.module.classes.flatMap(({ members }) => members).filter((member) => member.name === name).length > 1) return [];
+  if (
+    !/^[a-z]+([A-Z][a-z]+){2,}$/.test(name) ||
+    fn.module.classes.flatMap(({ members }) => members).filter((member) => member.name === name).length > 1
+  )
+    return [];
   if (flow.search(name, new RegExp(String.raw`(?<![.\w$])${name}\s*[(:=<]`)).some((file) => file !== fn.module.file)) return [];
-  const isLost = (call: Call): boolean => flow.question(() => targetsOf(flow, call, flow.open(call.fn)))
-    .every(({ callee }) => callee.kind === 'unknown' || callee.kind === 'external');
+  const isLost = (call: Call): boolean =>
+    flow
+      .question(() => targetsOf(flow, call, flow.open(call.fn)))
+      .every(({ callee }) => callee.kind === 'unknown' || callee.kind === 'external');
   return candidateCalls(flow, fn).filter((call) => call.name === name && call.callee.kind === 'member' && isLost(call));
 }

@@ -22,25 +22,35 @@ interface Kept {
 }
 
 function keptIn(flow: Flow, fn: Fn): readonly Kept[] {
-  return flow.remember('module state', fn, () => fn.reads.flatMap((read) => {
-    const root = rootOf(read.expr);
-    const binding = root.kind === 'ref' && root.binding?.topLevel ? root.binding : undefined;
-    const [first] = binding?.definitions ?? [];
-    if (!binding || (first && !first.fn.parent && !['literal', 'object', 'array'].includes(first.value.kind))) return [];
-    const isIt = (target: Expr): boolean => target.kind === 'ref' && target.binding === binding;
-    const writes = [...binding.definitions, ...fn.module.writes.filter(({ target }) => isIt(target))].filter((write) => write.fn.parent);
-    return writes.length > 0 ? [{ read, name: binding.name, writes }] : [];
-  }), []);
+  return flow.remember(
+    'module state',
+    fn,
+    () =>
+      fn.reads.flatMap((read) => {
+        const root = rootOf(read.expr);
+        const binding = root.kind === 'ref' && root.binding?.topLevel ? root.binding : undefined;
+        const [first] = binding?.definitions ?? [];
+        if (!binding || (first && !first.fn.parent && !['literal', 'object', 'array'].includes(first.value.kind))) return [];
+        const isIt = (target: Expr): boolean => target.kind === 'ref' && target.binding === binding;
+        const writes = [...binding.definitions, ...fn.module.writes.filter(({ target }) => isIt(target))].filter(
+          (write) => write.fn.parent,
+        );
+        return writes.length > 0 ? [{ read, name: binding.name, writes }] : [];
+      }),
+    [],
+  );
 }
 
 /** The `set` and `add` calls on a store of this name, in its own file or where it is imported. */
 function writesToStore(flow: Flow, { name, file }: UnsharedState): Operation[] {
   const files = flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\.(set|add)\(`));
-  const writes = (files.length <= MAX_FILES ? files : [file]).flatMap((one) => flow.module(one)?.writes ?? [])
+  const writes = (files.length <= MAX_FILES ? files : [file])
+    .flatMap((one) => flow.module(one)?.writes ?? [])
     .filter(({ target, fn }) => fn.parent && nameOf(target) === name);
   const isImported = ({ target, fn }: (typeof writes)[number]): boolean =>
-    target.kind === 'ref' && (flow.question(() => evaluate(flow, target, flow.open(fn)), 600)
-      .some(({ at }) => at?.module !== fn.module) || fn.module.exports.has(name));
+    target.kind === 'ref' &&
+    (flow.question(() => evaluate(flow, target, flow.open(fn)), 600).some(({ at }) => at?.module !== fn.module) ||
+      fn.module.exports.has(name));
   return writes.filter((write) => write.fn.module.file === file || isImported(write));
 }
 

@@ -17,7 +17,8 @@ export function pathIn(flow: Flow, written: Expr | undefined, holder: Fn): strin
   const expr = written && uncast(written);
   if (!expr || expr.kind === 'function' || expr.kind === 'object' || expr.kind === 'call') return undefined;
   if (expr.kind === 'array') return pathIn(flow, expr.elements[0], holder);
-  const value = flow.question(() => evaluate(flow, expr, flow.open(holder)), 2000)
+  const value = flow
+    .question(() => evaluate(flow, expr, flow.open(holder)), 2000)
     .find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
   return value && (value.kind === 'regexp' ? value.source : patternOf(value));
 }
@@ -45,12 +46,18 @@ function mountOf(flow: Flow, registration: Call): Call | undefined {
   const isOurs = (arg: Expr): boolean => {
     const root = rootOf(arg);
     const plugin = binding && !binding.topLevel ? binding.fn : undefined;
-    return root === plugin || (root.kind === 'ref' && binding !== undefined
-      && (root.binding === binding || (plugin !== undefined && root.binding?.definitions[0]?.value === plugin)));
+    return (
+      root === plugin ||
+      (root.kind === 'ref' &&
+        binding !== undefined &&
+        (root.binding === binding || (plugin !== undefined && root.binding?.definitions[0]?.value === plugin)))
+    );
   };
   const near = module.calls.find((call) => mounted(call).some(isOurs));
   if (near) return near;
-  const far = filesImporting(flow, module.file).filter((file) => MAY_MOUNT.test(flow.text(file))).slice(0, 2)
+  const far = filesImporting(flow, module.file)
+    .filter((file) => MAY_MOUNT.test(flow.text(file)))
+    .slice(0, 2)
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter((call) => mounted(call).some((expr) => comesFrom(flow, { expr, holder: call.fn }, module.file)));
   return far.length === 1 ? far[0] : far.find(({ args }) => args.some((arg) => nameOf(arg) === binding?.name));
@@ -60,11 +67,16 @@ function mountOf(flow: Flow, registration: Call): Call | undefined {
 export function prefixOf(flow: Flow, registration: Call, depth = 0): string {
   const router = rootOf(registration.callee);
   const binding = router.kind === 'ref' ? router.binding : undefined;
-  return flow.remember('mount', binding ?? registration, () => {
-    const own = ownPrefix(flow, binding?.definitions[0]?.value, registration.fn);
-    const mount = depth < MAX_MOUNTS ? mountOf(flow, registration) : undefined;
-    if (!mount) return own;
-    const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
-    return joinPaths(prefixOf(flow, mount, depth + 1), pathIn(flow, given, mount.fn) ?? '', own);
-  }, '');
+  return flow.remember(
+    'mount',
+    binding ?? registration,
+    () => {
+      const own = ownPrefix(flow, binding?.definitions[0]?.value, registration.fn);
+      const mount = depth < MAX_MOUNTS ? mountOf(flow, registration) : undefined;
+      if (!mount) return own;
+      const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
+      return joinPaths(prefixOf(flow, mount, depth + 1), pathIn(flow, given, mount.fn) ?? '', own);
+    },
+    '',
+  );
 }

@@ -7,21 +7,32 @@ const CREATES = /^(create|insert|bulkCreate)|^(randomUUID|uuid\w*|nanoid|v[47])$
 function isMade(expr: Expr, depth: number): boolean {
   if (depth > 8) return false;
   switch (expr.kind) {
-    case 'ref': return expr.binding?.topLevel === false && expr.binding.definitions.some(({ value }) => isMade(value, depth + 1));
-    case 'member': return isMade(expr.object, depth + 1);
+    case 'ref':
+      return expr.binding?.topLevel === false && expr.binding.definitions.some(({ value }) => isMade(value, depth + 1));
+    case 'member':
+      return isMade(expr.object, depth + 1);
     case 'cast':
-    case 'element': return isMade(expr.value, depth + 1);
-    case 'literal': return typeof expr.value === 'string' && /^\s*insert\s+into\b(?![^]*on conflict)/i.test(expr.value);
-    case 'template': return expr.parts.slice(0, 1).some((part) => isMade(part, depth + 1));
-    case 'object': return expr.properties.some(({ name, value }) => /id$/i.test(name ?? '') && value.kind === 'call' && isMade(value, depth + 1));
-    case 'function': return expr.returns.some(({ value }) => isMade(value, depth + 1));
+    case 'element':
+      return isMade(expr.value, depth + 1);
+    case 'literal':
+      return typeof expr.value === 'string' && /^\s*insert\s+into\b(?![^]*on conflict)/i.test(expr.value);
+    case 'template':
+      return expr.parts.slice(0, 1).some((part) => isMade(part, depth + 1));
+    case 'object':
+      return expr.properties.some(({ name, value }) => /id$/i.test(name ?? '') && value.kind === 'call' && isMade(value, depth + 1));
+    case 'function':
+      return expr.returns.some(({ value }) => isMade(value, depth + 1));
     case 'call': {
       // What is given a new id, an INSERT or a transaction that makes one gives the new record back.
       const isWrapper = expr.use === 'awaited';
-      return CREATES.test(expr.name) || (isWrapper && expr.args.some((arg) => isMade(arg, depth + 1)))
-        || (expr.callee.kind === 'member' && expr.callee.object.kind === 'call' && isMade(expr.callee.object, depth + 1));
+      return (
+        CREATES.test(expr.name) ||
+        (isWrapper && expr.args.some((arg) => isMade(arg, depth + 1))) ||
+        (expr.callee.kind === 'member' && expr.callee.object.kind === 'call' && isMade(expr.callee.object, depth + 1))
+      );
     }
-    default: return false;
+    default:
+      return false;
   }
 }
 
@@ -29,16 +40,20 @@ function isMade(expr: Expr, depth: number): boolean {
 export function passesNewRecord({ fn, args, callee, end }: Call): boolean {
   const given = args.some(({ kind }) => kind === 'function')
     ? []
-    : withNested(fn).flatMap(({ reads }) => reads).filter((read) => read.start >= callee.end && read.end <= end);
+    : withNested(fn)
+        .flatMap(({ reads }) => reads)
+        .filter((read) => read.start >= callee.end && read.end <= end);
   return given.some(({ expr }) => isMade(rootOf(expr), 0));
 }
 
 /** The inserts that a function makes before one of its calls, as they are spelled: `db.email.create`. */
 export function insertsBefore({ fn, start, region }: Call): string[] {
   const around = regionsOf(region);
-  const isOnTheWay = (call: Call): boolean => regionsOf(call.region)
-    .every((one) => one.kind !== 'if' || one.afterExit === true || around.includes(one))
-    && (call.fn === fn || call.fn.passedTo === undefined || isOnTheWay(call.fn.passedTo.call));
-  return withNested(fn).flatMap(({ calls }) => calls).filter((call) => call.end <= start && CREATES.test(call.name) && isOnTheWay(call))
+  const isOnTheWay = (call: Call): boolean =>
+    regionsOf(call.region).every((one) => one.kind !== 'if' || one.afterExit === true || around.includes(one)) &&
+    (call.fn === fn || call.fn.passedTo === undefined || isOnTheWay(call.fn.passedTo.call));
+  return withNested(fn)
+    .flatMap(({ calls }) => calls)
+    .filter((call) => call.end <= start && CREATES.test(call.name) && isOnTheWay(call))
     .map(({ callee }) => codeOf(fn.module, callee));
 }

@@ -15,7 +15,12 @@ export function optionSite(flow: Flow, { site: { run, spec }, around }: Producer
   return {
     method: run?.call.name ?? '',
     handle: new Term(flow, () =>
-      (run ? targetsOf(flow, run.call, run.frame).map(({ callee }) => callee).filter(({ kind }) => kind === 'external') : [])),
+      run
+        ? targetsOf(flow, run.call, run.frame)
+            .map(({ callee }) => callee)
+            .filter(({ kind }) => kind === 'external')
+        : [],
+    ),
     arg: (index) => new Term(flow, () => (run ? force(flow, argumentsOf(flow, run.call.args, run.frame).at(index)) : [])),
     options: spec.options,
     payload: 'payload' in spec ? spec.payload : undefined,
@@ -33,33 +38,37 @@ function producersOf(flow: Flow, { chain, linked }: ChainFacts): OptionScene['pr
 /** Lambda reads a returned `batchItemFailures` only where the event source asks for it. */
 function unreportedFailures(flow: Flow, { linked }: ChainFacts): IgnoredOption[] {
   const events = flow.remember('sqs', 'lambdas', () => lambdaFunctions(flow.workspace), []).flatMap((lambda) => lambda.events);
-  return linked.consumers.filter(({ place }) =>
-    events.some(({ at, reportsBatchFailures }) => placeKey(at) === placeKey(place) && !reportsBatchFailures))
+  return linked.consumers
+    .filter(({ place }) => events.some(({ at, reportsBatchFailures }) => placeKey(at) === placeKey(place) && !reportsBatchFailures))
     .flatMap(({ work }) => withNested(work.handler.callee.fn).flatMap(({ returns }) => returns))
-    .flatMap(({ value, fn }) => (value.kind === 'object' ? value.properties : [])
-      .filter(({ name, value: list }) => name === 'batchItemFailures' && (list.kind !== 'array' || list.elements.length > 0))
-      .map((property) => ({
-        at: placeOf(fn.module, property),
-        option: 'batchItemFailures',
-        why: 'batch' as const,
-        instead: 'ReportBatchItemFailures',
-      })));
+    .flatMap(({ value, fn }) =>
+      (value.kind === 'object' ? value.properties : [])
+        .filter(({ name, value: list }) => name === 'batchItemFailures' && (list.kind !== 'array' || list.elements.length > 0))
+        .map((property) => ({
+          at: placeOf(fn.module, property),
+          option: 'batchItemFailures',
+          why: 'batch' as const,
+          instead: 'ReportBatchItemFailures',
+        })),
+    );
 }
 
 /** The options around each chain of one queue that its library does not act on. */
 export function ignoredOptions(flow: Flow, chains: readonly ChainFacts[]): IgnoredOption[][] {
   const producers = chains.map((facts) => producersOf(flow, facts));
   const neighbours = producers.flat();
-  return chains.map((facts, index) => flow.question(() => {
-    const { chain, linked } = facts;
-    const [end] = [...linked.producers, ...linked.consumers];
-    if (chain.library === 'sqs') return unreportedFailures(flow, facts);
-    const scene = end && {
-      queue: end.queue,
-      producers: producers[index] ?? [],
-      consumers: linked.consumers.map((consumer) => optionSite(flow, consumer)),
-      neighbours,
-    };
-    return uniqueBy((scene && IGNORED_OPTIONS[chain.library]?.(scene)) ?? [], ({ at }) => placeKey(at));
-  }));
+  return chains.map((facts, index) =>
+    flow.question(() => {
+      const { chain, linked } = facts;
+      const [end] = [...linked.producers, ...linked.consumers];
+      if (chain.library === 'sqs') return unreportedFailures(flow, facts);
+      const scene = end && {
+        queue: end.queue,
+        producers: producers[index] ?? [],
+        consumers: linked.consumers.map((consumer) => optionSite(flow, consumer)),
+        neighbours,
+      };
+      return uniqueBy((scene && IGNORED_OPTIONS[chain.library]?.(scene)) ?? [], ({ at }) => placeKey(at));
+    }),
+  );
 }

@@ -19,8 +19,10 @@ function completedBy(call: Call, name: string): Call | undefined {
 export function promiseOf({ calls, site, library }: ProducerEnd): Call | undefined {
   const call = calls.at(-1);
   if (!call || call.decorates || library === 'cron' || call.name === 'produce' || call.name === 'emit') return undefined;
-  const isRawChannel = site.library.name === 'amqp' && /^(publish|sendToQueue)$/.test(call.name)
-    && !/amqp-connection-manager|nestjs-rabbitmq/.test(call.fn.module.text);
+  const isRawChannel =
+    site.library.name === 'amqp' &&
+    /^(publish|sendToQueue)$/.test(call.name) &&
+    !/amqp-connection-manager|nestjs-rabbitmq/.test(call.fn.module.text);
   if (isRawChannel) return undefined;
   const isBuilder = (library === 'agenda' && call.name === 'create') || call.name === 'createJob';
   const sending = call.isNew ? completedBy(call, 'send') : isBuilder ? completedBy(call, 'save') : call;
@@ -42,7 +44,8 @@ function fateOf(call: Call): Call | 'handed on' | undefined {
   }
   if (use === 'dropped') return call;
   if (use === 'returned' || (use === 'awaited' && !isCaught(call))) return 'handed on';
-  const isGathered = use === 'value' && argumentOf && /^(all|race)$/.test(argumentOf.name) && nameOf(rootOf(argumentOf.callee)) === 'Promise';
+  const isGathered =
+    use === 'value' && argumentOf && /^(all|race)$/.test(argumentOf.name) && nameOf(rootOf(argumentOf.callee)) === 'Promise';
   return isGathered ? fateOf(argumentOf) : undefined;
 }
 

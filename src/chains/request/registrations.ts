@@ -17,9 +17,12 @@ export interface Registration {
 }
 
 const textOf = (expr: Expr | undefined): unknown => {
-  const first = expr?.kind === 'template'
-    ? expr.parts.find((part) => part.kind === 'literal' && part.value)
-    : expr?.kind === 'array' ? expr.elements[0] : expr;
+  const first =
+    expr?.kind === 'template'
+      ? expr.parts.find((part) => part.kind === 'literal' && part.value)
+      : expr?.kind === 'array'
+        ? expr.elements[0]
+        : expr;
   return first?.kind === 'literal' ? first.value : undefined;
 };
 
@@ -27,8 +30,9 @@ function isOnRouter({ callee }: Call): boolean {
   if (callee.kind !== 'member') return false;
   const root = rootOf(callee);
   const made = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
-  return [nameOf(callee.object), nameOf(root), made?.kind === 'call' ? made.name : undefined].some((name) =>
-    name !== undefined && ROUTER_NAME.test(name));
+  return [nameOf(callee.object), nameOf(root), made?.kind === 'call' ? made.name : undefined].some(
+    (name) => name !== undefined && ROUTER_NAME.test(name),
+  );
 }
 
 /** `router.route('/x').get(a).post(b)` */
@@ -50,7 +54,7 @@ function procedureName(call: Call): string {
   return [router === 'default' ? undefined : router, call.home?.name ?? call.name].filter(Boolean).join('.');
 }
 
-function registeredBy(flow: Flow, call: Call): Pick<Registration, 'name'> & { handlers: readonly Expr[] } | undefined {
+function registeredBy(flow: Flow, call: Call): (Pick<Registration, 'name'> & { handlers: readonly Expr[] }) | undefined {
   const { name, args, callee, fn } = call;
   const [first, ...rest] = args;
   if (!first) return undefined;
@@ -63,17 +67,18 @@ function registeredBy(flow: Flow, call: Call): Pick<Registration, 'name'> & { ha
     return isRoute ? { handlers: rest, name: () => httpName(flow, call, name, first) } : undefined;
   }
   // Koa: `router.register(path, methods, handlers)`
-  if (name === 'register' && rest[0]?.kind === 'array'
-    && isOnRouter(call)) return { handlers: rest, name: () => httpName(flow, call, String(textOf(rest[0])), first) };
+  if (name === 'register' && rest[0]?.kind === 'array' && isOnRouter(call))
+    return { handlers: rest, name: () => httpName(flow, call, String(textOf(rest[0])), first) };
   if (DESCRIBED.test(name)) {
     const path = fieldIn(first, 'url', 'path');
     const verb = String(textOf(fieldIn(first, 'method')) ?? 'ALL');
     return path || name === 'openapi' ? { handlers: args, name: () => httpName(flow, call, verb, path ?? first) } : undefined;
   }
-  if (MIDDLEWARE.test(name) && isOnRouter(call)) return {
-    handlers: args,
-    name: () => httpName(flow, call, 'ALL', String(textOf(first)).startsWith('/') ? first : undefined),
-  };
+  if (MIDDLEWARE.test(name) && isOnRouter(call))
+    return {
+      handlers: args,
+      name: () => httpName(flow, call, 'ALL', String(textOf(first)).startsWith('/') ? first : undefined),
+    };
   return PROCEDURE.end.test(name) && PROCEDURE.start.test(codeOf(fn.module, callee, 400))
     ? { handlers: args, name: () => procedureName(call) }
     : undefined;
@@ -88,34 +93,43 @@ function exportedRoutes(module: Module): Registration[] {
   // Route groups and a last `index` are no part of the URL.
   const path = joinPaths((convention?.file.exec(module.file)?.[1] ?? '').replace(/\/\([^/]*\)|\/index$/g, ''));
   const exported = [...module.exports, ...module.assigned.map((expr) => ['default', expr] as const)];
-  return exported.filter(([key]) => convention?.exports.test(key) ?? true).map(([key, expr]) => {
-    const handed = handedIn(expr, module.main, HTTP_VERB.test(key) ? key : undefined);
-    const span = expr.kind === 'ref' ? (expr.binding ?? expr) : expr.kind === 'function' ? expr.head : expr;
-    return {
-      module,
-      span,
-      handed,
-      name: ({ verb }) => (hasActions ? (key === 'default' ? stemOf(module.file) : key) : verb ? `${verb} ${path}` : path),
-    };
-  });
+  return exported
+    .filter(([key]) => convention?.exports.test(key) ?? true)
+    .map(([key, expr]) => {
+      const handed = handedIn(expr, module.main, HTTP_VERB.test(key) ? key : undefined);
+      const span = expr.kind === 'ref' ? (expr.binding ?? expr) : expr.kind === 'function' ? expr.head : expr;
+      return {
+        module,
+        span,
+        handed,
+        name: ({ verb }) => (hasActions ? (key === 'default' ? stemOf(module.file) : key) : verb ? `${verb} ${path}` : path),
+      };
+    });
 }
 
 /** The routes that a file registers by calls, or exports where its path makes it a route. */
 export function registrationsIn(flow: Flow, module: Module): readonly Registration[] {
-  return flow.remember('registrations', module, () => [
-    ...module.calls.flatMap((call) => {
-      const found = registeredBy(flow, call);
-      const start = call.callee.kind === 'member' && call.callee.object.kind === 'call' ? call.callee.key.start : call.start;
-      return found
-        ? [{
-          module,
-          call,
-          span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end },
-          name: found.name,
-          handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)),
-        }]
-        : [];
-    }),
-    ...exportedRoutes(module),
-  ], []);
+  return flow.remember(
+    'registrations',
+    module,
+    () => [
+      ...module.calls.flatMap((call) => {
+        const found = registeredBy(flow, call);
+        const start = call.callee.kind === 'member' && call.callee.object.kind === 'call' ? call.callee.key.start : call.start;
+        return found
+          ? [
+              {
+                module,
+                call,
+                span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end },
+                name: found.name,
+                handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)),
+              },
+            ]
+          : [];
+      }),
+      ...exportedRoutes(module),
+    ],
+    [],
+  );
 }

@@ -26,7 +26,9 @@ export const isCall = (expr: Expr): expr is Call => expr.kind === 'call';
 /** The method that a function is, or the field that holds it. */
 export function memberOfClass(fn: Fn): ClassMember | undefined {
   const own = fn.owner?.kind === 'class' || !fn.isReturned ? fn : fn.parent;
-  return own?.owner?.kind === 'class' ? own.owner.members.find((member) => member.fn === own && (own === fn || member.kind === 'field')) : undefined;
+  return own?.owner?.kind === 'class'
+    ? own.owner.members.find((member) => member.fn === own && (own === fn || member.kind === 'field'))
+    : undefined;
 }
 
 function decoratedRoutes(flow: Flow, fn: Fn): Route[] {
@@ -42,7 +44,9 @@ function decoratedRoutes(flow: Flow, fn: Fn): Route[] {
         : [];
     }
     const [prefix] = decorator.decorates?.owner.decorators.filter(isCall).find(({ name }) => DECORATORS.controller.test(name))?.args ?? [];
-    const parts = [prefix?.kind === 'object' ? fieldIn(prefix, 'path') : prefix, first].map((part) => pathIn(flow, part, decorator.fn) ?? '');
+    const parts = [prefix?.kind === 'object' ? fieldIn(prefix, 'path') : prefix, first].map(
+      (part) => pathIn(flow, part, decorator.fn) ?? '',
+    );
     return [{ place, name: `${verb === 'Sse' ? 'GET' : verb.toUpperCase()} ${joinPaths(...parts)}` }];
   });
 }
@@ -67,22 +71,33 @@ function ownRouteName(fn: Fn): string | undefined {
 }
 
 function routesAmong(flow: Flow, fn: Fn, files: Iterable<string>, names: ReadonlySet<string>): Route[] {
-  return [...new Set(files)].flatMap((file) => flow.module(file) ?? []).flatMap((module) => registrationsIn(flow, module)).flatMap((registration) => {
-    const { module, span, call } = registration;
-    const middleware = call?.args.find((arg) => DECLARES_TRANSACTION.test(arg.kind === 'call' ? arg.name : (nameOf(arg) ?? '')));
-    return registration.handed.filter((handed) => standsFor(flow, handed, fn, names)).slice(0, 1).map((handed) => ({
-      name: registration.name(handed),
-      place: placeOf(module, span),
-      transaction: middleware && middleware.start <= (call?.args.at(-1)?.start ?? 0) ? placeOf(module, middleware) : undefined,
-    }));
-  });
+  return [...new Set(files)]
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap((module) => registrationsIn(flow, module))
+    .flatMap((registration) => {
+      const { module, span, call } = registration;
+      const middleware = call?.args.find((arg) => DECLARES_TRANSACTION.test(arg.kind === 'call' ? arg.name : (nameOf(arg) ?? '')));
+      return registration.handed
+        .filter((handed) => standsFor(flow, handed, fn, names))
+        .slice(0, 1)
+        .map((handed) => ({
+          name: registration.name(handed),
+          place: placeOf(module, span),
+          transaction: middleware && middleware.start <= (call?.args.at(-1)?.start ?? 0) ? placeOf(module, middleware) : undefined,
+        }));
+    });
 }
 
 /** The files that may hand a function over without passing it to a call: as an option, or as an export of a route's file. */
 function filesNaming(flow: Flow, fn: Fn, name: string): readonly string[] {
   if (name === 'default') return filesImporting(flow, fn.module.file).filter(isRouteFile);
   const word = escapeWord(name);
-  const files = flow.search(name, new RegExp(String.raw`(\b(handler|GET|POST|PUT|PATCH|DELETE)\s*[:=]|export\s+default)\s*([\w$]+\.)*${word}\b(?!\()|\b${word}\s+as\s+(default|[A-Z]{3,7})\b`));
+  const files = flow.search(
+    name,
+    new RegExp(
+      String.raw`(\b(handler|GET|POST|PUT|PATCH|DELETE)\s*[:=]|export\s+default)\s*([\w$]+\.)*${word}\b(?!\()|\b${word}\s+as\s+(default|[A-Z]{3,7})\b`,
+    ),
+  );
   return files.length <= FEW_FILES ? files : files.filter((file) => filesImporting(flow, fn.module.file).includes(file));
 }
 
@@ -93,8 +108,9 @@ function registeredRoutes(flow: Flow, fn: Fn): Route[] {
   if (inline.length > 0 || (fn.passedTo && fn.passedTo.call.use !== 'value')) return inline;
   const users = [...candidateCalls(flow, fn), ...(fn.isReturned && fn.parent?.parent ? candidateCalls(flow, fn.parent) : [])];
   // `export const create = withAuth(createBooking)` goes on under the wrapper's name.
-  const wrapping = users.filter(({ home, use, args, fn: { parent } }) =>
-    home && use === 'value' && !parent && args.some((arg) => names.has(nameOf(arg) ?? '')));
+  const wrapping = users.filter(
+    ({ home, use, args, fn: { parent } }) => home && use === 'value' && !parent && args.some((arg) => names.has(nameOf(arg) ?? '')),
+  );
   const further = [...wrapping, ...wrappersAround(fn).slice(1)].flatMap((call) => callsOfResult(flow, call));
   for (const { home } of wrapping) names.add(home?.name ?? '');
   const files = [...users, ...further].map((call) => call.fn.module.file);
@@ -103,18 +119,25 @@ function registeredRoutes(flow: Flow, fn: Fn): Route[] {
 
 /** The routes, procedures, resolvers and server actions whose handler this function is. */
 export function routesOf(flow: Flow, fn: Fn): readonly Route[] {
-  return flow.remember<readonly Route[]>('routes', fn, () => flow.question(() => {
-    const decorated = decoratedRoutes(flow, fn);
-    if (decorated.length > 0) return decorated;
-    const name = ownRouteName(fn);
-    return name === undefined ? registeredRoutes(flow, fn) : [{ name, place: placeOf(fn.module, fn.head) }];
-  }), []);
+  return flow.remember<readonly Route[]>(
+    'routes',
+    fn,
+    () =>
+      flow.question(() => {
+        const decorated = decoratedRoutes(flow, fn);
+        if (decorated.length > 0) return decorated;
+        const name = ownRouteName(fn);
+        return name === undefined ? registeredRoutes(flow, fn) : [{ name, place: placeOf(fn.module, fn.head) }];
+      }),
+    [],
+  );
 }
 
 /** A function that nothing is seen to call or register is a route all the same if it takes a request. */
 export function routeByParameters(fn: Fn): Route | undefined {
   const type = fn.parameters[0]?.type;
   const typeNames = [type, fn.type].flatMap((one) => (one?.kind === 'name' ? (nameOf(one.name) ?? []) : []));
-  const takesRequest = REQUEST_PARAMETERS.test(fn.parameters.map(({ name }) => name).join(' ')) || typeNames.some((name) => REQUEST_TYPES.test(name));
+  const takesRequest =
+    REQUEST_PARAMETERS.test(fn.parameters.map(({ name }) => name).join(' ')) || typeNames.some((name) => REQUEST_TYPES.test(name));
   return takesRequest ? { name: functionName(fn) ?? stemOf(fn.module.file), place: placeOf(fn.module, fn.head) } : undefined;
 }

@@ -1,6 +1,15 @@
 import { targetsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
-import { BEGIN, CAN_JOIN, COMMIT, DECLARES_TRANSACTION, NOT_A_DATABASE, ROLLBACK, RUNS_IN_TRANSACTION, RUNS_LATER } from '../../libraries/transactions';
+import {
+  BEGIN,
+  CAN_JOIN,
+  COMMIT,
+  DECLARES_TRANSACTION,
+  NOT_A_DATABASE,
+  ROLLBACK,
+  RUNS_IN_TRANSACTION,
+  RUNS_LATER,
+} from '../../libraries/transactions';
 import type { Place } from '../../model/place';
 import { calledName, nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
@@ -50,27 +59,43 @@ export function joinsTransaction({ library, site: { spec }, calls }: ProducerEnd
   const call = calls.at(-1);
   if (!call || !CAN_JOIN.has(library)) return false;
   if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
-  return spec.options?.get('db').isGiven === true
-    || (library === 'custom' ? calls : calls.slice(0, -1)).some((one) =>
-    TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')));
+  return (
+    spec.options?.get('db').isGiven === true ||
+    (library === 'custom' ? calls : calls.slice(0, -1)).some((one) =>
+      TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')),
+    )
+  );
 }
 
 /** Whether the application's own function, under whatever name, runs the callback that it is given in a transaction. */
 function wrapsInTransaction(flow: Flow, call: Call): boolean {
-  return flow.remember('wraps in transaction', call, () => flow.question(() => targetsOf(flow, call, flow.open(call.fn)), 2000).some(({ callee }) => {
-    // A transaction that is there to hold a lock has no rows for the job to miss.
-    if (callee.kind !== 'function' || /Lock|^lock/.test(call.name) || /advisory/i.test(codeOf(callee.fn.module, callee.fn, 4000))) return false;
-    const isGiven = (expr: Expr): boolean =>
-      expr.kind === 'ref' && expr.binding?.fn === callee.fn && expr.binding.definitions[0]?.value.kind === 'parameter';
-    return withNested(callee.fn).flatMap(({ calls }) => calls)
-      .some((inner) => (isGiven(inner.callee)
-      ? transactionOn(flow, hopsAround(inner)) !== undefined
-      : runsInTransaction(inner) && inner.args.some(isGiven)));
-  }), false);
+  return flow.remember(
+    'wraps in transaction',
+    call,
+    () =>
+      flow
+        .question(() => targetsOf(flow, call, flow.open(call.fn)), 2000)
+        .some(({ callee }) => {
+          // A transaction that is there to hold a lock has no rows for the job to miss.
+          if (callee.kind !== 'function' || /Lock|^lock/.test(call.name) || /advisory/i.test(codeOf(callee.fn.module, callee.fn, 4000)))
+            return false;
+          const isGiven = (expr: Expr): boolean =>
+            expr.kind === 'ref' && expr.binding?.fn === callee.fn && expr.binding.definitions[0]?.value.kind === 'parameter';
+          return withNested(callee.fn)
+            .flatMap(({ calls }) => calls)
+            .some((inner) =>
+              isGiven(inner.callee)
+                ? transactionOn(flow, hopsAround(inner)) !== undefined
+                : runsInTransaction(inner) && inner.args.some(isGiven),
+            );
+        }),
+    false,
+  );
 }
 
 /** The function has committed by the time of this call. */
-const isCommitted = (call: Call): boolean => call.fn.calls.some((other) => other.end <= call.start && !other.region && isOneOf(other, COMMIT));
+const isCommitted = (call: Call): boolean =>
+  call.fn.calls.some((other) => other.end <= call.start && !other.region && isOneOf(other, COMMIT));
 
 const runsLater = ({ name, fn, callee }: Call): boolean =>
   RUNS_LATER.test(name) || (name === 'then' && /executionPromise|commit/i.test(codeOf(fn.module, callee)));
@@ -82,7 +107,8 @@ export function transactionOn(flow: Flow, hops: readonly Hop[], outer?: Place): 
     if (isCallback && (runsInTransaction(call) || wrapsInTransaction(flow, call))) return placeOf(module, calledName(call));
     if ((isCallback && runsLater(call)) || isWithoutTransaction(call)) return undefined;
     const decorator = memberOfClass(call.fn)?.decorators.find((expr) =>
-      DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')));
+      DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')),
+    );
     const opener = begunBefore(call) ?? decorator;
     if (opener) return placeOf(module, opener);
     if (isCommitted(call)) return undefined;

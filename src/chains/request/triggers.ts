@@ -57,29 +57,33 @@ export function jobsOf(chains: readonly ChainFacts[]): Jobs {
 }
 
 export function pathOf(hops: readonly Hop[]): NamedPlace[] {
-  return hops.filter(({ call, isCallback }) => !isCallback || EMITS.test(call.name)).map(({ call }) => {
-    const { file, line, column } = placeOf(call.fn.module, call);
-    return { file, line, column, name: call.name };
-  });
+  return hops
+    .filter(({ call, isCallback }) => !isCallback || EMITS.test(call.name))
+    .map(({ call }) => {
+      const { file, line, column } = placeOf(call.fn.module, call);
+      return { file, line, column, name: call.name };
+    });
 }
 
 type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
 
 /** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
 function methodAt({ fn, region }: Call): string | undefined {
-  return regionsOf(region).map((one) => {
-    const label = one.kind === 'case' && one.tests.length === 1 ? one.tests[0] : undefined;
-    if (one.kind === 'case') return nameOf(one.subject) === 'method' && label?.kind === 'literal' ? String(label.value) : undefined;
-    const [, operator, method] = (one.kind === 'if'
-      ? /^[\w.]*method ([=!])==? ['"]([A-Z]+)['"]$/.exec(codeOf(fn.module, one.test))
-      : undefined) ?? [];
-    return one.kind === 'if' && one.holds === (operator === '=') ? method : undefined;
-  }).find(Boolean);
+  return regionsOf(region)
+    .map((one) => {
+      const label = one.kind === 'case' && one.tests.length === 1 ? one.tests[0] : undefined;
+      if (one.kind === 'case') return nameOf(one.subject) === 'method' && label?.kind === 'literal' ? String(label.value) : undefined;
+      const [, operator, method] =
+        (one.kind === 'if' ? /^[\w.]*method ([=!])==? ['"]([A-Z]+)['"]$/.exec(codeOf(fn.module, one.test)) : undefined) ?? [];
+      return one.kind === 'if' && one.holds === (operator === '=') ? method : undefined;
+    })
+    .find(Boolean);
 }
 
 function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
   const method = route?.name.startsWith('/') ? methodAt(hops[0]?.call ?? own) : undefined;
-  if (route) return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
+  if (route)
+    return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
   const name = functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
   if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
@@ -94,11 +98,10 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   if (!own || own.decorates || end.library === 'cron') return [];
   const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
   const [promise, joins] = [promiseOf(end), joinsTransaction(end)];
-  const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } =>
-    ({
-      dropped: droppedOn([...hops, ...below.slice(0, -1)], promise),
-      transaction: joins ? undefined : transactionOn(flow, [...hops, ...below], outer),
-    });
+  const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } => ({
+    dropped: droppedOn([...hops, ...below.slice(0, -1)], promise),
+    transaction: joins ? undefined : transactionOn(flow, [...hops, ...below], outer),
+  });
   const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
     const { dropped, transaction } = faultsOn(hops, start.transaction);
     const notAwaited = dropped && placeOf(dropped.fn.module, dropped);
@@ -114,23 +117,34 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   };
   const byJobs = (jobs.enqueuedBy.get(own) ?? []).map(({ chain, place, hops }) => {
     const schedule = chain.library === 'cron' ? chain.producers[0]?.schedule : undefined;
-    return describe(schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id }, hops);
+    return describe(
+      schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id },
+      hops,
+    );
   });
   // The first request may be what runs the set-up, but it is not what the job is about.
   const isStartUp = ({ home }: Fn): boolean =>
     home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && SETS_UP.test(home?.name ?? ''));
-  const climbed = climb(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(({ route, top }) => route ?? !jobs.functions.has(top));
-  const faults = ({ trigger }: TriggerFacts): number => Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
-  return [...climbed.map((way) => ({ ...describe(startOf(flow, way, own), way.hops), isCut: way.isCut })), ...byJobs].sort((a, b) =>
-    KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) || comparePlaces(a.trigger, b.trigger)
-      || compareText(a.trigger.name, b.trigger.name) || faults(b) - faults(a));
+  const climbed = climb(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(
+    ({ route, top }) => route ?? !jobs.functions.has(top),
+  );
+  const faults = ({ trigger }: TriggerFacts): number =>
+    Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
+  return [...climbed.map((way) => ({ ...describe(startOf(flow, way, own), way.hops), isCut: way.isCut })), ...byJobs].sort(
+    (a, b) =>
+      KINDS.indexOf(a.trigger.kind) - KINDS.indexOf(b.trigger.kind) ||
+      comparePlaces(a.trigger, b.trigger) ||
+      compareText(a.trigger.name, b.trigger.name) ||
+      faults(b) - faults(a),
+  );
 }
 
 const MAX_TRIGGERS = 30;
 
 /** One path for each trigger, a faulty one where there is one. The function that holds the producer is no trigger of it. */
 export function shownTriggers(all: readonly TriggerFacts[]): TriggerFacts[] {
-  const leading = all.filter(({ trigger, isCut }) =>
-    trigger.kind !== 'call' || (trigger.path.length > 0 && (!isCut || all[0]?.trigger.kind === 'call')));
+  const leading = all.filter(
+    ({ trigger, isCut }) => trigger.kind !== 'call' || (trigger.path.length > 0 && (!isCut || all[0]?.trigger.kind === 'call')),
+  );
   return uniqueBy(leading, ({ trigger }) => `${placeKey(trigger)} ${trigger.name}`).slice(0, MAX_TRIGGERS);
 }

@@ -9,14 +9,22 @@ import type { Jobs } from './triggers';
 
 /** For each name that a file reads or asks a getter for, the functions that do. */
 function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn[]> {
-  return flow.remember('readers', module, () => {
-    const readers = new Map<unknown, Fn[]>();
-    for (const fn of withNested(module.main).slice(1)) {
-      const names = [...fn.reads.map(({ expr }) => expr.name), ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value)];
-      for (const name of new Set(names)) readers.set(name, [...(readers.get(name) ?? []), fn]);
-    }
-    return readers;
-  }, new Map<unknown, Fn[]>());
+  return flow.remember(
+    'readers',
+    module,
+    () => {
+      const readers = new Map<unknown, Fn[]>();
+      for (const fn of withNested(module.main).slice(1)) {
+        const names = [
+          ...fn.reads.map(({ expr }) => expr.name),
+          ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value),
+        ];
+        for (const name of new Set(names)) readers.set(name, [...(readers.get(name) ?? []), fn]);
+      }
+      return readers;
+    },
+    new Map<unknown, Fn[]>(),
+  );
 }
 
 /**
@@ -29,12 +37,19 @@ export class WebReads {
   private readonly shared = new Map<Fn, boolean>();
   private readonly named = new Map<string, boolean>();
 
-  constructor(private readonly flow: Flow, private readonly analysis: Pick<Analysis, 'chains' | 'processes'>, private readonly jobs: Jobs) {
+  constructor(
+    private readonly flow: Flow,
+    private readonly analysis: Pick<Analysis, 'chains' | 'processes'>,
+    private readonly jobs: Jobs,
+  ) {
     this.workerFiles = new Set([...jobs.functions].map(({ module }) => module.file));
     const routes = analysis.chains.flatMap(({ chain }) =>
-      chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')));
+      chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')),
+    );
     const loading = [...new Set(routes.map(({ file }) => file))].map((file) => analysis.processes.processesLoading(file));
-    this.webProcesses = new Set(loading.every((found) => found?.length) ? loading.flatMap((found) => found ?? []).map(({ name }) => name) : []);
+    this.webProcesses = new Set(
+      loading.every((found) => found?.length) ? loading.flatMap((found) => found ?? []).map(({ name }) => name) : [],
+    );
   }
 
   /** The variables of a chain's handlers that the web process may read. */
@@ -51,12 +66,18 @@ export class WebReads {
     if (this.flow.search(name).length === 0) return true;
     // A field of a config object is read elsewhere under its own name.
     const field = /\.([\w$]+)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
-    return this.isNamedOutside(name) || this.isShared(frame.fn)
-      || (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`));
+    return (
+      this.isNamedOutside(name) ||
+      this.isShared(frame.fn) ||
+      (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`))
+    );
   }
 
   private mayLoad(file: string): boolean {
-    return this.webProcesses.size === 0 || (this.analysis.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true);
+    return (
+      this.webProcesses.size === 0 ||
+      (this.analysis.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true)
+    );
   }
 
   private isWorkers(fn: Fn | undefined): boolean {
@@ -64,13 +85,23 @@ export class WebReads {
   }
 
   /** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
-  private isNamedOutside(word: string, source = String.raw`^(?!\s*(//|\*|(public |readonly )*['"]?${escapeWord(word)}['"]?\s*[:=?])).*\b${escapeWord(word)}\b`): boolean {
-    const known = this.named.get(source) ?? (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {
-      const module = this.workerFiles.has(file) ? this.flow.module(file) : undefined;
-      if (!this.mayLoad(file)) return false;
-      if (module) return readersIn(this.flow, module).get(word)?.some((fn) => !this.isWorkers(fn) || this.isShared(fn)) ?? false;
-      return !/(^|\/|\.)(config|configuration|env|environment|settings)(\/index)?\.\w+$/.test(file);
-    });
+  private isNamedOutside(
+    word: string,
+    source = String.raw`^(?!\s*(//|\*|(public |readonly )*['"]?${escapeWord(word)}['"]?\s*[:=?])).*\b${escapeWord(word)}\b`,
+  ): boolean {
+    const known =
+      this.named.get(source) ??
+      (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {
+        const module = this.workerFiles.has(file) ? this.flow.module(file) : undefined;
+        if (!this.mayLoad(file)) return false;
+        if (module)
+          return (
+            readersIn(this.flow, module)
+              .get(word)
+              ?.some((fn) => !this.isWorkers(fn) || this.isShared(fn)) ?? false
+          );
+        return !/(^|\/|\.)(config|configuration|env|environment|settings)(\/index)?\.\w+$/.test(file);
+      });
     this.named.set(source, known);
     return known;
   }
@@ -94,13 +125,16 @@ export class WebReads {
     if (name === 'default' || !/^[\w$]+$/.test(name)) return importers().some((file) => !this.workerFiles.has(file) && this.mayLoad(file));
     const isLocal = fn.home?.kind === 'variable' && !fn.module.exports.has(name) && fn.module.assigned.length === 0;
     const knowsIt = (file: string): boolean =>
-      file === fn.module.file || !fn.owner
-        || [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
-    return (isLocal ? [fn.module.file] : flow.search(name)).filter((file) => knowsIt(file) && this.mayLoad(file)).some((file) => {
-      const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
-      if (!calls) return flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`)).includes(file);
-      const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
-      return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
-    });
+      file === fn.module.file ||
+      !fn.owner ||
+      [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
+    return (isLocal ? [fn.module.file] : flow.search(name))
+      .filter((file) => knowsIt(file) && this.mayLoad(file))
+      .some((file) => {
+        const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
+        if (!calls) return flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`)).includes(file);
+        const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
+        return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
+      });
   }
 }

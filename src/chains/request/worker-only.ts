@@ -22,30 +22,44 @@ export interface RequestRead {
 
 /** The names under which start-up code keeps a variable: `signingKey` for `signingKey: process.env.SIGNING_KEY`. */
 function keptAs(flow: Flow, name: string): string[] {
-  const naming = new RegExp(String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${escapeWord(name)}\b|\b${escapeWord(name)}\s*:\s*([\w$]+)\s*[,}=]`, 'g');
-  return [...new Set(flow.search(name).flatMap((file) => [...flow.text(file).matchAll(naming)].flatMap((match) => match[1] ?? match[2] ?? [])))];
+  const naming = new RegExp(
+    String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${escapeWord(name)}\b|\b${escapeWord(name)}\s*:\s*([\w$]+)\s*[,}=]`,
+    'g',
+  );
+  return [
+    ...new Set(flow.search(name).flatMap((file) => [...flow.text(file).matchAll(naming)].flatMap((match) => match[1] ?? match[2] ?? []))),
+  ];
 }
 
 /** The reads of a variable: by its name, through a getter that is given the name, or through a field or constant that holds it. */
 function readsOf(flow: Flow, name: string): readonly Operation[] {
-  return flow.remember('reads of a variable', name, () => {
-    const words = /^[\w$]+$/.test(name) ? [name, ...keptAs(flow, name)] : [];
-    const isNamed = (expr: Expr): boolean =>
-      (expr.kind === 'ref' || expr.kind === 'member') && (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
-    const asksFor = ({ args: [first] }: Call): boolean => first?.kind === 'literal' && words.includes(String(first.value).split('.').at(-1) ?? '');
-    const subjectOf = ({ expr, use }: Read): Expr => (use === 'called' && expr.kind === 'member' ? expr.object : expr);
-    const functions = [...new Set(words.flatMap((word) => flow.search(word).slice(0, MAX_FILES)))].flatMap((file) => flow.module(file) ?? [])
-      .flatMap(({ main }) => withNested(main));
-    return functions.flatMap((fn) => {
-      // A local copy is no second read.
-      const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
-      const holdsIt = (expr: Expr): boolean => flow.question(() => evaluate(flow, expr, flow.open(fn)), 2000).some(({ env }) => env?.includes(name));
-      return [
-        ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
-        ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),
-      ];
-    });
-  }, []);
+  return flow.remember(
+    'reads of a variable',
+    name,
+    () => {
+      const words = /^[\w$]+$/.test(name) ? [name, ...keptAs(flow, name)] : [];
+      const isNamed = (expr: Expr): boolean =>
+        (expr.kind === 'ref' || expr.kind === 'member') &&
+        (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
+      const asksFor = ({ args: [first] }: Call): boolean =>
+        first?.kind === 'literal' && words.includes(String(first.value).split('.').at(-1) ?? '');
+      const subjectOf = ({ expr, use }: Read): Expr => (use === 'called' && expr.kind === 'member' ? expr.object : expr);
+      const functions = [...new Set(words.flatMap((word) => flow.search(word).slice(0, MAX_FILES)))]
+        .flatMap((file) => flow.module(file) ?? [])
+        .flatMap(({ main }) => withNested(main));
+      return functions.flatMap((fn) => {
+        // A local copy is no second read.
+        const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
+        const holdsIt = (expr: Expr): boolean =>
+          flow.question(() => evaluate(flow, expr, flow.open(fn)), 2000).some(({ env }) => env?.includes(name));
+        return [
+          ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
+          ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),
+        ];
+      });
+    },
+    [],
+  );
 }
 
 /** Fills in where each marked name is read, and gives the reads that are on a request path. */

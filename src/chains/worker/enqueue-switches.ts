@@ -20,6 +20,8 @@ function variablesOver(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>, 
 
 /** The variables that every one of these enqueues is behind, at the call or in its nearest callers. */
 export function enqueueSwitches(flow: Flow, producers: readonly ProducerEnd[]): Set<string> {
-  const [first = [], ...others] = producers.map(({ calls }) => calls.flatMap((call, index) => variablesOver(flow, call, index === 0 ? 2 : 0)));
+  const [first = [], ...others] = producers.map(({ calls }) =>
+    calls.flatMap((call, index) => variablesOver(flow, call, index === 0 ? 2 : 0)),
+  );
   return new Set(first.filter((name) => others.every((names) => names.includes(name))));
 }

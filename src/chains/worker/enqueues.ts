@@ -17,9 +17,14 @@ export function enqueuesOf(links: Links): Enqueues {
   const calls = new Map<Call, boolean>();
   const chains = new Map<Call, string[]>();
   for (const { chain, producers } of links.chains) {
-    for (const { calls: [outermost, ...inner] } of producers) {
+    for (const {
+      calls: [outermost, ...inner],
+    } of producers) {
       if (!outermost) continue;
-      calls.set(outermost, inner.some(({ fn }) => fn.calls.length > MAX_WRAPPER_CALLS));
+      calls.set(
+        outermost,
+        inner.some(({ fn }) => fn.calls.length > MAX_WRAPPER_CALLS),
+      );
       chains.set(outermost, [...(chains.get(outermost) ?? []), chain.id]);
     }
   }

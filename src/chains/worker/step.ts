@@ -56,7 +56,11 @@ export interface FieldStep {
   method?: string;
 }
 
-export interface ThrowStep { kind: 'throw'; op: Definition; frame: Frame }
+export interface ThrowStep {
+  kind: 'throw';
+  op: Definition;
+  frame: Frame;
+}
 
 /** One thing that a run of a function does. */
 export type Step = CallStep | ConfigStep | FieldStep | ThrowStep;

@@ -23,7 +23,9 @@ function askQueue(session: ScanSession, { library }: Unresolved): Promise<string
   const known = distinct(chains.map(({ queue, job }) => (job === null || job === '*' ? queue : `${queue}/${job}`)));
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { name: string }>();
   const offer = (typed: string): void => {
-    picker.items = distinct([...known, typed.trim()]).filter(Boolean).map((name) => ({ label: plainLabel(name), name }));
+    picker.items = distinct([...known, typed.trim()])
+      .filter(Boolean)
+      .map((name) => ({ label: plainLabel(name), name }));
   };
   picker.placeholder = session.voice.t('editor.pickQueue');
   picker.onDidChangeValue(offer);
@@ -40,12 +42,12 @@ export function linkTag({ role }: Unresolved): string {
 }
 
 async function declareLink(session: ScanSession, site: Unresolved, given?: string): Promise<void> {
-  const name = given ?? await askQueue(session, site);
+  const name = given ?? (await askQueue(session, site));
   if (name) await writeComment(session, site, `${linkTag(site)} ${argumentText(name)}`);
 }
 
 async function ignoreFinding(session: ScanSession, place: Place, rule: string, given?: string): Promise<void> {
-  const reason = given ?? await vscode.window.showInputBox({ prompt: session.voice.t('editor.askIgnoreReason') });
+  const reason = given ?? (await vscode.window.showInputBox({ prompt: session.voice.t('editor.askIgnoreReason') }));
   if (reason !== undefined) await writeComment(session, place, `jobtrail-ignore ${rule} ${reason}`);
 }
 
@@ -70,9 +72,10 @@ async function markWorkerOnly(session: ScanSession, givenName?: unknown, givenRe
   if (!editor || !place || !commentMark(place.file)) return void vscode.window.showInformationMessage(t('editor.noCommentsHere'));
   const name = typeof givenName === 'string' ? givenName : await askVariable(session, editor, place);
   if (!name) return;
-  const reason = typeof givenReason === 'string'
-    ? givenReason
-    : await vscode.window.showInputBox({ prompt: plainLabel(t('editor.askWorkerOnlyReason', { name })) });
+  const reason =
+    typeof givenReason === 'string'
+      ? givenReason
+      : await vscode.window.showInputBox({ prompt: plainLabel(t('editor.askWorkerOnlyReason', { name })) });
   if (reason !== undefined) await writeComment(session, place, `@worker-only ${name} ${reason}`);
 }
 

@@ -7,7 +7,10 @@ import { commentMark } from './comment';
 import { workerVariablesOn } from './variables';
 
 function quickFix(title: string, command: string, args: unknown[], diagnostics?: vscode.Diagnostic[]): vscode.CodeAction {
-  return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), { command: { title, command, arguments: args }, diagnostics });
+  return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+    command: { title, command, arguments: args },
+    diagnostics,
+  });
 }
 
 export function registerQuickFixes(session: ScanSession): vscode.Disposable {
@@ -18,16 +21,30 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
     if (file === undefined || !commentMark(file)) return [];
     const { index } = session;
     const line = range.start.line + 1;
-    const links = index.unresolvedIn(file).filter((site) => site.line === line)
+    const links = index
+      .unresolvedIn(file)
+      .filter((site) => site.line === line)
       .map((site) => quickFix(t('editor.declareLink', { tag: linkTag(site) }), 'jobtrail.declareLink', [site]));
-    const ignores = context.diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE).map((diagnostic) => {
-      const rule = String(diagnostic.code);
-      return quickFix(t('editor.ignoreFinding', { rule }), 'jobtrail.ignoreFinding', [{ file, line: diagnostic.range.start.line + 1 }, rule], [diagnostic]);
-    });
-    const marks = workerVariablesOn(index.report, { file, line }, document.lineAt(range.start).text)
-      .map((name) => quickFix(t('editor.markWorkerOnly', { name }), 'jobtrail.markWorkerOnly', [name]));
+    const ignores = context.diagnostics
+      .filter(({ source }) => source === DIAGNOSTIC_SOURCE)
+      .map((diagnostic) => {
+        const rule = String(diagnostic.code);
+        return quickFix(
+          t('editor.ignoreFinding', { rule }),
+          'jobtrail.ignoreFinding',
+          [{ file, line: diagnostic.range.start.line + 1 }, rule],
+          [diagnostic],
+        );
+      });
+    const marks = workerVariablesOn(index.report, { file, line }, document.lineAt(range.start).text).map((name) =>
+      quickFix(t('editor.markWorkerOnly', { name }), 'jobtrail.markWorkerOnly', [name]),
+    );
     return [...links, ...marks, ...ignores];
   }
 
-  return vscode.languages.registerCodeActionsProvider(ALL_FILES, { provideCodeActions }, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
+  return vscode.languages.registerCodeActionsProvider(
+    ALL_FILES,
+    { provideCodeActions },
+    { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+  );
 }

@@ -7,7 +7,10 @@ import { ALL_FILES, headOf } from '../positions';
 import type { ScanSession } from '../scan-session';
 import { commentMark } from './comment';
 
-interface Mark { range: vscode.Range; annotation: WorkerOnly }
+interface Mark {
+  range: vscode.Range;
+  annotation: WorkerOnly;
+}
 
 /** Wherever an annotated name is spelled out, and where it is read under another name, through a config object. */
 function marksIn(document: vscode.TextDocument, session: ScanSession): Mark[] {
@@ -17,11 +20,19 @@ function marksIn(document: vscode.TextDocument, session: ScanSession): Mark[] {
   const byName = new Map(annotations.map((annotation) => [annotation.name, annotation]));
   const spelled = [...document.getText().matchAll(/(?<!@worker-only )\b\w+/g)].flatMap(({ 0: word, index }): Mark[] => {
     const annotation = byName.get(word);
-    return annotation ? [{ annotation, range: new vscode.Range(document.positionAt(index), document.positionAt(index + word.length)) }] : [];
+    return annotation
+      ? [{ annotation, range: new vscode.Range(document.positionAt(index), document.positionAt(index + word.length)) }]
+      : [];
   });
-  const aliased = annotations.flatMap((annotation) => annotation.reads
-    .filter((read) => read.file === file && !spelled.some((mark) => mark.annotation.name === annotation.name && mark.range.start.line === read.line - 1))
-    .map((read) => ({ annotation, range: document.validateRange(headOf(read)) })));
+  const aliased = annotations.flatMap((annotation) =>
+    annotation.reads
+      .filter(
+        (read) =>
+          read.file === file &&
+          !spelled.some((mark) => mark.annotation.name === annotation.name && mark.range.start.line === read.line - 1),
+      )
+      .map((read) => ({ annotation, range: document.validateRange(headOf(read)) })),
+  );
   return [...spelled, ...aliased];
 }
 
@@ -36,7 +47,11 @@ export function registerWorkerOnlyMarks(session: ScanSession): vscode.Disposable
   });
 
   function draw(): void {
-    for (const editor of vscode.window.visibleTextEditors) editor.setDecorations(style, marksIn(editor.document, session).map(({ range }) => range));
+    for (const editor of vscode.window.visibleTextEditors)
+      editor.setDecorations(
+        style,
+        marksIn(editor.document, session).map(({ range }) => range),
+      );
   }
 
   function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {

@@ -16,8 +16,10 @@ export interface NoteSurroundings {
 /** The files that a chain's code stands in, which is where pinned code is looked for once it has left its own. */
 export function filesOf(chain: Chain | undefined): string[] {
   if (!chain) return [];
-  const request = chain.producers.flatMap((producer) =>
-    [producer, ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path])]);
+  const request = chain.producers.flatMap((producer) => [
+    producer,
+    ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path]),
+  ]);
   const places = [...chain.consumers.flatMap((consumer) => [consumer.handler, consumer]), ...request, ...chain.effects];
   return [...new Set([...places.map(({ file }) => file), ...Object.keys(chain.reach ?? {})])];
 }
@@ -28,8 +30,16 @@ export class ChainNotes {
   private chosen = '';
   private serial = 0;
 
-  constructor(readonly id: string, private readonly around: NoteSurroundings, unsaved: Draft[] = []) {
-    this.drafts = new Drafts(() => around.notebook(), () => this.create(), unsaved);
+  constructor(
+    readonly id: string,
+    private readonly around: NoteSurroundings,
+    unsaved: Draft[] = [],
+  ) {
+    this.drafts = new Drafts(
+      () => around.notebook(),
+      () => this.create(),
+      unsaved,
+    );
   }
 
   get unsaved(): readonly Draft[] {
@@ -92,11 +102,22 @@ export class ChainNotes {
     const blank = { ...Object.fromEntries(PARTS.map((part) => [part, ''])), title: this.title(), status: 'open' } as Note['parts'];
     return {
       type: 'notes',
-      list: entries.map((other) => ({ file: other.file, title: titleOf(other), status: 'note' in other ? other.note.parts.status : undefined })),
+      list: entries.map((other) => ({
+        file: other.file,
+        title: titleOf(other),
+        status: 'note' in other ? other.note.parts.status : undefined,
+      })),
       selected,
       problem: entry && 'problem' in entry ? entry.problem : undefined,
       parts: note?.parts ?? blank,
-      pins: note?.pins.map((pin) => ({ id: pin.id, section: pin.section, label: pin.label, quote: pin.quote, ...this.stateOf(selected, pin) })) ?? [],
+      pins:
+        note?.pins.map((pin) => ({
+          id: pin.id,
+          section: pin.section,
+          label: pin.label,
+          quote: pin.quote,
+          ...this.stateOf(selected, pin),
+        })) ?? [],
       steps: note?.steps ?? [],
       others: note?.others ?? [],
       drafts: this.drafts.all.map((draft) => ({ ...draft })),
@@ -111,7 +132,10 @@ export class ChainNotes {
 
   /** A note that breaks while it is on show stays there, even if its chain can no longer be read. */
   private entries(): NoteEntry[] {
-    return this.around.notebook().entries().filter((entry) => chainOf(entry) === this.id || (entry.file === this.chosen && 'problem' in entry));
+    return this.around
+      .notebook()
+      .entries()
+      .filter((entry) => chainOf(entry) === this.id || (entry.file === this.chosen && 'problem' in entry));
   }
 
   private pick(entries: readonly NoteEntry[]): NoteEntry | undefined {

@@ -38,7 +38,11 @@ export class ChainPanel implements vscode.Disposable {
     private readonly notebook: OpenNotebook,
   ) {
     this.draftsKey = `unsavedNotes ${id}`;
-    this.notes = new ChainNotes(id, notebook, context.workspaceState.get<Draft[]>(this.draftsKey, []).map((draft) => ({ ...draft })));
+    this.notes = new ChainNotes(
+      id,
+      notebook,
+      context.workspaceState.get<Draft[]>(this.draftsKey, []).map((draft) => ({ ...draft })),
+    );
     this.listeners = [
       panel.webview.onDidReceiveMessage((data: unknown) => reporting(session, () => this.receive(fromPanelSchema.parse(data)))),
       panel.onDidChangeViewState(() => panel.active && this.showNotes()),

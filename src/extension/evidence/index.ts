@@ -13,7 +13,13 @@ import { argumentOf, pickChain, reporting } from './prompts';
 import { Review } from './review';
 
 /** `file` is relative to the workspace. `status` is as stored, and empty for a note with a `problem`. */
-export interface NoteSummary { file: string; chain: string | undefined; title: string; status: string; problem?: Message }
+export interface NoteSummary {
+  file: string;
+  chain: string | undefined;
+  title: string;
+  status: string;
+  problem?: Message;
+}
 
 export interface Evidence extends vscode.Disposable {
   notes(): NoteSummary[];
@@ -36,7 +42,7 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
   async function openPanel(argument: unknown): Promise<void> {
     const file = typeof argument === 'object' ? argumentOf(argument, 'noteFile') : undefined;
     const entry = notebook.entries().find((candidate) => candidate.file === file);
-    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? await pickChain(session, 'evidence.pickChainToOpen');
+    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? (await pickChain(session, 'evidence.pickChainToOpen'));
     if (chain === undefined) return;
     const panel = panels.show(chain);
     if (!entry) return;
@@ -58,12 +64,13 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
   );
 
   return {
-    notes: () => notebook.entries().map((entry) => ({
-      file: entry.file,
-      chain: chainOf(entry),
-      title: titleOf(entry),
-      ...('note' in entry ? { status: entry.note.parts.status } : { status: '', problem: entry.problem }),
-    })),
+    notes: () =>
+      notebook.entries().map((entry) => ({
+        file: entry.file,
+        chain: chainOf(entry),
+        title: titleOf(entry),
+        ...('note' in entry ? { status: entry.note.parts.status } : { status: '', problem: entry.problem }),
+      })),
     onDidChange: notebook.onDidChange,
     changedSince: (ref) => review.changedSince(ref),
     file(chain, { section, text, verdict }) {

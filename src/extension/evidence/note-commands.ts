@@ -15,25 +15,34 @@ import type { Panels } from './panels';
 import { label, pickChain } from './prompts';
 import { selectedLines } from './selection';
 
-export interface Parts { session: Session; notebook: OpenNotebook; panels: Panels }
+export interface Parts {
+  session: Session;
+  notebook: OpenNotebook;
+  panels: Panels;
+}
 
 export async function addToEvidence({ session, notebook, panels }: Parts): Promise<void> {
   const selection = selectedLines();
   const file = selection.path === undefined ? undefined : session.fileOf(vscode.Uri.file(selection.path));
   const noted = new Set(notebook.entries().map(chainOf));
   const rank = (chain: Chain): number => 2 * Number(filesOf(chain).includes(file ?? '')) + Number(noted.has(chain.id));
-  const chain = panels.inView ?? await pickChain(session, 'evidence.pickChainToPin', rank);
+  const chain = panels.inView ?? (await pickChain(session, 'evidence.pickChainToPin', rank));
   if (chain === undefined) return;
 
   const likely = likelySection(notebook.chain(chain), file, selection);
-  const items = PIN_SECTIONS.toSorted((a, b) => Number(b === likely) - Number(a === likely))
-    .map((section) => ({ section, label: label(session, `note.part.${section}`), description: label(session, `panel.hint.${section}`) }));
+  const items = PIN_SECTIONS.toSorted((a, b) => Number(b === likely) - Number(a === likely)).map((section) => ({
+    section,
+    label: label(session, `note.part.${section}`),
+    description: label(session, `panel.hint.${section}`),
+  }));
   const picked = await vscode.window.showQuickPick(items, { placeHolder: label(session, 'evidence.pickSection') });
   if (!picked) return;
 
   const notes = panels.notesOf(chain);
   const { section } = picked;
-  const note = notes.change(notes.current, (target) => [{ kind: 'pin', pin: { section, ...notebook.notebook().quote(target, selection) } }]);
+  const note = notes.change(notes.current, (target) => [
+    { kind: 'pin', pin: { section, ...notebook.notebook().quote(target, selection) } },
+  ]);
   notebook.refresh();
   const panel = panels.show(chain, true);
   panel.notes.select(note);
@@ -63,8 +72,8 @@ export async function attachNote({ session, notebook, panels }: Parts, named: st
   // After a rename, the chain that holds the pinned code is the one meant.
   const note = notebook.notebook().read(file);
   const likeness = (chain: Chain): number =>
-    2 * filesOf(chain).filter((own) => note.pins.some(({ anchor }) => anchor && own.endsWith(anchor.file))).length
-    + chain.id.split(/[:/]/).filter((word) => note.chain.split(/[:/]/).includes(word)).length;
+    2 * filesOf(chain).filter((own) => note.pins.some(({ anchor }) => anchor && own.endsWith(anchor.file))).length +
+    chain.id.split(/[:/]/).filter((word) => note.chain.split(/[:/]/).includes(word)).length;
   const chain = await pickChain(session, 'evidence.pickChainToAttach', likeness);
   if (chain === undefined) return;
   const old = panels.get(note.chain);
@@ -77,7 +86,7 @@ export async function attachNote({ session, notebook, panels }: Parts, named: st
 }
 
 export async function exportReport({ session, notebook, panels }: Parts, named: string | undefined): Promise<void> {
-  const id = named ?? panels.inView ?? await pickChain(session, 'evidence.pickChainToExport');
+  const id = named ?? panels.inView ?? (await pickChain(session, 'evidence.pickChainToExport'));
   if (id === undefined) return;
   const report = await session.settled();
   const notes = panels.notesOf(id);

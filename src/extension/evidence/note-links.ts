@@ -17,17 +17,22 @@ export function registerNoteLinks(session: Session, notebook: OpenNotebook): vsc
       if (file === undefined || !('note' in reading) || !notebook.entries().some((entry) => entry.file === file)) return [];
       const nearby = filesOf(notebook.chain(reading.note.chain));
 
-      const mentions = [...text.matchAll(/\bid: ([\w-]+),.*?\bfile: ([^,}\n]*[^,}\s])/dg), ...text.matchAll(/\[([\w-]+): ((?:\\.|[^\\\]\n])+)\]/dg)];
+      const mentions = [
+        ...text.matchAll(/\bid: ([\w-]+),.*?\bfile: ([^,}\n]*[^,}\s])/dg),
+        ...text.matchAll(/\[([\w-]+): ((?:\\.|[^\\\]\n])+)\]/dg),
+      ];
       return reading.note.pins.flatMap((pin) => {
         const now = notebook.notebook().stateOf(file, pin, nearby);
         if (!('place' in now)) return [];
-        return mentions.filter((mention) => mention[1] === pin.id).map((mention) => {
-          const [start = 0, end = 0] = mention.indices?.[2] ?? [];
-          const target = session.uriOf(now.place.file).with({ fragment: `L${now.place.line}` });
-          const link = new vscode.DocumentLink(new vscode.Range(document.positionAt(start), document.positionAt(end)), target);
-          link.tooltip = session.translate(message('evidence.linkTip', { state: now.state, line: String(now.place.line) }));
-          return link;
-        });
+        return mentions
+          .filter((mention) => mention[1] === pin.id)
+          .map((mention) => {
+            const [start = 0, end = 0] = mention.indices?.[2] ?? [];
+            const target = session.uriOf(now.place.file).with({ fragment: `L${now.place.line}` });
+            const link = new vscode.DocumentLink(new vscode.Range(document.positionAt(start), document.positionAt(end)), target);
+            link.tooltip = session.translate(message('evidence.linkTip', { state: now.state, line: String(now.place.line) }));
+            return link;
+          });
       });
     },
   });

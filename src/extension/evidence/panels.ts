@@ -14,7 +14,11 @@ export class Panels implements vscode.Disposable {
   private readonly open = new Map<string, ChainPanel>();
   private readonly serializer: vscode.Disposable;
 
-  constructor(private readonly context: vscode.ExtensionContext, private readonly session: Session, private readonly notebook: OpenNotebook) {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly session: Session,
+    private readonly notebook: OpenNotebook,
+  ) {
     this.serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: async (panel, state: unknown) => {
         const chain = panelStateSchema.safeParse(state).data?.chain;

@@ -31,13 +31,19 @@ export function argumentOf(argument: unknown, field: 'chainId' | 'noteFile'): st
 }
 
 /** Chains with a higher `rank` come first. */
-export async function pickChain(session: Session, prompt: MessageKey, rank: (chain: Chain) => number = () => 0): Promise<string | undefined> {
-  const { chains } = session.report ?? await session.settled();
+export async function pickChain(
+  session: Session,
+  prompt: MessageKey,
+  rank: (chain: Chain) => number = () => 0,
+): Promise<string | undefined> {
+  const { chains } = session.report ?? (await session.settled());
   if (chains.length === 0) return void vscode.window.showInformationMessage(label(session, 'evidence.noChains'));
-  const items = chains.toSorted((a, b) => rank(b) - rank(a)).map((chain) => ({
-    id: chain.id,
-    label: plainLabel(chainTitle(chain)),
-    description: plainLabel([...handlerNames(chain).slice(0, 2), libraryName(chain.library)].join(' · ')),
-  }));
+  const items = chains
+    .toSorted((a, b) => rank(b) - rank(a))
+    .map((chain) => ({
+      id: chain.id,
+      label: plainLabel(chainTitle(chain)),
+      description: plainLabel([...handlerNames(chain).slice(0, 2), libraryName(chain.library)].join(' · ')),
+    }));
   return (await vscode.window.showQuickPick(items, { placeHolder: label(session, prompt), matchOnDescription: true }))?.id;
 }

@@ -14,7 +14,10 @@ import { label, pickChain } from './prompts';
 
 const CHECKLIST_FILE = '.jobtrail/checklist.md';
 
-interface Scope { chain?: string; ref?: string }
+interface Scope {
+  chain?: string;
+  ref?: string;
+}
 
 /** The chains that a change touches. It keeps the last commit's report, since the tree asks again after every edit. */
 export class Review {
@@ -39,14 +42,22 @@ export class Review {
       throw new ChecklistFileError(message('note.link', { name: '.jobtrail' }));
     }
     const uri = vscode.Uri.file(file);
-    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: label(session, 'evidence.generating') }, async () => {
-      const since = scope.ref === undefined ? undefined : await this.past(scope.ref);
-      const present = await this.present();
-      // Ticks that are not saved yet count too.
-      await vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.toString() === uri.toString())?.save();
-      const options = { since, chains: scope.chain === undefined ? [] : [scope.chain], language: session.language, links: { from: dirname(file) } };
-      writeChecklist(file, (previous) => generateChecklist(present, { ...options, previous }));
-    });
+    await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: label(session, 'evidence.generating') },
+      async () => {
+        const since = scope.ref === undefined ? undefined : await this.past(scope.ref);
+        const present = await this.present();
+        // Ticks that are not saved yet count too.
+        await vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.toString() === uri.toString())?.save();
+        const options = {
+          since,
+          chains: scope.chain === undefined ? [] : [scope.chain],
+          language: session.language,
+          links: { from: dirname(file) },
+        };
+        writeChecklist(file, (previous) => generateChecklist(present, { ...options, previous }));
+      },
+    );
     await vscode.window.showTextDocument(uri, { preview: false, viewColumn: textColumn() });
   }
 
@@ -79,10 +90,12 @@ export class Review {
     };
     const items: (vscode.QuickPickItem & { scope(): Scope | Promise<Scope | undefined> })[] = [
       ...(trunk === undefined ? [] : [{ label: label(session, 'evidence.scope.since', { ref: trunk }), scope: () => ({ ref: trunk }) }]),
-      ...(refs.length === 0 ? [] : [
-        { label: label(session, 'evidence.scope.uncommitted'), scope: () => ({ ref: 'HEAD' }) },
-        { label: label(session, 'evidence.scope.otherRef'), scope: () => this.askRef(refs) },
-      ]),
+      ...(refs.length === 0
+        ? []
+        : [
+            { label: label(session, 'evidence.scope.uncommitted'), scope: () => ({ ref: 'HEAD' }) },
+            { label: label(session, 'evidence.scope.otherRef'), scope: () => this.askRef(refs) },
+          ]),
       { label: label(session, 'evidence.scope.warnings'), scope: () => ({}) },
       { label: label(session, 'evidence.scope.chain'), scope: askChain },
     ];

@@ -11,7 +11,10 @@ export function selectedLines(): Selection {
   const visible = vscode.window.visibleTextEditors;
   const editor = vscode.window.activeTextEditor ?? visible.find(({ selection }) => !selection.isEmpty) ?? visible[0];
   if (!editor) throw new NoteError(message('evidence.noSelection'));
-  const { document, selection: { start, end } } = editor;
+  const {
+    document,
+    selection: { start, end },
+  } = editor;
   // A selection of whole lines ends at the start of the next.
   const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
   if (document.getText(new vscode.Range(start.line, 0, last + 1, 0)).trim() === '') throw new NoteError(message('evidence.noSelection'));

@@ -10,7 +10,8 @@ export function registerInvestigation(session: Session, evidence: Evidence): vsc
   const view = new RecordView(session, evidence);
 
   async function generate(argument: unknown): Promise<void> {
-    const chain = argumentOf(argument, 'chainId') ?? await pickChain(session, 'repro.pickChain', ({ id }) => Number(view.groupOf(id) !== undefined));
+    const chain =
+      argumentOf(argument, 'chainId') ?? (await pickChain(session, 'repro.pickChain', ({ id }) => Number(view.groupOf(id) !== undefined)));
     if (chain !== undefined) await reproduce(session, chain, view.groupOf(chain));
   }
 

@@ -6,7 +6,11 @@ import { RecordError } from '../../records/record';
 /** The records in the selection, else in the open file, else on the clipboard. Where none holds one, the first that looks like JSON says why. */
 export async function recordsAtHand(): Promise<Reading> {
   const editor = vscode.window.activeTextEditor;
-  const sources = [() => editor?.document.getText(editor.selection), () => editor?.document.getText(), () => vscode.env.clipboard.readText()];
+  const sources = [
+    () => editor?.document.getText(editor.selection),
+    () => editor?.document.getText(),
+    () => vscode.env.clipboard.readText(),
+  ];
   let refusal: RecordError | undefined;
   for (const source of sources) {
     const text = await source();

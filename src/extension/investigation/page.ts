@@ -12,7 +12,8 @@ import { escapeTerminal } from '../../reports/wording/escape';
 
 const MOST_GROUPS = 100;
 
-export type Action = { kind: 'open'; place: Place } | { kind: 'file' | 'reproduce'; chain: string; group: Group } | { kind: 'choose'; chain: string };
+export type Action =
+  { kind: 'open'; place: Place } | { kind: 'file' | 'reproduce'; chain: string; group: Group } | { kind: 'choose'; chain: string };
 
 const STYLES = `
 body { max-width: 60em; padding: 4px 20px 24px; line-height: 1.5; }
@@ -45,7 +46,12 @@ addEventListener('message', ({ data }) => {
 
 const escapeHtml = (text: string): string => escapeTerminal(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 
-export function recordPage(explanation: Explanation, report: Report, translate: Translate, language: Language): { html: string; actions: Action[] } {
+export function recordPage(
+  explanation: Explanation,
+  report: Report,
+  translate: Translate,
+  language: Language,
+): { html: string; actions: Action[] } {
   const actions: Action[] = [];
   const acting = (action: Action): string => `data-action="${actions.push(action) - 1}"`;
   const style: Style = {
@@ -59,7 +65,8 @@ export function recordPage(explanation: Explanation, report: Report, translate: 
 
   function buttons(group: Group): string {
     const chain = report.chains.find(({ id }) => id === group.chains[0]);
-    if (!chain || !group.comparison) return group.chains.map((id) => `<button ${acting({ kind: 'choose', chain: id })}>${escapeHtml(id)}</button>`).join('');
+    if (!chain || !group.comparison)
+      return group.chains.map((id) => `<button ${acting({ kind: 'choose', chain: id })}>${escapeHtml(id)}</button>`).join('');
     const file = `<button class="main" ${acting({ kind: 'file', chain: chain.id, group })}>${say(message('explain.file'))}</button>`;
     if (chain.consumers.length === 0) return file;
     return `${file}<button ${acting({ kind: 'reproduce', chain: chain.id, group })}>${say(message('explain.reproduce'))}</button>`;

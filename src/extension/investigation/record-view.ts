@@ -18,7 +18,13 @@ import type { Session } from '../session';
 import { recordPage, type Action } from './page';
 import { reproduce, workspaceOf } from './reproduce';
 
-interface Shown { reading: Reading; chosen: string[]; explanation: Explanation; report: Report; actions: Action[] }
+interface Shown {
+  reading: Reading;
+  chosen: string[];
+  explanation: Explanation;
+  report: Report;
+  actions: Action[];
+}
 
 /** The one tab that shows the records last explained. They are forgotten when it closes. */
 export class RecordView implements vscode.Disposable {
@@ -26,7 +32,10 @@ export class RecordView implements vscode.Disposable {
   private shown: Shown | undefined;
   private readonly translate = (text: Message): string => this.session.translate(text);
 
-  constructor(private readonly session: Session, private readonly evidence: Evidence) {}
+  constructor(
+    private readonly session: Session,
+    private readonly evidence: Evidence,
+  ) {}
 
   groupOf(chain: string): Group | undefined {
     return this.shown?.explanation.groups.find(({ chains, comparison }) => comparison && chains.includes(chain));
@@ -56,8 +65,15 @@ export class RecordView implements vscode.Disposable {
 
   private open(): vscode.WebviewPanel {
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [], retainContextWhenHidden: true };
-    const panel = vscode.window.createWebviewPanel('jobtrail.record', this.translate(message('explain.tab')), vscode.ViewColumn.Beside, options);
-    const listener = panel.webview.onDidReceiveMessage((index: unknown) => typeof index === 'number' && reporting(this.session, () => this.act(index)));
+    const panel = vscode.window.createWebviewPanel(
+      'jobtrail.record',
+      this.translate(message('explain.tab')),
+      vscode.ViewColumn.Beside,
+      options,
+    );
+    const listener = panel.webview.onDidReceiveMessage(
+      (index: unknown) => typeof index === 'number' && reporting(this.session, () => this.act(index)),
+    );
     panel.onDidDispose(() => {
       listener.dispose();
       this.panel = this.shown = undefined;

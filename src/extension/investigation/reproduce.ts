@@ -23,7 +23,12 @@ export function workspaceOf(session: Session): OpenWorkspace {
 
 /** A name in the folder under which nobody's edits are lost. */
 function freePath(folder: string, chain: string): string {
-  const stem = chain.slice(chain.indexOf(':') + 1).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 60).replace(/^-|-$/g, '');
+  const stem = chain
+    .slice(chain.indexOf(':') + 1)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .slice(0, 60)
+    .replace(/^-|-$/g, '');
   const isEdited = (path: string): boolean => vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === path);
   for (let copy = 1; ; copy += 1) {
     const path = join(folder, `repro-${stem || 'job'}${copy > 1 ? `-${copy}` : ''}.ts`);
@@ -38,9 +43,13 @@ export async function reproduce(session: Session, id: string, group: Group | und
   const [workspace, layout] = [workspaceOf(session), layoutOf(session.folders)];
   const file = chain.consumers[0]?.body.file ?? '';
   const home = workspace.packageOf(file);
-  const folder = rootOf(layout.roots, home) === undefined || home.startsWith('..') ? (rootOf(layout.roots, file) ?? posix.dirname(file)) : home;
+  const folder =
+    rootOf(layout.roots, home) === undefined || home.startsWith('..') ? (rootOf(layout.roots, file) ?? posix.dirname(file)) : home;
   const out = freePath(layout.toAbsolute(folder), id);
   const declared = await session.declaredPayload(id);
-  writeReproduction(out, generateReproduction({ chain, declared, group, workspace, layout, out, translate: (text) => session.translate(text) }));
+  writeReproduction(
+    out,
+    generateReproduction({ chain, declared, group, workspace, layout, out, translate: (text) => session.translate(text) }),
+  );
   await vscode.window.showTextDocument(vscode.Uri.file(out), { preview: false, viewColumn: textColumn() });
 }

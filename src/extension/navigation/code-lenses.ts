@@ -21,7 +21,9 @@ function lensesIn(file: string, { index, voice }: ScanSession): vscode.CodeLens[
     const open = lens(place, t('editor.openChain'), 'jobtrail.openOneOf', distinct(sites.map(({ chain }) => chain.id)));
     return role === 'caller' ? [jump] : [jump, open];
   });
-  const unresolved = index.unresolvedIn(file).map((site) => lens(site, facts(t('tree.unresolved'), say(site.reason)), 'jobtrail.declareLink', site));
+  const unresolved = index
+    .unresolvedIn(file)
+    .map((site) => lens(site, facts(t('tree.unresolved'), say(site.reason)), 'jobtrail.declareLink', site));
   return [...linked, ...unresolved];
 }
 
@@ -34,7 +36,9 @@ export function registerCodeLenses(session: ScanSession): vscode.Disposable {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses({ uri }) {
         const file = session.fileOf(uri);
-        return file !== undefined && vscode.workspace.getConfiguration('jobtrail', uri).get('codeLens', true) ? lensesIn(file, session) : [];
+        return file !== undefined && vscode.workspace.getConfiguration('jobtrail', uri).get('codeLens', true)
+          ? lensesIn(file, session)
+          : [];
       },
     }),
   );

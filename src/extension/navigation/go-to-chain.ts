@@ -8,7 +8,9 @@ import { chainTitle, handlerNames, libraryName } from '../../reports/wording/cha
 import { plainLabel } from '../labels';
 import type { ScanSession } from '../scan-session';
 
-interface ChainItem extends vscode.QuickPickItem { chain: Chain }
+interface ChainItem extends vscode.QuickPickItem {
+  chain: Chain;
+}
 
 function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): ChainItem {
   const entries = entryNames(chain);
@@ -17,9 +19,14 @@ function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): Cha
   return {
     chain,
     label: plainLabel(chainTitle(chain)),
-    description: plainLabel(facts(
-      handlers && `→ ${handlers}`, missingEnd(chain, voice), libraryName(chain.library), faultMark(index.findings.get(chain.id) ?? []),
-    )),
+    description: plainLabel(
+      facts(
+        handlers && `→ ${handlers}`,
+        missingEnd(chain, voice),
+        libraryName(chain.library),
+        faultMark(index.findings.get(chain.id) ?? []),
+      ),
+    ),
     detail: plainLabel(facts(...firstFew(matching.length > 0 ? matching : entries, 4, voice))),
     // The search below also looks at names that the item does not show.
     alwaysShow: true,
@@ -29,7 +36,7 @@ function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): Cha
 /** Lets the user search the chains, or only those with the given ids. */
 export async function pickChain(session: ScanSession, ids?: readonly string[]): Promise<Chain | undefined> {
   const { t } = session.voice;
-  const chains = (session.report ?? await session.settled()).chains.filter(({ id }) => !ids || ids.includes(id));
+  const chains = (session.report ?? (await session.settled())).chains.filter(({ id }) => !ids || ids.includes(id));
   if (chains.length === 0) void vscode.window.showInformationMessage(t('editor.noChains'));
   if (chains.length === 0 || ids?.length === 1) return chains[0];
 

@@ -52,12 +52,14 @@ function workerLine({ consumers, library }: Chain, voice: Voice): string | false
 function policyLine(chain: Chain, { retry, schedule }: Producer, { say, t }: Voice): string {
   const { delayMs, timeoutMs } = retry;
   const policy = t('hover.policy', { tries: triesAndWaits(retry), origin: origin(retry.attempts), fate: afterLastTry(chain, retry) });
-  return escapeMarkdown(sentences(
-    schedule && t('hover.runs', { schedule: say(scheduleInWords(schedule)) }),
-    policy.replace(/^./, (letter) => letter.toUpperCase()),
-    delayMs && delayMs.value !== 0 && t('hover.delay', { delay: duration(delayMs.value) }),
-    timeoutMs && t('hover.timeout', { timeout: duration(timeoutMs.value) }),
-  ));
+  return escapeMarkdown(
+    sentences(
+      schedule && t('hover.runs', { schedule: say(scheduleInWords(schedule)) }),
+      policy.replace(/^./, (letter) => letter.toUpperCase()),
+      delayMs && delayMs.value !== 0 && t('hover.delay', { delay: duration(delayMs.value) }),
+      timeoutMs && t('hover.timeout', { timeout: duration(timeoutMs.value) }),
+    ),
+  );
 }
 
 function workLine(site: Site, voice: Voice): string {
@@ -69,9 +71,21 @@ function workLine(site: Site, voice: Voice): string {
   const effects = distinctEffects(chain.effects.filter(({ writes, possible }) => writes && !possible));
   return sentences(
     key?.value ? t('hover.dedupeKey', { option: codeSpan(key.option), key: codeSpan(key.value) }) : undefined,
-    producer ? listing('hover.sends', 'fields', topFields(producer.payload?.fields), voice) : listing('hover.reads', 'fields', topFields(chain.reads), voice),
-    listing('hover.effects', 'effects', effects.map((effect) => say(effectPhrase(effect))), voice),
-    listing('hover.next', 'chains', chain.edges.filter(({ kind }) => kind === 'next').map((edge) => codeSpan(titleOfId(edge.chain))), voice),
+    producer
+      ? listing('hover.sends', 'fields', topFields(producer.payload?.fields), voice)
+      : listing('hover.reads', 'fields', topFields(chain.reads), voice),
+    listing(
+      'hover.effects',
+      'effects',
+      effects.map((effect) => say(effectPhrase(effect))),
+      voice,
+    ),
+    listing(
+      'hover.next',
+      'chains',
+      chain.edges.filter(({ kind }) => kind === 'next').map((edge) => codeSpan(titleOfId(edge.chain))),
+      voice,
+    ),
   );
 }
 
@@ -81,16 +95,52 @@ function cautionLines({ role, chain }: Site, voice: Voice): (string | false)[] {
   const ends = role === 'consumer' ? exits : exits.filter(({ byDefault }) => byDefault);
   const triggers = chain.producers.flatMap((producer) => producer.triggers ?? []).filter(({ kind }) => kind !== 'call');
   const either = [
-    ends.length > 0 && voice.t('hover.exits', { conditions: facts(...firstFew(ends.map(({ condition }) => codeSpan(condition)), 2, voice)) }),
-    listing('hover.config', 'names', chain.config.filter(isWorthALook).map(({ name }) => codeSpan(name)), voice),
+    ends.length > 0 &&
+      voice.t('hover.exits', {
+        conditions: facts(
+          ...firstFew(
+            ends.map(({ condition }) => codeSpan(condition)),
+            2,
+            voice,
+          ),
+        ),
+      }),
+    listing(
+      'hover.config',
+      'names',
+      chain.config.filter(isWorthALook).map(({ name }) => codeSpan(name)),
+      voice,
+    ),
   ];
-  return role !== 'consumer' ? either : [
-    listing('hover.triggers', 'triggers', triggers.map((trigger) => codeSpan(triggerName(trigger, voice))), voice),
-    ...either,
-    listing('hover.state', 'names', state.map(({ name }) => codeSpan(name)), voice),
-    listing('hover.drift', 'names', drift.map((difference) => codeSpan(driftName(difference, voice))), voice),
-    listing('hover.directPaths', 'names', directPaths.flatMap(({ name }) => (name ? codeSpan(name) : [])), voice),
-  ];
+  return role !== 'consumer'
+    ? either
+    : [
+        listing(
+          'hover.triggers',
+          'triggers',
+          triggers.map((trigger) => codeSpan(triggerName(trigger, voice))),
+          voice,
+        ),
+        ...either,
+        listing(
+          'hover.state',
+          'names',
+          state.map(({ name }) => codeSpan(name)),
+          voice,
+        ),
+        listing(
+          'hover.drift',
+          'names',
+          drift.map((difference) => codeSpan(driftName(difference, voice))),
+          voice,
+        ),
+        listing(
+          'hover.directPaths',
+          'names',
+          directPaths.flatMap(({ name }) => (name ? codeSpan(name) : [])),
+          voice,
+        ),
+      ];
 }
 
 function warningLine({ place }: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
@@ -98,7 +148,10 @@ function warningLine({ place }: Site, findings: readonly Finding[], { say, t }: 
   // The editor shows a finding that stands on this line by itself, in the same hover.
   const elsewhere = all.filter(({ file, line }) => file !== place.file || line !== place.line);
   const [first] = elsewhere;
-  return first && sentences(`⚠ ${messageMarkdown(say(first.message))}`, elsewhere.length > 1 && t('hover.moreWarnings', { n: elsewhere.length - 1 }));
+  return (
+    first &&
+    sentences(`⚠ ${messageMarkdown(say(first.message))}`, elsewhere.length > 1 && t('hover.moreWarnings', { n: elsewhere.length - 1 }))
+  );
 }
 
 function linkLine(site: Site, { t }: Voice): string {
@@ -122,7 +175,9 @@ function siteText(site: Site, findings: readonly Finding[], voice: Voice): strin
     ...cautionLines(site, voice),
     warningLine(site, findings, voice),
     linkLine(site, voice),
-  ].filter(Boolean).join('  \n');
+  ]
+    .filter(Boolean)
+    .join('  \n');
 }
 
 /** Markdown for the sites under the cursor: a paragraph for each of the first chains, and the others by name. */
@@ -131,6 +186,6 @@ export function hoverText(sites: readonly Site[], findings: ReadonlyMap<string, 
   const others = byChain.slice(MOST_CHAINS).map(({ chain }) => commandLink(chainTitle(chain), 'jobtrail.openPanel', chain.id));
   return [
     ...byChain.slice(0, MOST_CHAINS).map((site) => siteText(site, findings.get(site.chain.id) ?? [], voice)),
-    ...others.length > 0 ? [voice.t('hover.moreChains', { n: others.length, chains: firstFew(others, 8, voice) })] : [],
+    ...(others.length > 0 ? [voice.t('hover.moreChains', { n: others.length, chains: firstFew(others, 8, voice) })] : []),
   ].join('\n\n---\n\n');
 }

@@ -9,7 +9,9 @@ import { contains, otherEnds, type Site } from '../site-index';
 
 async function goTo(session: ScanSession, places: readonly NamedPlace[]): Promise<void> {
   const items = places.map((place) => ({
-    label: plainLabel(place.name ?? session.voice.at(place)), description: plainLabel(placeText(place)), place,
+    label: plainLabel(place.name ?? session.voice.at(place)),
+    description: plainLabel(placeText(place)),
+    place,
   }));
   const options = { placeHolder: session.voice.t('editor.pickTarget'), matchOnDescription: true };
   const chosen = items.length > 1 ? await vscode.window.showQuickPick(items, options) : items[0];
@@ -22,7 +24,9 @@ async function jump(session: ScanSession, sites: readonly Site[]): Promise<void>
   const ends = otherEnds(sites);
   if (ends.length > 0) return goTo(session, ends);
   const chain = sites[0]?.chain;
-  const text = chain ? voice.t('editor.noOtherEnd', { chain: chainTitle(chain), why: missingEnd(chain, voice) ?? '' }) : voice.t('editor.nothingHere');
+  const text = chain
+    ? voice.t('editor.noOtherEnd', { chain: chainTitle(chain), why: missingEnd(chain, voice) ?? '' })
+    : voice.t('editor.nothingHere');
   void vscode.window.showInformationMessage(plainLabel(text));
 }
 
@@ -55,9 +59,11 @@ export function registerJumps(session: ScanSession): vscode.Disposable {
       const cursor = cursorAt(session, document, position);
       const sites = session.index.sitesAt(cursor).filter(({ role }) => role !== 'consumer');
       const anchor = cursor && sites[0]?.anchors.find((place) => contains(place, cursor));
-      return otherEnds(sites).map((handler) => (
-        { originSelectionRange: anchor && headOf(anchor), targetUri: session.uriOf(handler.file), targetRange: headOf(handler) }
-      ));
+      return otherEnds(sites).map((handler) => ({
+        originSelectionRange: anchor && headOf(anchor),
+        targetUri: session.uriOf(handler.file),
+        targetRange: headOf(handler),
+      }));
     },
   };
 

@@ -16,9 +16,9 @@ export function lensText(sites: readonly [Site, ...Site[]], voice: Voice): strin
     return facts(`← ${producers}`, titles.length > 1 ? t('tree.jobs', { n: titles.length }) : titles[0]);
   }
   const producers = sites.flatMap((site) => (site.role === 'consumer' ? [] : site.producer));
-  const attempts = distinct(producers.map(({ retry }) => (
-    retry.attempts.value === null ? say(tries(retry)) : t('editor.attempts', { n: retry.attempts.value })
-  )));
+  const attempts = distinct(
+    producers.map(({ retry }) => (retry.attempts.value === null ? say(tries(retry)) : t('editor.attempts', { n: retry.attempts.value }))),
+  );
   const handlers = firstFew(distinct(ends.flatMap(({ name }) => name ?? [])), 2, voice).join(', ');
   return facts(
     `→ ${handlers || missingEnd(first.chain, voice)}`,

@@ -10,12 +10,14 @@ import type { ScanSession } from '../scan-session';
 import { placeKey } from '../site-index';
 import { pickChain } from './go-to-chain';
 
-interface StepItem extends vscode.QuickPickItem { place?: Place }
+interface StepItem extends vscode.QuickPickItem {
+  place?: Place;
+}
 
 function producerSteps(producer: Producer): EvidenceStep[] {
   const told = new Set(producer.evidence.map(placeText));
   return [
-    ...told.has(placeText(producer)) ? [] : [{ ...producer, text: message('editor.enqueuesHere') }],
+    ...(told.has(placeText(producer)) ? [] : [{ ...producer, text: message('editor.enqueuesHere') }]),
     ...producer.evidence,
     ...producer.via.filter((call) => !told.has(placeText(call))).map((call) => ({ ...call, text: message('editor.libraryCall') })),
   ];
@@ -28,7 +30,11 @@ function consumerSteps(consumer: Consumer): EvidenceStep[] {
 function section(title: string, steps: readonly EvidenceStep[], { say, at }: Voice): StepItem[] {
   return [
     { label: plainLabel(title), kind: vscode.QuickPickItemKind.Separator },
-    ...steps.map((step, index) => ({ label: plainLabel(`${index + 1}. ${say(step.text)}`), description: plainLabel(at(step)), place: step })),
+    ...steps.map((step, index) => ({
+      label: plainLabel(`${index + 1}. ${say(step.text)}`),
+      description: plainLabel(at(step)),
+      place: step,
+    })),
   ];
 }
 
@@ -43,8 +49,12 @@ function showSteps(session: ScanSession, chain: Chain, from: Place | undefined):
   picker.title = plainLabel(voice.t('editor.whyLinkedTitle', { chain: chainTitle(chain) }));
   picker.placeholder = voice.t('editor.pickStep');
   picker.items = [
-    ...narrowed(chain.producers).flatMap((producer) => section(titled(voice.t('tree.producer'), producer.name), producerSteps(producer), voice)),
-    ...narrowed(chain.consumers).flatMap((consumer) => section(titled(voice.t('tree.worker'), handlerName(consumer)), consumerSteps(consumer), voice)),
+    ...narrowed(chain.producers).flatMap((producer) =>
+      section(titled(voice.t('tree.producer'), producer.name), producerSteps(producer), voice),
+    ),
+    ...narrowed(chain.consumers).flatMap((consumer) =>
+      section(titled(voice.t('tree.worker'), handlerName(consumer)), consumerSteps(consumer), voice),
+    ),
   ];
   // The list stays open, so that the steps can be walked one after another.
   picker.onDidAccept(() => {

@@ -20,7 +20,11 @@ export class TreeFilter implements vscode.Disposable {
   private file = '';
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly session: ScanSession, private readonly evidence: Evidence, private readonly onChange: () => void) {
+  constructor(
+    private readonly session: ScanSession,
+    private readonly evidence: Evidence,
+    private readonly onChange: () => void,
+  ) {
     const command = vscode.commands.registerCommand;
     const toggle = (name: 'file' | 'findings' | 'notes') => () => this.choose({ [name]: !this.choices[name] });
     this.listeners = [
@@ -85,7 +89,10 @@ export class TreeFilter implements vscode.Disposable {
   }
 
   private async askRef(): Promise<void> {
-    const ref = await vscode.window.showInputBox({ value: this.choices.change?.ref ?? 'HEAD', prompt: this.session.voice.t('editor.askRef') });
+    const ref = await vscode.window.showInputBox({
+      value: this.choices.change?.ref ?? 'HEAD',
+      prompt: this.session.voice.t('editor.askRef'),
+    });
     if (ref !== undefined) await this.compareWith(ref.trim());
   }
 

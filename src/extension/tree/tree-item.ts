@@ -15,7 +15,9 @@ export function treeItemOf(node: TreeNode): vscode.TreeItem {
   const item = new vscode.TreeItem(escapeTerminal(label), foldOf(node));
   item.id = node.id;
   item.description = description && escapeTerminal(description);
-  item.tooltip = [label, description, ...details, place && placeText(place)].flatMap((line) => (line ? escapeTerminal(line) : [])).join('\n');
+  item.tooltip = [label, description, ...details, place && placeText(place)]
+    .flatMap((line) => (line ? escapeTerminal(line) : []))
+    .join('\n');
   item.iconPath = new vscode.ThemeIcon(node.icon, node.tone && new vscode.ThemeColor(TONE_COLOURS[node.tone]));
   item.contextValue = node.kind ?? (node.chainId ? 'edge' : undefined);
   item.accessibilityInformation = { label: escapeTerminal([label, description].filter(Boolean).join(', ')) };

@@ -34,7 +34,11 @@ export function registerTree(session: ScanSession, evidence: Evidence): vscode.D
     view.description = count > 0 ? t('editor.chainCount', { n: count }) : undefined;
     if (filter.descriptions().length === 0 || count > FEW_CHAINS) return nodesOf(rows, undefined);
     // The view remembers by id what was folded, so these rows get ids of their own.
-    return nodesOf(rows.map((row) => ({ ...row, open: row.kind === 'queue' })), undefined, 'filtered');
+    return nodesOf(
+      rows.map((row) => ({ ...row, open: row.kind === 'queue' })),
+      undefined,
+      'filtered',
+    );
   }
 
   async function declaredFields({ kind, chainId }: TreeNode): Promise<DeclaredField[] | undefined> {

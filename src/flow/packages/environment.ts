@@ -18,7 +18,8 @@ function converted(validator: string, text: string): string | number | boolean {
   return /bool/i.test(validator) ? /^(true|1|yes|on|t)$/i.test(text) : /\b(num|number|asInt)\b/.test(validator) ? Number(text) : text;
 }
 
-const isObjectSchema = (value: Value): value is External => value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)/.test(value.path);
+const isObjectSchema = (value: Value): value is External =>
+  value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)/.test(value.path);
 
 /** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
 function defaultOf(flow: Flow, validator: Value, given?: string): Values {
@@ -40,7 +41,8 @@ function defaultOf(flow: Flow, validator: Value, given?: string): Values {
 
 function validated(flow: Flow, name: string, validators: Values): Values {
   const given = flow.assumed?.get(name);
-  if (given !== undefined) return validators.length > 0 ? each(validators, (validator) => defaultOf(flow, validator, given)) : [constant(given)];
+  if (given !== undefined)
+    return validators.length > 0 ? each(validators, (validator) => defaultOf(flow, validator, given)) : [constant(given)];
   const defaults = each(validators, (validator) => defaultOf(flow, validator));
   return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
 }
@@ -50,7 +52,9 @@ export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0)
   if (schema.kind !== 'external' || depth > 4) return [];
   for (const { path, args = [] } of invocationsOf(schema)) {
     const shapes = /\b(object|strictObject|looseObject|extend|keys|shape|merge|and)\(\)$/.test(path) ? force(flow, args[0]) : [];
-    const found = each(shapes, (shape) => (shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : fieldOf(flow, [shape], name)));
+    const found = each(shapes, (shape) =>
+      shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : fieldOf(flow, [shape], name),
+    );
     if (found.length > 0) return found;
   }
   return [];
@@ -62,7 +66,11 @@ function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: st
   for (const { path, args = [], previous } of invocationsOf(schema)) {
     if (path.endsWith('.transform()') && previous) {
       const parsed = extend({ ...schema, path: `${previous.path}.parse`, last: previous }, input);
-      return fieldOf(flow, each(force(flow, args[0]), (callback) => invoke(flow, callback, [known([parsed])])), name);
+      return fieldOf(
+        flow,
+        each(force(flow, args[0]), (callback) => invoke(flow, callback, [known([parsed])])),
+        name,
+      );
     }
     const found = path.endsWith('.and()') ? each(force(flow, args[0]), (other) => transformed(flow, other, input, name, depth + 1)) : [];
     if (found.length > 0) return found;
@@ -75,9 +83,14 @@ export function environmentMember(flow: Flow, base: External, name: string): Val
   const args = base.last?.args;
   if (!args) return undefined;
   if (base.package.startsWith('@t3-oss/env') && base.path === 'createEnv()') {
-    return validated(flow, name, union(['server', 'client', 'shared'].flatMap((side) => fieldOf(flow, fieldOf(flow, force(flow, args[0]), side), name))));
+    return validated(
+      flow,
+      name,
+      union(['server', 'client', 'shared'].flatMap((side) => fieldOf(flow, fieldOf(flow, force(flow, args[0]), side), name))),
+    );
   }
-  if (base.package === 'envalid' && base.path === 'cleanEnv()') return isVariableName(name) ? validated(flow, name, fieldOf(flow, force(flow, args[1]), name)) : undefined;
+  if (base.package === 'envalid' && base.path === 'cleanEnv()')
+    return isVariableName(name) ? validated(flow, name, fieldOf(flow, force(flow, args[1]), name)) : undefined;
   if (!SCHEMA_PACKAGE.test(base.package) || !PARSE.test(base.path)) return undefined;
   if (/(safeParse(Async)?|validate)\(\)$/.test(base.path) && !isVariableName(name)) return undefined;
   const inputs = force(flow, args[0]);
@@ -94,7 +107,8 @@ export function environmentMember(flow: Flow, base: External, name: string): Val
 /** What the factories of `ConfigModule.forRoot({ load })` and `registerAs` give under a dotted key. */
 function nestSetting(flow: Flow, key: string): Values {
   const [head = '', ...rest] = key.split('.');
-  const results = (factories: Values): Values => each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
+  const results = (factories: Values): Values =>
+    each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
   const roots = callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap(({ name, args }) => {
     if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? results(force(flow, args[1])) : [];
     const options = force(flow, args[0]);
@@ -120,6 +134,10 @@ export function environmentCall(flow: Flow, callee: External, args: readonly Laz
     const loaded = isNest ? flow.remember<Values>('setting', name, () => nestSetting(flow, name), []) : [];
     const fallback = (): Values => force(flow, args[1]).filter((value) => value.kind !== 'object');
     if (loaded.length === 0 && flow.assumed?.has(name)) return [constant(flow.assumed.get(name))];
-    return withFallback(loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }], 'undefined', fallback);
+    return withFallback(
+      loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }],
+      'undefined',
+      fallback,
+    );
   });
 }

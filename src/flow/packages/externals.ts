@@ -19,7 +19,14 @@ const MAX_PATH = 300;
 /** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
 export function extend(callee: External, args?: readonly Lazy[], site?: CallSite, step = '()'): External {
   const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
-  const last: Invocation = { path, args, call: site?.call, frame: site?.frame, typeArguments: site?.call.typeArguments, previous: callee.last };
+  const last: Invocation = {
+    path,
+    args,
+    call: site?.call,
+    frame: site?.frame,
+    typeArguments: site?.call.typeArguments,
+    previous: callee.last,
+  };
   return { ...callee, path, last, origin: undefined, at: site ? site.frame.at(site.call) : callee.at };
 }
 
@@ -31,23 +38,38 @@ export function invocationsOf(external: External): Invocation[] {
 }
 
 export function externalMember(flow: Flow, base: External, name: string, reader?: Frame): Values {
-  const modelled = (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ?? environmentMember(flow, base, name);
+  const modelled =
+    (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ??
+    environmentMember(flow, base, name);
   if (modelled) return modelled;
   // A handle that is made from a name hands that name back.
   const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
-  if (madeWith.some(({ kind, needs }) => kind === 'constant' || kind === 'text' || kind === 'env' || needs) && base.last?.args?.length) return madeWith;
+  if (madeWith.some(({ kind, needs }) => kind === 'constant' || kind === 'text' || kind === 'env' || needs) && base.last?.args?.length)
+    return madeWith;
   if (base.path === '' && name === 'default') return [base];
-  return [{ ...base, origin: base.origin && `${base.origin}.${name}`, path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name }];
+  return [
+    {
+      ...base,
+      origin: base.origin && `${base.origin}.${name}`,
+      path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name,
+    },
+  ];
 }
 
 export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {
-  const modelled = (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined)
-    ?? pathCall(flow, callee, args, site) ?? environmentCall(flow, callee, args, site) ?? containerCall(flow, callee, args, site)
-    ?? settingsCall(flow, callee, args, site?.frame.fn.module.file);
+  const modelled =
+    (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
+    pathCall(flow, callee, args, site) ??
+    environmentCall(flow, callee, args, site) ??
+    containerCall(flow, callee, args, site) ??
+    settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
-  if (MERGES.test(`${callee.package} ${callee.path}`)) return callGlobal(flow, { ...callee, path: 'Object.assign' }, args, site) ?? [unknown()];
-  if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0]) return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
-  if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path)) return matchedValues(flow, extend(callee, args), site);
+  if (MERGES.test(`${callee.package} ${callee.path}`))
+    return callGlobal(flow, { ...callee, path: 'Object.assign' }, args, site) ?? [unknown()];
+  if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
+    return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
+  if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
+    return matchedValues(flow, extend(callee, args), site);
   if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);
@@ -64,11 +86,22 @@ function matchedValues(flow: Flow, match: External, site?: CallSite): Values {
 /** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
 export function wrappedFunctions(flow: Flow, value: External): Values {
   const args = value.path.endsWith('()') && !value.last?.call?.isNew ? (value.last?.args ?? []) : [];
-  return args.slice(0, 3).flatMap((arg) => force(flow, arg)).filter(({ kind }) => kind === 'function').slice(0, 1);
+  return args
+    .slice(0, 3)
+    .flatMap((arg) => force(flow, arg))
+    .filter(({ kind }) => kind === 'function')
+    .slice(0, 1);
 }
 
 /** A parameter of a callback that is handed to a package. `path` leads to the callback inside an options object. */
-export function externalCallbackParameter(flow: Flow, callee: External, args: readonly Lazy[], site: CallSite, path: readonly string[], index: number): Values {
+export function externalCallbackParameter(
+  flow: Flow,
+  callee: External,
+  args: readonly Lazy[],
+  site: CallSite,
+  path: readonly string[],
+  index: number,
+): Values {
   const injected = path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : undefined;
   if (injected) return injected;
   if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
@@ -78,5 +111,7 @@ export function externalCallbackParameter(flow: Flow, callee: External, args: re
 
 function arrayFromIndexes(flow: Flow, callee: External, args: readonly Lazy[]): Values {
   const lists = callGlobal(flow, callee, args.slice(0, 1)) ?? [listOf([], false)];
-  return each(lists, (list) => (list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()]));
+  return each(lists, (list) =>
+    list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()],
+  );
 }

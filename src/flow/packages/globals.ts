@@ -8,7 +8,22 @@ import type { Frame } from '../frame';
 import { escapeWord } from '../importers';
 import { lookUp, memberOf } from '../members';
 import { writesTo, writtenValues } from '../stores';
-import { type External, type Lazy, type Value, type Values, constant, each, isNullish, isSubstantial, known, listOf, tag, tagAll, union, unknown } from '../value';
+import {
+  type External,
+  type Lazy,
+  type Value,
+  type Values,
+  constant,
+  each,
+  isNullish,
+  isSubstantial,
+  known,
+  listOf,
+  tag,
+  tagAll,
+  union,
+  unknown,
+} from '../value';
 import { absolutePath } from './paths';
 
 const MAX_GENERATED = 16;
@@ -24,11 +39,19 @@ export function globalValue(ref: Ref, frame: Frame): Value {
 /** `globalThis.queue`, as code that survives hot reloading keeps its singletons. */
 function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
   const files = flow.search(name, new RegExp(String.raw`global\w*(\s+as\s[^)]+\))?\.${escapeWord(name)}\s*(\?\?|\|\|)?=[^=]`)).slice(0, 8);
-  return union(files.flatMap((file) => {
-    const module = flow.module(file);
-    const writes = module?.writes.filter(({ key }) => key?.kind === 'literal' && key.value === name) ?? [];
-    return module ? writtenValues(flow, writes.filter((write) => !writesTo(module, 'this').includes(write)), { home: flow.open(module.main), reader }) : [];
-  }));
+  return union(
+    files.flatMap((file) => {
+      const module = flow.module(file);
+      const writes = module?.writes.filter(({ key }) => key?.kind === 'literal' && key.value === name) ?? [];
+      return module
+        ? writtenValues(
+            flow,
+            writes.filter((write) => !writesTo(module, 'this').includes(write)),
+            { home: flow.open(module.main), reader },
+          )
+        : [];
+    }),
+  );
 }
 
 export function globalMember(flow: Flow, base: External, name: string, reader?: Frame): Values | undefined {
@@ -72,7 +95,9 @@ function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | un
 function resolvedBy(flow: Flow, executor: Value): Values {
   if (executor.kind !== 'function') return [unknown()];
   const { fn, closure } = executor;
-  const calls = withNested(fn).flatMap((inner) => inner.calls).filter(({ callee }) => callee.kind === 'ref' && callee.binding?.fn === fn && callee.name === fn.parameters[0]?.name);
+  const calls = withNested(fn)
+    .flatMap((inner) => inner.calls)
+    .filter(({ callee }) => callee.kind === 'ref' && callee.binding?.fn === fn && callee.name === fn.parameters[0]?.name);
   const values = union(calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : [])));
   return values.length > 0 ? values : [unknown()];
 }
@@ -86,7 +111,8 @@ function isArray(value: Value): Value {
 export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const first = (): Values => force(flow, args[0]);
   const reader = site?.frame;
-  const listing = (items: (value: Value) => Lazy[]): Values => each(first(), (value) => [tag(listOf(items(value), false), { needs: value.needs })]);
+  const listing = (items: (value: Value) => Lazy[]): Values =>
+    each(first(), (value) => [tag(listOf(items(value), false), { needs: value.needs })]);
   switch (callee.path) {
     case 'Object.freeze':
     case 'Object.seal':
@@ -94,38 +120,77 @@ export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], 
     case 'Promise.all':
     case 'structuredClone':
     case 'Symbol':
-    case 'Symbol.for': return first();
-    case 'String': return first().map((value) => (value.kind === 'constant' && !isNullish(value) ? { ...value, value: String(value.value) } : value));
+    case 'Symbol.for':
+      return first();
+    case 'String':
+      return first().map((value) => (value.kind === 'constant' && !isNullish(value) ? { ...value, value: String(value.value) } : value));
     case 'Number':
     case 'parseInt':
     case 'parseFloat':
     case 'Number.parseInt':
-    case 'Number.parseFloat': return union(first().map(toNumber));
-    case 'Boolean': return first().map((value) => (value.kind === 'constant' ? { ...value, value: Boolean(value.value) } : value));
-    case 'Array.isArray': return union(first().map(isArray));
-    case 'Array.from': return arrayFrom(flow, args, site);
+    case 'Number.parseFloat':
+      return union(first().map(toNumber));
+    case 'Boolean':
+      return first().map((value) => (value.kind === 'constant' ? { ...value, value: Boolean(value.value) } : value));
+    case 'Array.isArray':
+      return union(first().map(isArray));
+    case 'Array.from':
+      return arrayFrom(flow, args, site);
     case 'Object.keys':
-    case 'Reflect.ownKeys': return listing((value) => keysOf(flow, value, reader).map((key) => known([key])));
-    case 'Object.values': return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
-    case 'Object.entries': return listing((value) => slotsOf(flow, value, reader).map(pairOf));
-    case 'Reflect.get': return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
-    case 'Object.fromEntries': return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
-    case 'Object.create': return [{ kind: 'table', isMap: false, slots: [], node: site?.call, frame: reader }];
+    case 'Reflect.ownKeys':
+      return listing((value) => keysOf(flow, value, reader).map((key) => known([key])));
+    case 'Object.values':
+      return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
+    case 'Object.entries':
+      return listing((value) => slotsOf(flow, value, reader).map(pairOf));
+    case 'Reflect.get':
+      return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
+    case 'Object.fromEntries':
+      return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
+    case 'Object.create':
+      return [{ kind: 'table', isMap: false, slots: [], node: site?.call, frame: reader }];
     case 'Map':
-    case 'WeakMap': return [{ kind: 'table', isMap: true, slots: args[0] ? slotsFromPairs(flow, first()) : [], node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
-    case 'Set': return [{ ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false), node: site?.call, frame: reader, at: site?.frame.at(site.call) }];
-    case 'Promise': return each(first(), (executor) => resolvedBy(flow, executor));
-    case 'Proxy': return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps }]);
+    case 'WeakMap':
+      return [
+        {
+          kind: 'table',
+          isMap: true,
+          slots: args[0] ? slotsFromPairs(flow, first()) : [],
+          node: site?.call,
+          frame: reader,
+          at: site?.frame.at(site.call),
+        },
+      ];
+    case 'Set':
+      return [
+        {
+          ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false),
+          node: site?.call,
+          frame: reader,
+          at: site?.frame.at(site.call),
+        },
+      ];
+    case 'Promise':
+      return each(first(), (executor) => resolvedBy(flow, executor));
+    case 'Proxy':
+      return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps }]);
     case 'Object.assign': {
       const target = first();
       if (target.some(({ kind }) => kind !== 'object')) return target;
       const slots = args.flatMap((arg) => force(flow, arg).flatMap((value) => slotsOf(flow, value, reader)));
-      return [{ kind: 'table', isMap: false, slots: [...new Map(slots.map((slot) => [slot.key.kind === 'constant' ? slot.key.value : slot, slot])).values()] }];
+      return [
+        {
+          kind: 'table',
+          isMap: false,
+          slots: [...new Map(slots.map((slot) => [slot.key.kind === 'constant' ? slot.key.value : slot, slot])).values()],
+        },
+      ];
     }
     case 'JSON.parse': {
       const parts = first().filter(({ kind }) => kind === 'job');
       return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
     }
-    default: return callee.path.startsWith('Math.') ? calculate(flow, callee.path.slice(5), args) : undefined;
+    default:
+      return callee.path.startsWith('Math.') ? calculate(flow, callee.path.slice(5), args) : undefined;
   }
 }

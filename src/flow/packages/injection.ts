@@ -12,7 +12,8 @@ import { typeValues } from '../types';
 import { type External, type Lazy, type Value, type Values, NOTHING, each, isSubstantial, known, stringOf, union, unknown } from '../value';
 import { extend } from './externals';
 
-const tokenKey = (token: Value): string | undefined => (token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token));
+const tokenKey = (token: Value): string | undefined =>
+  token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token);
 
 /** The object literals with a `provide` key in a file, each with the function that it stands in. */
 function providersIn(module: Module): { node: ObjectLiteral; fn: Fn }[] {
@@ -34,11 +35,15 @@ function providersIn(module: Module): { node: ObjectLiteral; fn: Fn }[] {
 
 function providedBy(flow: Flow, provider: Value): Values {
   const part = (name: string): Values => fieldOf(flow, [provider], name);
-  const args = part('inject').flatMap((list) => itemsOf(flow, list).items).map((token) => known(resolve(flow, force(flow, token))));
+  const args = part('inject')
+    .flatMap((list) => itemsOf(flow, list).items)
+    .map((token) => known(resolve(flow, force(flow, token))));
   return [
     ...part('useValue'),
     ...each(part('useFactory'), (factory) => invoke(flow, factory, args)),
-    ...[...part('useClass'), ...part('useExisting')].flatMap((value) => (value.kind === 'class' ? [{ ...anyInstance(value), inexact: false }] : [])),
+    ...[...part('useClass'), ...part('useExisting')].flatMap((value) =>
+      value.kind === 'class' ? [{ ...anyInstance(value), inexact: false }] : [],
+    ),
   ].filter(isSubstantial);
 }
 
@@ -46,14 +51,28 @@ function providedBy(flow: Flow, provider: Value): Values {
 function provided(flow: Flow, token: Value, word: string | undefined): Values {
   const key = tokenKey(token);
   if (key === undefined) return NOTHING;
-  return flow.remember<Values>('provided', `${key}\0${word ?? ''}`, () => {
-    const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap((spelling) => spelling ?? []);
-    const files = new Set(spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))));
-    return union([...files].flatMap((file) => flow.module(file) ?? []).flatMap(providersIn).flatMap(({ node, fn }) => {
-      const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
-      return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
-    }));
-  }, NOTHING);
+  return flow.remember<Values>(
+    'provided',
+    `${key}\0${word ?? ''}`,
+    () => {
+      const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap(
+        (spelling) => spelling ?? [],
+      );
+      const files = new Set(
+        spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))),
+      );
+      return union(
+        [...files]
+          .flatMap((file) => flow.module(file) ?? [])
+          .flatMap(providersIn)
+          .flatMap(({ node, fn }) => {
+            const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
+            return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
+          }),
+      );
+    },
+    NOTHING,
+  );
 }
 
 /** What a container gives for a token. A package's own token is left to that package's declaration: `getQueueToken()<injected>`. */
@@ -63,21 +82,33 @@ function resolve(flow: Flow, tokens: Values, word?: string): Values {
     if (given.length > 0) return given;
     if (token.kind === 'class') return [anyInstance(token)];
     if (token.kind !== 'external') return NOTHING;
-    if (token.path === 'forwardRef()') return resolve(flow, each(force(flow, token.last?.args?.[0]), (thunk) => invoke(flow, thunk, [])));
+    if (token.path === 'forwardRef()')
+      return resolve(
+        flow,
+        each(force(flow, token.last?.args?.[0]), (thunk) => invoke(flow, thunk, [])),
+      );
     return [token.last ? { ...token, path: `${token.path}<injected>` } : extend(token)];
   });
   return values.length > 0 ? values : [unknown()];
 }
 
 function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values): Values {
-  return union(decorators.flatMap((expr) => evaluate(flow, expr, frame)).flatMap((decorator): Values => {
-    if (decorator.kind !== 'external' || !/(^|\(\)\.)inject/i.test(decorator.path)) return NOTHING;
-    if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
-    const [token] = decorator.last?.args ?? [];
-    const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
-    // A client that a package's module provides is known by its type, and the token says which one it is.
-    return values.length > 0 ? values : typed().map((value) => (value.kind === 'external' && value.last ? { ...value, last: { ...value.last, previous: decorator.last } } : value));
-  }));
+  return union(
+    decorators
+      .flatMap((expr) => evaluate(flow, expr, frame))
+      .flatMap((decorator): Values => {
+        if (decorator.kind !== 'external' || !/(^|\(\)\.)inject/i.test(decorator.path)) return NOTHING;
+        if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
+        const [token] = decorator.last?.args ?? [];
+        const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
+        // A client that a package's module provides is known by its type, and the token says which one it is.
+        return values.length > 0
+          ? values
+          : typed().map((value) =>
+              value.kind === 'external' && value.last ? { ...value, last: { ...value.last, previous: decorator.last } } : value,
+            );
+      }),
+  );
 }
 
 /** What a container passes for a constructor's parameter, where a decorator or a provider says so. */
@@ -101,7 +132,8 @@ export function injectedField(flow: Flow, member: ClassMember, frame: Frame): Va
 
 /** `container.resolve(Mailer)`, `moduleRef.get(token)`. */
 export function containerCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
-  if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package)) return undefined;
+  if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package))
+    return undefined;
   const values = resolve(flow, force(flow, args[0]));
   if (values.some(isSubstantial)) return values;
   const type = site?.call.typeArguments?.[0];
@@ -111,10 +143,12 @@ export function containerCall(flow: Flow, callee: External, args: readonly Lazy[
 
 /** A parameter of `useFactory`, from the `inject` list beside it. */
 export function factoryParameter(flow: Flow, args: readonly Lazy[], path: readonly string[], index: number): Values | undefined {
-  const options = path.slice(0, -1).reduce<Values>(
-    (values, key) => (key === '*' ? each(values, (list) => elementsOf(flow, list)) : fieldOf(flow, values, key)),
-    args.length === 1 ? force(flow, args[0]) : NOTHING,
-  );
+  const options = path
+    .slice(0, -1)
+    .reduce<Values>(
+      (values, key) => (key === '*' ? each(values, (list) => elementsOf(flow, list)) : fieldOf(flow, values, key)),
+      args.length === 1 ? force(flow, args[0]) : NOTHING,
+    );
   const [list, ...others] = fieldOf(flow, options, 'inject');
   return list && others.length === 0 ? resolve(flow, force(flow, itemsOf(flow, list).items[index])) : [unknown()];
 }

@@ -7,12 +7,43 @@ import { Frame } from '../frame';
 import { lookUp } from '../members';
 import { concatenate } from '../operators';
 import { writesTo } from '../stores';
-import { type Lazy, type Slot, type Value, type Values, ABSENT, constant, each, isNullish, known, listOf, stringOf, tag, tagAll, tagsOf, union, unknown } from '../value';
+import {
+  type Lazy,
+  type Slot,
+  type Value,
+  type Values,
+  ABSENT,
+  constant,
+  each,
+  isNullish,
+  known,
+  listOf,
+  stringOf,
+  tag,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+} from '../value';
 
 const ITERATING = new Set(['forEach', 'map', 'flatMap', 'filter', 'find', 'findLast', 'some', 'every', 'findIndex']);
 const KEEPING = new Set(['slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice']);
 const PLAIN_STRING_METHODS = new Set([
-  'toLowerCase', 'toUpperCase', 'trim', 'toString', 'replace', 'replaceAll', 'split', 'slice', 'substring', 'startsWith', 'endsWith', 'includes', 'indexOf', 'concat', 'charAt',
+  'toLowerCase',
+  'toUpperCase',
+  'trim',
+  'toString',
+  'replace',
+  'replaceAll',
+  'split',
+  'slice',
+  'substring',
+  'startsWith',
+  'endsWith',
+  'includes',
+  'indexOf',
+  'concat',
+  'charAt',
 ]);
 
 const isList = (value: Value): boolean => value.kind === 'array' || value.kind === 'list' || value.kind === 'job';
@@ -38,7 +69,9 @@ function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readon
   const slots = items.flatMap((item): Slot[] => {
     const args = [known([empty]), item];
     const frame = Object.assign(new Frame(reducer.fn, reducer.closure), { args, depth: site.frame.depth + 1 });
-    const written = writes.flatMap((write) => (write.key ? evaluate(flow, write.key, frame) : []).map((key) => ({ key, value: { expr: write.value, frame } })));
+    const written = writes.flatMap((write) =>
+      (write.key ? evaluate(flow, write.key, frame) : []).map((key) => ({ key, value: { expr: write.value, frame } })),
+    );
     return [...written, ...invoke(flow, reducer, args, site).flatMap((result) => slotsOf(flow, result))];
   });
   return [{ kind: 'table', isMap: start.kind === 'table' && start.isMap, slots: [...slotsOf(flow, start), ...slots] }];
@@ -50,24 +83,53 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
   const { items, exact } = itemsOf(flow, list, site.frame);
   const results = (item: Lazy, index: number): Values =>
     each(force(flow, args[0]), (callback) => invoke(flow, callback, [item, known([exact ? constant(index) : unknown()])], site));
-  const flatten = (values: Values): Lazy[] => values.flatMap((value) => (value.kind === 'array' || value.kind === 'list' ? itemsOf(flow, value).items : [known([value])]));
+  const flatten = (values: Values): Lazy[] =>
+    values.flatMap((value) => (value.kind === 'array' || value.kind === 'list' ? itemsOf(flow, value).items : [known([value])]));
   const verdicts = (): Values[] => items.map(results);
-  const mayPass = (verdict: Values | undefined): boolean => !verdict?.length || verdict.some((value) => truthOf(value) !== false || value.env);
+  const mayPass = (verdict: Values | undefined): boolean =>
+    !verdict?.length || verdict.some((value) => truthOf(value) !== false || value.env);
   if (KEEPING.has(name)) return [listOf(items, false)];
   switch (name) {
-    case 'map': return [listOf(items.map((item, index) => deferred(flow, site.frame, () => results(item, index))), exact)];
-    case 'flatMap': return [listOf(items.flatMap((item, index) => flatten(results(item, index))), false)];
-    case 'flat': return [listOf(items.flatMap((item) => flatten(force(flow, item))), false)];
-    case 'concat': return [listOf([...items, ...args.flatMap((arg) => flatten(force(flow, arg)))], false)];
-    case 'entries': return [listOf(slotsOf(flow, list, site.frame).map(pairOf), exact)];
-    case 'reduce': return reduced(flow, items, args, site);
+    case 'map':
+      return [
+        listOf(
+          items.map((item, index) => deferred(flow, site.frame, () => results(item, index))),
+          exact,
+        ),
+      ];
+    case 'flatMap':
+      return [
+        listOf(
+          items.flatMap((item, index) => flatten(results(item, index))),
+          false,
+        ),
+      ];
+    case 'flat':
+      return [
+        listOf(
+          items.flatMap((item) => flatten(force(flow, item))),
+          false,
+        ),
+      ];
+    case 'concat':
+      return [listOf([...items, ...args.flatMap((arg) => flatten(force(flow, arg)))], false)];
+    case 'entries':
+      return [listOf(slotsOf(flow, list, site.frame).map(pairOf), exact)];
+    case 'reduce':
+      return reduced(flow, items, args, site);
     case 'at':
     case 'pop':
-    case 'shift': return elementsOf(flow, list, site.frame);
+    case 'shift':
+      return elementsOf(flow, list, site.frame);
     case 'filter': {
       const isData = items.length === 1 && !exact;
       const passing = isData ? [true] : verdicts().map(mayPass);
-      return [listOf(items.filter((_, index) => passing[index]), false)];
+      return [
+        listOf(
+          items.filter((_, index) => passing[index]),
+          false,
+        ),
+      ];
     }
     case 'find':
     case 'findLast': {
@@ -77,32 +139,49 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     }
     case 'join': {
       const separator = args[0] ? force(flow, args[0]) : [constant(',')];
-      return exact ? concatenate(items.flatMap((item, index) => (index > 0 ? [separator, force(flow, item)] : [force(flow, item)])), site.frame.at(site.call)) : undefined;
+      return exact
+        ? concatenate(
+            items.flatMap((item, index) => (index > 0 ? [separator, force(flow, item)] : [force(flow, item)])),
+            site.frame.at(site.call),
+          )
+        : undefined;
     }
     case 'includes': {
       const elements = elementsOf(flow, list, site.frame);
       return force(flow, args[0]).map((wanted) => {
-        const isDecided = exact && (wanted.kind === 'constant' || wanted.kind === 'env') && elements.every(({ kind }) => kind === 'constant');
+        const isDecided =
+          exact && (wanted.kind === 'constant' || wanted.kind === 'env') && elements.every(({ kind }) => kind === 'constant');
         return tag<Value>(isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : unknown(), wanted);
       });
     }
-    default: return undefined;
+    default:
+      return undefined;
   }
 }
 
 function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], { frame }: CallSite): Values {
   if (name === 'get') return each(force(flow, args[0]), (key) => lookUp(flow, map, key, frame));
   if (name !== 'values' && name !== 'keys' && name !== 'entries') return [name === 'set' ? map : unknown()];
-  return [listOf(slotsOf(flow, map, frame).map((slot) => (name === 'values' ? slot.value : name === 'keys' ? known([slot.key]) : pairOf(slot))), false)];
+  return [
+    listOf(
+      slotsOf(flow, map, frame).map((slot) => (name === 'values' ? slot.value : name === 'keys' ? known([slot.key]) : pairOf(slot))),
+      false,
+    ),
+  ];
 }
 
 /** Runs a string method on literal arguments. A regular expression from the workspace is never run. */
 function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: string, args: readonly Lazy[]): Value | undefined {
-  const operands = args.map((arg) => force(flow, arg)).map(([only, ...others]) => (only?.kind === 'constant' && others.length === 0 ? only.value : undefined));
+  const operands = args
+    .map((arg) => force(flow, arg))
+    .map(([only, ...others]) => (only?.kind === 'constant' && others.length === 0 ? only.value : undefined));
   if (!PLAIN_STRING_METHODS.has(name) || operands.includes(undefined)) return undefined;
   const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
   return Array.isArray(result)
-    ? listOf(result.slice(0, 100).map((part: string) => known([{ ...text, value: part }])), true)
+    ? listOf(
+        result.slice(0, 100).map((part: string) => known([{ ...text, value: part }])),
+        true,
+      )
     : { ...text, value: result as string };
 }
 
@@ -113,21 +192,31 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
   if (name === 'catch' || name === 'finally') return [receiver];
   switch (receiver.kind) {
     case 'array':
-    case 'list': return listMethod(flow, receiver, name, args, site) ?? [unknown(at)];
-    case 'table': return receiver.isMap ? mapMethod(flow, receiver, name, args, site) : undefined;
+    case 'list':
+      return listMethod(flow, receiver, name, args, site) ?? [unknown(at)];
+    case 'table':
+      return receiver.isMap ? mapMethod(flow, receiver, name, args, site) : undefined;
     case 'function': {
       if (name !== 'bind') return undefined;
       const self = receiver.fn.isArrow ? [] : force(flow, args[0]).filter((value) => !isNullish(value) && value.kind !== 'unknown');
       return [{ ...receiver, self: self.length > 0 ? self : receiver.self, bound: [...(receiver.bound ?? []), ...args.slice(1)] }];
     }
-    case 'constant': return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver)];
-    case 'job': return name === 'toString' ? [receiver] : ITERATING.has(name) ? listMethod(flow, receiver, name, args, site) : [unknown(at)];
-    case 'env': return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
-    case 'text': return [name === 'trim' || name === 'toString' ? receiver : tag(unknown(at), receiver)];
+    case 'constant':
+      return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver)];
+    case 'job':
+      return name === 'toString' ? [receiver] : ITERATING.has(name) ? listMethod(flow, receiver, name, args, site) : [unknown(at)];
+    case 'env':
+      return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
+    case 'text':
+      return [name === 'trim' || name === 'toString' ? receiver : tag(unknown(at), receiver)];
     // Mapping what is not known still gives elements of the shape that the callback returns.
     case 'unknown':
-    case 'external': return ['map', 'flatMap', 'filter', 'slice'].includes(name) && args[0] && isCollection(receiver) ? listMethod(flow, receiver, name, args, site) : undefined;
-    default: return undefined;
+    case 'external':
+      return ['map', 'flatMap', 'filter', 'slice'].includes(name) && args[0] && isCollection(receiver)
+        ? listMethod(flow, receiver, name, args, site)
+        : undefined;
+    default:
+      return undefined;
   }
 }
 

@@ -22,7 +22,9 @@ export function fileAt(flow: Flow, value: Value, from: string): string | undefin
 
 function joined(flow: Flow, args: readonly Lazy[], site: CallSite, normalise: (path: string) => string): Values {
   const parts = args.flatMap((arg, index) => (index > 0 ? [[constant('/')], force(flow, arg)] : [force(flow, arg)]));
-  return concatenate(parts, site.frame.at(site.call)).map((path) => (path.kind === 'constant' ? { ...path, value: normalise(String(path.value)) } : path));
+  return concatenate(parts, site.frame.at(site.call)).map((path) =>
+    path.kind === 'constant' ? { ...path, value: normalise(String(path.value)) } : path,
+  );
 }
 
 function folderEntries(flow: Flow, folder: Value, from: string): Value {
@@ -30,7 +32,12 @@ function folderEntries(flow: Flow, folder: Value, from: string): Value {
   if (path === undefined) return tag(unknown(), folder);
   const relative = posix.relative(ROOT, posix.resolve(absolutePath(flow.workspace.packageOf(from)), path));
   const inside = flow.workspace.sourceFiles().filter((file) => posix.dirname(file) === (relative || '.'));
-  return inside.length > 0 ? listOf(inside.map((file) => known([constant(posix.basename(file))])), false) : unknown();
+  return inside.length > 0
+    ? listOf(
+        inside.map((file) => known([constant(posix.basename(file))])),
+        false,
+      )
+    : unknown();
 }
 
 /** Paths, folder listings and computed imports: how sandboxed processors are named and job folders are loaded. */
@@ -38,29 +45,45 @@ export function pathCall(flow: Flow, callee: External, args: readonly Lazy[], si
   if (!site || callee.last || !/^(global|path|path\/posix|url|fs|fs\/promises|fs-extra)$/.test(callee.package)) return undefined;
   const { file } = site.frame.fn.module;
   const first = (): Values => force(flow, args[0]);
-  const mapped = (change: (path: string) => string): Values => first().map((path) => (path.kind === 'constant' ? { ...path, value: change(String(path.value)) } : tag(unknown(), path)));
+  const mapped = (change: (path: string) => string): Values =>
+    first().map((path) => (path.kind === 'constant' ? { ...path, value: change(String(path.value)) } : tag(unknown(), path)));
   switch (callee.path) {
     case 'join':
-    case 'resolve': return joined(flow, args, site, (path) => posix.normalize(path));
-    case 'dirname': return mapped((path) => posix.dirname(path));
-    case 'extname': return mapped((path) => posix.extname(path));
-    case 'basename': return mapped((path) => posix.basename(path, stringOf(force(flow, args[1])[0])));
+    case 'resolve':
+      return joined(flow, args, site, (path) => posix.normalize(path));
+    case 'dirname':
+      return mapped((path) => posix.dirname(path));
+    case 'extname':
+      return mapped((path) => posix.extname(path));
+    case 'basename':
+      return mapped((path) => posix.basename(path, stringOf(force(flow, args[1])[0])));
     case 'fileURLToPath':
-    case 'pathToFileURL': return first();
-    case 'process.cwd': return [constant(absolutePath(flow.workspace.packageOf(file)))];
-    case 'require.resolve': return mapped((path) => {
-      const resolved = flow.workspace.resolve(file, path);
-      return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
-    });
-    case 'URL': return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
+    case 'pathToFileURL':
+      return first();
+    case 'process.cwd':
+      return [constant(absolutePath(flow.workspace.packageOf(file)))];
+    case 'require.resolve':
+      return mapped((path) => {
+        const resolved = flow.workspace.resolve(file, path);
+        return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
+      });
+    case 'URL':
+      return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
     case 'readdirSync':
     case 'readdir':
-    case 'promises.readdir': return first().map((folder) => folderEntries(flow, folder, file));
+    case 'promises.readdir':
+      return first().map((folder) => folderEntries(flow, folder, file));
     case 'require':
-    case 'import': return each(first(), (path) => {
-      const target = fileAt(flow, path, file);
-      return target ? (callee.path === 'require' ? requireFile(flow, target) : [{ kind: 'module', file: target }]) : [tag(unknown(site.frame.at(site.call)), path)];
-    });
-    default: return undefined;
+    case 'import':
+      return each(first(), (path) => {
+        const target = fileAt(flow, path, file);
+        return target
+          ? callee.path === 'require'
+            ? requireFile(flow, target)
+            : [{ kind: 'module', file: target }]
+          : [tag(unknown(site.frame.at(site.call)), path)];
+      });
+    default:
+      return undefined;
   }
 }

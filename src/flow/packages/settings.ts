@@ -6,13 +6,17 @@ import { requireFile } from '../modules';
 import { type External, type Lazy, type Value, type Values, each, known, onlyString, tagAll, variable } from '../value';
 import { invocationsOf } from './externals';
 
-const atPath = (flow: Flow, values: Values, path: string): Values => path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
+const atPath = (flow: Flow, values: Values, path: string): Values =>
+  path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
 
 /** What a convict schema gives with nothing set: each leaf's default, which its `env` can override. */
 function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
   if (schema.kind !== 'object' || depth > 6) return [schema];
   if (!schema.node.properties.some(({ name }) => name === 'default')) {
-    const slots = slotsOf(flow, schema).map(({ key, value }) => ({ key, value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))) }));
+    const slots = slotsOf(flow, schema).map(({ key, value }) => ({
+      key,
+      value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))),
+    }));
     return [{ kind: 'table', isMap: false, slots }];
   }
   const name = onlyString(fieldOf(flow, [schema], 'env'));
@@ -26,7 +30,11 @@ function nodeConfig(flow: Flow, from: string, key: string): Values {
   const valuesIn = (name: string): Values => {
     const file = ['json', 'js', 'cjs', 'ts'].map((ending) => `${folder}/${name}.${ending}`).find((path) => flow.workspace.has(path));
     const exported = file ? requireFile(flow, file) : [];
-    return atPath(flow, each(exported, (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value])), key);
+    return atPath(
+      flow,
+      each(exported, (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value])),
+      key,
+    );
   };
   const name = onlyString(valuesIn('custom-environment-variables'));
   const defaults = valuesIn('default');

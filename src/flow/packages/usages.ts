@@ -7,7 +7,10 @@ import type { Lazy } from '../value';
 /** The files that import a package or a path inside it. */
 export function filesImportingPackage(flow: Flow, name: string): readonly string[] {
   const word = name.split(/\W+/).reduce((longest, part) => (part.length > longest.length ? part : longest), '');
-  return flow.search(word, new RegExp(String.raw`(from|require\s*\(|import\s*\(?)\s*['"\`](npm:)?${escapeWord(name)}(@[^'"\`]*|/[^'"\`]*)?['"\`]`));
+  return flow.search(
+    word,
+    new RegExp(String.raw`(from|require\s*\(|import\s*\(?)\s*['"\`](npm:)?${escapeWord(name)}(@[^'"\`]*|/[^'"\`]*)?['"\`]`),
+  );
 }
 
 /** The calls of a package's functions with these names, anywhere in the workspace. */
@@ -16,6 +19,8 @@ export function callsOfPackage(flow: Flow, name: string, functions: readonly str
   return [...new Set(functions.flatMap((word) => flow.search(word)))]
     .filter((file) => importing.includes(file))
     .flatMap((file) => flow.module(file)?.calls.filter((call) => functions.includes(call.name)) ?? [])
-    .filter((call) => evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && callee.package === name))
+    .filter((call) =>
+      evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && callee.package === name),
+    )
     .map((call) => ({ name: call.name, args: argumentsOf(flow, call.args, flow.open(call.fn)) }));
 }

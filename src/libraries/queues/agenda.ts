@@ -11,16 +11,32 @@ const PRESET_RETRIES: Readonly<Record<string, number>> = { aggressive: 3, relaxe
 /** Only version 6 retries, and only where the definition has a `backoff`. */
 function policyOf(version: string | undefined, consumers: readonly ConsumerSpec[]): RetryPolicy {
   const kept = { keepCompleted: byLibrary(FOREVER), keepFailed: byLibrary(FOREVER) };
-  const option = majorOf(version, 6) >= 6 ? optionIn(consumers.map(({ options }) => ({ origin: 'consumer', options })), 'backoff') : undefined;
+  const option =
+    majorOf(version, 6) >= 6
+      ? optionIn(
+          consumers.map(({ options }) => ({ origin: 'consumer', options })),
+          'backoff',
+        )
+      : undefined;
   if (!option) return { attempts: byLibrary(1), backoff: byLibrary(NO_BACKOFF), waits: [], ...kept };
-  const strategy = ['constant', 'linear', 'exponential', ...Object.keys(PRESET_RETRIES)].find((name) => option.term.is(new RegExp(String.raw`\b${name}\(\)$`)));
+  const strategy = ['constant', 'linear', 'exponential', ...Object.keys(PRESET_RETRIES)].find((name) =>
+    option.term.is(new RegExp(String.raw`\b${name}\(\)$`)),
+  );
   const settings = option.term.argumentOf(/\(\)$/, 0);
   const retries = strategy && (settings.get('maxRetries').number ?? PRESET_RETRIES[strategy] ?? 3);
   const attempts = settingOf(option, typeof retries === 'number' ? retries + 1 : undefined);
   const [delayMs, factor] = [settings.get('delay').number ?? 1000, settings.get('factor').number ?? 2];
-  const backoff: Backoff = strategy === 'constant' ? { type: 'fixed', delayMs } : strategy === 'exponential' || strategy === 'linear' ? { type: strategy, delayMs } : { type: 'custom' };
+  const backoff: Backoff =
+    strategy === 'constant'
+      ? { type: 'fixed', delayMs }
+      : strategy === 'exponential' || strategy === 'linear'
+        ? { type: strategy, delayMs }
+        : { type: 'custom' };
   const step = settings.get('increment').number ?? delayMs;
-  const wait = (n: number): number | undefined => ({ fixed: delayMs, linear: delayMs + step * (n - 1), exponential: delayMs * factor ** (n - 1), custom: undefined, none: 0 })[backoff.type];
+  const wait = (n: number): number | undefined =>
+    ({ fixed: delayMs, linear: delayMs + step * (n - 1), exponential: delayMs * factor ** (n - 1), custom: undefined, none: 0 })[
+      backoff.type
+    ];
   return { attempts, backoff: settingOf(option, backoff), waits: waitsOf(attempts, wait), ...kept };
 }
 
@@ -62,11 +78,25 @@ export const agenda: Library = {
     { at: `${AGENDA}.{now,nowDebounced}`, read: (call) => job(call.arg(0), call.arg(1)) },
     {
       at: `${AGENDA}.schedule`,
-      read: (call) => call.arg(1).items().map((name) => job(name, call.arg(2), { delayMs: settingOf({ origin: 'call', term: call.arg(0) }, durationOf(call.arg(0))) })),
+      read: (call) =>
+        call
+          .arg(1)
+          .items()
+          .map((name) => job(name, call.arg(2), { delayMs: settingOf({ origin: 'call', term: call.arg(0) }, durationOf(call.arg(0))) })),
     },
-    { at: `${AGENDA}.every`, read: (call) => call.arg(1).items().map((name) => job(name, call.arg(2), {}, scheduleOf(call.arg(0), call.arg(3)))) },
+    {
+      at: `${AGENDA}.every`,
+      read: (call) =>
+        call
+          .arg(1)
+          .items()
+          .map((name) => job(name, call.arg(2), {}, scheduleOf(call.arg(0), call.arg(3)))),
+    },
     { at: `${AGENDA}.create`, read: built },
-    { at: 'Every', read: (call) => job(call.arg(1).get('name').or(call.decorated.name), call.term(undefined), {}, scheduleOf(call.arg(0), call.arg(1))) },
+    {
+      at: 'Every',
+      read: (call) => job(call.arg(1).get('name').or(call.decorated.name), call.term(undefined), {}, scheduleOf(call.arg(0), call.arg(1))),
+    },
   ],
   consumers: [
     {
@@ -82,15 +112,22 @@ export const agenda: Library = {
       at: '{Define,Every}',
       read: (call) => {
         const options = call.arg(call.name === 'Every' ? 1 : 0);
-        return { queue: options.get('name').or(call.decorated.name), handler: call.decorated.method, options, listed: call.decorated.owner };
+        return {
+          queue: options.get('name').or(call.decorated.name),
+          handler: call.decorated.method,
+          options,
+          listed: call.decorated.owner,
+        };
       },
     },
   ],
-  setups: [{
-    at: `${AGENDA}.{on,once}`,
-    read: (call) => {
-      const [, name] = /^(?:fail|retry exhausted)(?::(.+))?$/.exec(call.arg(0).string ?? '') ?? [undefined, null];
-      return name === null ? undefined : { kind: 'failure', name: call.term(name ?? '*'), handler: call.arg(1) };
+  setups: [
+    {
+      at: `${AGENDA}.{on,once}`,
+      read: (call) => {
+        const [, name] = /^(?:fail|retry exhausted)(?::(.+))?$/.exec(call.arg(0).string ?? '') ?? [undefined, null];
+        return name === null ? undefined : { kind: 'failure', name: call.term(name ?? '*'), handler: call.arg(1) };
+      },
     },
-  }],
+  ],
 };

@@ -15,10 +15,14 @@ export function fitsTopic(binding: string, key: string): boolean {
   return ends.has(words.length);
 }
 
-export const sameName = (a: Name, b: Name): boolean => a.text === b.text && a.variable === b.variable && (a.text !== '*' || a.variable !== undefined);
+export const sameName = (a: Name, b: Name): boolean =>
+  a.text === b.text && a.variable === b.variable && (a.text !== '*' || a.variable !== undefined);
 
 export function exchangeType(around: Surroundings, exchange: Name): string | undefined {
-  return around.setups('exchange', exchange).map(({ options }) => options?.string).find(Boolean);
+  return around
+    .setups('exchange', exchange)
+    .map(({ options }) => options?.string)
+    .find(Boolean);
 }
 
 /** Where a message goes: a fanout exchange ignores the key, and the default exchange takes it as the queue's name. */
@@ -37,23 +41,47 @@ export function bound(around: Surroundings, exchange: Name, key: Term, group: st
     const isWildcard = type !== 'direct' && /[*#]/.test(binding) && key.values.some(({ kind }) => kind === 'constant');
     const isUnknown = exchange.text === '*' && exchange.variable === undefined;
     if ((!takesAll && !isWildcard) || isUnknown) return { queue: exchange, job: binding || null, group };
-    return { queue: exchange, job: takesAll ? null : binding, group, accepts: (queue, job) => sameName(queue, exchange) && (takesAll || fitsTopic(binding, job ?? '')) };
+    return {
+      queue: exchange,
+      job: takesAll ? null : binding,
+      group,
+      accepts: (queue, job) => sameName(queue, exchange) && (takesAll || fitsTopic(binding, job ?? '')),
+    };
   });
-  const upstream = depth > 2 ? [] : around.setups('exchange binding', exchange).flatMap(({ names: [source, pattern] = [] }) =>
-    (source && pattern ? around.namesOf(source).flatMap((name) => bound(around, name, pattern, group, depth + 1)) : []));
-  const passesOn = ({ job }: Destination): boolean => job === null || /[*#]/.test(job) || own.some((end) => end.job === job || end.accepts?.(exchange, job));
-  return [...own, ...upstream.filter(passesOn).map((end): Destination => ({
-    ...end,
-    accepts: (queue, job) => (end.accepts?.(queue, job) ?? (sameName(queue, end.queue) && job === end.job)) && own.some((last) => last.accepts?.(exchange, job) ?? last.job === job),
-  }))];
+  const upstream =
+    depth > 2
+      ? []
+      : around
+          .setups('exchange binding', exchange)
+          .flatMap(({ names: [source, pattern] = [] }) =>
+            source && pattern ? around.namesOf(source).flatMap((name) => bound(around, name, pattern, group, depth + 1)) : [],
+          );
+  const passesOn = ({ job }: Destination): boolean =>
+    job === null || /[*#]/.test(job) || own.some((end) => end.job === job || end.accepts?.(exchange, job));
+  return [
+    ...own,
+    ...upstream.filter(passesOn).map((end): Destination => ({
+      ...end,
+      accepts: (queue, job) =>
+        (end.accepts?.(queue, job) ?? (sameName(queue, end.queue) && job === end.job)) &&
+        own.some((last) => last.accepts?.(exchange, job) ?? last.job === job),
+    })),
+  ];
 }
 
 /** The dead-letter exchange that a queue's options name. */
-export function deadLetterOf(around: Surroundings, options: Term | undefined, job: string | null): { queue: string; job?: string | null; place: NonNullable<Term['place']> }[] {
+export function deadLetterOf(
+  around: Surroundings,
+  options: Term | undefined,
+  job: string | null,
+): { queue: string; job?: string | null; place: NonNullable<Term['place']> }[] {
   const option = (name: string, argument: string): Term | undefined => options?.get(name).or(options.get('arguments').get(argument));
   const exchange = option('deadLetterExchange', 'x-dead-letter-exchange');
   const key = option('deadLetterRoutingKey', 'x-dead-letter-routing-key');
   const place = exchange?.place;
   if (!exchange?.isGiven || !key || !place) return [];
-  return around.namesOf(exchange).flatMap((name) => published(around, { queue: name, job: key.string ?? job }, key)).map((to) => ({ queue: to.queue.text, job: to.job, place }));
+  return around
+    .namesOf(exchange)
+    .flatMap((name) => published(around, { queue: name, job: key.string ?? job }, key))
+    .map((to) => ({ queue: to.queue.text, job: to.job, place }));
 }

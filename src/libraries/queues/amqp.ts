@@ -5,29 +5,50 @@ import type { ConsumerSpec, Destination, Library, ProducerSpec, SetupSpec, Surro
 import { NO_BACKOFF, UNLIMITED, byLibrary, numberSetting, optionIn, settingOf } from '../policy';
 import { bound, deadLetterOf, published } from './amqp-routing';
 
-const CHANNEL = '{**.createChannel(),**.createConfirmChannel(),**<1>,**<0>,**<setup:0>,Channel(),ConfirmChannel(),ChannelWrapper(),AmqpConnection().channel,AmqpConnection().managedChannel}';
+const CHANNEL =
+  '{**.createChannel(),**.createConfirmChannel(),**<1>,**<0>,**<setup:0>,Channel(),ConfirmChannel(),ChannelWrapper(),AmqpConnection().channel,AmqpConnection().managedChannel}';
 const ASSERTED = /\.assertQueue\(\)$/;
 
 /** `assertQueue` answers with the queue's name, and so does `assertExchange`. */
-const nameIn = (term: Term): Term => (term.is(/\.assert(Queue\(\)\.queue|Exchange\(\)\.exchange)$/) ? term.argumentOf(/\.assert\w+\(\)$/, 0) : term);
+const nameIn = (term: Term): Term =>
+  term.is(/\.assert(Queue\(\)\.queue|Exchange\(\)\.exchange)$/) ? term.argumentOf(/\.assert\w+\(\)$/, 0) : term;
 
 /** The broker redelivers without limit, unless the consumer takes messages without acknowledging or the queue limits deliveries. */
 function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[]): RetryPolicy {
-  const noAck = optionIn(consumers.map(({ options }) => ({ origin: 'consumer', options })), 'noAck');
+  const noAck = optionIn(
+    consumers.map(({ options }) => ({ origin: 'consumer', options })),
+    'noAck',
+  );
   const queues = consumers.flatMap(({ queue }) => around.namesOf(queue)).flatMap((name) => around.setups('queue', name));
-  const limit = optionIn(queues.map(({ options }) => ({ origin: 'queue', options: options?.get('arguments') })), 'x-delivery-limit');
-  return { attempts: noAck?.term.literal === true ? settingOf(noAck, 1) : (numberSetting(limit, (value) => value + 1) ?? UNLIMITED), backoff: byLibrary(NO_BACKOFF) };
+  const limit = optionIn(
+    queues.map(({ options }) => ({ origin: 'queue', options: options?.get('arguments') })),
+    'x-delivery-limit',
+  );
+  return {
+    attempts: noAck?.term.literal === true ? settingOf(noAck, 1) : (numberSetting(limit, (value) => value + 1) ?? UNLIMITED),
+    backoff: byLibrary(NO_BACKOFF),
+  };
 }
 
 function publish(exchange: Term, key: Term, payload: Term): ProducerSpec {
-  return { queue: nameIn(exchange), job: nameIn(key), payload: payload.decoded(), route: (around, found) => published(around, found, nameIn(key)), retry: (around, _, consumers) => policyOf(around, consumers) };
+  return {
+    queue: nameIn(exchange),
+    job: nameIn(key),
+    payload: payload.decoded(),
+    route: (around, found) => published(around, found, nameIn(key)),
+    retry: (around, _, consumers) => policyOf(around, consumers),
+  };
 }
 
 /** A queue gets what is sent to it by name, and what its bindings route to it. A queue with no name has only the bindings made beside it. */
 function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec {
   const given = call.arg(0);
-  const isOwn = (binding: PackageCall): boolean => (given.is(/assertQueue\(\)/) ? binding.arg(0).madeBy(ASSERTED) === given.madeBy(ASSERTED) : binding.arg(0).template === given.template);
-  const near = call.siblings('bindQueue').filter((binding) => binding.node.fn === call.node.fn || !nameIn(given).string).filter(isOwn);
+  const isOwn = (binding: PackageCall): boolean =>
+    given.is(/assertQueue\(\)/) ? binding.arg(0).madeBy(ASSERTED) === given.madeBy(ASSERTED) : binding.arg(0).template === given.template;
+  const near = call
+    .siblings('bindQueue')
+    .filter((binding) => binding.node.fn === call.node.fn || !nameIn(given).string)
+    .filter(isOwn);
   const [first] = near;
   return {
     queue: nameIn(given),
@@ -39,7 +60,9 @@ function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec
       const isNamed = queue.text !== '' && (queue.text !== '*' || queue.variable !== undefined);
       const far = isNamed ? around.setups('binding', queue).map(({ names = [] }) => names) : [];
       const bindings = far.length > 0 || !first ? far : near.map((binding) => [nameIn(binding.arg(1)), binding.arg(2)]);
-      const routed = bindings.flatMap(([exchange, key]) => (exchange && key ? around.namesOf(exchange).flatMap((name) => bound(around, name, key, isNamed ? queue.text : undefined)) : []));
+      const routed = bindings.flatMap(([exchange, key]) =>
+        exchange && key ? around.namesOf(exchange).flatMap((name) => bound(around, name, key, isNamed ? queue.text : undefined)) : [],
+      );
       const direct: Destination = { queue: isNamed ? queue : { text: '*' }, job: null, onlyIfFed: routed.length > 0 };
       return isNamed || routed.length === 0 ? [...routed, direct] : routed;
     },
@@ -49,29 +72,60 @@ function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec
 function boundBy(around: Surroundings, options: Term, group: string | undefined): Destination[] {
   const exchange = options.get('exchange');
   if (exchange.string === '' || !exchange.isGiven) return [];
-  return around.namesOf(exchange).flatMap((name) => options.get('routingKey').or('').items().flatMap((key) => bound(around, name, key, group)));
+  return around.namesOf(exchange).flatMap((name) =>
+    options
+      .get('routingKey')
+      .or('')
+      .items()
+      .flatMap((key) => bound(around, name, key, group)),
+  );
 }
 
 /** A handler of `@golevelup/nestjs-rabbitmq`. With a `name`, the module's entry of that name says where it listens. */
 function subscriber(own: Term, handler: Term): ConsumerSpec {
   const route: ConsumerSpec['route'] = (around) => {
-    const entries = around.namesOf(own.get('name')).flatMap((name) => around.setups('handler', name).slice(0, 1)).flatMap(({ options }) => options?.items() ?? []);
+    const entries = around
+      .namesOf(own.get('name'))
+      .flatMap((name) => around.setups('handler', name).slice(0, 1))
+      .flatMap(({ options }) => options?.items() ?? []);
     const destinations = (entries.length > 0 ? entries : [own]).flatMap((options) => {
       const queue = options.get('queue').or(own.get('queue'));
-      const bindings = options.get('bindings').items().filter(({ isObject }) => isObject);
+      const bindings = options
+        .get('bindings')
+        .items()
+        .filter(({ isObject }) => isObject);
       const routed = [options, ...bindings].flatMap((binding) => boundBy(around, binding, queue.string));
-      return [...routed, ...around.namesOf(queue).filter(({ text, env }) => text !== '*' || env).map((name) => ({ queue: name, job: null, onlyIfFed: routed.length > 0 }))];
+      return [
+        ...routed,
+        ...around
+          .namesOf(queue)
+          .filter(({ text, env }) => text !== '*' || env)
+          .map((name) => ({ queue: name, job: null, onlyIfFed: routed.length > 0 })),
+      ];
     });
     return destinations.length > 0 ? destinations : [{ queue: { text: '*' }, job: null }];
   };
-  return { queue: own.get('exchange').or(own.get('queue')), names: [own.get('routingKey')], handler, shape: { payload: [''] }, options: own, route };
+  return {
+    queue: own.get('exchange').or(own.get('queue')),
+    names: [own.get('routingKey')],
+    handler,
+    shape: { payload: [''] },
+    options: own,
+    route,
+  };
 }
 
 function moduleSetups(call: PackageCall): SetupSpec[] {
   const options = call.arg(-1).get('useFactory').result().or(call.arg(-1));
   return [
-    ...options.get('exchanges').items().map((exchange) => ({ kind: 'exchange', name: exchange.get('name'), options: exchange.get('type').or('topic') })),
-    ...options.get('handlers').entries().map(({ key, value }) => ({ kind: 'handler', name: key, options: value })),
+    ...options
+      .get('exchanges')
+      .items()
+      .map((exchange) => ({ kind: 'exchange', name: exchange.get('name'), options: exchange.get('type').or('topic') })),
+    ...options
+      .get('handlers')
+      .entries()
+      .map(({ key, value }) => ({ kind: 'handler', name: key, options: value })),
   ];
 }
 
@@ -86,25 +140,52 @@ export const amqp: Library = {
   producers: [
     { at: `${CHANNEL}.publish`, read: (call) => publish(call.arg(0), call.arg(1), call.arg(2)) },
     // An answer to `replyTo` is no job.
-    { at: `${CHANNEL}.sendToQueue`, byName: true, read: (call) => (/replyTo/.test(call.arg(0).template ?? '') ? undefined : { ...publish(call.term(''), call.arg(0), call.arg(1)), queue: nameIn(call.arg(0)), job: undefined, route: undefined }) },
+    {
+      at: `${CHANNEL}.sendToQueue`,
+      byName: true,
+      read: (call) =>
+        /replyTo/.test(call.arg(0).template ?? '')
+          ? undefined
+          : { ...publish(call.term(''), call.arg(0), call.arg(1)), queue: nameIn(call.arg(0)), job: undefined, route: undefined },
+    },
     { at: 'AmqpConnection().publish', read: (call) => publish(call.arg(0), call.arg(1), call.arg(2)) },
-    { at: 'AmqpConnection().request', read: (call) => publish(call.arg(0).get('exchange'), call.arg(0).get('routingKey'), call.arg(0).get('payload')) },
+    {
+      at: 'AmqpConnection().request',
+      read: (call) => publish(call.arg(0).get('exchange'), call.arg(0).get('routingKey'), call.arg(0).get('payload')),
+    },
   ],
   consumers: [
     { at: `${CHANNEL}.consume`, read: (call) => consumed(call, call.arg(1), call.arg(2)) },
     { at: '{**.createChannel(),Channel()}.get', read: (call) => ({ ...consumed(call, call.enclosing, call.arg(1)), fetches: true }) },
-    { at: '{RabbitSubscribe,RabbitRPC,RabbitHandler}', read: (call) => ({ ...subscriber(call.arg(0), call.decorated.method), listed: call.decorated.owner }) },
+    {
+      at: '{RabbitSubscribe,RabbitRPC,RabbitHandler}',
+      read: (call) => ({ ...subscriber(call.arg(0), call.decorated.method), listed: call.decorated.owner }),
+    },
     { at: 'AmqpConnection().{createSubscriber,createBatchSubscriber,createRpc}', read: (call) => subscriber(call.arg(1), call.arg(0)) },
   ],
   setups: [
-    { at: `${CHANNEL}.bindQueue`, byName: true, read: (call) => ({ kind: 'binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }) },
-    { at: `${CHANNEL}.bindExchange`, byName: true, read: (call) => ({ kind: 'exchange binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }) },
+    {
+      at: `${CHANNEL}.bindQueue`,
+      byName: true,
+      read: (call) => ({ kind: 'binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }),
+    },
+    {
+      at: `${CHANNEL}.bindExchange`,
+      byName: true,
+      read: (call) => ({ kind: 'exchange binding', name: nameIn(call.arg(0)), names: [nameIn(call.arg(1)), call.arg(2)] }),
+    },
     { at: `${CHANNEL}.assertExchange`, byName: true, read: (call) => ({ kind: 'exchange', name: call.arg(0), options: call.arg(1) }) },
     { at: `${CHANNEL}.assertQueue`, byName: true, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },
     { at: 'RabbitMQModule.{forRoot,forRootAsync}', read: moduleSetups },
   ],
-  deadLetters: (around, { job }, ends) => ends.filter((end) => 'handler' in end).flatMap(({ queue, options }) => [
-    ...around.namesOf(queue).flatMap((name) => around.setups('queue', name)).flatMap((setup) => deadLetterOf(around, setup.options, job)),
-    ...deadLetterOf(around, options?.get('queueOptions'), job),
-  ]),
+  deadLetters: (around, { job }, ends) =>
+    ends
+      .filter((end) => 'handler' in end)
+      .flatMap(({ queue, options }) => [
+        ...around
+          .namesOf(queue)
+          .flatMap((name) => around.setups('queue', name))
+          .flatMap((setup) => deadLetterOf(around, setup.options, job)),
+        ...deadLetterOf(around, options?.get('queueOptions'), job),
+      ]),
 };

@@ -2,7 +2,19 @@ import type { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
 import type { Backoff, RetryPolicy } from '../../model/retry';
 import type { Library } from '../library';
-import { type Option, FOREVER, NEVER, NO_BACKOFF, builderOption, byLibrary, dedupeSetting, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
+import {
+  type Option,
+  FOREVER,
+  NEVER,
+  NO_BACKOFF,
+  builderOption,
+  byLibrary,
+  dedupeSetting,
+  numberSetting,
+  optionIn,
+  settingOf,
+  waitsOf,
+} from '../policy';
 
 const MADE = /^\(\)$/;
 const nameOf = (handle: Term): Term => handle.argumentOf(MADE, 0);
@@ -13,14 +25,28 @@ function policyOf(call: PackageCall, instances: readonly (Term | undefined)[]): 
   const strategy = builderOption(call, 'backoff');
   const type = strategy?.term.string;
   const delayMs = builderOption(call, 'backoff', 1)?.term.number ?? null;
-  const value: Backoff | undefined = type === 'fixed' || type === 'exponential' ? { type, delayMs } : type === 'immediate' ? NO_BACKOFF : type ? { type: 'custom' } : undefined;
+  const value: Backoff | undefined =
+    type === 'fixed' || type === 'exponential'
+      ? { type, delayMs }
+      : type === 'immediate'
+        ? NO_BACKOFF
+        : type
+          ? { type: 'custom' }
+          : undefined;
   // The instance that processes a job is the one that removes it.
-  const removal = (key: string): Option | undefined => optionIn([settingsOf(call.callee), ...instances].map((options) => ({ origin: 'queue', options })), key);
-  const retention = (option: Option | undefined): RetryPolicy['keepFailed'] => (option ? settingOf(option, option.term.literal ? NEVER : FOREVER) : byLibrary(FOREVER));
+  const removal = (key: string): Option | undefined =>
+    optionIn(
+      [settingsOf(call.callee), ...instances].map((options) => ({ origin: 'queue', options })),
+      key,
+    );
+  const retention = (option: Option | undefined): RetryPolicy['keepFailed'] =>
+    option ? settingOf(option, option.term.literal ? NEVER : FOREVER) : byLibrary(FOREVER);
   return {
     attempts,
     backoff: strategy ? settingOf(strategy, value) : byLibrary(NO_BACKOFF),
-    waits: waitsOf(attempts, (n) => (!strategy || value === NO_BACKOFF ? 0 : value?.delayMs ? value.delayMs * (type === 'exponential' ? 2 ** (n - 1) : 1) : undefined)),
+    waits: waitsOf(attempts, (n) =>
+      !strategy || value === NO_BACKOFF ? 0 : value?.delayMs ? value.delayMs * (type === 'exponential' ? 2 ** (n - 1) : 1) : undefined,
+    ),
     timeoutMs: numberSetting(builderOption(call, 'timeout')),
     dedupeKey: dedupeSetting(builderOption(call, 'setId'), 'setId'),
     keepCompleted: retention(removal('removeOnSuccess')),
@@ -33,24 +59,42 @@ export const beeQueue: Library = {
   packages: ['bee-queue'],
   receivers: 'queue|bee',
   shape: { payload: ['data'] },
-  producers: [{
-    at: '().createJob',
-    // Nothing is sent until the job is saved.
-    read: (call) => (call.later('save').length > 0 || call.escapes || call.siblings('saveAll').length > 0
-      ? { queue: nameOf(call.callee), payload: call.arg(0), prefix: settingsOf(call.callee).get('prefix').or('bq'), retry: (around, queue) => policyOf(call, around.setups('created', queue).map(({ options }) => options)) }
-      : undefined),
-  }],
-  consumers: [{
-    at: '().process',
-    read: (call) => ({
-      queue: nameOf(call.callee),
-      handler: call.arg(-1),
-      concurrency: call.count > 1 ? call.arg(0).number : undefined,
-      prefix: settingsOf(call.callee).get('prefix').or('bq'),
-    }),
-  }],
+  producers: [
+    {
+      at: '().createJob',
+      // Nothing is sent until the job is saved.
+      read: (call) =>
+        call.later('save').length > 0 || call.escapes || call.siblings('saveAll').length > 0
+          ? {
+              queue: nameOf(call.callee),
+              payload: call.arg(0),
+              prefix: settingsOf(call.callee).get('prefix').or('bq'),
+              retry: (around, queue) =>
+                policyOf(
+                  call,
+                  around.setups('created', queue).map(({ options }) => options),
+                ),
+            }
+          : undefined,
+    },
+  ],
+  consumers: [
+    {
+      at: '().process',
+      read: (call) => ({
+        queue: nameOf(call.callee),
+        handler: call.arg(-1),
+        concurrency: call.count > 1 ? call.arg(0).number : undefined,
+        prefix: settingsOf(call.callee).get('prefix').or('bq'),
+      }),
+    },
+  ],
   setups: [
-    { at: '().{on,once}', read: (call) => (/^(job )?failed$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined) },
+    {
+      at: '().{on,once}',
+      read: (call) =>
+        /^(job )?failed$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined,
+    },
     { at: '', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
   ],
 };

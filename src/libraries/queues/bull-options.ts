@@ -1,7 +1,19 @@
 import type { Term } from '../../flow/term';
 import type { Backoff, Retention, RetryPolicy, Schedule, Setting } from '../../model/retry';
 import type { Name, SetupSpec, SiteRule, Surroundings } from '../library';
-import { type Layer, type Option, FOREVER, NEVER, NO_BACKOFF, byLibrary, dedupeSetting, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
+import {
+  type Layer,
+  type Option,
+  FOREVER,
+  NEVER,
+  NO_BACKOFF,
+  byLibrary,
+  dedupeSetting,
+  numberSetting,
+  optionIn,
+  settingOf,
+  waitsOf,
+} from '../policy';
 
 // What Bull, BullMQ and their NestJS modules share.
 
@@ -9,7 +21,9 @@ function backoffOf(term: Term): Backoff | undefined {
   if (!term.isObject) return term.number === undefined ? undefined : { type: 'fixed', delayMs: term.number };
   const type = term.get('type').string;
   if (type === undefined) return undefined;
-  return type === 'fixed' || type === 'exponential' ? { type, delayMs: term.get('delay').isGiven ? (term.get('delay').number ?? null) : 0 } : { type: 'custom' };
+  return type === 'fixed' || type === 'exponential'
+    ? { type, delayMs: term.get('delay').isGiven ? (term.get('delay').number ?? null) : 0 }
+    : { type: 'custom' };
 }
 
 function retentionOf(option: Option | undefined): Setting<Retention> {
@@ -19,13 +33,17 @@ function retentionOf(option: Option | undefined): Setting<Retention> {
   const count = term.isObject ? term.get('count').number : term.number;
   const age = term.isObject ? term.get('age').number : undefined;
   if (count === 0) return settingOf(option, NEVER);
-  return settingOf<Retention>(option, count === undefined && !term.isObject ? undefined : { keep: 'limited', count, ageMs: age === undefined ? undefined : age * 1000 });
+  return settingOf<Retention>(
+    option,
+    count === undefined && !term.isObject ? undefined : { keep: 'limited', count, ageMs: age === undefined ? undefined : age * 1000 },
+  );
 }
 
 /** The call beats the defaults key by key, and so does a key that it gives as `undefined`. `growth` is the nth exponential wait, in delays. */
 export function bullPolicy(layers: readonly Layer[], growth: (n: number) => number, worker?: Term): RetryPolicy {
   const option = (key: string): Option | undefined => optionIn(layers, key, true);
-  const retention = (key: string): Setting<Retention> => retentionOf(option(key) ?? optionIn([{ origin: 'consumer', options: worker }], key));
+  const retention = (key: string): Setting<Retention> =>
+    retentionOf(option(key) ?? optionIn([{ origin: 'consumer', options: worker }], key));
   const attempts = numberSetting(option('attempts'), (value) => Math.max(1, value)) ?? byLibrary(1);
   const given = option('backoff');
   const backoff = given ? settingOf(given, backoffOf(given.term)) : byLibrary(NO_BACKOFF);
@@ -49,7 +67,11 @@ export function bullPolicy(layers: readonly Layer[], growth: (n: number) => numb
 
 export function repeatOf(repeat: Term): Schedule | undefined {
   if (!repeat.isObject) return undefined;
-  return { cron: repeat.get('pattern').or(repeat.get('cron')).string, everyMs: repeat.get('every').number, timeZone: repeat.get('tz').string };
+  return {
+    cron: repeat.get('pattern').or(repeat.get('cron')).string,
+    everyMs: repeat.get('every').number,
+    timeZone: repeat.get('tz').string,
+  };
 }
 
 /** A queue's options in NestJS: `registerQueue` is laid over `forRoot` one level deep, so its own key replaces the root's whole value. */
@@ -58,7 +80,12 @@ export function nestOption(around: Surroundings, queue: Name, key: string): Laye
   const [nearest] = registrations;
   // A module that only repeats the name shares the queue that another module configures.
   const own = registrations.find(({ options }) => options?.get(key).isGiven && !options.get(key).isDoubtful);
-  const isOverruled = nearest && own && nearest !== own && registrations.length > 1 && nearest.place.file.split('/').slice(0, -1).join('/') === around.file.split('/').slice(0, -1).join('/');
+  const isOverruled =
+    nearest &&
+    own &&
+    nearest !== own &&
+    registrations.length > 1 &&
+    nearest.place.file.split('/').slice(0, -1).join('/') === around.file.split('/').slice(0, -1).join('/');
   if (own && !isOverruled) return { origin: 'queue', options: own.options?.get(key) };
   const configKey = nearest?.names?.[0]?.string ?? '';
   const root = around.setups('root').find(({ name }) => (name.string ?? '') === configKey);
@@ -67,18 +94,24 @@ export function nestOption(around: Surroundings, queue: Name, key: string): Laye
 
 /** The options of an async registration come from its factory or its class. */
 export function asyncOptions(options: Term, method: string): Term {
-  return options.get('useFactory').result().or(options.get('useClass').or(options.get('useExisting')).instance().get(method).result());
+  return options
+    .get('useFactory')
+    .result()
+    .or(options.get('useClass').or(options.get('useExisting')).instance().get(method).result());
 }
 
 export const nestSetups: SiteRule<SetupSpec>[] = [
   {
     at: 'BullModule.{registerQueue,registerQueueAsync}',
-    read: (call) => Array.from({ length: call.count }, (_, index) => call.arg(index)).flatMap((arg) => arg.items()).map((options) => ({
-      kind: 'queue',
-      name: options.get('name').or('default'),
-      names: [options.get('configKey')],
-      options: call.name === 'registerQueue' ? options : asyncOptions(options, 'createRegisterQueueOptions'),
-    })),
+    read: (call) =>
+      Array.from({ length: call.count }, (_, index) => call.arg(index))
+        .flatMap((arg) => arg.items())
+        .map((options) => ({
+          kind: 'queue',
+          name: options.get('name').or('default'),
+          names: [options.get('configKey')],
+          options: call.name === 'registerQueue' ? options : asyncOptions(options, 'createRegisterQueueOptions'),
+        })),
   },
   {
     at: 'BullModule.{forRoot,forRootAsync}',

@@ -25,7 +25,11 @@ function added(call: PackageCall, job: Term, payload: Term, options: Term): Prod
     schedule: repeatOf(options.get('repeat')),
     prefix: isInjected ? (around, queue) => nestOption(around, queue, 'prefix').options?.or('bull') : queueOptions.get('prefix').or('bull'),
     retry: (around, queue, [consumer]) =>
-      bullPolicy([{ origin: 'call', options }, isInjected ? nestOption(around, queue, 'defaultJobOptions') : own], growth, consumer?.options),
+      bullPolicy(
+        [{ origin: 'call', options }, isInjected ? nestOption(around, queue, 'defaultJobOptions') : own],
+        growth,
+        consumer?.options,
+      ),
   };
 }
 
@@ -40,8 +44,20 @@ function flowNodes(call: PackageCall, node: Term, depth = 0): ProducerSpec[] {
     attempts: options.get('attempts'),
     prefix: node.get('prefix').or(call.callee.argumentOf(MADE, 0).get('prefix')),
     retry: (_, queue, [consumer]) => {
-      const defaults = call.arg(1).get('queuesOptions').entries().find(({ key }) => key.string === queue.text)?.value.get('defaultJobOptions');
-      return bullPolicy([{ origin: 'call', options }, { origin: 'queue', options: defaults }], growth, consumer?.options);
+      const defaults = call
+        .arg(1)
+        .get('queuesOptions')
+        .entries()
+        .find(({ key }) => key.string === queue.text)
+        ?.value.get('defaultJobOptions');
+      return bullPolicy(
+        [
+          { origin: 'call', options },
+          { origin: 'queue', options: defaults },
+        ],
+        growth,
+        consumer?.options,
+      );
     },
   };
   const children = depth < 6 && node.isObject ? node.get('children').items() : [];
@@ -67,7 +83,14 @@ export const bullmq: Library = {
         return majorOf(call.flow.workspace.versionOf(call.file, 'bullmq'), 5) >= 6 ? { ...spec, schedule: undefined } : spec;
       },
     },
-    { at: `${QUEUE}.addBulk`, read: (call) => call.arg(0).items().map((job) => added(call, job.get('name'), job.get('data'), job.get('opts'))) },
+    {
+      at: `${QUEUE}.addBulk`,
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map((job) => added(call, job.get('name'), job.get('data'), job.get('opts'))),
+    },
     {
       at: `${QUEUE}.upsertJobScheduler`,
       read: (call) => ({
@@ -75,11 +98,21 @@ export const bullmq: Library = {
         schedule: repeatOf(call.arg(1)) ?? {},
       }),
     },
-    { at: `${FLOW}.{add,addBulk}`, read: (call) => call.arg(0).items().flatMap((node) => flowNodes(call, node)) },
+    {
+      at: `${FLOW}.{add,addBulk}`,
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .flatMap((node) => flowNodes(call, node)),
+    },
   ],
   consumers: [
     { at: '{Worker,WorkerPro}', read: (call) => (call.arg(1).isGiven ? worker(call.arg(0), call.arg(1), call.arg(2)) : undefined) },
-    { at: 'Worker().getNextJob', read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: true }) },
+    {
+      at: 'Worker().getNextJob',
+      read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: true }),
+    },
     {
       at: 'Processor',
       from: '@nestjs/bullmq',
@@ -89,26 +122,49 @@ export const bullmq: Library = {
         const queue = (call.arg(0).isObject ? call.arg(0).get('name') : call.arg(0)).or('default');
         return {
           ...worker(queue, owner.instance().get('process'), options),
-          prefix: (around, name) => options.get('prefix').or(nestOption(around, name, 'prefix').options ?? 'bull').or('bull'),
+          prefix: (around, name) =>
+            options
+              .get('prefix')
+              .or(nestOption(around, name, 'prefix').options ?? 'bull')
+              .or('bull'),
           listed: owner,
-          onFailure: owner.decoratedMethods(/^OnWorkerEvent\(\)$/).filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed').map(({ method }) => method),
+          onFailure: owner
+            .decoratedMethods(/^OnWorkerEvent\(\)$/)
+            .filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed')
+            .map(({ method }) => method),
         };
       },
     },
     {
       at: 'BullModule.registerQueue',
-      read: (call) => call.arg(0).get('processors').items().filter((processor) => processor.isText || processor.isFunction || processor.isObject).map((processor) =>
-        worker(call.arg(0).get('name').or('default'), processor.isObject ? processor.get('path').or(processor.get('callback')) : processor, call.arg(0))),
+      read: (call) =>
+        call
+          .arg(0)
+          .get('processors')
+          .items()
+          .filter((processor) => processor.isText || processor.isFunction || processor.isObject)
+          .map((processor) =>
+            worker(
+              call.arg(0).get('name').or('default'),
+              processor.isObject ? processor.get('path').or(processor.get('callback')) : processor,
+              call.arg(0),
+            ),
+          ),
     },
   ],
   setups: [
     ...nestSetups,
-    { at: '{Worker,WorkerPro,QueueEvents}().{on,once}', read: (call) => (call.arg(0).string === 'failed' ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined) },
+    {
+      at: '{Worker,WorkerPro,QueueEvents}().{on,once}',
+      read: (call) => (call.arg(0).string === 'failed' ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined),
+    },
     {
       at: 'QueueEventsListener',
-      read: (call) => call.decorated.owner.decoratedMethods(/^OnQueueEvent\(\)$/)
-        .filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed')
-        .map(({ method }) => ({ kind: 'failure', name: call.arg(0), handler: method })),
+      read: (call) =>
+        call.decorated.owner
+          .decoratedMethods(/^OnQueueEvent\(\)$/)
+          .filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed')
+          .map(({ method }) => ({ kind: 'failure', name: call.arg(0), handler: method })),
     },
     { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
     { at: '{Queue,QueuePro}', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },

@@ -13,13 +13,25 @@ interface Timer {
 
 /** `CronExpression.EVERY_DAY_AT_MIDNIGHT` is in a package that is not read, but its name says what it is. */
 function scheduleOf(time: Term, timeZone: Term): Schedule {
-  const [member] = time.values.flatMap((value) => (value.kind === 'external' ? (/^CronExpression\.(\w+)$/.exec(value.path)?.[1] ?? []) : []));
-  return member ? { every: member.toLowerCase().replace(/^every_/, '').replaceAll('_', ' '), timeZone: timeZone.string } : cronSchedule(time, timeZone);
+  const [member] = time.values.flatMap((value) =>
+    value.kind === 'external' ? (/^CronExpression\.(\w+)$/.exec(value.path)?.[1] ?? []) : [],
+  );
+  return member
+    ? {
+        every: member
+          .toLowerCase()
+          .replace(/^every_/, '')
+          .replaceAll('_', ' '),
+        timeZone: timeZone.string,
+      }
+    : cronSchedule(time, timeZone);
 }
 
 /** A timer with no name goes by its handler's, or else by its file. */
 function timer(call: PackageCall, time: Term, handler: Term, timeZone: Term, name: Term): Timer {
-  const own = name.or(handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined);
+  const own = name.or(
+    handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined,
+  );
   return { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
 }
 
@@ -32,18 +44,24 @@ function decorated(call: PackageCall): Timer {
 }
 
 const TIMERS: readonly SiteRule<Timer>[] = [
-  { at: '{schedule,createTask}', from: 'node-cron', read: (call) => timer(call, call.arg(0), call.arg(1), call.arg(2).get('timezone'), call.arg(2).get('name')) },
+  {
+    at: '{schedule,createTask}',
+    from: 'node-cron',
+    read: (call) => timer(call, call.arg(0), call.arg(1), call.arg(2).get('timezone'), call.arg(2).get('name')),
+  },
   {
     at: '{CronJob,CronJob.from,job}',
     from: 'cron',
-    read: (call) => (call.arg(0).isObject
-      ? timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name'))
-      : timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined))),
+    read: (call) =>
+      call.arg(0).isObject
+        ? timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name'))
+        : timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined)),
   },
   { at: '{Cron,Interval}', from: '@nestjs/schedule', read: decorated },
 ];
 
-const as = <Spec>(convert: (found: Timer) => Spec): SiteRule<Spec>[] => TIMERS.map((rule) => ({ ...rule, read: (call) => [rule.read(call) ?? []].flat().map(convert) }));
+const as = <Spec>(convert: (found: Timer) => Spec): SiteRule<Spec>[] =>
+  TIMERS.map((rule) => ({ ...rule, read: (call) => [rule.read(call) ?? []].flat().map(convert) }));
 
 /** In-process timers. Each is its own producer and consumer. */
 export const cron: Library = {

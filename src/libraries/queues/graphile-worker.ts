@@ -26,19 +26,22 @@ function policyOf(given: RetryPolicy['attempts'] | undefined, dedupeKey?: RetryP
   };
 }
 
-const schemaIn = (options: Term): Term | undefined => (options.isObject && !options.get('preset').isGiven ? options.get('schema').or('graphile_worker') : undefined);
+const schemaIn = (options: Term): Term | undefined =>
+  options.isObject && !options.get('preset').isGiven ? options.get('schema').or('graphile_worker') : undefined;
 
 function added(queue: Term, payload: Term, options: Term): ProducerSpec {
   const layers = [{ origin: 'call' as const, options }];
   return {
-    queue, payload, options,
+    queue,
+    payload,
+    options,
     attempts: options.get('maxAttempts'),
     retry: () => policyOf(numberSetting(optionIn(layers, 'maxAttempts')), dedupeSetting(optionIn(layers, 'jobKey'), 'jobKey')),
   };
 }
 
 const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
-  (value === undefined ? undefined : { value, origin: 'call', file, line });
+  value === undefined ? undefined : { value, origin: 'call', file, line };
 
 /** `value` gives what a part of the SQL call stands for. */
 function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term, place: (at: At) => Place | undefined): ProducerSpec {
@@ -59,13 +62,21 @@ function inQuery(call: PackageCall): ProducerSpec[] {
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
   const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
   const parameters = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
-  return sqlJobs(text).map((job) => fromSql(job, (part) => sqlTerm(call.flow, part, parameters), () => sql.place));
+  return sqlJobs(text).map((job) =>
+    fromSql(
+      job,
+      (part) => sqlTerm(call.flow, part, parameters),
+      () => sql.place,
+    ),
+  );
 }
 
 function cronLines(call: PackageCall, text: Term): ProducerSpec[] {
   const { place } = text;
   return crontabEntries(text.string ?? '').map(({ task, cron, maxAttempts }) => ({
-    queue: call.term(task), schedule: { cron, timeZone: 'UTC' }, retry: () => policyOf(place && setAt(maxAttempts, place)),
+    queue: call.term(task),
+    schedule: { cron, timeZone: 'UTC' },
+    retry: () => policyOf(place && setAt(maxAttempts, place)),
   }));
 }
 
@@ -74,16 +85,22 @@ function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
   return flow.workspace.sourceFiles().flatMap((file) => {
     const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
     const handler = Term.exportOf(flow, file, 'default');
-    return /^[_a-zA-Z][\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable ? [{ queue: Term.of(flow, name), handler, at: { file, line: 1, column: 1 } }] : [];
+    return /^[_a-zA-Z][\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
+      ? [{ queue: Term.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
+      : [];
   });
 }
 
 /** The folders that `taskDirectory` names. A folder of build output stands for the sources of the same name. */
 function namedFolders(flow: Flow): string[] {
   if (flow.search('taskDirectory').length === 0) return [];
-  const presets = flow.search('taskDirectory').filter((file) => /graphile\.config\./.test(file)).map((file) => ({ file, options: Term.exportOf(flow, file, 'default').get('worker') }));
-  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce'])
-    .flatMap(({ args: [first] }) => (first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new Term(flow, () => force(flow, first)) }] : []));
+  const presets = flow
+    .search('taskDirectory')
+    .filter((file) => /graphile\.config\./.test(file))
+    .map((file) => ({ file, options: Term.exportOf(flow, file, 'default').get('worker') }));
+  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first] }) =>
+    first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new Term(flow, () => force(flow, first)) }] : [],
+  );
   return [...presets, ...runs].flatMap(({ file, options }) => {
     const path = options.get('taskDirectory').string;
     if (path === undefined) return [];
@@ -95,9 +112,12 @@ function namedFolders(flow: Flow): string[] {
 /** The `tasks` folders of the packages that depend on the library, unless code gives a task list instead. */
 function taskFolders(flow: Flow): string[] {
   const { workspace } = flow;
-  const isUser = (file: string): boolean => workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
+  const isUser = (file: string): boolean =>
+    workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
   const listing = new Set(flow.search('taskList').map((file) => workspace.packageOf(file)));
-  const files = workspace.sourceFiles().filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
+  const files = workspace
+    .sourceFiles()
+    .filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
   return [...new Set([...files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')), ...namedFolders(flow)])];
 }
 
@@ -109,44 +129,82 @@ export const graphileWorker: Library = {
     {
       at: `**.${ADDERS}`,
       byName: true,
-      read: (call) => (call.name === 'addJobs' ? call.arg(0).items().map((job) => added(job.get('identifier'), job.get('payload'), job)) : {
-        ...added(call.arg(0), call.arg(1), call.arg(2)),
-        prefix: schemaIn(call.callee.argumentOf(/^(makeWorkerUtils|run)\(\)$/, 0)),
-      }),
+      read: (call) =>
+        call.name === 'addJobs'
+          ? call
+              .arg(0)
+              .items()
+              .map((job) => added(job.get('identifier'), job.get('payload'), job))
+          : {
+              ...added(call.arg(0), call.arg(1), call.arg(2)),
+              prefix: schemaIn(call.callee.argumentOf(/^(makeWorkerUtils|run)\(\)$/, 0)),
+            },
     },
     { at: 'AddJobFunction()', read: (call) => added(call.arg(0), call.arg(1), call.arg(2)) },
-    { at: '{quickAddJob,addJobAdhoc}', read: (call) => ({ ...added(call.arg(1), call.arg(2), call.arg(3)), prefix: schemaIn(call.arg(0)) }) },
+    {
+      at: '{quickAddJob,addJobAdhoc}',
+      read: (call) => ({ ...added(call.arg(1), call.arg(2), call.arg(3)), prefix: schemaIn(call.arg(0)) }),
+    },
     { at: '{run,runOnce}', read: (call) => cronLines(call, call.arg(0).get('crontab')) },
     { at: 'parseCrontab', read: (call) => cronLines(call, call.arg(0)) },
     {
       at: '{parseCronItems,parseCronItem}',
-      read: (call) => call.arg(0).items().map((item) => ({
-        ...added(item.get('task'), item.get('payload'), item.get('options')),
-        schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
-      })),
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map((item) => ({
+            ...added(item.get('task'), item.get('payload'), item.get('options')),
+            schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
+          })),
     },
   ],
   inText: { word: 'add_job', read: inQuery },
   consumers: [
     {
       at: '{run,runOnce,runTaskList,runTaskListOnce}',
-      read: (call) => (call.name.startsWith('runTaskList') ? call.arg(1) : call.arg(0).get('taskList')).entries().map(({ key, value, at }) => ({
-        queue: key, handler: value, at, concurrency: call.arg(0).get('concurrency').number, prefix: schemaIn(call.arg(0)),
-      })),
+      read: (call) =>
+        (call.name.startsWith('runTaskList') ? call.arg(1) : call.arg(0).get('taskList')).entries().map(({ key, value, at }) => ({
+          queue: key,
+          handler: value,
+          at,
+          concurrency: call.arg(0).get('concurrency').number,
+          prefix: schemaIn(call.arg(0)),
+        })),
     },
     {
       at: 'Task',
       from: 'nestjs-graphile-worker',
-      read: (call) => call.decorated.owner.decoratedMethods(/^TaskHandler\(\)$/).map(({ method }) => ({ queue: call.arg(0), handler: method, listed: call.decorated.owner })),
+      read: (call) =>
+        call.decorated.owner
+          .decoratedMethods(/^TaskHandler\(\)$/)
+          .map(({ method }) => ({ queue: call.arg(0), handler: method, listed: call.decorated.owner })),
     },
   ],
-  setups: [{ at: '**.events.{on,once}', read: (call) => (/^job:(failed|error)$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: call.term('*'), handler: call.arg(1) } : undefined) }],
+  setups: [
+    {
+      at: '**.events.{on,once}',
+      read: (call) =>
+        /^job:(failed|error)$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: call.term('*'), handler: call.arg(1) } : undefined,
+    },
+  ],
   declared: (flow) => ({
     consumers: taskFolders(flow).flatMap((folder) => tasksIn(flow, folder)),
     producers: [
-      ...sqlProducers(flow.workspace).map((job) => ({ ...fromSql(job, (part) => sqlTerm(flow, part), (at) => at), at: job.at, via: job.via })),
+      ...sqlProducers(flow.workspace).map((job) => ({
+        ...fromSql(
+          job,
+          (part) => sqlTerm(flow, part),
+          (at) => at,
+        ),
+        at: job.at,
+        via: job.via,
+      })),
       ...crontabSchedules(flow.workspace).map(({ task, cron, maxAttempts, at }) => ({
-        queue: Term.of(flow, task), at, schedule: { cron, timeZone: 'UTC' }, retry: () => policyOf(setAt(maxAttempts, at)),
+        queue: Term.of(flow, task),
+        at,
+        schedule: { cron, timeZone: 'UTC' },
+        retry: () => policyOf(setAt(maxAttempts, at)),
       })),
     ],
   }),

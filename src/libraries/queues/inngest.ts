@@ -21,8 +21,14 @@ function policyOf(consumers: readonly ConsumerSpec[], event?: Term): RetryPolicy
 }
 
 /** Version 3 takes the triggers as the second argument, and 4 in the config. */
-const triggersOf = (config: Term, second: Term): Term[] => (config.get('triggers').isDoubtful ? second : config.get('triggers').or(second)).items().filter(({ isFunction }) => !isFunction);
-const cronOf = (trigger: Term): Term => (trigger.is(/^cron\(\)/) ? trigger.argumentOf(/^cron\(\)$/, 0) : trigger.isObject ? trigger.get('cron') : trigger.argumentOf(/^$/, 0).get('cron'));
+const triggersOf = (config: Term, second: Term): Term[] =>
+  (config.get('triggers').isDoubtful ? second : config.get('triggers').or(second)).items().filter(({ isFunction }) => !isFunction);
+const cronOf = (trigger: Term): Term =>
+  trigger.is(/^cron\(\)/)
+    ? trigger.argumentOf(/^cron\(\)$/, 0)
+    : trigger.isObject
+      ? trigger.get('cron')
+      : trigger.argumentOf(/^$/, 0).get('cron');
 const isCron = (trigger: Term): boolean => trigger.is(/^cron\(\)/) || (trigger.isObject && trigger.get('cron').isGiven);
 const idOf = (config: Term): Term => (config.isText ? config : config.get('id').or(config.get('name')));
 
@@ -42,18 +48,27 @@ function sent(events: Term): ProducerSpec[] {
 
 /** An invocation is produced under its target's event, or its id if it has none. */
 function invoked(call: PackageCall): ProducerSpec[] {
-  return call.arg(1).get('function').alternatives().map((target) => {
-    const config = target.argumentOf(CREATED, 0);
-    const trigger = triggersOf(config, target.argumentOf(CREATED, 1)).find((candidate) => !isCron(candidate));
-    const queue = target.is(/referenceFunction\(\)$/) ? target.argumentOf(/./, 0).get('functionId') : trigger ? eventOf(trigger, 'event') : idOf(config);
-    return { queue, payload: call.arg(1).get('data'), retry: (_around, _queue, consumers) => policyOf(consumers) };
-  });
+  return call
+    .arg(1)
+    .get('function')
+    .alternatives()
+    .map((target) => {
+      const config = target.argumentOf(CREATED, 0);
+      const trigger = triggersOf(config, target.argumentOf(CREATED, 1)).find((candidate) => !isCron(candidate));
+      const queue = target.is(/referenceFunction\(\)$/)
+        ? target.argumentOf(/./, 0).get('functionId')
+        : trigger
+          ? eventOf(trigger, 'event')
+          : idOf(config);
+      return { queue, payload: call.arg(1).get('data'), retry: (_around, _queue, consumers) => policyOf(consumers) };
+    });
 }
 
 function functionsOf(call: PackageCall): ConsumerSpec[] {
   const config = call.arg(0);
   const triggers = triggersOf(config, call.arg(1));
-  const names = triggers.length > 0 ? triggers.map((trigger) => (isCron(trigger) ? idOf(config) : eventOf(trigger, 'event'))) : [idOf(config)];
+  const names =
+    triggers.length > 0 ? triggers.map((trigger) => (isCron(trigger) ? idOf(config) : eventOf(trigger, 'event'))) : [idOf(config)];
   const [limit] = config.get('concurrency').items();
   return names.map((queue) => ({
     queue,
@@ -75,14 +90,21 @@ export const inngest: Library = {
   dispatchesOnPayload: false,
   producers: [
     { at: '{Inngest(),Inngest.Any(),**.client}.send', read: (call) => sent(call.arg(0)) },
-    { at: '**.sendEvent', byName: true, read: (call) => (call.arg(-1).isObject || call.arg(-1).isList || !call.callee.is(/^\?/) ? sent(call.arg(-1)) : undefined) },
+    {
+      at: '**.sendEvent',
+      byName: true,
+      read: (call) => (call.arg(-1).isObject || call.arg(-1).isList || !call.callee.is(/^\?/) ? sent(call.arg(-1)) : undefined),
+    },
     { at: '{**.step,GetStepTools()}.invoke', read: invoked },
     {
       at: '**.createFunction',
-      read: (call) => triggersOf(call.arg(0), call.arg(1)).filter(isCron).map((trigger) => {
-        const [, timeZone = 'UTC', cron] = /^(?:TZ=(\S+)\s+)?(.+)/.exec(cronOf(trigger).string ?? '') ?? [];
-        return { queue: idOf(call.arg(0)), schedule: { cron, timeZone }, retry: (_around, _queue, consumers) => policyOf(consumers) };
-      }),
+      read: (call) =>
+        triggersOf(call.arg(0), call.arg(1))
+          .filter(isCron)
+          .map((trigger) => {
+            const [, timeZone = 'UTC', cron] = /^(?:TZ=(\S+)\s+)?(.+)/.exec(cronOf(trigger).string ?? '') ?? [];
+            return { queue: idOf(call.arg(0)), schedule: { cron, timeZone }, retry: (_around, _queue, consumers) => policyOf(consumers) };
+          }),
     },
   ],
   consumers: [{ at: '**.createFunction', read: functionsOf }],

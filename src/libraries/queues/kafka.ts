@@ -22,18 +22,30 @@ function wildcardsOf(source: string): string[] | undefined {
   const body = source.slice(1, source.lastIndexOf('/'));
   const group = /\((?:\?:)?([^()]*)\)(?![*+?])/.exec(body);
   if (group) {
-    const spelled = (group[1] ?? '').split('|').slice(0, 20).map((option) => wildcardsOf(`/${body.slice(0, group.index)}${option}${body.slice(group.index + group[0].length)}/`));
+    const spelled = (group[1] ?? '')
+      .split('|')
+      .slice(0, 20)
+      .map((option) => wildcardsOf(`/${body.slice(0, group.index)}${option}${body.slice(group.index + group[0].length)}/`));
     return spelled.includes(undefined) || body.split('(').length > 4 ? undefined : spelled.flatMap((patterns) => patterns ?? []);
   }
-  const patterns = body.split('|').map((part) =>
-    `${part.startsWith('^') ? '' : '*'}${part.replace(/^\^|\$$/g, '').replace(/(\.|\\[wdS]|\[[^\]]*\])[*+]/g, '*').replace(/\\([.\-_/])/g, '$1')}${part.endsWith('$') ? '' : '*'}`);
+  const patterns = body.split('|').map(
+    (part) =>
+      `${part.startsWith('^') ? '' : '*'}${part
+        .replace(/^\^|\$$/g, '')
+        .replace(/(\.|\\[wdS]|\[[^\]]*\])[*+]/g, '*')
+        .replace(/\\([.\-_/])/g, '$1')}${part.endsWith('$') ? '' : '*'}`,
+  );
   return patterns.some((pattern) => /[\\[\]()?+{]/.test(pattern)) ? undefined : patterns;
 }
 
 export function subscribed(topic: Term, found: Destination): Destination[] {
   if (!topic.values.some(({ kind }) => kind === 'regexp') || !found.queue.text.startsWith('/')) return [found];
   const patterns = wildcardsOf(found.queue.text);
-  return [patterns ? { ...found, accepts: (queue) => patterns.some((pattern) => fitsWildcard(pattern, queue.text)) } : { ...found, queue: { text: '*' } }];
+  return [
+    patterns
+      ? { ...found, accepts: (queue) => patterns.some((pattern) => fitsWildcard(pattern, queue.text)) }
+      : { ...found, queue: { text: '*' } },
+  ];
 }
 
 function sent(record: Term): ProducerSpec {
@@ -76,15 +88,33 @@ export const kafka: Library = {
   producers: [
     { at: `${PRODUCER}.send`, read: (call) => call.arg(0).alternatives().map(sent) },
     { at: `${PRODUCER}.sendBatch`, read: (call) => call.arg(0).get('topicMessages').items().map(sent) },
-    { at: '{Producer(),HighLevelProducer()}.produce', read: (call) => ({ queue: call.arg(0), payload: call.arg(2).decoded(), retry: kafkaPolicy }) },
+    {
+      at: '{Producer(),HighLevelProducer()}.produce',
+      read: (call) => ({ queue: call.arg(0), payload: call.arg(2).decoded(), retry: kafkaPolicy }),
+    },
   ],
   consumers: [
     { at: `${CONSUMER}.run`, read: running },
     {
       at: 'KafkaConsumer().subscribe',
-      read: (call) => call.siblings('on').filter((listener) => listener.arg(0).string === 'data').flatMap((listener) =>
-        call.arg(0).items().map((topic): ConsumerSpec => ({ queue: topic, handler: listener.arg(1), shape: { payload: ['value'] }, route: (_, found) => subscribed(topic, found) }))),
+      read: (call) =>
+        call
+          .siblings('on')
+          .filter((listener) => listener.arg(0).string === 'data')
+          .flatMap((listener) =>
+            call
+              .arg(0)
+              .items()
+              .map((topic): ConsumerSpec => ({
+                queue: topic,
+                handler: listener.arg(1),
+                shape: { payload: ['value'] },
+                route: (_, found) => subscribed(topic, found),
+              })),
+          ),
     },
   ],
-  setups: [{ at: `${CONSUMER}.subscribe`, read: (call) => topicsOf(call).map((name) => ({ kind: 'subscription', name, options: call.callee })) }],
+  setups: [
+    { at: `${CONSUMER}.subscribe`, read: (call) => topicsOf(call).map((name) => ({ kind: 'subscription', name, options: call.callee })) },
+  ],
 };

@@ -38,11 +38,19 @@ function patternOf(term: Term): Term {
   return values.length === 1 && values[0] ? values[0] : values.length > 1 ? term.joined(values, '.') : term;
 }
 
-function route(around: Surroundings, found: Destination, pattern: Term, own: Term | undefined, configured: readonly Setup[]): Destination[] {
+function route(
+  around: Surroundings,
+  found: Destination,
+  pattern: Term,
+  own: Term | undefined,
+  configured: readonly Setup[],
+): Destination[] {
   const options = configured.find((setup) => transportOf(setup.options?.get('transport')) !== 'other')?.options ?? configured[0]?.options;
   const transport = transportOf(own) ?? transportOf(options?.get('transport')) ?? onlyTransport(around);
   if (transport === 'amqp') return overRabbit(around, options, found.queue.text);
-  return transport === 'kafka' ? subscribed(pattern, { ...found, library: 'kafka', group: options?.get('options.consumer.groupId').string }) : [];
+  return transport === 'kafka'
+    ? subscribed(pattern, { ...found, library: 'kafka', group: options?.get('options.consumer.groupId').string })
+    : [];
 }
 
 function emitted(call: PackageCall): ProducerSpec {
@@ -53,10 +61,13 @@ function emitted(call: PackageCall): ProducerSpec {
     if (made.isObject && made.place) return [{ kind: 'client', name: made, options: made, place: made.place }];
     return around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
   };
-  const isKafka = (around: Surroundings): boolean => route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library === 'kafka';
+  const isKafka = (around: Surroundings): boolean =>
+    route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library === 'kafka';
   // With RabbitMQ, `noAck` is on unless the server turns it off, so a throw loses the message.
-  const rabbitPolicy = (around: Surroundings): RetryPolicy =>
-    ({ attempts: around.setups('server').some(({ options }) => options?.get('options.noAck').literal === false) ? UNLIMITED : byLibrary(1), backoff: byLibrary(NO_BACKOFF) });
+  const rabbitPolicy = (around: Surroundings): RetryPolicy => ({
+    attempts: around.setups('server').some(({ options }) => options?.get('options.noAck').literal === false) ? UNLIMITED : byLibrary(1),
+    backoff: byLibrary(NO_BACKOFF),
+  });
   return {
     queue: pattern,
     payload: call.arg(1).get('value').isObject ? call.arg(1).get('value') : call.arg(1),
@@ -65,7 +76,11 @@ function emitted(call: PackageCall): ProducerSpec {
   };
 }
 
-const server = (call: PackageCall, options: Term): SetupSpec => ({ kind: 'server', name: call.term(''), options: options.get('useFactory').result().or(options) });
+const server = (call: PackageCall, options: Term): SetupSpec => ({
+  kind: 'server',
+  name: call.term(''),
+  options: options.get('useFactory').result().or(options),
+});
 
 /** The servers of the handler's own application: those that share the longest path with it. */
 function serversOf(around: Surroundings): Setup[] {
@@ -81,20 +96,29 @@ export const nestMicroservices: Library = {
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   producers: [{ at: `${CLIENT}.{emit,send,emitBatch}`, read: emitted }],
-  consumers: [{
-    at: '{EventPattern,MessagePattern}',
-    read: (call) => call.arg(0).items().map(patternOf).map((pattern) => ({
-      queue: pattern,
-      handler: call.decorated.method,
-      listed: call.decorated.owner,
-      route: (around, found) => route(around, found, pattern, call.arg(1), serversOf(around)),
-    })),
-  }],
+  consumers: [
+    {
+      at: '{EventPattern,MessagePattern}',
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map(patternOf)
+          .map((pattern) => ({
+            queue: pattern,
+            handler: call.decorated.method,
+            listed: call.decorated.owner,
+            route: (around, found) => route(around, found, pattern, call.arg(1), serversOf(around)),
+          })),
+    },
+  ],
   setups: [
     {
       at: 'ClientsModule.{register,registerAsync}',
-      read: (call) => (call.arg(0).isObject ? call.arg(0).get('clients') : call.arg(0)).items()
-        .map((client) => ({ kind: 'client', name: client.get('name'), options: client.get('useFactory').result().or(client) })),
+      read: (call) =>
+        (call.arg(0).isObject ? call.arg(0).get('clients') : call.arg(0))
+          .items()
+          .map((client) => ({ kind: 'client', name: client.get('name'), options: client.get('useFactory').result().or(client) })),
     },
     { at: 'NestFactory.createMicroservice', from: '@nestjs/core', read: (call) => server(call, call.arg(1)) },
     { at: 'NestFactory.create().connectMicroservice', from: '@nestjs/core', read: (call) => server(call, call.arg(0)) },

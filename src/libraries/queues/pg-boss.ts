@@ -3,7 +3,18 @@ import type { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
 import type { Library, Name, ProducerSpec, Surroundings } from '../library';
 import {
-  type Layer, NO_BACKOFF, byLibrary, cronSchedule, dedupeSetting, durationOf, fitsWildcard, majorOf, numberSetting, optionIn, settingOf, waitsOf,
+  type Layer,
+  NO_BACKOFF,
+  byLibrary,
+  cronSchedule,
+  dedupeSetting,
+  durationOf,
+  fitsWildcard,
+  majorOf,
+  numberSetting,
+  optionIn,
+  settingOf,
+  waitsOf,
 } from '../policy';
 
 const BOSS = '{(),PgBoss()}';
@@ -35,14 +46,23 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
   const maxDelayMs = (optionIn(layers, 'retryDelayMax')?.term.number ?? Infinity) * 1000;
   const isAdded = major === 11 || /^12\.[0-5]\./.test(version ?? '');
   const source = isGrowing ? growing : delay;
-  const expiry = ([['expireInSeconds', 1000], ['expireInMinutes', 60_000], ['expireInHours', 3_600_000]] as const)
-    .flatMap(([key, unit]) => numberSetting(optionIn(layers, key), (value) => value * unit) ?? []);
+  const expiry = (
+    [
+      ['expireInSeconds', 1000],
+      ['expireInMinutes', 60_000],
+      ['expireInHours', 3_600_000],
+    ] as const
+  ).flatMap(([key, unit]) => numberSetting(optionIn(layers, key), (value) => value * unit) ?? []);
   return {
     attempts,
-    backoff: source && (isGrowing || delayMs !== 0) ? settingOf(source, { type: isGrowing ? 'exponential' : 'fixed', delayMs }) : byLibrary(NO_BACKOFF),
+    backoff:
+      source && (isGrowing || delayMs !== 0)
+        ? settingOf(source, { type: isGrowing ? 'exponential' : 'fixed', delayMs })
+        : byLibrary(NO_BACKOFF),
     waits: waitsOf(attempts, (n) => {
       if (delayMs === null || !isGrowing) return delayMs ?? undefined;
-      const wait = (spread: number): number => Math.min(maxDelayMs, isAdded ? delayMs + 1000 * 2 ** (n - 1) * spread : delayMs * 2 ** (n - 1) * spread);
+      const wait = (spread: number): number =>
+        Math.min(maxDelayMs, isAdded ? delayMs + 1000 * 2 ** (n - 1) * spread : delayMs * 2 ** (n - 1) * spread);
       return [wait(1), wait(2)];
     }),
     delayMs: numberSetting(optionIn(layers.slice(0, 1), 'startAfter'), (value) => value * 1000),
@@ -60,7 +80,9 @@ function schemaOf(call: PackageCall): Term | undefined {
 
 function sent(call: PackageCall, queue: Term, payload: Term, options: Term): ProducerSpec {
   return {
-    queue, payload, options,
+    queue,
+    payload,
+    options,
     attempts: options.get('retryLimit'),
     prefix: schemaOf(call),
     retry: (around, name) => policyOf(layersOf(call, options, around, name), around.version),
@@ -78,7 +100,9 @@ export const pgBoss: Library = {
       at: `${BOSS}.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced,upsert}`,
       read: (call) => {
         const request = call.arg(0);
-        const spec = request.isObject ? sent(call, request.get('name'), request.get('data'), request.get('options')) : sent(call, request, call.arg(1), call.arg(2));
+        const spec = request.isObject
+          ? sent(call, request.get('name'), request.get('data'), request.get('options'))
+          : sent(call, request, call.arg(1), call.arg(2));
         const after = call.name === 'sendAfter' ? { origin: 'call' as const, term: call.arg(3) } : undefined;
         const delayMs = after && settingOf(after, after.term.number === undefined ? durationOf(after.term) : after.term.number * 1000);
         return delayMs ? { ...spec, retry: (...args) => ({ ...spec.retry(...args), delayMs }) } : spec;
@@ -86,23 +110,45 @@ export const pgBoss: Library = {
     },
     {
       at: `${BOSS}.insert`,
-      read: (call) => (call.arg(0).isText || call.arg(1).isList
-        ? call.arg(1).items().map((job) => sent(call, call.arg(0), job.get('data'), job))
-        : call.arg(0).items().map((job) => sent(call, job.get('name'), job.get('data'), job))),
+      read: (call) =>
+        call.arg(0).isText || call.arg(1).isList
+          ? call
+              .arg(1)
+              .items()
+              .map((job) => sent(call, call.arg(0), job.get('data'), job))
+          : call
+              .arg(0)
+              .items()
+              .map((job) => sent(call, job.get('name'), job.get('data'), job)),
     },
-    { at: `${BOSS}.flow`, read: (call) => call.arg(0).items().map((job) => sent(call, job.get('name'), job.get('data'), job.get('options'))) },
+    {
+      at: `${BOSS}.flow`,
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map((job) => sent(call, job.get('name'), job.get('data'), job.get('options'))),
+    },
     {
       at: 'createJob().Inject()<injected>.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced}',
       read: (call) => sent(call, call.callee.argumentOf(NEST_JOB, 0), call.arg(0), call.arg(1)),
     },
-    { at: `${BOSS}.schedule`, read: (call) => ({ ...sent(call, call.arg(0), call.arg(2), call.arg(3)), schedule: cronSchedule(call.arg(1), call.arg(3).get('tz').or('UTC')) }) },
+    {
+      at: `${BOSS}.schedule`,
+      read: (call) => ({
+        ...sent(call, call.arg(0), call.arg(2), call.arg(3)),
+        schedule: cronSchedule(call.arg(1), call.arg(3).get('tz').or('UTC')),
+      }),
+    },
     {
       at: `${BOSS}.publish`,
       read: (call) => ({
         ...sent(call, call.arg(0), call.arg(1), call.arg(2)),
         // An event reaches the queues that subscribe to it.
         route: (around, event) => {
-          const queues = around.setups('subscription', event.queue).flatMap(({ names: [queue] = [] }) => (queue ? around.namesOf(queue) : []));
+          const queues = around
+            .setups('subscription', event.queue)
+            .flatMap(({ names: [queue] = [] }) => (queue ? around.namesOf(queue) : []));
           return queues.length > 0 ? queues.map((queue) => ({ queue, job: null })) : [event];
         },
       }),
@@ -118,11 +164,16 @@ export const pgBoss: Library = {
         options: call.count > 2 ? call.arg(1) : undefined,
         concurrency: call.count > 2 ? call.arg(1).get('localConcurrency').or(call.arg(1).get('teamConcurrency')).number : undefined,
         route: (around, found) => [
-          majorOf(around.version, LATEST) <= 9 && call.arg(0).string?.includes('*') ? { ...found, accepts: (queue) => fitsWildcard(found.queue.text, queue.text) } : found,
+          majorOf(around.version, LATEST) <= 9 && call.arg(0).string?.includes('*')
+            ? { ...found, accepts: (queue) => fitsWildcard(found.queue.text, queue.text) }
+            : found,
         ],
       }),
     },
-    { at: 'createJob().Handle', read: (call) => ({ queue: call.callee.argumentOf(NEST_JOB, 0), handler: call.decorated.method, listed: call.decorated.owner }) },
+    {
+      at: 'createJob().Handle',
+      read: (call) => ({ queue: call.callee.argumentOf(NEST_JOB, 0), handler: call.decorated.method, listed: call.decorated.owner }),
+    },
     // Before version 7, `subscribe` registered a handler.
     { at: `${BOSS}.subscribe`, read: (call) => (call.arg(-1).isFunction ? { queue: call.arg(0), handler: call.arg(-1) } : undefined) },
     { at: `${BOSS}.fetch`, read: (call) => ({ queue: call.arg(0), handler: call.enclosing, fetches: true }) },
@@ -132,9 +183,15 @@ export const pgBoss: Library = {
     { at: `${BOSS}.subscribe`, read: (call) => ({ kind: 'subscription', name: call.arg(0), names: [call.arg(1)] }) },
     { at: '{,PgBoss}', read: (call) => ({ kind: 'boss', name: call.term(''), options: call.arg(0) }) },
   ],
-  deadLetters: (around, { queue }, ends) => [...around.setups('queue', queue), ...ends].flatMap(({ options }) => {
-    const target = options?.get('deadLetter');
-    const place = target?.place;
-    return target && place ? around.namesOf(target).filter(({ text }) => text !== '*').map(({ text }) => ({ queue: text, place })) : [];
-  }),
+  deadLetters: (around, { queue }, ends) =>
+    [...around.setups('queue', queue), ...ends].flatMap(({ options }) => {
+      const target = options?.get('deadLetter');
+      const place = target?.place;
+      return target && place
+        ? around
+            .namesOf(target)
+            .filter(({ text }) => text !== '*')
+            .map(({ text }) => ({ queue: text, place }))
+        : [];
+    }),
 };

@@ -16,7 +16,9 @@ const queueNamed = (flow: Flow, name: Name): ReturnType<typeof sqsQueues>[number
 
 /** One variable can mean another queue in each function, so the nearest functions that load the file decide. */
 function queuesBehind(flow: Flow, file: string, variable: string): string[] {
-  const giving = lambdasOf(flow).flatMap(({ file: entry, queueVariables }) => queueVariables.filter(({ name }) => name === variable).map(({ queue }) => ({ entry, queue })));
+  const giving = lambdasOf(flow).flatMap(({ file: entry, queueVariables }) =>
+    queueVariables.filter(({ name }) => name === variable).map(({ queue }) => ({ entry, queue })),
+  );
   let files = [file];
   for (let depth = 0; depth < 4 && giving.length > 0 && files.length > 0; depth += 1) {
     const own = giving.filter(({ entry }) => entry !== undefined && files.includes(entry));
@@ -36,7 +38,9 @@ function route(around: Surroundings, { queue, job }: Destination): Destination[]
 
 /** A URL that was asked for by name stands for that name. */
 function urlIn(term: Term): Term {
-  const request = term.is(/\.QueueUrl$/) ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0)) : undefined;
+  const request = term.is(/\.QueueUrl$/)
+    ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0))
+    : undefined;
   return request?.get('QueueName') ?? term;
 }
 
@@ -55,26 +59,50 @@ function policyOf({ flow }: Surroundings, name: Name, message: Term): RetryPolic
 }
 
 function sent(call: PackageCall): ProducerSpec[] {
-  return call.arg(0).alternatives().map((request) => {
-    const [entry = request] = call.name.includes('Batch') ? request.get('Entries').items() : [];
-    return { queue: urlIn(request.get('QueueUrl')), payload: entry.get('MessageBody').decoded(), at: call.passedTo('send'), route, retry: (around, name) => policyOf(around, name, entry) };
-  });
+  return call
+    .arg(0)
+    .alternatives()
+    .map((request) => {
+      const [entry = request] = call.name.includes('Batch') ? request.get('Entries').items() : [];
+      return {
+        queue: urlIn(request.get('QueueUrl')),
+        payload: entry.get('MessageBody').decoded(),
+        at: call.passedTo('send'),
+        route,
+        retry: (around, name) => policyOf(around, name, entry),
+      };
+    });
 }
 
 /** `@ssut/nestjs-sqs` goes by the names that its module gives to the queues' URLs. */
-const aliased = (kind: 'producers' | 'consumers') => (around: Surroundings, found: Destination): Destination[] => {
-  const urls = around.setups(kind, found.queue).slice(0, 1).flatMap(({ options }) => (options ? around.namesOf(options) : []));
-  const known = urls.flatMap((queue) => route(around, { ...found, queue })).filter(({ queue }) => queue.text !== '*' || queue.env);
-  return known.length > 0 ? known : [found];
-};
+const aliased =
+  (kind: 'producers' | 'consumers') =>
+  (around: Surroundings, found: Destination): Destination[] => {
+    const urls = around
+      .setups(kind, found.queue)
+      .slice(0, 1)
+      .flatMap(({ options }) => (options ? around.namesOf(options) : []));
+    const known = urls.flatMap((queue) => route(around, { ...found, queue })).filter(({ queue }) => queue.text !== '*' || queue.env);
+    return known.length > 0 ? known : [found];
+  };
 
 function aliases(call: PackageCall): SetupSpec[] {
   const options = call.arg(0).get('useFactory').result().or(call.arg(0));
-  return ['producers', 'consumers'].flatMap((kind) => options.get(kind).items().map((item) => ({ kind, name: item.get('name'), options: item.get('queueUrl') })));
+  return ['producers', 'consumers'].flatMap((kind) =>
+    options
+      .get(kind)
+      .items()
+      .map((item) => ({ kind, name: item.get('name'), options: item.get('queueUrl') })),
+  );
 }
 
 function polled(options: Term): ConsumerSpec {
-  return { queue: urlIn(options.get('queueUrl')), handler: options.get('handleMessage').or(options.get('handleMessageBatch')), options, route };
+  return {
+    queue: urlIn(options.get('queueUrl')),
+    handler: options.get('handleMessage').or(options.get('handleMessageBatch')),
+    options,
+    route,
+  };
 }
 
 export const sqs: Library = {
@@ -87,24 +115,49 @@ export const sqs: Library = {
     { at: `${SQS}.{sendMessage,sendMessageBatch}`, read: sent },
     {
       at: 'Producer.create().send',
-      read: (call) => ({ queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'), payload: call.arg(0).items()[0]?.get('body').decoded(), route, retry: (around, name) => policyOf(around, name, call.arg(0)) }),
+      read: (call) => ({
+        queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'),
+        payload: call.arg(0).items()[0]?.get('body').decoded(),
+        route,
+        retry: (around, name) => policyOf(around, name, call.arg(0)),
+      }),
     },
     {
       at: 'SqsService().send',
       read: (call) => ({
-        queue: call.arg(0), payload: call.arg(1).items()[0]?.get('body').decoded(), route: aliased('producers'), retry: (around, name) => policyOf(around, name, call.arg(1)),
+        queue: call.arg(0),
+        payload: call.arg(1).items()[0]?.get('body').decoded(),
+        route: aliased('producers'),
+        retry: (around, name) => policyOf(around, name, call.arg(1)),
       }),
     },
   ],
   consumers: [
     { at: '{Consumer.create,Consumer}', from: 'sqs-consumer', read: (call) => call.arg(0).alternatives().map(polled) },
-    { at: `{ReceiveMessageCommand,${SQS}.receiveMessage}`, read: (call) => ({ queue: urlIn(call.arg(0).get('QueueUrl')), handler: call.enclosing, fetches: true, at: call.passedTo('send'), route }) },
-    { at: 'SqsMessageHandler', read: (call) => ({ queue: call.arg(0), handler: call.decorated.method, listed: call.decorated.owner, route: aliased('consumers') }) },
+    {
+      at: `{ReceiveMessageCommand,${SQS}.receiveMessage}`,
+      read: (call) => ({
+        queue: urlIn(call.arg(0).get('QueueUrl')),
+        handler: call.enclosing,
+        fetches: true,
+        at: call.passedTo('send'),
+        route,
+      }),
+    },
+    {
+      at: 'SqsMessageHandler',
+      read: (call) => ({ queue: call.arg(0), handler: call.decorated.method, listed: call.decorated.owner, route: aliased('consumers') }),
+    },
   ],
   setups: [{ at: 'SqsModule.{register,registerAsync}', read: aliases }],
   declared: (flow) => ({
-    consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) => events.flatMap(({ queue, at, maximumConcurrency }) =>
-      (file ? [{ queue: Term.of(flow, queue), handler: Term.exportOf(flow, file, exportName), at, concurrency: maximumConcurrency?.value }] : []))),
+    consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) =>
+      events.flatMap(({ queue, at, maximumConcurrency }) =>
+        file
+          ? [{ queue: Term.of(flow, queue), handler: Term.exportOf(flow, file, exportName), at, concurrency: maximumConcurrency?.value }]
+          : [],
+      ),
+    ),
   }),
   deadLetters: ({ flow }, { queue }) => {
     const target = queueNamed(flow, queue)?.deadLetter;

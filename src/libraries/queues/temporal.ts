@@ -15,11 +15,16 @@ function policyOf(options: Term, isActivity: boolean): RetryPolicy {
   const layers = [{ origin: 'call' as const, options }];
   const retry = optionIn(layers, 'retry');
   const limit = optionIn(layers, 'retry.maximumAttempts');
-  const attempts = limit && limit.term.number !== 0 && !limit.term.is(/^Infinity$/) ? settingOf(limit, limit.term.number) : isActivity || retry ? UNLIMITED : byLibrary(1);
+  const attempts =
+    limit && limit.term.number !== 0 && !limit.term.is(/^Infinity$/)
+      ? settingOf(limit, limit.term.number)
+      : isActivity || retry
+        ? UNLIMITED
+        : byLibrary(1);
   const duration = (key: string): number | undefined => durationOf(options.get(key));
   const [delayMs, factor] = [duration('retry.initialInterval') ?? 1000, options.get('retry.backoffCoefficient').number ?? 2];
   const maxDelayMs = duration('retry.maximumInterval') ?? delayMs * 100;
-  const backoff = { type: factor === 1 ? 'fixed' as const : 'exponential' as const, delayMs, factor, maxDelayMs };
+  const backoff = { type: factor === 1 ? ('fixed' as const) : ('exponential' as const), delayMs, factor, maxDelayMs };
   const timeout = optionIn(layers, isActivity ? 'startToCloseTimeout' : 'workflowExecutionTimeout');
   return {
     attempts,
@@ -43,7 +48,9 @@ function inWorkflowQueue(around: Surroundings, queue: Term, found: Destination):
 function started(workflow: Term, options: Term, payload = options.get('args.0')): ProducerSpec {
   const queue = options.get('taskQueue');
   return {
-    queue, payload, options,
+    queue,
+    payload,
+    options,
     job: workflow.functionName(),
     schedule: options.get('cronSchedule').isText ? cronSchedule(options.get('cronSchedule'), options.get('timeZone').or('UTC')) : undefined,
     route: (around, found) => inWorkflowQueue(around, queue, found),
@@ -55,26 +62,40 @@ function activity(call: PackageCall): ProducerSpec {
   const options = call.callee.argumentOf(PROXY, 0);
   const queue = options.get('taskQueue');
   // A task queue that a workflow is told at run time is no reason to move the site: the activity's name links it.
-  return { queue: queue.settled(), job: call.term(call.name), payload: call.arg(0), route: (around, found) => inWorkflowQueue(around, queue, found), retry: () => policyOf(options, true) };
+  return {
+    queue: queue.settled(),
+    job: call.term(call.name),
+    payload: call.arg(0),
+    route: (around, found) => inWorkflowQueue(around, queue, found),
+    retry: () => policyOf(options, true),
+  };
 }
 
 function scheduled(call: PackageCall): ProducerSpec {
   const action = call.arg(0).get('action');
   const spec = call.arg(0).get('spec');
   const [interval] = spec.get('intervals').items();
-  const schedule = { cron: spec.get('cronExpressions.0').string, everyMs: interval && durationOf(interval.get('every')), timeZone: spec.get('timezone').or('UTC').string };
+  const schedule = {
+    cron: spec.get('cronExpressions.0').string,
+    everyMs: interval && durationOf(interval.get('every')),
+    timeZone: spec.get('timezone').or('UTC').string,
+  };
   return { ...started(action.get('workflowType'), action), schedule };
 }
 
 function served(queue: Term, job: Term, handler: Term, at: ConsumerSpec['at']): ConsumerSpec {
   const isOpen = ({ text }: Name): boolean => text === '*';
-  const route: ConsumerSpec['route'] = (_, found) =>
-    [{ ...found, accepts: (other, name) => name === found.job && (isOpen(found.queue) || isOpen(other) || other.text === found.queue.text) }];
+  const route: ConsumerSpec['route'] = (_, found) => [
+    { ...found, accepts: (other, name) => name === found.job && (isOpen(found.queue) || isOpen(other) || other.text === found.queue.text) },
+  ];
   return { queue, job, handler, at, route };
 }
 
 function workflowsOf(call: PackageCall, worker: Term): Term {
-  const bundled = worker.get('workflowBundle').argumentOf(/^bundleWorkflowCode\(\)$/, 0).get('workflowsPath');
+  const bundled = worker
+    .get('workflowBundle')
+    .argumentOf(/^bundleWorkflowCode\(\)$/, 0)
+    .get('workflowsPath');
   return worker.get('workflowsPath').or(bundled).module(call.file);
 }
 
@@ -82,23 +103,42 @@ function workflowsOf(call: PackageCall, worker: Term): Term {
 function startedWorkflows({ flow, file }: PackageCall, queue: Term): ConsumerSpec[] {
   const all = filesImportingPackage(flow, '@temporalio/workflow');
   const near = all.filter((other) => flow.workspace.packageOf(other) === flow.workspace.packageOf(file));
-  return (near.length > 0 ? near : all).flatMap((other) => Term.of(flow, absolutePath(other)).module(file).entries()).filter(({ value }) => value.isFunction).map(({ key, value }) => {
-    const spec = served(queue, key, value, value.functionPlace);
-    return { ...spec, route: (around, found) => spec.route?.(around, { ...found, onlyIfFed: true }) ?? [] };
-  });
+  return (near.length > 0 ? near : all)
+    .flatMap((other) => Term.of(flow, absolutePath(other)).module(file).entries())
+    .filter(({ value }) => value.isFunction)
+    .map(({ key, value }) => {
+      const spec = served(queue, key, value, value.functionPlace);
+      return { ...spec, route: (around, found) => spec.route?.(around, { ...found, onlyIfFed: true }) ?? [] };
+    });
 }
 
 /** An activity that several workers have is on any queue. */
 function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[] {
   const open = workers.flatMap((worker) => [workflowsOf(call, worker), worker.get('activityClasses')]).find(({ isOpen }) => isOpen);
   if (open) return [{ queue: call.term('*'), job: open, handler: open }];
-  const workflows = workers.flatMap((worker) => workflowsOf(call, worker).entries().filter(({ value }) => value.isFunction)
-    .map(({ key, value }) => served(worker.get('taskQueue').settled(), key, value, value.functionPlace)));
-  const bundled = workers.filter((worker) => worker.get('workflowsPath').or(worker.get('workflowBundle')).isGiven && workflowsOf(call, worker).values.every(({ kind }) => kind !== 'module'));
+  const workflows = workers.flatMap((worker) =>
+    workflowsOf(call, worker)
+      .entries()
+      .filter(({ value }) => value.isFunction)
+      .map(({ key, value }) => served(worker.get('taskQueue').settled(), key, value, value.functionPlace)),
+  );
+  const bundled = workers.filter(
+    (worker) =>
+      worker.get('workflowsPath').or(worker.get('workflowBundle')).isGiven &&
+      workflowsOf(call, worker).values.every(({ kind }) => kind !== 'module'),
+  );
   const [first] = workers;
   const queue = workers.length === 1 && first ? first.get('taskQueue').settled() : call.term('*');
-  const plain = workers.flatMap((worker) => worker.get('activities').members().filter(({ value }) => value.isFunction || value.isOpen));
-  const decorated = workers.slice(0, 2).flatMap((worker) => worker.get('activityClasses').items()).flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
+  const plain = workers.flatMap((worker) =>
+    worker
+      .get('activities')
+      .members()
+      .filter(({ value }) => value.isFunction || value.isOpen),
+  );
+  const decorated = workers
+    .slice(0, 2)
+    .flatMap((worker) => worker.get('activityClasses').items())
+    .flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
   return [
     ...workflows,
     ...bundled.slice(0, 1).flatMap((worker) => startedWorkflows(call, worker.get('taskQueue').settled())),
@@ -113,7 +153,13 @@ function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[
 function workersOf(call: PackageCall): Term[] {
   if (call.name === 'create') return [call.arg(0)];
   const options = call.arg(0).get('useFactory').result().or(call.arg(0));
-  return [...options.get('workers').items(), ...options.get('worker').items().map((worker) => worker.withDefault('taskQueue', options.get('taskQueue')))];
+  return [
+    ...options.get('workers').items(),
+    ...options
+      .get('worker')
+      .items()
+      .map((worker) => worker.withDefault('taskQueue', options.get('taskQueue'))),
+  ];
 }
 
 const WORKERS = '{Worker.create,TemporalModule.register,TemporalModule.registerAsync}';
@@ -136,9 +182,14 @@ export const temporal: Library = {
     { at: '{proxyActivities,proxyLocalActivities}().*', read: activity },
   ],
   consumers: [{ at: WORKERS, read: (call) => consumersOf(call, workersOf(call)) }],
-  setups: [{
-    at: WORKERS,
-    read: (call) => workersOf(call).map((worker) => ({ kind: 'workflows', name: worker.get('taskQueue'), options: workflowsOf(call, worker) }))
-      .filter(({ options }) => options.isOpen || options.values.some(({ kind }) => kind === 'module')).map((setup) => ({ ...setup, names: [setup.options] })),
-  }],
+  setups: [
+    {
+      at: WORKERS,
+      read: (call) =>
+        workersOf(call)
+          .map((worker) => ({ kind: 'workflows', name: worker.get('taskQueue'), options: workflowsOf(call, worker) }))
+          .filter(({ options }) => options.isOpen || options.values.some(({ kind }) => kind === 'module'))
+          .map((setup) => ({ ...setup, names: [setup.options] })),
+    },
+  ],
 };

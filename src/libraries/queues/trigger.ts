@@ -2,7 +2,18 @@ import type { PackageCall } from '../../flow/package-call';
 import { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Library, ProducerSpec, Surroundings } from '../library';
-import { type Layer, NO_BACKOFF, byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
+import {
+  type Layer,
+  NO_BACKOFF,
+  byLibrary,
+  cronSchedule,
+  dedupeSetting,
+  durationOf,
+  numberSetting,
+  optionIn,
+  settingOf,
+  waitsOf,
+} from '../policy';
 
 const TASK = '{task,schemaTask,schedules.task}';
 const MADE = /^(task|schemaTask|schedules\.task|Task)\(\)$/;
@@ -46,7 +57,13 @@ function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[], opti
 }
 
 function run(queue: Term, payload?: Term, options?: Term): ProducerSpec {
-  return { queue, payload, options, attempts: options?.get('maxAttempts'), retry: (around, _, consumers) => policyOf(around, consumers, options) };
+  return {
+    queue,
+    payload,
+    options,
+    attempts: options?.get('maxAttempts'),
+    retry: (around, _, consumers) => policyOf(around, consumers, options),
+  };
 }
 
 const batch = (queue: Term, items: Term): ProducerSpec => {
@@ -58,7 +75,9 @@ function scheduled(call: PackageCall): ProducerSpec | undefined {
   const cron = call.arg(0).get('cron');
   if (!cron.isGiven) return undefined;
   const queue = call.name === 'task' ? call.arg(0).get('id') : named(call.arg(0).get('task'));
-  const schedule = cron.isObject ? cronSchedule(cron.get('pattern'), cron.get('timezone').or('UTC')) : cronSchedule(cron, call.arg(0).get('timezone').or('UTC'));
+  const schedule = cron.isObject
+    ? cronSchedule(cron.get('pattern'), cron.get('timezone').or('UTC'))
+    : cronSchedule(cron, call.arg(0).get('timezone').or('UTC'));
   return { ...run(queue), schedule };
 }
 
@@ -73,22 +92,38 @@ export const trigger: Library = {
     { at: `{${TASK},Task}().${MANY}`, read: (call) => batch(idOf(call.callee), call.arg(0)) },
     { at: `tasks.${ONE}`, read: (call) => run(named(call.arg(0)), call.arg(1), call.arg(2)) },
     { at: `tasks.${MANY}`, read: (call) => batch(named(call.arg(0)), call.arg(1)) },
-    { at: 'batch.{trigger,triggerAndWait}', read: (call) => call.arg(0).items().map((item) => run(named(item.get('id')), item.get('payload'), item.get('options'))) },
-    { at: 'batch.{triggerByTask,triggerByTaskAndWait}', read: (call) => call.arg(0).items().map((item) => run(idOf(item.get('task')), item.get('payload'), item.get('options'))) },
+    {
+      at: 'batch.{trigger,triggerAndWait}',
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map((item) => run(named(item.get('id')), item.get('payload'), item.get('options'))),
+    },
+    {
+      at: 'batch.{triggerByTask,triggerByTaskAndWait}',
+      read: (call) =>
+        call
+          .arg(0)
+          .items()
+          .map((item) => run(idOf(item.get('task')), item.get('payload'), item.get('options'))),
+    },
     { at: 'schedules.{task,create}', read: scheduled },
   ],
-  consumers: [{
-    at: TASK,
-    read: (call) => {
-      const options = call.arg(0);
-      const queue = options.get('queue');
-      return {
-        queue: options.get('id'),
-        handler: options.get('run'),
-        options,
-        concurrency: (queue.isObject ? queue : queue.argumentOf(/^queue\(\)$/, 0)).get('concurrencyLimit').number,
-        onFailure: [options.get('onFailure')],
-      };
+  consumers: [
+    {
+      at: TASK,
+      read: (call) => {
+        const options = call.arg(0);
+        const queue = options.get('queue');
+        return {
+          queue: options.get('id'),
+          handler: options.get('run'),
+          options,
+          concurrency: (queue.isObject ? queue : queue.argumentOf(/^queue\(\)$/, 0)).get('concurrencyLimit').number,
+          onFailure: [options.get('onFailure')],
+        };
+      },
     },
-  }],
+  ],
 };

@@ -21,7 +21,10 @@ export const checklist = {
   'checklist.alsoTouched': { en: 'The same edit touches {n} more chains: ', 'zh-CN': '同一处改动还涉及另外 {n} 条链路：' },
   'checklist.nothingToCheck': { en: 'Nothing in its code calls for a check.', 'zh-CN': '其代码中没有需要检查的地方。' },
   'checklist.noWarnings': { en: 'No chain has an error or a warning.', 'zh-CN': '没有任何链路存在错误或警告。' },
-  'checklist.untouched': { en: 'The changes since {ref} touch no chain under review.', 'zh-CN': '自 {ref} 以来的改动未涉及任何待审查的链路。' },
+  'checklist.untouched': {
+    en: 'The changes since {ref} touch no chain under review.',
+    'zh-CN': '自 {ref} 以来的改动未涉及任何待审查的链路。',
+  },
 
   'checklist.changed': { en: 'Changed: ', 'zh-CN': '变更：' },
   'checklist.changed.added': { en: 'the chain is new', 'zh-CN': '新增链路' },
@@ -68,8 +71,9 @@ export const checklist = {
   'checklist.finding.old': { en: 'Already on {ref}: {message} ({at})', 'zh-CN': '{ref} 上已存在：{message}（{at}）' },
 
   'checklist.deploy.field': {
-    en: 'Deploy: jobs already queued have no {names}, and {at} reads {n, plural, one {it} other {them}} unguarded. '
-      + 'Add a default, or drain first.',
+    en:
+      'Deploy: jobs already queued have no {names}, and {at} reads {n, plural, one {it} other {them}} unguarded. ' +
+      'Add a default, or drain first.',
     'zh-CN': '部署：已入队的任务没有 {names}，而 {at} 未加判断就直接读取。请提供默认值，或先清空队列。',
   },
   'checklist.deploy.type': {
@@ -77,8 +81,9 @@ export const checklist = {
     'zh-CN': '部署：已入队任务中的 {name} 是 {from}，新任务中是 {to}。{at} 能同时处理两种类型吗？',
   },
   'checklist.deploy.unhandled': {
-    en: 'Deploy: no worker handles {name} any more, so jobs already queued under that name never run. '
-      + 'Drain first, or keep the old handler for one release.',
+    en:
+      'Deploy: no worker handles {name} any more, so jobs already queued under that name never run. ' +
+      'Drain first, or keep the old handler for one release.',
     'zh-CN': '部署：不再有 worker 处理 {name}，以该名称入队的任务永远不会执行。请先清空队列，或将旧的处理函数再保留一个版本。',
   },
   'checklist.deploy.oldSchedule': {
@@ -98,9 +103,11 @@ export const checklist = {
     'zh-CN': '部署：worker 现在需要 {reads}，且没有默认值。运行 worker 的每个环境都已设置吗？',
   },
   'checklist.rollback.needs': {
-    en: 'Rollback: the old worker needs {names}, which new jobs lack. It fails them during the deploy, and after a rollback. '
-      + 'Can the producer send both forms for one release?',
-    'zh-CN': '回滚：旧 worker 需要 {names}，新任务却不再携带，部署期间和回滚之后这些任务都会失败。生产者能否在一个版本内同时发送新旧两种格式？',
+    en:
+      'Rollback: the old worker needs {names}, which new jobs lack. It fails them during the deploy, and after a rollback. ' +
+      'Can the producer send both forms for one release?',
+    'zh-CN':
+      '回滚：旧 worker 需要 {names}，新任务却不再携带，部署期间和回滚之后这些任务都会失败。生产者能否在一个版本内同时发送新旧两种格式？',
   },
   'checklist.rollback.ignores': {
     en: 'Rollback: the old worker ignores {names}. Is a job done without {n, plural, one {it} other {them}} acceptable?',
@@ -160,9 +167,11 @@ export const checklist = {
     'zh-CN': '最后一次尝试：{fate}，且 {step} 可能尚未执行。由谁来发现未完成的工作？',
   },
   'checklist.load.loop': {
-    en: 'Load: {call} runs in a loop{limited, select, yes {, and the job times out after {timeout}} other {}}. '
-      + 'How many rounds can one job take, and does the service allow that rate?',
-    'zh-CN': '负载：{call} 在循环中执行{limited, select, yes {，且任务在 {timeout}后超时} other {}}。单个任务最多循环多少次？对方服务允许这样的频率吗？',
+    en:
+      'Load: {call} runs in a loop{limited, select, yes {, and the job times out after {timeout}} other {}}. ' +
+      'How many rounds can one job take, and does the service allow that rate?',
+    'zh-CN':
+      '负载：{call} 在循环中执行{limited, select, yes {，且任务在 {timeout}后超时} other {}}。单个任务最多循环多少次？对方服务允许这样的频率吗？',
   },
   'checklist.load.race': {
     en: 'Concurrency: {n} jobs run at once ({at}), and each reads ({read}), then writes ({write}). Can two be about the same record?',
@@ -177,9 +186,11 @@ export const checklist = {
     'zh-CN': '可观测性：当 {conditions} 时，任务未产生副作用也算完成。日志或指标能反映出来吗？',
   },
   'checklist.assumes.served': {
-    en: 'Assumption: {name} ({at}) is served outside this workspace. '
-      + 'Does that worker {known, select, yes {expect {fields}} other {agree on the payload}}?',
-    'zh-CN': '假设：{name}（{at}）由工作区之外的 worker 处理。该 worker {known, select, yes {期望的字段是 {fields} } other {与此处的载荷一致}}吗？',
+    en:
+      'Assumption: {name} ({at}) is served outside this workspace. ' +
+      'Does that worker {known, select, yes {expect {fields}} other {agree on the payload}}?',
+    'zh-CN':
+      '假设：{name}（{at}）由工作区之外的 worker 处理。该 worker {known, select, yes {期望的字段是 {fields} } other {与此处的载荷一致}}吗？',
   },
   'checklist.assumes.fed': {
     en: 'Assumption: the jobs come from outside this workspace, and the worker needs {needed}. Does every sender comply?',
@@ -202,13 +213,15 @@ export const checklist = {
     'zh-CN': '假设：队列名称取决于 {names}。生产者和 worker 得到的值相同吗？',
   },
   'checklist.security.power': {
-    en: 'Security: the worker {effect} in {call}, on behalf of {routes}. '
-      + '{n, plural, one {Does that route} other {Does each route}} check the caller and the input?',
+    en:
+      'Security: the worker {effect} in {call}, on behalf of {routes}. ' +
+      '{n, plural, one {Does that route} other {Does each route}} check the caller and the input?',
     'zh-CN': '安全：worker 代表 {routes} 在 {call} {effect}。这些路由都校验了调用者和输入吗？',
   },
   'checklist.security.ids': {
-    en: 'Security: the worker takes {ids} from the job and goes to the database ({at}). '
-      + '{n, plural, one {Does} other {Do}} {routes} check that the caller may use that record?',
+    en:
+      'Security: the worker takes {ids} from the job and goes to the database ({at}). ' +
+      '{n, plural, one {Does} other {Do}} {routes} check that the caller may use that record?',
     'zh-CN': '安全：worker 从任务中取出 {ids} 并访问数据库（{at}）。{routes} 是否校验了调用者有权使用该记录？',
   },
   'checklist.owner.file': { en: '{file} ({owners})', 'zh-CN': '{file}（{owners}）' },
@@ -292,7 +305,10 @@ export const checklist = {
     en: '`{file}` is not a Jobtrail checklist, so it is left as it is. Choose another file, or delete this one.',
     'zh-CN': '`{file}` 不是 Jobtrail 审查清单，因此未作改动。请选择其他文件，或先删除它。',
   },
-  'checklist.unwritable': { en: 'The checklist could not be written to `{file}`: {cause}', 'zh-CN': '无法将审查清单写入 `{file}`：{cause}' },
+  'checklist.unwritable': {
+    en: 'The checklist could not be written to `{file}`: {cause}',
+    'zh-CN': '无法将审查清单写入 `{file}`：{cause}',
+  },
 
   'git.unavailable': {
     en: 'git could not be started ({cause}). Install it to compare with a commit.',

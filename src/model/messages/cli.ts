@@ -13,7 +13,10 @@ export const cli = {
   'cli.format': { en: 'output format', 'zh-CN': '输出格式' },
   'cli.language': { en: 'language of the output: en or zh-CN', 'zh-CN': '输出语言：en 或 zh-CN' },
   'cli.noCache': { en: 'neither read nor write the cache', 'zh-CN': '不读写缓存' },
-  'cli.filter': { en: 'in text, only chains that match: a queue, job, handler, route or caller', 'zh-CN': '文本输出中只列出匹配的链路：队列、任务、处理函数、路由或调用方' },
+  'cli.filter': {
+    en: 'in text, only chains that match: a queue, job, handler, route or caller',
+    'zh-CN': '文本输出中只列出匹配的链路：队列、任务、处理函数、路由或调用方',
+  },
   'cli.verbose': { en: 'in text, unfold every row', 'zh-CN': '文本输出中展开所有行' },
   'cli.failOn': { en: 'the least severity that fails the check', 'zh-CN': '导致检查失败的最低严重级别' },
   'cli.baseline': { en: 'leave out the findings that this file lists', 'zh-CN': '忽略此文件中列出的问题' },
@@ -30,7 +33,10 @@ export const cli = {
     'zh-CN': '{path} 不是版本 1 的基线文件。请用 --write-baseline 重新生成。',
   },
   'cli.baselineUnwritable': { en: 'The baseline {path} cannot be written ({cause}).', 'zh-CN': '无法写入基线文件 {path}（{cause}）。' },
-  'cli.baselineWritten': { en: 'Wrote {n, plural, one {# finding} other {# findings}} to {path}.', 'zh-CN': '已将 {n} 个问题写入 {path}。' },
+  'cli.baselineWritten': {
+    en: 'Wrote {n, plural, one {# finding} other {# findings}} to {path}.',
+    'zh-CN': '已将 {n} 个问题写入 {path}。',
+  },
 
   'cli.noChains': {
     en: 'No background jobs were found. An in-house queue can be declared in .jobtrail/config.json.',

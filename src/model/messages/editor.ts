@@ -175,7 +175,10 @@ export const editor = {
     'zh-CN': '光标处没有任务。请将光标放在入队调用上或处理函数中。',
   },
   'editor.noOtherEnd': { en: '{chain}: {why}.', 'zh-CN': '{chain}：{why}。' },
-  'editor.cannotOpen': { en: '{file} cannot be opened. It may have been moved or deleted.', 'zh-CN': '无法打开 {file}，它可能已被移动或删除。' },
+  'editor.cannotOpen': {
+    en: '{file} cannot be opened. It may have been moved or deleted.',
+    'zh-CN': '无法打开 {file}，它可能已被移动或删除。',
+  },
 
   'editor.scanning': { en: 'Jobtrail: following jobs', 'zh-CN': 'Jobtrail：正在追踪任务' },
   'editor.filesRead': { en: '{n, plural, one {# file} other {# files}}', 'zh-CN': '{n} 个文件' },
@@ -196,7 +199,10 @@ export const editor = {
   'editor.declareLink': { en: 'Say which queue this is, with {tag}', 'zh-CN': '用 {tag} 指明队列' },
   'editor.pickQueue': { en: 'Choose a chain, or type queue/job', 'zh-CN': '选择链路，或输入 队列/任务' },
   'editor.ignoreFinding': { en: 'Ignore {rule} here', 'zh-CN': '在此处忽略 {rule}' },
-  'editor.askIgnoreReason': { en: 'Why is this not a fault? The reason goes into the comment.', 'zh-CN': '为什么这不是问题？原因会写入注释。' },
+  'editor.askIgnoreReason': {
+    en: 'Why is this not a fault? The reason goes into the comment.',
+    'zh-CN': '为什么这不是问题？原因会写入注释。',
+  },
   'editor.markWorkerOnly': { en: 'Mark {name} as @worker-only', 'zh-CN': '将 {name} 标注为 @worker-only' },
   'editor.askWorkerOnlyReason': { en: 'Why does only the worker need {name}?', 'zh-CN': '为什么只有 worker 需要 {name}？' },
   'editor.askVariable': { en: 'Which variable is for the worker only?', 'zh-CN': '哪个变量仅供 worker 使用？' },

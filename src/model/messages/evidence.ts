@@ -15,9 +15,11 @@ export const evidence = {
     'zh-CN': '{status, select, open {调查中} confirmed {已确认} resolved {已解决} other {{status}}}',
   },
   'note.verdict': {
-    en: '{verdict, select, none {Undecided} payload_shape {Payload shape} worker_config {Worker config} retry_path {Retry path} '
-      + 'downstream_consumer {Downstream consumer} other {{verdict}}}',
-    'zh-CN': '{verdict, select, none {尚未确定} payload_shape {载荷结构} worker_config {Worker 配置} retry_path {重试路径} downstream_consumer {下游消费者} other {{verdict}}}',
+    en:
+      '{verdict, select, none {Undecided} payload_shape {Payload shape} worker_config {Worker config} retry_path {Retry path} ' +
+      'downstream_consumer {Downstream consumer} other {{verdict}}}',
+    'zh-CN':
+      '{verdict, select, none {尚未确定} payload_shape {载荷结构} worker_config {Worker 配置} retry_path {重试路径} downstream_consumer {下游消费者} other {{verdict}}}',
   },
 
   'note.mergeMarkers': {
@@ -67,9 +69,11 @@ export const evidence = {
   },
 
   'step.stage': {
-    en: '{stage, select, trigger {Trigger} enqueue {Enqueue} payload {Payload} queue {Queue} worker {Worker} config {Config} retry {Retries} '
-      + 'exit {Ends early} other {Effect}}',
-    'zh-CN': '{stage, select, trigger {触发} enqueue {入队} payload {载荷} queue {队列} worker {Worker} config {配置} retry {重试} exit {提前结束} other {副作用}}',
+    en:
+      '{stage, select, trigger {Trigger} enqueue {Enqueue} payload {Payload} queue {Queue} worker {Worker} config {Config} retry {Retries} ' +
+      'exit {Ends early} other {Effect}}',
+    'zh-CN':
+      '{stage, select, trigger {触发} enqueue {入队} payload {载荷} queue {队列} worker {Worker} config {配置} retry {重试} exit {提前结束} other {副作用}}',
   },
   'step.library': { en: '{name}', 'zh-CN': '{name}' },
   'step.otherJob': { en: 'another job', 'zh-CN': '另一个任务' },
@@ -131,7 +135,10 @@ export const evidence = {
   'panel.waiting': { en: 'Stored', 'zh-CN': '排队中' },
   'panel.narrow': { en: 'Trigger', 'zh-CN': '触发来源' },
   'panel.allTriggers': { en: 'All {n} triggers', 'zh-CN': '全部 {n} 个触发来源' },
-  'panel.tickHint': { en: 'Tick the steps that matter: they make up the exported report.', 'zh-CN': '勾选关键步骤，它们将构成导出的报告。' },
+  'panel.tickHint': {
+    en: 'Tick the steps that matter: they make up the exported report.',
+    'zh-CN': '勾选关键步骤，它们将构成导出的报告。',
+  },
   'panel.tick': { en: 'Include {step} in the report', 'zh-CN': '将 {step} 写入报告' },
   'panel.openChain': { en: 'open its chain', 'zh-CN': '打开该链路' },
   'panel.noneFound': { en: 'None found', 'zh-CN': '未找到' },

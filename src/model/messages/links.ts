@@ -10,9 +10,18 @@ export const links = {
     en: `${ROLE} depends on {code}, and no caller of {name} was found that says what it is`,
     'zh-CN': `${ROLE_ZH}取决于 {code}，但没有找到能确定它的 {name} 调用方`,
   },
-  'links.unresolved.import': { en: `${ROLE} comes from an import that is not in the workspace ({code})`, 'zh-CN': `${ROLE_ZH}来自工作区之外的导入（{code}）` },
-  'links.unresolved.limit': { en: `following ${ROLE} took more steps than the limit allows`, 'zh-CN': `追踪${ROLE_ZH}所需的步数超过了上限` },
-  'links.unresolved.choice': { en: 'a key known only at run time picks one of {count} queues', 'zh-CN': '运行时才能确定的键会从 {count} 个队列中选择一个' },
+  'links.unresolved.import': {
+    en: `${ROLE} comes from an import that is not in the workspace ({code})`,
+    'zh-CN': `${ROLE_ZH}来自工作区之外的导入（{code}）`,
+  },
+  'links.unresolved.limit': {
+    en: `following ${ROLE} took more steps than the limit allows`,
+    'zh-CN': `追踪${ROLE_ZH}所需的步数超过了上限`,
+  },
+  'links.unresolved.choice': {
+    en: 'a key known only at run time picks one of {count} queues',
+    'zh-CN': '运行时才能确定的键会从 {count} 个队列中选择一个',
+  },
   'links.evidence.wrapper': { en: '{code} is called here', 'zh-CN': '此处调用 {code}' },
   'links.evidence.library': { en: '{code} is the call into {library}', 'zh-CN': '{code} 是对 {library} 的调用' },
   'links.evidence.through': { en: `${ROLE} comes through {name}`, 'zh-CN': `${ROLE_ZH}经由 {name} 传入` },

@@ -17,9 +17,11 @@ export const records = {
   },
   'record.notAnObject': { en: 'This is a single value, and a job record is an object.', 'zh-CN': '这是单个值，而任务记录应是对象。' },
   'record.unknownShape': {
-    en: '{n, plural, =0 {An empty object} other {An object with {fields}}} is no record of BullMQ, Bull, pg-boss, Graphile '
-      + 'Worker, SQS, AMQP or Kafka. Give the whole job, not only its payload.',
-    'zh-CN': '{n, plural, =0 {空对象} other {含有 {fields} 的对象}}不是 BullMQ、Bull、pg-boss、Graphile Worker、SQS、AMQP 或 Kafka 的记录。请提供完整的任务，而不只是载荷。',
+    en:
+      '{n, plural, =0 {An empty object} other {An object with {fields}}} is no record of BullMQ, Bull, pg-boss, Graphile ' +
+      'Worker, SQS, AMQP or Kafka. Give the whole job, not only its payload.',
+    'zh-CN':
+      '{n, plural, =0 {空对象} other {含有 {fields} 的对象}}不是 BullMQ、Bull、pg-boss、Graphile Worker、SQS、AMQP 或 Kafka 的记录。请提供完整的任务，而不只是载荷。',
   },
   'record.tooLarge': {
     en: 'The records are larger than {megabytes} MB. Export fewer of them.',
@@ -28,7 +30,10 @@ export const records = {
   'record.fileUnreadable': { en: '{path} cannot be read ({cause}).', 'zh-CN': '无法读取 {path}（{cause}）。' },
 
   'explain.cli.about': { en: 'hold job records against the code, and suggest a verdict', 'zh-CN': '将任务记录与代码对照，并给出建议结论' },
-  'explain.cli.file': { en: 'one record, an array or JSON Lines; - is standard input', 'zh-CN': '单条记录、数组或 JSON Lines；- 表示标准输入' },
+  'explain.cli.file': {
+    en: 'one record, an array or JSON Lines; - is standard input',
+    'zh-CN': '单条记录、数组或 JSON Lines；- 表示标准输入',
+  },
   'explain.cli.chain': { en: 'the chain to take where a record fits several', 'zh-CN': '记录符合多条链路时，选用此链路' },
   'explain.tab': { en: 'Job Record', 'zh-CN': '任务记录' },
   'explain.working': { en: 'Explaining the job record', 'zh-CN': '正在解读任务记录' },
@@ -70,7 +75,10 @@ export const records = {
     'zh-CN': '{n, plural, =0 {} other {已尝试 # 次，}}未记录结果',
   },
   'explain.several': { en: 'It fits {n} chains', 'zh-CN': '符合 {n} 条链路' },
-  'explain.severalHint': { en: 'The record does not tell them apart. Choose one to compare it with.', 'zh-CN': '记录无法区分它们。请选择一条进行对照。' },
+  'explain.severalHint': {
+    en: 'The record does not tell them apart. Choose one to compare it with.',
+    'zh-CN': '记录无法区分它们。请选择一条进行对照。',
+  },
   'explain.noChain': { en: 'No chain fits', 'zh-CN': '没有符合的链路' },
   'explain.noChainHint': {
     en: 'No scanned code has this library, queue and job. Scan the folders of both producer and worker, and look at the unresolved sites.',
@@ -79,7 +87,10 @@ export const records = {
   'explain.payload': { en: 'Payload', 'zh-CN': '载荷' },
   'explain.noPayload': { en: 'The record holds no payload, so its fields cannot be compared.', 'zh-CN': '记录中没有载荷，无法对照字段。' },
   'explain.masked': { en: 'Masked: {fields}.', 'zh-CN': '已遮盖：{fields}。' },
-  'explain.gap.missing': { en: '{field} is missing, and the handler reads it at {at}.', 'zh-CN': '缺少 {field}，而处理函数在 {at} 读取它。' },
+  'explain.gap.missing': {
+    en: '{field} is missing, and the handler reads it at {at}.',
+    'zh-CN': '缺少 {field}，而处理函数在 {at} 读取它。',
+  },
   'explain.gap.type': {
     en: '{field} is of type {found}, and the handler takes it as {expected} at {at}.',
     'zh-CN': '{field} 的类型是 {found}，而处理函数在 {at} 将它当作 {expected} 使用。',
@@ -198,8 +209,9 @@ export const records = {
     'zh-CN': '没有处理函数接收此任务。请注册一个，或检查两端的名称。',
   },
   'explain.cause.remote': {
-    en: '{n, plural, =0 {Another service} other {The service behind {names}}} refused the call or could not be reached. Compare '
-      + 'what is sent with what it takes.',
+    en:
+      '{n, plural, =0 {Another service} other {The service behind {names}}} refused the call or could not be reached. Compare ' +
+      'what is sent with what it takes.',
     'zh-CN': '{n, plural, =0 {其他服务} other {{names} 调用的服务}}拒绝了请求或无法访问。请对照发送的内容与它接受的内容。',
   },
 

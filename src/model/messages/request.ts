@@ -31,7 +31,8 @@ export const request = {
   },
   'request.invalidJobId': {
     en: 'BullMQ throws on the job id `{id}`, because it {fault, select, number {is a number} digits {spells a whole number} zero {is `0` or starts with `0:`} other {holds a colon}}, so the job is never enqueued. {fault, select, colon {Use another separator.} other {Put a word in front of it.}}',
-    'zh-CN': '任务 ID `{id}` {fault, select, number {是数字} digits {是整数形式的字符串} zero {是 `0` 或以 `0:` 开头} other {含有冒号}}，BullMQ 会抛出异常，任务无法入队。{fault, select, colon {请换用其他分隔符。} other {请在它前面加一个单词。}}',
+    'zh-CN':
+      '任务 ID `{id}` {fault, select, number {是数字} digits {是整数形式的字符串} zero {是 `0` 或以 `0:` 开头} other {含有冒号}}，BullMQ 会抛出异常，任务无法入队。{fault, select, colon {请换用其他分隔符。} other {请在它前面加一个单词。}}',
   },
   'request.dedupeKeyConstant': {
     en: 'Every job here has the {option} `{key}` although `{field}` differs, so one job shuts out or replaces the others. Make the key from the payload.',
@@ -39,7 +40,8 @@ export const request = {
   },
   'request.jobIdRetained': {
     en: 'A {kept, select, failed {failed} other {finished}} job is kept, and keeps the id `{id}`, so a later job for the same record is dropped without a word. Remove completed and failed jobs at once, or add a version to the id.',
-    'zh-CN': '{kept, select, failed {失败} other {已结束}}的任务会被保留并继续占用 ID `{id}`，同一记录之后的任务会被悄悄丢弃。请立即删除已完成和失败的任务，或在 ID 中加入版本。',
+    'zh-CN':
+      '{kept, select, failed {失败} other {已结束}}的任务会被保留并继续占用 ID `{id}`，同一记录之后的任务会被悄悄丢弃。请立即删除已完成和失败的任务，或在 ID 中加入版本。',
   },
   'request.enqueueInTransaction': {
     en: '`{name}` is enqueued before the database transaction commits, so the worker may not see its rows, and the job outlives a rollback. Enqueue after the commit.',
@@ -47,7 +49,8 @@ export const request = {
   },
   'request.enqueueNotAwaited': {
     en: 'The promise from `{call}` is dropped, so {route} answers before `{name}` is enqueued, and a failure is an unhandled rejection. Await it, catch it, or mark it `void`.',
-    'zh-CN': '`{call}` 的 Promise 被丢弃，{route} 会在 `{name}` 入队之前就返回响应，入队失败则成为未处理的拒绝。请 await 它、捕获它，或标记为 `void`。',
+    'zh-CN':
+      '`{call}` 的 Promise 被丢弃，{route} 会在 `{name}` 入队之前就返回响应，入队失败则成为未处理的拒绝。请 await 它、捕获它，或标记为 `void`。',
   },
   'request.workerOnlyInRequest': {
     en: '`{name}` is marked as worker-only, but {route} reads it, and the web process may not have it. Move this work into the job, or remove the mark.',
@@ -59,7 +62,8 @@ export const request = {
   },
   'request.unboundedRetention': {
     en: 'Nothing removes the completed jobs of `{queue}`, so its store grows without limit. {library, select, beequeue {Set `removeOnSuccess`.} agenda {Remove each job when it is done.} other {Set `removeOnComplete`.}}',
-    'zh-CN': '`{queue}` 已完成的任务从不删除，存储会无限增长。{library, select, beequeue {请设置 `removeOnSuccess`。} agenda {请在任务完成后删除它。} other {请设置 `removeOnComplete`。}}',
+    'zh-CN':
+      '`{queue}` 已完成的任务从不删除，存储会无限增长。{library, select, beequeue {请设置 `removeOnSuccess`。} agenda {请在任务完成后删除它。} other {请设置 `removeOnComplete`。}}',
   },
   'request.noFailurePath': {
     en: 'A job of `{queue}` that fails is thrown away, and nothing logs it, listens for it or dead-letters it, so nobody learns of it. Keep failed jobs, or report them.',
@@ -88,7 +92,8 @@ export const request = {
   },
   'request.ignored.replaced': {
     en: '`{queue}` has `defaultJobOptions` of its own, which replace these whole, so its jobs are tried only once. Repeat `{option}` in `{instead}`.',
-    'zh-CN': '`{queue}` 有自己的 `defaultJobOptions`，会整体取代这里的设置，因此它的任务只尝试一次。请在 `{instead}` 中再写一遍 `{option}`。',
+    'zh-CN':
+      '`{queue}` 有自己的 `defaultJobOptions`，会整体取代这里的设置，因此它的任务只尝试一次。请在 `{instead}` 中再写一遍 `{option}`。',
   },
   'request.ignored.flow': {
     en: 'A flow takes no defaults from here, so `{option}` has no effect on its jobs in `{queue}`. Set it in the job’s `opts`, or in `{instead}`.',
@@ -116,7 +121,8 @@ export const request = {
   },
   'request.ignored.singleton': {
     en: 'From pg-boss 10, `{option}` alone blocks nothing on a standard queue, so duplicates all run. Add `{instead}`, or give `{queue}` a `policy`.',
-    'zh-CN': '从 pg-boss 10 起，单独的 `{option}` 在标准队列上不会去重，重复的任务都会运行。请加上 `{instead}`，或为 `{queue}` 设置 `policy`。',
+    'zh-CN':
+      '从 pg-boss 10 起，单独的 `{option}` 在标准队列上不会去重，重复的任务都会运行。请加上 `{instead}`，或为 `{queue}` 设置 `policy`。',
   },
   'request.ignored.noPolicy': {
     en: 'Neither `{queue}` nor the config has `{instead}`, so `{option}` is ignored and the task is tried once. Give the task a `{instead}`.',
@@ -127,10 +133,22 @@ export const request = {
     'zh-CN': '`{queue}` 的事件源没有设置 `{instead}`，`{option}` 会被忽略，失败的消息也会被删除。请在事件源中加上它。',
   },
 
-  'request.direct.retries': { en: 'In the job it is tried up to {count} times; on the request, once.', 'zh-CN': '在任务中最多尝试 {count} 次；在请求中只执行一次。' },
-  'request.direct.failure': { en: 'On the request a failure reaches the caller; in the job nobody is waiting for it.', 'zh-CN': '在请求中，失败会传给调用方；在任务中则没有人等待结果。' },
-  'request.direct.arguments': { en: 'The request passes `{request}`, and the job `{worker}`.', 'zh-CN': '请求传入的是 `{request}`，任务传入的是 `{worker}`。' },
+  'request.direct.retries': {
+    en: 'In the job it is tried up to {count} times; on the request, once.',
+    'zh-CN': '在任务中最多尝试 {count} 次；在请求中只执行一次。',
+  },
+  'request.direct.failure': {
+    en: 'On the request a failure reaches the caller; in the job nobody is waiting for it.',
+    'zh-CN': '在请求中，失败会传给调用方；在任务中则没有人等待结果。',
+  },
+  'request.direct.arguments': {
+    en: 'The request passes `{request}`, and the job `{worker}`.',
+    'zh-CN': '请求传入的是 `{request}`，任务传入的是 `{worker}`。',
+  },
   'request.direct.transaction': { en: 'On the request it runs inside a transaction.', 'zh-CN': '在请求中，它在事务内运行。' },
-  'request.direct.config': { en: 'It reads {names}, which each process is given separately.', 'zh-CN': '它会读取 {names}，这些变量由各个进程分别配置。' },
+  'request.direct.config': {
+    en: 'It reads {names}, which each process is given separately.',
+    'zh-CN': '它会读取 {names}，这些变量由各个进程分别配置。',
+  },
   'request.direct.context': { en: 'It reads {names}, which only a request has.', 'zh-CN': '它会读取 {names}，而只有请求才有这些状态。' },
 } satisfies Catalogue;

@@ -58,28 +58,36 @@ export const retry = {
   'schedule.unknown': { en: 'on a schedule set at run time', 'zh-CN': '按运行时确定的计划' },
 
   'effect.kind': {
-    en: '{kind, select, database {database} file {file} cache {cache} email {email} http {HTTP} payment {payment} storage {storage} '
-      + 'process {process} privilege {privilege} other {enqueue}}',
-    'zh-CN': '{kind, select, database {数据库} file {文件} cache {缓存} email {邮件} http {HTTP} payment {支付} storage {对象存储} '
-      + 'process {进程} privilege {权限} other {入队}}',
+    en:
+      '{kind, select, database {database} file {file} cache {cache} email {email} http {HTTP} payment {payment} storage {storage} ' +
+      'process {process} privilege {privilege} other {enqueue}}',
+    'zh-CN':
+      '{kind, select, database {数据库} file {文件} cache {缓存} email {邮件} http {HTTP} payment {支付} storage {对象存储} ' +
+      'process {进程} privilege {权限} other {入队}}',
   },
   'effect.writes': {
-    en: '{kind, select, database {writes to the database} file {writes a file} cache {writes to the cache} email {sends an email} '
-      + 'http {calls an HTTP service} payment {makes a payment call} storage {changes stored files} process {starts a process} '
-      + 'privilege {changes privileges} other {enqueues a job}}',
-    'zh-CN': '{kind, select, database {写数据库} file {写文件} cache {写缓存} email {发送邮件} http {调用 HTTP 服务} payment {发起支付调用} '
-      + 'storage {修改对象存储} process {启动进程} privilege {变更权限} other {将任务入队}}',
+    en:
+      '{kind, select, database {writes to the database} file {writes a file} cache {writes to the cache} email {sends an email} ' +
+      'http {calls an HTTP service} payment {makes a payment call} storage {changes stored files} process {starts a process} ' +
+      'privilege {changes privileges} other {enqueues a job}}',
+    'zh-CN':
+      '{kind, select, database {写数据库} file {写文件} cache {写缓存} email {发送邮件} http {调用 HTTP 服务} payment {发起支付调用} ' +
+      'storage {修改对象存储} process {启动进程} privilege {变更权限} other {将任务入队}}',
   },
   'effect.reads': {
-    en: '{kind, select, database {reads the database} file {reads a file} cache {reads the cache} storage {reads stored files} '
-      + 'payment {reads payment data} other {reads from a service}}',
-    'zh-CN': '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读对象存储} payment {读支付数据} other {读取外部服务}}',
+    en:
+      '{kind, select, database {reads the database} file {reads a file} cache {reads the cache} storage {reads stored files} ' +
+      'payment {reads payment data} other {reads from a service}}',
+    'zh-CN':
+      '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读对象存储} payment {读支付数据} other {读取外部服务}}',
   },
   'effect.step': {
-    en: '{kind, select, database {write database} file {write file} cache {write cache} email {send email} http {call HTTP} '
-      + 'payment {take payment} storage {write storage} process {run process} privilege {change privileges} other {enqueue}}',
-    'zh-CN': '{kind, select, database {写数据库} file {写文件} cache {写缓存} email {发邮件} http {调用 HTTP} payment {支付} '
-      + 'storage {写存储} process {运行进程} privilege {变更权限} other {入队}}',
+    en:
+      '{kind, select, database {write database} file {write file} cache {write cache} email {send email} http {call HTTP} ' +
+      'payment {take payment} storage {write storage} process {run process} privilege {change privileges} other {enqueue}}',
+    'zh-CN':
+      '{kind, select, database {写数据库} file {写文件} cache {写缓存} email {发邮件} http {调用 HTTP} payment {支付} ' +
+      'storage {写存储} process {运行进程} privilege {变更权限} other {入队}}',
   },
   'effect.readStep': {
     en: '{kind, select, database {read database} file {read file} cache {read cache} storage {read storage} other {fetch}}',

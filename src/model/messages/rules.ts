@@ -28,7 +28,8 @@ export const rules = {
   },
   'rules.notSerializable.used': {
     en: '`{field}` reaches the worker of `{job}` as {type, select, Date {a string} Map {an empty object} Set {an empty object} other {a plain object}}, but the handler uses it as {type, select, instance {an instance} other {a {type}}}. Send plain data, and convert it back in the handler.',
-    'zh-CN': '`{field}` 到达 `{job}` 的 Worker 时已变成{type, select, Date {字符串} Map {空对象} Set {空对象} other {普通对象}}，但处理函数仍把它当作{type, select, instance {类实例} other { {type} }}使用。请发送普通数据，并在处理函数中转换回来。',
+    'zh-CN':
+      '`{field}` 到达 `{job}` 的 Worker 时已变成{type, select, Date {字符串} Map {空对象} Set {空对象} other {普通对象}}，但处理函数仍把它当作{type, select, instance {类实例} other { {type} }}使用。请发送普通数据，并在处理函数中转换回来。',
   },
   'rules.notSerializable.bigint': {
     en: '`{field}` is a BigInt, which JSON cannot hold, so enqueuing `{job}` throws. Send it as a string.',
@@ -111,7 +112,8 @@ export const rules = {
   },
   'rules.doneNeverCalled': {
     en: 'This handler ends only by calling `{done}`, and one path never does, so that `{job}` job stays active and holds its slot. Call it on every path, or drop the parameter.',
-    'zh-CN': '此处理函数只能通过调用 `{done}` 结束，但有一条路径从不调用它，该 `{job}` 任务会一直处于活动状态并占用并发名额。请在每条路径上调用它，或去掉该参数。',
+    'zh-CN':
+      '此处理函数只能通过调用 `{done}` 结束，但有一条路径从不调用它，该 `{job}` 任务会一直处于活动状态并占用并发名额。请在每条路径上调用它，或去掉该参数。',
   },
   'rules.earlyAck': {
     en: 'The `{job}` message is given up before `{effect}` has finished, so a failure or a crash loses it. Acknowledge it after the work.',

@@ -3,8 +3,10 @@ import { bodyOf, bytesOf, countOf, failuresOf, fieldsOf, isFields, textOf, timeO
 
 /** Brokers store no error, but code that dead-letters a message often puts one in a header. */
 function failuresIn(headers: Map<string, unknown>): Failure[] {
-  const named = (pattern: RegExp): Failure[] => [...headers].filter(([name]) => pattern.test(name))
-    .flatMap(([, value]) => failuresOf(fieldsOf(value).get('stringvalue') ?? bytesOf(value)));
+  const named = (pattern: RegExp): Failure[] =>
+    [...headers]
+      .filter(([name]) => pattern.test(name))
+      .flatMap(([, value]) => failuresOf(fieldsOf(value).get('stringvalue') ?? bytesOf(value)));
   return [...named(/stack(trace)?$/), ...named(/(error|exception)(message|reason)?$/)].slice(0, 1);
 }
 

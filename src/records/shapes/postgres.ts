@@ -3,7 +3,11 @@ import type { JobRecord } from '../record';
 import { countOf, decoded, failuresOf, textOf, timeOf } from './fields';
 
 const BOSS_STATES = new Map<unknown, JobRecord['state']>([
-  ['created', 'waiting'], ['retry', 'retrying'], ['completed', 'completed'], ['failed', 'failed'], ['expired', 'failed'],
+  ['created', 'waiting'],
+  ['retry', 'retrying'],
+  ['completed', 'completed'],
+  ['failed', 'failed'],
+  ['expired', 'failed'],
 ]);
 
 function bossBackoff(row: Map<string, unknown>): Backoff | undefined {

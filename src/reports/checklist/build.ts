@@ -22,7 +22,10 @@ export interface ChecklistInput {
 }
 
 /** An item that is no task is there to be known, and has no box. */
-export interface Item { text: Phrase; isTask: boolean }
+export interface Item {
+  text: Phrase;
+  isTask: boolean;
+}
 
 export interface ChainChecklist {
   id: string;
@@ -33,7 +36,10 @@ export interface ChainChecklist {
   sections: Record<'findings' | 'check' | 'verify' | 'leftOpen', Item[]>;
 }
 
-export interface Checklist { since?: string; chains: ChainChecklist[] }
+export interface Checklist {
+  since?: string;
+  chains: ChainChecklist[];
+}
 
 const MOST_ALIKE = 3;
 
@@ -50,7 +56,7 @@ function openFindings({ sections }: ChainChecklist): number {
 /** One line changed in a dispatcher would otherwise bring the checks of fifty jobs. */
 function folded(chains: readonly ChainChecklist[]): ChainChecklist[] {
   const sharedEdit = (chain: ChainChecklist): string | undefined =>
-    (chain.changed[0]?.says === 'checklist.changed.code' && openFindings(chain) === 0 ? JSON.stringify(chain.changed) : undefined);
+    chain.changed[0]?.says === 'checklist.changed.code' && openFindings(chain) === 0 ? JSON.stringify(chain.changed) : undefined;
   const edits = chains.map(sharedEdit);
   return chains.flatMap((chain, index) => {
     const alike = chains.filter((_, other) => edits[index] !== undefined && edits[other] === edits[index]);
@@ -90,7 +96,10 @@ function chainChecklist(chain: Chain, input: ChecklistInput): ChainChecklist {
 
 function whatChanged({ before, after, edited }: ChainChange): Phrase[] {
   if (!before || !after) return [phrase(after ? 'checklist.changed.added' : 'checklist.changed.removed')];
-  const told = [...differences(before, after), ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : [])];
+  const told = [
+    ...differences(before, after),
+    ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : []),
+  ];
   return told.length > 0 ? told : [phrase('checklist.changed.surroundings')];
 }
 
@@ -102,10 +111,13 @@ function findingItems({ findings, change }: Subject, { since }: ChecklistInput):
   // A finding's id may hold its chain's name, which a rename changes.
   const renamed = change?.before && change.before.id !== change.after?.id ? findingsOf(since.report, change.before.id) : [];
   const ref = { text: since.ref };
-  const isOld = (finding: Finding): boolean => since.report.findings.some(({ id, severity }) => id === finding.id && severity !== 'info')
-    || renamed.some((old) => isFault(old) && old.rule === finding.rule && old.file === finding.file);
+  const isOld = (finding: Finding): boolean =>
+    since.report.findings.some(({ id, severity }) => id === finding.id && severity !== 'info') ||
+    renamed.some((old) => isFault(old) && old.rule === finding.rule && old.file === finding.file);
   return [
-    ...faults.filter((finding) => !isOld(finding)).map((finding) => ({ text: phrase('checklist.finding.new', facts(finding)), isTask: true })),
+    ...faults
+      .filter((finding) => !isOld(finding))
+      .map((finding) => ({ text: phrase('checklist.finding.new', facts(finding)), isTask: true })),
     ...faults.filter(isOld).map((finding) => ({ text: phrase('checklist.finding.old', { ...facts(finding), ref }), isTask: false })),
   ];
 }
@@ -116,7 +128,8 @@ function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistIn
     const places = sites.filter((site) => site.role === role);
     return places.length > 0 ? [phrase(`checklist.open.${role}`, { places })] : [];
   });
-  const opaque = chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
+  const opaque =
+    chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
   const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
   const notes = openNotes.filter((note) => note.chain === chain.id || note.chain === change?.before?.id);
   return [

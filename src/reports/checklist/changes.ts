@@ -5,7 +5,10 @@ import { CodeComparison, type ReadFile } from './edited-code';
 import { findingsOf, type ChainChange } from './subject';
 
 /** A workspace at one time. */
-export interface Snapshot { report: Report; read: ReadFile }
+export interface Snapshot {
+  report: Report;
+  read: ReadFile;
+}
 
 /** The chains that a change touches, by their present id; a removed chain by its old one. */
 export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainChange> {

@@ -5,7 +5,18 @@ import { afterLastTry, origin, tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { deployChecks } from './deploy';
 import { namedAt, phrase, type Fact, type Phrase } from './phrase';
-import { distinctBy, entryOf, isOutward, isReported, isRetried, readFields, sentFields, sureEffects, widestPolicy, type Subject } from './subject';
+import {
+  distinctBy,
+  entryOf,
+  isOutward,
+  isReported,
+  isRetried,
+  readFields,
+  sentFields,
+  sureEffects,
+  widestPolicy,
+  type Subject,
+} from './subject';
 
 /** Each topic gives its most telling fact and the question that follows, or nothing. That keeps a chain to one screen. */
 const TOPICS = [lostJob, idempotency, retries, lastTry, load, visibility, assumption, security, ownership];
@@ -41,12 +52,15 @@ function idempotency(subject: Subject): Phrase | undefined {
 function retries({ chain }: Subject): Phrase | undefined {
   const policy = widestPolicy(chain);
   if (!policy || chain.consumers.length === 0) return undefined;
-  if (policy.attempts.unlimited) return phrase('checklist.retries.unlimited', { handler: handlerNames(chain), origin: origin(policy.attempts) });
+  if (policy.attempts.unlimited)
+    return phrase('checklist.retries.unlimited', { handler: handlerNames(chain), origin: origin(policy.attempts) });
 
   const effects = sureEffects(chain);
   const remote = effects.find(({ kind }) => ['email', 'http', 'payment', 'storage'].includes(kind));
   if (policy.attempts.value === 1) {
-    return remote && phrase('checklist.retries.once', { origin: origin(policy.attempts), effect: effectPhrase(remote), call: namedAt(remote) });
+    return (
+      remote && phrase('checklist.retries.once', { origin: origin(policy.attempts), effect: effectPhrase(remote), call: namedAt(remote) })
+    );
   }
   const single = chain.producers.find(({ retry }) => retry.attempts.value === 1);
   if (single && isRetried(policy)) return phrase('checklist.retries.uneven', { producer: namedAt(single), tries: tries(policy) });
@@ -81,7 +95,8 @@ function load({ chain }: Subject): Phrase | undefined {
   const parallel = chain.consumers.find(({ concurrency = 1 }) => concurrency > 1);
   const looped = effects.find((effect) => effect.inLoop && isOutward(effect));
   const timeout = widestPolicy(chain)?.timeoutMs?.value;
-  if (looped) return phrase('checklist.load.loop', { call: namedAt(looped), limited: Boolean(timeout), timeout: duration(timeout ?? null) });
+  if (looped)
+    return phrase('checklist.load.loop', { call: namedAt(looped), limited: Boolean(timeout), timeout: duration(timeout ?? null) });
 
   const read = effects.find(({ kind, writes }) => kind === 'database' && !writes);
   const write = read && effects.find(({ kind, writes, order }) => kind === 'database' && writes && order > read.order);
@@ -106,7 +121,9 @@ function assumption({ chain }: Subject): Phrase | undefined {
     const fields = sentFields(chain).map(({ name }) => name);
     return phrase('checklist.assumes.served', { name: chainTitle(chain), at: producer, known: fields.length > 0, fields });
   }
-  const needed = readFields(chain).filter((read) => read.required).map(namedAt);
+  const needed = readFields(chain)
+    .filter((read) => read.required)
+    .map(namedAt);
   if (chain.elsewhere === 'fed' && needed.length > 0) return phrase('checklist.assumes.fed', { needed });
   const state = chain.state?.find(({ kind, writtenAt, possible }) => writtenAt && !possible && kind !== 'clock');
   if (state?.writtenAt) return phrase('checklist.assumes.state', { state: namedAt(state), written: state.writtenAt });
@@ -119,20 +136,27 @@ function assumption({ chain }: Subject): Phrase | undefined {
 
 function security({ chain }: Subject): Phrase | undefined {
   const effects = sureEffects(chain);
-  const routes = [...new Set(chain.producers.flatMap(({ triggers = [] }) =>
-    triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)))];
+  const routes = [
+    ...new Set(chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name))),
+  ];
   if (routes.length === 0) return undefined;
   const powerful = effects.find(({ kind }) => kind === 'privilege' || kind === 'process');
-  if (powerful) return phrase('checklist.security.power', { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length });
+  if (powerful)
+    return phrase('checklist.security.power', { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length });
 
-  const ids = readFields(chain).map(({ name }) => name).filter((name) => /((^|[._])id|[a-z]I[dD])s?$/.test(name));
+  const ids = readFields(chain)
+    .map(({ name }) => name)
+    .filter((name) => /((^|[._])id|[a-z]I[dD])s?$/.test(name));
   const query = effects.find(({ kind }) => kind === 'database');
   return ids.length > 0 && query ? phrase('checklist.security.ids', { ids, at: query, routes, n: routes.length }) : undefined;
 }
 
 function ownership({ chain, ownersOf, change }: Subject): Phrase | undefined {
   const files = [...chain.producers, ...chain.consumers.map(({ handler }) => handler), ...(change?.edited ?? [])].map(({ file }) => file);
-  const teams = distinctBy(files.map((file) => ({ file, owners: ownersOf(file) })), ({ owners }) => owners?.join(' '));
+  const teams = distinctBy(
+    files.map((file) => ({ file, owners: ownersOf(file) })),
+    ({ owners }) => owners?.join(' '),
+  );
   const handler = chain.consumers[0]?.handler;
   if (handler && ownersOf(handler.file)?.length === 0) return phrase('checklist.owner.none', { handler: namedAt(handler) });
   const owned = teams.flatMap(({ file, owners }): Fact[] => (owners?.length ? [phrase('checklist.owner.file', { file, owners })] : []));

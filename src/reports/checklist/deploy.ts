@@ -25,8 +25,13 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
 function isStillTaken(old: Chain, { report }: Subject): boolean {
   const takesAll = (chain: Chain): boolean =>
     chain.job === '*' || (chain.library !== 'bull' && chain.consumers.some(({ dispatch }) => !dispatch));
-  return report.chains.some((chain) => chain.library === old.library && chain.queue === old.queue && chain.consumers.length > 0
-    && (chain.job === old.job || (!['amqp', 'temporal'].includes(chain.library) && takesAll(chain))));
+  return report.chains.some(
+    (chain) =>
+      chain.library === old.library &&
+      chain.queue === old.queue &&
+      chain.consumers.length > 0 &&
+      (chain.job === old.job || (!['amqp', 'temporal'].includes(chain.library) && takesAll(chain))),
+  );
 }
 
 function unhandled(before: Chain, subject: Subject): Phrase[] {
@@ -36,7 +41,8 @@ function unhandled(before: Chain, subject: Subject): Phrase[] {
 
 /** A schedule that the library stores outlives the code that made it. */
 function oldSchedule(before: Chain): Phrase[] {
-  const isStored = ['bullmq', 'bull', 'pg-boss', 'agenda'].includes(before.library) && before.producers.some(({ kind }) => kind === 'schedule');
+  const isStored =
+    ['bullmq', 'bull', 'pg-boss', 'agenda'].includes(before.library) && before.producers.some(({ kind }) => kind === 'schedule');
   return isStored ? [phrase('checklist.deploy.oldSchedule', { name: chainTitle(before) })] : [];
 }
 
@@ -62,8 +68,9 @@ function payloads(before: Chain, after: Chain): Phrase[] {
   }
 
   const breaking = names(unreadableFields(after, before));
-  const ignored = names(sentFields(after)).filter((name) =>
-    surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name));
+  const ignored = names(sentFields(after)).filter(
+    (name) => surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name),
+  );
   if (breaking.length > 0) checks.push(phrase('checklist.rollback.needs', { names: breaking }));
   else if (ignored.length > 0 && before.consumers.length > 0) {
     checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
@@ -75,8 +82,9 @@ function newChain(chain: Chain, { report }: Subject): Phrase[] {
   const [producer, consumer] = [chain.producers[0], chain.consumers[0]];
   if (!producer || !consumer) return [];
   // On a queue of its own, a job only waits for its worker. On a shared one, an old worker takes it.
-  const isShared = consumer.dispatch !== undefined && report.chains.some(({ id, library, queue }) =>
-    id !== chain.id && library === chain.library && queue === chain.queue);
+  const isShared =
+    consumer.dispatch !== undefined &&
+    report.chains.some(({ id, library, queue }) => id !== chain.id && library === chain.library && queue === chain.queue);
   const facts = { name: chainTitle(chain), producer, handler: namedAt(consumer.handler) };
   return [phrase(isShared ? 'checklist.deploy.workerFirst' : 'checklist.rollback.newQueue', facts)];
 }

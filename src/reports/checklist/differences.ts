@@ -14,8 +14,10 @@ type Aspect = (chain: Chain) => Fact[];
 
 const NONE = message('checklist.none');
 const DEFAULT = message('checklist.default');
-const ofPolicies = (pick: (policy: RetryPolicy) => Fact | undefined): Aspect =>
-  (chain) => chain.producers.map(({ retry }) => pick(retry) ?? NONE);
+const ofPolicies =
+  (pick: (policy: RetryPolicy) => Fact | undefined): Aspect =>
+  (chain) =>
+    chain.producers.map(({ retry }) => pick(retry) ?? NONE);
 
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
@@ -36,13 +38,22 @@ const SETTINGS: [MessageKey, Aspect][] = [
 /** Sets, each told as what it gains and what it loses. */
 const SETS: [gains: MessageKey, loses: MessageKey, Aspect][] = [
   ['checklist.changed.sends', 'checklist.changed.sendsNoMore', (chain) => sentFields(chain).map((field) => field.name)],
-  ['checklist.changed.needs', 'checklist.changed.needsNoMore', (chain) =>
-    readFields(chain).filter((read) => read.required).map((read) => read.name)],
+  [
+    'checklist.changed.needs',
+    'checklist.changed.needsNoMore',
+    (chain) =>
+      readFields(chain)
+        .filter((read) => read.required)
+        .map((read) => read.name),
+  ],
   ['checklist.changed.reads', 'checklist.changed.readsNoMore', (chain) => workerConfig(chain).map((read) => read.name)],
   ['checklist.changed.effect', 'checklist.changed.effectNoMore', effectPhrases],
   ['checklist.changed.producer', 'checklist.changed.producerNoMore', (chain) => chain.producers.map(({ name, file }) => name ?? file)],
-  ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', (chain) =>
-    chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name))],
+  [
+    'checklist.changed.trigger',
+    'checklist.changed.triggerNoMore',
+    (chain) => chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)),
+  ],
 ];
 
 /** What differs between two versions of a chain: names, retry policy, payload and worker config. */
@@ -66,11 +77,16 @@ export function differences(before: Chain, after: Chain): Phrase[] {
 }
 
 export function workerConfig(chain: Chain): Chain['config'] {
-  return distinctBy(chain.config.filter((read) => read.side !== 'request' && !read.possible), (read) => read.name);
+  return distinctBy(
+    chain.config.filter((read) => read.side !== 'request' && !read.possible),
+    (read) => read.name,
+  );
 }
 
 function effectPhrases(chain: Chain): Message[] {
-  return sureEffects(chain).filter((effect) => effect.writes).map(effectPhrase);
+  return sureEffects(chain)
+    .filter((effect) => effect.writes)
+    .map(effectPhrase);
 }
 
 function retyped(before: Chain, after: Chain): Phrase[] {
@@ -92,7 +108,9 @@ function regranted(before: Chain, after: Chain): Phrase[] {
       return [phrase('checklist.changed.grant', { name, deployment: { text: to.deployment }, from: shown(from), to: shown(to) })];
     });
     const sameDefault = !old || old.default === fallback;
-    return sameDefault ? grants : [phrase('checklist.changed.default', { name, from: old.default ?? NONE, to: fallback ?? NONE }), ...grants];
+    return sameDefault
+      ? grants
+      : [phrase('checklist.changed.default', { name, from: old.default ?? NONE, to: fallback ?? NONE }), ...grants];
   });
 }
 

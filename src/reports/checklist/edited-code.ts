@@ -7,7 +7,10 @@ import { distinctBy } from './subject';
 export type ReadFile = (file: string) => string | undefined;
 
 /** A function, call or constant of a chain, with its code free of layout and comments. */
-interface Piece { place: NamedPlace; code: string }
+interface Piece {
+  place: NamedPlace;
+  code: string;
+}
 
 /** Compares a chain's code in two versions of the workspace. Only files that differ are parsed, each once. */
 export class CodeComparison {
@@ -31,7 +34,10 @@ export class CodeComparison {
 
     // A function that the handler newly calls is not thereby edited.
     const edited = added.filter((piece) => !this.before.codeOf(piece.place.file).includes(piece.code));
-    return distinctBy(edited.map((piece) => piece.place), ({ file, name, line }) => `${file}:${name ?? line}`);
+    return distinctBy(
+      edited.map((piece) => piece.place),
+      ({ file, name, line }) => `${file}:${name ?? line}`,
+    );
   }
 }
 
@@ -41,7 +47,9 @@ class Version {
   constructor(readonly read: ReadFile) {}
 
   piecesOf(chain: Chain, differs: (file: string) => boolean): Piece[] {
-    const reached = Object.entries(chain.reach ?? {}).flatMap(([file, ranges]) => ranges.map(([line, endLine]) => ({ file, line, endLine })));
+    const reached = Object.entries(chain.reach ?? {}).flatMap(([file, ranges]) =>
+      ranges.map(([line, endLine]) => ({ file, line, endLine })),
+    );
     const calls = chain.producers.flatMap(({ via, triggers = [] }) => [...via, ...triggers.flatMap((trigger) => trigger.path)]);
     const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls];
     return [
@@ -52,7 +60,9 @@ class Version {
   }
 
   codeOf(file: string): string {
-    return this.sourceOf(file).outline.tokens.map((token) => token.text).join(' ');
+    return this.sourceOf(file)
+      .outline.tokens.map((token) => token.text)
+      .join(' ');
   }
 
   /** The lines, and the constants of their file that they name. */
@@ -63,10 +73,14 @@ class Version {
     const tokens = tokensIn(source.offsetOf(line), source.offsetOf(endLine + 1));
     const texts = tokens.map((token) => token.text);
     const name = source.symbolAround({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? source.text.length });
-    const constants = source.outline.symbols.filter((symbol) => symbol.constant && texts.includes(symbol.name)).map((symbol) => ({
-      place: { file, line: source.lineAt(symbol.start), name: symbol.name },
-      code: tokensIn(symbol.start, symbol.end).map((token) => token.text).join(' '),
-    }));
+    const constants = source.outline.symbols
+      .filter((symbol) => symbol.constant && texts.includes(symbol.name))
+      .map((symbol) => ({
+        place: { file, line: source.lineAt(symbol.start), name: symbol.name },
+        code: tokensIn(symbol.start, symbol.end)
+          .map((token) => token.text)
+          .join(' '),
+      }));
     return [{ place: { file, line, name }, code: texts.join(' ') }, ...constants];
   }
 

@@ -18,10 +18,18 @@ import { renderChecklist } from './render';
 import type { ChainChange } from './subject';
 
 /** The scanned folders as they are now. */
-export interface Present { dirs: readonly string[]; workspace: Workspace; report: Report }
+export interface Present {
+  dirs: readonly string[];
+  workspace: Workspace;
+  report: Report;
+}
 
 /** `ref` is what the user named, and `commit` what `report` was made from. */
-export interface Past { ref: string; commit: string; report: Report }
+export interface Past {
+  ref: string;
+  commit: string;
+  report: Report;
+}
 
 export interface ChecklistOptions {
   since?: Past;
@@ -68,11 +76,13 @@ function topOf(layout: Layout, file: string): string {
 }
 
 function ownership(layout: Layout): ChecklistInput['ownersOf'] {
-  const byRoot = new Map(layout.roots.map((root) => {
-    const top = topOf(layout, root);
-    const file = CODEOWNERS_FILES.map((name) => join(top, name)).find((path) => existsSync(path) && statSync(path).isFile());
-    return [root, file === undefined ? undefined : { top, ownersOf: parseCodeowners(readFileSync(file, 'utf8')) }] as const;
-  }));
+  const byRoot = new Map(
+    layout.roots.map((root) => {
+      const top = topOf(layout, root);
+      const file = CODEOWNERS_FILES.map((name) => join(top, name)).find((path) => existsSync(path) && statSync(path).isFile());
+      return [root, file === undefined ? undefined : { top, ownersOf: parseCodeowners(readFileSync(file, 'utf8')) }] as const;
+    }),
+  );
   return (file) => {
     const rules = byRoot.get(rootOf(layout.roots, file) ?? '');
     return rules?.ownersOf(pathFrom(rules.top, layout.toAbsolute(file)));

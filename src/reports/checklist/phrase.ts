@@ -9,7 +9,10 @@ import { codeSpan, escapeMarkdown, messageMarkdown } from '../wording/escape';
 export type Fact = string | number | boolean | Place | Message | Phrase | { text: string } | readonly Fact[];
 
 /** A sentence as its facts, so that it can be both worded and recognised again. */
-export interface Phrase { says: MessageKey; facts: Record<string, Fact> }
+export interface Phrase {
+  says: MessageKey;
+  facts: Record<string, Fact>;
+}
 
 export function phrase(says: MessageKey, facts: Phrase['facts'] = {}): Phrase {
   return { says, facts };
@@ -41,8 +44,9 @@ export function markdownOf(fact: Fact, wording: Wording): string {
   if ('file' in fact) return `[${escapeMarkdown(placeText(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
   if ('text' in fact) return escapeMarkdown(fact.text);
-  const values = Object.entries(fact.facts).map(([name, value]) =>
-    [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const);
+  const values = Object.entries(fact.facts).map(
+    ([name, value]) => [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const,
+  );
   return wording.translate(message(fact.says, Object.fromEntries(values)));
 }
 
@@ -52,7 +56,8 @@ export function identityOf(fact: Fact): unknown {
   if (isList(fact)) return fact.map(identityOf);
   if ('file' in fact) return fact.file;
   if ('text' in fact) return fact.text;
-  if ('key' in fact) return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
+  if ('key' in fact)
+    return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
   return [fact.says, ...Object.values(fact.facts).map(identityOf)];
 }
 

@@ -39,7 +39,9 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
     return [
       `## ${say(since === undefined ? { text: title } : phrase('checklist.titleSince', { title: { text: title }, ref }))}`,
       ...(changed.length > 0 ? [say(phrase('checklist.changed')) + changed.map(say).join(' · ')] : []),
-      ...(alsoTouched.length > 0 ? ['', say(phrase('checklist.alsoTouched', { n: alsoTouched.length })) + alsoTouched.map(say).join(' · ')] : []),
+      ...(alsoTouched.length > 0
+        ? ['', say(phrase('checklist.alsoTouched', { n: alsoTouched.length })) + alsoTouched.map(say).join(' · ')]
+        : []),
       ...(repeats > 0 ? ['', say(phrase('checklist.repeats', { n: repeats }))] : []),
       ...(repeats === 0 && body.length === 0 ? ['', say(phrase('checklist.nothingToCheck'))] : body),
     ];

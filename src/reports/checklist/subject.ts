@@ -63,13 +63,19 @@ export function entryOf(step: Place & { name: string; path: NamedPlace[] }, chai
 }
 
 export function sentFields(chain: Chain): SentField[] {
-  return distinctBy(chain.producers.flatMap((producer) => producer.payload?.fields ?? []), (field) => field.name);
+  return distinctBy(
+    chain.producers.flatMap((producer) => producer.payload?.fields ?? []),
+    (field) => field.name,
+  );
 }
 
 /** One read of each field, a required one where there is any. */
 export function readFields(chain: Chain): ReadField[] {
   const sure = (chain.reads ?? []).filter((read) => !read.possible);
-  return distinctBy(sure.toSorted((a, b) => Number(b.required) - Number(a.required)), (read) => read.name);
+  return distinctBy(
+    sure.toSorted((a, b) => Number(b.required) - Number(a.required)),
+    (read) => read.name,
+  );
 }
 
 /** Whether some producer surely leaves the field out. */
@@ -81,7 +87,9 @@ export function sends(payload: Chain['producers'][number]['payload'], field: str
   if (!payload) return 'unknown';
   if (payload.fields.some(({ name }) => name === field || name.startsWith(`${field}.`))) return 'yes';
   // A value that is passed on whole may hold any field.
-  const opaque = payload.fields.filter(({ name }) => !payload.fields.some((inner) => inner.name.startsWith(`${name}.`))).map(({ name }) => name);
+  const opaque = payload.fields
+    .filter(({ name }) => !payload.fields.some((inner) => inner.name.startsWith(`${name}.`)))
+    .map(({ name }) => name);
   return [...payload.open, ...opaque].some((name) => name === '' || field.startsWith(`${name}.`)) ? 'unknown' : 'no';
 }
 

@@ -9,14 +9,23 @@ import { entryOf, isOutward, isReported, isRetried, sends, sentFields, sureEffec
 
 const MOST_STEPS = 3;
 const SAMPLES: Partial<Record<ValueType, unknown>> = {
-  number: 1, boolean: true, null: null, object: {}, array: [], Date: '2000-01-01T00:00:00.000Z', Map: {}, Set: {},
+  number: 1,
+  boolean: true,
+  null: null,
+  object: {},
+  array: [],
+  Date: '2000-01-01T00:00:00.000Z',
+  Map: {},
+  Set: {},
 };
 
 /** Experiments aimed at this chain's risks, the gravest first. The first one says where its test would go. */
 export function verificationSteps(subject: Subject): Phrase[] {
   const { chain, change, tests } = subject;
   if (chain.consumers.length === 0 || (change && !change.after)) return [];
-  const steps = [repeat, oldPayload, missingField, swallowed, missingVariable, switchedOff, reenqueue].flatMap((step) => step(subject) ?? []);
+  const steps = [repeat, oldPayload, missingField, swallowed, missingVariable, switchedOff, reenqueue].flatMap(
+    (step) => step(subject) ?? [],
+  );
   const [first = edited(subject), ...rest] = steps.slice(0, MOST_STEPS);
   if (!first) return [];
   const facts = { step: first, handler: handlerNames(chain), tests };
@@ -56,7 +65,9 @@ function swallowed(subject: Subject): Phrase | undefined {
 function missingVariable({ chain }: Subject): Phrase | undefined {
   const read = workerConfig(chain).find(({ missing }) => missing);
   const lacking = read?.deployments?.find(({ given }) => given === 'no');
-  return read && lacking && phrase('checklist.verify.variable', { name: read.name, process: lacking.process, deployment: lacking.deployment });
+  return (
+    read && lacking && phrase('checklist.verify.variable', { name: read.name, process: lacking.process, deployment: lacking.deployment })
+  );
 }
 
 function switchedOff(subject: Subject): Phrase | undefined {
@@ -75,8 +86,10 @@ function edited({ chain, change }: Subject): Phrase | undefined {
   const underHandler = change?.edited.filter((place) => isUnderHandler(chain, place)) ?? [];
   if (underHandler.length === 0) return undefined;
   const fields = sentFields(chain);
-  return phrase('checklist.verify.edited',
-    { job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain), edited: underHandler.map(namedAt) });
+  return phrase('checklist.verify.edited', {
+    job: fields.length > 0 ? samplePayload(fields) : chainTitle(chain),
+    edited: underHandler.map(namedAt),
+  });
 }
 
 function isUnderHandler({ reach = {}, consumers }: Chain, { file, line }: Place): boolean {

@@ -30,7 +30,7 @@ export function missingEnd({ producers, consumers, elsewhere }: Chain, { t }: Vo
 }
 
 function schedulesOf({ producers }: Chain, voice: Voice): string[] {
-  const schedules = producers.flatMap((producer) => [producer, ...producer.triggers ?? []]).flatMap(({ schedule }) => schedule ?? []);
+  const schedules = producers.flatMap((producer) => [producer, ...(producer.triggers ?? [])]).flatMap(({ schedule }) => schedule ?? []);
   return firstFew(distinct(schedules.map((schedule) => voice.say(scheduleInWords(schedule)))), 1, voice);
 }
 
@@ -50,7 +50,7 @@ function noteMark(notes: readonly NoteSummary[], { t }: Voice): string | false {
 }
 
 function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): string[] {
-  return [[libraryName(library), version].join(' ').trim(), ...queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : []];
+  return [[libraryName(library), version].join(' ').trim(), ...(queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : [])];
 }
 
 /**
@@ -93,7 +93,7 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
     children: () => [
       ...producerRows(chain, voice),
       ...consumerRows(chain, voice),
-      ...ownRetry ? retryRows(chain, voice) : [],
+      ...(ownRetry ? retryRows(chain, voice) : []),
       ...idempotencyRows(chain, voice),
       ...payloadRows(chain, voice),
       ...stepRows(chain, voice),
@@ -126,7 +126,10 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
       voice.t('tree.jobs', { n: chains.length }),
       libraryName(first.library),
       runsIn(chains, voice),
-      noteMark(chains.flatMap(({ id }) => context.notes.get(id) ?? []), voice),
+      noteMark(
+        chains.flatMap(({ id }) => context.notes.get(id) ?? []),
+        voice,
+      ),
     ),
     details: queueDetails(first, voice),
     icon: 'layers',
@@ -136,7 +139,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     children() {
       const shared = sharedPolicy(chains);
       const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
-      return [...shared ? retryRows(shared.example, voice) : [], ...jobs];
+      return [...(shared ? retryRows(shared.example, voice) : []), ...jobs];
     },
   };
 }

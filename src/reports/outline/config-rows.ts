@@ -24,10 +24,12 @@ function readRow(read: ConfigRead, voice: Voice): Row {
   const { deployments = [], example, workerOnly } = read;
   const grants = [
     ...deployments.map((grant) => ({ ...grant, who: grant.deployment })),
-    ...example ? [{ ...example, process: undefined, who: example.at?.file ?? t('tree.exampleFile') }] : [],
+    ...(example ? [{ ...example, process: undefined, who: example.at?.file ?? t('tree.exampleFile') }] : []),
   ];
   const lacking = distinct(deployments.filter(({ given }) => given === 'no').map(({ deployment }) => deployment));
-  const values = grants.filter(({ value }) => value !== undefined).map((grant) => t('tree.gives', { who: grant.who, what: grantText(grant, voice) }));
+  const values = grants
+    .filter(({ value }) => value !== undefined)
+    .map((grant) => t('tree.gives', { who: grant.who, what: grantText(grant, voice) }));
   return {
     label: read.name,
     description: facts(
@@ -51,7 +53,9 @@ function readRow(read: ConfigRead, voice: Voice): Row {
         icon: 'server-environment',
         place: grant.at ?? { file: grant.who, line: 1 },
       })),
-      ...workerOnly ? [{ label: '@worker-only', description: facts(workerOnly.reason, at(workerOnly)), icon: 'tag', place: workerOnly }] : [],
+      ...(workerOnly
+        ? [{ label: '@worker-only', description: facts(workerOnly.reason, at(workerOnly)), icon: 'tag', place: workerOnly }]
+        : []),
     ]),
   };
 }
@@ -96,11 +100,18 @@ export function configRows({ config }: Chain, voice: Voice): Row[] {
     icon: 'symbol-namespace',
     children: () => rowsByPrefix(shared, voice),
   });
-  return [{
-    label: t('tree.config'),
-    description: notable.length > 0 ? t('tree.toLookAt', { n: notable.length, all: config.length }) : t('tree.variables', { n: config.length }),
-    icon: 'settings-gear',
-    open: notable.length > 0 && notable.length <= MOST_UNFOLDED,
-    children: () => [...notable.map((read) => readRow(read, voice)), ...rowsByPrefix(own, voice), ...shared.length > 0 ? [sharedRow()] : []],
-  }];
+  return [
+    {
+      label: t('tree.config'),
+      description:
+        notable.length > 0 ? t('tree.toLookAt', { n: notable.length, all: config.length }) : t('tree.variables', { n: config.length }),
+      icon: 'settings-gear',
+      open: notable.length > 0 && notable.length <= MOST_UNFOLDED,
+      children: () => [
+        ...notable.map((read) => readRow(read, voice)),
+        ...rowsByPrefix(own, voice),
+        ...(shared.length > 0 ? [sharedRow()] : []),
+      ],
+    },
+  ];
 }

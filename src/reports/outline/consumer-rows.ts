@@ -20,10 +20,10 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   const { t } = voice;
   const { group, concurrency, prefix } = consumer;
   return [
-    ...consumer.processes?.length === 0 ? [t('tree.notLoaded')] : [],
+    ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
     ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
-    ...group ? [t(library === 'amqp' ? 'tree.boundQueue' : 'tree.group', { group })] : [],
-    ...concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })],
+    ...(group ? [t(library === 'amqp' ? 'tree.boundQueue' : 'tree.group', { group })] : []),
+    ...(concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })]),
     ...prefixFacts(prefix, voice),
   ];
 }
@@ -69,9 +69,11 @@ export function consumerRows({ consumers, library }: Chain, voice: Voice): Row[]
 export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
   const { t } = voice;
   const firsts = [...groupBy(edges, ({ kind, chain }) => `${kind} ${chain}`).values()].map(([edge]) => edge);
-  const rowsOf = (kind: string, role: string, icon: string): Row[] => firsts.filter((edge) => edge.kind === kind)
-    .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), chainId: edge.chain }));
+  const rowsOf = (kind: string, role: string, icon: string): Row[] =>
+    firsts
+      .filter((edge) => edge.kind === kind)
+      .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), chainId: edge.chain }));
   const next = rowsOf('next', t('tree.next'), 'arrow-right');
   const folded: Row = { label: t('tree.next'), description: t('tree.jobs', { n: next.length }), icon: 'arrow-right', children: () => next };
-  return [...rowsOf('dead-letter', t('tree.deadLetter'), 'archive'), ...next.length > MOST_UNFOLDED ? [folded] : next];
+  return [...rowsOf('dead-letter', t('tree.deadLetter'), 'archive'), ...(next.length > MOST_UNFOLDED ? [folded] : next)];
 }

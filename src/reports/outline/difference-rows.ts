@@ -51,7 +51,10 @@ function deploymentRows(drift: Drift[], voice: Voice): Row[] {
 function directPathRow(direct: DirectPath, voice: Voice): Row {
   const { say, t, at } = voice;
   const side = (label: string, icon: string, path: NamedPlace[]): Row => ({
-    label, icon, description: path.flatMap(({ name }) => name ?? []).join(' → '), place: path[0] ?? direct,
+    label,
+    icon,
+    description: path.flatMap(({ name }) => name ?? []).join(' → '),
+    place: path[0] ?? direct,
     children: childrenIfAny(pathRows(path, voice)),
   });
   return {
@@ -70,13 +73,22 @@ function directPathRow(direct: DirectPath, voice: Voice): Row {
 /** Where worker time differs from request time: state, deployment, and functions that both call. */
 export function differenceRows({ state = [], drift = [], directPaths = [] }: Chain, voice: Voice): Row[] {
   const { t, at } = voice;
-  const group = (label: string, icon: string, names: string[], children: () => Row[]): Row[] => (
-    names.length > 0 ? [{ label, icon, description: firstFew(distinct(names), 3, voice).join(', '), children }] : []
-  );
+  const group = (label: string, icon: string, names: string[], children: () => Row[]): Row[] =>
+    names.length > 0 ? [{ label, icon, description: firstFew(distinct(names), 3, voice).join(', '), children }] : [];
   const directNames = directPaths.map((direct) => direct.name ?? at(direct));
   return [
-    ...group(t('tree.state'), 'chip', state.map(({ name }) => name), () => state.map((item) => stateRow(item, voice))),
-    ...group(t('tree.drift'), 'diff', drift.map((item) => driftName(item, voice)), () => deploymentRows(drift, voice)),
+    ...group(
+      t('tree.state'),
+      'chip',
+      state.map(({ name }) => name),
+      () => state.map((item) => stateRow(item, voice)),
+    ),
+    ...group(
+      t('tree.drift'),
+      'diff',
+      drift.map((item) => driftName(item, voice)),
+      () => deploymentRows(drift, voice),
+    ),
     ...group(t('tree.directPaths'), 'git-compare', directNames, () => directPaths.map((direct) => directPathRow(direct, voice))),
   ];
 }

@@ -16,19 +16,21 @@ export interface Filter {
 export function filterReport(report: Report, filter: Filter, notes: readonly NoteSummary[] = []): Report {
   const { text, file, withFindings, withNotes, changed } = filter;
   const findings = findingsByChain(report.findings);
-  const chains = report.chains.filter((chain) => (
-    (!text || matchesText(chain, text))
-    && (file === undefined || touchesFile(chain, file))
-    && (!withFindings || findings.has(chain.id))
-    && (!withNotes || notes.some((note) => note.chain === chain.id))
-    && (!changed || changed.has(chain.id))
-  ));
-  const kept = new Set(chains.flatMap((chain) => findings.get(chain.id) ?? []));
-  const keepsSite = (site: { file: string; queue?: string }): boolean => (
-    !withFindings && !withNotes && !changed
-    && (!text || containsEveryWord(`${site.file}\n${site.queue ?? ''}`, text))
-    && (file === undefined || site.file === file)
+  const chains = report.chains.filter(
+    (chain) =>
+      (!text || matchesText(chain, text)) &&
+      (file === undefined || touchesFile(chain, file)) &&
+      (!withFindings || findings.has(chain.id)) &&
+      (!withNotes || notes.some((note) => note.chain === chain.id)) &&
+      (!changed || changed.has(chain.id)),
   );
+  const kept = new Set(chains.flatMap((chain) => findings.get(chain.id) ?? []));
+  const keepsSite = (site: { file: string; queue?: string }): boolean =>
+    !withFindings &&
+    !withNotes &&
+    !changed &&
+    (!text || containsEveryWord(`${site.file}\n${site.queue ?? ''}`, text)) &&
+    (file === undefined || site.file === file);
   return {
     ...report,
     chains,

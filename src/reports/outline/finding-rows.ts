@@ -6,7 +6,7 @@ import { childrenIfAny, distinct, facts, placeRow, type Row, type Voice } from '
 export function findingsByChain(findings: readonly Finding[]): Map<string, Finding[]> {
   const byChain = new Map<string, Finding[]>();
   for (const finding of findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))) {
-    for (const id of distinct([finding.chain, ...finding.otherChains ?? []])) {
+    for (const id of distinct([finding.chain, ...(finding.otherChains ?? [])])) {
       if (!byChain.get(id)?.push(finding)) byChain.set(id, [finding]);
     }
   }
@@ -32,21 +32,24 @@ export function findingRows(findings: readonly Finding[], voice: Voice): Row[] {
   const { say, t, at } = voice;
   const title = ({ rule }: Finding): string => t(`ruleTitle.${rule}`);
   const tone = worstFault(findings);
-  return [{
-    label: t('tree.findings'),
-    description: facts(String(findings.length), ...distinct(findings.map(title)).slice(0, 2)),
-    icon: tone ?? 'info',
-    tone,
-    kind: 'findings',
-    children: () => findings.map((finding) => ({
-      label: title(finding),
-      key: finding.id,
-      description: at(finding),
-      details: [say(finding.message), finding.rule],
-      icon: finding.severity,
-      tone: finding.severity,
-      place: finding,
-      children: childrenIfAny(finding.related.map((related) => placeRow(say(related.message), 'link', related, voice))),
-    })),
-  }];
+  return [
+    {
+      label: t('tree.findings'),
+      description: facts(String(findings.length), ...distinct(findings.map(title)).slice(0, 2)),
+      icon: tone ?? 'info',
+      tone,
+      kind: 'findings',
+      children: () =>
+        findings.map((finding) => ({
+          label: title(finding),
+          key: finding.id,
+          description: at(finding),
+          details: [say(finding.message), finding.rule],
+          icon: finding.severity,
+          tone: finding.severity,
+          place: finding,
+          children: childrenIfAny(finding.related.map((related) => placeRow(say(related.message), 'link', related, voice))),
+        })),
+    },
+  ];
 }

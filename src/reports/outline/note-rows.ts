@@ -29,17 +29,22 @@ export function noteRow({ file, chain, title, status, problem }: NoteSummary, { 
 export function orphanRows(orphans: readonly NoteSummary[], voice: Voice): Row[] {
   if (orphans.length === 0) return [];
   const { say, t } = voice;
-  return [{
-    label: t('tree.orphanedNotes'),
-    description: String(orphans.length),
-    icon: 'note',
-    tone: 'warning',
-    children: () => orphans.map((note) => ({
-      ...noteRow(note, voice),
-      label: note.title || note.file,
-      description: note.problem ? say(note.problem) : facts(t('note.status', { status: note.status }), note.chain && t('tree.chainGone', { chain: titleOfId(note.chain) })),
-      kind: 'orphan',
-      chainId: undefined,
-    })),
-  }];
+  return [
+    {
+      label: t('tree.orphanedNotes'),
+      description: String(orphans.length),
+      icon: 'note',
+      tone: 'warning',
+      children: () =>
+        orphans.map((note) => ({
+          ...noteRow(note, voice),
+          label: note.title || note.file,
+          description: note.problem
+            ? say(note.problem)
+            : facts(t('note.status', { status: note.status }), note.chain && t('tree.chainGone', { chain: titleOfId(note.chain) })),
+          kind: 'orphan',
+          chainId: undefined,
+        })),
+    },
+  ];
 }

@@ -8,40 +8,56 @@ import { facts, groupBy, type Row, type Voice } from './row';
 function unresolvedRows({ unresolved }: Report, { say, t, at }: Voice): Row[] {
   if (unresolved.length === 0) return [];
   const [only] = unresolved.length === 1 ? unresolved : [];
-  return [{
-    label: t('tree.unresolved'),
-    description: facts(String(unresolved.length), only && at(only), only && say(only.reason)),
-    icon: 'question',
-    kind: 'sites',
-    children: () => unresolved.map((site) => ({
-      label: at(site),
-      description: say(site.reason),
-      icon: site.role === 'producer' ? 'call-outgoing' : 'call-incoming',
-      place: site,
-    })),
-  }];
+  return [
+    {
+      label: t('tree.unresolved'),
+      description: facts(String(unresolved.length), only && at(only), only && say(only.reason)),
+      icon: 'question',
+      kind: 'sites',
+      children: () =>
+        unresolved.map((site) => ({
+          label: at(site),
+          description: say(site.reason),
+          icon: site.role === 'producer' ? 'call-outgoing' : 'call-incoming',
+          place: site,
+        })),
+    },
+  ];
 }
 
 export function skippedRows({ skipped }: Report, { say, t }: Voice): Row[] {
   if (skipped.length === 0) return [];
-  return [{
-    label: t('tree.skipped'),
-    description: String(skipped.length),
-    icon: 'eye-closed',
-    kind: 'sites',
-    children: () => skipped.map(({ file, reason }) => ({ label: file, description: say(reason), icon: 'file', place: { file, line: 1 } })),
-  }];
+  return [
+    {
+      label: t('tree.skipped'),
+      description: String(skipped.length),
+      icon: 'eye-closed',
+      kind: 'sites',
+      children: () =>
+        skipped.map(({ file, reason }) => ({ label: file, description: say(reason), icon: 'file', place: { file, line: 1 } })),
+    },
+  ];
 }
 
 /** The top rows: queues, then what could not be placed in one. `shown` is the part of the report that passed the filter. */
-export function outline(report: Report, voice: Voice, filter: Filter = {}, notes: readonly NoteSummary[] = []): { rows: Row[]; shown: Report } {
+export function outline(
+  report: Report,
+  voice: Voice,
+  filter: Filter = {},
+  notes: readonly NoteSummary[] = [],
+): { rows: Row[]; shown: Report } {
   const shown = filterReport(report, filter, notes);
   const context = { voice, findings: findingsByChain(shown.findings), notes: groupBy(notes, (note) => note.chain ?? '') };
-  const queues = [...groupBy(shown.chains, ({ library, queue }) => `${queue.toLowerCase()}\0${queue}\0${library}`)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const queues = [...groupBy(shown.chains, ({ library, queue }) => `${queue.toLowerCase()}\0${queue}\0${library}`)].sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
   const ids = new Set(report.chains.map(({ id }) => id));
   const rows = [
     ...queues.map(([, chains]) => queueRow(chains, context)),
-    ...orphanRows(notes.filter(({ chain }) => chain === undefined || !ids.has(chain)), voice),
+    ...orphanRows(
+      notes.filter(({ chain }) => chain === undefined || !ids.has(chain)),
+      voice,
+    ),
     ...unresolvedRows(shown, voice),
     ...skippedRows(shown, voice),
   ];

@@ -44,23 +44,34 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
     place: read ?? sends[0]?.field ?? chain.consumers[0]?.handler,
     children: childrenIfAny([
       ...sends.map(({ producer, field }) => placeRow(titled(t('tree.sentAt'), producer.name), 'call-outgoing', field, voice)),
-      ...read ? [{ ...placeRow(t('tree.readAt'), 'call-incoming', read, voice), children: childrenIfAny(pathRows(read.path, voice)) }] : [],
+      ...(read
+        ? [{ ...placeRow(t('tree.readAt'), 'call-incoming', read, voice), children: childrenIfAny(pathRows(read.path, voice)) }]
+        : []),
     ]),
   };
 }
 
 /** The fields that the producers send, beside those that the handler reads. */
 export function payloadRows(chain: Chain, voice: Voice): Row[] {
-  const fields = [...chain.producers.flatMap((producer) => producer.payload?.fields ?? []), ...chain.reads ?? []];
+  const fields = [...chain.producers.flatMap((producer) => producer.payload?.fields ?? []), ...(chain.reads ?? [])];
   const names = distinct(fields.map((field) => field.name));
   if (names.length === 0) return [];
-  return [{
-    label: voice.t('tree.payload'),
-    description: firstFew(distinct(names.map((name) => name.replace(/\..*/, ''))), 6, voice).join(', '),
-    icon: 'json',
-    kind: 'payload',
-    chainId: chain.id,
-    children: (declared = []) => distinct([...names, ...declared.map((field) => field.name)])
-      .map((name) => fieldRow(name, chain, declared.find((field) => field.name === name), voice)),
-  }];
+  return [
+    {
+      label: voice.t('tree.payload'),
+      description: firstFew(distinct(names.map((name) => name.replace(/\..*/, ''))), 6, voice).join(', '),
+      icon: 'json',
+      kind: 'payload',
+      chainId: chain.id,
+      children: (declared = []) =>
+        distinct([...names, ...declared.map((field) => field.name)]).map((name) =>
+          fieldRow(
+            name,
+            chain,
+            declared.find((field) => field.name === name),
+            voice,
+          ),
+        ),
+    },
+  ];
 }

@@ -31,10 +31,16 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
 
 function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
   const { say, t, at } = voice;
-  const { schedule, retry: { delayMs }, triggers = [], callers = [] } = producer;
-  const sources = triggers.length > 0
-    ? triggers.map((trigger) => triggerRow(trigger, voice))
-    : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
+  const {
+    schedule,
+    retry: { delayMs },
+    triggers = [],
+    callers = [],
+  } = producer;
+  const sources =
+    triggers.length > 0
+      ? triggers.map((trigger) => triggerRow(trigger, voice))
+      : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
   return {
     label: titled(t(producer.kind === 'schedule' ? 'tree.schedule' : 'tree.producer'), producer.name),
     description: facts(
@@ -53,5 +59,7 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
 export function producerRows({ producers }: Chain, voice: Voice): Row[] {
   const rows = (): Row[] => producers.map((producer) => producerRow(producer, producers.length === 1, voice));
   if (producers.length <= MOST_UNFOLDED) return rows();
-  return [{ label: voice.t('tree.producers'), description: String(producers.length), icon: 'call-outgoing', kind: 'sites', children: rows }];
+  return [
+    { label: voice.t('tree.producers'), description: String(producers.length), icon: 'call-outgoing', kind: 'sites', children: rows },
+  ];
 }

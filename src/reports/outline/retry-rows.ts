@@ -25,9 +25,12 @@ function optionRows(chain: Chain, producer: Producer, voice: Voice): Row[] {
   const { backoff, delayMs, timeoutMs, dedupeKey, keepCompleted, keepFailed } = policy;
   const between = waits(policy);
   // A library's default has no place, so its row opens the call that gets it.
-  const row = (role: string, value: string, icon: string, setting: Origin | undefined): Row => (
-    { label: role, description: facts(value, setting && originText(setting, voice)), icon, place: placeOf(setting) ?? producer }
-  );
+  const row = (role: string, value: string, icon: string, setting: Origin | undefined): Row => ({
+    label: role,
+    description: facts(value, setting && originText(setting, voice)),
+    icon,
+    place: placeOf(setting) ?? producer,
+  });
   return [
     between && row(t('tree.backoff'), say(between), 'watch', backoff),
     delayMs && row(t('tree.delay'), say(duration(delayMs.value)), 'watch', delayMs),

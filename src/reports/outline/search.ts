@@ -12,18 +12,29 @@ export function entryNames({ producers }: Chain): string[] {
 /** The files that hold an end of the chain, or a call on the way to its enqueue. */
 function endFiles({ producers, consumers }: Chain): string[] {
   return [
-    ...producers.flatMap((producer) => [producer, ...producer.callers ?? []]),
+    ...producers.flatMap((producer) => [producer, ...(producer.callers ?? [])]),
     ...consumers.flatMap((consumer) => [consumer, consumer.handler]),
   ].map(({ file }) => file);
 }
 
 export function containsEveryWord(text: string, query: string): boolean {
   const haystack = text.toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => haystack.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => haystack.includes(word));
 }
 
 export function matchesText(chain: Chain, query: string): boolean {
-  const names = [chain.id, chain.queue, chain.job, libraryName(chain.library), ...handlerNames(chain), ...entryNames(chain), ...endFiles(chain)];
+  const names = [
+    chain.id,
+    chain.queue,
+    chain.job,
+    libraryName(chain.library),
+    ...handlerNames(chain),
+    ...entryNames(chain),
+    ...endFiles(chain),
+  ];
   return containsEveryWord(names.join('\n'), query);
 }
 

@@ -4,8 +4,16 @@ import { distinctEffects, effectStep } from '../wording/effect';
 import { childrenIfAny, distinct, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
-  database: 'database', file: 'file', cache: 'zap', email: 'mail', http: 'globe', payment: 'credit-card',
-  storage: 'cloud-upload', process: 'terminal', privilege: 'shield', enqueue: 'call-outgoing',
+  database: 'database',
+  file: 'file',
+  cache: 'zap',
+  email: 'mail',
+  http: 'globe',
+  payment: 'credit-card',
+  storage: 'cloud-upload',
+  process: 'terminal',
+  privilege: 'shield',
+  enqueue: 'call-outgoing',
 };
 
 function stepRow(step: Effect | Throw, voice: Voice): Row {
@@ -25,12 +33,14 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
 export function stepRows({ effects, throws = [] }: Chain, voice: Voice): Row[] {
   if (effects.length + throws.length === 0) return [];
   const summary = distinct(distinctEffects(effects).map((effect) => voice.say(effectStep(effect))));
-  return [{
-    label: voice.t('tree.steps'),
-    description: firstFew(summary, 5, voice).join(' → ') || String(throws.length),
-    icon: 'list-ordered',
-    children: () => [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => stepRow(step, voice)),
-  }];
+  return [
+    {
+      label: voice.t('tree.steps'),
+      description: firstFew(summary, 5, voice).join(' → ') || String(throws.length),
+      icon: 'list-ordered',
+      children: () => [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => stepRow(step, voice)),
+    },
+  ];
 }
 
 function exitRow(exit: Exit, voice: Voice): Row {
@@ -47,22 +57,33 @@ function exitRow(exit: Exit, voice: Voice): Row {
 
 export function exitRows({ exits = [] }: Chain, voice: Voice): Row[] {
   if (exits.length === 0) return [];
-  const conditions = facts(...firstFew(exits.map((exit) => exit.condition), 2, voice));
-  return [{
-    label: voice.t('tree.exits'),
-    description: voice.t('tree.ways', { n: exits.length, conditions }),
-    icon: 'debug-step-out',
-    children: () => exits.map((exit) => exitRow(exit, voice)),
-  }];
+  const conditions = facts(
+    ...firstFew(
+      exits.map((exit) => exit.condition),
+      2,
+      voice,
+    ),
+  );
+  return [
+    {
+      label: voice.t('tree.exits'),
+      description: voice.t('tree.ways', { n: exits.length, conditions }),
+      icon: 'debug-step-out',
+      children: () => exits.map((exit) => exitRow(exit, voice)),
+    },
+  ];
 }
 
 export function idempotencyRows({ idempotency: signs = [] }: Chain, { t, at }: Voice): Row[] {
   if (signs.length === 0) return [];
   const kindOf = ({ kind }: { kind: string }): string => t('tree.idempotencySign', { kind });
-  return [{
-    label: t('tree.idempotency'),
-    description: facts(...distinct(signs.map(kindOf))),
-    icon: 'verified',
-    children: () => signs.map((sign) => ({ label: sign.name, description: facts(kindOf(sign), at(sign)), icon: 'verified', place: sign })),
-  }];
+  return [
+    {
+      label: t('tree.idempotency'),
+      description: facts(...distinct(signs.map(kindOf))),
+      icon: 'verified',
+      children: () =>
+        signs.map((sign) => ({ label: sign.name, description: facts(kindOf(sign), at(sign)), icon: 'verified', place: sign })),
+    },
+  ];
 }

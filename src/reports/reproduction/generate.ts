@@ -48,7 +48,10 @@ interface Plan extends Request {
 }
 
 function header({ chain, consumer, target, shape, note, out, layout }: Plan): string[] {
-  const effects = distinctBy(chain.effects.toSorted((a, b) => a.order - b.order), ({ file, line }) => `${file}:${line}`);
+  const effects = distinctBy(
+    chain.effects.toSorted((a, b) => a.order - b.order),
+    ({ file, line }) => `${file}:${line}`,
+  );
   const others = chain.consumers.filter((other) => other !== consumer).map(({ handler }) => namedAt(handler));
   const path = relative(layout.base, resolve(out));
   const shown = path.startsWith('..') ? resolve(out) : path;
@@ -56,7 +59,7 @@ function header({ chain, consumer, target, shape, note, out, layout }: Plan): st
     REPRODUCTION_MARK,
     '// @ts-nocheck',
     note(phrase('repro.title', { chain: chainTitle(chain), library: libraryName(chain.library), handler: namedAt(consumer.handler) })),
-    ...others.length > 0 ? [note(phrase('repro.otherHandlers', { others }))] : [],
+    ...(others.length > 0 ? [note(phrase('repro.otherHandlers', { others }))] : []),
     '//',
     comment(`  npx tsx ${/^[\w./\\:-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", "'\\''")}'`} [--twice] [--real-waits]`),
     '//',
@@ -66,8 +69,9 @@ function header({ chain, consumer, target, shape, note, out, layout }: Plan): st
     '//',
     note(phrase(effects.length > 0 ? 'repro.effects' : 'repro.noEffects')),
     ...effects.map((effect) =>
-      note(phrase(effect.possible ? 'repro.possibleEffect' : 'repro.effect', { call: namedAt(effect), does: effectPhrase(effect) }))),
-    ...target.export !== undefined && target.file === consumer.file ? [note(phrase('repro.startsWorker', { path: target.file }))] : [],
+      note(phrase(effect.possible ? 'repro.possibleEffect' : 'repro.effect', { call: namedAt(effect), does: effectPhrase(effect) })),
+    ),
+    ...(target.export !== undefined && target.file === consumer.file ? [note(phrase('repro.startsWorker', { path: target.file }))] : []),
   ];
 }
 
@@ -88,8 +92,8 @@ function retryCode({ chain, group, shape, note }: Plan): string[] {
   const timeout = chain.library === 'bull' ? (policy?.timeoutMs?.value ?? undefined) : undefined;
   const waits = (policy?.waits ?? []).slice(0, attempts - 1).map(({ maxMs }) => maxMs);
   return [
-    ...policy ? [note(phrase('repro.retry', { policy: triesAndWaits(policy) }))] : [],
-    ...policy?.attempts.value == null ? [note(phrase('repro.retryAssumed', { n: attempts }))] : [],
+    ...(policy ? [note(phrase('repro.retry', { policy: triesAndWaits(policy) }))] : []),
+    ...(policy?.attempts.value == null ? [note(phrase('repro.retryAssumed', { n: attempts }))] : []),
     `const RETRY = ${literal(shape === undefined ? { attempts, backoff, timeout, waits } : { attempts, waits })};`,
   ];
 }
@@ -106,31 +110,41 @@ function variablesCode({ chain, note }: Plan): string[] {
     read.side !== 'request' && read.kind !== 'flag' && Boolean(!read.shared || read.required || read.workerOnly || read.missing);
   const reads = distinctBy(chain.config.filter(isWanted), ({ name }) => name);
   if (reads.length === 0) return ['const VARIABLES = [];'];
-  return [note(phrase('repro.variables')), 'const VARIABLES = [', ...reads.map((read) => `  ${literal(read.name)}, ${note(remarkOn(read))}`), '];'];
+  return [
+    note(phrase('repro.variables')),
+    'const VARIABLES = [',
+    ...reads.map((read) => `  ${literal(read.name)}, ${note(remarkOn(read))}`),
+    '];',
+  ];
 }
 
 function suppliesCode({ consumer, target, note }: Plan): string[] {
   const entry = (name: string): string => `    [${literal(name)}]: TO_SUPPLY,`;
   const handler = namedAt(consumer.handler);
-  const lines = target.export === undefined
-    ? [
-      note(phrase('repro.supplyHandler', { handler }), '    '),
-      ...target.needs.length > 0 ? [note(phrase('repro.closesOver', { names: target.needs }), '    ')] : [],
-      '    handler: TO_SUPPLY,',
-    ]
-    : target.needs.length > 0 ? [note(phrase('repro.supplyArguments', { name: target.export }), '    '), ...target.needs.map(entry)] : [];
-  return ['async function supplies() {', ...lines.length > 0 ? ['  return {', ...lines, '  };'] : ['  return {};'], '}'];
+  const lines =
+    target.export === undefined
+      ? [
+          note(phrase('repro.supplyHandler', { handler }), '    '),
+          ...(target.needs.length > 0 ? [note(phrase('repro.closesOver', { names: target.needs }), '    ')] : []),
+          '    handler: TO_SUPPLY,',
+        ]
+      : target.needs.length > 0
+        ? [note(phrase('repro.supplyArguments', { name: target.export }), '    '), ...target.needs.map(entry)]
+        : [];
+  return ['async function supplies() {', ...(lines.length > 0 ? ['  return {', ...lines, '  };'] : ['  return {};']), '}'];
 }
 
 function handlerCode({ chain, target, shape, pathTo }: Plan): string[] {
   const loaded = target.export === undefined ? 'supplied.handler' : `await load(${pathTo(target.file)}, ${literal(target.export)})`;
   const method = target.export === undefined ? undefined : target.method;
-  const made = method === undefined || target.static ? loaded : `new (${loaded})(${target.needs.map((name) => `supplied${member(name)}`).join(', ')})`;
+  const made =
+    method === undefined || target.static ? loaded : `new (${loaded})(${target.needs.map((name) => `supplied${member(name)}`).join(', ')})`;
   const callee = `target${method === undefined ? '' : member(method)}`;
   const passed = target.arguments?.map((argument) => argumentCode(argument, shape)).join(', ') ?? '...args';
-  const call = target.hasSecondParameter && WITH_DONE.includes(chain.library)
-    ? `new Promise((resolve, reject) => ${callee}(args[0], (error) => (error ? reject(error) : resolve()))?.catch?.(reject))`
-    : `${callee}(${passed})`;
+  const call =
+    target.hasSecondParameter && WITH_DONE.includes(chain.library)
+      ? `new Promise((resolve, reject) => ${callee}(args[0], (error) => (error ? reject(error) : resolve()))?.catch?.(reject))`
+      : `${callee}(${passed})`;
   return ['async function loadHandler(supplied) {', `  const target = ${made};`, `  return (args, payload) => ${call};`, '}'];
 }
 
@@ -138,7 +152,10 @@ function namesCode({ chain, consumer, group, shape, pathTo }: Plan): string[] {
   const named = chain.job === '*' || (shape === undefined && payloadDispatch(chain)) ? null : chain.job;
   const job = group?.record.job ?? named;
   if (shape !== undefined) return [`const QUEUE = ${literal(group?.record.queue ?? chain.queue)};`, `const JOB = ${literal(job)};`];
-  return [`const JOB = ${literal(job ?? (chain.library === 'bull' ? '__default__' : chain.queue))};`, `const WORKER_FILE = ${pathTo(consumer.file)};`];
+  return [
+    `const JOB = ${literal(job ?? (chain.library === 'bull' ? '__default__' : chain.queue))};`,
+    `const WORKER_FILE = ${pathTo(consumer.file)};`,
+  ];
 }
 
 /** The text of a file that runs the chain's real handler. Nothing is run to make it. */
@@ -156,9 +173,21 @@ export function generateReproduction(request: Request): string {
     ...chosen,
     shape: queued ? undefined : shape,
     note: (fact, indent) => comment(styled(fact, plainStyle(translate)), indent),
-    pathTo: (file) => literal(relative(realPath(dirname(resolve(out))), realPath(layout.toAbsolute(file))).split(sep).join('/')),
+    pathTo: (file) =>
+      literal(
+        relative(realPath(dirname(resolve(out))), realPath(layout.toAbsolute(file)))
+          .split(sep)
+          .join('/'),
+      ),
   };
   const say = sayer(translate);
-  const parts = [header, payloadCode, retryCode, variablesCode, namesCode, suppliesCode, handlerCode].map((part) => `${part(plan).join('\n')}\n`);
-  return [...parts, `${plan.note(phrase('repro.runner'))}\n`, queued ? redisCode(queued, say) : directCode(shape, say), sharedCode(say)].join('\n');
+  const parts = [header, payloadCode, retryCode, variablesCode, namesCode, suppliesCode, handlerCode].map(
+    (part) => `${part(plan).join('\n')}\n`,
+  );
+  return [
+    ...parts,
+    `${plan.note(phrase('repro.runner'))}\n`,
+    queued ? redisCode(queued, say) : directCode(shape, say),
+    sharedCode(say),
+  ].join('\n');
 }

@@ -9,32 +9,33 @@ const SQS_MESSAGE = '{ MessageId: id, ReceiptHandle: id, Body: body, Attributes:
 const KAFKA_MESSAGE = "{ key: null, value: Buffer.from(body), offset: '0', timestamp: String(Date.now()), headers: {} }";
 const BOSS_JOB = '{ id, name: QUEUE, data: payload, retryCount: attempt - 1 }';
 
-const SHAPES = new Map(Object.entries({
-  'pg-boss': `[[${BOSS_JOB}]]`,
-  'pg-boss single': `[${BOSS_JOB}]`,
-  'graphile-worker': `[payload, {
+const SHAPES = new Map(
+  Object.entries({
+    'pg-boss': `[[${BOSS_JOB}]]`,
+    'pg-boss single': `[${BOSS_JOB}]`,
+    'graphile-worker': `[payload, {
     job: { id, task_identifier: QUEUE, payload, attempts: attempt, max_attempts: RETRY.attempts },
     logger: console,
     addJob: async (task) => console.log('addJob', task),
   }]`,
-  'bee-queue': '[{ id, data: payload, reportProgress() {} }]',
-  'agenda': '[{ attrs: { _id: id, name: QUEUE, data: payload, failCount: attempt - 1 }, async touch() {} }]',
-  'amqp': `[{
+    'bee-queue': '[{ id, data: payload, reportProgress() {} }]',
+    agenda: '[{ attrs: { _id: id, name: QUEUE, data: payload, failCount: attempt - 1 }, async touch() {} }]',
+    amqp: `[{
     content: Buffer.from(body),
     fields: { deliveryTag: attempt, redelivered: attempt > 1, exchange: JOB === null ? '' : QUEUE, routingKey: JOB ?? QUEUE },
     properties: { messageId: id, headers: {} },
   }]`,
-  'kafka': `[{ topic: QUEUE, partition: 0, message: ${KAFKA_MESSAGE}, async heartbeat() {} }]`,
-  'kafka batch': `[{
+    kafka: `[{ topic: QUEUE, partition: 0, message: ${KAFKA_MESSAGE}, async heartbeat() {} }]`,
+    'kafka batch': `[{
     batch: { topic: QUEUE, partition: 0, messages: [${KAFKA_MESSAGE}] },
     resolveOffset() {}, async heartbeat() {}, async commitOffsetsIfNecessary() {}, isRunning: () => true, isStale: () => false,
   }]`,
-  'sqs': `[${SQS_MESSAGE}]`,
-  'sqs batch': `[[${SQS_MESSAGE}]]`,
-  'sqs lambda': `[{
+    sqs: `[${SQS_MESSAGE}]`,
+    'sqs batch': `[[${SQS_MESSAGE}]]`,
+    'sqs lambda': `[{
     Records: [{ messageId: id, receiptHandle: id, body, attributes: { ApproximateReceiveCount: String(attempt) }, messageAttributes: {} }],
   }, {}]`,
-  'inngest': `[{
+    inngest: `[{
     event: { id, name: QUEUE, data: payload },
     events: [{ id, name: QUEUE, data: payload }],
     attempt: attempt - 1,
@@ -50,17 +51,22 @@ const SHAPES = new Map(Object.entries({
       sendEvent: async (name) => console.log('step.sendEvent', name),
     },
   }]`,
-  'trigger': '[payload, { ctx: { run: { id }, attempt: { number: attempt } } }]',
-  'cron': '[]',
-}));
+    trigger: '[payload, { ctx: { run: { id }, attempt: { number: attempt } } }]',
+    cron: '[]',
+  }),
+);
 
 /** Where the payload sits in a job, as the paths of a handler's parameters spell it. */
-const PAYLOAD_PATH = /^((\*\.|0\.)?(data|Body)|attrs\.data|content|event\.data|message\.value|batch\.messages\.\*\.value|Records\.[*0]\.body)(\.|$)/;
+const PAYLOAD_PATH =
+  /^((\*\.|0\.)?(data|Body)|attrs\.data|content|event\.data|message\.value|batch\.messages\.\*\.value|Records\.[*0]\.body)(\.|$)/;
 const PAYLOAD_ONLY = '[payload]';
 
 function variantOf({ library, version }: Chain, consumer: Consumer, workspace: Workspace): string {
   const { file, line, endLine = line } = consumer;
-  const registration = (workspace.read(file) ?? '').split('\n').slice(line - 1, endLine).join('\n');
+  const registration = (workspace.read(file) ?? '')
+    .split('\n')
+    .slice(line - 1, endLine)
+    .join('\n');
   if (/\b(EventPattern|MessagePattern|RabbitSubscribe|RabbitRPC)\b/.test(registration)) return 'decorated';
   if (library === 'pg-boss' && Number.parseInt(version ?? '', 10) < 10 && !registration.includes('batchSize')) return 'pg-boss single';
   if (library === 'kafka' && registration.includes('eachBatch')) return 'kafka batch';

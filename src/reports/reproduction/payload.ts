@@ -15,6 +15,8 @@ export function minimalPayload(chain: Chain, declared: readonly DeclaredField[])
     return { ...field, type: types.find((type) => type && type !== 'unknown') ?? 'unknown', constant: given?.constant };
   });
   // The field that picks the job's branch is read before the handler.
-  const picking = sent.filter(({ name, constant }) => constant === chain.job && chain.consumers.some(({ dispatch }) => dispatch?.endsWith(name)));
+  const picking = sent.filter(
+    ({ name, constant }) => constant === chain.job && chain.consumers.some(({ dispatch }) => dispatch?.endsWith(name)),
+  );
   return JSON.parse(samplePayload(read.length > 0 ? [...picking, ...read] : sent));
 }

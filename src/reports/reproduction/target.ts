@@ -39,8 +39,10 @@ function pathOf(expr: Expr, depth = 0): { root: Expr; keys: string[] } {
 }
 
 function isInside(inner: Required<Place>, { line, column = 1, endLine = line, endColumn = Infinity }: Place): boolean {
-  return (inner.line > line || (inner.line === line && inner.column >= column))
-    && (inner.endLine < endLine || (inner.endLine === endLine && inner.endColumn <= endColumn));
+  return (
+    (inner.line > line || (inner.line === line && inner.column >= column)) &&
+    (inner.endLine < endLine || (inner.endLine === endLine && inner.endColumn <= endColumn))
+  );
 }
 
 function calleeOf(call: Call, module: Module, workspace: Workspace): Pick<Target, 'file' | 'export' | 'method' | 'static'> | undefined {
@@ -69,7 +71,9 @@ function forwardOf(consumer: Consumer, module: Module, workspace: Workspace): Ta
     const root = rootOf(callee);
     return root.kind === 'ref' && LOGGING.test(root.name);
   };
-  const inBody = withNested(module.main).flatMap(({ calls }) => calls).filter((call) => isInside(placeOf(module, call), consumer.body));
+  const inBody = withNested(module.main)
+    .flatMap(({ calls }) => calls)
+    .filter((call) => isInside(placeOf(module, call), consumer.body));
   const [call, ...others] = inBody.filter((candidate) => !isLogging(candidate));
   // Under a condition or a `try` of the handler's own, the call alone would behave otherwise.
   const guard = call?.region && placeOf(module, call.region);
@@ -82,7 +86,9 @@ function forwardOf(consumer: Consumer, module: Module, workspace: Workspace): Ta
 
 /** `export default new Mailer()`: the class stays private, and its one object is exported. */
 function instanceOf(own: Target, { body }: Consumer, module: Module): Target | undefined {
-  const owner = module.classes.find((candidate) => isInside({ column: 1, endLine: body.line, endColumn: 1, ...body }, placeOf(module, candidate)));
+  const owner = module.classes.find((candidate) =>
+    isInside({ column: 1, endLine: body.line, endColumn: 1, ...body }, placeOf(module, candidate)),
+  );
   const name = [...module.exports].find(([, exported]) => {
     const made = definitionOf(exported);
     return made.kind === 'call' && made.isNew && definitionOf(made.callee) === owner;

@@ -1,11 +1,22 @@
 import type { Chain, Consumer } from '../../model/chain';
 import type { Place } from '../../model/place';
 
-const LIBRARY_NAMES = new Map(Object.entries({
-  'bullmq': 'BullMQ', 'bull': 'Bull', 'bee-queue': 'Bee-Queue', 'pg-boss': 'pg-boss', 'graphile-worker': 'Graphile Worker',
-  'agenda': 'Agenda', 'amqp': 'AMQP', 'kafka': 'Kafka', 'sqs': 'SQS', 'inngest': 'Inngest', 'trigger': 'Trigger.dev',
-  'temporal': 'Temporal',
-}));
+const LIBRARY_NAMES = new Map(
+  Object.entries({
+    bullmq: 'BullMQ',
+    bull: 'Bull',
+    'bee-queue': 'Bee-Queue',
+    'pg-boss': 'pg-boss',
+    'graphile-worker': 'Graphile Worker',
+    agenda: 'Agenda',
+    amqp: 'AMQP',
+    kafka: 'Kafka',
+    sqs: 'SQS',
+    inngest: 'Inngest',
+    trigger: 'Trigger.dev',
+    temporal: 'Temporal',
+  }),
+);
 
 /** "BullMQ". An in-house library goes by the name that its declaration gives it. */
 export function libraryName(library: string): string {

@@ -1,7 +1,10 @@
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
 
-interface Unit { key: MessageKey; ms: number }
+interface Unit {
+  key: MessageKey;
+  ms: number;
+}
 
 const MILLISECONDS: Unit = { key: 'retry.ms', ms: 1 };
 const SECONDS: Unit = { key: 'retry.seconds', ms: 1000 };

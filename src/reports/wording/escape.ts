@@ -1,6 +1,10 @@
 /** Control characters, line separators, and the marks that reorder text on screen. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-const SHORT_ESCAPES = new Map([['\n', '\\n'], ['\r', '\\r'], ['\t', '\\t']]);
+const SHORT_ESCAPES = new Map([
+  ['\n', '\\n'],
+  ['\r', '\\r'],
+  ['\t', '\\t'],
+]);
 
 /** One line that can neither move the cursor nor change colours: control characters are spelled out. */
 export function escapeTerminal(text: string): string {
@@ -25,5 +29,8 @@ export function codeSpan(text: string): string {
 
 /** A translated message as Markdown: the parts that it puts in backticks are code, and all else is text. */
 export function messageMarkdown(text: string): string {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? codeSpan(part) : escapeMarkdown(part))).join('');
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? codeSpan(part) : escapeMarkdown(part)))
+    .join('');
 }

@@ -28,7 +28,8 @@ function recordWrites(context: Context, call: Call): void {
     context.module.writes.push({ how, target, key, ...context.definition(value, call) });
   };
   if (name === 'set' && second) write('set', callee.object, second, first);
-  else if (name === 'push' || name === 'unshift' || (name === 'add' && !second)) for (const value of args) write('push', callee.object, value);
+  else if (name === 'push' || name === 'unshift' || (name === 'add' && !second))
+    for (const value of args) write('push', callee.object, value);
   else if (name === 'assign' && nameOf(callee.object) === 'Object') for (const value of args.slice(1)) write('merge', first, value);
 }
 
@@ -43,8 +44,16 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
   const callee = lowerExpression(context, target, 'called');
   const args = isTagged ? [lowerTemplate(context, node.template)] : (node.arguments?.map((arg) => lowerExpression(context, arg)) ?? []);
   const call: Call = {
-    kind: 'call', callee, args, isNew: node.kind === K.NewExpression, name: callee.kind === 'super' ? 'super' : (nameOf(callee) ?? ''),
-    use: 'value', fn: context.fn, region: context.region, start: node.pos, end: node.end,
+    kind: 'call',
+    callee,
+    args,
+    isNew: node.kind === K.NewExpression,
+    name: callee.kind === 'super' ? 'super' : (nameOf(callee) ?? ''),
+    use: 'value',
+    fn: context.fn,
+    region: context.region,
+    start: node.pos,
+    end: node.end,
   };
   if (node.typeArguments) call.typeArguments = lowerTypes(context, node.typeArguments);
   args.forEach((arg, index) => markPassed(arg, call, index, []));

@@ -21,10 +21,27 @@ function lowerConstructor(context: Context, owner: Class, node: ts.ConstructorDe
     if (parameter.name.kind !== K.Identifier || !FIELD_MODIFIERS.some((kind) => hasModifier(parameter, kind))) return;
     const span = spanOf(parameter);
     const name = parameter.name.text;
-    owner.members.push({ name, kind: 'field', isStatic: false, isPrivate: hasModifier(parameter, K.PrivateKeyword), decorators: [], ...span });
+    owner.members.push({
+      name,
+      kind: 'field',
+      isStatic: false,
+      isPrivate: hasModifier(parameter, K.PrivateKeyword),
+      decorators: [],
+      ...span,
+    });
     const given: Expr = { kind: 'parameter', fn, index, ...span };
-    const value: Expr = parameter.initializer ? { kind: 'default', value: given, fallback: lowerExpression(context, parameter.initializer), ...span } : given;
-    context.module.writes.push({ how: 'property', target: { kind: 'this', ...span }, key: literal(name, parameter.name), value, fn, region: undefined, ...span });
+    const value: Expr = parameter.initializer
+      ? { kind: 'default', value: given, fallback: lowerExpression(context, parameter.initializer), ...span }
+      : given;
+    context.module.writes.push({
+      how: 'property',
+      target: { kind: 'this', ...span },
+      key: literal(name, parameter.name),
+      value,
+      fn,
+      region: undefined,
+      ...span,
+    });
   });
 }
 
@@ -41,7 +58,11 @@ function lowerField(context: Context, node: ts.PropertyDeclaration, member: Clas
   });
 }
 
-function lowerMember(context: Context, owner: Class, node: ts.PropertyDeclaration | ts.MethodDeclaration | ts.GetAccessorDeclaration): void {
+function lowerMember(
+  context: Context,
+  owner: Class,
+  node: ts.PropertyDeclaration | ts.MethodDeclaration | ts.GetAccessorDeclaration,
+): void {
   const name = textOf(node.name) ?? '';
   const member: ClassMember = {
     name,
@@ -64,8 +85,16 @@ function lowerMember(context: Context, owner: Class, node: ts.PropertyDeclaratio
 
 export function lowerClass(context: Context, node: ts.ClassLikeDeclaration): Class {
   const owner: Class = {
-    kind: 'class', module: context.module, parent: context.fn, name: node.name?.text ?? '', head: spanOf(node.name ?? node),
-    isAbstract: hasModifier(node, K.AbstractKeyword), implements: [], members: [], decorators: lowerDecorators(context, node), ...spanOf(node),
+    kind: 'class',
+    module: context.module,
+    parent: context.fn,
+    name: node.name?.text ?? '',
+    head: spanOf(node.name ?? node),
+    isAbstract: hasModifier(node, K.AbstractKeyword),
+    implements: [],
+    members: [],
+    decorators: lowerDecorators(context, node),
+    ...spanOf(node),
   };
   decorate(owner.decorators, owner);
   for (const { token, types } of node.heritageClauses ?? []) {

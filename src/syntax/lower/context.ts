@@ -12,8 +12,20 @@ type RegionDetail = Region extends infer R ? (R extends Region ? Omit<R, 'parent
 
 export function newFunction(module: Module, span: Span, head: Span): Fn {
   return {
-    kind: 'function', module, start: span.start, end: span.end, head, isArrow: false, isAsync: false,
-    parameters: [], calls: [], returns: [], throws: [], reads: [], regions: [], children: [],
+    kind: 'function',
+    module,
+    start: span.start,
+    end: span.end,
+    head,
+    isArrow: false,
+    isAsync: false,
+    parameters: [],
+    calls: [],
+    returns: [],
+    throws: [],
+    reads: [],
+    regions: [],
+    children: [],
   };
 }
 
@@ -84,7 +96,8 @@ export class Context {
     if (value.kind === 'binary') return [value.left, value.right].forEach((side) => this.name(side, home));
     const name = nameOf(value);
     if (name !== undefined) return this.alias(name, home, value);
-    if (value.kind !== 'function' && value.kind !== 'class' && value.kind !== 'object' && value.kind !== 'array' && value.kind !== 'call') return;
+    if (value.kind !== 'function' && value.kind !== 'class' && value.kind !== 'object' && value.kind !== 'array' && value.kind !== 'call')
+      return;
     if (value.home) this.alias(value.home.name, home, value);
     else value.home = home;
   }
@@ -146,7 +159,9 @@ export class Context {
       if (binding?.fn === definition.fn && own.length > 0 && !regionsOf(definition.region).some(({ kind }) => kind === 'loop')) {
         const before = { ...binding, definitions: binding.definitions };
         for (const ref of own) if (ref.binding === binding) ref.binding = before;
-        binding.definitions = regionsOf(definition.region).every((region) => region.kind === 'if' && region.afterExit) ? [] : [...before.definitions];
+        binding.definitions = regionsOf(definition.region).every((region) => region.kind === 'if' && region.afterExit)
+          ? []
+          : [...before.definitions];
       }
       binding?.definitions.push(definition);
     }

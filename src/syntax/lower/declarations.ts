@@ -13,7 +13,13 @@ import { lowerMembers, lowerType, lowerTypes } from './types';
 const BLOCK_SCOPED = ts.NodeFlags.BlockScoped;
 
 const refTo = (binding: Binding): Expr => ({ kind: 'ref', name: binding.name, binding, start: binding.start, end: binding.end });
-const memberOf = (object: Expr, name: string, node: ts.Node): Expr => ({ kind: 'member', object, key: literal(name, node), name, ...spanOf(node) });
+const memberOf = (object: Expr, name: string, node: ts.Node): Expr => ({
+  kind: 'member',
+  object,
+  key: literal(name, node),
+  name,
+  ...spanOf(node),
+});
 
 /** The exports of the namespace that is being lowered. */
 const namespaces = new WeakMap<Context, Property[]>();
@@ -51,7 +57,9 @@ function lowerImportDeclaration(context: Context, node: ts.ImportDeclaration): v
   const { name, namedBindings } = node.importClause ?? {};
   if (name) context.define(context.declare(name), memberOf(source, 'default', name));
   if (namedBindings?.kind === K.NamespaceImport) context.define(context.declare(namedBindings.name), source);
-  else for (const item of namedBindings?.elements ?? []) context.define(context.declare(item.name), memberOf(source, (item.propertyName ?? item.name).text, item));
+  else
+    for (const item of namedBindings?.elements ?? [])
+      context.define(context.declare(item.name), memberOf(source, (item.propertyName ?? item.name).text, item));
 }
 
 function lowerExportDeclaration(context: Context, node: ts.ExportDeclaration): void {
@@ -68,13 +76,15 @@ function lowerExportDeclaration(context: Context, node: ts.ExportDeclaration): v
 
 function lowerEnum(context: Context, node: ts.EnumDeclaration): ObjectLiteral {
   let next = 0;
-  const properties = context.inScope(() => node.members.map((member) => {
-    const value = member.initializer ? lowerExpression(context, member.initializer) : literal(next, member);
-    next = value.kind === 'literal' && typeof value.value === 'number' ? value.value + 1 : next + 1;
-    if (member.name.kind === K.Identifier) context.define(context.declare(member.name), value);
-    const name = textOf(member.name);
-    return { key: literal(name, member.name), name, value, ...spanOf(member) };
-  }));
+  const properties = context.inScope(() =>
+    node.members.map((member) => {
+      const value = member.initializer ? lowerExpression(context, member.initializer) : literal(next, member);
+      next = value.kind === 'literal' && typeof value.value === 'number' ? value.value + 1 : next + 1;
+      if (member.name.kind === K.Identifier) context.define(context.declare(member.name), value);
+      const name = textOf(member.name);
+      return { key: literal(name, member.name), name, value, ...spanOf(member) };
+    }),
+  );
   return { kind: 'object', properties, ...spanOf(node) };
 }
 
@@ -91,9 +101,10 @@ function lowerNamespace(context: Context, node: ts.ModuleDeclaration): void {
 
 function lowerTypeDeclaration(context: Context, node: ts.InterfaceDeclaration | ts.TypeAliasDeclaration): void {
   const binding = context.declare(node.name);
-  binding.alias = node.kind === K.TypeAliasDeclaration
-    ? lowerType(context, node.type)
-    : lowerMembers(context, node.members, lowerTypes(context, node.heritageClauses?.[0]?.types));
+  binding.alias =
+    node.kind === K.TypeAliasDeclaration
+      ? lowerType(context, node.type)
+      : lowerMembers(context, node.members, lowerTypes(context, node.heritageClauses?.[0]?.types));
   exportIfMarked(context, node, binding);
 }
 

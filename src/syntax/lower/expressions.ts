@@ -66,9 +66,10 @@ function lowerBinary(context: Context, node: ts.BinaryExpression, use: Use): Exp
   const isLogical = operator === '&&' || operator === '||' || operator === '??';
   const left = lowerExpression(context, node.left, isLogical || use === 'tested' || /^[=!]==?$/.test(operator) ? 'tested' : 'value');
   const lowerRight = (): Expr => lowerExpression(context, node.right, use === 'tested' ? use : 'value');
-  const right = isLogical && operator !== '??'
-    ? context.within({ kind: 'if', test: left, holds: operator === '&&' }, spanOf(node), lowerRight)
-    : lowerRight();
+  const right =
+    isLogical && operator !== '??'
+      ? context.within({ kind: 'if', test: left, holds: operator === '&&' }, spanOf(node), lowerRight)
+      : lowerRight();
   return kind === K.CommaToken ? right : { kind: 'binary', operator, left, right, start, end };
 }
 
@@ -78,7 +79,12 @@ function lowerUnary(context: Context, node: ts.PrefixUnaryExpression | ts.Postfi
     return opaque(node);
   }
   const operator = tokenToString(node.operator) ?? '';
-  return { kind: 'unary', operator, operand: lowerExpression(context, node.operand, operator === '!' ? 'tested' : 'value'), ...spanOf(node) };
+  return {
+    kind: 'unary',
+    operator,
+    operand: lowerExpression(context, node.operand, operator === '!' ? 'tested' : 'value'),
+    ...spanOf(node),
+  };
 }
 
 export function lowerTemplate(context: Context, node: ts.TemplateLiteral): Expr {
@@ -101,11 +107,17 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
   const { pos: start, end } = node;
   switch (node.kind) {
     case K.Identifier:
-      return (node as ts.Identifier).text === 'undefined' ? literal(undefined, node) : read(context, context.ref(node as ts.Identifier), use);
+      return (node as ts.Identifier).text === 'undefined'
+        ? literal(undefined, node)
+        : read(context, context.ref(node as ts.Identifier), use);
     case K.PropertyAccessExpression: {
       const { expression, name, questionDotToken } = node as ts.PropertyAccessExpression;
       const object = lowerExpression(context, expression, null);
-      return read(context, { kind: 'member', object, key: literal(name.text, name), name: name.text, optional: Boolean(questionDotToken), start, end }, use);
+      return read(
+        context,
+        { kind: 'member', object, key: literal(name.text, name), name: name.text, optional: Boolean(questionDotToken), start, end },
+        use,
+      );
     }
     case K.StringLiteral:
     case K.NoSubstitutionTemplateLiteral:
@@ -123,18 +135,28 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
     case K.ArrowFunction:
     case K.FunctionExpression:
       return lowerFunction(context, node as ts.FunctionExpression);
-    case K.ThisKeyword: return { kind: 'this', start, end };
-    case K.TrueKeyword: return literal(true, node);
-    case K.FalseKeyword: return literal(false, node);
-    case K.NullKeyword: return literal(null, node);
-    case K.NumericLiteral: return literal(Number((node as ts.NumericLiteral).text), node);
+    case K.ThisKeyword:
+      return { kind: 'this', start, end };
+    case K.TrueKeyword:
+      return literal(true, node);
+    case K.FalseKeyword:
+      return literal(false, node);
+    case K.NullKeyword:
+      return literal(null, node);
+    case K.NumericLiteral:
+      return literal(Number((node as ts.NumericLiteral).text), node);
     case K.ParenthesizedExpression:
     case K.NonNullExpression:
     case K.SatisfiesExpression:
     case K.ExpressionWithTypeArguments:
       return lowerExpression(context, (node as ts.ParenthesizedExpression).expression, use);
     case K.ArrayLiteralExpression:
-      return { kind: 'array', elements: (node as ts.ArrayLiteralExpression).elements.map((element) => lowerExpression(context, element)), start, end };
+      return {
+        kind: 'array',
+        elements: (node as ts.ArrayLiteralExpression).elements.map((element) => lowerExpression(context, element)),
+        start,
+        end,
+      };
     case K.PrefixUnaryExpression:
     case K.PostfixUnaryExpression:
       return lowerUnary(context, node as ts.PrefixUnaryExpression);
@@ -151,7 +173,8 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
     case K.TypeAssertionExpression: {
       const value = lowerExpression(context, (node as ts.AsExpression).expression, use);
       const type = lowerType(context, (node as ts.AsExpression).type);
-      const saysNothing = !type || type.kind === 'keyword' || (type.kind === 'name' && type.name.kind === 'ref' && type.name.name === 'const');
+      const saysNothing =
+        !type || type.kind === 'keyword' || (type.kind === 'name' && type.name.kind === 'ref' && type.name.name === 'const');
       if (!saysNothing && value.kind === 'object') value.type = type;
       return saysNothing || value.kind === 'object' || value.kind === 'array' ? value : { kind: 'cast', value, type, start, end };
     }
@@ -165,15 +188,26 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
     case K.SpreadElement:
       return { kind: 'spread', value: lowerExpression(context, (node as ts.SpreadElement).expression), start, end };
     case K.TypeOfExpression:
-      return { kind: 'unary', operator: 'typeof', operand: lowerExpression(context, (node as ts.TypeOfExpression).expression, 'tested'), start, end };
+      return {
+        kind: 'unary',
+        operator: 'typeof',
+        operand: lowerExpression(context, (node as ts.TypeOfExpression).expression, 'tested'),
+        start,
+        end,
+      };
     case K.VoidExpression:
       markUse(lowerExpression(context, (node as ts.VoidExpression).expression), 'void');
       return literal(undefined, node);
-    case K.ImportKeyword: return { kind: 'ref', name: 'import', start, end };
-    case K.SuperKeyword: return { kind: 'super', start, end };
-    case K.RegularExpressionLiteral: return { kind: 'regexp', source: (node as ts.RegularExpressionLiteral).text, start, end };
-    case K.ClassExpression: return lowerClass(context, node as ts.ClassExpression);
-    case K.MetaProperty: return { kind: 'ref', name: (node as ts.MetaProperty).name.text === 'meta' ? 'import.meta' : 'new.target', start, end };
+    case K.ImportKeyword:
+      return { kind: 'ref', name: 'import', start, end };
+    case K.SuperKeyword:
+      return { kind: 'super', start, end };
+    case K.RegularExpressionLiteral:
+      return { kind: 'regexp', source: (node as ts.RegularExpressionLiteral).text, start, end };
+    case K.ClassExpression:
+      return lowerClass(context, node as ts.ClassExpression);
+    case K.MetaProperty:
+      return { kind: 'ref', name: (node as ts.MetaProperty).name.text === 'meta' ? 'import.meta' : 'new.target', start, end };
     case K.JsxElement:
     case K.JsxSelfClosingElement:
     case K.JsxFragment:

@@ -23,7 +23,17 @@ export function lowerFile(file: string, text: string): Module {
     source = ts.createSourceFile(file, text, options, false, ts.ScriptKind.JSX) as ParsedFile;
   }
   const parts: Omit<Module, 'main'> = {
-    file, text, classes: [], calls: [], writes: [], imports: [], bindings: [], exports: new Map(), stars: [], assigned: [], aliases: new Map(),
+    file,
+    text,
+    classes: [],
+    calls: [],
+    writes: [],
+    imports: [],
+    bindings: [],
+    exports: new Map(),
+    stars: [],
+    assigned: [],
+    aliases: new Map(),
   };
   const module = parts as Module;
   module.main = newFunction(module, { start: 0, end: text.length }, { start: 0, end: 0 });

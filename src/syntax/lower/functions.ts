@@ -45,7 +45,11 @@ export function lowerFunction(context: Context, node: ts.FunctionLikeDeclaration
       const span = spanOf(parameter);
       const value: Expr = { kind: 'parameter', fn, index, ...span };
       const { initializer } = parameter;
-      bindPattern(context, parameter.name, initializer ? { kind: 'default', value, fallback: lowerExpression(context, initializer), ...span } : value);
+      bindPattern(
+        context,
+        parameter.name,
+        initializer ? { kind: 'default', value, fallback: lowerExpression(context, initializer), ...span } : value,
+      );
     });
     if (node.asteriskToken) fn.returns.push(context.definition(opaque(node.asteriskToken)));
     if (node.body?.kind === K.Block) lowerStatements(context, (node.body as ts.Block).statements);

@@ -21,9 +21,24 @@ export function bindPattern(context: Context, pattern: ts.BindingName, value: Ex
     const property = (element.propertyName ?? element.name) as ts.PropertyName;
     const name = isArray ? String(index) : textOf(property);
     if (name !== undefined) omitted.push(name);
-    const member: Member = { kind: 'member', object, key: isArray ? literal(name, element) : lowerKey(context, property), name, inPattern: true, ...span };
-    context.fn.reads.push({ expr: member, use: element.initializer ? 'defaulted' : 'bound', fn: context.fn, region: context.region, ...span });
-    const part: Expr = element.initializer ? { kind: 'default', value: member, fallback: lowerExpression(context, element.initializer), ...span } : member;
+    const member: Member = {
+      kind: 'member',
+      object,
+      key: isArray ? literal(name, element) : lowerKey(context, property),
+      name,
+      inPattern: true,
+      ...span,
+    };
+    context.fn.reads.push({
+      expr: member,
+      use: element.initializer ? 'defaulted' : 'bound',
+      fn: context.fn,
+      region: context.region,
+      ...span,
+    });
+    const part: Expr = element.initializer
+      ? { kind: 'default', value: member, fallback: lowerExpression(context, element.initializer), ...span }
+      : member;
     return bindPattern(context, element.name, part, hoisted);
   });
 }
@@ -34,8 +49,14 @@ const isModuleExports = (expr: Expr): boolean =>
 function assignMember(context: Context, target: Member, value: Expr): void {
   if (isModuleExports(target)) return assignExports(context, value);
   const { object, key, name } = target;
-  if (name !== undefined && (isModuleExports(object) || (object.kind === 'ref' && object.name === 'exports'))) return context.export(name, value);
-  context.module.writes.push({ how: 'property', target: object, key, ...context.definition(value, { start: target.start, end: value.end }) });
+  if (name !== undefined && (isModuleExports(object) || (object.kind === 'ref' && object.name === 'exports')))
+    return context.export(name, value);
+  context.module.writes.push({
+    how: 'property',
+    target: object,
+    key,
+    ...context.definition(value, { start: target.start, end: value.end }),
+  });
   if (name !== undefined) context.name(value, { kind: 'property', name });
 }
 
@@ -43,20 +64,34 @@ export function assignExports(context: Context, value: Expr): void {
   context.module.assigned.push(value);
   context.name(value, { kind: 'export', name: 'default' });
   if (value.kind !== 'object') return;
-  for (const property of value.properties) if (property.name !== undefined) context.name(property.value, { kind: 'export', name: property.name });
+  for (const property of value.properties)
+    if (property.name !== undefined) context.name(property.value, { kind: 'export', name: property.name });
 }
 
 /** Lowers `target = value`, where the target may be a pattern. */
 export function assignPattern(context: Context, target: ts.Expression, value: Expr): void {
-  const part = (name: string, node: ts.Node): Expr => ({ kind: 'member', object: value, key: literal(name, node), name, start: node.pos, end: node.end });
+  const part = (name: string, node: ts.Node): Expr => ({
+    kind: 'member',
+    object: value,
+    key: literal(name, node),
+    name,
+    start: node.pos,
+    end: node.end,
+  });
   if (target.kind === K.ObjectLiteralExpression) {
     for (const property of (target as ts.ObjectLiteralExpression).properties) {
       const name = property.name && textOf(property.name);
       if (name === undefined) continue;
-      assignPattern(context, property.kind === K.PropertyAssignment ? property.initializer : (property.name as ts.Identifier), part(name, property));
+      assignPattern(
+        context,
+        property.kind === K.PropertyAssignment ? property.initializer : (property.name as ts.Identifier),
+        part(name, property),
+      );
     }
   } else if (target.kind === K.ArrayLiteralExpression) {
-    (target as ts.ArrayLiteralExpression).elements.forEach((element, index) => assignPattern(context, element, part(String(index), element)));
+    (target as ts.ArrayLiteralExpression).elements.forEach((element, index) =>
+      assignPattern(context, element, part(String(index), element)),
+    );
   } else {
     const lowered = lowerExpression(context, target, null);
     if (lowered.kind === 'ref') context.assign(lowered, value);

@@ -7,8 +7,19 @@ function classOf(module: Module, name: Expr): Class | undefined {
   if (fn?.kind === 'class') return fn;
   if (!definition || others.length > 0 || name.kind !== 'ref' || fn?.kind !== 'function' || !fn.parent) return undefined;
   const owner: Class = {
-    kind: 'class', module, parent: fn.parent, name: name.name, head: fn.head, home: fn.home, isAbstract: false,
-    implements: [], construct: fn, members: [], decorators: [], start: fn.start, end: fn.end,
+    kind: 'class',
+    module,
+    parent: fn.parent,
+    name: name.name,
+    head: fn.head,
+    home: fn.home,
+    isAbstract: false,
+    implements: [],
+    construct: fn,
+    members: [],
+    decorators: [],
+    start: fn.start,
+    end: fn.end,
   };
   Object.assign(fn, { owner, home: { kind: 'property', name: 'constructor' } });
   definition.value = owner;
@@ -19,9 +30,12 @@ function classOf(module: Module, name: Expr): Class | undefined {
 /** `Mailer.prototype.send = function () {}`, or `Mailer.prototype = { send() {} }`. */
 function methodsIn({ how, target, key, value }: Write): { of: Expr; name: string; fn: Fn }[] {
   if (how !== 'property' || key?.kind !== 'literal') return [];
-  if (target.kind === 'member' && target.name === 'prototype' && value.kind === 'function') return [{ of: target.object, name: String(key.value), fn: value }];
+  if (target.kind === 'member' && target.name === 'prototype' && value.kind === 'function')
+    return [{ of: target.object, name: String(key.value), fn: value }];
   if (key.value !== 'prototype' || value.kind !== 'object') return [];
-  return value.properties.flatMap(({ name, value: fn, isGetter }) => (name !== undefined && fn.kind === 'function' && !isGetter ? [{ of: target, name, fn }] : []));
+  return value.properties.flatMap(({ name, value: fn, isGetter }) =>
+    name !== undefined && fn.kind === 'function' && !isGetter ? [{ of: target, name, fn }] : [],
+  );
 }
 
 /** Reads constructor functions with methods on their prototype as classes. Names must be resolved first. */

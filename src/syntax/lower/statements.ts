@@ -45,7 +45,9 @@ function lowerSwitch(context: Context, node: ts.SwitchStatement): boolean {
       tests = [...tests, test];
     } else isDefault = true;
     if (clause.statements.length === 0) continue;
-    const leaves = context.within({ kind: 'case', subject, tests, all, isDefault }, { start, end: clause.end }, () => lowerStatements(context, clause.statements));
+    const leaves = context.within({ kind: 'case', subject, tests, all, isDefault }, { start, end: clause.end }, () =>
+      lowerStatements(context, clause.statements),
+    );
     exits &&= leaves && !breaks(clause.statements.at(-1));
     start = undefined;
     if (leaves) [tests, isDefault] = [[], false];
@@ -56,13 +58,17 @@ function lowerSwitch(context: Context, node: ts.SwitchStatement): boolean {
 function lowerTry(context: Context, { tryBlock, catchClause, finallyBlock }: ts.TryStatement): boolean {
   const block = (node: ts.Block): boolean => context.inScope(() => lowerStatements(context, node.statements));
   const [attempt, tryExits] = context.within({ kind: 'try' }, spanOf(tryBlock), (region) => [region, block(tryBlock)] as const);
-  const catchExits = !catchClause || context.within({ kind: 'catch', exits: false }, spanOf(catchClause), (region) => context.inScope(() => {
-    const variable = catchClause.variableDeclaration;
-    if (variable) bindPattern(context, variable.name, opaque(variable));
-    const exits = block(catchClause.block);
-    Object.assign(attempt, { handler: Object.assign(region, { exits }) });
-    return exits;
-  }));
+  const catchExits =
+    !catchClause ||
+    context.within({ kind: 'catch', exits: false }, spanOf(catchClause), (region) =>
+      context.inScope(() => {
+        const variable = catchClause.variableDeclaration;
+        if (variable) bindPattern(context, variable.name, opaque(variable));
+        const exits = block(catchClause.block);
+        Object.assign(attempt, { handler: Object.assign(region, { exits }) });
+        return exits;
+      }),
+    );
   if (finallyBlock) context.within({ kind: 'finally' }, spanOf(finallyBlock), () => block(finallyBlock));
   return tryExits && catchExits;
 }
@@ -70,7 +76,8 @@ function lowerTry(context: Context, { tryBlock, catchClause, finallyBlock }: ts.
 function lowerLoop(context: Context, node: ts.IterationStatement): void {
   const { initializer, condition, incrementor, expression } = node as Partial<ts.ForStatement> & { expression?: ts.Expression };
   const collection = expression && lowerExpression(context, expression);
-  const element: Expr | undefined = initializer && collection && { kind: node.kind === K.ForInStatement ? 'key' : 'element', value: collection, ...spanOf(initializer) };
+  const element: Expr | undefined = initializer &&
+    collection && { kind: node.kind === K.ForInStatement ? 'key' : 'element', value: collection, ...spanOf(initializer) };
   context.within({ kind: 'loop' }, spanOf(node), () => {
     if (initializer?.kind === K.VariableDeclarationList) lowerVariables(context, initializer as ts.VariableDeclarationList, element);
     else if (initializer && element) assignPattern(context, initializer, element);
@@ -98,12 +105,17 @@ function lowerStatement(context: Context, node: ts.Statement, blockEnd: number):
     case K.ThrowStatement:
       context.fn.throws.push(context.definition(lowerExpression(context, (node as ts.ThrowStatement).expression), spanOf(node)));
       return true;
-    case K.IfStatement: return lowerIf(context, node as ts.IfStatement, blockEnd);
-    case K.Block: return context.inScope(() => lowerStatements(context, (node as ts.Block).statements));
-    case K.TryStatement: return lowerTry(context, node as ts.TryStatement);
-    case K.SwitchStatement: return context.inScope(() => lowerSwitch(context, node as ts.SwitchStatement));
+    case K.IfStatement:
+      return lowerIf(context, node as ts.IfStatement, blockEnd);
+    case K.Block:
+      return context.inScope(() => lowerStatements(context, (node as ts.Block).statements));
+    case K.TryStatement:
+      return lowerTry(context, node as ts.TryStatement);
+    case K.SwitchStatement:
+      return context.inScope(() => lowerSwitch(context, node as ts.SwitchStatement));
     case K.BreakStatement:
-    case K.ContinueStatement: return true;
+    case K.ContinueStatement:
+      return true;
     case K.LabeledStatement:
       lowerStatement(context, (node as ts.LabeledStatement).statement, blockEnd);
       return false;

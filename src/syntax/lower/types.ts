@@ -29,7 +29,10 @@ export function lowerMembers(context: Context, nodes: readonly ts.TypeElement[],
     const type = lowerType(context, (node as ts.PropertySignature).type) ?? OTHER;
     const name = node.kind === K.IndexSignature ? '*' : node.name && textOf(node.name);
     if (name === undefined) continue;
-    members.set(name, { type: node.kind === K.MethodSignature ? { kind: 'function', returns: type } : type, optional: Boolean(node.questionToken) });
+    members.set(name, {
+      type: node.kind === K.MethodSignature ? { kind: 'function', returns: type } : type,
+      optional: Boolean(node.questionToken),
+    });
   }
   return { kind: 'object', members, extends: bases };
 }
@@ -42,10 +45,14 @@ export function lowerType(context: Context, node: ts.TypeNode | undefined): Type
   if (!node) return undefined;
   const lower = (inner: ts.TypeNode | undefined): Type => lowerType(context, inner) ?? OTHER;
   switch (node.kind) {
-    case K.StringKeyword: return STRING;
-    case K.NumberKeyword: return NUMBER;
-    case K.BooleanKeyword: return BOOLEAN;
-    case K.UndefinedKeyword: return UNDEFINED;
+    case K.StringKeyword:
+      return STRING;
+    case K.NumberKeyword:
+      return NUMBER;
+    case K.BooleanKeyword:
+      return BOOLEAN;
+    case K.UndefinedKeyword:
+      return UNDEFINED;
     case K.TypeReference: {
       const { typeName, typeArguments } = node as ts.TypeReferenceNode;
       return { kind: 'name', name: qualify(context, typeName), args: lowerTypes(context, typeArguments) };
@@ -61,16 +68,25 @@ export function lowerType(context: Context, node: ts.TypeNode | undefined): Type
       const root: Expr = { kind: 'import', specifier, required: false, start: node.pos, end: node.end };
       return { kind: 'name', name: qualify(context, qualifier, root), args: lowerTypes(context, typeArguments) };
     }
-    case K.UnionType: return { kind: 'union', types: lowerTypes(context, (node as ts.UnionTypeNode).types) };
-    case K.IntersectionType: return { kind: 'object', members: new Map(), extends: lowerTypes(context, (node as ts.IntersectionTypeNode).types) };
-    case K.TypeLiteral: return lowerMembers(context, (node as ts.TypeLiteralNode).members, []);
-    case K.MappedType: return { kind: 'object', members: new Map([['*', { type: lower((node as ts.MappedTypeNode).type), optional: true }]]), extends: [] };
-    case K.ArrayType: return { kind: 'array', element: lower((node as ts.ArrayTypeNode).elementType) };
-    case K.TypeQuery: return { kind: 'typeof', value: qualify(context, (node as ts.TypeQueryNode).exprName) };
+    case K.UnionType:
+      return { kind: 'union', types: lowerTypes(context, (node as ts.UnionTypeNode).types) };
+    case K.IntersectionType:
+      return { kind: 'object', members: new Map(), extends: lowerTypes(context, (node as ts.IntersectionTypeNode).types) };
+    case K.TypeLiteral:
+      return lowerMembers(context, (node as ts.TypeLiteralNode).members, []);
+    case K.MappedType:
+      return { kind: 'object', members: new Map([['*', { type: lower((node as ts.MappedTypeNode).type), optional: true }]]), extends: [] };
+    case K.ArrayType:
+      return { kind: 'array', element: lower((node as ts.ArrayTypeNode).elementType) };
+    case K.TypeQuery:
+      return { kind: 'typeof', value: qualify(context, (node as ts.TypeQueryNode).exprName) };
     case K.FunctionType:
-    case K.ConstructorType: return { kind: 'function', returns: lower((node as ts.FunctionTypeNode).type) };
-    case K.ParenthesizedType: return lower((node as ts.ParenthesizedTypeNode).type);
-    case K.TypeOperator: return (node as ts.TypeOperatorNode).operator === K.ReadonlyKeyword ? lower((node as ts.TypeOperatorNode).type) : OTHER;
+    case K.ConstructorType:
+      return { kind: 'function', returns: lower((node as ts.FunctionTypeNode).type) };
+    case K.ParenthesizedType:
+      return lower((node as ts.ParenthesizedTypeNode).type);
+    case K.TypeOperator:
+      return (node as ts.TypeOperatorNode).operator === K.ReadonlyKeyword ? lower((node as ts.TypeOperatorNode).type) : OTHER;
     case K.IndexedAccessType: {
       const { objectType, indexType } = node as ts.IndexedAccessTypeNode;
       const key = ((indexType as ts.LiteralTypeNode).literal as ts.StringLiteral | undefined)?.text;
@@ -80,6 +96,7 @@ export function lowerType(context: Context, node: ts.TypeNode | undefined): Type
       const { kind } = (node as ts.LiteralTypeNode).literal;
       return kind === K.StringLiteral ? STRING : kind === K.NumericLiteral ? NUMBER : kind === K.NullKeyword ? UNDEFINED : BOOLEAN;
     }
-    default: return OTHER;
+    default:
+      return OTHER;
   }
 }

@@ -40,7 +40,10 @@ export const QUIET_SETTINGS = {
 };
 
 const LOOPBACK_ONLY = [
-  '--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update',
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
@@ -48,11 +51,11 @@ let packed: Promise<string> | undefined;
 
 /** The path of a .vsix of what is in dist/. */
 export function packVsix() {
-  return packed ??= import('../../../scripts/build/vsix.mjs').then(async ({ writeVsix }) => {
+  return (packed ??= import('../../../scripts/build/vsix.mjs').then(async ({ writeVsix }) => {
     const path = join(scratchFolder(), 'jobtrail.vsix');
     await writeVsix(path);
     return path;
-  });
+  }));
 }
 
 export function workspaceFile(folders: string[]) {
@@ -64,7 +67,7 @@ function addressOf(server): Promise<string> {
   return new Promise((resolve, reject) => {
     let output = '';
     const read = (chunk) => {
-      const address = /http:\/\/(127\.0\.0\.1:\d+)/.exec(output += chunk)?.[1];
+      const address = /http:\/\/(127\.0\.0\.1:\d+)/.exec((output += chunk))?.[1];
       if (address) resolve(address);
     };
     server.stdout.on('data', read);
@@ -75,12 +78,14 @@ function addressOf(server): Promise<string> {
 
 function queryOf({ folders, extension, suite }: EditorOptions, address: string) {
   const remote = (path) => `vscode-remote://${address}${path}`;
-  const payload = [['extensionDevelopmentPath', remote(checkout)], ...suite ? [['extensionTestsPath', remote(suite)]] : []];
+  const payload = [['extensionDevelopmentPath', remote(checkout)], ...(suite ? [['extensionTestsPath', remote(suite)]] : [])];
   const query = {
-    ...folders.length === 1 ? { folder: folders[0] } : { workspace: workspaceFile(folders) },
-    ...extension === 'development' ? { payload: JSON.stringify(payload) } : {},
+    ...(folders.length === 1 ? { folder: folders[0] } : { workspace: workspaceFile(folders) }),
+    ...(extension === 'development' ? { payload: JSON.stringify(payload) } : {}),
   };
-  return Object.entries(query).map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join('&');
+  return Object.entries(query)
+    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+    .join('&');
 }
 
 /** Starts a real VS Code (code-server) with Jobtrail, and opens it in Chromium. Build first. Call `close` at the end. */
@@ -88,7 +93,14 @@ export async function startEditor(options: EditorOptions) {
   const { extension = 'vsix', theme = 'dark', locale = 'auto', viewport = { width: 1400, height: 860 } } = options;
   const settings = { ...QUIET_SETTINGS, 'workbench.colorTheme': THEMES[theme], 'jobtrail.language': locale, ...options.settings };
   const home = scratchFolder({ 'user/User/settings.json': JSON.stringify(settings) });
-  const paths = ['--config', join(home, 'config.yaml'), '--user-data-dir', join(home, 'user'), '--extensions-dir', join(home, 'extensions')];
+  const paths = [
+    '--config',
+    join(home, 'config.yaml'),
+    '--user-data-dir',
+    join(home, 'user'),
+    '--extensions-dir',
+    join(home, 'extensions'),
+  ];
   const env = {
     ...process.env,
     // The launcher takes the first `node` on the PATH, and needs the one that came with it.
@@ -103,7 +115,10 @@ export async function startEditor(options: EditorOptions) {
   if (extension === 'vsix') execFileSync(codeServer, [...paths, '--install-extension', await packVsix()], { env, stdio: 'pipe' });
 
   const flags = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
-  const server = spawn(codeServer, [...paths, ...flags, ...options.restricted ? [] : ['--disable-workspace-trust']], { env, detached: true });
+  const server = spawn(codeServer, [...paths, ...flags, ...(options.restricted ? [] : ['--disable-workspace-trust'])], {
+    env,
+    detached: true,
+  });
   const exited = once(server, 'exit');
   const stopServer = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
   process.prependOnceListener('exit', stopServer);

@@ -10,5 +10,5 @@ export const codeServer = process.env.JOBTRAIL_CODE_SERVER ?? onPath('code-serve
 export const chromium = process.env.JOBTRAIL_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
 
 /** The `skip` option of a test that drives the editor in a browser. */
-export const noBrowserEditor = !(codeServer && chromium)
-  && 'needs code-server and Chromium, on the PATH or named by JOBTRAIL_CODE_SERVER and JOBTRAIL_CHROMIUM';
+export const noBrowserEditor =
+  !(codeServer && chromium) && 'needs code-server and Chromium, on the PATH or named by JOBTRAIL_CODE_SERVER and JOBTRAIL_CHROMIUM';

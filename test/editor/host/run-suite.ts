@@ -29,7 +29,13 @@ export async function runSuite(source: string, folders: string[]): Promise<{ nam
   const vscodeExecutablePath = await desktopEditor();
   if (vscodeExecutablePath) {
     const launchArgs = [workspaceFile(folders), `--user-data-dir=${join(home, 'user')}`, `--extensions-dir=${join(home, 'extensions')}`];
-    await runTests({ vscodeExecutablePath, extensionDevelopmentPath: checkout, extensionTestsPath: suite, extensionTestsEnv: env, launchArgs });
+    await runTests({
+      vscodeExecutablePath,
+      extensionDevelopmentPath: checkout,
+      extensionTestsPath: suite,
+      extensionTestsEnv: env,
+      launchArgs,
+    });
   } else if (noBrowserEditor) {
     return `desktop VS Code could not be downloaded or has no screen, and the fallback ${noBrowserEditor}`;
   } else {

@@ -22,7 +22,14 @@ export async function eventually<T>(assertions: () => T | Promise<T>): Promise<T
 
 export async function run() {
   const results = [];
-  for (const { name, body } of tests) results.push({ name, error: await body().then(() => undefined, (error) => String(error?.stack ?? error)) });
+  for (const { name, body } of tests)
+    results.push({
+      name,
+      error: await body().then(
+        () => undefined,
+        (error) => String(error?.stack ?? error),
+      ),
+    });
   const file = process.env.JOBTRAIL_TEST_RESULTS;
   writeFileSync(`${file}.part`, JSON.stringify(results));
   renameSync(`${file}.part`, file);
