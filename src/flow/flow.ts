@@ -23,7 +23,7 @@ interface Search {
 
 /** The state of the evaluator: its way to the files, its memory and its bounds. Whatever it reads, it reads through here. */
 export class Flow {
-  readonly ledger = new Ledger();
+  readonly ledger = new Ledger(() => this.limit - this.steps);
   /** Called before each question and each file. It may throw to stop the scan; nothing unfinished is remembered. */
   onQuestion: (() => void) | undefined;
   /** What a variable that cannot be followed is taken for, by its name alone: an untyped `channel`. */
@@ -38,7 +38,6 @@ export class Flow {
   private steps = 0;
   private limit = Infinity;
   private nesting = 0;
-  private questionDepth = 0;
 
   constructor(
     readonly workspace: Workspace,
@@ -110,21 +109,22 @@ export class Flow {
 
   /**
    * Runs `ask` with a budget of its own; one that is asked in the middle of an evaluation also spends that one's.
-   * What was cut short inside it is forgotten; its own result is final.
+   * What was cut short inside it serves only questions as poor; its own result is final.
    */
   question<T>(ask: () => T, budget = MAX_STEPS): T {
     this.onQuestion?.();
-    const { steps, limit, nesting, questionDepth } = this;
+    const { steps, limit, nesting } = this;
+    const { floor } = this.ledger;
     this.limit = nesting > 0 ? Math.min(limit, steps + budget) : steps + budget;
-    this.questionDepth = this.ledger.depth;
+    this.ledger.floor = this.ledger.depth;
     try {
       return ask();
     } finally {
       if (nesting === 0) this.steps = steps;
       this.limit = limit;
       this.nesting = nesting;
-      this.questionDepth = questionDepth;
-      if (this.exhausted) this.ledger.cut(questionDepth - 1);
+      this.ledger.floor = floor;
+      if (this.exhausted) this.ledger.starve();
     }
   }
 
@@ -143,17 +143,17 @@ export class Flow {
     this.steps += 1;
     this.allSteps += 1;
     if (this.exhausted || this.nesting >= MAX_NESTING) {
-      this.ledger.cut(this.questionDepth - 1);
+      this.ledger.starve();
       return false;
     }
     this.nesting += 1;
     return true;
   }
 
-  /** Whether the question can afford a search of the workspace for callers. If not, what rests on that is not remembered. */
+  /** Whether the question can afford a search of the workspace for callers. */
   maySearch(): boolean {
     const may = this.limit - this.steps >= SEARCH_STEPS;
-    if (!may) this.ledger.cut(this.questionDepth - 1);
+    if (!may) this.ledger.starve();
     return may;
   }
 

@@ -1,13 +1,15 @@
 /** One remembered answer, or one input (a file's text, a search), with the answers and inputs that it rests on. */
 export class Answer {
-  value: unknown;
-  restsOn: Answer[] | undefined;
+  value: unknown = undefined;
+  restsOn: Answer[] | undefined = undefined;
   stale = false;
   checkedAt = -1;
   /** Its place on the stack while it is being worked out. */
   depth = -1;
-  /** The outermost unfinished answer that it ran into. */
-  cutAt = Infinity;
+  /** The outermost unfinished answer that it ran into. It is good only until that one is finished. */
+  head: Answer | undefined = undefined;
+  /** If a bound cut it short, the steps that it had. It is good only for those who have no more. */
+  starvedAt = -1;
 }
 
 export interface Answers<K> {
@@ -16,48 +18,59 @@ export interface Answers<K> {
   delete(key: K): unknown;
 }
 
+/** Steps are compared in rungs, since two askers with the same budget have seldom spent quite the same. */
+const rungOf = (steps: number): number => (steps <= 0 ? 0 : (32 - Math.clz32(Math.min(steps, 2 ** 30))) >> 1);
+
 /**
  * Remembers answers together with what they read. After an edit, an answer is checked when it is next asked for,
  * so only the questions that read the edited file are worked out again.
  */
 export class Ledger {
   private readonly stack: Answer[] = [];
+  private top: Answer | undefined;
   private revision = 0;
+  /** The answers below this depth are outside the current question, whose result is final for them. */
+  floor = 0;
 
-  /** `onCycle` stands in where a question leads back to itself. An answer that was cut short is not remembered. */
+  constructor(private readonly stepsLeft: () => number) {}
+
+  /** `onCycle` stands in where a question leads back to itself. */
   remember<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
     const known = answers.get(key);
     if (known && known.depth >= 0) {
-      this.cut(known.depth);
+      this.runInto(known);
       return onCycle;
     }
-    if (known && this.holds(known)) {
-      if (known.restsOn) this.read(known);
+    if (known && this.isGood(known)) {
+      this.use(known);
       return known.value as T;
     }
     const answer = new Answer();
-    const depth = this.stack.length;
-    answer.depth = depth;
+    const outer = this.top;
+    const steps = this.stepsLeft();
+    answer.depth = this.stack.length;
     answer.checkedAt = this.revision;
     answers.set(key, answer);
-    this.stack.push(answer);
-    let finished = false;
+    this.stack.push((this.top = answer));
     try {
       answer.value = compute();
-      finished = true;
-      return answer.value as T;
+    } catch (error) {
+      answers.delete(key);
+      throw error;
     } finally {
       this.stack.pop();
+      this.top = outer;
       answer.depth = -1;
-      if (answer.restsOn && answer.restsOn.length > 8) answer.restsOn = [...new Set(answer.restsOn)];
-      if (answer.restsOn) this.read(answer);
-      if (answer.cutAt < depth) this.cut(answer.cutAt);
-      if (answer.cutAt < depth || !finished) answers.delete(key);
     }
+    if (answer.restsOn && answer.restsOn.length > 8) answer.restsOn = [...new Set(answer.restsOn)];
+    if (answer.head === answer) answer.head = undefined;
+    if (answer.starvedAt >= 0) answer.starvedAt = rungOf(steps);
+    this.use(answer);
+    return answer.value as T;
   }
 
   read(input: Answer): void {
-    const reader = this.stack[this.stack.length - 1];
+    const reader = this.top;
     if (!reader) return;
     if (!reader.restsOn) reader.restsOn = [input];
     else if (reader.restsOn[reader.restsOn.length - 1] !== input) reader.restsOn.push(input);
@@ -67,15 +80,32 @@ export class Ledger {
     return this.stack.length;
   }
 
-  /** Keeps every unfinished answer deeper than `depth` from being remembered. */
-  cut(depth: number): void {
-    const reader = this.stack[this.stack.length - 1];
-    if (reader && depth < reader.cutAt) reader.cutAt = depth;
+  /** Notes that a bound has cut short what is being worked out. */
+  starve(): void {
+    if (this.top && this.top.depth >= this.floor) this.top.starvedAt = 0;
   }
 
   invalidate(input: Answer): void {
     input.stale = true;
     this.revision += 1;
+  }
+
+  private use(answer: Answer): void {
+    if (answer.restsOn) this.read(answer);
+    if (answer.starvedAt >= 0) this.starve();
+    const head = answer.head && unfinishedHead(answer);
+    if (head) this.runInto(head);
+  }
+
+  private runInto(head: Answer): void {
+    const reader = this.top;
+    if (reader && (!reader.head || head.depth < reader.head.depth)) reader.head = head;
+  }
+
+  private isGood(answer: Answer): boolean {
+    if (answer.head && !unfinishedHead(answer)) return false;
+    if (answer.starvedAt >= 0 && rungOf(this.stepsLeft()) > answer.starvedAt) return false;
+    return this.holds(answer);
   }
 
   private holds(answer: Answer): boolean {
@@ -85,4 +115,10 @@ export class Ledger {
     }
     return !answer.stale;
   }
+}
+
+function unfinishedHead(answer: Answer): Answer | undefined {
+  let { head } = answer;
+  while (head && head.depth < 0) head = head.head;
+  return head;
 }

@@ -4,6 +4,7 @@ import type { Config } from './config';
 import { tooLarge, withoutMark } from './decode';
 import { isMinified, isSource, shapesWorkspace } from './file-kinds';
 import { DEFAULT_CONFIG, listingOf, type Listing } from './listing';
+import { Mentions } from './mentions';
 import { Packages } from './packages';
 import { folderOf, joinPath, rootOf } from './paths';
 import { remember } from './remember';
@@ -12,7 +13,6 @@ import type { FileSource } from './source';
 import { SourceFinder } from './source-finder';
 import { Tsconfigs } from './tsconfigs';
 import { Versions } from './versions';
-import { wordSetOf, wordTest, type WordSet } from './word-set';
 import type { Resolved, Workspace } from './workspace';
 
 /** `structural`: the list of files or the meaning of imports may have changed, so nothing learnt before still holds. */
@@ -27,12 +27,7 @@ interface Structure {
   finder: SourceFinder;
   resolver: Resolver;
   versions: Versions;
-}
-
-interface Indexed {
-  file: string;
-  text: string;
-  words: WordSet;
+  mentions: Mentions;
 }
 
 /** A workspace that follows edits. Files are read, and their words indexed, on first use. */
@@ -40,10 +35,6 @@ export class OpenWorkspace implements Workspace {
   readonly roots: readonly string[];
   private readonly overlays = new Map<string, string>();
   private readonly contents = new Map<string, string | Message | undefined>();
-  private readonly indexed = new Map<string, Indexed>();
-  private readonly searches = new Map<string, readonly string[]>();
-  private readonly wordTests = new Map<string, ReturnType<typeof wordTest>>();
-  private index: Indexed[] | undefined;
   private onDisk: ReadonlySet<string>;
   private structure: Structure;
 
@@ -74,19 +65,11 @@ export class OpenWorkspace implements Workspace {
   }
 
   mentioning(word: string): readonly string[] {
-    return remember(this.searches, word, () => {
-      const test = wordTest(word);
-      const found: string[] = [];
-      this.index ??= this.sourceFiles().map((file) => this.wordsOf(file));
-      for (const { file, words, text } of this.index) if (test(words, text)) found.push(file);
-      return found;
-    });
+    return this.structure.mentions.filesWith(word);
   }
 
   mentions(file: string, word: string): boolean {
-    if (!this.structure.listing.all.has(file)) return false;
-    const { words, text } = this.wordsOf(file);
-    return remember(this.wordTests, word, () => wordTest(word))(words, text);
+    return this.structure.mentions.isIn(file, word);
   }
 
   isPrivate(file: string): boolean {
@@ -153,10 +136,7 @@ export class OpenWorkspace implements Workspace {
 
   private forget(file: string): void {
     this.contents.delete(file);
-    this.indexed.delete(file);
-    this.searches.clear();
-    this.wordTests.clear();
-    this.index = undefined;
+    this.structure.mentions.forget(file);
   }
 
   private admits(file: string): boolean {
@@ -178,6 +158,7 @@ export class OpenWorkspace implements Workspace {
       finder,
       resolver: new Resolver(finder, packages, tsconfigs),
       versions: new Versions(packages, read),
+      mentions: new Mentions(listing.sourceFiles, (file) => read(file) ?? ''),
     };
   }
 
@@ -192,12 +173,5 @@ export class OpenWorkspace implements Workspace {
   private textOf(file: string): string | undefined {
     const content = this.contentOf(file);
     return typeof content === 'string' ? content : undefined;
-  }
-
-  private wordsOf(file: string): Indexed {
-    return remember(this.indexed, file, () => {
-      const text = this.textOf(file) ?? '';
-      return { file, text, words: wordSetOf(text) };
-    });
   }
 }
