@@ -3,6 +3,8 @@ import type { Command } from 'commander';
 import { message, type Language } from '../model/message';
 import type { Translate } from '../model/translate';
 import type { Past } from '../reports/checklist/generate';
+import { distinctBy } from '../reports/lists';
+import { chainNamed } from './chain-named';
 import { InputError } from './input-error';
 import { cacheOption, languageOption } from './options';
 import { assertFolders, scanFolders } from './scan-folders';
@@ -23,10 +25,7 @@ async function scanPast(dirs: string[], ref: string, cache: boolean): Promise<Pa
   return { ref, commit, report: await new Scanner(commitSource(dirs, commit), { cache }).scan() };
 }
 
-async function checklist(
-  dirs: string[],
-  { since: ref, chain: chains, out, linkBase, lang = 'en', cache }: ChecklistOptions,
-): Promise<void> {
+async function checklist(dirs: string[], { since: ref, chain: names, out, linkBase, lang = 'en', cache }: ChecklistOptions): Promise<void> {
   assertFolders(dirs);
   if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) {
     throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
@@ -40,9 +39,8 @@ async function checklist(
   ]);
   const report = await scanFolders(dirs, { cache });
 
-  const known = new Set([...report.chains, ...(since?.report.chains ?? [])].map(({ id }) => id));
-  const unknown = chains?.find((id) => !known.has(id));
-  if (unknown !== undefined) throw new InputError(message('checklist.unknownChain', { id: unknown }));
+  const known = distinctBy([...report.chains, ...(since?.report.chains ?? [])], ({ id }) => id);
+  const chains = names?.map((name) => chainNamed(name, known).id);
 
   const present = { dirs, report, workspace: new OpenWorkspace(diskSource(dirs)) };
   const links = linkBase === undefined ? { from: resolve(out === undefined ? (dirs[0] ?? '.') : dirname(out)) } : { url: linkBase };
@@ -57,7 +55,7 @@ export function addChecklistCommand(program: Command, translate: Translate): voi
     .description(translate(message('checklist.cli.about')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .option('--since <ref>', translate(message('checklist.cli.since')))
-    .option('--chain <id>', translate(message('checklist.cli.chain')), (id: string, earlier: string[] = []) => [...earlier, id])
+    .option('--chain <chain>', translate(message('checklist.cli.chain')), (id: string, earlier: string[] = []) => [...earlier, id])
     .option('--out <file>', translate(message('checklist.cli.out')))
     .option('--link-base <url>', translate(message('checklist.cli.linkBase')))
     .addOption(cacheOption(translate))

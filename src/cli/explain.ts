@@ -1,13 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import type { Translate } from '../model/translate';
 import type { Code } from '../records/explain';
 import type { Reading } from '../records/read';
-import { chainTitle } from '../reports/wording/chain';
 import type { Workspace } from '../workspace/workspace';
-import { InputError } from './input-error';
+import { chainNamed } from './chain-named';
 import { cacheOption, formatOption, languageOption, wantsColour } from './options';
 import { assertFolders } from './scan-folders';
 
@@ -38,16 +36,6 @@ export async function codeIn(dirs: readonly string[], cache: boolean): Promise<C
     sourceFiles: workspace.sourceFiles(),
     declaredPayload: (chain) => scanner.declaredPayload(chain),
   };
-}
-
-/** A chain by its id, or by its queue or job where that fits only one. */
-export function chainNamed(name: string, chains: readonly Chain[]): Chain {
-  const exact = chains.filter(({ id }) => id === name);
-  const names = (chain: Chain): unknown[] => [chainTitle(chain), chainTitle(chain).replace(' / ', '/'), chain.queue, chain.job];
-  const [chain, ...others] = exact.length > 0 ? exact : chains.filter((candidate) => names(candidate).includes(name));
-  if (!chain) throw new InputError(message('repro.unknownChain', { name }));
-  if (others.length > 0) throw new InputError(message('repro.ambiguousChain', { name, ids: [chain, ...others].map(({ id }) => id) }));
-  return chain;
 }
 
 async function explainFile(file: string, dirs: string[], options: ExplainOptions, translate: Translate): Promise<void> {

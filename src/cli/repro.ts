@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { message } from '../model/message';
 import type { Translate } from '../model/translate';
 import { escapeTerminal } from '../reports/wording/escape';
-import { chainNamed, codeIn, recordsIn } from './explain';
+import { chainNamed } from './chain-named';
+import { codeIn, recordsIn } from './explain';
 import { InputError } from './input-error';
 import { cacheOption, languageOption } from './options';
 

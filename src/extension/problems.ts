@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../model/finding';
 import type { Report } from '../model/report';
-import { groupBy } from '../reports/outline/row';
+import { groupBy } from '../reports/lists';
 import { headOf, locationOf } from './positions';
 import type { Session } from './session';
 

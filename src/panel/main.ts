@@ -2,6 +2,7 @@ import './no-eval';
 import { chainSections, header } from './chain-view';
 import { element, refill } from './dom';
 import { NoteEditor } from './note-editor';
+import { NARROW } from './picture';
 import { panelStateSchema, toPanelSchema, type ChainView, type FromPanel, type NotesView, type PanelState } from './protocol';
 import { Ui, type Host } from './ui';
 
@@ -72,5 +73,6 @@ addEventListener('message', ({ data }: MessageEvent<unknown>) => {
   else if (received.type === 'notes') showNotes(received);
   else shown?.noteEditor.reveal(received.section);
 });
+NARROW.addEventListener('change', drawChain);
 addEventListener('scroll', () => isScrollRestored && remember({ scroll: scrollY }), { passive: true });
 host.send({ type: 'ready', note: host.state.note });

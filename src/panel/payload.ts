@@ -1,8 +1,9 @@
 import type { Chain, Producer } from '../model/chain';
 import type { DeclaredField } from '../model/report';
 import type { ReadField, SentField } from '../model/worker';
-import { distinctBy, sends } from '../reports/checklist/subject';
+import { sends } from '../reports/checklist/subject';
 import { producerLabel } from '../reports/incident-steps';
+import { distinctBy } from '../reports/lists';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
@@ -28,6 +29,7 @@ export function payloadSection(ui: Ui, chain: Chain, declared: readonly Declared
     declared: declared.find((field) => field.name === name),
   }));
   if (rows.length === 0) return undefined;
+  rows.sort((a, b) => Number(b.read !== undefined) - Number(a.read !== undefined));
 
   const columns = ['panel.field', 'panel.sent', 'panel.read', ...(declared.length > 0 ? ['panel.declared' as const] : [])] as const;
   const table = (shown: Row[]): Child =>
@@ -72,10 +74,11 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
     if (constant !== undefined && constants.size === 1) return ui.text(JSON.stringify(constant));
     return type === 'unknown' ? ui.say('panel.isSent') : ui.text(type);
   };
+  const typed = sent.filter(({ type }) => type !== 'unknown');
   const named = lacking.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
   return [
     joined([
-      ...distinctBy(sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
+      ...distinctBy(typed.length > 0 ? typed : sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
       sent.some(({ secret }) => secret) && ui.say('panel.secret'),
     ]),
     lacking.length > 0 &&
@@ -91,6 +94,6 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
 
 function readCell(ui: Ui, { read }: Row): Child {
   if (!read) return element('span', { class: 'muted' }, ui.say('panel.notRead'));
-  const need = ui.link(read, ui.say(read.required ? 'step.config.required' : 'panel.optional'));
+  const need = ui.link(read, ui.say(read.required ? 'step.config.required' : 'tree.read'));
   return joined([need, read.type !== 'unknown' && ui.text(read.type), read.validated && ui.say('panel.validated')]);
 }

@@ -1,7 +1,7 @@
 import type { Chain } from '../model/chain';
 import type { Finding } from '../model/finding';
 import type { MessageKey } from '../model/messages';
-import { distinctBy, isOutward } from '../reports/checklist/subject';
+import { tellingEffects } from '../reports/digest/steps';
 import { triggerId, type Stage, type Step } from '../reports/incident-steps';
 import { findingsAt } from '../reports/incident-verdict';
 import { element, icon, joined, type Child } from './dom';
@@ -29,6 +29,8 @@ const BANDS: { name: string; title: MessageKey; stages: [Stage, icon: string][] 
   },
 ];
 
+export const NARROW = matchMedia('(max-width: 599px)');
+
 /** The chain as one trigger sees it: only the producers that it leads to. */
 export function narrowed(chain: Chain, trigger: string | undefined): Chain {
   const producers = chain.producers
@@ -45,16 +47,13 @@ export function picture(
   findings: readonly Finding[],
 ): HTMLElement {
   const faults = findings.filter(({ severity }) => severity !== 'info');
-  const outward = new Set<unknown>(
-    distinctBy(
-      chain.effects.filter((effect) => isOutward(effect) && !effect.possible),
-      ({ kind }) => kind,
-    ),
-  );
-  const standsOut = (step: Step): boolean => ui.host.isTicked(step.id) || outward.has(step.place) || findingsAt(step, faults).length > 0;
-
   // In one column, the whole chain should still fit on about a screen.
-  const mostNodes = innerWidth < 600 ? 2 : 4;
+  const mostNodes = NARROW.matches ? 2 : 4;
+  const telling = new Set<unknown>(tellingEffects(chain.effects.filter(({ writes }) => writes)).slice(0, mostNodes));
+  const isFieldRead = ({ stage, label }: Step): boolean => stage === 'payload' && (chain.reads ?? []).some(({ name }) => name === label);
+  const firstRead = steps.filter(isFieldRead).slice(0, mostNodes);
+  const standsOut = (step: Step): boolean =>
+    ui.host.isTicked(step.id) || telling.has(step.place) || firstRead.includes(step) || findingsAt(step, faults).length > 0;
 
   const stage = ([name, symbol]: [Stage, string]): Child => {
     const here = steps.filter((step) => step.stage === name);
@@ -76,7 +75,7 @@ export function picture(
         ui.say('step.stage', { stage: name }),
         here.length > 1 && element('span', { class: 'count' }, String(here.length)),
       ),
-      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? 6 : mostNodes, nodes, standsOut)),
+      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? mostNodes + 1 : mostNodes, nodes, standsOut)),
     );
   };
   const bands = BANDS.map(({ name, title, stages }) => {

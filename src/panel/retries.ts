@@ -2,6 +2,7 @@ import type { Chain } from '../model/chain';
 import { message, type Message } from '../model/message';
 import type { MessageKey } from '../model/messages';
 import type { Origin, RetryPolicy } from '../model/retry';
+import { byOption, byPolicy, type Producers } from '../reports/digest/policies';
 import { producerLabel } from '../reports/incident-steps';
 import { duration } from '../reports/wording/duration';
 import { afterLastTry, backoff, oneWait, origin, retention, timeline } from '../reports/wording/retry';
@@ -12,19 +13,13 @@ const MOST_TRIES_DRAWN = 6;
 
 /** One timeline for each distinct policy among the producers. */
 export function retriesSection(ui: Ui, chain: Chain): Child {
-  const withoutPlaces = (policy: RetryPolicy): string =>
-    JSON.stringify(policy, (key, value: unknown) => (/^file$|line$|column$/i.test(key) ? 0 : value));
-  const keys = chain.producers.map(({ retry }) => withoutPlaces(retry));
-  const groups = [...new Set(keys)].map((key) => chain.producers.filter((_, index) => keys[index] === key));
+  const groups = byPolicy(chain.producers);
   if (groups.length === 0) return undefined;
-
-  const draw = (shown: typeof groups): Child =>
-    shown.map((producers) => {
-      const named = producers.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
-      const rest = producers.length > named.length && ui.say('checklist.more', { n: producers.length - named.length });
-      const heading = groups.length > 1 && element('h3', {}, element('span', {}, joined([...named, rest], ', ')));
-      return producers[0] && [heading, policyView(ui, chain, producers[0].retry)];
-    });
+  const draw = (shown: Producers[]): Child =>
+    shown.map((producers) => [
+      groups.length > 1 && element('h3', {}, element('span', {}, producerLinks(ui, producers))),
+      policyView(ui, chain, producers),
+    ]);
   return ui.section(
     'retries',
     'note.part.retries',
@@ -41,11 +36,26 @@ export function retriesSection(ui: Ui, chain: Chain): Child {
   );
 }
 
-function policyView(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
-  const row = <T extends Origin>(label: MessageKey, setting: T | undefined, words: (setting: T) => string | Message): Child => {
+function producerLinks(ui: Ui, producers: Producers): Child {
+  const named = producers.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
+  return joined([...named, producers.length > named.length && ui.say('checklist.more', { n: producers.length - named.length })], ', ');
+}
+
+function policyView(ui: Ui, chain: Chain, producers: Producers): Child {
+  const policy = producers[0].retry;
+  const row = <T extends Origin>(
+    label: MessageKey,
+    setting: T | undefined,
+    words: (setting: T) => string | Message,
+    givers = producers,
+  ): Child => {
     if (!setting) return undefined;
     const { file, line } = setting;
-    const source = joined([ui.plain(origin(setting)), file !== undefined && line !== undefined && ui.link({ file, line })]);
+    const source = joined([
+      givers.length < producers.length && [ui.say('panel.for'), ' ', producerLinks(ui, givers)],
+      ui.plain(origin(setting)),
+      file !== undefined && line !== undefined && ui.link({ file, line }),
+    ]);
     return [
       element('dt', {}, ui.say(label)),
       element('dd', {}, ui.text(words(setting)), ' · ', element('span', { class: 'muted' }, source)),
@@ -58,9 +68,11 @@ function policyView(ui: Ui, chain: Chain, policy: RetryPolicy): Child {
       {},
       row('panel.tries', policy.attempts, () => timeline(policy)),
       policy.attempts.value !== 1 && row('panel.backoff', policy.backoff, ({ value }) => backoff(value)),
-      row('panel.delay', policy.delayMs, ({ value }) => duration(value)),
+      byOption(producers, 'delayMs').map(({ setting, givers }) => row('panel.delay', setting, ({ value }) => duration(value), givers)),
       row('panel.timeout', policy.timeoutMs, ({ value }) => duration(value)),
-      row('panel.dedupeKey', policy.dedupeKey, ({ value }) => value ?? message('retry.atRunTime')),
+      byOption(producers, 'dedupeKey').map(({ setting, givers }) =>
+        row('panel.dedupeKey', setting, ({ value }) => value ?? message('retry.atRunTime'), givers),
+      ),
       row('panel.completed', policy.keepCompleted, ({ value }) => retention(value)),
     ),
   ];

@@ -3,44 +3,30 @@ import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import type { Drift, Grant } from '../model/process';
 import type { DirectPath } from '../model/worker';
-import { distinctBy } from '../reports/checklist/subject';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
-import { handlerName } from '../reports/wording/chain';
-import { effectStep } from '../reports/wording/effect';
+import { groupBy } from '../reports/lists';
+import { handlerName, mainProcesses } from '../reports/wording/chain';
 import { configList } from './config';
-import { element, icon, joined, type Child } from './dom';
+import { element, joined, type Child } from './dom';
+import { callTrail, workerSteps } from './steps';
 import type { Ui } from './ui';
 
 /** What happens while the request waits, beside what happens later in the worker. */
 export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
-  const config = distinctBy(chain.config, ({ name }) => name);
-  const request = [
-    ui.group('panel.paths', requestPaths(ui, chain), 5),
-    configList(
-      ui,
-      'request',
-      config.filter(({ side }) => side !== 'worker'),
-      steps,
-    ),
-  ];
+  const request = [ui.group('panel.paths', requestPaths(ui, chain), 5), configList(ui, 'request', chain, steps)];
   const worker = [
     ui.group(
       'panel.startUp',
       chain.consumers.map((consumer) => startUp(ui, consumer)),
       3,
     ),
-    ui.group('panel.steps', workerSteps(ui, chain), 8),
+    workerSteps(ui, chain),
     ui.group(
       'panel.exits',
       steps.filter(({ stage }) => stage === 'exit').map((step) => exit(ui, step)),
       4,
     ),
-    configList(
-      ui,
-      'worker',
-      config.filter(({ side }) => side !== 'request'),
-      steps,
-    ),
+    configList(ui, 'worker', chain, steps),
     ui.group(
       'panel.state',
       (chain.state ?? []).map((state) =>
@@ -53,6 +39,7 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
       4,
     ),
   ];
+  const alike = [...groupBy(chain.drift ?? [], driftKey).values()];
   const orNothing = (children: Child[]): Child =>
     children.some(Boolean) ? children : element('p', { class: 'muted' }, ui.say('panel.noneFound'));
   return [
@@ -66,7 +53,7 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
       ui.section(
         'drift',
         'panel.drift',
-        ui.limited('drift', chain.drift ?? [], 5, (shown) => driftTable(ui, shown)),
+        ui.limited('drift', alike, 5, (shown) => driftTable(ui, shown)),
       ),
     Boolean(chain.directPaths?.length) &&
       ui.section(
@@ -82,13 +69,6 @@ function exit(ui: Ui, step: Step): Child {
   return element('div', { class: 'tickable' }, ui.tickBox(step), element('div', {}, joined([...facts, step.place && ui.link(step.place)])));
 }
 
-function calls(ui: Ui, path: readonly NamedPlace[]): Child {
-  return joined(
-    path.map((call) => ui.link(call, call.name && ui.text(call.name))),
-    ' → ',
-  );
-}
-
 function requestPaths(ui: Ui, chain: Chain): Child[] {
   const facts = ({ savedAt, transaction, notAwaited }: Trigger): Child[] =>
     joined([
@@ -101,7 +81,7 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
     if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue])];
     return producer.triggers.map((trigger) => [
       joined([ui.link(trigger, ui.text(triggerLabel(trigger))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
-      element('div', { class: 'muted' }, '→ ', calls(ui, [...trigger.path, { ...producer, name: undefined }])),
+      element('div', { class: 'muted' }, '→ ', callTrail(ui, [...trigger.path, { ...producer, name: undefined }])),
     ]);
   });
 }
@@ -111,42 +91,19 @@ function startUp(ui: Ui, consumer: Consumer): Child {
   return joined([
     ui.link(consumer.handler, ui.text(handlerName(consumer))),
     [ui.say('panel.registeredAt'), ' ', ui.link(consumer)],
-    ...distinctBy(processes ?? [], ({ name }) => name).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
+    ...mainProcesses(consumer).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
     processes?.length === 0 && ui.say('panel.noProcess'),
     group !== undefined && ui.text(message('panel.consumerGroup', { group })),
     ...flags.map((flag) => ui.link(flag, ui.text(message('panel.flag', { name: flag.name, byDefault: String(flag.onByDefault) })))),
   ]);
 }
 
-function workerSteps(ui: Ui, { effects, throws = [] }: Chain): Child[] {
-  return [...effects, ...throws]
-    .sort((a, b) => a.order - b.order)
-    .map((step) => {
-      const isEffect = 'kind' in step;
-      const notes = [
-        isEffect && step.inLoop && ui.say('step.inLoop'),
-        !isEffect && step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })),
-        !isEffect && step.final && ui.say('panel.final'),
-        step.possible && ui.say('step.possible'),
-        step.path.length > 0 && [ui.say('panel.via'), ' ', calls(ui, step.path)],
-      ];
-      return element(
-        'div',
-        { class: 'tickable' },
-        icon(isEffect ? (step.writes ? 'circle-filled' : 'circle') : 'close'),
-        element(
-          'div',
-          {},
-          isEffect ? ui.plain(effectStep(step)) : ui.say('panel.throws'),
-          ' ',
-          ui.link(step, ui.text(step.name)),
-          notes.some(Boolean) && element('div', { class: 'muted' }, joined(notes)),
-        ),
-      );
-    });
+/** Equal where two deployments differ in the same way. */
+function driftKey({ kind, name, web, worker, webProcess, workerProcess }: Drift): string {
+  return JSON.stringify([kind, name, webProcess, web.given, web.value, workerProcess, worker.given, worker.value]);
 }
 
-function driftTable(ui: Ui, drift: readonly Drift[]): Child {
+function driftTable(ui: Ui, drift: readonly [Drift, ...Drift[]][]): Child {
   const grant = (process: string, { given, value, at }: Grant): Child => {
     const text = value === undefined ? ui.say('panel.given', { given }) : ui.text(value);
     return element('td', {}, at ? ui.link(at, text) : text, element('div', { class: 'muted' }, process));
@@ -159,7 +116,7 @@ function driftTable(ui: Ui, drift: readonly Drift[]): Child {
     element(
       'tbody',
       {},
-      drift.map((row) =>
+      drift.map(([row, ...same]) =>
         element(
           'tr',
           {},
@@ -167,7 +124,7 @@ function driftTable(ui: Ui, drift: readonly Drift[]): Child {
             'th',
             { scope: 'row' },
             ui.text(message('panel.driftKind', { kind: row.kind, name: row.name })),
-            element('div', { class: 'muted' }, row.deployment),
+            element('div', { class: 'muted' }, [row, ...same].map(({ deployment }) => deployment).join(', ')),
           ),
           grant(row.webProcess, row.web),
           grant(row.workerProcess, row.worker),
@@ -179,7 +136,7 @@ function driftTable(ui: Ui, drift: readonly Drift[]): Child {
 
 function directPath(ui: Ui, path: DirectPath): Child {
   const side = (title: 'note.part.request-time' | 'note.part.worker-time', steps: NamedPlace[]): Child =>
-    element('div', {}, element('div', { class: 'muted' }, ui.say(title)), calls(ui, steps));
+    element('div', {}, element('div', { class: 'muted' }, ui.say(title)), callTrail(ui, steps));
   return [
     element('h3', {}, ui.link(path, path.name && ui.text(path.name))),
     element('div', { class: 'sides' }, side('note.part.request-time', path.request), side('note.part.worker-time', path.worker)),

@@ -38,12 +38,12 @@ export class Ui {
 
   /** A string is a name from the code. In a message, so is what stands in backticks. */
   text(text: string | Message): Child {
-    // A long name wraps at its dots and slashes, not in the middle of a word.
+    // A long name wraps between its words, not in the middle of one.
     if (typeof text === 'string')
       return element(
         'code',
         {},
-        text.split(/(?<=[./])/).map((part, index) => [index > 0 && element('wbr'), part]),
+        text.split(/(?<=[./_])|(?<=[a-z]{3})(?=[A-Z])/).map((part, index) => [index > 0 && element('wbr'), part]),
       );
     return this.translate(text)
       .split(/`([^`]+)`/)

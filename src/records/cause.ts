@@ -11,6 +11,7 @@ const VERDICTS = {
   'variable-missing': 'worker-config',
   'variable-named': 'worker-config',
   'variable-unset': 'worker-config',
+  credential: 'worker-config',
   'unshared-file': 'worker-config',
   'switched-off': 'worker-config',
   'own-effect': 'retry-path',
@@ -44,6 +45,8 @@ const BAD_VALUE =
 const UNSET_ADDRESS = /(URL|URI|ENOTFOUND|EAI_AGAIN)\b.{0,80}\bundefined\b|Invalid URL/;
 const UNSET_SETTING =
   /\bundefined\b|ECONNREFUSED (127\.0\.0\.1|::1|localhost)|\b40[13]\b|unauthori[sz]ed|credential|api.?key|not (set|configured)/i;
+const REFUSED_LOGIN =
+  /invalid login|authentication failed|\bEAUTH\b|WRONGPASS|InvalidAccessKeyId|SignatureDoesNotMatch|(invalid|incorrect) api.?key/i;
 const DUPLICATE = /EEXIST|already (exists|been|refunded|captured|processed)|duplicate (key|entry)|unique constraint|E11000|\b409\b/i;
 const PASSING = /\b(429|50[234])\b|ETIMEDOUT|ECONNRESET|EAI_AGAIN|socket hang up|timed? ?out|rate.?limit|too many requests|deadlock/i;
 const REMOTE =
@@ -98,6 +101,12 @@ function variable({ chain, error }: Case): Cause | undefined {
     ? reads.filter(({ name, required, shared }) => required && !shared && /URL|URI|HOST|ENDPOINT/.test(name))
     : [];
   return causeAt('variable-missing', missing) ?? causeAt('variable-named', named) ?? causeAt('variable-unset', addresses);
+}
+
+function credential({ chain, error }: Case): Cause | undefined {
+  const credentials = chain.config.filter(({ kind, side }) => kind === 'credential' && side !== 'request');
+  const own = credentials.filter(({ shared }) => !shared);
+  return REFUSED_LOGIN.test(error) ? causeAt('credential', own.length > 0 ? own : credentials) : undefined;
 }
 
 function unsharedFile({ chain, error }: Case): Cause | undefined {
@@ -157,7 +166,7 @@ function anyMissing({ chain, error }: Case): Cause | undefined {
 }
 
 /** What the error itself points at comes before what is only known from the code. */
-const WHEN_FAILED = [noConsumer, provenGap, ownEffect, variable, unsharedFile, rejected, retries, remote, anyGap, anyMissing];
+const WHEN_FAILED = [noConsumer, provenGap, ownEffect, variable, credential, unsharedFile, rejected, retries, remote, anyGap, anyMissing];
 const WHEN_COMPLETED = [repeatedOutward, anyGap, switchedOff];
 const WHEN_WAITING = [noConsumer, neverStarted, anyGap];
 

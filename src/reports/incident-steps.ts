@@ -3,8 +3,10 @@ import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
-import { distinctBy, isOutward } from './checklist/subject';
-import { chainTitle, handlerName, libraryName, titleOfId } from './wording/chain';
+import { variablesOf } from './digest/config';
+import { isOutward } from './digest/steps';
+import { distinct, distinctBy } from './lists';
+import { chainTitle, handlerName, libraryName, mainProcesses, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
 import { scheduleInWords } from './wording/schedule';
@@ -44,7 +46,7 @@ export function stepsOf(chain: Chain): Step[] {
     ...leaves.map((field): Step => ({ id: `payload:${field.name}`, stage: 'payload', label: field.name, details: [], place: field })),
     queueStep(chain),
     ...chain.consumers.map(consumerStep),
-    ...distinctBy(chain.config, ({ name }) => name).map(configStep),
+    ...variablesOf(chain).map(configStep),
     ...distinctBy(chain.producers.map(retryStep), ({ id }) => id),
     ...edgeSteps(chain, 'dead-letter'),
     ...(chain.exits ?? []).map((exit): Step => ({
@@ -94,10 +96,12 @@ export function producerLabel({ name, file }: Producer): string {
 
 /** "worker only", "required", and what each deployment gives. */
 export function configDetails(read: ConfigRead): Message[] {
-  const grants = (read.deployments ?? []).flatMap(({ deployment, process, given, value }) => {
-    if (value !== undefined) return [message('step.config.value', { deployment, value })];
-    return given === 'no' && read.missing ? [message('step.config.notGiven', { deployment, process })] : [];
-  });
+  const { deployments = [] } = read;
+  const lacking = read.missing ? distinct(deployments.filter(({ given }) => given === 'no').map(({ deployment }) => deployment)) : [];
+  const grants = [
+    ...(lacking.length > 0 ? [message('tree.notGivenIn', { deployments: lacking })] : []),
+    ...deployments.flatMap(({ deployment, value }) => (value === undefined ? [] : message('step.config.value', { deployment, value }))),
+  ];
   return [
     ...(read.side === 'worker' && !read.readByWeb ? [message('step.config.workerOnly')] : []),
     ...(read.required ? [message('step.config.required')] : []),
@@ -150,7 +154,7 @@ function queueStep(chain: Chain): Step {
 }
 
 function consumerStep(consumer: Consumer): Step {
-  const processes = [...new Set(consumer.processes?.map(({ name }) => name))];
+  const processes = mainProcesses(consumer).map(({ name }) => name);
   const details = [
     ...(processes.length > 0 ? [message('step.process', { names: processes })] : []),
     ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),

@@ -15,6 +15,8 @@ export interface TextOptions {
   colour?: boolean;
 }
 
+/** With more chains than this, each is told by its two ends alone. */
+const MOST_TOLD_IN_FULL = 10;
 const DESCRIPTION_COLUMN = 44;
 const STYLES = { plain: 0, bold: 1, dim: 2, error: 31, warning: 33, info: 36 };
 
@@ -28,19 +30,20 @@ function widthOf(text: string): number {
   return text.length + (text.match(/[\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
 }
 
-function rowLines(row: Row, depth: number, options: TextOptions): string[] {
+function rowLines(row: Row, depth: number, options: TextOptions, endsOnly = false): string[] {
   // Findings are listed whole, after the chains.
   if (row.kind === 'findings') return [];
   const isHeading = row.kind === 'queue' || row.kind === 'chain' || depth === 0;
-  const unfolds = options.verbose || row.open || isHeading || row.kind === 'sites';
-  const children = unfolds ? (row.children?.() ?? []) : [];
+  const unfolds = options.verbose || (row.open && !endsOnly) || isHeading || row.kind === 'sites';
+  const isShown = ({ kind }: Row): boolean => !endsOnly || row.kind !== 'chain' || kind === 'end' || kind === 'sites';
+  const children = unfolds ? (row.children?.() ?? []).filter(isShown) : [];
   const repeatsItsChild = row.kind === 'sites' && children.length === 1;
   const label = `${'  '.repeat(depth)}${row.label}`;
   const gap = ' '.repeat(Math.max(2, DESCRIPTION_COLUMN - widthOf(label)));
   const description = row.description && !repeatsItsChild ? gap + paint(row.description, 'dim', options) : '';
   return [
     paint(label, isHeading ? 'bold' : 'plain', options) + description,
-    ...children.flatMap((child) => rowLines(child, depth + 1, options)),
+    ...children.flatMap((child) => rowLines(child, depth + 1, options, endsOnly)),
   ];
 }
 
@@ -85,7 +88,9 @@ export function scanText(report: Report, options: TextOptions & { filter?: strin
           shown.unresolved.length > 0 && t('cli.unresolvedCount', { n: shown.unresolved.length }),
           counts(shown.findings, voice, options),
         );
-  return paragraphs([...rows.map((row) => rowLines(row, 0, options)), ...findingBlocks(shown.findings, voice, options), [summary]]);
+  const endsOnly = !options.verbose && shown.chains.length > MOST_TOLD_IN_FULL;
+  const closing = endsOnly ? [summary, t('cli.showChain')] : [summary];
+  return paragraphs([...rows.map((row) => rowLines(row, 0, options, endsOnly)), ...findingBlocks(shown.findings, voice, options), closing]);
 }
 
 /** The findings, and the files that could not be checked. `accepted` is how many findings a baseline has taken out. */

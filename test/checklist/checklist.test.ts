@@ -84,7 +84,7 @@ const read = effect('database', 'db.find', 1, { writes: false });
 for (const [question, one] of [
   [/Idempotency: with 4 tries, `pay` .* can run again/, chain({ producers: retried, effects: [effect('payment', 'pay', 3)] })],
   [
-    /relies on `idempotencyKey`/,
+    /Does `idempotencyKey` .* prevent that/,
     chain({
       producers: retried,
       effects: [effect('payment', 'pay', 3)],
@@ -103,7 +103,7 @@ for (const [question, one] of [
     chain({ consumers: [consumer({ concurrency: 8 })], effects: [read, effect('database', 'db.save', 2)] }),
   ],
   [/Load: `send` .* runs in a loop/, chain({ effects: [effect('email', 'send', 2, { inLoop: true })] })],
-  [/Visibility: .* `!parcel`/, chain({ exits: [{ ...inWorker(2), kind: 'return', condition: '!parcel' }] })],
+  [/Visibility: .* `!parcel`/, chain({ exits: [{ ...inWorker(15), kind: 'return', condition: '!parcel' }] })],
   [
     /starts only if `RUN_LABELS`/,
     chain({ consumers: [consumer({ flags: [{ ...inWorker(1), name: 'RUN_LABELS', onByDefault: false }] })] }),
@@ -149,7 +149,7 @@ test('ticks and answers survive moved lines and another language, but not change
   const previous = markdown(after, { base: before })
     .replaceAll('- [ ]', '- [x]')
     .replace(/Lost job.*/, '$&\n  A nightly sweep does.');
-  const moved = JSON.parse(JSON.stringify(after), (key, value) => (key === 'line' ? value + 7 : value));
+  const moved = JSON.parse(JSON.stringify(after), (key, value) => (/^(line|endLine)$/.test(key) ? value + 7 : value));
   const again = markdown(moved, { base: before, previous, language: 'zh-CN' });
   assert.doesNotMatch(again, /- \[ \]/);
   assert.match(again, /任务丢失.*\n {2}A nightly sweep does\./);
@@ -177,7 +177,53 @@ test('chains that only one edit of shared code touches are named, not repeated',
   const changes = new Map(jobs.chains.map((one) => [one.id, { before: one, after: one, edited }]));
   const text = markdown(jobs, { since: { ref: 'main', report: jobs, changes } });
   assert.equal(text.match(/^## /gm).length, 1);
-  assert.match(text, /touches 3 more chains: `labels \/ b` · `labels \/ c` · `labels \/ d`/);
+  assert.match(text, /## 4 chains, since main[^]*Chains: `labels \/ a` · `labels \/ b` · `labels \/ c` · `labels \/ d`/);
+});
+
+test('a new default for many chains is one section, which asks only what the change raises', () => {
+  const jobs = (value) =>
+    ['a', 'b', 'c', 'd'].map((job) =>
+      chain({
+        id: `bullmq:labels/${job}`,
+        job,
+        producers: [producer({ retry: { attempts: { value, origin: 'library' } } })],
+        effects: job === 'b' ? [effect('payment', 'pay', 20)] : [],
+      }),
+    );
+  assert.deepEqual(change(jobs(2), jobs(6)).split('### ').slice(1), [
+    'Check\n' +
+      '- [ ] Retries: a job now gets 6 tries, where it got 2 tries. Is its work still wanted that late?\n' +
+      '- [ ] `labels / b` · Idempotency: with 6 tries, `pay` (worker/label.ts:20) can run again, and no key or done-check was found. ' +
+      'Is a second run harmless?',
+  ]);
+});
+
+test('a field that both ends rename is told as one change', () => {
+  const naming = (name) =>
+    chain({
+      producers: [producer({ payload: { fields: [{ ...at('a.ts', 1), name, type: 'number' }], open: [] } })],
+      reads: [{ ...inWorker(14), name, required: true, type: 'number' }],
+    });
+  assert.match(change([naming('parcelId')], [naming('id')]), /^Changed: payload field `parcelId` → `id`$/m);
+});
+
+test('a call whose every implementation sends is asked about by its own name', () => {
+  const path = [{ ...at('worker/label.ts', 30), name: 'deliver' }];
+  const effects = ['smtp', 'ses'].map((name, order) => effect('email', name, 5, { file: `${name}.ts`, order, path, possible: true }));
+  assert.match(of(chain({ producers: retried, effects })), /Idempotency: with 4 tries, `deliver` \(worker\/label.ts:30\) can run again/);
+});
+
+test("a removal, an empty batch, and the dispatcher's own exits and throws raise no question", () => {
+  const exit = (place, condition) => ({ ...place, path: [], kind: 'return', condition });
+  const text = of(
+    chain({
+      producers: retried,
+      effects: [effect('database', 'db.label.deleteMany', 20)],
+      exits: [exit(at('worker/main.ts', 6), '!job.name'), exit(at('worker/label.ts', 14), 'labels.length === 0')],
+      throws: [{ ...at('worker/main.ts', 7), path: [], name: 'Error: unknown job', order: 0 }],
+    }),
+  );
+  assert.deepEqual(text.match(/(?<=\] )[\w ]+(?=:)/g), ['Last try']);
 });
 
 test('the report holds the ticked steps in order, the verdict and the evidence', () => {

@@ -40,7 +40,7 @@ test('a wrong call ends with status 2 and one line', (t) => {
   for (const [args, cause] of [
     [['--since', 'nowhere'], /knows no commit/],
     [['--since=--all'], /cannot be the name of a commit/],
-    [['--chain', 'bullmq:nothing'], /no chain `bullmq:nothing`/],
+    [['--chain', 'bullmq:nothing'], /no chain bullmq:nothing/],
     [['--out', 'package.json'], /not a Jobtrail checklist/],
     [['--link-base', 'main'], /no web address/],
   ]) {

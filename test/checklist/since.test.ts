@@ -47,6 +47,21 @@ test('other code in the same file, moved lines, comments and reformatting do not
   assert.equal(edited(`\n\n${WEIGH.replace("'x');", '\n"x",\n) // grams')}`, reaching(5, 9)), undefined);
 });
 
+test("an edit in one branch of a dispatcher touches that branch's job only", () => {
+  const dispatcher = (call) => `function run(job) {\n  if (job.name === 'a') ${call};\n  if (job.name === 'b') b();\n}\n`;
+  const branch = (job, line) =>
+    chain({
+      id: job,
+      reach: { 'run.ts': [[1, 4]] },
+      consumers: [consumer({ dispatch: 'name', body: { file: 'run.ts', line, endLine: line } })],
+    });
+  const version = (call) => ({
+    report: report([branch('a', 2), branch('b', 3)]),
+    read: (file) => (file === 'run.ts' ? dispatcher(call) : ''),
+  });
+  assert.deepEqual([...chainChanges(version('a(1)'), version('a(2)')).keys()], ['a']);
+});
+
 test('a commit is read as it was, from a subfolder too, and nothing is checked out', (t) => {
   const { root } = repository(t, {
     'package-lock.json': '{}',

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import MarkdownIt from 'markdown-it';
 import { commentAbove } from '../../src/extension/annotations/comment';
-import { shortPlace } from '../../src/extension/labels';
 import { hoverText } from '../../src/extension/navigation/hover-text';
 import { otherEnds, SiteIndex } from '../../src/extension/site-index';
 import { nodesOf } from '../../src/extension/tree/nodes';
 import { translator } from '../../src/model/translate';
 import { voiceOf } from '../../src/reports/outline/row';
+import { shortPlace } from '../../src/reports/wording/chain';
 import { after, chain, hostileReport, producer, report } from '../checklist/chains';
 
 const voice = voiceOf(translator('en'), shortPlace);

@@ -65,6 +65,18 @@ test('the comparison: fields, producers, retries, times, frames and effects', as
   assert.match((await explain(job([REFUSED]), { language: 'zh-CN' })).text, /建议结论：下游消费者/);
 });
 
+test('a record whose earlier traces were cut away has still failed', async () => {
+  assert.equal((await groupOf(job([REFUSED], { attemptsMade: 3 }))).record.state, 'failed');
+  assert.equal((await groupOf(job([REFUSED, REFUSED], { attemptsMade: 3 }))).record.state, 'completed');
+});
+
+test("a refused login points at the worker's credentials", async () => {
+  const worker = `import { Worker } from 'bullmq';
+    new Worker('mail', async (job) => { await fetch('https://mail.invalid', { headers: { key: process.env.MAIL_API_KEY } }); });`;
+  const { groups } = await explainer({ 'worker.ts': worker })(job(Array(3).fill('Error: Invalid login: 535')));
+  assert.deepEqual([groups[0].cause.verdict, groups[0].cause.names], ['worker-config', ['MAIL_API_KEY']]);
+});
+
 test('a field that is missing, null or of another type', async () => {
   for (const [to, found] of [
     [undefined, 'missing'],

@@ -143,7 +143,7 @@ describe('the four faults of the example, from a real failure to a passing repro
     const job = await request('placeOrder(order)', 'send-confirmation');
     const { cause } = await investigate(job);
     assert.deepEqual([cause.verdict, cause.kind, cause.names], ['worker-config', 'variable-missing', ['MAIL_URL']]);
-    assert.match(readFileSync(join(folder, 'repro.ts'), 'utf8'), /"MAIL_URL", .*compose\.yml does not give it to the worker/);
+    assert.match(readFileSync(join(folder, 'repro.ts'), 'utf8'), /"MAIL_URL", .*not given to the worker in compose\.yml/);
     await assertFailsAs(job);
 
     edit('compose.yml', '      PAYMENTS_URL:', '      MAIL_URL: ${MAIL_URL}\n      PAYMENTS_URL:');

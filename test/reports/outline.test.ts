@@ -12,6 +12,7 @@ import {
   chain,
   consumer,
   crowdedReport,
+  effect,
   FOUR_TRIES,
   hostileReport,
   inWorker,
@@ -98,6 +99,64 @@ test('config is ranked, grouped by prefix and folded', () => {
     'FONT | worker · required',
     'Shared set-up | 1 · REDIS',
   ]);
+});
+
+test('among many switches, those whose values differ come first, and a product prefix is looked past', () => {
+  const toggle = (name, value) => variable(name, { kind: 'switch', required: false, default: 'off', example: { given: 'yes', value } });
+  const config = [
+    ...[...'ABCDEF'].map((letter) => toggle(`APP_USE_${letter}`, 'off')),
+    toggle('APP_MAIL', 'smtp'),
+    ...['S3', 'PDF'].flatMap((part) => [...'ABCDE'].map((letter) => variable(`APP_${part}_${letter}`))),
+    variable('APP_S3_A_FILE', { required: false }),
+    variable('PORT', { side: 'request' }),
+  ];
+  const rows = under(top(report([chain({ config })]))[0], 'Config');
+  assert.deepEqual(
+    rows.map(({ label }) => label),
+    ['APP_MAIL', 'Switches', 'APP_S3_*', 'APP_PDF_*', 'Read at request time'],
+  );
+  assert.match(rows[2].children()[0].description, /or from APP_S3_A_FILE/);
+});
+
+test('many steps are folded under the calls that lead to them', () => {
+  const call = (name, line) => ({ ...at('worker/label.ts', line), name });
+  const reads = [1, 2, 3, 4, 5, 6, 7, 8].map((n) =>
+    effect('database', `find${n}`, n, { writes: false, path: [call('run', 13), call('load', 20)] }),
+  );
+  const effects = [...reads, effect('email', 'send', 30, { path: [call('run', 13)] })];
+  const [row] = top(report([chain({ effects })]));
+  assert.deepEqual(lines(under(row, 'Steps')), ['load | 8 steps · read database', 'send email  send | worker/label.ts:30']);
+  assert.equal(under(row, 'Steps', 'load').length, 8);
+});
+
+test('producers that differ only in delay or key share one retry row', () => {
+  const dedupeKey = { value: 'label-{id}', option: 'jobId', constant: false, origin: 'call' };
+  const producers = [producer({ retry: FOUR_TRIES }), producer({ name: 'reprint', retry: { ...FOUR_TRIES, dedupeKey } })];
+  const [row] = top(report([chain({ producers })]));
+  assert.equal(lines(row.children()).filter((line) => line.startsWith('Retry')).length, 1);
+  assert.ok(lines(under(row, 'Retry')).includes('jobId | label-{id} · for reprint · set on the call'));
+});
+
+test('a process goes by its service, and a payload by what its envelope holds', () => {
+  const started = (name, source) => ({ ...at(name, 1), name, source, entry: 'main.ts', imports: [] });
+  const consumers = [
+    consumer({ processes: [started('Dockerfile', 'dockerfile'), started('jobs', 'compose'), started('start', 'script')] }),
+  ];
+  const fields = ['id', 'body', 'body.parcelId', 'body.size'].map((name) => ({ ...at('a.ts', 1), name, type: 'unknown' }));
+  const [row] = top(report([chain({ consumers, producers: [producer({ payload: { fields, open: [] } })] })]));
+  assert.match(row.description, /runs in jobs$/);
+  assert.ok(lines(row.children()).includes('Payload | body { parcelId, size }, id'));
+});
+
+test('a search by symptom shows the triggers that match', () => {
+  assert.deepEqual(lines(under(top(after, { text: 'reprint' })[0], 'Producer')), ['POST /parcels/:id/reprint | queueLabel']);
+});
+
+test('the text tells many chains by their ends, and a filtered one in full', () => {
+  const many = report([...'abcdefghijk'].map((letter) => job(`job-${letter}`)));
+  assert.doesNotMatch(scanText(many, { translate }), /Payload/);
+  assert.equal(scanText(many, { translate }).match(/Producer .*api\/labels.ts:18\n *Worker /g).length, 11);
+  assert.match(scanText(many, { translate, filter: 'job-c' }), /Payload/);
 });
 
 test('a field is "never sent" only where the whole payload is known', () => {

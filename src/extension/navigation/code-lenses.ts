@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Place } from '../../model/place';
-import { distinct, facts, groupBy } from '../../reports/outline/row';
+import { distinct, groupBy } from '../../reports/lists';
+import { facts } from '../../reports/outline/row';
 import { plainLabel } from '../labels';
 import { ALL_FILES, headOf } from '../positions';
 import type { ScanSession } from '../scan-session';

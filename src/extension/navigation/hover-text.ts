@@ -1,16 +1,20 @@
-import type { Chain, Producer } from '../../model/chain';
+import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { MessageKey } from '../../model/messages';
+import { isPressing, variablesOf } from '../../reports/digest/config';
+import { fieldOutline } from '../../reports/digest/fields';
+import { byOption, byPolicy, type Producers } from '../../reports/digest/policies';
+import { sureEffects, tellingEffects } from '../../reports/digest/steps';
+import { distinct } from '../../reports/lists';
 import { missingEnd } from '../../reports/outline/chain-rows';
-import { isWorthALook } from '../../reports/outline/config-rows';
 import { consumerFacts } from '../../reports/outline/consumer-rows';
 import { driftName } from '../../reports/outline/difference-rows';
 import { faults } from '../../reports/outline/finding-rows';
 import { triggerName } from '../../reports/outline/producer-rows';
-import { distinct, facts, firstFew, type Voice } from '../../reports/outline/row';
-import { chainTitle, handlerNames, processNames, titleOfId } from '../../reports/wording/chain';
+import { facts, firstFew, type Voice } from '../../reports/outline/row';
+import { chainTitle, handlerNames, processNames } from '../../reports/wording/chain';
 import { duration } from '../../reports/wording/duration';
-import { distinctEffects, effectPhrase } from '../../reports/wording/effect';
+import { effectPhrase } from '../../reports/wording/effect';
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../../reports/wording/escape';
 import { afterLastTry, origin, triesAndWaits } from '../../reports/wording/retry';
 import { scheduleInWords } from '../../reports/wording/schedule';
@@ -27,9 +31,9 @@ export function commandLink(title: string, command: (typeof HOVER_COMMANDS)[numb
   return `[${escapeMarkdown(title)}](command:${command}?${encodeURIComponent(json)})`;
 }
 
-/** A sentence that lists a few names, which are Markdown already; nothing where there are none. */
-function listing(key: MessageKey, slot: string, names: readonly string[], voice: Voice): string | false {
-  return names.length > 0 && voice.t(key, { [slot]: firstFew(distinct(names), MOST_NAMES, voice) });
+/** A sentence that lists a few names as code; nothing where there are none. */
+function listing(key: MessageKey, names: readonly string[], voice: Voice, most = 2): string | false {
+  return names.length > 0 && voice.t(key, { names: firstFew(distinct(names).map(codeSpan), most, voice) });
 }
 
 function sentences(...parts: (string | false | undefined)[]): string {
@@ -44,20 +48,27 @@ function heading(chain: Chain, voice: Voice): string {
   return facts(processes.length > 0 ? voice.t('hover.inProcess', { target, processes }) : target, missingEnd(chain, voice));
 }
 
-function workerLine({ consumers, library }: Chain, voice: Voice): string | false {
-  const all = distinct(consumers.flatMap((consumer) => consumerFacts(consumer, library, voice)));
+/** On an enqueue call, a flag that is not known to keep the worker from starting is left out. */
+function workerLine({ role, chain }: Site, voice: Voice): string | false {
+  const told = chain.consumers.map((consumer) =>
+    role === 'consumer' ? consumer : { ...consumer, flags: consumer.flags?.filter(({ onByDefault }) => onByDefault === false) },
+  );
+  const all = distinct(told.flatMap((consumer) => consumerFacts(consumer, chain.library, voice)));
   return all.length > 0 && voice.t('hover.worker', { facts: escapeMarkdown(facts(...firstFew(all, MOST_NAMES, voice))) });
 }
 
-function policyLine(chain: Chain, { retry, schedule }: Producer, { say, t }: Voice): string {
-  const { delayMs, timeoutMs } = retry;
+function policyLine(chain: Chain, producers: Producers, voice: Voice): string {
+  const { say, t } = voice;
+  const [{ retry }] = producers;
+  const schedules = distinct(producers.flatMap(({ schedule }) => (schedule ? say(scheduleInWords(schedule)) : [])));
+  const delay = byOption(producers, 'delayMs').find(({ givers }) => givers.length === producers.length)?.setting;
   const policy = t('hover.policy', { tries: triesAndWaits(retry), origin: origin(retry.attempts), fate: afterLastTry(chain, retry) });
   return escapeMarkdown(
     sentences(
-      schedule && t('hover.runs', { schedule: say(scheduleInWords(schedule)) }),
+      schedules.length > 0 && t('hover.runs', { schedule: firstFew(schedules, 2, voice) }),
       policy.replace(/^./, (letter) => letter.toUpperCase()),
-      delayMs && delayMs.value !== 0 && t('hover.delay', { delay: duration(delayMs.value) }),
-      timeoutMs && t('hover.timeout', { timeout: duration(timeoutMs.value) }),
+      delay && delay.value !== 0 && t('hover.delay', { delay: duration(delay.value) }),
+      retry.timeoutMs && t('hover.timeout', { timeout: duration(retry.timeoutMs.value) }),
     ),
   );
 }
@@ -66,81 +77,72 @@ function workLine(site: Site, voice: Voice): string {
   const { say, t } = voice;
   const { chain } = site;
   const producer = site.role === 'consumer' ? undefined : site.producer;
-  const topFields = (fields: readonly { name: string }[] = []): string[] => fields.map(({ name }) => codeSpan(name.replace(/\..*/, '')));
   const key = producer?.retry.dedupeKey;
-  const effects = distinctEffects(chain.effects.filter(({ writes, possible }) => writes && !possible));
+  const writes = sureEffects(chain).filter((effect) => effect.writes);
+  const effects = tellingEffects(writes).slice(0, MOST_NAMES);
+  const fields = fieldOutline((producer ? producer.payload?.fields : chain.reads) ?? []);
   return sentences(
-    key?.value ? t('hover.dedupeKey', { option: codeSpan(key.option), key: codeSpan(key.value) }) : undefined,
-    producer
-      ? listing('hover.sends', 'fields', topFields(producer.payload?.fields), voice)
-      : listing('hover.reads', 'fields', topFields(chain.reads), voice),
+    key?.value ? t('hover.dedupeKey', { option: escapeMarkdown(key.option), key: codeSpan(key.value) }) : undefined,
+    listing(producer ? 'hover.sends' : 'hover.reads', fields, voice, MOST_NAMES),
+    effects.length > 0 &&
+      t('hover.effects', { effects: effects.sort((a, b) => a.order - b.order).map((effect) => say(effectPhrase(effect))) }),
+  );
+}
+
+/** What can make the job differ from what the request expects. A hover has room for ten lines, so the tree has the rest. */
+function cautionLine({ role, chain }: Site, voice: Voice): string {
+  const { exits = [], state = [], drift = [], directPaths = [] } = chain;
+  const ends = exits.filter(({ byDefault, env }) => byDefault || (role === 'consumer' && env?.length));
+  const config = variablesOf(chain).filter((read) => isPressing(read, chain));
+  const either = [
     listing(
-      'hover.effects',
-      'effects',
-      effects.map((effect) => say(effectPhrase(effect))),
+      'hover.exits',
+      ends.map(({ condition }) => condition),
       voice,
+      1,
     ),
     listing(
-      'hover.next',
-      'chains',
-      chain.edges.filter(({ kind }) => kind === 'next').map((edge) => codeSpan(titleOfId(edge.chain))),
+      'hover.config',
+      config.map(({ name }) => name),
       voice,
+      1,
+    ),
+  ];
+  if (role !== 'consumer') return sentences(...either);
+  const written = state.filter(({ kind, writtenAt }) => writtenAt || kind === 'user');
+  return sentences(
+    ...either,
+    listing(
+      'hover.state',
+      written.map(({ name }) => name),
+      voice,
+      1,
+    ),
+    listing(
+      'hover.drift',
+      drift.map((difference) => driftName(difference, voice)),
+      voice,
+      1,
+    ),
+    listing(
+      'hover.directPaths',
+      directPaths.flatMap(({ name }) => name ?? []),
+      voice,
+      1,
     ),
   );
 }
 
-/** What can make the job differ from what the request expects. The hover on a handler has room for all of it. */
-function cautionLines({ role, chain }: Site, voice: Voice): (string | false)[] {
-  const { exits = [], state = [], drift = [], directPaths = [] } = chain;
-  const ends = role === 'consumer' ? exits : exits.filter(({ byDefault }) => byDefault);
+function triggerLine({ role, chain }: Site, voice: Voice): string | false {
   const triggers = chain.producers.flatMap((producer) => producer.triggers ?? []).filter(({ kind }) => kind !== 'call');
-  const either = [
-    ends.length > 0 &&
-      voice.t('hover.exits', {
-        conditions: facts(
-          ...firstFew(
-            ends.map(({ condition }) => codeSpan(condition)),
-            2,
-            voice,
-          ),
-        ),
-      }),
+  return (
+    role === 'consumer' &&
     listing(
-      'hover.config',
-      'names',
-      chain.config.filter(isWorthALook).map(({ name }) => codeSpan(name)),
+      'hover.triggers',
+      triggers.map((trigger) => triggerName(trigger, voice)),
       voice,
-    ),
-  ];
-  return role !== 'consumer'
-    ? either
-    : [
-        listing(
-          'hover.triggers',
-          'triggers',
-          triggers.map((trigger) => codeSpan(triggerName(trigger, voice))),
-          voice,
-        ),
-        ...either,
-        listing(
-          'hover.state',
-          'names',
-          state.map(({ name }) => codeSpan(name)),
-          voice,
-        ),
-        listing(
-          'hover.drift',
-          'names',
-          drift.map((difference) => codeSpan(driftName(difference, voice))),
-          voice,
-        ),
-        listing(
-          'hover.directPaths',
-          'names',
-          directPaths.flatMap(({ name }) => (name ? codeSpan(name) : [])),
-          voice,
-        ),
-      ];
+    )
+  );
 }
 
 function warningLine({ place }: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
@@ -169,10 +171,10 @@ function siteText(site: Site, findings: readonly Finding[], voice: Voice): strin
   const producers = site.role === 'consumer' ? chain.producers : [site.producer];
   return [
     heading(chain, voice),
-    ...firstFew(distinct(producers.map((producer) => policyLine(chain, producer, voice))), 2, voice),
-    workerLine(chain, voice),
+    ...firstFew(distinct(byPolicy(producers).map((alike) => policyLine(chain, alike, voice))), 1, voice),
+    sentences(triggerLine(site, voice), workerLine(site, voice)),
     workLine(site, voice),
-    ...cautionLines(site, voice),
+    cautionLine(site, voice),
     warningLine(site, findings, voice),
     linkLine(site, voice),
   ]

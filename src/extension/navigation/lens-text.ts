@@ -1,5 +1,6 @@
+import { distinct } from '../../reports/lists';
 import { missingEnd } from '../../reports/outline/chain-rows';
-import { distinct, facts, firstFew, type Voice } from '../../reports/outline/row';
+import { facts, firstFew, type Voice } from '../../reports/outline/row';
 import { chainTitle } from '../../reports/wording/chain';
 import { tries } from '../../reports/wording/retry';
 import { scheduleInWords } from '../../reports/wording/schedule';

@@ -18,8 +18,11 @@ export const checklist = {
     en: '{n, plural, one {One item listed above applies} other {# items listed above apply}} to this chain too.',
     'zh-CN': '上文有 {n} 项同样适用于此链路。',
   },
-  'checklist.alsoTouched': { en: 'The same edit touches {n} more chains: ', 'zh-CN': '同一处改动还涉及另外 {n} 条链路：' },
+  'checklist.members': { en: 'Chains: ', 'zh-CN': '涉及的链路：' },
+  'checklist.manyChains': { en: '{n} chains', 'zh-CN': '{n} 条链路' },
+  'checklist.inChain': { en: '{chain} · {item}', 'zh-CN': '{chain} · {item}' },
   'checklist.nothingToCheck': { en: 'Nothing in its code calls for a check.', 'zh-CN': '其代码中没有需要检查的地方。' },
+  'checklist.nothingNew': { en: 'The change raises no new question for them.', 'zh-CN': '此改动没有给这些链路带来新的问题。' },
   'checklist.noWarnings': { en: 'No chain has an error or a warning.', 'zh-CN': '没有任何链路存在错误或警告。' },
   'checklist.untouched': {
     en: 'The changes since {ref} touch no chain under review.',
@@ -45,6 +48,7 @@ export const checklist = {
   'checklist.changed.handler': { en: 'handler {from} → {to}', 'zh-CN': '处理函数 {from} → {to}' },
   'checklist.changed.workers': { en: 'workers {from} → {to}', 'zh-CN': 'worker 数量 {from} → {to}' },
   'checklist.changed.type': { en: '{name} {from} → {to}', 'zh-CN': '{name} {from} → {to}' },
+  'checklist.changed.field': { en: 'payload field {from} → {to}', 'zh-CN': '载荷字段 {from} → {to}' },
   'checklist.changed.grant': { en: '{name} in {deployment}: {from} → {to}', 'zh-CN': '{deployment} 中的 {name}：{from} → {to}' },
   'checklist.changed.default': { en: 'default of {name} {from} → {to}', 'zh-CN': '{name} 的默认值 {from} → {to}' },
   'checklist.changed.sends': { en: 'payload gains {names}', 'zh-CN': '载荷新增 {names}' },
@@ -131,8 +135,8 @@ export const checklist = {
     'zh-CN': '幂等性：{tries}，{repeated} 可能重复执行，且未发现幂等键或完成检查。再执行一次没有影响吗？',
   },
   'checklist.idempotency.signs': {
-    en: 'Idempotency: with {tries}, the worker relies on {signs}. Does that cover {repeated}?',
-    'zh-CN': '幂等性：{tries}，worker 依靠 {signs} 防止重复。这能覆盖 {repeated} 吗？',
+    en: 'Idempotency: with {tries}, {repeated} can run again. Does {signs} prevent that?',
+    'zh-CN': '幂等性：{tries}，{repeated} 可能重复执行。{signs} 能防止这种情况吗？',
   },
   'checklist.retries.unlimited': {
     en: 'Retries: {handler} is tried without limit ({origin}). What ends a job that can never succeed?',
@@ -145,6 +149,14 @@ export const checklist = {
   'checklist.retries.uneven': {
     en: 'Retries: {producer} gives the job one try, where another producer gives it {tries}. Is that meant?',
     'zh-CN': '重试：{producer} 入队的任务只尝试 1 次，而另一个生产者的任务会{tries}。这是有意为之吗？',
+  },
+  'checklist.retries.more': {
+    en: 'Retries: a job now gets {to}, where it got {from}. Is its work still wanted that late?',
+    'zh-CN': '重试：任务现在{to}，原先是{from}。那么晚才完成的工作还有意义吗？',
+  },
+  'checklist.retries.fewer': {
+    en: 'Retries: a job now gets {to}, where it got {from}. Does that outlast a restart of what it calls?',
+    'zh-CN': '重试：任务现在{to}，原先是{from}。这足以撑过所依赖服务的一次重启吗？',
   },
   'checklist.retries.earlyThrow': {
     en: 'Retries: {thrown} is thrown before any effect and uses up a try. Can a retry mend it?',
@@ -159,7 +171,9 @@ export const checklist = {
     'zh-CN': '最后一次尝试：任务转入 {queue}（{at}），这里没有 worker 处理该队列。由谁来关注它？',
   },
   'checklist.lastTry.listener': {
-    en: 'Last try: {step} may not have run when {listeners} hears of the failure. Does that alert someone, or repair the work?',
+    en:
+      'Last try: {step} may not have run when {listeners} {n, plural, one {hears} other {hear}} of the failure. ' +
+      'Does that alert someone, or repair the work?',
     'zh-CN': '最后一次尝试：{listeners} 收到失败通知时，{step} 可能尚未执行。它会通知到人，或补救这项工作吗？',
   },
   'checklist.lastTry.silent': {
@@ -287,15 +301,14 @@ export const checklist = {
     en: 'only the chains that changed since this branch, tag or commit, uncommitted changes included',
     'zh-CN': '只包含自该分支、标签或提交以来有改动的链路（含未提交的改动）',
   },
-  'checklist.cli.chain': { en: 'only this chain; may be repeated', 'zh-CN': '只包含该链路；可重复指定' },
+  'checklist.cli.chain': {
+    en: 'only this chain, by id, queue or job; may be repeated',
+    'zh-CN': '只包含该链路（ID、队列名或任务名）；可重复指定',
+  },
   'checklist.cli.out': { en: 'write to this file, and keep its ticks', 'zh-CN': '写入该文件，并保留其中已勾选的项' },
   'checklist.cli.linkBase': {
     en: 'start links with this address, such as https://HOST/OWNER/REPO/blob/BRANCH',
     'zh-CN': '链接以该地址开头，例如 https://HOST/OWNER/REPO/blob/BRANCH',
-  },
-  'checklist.unknownChain': {
-    en: 'There is no chain `{id}`. `jobtrail scan --format json` lists the ids.',
-    'zh-CN': '不存在链路 `{id}`。可用 `jobtrail scan --format json` 查看所有 id。',
   },
   'checklist.badLinkBase': {
     en: '`{url}` is no web address. Give one that starts with https://.',

@@ -51,6 +51,10 @@ export const cli = {
     'zh-CN': '{errors} 个错误，{warnings} 个警告，{infos} 条提示',
   },
   'cli.showInfo': { en: '--verbose lists the info', 'zh-CN': '加 --verbose 可列出提示' },
+  'cli.showChain': {
+    en: '--filter TEXT shows the payload, steps, retries and config of the chains that match.',
+    'zh-CN': '加 --filter 文本 可查看匹配链路的载荷、步骤、重试和配置。',
+  },
   'cli.listInfo': { en: 'in text, list findings of severity info too', 'zh-CN': '文本输出中同时列出提示级别的问题' },
   'cli.inBaseline': { en: '{n} in the baseline', 'zh-CN': '{n} 个已列入基线' },
   'cli.unresolvedCount': { en: '{n} unresolved', 'zh-CN': '{n} 处未解析' },

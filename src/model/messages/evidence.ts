@@ -95,7 +95,6 @@ export const evidence = {
   'step.config.default': { en: 'default `{value}`', 'zh-CN': '默认值 `{value}`' },
   'step.config.example': { en: 'example file: `{value}`', 'zh-CN': '示例文件：`{value}`' },
   'step.config.value': { en: '{deployment}: `{value}`', 'zh-CN': '{deployment}：`{value}`' },
-  'step.config.notGiven': { en: '{deployment} does not give it to `{process}`', 'zh-CN': '{deployment} 未提供给 `{process}`' },
   'step.config.reason': { en: '“{reason}”', 'zh-CN': '“{reason}”' },
 
   'incident.chain': { en: 'Chain: {name}', 'zh-CN': '链路：{name}' },
@@ -160,8 +159,6 @@ export const evidence = {
   'panel.final': { en: 'not retried', 'zh-CN': '不重试' },
   'panel.exits': { en: 'Ends without its effect', 'zh-CN': '未产生副作用即结束' },
   'panel.missing': { en: 'Missing from a deployment', 'zh-CN': '某个部署未提供' },
-  'panel.otherConfig': { en: 'Other variables', 'zh-CN': '其他变量' },
-  'panel.sharedConfig': { en: 'Shared set-up', 'zh-CN': '共用的初始化配置' },
   'panel.state': { en: 'Not shared with the request', 'zh-CN': '不与请求共享的状态' },
   'panel.stateKind': {
     en: '{kind, select, memory {in memory} file {a local file} user {the user of the request} other {clock or time zone}}',
@@ -192,10 +189,10 @@ export const evidence = {
   'panel.neededNotSent': { en: 'Needed, but not always sent', 'zh-CN': '必需，但并非总会发送' },
   'panel.secret': { en: 'a credential', 'zh-CN': '凭据' },
   'panel.notRead': { en: 'no read found', 'zh-CN': '未发现读取' },
-  'panel.optional': { en: 'optional', 'zh-CN': '可选' },
   'panel.validated': { en: 'validated', 'zh-CN': '已校验' },
   'panel.try': { en: 'Try {n}', 'zh-CN': '第 {n} 次尝试' },
   'panel.tries': { en: 'Tries', 'zh-CN': '尝试' },
+  'panel.for': { en: 'for', 'zh-CN': '用于' },
   'panel.backoff': { en: 'Backoff', 'zh-CN': '退避' },
   'panel.delay': { en: 'Delay', 'zh-CN': '延迟' },
   'panel.timeout': { en: 'Timeout', 'zh-CN': '超时' },

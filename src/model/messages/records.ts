@@ -176,6 +176,10 @@ export const records = {
     en: "An address was made from an unset value. Check {names} in the worker's process.",
     'zh-CN': '地址由未设置的值拼成。请检查 worker 进程中的 {names}。',
   },
+  'explain.cause.credential': {
+    en: "A service refused the worker's login. Check {names} in the worker's process.",
+    'zh-CN': '有服务拒绝了 worker 的登录。请检查 worker 进程中的 {names}。',
+  },
   'explain.cause.unshared-file': {
     en: 'The worker does not find a file, and the request writes {names} to its own disk. Share the volume, or use a common store.',
     'zh-CN': 'worker 找不到文件，而请求将 {names} 写在自己的磁盘上。请共享挂载卷，或改用公共存储。',
@@ -274,6 +278,7 @@ export const records = {
     en: 'A run has REAL EFFECTS, on every try and wherever your variables point. Watch for these, in this order:',
     'zh-CN': '运行会产生真实的副作用，每次尝试都会发生，作用于环境变量所指向的位置。请依次留意：',
   },
+  'repro.alsoReads': { en: '- It also {reads}.', 'zh-CN': '- 此外还会{reads}。' },
   'repro.noEffects': {
     en: 'No side effect was found, but the real handler runs: whatever it does really happens.',
     'zh-CN': '未发现副作用，但运行的是真实的处理函数：它做的一切都会真实发生。',
@@ -299,9 +304,10 @@ export const records = {
     'zh-CN': '代码没有固定的尝试次数，因此本次最多尝试 {n} 次。',
   },
   'repro.variables': { en: "Set these as the worker's process has them.", 'zh-CN': '请按 worker 进程中的取值设置这些变量。' },
+  'repro.optionalVariables': { en: 'These are read too, and may stay unset:', 'zh-CN': '以下变量也会被读取，可以不设置：' },
   'repro.variable.missing': {
-    en: 'read at {at}; {deployments} does not give it to the worker, so leave it unset to fail in the same way',
-    'zh-CN': '在 {at} 读取；{deployments} 未将它提供给 worker，不设置即可得到同样的失败',
+    en: 'read at {at}; not given to the worker in {deployments}, so leave it unset to run as deployed',
+    'zh-CN': '在 {at} 读取；{deployments} 未将它提供给 worker，不设置即与部署环境一致',
   },
   'repro.variable.workerOnly': { en: 'read at {at}; worker only: {reason}', 'zh-CN': '在 {at} 读取；仅供 worker：{reason}' },
   'repro.variable.required': { en: 'read at {at}; it has no default', 'zh-CN': '在 {at} 读取；没有默认值' },

@@ -54,6 +54,7 @@ export const retry = {
   'schedule.cron': { en: '{english}', 'zh-CN': '{chinese}' },
   'schedule.rawCron': { en: 'on the schedule {cron}', 'zh-CN': '按计划 {cron}' },
   'schedule.every': { en: 'every {interval}', 'zh-CN': '每 {interval}' },
+  'schedule.everyUnit': { en: 'every {unit}', 'zh-CN': '{unit, select, minute {每分钟} hour {每小时} other {每天}}' },
   'schedule.inZone': { en: '{when} {zone}', 'zh-CN': '{when}（{zone}）' },
   'schedule.unknown': { en: 'on a schedule set at run time', 'zh-CN': '按运行时确定的计划' },
 

@@ -53,7 +53,7 @@ function stateOf(record: JobRecord, job: Map<string, unknown>, options: Map<stri
   if (failures.length === 0) return finishedAt ? 'completed' : startedAt ? 'unknown' : 'waiting';
   if (!finishedAt) return triesMade >= triesAllowed ? 'failed' : 'retrying';
   // A job that completes on a later try keeps the errors of the earlier ones. BullMQ counts that try too; Bull counts only failures.
-  const hasUntracedTry = failures.length < triesMade && !options.has('stacktracelimit');
+  const hasUntracedTry = failures.length === triesMade - 1 && record.libraries.includes('bullmq') && !options.has('stacktracelimit');
   const hasResult = (job.get('returnvalue') ?? 'null') !== 'null';
   if (hasUntracedTry || hasResult) return 'completed';
   const isFinal = /UnrecoverableError|stalled/.test(failures.at(-1)?.error ?? '');

@@ -3,12 +3,13 @@ import type { Finding } from '../../model/finding';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
+import { groupBy } from '../lists';
 import { chainTitle } from '../wording/chain';
 import { checks } from './checks';
 import { differences } from './differences';
-import { namedAt, phrase, type Phrase } from './phrase';
+import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
 import { findingsOf, type ChainChange, type Subject } from './subject';
-import { verificationSteps } from './verify';
+import { experiments, verificationSteps } from './verify';
 
 export interface ChecklistInput {
   report: Report;
@@ -29,10 +30,10 @@ export interface Item {
 
 export interface ChainChecklist {
   id: string;
-  title: string;
+  title: Fact;
   changed: Phrase[];
-  /** The titles of further chains that nothing but the same edit of shared code touches. */
-  alsoTouched: string[];
+  /** Where one change touches many chains alike, they share a section, and these are their titles. */
+  members: string[];
   sections: Record<'findings' | 'check' | 'verify' | 'leftOpen', Item[]>;
 }
 
@@ -44,25 +45,63 @@ export interface Checklist {
 const MOST_ALIKE = 3;
 
 export function buildChecklist(input: ChecklistInput): Checklist {
-  const chains = selectedChains(input).map((chain) => chainChecklist(chain, input));
-  chains.sort((a, b) => openFindings(b) - openFindings(a));
-  return { since: input.since?.ref, chains: input.chains?.length ? chains : folded(chains) };
+  const subjects = selectedChains(input).map((chain) => subjectOf(chain, input.report, input, input.since?.changes.get(chain.id)));
+  const alike = groupBy(subjects, (subject) => (input.chains?.length ? subject.chain.id : likeness(subject, input)));
+  const chains = [...alike.values()].flatMap((group) =>
+    group.length > MOST_ALIKE ? [sharedChecklist(group, input)] : group.map((subject) => chainChecklist(subject, input)),
+  );
+  const onlyCode = ({ changed }: ChainChecklist): number => Number(changed[0]?.says === 'checklist.changed.code');
+  return { since: input.since?.ref, chains: chains.sort((a, b) => openFindings(b) - openFindings(a) || onlyCode(a) - onlyCode(b)) };
 }
 
 function openFindings({ sections }: ChainChecklist): number {
   return sections.findings.filter((item) => item.isTask).length;
 }
 
-/** One line changed in a dispatcher would otherwise bring the checks of fifty jobs. */
-function folded(chains: readonly ChainChecklist[]): ChainChecklist[] {
-  const sharedEdit = (chain: ChainChecklist): string | undefined =>
-    chain.changed[0]?.says === 'checklist.changed.code' && openFindings(chain) === 0 ? JSON.stringify(chain.changed) : undefined;
-  const edits = chains.map(sharedEdit);
-  return chains.flatMap((chain, index) => {
-    const alike = chains.filter((_, other) => edits[index] !== undefined && edits[other] === edits[index]);
-    if (alike.length <= MOST_ALIKE) return [chain];
-    return alike[0] === chain ? [{ ...chain, alsoTouched: alike.slice(1).map(({ title }) => title) }] : [];
-  });
+const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
+const tasks = (texts: Phrase[]): Item[] => texts.map((text) => ({ text, isTask: true }));
+
+function subjectOf(chain: Chain, report: Report, { ownersOf, testsOf }: ChecklistInput, change?: ChainChange): Subject {
+  return { chain, report, change, ownersOf, findings: findingsOf(report, chain.id), tests: testsOf(chain) };
+}
+
+/** Equal for old chains that have had the same change, with the same new findings. */
+function likeness(subject: Subject, input: ChecklistInput): string {
+  const { chain, change } = subject;
+  if (!change?.before || !change.after) return chain.id;
+  const newFindings = findingItems(subject, input).filter(({ isTask }) => isTask);
+  return keyOf([whatChanged(change), newFindings.map(({ text }) => text)]);
+}
+
+/** One line changed in a queue's defaults or a helper would bring the checks of fifty jobs. This asks only what the change raises. */
+function sharedChecklist(group: [Subject, ...Subject[]], input: ChecklistInput): ChainChecklist {
+  const [first] = group;
+  const raised = (ask: (subject: Subject) => Phrase[], subject: Subject): Phrase[] => {
+    const before = subject.change?.before;
+    const standing = before && input.since ? ask(subjectOf(before, input.since.report, input)).map(keyOf) : [];
+    return ask(subject).filter((item) => !standing.includes(keyOf(item)));
+  };
+  const merged = (ask: (subject: Subject) => Phrase[]): Phrase[] => {
+    const asked = group.flatMap((subject) => ask(subject).map((item) => ({ item, chain: chainTitle(subject.chain) })));
+    const same = [...groupBy(asked, ({ item }) => keyOf(item)).values()];
+    return same
+      .sort((a, b) => b.length - a.length)
+      .map(([one, ...more]) => (more.length > 0 ? one.item : phrase('checklist.inChain', one)));
+  };
+  const steps = merged((subject) => verificationSteps(subject, raised(experiments, subject)));
+  const changed = first.change ? whatChanged(first.change) : [];
+  return {
+    id: keyOf(changed),
+    title: phrase('checklist.manyChains', { n: group.length }),
+    changed,
+    members: group.map(({ chain }) => chainTitle(chain)),
+    sections: {
+      findings: findingItems(first, input).filter(({ isTask }) => isTask),
+      check: tasks(merged((subject) => raised(checks, subject))),
+      verify: tasks(steps.slice(0, 1)),
+      leftOpen: [],
+    },
+  };
 }
 
 function selectedChains({ report, since, chains }: ChecklistInput): Chain[] {
@@ -75,16 +114,13 @@ function isFault(finding: Finding): boolean {
   return finding.severity !== 'info';
 }
 
-function chainChecklist(chain: Chain, input: ChecklistInput): ChainChecklist {
-  const { report, ownersOf } = input;
-  const change = input.since?.changes.get(chain.id);
-  const subject: Subject = { chain, report, change, ownersOf, findings: findingsOf(report, chain.id), tests: input.testsOf(chain) };
-  const tasks = (texts: Phrase[]): Item[] => texts.map((text) => ({ text, isTask: true }));
+function chainChecklist(subject: Subject, input: ChecklistInput): ChainChecklist {
+  const { chain, change } = subject;
   return {
     id: chain.id,
-    title: chainTitle(chain),
+    title: { text: chainTitle(chain) },
     changed: change ? whatChanged(change) : [],
-    alsoTouched: [],
+    members: [],
     sections: {
       findings: findingItems(subject, input),
       check: tasks(checks(subject)),

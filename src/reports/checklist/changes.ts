@@ -1,18 +1,11 @@
 import type { Chain } from '../../model/chain';
-import type { Report } from '../../model/report';
 import { differences } from './differences';
-import { CodeComparison, type ReadFile } from './edited-code';
+import { CodeComparison, type Snapshot } from './edited-code';
 import { findingsOf, type ChainChange } from './subject';
-
-/** A workspace at one time. */
-export interface Snapshot {
-  report: Report;
-  read: ReadFile;
-}
 
 /** The chains that a change touches, by their present id; a removed chain by its old one. */
 export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainChange> {
-  const code = new CodeComparison(base.read, now.read);
+  const code = new CodeComparison(base, now);
   const oldChains = new Map(base.report.chains.map((chain) => [chain.id, chain]));
   const newIds = new Set(now.report.chains.map((chain) => chain.id));
   const removed = new Set(base.report.chains.filter((chain) => !newIds.has(chain.id)));

@@ -1,38 +1,48 @@
-import { chainTitle, handlerNames, titleOfId } from '../wording/chain';
+import type { Chain, Producer } from '../../model/chain';
+import type { Effect, Exit, Throw } from '../../model/worker';
+import { entryOf, isInHandler, isOutward, knownAs, pathFromHandler, sureEffects } from '../digest/steps';
+import { distinct, distinctBy } from '../lists';
+import { chainTitle, handlerNames, placeText, titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
-import { afterLastTry, origin, tries } from '../wording/retry';
+import { afterLastTry, origin, tries, triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { deployChecks } from './deploy';
 import { namedAt, phrase, type Fact, type Phrase } from './phrase';
-import {
-  distinctBy,
-  entryOf,
-  isOutward,
-  isReported,
-  isRetried,
-  readFields,
-  sentFields,
-  sureEffects,
-  widestPolicy,
-  type Subject,
-} from './subject';
+import { isReported, isRetried, readFields, sends, sentFields, widestPolicy, type Subject } from './subject';
+
+const MOST_CALLS_DEEP = 2;
+const MOST_EXITS = 2;
+/** A job that has nothing to work on has lost nothing. */
+const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
 
 /** Each topic gives its most telling fact and the question that follows, or nothing. That keeps a chain to one screen. */
-const TOPICS = [lostJob, idempotency, retries, lastTry, load, visibility, assumption, security, ownership];
+const TOPICS = [
+  lostJob,
+  idempotency,
+  (subject: Subject) => newPolicy(subject) ?? retries(subject),
+  lastTry,
+  load,
+  visibility,
+  assumption,
+  security,
+  ownership,
+];
 
 export function checks(subject: Subject): Phrase[] {
   const isRemoved = subject.change !== undefined && !subject.change.after;
   return [...deployChecks(subject), ...(isRemoved ? [] : TOPICS.flatMap((topic) => topic(subject) ?? []))];
 }
 
-function lostJob({ chain }: Subject): Phrase | undefined {
+function lostJob(subject: Subject): Phrase | undefined {
+  const { chain } = subject;
   const paths = chain.producers.flatMap((producer) => (producer.triggers ?? []).map((trigger) => ({ producer, ...trigger })));
   const saved = paths.filter((path) => path.savedAt && !path.transaction);
   const path = saved.find(({ notAwaited }) => notAwaited) ?? saved[0];
   if (!path?.savedAt) return undefined;
   const facts = { trigger: path.name, saved: path.savedAt };
   if (!path.notAwaited) return phrase('checklist.lost.apart', { ...facts, at: path.producer });
+  if (isReported(subject, 'enqueue-not-awaited', path.notAwaited)) return undefined;
   const { file, line } = path.notAwaited;
   const call = path.path.find((step) => step.file === file && step.line === line)?.name ?? path.producer.name ?? chainTitle(chain);
   return phrase('checklist.lost.notAwaited', { ...facts, call, at: path.notAwaited });
@@ -42,11 +52,45 @@ function idempotency(subject: Subject): Phrase | undefined {
   const { chain } = subject;
   const policy = widestPolicy(chain);
   if (!isRetried(policy) || isReported(subject, 'retry-without-idempotency')) return undefined;
-  const writes = sureEffects(chain).filter((effect) => effect.writes && effect.kind !== 'cache');
-  const repeated = distinctBy(writes.some(isOutward) ? writes.filter(isOutward) : writes, (effect) => effect.name).map(namedAt);
+  const signs = chain.idempotency ?? [];
+  // An upsert makes its own write safe, and no other.
+  const isUpsert = ({ file, line }: Effect): boolean =>
+    signs.some((sign) => sign.kind === 'upsert' && sign.file === file && sign.line === line);
+  const writes = sureEffects(chain).filter((effect) => effect.writes && effect.kind !== 'cache' && !isRemoval(effect) && !isUpsert(effect));
+  const repeated = distinctBy((writes.some(isOutward) ? writes.filter(isOutward) : writes).map(knownAs), ({ name }) => name).map(namedAt);
   if (repeated.length === 0) return undefined;
-  const signs = (chain.idempotency ?? []).map(namedAt);
-  return phrase(signs.length > 0 ? 'checklist.idempotency.signs' : 'checklist.idempotency.none', { tries: tries(policy), repeated, signs });
+  const [guard] = shallowest(
+    signs.filter(({ kind }) => kind !== 'upsert'),
+    (sign) => Number(!isInHandler(sign, chain)),
+  );
+  const facts = { tries: tries(policy), repeated };
+  return guard ? phrase('checklist.idempotency.signs', { ...facts, signs: namedAt(guard) }) : phrase('checklist.idempotency.none', facts);
+}
+
+/** Removing a thing twice does no harm. */
+function isRemoval({ name }: Effect): boolean {
+  return /(^|[.…])(delete|destroy|remove|unlink|del\b)/.test(name);
+}
+
+/** What the handler itself decides comes first; what lies deeper is mostly plumbing. */
+function shallowest<T>(items: readonly T[], depthOf: (item: T) => number): T[] {
+  return items.toSorted((a, b) => depthOf(a) - depthOf(b));
+}
+
+/** The steps that lie at most a few calls under the handler, the nearest first. */
+function nearHandler<T extends Throw | Exit>(steps: readonly T[], chain: Chain): T[] {
+  const depthOf = (step: T): number => pathFromHandler(step, chain)?.length ?? Infinity;
+  return shallowest(
+    steps.filter((step) => !step.possible && depthOf(step) <= MOST_CALLS_DEEP),
+    depthOf,
+  );
+}
+
+function newPolicy({ change }: Subject): Phrase | undefined {
+  const [from, to] = [change?.before, change?.after].map((version) => version && widestPolicy(version));
+  if (!isRetried(from) || !to?.attempts.value || !from.attempts.value || from.attempts.value === to.attempts.value) return undefined;
+  const says = to.attempts.value > from.attempts.value ? 'checklist.retries.more' : 'checklist.retries.fewer';
+  return phrase(says, { from: triesOver(from), to: triesOver(to) });
 }
 
 function retries({ chain }: Subject): Phrase | undefined {
@@ -66,9 +110,7 @@ function retries({ chain }: Subject): Phrase | undefined {
   if (single && isRetried(policy)) return phrase('checklist.retries.uneven', { producer: namedAt(single), tries: tries(policy) });
 
   const firstWrite = effects.find((effect) => effect.writes)?.order ?? Infinity;
-  const early = (chain.throws ?? []).filter((thrown) => !thrown.final && !thrown.possible && thrown.order < firstWrite);
-  // The shallowest is the handler's own decision; deeper ones are mostly plumbing.
-  const [thrown] = early.sort((a, b) => a.path.length - b.path.length);
+  const [thrown] = nearHandler(chain.throws ?? [], chain).filter(({ final, order }) => !final && order < firstWrite);
   return thrown && isRetried(policy) ? phrase('checklist.retries.earlyThrow', { thrown: namedAt(thrown) }) : undefined;
 }
 
@@ -83,10 +125,14 @@ function lastTry(subject: Subject): Phrase | undefined {
     const facts = { queue: titleOfId(deadLetter.chain), at: deadLetter, takers };
     return phrase(takers.length > 0 ? 'checklist.lastTry.deadLetter' : 'checklist.lastTry.deadLetterUnread', facts);
   }
-  const last = sureEffects(chain).findLast((effect) => effect.writes);
+  const writes = sureEffects(chain).filter((effect) => effect.writes);
+  const last = writes.findLast(({ kind }) => kind !== 'cache') ?? writes.at(-1);
   if (!last) return undefined;
-  const listeners = chain.consumers.flatMap((consumer) => consumer.onFailure ?? []);
-  const facts = { fate: afterLastTry(chain, policy), step: namedAt(entryOf(last, chain)), listeners };
+  const listeners = distinctBy(
+    chain.consumers.flatMap((consumer) => consumer.onFailure ?? []),
+    placeText,
+  );
+  const facts = { fate: afterLastTry(chain, policy), step: namedAt(entryOf(last, chain)), listeners, n: listeners.length };
   return phrase(listeners.length > 0 ? 'checklist.lastTry.listener' : 'checklist.lastTry.silent', facts);
 }
 
@@ -99,7 +145,8 @@ function load({ chain }: Subject): Phrase | undefined {
     return phrase('checklist.load.loop', { call: namedAt(looped), limited: Boolean(timeout), timeout: duration(timeout ?? null) });
 
   const read = effects.find(({ kind, writes }) => kind === 'database' && !writes);
-  const write = read && effects.find(({ kind, writes, order }) => kind === 'database' && writes && order > read.order);
+  const write =
+    read && effects.find((effect) => effect.kind === 'database' && effect.writes && effect.order > read.order && !isRemoval(effect));
   if (parallel?.concurrency && read && write && !chain.producers.every(({ retry }) => retry.dedupeKey)) {
     return phrase('checklist.load.race', { n: parallel.concurrency, at: parallel, read, write });
   }
@@ -110,7 +157,11 @@ function load({ chain }: Subject): Phrase | undefined {
 
 function visibility(subject: Subject): Phrase | undefined {
   const switchedOff = isReported(subject, 'worker-switched-off');
-  const exits = (subject.chain.exits ?? []).filter((exit) => !exit.possible && !(switchedOff && exit.env?.length));
+  const { chain } = subject;
+  const all = chain.exits ?? [];
+  const byConfig = switchedOff ? [] : all.filter(({ env, possible }) => env?.length && !possible);
+  const byData = nearHandler(all, chain).filter(({ env, condition }) => !env?.length && !NOTHING_TO_DO.test(condition));
+  const exits = distinctBy([...byConfig, ...byData], ({ condition }) => condition).slice(0, MOST_EXITS);
   const conditions = exits.map((exit) => namedAt({ ...exit, name: exit.condition }));
   return exits.length > 0 ? phrase('checklist.visibility.exits', { conditions }) : undefined;
 }
@@ -136,17 +187,20 @@ function assumption({ chain }: Subject): Phrase | undefined {
 
 function security({ chain }: Subject): Phrase | undefined {
   const effects = sureEffects(chain);
-  const routes = [
-    ...new Set(chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name))),
-  ];
-  if (routes.length === 0) return undefined;
+  const routesOf = (producers: readonly Producer[]): string[] =>
+    distinct(producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)));
   const powerful = effects.find(({ kind }) => kind === 'privilege' || kind === 'process');
-  if (powerful)
-    return phrase('checklist.security.power', { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length });
+  if (powerful) {
+    const routes = routesOf(chain.producers);
+    const facts = { effect: effectPhrase(powerful), call: namedAt(powerful), routes, n: routes.length };
+    return routes.length > 0 ? phrase('checklist.security.power', facts) : undefined;
+  }
 
+  const sendersOf = (id: string): Producer[] => chain.producers.filter(({ payload }) => sends(payload, id) === 'yes');
   const ids = readFields(chain)
     .map(({ name }) => name)
-    .filter((name) => /((^|[._])id|[a-z]I[dD])s?$/.test(name));
+    .filter((name) => /((^|[._])id|[a-z]I[dD])s?$/.test(name) && routesOf(sendersOf(name)).length > 0);
+  const routes = routesOf(ids.flatMap(sendersOf));
   const query = effects.find(({ kind }) => kind === 'database');
   return ids.length > 0 && query ? phrase('checklist.security.ids', { ids, at: query, routes, n: routes.length }) : undefined;
 }
@@ -158,7 +212,9 @@ function ownership({ chain, ownersOf, change }: Subject): Phrase | undefined {
     ({ owners }) => owners?.join(' '),
   );
   const handler = chain.consumers[0]?.handler;
-  if (handler && ownersOf(handler.file)?.length === 0) return phrase('checklist.owner.none', { handler: namedAt(handler) });
+  // That an old handler has no owner is nothing that this change brings.
+  if (handler && !change?.before && ownersOf(handler.file)?.length === 0)
+    return phrase('checklist.owner.none', { handler: namedAt(handler) });
   const owned = teams.flatMap(({ file, owners }): Fact[] => (owners?.length ? [phrase('checklist.owner.file', { file, owners })] : []));
   return owned.length > 1 ? phrase('checklist.owner.several', { owned, n: owned.length }) : undefined;
 }

@@ -2,13 +2,16 @@ import type { Chain } from '../../model/chain';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
 import type { RetryPolicy } from '../../model/retry';
+import { variablesOf } from '../digest/config';
+import { sureEffects } from '../digest/steps';
+import { distinctBy } from '../lists';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
 import { backoff, retention, tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { identityOf, phrase, type Fact, type Phrase } from './phrase';
-import { distinctBy, readFields, sentFields, sureEffects } from './subject';
+import { readFields, sentFields } from './subject';
 
 type Aspect = (chain: Chain) => Fact[];
 
@@ -69,18 +72,33 @@ export function differences(before: Chain, after: Chain): Phrase[] {
     const { from, to, gained, lost } = compare(aspect);
     return from.length > 0 && to.length > 0 && gained.length + lost.length > 0 ? [phrase(says, { from, to })] : [];
   });
+  const renamed = renamedField(before, after);
   const sets = SETS.flatMap(([gains, loses, aspect]) => {
-    const { gained, lost } = compare(aspect);
+    const { gained, lost } = compare((chain) => aspect(chain).filter((fact) => fact !== renamed?.from && fact !== renamed?.to));
     return [...(gained.length > 0 ? [phrase(gains, { names: gained })] : []), ...(lost.length > 0 ? [phrase(loses, { names: lost })] : [])];
   });
-  return [...settings, ...sets, ...retyped(before, after), ...regranted(before, after), ...workerCount(before, after)];
+  return [
+    ...settings,
+    ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
+    ...sets,
+    ...retyped(before, after),
+    ...regranted(before, after),
+    ...workerCount(before, after),
+  ];
+}
+
+/** The worker reads one field no more and one new one, which a producer has begun to send. */
+function renamedField(before: Chain, after: Chain): { from: string; to: string } | undefined {
+  const only = (these: Chain, those: Chain): string[] =>
+    readFields(these).flatMap(({ name }) => (readFields(those).some((read) => read.name === name) ? [] : name));
+  const [[from, ...moreLost], [to, ...moreGained]] = [only(before, after), only(after, before)];
+  if (from === undefined || to === undefined || moreLost.length + moreGained.length > 0) return undefined;
+  const isSent = (chain: Chain): boolean => sentFields(chain).some(({ name }) => name === to);
+  return isSent(after) && !isSent(before) ? { from, to } : undefined;
 }
 
 export function workerConfig(chain: Chain): Chain['config'] {
-  return distinctBy(
-    chain.config.filter((read) => read.side !== 'request' && !read.possible),
-    (read) => read.name,
-  );
+  return variablesOf(chain).filter((read) => read.side !== 'request' && !read.possible);
 }
 
 function effectPhrases(chain: Chain): Message[] {

@@ -1,10 +1,17 @@
 import type { Chain } from '../../model/chain';
 import type { NamedPlace, Place } from '../../model/place';
+import type { Report } from '../../model/report';
 import { SourceText } from '../../notes/source-text';
 import { remember } from '../../workspace/remember';
-import { distinctBy } from './subject';
+import { distinctBy } from '../lists';
 
-export type ReadFile = (file: string) => string | undefined;
+type ReadFile = (file: string) => string | undefined;
+
+/** A workspace at one time. */
+export interface Snapshot {
+  report: Report;
+  read: ReadFile;
+}
 
 /** A function, call or constant of a chain, with its code free of layout and comments. */
 interface Piece {
@@ -18,9 +25,9 @@ export class CodeComparison {
   private readonly before: Version;
   private readonly after: Version;
 
-  constructor(readBefore: ReadFile, readAfter: ReadFile) {
-    this.before = new Version(readBefore);
-    this.after = new Version(readAfter);
+  constructor(before: Snapshot, after: Snapshot) {
+    this.before = new Version(before);
+    this.after = new Version(after);
   }
 
   /** Undefined where the code is the same. Empty where some was only taken away. */
@@ -41,19 +48,35 @@ export class CodeComparison {
   }
 }
 
+function overlap(a: Place, b: Place): boolean {
+  return a.file === b.file && a.line <= (b.endLine ?? b.line) && b.line <= (a.endLine ?? a.line);
+}
+
 class Version {
   private readonly sources = new Map<string, SourceText>();
 
-  constructor(readonly read: ReadFile) {}
+  readonly read: ReadFile;
+  /** The branches in which dispatchers handle their jobs. */
+  private readonly branches: Place[];
+
+  constructor({ report, read }: Snapshot) {
+    this.read = read;
+    this.branches = report.chains.flatMap(({ consumers }) => consumers.flatMap(({ dispatch, body }) => (dispatch ? body : [])));
+  }
 
   piecesOf(chain: Chain, differs: (file: string) => boolean): Piece[] {
     const reached = Object.entries(chain.reach ?? {}).flatMap(([file, ranges]) =>
       ranges.map(([line, endLine]) => ({ file, line, endLine })),
     );
-    const calls = chain.producers.flatMap(({ via, triggers = [] }) => [...via, ...triggers.flatMap((trigger) => trigger.path)]);
+    // A call in another job's handler belongs to that job's chain.
+    const calls = chain.producers.flatMap(({ via, triggers = [] }) => [
+      ...via,
+      ...triggers.flatMap(({ kind, path }) => (kind === 'job' ? [] : path)),
+    ]);
     const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls];
+    const foreign = this.branches.filter((branch) => !chain.consumers.some(({ body }) => overlap(body, branch)));
     return [
-      ...exact.filter(({ file }) => differs(file)).flatMap((place) => this.piecesAt(place)),
+      ...exact.filter(({ file }) => differs(file)).flatMap((place) => this.piecesAt(place, foreign)),
       // The payload is put together around the enqueue, not only inside it.
       ...chain.producers.filter(({ file }) => differs(file)).flatMap((producer) => this.piecesAt(this.functionAround(producer))),
     ];
@@ -65,12 +88,15 @@ class Version {
       .join(' ');
   }
 
-  /** The lines, and the constants of their file that they name. */
-  private piecesAt({ file, line, endLine = line }: Place): Piece[] {
+  /** The lines, without other jobs' branches among them, and the constants of their file that they name. */
+  private piecesAt({ file, line, endLine = line }: Place, foreign: readonly Place[] = []): Piece[] {
+    const inside = foreign.filter((branch) => branch.file === file && line < branch.line && (branch.endLine ?? branch.line) < endLine);
     const source = this.sourceOf(file);
     const tokensIn = (start: number, end: number): typeof source.outline.tokens =>
       source.outline.tokens.filter((token) => token.start >= start && token.start < end);
-    const tokens = tokensIn(source.offsetOf(line), source.offsetOf(endLine + 1));
+    const isOwn = ({ start }: { start: number }): boolean =>
+      !inside.some((branch) => overlap(branch, { file, line: source.lineAt(start) }));
+    const tokens = tokensIn(source.offsetOf(line), source.offsetOf(endLine + 1)).filter(isOwn);
     const texts = tokens.map((token) => token.text);
     const name = source.symbolAround({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? source.text.length });
     const constants = source.outline.symbols

@@ -9,6 +9,7 @@ import { layoutOf, type Layout } from '../../workspace/layout';
 import { rootOf } from '../../workspace/paths';
 import { repositoryTop } from '../../workspace/repository';
 import type { Workspace } from '../../workspace/workspace';
+import { shortPlace } from '../wording/chain';
 import { buildChecklist, type ChecklistInput } from './build';
 import { chainChanges } from './changes';
 import { CODEOWNERS_FILES, parseCodeowners } from './codeowners';
@@ -64,7 +65,7 @@ export function generateChecklist(present: Present, { since, chains, language, l
     if ('from' in links) return encodePath(pathFrom(links.from, layout.toAbsolute(file)));
     return `${links.url.replace(/\/$/, '')}/${encodePath(pathFrom(topOf(layout, file), layout.toAbsolute(file)))}`;
   };
-  return renderChecklist(checklist, { translate: translator(language), linkTo }, previous);
+  return renderChecklist(checklist, { translate: translator(language), linkTo, linkText: shortPlace }, previous);
 }
 
 function pathFrom(folder: string, path: string): string {

@@ -27,9 +27,12 @@ export interface Wording {
   translate: Translate;
   /** What a link to this workspace file starts with: a relative path, or an address. */
   linkTo(file: string): string;
+  /** How a link reads. The default is the whole path. */
+  linkText?(place: Place): string;
 }
 
-const MOST_LISTED = 3;
+const MOST_NAMES = 3;
+const MOST_PLACES = 2;
 
 export function markdownOf(fact: Fact, wording: Wording): string {
   if (typeof fact === 'string') return codeSpan(fact);
@@ -37,11 +40,12 @@ export function markdownOf(fact: Fact, wording: Wording): string {
   if (typeof fact === 'boolean') return fact ? 'yes' : 'no';
   if (isList(fact)) {
     const items = [...new Set(fact.map((item) => markdownOf(item, wording)))];
-    const rest = items.length - MOST_LISTED;
-    const shown = rest > 1 ? [...items.slice(0, MOST_LISTED), message('checklist.more', { n: rest })] : items;
+    const most = fact.some((item) => typeof item === 'object' && ('file' in item || 'says' in item)) ? MOST_PLACES : MOST_NAMES;
+    const rest = items.length - most;
+    const shown = rest > 1 ? [...items.slice(0, most), message('checklist.more', { n: rest })] : items;
     return wording.translate(message('checklist.list', { items: shown }));
   }
-  if ('file' in fact) return `[${escapeMarkdown(placeText(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
+  if ('file' in fact) return `[${escapeMarkdown((wording.linkText ?? placeText)(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
   if ('text' in fact) return escapeMarkdown(fact.text);
   const values = Object.entries(fact.facts).map(

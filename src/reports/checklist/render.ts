@@ -15,7 +15,7 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
   const ref = { text: since ?? '' };
   const listed = new Set<string>();
 
-  function chainLines({ id, title, changed, alsoTouched, sections }: ChainChecklist): string[] {
+  function chainLines({ id, title, changed, members, sections }: ChainChecklist): string[] {
     const ids = new Set<string>();
     const line = ({ text, isTask }: Item): string => {
       if (!isTask) return `- ${say(text)}`;
@@ -37,13 +37,13 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
     for (const item of Object.values(sections).flat()) listed.add(say(item.text));
 
     return [
-      `## ${say(since === undefined ? { text: title } : phrase('checklist.titleSince', { title: { text: title }, ref }))}`,
+      `## ${say(since === undefined ? title : phrase('checklist.titleSince', { title, ref }))}`,
       ...(changed.length > 0 ? [say(phrase('checklist.changed')) + changed.map(say).join(' · ')] : []),
-      ...(alsoTouched.length > 0
-        ? ['', say(phrase('checklist.alsoTouched', { n: alsoTouched.length })) + alsoTouched.map(say).join(' · ')]
-        : []),
+      ...(members.length > 0 ? ['', say(phrase('checklist.members')) + members.map(say).join(' · ')] : []),
       ...(repeats > 0 ? ['', say(phrase('checklist.repeats', { n: repeats }))] : []),
-      ...(repeats === 0 && body.length === 0 ? ['', say(phrase('checklist.nothingToCheck'))] : body),
+      ...(repeats === 0 && body.length === 0
+        ? ['', say(phrase(members.length > 0 ? 'checklist.nothingNew' : 'checklist.nothingToCheck'))]
+        : body),
     ];
   }
 

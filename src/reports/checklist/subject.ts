@@ -4,7 +4,8 @@ import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
-import type { Effect, ReadField, SentField } from '../../model/worker';
+import type { ReadField, SentField } from '../../model/worker';
+import { distinctBy } from '../lists';
 
 /** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
 export interface ChainChange {
@@ -45,23 +46,6 @@ export function isRetried(policy: RetryPolicy | undefined): policy is RetryPolic
   return policy !== undefined && (policy.attempts.unlimited === true || (policy.attempts.value ?? 0) > 1);
 }
 
-/** The effects that surely run, in their order. */
-export function sureEffects(chain: Chain): Effect[] {
-  return chain.effects.filter((effect) => !effect.possible).sort((a, b) => a.order - b.order);
-}
-
-/** An effect that someone outside sees, and that cannot be taken back. */
-export function isOutward({ kind, writes }: Effect): boolean {
-  return writes && ['email', 'payment', 'http'].includes(kind);
-}
-
-/** The call in the handler that leads to a step, which is the name that a reviewer knows it by. */
-export function entryOf(step: Place & { name: string; path: NamedPlace[] }, chain: Chain): NamedPlace {
-  const isHandler = (call: NamedPlace): boolean =>
-    chain.consumers.some(({ handler }) => handler.file === call.file && handler.line === call.line);
-  return step.path.find((call) => call.name && !isHandler(call)) ?? step;
-}
-
 export function sentFields(chain: Chain): SentField[] {
   return distinctBy(
     chain.producers.flatMap((producer) => producer.payload?.fields ?? []),
@@ -91,9 +75,4 @@ export function sends(payload: Chain['producers'][number]['payload'], field: str
     .filter(({ name }) => !payload.fields.some((inner) => inner.name.startsWith(`${name}.`)))
     .map(({ name }) => name);
   return [...payload.open, ...opaque].some((name) => name === '' || field.startsWith(`${name}.`)) ? 'unknown' : 'no';
-}
-
-export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }

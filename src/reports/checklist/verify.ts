@@ -1,11 +1,12 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { SentField, ValueType } from '../../model/worker';
+import { entryOf, isOutward, sureEffects } from '../digest/steps';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { unreadableFields } from './deploy';
 import { workerConfig } from './differences';
 import { namedAt, phrase, type Phrase } from './phrase';
-import { entryOf, isOutward, isReported, isRetried, sends, sentFields, sureEffects, widestPolicy, type Subject } from './subject';
+import { isReported, isRetried, sends, sentFields, widestPolicy, type Subject } from './subject';
 
 const MOST_STEPS = 3;
 const SAMPLES: Partial<Record<ValueType, unknown>> = {
@@ -19,13 +20,15 @@ const SAMPLES: Partial<Record<ValueType, unknown>> = {
   Set: {},
 };
 
-/** Experiments aimed at this chain's risks, the gravest first. The first one says where its test would go. */
-export function verificationSteps(subject: Subject): Phrase[] {
+/** Experiments aimed at this chain's risks, the gravest first. */
+export function experiments(subject: Subject): Phrase[] {
+  return [repeat, oldPayload, missingField, swallowed, missingVariable, switchedOff, reenqueue].flatMap((step) => step(subject) ?? []);
+}
+
+/** The first few experiments, of which the first says where its test would go. */
+export function verificationSteps(subject: Subject, steps = experiments(subject)): Phrase[] {
   const { chain, change, tests } = subject;
   if (chain.consumers.length === 0 || (change && !change.after)) return [];
-  const steps = [repeat, oldPayload, missingField, swallowed, missingVariable, switchedOff, reenqueue].flatMap(
-    (step) => step(subject) ?? [],
-  );
   const [first = edited(subject), ...rest] = steps.slice(0, MOST_STEPS);
   if (!first) return [];
   const facts = { step: first, handler: handlerNames(chain), tests };
@@ -36,7 +39,7 @@ function repeat({ chain }: Subject): Phrase | undefined {
   const effects = sureEffects(chain);
   const outward = effects.find(isOutward);
   if (!outward || !isRetried(widestPolicy(chain))) return undefined;
-  const later = effects.find((effect) => effect.order > outward.order);
+  const later = effects.find((effect) => effect.order > outward.order && effect.kind !== 'cache');
   if (!later) return phrase('checklist.verify.twice', { call: namedAt(outward) });
   // A function that holds both effects would throw before the first.
   const step = entryOf(later, chain).line === entryOf(outward, chain).line ? later : entryOf(later, chain);
@@ -52,7 +55,9 @@ function oldPayload({ change }: Subject): Phrase | undefined {
 
 function missingField(subject: Subject): Phrase | undefined {
   const producer = subject.chain.producers.find((candidate) => isReported(subject, 'payload-field-missing', candidate));
-  return producer?.payload && phrase('checklist.verify.payloadOf', { payload: samplePayload(producer.payload.fields), at: producer });
+  const payload = producer?.payload && samplePayload(producer.payload.fields);
+  if (!producer || !payload || payload === oldPayload(subject)?.facts.payload) return undefined;
+  return phrase('checklist.verify.payloadOf', { payload, at: producer });
 }
 
 function swallowed(subject: Subject): Phrase | undefined {
@@ -62,8 +67,10 @@ function swallowed(subject: Subject): Phrase | undefined {
   return phrase('checklist.verify.fails', { call: namedAt(entryOf(main, subject.chain)) });
 }
 
-function missingVariable({ chain }: Subject): Phrase | undefined {
-  const read = workerConfig(chain).find(({ missing }) => missing);
+function missingVariable(subject: Subject): Phrase | undefined {
+  const { chain, change } = subject;
+  const isNew = (name: string): boolean => change?.before !== undefined && !change.before.config.some((old) => old.name === name);
+  const read = workerConfig(chain).find((one) => one.missing && (isNew(one.name) || isReported(subject, 'worker-env-missing', one)));
   const lacking = read?.deployments?.find(({ given }) => given === 'no');
   return (
     read && lacking && phrase('checklist.verify.variable', { name: read.name, process: lacking.process, deployment: lacking.deployment })

@@ -1,5 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { distinct } from '../lists';
 import { handlerNames, libraryName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
@@ -11,7 +12,7 @@ import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
 import { producerRows } from './producer-rows';
 import { retryRows, sharedPolicy } from './retry-rows';
-import { distinct, facts, firstFew, type Row, type Voice } from './row';
+import { facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows } from './step-rows';
 
 const LONGEST_LABEL = 42;
@@ -59,10 +60,13 @@ function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): stri
  */
 function heading(names: readonly string[], handlers: string): { label: string; rest?: string } {
   const [first, ...others] = names;
-  const target = handlers && !names.includes(handlers) ? `→ ${handlers}` : '';
+  const repeatsAName = names.some((name) => handlers === name || handlers.startsWith(`${name}.`));
+  const target = handlers && !repeatsAName ? `→ ${handlers}` : '';
   const whole = `${names.join(' / ')} ${target}`.trim();
   if (first === undefined) return { label: handlers || '*' };
-  return whole.length <= LONGEST_LABEL ? { label: whole } : { label: first, rest: [...others, target].join(' ').trim() };
+  return whole.length <= LONGEST_LABEL
+    ? { label: whole }
+    : { label: first, rest: others.length > 0 ? [...others, target].join(' ').trim() : handlers };
 }
 
 function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { voice, findings, notes }: ChainContext): Row {

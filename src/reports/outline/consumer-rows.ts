@@ -1,7 +1,8 @@
 import type { Chain, Consumer } from '../../model/chain';
 import type { Process } from '../../model/process';
+import { groupBy } from '../lists';
 import { handlerName, titleOfId } from '../wording/chain';
-import { childrenIfAny, facts, groupBy, placeRow, titled, type Row, type Voice } from './row';
+import { childrenIfAny, facts, placeRow, titled, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 4;
 
@@ -46,6 +47,7 @@ function consumerRow(consumer: Consumer, library: string, voice: Voice): Row {
     description: facts(at(consumer.handler), ...consumerFacts(consumer, library, voice)),
     icon: 'call-incoming',
     tone: consumer.processes?.length === 0 ? 'warning' : undefined,
+    kind: 'end',
     place: consumer.handler,
     children: () => [
       {

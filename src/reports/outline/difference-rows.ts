@@ -2,8 +2,9 @@ import type { Chain } from '../../model/chain';
 import type { NamedPlace } from '../../model/place';
 import type { Drift } from '../../model/process';
 import type { DirectPath, UnsharedState } from '../../model/worker';
+import { distinct, groupBy } from '../lists';
 import { grantText } from './config-rows';
-import { childrenIfAny, distinct, facts, firstFew, groupBy, pathRows, placeRow, type Row, type Voice } from './row';
+import { childrenIfAny, facts, firstFew, pathRows, placeRow, type Row, type Voice } from './row';
 
 const STATE_ICONS = { memory: 'chip', file: 'file', user: 'account', clock: 'watch' };
 

@@ -1,7 +1,7 @@
 import type { Report } from '../../model/report';
 import { findingsByChain } from './finding-rows';
 import type { NoteSummary } from './note-rows';
-import { containsEveryWord, matchesText, touchesFile } from './search';
+import { containsEveryWord, matchesText, touchesFile, withMatchingTriggers } from './search';
 
 /** Every part that is set must hold. */
 export interface Filter {
@@ -33,7 +33,7 @@ export function filterReport(report: Report, filter: Filter, notes: readonly Not
     (file === undefined || site.file === file);
   return {
     ...report,
-    chains,
+    chains: text ? chains.map((chain) => withMatchingTriggers(chain, text)) : chains,
     findings: report.findings.filter((finding) => kept.has(finding)),
     unresolved: report.unresolved.filter(keepsSite),
     skipped: report.skipped.filter(keepsSite),

@@ -1,6 +1,7 @@
 import type { Finding } from '../../model/finding';
 import { SEVERITIES, type Severity } from '../../model/rule-ids';
-import { childrenIfAny, distinct, facts, placeRow, type Row, type Voice } from './row';
+import { distinct } from '../lists';
+import { childrenIfAny, facts, placeRow, type Row, type Voice } from './row';
 
 /** Each chain's findings, the most severe first. */
 export function findingsByChain(findings: readonly Finding[]): Map<string, Finding[]> {

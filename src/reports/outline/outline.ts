@@ -1,9 +1,10 @@
 import type { Report } from '../../model/report';
+import { groupBy } from '../lists';
 import { queueRow } from './chain-rows';
 import { filterReport, type Filter } from './filter';
 import { findingsByChain } from './finding-rows';
 import { orphanRows, type NoteSummary } from './note-rows';
-import { facts, groupBy, type Row, type Voice } from './row';
+import { facts, type Row, type Voice } from './row';
 
 function unresolvedRows({ unresolved }: Report, { say, t, at }: Voice): Row[] {
   if (unresolved.length === 0) return [];

@@ -1,9 +1,10 @@
 import type { Chain, Producer, Trigger } from '../../model/chain';
+import { distinct } from '../lists';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';
 import { prefixFacts } from './consumer-rows';
-import { childrenIfAny, facts, pathRows, placeRow, titled, type Row, type Voice } from './row';
+import { childrenIfAny, facts, firstFew, pathRows, placeRow, titled, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 4;
 const TRIGGER_ICONS = { route: 'globe', schedule: 'calendar', job: 'run-below', call: 'symbol-method' };
@@ -41,17 +42,20 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
     triggers.length > 0
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
+  const open = alone && sources.length <= MOST_UNFOLDED;
   return {
     label: titled(t(producer.kind === 'schedule' ? 'tree.schedule' : 'tree.producer'), producer.name),
     description: facts(
       schedule && say(scheduleInWords(schedule)),
       at(producer),
+      !open && triggers.length > 1 && t('tree.triggers', { n: triggers.length }),
       delayMs && delayMs.value !== 0 && t('tree.delayed', { delay: duration(delayMs.value) }),
       ...prefixFacts(producer.prefix, voice),
     ),
     icon: producer.kind === 'schedule' ? 'calendar' : 'call-outgoing',
+    kind: 'end',
     place: producer,
-    open: alone && sources.length <= MOST_UNFOLDED,
+    open,
     children: childrenIfAny(sources),
   };
 }
@@ -59,7 +63,7 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
 export function producerRows({ producers }: Chain, voice: Voice): Row[] {
   const rows = (): Row[] => producers.map((producer) => producerRow(producer, producers.length === 1, voice));
   if (producers.length <= MOST_UNFOLDED) return rows();
-  return [
-    { label: voice.t('tree.producers'), description: String(producers.length), icon: 'call-outgoing', kind: 'sites', children: rows },
-  ];
+  const names = firstFew(distinct(producers.flatMap(({ name }) => name ?? [])), 3, voice);
+  const description = facts(String(producers.length), names.join(', '));
+  return [{ label: voice.t('tree.producers'), description, icon: 'call-outgoing', kind: 'sites', children: rows }];
 }

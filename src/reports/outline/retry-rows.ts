@@ -1,9 +1,11 @@
 import type { Chain, Producer } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { Origin } from '../../model/retry';
+import { byOption, byPolicy, type Producers } from '../digest/policies';
+import { distinct, groupBy } from '../lists';
 import { duration } from '../wording/duration';
 import { afterLastTry, origin, retention, timeline, triesOver, waits } from '../wording/retry';
-import { distinct, facts, firstFew, groupBy, titled, type Row, type Voice } from './row';
+import { facts, firstFew, titled, type Row, type Voice } from './row';
 
 function placeOf(setting: Origin | undefined): Place | undefined {
   return setting?.file && setting.line ? { file: setting.file, line: setting.line, column: setting.column } : undefined;
@@ -19,23 +21,32 @@ function signature(chain: Chain, { retry }: Producer): string {
   return JSON.stringify([retry, afterLastTry(chain, retry)]);
 }
 
-function optionRows(chain: Chain, producer: Producer, voice: Voice): Row[] {
+function forProducers(producers: readonly Producer[], voice: Voice): string {
+  const names = distinct(producers.map((producer) => producer.name ?? voice.at(producer)));
+  return voice.t('tree.forProducers', { names: firstFew(names, 2, voice) });
+}
+
+function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
   const { say, t } = voice;
-  const policy = producer.retry;
-  const { backoff, delayMs, timeoutMs, dedupeKey, keepCompleted, keepFailed } = policy;
+  const policy = producers[0].retry;
+  const { backoff, timeoutMs, keepCompleted, keepFailed } = policy;
   const between = waits(policy);
   // A library's default has no place, so its row opens the call that gets it.
-  const row = (role: string, value: string, icon: string, setting: Origin | undefined): Row => ({
+  const row = (role: string, value: string, icon: string, setting: Origin | undefined, givers = producers): Row => ({
     label: role,
-    description: facts(value, setting && originText(setting, voice)),
+    description: facts(value, givers.length < producers.length && forProducers(givers, voice), setting && originText(setting, voice)),
     icon,
-    place: placeOf(setting) ?? producer,
+    place: placeOf(setting) ?? givers[0],
   });
   return [
     between && row(t('tree.backoff'), say(between), 'watch', backoff),
-    delayMs && row(t('tree.delay'), say(duration(delayMs.value)), 'watch', delayMs),
+    ...byOption(producers, 'delayMs').map(({ setting, givers }) =>
+      row(t('tree.delay'), say(duration(setting.value)), 'watch', setting, givers),
+    ),
     timeoutMs && row(t('tree.timeout'), say(duration(timeoutMs.value)), 'watch', timeoutMs),
-    dedupeKey && row(dedupeKey.option, dedupeKey.value ?? t('retry.atRunTime'), 'key', dedupeKey),
+    ...byOption(producers, 'dedupeKey').map(({ setting, givers }) =>
+      row(setting.option, setting.value ?? t('retry.atRunTime'), 'key', setting, givers),
+    ),
     row(t('tree.afterLastTry'), say(afterLastTry(chain, policy)), 'circle-slash', keepFailed),
     keepCompleted && row(t('tree.completedJobs'), say(retention(keepCompleted.value)), 'pass', keepCompleted),
   ].filter((option) => option !== undefined);
@@ -43,24 +54,23 @@ function optionRows(chain: Chain, producer: Producer, voice: Voice): Row[] {
 
 /** One row for each distinct policy among the chain's producers. */
 export function retryRows(chain: Chain, voice: Voice): Row[] {
-  const { say, t, at } = voice;
-  const groups = [...groupBy(chain.producers, (producer) => signature(chain, producer)).values()];
+  const { say, t } = voice;
+  const groups = byPolicy(chain.producers);
   const rows = groups.map((producers): Row => {
     const [first] = producers;
-    const names = firstFew(distinct(producers.map((producer) => producer.name ?? at(producer))), 2, voice);
     return {
       label: titled(t('tree.retry'), say(triesOver(first.retry))),
       key: 'retry',
-      description: facts(groups.length > 1 && t('tree.forProducers', { names }), originText(first.retry.attempts, voice)),
+      description: facts(groups.length > 1 && forProducers(producers, voice), originText(first.retry.attempts, voice)),
       details: [say(timeline(first.retry))],
       icon: 'sync',
       place: placeOf(first.retry.attempts) ?? first,
-      children: () => optionRows(chain, first, voice),
+      children: () => optionRows(chain, producers, voice),
     };
   });
   if (rows.length <= 2) return rows;
   const label = titled(t('tree.retry'), triesSummary(chain.producers, voice));
-  return [{ label, key: 'retry', description: String(rows.length), icon: 'sync', children: () => rows }];
+  return [{ label, key: 'retry', description: t('tree.policies', { n: rows.length }), icon: 'sync', children: () => rows }];
 }
 
 /** "4 tries over 70 s", where the producers agree on that much. */

@@ -15,7 +15,7 @@ export interface Row {
   icon: string;
   tone?: Severity;
   /** Rows that menus or readers treat in their own way. */
-  kind?: 'queue' | 'chain' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites';
+  kind?: 'queue' | 'chain' | 'end' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites';
   /** Tells it from its siblings across scans, where the label does not. */
   key?: string;
   place?: Place;
@@ -46,19 +46,6 @@ export function facts(...parts: (string | false | undefined)[]): string {
 /** "Worker  issueTicket". */
 export function titled(role: string, name: string | undefined): string {
   return name ? `${role}  ${name}` : role;
-}
-
-export function distinct<T>(items: readonly T[]): T[] {
-  return [...new Set(items)];
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** The first few items, and then "3 more". */

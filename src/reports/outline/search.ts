@@ -1,11 +1,12 @@
-import type { Chain } from '../../model/chain';
-import { handlerNames, libraryName } from '../wording/chain';
-import { distinct } from './row';
+import type { Chain, Trigger } from '../../model/chain';
+import { distinct } from '../lists';
+import { handlerNames, libraryName, titleOfId } from '../wording/chain';
 
 /** What people know a chain by when they start from the symptom: its routes, and the functions on the way to the enqueue. */
 export function entryNames({ producers }: Chain): string[] {
   const triggers = producers.flatMap((producer) => producer.triggers ?? []);
-  const named = [...triggers, ...producers, ...producers.flatMap(({ callers }) => callers ?? []), ...triggers.flatMap(({ path }) => path)];
+  const starts = triggers.map(({ kind, name }) => ({ name: kind === 'job' ? titleOfId(name) : name }));
+  const named = [...starts, ...producers, ...producers.flatMap(({ callers }) => callers ?? []), ...triggers.flatMap(({ path }) => path)];
   return distinct(named.flatMap(({ name }) => name ?? []));
 }
 
@@ -36,6 +37,15 @@ export function matchesText(chain: Chain, query: string): boolean {
     ...endFiles(chain),
   ];
   return containsEveryWord(names.join('\n'), query);
+}
+
+/** Where one job serves many features, a search by symptom leaves each producer the triggers that match. */
+export function withMatchingTriggers(chain: Chain, query: string): Chain {
+  const matches = ({ name, path }: Trigger): boolean => containsEveryWord([name, ...path.map((call) => call.name)].join('\n'), query);
+  const producers = chain.producers.map((producer) =>
+    producer.triggers?.some(matches) ? { ...producer, triggers: producer.triggers.filter(matches) } : producer,
+  );
+  return { ...chain, producers };
 }
 
 export function touchesFile(chain: Chain, file: string): boolean {

@@ -1,7 +1,9 @@
 import type { Chain } from '../../model/chain';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
-import { distinctEffects, effectStep } from '../wording/effect';
-import { childrenIfAny, distinct, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
+import { isEffect, stepTree, type StepNode } from '../digest/steps';
+import { distinct } from '../lists';
+import { effectStep, effectTrail } from '../wording/effect';
+import { childrenIfAny, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
   database: 'database',
@@ -29,16 +31,28 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
   return { ...row, label: t('tree.throws', { name: step.name }), description, icon: 'debug-breakpoint-unsupported' };
 }
 
+function nodeRow(node: StepNode, voice: Voice): Row {
+  if ('step' in node) return stepRow(node.step, voice);
+  const { call, steps, children } = node;
+  return {
+    label: call.name ?? voice.at(call),
+    description: facts(voice.t('tree.stepCount', { n: steps.length }), effectTrail(steps.filter(isEffect), voice.say)),
+    icon: 'symbol-method',
+    place: call,
+    children: () => children.map((child) => nodeRow(child, voice)),
+  };
+}
+
 /** Effects and throws, in the order they run. */
-export function stepRows({ effects, throws = [] }: Chain, voice: Voice): Row[] {
+export function stepRows(chain: Chain, voice: Voice): Row[] {
+  const { effects, throws = [] } = chain;
   if (effects.length + throws.length === 0) return [];
-  const summary = distinct(distinctEffects(effects).map((effect) => voice.say(effectStep(effect))));
   return [
     {
       label: voice.t('tree.steps'),
-      description: firstFew(summary, 5, voice).join(' → ') || String(throws.length),
+      description: effectTrail(effects, voice.say) || String(throws.length),
       icon: 'list-ordered',
-      children: () => [...effects, ...throws].sort((a, b) => a.order - b.order).map((step) => stepRow(step, voice)),
+      children: () => stepTree(chain).map((node) => nodeRow(node, voice)),
     },
   ];
 }
@@ -48,7 +62,7 @@ function exitRow(exit: Exit, voice: Voice): Row {
   return {
     label: exit.condition,
     description: facts(exit.byDefault && t('tree.byDefault'), t('tree.exitKind', { kind: exit.kind }), exit.env?.join(', '), at(exit)),
-    icon: 'debug-step-out',
+    icon: 'reply',
     tone: exit.byDefault ? 'warning' : undefined,
     place: exit,
     children: childrenIfAny(pathRows(exit.path, voice)),
@@ -57,18 +71,12 @@ function exitRow(exit: Exit, voice: Voice): Row {
 
 export function exitRows({ exits = [] }: Chain, voice: Voice): Row[] {
   if (exits.length === 0) return [];
-  const conditions = facts(
-    ...firstFew(
-      exits.map((exit) => exit.condition),
-      2,
-      voice,
-    ),
-  );
+  const conditions = facts(...firstFew(distinct(exits.map((exit) => exit.condition)), 2, voice));
   return [
     {
       label: voice.t('tree.exits'),
       description: voice.t('tree.ways', { n: exits.length, conditions }),
-      icon: 'debug-step-out',
+      icon: 'reply',
       children: () => exits.map((exit) => exitRow(exit, voice)),
     },
   ];

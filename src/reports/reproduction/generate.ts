@@ -10,8 +10,10 @@ import { payloadDispatch } from '../../records/match';
 import type { Layout } from '../../workspace/layout';
 import type { Workspace } from '../../workspace/workspace';
 import { namedAt, phrase, type Fact } from '../checklist/phrase';
-import { distinctBy, widestPolicy } from '../checklist/subject';
+import { widestPolicy } from '../checklist/subject';
+import { isPressing, variablesOf } from '../digest/config';
 import { plainStyle, styled } from '../explanation-formats';
+import { distinct, distinctBy } from '../lists';
 import { chainTitle, libraryName } from '../wording/chain';
 import { effectPhrase } from '../wording/effect';
 import { triesAndWaits } from '../wording/retry';
@@ -23,6 +25,9 @@ import { directCode, redisCode, sayer, sharedCode } from './runner';
 import { targetOf, type Target } from './target';
 
 const TRIES_IF_UNKNOWN = 3;
+/** Beyond this many, effects that only read and variables that have a default are no longer listed one by one. */
+const MOST_LISTED = 10;
+const NAMES_IN_A_LINE = 4;
 const WITH_DONE = ['bull', 'bee-queue', 'agenda'];
 
 export interface Request {
@@ -48,9 +53,13 @@ interface Plan extends Request {
 }
 
 function header({ chain, consumer, target, shape, note, out, layout }: Plan): string[] {
-  const effects = distinctBy(
+  const all = distinctBy(
     chain.effects.toSorted((a, b) => a.order - b.order),
     ({ file, line }) => `${file}:${line}`,
+  );
+  const effects = all.length > MOST_LISTED ? all.filter(({ writes }) => writes) : all;
+  const reads = distinct(all.filter((effect) => !effects.includes(effect)).map(({ kind }) => kind)).map((kind) =>
+    effectPhrase({ kind, writes: false }),
   );
   const others = chain.consumers.filter((other) => other !== consumer).map(({ handler }) => namedAt(handler));
   const path = relative(layout.base, resolve(out));
@@ -67,10 +76,11 @@ function header({ chain, consumer, target, shape, note, out, layout }: Plan): st
     note(phrase('repro.status')),
     note(phrase(shape === undefined ? 'repro.throughRedis' : 'repro.direct')),
     '//',
-    note(phrase(effects.length > 0 ? 'repro.effects' : 'repro.noEffects')),
+    note(phrase(all.length > 0 ? 'repro.effects' : 'repro.noEffects')),
     ...effects.map((effect) =>
       note(phrase(effect.possible ? 'repro.possibleEffect' : 'repro.effect', { call: namedAt(effect), does: effectPhrase(effect) })),
     ),
+    ...(reads.length > 0 ? [note(phrase('repro.alsoReads', { reads }))] : []),
     ...(target.export !== undefined && target.file === consumer.file ? [note(phrase('repro.startsWorker', { path: target.file }))] : []),
   ];
 }
@@ -108,13 +118,19 @@ function remarkOn(read: ConfigRead): Fact {
 function variablesCode({ chain, note }: Plan): string[] {
   const isWanted = (read: ConfigRead): boolean =>
     read.side !== 'request' && read.kind !== 'flag' && Boolean(!read.shared || read.required || read.workerOnly || read.missing);
-  const reads = distinctBy(chain.config.filter(isWanted), ({ name }) => name);
-  if (reads.length === 0) return ['const VARIABLES = [];'];
+  const wanted = variablesOf(chain).filter(isWanted);
+  if (wanted.length === 0) return ['const VARIABLES = [];'];
+  const listed = wanted.length > MOST_LISTED ? wanted.filter((read) => read.required || isPressing(read, chain)) : wanted;
+  const optional = wanted.filter((read) => !listed.includes(read)).map(({ name }) => name);
+  const lines = Array.from({ length: Math.ceil(optional.length / NAMES_IN_A_LINE) }, (_, line) =>
+    comment(`  ${optional.slice(line * NAMES_IN_A_LINE, (line + 1) * NAMES_IN_A_LINE).join(' ')}`),
+  );
   return [
     note(phrase('repro.variables')),
     'const VARIABLES = [',
-    ...reads.map((read) => `  ${literal(read.name)}, ${note(remarkOn(read))}`),
+    ...listed.map((read) => `  ${literal(read.name)}, ${note(remarkOn(read))}`),
     '];',
+    ...(lines.length > 0 ? [note(phrase('repro.optionalVariables')), ...lines] : []),
   ];
 }
 

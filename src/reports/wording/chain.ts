@@ -1,5 +1,7 @@
 import type { Chain, Consumer } from '../../model/chain';
 import type { Place } from '../../model/place';
+import type { Process } from '../../model/process';
+import { distinct, distinctBy } from '../lists';
 
 const LIBRARY_NAMES = new Map(
   Object.entries({
@@ -30,7 +32,10 @@ export function chainTitle({ queue, job }: Pick<Chain, 'queue' | 'job'>): string
 
 /** "tickets/issue", for a chain of which only the id is at hand. */
 export function titleOfId(id: string): string {
-  return id.slice(id.indexOf(':') + 1).replace(/\/\*$/, '');
+  return id
+    .slice(id.indexOf(':') + 1)
+    .replace(/\/\*$/, '')
+    .replace(/^(.+)\/\1$/, '$1');
 }
 
 /** The handler's name, or its file's name where the function has none. */
@@ -43,12 +48,27 @@ export function handlerNames(chain: Chain): string[] {
   return [...new Set(chain.consumers.map(handlerName))];
 }
 
+/** One process is often declared three times: as a service, in its image and as a script. Its best name is the service's. */
+export function mainProcesses({ processes = [] }: Consumer): Process[] {
+  const rank = ({ source }: Process): number => ['script', 'dockerfile'].indexOf(source);
+  const best = Math.min(...processes.map(rank));
+  return distinctBy(
+    processes.filter((process) => rank(process) === best),
+    ({ name }) => name,
+  );
+}
+
 /** The distinct names of the processes that run a chain's consumers. */
 export function processNames(chain: Chain): string[] {
-  return [...new Set(chain.consumers.flatMap((consumer) => consumer.processes ?? []).map((process) => process.name))];
+  return distinct(chain.consumers.flatMap(mainProcesses).map(({ name }) => name));
 }
 
 /** "api/tickets.ts:18". */
 export function placeText({ file, line }: Place): string {
   return `${file}:${line}`;
+}
+
+/** "services/mail.ts:18": the end of the path, which is what tells places apart where room is short. */
+export function shortPlace({ file, line }: Place): string {
+  return `${file.split('/').slice(-2).join('/')}:${line}`;
 }

@@ -1,5 +1,8 @@
 import { message, type Message } from '../../model/message';
+import type { Translate } from '../../model/translate';
 import type { Effect, EffectKind } from '../../model/worker';
+import { tellingEffects } from '../digest/steps';
+import { distinct } from '../lists';
 
 type Action = Pick<Effect, 'kind' | 'writes'>;
 
@@ -18,8 +21,10 @@ export function effectStep({ kind, writes }: Action): Message {
   return message(writes ? 'effect.step' : 'effect.readStep', { kind });
 }
 
-/** The first effect of each sort (a kind, read or written), in the order they run. */
-export function distinctEffects(effects: readonly Effect[]): Effect[] {
-  const inOrder = effects.toSorted((a, b) => a.order - b.order);
-  return inOrder.filter((effect) => inOrder.find(({ kind, writes }) => kind === effect.kind && writes === effect.writes) === effect);
+const MOST_STEPS_TOLD = 4;
+
+/** "read database → send email": the weightiest sorts of effect, in the order they first run. */
+export function effectTrail(effects: readonly Effect[], translate: Translate): string {
+  const told = tellingEffects(effects).slice(0, MOST_STEPS_TOLD);
+  return distinct(told.sort((a, b) => a.order - b.order).map((effect) => translate(effectStep(effect)))).join(' → ');
 }

@@ -7,6 +7,12 @@ import { duration } from './duration';
 /** A fixed time of day with no limit on the days, which cronstrue words as just "At 03:00". */
 const DAILY = /^(\d+ )?\d+ \d+ [*?] \* [*?]$/;
 
+const WHOLE_UNITS = new Map([
+  [60_000, 'minute'],
+  [3_600_000, 'hour'],
+  [86_400_000, 'day'],
+]);
+
 function cronInWords(cron: string): Message {
   const describe = (locale: string): string => cronstrue.toString(cron, { locale, use24HourTimeFormat: true });
   try {
@@ -23,6 +29,8 @@ function cronInWords(cron: string): Message {
 /** "every day at 03:00 UTC", "every 5 min". */
 export function scheduleInWords({ cron, everyMs, every, timeZone }: Schedule): Message {
   if (cron) return timeZone ? message('schedule.inZone', { when: cronInWords(cron), zone: timeZone }) : cronInWords(cron);
+  const unit = everyMs === undefined ? undefined : WHOLE_UNITS.get(everyMs);
+  if (unit) return message('schedule.everyUnit', { unit });
   if (everyMs !== undefined) return message('schedule.every', { interval: duration(everyMs) });
   return every ? message('schedule.every', { interval: every }) : message('schedule.unknown');
 }

@@ -26,6 +26,8 @@ const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern', con
 export const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
+  'workbench.enableExperiments': false,
+  'telemetry.telemetryLevel': 'off',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'chat.disableAIFeatures': true,
   'typescript.disableAutomaticTypeAcquisition': true,

@@ -1,0 +1,21 @@
+import type { Producer } from '../../model/chain';
+import type { RetryPolicy } from '../../model/retry';
+import { groupBy } from '../lists';
+
+export type Producers = [Producer, ...Producer[]];
+
+/** The producers whose jobs are retried alike. A delay or a dedupe key is each call's own, and makes no policy of its own. */
+export function byPolicy(producers: readonly Producer[]): Producers[] {
+  return [...groupBy(producers, ({ retry }) => JSON.stringify({ ...retry, delayMs: undefined, dedupeKey: undefined })).values()];
+}
+
+/** Each distinct delay or dedupe key, with the producers that give it. */
+export function byOption<K extends 'delayMs' | 'dedupeKey'>(
+  producers: readonly Producer[],
+  option: K,
+): { setting: NonNullable<RetryPolicy[K]>; givers: Producers }[] {
+  return [...groupBy(producers, ({ retry }) => String(retry[option]?.value)).values()].flatMap((givers) => {
+    const setting = givers[0].retry[option];
+    return setting ? [{ setting, givers }] : [];
+  });
+}

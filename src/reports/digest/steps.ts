@@ -1,0 +1,111 @@
+import type { Chain } from '../../model/chain';
+import type { NamedPlace, Place } from '../../model/place';
+import type { Effect, Throw } from '../../model/worker';
+import { distinctBy } from '../lists';
+
+const MOST_UNFOLDED = 8;
+
+export type WorkerStep = Effect | Throw;
+
+/** One step, or a call with the several steps under it. `depth` is how many calls of a step's path lie above it. */
+export type StepNode = { step: WorkerStep; depth: number } | { call: NamedPlace; steps: WorkerStep[]; children: StepNode[] };
+
+export const isEffect = (step: WorkerStep): step is Effect => 'kind' in step;
+
+const isSameCall = (a?: NamedPlace, b?: NamedPlace): boolean =>
+  a !== undefined && a.file === b?.file && a.line === b.line && a.column === b.column;
+
+/** How many calls all the paths start with. */
+function sharedDepth([first, ...others]: readonly { path: NamedPlace[] }[]): number {
+  const parting = first?.path.findIndex((call, depth) => others.some(({ path }) => !isSameCall(call, path[depth]))) ?? 0;
+  return parting < 0 ? (first?.path.length ?? 0) : parting;
+}
+
+/** Splits a list wherever an item does not belong with the one before it. */
+function runsOf<T>(items: readonly T[], belongs: (item: T, previous: T) => boolean): [T, ...T[]][] {
+  const runs: [T, ...T[]][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    const previous = run?.at(-1);
+    if (run && previous !== undefined && belongs(item, previous)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
+  if (steps.length <= (above === 0 ? MOST_UNFOLDED : MOST_UNFOLDED / 2)) return steps.map((step) => ({ step, depth: above }));
+  const depth = sharedDepth(steps);
+  return runsOf(steps, (step, previous) => isSameCall(step.path[depth], previous.path[depth])).map((run) => {
+    const call = run[0].path[depth];
+    return call && run.length > 1 ? { call, steps: run, children: nested(run, depth + 1) } : { step: run[0], depth: above };
+  });
+}
+
+/** Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. */
+export function stepTree({ effects, throws = [] }: Chain): StepNode[] {
+  return nested(
+    [...effects, ...throws].sort((a, b) => a.order - b.order),
+    0,
+  );
+}
+
+/**
+ * The effects that surely run, in their order. Where one call has several implementations with the same kind of effect, as mail
+ * drivers have, none of them is sure, but the call stands for them.
+ */
+export function sureEffects({ effects }: Pick<Chain, 'effects'>): Effect[] {
+  const areAlternatives = (a: Effect, b: Effect): boolean =>
+    Boolean(a.possible && b.possible) && a.kind === b.kind && a.writes === b.writes && isSameCall(a.path[0], b.path[0]);
+  const inOrder = effects.toSorted((a, b) => a.order - b.order);
+  return runsOf(inOrder, areAlternatives).flatMap((run): Effect[] => {
+    const [first] = run;
+    if (!first.possible) return [first];
+    const path = first.path.slice(0, sharedDepth(run));
+    const call = path.pop();
+    return call && run.length > 1 ? [{ ...first, ...call, name: call.name ?? first.name, path, possible: undefined }] : [];
+  });
+}
+
+/** An effect that someone outside sees, and that cannot be taken back. */
+export function isOutward({ kind, writes }: Effect): boolean {
+  return writes && ['email', 'payment', 'http'].includes(kind);
+}
+
+function weightOf(effect: Effect): number {
+  if (!effect.writes) return 0;
+  return isOutward(effect) ? 3 : effect.kind === 'cache' ? 1 : 2;
+}
+
+/** The first effect of each sort (a kind, read or written), the weightiest first. */
+export function tellingEffects(effects: readonly Effect[]): Effect[] {
+  const ranked = effects.toSorted((a, b) => weightOf(b) - weightOf(a) || a.order - b.order);
+  return distinctBy(ranked, ({ kind, writes }) => `${kind} ${writes}`);
+}
+
+export function isInHandler({ file, line }: Place, { consumers }: Chain): boolean {
+  return consumers.some(({ body }) => body.file === file && body.line <= line && line <= (body.endLine ?? body.line));
+}
+
+/** The calls from the handler down to a step, without the dispatcher's above them. Undefined for a step of the dispatcher itself. */
+export function pathFromHandler(step: Place & { path: NamedPlace[] }, chain: Chain): NamedPlace[] | undefined {
+  const start = [...step.path, step].findIndex((place) => isInHandler(place, chain));
+  return start < 0 ? undefined : step.path.slice(start);
+}
+
+/** The call that sets an effect apart from the job's others, which is the name that a reviewer knows it by. */
+export function entryOf(effect: Effect, chain: Chain): NamedPlace {
+  const own = sureEffects(chain).flatMap((other) => {
+    const path = pathFromHandler(other, chain);
+    return path ? [{ path }] : [];
+  });
+  const path = pathFromHandler(effect, chain) ?? [];
+  const above = own.length > 1 ? sharedDepth(own) : 0;
+  return path.slice(above).find(({ name }) => name) ?? knownAs(effect);
+}
+
+/** A chain of calls such as `db.insertInto…execute` says less than the function that holds it. */
+export function knownAs(effect: Effect): NamedPlace {
+  const holder = effect.path.at(-1);
+  return effect.name.includes('…') && holder?.name ? holder : effect;
+}
