@@ -70,6 +70,9 @@ class ComposeService {
       workingDir: this.expanded(this.last('working_dir')),
     };
     service.hasUnseenVariables ||= service.mounts?.some(({ path }) => nameOf(path).startsWith('.env')) ?? false;
+    // With the project's folder mounted, dotenv finds the developer's own file.
+    const volumes = this.all('volumes').flatMap((node) => itemsOf(node));
+    service.hasUnseenVariables ||= volumes.some(({ text }) => /^\.\/?:/.test(text ?? '')) && this.workspace.mentioning('dotenv').length > 0;
     for (const item of this.all('env_file').flatMap((node) => itemsOf(node))) this.addEnvFile(service, child(item, 'path') ?? item);
     for (const environment of this.all('environment')) {
       for (const [name, node] of entriesOf(environment)) give(service.variables, name, this.expanded(node), startOf(node));

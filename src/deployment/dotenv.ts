@@ -12,6 +12,8 @@ import { looksSecret, switchValue } from './secrets';
 /** A variable that a file sets. It has no `value` where that is secret, private or not known. */
 export interface Variable {
   value?: string;
+  /** Its value where that is a folder's path. It only tells which mount a file is on, and is never reported. */
+  folder?: string;
   at: Place;
 }
 

@@ -71,9 +71,12 @@ function serviceOf(object: YamlNode, container: YamlNode, objects: readonly Yaml
   service.hasUnseenVariables = service.mounts?.some(({ path }) => /\/\.env[^/]*$/.test(path)) ?? false;
   for (const source of itemsOf(container, 'envFrom')) {
     const map = configMap(textAt(source, 'configMapRef', 'name'));
-    service.hasUnseenVariables ||= !map;
-    for (const [name, node] of entriesOf(map, 'data'))
-      give(service.variables, (textAt(source, 'prefix') ?? '') + name, node.text, startOf(node));
+    const secret = objects.find((other) => textAt(other, 'kind') === 'Secret' && nameOf(other) === textAt(source, 'secretRef', 'name'));
+    const secretKeys = [...entriesOf(secret, 'data'), ...entriesOf(secret, 'stringData')];
+    const prefix = textAt(source, 'prefix') ?? '';
+    service.hasUnseenVariables ||= !map && secretKeys.length === 0;
+    for (const [name, node] of entriesOf(map, 'data')) give(service.variables, prefix + name, node.text, startOf(node));
+    for (const [name, node] of secretKeys) give(service.variables, prefix + name, undefined, startOf(node));
   }
   for (const variable of itemsOf(container, 'env')) {
     const name = textAt(variable, 'name');

@@ -14,7 +14,7 @@ const kindOf = perText((text, file): ManifestKind | undefined => {
     return 'cloudformation';
   if (file.endsWith('.json') || isTemplate(text, file)) return undefined;
   if (/^services:/m.test(text) && /compose|stack|docker/i.test(file)) return 'compose';
-  return /^ *(- )?kind: *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap)\b/m.test(text)
+  return /^ *(- )?kind: *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap|Secret)\b/m.test(text)
     ? 'kubernetes'
     : undefined;
 });

@@ -3,7 +3,7 @@ import type { Process } from '../model/process';
 import type { Variable } from './dotenv';
 import type { Launch } from './launch';
 import type { Entry } from './projects';
-import { switchValue } from './secrets';
+import { looksSecret, switchValue } from './secrets';
 
 export interface Mount {
   /** The path in the container. */
@@ -37,7 +37,8 @@ export interface Deployment {
 
 export function give(variables: Service['variables'], name: string, value: string | undefined, at: Place): void {
   const kept = switchValue(name, value);
-  variables.set(name, kept === undefined ? { at } : { value: kept, at });
+  const isFolder = value !== undefined && /^\.?(\/[\w.-]+)+\/?$/.test(value) && !looksSecret(name, value);
+  variables.set(name, isFolder ? { folder: value, at } : kept === undefined ? { at } : { value: kept, at });
 }
 
 /** Adds what a service's command starts and sets. */

@@ -95,6 +95,22 @@ function idleBackoff({ producers, neighbours }: OptionScene, instead: string): I
   });
 }
 
+/** Retry options under a key that only looks like `defaultJobOptions`. */
+function misnamedDefaults(options: Term | undefined): IgnoredOption[] {
+  const holdsTries = (key: string): boolean => written(options?.get(key), ['attempts'], 'unknown', '').length > 0;
+  const isMisnamed = (key: string): boolean =>
+    key !== 'defaultJobOptions' && /^(default|job)\w*opt|^defaults$/i.test(key) && holdsTries(key);
+  return options?.get('defaultJobOptions').isGiven ? [] : written(options, isMisnamed, 'unknown', 'defaultJobOptions');
+}
+
+/** An item of `addBulk` has its options under `opts`. */
+function besideOpts({ method, arg }: OptionSite): IgnoredOption[] {
+  const items = method === 'addBulk' ? arg(0).items() : [];
+  return items
+    .filter((item) => !item.get('opts').isGiven)
+    .flatMap((item) => written(item, ['attempts', 'backoff', 'options'], 'misplaced', 'opts'));
+}
+
 function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): IgnoredOption[] {
   const { queue, producers, consumers, neighbours } = scene;
   const [around] = [...producers, ...consumers].map((site) => site.around);
@@ -127,6 +143,7 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
     ...idleBackoff(scene, 'attempts'),
     ...queues.flatMap((options) => [
       ...written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
+      ...misnamedDefaults(options),
       ...written(options?.get('settings'), [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
       ...written(options?.get('defaultJobOptions'), except([...TRIES, ...WAITS], 'attempts', 'backoff'), 'unknown', 'attempts, backoff'),
     ]),
@@ -136,6 +153,10 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
         ? written(payload, ['attempts'], 'misplaced', 'add(name, data, options)')
         : []),
     ]),
+    ...producers.flatMap(besideOpts),
+    ...producers.flatMap(({ options }) =>
+      written(options?.get('repeat'), ['attempts', 'backoff'], 'misplaced', 'add(name, data, options)'),
+    ),
     ...(isReplaced ? written(roots[0]?.get('defaultJobOptions'), ['attempts'], 'replaced', 'registerQueue') : []),
     ...unread,
   ];
@@ -167,6 +188,13 @@ function bullmq(scene: OptionScene): IgnoredOption[] {
       method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'),
     ),
     ...producers.flatMap(atProducer),
+  ];
+}
+
+function bull(scene: OptionScene): IgnoredOption[] {
+  return [
+    ...bullFamily(scene, ({ handle }) => handle.argumentOf(/^(Queue)?\(\)$/, 2).or(handle.argumentOf(/^(Queue)?\(\)$/, 1))),
+    ...scene.consumers.flatMap(({ options }) => written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions')),
   ];
 }
 
@@ -280,7 +308,7 @@ const DEAD_LETTERS = ['deadLetterExchange', 'deadLetterRoutingKey'];
 /** For each library, the options that it accepts without a word and does not act on. */
 export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => IgnoredOption[]>> = {
   bullmq,
-  bull: (scene) => bullFamily(scene, ({ handle }) => handle.argumentOf(/^(Queue)?\(\)$/, 2).or(handle.argumentOf(/^(Queue)?\(\)$/, 1))),
+  bull,
   'bee-queue': beeQueue,
   'pg-boss': pgBoss,
   agenda,
@@ -292,7 +320,8 @@ export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => Ig
     ),
   ],
   inngest: ({ producers, consumers }) => [
-    ...consumers.flatMap(({ options, arg }) => [
+    ...consumers.flatMap(({ options, arg, handle }) => [
+      ...written(handle.argumentOf(/^Inngest\(\)$/, 0), TRIES, 'misplaced', 'createFunction({ retries })'),
       ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
       ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
     ]),

@@ -15,6 +15,8 @@ export const CONTEXT_SOURCES: readonly ContextSource[] = [
   { packages: /^@fastify\/request-context$/, reads: /^requestContext\.get$/, fills: /^(requestContext\.set|asyncLocalStorage\.run)$/ },
   { packages: /^hono\/context-storage$/, reads: /^getContext$/, throws: true },
   { packages: /^next\/headers$/, reads: /^(cookies|headers|draftMode)$/, throws: true },
+  { packages: /^next-auth(\/next)?$/, reads: /^(getServerSession|\(\)\.auth)$/, throws: true },
+  { packages: /^\$app\/server$/, reads: /^getRequestEvent$/, throws: true },
   { packages: /^@clerk\/nextjs/, reads: /^(auth|currentUser)$/, throws: true },
 ];
 

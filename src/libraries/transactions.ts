@@ -16,7 +16,10 @@ export const ROLLBACK = { method: /^(rollback(Transaction)?|abortTransaction)$/,
 export const DECLARES_TRANSACTION = /^(with|db)?transaction(al|Middleware)?$/i;
 
 /** Its callback runs after the commit, or at least outside the caller's turn. */
-export const RUNS_LATER = /commit|^(after|setTimeout|setImmediate|setInterval|defer|on|once|push)$/i;
+export const RUNS_LATER = /commit|^(after|later|runLater|onSuccess|setTimeout|setImmediate|setInterval|defer\w*|on|once|push)$/i;
+
+/** A model's hooks, which run inside the transaction of the write that sets them off. */
+export const MODEL_HOOK = /^after(Create|BulkCreate|Insert|Update|Save|Destroy|Remove)$/i;
 
 /** Libraries that keep their jobs in the application's database, so that a job can be part of its transaction. */
 export const CAN_JOIN = new Set(['pg-boss', 'graphile-worker', 'custom']);

@@ -6,7 +6,7 @@ export const dedupeKeyConstant: Rule = {
   check: ({ chain }, { analysis }) =>
     analysis.requests.of(chain).producers.flatMap(({ producer, key }) => {
       const { dedupeKey } = producer.retry;
-      if (!dedupeKey?.constant || producer.kind === 'schedule' || !key?.blocks || key.varying === undefined) return [];
+      if (!dedupeKey || producer.kind === 'schedule' || !key?.blocks || key.varying === undefined) return [];
       return [
         {
           at: producer,

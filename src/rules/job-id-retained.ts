@@ -27,6 +27,7 @@ function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' 
 
 function isRecordKey(facts: ProducerFacts): boolean {
   const holes = holesOf(facts);
+  const isSent = (hole: string): boolean => facts.producer.payload?.fields.some(({ name }) => name === hole) === true;
   const isBlocking =
     facts.key?.outlivesJob === true &&
     !facts.key.isCleared &&
@@ -34,7 +35,7 @@ function isRecordKey(facts: ProducerFacts): boolean {
     !facts.producer.retry.dedupeKey?.constant;
   return (
     isBlocking &&
-    holes.some((hole) => NAMES_RECORD.test(hole) && !/^job(Id|Name)$/.test(hole)) &&
+    holes.some((hole) => (NAMES_RECORD.test(hole) || isSent(hole)) && !/^job(Id|Name|\.id)$/.test(hole)) &&
     !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole))
   );
 }

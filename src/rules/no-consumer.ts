@@ -1,8 +1,9 @@
 import type { ChainFacts } from '../chains/analyse';
+import { unservedName } from '../chains/request/unserved';
 import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import { isNear } from './near-names';
-import { type Rule, jobName, relatedAt } from './rule';
+import { type Fault, type Rule, jobName, relatedAt } from './rule';
 import { takesNamedJobs } from './unhandled-job-name';
 
 function isMeant(chain: Chain, other: Chain): boolean {
@@ -13,12 +14,24 @@ function isMeant(chain: Chain, other: Chain): boolean {
   return isNear(chain.queue, other.queue) || (chain.library === 'temporal' && other.job === chain.job && other.queue !== '*');
 }
 
+function unserved({ chain, linked }: ChainFacts): Fault[] {
+  const [first, ...others] = linked.consumers.map(unservedName);
+  if (first === undefined || others.includes(undefined)) return [];
+  return chain.producers.map((producer) => ({
+    at: producer,
+    severity: 'warning',
+    message: message('request.noConsumer.unserved', { name: chain.queue, function: first }),
+    related: relatedAt(chain.consumers[0], message('request.related.listens', { name: chain.queue })),
+  }));
+}
+
 export const noConsumer: Rule = {
   id: 'no-consumer',
-  check({ chain }, context) {
+  check(facts, context) {
+    const { chain } = facts;
     const { analysis } = context;
-    if (chain.consumers.length > 0 || chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer'))
-      return [];
+    if (chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer')) return [];
+    if (chain.consumers.length > 0) return unserved(facts);
     const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];

@@ -10,7 +10,7 @@ export const noFailurePath: Rule = {
   check({ chain }, { analysis }) {
     const { failures, queue } = analysis.requests.of(chain);
     const isHeard = queue.some((other) => other.chain.consumers.some(({ onFailure }) => onFailure?.length));
-    if (isHeard || chain.producers.length === 0 || chain.edges.some(({ kind }) => kind === 'dead-letter')) return [];
+    if (isHeard || chain.edges.some(({ kind }) => kind === 'dead-letter')) return [];
     const removal = chain.producers.map(({ retry }) => retry.keepFailed).find((setting) => setting?.value?.keep === 'never');
     const removedAt =
       removal?.file !== undefined && removal.line !== undefined
@@ -30,7 +30,7 @@ export const noFailurePath: Rule = {
           },
         ];
       }
-      return FAILS_QUIETLY.has(chain.library) && !facts.isWatched
+      return FAILS_QUIETLY.has(chain.library) && chain.producers.length > 0 && !facts.isWatched
         ? [{ ...fault, severity: 'info', message: message('request.noFailurePath.kept', { queue: chain.queue }) }]
         : [];
     });

@@ -1,4 +1,7 @@
+import type { ChainFacts } from '../chains/analyse';
 import type { FieldFacts } from '../chains/worker/facts';
+import { callOnPayload } from '../chains/worker/fields';
+import { methodsOfPayload } from '../chains/worker/sent-payload';
 import { message } from '../model/message';
 import type { Place } from '../model/place';
 import type { SentField, ValueType } from '../model/worker';
@@ -11,7 +14,7 @@ const KEPT: Readonly<Record<string, readonly ValueType[]>> = {
 };
 
 const MEMBERS: Partial<Record<ValueType, RegExp>> = {
-  Date: /^(get|set)[A-Z]|^to(ISO|UTC|Date|Time|LocaleDate|LocaleTime)String$/,
+  Date: /^(get|set)[A-Z]|^valueOf$|^to(ISO|UTC|Date|Time|LocaleDate|LocaleTime)String$/,
   Map: /^(get|set|has|size|keys|values|entries|forEach|delete|\*)$/,
   Set: /^(add|has|size|keys|values|entries|forEach|delete|\*)$/,
   Buffer: /^(toString|length|byteLength|slice|subarray|read\w+|copy|equals)$/,
@@ -28,11 +31,32 @@ function misuse(sent: SentField, type: ValueType, { field, members, isRaw }: Fie
   );
 }
 
+/** The payload itself is an instance, and the handler calls a method of it. */
+function lostMethods({ chain, linked, handlers }: ChainFacts): Fault[] {
+  return linked.producers.flatMap((producer): Fault[] => {
+    const methods = methodsOfPayload(producer);
+    const consumers = methods.length > 0 ? linked.consumers : [];
+    const [use] = consumers.flatMap((end, index) => (handlers[index] && callOnPayload(handlers[index].reach, end, methods)) ?? []);
+    if (!use) return [];
+    const text = message('rules.notSerializable.instance', { job: jobName(chain), method: use.name });
+    return [
+      {
+        at: producer.place,
+        severity: 'error',
+        subject: use.name,
+        message: text,
+        related: relatedAt(use, message('rules.related.fieldRead', { field: use.name })),
+      },
+    ];
+  });
+}
+
 export const payloadNotSerializable: Rule = {
   id: 'payload-not-serializable',
-  check({ chain, handlers }) {
+  check(chainFacts) {
+    const { chain, handlers } = chainFacts;
     const read = handlers.flatMap(({ facts }) => facts.fields);
-    return chain.producers.flatMap((producer) =>
+    const misused = chain.producers.flatMap((producer) =>
       (producer.payload?.fields ?? []).flatMap((sent): Fault[] => {
         const facts = read.find(({ field }) => field.name === sent.name);
         // No JSON value has a Date's methods, so such a use tells what was sent.
@@ -51,5 +75,6 @@ export const payloadNotSerializable: Rule = {
         ];
       }),
     );
+    return [...misused, ...lostMethods(chainFacts)];
   },
 };

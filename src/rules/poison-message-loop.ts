@@ -1,5 +1,7 @@
-import { limitsDeliveries } from '../chains/worker/acknowledgements';
+import { placeKey } from '../chains/order';
+import { limitsDeliveries } from '../chains/worker/requeues';
 import { message } from '../model/message';
+import type { Place } from '../model/place';
 import { type Fault, type Rule, jobName, relatedProducers } from './rule';
 
 export const poisonMessageLoop: Rule = {
@@ -8,11 +10,15 @@ export const poisonMessageLoop: Rule = {
     const requeues = handlers.flatMap(({ facts: { requeues: found } }, index) =>
       found.length === 0 || limitsDeliveries(linked.consumers[index]) ? [] : found,
     );
-    return requeues.map((requeue): Fault => ({
+    // A failed job that is handed to another queue is dead-lettered.
+    const goesElsewhere = (requeue: Place): boolean =>
+      chain.edges.some((edge) => placeKey(edge) === placeKey(requeue) && edge.chain !== chain.id);
+    const isOwn = (requeue: Place): boolean => chain.library === 'amqp' || !goesElsewhere(requeue);
+    return requeues.filter(isOwn).map((requeue): Fault => ({
       at: requeue,
       severity: 'warning',
       subject: requeue.name,
-      message: message('rules.poison', { job: jobName(chain), call: requeue.name }),
+      message: message(chain.library === 'amqp' ? 'rules.poison' : 'rules.poison.again', { job: jobName(chain), call: requeue.name }),
       related: relatedProducers(chain),
     }));
   },

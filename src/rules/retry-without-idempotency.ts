@@ -1,13 +1,14 @@
 import { message } from '../model/message';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
-import { mostRetried, triesOf, triesPlace } from './tries';
+import { isRedelivered, mostRetried, triesOf, triesPlace } from './tries';
 
 export const retryWithoutIdempotency: Rule = {
   id: 'retry-without-idempotency',
   check({ chain, handlers }) {
     const producer = mostRetried(chain);
-    if (!producer) return [];
-    const tries = relatedAt(triesPlace(producer), message('rules.related.tries'));
+    if (!producer && !isRedelivered(chain)) return [];
+    const count = producer ? triesOf(producer) : message('rules.tries.several');
+    const tries = relatedAt(producer && triesPlace(producer), message('rules.related.tries'));
     return handlers.flatMap(({ facts }): Fault[] => {
       const open = facts.effects.filter(
         ({ effect, guard, onFailure }) => effect.writes && effect.kind !== 'cache' && !effect.possible && !guard && !onFailure,
@@ -16,7 +17,8 @@ export const retryWithoutIdempotency: Rule = {
         ({ once, repeatedBy, step }) => once && (repeatedBy !== undefined || (once === 'payment' && step !== 'inside')),
       );
       // Any other effect is only worth a look, and not even that where the handler shows that retries were thought of.
-      const others = repeated.length > 0 || facts.idempotency.length > 0 ? [] : open.filter(({ step }) => step === undefined).slice(0, 1);
+      const others =
+        !producer || repeated.length > 0 || facts.idempotency.length > 0 ? [] : open.filter(({ step }) => step === undefined).slice(0, 1);
       return [...repeated, ...others].map((found) => {
         const { effect, once, repeatedBy } = found;
         const key = !repeated.includes(found)
@@ -30,7 +32,7 @@ export const retryWithoutIdempotency: Rule = {
           at: effect,
           severity: repeated.includes(found) ? 'warning' : 'info',
           subject: effect.name,
-          message: message(key, { job: jobName(chain), tries: triesOf(producer), effect: effect.name, later: repeatedBy?.name ?? '' }),
+          message: message(key, { job: jobName(chain), tries: count, effect: effect.name, later: repeatedBy?.name ?? '' }),
           related: [...relatedAt(repeatedBy, message(repeatedBy?.loop ? 'rules.related.loop' : 'rules.related.later')), ...tries],
         };
       });

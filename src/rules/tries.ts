@@ -18,3 +18,7 @@ export function triesPlace({ retry: { attempts } }: Producer): { file: string; l
   const { file, line } = attempts;
   return file === undefined || line === undefined ? undefined : { ...attempts, file, line };
 }
+
+/** Its producers live elsewhere, and its broker brings a failed message back whoever sent it. */
+export const isRedelivered = ({ library, producers }: Chain): boolean =>
+  producers.length === 0 && (library === 'sqs' || library === 'kafka');

@@ -1,27 +1,39 @@
+import type { ChainFacts } from '../chains/analyse';
+import { grant } from '../chains/processes/drift';
+import type { Service } from '../deployment/service';
 import { message } from '../model/message';
+import type { ConfigRead } from '../model/worker';
 import { type Fault, type Rule, relatedAt } from './rule';
+
+/** An env file that cannot be seen holds what the example lists, unless the code also loads one by itself. */
+function isGivenTo(web: Service, read: ConfigRead, { linked }: ChainFacts): boolean {
+  const { given } = grant(web, read.name, false);
+  if (given !== 'unknown') return given === 'yes';
+  return read.example?.given === 'yes' && linked.consumers.every(({ around }) => around.flow.search('dotenv').length === 0);
+}
 
 export const workerEnvMissing: Rule = {
   id: 'worker-env-missing',
-  check({ chain, sides }) {
-    return chain.config
+  check(facts) {
+    const pairs = facts.sides.flatMap(({ deployment, workers, webs }) =>
+      workers.flatMap((worker) => webs.map((web) => ({ deployment, worker, web }))),
+    );
+    return facts.chain.config
       .filter(({ missing, side }) => missing && side !== 'request')
       .flatMap((read): Fault[] => {
-        const drift = chain.drift?.find(
-          ({ kind, name, web, worker }) => kind === 'variable' && name === read.name && web.given === 'yes' && worker.given === 'no',
-        );
-        if (!drift) return [];
-        const { name, deployment, webProcess: web, workerProcess: worker } = drift;
-        const service = sides.find((side) => side.deployment === deployment)?.workers.find((other) => other.name === worker);
+        const { name } = read;
+        const pair = pairs.find(({ web, worker }) => grant(worker, name, false).given === 'no' && isGivenTo(web, read, facts));
+        if (!pair) return [];
+        const { deployment, web, worker } = pair;
         return [
           {
             at: read,
             severity: 'warning',
             subject: name,
-            message: message('rules.envMissing', { name, deployment, web, worker }),
+            message: message('rules.envMissing', { name, deployment, web: web.name, worker: worker.name }),
             related: [
-              ...relatedAt(drift.web.at, message('rules.related.given', { name, process: web })),
-              ...relatedAt(service?.at, message('rules.related.process', { process: worker })),
+              ...relatedAt(grant(web, name, false).at ?? web.at, message('rules.related.given', { name, process: web.name })),
+              ...relatedAt(worker.at, message('rules.related.process', { process: worker.name })),
             ],
           },
         ];

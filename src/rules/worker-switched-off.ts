@@ -36,6 +36,8 @@ function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
   if (!first || gate.env.some((name) => enqueueSwitches().has(name))) return [];
   const example = valuesIn(reads, ({ example: grant }) => grant);
   const differs = example !== undefined && example.size > 0 && gate.closes(example) === false;
+  // Only the example shows that another driver would do the work.
+  if (gate.isDriver && !differs) return [];
   return settingsFor(first)
     .flatMap(({ deployment, grantOf }): Fault[] => {
       const values = valuesIn(reads, grantOf);
@@ -48,7 +50,7 @@ function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
         !value || deployment === undefined
           ? message('rules.switchedOff.unset', { name })
           : message('rules.switchedOff.set', { name, value, deployment });
-      const outcome = message(gate.throws ? 'rules.switchedOff.throws' : 'rules.switchedOff.skips', {
+      const outcome = message(`rules.switchedOff.${gate.isDriver ? 'idles' : gate.throws ? 'throws' : 'skips'}`, {
         job: jobName(chain),
         effect: gate.effect,
       });

@@ -56,3 +56,41 @@ test('an SQS message is deleted first', () => {
 test('an SQS message is deleted last', () => {
   check(sqs(`${WORK}\n${DELETE}`));
 });
+
+test('a helper runs the work that it is given, and then acknowledges', () => {
+  check(
+    amqpApplication(`
+    async function settle(work) { await work(); channel.ack(message); }
+    await settle(async () => { await pool.query('insert into a values (1)'); });`),
+  );
+});
+
+test("a helper's own done", () => {
+  check(`
+    //- app.ts
+    import Queue from 'bull';
+    function lookUp(job, done) { done(); }
+    new Queue('work').process((job, done) => { lookUp(job, () => {}); fetch('/a', { method: 'POST' }).then(() => done(), done); });`);
+});
+
+test('the caller waits for a reply', () => {
+  check(`
+    //- app.ts
+    import { NestFactory } from '@nestjs/core';
+    import { MessagePattern, Transport } from '@nestjs/microservices';
+    class Pages {
+      @MessagePattern('save') save(page, context) {
+        context.getChannelRef().ack(context.getMessage()); /*info*/
+        return fetch('/pages', { method: 'PUT' });
+      }
+    }
+    NestFactory.createMicroservice({ controllers: [Pages] }, { transport: Transport.RMQ, options: { queue: 'pages', noAck: false } });`);
+});
+
+test('noAck, with the producer elsewhere', () => {
+  check(`
+    //- app.ts
+    import amqp from 'amqplib';
+    const channel = await (await amqp.connect('')).createChannel();
+    channel.consume('work', () => fetch('/a', { method: 'POST' }), { noAck: true }); /*info*/`);
+});

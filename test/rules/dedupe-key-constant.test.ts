@@ -59,3 +59,16 @@ test('the unique query of Agenda is a key', () => {
   `,
   );
 });
+
+test('a random key that is drawn only once', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    const queue = new Queue('mail');
+    const options = { jobId: crypto.randomUUID() };
+    export const once = (id) => queue.add('run', { id }, options); // !warning
+    export const each = (id) => queue.add('run', { id }, { jobId: crypto.randomUUID() });
+  `,
+  );
+});

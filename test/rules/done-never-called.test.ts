@@ -51,3 +51,16 @@ test('a stream calls it when it ends', () => {
 test('a handler with no callback', () => {
   check(bull('async (job) => { await work(); }'));
 });
+
+test('a helper is handed done', () => {
+  check(`
+    //- app.ts
+    import Queue from 'bull';
+    function send(data, callback) { if (!data.to) return; deliver(data, callback); }
+    new Queue('work').process((job, done) => send(job.data, done)); /*warning*/`);
+  check(`
+    //- app.ts
+    import Queue from 'bull';
+    function send(data, callback) { if (!data.to) return callback(); deliver(data, callback); }
+    new Queue('work').process((job, done) => send(job.data, done)); `);
+});

@@ -29,3 +29,13 @@ test('effects in steps, and a read outside', () => {
 test('a function with no steps', () => {
   check(inngest('await post();'));
 });
+
+test('the step tools have another name', () => {
+  check(`
+    //- app.ts
+    import { Inngest } from 'inngest';
+    new Inngest({ id: 'shop' }).createFunction({ id: 'trial' }, { event: 'joined' }, async ({ step: tools }) => {
+      await fetch('/greet', { method: 'POST' }); /*warning*/
+      await tools.sleep('wait', '1d');
+    });`);
+});

@@ -101,3 +101,29 @@ test('a wrapper counts by what it does, and an early commit ends the transaction
   ` + MAIL,
   );
 });
+
+test("a model's hook, where the write has a transaction", () => {
+  assertFindings(
+    RULE,
+    `
+    import { mail } from './queue';
+    Order.afterCreate(async (order) => { await mail.add('run', {}); }); // !warning
+    Refund.afterCreate(async (refund) => { await mail.add('run', {}); });
+    export const place = () => sequelize.transaction((transaction) => Order.create({}, { transaction }));
+  ` + MAIL,
+  );
+});
+
+test('a TypeORM subscriber', () => {
+  assertFindings(
+    RULE,
+    `
+    import { EventSubscriber } from 'typeorm';
+    import { mail } from './queue';
+    @EventSubscriber() export class Orders {
+      async afterInsert() { await mail.add('run', {}); } // !warning
+      async afterTransactionCommit() { await mail.add('run', {}); }
+    }
+  ` + MAIL,
+  );
+});

@@ -77,3 +77,39 @@ test('a wrapper swallows it', () => {
     await new Queue('work').add('run', {}, { attempts: 2 });
     new Worker('work', safely(async (job) => { await fetch('/a', { method: 'POST' }); }));`);
 });
+
+test('status updates stand around the catch', () => {
+  check(
+    application(
+      `
+    await pool.query("update exports set status = 'running'");
+    try { await fs.writeFile('/export', ''); } catch {} /*warning*/
+    await pool.query("update exports set status = 'done'");`,
+      { ...retried },
+    ),
+  );
+});
+
+test('a side step that reads first', () => {
+  check(
+    application(
+      `
+    await pool.query('insert into orders values (1)');
+    try { await fetch('/address'); await mailer.sendMail({}); } catch {}`,
+      { ...retried },
+    ),
+  );
+});
+
+test('a step has used up its tries', () => {
+  check(`
+    //- app.ts
+    import { Inngest } from 'inngest';
+    new Inngest({ id: 'shop' }).createFunction({ id: 'ship' }, { event: 'paid' }, async ({ step }) => {
+      try { await step.run('book', () => fetch('/book', { method: 'POST' })); } catch { return 'unbooked'; }
+    });`);
+});
+
+test('no acknowledgement is in sight', () => {
+  check(amqpApplication(`try { await pool.query('insert into a values (1)'); } catch {}`));
+});

@@ -64,3 +64,22 @@ test('a schema says that a field is a number', () => {
   ` + manifest('bullmq', '5.1.0'),
   );
 });
+
+test('an integer column of a Prisma model', () => {
+  assertFindings(
+    RULE,
+    `
+    import { PrismaClient } from '@prisma/client';
+    import { Queue } from 'bullmq';
+    const [prisma, queue] = [new PrismaClient(), new Queue('videos')];
+    const video = await prisma.video.create({});
+    await queue.add('run', {}, { jobId: String(video.id) }); // !error
+    await queue.add('run', {}, { jobId: video.slug });
+    //- schema.prisma
+    model Video {
+      id Int @id
+      slug String
+    }
+  ` + manifest('bullmq', '5.30.0'),
+  );
+});

@@ -63,3 +63,15 @@ test('the id is judged by its own parts, whatever else the route says', () => {
   `,
   );
 });
+
+test('a key that is made from fields of the payload', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    app.post('/refresh', async ({ body: { owner, repo } }) => {
+      await new Queue('repos').add('run', { owner, repo }, { jobId: owner + '-' + repo }); // !warning
+    });
+  `,
+  );
+});

@@ -80,3 +80,19 @@ test('an Inngest event that cancels a function has a use', () => {
   `,
   );
 });
+
+test('an Inngest function that is not served', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Inngest } from 'inngest';
+    import { serve } from 'inngest/express';
+    const client = new Inngest({ id: 'shop' });
+    const greet = client.createFunction({ id: 'a' }, { event: 'user/joined' }, async () => {});
+    const part = client.createFunction({ id: 'b' }, { event: 'user/left' }, async () => {});
+    serve({ client, functions: [greet] });
+    await client.send({ name: 'user/joined' });
+    await client.send({ name: 'user/left' }); // !warning
+  `,
+  );
+});

@@ -42,3 +42,14 @@ test('a message that is refused for good needs a dead letter', () => {
   `,
   );
 });
+
+test('a message is refused for good, with the producer elsewhere', () => {
+  assertFindings(
+    RULE,
+    `
+    import amqp from 'amqplib';
+    const channel = await (await amqp.connect('')).createChannel();
+    channel.consume('work', (message) => fetch('/a').catch(() => channel.nack(message, false, false))); // !warning
+  `,
+  );
+});

@@ -60,3 +60,33 @@ test('a field of one branch is not needed by every job', () => {
 test('an unknown spread may hold it', () => {
   check(application(`await pool.query('', [job.data.range.from]);`, { payload: '{ ...input, id: 1 }' }));
 });
+
+test('an event class lacks the field', () => {
+  check(
+    application(`job.data.email.trim();`, {
+      before: `class Joined { constructor(public id) {} }`,
+      payload: `new Joined(input)`,
+      mark: `/*error*/`,
+    }),
+  );
+  check(
+    application(`job.data.email.trim();`, {
+      before: `class Joined { constructor(email) { this.email = email; } }`,
+      payload: `new Joined(input)`,
+    }),
+  );
+});
+
+test('a Joi schema', () => {
+  check(
+    application(`await Joi.object({ id: Joi.string().required() }).validateAsync(job.data);`, {
+      files: `import Joi from 'joi';`,
+      mark: `/*error*/`,
+    }),
+  );
+  check(application(`await Joi.object({ id: Joi.string() }).validateAsync(job.data);`, { files: `import Joi from 'joi';`, mark: `` }));
+});
+
+test('its type is tested first', () => {
+  check(application(`if (Array.isArray(job.data.copies)) await fetch(job.data.copies.join());`));
+});

@@ -56,3 +56,56 @@ test('Trigger.dev keeps a Date', () => {
     const remind = task({ id: 'remind', run: async (payload) => payload.at.getTime() });
     await remind.trigger({ at: new Date() });`);
 });
+
+test('an upload that is kept in memory', () => {
+  check(application(`job.data.sheet.toString('utf8');`, { payload: `{ sheet: input.file.buffer }`, mark: `/*error*/` }));
+});
+
+test('the payload itself is an instance', () => {
+  check(
+    application(`job.data.total();`, {
+      before: `class Basket { constructor(public items) {} total() {} }`,
+      payload: `new Basket(input)`,
+      mark: `/*error*/`,
+    }),
+  );
+});
+
+test('an object of a package', () => {
+  check(
+    application(`job.data.price.times(2);`, {
+      before: `const Decimal = require('decimal.js');`,
+      payload: `{ price: new Decimal(input) }`,
+      mark: `/*error*/`,
+    }),
+  );
+  check(
+    application(`await job.data.user.save();`, {
+      before: `const User = require('mongoose').model('User');`,
+      payload: `{ user: await User.findById(input) }`,
+      mark: `/*error*/`,
+    }),
+  );
+});
+
+test('a date is compared with the time', () => {
+  check(application(`if (job.data.until < new Date()) return;`, { payload: `{ until: new Date() }`, mark: `/*error*/` }));
+  check(application(`if (new Date(job.data.until) < new Date()) return;`, { payload: `{ until: new Date() }` }));
+});
+
+test('a parameter is declared as bigint', () => {
+  check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    export const index = (block: bigint) => new Queue('work').add('run', { block }); /*error*/
+    new Worker('work', async () => {});`);
+});
+
+test('a reviver brings the date back', () => {
+  check(`
+    //- app.ts
+    import amqp from 'amqplib';
+    const channel = await (await amqp.connect('')).createChannel();
+    channel.sendToQueue('work', Buffer.from(JSON.stringify({ at: new Date() })));
+    channel.consume('work', (message) => { const event = JSON.parse(message.content.toString(), revive); event.at.getTime(); });`);
+});

@@ -48,3 +48,66 @@ test('RabbitSubscribe requeues what is thrown', () => {
 test('RabbitSubscribe is told not to', () => {
   check(subscriber('errorBehavior: MessageHandlerErrorBehavior.NACK'));
 });
+
+test('a bad result is refused', () => {
+  check(
+    amqpApplication(`
+    const response = await fetch('/a', { method: 'POST' });
+    if (response.ok) channel.ack(message);
+    else channel.nack(message); /*warning*/`),
+  );
+});
+
+test('a catch adds the same job again', () => {
+  check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const [work, dead] = [new Queue('work'), new Queue('dead')];
+    new Worker('work', async (job) => {
+      try { await fetch('/a'); } catch { await work.add('run', job.data); } /*warning*/
+    });`);
+  check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const [work, dead] = [new Queue('work'), new Queue('dead')];
+    new Worker('work', async (job) => {
+      try { await fetch('/a'); } catch { await dead.add('run', job.data); } 
+    });`);
+});
+
+test('a listener retries every failed job', () => {
+  check(`
+    //- app.ts
+    import Queue from 'bull';
+    const queue = new Queue('work');
+    queue.process(() => fetch('/a'));
+    queue.on('failed', async (job) => { await job.retry(); }); /*warning*/`);
+  check(`
+    //- app.ts
+    import Queue from 'bull';
+    const queue = new Queue('work');
+    queue.process(() => fetch('/a'));
+    queue.on('failed', async (job) => { if (job.attemptsMade < 5) await job.retry(); }); `);
+});
+
+test('a Kafka consumer seeks back', () => {
+  check(`
+    //- app.ts
+    import { Kafka } from 'kafkajs';
+    const consumer = new Kafka({}).consumer({ groupId: 'shop' });
+    consumer.subscribe({ topic: 'work' });
+    consumer.run({ eachMessage: async ({ topic, message: { offset } }) => {
+      try { await fetch('/a'); } catch { consumer.seek({ topic, offset }); } /*warning*/
+    } });`);
+});
+
+test('a decorated handler refuses for good', () => {
+  check(`
+    //- app.ts
+    import { Nack, RabbitSubscribe } from '@golevelup/nestjs-rabbitmq';
+    class Orders {
+      @RabbitSubscribe({ exchange: 'shop', routingKey: 'paid', queue: 'work' })
+      async paid() { try { await fetch('/a'); } catch { return new Nack(false); } }
+    }
+    export const providers = [Orders];`);
+});

@@ -80,3 +80,28 @@ test('the store is read in a getter', () => {
   `,
   );
 });
+
+test("another worker's wrapper fills the store", () => {
+  assertFindings(
+    RULE,
+    `
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    import { Worker } from 'bullmq';
+    const scope = new AsyncLocalStorage();
+    app.use((req, res, next) => scope.run(req.tenant, next));
+    export const scoped = (handle) => (job) => scope.run(job.data.tenant, () => handle(job));
+    new Worker('sums', async () => fetch(scope.getStore().url)); // !warning
+  `,
+  );
+});
+
+test("NextAuth's session", () => {
+  assertFindings(
+    RULE,
+    `
+    import { Worker } from 'bullmq';
+    import { getServerSession } from 'next-auth';
+    new Worker('sums', async () => { await getServerSession(); }); // !warning
+  `,
+  );
+});

@@ -136,3 +136,26 @@ test('a Lambda that reports failures to an event source that does not ask', () =
   `,
   );
 });
+
+test('options under the wrong key', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    await new Queue('a', { jobOptions: { attempts: 3 } }).add('run', {}); // !warning
+    await new Queue('b').addBulk([{ name: 'run', data: {}, options: { attempts: 3 } }]); // !warning
+    await new Queue('c').add('run', {}, { repeat: { every: 1000, attempts: 3 } }); // !warning
+  `,
+  );
+});
+
+test("retries on Inngest's client", () => {
+  assertFindings(
+    RULE,
+    `
+    import { Inngest } from 'inngest';
+    const client = new Inngest({ id: 'shop', retries: 9 }); // !warning
+    client.createFunction({ id: 'greet' }, { event: 'user/joined' }, async () => {});
+  `,
+  );
+});

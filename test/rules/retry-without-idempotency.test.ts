@@ -122,3 +122,24 @@ test('an annotation', () => {
 test('one try', () => {
   check(application(`await stripe.charges.create({});`));
 });
+
+test('a key that is new on each try', () => {
+  check(application(`await stripe.refunds.create({}, { idempotencyKey: crypto.randomUUID() }); /*warning*/`, { ...retried }));
+  check(application(`const idempotencyKey = uuid(); await stripe.refunds.create({}, { idempotencyKey }); /*warning*/`, { ...retried }));
+});
+
+test('each round is noted in the job', () => {
+  check(
+    application(`for (let at = job.data.next; at < 9; at++) { await mailer.sendMail({}); await job.updateData({ next: at + 1 }); }`, {
+      ...retried,
+    }),
+  );
+});
+
+test('the producer lives elsewhere', () => {
+  check(`
+    //- app.ts
+    import { Consumer } from 'sqs-consumer';
+    import Stripe from 'stripe';
+    Consumer.create({ queueUrl: process.env.REFUNDS_URL, handleMessage: () => new Stripe('').refunds.create({}) }); /*warning*/`);
+});

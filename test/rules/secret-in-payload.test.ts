@@ -23,3 +23,33 @@ test('cursors, one-time tokens, hashes and sealed values are no credentials', ()
     }),
   );
 });
+
+test("the request's own authorization", () => {
+  check(application(``, { payload: `{ auth: input.headers.authorization }`, mark: `/*warning*/` }));
+});
+
+test('a token inside a sum', () => {
+  check(
+    application(``, {
+      before: `const { access_token: value } = await input.load();`,
+      payload: `{ header: 'Bearer ' + value }`,
+      mark: `/*warning*/`,
+    }),
+  );
+});
+
+test('a password that was just made', () => {
+  check(
+    application(``, { before: `const tempPassword = input.bytes().toString('hex');`, payload: `{ tempPassword }`, mark: `/*warning*/` }),
+  );
+});
+
+test('a spread of typed input', () => {
+  check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    interface SignUpDto { email: string; password: string }
+    export const whole = (dto: SignUpDto) => new Queue('work').add('run', { ...dto }); /*warning*/
+    export const part = ({ password, ...rest }: SignUpDto) => new Queue('work').add('run', { ...rest });
+    new Worker('work', async () => {});`);
+});

@@ -40,3 +40,36 @@ test('awaited in other ways', () => {
 test('the chain acknowledges when it has ended', () => {
   check(amqpApplication(`pool.query('insert into a values (1)').then(() => channel.ack(message));`));
 });
+
+test('a callback that nothing waits for', () => {
+  check(application(`mailer.sendMail({}, (error) => console.log(error)); /*warning*/`));
+  check(application(`await new Promise((resolve) => mailer.sendMail({}, (error) => resolve(error)));`));
+});
+
+test('a stream that nothing waits for', () => {
+  check(application(`rows().on('data', async (row) => { await pool.query('insert into a values ($1)', [row]); }); /*warning*/`));
+  check(application(`await finished(rows().on('data', async (row) => { await pool.query('insert into a values ($1)', [row]); }));`));
+});
+
+test('promises are gathered in a list, and that is dropped', () => {
+  check(
+    application(`
+    const sends = [];
+    sends.push(mailer.sendMail({})); /*warning*/
+    Promise.all(sends);`),
+  );
+  check(
+    application(`
+    const sends = [];
+    sends.push(mailer.sendMail({})); 
+    await Promise.all(sends);`),
+  );
+});
+
+test('a side step that catches its own failure', () => {
+  check(
+    application(`await mailer.sendMail({}); count(); /*info*/`, {
+      files: `async function count() { try { await pool.query('update counts set n = n + 1'); } catch {} }`,
+    }),
+  );
+});

@@ -32,3 +32,15 @@ test('in Bee-Queue the worker removes the job', () => {
   `,
   );
 });
+
+test('only failed jobs are cleaned', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    const queue = new Queue('views'); // !info
+    await queue.add('run', {});
+    await queue.clean(1000, 100, 'failed');
+  `,
+  );
+});

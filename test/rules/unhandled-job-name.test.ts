@@ -67,3 +67,16 @@ test('work that comes before an if is done for every name', () => {
   `,
   );
 });
+
+test('a table with a fallback', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue, Worker } from 'bullmq';
+    const handlers = new Map([['resize', async () => {}]]);
+    const forward = (job) => fetch('/jobs', { method: 'POST' });
+    new Worker('media', (job) => (handlers.get(job.name) ?? forward)(job));
+    await new Queue('media').add('crop', {});
+  `,
+  );
+});

@@ -33,3 +33,15 @@ test('the handler and start-up may read it', () => {
   `,
   );
 });
+
+test('a client that was made with it', () => {
+  assertFindings(
+    RULE,
+    `
+    import Stripe from 'stripe';
+    // @worker-only PAYOUT_KEY
+    const payouts = new Stripe(process.env.PAYOUT_KEY);
+    app.get('/balance', () => payouts.balance.retrieve()); // !warning
+  ` + MAIL,
+  );
+});

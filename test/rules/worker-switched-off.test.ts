@@ -79,3 +79,18 @@ test('a switch between two ways to do the work', () => {
     ),
   );
 });
+
+test('a driver is picked at start-up', () => {
+  const drivers = `const quiet = { async send(mail) { console.log(mail); } }; const smtp = { send: (mail) => mailer.sendMail(mail) };`;
+  const deployed = `${compose('', '')}//- .env.example\nMAIL=smtp\n`;
+  for (const choice of [`process.env.MAIL === 'smtp' ? smtp : quiet`, `{ quiet, smtp }[process.env.MAIL ?? 'quiet']`])
+    check(application(`await driver.send(job.data);`, { files: `${drivers}\nconst driver = ${choice}; /*warning*/${deployed}` }));
+});
+
+test('a read comes before the switch', () => {
+  const body = `
+    await pool.query('select 1');
+    if (process.env.SEARCH !== 'on') return; /*warning*/
+    await fetch('/index', { method: 'PUT' });`;
+  check(application(body, { files: `${compose('', '')}//- .env.example\nSEARCH=on\n` }));
+});

@@ -42,3 +42,15 @@ test('both mount it', () => {
 test('another path', () => {
   check(application(`await fs.readFile('/database/a');`, { files: compose('volumes: ["files:/data"]', '') }));
 });
+
+test('the deployment gives the folder', () => {
+  const given = 'environment: { UPLOADS: /data/in }';
+  const files = compose(`${given}, volumes: ['files:/data']`, given);
+  check(application(`await fs.readFile(process.env.UPLOADS + '/' + job.data.name); /*warning*/`, { files }));
+});
+
+test('a package or a program opens the file', () => {
+  const files = `import sharp from 'sharp'; import { execFileSync } from 'node:child_process';${compose(`volumes: ['files:/data']`, '')}`;
+  check(application(`await sharp('/data/' + job.data.name).toBuffer(); /*warning*/`, { files }));
+  check(application(`execFileSync('convert', ['-quiet', '/data/' + job.data.name]); /*warning*/`, { files }));
+});

@@ -88,7 +88,10 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   // A store of the application's own belongs to requests only if a request is seen to fill it.
   if (external.package === 'async_hooks' && !writtenAt) return [];
   const mayBeFilled = fills.some(({ ways }) =>
-    ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? '')),
+    ways.some(
+      ({ route, top }) =>
+        !route && !jobs.functions.has(top) && !top.isReturned && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? ''),
+    ),
   );
   return [
     { state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible },

@@ -37,7 +37,18 @@ const WATCHES: readonly [word: string, pattern?: RegExp][] = [
   ['agendash'],
   ['Arena', /bull-arena/],
 ];
+const FALLBACK = /\bname[\])]\s*(\?\?|\|\|)\s*(?![\w.]*(unknown|unhandled|noop|ignore|null|undefined))[a-z]/i;
 const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
+
+/** `clean` takes completed jobs unless it is told another state. */
+function cleansCompleted(flow: Flow, { file, line, endLine = line }: Place): boolean {
+  const code = flow
+    .text(file)
+    .split('\n', endLine)
+    .slice(line - 1)
+    .join(' ');
+  return code.includes('completed') || !/['"](failed|delayed|wait|waiting|paused|active)['"]/.test(code);
+}
 
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
 export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
@@ -48,7 +59,9 @@ export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
     library,
   } = end;
   const cleaning = CLEANS[library];
-  const isCleaned = around.setups('clean', queue).length > 0 || around.setups('clean').some(({ name }) => name.patterns.includes('*'));
+  const isCleaned = [...around.setups('clean', queue), ...around.setups('clean').filter(({ name }) => name.patterns.includes('*'))].some(
+    ({ place }) => cleansCompleted(flow, place),
+  );
   if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
   const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
   const given = [
@@ -69,9 +82,11 @@ export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): b
   );
 }
 
-/** A handler that does its work first, and more for some names in an `if`, takes every name. */
+/** A handler that does its work first, and more for some names in an `if`, takes every name. So does a table with a fallback. */
 export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEnd): boolean {
   const { calls, regions, throws } = handler.callee.fn;
+  const { module, start, end } = handler.callee.fn;
+  if (FALLBACK.test(module.text.slice(start, end))) return true;
   const isIf = regions.some((region) => region === branch?.span && region.kind === 'if');
   const isWork = (call: Call): boolean =>
     call.use === 'awaited' && !call.home && !isLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');

@@ -1,6 +1,7 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
+import { escapeWord } from '../../flow/importers';
 import { Term } from '../../flow/term';
 import { typeValues } from '../../flow/types';
 import type { Value } from '../../flow/value';
@@ -13,6 +14,14 @@ export type IdShape = 'number' | 'digits' | undefined;
 const GIVES_NUMBER = /^(Number|parseInt|now|getTime|floor|ceil|round|trunc)$/;
 const isNumber = (type: Type | undefined): boolean => type?.kind === 'keyword' && type.name === 'number';
 const spelled = (shape: IdShape): IdShape => shape && 'digits';
+
+/** Whether a field of the record that a Prisma query gives is an `Int` in the schema. */
+function isIntegerColumn(flow: Flow, path: string, field: string): boolean {
+  const model = /\.(\w+)\.(create|update|upsert|find(First|Unique)\w*)\(\)$/.exec(path)?.[1];
+  if (model === undefined) return false;
+  const column = new RegExp(String.raw`\bmodel ${model} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');
+  return flow.workspace.files().some((file) => file.endsWith('.prisma') && column.test(flow.text(file)));
+}
 
 class Shapes {
   private depth = 0;
@@ -37,6 +46,8 @@ class Shapes {
       const schema = new Term(this.flow, () => [object]).argumentOf(/object\(\)$/, 0).get(name);
       return schema.is(/\b(number|int)\(\)/) && !schema.is(/transform|pipe|array/) ? 'number' : undefined;
     }
+    if (object.kind === 'external' && object.package === '@prisma/client')
+      return isIntegerColumn(this.flow, object.path, name) ? 'number' : undefined;
     if (object.kind !== 'object') return undefined;
     for (const property of object.node.properties.toReversed()) {
       if (property.name === name) return this.of(property.value, object.frame);

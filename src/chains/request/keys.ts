@@ -30,7 +30,7 @@ export interface KeyFacts {
   isCleared: boolean;
   /** The ways on which it is made from a record that has only just been inserted. */
   fresh: readonly TriggerFacts[];
-  /** A field of the payload that is not the same each time. */
+  /** Where the key is the same each time, a field of the payload that is not. */
   varying?: string;
 }
 
@@ -93,6 +93,14 @@ function partsOf({ flow, values }: Term, option: string): string[] {
     .flatMap(({ value }) => ('expr' in value ? namesIn(flow, value.expr, value.frame) : []));
 }
 
+/** The key is drawn at random, but only once, when its file is loaded. */
+function isDrawnOnce({ flow, values }: Term, option: string): boolean {
+  const slots = values.flatMap((object) => slotsOf(flow, object)).filter(({ key }) => stringOf(key) === option);
+  return slots.some(
+    ({ value }) => 'expr' in value && !value.frame.fn.parent && IS_FRESH.test(codeOf(value.frame.fn.module, value.expr, 200)),
+  );
+}
+
 export function keyFactsOf(
   flow: Flow,
   end: ProducerEnd,
@@ -106,6 +114,8 @@ export function keyFactsOf(
   const blocks = end.library === 'pg-boss' ? singletonBlocks(site, end.queue) : site.method !== 'signalWithStart';
   const parts = options ? partsOf(options, option) : [];
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
+  const isFixed =
+    dedupeKey.constant === true || (options !== undefined && end.calls.some(({ fn }) => fn.parent) && isDrawnOnce(options, option));
   const isFresh = ({ call }: Hop): boolean =>
     passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
   return {
@@ -118,6 +128,6 @@ export function keyFactsOf(
     isCleared: end.calls.some(({ fn }) =>
       withNested(fn).some(({ calls }) => calls.some(({ name }) => /^(getJob|remove|removeJobs?)$/.test(name))),
     ),
-    varying: dedupeKey.constant && payload ? varyingIn(payload, 'data', 0) : undefined,
+    varying: isFixed && payload ? varyingIn(payload, 'data', 0) : undefined,
   };
 }

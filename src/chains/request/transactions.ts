@@ -15,6 +15,7 @@ import { calledName, nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Expr, Region } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
+import { hookTransaction } from './model-hooks';
 import { memberOfClass } from './routes';
 import { type Hop, hopsAround } from './ways-in';
 
@@ -112,6 +113,8 @@ export function transactionOn(flow: Flow, hops: readonly Hop[], outer?: Place): 
     const opener = begunBefore(call) ?? decorator;
     if (opener) return placeOf(module, opener);
     if (isCommitted(call)) return undefined;
+    const hook = hookTransaction(flow, call.fn);
+    if (hook) return hook;
   }
   return outer;
 }

@@ -1,12 +1,14 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { escapeWord } from '../../flow/importers';
+import type { Value } from '../../flow/value';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
-import { withNested } from '../../syntax/names';
+import { nameOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Operation, Read } from '../../syntax/tree';
 import { comparePlaces, uniqueBy } from '../order';
+import { within } from '../worker/control';
 import { climb } from './climb';
 import type { Route } from './routes';
 import type { Jobs } from './triggers';
@@ -26,9 +28,16 @@ function keptAs(flow: Flow, name: string): string[] {
     String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${escapeWord(name)}\b|\b${escapeWord(name)}\s*:\s*([\w$]+)\s*[,}=]`,
     'g',
   );
-  return [
-    ...new Set(flow.search(name).flatMap((file) => [...flow.text(file).matchAll(naming)].flatMap((match) => match[1] ?? match[2] ?? []))),
-  ];
+  const client = new RegExp(String.raw`\bconst ([\w$]+) = [^;=]{0,60}\([^;=]{0,300}\b${escapeWord(name)}\b`, 'g');
+  const matches = flow.search(name).flatMap((file) => [naming, client].flatMap((pattern) => [...flow.text(file).matchAll(pattern)]));
+  return [...new Set(matches.flatMap((match) => match[1] ?? match[2] ?? []))];
+}
+
+/** A package's client that start-up code made with the variable. */
+function isMadeWith(value: Value, name: string): boolean {
+  const { call } = (value.kind === 'external' ? value.last : undefined) ?? {};
+  const isClient = call !== undefined && !call.fn.parent && (call.isNew || /^create/.test(call.name));
+  return isClient && call.fn.reads.some((read) => within(read, call) && nameOf(read.expr) === name);
 }
 
 /** The reads of a variable: by its name, through a getter that is given the name, or through a field or constant that holds it. */
@@ -51,7 +60,9 @@ function readsOf(flow: Flow, name: string): readonly Operation[] {
         // A local copy is no second read.
         const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
         const holdsIt = (expr: Expr): boolean =>
-          flow.question(() => evaluate(flow, expr, flow.open(fn)), 2000).some(({ env }) => env?.includes(name));
+          flow
+            .question(() => evaluate(flow, expr, flow.open(fn)), 2000)
+            .some((value) => value.env?.includes(name) === true || isMadeWith(value, name));
         return [
           ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
           ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),

@@ -6,6 +6,7 @@ import { isOnFailure, testOf } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
+import { setUpReads } from './package-set-up';
 import { type Reach, type Reached, lineTo, regionsOver, reported, stepsOf } from './reach';
 import type { ConfigStep } from './step';
 
@@ -27,14 +28,17 @@ function isCompared({ step: { op } }: Reached<ConfigStep>): boolean {
 export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead['kind'] {
   if (reads.some(({ step }) => step.isFlag)) return 'flag';
   if (looksSecret(name, '') && !/_(TTL|SECONDS|MS|EXPIRES_IN|URL|LENGTH|SIZE|LIMIT|TOKENS)$/.test(name)) return 'credential';
-  const isChoice = reads.some((read) => isCompared(read) || (typeof read.step.fallback === 'boolean' && !VALUE_NAME.test(name)));
+  const isChoice = reads.some(
+    (read) => isCompared(read) || read.step.picksDriver === true || (typeof read.step.fallback === 'boolean' && !VALUE_NAME.test(name)),
+  );
   return isChoice || SWITCH_NAME.test(name) ? 'switch' : 'variable';
 }
 
 /** What a walk reads, one entry for each name. All are marked as the worker's. */
 export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []): ConfigRead[] {
   const byName = new Map<string, Reached<ConfigStep>[]>();
-  for (const read of stepsOf(reach, 'config')) remember(byName, read.step.name, () => []).push(read);
+  const found = [...stepsOf(reach, 'config'), ...setUpReads(flow, reach), ...gates.flatMap(({ reads }) => reads ?? [])];
+  for (const read of found) remember(byName, read.step.name, () => []).push(read);
   const isSure = (read: Reached<ConfigStep>): boolean =>
     !read.possible &&
     !isOnFailure(read) &&

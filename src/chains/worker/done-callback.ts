@@ -1,6 +1,9 @@
+import { targetsOf } from '../../flow/calls';
+import type { Flow } from '../../flow/flow';
+import type { Place } from '../../model/place';
 import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Fn, Region, Span } from '../../syntax/tree';
+import type { Expr, Fn, Region, Span } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
 import { chainEnd } from './call-steps';
 import { chainedOn, oppositeOf, within } from './control';
@@ -114,9 +117,24 @@ export function callbackStyleHandler({ library, work: { handler } }: ConsumerEnd
     : undefined;
 }
 
+/** Where the only use of `done` is to hand it to a function of the application: a path there that does not call it. */
+function skipInHelper(flow: Flow, fn: Fn, name: string): Place | undefined {
+  const isDone = (expr: Expr): boolean => expr.kind === 'ref' && expr.name === name;
+  const uses = withNested(fn).flatMap(({ reads }) => reads.filter(({ expr }) => isDone(expr)));
+  const call = uses.length === 1 ? fn.calls.find(({ args }) => args.some(isDone)) : undefined;
+  const [target, other] = call ? flow.question(() => targetsOf(flow, call, flow.open(fn)), 1500) : [];
+  if (!call || target?.callee.kind !== 'function' || other) return undefined;
+  const helper = target.callee.fn;
+  const parameter = helper.parameters[call.args.findIndex(isDone)];
+  const skip = parameter?.name && !parameter.rest ? new DonePaths(parameter.name, false).skipIn(helper) : undefined;
+  return skip && placeOf(helper.module, skip);
+}
+
 export function doneSkippedIn(end: ConsumerEnd): Settling['doneSkipped'] {
   const fn = callbackStyleHandler(end);
   const name = fn?.parameters[1]?.name;
-  const skip = fn && name ? new DonePaths(name, end.library === 'bull').skipIn(fn) : undefined;
-  return fn && name && skip ? { ...placeOf(fn.module, fn.head), name, end: placeOf(fn.module, skip) } : undefined;
+  if (!fn || !name) return undefined;
+  const skip = new DonePaths(name, end.library === 'bull').skipIn(fn);
+  const pathEnd = skip ? placeOf(fn.module, skip) : skipInHelper(end.around.flow, fn, name);
+  return pathEnd && { ...placeOf(fn.module, fn.head), name, end: pathEnd };
 }

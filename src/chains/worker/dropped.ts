@@ -1,15 +1,16 @@
 import type { Call } from '../../syntax/tree';
-import { withNested } from '../../syntax/names';
+import { nameOf, withNested } from '../../syntax/names';
 import { uniqueBy } from '../order';
 import { isAck } from './acknowledgements';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
-import { chainedOn, isDropped, standsIn } from './control';
+import { catchesOver, chainedOn, isDropped, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { type Reach, type Reached, calleeName, depthOf, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
+const GATHERS = /^(all|allSettled)$/;
 const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
 
 /** Its result gets a name that nothing reads. */
@@ -25,6 +26,28 @@ function isUnused(call: Call): boolean {
   );
 }
 
+/** The `Promise.all` that gathers a call's promise: directly, through a variable, or through a list that it is pushed to. */
+function gatheredBy(call: Call): Call | undefined {
+  const { argumentOf, home, fn } = call;
+  if (argumentOf && GATHERS.test(argumentOf.name)) return argumentOf;
+  const pushedTo = argumentOf?.name === 'push' && argumentOf.callee.kind === 'member' ? nameOf(argumentOf.callee.object) : undefined;
+  const name = pushedTo ?? (home?.kind === 'variable' ? home.name : undefined);
+  return name === undefined
+    ? undefined
+    : fn.calls.findLast((other) => GATHERS.test(other.name) && other.args.some((arg) => arg.kind === 'ref' && arg.name === name));
+}
+
+/** Whether something in the function may wait for a callback or a stream that is started in it. */
+function waitsOtherwise({ fn }: Call): boolean {
+  const outermost = fn.passedTo && fn.parent?.parent ? fn.parent : fn;
+  return /\bnew Promise\b|\b(finished|pipeline|once|promisify|deferred)\w*\(|for await|\b(done|cb|callback|next)\b/.test(
+    fn.module.text.slice(outermost.start, outermost.end),
+  );
+}
+
+const listensToStream = ({ name, args: [event] }: Call): boolean =>
+  name === 'on' && event?.kind === 'literal' && /^(data|line|end|finish)$/.test(String(event.value));
+
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
 function promises(at: ReachedCall, next: Reached | undefined): boolean {
   const { op, effect, external } = at.step;
@@ -33,10 +56,13 @@ function promises(at: ReachedCall, next: Reached | undefined): boolean {
       /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) ||
       /sqlite|^amqp/.test(external?.package ?? '') ||
       (/^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises'));
-    // A query builder or a Prisma call that nothing waits for is the same fault, but one with a callback has its own way to end.
-    return effect !== undefined && !isSynchronous && !op.args.some(({ kind }) => kind === 'function');
+    if (op.args.some(({ kind }) => kind === 'function'))
+      return effect !== undefined && !/sqlite/.test(external?.package ?? '') && !waitsOtherwise(op);
+    // A query builder or a Prisma call that nothing waits for is the same fault.
+    return effect !== undefined && !isSynchronous;
   }
   const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
+  if (next.run.isCallback && listensToStream(op)) return !waitsOtherwise(op);
   return next.run.isCallback ? (isPromise && /^(forEach|map|then|all|allSettled)$/.test(op.name)) || TIMER.test(op.name) : isPromise;
 }
 
@@ -48,7 +74,7 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
   return line.findLast((at, index): at is ReachedCall => {
     if (!is(at, 'call') || isInPromise(index)) return false;
     const { op } = at.step;
-    const all = op.argumentOf && /^(all|allSettled)$/.test(op.argumentOf.name) ? op.argumentOf : op;
+    const all = gatheredBy(op) ?? op;
     const isLost =
       isDropped(all) || isUnused(all) || op.name === 'forEach' || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
     return isLost && promises(at, line[index + 1]);
@@ -60,7 +86,7 @@ export function settlesItself(drop: ReachedCall, reach: Reach, library: string):
   const end = chainEnd(drop.step.op);
   const { text } = end.fn.module;
   if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
-  const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b/.test(text.slice(at.step.op.start, end.end));
+  const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
   return (
     callsBack(drop) || reach.steps.some((reached) => is(reached, 'call') && isAck(reached.step, library) && standsIn(reached, drop, end))
   );
@@ -76,6 +102,7 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
   return uniqueBy(drops, ({ drop }) => chainEnd(drop.step.op)).flatMap(({ drop, call }) => {
     const { op } = drop.step;
     const chain = [op, ...chainedOn(op)].filter(({ name }) => PROMISE_METHOD.test(name));
+    const isCaughtInside = catchesOver(call).some((found) => found.at.order > drop.order && !passesOn(found));
     const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
     if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
@@ -84,7 +111,7 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
       {
         ...namedCall(drop),
         effect: calleeName(call.step.op),
-        isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || chainEnd(op).use === 'void')),
+        isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
       },
     ];
   });

@@ -4,12 +4,26 @@ import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, stepsOf } from './reach';
+import { type Reach, type Reached, lineTo, stepsOf } from './reach';
 import { type ReachedCall, type Work, writes } from './work';
+
+/** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
+function isUnordered(a: Reached, b: Reached): boolean {
+  const [left, right] = [lineTo(a), lineTo(b)];
+  const fork = left.findIndex((at, index) => at !== right[index]);
+  return left[fork]?.run?.isCallback !== right[fork]?.run?.isCallback;
+}
+
+/** A helper's parameter named `done` is the helper's own callback. */
+function isOfHelper({ step: { op } }: ReachedCall, reach: Reach): boolean {
+  return op.callee.kind === 'ref' && op.name === 'done' && op.callee.binding?.fn !== reach.steps[0]?.step.op.fn;
+}
 
 /** The acknowledgements that come before the job's work has started, or while nothing waits for it. */
 export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling['earlyAcks'] {
-  const acks = stepsOf(reach, 'call').filter((call) => isAck(call.step, library) && !call.possible && !isOnFailure(call));
+  const acks = stepsOf(reach, 'call').filter(
+    (call) => isAck(call.step, library) && !call.possible && !isOnFailure(call) && !isOfHelper(call, reach),
+  );
   const isUnfinished = (call: ReachedCall): boolean => {
     const drop = dropOver(call);
     return drop !== undefined && !settlesItself(drop, reach, library);
@@ -23,7 +37,7 @@ export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling
         ? done.every(isUnfinished)
           ? done[0]
           : undefined
-        : work.principal.find((call) => !call.possible && canFollow(ack, call));
+        : work.principal.find((call) => !call.possible && canFollow(ack, call) && !isUnordered(ack, call));
     return pending ? [{ ...namedCall(ack), work: namedCall(pending) }] : [];
   });
 }

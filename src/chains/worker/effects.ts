@@ -49,10 +49,10 @@ function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
   return later && { ...namedCall(later), loop: false };
 }
 
-function fileOf(flow: Flow, { step: { op, frame } }: ReachedCall): Pick<EffectFacts, 'path' | 'pathInJob'> {
+function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
   const [arg] = op.args;
   const values = arg ? flow.question(() => evaluate(flow, arg, frame), 2000) : [];
-  return { path: folderOf(flow, values, op.fn.module.file), pathInJob: values.find((value) => value.kind === 'job')?.path };
+  return folderOf(flow, values, op.fn.module.file);
 }
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
@@ -80,7 +80,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
       onFailure: isOnFailure(reached),
       repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,
       step: inStep ? 'inside' : lastStep && (lastStep.order > reached.order && canFollow(reached, lastStep) ? 'before' : 'after'),
-      ...(effect?.kind === 'file' ? fileOf(flow, reached) : {}),
+      path: effect?.kind === 'file' ? folderAt(flow, reached) : undefined,
     };
   });
 }

@@ -7,9 +7,10 @@ import { placeOf } from '../../syntax/place';
 import type { Fn, Module, Region } from '../../syntax/tree';
 import { placeKey, uniqueBy } from '../order';
 import { conditionOf, isContained, oppositeOf, standsIn, testOf, within } from './control';
+import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { type Reach, type Reached, calleeName, lineTo, regionsOver, reported, stepsOf } from './reach';
-import { type ReachedCall, type Work, hasEffect } from './work';
+import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 const MAX_EXITS = 12;
 const MAX_PRINCIPAL = 6;
@@ -69,7 +70,7 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
     const isMain =
       env !== undefined &&
       covers(work.principal) === 1 &&
-      (effect.step.effect?.once !== undefined || covers(work.calls.filter(hasEffect)) > 0.5);
+      (effect.step.effect?.once !== undefined || covers(work.calls.filter(writes(effect) ? writes : hasEffect)) > 0.5);
     const leaves =
       fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
     const exit: Exit = {
@@ -131,7 +132,9 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
             byDefault: holds === true || undefined,
           };
           const isOnlyChoice = regionsOf(region).filter(testOf).length === 1;
-          return [{ exits: [exit], gates: isOnlyChoice && !via.possible ? gateAt(flow, flow.open(fn), region, true, effect, false) : [] }];
+          const gates = isOnlyChoice && !via.possible ? gateAt(flow, flow.open(fn), region, true, effect, false) : [];
+          const reads = env?.map((name) => driverRead(via, name, { module: fn.module, span: testOf(region) ?? region }));
+          return [{ exits: [exit], gates: gates.map((gate) => ({ ...gate, reads })) }];
         })
       : [],
   );
@@ -159,7 +162,10 @@ function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
 /** The ways in which a job ends without its principal effect, and those of them that variables decide. */
 export function exitsOf(flow: Flow, reach: Reach, work: Work): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
-  const found = effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]);
+  const found = [
+    ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]),
+    { exits: [], gates: idleDriverGates(flow, reach) },
+  ];
   return {
     exits: uniqueBy(
       found.flatMap(({ exits }) => exits),

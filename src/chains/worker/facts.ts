@@ -1,5 +1,7 @@
 import type { Place } from '../../model/place';
 import type { ConfigRead, Effect, Exit, IdempotencySign, ReadField, Throw, UnsharedState } from '../../model/worker';
+import type { Reached } from './reach';
+import type { ConfigStep } from './step';
 
 /** An effect with what the rules need to know of it. */
 export interface EffectFacts {
@@ -18,8 +20,6 @@ export interface EffectFacts {
   step?: 'inside' | 'before' | 'after';
   /** The start of a file's path, where it is known. */
   path?: string;
-  /** The part of the job that is the file's path. */
-  pathInJob?: string;
 }
 
 export interface FieldFacts {
@@ -40,6 +40,10 @@ export interface Gate {
   condition: string;
   env: readonly string[];
   throws: boolean;
+  /** Config picks the implementation of `effect`, and the one that it picks does nothing. */
+  isDriver?: boolean;
+  /** The reads of the variables that pick an implementation. They are made at start-up, where the walk does not go. */
+  reads?: readonly Reached<ConfigStep>[];
   /** The effect that does not happen. */
   effect: string;
   /** Whether the job stops here with these values; the other variables are unset. Undefined where it cannot be told. */

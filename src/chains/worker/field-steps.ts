@@ -11,7 +11,9 @@ import type { Expr, Operation, Read } from '../../syntax/tree';
 import { isGiven } from './plain-data';
 import type { CallStep, FieldStep } from './step';
 
-const VALIDATES = /^(parse|parseAsync|safeParse|safeParseAsync)$/;
+const VALIDATES = /^(parse|parseAsync|safeParse|safeParseAsync|validate|validateAsync|validateSync)$/;
+/** In these, a field may be left out unless it is `required()`. */
+const LENIENT = /^(joi|@hapi\/joi|yup)$/;
 const OPTIONAL = /\b(optional|nullish|default|catch|prefault|any|unknown|undefined|preprocess|custom|or|union)\(\)/;
 const SCHEMA_TYPES: readonly [RegExp, ValueType][] = [
   [/coerce\./, 'unknown'],
@@ -52,7 +54,7 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
 function keysOf(flow: Flow, schema: Value, depth: number): string[] {
   if (schema.kind !== 'external' || depth > 3 || /\.(pick|omit)\(\)|\b(union|discriminatedUnion|array)\(\)/.test(schema.path)) return [];
   const shapes = invocationsOf(schema)
-    .filter(({ path }) => /\b(object|strictObject|looseObject|extend|merge)\(\)$/.test(path))
+    .filter(({ path }) => /\b(object|strictObject|looseObject|extend|merge|keys|shape)\(\)$/.test(path))
     .toReversed()
     .flatMap(({ args }) => force(flow, args?.[0]));
   return shapes.flatMap((shape) =>
@@ -60,13 +62,17 @@ function keysOf(flow: Flow, schema: Value, depth: number): string[] {
   );
 }
 
-/** The fields of a zod schema, as steps of the operation that applies it to the part of the job at `path`. */
+/** The fields of a zod, Joi or Yup schema, as steps of the operation that applies it to the part of the job at `path`. */
 export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operation, frame: Frame, depth = 0): FieldStep[] {
-  if (schema.kind !== 'external' || !/^zod\b/.test(schema.package)) return [];
+  if (schema.kind !== 'external' || !(/^zod\b/.test(schema.package) || LENIENT.test(schema.package))) return [];
+  const isLenient = LENIENT.test(schema.package);
   return [...new Set(keysOf(flow, schema, 0))].flatMap((name) => {
     const [validator] = validatorsOf(flow, schema, name);
     const spelled = validator?.kind === 'external' ? validator.path : 'unknown()';
-    const isOptional = OPTIONAL.test(spelled) || /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
+    const isOptional =
+      (isLenient && !/\brequired\(\)/.test(spelled)) ||
+      OPTIONAL.test(spelled) ||
+      /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
     const own = path ? `${path}.${name}` : name;
     const nested = validator && depth < 2 ? schemaSteps(flow, validator, own, op, frame, depth + 1) : [];
     const step: FieldStep = {
@@ -76,7 +82,8 @@ export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operati
       path: own,
       use: isOptional ? 'optional' : 'opened',
       validated: true,
-      type: SCHEMA_TYPES.find(([pattern]) => pattern.test(spelled))?.[1],
+      // They also convert a string to a date by themselves.
+      type: isLenient ? undefined : SCHEMA_TYPES.find(([pattern]) => pattern.test(spelled))?.[1],
     };
     return [step, ...nested];
   });

@@ -5,9 +5,9 @@ import type { Call, Module } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
 import { testOf, within } from './control';
 import { verdictOn } from './exits';
-import type { FieldFacts } from './facts';
+import type { FieldFacts, Named } from './facts';
 import { schemaSteps } from './field-steps';
-import { type Reach, type Reached, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import { type Reach, type Reached, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
 import type { FieldStep } from './step';
 import type { Work } from './work';
 
@@ -63,6 +63,22 @@ function isDemanded({ step: { op } }: Use): boolean {
   );
 }
 
+/** `if (Array.isArray(data.tags))` */
+function isInspected({ step: { op } }: Use): boolean {
+  return op.fn.calls.some(
+    ({ name, args }) => /^(is[A-Z]\w*|Boolean)$/.test(name) && args.some(({ start, end }) => start === op.start && end === op.end),
+  );
+}
+
+/** `data.dueAt < new Date()` and `Date.now() - data.dueAt`, which make a string NaN. */
+function isReckonedAsTime({ step: { op, use } }: Use): boolean {
+  const { text } = op.fn.module;
+  const [before, after] = [text.slice(Math.max(0, op.start - 24), op.start), text.slice(op.end, op.end + 24)];
+  return (
+    use !== 'opened' && (/^\s*([<>]=?|-)\s*(new Date|Date\.now)\(/.test(after) || /(new Date|Date\.now)\(\)\s*([<>]=?|-)\s*$/.test(before))
+  );
+}
+
 function factsOf(
   flow: Flow,
   name: string,
@@ -82,14 +98,15 @@ function factsOf(
       .slice(0, 4)
       .find((use) => alwaysRuns(flow, use, all));
   const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
-  const isGuarded = validated !== undefined || isReplaced || uses.some(({ step }) => step.use === 'optional');
+  const isGuarded = validated !== undefined || isReplaced || uses.some((use) => use.step.use === 'optional' || isInspected(use));
   const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
   const declared = new RegExp(String.raw`\b${escapeWord(last)}(\?:|: z\..*(optional|nullish|default)\()`);
   const needed =
     opened ?? (isGuarded || modules.some(({ text }) => declared.test(text)) ? undefined : sure(({ step }) => step.use === 'value'));
   const shown = needed ?? validated ?? uses[0];
   if (!shown) return [];
-  const members = validated || isReplaced ? [] : uses.filter(({ step, possible }) => step.method !== undefined && !possible);
+  const members =
+    validated || isReplaced ? [] : uses.filter((use) => !use.possible && (use.step.method !== undefined || isReckonedAsTime(use)));
   const type =
     validated?.step.type ??
     TYPE_BY_MEMBER.find(([pattern]) => members.some(({ step }) => pattern.test(step.method ?? '')))?.[1] ??
@@ -99,7 +116,7 @@ function factsOf(
       field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
       throws: opened !== undefined,
       feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
-      members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? '' })),
+      members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? 'valueOf' })),
       isRaw:
         !validated &&
         !isReplaced &&
@@ -139,9 +156,22 @@ export function fieldsOf(
   }
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
   const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
-  const fields = [...byName].slice(0, MAX_FIELDS).flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working));
+  // A reviver may turn any field back into what it was.
+  const isRevived = stepsOf(reach, 'call').some(({ step: { op } }) => op.args.length === 2 && calleeName(op) === 'JSON.parse');
+  const fields = [...byName]
+    .slice(0, MAX_FIELDS)
+    .flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working))
+    .map((facts) => (isRevived ? { ...facts, members: [], isRaw: false } : facts));
   // What is inside an optional object is optional too.
   const isInOptional = ({ field }: FieldFacts): boolean =>
     fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
   return fields.map((facts) => (isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts));
+}
+
+/** Where the handler calls one of these methods on the payload itself. */
+export function callOnPayload(reach: Reach, { site }: ConsumerEnd, methods: readonly string[]): Named | undefined {
+  const use = stepsOf(reach, 'field').find(
+    ({ step, possible }) => !possible && site.shape.payload.includes(step.path) && methods.includes(step.method ?? ''),
+  );
+  return use && { ...placeOfStep(use), name: use.step.method ?? '' };
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -9,8 +10,9 @@ export function folderOf(flow: Flow, values: Values, file: string): string | und
   const [pattern = ''] = values.map(patternOf).filter((text) => !text.startsWith('*'));
   const home = flow.workspace.packageOf(file);
   return (
-    pattern
-      .replace(/\/?[^/]*\*.*/, '')
+    posix
+      .normalize(pattern.replace(/\/?[^/]*\*.*/, ''))
+      .replace(/^\.$/, '')
       .replace(`/<workspace>/${home ? `${home}/` : ''}`, '')
       .replace(/^\/<workspace>.*/, '') || undefined
   );

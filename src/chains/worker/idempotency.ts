@@ -2,7 +2,7 @@ import type { Flow } from '../../flow/flow';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Expr, Module, Region, Span } from '../../syntax/tree';
+import type { Expr, Fn, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { loopOver, standsIn, testOf, within } from './control';
 import { type Reached, calleeName, depthOf, is, lineTo, placeOfStep, regionsOver } from './reach';
@@ -10,6 +10,8 @@ import type { ReachedCall, Work } from './work';
 
 const MAX_RECORDS = 20;
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
+const JOB_KEY = /\b(jobId|jobKey|singletonKey|deduplication|MessageDeduplicationId|workflowId)\b/;
+const RANDOM = /^(await )?(\w+\.)?(randomUUID|uuid\w*|v4|nanoid|ulid)\(\)|Date\.now\(\)|Math\.random\(\)/;
 const DONE =
   /sent|already|processed|delivered|notified|emailed|mailed|paid|charged|refunded|invoiced|complete|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
 const NOT_YET =
@@ -60,16 +62,30 @@ function sourcesOf(written: Expr, depth = 0): Span[] {
 const codeIn = (module: Module, spans: readonly Span[]): string => spans.map((span) => codeOf(module, span, 1500)).join(' ');
 const codeOfCall = ({ step: { op } }: ReachedCall): string => codeOf(op.fn.module, op, 1500);
 
+/** The key is another one on each try, so it keeps nothing from happening again. */
+function isMadeAfresh(code: string, fn: Fn): boolean {
+  const [, key = '', written] = /(idempoten[\w-]*)['"]?(?:\s*:\s*([^,\n]+?)(?=\s*,|\s+\}|$))?/i.exec(code) ?? [];
+  const value = written ?? key;
+  const local = fn.reads.flatMap(({ expr }) => (expr.kind === 'ref' && expr.name === value ? sourcesOf(expr, 4) : []));
+  return [value, ...local.map((span) => codeOf(fn.module, span, 200))].some((text) => RANDOM.test(text));
+}
+
+/** Each round of the loop is noted in the job itself, where the next try finds it. */
+function checkpointOver(reached: ReachedCall): IdempotencySign | undefined {
+  const loop = loopOver(reached);
+  const note = loop?.at.step.op.fn.calls.find((call) => within(call, loop.span) && /^job\.(updateData|update)$/.test(calleeName(call)));
+  return note && { ...placeOf(note.fn.module, note), kind: 'check', name: calleeName(note) };
+}
+
 function keyOver(reached: ReachedCall): IdempotencySign | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const args = is(at, 'call') ? at.step.op.args.filter(({ kind }) => kind !== 'function') : [];
-    const [name] =
-      KEY.exec(
-        codeIn(
-          at.step.op.fn.module,
-          args.flatMap((arg) => sourcesOf(arg, 4)),
-        ),
-      ) ?? [];
+    const code = codeIn(
+      at.step.op.fn.module,
+      args.flatMap((arg) => sourcesOf(arg, 4)),
+    );
+    const [name] = KEY.exec(code) ?? (reached.enqueues ? JOB_KEY.exec(code) : null) ?? [];
+    if (name && isMadeAfresh(code, at.step.op.fn)) return undefined;
     if (name && (name !== 'identifier' || reached.step.effect?.kind === 'payment')) return { ...placeOfStep(at), kind: 'key', name };
   }
   return undefined;
@@ -140,5 +156,5 @@ export function guardOf(flow: Flow, reached: ReachedCall, work: Work): Idempoten
   const upsert: IdempotencySign | undefined = reached.step.effect?.upsert
     ? { ...placeOfStep(reached), kind: 'upsert', name: calleeName(reached.step.op) }
     : undefined;
-  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached) ?? checkOver(reached, work);
+  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached) ?? checkOver(reached, work) ?? checkpointOver(reached);
 }

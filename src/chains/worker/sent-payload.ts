@@ -3,124 +3,30 @@ import { lineageOf } from '../../flow/classes';
 import { slotsOf } from '../../flow/collections';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { type Lazy, type Value, type Values, isNullish, patternOf, stringOf } from '../../flow/value';
-import type { SentPayload, ValueType } from '../../model/worker';
-import { nameOf, uncast } from '../../syntax/names';
+import { memberOf } from '../../flow/members';
+import {
+  type Instance,
+  type Lazy,
+  type Slot,
+  type Value,
+  type Values,
+  constant,
+  isNullish,
+  known,
+  patternOf,
+  stringOf,
+} from '../../flow/value';
+import type { SentField, SentPayload } from '../../model/worker';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Expr, Type } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
 import { uniqueBy } from '../order';
+import { secretIn, secretsSpreadFrom } from './credentials';
 import { folderOf, uploadFolder } from './folders';
 import { isWorkingData } from './plain-data';
+import { methodsOf, typeOf } from './sent-types';
 
 const MAX_FIELDS = 60;
 const MAX_NESTING = 2;
-const CREDENTIAL =
-  /(password|passwd|passphrase|(access|refresh|auth|bearer|oauth|api|bot|session)_?token|^api_?key|secret(_?(access_?)?key)?|private_?key)$/i;
-const NO_CREDENTIAL =
-  /encrypt(?!ion)|hash|sealed|cipher|masked|^(has|is|needs|requires?|with|use|reset|forgot|include)(?![a-z])|reset|verif|invit|confirm|magic|unsubscribe|page|cursor/i;
-const BUILT_IN_TYPES: Readonly<Record<string, ValueType>> = { Date: 'Date', Map: 'Map', Set: 'Set', Buffer: 'Buffer', BigInt: 'BigInt' };
-
-/** The expressions that a value comes from by other names: variables, and the arguments of wrappers. */
-function originsOf(written: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame }[] {
-  const expr = uncast(written);
-  const arg = expr.kind === 'parameter' ? frame.of(expr.fn)?.args?.[expr.index] : undefined;
-  const defined = expr.kind === 'ref' && !expr.binding?.topLevel ? (expr.binding?.definitions ?? []).map(({ value }) => value) : [];
-  const parts =
-    expr.kind === 'default'
-      ? [expr.value]
-      : expr.kind === 'binary' && /^(\?\?|\|\|)$/.test(expr.operator)
-        ? [expr.left]
-        : expr.kind === 'template'
-          ? expr.parts
-          : defined;
-  const further = arg && 'expr' in arg ? [arg] : parts.map((part) => ({ expr: part, frame }));
-  return [{ expr, frame }, ...(depth < 6 ? further.flatMap((origin) => originsOf(origin.expr, origin.frame, depth + 1)) : [])];
-}
-
-/** What says that a field holds a credential: a secret variable, a call that decrypts, or the name of what is read. */
-function secretIn(key: string, lazy: Lazy, values: Values): string | undefined {
-  const isSecretVariable = (name: string): boolean =>
-    looksSecret(name, '') && /(SECRET|PASSWORD|PASS|TOKEN|KEY)$/.test(name) && !/PUBLI/.test(name);
-  const variables = (value: Value): readonly string[] =>
-    value.kind === 'env' || value.kind === 'text' || typeof stringOf(value) === 'string' ? (value.env ?? []) : [];
-  const variable = values.flatMap(variables).find(isSecretVariable);
-  if (variable || !('expr' in lazy) || values.every(({ kind }) => kind === 'constant' || kind === 'object')) return variable;
-  const origins = originsOf(lazy.expr, lazy.frame).map(({ expr }) => expr);
-  const calls = origins.flatMap((expr) => (expr.kind === 'call' ? [expr.name] : []));
-  const decrypts = calls.find((name) => /^(decrypt|unseal|getSecret)/i.test(name));
-  const names = [...origins.flatMap((expr) => nameOf(expr) ?? []), key];
-  if (decrypts && /token|key|secret|password|credential/i.test([decrypts, ...names].join())) return decrypts;
-  return [...calls, ...names].some((name) => NO_CREDENTIAL.test(name)) ? undefined : names.find((name) => CREDENTIAL.test(name));
-}
-
-function typeOfValue(value: Value): ValueType {
-  switch (value.kind) {
-    case 'constant':
-      return isNullish(value) ? 'null' : (typeof value.value as ValueType);
-    case 'text':
-    case 'env':
-      return 'string';
-    case 'array':
-    case 'list':
-      return value.kind === 'list' && value.node?.isNew ? 'Set' : 'array';
-    case 'table':
-      return value.isMap ? 'Map' : 'object';
-    case 'object':
-    case 'rest':
-      return 'object';
-    case 'instance':
-      return 'instance';
-    case 'external': {
-      if (/\.(toISOString|toString|toJSON)\(\)$|^(JSON\.stringify|randomUUID|crypto\.randomUUID|v4)\(\)$/.test(value.path)) return 'string';
-      if (/^Date(\.now|\(\)\.getTime)\(\)$/.test(value.path)) return 'number';
-      const isBytes =
-        /^Buffer\.(from|concat|alloc)\(\)$|\.toBuffer\(\)$/.test(value.path) ||
-        (/^(promises\.)?readFile(Sync)?\(\)$/.test(value.path) && value.last?.args?.length === 1);
-      return isBytes
-        ? 'Buffer'
-        : value.package === 'global' && /^\w+\(\)$/.test(value.path)
-          ? (BUILT_IN_TYPES[value.path.slice(0, -2)] ?? 'unknown')
-          : 'unknown';
-    }
-    default:
-      return 'unknown';
-  }
-}
-
-function declaredType(type: Type | undefined): ValueType | undefined {
-  if (type?.kind === 'keyword') return type.name === 'string' || type.name === 'number' || type.name === 'boolean' ? type.name : undefined;
-  return type?.kind === 'array' ? 'array' : type?.kind === 'name' ? BUILT_IN_TYPES[nameOf(type.name) ?? ''] : undefined;
-}
-
-function typeOf(lazy: Lazy, values: Values): ValueType {
-  const written = ('expr' in lazy ? originsOf(lazy.expr, lazy.frame) : []).map(({ expr, frame }) => {
-    if (expr.kind === 'opaque') return /^[\d_]+n$/.test(codeOf(frame.fn.module, expr)) ? 'BigInt' : undefined;
-    if (expr.kind === 'template') return 'string';
-    return expr.kind === 'parameter'
-      ? declaredType(expr.fn.parameters[expr.index]?.type)
-      : expr.kind === 'ref'
-        ? declaredType(expr.binding?.type)
-        : expr.kind === 'call' && expr.isNew
-          ? BUILT_IN_TYPES[expr.name]
-          : undefined;
-  });
-  const found = values.map(typeOfValue).filter((type) => type !== 'null');
-  return (
-    written.find(Boolean) ?? (found.length === 0 && values.length > 0 ? 'null' : found.find((type) => type !== 'unknown')) ?? 'unknown'
-  );
-}
-
-function methodsOf(flow: Flow, values: Values): string[] | undefined {
-  const instance = values.find((value) => value.kind === 'instance');
-  const members = instance && lineageOf(flow, instance.of).classes.flatMap(({ node }) => node.members);
-  return members
-    ?.filter(({ kind, isStatic }) => kind !== 'field' && !isStatic)
-    .map(({ name }) => name)
-    .slice(0, MAX_FIELDS);
-}
-
 function folderIn(flow: Flow, lazy: Lazy, values: Values): string | undefined {
   if (!('expr' in lazy)) return undefined;
   const { module } = lazy.frame.fn;
@@ -132,14 +38,48 @@ function folderIn(flow: Flow, lazy: Lazy, values: Values): string | undefined {
   );
 }
 
-const hasSlots = ({ kind }: Value): boolean => kind === 'object' || kind === 'rest';
+const hasSlots = (value: Value): boolean =>
+  value.kind === 'object' || value.kind === 'rest' || (value.kind === 'table' && !value.isMap && value.slots.length > 0 && !value.node);
+
+/** The fields of a class that only holds what its constructor is given: `new OrderPaid(id, total)`. */
+function slotsOfInstance(flow: Flow, instance: Instance): Slot[] | undefined {
+  const { node } = instance.of;
+  const isPlain =
+    instance.args?.length &&
+    !node.extends &&
+    node.construct?.calls.every(({ name }) => name !== 'assign') &&
+    !lineageOf(flow, instance.of).classes.some((one) => one.node.members.some(({ name }) => name === 'toJSON'));
+  if (!isPlain) return undefined;
+  const written = node.module.writes.flatMap(({ fn, target, key }) =>
+    fn.owner === node && target.kind === 'this' && key?.kind === 'literal' ? [String(key.value)] : [],
+  );
+  const declared = node.members.filter(({ kind, isStatic }) => kind === 'field' && !isStatic).map(({ name }) => name);
+  return [...new Set([...declared, ...written])].map((name) => ({ key: constant(name), value: known(memberOf(flow, instance, name)) }));
+}
+
+function spreadSecrets(flow: Flow, value: Value, prefix: string): SentField[] {
+  if (value.kind !== 'object') return [];
+  const { node, frame } = value;
+  return node.properties
+    .filter(({ key }) => !key)
+    .flatMap((spread) =>
+      secretsSpreadFrom(flow, spread.value, frame).map((secret): SentField => ({
+        ...placeOf(frame.fn.module, spread),
+        name: prefix ? `${prefix}.${secret}` : secret,
+        type: 'string',
+        secret,
+      })),
+    );
+}
 
 function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, into: SentPayload): void {
-  const slots = values.filter(hasSlots).flatMap((value) => slotsOf(flow, value));
+  const [whole, other] = values;
+  const ofInstance = whole?.kind === 'instance' && !other && prefix === '' ? slotsOfInstance(flow, whole) : undefined;
+  const slots = ofInstance ?? values.filter(hasSlots).flatMap((value) => slotsOf(flow, value));
   const isMissing = (value: Value): boolean => isNullish(value) && prefix === '';
   if (
     values.length === 0 ||
-    values.some((value) => !hasSlots(value) && !isMissing(value)) ||
+    (!ofInstance && values.some((value) => !hasSlots(value) && !isMissing(value))) ||
     slots.some(({ key }) => key.kind !== 'constant')
   )
     into.open.push(prefix);
@@ -168,6 +108,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
     if (name.split('.').length <= MAX_NESTING) collect(flow, found, name, end, into);
     else into.open.push(name);
   }
+  into.fields.push(...values.flatMap((value) => spreadSecrets(flow, value, prefix)));
 }
 
 /** The fields that a producer puts in its job. */
@@ -193,4 +134,10 @@ export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefin
       undefined,
     )
   );
+}
+
+/** Where the whole payload is an instance, the methods that it loses. */
+export function methodsOfPayload({ site: { spec }, around: { flow } }: ProducerEnd): readonly string[] {
+  const { payload } = spec;
+  return payload ? flow.remember('sent methods', payload, () => flow.question(() => methodsOf(flow, payload.values) ?? []), []) : [];
 }

@@ -37,6 +37,8 @@ export interface ConfigStep {
   /** What is read while the variable is unset, where that is one literal. */
   fallback?: Primitive;
   isFlag?: boolean;
+  /** It chooses which implementation a call runs. */
+  picksDriver?: boolean;
   /** It sets up the database's or the cache's client. */
   shared?: boolean;
 }

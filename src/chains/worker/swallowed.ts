@@ -5,15 +5,26 @@ import { isAck } from './acknowledgements';
 import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
 import type { Named } from './facts';
 import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
-import { type Work, hasEffect, writes } from './work';
+import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const BATCHES = /^(sqs|kafka|pg-boss)$/;
+
+/** It only notes how far the job has come. */
+function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
+  return (
+    effect?.kind === 'database' &&
+    /\b(status|state)"?\s*[:=]\s*[\w.]*['"]?(running|processing|started|in.?progress|done|complete|finished|ready)/i.test(
+      codeOf(op.fn.module, op, 400),
+    )
+  );
+}
 
 /** The catch guards what the job is there for, and not a step beside it or one item of many. */
 function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): boolean {
   const isInside = (call: Reached): boolean => standsIn(call, at, guarded);
-  const inside = work.calls.filter(isInside);
-  const outside = work.calls.filter((call) => !isInside(call) && (writes(call) || !hasEffect(call)));
+  const weighed = work.calls.filter((call) => work.principal.includes(call) || writes(call) || !hasEffect(call));
+  const inside = weighed.filter(isInside);
+  const outside = weighed.filter((call) => !isInside(call) && !tracksProgress(call));
   const loop = loopOver(at);
   const isPerItem =
     loop !== undefined && !(BATCHES.test(library) && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
@@ -47,6 +58,7 @@ function isDealtWith(found: Catch, reach: Reach): boolean {
 function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEnd): boolean {
   const acks = reach.steps.filter((reached) => is(reached, 'call') && isAck(reached.step, library));
   if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
+  if (library === 'amqp' && site.run?.call.name === 'consume') return site.spec.options?.get('noAck').literal === true;
   const { module } = at.step.op.fn;
   const mustReturnMessage =
     library === 'sqs' &&
@@ -61,7 +73,9 @@ export function swallowedIn(reach: Reach, work: Work, end: ConsumerEnd): Named[]
   if (!first || first.possible) return [];
   const isLoose = ({ at }: Catch): boolean =>
     lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
-  const catches = uniqueBy(catchesOver(first), ({ span }) => span);
+  // An Inngest step throws to its caller only after its last try.
+  const step = end.library === 'inngest' ? lineTo(first).findLast((at) => is(at, 'call') && isStep(at.step.op)) : undefined;
+  const catches = uniqueBy(catchesOver(first), ({ span }) => span).filter(({ at }) => !step || at.order > step.order);
   const found = catches.find((candidate) => !isDealtWith(candidate, reach));
   if (!found || !guardsMainWork(found, work, end.library) || isLoose(found) || !completesJob(found, reach, end)) return [];
   return [{ ...placeOf(found.at.step.op.fn.module, found.span), name: calleeName(first.step.op) }];

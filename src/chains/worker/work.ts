@@ -1,5 +1,5 @@
 import { nameOf } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import type { Call, Expr } from '../../syntax/tree';
 import type { Effect } from '../../model/worker';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { isOnFailure, loopOver } from './control';
@@ -16,8 +16,18 @@ const BOOKKEEPING =
   /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
 const INNGEST_STEP = /^(run|sleep|sleepUntil|waitForEvent|waitForSignal|invoke|sendEvent|fetch|infer|wrap)$/;
 
-export const isStep = ({ name, callee }: Call): boolean =>
-  INNGEST_STEP.test(name) && callee.kind === 'member' && /^(step|steps|ai)$/.test(nameOf(callee.object) ?? '');
+/** What a name was destructured from, or else the expression itself. */
+function takenFrom(expr: Expr): Expr {
+  const source = expr.kind === 'ref' ? expr.binding?.definitions[0]?.value : undefined;
+  return source?.kind === 'member' ? source : expr;
+}
+
+export function isStep({ name, callee }: Call): boolean {
+  const method = INNGEST_STEP.test(name) ? takenFrom(callee) : undefined;
+  return (
+    method?.kind === 'member' && [method.object, takenFrom(method.object)].some((tools) => /^(step|steps|ai)$/.test(nameOf(tools) ?? ''))
+  );
+}
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues === true;
 export const writes = ({ step, enqueues }: ReachedCall): boolean =>

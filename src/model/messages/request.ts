@@ -13,6 +13,10 @@ export const request = {
     en: 'Nothing in this workspace takes jobs from `{name}`. If its worker lives elsewhere, list it under `servedElsewhere`.',
     'zh-CN': '此工作区中没有任何消费者处理 `{name}` 的任务。如果它的 Worker 在别处，请把它列入 `servedElsewhere`。',
   },
+  'request.noConsumer.unserved': {
+    en: '`{function}` would take `{name}`, but it is not served, so nothing runs. Add it to the `functions` of `serve`.',
+    'zh-CN': '`{function}` 本应处理 `{name}`，但它没有被注册，因此不会运行。请把它加入 `serve` 的 `functions`。',
+  },
   'request.noConsumer.near': {
     en: 'Nothing takes jobs from `{name}`, so they never run. Did you mean `{near}`, which has a consumer and no producer?',
     'zh-CN': '没有任何消费者处理 `{name}` 的任务，它们永远不会运行。你想写的是不是 `{near}`？它有消费者却没有生产者。',

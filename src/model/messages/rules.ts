@@ -17,6 +17,7 @@ export const rules = {
   'rules.related.pathEnd': { en: 'this path ends without `{done}`', 'zh-CN': '此路径结束时没有调用 `{done}`' },
   'rules.related.work': { en: 'the work is done here', 'zh-CN': '实际工作在此进行' },
   'rules.tries.upTo': { en: 'up to {count} times', 'zh-CN': '最多 {count} 次' },
+  'rules.tries.several': { en: 'again after a failure', 'zh-CN': '多次' },
   'rules.tries.unlimited': { en: 'without limit', 'zh-CN': '不限次数' },
   'rules.fieldMissing.throws': {
     en: 'This `{job}` job has no `{field}`, and its handler throws without it. Send it, or give it a default.',
@@ -30,6 +31,10 @@ export const rules = {
     en: '`{field}` reaches the worker of `{job}` as {type, select, Date {a string} Map {an empty object} Set {an empty object} other {a plain object}}, but the handler uses it as {type, select, instance {an instance} other {a {type}}}. Send plain data, and convert it back in the handler.',
     'zh-CN':
       '`{field}` 到达 `{job}` 的 Worker 时已变成{type, select, Date {字符串} Map {空对象} Set {空对象} other {普通对象}}，但处理函数仍把它当作{type, select, instance {类实例} other { {type} }}使用。请发送普通数据，并在处理函数中转换回来。',
+  },
+  'rules.notSerializable.instance': {
+    en: 'This instance reaches the worker of `{job}` as a plain object, but the handler uses its `{method}`. Send plain data, and rebuild the instance in the handler.',
+    'zh-CN': '此类实例到达 `{job}` 的 Worker 时已变成普通对象，但处理函数仍使用它的 `{method}`。请发送普通数据，并在处理函数中重建实例。',
   },
   'rules.notSerializable.bigint': {
     en: '`{field}` is a BigInt, which JSON cannot hold, so enqueuing `{job}` throws. Send it as a string.',
@@ -57,6 +62,7 @@ export const rules = {
     'zh-CN': '{deployment} 将 `{name}` 设为“{value}”',
   },
   'rules.switchedOff.skips': { en: '`{job}` completes without calling `{effect}`', 'zh-CN': '`{job}` 不调用 `{effect}` 就会完成' },
+  'rules.switchedOff.idles': { en: '`{job}` gets a `{effect}` that does nothing', 'zh-CN': '`{job}` 调用的 `{effect}` 不做任何事' },
   'rules.switchedOff.throws': { en: '`{job}` throws before it calls `{effect}`', 'zh-CN': '`{job}` 会在调用 `{effect}` 之前抛出异常' },
   'rules.volumeMissing': {
     en: 'The handler uses {path}, which {deployment} mounts in `{web}` but not in `{worker}`, so the two see different files. Mount it in both.',
@@ -126,5 +132,9 @@ export const rules = {
   'rules.poison': {
     en: '`{call}` puts a failed `{job}` message straight back, so one that can never succeed returns without end. Count the deliveries, or refuse it to a dead-letter exchange.',
     'zh-CN': '`{call}` 会把失败的 `{job}` 消息立即放回队列，永远无法成功的消息将无限循环。请统计投递次数，或将其拒绝到死信交换机。',
+  },
+  'rules.poison.again': {
+    en: '`{call}` starts a failed `{job}` job afresh, so one that can never succeed returns without end. Count the rounds, or leave the retries to the library.',
+    'zh-CN': '`{call}` 会让失败的 `{job}` 任务重新开始，永远无法成功的任务将无限循环。请统计轮数，或把重试交给库处理。',
   },
 } satisfies Catalogue;

@@ -1,0 +1,20 @@
+import type { Flow } from '../../flow/flow';
+import { escapeWord, filesImporting } from '../../flow/importers';
+import type { ConsumerEnd } from '../links';
+
+function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
+  const mention = new RegExp(String.raw`(?<![\w$'"/-])${escapeWord(name)}(?![\w$'"-])`);
+  const isUsedInFile = flow.text(file).split(mention).length > 2;
+  if (isUsedInFile || flow.search(name, mention).some((other) => other !== file)) return false;
+  const takesAll = (other: string): boolean => /\b(import|export) \*|\brequire\(|\bimport\(/.test(flow.text(other));
+  return !filesImporting(flow, file).some(takesAll);
+}
+
+/** The name of an Inngest function that no code mentions, so that it cannot be among those that the workspace serves. */
+export function unservedName({ library, site: { run }, around: { flow } }: ConsumerEnd): string | undefined {
+  const call = library === 'inngest' ? run?.call : undefined;
+  const name = call?.home?.name;
+  if (!call || call.fn.parent || name === undefined || name === 'default' || call.home?.kind === 'property') return undefined;
+  const isServedHere = (): boolean => flow.search('serve', /\bserve\(\{[^]{0,200}\bfunctions: \[/).length > 0;
+  return flow.remember('unserved', call, () => isNamedNowhere(flow, call.fn.module.file, name) && isServedHere(), false) ? name : undefined;
+}

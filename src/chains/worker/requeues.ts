@@ -1,0 +1,134 @@
+import { evaluate } from '../../flow/evaluate';
+import type { Flow } from '../../flow/flow';
+import { regionsOf, withNested } from '../../syntax/names';
+import { codeOf, placeOf } from '../../syntax/place';
+import { type ConsumerEnd, failureListeners } from '../links';
+import { uniqueBy } from '../order';
+import { catchesOver, isOnFailure, testOf, within } from './control';
+import { namedCall } from './effects';
+import type { Named } from './facts';
+import { type Reach, type Reached, calleeName, regionsOver, stepsOf } from './reach';
+import type { CallStep } from './step';
+import type { ReachedCall, Work } from './work';
+
+const COUNTS = /redeliver|count|attempt|retr(y|ie)|tries|death|deliver|max|limit|exhaust|^\w+ ?[<>]=? ?\d{1,2}$/i;
+const OUTCOME = /\b(ok|success\w*|err(or)?|fail\w*|(is)?valid|result)\b/i;
+const LIMITED_QUEUE = /x-delivery-limit|x-queue-type['"]?\]?\s*:\s*['"]quorum/;
+
+const testsOver = (call: Reached): string[] =>
+  regionsOver(call).flatMap(({ region, at }) => [testOf(region) ?? []].flat().map((test) => codeOf(at.step.op.fn.module, test, 200)));
+
+const isCounted = (call: Reached): boolean => testsOver(call).some((test) => COUNTS.test(test));
+
+/** No catch takes its failure for good. */
+const escapes = (reached: Reached): boolean =>
+  catchesOver(reached).every(({ at, span }) => withNested(at.step.op.fn).some(({ throws }) => throws.some((op) => within(op, span))));
+
+/** Whether a refusal puts the message back. Undefined for any other call, and where that is worked out at run time. */
+function requeues(flow: Flow, { op, frame }: CallStep): boolean | undefined {
+  const position = op.isNew
+    ? { Nack: 0 }[op.name]
+    : op.callee.kind === 'member' && !/^Promise\./.test(calleeName(op))
+      ? { nack: 2, reject: 1, nackAll: 0 }[op.name]
+      : undefined;
+  if (typeof position !== 'number') return undefined;
+  const arg = op.args[position];
+  if (!arg) return !op.isNew;
+  const [value, ...others] = flow.question(() => evaluate(flow, arg, frame), 600);
+  return value?.kind === 'constant' && others.length === 0 ? value.value !== false : undefined;
+}
+
+/** The same bytes are sent to the queue that they came from. */
+function sendsBack({ op }: CallStep, { site }: ConsumerEnd): boolean {
+  const [queue, content] = op.name === 'sendToQueue' ? op.args : [];
+  const { source } = site.spec.queue;
+  return (
+    queue !== undefined &&
+    content?.kind === 'member' &&
+    content.name === 'content' &&
+    source !== undefined &&
+    codeOf(op.fn.module, queue) === codeOf(source.module, source.span)
+  );
+}
+
+/** `@RabbitSubscribe` requeues whatever its handler throws, unless it is told otherwise. */
+function requeuesByDefault(flow: Flow, { site }: ConsumerEnd, reach: Reach, work: Work): boolean {
+  const { options } = site.spec;
+  if (
+    site.run?.call.name !== 'RabbitSubscribe' ||
+    options?.get('errorHandler').isGiven ||
+    flow.search('defaultSubscribeErrorBehavior').length > 0
+  )
+    return false;
+  const behaviour = options?.get('errorBehavior');
+  return (!behaviour?.isGiven || behaviour.is(/REQUEUE$/)) && [...stepsOf(reach, 'throw'), ...work.calls].some(escapes);
+}
+
+/** The places at which an AMQP handler puts a failed message back with nothing that counts its deliveries. */
+function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+  const failing = stepsOf(reach, 'call').filter(
+    (call) =>
+      /^(nack|nackAll|reject|Nack|sendToQueue|ack)$/.test(call.step.op.name) &&
+      (isOnFailure(call) || testsOver(call).some((test) => OUTCOME.test(test))),
+  );
+  const looping = failing.filter(
+    (call) => !call.possible && (requeues(flow, call.step) === true || sendsBack(call.step, end)) && !isCounted(call),
+  );
+  // A sibling that refuses for good means that the errors are sorted, and only passing ones come back.
+  const isSorted = (call: ReachedCall): boolean =>
+    isOnFailure(call) &&
+    failing.some(
+      (other) =>
+        other.step.frame === call.step.frame &&
+        other.step.op.region?.parent === call.step.op.region?.parent &&
+        other.step.op.region !== call.step.op.region &&
+        other.step.op.region?.kind === 'if' &&
+        (other.step.op.name === 'ack' || requeues(flow, other.step) === false),
+    );
+  const found = uniqueBy(
+    looping.filter((call) => !isSorted(call)),
+    ({ step }) => step.op,
+  ).map(namedCall);
+  return found.length === 0 && requeuesByDefault(flow, end, reach, work) ? [{ ...end.place, name: '@RabbitSubscribe' }] : found;
+}
+
+/** The handler's catch, whatever the error, adds the same job to its own queue, or seeks back to the same message. */
+function repeatsIn(reach: Reach, end: ConsumerEnd): Named[] {
+  const isAgain = ({ step: { op }, enqueues }: ReachedCall): boolean => {
+    if (end.library === 'kafka') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
+    return enqueues === true && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
+  };
+  return stepsOf(reach, 'call')
+    .filter((call) => !call.possible && call.step.op.region?.kind === 'catch' && isAgain(call) && !isCounted(call))
+    .map(namedCall);
+}
+
+/** `job.retry()` in a failure listener, under no condition. */
+function retriesByListener(end: ConsumerEnd): Named[] {
+  return failureListeners(end)
+    .flatMap(({ listener }) => listener?.fn.calls ?? [])
+    .filter((call) => call.name === 'retry' && call.callee.kind === 'member' && !regionsOf(call.region).some(testOf))
+    .map((call) => ({ ...placeOf(call.fn.module, call), name: calleeName(call) }));
+}
+
+/** The places at which a failed job is put back with nothing that counts its deliveries. */
+export function requeuesIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+  return end.library === 'amqp' ? refusalsIn(flow, reach, work, end) : [...repeatsIn(reach, end), ...retriesByListener(end)];
+}
+
+/** Whether the broker stops redelivering: a quorum queue does by default. */
+export function limitsDeliveries(end: ConsumerEnd | undefined): boolean {
+  if (end?.library !== 'amqp') return false;
+  const {
+    around,
+    site: { spec },
+  } = end;
+  const declared = [spec.queue, spec.options?.get('queue')]
+    .flatMap((queue) => (queue ? around.namesOf(queue) : []))
+    .flatMap((name) => around.setups('queue', name));
+  // A NestJS microservice declares its queue in its transport's options.
+  if (declared.length === 0 && around.flow.search('queueOptions', LIMITED_QUEUE).length > 0) return true;
+  return [...declared.map(({ options }) => options), spec.options?.get('queueOptions')]
+    .map((options) => options?.get('arguments'))
+    .some((given) => given?.get('x-delivery-limit').number !== undefined || given?.get('x-queue-type').string === 'quorum');
+}
