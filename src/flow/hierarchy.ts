@@ -5,6 +5,7 @@ import { evaluateCall } from './calls';
 import { classValue, className, construct, lineageOf } from './classes';
 import type { Flow } from './flow';
 import { escapeWord, filesImporting } from './importers';
+import { instancesMadeBy, isRepeated } from './makings';
 import { declarationOf } from './types';
 import type { ClassValue, Instance } from './value';
 
@@ -62,7 +63,7 @@ export function constructionsOf(flow: Flow, node: Class): readonly Instance[] {
     () =>
       callsNamedAfter(flow, node)
         .filter(({ isNew }) => isNew)
-        .flatMap((call) => evaluateCall(flow, call, flow.open(call.fn)))
+        .flatMap((call) => (isRepeated(call) ? instancesMadeBy(flow, call, []) : evaluateCall(flow, call, flow.open(call.fn))))
         .filter((value): value is Instance => value.kind === 'instance' && value.of.node === node),
     [],
   );

@@ -7,11 +7,13 @@ import { isRuledOut } from './conditions';
 import type { Flow } from './flow';
 import { type Choice, Frame, type Split, freshFrame } from './frame';
 import { selvesOf, subclassesOf } from './hierarchy';
+import { areMadeApart, constructingCall, instancesMadeBy } from './makings';
 import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf } from './value';
 
 const MAX_STEPS = 6;
 const MAX_ROUTES = 2000;
 const MAX_PINS = 4;
+const MAX_MAKING_STEPS = 3;
 /** Evaluation steps for all the routes of one site together. */
 const MAX_SITE_STEPS = 400_000;
 
@@ -28,6 +30,8 @@ export interface Route {
   self?: Value;
   /** `self` is one of several. */
   selfChosen?: boolean;
+  /** The callers through which `self` is constructed, where its arguments come from them. */
+  making?: readonly Step[];
   pins: Split['pins'];
 }
 
@@ -65,6 +69,15 @@ interface Attempt<R> {
   isMixed?: boolean;
 }
 
+/** Routes that may tell more than the one at hand. With `ifUnanimous`, they count only if they all tell the same. */
+interface Way {
+  routes: () => Route[];
+  ifUnanimous?: boolean;
+}
+
+const needsOf = (outcomes: readonly Outcome<Reading>[]): Need[] =>
+  outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.needs ?? []));
+
 /** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
 function vagueness(value: Value): number {
   if (value.kind === 'unknown' || value.kind === 'job') return 3;
@@ -84,11 +97,15 @@ const vaguenessOf = ({ fields }: Reading): number =>
 const nameOf = (value: Value): unknown =>
   value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value);
 
+const spellingOf = (value: Value): string => (value.kind === 'env' ? value.name : (value.origin ?? patternOf(value)));
+
 function agree(routes: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
   const names = routes.map((outcomes = []) =>
-    [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(patternOf).join()).join('/')))].sort().join('\n'),
+    [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(spellingOf).join()).join('/')))].sort().join('\n'),
   );
-  return new Set(names).size === 1;
+  const objects = new Set(routes.flatMap((outcomes = []) => outcomes.map(({ route }) => route.self)));
+  // A factory's objects are on one route, and may differ among themselves.
+  return new Set(names).size === 1 && (objects.size <= routes.length || !names[0]?.includes('\n'));
 }
 
 function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
@@ -125,9 +142,11 @@ class Lifter<R extends Reading> {
     if (!outcomes) return undefined;
     const need = this.innermostNeed(route, outcomes);
     const own = (): Outcome<R>[] => this.split(route, attempt);
-    if (!need || route.steps.length >= (this.question.maxSteps ?? MAX_STEPS) || !this.hasRoom(1)) return own();
+    if (route.steps.length >= (this.question.maxSteps ?? MAX_STEPS) || !this.hasRoom(1)) return own();
+    const candidates = [...(need ? this.waysUp(route, need) : []), ...this.waysOfMaking(route, outcomes)];
+    if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => vaguenessOf(reading)));
-    for (const { routes, ifUnanimous } of this.waysUp(route, need)) {
+    for (const { routes, ifUnanimous } of candidates) {
       const ways = routes();
       if (!this.hasRoom(ways.length)) break;
       this.routes += ways.length;
@@ -146,7 +165,7 @@ class Lifter<R extends Reading> {
   }
 
   private innermostNeed(route: Route, outcomes: readonly Outcome<R>[]): Need | undefined {
-    const needs = outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.needs ?? []));
+    const needs = needsOf(outcomes);
     for (let fn: Fn | undefined = this.outermost(route); fn; fn = fn.parent) {
       if (this.question.home?.of(fn)) return undefined;
       const own = needs.filter((need) => need.fn === fn);
@@ -157,7 +176,24 @@ class Lifter<R extends Reading> {
     return undefined;
   }
 
-  private waysUp(route: Route, { fn, self }: Need): { routes: () => Route[]; ifUnanimous?: boolean }[] {
+  /** Where `self` is made in a factory or a loop, it is another object for each caller and element. */
+  private waysOfMaking(route: Route, outcomes: readonly Outcome<R>[]): Way[] {
+    const { flow } = this;
+    const { self, making = [] } = route;
+    const made = constructingCall(self);
+    if (!made || making.length >= MAX_MAKING_STEPS) return [];
+    const inside = (making[0]?.call ?? made).fn;
+    const need = needsOf(outcomes).find(({ fn }) => encloses(fn, inside));
+    if (!need || !flow.maySearch()) return [];
+    const routes = (): Route[] =>
+      callersOf(flow, need.fn).flatMap((call) => {
+        const steps = [{ call, target: need.fn }, ...making];
+        return instancesMadeBy(flow, made, steps).map((instance) => ({ ...route, self: instance, selfChosen: true, making: steps }));
+      });
+    return [{ routes }];
+  }
+
+  private waysUp(route: Route, { fn, self }: Need): Way[] {
     const { flow, question } = this;
     const byCallersOf = (target: Fn): Route[] =>
       callersOf(flow, target)
@@ -251,8 +287,7 @@ class Lifter<R extends Reading> {
   /** Each run of the site on a route, with the calls that it passed and their frames. */
   private framesOf(route: Route, split: Split): { frame: Frame; passed: [Operation, Frame][] }[] {
     const { self } = this.question;
-    const isOther = (value: Value): boolean =>
-      value.kind === 'instance' && self?.kind === 'instance' && Boolean(value.at && self.at) && value.at?.span !== self.at?.span;
+    const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && areMadeApart(value, self);
     const start = this.startFrame(route, split);
     let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[route.steps[0]?.call ?? this.site, start]] }];
     route.steps.forEach(({ call, target }, index) => {

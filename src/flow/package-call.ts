@@ -1,20 +1,15 @@
 import { functionName, stemOf, thisOwner } from '../syntax/names';
-import type { Call, Expr } from '../syntax/tree';
+import type { Call } from '../syntax/tree';
 import { targetsOf } from './calls';
 import { classValue, construct } from './classes';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { lift } from './lifting';
+import { leavesOf } from './makings';
 import { invocationsOf } from './packages/externals';
 import { Term } from './term';
 import { type Lazy, type Source, type Value, listOf, onlyString, unknown } from './value';
-
-/** The names in `{ topics: [topic] }` are what a caller must supply, not the object around them. */
-function leavesOf(expr: Expr): Expr[] {
-  const parts = expr.kind === 'object' ? expr.properties.map(({ value }) => value) : expr.kind === 'array' ? expr.elements : [];
-  return parts.length > 0 ? parts.flatMap(leavesOf) : [expr];
-}
 
 /** One run of a call into a package, as a library's declaration sees it. */
 export class PackageCall {

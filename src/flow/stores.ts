@@ -1,5 +1,5 @@
 import { nameOf, thisOwner, uncast } from '../syntax/names';
-import type { Definition, Home, Module, Write } from '../syntax/tree';
+import type { Definition, Expr, Home, Module, Write } from '../syntax/tree';
 import { slotsOf } from './collections';
 import { chooseAmong, waitsForIo } from './conditions';
 import { evaluate, force } from './evaluate';
@@ -8,6 +8,7 @@ import type { Frame } from './frame';
 import { lift } from './lifting';
 import {
   type ArrayValue,
+  type FunctionValue,
   type List,
   type ObjectValue,
   type Slot,
@@ -31,6 +32,19 @@ export interface Access {
   self?: Value;
 }
 
+/** The parameters of the function around it that a closure calls: the handler inside a wrapper. */
+function calledParameters(flow: Flow, { fn, closure }: FunctionValue): Values[] {
+  const isParameter = (callee: Expr): boolean =>
+    callee.kind === 'ref' && callee.binding?.fn === fn.parent && callee.binding?.definitions[0]?.value.kind === 'parameter';
+  return fn.calls.filter(({ callee }) => isParameter(callee)).map(({ callee }) => evaluate(flow, callee, closure));
+}
+
+/** A promise that is stored is a cache of something being loaded, and no caller would make it a name. */
+function isPending(expr: Expr): boolean {
+  const sources = expr.kind === 'ref' ? (expr.binding?.definitions.map(({ value }) => value) ?? []) : [expr];
+  return sources.some((source) => source.kind === 'call' && source.name === 'then');
+}
+
 /** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
 function ingredientsOf(flow: Flow, values: Values): Values[] {
   return [
@@ -38,6 +52,7 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
     ...values.flatMap((value): Values[] => {
       if (value.kind === 'external') return value.last?.args?.length ? [force(flow, value.last.args[0])] : [];
       if (value.kind === 'instance') return value.args?.slice(0, 2).map((arg) => force(flow, arg)) ?? [];
+      if (value.kind === 'function') return calledParameters(flow, value);
       if (value.kind !== 'object') return [];
       return value.node.properties.slice(0, 6).flatMap((property) => {
         const field = evaluate(flow, property.value, value.frame);
@@ -50,7 +65,7 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
-  if (!flow.maySearch()) return [near?.descend(write.fn) ?? flow.open(write.fn)];
+  if (isPending(write.value) || !flow.maySearch()) return [near?.descend(write.fn) ?? flow.open(write.fn)];
   const outcomes = flow.once(
     write,
     () =>

@@ -6,6 +6,7 @@ import { evaluate } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { concreteClasses, implementationsOf } from './hierarchy';
+import { madeBeside, madeWithArgument, objectsImplementing } from './implementers';
 import { memberOf } from './members';
 import { findExport } from './modules';
 import { extend } from './packages/externals';
@@ -89,10 +90,15 @@ function namedValues(flow: Flow, type: Type & { kind: 'name' }, frame: Frame): V
   const declared = declarationOf(flow, name, frame.fn.module);
   if (declared?.alias && !declared.definitions.some(({ value }) => value.kind === 'class')) {
     const values = typeValues(flow, declared.alias, flow.open(declared.fn));
-    return values.map((value) => (value.kind === 'typed' && value.type === declared.alias ? { ...value, name: declared } : value));
+    const isGeneric = declared.alias.kind === 'name' && declared.alias.args.length > 0;
+    return each(values, (value) => {
+      const made = isGeneric && value.kind === 'instance' && !value.args ? madeBeside(flow, declared, value.of) : NOTHING;
+      return made.length > 0 ? made : [value.kind === 'typed' && value.type === declared.alias ? { ...value, name: declared } : value];
+    });
   }
   return each(evaluate(flow, name, frame), (value): Values => {
-    if (value.kind === 'class') return [anyInstance(value)];
+    const made = value.kind === 'class' ? madeWithArgument(flow, value, args[0]) : NOTHING;
+    if (value.kind === 'class') return made.length > 0 ? made : [anyInstance(value)];
     if (value.kind !== 'external' || value.last || /^zod\b/.test(value.package)) return NOTHING;
     const instance = extend(value);
     return [{ ...instance, last: instance.last && { ...instance.last, frame, typeArguments: args }, at: frame.at(name) }];
@@ -185,6 +191,9 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
     classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), needs: base.needs }, undefined), name)),
   ).filter(isSubstantial);
   if (implemented.length > 0) return tagAll(implemented, { guess: classes.length > 1 });
+  const objects = base.name && member?.type.kind === 'function' ? objectsImplementing(flow, base.name) : NOTHING;
+  const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === 'function');
+  if (methods.length > 0) return tagAll(methods, { guess: methods.length > 1 || undefined });
   const values = member
     ? typeValues(flow, member.type, base.frame)
     : union(

@@ -1,14 +1,15 @@
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { filesImporting } from '../../flow/importers';
+import type { Route } from '../../flow/lifting';
 import type { Term } from '../../flow/term';
 import type { Source } from '../../flow/value';
 import { className } from '../../flow/classes';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
-import { type Dispatch, dispatchIn, pickedCall, pickedRun } from './dispatch';
-import { type Handler, behindWrappers, handlersOf, jobValue } from './handlers';
+import { type Dispatch, dispatchIn, pickedAmong, pickedCall, pickedRun } from './dispatch';
+import { type Handler, type Registration, behindWrappers, handlersOf, jobValue } from './handlers';
 import { markedConsumers } from './metadata';
 import { type Found, type SpecReader, liftSite } from './sites';
 
@@ -46,16 +47,25 @@ function isListed(flow: Flow, listed: Term | undefined): boolean {
   );
 }
 
-function worksOf(flow: Flow, spec: ConsumerSpec, file: string, whole: Handler, dispatch: Dispatch): Work[] {
+function registrationOf({ spec, run }: Pick<Found<ConsumerSpec>, 'spec' | 'run'>, file: string): Registration {
+  if (!run) return { file };
+  const { steps, self, pins } = run.route;
+  const isGeneric = spec.queue.isOpen || steps.length > 0 || self !== undefined || pins.size > 0;
+  const files = [file, ...steps.map(({ target }) => target.module.file)];
+  return { file, fetchedIn: spec.fetches ? run.frame : undefined, genericIn: isGeneric ? files : undefined };
+}
+
+function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, whole: Handler, dispatch: Dispatch): Work[] {
   const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
+  const choices = calls ? pickedAmong(flow, whole.frame, calls).length : 0;
   const runFor = (job: string): Handler =>
-    handlersOf(flow, spec.handler.values, file, jobValue(new Map([[dispatch.path, job]]))).handlers.find(
+    handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.find(
       ({ callee }) => callee.fn === whole.callee.fn,
     ) ?? whole;
   const works = dispatch.branches.map(({ job, at }): Work =>
     flow.question(() => {
       const handler = runFor(job);
-      const run = calls && pickedRun(flow, handler.frame, calls);
+      const run = calls && pickedRun(flow, handler.frame, calls, choices);
       return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
     }),
   );
@@ -64,10 +74,11 @@ function worksOf(flow: Flow, spec: ConsumerSpec, file: string, whole: Handler, d
 
 /** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
 export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
-  const { library, spec, run } = found;
+  const { library, spec } = found;
   if (!isListed(flow, spec.listed)) return [];
   const shape = spec.shape ?? library.shape;
-  const { handlers } = handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? run?.frame : undefined);
+  const registration = registrationOf(found, file);
+  const { handlers } = handlersOf(flow, spec.handler.values, jobValue(), registration);
   // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
   const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
@@ -85,7 +96,11 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
         ...found,
         shape,
         whole: { handler },
-        dispatch: dispatch && { path: dispatch.path, isLoose: dispatch.isLoose, works: worksOf(flow, spec, file, handler, dispatch) },
+        dispatch: dispatch && {
+          path: dispatch.path,
+          isLoose: dispatch.isLoose,
+          works: worksOf(flow, spec, registration, handler, dispatch),
+        },
       };
     }),
   );
@@ -93,13 +108,13 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
 
 export function consumersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ConsumerSpec>): ConsumerSite[] {
   const { file } = call.fn.module;
-  const reading = (spec: ConsumerSpec, frame: Frame): { spec: ConsumerSpec; fields: Term['values'][] } => ({
+  const reading = (spec: ConsumerSpec, frame: Frame, route: Route): { spec: ConsumerSpec; fields: Term['values'][] } => ({
     spec,
     fields: [
       spec.queue.values,
       spec.job?.values ?? [],
       spec.names?.flatMap(({ values }) => values) ?? [],
-      handlersOf(flow, spec.handler.values, file, jobValue(), spec.fetches ? frame : undefined).values,
+      handlersOf(flow, spec.handler.values, jobValue(), registrationOf({ spec, run: { call, route, frame } }, file)).values,
     ],
   });
   return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true }).flatMap(({ route, frame, reading: { spec } }) =>

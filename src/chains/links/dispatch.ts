@@ -9,7 +9,8 @@ import { type FunctionValue, type Source, type Values, each, stringOf } from '..
 import type { JobShape, Library } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
-import { MAX_JOB_STEPS, isHandlingName, jobPartsIn } from './handlers';
+import { type Handler, MAX_JOB_STEPS, isHandlingName, jobPartsIn } from './handlers';
+import { isOnMainPath } from './supplied';
 
 const MAX_DEPTH = 3;
 const MAX_PAYLOAD_DEPTH = 2;
@@ -221,6 +222,12 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string): Dispatch {
 
 const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
+/** A call such as `const body = render(data)`, whose result the work then uses. What it picks by the payload is a detail of that work. */
+function makesData({ name, home, fn }: Call): boolean {
+  const isUsed = fn.calls.some((later) => later.use === 'awaited' && later.args.some((arg) => nameOf(rootOf(arg)) === home?.name));
+  return home !== undefined && isUsed && /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name);
+}
+
 function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
   return withNested(frame.fn)
     .flatMap(({ calls }) => calls)
@@ -265,7 +272,7 @@ export function dispatchIn(
     shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
   for (const { callee, args, ...site } of jobCalls(flow, frame)) {
     if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path)))) continue;
-    const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow, depth + 1);
+    const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow && !makesData(site.call) && onPayload, depth + 1);
     if (found) return { ...found, picksFunction: true };
   }
   return undefined;
@@ -277,10 +284,9 @@ export function pickedCall(flow: Flow, frame: Frame, depth = 0): Call[] | undefi
     targetsOf(flow, call, frame.descend(call.fn)).some(({ callee }) => callee.kind === 'function' && callee.guess);
   const passing = jobCalls(flow, frame);
   const picked = passing.filter(({ callee }) => callee.guess).map(({ call }) => call);
-  const isMain = (call: Call): boolean => !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
   const direct =
-    picked.find((call) => isMain(call) && isHandlingName(call.name)) ??
-    picked.find(isMain) ??
+    picked.find((call) => isOnMainPath(call) && isHandlingName(call.name)) ??
+    picked.find(isOnMainPath) ??
     frame.fn.calls.find((call) => isWork(call) && !call.isNew && isPicked(call));
   if (direct || depth >= MAX_DEPTH) return direct && [direct];
   for (const { callee, args, ...site } of passing) {
@@ -290,14 +296,23 @@ export function pickedCall(flow: Flow, frame: Frame, depth = 0): Call[] | undefi
   return undefined;
 }
 
-/** The run of the function that the picked call calls, in a handler's run for one job. */
-export function pickedRun(flow: Flow, handler: Frame, calls: readonly Call[]): { callee: FunctionValue; frame: Frame } | undefined {
-  let run: { callee: FunctionValue; frame: Frame } | undefined;
+type Run = Pick<Handler, 'callee' | 'frame'>;
+
+/** The runs of the functions that the picked call may call, in a handler's run. */
+export function pickedAmong(flow: Flow, handler: Frame, calls: readonly Call[]): Run[] {
+  let runs: Run[] = [];
   for (const call of calls) {
-    const frame = (run?.frame ?? handler).descend(call.fn);
-    const [target] = targetsOf(flow, call, frame).filter(({ callee }) => callee.kind === 'function');
-    if (target?.callee.kind !== 'function') return undefined;
-    run = { callee: target.callee, frame: enter(target.callee, target.args, { call, frame }) };
+    const frame = (runs[0]?.frame ?? handler).descend(call.fn);
+    runs = targetsOf(flow, call, frame).flatMap(({ callee, args }) =>
+      callee.kind === 'function' ? [{ callee, frame: enter(callee, args, { call, frame }) }] : [],
+    );
+    if (runs.length === 0) break;
   }
-  return run;
+  return runs;
+}
+
+/** The run that one job picks among `choices`. Where knowing the job rules none out, something else picks there. */
+export function pickedRun(flow: Flow, handler: Frame, calls: readonly Call[], choices: number): Run | undefined {
+  const runs = pickedAmong(flow, handler, calls);
+  return runs.length === 1 || runs.length < choices ? runs[0] : undefined;
 }

@@ -11,6 +11,7 @@ import { fileAt } from '../../flow/packages/paths';
 import { type FunctionValue, type JobPart, type Lazy, type Value, type Values, isNullish, known, tag, unknown } from '../../flow/value';
 import { rootOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { type Forward, suppliedIn } from './supplied';
 
 const MAX_WRAPPERS = 6;
 /** A part of the job is never far away; what takes longer to evaluate is something else. */
@@ -54,13 +55,6 @@ function supplyOf(expr: Expr, fn: Fn, ownArguments: boolean, depth = 0): 'argume
 /** `fetched`: the function asks for jobs itself. `picked`: a dispatch chose it, so its own class's methods are its work. */
 type Mode = 'delivered' | 'fetched' | 'picked';
 
-interface Forward {
-  call: Call;
-  frame: Frame;
-  callee: Value;
-  args: readonly Lazy[];
-}
-
 const HANDLING = /^(handle|handler|run|process|processor|execute|perform|work)$/;
 const TAKES_MESSAGE = /^_?(handle|process|consume|execute|dispatch|on[A-Z])(?!\w*(Err|Fail))/;
 export const isHandlingName = (name: string): boolean => HANDLING.test(name);
@@ -83,7 +77,7 @@ function leavesWorkTo(flow: Flow, fn: Fn, name: string, calls: readonly Call[]):
 
 function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnType<typeof supplyOf>, mode: Mode): boolean {
   if (callee.kind !== 'function' && (!callee.needs || callee.kind === 'external')) return false;
-  if (mode === 'fetched') return isWaitedFor(call);
+  if (mode === 'fetched') return isWaitedFor(call) || TAKES_MESSAGE.test(call.name);
   const parts = jobPartsIn(flow, args);
   const isWhole = parts.some(({ path }) => path === '' || path === '*');
   if (supply === 'this') return mode === 'picked' ? isWhole : parts.length > 0;
@@ -183,11 +177,17 @@ function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[
   const { frame, wrappers } = handler;
   const given = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, mode) : [];
   const forwards = given.length === 0 && mode === 'fetched' ? handedEach(flow, frame) : given;
-  // What a look-up by the job picks is a dispatch, and not a wrapper.
-  const isDispatch = forwards.some(({ callee }) => callee.guess && !callee.needs);
-  if (forwards.length === 0 || isDispatch) return [handler];
-  return forwards.flatMap(({ callee, args, ...site }) => {
-    const inner = unwrap(flow, callee, mode === 'fetched' ? [known([jobValue()])] : args, [...wrappers, frame], frame.fn.module.file, site);
+  return forwards.length === 0 || isDispatch(forwards) ? [handler] : unwrapForwards(flow, handler, forwards, mode === 'fetched');
+}
+
+/** What a look-up by the job picks is a dispatch, and not a wrapper. */
+const isDispatch = (forwards: readonly Forward[]): boolean => forwards.some(({ callee }) => callee.guess && !callee.needs);
+
+function unwrapForwards(flow: Flow, handler: Handler, forwards: readonly Forward[], isFetching: boolean): (Handler | Value)[] {
+  const { frame, wrappers } = handler;
+  return forwards.flatMap(({ callee, args, through = [], ...site }) => {
+    const given = isFetching ? [known([jobValue()])] : args;
+    const inner = unwrap(flow, callee, given, [...wrappers, frame, ...through], frame.fn.module.file, site);
     return inner.flatMap((found) => ('kind' in found ? [found, handler] : [found]));
   });
 }
@@ -203,6 +203,24 @@ export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>): Hand
   return unwrapRun(flow, handler, 'picked').find((found): found is Handler => !('kind' in found)) ?? handler;
 }
 
+/** How a function came to be a handler. */
+export interface Registration {
+  file: string;
+  /** The run that asks for jobs, where they are not delivered. */
+  fetchedIn?: Frame;
+  /** Where the registration serves any queue: the files of the code that is the same for all of them. */
+  genericIn?: readonly string[];
+}
+
+/** The handler that a generic worker was given, where `handler` is still part of that worker. */
+function behindWorker(flow: Flow, handler: Handler, { genericIn, fetchedIn }: Registration): (Handler | Value)[] {
+  const { fn } = handler.callee;
+  const isInherited = handler.frame.self?.some((self) => self.kind === 'instance' && self.of.node !== fn.owner) ?? false;
+  const forwards = genericIn && (genericIn.includes(fn.module.file) || isInherited) ? suppliedIn(flow, handler.frame) : [];
+  const isFetching = handler.frame === fetchedIn;
+  return forwards.length === 0 || isDispatch(forwards) ? [handler] : unwrapForwards(flow, handler, forwards, isFetching);
+}
+
 export interface Handlers {
   handlers: Handler[];
   /** The functions, or what stands in their way. */
@@ -210,7 +228,8 @@ export interface Handlers {
 }
 
 /** The functions behind a registered value: without the wrappers that only call their argument, and inside a sandbox's file. */
-export function handlersOf(flow: Flow, registered: Values, file: string, job: JobPart, fetchedIn?: Frame): Handlers {
+export function handlersOf(flow: Flow, registered: Values, job: JobPart, registration: Registration): Handlers {
+  const { file, fetchedIn } = registration;
   const args = [known([job]), known([unknown()]), known([unknown()])];
   const found = registered
     .filter((value) => !isNullish(value))
@@ -218,7 +237,8 @@ export function handlersOf(flow: Flow, registered: Values, file: string, job: Jo
       fetchedIn && value.kind === 'function'
         ? unwrapFetch(flow, { callee: value, frame: fetchedIn, wrappers: [] })
         : unwrap(flow, value, args, [], file),
-    );
+    )
+    .flatMap((item) => ('kind' in item ? [item] : behindWorker(flow, item, registration)));
   const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
   const open = found.filter((item) => 'kind' in item);
   return { handlers, values: open.some(({ needs }) => needs) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee) };

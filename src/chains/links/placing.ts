@@ -34,6 +34,8 @@ export function siteFile({ spec, run }: End): string {
 /** Where a site is reported. */
 export function sitePlace({ spec, run }: End, calls: readonly Call[]): Place {
   const [outermost] = calls;
+  const maker = run?.route.making?.[0]?.call;
+  if (maker && 'handler' in spec) return placeOfCall(maker);
   if (run?.route.selfChosen && run.route.self?.at && 'handler' in spec) return placeAt(run.route.self.at);
   if (spec.at && calls.length <= 1) return placeAt(spec.at);
   return outermost ? placeOfCall(outermost) : { file: '', line: 1 };

@@ -68,7 +68,7 @@ export function liftSite<Spec, R extends Reading>(
   flow: Flow,
   call: Call,
   read: SpecReader<Spec>,
-  reading: (spec: Spec, frame: Frame) => R,
+  reading: (spec: Spec, frame: Frame, route: Route) => R,
   options: Omit<Question<R>, 'read'> = {},
 ): Outcome<R>[] {
   return flow.question(() =>
@@ -76,7 +76,7 @@ export function liftSite<Spec, R extends Reading>(
       ...options,
       read: (frame, route) => {
         const { specs, receivers } = read(frame, route);
-        return specs.map((spec) => ({ ...reading(spec, frame), isMixed: receivers > 1 }));
+        return specs.map((spec) => ({ ...reading(spec, frame, route), isMixed: receivers > 1 }));
       },
     }),
   );

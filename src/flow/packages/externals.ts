@@ -2,7 +2,7 @@ import { type CallSite, invoke } from '../calls';
 import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
-import { type External, type Invocation, type Lazy, type Values, each, listOf, unknown } from '../value';
+import { type External, type Invocation, type Lazy, type Values, each, listOf, onlyString, unknown } from '../value';
 import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
@@ -13,6 +13,7 @@ import { settingsCall } from './settings';
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
 const MERGES = /^lodash(-es)?[ /.](merge|assign|extend) ?$/;
+const COPIES = /^lodash(-es)?[ /.](clone|cloneDeep) ?$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
@@ -37,6 +38,20 @@ export function invocationsOf(external: External): Invocation[] {
   return invocations;
 }
 
+/** A constant of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
+function originOf({ origin, last, path, package: from }: External, name: string): string | undefined {
+  if (origin) return `${origin}.${name}`;
+  return !last && path === '' && from !== 'global' && /^[A-Z]|^(topics|queues|subjects|events|constants)$/.test(name) ? name : undefined;
+}
+
+/** So is a setting that a package reads by its key. */
+function settingRead(flow: Flow, read: External, args: readonly Lazy[]): External {
+  const key = /(config\w*(\(\))?|nconf|settings)\W+get\(\)$/i.test(`${read.package} ${read.path}`)
+    ? onlyString(force(flow, args[0]))
+    : undefined;
+  return key === undefined ? read : { ...read, origin: key };
+}
+
 export function externalMember(flow: Flow, base: External, name: string, reader?: Frame): Values {
   const modelled =
     (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ??
@@ -50,7 +65,7 @@ export function externalMember(flow: Flow, base: External, name: string, reader?
   return [
     {
       ...base,
-      origin: base.origin && `${base.origin}.${name}`,
+      origin: originOf(base, name),
       path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name,
     },
   ];
@@ -66,6 +81,7 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
   if (modelled) return modelled;
   if (MERGES.test(`${callee.package} ${callee.path}`))
     return callGlobal(flow, { ...callee, path: 'Object.assign' }, args, site) ?? [unknown()];
+  if (COPIES.test(`${callee.package} ${callee.path}`)) return force(flow, args[0]);
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
@@ -73,7 +89,9 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
   if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);
-  return wrapped.length > 0 ? each(wrapped, (value) => invoke(flow, value, args, site)) : [extend(callee, args, site)];
+  return wrapped.length > 0
+    ? each(wrapped, (value) => invoke(flow, value, args, site))
+    : [settingRead(flow, extend(callee, args, site), args)];
 }
 
 /** What any branch of a `match(…).with(…)` gives. */

@@ -58,6 +58,7 @@ export function globalMember(flow: Flow, base: External, name: string, reader?: 
   const file = base.at?.module.file;
   const path = base.package === 'process' && base.path === '' ? 'process' : base.path;
   if (name === 'env' && ['process', 'import.meta', 'Bun'].includes(path)) return [{ kind: 'environment' }];
+  if (path === 'Number' && name === 'MAX_SAFE_INTEGER') return [constant(Number.MAX_SAFE_INTEGER, base.at)];
   if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
   if (path === 'import.meta' && file) return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
   if (path !== 'globalThis') return undefined;

@@ -1,43 +1,69 @@
 import type { PackageCall } from '../../flow/package-call';
+import { filesImportingPackage } from '../../flow/packages/usages';
 import type { Term } from '../../flow/term';
 import type { Backoff, RetryPolicy, Schedule } from '../../model/retry';
-import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { FOREVER, NO_BACKOFF, builderOption, byLibrary, durationOf, isCron, majorOf, optionIn, settingOf, waitsOf } from '../policy';
+import type { ConsumerSpec, Library, ProducerSpec, Surroundings } from '../library';
+import {
+  type Layer,
+  type Option,
+  FOREVER,
+  NO_BACKOFF,
+  builderOption,
+  byLibrary,
+  durationOf,
+  isCron,
+  majorOf,
+  numberSetting,
+  optionIn,
+  settingOf,
+  waitsOf,
+} from '../policy';
 
 /** A running job has the instance too: `job.agenda`. */
 const AGENDA = '{(),Agenda(),Pulse(),**.agenda}';
-const PRESET_RETRIES: Readonly<Record<string, number>> = { aggressive: 3, relaxed: 4, standard: 5 };
+const KEPT = { keepCompleted: byLibrary(FOREVER), keepFailed: byLibrary(FOREVER) };
+const ONE_TRY: RetryPolicy = { attempts: byLibrary(1), backoff: byLibrary(NO_BACKOFF), waits: [], ...KEPT };
 
-/** Only version 6 retries, and only where the definition has a `backoff`. */
-function policyOf(version: string | undefined, consumers: readonly ConsumerSpec[]): RetryPolicy {
-  const kept = { keepCompleted: byLibrary(FOREVER), keepFailed: byLibrary(FOREVER) };
-  const option =
-    majorOf(version, 6) >= 6
-      ? optionIn(
-          consumers.map(({ options }) => ({ origin: 'consumer', options })),
-          'backoff',
-        )
-      : undefined;
-  if (!option) return { attempts: byLibrary(1), backoff: byLibrary(NO_BACKOFF), waits: [], ...kept };
-  const strategy = ['constant', 'linear', 'exponential', ...Object.keys(PRESET_RETRIES)].find((name) =>
-    option.term.is(new RegExp(String.raw`\b${name}\(\)$`)),
-  );
-  const settings = option.term.argumentOf(/\(\)$/, 0);
-  const retries = strategy && (settings.get('maxRetries').number ?? PRESET_RETRIES[strategy] ?? 3);
-  const attempts = settingOf(option, typeof retries === 'number' ? retries + 1 : undefined);
-  const [delayMs, factor] = [settings.get('delay').number ?? 1000, settings.get('factor').number ?? 2];
-  const backoff: Backoff =
-    strategy === 'constant'
-      ? { type: 'fixed', delayMs }
-      : strategy === 'exponential' || strategy === 'linear'
-        ? { type: strategy, delayMs }
-        : { type: 'custom' };
-  const step = settings.get('increment').number ?? delayMs;
-  const wait = (n: number): number | undefined =>
-    ({ fixed: delayMs, linear: delayMs + step * (n - 1), exponential: delayMs * factor ** (n - 1), custom: undefined, none: 0 })[
-      backoff.type
-    ];
-  return { attempts, backoff: settingOf(option, backoff), waits: waitsOf(attempts, wait), ...kept };
+/** The stock strategies of version 6, with their defaults. */
+const STRATEGIES: readonly { name: string; type: 'fixed' | 'linear' | 'exponential'; retries: number; delay: number; factor: number }[] = [
+  { name: 'constant', type: 'fixed', retries: 3, delay: 1000, factor: 1 },
+  { name: 'linear', type: 'linear', retries: 3, delay: 1000, factor: 1 },
+  { name: 'exponential', type: 'exponential', retries: 3, delay: 1000, factor: 2 },
+  { name: 'aggressive', type: 'exponential', retries: 3, delay: 100, factor: 2 },
+  { name: 'relaxed', type: 'exponential', retries: 4, delay: 5000, factor: 3 },
+  { name: 'standard', type: 'exponential', retries: 5, delay: 1000, factor: 2 },
+];
+
+function strategyPolicy(option: Option): RetryPolicy {
+  const strategy = STRATEGIES.find(({ name }) => option.term.is(new RegExp(String.raw`\b${name}\(\)$`)));
+  if (!strategy) return { attempts: settingOf<number>(option, undefined), backoff: settingOf(option, { type: 'custom' }), ...KEPT };
+  const given = (key: string): number | undefined => option.term.argumentOf(/\(\)$/, 0).get(key).number;
+  const { type } = strategy;
+  const attempts = settingOf(option, (given('maxRetries') ?? strategy.retries) + 1);
+  const delayMs = given('delay') ?? strategy.delay;
+  const factor = given('factor') ?? strategy.factor;
+  const step = type === 'linear' ? (given('increment') ?? delayMs) : 0;
+  const wait = (n: number): number => Math.min(given('maxDelay') ?? Infinity, delayMs * factor ** (n - 1) + step * (n - 1));
+  return { attempts, backoff: settingOf<Backoff>(option, { type, delayMs }), waits: waitsOf(attempts, wait), ...KEPT };
+}
+
+/** Pulse counts retries in `attempts`, and waits exponentially from 1 s unless `backoff` says otherwise. */
+function pulsePolicy(retries: Option, backoff: Option | undefined): RetryPolicy {
+  const attempts = numberSetting(retries, (value) => value + 1) ?? byLibrary(1);
+  const type = backoff?.term.get('type').string === 'fixed' ? 'fixed' : 'exponential';
+  const value: Backoff = { type, delayMs: backoff?.term.get('delay').number ?? 1000 };
+  const wait = (n: number): number => (value.delayMs ?? 0) * (type === 'fixed' ? 1 : 2 ** (n - 1));
+  return { attempts, backoff: backoff ? settingOf(backoff, value) : byLibrary(value), waits: waitsOf(attempts, wait), ...KEPT };
+}
+
+/** Only Pulse and version 6 retry, and only where the definition says so. */
+function policyOf({ flow, version }: Surroundings, consumers: readonly ConsumerSpec[]): RetryPolicy {
+  const layers = consumers.map(({ options }): Layer => ({ origin: 'consumer', options }));
+  const backoff = optionIn(layers, 'backoff');
+  if (filesImportingPackage(flow, '@pulsecron/pulse').length === 0)
+    return backoff && majorOf(version, 6) >= 6 ? strategyPolicy(backoff) : ONE_TRY;
+  const retries = optionIn(layers, 'attempts');
+  return retries ? pulsePolicy(retries, backoff) : ONE_TRY;
 }
 
 function scheduleOf(interval: Term, options: Term): Schedule {
@@ -47,7 +73,7 @@ function scheduleOf(interval: Term, options: Term): Schedule {
 }
 
 function job(queue: Term, payload: Term, more: Partial<RetryPolicy> = {}, schedule?: Schedule): ProducerSpec {
-  return { queue, payload, schedule, retry: (around, _, consumers) => ({ ...policyOf(around.version, consumers), ...more }) };
+  return { queue, payload, schedule, retry: (around, _, consumers) => ({ ...policyOf(around, consumers), ...more }) };
 }
 
 /** `unique(query)` updates the job that matches the query. */

@@ -57,12 +57,18 @@ function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): 
   return 'value' in part ? Term.of(flow, part.value) : Term.unknown(flow);
 }
 
+/** Knex and Sequelize write `?` where Postgres writes `$1`. */
+function numbered(sql: string): string {
+  let count = 0;
+  return /\$\d/.test(sql) ? sql : sql.replace(/'[^']*'|\?\??/g, (found) => (found.startsWith("'") ? found : `$${(count += 1)}`));
+}
+
 /** A query that holds `add_job`, sent through any database client. */
 function inQuery(call: PackageCall): ProducerSpec[] {
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
   const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
   const parameters = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
-  return sqlJobs(text).map((job) =>
+  return sqlJobs(numbered(text)).map((job) =>
     fromSql(
       job,
       (part) => sqlTerm(call.flow, part, parameters),

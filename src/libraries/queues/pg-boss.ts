@@ -1,9 +1,10 @@
 import type { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
-import type { RetryPolicy } from '../../model/retry';
+import type { Retention, RetryPolicy, Setting } from '../../model/retry';
 import type { Library, Name, ProducerSpec, Surroundings } from '../library';
 import {
   type Layer,
+  FOREVER,
   NO_BACKOFF,
   byLibrary,
   cronSchedule,
@@ -32,6 +33,16 @@ function layersOf(call: PackageCall, options: Term, around: Surroundings, queue:
   return [{ origin: 'call', options }, ...queues, ...(major <= 10 ? [{ origin: 'queue' as const, root: true, options: constructed }] : [])];
 }
 
+function retentionOf(layers: readonly Layer[]): Setting<Retention> {
+  for (const [unit, ms] of Object.entries({ Days: 86_400_000, Hours: 3_600_000, Minutes: 60_000, Seconds: 1000 })) {
+    const option = optionIn(layers, `deleteAfter${unit}`);
+    if (!option) continue;
+    const age = option.term.number;
+    return settingOf(option, age === 0 ? FOREVER : age === undefined ? undefined : { keep: 'limited', ageMs: age * ms });
+  }
+  return byLibrary(WEEK);
+}
+
 function policyOf(layers: readonly Layer[], version: string | undefined): RetryPolicy {
   const major = majorOf(version, LATEST);
   const [delay, growing] = [optionIn(layers, 'retryDelay'), optionIn(layers, 'retryBackoff')];
@@ -42,9 +53,9 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
   const floor = major <= 9 && (isGrowing || Boolean(delay?.term.number)) ? 2 : 1;
   const attempts = numberSetting(limit, (retries) => Math.max(floor, retries + 1)) ?? byLibrary(major <= 9 ? floor : 3);
   const seconds = delay ? delay.term.number : 0;
-  const delayMs = seconds === undefined ? null : (isGrowing ? Math.max(1, seconds) : seconds) * 1000;
-  const maxDelayMs = (optionIn(layers, 'retryDelayMax')?.term.number ?? Infinity) * 1000;
   const isAdded = major === 11 || /^12\.[0-5]\./.test(version ?? '');
+  const delayMs = seconds === undefined ? null : (isGrowing && !isAdded ? Math.max(1, seconds) : seconds) * 1000;
+  const maxDelayMs = (optionIn(layers, 'retryDelayMax')?.term.number ?? Infinity) * 1000;
   const source = isGrowing ? growing : delay;
   const expiry = (
     [
@@ -68,8 +79,8 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
     delayMs: numberSetting(optionIn(layers.slice(0, 1), 'startAfter'), (value) => value * 1000),
     timeoutMs: expiry[0] ?? byLibrary(900_000),
     dedupeKey: dedupeSetting(optionIn(layers.slice(0, 1), 'singletonKey'), 'singletonKey'),
-    keepCompleted: byLibrary(WEEK),
-    keepFailed: byLibrary(WEEK),
+    keepCompleted: retentionOf(layers),
+    keepFailed: retentionOf(layers),
   };
 }
 

@@ -2,6 +2,8 @@ import type { PackageCall } from '../../flow/package-call';
 import { absolutePath } from '../../flow/packages/paths';
 import { filesImportingPackage } from '../../flow/packages/usages';
 import { Term } from '../../flow/term';
+import { typeValues } from '../../flow/types';
+import { union } from '../../flow/value';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Surroundings } from '../library';
 import { UNLIMITED, byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
@@ -99,17 +101,36 @@ function workflowsOf(call: PackageCall, worker: Term): Term {
   return worker.get('workflowsPath').or(bundled).module(call.file);
 }
 
-/** Where a worker's bundle cannot be followed, any export of a file that uses the workflow API is a workflow, if something starts it. */
-function startedWorkflows({ flow, file }: PackageCall, queue: Term): ConsumerSpec[] {
+/** Functions that no worker is seen to have. Each is served only if something asks for it by its name. */
+function servedIfAsked(queue: Term, entries: readonly { key: Term; value: Term }[]): ConsumerSpec[] {
+  const functions = entries.filter(({ value }) => value.isFunction);
+  return [...new Map(functions.map((entry) => [entry.value.functionPlace?.span, entry])).values()].map(({ key, value }) => {
+    const spec = served(queue, key, value, value.functionPlace);
+    return { ...spec, route: (around, found) => spec.route?.(around, { ...found, onlyIfFed: true }) ?? [] };
+  });
+}
+
+/** The files that use the workflow API: those of the worker's package, unless the worker is one for any task queue. */
+function workflowFiles({ flow, file }: PackageCall, queue: Term): readonly string[] {
   const all = filesImportingPackage(flow, '@temporalio/workflow');
   const near = all.filter((other) => flow.workspace.packageOf(other) === flow.workspace.packageOf(file));
-  return (near.length > 0 ? near : all)
-    .flatMap((other) => Term.of(flow, absolutePath(other)).module(file).entries())
-    .filter(({ value }) => value.isFunction)
-    .map(({ key, value }) => {
-      const spec = served(queue, key, value, value.functionPlace);
-      return { ...spec, route: (around, found) => spec.route?.(around, { ...found, onlyIfFed: true }) ?? [] };
-    });
+  return near.length > 0 && queue.string !== undefined ? near : all;
+}
+
+/** Where a worker's bundle cannot be followed, any export of a file that uses the workflow API is a workflow. */
+function startedWorkflows(call: PackageCall, queue: Term): ConsumerSpec[] {
+  const exported = workflowFiles(call, queue).flatMap((file) => Term.of(call.flow, absolutePath(file)).module(call.file).entries());
+  return servedIfAsked(queue, exported);
+}
+
+/** Where a worker's activities cannot be followed, they are what the workflows declare: `proxyActivities<typeof activities>`. */
+function declaredActivities(call: PackageCall, queue: Term): ConsumerSpec[] {
+  const { flow } = call;
+  const proxies = workflowFiles(call, queue)
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .filter(({ name }) => PROXY.test(`${name}()`));
+  const declared = proxies.flatMap(({ typeArguments: [type] = [], fn }) => (type ? typeValues(flow, type, flow.open(fn)) : []));
+  return servedIfAsked(queue, new Term(flow, () => union(declared)).members());
 }
 
 /** An activity that several workers have is on any queue. */
@@ -129,12 +150,12 @@ function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[
   );
   const [first] = workers;
   const queue = workers.length === 1 && first ? first.get('taskQueue').settled() : call.term('*');
-  const plain = workers.flatMap((worker) =>
-    worker
-      .get('activities')
-      .members()
-      .filter(({ value }) => value.isFunction || value.isOpen),
-  );
+  const listed = workers.flatMap((worker) => worker.get('activities').members());
+  const plain = listed.filter(({ value }) => value.isFunction || value.isOpen);
+  // A worker for any task queue may load other activities in each service that starts it.
+  const isForAny = first !== undefined && workers.length === 1 && queue.string === undefined;
+  const isUnlisted = isForAny || listed.some(({ key, value }) => key.string === undefined && !value.isOpen);
+  const isListed = ({ job }: ConsumerSpec): boolean => plain.some(({ key }) => key.string === job?.string);
   const decorated = workers
     .slice(0, 2)
     .flatMap((worker) => worker.get('activityClasses').items())
@@ -142,6 +163,7 @@ function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[
   return [
     ...workflows,
     ...bundled.slice(0, 1).flatMap((worker) => startedWorkflows(call, worker.get('taskQueue').settled())),
+    ...(isUnlisted ? declaredActivities(call, queue).filter((spec) => !isListed(spec)) : []),
     ...plain.map(({ key, value }) => served(queue, key, value, value.functionPlace)),
     ...decorated.map(({ name, method, decorator, at }) => {
       const given = decorator.argumentOf(/./, 0);
