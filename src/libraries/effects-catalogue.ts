@@ -37,7 +37,7 @@ const DATABASES: readonly EffectSource[] = [
     packages: from(
       'pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client',
     ),
-    spelled: /\b(db|pool|pg|pgClient|pgPool|database|tx|trx|helpers)\.query$/,
+    spelled: /\b(db|pool|pg|pgClient|pgPool|database|tx|trx|txn|tnx|transaction|executor|helpers)\.query$/,
     sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
   },
   { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /./ },
@@ -47,7 +47,8 @@ const DATABASES: readonly EffectSource[] = [
     packages: from('knex objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     spelled: /\b(db|trx|tx|knex)\.(insertInto|updateTable|deleteFrom|selectFrom|insert|update|delete|select)\(/,
-    writes: /^(insert|update|upsert|delete|patch|del$|truncate|increment|decrement|flush|persistAndFlush|native(Update|Delete))/,
+    writes:
+      /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf('select selectFrom first query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc'),
   },
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },
@@ -98,6 +99,9 @@ const MAIL: readonly EffectSource[] = [
     ),
     writes: /^(send|postMessage|postEphemeral)/,
   },
+  { kind: 'http', once: 'message', packages: from('@novu/(node|api) @knocklabs/node'), writes: /^(trigger|broadcast)/ },
+  { kind: 'http', once: 'message', packages: from('plivo messagebird telnyx'), at: /messages\.\w+$/, writes: /^(create|send)$/ },
+  { kind: 'http', once: 'message', packages: from('(@parse/node-)?apn twitter-api-v2'), writes: oneOf('send tweet reply') },
   { kind: 'http', once: 'message', packages: from('firebase-admin'), at: /[mM]essaging/, writes: /^send/ },
 ];
 
@@ -184,6 +188,8 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     writes: REST_WRITES,
     reads: REST_READS,
   },
+  { kind: 'http', packages: from('algoliasearch'), writes: /^(save|partialUpdate|delete|replaceAll)Object/, reads: /^(search|getObject)/ },
+  { kind: 'http', packages: from('@google-cloud/pubsub pusher'), writes: /^(publish|trigger)/ },
   { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
   { kind: 'http', packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'), writes: /^(Publish|Invoke|PutEvents)\w*Command$/ },
 ];
@@ -191,7 +197,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
 /** Services that are often called with a bare HTTP client. */
 export const KNOWN_HOSTS: readonly { host: RegExp; effect: { kind: EffectKind; writes: true; once: 'message' | 'payment' } }[] = [
   {
-    host: /api\.(sendgrid\.com|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com)/,
+    host: /api\.(sendgrid\.com\/v3\/mail|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com)/,
     effect: { kind: 'email', writes: true, once: 'message' },
   },
   {

@@ -28,7 +28,7 @@ const SQL_PRIVILEGE =
   /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 const ROLE_TABLE = /\b(user_?)?(roles?|permissions?|role_?assignments?|acls?)\b/i;
-const HTTP_WRITE = /\bmethod['"]?\s*:\s*['"`]?(\w+\.)?(post|put|patch|delete)\b/i;
+export const HTTP_WRITE = /\bmethod['"]?\s*:\s*['"`]?(\w+\.)?(post|put|patch|delete)\b/i;
 
 const byPackage = new Map<string, readonly EffectSource[]>();
 

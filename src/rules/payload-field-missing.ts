@@ -6,6 +6,9 @@ import type { Severity } from '../model/rule-ids';
 import type { SentPayload } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 
+const ID = /(^|\.)id$|Id$|_id$/;
+const ADDRESS = /(^|\.)(to|email|(to|recipient|receiver)_?(email|address)?)$/i;
+
 /** The field's own object is there and fully known, and does not hold it. */
 function lacks({ fields, open }: SentPayload, name: string): boolean {
   const parent = name.slice(0, Math.max(0, name.lastIndexOf('.')));
@@ -17,12 +20,12 @@ function lacks({ fields, open }: SentPayload, name: string): boolean {
   );
 }
 
-/** A value that is only handed on may be optional by nature, unless it is an id or no producer sends it. */
-function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { producers }: Chain): Severity {
+/** A value that is only handed on may be optional by nature, unless it is an id or a mail's address, or no producer sends it. */
+function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { producers, effects }: Chain): Severity {
   if (throws) return 'error';
-  return feedsEffect && (/(^|\.)id$|Id$|_id$/.test(name) || producers.every(({ payload }) => payload && lacks(payload, name)))
-    ? 'warning'
-    : 'info';
+  const isAddress = ADDRESS.test(name) && effects.some(({ kind }) => kind === 'email');
+  const isEssential = ID.test(name) || isAddress || producers.every(({ payload }) => payload && lacks(payload, name));
+  return feedsEffect && isEssential ? 'warning' : 'info';
 }
 
 export const payloadFieldMissing: Rule = {

@@ -90,3 +90,14 @@ test('a Joi schema', () => {
 test('its type is tested first', () => {
   check(application(`if (Array.isArray(job.data.copies)) await fetch(job.data.copies.join());`));
 });
+
+test('one producer leaves out the address', () => {
+  const before = `await queue.add('run', { to: input.to, subject: 'a' }); await queue.add('run', { to: input.to }); /*info*/`;
+  check(
+    application(`await mailer.sendMail({ to: job.data.to, subject: job.data.subject });`, {
+      before,
+      payload: `{ subject: 'b' }`,
+      mark: '/*warning*/',
+    }),
+  );
+});

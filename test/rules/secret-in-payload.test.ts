@@ -53,3 +53,13 @@ test('a spread of typed input', () => {
     export const part = ({ password, ...rest }: SignUpDto) => new Queue('work').add('run', { ...rest });
     new Worker('work', async () => {});`);
 });
+
+test('the handler shows what a whole record holds', () => {
+  check(
+    application(`await fetch('/a', { body: job.data.account.refreshToken });`, {
+      payload: '{ account: await input.load() }',
+      mark: '/*warning*/',
+    }),
+  );
+  check(application(`await fetch('/a', { body: job.data.account.pageToken });`, { payload: '{ account: await input.load() }' }));
+});

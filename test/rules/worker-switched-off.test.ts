@@ -94,3 +94,12 @@ test('a read comes before the switch', () => {
     await fetch('/index', { method: 'PUT' });`;
   check(application(body, { files: `${compose('', '')}//- .env.example\nSEARCH=on\n` }));
 });
+
+test('a driver is picked by a function that is given the variable', () => {
+  const files = `
+class Quiet { async send() {} }
+class Smtp { send(mail) { return mailer.sendMail(mail); } }
+function pick(kind) { switch (kind) { case 'smtp': return new Smtp(); default: return new Quiet(); } } /*warning*/
+const driver = pick(process.env.MAIL);${compose('', '')}//- .env.example\nMAIL=smtp\n`;
+  check(application(`await driver.send(job.data);`, { files }));
+});

@@ -90,3 +90,13 @@ test('a worker-only comment in an env file marks the name, and lists its reads',
   );
   assert.equal(report.chains[0]?.config[0]?.workerOnly?.reason, 'holds the key');
 });
+
+test('a variable that is declared as optional is missing only where the web process has it', () => {
+  const schema = `const env = z.object({ PROXY_URL: z.string().optional(), API_URL: z.string() }).parse(process.env);`;
+  const missing = (web: string): string[] =>
+    chainIn(application(`await fetch(env.API_URL, { proxy: env.PROXY_URL });`, { files: schema + compose(web, '') }))
+      .config.filter((read) => read.missing)
+      .map(({ name }) => name);
+  assert.deepEqual(missing(''), ['API_URL']);
+  assert.deepEqual(missing('environment: { PROXY_URL: x }'), ['API_URL', 'PROXY_URL']);
+});

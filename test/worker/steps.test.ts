@@ -155,3 +155,11 @@ test('a scan after an edit gives what a fresh scan gives', () => {
   );
   assert.deepEqual(report, new Scanner(memorySource(files)).scan());
 });
+
+test("the method of an HTTP call comes from its wrapper's caller", () => {
+  const files = `const call = (url, init) => fetch(url, { ...init, redirect: 'error' });`;
+  const writesWith = (init: string): boolean[] =>
+    chainIn(application(`await call('/a', ${init});`, { files })).effects.map(({ writes }) => writes);
+  assert.deepEqual(writesWith(`{ method: 'POST' }`), [true]);
+  assert.deepEqual(writesWith('{}'), [false]);
+});

@@ -16,7 +16,7 @@ const OPENS_DOORS = /token|key|secret|password|credential|connection|dsn|auth(?!
 /** A type that describes what a client sent. A stored record's `password` is a hash. */
 const INPUT_TYPE = /(Dto|DTO|Input|Body|Request|Credentials)$/;
 
-const isCredential = (name: string): boolean => CREDENTIAL.test(name) && !NO_CREDENTIAL.test(name);
+export const isCredential = (name: string): boolean => CREDENTIAL.test(name) && !NO_CREDENTIAL.test(name);
 
 const isSecretVariable = (name: string): boolean =>
   looksSecret(name, '') && /(SECRET|PASSWORD|PASS|TOKEN|KEY)$/.test(name) && !/PUBLI/.test(name);

@@ -1,3 +1,4 @@
+import { enter, targetsOf } from '../../flow/calls';
 import { type Verdict, decideRegion, runs } from '../../flow/conditions';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -23,6 +24,16 @@ export interface Exits {
 export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict =>
   flow.question(() => decideRegion(flow, region, frame), 3000);
 
+/** A run of a function that chooses by its parameter, with the arguments of the one call of it in its file: `pick(process.env.MAIL)`. */
+function frameOfChoice(flow: Flow, fn: Fn): Frame {
+  const name = fn.parameters.length > 0 ? fn.home?.name : undefined;
+  const [call, other] = name === undefined ? [] : fn.module.calls.filter((one) => one.name === name);
+  if (!call || other) return flow.open(fn);
+  const site = { call, frame: flow.open(call.fn) };
+  const [target] = flow.question(() => targetsOf(flow, call, site.frame), 1500);
+  return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
+}
+
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {
   const { fn } = frame;
@@ -33,7 +44,7 @@ function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, eff
   const holdsWith = (values: ReadonlyMap<string, string>): boolean | undefined => {
     const key = JSON.stringify([...values]);
     const other = known.has(key) ? undefined : flow.assuming(values);
-    if (other) known.set(key, other.question(() => decideRegion(other, region, other.open(fn))).holds);
+    if (other) known.set(key, other.question(() => decideRegion(other, region, frameOfChoice(other, fn))).holds);
     return known.get(key);
   };
   const closes: Gate['closes'] = (values) => {
@@ -98,7 +109,8 @@ function choiceOf(flow: Flow, frame: Frame, modules: ReadonlySet<Module>): { fn:
   for (const fn of [...near].filter(({ text }) => name === undefined || text.includes(name)).flatMap(({ main }) => withNested(main))) {
     const named = fn.reads.filter(({ expr }) => expr.kind === 'ref' && expr.name === name).map(({ region }) => region);
     const written = fn.module === frame.fn.module ? fn.regions.findLast((region) => within(made, region)) : undefined;
-    const isChoice = (region: Region): boolean => testOf(region) !== undefined && verdictOn(flow, region, flow.open(fn)).env !== undefined;
+    const isChoice = (region: Region): boolean =>
+      testOf(region) !== undefined && verdictOn(flow, region, frameOfChoice(flow, fn)).env !== undefined;
     const region = [...named, written].flatMap(regionsOf).find(isChoice);
     if (region) return { fn, region };
   }
@@ -121,7 +133,7 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
               : undefined;
           if (!choice) return [];
           const { fn, region } = choice;
-          const { env, holds } = flow.question(() => runs(flow, region, flow.open(fn)));
+          const { env, holds } = flow.question(() => runs(flow, region, frameOfChoice(flow, fn)));
           const place = placeOf(other.frame.fn.module, other.frame.fn.head);
           const exit: Exit = {
             ...reported(via),
@@ -132,7 +144,7 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
             byDefault: holds === true || undefined,
           };
           const isOnlyChoice = regionsOf(region).filter(testOf).length === 1;
-          const gates = isOnlyChoice && !via.possible ? gateAt(flow, flow.open(fn), region, true, effect, false) : [];
+          const gates = isOnlyChoice && !via.possible ? gateAt(flow, frameOfChoice(flow, fn), region, true, effect, false) : [];
           const reads = env?.map((name) => driverRead(via, name, { module: fn.module, span: testOf(region) ?? region }));
           return [{ exits: [exit], gates: gates.map((gate) => ({ ...gate, reads })) }];
         })

@@ -1,5 +1,6 @@
 import { nameOf } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
+import { HTTP_WRITE } from '../../libraries/effects';
 import type { Effect } from '../../model/worker';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { isOnFailure, loopOver } from './control';
@@ -11,6 +12,7 @@ export type ReachedCall = Reached<CallStep>;
 
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;
+const MAX_WRAPPERS = 3;
 /** Calls that talk to the queue, wait, or open and close a connection. */
 const BOOKKEEPING =
   /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
@@ -30,8 +32,23 @@ export function isStep({ name, callee }: Call): boolean {
 }
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues === true;
-export const writes = ({ step, enqueues }: ReachedCall): boolean =>
-  enqueues === true || (step.effect?.writes === true && step.effect.kind !== 'cache');
+
+/** An HTTP call that only passes its options on, where one of the nearest callers names a method that writes. */
+function writesByCaller(reached: ReachedCall): boolean {
+  const passesOn = ({ args }: Call): boolean =>
+    args.slice(-2).some((arg) => arg.kind === 'ref' || (arg.kind === 'object' && arg.properties.some(({ key }) => !key)));
+  for (let at = reached, depth = 0; at.via && depth < MAX_WRAPPERS && passesOn(at.step.op); at = at.via, depth += 1) {
+    const { fn, args } = at.via.step.op;
+    if (args.some((arg) => arg.kind === 'object' && HTTP_WRITE.test(fn.module.text.slice(arg.start, arg.end)))) return true;
+  }
+  return false;
+}
+
+export function writes(reached: ReachedCall): boolean {
+  const { effect } = reached.step;
+  if (reached.enqueues) return true;
+  return effect !== undefined && effect.kind !== 'cache' && (effect.writes || (effect.kind === 'http' && writesByCaller(reached)));
+}
 
 /** Something is waited for that the catalogue does not know. */
 function isUnknownWork({ step: { op, runs, logs, external } }: ReachedCall): boolean {
@@ -80,7 +97,7 @@ export function effectAt(reached: ReachedCall): Effect {
     ...reported(reached),
     kind,
     name: calleeName(op),
-    writes: changes,
+    writes: changes || writes(reached),
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
   };

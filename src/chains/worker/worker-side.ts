@@ -1,5 +1,6 @@
 import { exampleGrant } from '../../deployment/dotenv';
 import type { Flow } from '../../flow/flow';
+import { escapeWord } from '../../flow/importers';
 import type { Chain } from '../../model/chain';
 import type { WorkerOnly } from '../../model/report';
 import type { ConfigRead } from '../../model/worker';
@@ -10,16 +11,29 @@ import type { HandlerFacts } from './facts';
 /** Variables that the platform or the library sets. */
 const AMBIENT = /^(NODE_ENV|PORT|HOST|HOSTNAME|HOME|PATH|PWD|USER|TZ|TMPDIR|CI|AWS_(DEFAULT_)?REGION|AWS_LAMBDA_\w+|npm_\w+)$/;
 
+/** In a zod or Joi schema, or under class-validator's decorators. */
+function isDeclaredOptional(flow: Flow, name: string): boolean {
+  const word = escapeWord(name);
+  const inSchema = String.raw`\b${word}:\s*(z|Joi)\b(?:(?!\b[A-Z][A-Z\d_]+:)[^;]){0,300}?\.(optional|nullish)\(`;
+  const decorated = String.raw`@(IsOptional|ValidateIf)\([^;]{0,300}\b${word}\b`;
+  return flow.search(name, new RegExp(`${inSchema}|${decorated}`)).length > 0;
+}
+
 function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: readonly WorkerOnly[]): ConfigRead {
   const { name, kind } = read;
   if (kind === 'flag') return { ...read };
   const deployments = sides.flatMap(({ deployment, workers }) =>
     workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })),
   );
-  const missing = read.required && !AMBIENT.test(name) && deployments.some(({ given }) => given === 'no');
+  // A variable that the application declares as optional is needed only where the web process shows that it is in use.
+  const isOptional = read.required && isDeclaredOptional(flow, name);
+  const needing = sides.filter(({ webs }) => !isOptional || webs.some((web) => grant(web, name, false).given === 'yes'));
+  const isLacking = needing.some(({ workers }) => workers.some((worker) => grant(worker, name, false).given === 'no'));
+  const missing = read.required && !AMBIENT.test(name) && isLacking;
   const mark = marks.find((other) => other.name === name);
   return {
     ...read,
+    required: read.required && (missing || !isOptional),
     example: exampleGrant(flow.workspace, read.file, name, kind === 'switch'),
     deployments: deployments.length > 0 && (missing || kind === 'switch' || !read.shared) ? deployments : undefined,
     missing: missing || undefined,

@@ -44,6 +44,10 @@ export const rules = {
     en: '`{field}` holds a credential (from `{source}`), and is stored in clear with every `{job}` job. Send an id, and look the credential up in the worker.',
     'zh-CN': '`{field}` 含有凭据（来自 `{source}`），会以明文随每个 `{job}` 任务一起存储。请改为发送 ID，由 Worker 自行查询凭据。',
   },
+  'rules.secret.read': {
+    en: 'The handler takes `{field}` from this `{job}` job, so a credential is stored with every one. Send an id, and look the credential up in the worker.',
+    'zh-CN': '处理函数从此 `{job}` 任务中读取 `{field}`，因此凭据会随每个任务一起存储。请改为发送 ID，由 Worker 自行查询凭据。',
+  },
   'rules.envMissing': {
     en: 'The handler needs `{name}`, and {deployment} gives it to `{web}` but not to `{worker}`. Give it to `{worker}` too.',
     'zh-CN': '处理函数需要 `{name}`，但 {deployment} 只把它提供给 `{web}`，没有提供给 `{worker}`。请同样提供给 `{worker}`。',
