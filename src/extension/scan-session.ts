@@ -48,7 +48,6 @@ export class ScanSession implements Session, vscode.Disposable {
 
   constructor(private readonly threadScript: string) {}
 
-  /** The latest report, by file and position. */
   get index(): SiteIndex {
     return (this.builtIndex ??= new SiteIndex(this.report ?? EMPTY_REPORT));
   }

@@ -2,6 +2,8 @@ import type * as vscode from 'vscode';
 import type { Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { DeclaredField, Report } from '../model/report';
+import type { Voice } from '../reports/outline/row';
+import { SiteIndex } from './site-index';
 
 /** What every part of the extension works from: the latest report, and the way between its places and the editor's. */
 export interface Session {
@@ -20,5 +22,8 @@ export interface Session {
   open(place: Place, column?: vscode.ViewColumn): Promise<void>;
   readonly language: 'en' | 'zh-CN';
   translate(text: Message): string;
+  readonly voice: Voice;
+  /** The latest report, by file and position. */
+  readonly index: SiteIndex;
   readonly log: vscode.LogOutputChannel;
 }

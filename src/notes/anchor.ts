@@ -7,7 +7,7 @@ import type { Anchor, Pin } from './note';
 import type { SourceText, Span } from './source-text';
 
 /** Where pinned code is now. `changed`: something like it, or only its symbol, is there. */
-export type Whereabouts = { state: 'same' | 'changed'; file: string; line: number; endLine: number } | { state: 'gone' };
+type Whereabouts = { state: 'same' | 'changed'; file: string; line: number; endLine: number } | { state: 'gone' };
 
 /** Code shorter than this (`return;`, a brace) says too little to be recognised outside its symbol. */
 const DISTINCT_TOKENS = 5;

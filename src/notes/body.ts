@@ -12,7 +12,7 @@ export interface Block {
 const HEADING = /^ {0,3}(#{1,2})(?:[ \t]+([^\n]*))?$/;
 const FENCE = /^ {0,3}(`{3,}(?![^\n]*`)|~{3,})/;
 
-export type LineKind = 'text' | 'fenced' | 'unclosed';
+type LineKind = 'text' | 'fenced' | 'unclosed';
 
 /** A fence that never closes counts as text, so that it cannot swallow the sections below it. */
 export function lineKinds(lines: readonly string[]): LineKind[] {

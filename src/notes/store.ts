@@ -7,7 +7,7 @@ import { noteFileName } from './file-name';
 import { NoteError, NOTES_FOLDER, type Note, type NoteReading } from './note';
 import { readNote } from './read';
 
-export type StoredNote = NoteReading & { name: string };
+type StoredNote = NoteReading & { name: string };
 
 /** The notes of one folder. Every call reads the disk afresh, and writes are synchronous, so two of them never interleave. */
 export class NoteStore {

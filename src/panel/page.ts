@@ -1,4 +1,4 @@
-export interface PageAssets {
+interface PageAssets {
   /** The origin that the styles and the font come from. */
   origin: string;
   styles: readonly string[];

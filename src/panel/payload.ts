@@ -55,12 +55,16 @@ export function payloadSection(ui: Ui, chain: Chain, declared: readonly Declared
             element('th', { scope: 'row' }, ui.text(row.name), isBroken(row) && [' ', icon('warning', ui.say('panel.neededNotSent'))]),
             element('td', {}, sentCell(ui, row, chain.producers.length)),
             element('td', {}, readCell(ui, row)),
-            declared.length > 0 && element('td', {}, row.declared && ui.text(row.declared.text + (row.declared.optional ? '?' : ''))),
+            declared.length > 0 && element('td', {}, row.declared && ui.text(declaredText(row.declared))),
           ),
         ),
       ),
     );
   return ui.section('payload', 'panel.payload', ui.limited('payload table', rows, 10, table, isBroken));
+}
+
+function declaredText({ text, optional }: DeclaredField): string {
+  return optional ? `${text.replace(/ \| undefined$/, '')}?` : text;
 }
 
 function isBroken({ read, lacking }: Row): boolean {

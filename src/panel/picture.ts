@@ -4,8 +4,10 @@ import type { MessageKey } from '../model/messages';
 import { tellingEffects } from '../reports/digest/steps';
 import { triggerId, type Stage, type Step } from '../reports/incident-steps';
 import { findingsAt } from '../reports/incident-verdict';
+import { distinct } from '../reports/lists';
+import { placeText } from '../reports/wording/chain';
 import { element, icon, joined, type Child } from './dom';
-import type { Ui } from './ui';
+import { fileAndLine, type Ui } from './ui';
 
 const BANDS: { name: string; title: MessageKey; stages: [Stage, icon: string][] }[] = [
   {
@@ -49,7 +51,8 @@ export function picture(
   const faults = findings.filter(({ severity }) => severity !== 'info');
   // In one column, the whole chain should still fit on about a screen.
   const mostNodes = NARROW.matches ? 2 : 4;
-  const telling = new Set<unknown>(tellingEffects(chain.effects.filter(({ writes }) => writes)).slice(0, mostNodes));
+  const writes = chain.effects.filter((effect) => effect.writes);
+  const telling = new Set<unknown>(distinct([...tellingEffects(writes), ...writes]).slice(0, mostNodes));
   const isFieldRead = ({ stage, label }: Step): boolean => stage === 'payload' && (chain.reads ?? []).some(({ name }) => name === label);
   const firstRead = steps.filter(isFieldRead).slice(0, mostNodes);
   const standsOut = (step: Step): boolean =>
@@ -75,7 +78,7 @@ export function picture(
         ui.say('step.stage', { stage: name }),
         here.length > 1 && element('span', { class: 'count' }, String(here.length)),
       ),
-      element('div', {}, absence || ui.limited(name, here, name === 'payload' ? mostNodes + 1 : mostNodes, nodes, standsOut)),
+      element('div', {}, absence || ui.limited(name, here, mostNodes, nodes, standsOut)),
     );
   };
   const bands = BANDS.map(({ name, title, stages }) => {
@@ -111,14 +114,14 @@ function node(ui: Ui, step: Step, faults: readonly Finding[]): HTMLElement {
   const { chain, place, details } = step;
   const label = ui.text(step.label);
   const follow = chain !== undefined && ui.action(ui.say('panel.openChain'), () => ui.host.send({ type: 'openChain', chain }));
-  const where =
-    place && !['payload', 'queue', 'retry'].includes(step.stage) && `${place.file.slice(place.file.lastIndexOf('/') + 1)}:${place.line}`;
-  const small = joined([...details.map((detail) => ui.text(detail)), follow || where]);
+  const hasOwnPlace = place && !follow && !['payload', 'queue', 'retry'].includes(step.stage);
+  const where = hasOwnPlace && element('div', { class: 'muted where', title: placeText(place) }, fileAndLine(place));
+  const small = joined([...details.map((detail) => ui.text(detail)), follow]);
   return element(
     'li',
     { class: `node ${fault ? `has-${fault.severity}` : ''}` },
     ui.tickBox(step),
-    element('div', {}, place ? ui.link(place, label) : label, small.length > 0 && element('div', { class: 'muted' }, small)),
+    element('div', {}, place ? ui.link(place, label) : label, small.length > 0 && element('div', { class: 'muted' }, small), where),
     fault && icon(fault.severity, ui.plain(fault.message)),
   );
 }

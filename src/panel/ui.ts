@@ -8,6 +8,8 @@ import { placeText } from '../reports/wording/chain';
 import { element, icon, type Child } from './dom';
 import type { FromPanel, PanelState } from './protocol';
 
+const LONGEST_UNBROKEN = 16;
+
 export interface Host {
   send(request: FromPanel): void;
   state: PanelState;
@@ -15,6 +17,17 @@ export interface Host {
   update(change: Partial<PanelState>): void;
   tick(step: string, ticked: boolean): void;
   isTicked(step: string): boolean;
+}
+
+export function fileAndLine(place: Place): string {
+  return placeText({ ...place, file: place.file.slice(place.file.lastIndexOf('/') + 1) });
+}
+
+/** A long name wraps at its dots and slashes, and only where that is not enough, between the words of one part. */
+function wrappable(name: string): Child {
+  const words = (part: string): Child =>
+    part.split(/(?<=_)|(?<=[a-z]{3})(?=[A-Z])/).map((word, index) => [index > 0 && element('wbr'), word]);
+  return name.split(/(?<=[./])/).map((part, index) => [index > 0 && element('wbr'), part.length > LONGEST_UNBROKEN ? words(part) : part]);
 }
 
 /** The controls that every part of the panel is made of, in one language. */
@@ -38,13 +51,7 @@ export class Ui {
 
   /** A string is a name from the code. In a message, so is what stands in backticks. */
   text(text: string | Message): Child {
-    // A long name wraps between its words, not in the middle of one.
-    if (typeof text === 'string')
-      return element(
-        'code',
-        {},
-        text.split(/(?<=[./_])|(?<=[a-z]{3})(?=[A-Z])/).map((part, index) => [index > 0 && element('wbr'), part]),
-      );
+    if (typeof text === 'string') return element('code', {}, wrappable(text));
     return this.translate(text)
       .split(/`([^`]+)`/)
       .map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
@@ -52,10 +59,13 @@ export class Ui {
 
   /** A link that opens the place. It reads as the file's name and line, unless it is given a content. */
   link(place: Place, content?: Child): HTMLElement {
-    const short = placeText({ ...place, file: place.file.slice(place.file.lastIndexOf('/') + 1) });
     const { file, line, column, endLine, endColumn } = place;
     const click = (): void => this.host.send({ type: 'open', place: { file, line, column, endLine, endColumn } });
-    return this.action(content ?? short, click, { role: 'link', class: content ? 'link' : 'link place', title: placeText(place) });
+    return this.action(content ?? fileAndLine(place), click, {
+      role: 'link',
+      class: content ? 'link' : 'link place',
+      title: placeText(place),
+    });
   }
 
   /** An anchor without an address, since the editor would try to follow one, and a button cannot wrap inside a sentence. */

@@ -33,7 +33,7 @@ export interface Explanation {
   unreadable: Unreadable[];
 }
 
-export function maskedFor(record: JobRecord, chains: readonly Chain[]): MaskedRecord {
+function maskedFor(record: JobRecord, chains: readonly Chain[]): MaskedRecord {
   const fields = chains.flatMap(({ producers }) => producers).flatMap(({ payload }) => payload?.fields ?? []);
   return maskRecord(record, new Set(fields.filter(({ secret }) => secret).map(({ name }) => name)));
 }

@@ -118,7 +118,7 @@ function effectLines({ repeated, attempts }: Comparison): Fact[] {
   return atMost([...repeated.map(line('explain.repeated')), ...once.map(line('explain.ranBefore'))]);
 }
 
-export function verdictName({ verdict }: Cause): Message {
+function verdictName({ verdict }: Cause): Message {
   return message('note.verdict', { verdict: verdict.replaceAll('-', '_') });
 }
 

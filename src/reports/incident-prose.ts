@@ -1,6 +1,9 @@
 import { lineKinds, printable, withoutBlankEnds } from '../notes/body';
 import { codeSpan } from './wording/escape';
 
+const PIN_LINK = /(\[e\d+: [^\]]*\])\([^\s)]*\)/g;
+const PLACE_LINK = /\[((?:\\.|[^\\[\]])+:\d+)\]\([^\s)]*#L\d+\)/g;
+
 /** A fenced block that no text can close early. */
 export function codeBlock(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
@@ -32,8 +35,9 @@ export function proseMarkdown(text: string): string {
 }
 
 function inline(line: string): string {
-  // A pin's link is relative to the note, so only its label is of use elsewhere.
-  const parts = line.replace(/(\[e\d+: [^\]]*\])\([^\s)]*\)/g, '$1').split(/`([^`]+)`/);
+  // A link to a pin or a place is relative to the note, so only its label is of use elsewhere.
+  const unlinked = line.replace(PIN_LINK, '$1').replace(PLACE_LINK, (_, place: string) => place.replaceAll('\\', ''));
+  const parts = unlinked.split(/`([^`]+)`/);
   return parts.map((part, index) => (index % 2 === 1 ? codeSpan(part) : plain(part))).join('');
 }
 

@@ -3,6 +3,7 @@ import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
+import { readFields, sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
 import { isOutward } from './digest/steps';
 import { distinct, distinctBy } from './lists';
@@ -11,8 +12,7 @@ import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
 import { scheduleInWords } from './wording/schedule';
 
-export const STAGES = ['trigger', 'enqueue', 'payload', 'queue', 'worker', 'config', 'retry', 'exit', 'effect'] as const;
-export type Stage = (typeof STAGES)[number];
+export type Stage = 'trigger' | 'enqueue' | 'payload' | 'queue' | 'worker' | 'config' | 'retry' | 'exit' | 'effect';
 
 /** A node of the panel's picture, and a line of the exported report. A string is a name from the code. */
 export interface Step {
@@ -31,10 +31,9 @@ export interface Step {
 /** Every step of a chain, in the order they happen. */
 export function stepsOf(chain: Chain): Step[] {
   const triggers = distinctBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
-  const fields = distinctBy(
-    chain.producers.flatMap((producer) => producer.payload?.fields ?? []),
-    ({ name }) => name,
-  );
+  const sent = sentFields(chain);
+  // Where a payload is passed on whole, the worker's reads are all that is known of it.
+  const fields: (Place & { name: string })[] = sent.length > 0 ? sent : readFields(chain);
   const leaves = fields.filter(({ name }) => !fields.some((inner) => inner.name.startsWith(`${name}.`)));
   const effects = distinctBy(
     chain.effects.toSorted((a, b) => a.order - b.order),
@@ -95,7 +94,7 @@ export function producerLabel({ name, file }: Producer): string {
 }
 
 /** "worker only", "required", and what each deployment gives. */
-export function configDetails(read: ConfigRead): Message[] {
+function configDetails(read: ConfigRead): Message[] {
   const { deployments = [] } = read;
   const lacking = read.missing ? distinct(deployments.filter(({ given }) => given === 'no').map(({ deployment }) => deployment)) : [];
   const grants = [

@@ -9,7 +9,7 @@ import { plainestPath, stepsOf, type Step } from './incident-steps';
 import { findingsAt, findingsFor } from './incident-verdict';
 import { chainTitle, titleOfId } from './wording/chain';
 
-export interface Incident {
+interface Incident {
   /** Absent where the note's chain is gone. */
   chain?: Chain;
   findings: readonly Finding[];

@@ -8,7 +8,7 @@ import { facts, voiceOf, type Row, type Voice } from './outline/row';
 import { placeText } from './wording/chain';
 import { escapeTerminal } from './wording/escape';
 
-export interface TextOptions {
+interface TextOptions {
   translate: Translate;
   /** Unfold every row, and list findings of severity info. */
   verbose?: boolean;

@@ -251,6 +251,13 @@ test('the report holds the ticked steps in order, the verdict and the evidence',
   );
 });
 
+test('a place that a filed record links to reads as a place in the report', () => {
+  const text = 'Start at [app/\\[id\\]/route.ts:7](../../app/%5Bid%5D/route.ts#L7).';
+  const { note } = readNote(editNote(blankNote(chain().id, 'Late', 'en'), [{ kind: 'append', section: 'worker-time', text }]));
+  const html = new MarkdownIt().render(incidentReport({ chain: chain(), findings: [], note, stateOf: assert.fail }, wording()));
+  assert.match(html, /Start at app\/\[id\]\/route.ts:7\./);
+});
+
 test('with no step ticked, the report takes one plain way through', () => {
   const text = incidentReport({ chain: crowdedReport().chains[0], findings: [], stateOf: assert.fail }, wording());
   assert.deepEqual(text.match(/(?<=^\d\. )\w+/gm), ['Trigger', 'Enqueue', 'Queue', 'Worker', 'Retries', 'Effect']);

@@ -45,7 +45,11 @@ export class ChainPanel implements vscode.Disposable {
     );
     this.listeners = [
       panel.webview.onDidReceiveMessage((data: unknown) => reporting(session, () => this.receive(fromPanelSchema.parse(data)))),
-      panel.onDidChangeViewState(() => panel.active && this.showNotes()),
+      panel.onDidChangeViewState(() => {
+        // A hidden webview is unloaded, and says when it is ready again.
+        if (!panel.visible) this.isListening = false;
+        else if (panel.active) this.showNotes();
+      }),
       session.onDidChange(() => this.showChain()),
       // Whatever stood in the way of a save may be gone now.
       notebook.onDidChange(() => this.save()),

@@ -1,25 +1,16 @@
 import * as vscode from 'vscode';
-import type { Message } from '../../model/message';
 import type { Edit } from '../../notes/edit';
 import type { Section, Verdict } from '../../notes/note';
 import { chainOf } from '../../notes/notebook';
+import type { NoteSummary } from '../../reports/outline/note-rows';
 import type { Session } from '../session';
 import { titleOf } from './chain-notes';
 import { addToEvidence, attachNote, exportReport } from './note-commands';
 import { registerNoteLinks } from './note-links';
 import { OpenNotebook } from './open-notebook';
 import { Panels } from './panels';
-import { argumentOf, pickChain, reporting } from './prompts';
+import { argumentOf, pickChainId, reporting } from './prompts';
 import { Review } from './review';
-
-/** `file` is relative to the workspace. `status` is as stored, and empty for a note with a `problem`. */
-export interface NoteSummary {
-  file: string;
-  chain: string | undefined;
-  title: string;
-  status: string;
-  problem?: Message;
-}
 
 export interface Evidence extends vscode.Disposable {
   notes(): NoteSummary[];
@@ -42,7 +33,7 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
   async function openPanel(argument: unknown): Promise<void> {
     const file = typeof argument === 'object' ? argumentOf(argument, 'noteFile') : undefined;
     const entry = notebook.entries().find((candidate) => candidate.file === file);
-    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? (await pickChain(session, 'evidence.pickChainToOpen'));
+    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? (await pickChainId(session, 'evidence.pickChainToOpen'));
     if (chain === undefined) return;
     const panel = panels.show(chain);
     if (!entry) return;

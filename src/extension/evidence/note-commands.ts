@@ -12,10 +12,10 @@ import { filesOf, titleOf } from './chain-notes';
 import { textColumn } from './columns';
 import type { OpenNotebook } from './open-notebook';
 import type { Panels } from './panels';
-import { label, pickChain } from './prompts';
+import { label, pickChainId } from './prompts';
 import { selectedLines } from './selection';
 
-export interface Parts {
+interface Parts {
   session: Session;
   notebook: OpenNotebook;
   panels: Panels;
@@ -26,7 +26,7 @@ export async function addToEvidence({ session, notebook, panels }: Parts): Promi
   const file = selection.path === undefined ? undefined : session.fileOf(vscode.Uri.file(selection.path));
   const noted = new Set(notebook.entries().map(chainOf));
   const rank = (chain: Chain): number => 2 * Number(filesOf(chain).includes(file ?? '')) + Number(noted.has(chain.id));
-  const chain = panels.inView ?? (await pickChain(session, 'evidence.pickChainToPin', rank));
+  const chain = panels.inView ?? (await pickChainId(session, 'evidence.pickChainToPin', rank));
   if (chain === undefined) return;
 
   const likely = likelySection(notebook.chain(chain), file, selection);
@@ -74,7 +74,7 @@ export async function attachNote({ session, notebook, panels }: Parts, named: st
   const likeness = (chain: Chain): number =>
     2 * filesOf(chain).filter((own) => note.pins.some(({ anchor }) => anchor && own.endsWith(anchor.file))).length +
     chain.id.split(/[:/]/).filter((word) => note.chain.split(/[:/]/).includes(word)).length;
-  const chain = await pickChain(session, 'evidence.pickChainToAttach', likeness);
+  const chain = await pickChainId(session, 'evidence.pickChainToAttach', likeness);
   if (chain === undefined) return;
   const old = panels.get(note.chain);
   panels.notesOf(note.chain).change(file, () => [{ kind: 'attach', chain }]);
@@ -86,7 +86,7 @@ export async function attachNote({ session, notebook, panels }: Parts, named: st
 }
 
 export async function exportReport({ session, notebook, panels }: Parts, named: string | undefined): Promise<void> {
-  const id = named ?? panels.inView ?? (await pickChain(session, 'evidence.pickChainToExport'));
+  const id = named ?? panels.inView ?? (await pickChainId(session, 'evidence.pickChainToExport'));
   if (id === undefined) return;
   const report = await session.settled();
   const notes = panels.notesOf(id);

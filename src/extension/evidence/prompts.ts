@@ -3,8 +3,8 @@ import type { Chain } from '../../model/chain';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
 import { isMessage } from '../../model/translate';
-import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
 import { plainLabel } from '../labels';
+import { pickChain } from '../navigation/go-to-chain';
 import type { Session } from '../session';
 
 /** For notifications and quick picks, which would take brackets for a link and `$(…)` for an icon. */
@@ -31,19 +31,6 @@ export function argumentOf(argument: unknown, field: 'chainId' | 'noteFile'): st
 }
 
 /** Chains with a higher `rank` come first. */
-export async function pickChain(
-  session: Session,
-  prompt: MessageKey,
-  rank: (chain: Chain) => number = () => 0,
-): Promise<string | undefined> {
-  const { chains } = session.report ?? (await session.settled());
-  if (chains.length === 0) return void vscode.window.showInformationMessage(label(session, 'evidence.noChains'));
-  const items = chains
-    .toSorted((a, b) => rank(b) - rank(a))
-    .map((chain) => ({
-      id: chain.id,
-      label: plainLabel(chainTitle(chain)),
-      description: plainLabel([...handlerNames(chain).slice(0, 2), libraryName(chain.library)].join(' · ')),
-    }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: label(session, prompt), matchOnDescription: true }))?.id;
+export async function pickChainId(session: Session, prompt: MessageKey, rank?: (chain: Chain) => number): Promise<string | undefined> {
+  return (await pickChain(session, { prompt, rank }))?.id;
 }

@@ -10,7 +10,7 @@ import { OpenWorkspace } from '../../workspace/open-workspace';
 import { plainLabel } from '../labels';
 import type { Session } from '../session';
 import { textColumn } from './columns';
-import { label, pickChain } from './prompts';
+import { label, pickChainId } from './prompts';
 
 const CHECKLIST_FILE = '.jobtrail/checklist.md';
 
@@ -85,7 +85,7 @@ export class Review {
     const refs = refsOf(folder);
     const trunk = ['main', 'master', 'origin/main', 'origin/master'].find((name) => refs.includes(name));
     const askChain = async (): Promise<Scope | undefined> => {
-      const chain = await pickChain(session, 'evidence.pickChainToReview');
+      const chain = await pickChainId(session, 'evidence.pickChainToReview');
       return chain === undefined ? undefined : { chain };
     };
     const items: (vscode.QuickPickItem & { scope(): Scope | Promise<Scope | undefined> })[] = [

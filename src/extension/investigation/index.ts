@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Evidence } from '../evidence';
-import { argumentOf, pickChain, reporting } from '../evidence/prompts';
+import { argumentOf, pickChainId, reporting } from '../evidence/prompts';
 import type { Session } from '../session';
 import { recordsAtHand } from './input';
 import { RecordView } from './record-view';
@@ -11,7 +11,8 @@ export function registerInvestigation(session: Session, evidence: Evidence): vsc
 
   async function generate(argument: unknown): Promise<void> {
     const chain =
-      argumentOf(argument, 'chainId') ?? (await pickChain(session, 'repro.pickChain', ({ id }) => Number(view.groupOf(id) !== undefined)));
+      argumentOf(argument, 'chainId') ??
+      (await pickChainId(session, 'repro.pickChain', ({ id }) => Number(view.groupOf(id) !== undefined)));
     if (chain !== undefined) await reproduce(session, chain, view.groupOf(chain));
   }
 

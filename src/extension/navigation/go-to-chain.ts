@@ -1,18 +1,19 @@
 import * as vscode from 'vscode';
 import type { Chain } from '../../model/chain';
+import type { MessageKey } from '../../model/messages';
 import { missingEnd } from '../../reports/outline/chain-rows';
 import { faultMark } from '../../reports/outline/finding-rows';
 import { facts, firstFew } from '../../reports/outline/row';
 import { containsEveryWord, entryNames, matchesText } from '../../reports/outline/search';
 import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
 import { plainLabel } from '../labels';
-import type { ScanSession } from '../scan-session';
+import type { Session } from '../session';
 
 interface ChainItem extends vscode.QuickPickItem {
   chain: Chain;
 }
 
-function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): ChainItem {
+function itemOf(chain: Chain, query: string, { index, voice }: Session): ChainItem {
   const entries = entryNames(chain);
   const matching = entries.filter((name) => containsEveryWord(name, query));
   const handlers = firstFew(handlerNames(chain), 2, voice).join(', ');
@@ -33,10 +34,22 @@ function itemOf(chain: Chain, query: string, { index, voice }: ScanSession): Cha
   };
 }
 
-/** Lets the user search the chains, or only those with the given ids. */
-export async function pickChain(session: ScanSession, ids?: readonly string[]): Promise<Chain | undefined> {
+interface Choice {
+  /** Only these chains are offered, and a single one is taken without asking. */
+  ids?: readonly string[];
+  prompt?: MessageKey;
+  /** Chains with a higher rank come first. */
+  rank?(chain: Chain): number;
+}
+
+/** Lets the user search the chains by any name on their way. */
+export async function pickChain(
+  session: Session,
+  { ids, prompt = 'editor.pickChain', rank = () => 0 }: Choice = {},
+): Promise<Chain | undefined> {
   const { t } = session.voice;
-  const chains = (session.report ?? (await session.settled())).chains.filter(({ id }) => !ids || ids.includes(id));
+  const report = session.report ?? (await session.settled());
+  const chains = report.chains.filter(({ id }) => !ids || ids.includes(id)).sort((a, b) => rank(b) - rank(a));
   if (chains.length === 0) void vscode.window.showInformationMessage(t('editor.noChains'));
   if (chains.length === 0 || ids?.length === 1) return chains[0];
 
@@ -44,7 +57,7 @@ export async function pickChain(session: ScanSession, ids?: readonly string[]): 
   const search = (query: string): void => {
     picker.items = chains.filter((chain) => matchesText(chain, query)).map((chain) => itemOf(chain, query, session));
   };
-  picker.placeholder = t('editor.pickChain');
+  picker.placeholder = t(prompt);
   picker.matchOnDescription = true;
   picker.matchOnDetail = true;
   picker.onDidChangeValue(search);
@@ -56,7 +69,7 @@ export async function pickChain(session: ScanSession, ids?: readonly string[]): 
   }).finally(() => picker.dispose());
 }
 
-export function registerGoToChain(session: ScanSession): vscode.Disposable {
+export function registerGoToChain(session: Session): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.commands.registerCommand('jobtrail.goToChain', async () => {
       const chain = await pickChain(session);
@@ -64,7 +77,7 @@ export function registerGoToChain(session: ScanSession): vscode.Disposable {
       if (place) await session.open(place);
     }),
     vscode.commands.registerCommand('jobtrail.openOneOf', async (ids: string[]) => {
-      const chain = await pickChain(session, ids);
+      const chain = await pickChain(session, { ids });
       if (chain) await vscode.commands.executeCommand('jobtrail.openPanel', chain.id);
     }),
   );

@@ -40,21 +40,26 @@ function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ').replaceAll('。 ', '。');
 }
 
-function heading(chain: Chain, voice: Voice): string {
+function heading(site: Site, voice: Voice): string {
+  const { chain } = site;
   const handlers = firstFew(handlerNames(chain).map(codeSpan), MOST_NAMES, voice).join(', ');
   const title = `**${escapeMarkdown(chainTitle(chain).trim())}**`;
   const target = handlers ? `${title} → ${handlers}` : title;
   const processes = firstFew(processNames(chain).map(codeSpan), 2, voice);
-  return facts(processes.length > 0 ? voice.t('hover.inProcess', { target, processes }) : target, missingEnd(chain, voice));
+  return facts(
+    processes.length > 0 ? voice.t('hover.inProcess', { target, processes }) : target,
+    missingEnd(chain, voice),
+    ...workerFacts(site, voice),
+  );
 }
 
 /** On an enqueue call, a flag that is not known to keep the worker from starting is left out. */
-function workerLine({ role, chain }: Site, voice: Voice): string | false {
+function workerFacts({ role, chain }: Site, voice: Voice): string[] {
   const told = chain.consumers.map((consumer) =>
     role === 'consumer' ? consumer : { ...consumer, flags: consumer.flags?.filter(({ onByDefault }) => onByDefault === false) },
   );
   const all = distinct(told.flatMap((consumer) => consumerFacts(consumer, chain.library, voice)));
-  return all.length > 0 && voice.t('hover.worker', { facts: escapeMarkdown(facts(...firstFew(all, MOST_NAMES, voice))) });
+  return firstFew(all, MOST_NAMES, voice).map(escapeMarkdown);
 }
 
 function policyLine(chain: Chain, producers: Producers, voice: Voice): string {
@@ -145,15 +150,13 @@ function triggerLine({ role, chain }: Site, voice: Voice): string | false {
   );
 }
 
-function warningLine({ place }: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
-  const all = faults(findings);
+function warningLine({ place, role }: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
   // The editor shows a finding that stands on this line by itself, in the same hover.
-  const elsewhere = all.filter(({ file, line }) => file !== place.file || line !== place.line);
-  const [first] = elsewhere;
-  return (
-    first &&
-    sentences(`⚠ ${messageMarkdown(say(first.message))}`, elsewhere.length > 1 && t('hover.moreWarnings', { n: elsewhere.length - 1 }))
-  );
+  const [first, ...more] = faults(findings).filter(({ file, line }) => file !== place.file || line !== place.line);
+  if (!first) return undefined;
+  // A handler's hover is the fuller one, and its links should stay in sight.
+  const text = role === 'consumer' ? t(`ruleTitle.${first.rule}`) : say(first.message);
+  return sentences(`⚠ ${messageMarkdown(text)}`, more.length > 0 && t('hover.moreWarnings', { n: more.length }));
 }
 
 function linkLine(site: Site, { t }: Voice): string {
@@ -170,9 +173,9 @@ function siteText(site: Site, findings: readonly Finding[], voice: Voice): strin
   const { chain } = site;
   const producers = site.role === 'consumer' ? chain.producers : [site.producer];
   return [
-    heading(chain, voice),
+    heading(site, voice),
     ...firstFew(distinct(byPolicy(producers).map((alike) => policyLine(chain, alike, voice))), 1, voice),
-    sentences(triggerLine(site, voice), workerLine(site, voice)),
+    triggerLine(site, voice),
     workLine(site, voice),
     cautionLine(site, voice),
     warningLine(site, findings, voice),

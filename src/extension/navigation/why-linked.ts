@@ -70,7 +70,7 @@ export function registerWhyLinked(session: ScanSession): vscode.Disposable {
   return vscode.commands.registerCommand('jobtrail.whyLinked', async (target?: { chainId?: string; from?: Place }) => {
     const sites = target?.chainId ? [] : session.index.sitesAround(activeCursor(session));
     const ids = target?.chainId ? [target.chainId] : distinct(sites.map(({ chain }) => chain.id));
-    const chain = await pickChain(session, ids.length > 0 ? ids : undefined);
+    const chain = await pickChain(session, ids.length > 0 ? { ids } : {});
     const site = sites.find((candidate) => candidate.chain.id === chain?.id);
     if (chain) showSteps(session, chain, target?.from ?? (site?.role === 'consumer' ? site.consumer : site?.producer));
   });

@@ -35,7 +35,7 @@ export function registerTree(session: ScanSession, evidence: Evidence): vscode.D
     if (filter.descriptions().length === 0 || count > FEW_CHAINS) return nodesOf(rows, undefined);
     // The view remembers by id what was folded, so these rows get ids of their own.
     return nodesOf(
-      rows.map((row) => ({ ...row, open: row.kind === 'queue' })),
+      rows.map((row) => ({ ...row, open: row.kind === 'queue' || count === 1 })),
       undefined,
       'filtered',
     );

@@ -139,7 +139,6 @@ export const editor = {
   'tree.skipped': { en: 'Skipped files', 'zh-CN': '已跳过的文件' },
 
   'hover.inProcess': { en: '{target}, in process {processes}', 'zh-CN': '{target}，位于进程 {processes}' },
-  'hover.worker': { en: 'Worker: {facts}.', 'zh-CN': 'Worker：{facts}。' },
   'hover.runs': { en: 'Runs {schedule}.', 'zh-CN': '运行时间：{schedule}。' },
   'hover.policy': { en: '{tries} ({origin}). Then {fate}.', 'zh-CN': '{tries}（{origin}）。之后{fate}。' },
   'hover.dedupeKey': { en: '{option} {key}.', 'zh-CN': '{option} 为 {key}。' },

@@ -232,7 +232,6 @@ export const evidence = {
   'panel.unpin': { en: 'Remove {id}', 'zh-CN': '移除 {id}' },
 
   'evidence.failed': { en: 'Jobtrail could not finish this: {cause}', 'zh-CN': 'Jobtrail 未能完成此操作：{cause}' },
-  'evidence.noChains': { en: 'No chain was found in this workspace.', 'zh-CN': '此工作区中没有找到链路。' },
   'evidence.noNotes': { en: 'This workspace has no notes.', 'zh-CN': '此工作区中没有笔记。' },
   'evidence.noSelection': {
     en: 'Select the code or the log lines to pin, in a text editor.',

@@ -58,14 +58,6 @@ export const retry = {
   'schedule.inZone': { en: '{when} {zone}', 'zh-CN': '{when}（{zone}）' },
   'schedule.unknown': { en: 'on a schedule set at run time', 'zh-CN': '按运行时确定的计划' },
 
-  'effect.kind': {
-    en:
-      '{kind, select, database {database} file {file} cache {cache} email {email} http {HTTP} payment {payment} storage {storage} ' +
-      'process {process} privilege {privilege} other {enqueue}}',
-    'zh-CN':
-      '{kind, select, database {数据库} file {文件} cache {缓存} email {邮件} http {HTTP} payment {支付} storage {对象存储} ' +
-      'process {进程} privilege {权限} other {入队}}',
-  },
   'effect.writes': {
     en:
       '{kind, select, database {writes to the database} file {writes a file} cache {writes to the cache} email {sends an email} ' +

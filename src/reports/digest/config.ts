@@ -6,12 +6,12 @@ const MOST_UNFOLDED = 5;
 const LARGEST_FAMILY = 8;
 
 /** Variables that start alike, as `PDF_STORE_*`. */
-export interface Family {
+interface Family {
   pattern: string;
   reads: ConfigRead[];
 }
 
-export interface RankedConfig {
+interface RankedConfig {
   /** What can make the job behave differently from one deployment to the next. */
   notable: ConfigRead[];
   /** Further switches, where there are too many to show. */

@@ -38,7 +38,7 @@ function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
   const depth = sharedDepth(steps);
   return runsOf(steps, (step, previous) => isSameCall(step.path[depth], previous.path[depth])).map((run) => {
     const call = run[0].path[depth];
-    return call && run.length > 1 ? { call, steps: run, children: nested(run, depth + 1) } : { step: run[0], depth: above };
+    return call && run.length > 1 ? { call, steps: run, children: nested(run, depth + 1) } : { step: run[0], depth };
   });
 }
 

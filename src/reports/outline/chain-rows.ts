@@ -17,7 +17,7 @@ import { exitRows, idempotencyRows, stepRows } from './step-rows';
 
 const LONGEST_LABEL = 42;
 
-export interface ChainContext {
+interface ChainContext {
   voice: Voice;
   findings: ReadonlyMap<string, readonly Finding[]>;
   notes: ReadonlyMap<string, readonly NoteSummary[]>;
@@ -128,6 +128,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     description: facts(
       faultMark(findings),
       voice.t('tree.jobs', { n: chains.length }),
+      chains.every(({ consumers }) => consumers.length === 0) && missingEnd(first, voice),
       libraryName(first.library),
       runsIn(chains, voice),
       noteMark(

@@ -1,15 +1,10 @@
 import { message, type Message } from '../../model/message';
 import type { Translate } from '../../model/translate';
-import type { Effect, EffectKind } from '../../model/worker';
+import type { Effect } from '../../model/worker';
 import { tellingEffects } from '../digest/steps';
 import { distinct } from '../lists';
 
 type Action = Pick<Effect, 'kind' | 'writes'>;
-
-/** "email". */
-export function effectKind(kind: EffectKind): Message {
-  return message('effect.kind', { kind });
-}
 
 /** "sends an email", to follow "The worker". */
 export function effectPhrase({ kind, writes }: Action): Message {
