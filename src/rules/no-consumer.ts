@@ -1,5 +1,5 @@
 import type { ChainFacts } from '../chains/analyse';
-import { unservedName } from '../chains/request/unserved';
+import { isNeverLoaded, unservedName } from '../chains/request/unserved';
 import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import { isNear } from './near-names';
@@ -25,13 +25,25 @@ function unserved({ chain, linked }: ChainFacts): Fault[] {
   }));
 }
 
+function neverLoaded({ chain, linked }: ChainFacts): Fault[] {
+  const [first] = chain.consumers;
+  const isDead = chain.consumers.every((consumer, index) => linked.consumers[index] && isNeverLoaded(consumer, linked.consumers[index]));
+  if (!first || !isDead) return [];
+  return chain.producers.map((producer) => ({
+    at: producer,
+    severity: 'info',
+    message: message('request.noConsumer.unloaded', { name: jobName(chain), file: first.file }),
+    related: relatedAt(first, message('request.related.listens', { name: chain.queue })),
+  }));
+}
+
 export const noConsumer: Rule = {
   id: 'no-consumer',
   check(facts, context) {
     const { chain } = facts;
     const { analysis } = context;
     if (chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer')) return [];
-    if (chain.consumers.length > 0) return unserved(facts);
+    if (chain.consumers.length > 0) return [...unserved(facts), ...neverLoaded(facts)];
     const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];

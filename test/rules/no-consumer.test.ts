@@ -96,3 +96,16 @@ test('an Inngest function that is not served', () => {
   `,
   );
 });
+
+test("nothing imports the worker's file", () => {
+  const fixture = (imports: string, mark: string): string => `
+    import { Queue } from 'bullmq'; ${imports}
+    await new Queue('tidy').add('run', {}); ${mark}
+    //- jobs/tidy.ts
+    import { Worker } from 'bullmq';
+    new Worker('tidy', async () => {});
+    //- package.json
+    { "scripts": { "start": "tsx app.ts" } }`;
+  assertFindings(RULE, fixture('', '// !info'));
+  assertFindings(RULE, fixture(`import './jobs/tidy';`, ''));
+});

@@ -105,3 +105,15 @@ test("NextAuth's session", () => {
   `,
   );
 });
+
+test('a module variable that a middleware sets', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Worker } from 'bullmq';
+    let currentTenant;
+    app.use((req, res, next) => { currentTenant = req.tenant; next(); });
+    new Worker('sums', async () => fetch(currentTenant.url)); // !warning
+  `,
+  );
+});

@@ -143,3 +143,15 @@ test('the producer lives elsewhere', () => {
     import Stripe from 'stripe';
     Consumer.create({ queueUrl: process.env.REFUNDS_URL, handleMessage: () => new Stripe('').refunds.create({}) }); /*warning*/`);
 });
+
+test('whether an invoice is paid says nothing of a mail', () => {
+  check(
+    application(
+      `
+    if (job.data.isPaid) return;
+    await mailer.sendMail({}); /*warning*/
+    await fetch('/crm', { method: 'POST' });`,
+      retried,
+    ),
+  );
+});

@@ -163,3 +163,10 @@ test("the method of an HTTP call comes from its wrapper's caller", () => {
   assert.deepEqual(writesWith(`{ method: 'POST' }`), [true]);
   assert.deepEqual(writesWith('{}'), [false]);
 });
+
+test('a store in an object that the job makes is not state', () => {
+  const files = `class Tally { seen = new Map(); async count(key) { return this.seen.get(key); } }\nconst shared = new Tally();`;
+  const names = (body: string): string[] | undefined => chainIn(application(body, { files })).state?.map(({ name }) => name);
+  assert.deepEqual(names(`await shared.count('a');`), ['seen']);
+  assert.equal(names(`await new Tally().count('a');`), undefined);
+});

@@ -1,5 +1,7 @@
 import type { Flow } from '../../flow/flow';
 import { escapeWord, filesImporting } from '../../flow/importers';
+import type { Consumer } from '../../model/chain';
+import { isSource } from '../../workspace/file-kinds';
 import type { ConsumerEnd } from '../links';
 
 function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
@@ -17,4 +19,12 @@ export function unservedName({ library, site: { run }, around: { flow } }: Consu
   if (!call || call.fn.parent || name === undefined || name === 'default' || call.home?.kind === 'property') return undefined;
   const isServedHere = (): boolean => flow.search('serve', /\bserve\(\{[^]{0,200}\bfunctions: \[/).length > 0;
   return flow.remember('unserved', call, () => isNamedNowhere(flow, call.fn.module.file, name) && isServedHere(), false) ? name : undefined;
+}
+
+/** A file of such a name may be started by hand, or by something outside the workspace. */
+const MAY_BE_STARTED = /(^|\/)(index|main|server|app|start|run)\.\w+$|worker|consumer|process|listen|subscrib|handler|^(src\/)?[^/]+$/i;
+
+/** Whether no process loads a consumer's file, and no other file imports it. */
+export function isNeverLoaded({ file, processes }: Consumer, { around: { flow } }: ConsumerEnd): boolean {
+  return processes?.length === 0 && isSource(file) && !MAY_BE_STARTED.test(file) && filesImporting(flow, file).length === 0;
 }

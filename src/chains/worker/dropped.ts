@@ -20,6 +20,7 @@ function isUnused(call: Call): boolean {
     use === 'value' &&
     !argumentOf &&
     home?.kind === 'variable' &&
+    !fn.module.bindings.some(({ name }) => name === home.name) &&
     !withNested(fn).some(({ reads }) =>
       reads.some(({ start, end }) => new RegExp(`^\\W*${home.name.replace(/\W/g, '.')}\\b`).test(fn.module.text.slice(start, end))),
     )

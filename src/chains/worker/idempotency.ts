@@ -13,7 +13,10 @@ const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
 const JOB_KEY = /\b(jobId|jobKey|singletonKey|deduplication|MessageDeduplicationId|workflowId)\b/;
 const RANDOM = /^(await )?(\w+\.)?(randomUUID|uuid\w*|v4|nanoid|ulid)\(\)|Date\.now\(\)|Math\.random\(\)/;
 const DONE =
-  /sent|already|processed|delivered|notified|emailed|mailed|paid|charged|refunded|invoiced|complete|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
+  /sent|already|processed|delivered|notified|emailed|mailed|complete(?!dJob)|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
+/** These say that money has moved, and nothing of any other effect. */
+const SETTLED = /paid|charged|refunded|invoiced/i;
+const GIVEN_UP = /cancel|deleted|disabled|archived/i;
 const NOT_YET =
   /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)/i;
 const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
@@ -97,7 +100,7 @@ const isRecord = ({ step: { effect } }: ReachedCall): boolean =>
 /** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
 function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
   if (DONE.test(code.replace(/consent|present|absent|sentry/gi, ''))) return true;
-  if (asked.length === 0 || records.length === 0 || region.kind !== 'if') return false;
+  if (asked.length === 0 || records.length === 0 || region.kind !== 'if' || GIVEN_UP.test(code)) return false;
   const [, negated, subject = ''] = /^(!?)([\w$.?() ]+?)(?: (?:[!=]==?|>) (?:[\w.]+|['"].*['"]))?$/.exec(code) ?? [];
   const field = /\.(?!rows$|length$|rowCount$|count$)(\w+)$/.exec(subject)?.[1];
   if (field === undefined)
@@ -137,7 +140,10 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
     const isPerRound =
       !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
-    if (isClaim || (isPerRound && asksIfDone(codeOf(module, test, 200), region, asked, records)))
+    const code = codeOf(module, test, 200);
+    const asksIfSettled =
+      SETTLED.test(code) && (reached.step.effect?.once !== 'message' || records.some((record) => SETTLED.test(codeOfCall(record))));
+    if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(code, region, asked, records))))
       return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;

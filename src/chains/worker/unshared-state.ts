@@ -1,8 +1,10 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
 import type { Value } from '../../flow/value';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, thisOwner, uncast } from '../../syntax/names';
+import type { Call, Fn } from '../../syntax/tree';
 import { uniqueBy } from '../order';
 import type { EffectFacts } from './facts';
 import { type Reach, calleeName, reported, stepsOf } from './reach';
@@ -20,9 +22,19 @@ function isStore(value: Value): boolean {
   return !value.node.fn.parent || (value.node.fn.calls.length === 1 && thisOwner(value.node.fn).owner?.kind === 'class');
 }
 
-function storeRead(flow: Flow, { op: { name, callee }, frame }: CallStep): string | undefined {
+function isMadeForJob(fn: Fn, { self = [] }: Frame, made: ReadonlySet<string>): boolean {
+  const { owner, isStatic } = thisOwner(fn);
+  const names = [owner, ...self.map((value) => (value.kind === 'instance' ? value.of.node : undefined))].flatMap((one) =>
+    one?.kind === 'class' ? [one.name] : [],
+  );
+  return !isStatic && names.some((name) => made.has(name));
+}
+
+/** `made` names the classes that the handler makes objects of, whose fields last no longer than the job. */
+function storeRead(flow: Flow, { op: { name, callee, fn }, frame }: CallStep, made: ReadonlySet<string>): string | undefined {
   const receiver = callee.kind === 'member' && (name === 'get' || name === 'has') ? uncast(callee.object) : undefined;
-  const isLasting = receiver?.kind === 'ref' ? receiver.binding?.topLevel : receiver?.kind === 'member' && receiver.object.kind === 'this';
+  const isField = receiver?.kind === 'member' && receiver.object.kind === 'this';
+  const isLasting = receiver?.kind === 'ref' ? receiver.binding?.topLevel : isField && !isMadeForJob(fn, frame, made);
   return receiver && isLasting && flow.question(() => evaluate(flow, receiver, frame), 600).some(isStore) ? nameOf(receiver) : undefined;
 }
 
@@ -35,6 +47,8 @@ function clockRead({ op }: CallStep): string | undefined {
 /** What the handler takes from its own process or machine: stores in memory, local files, the clock and its time zone. */
 export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly EffectFacts[]): UnsharedState[] {
   const calls = stepsOf(reach, 'call');
+  const isOnce = (op: Call): boolean => /instance|singleton/i.test(op.fn.home?.name ?? '');
+  const made = new Set(calls.flatMap(({ step: { op } }) => (op.isNew && !isOnce(op) ? [op.name] : [])));
   const listed = (kind: UnsharedState['kind'], nameAt: (step: CallStep) => string | undefined): UnsharedState[] =>
     uniqueBy(
       calls.flatMap((reached) => [nameAt(reached.step) ?? []].flat().map((name) => ({ name, reached }))),
@@ -50,7 +64,7 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
       name: path ?? effect.name,
     }));
   return [
-    ...listed('memory', (step) => storeRead(flow, step)),
+    ...listed('memory', (step) => storeRead(flow, step, made)),
     ...uniqueBy(files, ({ name }) => name).slice(0, MAX_OF_A_KIND),
     ...listed('clock', clockRead),
   ];

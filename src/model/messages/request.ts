@@ -17,6 +17,10 @@ export const request = {
     en: '`{function}` would take `{name}`, but it is not served, so nothing runs. Add it to the `functions` of `serve`.',
     'zh-CN': '`{function}` 本应处理 `{name}`，但它没有被注册，因此不会运行。请把它加入 `serve` 的 `functions`。',
   },
+  'request.noConsumer.unloaded': {
+    en: 'The worker of `{name}` is in {file}, which nothing imports or starts, so the job never runs. Import it where the workers start.',
+    'zh-CN': '`{name}` 的 Worker 位于 {file}，但没有任何代码导入或启动该文件，任务永远不会运行。请在启动 Worker 的位置导入它。',
+  },
   'request.noConsumer.near': {
     en: 'Nothing takes jobs from `{name}`, so they never run. Did you mean `{near}`, which has a consumer and no producer?',
     'zh-CN': '没有任何消费者处理 `{name}` 的任务，它们永远不会运行。你想写的是不是 `{near}`？它有消费者却没有生产者。',
