@@ -5,7 +5,8 @@ export type SqlValue =
   { kind: 'string'; value: string } | { kind: 'number'; value: number } | { kind: 'placeholder'; index: number } | { kind: 'unknown' };
 
 export interface SqlPayload {
-  fields: { name: string; start: number }[];
+  /** `value` is there where it is a string that is written out. */
+  fields: { name: string; start: number; value?: string }[];
   /** Whether it may have other fields than these. */
   open: boolean;
 }
@@ -45,8 +46,12 @@ export function payloadOf(expression: readonly SqlToken[] | undefined): SqlPaylo
   for (const operand of expression ? operandsOf(expression) : []) {
     const [first] = operand;
     if (first?.kind === 'word' && /^jsonb?_build_object$/.test(first.text)) {
-      for (const [key, ...rest] of bracketed(operand, 1).parts.filter((_, index) => index % 2 === 0)) {
-        if (key?.kind === 'string' && rest.length === 0) payload.fields.push({ name: key.text, start: key.start });
+      const { parts } = bracketed(operand, 1);
+      for (let index = 0; index < parts.length; index += 2) {
+        const [key, ...rest] = parts[index] ?? [];
+        const given = valueOf(parts[index + 1] ?? []);
+        const written = given.kind === 'string' ? { value: given.value } : {};
+        if (key?.kind === 'string' && rest.length === 0) payload.fields.push({ name: key.text, start: key.start, ...written });
         else payload.open = true;
       }
     } else {

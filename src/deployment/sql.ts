@@ -18,7 +18,7 @@ export interface SqlJob<At> {
   jobKey?: SqlValue & { at: At };
   queueName?: SqlValue & { at: At };
   /** `open`: it may have other fields than these. */
-  payload: { fields: { name: string; at: At }[]; open: boolean };
+  payload: { fields: { name: string; at: At; value?: string }[]; open: boolean };
 }
 
 export interface Offsets {
@@ -178,6 +178,6 @@ function jobOf<At>(site: Site<At>, args: Arguments<At>, via: readonly Site<At>[]
     maxAttempts: option(args.max_attempts),
     jobKey: option(args.job_key),
     queueName: option(args.queue_name),
-    payload: { fields: fields.map(({ name, start }) => ({ name, at: locate(start, start + name.length + 2) })), open },
+    payload: { fields: fields.map(({ start, ...field }) => ({ ...field, at: locate(start, start + field.name.length + 2) })), open },
   };
 }

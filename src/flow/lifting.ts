@@ -13,6 +13,7 @@ import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf
 const MAX_STEPS = 6;
 const MAX_ROUTES = 2000;
 const MAX_PINS = 4;
+const FEW_QUEUES = 4;
 const MAX_MAKING_STEPS = 3;
 /** Evaluation steps for all the routes of one site together. */
 const MAX_SITE_STEPS = 400_000;
@@ -119,6 +120,17 @@ function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boole
   });
 }
 
+/** A site that may be any of many queues belongs to its callers, where each of them means fewer. */
+function narrows(before: readonly Outcome<Reading>[], routes: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
+  const count = (outcomes: readonly Outcome<Reading>[] = []): number =>
+    new Set(outcomes.flatMap(({ reading }) => reading.fields[0]?.filter(isSubstantial).map(spellingOf) ?? [])).size;
+  const all = count(before);
+  const bySite = new Map<unknown, Outcome<Reading>[]>();
+  for (const outcome of routes.flatMap((outcomes) => outcomes ?? []))
+    bySite.set(outcome.route.steps, [...(bySite.get(outcome.route.steps) ?? []), outcome]);
+  return all > FEW_QUEUES && bySite.size > 0 && [...bySite.values()].every((outcomes) => count(outcomes) > 0 && count(outcomes) < all);
+}
+
 class Lifter<R extends Reading> {
   private routes = 0;
   private readonly lastStep: number;
@@ -154,7 +166,8 @@ class Lifter<R extends Reading> {
       const lifted = followed.flatMap((found) => found ?? []);
       const isBetter = ({ reading }: Outcome<R>): boolean =>
         vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));
-      if (lifted.some(isBetter) && (!ifUnanimous || agree(followed))) return lifted;
+      const isNarrowed = this.question.forNames === true && ways[0]?.steps !== route.steps && narrows(outcomes, followed);
+      if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.steps !== route.steps) return undefined;
     }
     return own();

@@ -1,4 +1,4 @@
-import { nameOf, stemOf } from '../syntax/names';
+import { nameOf, rootOf, stemOf } from '../syntax/names';
 import type { Call, Fn } from '../syntax/tree';
 import { anyInstance, classValue, className } from './classes';
 import { evaluate } from './evaluate';
@@ -36,8 +36,17 @@ function isNamedAfter(receiver: string, maker: string): boolean {
   return name === endings[0] || (endings.includes(name) && !VAGUE.test(name));
 }
 
+/** `deps.sendInvoice()`, where a factory is handed its dependencies, calls the top-level function of that name. */
+function isInjectedAsItself({ callee, name }: Call, { home, owner, parent }: Fn): boolean {
+  const root = rootOf(callee);
+  const source = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
+  const isHanded = source !== undefined && rootOf(source).kind === 'parameter';
+  return isHanded && !owner && !parent?.parent && name === home?.name && /[a-z][A-Z]/.test(name);
+}
+
 /** `this.mailQueue.send()` on something that cannot be followed is a call of `MailQueue`'s method. */
 export function byReceiverName(flow: Flow, call: Call, fn: Fn): Values {
+  if (fn.parent && isInjectedAsItself(call, fn)) return evaluate(flow, fn, flow.open(fn.parent));
   const receiver = call.callee.kind === 'member' ? nameOf(call.callee.object) : undefined;
   const maker = makerName(fn);
   if (!receiver || !maker || fn.isStatic || call.name !== fn.home?.name || !isNamedAfter(receiver, maker)) return NOTHING;

@@ -188,3 +188,41 @@ test('activities that a shared worker loads at run time are those that the workf
     export async function order() { /*producer:a*/ await steps.charge(); }
   `);
 });
+
+test('a message that is rebuilt on its way to a table of handlers is still dispatched', () => {
+  assertLinks(`
+    //- worker.ts
+    import { Queue, Worker } from 'bullmq';
+    const HANDLERS = { mail: /*handler:a*/ async () => {},
+      sms: /*handler:b*/ async () => {} };
+    async function deliver(task) { await HANDLERS[task.name](task.input); }
+    new Worker('all', async (job) => { await deliver({ ...job.data, id: job.id }); });
+    /*producer:a*/ new Queue('all').add('mail', { name: 'mail' });
+    /*producer:b*/ new Queue('all').add('sms', { name: 'sms' });
+  `);
+});
+
+test('a shared service that may hold any of many queues is lifted to the owners of each', () => {
+  const lanes = ['a', 'b', 'c', 'd', 'e'];
+  const lane = (name) => `
+    export class Lane_${name} extends Base {
+      constructor() { super('${name}', new Holder()); this.open(); }
+      putAll(jobs) { /*producer:${name}*/ return super.putAll(jobs); }
+    }
+    new Worker('${name}', /*handler:${name}*/ async () => {});`;
+  assertLinks(`
+    //- lanes.ts
+    import { Queue, Worker } from 'bullmq';
+    class Holder {
+      private queue: Queue;
+      open(name) { this.queue = new Queue(name); }
+      putAll(jobs) { return this.queue.addBulk(jobs.map((job) => ({ name: job.id, data: job }))); }
+    }
+    class Base {
+      constructor(public name: string, private holder: Holder) {}
+      open() { this.holder.open(this.name); }
+      putAll(jobs) { return this.holder.putAll(jobs); }
+    }
+    ${lanes.map(lane).join('')}
+  `);
+});

@@ -5,7 +5,7 @@ import { waitsForIo } from '../../flow/conditions';
 import { evaluate, force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { type FunctionValue, type Source, type Values, each, stringOf } from '../../flow/value';
+import { type FunctionValue, type JobPart, type Source, type Values, each, stringOf } from '../../flow/value';
 import type { JobShape, Library } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
@@ -228,19 +228,22 @@ function makesData({ name, home, fn }: Call): boolean {
   return home !== undefined && isUsed && /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name);
 }
 
+/** The parts of the job that a call is given, also inside an object that is written there. */
+function partsPassed(flow: Flow, call: Call, frame: Frame): JobPart[] {
+  const exprs = call.args.flatMap((arg) => (arg.kind === 'object' ? arg.properties.map(({ value }) => value) : [arg]));
+  return jobPartsIn(
+    flow,
+    exprs.map((expr) => ({ expr: expr.kind === 'spread' ? expr.value : expr, frame })),
+  );
+}
+
 function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
   return withNested(frame.fn)
     .flatMap(({ calls }) => calls)
     .filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call))
     .flatMap((call) => {
       const inner = frame.descend(call.fn);
-      if (
-        jobPartsIn(
-          flow,
-          call.args.map((expr) => ({ expr: expr.kind === 'spread' ? expr.value : expr, frame: inner })),
-        ).length === 0
-      )
-        return [];
+      if (partsPassed(flow, call, inner).length === 0) return [];
       return targetsOf(flow, call, inner).flatMap(({ callee, args }) =>
         callee.kind === 'function' ? [{ call, frame: inner, callee, args }] : [],
       );
@@ -259,19 +262,22 @@ export function dispatchIn(
   const named = (path: string | undefined): LookUp[] => lookUps.filter((lookUp) => lookUp.path === path && lookUp.jobs.length > 0);
   const name = shape.name ?? shape.queue ?? shape.key;
   if (name !== undefined && named(name).length > 0) return loosened(dispatchAmong(lookUps, name), name === shape.key);
+  // Where jobs have names, only a table of handlers below the handler is reason enough to rename them.
+  const isTelling = (path: string, kind: LookUp['kind']): boolean =>
+    kind === 'table' ? KIND_FIELD.test(path) || /\bname$/.test(path) : shape.name === undefined && KIND_FIELD.test(path);
   const isDispatch = ({ path, kind }: LookUp): boolean =>
     shape.payload.some((payload) => payload === '' || path.startsWith(`${payload}.`)) &&
-    (depth === 0 || KIND_FIELD.test(path)) &&
+    (depth === 0 || isTelling(path, kind)) &&
     (kind !== 'if' ? named(path).length > 0 : new Set(named(path).flatMap(({ jobs }) => jobs)).size > 1);
   const first = onPayload ? lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).find(isDispatch) : undefined;
   if (first) return loosened(dispatchAmong(lookUps, first.path), depth > 0 || onPayload === 'loosely');
-  // Where jobs have names, a field that is looked at below the handler is too weak a reason to rename them.
-  const onPayloadBelow = shape.name === undefined && depth < MAX_PAYLOAD_DEPTH && onPayload;
+  const onPayloadBelow = depth < MAX_PAYLOAD_DEPTH && onPayload;
   if ((name === undefined && !onPayloadBelow) || depth >= MAX_DEPTH) return undefined;
   const isCarrier = (path: string): boolean =>
     shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
   for (const { callee, args, ...site } of jobCalls(flow, frame)) {
-    if (!jobPartsIn(flow, args).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path)))) continue;
+    if (!partsPassed(flow, site.call, site.frame).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path))))
+      continue;
     const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow && !makesData(site.call) && onPayload, depth + 1);
     if (found) return { ...found, picksFunction: true };
   }

@@ -108,12 +108,16 @@ class Joiner {
       .filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.route.steps))
       .flatMap((site) => {
         const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
-        const ends = this.endsOf(site, isDispatched ? site.dispatched : site.spec.job);
+        const job = isDispatched ? site.dispatched : site.spec.job;
+        const ends = this.endsOf(site, job);
         const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
         const [first] = ends;
         if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ guess }) => guess)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
+        // What a type allows and no caller picks among is any job, not each of them.
+        if (first && job && ends.length > MAX_GUESSES && job.values.every(({ guess, needs }) => guess && needs))
+          return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
         return ends.flatMap((end) =>
           this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
         );

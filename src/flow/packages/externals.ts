@@ -3,6 +3,7 @@ import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
 import { type External, type Invocation, type Lazy, type Values, each, listOf, onlyString, unknown } from '../value';
+import { caseCall } from './cases';
 import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
@@ -11,6 +12,9 @@ import { settingsCall } from './settings';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
+/** So do these methods of the queue libraries. */
+const RETURNS_HANDLE =
+  /^(bull .*\.isReady|bee-queue .*\.ready|pg-boss .*\.start|\S*(agenda|pulse) (\w*)\(\)\.(database|mongo|name|processEvery|maxConcurrency|defaultConcurrency|lockLimit|defaultLockLimit|defaultLockLifetime))$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
 const MERGES = /^lodash(-es)?[ /.](merge|assign|extend) ?$/;
 const COPIES = /^lodash(-es)?[ /.](clone|cloneDeep) ?$/;
@@ -75,6 +79,7 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
   const modelled =
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
     pathCall(flow, callee, args, site) ??
+    caseCall(flow, callee, args) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
@@ -86,7 +91,8 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
     return matchedValues(flow, extend(callee, args), site);
-  if (RETURNS_RECEIVER.test(callee.path)) return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
+  if (RETURNS_RECEIVER.test(callee.path) || RETURNS_HANDLE.test(`${callee.package} ${callee.path}`))
+    return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);
   return wrapped.length > 0

@@ -7,11 +7,11 @@ import { bound, deadLetterOf, published } from './amqp-routing';
 
 const CHANNEL =
   '{**.createChannel(),**.createConfirmChannel(),**<1>,**<0>,**<setup:0>,Channel(),ConfirmChannel(),ChannelWrapper(),AmqpConnection().channel,AmqpConnection().managedChannel}';
-const ASSERTED = /\.assertQueue\(\)$/;
+const ASSERTED = /\.assertQueue\(\)(<1>)?$/;
 
-/** `assertQueue` answers with the queue's name, and so does `assertExchange`. */
+/** `assertQueue` answers with the queue's name, and so does `assertExchange`, in a promise or to a callback. */
 const nameIn = (term: Term): Term =>
-  term.is(/\.assert(Queue\(\)\.queue|Exchange\(\)\.exchange)$/) ? term.argumentOf(/\.assert\w+\(\)$/, 0) : term;
+  term.is(/\.assert(Queue|Exchange)\(\)(<1>)?\.(queue|exchange)$/) ? term.argumentOf(/\.assert\w+\(\)(<1>)?$/, 0) : term;
 
 /** The broker redelivers without limit, unless the consumer takes messages without acknowledging or the queue limits deliveries. */
 function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[]): RetryPolicy {

@@ -49,7 +49,12 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term,
   const tries = job.maxAttempts && value(job.maxAttempts).number;
   const key = job.jobKey && dedupeSetting({ origin: 'call', term: value(job.jobKey) }, 'job_key');
   const dedupeKey = key && job.jobKey && { ...key, ...place(job.jobKey.at) };
-  return { queue: value(job.task), retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey) };
+  const queue = value(job.task);
+  const payloadField = (name: string): Term => {
+    const field = job.payload.fields.find((other) => other.name === name);
+    return field?.value === undefined && (field ?? job.payload.open) ? Term.unknown(queue.flow) : Term.of(queue.flow, field?.value);
+  };
+  return { queue, payloadField, retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey) };
 }
 
 function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): Term {
@@ -161,6 +166,7 @@ export const graphileWorker: Library = {
           .items()
           .map((item) => ({
             ...added(item.get('task'), item.get('payload'), item.get('options')),
+            at: item.place,
             schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
           })),
     },
