@@ -1,6 +1,6 @@
 // Retakes the pictures in docs/images/ from the bundled example, in a real VS Code with the packaged extension.
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startEditor } from '../test/editor/host/code-server';
 import { noBrowserEditor } from '../test/editor/host/programs';
@@ -9,13 +9,32 @@ import { workbench } from '../test/editor/host/workbench';
 
 const JOB = 'send-confirmation';
 
-// The example has nothing installed, so TypeScript would underline every import.
+// The example has nothing installed, so TypeScript would underline every import. Its syntax server would say "loading" in the hover.
 const SETTINGS = {
   'typescript.validate.enable': false,
   'js/ts.validate.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'never',
+  'js/ts.tsserver.useSyntaxServer': 'never',
   'breadcrumbs.enabled': false,
+  'workbench.hover.delay': 60_000,
   'editor.hover.above': false,
 };
+
+/** Commits the shop, then makes the change that the checklist is about: a new payload field, a new variable and more tries. */
+function changeRefunds(folder) {
+  const git = (...words) => execFileSync('git', ['-c', 'user.name=Shop', '-c', 'user.email=shop@example.com', ...words], { cwd: folder });
+  git('init', '--quiet', '--initial-branch=main');
+  git('add', '.');
+  git('commit', '--quiet', '--no-gpg-sign', '--message=Open the shop');
+  const edit = (file, from, to) => writeFileSync(join(folder, file), readFileSync(join(folder, file), 'utf8').replace(from, to));
+  edit('src/api/orders.ts', 'RefundOrder, { orderId }', "RefundOrder, { orderId, reason: 'cancelled' }, { attempts: 6 }");
+  edit('src/worker/refund-order.ts', '{ orderId: string }', '{ orderId: string; reason: string }');
+  edit(
+    'src/worker/refund-order.ts',
+    'order.totalCents }',
+    'order.totalCents, reason: data.reason.trim(), shop: process.env.SHOP_ID.trim() }',
+  );
+}
 
 async function main() {
   if (noBrowserEditor) throw new Error(`This script ${noBrowserEditor}.`);
@@ -39,6 +58,7 @@ async function main() {
     await user.lens('→').waitFor();
     await page.locator('.statusbar .codicon-modifier-spin').last().waitFor({ state: 'hidden' });
     await user.runCommand('Show or Focus Hover');
+    await page.locator('.monaco-hover', { hasText: 'Go to worker' }).waitFor();
     await shoot('editor');
 
     await user.runCommand('View: Close All Editors');
@@ -49,9 +69,12 @@ async function main() {
     await user.openView();
     await shoot('panel');
 
-    await user.webview().getByRole('button', { name: 'Checklist' }).click();
+    changeRefunds(folder);
+    await user.runCommand('View: Close All Editors');
+    await user.runCommand('Jobtrail: Scan Again');
+    await user.runCommand('Jobtrail: Generate Review Checklist');
+    await user.quickInput.getByRole('option', { name: /main/ }).click();
     await user.activeTab('checklist.md').waitFor();
-    await user.runCommand('View: Close Editors in Other Groups');
     await page.keyboard.press('Control+Shift+V');
     await user.webview().getByRole('listitem').first().waitFor();
     await shoot('checklist');

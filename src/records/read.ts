@@ -11,6 +11,8 @@ import { redisJob } from './shapes/redis';
 const SHAPES = [redisJob, pgBossRow, graphileRow, sqsMessage, amqpMessage, kafkaMessage];
 /** Where Bull Board, the AWS CLI, Lambda, KafkaJS and SQL clients put the records of an answer. */
 const ENVELOPES = ['job', 'jobs', 'queues', 'messages', 'records', 'rows', 'batch'];
+/** The line around a record that was copied from a ticket. No line of JSON starts so. */
+const FENCE = /^```[a-z]*[ \t]*$/gim;
 const DEEPEST_ENVELOPE = 6;
 const MOST_MEGABYTES = 64;
 
@@ -77,7 +79,7 @@ function numberedEntries(text: string): { at: number; entry: Entry }[] {
 
 /** One record, an array of them or JSON Lines. Throws a `RecordError` where there is none. */
 export function readRecords(input: string): Reading {
-  const text = withoutMark(input);
+  const text = withoutMark(input).replace(FENCE, '');
   if (text.trim() === '') throw new RecordError(message('record.empty'));
   const entries = numberedEntries(text);
   const records = entries.flatMap(({ entry }) => ('key' in entry ? [] : [entry]));

@@ -34,6 +34,7 @@ export function styled(fact: Fact, style: Style): string {
       .map((part, index) => (index % 2 ? style.code(part) : style.text(part)))
       .join('');
   if ('text' in fact) return style.text(fact.text);
+  if ('all' in fact) return fact.all.map((place) => styled(place, style)).join(', ');
   if ('says' in fact) {
     const values = Object.entries(fact.facts).map(
       ([name, value]) => [name, typeof value === 'number' ? value : styled(value, style)] as const,

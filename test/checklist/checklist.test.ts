@@ -20,6 +20,7 @@ import {
   consumer,
   crowdedReport,
   effect,
+  finding,
   FOUR_TRIES,
   hostileReport,
   inWorker,
@@ -72,6 +73,11 @@ test('an item that does not apply is left out', () => {
   assert.equal(of(chain()), '## labels / print\n\nNothing in its code calls for a check.');
   assert.equal(plain(markdown(report([chain()]))), 'No chain has an error or a warning.');
   assert.equal(plain(markdown(after, { base: after })), 'The changes since main touch no chain under review.');
+});
+
+test('one fault at several places is one item', () => {
+  const findings = [1, 2, 3, 4].map((line) => finding('secret-in-payload', at('a.ts', line), 'A token is stored.', { id: `f${line}` }));
+  assert.match(plain(markdown(report([chain()], { findings }))), /A token is stored\. \(a.ts:1, a.ts:2, a.ts:3, a.ts:4\)/);
 });
 
 test('even a crowded chain stays short', () => {
@@ -128,6 +134,8 @@ test('a renamed queue strands its jobs, but a renamed job does not where the wor
 test('a removed schedule, a new variable, a dropped field and a new type are deploy warnings', () => {
   assert.match(change([chain({ producers: [producer({ kind: 'schedule' })] })], []), /the chain is removed[^]*stored schedule/);
   assert.match(change([chain()], [chain({ config: [variable('FONT_DIR')] })]), /Deploy: the worker now needs `FONT_DIR`/);
+  const ungiven = variable('FONT_DIR', { missing: true, deployments: [{ deployment: 'compose.yml', process: 'worker', given: 'no' }] });
+  assert.match(change([chain()], [chain({ config: [ungiven] })]), /gets no value in `compose.yml`/);
   const reads = [{ ...inWorker(14), name: 'parcelId', required: true, type: 'unknown' }];
   const sending = (...fields) => [producer({ payload: { fields, open: [] } })];
   assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: the old worker needs `parcelId`/);
@@ -193,7 +201,7 @@ test('a new default for many chains is one section, which asks only what the cha
   assert.deepEqual(change(jobs(2), jobs(6)).split('### ').slice(1), [
     'Check\n' +
       '- [ ] Retries: a job now gets 6 tries, where it got 2 tries. Is its work still wanted that late?\n' +
-      '- [ ] `labels / b` · Idempotency: with 6 tries, `pay` (worker/label.ts:20) can run again, and no key or done-check was found. ' +
+      '- [ ] `labels / b` · Idempotency: with 6 tries, `pay` (worker/label.ts:20) can run again, with no key or done-check near it. ' +
       'Is a second run harmless?',
   ]);
 });

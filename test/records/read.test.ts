@@ -103,6 +103,10 @@ test('a bad line is named, and the others are read', () => {
   );
 });
 
+test('a record copied from a ticket may keep its code fence', () => {
+  assert.deepEqual(readRecords(`\`\`\`json\r\n${LINE}\r\n\`\`\`\r\n`), readRecords(LINE));
+});
+
 test('unreadable input names the cause, and quotes no value', () => {
   const reasonFor = (read) => {
     try {

@@ -106,6 +106,10 @@ export const checklist = {
     en: 'Deploy: the worker now needs {reads}, with no default. {n, plural, one {Is it} other {Are they}} set wherever the worker runs?',
     'zh-CN': '部署：worker 现在需要 {reads}，且没有默认值。运行 worker 的每个环境都已设置吗？',
   },
+  'checklist.deploy.ungiven': {
+    en: 'Deploy: the worker now needs {reads}, with no default, and gets no value in {lacking}. Where will it get one?',
+    'zh-CN': '部署：worker 现在需要 {reads}，既没有默认值，{lacking} 也未提供。它从哪里取值？',
+  },
   'checklist.rollback.needs': {
     en:
       'Rollback: the old worker needs {names}, which new jobs lack. It fails them during the deploy, and after a rollback. ' +
@@ -131,8 +135,8 @@ export const checklist = {
     'zh-CN': '任务丢失：{trigger} 先保存数据（{saved}），再入队（{at}）。如果入队失败，靠什么找回已保存的记录？',
   },
   'checklist.idempotency.none': {
-    en: 'Idempotency: with {tries}, {repeated} can run again, and no key or done-check was found. Is a second run harmless?',
-    'zh-CN': '幂等性：{tries}，{repeated} 可能重复执行，且未发现幂等键或完成检查。再执行一次没有影响吗？',
+    en: 'Idempotency: with {tries}, {repeated} can run again, with no key or done-check near it. Is a second run harmless?',
+    'zh-CN': '幂等性：{tries}，{repeated} 可能重复执行，且附近没有幂等键或完成检查。再执行一次没有影响吗？',
   },
   'checklist.idempotency.signs': {
     en: 'Idempotency: with {tries}, {repeated} can run again. Does {signs} prevent that?',

@@ -4,6 +4,7 @@ export const editor = {
   'tree.jobs': { en: '{n, plural, one {# job} other {# jobs}}', 'zh-CN': '{n} 个任务' },
   'tree.runsIn': { en: 'runs in {processes}', 'zh-CN': '运行于 {processes}' },
   'tree.anyJob': { en: 'any job', 'zh-CN': '任意任务' },
+  'tree.anyQueue': { en: 'Queue named at run time', 'zh-CN': '名称在运行时确定的队列' },
   'tree.namedAtRunTime': { en: 'named at run time', 'zh-CN': '名称在运行时确定' },
   'tree.noWorker': { en: 'no worker found', 'zh-CN': '未找到 worker' },
   'tree.noProducer': { en: 'no producer found', 'zh-CN': '未找到生产者' },

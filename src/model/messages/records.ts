@@ -304,7 +304,7 @@ export const records = {
     'zh-CN': '代码没有固定的尝试次数，因此本次最多尝试 {n} 次。',
   },
   'repro.variables': { en: "Set these as the worker's process has them.", 'zh-CN': '请按 worker 进程中的取值设置这些变量。' },
-  'repro.optionalVariables': { en: 'These are read too, and may stay unset:', 'zh-CN': '以下变量也会被读取，可以不设置：' },
+  'repro.optionalVariables': { en: 'These are read too, with a default or a guard:', 'zh-CN': '以下变量也会被读取，但有默认值或判断：' },
   'repro.variable.missing': {
     en: 'read at {at}; not given to the worker in {deployments}, so leave it unset to run as deployed',
     'zh-CN': '在 {at} 读取；{deployments} 未将它提供给 worker，不设置即与部署环境一致',

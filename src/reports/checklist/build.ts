@@ -141,8 +141,12 @@ function whatChanged({ before, after, edited }: ChainChange): Phrase[] {
 
 function findingItems({ findings, change }: Subject, { since }: ChecklistInput): Item[] {
   const faults = findings.filter(isFault).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const facts = (finding: Finding): Phrase['facts'] => ({ error: finding.severity === 'error', message: finding.message, at: finding });
-  if (!since) return faults.map((finding) => ({ text: phrase('checklist.finding', facts(finding)), isTask: true }));
+  // One fault at several places is one item.
+  const items = (says: Phrase['says'], these: readonly Finding[], more: Phrase['facts'] = {}): Phrase[] =>
+    [...groupBy(these, ({ severity, message }) => JSON.stringify([severity, message])).values()].map((all) =>
+      phrase(says, { error: all[0].severity === 'error', message: all[0].message, at: { all }, ...more }),
+    );
+  if (!since) return tasks(items('checklist.finding', faults));
 
   // A finding's id may hold its chain's name, which a rename changes.
   const renamed = change?.before && change.before.id !== change.after?.id ? findingsOf(since.report, change.before.id) : [];
@@ -150,12 +154,9 @@ function findingItems({ findings, change }: Subject, { since }: ChecklistInput):
   const isOld = (finding: Finding): boolean =>
     since.report.findings.some(({ id, severity }) => id === finding.id && severity !== 'info') ||
     renamed.some((old) => isFault(old) && old.rule === finding.rule && old.file === finding.file);
-  return [
-    ...faults
-      .filter((finding) => !isOld(finding))
-      .map((finding) => ({ text: phrase('checklist.finding.new', facts(finding)), isTask: true })),
-    ...faults.filter(isOld).map((finding) => ({ text: phrase('checklist.finding.old', { ...facts(finding), ref }), isTask: false })),
-  ];
+  const fresh = faults.filter((finding) => !isOld(finding));
+  const old = items('checklist.finding.old', faults.filter(isOld), { ref });
+  return [...tasks(items('checklist.finding.new', fresh)), ...old.map((text) => ({ text, isTask: false }))];
 }
 
 function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistInput): Phrase[] {

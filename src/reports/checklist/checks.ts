@@ -13,6 +13,7 @@ import { isReported, isRetried, readFields, sends, sentFields, widestPolicy, typ
 
 const MOST_CALLS_DEEP = 2;
 const MOST_EXITS = 2;
+const LATE_MS = 5 * 60_000;
 /** A job that has nothing to work on has lost nothing. */
 const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
 
@@ -40,7 +41,7 @@ function lostJob(subject: Subject): Phrase | undefined {
   const saved = paths.filter((path) => path.savedAt && !path.transaction);
   const path = saved.find(({ notAwaited }) => notAwaited) ?? saved[0];
   if (!path?.savedAt) return undefined;
-  const facts = { trigger: path.name, saved: path.savedAt };
+  const facts = { trigger: path.kind === 'job' ? titleOfId(path.name) : path.name, saved: path.savedAt };
   if (!path.notAwaited) return phrase('checklist.lost.apart', { ...facts, at: path.producer });
   if (isReported(subject, 'enqueue-not-awaited', path.notAwaited)) return undefined;
   const { file, line } = path.notAwaited;
@@ -59,10 +60,10 @@ function idempotency(subject: Subject): Phrase | undefined {
   const writes = sureEffects(chain).filter((effect) => effect.writes && effect.kind !== 'cache' && !isRemoval(effect) && !isUpsert(effect));
   const repeated = distinctBy((writes.some(isOutward) ? writes.filter(isOutward) : writes).map(knownAs), ({ name }) => name).map(namedAt);
   if (repeated.length === 0) return undefined;
-  const [guard] = shallowest(
-    signs.filter(({ kind }) => kind !== 'upsert'),
-    (sign) => Number(!isInHandler(sign, chain)),
-  );
+  // A done-check far from both the handler and the writes guards something else.
+  const files = [...chain.consumers.map(({ handler }) => handler), ...writes].map(({ file }) => file);
+  const guards = signs.filter(({ kind, file }) => kind !== 'upsert' && (kind !== 'check' || files.includes(file)));
+  const guard = guards.find((sign) => isInHandler(sign, chain)) ?? guards[0];
   const facts = { tries: tries(policy), repeated };
   return guard ? phrase('checklist.idempotency.signs', { ...facts, signs: namedAt(guard) }) : phrase('checklist.idempotency.none', facts);
 }
@@ -72,25 +73,19 @@ function isRemoval({ name }: Effect): boolean {
   return /(^|[.…])(delete|destroy|remove|unlink|del\b)/.test(name);
 }
 
-/** What the handler itself decides comes first; what lies deeper is mostly plumbing. */
-function shallowest<T>(items: readonly T[], depthOf: (item: T) => number): T[] {
-  return items.toSorted((a, b) => depthOf(a) - depthOf(b));
-}
-
-/** The steps that lie at most a few calls under the handler, the nearest first. */
+/** The steps at most a few calls under the handler, the nearest first. What lies deeper is mostly plumbing. */
 function nearHandler<T extends Throw | Exit>(steps: readonly T[], chain: Chain): T[] {
   const depthOf = (step: T): number => pathFromHandler(step, chain)?.length ?? Infinity;
-  return shallowest(
-    steps.filter((step) => !step.possible && depthOf(step) <= MOST_CALLS_DEEP),
-    depthOf,
-  );
+  return steps.filter((step) => !step.possible && depthOf(step) <= MOST_CALLS_DEEP).sort((a, b) => depthOf(a) - depthOf(b));
 }
 
 function newPolicy({ change }: Subject): Phrase | undefined {
   const [from, to] = [change?.before, change?.after].map((version) => version && widestPolicy(version));
   if (!isRetried(from) || !to?.attempts.value || !from.attempts.value || from.attempts.value === to.attempts.value) return undefined;
-  const says = to.attempts.value > from.attempts.value ? 'checklist.retries.more' : 'checklist.retries.fewer';
-  return phrase(says, { from: triesOver(from), to: triesOver(to) });
+  const facts = { from: triesOver(from), to: triesOver(to) };
+  if (to.attempts.value < from.attempts.value) return phrase('checklist.retries.fewer', facts);
+  const lastTryMs = to.waits?.reduce((sum, { maxMs }) => sum + maxMs, 0) ?? Infinity;
+  return lastTryMs >= LATE_MS ? phrase('checklist.retries.more', facts) : undefined;
 }
 
 function retries({ chain }: Subject): Phrase | undefined {

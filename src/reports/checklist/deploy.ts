@@ -93,5 +93,10 @@ function newVariables(subject: Subject, after: Chain): Phrase[] {
   const known = new Set(subject.change?.before ? workerConfig(subject.change.before).map((read) => read.name) : []);
   const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared);
   const unreported = added.filter((read) => !isReported(subject, 'worker-env-missing', read));
-  return unreported.length > 0 ? [phrase('checklist.deploy.variable', { reads: unreported.map(namedAt), n: unreported.length })] : [];
+  if (unreported.length === 0) return [];
+  const grants = unreported.flatMap(({ deployments = [] }) => deployments);
+  const lacking = grants.filter(({ given }) => given === 'no').map(({ deployment }) => deployment);
+  const facts = { reads: unreported.map(namedAt), n: unreported.length };
+  const isUngiven = unreported.every(({ missing }) => missing) && lacking.length > 0;
+  return [isUngiven ? phrase('checklist.deploy.ungiven', { ...facts, lacking }) : phrase('checklist.deploy.variable', facts)];
 }

@@ -5,8 +5,8 @@ import type { Translate } from '../../model/translate';
 import { placeText } from '../wording/chain';
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../wording/escape';
 
-/** A string shows as code, a place as a link, and a boolean selects `yes` or `no`. A long list is cut short. */
-export type Fact = string | number | boolean | Place | Message | Phrase | { text: string } | readonly Fact[];
+/** A string shows as code, a place as a link, and a boolean selects `yes` or `no`. A long list is cut short, unless it is given as `all`. */
+export type Fact = string | number | boolean | Place | Message | Phrase | { text: string } | { all: Place[] } | readonly Fact[];
 
 /** A sentence as its facts, so that it can be both worded and recognised again. */
 export interface Phrase {
@@ -46,6 +46,7 @@ export function markdownOf(fact: Fact, wording: Wording): string {
     return wording.translate(message('checklist.list', { items: shown }));
   }
   if ('file' in fact) return `[${escapeMarkdown((wording.linkText ?? placeText)(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
+  if ('all' in fact) return fact.all.map((place) => markdownOf(place, wording)).join(', ');
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
   if ('text' in fact) return escapeMarkdown(fact.text);
   const values = Object.entries(fact.facts).map(
@@ -60,6 +61,7 @@ export function identityOf(fact: Fact): unknown {
   if (isList(fact)) return fact.map(identityOf);
   if ('file' in fact) return fact.file;
   if ('text' in fact) return fact.text;
+  if ('all' in fact) return fact.all.map(identityOf);
   if ('key' in fact)
     return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
   return [fact.says, ...Object.values(fact.facts).map(identityOf)];

@@ -123,7 +123,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
   }
   const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
   return {
-    label: first.queue,
+    label: first.queue === '*' ? voice.t('tree.anyQueue') : first.queue,
     key: `${first.library}:${first.queue} queue`,
     description: facts(
       faultMark(findings),

@@ -25,9 +25,10 @@ export function libraryName(library: string): string {
   return LIBRARY_NAMES.get(library) ?? library;
 }
 
-/** "tickets / issue", or the queue alone where the job has no name of its own. */
+/** "tickets / issue", or one of the two alone where the other has no name of its own. */
 export function chainTitle({ queue, job }: Pick<Chain, 'queue' | 'job'>): string {
-  return job === null || job === '*' || job === queue ? queue : `${queue} / ${job}`;
+  if (job === null || job === '*' || job === queue) return queue;
+  return queue === '*' ? job : `${queue} / ${job}`;
 }
 
 /** "tickets/issue", for a chain of which only the id is at hand. */
@@ -38,9 +39,13 @@ export function titleOfId(id: string): string {
     .replace(/^(.+)\/\1$/, '$1');
 }
 
-/** The handler's name, or its file's name where the function has none. */
-export function handlerName({ handler }: Consumer): string {
-  return handler.name ?? handler.file.slice(handler.file.lastIndexOf('/') + 1);
+/** The handler's name, or its file's where it has none, or only the one that a library gives every handler. */
+export function handlerName({ handler: { name, file } }: Consumer): string {
+  if (name !== undefined && name !== 'run' && name !== 'handler') return name;
+  return file
+    .split('/')
+    .slice(/(^|\/)index\.\w+$/.test(file) ? -2 : -1)
+    .join('/');
 }
 
 /** The distinct names of a chain's handlers. */
