@@ -5,13 +5,14 @@ import { message } from '../model/message';
 import type { Severity } from '../model/rule-ids';
 import type { SentPayload } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
+import { type PlacedSend, parentOf, sendsOn } from './sends';
 
 const ID = /(^|\.)id$|Id$|_id$/;
 const ADDRESS = /(^|\.)(to|email|(to|recipient|receiver)_?(email|address)?)$/i;
 
 /** The field's own object is there and fully known, and does not hold it. */
 function lacks({ fields, open }: SentPayload, name: string): boolean {
-  const parent = name.slice(0, Math.max(0, name.lastIndexOf('.')));
+  const parent = parentOf(name);
   const isWrittenOut = parent === '' || fields.some((field) => field.name === parent && field.type === 'object');
   return (
     isWrittenOut &&
@@ -21,27 +22,29 @@ function lacks({ fields, open }: SentPayload, name: string): boolean {
 }
 
 /** A value that is only handed on may be optional by nature, unless it is an id or a mail's address, or no producer sends it. */
-function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { producers, effects }: Chain): Severity {
+function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { effects }: Chain, sends: readonly PlacedSend[]): Severity {
   if (throws) return 'error';
   const isAddress = ADDRESS.test(name) && effects.some(({ kind }) => kind === 'email');
-  const isEssential = ID.test(name) || isAddress || producers.every(({ payload }) => payload && lacks(payload, name));
+  const isEssential = ID.test(name) || isAddress || sends.every(({ payload }) => lacks(payload, name));
   return feedsEffect && isEssential ? 'warning' : 'info';
 }
 
 export const payloadFieldMissing: Rule = {
   id: 'payload-field-missing',
-  check({ chain, handlers }) {
+  check(chainFacts) {
+    const { chain, handlers } = chainFacts;
+    const sends = sendsOn(chainFacts);
     // Where one registration stands for several handlers, it is not known which of them gets this job.
     const sure = handlers.filter(
       (_, index) => chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1,
     );
     const needed = sure.flatMap(({ facts }) => facts.fields).filter(({ field }) => field.required);
-    return chain.producers.flatMap((producer) =>
+    return sends.flatMap(({ at, payload }) =>
       needed
-        .filter(({ field }) => producer.payload && lacks(producer.payload, field.name))
+        .filter(({ field }) => lacks(payload, field.name))
         .map((facts): Fault => ({
-          at: producer,
-          severity: severityOf(facts, chain),
+          at,
+          severity: severityOf(facts, chain, sends),
           subject: facts.field.name,
           message: message(facts.throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', {
             job: jobName(chain),

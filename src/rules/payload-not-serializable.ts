@@ -4,8 +4,9 @@ import { callOnPayload } from '../chains/worker/fields';
 import { methodsOfPayload } from '../chains/worker/sent-payload';
 import { message } from '../model/message';
 import type { Place } from '../model/place';
-import type { SentField, ValueType } from '../model/worker';
+import type { SentField, SentPayload, ValueType } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
+import { mayHoldUnseen, sendsOn } from './sends';
 
 /** What a library's own encoding keeps, beyond JSON: Trigger.dev uses superjson, and Agenda BSON. */
 const KEPT: Readonly<Record<string, readonly ValueType[]>> = {
@@ -20,8 +21,16 @@ const MEMBERS: Partial<Record<ValueType, RegExp>> = {
   Buffer: /^(toString|length|byteLength|slice|subarray|read\w+|copy|equals)$/,
 };
 
+type Sent = Pick<SentField, 'name' | 'type' | 'methods'>;
+
+/** The fields that the handler needs as dates, and that come inside an object which is not written out. */
+const unseenDates = (payload: SentPayload, read: readonly FieldFacts[]): Sent[] =>
+  read
+    .filter(({ field }) => field.type === 'Date' && field.required && !field.validated && mayHoldUnseen(payload, field.name))
+    .map(({ field: { name } }) => ({ name, type: 'Date' }));
+
 /** Where the handler uses a field as what it was before it became JSON. */
-function misuse(sent: SentField, type: ValueType, { field, members, isRaw }: FieldFacts): Place | undefined {
+function misuse(sent: Sent, type: ValueType, { field, members, isRaw }: FieldFacts): Place | undefined {
   if (type === 'instance') return members.find(({ name }) => sent.methods?.includes(name));
   if (field.validated) return field.type === type && type in MEMBERS ? field : undefined;
   // Bytes that are handed on as they are reach a file or a package as a plain object.
@@ -56,8 +65,8 @@ export const payloadNotSerializable: Rule = {
   check(chainFacts) {
     const { chain, handlers } = chainFacts;
     const read = handlers.flatMap(({ facts }) => facts.fields);
-    const misused = chain.producers.flatMap((producer) =>
-      (producer.payload?.fields ?? []).flatMap((sent): Fault[] => {
+    const misused = sendsOn(chainFacts).flatMap(({ at, payload }) =>
+      [...payload.fields, ...unseenDates(payload, read)].flatMap((sent): Fault[] => {
         const facts = read.find(({ field }) => field.name === sent.name);
         // No JSON value has a Date's methods, so such a use tells what was sent.
         const type = sent.type === 'unknown' && facts?.field.type === 'Date' ? 'Date' : sent.type;
@@ -66,7 +75,7 @@ export const payloadNotSerializable: Rule = {
         const values = { job: jobName(chain), field: sent.name, type };
         return [
           {
-            at: producer,
+            at,
             severity: 'error',
             subject: sent.name,
             message: message(type === 'BigInt' ? 'rules.notSerializable.bigint' : 'rules.notSerializable.used', values),

@@ -1,38 +1,33 @@
 import { isCredential } from '../chains/worker/credentials';
-import type { Chain, Producer } from '../model/chain';
+import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import { type Fault, type Rule, jobName, relatedAt, relatedHandlers } from './rule';
+import { type PlacedSend, mayHoldUnseen, sendsOn } from './sends';
 
 /** One record that is passed along from many places is one fault. */
 const MAX_UNSEEN = 3;
 
-function sentBy(producer: Producer, chain: Chain): Fault[] {
-  return (producer.payload?.fields ?? []).flatMap((field): Fault[] => {
+function sentBy({ at, payload }: PlacedSend, chain: Chain): Fault[] {
+  return payload.fields.flatMap((field): Fault[] => {
     if (field.secret === undefined) return [];
     const related = [...relatedAt(field, message('rules.related.fieldSent', { field: field.name })), ...relatedHandlers(chain)];
     const text = message('rules.secret', { job: jobName(chain), field: field.name, source: field.secret });
-    return [{ at: producer, severity: 'warning', subject: field.name, message: text, related }];
+    return [{ at, severity: 'warning', subject: field.name, message: text, related }];
   });
 }
 
 /** A producer sends a whole record, and the handler shows what is in it. */
-function shownByHandler(chain: Chain): Fault[] {
+function shownByHandler(sends: readonly PlacedSend[], chain: Chain): Fault[] {
   const read = chain.reads?.find(
     ({ name, required, possible }) => required && !possible && isCredential(name.slice(name.lastIndexOf('.') + 1)),
   );
   if (!read) return [];
   const { name: field } = read;
-  const parent = field.slice(0, Math.max(0, field.lastIndexOf('.')));
-  const sendsUnseen = ({ payload }: Producer): boolean => {
-    const isWrittenOut = (name: string): boolean =>
-      payload?.fields.some((sent) => sent.name === name && (name === field || sent.type === 'object')) === true;
-    return payload !== undefined && !isWrittenOut(field) && (payload.open.includes(parent) || (parent !== '' && !isWrittenOut(parent)));
-  };
-  return chain.producers
-    .filter(sendsUnseen)
+  return sends
+    .filter(({ payload }) => mayHoldUnseen(payload, field))
     .slice(0, MAX_UNSEEN)
-    .map((producer) => ({
-      at: producer,
+    .map(({ at }) => ({
+      at,
       severity: 'warning',
       subject: field,
       message: message('rules.secret.read', { job: jobName(chain), field }),
@@ -42,5 +37,8 @@ function shownByHandler(chain: Chain): Fault[] {
 
 export const secretInPayload: Rule = {
   id: 'secret-in-payload',
-  check: ({ chain }) => [...chain.producers.flatMap((producer) => sentBy(producer, chain)), ...shownByHandler(chain)],
+  check(facts) {
+    const sends = sendsOn(facts);
+    return [...sends.flatMap((send) => sentBy(send, facts.chain)), ...shownByHandler(sends, facts.chain)];
+  },
 };

@@ -31,13 +31,14 @@ function valuesIn(reads: readonly ConfigRead[], grantOf: Setting['grantOf']): Ma
 
 function faultsAt(gate: Gate, { chain, enqueueSwitches }: ChainFacts): Fault[] {
   const reads = chain.config.filter(({ name }) => gate.env.includes(name));
-  const [first] = reads.filter(({ kind, name }) => kind === 'switch' && name !== 'NODE_ENV');
+  const switches = reads.filter(({ kind }) => kind === 'switch');
+  const first = switches.find(({ name }) => name !== 'NODE_ENV') ?? (gate.env.length === 1 ? switches[0] : undefined);
   // Where the enqueue is behind the same switch, no job gets this far.
   if (!first || gate.env.some((name) => enqueueSwitches().has(name))) return [];
   const example = valuesIn(reads, ({ example: grant }) => grant);
   const differs = example !== undefined && example.size > 0 && gate.closes(example) === false;
-  // Only the example shows that another driver would do the work.
-  if (gate.isDriver && !differs) return [];
+  // Only the example shows that another driver would do the work, or that the job is meant to run in this environment.
+  if ((gate.isDriver || first.name === 'NODE_ENV') && !differs) return [];
   return settingsFor(first)
     .flatMap(({ deployment, grantOf }): Fault[] => {
       const values = valuesIn(reads, grantOf);

@@ -65,3 +65,13 @@ test('awaiting a list of promises waits for none', () => {
   ` + MAIL,
   );
 });
+
+test('the promise gets a name that nothing reads', () => {
+  assertFindings(
+    RULE,
+    `
+    import { mail } from './queue';
+    app.post('/a', async () => { const job = mail.add('run', {}); }); // !warning
+    app.post('/b', async () => { const job = mail.add('run', {}); await job; });` + MAIL,
+  );
+});

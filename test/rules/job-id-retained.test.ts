@@ -75,3 +75,14 @@ test('a key that is made from fields of the payload', () => {
   `,
   );
 });
+
+test('a helper removes the earlier job', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    const queue = new Queue('imports');
+    async function forget(id) { await queue.remove(id); }
+    app.post('/retry', async ({ body: { importId } }) => { await forget(importId); await queue.add('run', {}, { jobId: importId }); });`,
+  );
+});

@@ -101,3 +101,15 @@ test('one producer leaves out the address', () => {
     }),
   );
 });
+
+test('the payload comes from the callers of the enqueue', () => {
+  for (const payload of ['data', '{ ...data, at: 1 }'])
+    check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const enqueue = (data) => new Queue('work').add('run', ${payload});
+    export const first = (id) => enqueue({ id, period: id.period });
+    export const second = (id) => enqueue({ id }); /*error*/
+    export const third = (input) => enqueue(input.body);
+    new Worker('work', async (job) => job.data.period.from);`);
+});

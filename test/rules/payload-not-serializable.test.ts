@@ -109,3 +109,8 @@ test('a reviver brings the date back', () => {
     channel.sendToQueue('work', Buffer.from(JSON.stringify({ at: new Date() })));
     channel.consume('work', (message) => { const event = JSON.parse(message.content.toString(), revive); event.at.getTime(); });`);
 });
+
+test('the payload is not written out, and the handler needs a date', () => {
+  check(application(`job.data.from.toISOString();`, { payload: 'input', mark: '/*error*/' }));
+  check(application(`new Date(job.data.from).toISOString();`, { payload: 'input' }));
+});

@@ -111,3 +111,11 @@ test('a decorated handler refuses for good', () => {
     }
     export const providers = [Orders];`);
 });
+
+test('a failed message is published to where it came from', () => {
+  check(
+    amqpApplication(
+      `try { await fetch('/a'); } catch { channel.publish(message.fields.exchange, message.fields.routingKey, message.content); } /*warning*/`,
+    ),
+  );
+});

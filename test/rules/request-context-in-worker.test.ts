@@ -117,3 +117,15 @@ test('a module variable that a middleware sets', () => {
   `,
   );
 });
+
+test('an interceptor fills the store', () => {
+  assertFindings(
+    RULE,
+    `
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    import { Worker } from 'bullmq';
+    const scope = new AsyncLocalStorage();
+    export class Scoping { intercept(context, next) { return scope.run(context, () => next.handle()); } }
+    new Worker('sums', async () => fetch(scope.getStore().url)); // !warning`,
+  );
+});

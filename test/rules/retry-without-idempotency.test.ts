@@ -155,3 +155,27 @@ test('whether an invoice is paid says nothing of a mail', () => {
     ),
   );
 });
+
+test("the payment's id is stored, and asked for", () => {
+  check(
+    application(
+      `
+    const { rows: [order] } = await pool.query('select 1');
+    if (order.chargeId) return;
+    await stripe.charges.create({});
+    await pool.query('update orders set charge_id = $1');`,
+      retried,
+    ),
+  );
+});
+
+test('only those with no delivery are asked for', () => {
+  check(
+    application(
+      `
+    const { rows } = await pool.query('select 1 from readers where not exists (select 1 from deliveries)');
+    for (const row of rows) { await mailer.sendMail(row); await pool.query('insert into deliveries values (1)'); }`,
+      retried,
+    ),
+  );
+});

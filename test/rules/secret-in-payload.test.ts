@@ -63,3 +63,12 @@ test('the handler shows what a whole record holds', () => {
   );
   check(application(`await fetch('/a', { body: job.data.account.pageToken });`, { payload: '{ account: await input.load() }' }));
 });
+
+test('a caller of the enqueue sends it', () => {
+  check(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const enqueue = (data) => new Queue('work').add('run', data);
+    export const sync = (session) => enqueue({ token: session.accessToken }); /*warning*/
+    new Worker('work', async () => {});`);
+});

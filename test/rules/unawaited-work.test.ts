@@ -73,3 +73,16 @@ test('a side step that catches its own failure', () => {
     }),
   );
 });
+
+test('an enqueue or a step is dropped', () => {
+  check(`
+    //- app.ts
+    import { Inngest } from 'inngest';
+    const client = new Inngest({ id: 'shop' });
+    client.createFunction({ id: 'a' }, { event: 'paid' }, async ({ step }) => {
+      step.run('book', () => fetch('/book', { method: 'POST' })); /*warning*/
+    });
+    client.createFunction({ id: 'b' }, { event: 'packed' }, async () => {
+      client.send({ name: 'paid' }); /*warning*/
+    });`);
+});

@@ -103,3 +103,8 @@ function pick(kind) { switch (kind) { case 'smtp': return new Smtp(); default: r
 const driver = pick(process.env.MAIL);${compose('', '')}//- .env.example\nMAIL=smtp\n`;
   check(application(`await driver.send(job.data);`, { files }));
 });
+
+test('the worker runs in development', () => {
+  const body = `if (process.env.NODE_ENV !== 'production') return; /*warning*/\nawait mailer.sendMail({});`;
+  check(application(body, { files: `${compose('', 'environment: { NODE_ENV: development }')}//- .env.example\nNODE_ENV=production\n` }));
+});

@@ -39,6 +39,9 @@ function isFill({ external }: CallStep, source: ContextSource, read: External): 
   return stores[0] === stores[1] || stores.includes(undefined);
 }
 
+/** A method by which NestJS runs a middleware, an interceptor or a guard. */
+const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|setup)$/.test(home?.name ?? '');
+
 /** The calls anywhere that fill the store, looked for in the files that name it. */
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
@@ -83,15 +86,12 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
       ? [{ top: call.fn, hops: [], route: routeByParameters(call.fn) }]
       : climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 });
   const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: waysTo(call) }));
-  const byRequest = fills.find(({ ways }) => ways.some(({ route }) => route))?.call;
+  const byRequest = fills.find(({ ways }) => ways.some(({ route, top }) => route ?? isRequestHook(top)))?.call;
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
   // A store of the application's own belongs to requests only if a request is seen to fill it.
   if (external.package === 'async_hooks' && !writtenAt) return [];
   const mayBeFilled = fills.some(({ ways }) =>
-    ways.some(
-      ({ route, top }) =>
-        !route && !jobs.functions.has(top) && !top.isReturned && !/^(use|intercept|canActivate|setup)$/.test(top.home?.name ?? ''),
-    ),
+    ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !top.isReturned && !isRequestHook(top)),
   );
   return [
     { state: { ...reported(read), kind: 'user', name: calleeName(op), writtenAt }, isExcused: mayBeFilled || isHandled || read.possible },

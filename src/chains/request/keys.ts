@@ -7,7 +7,7 @@ import { singletonBlocks } from '../../libraries/ignored-options';
 import type { Producer } from '../../model/chain';
 import { nameOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
-import type { Expr } from '../../syntax/tree';
+import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
 import { type IdShape, shapeOfOption } from './id-shape';
 import { insertsBefore, passesNewRecord } from './new-record';
@@ -101,6 +101,16 @@ function isDrawnOnce({ flow, values }: Term, option: string): boolean {
   );
 }
 
+/** The function looks an earlier job up or removes it, by itself or through a function of its file. */
+function removesJob(fn: Fn): boolean {
+  const callsOf = (one: Fn): Call[] => withNested(one).flatMap(({ calls }) => calls);
+  const names = new Set(callsOf(fn).map(({ name }) => name));
+  const helpers = withNested(fn.module.main).filter(({ home }) => home !== undefined && names.has(home.name));
+  return [fn, ...helpers]
+    .flatMap(callsOf)
+    .some(({ name }) => /^(getJob|remove|removeJobs?)$|^(remove|clear|evict)[A-Z]\w*Jobs?$/.test(name));
+}
+
 export function keyFactsOf(
   flow: Flow,
   end: ProducerEnd,
@@ -125,9 +135,7 @@ export function keyFactsOf(
     outlivesJob: option === 'jobId' || option === 'setId' || options?.get('jobKeyMode').string === 'unsafe_dedupe',
     parts,
     fresh: ways.filter(({ hops }) => hops.some(isFresh)),
-    isCleared: end.calls.some(({ fn }) =>
-      withNested(fn).some(({ calls }) => calls.some(({ name }) => /^(getJob|remove|removeJobs?)$/.test(name))),
-    ),
+    isCleared: end.calls.some(({ fn }) => removesJob(fn)),
     varying: isFixed && payload ? varyingIn(payload, 'data', 0) : undefined,
   };
 }

@@ -2,6 +2,7 @@ import { RUNS_IN_TRANSACTION } from '../../libraries/transactions';
 import { nameOf, regionsOf, rootOf } from '../../syntax/names';
 import type { Call, Operation } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
+import { isUnused } from '../worker/dropped';
 import type { Hop } from './ways-in';
 
 /** Their result waits for their callback's. */
@@ -42,7 +43,7 @@ function fateOf(call: Call): Call | 'handed on' | undefined {
     const fate = isHandled ? undefined : fateOf(then);
     return fate === then ? call : fate;
   }
-  if (use === 'dropped') return call;
+  if (use === 'dropped' || isUnused(call)) return call;
   if (use === 'returned' || (use === 'awaited' && !isCaught(call))) return 'handed on';
   const isGathered =
     use === 'value' && argumentOf && /^(all|race)$/.test(argumentOf.name) && nameOf(rootOf(argumentOf.callee)) === 'Promise';

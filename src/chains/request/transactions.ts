@@ -62,6 +62,7 @@ export function joinsTransaction({ library, site: { spec }, calls }: ProducerEnd
   if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
   return (
     spec.options?.get('db').isGiven === true ||
+    call.args.some((arg) => arg.kind === 'object' && arg.properties.some(({ name }) => name === 'db')) ||
     (library === 'custom' ? calls : calls.slice(0, -1)).some((one) =>
       TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')),
     )

@@ -7,14 +7,14 @@ import { catchesOver, chainedOn, isDropped, passesOn, standsIn } from './control
 import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { type Reach, type Reached, calleeName, depthOf, is, lineTo } from './reach';
-import { type ReachedCall, type Work, hasEffect, writes } from './work';
+import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
 const GATHERS = /^(all|allSettled)$/;
 const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
 
 /** Its result gets a name that nothing reads. */
-function isUnused(call: Call): boolean {
+export function isUnused(call: Call): boolean {
   const { use, home, fn, argumentOf } = chainEnd(call);
   return (
     use === 'value' &&
@@ -49,6 +49,14 @@ function waitsOtherwise({ fn }: Call): boolean {
 const listensToStream = ({ name, args: [event] }: Call): boolean =>
   name === 'on' && event?.kind === 'literal' && /^(data|line|end|finish)$/.test(String(event.value));
 
+/** Builders, and the sends of AMQP and NestJS, give no promise. A synchronous helper that enqueues sets a queue up. */
+const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): boolean =>
+  enqueues === true &&
+  (!via || op.fn.isAsync) &&
+  !op.isNew &&
+  runs.every(({ frame }) => frame.fn.isAsync) &&
+  !/^(publish|sendToQueue|emit|produce|create|createJob|schedule)$/.test(op.name);
+
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
 function promises(at: ReachedCall, next: Reached | undefined): boolean {
   const { op, effect, external } = at.step;
@@ -60,9 +68,10 @@ function promises(at: ReachedCall, next: Reached | undefined): boolean {
     if (op.args.some(({ kind }) => kind === 'function'))
       return effect !== undefined && !/sqlite/.test(external?.package ?? '') && !waitsOtherwise(op);
     // A query builder or a Prisma call that nothing waits for is the same fault.
-    return effect !== undefined && !isSynchronous;
+    return (effect !== undefined || promisesEnqueue(at)) && !isSynchronous;
   }
   const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
+  if (next.run.isCallback && isStep(op)) return true;
   if (next.run.isCallback && listensToStream(op)) return !waitsOtherwise(op);
   return next.run.isCallback ? (isPromise && /^(forEach|map|then|all|allSettled)$/.test(op.name)) || TIMER.test(op.name) : isPromise;
 }

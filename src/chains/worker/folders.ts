@@ -21,8 +21,8 @@ export function folderOf(flow: Flow, values: Values, file: string): string | und
 /** Where Multer, as this file sets it up, puts the uploads that `req.file.path` names. */
 export function uploadFolder(flow: Flow, { fn: { module } }: Frame): string | undefined {
   const options = module.calls
-    .filter(({ name }) => name === 'multer' || name === 'diskStorage')
-    .flatMap(({ args: [first], fn }) => (first ? evaluate(flow, first, flow.open(fn)) : []));
+    .filter(({ name }) => /^(multer|diskStorage|Files?Interceptor)$/.test(name))
+    .flatMap(({ args, fn }) => args.slice(-1).flatMap((last) => evaluate(flow, last, flow.open(fn))));
   return folderOf(
     flow,
     each(options, (value) => [...memberOf(flow, value, 'dest'), ...memberOf(flow, value, 'destination')]),

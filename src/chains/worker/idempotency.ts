@@ -18,7 +18,7 @@ const DONE =
 const SETTLED = /paid|charged|refunded|invoiced/i;
 const GIVEN_UP = /cancel|deleted|disabled|archived/i;
 const NOT_YET =
-  /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)/i;
+  /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)|\bnone\s*:|not\s+exists|NotExists|\b(whereNull|isNull)\([\w.'"]*(sent|notified|processed|delivered|mailed)/i;
 const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
 
 export function annotationsOf(flow: Flow, file: string): readonly Annotation[] {
@@ -112,7 +112,9 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
     );
   // A column is often spelled in snake case where it is written.
   const written = new RegExp(String.raw`\b${field.replace(/(?<=[a-z])(?=[A-Z])/g, '_?')}"?\s*[:=]`, 'i');
-  return !/^(ok|email|data)$|[iI]d$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
+  // An id counts only as the mark of a finished effect: the job leaves if it is there.
+  const isMark = !/[iI]d$/.test(field) || (!/[!=]==?/.test(code) && region.holds === (negated === '!'));
+  return isMark && !/^(ok|email|data|id)$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
 }
 
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */

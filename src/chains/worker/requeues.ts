@@ -1,6 +1,6 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import { regionsOf, withNested } from '../../syntax/names';
+import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import { type ConsumerEnd, failureListeners } from '../links';
 import { uniqueBy } from '../order';
@@ -40,6 +40,8 @@ function requeues(flow: Flow, { op, frame }: CallStep): boolean | undefined {
 
 /** The same bytes are sent to the queue that they came from. */
 function sendsBack({ op }: CallStep, { site }: ConsumerEnd): boolean {
+  if (op.name === 'publish')
+    return op.args.map(nameOf).join() === 'exchange,routingKey,content' && op.args.every(({ kind }) => kind === 'member');
   const [queue, content] = op.name === 'sendToQueue' ? op.args : [];
   const { source } = site.spec.queue;
   return (
@@ -68,7 +70,7 @@ function requeuesByDefault(flow: Flow, { site }: ConsumerEnd, reach: Reach, work
 function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Named[] {
   const failing = stepsOf(reach, 'call').filter(
     (call) =>
-      /^(nack|nackAll|reject|Nack|sendToQueue|ack)$/.test(call.step.op.name) &&
+      /^(nack|nackAll|reject|Nack|sendToQueue|publish|ack)$/.test(call.step.op.name) &&
       (isOnFailure(call) || testsOver(call).some((test) => OUTCOME.test(test))),
   );
   const looping = failing.filter(

@@ -4,6 +4,7 @@ import { slotsOf } from '../../flow/collections';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { memberOf } from '../../flow/members';
+import type { Term } from '../../flow/term';
 import {
   type Instance,
   type Lazy,
@@ -16,21 +17,24 @@ import {
   patternOf,
   stringOf,
 } from '../../flow/value';
+import type { Place } from '../../model/place';
 import type { SentField, SentPayload } from '../../model/worker';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ProducerEnd } from '../links';
 import { uniqueBy } from '../order';
 import { secretIn, secretsSpreadFrom } from './credentials';
 import { folderOf, uploadFolder } from './folders';
+import { payloadsByCaller } from './payload-callers';
 import { isWorkingData } from './plain-data';
 import { methodsOf, typeOf } from './sent-types';
 
 const MAX_FIELDS = 60;
 const MAX_NESTING = 2;
+
 function folderIn(flow: Flow, lazy: Lazy, values: Values): string | undefined {
   if (!('expr' in lazy)) return undefined;
   const { module } = lazy.frame.fn;
-  if (/\bfile\??\.path$/.test(codeOf(module, lazy.expr))) return uploadFolder(flow, lazy.frame);
+  if (/(file|upload|image|photo|video|attachment)\??\.path$/i.test(codeOf(module, lazy.expr))) return uploadFolder(flow, lazy.frame);
   return folderOf(
     flow,
     values.filter((value) => value.kind === 'text' && patternOf(value).startsWith('/')),
@@ -101,7 +105,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
       type: typeOf(lazy, found),
       constant: isShown ? literal : undefined,
       secret,
-      folder: /path|file|dir|folder/i.test(own) ? folderIn(flow, lazy, found) : undefined,
+      folder: /path|file|dir|folder|location|source|input/i.test(own) ? folderIn(flow, lazy, found) : undefined,
       methods: methodsOf(flow, found),
     });
     if (!found.some(hasSlots)) continue;
@@ -111,29 +115,55 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
   into.fields.push(...values.flatMap((value) => spreadSecrets(flow, value, prefix)));
 }
 
-/** The fields that a producer puts in its job. */
-export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefined {
+function payloadFrom(flow: Flow, values: Values, end: ProducerEnd): SentPayload {
+  const sent: SentPayload = { fields: [], open: [] };
+  collect(flow, values, '', end, sent);
+  const fields = uniqueBy(sent.fields, ({ name }) => name);
+  return { fields: fields.slice(0, MAX_FIELDS), open: [...new Set(fields.length > MAX_FIELDS ? ['', ...sent.open] : sent.open)] };
+}
+
+/** A payload, and the call that gives it where that is not the producer itself. */
+export interface Send {
+  caller?: Place;
+  payload: SentPayload;
+}
+
+function findSends(flow: Flow, end: ProducerEnd, given: Term): Send[] {
+  // Where a wrapper hands a whole Kafka message on, the payload is its value.
+  const keys = end.library === 'kafka' ? given.entries().map(({ key }) => key.string) : [];
+  const isMessage = keys.includes('value') && keys.includes('key') && keys.every((key) => /^(key|value|headers)$/.test(key ?? 'key'));
+  const { values } = isMessage ? given.get('value') : given;
+  const own = payloadFrom(flow, values, end);
+  const [enqueue] = end.calls;
+  const callers = enqueue && own.open.includes('') ? payloadsByCaller(flow, enqueue, values) : [];
+  const sends = callers.map(({ call, values: passed }) => ({
+    caller: placeOf(call.fn.module, call),
+    payload: payloadFrom(flow, passed, end),
+  }));
+  const tellMore = sends.some(({ payload }) => payload.fields.length > own.fields.length);
+  return tellMore ? sends : [{ payload: own }];
+}
+
+/** What a producer puts in its job: by itself, or for each of its callers. */
+export function sendsOf(flow: Flow, end: ProducerEnd): readonly Send[] {
   const { payload } = end.site.spec;
-  return (
-    payload &&
-    flow.remember<SentPayload | undefined>(
-      'sent',
-      payload,
-      () =>
-        flow.question(() => {
-          const sent: SentPayload = { fields: [], open: [] };
-          // Where a wrapper hands a whole Kafka message on, the payload is its value.
-          const isMessage =
-            end.library === 'kafka' &&
-            payload.entries().some(({ key }) => key.string === 'value') &&
-            payload.entries().every(({ key }) => /^(key|value|headers)$/.test(key.string ?? 'key'));
-          collect(flow, (isMessage && payload.get('key').isWritten ? payload.get('value') : payload).values, '', end, sent);
-          const fields = uniqueBy(sent.fields, ({ name }) => name);
-          return { fields: fields.slice(0, MAX_FIELDS), open: [...new Set(fields.length > MAX_FIELDS ? ['', ...sent.open] : sent.open)] };
-        }),
-      undefined,
-    )
+  return payload ? flow.remember('sends', payload, () => flow.question(() => findSends(flow, end, payload)), []) : [];
+}
+
+/** The fields that a producer may put in its job. */
+export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefined {
+  const sends = sendsOf(flow, end);
+  const [first] = sends;
+  if (!first?.caller) return first?.payload;
+  const fields = uniqueBy(
+    sends.flatMap(({ payload }) => payload.fields),
+    ({ name }) => name,
   );
+  const isUniform = sends.every(({ payload }) => payload.fields.length === fields.length);
+  const open = [...new Set([...(isUniform ? [] : ['']), ...sends.flatMap(({ payload }) => payload.open)])];
+  const isAlwaysSame = (field: SentField): boolean =>
+    sends.every(({ payload }) => payload.fields.some(({ name, constant: value }) => name === field.name && value === field.constant));
+  return { fields: fields.slice(0, MAX_FIELDS).map((field) => (isAlwaysSame(field) ? field : { ...field, constant: undefined })), open };
 }
 
 /** Where the whole payload is an instance, the methods that it loses. */

@@ -13,7 +13,7 @@ const BATCHES = /^(sqs|kafka|pg-boss)$/;
 function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
   return (
     effect?.kind === 'database' &&
-    /\b(status|state)"?\s*[:=]\s*[\w.]*['"]?(running|processing|started|in.?progress|done|complete|finished|ready)/i.test(
+    /\b(status|state)"?\s*[:=]\s*[\w.]*['"]?(running|processing|started|in.?progress|done|complete|finished|ready|sent)|\b(sent|emailed|notified)_?At"?\s*[:=]/i.test(
       codeOf(op.fn.module, op, 400),
     )
   );
@@ -39,7 +39,7 @@ function isDealtWith(found: Catch, reach: Reach): boolean {
     is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
   return (
     passesOn(found) ||
-    /[fF]ail\w*\.push\(|itemIdentifier/.test(codeOf(at.step.op.fn.module, span, 2000)) ||
+    /[fF]ail\w*\.push\(|itemIdentifier|\bjob\s*\.(schedule|moveToWait)\(/.test(codeOf(at.step.op.fn.module, span, 2000)) ||
     reach.steps.slice(at.order).some((reached) => {
       if (
         standsIn(reached, at, span) ||
