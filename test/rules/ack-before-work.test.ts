@@ -94,3 +94,17 @@ test('noAck, with the producer elsewhere', () => {
     const channel = await (await amqp.connect('')).createChannel();
     channel.consume('work', () => fetch('/a', { method: 'POST' }), { noAck: true }); /*info*/`);
 });
+
+test('a helper sorts old messages out', () => {
+  check(
+    amqpApplication(`
+    function dropIfOld() { if (isOld(message)) { channel.ack(message); return true; } }
+    if (dropIfOld()) return;
+    await pool.query('insert into a values (1)');
+    channel.ack(message);`),
+  );
+});
+
+test('only a side step is left running', () => {
+  check(amqpApplication(`await require('some-crm').store(message); mailer.sendMail({}); channel.ack(message);`));
+});

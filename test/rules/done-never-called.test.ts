@@ -64,3 +64,7 @@ test('a helper is handed done', () => {
     function send(data, callback) { if (!data.to) return callback(); deliver(data, callback); }
     new Queue('work').process((job, done) => send(job.data, done)); `);
 });
+
+test('the catch asks whether it has an Error', () => {
+  check(bull(`async (job, done) => { try { await work(); done(); } catch (error) { if (error instanceof Error) done(error); } }`));
+});

@@ -53,3 +53,15 @@ test('a message is refused for good, with the producer elsewhere', () => {
   `,
   );
 });
+
+test('the handler runs, in a callback, a function that logs its failure', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue, Worker } from 'bullmq';
+    await new Queue('sums').add('run', {}, { removeOnFail: true });
+    async function sum() { try { await fetch('/a'); } catch (error) { console.error(error); throw error; } }
+    new Worker('sums', (job) => scope.run(job.id, async () => { await sum(); }));
+  `,
+  );
+});

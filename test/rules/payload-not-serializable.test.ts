@@ -114,3 +114,8 @@ test('the payload is not written out, and the handler needs a date', () => {
   check(application(`job.data.from.toISOString();`, { payload: 'input', mark: '/*error*/' }));
   check(application(`new Date(job.data.from).toISOString();`, { payload: 'input' }));
 });
+
+test('the class says what its JSON holds', () => {
+  const before = `class Basket { constructor(public items) {} get total() { return 1; } toJSON() { return { total: this.total }; } }`;
+  check(application(`await fetch(job.data.total);`, { before, payload: 'new Basket(input)' }));
+});

@@ -8,7 +8,8 @@ import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import type { ConsumerEnd, ProducerEnd } from '../links';
 import { isLogging } from '../worker/call-steps';
-import { stepsOf } from '../worker/reach';
+import { isOnFailure } from '../worker/control';
+import { depthOf, stepsOf } from '../worker/reach';
 import { optionSite } from './options';
 
 // What becomes of finished and failed jobs, beyond what the retry policy says.
@@ -136,7 +137,7 @@ export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end:
   const reach = handlers[index]?.reach ?? { steps: [] };
   const calls = stepsOf(reach, 'call');
   // A handler that only hands the job on leaves the catching to its callee.
-  const below = calls.filter(({ via }) => !via).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
+  const below = calls.filter((call) => depthOf(call) === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
   const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
   const isRaw = site.library.name === 'amqp';
   const listeners = around.setups('failure');
@@ -144,7 +145,9 @@ export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end:
   return {
     reports: own.some(reportsErrors),
     discards:
-      isRaw && (site.spec.options?.get('noAck').literal === true || (!hasPolicy && calls.some(({ step }) => refusesForGood(step.op)))),
+      isRaw &&
+      (site.spec.options?.get('noAck').literal === true ||
+        (!hasPolicy && calls.some((call) => refusesForGood(call.step.op) && isOnFailure(call)))),
     mayBeHeard:
       chain.library !== 'amqp' &&
       (listeners.some(({ name }) => name.patterns.includes('*')) ||

@@ -1,7 +1,7 @@
 import { targetsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
 import type { Place } from '../../model/place';
-import { regionsOf, withNested } from '../../syntax/names';
+import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Region, Span } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
@@ -10,6 +10,9 @@ import { chainedOn, oppositeOf, within } from './control';
 import type { Settling } from './facts';
 
 type Mark = Span & { region?: Region | undefined };
+
+/** What is thrown is an Error in all but theory. */
+const asksIfError = (test: Expr): boolean => test.kind === 'binary' && test.operator === 'instanceof' && nameOf(test.right) === 'Error';
 
 /** Follows the paths of a function that must end in a call of `done`. Handing `done` to other code counts as calling it. */
 class DonePaths {
@@ -37,7 +40,7 @@ class DonePaths {
     return (
       marks.some((mark) => mark.region === region) ||
       inner.some((one) => {
-        if (one.kind === 'if') return all([one, oppositeOf(fn, one)]);
+        if (one.kind === 'if') return all(one.holds && asksIfError(one.test) ? [one] : [one, oppositeOf(fn, one)]);
         if (one.kind === 'case')
           return one.isDefault && all(inner.filter((other) => other.kind === 'case' && other.subject === one.subject));
         return one.kind === 'try' ? all(one.handler ? [one, one.handler] : [one]) : one.kind !== 'catch' && all([one]);

@@ -1,17 +1,27 @@
+import { codeOf } from '../../syntax/place';
+import type { Region } from '../../syntax/tree';
 import { uniqueBy } from '../order';
 import { isAck } from './acknowledgements';
 import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, lineTo, stepsOf } from './reach';
-import { type ReachedCall, type Work, writes } from './work';
+import { type Reach, type Reached, lineTo, regionsOver, stepsOf } from './reach';
+import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
 function isUnordered(a: Reached, b: Reached): boolean {
   const [left, right] = [lineTo(a), lineTo(b)];
   const fork = left.findIndex((at, index) => at !== right[index]);
   return left[fork]?.run?.isCallback !== right[fork]?.run?.isCallback;
+}
+
+/** A helper acknowledges under a condition of its own, such as a message's age, and its caller then leaves. */
+function isSortedOut(ack: Reached, work: Reached): boolean {
+  const shared = new Set(lineTo(work).map(({ step }) => step.frame));
+  const isOwnTest = (region: Region, at: Reached): boolean =>
+    region.kind === 'if' && !region.afterExit && !/^(msg|message)\b[^.]*$/.test(codeOf(at.step.op.fn.module, region.test));
+  return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region, at));
 }
 
 /** A helper's parameter named `done` is the helper's own callback. */
@@ -32,12 +42,14 @@ export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling
     const done = work.calls.filter(
       (call) => (writes(call) || work.principal.includes(call)) && call.order < ack.order && canFollow(call, ack),
     );
+    // Beside work that was waited for, a dropped call is a side step.
+    const hasWorked = work.calls.some((call) => !hasEffect(call) && call.order < ack.order && canFollow(call, ack) && !isUnfinished(call));
     const pending =
       done.length > 0
-        ? done.every(isUnfinished)
+        ? !hasWorked && done.every(isUnfinished)
           ? done[0]
           : undefined
-        : work.principal.find((call) => !call.possible && canFollow(ack, call) && !isUnordered(ack, call));
+        : work.principal.find((call) => !call.possible && canFollow(ack, call) && !isUnordered(ack, call) && !isSortedOut(ack, call));
     return pending ? [{ ...namedCall(ack), work: namedCall(pending) }] : [];
   });
 }

@@ -169,5 +169,9 @@ export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefin
 /** Where the whole payload is an instance, the methods that it loses. */
 export function methodsOfPayload({ site: { spec }, around: { flow } }: ProducerEnd): readonly string[] {
   const { payload } = spec;
-  return payload ? flow.remember('sent methods', payload, () => flow.question(() => methodsOf(flow, payload.values) ?? []), []) : [];
+  const methods = payload
+    ? flow.remember('sent methods', payload, () => flow.question(() => methodsOf(flow, payload.values) ?? []), [])
+    : [];
+  // With `toJSON`, the class says itself what arrives.
+  return methods.includes('toJSON') ? [] : methods;
 }
