@@ -168,7 +168,22 @@ function handlerOf(
   const [, module = handler, exportName = 'handler'] = /^(.+)\.([\w$]+)$/.exec(handler) ?? [];
   const named = entryPoints.filter((entry) => nameOf(entry).startsWith(`${nameOf(module)}.`));
   const paths = [...named, module, ...(entryPoints.length === 1 ? entryPoints : []), `src/${module}`];
-  return { file: paths.map((path) => workspace.sourceOf(joinPath(folder, path))).find(Boolean), exportName };
+  const file = paths.map((path) => workspace.sourceOf(joinPath(folder, path))).find(Boolean);
+  return { file: file ?? bundledFrom(workspace, joinPath(folder, module), exportName), exportName };
+}
+
+/** A build script that cannot be read made `dist/send/handler`. Its source is the one file whose path ends alike and that has the export. */
+function bundledFrom(workspace: Workspace, path: string, exportName: string): string | undefined {
+  const [, above = '', built] = /^(.*\/)?(?:dist|build|out|\.build|bundles?)\/(.+)$/.exec(path.replace(/\.zip\//, '/')) ?? [];
+  if (built === undefined) return undefined;
+  const inside = workspace.sourceFiles().filter((file) => file.startsWith(above));
+  const name = built.replace(/\/(index|handler|app|main)$/, '');
+  for (const ending of [built, name, `${name}/index`, `${name}/handler`]) {
+    const alike = inside.filter((file) => `/${file}`.replace(/\.\w+$/, '').endsWith(`/${ending}`));
+    const [only, ...others] = alike.filter((file) => workspace.read(file)?.includes(exportName));
+    if (only !== undefined) return others.length === 0 ? only : undefined;
+  }
+  return undefined;
 }
 
 function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | undefined {

@@ -83,7 +83,13 @@ const needsOf = (outcomes: readonly Outcome<Reading>[]): Need[] =>
 function vagueness(value: Value): number {
   if (value.kind === 'unknown' || value.kind === 'job') return 3;
   if (value.kind === 'text')
-    return 1 + 1 / (patternOf(value).length + value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length);
+    return (
+      1 +
+      1 /
+        (1 +
+          patternOf(value).replaceAll('*', '').length +
+          value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length)
+    );
   if (value.guess) return 2.5;
   if (value.kind === 'typed' || (value.kind === 'external' && (value.needs || !value.last?.call?.isNew))) return 3;
   return (value.kind === 'env' ? 0.5 : 0) + (value.needs ? 0.1 : 0);

@@ -97,7 +97,11 @@ export function parameterValues(flow: Flow, frame: Frame, index: number): Values
     return parameter ? flow.ledger.remember(frame.answers, parameter, () => openParameter(flow, frame, index), NOTHING) : NOTHING;
   if (parameter?.rest) return [listOf(frame.args.slice(index), true)];
   const given = each(force(flow, frame.args[index]), (value) => [isAbsent(value) ? constant(undefined) : value]);
-  return given.some(({ kind }) => kind === 'unknown') ? orTyped(flow, given, parameter?.type, frame) : given;
+  // What a constructor gets from a package's object, such as `app.locals.producer`, is told by its type too.
+  const isMaking = frame.fn.owner?.kind === 'class' && frame.fn.owner.construct === frame.fn;
+  return given.some(({ kind }) => kind === 'unknown' || (isMaking && kind === 'external'))
+    ? orTyped(flow, given, parameter?.type, frame)
+    : given;
 }
 
 /** Binds the arguments of a function that is passed by name to `forEach` or the like. */

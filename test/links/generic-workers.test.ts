@@ -226,3 +226,98 @@ test('a shared service that may hold any of many queues is lifted to the owners 
     ${lanes.map(lane).join('')}
   `);
 });
+
+test('a wrapper that validates the payload before it calls the handler is passed', () => {
+  assertLinks(`
+    //- w.ts
+    import { run, quickAddJob } from 'graphile-worker';
+    import { z } from 'zod';
+    const make = ({ input, fn }) => async (payload, helpers) => { const parsed = input.parse(payload); await fn(parsed, helpers); };
+    const all = { a: { input: z.object({}), fn: /*handler:a*/ async () => {} },
+      b: { input: z.object({}), fn: async () => {} } };
+    run({ taskList: Object.entries(all).reduce((acc, [n, t]) => ({ ...acc, [n]: make(t) }), {}) });
+    /*producer:a*/ quickAddJob({}, 'a');
+  `);
+});
+
+test('a wrapper that hands the payload on inside an object is passed', () => {
+  assertLinks(`
+    //- t.ts
+    import { task, tasks } from '@trigger.dev/sdk/v3';
+    const withCtx = (fn) => async (payload, meta) => { const db = await open(); return fn({ payload, db }); };
+    export const a = task({ id: 'a', run: withCtx(/*handler:a*/ async () => {}) });
+    export const define = (o) => task({ ...o, run: async (p) => o.run(p) });
+    export const b = define({ id: 'b', run: /*handler:b*/ async () => {} });
+    /*producer:a*/ tasks.trigger<typeof a>('a', {});
+    /*producer:b*/ b.trigger({});
+  `);
+});
+
+test("a base class's process lands in the subclass's method, whatever else it waits for", () => {
+  assertLinks(`
+    //- p.ts
+    import { Processor, WorkerHost, InjectQueue } from '@nestjs/bullmq';
+    abstract class Base extends WorkerHost { async process(job) { await this.tracer.start(); await db.ping(); return this.handle(job); } abstract handle(job); }
+    @Processor('a') export class A extends Base { /*handler:a*/ async handle(job) {} }
+    @Processor('b') export class B extends Base { /*handler:b*/ async handle(job) {} }
+    export class S { constructor(@InjectQueue('a') private q) {} go() { /*producer:a*/ this.q.add('x', {}); } }
+    export const all = [A, B];
+  `);
+});
+
+test("a batch's topic picks the handler", () => {
+  assertLinks(`
+    //- k.js
+    const { Kafka } = require('kafkajs');
+    const kafka = new Kafka({});
+    let producer, consumer;
+    exports.publish = async (topic, m) => { producer = producer || kafka.producer(); await producer.send({ topic, messages: [m] }); };
+    exports.subscribe = async (topics, handlers) => { consumer = kafka.consumer({ groupId: 'g' });
+      await Promise.all(topics.map((topic) => consumer.subscribe({ topic })));
+      await consumer.run({ eachBatch: async ({ batch }) => { for (const message of batch.messages) await handlers[batch.topic](message); } }); };
+    //- a.js
+    const k = require('./k');
+    const H = { a: /*handler:a*/ async () => {},
+      b: /*handler:b*/ async () => {} };
+    k.subscribe(Object.keys(H), H);
+    /*producer:a*/ k.publish('a', 1);
+    /*producer:b*/ k.publish('b', 1);
+  `);
+});
+
+test('an unnamed job that is split below its handler still has that handler', () => {
+  assertLinks(`
+    //- jobs.ts
+    import Queue from 'bull';
+    const queue = new Queue('notes');
+    function deliver(note) { switch (note.type) { /*handler:a*/ case 'paid': return pay(); case 'sent': return send(); } }
+    queue.process(/*handler:b*/ async (job) => { await deliver(job.data); });
+    /*producer:a*/ queue.add({ type: 'paid' });
+    /*producer:b*/ queue.add({ type: 'other' });
+  `);
+});
+
+test("each entry of a Map's forEach keeps its key with its value", () => {
+  assertLinks(`
+    //- k.ts
+    import { Queue, Worker } from 'bullmq';
+    const H = new Map([['a', /*handler:a*/ async () => {}],
+      ['b', /*handler:b*/ async () => {}]]);
+    H.forEach((handler, name) => new Worker(name, handler));
+    /*producer:a*/ new Queue('a').add('x', {});
+    /*producer:b*/ new Queue('b').add('x', {});
+  `);
+});
+
+test('a job whose payload does not say which branch it is for goes to the whole handler', () => {
+  assertLinks(`
+    //- jobs.ts
+    import PgBoss from 'pg-boss';
+    const boss = new PgBoss('db');
+    boss.work('audit', /*handler:b*/ async ([job]) => {
+      switch (job.data.type) { /*handler:a*/ case 'paid': return pay(); }
+    });
+    /*producer:a*/ boss.send('audit', { type: 'paid' });
+    /*producer:b*/ boss.send('audit', { type: await lastEvent() });
+  `);
+});

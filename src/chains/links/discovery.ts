@@ -49,6 +49,9 @@ const COMMON_NAMES = new Set([
   'task',
 ]);
 
+/** A longer JavaScript file is a copy of someone else's, unless it holds a handle. */
+const MAX_HAND_WRITTEN = 300_000;
+
 const paths = new WeakMap<object, AccessPath>();
 
 function pathOf(rule: SiteRule<unknown>): AccessPath {
@@ -102,7 +105,8 @@ function candidateFiles(flow: Flow, library: Library, holders: readonly string[]
         )
       : [];
   });
-  return [...new Set([...holders, ...likely])].sort();
+  const isBundle = (file: string): boolean => /\.[cm]?js$/.test(file) && flow.text(file).length > MAX_HAND_WRITTEN;
+  return [...new Set([...holders, ...likely.filter((file) => !isBundle(file))])].sort();
 }
 
 function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
@@ -119,7 +123,7 @@ const isRecordSent = ({ name, args: [first] }: Call): boolean =>
   name === 'send' && first?.kind === 'object' && first.properties.some((property) => property.name === 'topic');
 
 /** Undefined where the call is not one into the library. */
-function recognise(flow: Flow, library: Library, call: Call): LibrarySite | undefined {
+function recognise(flow: Flow, library: Library, call: Call, isInHolder: boolean): LibrarySite | undefined {
   const rules = rulesOf(library);
   const isOurs = (callee: Value): boolean => rules.some((rule) => fits(library, rule, callee));
   const frame = flow.open(call.fn);
@@ -135,14 +139,19 @@ function recognise(flow: Flow, library: Library, call: Call): LibrarySite | unde
   if (lost.length < callees.length || !rules.some((rule) => pathOf(rule).names.includes(call.name))) return undefined;
 
   const { needs } = tagsOf(lost.filter(({ kind }) => kind !== 'external'));
-  const passed = needs
-    ? lift(flow, call, {
-        maxSteps: 4,
-        read: (run) => [
-          { fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))], callees: calleesOf(flow, call, run) },
-        ],
-      })
-    : [];
+  const isWorthAsking = isInHolder || !COMMON_NAMES.has(call.name) || looksLikeOurs(library, call);
+  const passed =
+    needs && isWorthAsking
+      ? lift(flow, call, {
+          maxSteps: 4,
+          read: (run) => [
+            {
+              fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))],
+              callees: calleesOf(flow, call, run),
+            },
+          ],
+        })
+      : [];
   const given = passed.flatMap(({ reading }) => reading.callees).find(isOurs);
   if (given?.kind === 'external') return { call, assumed: [{ ...given, needs, trail: undefined, last: withoutArguments(given.last) }] };
 
@@ -193,6 +202,7 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
     const module = flow.module(file);
     if (!module) return [];
     const taint = new Taint(flow, module, library.packages, carriers);
+    const isHolder = files.includes(file);
     const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
     const mayBeOurs = (call: Call): boolean => {
       if (!names.has(call.name))
@@ -208,6 +218,9 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
     };
     return module.calls
       .filter(mayBeOurs)
-      .flatMap((call) => flow.remember(topic, call, () => flow.question(() => recognise(flow, library, call)), undefined) ?? []);
+      .flatMap(
+        (call) =>
+          flow.remember(`${topic} ${isHolder}`, call, () => flow.question(() => recognise(flow, library, call, isHolder)), undefined) ?? [],
+      );
   });
 }

@@ -223,9 +223,11 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string): Dispatch {
 const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
 /** A call such as `const body = render(data)`, whose result the work then uses. What it picks by the payload is a detail of that work. */
-function makesData({ name, home, fn }: Call): boolean {
-  const isUsed = fn.calls.some((later) => later.use === 'awaited' && later.args.some((arg) => nameOf(rootOf(arg)) === home?.name));
-  return home !== undefined && isUsed && /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name);
+function makesData({ name, home, fn, use }: Call): boolean {
+  const isResult = (expr: Expr): boolean => nameOf(rootOf(expr)) === home?.name;
+  if (!home || withNested(fn).some(({ calls }) => calls.some(({ callee }) => isResult(callee)))) return false;
+  const isUsed = fn.calls.some((later) => later.use === 'awaited' && later.args.some(isResult));
+  return /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name) && (isUsed || use !== 'awaited');
 }
 
 /** The parts of the job that a call is given, also inside an object that is written there. */

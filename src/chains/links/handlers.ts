@@ -11,7 +11,7 @@ import { fileAt } from '../../flow/packages/paths';
 import { type FunctionValue, type JobPart, type Lazy, type Value, type Values, isNullish, known, tag, unknown } from '../../flow/value';
 import { rootOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
-import { type Forward, suppliedIn } from './supplied';
+import { type Forward, namesHandler, suppliedIn } from './supplied';
 
 const MAX_WRAPPERS = 6;
 /** A part of the job is never far away; what takes longer to evaluate is something else. */
@@ -85,7 +85,7 @@ function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnTy
   const isMethod = call.callee.kind === 'member' && call.name !== 'call' && call.name !== 'apply';
   return isMethod && supply === 'argument'
     ? isWhole || (isHandlingName(call.name) && isWaitedFor(call))
-    : parts.length > 0 || (isHandlingName(call.name) && isWaitedFor(call));
+    : parts.length > 0 || ((isHandlingName(call.name) || (!isMethod && namesHandler(call.name))) && isWaitedFor(call));
 }
 
 /** The calls by which a function only hands the job on to a function that it was given. */
@@ -215,8 +215,9 @@ export interface Registration {
 /** The handler that a generic worker was given, where `handler` is still part of that worker. */
 function behindWorker(flow: Flow, handler: Handler, { genericIn, fetchedIn }: Registration): (Handler | Value)[] {
   const { fn } = handler.callee;
-  const isInherited = handler.frame.self?.some((self) => self.kind === 'instance' && self.of.node !== fn.owner) ?? false;
-  const forwards = genericIn && (genericIn.includes(fn.module.file) || isInherited) ? suppliedIn(flow, handler.frame) : [];
+  const isInherited =
+    handler.frame.self?.some((self) => self.kind === 'instance' && fn.owner?.kind === 'class' && self.of.node !== fn.owner) ?? false;
+  const forwards = isInherited || genericIn?.includes(fn.module.file) ? suppliedIn(flow, handler.frame) : [];
   const isFetching = handler.frame === fetchedIn;
   return forwards.length === 0 || isDispatch(forwards) ? [handler] : unwrapForwards(flow, handler, forwards, isFetching);
 }

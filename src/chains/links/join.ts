@@ -48,7 +48,10 @@ function fedBranches(end: ConsumerEnd, producers: readonly ProducerEnd[]): Consu
     (other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload,
   );
   const works = dispatch?.works.filter((work) => feeding.some(({ job }) => job === work.job)) ?? [];
-  if (works.length === 0 || end.takes === 'rest' || end.takes === 'unnamed') return [end];
+  // Jobs that had no name go by the payload's field now, and are still this handler's.
+  const isRenamed = isOnPayload && end.takes === 'unnamed';
+  if (works.length === 0) return [isRenamed ? { ...end, takes: 'all' } : end];
+  if (end.takes === 'rest' || (end.takes === 'unnamed' && !isRenamed)) return [end];
   return [
     ...works.map((work): ConsumerEnd => ({ ...end, work, job: work.job ?? null, accepts: undefined, takes: 'named' })),
     {
@@ -57,6 +60,18 @@ function fedBranches(end: ConsumerEnd, producers: readonly ProducerEnd[]): Consu
       accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)),
     },
   ];
+}
+
+/** Where a producer's payload does not say which branch it is for, its job is the whole handler's. */
+function untoldJobs(end: ConsumerEnd, producers: readonly ProducerEnd[]): ConsumerEnd[] {
+  const { works = [] } = end.site.dispatch ?? {};
+  const isUntold = ({ site }: ProducerEnd): boolean => site.dispatched?.patterns.join() === '*';
+  const jobs = producers
+    .filter((other) => queueId(other) === queueId(end) && isUntold(other))
+    .map(({ job }) => job)
+    .filter((job) => !works.some((work) => work.isRest === true || work.job === job));
+  const accepts: ConsumerEnd['accepts'] = (queue, job) => keyOf(queue) === keyOf(end.queue) && jobs.includes(job);
+  return jobs.length > 0 ? [{ ...end, onlyIfFed: true, accepts }] : [];
 }
 
 class Joiner {
@@ -140,7 +155,13 @@ class Joiner {
         const undivided: ConsumerEnd = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
         if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
         if (dispatch.isLoose) return fedBranches(undivided, producers);
-        return dispatch.works.map((work) => ({ ...end, work, job: work.job ?? null, takes: work.isRest ? 'rest' : 'named' }));
+        const branches = dispatch.works.map((work): ConsumerEnd => ({
+          ...end,
+          work,
+          job: work.job ?? null,
+          takes: work.isRest ? 'rest' : 'named',
+        }));
+        return [...branches, ...untoldJobs(undivided, producers)];
       }),
     );
   }

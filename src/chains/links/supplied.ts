@@ -22,6 +22,8 @@ export interface Forward {
   through?: readonly Frame[];
 }
 
+export const namesHandler = (name: string): boolean => HANDLER_NAME.test(name);
+
 export const isOnMainPath = ({ region }: Call): boolean => !regionsOf(region).some(({ kind }) => kind === 'catch' || kind === 'finally');
 
 /** Whether what is called differs from one caller or object to the next. */

@@ -3,10 +3,10 @@ import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
 import { type External, type Invocation, type Lazy, type Values, each, listOf, onlyString, unknown } from '../value';
-import { caseCall } from './cases';
 import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
+import { lodashCall, lodashCallbackParameter } from './lodash';
 import { pathCall } from './paths';
 import { settingsCall } from './settings';
 
@@ -16,8 +16,6 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 const RETURNS_HANDLE =
   /^(bull .*\.isReady|bee-queue .*\.ready|pg-boss .*\.start|\S*(agenda|pulse) (\w*)\(\)\.(database|mongo|name|processEvery|maxConcurrency|defaultConcurrency|lockLimit|defaultLockLimit|defaultLockLifetime))$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
-const MERGES = /^lodash(-es)?[ /.](merge|assign|extend) ?$/;
-const COPIES = /^lodash(-es)?[ /.](clone|cloneDeep) ?$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
@@ -79,14 +77,11 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
   const modelled =
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
     pathCall(flow, callee, args, site) ??
-    caseCall(flow, callee, args) ??
+    lodashCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
-  if (MERGES.test(`${callee.package} ${callee.path}`))
-    return callGlobal(flow, { ...callee, path: 'Object.assign' }, args, site) ?? [unknown()];
-  if (COPIES.test(`${callee.package} ${callee.path}`)) return force(flow, args[0]);
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
@@ -126,8 +121,9 @@ export function externalCallbackParameter(
   path: readonly string[],
   index: number,
 ): Values {
-  const injected = path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : undefined;
-  if (injected) return injected;
+  const modelled =
+    path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : lodashCallbackParameter(flow, callee, args, site, index);
+  if (modelled) return modelled;
   if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);
   return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];

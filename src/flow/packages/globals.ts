@@ -1,5 +1,5 @@
 import { withNested } from '../../syntax/names';
-import type { Ref } from '../../syntax/tree';
+import type { Expr, Ref } from '../../syntax/tree';
 import { type CallSite, invoke } from '../calls';
 import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../collections';
 import { evaluate, force } from '../evaluate';
@@ -38,7 +38,9 @@ export function globalValue(ref: Ref, frame: Frame): Value {
 
 /** `globalThis.queue`, as code that survives hot reloading keeps its singletons. */
 function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
-  const files = flow.search(name, new RegExp(String.raw`global\w*(\s+as\s[^)]+\))?\.${escapeWord(name)}\s*(\?\?|\|\|)?=[^=]`)).slice(0, 8);
+  const files = flow
+    .search(name, new RegExp(String.raw`(global\w*|\b_*[gG])(\s+as\s[^)]+\))?\.${escapeWord(name)}\s*(\?\?|\|\|)?=[^=]`))
+    .slice(0, 8);
   return union(
     files.flatMap((file) => {
       const module = flow.module(file);
@@ -96,10 +98,15 @@ function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | un
 function resolvedBy(flow: Flow, executor: Value): Values {
   if (executor.kind !== 'function') return [unknown()];
   const { fn, closure } = executor;
+  const isResolve = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.fn === fn && expr.name === fn.parameters[0]?.name;
   const calls = withNested(fn)
     .flatMap((inner) => inner.calls)
-    .filter(({ callee }) => callee.kind === 'ref' && callee.binding?.fn === fn && callee.name === fn.parameters[0]?.name);
-  const values = union(calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : [])));
+    .filter(({ callee }) => isResolve(callee));
+  const given = calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : []));
+  const chained = fn.calls.flatMap(({ name, callee, args: [first] }) =>
+    name === 'then' && callee.kind === 'member' && first && isResolve(first) ? evaluate(flow, callee.object, closure.descend(fn)) : [],
+  );
+  const values = union([...given, ...chained]);
   return values.length > 0 ? values : [unknown()];
 }
 

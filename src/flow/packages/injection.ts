@@ -1,5 +1,5 @@
 import { nameOf } from '../../syntax/names';
-import type { ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
+import type { Call, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
 import { type CallSite, invoke } from '../calls';
 import { anyInstance, className } from '../classes';
 import { elementsOf, itemsOf } from '../collections';
@@ -47,7 +47,34 @@ function providedBy(flow: Flow, provider: Value): Values {
   ].filter(isSubstantial);
 }
 
-/** What the providers of a NestJS token give. `word` is how the token is spelled where it is asked for. */
+/** What one call puts into a container of Inversify, tsyringe or TypeDI. */
+function registeredBy(flow: Flow, call: Call): Values {
+  const { name, args, fn } =
+    call.name === 'bind' ? (call.fn.calls.find(({ callee }) => callee.kind === 'member' && callee.object === call) ?? call) : call;
+  const last = args.at(-1);
+  return each(last ? evaluate(flow, last, flow.open(fn)) : NOTHING, (value) => {
+    if (value.kind === 'class') return [{ ...anyInstance(value), inexact: false }];
+    if (name === 'toDynamicValue') return invoke(flow, value, []);
+    return name === 'register' && value.kind === 'object' ? providedBy(flow, value) : [value];
+  }).filter(isSubstantial);
+}
+
+function registeredUnder(flow: Flow, key: string, spelling: string): Values {
+  const registering = new RegExp(String.raw`(\.bind|[cC]ontainer\s*\.(register\w*|set))(<[^(]*>)?\(\s*['"\w.]*${escapeWord(spelling)}\b`);
+  const isContainers = (file: string): boolean => /inversify|tsyringe|typedi/.test(flow.text(file));
+  const namesIt = ({ name, args: [token], fn }: Call): boolean =>
+    /^(bind|register\w*|set)$/.test(name) &&
+    token !== undefined &&
+    evaluate(flow, token, flow.open(fn)).some((value) => tokenKey(value) === key);
+  return flow
+    .search(spelling, registering)
+    .filter(isContainers)
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .filter(namesIt)
+    .flatMap((call) => registeredBy(flow, call));
+}
+
+/** What the providers of a token give. `word` is how the token is spelled where it is asked for. */
 function provided(flow: Flow, token: Value, word: string | undefined): Values {
   const key = tokenKey(token);
   if (key === undefined) return NOTHING;
@@ -61,6 +88,8 @@ function provided(flow: Flow, token: Value, word: string | undefined): Values {
       const files = new Set(
         spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))),
       );
+      const registered = spellings.flatMap((spelling) => registeredUnder(flow, key, spelling));
+      if (files.size === 0) return union(registered);
       return union(
         [...files]
           .flatMap((file) => flow.module(file) ?? [])

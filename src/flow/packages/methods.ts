@@ -48,14 +48,24 @@ const PLAIN_STRING_METHODS = new Set([
 
 const isList = (value: Value): boolean => value.kind === 'array' || value.kind === 'list' || value.kind === 'job';
 
+/** The value or the key that a callback gets for each entry. A split route takes one entry at a time, so the two stay together. */
+export function entryParameter(flow: Flow, table: Value, { call, frame }: CallSite, index: number): Values {
+  const pinned = frame.split?.pins.get(call);
+  const entries = pinned ? [pinned] : slotsOf(flow, table, frame).map(({ key, value }) => listOf([value, known([key])], true));
+  if (entries.length > 1) frame.split?.choices.push({ key: call, options: entries });
+  return union(entries.flatMap((entry) => (entry.kind === 'list' ? force(flow, entry.items[index]) : [])));
+}
+
 /** What `forEach`, `map`, `then` and the like pass to their callback. Undefined for any other method. */
 export function methodCallbackParameter(flow: Flow, receiver: Value, { call, frame }: CallSite, index: number): Values | undefined {
   if (call.name === 'then') return index === 0 ? [receiver] : [unknown()];
-  if (receiver.kind === 'table' && call.name === 'forEach') {
-    return union(slotsOf(flow, receiver, frame).flatMap(({ key, value }) => (index === 0 ? force(flow, value) : [key])));
-  }
+  if (receiver.kind === 'table' && call.name === 'forEach') return entryParameter(flow, receiver, { call, frame }, index);
   const position = ITERATING.has(call.name) ? 0 : call.name === 'reduce' ? 1 : undefined;
-  if (position === undefined || !(isList(receiver) || receiver.kind === 'unknown' || receiver.kind === 'external')) return undefined;
+  if (
+    position === undefined ||
+    !(isList(receiver) || receiver.kind === 'unknown' || (receiver.kind === 'external' && receiver.path !== ''))
+  )
+    return undefined;
   return index === position ? elementsOf(flow, receiver, frame) : [unknown()];
 }
 

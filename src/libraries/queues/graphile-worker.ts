@@ -57,26 +57,33 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term,
   return { queue, payloadField, retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey) };
 }
 
-function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameters?: Term): Term {
-  if (part.kind === 'placeholder' && parameters) return parameters.get(String(part.index - 1));
+function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameter?: (index: number) => Term): Term {
+  if (part.kind === 'placeholder' && parameter) return parameter(part.index - 1);
   return 'value' in part ? Term.of(flow, part.value) : Term.unknown(flow);
 }
 
-/** Knex and Sequelize write `?` where Postgres writes `$1`. */
-function numbered(sql: string): string {
-  let count = 0;
-  return /\$\d/.test(sql) ? sql : sql.replace(/'[^']*'|\?\??/g, (found) => (found.startsWith("'") ? found : `$${(count += 1)}`));
+/** Knex and Sequelize write `?` and `:name` where Postgres writes `$1`. `keys` says where each one's value is among the bindings. */
+function numbered(sql: string): { text: string; keys?: string[] } {
+  if (/\$\d/.test(sql)) return { text: sql };
+  const keys: string[] = [];
+  const text = sql.replace(/'[^']*'|::\w+|\?\??|[:$]([a-zA-Z_]\w*)\b(?!\$)/g, (found, name?: string) =>
+    found.startsWith("'") || found.startsWith('::') ? found : `$${keys.push(name ?? String(keys.length))}`,
+  );
+  return { text, keys };
 }
 
 /** A query that holds `add_job`, sent through any database client. */
 function inQuery(call: PackageCall): ProducerSpec[] {
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
   const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
-  const parameters = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
-  return sqlJobs(numbered(text)).map((job) =>
+  const given = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
+  const bindings = given.isObject ? given.get('replacements').or(given.get('bind')).or(given) : given;
+  const query = numbered(text);
+  const parameter = (index: number): Term => bindings.get(query.keys?.[index] ?? String(index));
+  return sqlJobs(query.text).map((job) =>
     fromSql(
       job,
-      (part) => sqlTerm(call.flow, part, parameters),
+      (part) => sqlTerm(call.flow, part, parameter),
       () => sql.place,
     ),
   );

@@ -1,11 +1,13 @@
 import type { PackageCall } from '../../flow/package-call';
 import type { Term } from '../../flow/term';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, ProducerSpec, Surroundings } from '../library';
+import type { ConsumerSpec, Destination, JobShape, Library, ProducerSpec, Surroundings } from '../library';
 import { UNLIMITED, byLibrary, fitsWildcard, waitsOf } from '../policy';
 
 const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
 const CONSUMER = '{**.consumer(),Consumer(),KafkaJS.Consumer()}';
+
+const BATCH: JobShape = { queue: 'batch.topic', payload: ['batch.messages.*.value'] };
 
 /** After its retries the consumer restarts and meets the same message, so the tries never end. */
 export function kafkaPolicy(): RetryPolicy {
@@ -71,6 +73,7 @@ function running(call: PackageCall): ConsumerSpec[] {
   return (topics.length > 0 ? topics : [call.callee.argumentOf(/\.consumer\(\)$|Consumer\(\)$/, 1).or(call.unknown)]).map((topic) => ({
     queue: topic,
     handler: options.get('eachMessage').or(options.get('eachBatch')),
+    shape: options.get('eachBatch').isGiven && !options.get('eachMessage').isGiven ? BATCH : undefined,
     options,
     group: group.get('groupId').or(group.get('kafkaJS.groupId')).string,
     concurrency: options.get('partitionsConsumedConcurrently').number,

@@ -152,11 +152,12 @@ export const sqs: Library = {
   setups: [{ at: 'SqsModule.{register,registerAsync}', read: aliases }],
   declared: (flow) => ({
     consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) =>
-      events.flatMap(({ queue, at, maximumConcurrency }) =>
-        file
-          ? [{ queue: Term.of(flow, queue), handler: Term.exportOf(flow, file, exportName), at, concurrency: maximumConcurrency?.value }]
-          : [],
-      ),
+      events.map(({ queue, at, maximumConcurrency }) => ({
+        queue: Term.of(flow, queue),
+        handler: file ? Term.exportOf(flow, file, exportName) : Term.unknown(flow),
+        at,
+        concurrency: maximumConcurrency?.value,
+      })),
     ),
   }),
   deadLetters: ({ flow }, { queue }) => {
