@@ -41,7 +41,7 @@ async function main() {
   const folder = join(scratchFolder(), 'shop');
   cpSync(join(checkout, 'test/example'), folder, { recursive: true });
   const report = JSON.parse(execFileSync(process.execPath, [join(checkout, 'dist/cli.js'), 'scan', folder, '--format', 'json']).toString());
-  const [call] = report.chains.find(({ job }) => job === JOB).producers[0].anchors;
+  const jobName = report.chains.find(({ job }) => job === JOB).producers[0].anchors.at(-1);
 
   const { page, close } = await startEditor({ folders: [folder], settings: SETTINGS, viewport: { width: 1440, height: 760 } });
   const user = workbench(page);
@@ -54,7 +54,7 @@ async function main() {
     await user.widenSidebar(520);
     await user.unfold(/^orders/);
     await user.unfold(JOB);
-    await user.openFile(call.file, call.line, call.column + 1);
+    await user.openFile(jobName.file, jobName.line, jobName.endColumn - 1);
     await user.lens('→').waitFor();
     await page.locator('.statusbar .codicon-modifier-spin').last().waitFor({ state: 'hidden' });
     await user.runCommand('Show or Focus Hover');

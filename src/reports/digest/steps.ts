@@ -79,7 +79,8 @@ function weightOf(effect: Effect): number {
 
 /** The first effect of each sort (a kind, read or written), the weightiest first. */
 export function tellingEffects(effects: readonly Effect[]): Effect[] {
-  const ranked = effects.toSorted((a, b) => weightOf(b) - weightOf(a) || a.order - b.order);
+  const doubtOf = ({ possible }: Effect): number => (possible ? 1 : 0);
+  const ranked = effects.toSorted((a, b) => weightOf(b) - weightOf(a) || doubtOf(a) - doubtOf(b) || a.order - b.order);
   return distinctBy(ranked, ({ kind, writes }) => `${kind} ${writes}`);
 }
 
