@@ -124,8 +124,9 @@ export function keyFactsOf(
   const blocks = end.library === 'pg-boss' ? singletonBlocks(site, end.queue) : site.method !== 'signalWithStart';
   const parts = options ? partsOf(options, option) : [];
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
-  const isFixed =
-    dedupeKey.constant === true || (options !== undefined && end.calls.some(({ fn }) => fn.parent) && isDrawnOnce(options, option));
+  // A key in SQL has a `*` where a part is added at run time.
+  const isLiteral = dedupeKey.constant === true && !dedupeKey.value?.includes('*');
+  const isFixed = isLiteral || (options !== undefined && end.calls.some(({ fn }) => fn.parent) && isDrawnOnce(options, option));
   const isFresh = ({ call }: Hop): boolean =>
     passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
   return {

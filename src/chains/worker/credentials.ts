@@ -10,7 +10,7 @@ import { originsOf } from './origins';
 const CREDENTIAL =
   /(password|passwd|passphrase|(access|refresh|auth|bearer|oauth|api|bot|session|github|gitlab|slack|personal)_?token|(^|stripe|openai|anthropic|sendgrid|mailgun|resend|provider|user|customer|tenant|client|account|raw)_?api_?key|secret(_?(access_?)?key)?|private_?key)$/i;
 const NO_CREDENTIAL =
-  /encrypt(?!ion)|hash|sealed|cipher|masked|^(has|is|needs|requires?|with|use|reset|forgot|include)(?![a-z])|reset|verif|invit|confirm|magic|unsubscribe|page|cursor|public/i;
+  /encrypt(?!ion)|hash|(?<!un)seal|cipher|masked|^(has|is|needs|requires?|with|use|reset|forgot|include)(?![a-z])|reset|verif|invit|confirm|magic|unsubscribe|page|cursor|public/i;
 const DECRYPTS = /^(decrypt|unseal|getSecret)/i;
 const OPENS_DOORS = /token|key|secret|password|credential|connection|dsn|auth(?!or)/i;
 /** A type that describes what a client sent. A stored record's `password` is a hash. */
