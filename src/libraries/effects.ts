@@ -20,6 +20,8 @@ export interface EffectMatch {
   once?: 'message' | 'payment';
   /** Doing it again leaves the same state. */
   upsert?: boolean;
+  /** It is a POST, but its URL names a question: `/users/get_current`. */
+  mayOnlyRead?: boolean;
 }
 
 const SQL_WRITE =
@@ -29,6 +31,8 @@ const SQL_PRIVILEGE =
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 const ROLE_TABLE = /\b(user_?)?(roles?|permissions?|role_?assignments?|acls?)\b/i;
 export const HTTP_WRITE = /\bmethod['"]?\s*:\s*['"`]?(\w+\.)?(post|put|patch|delete)\b/i;
+
+const ASKING_URL = /\/(get|list|search)(_\w+)?['"`]/;
 
 const byPackage = new Map<string, readonly EffectSource[]>();
 
@@ -53,7 +57,13 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
 function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
   const text = call.text();
   const sends = writes || HTTP_WRITE.test(text);
-  return (sends ? KNOWN_HOSTS.find(({ host }) => host.test(text))?.effect : undefined) ?? { kind: 'http', writes: sends };
+  return (
+    (sends ? KNOWN_HOSTS.find(({ host }) => host.test(text))?.effect : undefined) ?? {
+      kind: 'http',
+      writes: sends,
+      mayOnlyRead: (sends && ASKING_URL.test(text)) || undefined,
+    }
+  );
 }
 
 function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefined {

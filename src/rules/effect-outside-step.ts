@@ -16,9 +16,9 @@ export const effectOutsideStep: Rule = {
           guard?.kind !== 'annotation',
       );
     // Code after the last step is not replayed, and repeats only when it fails.
-    return outside.map(({ effect, entry, step, guard }): Fault => ({
+    return outside.map(({ effect, entry, step, guard, mayOnlyRead }): Fault => ({
       at: effect,
-      severity: step === 'before' && !guard ? 'warning' : 'info',
+      severity: step === 'before' && !guard && !mayOnlyRead ? 'warning' : 'info',
       subject: effect.name,
       message: message(step === 'before' ? 'rules.outsideStep.before' : 'rules.outsideStep.after', { effect: effect.name }),
       related: effect.path.length > 0 ? relatedAt(entry, message('rules.related.entry')) : [],

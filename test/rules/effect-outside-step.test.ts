@@ -39,3 +39,11 @@ test('the step tools have another name', () => {
       await tools.sleep('wait', '1d');
     });`);
 });
+
+test('a POST that only asks', () => {
+  check(
+    inngest(`
+    await fetch('/users/get_current', { method: 'POST' }); /*info*/
+    await step.sleep('wait', '1d');`),
+  );
+});

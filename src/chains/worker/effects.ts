@@ -76,6 +76,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
       effect: effectAt(reached),
       entry: placeOfStep(lineTo(reached)[0] ?? reached),
       once: effect?.once,
+      mayOnlyRead: effect?.mayOnlyRead,
       guard: writes(reached) ? guardOf(flow, reached, work) : undefined,
       onFailure: isOnFailure(reached),
       repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,

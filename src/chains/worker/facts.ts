@@ -10,6 +10,8 @@ export interface EffectFacts {
   entry: Place;
   /** It goes out to a person, or takes money. */
   once?: 'message' | 'payment';
+  /** It counts as a write only by its HTTP method. */
+  mayOnlyRead?: boolean;
   /** What keeps a retry from doing it again. */
   guard?: IdempotencySign;
   /** It runs only after something has failed. */
