@@ -110,9 +110,7 @@ function agree(routes: readonly (readonly Outcome<Reading>[] | undefined)[]): bo
   const names = routes.map((outcomes = []) =>
     [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(spellingOf).join()).join('/')))].sort().join('\n'),
   );
-  const objects = new Set(routes.flatMap((outcomes = []) => outcomes.map(({ route }) => route.self)));
-  // A factory's objects are on one route, and may differ among themselves.
-  return new Set(names).size === 1 && (objects.size <= routes.length || !names[0]?.includes('\n'));
+  return new Set(names).size === 1;
 }
 
 function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
@@ -154,21 +152,24 @@ class Lifter<R extends Reading> {
   }
 
   /** Undefined where no run of this route gets to the site. */
-  follow(route: Route): Outcome<R>[] | undefined {
+  follow(route: Route, asOneObject = false): Outcome<R>[] | undefined {
     const attempt = this.flow.question(() => this.read(route));
     const { outcomes } = attempt;
     if (!outcomes) return undefined;
     const need = this.innermostNeed(route, outcomes);
     const own = (): Outcome<R>[] => this.split(route, attempt);
     if (route.steps.length >= (this.question.maxSteps ?? MAX_STEPS) || !this.hasRoom(1)) return own();
-    const candidates = [...(need ? this.waysUp(route, need) : []), ...this.waysOfMaking(route, outcomes)];
+    const makings = this.waysOfMaking(route, outcomes);
+    // What a factory makes is many objects, which only its callers tell apart.
+    if (asOneObject && makings.length > 0) return [];
+    const candidates = [...(need ? this.waysUp(route, need) : []), ...makings];
     if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => vaguenessOf(reading)));
     for (const { routes, ifUnanimous } of candidates) {
       const ways = routes();
       if (!this.hasRoom(ways.length)) break;
       this.routes += ways.length;
-      const followed = ways.map((way) => this.follow(way));
+      const followed = ways.map((way) => this.follow(way, ifUnanimous));
       const lifted = followed.flatMap((found) => found ?? []);
       const isBetter = ({ reading }: Outcome<R>): boolean =>
         vaguenessOf(reading) < before && (!this.question.forNames || bringsNames(outcomes, reading));

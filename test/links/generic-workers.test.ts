@@ -119,8 +119,13 @@ test('a template that the payload picks does not split the job', () => {
     import PgBoss from 'pg-boss';
     const boss = new PgBoss('db');
     const TEMPLATES = { invite: (data) => 'a', reset: (data) => 'b' };
+    const isMuted = (type) => TEMPLATES[type].muted;
     const renderMail = (mail) => TEMPLATES[mail.type](mail);
-    boss.work('mail', /*handler:a*/ async ([job]) => { const body = renderMail(job.data); await deliver(body); });
+    boss.work('mail', /*handler:a*/ async ([job]) => {
+      const muted = isMuted(job.data.type);
+      const body = await renderMail(job.data);
+      if (!muted) await deliver(body);
+    });
     /*producer:a*/ boss.send('mail', { type: 'invite' });`,
     ['pg-boss:mail'],
   );

@@ -226,8 +226,9 @@ const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? 
 function makesData({ name, home, fn, use }: Call): boolean {
   const isResult = (expr: Expr): boolean => nameOf(rootOf(expr)) === home?.name;
   if (!home || withNested(fn).some(({ calls }) => calls.some(({ callee }) => isResult(callee)))) return false;
+  if (use !== 'awaited') return !fn.returns.some(({ value }) => isResult(value));
   const isUsed = fn.calls.some((later) => later.use === 'awaited' && later.args.some(isResult));
-  return /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name) && (isUsed || use !== 'awaited');
+  return isUsed && /^(render|build|make|format|parse|map|to|get|create|generate|prepare|load)([A-Z]|$)/.test(name);
 }
 
 /** The parts of the job that a call is given, also inside an object that is written there. */

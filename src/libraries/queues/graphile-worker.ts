@@ -173,7 +173,7 @@ export const graphileWorker: Library = {
           .items()
           .map((item) => ({
             ...added(item.get('task'), item.get('payload'), item.get('options')),
-            at: item.place,
+            at: item.place?.file === call.file ? item.place : undefined,
             schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
           })),
     },
