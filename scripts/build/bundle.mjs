@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { root } from '../install.mjs';
+import { PARSER_FILE } from './parser.mjs';
 
 export const dist = join(root, 'dist');
 
@@ -9,14 +10,16 @@ export const SHARED_PACKAGES = {
   typescript: 'typescript.js',
   'ts-morph': 'ts-morph.js',
   '@typescript-eslint/typescript-estree': 'typescript-estree.js',
+  zod: 'zod.js',
 };
 
 const sharePackages = {
   name: 'share-packages',
   setup(build) {
-    build.onResolve({ filter: /typescript|ts-morph/ }, ({ path, importer, kind }) => {
+    build.onResolve({ filter: /typescript|ts-morph|^zod$/ }, ({ path, importer, kind }) => {
       const isCompilerCopy = path === 'typescript/lib/tsserverlibrary' || (path === './typescript' && importer.includes('@ts-morph'));
-      const file = SHARED_PACKAGES[isCompilerCopy ? 'typescript' : path];
+      const isLowering = path === 'typescript' && /src.syntax.lower/.test(importer);
+      const file = isLowering ? PARSER_FILE : SHARED_PACKAGES[isCompilerCopy ? 'typescript' : path];
       return file && kind !== 'entry-point' ? { path: `./${file}`, external: true } : undefined;
     });
   },
@@ -41,7 +44,7 @@ export async function bundle(entry, output, options = {}) {
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
-    plugins: [sharePackages],
+    plugins: options.platform === 'browser' ? [] : [sharePackages],
     ...options,
   });
   return Object.keys(metafile.inputs);

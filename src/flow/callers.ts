@@ -10,6 +10,7 @@ import { escapeWord, filesImporting, filesUsing } from './importers';
 import { memberOf } from './members';
 import { elementArguments } from './parameters';
 import type { FunctionValue, Value } from './value';
+import { serverCode } from './visibility';
 
 /** Up to this many files that call a method of some name are all parsed; beyond it, only those that may know its owner. */
 const FEW_FILES = 16;
@@ -44,10 +45,8 @@ function instanceNames(flow: Flow, name: string): string[] {
 
 function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner'], isStatic: boolean): readonly string[] {
   const word = escapeWord(name);
-  const files = flow.search(
-    name,
-    new RegExp(String.raw`\.${word}\s*(\?\.|!)?\s*([(<),]|\.bind\b)|[{,]\s*${word}\s*[,}:][^;()]{0,200}?=\s`),
-  );
+  const calling = String.raw`${word}((?<=\.${word})\s*(\?\.|!)?\s*([(<),]|\.bind\b)|(?<=[{,]\s*${word})\s*[,}:][^;()]{0,200}?=\s)`;
+  const files = serverCode(flow, flow.search(name, new RegExp(calling)));
   if (files.length <= (isStatic ? 1 : FEW_FILES)) return files;
   const near = new Set([
     module.file,
@@ -130,7 +129,7 @@ function constructorCalls(flow: Flow, owner: Class): Call[] {
 
 /** The calls that may call a function, or pass it on, judged by names alone. */
 export function candidateCalls(flow: Flow, fn: Fn): readonly Call[] {
-  return flow.remember<readonly Call[]>(
+  return flow.settle<readonly Call[]>(
     'candidates',
     fn,
     () => {
@@ -199,7 +198,7 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn): (Target & 
 
 /** The calls that run a function: found by its names, confirmed by evaluation. */
 export function callersOf(flow: Flow, fn: Fn): readonly Call[] {
-  return flow.remember<readonly Call[]>(
+  return flow.settle<readonly Call[]>(
     'callers',
     fn,
     () =>

@@ -63,7 +63,7 @@ export class Flow {
 
   /** The source files that hold `word` and, if given, match `pattern`. Nothing is parsed. */
   search(word: string, pattern?: RegExp): readonly string[] {
-    const key = pattern ? `${word} ${String(pattern)}` : word;
+    const key = pattern ? `${word} ${pattern.source}` : word;
     let search = this.searches.get(key);
     if (!search) {
       const mentioning = this.workspace.mentioning(word);
@@ -99,12 +99,12 @@ export class Flow {
 
   /** Remembers an answer about a piece of syntax or a string. All keys of one topic are of one of these two sorts. */
   remember<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
-    let answers = this.topics.get(topic);
-    if (!answers) {
-      answers = typeof key === 'string' ? new Map<never, Answer>() : new WeakMap<never, Answer>();
-      this.topics.set(topic, answers);
-    }
-    return this.ledger.remember(answers, key as never, compute, onCycle);
+    return this.ledger.remember(this.answersOn(topic, key), key as never, compute, onCycle);
+  }
+
+  /** Like `remember`, for a list or a plain value that edits seldom change. While it stays the same, what rests on it holds. */
+  settle<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
+    return this.ledger.settle(this.answersOn(topic, key), key as never, compute, onCycle);
   }
 
   /**
@@ -163,6 +163,15 @@ export class Flow {
 
   get exhausted(): boolean {
     return this.steps > this.limit;
+  }
+
+  private answersOn(topic: string, key: object | string): Answers<never> {
+    let answers = this.topics.get(topic);
+    if (!answers) {
+      answers = typeof key === 'string' ? new Map<never, Answer>() : new WeakMap<never, Answer>();
+      this.topics.set(topic, answers);
+    }
+    return answers;
   }
 
   private touch(file: string): void {

@@ -8,23 +8,24 @@ import { escapeWord, filesImporting } from './importers';
 import { instancesMadeBy, isRepeated } from './makings';
 import { declarationOf } from './types';
 import type { ClassValue, Instance } from './value';
+import { filesSeeing, serverCode } from './visibility';
 
 /** The files that may hold a class that names this one after a keyword, also under an alias or a default import's name. */
 function modulesWith(flow: Flow, home: Module, name: string, keyword: string): Module[] {
   const word = escapeWord(name);
-  const byName = name
-    ? flow.search(name, new RegExp(String.raw`\b${keyword}\s[^{;=()]{0,200}?\b${word}\b|\b${word} as (?!const)[\w$]+\s*[,}]`))
-    : [];
+  // A pattern that starts with the name is many times faster to search for.
+  const naming = String.raw`${word}(?<=\b${word})(\b(?<=\b${keyword}\s[^{;=()]{0,200}${word})| as (?!const)[\w$]+\s*[,}])`;
+  const byName = name ? filesSeeing(flow, serverCode(flow, flow.search(name, new RegExp(naming))), home.file, name) : [];
   const exported = home.exports.get('default') ?? home.assigned[0];
   const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
   const renames = (file: string): boolean => flow.search(keyword).includes(file) && !flow.search(name || keyword).includes(file);
   const byImport = isDefault ? filesImporting(flow, home.file).filter((file) => (name ? renames(file) : true)) : [];
-  return [...new Set([home.file, ...byName, ...byImport])].flatMap((file) => flow.module(file) ?? []);
+  return [...new Set([home.file, ...byName, ...serverCode(flow, byImport)])].flatMap((file) => flow.module(file) ?? []);
 }
 
 /** Every class below this one. */
 export function subclassesOf(flow: Flow, base: Class): readonly Class[] {
-  return flow.remember<readonly Class[]>(
+  return flow.settle<readonly Class[]>(
     'subclasses',
     base,
     () => {
@@ -43,7 +44,7 @@ export function concreteClasses(flow: Flow, base: Class): Class[] {
 }
 
 export function implementationsOf(flow: Flow, declared: Binding): readonly Class[] {
-  return flow.remember<readonly Class[]>(
+  return flow.settle<readonly Class[]>(
     'implementations',
     declared,
     () =>

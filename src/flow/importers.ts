@@ -1,29 +1,13 @@
 import { stemOf } from '../syntax/names';
 import type { Module } from '../syntax/tree';
 import type { Flow } from './flow';
+import { filesImportedBy, filesSeeing, serverCode } from './visibility';
 
 export const escapeWord = (word: string): string => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-const SPECIFIERS = /(?:\bfrom\s*|\b(?:require|import)\s*\(?\s*)['"`]([^'"`\n]+)['"`]/g;
-
-function filesImportedBy(flow: Flow, file: string): ReadonlySet<string> {
-  return flow.remember<ReadonlySet<string>>(
-    'imported',
-    file,
-    () =>
-      new Set(
-        [...flow.text(file).matchAll(SPECIFIERS)].flatMap(([, specifier = '']) => {
-          const resolved = flow.workspace.resolve(file, specifier);
-          return resolved && 'file' in resolved ? [resolved.file] : [];
-        }),
-      ),
-    new Set(),
-  );
-}
-
 /** The files that import this one, told from their text alone. */
 export function filesImporting(flow: Flow, file: string): readonly string[] {
-  return flow.remember<readonly string[]>(
+  return flow.settle<readonly string[]>(
     'importers',
     file,
     () => {
@@ -36,7 +20,7 @@ export function filesImporting(flow: Flow, file: string): readonly string[] {
         ? flow.search('from', /['"]\.\.?(\/\.\.)*\/?(index(\.\w+)?)?['"]/).filter((other) => other.startsWith(folder))
         : [];
       const named = word ? flow.search(word, new RegExp(String.raw`['"\`/]${escapeWord(stemOf(file))}(/index)?(\.\w+)?/?['"\`]`)) : [];
-      return [...new Set([...named, ...near])].filter((other) => filesImportedBy(flow, other).has(file));
+      return [...new Set([...named, ...near])].filter((other) => filesImportedBy(flow, other).includes(file));
     },
     [],
   );
@@ -44,12 +28,12 @@ export function filesImporting(flow: Flow, file: string): readonly string[] {
 
 /** The files that may use an export. A named one is searched for as a word, which also sees through `export *`. */
 export function filesUsing(flow: Flow, module: Module, name: string): readonly string[] {
-  if (name === 'default') return filesImporting(flow, module.file);
+  if (name === 'default') return serverCode(flow, filesImporting(flow, module.file));
   const word = escapeWord(name);
   const listed = flow.search(
     name,
     new RegExp(
-      String.raw`[{,]\s*(type\s+)?${word}\s*(as\s+[\w$]+\s*|:\s*[\w$]+\s*)?(,[\w$\s,:]*)?\}\s*(from\b|=\s*(await\s+)?(require|import)\b|=\s*\w+;?$)`,
+      String.raw`${word}(?<=[{,]\s*(type\s+)?${word})\s*(as\s+[\w$]+\s*|:\s*[\w$]+\s*)?(,[\w$\s,:]*)?\}\s*(from\b|=\s*(await\s+)?(require|import)\b|=\s*\w+;?$)`,
       'm',
     ),
   );
@@ -57,5 +41,6 @@ export function filesUsing(flow: Flow, module: Module, name: string): readonly s
   const mayHoldNamespace = (file: string): boolean => /\*\s*as\s|\brequire\(|\bimport\(/.test(flow.text(file));
   const asMember =
     dotted.length <= 12 ? dotted : dotted.filter((file) => filesImporting(flow, module.file).includes(file) && mayHoldNamespace(file));
-  return [...new Set([...listed, ...asMember])].filter((file) => file !== module.file);
+  const others = [...new Set([...filesSeeing(flow, serverCode(flow, listed), module.file, name), ...serverCode(flow, asMember)])];
+  return others.filter((file) => file !== module.file);
 }

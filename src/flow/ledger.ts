@@ -10,6 +10,8 @@ export class Answer {
   head: Answer | undefined = undefined;
   /** If a bound cut it short, the steps that it had. It is good only for those who have no more. */
   starvedAt = -1;
+  /** For a settled answer: how to work it out again. */
+  redo: (() => unknown) | undefined = undefined;
 }
 
 export interface Answers<K> {
@@ -46,27 +48,18 @@ export class Ledger {
       return known.value as T;
     }
     const answer = new Answer();
-    const outer = this.top;
-    const steps = this.stepsLeft();
-    answer.depth = this.stack.length;
-    answer.checkedAt = this.revision;
     answers.set(key, answer);
-    this.stack.push((this.top = answer));
-    try {
-      answer.value = compute();
-    } catch (error) {
-      answers.delete(key);
-      throw error;
-    } finally {
-      this.stack.pop();
-      this.top = outer;
-      answer.depth = -1;
-    }
-    if (answer.restsOn && answer.restsOn.length > 8) answer.restsOn = [...new Set(answer.restsOn)];
-    if (answer.head === answer) answer.head = undefined;
-    if (answer.starvedAt >= 0) answer.starvedAt = rungOf(steps);
+    this.work(answer, compute);
     this.use(answer);
     return answer.value as T;
+  }
+
+  /** Like `remember`, for what edits seldom change. If it comes out the same after one, whatever rests on it still holds. */
+  settle<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
+    const value = this.remember(answers, key, compute, onCycle);
+    const answer = answers.get(key);
+    if (answer) answer.redo ??= compute;
+    return value;
   }
 
   read(input: Answer): void {
@@ -90,6 +83,28 @@ export class Ledger {
     this.revision += 1;
   }
 
+  private work(answer: Answer, compute: () => unknown): void {
+    const outer = this.top;
+    const steps = this.stepsLeft();
+    answer.depth = this.stack.length;
+    answer.checkedAt = this.revision;
+    // It stays stale if the scan is cancelled meanwhile.
+    answer.stale = true;
+    this.stack.push((this.top = answer));
+    try {
+      answer.value = compute();
+    } finally {
+      this.stack.pop();
+      this.top = outer;
+      answer.depth = -1;
+    }
+    answer.stale = false;
+    if (answer.restsOn && answer.restsOn.length > 1)
+      answer.restsOn = answer.restsOn.length > 8 ? [...new Set(answer.restsOn)] : answer.restsOn.slice();
+    if (answer.head === answer) answer.head = undefined;
+    if (answer.starvedAt >= 0) answer.starvedAt = rungOf(steps);
+  }
+
   private use(answer: Answer): void {
     if (answer.restsOn) this.read(answer);
     if (answer.starvedAt >= 0) this.starve();
@@ -109,13 +124,34 @@ export class Ledger {
   }
 
   private holds(answer: Answer): boolean {
-    if (!answer.stale && answer.checkedAt !== this.revision) {
-      answer.checkedAt = this.revision;
-      answer.stale = answer.restsOn?.some((input) => !this.holds(input)) ?? false;
-    }
-    return !answer.stale;
+    if (answer.stale || answer.checkedAt === this.revision) return !answer.stale;
+    const holds = (answer.restsOn?.every((input) => this.holds(input)) ?? true) || this.comesOutTheSame(answer);
+    answer.checkedAt = this.revision;
+    answer.stale = !holds;
+    if (!holds) answer.restsOn = answer.value = answer.redo = undefined;
+    return holds;
+  }
+
+  private comesOutTheSame(answer: Answer): boolean {
+    if (!answer.redo) return false;
+    const again = new Answer();
+    answer.stale = true;
+    this.work(again, answer.redo);
+    answer.restsOn = again.restsOn;
+    return !again.head && again.starvedAt < 0 && isAlike(again.value, answer.value);
   }
 }
+
+/** Lists are compared by their items, and values by their fields. Whatever those refer to must be the very same. */
+function isAlike(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, index) => isAlike(item, b[index]));
+  if (!isRecord(a) || !isRecord(b) || 'start' in a) return false;
+  return Object.keys({ ...a, ...b }).every((key) => a[key] === b[key]);
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 function unfinishedHead(answer: Answer): Answer | undefined {
   let { head } = answer;

@@ -25,11 +25,19 @@ export function requireFile(flow: Flow, file: string): Values {
   return module?.assigned.length && module.exports.size === 0 ? assignedIn(flow, module) : [{ kind: 'module', file }];
 }
 
-function starFiles(flow: Flow, module: Module): string[] {
-  return module.stars.flatMap((specifier) => {
+function starFiles(flow: Flow, module: Module): ReadonlySet<string> {
+  const fileOf = (specifier: string): string[] => {
     const resolved = flow.workspace.resolve(module.file, specifier);
     return resolved && 'file' in resolved ? [resolved.file] : [];
-  });
+  };
+  return flow.remember('stars', module, () => new Set(module.stars.flatMap(fileOf)), new Set<string>());
+}
+
+const DECLARATION = /\bexport\s+(?:(?:async|abstract|declare|const(?=\s+enum))\s+)*[a-z]+\*?\s+([\w$]+)/g;
+
+/** The names that a file declares and exports in one statement, told from its text. */
+function declaredExports(flow: Flow, file: string): readonly string[] {
+  return flow.settle('declared', file, () => Array.from(flow.text(file).matchAll(DECLARATION), ([, name = '']) => name), []);
 }
 
 /** Finds an export through `export *`. Only the files that hold the name, or pass on further ones, are parsed. */
@@ -42,11 +50,10 @@ export function findExport(flow: Flow, file: string, name: string): { module: Mo
       const expr = module?.exports.get(name);
       if (!module || expr || name === 'default') return module && expr && { module, expr };
       const stars = starFiles(flow, module);
-      if (stars.length === 0) return undefined;
-      const declaration = new RegExp(String.raw`export\s+(?:[a-z]+\*?\s+){1,3}${name.replaceAll('$', '\\$')}\b`);
-      const likely = flow.search(name).filter((other) => stars.includes(other));
-      const declaring = likely.length > 1 ? likely.filter((other) => declaration.test(flow.text(other))) : likely;
-      const barrels = (): string[] => flow.search('export', /export\s*(type\s*)?\*\s*from/).filter((other) => stars.includes(other));
+      if (stars.size === 0) return undefined;
+      const likely = flow.search(name).filter((other) => stars.has(other));
+      const declaring = likely.length > 1 ? likely.filter((other) => declaredExports(flow, other).includes(name)) : likely;
+      const barrels = (): string[] => flow.search('export', /export\s*(type\s*)?\*\s*from/).filter((other) => stars.has(other));
       for (const candidates of [() => declaring, barrels, () => likely]) {
         for (const other of candidates()) {
           const found = findExport(flow, other, name);
@@ -89,7 +96,7 @@ export function exportSlots(flow: Flow, file: string): readonly Slot[] {
       const own = [...module.exports]
         .filter(([, expr]) => expr.kind !== 'ref' || expr.binding?.definitions.length !== 0)
         .map(([name, expr]): Slot => ({ key: constant(name, frame.at(expr)), value: { expr, frame }, at: frame.at(expr) }));
-      const passedOn = starFiles(flow, module).flatMap((other) => exportSlots(flow, other));
+      const passedOn = [...starFiles(flow, module)].flatMap((other) => exportSlots(flow, other));
       return [...own, ...passedOn.filter(({ key }) => key.kind === 'constant' && key.value !== 'default')];
     },
     [],

@@ -20,6 +20,7 @@ import {
   union,
   unknown,
 } from './value';
+import { serverCode } from './visibility';
 
 const MAX_MAKINGS = 3;
 
@@ -137,7 +138,7 @@ function writesElsewhere(flow: Flow, module: Module, home: Home): readonly Write
   const files = flow.search(home.name, new RegExp(String.raw`\b${home.name}!?(\[.*\]\s*\??\??=[^=]|\.\w+\s*=[^=]|\.(set|push)\()`));
   return files.length > 40
     ? []
-    : files.flatMap((file) => {
+    : serverCode(flow, files).flatMap((file) => {
         const other = flow.module(file);
         return other && other !== module ? writesTo(other, home.name) : [];
       });

@@ -13,14 +13,14 @@ test('the .vsix is under 6 MB', async () => {
   assert.ok(statSync(await packVsix()).size < 6_000_000);
 });
 
-test('the compiler ships once, with its licence', () => {
+test('the compiler ships once beside its parser, with its licence', () => {
   const holders = readdirSync(dist).filter((file) => readFileSync(join(dist, file), 'latin1').includes('Unterminated_string_literal_1002'));
-  assert.deepEqual(holders, ['typescript.js']);
+  assert.deepEqual(holders, ['parser.js', 'typescript.js']);
   assert.match(readFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8'), /^typescript \d.*\n\n\s*Apache License/m);
 });
 
-test('the compiler is loaded only for a workspace with a queue library', () => {
-  const probe = 'process.on("exit", () => console.log(Object.keys(require.cache).some((file) => file.endsWith("typescript.js"))));';
+test('the parser is loaded only for a workspace with a queue library', () => {
+  const probe = 'process.on("exit", () => console.log(Object.keys(require.cache).some((file) => /(parser|typescript)\\.js$/.test(file))));';
   const preload = join(scratchFolder({ 'probe.js': probe }), 'probe.js');
   const loadsCompiler = (folder) =>
     execFileSync(process.execPath, ['-r', preload, join(dist, 'cli.js'), 'scan', '--no-cache', folder])

@@ -95,7 +95,7 @@ function filesNaming(flow: Flow, fn: Fn, name: string): readonly string[] {
   const files = flow.search(
     name,
     new RegExp(
-      String.raw`(\b(handler|GET|POST|PUT|PATCH|DELETE)\s*[:=]|export\s+default)\s*([\w$]+\.)*${word}\b(?!\()|\b${word}\s+as\s+(default|[A-Z]{3,7})\b`,
+      String.raw`${word}\b((?!\()(?<=(\b(handler|GET|POST|PUT|PATCH|DELETE)\s*[:=]|export\s+default)\s*([\w$]+\.)*${word})|(?<=\b${word})\s+as\s+(default|[A-Z]{3,7})\b)`,
     ),
   );
   return files.length <= FEW_FILES ? files : files.filter((file) => filesImporting(flow, fn.module.file).includes(file));

@@ -27,6 +27,10 @@ function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn
   );
 }
 
+/** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
+const usedInLine = (word: string): string =>
+  String.raw`${word}\b(?<=^(?![ \t]*(//|\*|(public |readonly )*['"]?${word}['"]?\s*[:=?])).*\b${word})`;
+
 /**
  * Tells whether the web process may read a variable that a worker reads. "It never does" is a claim, so any doubt counts as a read.
  * It parses nothing new: outside the files of the handlers' functions, it goes by the text.
@@ -84,11 +88,7 @@ export class WebReads {
     return fn !== undefined && (this.jobs.functions.has(fn) || (fn.passedTo !== undefined && this.isWorkers(fn.parent)));
   }
 
-  /** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
-  private isNamedOutside(
-    word: string,
-    source = String.raw`^(?!\s*(//|\*|(public |readonly )*['"]?${escapeWord(word)}['"]?\s*[:=?])).*\b${escapeWord(word)}\b`,
-  ): boolean {
+  private isNamedOutside(word: string, source = usedInLine(escapeWord(word))): boolean {
     const known =
       this.named.get(source) ??
       (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {

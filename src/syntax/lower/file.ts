@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { Module } from '../tree';
+import { K } from './compiler';
 import { Context, newFunction } from './context';
 import { lowerExpression } from './expressions';
 import { lowerPrototypes } from './prototypes';
@@ -39,12 +40,14 @@ export function lowerFile(file: string, text: string): Module {
   module.main = newFunction(module, { start: 0, end: text.length }, { start: 0, end: 0 });
 
   const [error] = source.parseDiagnostics;
-  if (error) module.error = { offset: error.start, text: ts.flattenDiagnosticMessageText(error.messageText, ' ') };
+  if (error)
+    module.error = { offset: error.start, text: typeof error.messageText === 'string' ? error.messageText : error.messageText.messageText };
 
   const context = new Context(module);
   const [first] = source.statements;
   if (scriptKind !== ts.ScriptKind.JSON) lowerStatements(context, source.statements);
-  else if (first && ts.isExpressionStatement(first)) module.assigned.push(lowerExpression(context, first.expression));
+  else if (first?.kind === K.ExpressionStatement)
+    module.assigned.push(lowerExpression(context, (first as ts.ExpressionStatement).expression));
   context.resolveNames();
   lowerPrototypes(module);
   return module;
