@@ -1,67 +1,88 @@
+import { identityOf } from '../flow/fingerprint';
 import type { Flow } from '../flow/flow';
 import type { Chain } from '../model/chain';
 import type { WorkerOnly } from '../model/report';
 import type { LinkedChain, Links } from './links';
 import type { Sides } from './processes/drift';
-import type { Processes } from './processes/processes';
-import { type Requests, analyseRequests } from './request';
-import { processesOf } from './worker/deployed';
+import { Processes } from './processes/processes';
+import { type OwnRequestFacts, type Requests, addRequestSide, compareRequests } from './request';
+import { type Jobs, jobsOf } from './request/jobs';
 import { edgesOf } from './worker/edges';
 import { enqueueSwitches } from './worker/enqueue-switches';
 import { type Enqueues, enqueuesOf } from './worker/enqueues';
-import { type HandlerAnalysis, analyseHandler } from './worker/handler';
+import { type HandlerAnalysis, analyseHandlers } from './worker/handler';
 import { sentPayload } from './worker/sent-payload';
 import { workerOnlyNames } from './worker/worker-only';
 import { workerSide } from './worker/worker-side';
 
-/** A chain of the report, with what the rules need to know beyond it. */
-export interface ChainFacts {
-  /** A copy of the linked chain, with the worker side filled in. */
-  chain: Chain;
+export interface HandledChain {
   linked: LinkedChain;
   /** One for each consumer. */
   handlers: HandlerAnalysis[];
+}
+
+/** A chain of the report, with what the rules need to know beyond it. */
+export interface ChainFacts extends HandledChain {
+  /** A copy of the linked chain, with the worker side and the request side filled in. */
+  chain: Chain;
   /** The worker and web processes of each deployment that runs it. */
   sides: Sides[];
   /** The variables that all of its enqueues are behind. */
   enqueueSwitches(): ReadonlySet<string>;
 }
 
-export interface Analysis {
-  chains: ChainFacts[];
+/** What is known of all chains together before each is carried on. */
+export interface Overview {
   workerOnly: WorkerOnly[];
   enqueues: Enqueues;
   processes: Processes;
+  jobs: Jobs;
+}
+
+export interface Analysis extends Overview {
+  chains: ChainFacts[];
   requests: Requests;
 }
 
-/** Carries each chain on from its handler to its effects. The links are left as they are. */
+export interface CarriedChain {
+  facts: ChainFacts;
+  request: OwnRequestFacts;
+}
+
+function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
+  const { processes, enqueues, workerOnly } = overview;
+  const { producers, consumers } = linked.chain;
+  const filesOf = (ends: readonly { file: string }[]): string[] => ends.map(({ file }) => file);
+  const sides = processes.sides(filesOf(consumers), filesOf(producers));
+  const payloads = linked.producers.map((end) => sentPayload(flow, end));
+  const chain: Chain = {
+    ...linked.chain,
+    ...workerSide(
+      flow,
+      handlers.map(({ facts }) => facts),
+      sides,
+      workerOnly,
+    ),
+    edges: edgesOf(flow, linked, handlers, enqueues),
+    producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
+    consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(consumer.file) })),
+  };
+  const switches = (): ReadonlySet<string> =>
+    flow.remember('enqueue switches', linked, () => enqueueSwitches(flow, linked.producers), new Set<string>());
+  const facts = { chain, linked, handlers, sides, enqueueSwitches: switches };
+  return { facts, request: addRequestSide(flow, facts, overview) };
+}
+
+/** Carries each chain on from its handler to its effects, and back from its producers to their triggers. The links are left as they are. */
 export function analyse(flow: Flow, links: Links): Analysis {
-  const enqueues = enqueuesOf(links);
-  const processes = processesOf(flow);
-  const workerOnly = workerOnlyNames(flow);
-  const chains = links.chains.map((linked): ChainFacts => {
-    const { producers, consumers } = linked.chain;
-    const handlers = linked.consumers.map((end) => analyseHandler(flow, end, enqueues));
-    const sides = processes.sides(
-      consumers.map(({ file }) => file),
-      producers.map(({ file }) => file),
-    );
-    const payloads = linked.producers.map((end) => sentPayload(flow, end));
-    const chain: Chain = {
-      ...linked.chain,
-      ...workerSide(
-        flow,
-        handlers.map(({ facts }) => facts),
-        sides,
-        workerOnly,
-      ),
-      edges: edgesOf(flow, linked, handlers, enqueues),
-      producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
-      consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(consumer.file) })),
-    };
-    return { chain, linked, handlers, sides, enqueueSwitches: () => enqueueSwitches(flow, linked.producers) };
-  });
-  const analysis: Omit<Analysis, 'requests'> = { chains, workerOnly, enqueues, processes };
-  return { ...analysis, requests: analyseRequests(flow, analysis) };
+  const enqueues = enqueuesOf(flow, links);
+  const handled = analyseHandlers(flow, links, enqueues);
+  const processes = flow.keep('processes', () => new Processes(flow));
+  const overview: Overview = { enqueues, processes, workerOnly: workerOnlyNames(flow), jobs: jobsOf(flow, handled) };
+  // An edit has the links joined anew, but leaves most chains with the ends that they had.
+  const marks = overview.workerOnly.map(({ reads: _reads, ...mark }) => mark);
+  const keyOf = ({ linked, handlers }: HandledChain): string =>
+    JSON.stringify([linked.chain, marks, handlers.map(identityOf), linked.producers.map(({ site }) => identityOf(site))]);
+  const carried = flow.rememberEach('chains', handled, keyOf, (chain) => carryOn(flow, chain, overview));
+  return { ...overview, ...compareRequests(flow, carried, overview) };
 }

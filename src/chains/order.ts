@@ -9,5 +9,5 @@ export const placeKey = ({ file, line, column }: Place): string => `${file}:${li
 /** Keeps the first of the items that have the same key. */
 export function uniqueBy<T>(items: readonly T[], key: (item: T) => unknown): T[] {
   const seen = new Set<unknown>();
-  return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
+  return items.filter((item) => seen.size < seen.add(key(item)).size);
 }

@@ -19,10 +19,8 @@ export interface CallSite {
 }
 
 export function argumentsOf(flow: Flow, exprs: readonly Expr[], frame: Frame): Lazy[] {
-  return exprs.flatMap((expr): readonly Lazy[] => {
-    if (expr.kind !== 'spread') return [{ expr, frame }];
-    return spreadArguments(flow, evaluate(flow, expr.value, frame));
-  });
+  if (exprs.every(({ kind }) => kind !== 'spread')) return exprs.map((expr) => ({ expr, frame }));
+  return exprs.flatMap((expr) => (expr.kind === 'spread' ? spreadArguments(flow, evaluate(flow, expr.value, frame)) : [{ expr, frame }]));
 }
 
 function spreadArguments(flow: Flow, lists: Values): readonly Lazy[] {
@@ -82,11 +80,7 @@ export function invoke(flow: Flow, callee: Value, args: readonly Lazy[], site?: 
     case 'constant':
       return [callee.value === undefined || callee.value === null ? constant(undefined) : unknown(at)];
     case 'unknown':
-      return [
-        callee.why === 'import' || callee.why === 'limit'
-          ? { ...callee, origin: undefined }
-          : { ...callee, why: 'runtime', at, origin: undefined },
-      ];
+      return [callee.why === 'import' || callee.why === 'limit' ? { ...callee, origin: undefined } : tag(unknown(at), callee)];
     default:
       return [tag(unknown(at), callee)];
   }

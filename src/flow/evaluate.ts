@@ -46,7 +46,10 @@ function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
     case 'ref':
       return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
     case 'member':
-      return evaluateMember(flow, expr, frame);
+      // An edit to one entry of a registry leaves what the other keys pick as it was.
+      return expr.name === undefined
+        ? flow.ledger.settle(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING)
+        : evaluateMember(flow, expr, frame);
     case 'call':
       return evaluateCall(flow, expr, frame);
     case 'object':

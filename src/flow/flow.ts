@@ -1,6 +1,8 @@
 import type { Fn, Module } from '../syntax/tree';
+import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
 import { Frame } from './frame';
+import { Generations } from './generations';
 import type { Values } from './value';
 import { Answer, type Answers, Ledger } from './ledger';
 
@@ -32,6 +34,7 @@ export class Flow {
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Map<string, Answers<never>>();
+  private readonly kept = new Map<string, unknown>();
   private readonly running = new Map<object, Answer>();
   /** Every step so far, for bounding work that spans many questions. */
   allSteps = 0;
@@ -105,6 +108,19 @@ export class Flow {
   /** Like `remember`, for a list or a plain value that edits seldom change. While it stays the same, what rests on it holds. */
   settle<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
     return this.ledger.settle(this.answersOn(topic, key), key as never, compute, onCycle);
+  }
+
+  /** An answer for each item, under a key that says all that it rests on outside the ledger. Those of items that are gone are dropped. */
+  rememberEach<I, T>(topic: string, items: readonly I[], keyOf: (item: I) => string, compute: (item: I) => T): T[] {
+    const answers = this.keep(topic, () => new Generations());
+    const values = items.map((item) => this.ledger.remember(answers, keyOf(item), () => compute(item), undefined) as T);
+    answers.sweep();
+    return values;
+  }
+
+  /** One object for as long as the evaluator lives. It must see to its own freshness. */
+  keep<T>(topic: string, make: () => T): T {
+    return remember(this.kept, topic, make) as T;
   }
 
   /**

@@ -10,6 +10,7 @@ import { memberOf } from './members';
 import { filesImportingPackage } from './packages/usages';
 import { writesTo } from './stores';
 import { type External, type Values, known, unknown } from './value';
+import { filesImportedBy } from './visibility';
 
 const MAX_USERS = 400;
 const MAX_HOLDING_STEPS = 1500;
@@ -213,6 +214,50 @@ function filesGivenHandles(flow: Flow, module: Module, taint: Taint, isHandle: (
   });
 }
 
+/** The exports of a file that carry a handle, and in untyped code the files that it hands one to. */
+function carriedOut(
+  flow: Flow,
+  module: Module,
+  taint: Taint,
+  isHandle: (value: External) => boolean,
+): { exports: string[]; given: string[] } {
+  const assigned = module.assigned.flatMap((expr): [string, Expr][] => [
+    ['default', expr],
+    ...(expr.kind === 'object'
+      ? expr.properties.flatMap(({ name, value }): [string, Expr][] => (name === undefined ? [] : [[name, value]]))
+      : []),
+  ]);
+  const carries = (expr: Expr): boolean =>
+    taint.holds(expr) &&
+    flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS);
+  return {
+    exports: [...module.exports, ...assigned].filter(([, expr]) => carries(expr)).map(([name]) => name),
+    given: /\.[cm]?jsx?$/.test(module.file) ? flow.question(() => filesGivenHandles(flow, module, taint, isHandle)) : [],
+  };
+}
+
+/** Asks about a file's taint. The answer is remembered for as long as the file names the same carriers. */
+export function withTaint<T>(
+  flow: Flow,
+  topic: string,
+  module: Module,
+  packages: readonly string[],
+  carriers: ReadonlySet<string>,
+  ask: (taint: Taint) => T,
+): T {
+  const { file } = module;
+  const isNamed = (carrier: string): boolean =>
+    flow.workspace.has(carrier) ? filesImportedBy(flow, file).includes(carrier) : flow.search(carrier).includes(file);
+  const named = [...carriers].filter(isNamed);
+  const key = `${topic} ${packages.join()} ${named.join()}`;
+  return flow.ledger.remember(
+    flow.open(module.main).answers,
+    key,
+    () => ask(new Taint(flow, module, packages, new Set(named))),
+    undefined,
+  ) as T;
+}
+
 /**
  * The files that can get hold of a package's handles (a queue, a channel, a client). Most never import the package:
  * each export that carries a handle is followed forward to the files that name it.
@@ -225,20 +270,9 @@ export function holdersOf(flow: Flow, packages: readonly string[], isHandle: (va
     pending.delete(file);
     const module = flow.module(file);
     if (!module) continue;
-    const taint = new Taint(flow, module, packages, carriers);
-    const assigned = module.assigned.flatMap((expr): [string, Expr][] => [
-      ['default', expr],
-      ...(expr.kind === 'object'
-        ? expr.properties.flatMap(({ name, value }): [string, Expr][] => (name === undefined ? [] : [[name, value]]))
-        : []),
-    ]);
-    for (const [name, expr] of [...module.exports, ...assigned]) {
+    const { exports, given } = withTaint(flow, 'carried', module, packages, carriers, (taint) => carriedOut(flow, module, taint, isHandle));
+    for (const name of exports) {
       const key = name === 'default' ? file : name;
-      if (
-        !taint.holds(expr) ||
-        !flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS)
-      )
-        continue;
       const isNew = !carriers.has(key);
       carriers.add(key);
       for (const user of filesUsing(flow, module, name).slice(0, MAX_USERS)) {
@@ -246,8 +280,7 @@ export function holdersOf(flow: Flow, packages: readonly string[], isHandle: (va
         files.add(user);
       }
     }
-    if (/\.[cm]?jsx?$/.test(file))
-      for (const other of flow.question(() => filesGivenHandles(flow, module, taint, isHandle))) files.add(other);
+    for (const other of given) files.add(other);
   }
   return { files: [...files].sort(), carriers };
 }

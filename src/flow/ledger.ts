@@ -1,3 +1,5 @@
+import { fingerprintOf } from './fingerprint';
+
 /** One remembered answer, or one input (a file's text, a search), with the answers and inputs that it rests on. */
 export class Answer {
   value: unknown = undefined;
@@ -17,7 +19,18 @@ export class Answer {
 export interface Answers<K> {
   get(key: K): Answer | undefined;
   set(key: K, answer: Answer): unknown;
-  delete(key: K): unknown;
+}
+
+export class OnlyAnswer implements Answers<undefined> {
+  private answer: Answer | undefined;
+
+  get(): Answer | undefined {
+    return this.answer;
+  }
+
+  set(_key: undefined, answer: Answer): void {
+    this.answer = answer;
+  }
 }
 
 /** Steps are compared in rungs, since two askers with the same budget have seldom spent quite the same. */
@@ -138,20 +151,9 @@ export class Ledger {
     answer.stale = true;
     this.work(again, answer.redo);
     answer.restsOn = again.restsOn;
-    return !again.head && again.starvedAt < 0 && isAlike(again.value, answer.value);
+    return !again.head && again.starvedAt < 0 && fingerprintOf(again.value) === fingerprintOf(answer.value);
   }
 }
-
-/** Lists are compared by their items, and values by their fields. Whatever those refer to must be the very same. */
-function isAlike(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, index) => isAlike(item, b[index]));
-  if (!isRecord(a) || !isRecord(b) || 'start' in a) return false;
-  return Object.keys({ ...a, ...b }).every((key) => a[key] === b[key]);
-}
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 function unfinishedHead(answer: Answer): Answer | undefined {
   let { head } = answer;

@@ -1,11 +1,14 @@
 import { encloses, thisOwner } from '../syntax/names';
 import type { Call, Fn, Operation } from '../syntax/tree';
+import { remember } from '../workspace/remember';
 import { callersOf, runsOf } from './callers';
 import { enter } from './calls';
 import { constructionOf, descendsFrom } from './classes';
 import { isRuledOut } from './conditions';
+import { fingerprintOf, identityOf } from './fingerprint';
 import type { Flow } from './flow';
 import { type Choice, Frame, type Split, freshFrame } from './frame';
+import type { Generations } from './generations';
 import { selvesOf, subclassesOf } from './hierarchy';
 import { areMadeApart, constructingCall, instancesMadeBy } from './makings';
 import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf } from './value';
@@ -55,6 +58,8 @@ export interface Question<R extends Reading> {
   forNames?: boolean;
   /** Go on from this route. */
   from?: Route;
+  /** The readings of each route at the last time of asking. After an edit, only the routes that it touches are read again. */
+  memory?: Generations;
 }
 
 export interface Outcome<R> {
@@ -135,6 +140,19 @@ function narrows(before: readonly Outcome<Reading>[], routes: readonly (readonly
   return all > FEW_QUEUES && bySite.size > 0 && [...bySite.values()].every((outcomes) => count(outcomes) > 0 && count(outcomes) < all);
 }
 
+const longerSteps = new WeakMap<object, WeakMap<Call, WeakMap<Fn, readonly Step[]>>>();
+const noSteps = new WeakMap<Operation, readonly Step[]>();
+
+/** The same calls to one site give the same array, also in another scan. */
+function stepsFrom(call: Call, target: Fn, below: readonly Step[]): readonly Step[] {
+  const byCall = remember(longerSteps, below, () => new WeakMap());
+  return remember(
+    remember(byCall, call, () => new WeakMap()),
+    target,
+    () => [{ call, target }, ...below],
+  );
+}
+
 class Lifter<R extends Reading> {
   private routes = 0;
   private readonly lastStep: number;
@@ -153,7 +171,7 @@ class Lifter<R extends Reading> {
 
   /** Undefined where no run of this route gets to the site. */
   follow(route: Route, asOneObject = false): Outcome<R>[] | undefined {
-    const attempt = this.flow.question(() => this.read(route));
+    const attempt = this.attempt(route);
     const { outcomes } = attempt;
     if (!outcomes) return undefined;
     const need = this.innermostNeed(route, outcomes);
@@ -218,7 +236,7 @@ class Lifter<R extends Reading> {
     const byCallersOf = (target: Fn): Route[] =>
       callersOf(flow, target)
         .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
-        .map((call) => ({ steps: [{ call, target }, ...route.steps], pins: route.pins }));
+        .map((call) => ({ steps: stepsFrom(call, target, route.steps), pins: route.pins }));
     const byCallers = (): Route[] => byCallersOf(fn);
     // Where a factory defines a job once, the calls of what it made are what enqueues.
     const closures: Fn[] = [];
@@ -251,11 +269,16 @@ class Lifter<R extends Reading> {
     this.routes += choice.options.length;
     return choice.options.flatMap((option) => {
       const pinned = { ...route, pins: new Map(route.pins).set(choice.key, option) };
-      return this.split(
-        pinned,
-        this.flow.question(() => this.read(pinned)),
-      );
+      return this.split(pinned, this.attempt(pinned));
     });
+  }
+
+  private attempt(route: Route): Attempt<R> {
+    const { flow, question } = this;
+    const read = (): Attempt<R> => flow.question(() => this.read(route));
+    if (!question.memory) return read();
+    const key = `${identityOf(route.steps)} ${route.selfChosen} ${fingerprintOf(route.self)} ${fingerprintOf(route.pins)}`;
+    return flow.ledger.remember(question.memory, key, read, { choices: [] });
   }
 
   private read(route: Route): Attempt<R> {
@@ -330,5 +353,7 @@ class Lifter<R extends Reading> {
  * fields, stay together: mixing those of two is what makes wrong links.
  */
 export function lift<R extends Reading>(flow: Flow, site: Operation, question: Question<R>): Outcome<R>[] {
-  return new Lifter(flow, site, question).follow(question.from ?? { steps: [], pins: new Map() }) ?? [];
+  const outcomes = new Lifter(flow, site, question).follow(question.from ?? { steps: remember(noSteps, site, () => []), pins: new Map() });
+  question.memory?.sweep();
+  return outcomes ?? [];
 }

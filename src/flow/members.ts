@@ -18,6 +18,7 @@ import {
   ABSENT,
   NOTHING,
   constant,
+  copyOf,
   each,
   isAbsent,
   isNullish,
@@ -94,7 +95,10 @@ function objectMember(flow: Flow, object: ObjectValue, name: string, reader?: Fr
 
 export function jobMember(job: JobPart, name: string): Value {
   const path = job.path ? `${job.path}.${name}` : name;
-  return job.facts.has(path) ? constant(job.facts.get(path)) : { ...job, path };
+  if (job.facts.has(path)) return constant(job.facts.get(path));
+  const part = copyOf(job);
+  part.path = path;
+  return part;
 }
 
 function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Values {
@@ -200,5 +204,7 @@ export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   );
   const isPlaced = (value: Value): boolean =>
     value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at);
-  return values.every(isPlaced) ? values : values.map((value) => (isPlaced(value) ? value : { ...value, at: frame.at(expr) }));
+  return values.every(isPlaced)
+    ? values
+    : values.map((value) => (isPlaced(value) ? value : Object.assign(copyOf(value), { at: frame.at(expr) })));
 }

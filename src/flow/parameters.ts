@@ -96,7 +96,8 @@ export function parameterValues(flow: Flow, frame: Frame, index: number): Values
   if (!frame.args)
     return parameter ? flow.ledger.remember(frame.answers, parameter, () => openParameter(flow, frame, index), NOTHING) : NOTHING;
   if (parameter?.rest) return [listOf(frame.args.slice(index), true)];
-  const given = each(force(flow, frame.args[index]), (value) => [isAbsent(value) ? constant(undefined) : value]);
+  const passed = force(flow, frame.args[index]);
+  const given = passed.some(isAbsent) ? each(passed, (value) => [isAbsent(value) ? constant(undefined) : value]) : passed;
   // What a constructor gets from a package's object, such as `app.locals.producer`, is told by its type too.
   const isMaking = frame.fn.owner?.kind === 'class' && frame.fn.owner.construct === frame.fn;
   return given.some(({ kind }) => kind === 'unknown' || (isMaking && kind === 'external'))

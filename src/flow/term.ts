@@ -6,6 +6,7 @@ import { anyInstance, lineageOf } from './classes';
 import { elementsOf, slotsOf } from './collections';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
+import { OnlyAnswer } from './ledger';
 import { memberOf } from './members';
 import { exportValues } from './modules';
 import { concatenate } from './operators';
@@ -16,6 +17,7 @@ import {
   type Value,
   type Values,
   ABSENT,
+  NOTHING,
   constant,
   each,
   isAbsent,
@@ -31,7 +33,7 @@ import {
 
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
 export class Term {
-  private computed: Values | undefined;
+  private readonly answer = new OnlyAnswer();
 
   /** `source` is where it is written, if it is an argument or a part of one. */
   constructor(
@@ -53,7 +55,7 @@ export class Term {
   }
 
   get values(): Values {
-    return (this.computed ??= this.compute());
+    return this.flow.ledger.remember(this.answer, undefined, this.compute, NOTHING);
   }
 
   private derive(step: (value: Value) => Values): Term {

@@ -154,13 +154,36 @@ function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equ
   return fresh.length > 0 ? [...a, ...fresh] : a;
 }
 
+/** `{ ...value }` takes ten times as long where values of many shapes pass, so the commonest kinds are spelled out. */
+export function copyOf<V extends Value>(original: V): V {
+  const value: Value = original;
+  const { needs, env, guess, origin, trail, at } = value;
+  switch (value.kind) {
+    case 'constant':
+      return { kind: value.kind, value: value.value, absent: value.absent, needs, env, guess, origin, trail, at } as V;
+    case 'external':
+      return { kind: value.kind, package: value.package, path: value.path, last: value.last, needs, env, guess, origin, trail, at } as V;
+    case 'unknown':
+      return { kind: value.kind, why: value.why, needs, env, guess, origin, trail, at } as V;
+    case 'job':
+      return { kind: value.kind, path: value.path, facts: value.facts, needs, env, guess, origin, trail, at } as V;
+    default:
+      return { ...original };
+  }
+}
+
 /** Gives a value the needs, variables and doubt of what it was made from. */
 export function tag<V extends Value>(value: V, from: Tags): V {
   if (!from.needs && !from.env && !from.guess) return value;
   const needs = merged(value.needs, from.needs, sameNeed);
   const env = merged(value.env, from.env, Object.is);
   const guess = value.guess ?? from.guess;
-  return needs === value.needs && env === value.env && guess === value.guess ? value : { ...value, needs, env, guess };
+  if (needs === value.needs && env === value.env && guess === value.guess) return value;
+  const tagged = copyOf(value);
+  tagged.needs = needs;
+  tagged.env = env;
+  tagged.guess = guess;
+  return tagged;
 }
 
 export function tagAll(values: Values, from: Tags): Values {
@@ -214,8 +237,9 @@ export function union(values: Values): Values {
   if (values.length < 2) return values;
   const result: Value[] = [];
   for (const value of values) {
-    const index = result.findIndex((other) => same(other, value));
-    const twin = result[index];
+    let index = 0;
+    while (index < result.length && !same(result[index] as Value, value)) index += 1;
+    const twin = index < result.length ? result[index] : undefined;
     if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);
     else if (result.length < MAX_VALUES) result.push(value);
     else return union([...result.slice(1), unknown(value.at, 'limit')]);
@@ -225,5 +249,9 @@ export function union(values: Values): Values {
 
 /** The union of what `step` gives for each value. */
 export function each(values: Values, step: (value: Value) => Values): Values {
-  return values.length === 1 && values[0] ? step(values[0]) : union(values.flatMap(step));
+  if (values.length === 1) return step(values[0] as Value);
+  // `flatMap` takes several times as long, and this is the evaluator's inner loop.
+  const all: Value[] = [];
+  for (const value of values) for (const found of step(value)) all.push(found);
+  return union(all);
 }

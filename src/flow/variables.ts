@@ -5,15 +5,20 @@ import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { writtenValues } from './stores';
 import { orTyped } from './types';
-import { type Source, type Value, type Values, NOTHING, isSubstantial, tagAll, tagsOf, union } from './value';
+import { type Source, type Value, type Values, NOTHING, copyOf, isSubstantial, tagAll, tagsOf, union } from './value';
+
+const leavesTrail = (value: Value): boolean =>
+  value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last !== undefined);
 
 /** Records that names and handles passed through a variable or field, for "Why is this linked?". */
 export function passedThrough(values: Values, name: string, { module, span }: Source): Values {
-  return values.map((value) =>
-    value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last)
-      ? { ...value, trail: { name, module, span, before: value.trail } }
-      : value,
-  );
+  if (!values.some(leavesTrail)) return values;
+  return values.map((value) => {
+    if (!leavesTrail(value)) return value;
+    const passed = copyOf(value);
+    passed.trail = { name, module, span, before: value.trail };
+    return passed;
+  });
 }
 
 function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
@@ -26,21 +31,18 @@ function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
   return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));
 }
 
+function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
+  const { definitions } = binding;
+  const only = definitions.length === 1 && definitions[0]?.fn === frame.fn ? definitions[0] : undefined;
+  const own = (): Definition[] => definitions.filter(({ fn }) => fn === frame.fn);
+  const values = only ? evaluate(flow, only.value, frame) : chooseAmong(flow, own(), frame, false);
+  const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
+  if (options.length > 1) frame.split?.choices.push({ key: binding, options });
+  return passedThrough(only && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
+}
+
 function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
-  return flow.ledger.remember(
-    frame.answers,
-    binding,
-    () => {
-      const own = binding.definitions.filter(({ fn }) => fn === frame.fn);
-      const [first] = own;
-      const isOnly = first && binding.definitions.length === 1;
-      const values = isOnly ? evaluate(flow, first.value, frame) : chooseAmong(flow, own, frame, false);
-      const options = values.filter(isSubstantial);
-      if (frame.split && options.length > 1) frame.split.choices.push({ key: binding, options });
-      return passedThrough(isOnly && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
-    },
-    NOTHING,
-  );
+  return flow.ledger.remember(frame.answers, binding, () => definitionValues(flow, binding, frame), NOTHING);
 }
 
 /** `config = { ...config, ...changes }` leaves the value what it was, bar overrides. Following it would go round in circles. */

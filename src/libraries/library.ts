@@ -129,6 +129,8 @@ export interface Library {
   /** A variable of exactly this name that cannot be followed is the handle at this path, as if it had been given that type. */
   implies?: { name: string; path: string };
   shape: JobShape;
+  /** Consumers have no say in the retry policy, so it is not worked out again when they change. */
+  retriesSetByProducer?: boolean;
   /** False where a job already has its name, so that branches on the payload are only branches. `loosely` where it is normal to ignore some messages. */
   dispatchesOnPayload?: boolean | 'loosely';
   /** A queue that is not known still links, by the job's name. */

@@ -55,18 +55,16 @@ export class Scanner {
       hooks.onProgress?.(modules.count);
     };
     const links = findLinks(flow);
+    const manifests = flow.keep('skipped manifests', () => skippedManifests(this.workspace));
     const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>): Report => ({
       schemaVersion: 1,
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...skippedManifests(this.workspace)].sort((a, b) =>
-        compareText(a.file, b.file),
-      ),
+      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests].sort((a, b) => compareText(a.file, b.file)),
       workerOnly: parts.workerOnly,
     });
-    const linksOnly = report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] });
-    hooks.onLinks?.(linksOnly);
+    hooks.onLinks?.(report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] }));
     const analysis = analyse(flow, links);
     const analysed = report({ chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly });
     return { ...analysed, findings: check(this.workspace, analysis, analysed) };

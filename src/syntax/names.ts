@@ -61,7 +61,13 @@ export function encloses(outer: Fn, inner: Fn | undefined): boolean {
 }
 
 export function withNested(fn: Fn): Fn[] {
-  return [fn, ...fn.children.flatMap(withNested)];
+  const all: Fn[] = [];
+  const add = (one: Fn): void => {
+    all.push(one);
+    for (const child of one.children) add(child);
+  };
+  add(fn);
+  return all;
 }
 
 /** A region and those around it, innermost first. */

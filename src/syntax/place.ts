@@ -36,7 +36,8 @@ export function startOf(module: Module, span: Span): number {
 
 export function placeOf(module: Module, span: Span): Required<Place> {
   const end = positionOf(module, span.end);
-  return { file: module.file, ...positionOf(module, startOf(module, span)), endLine: end.line, endColumn: end.column };
+  const { line, column } = positionOf(module, startOf(module, span));
+  return { file: module.file, line, column, endLine: end.line, endColumn: end.column };
 }
 
 /** The code of a span on one line, cut to a length that fits a row. */

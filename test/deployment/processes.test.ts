@@ -3,12 +3,15 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { driftBetween, grant } from '../../src/chains/processes/drift';
 import { Processes } from '../../src/chains/processes/processes';
+import { Flow } from '../../src/flow/flow';
+import { ModuleCache } from '../../src/scan/modules';
 import { diskSource } from '../../src/workspace/disk-source';
 import { OpenWorkspace } from '../../src/workspace/open-workspace';
 import { open } from '../workspace/open';
 
 const CODE = { 'src/web.ts': "import type {} from './jobs';", 'src/main.ts': "\nimport './jobs';", 'src/jobs.ts': '', 'src/orphan.ts': '' };
-const processes = (files: Record<string, string | object>) => new Processes(open({ ...CODE, 'package.json': {}, ...files }));
+const processesIn = (workspace: OpenWorkspace) => new Processes(new Flow(workspace, new ModuleCache(workspace)));
+const processes = (files: Record<string, string | object>) => processesIn(open({ ...CODE, 'package.json': {}, ...files }));
 const sidesOf = (files: Record<string, string | object>) => processes(files).sides(['src/jobs.ts'], ['src/web.ts']);
 
 for (const command of [
@@ -91,7 +94,7 @@ spec: { template: { spec: { containers: [{ image: shop, command: [node, dist/${e
 });
 
 test('the example gives its mail service to the web process only', () => {
-  const found = new Processes(new OpenWorkspace(diskSource([join(__dirname, '../example')])));
+  const found = processesIn(new OpenWorkspace(diskSource([join(__dirname, '../example')])));
   const [sides] = found.sides(['src/worker/main.ts'], ['src/api/orders.ts']);
   const drift = driftBetween(
     sides,

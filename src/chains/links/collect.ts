@@ -1,7 +1,7 @@
 import type { Flow } from '../../flow/flow';
 import type { Value } from '../../flow/value';
 import { LIBRARIES } from '../../libraries';
-import type { Library, Setup } from '../../libraries/library';
+import type { ConsumerSpec, Library, ProducerSpec, Setup, SetupSpec } from '../../libraries/library';
 import { placeOf } from '../../syntax/place';
 import { withAnnotatedSites } from './annotated';
 import { consumerSites, consumersAt } from './consumers';
@@ -10,10 +10,10 @@ import { withInHouseSites } from './in-house';
 import { withoutShards } from './names';
 import { siteFile } from './placing';
 import { dispatchedField, payloadKeys, producersAt, producersInText } from './producers';
-import { type Sites, liftSite, specReader } from './sites';
+import { type Sites, liftSite, memoryOf, readerOf } from './sites';
 
 function setupsAt(flow: Flow, library: Library, site: LibrarySite): Setup[] {
-  const read = specReader(flow, library, library.setups ?? [], site);
+  const read = readerOf<SetupSpec>(flow, library, 'setups', site);
   const { call } = site;
   const outcomes = read
     ? liftSite(
@@ -21,24 +21,34 @@ function setupsAt(flow: Flow, library: Library, site: LibrarySite): Setup[] {
         call,
         read,
         (spec) => ({ spec, fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => withoutShards(values)) }),
-        { selvesFirst: true },
+        { selvesFirst: true, memory: memoryOf(flow, read) },
       )
     : [];
-  return outcomes.map(({ reading }) => ({ ...reading.spec, place: placeOf(call.fn.module, call) }));
+  return outcomes.flatMap(({ reading: { spec } }) =>
+    flow.remember<Setup[]>('set-up at', spec, () => [{ ...spec, place: placeOf(call.fn.module, call) }], []),
+  );
+}
+
+function sitesOf(flow: Flow, library: Library): readonly LibrarySite[] {
+  return flow.settle('sites', library, () => (isUsed(flow, library) ? librarySites(flow, library) : []), []);
+}
+
+function setupsOf(flow: Flow, library: Library): readonly Setup[] {
+  const at = (site: LibrarySite): Setup[] => flow.remember('set-ups at', site, () => setupsAt(flow, library, site), []);
+  return flow.settle('set-ups', library, () => sitesOf(flow, library).flatMap(at), []);
 }
 
 /** Consumers come first: what they dispatch on decides what names a producer's job. */
 function collectFrom(flow: Flow, library: Library, into: Sites): void {
-  const topic = library.packages.join();
-  const sites = isUsed(flow, library) ? librarySites(flow, library) : [];
+  const sites = sitesOf(flow, library);
   const declared = library.declared?.(flow) ?? {};
   const consumers = [
     ...sites.flatMap((site) =>
       flow.remember(
-        `consumers ${topic}`,
-        site.call,
+        'consumers',
+        site,
         () => {
-          const read = specReader(flow, library, library.consumers, site);
+          const read = readerOf<ConsumerSpec>(flow, library, 'consumers', site);
           return read ? consumersAt(flow, library, site.call, read) : [];
         },
         [],
@@ -51,10 +61,10 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
   into.producers.push(
     ...sites.flatMap((site) =>
       flow.remember(
-        `producers ${topic} ${JSON.stringify([...keys])}`,
-        site.call,
+        `producers ${JSON.stringify([...keys])}`,
+        site,
         () => {
-          const read = specReader(flow, library, library.producers, site);
+          const read = readerOf<ProducerSpec>(flow, library, 'producers', site);
           return read ? producersAt(flow, library, site.call, read, keys) : [];
         },
         [],
@@ -69,10 +79,6 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
       dispatched: dispatchedField(flow, spec, siteFile({ spec }), keys),
     })),
   );
-  into.setups.set(
-    library,
-    sites.flatMap((site) => flow.remember(`setups ${topic}`, site.call, () => setupsAt(flow, library, site), [])),
-  );
 }
 
 export function collectSites(flow: Flow): Sites {
@@ -86,7 +92,7 @@ export function collectSites(flow: Flow): Sites {
         ? [{ kind: 'external', package: from, path: implies.path, last: { path: implies.path } }]
         : [];
     });
-  const sites: Sites = { producers: [], consumers: [], setups: new Map() };
+  const sites: Sites = { producers: [], consumers: [], setups: (library) => setupsOf(flow, library) };
   for (const library of LIBRARIES) collectFrom(flow, library, sites);
   return withAnnotatedSites(flow, withInHouseSites(flow, sites));
 }

@@ -1,3 +1,4 @@
+import { fingerprintOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { filesImporting } from '../../flow/importers';
@@ -11,7 +12,7 @@ import type { Call } from '../../syntax/tree';
 import { type Dispatch, dispatchIn, pickedAmong, pickedCall, pickedRun } from './dispatch';
 import { type Handler, type Registration, behindWrappers, handlersOf, jobValue } from './handlers';
 import { markedConsumers } from './metadata';
-import { type Found, type SpecReader, liftSite } from './sites';
+import { type Found, type SpecReader, liftSite, memoryOf } from './sites';
 
 /** The code for one job, or for all that a registration takes. */
 export interface Work {
@@ -62,13 +63,17 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
     handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.find(
       ({ callee }) => callee.fn === whole.callee.fn,
     ) ?? whole;
-  const works = dispatch.branches.map(({ job, at }): Work =>
-    flow.question(() => {
-      const handler = runFor(job);
-      const run = calls && pickedRun(flow, handler.frame, calls, choices);
-      return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
-    }),
+  const workFor = ({ job, at }: Dispatch['branches'][number]): Work => {
+    const handler = runFor(job);
+    const run = calls && pickedRun(flow, handler.frame, calls, choices);
+    return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
+  };
+  const memory = memoryOf(flow, whole.callee.fn, 'works');
+  const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, calls, choices]);
+  const works = dispatch.branches.map(
+    (branch) => flow.ledger.remember(memory, key + fingerprintOf(branch), () => flow.question(() => workFor(branch)), undefined) as Work,
   );
+  memory.sweep();
   return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
 }
 
@@ -117,10 +122,12 @@ export function consumersAt(flow: Flow, library: Library, call: Call, read: Spec
       handlersOf(flow, spec.handler.values, jobValue(), registrationOf({ spec, run: { call, route, frame } }, file)).values,
     ],
   });
-  return liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true }).flatMap(({ route, frame, reading: { spec } }) =>
-    flow.question(() => {
+  const outcomes = liftSite(flow, call, read, reading, { selvesFirst: true, forNames: true, memory: memoryOf(flow, read) });
+  return outcomes.flatMap(({ route, frame, reading: { spec } }) => {
+    const sites = (): ConsumerSite[] => {
       const marked = markedConsumers(flow, spec).flatMap((own) => consumerSites(flow, { library, spec: own }, file));
       return marked.length > 0 ? marked : consumerSites(flow, { library, spec, run: { call, route, frame } }, file);
-    }),
-  );
+    };
+    return flow.remember('consumer sites', spec, () => flow.question(sites), []);
+  });
 }

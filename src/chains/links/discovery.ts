@@ -2,7 +2,7 @@ import { targetsOf } from '../../flow/calls';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { Taint, holdersOf, isOfPackage } from '../../flow/holders';
+import { type Taint, holdersOf, isOfPackage, withTaint } from '../../flow/holders';
 import { lift } from '../../flow/lifting';
 import { valuesNamed } from '../../flow/named-values';
 import { filesImportingPackage } from '../../flow/packages/usages';
@@ -201,10 +201,9 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
   return candidateFiles(flow, library, files).flatMap((file) => {
     const module = flow.module(file);
     if (!module) return [];
-    const taint = new Taint(flow, module, library.packages, carriers);
     const isHolder = files.includes(file);
     const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
-    const mayBeOurs = (call: Call): boolean => {
+    const mayBeOurs = (call: Call, taint: Taint): boolean => {
       if (!names.has(call.name))
         return call.name === 'super' || ((call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee));
       // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
@@ -216,11 +215,12 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
         taint.holds(call.callee)
       );
     };
-    return module.calls
-      .filter(mayBeOurs)
-      .flatMap(
-        (call) =>
-          flow.remember(`${topic} ${isHolder}`, call, () => flow.question(() => recognise(flow, library, call, isHolder)), undefined) ?? [],
-      );
+    const calls = withTaint(flow, 'calls', module, library.packages, carriers, (taint) =>
+      module.calls.filter((call) => mayBeOurs(call, taint)),
+    );
+    return calls.flatMap(
+      (call) =>
+        flow.remember(`${topic} ${isHolder}`, call, () => flow.question(() => recognise(flow, library, call, isHolder)), undefined) ?? [],
+    );
   });
 }

@@ -1,14 +1,14 @@
 import type { Flow } from '../../flow/flow';
 import type { Term } from '../../flow/term';
 import { type Value, isSubstantial } from '../../flow/value';
-import type { ConsumerSpec, Destination, Library, ProducerSpec, Setup, Surroundings } from '../../libraries/library';
+import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Setup, Surroundings } from '../../libraries/library';
 import { type Message, message } from '../../model/message';
 import type { Place } from '../../model/place';
 import { functionName } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { UNKNOWN_NAME, keyOf, namesOf } from './names';
-import type { Found } from './sites';
+import type { Found, Sites } from './sites';
 
 /** A site at one destination. */
 export interface End<Site> extends Destination {
@@ -26,7 +26,17 @@ function sharedLength(a: string, b: string): number {
   return index < 0 ? left.length : index;
 }
 
-export function surroundingsOf(flow: Flow, library: Library, setups: readonly Setup[], file: string, libraryFile: string): Surroundings {
+function setupsFor(flow: Flow, library: Library, all: Sites['setups'], kind: string, name: Name | undefined): readonly Setup[] {
+  const isFor = (setup: Setup): boolean =>
+    !name ||
+    namesOf(flow, setup.name.values, setup.place.file).some(
+      (other) => keyOf(other) === keyOf(name) || (kind === 'failure' && setup.name.string === '*'),
+    );
+  const found = (): Setup[] => flow.question(() => all(library).filter((setup) => setup.kind === kind && isFor(setup)));
+  return flow.settle('set-ups for', `${library.packages.join()} ${kind} ${name ? `=${keyOf(name)}` : ''}`, found, []);
+}
+
+export function surroundingsOf(flow: Flow, library: Library, setups: Sites['setups'], file: string, libraryFile: string): Surroundings {
   const [first = ''] = library.packages;
   return {
     flow,
@@ -34,16 +44,7 @@ export function surroundingsOf(flow: Flow, library: Library, setups: readonly Se
     version: flow.workspace.versionOf(libraryFile, first) ?? flow.workspace.versionOf(file, first),
     namesOf: (term) => namesOf(flow, term.values, file),
     setups: (kind, name) =>
-      setups
-        .filter(
-          (setup) =>
-            setup.kind === kind &&
-            (!name ||
-              namesOf(flow, setup.name.values, setup.place.file).some(
-                (other) => keyOf(other) === keyOf(name) || (kind === 'failure' && setup.name.string === '*'),
-              )),
-        )
-        .sort((a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file)),
+      setupsFor(flow, library, setups, kind, name).toSorted((a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file)),
   };
 }
 

@@ -1,5 +1,7 @@
 import picomatch from 'picomatch';
+import { identityOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
+import { Generations } from '../../flow/generations';
 import type { Term } from '../../flow/term';
 import type { FunctionValue } from '../../flow/value';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
@@ -176,18 +178,29 @@ function deadLetterEdges(meeting: Meeting, meetings: readonly Meeting[]): Edge[]
   );
 }
 
+const endKey = ({ site, library, queue, job, group }: End<object>): string =>
+  JSON.stringify([identityOf(site), library, queue, job, group]);
+
+function rememberedProducer(flow: Flow, end: ProducerEnd, takers: readonly ConsumerEnd[]): Producer {
+  const consumers = end.site.library.retriesSetByProducer ? [] : takers;
+  const key = [endKey(end), end.calls.length, ...consumers.map(({ site }) => identityOf(site.spec))].join();
+  return flow.ledger.remember(producerAnswers(flow), key, () => flow.question(() => producerOf(end, consumers)), undefined) as Producer;
+}
+
+const producerAnswers = (flow: Flow): Generations => flow.keep('producers', () => new Generations());
+
 /** Every chain with its producers, consumers and retry policies. The worker side is still empty. */
 export function findLinks(flow: Flow): Links {
   const { meetings, unresolved } = join(flow, collectSites(flow));
-  const described = new Map<ConsumerEnd, Consumer>();
-  const describe = (end: ConsumerEnd): Consumer =>
-    described.get(end) ??
-    (described
-      .set(
-        end,
-        flow.question(() => consumerOf(flow, end)),
-      )
-      .get(end) as Consumer);
+  const consumerEnds = [...new Set(meetings.flatMap(({ consumers }) => consumers))];
+  const descriptions = flow.rememberEach(
+    'consumers',
+    consumerEnds,
+    (end) => `${endKey(end)} ${identityOf(end.work)}`,
+    (end) => flow.question(() => consumerOf(flow, end)),
+  );
+  const described = new Map(consumerEnds.map((end, index) => [end, descriptions[index]]));
+  const describe = (end: ConsumerEnd): Consumer => described.get(end) as Consumer;
   const chains = meetings
     .sort((a, b) => compareText(a.id, b.id))
     .map((meeting): LinkedChain => {
@@ -205,7 +218,7 @@ export function findLinks(flow: Flow): Links {
         version: (producers[0] ?? consumers[0])?.around.version,
         queueEnv: env.length > 0 ? env : undefined,
         elsewhere: elsewhereOf(flow, meeting),
-        producers: producers.map((end) => flow.question(() => producerOf(end, consumers))),
+        producers: producers.map((end) => rememberedProducer(flow, end, consumers)),
         consumers: consumers.map((end) => ({ ...describe(end) })),
         edges: flow.question(() => deadLetterEdges(meeting, meetings)),
         config: [],
@@ -213,5 +226,6 @@ export function findLinks(flow: Flow): Links {
       };
       return { chain, producers, consumers };
     });
+  producerAnswers(flow).sweep();
   return { chains, unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces) };
 }

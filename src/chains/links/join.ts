@@ -95,7 +95,7 @@ class Joiner {
     const library: Library = site.library;
     const calls = callsOf(site, 'retry' in site.spec ? this.handlers : undefined);
     const file = siteFile(site);
-    const around = surroundingsOf(this.flow, library, this.sites.setups.get(library) ?? [], file, site.run?.call.fn.module.file ?? file);
+    const around = surroundingsOf(this.flow, library, this.sites.setups, file, site.run?.call.fn.module.file ?? file);
     const base = { site, place: sitePlace(site, calls), calls, around };
     return this.flow
       .question(() => destinationsOf(around, site.spec, job))

@@ -8,7 +8,7 @@ import type { Call } from '../../syntax/tree';
 import type { ConsumerSite } from './consumers';
 import { keyOf, namesOf, withoutShards } from './names';
 import { siteFile } from './placing';
-import { type Found, type SpecReader, liftSite } from './sites';
+import { type Found, type SpecReader, liftSite, memoryOf } from './sites';
 
 /** For each queue whose workers dispatch on a payload field, that field's path in the payload. */
 export type PayloadKeys = ReadonlyMap<string, string>;
@@ -54,23 +54,25 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
       const dispatched = dispatchedField(flow, spec, file, keys);
       return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
     },
-    { forNames: true },
+    { forNames: true, memory: memoryOf(flow, read, JSON.stringify([...keys])) },
   );
-  return outcomes.map(({ route, frame, reading: { spec, dispatched } }) => {
+  return outcomes.flatMap(({ route, frame, reading: { spec, dispatched } }) => {
     const sameNames = (other: ProducerSpec): boolean =>
       other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
-    const variants = spec.attempts?.isOpen
-      ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), {
-          from: route,
-          maxSteps: route.steps.length + 3,
-        })
-          .map(({ reading }) => reading.spec)
-          .filter(sameNames)
-      : [];
+    const variants = (): ProducerSpec[] =>
+      spec.attempts?.isOpen
+        ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), {
+            from: route,
+            maxSteps: route.steps.length + 3,
+          })
+            .map(({ reading }) => reading.spec)
+            .filter(sameNames)
+        : [];
     const receivers = new Set(
       outcomes.filter((other) => other.route.steps === route.steps).flatMap(({ reading }) => reading.spec.queue.patterns),
     ).size;
-    return { library, spec, dispatched, receivers, variants, run: { call, route, frame } };
+    const site = (): ProducerSite[] => [{ library, spec, dispatched, receivers, variants: variants(), run: { call, route, frame } }];
+    return flow.remember(`producer site ${receivers}`, spec, site, []);
   });
 }
 

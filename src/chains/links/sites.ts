@@ -1,6 +1,7 @@
 import { argumentsOf, targetsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
+import { Generations } from '../../flow/generations';
 import { type Outcome, type Question, type Reading, type Route, lift } from '../../flow/lifting';
 import { PackageCall } from '../../flow/package-call';
 import type { Library, Setup, SiteRule } from '../../libraries/library';
@@ -23,14 +24,15 @@ export interface Found<Spec> {
 export interface Sites {
   producers: ProducerSite[];
   consumers: ConsumerSite[];
-  setups: Map<Library, Setup[]>;
+  /** Asked for at each use, so that what rests on a set-up is known to. */
+  setups: (library: Library) => readonly Setup[];
 }
 
 /** `receivers` is how many handles the call's receiver can be in that frame. */
 export type SpecReader<Spec> = (frame: Frame, route: Route) => { specs: Spec[]; receivers: number };
 
 /** Applies the rules that fit a call in a frame. */
-export function specReader<Spec>(
+function specReader<Spec>(
   flow: Flow,
   library: Library,
   rules: readonly SiteRule<Spec>[],
@@ -63,6 +65,25 @@ export function specReader<Spec>(
     return { specs, receivers: kept.length };
   };
 }
+
+/** The one reader for a site and these rules, so that what it has read can be remembered with it. */
+export function readerOf<Spec>(
+  flow: Flow,
+  library: Library,
+  role: 'producers' | 'consumers' | 'setups',
+  site: LibrarySite,
+): SpecReader<Spec> | undefined {
+  return flow.remember(
+    `reader of ${role}`,
+    site,
+    () => specReader(flow, library, (library[role] ?? []) as readonly SiteRule<Spec>[], site),
+    undefined,
+  );
+}
+
+/** Where a reader keeps its readings of each route between scans. */
+export const memoryOf = (flow: Flow, read: object, topic = ''): Generations =>
+  flow.remember(`routes ${topic}`, read, () => new Generations(), new Generations());
 
 export function liftSite<Spec, R extends Reading>(
   flow: Flow,

@@ -1,67 +1,81 @@
 import type { Entry } from '../../deployment/projects';
+import type { Flow } from '../../flow/flow';
 import type { Place } from '../../model/place';
 import { isSource } from '../../workspace/file-kinds';
 import { importsOf } from '../../workspace/imports';
 import { positionsIn } from '../../workspace/lines';
 import { folderOf, joinPath } from '../../workspace/paths';
-import { perText } from '../../workspace/per-text';
-import { remember } from '../../workspace/remember';
-import type { Workspace } from '../../workspace/workspace';
 
-/** Each loaded file with the import that first leads to it; null for a file that the process starts with. */
-export type Loaded = ReadonlyMap<string, Place | null>;
+/** Each loaded file with the one that first imports it; null for a file that the process starts with. */
+export type Loaded = ReadonlyMap<string, string | null>;
 
 // Files that are loaded by path: sandboxed processors, threads, forks and workflow bundles.
 const BY_PATH = /(?:require\.resolve\(|new URL\(|__dirname,|import\.meta\.dirname,)\s*['"`]([^'"`\n$]+)['"`]/g;
 const COMPUTED =
   /\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|import\.meta\.glob|require\.context|['"](?:require-all|require-dir|@fastify\/autoload)['"]/;
 
-const otherLoads = perText((text) => {
-  const positionOf = positionsIn(text);
-  const paths = [...text.matchAll(BY_PATH)].map((match) => ({ path: match[1] ?? '', line: positionOf(match.index).line }));
-  return { paths, isComputed: COMPUTED.test(text) };
-});
+// Looking for these first is many times faster than the patterns.
+const PATH_WORDS = ['require.resolve(', 'new URL(', 'dirname,'];
+const LOAD_WORDS = ['import(', 'require', '.glob', '/autoload'];
+const mentionsAny = (text: string, words: readonly string[]): boolean => words.some((word) => text.includes(word));
+
+interface Edge {
+  target: string;
+  line: number;
+}
 
 /** Which files load which, from their text alone. */
 export class ImportGraph {
-  private readonly edges = new Map<string, { target: string; at: Place }[]>();
-  private readonly walks = new Map<string, Loaded>();
-
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly flow: Flow) {}
 
   /** Breadth first, so each trail is a shortest one. */
-  loadedBy({ file, beside }: Entry): Loaded {
-    return remember(this.walks, `${file}\0${beside.length}\0${beside[0] ?? ''}`, () => {
-      const loaded = new Map<string, Place | null>([file, ...beside].map((start) => [start, null]));
-      for (const from of loaded.keys()) for (const { target, at } of this.edgesOf(from)) if (!loaded.has(target)) loaded.set(target, at);
+  loadedBy(entry: Entry): Loaded {
+    const walk = (): Loaded => {
+      const loaded = new Map<string, string | null>([entry.file, ...entry.beside].map((start) => [start, null]));
+      for (const from of loaded.keys()) for (const target of this.targetsOf(from)) if (!loaded.has(target)) loaded.set(target, from);
       return loaded;
-    });
+    };
+    return this.flow.remember<Loaded>('loaded', `${entry.file}\0${entry.beside.length}\0${entry.beside[0] ?? ''}`, walk, new Map());
   }
 
   /** Whether a file loads others by names that are worked out at run time. */
   loadsByName(file: string): boolean {
-    return otherLoads(this.workspace, file).isComputed;
+    return this.flow.settle(
+      'loads by name',
+      file,
+      () => mentionsAny(this.flow.text(file), LOAD_WORDS) && COMPUTED.test(this.flow.text(file)),
+      false,
+    );
   }
 
-  private edgesOf(file: string): { target: string; at: Place }[] {
-    return remember(this.edges, file, () => {
-      const imported = importsOf(this.workspace, file)
+  /** The imports from the start of the process to a file. */
+  trailTo(loaded: Loaded, file: string): Place[] {
+    const from = loaded.get(file);
+    if (!from) return [];
+    return [...this.trailTo(loaded, from), { file: from, line: this.edgesOf(from).find(({ target }) => target === file)?.line ?? 1 }];
+  }
+
+  /** Without their lines, which most edits move. */
+  private targetsOf(file: string): readonly string[] {
+    return this.flow.settle('loads', file, () => this.edgesOf(file).map(({ target }) => target), []);
+  }
+
+  private edgesOf(file: string): readonly Edge[] {
+    const { workspace } = this.flow;
+    const edges = (): Edge[] => {
+      const text = this.flow.text(file);
+      const positionOf = positionsIn(text);
+      const imported = importsOf(workspace, file)
         .filter(({ typeOnly }) => !typeOnly)
         .map(({ specifier, line }) => {
-          const resolved = this.workspace.resolve(file, specifier);
+          const resolved = workspace.resolve(file, specifier);
           return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
         });
-      const byPath = otherLoads(this.workspace, file)
-        .paths.filter(({ path }) => /\w/.test(path))
-        .map(({ path, line }) => ({ target: this.workspace.sourceOf(joinPath(folderOf(file), path)), line }));
-      return [...imported, ...byPath].flatMap(({ target, line }) => (target && isSource(target) ? [{ target, at: { file, line } }] : []));
-    });
+      const byPath = [...(mentionsAny(text, PATH_WORDS) ? text.matchAll(BY_PATH) : [])]
+        .filter(([, path = '']) => /\w/.test(path))
+        .map(({ 1: path = '', index }) => ({ target: workspace.sourceOf(joinPath(folderOf(file), path)), line: positionOf(index).line }));
+      return [...imported, ...byPath].filter((edge): edge is Edge => edge.target !== undefined && isSource(edge.target));
+    };
+    return this.flow.settle('edges', file, edges, []);
   }
-}
-
-/** The imports from the start of the process to a file. */
-export function trailTo(loaded: Loaded, file: string): Place[] {
-  const trail: Place[] = [];
-  for (let step = loaded.get(file); step; step = loaded.get(step.file)) trail.unshift(step);
-  return trail;
 }

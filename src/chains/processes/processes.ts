@@ -1,37 +1,40 @@
 import { imageName } from '../../deployment/containers';
 import { deploymentsOf } from '../../deployment/deployments';
 import type { Service } from '../../deployment/service';
+import type { Flow } from '../../flow/flow';
 import type { Process } from '../../model/process';
-import { remember } from '../../workspace/remember';
-import type { Workspace } from '../../workspace/workspace';
 import type { Sides } from './drift';
-import { ImportGraph, trailTo } from './import-graph';
+import { ImportGraph } from './import-graph';
 
 const WORKER_NAME = /worker|consumer|processor|queue|jobs?\b|background/i;
 const WEB_NAME = /(^|[-_])(web|api|app|server|backend|http|main)($|[-_])/i;
 
-/** Which processes load which files. It holds for one state of the workspace: drop it after any change. */
+/** Which processes load which files. */
 export class Processes {
   private readonly graph: ImportGraph;
-  private readonly answers = new Map<string, Process[] | undefined>();
   private found: ReturnType<typeof deploymentsOf> | undefined;
 
-  constructor(private readonly workspace: Workspace) {
-    this.graph = new ImportGraph(workspace);
+  constructor(private readonly flow: Flow) {
+    this.graph = new ImportGraph(flow);
   }
 
   /** One process for each name, deployments before scripts. Empty where none loads the file; undefined where that cannot be told. */
   processesLoading(file: string): Process[] | undefined {
-    return remember(this.answers, file, () => {
-      const byName = new Map<string, Process>();
-      for (const { name, source, at, entries } of this.services()) {
-        const entry = byName.has(name) ? undefined : entries.find((one) => this.graph.loadedBy(one).has(file));
-        if (!entry) continue;
-        const imports = trailTo(this.graph.loadedBy(entry), file);
-        byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
-      }
-      return byName.size > 0 || this.seesAllLoadsOf(file) ? [...byName.values()] : undefined;
-    });
+    return this.flow.remember(
+      'processes',
+      file,
+      () => {
+        const byName = new Map<string, Process>();
+        for (const { name, source, at, entries } of this.services()) {
+          const entry = byName.has(name) ? undefined : entries.find((one) => this.graph.loadedBy(one).has(file));
+          if (!entry) continue;
+          const imports = this.graph.trailTo(this.graph.loadedBy(entry), file);
+          byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
+        }
+        return byName.size > 0 || this.seesAllLoadsOf(file) ? [...byName.values()] : undefined;
+      },
+      undefined,
+    );
   }
 
   /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
@@ -50,7 +53,7 @@ export class Processes {
   }
 
   private declared(): ReturnType<typeof deploymentsOf> {
-    return (this.found ??= deploymentsOf(this.workspace));
+    return (this.found ??= deploymentsOf(this.flow.workspace));
   }
 
   private services(): Service[] {
@@ -61,13 +64,15 @@ export class Processes {
   /** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
   private seesAllLoadsOf(file: string): boolean {
     // Trigger.dev's own build finds its task files.
-    if (this.workspace.mentions(file, '@trigger.dev')) return false;
-    const home = this.workspace.packageOf(file);
-    const walks = new Set(this.services().flatMap(({ entries }) => entries.map((entry) => this.graph.loadedBy(entry))));
-    const near = [...walks]
-      .map((loaded) => [...loaded.keys()])
-      .filter((files) => files.some((one) => this.workspace.packageOf(one) === home));
-    return near.length > 0 && !near.some((files) => files.some((one) => this.graph.loadsByName(one)));
+    if (this.flow.search('@trigger.dev').includes(file)) return false;
+    const { workspace } = this.flow;
+    const home = workspace.packageOf(file);
+    const seesAll = (): boolean => {
+      const walks = new Set(this.services().flatMap(({ entries }) => entries.map((entry) => this.graph.loadedBy(entry))));
+      const near = [...walks].map((loaded) => [...loaded.keys()]).filter((files) => files.some((one) => workspace.packageOf(one) === home));
+      return near.length > 0 && !near.some((files) => files.some((one) => this.graph.loadsByName(one)));
+    };
+    return this.flow.remember('sees all loads', home, seesAll, false);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import type { Members } from '../../flow/watched';
 import type { NamedPlace } from '../../model/place';
 import { calledName, functionName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -14,7 +15,7 @@ const MAX_OTHER_WORK = 2;
 const SAYS_SO = /^_?(enqueue|queue|schedule|dispatch|trigger|publish|emit|send|notify)|(Job|Jobs|Queue|Task)$/;
 
 /** Whether a function is there to make this call: it waits for little else, and changes nothing. */
-function isThereFor(fn: Fn, call: Call, enqueues: ReadonlyMap<Call, boolean>): boolean {
+function isThereFor(fn: Fn, call: Call, enqueues: Members): boolean {
   const holds = (other: Call): boolean => other.start <= call.start && other.end >= call.end;
   const work = fn.calls.filter(
     (other) => other.use !== 'value' && other.use !== 'chained' && !holds(other) && !isLogging(other) && !enqueues.has(other),
@@ -23,7 +24,7 @@ function isThereFor(fn: Fn, call: Call, enqueues: ReadonlyMap<Call, boolean>): b
   return work.length === 0 || (!changes && work.length <= MAX_OTHER_WORK * (SAYS_SO.test(fn.home?.name ?? '') ? 2 : 1) - 1);
 }
 
-function callsAbove(flow: Flow, call: Call, stops: ReadonlySet<object>, enqueues: ReadonlyMap<Call, boolean>, level: number): NamedPlace[] {
+function callsAbove(flow: Flow, call: Call, stops: Members, enqueues: Members, level: number): NamedPlace[] {
   const { fn } = call;
   if (level >= MAX_LEVELS || stops.has(fn) || (fn.passedTo && stops.has(fn.passedTo.call)) || !isThereFor(fn, call, enqueues)) return [];
   return waysInto(flow, fn).hops.flatMap(({ call: caller, isCallback }) => {
@@ -37,7 +38,7 @@ function callsAbove(flow: Flow, call: Call, stops: ReadonlySet<object>, enqueues
 }
 
 /** The calls of the function that is there to make an enqueue, and of the thin ones above it. */
-export function callersOfEnqueue(flow: Flow, call: Call, stops: ReadonlySet<object>, enqueues: ReadonlyMap<Call, boolean>): NamedPlace[] {
+export function callersOfEnqueue(flow: Flow, call: Call, stops: Members, enqueues: Members): NamedPlace[] {
   return uniqueBy(callsAbove(flow, call, stops, enqueues, 0), placeKey)
     .sort(comparePlaces)
     .slice(0, MAX_CALLERS);

@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import type { Members } from '../../flow/watched';
 import type { Fn, Operation } from '../../syntax/tree';
 import type { Route } from './routes';
 import { type Hop, rulesOut, waysInto } from './ways-in';
@@ -15,7 +16,7 @@ export interface Way {
 
 export interface ClimbOptions {
   /** Where to stop without a result: the handlers of jobs, and the calls that register them. */
-  stops: ReadonlySet<object>;
+  stops: Members;
   /** Two ways through the same call are both followed if this differs between them. */
   difference?(hops: readonly Hop[]): string;
   /** Functions that count as start-up, whoever calls them. */

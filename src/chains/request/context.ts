@@ -1,4 +1,3 @@
-import { enter } from '../../flow/calls';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { invocationsOf } from '../../flow/packages/externals';
@@ -12,12 +11,13 @@ import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ConsumerEnd } from '../links';
 import { callStep } from '../worker/call-steps';
 import { type Reach, type Reached, calleeName, lineTo, reachOf, reported, stepsOf } from '../worker/reach';
+import { sharedFrame } from '../worker/runs';
 import type { CallStep } from '../worker/step';
 import { copesWithAbsence } from './absence';
 import { type Way, climb } from './climb';
 import { isCaught } from './promises';
 import { isCall, memberOfClass, routeByParameters } from './routes';
-import type { Jobs } from './triggers';
+import type { Jobs } from './jobs';
 
 const MAX_READS = 12;
 
@@ -58,14 +58,18 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: Exte
     );
 }
 
-/** The calls of the wrappers that stand between the library and the handler. */
-function wrapperCalls(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
-  const registered = site.spec.handler.values.flatMap((value) =>
-    value.kind === 'function' && value.fn !== work.handler.callee.fn ? [enter(value, undefined)] : [],
-  );
-  return [...work.handler.wrappers, ...registered]
-    .flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call'))
-    .map(({ step }) => step);
+/** The calls that fill a store in the wrappers between the library and the handler. */
+function wrapperFills(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
+  const fills = (): CallStep[] => {
+    const registered = site.spec.handler.values.flatMap((value) =>
+      value.kind === 'function' && value.fn !== work.handler.callee.fn ? [sharedFrame(flow, value)] : [],
+    );
+    return [...work.handler.wrappers, ...registered]
+      .flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call'))
+      .map(({ step }) => step)
+      .filter(({ external }) => external && CONTEXT_SOURCES.some((source) => source.fills?.test(external.path)));
+  };
+  return flow.settle('wrapper fills', work, fills, []);
 }
 
 function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
@@ -77,7 +81,7 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
     memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)),
   );
   const isFilled = reach.steps.some(({ step, order }) => order < read.order && step.kind === 'call' && isFill(step, source, external));
-  if (isOpened || isFilled || wrapperCalls(flow, end).some((step) => isFill(step, source, external))) return [];
+  if (isOpened || isFilled || wrapperFills(flow, end).some((step) => isFill(step, source, external))) return [];
   const isHandled =
     line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn) || (!source.throws && copesWithAbsence(read));
   // No finding rests on a read that is handled, so it is not worth a search for the callers of what fills the store.

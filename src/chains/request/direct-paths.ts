@@ -11,7 +11,8 @@ import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach
 import type { CallStep } from '../worker/step';
 import { type Way, climb } from './climb';
 import { transactionOn } from './transactions';
-import { type Jobs, pathOf } from './triggers';
+import type { Jobs } from './jobs';
+import { pathOf } from './triggers';
 
 /** A function that more files name is a general tool, and not this job's work. */
 const MAX_FILES = 6;

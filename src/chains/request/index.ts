@@ -1,19 +1,22 @@
+import { identityOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { IgnoredOption } from '../../libraries/ignored-options';
 import type { Chain, Producer } from '../../model/chain';
 import type { Place } from '../../model/place';
-import type { Analysis, ChainFacts } from '../analyse';
+import { remember } from '../../workspace/remember';
+import type { Analysis, CarriedChain, ChainFacts, Overview } from '../analyse';
 import type { ProducerEnd } from '../links';
 import { placeKey, uniqueBy } from '../order';
 import { callersOfEnqueue } from './callers';
 import { type ContextRead, contextReads } from './context';
 import { directPathsOf } from './direct-paths';
 import { type FailureFacts, failureFactsOf, isWaitedFor, unboundedAt, worksBeforeBranching } from './endings';
+import type { Jobs } from './jobs';
 import { type KeyFacts, keyFactsOf } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
 import { withRequestWrites } from './memory';
 import { ignoredOptions } from './options';
-import { type Jobs, type TriggerFacts, jobsOf, shownTriggers, triggersOf } from './triggers';
+import { type TriggerFacts, shownTriggers, triggersOf } from './triggers';
 import { WebReads } from './web-reads';
 import { type RequestRead, traceWorkerOnly } from './worker-only';
 
@@ -29,13 +32,16 @@ export interface ProducerFacts {
   unbounded?: Place;
 }
 
-/** What the rules need to know of a chain's request side and of its set-up. */
-export interface RequestFacts {
+/** What the rules need to know of a chain's request side, as far as no other chain has a say in it. */
+export interface OwnRequestFacts {
   producers: ProducerFacts[];
+  context: ContextRead[];
+}
+
+export interface RequestFacts extends OwnRequestFacts {
   /** One for each consumer. */
   failures: FailureFacts[];
   ignored: IgnoredOption[];
-  context: ContextRead[];
   /** It has no consumer of its own, but its jobs are put to use. */
   isUsed?: boolean;
   /** All chains of its queue, itself included. */
@@ -47,14 +53,8 @@ export interface Requests {
   workerOnlyReads: RequestRead[];
 }
 
-function producerFacts(
-  flow: Flow,
-  producer: Producer,
-  end: ProducerEnd,
-  jobs: Jobs,
-  { enqueues }: Pick<Analysis, 'enqueues'>,
-): ProducerFacts {
-  const ways = triggersOf(flow, end, jobs);
+function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, { jobs, enqueues }: Overview): ProducerFacts {
+  const ways = flow.remember(`triggers ${end.library}`, end.site, () => triggersOf(flow, end, jobs), []);
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
@@ -102,45 +102,55 @@ function compareSides(flow: Flow, facts: ChainFacts, producers: readonly Produce
   return context;
 }
 
-function byQueue(chains: readonly ChainFacts[]): ChainFacts[][] {
-  const queues = new Map<string, ChainFacts[]>();
-  for (const facts of chains) {
-    const { id, job } = facts.chain;
-    const key = job === null ? id : id.slice(0, -job.length - 1);
-    queues.set(key, [...(queues.get(key) ?? []), facts]);
+/** Adds the request side to a chain that has its worker side: what leads to each producer, and what it shares with the handler. */
+export function addRequestSide(flow: Flow, facts: ChainFacts, overview: Overview): OwnRequestFacts {
+  const { chain, linked } = facts;
+  const producers = chain.producers.flatMap((producer, index) =>
+    linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], overview)] : [],
+  );
+  return { producers, context: compareSides(flow, facts, producers, overview.jobs) };
+}
+
+function byQueue(chains: readonly CarriedChain[]): CarriedChain[][] {
+  const queues = new Map<string, CarriedChain[]>();
+  for (const carried of chains) {
+    const { id, job } = carried.facts.chain;
+    remember(queues, job === null ? id : id.slice(0, -job.length - 1), () => []).push(carried);
   }
   return [...queues.values()];
 }
 
-/** Adds the request side to chains that have their worker side: what leads to each producer, and what it shares with the handler. */
-export function analyseRequests(flow: Flow, analysis: Omit<Analysis, 'requests'>): Requests {
-  const jobs = jobsOf(analysis.chains);
+/** Adds what takes several chains to tell: those of one queue, or the routes of all. */
+export function compareRequests(flow: Flow, carried: readonly CarriedChain[], overview: Overview): Pick<Analysis, 'chains' | 'requests'> {
+  const web = new WebReads(
+    flow,
+    carried.map(({ facts }) => facts),
+    overview,
+  );
+  const marked = carried.map(({ facts, request }) => ({ facts: web.marked(facts), request }));
+  const queues = byQueue(marked);
+  const ignored = flow.rememberEach(
+    'ignored options',
+    queues.map((queue) => queue.map(({ facts }) => facts)),
+    (queue) => queue.map(({ linked }) => identityOf(linked)).join(),
+    (queue) => ignoredOptions(flow, queue),
+  );
   const found = new Map<Chain, RequestFacts>();
-  for (const queue of byQueue(analysis.chains)) {
-    const ignored = ignoredOptions(flow, queue);
-    queue.forEach((facts, position) => {
+  queues.forEach((members, index) => {
+    const queue = members.map(({ facts }) => facts);
+    members.forEach(({ facts, request }, position) => {
       const { chain, linked } = facts;
-      const producers = chain.producers.flatMap((producer, index) =>
-        linked.producers[index] ? [producerFacts(flow, producer, linked.producers[index], jobs, analysis)] : [],
-      );
-      const failures = linked.consumers.map((end, index) => flow.question(() => failureFactsOf(flow, facts, end, index)));
-      const context = compareSides(flow, facts, producers, jobs);
+      const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.question(() => failureFactsOf(flow, facts, end, at)));
+      const failures = flow.remember('failures', linked, failuresOf, []);
       const isUsed =
         isWaitedFor(flow, chain) ||
         (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
-      found.set(chain, { producers, failures, ignored: ignored[position] ?? [], context, isUsed, queue });
+      found.set(chain, { ...request, failures, ignored: ignored[index]?.[position] ?? [], isUsed, queue });
     });
-  }
-  const web = new WebReads(flow, analysis, jobs);
-  const onRequests = new Set(
-    analysis.chains.flatMap(({ chain }) => chain.config.filter(({ side }) => side !== 'worker').map(({ name }) => name)),
-  );
-  for (const facts of analysis.chains) {
-    const names = web.of(facts, onRequests);
-    facts.chain.config = facts.chain.config.map((read) => ({ ...read, readByWeb: names.has(read.name) }));
-  }
-  return {
+  });
+  const requests: Requests = {
     of: (chain) => found.get(chain) ?? { producers: [], failures: [], ignored: [], context: [], queue: [] },
-    workerOnlyReads: traceWorkerOnly(flow, analysis.workerOnly, jobs),
+    workerOnlyReads: traceWorkerOnly(flow, overview.workerOnly, overview.jobs),
   };
+  return { chains: marked.map(({ facts }) => facts), requests };
 }

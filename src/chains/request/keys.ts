@@ -128,7 +128,10 @@ export function keyFactsOf(
   const isLiteral = dedupeKey.constant === true && !dedupeKey.value?.includes('*');
   const isFixed = isLiteral || (options !== undefined && end.calls.some(({ fn }) => fn.parent) && isDrawnOnce(options, option));
   const isFresh = ({ call }: Hop): boolean =>
-    passesNewRecord(call) || insertsBefore(call).some((code) => records.some((record) => code.toLowerCase().includes(record)));
+    flow.remember('passes a new record', call, () => passesNewRecord(call), false) ||
+    flow
+      .remember('inserts before', call, () => insertsBefore(call), [])
+      .some((code) => records.some((record) => code.toLowerCase().includes(record)));
   return {
     shape: options && option === 'jobId' ? shapeOfOption(options, option) : undefined,
     method: site.handle.is(/FlowProducer/) ? 'flow' : site.method,

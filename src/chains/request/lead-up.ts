@@ -35,7 +35,7 @@ const comesBefore = (op: Operation, call: Call): boolean =>
   !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
 
 function leadUpTo(flow: Flow, call: Call): LeadUp {
-  return flow.remember(
+  return flow.settle(
     'lead-up',
     call,
     () => {

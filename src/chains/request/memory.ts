@@ -9,7 +9,7 @@ import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { type Reach, reported } from '../worker/reach';
 import { climb } from './climb';
-import type { Jobs } from './triggers';
+import type { Jobs } from './jobs';
 
 const MAX_FILES = 4;
 const MAX_WRITES = 3;

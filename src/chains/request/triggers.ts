@@ -1,15 +1,14 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import type { Chain, Trigger } from '../../model/chain';
+import type { Trigger } from '../../model/chain';
 import type { NamedPlace, Place } from '../../model/place';
 import { calledName, functionName, nameOf, regionsOf, stemOf } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
-import type { ChainFacts } from '../analyse';
 import type { ProducerEnd } from '../links';
 import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
-import { lineTo, stepsOf } from '../worker/reach';
 import { type Way, climb } from './climb';
+import type { Jobs } from './jobs';
 import { EMITS } from './loose-calls';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
@@ -26,34 +25,6 @@ export interface TriggerFacts {
   dropped?: string;
   /** The search for callers ended at a bound, and not at the outermost one. */
   isCut?: boolean;
-}
-
-/** What the walks down from the handlers have shown. */
-export interface Jobs {
-  /** The handlers and the calls that register them: a climb that gets there has left the request side. */
-  stops: ReadonlySet<object>;
-  functions: ReadonlySet<Fn>;
-  enqueuedBy: ReadonlyMap<Call, readonly { chain: Chain; place: Place; hops: Hop[] }[]>;
-}
-
-export function jobsOf(chains: readonly ChainFacts[]): Jobs {
-  const stops = new Set<object>();
-  const functions = new Set<Fn>();
-  const enqueuedBy = new Map<Call, { chain: Chain; place: Place; hops: Hop[] }[]>();
-  for (const { chain, linked, handlers } of chains) {
-    for (const { work, calls, site } of linked.consumers) {
-      for (const stop of [work.handler.callee.fn, ...(site.spec.fetches ? [] : calls), work.picked?.callee.fn]) if (stop) stops.add(stop);
-    }
-    handlers.forEach(({ reach }, index) => {
-      for (const fn of reach.functions) functions.add(fn);
-      const { file = '', line = 1, column } = chain.consumers[index]?.handler ?? {};
-      for (const reached of stepsOf(reach, 'call').filter(({ enqueues, possible }) => enqueues && !possible)) {
-        const hops = lineTo(reached).flatMap(({ via, run }) => (via ? [{ call: via.step.op, isCallback: run?.isCallback === true }] : []));
-        enqueuedBy.set(reached.step.op, [...(enqueuedBy.get(reached.step.op) ?? []), { chain, place: { file, line, column }, hops }]);
-      }
-    });
-  }
-  return { stops, functions, enqueuedBy };
 }
 
 export function pathOf(hops: readonly Hop[]): NamedPlace[] {

@@ -2,10 +2,12 @@ import type { Flow } from '../../flow/flow';
 import { escapeWord, filesImporting } from '../../flow/importers';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
 import type { Fn, Module } from '../../syntax/tree';
-import type { Analysis, ChainFacts } from '../analyse';
-import { type Reached, stepsOf } from '../worker/reach';
+import { remember } from '../../workspace/remember';
+import type { ChainFacts, Overview } from '../analyse';
+import type { Processes } from '../processes/processes';
+import { type Reach, stepsOf } from '../worker/reach';
 import type { ConfigStep } from '../worker/step';
-import type { Jobs } from './triggers';
+import type { Jobs } from './jobs';
 
 /** For each name that a file reads or asks a getter for, the functions that do. */
 function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn[]> {
@@ -19,13 +21,19 @@ function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn
           ...fn.reads.map(({ expr }) => expr.name),
           ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value),
         ];
-        for (const name of new Set(names)) readers.set(name, [...(readers.get(name) ?? []), fn]);
+        for (const name of new Set(names)) remember(readers, name, () => []).push(fn);
       }
       return readers;
     },
     new Map<unknown, Fn[]>(),
   );
 }
+
+function configSteps(flow: Flow, reach: Reach): readonly ConfigStep[] {
+  return flow.remember('config steps', reach, () => [...new Set(stepsOf(reach, 'config').map(({ step }) => step))], []);
+}
+
+const lastMarked = new WeakMap<ChainFacts, ChainFacts>();
 
 /** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
 const usedInLine = (word: string): string =>
@@ -38,33 +46,50 @@ const usedInLine = (word: string): string =>
 export class WebReads {
   private readonly workerFiles: ReadonlySet<string>;
   private readonly webProcesses: ReadonlySet<string>;
+  /** The variables that are known to be read on a way to an enqueue. */
+  private readonly onRequests: ReadonlySet<string>;
+  private readonly jobs: Jobs;
+  private readonly processes: Processes;
   private readonly shared = new Map<Fn, boolean>();
   private readonly named = new Map<string, boolean>();
+  private readonly loaded = new Map<string, boolean>();
+  private readonly verdicts = new Map<ConfigStep, boolean>();
 
   constructor(
     private readonly flow: Flow,
-    private readonly analysis: Pick<Analysis, 'chains' | 'processes'>,
-    private readonly jobs: Jobs,
+    chains: readonly ChainFacts[],
+    { jobs, processes }: Overview,
   ) {
-    this.workerFiles = new Set([...jobs.functions].map(({ module }) => module.file));
-    const routes = analysis.chains.flatMap(({ chain }) =>
+    this.jobs = jobs;
+    this.processes = processes;
+    this.workerFiles = jobs.files;
+    this.onRequests = new Set(chains.flatMap(({ chain }) => chain.config.filter(({ side }) => side !== 'worker').map(({ name }) => name)));
+    const routes = chains.flatMap(({ chain }) =>
       chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route')),
     );
-    const loading = [...new Set(routes.map(({ file }) => file))].map((file) => analysis.processes.processesLoading(file));
+    const loading = [...new Set(routes.map(({ file }) => file))].map((file) => processes.processesLoading(file));
     this.webProcesses = new Set(
       loading.every((found) => found?.length) ? loading.flatMap((found) => found ?? []).map(({ name }) => name) : [],
     );
   }
 
-  /** The variables of a chain's handlers that the web process may read. */
-  of({ handlers }: ChainFacts, known: ReadonlySet<string>): Set<string> {
-    const names = new Set(known);
-    const reads = handlers.flatMap(({ reach }) => stepsOf(reach, 'config'));
-    for (const read of reads) if (!names.has(read.step.name) && this.isRead(read)) names.add(read.step.name);
-    return names;
+  /** The chain with `readByWeb` set on its variables. It is the same object for as long as nothing in it changes. */
+  marked(facts: ChainFacts): ChainFacts {
+    const { chain, handlers } = facts;
+    const names = new Set(chain.config.map(({ name }) => name).filter((name) => this.onRequests.has(name)));
+    for (const { reach } of handlers) {
+      for (const step of configSteps(this.flow, reach)) {
+        if (!names.has(step.name) && remember(this.verdicts, step, () => this.isRead(step))) names.add(step.name);
+      }
+    }
+    const last = lastMarked.get(facts);
+    if (last?.chain.config.every(({ name, readByWeb }) => readByWeb === names.has(name))) return last;
+    const marked = { ...facts, chain: { ...chain, config: chain.config.map((read) => ({ ...read, readByWeb: names.has(read.name) })) } };
+    lastMarked.set(facts, marked);
+    return marked;
   }
 
-  private isRead({ step: { name, op, frame, at } }: Reached<ConfigStep>): boolean {
+  private isRead({ name, op, frame, at }: ConfigStep): boolean {
     // A client that is made with it serves its whole file, and a name that is put together cannot be searched for.
     if (at && this.mayLoad(at.module.file) && withNested(at.module.main).some((fn) => fn.home && !this.isWorkers(fn))) return true;
     if (this.flow.search(name).length === 0) return true;
@@ -78,10 +103,8 @@ export class WebReads {
   }
 
   private mayLoad(file: string): boolean {
-    return (
-      this.webProcesses.size === 0 ||
-      (this.analysis.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true)
-    );
+    const isLoaded = (): boolean => this.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true;
+    return this.webProcesses.size === 0 || remember(this.loaded, file, isLoaded);
   }
 
   private isWorkers(fn: Fn | undefined): boolean {

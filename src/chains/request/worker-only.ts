@@ -11,7 +11,7 @@ import { comparePlaces, uniqueBy } from '../order';
 import { within } from '../worker/control';
 import { climb } from './climb';
 import type { Route } from './routes';
-import type { Jobs } from './triggers';
+import type { Jobs } from './jobs';
 
 const MAX_FILES = 40;
 

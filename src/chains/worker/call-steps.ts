@@ -121,12 +121,21 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
   });
 }
 
+function callbackRuns(flow: Flow, call: Call, frame: Frame): Run[] {
+  const runs: Run[] = [];
+  if (call.name === 'bind' || call.name === 'setInterval') return runs;
+  for (const arg of call.args)
+    for (const callback of callbacksIn(flow, arg, call, frame)) runs.push({ frame: callback, possible: false, isCallback: true });
+  return runs;
+}
+
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
-  const targets = isPlain ? [] : modelTargets(flow, call, frame, targetsOf(flow, call, frame));
+  if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame), external: undefined, effect: undefined };
+  const targets = modelTargets(flow, call, frame, targetsOf(flow, call, frame));
   const functions = uniqueBy(
     targets.flatMap((target) =>
       functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),
@@ -135,19 +144,18 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   );
   const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
   const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
-  const isLost = !isPlain && targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
+  const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
   const { external, effect } = matches.find((match) => match.effect) ??
     matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
   const followed = functions.length > MAX_TARGETS || (functions.length > 0 && buildsConfig(flow, call, frame)) ? [] : functions;
-  const callbacks =
-    call.name === 'bind' || call.name === 'setInterval' ? [] : call.args.flatMap((arg) => callbacksIn(flow, arg, call, frame));
+  const callbacks = callbackRuns(flow, call, frame);
   const runs: Run[] = [
     ...followed.map(({ callee, args }) => ({
       frame: runOf(flow, callee, args, { call, frame }),
       possible: followed.length > 1,
       isCallback: false,
     })),
-    ...callbacks.map((callback) => ({ frame: callback, possible: false, isCallback: true })),
+    ...callbacks,
   ];
   return { kind: 'call', op: call, frame, runs, external, effect };
 }

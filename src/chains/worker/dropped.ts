@@ -1,12 +1,13 @@
 import type { Call } from '../../syntax/tree';
 import { nameOf, withNested } from '../../syntax/names';
 import { uniqueBy } from '../order';
+import { remember } from '../../workspace/remember';
 import { isAck } from './acknowledgements';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { catchesOver, chainedOn, isDropped, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, calleeName, depthOf, is, lineTo } from './reach';
+import { type Reach, type Reached, calleeName, depthOf, is, lineTo, stepsOf } from './reach';
 import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
@@ -91,15 +92,17 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
   });
 }
 
+const acks = new WeakMap<Reach, readonly Reached[]>();
+const acksIn = (reach: Reach, library: string): readonly Reached[] =>
+  remember(acks, reach, () => stepsOf(reach, 'call').filter(({ step }) => isAck(step, library)));
+
 /** Whether the handler tells its library, from inside the dropped chain, when the work has ended. */
 export function settlesItself(drop: ReachedCall, reach: Reach, library: string): boolean {
   const end = chainEnd(drop.step.op);
   const { text } = end.fn.module;
   if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
   const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
-  return (
-    callsBack(drop) || reach.steps.some((reached) => is(reached, 'call') && isAck(reached.step, library) && standsIn(reached, drop, end))
-  );
+  return callsBack(drop) || acksIn(reach, library).some((ack) => standsIn(ack, drop, end));
 }
 
 /** The work that a handler starts and does not wait for. */

@@ -1,3 +1,5 @@
+import type { Flow } from '../../flow/flow';
+import { Watched } from '../../flow/watched';
 import type { Call } from '../../syntax/tree';
 import type { Links } from '../links';
 
@@ -6,14 +8,12 @@ const MAX_WRAPPER_CALLS = 20;
 
 export interface Enqueues {
   /** For `reachOf`. */
-  calls: ReadonlyMap<Call, boolean>;
-  chains: ReadonlyMap<Call, readonly string[]>;
-  /** Changes when a call starts or stops being an enqueue, and not when code moves. */
-  signature: string;
+  calls: Watched<boolean>;
+  chains: Watched<readonly string[]>;
 }
 
 /** The producers' calls, where a walk stops. */
-export function enqueuesOf(links: Links): Enqueues {
+export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   const calls = new Map<Call, boolean>();
   const chains = new Map<Call, string[]>();
   for (const { chain, producers } of links.chains) {
@@ -28,5 +28,8 @@ export function enqueuesOf(links: Links): Enqueues {
       chains.set(outermost, [...(chains.get(outermost) ?? []), chain.id]);
     }
   }
-  return { calls, chains, signature: [...calls.keys()].map(({ fn, name }) => `${fn.module.file} ${name}`).join() };
+  return {
+    calls: flow.keep('enqueues', () => new Watched<boolean>(flow.ledger)).update(calls),
+    chains: flow.keep('enqueued chains', () => new Watched<readonly string[]>(flow.ledger)).update(chains, (ids) => ids.join()),
+  };
 }

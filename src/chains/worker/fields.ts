@@ -2,6 +2,7 @@ import type { Flow } from '../../flow/flow';
 import { escapeWord } from '../../flow/importers';
 import type { ValueType } from '../../model/worker';
 import type { Call, Module } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import type { ConsumerEnd } from '../links';
 import { testOf, within } from './control';
 import { verdictOn } from './exits';
@@ -152,7 +153,7 @@ export function fieldsOf(
   const byName = new Map<string, Use[]>();
   for (const use of all) {
     const name = fieldName(use.step.path, site.shape.payload);
-    if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), use]);
+    if (name !== undefined) remember(byName, name, () => []).push(use);
   }
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
   const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));

@@ -1,8 +1,10 @@
+import { fingerprintOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { IdempotencySign } from '../../model/worker';
 import { placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Fn } from '../../syntax/tree';
-import type { ConsumerEnd } from '../links';
+import type { HandledChain } from '../analyse';
+import type { ConsumerEnd, Links } from '../links';
 import { compareText, placeKey, uniqueBy } from '../order';
 import { requeuesIn } from './acknowledgements';
 import { configOf } from './config';
@@ -93,15 +95,21 @@ function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnal
   return { reach, facts };
 }
 
-/** What a consumer's handler does for its job. Chains that share a handler share the answer, and so do scans. */
-export function analyseHandler(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnalysis {
-  const { answers } = end.work.handler.frame;
-  const key = `handler ${enqueues.signature}`;
-  for (const old of answers.keys()) if (typeof old === 'string' && old.startsWith('handler ') && old !== key) answers.delete(old);
-  return flow.ledger.remember<unknown, HandlerAnalysis | undefined>(
-    answers,
-    key,
-    () => flow.question(() => analysed(flow, end, enqueues)),
-    undefined,
-  ) as HandlerAnalysis;
+/** Where several jobs share a registration, an edit to one handler has all of their ends made anew, the others just as they were. */
+function keyOf({ site: { spec, run, shape }, work, library, place }: ConsumerEnd): string {
+  const terms = [spec.handler, spec.options].map((term) => term?.values);
+  return [library, placeKey(place), spec.fetches, work, shape, run?.call, run?.frame, ...terms].map(fingerprintOf).join();
+}
+
+/** What each consumer's handler does for its job. Chains that share a handler share the answer, and so do scans. */
+export function analyseHandlers(flow: Flow, { chains }: Links, enqueues: Enqueues): HandledChain[] {
+  const ends = [...new Set(chains.flatMap(({ consumers }) => consumers))];
+  const analyses = flow.rememberEach(
+    'handlers',
+    ends,
+    (end) => flow.question(() => keyOf(end)),
+    (end) => flow.question(() => analysed(flow, end, enqueues)),
+  );
+  const byEnd = new Map(ends.map((end, index) => [end, analyses[index] as HandlerAnalysis]));
+  return chains.map((linked) => ({ linked, handlers: linked.consumers.flatMap((end) => byEnd.get(end) ?? []) }));
 }

@@ -4,6 +4,7 @@ import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Expr, Fn, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
+import { remember } from '../../workspace/remember';
 import { loopOver, standsIn, testOf, within } from './control';
 import { type Reached, calleeName, depthOf, is, lineTo, placeOfStep, regionsOver } from './reach';
 import type { ReachedCall, Work } from './work';
@@ -97,6 +98,9 @@ function keyOver(reached: ReachedCall): IdempotencySign | undefined {
 const isRecord = ({ step: { effect } }: ReachedCall): boolean =>
   effect?.writes === true && (effect.kind === 'database' || effect.kind === 'cache');
 
+const undoneQueries = new WeakMap<object, boolean>();
+const asksForUndone = (query: ReachedCall): boolean => remember(undoneQueries, query.step.op, () => NOT_YET.test(codeOfCall(query)));
+
 /** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
 function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
   if (DONE.test(code.replace(/consent|present|absent|sentry/gi, ''))) return true;
@@ -121,8 +125,10 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
   const isInTime = (record: ReachedCall): boolean => !loop || record.order < reached.order || standsIn(record, loop.at, loop.span);
+  const deepest = depthOf(reached) + 2;
+  const earlier = work.calls.filter(({ order }) => order < reached.order);
   const records = work.calls
-    .filter((other) => other !== reached && isRecord(other) && depthOf(other) <= depthOf(reached) + 2 && isInTime(other))
+    .filter((other) => other !== reached && isRecord(other) && depthOf(other) <= deepest && isInTime(other))
     .slice(0, MAX_RECORDS);
   for (const { region, at } of regionsOver(reached)) {
     const {
@@ -134,11 +140,10 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const test = testOf(region);
     if (!test) continue;
     const sources = sourcesOf(test);
+    const holdsCall = at.step.op.fn.calls.some((call) => sources.some((span) => within(call, span)));
     const isSource = (near: Reached | undefined): boolean =>
       near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
-    const asked = work.calls.filter(
-      (other) => other.order < reached.order && (isSource(other) || isSource(other.via) || isSource(other.via?.via)),
-    );
+    const asked = holdsCall ? earlier.filter((other) => isSource(other) || isSource(other.via) || isSource(other.via?.via)) : [];
     const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
     const isPerRound =
       !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
@@ -149,9 +154,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
       return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;
-  const query = work.calls.find(
-    (other) => other.order < reached.order && other.step.effect?.kind === 'database' && NOT_YET.test(codeOfCall(other)),
-  );
+  const query = earlier.find((other) => other.step.effect?.kind === 'database' && asksForUndone(other));
   const filter = loop?.at.step.op.fn.calls.find(
     (call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)),
   );

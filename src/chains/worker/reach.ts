@@ -1,9 +1,10 @@
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
+import type { Watched } from '../../flow/watched';
 import type { NamedPlace, Place } from '../../model/place';
-import { regionsOf } from '../../syntax/names';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 import { looksOutward } from './plain-data';
 import type { CallStep, Run, Step } from './step';
@@ -40,7 +41,7 @@ export interface Reach {
 
 export interface ReachOptions {
   /** The calls that enqueue. The walk goes into those that map to true, which are wrappers with work of their own. */
-  enqueues?: ReadonlyMap<Call, boolean>;
+  enqueues?: Watched<boolean>;
   maxDepth?: number;
 }
 
@@ -106,8 +107,11 @@ export function is<K extends Step['kind']>(reached: Reached, kind: K): reached i
   return reached.step.kind === kind;
 }
 
-export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): Reached<Step & { kind: K }>[] {
-  return steps.filter((reached) => is(reached, kind));
+const byKind = new WeakMap<readonly Reached[], Map<Step['kind'], readonly Reached[]>>();
+
+export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): readonly Reached<Step & { kind: K }>[] {
+  const kinds = remember(byKind, steps, () => new Map<Step['kind'], readonly Reached[]>());
+  return remember(kinds, kind, () => steps.filter((reached) => is(reached, kind))) as readonly Reached<Step & { kind: K }>[];
 }
 
 /** The calls that lead to a step, outermost first, and then the step. */
@@ -122,7 +126,9 @@ export const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + 
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
 export function regionsOver(reached: Reached): { region: Region; at: Reached }[] {
-  return lineTo(reached).flatMap((at) => regionsOf(at.step.op.region).map((region) => ({ region, at })));
+  const over: { region: Region; at: Reached }[] = [];
+  for (const at of lineTo(reached)) for (let { region } = at.step.op; region; region = region.parent) over.push({ region, at });
+  return over;
 }
 
 export function placeOfStep({ step }: Reached): Place {
@@ -136,13 +142,22 @@ export function calleeName(call: Call): string {
   return /^[\w$.#]{1,60}$/.test(code) ? code : `${/^[\w$.#]*/.exec(code)?.[0] ?? ''}…${call.name}`;
 }
 
+const pathSteps = new WeakMap<Call, NamedPlace>();
+
+/** Thousands of paths go through the same calls. */
+function pathStep(call: Call): NamedPlace {
+  return remember(pathSteps, call, () => {
+    const { module } = call.fn;
+    const { line, column } = positionOf(module, startOf(module, call));
+    return { file: module.file, line, column, name: call.name };
+  });
+}
+
 /** A step as the report has it: its place, and the named calls that lead to it. A long path keeps its two ends. */
 export function reported(reached: Reached, limit = MAX_PATH): Place & { path: NamedPlace[]; possible?: boolean } {
-  const calls = lineTo(reached).flatMap(({ via, run }) => (via && !run?.isCallback ? [via.step.op] : []));
-  const kept = calls.length > limit ? [...calls.slice(0, limit - 1), ...calls.slice(-1)] : calls;
-  const path = kept.map((call) => {
-    const { module } = call.fn;
-    return { file: module.file, ...positionOf(module, startOf(module, call)), name: call.name };
-  });
-  return { ...placeOfStep(reached), path, possible: reached.possible || undefined };
+  const calls: Call[] = [];
+  for (let at = reached; at.via; at = at.via) if (!at.run?.isCallback) calls.unshift(at.via.step.op);
+  if (calls.length > limit) calls.splice(limit - 1, calls.length - limit);
+  const { file, line, column, endLine, endColumn } = placeOfStep(reached);
+  return { file, line, column, endLine, endColumn, path: calls.map(pathStep), possible: reached.possible || undefined };
 }

@@ -9,7 +9,7 @@ import { callStep } from './call-steps';
 import { packageConfigSteps, variablesOf } from './config-steps';
 import { mayBeDerived, subjectOf, variablesBehind } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
-import { isGiven } from './plain-data';
+import { isBuiltIn, isGiven } from './plain-data';
 import { isBound } from './runs';
 import type { CallStep, Step } from './step';
 
@@ -80,18 +80,26 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
   ];
 }
 
+/** Half of all calls only log or compute. Left in, they would be half of every walk. */
+const isInert = ({ op, runs, logs }: CallStep): boolean =>
+  logs === true || (runs.length === 0 && isBuiltIn(op) && !/^(has|parse)$/.test(op.name));
+
 function summarise(flow: Flow, frame: Frame): Step[] {
   const { fn } = frame;
   const bound = isBound(frame);
   const ask = rationed(flow);
   const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
   const calls = fn.calls.filter(isLive).map((call) => ask(() => callStep(flow, call, frame), CALL_BUDGET));
-  const isLogged = (read: Read): boolean => calls.some(({ logs, op }) => logs && read.start >= op.start && read.end <= op.end);
-  const steps: Step[] = [
-    ...fn.reads.filter((read) => isLive(read) && !isLogged(read)).flatMap((read) => readSteps(flow, read, frame, calls, ask)),
-    ...calls.flatMap((step) => ask(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step), step], CALL_BUDGET)),
-    ...fn.throws.filter(isLive).map((op) => ({ kind: 'throw' as const, op, frame })),
-  ];
+  const logging = calls.filter(({ logs }) => logs);
+  const isLogged = (read: Read): boolean => logging.some(({ op }) => read.start >= op.start && read.end <= op.end);
+  const steps: Step[] = [];
+  for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls, ask));
+  for (const step of calls) {
+    if (step.external) steps.push(...ask(() => packageConfigSteps(flow, step), CALL_BUDGET));
+    if (!step.logs) steps.push(...ask(() => validationSteps(flow, step), CALL_BUDGET));
+    if (!isInert(step)) steps.push(step);
+  }
+  for (const op of fn.throws) if (isLive(op)) steps.push({ kind: 'throw', op, frame });
   return steps.sort((a, b) => a.op.end - b.op.end);
 }
 

@@ -51,7 +51,7 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
   const made = new Set(calls.flatMap(({ step: { op } }) => (op.isNew && !isOnce(op) ? [op.name] : [])));
   const listed = (kind: UnsharedState['kind'], nameAt: (step: CallStep) => string | undefined): UnsharedState[] =>
     uniqueBy(
-      calls.flatMap((reached) => [nameAt(reached.step) ?? []].flat().map((name) => ({ name, reached }))),
+      calls.filter(({ step }) => nameAt(step) !== undefined).map((reached) => ({ name: nameAt(reached.step) ?? '', reached })),
       ({ name }) => name,
     )
       .slice(0, MAX_OF_A_KIND)

@@ -2,7 +2,7 @@ import { type CallSite, invoke } from '../calls';
 import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
-import { type External, type Invocation, type Lazy, type Values, each, listOf, onlyString, unknown } from '../value';
+import { type External, type Invocation, type Lazy, type Values, copyOf, each, listOf, onlyString, unknown } from '../value';
 import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
@@ -19,6 +19,13 @@ const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|r
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
+function movedTo(external: External, path: string, origin: string | undefined): External {
+  const moved = copyOf(external);
+  moved.path = path;
+  moved.origin = origin;
+  return moved;
+}
+
 /** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
 export function extend(callee: External, args?: readonly Lazy[], site?: CallSite, step = '()'): External {
   const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
@@ -30,7 +37,10 @@ export function extend(callee: External, args?: readonly Lazy[], site?: CallSite
     typeArguments: site?.call.typeArguments,
     previous: callee.last,
   };
-  return { ...callee, path, last, origin: undefined, at: site ? site.frame.at(site.call) : callee.at };
+  const result = movedTo(callee, path, undefined);
+  result.last = last;
+  if (site) result.at = site.frame.at(site.call);
+  return result;
 }
 
 /** The calls on an external's path, last first. */
@@ -64,13 +74,8 @@ export function externalMember(flow: Flow, base: External, name: string, reader?
   if (madeWith.some(({ kind, needs }) => kind === 'constant' || kind === 'text' || kind === 'env' || needs) && base.last?.args?.length)
     return madeWith;
   if (base.path === '' && name === 'default') return [base];
-  return [
-    {
-      ...base,
-      origin: originOf(base, name),
-      path: base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name,
-    },
-  ];
+  const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
+  return [movedTo(base, path, originOf(base, name))];
 }
 
 export function callExternal(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values {

@@ -64,6 +64,7 @@ export const bull: Library = {
   receivers: 'queue',
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
+  retriesSetByProducer: true,
   producers: [
     {
       at: `${QUEUE}.add`,

@@ -12,6 +12,8 @@ export function lowerImport(context: Context, specifier: string, node: ts.Node, 
   return lowered;
 }
 
+const AT_THE_TOP: string[] = [];
+
 function markPassed(expr: Expr, call: Call, index: number, path: string[]): void {
   const inner = uncast(expr);
   if (inner.kind === 'function') inner.passedTo = { call, index, path };
@@ -50,13 +52,16 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
     isNew: node.kind === K.NewExpression,
     name: callee.kind === 'super' ? 'super' : (nameOf(callee) ?? ''),
     use: 'value',
+    then: undefined,
+    home: undefined,
+    argumentOf: undefined,
+    typeArguments: node.typeArguments && lowerTypes(context, node.typeArguments),
     fn: context.fn,
     region: context.region,
     start: node.pos,
     end: node.end,
   };
-  if (node.typeArguments) call.typeArguments = lowerTypes(context, node.typeArguments);
-  args.forEach((arg, index) => markPassed(arg, call, index, []));
+  args.forEach((arg, index) => markPassed(arg, call, index, AT_THE_TOP));
   const receiver = uncast(callee.kind === 'member' ? callee.object : callee);
   if (receiver.kind === 'call') {
     receiver.then = call;

@@ -10,6 +10,7 @@ interface Scope {
 
 type RegionDetail = Region extends infer R ? (R extends Region ? Omit<R, 'parent' | 'start' | 'end'> : never) : never;
 
+/** Every field is there from the start, so that all functions have one shape for the engine. */
 export function newFunction(module: Module, span: Span, head: Span): Fn {
   return {
     kind: 'function',
@@ -17,6 +18,15 @@ export function newFunction(module: Module, span: Span, head: Span): Fn {
     start: span.start,
     end: span.end,
     head,
+    parent: undefined,
+    region: undefined,
+    home: undefined,
+    passedTo: undefined,
+    owner: undefined,
+    isStatic: undefined,
+    isReturned: undefined,
+    type: undefined,
+    returnType: undefined,
     isArrow: false,
     isAsync: false,
     parameters: [],
@@ -27,6 +37,18 @@ export function newFunction(module: Module, span: Span, head: Span): Fn {
     regions: [],
     children: [],
   };
+}
+
+/** A list without the room that it had for growing. Lowered files are most of a scan's memory. */
+export const trimmed = <T>(list: T[]): T[] => (list.length === 0 ? list : list.slice());
+
+function trim(fn: Fn): void {
+  fn.calls = trimmed(fn.calls);
+  fn.returns = trimmed(fn.returns);
+  fn.throws = trimmed(fn.throws);
+  fn.reads = trimmed(fn.reads);
+  fn.regions = trimmed(fn.regions);
+  fn.children = trimmed(fn.children);
 }
 
 export const spanOf = (node: ts.Node): Span => ({ start: node.pos, end: node.end });
@@ -64,7 +86,16 @@ export class Context {
     scope.names ??= new Map();
     let binding = scope.names.get(node.text);
     if (!binding) {
-      binding = { name: node.text, fn: this.fn, topLevel: !scope.parent, definitions: [], start: node.pos, end: node.end };
+      binding = {
+        name: node.text,
+        fn: this.fn,
+        topLevel: !scope.parent,
+        definitions: [],
+        type: undefined,
+        alias: undefined,
+        start: node.pos,
+        end: node.end,
+      };
       scope.names.set(node.text, binding);
       if (binding.topLevel) this.module.bindings.push(binding);
     }
@@ -76,7 +107,8 @@ export class Context {
   }
 
   define(binding: Binding, value: Expr): void {
-    binding.definitions.push(this.definition(value, binding));
+    // Nearly every variable has one definition, and `push` would reserve room for seventeen.
+    binding.definitions = binding.definitions.concat(this.definition(value, binding));
     this.name(value, { kind: 'variable', name: binding.name });
   }
 
@@ -145,6 +177,7 @@ export class Context {
     this.fn = fn;
     this.region = undefined;
     this.inScope(lower, true);
+    trim(fn);
     this.fn = parent;
     this.region = region;
     return fn;

@@ -4,7 +4,7 @@ import type { Call, Expr, Member, ObjectLiteral, Read, Ref } from '../tree';
 import { lowerCall } from './calls';
 import { lowerClass } from './classes';
 import { K, forEachChild, textOf, tokenToString } from './compiler';
-import { type Context, literal, opaque, spanOf } from './context';
+import { type Context, literal, opaque, spanOf, trimmed } from './context';
 import { lowerFunction } from './functions';
 import { assignPattern } from './patterns';
 import { lowerType } from './types';
@@ -32,7 +32,7 @@ function read(context: Context, expr: Ref | Member, use: Use): Expr {
 }
 
 function lowerObject(context: Context, node: ts.ObjectLiteralExpression): Expr {
-  const object: ObjectLiteral = { kind: 'object', properties: [], start: node.pos, end: node.end };
+  const object: ObjectLiteral = { kind: 'object', properties: [], home: undefined, type: undefined, start: node.pos, end: node.end };
   for (const property of node.properties) {
     const { pos: start, end } = property;
     if (property.kind === K.SpreadAssignment) {
@@ -50,6 +50,7 @@ function lowerObject(context: Context, node: ts.ObjectLiteralExpression): Expr {
     if (name !== undefined) context.name(value, { kind: 'property', name });
     object.properties.push({ key, name, value, isGetter: property.kind === K.GetAccessor, start, end });
   }
+  object.properties = trimmed(object.properties);
   return object;
 }
 
@@ -91,7 +92,7 @@ export function lowerTemplate(context: Context, node: ts.TemplateLiteral): Expr 
   if (node.kind === K.NoSubstitutionTemplateLiteral) return literal(node.text, node);
   const parts = [literal(node.head.text, node.head)];
   for (const span of node.templateSpans) parts.push(lowerExpression(context, span.expression), literal(span.literal.text, span.literal));
-  return { kind: 'template', parts, start: node.pos, end: node.end };
+  return { kind: 'template', parts: trimmed(parts), start: node.pos, end: node.end };
 }
 
 /** Markup has no value here, but the code inside its braces runs. */
