@@ -2,6 +2,7 @@ import { identityOf } from '../flow/fingerprint';
 import type { Flow } from '../flow/flow';
 import type { Chain } from '../model/chain';
 import type { WorkerOnly } from '../model/report';
+import { isSource } from '../workspace/file-kinds';
 import type { LinkedChain, Links } from './links';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
@@ -52,8 +53,12 @@ export interface CarriedChain {
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
   const { processes, enqueues, workerOnly } = overview;
   const { producers, consumers } = linked.chain;
-  const filesOf = (ends: readonly { file: string }[]): string[] => ends.map(({ file }) => file);
-  const sides = processes.sides(filesOf(consumers), filesOf(producers));
+  // A Lambda function is registered in its template, which no process loads.
+  const workerFiles = consumers.map(({ file, handler }) => (isSource(file) ? file : handler.file));
+  const sides = processes.sides(
+    workerFiles,
+    producers.map(({ file }) => file),
+  );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
   const chain: Chain = {
     ...linked.chain,

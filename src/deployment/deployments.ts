@@ -11,7 +11,7 @@ import { kubernetesDeployments } from './kubernetes';
 import { lambdaFunctions } from './lambdas';
 import { Launch } from './launch';
 import { Projects } from './projects';
-import { launched, type Deployment, type Service } from './service';
+import { give, launched, type Deployment, type Service } from './service';
 import { quoted } from './shell';
 
 const CHORE =
@@ -21,18 +21,33 @@ const CHORE =
 export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]; standalone: Service[] } {
   const projects = new Projects(workspace);
   const containers = new Containers(projects);
-  const lambdas = lambdaFunctions(workspace).flatMap(({ name, at, file }) =>
-    file === undefined ? [] : [{ ...hosted(name, 'lambda', at), entries: [{ file, beside: [] }] }],
-  );
   return {
-    deployments: [...composeDeployments(containers), ...kubernetesDeployments(containers), ...procfiles(projects), ...images(containers)],
-    standalone: [...lambdas, ...scripts(projects)],
+    deployments: [
+      ...composeDeployments(containers),
+      ...kubernetesDeployments(containers),
+      ...procfiles(projects),
+      ...images(containers),
+      ...templates(workspace),
+    ],
+    standalone: scripts(projects),
   };
 }
 
 /** A process whose variables come from wherever it is run. */
 function hosted(name: string, source: Service['source'], at: Place): Service {
   return { name, source, at, entries: [], variables: new Map(), hasUnseenVariables: true };
+}
+
+/** The Lambda functions of one template are one deployment. */
+function templates(workspace: Workspace): Deployment[] {
+  const byTemplate = new Map<string, Deployment>();
+  for (const { name, at, file, template, variables } of lambdaFunctions(workspace)) {
+    if (file === undefined) continue;
+    const service: Service = { ...hosted(name, 'lambda', at), entries: [{ file, beside: [] }], hasUnseenVariables: !variables };
+    for (const variable of variables ?? []) give(service.variables, variable.name, variable.text, variable.at);
+    remember(byTemplate, template, () => ({ file: template, services: [] })).services.push(service);
+  }
+  return [...byTemplate.values()];
 }
 
 function procfiles(projects: Projects): Deployment[] {

@@ -31,6 +31,10 @@ export interface LambdaFunction {
   /** The environment variables that hold a queue's URL, ARN or name. A condition can give one variable two queues. */
   queueVariables: { name: string; queue: string; at: Place }[];
   events: SqsEvent[];
+  /** The template that declares it. */
+  template: string;
+  /** Undefined where a plugin, or a reference that cannot be followed, may give it more. */
+  variables: { name: string; text: string; at: Place }[] | undefined;
 }
 
 export interface SqsQueue {
@@ -94,7 +98,7 @@ function templateFunctions(workspace: Workspace, stack: Stack): LambdaFunction[]
       at: startOf(resource),
       ...handlerOf(workspace, folder, stack.text(setting('Handler')), entryPoints),
       timeoutSeconds: numberAt(stack, setting('Timeout')),
-      queueVariables: queueVariables(stack, [child(globals, 'Environment', 'Variables'), child(properties, 'Environment', 'Variables')]),
+      ...environmentOf(stack, [child(globals, 'Environment', 'Variables'), child(properties, 'Environment', 'Variables')]),
       events: [...events.flatMap(([, event]) => templateEvents(stack, event, 'Queue')), ...mappedEvents(stack, name)],
     };
   });
@@ -121,7 +125,7 @@ function serverlessFunctions(workspace: Workspace, stack: Stack): LambdaFunction
       at: startOf(node),
       ...handlerOf(workspace, folderOf(stack.file), stack.text(child(node, 'handler')), []),
       timeoutSeconds: numberAt(stack, child(node, 'timeout') ?? child(provider, 'timeout')),
-      queueVariables: queueVariables(stack, [child(provider, 'environment'), child(node, 'environment')]),
+      ...environmentOf(stack, [child(provider, 'environment'), child(node, 'environment')]),
       events: [...events, ...mappedEvents(stack, logicalId)],
     };
   });
@@ -152,10 +156,19 @@ function templateEvents(stack: Stack, event: YamlNode, queueKey: string): SqsEve
   }));
 }
 
-function queueVariables(stack: Stack, layers: readonly (YamlNode | undefined)[]): LambdaFunction['queueVariables'] {
-  return [...new Map(layers.flatMap((layer) => stack.entries(layer)))].flatMap(([name, value]) =>
-    stack.queuesIn(value).map((queue) => ({ name, queue, at: startOf(value) })),
-  );
+function environmentOf(
+  stack: Stack,
+  layers: readonly (YamlNode | undefined)[],
+): Pick<LambdaFunction, 'template' | 'variables' | 'queueVariables'> {
+  const entries = [...new Map(layers.flatMap((layer) => stack.entries(layer)))];
+  const isOpaque = (node: YamlNode): boolean => node.text !== undefined || intrinsic(node)[0] !== undefined;
+  const hasPlugin = textsOf(stack.root, 'plugins').some((plugin) => /env|secret|ssm/i.test(plugin));
+  const isPartial = hasPlugin || layers.some((layer) => layer && [stack.follow(layer) ?? layer, ...stack.items(layer)].some(isOpaque));
+  return {
+    template: stack.file,
+    variables: isPartial ? undefined : entries.map(([name, value]) => ({ name, text: stack.text(value), at: startOf(value) })),
+    queueVariables: entries.flatMap(([name, value]) => stack.queuesIn(value).map((queue) => ({ name, queue, at: startOf(value) }))),
+  };
 }
 
 /** `jobs/send.handler` is the export `handler` of `jobs/send`. esbuild writes its entry points without their folders. */

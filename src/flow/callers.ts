@@ -1,14 +1,14 @@
-import { nameOf, stemOf } from '../syntax/names';
+import { nameOf } from '../syntax/names';
 import type { Alias, Call, Class, Fn, Home, Module } from '../syntax/tree';
 import { type Target, argumentsOf, targetsOf } from './calls';
-import { anyInstance, classValue, className, lineageOf, construct } from './classes';
+import { classValue, className, lineageOf, construct } from './classes';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { subclassesOf } from './hierarchy';
 import { escapeWord, filesImporting, filesUsing } from './importers';
-import { memberOf } from './members';
 import { elementArguments } from './parameters';
+import { aliasNames, byReceiverName, isLostCallee, receiverNames } from './receivers';
 import type { FunctionValue, Value } from './value';
 import { serverCode } from './visibility';
 
@@ -28,7 +28,7 @@ function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
     ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : [])),
   ]);
   const exported = [...new Set([module, ...family.map((node) => node.module)])].flatMap(({ exports }) => [...exports.keys()].slice(0, 12));
-  const instances = family.slice(0, 4).flatMap((node) => instanceNames(flow, className(node)));
+  const instances = family.slice(0, 4).flatMap((node) => [...instanceNames(flow, className(node)), ...aliasNames(flow, className(node))]);
   return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
 }
 
@@ -43,17 +43,20 @@ function instanceNames(flow: Flow, name: string): string[] {
     : [];
 }
 
-function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner'], isStatic: boolean): readonly string[] {
+function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner'], method: Fn | undefined): readonly string[] {
   const word = escapeWord(name);
   const calling = String.raw`${word}((?<=\.${word})\s*(\?\.|!)?\s*([(<),]|\.bind\b)|(?<=[{,]\s*${word})\s*[,}:][^;()]{0,200}?=\s)`;
   const files = serverCode(flow, flow.search(name, new RegExp(calling)));
-  if (files.length <= (isStatic ? 1 : FEW_FILES)) return files;
+  if (files.length <= (method?.isStatic ? 1 : FEW_FILES)) return files;
   const near = new Set([
     module.file,
     ...filesImporting(flow, module.file),
     ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known)),
   ]);
-  return files.filter((file) => near.has(file));
+  const receivers = method ? receiverNames(method) : [];
+  const spelled = new RegExp(String.raw`\.${word}\b(?<=\b_?(${receivers.join('|')})[?!]?\s*\.${word})`);
+  const byReceiver = receivers.length > 0 ? flow.search(name, spelled) : [];
+  return files.filter((file) => near.has(file) || byReceiver.includes(file));
 }
 
 /** Follows a value's names forward, through aliases, exports and properties, and gives the calls that use any of them. */
@@ -87,7 +90,7 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     seen.add(key);
     for (const file of kind === 'export'
       ? filesUsing(flow, module, name)
-      : filesCalling(flow, module, name, owner, subject.kind === 'function' && subject.isStatic === true)) {
+      : filesCalling(flow, module, name, owner, subject.kind === 'function' ? subject : undefined)) {
       const user = flow.module(file);
       if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
       else if (user) visit(user, name);
@@ -158,18 +161,6 @@ function unwrapped(flow: Flow, callee: Value, fn: Fn): FunctionValue | undefined
   return maker && made && evaluate(flow, fn, made).find((value) => value.kind === 'function');
 }
 
-/** In untyped code, `this.mailQueue.send()` on something that cannot be followed is a call of `MailQueue`'s method. */
-function byReceiverName(flow: Flow, call: Call, fn: Fn): readonly Value[] {
-  const receiver =
-    call.callee.kind === 'member'
-      ? nameOf(call.callee.object)
-          ?.replace(/^[_#]+/, '')
-          .toLowerCase()
-      : undefined;
-  if (fn.owner?.kind !== 'class' || fn.isStatic || receiver !== (className(fn.owner) || stemOf(fn.module.file)).toLowerCase()) return [];
-  return memberOf(flow, anyInstance(classValue(flow, fn.owner)), call.name);
-}
-
 /** The ways in which a call, in this frame, runs `fn`. */
 export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn): (Target & { callee: FunctionValue })[] {
   const isIt = (value: Value): value is FunctionValue => value.kind === 'function' && value.fn === fn;
@@ -190,7 +181,7 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn): (Target & 
     return evaluate(flow, first, frame)
       .filter(isIt)
       .map((callee) => ({ callee, args: elements }));
-  if (!targets.every(({ callee }) => callee.kind === 'unknown')) return [];
+  if (!targets.every(({ callee }) => isLostCallee(callee))) return [];
   return byReceiverName(flow, call, fn)
     .filter(isIt)
     .map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));

@@ -33,7 +33,7 @@ export interface ConsumerSite extends Found<ConsumerSpec> {
   dispatch?: { path: string; isLoose?: boolean; works: Work[] };
 }
 
-/** A decorated class is a consumer only if some module or list names it. */
+/** A decorated class is a consumer only if some module or list names it, or the modules are not in the workspace. */
 function isListed(flow: Flow, listed: Term | undefined): boolean {
   const of = listed?.values.find((value) => value.kind === 'class');
   if (!of) return true;
@@ -44,7 +44,8 @@ function isListed(flow: Flow, listed: Term | undefined): boolean {
       reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)),
     ) ||
     flow.search(name).some((file) => file !== module.file && flow.text(file).includes(name)) ||
-    filesImporting(flow, module.file).length > 0
+    filesImporting(flow, module.file).length > 0 ||
+    flow.search('Module', /@Module\(/).length === 0
   );
 }
 

@@ -24,5 +24,3 @@ export function isAck({ op, frame, external }: CallStep, library: string): boole
       return false;
   }
 }
-
-export { requeuesIn } from './requeues';

@@ -26,6 +26,8 @@ export const PROMISE_METHOD = /^(then|catch|finally)$/;
 
 export function isLogging({ callee, name }: Call): boolean {
   const receiver = callee.kind === 'member' ? (nameOf(callee.object) ?? '') : '';
+  // An audit trail is written to the database, under a logger's words.
+  if (/audit(?!\w*logger)/i.test(receiver)) return false;
   return MEASURE.test(name) || INSTRUMENT.test(receiver) || (LEVEL.test(name) && /log/i.test(receiver));
 }
 

@@ -2,11 +2,10 @@ import { fingerprintOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { IdempotencySign } from '../../model/worker';
 import { placeOf, positionOf, startOf } from '../../syntax/place';
-import type { Fn } from '../../syntax/tree';
+import type { Call, Fn } from '../../syntax/tree';
 import type { HandledChain } from '../analyse';
 import type { ConsumerEnd, Links } from '../links';
 import { compareText, placeKey, uniqueBy } from '../order';
-import { requeuesIn } from './acknowledgements';
 import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
@@ -18,6 +17,7 @@ import type { HandlerFacts, Settling } from './facts';
 import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
 import { type Reach, reachOf, stepsOf } from './reach';
+import { requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
 import { type Work, isStep, workOf } from './work';
@@ -48,8 +48,9 @@ function settlingOf(flow: Flow, end: ConsumerEnd, own: Reach, ownWork: Work, enq
     library,
     work: { handler },
   } = end;
-  const settles = ({ module, start, end: last }: Fn): boolean =>
-    /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
+  const dropsWrapped = ({ use, callee }: Call): boolean => use === 'dropped' && callee.kind === 'ref' && callee.binding?.topLevel === false;
+  const settles = ({ module, start, end: last, calls }: Fn): boolean =>
+    calls.some(dropsWrapped) || /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
   const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
   const outer = wrapper && reachOf(flow, wrapper, { enqueues: enqueues.calls });
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;

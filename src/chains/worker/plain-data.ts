@@ -36,7 +36,8 @@ export function isBuiltIn({ callee, name, use }: Call): boolean {
 }
 
 const SETTINGS_WORD = /env(?![a-z])|environment|config|settings/i;
-const OUTSIDE_WORD = /\bawait\b|\.then\(|Sync\(|\bfs\b|spawn|\bfetch\(/;
+const OUTSIDE_WORD =
+  /\bawait\b|\.then\(|Sync\(|\bfs\b|spawn|\bgetStore\(|\b(cls\w*|\w*Context|namespace|ns)\.get\b|\bREQUEST\b|next\/headers|\b(cookies|headers)\(\)|\bthis\.req(uest)?\b|\bfetch\(/;
 const spoken = new WeakMap<Fn, boolean>();
 
 /** Whether a function, or with its `main` a file, has a word for configuration or for anything outside the process. */

@@ -106,6 +106,7 @@ export const bull: Library = {
           return {
             ...processor(queue, given.isObject ? given.get('name') : given, method, given.isObject ? given.get('concurrency') : undefined),
             prefix: (around, name) => nestOption(around, name, 'prefix').options?.or('bull'),
+            options: given.isObject ? given : undefined,
             at,
             onFailure,
             listed: owner,

@@ -42,7 +42,9 @@ function flowNodes(call: PackageCall, node: Term, depth = 0): ProducerSpec[] {
     payload: node.get('data'),
     options,
     attempts: options.get('attempts'),
-    prefix: node.get('prefix').or(call.callee.argumentOf(MADE, 0).get('prefix')),
+    prefix: call.callee.is(/<injected>/)
+      ? node.get('prefix')
+      : node.get('prefix').or(call.callee.argumentOf(MADE, 0).get('prefix')).or('bull'),
     retry: (_, queue, [consumer]) => {
       const defaults = call
         .arg(1)

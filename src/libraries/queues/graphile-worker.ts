@@ -7,6 +7,7 @@ import type { PackageCall } from '../../flow/package-call';
 import { absolutePath } from '../../flow/packages/paths';
 import { callsOfPackage } from '../../flow/packages/usages';
 import { Term } from '../../flow/term';
+import { constant, known, unknown } from '../../flow/value';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
@@ -43,6 +44,15 @@ function added(queue: Term, payload: Term, options: Term): ProducerSpec {
 const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
   value === undefined ? undefined : { value, origin: 'call', file, line };
 
+/** The keys of a payload that SQL builds. Their values are known only to the database. */
+function sqlPayload(flow: Flow, { payload: { fields, open } }: SqlJob<unknown>): Term {
+  const slots = fields.map(({ name }) => ({ key: constant(name), value: known([unknown()]) }));
+  return new Term(flow, () => [
+    ...(slots.length > 0 ? [{ kind: 'table' as const, slots, isMap: false }] : []),
+    ...(open ? [unknown()] : []),
+  ]);
+}
+
 /** `value` gives what a part of the SQL call stands for. */
 function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term, place: (at: At) => Place | undefined): ProducerSpec {
   const at = job.maxAttempts && place(job.maxAttempts.at);
@@ -54,7 +64,12 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term,
     const field = job.payload.fields.find((other) => other.name === name);
     return field?.value === undefined && (field ?? job.payload.open) ? Term.unknown(queue.flow) : Term.of(queue.flow, field?.value);
   };
-  return { queue, payloadField, retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey) };
+  return {
+    queue,
+    payload: sqlPayload(queue.flow, job),
+    payloadField,
+    retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey),
+  };
 }
 
 function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameter?: (index: number) => Term): Term {

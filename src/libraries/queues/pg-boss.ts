@@ -114,6 +114,9 @@ export const pgBoss: Library = {
         const spec = request.isObject
           ? sent(call, request.get('name'), request.get('data'), request.get('options'))
           : sent(call, request, call.arg(1), call.arg(2));
+        const slot = /^send(Throttled|Debounced)$/.test(call.name) && call.arg(4).isGiven ? call.arg(4) : undefined;
+        const dedupeKey = slot && dedupeSetting({ origin: 'call', term: slot }, 'key');
+        if (dedupeKey) return { ...spec, retry: (...args) => ({ ...spec.retry(...args), dedupeKey }) };
         const after = call.name === 'sendAfter' ? { origin: 'call' as const, term: call.arg(3) } : undefined;
         const delayMs = after && settingOf(after, after.term.number === undefined ? durationOf(after.term) : after.term.number * 1000);
         return delayMs ? { ...spec, retry: (...args) => ({ ...spec.retry(...args), delayMs }) } : spec;
