@@ -1,6 +1,6 @@
 import { identityOf } from '../flow/fingerprint';
 import type { Flow } from '../flow/flow';
-import type { Chain } from '../model/chain';
+import type { Chain, Consumer } from '../model/chain';
 import type { WorkerOnly } from '../model/report';
 import { isSource } from '../workspace/file-kinds';
 import type { LinkedChain, Links } from './links';
@@ -50,13 +50,14 @@ export interface CarriedChain {
   request: OwnRequestFacts;
 }
 
+/** A Lambda function is registered in its template, and its process loads the handler's file. */
+const loadedFile = ({ file, handler }: Consumer): string => (isSource(file) ? file : handler.file);
+
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
   const { processes, enqueues, workerOnly } = overview;
   const { producers, consumers } = linked.chain;
-  // A Lambda function is registered in its template, which no process loads.
-  const workerFiles = consumers.map(({ file, handler }) => (isSource(file) ? file : handler.file));
   const sides = processes.sides(
-    workerFiles,
+    consumers.map(loadedFile),
     producers.map(({ file }) => file),
   );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
@@ -70,7 +71,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
     producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
-    consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(consumer.file) })),
+    consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(loadedFile(consumer)) })),
   };
   const switches = (): ReadonlySet<string> =>
     flow.remember('enqueue switches', linked, () => enqueueSwitches(flow, linked.producers), new Set<string>());

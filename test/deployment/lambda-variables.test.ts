@@ -1,5 +1,6 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertFindings } from '../worker/scan';
+import { assertFindings, scan } from '../worker/scan';
 
 const service = (given: string, mark = '', plugins = '[]'): string => `
 //- serverless.yml
@@ -24,4 +25,12 @@ test('only the function that enqueues is given a variable', () => {
 test('a plugin or a file that is not there may give it', () => {
   assertFindings('worker-env-missing', service('{ OTHER: y }', '', '[serverless-dotenv-plugin]'));
   assertFindings('worker-env-missing', service(`'\${file(secrets.yml)}'`));
+});
+
+test('the function is the process of its consumer', () => {
+  const [consumer] = scan(service('{}')).chains.flatMap(({ consumers }) => consumers);
+  assert.deepEqual(
+    consumer?.processes?.map(({ name }) => name),
+    ['book'],
+  );
 });
