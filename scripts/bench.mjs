@@ -17,10 +17,13 @@ if (positionals.length === 0) {
 installIfNeeded();
 const { build } = await import('./build/targets.mjs');
 if (!(await build(['cli', 'thread']))) process.exit(1);
+const { bundle } = await import('./build/bundle.mjs');
 const { measureFolder, measureGrowth } = await import('./bench/measures.mjs');
 
 const scratch = mkdtempSync(join(tmpdir(), 'jobtrail-bench-'));
-const options = { runs: Number(values.runs), edits: Number(values.edits), scratch };
+const editorSide = join(scratch, 'editor-side.cjs');
+await bundle('scripts/bench/editor-side.ts', '', { outfile: editorSide, plugins: [] });
+const options = { runs: Number(values.runs), edits: Number(values.edits), scratch, editorSide };
 
 function print(title, rows) {
   console.log(`\n${title}`);

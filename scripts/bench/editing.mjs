@@ -1,28 +1,28 @@
-// Drives the extension's analysis thread as the editor does: opens a folder, then types. Usage: editing.mjs DIR EDITS
+// Drives the extension's analysis thread as the editor does: opens a folder, then types. Usage: editing.mjs EDITOR_SIDE DIR EDITS
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { root } from '../install.mjs';
 
-const [folder, edits] = process.argv.slice(2);
+const [editorSide, folder, edits] = process.argv.slice(2);
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const peakMemory = () => process.resourceUsage().maxRSS / 1024;
 const result = {};
 
-const opened = performance.now();
-const thread = new Worker(join(root, 'dist/thread.js'), {
-  workerData: { folders: [folder], cancelled: new Int32Array(new SharedArrayBuffer(4)) },
-});
+const { ThreadClient, show } = createRequire(import.meta.url)(editorSide);
 
-function scan(texts, wantsLinks) {
-  return new Promise((resolve, reject) => {
-    thread.removeAllListeners('message').on('message', (reply) => {
-      if (reply.type === 'links') Object.assign(result, { links: (performance.now() - opened) / 1000, linksMemory: peakMemory() });
-      else if (reply.type === 'answer') resolve(reply.value);
-      else if (reply.type === 'error') reject(new Error(reply.stack));
-    });
-    thread.postMessage({ type: 'scan', changes: { texts, paths: new Set() }, wantsLinks });
-  });
+function onLinks(report) {
+  show(report);
+  Object.assign(result, { links: (performance.now() - opened) / 1000, linksMemory: peakMemory() });
+}
+
+const opened = performance.now();
+const thread = new ThreadClient(join(root, 'dist/thread.js'), { folders: [folder] }, { onLinks });
+
+async function scan(texts, wantsLinks) {
+  const report = await thread.ask({ type: 'scan', changes: { texts, paths: new Set() }, wantsLinks });
+  show(report);
+  return report;
 }
 
 // The files that people edit with the tool open: those that hold a producer or a handler, each in turn.
@@ -41,7 +41,7 @@ for (let edit = 0; edit < Number(edits); edit += 1) {
   times.push((performance.now() - start) / 1000);
   memory.push(process.memoryUsage.rss() / 2 ** 20);
 }
-await thread.terminate();
+thread.dispose();
 
 const tenth = Math.ceil(memory.length / 10);
 console.log(

@@ -9,7 +9,11 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 function run(script, args, cache) {
   const start = performance.now();
   const env = { ...process.env, JOBTRAIL_CACHE: cache };
-  const output = execFileSync(process.execPath, ['--max-old-space-size=8192', join(root, script), ...args], { env, maxBuffer: 2 ** 30 });
+  const output = execFileSync(
+    process.execPath,
+    [...(script.includes('baselines') ? ['--max-old-space-size=8192'] : []), join(root, script), ...args],
+    { env, maxBuffer: 2 ** 30 },
+  );
   return { seconds: (performance.now() - start) / 1000, ...JSON.parse(output) };
 }
 
@@ -19,7 +23,7 @@ function medians(runs, once) {
   return Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]));
 }
 
-export function measureFolder(folder, { runs, edits, scratch }) {
+export function measureFolder(folder, { runs, edits, scratch, editorSide }) {
   const cache = join(scratch, 'cache');
   const found = medians(runs, () => {
     rmSync(cache, { recursive: true, force: true });
@@ -29,12 +33,12 @@ export function measureFolder(folder, { runs, edits, scratch }) {
       cold: cold.seconds,
       parsing: run('scripts/bench/baselines.mjs', ['parse', folder], cache).seconds,
       morph: run('scripts/bench/baselines.mjs', ['references', folder, JSON.stringify(place)], cache).seconds,
-      links: run('scripts/bench/editing.mjs', [folder, '0'], cache).links,
-      reopened: run('scripts/bench/editing.mjs', [folder, '0'], cache).links,
+      links: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
+      reopened: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
     };
   });
   rmSync(cache, { recursive: true, force: true });
-  const editing = run('scripts/bench/editing.mjs', [folder, String(edits)], cache);
+  const editing = run('scripts/bench/editing.mjs', [editorSide, folder, String(edits)], cache);
   return [
     { name: 'Cold scan, against parsing every file', value: found.cold, baseline: found.parsing, unit: 's', target: 0.4 },
     { name: 'Cold scan, against references in ts-morph', value: found.cold, baseline: found.morph, unit: 's', target: 0.5 },
@@ -79,13 +83,13 @@ function generate(folder, features) {
   return folder;
 }
 
-export function measureGrowth({ runs, scratch }) {
+export function measureGrowth({ runs, scratch, editorSide }) {
   const cache = join(scratch, 'cache');
   const [small, large] = [100, 1000].map((features) => {
     const folder = generate(join(scratch, `generated-${features}`), features);
     return medians(runs, () => {
       rmSync(cache, { recursive: true, force: true });
-      const { seconds, peakMemory } = run('scripts/bench/editing.mjs', [folder, '0'], cache);
+      const { seconds, peakMemory } = run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache);
       return { seconds, peakMemory };
     });
   });

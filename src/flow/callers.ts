@@ -16,6 +16,8 @@ import { serverCode } from './visibility';
 const FEW_FILES = 16;
 const MAX_NAMES = 24;
 const MAX_ALIAS_STEPS = 300;
+/** A namesake whose receiver takes longer to follow is data, and no service. */
+export const MAX_CALLEE_STEPS = 8000;
 
 /** The words by which code that holds one of these objects is likely to know it. */
 function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
@@ -195,7 +197,7 @@ export function callersOf(flow: Flow, fn: Fn): readonly Call[] {
     () =>
       flow
         .question(() => [...new Set(candidateCalls(flow, fn))])
-        .filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0)),
+        .filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0, MAX_CALLEE_STEPS)),
     [],
   );
 }

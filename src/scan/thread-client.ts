@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Report } from '../model/report';
 import { GitError } from '../workspace/git';
+import { applyDelta } from './report-delta';
 import type { Answers, Reply, Request, ThreadSetup } from './thread-protocol';
 
 export interface ThreadEvents {
@@ -10,11 +11,15 @@ export interface ThreadEvents {
   onDeath?(cause: Error): void;
 }
 
+/** With a ceiling under 2 GB, V8 collects when the heap has less than doubled. Without one, it lets the heap grow fourfold. */
+const LIMITS = { maxOldGenerationSizeMb: 1400 };
+
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
   private readonly worker: Worker;
   private readonly cancelled = new Int32Array(new SharedArrayBuffer(4));
   private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
+  private last: Report | undefined;
   private ended: Error | undefined;
 
   constructor(
@@ -22,7 +27,7 @@ export class ThreadClient {
     setup: Omit<ThreadSetup, 'cancelled'>,
     private readonly events: ThreadEvents = {},
   ) {
-    this.worker = new Worker(script, { workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup });
+    this.worker = new Worker(script, { workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup, resourceLimits: LIMITS });
     this.worker.on('message', (reply: Reply) => this.receive(reply));
     this.worker.on('error', (error) => this.die(error));
     this.worker.on('exit', (code) => this.die(new Error(`The analysis thread exited with code ${code}.`)));
@@ -49,6 +54,7 @@ export class ThreadClient {
     if (this.ended) return;
     if (reply.type === 'progress') this.events.onProgress?.(reply.files);
     else if (reply.type === 'links') this.events.onLinks?.(reply.report);
+    else if (reply.type === 'report') this.waiting.shift()?.resolve((this.last = applyDelta(reply.delta, this.last)));
     else if (reply.type === 'answer') this.waiting.shift()?.resolve(reply.value);
     else
       this.waiting

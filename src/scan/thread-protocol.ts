@@ -1,5 +1,6 @@
 import type { Message } from '../model/message';
 import type { DeclaredField, Report } from '../model/report';
+import type { ReportDelta } from './report-delta';
 
 export interface ThreadSetup {
   folders: readonly string[];
@@ -27,5 +28,6 @@ export interface Answers {
 export type Reply =
   | { type: 'progress'; files: number }
   | { type: 'links'; report: Report }
+  | { type: 'report'; delta: ReportDelta }
   | { type: 'answer'; value: Answers[Request['type']] }
   | { type: 'error'; message: string; stack?: string; reason?: Message };

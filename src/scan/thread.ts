@@ -4,6 +4,7 @@ import type { Report } from '../model/report';
 import { commitSource } from '../workspace/commit-source';
 import { diskSource } from '../workspace/disk-source';
 import { GitError } from '../workspace/git';
+import { deltaOf } from './report-delta';
 import { ScanCancelled, Scanner } from './scanner';
 import type { Reply, Request, ThreadSetup } from './thread-protocol';
 
@@ -12,6 +13,7 @@ const PROGRESS_INTERVAL_MS = 200;
 const { folders, commit, cancelled } = workerData as ThreadSetup;
 const reply = (value: Reply): void => parentPort?.postMessage(value);
 let current: Scanner | undefined;
+let sent: Report | undefined;
 
 function scan(scanner: Scanner, { changes, wantsLinks }: Extract<Request, { type: 'scan' }>): Report | undefined {
   for (const path of changes.paths) scanner.refresh(path);
@@ -36,7 +38,10 @@ function scan(scanner: Scanner, { changes, wantsLinks }: Extract<Request, { type
 parentPort?.on('message', (request: Request) => {
   try {
     current ??= new Scanner(commit === undefined ? diskSource(folders) : commitSource(folders, commit), { cache: true });
-    reply({ type: 'answer', value: request.type === 'scan' ? scan(current, request) : current.declaredPayload(request.chain) });
+    if (request.type === 'declaredPayload') return reply({ type: 'answer', value: current.declaredPayload(request.chain) });
+    const report = scan(current, request);
+    reply(report ? { type: 'report', delta: deltaOf(report, sent) } : { type: 'answer', value: undefined });
+    sent = report ?? sent;
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown));
     reply({ type: 'error', message: error.message, stack: error.stack, reason: error instanceof GitError ? error.reason : undefined });

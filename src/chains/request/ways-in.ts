@@ -1,4 +1,4 @@
-import { callersOf, candidateCalls } from '../../flow/callers';
+import { MAX_CALLEE_STEPS, callersOf, candidateCalls } from '../../flow/callers';
 import { enter, targetsOf } from '../../flow/calls';
 import { runs } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
@@ -32,7 +32,7 @@ const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|reg
 
 function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
   const callees = flow
-    .question(() => targetsOf(flow, call, flow.open(call.fn)))
+    .question(() => targetsOf(flow, call, flow.open(call.fn)), MAX_CALLEE_STEPS)
     .flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
   return !callees.some((callee) => callee.fn === fn) || callees.every((callee) => callee.fn === fn);
 }

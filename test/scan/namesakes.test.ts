@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertLinks, scan } from '../links/fixture';
+
+// A file with a syntax error is listed as skipped if, and only if, it was parsed.
+const BROKEN = 'const = ;';
+const JOBS = `
+    //- server/jobs.ts
+    import { Queue, Worker } from 'bullmq';
+    export const notify = (lane: string) => new Queue(lane).add('run', {});
+    new Worker('mail', /*handler:a*/ async () => {});`;
+
+test('a file that imports another thing of the same name is not parsed, nor is a component', () => {
+  const { skipped } = scan(`${JOBS}
+    //- client/toast.ts
+    export const notify = (text: string) => alert(text);
+    //- client/form.ts
+    import { notify } from './toast';
+    notify('saved'); ${BROKEN}
+    //- client/page.tsx
+    import { notify } from '../server/jobs';
+    const [open] = useState(false); notify('mail'); ${BROKEN}
+    //- server/api.ts
+    import { notify } from './jobs';
+    notify('mail'); ${BROKEN}
+  `);
+  assert.deepEqual(
+    skipped.map(({ file }) => file),
+    ['server/api.ts'],
+  );
+});
+
+test('a name is still followed through barrels, and into a page that has server code of its own', () => {
+  assertLinks(`${JOBS}
+    //- server/index.ts
+    export * from './named';
+    //- server/named.ts
+    export { notify } from './jobs';
+    //- routes/join.tsx
+    import { notify } from '../server';
+    export const action = () => notify('mail'); /*producer:a*/
+    export default function Join() { const [open] = useState(false); }
+  `);
+});
