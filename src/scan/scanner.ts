@@ -86,11 +86,10 @@ export class Scanner {
     return chain ? declaredFields(this.workspace, chain) : [];
   }
 
-  private changed(file: string, { structural }: Change): void {
+  private changed(file: string, { structural, wasRead }: Change): void {
     this.cache = undefined;
     // Deployment and env files are read outside the ledger, so a change to one starts the evaluation afresh. Parsed files are kept.
-    if (structural || (!isSource(file) && !file.endsWith('.md') && this.workspace.has(file)))
-      this.flow = new Flow(this.workspace, this.modules);
+    if (structural || (wasRead && !isSource(file))) this.flow = new Flow(this.workspace, this.modules);
     else if (this.workspace.has(file)) this.flow.edited(file);
   }
 }

@@ -15,9 +15,11 @@ import { Tsconfigs } from './tsconfigs';
 import { Versions } from './versions';
 import type { Resolved, Workspace } from './workspace';
 
-/** `structural`: the list of files or the meaning of imports may have changed, so nothing learnt before still holds. */
 export interface Change {
+  /** The list of files or the meaning of imports may have changed, so nothing learnt before still holds. */
   structural: boolean;
+  /** Something had asked for the file's text. */
+  wasRead: boolean;
 }
 
 interface Structure {
@@ -131,7 +133,7 @@ export class OpenWorkspace implements Workspace {
     const matters = this.structure.tsconfigs.consulted.has(file) || (shapesWorkspace(file) && (wasRead || this.onDisk.has(file)));
     const structural = listChanged || (matters && !(wasRead && before === this.contentOf(file)));
     if (structural) this.structure = this.build();
-    return { structural };
+    return { structural, wasRead };
   }
 
   private forget(file: string): void {

@@ -20,11 +20,11 @@ test('words are whole, in any case, and follow unsaved text', () => {
     ['MAIL', 'mailqueue', 'bee-queue', 'que'].map((word) => workspace.mentioning(word)),
     [['a.ts'], ['b.ts'], ['a.ts'], []],
   );
-  assert.deepEqual(workspace.setText('b.ts', 'mail'), { structural: false });
+  assert.deepEqual(workspace.setText('b.ts', 'mail'), { structural: false, wasRead: true });
   assert.deepEqual(workspace.mentioning('MAIL'), ['a.ts', 'b.ts']);
   workspace.setText('b.ts', undefined);
   assert.equal(workspace.mentions('b.ts', 'mail'), false);
-  assert.deepEqual([workspace.setText('c.ts', ''), workspace.setText('c.ts', undefined)], [{ structural: true }, { structural: true }]);
+  assert.deepEqual([workspace.setText('c.ts', '').structural, workspace.setText('c.ts', undefined).structural], [true, true]);
 });
 
 test('imports resolve with nothing built', () => {
