@@ -47,9 +47,10 @@ function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
       return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
     case 'member':
       // An edit to one entry of a registry leaves what the other keys pick as it was.
-      return expr.name === undefined
-        ? flow.ledger.settle(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING)
-        : evaluateMember(flow, expr, frame);
+      if (expr.name === undefined) return flow.ledger.settle(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING);
+      // A field of `this` is the dearest kind of member: it is looked for in every base class, write and override.
+      if (expr.object.kind === 'this') return flow.ledger.remember(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING);
+      return evaluateMember(flow, expr, frame);
     case 'call':
       return evaluateCall(flow, expr, frame);
     case 'object':

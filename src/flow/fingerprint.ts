@@ -5,7 +5,7 @@ import { Frame } from './frame';
 /** Longer prints are hashed, or a frame's would double with each frame around it. */
 const MAX_LENGTH = 160;
 /** What an object has worked out so far, which is no part of what it is. */
-const SCRATCH = new Set(['answers', 'remembered', 'choices']);
+const SCRATCH = new Set(['answers', 'remembered', 'nested', 'choices']);
 
 const prints = new WeakMap<object, string>();
 const identities = new WeakMap<object, string>();

@@ -27,6 +27,7 @@ export class Frame {
   split: Split | undefined;
   /** A constructor's frame for an instance that is known only from a type. */
   imagined = false;
+  private nested: Map<Fn, Frame> | undefined;
   private remembered: Map<unknown, Answer> | undefined;
 
   /** `parent` is the frame of the enclosing function. */
@@ -48,12 +49,15 @@ export class Frame {
     return { module: this.fn.module, span };
   }
 
-  /** The frame for `fn`, with new open frames for the functions between the nearest one that is shared and `fn`. */
+  /** The frame for `fn`, with open frames for the functions between the nearest one that is shared and `fn`. */
   descend(fn: Fn, split?: Split): Frame {
     if (fn === this.fn) return this;
     if (this.parent && !encloses(this.fn, fn)) return this.parent.descend(fn, split);
+    const known = split ? undefined : this.nested?.get(fn);
+    if (known) return known;
     const frame = new Frame(fn, fn.parent && this.descend(fn.parent, split));
     frame.split = split;
+    if (!split) (this.nested ??= new Map()).set(fn, frame);
     return frame;
   }
 }

@@ -240,13 +240,17 @@ function partsPassed(flow: Flow, call: Call, frame: Frame): JobPart[] {
   );
 }
 
-function jobCalls(flow: Flow, frame: Frame): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
+function jobCalls(
+  flow: Flow,
+  frame: Frame,
+  isWanted: (path: string) => boolean = () => true,
+): { call: Call; frame: Frame; callee: FunctionValue; args: Frame['args'] & object }[] {
   return withNested(frame.fn)
     .flatMap(({ calls }) => calls)
     .filter((call) => call.args.length > 0 && !call.isNew && !isLogging(call))
     .flatMap((call) => {
       const inner = frame.descend(call.fn);
-      if (partsPassed(flow, call, inner).length === 0) return [];
+      if (!partsPassed(flow, call, inner).some(({ path }) => isWanted(path))) return [];
       return targetsOf(flow, call, inner).flatMap(({ callee, args }) =>
         callee.kind === 'function' ? [{ call, frame: inner, callee, args }] : [],
       );
@@ -278,9 +282,8 @@ export function dispatchIn(
   if ((name === undefined && !onPayloadBelow) || depth >= MAX_DEPTH) return undefined;
   const isCarrier = (path: string): boolean =>
     shape.payload.some((payload) => `${payload}.`.startsWith(`${path}.`)) || KIND_FIELD.test(path);
-  for (const { callee, args, ...site } of jobCalls(flow, frame)) {
-    if (!partsPassed(flow, site.call, site.frame).some(({ path }) => path === '' || path === name || (onPayloadBelow && isCarrier(path))))
-      continue;
+  const mayTell = (path: string): boolean => path === '' || path === name || (Boolean(onPayloadBelow) && isCarrier(path));
+  for (const { callee, args, ...site } of jobCalls(flow, frame, mayTell)) {
     const found = dispatchIn(flow, enter(callee, args, site), shape, onPayloadBelow && !makesData(site.call) && onPayload, depth + 1);
     if (found) return { ...found, picksFunction: true };
   }
