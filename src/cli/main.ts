@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { message } from '../model/message';
@@ -49,6 +50,8 @@ async function main(): Promise<void> {
     process.exitCode = UNUSABLE;
   });
   const translate = translator(languageIn(process.argv));
+  // A scan is over before inlining has paid for itself, and on two cores the compiler's threads hold it up.
+  setFlagsFromString('--no-turbo-inlining');
   try {
     await programOf(translate).parseAsync();
   } catch (error) {
