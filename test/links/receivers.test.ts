@@ -14,3 +14,18 @@ test('a receiver that cannot be followed is taken for the factory that it is nam
     }
   `);
 });
+
+test('a function that is injected under its own name is called there', () => {
+  assertLinks(`
+    //- jobs.ts
+    import { Queue, Worker } from 'bullmq';
+    export const enqueueOn = (lane: string) => new Queue(lane).add('x', {});
+    new Worker('mail', /*handler:a*/ async () => {});
+    //- sign-up.ts
+    export const makeSignUp = (deps) => () => /*producer:a*/ deps.enqueueOn('mail');
+    //- main.ts
+    import { enqueueOn } from './jobs';
+    import { makeSignUp } from './sign-up';
+    makeSignUp({ enqueueOn })();
+  `);
+});

@@ -1,5 +1,5 @@
 import { test } from 'node:test';
-import { assertFindings } from '../worker/scan';
+import { application, assertFindings, compose } from '../worker/scan';
 
 test('a synchronous helper in a file of its own reads the store', () => {
   assertFindings(
@@ -65,4 +65,9 @@ test('SQL builds the payload with another key', () => {
     import { run } from 'graphile-worker';
     run({ taskList: { greet: async ({ userId }) => { await fetch('/greet/' + userId); } } });`,
   );
+});
+
+test('a switch that is parsed as JSON', () => {
+  const body = `if (!JSON.parse(process.env.SCANS_ENABLED || 'false')) return; /*warning*/\nawait mailer.sendMail({});`;
+  assertFindings('worker-switched-off', application(body, { files: `${compose('', '')}//- .env.example\nSCANS_ENABLED=true\n` }));
 });

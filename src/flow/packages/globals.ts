@@ -195,6 +195,9 @@ export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], 
       ];
     }
     case 'JSON.parse': {
+      const [text, other] = first();
+      if (text?.kind === 'constant' && !other && (text.value === 'true' || text.value === 'false'))
+        return [{ ...text, value: text.value === 'true' }];
       const parts = first().filter(({ kind }) => kind === 'job');
       return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
     }
