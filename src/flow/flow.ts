@@ -10,6 +10,8 @@ import { Answer, type Answers, Ledger } from './ledger';
 export const MAX_STEPS = 50_000;
 const MAX_NESTING = 350;
 const SEARCH_STEPS = 2000;
+const MAX_FAILURES = 4;
+const NEAR_STEPS = 50;
 
 export interface Modules {
   /** Undefined for a file that cannot be read or parsed. */
@@ -34,6 +36,7 @@ export class Flow {
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Map<string, Answers<never>>();
+  private readonly failures = new WeakMap<object, number>();
   private readonly kept = new Map<string, unknown>();
   private readonly running = new Map<object, Answer>();
   /** Every step so far, for bounding work that spans many questions. */
@@ -142,6 +145,18 @@ export class Flow {
       this.ledger.floor = floor;
       if (this.exhausted) this.ledger.starve();
     }
+  }
+
+  /**
+   * A question that is asked about the same code in many frames. Code that has used up its budget again and again works on data,
+   * and from then on gets only enough for what is near at hand.
+   */
+  questionAbout<T>(code: object, ask: () => T, budget: number): T {
+    const failures = this.failures.get(code) ?? 0;
+    const start = this.allSteps;
+    const answer = this.question(ask, failures < MAX_FAILURES ? budget : Math.min(budget, NEAR_STEPS));
+    if (this.allSteps - start > budget) this.failures.set(code, failures + 1);
+    return answer;
   }
 
   /** Runs `compute` unless it is already running for this key, whatever the frame. */

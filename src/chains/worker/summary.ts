@@ -20,12 +20,13 @@ const READ_BUDGET = 600;
 const MAX_EXHAUSTED = 3;
 const LEAN_BUDGET = 150;
 
-type Ask = <T>(question: () => T, budget: number) => T;
+type Ask = <T>(code: object, question: () => T, budget: number) => T;
 
 function rationed(flow: Flow): Ask {
   let exhausted = 0;
-  return (question, budget) =>
-    flow.question(
+  return (code, question, budget) =>
+    flow.questionAbout(
+      code,
       () => {
         const answer = question();
         if (flow.exhausted) exhausted += 1;
@@ -54,7 +55,7 @@ function valuesOf(flow: Flow, subject: Expr, frame: Frame, ask: Ask): Values {
   const isConstant = subject.kind === 'ref' && subject.binding?.topLevel && subject.binding.definitions.length === 1;
   return isConstant && subject.binding
     ? flow.remember('constant', subject.binding, () => flow.question(values, READ_BUDGET), [])
-    : ask(values, READ_BUDGET);
+    : ask(subject, values, READ_BUDGET);
 }
 
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[], ask: Ask): Step[] {
@@ -89,14 +90,14 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   const bound = isBound(frame);
   const ask = rationed(flow);
   const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
-  const calls = fn.calls.filter(isLive).map((call) => ask(() => callStep(flow, call, frame), CALL_BUDGET));
+  const calls = fn.calls.filter(isLive).map((call) => ask(call, () => callStep(flow, call, frame), CALL_BUDGET));
   const logging = calls.filter(({ logs }) => logs);
   const isLogged = (read: Read): boolean => logging.some(({ op }) => read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [];
   for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls, ask));
   for (const step of calls) {
-    if (step.external) steps.push(...ask(() => packageConfigSteps(flow, step), CALL_BUDGET));
-    if (!step.logs) steps.push(...ask(() => validationSteps(flow, step), CALL_BUDGET));
+    if (step.external) steps.push(...ask(step.op, () => packageConfigSteps(flow, step), CALL_BUDGET));
+    if (!step.logs) steps.push(...ask(step.op, () => validationSteps(flow, step), CALL_BUDGET));
     if (!isInert(step)) steps.push(step);
   }
   for (const op of fn.throws) if (isLive(op)) steps.push({ kind: 'throw', op, frame });
