@@ -277,7 +277,8 @@ class Lifter<R extends Reading> {
     const { flow, question } = this;
     const read = (): Attempt<R> => flow.question(() => this.read(route));
     if (!question.memory) return read();
-    const key = `${identityOf(route.steps)} ${route.selfChosen} ${fingerprintOf(route.self)} ${fingerprintOf(route.pins)}`;
+    const { steps, ...rest } = route;
+    const key = `${identityOf(steps)} ${fingerprintOf(rest)}`;
     return flow.ledger.remember(question.memory, key, read, { choices: [] });
   }
 
