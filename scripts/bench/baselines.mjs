@@ -1,8 +1,8 @@
-// What it costs to look at a workspace in the obvious ways. Usage: baselines.mjs parse DIR | references DIR PLACE
-import { readFileSync, readdirSync } from 'node:fs';
+// What it costs to look at a workspace in the obvious ways. Usage: baselines.mjs parse|references DIR
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-const [kind, folder, place] = process.argv.slice(2);
+const [kind, folder] = process.argv.slice(2);
 
 function sourceFiles(dir) {
   return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
@@ -22,18 +22,21 @@ async function parseAll(files) {
   }).length;
 }
 
-/** The references of the first name in a producer's call. */
+/** The references of one queue: of the variable, function or class at the top of a file that makes one. */
 async function findReferences(files) {
   const { Project, SyntaxKind } = await import('ts-morph');
-  const { file, line, column } = JSON.parse(place);
-  const project = new Project({ compilerOptions: { allowJs: true } });
+  const tsConfigFilePath = [join(folder, 'tsconfig.json')].find(existsSync);
+  const project = new Project({ tsConfigFilePath, skipAddingFilesFromTsConfig: true, compilerOptions: { allowJs: true } });
   for (const path of files) project.addSourceFileAtPath(path);
-  const source = project.getSourceFileOrThrow(join(folder, file));
-  const start = source.compilerNode.getPositionOfLineAndCharacter(line - 1, column - 1);
-  return source
-    .getDescendantsOfKind(SyntaxKind.Identifier)
-    .find((name) => name.getStart() >= start)
-    .findReferencesAsNodes().length;
+  const makesQueue = (node) => /\bnew (Queue|Agenda|PgBoss|Kafka|Inngest|SQSClient)\b/.test(node.getFullText());
+  const declarations = project
+    .getSourceFiles()
+    .filter((source) => !/\.(test|spec)\./.test(source.getBaseName()) && makesQueue(source))
+    .flatMap((source) => source.getStatements().filter(makesQueue));
+  const name = (declarations.find((statement) => statement.isExported?.()) ?? declarations[0])?.getFirstDescendantByKind(
+    SyntaxKind.Identifier,
+  );
+  return name?.findReferencesAsNodes().length ?? 0;
 }
 
 console.log(JSON.stringify({ count: await (kind === 'parse' ? parseAll : findReferences)(sourceFiles(folder)) }));

@@ -28,11 +28,10 @@ export function measureFolder(folder, { runs, edits, scratch, editorSide }) {
   const found = medians(runs, () => {
     rmSync(cache, { recursive: true, force: true });
     const cold = run('dist/cli.js', ['scan', folder, '--no-cache', '--format', 'json'], cache);
-    const [place] = cold.chains.flatMap(({ producers }) => producers).filter(({ file }) => /\.[cm]?[jt]sx?$/.test(file));
     return {
       cold: cold.seconds,
       parsing: run('scripts/bench/baselines.mjs', ['parse', folder], cache).seconds,
-      morph: run('scripts/bench/baselines.mjs', ['references', folder, JSON.stringify(place)], cache).seconds,
+      morph: run('scripts/bench/baselines.mjs', ['references', folder], cache).seconds,
       links: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
       reopened: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
     };

@@ -17,7 +17,7 @@ const FEW_FILES = 16;
 const MAX_NAMES = 24;
 const MAX_ALIAS_STEPS = 300;
 /** A namesake whose receiver takes longer to follow is data, and no service. */
-export const MAX_CALLEE_STEPS = 8000;
+export const MAX_CALLEE_STEPS = 5000;
 
 /** The words by which code that holds one of these objects is likely to know it. */
 function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {

@@ -1,4 +1,5 @@
 import type { ArrayLiteral, Binding, Call, Class, Expr, Fn, Module, ObjectLiteral, Primitive, Span, Type } from '../syntax/tree';
+import { remember } from '../workspace/remember';
 import type { Frame } from './frame';
 import type { Answer } from './ledger';
 
@@ -106,6 +107,8 @@ export type Value =
 export type Values = readonly Value[];
 
 export const MAX_VALUES = 400;
+/** Up to this many are compared each with each. */
+const FEW_VALUES = 12;
 export const NOTHING: Values = [];
 export const ABSENT: Constant = { kind: 'constant', value: undefined, absent: true };
 
@@ -233,16 +236,48 @@ function same(a: Value, b: Value): boolean {
   }
 }
 
+/** Values that are the same have the same key, and few others do. */
+function keyOf(value: Value): unknown {
+  switch (value.kind) {
+    case 'constant':
+      return value.value;
+    case 'text':
+      return patternOf(value);
+    case 'external':
+      return value.last ?? value.path;
+    case 'function':
+      return value.closure;
+    case 'instance':
+      return value.args ? value.answers : value.of.node;
+    case 'class':
+      return value.node;
+    case 'object':
+    case 'array':
+      return value.frame;
+    case 'list':
+    case 'table':
+    case 'typed':
+      return value;
+    default:
+      return value.kind;
+  }
+}
+
 export function union(values: Values): Values {
   if (values.length < 2) return values;
   const result: Value[] = [];
+  const positions = values.length > FEW_VALUES ? new Map<unknown, number[]>() : undefined;
   for (const value of values) {
-    let index = 0;
-    while (index < result.length && !same(result[index] as Value, value)) index += 1;
-    const twin = index < result.length ? result[index] : undefined;
+    const candidates = positions && remember(positions, keyOf(value), () => []);
+    const index = candidates
+      ? (candidates.find((at) => same(result[at] as Value, value)) ?? -1)
+      : result.findIndex((other) => same(other, value));
+    const twin = index < 0 ? undefined : result[index];
     if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);
-    else if (result.length < MAX_VALUES) result.push(value);
-    else return union([...result.slice(1), unknown(value.at, 'limit')]);
+    else if (result.length < MAX_VALUES) {
+      candidates?.push(result.length);
+      result.push(value);
+    } else return union([...result.slice(1), unknown(value.at, 'limit')]);
   }
   return result;
 }

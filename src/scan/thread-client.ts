@@ -12,7 +12,7 @@ export interface ThreadEvents {
 }
 
 /** With a ceiling under 2 GB, V8 collects when the heap has less than doubled. Without one, it lets the heap grow fourfold. */
-const LIMITS = { maxOldGenerationSizeMb: 1400 };
+const LIMITS = { maxOldGenerationSizeMb: 1024 };
 
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
@@ -26,8 +26,12 @@ export class ThreadClient {
     script: string,
     setup: Omit<ThreadSetup, 'cancelled'>,
     private readonly events: ThreadEvents = {},
+    isRoomy = false,
   ) {
-    this.worker = new Worker(script, { workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup, resourceLimits: LIMITS });
+    this.worker = new Worker(script, {
+      workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup,
+      resourceLimits: isRoomy ? undefined : LIMITS,
+    });
     this.worker.on('message', (reply: Reply) => this.receive(reply));
     this.worker.on('error', (error) => this.die(error));
     this.worker.on('exit', (code) => this.die(new Error(`The analysis thread exited with code ${code}.`)));
@@ -77,7 +81,7 @@ export class ThreadClient {
 
 /** Scans a commit on a thread of its own, so that edits are not held up and the memory is given back. */
 export async function scanCommit(script: string, folders: readonly string[], commit: string): Promise<Report> {
-  const thread = new ThreadClient(script, { folders, commit });
+  const thread = new ThreadClient(script, { folders, commit }, {}, true);
   try {
     const report = await thread.ask({ type: 'scan', changes: { texts: new Map(), paths: new Set() }, wantsLinks: false });
     if (!report) throw new Error('The scan of a commit was cancelled.');

@@ -29,6 +29,8 @@ export class ThreadSupervisor {
   private report: Report | undefined;
   private running = false;
   private stale = true;
+  /** The first thread has a ceiling on its heap, which may be what it died of. */
+  private hasFailed = false;
   private interrupted = false;
   private cancelledByUser = false;
   private disposed = false;
@@ -123,6 +125,7 @@ export class ThreadSupervisor {
         if (finished && (!this.stale || this.timer)) return 'done';
       } catch (error) {
         failures++;
+        this.hasFailed = true;
         this.stale = true;
         this.dropThread();
         if (!this.disposed) this.events.onError(error as Error);
@@ -164,6 +167,7 @@ export class ThreadSupervisor {
           this.scanSoon();
         },
       },
+      this.hasFailed,
     );
   }
 

@@ -41,7 +41,9 @@ function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
 function givenByName(flow: Flow, fn: Fn): Call[] {
   const isIt = (arg: Expr, call: Call): boolean =>
     nameOf(arg) === fn.home?.name &&
-    flow.question(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
+    flow
+      .question(() => evaluate(flow, arg, flow.open(call.fn)), MAX_CALLEE_STEPS)
+      .some((value) => value.kind === 'function' && value.fn === fn);
   const isRun = (call: Call): boolean => call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(call.name));
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
 }
@@ -113,7 +115,7 @@ export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boo
       call,
       () =>
         flow
-          .question(() => targetsOf(flow, call, site.frame))
+          .question(() => targetsOf(flow, call, site.frame), MAX_CALLEE_STEPS)
           .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : [])),
       [],
     )
