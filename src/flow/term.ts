@@ -297,7 +297,8 @@ export class Term {
     const value = this.values.find(isSubstantial) ?? this.values.find((other) => !isNullish(other));
     const hole = (part: Value): string => {
       const code = part.kind === 'env' ? part.name : part.at ? codeOf(part.at.module, part.at.span, 200) : '';
-      return `{${part.trail?.name ?? /^[\w$]+(?=\??:)|[\w$]+(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
+      const field = part.kind === 'external' ? /\.([\w$]+)$/.exec(part.path)?.[1] : undefined;
+      return `{${field ?? part.trail?.name ?? /^[\w$]+(?=\??:)|[\w$]+(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
     };
     if (!value || value.kind === 'constant') return value && String(value.value);
     return value.kind === 'text' ? value.parts.map((part) => (typeof part === 'string' ? part : hole(part))).join('') : hole(value);

@@ -228,6 +228,19 @@ test('a trigger has its path, its save, its transaction and its dropped promise'
   assert.deepEqual([trigger.transaction?.line, trigger.savedAt?.line, trigger.notAwaited?.line], [5, 6, 7]);
 });
 
+test('the audit trail is not the record that was saved', () => {
+  const [trigger] =
+    producerIn(`import { PrismaClient } from '@prisma/client';
+    import { sendMail } from './send';
+    const prisma = new PrismaClient();
+    app.post('/invite', async () => {
+      await prisma.invitation.create({ data: {} });
+      await prisma.auditEntry.create({ data: {} });
+      await sendMail();
+    });`)?.triggers ?? [];
+  assert.equal(trigger?.savedAt?.line, 5);
+});
+
 test('the calls of thin functions above the enqueue have the jump, and those of busy ones do not', () => {
   const callers = producerIn(`import { sendMail } from './send';
     export async function sendInvitation() { await sendMail(); }

@@ -86,7 +86,7 @@ test('every place follows when any file of the example moves down', () => {
   );
 });
 
-test('an edit to one handler leaves another's chain untouched, and it is not sent again', () => {
+test('an edit to one handler leaves the chain of another untouched, and it is not sent again', () => {
   const scanner = new Scanner(memorySource(initial()));
   const before = scanner.scan();
   scanner.setText('tasks/Greet.ts', VERSIONS['tasks/Greet.ts'][1]);

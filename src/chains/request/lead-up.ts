@@ -6,7 +6,7 @@ import { regionsOf } from '../../syntax/names';
 import type { Call, Operation, Region } from '../../syntax/tree';
 import { uniqueBy } from '../order';
 import { kindOf } from '../worker/config';
-import { type Reached, is, placeOfStep, reachOf, reported } from '../worker/reach';
+import { type Reached, calleeName, is, placeOfStep, reachOf, reported } from '../worker/reach';
 import { summaryOf } from '../worker/summary';
 import { rankConfig } from '../worker/worker-side';
 import { type TriggerFacts, pathOf } from './triggers';
@@ -33,6 +33,15 @@ const comesBefore = (op: Operation, call: Call): boolean =>
   op !== call &&
   op.end <= call.end &&
   !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
+
+/** An audit trail is written after the record that the job is about, and is not that record. */
+const isAuditTrail = (name = ''): boolean => /audit/i.test(name);
+
+const savesRecord = (reached: Reached): boolean =>
+  is(reached, 'call') &&
+  reached.step.effect?.kind === 'database' &&
+  reached.step.effect.writes &&
+  !isAuditTrail(calleeName(reached.step.op));
 
 function leadUpTo(flow: Flow, call: Call): LeadUp {
   return flow.settle(
@@ -72,9 +81,7 @@ function leadUpTo(flow: Flow, call: Call): LeadUp {
           },
         ];
       });
-      const write = steps.findLast(
-        ({ reached }) => is(reached, 'call') && reached.step.effect?.kind === 'database' && reached.step.effect.writes,
-      );
+      const write = steps.findLast(({ reached, via }) => savesRecord(reached) && !isAuditTrail(via?.name));
       return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
     },
     NOTHING,

@@ -86,6 +86,8 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
   });
 }
 
+const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);
+
 function throwAt(reached: Reached<ThrowStep>): Throw {
   const { fn, value, region } = reached.step.op;
   const error = uncast(value);
@@ -95,7 +97,7 @@ function throwAt(reached: Reached<ThrowStep>): Throw {
     .join('')
     .replace(/\s+/g, ' ');
   const name =
-    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${words.slice(0, 80)}` : ''}` : codeOf(fn.module, error, 60);
+    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : codeOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
   const isFinal = FINAL_ERROR.test(codeOf(fn.module, error, 300).replace(/^new /, ''));
   return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };
