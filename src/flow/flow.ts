@@ -147,6 +147,11 @@ export class Flow {
     }
   }
 
+  /** Spends the budget of the question at hand, or is a question of its own where there is none. */
+  bounded<T>(ask: () => T): T {
+    return this.limit === Infinity ? this.question(ask) : ask();
+  }
+
   /**
    * A question that is asked about the same code in many frames. Code that has used up its budget again and again works on data,
    * and from then on gets only enough for what is near at hand.

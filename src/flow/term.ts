@@ -55,7 +55,7 @@ export class Term {
   }
 
   get values(): Values {
-    return this.flow.ledger.remember(this.answer, undefined, this.compute, NOTHING);
+    return this.flow.ledger.remember(this.answer, undefined, () => this.flow.bounded(this.compute), NOTHING);
   }
 
   private derive(step: (value: Value) => Values): Term {

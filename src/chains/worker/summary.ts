@@ -98,7 +98,8 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   for (const step of calls) {
     if (step.external) steps.push(...ask(step.op, () => packageConfigSteps(flow, step), CALL_BUDGET));
     if (!step.logs) steps.push(...ask(step.op, () => validationSteps(flow, step), CALL_BUDGET));
-    if (!isInert(step)) steps.push(step);
+    // The first stays, to show that a function which only logs has run.
+    if (!isInert(step) || step === calls[0]) steps.push(step);
   }
   for (const op of fn.throws) if (isLive(op)) steps.push({ kind: 'throw', op, frame });
   return steps.sort((a, b) => a.op.end - b.op.end);
