@@ -4,10 +4,16 @@ import type { Page } from 'playwright-core';
 export function workbench(page: Page) {
   const quickInput = page.locator('.quick-input-widget');
 
-  async function quickOpen(text: string, option: string | RegExp) {
-    await page.keyboard.press('F1');
-    await quickInput.locator('input[type=text]').fill(text);
-    await quickInput.getByRole('option', { name: option }).first().click();
+  /** A webview that is still opening takes the focus, which closes the palette, so it is opened again. */
+  async function quickOpen(text: string, option: string | RegExp, tries = 6) {
+    try {
+      await page.keyboard.press('F1');
+      await quickInput.locator('input[type=text]').fill(text, { timeout: 5000 });
+      await quickInput.getByRole('option', { name: option }).first().click({ timeout: 15_000 });
+    } catch (error) {
+      if (tries === 1) throw error;
+      await quickOpen(text, option, tries - 1);
+    }
   }
 
   const row = (name: string | RegExp) => page.locator('.sidebar').getByRole('treeitem', { name }).first();
