@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { translator } from '../../src/model/translate';
@@ -31,10 +33,6 @@ const MESSAGES = {
       ],
     },
     { queue: 'photos', enqueuedAt: 1_700_000_000_000 },
-  ],
-  amqplib: [
-    { fields: { exchange: 'media', routingKey: 'photo.added' }, properties: { timestamp: 1_700_000_000 }, content: Buffer.from(BODY) },
-    { libraries: ['amqp'], queue: 'media', job: 'photo.added', enqueuedAt: 1_700_000_000_000 },
   ],
   'a dead letter from the RabbitMQ management API': [
     [
@@ -69,6 +67,24 @@ for (const [title, [stored, expected]] of Object.entries(MESSAGES)) {
     assert.deepEqual(record, { ...record, ...expected, payload: { photoId: 7 } });
   });
 }
+
+// One message, captured from RabbitMQ 3.10 with amqplib 0.10: as delivered, as a dead letter, and that dead letter in the management API.
+test('reads a real RabbitMQ message before and after it is refused', () => {
+  const { records } = readRecords(readFileSync(join(__dirname, 'rabbitmq.jsonl'), 'utf8'));
+  const sent = {
+    libraries: ['amqp'],
+    id: 'm1',
+    queue: 'media',
+    job: 'photo.added',
+    payload: { photoId: 7 },
+    enqueuedAt: 1_700_000_000_000,
+  };
+  const dead = { ...sent, state: 'failed', triesMade: 1, finishedAt: 1_798_196_753_000 };
+  assert.deepEqual(
+    records,
+    [{ ...sent, state: 'unknown' }, dead, dead].map((expected, index) => ({ ...records[index], ...expected })),
+  );
+});
 
 test('one record, an array and JSON Lines, in any encoding and line ending', () => {
   for (const [text, count] of [
