@@ -69,7 +69,7 @@ export class Flow {
 
   /** The source files that hold `word` and, if given, match `pattern`. Nothing is parsed. */
   search(word: string, pattern?: RegExp): readonly string[] {
-    const key = pattern ? `${word} ${pattern.source}` : word;
+    const key = pattern ? `${word} ${String(pattern)}` : word;
     let search = this.searches.get(key);
     if (!search) {
       const mentioning = this.workspace.mentioning(word);

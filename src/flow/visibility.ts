@@ -22,7 +22,7 @@ export function filesImportedBy(flow: Flow, file: string): readonly string[] {
 }
 
 /** A component or store of a browser application: it enqueues nothing, and no handler or route runs it. */
-export function isBrowserCode(flow: Flow, file: string): boolean {
+function isBrowserCode(flow: Flow, file: string): boolean {
   return flow.settle('browser', file, () => IN_BROWSER.test(flow.text(file)) && !ON_SERVER.test(flow.text(file)), false);
 }
 

@@ -7,7 +7,7 @@ import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import { uniqueBy } from '../order';
-import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach';
+import { type Reach, type Reached, depthOf, is, reported, stepsOf } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { type Way, climb } from './climb';
 import { transactionOn } from './transactions';
@@ -24,8 +24,6 @@ interface Candidate {
   call: Reached<CallStep>;
   under: readonly Reached[];
 }
-
-const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + Number(!run?.isCallback) : 0);
 
 /** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
 function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
