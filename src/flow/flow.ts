@@ -1,10 +1,12 @@
+import { withNested } from '../syntax/names';
 import type { Fn, Module } from '../syntax/tree';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
 import { Frame } from './frame';
 import { Generations } from './generations';
+import { Answer, Ledger } from './ledger';
+import { Topics } from './topics';
 import type { Values } from './value';
-import { Answer, type Answers, Ledger } from './ledger';
 
 /** Evaluation steps for one question, and how deeply they may nest. */
 export const MAX_STEPS = 50_000;
@@ -35,7 +37,8 @@ export class Flow {
   private readonly texts = new Map<string, Answer>();
   private readonly searches = new Map<string, Search>();
   private readonly openFrames = new WeakMap<Fn, Frame>();
-  private readonly topics = new Map<string, Answers<never>>();
+  private readonly topics = new Topics();
+  private readonly versions = new Map<string, Module>();
   private readonly failures = new WeakMap<object, number>();
   private readonly kept = new Map<string, unknown>();
   private readonly running = new Map<object, Answer>();
@@ -64,7 +67,13 @@ export class Flow {
   module(file: string): Module | undefined {
     this.touch(file);
     this.onQuestion?.();
-    return this.modules.get(file);
+    const module = this.modules.get(file);
+    const before = this.versions.get(file);
+    if (module && module !== before) {
+      if (before) this.retire(before);
+      this.versions.set(file, module);
+    }
+    return module;
   }
 
   /** The source files that hold `word` and, if given, match `pattern`. Nothing is parsed. */
@@ -103,14 +112,14 @@ export class Flow {
     return frame;
   }
 
-  /** Remembers an answer about a piece of syntax or a string. All keys of one topic are of one of these two sorts. */
+  /** Remembers an answer about a piece of syntax or a string. */
   remember<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
-    return this.ledger.remember(this.answersOn(topic, key), key as never, compute, onCycle);
+    return this.ledger.remember(this.topics.answersOn(topic, key), key as never, compute, onCycle);
   }
 
   /** Like `remember`, for a list or a plain value that edits seldom change. While it stays the same, what rests on it holds. */
   settle<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
-    return this.ledger.settle(this.answersOn(topic, key), key as never, compute, onCycle);
+    return this.ledger.settle(this.topics.answersOn(topic, key), key as never, compute, onCycle);
   }
 
   /** An answer for each item, under a key that says all that it rests on outside the ledger. Those of items that are gone are dropped. */
@@ -201,13 +210,13 @@ export class Flow {
     return this.steps > this.limit;
   }
 
-  private answersOn(topic: string, key: object | string): Answers<never> {
-    let answers = this.topics.get(topic);
-    if (!answers) {
-      answers = typeof key === 'string' ? new Map<never, Answer>() : new WeakMap<never, Answer>();
-      this.topics.set(topic, answers);
-    }
-    return answers;
+  /**
+   * An outdated answer that nobody asks for again keeps the syntax that it was about. The answers about that syntax would keep
+   * further old files, and so on through every edit.
+   */
+  private retire(module: Module): void {
+    this.topics.forget(module);
+    for (const fn of withNested(module.main)) this.openFrames.get(fn)?.forget();
   }
 
   private touch(file: string): void {

@@ -40,6 +40,10 @@ export class Frame {
     return (this.remembered ??= new Map());
   }
 
+  forget(): void {
+    this.remembered = this.nested = undefined;
+  }
+
   /** This or the enclosing frame that runs `fn`. */
   of(fn: Fn): Frame | undefined {
     return this.fn === fn ? this : this.parent?.of(fn);

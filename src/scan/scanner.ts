@@ -12,9 +12,6 @@ import { declaredFields } from './declared-types';
 import { ModuleCache } from './modules';
 import { ReportCache } from './report-cache';
 
-/** Remembered answers keep some outdated syntax alive, a little more with each edit. Starting afresh lets go of it. */
-const SCANS_PER_FLOW = 120;
-
 export class ScanCancelled extends Error {}
 
 export interface ScanHooks {
@@ -31,7 +28,6 @@ export class Scanner {
   private flow: Flow;
   /** Dropped after the first scan and at the first change: it speaks only of the files as they are on disk at the start. */
   private cache: ReportCache | undefined;
-  private scans = 0;
   private last: Report | undefined;
 
   constructor(source: FileSource, options: { cache?: boolean } = {}) {
@@ -43,7 +39,6 @@ export class Scanner {
 
   /** With `onLinks`, a cached report is shown through it and the scan still runs, so that the first edit finds it warm. */
   scan(hooks: ScanHooks = {}): Report {
-    if ((this.scans += 1) % SCANS_PER_FLOW === 0) this.flow = new Flow(this.workspace, this.modules);
     const cached = this.cache?.load();
     if (cached && !hooks.onLinks) return (this.last = cached);
     if (cached) hooks.onLinks?.((this.last = cached));

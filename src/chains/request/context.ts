@@ -60,11 +60,11 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: Exte
 
 /** The calls that fill a store in the wrappers between the library and the handler. */
 function wrapperFills(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
+  // `fills` is kept with the work. Through the site it would keep every other work of that scan, and those their own sites.
+  const registered = site.spec.handler.values.filter((value) => value.kind === 'function');
   const fills = (): CallStep[] => {
-    const registered = site.spec.handler.values.flatMap((value) =>
-      value.kind === 'function' && value.fn !== work.handler.callee.fn ? [sharedFrame(flow, value)] : [],
-    );
-    return [...work.handler.wrappers, ...registered]
+    const outer = registered.filter(({ fn }) => fn !== work.handler.callee.fn).map((callee) => sharedFrame(flow, callee));
+    return [...work.handler.wrappers, ...outer]
       .flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call'))
       .map(({ step }) => step)
       .filter(({ external }) => external && CONTEXT_SOURCES.some((source) => source.fills?.test(external.path)));

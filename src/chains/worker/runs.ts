@@ -5,6 +5,7 @@ import type { Frame } from '../../flow/frame';
 import { type FunctionValue, type JobPart, type Lazy, type Value, known, patternOf, stringOf, unknown } from '../../flow/value';
 import { uncast } from '../../syntax/names';
 import type { Fn, Parameter } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import { isGiven, isWorkingData } from './plain-data';
 
 /** Past this many calls with known arguments, a function's shared summary stands in. */
@@ -63,8 +64,6 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   );
 }
 
-const sharedFrames = new WeakMap<object, WeakMap<Fn, Map<unknown, Frame>>>();
-
 /** The one frame for all calls of a function on the same object, or on any object of the same class. */
 export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const { fn, closure } = callee;
@@ -73,12 +72,11 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   if (isPlain && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
   const isMade = self?.kind === 'instance' && (self.args?.length ?? 0) > 0;
   const owner = isPlain ? closure : self.kind === 'class' ? self.node : isMade ? self.answers : self.of.node;
-  const byFunction = sharedFrames.get(owner) ?? new WeakMap<Fn, Map<unknown, Frame>>();
-  const frames = byFunction.get(fn) ?? new Map<unknown, Frame>();
-  sharedFrames.set(owner, byFunction.set(fn, frames));
+  const sharedFrames = flow.keep('shared frames', () => new WeakMap<object, WeakMap<Fn, Map<string, Frame>>>());
+  const byFunction = remember(sharedFrames, owner, () => new WeakMap<Fn, Map<string, Frame>>());
+  const frames = remember(byFunction, fn, () => new Map<string, Frame>());
   const key = isPlain ? '' : `${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
   let frame = frames.get(key);
-  // Parsed files outlive a Flow, and its frames do not.
   if (frame?.parent !== closure)
     frames.set(key, (frame = enter({ ...callee, self: self && [{ ...self, guess: undefined, needs: undefined }] }, undefined)));
   return frame;
