@@ -12,6 +12,15 @@ import { addReproCommand } from './repro';
 import { addScanCommand } from './scan';
 
 const UNUSABLE = 2;
+/** A scan is over before the engine's usual patience has paid off. So it compiles early, and inlines only the smallest functions. */
+const ENGINE_FLAGS = [
+  '--always-sparkplug',
+  '--no-lazy-feedback-allocation',
+  '--max-inlined-bytecode-size=27',
+  '--max-inlined-bytecode-size-cumulative=0',
+  '--no-turbo-inline-array-builtins',
+  '--no-polymorphic-inlining',
+];
 
 function programOf(translate: Translate): Command {
   const program = new Command('jobtrail')
@@ -50,8 +59,7 @@ async function main(): Promise<void> {
     process.exitCode = UNUSABLE;
   });
   const translate = translator(languageIn(process.argv));
-  // A scan is over before inlining has paid for itself, and on two cores the compiler's threads hold it up.
-  setFlagsFromString('--no-turbo-inlining');
+  ENGINE_FLAGS.forEach(setFlagsFromString);
   try {
     await programOf(translate).parseAsync();
   } catch (error) {

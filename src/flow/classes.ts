@@ -1,5 +1,6 @@
 import { thisOwner } from '../syntax/names';
 import type { Class, ClassMember, Write } from '../syntax/tree';
+import { remember } from '../workspace/remember';
 import { argumentsOf, enter, returnsOf } from './calls';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
@@ -148,11 +149,8 @@ export function superMember(flow: Flow, frame: Frame, name: string): Values {
 const writesByField = new WeakMap<Class, Map<string, Write[]>>();
 
 function fieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
-  const fields = writesByField.get(node) ?? new Map<string, Write[]>();
-  const key = isStatic ? `static ${name}` : name;
-  const writes = fields.get(key) ?? findFieldWrites(node, name, isStatic);
-  writesByField.set(node, fields.set(key, writes));
-  return writes;
+  const fields = remember(writesByField, node, () => new Map<string, Write[]>());
+  return remember(fields, isStatic ? `static ${name}` : name, () => findFieldWrites(node, name, isStatic));
 }
 
 function findFieldWrites(node: Class, name: string, isStatic: boolean): Write[] {
@@ -163,8 +161,10 @@ function findFieldWrites(node: Class, name: string, isStatic: boolean): Write[] 
   return [...toThis, ...toClass].filter(({ how, key }) => how === 'property' && key?.kind === 'literal' && key.value === name);
 }
 
-const memberNamed = (node: Class, name: string, isStatic: boolean): ClassMember | undefined =>
-  node.members.find((member) => member.name === name && member.isStatic === isStatic);
+function memberNamed(node: Class, name: string, isStatic: boolean): ClassMember | undefined {
+  for (const member of node.members) if (member.name === name && member.isStatic === isStatic) return member;
+  return undefined;
+}
 
 function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const isStatic = self.kind === 'class';

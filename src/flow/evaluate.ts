@@ -1,4 +1,4 @@
-import type { Expr } from '../syntax/tree';
+import type { Expr, Member } from '../syntax/tree';
 import { evaluateCall } from './calls';
 import { selfOf } from './classes';
 import { elementsOf, keysOf } from './collections';
@@ -41,16 +41,21 @@ function restOf(value: Value, omitted: readonly string[]): Value {
   return value.kind === 'object' || value.kind === 'rest' ? { kind: 'rest', of: value, omitted, needs: value.needs } : value;
 }
 
+/** A field of `this` is looked for in every base class, write and override, and a computed key among all of a registry's entries. */
+function dearMember(flow: Flow, expr: Member, frame: Frame): Values {
+  const compute = (): Values => evaluateMember(flow, expr, frame);
+  // An edit to one entry of a registry leaves what the other keys pick as it was.
+  return expr.name === undefined
+    ? flow.ledger.settle(frame.answers, expr, compute, NOTHING)
+    : flow.ledger.remember(frame.answers, expr, compute, NOTHING);
+}
+
 function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
   switch (expr.kind) {
     case 'ref':
       return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
     case 'member':
-      // An edit to one entry of a registry leaves what the other keys pick as it was.
-      if (expr.name === undefined) return flow.ledger.settle(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING);
-      // A field of `this` is the dearest kind of member: it is looked for in every base class, write and override.
-      if (expr.object.kind === 'this') return flow.ledger.remember(frame.answers, expr, () => evaluateMember(flow, expr, frame), NOTHING);
-      return evaluateMember(flow, expr, frame);
+      return expr.name === undefined || expr.object.kind === 'this' ? dearMember(flow, expr, frame) : evaluateMember(flow, expr, frame);
     case 'call':
       return evaluateCall(flow, expr, frame);
     case 'object':
@@ -67,6 +72,14 @@ function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
       return parameterValues(flow, frame.of(expr.fn) ?? flow.open(expr.fn), expr.index);
     case 'this':
       return selfOf(flow, frame);
+    default:
+      return evaluateOperation(flow, expr, frame);
+  }
+}
+
+/** Apart from the commonest kinds, since a function that holds closures pays for them on every call. */
+function evaluateOperation(flow: Flow, expr: Expr, frame: Frame): Values {
+  switch (expr.kind) {
     case 'template':
       return concatenate(
         expr.parts.map((part) => evaluate(flow, part, frame)),

@@ -4,22 +4,31 @@ import { callsNamedAfter } from './callers';
 import { evaluateCall } from './calls';
 import { classValue, className, construct, lineageOf } from './classes';
 import type { Flow } from './flow';
-import { escapeWord, filesImporting } from './importers';
+import { filesImporting } from './importers';
 import { instancesMadeBy, isRepeated } from './makings';
 import { declarationOf } from './types';
 import type { ClassValue, Instance } from './value';
 import { filesSeeing, serverCode } from './visibility';
 
+const HERITAGE = /\b(?:extends|implements)\s[^{;=()]{0,200}| as (?!const)[\w$]+\s*[,}](?<=([\w$]+) as [\w$]+\s*[,}])/g;
+
+/** The names that a file writes after `extends` or `implements`, or imports under another. */
+function heritageOf(flow: Flow, file: string): readonly string[] {
+  const names = (): string[] => [...flow.text(file).matchAll(HERITAGE)].flatMap(([clause, renamed]) => renamed ?? clause.split(/[^\w$]+/));
+  return flow.settle('heritage', file, names, []);
+}
+
 /** The files that may hold a class that names this one after a keyword, also under an alias or a default import's name. */
 function modulesWith(flow: Flow, home: Module, name: string, keyword: string): Module[] {
-  const word = escapeWord(name);
-  // A pattern that starts with the name is many times faster to search for.
-  const naming = String.raw`${word}(?<=\b${word})(\b(?<=\b${keyword}\s[^{;=()]{0,200}${word})| as (?!const)[\w$]+\s*[,}])`;
-  const byName = name ? filesSeeing(flow, serverCode(flow, flow.search(name, new RegExp(naming))), home.file, name) : [];
+  const withKeyword = flow.remember('files with', keyword, () => new Set(flow.search(keyword)), new Set<string>());
+  const naming = name ? flow.search(name) : [];
+  const heirs = naming.filter((file) => file !== home.file && withKeyword.has(file) && heritageOf(flow, file).includes(name));
+  const byName = filesSeeing(flow, serverCode(flow, heirs), home.file, name);
   const exported = home.exports.get('default') ?? home.assigned[0];
   const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
-  const renames = (file: string): boolean => flow.search(keyword).includes(file) && !flow.search(name || keyword).includes(file);
-  const byImport = isDefault ? filesImporting(flow, home.file).filter((file) => (name ? renames(file) : true)) : [];
+  const renames = (file: string): boolean => !name || (withKeyword.has(file) && !naming.includes(file));
+  // Where the file is called as the class is, each import of it holds the name.
+  const byImport = isDefault && !home.file.includes(`/${name}.`) ? filesImporting(flow, home.file).filter(renames) : [];
   return [...new Set([home.file, ...byName, ...serverCode(flow, byImport)])].flatMap((file) => flow.module(file) ?? []);
 }
 

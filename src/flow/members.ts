@@ -109,8 +109,12 @@ function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Valu
 }
 
 export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: string, key?: Value): Values | undefined {
-  const traps = memberOf(flow, proxy.traps, trap).filter(({ kind }) => kind === 'function');
-  return traps.length > 0 ? each(traps, (handler) => invoke(flow, handler, [proxy.target, known(key ? [key] : NOTHING)])) : undefined;
+  const run = (): Values | undefined => {
+    const traps = memberOf(flow, proxy.traps, trap).filter(({ kind }) => kind === 'function');
+    return traps.length > 0 ? each(traps, (handler) => invoke(flow, handler, [proxy.target, known(key ? [key] : NOTHING)])) : undefined;
+  };
+  const isPlain = !key || (key.kind === 'constant' && !key.at);
+  return isPlain ? flow.ledger.remember(proxy.answers, `${trap} ${stringOf(key) ?? ''}`, run, NOTHING) : run();
 }
 
 function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Values {

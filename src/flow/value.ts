@@ -100,7 +100,7 @@ export type Value =
         /** `process.env`, or something that stands for it. */
         | { kind: 'environment' }
         | { kind: 'module'; file: string }
-        | { kind: 'proxy'; target: Lazy; traps: Value }
+        | { kind: 'proxy'; target: Lazy; traps: Value; answers: Map<unknown, Answer> }
         | { kind: 'rest'; of: Value; omitted: readonly string[] }
       ));
 

@@ -83,15 +83,9 @@ function collectFrom(flow: Flow, library: Library, into: Sites): void {
 
 export function collectSites(flow: Flow): Sites {
   flow.implied = (name) =>
-    LIBRARIES.flatMap((library): Value[] => {
-      const {
-        implies,
-        packages: [from = ''],
-      } = library;
-      return implies?.name === name && isUsed(flow, library)
-        ? [{ kind: 'external', package: from, path: implies.path, last: { path: implies.path } }]
-        : [];
-    });
+    LIBRARIES.filter((library) => library.implies?.name === name && isUsed(flow, library)).map(
+      ({ implies: { path = '' } = {}, packages: [from = ''] }): Value => ({ kind: 'external', package: from, path, last: { path } }),
+    );
   const sites: Sites = { producers: [], consumers: [], setups: (library) => setupsOf(flow, library) };
   for (const library of LIBRARIES) collectFrom(flow, library, sites);
   return withAnnotatedSites(flow, withInHouseSites(flow, sites));

@@ -57,19 +57,18 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     const shown = needed ?? best(reads, 1, rank)[0];
     const fallback =
       kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
-    return shown
-      ? [
-          {
-            ...reported(shown, MAX_PATH),
-            name,
-            side: 'worker',
-            kind,
-            required: stops || needed !== undefined,
-            readByWeb: false,
-            shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
-            default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
-          },
-        ]
-      : [];
+    if (!shown) return [];
+    // Spreading it into a new object takes many times as long, and a large application has thousands of these.
+    return [
+      Object.assign(reported(shown, MAX_PATH), {
+        name,
+        side: 'worker' as const,
+        kind,
+        required: stops || needed !== undefined,
+        readByWeb: false,
+        shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
+        default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
+      }),
+    ];
   });
 }

@@ -34,20 +34,18 @@ const hasOptionalLink = (expr: Expr): boolean => expr.kind === 'member' && (expr
 export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn: boolean): FieldStep[] {
   const parts = values.filter((value) => value.kind === 'job');
   const { expr } = read;
-  const base = { kind: 'field' as const, op: read, frame };
+  const step = (path: string, use: FieldStep['use'], method?: string): FieldStep => ({ kind: 'field', op: read, frame, path, use, method });
   const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
   const isIterated = read.use === 'value' && /\bof$/.test(read.fn.module.text.slice(read.start - 3, read.start));
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
-    if (isIterated) return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method: '*' }];
-    if (read.use === 'called') return [{ ...base, path, use: isOptional ? 'optional' : 'opened', method }];
+    const opening = isOptional ? 'optional' : 'opened';
+    if (isIterated) return [step(path, opening, '*')];
+    if (read.use === 'called') return [step(path, opening, method)];
     const use =
       read.use === 'tested' || read.use === 'defaulted' || isOptional ? 'optional' : read.use === 'bound' || isPassedOn ? 'bound' : 'value';
     const parent = expr.kind === 'member' && path.includes('.') ? path.slice(0, path.lastIndexOf('.')) : undefined;
-    return [
-      ...(parent === undefined ? [] : [{ ...base, path: parent, use: isOptional ? ('optional' as const) : ('opened' as const), method }]),
-      { ...base, path, use },
-    ];
+    return parent === undefined ? [step(path, use)] : [step(parent, opening, method), step(path, use)];
   });
 }
 

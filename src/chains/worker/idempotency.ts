@@ -37,7 +37,7 @@ function annotationOver(flow: Flow, reached: ReachedCall): IdempotencySign | und
     step: { op },
   } of lineTo(reached)) {
     const { module } = op.fn;
-    const spans = module.text.includes('@idempotent') ? [op, op.fn, op.fn.head] : [];
+    const spans = annotationsOf(flow, module.file).length > 0 ? [op, op.fn, op.fn.head] : [];
     const mark =
       spans.length > 0
         ? markedAt(

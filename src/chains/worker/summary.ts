@@ -96,8 +96,7 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   const steps: Step[] = [];
   for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls, ask));
   for (const step of calls) {
-    if (step.external) steps.push(...ask(step.op, () => packageConfigSteps(flow, step), CALL_BUDGET));
-    if (!step.logs) steps.push(...ask(step.op, () => validationSteps(flow, step), CALL_BUDGET));
+    if (step.external) steps.push(...ask(step.op, () => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)], CALL_BUDGET));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);
   }

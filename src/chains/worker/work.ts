@@ -93,12 +93,11 @@ export function workOf(reach: Reach): Work {
 export function effectAt(reached: ReachedCall): Effect {
   const { op, effect } = reached.step;
   const { kind, writes: changes } = (reached.enqueues ? undefined : effect) ?? { kind: 'enqueue', writes: true };
-  return {
-    ...reported(reached),
+  return Object.assign(reported(reached), {
     kind,
     name: calleeName(op),
     writes: changes || writes(reached),
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
-  };
+  });
 }

@@ -31,14 +31,13 @@ function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: 
   const isLacking = needing.some(({ workers }) => workers.some((worker) => grant(worker, name, false).given === 'no'));
   const missing = read.required && !AMBIENT.test(name) && isLacking;
   const mark = marks.find((other) => other.name === name);
-  return {
-    ...read,
+  return Object.assign({}, read, {
     required: read.required && (missing || !isOptional),
     example: exampleGrant(flow.workspace, read.file, name, kind === 'switch'),
     deployments: deployments.length > 0 && (missing || kind === 'switch' || !read.shared) ? deployments : undefined,
     missing: missing || undefined,
     workerOnly: mark && { file: mark.file, line: mark.line, column: mark.column, reason: mark.reason },
-  };
+  });
 }
 
 /** Missing ones and switches first, then the rest by name, which groups them by prefix, and shared set-up last. */

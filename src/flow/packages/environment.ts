@@ -2,6 +2,7 @@ import { type CallSite, invoke } from '../calls';
 import { elementsOf } from '../collections';
 import { force } from '../evaluate';
 import type { Flow } from '../flow';
+import type { Answer } from '../ledger';
 import { fieldOf, memberOf } from '../members';
 import { withFallback } from '../operators';
 import { type External, type Lazy, type Value, type Values, constant, each, known, onlyString, tagAll, union, variable } from '../value';
@@ -11,6 +12,7 @@ import { callsOfPackage } from './usages';
 const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
 const PARSE = /\.(parse|safeParse|parseAsync|safeParseAsync|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
 const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
+const VALIDATOR_PACKAGE = new RegExp(`${SCHEMA_PACKAGE.source}|^@t3-oss/env|^envalid$`);
 
 /** A variable's text as a validator hands it on. */
 function converted(validator: string, text: string): string | number | boolean {
@@ -80,8 +82,15 @@ function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: st
 
 /** A member of a validated environment, or of anything else that a schema has parsed. */
 export function environmentMember(flow: Flow, base: External, name: string): Values | undefined {
-  const args = base.last?.args;
-  if (!args) return undefined;
+  const { last } = base;
+  const args = last?.args;
+  if (!args || !VALIDATOR_PACKAGE.test(base.package)) return undefined;
+  if (!isVariableName(name)) return parsedMember(flow, base, args, name);
+  const answers = flow.remember('variables', last, () => new Map<string, Answer>(), new Map<string, Answer>());
+  return flow.ledger.remember(answers, `${base.path} ${name}`, () => parsedMember(flow, base, args, name), []);
+}
+
+function parsedMember(flow: Flow, base: External, args: readonly Lazy[], name: string): Values | undefined {
   if (base.package.startsWith('@t3-oss/env') && base.path === 'createEnv()') {
     return validated(
       flow,

@@ -181,7 +181,7 @@ export function callGlobal(flow: Flow, callee: External, args: readonly Lazy[], 
     case 'Promise':
       return each(first(), (executor) => resolvedBy(flow, executor));
     case 'Proxy':
-      return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps }]);
+      return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, answers: new Map() }]);
     case 'Object.assign': {
       const target = first();
       if (target.some(({ kind }) => kind !== 'object')) return target;

@@ -3,7 +3,7 @@ import { nameOf, uncast } from '../names';
 import type { Call, Expr, Import, Write } from '../tree';
 import { K } from './compiler';
 import type { Context } from './context';
-import { lowerExpression, lowerTemplate } from './expressions';
+import { lowerExpression, lowerExpressions, lowerTemplate } from './expressions';
 import { lowerTypes } from './types';
 
 export function lowerImport(context: Context, specifier: string, node: ts.Node, required = false): Import {
@@ -44,7 +44,7 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
     if (required || target.kind === K.ImportKeyword) return lowerImport(context, (first as ts.StringLiteral).text, node, required);
   }
   const callee = lowerExpression(context, target, 'called');
-  const args = isTagged ? [lowerTemplate(context, node.template)] : (node.arguments?.map((arg) => lowerExpression(context, arg)) ?? []);
+  const args = isTagged ? [lowerTemplate(context, node.template)] : lowerExpressions(context, node.arguments);
   const call: Call = {
     kind: 'call',
     callee,

@@ -108,7 +108,8 @@ export class Context {
 
   define(binding: Binding, value: Expr): void {
     // Nearly every variable has one definition, and `push` would reserve room for seventeen.
-    binding.definitions = binding.definitions.concat(this.definition(value, binding));
+    const definition = this.definition(value, binding);
+    binding.definitions = binding.definitions.length === 0 ? [definition] : [...binding.definitions, definition];
     this.name(value, { kind: 'variable', name: binding.name });
   }
 
@@ -124,8 +125,10 @@ export class Context {
   /** Records that a value goes by a name, which is how its uses are found later. */
   name(value: Expr, home: Home): void {
     if (value.kind === 'cast') return this.name(value.value, home);
-    if (value.kind === 'conditional') return [value.whenTrue, value.whenFalse].forEach((side) => this.name(side, home));
-    if (value.kind === 'binary') return [value.left, value.right].forEach((side) => this.name(side, home));
+    if (value.kind === 'conditional' || value.kind === 'binary') {
+      for (const side of value.kind === 'binary' ? [value.left, value.right] : [value.whenTrue, value.whenFalse]) this.name(side, home);
+      return;
+    }
     const name = nameOf(value);
     if (name !== undefined) return this.alias(name, home, value);
     if (value.kind !== 'function' && value.kind !== 'class' && value.kind !== 'object' && value.kind !== 'array' && value.kind !== 'call')

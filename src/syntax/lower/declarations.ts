@@ -18,7 +18,9 @@ const memberOf = (object: Expr, name: string, node: ts.Node): Expr => ({
   object,
   key: literal(name, node),
   name,
-  ...spanOf(node),
+  optional: false,
+  start: node.pos,
+  end: node.end,
 });
 
 /** The exports of the namespace that is being lowered. */
@@ -40,7 +42,8 @@ function declareAs(context: Context, node: ts.Node, name: ts.Identifier | undefi
 }
 
 export function lowerVariables(context: Context, list: ts.VariableDeclarationList, element?: Expr): Binding[] {
-  return list.declarations.flatMap(({ name, initializer, type: typeNode }) => {
+  const all: Binding[] = [];
+  for (const { name, initializer, type: typeNode } of list.declarations) {
     const type = lowerType(context, typeNode);
     const value = element ?? (initializer ? lowerExpression(context, initializer) : literal(undefined, name));
     if (value.kind === 'function' || value.kind === 'object') value.type ??= type;
@@ -48,8 +51,9 @@ export function lowerVariables(context: Context, list: ts.VariableDeclarationLis
     const typed: Expr = type && name.kind !== K.Identifier ? { kind: 'cast', value, type, start: value.start, end: value.end } : value;
     const bindings = bindPattern(context, name, typed, !(list.flags & BLOCK_SCOPED));
     if (name.kind === K.Identifier && bindings[0]) bindings[0].type = type;
-    return bindings;
-  });
+    all.push(...bindings);
+  }
+  return all;
 }
 
 function lowerImportDeclaration(context: Context, node: ts.ImportDeclaration): void {

@@ -95,6 +95,17 @@ export function lowerTemplate(context: Context, node: ts.TemplateLiteral): Expr 
   return { kind: 'template', parts: trimmed(parts), start: node.pos, end: node.end };
 }
 
+function lowerConditional(context: Context, { condition, whenTrue, whenFalse, pos: start, end }: ts.ConditionalExpression): Expr {
+  const test = lowerExpression(context, condition, 'tested');
+  const side = (branch: ts.Expression, holds: boolean): Expr =>
+    context.within({ kind: 'if', test, holds }, spanOf(branch), () => lowerExpression(context, branch));
+  return { kind: 'conditional', test, whenTrue: side(whenTrue, true), whenFalse: side(whenFalse, false), start, end };
+}
+
+export function lowerExpressions(context: Context, nodes: readonly ts.Expression[] = []): Expr[] {
+  return nodes.map((node) => lowerExpression(context, node));
+}
+
 /** Markup has no value here, but the code inside its braces runs. */
 function lowerMarkup(context: Context, node: ts.Node): void {
   forEachChild(node, (child) => {
@@ -152,24 +163,14 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
     case K.ExpressionWithTypeArguments:
       return lowerExpression(context, (node as ts.ParenthesizedExpression).expression, use);
     case K.ArrayLiteralExpression:
-      return {
-        kind: 'array',
-        elements: (node as ts.ArrayLiteralExpression).elements.map((element) => lowerExpression(context, element)),
-        start,
-        end,
-      };
+      return { kind: 'array', elements: lowerExpressions(context, (node as ts.ArrayLiteralExpression).elements), start, end };
     case K.PrefixUnaryExpression:
     case K.PostfixUnaryExpression:
       return lowerUnary(context, node as ts.PrefixUnaryExpression);
     case K.TemplateExpression:
       return lowerTemplate(context, node as ts.TemplateExpression);
-    case K.ConditionalExpression: {
-      const { condition, whenTrue, whenFalse } = node as ts.ConditionalExpression;
-      const test = lowerExpression(context, condition, 'tested');
-      const side = (branch: ts.Expression, holds: boolean): Expr =>
-        context.within({ kind: 'if', test, holds }, spanOf(branch), () => lowerExpression(context, branch));
-      return { kind: 'conditional', test, whenTrue: side(whenTrue, true), whenFalse: side(whenFalse, false), start, end };
-    }
+    case K.ConditionalExpression:
+      return lowerConditional(context, node as ts.ConditionalExpression);
     case K.AsExpression:
     case K.TypeAssertionExpression: {
       const value = lowerExpression(context, (node as ts.AsExpression).expression, use);
