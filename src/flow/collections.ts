@@ -1,7 +1,7 @@
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
-import { jobMember, lookUp, propertyValues, trapped } from './members';
+import { jobMember, lookUp, propertyValues, spreadSources, trapped } from './members';
 import { exportSlots } from './modules';
 import { writtenSlots } from './stores';
 import { isClassRegistry, subclassSlots, typedMember } from './types';
@@ -69,7 +69,7 @@ export function elementsOf(flow: Flow, value: Value, reader?: Frame): Values {
 function literalSlots(flow: Flow, object: ObjectValue): Slot[] {
   const { node, frame } = object;
   return node.properties.flatMap((property): readonly Slot[] => {
-    if (!property.key) return evaluate(flow, property.value, frame).flatMap((source) => slotsOf(flow, source, frame));
+    if (!property.key) return spreadSources(flow, object, property).flatMap((source) => slotsOf(flow, source, frame));
     const needsSelf = property.value.kind === 'function';
     const value = needsSelf ? known(propertyValues(flow, object, property)) : { expr: property.value, frame };
     return evaluate(flow, property.key, frame).map((key) => ({ key, value, at: frame.at(property) }));

@@ -42,6 +42,11 @@ export function propertyValues(flow: Flow, object: ObjectValue, property: Proper
   return property.isGetter ? each(values, (getter) => invoke(flow, getter, [])) : values;
 }
 
+/** What is spread into an object. Each look-up of a name goes through it. */
+export function spreadSources(flow: Flow, { frame }: ObjectValue, spread: Property): Values {
+  return flow.ledger.remember(frame.answers, spread, () => evaluate(flow, spread.value, frame), NOTHING);
+}
+
 /** Later properties and spreads hide earlier ones, but only where they surely have the name. */
 function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
   const found: Value[] = [];
@@ -54,7 +59,7 @@ function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
       found.push(...(property.value.kind === 'literal' ? passedThrough(values, name, object.frame.at(property)) : values).map(madePresent));
       if (!keys || keys.length === 1) return union(found);
     } else {
-      const spread = each(evaluate(flow, property.value, object.frame), (source) => spreadMember(flow, source, name));
+      const spread = each(spreadSources(flow, object, property), (source) => spreadMember(flow, source, name));
       found.push(...spread.filter((value) => !isAbsent(value)));
       if (spread.length > 0 && spread.every((value) => !isAbsent(value) && value.kind !== 'unknown')) return union(found);
     }
