@@ -5,9 +5,3 @@ export const compareText = (a: string, b: string): number => Number(a > b) - Num
 export const comparePlaces = (a: Place, b: Place): number =>
   compareText(a.file, b.file) || a.line - b.line || (a.column ?? 0) - (b.column ?? 0);
 export const placeKey = ({ file, line, column }: Place): string => `${file}:${line}:${column ?? 0}`;
-
-/** Keeps the first of the items that have the same key. */
-export function uniqueBy<T>(items: readonly T[], key: (item: T) => unknown): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => seen.size < seen.add(key(item)).size);
-}

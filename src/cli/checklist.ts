@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { uniqueBy } from '../model/lists';
 import { message, type Language } from '../model/message';
 import type { Translate } from '../model/translate';
 import type { Past } from '../reports/checklist/generate';
-import { distinctBy } from '../reports/lists';
 import { chainNamed } from './chain-named';
 import { InputError } from './input-error';
 import { cacheOption, languageOption } from './options';
@@ -39,7 +39,7 @@ async function checklist(dirs: string[], { since: ref, chain: names, out, linkBa
   ]);
   const report = await scanFolders(dirs, { cache });
 
-  const known = distinctBy([...report.chains, ...(since?.report.chains ?? [])], ({ id }) => id);
+  const known = uniqueBy([...report.chains, ...(since?.report.chains ?? [])], ({ id }) => id);
   const chains = names?.map((name) => chainNamed(name, known).id);
 
   const present = { dirs, report, workspace: new OpenWorkspace(diskSource(dirs)) };

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../model/finding';
+import { groupBy } from '../model/lists';
 import type { Report } from '../model/report';
-import { groupBy } from '../reports/lists';
 import { headOf, locationOf } from './positions';
 import type { Session } from './session';
 

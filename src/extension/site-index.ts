@@ -1,8 +1,8 @@
 import type { Chain, Consumer, Producer } from '../model/chain';
 import type { Finding } from '../model/finding';
+import { groupBy } from '../model/lists';
 import type { NamedPlace, Place } from '../model/place';
 import type { Report, Unresolved } from '../model/report';
-import { groupBy } from '../reports/lists';
 import { findingsByChain } from '../reports/outline/finding-rows';
 import { handlerName } from '../reports/wording/chain';
 

@@ -67,8 +67,6 @@ interface EndSpec {
 
 export interface ProducerSpec extends EndSpec {
   payload?: Term;
-  /** A field of a payload that is not JavaScript, for a worker that dispatches on it. */
-  payloadField?(name: string): Term;
   schedule?: Schedule;
   via?: Place[];
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */

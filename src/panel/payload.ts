@@ -1,9 +1,9 @@
 import type { Chain, Producer } from '../model/chain';
+import { uniqueBy } from '../model/lists';
 import type { DeclaredField } from '../model/report';
 import type { ReadField, SentField } from '../model/worker';
 import { sends } from '../reports/checklist/subject';
 import { producerLabel } from '../reports/incident-steps';
-import { distinctBy } from '../reports/lists';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
@@ -82,7 +82,7 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
   const named = lacking.slice(0, 3).map((producer) => ui.link(producer, ui.text(producerLabel(producer))));
   return [
     joined([
-      ...distinctBy(typed.length > 0 ? typed : sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
+      ...uniqueBy(typed.length > 0 ? typed : sent, ({ type }) => type).map((field) => ui.link(field, shape(field))),
       sent.some(({ secret }) => secret) && ui.say('panel.secret'),
     ]),
     lacking.length > 0 &&

@@ -1,10 +1,10 @@
 import type { Chain } from '../model/chain';
 import type { Finding } from '../model/finding';
+import { distinct } from '../model/lists';
 import type { MessageKey } from '../model/messages';
 import { tellingEffects } from '../reports/digest/steps';
 import { triggerId, type Stage, type Step } from '../reports/incident-steps';
 import { findingsAt } from '../reports/incident-verdict';
-import { distinct } from '../reports/lists';
 import { placeText } from '../reports/wording/chain';
 import { element, icon, joined, type Child } from './dom';
 import { fileAndLine, type Ui } from './ui';

@@ -1,10 +1,10 @@
 import type { Chain, Consumer, Trigger } from '../model/chain';
+import { groupBy } from '../model/lists';
 import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import type { Drift, Grant } from '../model/process';
 import type { DirectPath } from '../model/worker';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
-import { groupBy } from '../reports/lists';
 import { handlerName, mainProcesses } from '../reports/wording/chain';
 import { configList } from './config';
 import { element, joined, type Child } from './dom';

@@ -1,4 +1,5 @@
 import type { Chain, Consumer, Producer, Trigger } from '../model/chain';
+import { distinct, uniqueBy } from '../model/lists';
 import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
@@ -6,7 +7,6 @@ import type { ConfigRead } from '../model/worker';
 import { readFields, sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
 import { isOutward } from './digest/steps';
-import { distinct, distinctBy } from './lists';
 import { chainTitle, handlerName, libraryName, mainProcesses, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
@@ -30,12 +30,12 @@ export interface Step {
 
 /** Every step of a chain, in the order they happen. */
 export function stepsOf(chain: Chain): Step[] {
-  const triggers = distinctBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
+  const triggers = uniqueBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
   const sent = sentFields(chain);
   // Where a payload is passed on whole, the worker's reads are all that is known of it.
   const fields: (Place & { name: string })[] = sent.length > 0 ? sent : readFields(chain);
   const leaves = fields.filter(({ name }) => !fields.some((inner) => inner.name.startsWith(`${name}.`)));
-  const effects = distinctBy(
+  const effects = uniqueBy(
     chain.effects.toSorted((a, b) => a.order - b.order),
     ({ file, line, name }) => `${file}:${line}:${name}`,
   );
@@ -46,7 +46,7 @@ export function stepsOf(chain: Chain): Step[] {
     queueStep(chain),
     ...chain.consumers.map(consumerStep),
     ...variablesOf(chain).map(configStep),
-    ...distinctBy(chain.producers.map(retryStep), ({ id }) => id),
+    ...uniqueBy(chain.producers.map(retryStep), ({ id }) => id),
     ...edgeSteps(chain, 'dead-letter'),
     ...(chain.exits ?? []).map((exit): Step => ({
       id: `exit:${exit.condition}`,
@@ -177,7 +177,7 @@ function retryStep(producer: Producer): Step {
 }
 
 function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {
-  return distinctBy(
+  return uniqueBy(
     edges.filter((edge) => edge.kind === kind),
     (edge) => edge.chain,
   ).map((edge) => ({

@@ -1,4 +1,5 @@
-import { placeKey, uniqueBy } from '../chains/order';
+import { placeKey } from '../chains/order';
+import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
 import { type Rule, jobName, relatedAt, relatedHandlers } from './rule';
 

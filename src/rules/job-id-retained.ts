@@ -1,7 +1,8 @@
-import { placeKey, uniqueBy } from '../chains/order';
+import { placeKey } from '../chains/order';
 import type { ProducerFacts } from '../chains/request';
 import { IS_FRESH } from '../chains/request/keys';
 import type { Trigger } from '../model/chain';
+import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
 import { type Rule, relatedAt } from './rule';
 

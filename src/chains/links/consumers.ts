@@ -10,7 +10,8 @@ import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
 import { type Dispatch, dispatchIn, pickedAmong, pickedCall, pickedRun } from './dispatch';
-import { type Handler, type Registration, behindWrappers, handlersOf, jobValue } from './handlers';
+import { type Handler, type Registration, behindWrappers, handlersOf } from './handlers';
+import { jobValue } from './job-parts';
 import { markedConsumers } from './metadata';
 import { type Found, type SpecReader, liftSite, memoryOf } from './sites';
 

@@ -1,7 +1,6 @@
 import { enter, targetsOf } from '../../flow/calls';
 import { lineageOf } from '../../flow/classes';
 import { elementsOf, slotsOf } from '../../flow/collections';
-import { waitsForIo } from '../../flow/conditions';
 import { evaluate, force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -9,7 +8,8 @@ import { type FunctionValue, type JobPart, type Source, type Values, each, strin
 import type { JobShape, Library } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
-import { type Handler, MAX_JOB_STEPS, isHandlingName, jobPartsIn } from './handlers';
+import { type Handler, isHandlingName } from './handlers';
+import { MAX_JOB_STEPS, jobPartsIn, mayBeJobPart } from './job-parts';
 import { isOnMainPath } from './supplied';
 
 const MAX_DEPTH = 3;
@@ -65,7 +65,7 @@ class LookUps {
   ) {}
 
   private pathOf(expr: Expr): string | undefined {
-    if (expr.kind === 'literal' || waitsForIo(expr)) return undefined;
+    if (!mayBeJobPart(expr)) return undefined;
     return this.flow.question(() => evaluate(this.flow, expr, this.frame), MAX_JOB_STEPS).find((value) => value.kind === 'job')?.path;
   }
 

@@ -1,8 +1,6 @@
 import { callersOf } from '../../flow/callers';
 import { enter, targetsOf } from '../../flow/calls';
 import { classValue, lineageOf } from '../../flow/classes';
-import { waitsForIo } from '../../flow/conditions';
-import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { exportValues } from '../../flow/modules';
@@ -11,13 +9,10 @@ import { fileAt } from '../../flow/packages/paths';
 import { type FunctionValue, type JobPart, type Lazy, type Value, type Values, isNullish, known, tag, unknown } from '../../flow/value';
 import { rootOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { jobPartsIn, jobValue } from './job-parts';
 import { type Forward, namesHandler, suppliedIn } from './supplied';
 
 const MAX_WRAPPERS = 6;
-/** A part of the job is never far away; what takes longer to evaluate is something else. */
-export const MAX_JOB_STEPS = 200;
-
-export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
 
 /** A registered function, and the run of the function behind its wrappers. */
 export interface Handler {
@@ -26,15 +21,6 @@ export interface Handler {
   frame: Frame;
   /** The runs of the wrappers around it, outermost first. */
   wrappers: readonly Frame[];
-}
-
-export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
-  const isPlain = (arg: Lazy): boolean =>
-    !('expr' in arg) || (arg.expr.kind !== 'object' && arg.expr.kind !== 'function' && !waitsForIo(arg.expr));
-  return args
-    .filter(isPlain)
-    .flatMap((arg) => flow.question(() => force(flow, arg), MAX_JOB_STEPS))
-    .filter((value) => value.kind === 'job');
 }
 
 /**

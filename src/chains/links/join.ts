@@ -1,6 +1,7 @@
 import type { Flow } from '../../flow/flow';
 import { isSubstantial } from '../../flow/value';
 import type { Destination, Library, Name } from '../../libraries/library';
+import { groupBy } from '../../model/lists';
 import { type Message, message } from '../../model/message';
 import type { Unresolved } from '../../model/report';
 import type { Fn } from '../../syntax/tree';
@@ -30,12 +31,6 @@ export interface Meeting {
 export const chainId = (library: string, queue: Name, job: string | null): string =>
   `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
 const queueId = ({ library, queue }: Pick<Meeting, 'library' | 'queue'>): string => chainId(library, queue, null);
-
-function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
-  return groups;
-}
 
 /** The branches of a loose dispatch that something feeds, and the whole handler for whatever else reaches it. */
 function fedBranches(end: ConsumerEnd, producers: readonly ProducerEnd[]): ConsumerEnd[] {

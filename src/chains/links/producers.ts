@@ -41,7 +41,7 @@ export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, ke
   // A message that a broker routes by its key goes by that key.
   const [path] =
     keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
-  return path === undefined ? undefined : (spec.payloadField?.(path) ?? spec.payload?.get(path));
+  return path === undefined ? undefined : spec.payload?.get(path);
 }
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {

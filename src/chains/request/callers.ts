@@ -1,10 +1,11 @@
 import type { Flow } from '../../flow/flow';
 import type { Members } from '../../flow/watched';
+import { uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import { calledName, functionName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
-import { comparePlaces, placeKey, uniqueBy } from '../order';
+import { comparePlaces, placeKey } from '../order';
 import { isLogging } from '../worker/call-steps';
 import { rulesOut, waysInto } from './ways-in';
 

@@ -1,6 +1,6 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
+import { serverCode } from '../../flow/visibility';
 import { invocationsOf } from '../../flow/packages/externals';
 import type { External } from '../../flow/value';
 import { CONTEXT_SOURCES, type ContextSource, HTTP_REQUEST_FIELDS, OPENS_CONTEXT } from '../../libraries/request-context';
@@ -46,10 +46,8 @@ const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|se
 /** The calls anywhere that fill the store, looked for in the files that name it. */
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
-  if (word === undefined || !source.fills) return [];
-  const filling = new RegExp(String.raw`${escapeWord(word)}(\(\))?[?!]?\s*\.(run\w*|enter\w*|set)\s*[(<]`);
-  return flow
-    .search(word, filling)
+  const files = word === undefined || !source.fills ? [] : flow.search(word, /\.(run\w*|enter\w*|set)\s*[(<]/);
+  return serverCode(flow, files)
     .slice(0, 12)
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))

@@ -1,12 +1,12 @@
 import type { Flow } from '../../flow/flow';
 import type { Chain } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import { type Message, message } from '../../model/message';
 import type { DirectPath } from '../../model/worker';
 import { functionName } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
-import { uniqueBy } from '../order';
 import { type Reach, type Reached, depthOf, is, reported, stepsOf } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { type Way, climb } from './climb';

@@ -1,10 +1,10 @@
 import type { Flow } from '../../flow/flow';
 import type { Chain } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { ConfigRead } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Operation, Region } from '../../syntax/tree';
-import { uniqueBy } from '../order';
 import { kindOf } from '../worker/config';
 import { type Reached, calleeName, is, placeOfStep, reachOf, reported } from '../worker/reach';
 import { summaryOf } from '../worker/summary';

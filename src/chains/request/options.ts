@@ -4,11 +4,12 @@ import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { Term } from '../../flow/term';
 import { IGNORED_OPTIONS, type IgnoredOption, type OptionScene, type OptionSite } from '../../libraries/ignored-options';
+import { uniqueBy } from '../../model/lists';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { ChainFacts } from '../analyse';
 import type { ConsumerEnd, ProducerEnd } from '../links';
-import { placeKey, uniqueBy } from '../order';
+import { placeKey } from '../order';
 
 /** The library's call at one end of a chain. */
 export function optionSite(flow: Flow, { site: { run, spec }, around }: ProducerEnd | ConsumerEnd): OptionSite {

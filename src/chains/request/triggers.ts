@@ -1,12 +1,13 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Trigger } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { calledName, functionName, nameOf, regionsOf, stemOf } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
-import { comparePlaces, compareText, placeKey, uniqueBy } from '../order';
+import { comparePlaces, compareText, placeKey } from '../order';
 import { type Way, climb } from './climb';
 import type { Jobs } from './jobs';
 import { EMITS } from './loose-calls';

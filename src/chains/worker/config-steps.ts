@@ -6,9 +6,9 @@ import type { Frame } from '../../flow/frame';
 import { invocationsOf } from '../../flow/packages/externals';
 import { type Constant, type Invocation, type Lazy, type Source, type Value, type Values, isNullish, onlyString } from '../../flow/value';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
+import { uniqueBy } from '../../model/lists';
 import { uncast } from '../../syntax/names';
 import type { Expr, Operation } from '../../syntax/tree';
-import { uniqueBy } from '../order';
 import { isGiven, isWorkingData } from './plain-data';
 import type { CallStep, ConfigStep } from './step';
 

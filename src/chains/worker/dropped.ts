@@ -1,6 +1,6 @@
+import { uniqueBy } from '../../model/lists';
 import type { Call } from '../../syntax/tree';
 import { nameOf, withNested } from '../../syntax/names';
-import { uniqueBy } from '../order';
 import { remember } from '../../workspace/remember';
 import { isAck } from './acknowledgements';
 import { PROMISE_METHOD, chainEnd } from './call-steps';

@@ -1,6 +1,6 @@
+import { uniqueBy } from '../../model/lists';
 import { codeOf } from '../../syntax/place';
 import type { Region } from '../../syntax/tree';
-import { uniqueBy } from '../order';
 import { isAck } from './acknowledgements';
 import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';

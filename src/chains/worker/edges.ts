@@ -1,7 +1,7 @@
 import type { Flow } from '../../flow/flow';
 import type { Edge } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import { type LinkedChain, failureListeners } from '../links';
-import { uniqueBy } from '../order';
 import type { Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
 import { type Reach, placeOfStep, reachOf, stepsOf } from './reach';

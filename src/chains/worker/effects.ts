@@ -1,9 +1,9 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
+import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { regionsOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
-import { uniqueBy } from '../order';
 import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
 import type { EffectFacts, Named } from './facts';
 import { folderOf } from './folders';

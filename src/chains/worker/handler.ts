@@ -1,11 +1,12 @@
 import { fingerprintOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
+import { uniqueBy } from '../../model/lists';
 import type { IdempotencySign } from '../../model/worker';
 import { placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { HandledChain } from '../analyse';
 import type { ConsumerEnd, Links } from '../links';
-import { compareText, placeKey, uniqueBy } from '../order';
+import { compareText, placeKey } from '../order';
 import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';

@@ -1,7 +1,7 @@
 import type { Flow } from '../../flow/flow';
+import { uniqueBy } from '../../model/lists';
 import { nameOf, rootOf } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
-import { uniqueBy } from '../order';
 import { within } from './control';
 import { type Reach, type Reached, stepsOf } from './reach';
 import type { ConfigStep } from './step';

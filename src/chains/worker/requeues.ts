@@ -1,9 +1,9 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
+import { uniqueBy } from '../../model/lists';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import { type ConsumerEnd, failureListeners } from '../links';
-import { uniqueBy } from '../order';
 import { catchesOver, isOnFailure, testOf, within } from './control';
 import { namedCall } from './effects';
 import type { Named } from './facts';

@@ -17,11 +17,11 @@ import {
   patternOf,
   stringOf,
 } from '../../flow/value';
+import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { SentField, SentPayload } from '../../model/worker';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ProducerEnd } from '../links';
-import { uniqueBy } from '../order';
 import { secretIn, secretsSpreadFrom } from './credentials';
 import { folderOf, uploadFolder } from './folders';
 import { payloadsByCaller } from './payload-callers';

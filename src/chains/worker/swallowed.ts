@@ -1,6 +1,6 @@
+import { uniqueBy } from '../../model/lists';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ConsumerEnd } from '../links';
-import { uniqueBy } from '../order';
 import { isAck } from './acknowledgements';
 import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
 import type { Named } from './facts';

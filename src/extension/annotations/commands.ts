@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { distinct } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Unresolved } from '../../model/report';
-import { distinct } from '../../reports/lists';
 import { plainLabel } from '../labels';
 import { activeCursor, startOf } from '../positions';
 import type { ScanSession } from '../scan-session';

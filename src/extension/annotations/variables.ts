@@ -1,6 +1,6 @@
+import { distinct } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import { distinct } from '../../reports/lists';
 
 /** The variables that a worker reads, that this line names or reads through a config object, and that have no annotation yet. */
 export function workerVariablesOn({ chains, workerOnly }: Report, { file, line }: Place, lineText: string): string[] {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
-import { distinct, groupBy } from '../../reports/lists';
 import { facts } from '../../reports/outline/row';
 import { plainLabel } from '../labels';
 import { ALL_FILES, headOf } from '../positions';

@@ -1,11 +1,11 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { distinct } from '../../model/lists';
 import type { MessageKey } from '../../model/messages';
 import { isPressing, variablesOf } from '../../reports/digest/config';
 import { fieldOutline } from '../../reports/digest/fields';
 import { byOption, byPolicy, type Producers } from '../../reports/digest/policies';
 import { sureEffects, tellingEffects } from '../../reports/digest/steps';
-import { distinct } from '../../reports/lists';
 import { missingEnd } from '../../reports/outline/chain-rows';
 import { consumerFacts } from '../../reports/outline/consumer-rows';
 import { driftName } from '../../reports/outline/difference-rows';

@@ -1,4 +1,4 @@
-import { distinct } from '../../reports/lists';
+import { distinct } from '../../model/lists';
 import { missingEnd } from '../../reports/outline/chain-rows';
 import { facts, firstFew, type Voice } from '../../reports/outline/row';
 import { chainTitle } from '../../reports/wording/chain';

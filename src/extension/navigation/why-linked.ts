@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Chain, Consumer, EvidenceStep, Producer } from '../../model/chain';
+import { distinct } from '../../model/lists';
 import { message } from '../../model/message';
 import type { Place } from '../../model/place';
-import { distinct } from '../../reports/lists';
 import { titled, type Voice } from '../../reports/outline/row';
 import { chainTitle, handlerName, placeText } from '../../reports/wording/chain';
 import { plainLabel } from '../labels';

@@ -44,9 +44,12 @@ function added(queue: Term, payload: Term, options: Term): ProducerSpec {
 const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
   value === undefined ? undefined : { value, origin: 'call', file, line };
 
-/** The keys of a payload that SQL builds. Their values are known only to the database. */
+/** A payload that SQL builds. Only its literals are known; the other values are the database's. */
 function sqlPayload(flow: Flow, { payload: { fields, open } }: SqlJob<unknown>): Term {
-  const slots = fields.map(({ name }) => ({ key: constant(name), value: known([unknown()]) }));
+  const slots = fields.map(({ name, value }) => ({
+    key: constant(name),
+    value: known([value === undefined ? unknown() : constant(value)]),
+  }));
   return new Term(flow, () => [
     ...(slots.length > 0 ? [{ kind: 'table' as const, slots, isMap: false }] : []),
     ...(open ? [unknown()] : []),
@@ -60,14 +63,9 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term,
   const key = job.jobKey && dedupeSetting({ origin: 'call', term: value(job.jobKey) }, 'job_key');
   const dedupeKey = key && job.jobKey && { ...key, ...place(job.jobKey.at) };
   const queue = value(job.task);
-  const payloadField = (name: string): Term => {
-    const field = job.payload.fields.find((other) => other.name === name);
-    return field?.value === undefined && (field ?? job.payload.open) ? Term.unknown(queue.flow) : Term.of(queue.flow, field?.value);
-  };
   return {
     queue,
     payload: sqlPayload(queue.flow, job),
-    payloadField,
     retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey),
   };
 }

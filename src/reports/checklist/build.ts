@@ -1,9 +1,9 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
-import { groupBy } from '../lists';
 import { chainTitle } from '../wording/chain';
 import { checks } from './checks';
 import { differences } from './differences';

@@ -1,7 +1,7 @@
 import type { Chain, Producer } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { Effect, Exit, Throw } from '../../model/worker';
 import { entryOf, isInHandler, isOutward, knownAs, pathFromHandler, sureEffects } from '../digest/steps';
-import { distinct, distinctBy } from '../lists';
 import { chainTitle, handlerNames, placeText, titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
@@ -58,7 +58,7 @@ function idempotency(subject: Subject): Phrase | undefined {
   const isUpsert = ({ file, line }: Effect): boolean =>
     signs.some((sign) => sign.kind === 'upsert' && sign.file === file && sign.line === line);
   const writes = sureEffects(chain).filter((effect) => effect.writes && effect.kind !== 'cache' && !isRemoval(effect) && !isUpsert(effect));
-  const repeated = distinctBy((writes.some(isOutward) ? writes.filter(isOutward) : writes).map(knownAs), ({ name }) => name).map(namedAt);
+  const repeated = uniqueBy((writes.some(isOutward) ? writes.filter(isOutward) : writes).map(knownAs), ({ name }) => name).map(namedAt);
   if (repeated.length === 0) return undefined;
   // A done-check far from both the handler and the writes guards something else.
   const files = [...chain.consumers.map(({ handler }) => handler), ...writes].map(({ file }) => file);
@@ -123,7 +123,7 @@ function lastTry(subject: Subject): Phrase | undefined {
   const writes = sureEffects(chain).filter((effect) => effect.writes);
   const last = writes.findLast(({ kind }) => kind !== 'cache') ?? writes.at(-1);
   if (!last) return undefined;
-  const listeners = distinctBy(
+  const listeners = uniqueBy(
     chain.consumers.flatMap((consumer) => consumer.onFailure ?? []),
     placeText,
   );
@@ -156,7 +156,7 @@ function visibility(subject: Subject): Phrase | undefined {
   const all = chain.exits ?? [];
   const byConfig = switchedOff ? [] : all.filter(({ env, possible }) => env?.length && !possible);
   const byData = nearHandler(all, chain).filter(({ env, condition }) => !env?.length && !NOTHING_TO_DO.test(condition));
-  const exits = distinctBy([...byConfig, ...byData], ({ condition }) => condition).slice(0, MOST_EXITS);
+  const exits = uniqueBy([...byConfig, ...byData], ({ condition }) => condition).slice(0, MOST_EXITS);
   const conditions = exits.map((exit) => namedAt({ ...exit, name: exit.condition }));
   return exits.length > 0 ? phrase('checklist.visibility.exits', { conditions }) : undefined;
 }
@@ -202,7 +202,7 @@ function security({ chain }: Subject): Phrase | undefined {
 
 function ownership({ chain, ownersOf, change }: Subject): Phrase | undefined {
   const files = [...chain.producers, ...chain.consumers.map(({ handler }) => handler), ...(change?.edited ?? [])].map(({ file }) => file);
-  const teams = distinctBy(
+  const teams = uniqueBy(
     files.map((file) => ({ file, owners: ownersOf(file) })),
     ({ owners }) => owners?.join(' '),
   );

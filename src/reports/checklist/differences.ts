@@ -1,10 +1,10 @@
 import type { Chain } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
 import type { RetryPolicy } from '../../model/retry';
 import { variablesOf } from '../digest/config';
 import { sureEffects } from '../digest/steps';
-import { distinctBy } from '../lists';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
@@ -63,7 +63,7 @@ const SETS: [gains: MessageKey, loses: MessageKey, Aspect][] = [
 export function differences(before: Chain, after: Chain): Phrase[] {
   const key = (fact: Fact): string => JSON.stringify(identityOf(fact));
   const compare = (aspect: Aspect): Record<'from' | 'to' | 'gained' | 'lost', Fact[]> => {
-    const [from, to] = [distinctBy(aspect(before), key), distinctBy(aspect(after), key)];
+    const [from, to] = [uniqueBy(aspect(before), key), uniqueBy(aspect(after), key)];
     const only = (these: Fact[], those: Fact[]): Fact[] => these.filter((fact) => !those.map(key).includes(key(fact)));
     return { from, to, gained: only(to, from), lost: only(from, to) };
   };

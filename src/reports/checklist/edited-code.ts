@@ -1,9 +1,9 @@
 import type { Chain } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { SourceText } from '../../notes/source-text';
 import { remember } from '../../workspace/remember';
-import { distinctBy } from '../lists';
 
 type ReadFile = (file: string) => string | undefined;
 
@@ -41,7 +41,7 @@ export class CodeComparison {
 
     // A function that the handler newly calls is not thereby edited.
     const edited = added.filter((piece) => !this.before.codeOf(piece.place.file).includes(piece.code));
-    return distinctBy(
+    return uniqueBy(
       edited.map((piece) => piece.place),
       ({ file, name, line }) => `${file}:${name ?? line}`,
     );

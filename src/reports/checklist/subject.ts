@@ -1,11 +1,11 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
-import { distinctBy } from '../lists';
 
 /** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
 export interface ChainChange {
@@ -47,7 +47,7 @@ export function isRetried(policy: RetryPolicy | undefined): policy is RetryPolic
 }
 
 export function sentFields(chain: Chain): SentField[] {
-  return distinctBy(
+  return uniqueBy(
     chain.producers.flatMap((producer) => producer.payload?.fields ?? []),
     (field) => field.name,
   );
@@ -56,7 +56,7 @@ export function sentFields(chain: Chain): SentField[] {
 /** One read of each field, a required one where there is any. */
 export function readFields(chain: Chain): ReadField[] {
   const sure = (chain.reads ?? []).filter((read) => !read.possible);
-  return distinctBy(
+  return uniqueBy(
     sure.toSorted((a, b) => Number(b.required) - Number(a.required)),
     (read) => read.name,
   );

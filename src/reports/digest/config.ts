@@ -1,6 +1,6 @@
 import type { Chain } from '../../model/chain';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { ConfigRead } from '../../model/worker';
-import { distinct, distinctBy, groupBy } from '../lists';
 
 const MOST_UNFOLDED = 5;
 const LARGEST_FAMILY = 8;
@@ -29,7 +29,7 @@ export function fileTwinOf({ name }: ConfigRead, { config }: Pick<Chain, 'config
 export function variablesOf(chain: Pick<Chain, 'config'>): ConfigRead[] {
   const twins = new Set(chain.config.map((read) => fileTwinOf(read, chain)));
   const reads = chain.config.filter((read) => !twins.has(read));
-  return distinctBy(reads, ({ name }) => name);
+  return uniqueBy(reads, ({ name }) => name);
 }
 
 const isWorkerSwitch = ({ kind, shared, side }: ConfigRead): boolean =>

@@ -1,4 +1,4 @@
-import { distinct, groupBy } from '../lists';
+import { distinct, groupBy } from '../../model/lists';
 
 const MOST_INNER = 3;
 

@@ -1,6 +1,6 @@
 import type { Producer } from '../../model/chain';
+import { groupBy } from '../../model/lists';
 import type { RetryPolicy } from '../../model/retry';
-import { groupBy } from '../lists';
 
 export type Producers = [Producer, ...Producer[]];
 

@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Effect, Throw } from '../../model/worker';
-import { distinctBy } from '../lists';
 
 const MOST_UNFOLDED = 8;
 
@@ -81,7 +81,7 @@ function weightOf(effect: Effect): number {
 export function tellingEffects(effects: readonly Effect[]): Effect[] {
   const doubtOf = ({ possible }: Effect): number => (possible ? 1 : 0);
   const ranked = effects.toSorted((a, b) => weightOf(b) - weightOf(a) || doubtOf(a) - doubtOf(b) || a.order - b.order);
-  return distinctBy(ranked, ({ kind, writes }) => `${kind} ${writes}`);
+  return uniqueBy(ranked, ({ kind, writes }) => `${kind} ${writes}`);
 }
 
 export function isInHandler({ file, line }: Place, { consumers }: Chain): boolean {

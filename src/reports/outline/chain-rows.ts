@@ -1,6 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
-import { distinct } from '../lists';
+import { distinct } from '../../model/lists';
 import { handlerNames, libraryName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';

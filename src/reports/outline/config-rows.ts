@@ -1,8 +1,8 @@
 import type { Chain } from '../../model/chain';
+import { distinct } from '../../model/lists';
 import type { Grant } from '../../model/process';
 import type { ConfigRead } from '../../model/worker';
 import { byPrefix, fileTwinOf, rankConfig, variablesOf } from '../digest/config';
-import { distinct } from '../lists';
 import { childrenIfAny, facts, firstFew, pathRows, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 5;

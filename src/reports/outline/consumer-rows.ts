@@ -1,6 +1,6 @@
 import type { Chain, Consumer } from '../../model/chain';
+import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
-import { groupBy } from '../lists';
 import { handlerName, titleOfId } from '../wording/chain';
 import { childrenIfAny, facts, placeRow, titled, type Row, type Voice } from './row';
 

@@ -1,8 +1,8 @@
 import type { Chain } from '../../model/chain';
+import { distinct, groupBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import type { Drift } from '../../model/process';
 import type { DirectPath, UnsharedState } from '../../model/worker';
-import { distinct, groupBy } from '../lists';
 import { grantText } from './config-rows';
 import { childrenIfAny, facts, firstFew, pathRows, placeRow, type Row, type Voice } from './row';
 

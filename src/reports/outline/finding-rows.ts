@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding';
+import { distinct } from '../../model/lists';
 import { SEVERITIES, type Severity } from '../../model/rule-ids';
-import { distinct } from '../lists';
 import { childrenIfAny, facts, placeRow, type Row, type Voice } from './row';
 
 /** Each chain's findings, the most severe first. */

@@ -1,5 +1,5 @@
+import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
-import { groupBy } from '../lists';
 import { queueRow } from './chain-rows';
 import { filterReport, type Filter } from './filter';
 import { findingsByChain } from './finding-rows';

@@ -1,8 +1,8 @@
 import type { Chain } from '../../model/chain';
+import { distinct } from '../../model/lists';
 import type { DeclaredField } from '../../model/report';
 import { sends } from '../checklist/subject';
 import { fieldOutline } from '../digest/fields';
-import { distinct } from '../lists';
 import { childrenIfAny, facts, firstFew, pathRows, placeRow, titled, type Row, type Voice } from './row';
 
 const within = (name: string, parent: string): boolean => parent === '' || name === parent || name.startsWith(`${parent}.`);

@@ -1,5 +1,5 @@
 import type { Chain, Producer, Trigger } from '../../model/chain';
-import { distinct } from '../lists';
+import { distinct } from '../../model/lists';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';

@@ -1,8 +1,8 @@
 import type { Chain, Producer } from '../../model/chain';
+import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Origin } from '../../model/retry';
 import { byOption, byPolicy, type Producers } from '../digest/policies';
-import { distinct, groupBy } from '../lists';
 import { duration } from '../wording/duration';
 import { afterLastTry, origin, retention, timeline, triesOver, waits } from '../wording/retry';
 import { facts, firstFew, titled, type Row, type Voice } from './row';

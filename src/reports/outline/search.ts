@@ -1,5 +1,5 @@
 import type { Chain, Trigger } from '../../model/chain';
-import { distinct } from '../lists';
+import { distinct } from '../../model/lists';
 import { handlerNames, libraryName, titleOfId } from '../wording/chain';
 
 /** What people know a chain by when they start from the symptom: its routes, and the functions on the way to the enqueue. */

@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
+import { distinct } from '../../model/lists';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
 import { isEffect, stepTree, type StepNode } from '../digest/steps';
-import { distinct } from '../lists';
 import { effectStep, effectTrail } from '../wording/effect';
 import { childrenIfAny, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
 

@@ -1,5 +1,6 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Chain, Consumer } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import type { DeclaredField } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
@@ -13,7 +14,6 @@ import { namedAt, phrase, type Fact } from '../checklist/phrase';
 import { widestPolicy } from '../checklist/subject';
 import { isPressing, variablesOf } from '../digest/config';
 import { plainStyle, styled } from '../explanation-formats';
-import { distinct, distinctBy } from '../lists';
 import { chainTitle, libraryName } from '../wording/chain';
 import { effectPhrase } from '../wording/effect';
 import { triesAndWaits } from '../wording/retry';
@@ -53,7 +53,7 @@ interface Plan extends Request {
 }
 
 function header({ chain, consumer, target, shape, note, out, layout }: Plan): string[] {
-  const all = distinctBy(
+  const all = uniqueBy(
     chain.effects.toSorted((a, b) => a.order - b.order),
     ({ file, line }) => `${file}:${line}`,
   );

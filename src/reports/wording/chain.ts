@@ -1,7 +1,7 @@
 import type { Chain, Consumer } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Process } from '../../model/process';
-import { distinct, distinctBy } from '../lists';
 
 const LIBRARY_NAMES = new Map(
   Object.entries({
@@ -57,7 +57,7 @@ export function handlerNames(chain: Chain): string[] {
 export function mainProcesses({ processes = [] }: Consumer): Process[] {
   const rank = ({ source }: Process): number => ['script', 'dockerfile'].indexOf(source);
   const best = Math.min(...processes.map(rank));
-  return distinctBy(
+  return uniqueBy(
     processes.filter((process) => rank(process) === best),
     ({ name }) => name,
   );

@@ -1,8 +1,8 @@
+import { distinct } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Translate } from '../../model/translate';
 import type { Effect } from '../../model/worker';
 import { tellingEffects } from '../digest/steps';
-import { distinct } from '../lists';
 
 type Action = Pick<Effect, 'kind' | 'writes'>;
 

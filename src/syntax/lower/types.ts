@@ -20,7 +20,9 @@ function qualify(context: Context, node: ts.Node, root?: Expr): Expr {
     object = qualify(context, (node as ts.PropertyAccessExpression).expression);
     name = (node as ts.PropertyAccessExpression).name;
   }
-  return object ? { kind: 'member', object, key: literal(name.text, name), name: name.text, optional: false, start: node.pos, end: node.end } : opaque(node);
+  return object
+    ? { kind: 'member', object, key: literal(name.text, name), name: name.text, optional: false, start: node.pos, end: node.end }
+    : opaque(node);
 }
 
 export function lowerMembers(context: Context, nodes: readonly ts.TypeElement[], bases: Type[]): Type {

@@ -3,7 +3,7 @@ export function distinct<T>(items: readonly T[]): T[] {
 }
 
 /** The first item for each key. */
-export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   const seen = new Set<unknown>();
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }

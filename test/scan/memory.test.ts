@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { ModuleCache } from '../../src/scan/modules';
+import { Scanner } from '../../src/scan/scanner';
+import { memorySource } from '../../src/workspace/memory-source';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+/** Edits the files in turn, and counts the parsed versions that something still holds after each half of the edits. */
+async function versionsKept(context, files, edited) {
+  const versions = [];
+  const seen = new WeakSet();
+  const { get } = ModuleCache.prototype;
+  // A mock would itself keep every result.
+  ModuleCache.prototype.get = function (file) {
+    const module = get.call(this, file);
+    if (module && !seen.has(module)) versions.push(new WeakRef(module));
+    if (module) seen.add(module);
+    return module;
+  };
+  context.after(() => (ModuleCache.prototype.get = get));
+  const scanner = new Scanner(memorySource(files));
+  const counts = [];
+  for (let edit = 0; edit < 24 * edited.length; edit += 1) {
+    const file = edited[edit % edited.length];
+    scanner.setText(file, `// ${edit}\n${files[file]}`);
+    assert.notEqual(scanner.scan().chains[0].consumers.length, 0);
+    if ((edit + 1) % (12 * edited.length) !== 0) continue;
+    // A weak reference holds until the task that made it has ended.
+    await setImmediate();
+    collectGarbage();
+    counts.push(versions.filter((version) => version.deref()).length);
+  }
+  return counts;
+}
+
+function assertLevel([early, late]) {
+  assert.ok(late <= early + 2, `${early} versions were held half-way, and ${late} at the end`);
+}
+
+test('edits to the handlers behind one registration do not pile up old versions', async (context) => {
+  const names = ['Bill', 'Greet', 'Sweep'];
+  const task = (name) => `import { session } from '../session';
+    export class ${name} { async perform() { await fetch(process.env.HOOK + session.getStore()?.user); } }`;
+  const files = {
+    'session.ts': "import { AsyncLocalStorage } from 'node:async_hooks'; export const session = new AsyncLocalStorage();",
+    'worker.ts': `import { Worker } from 'bullmq'; ${names.map((name) => `import { ${name} } from './tasks/${name}';`).join(' ')}
+      const tasks = { ${names.join(', ')} };
+      new Worker('tasks', async (job) => { const Picked = tasks[job.name]; await new Picked().perform(); });`,
+    ...Object.fromEntries(names.map((name) => [`tasks/${name}.ts`, task(name)])),
+  };
+  assertLevel(await versionsKept(context, files, Object.keys(files).slice(2)));
+});
+
+test('an answer that is never asked for again keeps one old version, and not all that it leads to', async (context) => {
+  const step = (own, other) => `import { ${other} } from './${other}';
+    export async function ${own}() { await fetch(process.env.HOOK); await ${other}(); }`;
+  const files = {
+    'worker.ts': "import { Worker } from 'bullmq'; import { ping } from './ping'; new Worker('rally', ping);",
+    'ping.ts': step('ping', 'pong'),
+    'pong.ts': step('pong', 'ping'),
+  };
+  assertLevel(await versionsKept(context, files, ['ping.ts', 'pong.ts']));
+});
