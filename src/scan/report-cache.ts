@@ -48,9 +48,8 @@ export class ReportCache {
       ...source,
       list: () => {
         const files = source.list();
-        this.listing = hashOf(
-          JSON.stringify([files.toSorted().map((file) => (source.isPrivate?.(file) ? `${file}\0` : file)), [...(source.links?.() ?? [])]]),
-        );
+        const marked = files.toSorted().map((file) => (source.isPrivate?.(file) ? `${file}\0` : file));
+        this.listing = hashOf(JSON.stringify([marked, [...(source.links?.() ?? [])], source.unreadable?.()]));
         return files;
       },
       read: (file) => {

@@ -21,3 +21,9 @@ export function decode(bytes: Buffer): string {
   if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return withoutMark(Buffer.from(even()).swap16().toString('utf16le'));
   return bytes.toString('utf8', a === 0xef && b === 0xbb && c === 0xbf ? 3 : 0);
 }
+
+/** The reason for an error of the file system; undefined where it only says that there is no such file. */
+export function whyUnreadable(error: unknown): Message | undefined {
+  const code = (error as NodeJS.ErrnoException).code ?? 'EIO';
+  return ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code) ? undefined : message('workspace.unreadable', { code });
+}

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { message, type Message } from '../model/message';
-import { decode, tooLarge } from './decode';
+import type { Message } from '../model/message';
+import { decode, tooLarge, whyUnreadable } from './decode';
 import { DiskWalk } from './disk-walk';
 import { isLockFile } from './file-kinds';
 import { layoutOf } from './layout';
@@ -28,6 +28,7 @@ export function diskSource(dirs: readonly string[]): FileSource {
     isPrivate: (file) => walk?.privateFiles.has(file) ?? false,
     ignores: (path) => walk?.ignores(path) ?? false,
     links: () => walk?.links ?? new Map(),
+    unreadable: () => walk?.unreadable ?? [],
   };
 }
 
@@ -58,8 +59,7 @@ function readText(absolute: string, file: string): string | Message | undefined 
       count = readSync(handle, bytes, length, stats.size - length, length);
     return decode(bytes.subarray(0, length));
   } catch (error) {
-    const code = (error as NodeJS.ErrnoException).code ?? 'EIO';
-    return ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code) ? undefined : message('workspace.unreadable', { code });
+    return whyUnreadable(error);
   } finally {
     if (handle !== undefined) closeSync(handle);
   }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { decode } from './decode';
+import type { Skipped } from '../model/report';
+import { decode, whyUnreadable } from './decode';
 import { CONFIG_FILE, isEnvFile, TOOL_FOLDERS } from './file-kinds';
 import { GitIgnore } from './git-ignore';
 import type { Layout } from './layout';
@@ -23,6 +24,7 @@ export class DiskWalk {
   readonly files = new Set<string>();
   readonly privateFiles = new Set<string>();
   readonly links = new Map<string, string>();
+  readonly unreadable: Skipped[] = [];
   private readonly byReal = new Map<string, Folder>();
   private readonly byPrefix = new Map<string, Folder>();
   private readonly pendingLinks: { parent: Folder; name: string }[] = [];
@@ -46,12 +48,22 @@ export class DiskWalk {
   }
 
   private enter(outer: Folder): void {
-    const entries = attempt(() => readdirSync(outer.real, { withFileTypes: true })) ?? [];
+    const entries = this.entriesOf(outer);
     const hasRules = entries.some((entry) => entry.name === '.gitignore');
     const folder = hasRules ? { ...outer, rules: withRulesOf(outer.rules, outer.real, outer.gitPrefix) } : outer;
     this.byReal.set(folder.real, folder);
     this.byPrefix.set(folder.prefix, folder);
     for (const entry of entries) this.visit(folder, entry);
+  }
+
+  private entriesOf({ real, prefix }: Folder): Dirent[] {
+    try {
+      return readdirSync(real, { withFileTypes: true });
+    } catch (error) {
+      const reason = whyUnreadable(error);
+      if (reason) this.unreadable.push({ file: prefix.slice(0, -1) || '.', reason });
+      return [];
+    }
   }
 
   private visit(parent: Folder, entry: Dirent): void {
@@ -120,7 +132,7 @@ function withRulesOf(rules: GitIgnore, folder: string, gitPrefix: string): GitIg
   return text === undefined ? rules : rules.with(gitPrefix, text);
 }
 
-/** A folder that is unreadable, or gone since it was listed, counts as empty. */
+/** What is unreadable, or gone since it was listed, counts as absent. */
 function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -101,7 +101,7 @@ export class OpenWorkspace implements Workspace {
 
   skipped(): readonly Skipped[] {
     for (const file of this.sourceFiles()) this.contentOf(file);
-    const skipped = [...this.structure.listing.configFaults];
+    const skipped = [...this.structure.listing.configFaults, ...(this.source.unreadable?.() ?? [])];
     for (const [file, reason] of this.contents) if (typeof reason === 'object' && this.has(file)) skipped.push({ file, reason });
     return skipped.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file));
   }

@@ -1,4 +1,5 @@
 import type { Message } from '../model/message';
+import type { Skipped } from '../model/report';
 
 /** Where files come from: the disk, a commit, or a test's strings. Paths are relative, with `/`. */
 export interface FileSource {
@@ -16,4 +17,6 @@ export interface FileSource {
   ignores?(path: string): boolean;
   /** The symbolic links that the last `list()` left out, each with the listed path that it leads to. */
   links?(): ReadonlyMap<string, string>;
+  /** The folders that the last `list()` could not look into. */
+  unreadable?(): readonly Skipped[];
 }

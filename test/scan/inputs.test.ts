@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
@@ -62,6 +62,35 @@ test('a symlinked package, a symlink loop and a huge bundle', (context) => {
   symlinkSync(top, join(top, 'app/loop'), 'junction');
   const report = scanFolder(top);
   assert.deepEqual([linksOf(report), report.skipped.map(({ file }) => file)], [['app/api.ts:3 -> worker.ts:3'], ['public/bundle.js']]);
+});
+
+/** Root may read anything, so it gives up its rights meanwhile. */
+function asOrdinaryUser(action) {
+  if (process.geteuid() !== 0) return action();
+  process.seteuid(65534);
+  try {
+    return action();
+  } finally {
+    process.seteuid(0);
+  }
+}
+
+const WITH_MODES = { skip: process.platform === 'win32' && 'Windows has no file modes' };
+
+test('an unreadable file or folder is listed with the cause, and no worker is called missing', WITH_MODES, (context) => {
+  const top = folder(context, { 'api.ts': API, 'names.ts': NAMES, 'volume/data': '' });
+  const rules = ({ findings }) => findings.map(({ rule }) => rule);
+  assert.ok(rules(scanFolder(top)).includes('no-consumer'));
+  writeFileSync(join(top, 'worker.ts'), WORKER, { mode: 0 });
+  chmodSync(top, 0o755);
+  chmodSync(join(top, 'volume'), 0);
+  const report = asOrdinaryUser(() => scanFolder(top));
+  chmodSync(join(top, 'volume'), 0o755);
+  assert.deepEqual(
+    report.skipped.map(({ file, reason }) => `${file} ${english(reason)}`),
+    ['volume could not be read (EACCES)', 'worker.ts could not be read (EACCES)'],
+  );
+  assert.deepEqual([report.chains.map(({ id }) => id), rules(report).includes('no-consumer')], [['bullmq:邮件/x'], false]);
 });
 
 test('past the limits of nesting and steps, that file or question is given up and the rest is reported', () => {
