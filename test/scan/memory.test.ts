@@ -11,15 +11,17 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
 
 /** Edits the files in turn, and counts the parsed versions that something still holds after each half of the edits. */
-async function versionsKept(context, files, edited) {
+async function versionsKept(context, files, edited, onParsed = () => {}) {
   const versions = [];
   const seen = new WeakSet();
   const { get } = ModuleCache.prototype;
   // A mock would itself keep every result.
   ModuleCache.prototype.get = function (file) {
     const module = get.call(this, file);
-    if (module && !seen.has(module)) versions.push(new WeakRef(module));
-    if (module) seen.add(module);
+    if (!module || seen.has(module)) return module;
+    seen.add(module);
+    versions.push(new WeakRef(module));
+    onParsed(module);
     return module;
   };
   context.after(() => (ModuleCache.prototype.get = get));
@@ -56,7 +58,7 @@ test('edits to the handlers behind one registration do not pile up old versions'
   assertLevel(await versionsKept(context, files, Object.keys(files).slice(2)));
 });
 
-test('an answer that is never asked for again keeps one old version, and not all that it leads to', async (context) => {
+test('an old version that is still held does not keep the versions after it', async (context) => {
   const step = (own, other) => `import { ${other} } from './${other}';
     export async function ${own}() { await fetch(process.env.HOOK); await ${other}(); }`;
   const files = {
@@ -64,5 +66,7 @@ test('an answer that is never asked for again keeps one old version, and not all
     'ping.ts': step('ping', 'pong'),
     'pong.ts': step('pong', 'ping'),
   };
-  assertLevel(await versionsKept(context, files, ['ping.ts', 'pong.ts']));
+  // These stand for an outdated answer that is never asked for again.
+  const held = [];
+  assertLevel(await versionsKept(context, files, ['ping.ts', 'pong.ts'], (module) => held.length < 3 && held.push(module)));
 });
