@@ -104,6 +104,15 @@ export class SiteIndex {
     return [...new Set(same.map(({ site }) => site))];
   }
 
+  /** The chains around the cursor, then those with an end in its file, then the rest. */
+  nearestFirst(chains: readonly Chain[], cursor: Cursor | undefined): Chain[] {
+    const idsOf = (sites: Site[]): Set<string> => new Set(sites.map(({ chain }) => chain.id));
+    const around = idsOf(this.sitesAround(cursor));
+    const inFile = idsOf(cursor ? this.sitesIn(cursor.file) : []);
+    const nearness = ({ id }: Chain): number => Number(around.has(id)) + Number(inFile.has(id));
+    return chains.toSorted((a, b) => nearness(b) - nearness(a));
+  }
+
   unresolvedIn(file: string): Unresolved[] {
     return this.report.unresolved.filter((site) => site.file === file);
   }

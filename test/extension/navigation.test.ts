@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import MarkdownIt from 'markdown-it';
 import { commentAbove } from '../../src/extension/annotations/comment';
+import { likelySection } from '../../src/extension/evidence/likely-section';
 import { hoverText } from '../../src/extension/navigation/hover-text';
 import { otherEnds, SiteIndex } from '../../src/extension/site-index';
 import { nodesOf } from '../../src/extension/tree/nodes';
@@ -28,6 +29,20 @@ test('an enqueue inside a handler is an enqueue, and the rest of the handler lea
     ['api/labels.ts'],
   );
   assert.deepEqual(index.sitesAround({ ...call, line: 43 }), []);
+});
+
+test('chains are offered from the cursor outwards', () => {
+  const sentAt = (id, file, line) => chain({ id, producers: [producer({ file, line })], consumers: [] });
+  const scanned = report([sentAt('far', 'api/users.ts', 3), sentAt('near', 'api/labels.ts', 3), sentAt('here', 'api/labels.ts', 9)]);
+  const offered = (cursor) => new SiteIndex(scanned).nearestFirst(scanned.chains, cursor).map(({ id }) => id);
+  assert.deepEqual(offered({ file: 'api/labels.ts', line: 9, column: 4 }), ['here', 'near', 'far']);
+  assert.deepEqual(offered(undefined), ['far', 'near', 'here']);
+});
+
+test('lines that the worker runs are worker-time evidence, also in the file of the enqueue', () => {
+  const service = chain({ reach: { 'api/labels.ts': [[30, 40]] } });
+  assert.equal(likelySection(service, 'api/labels.ts', { line: 32, endLine: 33 }), 'worker-time');
+  assert.equal(likelySection(service, 'api/labels.ts', { line: 15, endLine: 16 }), 'request-time');
 });
 
 test('the hover on an enqueue gives policy, payload, effects and a warning', () => {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Chain } from '../../model/chain';
 import { message } from '../../model/message';
-import { PIN_SECTIONS, type Section } from '../../notes/note';
-import { chainOf, type Selection } from '../../notes/notebook';
+import { PIN_SECTIONS } from '../../notes/note';
+import { chainOf } from '../../notes/notebook';
 import { encodePath } from '../../reports/checklist/phrase';
 import { findingsOf } from '../../reports/checklist/subject';
 import { incidentReport } from '../../reports/incident';
@@ -10,6 +10,7 @@ import { plainLabel } from '../labels';
 import type { Session } from '../session';
 import { filesOf, titleOf } from './chain-notes';
 import { textColumn } from './columns';
+import { likelySection } from './likely-section';
 import type { OpenNotebook } from './open-notebook';
 import type { Panels } from './panels';
 import { label, pickChainId } from './prompts';
@@ -49,16 +50,6 @@ export async function addToEvidence({ session, notebook, panels }: Parts): Promi
   panel.showNotes(section);
 }
 
-function likelySection(chain: Chain | undefined, file: string | undefined, { line, endLine }: Selection): Section {
-  const isSelected = (place: { file?: string; line?: number }): boolean =>
-    file !== undefined && place.file === file && (place.line ?? 0) >= line && (place.line ?? 0) <= endLine;
-  if (chain?.producers.some(isSelected)) return 'request-time';
-  if (chain?.effects.some(isSelected)) return 'side-effect';
-  if (chain?.producers.some(({ retry }) => isSelected(retry.attempts))) return 'retries';
-  const isRequestSide = chain?.producers.some((producer) => [producer, ...(producer.triggers ?? [])].some((place) => place.file === file));
-  return isRequestSide ? 'request-time' : 'worker-time';
-}
-
 export async function attachNote({ session, notebook, panels }: Parts, named: string | undefined): Promise<void> {
   const readable = notebook.entries().filter((entry) => 'note' in entry);
   if (named === undefined && readable.length === 0) return void vscode.window.showInformationMessage(label(session, 'evidence.noNotes'));
@@ -86,7 +77,8 @@ export async function attachNote({ session, notebook, panels }: Parts, named: st
 }
 
 export async function exportReport({ session, notebook, panels }: Parts, named: string | undefined): Promise<void> {
-  const id = named ?? panels.inView ?? (await pickChainId(session, 'evidence.pickChainToExport'));
+  const noted = new Set(notebook.entries().map(chainOf));
+  const id = named ?? panels.inView ?? (await pickChainId(session, 'evidence.pickChainToExport', (chain) => Number(noted.has(chain.id))));
   if (id === undefined) return;
   const report = await session.settled();
   const notes = panels.notesOf(id);

@@ -7,6 +7,7 @@ import { facts, firstFew } from '../../reports/outline/row';
 import { containsEveryWord, entryNames, matchesText } from '../../reports/outline/search';
 import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
 import { plainLabel } from '../labels';
+import { activeCursor } from '../positions';
 import type { Session } from '../session';
 
 interface ChainItem extends vscode.QuickPickItem {
@@ -38,7 +39,7 @@ interface Choice {
   /** Only these chains are offered, and a single one is taken without asking. */
   ids?: readonly string[];
   prompt?: MessageKey;
-  /** Chains with a higher rank come first. */
+  /** Chains with a higher rank come first, and among equals those nearest to the cursor. */
   rank?(chain: Chain): number;
 }
 
@@ -49,7 +50,8 @@ export async function pickChain(
 ): Promise<Chain | undefined> {
   const { t } = session.voice;
   const report = session.report ?? (await session.settled());
-  const chains = report.chains.filter(({ id }) => !ids || ids.includes(id)).sort((a, b) => rank(b) - rank(a));
+  const offered = report.chains.filter(({ id }) => !ids || ids.includes(id));
+  const chains = session.index.nearestFirst(offered, activeCursor(session)).sort((a, b) => rank(b) - rank(a));
   if (chains.length === 0) void vscode.window.showInformationMessage(t('editor.noChains'));
   if (chains.length === 0 || ids?.length === 1) return chains[0];
 
