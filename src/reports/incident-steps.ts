@@ -4,7 +4,7 @@ import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
-import { readFields, sentFields } from './checklist/subject';
+import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
 import { isOutward } from './digest/steps';
 import { chainTitle, handlerName, libraryName, mainProcesses, titleOfId } from './wording/chain';
@@ -33,7 +33,7 @@ export function stepsOf(chain: Chain): Step[] {
   const triggers = uniqueBy(chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind), triggerId);
   const sent = sentFields(chain);
   // Where a payload is passed on whole, the worker's reads are all that is known of it.
-  const fields: (Place & { name: string })[] = sent.length > 0 ? sent : readFields(chain);
+  const fields: (Place & { name: string })[] = sent.length > 0 ? sent : uniqueBy(chain.reads ?? [], ({ name }) => name);
   const leaves = fields.filter(({ name }) => !fields.some((inner) => inner.name.startsWith(`${name}.`)));
   const effects = uniqueBy(
     chain.effects.toSorted((a, b) => a.order - b.order),

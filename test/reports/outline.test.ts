@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { message } from '../../src/model/message';
 import { translator } from '../../src/model/translate';
+import { stepsOf } from '../../src/reports/incident-steps';
 import { outline } from '../../src/reports/outline/outline';
 import { voiceOf } from '../../src/reports/outline/row';
 import { scanText } from '../../src/reports/text';
@@ -207,4 +208,21 @@ test('the text report lets no control character through, in either language', ()
     assert.match(text, /a\\u001b\[2J\\rb/);
     assert.doesNotMatch(text, /[^\P{Cc}\n]/u);
   }
+});
+
+test('a harmless switch is not counted as config to look at', () => {
+  const config = [variable('SIGNING_KEY', { missing: true }), variable('DUPLEX', { kind: 'switch', required: false, default: 'false' })];
+  assert.ok(lines(top(report([chain({ config })]))[0].children()).includes('Config | 1 to look at, of 2'));
+});
+
+test('the picture of a payload that is passed on whole has the fields that the tree has', () => {
+  const read = (name, more = {}) => ({ ...inWorker(14), name, required: false, type: 'unknown', ...more });
+  const reads = [read('to'), read('subject', { possible: true })];
+  const scanned = report([chain({ producers: [producer({ payload: { fields: [], open: [''] } })], reads })]);
+  const fields = stepsOf(scanned.chains[0]).filter(({ stage }) => stage === 'payload');
+  assert.deepEqual(
+    fields.map(({ label }) => label),
+    ['to', 'subject'],
+  );
+  assert.ok(lines(top(scanned)[0].children()).includes('Payload | to, subject'));
 });

@@ -2,7 +2,7 @@ import type { Chain } from '../../model/chain';
 import { distinct } from '../../model/lists';
 import type { Grant } from '../../model/process';
 import type { ConfigRead } from '../../model/worker';
-import { byPrefix, fileTwinOf, rankConfig, variablesOf } from '../digest/config';
+import { byPrefix, fileTwinOf, isPressing, rankConfig, variablesOf } from '../digest/config';
 import { childrenIfAny, facts, firstFew, pathRows, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 5;
@@ -93,12 +93,13 @@ export function configRows(chain: Chain, voice: Voice): Row[] {
   if (all.length === 0) return [];
   const { t } = voice;
   const { notable, switches, own, shared } = rankConfig(all, chain);
+  const toLookAt = all.filter((read) => isPressing(read, chain)).length;
   const atRequest = own.filter(({ side }) => side === 'request');
   const inWorker = own.filter(({ side }) => side !== 'request');
   return [
     {
       label: t('tree.config'),
-      description: notable.length > 0 ? t('tree.toLookAt', { n: notable.length, all: all.length }) : t('tree.variables', { n: all.length }),
+      description: toLookAt > 0 ? t('tree.toLookAt', { n: toLookAt, all: all.length }) : t('tree.variables', { n: all.length }),
       icon: 'settings-gear',
       open: all.length <= MOST_UNFOLDED * 2 && notable.length > 0,
       children: () => [
