@@ -29,7 +29,10 @@ interface Search {
 
 /** The state of the evaluator: its way to the files, its memory and its bounds. Whatever it reads, it reads through here. */
 export class Flow {
-  readonly ledger = new Ledger(() => this.limit - this.steps);
+  readonly ledger = new Ledger(
+    () => this.limit - this.steps,
+    (run, steps) => this.question(run, steps),
+  );
   /** Called before each question and each file. It may throw to stop the scan; nothing unfinished is remembered. */
   onQuestion: (() => void) | undefined;
   /** What a variable that cannot be followed is taken for, by its name alone: an untyped `channel`. */

@@ -12,8 +12,8 @@ export class Answer {
   head: Answer | undefined = undefined;
   /** If a bound cut it short, the steps that it had. It is good only for those who have no more. */
   starvedAt = -1;
-  /** For a settled answer: how to work it out again. */
-  redo: (() => unknown) | undefined = undefined;
+  /** For a settled answer: how to work it out again, and the steps that it had. */
+  redo: { compute: () => unknown; steps: number } | undefined = undefined;
 }
 
 export interface Answers<K> {
@@ -47,7 +47,10 @@ export class Ledger {
   /** The answers below this depth are outside the current question, whose result is final for them. */
   floor = 0;
 
-  constructor(private readonly stepsLeft: () => number) {}
+  constructor(
+    private readonly stepsLeft: () => number,
+    private readonly withSteps: (run: () => void, steps: number) => void,
+  ) {}
 
   /** `onCycle` stands in where a question leads back to itself. */
   remember<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
@@ -69,9 +72,10 @@ export class Ledger {
 
   /** Like `remember`, for what edits seldom change. If it comes out the same after one, whatever rests on it still holds. */
   settle<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
+    const steps = this.stepsLeft();
     const value = this.remember(answers, key, compute, onCycle);
     const answer = answers.get(key);
-    if (answer) answer.redo ??= compute;
+    if (answer) answer.redo ??= { compute, steps };
     return value;
   }
 
@@ -147,9 +151,12 @@ export class Ledger {
 
   private comesOutTheSame(answer: Answer): boolean {
     if (!answer.redo) return false;
+    const { compute, steps } = answer.redo;
     const again = new Answer();
     answer.stale = true;
-    this.work(again, answer.redo);
+    // The check may come from outside any question, where nothing else bounds it.
+    if (steps === Infinity) this.work(again, compute);
+    else this.withSteps(() => this.work(again, compute), steps);
     answer.restsOn = again.restsOn;
     return !again.head && again.starvedAt < 0 && fingerprintOf(again.value) === fingerprintOf(answer.value);
   }

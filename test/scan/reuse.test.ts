@@ -96,3 +96,42 @@ test('an edit to one handler leaves the chain of another untouched, and it is no
   assert.deepEqual([greet.id, sweep], ['bull:tasks/Greet', 2]);
   assert.deepEqual(applyDelta(delta, before), after);
 });
+
+const STORAGE = {
+  'driver.ts': `import { S3Client, PutObjectCommand } from '@aws-sdk/client-s3';
+    export class Driver {
+      constructor(options) { this.client = new S3Client(options); }
+      save() { return this.client.send(new PutObjectCommand({})); }
+    }`,
+  'photos.ts': "import { Driver } from './driver'; export const photos = new Driver({ region: process.env.PHOTO_REGION });",
+  'bills.ts': "import { Driver } from './driver'; export const bills = new Driver({ region: process.env.BILL_REGION });",
+  'worker.ts': `import { Worker } from 'bullmq'; import { bills } from './bills'; import { photos } from './photos';
+    new Worker('bills', () => bills.save());
+    new Worker('photos', () => photos.save());`,
+};
+
+test('a client that one line makes for several callers has the variables of its own caller, and follows edits there', () => {
+  const { chains } = new Scanner(memorySource(STORAGE)).scan();
+  assert.deepEqual(
+    chains.map(({ config }) => config.map(({ name }) => name)),
+    [['BILL_REGION'], ['PHOTO_REGION']],
+  );
+  assertFollows(memorySource(STORAGE), [['bills.ts', `\n${STORAGE['bills.ts'].replace('BILL_', 'INVOICE_')}`]]);
+});
+
+test('a look-up that ran out of steps is as bounded when it is checked after an edit', () => {
+  const doubling = Array.from({ length: 16 }, (_, n) => `const f${n + 1} = (x) => f${n}(x + 'a') + f${n}(x + 'b');`).join('\n');
+  const files = {
+    'seed.ts': 'export const f0 = (x) => x;',
+    'worker.ts': `import { Worker } from 'bullmq'; import { f0 } from './seed'; ${doubling}
+      const hooks = { a: () => fetch(process.env.HOOK) };
+      new Worker('hooks', async () => { await hooks[f16('')](); });`,
+  };
+  const scanner = new Scanner(memorySource(files));
+  scanner.scan();
+  const coldSteps = scanner.flow.allSteps;
+  scanner.setText('seed.ts', `\n${files['seed.ts']}`);
+  scanner.scan();
+  const steps = scanner.flow.allSteps - coldSteps;
+  assert.ok(steps <= 3 * coldSteps, `${steps} steps after the edit, and ${coldSteps} before it`);
+});

@@ -61,6 +61,12 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   return [...variablesOf(values).map((variable) => ({ ...variable, at })), ...nested.flatMap((part) => variablesIn(flow, part, depth + 1))];
 }
 
+/** Whether a run was given anything by its caller: arguments, or an object that was made with some. */
+function canDiffer({ args, self, parent }: Frame): boolean {
+  const isMade = self?.some((value) => value.kind === 'instance' && (value.args?.length ?? 0) > 0) ?? false;
+  return (args?.length ?? 0) > 0 || isMade || (parent !== undefined && canDiffer(parent));
+}
+
 function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
   const { call, frame, args = [] } = invocation;
   const variables = (): Variable[] =>
@@ -68,8 +74,9 @@ function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
       args.flatMap((arg) => variablesIn(flow, arg, 0)),
       ({ name }) => name,
     );
-  // A client that a function makes is evaluated anew for each of its uses, so its options are remembered by the call that makes it.
-  return call && frame ? flow.remember('set-up', call, () => flow.question(variables, SET_UP_BUDGET), []) : [];
+  if (!call || !frame) return [];
+  // A client that a function makes is evaluated anew for each of its uses. Unless those can differ, the call that makes it stands for all.
+  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.question(variables, SET_UP_BUDGET), []);
 }
 
 /** The arguments, and parts of them, that are objects built somewhere else. */
