@@ -27,7 +27,7 @@ function programOf(translate: Translate): Command {
     .description(translate(message('cli.description')))
     .version(version, '-v, --version', translate(message('cli.version')))
     .helpOption('-h, --help', translate(message('cli.help')))
-    .helpCommand(false)
+    .helpCommand('help [command]', translate(message('cli.help')))
     .configureOutput({
       outputError: (text) =>
         complain(

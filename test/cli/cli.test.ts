@@ -15,6 +15,7 @@ const jobtrail = (...args) =>
 test('--help and --version, with help in Chinese on request', () => {
   assert.equal(jobtrail('--version').stdout, `${version}\n`);
   assert.match(jobtrail('--help').stdout, /scan[^]*check[^]*checklist/);
+  assert.equal(jobtrail('help', 'scan').stdout, jobtrail('scan', '--help').stdout);
   assert.match(jobtrail('scan', '--lang', 'zh-CN', '--help').stdout, /输出格式/);
 });
 

@@ -165,3 +165,11 @@ test('the variable that switches a registration on is shown with its default', (
   const [{ flags, concurrency }] = chainOf(report, 'bullmq:mail').consumers;
   assert.deepEqual([concurrency, flags.map(({ name, onByDefault }) => [name, onByDefault])], [4, [['RUN_MAIL', false]]]);
 });
+
+test('a variable that Next.js sets itself is no switch', () => {
+  const report = assertLinks(`
+    //- instrumentation.ts
+    import { Worker } from 'bullmq';
+    if (process.env.NEXT_RUNTIME === 'nodejs') new Worker('mail', async () => {});`);
+  assert.equal(chainOf(report, 'bullmq:mail').consumers[0].flags, undefined);
+});

@@ -3,6 +3,7 @@ import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { extensionPage } from '../../scripts/build/vsix.mjs';
 import { application } from '../editor/application';
 import { packVsix } from '../editor/host/code-server';
 import { checkout, scratchFolder } from '../editor/host/scratch';
@@ -11,6 +12,11 @@ const dist = join(checkout, 'dist');
 
 test('the .vsix is under 6 MB', async () => {
   assert.ok(statSync(await packVsix()).size < 6_000_000);
+});
+
+test("the extension's page says what it does, with no picture or link that VS Code cannot load", () => {
+  assert.match(extensionPage(), /^# Jobtrail\n\nAn enqueue call[^]*## What it does/);
+  assert.doesNotMatch(extensionPage(), /\]\(|npm start/);
 });
 
 test('the compiler ships once beside its parser, with its licence', () => {

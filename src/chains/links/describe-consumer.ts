@@ -69,6 +69,9 @@ export function accessOf(flow: Flow, { handler, picked }: Work): Consumer['acces
   };
 }
 
+/** Next.js sets these itself in each process that it starts, so nobody has to switch them on. */
+const SET_BY_FRAMEWORK = new Set(['NEXT_RUNTIME', 'NEXT_PHASE']);
+
 function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefined): NonNullable<Consumer['flags']> {
   if (!frame) return [];
   const own = regionsOf(operation.region).flatMap((region) => {
@@ -77,7 +80,8 @@ function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefin
     // A check that something was built is no switch, even where a variable went into it.
     const isCheck =
       region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
-    return isCheck ? [] : env.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
+    const names = isCheck ? [] : env.filter((name) => !SET_BY_FRAMEWORK.has(name));
+    return names.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
   });
   return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
 }
