@@ -7,16 +7,16 @@ import { yamlOf } from './yaml';
 
 export type ManifestKind = 'compose' | 'kubernetes' | 'cloudformation' | 'serverless';
 
+const WORKLOAD = /kind:(?<=^ *(- )?kind:) *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap|Secret)\b/m;
+
 // Told from the text, so that other YAML, of which there can be megabytes, is never parsed.
 const kindOf = perText((text, file): ManifestKind | undefined => {
   if (/^serverless([.-][\w.-]+)?\.(ya?ml|json)$/.test(nameOf(file)) && /\bprovider"?\s*:/.test(text)) return 'serverless';
   if (/AWS::(Serverless::Function|Lambda::Function|SQS::Queue)\b/.test(text) && /^(Resources:|\s*"Resources")/m.test(text))
     return 'cloudformation';
-  if (file.endsWith('.json') || isTemplate(text, file)) return undefined;
-  if (/^services:/m.test(text) && /compose|stack|docker/i.test(file)) return 'compose';
-  return /^ *(- )?kind: *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap|Secret)\b/m.test(text)
-    ? 'kubernetes'
-    : undefined;
+  if (file.endsWith('.json')) return undefined;
+  const kind = /compose|stack|docker/i.test(file) && /^services:/m.test(text) ? 'compose' : WORKLOAD.test(text) ? 'kubernetes' : undefined;
+  return kind && !isTemplate(text, file) ? kind : undefined;
 });
 
 /** Helm and Jinja files are not YAML until they are rendered. */

@@ -40,6 +40,9 @@ function declaredExports(flow: Flow, file: string): readonly string[] {
   return flow.settle('declared', file, () => Array.from(flow.text(file).matchAll(DECLARATION), ([, name = '']) => name), []);
 }
 
+const passesStarOn = (flow: Flow, file: string): boolean =>
+  flow.settle('star', file, () => /export\s*(type\s*)?\*\s*from/.test(flow.text(file)), false);
+
 /** Finds an export through `export *`. Only the files that hold the name, or pass on further ones, are parsed. */
 export function findExport(flow: Flow, file: string, name: string): { module: Module; expr: Expr } | undefined {
   return flow.remember(
@@ -53,7 +56,7 @@ export function findExport(flow: Flow, file: string, name: string): { module: Mo
       if (stars.size === 0) return undefined;
       const likely = flow.search(name).filter((other) => stars.has(other));
       const declaring = likely.length > 1 ? likely.filter((other) => declaredExports(flow, other).includes(name)) : likely;
-      const barrels = (): string[] => flow.search('export', /export\s*(type\s*)?\*\s*from/).filter((other) => stars.has(other));
+      const barrels = (): string[] => [...stars].filter((other) => passesStarOn(flow, other)).sort();
       for (const candidates of [() => declaring, barrels, () => likely]) {
         for (const other of candidates()) {
           const found = findExport(flow, other, name);

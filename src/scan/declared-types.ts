@@ -3,7 +3,7 @@ import type { Chain } from '../model/chain';
 import type { Place } from '../model/place';
 import type { DeclaredField } from '../model/report';
 import type { ValueType } from '../model/worker';
-import { importsOf } from '../workspace/imports';
+import { loadsOf } from '../workspace/imports';
 import type { Workspace } from '../workspace/workspace';
 
 const MAX_FILES = 120;
@@ -15,7 +15,7 @@ const BUILT_IN = new Set(['Date', 'Map', 'Set', 'Buffer']);
 function filesAround(workspace: Workspace, start: string): string[] {
   const files = new Set([start]);
   for (const file of files) {
-    for (const { specifier } of importsOf(workspace, file)) {
+    for (const { specifier } of loadsOf(workspace, file).imports) {
       const resolved = workspace.resolve(file, specifier);
       if (resolved && 'file' in resolved && files.size < MAX_FILES) files.add(resolved.file);
     }

@@ -22,24 +22,36 @@ const CALL = new RegExp(String.raw`\s*\(${GAP}${SPECIFIER}\s*[,)]`, 'y');
 const CLAUSE = String.raw`(?<type>type\b\s*)?(?<names>(?:${NAME}\s*,\s*)?${NAMES}|${NAME}\s)`;
 const STATEMENT = new RegExp(`${GAP}(?:${CLAUSE}${GAP}from${GAP})?${SPECIFIER}`, 'y');
 
-export const importsOf: (workspace: Workspace, file: string) => readonly Import[] = perText(importsIn);
+const COMPUTED = /\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|\.meta\.glob|\.context/y;
+const FOLDER_LOADERS = new Set(['require-all', 'require-dir', '@fastify/autoload']);
 
-/** The imports, re-exports and `require` calls of a text whose specifier is a plain string. */
-export function importsIn(text: string): Import[] {
+interface Loads {
+  /** The imports, re-exports and `require` calls whose specifier is a plain string. */
+  imports: readonly Import[];
+  /** Whether it also loads files by names that are worked out at run time. */
+  byName: boolean;
+}
+
+export const loadsOf: (workspace: Workspace, file: string) => Loads = perText(loadsIn);
+
+export function loadsIn(text: string): Loads {
   const imports: Import[] = [];
+  let byName = false;
   const isCode = codeTest(text);
   const positionOf = positionsIn(text);
   for (const { 0: keyword, index } of text.matchAll(/\b(?:import|export|require)\b/g)) {
     if (text[index - 1] === '$' || (text[index - 1] === '.' && text[index - 2] !== '.')) continue;
-    CALL.lastIndex = STATEMENT.lastIndex = index + keyword.length;
+    CALL.lastIndex = STATEMENT.lastIndex = COMPUTED.lastIndex = index + keyword.length;
     const call = keyword === 'export' ? null : CALL.exec(text);
     const { specifier, type, names } = (call ?? (keyword === 'require' ? null : STATEMENT.exec(text)))?.groups ?? {};
+    if (specifier === undefined) byName ||= keyword !== 'export' && COMPUTED.test(text) && isCode(index);
     if (specifier === undefined || !isCode(index)) continue;
+    byName ||= FOLDER_LOADERS.has(specifier);
     const dynamic = call !== null && keyword === 'import';
     const typeOnly = dynamic ? isImportType(text, index, CALL.lastIndex) : type !== undefined || namesOnlyTypes(names ?? '');
     imports.push({ specifier, line: positionOf(index).line, typeOnly, dynamic: dynamic && !typeOnly });
   }
-  return imports;
+  return { imports, byName };
 }
 
 function namesOnlyTypes(names: string): boolean {

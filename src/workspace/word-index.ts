@@ -14,10 +14,11 @@ let hashes = new Int32Array(0);
 
 /** The hash of each word of a text, in order. It is good until the next call. */
 function hashesIn(text: string): Int32Array {
-  const room = Buffer.byteLength(text) + 1;
-  if (bytes.length < room) [bytes, hashes] = [Buffer.allocUnsafe(2 * room), new Int32Array(room + 1)];
-  bytes[bytes.write(text)] = 0;
-  return hashes.subarray(0, hashWords(bytes, room, hashes));
+  // A character takes at most three bytes, and a word at least two.
+  if (bytes.length <= 3 * text.length) [bytes, hashes] = [Buffer.allocUnsafe(4 * text.length + 1), new Int32Array(text.length + 2)];
+  const length = bytes.write(text);
+  bytes[length] = 0;
+  return hashes.subarray(0, hashWords(bytes, length + 1, hashes));
 }
 
 /** Every byte of the workspace passes here. It has no branches, since the processor would guess wrong at the end of each word. */

@@ -2,20 +2,29 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { annotationsIn } from '../../src/workspace/annotations';
-import { importsIn } from '../../src/workspace/imports';
+import { loadsIn } from '../../src/workspace/imports';
 
 test('imports are found in every form, but not in comments or strings', () => {
   const text = `import a, {\n b, // it's\n} from 'a';\nimport type { T } from 'b'; import { type U } from 'c'; import 'd';
     export * as e from 'e'; export { f }\nimport g from 'g'; // import 'no'
     const r = /['"]/, s = "require('no')", t = \`import 'no' \${require('h')}\`; await import(/* x */ 'i'); import(\`./\${no}\`);`;
   assert.deepEqual(
-    importsIn(text).map(({ specifier, line, typeOnly, dynamic }) => `${specifier}${line}${typeOnly ? 't' : ''}${dynamic ? 'd' : ''}`),
+    loadsIn(text).imports.map(({ specifier, line, typeOnly, dynamic }) => `${specifier}${line}${typeOnly ? 't' : ''}${dynamic ? 'd' : ''}`),
     ['a1', 'b4t', 'c4t', 'd4', 'e5', 'g6', 'h7', 'i7d'],
   );
 });
 
 const brief = (text: string, file: string) =>
   annotationsIn(text, file).map(({ kind, argument, reason, target }) => [kind, argument, reason, target]);
+
+test('loading by a computed name is told from code, and not from a comment', () => {
+  const computed = ['require(path)', 'import(`./${name}`)', "import('./' + name)", "import.meta.glob('./*')", "require('require-dir')"];
+  const plain = ["require('./a')", "import('./a')", '// require(path)', 'rules.require(field)'];
+  assert.deepEqual(
+    [...computed, ...plain].filter((text) => loadsIn(text).byName),
+    computed,
+  );
+});
 
 test('an annotation applies to its own line of code, or the next', () => {
   const text =

@@ -2,7 +2,7 @@ import type { Entry } from '../../deployment/projects';
 import type { Flow } from '../../flow/flow';
 import type { Place } from '../../model/place';
 import { isSource } from '../../workspace/file-kinds';
-import { importsOf } from '../../workspace/imports';
+import { loadsOf } from '../../workspace/imports';
 import { positionsIn } from '../../workspace/lines';
 import { folderOf, joinPath } from '../../workspace/paths';
 
@@ -11,13 +11,8 @@ export type Loaded = ReadonlyMap<string, string | null>;
 
 // Files that are loaded by path: sandboxed processors, threads, forks and workflow bundles.
 const BY_PATH = /(?:require\.resolve\(|new URL\(|__dirname,|import\.meta\.dirname,)\s*['"`]([^'"`\n$]+)['"`]/g;
-const COMPUTED =
-  /\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|import\.meta\.glob|require\.context|['"](?:require-all|require-dir|@fastify\/autoload)['"]/;
-
-// Looking for these first is many times faster than the patterns.
+// Looking for these first is many times faster than the pattern.
 const PATH_WORDS = ['require.resolve(', 'new URL(', 'dirname,'];
-const LOAD_WORDS = ['import(', 'require', '.glob', '/autoload'];
-const mentionsAny = (text: string, words: readonly string[]): boolean => words.some((word) => text.includes(word));
 
 interface Edge {
   target: string;
@@ -40,12 +35,7 @@ export class ImportGraph {
 
   /** Whether a file loads others by names that are worked out at run time. */
   loadsByName(file: string): boolean {
-    return this.flow.settle(
-      'loads by name',
-      file,
-      () => mentionsAny(this.flow.text(file), LOAD_WORDS) && COMPUTED.test(this.flow.text(file)),
-      false,
-    );
+    return this.flow.settle('loads by name', file, () => this.flow.text(file) !== '' && loadsOf(this.flow.workspace, file).byName, false);
   }
 
   /** The imports from the start of the process to a file. */
@@ -65,13 +55,13 @@ export class ImportGraph {
     const edges = (): Edge[] => {
       const text = this.flow.text(file);
       const positionOf = positionsIn(text);
-      const imported = importsOf(workspace, file)
-        .filter(({ typeOnly }) => !typeOnly)
+      const imported = loadsOf(workspace, file)
+        .imports.filter(({ typeOnly }) => !typeOnly)
         .map(({ specifier, line }) => {
           const resolved = workspace.resolve(file, specifier);
           return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
         });
-      const byPath = [...(mentionsAny(text, PATH_WORDS) ? text.matchAll(BY_PATH) : [])]
+      const byPath = [...(PATH_WORDS.some((word) => text.includes(word)) ? text.matchAll(BY_PATH) : [])]
         .filter(([, path = '']) => /\w/.test(path))
         .map(({ 1: path = '', index }) => ({ target: workspace.sourceOf(joinPath(folderOf(file), path)), line: positionOf(index).line }));
       return [...imported, ...byPath].filter((edge): edge is Edge => edge.target !== undefined && isSource(edge.target));

@@ -7,7 +7,7 @@ import { functionName } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
-import { type Reach, type Reached, depthOf, is, reported, stepsOf } from '../worker/reach';
+import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { type Way, climb } from './climb';
 import { transactionOn } from './transactions';
@@ -31,9 +31,7 @@ function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
     steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
   const calls =
-    all === 0
-      ? []
-      : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && depthOf(call) < 2);
+    all === 0 ? [] : stepsOf(reach, 'call').filter((call) => call.last > call.order && !call.possible && !call.enqueues && call.depth < 2);
   return calls.flatMap((call) => {
     const [run, other] = call.step.runs.filter(({ isCallback }) => !isCallback);
     const name = run?.frame.fn.home?.name;

@@ -9,7 +9,7 @@ import type { ChainFacts } from '../analyse';
 import type { ConsumerEnd, ProducerEnd } from '../links';
 import { isLogging } from '../worker/call-steps';
 import { isOnFailure } from '../worker/control';
-import { depthOf, stepsOf } from '../worker/reach';
+import { stepsOf } from '../worker/reach';
 import { optionSite } from './options';
 
 // What becomes of finished and failed jobs, beyond what the retry policy says.
@@ -137,7 +137,7 @@ export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end:
   const reach = handlers[index]?.reach ?? { steps: [] };
   const calls = stepsOf(reach, 'call');
   // A handler that only hands the job on leaves the catching to its callee.
-  const below = calls.filter((call) => depthOf(call) === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
+  const below = calls.filter((call) => call.depth === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
   const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
   const isRaw = site.library.name === 'amqp';
   const listeners = around.setups('failure');

@@ -51,7 +51,7 @@ function leadUpTo(flow: Flow, call: Call): LeadUp {
       const steps = summaryOf(flow, flow.open(call.fn))
         .filter(({ op }) => comesBefore(op, call))
         .flatMap((step): { reached: Reached; via?: Call }[] => {
-          const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0 } };
+          const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0, depth: 0, enqueues: false } };
           const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
           return [
             own,

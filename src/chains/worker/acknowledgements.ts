@@ -1,9 +1,10 @@
 import { codeOf } from '../../syntax/place';
+import { remember } from '../../workspace/remember';
+import { type Reach, type Reached, stepsOf } from './reach';
 import type { CallStep } from './step';
 
 /** The call tells the library that the message is dealt with. */
-export function isAck({ op, frame, external }: CallStep, library: string): boolean {
-  const [first] = op.args;
+function isAck({ op, frame, external }: CallStep, library: string): boolean {
   switch (library) {
     case 'amqp':
       return op.name === 'ack';
@@ -19,8 +20,13 @@ export function isAck({ op, frame, external }: CallStep, library: string): boole
     case 'bull':
     case 'bee-queue':
     case 'agenda':
-      return op.callee.kind === 'ref' && op.name === 'done' && (!first || first.kind === 'literal');
+      return op.name === 'done' && op.callee.kind === 'ref' && (op.args[0]?.kind ?? 'literal') === 'literal';
     default:
       return false;
   }
 }
+
+const acks = new WeakMap<Reach, readonly Reached<CallStep>[]>();
+
+export const acksIn = (reach: Reach, library: string): readonly Reached<CallStep>[] =>
+  remember(acks, reach, () => stepsOf(reach, 'call').filter(({ step }) => isAck(step, library)));

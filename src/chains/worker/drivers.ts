@@ -7,7 +7,7 @@ import { placeOf } from '../../syntax/place';
 import type { Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
 import type { Gate } from './facts';
-import { type Reach, type Reached, calleeName, depthOf, is, reachOf, stepsOf } from './reach';
+import { type Reach, type Reached, calleeName, is, reachOf, stepsOf } from './reach';
 import type { ConfigStep } from './step';
 import { type ReachedCall, hasEffect, workOf } from './work';
 
@@ -29,7 +29,7 @@ function isIdle(call: ReachedCall, reach: Reach): boolean {
   if (!run || other || run.isCallback || call.possible || (op.use !== 'awaited' && op.use !== 'returned')) return false;
   const under = reach.steps.slice(call.order + 1, call.last + 1);
   return (
-    depthOf(call) <= MAX_DEPTH &&
+    call.depth <= MAX_DEPTH &&
     under.every(
       (reached) =>
         !is(reached, 'throw') && !(is(reached, 'call') && !reached.step.logs && (hasEffect(reached) || reached.step.op.use === 'awaited')),

@@ -1,13 +1,12 @@
 import { uniqueBy } from '../../model/lists';
 import type { Call } from '../../syntax/tree';
 import { nameOf, withNested } from '../../syntax/names';
-import { remember } from '../../workspace/remember';
-import { isAck } from './acknowledgements';
+import { acksIn } from './acknowledgements';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { catchesOver, chainedOn, isDropped, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, calleeName, depthOf, is, lineTo, stepsOf } from './reach';
+import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
@@ -52,7 +51,7 @@ const listensToStream = ({ name, args: [event] }: Call): boolean =>
 
 /** Builders, and the sends of AMQP and NestJS, give no promise. A synchronous helper that enqueues sets a queue up. */
 const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): boolean =>
-  enqueues === true &&
+  enqueues &&
   (!via || op.fn.isAsync) &&
   !op.isNew &&
   runs.every(({ frame }) => frame.fn.isAsync) &&
@@ -92,10 +91,6 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
   });
 }
 
-const acks = new WeakMap<Reach, readonly Reached[]>();
-const acksIn = (reach: Reach, library: string): readonly Reached[] =>
-  remember(acks, reach, () => stepsOf(reach, 'call').filter(({ step }) => isAck(step, library)));
-
 /** Whether the handler tells its library, from inside the dropped chain, when the work has ended. */
 export function settlesItself(drop: ReachedCall, reach: Reach, library: string): boolean {
   const end = chainEnd(drop.step.op);
@@ -124,7 +119,7 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
       {
         ...namedCall(drop),
         effect: calleeName(call.step.op),
-        isSideStep: depthOf(drop) > MAX_OWN_DEPTH || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
+        isSideStep: drop.depth > MAX_OWN_DEPTH || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
       },
     ];
   });

@@ -1,12 +1,12 @@
 import { uniqueBy } from '../../model/lists';
 import { codeOf } from '../../syntax/place';
 import type { Region } from '../../syntax/tree';
-import { isAck } from './acknowledgements';
+import { acksIn } from './acknowledgements';
 import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, lineTo, regionsOver, stepsOf } from './reach';
+import { type Reach, type Reached, lineTo, regionsOver } from './reach';
 import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
@@ -31,9 +31,7 @@ function isOfHelper({ step: { op } }: ReachedCall, reach: Reach): boolean {
 
 /** The acknowledgements that come before the job's work has started, or while nothing waits for it. */
 export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling['earlyAcks'] {
-  const acks = stepsOf(reach, 'call').filter(
-    (call) => isAck(call.step, library) && !call.possible && !isOnFailure(call) && !isOfHelper(call, reach),
-  );
+  const acks = acksIn(reach, library).filter((call) => !call.possible && !isOnFailure(call) && !isOfHelper(call, reach));
   const isUnfinished = (call: ReachedCall): boolean => {
     const drop = dropOver(call);
     return drop !== undefined && !settlesItself(drop, reach, library);

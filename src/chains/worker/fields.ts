@@ -147,7 +147,16 @@ export function fieldsOf(
     ),
   );
   const all = [
-    ...declared.map((step): Use => ({ step, via: undefined, run: undefined, possible: false, order: 0, last: 0 })),
+    ...declared.map((step): Use => ({
+      step,
+      via: undefined,
+      run: undefined,
+      possible: false,
+      order: 0,
+      last: 0,
+      depth: 0,
+      enqueues: false,
+    })),
     ...stepsOf(reach, 'field'),
   ];
   const byName = new Map<string, Use[]>();

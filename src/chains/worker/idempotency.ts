@@ -1,4 +1,5 @@
 import type { Flow } from '../../flow/flow';
+import type { Frame } from '../../flow/frame';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
@@ -6,7 +7,7 @@ import type { Expr, Fn, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { remember } from '../../workspace/remember';
 import { loopOver, standsIn, testOf, within } from './control';
-import { type Reached, calleeName, depthOf, is, lineTo, placeOfStep, regionsOver } from './reach';
+import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
 import type { ReachedCall, Work } from './work';
 
 const MAX_RECORDS = 20;
@@ -121,40 +122,60 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
   return isMark && !/^(ok|email|data|id)$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
 }
 
+/** A test's code, the spans that its value comes from, and whether a call is among them. Many effects stand under one test. */
+const tests = new WeakMap<Expr, { code: string; sources: Span[]; holdsCall: boolean }>();
+
+function readingOf(test: Expr, fn: Fn): { code: string; sources: Span[]; holdsCall: boolean } {
+  return remember(tests, test, () => {
+    const sources = sourcesOf(test);
+    return { code: codeOf(fn.module, test, 200), sources, holdsCall: fn.calls.some((call) => sources.some((span) => within(call, span))) };
+  });
+}
+
+/** The calls of the work that one frame makes, itself or through up to two further calls. */
+const callsByFrame = new WeakMap<Work, Map<Frame, ReachedCall[]>>();
+
+function callsFrom(work: Work, frame: Frame): readonly ReachedCall[] {
+  const index = remember(callsByFrame, work, () => {
+    const byFrame = new Map<Frame, ReachedCall[]>();
+    for (const call of work.calls)
+      for (const near of new Set([call, call.via, call.via?.via].flatMap((one) => one?.step.frame ?? [])))
+        remember(byFrame, near, () => []).push(call);
+    return byFrame;
+  });
+  return index.get(frame) ?? [];
+}
+
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
   const isInTime = (record: ReachedCall): boolean => !loop || record.order < reached.order || standsIn(record, loop.at, loop.span);
-  const deepest = depthOf(reached) + 2;
-  const earlier = work.calls.filter(({ order }) => order < reached.order);
-  const records = work.calls
-    .filter((other) => other !== reached && isRecord(other) && depthOf(other) <= deepest && isInTime(other))
+  const deepest = reached.depth + 2;
+  const isEarlier = ({ order }: Reached): boolean => order < reached.order;
+  const records = work.stored
+    .filter((other) => other !== reached && isRecord(other) && other.depth <= deepest && isInTime(other))
     .slice(0, MAX_RECORDS);
   for (const { region, at } of regionsOver(reached)) {
-    const {
-      frame,
-      op: {
-        fn: { module },
-      },
-    } = at.step;
+    const { frame, op } = at.step;
+    const { module } = op.fn;
     const test = testOf(region);
     if (!test) continue;
-    const sources = sourcesOf(test);
-    const holdsCall = at.step.op.fn.calls.some((call) => sources.some((span) => within(call, span)));
+    const { code, sources, holdsCall } = readingOf(test, op.fn);
     const isSource = (near: Reached | undefined): boolean =>
       near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
-    const asked = holdsCall ? earlier.filter((other) => isSource(other) || isSource(other.via) || isSource(other.via?.via)) : [];
+    const asked = holdsCall
+      ? callsFrom(work, frame).filter((other) => isEarlier(other) && (isSource(other) || isSource(other.via) || isSource(other.via?.via)))
+      : [];
     const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
     const isPerRound =
       !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
-    const code = codeOf(module, test, 200);
     const asksIfSettled =
       SETTLED.test(code) && (reached.step.effect?.once !== 'message' || records.some((record) => SETTLED.test(codeOfCall(record))));
     if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(code, region, asked, records))))
       return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;
-  const query = earlier.find((other) => other.step.effect?.kind === 'database' && asksForUndone(other));
+  const query = work.stored.find((other) => isEarlier(other) && other.step.effect?.kind === 'database' && asksForUndone(other));
   const filter = loop?.at.step.op.fn.calls.find(
     (call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)),
   );

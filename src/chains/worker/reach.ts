@@ -29,8 +29,10 @@ export interface Reached<S extends Step = Step> {
   /** Its index in the walk. The steps under a call are those after it, up to and including `last`. */
   order: number;
   last: number;
+  /** How many named calls lead to it. */
+  depth: number;
   /** The call is one of the walk's enqueues. */
-  enqueues?: boolean;
+  enqueues: boolean;
 }
 
 export interface Reach {
@@ -68,7 +70,7 @@ class Walk {
     if (isNew) seen.frames.push(frame);
     const before = this.effects;
     for (const step of summaryOf(this.flow, frame)) {
-      const reached: Reached = { step, via, run, possible, order: this.steps.length, last: this.steps.length };
+      const reached: Reached = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
       this.steps.push(reached);
       if (is(reached, 'call')) this.follow(reached, depth, computing);
     }
@@ -120,9 +122,6 @@ export function lineTo(reached: Reached): Reached[] {
   for (let at: Reached | undefined = reached; at; at = at.via) line.push(at);
   return line.reverse();
 }
-
-/** How many named calls lead to a step. */
-export const depthOf = ({ via, run }: Reached): number => (via ? depthOf(via) + (run?.isCallback ? 0 : 1) : 0);
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
 export function regionsOver(reached: Reached): { region: Region; at: Reached }[] {

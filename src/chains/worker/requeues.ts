@@ -98,7 +98,7 @@ function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Nam
 function repeatsIn(reach: Reach, end: ConsumerEnd): Named[] {
   const isAgain = ({ step: { op }, enqueues }: ReachedCall): boolean => {
     if (end.library === 'kafka') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
-    return enqueues === true && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
+    return enqueues && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
   };
   return stepsOf(reach, 'call')
     .filter((call) => !call.possible && call.step.op.region?.kind === 'catch' && isAgain(call) && !isCounted(call))

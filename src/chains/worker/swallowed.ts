@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../model/lists';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ConsumerEnd } from '../links';
-import { isAck } from './acknowledgements';
+import { acksIn } from './acknowledgements';
 import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
 import type { Named } from './facts';
 import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
@@ -56,7 +56,7 @@ function isDealtWith(found: Catch, reach: Reach): boolean {
 
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
 function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEnd): boolean {
-  const acks = reach.steps.filter((reached) => is(reached, 'call') && isAck(reached.step, library));
+  const acks = acksIn(reach, library);
   if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
   if (library === 'amqp' && site.run?.call.name === 'consume') return site.spec.options?.get('noAck').literal === true;
   const { module } = at.step.op.fn;

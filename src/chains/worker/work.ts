@@ -5,7 +5,7 @@ import type { Effect } from '../../model/worker';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { type Reach, type Reached, calleeName, depthOf, reported, stepsOf } from './reach';
+import { type Reach, type Reached, calleeName, reported, stepsOf } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = Reached<CallStep>;
@@ -31,7 +31,7 @@ export function isStep({ name, callee }: Call): boolean {
   );
 }
 
-export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues === true;
+export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues;
 
 /** An HTTP call that only passes its options on, where one of the nearest callers names a method that writes. */
 function writesByCaller(reached: ReachedCall): boolean {
@@ -78,16 +78,19 @@ function weightOf(reached: ReachedCall): number {
 /** The calls under a handler that do its job, leaving out those that only run after a failure. */
 export interface Work {
   calls: readonly ReachedCall[];
+  /** Those that read or write a database or cache. */
+  stored: readonly ReachedCall[];
   /** Those of the weightiest sort: a message or payment, else other writes, else reads. */
   principal: readonly ReachedCall[];
 }
 
 export function workOf(reach: Reach): Work {
   const calls = stepsOf(reach, 'call').filter((reached) => (hasEffect(reached) || isUnknownWork(reached)) && !isOnFailure(reached));
-  const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, depthOf(reached)), Infinity);
-  const near = calls.filter((reached) => depthOf(reached) <= nearest + MAX_FURTHER);
+  const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
+  const near = calls.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
-  return { calls, principal: near.filter((reached) => weightOf(reached) === top) };
+  const stored = calls.filter(({ step: { effect } }) => effect?.kind === 'database' || effect?.kind === 'cache');
+  return { calls, stored, principal: near.filter((reached) => weightOf(reached) === top) };
 }
 
 export function effectAt(reached: ReachedCall): Effect {

@@ -6,9 +6,8 @@ import type { Lazy } from '../value';
 
 /** The files that import a package or a path inside it. */
 export function filesImportingPackage(flow: Flow, name: string): readonly string[] {
-  const word = name.split(/\W+/).reduce((longest, part) => (part.length > longest.length ? part : longest), '');
   return flow.search(
-    word,
+    name,
     new RegExp(String.raw`(from|require\s*\(|import\s*\(?)\s*['"\`](npm:)?${escapeWord(name)}(@[^'"\`]*|/[^'"\`]*)?['"\`]`),
   );
 }

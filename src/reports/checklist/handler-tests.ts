@@ -1,6 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
-import { importsOf } from '../../workspace/imports';
+import { loadsOf } from '../../workspace/imports';
 import { remember } from '../../workspace/remember';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -9,7 +9,7 @@ export function handlerTests(workspace: Workspace): (chain: Chain) => Place[] {
   const imports = new Map<string, { file: string; line: number }[]>();
   const loadedBy = (from: string): { file: string; line: number }[] =>
     remember(imports, from, () =>
-      importsOf(workspace, from).flatMap(({ specifier, line, typeOnly }) => {
+      loadsOf(workspace, from).imports.flatMap(({ specifier, line, typeOnly }) => {
         const target = typeOnly ? undefined : workspace.resolve(from, specifier);
         return target && 'file' in target ? [{ file: target.file, line }] : [];
       }),
