@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { message } from '../model/message';
 import { isMessage, translator, type Translate } from '../model/translate';
 import { escapeTerminal } from '../reports/wording/escape';
+import { compileEarly, speedUpFlatMap } from '../scan/engine';
 import { addCheckCommand } from './check';
 import { addChecklistCommand } from './checklist';
 import { addExplainCommand } from './explain';
@@ -12,15 +12,6 @@ import { addReproCommand } from './repro';
 import { addScanCommand } from './scan';
 
 const UNUSABLE = 2;
-/** A scan is over before the engine's usual patience has paid off. So it compiles early, and inlines only the smallest functions. */
-const ENGINE_FLAGS = [
-  '--always-sparkplug',
-  '--no-lazy-feedback-allocation',
-  '--max-inlined-bytecode-size=27',
-  '--max-inlined-bytecode-size-cumulative=0',
-  '--no-turbo-inline-array-builtins',
-  '--no-polymorphic-inlining',
-];
 
 function programOf(translate: Translate): Command {
   const program = new Command('jobtrail')
@@ -59,7 +50,8 @@ async function main(): Promise<void> {
     process.exitCode = UNUSABLE;
   });
   const translate = translator(languageIn(process.argv));
-  ENGINE_FLAGS.forEach(setFlagsFromString);
+  compileEarly();
+  speedUpFlatMap();
   try {
     await programOf(translate).parseAsync();
   } catch (error) {

@@ -5,7 +5,7 @@ export function distinct<T>(items: readonly T[]): T[] {
 /** The first item for each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   const seen = new Set<unknown>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {

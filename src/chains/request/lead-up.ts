@@ -6,7 +6,7 @@ import type { ConfigRead } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Operation, Region } from '../../syntax/tree';
 import { kindOf } from '../worker/config';
-import { type Reached, calleeName, is, placeOfStep, reachOf, reported } from '../worker/reach';
+import { type Reached, alone, calleeName, is, placeOfStep, reachOf, reported } from '../worker/reach';
 import { summaryOf } from '../worker/summary';
 import { rankConfig } from '../worker/worker-side';
 import { type TriggerFacts, pathOf } from './triggers';
@@ -51,7 +51,7 @@ function leadUpTo(flow: Flow, call: Call): LeadUp {
       const steps = summaryOf(flow, flow.open(call.fn))
         .filter(({ op }) => comesBefore(op, call))
         .flatMap((step): { reached: Reached; via?: Call }[] => {
-          const own = { reached: { step, via: undefined, run: undefined, possible: false, order: 0, last: 0, depth: 0, enqueues: false } };
+          const own = { reached: alone(step) };
           const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
           return [
             own,

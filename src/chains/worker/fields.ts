@@ -8,9 +8,9 @@ import { testOf, within } from './control';
 import { verdictOn } from './exits';
 import type { FieldFacts, Named } from './facts';
 import { schemaSteps } from './field-steps';
-import { type Reach, type Reached, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import { type Reach, type Reached, alone, calleeName, placeOfStep, regionsOver, reported, stepsOf } from './reach';
 import type { FieldStep } from './step';
-import type { Work } from './work';
+import type { ReachedCall, Work } from './work';
 
 type Use = Reached<FieldStep>;
 
@@ -146,28 +146,20 @@ export function fieldsOf(
       schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame),
     ),
   );
-  const all = [
-    ...declared.map((step): Use => ({
-      step,
-      via: undefined,
-      run: undefined,
-      possible: false,
-      order: 0,
-      last: 0,
-      depth: 0,
-      enqueues: false,
-    })),
-    ...stepsOf(reach, 'field'),
-  ];
+  const all = [...declared.map(alone), ...stepsOf(reach, 'field')];
   const byName = new Map<string, Use[]>();
   for (const use of all) {
     const name = fieldName(use.step.path, site.shape.payload);
     if (name !== undefined) remember(byName, name, () => []).push(use);
   }
+  if (byName.size === 0) return [];
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
-  const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
+  const working = new Set<Call>();
+  for (const call of work.calls) for (let at: ReachedCall | undefined = call; at; at = at.via) working.add(at.step.op);
   // A reviver may turn any field back into what it was.
-  const isRevived = stepsOf(reach, 'call').some(({ step: { op } }) => op.args.length === 2 && calleeName(op) === 'JSON.parse');
+  const isRevived = stepsOf(reach, 'call').some(
+    ({ step: { op } }) => op.name === 'parse' && op.args.length === 2 && calleeName(op) === 'JSON.parse',
+  );
   const fields = [...byName]
     .slice(0, MAX_FIELDS)
     .flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working))

@@ -1,6 +1,7 @@
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import type { Watched } from '../../flow/watched';
+import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
@@ -109,11 +110,16 @@ export function is<K extends Step['kind']>(reached: Reached, kind: K): reached i
   return reached.step.kind === kind;
 }
 
-const byKind = new WeakMap<readonly Reached[], Map<Step['kind'], readonly Reached[]>>();
+const byKind = new WeakMap<readonly Reached[], Map<string, readonly Reached[]>>();
 
 export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): readonly Reached<Step & { kind: K }>[] {
-  const kinds = remember(byKind, steps, () => new Map<Step['kind'], readonly Reached[]>());
-  return remember(kinds, kind, () => steps.filter((reached) => is(reached, kind))) as readonly Reached<Step & { kind: K }>[];
+  const kinds = remember(byKind, steps, () => groupBy(steps, ({ step }) => step.kind));
+  return (kinds.get(kind) ?? []) as readonly Reached<Step & { kind: K }>[];
+}
+
+/** A step at the start of a walk, or outside any. */
+export function alone<S extends Step>(step: S): Reached<S> {
+  return { step, via: undefined, run: undefined, possible: false, order: 0, last: 0, depth: 0, enqueues: false };
 }
 
 /** The calls that lead to a step, outermost first, and then the step. */

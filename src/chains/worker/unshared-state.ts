@@ -15,6 +15,8 @@ const MEMORY_PACKAGE = /^(lru-cache|quick-lru|node-cache|memory-cache|@isaacs\/t
 const LOCAL_TIME =
   /^((get|set)(Hours|Date|Day|Month|FullYear)|getTimezoneOffset|toLocale(Date|Time)String|startOf(Day|Week|Month)?|endOf(Day|Week|Month)?)$/;
 
+const TELLING = new RegExp(`^(get|has|now)$|${LOCAL_TIME.source}`);
+
 /** A store that starts empty and outlives a call. */
 function isStore(value: Value): boolean {
   if (value.kind === 'external') return MEMORY_PACKAGE.test(value.package);
@@ -46,7 +48,7 @@ function clockRead({ op }: CallStep): string | undefined {
 
 /** What the handler takes from its own process or machine: stores in memory, local files, the clock and its time zone. */
 export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly EffectFacts[]): UnsharedState[] {
-  const calls = stepsOf(reach, 'call');
+  const calls = uniqueBy(stepsOf(reach, 'call'), ({ step }) => step).filter(({ step: { op } }) => op.isNew || TELLING.test(op.name));
   const isOnce = (op: Call): boolean => /instance|singleton/i.test(op.fn.home?.name ?? '');
   const made = new Set(calls.flatMap(({ step: { op } }) => (op.isNew && !isOnce(op) ? [op.name] : [])));
   const listed = (kind: UnsharedState['kind'], nameAt: (step: CallStep) => string | undefined): UnsharedState[] =>
