@@ -3,7 +3,6 @@ import { version } from '../../package.json';
 import { message } from '../model/message';
 import { isMessage, translator, type Translate } from '../model/translate';
 import { escapeTerminal } from '../reports/wording/escape';
-import { compileEarly, speedUpFlatMap } from '../scan/engine';
 import { addCheckCommand } from './check';
 import { addChecklistCommand } from './checklist';
 import { addExplainCommand } from './explain';
@@ -50,8 +49,6 @@ async function main(): Promise<void> {
     process.exitCode = UNUSABLE;
   });
   const translate = translator(languageIn(process.argv));
-  compileEarly();
-  speedUpFlatMap();
   try {
     await programOf(translate).parseAsync();
   } catch (error) {

@@ -4,7 +4,7 @@ import type { Flow } from './flow';
 const SPECIFIERS = /(?:\bfrom\s*|\b(?:require|import)\s*\(?\s*)['"`]([^'"`\n]+)['"`]/g;
 const PASSES_ALL_ON = /\bexport\s*(type\s*)?\*|\brequire\(/;
 const IN_BROWSER =
-  /['"](use client|mobx|mobx-react|react-redux|react-router-dom|react-i18next|styled-components|@angular\/core)['"]|\buse(State|Effect|LayoutEffect|Reducer|Ref)[(<]/;
+  /['"](use client|mobx|mobx-react|react-redux|react-router-dom|react-i18next|styled-components|prosemirror-view|sonner|react-toastify|react-hot-toast|@angular\/core)['"]|\buse(State|Effect|LayoutEffect|Reducer|Ref)[(<]/;
 /** Some frameworks keep a page's server code in the page's own file. */
 const ON_SERVER = /\b(getServerSideProps|getStaticProps|createServerFn|use server|(function|const) (action|loader))\b/;
 /** A name passes through a few barrels at most on its way from the file that declares it. */

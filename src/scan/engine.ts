@@ -1,8 +1,10 @@
 // Tuning of V8, for a process or thread that is Jobtrail's alone. The extension host is shared, and is left as it is.
 import { setFlagsFromString } from 'node:v8';
 
-/** A scan is over before the engine's usual patience has paid off. So it compiles early, and inlines only the smallest functions. */
+/** A scan is over before the engine's usual patience has paid off. So it compiles and grows its heap early, and inlines little. */
 const FLAGS = [
+  '--semi-space-growth-factor=16',
+  '--heap-growing-percent=1000',
   '--always-sparkplug',
   '--no-lazy-feedback-allocation',
   '--max-inlined-bytecode-size=27',

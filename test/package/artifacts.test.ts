@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { extensionPage } from '../../scripts/build/vsix.mjs';
@@ -20,7 +20,9 @@ test("the extension's page says what it does, with no picture or link that VS Co
 });
 
 test('the compiler ships once beside its parser, with its licence', () => {
-  const holders = readdirSync(dist).filter((file) => readFileSync(join(dist, file), 'latin1').includes('Unterminated_string_literal_1002'));
+  const holders = readdirSync(dist).filter(
+    (file) => file.endsWith('.js') && readFileSync(join(dist, file), 'latin1').includes('Unterminated_string_literal_1002'),
+  );
   assert.deepEqual(holders, ['parser.js', 'typescript.js']);
   assert.match(readFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8'), /^typescript \d.*\n\n\s*Apache License/m);
 });
@@ -35,6 +37,18 @@ test('the parser is loaded only for a workspace with a queue library', () => {
       .endsWith('true');
   assert.equal(loadsCompiler(scratchFolder({ 'index.ts': 'export const answer = 42;\n' })), false);
   assert.equal(loadsCompiler(application().top), true);
+});
+
+test('bytecode that is stale, cut short or missing is passed over', () => {
+  const copy = scratchFolder();
+  cpSync(dist, copy, { recursive: true, filter: (path) => !path.endsWith('parser.js.bin') });
+  const scan = () => execFileSync(process.execPath, [join(copy, 'cli.js'), 'scan', '--no-cache', application().top]).toString();
+  const [commands, bytecode] = ['commands.js', 'commands.js.bin'].map((file) => readFileSync(join(dist, file), 'latin1'));
+  writeFileSync(join(copy, 'commands.js'), commands.replaceAll('"Producer"', '"Enqueuer"'), 'latin1');
+  assert.match(scan(), /Enqueuer {2}queueWelcome/);
+  writeFileSync(join(copy, 'commands.js'), commands, 'latin1');
+  writeFileSync(join(copy, 'commands.js.bin'), bytecode.slice(0, 50_000), 'latin1');
+  assert.match(scan(), /Producer {2}queueWelcome/);
 });
 
 test('npm pack gives a jobtrail command that works outside the checkout', () => {
