@@ -1,21 +1,32 @@
 // Tuning of V8, for a process or thread that is Jobtrail's alone. The extension host is shared, and is left as it is.
 import { setFlagsFromString } from 'node:v8';
 
-/** A scan is over before the engine's usual patience has paid off. So it compiles and grows its heap early, and inlines little. */
-const FLAGS = [
+/** A scan is over before the engine's usual patience has paid off. So it grows its heap and compiles early, and optimises cheaply. */
+const COMMON = [
   '--semi-space-growth-factor=16',
   '--heap-growing-percent=1000',
   '--always-sparkplug',
-  '--no-lazy-feedback-allocation',
+  '--no-baseline-batch-compilation',
   '--max-inlined-bytecode-size=27',
   '--max-inlined-bytecode-size-cumulative=0',
   '--no-turbo-inline-array-builtins',
   '--no-polymorphic-inlining',
+  '--no-turbo-loop-peeling',
+  '--no-turbo-escape',
+  '--no-turbo-move-optimization',
 ];
+const LATER = [...COMMON, '--invocation-count-for-feedback-allocation=1'];
+
+/** By major version of Node. V8 complains aloud of a flag that it has dropped, so a version that is not listed gets none. */
+const FLAGS: Partial<Record<string, readonly string[]>> = {
+  20: [...COMMON, '--interrupt-budget-for-feedback-allocation=100', '--interrupt-budget=60000', '--turbo-force-mid-tier-regalloc'],
+  22: LATER,
+  24: LATER,
+};
 
 /** Flags hold for a whole process, so a thread in the editor must not set them. */
 export function compileEarly(): void {
-  FLAGS.forEach(setFlagsFromString);
+  for (const flag of FLAGS[process.versions.node.split('.')[0] ?? ''] ?? []) setFlagsFromString(flag);
 }
 
 export function flatMap<T, U>(

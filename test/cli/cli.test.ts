@@ -20,10 +20,10 @@ test('--help and --version, with help in Chinese on request', () => {
 });
 
 test('scan prints the chains as text and exits with 0, whatever it finds', () => {
-  const { stdout, status } = jobtrail('scan', ...folders);
+  const { stdout, stderr, status } = jobtrail('scan', ...folders);
   assert.match(stdout, /^mail \/ welcome → sendWelcome .*\n {2}Producer {2}queueWelcome +api\/signup\.ts:4$/m);
   assert.match(stdout, /payload-field-missing/);
-  assert.equal(status, 0);
+  assert.deepEqual([status, stderr], [0, '']);
   assert.doesNotMatch(jobtrail('scan', top, '--filter', 'invoice').stdout, /sendWelcome/);
   assert.match(jobtrail('scan', top, '--lang=zh-CN').stdout, /生产者/);
 });
