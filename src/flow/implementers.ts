@@ -36,7 +36,7 @@ export function madeBeside(flow: Flow, alias: Binding, of: ClassValue): Values {
 export function madeWithArgument(flow: Flow, of: ClassValue, argument: Type | undefined): Values {
   const [name, spelled] = [className(of.node), spellingOf(argument)];
   if (!name || !spelled || spelled.length === 1) return NOTHING;
-  const files = flow.search(name, new RegExp(String.raw`\bnew ${escapeWord(name)}<\s*${escapeWord(spelled)}\b`));
+  const files = flow.search(spelled, new RegExp(String.raw`\bnew ${escapeWord(name)}<\s*${escapeWord(spelled)}\b`));
   const calls = files.length > MAX_FILES ? [] : files.flatMap((file) => flow.module(file)?.calls ?? []);
   return soleInstance(
     flow,

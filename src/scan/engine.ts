@@ -7,6 +7,7 @@ const COMMON = [
   '--heap-growing-percent=1000',
   '--always-sparkplug',
   '--no-baseline-batch-compilation',
+  '--no-regexp-tier-up',
   '--max-inlined-bytecode-size=27',
   '--max-inlined-bytecode-size-cumulative=0',
   '--no-turbo-inline-array-builtins',

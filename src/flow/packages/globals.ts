@@ -38,8 +38,9 @@ export function globalValue(ref: Ref, frame: Frame): Value {
 
 /** `globalThis.queue`, as code that survives hot reloading keeps its singletons. */
 function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
+  const word = escapeWord(name);
   const files = flow
-    .search(name, new RegExp(String.raw`(global\w*|\b_*[gG])(\s+as\s[^)]+\))?\.${escapeWord(name)}\s*(\?\?|\|\|)?=[^=]`))
+    .search(name, new RegExp(String.raw`\.${word}\s*(\?\?|\|\|)?=(?!=)(?<=(global\w*|\b_*[gG])(\s+as\s[^)]+\))?\.${word}[\s?|]*=)`))
     .slice(0, 8);
   return union(
     files.flatMap((file) => {
