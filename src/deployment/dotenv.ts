@@ -71,7 +71,7 @@ export function grantOf(name: string, variable: Variable, isSwitch: boolean): Gr
 const byFolder = new WeakMap<readonly string[], Map<string, string[]>>();
 
 /** The env files that stand for a source file, best first. Those for tests do not. */
-export function committedEnvFiles(workspace: Workspace, fromFile: string): string[] {
+function committedEnvFiles(workspace: Workspace, fromFile: string): string[] {
   const files = workspace.files();
   let folders = byFolder.get(files);
   if (!folders) {

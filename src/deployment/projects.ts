@@ -19,7 +19,7 @@ const ROUTED: Record<string, RegExp> = {
   astro: /^src\/(middleware\.|pages\/)/,
 };
 
-export const jsonOf = perText((text) => parseFields(text));
+const jsonOf = perText((text) => parseFields(text));
 
 /** What the workspace's packages, and the tools' project files in them, say about where programs start. */
 export class Projects {

@@ -30,7 +30,7 @@ const TOKEN =
 const MENTIONS = new Set(['comment', 'grant', 'revoke', 'drop', 'alter']);
 const MAX_ARGUMENT_TOKENS = 5000;
 
-export function tokensOf(text: string): SqlToken[] {
+function tokensOf(text: string): SqlToken[] {
   const tokens: SqlToken[] = [];
   for (const match of text.matchAll(TOKEN)) {
     const [whole, escaped, plain, quoted, dollar, placeholder, number, word] = match;

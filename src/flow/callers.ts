@@ -104,7 +104,7 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
 }
 
 /** The names that a file gives to another's default export. */
-export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
+function defaultNames(flow: Flow, user: Module, file: string): Home[] {
   const isImport = (expr: Call['callee'] | undefined): boolean => {
     const source = expr?.kind === 'member' && expr.name === 'default' ? expr.object : expr;
     const resolved = source?.kind === 'import' ? flow.workspace.resolve(user.file, source.specifier) : undefined;

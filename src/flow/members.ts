@@ -34,7 +34,7 @@ import {
 } from './value';
 import { passedThrough } from './variables';
 
-export const withSelf = (values: Values, self: Value): Values =>
+const withSelf = (values: Values, self: Value): Values =>
   values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
 
 export function propertyValues(flow: Flow, object: ObjectValue, property: Property): Values {
@@ -77,7 +77,7 @@ function spreadMember(flow: Flow, source: Value, name: string): Values {
 }
 
 /** The slots under a key; failing that, those whose own key is not known. */
-export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
+function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
   const exact = slots.filter(({ key }) => stringOf(key) === name);
   const fits = ({ key }: Slot): boolean =>
     key.kind !== 'constant' &&

@@ -20,7 +20,7 @@ export function lockedVersions(lockName: string, text: string, question: LockQue
   return lockName === 'bun.lock' ? bun(text, question) : npm(text, question);
 }
 
-export function literally(text: string): string {
+function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 

@@ -32,11 +32,11 @@ export function mountGrant(service: Service, path: string): Grant {
     : { given: service.mounts && (path.startsWith('/') || service.workingDir) ? 'no' : 'unknown' };
 }
 
-export function userGrant({ user, source }: Service): Grant {
+function userGrant({ user, source }: Service): Grant {
   return user ? { given: 'yes', value: user.name, at: user.at } : { given: source === 'procfile' ? 'unknown' : 'no' };
 }
 
-export function timeZoneGrant(service: Service): Grant {
+function timeZoneGrant(service: Service): Grant {
   return grant(service, 'TZ', true);
 }
 

@@ -18,7 +18,7 @@ export interface Handed {
 }
 
 /** The specifier of the import that a name stands for. */
-export function importBehind(expr: Expr): string | undefined {
+function importBehind(expr: Expr): string | undefined {
   const root = rootOf(expr);
   const source = root.kind === 'ref' && root.binding?.definitions[0] ? rootOf(root.binding.definitions[0].value) : root;
   return source.kind === 'import' ? source.specifier : undefined;

@@ -32,7 +32,7 @@ export function isLogging({ callee, name }: Call): boolean {
 }
 
 /** The calls that are chained in one expression up to this one, first to last. */
-export function chainTo(call: Call): Call[] {
+function chainTo(call: Call): Call[] {
   const receiver = uncast(call.callee.kind === 'member' ? call.callee.object : call.callee);
   return receiver.kind === 'call' && receiver.use === 'chained' ? [...chainTo(receiver), call] : [call];
 }

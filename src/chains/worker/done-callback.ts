@@ -106,7 +106,7 @@ class DonePaths {
 }
 
 /** The function that the library calls, if it is one that ends by calling back. The libraries go by its number of parameters. */
-export function callbackStyleHandler({ library, work: { handler } }: ConsumerEnd): Fn | undefined {
+function callbackStyleHandler({ library, work: { handler } }: ConsumerEnd): Fn | undefined {
   const { fn } = handler.wrappers[0] ?? handler.frame;
   const [, done] = fn.parameters;
   const isCounted =

@@ -23,7 +23,7 @@ const NOT_YET =
   /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)|\bnone\s*:|not\s+exists|NotExists|\b(whereNull|isNull)\([\w.'"]*(sent|notified|processed|delivered|mailed)/i;
 const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
 
-export function annotationsOf(flow: Flow, file: string): readonly Annotation[] {
+function annotationsOf(flow: Flow, file: string): readonly Annotation[] {
   return flow.remember('annotations', file, () => annotationsIn(flow.text(file), file), []);
 }
 

@@ -15,7 +15,7 @@ const MAX_WRAPPED_DEPTH = 3;
 const MAX_HELPER_CALLS = 8;
 
 /** The part of the job that a value is, also after a schema has parsed it. */
-export function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
+function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
   if (value.kind === 'job') return value;
   const isParsed =
     value.kind === 'external' && /\.(parse|parseAsync|cast|validateSync)\(\)$|\.safeParse(Async)?\(\)\.data$/.test(value.path);

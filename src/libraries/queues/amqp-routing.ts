@@ -18,7 +18,7 @@ export function fitsTopic(binding: string, key: string): boolean {
 export const sameName = (a: Name, b: Name): boolean =>
   a.text === b.text && a.variable === b.variable && (a.text !== '*' || a.variable !== undefined);
 
-export function exchangeType(around: Surroundings, exchange: Name): string | undefined {
+function exchangeType(around: Surroundings, exchange: Name): string | undefined {
   return around
     .setups('exchange', exchange)
     .map(({ options }) => options?.string)

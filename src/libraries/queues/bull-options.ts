@@ -93,7 +93,7 @@ export function nestOption(around: Surroundings, queue: Name, key: string): Laye
 }
 
 /** The options of an async registration come from its factory or its class. */
-export function asyncOptions(options: Term, method: string): Term {
+function asyncOptions(options: Term, method: string): Term {
   return options
     .get('useFactory')
     .result()
