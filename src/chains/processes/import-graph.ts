@@ -35,6 +35,7 @@ export class ImportGraph {
 
   /** Whether a file loads others by names that are worked out at run time. */
   loadsByName(file: string): boolean {
+    // Asking the flow for the text is what makes the answer follow edits.
     return this.flow.settle('loads by name', file, () => this.flow.text(file) !== '' && loadsOf(this.flow.workspace, file).byName, false);
   }
 

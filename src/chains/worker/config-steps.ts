@@ -10,6 +10,7 @@ import { uniqueBy } from '../../model/lists';
 import { uncast } from '../../syntax/names';
 import type { Expr, Operation } from '../../syntax/tree';
 import { isGiven, isWorkingData } from './plain-data';
+import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
 
 export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
@@ -63,8 +64,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
 
 /** Whether a run was given anything by its caller: arguments, or an object that was made with some. */
 function canDiffer({ args, self, parent }: Frame): boolean {
-  const isMade = self?.some((value) => value.kind === 'instance' && (value.args?.length ?? 0) > 0) ?? false;
-  return (args?.length ?? 0) > 0 || isMade || (parent !== undefined && canDiffer(parent));
+  return (args?.length ?? 0) > 0 || (self ?? []).some(isMadeWithArguments) || (parent !== undefined && canDiffer(parent));
 }
 
 function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {

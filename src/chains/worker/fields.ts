@@ -8,9 +8,9 @@ import { testOf, within } from './control';
 import { verdictOn } from './exits';
 import type { FieldFacts, Named } from './facts';
 import { schemaSteps } from './field-steps';
-import { type Reach, type Reached, alone, calleeName, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import { type Reach, type Reached, alone, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
 import type { FieldStep } from './step';
-import type { ReachedCall, Work } from './work';
+import type { Work } from './work';
 
 type Use = Reached<FieldStep>;
 
@@ -154,8 +154,7 @@ export function fieldsOf(
   }
   if (byName.size === 0) return [];
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
-  const working = new Set<Call>();
-  for (const call of work.calls) for (let at: ReachedCall | undefined = call; at; at = at.via) working.add(at.step.op);
+  const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
   // A reviver may turn any field back into what it was.
   const isRevived = stepsOf(reach, 'call').some(
     ({ step: { op } }) => op.name === 'parse' && op.args.length === 2 && calleeName(op) === 'JSON.parse',

@@ -8,7 +8,7 @@ import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { remember } from '../../workspace/remember';
 import { loopOver, standsIn, testOf, within } from './control';
 import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
-import type { ReachedCall, Work } from './work';
+import { type ReachedCall, type Work, usesStore } from './work';
 
 const MAX_RECORDS = 20;
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
@@ -96,8 +96,7 @@ function keyOver(reached: ReachedCall): IdempotencySign | undefined {
   return undefined;
 }
 
-const isRecord = ({ step: { effect } }: ReachedCall): boolean =>
-  effect?.writes === true && (effect.kind === 'database' || effect.kind === 'cache');
+const isRecord = (call: ReachedCall): boolean => call.step.effect?.writes === true && usesStore(call);
 
 const undoneQueries = new WeakMap<object, boolean>();
 const asksForUndone = (query: ReachedCall): boolean => remember(undoneQueries, query.step.op, () => NOT_YET.test(codeOfCall(query)));
@@ -123,9 +122,15 @@ function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[],
 }
 
 /** A test's code, the spans that its value comes from, and whether a call is among them. Many effects stand under one test. */
-const tests = new WeakMap<Expr, { code: string; sources: Span[]; holdsCall: boolean }>();
+interface TestReading {
+  code: string;
+  sources: Span[];
+  holdsCall: boolean;
+}
 
-function readingOf(test: Expr, fn: Fn): { code: string; sources: Span[]; holdsCall: boolean } {
+const tests = new WeakMap<Expr, TestReading>();
+
+function readingOf(test: Expr, fn: Fn): TestReading {
   return remember(tests, test, () => {
     const sources = sourcesOf(test);
     return { code: codeOf(fn.module, test, 200), sources, holdsCall: fn.calls.some((call) => sources.some((span) => within(call, span))) };

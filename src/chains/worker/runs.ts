@@ -25,6 +25,8 @@ function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
 /** Whether some arguments around a frame are known, so that conditions can be decided and the job can be seen. */
 export const isBound = (frame: Frame | undefined): boolean => frame !== undefined && (frame.args !== undefined || isBound(frame.parent));
 
+export const isMadeWithArguments = (value: Value): boolean => value.kind === 'instance' && (value.args?.length ?? 0) > 0;
+
 const isPath = (value: Value): boolean => (value.kind === 'constant' || value.kind === 'text') && /^\/\w/.test(patternOf(value));
 const isVariableName = (value: Value): boolean => /^[A-Z][A-Z\d_]+$/.test(stringOf(value) ?? '');
 
@@ -70,8 +72,7 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const [self] = callee.self ?? [];
   const isPlain = self?.kind !== 'instance' && self?.kind !== 'class';
   if (isPlain && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
-  const isMade = self?.kind === 'instance' && (self.args?.length ?? 0) > 0;
-  const owner = isPlain ? closure : self.kind === 'class' ? self.node : isMade ? self.answers : self.of.node;
+  const owner = isPlain ? closure : self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
   const sharedFrames = flow.keep('shared frames', () => new WeakMap<object, WeakMap<Fn, Map<string, Frame>>>());
   const byFunction = remember(sharedFrames, owner, () => new WeakMap<Fn, Map<string, Frame>>());
   const frames = remember(byFunction, fn, () => new Map<string, Frame>());

@@ -14,7 +14,7 @@ const MAX_OF_A_KIND = 5;
 const MEMORY_PACKAGE = /^(lru-cache|quick-lru|node-cache|memory-cache|@isaacs\/ttlcache)$/;
 const LOCAL_TIME =
   /^((get|set)(Hours|Date|Day|Month|FullYear)|getTimezoneOffset|toLocale(Date|Time)String|startOf(Day|Week|Month)?|endOf(Day|Week|Month)?)$/;
-
+/** Every name that `storeRead` or `clockRead` looks for. */
 const TELLING = new RegExp(`^(get|has|now)$|${LOCAL_TIME.source}`);
 
 /** A store that starts empty and outlives a call. */

@@ -33,6 +33,8 @@ export function isStep({ name, callee }: Call): boolean {
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues;
 
+export const usesStore = ({ step: { effect } }: ReachedCall): boolean => effect?.kind === 'database' || effect?.kind === 'cache';
+
 /** An HTTP call that only passes its options on, where one of the nearest callers names a method that writes. */
 function writesByCaller(reached: ReachedCall): boolean {
   const passesOn = ({ args }: Call): boolean =>
@@ -89,7 +91,7 @@ export function workOf(reach: Reach): Work {
   const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
   const near = calls.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
-  const stored = calls.filter(({ step: { effect } }) => effect?.kind === 'database' || effect?.kind === 'cache');
+  const stored = calls.filter(usesStore);
   return { calls, stored, principal: near.filter((reached) => weightOf(reached) === top) };
 }
 
