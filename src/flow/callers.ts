@@ -15,9 +15,6 @@ import { serverCode } from './visibility';
 /** Up to this many files that call a method of some name are all parsed; beyond it, only those that may know its owner. */
 const FEW_FILES = 16;
 const MAX_NAMES = 24;
-const MAX_ALIAS_STEPS = 300;
-/** A namesake whose receiver takes longer to follow is data, and no service. */
-export const MAX_CALLEE_STEPS = 5000;
 
 /** The words by which code that holds one of these objects is likely to know it. */
 function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
@@ -69,7 +66,7 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
       : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject);
   // Many things share a name, so a further name is followed only where it is given to this one.
   const renames = ({ kind, value, fn }: Alias): boolean =>
-    kind === 'export' || flow.question(() => evaluate(flow, value, flow.open(fn)), MAX_ALIAS_STEPS).some(isSubject);
+    kind === 'export' || flow.nearby(() => evaluate(flow, value, flow.open(fn))).some(isSubject);
   const calls = new Set<Call>();
   const seen = new Set<string>();
   const names = new Set<string>();
@@ -197,7 +194,7 @@ export function callersOf(flow: Flow, fn: Fn): readonly Call[] {
     () =>
       flow
         .question(() => [...new Set(candidateCalls(flow, fn))])
-        .filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0, MAX_CALLEE_STEPS)),
+        .filter((call) => flow.question(() => runsOf(flow, call, flow.open(call.fn), fn).length > 0)),
     [],
   );
 }

@@ -1,3 +1,4 @@
+import type { Expr, Property } from '../syntax/tree';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
@@ -25,20 +26,30 @@ import {
   unknown,
 } from './value';
 
-const MAX_REGISTRY_STEPS = 3000;
-
 export interface Items {
   items: readonly Lazy[];
   exact: boolean;
+}
+
+/** In `list = [...list, item]` the array is one of its own sources. */
+function spreadItems(flow: Flow, spread: Expr & { kind: 'spread' }, frame: Frame): Items {
+  const items = (): Items => {
+    const sources = evaluate(flow, spread.value, frame).map((value) => itemsOf(flow, value, frame));
+    return {
+      items: sources.flatMap((source) => source.items),
+      exact: sources.length === 1 && sources.every((source) => source.exact),
+    };
+  };
+  return flow.ledger.remember(frame.answers, spread, items, { items: [], exact: false });
 }
 
 function literalItems(flow: Flow, { node, frame }: ArrayValue): Items {
   let exact = true;
   const items = node.elements.flatMap((expr): readonly Lazy[] => {
     if (expr.kind !== 'spread') return [{ expr, frame }];
-    const sources = evaluate(flow, expr.value, frame).map((value) => itemsOf(flow, value, frame));
-    exact &&= sources.length === 1 && sources.every((source) => source.exact);
-    return sources.flatMap((source) => source.items);
+    const spread = spreadItems(flow, expr, frame);
+    exact &&= spread.exact;
+    return spread.items;
   });
   return { items, exact };
 }
@@ -66,10 +77,15 @@ export function elementsOf(flow: Flow, value: Value, reader?: Frame): Values {
   return union(itemsOf(flow, value, reader).items.flatMap((item) => force(flow, item)));
 }
 
+function spreadSlots(flow: Flow, object: ObjectValue, spread: Property): readonly Slot[] {
+  const slots = (): Slot[] => spreadSources(flow, object, spread).flatMap((source) => slotsOf(flow, source, object.frame));
+  return flow.ledger.remember(object.frame.answers, `${spread.start} slots`, slots, []);
+}
+
 function literalSlots(flow: Flow, object: ObjectValue): Slot[] {
   const { node, frame } = object;
   return node.properties.flatMap((property): readonly Slot[] => {
-    if (!property.key) return spreadSources(flow, object, property).flatMap((source) => slotsOf(flow, source, frame));
+    if (!property.key) return spreadSlots(flow, object, property);
     const needsSelf = property.value.kind === 'function';
     const value = needsSelf ? known(propertyValues(flow, object, property)) : { expr: property.value, frame };
     return evaluate(flow, property.key, frame).map((key) => ({ key, value, at: frame.at(property) }));
@@ -86,7 +102,7 @@ export function registrySlots(flow: Flow, object: ObjectValue): readonly Slot[] 
     () => {
       const isFollowed = ({ key, value }: Slot): boolean =>
         key.kind === 'constant' && force(flow, value).some(({ kind }) => kind === 'class');
-      const written = flow.question(() => writtenSlots(flow, object), MAX_REGISTRY_STEPS);
+      const written = flow.question(() => writtenSlots(flow, object));
       return node.properties.length + written.length > 0 && written.every(isFollowed) ? [] : subclassSlots(flow, node.type, frame);
     },
     [],

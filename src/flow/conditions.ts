@@ -11,9 +11,6 @@ export interface Verdict extends Tags {
   holds: boolean | undefined;
 }
 
-/** A test that takes more steps than this is about data, and stays undecided. */
-const MAX_TEST_STEPS = 400;
-
 const UNDECIDED: Verdict = { holds: undefined };
 const ALWAYS: Verdict = { holds: true };
 
@@ -68,7 +65,7 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
 
 /** The values of a test or a switch's subject. On a split route, an undecided one is a choice among `outcomes`. */
 function subjectValues(flow: Flow, subject: Expr, frame: Frame, isDecided: (values: Values) => boolean, outcomes: () => Values): Values {
-  const values = waitsForIo(subject) ? [unknown()] : flow.questionAbout(subject, () => evaluate(flow, subject, frame), MAX_TEST_STEPS);
+  const values = waitsForIo(subject) ? [unknown()] : flow.nearby(() => evaluate(flow, subject, frame));
   if (!frame.split || isDecided(values)) return values;
   const key = `${frame.fn.module.file}:${frame.fn.start}:${codeOf(frame.fn.module, subject, 200)}`;
   const pinned = frame.split.pins.get(key);

@@ -17,15 +17,27 @@ import { variableValues } from './variables';
 /** What an expression can be in a frame. */
 export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
   if (expr.kind === 'literal') return [constant(expr.value, frame.at(expr))];
-  if (!flow.enter()) return [unknown(frame.at(expr), 'limit')];
+  const { starvings } = flow.ledger;
+  if (!flow.enter()) {
+    flow.tangled ??= frame.at(expr);
+    return [unknown(frame.at(expr), 'limit')];
+  }
   const values = evaluateStep(flow, expr, frame);
   flow.leave();
+  if (flow.ledger.starvings > starvings) flow.tangled = frame.at(expr);
   return values;
+}
+
+/** What is put into a store may have been taken out of it: `totals[key] = totals[key] + 1`. */
+function storedValues(flow: Flow, write: object, expr: Expr, frame: Frame): Values {
+  const onCycle = [unknown()];
+  return flow.ledger.remember(frame.answers, write, () => flow.once(write, () => evaluate(flow, expr, frame), onCycle), onCycle);
 }
 
 export function force(flow: Flow, lazy: Lazy | undefined): Values {
   if (!lazy) return [ABSENT];
-  return 'values' in lazy ? lazy.values : evaluate(flow, lazy.expr, lazy.frame);
+  if ('values' in lazy) return lazy.values;
+  return lazy.write ? storedValues(flow, lazy.write, lazy.expr, lazy.frame) : evaluate(flow, lazy.expr, lazy.frame);
 }
 
 /** Values that are worked out when first asked for, and remembered with the frame. */

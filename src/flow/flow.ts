@@ -5,15 +5,22 @@ import type { Workspace } from '../workspace/workspace';
 import { Frame } from './frame';
 import { Generations } from './generations';
 import { Answer, Ledger } from './ledger';
+import type { Range } from './range';
 import { Topics } from './topics';
-import type { Values } from './value';
+import type { Source, Values } from './value';
 
 /** Evaluation steps for one question, and how deeply they may nest. */
-export const MAX_STEPS = 50_000;
+const MAX_STEPS = 200_000;
 const MAX_NESTING = 350;
-const SEARCH_STEPS = 2000;
-const MAX_FAILURES = 4;
-const NEAR_STEPS = 50;
+/** Once a scan has spent this many steps on what it then gave up, each budget shrinks to a share, so that the scan still ends soon. */
+const MAX_WASTED_STEPS = 1_000_000;
+const LEAN_SHARE = 1 / 40;
+
+/** A place where a limit stopped the analysis. */
+export interface Cut {
+  at: Source;
+  limit: 'steps' | 'ways' | 'walk';
+}
 
 export interface Modules {
   /** Undefined for a file that cannot be read or parsed. */
@@ -31,7 +38,7 @@ interface Search {
 export class Flow {
   readonly ledger = new Ledger(
     () => this.limit - this.steps,
-    (run, steps) => this.question(run, steps),
+    (run, range) => this.question(run, range),
   );
   /** Called before each question and each file. It may throw to stop the scan; nothing unfinished is remembered. */
   onQuestion: (() => void) | undefined;
@@ -42,11 +49,13 @@ export class Flow {
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Topics();
   private readonly versions = new Map<string, Module>();
-  private readonly failures = new WeakMap<object, number>();
   private readonly kept = new Map<string, unknown>();
   private readonly running = new Map<object, Answer>();
   /** Every step so far, for bounding work that spans many questions. */
   allSteps = 0;
+  /** The outermost expression of the question at hand that was cut short. */
+  tangled: Source | undefined;
+  private wastedSteps = 0;
   private steps = 0;
   private limit = Infinity;
   private nesting = 0;
@@ -55,11 +64,12 @@ export class Flow {
     readonly workspace: Workspace,
     private readonly modules: Modules,
     readonly assumed?: ReadonlyMap<string, string>,
+    private readonly parent?: Flow,
   ) {}
 
   /** An evaluator of its own, in which these environment variables are set. */
   assuming(variables: ReadonlyMap<string, string>): Flow {
-    return new Flow(this.workspace, { get: (file) => this.module(file) }, variables);
+    return new Flow(this.workspace, { get: (file) => this.module(file) }, variables, this);
   }
 
   text(file: string): string {
@@ -139,41 +149,70 @@ export class Flow {
   }
 
   /**
-   * Runs `ask` with a budget of its own; one that is asked in the middle of an evaluation also spends that one's.
+   * Runs `ask` with a budget of its own, or in the middle of an evaluation with what is left of that one's.
    * What was cut short inside it serves only questions as poor; its own result is final.
    */
-  question<T>(ask: () => T, budget = MAX_STEPS): T {
+  question<T>(ask: () => T, range: Range = 'far'): T {
     this.onQuestion?.();
-    const { steps, limit, nesting } = this;
-    const { floor } = this.ledger;
-    this.limit = nesting > 0 ? Math.min(limit, steps + budget) : steps + budget;
-    this.ledger.floor = this.ledger.depth;
+    const { steps, limit, nesting, ledger } = this;
+    const { floor, range: outerRange, starvings } = ledger;
+    if (nesting === 0) this.limit = steps + this.allowance(MAX_STEPS);
+    ledger.floor = ledger.depth;
+    ledger.range = range;
     try {
       return ask();
     } finally {
-      if (nesting === 0) this.steps = steps;
+      if (nesting === 0) this.endQuestion(steps);
       this.limit = limit;
       this.nesting = nesting;
-      this.ledger.floor = floor;
-      if (this.exhausted) this.ledger.starve();
+      ledger.floor = floor;
+      ledger.range = outerRange;
+      if (nesting > 0 && ledger.starvings > starvings) ledger.starve();
     }
+  }
+
+  /** A question that does not search the workspace for callers. A scan asks thousands of these, and a search parses many files. */
+  nearby<T>(ask: () => T): T {
+    return this.question(ask, 'near');
   }
 
   /** Spends the budget of the question at hand, or is a question of its own where there is none. */
   bounded<T>(ask: () => T): T {
-    return this.limit === Infinity ? this.question(ask) : ask();
+    return this.ledger.range ? ask() : this.question(ask);
   }
 
-  /**
-   * A question that is asked about the same code in many frames. Code that has used up its budget again and again works on data,
-   * and from then on gets only enough for what is near at hand.
-   */
-  questionAbout<T>(code: object, ask: () => T, budget: number): T {
-    const failures = this.failures.get(code) ?? 0;
-    const start = this.allSteps;
-    const answer = this.question(ask, failures < MAX_FAILURES ? budget : Math.min(budget, NEAR_STEPS));
-    if (this.allSteps - start > budget) this.failures.set(code, failures + 1);
-    return answer;
+  /** Goes on with the evaluation at hand, or is a question of its own between two. */
+  within<T>(ask: () => T): T {
+    return this.nesting > 0 ? ask() : this.question(ask);
+  }
+
+  private endQuestion(steps: number): void {
+    if (this.tangled) this.giveUp(this.tangled, 'steps', this.steps - steps);
+    this.tangled = undefined;
+    this.steps = steps;
+  }
+
+  /** Notes for the report that something was not followed to its end. */
+  giveUp(at: Source, limit: Cut['limit'], stepsSpent = 0): void {
+    this.wastedSteps += stepsSpent;
+    if (this.parent) this.parent.giveUp(at, limit, stepsSpent);
+    else this.ledger.note({ at, limit } satisfies Cut);
+  }
+
+  /** The steps that a budget comes to. */
+  allowance(budget: number): number {
+    return this.parent?.allowance(budget) ?? (this.wastedSteps < MAX_WASTED_STEPS ? budget : budget * LEAN_SHARE);
+  }
+
+  /** Begins a scan. */
+  begin(): void {
+    this.wastedSteps = 0;
+    this.ledger.notes.clear();
+  }
+
+  /** What the scan has given up so far, also in the answers that it took from earlier scans. */
+  get cuts(): Cut[] {
+    return [...this.ledger.notes] as Cut[];
   }
 
   /** Runs `compute` unless it is already running for this key, whatever the frame. */
@@ -198,11 +237,9 @@ export class Flow {
     return true;
   }
 
-  /** Whether the question can afford a search of the workspace for callers. */
-  maySearch(): boolean {
-    const may = this.limit - this.steps >= SEARCH_STEPS;
-    if (!may) this.ledger.starve();
-    return may;
+  /** Whether the question may search the workspace for callers. */
+  maySearch(least: Range = 'wiring'): boolean {
+    return this.ledger.reaches(least);
   }
 
   leave(): void {

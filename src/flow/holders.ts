@@ -13,7 +13,6 @@ import { type External, type Values, known, unknown } from './value';
 import { filesImportedBy } from './visibility';
 
 const MAX_USERS = 400;
-const MAX_HOLDING_STEPS = 1500;
 
 export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
   names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
@@ -228,8 +227,7 @@ function carriedOut(
       : []),
   ]);
   const carries = (expr: Expr): boolean =>
-    taint.holds(expr) &&
-    flow.question(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0), MAX_HOLDING_STEPS);
+    taint.holds(expr) && flow.nearby(() => containsHandle(flow, evaluate(flow, expr, flow.open(module.main)), isHandle, taint, 0));
   return {
     exports: [...module.exports, ...assigned].filter(([, expr]) => carries(expr)).map(([name]) => name),
     given: /\.[cm]?jsx?$/.test(module.file) ? flow.question(() => filesGivenHandles(flow, module, taint, isHandle)) : [],

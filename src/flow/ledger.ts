@@ -1,4 +1,5 @@
 import { fingerprintOf } from './fingerprint';
+import { type Range, BIT, EVERY_RANGE, rangesFrom } from './range';
 
 /** One remembered answer, or one input (a file's text, a search), with the answers and inputs that it rests on. */
 export class Answer {
@@ -10,10 +11,16 @@ export class Answer {
   depth = -1;
   /** The outermost unfinished answer that it ran into. It is good only until that one is finished. */
   head: Answer | undefined = undefined;
+  /** The ranges in which it comes out like this. It serves no other, or a result would depend on who asked first. */
+  ranges = EVERY_RANGE;
+  /** The next answer to the same question, for other ranges. */
+  twin: Answer | undefined = undefined;
   /** If a bound cut it short, the steps that it had. It is good only for those who have no more. */
   starvedAt = -1;
-  /** For a settled answer: how to work it out again, and the steps that it had. */
-  redo: { compute: () => unknown; steps: number } | undefined = undefined;
+  /** What was noted on the way to it. Whoever uses it notes the same. */
+  notes: ReadonlySet<object> | undefined = undefined;
+  /** For a settled answer: how to work it out again. */
+  redo: { compute: () => unknown; range: Range | undefined } | undefined = undefined;
 }
 
 export interface Answers<K> {
@@ -46,24 +53,33 @@ export class Ledger {
   private revision = 0;
   /** The answers below this depth are outside the current question, whose result is final for them. */
   floor = 0;
+  /** That of the current question, if there is one. */
+  range: Range | undefined;
+  /** How often a bound has cut something short, or such an answer was used. */
+  starvings = 0;
+  /** The notes of the answers that were used outside any other. */
+  readonly notes = new Set<object>();
 
   constructor(
     private readonly stepsLeft: () => number,
-    private readonly withSteps: (run: () => void, steps: number) => void,
+    private readonly ask: (run: () => void, range: Range) => void,
   ) {}
 
   /** `onCycle` stands in where a question leads back to itself. */
-  remember<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
+  remember<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T, isSettled = false): T {
     const known = answers.get(key);
     if (known && known.depth >= 0) {
       this.runInto(known);
       return onCycle;
     }
-    if (known && this.isGood(known)) {
-      this.use(known);
-      return known.value as T;
+    for (let one = known; one; one = one.twin) {
+      if (!this.isGood(one)) continue;
+      this.use(one);
+      return one.value as T;
     }
     const answer = new Answer();
+    answer.twin = this.forOtherRanges(known);
+    if (isSettled) answer.redo = { compute, range: this.range };
     answers.set(key, answer);
     this.work(answer, compute);
     this.use(answer);
@@ -72,11 +88,7 @@ export class Ledger {
 
   /** Like `remember`, for what edits seldom change. If it comes out the same after one, whatever rests on it still holds. */
   settle<K, T>(answers: Answers<K>, key: K, compute: () => T, onCycle: T): T {
-    const steps = this.stepsLeft();
-    const value = this.remember(answers, key, compute, onCycle);
-    const answer = answers.get(key);
-    if (answer) answer.redo ??= { compute, steps };
-    return value;
+    return this.remember(answers, key, compute, onCycle, true);
   }
 
   read(input: Answer): void {
@@ -90,14 +102,44 @@ export class Ledger {
     return this.stack.length;
   }
 
+  /** Whether the question has this range at least. What is being worked out then holds only for the ranges that say the same. */
+  reaches(least: Range): boolean {
+    const ranges = rangesFrom(least);
+    const does = (ranges & this.rangeBit) !== 0;
+    this.narrow(does ? ranges : ~ranges);
+    return does;
+  }
+
   /** Notes that a bound has cut short what is being worked out. */
   starve(): void {
+    this.starvings += 1;
     if (this.top && this.top.depth >= this.floor) this.top.starvedAt = 0;
+  }
+
+  note(note: object): void {
+    if (!this.top) this.notes.add(note);
+    else if (!this.top.notes?.has(note)) this.top.notes = new Set(this.top.notes).add(note);
   }
 
   invalidate(input: Answer): void {
     input.stale = true;
     this.revision += 1;
+  }
+
+  private get rangeBit(): number {
+    return BIT[this.range ?? 'far'];
+  }
+
+  private narrow(ranges: number): void {
+    if (this.top && this.top.depth >= this.floor) this.top.ranges &= ranges;
+  }
+
+  private forOtherRanges(answer: Answer | undefined): Answer | undefined {
+    if (!answer) return undefined;
+    const rest = this.forOtherRanges(answer.twin);
+    const isKept = !answer.stale && (answer.ranges & this.rangeBit) === 0;
+    answer.twin = isKept ? rest : undefined;
+    return isKept ? answer : rest;
   }
 
   private work(answer: Answer, compute: () => unknown): void {
@@ -124,7 +166,9 @@ export class Ledger {
 
   private use(answer: Answer): void {
     if (answer.restsOn) this.read(answer);
+    if (answer.ranges !== EVERY_RANGE) this.narrow(answer.ranges);
     if (answer.starvedAt >= 0) this.starve();
+    if (answer.notes) for (const note of answer.notes) this.note(note);
     const head = answer.head && unfinishedHead(answer);
     if (head) this.runInto(head);
   }
@@ -136,6 +180,7 @@ export class Ledger {
 
   private isGood(answer: Answer): boolean {
     if (answer.head && !unfinishedHead(answer)) return false;
+    if (answer.ranges !== EVERY_RANGE && (answer.ranges & this.rangeBit) === 0) return false;
     if (answer.starvedAt >= 0 && rungOf(this.stepsLeft()) > answer.starvedAt) return false;
     return this.holds(answer);
   }
@@ -145,20 +190,21 @@ export class Ledger {
     const holds = (answer.restsOn?.every((input) => this.holds(input)) ?? true) || this.comesOutTheSame(answer);
     answer.checkedAt = this.revision;
     answer.stale = !holds;
-    if (!holds) answer.restsOn = answer.value = answer.redo = undefined;
+    if (!holds) answer.restsOn = answer.value = answer.redo = answer.notes = undefined;
     return holds;
   }
 
   private comesOutTheSame(answer: Answer): boolean {
-    if (!answer.redo) return false;
-    const { compute, steps } = answer.redo;
+    if (!answer.redo || answer.notes) return false;
+    const { compute, range } = answer.redo;
     const again = new Answer();
     answer.stale = true;
     // The check may come from outside any question, where nothing else bounds it.
-    if (steps === Infinity) this.work(again, compute);
-    else this.withSteps(() => this.work(again, compute), steps);
+    if (range) this.ask(() => this.work(again, compute), range);
+    else this.work(again, compute);
     answer.restsOn = again.restsOn;
-    return !again.head && again.starvedAt < 0 && fingerprintOf(again.value) === fingerprintOf(answer.value);
+    const isWhole = !again.head && again.starvedAt < 0 && !again.notes && again.ranges === answer.ranges;
+    return isWhole && fingerprintOf(again.value) === fingerprintOf(answer.value);
   }
 }
 

@@ -14,12 +14,12 @@ import { areMadeApart, constructingCall, instancesMadeBy } from './makings';
 import { type Need, type Value, type Values, isNullish, isSubstantial, patternOf } from './value';
 
 const MAX_STEPS = 6;
-const MAX_ROUTES = 2000;
+const MAX_ROUTES = 20_000;
 const MAX_PINS = 4;
 const FEW_QUEUES = 4;
 const MAX_MAKING_STEPS = 3;
 /** Evaluation steps for all the routes of one site together. */
-const MAX_SITE_STEPS = 400_000;
+const MAX_SITE_STEPS = 2_000_000;
 
 /** `call` runs `target`, which holds the next step's call, or the site. */
 export interface Step {
@@ -155,18 +155,25 @@ function stepsFrom(call: Call, target: Fn, below: readonly Step[]): readonly Ste
 
 class Lifter<R extends Reading> {
   private routes = 0;
-  private readonly lastStep: number;
+  private isCut = false;
+  private readonly firstStep: number;
+  private readonly maxSteps: number;
 
   constructor(
     private readonly flow: Flow,
     private readonly site: Operation,
     private readonly question: Question<R>,
   ) {
-    this.lastStep = flow.allSteps + MAX_SITE_STEPS;
+    this.firstStep = flow.allSteps;
+    this.maxSteps = flow.allowance(MAX_SITE_STEPS);
   }
 
   private hasRoom(routes: number): boolean {
-    return this.routes + routes <= MAX_ROUTES && this.flow.allSteps < this.lastStep && !this.flow.exhausted;
+    const { flow, site } = this;
+    const hasRoom = this.routes + routes <= MAX_ROUTES && flow.allSteps - this.firstStep < this.maxSteps;
+    if (!hasRoom && !this.isCut) flow.giveUp({ module: site.fn.module, span: site }, 'ways', flow.allSteps - this.firstStep);
+    this.isCut ||= !hasRoom;
+    return hasRoom && !flow.exhausted;
   }
 
   /** Undefined where no run of this route gets to the site. */
@@ -275,7 +282,7 @@ class Lifter<R extends Reading> {
 
   private attempt(route: Route): Attempt<R> {
     const { flow, question } = this;
-    const read = (): Attempt<R> => flow.question(() => this.read(route));
+    const read = (): Attempt<R> => flow.within(() => this.read(route));
     if (!question.memory) return read();
     const { steps, ...rest } = route;
     const key = `${identityOf(steps)} ${fingerprintOf(rest)}`;

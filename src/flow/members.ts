@@ -37,14 +37,27 @@ import { passedThrough } from './variables';
 const withSelf = (values: Values, self: Value): Values =>
   values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
 
+/** The kinds of expression that can lead back to their own property with no remembered answer on the way: `{ tries: state.tries + 1 }`. */
+const MAY_LOOP = new Set(['member', 'binary', 'unary', 'template', 'conditional', 'cast']);
+
 export function propertyValues(flow: Flow, object: ObjectValue, property: Property): Values {
-  const values = withSelf(evaluate(flow, property.value, object.frame), object);
+  const { frame } = object;
+  const own = MAY_LOOP.has(property.value.kind)
+    ? flow.ledger.remember(frame.answers, property, () => evaluate(flow, property.value, frame), [unknown()])
+    : evaluate(flow, property.value, frame);
+  const values = withSelf(own, object);
   return property.isGetter ? each(values, (getter) => invoke(flow, getter, [])) : values;
 }
 
 /** What is spread into an object. Each look-up of a name goes through it. */
 export function spreadSources(flow: Flow, { frame }: ObjectValue, spread: Property): Values {
   return flow.ledger.remember(frame.answers, spread, () => evaluate(flow, spread.value, frame), NOTHING);
+}
+
+/** What a spread gives under a name. In `state = { ...state, done: true }` the object is one of its own sources. */
+function spreadValues(flow: Flow, object: ObjectValue, spread: Property, name: string): Values {
+  const values = (): Values => each(spreadSources(flow, object, spread), (source) => spreadMember(flow, source, name));
+  return flow.ledger.remember(object.frame.answers, `${spread.start} .${name}`, values, NOTHING);
 }
 
 /** Later properties and spreads hide earlier ones, but only where they surely have the name. */
@@ -59,7 +72,7 @@ function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
       found.push(...(property.value.kind === 'literal' ? passedThrough(values, name, object.frame.at(property)) : values).map(madePresent));
       if (!keys || keys.length === 1) return union(found);
     } else {
-      const spread = each(spreadSources(flow, object, property), (source) => spreadMember(flow, source, name));
+      const spread = spreadValues(flow, object, property, name);
       found.push(...spread.filter((value) => !isAbsent(value)));
       if (spread.length > 0 && spread.every((value) => !isAbsent(value) && value.kind !== 'unknown')) return union(found);
     }
@@ -107,9 +120,9 @@ export function jobMember(job: JobPart, name: string): Value {
 }
 
 function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Values {
+  if (name !== 'length' && !/^\d+$/.test(name)) return [unknown()];
   const { items, exact } = itemsOf(flow, list, reader);
   if (name === 'length') return [exact ? constant(items.length) : unknown()];
-  if (!/^\d+$/.test(name)) return [unknown()];
   return exact ? force(flow, items[Number(name)]) : union(items.flatMap((item) => force(flow, item)));
 }
 

@@ -1,5 +1,6 @@
 import { nameOf, thisOwner, uncast } from '../syntax/names';
 import type { Definition, Expr, Home, Module, Write } from '../syntax/tree';
+import { remember } from '../workspace/remember';
 import { slotsOf } from './collections';
 import { chooseAmong, waitsForIo } from './conditions';
 import { evaluate, force } from './evaluate';
@@ -21,6 +22,7 @@ import {
   unknown,
 } from './value';
 import { serverCode } from './visibility';
+import { isWiring } from './wiring';
 
 const MAX_MAKINGS = 3;
 
@@ -66,7 +68,8 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
-  if (isPending(write.value) || !flow.maySearch()) return [near?.descend(write.fn) ?? flow.open(write.fn)];
+  if (isPending(write.value) || !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far'))
+    return [near?.descend(write.fn) ?? flow.open(write.fn)];
   const outcomes = flow.once(
     write,
     () =>
@@ -164,9 +167,20 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
   return [...inMethods, ...(named.length === 0 && isEmpty(container) && !isLocal ? writesElsewhere(flow, module, home) : named)];
 }
 
+const writeKeys = new WeakMap<Write, WeakMap<object, object>>();
+
+/** One for each call of a setter, since an entry of a registry may well be made from another. */
+function writeKey(write: Write, call: object): object {
+  return remember(
+    remember(writeKeys, write, () => new WeakMap()),
+    call,
+    () => [write, call],
+  );
+}
+
 function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
-  const value = { expr: write.value, frame };
+  const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
   return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
 }
 

@@ -32,8 +32,8 @@ export interface Tags {
   at?: Source;
 }
 
-/** An argument, element or field that is evaluated only when someone asks. */
-export type Lazy = { expr: Expr; frame: Frame } | { values: Values };
+/** An argument, element or field that is evaluated only when someone asks. `write` stands for the write that stored it. */
+export type Lazy = { expr: Expr; frame: Frame; write?: object } | { values: Values };
 
 export interface Slot {
   key: Value;

@@ -14,7 +14,8 @@ export const unresolvedSchema = placeSchema.extend({
 });
 export type Unresolved = z.infer<typeof unresolvedSchema>;
 
-export const skippedSchema = z.object({ file: z.string(), reason: messageSchema });
+/** With `line`, the file was analysed, but what stands on that line was not followed to its end. */
+export const skippedSchema = z.object({ file: z.string(), line: z.number().optional(), reason: messageSchema });
 export type Skipped = z.infer<typeof skippedSchema>;
 
 /** A name with a `@worker-only` comment. The place is the comment's; `reads` are the places that read the name. */

@@ -38,13 +38,13 @@ function result(finding: Finding, translate: Translate): object {
   };
 }
 
-/** The findings as a SARIF 2.1.0 log. Skipped files are notifications of the run. */
+/** The findings as a SARIF 2.1.0 log. What was skipped goes into notifications of the run. */
 export function sarifText({ findings, skipped }: Report, version: string, translate: Translate): string {
   const rules = RULE_IDS.map((id) => ({ id, shortDescription: { text: message(`ruleTitle.${id}`) } }));
-  const notifications = skipped.map(({ file, reason }) => ({
+  const notifications = skipped.map(({ file, line, reason }) => ({
     level: 'warning',
     message: plainText(translate(reason)),
-    locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
+    locations: [{ physicalLocation: { artifactLocation: artifact(file), region: line && { startLine: line } } }],
   }));
   const run = {
     tool: { driver: { name: 'Jobtrail', version, rules } },

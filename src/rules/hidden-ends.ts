@@ -19,7 +19,7 @@ export function hiddenEnds(
   { unresolved, skipped }: Pick<Report, 'unresolved' | 'skipped'>,
 ): RuleContext['mayBeHidden'] {
   // A file that was not parsed may hold either end, if it cannot be read or speaks of queues at all.
-  const texts = skipped.filter(({ file }) => isSource(file)).map(({ file }) => workspace.read(file));
+  const texts = skipped.filter(({ file, line }) => line === undefined && isSource(file)).map(({ file }) => workspace.read(file));
   return ({ library, queue }, role) =>
     unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue)) ||
     texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));

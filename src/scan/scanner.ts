@@ -8,6 +8,7 @@ import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
 import { type Change, OpenWorkspace } from '../workspace/open-workspace';
 import type { FileSource } from '../workspace/source';
+import { skippedLines } from './cuts';
 import { declaredFields } from './declared-types';
 import { ModuleCache } from './modules';
 import { ReportCache } from './report-cache';
@@ -54,6 +55,7 @@ export class Scanner {
       if (hooks.isCancelled?.()) throw new ScanCancelled();
       hooks.onProgress?.(modules.count);
     };
+    flow.begin();
     const links = findLinks(flow);
     const manifests = flow.keep('skipped manifests', () => skippedManifests(this.workspace));
     const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>): Report => ({
@@ -61,7 +63,9 @@ export class Scanner {
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests].sort((a, b) => compareText(a.file, b.file)),
+      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests, ...skippedLines(flow.cuts)].sort((a, b) =>
+        compareText(a.file, b.file),
+      ),
       workerOnly: parts.workerOnly,
     });
     hooks.onLinks?.(report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] }));

@@ -104,8 +104,11 @@ test('past the limits of nesting and steps, that file or question is given up an
   });
   assert.deepEqual(linksOf(report), ['api.ts:3 -> worker.ts:3']);
   assert.deepEqual(
-    report.skipped.map(({ file, reason }) => [file, english(reason)]),
-    [['deep.ts', 'nested too deeply to be parsed']],
+    report.skipped.map(({ file, line, reason }) => [file, line, english(reason)]),
+    [
+      ['deep.ts', undefined, 'nested too deeply to be parsed'],
+      ['slow.ts', 43, "following f40('') took more steps than the limit allows, so what lies behind it may be missing"],
+    ],
   );
   assert.match(english(report.unresolved[0].reason), /more steps than the limit/);
 });

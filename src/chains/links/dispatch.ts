@@ -9,7 +9,7 @@ import type { JobShape, Library } from '../../libraries/library';
 import { nameOf, regionsOf, rootOf, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { type Handler, isHandlingName } from './handlers';
-import { MAX_JOB_STEPS, jobPartsIn, mayBeJobPart } from './job-parts';
+import { jobPartsIn, mayBeJobPart } from './job-parts';
 import { isOnMainPath } from './supplied';
 
 const MAX_DEPTH = 3;
@@ -66,7 +66,7 @@ class LookUps {
 
   private pathOf(expr: Expr): string | undefined {
     if (!mayBeJobPart(expr)) return undefined;
-    return this.flow.question(() => evaluate(this.flow, expr, this.frame), MAX_JOB_STEPS).find((value) => value.kind === 'job')?.path;
+    return this.flow.nearby(() => evaluate(this.flow, expr, this.frame)).find((value) => value.kind === 'job')?.path;
   }
 
   /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */

@@ -4,9 +4,6 @@ import type { Flow } from '../../flow/flow';
 import type { JobPart, Lazy } from '../../flow/value';
 import type { Expr } from '../../syntax/tree';
 
-/** A part of the job is never far away; what takes longer to evaluate is something else. */
-export const MAX_JOB_STEPS = 200;
-
 export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
 
 /** Whether an expression may hand on a parameter, or a part of one. Evaluating any other would only parse the files behind it. */
@@ -39,6 +36,6 @@ export function mayBeJobPart(expr: Expr): boolean {
 export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
   return args
     .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr))
-    .flatMap((arg) => flow.question(() => force(flow, arg), MAX_JOB_STEPS))
+    .flatMap((arg) => flow.nearby(() => force(flow, arg)))
     .filter((value) => value.kind === 'job');
 }

@@ -137,7 +137,7 @@ function callsInGetters(flow: Flow, reach: Reach): Reached<CallStep>[] {
       (isIt(expr.object, fn) ||
         (expr.name === getter.home?.name &&
           flow
-            .question(() => evaluate(flow, expr.object, flow.open(fn)), 600)
+            .nearby(() => evaluate(flow, expr.object, flow.open(fn)))
             .some((of) => (of.kind === 'instance' ? of.of.node : of.kind === 'class' && of.node) === getter.owner)));
     const user = [...reach.functions].find((fn) => fn.reads.some(({ expr, use }) => use !== 'tested' && isIt(expr, fn)));
     const at = user && reach.steps.findLast(({ step }) => step.frame.fn === user);

@@ -1,4 +1,3 @@
-import { MAX_CALLEE_STEPS } from '../../flow/callers';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -73,7 +72,7 @@ export function standsFor(flow: Flow, handed: Handed, fn: Fn, names: ReadonlySet
   if (expr.kind === 'function') return expr === fn;
   const name = nameOf(expr) ?? (expr.kind === 'call' && fn.isReturned ? expr.name : undefined);
   if (name === undefined || (!names.has(name) && !(expr.kind === 'ref' && comesFrom(flow, handed, fn.module.file)))) return false;
-  const values = flow.question(() => evaluate(flow, expr, flow.open(holder)), MAX_CALLEE_STEPS);
+  const values = flow.question(() => evaluate(flow, expr, flow.open(holder)));
   const isWrapped = (maker: Call): boolean =>
     maker.args.flatMap((arg) => handedIn(arg, maker.fn)).some((inner) => standsFor(flow, inner, fn, names, depth + 1));
   if (values.some((value) => (value.kind === 'function' && value.fn === fn) || (depth < 2 && makersOf(value).some(isWrapped)))) return true;

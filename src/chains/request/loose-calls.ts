@@ -1,4 +1,4 @@
-import { MAX_CALLEE_STEPS, candidateCalls } from '../../flow/callers';
+import { candidateCalls } from '../../flow/callers';
 import { targetsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
 import { escapeWord } from '../../flow/importers';
@@ -40,7 +40,7 @@ export function callsByUniqueName(flow: Flow, fn: Fn): Call[] {
   if (flow.search(name, new RegExp(String.raw`(?<![.\w$])${name}\s*[(:=<]`)).some((file) => file !== fn.module.file)) return [];
   const isLost = (call: Call): boolean =>
     flow
-      .question(() => targetsOf(flow, call, flow.open(call.fn)), MAX_CALLEE_STEPS)
+      .question(() => targetsOf(flow, call, flow.open(call.fn)))
       .every(({ callee }) => callee.kind === 'unknown' || callee.kind === 'external');
   return candidateCalls(flow, fn).filter((call) => call.name === name && call.callee.kind === 'member' && isLost(call));
 }

@@ -49,8 +49,7 @@ function writesToStore(flow: Flow, { name, file }: UnsharedState): Operation[] {
     .filter(({ target, fn }) => fn.parent && nameOf(target) === name);
   const isImported = ({ target, fn }: (typeof writes)[number]): boolean =>
     target.kind === 'ref' &&
-    (flow.question(() => evaluate(flow, target, flow.open(fn)), 600).some(({ at }) => at?.module !== fn.module) ||
-      fn.module.exports.has(name));
+    (flow.nearby(() => evaluate(flow, target, flow.open(fn))).some(({ at }) => at?.module !== fn.module) || fn.module.exports.has(name));
   return writes.filter((write) => write.fn.module.file === file || isImported(write));
 }
 

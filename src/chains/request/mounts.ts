@@ -18,7 +18,7 @@ export function pathIn(flow: Flow, written: Expr | undefined, holder: Fn): strin
   if (!expr || expr.kind === 'function' || expr.kind === 'object' || expr.kind === 'call') return undefined;
   if (expr.kind === 'array') return pathIn(flow, expr.elements[0], holder);
   const value = flow
-    .question(() => evaluate(flow, expr, flow.open(holder)), 2000)
+    .nearby(() => evaluate(flow, expr, flow.open(holder)))
     .find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
   return value && (value.kind === 'regexp' ? value.source : patternOf(value));
 }

@@ -76,7 +76,7 @@ function wrapsInTransaction(flow: Flow, call: Call): boolean {
     call,
     () =>
       flow
-        .question(() => targetsOf(flow, call, flow.open(call.fn)), 2000)
+        .nearby(() => targetsOf(flow, call, flow.open(call.fn)))
         .some(({ callee }) => {
           // A transaction that is there to hold a lock has no rows for the job to miss.
           if (callee.kind !== 'function' || /Lock|^lock/.test(call.name) || /advisory/i.test(codeOf(callee.fn.module, callee.fn, 4000)))

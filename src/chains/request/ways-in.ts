@@ -1,6 +1,7 @@
-import { MAX_CALLEE_STEPS, callersOf, candidateCalls } from '../../flow/callers';
+import { callersOf, candidateCalls } from '../../flow/callers';
 import { enter, targetsOf } from '../../flow/calls';
 import { runs } from '../../flow/conditions';
+import { waitsForIo } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { nameOf, regionsOf } from '../../syntax/names';
@@ -32,7 +33,7 @@ const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|reg
 
 function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
   const callees = flow
-    .question(() => targetsOf(flow, call, flow.open(call.fn)), MAX_CALLEE_STEPS)
+    .question(() => targetsOf(flow, call, flow.open(call.fn)))
     .flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
   return !callees.some((callee) => callee.fn === fn) || callees.every((callee) => callee.fn === fn);
 }
@@ -41,9 +42,8 @@ function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
 function givenByName(flow: Flow, fn: Fn): Call[] {
   const isIt = (arg: Expr, call: Call): boolean =>
     nameOf(arg) === fn.home?.name &&
-    flow
-      .question(() => evaluate(flow, arg, flow.open(call.fn)), MAX_CALLEE_STEPS)
-      .some((value) => value.kind === 'function' && value.fn === fn);
+    !waitsForIo(arg) &&
+    flow.question(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
   const isRun = (call: Call): boolean => call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(call.name));
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
 }
@@ -115,7 +115,7 @@ export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boo
       call,
       () =>
         flow
-          .question(() => targetsOf(flow, call, site.frame), MAX_CALLEE_STEPS)
+          .question(() => targetsOf(flow, call, site.frame))
           .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : [])),
       [],
     )

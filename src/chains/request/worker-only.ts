@@ -62,7 +62,7 @@ function readsOf(flow: Flow, name: string): readonly Operation[] {
         const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
         const holdsIt = (expr: Expr): boolean =>
           flow
-            .question(() => evaluate(flow, expr, flow.open(fn)), 2000)
+            .nearby(() => evaluate(flow, expr, flow.open(fn)))
             .some((value) => value.env?.includes(name) === true || isMadeWith(value, name));
         return [
           ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),

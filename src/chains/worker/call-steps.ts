@@ -1,5 +1,6 @@
 import { type Target, enter, targetsOf } from '../../flow/calls';
 import { construct, lineageOf } from '../../flow/classes';
+import { waitsForIo } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
@@ -137,7 +138,12 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame), external: undefined, effect: undefined };
-  const targets = modelTargets(flow, call, frame, targetsOf(flow, call, frame));
+  const targets = modelTargets(
+    flow,
+    call,
+    frame,
+    flow.question(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
+  );
   const functions = uniqueBy(
     targets.flatMap((target) =>
       functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),

@@ -18,7 +18,6 @@ export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
 const MAX_NESTING = 4;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
 const MAX_OPTIONS = 25;
-const SET_UP_BUDGET = 4000;
 const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var)$/;
 const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
 
@@ -76,7 +75,7 @@ function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
     );
   if (!call || !frame) return [];
   // A client that a function makes is evaluated anew for each of its uses. Unless those can differ, the call that makes it stands for all.
-  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.question(variables, SET_UP_BUDGET), []);
+  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.question(variables), []);
 }
 
 /** The arguments, and parts of them, that are objects built somewhere else. */

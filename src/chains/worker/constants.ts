@@ -7,14 +7,13 @@ import { uncast } from '../../syntax/names';
 import type { Expr, Read, Span } from '../../syntax/tree';
 import { type Variable, variablesOf } from './config-steps';
 
-const BUDGET = 3000;
 const MAX_INPUTS = 12;
 
 /** What is read: for `config.url.trim()`, that is `config.url`. */
 export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
   use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
-const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.question(() => evaluate(flow, expr, frame), BUDGET);
+const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.question(() => evaluate(flow, expr, frame));
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {

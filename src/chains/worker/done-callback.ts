@@ -125,7 +125,7 @@ function skipInHelper(flow: Flow, fn: Fn, name: string): Place | undefined {
   const isDone = (expr: Expr): boolean => expr.kind === 'ref' && expr.name === name;
   const uses = withNested(fn).flatMap(({ reads }) => reads.filter(({ expr }) => isDone(expr)));
   const call = uses.length === 1 ? fn.calls.find(({ args }) => args.some(isDone)) : undefined;
-  const [target, other] = call ? flow.question(() => targetsOf(flow, call, flow.open(fn)), 1500) : [];
+  const [target, other] = call ? flow.nearby(() => targetsOf(flow, call, flow.open(fn))) : [];
   if (!call || target?.callee.kind !== 'function' || other) return undefined;
   const helper = target.callee.fn;
   const parameter = helper.parameters[call.args.findIndex(isDone)];

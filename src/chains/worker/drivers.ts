@@ -40,7 +40,7 @@ function isIdle(call: ReachedCall, reach: Reach): boolean {
 function driverAt(flow: Flow, call: ReachedCall): IdleDriver[] {
   const { op, frame } = call.step;
   const picked = op.callee.kind === 'member' && op.callee.name !== undefined ? op.callee.object : op.callee;
-  const [name, other] = tagsOf(flow.question(() => evaluate(flow, picked, frame), 1500)).env ?? [];
+  const [name, other] = tagsOf(flow.nearby(() => evaluate(flow, picked, frame))).env ?? [];
   if (name === undefined || other !== undefined) return [];
   const modules = flow
     .search(name)

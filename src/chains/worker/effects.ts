@@ -51,7 +51,7 @@ function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
 
 function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
   const [arg] = op.args;
-  const values = arg ? flow.question(() => evaluate(flow, arg, frame), 2000) : [];
+  const values = arg ? flow.nearby(() => evaluate(flow, arg, frame)) : [];
   return folderOf(flow, values, op.fn.module.file);
 }
 

@@ -22,8 +22,7 @@ export interface Exits {
   gates: Gate[];
 }
 
-export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict =>
-  flow.question(() => decideRegion(flow, region, frame), 3000);
+export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.question(() => decideRegion(flow, region, frame));
 
 /** A run of a function that chooses by its parameter, with the arguments of the one call of it in its file: `pick(process.env.MAIL)`. */
 function frameOfChoice(flow: Flow, fn: Fn): Frame {
@@ -31,7 +30,7 @@ function frameOfChoice(flow: Flow, fn: Fn): Frame {
   const [call, other] = name === undefined ? [] : fn.module.calls.filter((one) => one.name === name);
   if (!call || other) return flow.open(fn);
   const site = { call, frame: flow.open(call.fn) };
-  const [target] = flow.question(() => targetsOf(flow, call, site.frame), 1500);
+  const [target] = flow.nearby(() => targetsOf(flow, call, site.frame));
   return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
 }
 

@@ -36,7 +36,7 @@ function leadingVariable(value: Value): string | undefined {
 }
 
 function useOf(flow: Flow, expr: Expr, frame: Frame): Omit<FileUse, 'at'> {
-  const values = flow.question(() => evaluate(flow, expr, frame), 2000);
+  const values = flow.nearby(() => evaluate(flow, expr, frame));
   return {
     folder: folderOf(flow, values, frame.fn.module.file),
     variable: values.map(leadingVariable).find(Boolean),

@@ -22,7 +22,7 @@ function runsOf(flow: Flow, fn: Fn, level: number): { call: Call; frame: Frame }
     const [only, other] = call.args.map(uncast);
     const outer = only && !other && isParameter(only, call.fn) ? runsOf(flow, call.fn, level + 1) : [];
     return (outer.length > 0 ? outer : [{ call, frame: flow.open(call.fn) }]).flatMap((from) => {
-      const [target, another] = flow.question(() => targetsOf(flow, call, from.frame), 2000);
+      const [target, another] = flow.nearby(() => targetsOf(flow, call, from.frame));
       const isDefinite = target?.callee.kind === 'function' && target.callee.fn === fn && !another;
       return isDefinite && target.callee.kind === 'function'
         ? [{ call: from.call, frame: enter(target.callee, target.args, { call, frame: from.frame }) }]
@@ -50,5 +50,5 @@ export function payloadsByCaller(flow: Flow, enqueue: Call, [payload, other]: Va
   if (!expr || isChanged) return [];
   return runsOf(flow, fn, 0)
     .slice(0, MAX_CALLERS)
-    .map(({ call, frame }) => ({ call, values: flow.question(() => evaluate(flow, expr, frame), 2000) }));
+    .map(({ call, frame }) => ({ call, values: flow.nearby(() => evaluate(flow, expr, frame)) }));
 }

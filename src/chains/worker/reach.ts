@@ -11,7 +11,7 @@ import { looksOutward } from './plain-data';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
-const MAX_DEPTH = 16;
+const MAX_DEPTH = 64;
 const MAX_STEPS = 40_000;
 /** How often one walk goes through a function that has effects, or that gets other arguments. */
 const MAX_VISITS = 4;
@@ -52,6 +52,7 @@ class Walk {
   readonly steps: Reached[] = [];
   readonly visits = new Map<Fn, { count: number; definite: boolean; hasEffects: boolean; frames: Frame[]; active: boolean }>();
   private effects = 0;
+  private isCut = false;
 
   constructor(
     private readonly flow: Flow,
@@ -66,7 +67,7 @@ class Walk {
     const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * 16 : MAX_VISITS;
     const isWanted = (!possible && !seen.definite) || ((isNew || seen.hasEffects) && seen.count < limit);
     if (seen.hasEffects) this.effects += 1;
-    if (!isWanted || seen.active || depth > (this.options.maxDepth ?? MAX_DEPTH) || this.steps.length > MAX_STEPS) return;
+    if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;
     this.visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || !possible, active: true }));
     if (isNew) seen.frames.push(frame);
     const before = this.effects;
@@ -77,6 +78,16 @@ class Walk {
     }
     seen.hasEffects ||= this.effects > before;
     seen.active = false;
+  }
+
+  /** A depth that the asker chose is no limit to report. */
+  private hasRoom(via: Reached<CallStep> | undefined, depth: number): boolean {
+    const { maxDepth } = this.options;
+    if (maxDepth !== undefined && depth > maxDepth) return false;
+    const hasRoom = depth <= MAX_DEPTH && this.steps.length <= MAX_STEPS;
+    if (!hasRoom && via && !this.isCut) this.flow.giveUp(via.step.frame.at(via.step.op), 'walk');
+    this.isCut ||= !hasRoom;
+    return hasRoom;
   }
 
   /** `computing` counts the synchronous calls in a row that lead here. */

@@ -34,7 +34,7 @@ function requeues(flow: Flow, { op, frame }: CallStep): boolean | undefined {
   if (typeof position !== 'number') return undefined;
   const arg = op.args[position];
   if (!arg) return !op.isNew;
-  const [value, ...others] = flow.question(() => evaluate(flow, arg, frame), 600);
+  const [value, ...others] = flow.nearby(() => evaluate(flow, arg, frame));
   return value?.kind === 'constant' && others.length === 0 ? value.value !== false : undefined;
 }
 

@@ -79,7 +79,8 @@ function spreadSecrets(flow: Flow, value: Value, prefix: string): SentField[] {
 function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, into: SentPayload): void {
   const [whole, other] = values;
   const ofInstance = whole?.kind === 'instance' && !other && prefix === '' ? slotsOfInstance(flow, whole) : undefined;
-  const slots = ofInstance ?? values.filter(hasSlots).flatMap((value) => slotsOf(flow, value));
+  const slots =
+    ofInstance ?? values.filter(hasSlots).flatMap((value) => flow.question(() => slotsOf(flow, value), prefix ? 'near' : 'far'));
   const isMissing = (value: Value): boolean => isNullish(value) && prefix === '';
   if (
     values.length === 0 ||
@@ -94,7 +95,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
     const found =
       'expr' in lazy && lazy.expr.kind !== 'object' && lazy.expr.kind !== 'template' && isWorkingData(lazy.expr, lazy.frame)
         ? []
-        : flow.question(() => force(flow, lazy), 800);
+        : flow.nearby(() => force(flow, lazy));
     const [only] = found;
     const secret = secretIn(own, lazy, found);
     const literal = found.length === 1 && only?.kind === 'constant' && !only.env ? (only.value ?? undefined) : undefined;

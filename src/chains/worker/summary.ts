@@ -2,7 +2,6 @@ import { isRuledOut } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import type { Values } from '../../flow/value';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
@@ -12,29 +11,6 @@ import { fieldSteps, validationSteps } from './field-steps';
 import { isBuiltIn, isGiven } from './plain-data';
 import { isBound } from './runs';
 import type { CallStep, Step } from './step';
-
-/** Evaluation steps for one call and one read. A walk asks thousands of these questions. */
-const CALL_BUDGET = 1500;
-const READ_BUDGET = 600;
-/** Once this many of a function's questions have run out of steps, the others get only enough for what is near at hand. */
-const MAX_EXHAUSTED = 3;
-const LEAN_BUDGET = 150;
-
-type Ask = <T>(code: object, question: () => T, budget: number) => T;
-
-function rationed(flow: Flow): Ask {
-  let exhausted = 0;
-  return (code, question, budget) =>
-    flow.questionAbout(
-      code,
-      () => {
-        const answer = question();
-        if (flow.exhausted) exhausted += 1;
-        return answer;
-      },
-      exhausted < MAX_EXHAUSTED ? budget : LEAN_BUDGET,
-    );
-}
 
 /** The read is handed to a parameter that may be left out. */
 function isOptionalArgument({ expr }: Read, calls: readonly CallStep[]): boolean {
@@ -49,19 +25,10 @@ function isLocal(expr: Expr): boolean {
   return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import';
 }
 
-/** A name of the top level is the same for every reader, also where evaluating it is cut short. */
-function valuesOf(flow: Flow, subject: Expr, frame: Frame, ask: Ask): Values {
-  const values = (): Values => evaluate(flow, subject, frame);
-  const isConstant = subject.kind === 'ref' && subject.binding?.topLevel && subject.binding.definitions.length === 1;
-  return isConstant && subject.binding
-    ? flow.remember('constant', subject.binding, () => flow.question(values, READ_BUDGET), [])
-    : ask(subject, values, READ_BUDGET);
-}
-
-function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[], ask: Ask): Step[] {
+function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? valuesOf(flow, subject, frame, ask) : [];
+  const values = isGiven(subject, frame) ? flow.nearby(() => evaluate(flow, subject, frame)) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
   const variables = hasTags
     ? variablesOf(values)
@@ -88,15 +55,14 @@ const isInert = ({ op, runs, logs }: CallStep): boolean =>
 function summarise(flow: Flow, frame: Frame): Step[] {
   const { fn } = frame;
   const bound = isBound(frame);
-  const ask = rationed(flow);
   const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
-  const calls = fn.calls.filter(isLive).map((call) => ask(call, () => callStep(flow, call, frame), CALL_BUDGET));
+  const calls = fn.calls.filter(isLive).map((call) => flow.nearby(() => callStep(flow, call, frame)));
   const logging = calls.filter(({ logs }) => logs);
   const isLogged = (read: Read): boolean => logging.some(({ op }) => read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [];
-  for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls, ask));
+  for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
   for (const step of calls) {
-    if (step.external) steps.push(...ask(step.op, () => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)], CALL_BUDGET));
+    if (step.external) steps.push(...flow.nearby(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);
   }

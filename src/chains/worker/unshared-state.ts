@@ -37,7 +37,7 @@ function storeRead(flow: Flow, { op: { name, callee, fn }, frame }: CallStep, ma
   const receiver = callee.kind === 'member' && (name === 'get' || name === 'has') ? uncast(callee.object) : undefined;
   const isField = receiver?.kind === 'member' && receiver.object.kind === 'this';
   const isLasting = receiver?.kind === 'ref' ? receiver.binding?.topLevel : isField && !isMadeForJob(fn, frame, made);
-  return receiver && isLasting && flow.question(() => evaluate(flow, receiver, frame), 600).some(isStore) ? nameOf(receiver) : undefined;
+  return receiver && isLasting && flow.nearby(() => evaluate(flow, receiver, frame)).some(isStore) ? nameOf(receiver) : undefined;
 }
 
 function clockRead({ op }: CallStep): string | undefined {

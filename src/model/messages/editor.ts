@@ -137,7 +137,7 @@ export const editor = {
   'tree.orphanedNotes': { en: 'Notes without a chain', 'zh-CN': '未关联链路的笔记' },
   'tree.chainGone': { en: '{chain} is gone', 'zh-CN': '{chain} 已不存在' },
   'tree.unresolved': { en: 'Unresolved', 'zh-CN': '未解析' },
-  'tree.skipped': { en: 'Skipped files', 'zh-CN': '已跳过的文件' },
+  'tree.skipped': { en: 'Skipped', 'zh-CN': '已跳过' },
 
   'hover.inProcess': { en: '{target}, in process {processes}', 'zh-CN': '{target}，位于进程 {processes}' },
   'hover.runs': { en: 'Runs {schedule}.', 'zh-CN': '运行时间：{schedule}。' },

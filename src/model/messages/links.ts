@@ -31,4 +31,16 @@ export const links = {
   'links.evidence.annotation': { en: 'a comment says that this is {name}', 'zh-CN': '注释声明此处为 {name}' },
   'links.skipped.syntax': { en: 'syntax error on line {line}: {text}', 'zh-CN': '第 {line} 行有语法错误：{text}' },
   'links.skipped.nesting': { en: 'nested too deeply to be parsed', 'zh-CN': '嵌套过深，无法解析' },
+  'links.skipped.steps': {
+    en: 'following {code} took more steps than the limit allows, so what lies behind it may be missing',
+    'zh-CN': '追踪 {code} 所需的步数超过了上限，其后的内容可能缺失',
+  },
+  'links.skipped.ways': {
+    en: 'more ways lead to {code} than the limit allows, so some of its callers were not followed',
+    'zh-CN': '通向 {code} 的路径数超过了上限，部分调用方未被追踪',
+  },
+  'links.skipped.walk': {
+    en: 'more runs under a handler than the limit allows, so {code} was not followed',
+    'zh-CN': '处理函数之下运行的代码超过了上限，{code} 未被追踪',
+  },
 } satisfies Catalogue;

@@ -35,7 +35,12 @@ export function skippedRows({ skipped }: Report, { say, t }: Voice): Row[] {
       icon: 'eye-closed',
       kind: 'sites',
       children: () =>
-        skipped.map(({ file, reason }) => ({ label: file, description: say(reason), icon: 'file', place: { file, line: 1 } })),
+        skipped.map(({ file, line, reason }) => ({
+          label: line ? `${file}:${line}` : file,
+          description: say(reason),
+          icon: 'file',
+          place: { file, line: line ?? 1 },
+        })),
     },
   ];
 }

@@ -1,0 +1,17 @@
+import type { Cut } from '../flow/flow';
+import { uniqueBy } from '../model/lists';
+import { message } from '../model/message';
+import type { Skipped } from '../model/report';
+import { codeOf, placeOf } from '../syntax/place';
+
+/** The lines at which a limit stopped the analysis, each once. */
+export function skippedLines(cuts: readonly Cut[]): Skipped[] {
+  const lines = cuts
+    .toSorted((a, b) => a.at.span.start - b.at.span.start || b.at.span.end - a.at.span.end)
+    .map(({ at: { module, span }, limit }) => ({
+      file: module.file,
+      line: placeOf(module, span).line,
+      reason: message(`links.skipped.${limit}`, { code: codeOf(module, span, 50) }),
+    }));
+  return uniqueBy(lines, ({ file, line }) => `${line} ${file}`);
+}
