@@ -1,5 +1,5 @@
 import type { Expr, Property } from '../syntax/tree';
-import { evaluate, force } from './evaluate';
+import { evaluate, force, pastLimit } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { jobMember, lookUp, propertyValues, spreadSources, trapped } from './members';
@@ -19,6 +19,7 @@ import {
   isNullish,
   known,
   listOf,
+  sourceOf,
   stringOf,
   tag,
   tagAll,
@@ -62,7 +63,7 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
   if (value.kind === 'job') return { items: [known([jobMember(value, '*')])], exact: false };
   if (isNullish(value)) return { items: [], exact: true };
   if (value.kind !== 'array' && value.kind !== 'list') return { items: [known([tag(unknown(value.at), value)])], exact: false };
-  if (!flow.enter()) return { items: [known([unknown(value.at, 'limit')])], exact: false };
+  if (!flow.enter()) return { items: [known([pastLimit(flow, sourceOf(value))])], exact: false };
   const own = value.kind === 'array' ? literalItems(flow, value) : value;
   const pushed = writtenSlots(flow, value, reader).map((slot) => slot.value);
   flow.leave();
@@ -147,7 +148,7 @@ function ownSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
 
 /** The keys and values of an object, Map, module or array. What cannot be listed is one slot with an unknown key. */
 export function slotsOf(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
-  if (!flow.enter()) return [{ key: unknown(value.at, 'limit'), value: known([unknown(value.at, 'limit')]) }];
+  if (!flow.enter()) return [{ key: unknown(value.at, 'limit'), value: known([pastLimit(flow, sourceOf(value))]) }];
   const slots = ownSlots(flow, value, reader);
   flow.leave();
   return slots;

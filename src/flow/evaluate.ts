@@ -11,21 +11,24 @@ import { concatenate, evaluateBinary, evaluateUnary, withFallback } from './oper
 import { globalValue } from './packages/globals';
 import { parameterValues } from './parameters';
 import { orTyped } from './types';
-import { type Lazy, type Value, type Values, ABSENT, NOTHING, constant, each, unknown } from './value';
+import { type Lazy, type Source, type Value, type Values, ABSENT, NOTHING, constant, each, unknown } from './value';
 import { variableValues } from './variables';
 
 /** What an expression can be in a frame. */
 export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
   if (expr.kind === 'literal') return [constant(expr.value, frame.at(expr))];
   const { starvings } = flow.ledger;
-  if (!flow.enter()) {
-    flow.tangled ??= frame.at(expr);
-    return [unknown(frame.at(expr), 'limit')];
-  }
+  if (!flow.enter()) return [pastLimit(flow, frame.at(expr))];
   const values = evaluateStep(flow, expr, frame);
   flow.leave();
   if (flow.ledger.starvings > starvings) flow.tangled = frame.at(expr);
   return values;
+}
+
+/** Stands for what a bound has kept from being evaluated. */
+export function pastLimit(flow: Flow, at: Source | undefined): Value {
+  flow.tangled ??= at;
+  return unknown(at, 'limit');
 }
 
 /** What is put into a store may have been taken out of it: `totals[key] = totals[key] + 1`. */

@@ -187,7 +187,9 @@ export class Ledger {
 
   private holds(answer: Answer): boolean {
     if (answer.stale || answer.checkedAt === this.revision) return !answer.stale;
-    const holds = (answer.restsOn?.every((input) => this.holds(input)) ?? true) || this.comesOutTheSame(answer);
+    const inputsHold = answer.restsOn?.every((input) => this.holds(input)) ?? true;
+    // Checking a settled input runs it again, which may have asked for this very answer and dropped it.
+    const holds = inputsHold ? !isStale(answer) : this.comesOutTheSame(answer);
     answer.checkedAt = this.revision;
     answer.stale = !holds;
     if (!holds) answer.restsOn = answer.value = answer.redo = answer.notes = undefined;
@@ -207,6 +209,8 @@ export class Ledger {
     return isWhole && fingerprintOf(again.value) === fingerprintOf(answer.value);
   }
 }
+
+const isStale = ({ stale }: Answer): boolean => stale;
 
 function unfinishedHead(answer: Answer): Answer | undefined {
   let { head } = answer;

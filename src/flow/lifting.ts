@@ -56,6 +56,8 @@ export interface Question<R extends Reading> {
   selvesFirst?: boolean;
   /** The fields are names: callers count only if they bring a new one, or pick among those that a key selects from. */
   forNames?: boolean;
+  /** It only matters what can arrive, and not by which way, so no call is gone through twice. */
+  anyWay?: boolean;
   /** Go on from this route. */
   from?: Route;
   /** The readings of each route at the last time of asking. After an edit, only the routes that it touches are read again. */
@@ -156,6 +158,8 @@ function stepsFrom(call: Call, target: Fn, below: readonly Step[]): readonly Ste
 class Lifter<R extends Reading> {
   private routes = 0;
   private isCut = false;
+  /** The shortest route from which each call was taken. */
+  private taken: Map<Call, number> | undefined;
   private readonly firstStep: number;
   private readonly maxSteps: number;
 
@@ -205,6 +209,13 @@ class Lifter<R extends Reading> {
     return own();
   }
 
+  private isNewWay(call: Call, { steps }: Route): boolean {
+    if (!this.question.anyWay) return true;
+    const isNew = steps.length < ((this.taken ??= new Map<Call, number>()).get(call) ?? Infinity);
+    if (isNew) this.taken.set(call, steps.length);
+    return isNew;
+  }
+
   private outermost(route: Route): Fn {
     return (route.steps[0]?.call ?? this.site).fn;
   }
@@ -242,7 +253,7 @@ class Lifter<R extends Reading> {
     const { flow, question } = this;
     const byCallersOf = (target: Fn): Route[] =>
       callersOf(flow, target)
-        .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn))
+        .filter((call) => !route.steps.some((step) => step.call === call) && !encloses(fn, call.fn) && this.isNewWay(call, route))
         .map((call) => ({ steps: stepsFrom(call, target, route.steps), pins: route.pins }));
     const byCallers = (): Route[] => byCallersOf(fn);
     // Where a factory defines a job once, the calls of what it made are what enqueues.

@@ -2,7 +2,7 @@ import type { Expr, Member, Property } from '../syntax/tree';
 import { invoke } from './calls';
 import { instanceMember, staticMember, superMember } from './classes';
 import { itemsOf, registrySlots, slotsOf } from './collections';
-import { evaluate, force } from './evaluate';
+import { evaluate, force, pastLimit } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { exportValues } from './modules';
@@ -25,6 +25,7 @@ import {
   isSubstantial,
   known,
   patternOf,
+  sourceOf,
   stringOf,
   tag,
   tagAll,
@@ -173,7 +174,7 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
 
 /** `reader` is the frame that reads: what that run wrote itself is evaluated with its own arguments. */
 export function memberOf(flow: Flow, base: Value, name: string, reader?: Frame): Values {
-  if (!flow.enter()) return [unknown(base.at, 'limit')];
+  if (!flow.enter()) return [pastLimit(flow, sourceOf(base))];
   let values: Values;
   if (base.kind === 'instance' || base.kind === 'class') {
     values = base.kind === 'instance' ? instanceMember(flow, base, name, reader) : staticMember(flow, base, name, reader);

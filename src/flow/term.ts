@@ -25,6 +25,7 @@ import {
   isSubstantial,
   known,
   patternOf,
+  sourceOf,
   tag,
   tagAll,
   tagsOf,
@@ -312,7 +313,7 @@ export class Term {
   /** Where the value is set: at its key where it is written in an object, else at the value or the argument. */
   get place(): Place | undefined {
     const value = this.values.find(isSubstantial) ?? this.values[0];
-    const at = value?.kind === 'object' || value?.kind === 'array' ? value.frame.at(value.node) : (value?.at ?? this.source);
+    const at = (value && sourceOf(value)) ?? this.source;
     return at && placeOf(at.module, at.span);
   }
 

@@ -122,6 +122,9 @@ export const isNullish = (value: Value): boolean => value.kind === 'constant' &&
 export const isAbsent = (value: Value): boolean => value.kind === 'constant' && value.absent === true;
 export const isSubstantial = (value: Value): boolean => value.kind !== 'unknown' && !isNullish(value);
 
+export const sourceOf = (value: Value): Source | undefined =>
+  value.kind === 'object' || value.kind === 'array' ? value.frame.at(value.node) : value.at;
+
 export function stringOf(value: Value | undefined): string | undefined {
   return value?.kind === 'constant' && (typeof value.value === 'string' || typeof value.value === 'number')
     ? String(value.value)

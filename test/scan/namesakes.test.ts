@@ -42,3 +42,17 @@ test('a name is still followed through barrels, and into a page that has server 
     export default function Join() { const [open] = useState(false); }
   `);
 });
+
+test("a query's `from` is not taken for a cron job's, so nobody is asked what it is called on", () => {
+  const { skipped } = scan(`
+    //- clock.ts
+    import { CronJob } from 'cron';
+    CronJob.from({ cronTime: '0 * * * *', onTick() {} });
+    //- rows.ts
+    export const allRows = (db) => db.select().from('rows');
+    //- api.ts
+    import { allRows } from './rows';
+    allRows(connection); ${BROKEN}
+  `);
+  assert.deepEqual(skipped, []);
+});

@@ -136,7 +136,11 @@ function recognise(flow: Flow, library: Library, call: Call, isInHolder: boolean
       (callee.kind === 'external' && callee.path.includes('.')) ||
       callee.kind === 'constant',
   );
-  if (lost.length < callees.length || !rules.some((rule) => pathOf(rule).names.includes(call.name))) return undefined;
+  const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
+  // `CronJob.from` is called on an import, and never on what a call returns, as in `db.select().from`.
+  const mayBe = (rule: SiteRule<unknown>): boolean =>
+    pathOf(rule).names.includes(call.name) && (receiver?.kind !== 'call' || /[(<*]/.test(rule.at));
+  if (lost.length < callees.length || !rules.some(mayBe)) return undefined;
 
   const { needs } = tagsOf(lost.filter(({ kind }) => kind !== 'external'));
   const isWorthAsking = isInHolder || !COMMON_NAMES.has(call.name) || looksLikeOurs(library, call);
@@ -144,6 +148,7 @@ function recognise(flow: Flow, library: Library, call: Call, isInHolder: boolean
     needs && isWorthAsking
       ? lift(flow, call, {
           maxSteps: 4,
+          anyWay: true,
           read: (run) => [
             {
               fields: [calleesOf(flow, call, run).map((callee) => (isOurs(callee) ? HANDLE : callee))],
@@ -155,7 +160,6 @@ function recognise(flow: Flow, library: Library, call: Call, isInHolder: boolean
   const given = passed.flatMap(({ reading }) => reading.callees).find(isOurs);
   if (given?.kind === 'external') return { call, assumed: [{ ...given, needs, trail: undefined, last: withoutArguments(given.last) }] };
 
-  const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
   const isLost =
     receiver &&
     evaluate(flow, receiver, frame).every((value) => value.kind !== 'external' || !value.last?.call?.isNew || !value.path.endsWith(')'));
