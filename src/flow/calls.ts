@@ -41,9 +41,10 @@ export function enter(callee: FunctionValue, args: readonly Lazy[] | undefined, 
   return frame;
 }
 
+/** A callback has no caller of its own, and runs inside the function that it is written in. */
 function isRecursing(frame: Frame): boolean {
   let runs = 0;
-  for (let caller = frame.caller; caller; caller = caller.caller) if (caller.fn === frame.fn) runs += 1;
+  for (let caller = frame.caller; caller; caller = caller.caller ?? caller.parent) if (caller.fn === frame.fn) runs += 1;
   return runs >= 2;
 }
 

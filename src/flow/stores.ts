@@ -1,5 +1,5 @@
 import { nameOf, thisOwner, uncast } from '../syntax/names';
-import type { Definition, Expr, Home, Module, Write } from '../syntax/tree';
+import type { Definition, Expr, Fn, Home, Module, Write } from '../syntax/tree';
 import { remember } from '../workspace/remember';
 import { slotsOf } from './collections';
 import { chooseAmong, waitsForIo } from './conditions';
@@ -147,6 +147,18 @@ function writesElsewhere(flow: Flow, module: Module, home: Home): readonly Write
       });
 }
 
+/** Whether what a function makes may be a lasting store. What an ordinary method makes seldom is. */
+function mayLast(flow: Flow, fn: Fn): boolean {
+  if (!fn.parent) return true;
+  const method = thisOwner(fn);
+  const { owner } = method;
+  if (!owner) return false;
+  const isMaking =
+    owner.kind === 'class' &&
+    (owner.construct === method || owner.members.some((member) => member.fn === method && member.kind === 'field'));
+  return isMaking || flow.maySearch();
+}
+
 function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
   const { module } = frame.fn;
   const home = container.node?.home;
@@ -163,8 +175,10 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
     );
   };
   const named = writesTo(module, home.name).filter(mayBeIt);
-  const isLocal = frame.fn.parent !== undefined && !thisOwner(frame.fn).owner;
-  return [...inMethods, ...(named.length === 0 && isEmpty(container) && !isLocal ? writesElsewhere(flow, module, home) : named)];
+  return [
+    ...inMethods,
+    ...(named.length === 0 && isEmpty(container) && mayLast(flow, frame.fn) ? writesElsewhere(flow, module, home) : named),
+  ];
 }
 
 const writeKeys = new WeakMap<Write, WeakMap<object, object>>();

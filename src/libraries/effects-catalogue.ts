@@ -48,7 +48,7 @@ const DATABASES: readonly EffectSource[] = [
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     spelled: /\b(db|trx|tx|knex)\.(insertInto|updateTable|deleteFrom|selectFrom|insert|update|delete|select)\(/,
     writes:
-      /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment|decrement|flush|persistAndFlush|native(Update|Delete))/,
+      /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf('select selectFrom first query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc'),
   },
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },

@@ -111,3 +111,22 @@ test('so do the keys of such an object', () => {
   const { fields } = report.chains[0].producers[0].payload;
   assert.deepEqual([fields.map(({ name }) => name), skippedIn(report)], [['id', 'more'], []]);
 });
+
+test('functions that call each other from their callbacks are seen to be recursive', () => {
+  const files = `const base = { api: { host: process.env.HOST_NAME }, http: { timeout: 5 } };
+    const copy = (value) => (isObject(value) ? merge({}, value) : value);
+    function merge(target, source) {
+      const merged = {};
+      Object.keys(target).forEach((key) => { merged[key] = copy(target[key]); });
+      Object.keys(source).forEach((key) => { merged[key] = key in target ? merge(target[key], source[key]) : copy(source[key]); });
+      return merged;
+    }`;
+  const scanner = new Scanner(
+    memorySource(filesOf(application('await new Stripe(merge(base, job.data.options)).charges.create({});', { files }))),
+  );
+  assert.deepEqual(
+    scanner.scan().chains[0].config.map(({ name }) => name),
+    ['HOST_NAME'],
+  );
+  assert.ok(scanner.flow.allSteps < 3000, `${scanner.flow.allSteps} steps`);
+});

@@ -50,3 +50,19 @@ import { Queue } from 'bullmq'; export const put = () => new Queue('other').add(
   assert.ok(reportOf(searching).chains.some(({ id }) => id === 'bullmq:other/x'));
   assert.deepEqual(work(reportOf(searching)), work(reportOf(files['other.ts'])));
 });
+
+test('to decide a condition, other files are searched for writes to a lasting list, and not to one that a method makes', () => {
+  const parsed = (members) => {
+    const fixture = application('const url = table.rows().labels.length ? process.env.A : process.env.B; await url.get();', {
+      files: `import { table } from './table';
+//- table.ts
+class Table { ${members} }
+export const table = new Table();
+//- chart.ts
+export const add = (chart) => chart.labels.push('x'); const = ;`,
+    });
+    return new Scanner(memorySource(filesOf(fixture))).scan().skipped.map(({ file }) => file);
+  };
+  assert.deepEqual(parsed('all = { labels: [] }; rows() { return this.all; }'), ['chart.ts']);
+  assert.deepEqual(parsed('rows() { return { labels: [] }; }'), []);
+});

@@ -170,3 +170,12 @@ test('a store in an object that the job makes is not state', () => {
   assert.deepEqual(names(`await shared.count('a');`), ['seen']);
   assert.equal(names(`await new Tally().count('a');`), undefined);
 });
+
+test("Knex's `increments` names a column, and its `increment` writes", () => {
+  const files = "import knex from 'knex'; const db = knex({});";
+  const writes = (body) => chainIn(application(body, { files })).effects.filter((effect) => effect.writes).length;
+  assert.deepEqual(
+    [writes("await db.schema.createTable('t', (table) => { table.increments(); });"), writes("await db('t').increment('n');")],
+    [0, 1],
+  );
+});

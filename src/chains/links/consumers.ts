@@ -58,13 +58,21 @@ function registrationOf({ spec, run }: Pick<Found<ConsumerSpec>, 'spec' | 'run'>
   return { file, fetchedIn: spec.fetches ? run.frame : undefined, genericIn: isGeneric ? files : undefined };
 }
 
+/** The run of `whole`'s function for one job. Once the job is known, a dispatch looks like a wrapper of what it picks. */
+function runOfSame(whole: Handler, handler: Handler): Handler | undefined {
+  if (handler.callee.fn === whole.callee.fn) return handler;
+  const index = handler.wrappers.findIndex(({ fn }) => fn === whole.callee.fn);
+  const frame = handler.wrappers[index];
+  return frame && { callee: whole.callee, frame, wrappers: handler.wrappers.slice(0, index) };
+}
+
 function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, whole: Handler, dispatch: Dispatch): Work[] {
   const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
   const choices = calls ? pickedAmong(flow, whole.frame, calls).length : 0;
   const runFor = (job: string): Handler =>
-    handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.find(
-      ({ callee }) => callee.fn === whole.callee.fn,
-    ) ?? whole;
+    handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
+      (handler) => runOfSame(whole, handler) ?? [],
+    )[0] ?? whole;
   const workFor = ({ job, at }: Dispatch['branches'][number]): Work => {
     const handler = runFor(job);
     const run = calls && pickedRun(flow, handler.frame, calls, choices);

@@ -7,7 +7,7 @@ import type { Frame } from '../../flow/frame';
 import { memberOf } from '../../flow/members';
 import { wrappedFunctions } from '../../flow/packages/externals';
 import { elementArguments } from '../../flow/parameters';
-import { type ClassValue, type External, type FunctionValue, type Value, isSubstantial, patternOf } from '../../flow/value';
+import { type ClassValue, type External, type FunctionValue, type Value, isSubstantial, patternOf, tagAll } from '../../flow/value';
 import { type EffectMatch, effectOf } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
@@ -74,6 +74,21 @@ function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[]
   if (callee.kind !== 'class') return [callee];
   const base = lineageOf(flow, callee).classes.find(({ node }) => node.construct);
   return base?.node.construct ? [{ kind: 'function', fn: base.node.construct, closure: base.frame, self: [construct(callee, args)] }] : [];
+}
+
+/** Each function once. A method that objects of several classes inherit runs on any of them, and not on the first. */
+function functionsAmong(flow: Flow, targets: readonly Target[]): (Target & { callee: FunctionValue })[] {
+  const all = targets.flatMap((target) =>
+    functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),
+  );
+  if (all.length < 2) return all;
+  return uniqueBy(all, ({ callee }) => callee.fn).map(({ callee, args }) => {
+    const objects = all
+      .flatMap((other) => (other.callee.fn === callee.fn ? (other.callee.self ?? []) : []))
+      .filter((self) => self.kind === 'instance');
+    const kinds = uniqueBy(objects, ({ of }) => of.node);
+    return { callee: kinds.length > 1 ? { ...callee, self: tagAll(kinds, { guess: true }) } : callee, args };
+  });
 }
 
 /** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
@@ -144,12 +159,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     frame,
     flow.question(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
   );
-  const functions = uniqueBy(
-    targets.flatMap((target) =>
-      functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),
-    ),
-    ({ callee }: { callee: FunctionValue }) => callee.fn,
-  );
+  const functions = functionsAmong(flow, targets);
   const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
   const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
   const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');

@@ -69,6 +69,8 @@ export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operati
     const spelled = validator?.kind === 'external' ? validator.path : 'unknown()';
     const isOptional =
       (isLenient && !/\brequired\(\)/.test(spelled)) ||
+      // It is one of several schemas, and perhaps not this job's.
+      schema.guess === true ||
       OPTIONAL.test(spelled) ||
       /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
     const own = path ? `${path}.${name}` : name;

@@ -66,10 +66,11 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   );
 }
 
-/** The one frame for all calls of a function on the same object, or on any object of the same class. */
+/** The one frame for all calls of a function on the same object, or on any object of the same class. A choice of objects has its own. */
 export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const { fn, closure } = callee;
-  const [self] = callee.self ?? [];
+  const [self, other] = callee.self ?? [];
+  if (other?.guess) return enter(callee, undefined);
   const isPlain = self?.kind !== 'instance' && self?.kind !== 'class';
   if (isPlain && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
   const owner = isPlain ? closure : self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
