@@ -3,7 +3,7 @@ import type { Frame } from '../../flow/frame';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { Expr, Fn, Module, Region, Span } from '../../syntax/tree';
+import type { Call, Expr, Fn, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { remember } from '../../workspace/remember';
 import { loopOver, standsIn, testOf, within } from './control';
@@ -82,13 +82,16 @@ function checkpointOver(reached: ReachedCall): IdempotencySign | undefined {
   return note && { ...placeOf(note.fn.module, note), kind: 'check', name: calleeName(note) };
 }
 
+const argumentCode = new WeakMap<Call, string>();
+
+/** The code that a call's arguments come from. Many effects stand under one call. */
+function argumentsCodeOf(call: Call): string {
+  return remember(argumentCode, call, () => codeIn(call.fn.module, call.args.flatMap((arg) => (arg.kind === 'function' ? [] : sourcesOf(arg, 4)))));
+}
+
 function keyOver(reached: ReachedCall): IdempotencySign | undefined {
   for (const at of lineTo(reached).toReversed()) {
-    const args = is(at, 'call') ? at.step.op.args.filter(({ kind }) => kind !== 'function') : [];
-    const code = codeIn(
-      at.step.op.fn.module,
-      args.flatMap((arg) => sourcesOf(arg, 4)),
-    );
+    const code = is(at, 'call') ? argumentsCodeOf(at.step.op) : '';
     const [name] = KEY.exec(code) ?? (reached.enqueues ? JOB_KEY.exec(code) : null) ?? [];
     if (name && isMadeAfresh(code, at.step.op.fn)) return undefined;
     if (name && (name !== 'identifier' || reached.step.effect?.kind === 'payment')) return { ...placeOfStep(at), kind: 'key', name };

@@ -7,7 +7,7 @@ import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(
   `^(${[
-    'map|flatMap|forEach|filter|reduce|some|every|findIndex|findLast|sort|toSorted|reverse|slice|splice|concat|flat|includes|indexOf|lastIndexOf',
+    'map|flatMap|forEach|filter|reduce|some|every|findIndex|findLast|findLastIndex|sort|toSorted|reverse|slice|splice|concat|flat|includes|indexOf|lastIndexOf',
     'unshift|shift|pop|split|trim|trimStart|trimEnd|startsWith|endsWith|toLowerCase|toUpperCase|replaceAll|match|matchAll|substring|substr|padStart|padEnd',
     'charAt|charCodeAt|localeCompare|toString|toFixed|toISOString|getTime',
   ].join('|')})$`,
@@ -18,7 +18,9 @@ const GIVES_SETTINGS = /config|settings|env|^get(OrThrow)?$/i;
 const MAX_ALIASES = 14;
 
 /** A call of the language's own, which runs nothing but its callbacks. */
-export function isBuiltIn({ callee, name, use }: Call): boolean {
+export function isBuiltIn({ callee, name, use, args }: Call): boolean {
+  // A collection's `find` is given a filter, and an array's a function.
+  if (name === 'find' && callee.kind === 'member' && args[0]?.kind === 'function' && args[0].returns.length > 0 && use !== 'awaited') return true;
   if (
     callee.kind === 'member' &&
     /^(push|join|has|add)$/.test(name) &&
