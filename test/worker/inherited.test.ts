@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { scan } from './scan';
+import { application, scan } from './scan';
 
 const steps = (key) => `
 //- step.ts
@@ -46,4 +46,20 @@ test("a worker for any queue that looks up an object by the job's name lands in 
 test('where the object is not known, an inherited method may run on any of them, and no schema is held against a payload', () => {
   const report = scan(steps('Math.random()'));
   assert.deepEqual([effectsOf(report, 'notify'), lacking(report)], [['maybe file', 'maybe http'], []]);
+});
+
+test('each of many drivers is still followed, on its class', () => {
+  const names = ['A', 'B', 'C', 'D', 'E'];
+  const { chains } = scan(
+    application('await driverFor(job.data.kind).send();', {
+      files: `class Driver { constructor(label) { this.label = label; } async send() { await fetch(this.url()); } }
+      ${names.map((name) => `class ${name} extends Driver { url() { return process.env.URL_${name}; } }`).join(' ')}
+      const drivers = { ${names.map((name) => `${name}: new ${name}('${name}')`).join()} };
+      const driverFor = (kind) => drivers[kind];`,
+    }),
+  );
+  assert.deepEqual(
+    chains[0].config.map(({ name }) => name),
+    names.map((name) => `URL_${name}`),
+  );
 });

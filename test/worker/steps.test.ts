@@ -179,3 +179,12 @@ test("Knex's `increments` names a column, and its `increment` writes", () => {
     [0, 1],
   );
 });
+
+test("an array's `find` on what a query gave is no further query", () => {
+  const files = "import mongoose from 'mongoose'; const Row = mongoose.model('Row', {});";
+  const { effects } = chainIn(application('const rows = await Row.find({}); rows.find((row) => row.isFirst);', { files }));
+  assert.deepEqual(
+    effects.map(({ name }) => name),
+    ['Row.find'],
+  );
+});

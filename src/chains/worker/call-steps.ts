@@ -1,18 +1,17 @@
 import { type Target, enter, targetsOf } from '../../flow/calls';
-import { construct, lineageOf } from '../../flow/classes';
+import { construct } from '../../flow/classes';
 import { waitsForIo } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { memberOf } from '../../flow/members';
-import { wrappedFunctions } from '../../flow/packages/externals';
 import { elementArguments } from '../../flow/parameters';
-import { type ClassValue, type External, type FunctionValue, type Value, isSubstantial, patternOf, tagAll } from '../../flow/value';
+import { type ClassValue, type External, isSubstantial, patternOf } from '../../flow/value';
 import { type EffectMatch, effectOf } from '../../libraries/effects';
-import { uniqueBy } from '../../model/lists';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
+import { functionsAmong } from './callees';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { runOf, sharedFrame } from './runs';
 import type { CallStep, Run } from './step';
@@ -67,28 +66,6 @@ function effectAt(flow: Flow, call: Call, frame: Frame, external: External | und
       .join('');
   const path = external?.path ?? codeOf(module, call.callee, 200).replace(/[\s?!]/g, '');
   return effectOf({ package: external?.package, path, names: [...chain.map(({ name }) => name), ...command].concat(imported), text });
-}
-
-function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[] {
-  if (callee.kind === 'external') return wrappedFunctions(flow, callee);
-  if (callee.kind !== 'class') return [callee];
-  const base = lineageOf(flow, callee).classes.find(({ node }) => node.construct);
-  return base?.node.construct ? [{ kind: 'function', fn: base.node.construct, closure: base.frame, self: [construct(callee, args)] }] : [];
-}
-
-/** Each function once. A method that objects of several classes inherit runs on any of them, and not on the first. */
-function functionsAmong(flow: Flow, targets: readonly Target[]): (Target & { callee: FunctionValue })[] {
-  const all = targets.flatMap((target) =>
-    functionsBehind(flow, target).flatMap((callee) => (callee.kind === 'function' ? [{ callee, args: target.args }] : [])),
-  );
-  if (all.length < 2) return all;
-  return uniqueBy(all, ({ callee }) => callee.fn).map(({ callee, args }) => {
-    const objects = all
-      .flatMap((other) => (other.callee.fn === callee.fn ? (other.callee.self ?? []) : []))
-      .filter((self) => self.kind === 'instance');
-    const kinds = uniqueBy(objects, ({ of }) => of.node);
-    return { callee: kinds.length > 1 ? { ...callee, self: tagAll(kinds, { guess: true }) } : callee, args };
-  });
 }
 
 /** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
@@ -159,7 +136,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     frame,
     flow.question(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
   );
-  const functions = functionsAmong(flow, targets);
+  const functions = functionsAmong(flow, targets, frame);
   const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
   const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
   const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');

@@ -86,7 +86,12 @@ const argumentCode = new WeakMap<Call, string>();
 
 /** The code that a call's arguments come from. Many effects stand under one call. */
 function argumentsCodeOf(call: Call): string {
-  return remember(argumentCode, call, () => codeIn(call.fn.module, call.args.flatMap((arg) => (arg.kind === 'function' ? [] : sourcesOf(arg, 4)))));
+  return remember(argumentCode, call, () =>
+    codeIn(
+      call.fn.module,
+      call.args.flatMap((arg) => (arg.kind === 'function' ? [] : sourcesOf(arg, 4))),
+    ),
+  );
 }
 
 function keyOver(reached: ReachedCall): IdempotencySign | undefined {

@@ -63,8 +63,8 @@ class Walk {
     const possible = via?.possible === true || run?.possible === true;
     const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
     const isNew = !seen.frames.includes(frame);
-    // A helper that is handed a variable's name reads another variable each time.
-    const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * 16 : MAX_VISITS;
+    // A helper that is handed a variable's name reads another variable each time, and one on another object may.
+    const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
     const isWanted = (!possible && !seen.definite) || ((isNew || seen.hasEffects) && seen.count < limit);
     if (seen.hasEffects) this.effects += 1;
     if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;

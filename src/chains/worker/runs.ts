@@ -1,8 +1,20 @@
 import { type CallSite, enter } from '../../flow/calls';
 import { evaluate, force } from '../../flow/evaluate';
+import { identityOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { type FunctionValue, type JobPart, type Lazy, type Value, known, patternOf, stringOf, unknown } from '../../flow/value';
+import {
+  type ClassValue,
+  type FunctionValue,
+  type Instance,
+  type JobPart,
+  type Lazy,
+  type Value,
+  known,
+  patternOf,
+  stringOf,
+  unknown,
+} from '../../flow/value';
 import { uncast } from '../../syntax/names';
 import type { Fn, Parameter } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -66,21 +78,29 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   );
 }
 
-/** The one frame for all calls of a function on the same object, or on any object of the same class. A choice of objects has its own. */
+/** What the objects that share a frame have in common. */
+const ownerOf = (self: ClassValue | Instance): object =>
+  self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
+const kindOf = (self: ClassValue | Instance): string =>
+  `${identityOf(ownerOf(self))} ${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
+
+/** The one frame for all calls of a function on the same object, on any object of the same class, or on the same choice of objects. */
 export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
-  const { fn, closure } = callee;
-  const [self, other] = callee.self ?? [];
-  if (other?.guess) return enter(callee, undefined);
-  const isPlain = self?.kind !== 'instance' && self?.kind !== 'class';
-  if (isPlain && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
-  const owner = isPlain ? closure : self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
+  const { fn, closure, self: all = [] } = callee;
+  const isChoice = all[1]?.guess === true;
+  const selves = isChoice ? all : all.slice(0, 1);
+  const objects = selves.filter((self) => self.kind === 'instance' || self.kind === 'class');
+  const [first] = objects;
+  if (!first && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
   const sharedFrames = flow.keep('shared frames', () => new WeakMap<object, WeakMap<Fn, Map<string, Frame>>>());
-  const byFunction = remember(sharedFrames, owner, () => new WeakMap<Fn, Map<string, Frame>>());
+  const byFunction = remember(sharedFrames, first ? ownerOf(first) : closure, () => new WeakMap<Fn, Map<string, Frame>>());
   const frames = remember(byFunction, fn, () => new Map<string, Frame>());
-  const key = isPlain ? '' : `${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
+  const key = objects.map(kindOf).join();
   let frame = frames.get(key);
-  if (frame?.parent !== closure)
-    frames.set(key, (frame = enter({ ...callee, self: self && [{ ...self, guess: undefined, needs: undefined }] }, undefined)));
+  if (frame?.parent !== closure) {
+    const self = selves.map((one) => ({ ...one, guess: isChoice || undefined, needs: undefined }));
+    frames.set(key, (frame = enter({ ...callee, self: self.length > 0 ? self : undefined }, undefined)));
+  }
   return frame;
 }
 
