@@ -1,4 +1,4 @@
-import type { Cut } from '../flow/flow';
+import type { Cut } from '../flow/questions';
 import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
 import type { Skipped } from '../model/report';

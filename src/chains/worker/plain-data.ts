@@ -20,7 +20,8 @@ const MAX_ALIASES = 14;
 /** A call of the language's own, which runs nothing but its callbacks. */
 export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   // A collection's `find` is given a filter, and an array's a function.
-  if (name === 'find' && callee.kind === 'member' && args[0]?.kind === 'function' && args[0].returns.length > 0 && use !== 'awaited') return true;
+  if (name === 'find' && callee.kind === 'member' && args[0]?.kind === 'function' && args[0].returns.length > 0 && use !== 'awaited')
+    return true;
   if (
     callee.kind === 'member' &&
     /^(push|join|has|add)$/.test(name) &&
