@@ -70,3 +70,20 @@ test('an old version that is still held does not keep the versions after it', as
   const held = [];
   assertLevel(await versionsKept(context, files, ['ping.ts', 'pong.ts'], (module) => held.length < 3 && held.push(module)));
 });
+
+test('nor do edits to one of the classes that a call chooses among', async (context) => {
+  const names = ['Mail', 'Chat', 'Push'];
+  const files = {
+    'channel.ts': 'export class Channel { async send() { await fetch(this.url()); } }',
+    'worker.ts': `import { Worker } from 'bullmq'; ${names.map((name) => `import { ${name} } from './${name}';`).join(' ')}
+      const channels = [${names.map((name) => `new ${name}()`).join()}];
+      new Worker('alerts', async () => { for (const channel of channels) await channel.send(); });`,
+    ...Object.fromEntries(
+      names.map((name) => [
+        `${name}.ts`,
+        `import { Channel } from './channel'; export class ${name} extends Channel { url() { return process.env.${name}; } }`,
+      ]),
+    ),
+  };
+  assertLevel(await versionsKept(context, files, ['Chat.ts', 'Push.ts']));
+});

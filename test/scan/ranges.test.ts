@@ -66,3 +66,27 @@ export const add = (chart) => chart.labels.push('x'); const = ;`,
   assert.deepEqual(parsed('all = { labels: [] }; rows() { return this.all; }'), ['chart.ts']);
   assert.deepEqual(parsed('rows() { return { labels: [] }; }'), []);
 });
+
+const ONLY_COMPUTING = {
+  'what a schema of documents is made with': [
+    "import { Schema } from 'prosemirror-model'; import { part } from './part'; const schema = new Schema({ nodes: part });",
+    'schema.nodeFromJSON({});',
+  ],
+  'the items of a filtered list that is only read': [
+    "import { part } from './part'; const chosen = () => [part, 1].slice(0).filter((one) => one.isOn); const parts = chosen();",
+    'const all = [...parts];',
+  ],
+  'what an object that only formats was given': [
+    `import { Printer } from './printer'; import { part } from './part'; const printer = new Printer(1, 2, part);
+//- printer.ts
+// The settings of a printer are its margins.
+export class Printer { constructor(left: number, right: number, parts: Parts) { this.parts = parts; } print(): string { return this.parts.head(); } }`,
+    'return printer.print();',
+  ],
+};
+
+for (const [what, [files, body]] of Object.entries(ONLY_COMPUTING))
+  test(`no file is parsed for ${what}`, () => {
+    const fixture = application(body, { files: `${files}\n//- part.ts\nexport const part = {}; const = ;` });
+    assert.deepEqual(new Scanner(memorySource(filesOf(fixture))).scan().skipped, []);
+  });

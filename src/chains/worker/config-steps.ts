@@ -20,6 +20,8 @@ const MAX_NESTING = 4;
 const MAX_OPTIONS = 25;
 const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var)$/;
 const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
+/** These only compute. What they are made with is data, often far to follow, and no client's configuration. */
+const COMPUTING_PACKAGE = /^(prosemirror-|@tiptap\/|markdown-it|(yjs|big\.js|bignumber\.js|decimal\.js)$)/;
 
 export function variablesOf(values: Values): Variable[] {
   const isBare = (value: Value, name: string): boolean =>
@@ -99,7 +101,8 @@ export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: 
     const [name] = op.args.flatMap((arg) => onlyString(evaluate(flow, arg, frame)) ?? []);
     return name === undefined ? [] : [{ kind: 'config', op, frame, name, bare: false, tested: true, isFlag: true }];
   }
-  if (SCHEMA_PACKAGE.test(external.package) || (external.package === 'global' && !effect)) return [];
+  if (SCHEMA_PACKAGE.test(external.package) || COMPUTING_PACKAGE.test(external.package) || (external.package === 'global' && !effect))
+    return [];
   const isSetUp = makesClient({ path: '', call: op });
   const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
   const own = given

@@ -13,7 +13,7 @@ const MAX_INPUTS = 12;
 export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
   use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
-const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.question(() => evaluate(flow, expr, frame));
+const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.nearby(() => evaluate(flow, expr, frame));
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {

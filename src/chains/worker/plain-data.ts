@@ -2,7 +2,8 @@
 import type { Frame } from '../../flow/frame';
 import { writesTo } from '../../flow/stores';
 import { thisOwner, uncast } from '../../syntax/names';
-import type { Call, Expr, Fn, Member } from '../../syntax/tree';
+import type { Call, Expr, Fn, Member, Module } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(
@@ -51,6 +52,20 @@ export function looksOutward(fn: Fn): boolean {
     spoken.set(fn, (verdict = SETTINGS_WORD.test(text) || OUTSIDE_WORD.test(text)));
   }
   return verdict;
+}
+
+const COMMENT_LINE = /^[ \t]*(\/\/|\/?\*(?!.*\*\/.)).*/gm;
+const LOADING_WORD = /\b(import|require|Promise)\b/;
+const sealed = new WeakMap<Module, boolean>();
+
+/** A method that declares what it gives back, in a file that imports nothing, waits for nothing and has no word for configuration. */
+export function onlyComputes({ owner, returnType, returns, module }: Fn): boolean {
+  const givesData = returnType?.kind === 'object' || (returnType?.kind === 'keyword' && returnType.name === 'string');
+  if (owner?.kind !== 'class' || !givesData || returns.length === 0) return false;
+  return remember(sealed, module, () => {
+    const code = module.text.replace(COMMENT_LINE, '');
+    return ![LOADING_WORD, SETTINGS_WORD, OUTSIDE_WORD].some((word) => word.test(code));
+  });
 }
 
 const isCollection = (expr: Expr): boolean =>

@@ -7,7 +7,7 @@ import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
-import { looksOutward } from './plain-data';
+import { looksOutward, onlyComputes } from './plain-data';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
@@ -104,7 +104,7 @@ class Walk {
         (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
       const next = isAwaited ? 0 : run.isCallback ? computing : computing + 1;
       const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
-      if (!isPure) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1, next);
+      if (!isPure && !onlyComputes(fn)) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1, next);
     }
     reached.last = this.steps.length - 1;
   }

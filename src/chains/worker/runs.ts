@@ -1,6 +1,5 @@
 import { type CallSite, enter } from '../../flow/calls';
 import { evaluate, force } from '../../flow/evaluate';
-import { identityOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import {
@@ -81,8 +80,19 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
 /** What the objects that share a frame have in common. */
 const ownerOf = (self: ClassValue | Instance): object =>
   self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
-const kindOf = (self: ClassValue | Instance): string =>
-  `${identityOf(ownerOf(self))} ${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
+const kindOf = (self: ClassValue | Instance): string => `${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
+
+/** Frames under a row of weak keys, so that each goes with whichever of its objects an edit replaces. */
+interface Shelf {
+  below?: WeakMap<object, Shelf>;
+  frames?: Map<string, Frame>;
+}
+
+function framesUnder(flow: Flow, keys: readonly object[]): Map<string, Frame> {
+  let shelf = flow.keep('shared frames', (): Shelf => ({}));
+  for (const key of keys) shelf = remember((shelf.below ??= new WeakMap<object, Shelf>()), key, (): Shelf => ({}));
+  return (shelf.frames ??= new Map<string, Frame>());
+}
 
 /** The one frame for all calls of a function on the same object, on any object of the same class, or on the same choice of objects. */
 export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
@@ -92,9 +102,7 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const objects = selves.filter((self) => self.kind === 'instance' || self.kind === 'class');
   const [first] = objects;
   if (!first && fn.parent && closure === flow.open(fn.parent)) return flow.open(fn);
-  const sharedFrames = flow.keep('shared frames', () => new WeakMap<object, WeakMap<Fn, Map<string, Frame>>>());
-  const byFunction = remember(sharedFrames, first ? ownerOf(first) : closure, () => new WeakMap<Fn, Map<string, Frame>>());
-  const frames = remember(byFunction, fn, () => new Map<string, Frame>());
+  const frames = framesUnder(flow, [...(first ? objects.map(ownerOf) : [closure]), fn]);
   const key = objects.map(kindOf).join();
   let frame = frames.get(key);
   if (frame?.parent !== closure) {

@@ -132,8 +132,9 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     case 'shift':
       return elementsOf(flow, list, site.frame);
     case 'filter': {
-      const isData = items.length === 1 && !exact;
-      const passing = isData ? [true] : verdicts().map(mayPass);
+      // Which items of a list that is not wholly known stay is seldom worth evaluating them all, unless one is to be called.
+      if (!exact && (items.length === 1 || !flow.maySearch())) return [listOf(items, false)];
+      const passing = verdicts().map(mayPass);
       return [
         listOf(
           items.filter((_, index) => passing[index]),
