@@ -1,8 +1,9 @@
+import { quoteOf } from '../chains/quote';
 import type { Cut } from '../flow/questions';
 import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
 import type { Skipped } from '../model/report';
-import { codeOf, placeOf } from '../syntax/place';
+import { placeOf } from '../syntax/place';
 
 /** The lines at which a limit stopped the analysis, each once. */
 export function skippedLines(cuts: readonly Cut[]): Skipped[] {
@@ -11,7 +12,7 @@ export function skippedLines(cuts: readonly Cut[]): Skipped[] {
     .map(({ at: { module, span }, limit }) => ({
       file: module.file,
       line: placeOf(module, span).line,
-      reason: message(`links.skipped.${limit}`, { code: codeOf(module, span, 50) }),
+      reason: message(`links.skipped.${limit}`, { code: quoteOf(module, span, 50) }),
     }));
   return uniqueBy(lines, ({ file, line }) => `${line} ${file}`);
 }

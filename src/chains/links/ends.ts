@@ -5,8 +5,8 @@ import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Setup, Sur
 import { type Message, message } from '../../model/message';
 import type { Place } from '../../model/place';
 import { functionName } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
+import { quoteOf } from '../quote';
 import { UNKNOWN_NAME, keyOf, namesOf } from './names';
 import type { Found, Sites } from './sites';
 
@@ -62,7 +62,7 @@ export function reasonFor(term: Term, role: 'queue' | 'job' | 'handler', { run }
     term.values.find((candidate) => !isSubstantial(candidate) && candidate.kind === 'unknown') ?? term.values.find(isSubstantial);
   const hole = value?.kind === 'text' ? value.parts.find((part) => typeof part !== 'string') : value;
   const at = hole?.at ?? term.source;
-  const code = at ? codeOf(at.module, at.span, 50) : '…';
+  const code = at ? quoteOf(at.module, at.span, 50) : '…';
   const why = hole?.kind === 'unknown' ? hole.why : 'runtime';
   const isCutShort = (part: Value | string): boolean =>
     typeof part !== 'string' && (part.kind === 'text' ? part.parts.some(isCutShort) : part.kind === 'unknown' && part.why === 'limit');

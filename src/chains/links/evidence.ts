@@ -3,7 +3,8 @@ import { type Trail, isSubstantial, patternOf } from '../../flow/value';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { EvidenceStep } from '../../model/chain';
 import { message } from '../../model/message';
-import { codeOf, placeOf } from '../../syntax/place';
+import { placeOf } from '../../syntax/place';
+import { quoteOf } from '../quote';
 import type { End } from './ends';
 import { placeAt, placeOfCall } from './placing';
 import type { Found } from './sites';
@@ -33,7 +34,7 @@ export function evidenceOf(
   const steps = calls.map((call, index) => ({
     ...placeOfCall(call),
     text: message(index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper', {
-      code: codeOf(call.fn.module, call.callee, 60),
+      code: quoteOf(call.fn.module, call.callee, 60),
       library,
     }),
   }));

@@ -4,9 +4,10 @@ import { uniqueBy } from '../../model/lists';
 import { type Message, message } from '../../model/message';
 import type { DirectPath } from '../../model/worker';
 import { functionName } from '../../syntax/names';
-import { codeOf, placeOf } from '../../syntax/place';
+import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
+import { quoteOf } from '../quote';
 import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { type Way, climb } from './climb';
@@ -43,7 +44,7 @@ function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
   });
 }
 
-const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => codeOf(fn.module, arg, 40)).join(', ');
+const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => quoteOf(fn.module, arg, 40)).join(', ');
 
 function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hops, route }: Way): Message[] {
   const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));

@@ -2,6 +2,7 @@
 import { regionsOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
+import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
 import { type Reached, is, lineTo } from './reach';
 
@@ -16,7 +17,7 @@ export const testOf = (region: Region): Expr | undefined =>
 
 /** The condition under which a region runs, or with `holds` false does not, as code. */
 export function conditionOf(fn: Fn, region: Region, holds = true): string {
-  const code = (span: Span): string => codeOf(fn.module, span, 100);
+  const code = (span: Span): string => quoteOf(fn.module, span, 100);
   if (region.kind === 'case') {
     const labels = region.isDefault ? region.all : region.tests;
     return labels

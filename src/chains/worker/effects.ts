@@ -4,6 +4,7 @@ import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { regionsOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
+import { quoteOf } from '../quote';
 import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
 import type { EffectFacts, Named } from './facts';
 import { folderOf } from './folders';
@@ -97,7 +98,7 @@ function throwAt(reached: Reached<ThrowStep>): Throw {
     .join('')
     .replace(/\s+/g, ' ');
   const name =
-    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : codeOf(fn.module, error, 60);
+    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : quoteOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
   const isFinal = FINAL_ERROR.test(codeOf(fn.module, error, 300).replace(/^new /, ''));
   return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };

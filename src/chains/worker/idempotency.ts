@@ -6,6 +6,7 @@ import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Region, Span } from '../../syntax/tree';
 import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { remember } from '../../workspace/remember';
+import { quoteOf } from '../quote';
 import { loopOver, standsIn, testOf, within } from './control';
 import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
 import { type ReachedCall, type Work, usesStore } from './work';
@@ -185,7 +186,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const asksIfSettled =
       SETTLED.test(code) && (reached.step.effect?.once !== 'message' || records.some((record) => SETTLED.test(codeOfCall(record))));
     if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(code, region, asked, records))))
-      return { ...placeOf(module, test), kind: 'check', name: codeOf(module, test, 60) };
+      return { ...placeOf(module, test), kind: 'check', name: quoteOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;
   const query = work.stored.find((other) => isEarlier(other) && other.step.effect?.kind === 'database' && asksForUndone(other));
