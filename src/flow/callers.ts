@@ -1,12 +1,13 @@
 import { nameOf } from '../syntax/names';
 import type { Alias, Call, Class, Fn, Home, Module } from '../syntax/tree';
+import { escapeWord } from '../workspace/patterns';
 import { type Target, argumentsOf, targetsOf } from './calls';
 import { classValue, className, lineageOf, construct } from './classes';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
 import { subclassesOf } from './hierarchy';
-import { escapeWord, filesImporting, filesUsing } from './importers';
+import { filesImporting, filesUsing } from './importers';
 import { elementArguments } from './parameters';
 import { aliasNames, byReceiverName, isLostCallee, receiverNames } from './receivers';
 import type { FunctionValue, Value } from './value';

@@ -1,10 +1,10 @@
 import { nameOf, withNested } from '../syntax/names';
 import type { Binding, Call, Type } from '../syntax/tree';
+import { escapeWord } from '../workspace/patterns';
 import { evaluateCall, returnsOf } from './calls';
 import { className } from './classes';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
-import { escapeWord } from './importers';
 import { declarationOf } from './types';
 import { type ClassValue, type Values, NOTHING, union } from './value';
 

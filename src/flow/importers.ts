@@ -1,9 +1,8 @@
 import { stemOf } from '../syntax/names';
 import type { Module } from '../syntax/tree';
+import { escapeWord } from '../workspace/patterns';
 import type { Flow } from './flow';
 import { filesImportedBy, filesSeeing, serverCode } from './visibility';
-
-export const escapeWord = (word: string): string => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** The files that import this one, told from their text alone. */
 export function filesImporting(flow: Flow, file: string): readonly string[] {

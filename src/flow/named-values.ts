@@ -1,6 +1,6 @@
+import { escapeWord } from '../workspace/patterns';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
-import { escapeWord } from './importers';
 import { type Values, NOTHING, isSubstantial, union } from './value';
 
 /**

@@ -1,9 +1,9 @@
 import { nameOf, rootOf, stemOf } from '../syntax/names';
 import type { Call, Fn } from '../syntax/tree';
+import { escapeWord } from '../workspace/patterns';
 import { anyInstance, classValue, className } from './classes';
 import { evaluate } from './evaluate';
 import type { Flow } from './flow';
-import { escapeWord } from './importers';
 import { memberOf } from './members';
 import { type Value, type Values, NOTHING } from './value';
 

@@ -1,4 +1,5 @@
 import { foldersUp } from './paths';
+import { escapeWord } from './patterns';
 
 // Lock files run to megabytes and a scan asks for a few names, so they are searched, not parsed.
 
@@ -20,17 +21,13 @@ export function lockedVersions(lockName: string, text: string, question: LockQue
   return lockName === 'bun.lock' ? bun(text, question) : npm(text, question);
 }
 
-function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 function captured(text: string, pattern: string): string[] {
   return [...text.matchAll(new RegExp(pattern, 'gm'))].flatMap((match) => match[1] ?? []);
 }
 
 /** The lines under a YAML key that stands at exactly this indentation. */
 function block(text: string, indent: number, key: string): string | undefined {
-  const start = new RegExp(`^ {${indent}}['"]?${literally(key)}['"]?:[ \\t]*\\r?\\n`, 'm').exec(text);
+  const start = new RegExp(`^ {${indent}}['"]?${escapeWord(key)}['"]?:[ \\t]*\\r?\\n`, 'm').exec(text);
   if (!start) return undefined;
   const rest = text.slice(start.index + start[0].length);
   const end = rest.search(new RegExp(`^ {0,${indent}}[^\\s#]`, 'm'));
@@ -38,7 +35,7 @@ function block(text: string, indent: number, key: string): string | undefined {
 }
 
 function npm(text: string, { name, importer }: LockQuestion): string[] {
-  const entry = (key: string): string[] => captured(text, String.raw`"${literally(key)}":\s*\{[^{}]*?"version":\s*"${VERSION}"`);
+  const entry = (key: string): string[] => captured(text, String.raw`"${escapeWord(key)}":\s*\{[^{}]*?"version":\s*"${VERSION}"`);
   for (const folder of foldersUp(importer)) {
     const found = entry(`${folder && `${folder}/`}node_modules/${name}`);
     if (found.length > 0) return found;
@@ -50,7 +47,7 @@ function pnpm(whole: string, { name, importer }: LockQuestion): string[] {
   // A first YAML document may lock pnpm itself.
   const text = whole.slice(whole.lastIndexOf('\n---') + 1);
   const importers = block(text, 0, 'importers');
-  const key = `['"]?${literally(name)}['"]?`;
+  const key = `['"]?${escapeWord(name)}['"]?`;
   const dependency = String.raw`^ +${key}:\s+(?:specifier:.*\s+version: )?['"]?${VERSION}`;
   const sections =
     importers === undefined
@@ -61,11 +58,11 @@ function pnpm(whole: string, { name, importer }: LockQuestion): string[] {
     const found = captured(section ?? '', dependency).at(-1);
     if (found !== undefined) return [found];
   }
-  return captured(text, String.raw`^ {2}['"]?/?${literally(name)}[@/]${VERSION}`);
+  return captured(text, String.raw`^ {2}['"]?/?${escapeWord(name)}[@/]${VERSION}`);
 }
 
 function yarn(text: string, { name, range }: LockQuestion): string[] {
-  const entries = [...text.matchAll(new RegExp(String.raw`^("?${literally(name)}@.*):\s+version:? "?${VERSION}`, 'gm'))];
+  const entries = [...text.matchAll(new RegExp(String.raw`^("?${escapeWord(name)}@.*):\s+version:? "?${VERSION}`, 'gm'))];
   const asked = entries.filter(([, ranges = '']) =>
     ranges
       .replaceAll('"', '')
@@ -76,7 +73,7 @@ function yarn(text: string, { name, range }: LockQuestion): string[] {
 }
 
 function bun(text: string, { name, importerName }: LockQuestion): string[] {
-  const entry = (key: string): string[] => captured(text, String.raw`"${literally(key)}":\s*\["${literally(name)}@${VERSION}`);
+  const entry = (key: string): string[] => captured(text, String.raw`"${escapeWord(key)}":\s*\["${escapeWord(name)}@${VERSION}`);
   const own = importerName === undefined ? [] : entry(`${importerName}/${name}`);
   return own.length > 0 ? own : entry(name);
 }
@@ -86,5 +83,5 @@ export function catalogRange(text: string, catalog: string, name: string): strin
   const catalogs = block(text, 0, 'catalogs') ?? '';
   const named = block(catalogs, /^( +)[^\s#]/m.exec(catalogs)?.[1]?.length ?? 2, catalog || 'default');
   const section = named ?? (catalog === '' || catalog === 'default' ? block(text, 0, 'catalog') : undefined);
-  return captured(section ?? '', String.raw`^ +['"]?${literally(name)}['"]?: *['"]?([^'"#\r\n]+)`)[0]?.trim();
+  return captured(section ?? '', String.raw`^ +['"]?${escapeWord(name)}['"]?: *['"]?([^'"#\r\n]+)`)[0]?.trim();
 }

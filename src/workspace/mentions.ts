@@ -1,3 +1,4 @@
+import { escapeWord } from './patterns';
 import { remember } from './remember';
 import { WordIndex } from './word-index';
 
@@ -7,8 +8,7 @@ const MAX_CHANGED = 200;
 /** A phrase with other characters than a word's, like `bee-queue`, is confirmed in the text. */
 function exactPattern(phrase: string): RegExp | undefined {
   if (/^\w+$/.test(phrase)) return undefined;
-  const escaped = phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`${/^\w/.test(phrase) ? '\\b' : ''}${escaped}${/\w$/.test(phrase) ? '\\b' : ''}`, 'i');
+  return new RegExp(`${/^\w/.test(phrase) ? '\\b' : ''}${escapeWord(phrase)}${/\w$/.test(phrase) ? '\\b' : ''}`, 'i');
 }
 
 /** Finds whole words, in any letter case, in a sorted list of files. The files are read and indexed at the first search. */

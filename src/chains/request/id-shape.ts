@@ -1,12 +1,12 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
-import { escapeWord } from '../../flow/importers';
 import { Term } from '../../flow/term';
 import { typeValues } from '../../flow/types';
 import type { Value } from '../../flow/value';
 import { nameOf } from '../../syntax/names';
 import type { Call, Expr, Member, Type } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 
 /** `digits` is a string that spells a whole number. */
 export type IdShape = 'number' | 'digits' | undefined;

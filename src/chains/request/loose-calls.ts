@@ -1,9 +1,9 @@
 import { candidateCalls } from '../../flow/callers';
 import { targetsOf } from '../../flow/calls';
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import { nameOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { pathIn } from './mounts';
 import { isCall, memberOfClass } from './routes';
 

@@ -1,11 +1,11 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { placeKey } from '../order';
 import { type Reach, reported } from '../worker/reach';
 import { climb } from './climb';

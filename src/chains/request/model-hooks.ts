@@ -1,10 +1,10 @@
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import { MODEL_HOOK } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
 import { nameOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { memberOfClass } from './routes';
 
 const calledOn = ({ callee }: Call): string | undefined => (callee.kind === 'member' ? nameOf(callee.object) : undefined);

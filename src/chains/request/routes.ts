@@ -1,12 +1,13 @@
 import { callsOfResult, candidateCalls } from '../../flow/callers';
 import type { Flow } from '../../flow/flow';
-import { escapeWord, filesImporting } from '../../flow/importers';
+import { filesImporting } from '../../flow/importers';
 import { DECORATORS, REQUEST_PARAMETERS, REQUEST_TYPES, RESOLVER_MAP, USE_SERVER } from '../../libraries/routes';
 import { DECLARES_TRANSACTION } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
 import { functionName, nameOf, stemOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { standsFor } from './handed';
 import { fieldIn, joinPaths, pathIn } from './mounts';
 import { isRouteFile, registrationsIn } from './registrations';

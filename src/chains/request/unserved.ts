@@ -1,7 +1,8 @@
 import type { Flow } from '../../flow/flow';
-import { escapeWord, filesImporting } from '../../flow/importers';
+import { filesImporting } from '../../flow/importers';
 import type { Consumer } from '../../model/chain';
 import { isSource } from '../../workspace/file-kinds';
+import { escapeWord } from '../../workspace/patterns';
 import type { ConsumerEnd } from '../links';
 
 function isNamedNowhere(flow: Flow, file: string, name: string): boolean {

@@ -1,7 +1,6 @@
 import { callersOf, candidateCalls } from '../../flow/callers';
 import { enter, targetsOf } from '../../flow/calls';
-import { runs } from '../../flow/conditions';
-import { waitsForIo } from '../../flow/conditions';
+import { runs, waitsForIo } from '../../flow/conditions';
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { nameOf, regionsOf } from '../../syntax/names';

@@ -1,7 +1,8 @@
 import type { Flow } from '../../flow/flow';
-import { escapeWord, filesImporting } from '../../flow/importers';
+import { filesImporting } from '../../flow/importers';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
 import type { Fn, Module } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { remember } from '../../workspace/remember';
 import type { ChainFacts, Overview } from '../analyse';
 import type { Processes } from '../processes/processes';

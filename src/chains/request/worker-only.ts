@@ -1,6 +1,5 @@
 import { evaluate } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import type { Value } from '../../flow/value';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
@@ -8,6 +7,7 @@ import type { WorkerOnly } from '../../model/report';
 import { nameOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Operation, Read } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { comparePlaces } from '../order';
 import { within } from '../worker/control';
 import { climb } from './climb';

@@ -1,7 +1,7 @@
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import type { ValueType } from '../../model/worker';
 import type { Call, Module } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEnd } from '../links';
 import { testOf, within } from './control';

@@ -1,10 +1,10 @@
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
 import { annotationsIn } from '../../workspace/annotations';
 import { isEnvFile } from '../../workspace/file-kinds';
 import { positionsIn } from '../../workspace/lines';
+import { escapeWord } from '../../workspace/patterns';
 import { perText } from '../../workspace/per-text';
 import { comparePlaces } from '../order';
 

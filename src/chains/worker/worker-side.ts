@@ -1,10 +1,10 @@
 import { exampleGrant } from '../../deployment/dotenv';
 import type { Flow } from '../../flow/flow';
-import { escapeWord } from '../../flow/importers';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { WorkerOnly } from '../../model/report';
 import type { ConfigRead } from '../../model/worker';
+import { escapeWord } from '../../workspace/patterns';
 import { compareText, placeKey } from '../order';
 import { type Sides, driftBetween, grant } from '../processes/drift';
 import type { HandlerFacts } from './facts';

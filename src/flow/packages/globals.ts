@@ -1,11 +1,11 @@
 import { withNested } from '../../syntax/names';
 import type { Expr, Ref } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { type CallSite, invoke } from '../calls';
 import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../collections';
 import { evaluate, force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
-import { escapeWord } from '../importers';
 import { lookUp, memberOf } from '../members';
 import { writesTo, writtenValues } from '../stores';
 import {

@@ -1,12 +1,12 @@
 import { nameOf } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
 import { type CallSite, invoke } from '../calls';
 import { anyInstance, className } from '../classes';
 import { elementsOf, itemsOf } from '../collections';
 import { evaluate, force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
-import { escapeWord } from '../importers';
 import { fieldOf } from '../members';
 import { typeValues } from '../types';
 import { type External, type Lazy, type Value, type Values, NOTHING, each, isSubstantial, known, stringOf, union, unknown } from '../value';

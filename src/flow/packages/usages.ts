@@ -1,7 +1,7 @@
+import { escapeWord } from '../../workspace/patterns';
 import { argumentsOf } from '../calls';
 import { evaluate } from '../evaluate';
 import type { Flow } from '../flow';
-import { escapeWord } from '../importers';
 import type { Lazy } from '../value';
 
 /** The files that import a package or a path inside it. */
