@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Report } from '../model/report';
-import type { FileSource } from '../workspace/source';
+import type { Disk, FileSource } from '../workspace/source';
 
 interface Stored {
   build: string;
@@ -40,7 +40,7 @@ export class ReportCache {
 
   constructor(
     source: FileSource,
-    private readonly disk: NonNullable<FileSource['disk']>,
+    private readonly disk: Disk,
   ) {
     // The command line and the editor are different builds, and would otherwise keep replacing each other's entry.
     this.path = join(cacheFolder(), `${hashOf(`${__filename}\0${disk.id}`)}.json`);
@@ -53,8 +53,9 @@ export class ReportCache {
         return files;
       },
       read: (file) => {
-        this.stamps.set(file, disk.stamp(file));
-        return source.read(file);
+        const { content, stamp } = disk.read(file);
+        this.stamps.set(file, stamp);
+        return content;
       },
     };
   }

@@ -3,7 +3,7 @@ import { findLinks } from '../chains/links';
 import { compareText } from '../chains/order';
 import { skippedManifests } from '../deployment/manifests';
 import { Flow } from '../flow/flow';
-import type { DeclaredField, Report } from '../model/report';
+import type { DeclaredField, Report, Skipped } from '../model/report';
 import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
 import { type Change, OpenWorkspace } from '../workspace/open-workspace';
@@ -57,8 +57,7 @@ export class Scanner {
     };
     flow.begin();
     const links = findLinks(flow);
-    const manifests = flow.keep('skipped manifests', () => skippedManifests(this.workspace));
-    const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>): Report => ({
+    const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>, manifests: readonly Skipped[] = []): Report => ({
       schemaVersion: 1,
       chains: parts.chains,
       findings: parts.findings,
@@ -70,7 +69,10 @@ export class Scanner {
     });
     hooks.onLinks?.(report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] }));
     const analysis = analyse(flow, links);
-    const analysed = report({ chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly });
+    const analysed = report(
+      { chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly },
+      flow.keep('skipped manifests', () => skippedManifests(this.workspace)),
+    );
     return { ...analysed, findings: check(this.workspace, analysis, analysed) };
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync, statSync, type Stats } from 'node:fs';
 import type { Message } from '../model/message';
 import { decode, tooLarge, whyUnreadable } from './decode';
 import { DiskWalk } from './disk-walk';
@@ -6,7 +6,7 @@ import { isLockFile } from './file-kinds';
 import { layoutOf } from './layout';
 import { rootOf } from './paths';
 import { repositoryTop } from './repository';
-import type { FileSource } from './source';
+import type { Disk, FileSource } from './source';
 
 export function diskSource(dirs: readonly string[]): FileSource {
   const layout = layoutOf(dirs);
@@ -20,11 +20,24 @@ export function diskSource(dirs: readonly string[]): FileSource {
     return isSettings && repositories.toRelative(layout.toAbsolute(file)) !== undefined;
   }
 
+  const read = (file: string, onOpen?: (stats: Stats) => void): string | Message | undefined =>
+    mayRead(file) ? readText(layout.toAbsolute(file), file, onOpen) : undefined;
+
+  const disk: Disk = {
+    id: layout.roots.map((root) => layout.toAbsolute(root)).join('\0'),
+    stamp: (file) => stampAt(layout.toAbsolute(file)),
+    read(file) {
+      let stamp: string | undefined;
+      const content = read(file, (stats) => (stamp = stampOf(stats)));
+      return { content, stamp: stamp ?? disk.stamp(file) };
+    },
+  };
+
   return {
     roots: layout.roots,
     list: () => [...(walk = new DiskWalk(layout)).files],
-    read: (file) => (mayRead(file) ? readText(layout.toAbsolute(file), file) : undefined),
-    disk: { id: layout.roots.map((root) => layout.toAbsolute(root)).join('\0'), stamp: (file) => stampOf(layout.toAbsolute(file)) },
+    read: (file) => read(file),
+    disk,
     isPrivate: (file) => walk?.privateFiles.has(file) ?? false,
     ignores: (path) => walk?.ignores(path) ?? false,
     links: () => walk?.links ?? new Map(),
@@ -32,10 +45,12 @@ export function diskSource(dirs: readonly string[]): FileSource {
   };
 }
 
-function stampOf(absolute: string): string {
+const stampOf = ({ size, mtimeMs, ctimeMs }: Stats): string => `${size} ${mtimeMs} ${ctimeMs}`;
+
+function stampAt(absolute: string): string {
   try {
     const stats = statSync(absolute, { throwIfNoEntry: false });
-    return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+    return stats ? stampOf(stats) : '';
   } catch {
     return '';
   }
@@ -44,12 +59,13 @@ function stampOf(absolute: string): string {
 // Thousands of small files share one buffer.
 const scratch = Buffer.allocUnsafe(256 * 1024);
 
-function readText(absolute: string, file: string): string | Message | undefined {
+function readText(absolute: string, file: string, onOpen?: (stats: Stats) => void): string | Message | undefined {
   let handle: number | undefined;
   try {
     // Opening a named pipe would otherwise wait for a writer.
     handle = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(handle);
+    onOpen?.(stats);
     if (!stats.isFile()) return undefined;
     const refusal = tooLarge(file, stats.size);
     if (refusal) return refusal;

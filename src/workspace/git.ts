@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import type * as ChildProcess from 'node:child_process';
 import { message, type Message } from '../model/message';
 
 /** A failure that the user should read. */
@@ -18,6 +18,7 @@ function run(folder: string, args: readonly string[], input?: string): { output:
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)$/.test(name));
   const env = { ...Object.fromEntries(inherited), ...SAFE_ENVIRONMENT };
   // `-C` rather than a working directory, where Windows would look for `git.exe` first.
+  const { spawnSync } = require('node:child_process') as typeof ChildProcess;
   const result = spawnSync('git', ['-C', folder, ...SAFE_OPTIONS, ...args], { input, env, maxBuffer: 2 ** 31 - 1, windowsHide: true });
   if (result.error && result.status === null) throw new GitError(message('git.unavailable', { cause: result.error.message }));
   return result.status === 0 ? { output: result.stdout } : { failure: result.stderr.toString().trim().split('\n')[0] ?? '' };

@@ -39,6 +39,12 @@ test('the parser is loaded only for a workspace with a queue library', () => {
   assert.equal(loadsCompiler(application().top), true);
 });
 
+test('the trimmed parser still words a syntax error', () => {
+  const folder = scratchFolder({ 'jobs.ts': "import { Queue } from 'bullmq';\nnew Queue('mail'.add(;\n" });
+  const { skipped } = JSON.parse(execFileSync(process.execPath, [join(dist, 'cli.js'), 'scan', '--no-cache', '--format', 'json', folder]));
+  assert.deepEqual(skipped, [{ file: 'jobs.ts', reason: "syntax error on line 2: ')' expected." }]);
+});
+
 test('bytecode that is stale, cut short or missing is passed over', () => {
   const copy = scratchFolder();
   cpSync(dist, copy, { recursive: true, filter: (path) => !path.endsWith('parser.js.bin') });
