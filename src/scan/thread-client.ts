@@ -11,8 +11,8 @@ export interface ThreadEvents {
   onDeath?(cause: Error): void;
 }
 
-/** With a ceiling under 2 GB, V8 collects when the heap has less than doubled. Without one, it lets the heap grow fourfold. */
-const LIMITS = { maxOldGenerationSizeMb: 1024 };
+/** The lower the ceiling, the sooner V8 collects: here when the heap has grown by half, and without one when it has grown fourfold. */
+const LIMITS = { maxOldGenerationSizeMb: 768 };
 
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
