@@ -18,7 +18,7 @@ const FEW_FILES = 16;
 const MAX_NAMES = 24;
 
 /** The words by which code that holds one of these objects is likely to know it. */
-function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
+function ownerWords(flow: Flow, module: Module, owner: Fn['owner'], isStatic = false): string[] {
   const family =
     owner?.kind === 'class'
       ? [...lineageOf(flow, classValue(flow, owner)).classes.map(({ node }) => node), ...subclassesOf(flow, owner)]
@@ -27,7 +27,9 @@ function ownerWords(flow: Flow, module: Module, owner: Fn['owner']): string[] {
     className(node),
     ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : [])),
   ]);
-  const exported = [...new Set([module, ...family.map((node) => node.module)])].flatMap(({ exports }) => [...exports.keys()].slice(0, 12));
+  // Any export may make or hold an object, but a static method is called on its class.
+  const makers = isStatic ? [] : [module, ...family.map((node) => node.module)];
+  const exported = [...new Set(makers)].flatMap(({ exports }) => [...exports.keys()].slice(0, 12));
   const instances = family.slice(0, 4).flatMap((node) => [...instanceNames(flow, className(node)), ...aliasNames(flow, className(node))]);
   return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
 }
@@ -51,7 +53,7 @@ function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner
   const near = new Set([
     module.file,
     ...filesImporting(flow, module.file),
-    ...ownerWords(flow, module, owner).flatMap((known) => flow.search(known)),
+    ...ownerWords(flow, module, owner, method?.isStatic).flatMap((known) => flow.search(known)),
   ]);
   const receivers = method ? receiverNames(method) : [];
   const spelled = new RegExp(String.raw`\.${word}\b(?<=\b_?(${receivers.join('|')})[?!]?\s*\.${word})`);

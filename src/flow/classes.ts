@@ -216,13 +216,22 @@ function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | C
 const defines = (node: Class, name: string, isStatic: boolean): boolean =>
   memberNamed(node, name, isStatic)?.fn !== undefined || fieldWrites(node, name, isStatic).length > 0;
 
+const definers = new WeakMap<readonly Class[], Map<string, readonly Class[]>>();
+
+/** A base class may have a hundred subclasses, and each of their methods asks for its members. */
+function definersAmong(classes: readonly Class[], name: string, isStatic: boolean): readonly Class[] {
+  if (classes.length === 0) return classes;
+  const byName = remember(definers, classes, () => new Map<string, readonly Class[]>());
+  return remember(byName, isStatic ? `static ${name}` : name, () => classes.filter((node) => defines(node, name, isStatic)));
+}
+
 /** On what may be a subclass, a member is any of its overrides, and knowing the object would tell which. */
 function withOverrides(flow: Flow, self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const of = self.kind === 'class' ? self : self.of;
   const isStatic = self.kind === 'class';
   const own = lookUpIn(flow, lineageOf(flow, of), self, name, reader);
   const isFixed = !self.inexact || memberNamed(of.node, name, isStatic)?.isPrivate;
-  const overriding = isFixed ? [] : subclassesOf(flow, of.node).filter((node) => defines(node, name, isStatic));
+  const overriding = isFixed ? [] : definersAmong(subclassesOf(flow, of.node), name, isStatic);
   if (overriding.length === 0) return own.map((value) => (value.kind === 'unknown' && self.inexact ? tag(value, self) : value));
   const overrides = overriding.flatMap((node) => {
     const subclass = classValue(flow, node);

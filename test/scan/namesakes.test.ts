@@ -56,3 +56,40 @@ test("a query's `from` is not taken for a cron job's, so nobody is asked what it
   `);
   assert.deepEqual(skipped, []);
 });
+
+test("a static method is looked for where its class is named, and not where another export of the class's file is", () => {
+  const { chains, skipped } = scan(`
+    //- jobs.ts
+    import { Queue } from 'bullmq';
+    export type Task = { lane: string };
+    export class Dispatcher { static put(lane: string) { return new Queue(lane).add('run', {}); } }
+    //- index.ts
+    export * from './jobs';
+    //- api.ts
+    import { Dispatcher } from './index';
+    Dispatcher.put('mail');
+    //- board.ts
+    export const pin = (board, task) => board.put(task); ${BROKEN}
+  `);
+  assert.deepEqual([chains.map(({ id }) => id), skipped], [['bullmq:mail/run'], []]);
+});
+
+test("a Map's `set` is not taken to fill an AsyncLocalStorage of the same name", () => {
+  const { findings, skipped } = scan(`
+    //- worker.ts
+    import { AsyncLocalStorage } from 'node:async_hooks';
+    import { Worker } from 'bullmq';
+    export const scope = new AsyncLocalStorage();
+    new Worker('mail', async () => scope.getStore().tenant);
+    //- web.ts
+    import express from 'express';
+    import { Queue } from 'bullmq';
+    import { scope } from './worker';
+    express().use((request, response, next) => scope.run({ tenant: request.hostname }, next));
+    new Queue('mail').add('run', {});
+    //- login.ts
+    new URLSearchParams().set('scope', 'email'); ${BROKEN}
+  `);
+  assert.deepEqual(skipped, []);
+  assert.ok(findings.some(({ rule }) => rule === 'request-context-in-worker'));
+});

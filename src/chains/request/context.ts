@@ -46,7 +46,9 @@ const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|se
 /** The calls anywhere that fill the store, looked for in the files that name it. */
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
-  const files = word === undefined || !source.fills ? [] : flow.search(word, /\.(run\w*|enter\w*|set)\s*[(<]/);
+  // Many things have a `set`, and Node's own store has none.
+  const filling = storeOf(read) ? /\.(run|enterWith)\s*[(<]/ : /\.(run\w*|enter\w*|set)\s*[(<]/;
+  const files = word === undefined || !source.fills ? [] : flow.search(word, filling);
   return serverCode(flow, files)
     .slice(0, 12)
     .flatMap((file) => flow.module(file)?.calls ?? [])
