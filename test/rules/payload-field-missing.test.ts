@@ -113,3 +113,8 @@ test('the payload comes from the callers of the enqueue', () => {
     export const third = (input) => enqueue(input.body);
     new Worker('work', async (job) => job.data.period.from);`);
 });
+
+test('a field that stands in only where another is absent is not needed', () => {
+  for (const operator of ['??', '||'])
+    check(application(`await mailer.sendMail({ to: job.data.to ${operator} job.data.legacy.to });`, { payload: '{ to: input.to }' }));
+});

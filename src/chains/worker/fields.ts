@@ -29,6 +29,11 @@ function fieldName(path: string, payloads: readonly string[]): string | undefine
   return /(^|\.)(\*|\d+|length)(\.|$)|\.size$/.test(name) || name.split('.').length > 3 ? undefined : name || undefined;
 }
 
+/** The right side of `data.to ?? data.email`. */
+function isFallback({ step: { op } }: Use): boolean {
+  return /^(\?\?|\|\|)$/.test(op.fn.module.text.slice(op.start - 2, op.start));
+}
+
 /** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */
 function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
   return (
@@ -95,7 +100,7 @@ function factsOf(
   );
   const sure = (wanted: (use: Use) => boolean): Use | undefined =>
     uses
-      .filter(wanted)
+      .filter((use) => wanted(use) && !isFallback(use))
       .slice(0, 4)
       .find((use) => alwaysRuns(flow, use, all));
   const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
