@@ -173,3 +173,16 @@ test('a variable that Next.js sets itself is no switch', () => {
     if (process.env.NEXT_RUNTIME === 'nodejs') new Worker('mail', async () => {});`);
   assert.equal(chainOf(report, 'bullmq:mail').consumers[0].flags, undefined);
 });
+
+test('a switch with one case, after which the work goes on, takes no job away from the handler', () => {
+  assertLinks(`
+    //- hooks.ts
+    import { Queue, Worker } from 'bullmq';
+    const hooks = new Queue('hooks');
+    export const opened = () => hooks.add('opened', { event: 'opened' }); /*producer:a*/
+    export const closed = () => hooks.add('closed', { event: 'closed' }); /*producer:a*/
+    new Worker('hooks', /*handler:a*/ async (job) => {
+      switch (job.data.event) { case 'opened': if (await isMuted()) return; }
+      await fetch(job.data.url, { method: 'POST' });
+    });`);
+});

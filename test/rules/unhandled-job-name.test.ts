@@ -80,3 +80,21 @@ test('a table with a fallback', () => {
   `,
   );
 });
+
+const switching = (body, mark = '') =>
+  assertFindings(
+    RULE,
+    `
+    import { Queue, Worker } from 'bullmq';
+    new Queue('hooks').add('closed', {}); ${mark}
+    new Worker('hooks', async (job) => { ${body} });
+  `,
+  );
+
+test('work after a switch whose cases all leave is done for the other names', () => {
+  switching(`switch (job.name) { case 'opened': return open(job); case 'moved': { await move(job); return; } } await forward(job);`);
+});
+
+test('what follows cases that go on is their own last step', () => {
+  switching(`switch (job.name) { case 'opened': await open(job); break; case 'moved': return move(job); } await finish(job);`, '// !error');
+});

@@ -58,6 +58,13 @@ const isWork = (call: Call): boolean =>
   call.use !== 'value' &&
   !/^(resolve|reject|assert\w*|exhaustive\w*|\w*[uU]nreachable)$/.test(call.name);
 
+/** A switch with one label and no default, after which the work goes on, is an `if`. */
+function isAside(region: Region & { kind: 'case' }, fn: Fn): boolean {
+  const isAlone =
+    region.all.length === 1 && !fn.regions.some((other) => other.kind === 'case' && other.all === region.all && other.isDefault);
+  return isAlone && fn.calls.some((call) => call.start >= region.end && call.use === 'awaited' && isWork(call));
+}
+
 class LookUps {
   constructor(
     private readonly flow: Flow,
@@ -106,7 +113,14 @@ class LookUps {
       const path = this.pathOf(region.subject);
       return path === undefined
         ? []
-        : [{ ...base, path, kind: 'switch', jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))) }];
+        : [
+            {
+              ...base,
+              path,
+              kind: isAside(region, frame.fn) ? 'if' : 'switch',
+              jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))),
+            },
+          ];
     }
     const found = region.kind === 'if' ? this.compared(region.test, region.holds) : undefined;
     return found?.jobs.length ? [{ ...base, ...found, kind: 'if' }] : [];
@@ -196,7 +210,11 @@ function restOf(lookUps: readonly LookUp[]): Source | undefined {
     call.use !== 'dropped' &&
     isUnnamed(call) &&
     !regionsOf(call.region).some(({ kind }) => kind === 'catch' || kind === 'finally');
-  const work = fn.calls.find((call) => isWork(call) && (last.kind === 'switch' ? inside(call, fallback) : isAfter(call)));
+  const leaves = ({ region: branch }: LookUp): boolean => [...fn.returns, ...fn.throws].some((op) => op.region === branch);
+  // What follows a switch is the last step of its cases, unless none of them gets there.
+  const isRest = (call: Call): boolean =>
+    fallback ? inside(call, fallback) : (last.kind !== 'switch' || lookUps.every(leaves)) && isAfter(call);
+  const work = fn.calls.find((call) => isWork(call) && isRest(call));
   return work && { module: fn.module, span: fallback ?? { start: work.start, end: fn.end } };
 }
 
