@@ -29,3 +29,21 @@ test('a function that is injected under its own name is called there', () => {
     makeSignUp({ enqueueOn })();
   `);
 });
+
+test('a stand-in under src/testing is not what an interface means', () => {
+  assertLinks(`
+    //- src/inbox.ts
+    import { Queue, Worker } from 'bullmq';
+    export interface Inbox { listen(lane: string, run: () => void): void }
+    export const createInbox = () => wrap(() => {
+      const listen = (lane, run) => new Worker(lane, run);
+      return { listen };
+    });
+    new Queue('mail').add('run', {}); /*producer:a*/
+    //- src/testing/quiet-inbox.ts
+    import type { Inbox } from '../inbox';
+    export class QuietInbox implements Inbox { listen() {} }
+    //- src/mail.ts
+    import type { Inbox } from './inbox';
+    export const start = (inbox: Inbox) => inbox.listen('mail', /*handler:a*/ async () => {});`);
+});
