@@ -1,8 +1,8 @@
-import { nameOf, thisOwner, uncast } from '../syntax/names';
+import { nameOf, rootOf, thisOwner, uncast } from '../syntax/names';
 import type { Definition, Expr, Fn, Home, Module, Write } from '../syntax/tree';
 import { remember } from '../workspace/remember';
 import { slotsOf } from './collections';
-import { chooseAmong, waitsForIo } from './conditions';
+import { chooseAmong, isRuledOut, waitsForIo } from './conditions';
 import { evaluate, force } from './evaluate';
 import type { Flow } from './flow';
 import type { Frame } from './frame';
@@ -222,6 +222,7 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const isHere = (frame: Frame): boolean =>
       evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
     const compute = (): readonly Slot[] => {
+      if (own && isSkipped(flow, write, own)) return [];
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
       const isDirect = node.home?.kind === 'variable' && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
       if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
@@ -230,6 +231,18 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     };
     return flow.ledger.remember((own ?? sameRun ?? home).answers, slotsKey(write), compute, []);
   });
+}
+
+/** `if (wishes.pause) options.backoff = …`, for a caller with no such wish. Other conditions seldom tell, and are dear to decide. */
+function isSkipped(flow: Flow, { region, how, key }: Write, frame: Frame): boolean {
+  const asksArgument = (test: Expr): boolean => {
+    const root = rootOf(test.kind === 'binary' ? test.left : test);
+    const source = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
+    const given = source && rootOf(source.kind === 'default' ? source.value : source);
+    return given?.kind === 'parameter' && frame.of(given.fn)?.args !== undefined;
+  };
+  const isOption = how === 'property' && key?.kind === 'literal';
+  return isOption && region?.kind === 'if' && asksArgument(region.test) && isRuledOut(flow, region, frame);
 }
 
 /** A local collection that is filled under keys that come from I/O holds data, and no names. */

@@ -159,3 +159,19 @@ test("retries on Inngest's client", () => {
   `,
   );
 });
+
+test('a wrapper sets a backoff only for the callers that ask for one', () => {
+  assertFindings(
+    RULE,
+    `
+    import { Queue } from 'bullmq';
+    const put = (lane, wishes) => traced(async () => {
+      const options = {};
+      if (wishes?.pause) options.backoff = { type: 'fixed', delay: wishes.pause };
+      return new Queue(lane).add('run', {}, options);
+    });
+    put('mail', { label: 'a' });
+    put('reports');
+  `,
+  );
+});
