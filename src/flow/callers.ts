@@ -1,5 +1,5 @@
 import { nameOf } from '../syntax/names';
-import type { Alias, Call, Class, Fn, Home, Module } from '../syntax/tree';
+import type { Alias, Call, Class, Fn, Home, Module, Type } from '../syntax/tree';
 import { escapeWord } from '../workspace/patterns';
 import { type Target, argumentsOf, targetsOf } from './calls';
 import { classValue, className, lineageOf, construct } from './classes';
@@ -34,6 +34,22 @@ function ownerWords(flow: Flow, module: Module, owner: Fn['owner'], isStatic = f
   return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
 }
 
+/** The interfaces that the factories around a function declare to give. */
+function declaredResults(fn: Fn | undefined): string[] {
+  if (!fn?.parent) return [];
+  const inside = (type: Type | undefined): string[] => {
+    const name = type?.kind === 'name' ? nameOf(type.name) : undefined;
+    return type?.kind === 'name' && name
+      ? /^(Promise|Effect)$/.test(name)
+        ? inside(type.args[0])
+        : type.args.length > 0
+          ? []
+          : [name]
+      : [];
+  };
+  return [...inside(fn.parent.returnType), ...declaredResults(fn.parent)];
+}
+
 function instanceNames(flow: Flow, name: string): string[] {
   // The search starts at `new`, which is rare, and looks back from there.
   const naming = String.raw`new ${escapeWord(name)}\b(?<=([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${escapeWord(name)})`;
@@ -53,7 +69,7 @@ function filesCalling(flow: Flow, module: Module, name: string, owner: Fn['owner
   const near = new Set([
     module.file,
     ...filesImporting(flow, module.file),
-    ...ownerWords(flow, module, owner, method?.isStatic).flatMap((known) => flow.search(known)),
+    ...[...ownerWords(flow, module, owner, method?.isStatic), ...declaredResults(method)].flatMap((known) => flow.search(known)),
   ]);
   const receivers = method ? receiverNames(method) : [];
   const spelled = new RegExp(String.raw`\.${word}\b(?<=\b_?(${receivers.join('|')})[?!]?\s*\.${word})`);

@@ -79,7 +79,8 @@ export function invoke(flow: Flow, callee: Value, args: readonly Lazy[], site?: 
         ? tagAll(typeValues(flow, callee.type.returns, callee.frame), callee)
         : [tag(unknown(at), callee)];
     case 'constant':
-      return [callee.value === undefined || callee.value === null ? constant(undefined) : unknown(at)];
+      // An Effect stands for its result, which has no `pipe`.
+      return [(callee.value === undefined || callee.value === null) && site?.call.name !== 'pipe' ? constant(undefined) : unknown(at)];
     case 'unknown':
       return [callee.why === 'import' || callee.why === 'limit' ? { ...callee, origin: undefined } : tag(unknown(at), callee)];
     default:

@@ -11,6 +11,8 @@ import { type ClassValue, type Values, NOTHING, union } from './value';
 // What a type tells of which object is meant, beyond its class.
 
 const MAX_FILES = 4;
+/** Each application of a monorepo may have a getter of its own for the one object. */
+const MAX_FACTORY_FILES = 8;
 
 const spellingOf = (type: Type | undefined): string | undefined => (type?.kind === 'name' ? nameOf(type.name) : undefined);
 
@@ -52,15 +54,20 @@ export function objectsImplementing(flow: Flow, declared: Binding): Values {
     declared,
     () => {
       const word = escapeWord(declared.name);
-      const files = flow.search(declared.name, new RegExp(String.raw`\):\s*(Promise<)?${word}\b[^;\n=]*(\{|=>)|:\s*${word}\s*=\s*\{`));
-      if (files.length > MAX_FILES) return NOTHING;
+      const files = flow.search(
+        declared.name,
+        new RegExp(String.raw`\):\s*(Promise<|Effect\.Effect<)?${word}\b[^;\n=]*(\{|=>)|:\s*${word}\s*=\s*\{`),
+      );
+      if (files.length > MAX_FACTORY_FILES) return NOTHING;
       return union(
         files
           .flatMap((file) => flow.module(file) ?? [])
           .flatMap((module) => {
             const isIt = (type: Type | undefined): boolean =>
               type?.kind === 'name' &&
-              (spellingOf(type) === 'Promise' ? isIt(type.args[0]) : declarationOf(flow, type.name, module) === declared);
+              (/^(Promise|Effect)$/.test(spellingOf(type) ?? '')
+                ? isIt(type.args[0])
+                : declarationOf(flow, type.name, module) === declared);
             const factories = withNested(module.main).filter(({ returnType }) => isIt(returnType));
             const constants = module.bindings.filter(({ type }) => isIt(type)).flatMap(({ definitions }) => definitions);
             return [

@@ -9,6 +9,7 @@ import { concreteClasses, implementationsOf } from './hierarchy';
 import { madeBeside, madeWithArgument, objectsImplementing } from './implementers';
 import { memberOf } from './members';
 import { findExport } from './modules';
+import { isEffectType } from './packages/effect';
 import { extend } from './packages/externals';
 import {
   type Slot,
@@ -100,6 +101,7 @@ function namedValues(flow: Flow, type: Type & { kind: 'name' }, frame: Frame): V
     const made = value.kind === 'class' ? madeWithArgument(flow, value, args[0]) : NOTHING;
     if (value.kind === 'class') return made.length > 0 ? made : [anyInstance(value)];
     if (value.kind !== 'external' || value.last || /^zod\b/.test(value.package)) return NOTHING;
+    if (isEffectType(value)) return args[0] ? typeValues(flow, args[0], frame) : NOTHING;
     const instance = extend(value);
     return [{ ...instance, last: instance.last && { ...instance.last, frame, typeArguments: args }, at: frame.at(name) }];
   });

@@ -47,3 +47,41 @@ test('a stand-in under src/testing is not what an interface means', () => {
     import type { Inbox } from './inbox';
     export const start = (inbox: Inbox) => inbox.listen('mail', /*handler:a*/ async () => {});`);
 });
+
+const OUTBOX = `
+    //- outbox.ts
+    import { Queue, Worker } from 'bullmq';
+    import { Effect } from 'effect';
+    export interface Outbox { post: (lane: string) => void }
+    export const makeOutbox = (): Effect.Effect<Outbox, Error> =>
+      Effect.gen(function* () {
+        return { post: (lane) => new Queue(lane).add('run', {}) };
+      });
+    new Worker('mail', /*handler:a*/ async () => {});`;
+
+test('an object that an Effect gives is followed, by its value or by its declared type', () => {
+  assertLinks(`${OUTBOX}
+    //- api.ts
+    import { Effect } from 'effect';
+    import { type Outbox, makeOutbox } from './outbox';
+    const first = await Effect.runPromise(makeOutbox());
+    first.post('mail'); /*producer:a*/
+    const outbox = await Effect.runPromise(makeOutbox().pipe(traced));
+    if (outbox) outbox.post('mail'); /*producer:a*/
+    export const join = (second: Outbox) => second.post('mail'); /*producer:a*/`);
+});
+
+test("among many namesakes, a method is looked for where its factory's interface is named", () => {
+  const namesakes = Array.from({ length: 17 }, (_, n) => `//- form${n}.ts\nexport const save = (client) => client.post('/forms');`);
+  const getters = Array.from(
+    { length: 4 },
+    (_, n) => `//- app${n}.ts\nimport type { Outbox } from './ports';\nexport const get = (): Promise<Outbox> => load();`,
+  );
+  assertLinks(`${OUTBOX.replace('export interface Outbox { post: (lane: string) => void }', "import type { Outbox } from './ports';")}
+    //- ports.ts
+    export interface Outbox { post: (lane: string) => void }
+    //- api.ts
+    import type { Outbox } from './ports';
+    export const join = (out: Outbox) => out.post('mail'); /*producer:a*/
+    ${[...namesakes, ...getters].join('\n')}`);
+});

@@ -86,3 +86,10 @@ test('an enqueue or a step is dropped', () => {
       client.send({ name: 'paid' }); /*warning*/
     });`);
 });
+
+test("the forEach of Effect and of async waits, unlike lodash's", () => {
+  const each = (from) => `await ${from}.forEach(job.data.users, async (to) => { await mailer.sendMail({ to }); });`;
+  const files = "import { Effect } from 'effect'; import async from 'async'; import _ from 'lodash';";
+  check(application(`${each('Effect')}\n${each('async')}`, { files }));
+  check(application(`${each('_')} /*warning*/`, { files }));
+});

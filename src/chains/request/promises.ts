@@ -2,6 +2,7 @@ import { RUNS_IN_TRANSACTION } from '../../libraries/transactions';
 import { nameOf, regionsOf, rootOf } from '../../syntax/names';
 import type { Call, Operation } from '../../syntax/tree';
 import type { ProducerEnd } from '../links';
+import { isForEach } from '../worker/control';
 import { isUnused } from '../worker/dropped';
 import type { Hop } from './ways-in';
 
@@ -56,7 +57,7 @@ export function droppedOn(hops: readonly Hop[], promise: Call | undefined): Call
   for (const { call, isCallback } of hops.toReversed()) {
     if (fate !== 'handed on') break;
     // Awaiting a list of promises waits for none of them.
-    if (isCallback && (call.name === 'forEach' || (call.name === 'map' && call.use === 'awaited'))) return call;
+    if (isCallback && (isForEach(call) || (call.name === 'map' && call.use === 'awaited'))) return call;
     fate = !isCallback || PASSES_ON.test(call.name) || RUNS_IN_TRANSACTION.test(call.name) ? fateOf(call) : undefined;
   }
   return fate === 'handed on' ? undefined : fate;

@@ -1,5 +1,5 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
-import { regionsOf, withNested } from '../../syntax/names';
+import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
@@ -9,6 +9,10 @@ import { type Reached, is, lineTo } from './reach';
 const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|reduce|findAllInBatches)$/;
 /** Calls by which a catch hands the failure on. */
 const REPORTS_FAILURE = /^(nack|reject|moveToFailed|moveToDelayed|fail|retry|exit|Nack|rateLimit|pause|seek|rethrow\w*|throw\w*)$/;
+
+/** A `forEach` that drops its callback's promise. Those of Effect and of the package `async` wait for it. */
+export const isForEach = ({ name, callee }: Call): boolean =>
+  name === 'forEach' && !(callee.kind === 'member' && /^(Effect|async)$/.test(nameOf(callee.object) ?? ''));
 
 export const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
 

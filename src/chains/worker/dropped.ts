@@ -3,7 +3,7 @@ import type { Call } from '../../syntax/tree';
 import { nameOf, withNested } from '../../syntax/names';
 import { acksIn } from './acknowledgements';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
-import { catchesOver, chainedOn, isDropped, passesOn, standsIn } from './control';
+import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
@@ -85,8 +85,7 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
     if (!is(at, 'call') || isInPromise(index)) return false;
     const { op } = at.step;
     const all = gatheredBy(op) ?? op;
-    const isLost =
-      isDropped(all) || isUnused(all) || op.name === 'forEach' || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
+    const isLost = isDropped(all) || isUnused(all) || isForEach(op) || (op.name === 'map' && chainEnd(op) === op && op.use === 'awaited');
     return isLost && promises(at, line[index + 1]);
   });
 }

@@ -3,6 +3,7 @@ import { force } from '../evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../frame';
 import { type External, type Invocation, type Lazy, type Values, copyOf, each, listOf, onlyString, unknown } from '../value';
+import { effectCall } from './effect';
 import { environmentCall, environmentMember } from './environment';
 import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from './injection';
@@ -83,6 +84,7 @@ export function callExternal(flow: Flow, callee: External, args: readonly Lazy[]
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
     pathCall(flow, callee, args, site) ??
     lodashCall(flow, callee, args, site) ??
+    effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
