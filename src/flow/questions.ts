@@ -3,11 +3,11 @@ import type { Range } from './range';
 import type { Source } from './value';
 
 /** Evaluation steps for one question, and how deeply they may nest. */
-const MAX_STEPS = 200_000;
+const MAX_STEPS = 2_000_000;
 const MAX_NESTING = 350;
 /** Once a scan has spent this many steps on what it then gave up, each budget shrinks to a share, so that the scan still ends soon. */
-const MAX_WASTED_STEPS = 1_000_000;
-const LEAN_SHARE = 1 / 40;
+const MAX_WASTED_STEPS = 3_000_000;
+const LEAN_SHARE = 1 / 100;
 
 /** A place where a limit stopped the analysis. */
 export interface Cut {

@@ -85,3 +85,17 @@ test("among many namesakes, a method is looked for where its factory's interface
     export const join = (out: Outbox) => out.post('mail'); /*producer:a*/
     ${[...namesakes, ...getters].join('\n')}`);
 });
+
+test('a key that a setter stores picks one queue of a table', () => {
+  assertLinks(`//- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const queues = { mail: new Queue('mail'), sms: new Queue('sms') };
+    class Sender {
+      use(channel) { this.channel = channel; }
+      send() { queues[this.channel].add('notice', {}); } /*producer:a*/
+    }
+    const sender = new Sender();
+    sender.use('sms');
+    new Worker('sms', async () => {}); /*handler:a*/
+    new Worker('mail', async () => {});`);
+});

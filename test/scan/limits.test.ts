@@ -47,7 +47,13 @@ test('a skipped line hides no end of a chain, so an absence is still claimed', (
 test('once a scan has wasted many steps, further tangles are given up sooner', () => {
   const scanner = new Scanner(memorySource(filesOf(tangled(times(60, (n) => `pick('${n}').run();`)))));
   assert.equal(scanner.scan().skipped.length, 60);
-  assert.ok(scanner.flow.allSteps < 2_000_000, `${scanner.flow.allSteps} steps`);
+  assert.ok(scanner.flow.allSteps < 6_000_000, `${scanner.flow.allSteps} steps`);
+});
+
+test('a question of several hundred thousand steps is answered', () => {
+  const scanner = new Scanner(memorySource(filesOf(tangled("pick('').run();").replace('f20(x)]', 'f15(x)]'))));
+  assert.deepEqual(scanner.scan().skipped, []);
+  assert.ok(scanner.flow.allSteps > 300_000, `${scanner.flow.allSteps} steps`);
 });
 
 test('a walk goes through a long line of calls, and says where it stops', () => {
