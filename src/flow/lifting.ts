@@ -18,8 +18,8 @@ const MAX_ROUTES = 20_000;
 const MAX_PINS = 4;
 const FEW_QUEUES = 4;
 const MAX_MAKING_STEPS = 3;
-/** Evaluation steps for all the routes of one site together. */
-const MAX_SITE_STEPS = 2_000_000;
+/** Evaluation steps for all the routes of one site together. It is above one question's, so that one tangle leaves room for the others. */
+const MAX_SITE_STEPS = 3_000_000;
 
 /** `call` runs `target`, which holds the next step's call, or the site. */
 export interface Step {
