@@ -52,6 +52,14 @@ test('as a user, with the packaged extension and the library installed', { skip:
     await page.keyboard.press('Escape');
   });
 
+  await t.test('F12 on another word in a file that enqueues goes where TypeScript says', async () => {
+    await user.openFile('api/signup.ts', 8, 23);
+    await user.lens('→ sendWelcome').waitFor();
+    const atParameter = page.locator('.statusbar').getByText('Ln 7,');
+    await user.pressUntil(['F12'], atParameter);
+    assert.ok(await atParameter.isVisible());
+  });
+
   await t.test('Go to Chain finds a chain by the function that enqueues', async () => {
     await user.openFile('api/queues.ts');
     await user.runCommand('Jobtrail: Go to Chain');
@@ -102,12 +110,7 @@ test('in a workspace with no queue', { skip: noBrowserEditor }, async (t) => {
   await t.test('the config file is completed from its schema', async () => {
     await user.openFile('.jobtrail/config.json', 1, 3);
     const suggestion = page.locator('.suggest-widget').getByText('rules', { exact: true });
-    // The JSON language server starts in its own time, and a request made before then gets no answer.
-    for (let tries = 0; tries < 30 && !(await suggestion.isVisible()); tries++) {
-      await page.keyboard.press('Escape');
-      await page.keyboard.press('Control+Space');
-      await suggestion.waitFor({ timeout: 2000 }).catch(() => undefined);
-    }
+    await user.pressUntil(['Escape', 'Control+Space'], suggestion);
     assert.ok(await suggestion.isVisible());
   });
 });

@@ -7,6 +7,8 @@ import { activeCursor, ALL_FILES, cursorAt, headOf, locationOf } from '../positi
 import type { ScanSession } from '../scan-session';
 import { contains, otherEnds, type Site } from '../site-index';
 
+const isEnqueue = ({ role }: Site): boolean => role === 'producer';
+
 async function goTo(session: ScanSession, places: readonly NamedPlace[]): Promise<void> {
   const items = places.map((place) => ({
     label: plainLabel(place.name ?? session.voice.at(place)),
@@ -32,7 +34,8 @@ async function jump(session: ScanSession, sites: readonly Site[]): Promise<void>
 
 /**
  * The editor merges every provider's definitions and, given two, opens a peek view. TypeScript has its own answer for `add` or a
- * wrapper's name, so on an enqueue call a key binding takes F12 straight to the handler. This keeps that binding's condition true.
+ * wrapper's name, so on an enqueue call a key binding takes F12 straight to the handler. A condition reaches the editor late, and a key
+ * pressed just after a click would overtake one on the cursor, so the binding holds for the whole file and its command decides.
  */
 function trackCursor(session: ScanSession, enqueuesAtCursor: () => Site[]): vscode.Disposable {
   const context = new Map<string, boolean>();
@@ -41,8 +44,10 @@ function trackCursor(session: ScanSession, enqueuesAtCursor: () => Site[]): vsco
     context.set(key, value);
   }
   function update(): void {
+    const cursor = activeCursor(session);
+    set('jobtrail.fileEnqueues', cursor !== undefined && session.index.sitesIn(cursor.file).some(isEnqueue));
     set('jobtrail.onEnqueue', otherEnds(enqueuesAtCursor()).length > 0);
-    set('jobtrail.inJob', session.index.sitesAround(activeCursor(session)).length > 0);
+    set('jobtrail.inJob', session.index.sitesAround(cursor).length > 0);
   }
   return vscode.Disposable.from(
     session.onDidChange(update),
@@ -52,7 +57,7 @@ function trackCursor(session: ScanSession, enqueuesAtCursor: () => Site[]): vsco
 }
 
 export function registerJumps(session: ScanSession): vscode.Disposable {
-  const enqueuesAtCursor = (): Site[] => session.index.sitesAt(activeCursor(session)).filter(({ role }) => role === 'producer');
+  const enqueuesAtCursor = (): Site[] => session.index.sitesAt(activeCursor(session)).filter(isEnqueue);
 
   const definitions: vscode.DefinitionProvider = {
     provideDefinition(document, position): vscode.DefinitionLink[] {
@@ -82,7 +87,6 @@ export function registerJumps(session: ScanSession): vscode.Disposable {
     vscode.commands.registerCommand('jobtrail.goTo', (places: NamedPlace[]) => goTo(session, places)),
     vscode.commands.registerCommand('jobtrail.goToWorker', () => {
       const handlers = otherEnds(enqueuesAtCursor());
-      // The cursor may have moved on before the binding's condition was updated.
       return handlers.length > 0 ? goTo(session, handlers) : vscode.commands.executeCommand('editor.action.revealDefinition');
     }),
   );

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 /** What a user does in the workbench. */
 export function workbench(page: Page) {
@@ -35,6 +35,13 @@ export function workbench(page: Page) {
       await page.mouse.move(box.x + width, box.y + box.height / 2, { steps: 4 });
       await page.mouse.up();
     },
+    /** A language server starts in its own time, and a request made before then gets no answer. */
+    async pressUntil(keys: string[], answer: Locator) {
+      for (let tries = 0; tries < 30 && !(await answer.isVisible()); tries++) {
+        for (const key of keys) await page.keyboard.press(key);
+        await answer.waitFor({ timeout: 2000 }).catch(() => undefined);
+      }
+    },
     /** Waits until the cursor is on this line of the file with this name. */
     async landedOn(name: string, line: number) {
       await activeTab(name).waitFor();
@@ -44,6 +51,8 @@ export function workbench(page: Page) {
       const name = path.split('/').at(-1);
       await quickOpen(`${path}:${line}:${column}`, name);
       await this.landedOn(name, line);
+      await page.locator('.statusbar').getByText(`Ln ${line}, Col ${column}`).waitFor();
+      await page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
     },
   };
 }
