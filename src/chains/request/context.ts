@@ -85,7 +85,7 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
     memberOfClass(step.op.fn)?.decorators.some((expr) => isCall(expr) && OPENS_CONTEXT.test(expr.name)),
   );
   const isFilled = reach.steps.some(({ step, order }) => order < read.order && step.kind === 'call' && isFill(step, source, external));
-  if (isOpened || isFilled || wrapperFills(flow, end).some((step) => isFill(step, source, external))) return [];
+  if (isOpened || isFilled) return [];
   const isHandled =
     line.some(({ step }) => isCaught(step.op) && step.op.fn !== end.work.handler.callee.fn) || (!source.throws && copesWithAbsence(read));
   // No finding rests on a read that is handled, so it is not worth a search for the callers of what fills the store.
@@ -98,6 +98,8 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
   // A store of the application's own belongs to requests only if a request is seen to fill it.
   if (external.package === 'async_hooks' && !writtenAt) return [];
+  // Asked last: a wrapper calls the handler of any job, so the answer rests on the code of them all, and most edits undo it.
+  if (wrapperFills(flow, end).some((step) => isFill(step, source, external))) return [];
   const mayBeFilled = fills.some(({ ways }) =>
     ways.some(({ route, top }) => !route && !jobs.functions.has(top) && !top.isReturned && !isRequestHook(top)),
   );
