@@ -88,7 +88,7 @@ export function analyse(flow: Flow, links: Links): Analysis {
   // An edit has the links joined anew, but leaves most chains with the ends that they had.
   const marks = overview.workerOnly.map(({ reads: _reads, ...mark }) => mark);
   const keyOf = ({ linked, handlers }: HandledChain): string =>
-    JSON.stringify([linked.chain, marks, handlers.map(identityOf), linked.producers.map(({ site }) => identityOf(site))]);
+    JSON.stringify([{ ...linked.chain, producers: linked.chain.producers.map(identityOf) }, marks, handlers.map(identityOf)]);
   const carried = flow.rememberEach('chains', handled, keyOf, (chain) => carryOn(flow, chain, overview));
   return { ...overview, ...compareRequests(flow, carried, overview) };
 }

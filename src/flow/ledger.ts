@@ -187,13 +187,18 @@ export class Ledger {
 
   private holds(answer: Answer): boolean {
     if (answer.stale || answer.checkedAt === this.revision) return !answer.stale;
-    const inputsHold = answer.restsOn?.every((input) => this.holds(input)) ?? true;
+    const inputsHold = !answer.restsOn || this.allHold(answer.restsOn);
     // Checking a settled input runs it again, which may have asked for this very answer and dropped it.
     const holds = inputsHold ? !isStale(answer) : this.comesOutTheSame(answer);
     answer.checkedAt = this.revision;
     answer.stale = !holds;
     if (!holds) answer.restsOn = answer.value = answer.redo = answer.notes = undefined;
     return holds;
+  }
+
+  private allHold(inputs: readonly Answer[]): boolean {
+    for (const input of inputs) if (!this.holds(input)) return false;
+    return true;
   }
 
   private comesOutTheSame(answer: Answer): boolean {

@@ -16,12 +16,12 @@ export interface OptionSite {
   around: Surroundings;
 }
 
+export type ProducerOptions = OptionSite & { retry: RetryPolicy };
+
 export interface OptionScene {
   queue: Name;
-  producers: readonly (OptionSite & { retry: RetryPolicy })[];
+  producers: readonly ProducerOptions[];
   consumers: readonly OptionSite[];
-  /** The producers of every job on the queue. */
-  neighbours: readonly (OptionSite & { retry: RetryPolicy })[];
 }
 
 export type Why =
@@ -48,6 +48,8 @@ export interface IgnoredOption {
   instead: string;
   /** Nothing behaves otherwise than the code around it suggests. */
   harmless?: boolean;
+  /** Whether it may have a use after all, given the producers of every job on the queue. */
+  mayServe?(neighbours: readonly ProducerOptions[]): boolean;
 }
 
 const TRIES = ['attempts', 'retries', 'retry', 'maxAttempts', 'maxRetries', 'retryLimit', 'maximumAttempts', 'max_attempts'];
@@ -74,22 +76,20 @@ const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = li
   setting?.file === file && (setting.line ?? 0) >= line && (setting.line ?? 0) <= endLine;
 
 /** A backoff counts only between tries. One in a queue's defaults may be there for another job of that queue. */
-function idleBackoff({ producers, neighbours }: OptionScene, instead: string): IgnoredOption[] {
-  return producers.flatMap(({ retry: { attempts, backoff }, options }) => {
+function idleBackoff({ producers }: OptionScene, instead: string): IgnoredOption[] {
+  return producers.flatMap(({ retry: { attempts, backoff }, options }): IgnoredOption[] => {
     const { file, line, column, origin } = backoff ?? {};
-    const isUsed = neighbours.some(
-      ({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff?.line === line,
-    );
-    if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || isUsed || !isPlain(options, 'attempts'))
-      return [];
+    if (file === undefined || line === undefined || attempts.value !== 1 || attempts.env || !isPlain(options, 'attempts')) return [];
     if (attempts.origin !== 'library' && (attempts.origin !== origin || backoff?.root)) return [];
     return [
       {
         at: { file, line, column },
         option: 'backoff',
-        why: 'noRetries' as const,
+        why: 'noRetries',
         instead,
         harmless: attempts.origin !== 'library' || backoff?.root,
+        mayServe: (neighbours) =>
+          neighbours.some(({ retry }) => retry.attempts.value !== 1 && retry.backoff?.file === file && retry.backoff.line === line),
       },
     ];
   });
@@ -112,7 +112,7 @@ function besideOpts({ method, arg }: OptionSite): IgnoredOption[] {
 }
 
 function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): IgnoredOption[] {
-  const { queue, producers, consumers, neighbours } = scene;
+  const { queue, producers, consumers } = scene;
   const [around] = [...producers, ...consumers].map((site) => site.around);
   const registered = around?.setups('queue', queue).map(({ options }) => options) ?? [];
   const roots = registered.length > 0 ? (around?.setups('root').map(({ options }) => options) ?? []) : [];
@@ -124,21 +124,20 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
     roots.length === 1 &&
     producers.some(({ retry }) => retry.attempts.origin === 'library');
   // One object often serves both ends, and then it is read at the other.
-  const isShared = (at: Place): boolean =>
+  const isShared = (at: Place, neighbours: readonly ProducerOptions[]): boolean =>
     neighbours.some(
       (site) =>
         isSetOn(site.retry.attempts, at) ||
         isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at) ||
         !isPlain(optionsOf(site), 'defaultJobOptions'),
     );
-  const unread =
-    neighbours.length === 0
-      ? []
-      : consumers.flatMap((site) =>
-          written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions')
-            .filter(({ at }) => !isShared(at))
-            .map((found) => ({ ...found, harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library') })),
-        );
+  const unread = consumers
+    .flatMap((site) => written(optionsOf(site).get('defaultJobOptions'), ['attempts'], 'processing', 'defaultJobOptions'))
+    .map((found): IgnoredOption => ({
+      ...found,
+      harmless: producers.every(({ retry }) => retry.attempts.origin !== 'library'),
+      mayServe: (neighbours) => neighbours.length === 0 || isShared(found.at, neighbours),
+    }));
   return [
     ...idleBackoff(scene, 'attempts'),
     ...queues.flatMap((options) => [
@@ -166,7 +165,7 @@ function bullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
   const optionsOf = (site: OptionSite): Term =>
     consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1);
-  const atProducer = ({ handle, method, options, arg, around, retry }: OptionScene['producers'][number]): IgnoredOption[] => {
+  const atProducer = ({ handle, method, options, arg, around, retry }: ProducerOptions): IgnoredOption[] => {
     const isFlow = handle.is(/FlowProducer/);
     const defaults = around.setups('created', queue).map((setup) => setup.options?.get('defaultJobOptions'));
     return [
@@ -240,7 +239,7 @@ export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'o
 function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
   const own = ['retryLimit', 'retryDelay', 'retryBackoff'];
   const foreign = except([...TRIES, ...WAITS], ...own);
-  const atProducer = (site: OptionScene['producers'][number]): IgnoredOption[] => {
+  const atProducer = (site: ProducerOptions): IgnoredOption[] => {
     const { options, around, retry, handle } = site;
     const major = majorOf(around.version, 12);
     const queues = around.setups('queue', queue);

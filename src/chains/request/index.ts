@@ -1,4 +1,3 @@
-import { identityOf } from '../../flow/fingerprint';
 import type { Flow } from '../../flow/flow';
 import type { IgnoredOption } from '../../libraries/ignored-options';
 import type { Chain, Producer } from '../../model/chain';
@@ -129,26 +128,20 @@ export function compareRequests(flow: Flow, carried: readonly CarriedChain[], ov
     overview,
   );
   const marked = carried.map(({ facts, request }) => ({ facts: web.marked(facts), request }));
-  const queues = byQueue(marked);
-  const ignored = flow.rememberEach(
-    'ignored options',
-    queues.map((queue) => queue.map(({ facts }) => facts)),
-    (queue) => queue.map(({ linked }) => identityOf(linked)).join(),
-    (queue) => ignoredOptions(flow, queue),
-  );
   const found = new Map<Chain, RequestFacts>();
-  queues.forEach((members, index) => {
+  for (const members of byQueue(marked)) {
     const queue = members.map(({ facts }) => facts);
-    members.forEach(({ facts, request }, position) => {
+    const ignored = ignoredOptions(flow, queue);
+    for (const [position, { facts, request }] of members.entries()) {
       const { chain, linked } = facts;
       const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.question(() => failureFactsOf(flow, facts, end, at)));
       const failures = flow.remember('failures', linked, failuresOf, []);
       const isUsed =
         isWaitedFor(flow, chain) ||
         (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
-      found.set(chain, { ...request, failures, ignored: ignored[index]?.[position] ?? [], isUsed, queue });
-    });
-  });
+      found.set(chain, { ...request, failures, ignored: ignored[position] ?? [], isUsed, queue });
+    }
+  }
   const requests: Requests = {
     of: (chain) => found.get(chain) ?? { producers: [], failures: [], ignored: [], context: [], queue: [] },
     workerOnlyReads: traceWorkerOnly(flow, overview.workerOnly, overview.jobs),

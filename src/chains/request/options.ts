@@ -3,7 +3,7 @@ import { argumentsOf, targetsOf } from '../../flow/calls';
 import { force } from '../../flow/evaluate';
 import type { Flow } from '../../flow/flow';
 import { Term } from '../../flow/term';
-import { IGNORED_OPTIONS, type IgnoredOption, type OptionScene, type OptionSite } from '../../libraries/ignored-options';
+import { IGNORED_OPTIONS, type IgnoredOption, type OptionSite, type ProducerOptions } from '../../libraries/ignored-options';
 import { uniqueBy } from '../../model/lists';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -29,7 +29,7 @@ export function optionSite(flow: Flow, { site: { run, spec }, around }: Producer
   };
 }
 
-function producersOf(flow: Flow, { chain, linked }: ChainFacts): OptionScene['producers'] {
+function producersOf(flow: Flow, { chain, linked }: ChainFacts): ProducerOptions[] {
   return linked.producers.flatMap((end, index) => {
     const retry = chain.producers[index]?.retry;
     return retry ? [{ ...optionSite(flow, end), retry }] : [];
@@ -54,22 +54,22 @@ function unreportedFailures(flow: Flow, { linked }: ChainFacts): IgnoredOption[]
     );
 }
 
+function suspects(flow: Flow, facts: ChainFacts): IgnoredOption[] {
+  const { chain, linked } = facts;
+  if (chain.library === 'sqs') return unreportedFailures(flow, facts);
+  const [end] = [...linked.producers, ...linked.consumers];
+  const consumers = linked.consumers.map((consumer) => optionSite(flow, consumer));
+  return (end && IGNORED_OPTIONS[chain.library]?.({ queue: end.queue, producers: producersOf(flow, facts), consumers })) ?? [];
+}
+
 /** The options around each chain of one queue that its library does not act on. */
 export function ignoredOptions(flow: Flow, chains: readonly ChainFacts[]): IgnoredOption[][] {
-  const producers = chains.map((facts) => producersOf(flow, facts));
-  const neighbours = producers.flat();
-  return chains.map((facts, index) =>
-    flow.question(() => {
-      const { chain, linked } = facts;
-      const [end] = [...linked.producers, ...linked.consumers];
-      if (chain.library === 'sqs') return unreportedFailures(flow, facts);
-      const scene = end && {
-        queue: end.queue,
-        producers: producers[index] ?? [],
-        consumers: linked.consumers.map((consumer) => optionSite(flow, consumer)),
-        neighbours,
-      };
-      return uniqueBy((scene && IGNORED_OPTIONS[chain.library]?.(scene)) ?? [], ({ at }) => placeKey(at));
-    }),
-  );
+  const neighbours = chains.flatMap((facts) => flow.remember('producer options', facts.linked, () => producersOf(flow, facts), []));
+  return chains.map((facts) => {
+    const found = flow.remember('ignored options', facts.linked, () => flow.question(() => suspects(flow, facts)), []);
+    return uniqueBy(
+      flow.question(() => found.filter((option) => !option.mayServe?.(neighbours))),
+      ({ at }) => placeKey(at),
+    );
+  });
 }
