@@ -97,6 +97,22 @@ test('an edit to one handler leaves the chain of another untouched, and it is no
   assert.deepEqual(applyDelta(delta, before), after);
 });
 
+test("a queue's backoff is idle or not as the tries of another job on it are edited", () => {
+  const sending = (job, options) => `import { queue } from './queue'; queue.add('${job}', {}, ${options});`;
+  const scanner = new Scanner(
+    memorySource({
+      'queue.ts': "import { Queue } from 'bullmq'; export const queue = new Queue('post', { defaultJobOptions: { backoff: 1000 } });",
+      'card.ts': sending('card', '{}'),
+      'parcel.ts': sending('parcel', '{}'),
+    }),
+  );
+  const idleAfter = (options) => {
+    scanner.setText('parcel.ts', sending('parcel', options));
+    return scanner.scan().findings.flatMap(({ rule, chain }) => (rule === 'retry-option-ignored' ? chain : []));
+  };
+  assert.deepEqual(['{}', '{ attempts: 4 }', '{}'].map(idleAfter), [['bullmq:post/card'], [], ['bullmq:post/card']]);
+});
+
 const STORAGE = {
   'driver.ts': `import { S3Client, PutObjectCommand } from '@aws-sdk/client-s3';
     export class Driver {
