@@ -162,6 +162,7 @@ export class ThreadSupervisor {
         onDeath: (cause) => {
           // A running scan learns of it through its own request.
           if (this.running) return;
+          this.hasFailed = true;
           this.thread = undefined;
           this.events.onError(cause);
           this.scanSoon();

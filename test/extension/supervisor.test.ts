@@ -6,13 +6,15 @@ import { scratchFolder } from '../editor/host/scratch';
 
 // A thread that speaks the protocol, reports the texts that it holds, and misbehaves when one of them says so.
 const THREAD = `
-const { parentPort, workerData } = require('node:worker_threads');
+const { parentPort, resourceLimits, workerData } = require('node:worker_threads');
 const texts = {};
-parentPort.on('message', ({ changes, wantsLinks }) => {
+parentPort.on('message', ({ type, changes, wantsLinks }) => {
+  if (type === 'declaredPayload') throw new Error('too many types');
   for (const [file, text] of changes.texts) texts[file] = text;
   if (changes.paths.has('crash once') || texts.order === 'crash') throw new Error('out of luck');
   if (wantsLinks) parentPort.postMessage({ type: 'links', report: { stage: 'links' } });
-  if (texts.order !== 'hang') return parentPort.postMessage({ type: 'answer', value: { stage: 'full', texts } });
+  const value = { stage: 'full', texts, ceiling: resourceLimits.maxOldGenerationSizeMb };
+  if (texts.order !== 'hang') return parentPort.postMessage({ type: 'answer', value });
   parentPort.postMessage({ type: 'progress', files: 1 });
   while (Atomics.load(workerData.cancelled, 0) === 0);
   parentPort.postMessage({ type: 'answer', value: undefined });
@@ -49,6 +51,18 @@ test('a thread that dies is replaced, with its cause told and unsaved text kept'
   assert.deepEqual((await supervisor.settled()).texts, { 'a.ts': 'unsaved' });
   assert.deepEqual(seen.errors, ['out of luck']);
 });
+
+for (const [when, kill] of Object.entries({
+  'in a scan': (supervisor) => supervisor.refresh('crash once'),
+  'between scans': (supervisor) => assert.rejects(supervisor.declaredPayload('bullmq:mail'), /too many types/),
+})) {
+  test(`a thread that dies ${when} is followed by one with more room`, async (t) => {
+    const { supervisor } = supervise(t);
+    const first = await supervisor.settled();
+    await kill(supervisor);
+    assert.ok((await supervisor.settled()).ceiling > first.ceiling);
+  });
+}
 
 test('a scan that keeps failing stops, until the next change', async (t) => {
   const { supervisor, seen } = supervise(t);
