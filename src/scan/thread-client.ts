@@ -11,8 +11,8 @@ export interface ThreadEvents {
   onDeath?(cause: Error): void;
 }
 
-/** The lower the ceiling, the sooner V8 collects: here when the heap has grown by half, and without one when it has grown fourfold. */
-const LIMITS = { maxOldGenerationSizeMb: 768 };
+/** The lower the ceiling, the sooner V8 collects: here when the heap has grown by 40%, and without one when it has grown fourfold. */
+const LIMITS = { maxOldGenerationSizeMb: 512 };
 
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
