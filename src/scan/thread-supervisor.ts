@@ -125,10 +125,8 @@ export class ThreadSupervisor {
         if (finished && (!this.stale || this.timer)) return 'done';
       } catch (error) {
         failures++;
-        this.hasFailed = true;
         this.stale = true;
-        this.dropThread();
-        if (!this.disposed) this.events.onError(error as Error);
+        this.threadFailed(error as Error);
       }
     }
     return 'failed';
@@ -162,14 +160,18 @@ export class ThreadSupervisor {
         onDeath: (cause) => {
           // A running scan learns of it through its own request.
           if (this.running) return;
-          this.hasFailed = true;
-          this.thread = undefined;
-          this.events.onError(cause);
+          this.threadFailed(cause);
           this.scanSoon();
         },
       },
       this.hasFailed,
     );
+  }
+
+  private threadFailed(cause: Error): void {
+    this.hasFailed = true;
+    this.dropThread();
+    if (!this.disposed) this.events.onError(cause);
   }
 
   private dropThread(): void {
