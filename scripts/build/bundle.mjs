@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { root } from '../install.mjs';
-import { inlineSyntaxKinds, PARSER_FILE } from './parser.mjs';
+import { PARSER_FILE } from './parser.mjs';
 
 export const dist = join(root, 'dist');
 
@@ -44,7 +44,7 @@ export async function bundle(entry, output, options = {}) {
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
-    plugins: options.platform === 'browser' ? [] : [sharePackages, inlineSyntaxKinds],
+    plugins: options.platform === 'browser' ? [] : [sharePackages],
     ...options,
   });
   return Object.keys(metafile.inputs);

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { root } from '../install.mjs';
 
@@ -50,14 +49,3 @@ export function parserOptions() {
   const contents = `${text.slice(helpers, table)}${withSeparateMessages(text.slice(first, last))}${NAMES}\nexport default { ${EXPORTS.join(', ')} };`;
   return { entryPoints: undefined, stdin: { contents, resolveDir: root }, banner: { js: '"use strict";' } };
 }
-
-/** `K.Identifier` is a look-up in a table of 400 names, several times for each node. As numbers, a switch's labels make a jump table. */
-export const inlineSyntaxKinds = {
-  name: 'inline-syntax-kinds',
-  setup(build) {
-    build.onLoad({ filter: /src.syntax.lower.\w+\.ts$/ }, ({ path }) => {
-      const { SyntaxKind } = createRequire(import.meta.url)(join(root, COMPILER));
-      return { loader: 'ts', contents: readFileSync(path, 'utf8').replace(/\bK\.(\w+)/g, (written, name) => SyntaxKind[name] ?? written) };
-    });
-  },
-};

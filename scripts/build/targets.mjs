@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { require as requireTypeScript } from 'tsx/cjs/api';
@@ -10,9 +9,9 @@ import { buildSharedPackages } from './shared-packages.mjs';
 /** Each target returns the files that it took from elsewhere, for the licence notices. */
 const TARGETS = {
   async cli() {
-    await bundle('src/cli/launch.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
+    const inputs = await bundle('src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
     chmodSync(join(dist, 'cli.js'), 0o755);
-    return bundle('src/cli/main.ts', 'commands.js');
+    return inputs;
   },
   extension: () => bundle('src/extension/main.ts', 'extension.js', { external: ['vscode'] }),
   thread: () => bundle('src/scan/thread.ts', 'thread.js'),
@@ -32,12 +31,6 @@ const TARGETS = {
   },
 };
 
-/** A scan of the example runs most of the code that any scan does. */
-function writeBytecode() {
-  const env = { ...process.env, JOBTRAIL_WRITE_BYTECODE: '1' };
-  execFileSync(process.execPath, [join(dist, 'cli.js'), 'scan', '--no-cache', join(root, 'test/example')], { env });
-}
-
 /** Builds the named targets, or all. One that fails does not stop the others; the result says whether all were built. */
 export async function build(names = []) {
   const unknown = names.find((name) => !Object.hasOwn(TARGETS, name));
@@ -49,6 +42,5 @@ export async function build(names = []) {
   // esbuild has printed its own errors.
   for (const { reason } of failures) if (!reason.errors) console.error(reason.message);
   if (names.length === 0) writeNotices(results.flatMap(({ value }) => value ?? []));
-  if (failures.length === 0 && chosen.includes('cli')) writeBytecode();
   return failures.length === 0;
 }

@@ -4,14 +4,11 @@ import type { Report } from '../model/report';
 import { commitSource } from '../workspace/commit-source';
 import { diskSource } from '../workspace/disk-source';
 import { GitError } from '../workspace/git';
-import { speedUpFlatMap } from './engine';
 import { deltaOf } from './report-delta';
 import { ScanCancelled, Scanner } from './scanner';
 import type { Reply, Request, ThreadSetup } from './thread-protocol';
 
 const PROGRESS_INTERVAL_MS = 200;
-
-speedUpFlatMap();
 
 const { folders, commit, cancelled } = workerData as ThreadSetup;
 const reply = (value: Reply): void => parentPort?.postMessage(value);

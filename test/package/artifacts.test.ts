@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, execSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { extensionPage } from '../../scripts/build/vsix.mjs';
@@ -45,16 +45,12 @@ test('the trimmed parser still words a syntax error', () => {
   assert.deepEqual(skipped, [{ file: 'jobs.ts', reason: "syntax error on line 2: ')' expected." }]);
 });
 
-test('bytecode that is stale, cut short or missing is passed over', () => {
-  const copy = scratchFolder();
-  cpSync(dist, copy, { recursive: true, filter: (path) => !path.endsWith('parser.js.bin') });
-  const scan = () => execFileSync(process.execPath, [join(copy, 'cli.js'), 'scan', '--no-cache', application().top]).toString();
-  const [commands, bytecode] = ['commands.js', 'commands.js.bin'].map((file) => readFileSync(join(dist, file), 'latin1'));
-  writeFileSync(join(copy, 'commands.js'), commands.replaceAll('"Producer"', '"Enqueuer"'), 'latin1');
-  assert.match(scan(), /Enqueuer {2}queueWelcome/);
-  writeFileSync(join(copy, 'commands.js'), commands, 'latin1');
-  writeFileSync(join(copy, 'commands.js.bin'), bytecode.slice(0, 50_000), 'latin1');
-  assert.match(scan(), /Producer {2}queueWelcome/);
+test('the built command, with its trimmed parser, gives the report that the source gives', () => {
+  const scan = ['scan', '--no-cache', '--format', 'json', 'test/example'];
+  const reportOf = (...entry) => execFileSync(process.execPath, [...entry, ...scan], { cwd: checkout, encoding: 'utf8', maxBuffer: 1e8 });
+  const built = reportOf('dist/cli.js');
+  assert.ok(JSON.parse(built).findings.length > 0);
+  assert.equal(built, reportOf('--import', 'tsx', 'src/cli/main.ts'));
 });
 
 test('npm pack gives a jobtrail command that works outside the checkout', () => {
