@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { guessSchema } from './guess';
 import { messageSchema } from './message-schema';
 import { namedPlaceSchema, placeSchema } from './place';
 import { driftSchema, processSchema } from './process';
@@ -54,6 +55,7 @@ export const producerSchema = placeSchema.extend({
   callers: z.array(namedPlaceSchema).optional(),
   triggers: z.array(triggerSchema).optional(),
   payload: sentPayloadSchema.optional(),
+  guess: guessSchema.optional(),
 });
 export type Producer = z.infer<typeof producerSchema>;
 
@@ -61,6 +63,8 @@ export type Producer = z.infer<typeof producerSchema>;
 export const consumerSchema = placeSchema.extend({
   /** Where a jump lands: the function's name or head, or the job's branch. */
   handler: namedPlaceSchema,
+  /** Where `handler` is a branch that hands its work to one function of the application: that function's head. */
+  main: namedPlaceSchema.optional(),
   /** The whole function or branch. */
   body: placeSchema,
   /** How a reproduction gets at the handler. */
@@ -89,6 +93,7 @@ export const consumerSchema = placeSchema.extend({
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),
   evidence: z.array(evidenceStepSchema),
+  guess: guessSchema.optional(),
 });
 export type Consumer = z.infer<typeof consumerSchema>;
 

@@ -18,6 +18,10 @@ export type Unresolved = z.infer<typeof unresolvedSchema>;
 export const skippedSchema = z.object({ file: z.string(), line: z.number().optional(), reason: messageSchema });
 export type Skipped = z.infer<typeof skippedSchema>;
 
+/** A job library that the code imports and Jobtrail does not know. The place is its first import; `files` counts the files that import it. */
+export const unknownLibrarySchema = placeSchema.extend({ package: z.string(), files: z.number().int() });
+export type UnknownLibrary = z.infer<typeof unknownLibrarySchema>;
+
 /** A name with a `@worker-only` comment. The place is the comment's; `reads` are the places that read the name. */
 export const workerOnlySchema = placeSchema.extend({ name: z.string(), reason: z.string(), reads: z.array(placeSchema) });
 export type WorkerOnly = z.infer<typeof workerOnlySchema>;
@@ -29,6 +33,8 @@ export const reportSchema = z.object({
   unresolved: z.array(unresolvedSchema),
   skipped: z.array(skippedSchema),
   workerOnly: z.array(workerOnlySchema),
+  /** Absent where there is none. */
+  notFollowed: z.array(unknownLibrarySchema).optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { guessSchema } from './guess';
 import { messageSchema } from './message-schema';
 import { namedPlaceSchema, placeSchema } from './place';
 import { grantSchema } from './process';
@@ -103,6 +104,7 @@ export const effectSchema = reachedSchema.extend({
   /** Its position among the handler's effects and throws. */
   order: z.number().int(),
   inLoop: z.boolean().optional(),
+  guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;
 

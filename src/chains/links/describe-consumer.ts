@@ -1,37 +1,40 @@
 import { callersOf } from '../../flow/callers';
+import { targetsOf } from '../../flow/calls';
 import { decideRegion } from '../../flow/conditions';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { parameterValues } from '../../flow/parameters';
+import type { Source } from '../../flow/value';
 import type { Consumer } from '../../model/chain';
-import type { NamedPlace, Place } from '../../model/place';
-import { functionName, regionsOf, rootOf, thisOwner, withNested } from '../../syntax/names';
+import type { NamedPlace } from '../../model/place';
+import { encloses, functionName, regionsOf, rootOf, thisOwner } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Operation } from '../../syntax/tree';
 import type { ConsumerSite, Work } from './consumers';
 import { placeAt } from './placing';
 
-/** A branch goes by the function that does its work. */
-function branchName(fn: Fn, start: number, end: number): string | undefined {
-  const calls = withNested(fn.module.main)
-    .flatMap((inner) => inner.calls)
-    .filter((call) => call.start >= start && call.end <= end && !call.isNew);
+/** The one call of a branch that does its work. */
+function mainCall({ module, span }: Source): Call | undefined {
+  const calls = module.calls.filter((call) => call.start >= span.start && call.end <= span.end && !call.isNew);
   const main = calls.filter(
     ({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name),
   );
-  return main.length === 1 ? main[0]?.name : undefined;
+  return main.length === 1 ? main[0] : undefined;
 }
 
-/** Where the jump lands, and the whole function or branch. */
-export function landingOf({ handler, branch, picked }: Work): { handler: NamedPlace; body: Place } {
+const headOf = (fn: Fn): NamedPlace => ({ ...placeOf(fn.module, fn.head), name: functionName(fn) });
+
+/** Where the jump lands, and the whole function or branch. A branch goes by the function that does its work. */
+export function landingOf(flow: Flow, { handler, branch, picked }: Work): Pick<Consumer, 'handler' | 'main' | 'body'> {
   const { fn } = (picked ?? handler).callee;
-  if (!branch) return { handler: { ...placeOf(fn.module, fn.head), name: functionName(fn) }, body: placeOf(fn.module, fn) };
+  if (!branch) return { handler: headOf(fn), body: placeOf(fn.module, fn) };
   const body = placeAt(branch);
   const { file, line, column } = body;
-  return {
-    handler: { file, line, column, name: branchName(branch.module.main, branch.span.start, branch.span.end) ?? functionName(fn) },
-    body,
-  };
+  const call = mainCall(branch);
+  const frame = call && (encloses(fn, call.fn) ? handler.frame.descend(call.fn) : flow.open(call.fn));
+  const [target, ...others] = call && frame ? flow.nearby(() => targetsOf(flow, call, frame)) : [];
+  const main = target?.callee.kind === 'function' && others.length === 0 ? headOf(target.callee.fn) : undefined;
+  return { handler: { file, line, column, name: call?.name ?? functionName(fn) }, main, body };
 }
 
 function exportName(module: Module, target: Expr): string | undefined {

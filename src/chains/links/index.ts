@@ -130,7 +130,7 @@ function consumerOf(flow: Flow, end: ConsumerEnd): Consumer {
   );
   return {
     ...place,
-    ...landingOf(work),
+    ...landingOf(flow, work),
     access: accessOf(flow, work),
     dispatch: work === site.whole ? undefined : site.dispatch?.path,
     group: end.group ?? site.spec.group,
