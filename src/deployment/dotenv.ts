@@ -7,7 +7,8 @@ import { perText } from '../workspace/per-text';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
 import { interpolate } from './interpolate';
-import { looksSecret, switchValue } from './secrets';
+import { looksSecret } from '../model/secrets';
+import { switchValue } from './secrets';
 
 /** A variable that a file sets. It has no `value` where that is secret, private or not known. */
 export interface Variable {

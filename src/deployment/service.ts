@@ -3,7 +3,8 @@ import type { Process } from '../model/process';
 import type { Variable } from './dotenv';
 import type { Launch } from './launch';
 import type { Entry } from './projects';
-import { looksSecret, switchValue } from './secrets';
+import { looksSecret } from '../model/secrets';
+import { switchValue } from './secrets';
 
 export interface Mount {
   /** The path in the container. */

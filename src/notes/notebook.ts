@@ -7,7 +7,7 @@ import { layoutOf, type Layout } from '../workspace/layout';
 import { rootOf } from '../workspace/paths';
 import { dedent, locate, pinLines } from './anchor';
 import type { Edit } from './edit';
-import { maskSecrets } from './mask';
+import { maskSecrets } from '../model/secrets';
 import { NoteError, type Note, type NoteReading, type Pin } from './note';
 import { SourceText } from './source-text';
 import { NoteStore } from './store';

@@ -1,5 +1,5 @@
 import { isScript, outline, type Outline } from '../syntax/outline';
-import { maskSecrets } from './mask';
+import { maskSecrets } from '../model/secrets';
 
 export interface Span {
   start: number;

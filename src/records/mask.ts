@@ -1,13 +1,7 @@
-import { maskSecrets } from '../notes/mask';
+import { isSecretName, looksSecret, MASK, maskSecrets } from '../model/secrets';
 import type { JobRecord } from './record';
-import { isFields } from './shapes/fields';
+import { isFields, type Fields } from './shapes/fields';
 
-const MASK = '***';
-const SECRET_NAME =
-  /secret|passw(or)?d|passphrase|^pass$|token|credential|authorization|cookie|^(otp|jwt|pin|cv[cv]|dsn)$|(api|access|private|signing|encryption)[_-]?key/i;
-/** Values that are secrets under any name: JSON web tokens, and the keys of well-known services. */
-const SECRET_VALUE =
-  /\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|([sr]k_(live|test)_|sk-|whsec_|gh[opsur]_|github_pat_|xox[abprs]-|SG\.)[\w.-]{10,}|A[KS]IA[A-Z\d]{16})/g;
 const DEEPEST = 40;
 const SHORTEST_SOUGHT = 4;
 const LONGEST_TEXT = 100_000;
@@ -18,7 +12,24 @@ export interface MaskedRecord extends JobRecord {
 }
 
 function maskText(text: string): string {
-  return maskSecrets(text.slice(0, LONGEST_TEXT)).replace(SECRET_VALUE, MASK);
+  return maskSecrets(text.slice(0, LONGEST_TEXT));
+}
+
+/** By the field's own name, or as the value in a pair such as `{ name: 'X-Api-Key', value }`. */
+function holdsSecret(object: Fields, name: string): boolean {
+  const field = object[name];
+  // A bare `key` may open a door or name a file, so its look decides.
+  if (/^key$/i.test(name)) return typeof field === 'string' && !/[/.]/.test(field) && looksSecret('', field);
+  if (!/^values?$/i.test(name)) return isSecretName(name);
+  return Object.entries(object).some(
+    ([label, text]) => /(name|key|header|field)$/i.test(label) && typeof text === 'string' && isSecretName(text),
+  );
+}
+
+/** Headers also come as `[name, value]`, and as one list of names and values by turns. */
+function followsSecretName(list: readonly unknown[], index: number): boolean {
+  const before = list[index - 1];
+  return list.length % 2 === 0 && index % 2 === 1 && typeof before === 'string' && /^[\w-]+$/.test(before) && isSecretName(before);
 }
 
 /** Only the frames are kept, unmasked: `token.ts:7` is no assignment. */
@@ -43,25 +54,27 @@ export function maskRecord(record: JobRecord, secretFields: ReadonlySet<string> 
       return shown;
     };
     if (typeof value === 'object' && path.length > DEEPEST) return changed(null);
-    if (Array.isArray(value)) return value.map((item, index) => mask(item, [...path, String(index)], isSecret));
+    if (Array.isArray(value))
+      return value.map((item, index) => mask(item, [...path, String(index)], isSecret || followsSecretName(value, index)));
     if (isFields(value)) {
       return Object.fromEntries(
         Object.entries(value).map(([name, field]) => {
           const inner = [...path, name];
-          return [name, mask(field, inner, isSecret || SECRET_NAME.test(name) || secretFields.has(inner.join('.')))];
+          return [name, mask(field, inner, isSecret || holdsSecret(value, name) || secretFields.has(inner.join('.')))];
         }),
       );
     }
     // `maxTokens: 500` and `tokenId: 7` are no secrets.
     if (typeof value === 'number') return isSecret && !/(tokens|id|count|at)$/i.test(path.at(-1) ?? '') ? changed(0) : value;
     if (typeof value !== 'string' || value === '') return value;
-    if (isSecret && value.length >= SHORTEST_SOUGHT) secrets.add(value);
+    if (isSecret && value.length >= SHORTEST_SOUGHT) secrets.add(value).add(value.replace(/^\w+ (?=\S{8,}$)/, ''));
     return changed(isSecret ? MASK : maskText(value));
   }
 
   const payload = mask(record.payload, [], false);
-  // An error often quotes the value that it could not use.
-  const hide = (text: string): string => maskText([...secrets].reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
+  // An error often quotes the value that it could not use, and a header's without its scheme. The longest go first, as one may hold another.
+  const sought = [...secrets].sort((a, b) => b.length - a.length);
+  const hide = (text: string): string => maskText(sought.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
   const failures = record.failures.map(({ error, stack }) => ({ error: hide(error), stack: stack && framesIn(stack) }));
   return { ...record, id: record.id && hide(record.id), payload, failures, masked: [...masked] };
 }

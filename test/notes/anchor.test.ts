@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { locate, pinLines } from '../../src/notes/anchor';
-import { maskSecrets } from '../../src/notes/mask';
+import { maskSecrets } from '../../src/model/secrets';
 import { SourceText } from '../../src/notes/source-text';
 
 const CODE = `export class Post {

@@ -1,4 +1,5 @@
-import { looksSecret, switchValue } from '../../deployment/secrets';
+import { switchValue } from '../../deployment/secrets';
+import { looksSecret } from '../../model/secrets';
 import type { Flow } from '../../flow/flow';
 import type { ConfigRead } from '../../model/worker';
 import { remember } from '../../workspace/remember';

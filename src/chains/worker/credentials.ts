@@ -1,4 +1,4 @@
-import { looksSecret } from '../../deployment/secrets';
+import { looksSecret } from '../../model/secrets';
 import type { Flow } from '../../flow/flow';
 import type { Frame } from '../../flow/frame';
 import { typeValues } from '../../flow/types';

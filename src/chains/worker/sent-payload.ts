@@ -1,4 +1,4 @@
-import { looksSecret } from '../../deployment/secrets';
+import { looksSecret } from '../../model/secrets';
 import { lineageOf } from '../../flow/classes';
 import { slotsOf } from '../../flow/collections';
 import { force } from '../../flow/evaluate';
