@@ -3,7 +3,7 @@ import type { NamedPlace, Place } from '../model/place';
 import type { Effect } from '../model/worker';
 import type { Verdict } from '../notes/note';
 import type { Attempt, Comparison } from './compare';
-import type { JobRecord } from './record';
+import { wholeError, type JobRecord } from './record';
 
 const VERDICTS = {
   field: 'payload-shape',
@@ -35,7 +35,7 @@ interface Case extends Comparison {
   record: JobRecord;
   chain: Chain;
   last?: Attempt;
-  /** The last error; empty where the record keeps none. */
+  /** The last error with its causes; empty where the record keeps none. */
   error: string;
 }
 
@@ -86,7 +86,7 @@ function ownEffect({ attempts: [first], last, error, repeated }: Case): Cause | 
   if (!first || !last || last.number === 1) return undefined;
   const passedBefore = first !== last && last.failedIn?.writes && first.effectsBefore?.includes(last.failedIn) ? last.failedIn : undefined;
   if (passedBefore && !PASSING.test(error) && !REMOTE.test(error)) return causeAt('own-effect', [passedBefore]);
-  if (!DUPLICATE.test(error) || (first !== last && DUPLICATE.test(first.error))) return undefined;
+  if (!DUPLICATE.test(error) || (first !== last && DUPLICATE.test(wholeError(first)))) return undefined;
   return (first === last ? undefined : causeAt('own-effect', repeated)) ?? cause('duplicate', [], last.frames[0]);
 }
 
@@ -173,7 +173,7 @@ const WHEN_WAITING = [noConsumer, neverStarted, anyGap];
 /** The likeliest cause, or none where the record does not decide. */
 export function causeOf(record: JobRecord, chain: Chain, comparison: Comparison): Cause | undefined {
   const last = comparison.attempts.at(-1);
-  const facts: Case = { ...comparison, record, chain, last, error: last?.error ?? '' };
+  const facts: Case = { ...comparison, record, chain, last, error: last ? wholeError(last) : '' };
   const tests = record.state === 'completed' ? WHEN_COMPLETED : record.state === 'waiting' ? WHEN_WAITING : WHEN_FAILED;
   return tests.reduce<Cause | undefined>((found, test) => found ?? test(facts), undefined);
 }

@@ -4,7 +4,7 @@ import type { DeclaredField } from '../model/report';
 import type { RetryPolicy } from '../model/retry';
 import type { Effect } from '../model/worker';
 import { gapsOf, objectionTo, unsentFields, type Gap, type Objection } from './payload';
-import type { JobRecord } from './record';
+import type { Failure, JobRecord } from './record';
 import { effectAt, effectsBefore, type Frame, type StackMap } from './stack';
 
 export interface Sender extends NamedPlace {
@@ -21,6 +21,7 @@ export interface Attempt {
   /** From 1. */
   number: number;
   error: string;
+  causes?: Failure['causes'];
   frames: Frame[];
   /** The effect in which it failed. */
   failedIn?: Effect;
@@ -58,12 +59,15 @@ function senderOf(record: JobRecord, producer: Producer): Sender {
 
 function attemptsOf(record: JobRecord, chain: Chain, stacks: StackMap): Attempt[] {
   const { failures, state, triesMade = 0 } = record;
-  const unkept = state === 'completed' ? 0 : Math.max(0, triesMade - failures.length);
-  return failures.map(({ error, stack }, index) => {
-    const frames = stacks.frames(stack, chain);
+  const unkept = Math.max(0, triesMade - failures.length - Number(state === 'completed'));
+  return failures.map(({ error, stack, causes }, index) => {
+    // A wrapping error is thrown in a `catch`, and its cause shows the call that failed.
+    const traces = [stack, ...(causes ?? []).map((cause) => cause.stack)].map((trace) => stacks.frames(trace, chain));
+    const frames = traces.findLast((trace) => effectAt(chain, trace)) ?? traces.find(({ length }) => length > 0) ?? [];
     return {
       number: unkept + index + 1,
       error,
+      causes,
       frames,
       failedIn: effectAt(chain, frames),
       effectsBefore: effectsBefore(chain, frames, error),

@@ -5,7 +5,7 @@ import { compare, type Comparison } from './compare';
 import { maskRecord, type MaskedRecord } from './mask';
 import { chainsFor } from './match';
 import type { Reading } from './read';
-import type { JobRecord, Unreadable } from './record';
+import { wholeError, type JobRecord, type Unreadable } from './record';
 import { StackMap } from './stack';
 
 /** What records are held against. */
@@ -39,7 +39,7 @@ function maskedFor(record: JobRecord, chains: readonly Chain[]): MaskedRecord {
 }
 
 /** An error without what differs from job to job: ids, paths and numbers, except an HTTP status. */
-function signatureOf(error = ''): string {
+function signatureOf(error: string): string {
   return error.slice(0, 300).replace(/\S*[@/]\S*|[\w-]*\d[\w-]*/g, (part) => (/^[45]\d\d$/.test(part) ? part : '#'));
 }
 
@@ -50,7 +50,7 @@ function keyOf({ chains, record, cause }: Group): string {
     names,
     cause?.kind,
     cause?.names,
-    isSaidByCause ? '' : signatureOf(record.failures.at(-1)?.error),
+    isSaidByCause ? '' : signatureOf(wholeError(record.failures.at(-1) ?? { error: '' })),
     record.state === 'completed',
   ]);
 }

@@ -1,5 +1,5 @@
 import { isSecretName, looksSecret, MASK, maskSecrets } from '../model/secrets';
-import type { JobRecord } from './record';
+import type { Failure, JobRecord } from './record';
 import { isFields, type Fields } from './shapes/fields';
 
 const DEEPEST = 40;
@@ -75,6 +75,11 @@ export function maskRecord(record: JobRecord, secretFields: ReadonlySet<string> 
   // An error often quotes the value that it could not use, and a header's without its scheme. The longest go first, as one may hold another.
   const sought = [...secrets].sort((a, b) => b.length - a.length);
   const hide = (text: string): string => maskText(sought.reduce((rest, secret) => rest.replaceAll(secret, MASK), text));
-  const failures = record.failures.map(({ error, stack }) => ({ error: hide(error), stack: stack && framesIn(stack) }));
+  const safe = ({ error, stack, causes }: Failure): Failure => ({
+    error: hide(error),
+    stack: stack && framesIn(stack),
+    ...(causes && { causes: causes.map(safe) }),
+  });
+  const failures = record.failures.map(safe);
   return { ...record, id: record.id && hide(record.id), payload, failures, masked: [...masked] };
 }

@@ -2,6 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { message, type Message } from '../model/message';
 import { causeOf } from '../notes/atomic-write';
 import { decode, withoutMark } from '../workspace/decode';
+import { psqlRows, withoutCopyEscapes } from './pastes/psql';
+import { hashOf, redisHash } from './pastes/redis-cli';
 import { RecordError, type JobRecord, type Unreadable } from './record';
 import { fieldsOf, isFields } from './shapes/fields';
 import { amqpMessage, kafkaMessage, sqsMessage } from './shapes/messages';
@@ -12,7 +14,10 @@ const SHAPES = [redisJob, pgBossRow, graphileRow, sqsMessage, amqpMessage, kafka
 /** Where Bull Board, the AWS CLI, Lambda, KafkaJS and SQL clients put the records of an answer. */
 const ENVELOPES = ['job', 'jobs', 'queues', 'messages', 'records', 'rows', 'batch'];
 /** The line around a record that was copied from a ticket. No line of JSON starts so. */
-const FENCE = /^```[a-z]*[ \t]*$/gim;
+const FENCE = /^[ \t]*(?:`{3,}|~{3,})[\w -]*$/m;
+/** A field that only a job record has, as a key of JSON, a column or a line of its own. */
+const RECORD_FIELD =
+  /\b(opts|failedReason|attemptsMade|retry_?limit|retry_?count|task_identifier|max_attempts|ReceiptHandle|MessageId|routing_?key)(\\?"|: | *\||,|$)/im;
 const DEEPEST_ENVELOPE = 6;
 const MOST_MEGABYTES = 64;
 
@@ -22,6 +27,7 @@ export interface Reading {
 }
 
 type Entry = JobRecord | Message;
+type Numbered = { at: number; entry: Entry };
 
 /** What an envelope says of the records in it. */
 function inheritedFrom(envelope: Map<string, unknown>): [string, unknown][] {
@@ -34,6 +40,8 @@ function inheritedFrom(envelope: Map<string, unknown>): [string, unknown][] {
 }
 
 function entriesOf(value: unknown, inherited: [string, unknown][] = [], depth = 0): Entry[] {
+  const hash = Array.isArray(value) ? hashOf(value) : undefined;
+  if (hash) return entriesOf(hash, inherited, depth);
   if (Array.isArray(value) && depth < DEEPEST_ENVELOPE) return value.flatMap((item) => entriesOf(item, inherited, depth + 1));
   if (!isFields(value)) return [message('record.notAnObject')];
   const fields = new Map([...inherited, ...fieldsOf(value)]);
@@ -50,38 +58,58 @@ function entriesOf(value: unknown, inherited: [string, unknown][] = [], depth = 
 }
 
 /** The engine's own message may quote the input, secrets included, so only the place is taken from it. */
-function parse(text: string, firstLine = 1): { value: unknown } | { reason: Message } {
+function parse(text: string, firstLine: number): { value: unknown } | { reason: Message } {
   try {
-    return { value: JSON.parse(text) };
+    return { value: JSON.parse(withoutCopyEscapes(text)) };
   } catch (error) {
     const told = error instanceof Error ? error.message : '';
     const offset = Number(/at position (\d+)/.exec(told)?.[1]);
     if (/end of JSON input/.test(told) || offset >= text.trimEnd().length) return { reason: message('record.cutOff') };
     if (/^\s*(\w+ )?(\[\s*)?\{\s*\w+: /.test(text)) return { reason: message('record.inspected') };
-    if (Number.isNaN(offset)) return { reason: message('record.notJson') };
+    if (Number.isNaN(offset) || !/^\s*[[{]/.test(text)) return { reason: message('record.notJson') };
     const lines = text.slice(0, offset).split('\n');
     return { reason: message('record.badJson', { line: firstLine + lines.length - 1, column: (lines.at(-1)?.length ?? 0) + 1 }) };
   }
 }
 
-function numberedEntries(text: string): { at: number; entry: Entry }[] {
-  const whole = parse(text);
-  if ('value' in whole) return entriesOf(whole.value).map((entry, index) => ({ at: index + 1, entry }));
-  const lines = text.split(/\r\n?|\n/);
-  // In indented JSON, no line but the first starts an object at the margin.
-  if (!lines.some((line) => line.startsWith('{') && 'value' in parse(line))) throw new RecordError(whole.reason);
+const counted = (value: unknown): Numbered[] => entriesOf(value).map((entry, index) => ({ at: index + 1, entry }));
+
+function numberedEntries(text: string, firstLine: number): Numbered[] {
+  const whole = parse(text, firstLine);
+  if ('value' in whole) return counted(whole.value);
+  const printed = psqlRows(text) ?? redisHash(text);
+  if (printed) return counted(printed);
+  const lines = text.split('\n');
+  // In indented JSON, no line but the first starts an object at the margin. `psql -t` puts one space before each row.
+  if (!lines.some((line) => /^ ?(\{|\[["{])/.test(line) && 'value' in parse(line, 1))) return [{ at: firstLine, entry: whole.reason }];
   return lines.flatMap((line, index) => {
     if (line.trim() === '') return [];
-    const parsed = parse(line, index + 1);
-    return ('value' in parsed ? entriesOf(parsed.value) : [parsed.reason]).map((entry) => ({ at: index + 1, entry }));
+    const parsed = parse(line, firstLine + index);
+    return ('value' in parsed ? entriesOf(parsed.value) : [parsed.reason]).map((entry) => ({ at: firstLine + index, entry }));
   });
 }
 
-/** One record, an array of them or JSON Lines. Throws a `RecordError` where there is none. */
+/** Whether text that cannot be read was meant to be a record, so that its fault is worth telling. */
+export function resemblesRecord(text: string): boolean {
+  return RECORD_FIELD.test(text);
+}
+
+/** In a ticket, the prose and the code blocks that hold something else are passed over. */
+function entriesAroundFences(text: string): Numbered[] {
+  let firstLine = 1;
+  const parts = text.split(FENCE).map((part, index) => {
+    const entries = part.trim() === '' ? [] : numberedEntries(part, firstLine);
+    firstLine += part.split('\n').length - 1;
+    const isFenced = index % 2 === 1;
+    return { entries, isFenced, counts: entries.some(({ entry }) => !('key' in entry)) || (isFenced && resemblesRecord(part)) };
+  });
+  const told = [parts.filter(({ counts }) => counts), parts.filter(({ isFenced }) => isFenced)].find(({ length }) => length > 0);
+  return (told ?? parts).flatMap(({ entries }) => entries);
+}
+
+/** One record, an array of them, JSON Lines, or the output of psql or redis-cli. Throws a `RecordError` where there is none. */
 export function readRecords(input: string): Reading {
-  const text = withoutMark(input).replace(FENCE, '');
-  if (text.trim() === '') throw new RecordError(message('record.empty'));
-  const entries = numberedEntries(text);
+  const entries = entriesAroundFences(withoutMark(input).replace(/\r\n?/g, '\n'));
   const records = entries.flatMap(({ entry }) => ('key' in entry ? [] : [entry]));
   const unreadable = entries.flatMap(({ at, entry }) => ('key' in entry ? [{ at, reason: entry }] : []));
   if (records.length === 0) throw new RecordError(unreadable[0]?.reason ?? message('record.empty'));

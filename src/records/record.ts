@@ -5,6 +5,13 @@ export interface Failure {
   /** The error's class and text, as the first line of a stack trace has them. */
   error: string;
   stack?: string;
+  /** The errors that it wraps, outermost first. */
+  causes?: Omit<Failure, 'causes'>[];
+}
+
+/** An error with its causes, as one text to search: `fetch failed` says less than the `ECONNREFUSED` in it. */
+export function wholeError({ error, causes = [] }: Pick<Failure, 'error' | 'causes'>): string {
+  return [error, ...causes.map((cause) => cause.error)].join('\n');
 }
 
 /** A job as a broker stored it, in the same terms for every library. Times are milliseconds since 1970. */

@@ -6,6 +6,7 @@ import type { Cause } from '../records/cause';
 import type { Attempt, Comparison, Sender } from '../records/compare';
 import type { Group } from '../records/explain';
 import type { MaskedRecord } from '../records/mask';
+import { wholeError } from '../records/record';
 import type { Frame } from '../records/stack';
 import { namedAt, phrase, type Fact, type Phrase } from './checklist/phrase';
 import { findingsOf } from './checklist/subject';
@@ -95,12 +96,13 @@ function frameFact(frame: Frame): Fact {
 }
 
 /** Tries that end alike are told once. */
-function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'frames'>[]): Fact[] {
-  const firsts = attempts.filter(({ error }, index) => error !== attempts[index - 1]?.error);
-  const told = firsts.map(({ number, error, frames }, index): Fact[] => {
+function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'causes' | 'frames'>[]): Fact[] {
+  const firsts = attempts.filter((attempt, index) => index === 0 || wholeError(attempt) !== wholeError(attempts[index - 1] ?? attempt));
+  const told = firsts.map(({ number, error, causes = [], frames }, index): Fact[] => {
     const last = (firsts[index + 1]?.number ?? (attempts.at(-1)?.number ?? 0) + 1) - 1;
     return [
       phrase(last > number ? 'explain.tries' : 'explain.try', { first: number, last, error: oneLine(error) }),
+      ...causes.map((cause) => phrase('explain.causedBy', { error: oneLine(cause.error) })),
       ...frames
         .slice(0, 3)
         .map((frame, depth) => phrase(depth === 0 ? 'explain.thrownIn' : 'explain.calledBy', { frame: frameFact(frame) })),
@@ -149,7 +151,7 @@ function unmatchedAccount(group: Group): Account {
   const { record, chains } = group;
   const name = chainTitle({ queue: record.queue ?? '?', job: record.job ?? null });
   const skipped = Math.max(0, (record.triesMade ?? 0) - record.failures.length);
-  const attempts = record.failures.map(({ error }, index) => ({ number: skipped + index + 1, error, frames: [] }));
+  const attempts = record.failures.map((failure, index) => ({ ...failure, number: skipped + index + 1, frames: [] }));
   return {
     title: short(name),
     summary: summaryOf(group, record.libraries),

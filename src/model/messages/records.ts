@@ -3,8 +3,11 @@ import type { Catalogue } from './catalogue';
 export const records = {
   'record.empty': { en: 'There is no job record: the input is empty.', 'zh-CN': '没有任务记录：输入为空。' },
   'record.notJson': {
-    en: 'This is not JSON. Export the job as JSON: one record, an array or JSON Lines.',
-    'zh-CN': '这不是 JSON。请将任务导出为 JSON：单条记录、数组或 JSON Lines。',
+    en:
+      'This is not JSON, a table of psql or a hash of redis-cli. Give JSON.stringify(job), or the output of ' +
+      '`psql -c "select * from pgboss.job"` or `redis-cli HGETALL bull:QUEUE:ID`.',
+    'zh-CN':
+      '这不是 JSON、psql 的表格或 redis-cli 的哈希。请提供 JSON.stringify(job)，或 `psql -c "select * from pgboss.job"`、`redis-cli HGETALL bull:QUEUE:ID` 的输出。',
   },
   'record.badJson': {
     en: 'The JSON has a fault at line {line}, column {column}. Copy the record again, unchanged.',
@@ -40,6 +43,10 @@ export const records = {
   'explain.nothingAtHand': {
     en: 'There is no job record in the selection, the open file or the clipboard. Copy a job as JSON and run the command again.',
     'zh-CN': '选区、当前文件和剪贴板中都没有任务记录。请以 JSON 格式复制任务后重新运行此命令。',
+  },
+  'explain.source': {
+    en: '{source, select, selection {From the selection in {name}} file {From {name}} other {From the clipboard}}',
+    'zh-CN': '{source, select, selection {来自 {name} 中的选区} file {来自 {name}} other {来自剪贴板}}',
   },
   'explain.file': { en: 'File in notes', 'zh-CN': '记入笔记' },
   'explain.filed': { en: 'Filed', 'zh-CN': '已记入' },
@@ -135,6 +142,7 @@ export const records = {
   'explain.errors': { en: 'Errors', 'zh-CN': '错误' },
   'explain.try': { en: 'Try {first}: {error}', 'zh-CN': '第 {first} 次尝试：{error}' },
   'explain.tries': { en: 'Tries {first} to {last}: {error}', 'zh-CN': '第 {first} 至 {last} 次尝试：{error}' },
+  'explain.causedBy': { en: '↳ caused by {error}', 'zh-CN': '↳ 起因：{error}' },
   'explain.thrownIn': { en: '↳ in {frame}', 'zh-CN': '↳ 位于 {frame}' },
   'explain.calledBy': { en: '↳ called by {frame}', 'zh-CN': '↳ 调用方 {frame}' },
   'explain.compiled': { en: '{name} (built from {path}; the line is unknown)', 'zh-CN': '{name}（由 {path} 构建而来，行号未知）' },

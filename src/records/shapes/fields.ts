@@ -5,6 +5,9 @@ import type { Failure } from '../record';
 export type Fields = Record<string, unknown>;
 
 const LATEST_TIME = 8.64e15;
+const MOST_CAUSES = 5;
+/** How `util.inspect` and logging libraries append a cause to a stack trace. */
+const CAUSE_LINE = /\n[ \t]*(?:\[cause\]|caused by): /i;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -57,10 +60,27 @@ export function bodyOf(value: unknown): unknown {
   return typeof unpacked === 'string' ? body : unpacked;
 }
 
+function failureOf(text: string): Failure {
+  const frames = text.search(/\n[ \t]+at /);
+  return frames < 0 ? { error: text.trim() } : { error: text.slice(0, frames).trim(), stack: text.slice(frames + 1) };
+}
+
+/** An error and then its causes. Of an `AggregateError`, the first error stands for all. */
+function errorsIn(value: unknown, depth = 0): Failure[] {
+  const fields = isFields(value) ? value : { message: value };
+  const text = textOf(fields.stack) ?? textOf(fields.message) ?? textOf(fields.value) ?? textOf(fields.code);
+  const [own, ...appended] = text?.split(CAUSE_LINE, MOST_CAUSES + 1).map(failureOf) ?? [];
+  // A system error may tell what happened by its code alone.
+  const code = depth > 0 && typeof fields.code === 'string' ? fields.code : '';
+  if (own && !own.error.includes(code)) own.error += ` (${code})`;
+  const inner = fields.cause ?? (Array.isArray(fields.errors) ? fields.errors[0] : undefined);
+  const causes = appended.length > 0 || inner == null || depth >= MOST_CAUSES ? appended : errorsIn(inner, depth + 1);
+  return own ? [own, ...causes] : causes;
+}
+
 /** A stack trace, a message, or an error that was stored as an object. */
 export function failuresOf(value: unknown): Failure[] {
-  const text = isFields(value) ? (textOf(value.stack) ?? textOf(value.message) ?? textOf(value.value)) : textOf(value);
-  if (text === undefined) return [];
-  const frames = text.search(/\n[ \t]+at /);
-  return [frames < 0 ? { error: text.trim() } : { error: text.slice(0, frames).trim(), stack: text.slice(frames + 1) }];
+  const [failure, ...causes] = errorsIn(value);
+  if (!failure) return [];
+  return [causes.length > 0 ? { ...failure, causes } : failure];
 }

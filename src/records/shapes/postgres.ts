@@ -18,12 +18,28 @@ function bossBackoff(row: Map<string, unknown>): Backoff | undefined {
   return seconds > 0 ? { type: 'fixed', delayMs: seconds * 1000 } : { type: 'none' };
 }
 
+/** The failed job that a dead letter stands for. The row's own state and retry options are those of the dead-letter queue. */
+function sourceOf(row: Map<string, unknown>, { libraries, id, payload, enqueuedAt }: JobRecord): JobRecord {
+  const retries = countOf(row.get('sourceretrycount'));
+  return {
+    libraries,
+    id: textOf(row.get('sourceid')) ?? id,
+    queue: textOf(row.get('sourcename')),
+    payload,
+    state: 'failed',
+    triesMade: retries === undefined ? undefined : retries + 1,
+    enqueuedAt: timeOf(row.get('sourcecreatedon')),
+    finishedAt: enqueuedAt,
+    failures: failuresOf(decoded(row.get('sourceoutput'))),
+  };
+}
+
 /** A row of `pgboss.job` or its archive, or what `getJobById` and `fetch` give. */
 export function pgBossRow(row: Map<string, unknown>): JobRecord | undefined {
   if (!row.has('name') || !['retrylimit', 'retrycount', 'expireinseconds'].some((name) => row.has(name))) return undefined;
   const state = BOSS_STATES.get(row.get('state')) ?? 'unknown';
   const [retries, limit] = [countOf(row.get('retrycount')), countOf(row.get('retrylimit'))];
-  return {
+  const record: JobRecord = {
     libraries: ['pg-boss'],
     id: textOf(row.get('id')),
     queue: textOf(row.get('name')),
@@ -39,6 +55,8 @@ export function pgBossRow(row: Map<string, unknown>): JobRecord | undefined {
     // The output of a completed job is its result.
     failures: state === 'completed' ? [] : failuresOf(decoded(row.get('output'))),
   };
+  // Where the dead letter's own handler has failed, that is the failure to explain.
+  return textOf(row.get('sourcename')) && record.failures.length === 0 ? sourceOf(row, record) : record;
 }
 
 /** A Graphile Worker job. The view `jobs` has no payload, and the table `_private_jobs` no task name. */

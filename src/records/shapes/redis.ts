@@ -15,7 +15,7 @@ export function redisJob(job: Map<string, unknown>): JobRecord | undefined {
   if (!job.has('opts') || !(job.has('data') || job.has('name'))) return undefined;
   const options = fieldsOf(job.get('opts'));
   const stacks = decoded(job.get('stacktrace'));
-  const traced = Array.isArray(stacks) ? stacks.flatMap(failuresOf) : [];
+  const traced = Array.isArray(stacks) ? stacks.flatMap((stack) => failuresOf(stack)) : [];
   // Bull Board lists the newest first.
   if (job.has('isfailed')) traced.reverse();
   // A job that stalled has a reason and no trace of it.
@@ -43,19 +43,25 @@ export function redisJob(job: Map<string, unknown>): JobRecord | undefined {
     finishedAt,
     failures,
   };
-  return { ...record, state: stateOf(record, job, options) };
+  return { ...record, state: stateOf(record, job, traced.length >= (countOf(options.get('stacktracelimit')) ?? Infinity)) };
 }
 
-function stateOf(record: JobRecord, job: Map<string, unknown>, options: Map<string, unknown>): JobRecord['state'] {
+/** `isAtLimit`: it holds as many traces as `stackTraceLimit` allows, so their number says nothing. */
+function stateOf(record: JobRecord, job: Map<string, unknown>, isAtLimit: boolean): JobRecord['state'] {
   const { failures, finishedAt, startedAt, triesMade = 0, triesAllowed = 1 } = record;
   const status = job.get('status');
   if (status === 'failed' || status === 'completed') return status;
   if (failures.length === 0) return finishedAt ? 'completed' : startedAt ? 'unknown' : 'waiting';
   if (!finishedAt) return triesMade >= triesAllowed ? 'failed' : 'retrying';
   // A job that completes on a later try keeps the errors of the earlier ones. BullMQ counts that try too; Bull counts only failures.
-  const hasUntracedTry = failures.length === triesMade - 1 && record.libraries.includes('bullmq') && !options.has('stacktracelimit');
+  const hasUntracedTry = failures.length === triesMade - 1 && record.libraries.includes('bullmq') && !isAtLimit;
   const hasResult = (job.get('returnvalue') ?? 'null') !== 'null';
   if (hasUntracedTry || hasResult) return 'completed';
   const isFinal = /UnrecoverableError|stalled/.test(failures.at(-1)?.error ?? '');
+  if (isAtLimit && triesMade > 1 && !isFinal && record.libraries.includes('bullmq')) {
+    // With tries to spare, only a final error fails a job, and only a trace shows that an error was not final.
+    const hadTriesLeft = triesMade < triesAllowed && failures.at(-1)?.stack !== undefined && !record.libraries.includes('bull');
+    return hadTriesLeft ? 'completed' : 'unknown';
+  }
   return triesMade >= triesAllowed || isFinal || !record.libraries.includes('bull') ? 'failed' : 'unknown';
 }
