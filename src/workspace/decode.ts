@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { message, type Message } from '../model/message';
 import { isLockFile } from './file-kinds';
 
@@ -13,13 +14,9 @@ export function withoutMark(text: string): string {
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
 
-/** UTF-8, or UTF-16 in either byte order, told by its mark or by the zero half of its first characters. */
-export function decode(bytes: Buffer): string {
-  const [a, b, c, d] = bytes;
-  const even = (): Buffer => bytes.subarray(0, bytes.length & ~1);
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return withoutMark(even().toString('utf16le'));
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return withoutMark(Buffer.from(even()).swap16().toString('utf16le'));
-  return bytes.toString('utf8', a === 0xef && b === 0xbb && c === 0xbf ? 3 : 0);
+/** UTF-8, unless a byte-order mark says UTF-16. The mark is dropped. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
 }
 
 /** The reason for an error of the file system; undefined where it only says that there is no such file. */

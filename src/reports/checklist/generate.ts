@@ -5,6 +5,7 @@ import type { Report } from '../../model/report';
 import { translator } from '../../model/translate';
 import { NoteStore } from '../../notes/store';
 import { commitSource } from '../../workspace/commit-source';
+import { decode } from '../../workspace/decode';
 import { layoutOf, type Layout } from '../../workspace/layout';
 import { rootOf } from '../../workspace/paths';
 import { repositoryTop } from '../../workspace/repository';
@@ -81,7 +82,7 @@ function ownership(layout: Layout): ChecklistInput['ownersOf'] {
     layout.roots.map((root) => {
       const top = topOf(layout, root);
       const file = CODEOWNERS_FILES.map((name) => join(top, name)).find((path) => existsSync(path) && statSync(path).isFile());
-      return [root, file === undefined ? undefined : { top, ownersOf: parseCodeowners(readFileSync(file, 'utf8')) }] as const;
+      return [root, file === undefined ? undefined : { top, ownersOf: parseCodeowners(decode(readFileSync(file))) }] as const;
     }),
   );
   return (file) => {
