@@ -1,90 +1,87 @@
 import { posix } from 'node:path';
-import type { Message } from '../model/message';
+import { CommitTree, contentsOf, type Blob } from './commit-tree';
 import { decode, tooLarge } from './decode';
-import { CONFIG_FILE, isEnvFile, TOOL_FOLDERS } from './file-kinds';
-import { listBlobs, readBlobs, repositoryPrefix, resolveCommit, type Blob } from './git';
-import { GitIgnore } from './git-ignore';
+import { isEnvFile, TOOL_FOLDERS } from './file-kinds';
+import { placeInCheckout, resolveCommit } from './git';
 import { layoutOf } from './layout';
-import { folderOf, joinPath, rootOf } from './paths';
-import { remember } from './remember';
+import { below, isWithin, joinPath, rootOf } from './paths';
 import type { FileSource } from './source';
 
 /** What a scan reads by the thousand. Any other file is fetched when it is asked for. */
-const BATCHED = /(\.([cm]?[jt]sx?|ya?ml|sql)|(^|\/)(package\.json|[tj]sconfig[^/]*\.json|\.gitignore|\.env[^/]*|[^/]*Dockerfile[^/]*))$/;
+const BATCHED = /(\.([cm]?[jt]sx?|ya?ml|sql)|(^|\/)(package\.json|[tj]sconfig[^/]*\.json|\.env[^/]*|[^/]*Dockerfile[^/]*))$/;
 
-/** The folders as they were at a commit, read from git's objects. Nothing is checked out. Throws a `GitError`. */
+/** A scanned folder: `root` is its path in the workspace, and `folder` its path in the tree. */
+interface Part {
+  root: string;
+  folder: string;
+  tree: CommitTree;
+}
+
+/**
+ * The folders as they were at a commit, read from git's objects. Nothing is checked out. Throws a `GitError`.
+ * It lists what a walk of a clean checkout would, so that a comparison finds only real changes.
+ */
 export function commitSource(dirs: readonly string[], ref: string): FileSource {
   const layout = layoutOf(dirs);
-  const trees = new Map(layout.roots.map((root) => [root, new CommitTree(layout.toAbsolute(root), ref)]));
+  const parts = layout.roots.map((root): Part => {
+    const { top, folder } = placeInCheckout(layout.toAbsolute(root));
+    return { root, folder, tree: new CommitTree(top, resolveCommit(top, ref), folder) };
+  });
+  const files = new Map(parts.flatMap(({ root, folder, tree }) => filesAt(tree, folder, root)));
+  const links = followLinks(parts, files);
+  let contents: Map<string, Buffer> | undefined;
+
+  /** Lock files and compiler options may stand above the scanned folder. */
+  function unlisted(file: string): Blob | undefined {
+    const part = parts.find(({ root }) => root === rootOf(layout.roots, file)) ?? parts[0];
+    return part?.tree.blobs.get(posix.join(part.folder, part.root === '' ? file : posix.relative(part.root, file)));
+  }
+
   return {
     roots: layout.roots,
-    list: () => [...new Set([...trees].flatMap(([root, tree]) => tree.list().map((file) => joinPath(root, file))))],
+    list: () => [...files.keys()],
+    links: () => links,
     read(file) {
-      // Lock files and compiler options may stand above the scanned folder.
-      const root = rootOf(layout.roots, file) ?? layout.roots[0] ?? '';
-      return trees.get(root)?.read(root === '' ? file : posix.relative(root, file));
+      const blob = files.get(file) ?? unlisted(file);
+      if (!blob) return undefined;
+      const refusal = tooLarge(file, blob.size);
+      if (refusal) return refusal;
+      contents ??= contentsOf([...files].flatMap(([path, other]) => (BATCHED.test(path) && !tooLarge(path, other.size) ? other : [])));
+      const bytes = contents.get(blob.id) ?? contentsOf([blob]).get(blob.id);
+      return bytes && decode(bytes);
     },
   };
 }
 
-/** One folder at one commit. Paths are relative to the folder. */
-class CommitTree {
-  private readonly prefix: string;
-  private readonly blobs: Map<string, Blob>;
-  private readonly ignoreRules = new Map<string, GitIgnore>();
-  private contents: Map<string, Buffer> | undefined;
+const isInToolFolder = (path: string): boolean => path.split('/').some((part) => TOOL_FOLDERS.has(part));
 
-  constructor(
-    private readonly folder: string,
-    ref: string,
-  ) {
-    this.blobs = listBlobs(folder, resolveCommit(folder, ref));
-    this.prefix = repositoryPrefix(folder);
-  }
+/** The file at a path of the tree, or the files under it, as they are called in the workspace. */
+function filesAt(tree: CommitTree, path: string, listedAs: string): [string, Blob][] {
+  return [...tree.blobs]
+    .filter(([file]) => isWithin(path, file) && !isInToolFolder(below(path, file)))
+    .map(([file, blob]) => [joinPath(listedAs, below(path, file)), blob]);
+}
 
-  /** The same files that a walk of the disk would list, so that a comparison finds only real changes. */
-  list(): string[] {
-    const isIgnored = (file: string): boolean =>
-      !isEnvFile(file) && !file.endsWith(CONFIG_FILE) && this.rulesIn(folderOf(this.prefix + file)).ignores(this.prefix + file);
-    return this.files().filter((file) => !isIgnored(file));
+/** Gives the links that lead to something listed. What the others lead to is added to `files`, under the link's name. */
+function followLinks(parts: readonly Part[], files: Map<string, Blob>): Map<string, string> {
+  const links = new Map<string, string>();
+  const roots = parts.map(({ root }) => root);
+  for (const { root, folder, tree } of parts) {
+    const followed: { path: string; target: string }[] = [];
+    for (const [link, target] of tree.linksUnder(folder)) {
+      if (isInToolFolder(below(folder, link)) || isWithin('..', target)) continue;
+      const path = joinPath(root, below(folder, link));
+      const earlier = followed.find((other) => isWithin(other.target, target));
+      const listedAs = earlier
+        ? joinPath(earlier.path, below(earlier.target, target))
+        : joinPath(root, posix.relative(`/${folder}`, `/${target}`));
+      const isListed = !listedAs.startsWith('..') && rootOf(roots, listedAs) !== undefined;
+      if (isListed && !isEnvFile(path)) links.set(path, listedAs);
+      else if (!isWithin(target, link)) {
+        for (const [file, blob] of filesAt(tree, target, path)) files.set(file, blob);
+        if (!tree.blobs.has(target)) followed.push({ path, target });
+      }
+    }
   }
-
-  read(file: string): string | Message | undefined {
-    return this.readPath(posix.join(this.prefix, file));
-  }
-
-  private files(): string[] {
-    return [...this.blobs.keys()]
-      .filter((path) => path.startsWith(this.prefix))
-      .map((path) => path.slice(this.prefix.length))
-      .filter((file) => !file.split('/').some((part) => TOOL_FOLDERS.has(part)));
-  }
-
-  private readPath(path: string): string | Message | undefined {
-    const blob = this.blobs.get(path);
-    if (!blob) return undefined;
-    const refusal = tooLarge(path, blob.size);
-    if (refusal) return refusal;
-    this.contents ??= readBlobs(
-      this.folder,
-      this.files()
-        .filter((file) => BATCHED.test(file))
-        .flatMap((file) => {
-          const other = this.blobs.get(this.prefix + file);
-          return other && !tooLarge(file, other.size) ? [other.id] : [];
-        }),
-    );
-    const bytes = this.contents.get(blob.id) ?? readBlobs(this.folder, [blob.id]).get(blob.id);
-    return bytes && decode(bytes);
-  }
-
-  private rulesIn(folder: string): GitIgnore {
-    return remember(this.ignoreRules, folder, () => {
-      const prefix = folder && `${folder}/`;
-      const outer = folder === '' ? new GitIgnore() : this.rulesIn(folderOf(folder));
-      const entered = folder !== '' && this.prefix.startsWith(prefix) ? outer.entering(prefix) : outer;
-      const text = this.readPath(`${prefix}.gitignore`);
-      return typeof text === 'string' ? entered.with(prefix, text) : entered;
-    });
-  }
+  return links;
 }

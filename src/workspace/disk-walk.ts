@@ -1,22 +1,27 @@
-import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Skipped } from '../model/report';
-import { decode, whyUnreadable } from './decode';
-import { CONFIG_FILE, isEnvFile, TOOL_FOLDERS } from './file-kinds';
-import { GitIgnore } from './git-ignore';
+import { whyUnreadable } from './decode';
+import { CONFIG_FILE, isEnvFile, isGitState, TOOL_FOLDERS } from './file-kinds';
+import { IgnoreFiles } from './git-ignore';
+import { gitRules, type IgnoreRules } from './ignore-rules';
 import type { Layout } from './layout';
 import { folderOf, foldersUp, nameOf } from './paths';
-import { repositoryTop, trackedIn } from './repository';
+import { remember } from './remember';
 
 interface Folder {
   /** On the disk, with links resolved. */
   real: string;
   /** In the workspace, with a trailing `/` unless empty. */
   prefix: string;
-  /** The same, from the repository's top. */
-  gitPrefix: string;
-  rules: GitIgnore;
-  isTracked(gitPath: string): boolean;
+  rules: IgnoreRules;
+  /** The same as `prefix`, from the folder that the rules are for. */
+  rulesPrefix: string;
+}
+
+interface Entry {
+  parent: Folder;
+  dirent: Dirent;
 }
 
 /** One listing of the scanned folders. */
@@ -27,36 +32,56 @@ export class DiskWalk {
   readonly unreadable: Skipped[] = [];
   private readonly byReal = new Map<string, Folder>();
   private readonly byPrefix = new Map<string, Folder>();
-  private readonly pendingLinks: { parent: Folder; name: string }[] = [];
+  private readonly pendingLinks: { parent: Folder; name: string; isIgnored: boolean }[] = [];
+  private readonly asked = new Map<string, boolean>();
 
-  constructor(layout: Layout) {
+  constructor(private readonly layout: Layout) {
     for (const root of [...layout.roots].sort()) {
-      const folder = rootFolder(layout.toAbsolute(root), root);
-      if (folder && !this.byReal.has(folder.real)) this.enter(folder);
+      const real = attempt(() => realpathSync.native(layout.toAbsolute(root)));
+      if (real !== undefined && !this.byReal.has(real)) this.walk(real, root && `${root}/`, real);
     }
     // Links come last, so that a file is listed under its real path wherever it has one in the workspace.
-    for (const { parent, name } of this.pendingLinks) this.follow(parent, name);
+    for (const { parent, name, isIgnored } of this.pendingLinks) this.follow(parent, name, isIgnored);
   }
 
   ignores(path: string): boolean {
+    if (isGitState(path)) return false;
     if (path.split('/').some((part) => TOOL_FOLDERS.has(part))) return true;
     if (isEnvFile(path) || path.includes('.jobtrail') || nameOf(path) === '.gitignore' || this.byPrefix.has(`${path}/`)) return false;
     const known = foldersUp(folderOf(path))
       .map((folder) => this.byPrefix.get(folder && `${folder}/`))
       .find(Boolean);
-    return known?.rules.ignores(known.gitPrefix + path.slice(known.prefix.length)) ?? false;
+    if (!known) return false;
+    return remember(this.asked, path, () => known.rules.ignoredAmong([known.rulesPrefix + path.slice(known.prefix.length)]).size > 0);
   }
 
-  private enter(outer: Folder): void {
-    const entries = this.entriesOf(outer);
-    const hasRules = entries.some((entry) => entry.name === '.gitignore');
-    const folder = hasRules ? { ...outer, rules: withRulesOf(outer.rules, outer.real, outer.gitPrefix) } : outer;
-    this.byReal.set(folder.real, folder);
-    this.byPrefix.set(folder.prefix, folder);
-    for (const entry of entries) this.visit(folder, entry);
+  /** Goes down one level at a time, so that git is asked once for a level and not once for a folder. */
+  private walk(real: string, prefix: string, reachedAs: string): void {
+    const rules = gitRules(real) ?? new IgnoreFiles(reachedAs);
+    let level = this.enter({ real, prefix, rules, rulesPrefix: '' });
+    while (level.length > 0) level = this.visitLevel(level);
   }
 
-  private entriesOf({ real, prefix }: Folder): Dirent[] {
+  private visitLevel(level: readonly Entry[]): Entry[] {
+    const byRules = new Map<IgnoreRules, Entry[]>();
+    for (const entry of level) remember(byRules, entry.parent.rules, () => []).push(entry);
+    return [...byRules].flatMap(([rules, entries]) => {
+      const ignored = rules.ignoredAmong(entries.map(rulesPathOf));
+      return entries.flatMap((entry) => this.visit(entry, ignored.has(rulesPathOf(entry))));
+    });
+  }
+
+  private enter(folder: Folder): Entry[] {
+    const dirents = this.direntsOf(folder);
+    // A submodule or a nested checkout has an index and rules of its own.
+    const own = folder.rulesPrefix !== '' && dirents.some(({ name }) => name === '.git') ? gitRules(folder.real) : undefined;
+    const parent = own ? { ...folder, rules: own, rulesPrefix: '' } : folder;
+    this.byReal.set(parent.real, parent);
+    this.byPrefix.set(parent.prefix, parent);
+    return dirents.filter(({ name }) => !TOOL_FOLDERS.has(name)).map((dirent) => ({ parent, dirent }));
+  }
+
+  private direntsOf({ real, prefix }: Folder): Dirent[] {
     try {
       return readdirSync(real, { withFileTypes: true });
     } catch (error) {
@@ -66,29 +91,27 @@ export class DiskWalk {
     }
   }
 
-  private visit(parent: Folder, entry: Dirent): void {
-    if (TOOL_FOLDERS.has(entry.name)) return;
-    if (entry.isFile()) this.addFile(parent, entry.name);
-    else if (entry.isDirectory()) this.addFolder(parent, entry.name, join(parent.real, entry.name));
-    else if (entry.isSymbolicLink()) this.pendingLinks.push({ parent, name: entry.name });
+  /** Gives what lies one level below the entry. */
+  private visit(entry: Entry, isIgnored: boolean): Entry[] {
+    const { parent, dirent } = entry;
+    const { name } = dirent;
+    if (dirent.isFile()) this.addFile(parent.prefix + name, isIgnored);
+    if (dirent.isSymbolicLink()) this.pendingLinks.push({ parent, name, isIgnored });
+    if (!dirent.isDirectory() || (isIgnored && name !== '.jobtrail')) return [];
+    const real = join(parent.real, name);
+    if (this.byReal.has(real)) return [];
+    return this.enter({ real, prefix: `${parent.prefix}${name}/`, rules: parent.rules, rulesPrefix: rulesPathOf(entry) });
   }
 
-  private addFile(parent: Folder, name: string): void {
-    const file = parent.prefix + name;
-    if (parent.rules.ignores(parent.gitPrefix + name) && !file.endsWith(CONFIG_FILE)) {
-      if (!isEnvFile(name)) return;
-      if (!parent.isTracked(parent.gitPrefix + name)) this.privateFiles.add(file);
+  private addFile(file: string, isIgnored: boolean): void {
+    if (isIgnored && !file.endsWith(CONFIG_FILE)) {
+      if (!isEnvFile(file)) return;
+      this.privateFiles.add(file);
     }
     this.files.add(file);
   }
 
-  private addFolder(parent: Folder, name: string, real: string): void {
-    const gitPrefix = `${parent.gitPrefix}${name}/`;
-    if (this.byReal.has(real) || (name !== '.jobtrail' && parent.rules.ignores(gitPrefix))) return;
-    this.enter({ ...parent, real, prefix: `${parent.prefix}${name}/`, gitPrefix, rules: parent.rules.entering(gitPrefix) });
-  }
-
-  private follow(parent: Folder, name: string): void {
+  private follow(parent: Folder, name: string, isIgnored: boolean): void {
     const real = attempt(() => realpathSync.native(join(parent.real, name)));
     const stats = real === undefined ? undefined : attempt(() => statSync(real));
     if (real === undefined || !stats) return;
@@ -97,39 +120,20 @@ export class DiskWalk {
       const listed = this.byReal.get(real);
       const leadsUp = parent.real.startsWith(real.endsWith(sep) ? real : real + sep);
       if (listed) this.links.set(path, listed.prefix.slice(0, -1));
-      else if (!leadsUp) this.addFolder(parent, name, real);
+      else if (!leadsUp && (!isIgnored || name === '.jobtrail')) this.walk(real, `${path}/`, this.layout.toAbsolute(path));
     } else if (stats.isFile()) {
       const folder = this.byReal.get(join(real, '..'));
       const target = folder && folder.prefix + relative(folder.real, real);
       const listed = target !== undefined && this.files.has(target);
       if (listed && !isEnvFile(name)) this.links.set(path, target);
-      else this.addFile(parent, name);
+      else this.addFile(path, isIgnored);
       if (isEnvFile(name) && (!listed || this.privateFiles.has(target))) this.privateFiles.add(path);
     }
   }
 }
 
-/** A scanned folder, with the ignore rules of the folders above it in its repository. */
-function rootFolder(absolute: string, root: string): Folder | undefined {
-  const real = attempt(() => realpathSync.native(absolute));
-  if (real === undefined) return undefined;
-  const top = repositoryTop(real);
-  let rules = new GitIgnore();
-  let gitPrefix = '';
-  for (const name of relative(top, real).split(sep).filter(Boolean)) {
-    rules = withRulesOf(rules, join(top, gitPrefix), gitPrefix);
-    gitPrefix += `${name}/`;
-    rules = rules.entering(gitPrefix);
-  }
-  // A folder under `*` or `tmp/**` was asked for by name, so those rules cannot be meant for it.
-  if (rules.ignores(`${gitPrefix}package.json`)) rules = new GitIgnore().with('', '.env\n.env.local\n.env.*.local');
-  return { real, prefix: root && `${root}/`, gitPrefix, rules, isTracked: trackedIn(top) };
-}
-
-function withRulesOf(rules: GitIgnore, folder: string, gitPrefix: string): GitIgnore {
-  const file = join(folder, '.gitignore');
-  const text = attempt(() => (statSync(file).isFile() ? decode(readFileSync(file)) : undefined));
-  return text === undefined ? rules : rules.with(gitPrefix, text);
+function rulesPathOf({ parent, dirent }: Entry): string {
+  return parent.rulesPrefix + dirent.name + (dirent.isDirectory() ? '/' : '');
 }
 
 /** What is unreadable, or gone since it was listed, counts as absent. */

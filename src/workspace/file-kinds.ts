@@ -66,11 +66,22 @@ export function isEnvFile(file: string): boolean {
   );
 }
 
-/** Whether a change to this file can change what other files' imports mean, or which files count. */
+/** The files of git's own that say which files are ignored. */
+export function isGitState(path: string): boolean {
+  return /(^|\/)\.git\/(index|info\/exclude)$/.test(path);
+}
+
+/** A source file that pm2 may be started with. Like any deployment file, it is read as text and not by the evaluator. */
+function mayListProcesses(file: string): boolean {
+  return isSource(file) && /\.config\.[cm]?js$|ecosystem[^/]*$/.test(file);
+}
+
+/** Whether a change to this file can change what other files' imports mean, which files count, or which processes run them. */
 export function shapesWorkspace(file: string): boolean {
   return (
     /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|\.gitignore)$/.test(nameOf(file)) ||
     isLockFile(file) ||
+    mayListProcesses(file) ||
     file.endsWith(CONFIG_FILE)
   );
 }

@@ -1,4 +1,10 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { decode } from './decode';
+import { folderOf } from './paths';
+import { remember } from './remember';
+import { repositoryTop } from './repository';
 
 interface Layer {
   /** The folder of the `.gitignore`, relative to the repository's top, with a trailing `/` unless empty. */
@@ -8,8 +14,50 @@ interface Layer {
 
 const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
+/** The `.gitignore` files in, above and under a folder, for where git cannot be asked. Paths are relative to the folder. */
+export class IgnoreFiles {
+  private readonly top: string;
+  private readonly prefix: string;
+  private readonly byFolder = new Map<string, GitIgnore>();
+
+  constructor(folder: string) {
+    this.top = repositoryTop(folder);
+    const fromTop = relative(this.top, folder).split(sep).join('/');
+    this.prefix = fromTop && `${fromTop}/`;
+    // A folder under `*` or `tmp/**` was asked for by name, so those rules cannot be meant for it.
+    if (this.rulesAbove(fromTop).ignores(`${this.prefix}package.json`)) {
+      this.byFolder.set(fromTop, this.withOwn(new GitIgnore().with('', '.env\n.env.local\n.env.*.local'), fromTop));
+    }
+  }
+
+  ignoredAmong(paths: readonly string[]): ReadonlySet<string> {
+    return new Set(paths.filter((path) => this.rulesIn(folderOf(this.prefix + path.replace(/\/$/, ''))).ignores(this.prefix + path)));
+  }
+
+  private rulesIn(folder: string): GitIgnore {
+    return remember(this.byFolder, folder, () => this.withOwn(this.rulesAbove(folder), folder));
+  }
+
+  private rulesAbove(folder: string): GitIgnore {
+    if (folder === '') return new GitIgnore();
+    const outer = this.rulesIn(folderOf(folder));
+    const isEntered = this.prefix.startsWith(`${folder}/`) || !outer.ignores(`${folder}/`);
+    return isEntered ? outer.entering(`${folder}/`) : outer;
+  }
+
+  private withOwn(rules: GitIgnore, folder: string): GitIgnore {
+    const file = join(this.top, folder, '.gitignore');
+    try {
+      return statSync(file, { throwIfNoEntry: false })?.isFile() ? rules.with(folder && `${folder}/`, decode(readFileSync(file))) : rules;
+    } catch {
+      // Git, too, goes on without a file that it cannot read.
+      return rules;
+    }
+  }
+}
+
 /** The `.gitignore` files that apply in one folder. Paths are relative to the repository's top; a folder's ends in `/`. */
-export class GitIgnore {
+class GitIgnore {
   constructor(private readonly layers: readonly Layer[] = []) {}
 
   with(prefix: string, text: string): GitIgnore {

@@ -26,6 +26,8 @@ export interface Listing {
   testFiles: readonly string[];
   configs: ReadonlyMap<string, Config>;
   configFaults: readonly Skipped[];
+  /** Whether the config's `exclude` names this file or folder. */
+  excludes(path: string): boolean;
 }
 
 export function listingOf(all: ReadonlySet<string>, roots: readonly string[], read: ReadFile): Listing {
@@ -44,6 +46,10 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
   const globs = new Map(
     [...configs].map(([root, config]) => [root, { include: matcher(config.include), exclude: matcher(config.exclude) }]),
   );
+  const excludes = (path: string): boolean => {
+    const root = rootOf(roots, path) ?? '';
+    return globs.get(root)?.exclude(below(root, path)) ?? false;
+  };
   const files: string[] = [];
   const testFiles: string[] = [];
   for (const file of [...all].sort()) {
@@ -54,7 +60,7 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
     if (kind === 'application') files.push(file);
     else if (kind === 'test' && isSource(file)) testFiles.push(file);
   }
-  return { all, files, fileSet: new Set(files), sourceFiles: files.filter(isSource), testFiles, configs, configFaults };
+  return { all, files, fileSet: new Set(files), sourceFiles: files.filter(isSource), testFiles, configs, configFaults, excludes };
 }
 
 /** A glob that names a folder takes everything in it. */

@@ -101,7 +101,8 @@ export class OpenWorkspace implements Workspace {
 
   skipped(): readonly Skipped[] {
     for (const file of this.sourceFiles()) this.contentOf(file);
-    const skipped = [...this.structure.listing.configFaults, ...(this.source.unreadable?.() ?? [])];
+    const { configFaults, excludes } = this.structure.listing;
+    const skipped = [...configFaults, ...(this.source.unreadable?.() ?? []).filter(({ file }) => !excludes(file))];
     for (const [file, reason] of this.contents) if (typeof reason === 'object' && this.has(file)) skipped.push({ file, reason });
     return skipped.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file));
   }
@@ -120,10 +121,12 @@ export class OpenWorkspace implements Workspace {
     if (isEdit) return this.changed(path, false);
     if (!this.onDisk.has(path) && this.source.ignores?.(path)) return this.changed(path, false);
     const before = this.onDisk;
+    const privateFiles = (): string => [...this.onDisk].filter((file) => this.isPrivate(file)).join('\0');
+    const privateBefore = privateFiles();
     const now = (this.onDisk = new Set(this.source.list()));
     const differing = [...before].filter((file) => !now.has(file)).concat([...now].filter((file) => !before.has(file)));
     for (const file of differing) this.forget(file);
-    return this.changed(path, differing.length > 0);
+    return this.changed(path, differing.length > 0 || privateFiles() !== privateBefore);
   }
 
   private changed(file: string, listChanged: boolean): Change {

@@ -1,29 +1,27 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { LOCK_FILES } from './file-kinds';
+
+function andAbove(folder: string): string[] {
+  const above = [folder];
+  for (let at = folder; dirname(at) !== at;) above.push((at = dirname(at)));
+  return above;
+}
+
+/** The top of the git checkout that holds a folder, if one does. */
+export function gitTop(folder: string): string | undefined {
+  return andAbove(folder).find((at) => existsSync(join(at, '.git')));
+}
 
 /** The top of the repository that holds a folder. A download has no `.git`, so there a lock file close above marks it. */
 export function repositoryTop(folder: string): string {
-  const above = [folder];
-  for (let at = folder; dirname(at) !== at;) above.push((at = dirname(at)));
-  return (
-    above.find((at) => existsSync(join(at, '.git'))) ??
-    above.slice(0, 4).find((at) => LOCK_FILES.some((name) => existsSync(join(at, name)))) ??
-    folder
-  );
+  const hasLockFile = (at: string): boolean => LOCK_FILES.some((name) => existsSync(join(at, name)));
+  return gitTop(folder) ?? andAbove(folder).slice(0, 4).find(hasLockFile) ?? folder;
 }
 
-/** Tells whether git tracks a file although it is ignored. Says no where the index is missing or compresses its paths. */
-export function trackedIn(top: string): (path: string) => boolean {
-  let index: Buffer | undefined;
-  return (path) => {
-    try {
-      index ??= readFileSync(join(top, '.git', 'index'));
-    } catch {
-      index = Buffer.alloc(0);
-    }
-    // An entry's path follows its length, as two bytes, and ends with a zero.
-    const name = Buffer.from(path);
-    return index.includes(Buffer.concat([Buffer.from([name.length >> 8, name.length & 0xff]), name, Buffer.from([0])]));
-  };
+/** The way from the top of a git checkout to a folder, ending in `/`. Empty at the top, and outside git. */
+export function prefixInCheckout(folder: string): string {
+  const real = realpathSync.native(folder);
+  const way = relative(gitTop(real) ?? real, real);
+  return way && `${way.split(sep).join('/')}/`;
 }

@@ -13,6 +13,8 @@ export function repository(t, files) {
     '-c',
     'commit.gpgsign=false',
     '-c',
+    'protocol.file.allow=always',
+    '-c',
     `core.hooksPath=${join(root, 'none')}`,
   ];
   const git = (...args) => execFileSync('git', ['-C', root, ...settings, ...args], { encoding: 'utf8' }).trim();

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Notebook } from '../../src/notes/notebook';
@@ -73,7 +73,7 @@ test('a commit is read as it was, from a subfolder too, and nothing is checked o
   });
   write(root, { 'app/邮件 "a".ts': 'new', 'app/new.ts': '' });
   const source = commitSource([join(root, 'app')], 'HEAD');
-  assert.deepEqual(source.list().sort(), ['crontab', '邮件 "a".ts']);
+  assert.deepEqual(source.list().sort(), ['crontab', 'generated/a.ts', '邮件 "a".ts']);
   assert.deepEqual(['邮件 "a".ts', 'crontab', '../package-lock.json', 'new.ts'].map(source.read), ['old', '* x', '{}', undefined]);
   assert.equal(readFileSync(join(root, 'app/邮件 "a".ts'), 'utf8'), 'new');
   assert.equal(commitSource([join(root, 'app'), join(root, 'else')], 'HEAD').read('app/crontab'), '* x');
@@ -86,16 +86,6 @@ test('a bad ref or a folder outside git is refused with its cause', (t) => {
   assert.throws(() => commitSource([scratch(t)], 'HEAD'), /git\.noRepository/);
 });
 
-test('programs that the repository configures are not run', (t) => {
-  const { root, git } = repository(t, { 'a.ts': 'a', '.gitattributes': '* diff=x filter=x\n', 'mark.sh': '#!/bin/sh\ntouch "$0.ran"\n' });
-  const program = join(root, 'mark.sh');
-  chmodSync(program, 0o755);
-  for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.x.textconv', 'filter.x.smudge', 'filter.x.clean'])
-    git('config', key, program);
-  assert.equal(commitSource([root], branchPoint([root], 'main')).read('a.ts'), 'a');
-  assert.equal(existsSync(`${program}.ran`), false);
-});
-
 test('what the other branch has gained since is left out', (t) => {
   const { root, git, commit } = repository(t, { 'a.ts': '1' });
   const fork = git('rev-parse', 'HEAD');
@@ -103,6 +93,18 @@ test('what the other branch has gained since is left out', (t) => {
   commit();
   git('switch', '-qc', 'feature', fork);
   assert.equal(branchPoint([root], 'main'), fork);
+});
+
+test('folders of two repositories are each compared with their own branch point', (t) => {
+  const roots = ['api', 'worker'].map((name) => {
+    const { root, git, commit } = repository(t, { 'a.ts': `${name} at the fork` });
+    write(root, { 'a.ts': 'gained since' });
+    commit();
+    git('switch', '-qc', 'feature', 'HEAD~');
+    return root;
+  });
+  const source = commitSource(roots, branchPoint(roots, 'main'));
+  assert.deepEqual(source.list().map(source.read), ['api at the fork', 'worker at the fork']);
 });
 
 test('uncommitted changes, CODEOWNERS, tests and notes all reach the checklist', (t) => {

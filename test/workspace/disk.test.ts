@@ -131,3 +131,15 @@ test('refresh tells edits from changes of structure', (t) => {
   assert.ok(workspace.refresh('a.ts').structural);
   assert.deepEqual(workspace.sourceFiles(), []);
 });
+
+test('a folder that was asked for by name is scanned although the rules above it ignore it', (t) => {
+  const top = folder(t, {
+    '.gitignore': 'tmp/**',
+    'tmp/app/a.ts': '',
+    'tmp/app/.env': '',
+    'tmp/app/.gitignore': 'b.ts',
+    'tmp/app/b.ts': '',
+  });
+  const workspace = open(join(top, 'tmp/app'));
+  assert.deepEqual([workspace.sourceFiles(), workspace.isPrivate('.env')], [['a.ts'], true]);
+});

@@ -2,10 +2,12 @@ import { checklist } from './checklist';
 import { cli } from './cli';
 import { editor } from './editor';
 import { evidence } from './evidence';
+import { git } from './git';
 import { links } from './links';
 import { records } from './records';
 import { request } from './request';
 import { retry } from './retry';
+import { ruleHelp } from './rule-help';
 import { rules } from './rules';
 import { worker } from './worker';
 import { workspace } from './workspace';
@@ -15,10 +17,12 @@ export const messages = {
   ...cli,
   ...editor,
   ...evidence,
+  ...git,
   ...links,
   ...records,
   ...request,
   ...retry,
+  ...ruleHelp,
   ...rules,
   ...worker,
   ...workspace,
