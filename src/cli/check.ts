@@ -1,48 +1,65 @@
 import { Option, type Command } from 'commander';
 import { version } from '../../package.json';
 import { message } from '../model/message';
-import type { Report } from '../model/report';
 import { SEVERITIES, type Severity } from '../model/rule-ids';
 import type { Translate } from '../model/translate';
-import { jsonText } from '../reports/json';
-import { sarifText } from '../reports/sarif';
+import { checkResult, type CheckResult } from '../reports/check-result';
+import { jsonPieces } from '../reports/json';
+import { sarifLog } from '../reports/sarif';
 import { escapeTerminal } from '../reports/wording/escape';
+import { layoutOf } from '../workspace/layout';
+import { prefixInCheckout } from '../workspace/repository';
 import { readBaseline, writeBaseline } from './baseline-file';
 import { cacheOption, formatOption, languageOption, wantsColour } from './options';
-import { scanFolders } from './scan-folders';
+import { complain, print } from './output';
+import { holdSource, scanFolders } from './scan-folders';
 
 interface CheckOptions {
   format: 'text' | 'json' | 'sarif';
   failOn: Severity | 'none';
   cache: boolean;
+  strict?: boolean;
   verbose?: boolean;
   baseline?: string;
   writeBaseline?: string;
 }
 
-async function render(report: Report, inBaseline: number, options: CheckOptions, translate: Translate): Promise<string> {
-  if (options.format === 'sarif') return sarifText(report, version, translate);
+async function render(checked: CheckResult, folders: string[], options: CheckOptions, translate: Translate): Promise<Iterable<string>> {
+  const { report, inBaseline, staleInBaseline, incomplete } = checked;
+  if (options.format === 'sarif') {
+    // Folders on different drives have no common parent, and their paths are whole already.
+    const { base } = layoutOf(folders);
+    return jsonPieces(sarifLog(checked, { version, translate, prefix: base && prefixInCheckout(base) }), translate);
+  }
   if (options.format === 'json') {
     const { schemaVersion, findings, unresolved, skipped } = report;
-    return jsonText({ schemaVersion, findings, inBaseline, unresolved, skipped }, translate);
+    return jsonPieces({ schemaVersion, findings, inBaseline, unresolved, skipped, staleInBaseline, incomplete }, translate);
   }
   const { checkText } = await import('../reports/text');
-  return checkText(report, inBaseline, { translate, verbose: options.verbose || options.failOn === 'info', colour: wantsColour() });
+  const text = checkText(report, inBaseline, { translate, verbose: options.verbose || options.failOn === 'info', colour: wantsColour() });
+  if (staleInBaseline.length === 0) return [text];
+  const stale = translate(message('cli.baselineStale', { n: staleInBaseline.length }));
+  return [text, `\n${stale}\n`, ...staleInBaseline.map((id) => `  ${escapeTerminal(id)}\n`)];
 }
 
 async function check(folders: string[], options: CheckOptions, translate: Translate): Promise<void> {
   const accepted = options.baseline === undefined ? new Set<string>() : await readBaseline(options.baseline);
   const report = await scanFolders(folders, options);
-  if (options.writeBaseline !== undefined) {
+  const checked = checkResult(report, accepted, report.chains.length > 0 || (await holdSource(folders)));
+  const isIncomplete = checked.incomplete.length > 0;
+  const failsAsIncomplete = isIncomplete && options.strict;
+  if (failsAsIncomplete) process.exitCode = 1;
+
+  if (options.writeBaseline === undefined) {
+    const failing = options.failOn === 'none' ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn) + 1);
+    if (checked.report.findings.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
+    await print(await render(checked, folders, options, translate));
+  } else if (!failsAsIncomplete) {
     await writeBaseline(options.writeBaseline, report.findings);
     const written = message('cli.baselineWritten', { n: report.findings.length, path: options.writeBaseline });
-    process.stdout.write(`${escapeTerminal(translate(written))}\n`);
-    return;
+    await print([`${escapeTerminal(translate(written))}\n`]);
   }
-  const findings = report.findings.filter(({ id }) => !accepted.has(id));
-  const failing = options.failOn === 'none' ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn) + 1);
-  if (findings.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
-  process.stdout.write(await render({ ...report, findings }, report.findings.length - findings.length, options, translate));
+  if (isIncomplete) complain(translate(message('cli.incomplete', { causes: checked.incomplete, strict: options.strict ? 'yes' : 'no' })));
 }
 
 export function addCheckCommand(program: Command, translate: Translate): void {
@@ -51,6 +68,7 @@ export function addCheckCommand(program: Command, translate: Translate): void {
     .description(translate(message('cli.check')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .addOption(new Option('--fail-on <severity>', translate(message('cli.failOn'))).choices([...SEVERITIES, 'none']).default('warning'))
+    .option('--strict', translate(message('cli.strict')))
     .addOption(formatOption(['text', 'json', 'sarif'], translate))
     .option('--baseline <file>', translate(message('cli.baseline')))
     .addOption(new Option('--write-baseline <file>', translate(message('cli.writeBaseline'))).conflicts('baseline'))

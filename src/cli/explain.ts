@@ -1,12 +1,15 @@
-import { buffer } from 'node:stream/consumers';
+import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { message } from '../model/message';
 import type { Translate } from '../model/translate';
+import { causeOf } from '../notes/atomic-write';
 import type { Code } from '../records/explain';
 import type { Reading } from '../records/read';
 import type { Workspace } from '../workspace/workspace';
 import { chainNamed } from './chain-named';
+import { InputError } from './input-error';
 import { cacheOption, formatOption, languageOption, wantsColour } from './options';
+import { MOST_INPUT_MEGABYTES, readInput } from './read-input';
 import { assertFolders } from './scan-folders';
 
 interface ExplainOptions {
@@ -17,8 +20,12 @@ interface ExplainOptions {
 
 /** `-` is standard input. */
 export async function recordsIn(file: string): Promise<Reading> {
-  const { readRecordBytes, readRecordFile } = await import('../records/read');
-  return file === '-' ? readRecordBytes(await buffer(process.stdin)) : readRecordFile(file);
+  const bytes = await readInput(file === '-' ? process.stdin : createReadStream(file)).catch((error: unknown) => {
+    throw new InputError(message('record.fileUnreadable', { path: file, cause: causeOf(error) }));
+  });
+  if (!bytes) throw new InputError(message('record.tooLarge', { megabytes: MOST_INPUT_MEGABYTES }));
+  const { readRecordBytes } = await import('../records/read');
+  return readRecordBytes(bytes);
 }
 
 export async function codeIn(dirs: readonly string[], cache: boolean): Promise<Code & { workspace: Workspace }> {

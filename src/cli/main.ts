@@ -1,12 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { message } from '../model/message';
-import { isMessage, translator, type Translate } from '../model/translate';
-import { escapeTerminal } from '../reports/wording/escape';
+import { translator, type Translate } from '../model/translate';
 import { addCheckCommand } from './check';
 import { addChecklistCommand } from './checklist';
 import { addExplainCommand } from './explain';
+import { reasonFor } from './input-error';
 import { languageIn } from './options';
+import { complain } from './output';
 import { addReproCommand } from './repro';
 import { addScanCommand } from './scan';
 
@@ -36,10 +37,6 @@ function programOf(translate: Translate): Command {
   return program;
 }
 
-function complain(text: string): void {
-  process.stderr.write(`jobtrail: ${escapeTerminal(text)}\n`);
-}
-
 /** Sets `process.exitCode` and never calls `process.exit`, which would cut off a large report on its way through a pipe. */
 async function main(): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no fault.
@@ -54,7 +51,8 @@ async function main(): Promise<void> {
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : UNUSABLE;
     if (error instanceof CommanderError) return;
-    if (error instanceof Error && 'reason' in error && isMessage(error.reason)) complain(translate(error.reason));
+    const reason = reasonFor(error);
+    if (reason) complain(translate(reason));
     else console.error(error);
   }
 }

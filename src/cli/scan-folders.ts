@@ -19,3 +19,12 @@ export async function scanFolders(folders: readonly string[], options: { cache: 
   const [{ Scanner }, { diskSource }] = await Promise.all([import('../scan/scanner'), import('../workspace/disk-source')]);
   return new Scanner(diskSource(folders), { cache: options.cache }).scan();
 }
+
+/** A report with no chain looks the same for a project without jobs and for a folder without code. */
+export async function holdSource(folders: readonly string[]): Promise<boolean> {
+  const [{ OpenWorkspace }, { diskSource }] = await Promise.all([
+    import('../workspace/open-workspace'),
+    import('../workspace/disk-source'),
+  ]);
+  return new OpenWorkspace(diskSource(folders)).sourceFiles().length > 0;
+}

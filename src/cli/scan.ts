@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { message } from '../model/message';
 import type { Translate } from '../model/translate';
-import { jsonText } from '../reports/json';
+import { jsonPieces } from '../reports/json';
 import { cacheOption, formatOption, languageOption, wantsColour } from './options';
+import { print } from './output';
 import { scanFolders } from './scan-folders';
 
 interface ScanOptions {
@@ -14,10 +15,7 @@ interface ScanOptions {
 
 async function scan(folders: string[], options: ScanOptions, translate: Translate): Promise<void> {
   const report = await scanFolders(folders, options);
-  if (options.format === 'json') {
-    process.stdout.write(jsonText(report, translate));
-    return;
-  }
+  if (options.format === 'json') return print(jsonPieces(report, translate));
   const { scanText } = await import('../reports/text');
   process.stdout.write(scanText(report, { translate, filter: options.filter, verbose: options.verbose, colour: wantsColour() }));
 }

@@ -12,7 +12,7 @@ export function baselineText(findings: readonly Finding[]): string {
 /** The ids that a baseline accepts; undefined where the text is no baseline. */
 export function parseBaseline(text: string): Set<string> | undefined {
   try {
-    return new Set(baselineSchema.parse(JSON.parse(text.replace(/^\ufeff/, ''))).findings);
+    return new Set(baselineSchema.parse(JSON.parse(text)).findings);
   } catch {
     return undefined;
   }

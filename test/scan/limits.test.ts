@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { sarifText } from '../../src/reports/sarif';
+import { checkResult } from '../../src/reports/check-result';
+import { sarifLog } from '../../src/reports/sarif';
 import { scanText } from '../../src/reports/text';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
@@ -24,7 +25,8 @@ test('a call that takes too many steps is listed with its line, and the rest of 
   assert.deepEqual(skippedIn(report), [CUT]);
   assert.deepEqual(effectsIn(report), ['email']);
   assert.match(scanText(report, { translate: english }), /worker\.ts:3 +following pick/);
-  const [{ locations }] = JSON.parse(sarifText(report, '1', english)).runs[0].invocations[0].toolExecutionNotifications;
+  const log = sarifLog(checkResult(report, new Set(), true), { version: '1', translate: english, prefix: '' });
+  const [{ locations }] = log.runs[0].invocations[0].toolExecutionNotifications;
   assert.deepEqual(locations[0].physicalLocation.region, { startLine: 3 });
 });
 

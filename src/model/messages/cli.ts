@@ -19,6 +19,10 @@ export const cli = {
   },
   'cli.verbose': { en: 'in text, unfold every row', 'zh-CN': '文本输出中展开所有行' },
   'cli.failOn': { en: 'the least severity that fails the check', 'zh-CN': '导致检查失败的最低严重级别' },
+  'cli.strict': {
+    en: 'also fail if the check is incomplete: a faulty config, a file that was not analysed, or no source',
+    'zh-CN': '检查不完整时同样失败：配置有误、有文件未被分析，或没有找到源码',
+  },
   'cli.baseline': { en: 'leave out the findings that this file lists', 'zh-CN': '忽略此文件中列出的问题' },
   'cli.writeBaseline': { en: 'accept the present findings by writing them to this file', 'zh-CN': '将现有问题写入此文件，作为基线' },
 
@@ -36,6 +40,39 @@ export const cli = {
   'cli.baselineWritten': {
     en: 'Wrote {n, plural, one {# finding} other {# findings}} to {path}.',
     'zh-CN': '已将 {n} 个问题写入 {path}。',
+  },
+
+  'cli.baselineStale': {
+    en: '{n, plural, one {# entry} other {# entries}} of the baseline no longer {n, plural, one {matches} other {match}} a finding, and would hide its return. Write the baseline again with --write-baseline.',
+    'zh-CN': '基线中有 {n} 项已不再对应任何问题，且会掩盖问题的再次出现。请用 --write-baseline 重新生成基线。',
+  },
+  'cli.outputTooLarge': {
+    en: 'The output is too large to be made as text. Use --format json, or scan fewer folders.',
+    'zh-CN': '输出过大，无法生成文本。请使用 --format json，或减少扫描的文件夹。',
+  },
+
+  'cli.incomplete': {
+    en: 'The check is incomplete, so findings may be missing: {causes}.{strict, select, yes {} other { With --strict this fails the check.}}',
+    'zh-CN': '检查不完整，可能遗漏问题：{causes}。{strict, select, yes {} other {加 --strict 可使检查因此失败。}}',
+  },
+  'cli.incomplete.config': { en: '{file} has a fault', 'zh-CN': '{file} 有误' },
+  'cli.incomplete.files': {
+    en: '{file} {others, plural, =0 {was} one {and # other file were} other {and # other files were}} not analysed',
+    'zh-CN': '{file} {others, plural, =0 {} other {及另外 # 个文件}}未被分析',
+  },
+  'cli.incomplete.noSource': { en: 'no JavaScript or TypeScript source was found', 'zh-CN': '没有找到 JavaScript 或 TypeScript 源码' },
+  'cli.incomplete.checklist': { en: 'Not analysed', 'zh-CN': '未分析的内容' },
+  'cli.incomplete.item': {
+    en: '{at}: {reason} — this checklist may lack what rests on it.',
+    'zh-CN': '{at}：{reason}——本清单可能缺少依赖于它的内容。',
+  },
+  'cli.incomplete.change': {
+    en: 'not known, because {files} could not be analysed in one of the two versions',
+    'zh-CN': '无法确定，因为 {files} 在其中一个版本中无法分析',
+  },
+  'cli.incomplete.compare': {
+    en: 'Deploy: compare the two versions by hand, or mend {files} and generate this checklist again.',
+    'zh-CN': '部署：请手动比较两个版本，或修复 {files} 后重新生成本清单。',
   },
 
   'cli.noChains': {

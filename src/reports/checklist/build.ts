@@ -4,6 +4,7 @@ import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
+import { gapsIn } from '../gaps';
 import { chainTitle } from '../wording/chain';
 import { checks } from './checks';
 import { differences } from './differences';
@@ -51,7 +52,15 @@ export function buildChecklist(input: ChecklistInput): Checklist {
     group.length > MOST_ALIKE ? [sharedChecklist(group, input)] : group.map((subject) => chainChecklist(subject, input)),
   );
   const onlyCode = ({ changed }: ChainChecklist): number => Number(changed[0]?.says === 'checklist.changed.code');
-  return { since: input.since?.ref, chains: chains.sort((a, b) => openFindings(b) - openFindings(a) || onlyCode(a) - onlyCode(b)) };
+  chains.sort((a, b) => openFindings(b) - openFindings(a) || onlyCode(a) - onlyCode(b));
+  return { since: input.since?.ref, chains: [...gapsSection(input.report), ...chains] };
+}
+
+/** It comes first, and keeps an empty checklist from reading as "nothing to review". */
+function gapsSection({ skipped }: Report): ChainChecklist[] {
+  const items = gapsIn(skipped).map(({ file, line = 1, reason }) => phrase('cli.incomplete.item', { at: { file, line }, reason }));
+  const sections = { findings: [], check: [], verify: [], leftOpen: items.map((text) => ({ text, isTask: false })) };
+  return items.length > 0 ? [{ id: 'gaps', title: phrase('cli.incomplete.checklist'), changed: [], members: [], sections }] : [];
 }
 
 function openFindings({ sections }: ChainChecklist): number {
@@ -68,6 +77,7 @@ function subjectOf(chain: Chain, report: Report, { ownersOf, testsOf }: Checklis
 /** Equal for old chains that have had the same change, with the same new findings. */
 function likeness(subject: Subject, input: ChecklistInput): string {
   const { chain, change } = subject;
+  if (change?.unanalysed) return keyOf(change.unanalysed);
   if (!change?.before || !change.after) return chain.id;
   const newFindings = findingItems(subject, input).filter(({ isTask }) => isTask);
   return keyOf([whatChanged(change), newFindings.map(({ text }) => text)]);
@@ -130,7 +140,8 @@ function chainChecklist(subject: Subject, input: ChecklistInput): ChainChecklist
   };
 }
 
-function whatChanged({ before, after, edited }: ChainChange): Phrase[] {
+function whatChanged({ before, after, edited, unanalysed }: ChainChange): Phrase[] {
+  if (unanalysed) return [phrase('cli.incomplete.change', { files: unanalysed })];
   if (!before || !after) return [phrase(after ? 'checklist.changed.added' : 'checklist.changed.removed')];
   const told = [
     ...differences(before, after),

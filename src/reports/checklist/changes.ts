@@ -2,6 +2,7 @@ import type { Chain } from '../../model/chain';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
 import { findingsOf, type ChainChange } from './subject';
+import { unanalysedBehind } from './unanalysed';
 
 /** The chains that a change touches, by their present id; a removed chain by its old one. */
 export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainChange> {
@@ -22,6 +23,10 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     }
   }
   for (const before of removed) changes.set(before.id, { before, edited: [] });
+  for (const change of changes.values()) {
+    const unanalysed = unanalysedBehind(change, base.report, now.report);
+    if (unanalysed.length > 0) change.unanalysed = unanalysed;
+  }
   return changes;
 }
 

@@ -7,7 +7,8 @@ import { isReported, readFields, sentFields, surelyLacks, type Subject } from '.
 
 /** What goes wrong while old and new code run side by side, in either direction. */
 export function deployChecks(subject: Subject): Phrase[] {
-  const { before, after } = subject.change ?? {};
+  const { before, after, unanalysed } = subject.change ?? {};
+  if (unanalysed) return [phrase('cli.incomplete.compare', { files: unanalysed })];
   if (before && !after) return unhandled(before, subject);
   if (!after) return [];
   const inFlight = before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject);

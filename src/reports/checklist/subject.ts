@@ -13,6 +13,8 @@ export interface ChainChange {
   after?: Chain;
   /** The functions whose code differs, as they stand now. */
   edited: NamedPlace[];
+  /** Files that one version could not analyse, and that may be the only reason why the two differ. */
+  unanalysed?: string[];
 }
 
 /** One chain under review, with all that its items are made from. */
