@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Report } from '../model/report';
 import type { Disk, FileSource } from '../workspace/source';
+import { cacheFolder, pruneCache } from './cache-folder';
 
 interface Stored {
   build: string;
@@ -13,13 +13,6 @@ interface Stored {
 }
 
 const hashOf = (text: string): string => createHash('sha1').update(text).digest('hex');
-
-function cacheFolder(): string {
-  const { JOBTRAIL_CACHE, LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
-  const system =
-    process.platform === 'win32' ? LOCALAPPDATA : process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : XDG_CACHE_HOME;
-  return JOBTRAIL_CACHE ?? join(system ?? join(homedir(), '.cache'), 'jobtrail');
-}
 
 /** Tells one build of Jobtrail from another, also between releases. */
 function buildStamp(): string {
@@ -35,15 +28,16 @@ export class ReportCache {
   /** The source to scan through, so that what is read is noted. */
   readonly source: FileSource;
   private readonly stamps = new Map<string, string>();
-  private readonly path: string;
+  private readonly path: string | undefined;
   private listing = '';
 
   constructor(
     source: FileSource,
     private readonly disk: Disk,
   ) {
+    const folder = cacheFolder();
     // The command line and the editor are different builds, and would otherwise keep replacing each other's entry.
-    this.path = join(cacheFolder(), `${hashOf(`${__filename}\0${disk.id}`)}.json`);
+    this.path = folder && join(folder, `${hashOf(`${__filename}\0${disk.id}`)}.json`);
     this.source = {
       ...source,
       list: () => {
@@ -61,28 +55,49 @@ export class ReportCache {
   }
 
   load(): Report | undefined {
+    if (!this.path) return undefined;
     try {
       const text = readFileSync(this.path, 'utf8');
       const body = text.slice(text.indexOf('\n') + 1);
       if (!text.startsWith(`${hashOf(body)}\n`)) return undefined;
       const { build, listing, stamps, report } = JSON.parse(body) as Stored;
-      return build === buildStamp() && listing === this.listing && stamps.every(([file, stamp]) => this.disk.stamp(file) === stamp)
-        ? report
-        : undefined;
+      const holds = build === buildStamp() && listing === this.listing && stamps.every(([file, stamp]) => this.disk.stamp(file) === stamp);
+      if (holds) markAsUsed(this.path);
+      return holds ? report : undefined;
     } catch {
       return undefined;
     }
   }
 
   save(report: Report): void {
+    if (!this.path) return;
     try {
       const body = JSON.stringify({ build: buildStamp(), listing: this.listing, stamps: [...this.stamps], report } satisfies Stored);
-      const draft = `${this.path}.${process.pid}`;
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${hashOf(body)}\n${body}`, { mode: 0o600 });
-      renameSync(draft, this.path);
+      replaceFile(this.path, `${hashOf(body)}\n${body}`);
     } catch {
-      // A read-only home folder only means that the next scan is a cold one.
+      // A read-only home folder or a full disk only means that the next scan is a cold one.
     }
+  }
+}
+
+function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}`;
+  try {
+    writeFileSync(draft, text, { mode: 0o600 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+    // Also after a failure, since old entries may be what has filled the disk.
+    pruneCache(dirname(path));
+  }
+}
+
+/** Pruning goes by the time of the last change. */
+function markAsUsed(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // A cache that is read-only is not pruned either.
   }
 }
