@@ -3,8 +3,10 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join, win32 } from 'node:path';
 import { test, type TestContext } from 'node:test';
+import { message } from '../../src/model/message';
 import { diskSource } from '../../src/workspace/disk-source';
 import { layoutOf } from '../../src/workspace/layout';
+import { memorySource } from '../../src/workspace/memory-source';
 import { OpenWorkspace } from '../../src/workspace/open-workspace';
 
 function folder(t: TestContext, files: Record<string, string | Buffer>) {
@@ -142,4 +144,13 @@ test('a folder that was asked for by name is scanned although the rules above it
   });
   const workspace = open(join(top, 'tmp/app'));
   assert.deepEqual([workspace.sourceFiles(), workspace.isPrivate('.env')], [['a.ts'], true]);
+});
+
+test("the config's exclude also silences a folder that cannot be read", () => {
+  const unreadable = () => ['data', 'jobs'].map((file) => ({ file, reason: message('workspace.unreadable', { code: 'EACCES' }) }));
+  const workspace = new OpenWorkspace({ ...memorySource({ '.jobtrail/config.json': '{ "exclude": ["data"] }' }), unreadable });
+  assert.deepEqual(
+    workspace.skipped().map(({ file }) => file),
+    ['jobs'],
+  );
 });

@@ -63,8 +63,8 @@ export const cli = {
   'cli.incomplete.noSource': { en: 'no JavaScript or TypeScript source was found', 'zh-CN': '没有找到 JavaScript 或 TypeScript 源码' },
   'cli.incomplete.checklist': { en: 'Not analysed', 'zh-CN': '未分析的内容' },
   'cli.incomplete.item': {
-    en: '{at}: {reason} — this checklist may lack what rests on it.',
-    'zh-CN': '{at}：{reason}——本清单可能缺少依赖于它的内容。',
+    en: 'Whatever rests on {at} may be missing here: {reason}',
+    'zh-CN': '本清单可能缺少依赖于 {at} 的内容：{reason}',
   },
   'cli.incomplete.change': {
     en: 'not known, because {files} could not be analysed in one of the two versions',
