@@ -25,7 +25,7 @@ const FACES = { cli: ['extension', 'panel'], panel: ['cli', 'extension'], extens
 const OWNED_PACKAGES = [
   { regex: '^vscode$', owner: 'extension' },
   { regex: '^(typescript$|@typescript-eslint)', owner: 'syntax' },
-  { regex: '^@?ts-morph', owner: 'scan/declared-types.ts' },
+  { regex: '^@?ts-morph', owner: 'scan/declared-types' },
 ];
 
 function boundaries(place) {
@@ -46,7 +46,7 @@ function boundaries(place) {
     message,
   }));
   return {
-    files: [place.endsWith('.ts') ? `src/${place}` : `src/${place}/**`],
+    files: [`src/${place}/**`],
     rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...lazyImports] },
   };
 }
@@ -69,5 +69,5 @@ export default defineConfig(
     files: ['src/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  [...LAYERS, ...Object.keys(FACES), 'scan/declared-types.ts'].map(boundaries),
+  [...LAYERS, ...Object.keys(FACES), 'scan/declared-types'].map(boundaries),
 );

@@ -14,7 +14,7 @@ test('the lint rules hold the layers and the owners of packages', async () => {
   assert.ok(!(await allows('cli/a.ts', "import 'vscode';")));
   assert.ok(await allows('syntax/a.ts', "require('typescript');"));
   assert.ok(!(await allows('flow/a.ts', "require('typescript');")));
-  assert.ok(await allows('scan/declared-types.ts', "require('ts-morph');"));
+  assert.ok(await allows('scan/declared-types/index.ts', "require('ts-morph');"));
   assert.ok(!(await allows('scan/a.ts', "void import('ts-morph');")));
 });
 
