@@ -1,3 +1,5 @@
+// This must run before any schema is made.
+import '../panel/no-eval';
 import type * as vscode from 'vscode';
 import { registerAnnotationCommands } from './annotations/commands';
 import { registerQuickFixes } from './annotations/quick-fixes';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
 
-// zod otherwise probes for `eval` as the first schema is made, which the content security policy reports as a violation.
+// zod otherwise probes for `eval` as the first schema is made. A webview reports that as a violation of its content security
+// policy, and the extension host logs an error when the probe reads `navigator`.
 z.config({ jitless: true });
