@@ -18,14 +18,9 @@ export function findingsSection(ui: Ui, findings: readonly Finding[]): Child {
             'div',
             {},
             ui.text(finding.message),
-            element(
-              'div',
-              { class: 'muted' },
-              joined([
-                ui.link(finding),
-                ...finding.related.map((related) => [ui.text(related.message), ' ', ui.link(related)]),
-                finding.rule,
-              ]),
+            element('div', { class: 'muted' }, joined([ui.link(finding), finding.rule])),
+            finding.related.map((related) =>
+              element('div', { class: 'muted related' }, ui.link(related), element('span', {}, ui.text(related.message))),
             ),
           ),
         ),

@@ -138,7 +138,7 @@ function directPath(ui: Ui, path: DirectPath): Child {
   const side = (title: 'note.part.request-time' | 'note.part.worker-time', steps: NamedPlace[]): Child =>
     element('div', {}, element('div', { class: 'muted' }, ui.say(title)), callTrail(ui, steps));
   return [
-    element('h3', {}, ui.link(path, path.name && ui.text(path.name))),
+    element('h3', {}, ui.link(path, path.name ? ui.text(path.name) : undefined)),
     element('div', { class: 'sides' }, side('note.part.request-time', path.request), side('note.part.worker-time', path.worker)),
     element(
       'ul',

@@ -12,7 +12,7 @@ const LONGEST_TRAIL = 4;
 
 /** "a → b → c", each a link. The middle of a long way is left out. */
 export function callTrail(ui: Ui, path: readonly NamedPlace[]): Child {
-  const links = path.map((call) => ui.link(call, call.name && ui.text(call.name)));
+  const links = path.map((call) => ui.link(call, call.name ? ui.text(call.name) : undefined));
   return joined(links.length > LONGEST_TRAIL ? [links[0], '…', ...links.slice(-2)] : links, ' → ');
 }
 

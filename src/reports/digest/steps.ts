@@ -36,9 +36,11 @@ function runsOf<T>(items: readonly T[], belongs: (item: T, previous: T) => boole
 function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
   if (steps.length <= (above === 0 ? MOST_UNFOLDED : MOST_UNFOLDED / 2)) return steps.map((step) => ({ step, depth: above }));
   const depth = sharedDepth(steps);
-  return runsOf(steps, (step, previous) => isSameCall(step.path[depth], previous.path[depth])).map((run) => {
+  return runsOf(steps, (step, previous) => isSameCall(step.path[depth], previous.path[depth])).flatMap((run): StepNode[] => {
     const call = run[0].path[depth];
-    return call && run.length > 1 ? { call, steps: run, children: nested(run, depth + 1) } : { step: run[0], depth };
+    if (!call || run.length === 1) return [{ step: run[0], depth }];
+    // A callback has no name to fold its steps under, and a reader takes them for its caller's.
+    return call.name ? [{ call, steps: run, children: nested(run, depth + 1) }] : nested(run, depth + 1);
   });
 }
 
