@@ -46,7 +46,7 @@ async function checklist(dirs: string[], { since: ref, chain: names, out, linkBa
   const links = linkBase === undefined ? { from: resolve(out === undefined ? (dirs[0] ?? '.') : dirname(out)) } : { url: linkBase };
   const generate = (previous?: string): string => generateChecklist(present, { since, chains, language: lang, links, previous });
   if (out === undefined) process.stdout.write(generate());
-  else writeChecklist(out, generate);
+  else writeChecklist(out, generate, { since: ref, chains }, lang);
 }
 
 export function addChecklistCommand(program: Command, translate: Translate): void {

@@ -35,6 +35,27 @@ test('--out keeps a tick, also in another language', (t) => {
   assert.match(generate('--lang', 'zh-CN'), /- \[x\] 部署：不再有 worker 处理 `labels \/ print`/);
 });
 
+test('--out keeps the ticks of each scope, and of a question that is not asked for a while', (t) => {
+  const { root } = repository(t, LABEL_APP);
+  write(root, rewritten("'labels'", "'tags'"));
+  const generate = (...args) => {
+    assert.equal(checklist(root, '--out', 'review.md', ...args).status, 0);
+    return readFileSync(join(root, 'review.md'), 'utf8');
+  };
+  const ticked = generate('--since', 'main').replace(/\[ \] (Deploy: no worker handles.*)/, '[x] $1\n  Drained on Friday.');
+  write(root, { 'review.md': ticked });
+
+  const [asked, kept] = generate('--chain', 'tags/print').split('## Answered earlier');
+  assert.doesNotMatch(asked, /\[x\]|Drained/);
+  assert.match(kept, /### Changes since main\n- \[x\] Deploy.*\n {2}Drained on Friday\.\n$/);
+  assert.equal(generate('--since', 'main'), ticked);
+
+  write(root, LABEL_APP);
+  assert.match(generate('--since', 'main'), /touch no chain[^]*Answered earlier[^]*\[x\] Deploy/);
+  write(root, rewritten("'labels'", "'tags'"));
+  assert.equal(generate('--since', 'main'), ticked);
+});
+
 test('a wrong call ends with status 2 and one line', (t) => {
   const { root } = repository(t, LABEL_APP);
   for (const [args, cause] of [

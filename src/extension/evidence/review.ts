@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { message } from '../../model/message';
-import { ChecklistFileError, writeChecklist } from '../../reports/checklist/file';
+import { ChecklistFileError, checklistFileIn, writeChecklist } from '../../reports/checklist/file';
 import { changesSince, generateChecklist, type Past, type Present } from '../../reports/checklist/generate';
+import type { Scope } from '../../reports/checklist/scopes';
 import { diskSource } from '../../workspace/disk-source';
 import { branchPoint, GitError, listRefs } from '../../workspace/git';
 import { OpenWorkspace } from '../../workspace/open-workspace';
@@ -11,13 +12,6 @@ import { plainLabel } from '../labels';
 import type { Session } from '../session';
 import { textColumn } from './columns';
 import { label, pickChainId } from './prompts';
-
-const CHECKLIST_FILE = '.jobtrail/checklist.md';
-
-interface Scope {
-  chain?: string;
-  ref?: string;
-}
 
 /** The chains that a change touches. It keeps the last commit's report, since the tree asks again after every edit. */
 export class Review {
@@ -34,30 +28,26 @@ export class Review {
     const { session } = this;
     const [folder] = session.folders;
     if (folder === undefined) throw new ChecklistFileError(message('note.noFolder'));
-    const scope = chain === undefined ? await this.pickScope(folder) : { chain };
+    const scope = chain === undefined ? await this.pickScope(folder) : { chains: [chain] };
     if (!scope) return;
 
-    const file = join(folder, CHECKLIST_FILE);
-    if (lstatSync(dirname(file), { throwIfNoEntry: false })?.isSymbolicLink()) {
-      throw new ChecklistFileError(message('note.link', { name: '.jobtrail' }));
-    }
-    const uri = vscode.Uri.file(file);
-    await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: label(session, 'evidence.generating') },
-      async () => {
-        const since = scope.ref === undefined ? undefined : await this.past(scope.ref);
-        const present = await this.present();
-        // Ticks that are not saved yet count too.
-        await vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.toString() === uri.toString())?.save();
-        const options = {
-          since,
-          chains: scope.chain === undefined ? [] : [scope.chain],
-          language: session.language,
-          links: { from: dirname(file) },
-        };
-        writeChecklist(file, (previous) => generateChecklist(present, { ...options, previous }));
-      },
-    );
+    const from = join(folder, '.jobtrail');
+    if (lstatSync(from, { throwIfNoEntry: false })?.isSymbolicLink())
+      throw new ChecklistFileError(message('note.link', { name: basename(from) }));
+    const progress = { location: vscode.ProgressLocation.Window, title: label(session, 'evidence.generating') };
+    const uri = await vscode.window.withProgress(progress, async () => {
+      const since = scope.since === undefined ? undefined : await this.past(scope.since);
+      const present = await this.present();
+      const { language } = session;
+      const generate = (previous?: string): string =>
+        generateChecklist(present, { since, chains: scope.chains ?? [], language, links: { from }, previous });
+      const file = vscode.Uri.file(checklistFileIn(from, scope, generate));
+      // Ticks that are not saved yet count too.
+      const edited = vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.toString() === file.toString());
+      if (edited && !(await edited.save())) throw new ChecklistFileError(message('evidence.checklistUnsaved'));
+      writeChecklist(file.fsPath, generate, scope, language);
+      return file;
+    });
     await vscode.window.showTextDocument(uri, { preview: false, viewColumn: textColumn() });
   }
 
@@ -86,14 +76,14 @@ export class Review {
     const trunk = ['main', 'master', 'origin/main', 'origin/master'].find((name) => refs.includes(name));
     const askChain = async (): Promise<Scope | undefined> => {
       const chain = await pickChainId(session, 'evidence.pickChainToReview');
-      return chain === undefined ? undefined : { chain };
+      return chain === undefined ? undefined : { chains: [chain] };
     };
     const items: (vscode.QuickPickItem & { scope(): Scope | Promise<Scope | undefined> })[] = [
-      ...(trunk === undefined ? [] : [{ label: label(session, 'evidence.scope.since', { ref: trunk }), scope: () => ({ ref: trunk }) }]),
+      ...(trunk === undefined ? [] : [{ label: label(session, 'evidence.scope.since', { ref: trunk }), scope: () => ({ since: trunk }) }]),
       ...(refs.length === 0
         ? []
         : [
-            { label: label(session, 'evidence.scope.uncommitted'), scope: () => ({ ref: 'HEAD' }) },
+            { label: label(session, 'evidence.scope.uncommitted'), scope: () => ({ since: 'HEAD' }) },
             { label: label(session, 'evidence.scope.otherRef'), scope: () => this.askRef(refs) },
           ]),
       { label: label(session, 'evidence.scope.warnings'), scope: () => ({}) },
@@ -105,7 +95,7 @@ export class Review {
   private async askRef(refs: readonly string[]): Promise<Scope | undefined> {
     const placeHolder = plainLabel(refs.slice(0, 4).join(', '));
     const ref = await vscode.window.showInputBox({ prompt: label(this.session, 'evidence.askRef'), placeHolder });
-    return ref?.trim() ? { ref: ref.trim() } : undefined;
+    return ref?.trim() ? { since: ref.trim() } : undefined;
   }
 }
 

@@ -18,6 +18,12 @@ export const checklist = {
     en: '{n, plural, one {One item listed above applies} other {# items listed above apply}} to this chain too.',
     'zh-CN': '上文有 {n} 项同样适用于此链路。',
   },
+  'checklist.kept': { en: 'Answered earlier', 'zh-CN': '此前的回答' },
+  'checklist.keptWhy': {
+    en: 'This checklist does not ask these. Each returns with its tick when its scope asks it again. Delete any that you no longer need.',
+    'zh-CN': '当前清单不包含以下各项。当其所属范围再次提出某一项时，它会连同勾选一起恢复。不再需要的可以删除。',
+  },
+  'checklist.scope.unknown': { en: 'An earlier checklist', 'zh-CN': '更早的清单' },
   'checklist.members': { en: 'Chains: ', 'zh-CN': '涉及的链路：' },
   'checklist.manyChains': { en: '{n} chains', 'zh-CN': '{n} 条链路' },
   'checklist.inChain': { en: '{chain} · {item}', 'zh-CN': '{chain} · {item}' },

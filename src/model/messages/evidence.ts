@@ -53,7 +53,15 @@ export const evidence = {
   'note.outside': { en: '`{name}` is not a note in `.jobtrail/notes`.', 'zh-CN': '`{name}` 不是 `.jobtrail/notes` 中的笔记。' },
   'note.unreadable': { en: 'The note cannot be read ({cause}).', 'zh-CN': '无法读取笔记（{cause}）。' },
   'note.unwritable': { en: 'The note cannot be written ({cause}).', 'zh-CN': '无法写入笔记（{cause}）。' },
-  'note.deleted': { en: 'The file of this note has been deleted or moved.', 'zh-CN': '这份笔记的文件已被删除或移动。' },
+  'note.deleted': {
+    en: 'The file of this note is gone: it was deleted or moved, or git has put it away.',
+    'zh-CN': '这份笔记的文件已不存在：它被删除、移动，或被 git 收起。',
+  },
+  'note.replaced': {
+    en: 'The file was changed outside this panel, and no longer holds these lines of yours.',
+    'zh-CN': '文件在面板之外被修改，已不再包含你写的这几行。',
+  },
+  'note.record': { en: 'Job record', 'zh-CN': '任务记录' },
   'note.noFolder': {
     en: 'Open a folder first: Jobtrail keeps its files in the workspace.',
     'zh-CN': '请先打开一个文件夹：Jobtrail 的文件保存在工作区中。',
@@ -101,6 +109,27 @@ export const evidence = {
   'incident.status': { en: 'Status: {status}', 'zh-CN': '状态：{status}' },
   'incident.verdict': { en: 'Verdict: **{verdict}**', 'zh-CN': '结论：**{verdict}**' },
   'incident.smallestChain': { en: 'The smallest chain', 'zh-CN': '最小链路' },
+  'incident.route.trigger': { en: 'the chosen trigger', 'zh-CN': '所选的触发来源' },
+  'incident.route.record': { en: 'the filed record', 'zh-CN': '已归档的任务记录' },
+  'incident.route.finding': { en: 'a finding', 'zh-CN': '发现的问题' },
+  'incident.route.picked': { en: 'No step is ticked. This route follows {reasons}.', 'zh-CN': '未勾选任何步骤。此路径依据{reasons}选出。' },
+  'incident.route.only': {
+    en: 'No step is ticked. This is the only route that was found.',
+    'zh-CN': '未勾选任何步骤。这是找到的唯一路径。',
+  },
+  'incident.route.default': {
+    en: 'This is a default: the first of {n} routes that the evidence does not tell apart. Tick the steps that matter to choose.',
+    'zh-CN': '这是默认路径：现有证据无法区分 {n} 条路径，此处取第一条。请勾选关键步骤来指定。',
+  },
+  'incident.defaultChain': { en: 'A default route', 'zh-CN': '默认路径' },
+  'incident.commit': {
+    en: 'Commit: {commit}{pushed, select, no {, which is not pushed yet. The links work once it is.} other {}}',
+    'zh-CN': '提交：{commit}{pushed, select, no {，尚未推送。推送后链接才可用。} other {}}',
+  },
+  'incident.uncommitted': {
+    en: 'Not linked, being changed since that commit: {files}',
+    'zh-CN': '以下文件与该提交不同，因此未加链接：{files}',
+  },
   'incident.step': { en: '{stage}: {label}', 'zh-CN': '{stage}：{label}' },
   'incident.lostSteps': { en: 'Ticked, but no longer in the code: {lost}.', 'zh-CN': '已勾选，但代码中已不存在：{lost}。' },
   'incident.finding': { en: '{message} ({at}, {rule})', 'zh-CN': '{message}（{at}，{rule}）' },
@@ -110,6 +139,7 @@ export const evidence = {
     'zh-CN': '证据 {id}：{label}（{at}），固定之后已有改动',
   },
   'incident.pin.gone': { en: 'Evidence {id}: {label}, which is no longer in {at}', 'zh-CN': '证据 {id}：{label}，已不在 {at} 中' },
+  'incident.pin.record': { en: 'Evidence {id}: a job record', 'zh-CN': '证据 {id}：任务记录' },
   'incident.pin.excerpt': { en: 'Evidence {id}: an excerpt from {label}', 'zh-CN': '证据 {id}：摘自 {label}' },
 
   'panel.sections': { en: 'Sections', 'zh-CN': '页面导航' },
@@ -139,6 +169,7 @@ export const evidence = {
     'zh-CN': '勾选关键步骤，它们将构成导出的报告。',
   },
   'panel.tick': { en: 'Include {step} in the report', 'zh-CN': '将 {step} 写入报告' },
+  'panel.clearLostTicks': { en: 'Clear', 'zh-CN': '清除' },
   'panel.openChain': { en: 'open its chain', 'zh-CN': '打开该链路' },
   'panel.noneFound': { en: 'None found', 'zh-CN': '未找到' },
   'panel.elsewhere': { en: 'Outside this workspace', 'zh-CN': '位于工作区之外' },
@@ -212,11 +243,16 @@ export const evidence = {
   'panel.saved': { en: 'Saved', 'zh-CN': '已保存' },
   'panel.unsaved': { en: 'Not saved', 'zh-CN': '未保存' },
   'panel.notSaved': { en: '{part} is not saved. Your text is kept.', 'zh-CN': '“{part}”未能保存，你的文字仍然保留。' },
+  'panel.textKept': {
+    en: 'What you wrote is kept here, and you can write on. It is saved once the file can be read again.',
+    'zh-CN': '你写的内容保留在这里，也可以继续写。文件恢复可读后会自动保存。',
+  },
   'panel.yours': { en: 'Your text:', 'zh-CN': '你的文字：' },
   'panel.theirs': { en: 'The file now says:', 'zh-CN': '文件中现在的内容：' },
   'panel.resolve.retry': { en: 'Try again', 'zh-CN': '重试' },
   'panel.resolve.both': { en: 'Keep both', 'zh-CN': '两者都保留' },
   'panel.resolve.mine': { en: 'Keep mine', 'zh-CN': '保留我的' },
+  'panel.resolve.put-back': { en: 'Put it back', 'zh-CN': '放回笔记' },
   'panel.resolve.discard': { en: 'Discard mine', 'zh-CN': '放弃我的' },
   'panel.resolve.new-note': { en: 'Save in a new note', 'zh-CN': '保存到新笔记' },
   'panel.verdictQuestion': { en: 'Verdict: where does the decisive difference live?', 'zh-CN': '结论：决定性的差异在哪里？' },
@@ -266,5 +302,9 @@ export const evidence = {
   'evidence.scope.warnings': { en: 'Every chain with a warning', 'zh-CN': '所有带警告的链路' },
   'evidence.scope.chain': { en: 'One chain…', 'zh-CN': '单条链路…' },
   'evidence.askRef': { en: 'A branch, tag or commit', 'zh-CN': '分支、标签或提交' },
+  'evidence.checklistUnsaved': {
+    en: 'The checklist has changes that could not be saved, so it was left as it is. Save it, and generate it again.',
+    'zh-CN': '审查清单中有未能保存的修改，因此未作改动。请先保存，再重新生成。',
+  },
   'evidence.generating': { en: 'Writing the checklist', 'zh-CN': '正在生成审查清单' },
 } satisfies Catalogue;

@@ -8,10 +8,21 @@ export const CHECKLIST_MARK = '<!-- jobtrail checklist, version 1 -->';
 /** An item's box, its id, and what a reviewer has written after it or indented under it. */
 const ANSWERED = /^[ \t]*[-*] \[([ xX])\] .*<!-- ([\da-f]{8}) -->(.*(?:\n+[ \t]+\S.*)*)/gm;
 
+/** The items that a reviewer has ticked or written at. `text` is the whole item. */
+export function answersIn(markdown: string): { id: string; box: string; answer: string; text: string }[] {
+  const items = Array.from(markdown.replaceAll('\r', '').matchAll(ANSWERED), ([text, box = ' ', id = '', answer = '']) => ({
+    id,
+    box,
+    answer,
+    text: text.trimStart(),
+  }));
+  return items.filter(({ box, answer }) => box !== ' ' || answer.trim() !== '');
+}
+
 /** `previous` is an earlier version of the checklist. Its ticks and answers carry over to the items whose facts are the same. */
 export function renderChecklist({ since, chains }: Checklist, wording: Wording, previous = ''): string {
   const say = (fact: Fact): string => markdownOf(fact, wording);
-  const answers = new Map(Array.from(previous.replaceAll('\r', '').matchAll(ANSWERED), ([, box, id, answer]) => [id, { box, answer }]));
+  const answers = new Map(answersIn(previous).map((item) => [item.id, item]));
   const ref = { text: since ?? '' };
   const listed = new Set<string>();
 
