@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { words, type Token } from '../syntax/outline';
+import { maskCode } from '../model/secrets';
+import { isScript, words, type Token } from '../syntax/outline';
 import { remember } from '../workspace/remember';
 import { withoutBlankEnds } from './body';
 import type { Anchor, Pin } from './note';
 import type { SourceText, Span } from './source-text';
 
-/** Where pinned code is now. `changed`: something like it, or only its symbol, is there. */
-type Whereabouts = { state: 'same' | 'changed'; file: string; line: number; endLine: number } | { state: 'gone' };
+/** Where pinned code is now. `changed`: something like it is there, or, of a very short quote, only its symbol. */
+type Whereabouts = { state: 'same' | 'changed'; file: string; symbol?: string; line: number; endLine: number } | { state: 'gone' };
+
+/** `share` is how much of a quote's words the span holds, from 0 to 1. */
+type Likeness = Span & { source: SourceText; share: number };
 
 /** Code shorter than this (`return;`, a brace) says too little to be recognised outside its symbol. */
 const DISTINCT_TOKENS = 5;
 const SIMILAR = 0.6;
+/** So like the quote that, in the pin's own function, it is taken for the edited original without looking further. */
+const VERY_SIMILAR = 0.8;
 
 /** A panel asks again after every save, mostly about files that have not changed. */
 const searches = new WeakMap<SourceText, Map<string, Span[]>>();
@@ -24,9 +30,11 @@ export function pinLines(source: SourceText, line: number, endLine: number): Pic
   // A selection of comments has no tokens of the language.
   if (tokens.length === 0) tokens = words(source.text).filter(inside);
   const symbol = source.symbolAround(spanOf(tokens) ?? span);
+  const quote = dedent(source.text.slice(span.start, span.end));
   return {
     label: symbol ?? posix.basename(source.file),
-    quote: dedent(source.text.slice(span.start, span.end)),
+    // Any other kind of file is masked as a whole.
+    quote: isScript(source.file) ? maskCode(quote) : quote,
     anchor: { file: source.file, symbol, fingerprint: fingerprint(tokens), tokens: tokens.length, line },
   };
 }
@@ -42,29 +50,40 @@ export function locate(anchor: Anchor, quote: string, own: SourceText | undefine
   const at = (state: 'same' | 'changed', source: SourceText, span: Span): Whereabouts => ({
     state,
     file: source.file,
+    symbol: source.symbolAround(span),
     line: source.lineAt(span.start),
     endLine: source.lineAt(span.end - 1),
   });
 
+  const distinct = isDistinct(anchor, quote);
   const symbol = own?.outline.symbols.find((candidate) => candidate.name === anchor.symbol);
-  if (own) {
-    const matches = exactMatches(anchor, quote, own);
-    const inSymbol = matches.filter((span) => own.symbolAround(span) === anchor.symbol);
-    const exact = nearest(inSymbol, anchor, own);
-    if (exact) return at('same', own, exact);
-    // An edited original is likelier than a twin of it in another function.
-    const edited = symbol && similarSpan(quote, own, symbol);
-    if (edited) return at('changed', own, edited);
-    const moved = isDistinct(anchor, quote) || !own.outline.parsed ? nearest(matches, anchor, own) : undefined;
-    if (moved) return at('same', own, moved);
+  const matches = own ? exactMatches(anchor, quote, own) : [];
+  const exact =
+    own &&
+    nearest(
+      matches.filter((span) => own.symbolAround(span) === anchor.symbol),
+      anchor,
+      own,
+    );
+  if (exact) return at('same', own, exact);
+
+  // An edited original is likelier than a twin of it in another function.
+  const edited = own && symbol && mostSimilar(quote, own, symbol);
+  if (edited && (edited.share >= VERY_SIMILAR || !distinct)) return at('changed', own, edited);
+  const moved = own && (distinct || !own.outline.parsed) ? nearest(matches, anchor, own) : undefined;
+  if (own && moved) return at('same', own, moved);
+  if (own && symbol && !distinct) return at('changed', own, { start: symbol.start, end: symbol.start + 1 });
+
+  const others: SourceText[] = [];
+  for (const source of distinct ? elsewhere() : []) {
+    const there = nearest(exactMatches(anchor, quote, source), anchor, source);
+    if (there) return at('same', source, there);
+    others.push(source);
   }
-  for (const source of isDistinct(anchor, quote) ? elsewhere() : []) {
-    const moved = nearest(exactMatches(anchor, quote, source), anchor, source);
-    if (moved) return at('same', source, moved);
-  }
-  const similar =
-    own && (symbol ? { start: symbol.start, end: symbol.start + 1 } : similarSpan(quote, own, { start: 0, end: own.text.length }));
-  return own && similar ? at('changed', own, similar) : { state: 'gone' };
+  // Code may be both moved and edited. Of equally good places, the nearest to where it was wins.
+  const anywhere = [...(own ? [own] : []), ...others].map((source) => mostSimilar(quote, source, { start: 0, end: source.text.length }));
+  const [best] = [edited, ...anywhere].filter((found) => found !== undefined).sort((a, b) => b.share - a.share);
+  return best ? at('changed', best.source, best) : { state: 'gone' };
 }
 
 function isDistinct(anchor: Anchor, quote: string): boolean {
@@ -136,7 +155,7 @@ function nearest(spans: readonly Span[], anchor: Anchor, source: SourceText): Sp
 }
 
 /** The run of words within `scope` that shares the most with the quote. */
-function similarSpan(quote: string, source: SourceText, scope: Span): Span | undefined {
+function mostSimilar(quote: string, source: SourceText, scope: Span): Likeness | undefined {
   const named = (token: Token): boolean => /[\p{L}\p{N}]/u.test(token.text);
   const quoted = words(quote).filter(named);
   const tokens = words(source.text).filter((token) => named(token) && token.start >= scope.start && token.end <= scope.end);
@@ -159,5 +178,6 @@ function similarSpan(quote: string, source: SourceText, scope: Span): Span | und
     if (shared > best.shared) best = { shared, end: index + 1 };
   });
   if (best.shared === 0 || best.shared < quoted.length * SIMILAR) return undefined;
-  return spanOf(tokens.slice(Math.max(0, best.end - quoted.length), best.end).filter((token) => wanted.has(token.text)));
+  const span = spanOf(tokens.slice(Math.max(0, best.end - quoted.length), best.end).filter((token) => wanted.has(token.text)));
+  return span && { ...span, source, share: best.shared / quoted.length };
 }

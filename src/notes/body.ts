@@ -18,10 +18,8 @@ type LineKind = 'text' | 'fenced' | 'unclosed';
 export function lineKinds(lines: readonly string[]): LineKind[] {
   const kinds = lines.map((): LineKind => 'text');
   for (let index = 0; index < lines.length; index++) {
-    const fence = FENCE.exec(lines[index] ?? '')?.[1];
-    if (!fence) continue;
-    const closing = new RegExp(`^ {0,3}${fence}${fence[0]}*[ \\t]*$`);
-    const end = lines.findIndex((line, at) => at > index && closing.test(line));
+    if (!FENCE.test(lines[index] ?? '')) continue;
+    const end = closingFence(lines, index);
     if (end < 0) kinds[index] = 'unclosed';
     else {
       kinds.fill('fenced', index, end + 1);
@@ -29,6 +27,13 @@ export function lineKinds(lines: readonly string[]): LineKind[] {
     }
   }
   return kinds;
+}
+
+/** The line that closes the fenced block that opens at `start`, or -1. */
+export function closingFence(lines: readonly string[], start: number): number {
+  const fence = FENCE.exec(lines[start] ?? '')?.[1] ?? '```';
+  const closing = new RegExp(`^ {0,3}${fence}${fence[0]}*[ \\t]*$`);
+  return lines.findIndex((line, at) => at > start && closing.test(line));
 }
 
 export function splitBlocks(body: string): Block[] {

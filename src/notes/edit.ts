@@ -1,8 +1,8 @@
-import { isMap, isSeq, YAMLMap, YAMLSeq, type Document } from 'yaml';
+import { isMap, isSeq, Scalar, YAMLMap, YAMLSeq, type Document } from 'yaml';
 import { message, type Language } from '../model/message';
-import { containedText, ensureSection, escapeLine, findSection, sectionBlock } from './body';
+import { containedText, ensureSection, escapeLine, findSection, printable, sectionBlock } from './body';
 import { openDocument, type NoteDocument } from './document';
-import { NOTE_VERSION, NoteError, SECTIONS, type Anchor, type Part, type Pin, type Section, type Verdict } from './note';
+import { NOTE_VERSION, NoteError, SECTIONS, type Anchor, type Part, type Pin, type Section, type Tick, type Verdict } from './note';
 import { joinQuotes, quoteBlock, splitQuotes, type QuoteBlock } from './quotes';
 import { noteOf } from './read';
 
@@ -15,7 +15,7 @@ export type Edit =
   | { kind: 'pin'; pin: Omit<Pin, 'id'> }
   | { kind: 'repin'; pin: Pin }
   | { kind: 'unpin'; id: string }
-  | { kind: 'tick'; step: string; ticked: boolean }
+  | { kind: 'ticks'; ticks: readonly Tick[] }
   | { kind: 'attach'; chain: string };
 
 /** Someone else changed the same part. `theirs` is what the file holds. */
@@ -63,12 +63,8 @@ function apply(document: NoteDocument, edit: Edit): void {
       return note.pins.some((pin) => pin.id === edit.pin.id) ? putPin(document, edit.pin) : undefined;
     case 'unpin':
       return removePin(document, edit.id);
-    case 'tick': {
-      const steps = [...note.steps.filter((step) => step !== edit.step), ...(edit.ticked ? [edit.step] : [])];
-      if (steps.length > 0) document.front.set('steps', document.front.createNode(steps));
-      else document.front.delete('steps');
-      return;
-    }
+    case 'ticks':
+      return setTicks(document.front, edit.ticks);
     case 'attach':
       return document.front.set('chain', edit.chain);
   }
@@ -93,8 +89,30 @@ function setTitle({ blocks }: NoteDocument, title: string): void {
 }
 
 function contentOf(document: NoteDocument, section: Section): { prose: string[]; quotes: QuoteBlock[] } {
-  const ids = new Set(noteOf(document).pins.map((pin) => pin.id));
-  return splitQuotes(findSection(document.blocks, section)?.lines ?? [], ids);
+  return splitQuotes(findSection(document.blocks, section)?.lines ?? [], noteOf(document).pins);
+}
+
+function setTicks(front: Document, ticks: readonly Tick[]): void {
+  const flowMap = (fields: object): YAMLMap => {
+    const entry = Object.assign(new YAMLMap(), { flow: true });
+    for (const [name, value] of Object.entries(fields)) {
+      if (value === undefined) continue;
+      const scalar = new Scalar(String(value));
+      // In double quotes, code of several lines stays on one.
+      entry.set(name, name === 'quote' ? Object.assign(scalar, { type: Scalar.QUOTE_DOUBLE }) : scalar);
+    }
+    return entry;
+  };
+  const lists = {
+    steps: ticks.map(({ step }) => step),
+    stepCode: ticks.flatMap(({ step, code }) =>
+      code ? flowMap({ step, ...code.anchor, among: code.among, quote: printable(code.quote) }) : [],
+    ),
+  };
+  for (const [field, items] of Object.entries(lists)) {
+    if (items.length > 0) front.set(field, front.createNode(items));
+    else front.delete(field);
+  }
 }
 
 function putPin(document: NoteDocument, pin: Pin): void {
@@ -105,6 +123,7 @@ function putPin(document: NoteDocument, pin: Pin): void {
   if (!known) entries.add(entry);
   entry.set('id', pin.id);
   entry.set('section', pin.section);
+  if (pin.kind) entry.set('kind', pin.kind);
   for (const field of ['file', 'symbol', 'fingerprint', 'tokens', 'line'] satisfies (keyof Anchor)[]) {
     const value = pin.anchor?.[field];
     if (value === undefined) entry.delete(field);

@@ -24,8 +24,8 @@ export const HEADINGS: Record<Section, Record<Language, string>> = {
 export const PARTS = ['title', 'status', 'verdict', ...SECTIONS] as const;
 export type Part = (typeof PARTS)[number];
 
-/** The ways on from a save that failed or met someone else's edit. */
-export const RESOLUTIONS = ['retry', 'mine', 'both', 'discard', 'new-note'] as const;
+/** What a person can do with text of theirs that is not in its file. */
+export const RESOLUTIONS = ['retry', 'mine', 'both', 'put-back', 'new-note', 'discard'] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export interface Anchor {
@@ -39,13 +39,22 @@ export interface Anchor {
   line: number;
 }
 
-/** A quoted piece of code, or a log excerpt, which has no anchor. */
+/** A quoted piece of code, or else a log excerpt or a filed job record, which have no anchor. */
 export interface Pin {
   id: string;
   section: Section;
   label: string;
   quote: string;
   anchor?: Anchor;
+  /** The quote of a record is Markdown. */
+  kind?: 'record';
+}
+
+/** A ticked step. An id such as `effect:fetch@mail.ts#2` can come to mean other code, so such a step is known by its `code`. */
+export interface Tick {
+  step: string;
+  /** `among` is how many steps of that name its file had. */
+  code?: { anchor: Anchor; quote: string; among: number };
 }
 
 export interface Note {
@@ -53,14 +62,14 @@ export interface Note {
   /** A status or verdict that this version does not know is kept as it stands. */
   parts: Record<Part, string>;
   pins: Pin[];
-  /** The ids of the steps that make up the smallest chain. */
-  steps: string[];
+  /** The steps that make up the smallest chain. */
+  ticks: Tick[];
   /** Text outside the known sections. The text under the title has an empty heading. */
   others: { heading: string; text: string }[];
 }
 
 /** A note file, or why it must be left alone, with as much as could still be read. */
-export type NoteReading = { note: Note } | { problem: Message; chain?: string; title?: string };
+export type NoteReading = { note: Note; text: string } | { problem: Message; chain?: string; title?: string };
 
 /** A refusal that the user should read. */
 export class NoteError extends Error {

@@ -2,12 +2,12 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { message, type Language } from '../model/message';
 import type { Place } from '../model/place';
+import { maskSecrets } from '../model/secrets';
 import { decode, tooLarge } from '../workspace/decode';
 import { layoutOf, type Layout } from '../workspace/layout';
 import { rootOf } from '../workspace/paths';
 import { dedent, locate, pinLines } from './anchor';
-import type { Edit } from './edit';
-import { maskSecrets } from '../model/secrets';
+import { blankNote, type Edit } from './edit';
 import { NoteError, type Note, type NoteReading, type Pin } from './note';
 import { SourceText } from './source-text';
 import { NoteStore } from './store';
@@ -25,9 +25,10 @@ export interface Selection {
 }
 
 /** A log excerpt is tied to no code. */
-export type PinState = { state: 'same' | 'changed'; place: Place } | { state: 'gone' | 'excerpt' };
+export type PinState = { state: 'same' | 'changed'; place: Place; symbol?: string } | { state: 'gone' | 'excerpt' };
 
 const MOST_CACHED_SOURCES = 40;
+const MOST_PARTLY_LIKE = 8;
 
 export function chainOf(entry: NoteReading): string | undefined {
   return 'note' in entry ? entry.note.chain : entry.chain;
@@ -54,11 +55,26 @@ export class Notebook {
     );
   }
 
-  /** Starts a note in the folder that holds the file `beside`, and returns its path. */
-  create(chain: string, title: string, language: Language, beside = ''): string {
+  async stamp(): Promise<string> {
+    return (await Promise.all([...this.stores.values()].map((store) => store.stamp()))).join();
+  }
+
+  /** Starts a note in the folder that holds the file `beside`, and returns its path, which is none of `reserved`. */
+  create(chain: string, title: string, language: Language, beside = '', reserved: readonly string[] = []): string {
+    return this.createFrom(chain, blankNote(chain, title, language), beside, reserved);
+  }
+
+  createFrom(chain: string, text: string, beside: string, reserved: readonly string[]): string {
     const store = this.stores.get(rootOf(this.layout.roots, beside) ?? this.layout.roots[0] ?? '');
     if (!store) throw new NoteError(message('note.noFolder'));
-    return this.fileOf(store, store.create(chain, title, language));
+    return this.fileOf(
+      store,
+      store.create(
+        chain,
+        text,
+        reserved.map((file) => basename(file)),
+      ),
+    );
   }
 
   read(file: string): Note {
@@ -92,12 +108,21 @@ export class Notebook {
     };
   }
 
+  /** The lines of a workspace file as they are now, anchored for the note `file`. */
+  quoteLines(file: string, { file: code, line, endLine = line }: Place): Pick<Pin, 'quote' | 'anchor'> | undefined {
+    const path = this.layout.toAbsolute(code);
+    const source = this.sourceAt(path);
+    const { anchor, quote = '' } = source ? pinLines(source, line, endLine) : {};
+    return anchor && { quote, anchor: { ...anchor, file: this.fromRoot(file, path) } };
+  }
+
   /** Where a pin's code is now. `nearby` are the workspace files to which it may have moved. */
-  stateOf(file: string, { anchor, quote }: Pin, nearby: readonly string[]): PinState {
+  stateOf(file: string, { anchor, quote }: Pick<Pin, 'anchor' | 'quote'>, nearby: readonly string[]): PinState {
     if (!anchor) return { state: 'excerpt' };
     const ownPath = resolve(this.find(file).store.root, anchor.file);
     const found = locate(anchor, quote, this.sourceAt(ownPath), () => this.candidates(nearby, quote, ownPath));
-    return found.state === 'gone' ? found : { state: found.state, place: { file: found.file, line: found.line, endLine: found.endLine } };
+    if (found.state === 'gone') return found;
+    return { state: found.state, symbol: found.symbol, place: { file: found.file, line: found.line, endLine: found.endLine } };
   }
 
   /** Brings the links of a note up to date with code that has moved, for readers without the extension. */
@@ -105,10 +130,17 @@ export class Notebook {
     const edits = this.read(file).pins.flatMap((pin): Edit[] => {
       const now = this.stateOf(file, pin, nearby);
       if (now.state !== 'same' || !pin.anchor) return [];
-      const anchor = { ...pin.anchor, file: this.fromRoot(file, this.layout.toAbsolute(now.place.file)), line: now.place.line };
-      return anchor.file === pin.anchor.file && anchor.line === pin.anchor.line ? [] : [{ kind: 'repin', pin: { ...pin, anchor } }];
+      const path = this.fromRoot(file, this.layout.toAbsolute(now.place.file));
+      if (path === pin.anchor.file && now.place.line === pin.anchor.line) return [];
+      const anchor = { ...pin.anchor, file: path, symbol: now.symbol ?? pin.anchor.symbol, line: now.place.line };
+      return [{ kind: 'repin', pin: { ...pin, anchor } }];
     });
     if (edits.length > 0) this.edit(file, edits);
+  }
+
+  /** A workspace file as it is now, with its unsaved changes. */
+  textOf(file: string): string | undefined {
+    return this.textAt(this.layout.toAbsolute(file));
   }
 
   private fileOf(store: NoteStore, name: string): string {
@@ -126,13 +158,20 @@ export class Notebook {
     return relative(this.find(noteFile).store.root, path).split(sep).join('/');
   }
 
-  /** Parsing is slow, so only files that hold most of the quote's words are tried. */
+  /** Parsing is slow, so only files that hold all the quote's words are tried, and the few that hold most of them. */
   private *candidates(files: readonly string[], quote: string, except: string): Iterable<SourceText> {
     const names = [...new Set(quote.match(/[\p{L}_$][\p{L}\p{N}_$]{2,}/gu))];
-    for (const path of files.map((file) => this.layout.toAbsolute(file))) {
-      const text = path === except ? undefined : this.textAt(path);
-      const held = names.filter((name) => text?.includes(name)).length;
-      const source = text !== undefined && held >= names.length * 0.7 ? this.sourceAt(path) : undefined;
+    const ranked = files
+      .map((file) => this.layout.toAbsolute(file))
+      .filter((path) => path !== except)
+      .map((path) => {
+        const text = this.textAt(path);
+        return { path, held: names.filter((name) => text?.includes(name)).length };
+      })
+      .sort((a, b) => b.held - a.held);
+    for (const [rank, { path, held }] of ranked.entries()) {
+      const isWorthParsing = held === names.length || (rank < MOST_PARTLY_LIKE && held >= names.length / 2);
+      const source = isWorthParsing ? this.sourceAt(path) : undefined;
       if (source) yield source;
     }
   }

@@ -1,7 +1,7 @@
 import { escapeLine, printable, unescapeLine, withoutBlankEnds } from './body';
 import type { Pin } from './note';
 
-/** A pin as its section holds it: a line with its link, then the indented quote. */
+/** A pin as its section holds it: a line with its link, then the quote. Code is indented, and a record is a block quote. */
 export interface QuoteBlock {
   id: string;
   lines: string[];
@@ -10,16 +10,19 @@ export interface QuoteBlock {
 const LINK = String.raw`\[([\w-]+): ((?:\\.|[^\\\]])*)\](?:\([^\s)]*\))?`;
 const INDENT = '    ';
 
+type Entry = Pick<Pin, 'id' | 'kind'>;
+
 /** Pins at the end of a section are kept apart from its prose, so that pinning never conflicts with typing. */
-export function splitQuotes(lines: readonly string[], ids: ReadonlySet<string>): { prose: string[]; quotes: QuoteBlock[] } {
+export function splitQuotes(lines: readonly string[], pins: readonly Entry[]): { prose: string[]; quotes: QuoteBlock[] } {
   const quotes: QuoteBlock[] = [];
   let end = lines.length;
   for (let index = end - 1; index >= 0; index--) {
     const line = lines[index] ?? '';
-    if (isQuoted(line)) continue;
+    if (isQuoted(line) || isQuoted(line, 'record')) continue;
     const id = new RegExp(`^${LINK}$`).exec(line)?.[1];
-    if (id === undefined || !ids.has(id) || quotes.some((quote) => quote.id === id)) break;
-    quotes.unshift({ id, lines: withoutBlankEnds(lines.slice(index, end)) });
+    const pin = pins.find((candidate) => candidate.id === id);
+    if (!pin || quotes.some((quote) => quote.id === id) || !lines.slice(index + 1, end).every((next) => isQuoted(next, pin.kind))) break;
+    quotes.unshift({ id: pin.id, lines: withoutBlankEnds(lines.slice(index, end)) });
     end = index;
   }
   return { prose: withoutBlankEnds(lines.slice(0, end)), quotes };
@@ -31,26 +34,30 @@ export function joinQuotes(prose: readonly string[], quotes: readonly QuoteBlock
 }
 
 /** The label and quote of a pin, wherever among the lines a person has moved its link. */
-export function findQuote(lines: readonly string[], id: string): { label: string; quote: string } | undefined {
+export function findQuote(lines: readonly string[], { id, kind }: Entry): { label: string; quote: string } | undefined {
   for (let index = lines.length - 1; index >= 0; index--) {
     const line = lines[index] ?? '';
     const link = isQuoted(line) ? undefined : [...line.matchAll(new RegExp(LINK, 'g'))].find((match) => match[1] === id);
     if (!link) continue;
-    const end = lines.findIndex((next, at) => at > index && !isQuoted(next));
+    const end = lines.findIndex((next, at) => at > index && !isQuoted(next, kind));
     const quoted = withoutBlankEnds(lines.slice(index + 1, end < 0 ? undefined : end));
-    return { label: unescapeLine(link[2] ?? ''), quote: quoted.map((next) => next.slice(INDENT.length)).join('\n') };
+    return {
+      label: unescapeLine(link[2] ?? ''),
+      quote: quoted.map((next) => next.replace(kind === 'record' ? /^> ?/ : /^.{0,4}/, '')).join('\n'),
+    };
   }
   return undefined;
 }
 
-export function quoteBlock({ id, label, quote, anchor }: Pin): QuoteBlock {
+export function quoteBlock({ id, label, quote, anchor, kind }: Pin): QuoteBlock {
   const target = anchor ? `(../../${anchor.file.split('/').map(encodeSegment).join('/')}#L${anchor.line})` : '';
-  const quoted = withoutBlankEnds(printable(quote).split('\n')).map((line) => (line.trim() === '' ? '' : INDENT + line));
+  const prefix = kind === 'record' ? '> ' : INDENT;
+  const quoted = withoutBlankEnds(printable(quote).split('\n')).map((line) => (line.trim() === '' ? prefix.trim() : prefix + line));
   return { id, lines: [`[${id}: ${escapeLine(label)}]${target}`, '', ...quoted] };
 }
 
-function isQuoted(line: string): boolean {
-  return line.trim() === '' || line.startsWith(INDENT);
+function isQuoted(line: string, kind?: Pin['kind']): boolean {
+  return line.trim() === '' || line.startsWith(kind === 'record' ? '>' : INDENT);
 }
 
 function encodeSegment(segment: string): string {

@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { message, type Language } from '../model/message';
+import { message } from '../model/message';
 import { causeOf, writeAtomically } from './atomic-write';
-import { blankNote, editNote, type Edit } from './edit';
+import { editNote, type Edit } from './edit';
 import { noteFileName } from './file-name';
 import { NoteError, NOTES_FOLDER, type Note, type NoteReading } from './note';
 import { readNote } from './read';
@@ -32,15 +32,25 @@ export class NoteStore {
     }
   }
 
-  /** Returns the new file's name. */
-  create(chain: string, title: string, language: Language): string {
+  /** Returns the new file's name, which is none of `reserved`. */
+  create(chain: string, text: string, reserved: readonly string[] = []): string {
     return saving(() => {
       this.assertNoLinks();
       fs.mkdirSync(this.folder, { recursive: true });
-      const name = noteFileName(chain, this.names());
-      this.replace(name, blankNote(chain, title, language), () => !fs.existsSync(this.pathOf(name)));
+      const name = noteFileName(chain, [...this.names(), ...reserved]);
+      this.replace(name, text, () => !fs.existsSync(this.pathOf(name)));
       return name;
     });
+  }
+
+  /** Differs whenever a note has been made, changed or removed. */
+  async stamp(): Promise<string> {
+    const stampOf = async (name: string): Promise<unknown> => {
+      const stats = await fs.promises.lstat(join(this.folder, name)).catch(() => undefined);
+      return [name, stats?.ino, stats?.size, stats?.ctimeMs];
+    };
+    const names = await fs.promises.readdir(this.folder).catch(() => []);
+    return JSON.stringify(await Promise.all(names.map(stampOf)));
   }
 
   /** Applies the edits to the file as it is now, all or none. Throws a `NoteError` that says why not. */

@@ -2,6 +2,7 @@ import './no-eval';
 import { chainSections, header } from './chain-view';
 import { element, refill } from './dom';
 import { NoteEditor } from './note-editor';
+import { NoteForm } from './note-form';
 import { NARROW } from './picture';
 import { panelStateSchema, toPanelSchema, type ChainView, type FromPanel, type NotesView, type PanelState } from './protocol';
 import { Ui, type Host } from './ui';
@@ -15,19 +16,20 @@ const main = element('main', {}, sections);
 document.body.append(top, main);
 
 let shown: { ui: Ui; noteEditor: NoteEditor; view: ChainView } | undefined;
-let notes: NotesView | undefined;
 let isScrollRestored = false;
 
 const host: Host = {
   send: (request) => editor.postMessage(request),
-  state: panelStateSchema.safeParse(editor.getState()).data ?? { chain: '', expanded: [], scroll: 0 },
+  state: panelStateSchema.safeParse(editor.getState()).data ?? { chain: '', expanded: [], scroll: 0, unconfirmed: [] },
   update(change) {
     remember(change);
+    if ('trigger' in change) host.send({ type: 'trigger', trigger: change.trigger });
     drawChain();
   },
-  tick: (step, ticked) => host.send({ type: 'tick', note: notes?.selected ?? '', step, ticked }),
-  isTicked: (step) => notes?.steps.includes(step) ?? false,
+  tick: (step, ticked) => host.send({ type: 'tick', note: form.view?.selected ?? '', step, ticked }),
+  isTicked: (step) => form.view?.steps.includes(step) ?? false,
 };
+const form = new NoteForm(host.send, (unconfirmed) => remember({ unconfirmed }));
 
 function remember(change: Partial<PanelState>): void {
   host.state = { ...host.state, ...change };
@@ -45,23 +47,23 @@ function showChain(view: ChainView): void {
   else {
     const ui = new Ui(host, view.language);
     shown?.noteEditor.root.remove();
-    shown = { ui, noteEditor: new NoteEditor(ui), view };
+    shown = { ui, noteEditor: new NoteEditor(ui, form), view };
     main.append(shown.noteEditor.root);
     document.documentElement.lang = view.language;
   }
   remember({ chain: view.id });
   drawChain();
-  if (notes) shown.noteEditor.show(notes, view.findings);
+  shown.noteEditor.show(view);
 }
 
 function showNotes(view: NotesView): void {
   const boxes = [...sections.querySelectorAll<HTMLInputElement>('input[type=checkbox]')];
   const isUnsavedTick = (box: HTMLInputElement): boolean => box.checked !== view.steps.includes(box.dataset.key ?? '');
-  const ticksDiffer = view.steps.join('\n') !== notes?.steps.join('\n') || boxes.some(isUnsavedTick);
-  notes = view;
+  const ticksDiffer = view.steps.join('\n') !== form.view?.steps.join('\n') || boxes.some(isUnsavedTick);
+  if (!form.receive(view)) return;
   remember({ note: view.selected });
   if (ticksDiffer) drawChain();
-  shown?.noteEditor.show(view, shown.view.findings);
+  shown?.noteEditor.show(shown.view);
   if (isScrollRestored || shown?.view.scanning !== false) return;
   isScrollRestored = true;
   scrollTo(0, host.state.scroll);
@@ -75,4 +77,6 @@ addEventListener('message', ({ data }: MessageEvent<unknown>) => {
 });
 NARROW.addEventListener('change', drawChain);
 addEventListener('scroll', () => isScrollRestored && remember({ scroll: scrollY }), { passive: true });
+form.resend(host.state.unconfirmed);
+host.send({ type: 'trigger', trigger: host.state.trigger });
 host.send({ type: 'ready', note: host.state.note });

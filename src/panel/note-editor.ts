@@ -1,26 +1,18 @@
 import type { Finding } from '../model/finding';
 import { message } from '../model/message';
-import { containedText, escapeLine, unescapeLine } from '../notes/body';
 import { PARTS, SECTIONS, STATUSES, VERDICTS, type Part, type Section } from '../notes/note';
 import { findingsFor } from '../reports/incident-verdict';
-import { element, icon, refill, type Child } from './dom';
-import { draftProblem, pinCard } from './note-pins';
-import type { NotesView } from './protocol';
+import { element, refill, type Child } from './dom';
+import type { NoteForm } from './note-form';
+import { lostTicks, noteProblem, unsavedNotice } from './note-notices';
+import { pinCard } from './note-pins';
+import type { ChainView, NotesView } from './protocol';
 import type { Ui } from './ui';
 
-/** `serial` is that of its last edit, and `base` the stored value that its text started from. */
-interface Field {
-  value: string;
-  base: string;
-  serial: number;
-  below: HTMLElement;
-  shownBelow?: string;
-}
-
-/** The text boxes are made once and never replaced, so that an update takes neither the caret nor a half-composed character. */
+/** Draws a `NoteForm`. The boxes are never replaced, so that an update takes neither the caret nor a half-composed character. */
 export class NoteEditor {
   readonly root: HTMLElement;
-  private readonly fields = Object.fromEntries(PARTS.map((part) => [part, blankField()])) as Record<Part, Field>;
+  private readonly below = Object.fromEntries(PARTS.map((part) => [part, element('div')])) as Record<Part, HTMLDivElement>;
   private readonly boxes = new Map<Part, HTMLInputElement | HTMLTextAreaElement>();
   private readonly toolbar = element('div', { class: 'toolbar' });
   private readonly saveState = element('span', { class: 'muted save-state' });
@@ -28,48 +20,53 @@ export class NoteEditor {
   private readonly status = element('div');
   private readonly verdict = element('div');
   private readonly others = element('div');
-  private readonly form: HTMLElement;
-  private shownProblems = '';
-  private note = '';
-  private serial = 0;
+  private readonly fields: HTMLElement;
+  private readonly drawn = new Map<HTMLElement, string>();
 
-  constructor(private readonly ui: Ui) {
-    this.form = element(
+  constructor(
+    private readonly ui: Ui,
+    private readonly form: NoteForm,
+  ) {
+    this.fields = element(
       'div',
-      { class: 'note' },
+      { class: 'note', hidden: true },
       element('div', { class: 'note-head' }, this.textField('title'), this.status),
-      this.fields.status.below,
+      this.below.status,
       SECTIONS.map((section) => this.textField(section)),
       this.verdict,
-      this.fields.verdict.below,
+      this.below.verdict,
       this.others,
     );
-    this.root = ui.section('notes', 'panel.notes', this.toolbar, this.problems, this.form);
+    this.root = ui.section('notes', 'panel.notes', this.toolbar, this.problems, this.fields);
+    addEventListener('resize', () => this.boxes.forEach(fit));
   }
 
-  show(view: NotesView, findings: readonly Finding[]): void {
-    const { ui } = this;
-    // A note that has just been given its file is still the one being typed in.
-    if (view.selected !== this.note && this.note !== '') for (const part of PARTS) this.fields[part].serial = 0;
-    this.note = view.selected;
-    this.serial = Math.max(this.serial, view.serial);
-    this.form.hidden = view.problem !== undefined;
+  show({ chain, scanning, findings }: ChainView): void {
+    const { ui, form } = this;
+    const { view } = form;
+    if (!view) return;
+    this.fields.hidden = false;
     for (const part of PARTS) this.showPart(part, view);
 
-    const failed = view.drafts.some(({ problem }) => problem);
-    const saving = view.drafts.length > 0 || view.serial < this.serial;
-    const progress = saving ? 'panel.saving' : 'panel.saved';
-    this.saveState.textContent = view.problem || (!saving && !this.note) ? '' : ui.say(failed ? 'panel.unsaved' : progress);
+    this.showSaveState();
     refill(
       this.toolbar,
       view.list.length > 1 && this.noteChoice(view),
-      this.note !== '' && [
+      view.selected !== '' && [
         ui.button('panel.newNote', { type: 'newNote' }, 'add'),
-        ui.link({ file: this.note, line: 1 }, ui.say('panel.openFile')),
+        view.problem?.key !== 'note.deleted' && ui.link({ file: view.selected, line: 1 }, ui.say('panel.openFile')),
       ],
       this.saveState,
     );
-    this.showProblems(view);
+    const { problem, choices } = form.noteProblem();
+    const strays = form.notices().filter(({ under }) => under === undefined);
+    // Without a finished scan, every step would seem to be gone.
+    const lost = chain && !scanning ? view.lostSteps : [];
+    this.draw(this.problems, [view.selected, problem, choices, strays, lost], () => [
+      problem && noteProblem(ui, problem, choices),
+      strays.map((notice) => unsavedNotice(ui, notice)),
+      lost.length > 0 && lostTicks(ui, view.selected, lost),
+    ]);
     refill(this.status, this.statusChoice());
     refill(this.verdict, this.verdictChoice(findings));
     refill(
@@ -79,51 +76,38 @@ export class NoteEditor {
   }
 
   reveal(section: Section): void {
-    this.fields[section].below.scrollIntoView({ block: 'center' });
+    this.below[section].scrollIntoView({ block: 'center' });
   }
 
   private showPart(part: Part, view: NotesView): void {
-    const field = this.fields[part];
-    const draft = view.drafts.find((candidate) => candidate.note === this.note && candidate.part === part);
     const box = this.boxes.get(part);
-    // A view that is older than the last keystroke says nothing about this field.
-    if (field.serial <= view.serial) {
-      const stored = view.parts[part];
-      const asStored = part === 'title' ? unescapeLine(escapeLine(field.value)) : containedText(field.value);
-      field.base = draft?.base ?? stored;
-      if (draft || asStored !== stored) field.value = draft?.value ?? stored;
-      if (box && box.value !== field.value) box.value = field.value;
-    }
+    const value = this.form.valueOf(part);
+    if (box && box.value !== value) box.value = value;
     if (box) fit(box);
 
     const pins = view.pins.filter((pin) => pin.section === part);
-    // An alert that is drawn again is read out again.
-    const shown = JSON.stringify([this.note, draft?.problem, draft?.theirs, pins]);
-    if (shown === field.shownBelow) return;
-    field.shownBelow = shown;
-    refill(
-      field.below,
-      draft && draftProblem(this.ui, draft, false),
-      pins.map((pin) => pinCard(this.ui, this.note, pin)),
-    );
+    const notices = this.form.notices().filter(({ under }) => under === part);
+    this.draw(this.below[part], [view.selected, notices, pins], () => [
+      notices.map((notice) => unsavedNotice(this.ui, notice)),
+      pins.map((pin) => pinCard(this.ui, view.selected, pin)),
+    ]);
   }
 
-  private showProblems({ problem, drafts }: NotesView): void {
-    const stray = drafts.filter((draft) => problem !== undefined || draft.note !== this.note);
-    const shown = JSON.stringify([problem, stray]);
-    if (shown === this.shownProblems) return;
-    this.shownProblems = shown;
-    refill(
-      this.problems,
-      problem && element('p', { class: 'banner has-error', role: 'alert' }, icon('error'), element('span', {}, this.ui.text(problem))),
-      stray.map((draft) => draftProblem(this.ui, draft, true)),
-    );
+  /** Draws only when the facts have changed, since an alert that is drawn again is read out again. */
+  private draw(container: HTMLElement, facts: unknown, content: () => Child): void {
+    const shown = JSON.stringify(facts);
+    if (shown !== this.drawn.get(container)) refill(container, content());
+    this.drawn.set(container, shown);
+  }
+
+  private showSaveState(): void {
+    const state = this.form.saveState();
+    this.saveState.textContent = state ? this.ui.say(`panel.${state}`) : '';
   }
 
   private edit(part: Part, value: string): void {
-    const field = Object.assign(this.fields[part], { value, serial: ++this.serial });
-    this.saveState.textContent = this.ui.say('panel.saving');
-    this.ui.host.send({ type: 'edit', note: this.note, part, base: field.base, value, serial: field.serial });
+    this.form.type(part, value);
+    this.showSaveState();
   }
 
   private textField(part: 'title' | Section): Child {
@@ -134,23 +118,17 @@ export class NoteEditor {
       this.edit(part, box.value);
     });
     this.boxes.set(part, box);
-    return element(
-      'div',
-      { class: 'field' },
-      element('label', { for: box.id }, this.ui.say(`note.part.${part}`)),
-      box,
-      this.fields[part].below,
-    );
+    return element('div', { class: 'field' }, element('label', { for: box.id }, this.ui.say(`note.part.${part}`)), box, this.below[part]);
   }
 
-  private noteChoice({ list }: NotesView): Child {
+  private noteChoice({ list, selected }: NotesView): Child {
     const select = element(
       'select',
       { 'aria-label': this.ui.say('panel.note') },
       list.map(({ file, title, status }) =>
         element(
           'option',
-          { value: file, selected: file === this.note },
+          { value: file, selected: file === selected },
           title,
           status !== undefined && ` · ${this.ui.say('note.status', { status })}`,
         ),
@@ -161,7 +139,7 @@ export class NoteEditor {
   }
 
   private statusChoice(): Child {
-    const { value } = this.fields.status;
+    const value = this.form.valueOf('status');
     const select = element(
       'select',
       { id: 'note-status', 'data-key': 'status' },
@@ -175,7 +153,7 @@ export class NoteEditor {
 
   private verdictChoice(findings: readonly Finding[]): Child {
     const { ui } = this;
-    const { value } = this.fields.verdict;
+    const value = this.form.valueOf('verdict');
     const options = [...new Set(['', ...VERDICTS, value])].map((verdict) => {
       const known = VERDICTS.find((candidate) => candidate === verdict);
       const pointing = (known ? findingsFor(known, findings) : []).map((finding) =>
@@ -200,11 +178,7 @@ export class NoteEditor {
   }
 }
 
-function blankField(): Field {
-  return { value: '', base: '', serial: 0, below: element('div') };
-}
-
-/** A text box grows with its text. */
+/** A text box grows with its text, and when a narrower panel wraps that text further. */
 function fit(box: HTMLElement): void {
   if (box instanceof HTMLTextAreaElement && box.scrollHeight > box.clientHeight) box.style.height = `${box.scrollHeight + 2}px`;
 }

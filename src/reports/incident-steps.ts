@@ -6,7 +6,6 @@ import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
 import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
-import { isOutward } from './digest/steps';
 import { chainTitle, handlerName, libraryName, mainProcesses, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
@@ -22,6 +21,8 @@ export interface Step {
   label: string | Message;
   details: (string | Message)[];
   place?: Place;
+  /** It is one piece of code, which its id names only by what it is called and by its order. A note anchors such a step. */
+  isCode?: boolean;
   /** Further places at which a finding is about this step. */
   covers?: Place[];
   /** The chain that it leads to. */
@@ -54,6 +55,7 @@ export function stepsOf(chain: Chain): Step[] {
       label: exit.condition,
       details: exit.byDefault ? [message('step.byDefault')] : [],
       place: exit,
+      isCode: true,
     })),
     ...effects.map((effect): Step => ({
       id: `effect:${effect.name}@${effect.file}`,
@@ -65,19 +67,10 @@ export function stepsOf(chain: Chain): Step[] {
         ...(effect.possible ? [message('step.possible')] : []),
       ],
       place: effect,
+      isCode: true,
     })),
     ...edgeSteps(chain, 'next'),
   ]);
-}
-
-/** One way through the chain, for a report of which no step is ticked. */
-export function plainestPath(chain: Chain): Step[] {
-  const [trigger] = chain.producers.flatMap((producer) => producer.triggers ?? []).toSorted(byKind);
-  const producer = chain.producers.find(({ triggers }) => trigger && triggers?.includes(trigger)) ?? chain.producers[0];
-  const effect = chain.effects.find(isOutward) ?? chain.effects.findLast(({ writes }) => writes);
-  const places = new Set<Place | undefined>([trigger, producer, chain.consumers[0]?.handler, effect].filter(Boolean));
-  const policy = producer && retryStep(producer).id;
-  return stepsOf(chain).filter((step) => step.stage === 'queue' || (step.stage === 'retry' ? step.id === policy : places.has(step.place)));
 }
 
 export function triggerId({ kind, name, file }: Trigger): string {
@@ -113,7 +106,7 @@ function configDetails(read: ConfigRead): Message[] {
   ];
 }
 
-function byKind(a: Trigger, b: Trigger): number {
+export function byKind(a: Trigger, b: Trigger): number {
   const order = ['route', 'schedule', 'job', 'call'];
   return order.indexOf(a.kind) - order.indexOf(b.kind);
 }
@@ -131,6 +124,7 @@ function triggerStep(trigger: Trigger): Step {
     label: triggerLabel(trigger),
     details,
     place: trigger,
+    isCode: trigger.kind === 'call',
     covers: notAwaited && [notAwaited],
   };
 }
@@ -143,6 +137,7 @@ function producerStep(producer: Producer): Step {
     label: producerLabel(producer),
     details,
     place: producer,
+    isCode: true,
   };
 }
 
@@ -159,14 +154,22 @@ function consumerStep(consumer: Consumer): Step {
     ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),
   ];
   const label = handlerName(consumer);
-  return { id: `worker:${label}@${consumer.handler.file}`, stage: 'worker', label, details, place: consumer.handler, covers: [consumer] };
+  return {
+    id: `worker:${label}@${consumer.handler.file}`,
+    stage: 'worker',
+    label,
+    details,
+    place: consumer.handler,
+    isCode: true,
+    covers: [consumer],
+  };
 }
 
 function configStep(read: ConfigRead): Step {
   return { id: `config:${read.name}`, stage: 'config', label: read.name, details: configDetails(read), place: read };
 }
 
-function retryStep(producer: Producer): Step {
+export function retryStep(producer: Producer): Step {
   const { attempts, backoff }: RetryPolicy = producer.retry;
   const { file, line } = attempts;
   const id = ['retry', attempts.origin, attempts.value, backoff?.value?.type, backoff?.value?.delayMs]

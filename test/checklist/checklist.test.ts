@@ -234,43 +234,6 @@ test("a removal, an empty batch, and the dispatcher's own exits and throws raise
   assert.deepEqual(text.match(/(?<=\] )[\w ]+(?=:)/g), ['Last try']);
 });
 
-test('the report holds the ticked steps in order, the verdict and the evidence', () => {
-  const ticks = ['effect:mailer.send@worker/label.ts', 'config:SIGNING_KEY', 'trigger:POST /parcels', 'worker:old@x.ts'];
-  const { note } = readNote(
-    editNote(blankNote(chain().id, 'Labels never arrive', 'en'), [
-      ...ticks.map((step) => ({ kind: 'tick', step, ticked: true })),
-      { kind: 'suggest', verdict: 'worker-config' },
-      { kind: 'append', section: 'worker-time', text: 'It **throws** in `sign<T>`.' },
-      {
-        kind: 'pin',
-        pin: {
-          section: 'worker-time',
-          label: 'sign',
-          quote: 'const key = env.SIGNING_KEY;',
-          anchor: { file: 'worker/sign.ts', line: 2, fingerprint: '0' },
-        },
-      },
-    ]),
-  );
-  const stateOf = () => ({ state: 'changed', place: at('worker/sign.ts', 6) });
-  assert.equal(
-    plain(incidentReport({ chain: after.chains[0], findings: after.findings, note, stateOf }, wording())),
-    expected('incident.md'),
-  );
-});
-
-test('a place that a filed record links to reads as a place in the report', () => {
-  const text = 'Start at [app/\\[id\\]/route.ts:7](../../app/%5Bid%5D/route.ts#L7).';
-  const { note } = readNote(editNote(blankNote(chain().id, 'Late', 'en'), [{ kind: 'append', section: 'worker-time', text }]));
-  const html = new MarkdownIt().render(incidentReport({ chain: chain(), findings: [], note, stateOf: assert.fail }, wording()));
-  assert.match(html, /Start at app\/\[id\]\/route.ts:7\./);
-});
-
-test('with no step ticked, the report takes one plain way through', () => {
-  const text = incidentReport({ chain: crowdedReport().chains[0], findings: [], stateOf: assert.fail }, wording());
-  assert.deepEqual(text.match(/(?<=^\d\. )\w+/gm), ['Trigger', 'Enqueue', 'Queue', 'Worker', 'Retries', 'Effect']);
-});
-
 test('names, paths and notes that hold markup stay text', () => {
   for (const text of [
     ...HOSTILE,
@@ -293,8 +256,11 @@ test('names, paths and notes that hold markup stay text', () => {
         { kind: 'append', section: 'retries', text },
         { kind: 'suggest', verdict: text },
         { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
+        { kind: 'pin', pin: { kind: 'record', section: 'retries', label: text, quote: `${text} [a:1](//example.invalid#L1)` } },
       ]),
     );
-    assertOnlyText(incidentReport({ chain: one, findings: hostile.findings, note, stateOf: () => ({ state: 'excerpt' }) }, wording()));
+    const current = { ...note, file: '.jobtrail/notes/a.md', ticked: [], lost: [], stateOf: () => ({ state: 'excerpt' }) };
+    const published = (file) => ({ commit: 'c0ffee', isPushed: true, url: encodePath(file) });
+    assertOnlyText(incidentReport({ chain: one, findings: hostile.findings, note: current }, translator('en'), published));
   }
 });

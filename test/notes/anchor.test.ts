@@ -57,6 +57,19 @@ test('it says when the code has changed', () => {
   assert.equal(follow(4, CODE.replace('await courier', '// await courier')), 'changed post.ts:4');
 });
 
+test('it follows code that was moved to another file and then edited, though its old function remains', () => {
+  const left = CODE.replace(/await courier.*/, 'await handOver(letter);');
+  const moved = `\nexport async function handOver(letter) {\n${CODE.split('\n')[3].replace('priority', 'economy')}\n}`;
+  assert.equal(follow(4, left, { others: { 'other.ts': 'export const letter = courier;', 'mail.ts': moved } }), 'changed mail.ts:3');
+  assert.equal(follow(4, left), 'gone');
+});
+
+test('a credential that is written out in code is not quoted, and the pin still holds', () => {
+  const text = CODE.replace("kind: 'priority'", "password: 'hunter2'");
+  assert.doesNotMatch(pinLines(new SourceText('post.ts', text), 4, 4).quote, /hunter2/);
+  assert.equal(follow(4, `\n${text}`, { text }), 'same post.ts:5');
+});
+
 test('it does not take a twin in another function for the original', () => {
   assert.equal(follow(5, CODE.replace('    return;\n', '')), 'changed post.ts:2');
   assert.equal(follow(9, `\n\n\n\n${CODE}`), 'same post.ts:13');

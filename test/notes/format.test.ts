@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { containedText } from '../../src/notes/body';
+import { containedText, printable } from '../../src/notes/body';
 import { blankNote, editNote, NoteConflict } from '../../src/notes/edit';
 import { noteFileName } from '../../src/notes/file-name';
 import { SECTIONS } from '../../src/notes/note';
@@ -151,11 +151,13 @@ test('no text, in any field, disturbs another part of the note', () => {
   fc.assert(
     fc.property(markup, markup, markup, markup, fc.constantFrom(...SECTIONS), (name, title, typed, quote, section) => {
       const chain = `bull:${name}`;
+      const anchor = { file: `f${name}`, symbol: name, fingerprint: '0', tokens: 1, line: 2 };
+      const ticks = [{ step: chain }, { step: 'a', code: { anchor, quote: printable(quote), among: 2 } }];
       let text = blankNote(chain, title, 'en');
       for (const other of SECTIONS) text = set(text, other, `\`\`\`\n${other}\n\`\`\``);
-      text = editNote(set(text, section, typed), [pin(section, `x${quote}`, `f${name}`), { kind: 'tick', step: chain, ticked: true }]);
+      text = editNote(set(text, section, typed), [pin(section, `x${quote}`, `f${name}`), { kind: 'ticks', ticks }]);
       const note = noteOf(text);
-      assert.deepEqual([note.chain, note.steps, note.others, note.pins[0].anchor.file], [chain, [chain], [], `f${name}`]);
+      assert.deepEqual([note.chain, note.ticks, note.others, note.pins[0].anchor.file], [chain, ticks, [], `f${name}`]);
       assert.ok(note.pins[0].quote.startsWith('x'));
       for (const other of SECTIONS) assert.equal(note.parts[other], other === section ? containedText(typed) : `\`\`\`\n${other}\n\`\`\``);
     }),

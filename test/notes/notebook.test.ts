@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import fs, { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ChainNotes } from '../../src/extension/evidence/chain-notes';
 import { writeAtomically } from '../../src/notes/atomic-write';
 import { Notebook } from '../../src/notes/notebook';
+import { memoryKeeper } from './keeper';
 import { HOSTILE, scratch, write } from './scratch';
 
 const CODE = 'export function post(letter) {\n  return courier.take(letter.address);\n}\n';
@@ -12,16 +13,17 @@ const CODE = 'export function post(letter) {\n  return courier.take(letter.addre
 function editing(t, unsavedText?) {
   const root = scratch(t, { 'post.ts': CODE });
   const notebook = new Notebook([root], unsavedText);
-  const open = (unsaved?) =>
-    new ChainNotes('bull:post', { notebook: () => notebook, chain: () => undefined, language: () => 'en' }, unsaved);
+  const keeper = memoryKeeper();
+  const open = () => new ChainNotes('bull:post', { notebook: () => notebook, chain: () => undefined, language: () => 'en' }, keeper);
+  let serial = 0;
   const notes = open();
   const path = join(root, '.jobtrail/notes/bull-post.md');
   const type = (part, value, base = '') => {
-    notes.type({ note: notes.current, part, base, value, serial: 1 });
+    notes.receive({ type: 'edit', id: String(++serial), note: notes.current, part, base, value, serial });
     notes.save();
   };
   const read = () => readFileSync(path, 'utf8');
-  return { root, notebook, notes, open, path, type, read, outside: (from, to) => writeFileSync(path, read().replace(from, to)) };
+  return { root, notebook, notes, keeper, open, path, type, read, outside: (from, to) => writeFileSync(path, read().replace(from, to)) };
 }
 
 test('a note gets its file with the first keystroke, and typing on does not conflict with its own saves', (t) => {
@@ -29,7 +31,7 @@ test('a note gets its file with the first keystroke, and typing on does not conf
   assert.equal(notes.view().selected, '');
   assert.deepEqual(readdirSync(root), ['post.ts']);
   for (const value of ['O', 'One', 'One try']) {
-    notes.type({ note: '', part: 'retries', base: '', value, serial: 1 });
+    notes.receive({ type: 'edit', id: 'a', note: '', part: 'retries', base: '', value, serial: value.length });
     notes.save();
   }
   assert.match(read(), /## Retries\n\nOne try\n/);
@@ -52,8 +54,8 @@ for (const [how, expected] of Object.entries({ both: 'theirs\n\nmine', mine: 'mi
     type('retries', 'mine', 'start');
     notes.save();
     assert.deepEqual([notes.view().parts.retries, notes.unsaved[0].value, notes.unsaved[0].theirs], ['theirs', 'mine', 'theirs']);
-    notes.resolve(notes.current, 'retries', how);
-    assert.deepEqual([notes.view().parts.retries, notes.unsaved], [expected, []]);
+    notes.receive({ ...notes.unsaved[0], type: 'resolve', how });
+    assert.deepEqual([notes.view().parts.retries, notes.unsaved.map(({ value }) => value)], [expected, ['start']]);
   });
 }
 
@@ -65,21 +67,105 @@ test('text that cannot be saved is kept, and a later panel saves it once the fil
   type('retries', 'more', 'start');
   assert.deepEqual([read(), notes.unsaved[0].problem.key], [untouched, 'note.newerVersion']);
   outside('version: 9', 'version: 1');
-  open(JSON.parse(JSON.stringify(notes.unsaved))).save();
+  open().save();
   assert.match(read(), /\nmore\n/);
 });
 
-test('a deleted note is not brought back unasked, and the text can go to a new one', (t) => {
+test('a deleted note is not brought back unasked, and goes to a new file with its pins', (t) => {
+  const { root, notes, type, path, read } = editing(t);
+  type('retries', 'start');
+  type('side-effect', 'saved long ago');
+  notes.change(notes.current, () => [{ kind: 'pin', pin: { section: 'retries', label: 'log', quote: 'try 1 failed' } }]);
+  const [note, stashed] = [notes.view().selected, read()];
+  rmSync(path);
+  type('retries', 'start, and more', 'start');
+  const view = notes.view();
+  assert.deepEqual(
+    [view.selected, view.problem.key, view.parts['side-effect'], readdirSync(join(path, '..'))],
+    [note, 'note.deleted', 'saved long ago', []],
+  );
+
+  notes.receive({ type: 'moveText', note });
+  assert.deepEqual([notes.unsaved, readdirSync(join(path, '..'))], [[], ['bull-post-2.md']]);
+  assert.equal(readFileSync(join(root, notes.current), 'utf8'), stashed.replace('start', 'start, and more'));
+});
+
+test('a note that git brings back takes what was typed while it was away', (t) => {
   const { notes, type, path, read } = editing(t);
   type('retries', 'start');
-  const note = notes.current;
+  const stashed = read();
   rmSync(path);
-  notes.type({ note, part: 'retries', base: 'start', value: 'more', serial: 2 });
+  type('retries', 'start, and more', 'start');
+  writeFileSync(path, stashed);
   notes.save();
-  assert.deepEqual([notes.view().list, notes.unsaved[0].problem.key], [[], 'note.deleted']);
-  notes.resolve(note, 'retries', 'new-note');
-  assert.match(read(), /\nmore\n/);
+  assert.deepEqual([notes.unsaved, notes.view().parts.retries], [[], 'start, and more']);
 });
+
+test('saved lines that leave the file are offered back, but not those of others, nor once the panel is closed', (t) => {
+  const { notes, open, type, outside } = editing(t);
+  type('retries', 'first');
+  outside('first', 'first\ntheirs');
+  type('retries', 'first\ntheirs\nsecond', 'first\ntheirs');
+  outside('first\ntheirs\nsecond', 'first, reworded');
+  assert.deepEqual(
+    notes.unsaved.map(({ value, ways }) => [value, ways]),
+    [['second', ['put-back', 'discard']]],
+  );
+  notes.receive({ ...notes.unsaved[0], type: 'resolve', how: 'put-back' });
+  assert.deepEqual([notes.view().parts.retries, notes.unsaved], ['first, reworded\n\nsecond', []]);
+  notes.close();
+  outside('second', '');
+  assert.deepEqual(open().unsaved, []);
+});
+
+test('a renamed note has lost nothing', (t) => {
+  const { notes, type, path } = editing(t);
+  type('retries', 'start');
+  fs.renameSync(path, join(path, '../late.md'));
+  assert.deepEqual([notes.unsaved, notes.view().selected], [[], '.jobtrail/notes/late.md']);
+});
+
+test('unsaved text that the first release kept is saved', (t) => {
+  const { keeper, open, read } = editing(t);
+  const problem = { key: 'note.unwritable', values: { cause: 'EACCES' } };
+  keeper.update('unsavedNotes bull:post', [{ note: '', part: 'retries', base: '', value: 'from before', problem }]);
+  open().save();
+  assert.match(read(), /## Retries\n\nfrom before\n/);
+});
+
+test('a record is filed once, beside the prose, and never in a resolved note', (t) => {
+  const { notebook, notes, type, read } = editing(t);
+  const file = (text) => notes.fileRecord({ section: 'worker-time', text, verdict: 'retry-path' });
+  const first = file('Job `1` failed.\n\n- **Twice**');
+  assert.equal(file('Job `1` failed.\n\n- **Twice**'), first);
+  type('worker-time', '> My own quote');
+  assert.match(read(), /\n> My own quote\n\n\[e1: Job record\]\n\n> Job `1` failed\.\n>\n> - \*\*Twice\*\*\n\n## Retries/);
+  assert.deepEqual([notes.view().parts['worker-time'], notes.view().pins.length], ['> My own quote', 1]);
+
+  type('status', 'resolved', 'open');
+  const closed = read();
+  const second = file('Job `2` failed.');
+  assert.deepEqual([read(), notebook.read(second).pins[0].quote, notebook.read(second).parts.status], [closed, 'Job `2` failed.', 'open']);
+  notes.select(first);
+  assert.equal(file('Job `3` failed.'), second);
+});
+
+for (const code of ['EPERM', 'EBUSY']) {
+  test(`a rename that fails with ${code} is tried again, though not for ever`, (t) => {
+    const root = scratch(t, { 'a.md': 'old' });
+    const path = join(root, 'a.md');
+    const { renameSync } = fs;
+    let refusals = 2;
+    t.mock.method(fs, 'renameSync', (from, to) => {
+      if (refusals-- > 0) throw Object.assign(new Error(code), { code });
+      renameSync(from, to);
+    });
+    writeAtomically(path, 'new');
+    refusals = Infinity;
+    assert.throws(() => writeAtomically(path, 'newer'), { code });
+    assert.deepEqual([readFileSync(path, 'utf8'), readdirSync(root)], ['new', ['a.md']]);
+  });
+}
 
 test('a folder that cannot be made is a failed save, not a crash', (t) => {
   const { root, notes, type } = editing(t);
@@ -121,7 +207,9 @@ test('a log excerpt is quoted without a place', (t) => {
   const { notebook, notes } = editing(t);
   const selection = { name: 'Output', text: 'boot\n\u001b[31mfailed\u001b[0m token=abc\n', line: 2, endLine: 2 };
   notes.change('', (file) => [{ kind: 'pin', pin: { section: 'retries', ...notebook.quote(file, selection) } }]);
-  assert.deepEqual(notes.view().pins, [{ id: 'e1', section: 'retries', label: 'Output', quote: 'failed token=***', state: 'excerpt' }]);
+  assert.deepEqual(JSON.parse(JSON.stringify(notes.view().pins)), [
+    { id: 'e1', section: 'retries', label: 'Output', quote: 'failed token=***', state: 'excerpt' },
+  ]);
 });
 
 test('whatever a chain is called, its note stays inside .jobtrail/notes', (t) => {

@@ -7,6 +7,7 @@ import type { Report } from '../../src/model/report';
 import { Notebook } from '../../src/notes/notebook';
 import { panelPage } from '../../src/panel/page';
 import { fromPanelSchema, type FromPanel, type ToPanel } from '../../src/panel/protocol';
+import { memoryKeeper } from '../notes/keeper';
 import { chromium as executablePath } from '../editor/host/programs';
 
 const ROOT = join(__dirname, '../..');
@@ -29,7 +30,7 @@ export async function openPanel(browser: Browser, root: string, report: Report, 
   script ??= buildSync({ entryPoints: [join(ROOT, 'src/panel/main.ts')], bundle: true, write: false }).outputFiles[0].text;
   const [chain] = report.chains;
   const notebook = new Notebook([root]);
-  const notes = new ChainNotes(chain.id, { notebook: () => notebook, chain: () => chain, language: () => language });
+  const notes = new ChainNotes(chain.id, { notebook: () => notebook, chain: () => chain, language: () => language }, memoryKeeper());
   const page = await browser.newPage({ viewport: { width, height: 900 } });
   const requests: FromPanel[] = [];
   const errors: string[] = [];
@@ -60,9 +61,7 @@ export async function openPanel(browser: Browser, root: string, report: Report, 
       requests.push(request);
       if (request.type === 'ready')
         await post({ type: 'chain', language, id: chain.id, chain, scanning: false, findings: report.findings, declared: [] });
-      else if (request.type === 'edit') notes.type(request);
-      else if (request.type === 'resolve') notes.resolve(request.note, request.part, request.how);
-      else if (request.type === 'tick') notes.change(request.note, () => [{ kind: 'tick', step: request.step, ticked: request.ticked }]);
+      else if (request.type !== 'open' && request.type !== 'trigger') notes.receive(request);
     }
     notes.save();
     await post(notes.view());

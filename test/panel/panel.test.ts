@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { after as labels, crowdedReport, hostileReport } from '../checklist/chains';
+import { message } from '../../src/model/message';
+import { after as labels, at, chain, crowdedReport, effect, finding, hostileReport, report } from '../checklist/chains';
 import { HOSTILE, scratch } from '../notes/scratch';
 import { launch, openPanel, withoutBrowser } from './page';
 
@@ -11,9 +12,9 @@ describe('the panel', { skip: withoutBrowser }, () => {
   before(async () => (browser = await launch()));
   after(() => browser.close());
 
-  async function open(t, report = labels, options = {}) {
+  async function open(t, shown = labels, options = {}) {
     const root = scratch(t);
-    const panel = await openPanel(browser, root, report, options);
+    const panel = await openPanel(browser, root, shown, options);
     t.after(() => panel.page.close());
     const path = () => join(root, panel.notes.current);
     const read = () => readFileSync(path(), 'utf8');
@@ -98,27 +99,95 @@ describe('the panel', { skip: withoutBrowser }, () => {
     outside('start', 'pulled');
     await sync();
     assert.equal(await box('Retries').inputValue(), 'pulled');
+    assert.match(await page.getByRole('alert').textContent(), /no longer holds these lines of yours\.startPut it back/);
+    await page.getByRole('button', { name: 'Discard mine' }).click();
+    await sync();
 
     outside('pulled', 'theirs');
     await box('Retries').fill('mine');
     await sync();
-    assert.match(await page.getByRole('alert').textContent(), /Retries is not saved.*theirs/);
+    assert.match(await page.getByRole('alert').first().textContent(), /Retries is not saved.*theirs/);
     assert.deepEqual([await box('Retries').inputValue(), read().includes('mine')], ['mine', false]);
     await page.getByRole('button', { name: 'Keep both' }).click();
     await sync();
     assert.equal(await box('Retries').inputValue(), 'theirs\n\nmine');
   });
 
-  test('a note with merge markers shows the cause, and what was being typed', async (t) => {
+  test('typing goes on when merge markers arrive, and is saved once they are gone', async (t) => {
     const { page, sync, read, box, outside } = await open(t);
-    await box('Retries').fill('start');
+    await box('Retries').pressSequentially('start');
     await sync();
-    outside('start', '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main');
+    const markers = '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n';
+    outside(/$/, markers);
     const conflicted = read();
-    await box('Retries').fill('still typing');
     await sync();
-    assert.match((await page.getByRole('alert').allTextContents()).join(), /merge conflict at line \d+.*still typing/);
-    assert.deepEqual([await page.getByRole('textbox').count(), read()], [0, conflicted]);
+    await page.keyboard.type(', still typing');
+    await sync();
+    assert.match(await page.getByRole('alert').textContent(), /merge conflict at line \d+.*Save in a new note/);
+    assert.deepEqual([await box('Retries').inputValue(), read()], ['start, still typing', conflicted]);
+    outside(markers, '');
+    await sync();
+    assert.deepEqual([await page.getByRole('alert').count(), read().includes('start, still typing')], [0, true]);
+  });
+
+  test('keystrokes that the extension never got are sent again after a reload', async (t) => {
+    const { page, sync, read, box } = await open(t);
+    await box('Retries').pressSequentially('at the last moment');
+    await page.reload();
+    await sync();
+    assert.deepEqual([await box('Retries').inputValue(), read().includes('at the last moment')], ['at the last moment', true]);
+  });
+
+  test('a box grows when a narrower panel wraps its text', async (t) => {
+    const { page, box } = await open(t, labels, { width: 1000 });
+    await box('Retries').fill('The second try comes ten seconds later. '.repeat(12));
+    await page.setViewportSize({ width: 360, height: 900 });
+    await page.waitForFunction(
+      "innerWidth === 360 && [...document.querySelectorAll('textarea')].every((box) => box.scrollHeight <= box.clientHeight)",
+    );
+  });
+
+  test('a filed record is shown as text with links to its code', async (t) => {
+    const { page, sync, notes, box, requests } = await open(t);
+    const text = '**Errors**\n\n- In `sign` ([worker/sign.ts:6](../../worker/sign.ts#L6)), [out](https://example.invalid) <b>x</b>';
+    notes.fileRecord({ section: 'worker-time', text });
+    await sync();
+    const record = page.locator('.record');
+    assert.deepEqual(await record.locator('strong, li').allTextContents(), ['Errors', 'In sign (worker/sign.ts:6), out <b>x</b>']);
+    assert.equal(await box('Worker time').inputValue(), '');
+    await record.getByRole('link').click();
+    await sync();
+    assert.deepEqual(requests.at(-1), { type: 'open', place: { file: 'worker/sign.ts', line: 6 } });
+  });
+
+  test('each place of a finding has a line of its own', async (t) => {
+    const related = [3, 9].map((line) => ({ ...at('compose.yml', line), message: message('checklist.given') }));
+    const { page } = await open(t, {
+      ...labels,
+      findings: [finding('worker-env-missing', at('worker/sign.ts', 6), 'No key.', { related })],
+    });
+    const tops = await page
+      .locator('#findings')
+      .getByRole('link')
+      .evaluateAll((links) => links.map((link) => link.getBoundingClientRect().top));
+    assert.equal(new Set(tops).size, 3);
+  });
+
+  test('the steps of a callback stand with those of its caller, under no nameless fold', async (t) => {
+    const call = (name, line) => ({ ...at('worker/label.ts', line), name });
+    const inside = (line) => [call('', 14), ...(line < 30 ? [call('loadParcel', 15)] : [])];
+    const effects = [13, 21, 22, 23, 24, 25, 26, 27, 31, 32].map((line) =>
+      effect('database', `db.step${line}`, line, { path: line > 13 ? inside(line) : [] }),
+    );
+    const { page } = await open(t, report([chain({ effects })]));
+    assert.deepEqual(await page.locator('#worker summary code').allTextContents(), ['loadParcel']);
+    assert.equal(
+      await page
+        .locator('#worker')
+        .getByRole('link', { name: /^db\.step/ })
+        .count(),
+      3,
+    );
   });
 
   test('names, paths and notes that hold markup stay text', async (t) => {

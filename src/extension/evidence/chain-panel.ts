@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Place } from '../../model/place';
 import type { DeclaredField, Report } from '../../model/report';
-import type { Draft } from '../../notes/drafts';
 import type { Section } from '../../notes/note';
 import { panelPage } from '../../panel/page';
 import { fromPanelSchema, type FromPanel, type ToPanel } from '../../panel/protocol';
@@ -21,8 +20,9 @@ const SAVE_AFTER_MS = 400;
 /** One chain's webview. Each keystroke is sent here at once, so that closing the panel or the window loses none. */
 export class ChainPanel implements vscode.Disposable {
   readonly notes: ChainNotes;
+  /** The trigger that the person has narrowed the panel to. */
+  trigger: string | undefined;
   private readonly listeners: vscode.Disposable[];
-  private readonly draftsKey: string;
   private declared: DeclaredField[] = [];
   private settledReport: Report | undefined;
   private saveTimer: NodeJS.Timeout | undefined;
@@ -37,12 +37,7 @@ export class ChainPanel implements vscode.Disposable {
     private readonly session: Session,
     private readonly notebook: OpenNotebook,
   ) {
-    this.draftsKey = `unsavedNotes ${id}`;
-    this.notes = new ChainNotes(
-      id,
-      notebook,
-      context.workspaceState.get<Draft[]>(this.draftsKey, []).map((draft) => ({ ...draft })),
-    );
+    this.notes = new ChainNotes(id, notebook, context.workspaceState);
     this.listeners = [
       panel.webview.onDidReceiveMessage((data: unknown) => reporting(session, () => this.receive(fromPanelSchema.parse(data)))),
       panel.onDidChangeViewState(() => {
@@ -78,6 +73,12 @@ export class ChainPanel implements vscode.Disposable {
     this.isDisposed = true;
     vscode.Disposable.from(...this.listeners).dispose();
     this.save();
+  }
+
+  /** The person has closed the panel, where a reload only disposes of it. */
+  close(): void {
+    this.dispose();
+    this.notes.close();
     if (this.notes.unsaved.length > 0) {
       void vscode.window.showWarningMessage(label(this.session, 'evidence.keptUnsaved', { chain: titleOfId(this.id) }));
     }
@@ -119,11 +120,6 @@ export class ChainPanel implements vscode.Disposable {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
     this.notes.save();
-    const { unsaved } = this.notes;
-    const { workspaceState } = this.context;
-    if (unsaved.length > 0 || workspaceState.get(this.draftsKey)) {
-      void workspaceState.update(this.draftsKey, unsaved.length > 0 ? unsaved : undefined);
-    }
     this.showNotes();
   }
 
@@ -132,13 +128,17 @@ export class ChainPanel implements vscode.Disposable {
       case 'ready':
         this.isListening = true;
         if (request.note && !this.toReveal) this.notes.select(request.note);
+        // Text that an earlier panel left must be saved, or say why it cannot be.
+        this.notes.save();
         return this.showChain();
       case 'edit':
-        this.notes.type(request);
+        this.notes.receive(request);
         return (this.saveTimer ??= setTimeout(() => {
           this.save();
           this.notebook.refresh();
         }, SAVE_AFTER_MS));
+      case 'trigger':
+        return (this.trigger = request.trigger);
       case 'open':
         return this.open(request.place);
       case 'openChain':
@@ -151,7 +151,7 @@ export class ChainPanel implements vscode.Disposable {
         return vscode.commands.executeCommand('jobtrail.attachNote', this.notes.current || undefined);
       default:
         try {
-          return await this.changeNotes(request);
+          return request.type === 'repin' || request.type === 'unpin' ? await this.changePin(request) : this.notes.receive(request);
         } finally {
           this.save();
           this.notebook.refresh();
@@ -159,18 +159,14 @@ export class ChainPanel implements vscode.Disposable {
     }
   }
 
-  private async changeNotes(request: FromPanel): Promise<void> {
+  private async changePin(request: Extract<FromPanel, { pin: string }>): Promise<void> {
     const { notes, session } = this;
-    if (request.type === 'newNote') notes.create();
-    else if (request.type === 'selectNote') notes.select(request.note);
-    else if (request.type === 'resolve') notes.resolve(request.note, request.part, request.how);
-    else if (request.type === 'tick') notes.change(request.note, () => [{ kind: 'tick', step: request.step, ticked: request.ticked }]);
-    else if (request.type === 'repin') {
+    if (request.type === 'repin') {
       const notebook = this.notebook.notebook();
       const pin = notebook.read(request.note).pins.find(({ id }) => id === request.pin);
       const quoted = notebook.quote(request.note, selectedLines());
       if (pin) notes.change(request.note, () => [{ kind: 'repin', pin: { id: pin.id, section: pin.section, ...quoted } }]);
-    } else if (request.type === 'unpin') {
+    } else {
       const question = label(session, 'evidence.confirmUnpin', { id: request.pin });
       const confirmed = await vscode.window.showWarningMessage(question, { modal: true }, label(session, 'evidence.remove'));
       if (confirmed) notes.change(request.note, () => [{ kind: 'unpin', id: request.pin }]);

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { Edit } from '../../notes/edit';
 import type { Section, Verdict } from '../../notes/note';
 import { chainOf } from '../../notes/notebook';
 import type { NoteSummary } from '../../reports/outline/note-rows';
@@ -18,7 +17,8 @@ export interface Evidence extends vscode.Disposable {
   /** The ids of the chains that the changes since a commit touch, unsaved ones included. */
   changedSince(ref: string): Promise<Set<string>>;
   /**
-   * Adds Markdown to a section of the chain's current note, or of a new one, shows it, and returns the note's path.
+   * Files a job record, given as Markdown, in an unresolved note of the chain or in a new one, shows it, and returns the note's path.
+   * A record that a note already holds is only shown.
    * The verdict is taken only if the person has chosen none. Throws an error with a `reason` where the note cannot be saved.
    */
   file(chain: string, entry: { section: Section; text: string; verdict?: Verdict }): string;
@@ -64,14 +64,12 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
       })),
     onDidChange: notebook.onDidChange,
     changedSince: (ref) => review.changedSince(ref),
-    file(chain, { section, text, verdict }) {
-      const notes = panels.notesOf(chain);
-      const suggestion: Edit[] = verdict ? [{ kind: 'suggest', verdict }] : [];
-      const file = notes.change(notes.current, () => [{ kind: 'append', section, text }, ...suggestion]);
+    file(chain, entry) {
+      const file = panels.notesOf(chain).fileRecord(entry);
       notebook.refresh();
       const panel = panels.show(chain);
       panel.notes.select(file);
-      panel.showNotes(section);
+      panel.showNotes(entry.section);
       return file;
     },
     dispose: () => owned.dispose(),

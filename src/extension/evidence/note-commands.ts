@@ -3,9 +3,10 @@ import type { Chain } from '../../model/chain';
 import { message } from '../../model/message';
 import { PIN_SECTIONS } from '../../notes/note';
 import { chainOf } from '../../notes/notebook';
-import { encodePath } from '../../reports/checklist/phrase';
 import { findingsOf } from '../../reports/checklist/subject';
 import { incidentReport } from '../../reports/incident';
+import { publishedFiles } from '../../reports/incident-links';
+import { layoutOf } from '../../workspace/layout';
 import { plainLabel } from '../labels';
 import type { Session } from '../session';
 import { filesOf, titleOf } from './chain-notes';
@@ -87,8 +88,14 @@ export async function exportReport({ session, notebook, panels }: Parts, named: 
   const note = file === '' ? undefined : notebook.notebook().read(file);
   if (notes.unsaved.length > 0) void vscode.window.showWarningMessage(session.translate(message('evidence.exportLacksUnsaved')));
   const content = incidentReport(
-    { chain: notebook.chain(id), findings: findingsOf(report, id), note, stateOf: (pin) => notes.stateOf(file, pin) },
-    { translate: (text) => session.translate(text), linkTo: encodePath },
+    {
+      chain: notebook.chain(id),
+      findings: findingsOf(report, id),
+      trigger: panels.get(id)?.trigger,
+      note: note && { ...note, file, ...notes.tickedSteps(file, note), stateOf: (pin) => notes.stateOf(file, pin) },
+    },
+    (text) => session.translate(text),
+    publishedFiles(layoutOf(session.folders), (code) => notebook.notebook().textOf(code)),
   );
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }), textColumn());
 }

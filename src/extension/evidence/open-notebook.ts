@@ -7,6 +7,7 @@ import type { Session } from '../session';
 import type { NoteSurroundings } from './chain-notes';
 
 const SETTLE_MS = 100;
+const LOOK_EVERY_MS = 1500;
 
 /** The workspace's notes, following the disk and the editor's unsaved text. */
 export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
@@ -16,12 +17,16 @@ export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
   private opened: { folders: string; notebook: Notebook } | undefined;
   private listed: NoteEntry[] | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private stamp: string | undefined;
 
   constructor(private readonly session: Session) {
     // The folders are watched too, since removing one reports none of its files.
     const watcher = vscode.workspace.createFileSystemWatcher('**/{.jobtrail,.jobtrail/notes,.jobtrail/notes/*.md}');
     const refresh = (): void => this.refresh();
+    // The watcher can lose a folder for good when git removes it and makes it anew, so the notes are also looked at now and then.
+    const looking = setInterval(() => void this.look(), LOOK_EVERY_MS);
     this.listeners = [
+      new vscode.Disposable(() => clearInterval(looking)),
       watcher,
       watcher.onDidCreate(refresh),
       watcher.onDidChange(refresh),
@@ -62,6 +67,12 @@ export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
   dispose(): void {
     clearTimeout(this.timer);
     vscode.Disposable.from(...this.listeners, this.changed).dispose();
+  }
+
+  private async look(): Promise<void> {
+    const stamp = await this.notebook().stamp();
+    if (stamp !== this.stamp) this.refresh();
+    this.stamp = stamp;
   }
 }
 

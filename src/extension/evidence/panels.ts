@@ -40,7 +40,7 @@ export class Panels implements vscode.Disposable {
 
   /** The chain's notes as its panel has them, so that an edit lands in the note on show. */
   notesOf(chain: string): ChainNotes {
-    return this.open.get(chain)?.notes ?? new ChainNotes(chain, this.notebook);
+    return this.open.get(chain)?.notes ?? new ChainNotes(chain, this.notebook, this.context.workspaceState);
   }
 
   show(chain: string, preserveFocus = false): ChainPanel {
@@ -63,7 +63,7 @@ export class Panels implements vscode.Disposable {
     this.open.set(chain, adopted);
     panel.onDidDispose(() => {
       this.open.delete(chain);
-      adopted.dispose();
+      adopted.close();
     });
     return adopted;
   }
