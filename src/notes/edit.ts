@@ -9,7 +9,6 @@ import { noteOf } from './read';
 export type Edit =
   /** `base` is the value that the person started from. Where the file holds another by now, the edit is refused. */
   | { kind: 'set'; part: Part; base: string; value: string }
-  | { kind: 'append'; section: Section; text: string }
   /** Counts only while the person has chosen none. */
   | { kind: 'suggest'; verdict: Verdict }
   | { kind: 'pin'; pin: Omit<Pin, 'id'> }
@@ -51,8 +50,6 @@ function apply(document: NoteDocument, edit: Edit): void {
       if (stored !== edit.base) throw new NoteConflict(stored);
       return setPart(document, edit.part, edit.value);
     }
-    case 'append':
-      return setPart(document, edit.section, [note.parts[edit.section], edit.text].filter(Boolean).map(containedText).join('\n\n'));
     case 'suggest':
       return note.parts.verdict === '' ? setPart(document, 'verdict', edit.verdict) : undefined;
     case 'pin': {

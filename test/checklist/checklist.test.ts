@@ -253,7 +253,7 @@ test('names, paths and notes that hold markup stay text', () => {
 
     const { note } = readNote(
       editNote(blankNote(one.id, text, 'en'), [
-        { kind: 'append', section: 'retries', text },
+        { kind: 'set', part: 'retries', base: '', value: text },
         { kind: 'suggest', verdict: text },
         { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
         { kind: 'pin', pin: { kind: 'record', section: 'retries', label: text, quote: `${text} [a:1](//example.invalid#L1)` } },

@@ -122,11 +122,11 @@ test('a suggested verdict never replaces a chosen one', () => {
     noteOf(
       editNote(text, [
         { kind: 'suggest', verdict: 'retry-path' },
-        { kind: 'append', section: 'retries', text: 'More.' },
+        { kind: 'set', part: 'side-effect', base: '', value: 'More.' },
       ]),
     );
   assert.equal(suggest(HAND_WRITTEN).parts.verdict, 'worker-config');
-  assert.equal(suggest(HAND_WRITTEN).parts.retries, 'One try.\n\nMore.');
+  assert.equal(suggest(HAND_WRITTEN).parts['side-effect'], 'More.');
   assert.equal(suggest(blankNote('a:b', 'b', 'en')).parts.verdict, 'retry-path');
 });
 

@@ -27,14 +27,14 @@ function noteWith(edits, more = {}) {
   const { note } = readNote(editNote(blankNote(chain().id, 'Labels never arrive', 'en'), edits));
   return { ...note, file: FILE, ticked: [], lost: [], stateOf: assert.fail, ...more };
 }
-const saying = (text) => noteWith([{ kind: 'append', section: 'worker-time', text }]);
+const saying = (text) => noteWith([{ kind: 'set', part: 'worker-time', base: '', value: text }]);
 
 test('the report holds the ticked steps in order, the verdict and the evidence', () => {
   const anchor = { file: 'worker/sign.ts', line: 2, fingerprint: '0' };
   const note = noteWith(
     [
       { kind: 'suggest', verdict: 'worker-config' },
-      { kind: 'append', section: 'worker-time', text: 'It **throws** in `sign<T>`.' },
+      { kind: 'set', part: 'worker-time', base: '', value: 'It **throws** in `sign<T>`.' },
       { kind: 'pin', pin: { section: 'worker-time', label: 'sign', quote: 'const key = env.SIGNING_KEY;', anchor } },
     ],
     {

@@ -194,7 +194,7 @@ describe('the panel', { skip: withoutBrowser }, () => {
     const text = HOSTILE.join(' ');
     const { page, sync, notes, errors } = await open(t, hostileReport(text), { width: 400 });
     notes.change('', () => [
-      { kind: 'append', section: 'retries', text },
+      { kind: 'set', part: 'retries', base: '', value: text },
       { kind: 'pin', pin: { section: 'retries', label: text, quote: text } },
     ]);
     await sync();
