@@ -14,9 +14,12 @@ export function withoutMark(text: string): string {
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
 
-/** UTF-8, unless a byte-order mark says UTF-16. The mark is dropped. */
+/**
+ * UTF-8, unless a byte-order mark says UTF-16. The mark is dropped.
+ * An editor ends a line at a CR by itself too, so that becomes LF, which keeps every offset.
+ */
 export function decode(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+  return legacyHookDecode(bytes).replace(/\r(?!\n)/g, '\n');
 }
 
 /** The reason for an error of the file system; undefined where it only says that there is no such file. */

@@ -24,10 +24,11 @@ function folder(context, files) {
 
 const scanFolder = (top, options = {}) => new Scanner(diskSource([top]), options).scan();
 
-test('CRLF, a byte-order mark and UTF-16 give the same report', (context) => {
+test('CRLF, CR, a byte-order mark and UTF-16 give the same report', (context) => {
   const encodings = [
     (text) => text,
     (text) => text.replaceAll('\n', '\r\n'),
+    (text) => text.replaceAll('\n', '\r'),
     (text) => `\uFEFF${text}`,
     (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   ];
