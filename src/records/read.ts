@@ -1,6 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
 import { message, type Message } from '../model/message';
-import { causeOf } from '../notes/atomic-write';
 import { decode, withoutMark } from '../workspace/decode';
 import { psqlRows, withoutCopyEscapes } from './pastes/psql';
 import { hashOf, redisHash } from './pastes/redis-cli';
@@ -119,15 +117,4 @@ export function readRecords(input: string): Reading {
 export function readRecordBytes(bytes: Buffer): Reading {
   if (bytes.length > MOST_MEGABYTES * 2 ** 20) throw new RecordError(message('record.tooLarge', { megabytes: MOST_MEGABYTES }));
   return readRecords(decode(bytes));
-}
-
-export function readRecordFile(path: string): Reading {
-  let bytes: Buffer | undefined;
-  try {
-    if (statSync(path).size <= MOST_MEGABYTES * 2 ** 20) bytes = readFileSync(path);
-  } catch (error) {
-    throw new RecordError(message('record.fileUnreadable', { path, cause: causeOf(error) }));
-  }
-  if (!bytes) throw new RecordError(message('record.tooLarge', { megabytes: MOST_MEGABYTES }));
-  return readRecordBytes(bytes);
 }

@@ -199,6 +199,7 @@ test('the command reads standard input, and refuses unusable input in one line',
   for (const [file, cause] of [
     ['broken.json', /ends too early/],
     ['absent.json', /ENOENT/],
+    ['.', /cannot be read \(EISDIR/],
   ]) {
     const { status, stderr } = await jobtrail(folder, ['explain', file]);
     assert.match(stderr, cause);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { translator } from '../../src/model/translate';
-import { readRecordBytes, readRecordFile, readRecords } from '../../src/records/read';
+import { readRecordBytes, readRecords } from '../../src/records/read';
 import { RecordError } from '../../src/records/record';
 import { explainer } from './application';
 
@@ -151,10 +151,6 @@ test('unreadable input names the cause, and quotes no value', () => {
       /hunter2/,
     );
   }
-  assert.match(
-    reasonFor(() => readRecordFile(__dirname)),
-    /cannot be read \(EISDIR/,
-  );
 });
 
 test('whatever is in a record, it is explained in printable text or refused with a reason', async () => {
