@@ -3,6 +3,7 @@ import { stepsOf } from '../reports/incident-steps';
 import { chainTitle, titleOfId } from '../reports/wording/chain';
 import { element, icon, type Child } from './dom';
 import { findingsSection } from './findings';
+import { guessesSection } from './guesses';
 import { payloadSection } from './payload';
 import { narrowed, picture } from './picture';
 import type { ChainView } from './protocol';
@@ -12,6 +13,7 @@ import type { Ui } from './ui';
 
 const LANDMARKS: [id: string, MessageKey][] = [
   ['chain', 'panel.chain'],
+  ['guesses', 'guess.title'],
   ['findings', 'panel.findings'],
   ['worker', 'note.part.worker-time'],
   ['payload', 'panel.payload'],
@@ -45,6 +47,7 @@ export function chainSections(ui: Ui, { chain: whole, scanning, findings, declar
       all.filter(({ stage }) => stage === 'trigger'),
       findings,
     ),
+    guessesSection(ui, chain),
     findingsSection(ui, findings),
     sides(ui, chain, steps),
     payloadSection(ui, chain, declared),

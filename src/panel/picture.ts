@@ -119,7 +119,7 @@ function node(ui: Ui, step: Step, faults: readonly Finding[]): HTMLElement {
   const small = joined([...details.map((detail) => ui.text(detail)), follow]);
   return element(
     'li',
-    { class: `node ${fault ? `has-${fault.severity}` : ''}` },
+    { class: `node ${fault ? `has-${fault.severity}` : ''} ${step.isGuessed ? 'guessed' : ''}` },
     ui.tickBox(step),
     element('div', {}, place ? ui.link(place, label) : label, small.length > 0 && element('div', { class: 'muted' }, small), where),
     fault && icon(fault.severity, ui.plain(fault.message)),

@@ -4,6 +4,7 @@ import type { NamedPlace } from '../model/place';
 import { isEffect, stepTree, type StepNode, type WorkerStep } from '../reports/digest/steps';
 import { shortPlace } from '../reports/wording/chain';
 import { effectStep, effectTrail } from '../reports/wording/effect';
+import { guessReason } from '../reports/wording/guess';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
@@ -19,7 +20,7 @@ export function callTrail(ui: Ui, path: readonly NamedPlace[]): Child {
 function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
   const path = step.path.slice(depth);
   const notes = isEffect(step)
-    ? [step.inLoop && ui.say('step.inLoop')]
+    ? [step.inLoop && ui.say('step.inLoop'), step.guess && ui.text(guessReason(step.guess))]
     : [step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })), step.final && ui.say('panel.final')];
   const small = joined([
     ...notes,

@@ -1,4 +1,5 @@
 import type { Chain, Consumer, Producer, Trigger } from '../model/chain';
+import type { Guess } from '../model/guess';
 import { distinct, uniqueBy } from '../model/lists';
 import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
@@ -23,6 +24,8 @@ export interface Step {
   place?: Place;
   /** It is one piece of code, which its id names only by what it is called and by its order. A note anchors such a step. */
   isCode?: boolean;
+  /** A name or a fallback put it in the chain, and not a fact. */
+  isGuessed?: boolean;
   /** Further places at which a finding is about this step. */
   covers?: Place[];
   /** The chain that it leads to. */
@@ -42,10 +45,10 @@ export function stepsOf(chain: Chain): Step[] {
   );
   return numbered([
     ...triggers.map(triggerStep),
-    ...chain.producers.map(producerStep),
+    ...chain.producers.map((producer) => withGuess(producer, producerStep(producer))),
     ...leaves.map((field): Step => ({ id: `payload:${field.name}`, stage: 'payload', label: field.name, details: [], place: field })),
     queueStep(chain),
-    ...chain.consumers.map(consumerStep),
+    ...chain.consumers.map((consumer) => withGuess(consumer, consumerStep(consumer))),
     ...variablesOf(chain).map(configStep),
     ...uniqueBy(chain.producers.map(retryStep), ({ id }) => id),
     ...edgeSteps(chain, 'dead-letter'),
@@ -57,20 +60,26 @@ export function stepsOf(chain: Chain): Step[] {
       place: exit,
       isCode: true,
     })),
-    ...effects.map((effect): Step => ({
-      id: `effect:${effect.name}@${effect.file}`,
-      stage: 'effect',
-      label: effect.name,
-      details: [
-        effectStep(effect),
-        ...(effect.inLoop ? [message('step.inLoop')] : []),
-        ...(effect.possible ? [message('step.possible')] : []),
-      ],
-      place: effect,
-      isCode: true,
-    })),
+    ...effects.map((effect) =>
+      withGuess(effect, {
+        id: `effect:${effect.name}@${effect.file}`,
+        stage: 'effect',
+        label: effect.name,
+        details: [
+          effectStep(effect),
+          ...(effect.inLoop ? [message('step.inLoop')] : []),
+          ...(effect.possible ? [message('step.possible')] : []),
+        ],
+        place: effect,
+        isCode: true,
+      }),
+    ),
     ...edgeSteps(chain, 'next'),
   ]);
+}
+
+function withGuess({ guess }: { guess?: Guess }, step: Step): Step {
+  return guess ? { ...step, isGuessed: true, details: [...step.details, message('guess.mark')] } : step;
 }
 
 export function triggerId({ kind, name, file }: Trigger): string {

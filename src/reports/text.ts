@@ -3,10 +3,11 @@ import type { Report } from '../model/report';
 import type { Severity } from '../model/rule-ids';
 import type { Translate } from '../model/translate';
 import { faults } from './outline/finding-rows';
-import { outline, skippedRows } from './outline/outline';
+import { notFollowedRows, outline, skippedRows } from './outline/outline';
 import { facts, voiceOf, type Row, type Voice } from './outline/row';
 import { placeText } from './wording/chain';
 import { escapeTerminal } from './wording/escape';
+import { noChainsFound } from './wording/not-followed';
 
 interface TextOptions {
   translate: Translate;
@@ -36,7 +37,9 @@ function rowLines(row: Row, depth: number, options: TextOptions, endsOnly = fals
   const isHeading = row.kind === 'queue' || row.kind === 'chain' || depth === 0;
   const unfolds = options.verbose || (row.open && !endsOnly) || isHeading || row.kind === 'sites';
   const isShown = ({ kind }: Row): boolean => !endsOnly || row.kind !== 'chain' || kind === 'end' || kind === 'sites';
-  const children = unfolds ? (row.children?.() ?? []).filter(isShown) : [];
+  // A folded end still says why it is a guess.
+  const children =
+    unfolds || row.kind === 'end' ? (row.children?.() ?? []).filter((child) => (unfolds ? isShown(child) : child.kind === 'guess')) : [];
   const repeatsItsChild = row.kind === 'sites' && children.length === 1;
   const label = `${'  '.repeat(depth)}${row.label}`;
   const gap = ' '.repeat(Math.max(2, DESCRIPTION_COLUMN - widthOf(label)));
@@ -82,10 +85,11 @@ export function scanText(report: Report, options: TextOptions & { filter?: strin
   const { rows, shown } = outline(report, voice, { text: options.filter });
   const summary =
     report.chains.length + report.unresolved.length === 0
-      ? t('cli.noChains')
+      ? paint(voice.say(noChainsFound(report, 'cli.noChains')), 'plain', options)
       : facts(
           t('editor.chainCount', { n: shown.chains.length }),
           shown.unresolved.length > 0 && t('cli.unresolvedCount', { n: shown.unresolved.length }),
+          !!shown.notFollowed?.length && t('notFollowed.count', { n: shown.notFollowed.length }),
           counts(shown.findings, voice, options),
         );
   const endsOnly = !options.verbose && shown.chains.length > MOST_TOLD_IN_FULL;
@@ -93,10 +97,10 @@ export function scanText(report: Report, options: TextOptions & { filter?: strin
   return paragraphs([...rows.map((row) => rowLines(row, 0, options, endsOnly)), ...findingBlocks(shown.findings, voice, options), closing]);
 }
 
-/** The findings, and the files that could not be checked. `accepted` is how many findings a baseline has taken out. */
+/** The findings, and the libraries and files that could not be checked. `accepted` is how many findings a baseline has taken out. */
 export function checkText(report: Report, accepted: number, options: TextOptions): string {
   const voice = voiceOf(options.translate, placeText);
   const summary = facts(counts(report.findings, voice, options), accepted > 0 && voice.t('cli.inBaseline', { n: accepted }));
-  const skipped = skippedRows(report, voice).map((row) => rowLines(row, 0, options));
+  const skipped = [...notFollowedRows(report, voice), ...skippedRows(report, voice)].map((row) => rowLines(row, 0, options));
   return paragraphs([...findingBlocks(report.findings, voice, options), ...skipped, [summary]]);
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { message } from '../../src/model/message';
-import { after as labels, at, chain, crowdedReport, effect, finding, hostileReport, report } from '../checklist/chains';
+import { after as labels, at, chain, consumer, crowdedReport, effect, finding, hostileReport, producer, report } from '../checklist/chains';
 import { HOSTILE, scratch } from '../notes/scratch';
 import { launch, openPanel, withoutBrowser } from './page';
 
@@ -188,6 +188,25 @@ describe('the panel', { skip: withoutBrowser }, () => {
         .count(),
       3,
     );
+  });
+
+  test('a guess is marked in the picture, with its reason and the comment that settles it', async (t) => {
+    const guess = (items) => ({ id: 'by-name', reason: message('checklist.list', { items }) });
+    const guessed = chain({
+      producers: [producer(at('api/sure.ts', 4)), producer({ guess: guess('<b>named like a queue</b>') })],
+      consumers: [consumer({ guess: guess('named like a worker') })],
+      effects: [effect('email', 'post.send', 20, { guess: guess('named like a mailer') })],
+    });
+    const { page, sync, requests } = await open(t, report([guessed]));
+    assert.equal(await page.locator('.node.guessed', { hasText: 'guessed' }).count(), 3);
+    assert.equal(await page.locator('.stage-enqueue .node:not(.guessed)', { hasText: 'sure.ts:4' }).count(), 1);
+    const [sends, handles] = await page.locator('#guesses li').allInnerTexts();
+    assert.match(sends, /^Guessed: <b>named like a queue<\/b>\n.*\/\/ @enqueues labels\/print above labels\.ts:18/);
+    assert.match(handles, /^Guessed: named like a worker\n.*\/\/ @consumes labels\/print above main\.ts:5/);
+    assert.match(await page.locator('#worker').innerText(), /post\.send\nGuessed: named like a mailer/);
+    await page.locator('#guesses').getByRole('link', { name: 'main.ts:5' }).click();
+    await sync();
+    assert.deepEqual(requests.at(-1), { type: 'open', place: { file: 'worker/main.ts', line: 5 } });
   });
 
   test('names, paths and notes that hold markup stay text', async (t) => {

@@ -5,6 +5,7 @@ import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import { titled, type Voice } from '../../reports/outline/row';
 import { chainTitle, handlerName, placeText } from '../../reports/wording/chain';
+import { guessReason } from '../../reports/wording/guess';
 import { plainLabel } from '../labels';
 import { activeCursor } from '../positions';
 import type { ScanSession } from '../scan-session';
@@ -15,17 +16,26 @@ interface StepItem extends vscode.QuickPickItem {
   place?: Place;
 }
 
+function guessSteps(end: Producer | Consumer): EvidenceStep[] {
+  return end.guess ? [{ ...end, text: guessReason(end.guess) }] : [];
+}
+
 function producerSteps(producer: Producer): EvidenceStep[] {
   const told = new Set(producer.evidence.map(placeText));
   return [
     ...(told.has(placeText(producer)) ? [] : [{ ...producer, text: message('editor.enqueuesHere') }]),
     ...producer.evidence,
+    ...guessSteps(producer),
     ...producer.via.filter((call) => !told.has(placeText(call))).map((call) => ({ ...call, text: message('editor.libraryCall') })),
   ];
 }
 
 function consumerSteps(consumer: Consumer): EvidenceStep[] {
-  return [...consumer.evidence, { ...consumer.handler, text: message('editor.handlesHere', { name: handlerName(consumer) }) }];
+  return [
+    ...consumer.evidence,
+    ...guessSteps(consumer),
+    { ...consumer.handler, text: message('editor.handlesHere', { name: handlerName(consumer) }) },
+  ];
 }
 
 function section(title: string, steps: readonly EvidenceStep[], { say, at }: Voice): StepItem[] {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { DeclaredField } from '../../model/report';
 import { outline } from '../../reports/outline/outline';
 import { facts } from '../../reports/outline/row';
+import { noChainsFound } from '../../reports/wording/not-followed';
 import type { Evidence } from '../evidence';
 import type { ScanSession } from '../scan-session';
 import { nodesOf, type TreeNode } from './nodes';
@@ -24,7 +25,7 @@ export function registerTree(session: ScanSession, evidence: Evidence): vscode.D
     if (!hasRows) return undefined;
     if (session.state === 'cancelled') return t('editor.scanCancelled');
     if (session.state === 'failed') return t('editor.scanFailed');
-    return all === 0 ? t('editor.noChains') : undefined;
+    return all === 0 ? session.translate(noChainsFound(session.index.report, 'editor.noChains')) : undefined;
   }
 
   function topNodes(): TreeNode[] {

@@ -139,6 +139,29 @@ export const editor = {
   'tree.unresolved': { en: 'Unresolved', 'zh-CN': '未解析' },
   'tree.skipped': { en: 'Skipped', 'zh-CN': '已跳过' },
 
+  'guess.title': { en: 'Guessed links', 'zh-CN': '推测的关联' },
+  'guess.mark': { en: 'guessed', 'zh-CN': '推测' },
+  'guess.count': { en: '{n} guessed', 'zh-CN': '{n} 项为推测' },
+  'guess.effect': { en: '{effect} (guessed)', 'zh-CN': '{effect}（推测）' },
+  'guess.reason': { en: 'Guessed: {reason}', 'zh-CN': '推测：{reason}' },
+  'guess.remedy': { en: 'To settle it, write `{comment}` above {at}', 'zh-CN': '如需确认，请在 {at} 上方写上 `{comment}`' },
+  'guess.confirm': { en: 'Confirm the guessed link with {comment}', 'zh-CN': '用 {comment} 确认推测的关联' },
+
+  'notFollowed.title': { en: 'Not followed', 'zh-CN': '未追踪' },
+  'notFollowed.library': {
+    en: 'a job library that Jobtrail does not know, imported in {n, plural, one {# file} other {# files}}',
+    'zh-CN': 'Jobtrail 不认识的任务库，有 {n} 个文件导入了它',
+  },
+  'notFollowed.remedy': {
+    en: 'Declare its calls in .jobtrail/config.json, as for an in-house queue.',
+    'zh-CN': '可像自研队列一样，在 .jobtrail/config.json 中声明它的调用。',
+  },
+  'notFollowed.count': { en: '{n, plural, one {# library} other {# libraries}} not followed', 'zh-CN': '{n} 个库未追踪' },
+  'notFollowed.noChains': {
+    en: 'The code imports {packages}, whose jobs Jobtrail cannot follow until the calls are declared in .jobtrail/config.json. No other background jobs were found.',
+    'zh-CN': '代码导入了 {packages}；在 .jobtrail/config.json 中声明其调用之前，Jobtrail 无法追踪这些任务。没有找到其他后台任务。',
+  },
+
   'hover.inProcess': { en: '{target}, in process {processes}', 'zh-CN': '{target}，位于进程 {processes}' },
   'hover.runs': { en: 'Runs {schedule}.', 'zh-CN': '运行时间：{schedule}。' },
   'hover.policy': { en: '{tries} ({origin}). Then {fate}.', 'zh-CN': '{tries}（{origin}）。之后{fate}。' },
@@ -203,6 +226,7 @@ export const editor = {
 
   'editor.declareLink': { en: 'Say which queue this is, with {tag}', 'zh-CN': '用 {tag} 指明队列' },
   'editor.pickQueue': { en: 'Choose a chain, or type queue/job', 'zh-CN': '选择链路，或输入 队列/任务' },
+  'editor.newName': { en: 'a new name', 'zh-CN': '新名称' },
   'editor.ignoreFinding': { en: 'Ignore {rule} here', 'zh-CN': '在此处忽略 {rule}' },
   'editor.askIgnoreReason': {
     en: 'Why is this not a fault? The reason goes into the comment.',
@@ -213,7 +237,7 @@ export const editor = {
   'editor.askVariable': { en: 'Which variable is for the worker only?', 'zh-CN': '哪个变量仅供 worker 使用？' },
   'editor.notAVariable': { en: 'Use letters, digits and underscores.', 'zh-CN': '请使用字母、数字和下划线。' },
   'editor.noCommentsHere': {
-    en: 'Annotations go in JavaScript, TypeScript, .env and YAML files. Open one, and put the cursor on the variable.',
-    'zh-CN': '标注只能写在 JavaScript、TypeScript、.env 和 YAML 文件中。请打开这类文件，并将光标放在变量上。',
+    en: 'Annotations go in JavaScript, TypeScript, .env and YAML files, and in Dockerfiles. Open one, and put the cursor on the variable.',
+    'zh-CN': '标注只能写在 JavaScript、TypeScript、.env、YAML 文件和 Dockerfile 中。请打开这类文件，并将光标放在变量上。',
   },
 } satisfies Catalogue;

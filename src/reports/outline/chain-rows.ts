@@ -8,6 +8,7 @@ import { configRows } from './config-rows';
 import { consumerRows, edgeRows } from './consumer-rows';
 import { differenceRows } from './difference-rows';
 import { faultMark, findingRows, worstFault } from './finding-rows';
+import { guessMark } from './guess-rows';
 import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
 import { producerRows } from './producer-rows';
@@ -80,6 +81,7 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
     key: chain.id,
     description: facts(
       faultMark(ownFindings),
+      guessMark(chain, voice),
       names.length === 0 && t(chain.producers.length > 0 ? 'tree.namedAtRunTime' : 'tree.anyJob'),
       missingEnd(chain, voice),
       notLoaded && t('tree.notLoaded'),
@@ -122,12 +124,14 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     return { ...row, description: facts(row.description, libraryName(first.library), runsIn(chains, voice)) };
   }
   const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
+  const guessed = chains.filter((chain) => guessMark(chain, voice)).length;
   return {
     label: first.queue === '*' ? voice.t('tree.anyQueue') : first.queue,
     key: `${first.library}:${first.queue} queue`,
     description: facts(
       faultMark(findings),
       voice.t('tree.jobs', { n: chains.length }),
+      guessed > 0 && voice.t('guess.count', { n: guessed }),
       chains.every(({ consumers }) => consumers.length === 0) && missingEnd(first, voice),
       libraryName(first.library),
       runsIn(chains, voice),

@@ -2,6 +2,7 @@ import type { Chain, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
 import { handlerName, titleOfId } from '../wording/chain';
+import { guessMark, guessRows } from './guess-rows';
 import { childrenIfAny, facts, placeRow, titled, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 4;
@@ -40,16 +41,17 @@ function processRow(process: Process, voice: Voice): Row {
   };
 }
 
-function consumerRow(consumer: Consumer, library: string, voice: Voice): Row {
+function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
   const { t, at } = voice;
   return {
     label: titled(t('tree.worker'), handlerName(consumer)),
-    description: facts(at(consumer.handler), ...consumerFacts(consumer, library, voice)),
+    description: facts(guessMark({ consumers: [consumer] }, voice), at(consumer.handler), ...consumerFacts(consumer, chain.library, voice)),
     icon: 'call-incoming',
     tone: consumer.processes?.length === 0 ? 'warning' : undefined,
     kind: 'end',
     place: consumer.handler,
     children: () => [
+      ...guessRows(chain, { consumers: [consumer] }, voice),
       {
         ...placeRow(t('tree.registration'), 'plug', consumer, voice),
         description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
@@ -61,10 +63,12 @@ function consumerRow(consumer: Consumer, library: string, voice: Voice): Row {
   };
 }
 
-export function consumerRows({ consumers, library }: Chain, voice: Voice): Row[] {
-  const rows = (): Row[] => consumers.map((consumer) => consumerRow(consumer, library, voice));
+export function consumerRows(chain: Chain, voice: Voice): Row[] {
+  const { consumers } = chain;
+  const rows = (): Row[] => consumers.map((consumer) => consumerRow(consumer, chain, voice));
   if (consumers.length <= MOST_UNFOLDED) return rows();
-  return [{ label: voice.t('tree.workers'), description: String(consumers.length), icon: 'call-incoming', kind: 'sites', children: rows }];
+  const description = facts(String(consumers.length), guessMark({ consumers }, voice));
+  return [{ label: voice.t('tree.workers'), description, icon: 'call-incoming', kind: 'sites', children: rows }];
 }
 
 /** One row for each chain that this one leads to. Many next jobs are folded. */

@@ -37,5 +37,6 @@ export function filterReport(report: Report, filter: Filter, notes: readonly Not
     findings: report.findings.filter((finding) => kept.has(finding)),
     unresolved: report.unresolved.filter(keepsSite),
     skipped: report.skipped.filter(keepsSite),
+    notFollowed: report.notFollowed?.filter((library) => keepsSite({ ...library, queue: library.package })),
   };
 }

@@ -1,10 +1,11 @@
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
+import { notFollowedReason } from '../wording/not-followed';
 import { queueRow } from './chain-rows';
 import { filterReport, type Filter } from './filter';
 import { findingsByChain } from './finding-rows';
 import { orphanRows, type NoteSummary } from './note-rows';
-import { facts, type Row, type Voice } from './row';
+import { facts, firstFew, type Row, type Voice } from './row';
 
 function unresolvedRows({ unresolved }: Report, { say, t, at }: Voice): Row[] {
   if (unresolved.length === 0) return [];
@@ -21,6 +22,29 @@ function unresolvedRows({ unresolved }: Report, { say, t, at }: Voice): Row[] {
           description: say(site.reason),
           icon: site.role === 'producer' ? 'call-outgoing' : 'call-incoming',
           place: site,
+        })),
+    },
+  ];
+}
+
+export function notFollowedRows({ notFollowed = [] }: Report, voice: Voice): Row[] {
+  if (notFollowed.length === 0) return [];
+  const { say, t, at } = voice;
+  const packages = notFollowed.map((library) => library.package);
+  return [
+    {
+      label: t('notFollowed.title'),
+      description: firstFew(packages, 3, voice).join(', '),
+      icon: 'package',
+      tone: 'info',
+      kind: 'sites',
+      children: () =>
+        notFollowed.map((library) => ({
+          label: library.package,
+          description: facts(at(library), say(notFollowedReason(library))),
+          details: [t('notFollowed.remedy')],
+          icon: 'package',
+          place: library,
         })),
     },
   ];
@@ -64,6 +88,7 @@ export function outline(
       notes.filter(({ chain }) => chain === undefined || !ids.has(chain)),
       voice,
     ),
+    ...notFollowedRows(shown, voice),
     ...unresolvedRows(shown, voice),
     ...skippedRows(shown, voice),
   ];

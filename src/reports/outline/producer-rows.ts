@@ -4,6 +4,7 @@ import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';
 import { prefixFacts } from './consumer-rows';
+import { guessMark, guessRows } from './guess-rows';
 import { childrenIfAny, facts, firstFew, pathRows, placeRow, titled, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 4;
@@ -30,7 +31,7 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
   };
 }
 
-function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
+function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
   const { say, t, at } = voice;
   const {
     schedule,
@@ -42,10 +43,11 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
     triggers.length > 0
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
-  const open = alone && sources.length <= MOST_UNFOLDED;
+  const open = chain.producers.length === 1 && sources.length <= MOST_UNFOLDED;
   return {
     label: titled(t(producer.kind === 'schedule' ? 'tree.schedule' : 'tree.producer'), producer.name),
     description: facts(
+      guessMark({ producers: [producer] }, voice),
       schedule && say(scheduleInWords(schedule)),
       at(producer),
       !open && triggers.length > 1 && t('tree.triggers', { n: triggers.length }),
@@ -56,14 +58,15 @@ function producerRow(producer: Producer, alone: boolean, voice: Voice): Row {
     kind: 'end',
     place: producer,
     open,
-    children: childrenIfAny(sources),
+    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources]),
   };
 }
 
-export function producerRows({ producers }: Chain, voice: Voice): Row[] {
-  const rows = (): Row[] => producers.map((producer) => producerRow(producer, producers.length === 1, voice));
+export function producerRows(chain: Chain, voice: Voice): Row[] {
+  const { producers } = chain;
+  const rows = (): Row[] => producers.map((producer) => producerRow(producer, chain, voice));
   if (producers.length <= MOST_UNFOLDED) return rows();
   const names = firstFew(distinct(producers.flatMap(({ name }) => name ?? [])), 3, voice);
-  const description = facts(String(producers.length), names.join(', '));
+  const description = facts(String(producers.length), guessMark({ producers }, voice), names.join(', '));
   return [{ label: voice.t('tree.producers'), description, icon: 'call-outgoing', kind: 'sites', children: rows }];
 }

@@ -3,6 +3,7 @@ import { distinct } from '../../model/lists';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
 import { isEffect, stepTree, type StepNode } from '../digest/steps';
 import { effectStep, effectTrail } from '../wording/effect';
+import { guessReason } from '../wording/guess';
 import { childrenIfAny, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
@@ -23,7 +24,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
   const row = { place: step, children: childrenIfAny(pathRows(step.path, voice)) };
   const possibly = step.possible && t('tree.possible');
   if ('kind' in step) {
-    const description = facts(possibly, step.inLoop && t('tree.inLoop'), at(step));
+    const description = facts(possibly, step.inLoop && t('tree.inLoop'), at(step), step.guess && say(guessReason(step.guess)));
     return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });
@@ -47,10 +48,11 @@ function nodeRow(node: StepNode, voice: Voice): Row {
 export function stepRows(chain: Chain, voice: Voice): Row[] {
   const { effects, throws = [] } = chain;
   if (effects.length + throws.length === 0) return [];
+  const guessed = effects.filter(({ guess }) => guess).length;
   return [
     {
       label: voice.t('tree.steps'),
-      description: effectTrail(effects, voice.say) || String(throws.length),
+      description: facts(effectTrail(effects, voice.say) || String(throws.length), guessed > 0 && voice.t('guess.count', { n: guessed })),
       icon: 'list-ordered',
       children: () => stepTree(chain).map((node) => nodeRow(node, voice)),
     },
