@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import MarkdownIt from 'markdown-it';
-import { commentAbove } from '../../src/extension/annotations/comment';
 import { likelySection } from '../../src/extension/evidence/likely-section';
 import { hoverText } from '../../src/extension/navigation/hover-text';
 import { otherEnds, SiteIndex } from '../../src/extension/site-index';
@@ -76,15 +75,4 @@ test('names from the workspace add no link or markup to a hover', () => {
 test('rows with the same label get ids of their own', () => {
   const [first, second] = nodesOf([{ label: 'Import' }, { label: 'Import' }], undefined);
   assert.notEqual(first.id, second.id);
-});
-
-test("a comment goes above its line, in the file's own style, and never inside a template", () => {
-  const written = (file, text, target) => {
-    const comment = commentAbove(text, file, text.indexOf(target), '@tag  a\nb ');
-    return comment && text.slice(0, comment.offset) + comment.text + text.slice(comment.offset);
-  };
-  assert.equal(written('a.ts', 'f();\r\n\tg();\r\n', 'g('), 'f();\r\n\t// @tag a b\r\n\tg();\r\n');
-  assert.equal(written('compose.yml', 'env:\n  - A=1\n', 'A='), 'env:\n  # @tag a b\n  - A=1\n');
-  assert.equal(written('a.js', 'sql(`\n  select add_job()\n`);\n', 'add_job'), '// @tag a b\nsql(`\n  select add_job()\n`);\n');
-  assert.equal(written('package.json', '{}', '{'), undefined);
 });

@@ -2,10 +2,13 @@ import * as vscode from 'vscode';
 import { distinct } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Unresolved } from '../../model/report';
+import { containsEveryWord } from '../../reports/outline/search';
+import { linkComment, linkName } from '../../reports/wording/guess';
 import { plainLabel } from '../labels';
 import { activeCursor, startOf } from '../positions';
+import { pickRanked } from '../ranked-picker';
 import type { ScanSession } from '../scan-session';
-import { argumentText, commentAbove, commentMark } from './comment';
+import { commentAbove, commentMark } from './comment';
 import { workerVariablesOn } from './variables';
 
 async function writeComment(session: ScanSession, place: Place, words: string): Promise<void> {
@@ -17,33 +20,22 @@ async function writeComment(session: ScanSession, place: Place, words: string): 
   await vscode.workspace.applyEdit(edit);
 }
 
-/** One of the library's known chains, or a name that the user types. */
-function askQueue(session: ScanSession, { library }: Unresolved): Promise<string | undefined> {
-  const chains = session.index.report.chains.filter((chain) => chain.library === library);
-  const known = distinct(chains.map(({ queue, job }) => (job === null || job === '*' ? queue : `${queue}/${job}`)));
-  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { name: string }>();
-  const offer = (typed: string): void => {
-    picker.items = distinct([...known, typed.trim()])
-      .filter(Boolean)
-      .map((name) => ({ label: plainLabel(name), name }));
-  };
-  picker.placeholder = session.voice.t('editor.pickQueue');
-  picker.onDidChangeValue(offer);
-  offer('');
-  return new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.name));
-    picker.onDidHide(() => resolve(undefined));
-    picker.show();
-  }).finally(() => picker.dispose());
-}
-
-export function linkTag({ role }: Unresolved): string {
-  return role === 'producer' ? '@enqueues' : '@consumes';
+/** One of the library's known chains, or else a name that the user types. */
+async function askQueue(session: ScanSession, { library }: Unresolved): Promise<string | undefined> {
+  const { t } = session.voice;
+  const known = distinct(session.index.report.chains.filter((chain) => chain.library === library).map(linkName));
+  const picked = await pickRanked(t('editor.pickQueue'), (query) => {
+    const typed = query.trim();
+    const matching = known.filter((name) => containsEveryWord(name, typed));
+    const names = distinct(known.includes(typed) ? [typed, ...matching] : [...matching, typed]).filter(Boolean);
+    return names.map((name) => ({ label: plainLabel(name), description: known.includes(name) ? undefined : t('editor.newName'), name }));
+  });
+  return picked?.name;
 }
 
 async function declareLink(session: ScanSession, site: Unresolved, given?: string): Promise<void> {
   const name = given ?? (await askQueue(session, site));
-  if (name) await writeComment(session, site, `${linkTag(site)} ${argumentText(name)}`);
+  if (name) await writeComment(session, site, linkComment(site.role, name));
 }
 
 async function ignoreFinding(session: ScanSession, place: Place, rule: string, given?: string): Promise<void> {

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import { guessedEnds, linkComment, linkName, linkTag } from '../../reports/wording/guess';
+import { plainLabel } from '../labels';
 import { ALL_FILES } from '../positions';
 import { DIAGNOSTIC_SOURCE } from '../problems';
 import type { ScanSession } from '../scan-session';
-import { linkTag } from './commands';
 import { commentMark } from './comment';
 import { workerVariablesOn } from './variables';
 
@@ -24,7 +25,15 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
     const links = index
       .unresolvedIn(file)
       .filter((site) => site.line === line)
-      .map((site) => quickFix(t('editor.declareLink', { tag: linkTag(site) }), 'jobtrail.declareLink', [site]));
+      .map((site) => quickFix(t('editor.declareLink', { tag: linkTag(site.role) }), 'jobtrail.declareLink', [site]));
+    const guesses = index.report.chains.flatMap((chain) =>
+      guessedEnds(chain)
+        .filter((end) => end.file === file && end.line === line)
+        .map((end) => {
+          const title = plainLabel(t('guess.confirm', { comment: linkComment(end.role, linkName(chain)) }));
+          return quickFix(title, 'jobtrail.declareLink', [end, linkName(chain)]);
+        }),
+    );
     const ignores = context.diagnostics
       .filter(({ source }) => source === DIAGNOSTIC_SOURCE)
       .map((diagnostic) => {
@@ -39,7 +48,7 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
     const marks = workerVariablesOn(index.report, { file, line }, document.lineAt(range.start).text).map((name) =>
       quickFix(t('editor.markWorkerOnly', { name }), 'jobtrail.markWorkerOnly', [name]),
     );
-    return [...links, ...marks, ...ignores];
+    return [...links, ...guesses, ...marks, ...ignores];
   }
 
   return vscode.languages.registerCodeActionsProvider(
