@@ -1,27 +1,38 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { message } from '../../model/message';
-import { readRecords, type Reading } from '../../records/read';
+import { message, type Message } from '../../model/message';
+import { readRecords, resemblesRecord, type Reading } from '../../records/read';
 import { RecordError } from '../../records/record';
+import { isSource } from '../../workspace/file-kinds';
 
-/** The records in the selection, else in the open file, else on the clipboard. Where none holds one, the first that looks like JSON says why. */
-export async function recordsAtHand(): Promise<Reading> {
+/** `source` says where the records were found, so that an old one on the clipboard is not taken for the open file's. */
+export interface Input extends Reading {
+  source: Message;
+}
+
+/** The records in the selection, else in the open file, else on the clipboard. */
+export async function recordsAtHand(): Promise<Input> {
   const editor = vscode.window.activeTextEditor;
-  const sources = [
-    () => editor?.document.getText(editor.selection),
-    () => editor?.document.getText(),
-    () => vscode.env.clipboard.readText(),
-  ];
+  const name = posix.basename(editor?.document.uri.path ?? '');
+  const sources = {
+    selection: () => editor?.document.getText(editor.selection),
+    // Code speaks of `opts` and `attemptsMade` too.
+    file: () => (isSource(name) ? undefined : editor?.document.getText()),
+    clipboard: () => vscode.env.clipboard.readText(),
+  };
   let refusal: RecordError | undefined;
-  for (const source of sources) {
-    const text = await source();
-    if (!text || !/^\s*(\w+ )?[[{]/.test(text) || /^\s*(import|export|const|let|var)\b/.test(text)) continue;
+  for (const [source, read] of Object.entries(sources)) {
+    const text = await read();
+    if (!text?.trim()) continue;
     try {
-      return readRecords(text);
+      return { ...readRecords(text), source: message('explain.source', { source, name }) };
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
-      // JSON that is cut off was meant to be a record, and an old one on the clipboard must not stand in for it.
-      if (error.reason.key === 'record.cutOff') throw error;
-      refusal ??= error;
+      const told = new RecordError(message('explain.refused', { source, name, reason: error.reason }));
+      const isMeant = resemblesRecord(text) || error.reason.key === 'record.cutOff';
+      // Nothing may stand in for a faulty record. A stray selection inside a whole one is no such thing.
+      if (isMeant && (source === 'file' || (source === 'selection' && /^\s*[[{]/.test(text)))) throw told;
+      if (isMeant || error.reason.key === 'record.unknownShape') refusal ??= told;
     }
   }
   throw refusal ?? new RecordError(message('explain.nothingAtHand'));

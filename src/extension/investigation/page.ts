@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { message, type Language } from '../../model/message';
+import { message, type Language, type Message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Translate } from '../../model/translate';
@@ -25,9 +25,9 @@ p { margin: 2px 0; overflow-wrap: anywhere; }
 .block { padding: 8px 0; border-top: 1px solid var(--vscode-panel-border); }
 .conclusion { margin-bottom: 12px; padding: 10px 14px; border-top: 0; border-left: 3px solid var(--vscode-focusBorder); background: var(--vscode-textBlockQuote-background); }
 code { padding: 0 3px; font-size: 0.95em; }
-button { margin: 8px 8px 2px 0; padding: 4px 12px; border: 1px solid var(--vscode-button-border, transparent); border-radius: 2px; font: inherit; cursor: pointer;
+button { margin: 8px 8px 2px 0; padding: 4px 12px; border: 1px solid var(--vscode-contrastBorder, var(--vscode-checkbox-border)); border-radius: 2px; font: inherit; cursor: pointer;
   color: var(--vscode-button-secondaryForeground); background: var(--vscode-button-secondaryBackground); }
-button.main { color: var(--vscode-button-foreground); background: var(--vscode-button-background); }
+button.main { border-color: var(--vscode-contrastBorder, transparent); color: var(--vscode-button-foreground); background: var(--vscode-button-background); }
 button:disabled { opacity: 0.5; cursor: default; }`;
 
 // The page can only name one of the actions that it was made with, by its number.
@@ -48,6 +48,7 @@ const escapeHtml = (text: string): string => escapeTerminal(text).replace(/[&<>"
 
 export function recordPage(
   explanation: Explanation,
+  source: Message,
   report: Report,
   translate: Translate,
   language: Language,
@@ -91,6 +92,7 @@ export function recordPage(
 <style nonce="${nonce}">${STYLES}</style>
 </head>
 <body>
+<p class="summary">${escapeHtml(translate(source))}</p>
 ${groups.join('\n')}
 ${hidden > 0 ? `<p>${say(message('explain.moreGroups', { n: hidden }))}</p>` : ''}
 ${skipped.lines.length > 0 ? `<div class="block">${body(skipped)}</div>` : ''}

@@ -4,7 +4,6 @@ import { message, type Message } from '../../model/message';
 import type { Report } from '../../model/report';
 import { NOTES_FOLDER } from '../../notes/note';
 import { explain, type Explanation, type Group } from '../../records/explain';
-import type { Reading } from '../../records/read';
 import { encodePath } from '../../reports/checklist/phrase';
 import { accountOf } from '../../reports/explanation';
 import { accountMarkdown } from '../../reports/explanation-formats';
@@ -15,11 +14,12 @@ import { filesOf } from '../evidence/chain-notes';
 import { textColumn } from '../evidence/columns';
 import { label, reporting } from '../evidence/prompts';
 import type { Session } from '../session';
+import type { Input } from './input';
 import { recordPage, type Action } from './page';
 import { reproduce, workspaceOf } from './reproduce';
 
 interface Shown {
-  reading: Reading;
+  reading: Input;
   chosen: string[];
   explanation: Explanation;
   report: Report;
@@ -41,7 +41,7 @@ export class RecordView implements vscode.Disposable {
     return this.shown?.explanation.groups.find(({ chains, comparison }) => comparison && chains.includes(chain));
   }
 
-  async show(reading: Reading, chosen: string[] = []): Promise<void> {
+  async show(reading: Input, chosen: string[] = []): Promise<void> {
     const { session } = this;
     const progress = { location: vscode.ProgressLocation.Window, title: label(session, 'explain.working') };
     const { report, explanation } = await vscode.window.withProgress(progress, async () => {
@@ -52,7 +52,7 @@ export class RecordView implements vscode.Disposable {
       };
       return { report: code.report, explanation: await explain(reading, code, chosen) };
     });
-    const { html, actions } = recordPage(explanation, report, this.translate, session.language);
+    const { html, actions } = recordPage(explanation, reading.source, report, this.translate, session.language);
     this.shown = { reading, chosen, explanation, report, actions };
     this.panel ??= this.open();
     this.panel.webview.html = html;

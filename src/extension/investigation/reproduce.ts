@@ -1,8 +1,8 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { message } from '../../model/message';
 import type { Group } from '../../records/explain';
-import { isReplaceable, ReproductionError, writeReproduction } from '../../reports/reproduction/file';
+import { ReproductionError, writeReproduction } from '../../reports/reproduction/file';
 import { generateReproduction } from '../../reports/reproduction/generate';
 import { diskSource } from '../../workspace/disk-source';
 import { layoutOf } from '../../workspace/layout';
@@ -10,6 +10,7 @@ import { OpenWorkspace } from '../../workspace/open-workspace';
 import { rootOf } from '../../workspace/paths';
 import { textColumn } from '../evidence/columns';
 import type { Session } from '../session';
+import { freePath } from './free-path';
 
 /** The files as the last scan saw them, unsaved text included. */
 export function workspaceOf(session: Session): OpenWorkspace {
@@ -21,21 +22,6 @@ export function workspaceOf(session: Session): OpenWorkspace {
   return workspace;
 }
 
-/** A name in the folder under which nobody's edits are lost. */
-function freePath(folder: string, chain: string): string {
-  const stem = chain
-    .slice(chain.indexOf(':') + 1)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .slice(0, 60)
-    .replace(/^-|-$/g, '');
-  const isEdited = (path: string): boolean => vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === path);
-  for (let copy = 1; ; copy += 1) {
-    const path = join(folder, `repro-${stem || 'job'}${copy > 1 ? `-${copy}` : ''}.ts`);
-    if (!isEdited(path) && isReplaceable(path)) return path;
-  }
-}
-
 /** Writes the reproduction into the worker's package, where its imports and compiler options are found, and opens it. */
 export async function reproduce(session: Session, id: string, group: Group | undefined): Promise<void> {
   const chain = (await session.settled()).chains.find((candidate) => candidate.id === id);
@@ -45,8 +31,9 @@ export async function reproduce(session: Session, id: string, group: Group | und
   const home = workspace.packageOf(file);
   const folder =
     rootOf(layout.roots, home) === undefined || home.startsWith('..') ? (rootOf(layout.roots, file) ?? posix.dirname(file)) : home;
-  const out = freePath(layout.toAbsolute(folder), id);
   const declared = await session.declaredPayload(id);
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
+  const out = freePath(layout.toAbsolute(folder), id, unsaved);
   writeReproduction(
     out,
     generateReproduction({ chain, declared, group, workspace, layout, out, translate: (text) => session.translate(text) }),

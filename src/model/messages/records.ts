@@ -48,6 +48,10 @@ export const records = {
     en: '{source, select, selection {From the selection in {name}} file {From {name}} other {From the clipboard}}',
     'zh-CN': '{source, select, selection {来自 {name} 中的选区} file {来自 {name}} other {来自剪贴板}}',
   },
+  'explain.refused': {
+    en: '{source, select, selection {The selection in {name}} file {{name}} other {The clipboard}}: {reason}',
+    'zh-CN': '{source, select, selection {{name} 中的选区} file {{name}} other {剪贴板}}：{reason}',
+  },
   'explain.file': { en: 'File in notes', 'zh-CN': '记入笔记' },
   'explain.filed': { en: 'Filed', 'zh-CN': '已记入' },
   'explain.reproduce': { en: 'Generate reproduction', 'zh-CN': '生成复现脚本' },
