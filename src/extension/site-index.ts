@@ -10,6 +10,10 @@ export interface Cursor {
   file: string;
   line: number;
   column: number;
+  /** The column of the call that the cursor stands beside, as on its `await`. */
+  callColumn?: number;
+  /** Whether it is on the name that this call calls. */
+  isOnCallee?(call: Place): boolean;
 }
 
 interface SiteBase {
@@ -22,8 +26,11 @@ interface SiteBase {
   extent: readonly Place[];
 }
 
-/** One end of one chain. A place has several where it serves several chains. */
-export type Site = SiteBase & ({ role: 'producer' | 'caller'; producer: Producer } | { role: 'consumer'; consumer: Consumer });
+/**
+ * One end of one chain. A place has several where it serves several chains.
+ * A `caller` calls the function that holds the enqueue, and a `wrapper` is a call on the way from the enqueue down to the library.
+ */
+export type Site = SiteBase & ({ role: 'producer' | 'caller' | 'wrapper'; producer: Producer } | { role: 'consumer'; consumer: Consumer });
 
 /** A place with no end reaches to the end of its line. The position just after a word still counts as on it. */
 export function contains(place: Place, { file, line, column }: Cursor): boolean {
@@ -42,15 +49,36 @@ function sitesOf(chain: Chain): Site[] {
       { role: 'producer', chain, producer, place: producer, anchors: producer.anchors, extent: [producer] },
       ...(producer.callers ?? []).map((call): Site => ({ role: 'caller', chain, producer, place: call, anchors: [call], extent: [call] })),
     ]),
-    ...chain.consumers.map((consumer): Site => ({
-      role: 'consumer',
-      chain,
-      consumer,
-      place: consumer.handler,
-      anchors: [consumer.handler],
-      extent: [consumer.body, consumer],
-    })),
+    ...chain.producers.flatMap((producer) =>
+      producer.via.map((call): Site => ({ role: 'wrapper', chain, producer, place: call, anchors: [], extent: [call] })),
+    ),
+    ...chain.consumers.flatMap((consumer): Site[] => {
+      const { handler, main, body } = consumer;
+      const site: Site = { role: 'consumer', chain, consumer, place: handler, anchors: [handler], extent: [body, consumer] };
+      return main ? [site, { ...site, place: main, anchors: [main], extent: [functionFrom(main, chain)] }] : [site];
+    }),
   ];
+}
+
+/** The lines of the function with this head. Until the worker side is analysed, only its first is known. */
+function functionFrom({ file, line }: Place, { reach = {} }: Chain): Place {
+  const ranges = Object.hasOwn(reach, file) ? (reach[file] ?? []) : [];
+  const [innermost] = ranges.filter(([first, last]) => first <= line && line <= last).sort((a, b) => b[0] - a[0] || b[1] - a[1]);
+  return { file, line, endLine: innermost?.[1] };
+}
+
+/** The producers that a site stands for: all of a handler's, and all that pass through a wrapper's call. */
+export function producersAt(site: Site): Producer[] {
+  const { producers } = site.chain;
+  if (site.role === 'consumer') return producers;
+  return site.role === 'wrapper'
+    ? producers.filter(({ via }) => via.some((call) => placeKey(call) === placeKey(site.place)))
+    : [site.producer];
+}
+
+/** The ends that the link from a site rests on. */
+export function endsOf(site: Site): Pick<Chain, 'producers' | 'consumers'> {
+  return { producers: producersAt(site), consumers: site.role === 'consumer' ? [site.consumer] : site.chain.consumers };
 }
 
 /** Where the jump from these sites leads: handlers from an enqueue, producers from a handler. */
@@ -87,12 +115,21 @@ export class SiteIndex {
 
   /** The sites with an anchor under the cursor. */
   sitesAt(cursor: Cursor | undefined): Site[] {
-    return cursor ? this.sitesIn(cursor.file).filter(({ anchors }) => anchors.some((anchor) => contains(anchor, cursor))) : [];
+    if (!cursor) return [];
+    return this.sitesIn(cursor.file).filter(({ role, place, anchors }) =>
+      role === 'wrapper' ? contains(place, cursor) && cursor.isOnCallee?.(place) : anchors.some((anchor) => contains(anchor, cursor)),
+    );
   }
 
-  /** The innermost sites around the cursor, so that an enqueue inside a handler is an enqueue. */
+  /** The innermost sites around the cursor, so that an enqueue inside a handler is an enqueue, also from its `await`. */
   sitesAround(cursor: Cursor | undefined): Site[] {
     if (!cursor) return [];
+    const beside = this.innermostAt({ ...cursor, column: cursor.callColumn ?? cursor.column });
+    const around = this.innermostAt(cursor);
+    return around.length === 0 || beside.some(({ role }) => role !== 'consumer') ? beside : around;
+  }
+
+  private innermostAt(cursor: Cursor): Site[] {
     const around = this.sitesIn(cursor.file).flatMap((site) =>
       [...site.anchors, ...site.extent].filter((place) => contains(place, cursor)).map((place) => ({ site, place })),
     );

@@ -6,22 +6,24 @@ import { plainLabel } from '../labels';
 import { ALL_FILES, headOf } from '../positions';
 import type { ScanSession } from '../scan-session';
 import { otherEnds, placeKey } from '../site-index';
-import { lensText } from './lens-text';
+import { lensText, lensTooltip } from './lens-text';
 
-function lens(place: Place, title: string, command: string, argument: unknown): vscode.CodeLens {
-  return new vscode.CodeLens(headOf(place), { title: plainLabel(title), command, arguments: [argument] });
+function lens(place: Place, title: string, command: string, argument: unknown, tooltip?: string): vscode.CodeLens {
+  return new vscode.CodeLens(headOf(place), { title: plainLabel(title), tooltip, command, arguments: [argument] });
 }
 
 function lensesIn(file: string, { index, voice }: ScanSession): vscode.CodeLens[] {
   const { say, t } = voice;
   const here = index.sitesIn(file).filter(({ place }) => place.file === file);
-  const linked = [...groupBy(here, ({ role, place }) => `${role} ${placeKey(place)}`).values()].flatMap((sites) => {
-    const [{ role, place }] = sites;
-    const ends = otherEnds(sites);
-    const jump = lens(place, lensText(sites, voice), ends.length > 0 ? 'jobtrail.goTo' : '', ends);
-    const open = lens(place, t('editor.openChain'), 'jobtrail.openOneOf', distinct(sites.map(({ chain }) => chain.id)));
-    return role === 'caller' ? [jump] : [jump, open];
-  });
+  const linked = [...groupBy(here, ({ role, place }) => `${role === 'wrapper' ? 'producer' : role} ${placeKey(place)}`).values()].flatMap(
+    (sites) => {
+      const [{ role, place }] = sites;
+      const ends = otherEnds(sites);
+      const jump = lens(place, lensText(sites, voice), ends.length > 0 ? 'jobtrail.goTo' : '', ends, lensTooltip(sites, voice));
+      const open = lens(place, t('editor.openChain'), 'jobtrail.openOneOf', distinct(sites.map(({ chain }) => chain.id)));
+      return role === 'caller' ? [jump] : [jump, open];
+    },
+  );
   const unresolved = index
     .unresolvedIn(file)
     .map((site) => lens(site, facts(t('tree.unresolved'), say(site.reason)), 'jobtrail.declareLink', site));

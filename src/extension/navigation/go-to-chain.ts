@@ -6,8 +6,10 @@ import { faultMark } from '../../reports/outline/finding-rows';
 import { facts, firstFew } from '../../reports/outline/row';
 import { containsEveryWord, entryNames, matchesText } from '../../reports/outline/search';
 import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
+import { noChainsFound } from '../../reports/wording/not-followed';
 import { plainLabel } from '../labels';
 import { activeCursor } from '../positions';
+import { pickRanked } from '../ranked-picker';
 import type { Session } from '../session';
 
 interface ChainItem extends vscode.QuickPickItem {
@@ -30,9 +32,17 @@ function itemOf(chain: Chain, query: string, { index, voice }: Session): ChainIt
       ),
     ),
     detail: plainLabel(facts(...firstFew(matching.length > 0 ? matching : entries, 4, voice))),
-    // The search below also looks at names that the item does not show.
-    alwaysShow: true,
   };
+}
+
+const servedFirst = (chains: readonly Chain[]): Chain[] =>
+  chains.toSorted((a, b) => Number(b.consumers.length > 0) - Number(a.consumers.length > 0));
+
+/** Who searches wants the chain that does the work, wherever the cursor is. Then its own name counts for more than a route's or a file's. */
+function found(chains: readonly Chain[], query: string): readonly Chain[] {
+  if (query.trim() === '') return chains;
+  const isNamed = (chain: Chain): number => Number(containsEveryWord(chainTitle(chain), query));
+  return servedFirst(chains.filter((chain) => matchesText(chain, query)).sort((a, b) => isNamed(b) - isNamed(a)));
 }
 
 interface Choice {
@@ -51,24 +61,12 @@ export async function pickChain(
   const { t } = session.voice;
   const report = session.report ?? (await session.settled());
   const offered = report.chains.filter(({ id }) => !ids || ids.includes(id));
-  const chains = session.index.nearestFirst(offered, activeCursor(session)).sort((a, b) => rank(b) - rank(a));
-  if (chains.length === 0) void vscode.window.showInformationMessage(t('editor.noChains'));
+  const chains = session.index.nearestFirst(servedFirst(offered), activeCursor(session)).sort((a, b) => rank(b) - rank(a));
+  if (chains.length === 0)
+    void vscode.window.showInformationMessage(plainLabel(session.translate(noChainsFound(report, 'editor.noChains'))));
   if (chains.length === 0 || ids?.length === 1) return chains[0];
 
-  const picker = vscode.window.createQuickPick<ChainItem>();
-  const search = (query: string): void => {
-    picker.items = chains.filter((chain) => matchesText(chain, query)).map((chain) => itemOf(chain, query, session));
-  };
-  picker.placeholder = t(prompt);
-  picker.matchOnDescription = true;
-  picker.matchOnDetail = true;
-  picker.onDidChangeValue(search);
-  search('');
-  return new Promise<Chain | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.chain));
-    picker.onDidHide(() => resolve(undefined));
-    picker.show();
-  }).finally(() => picker.dispose());
+  return (await pickRanked(t(prompt), (query) => found(chains, query).map((chain) => itemOf(chain, query, session))))?.chain;
 }
 
 export function registerGoToChain(session: Session): vscode.Disposable {

@@ -2,6 +2,7 @@ import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
 import type { MessageKey } from '../../model/messages';
+import type { Effect } from '../../model/worker';
 import { isPressing, variablesOf } from '../../reports/digest/config';
 import { fieldOutline } from '../../reports/digest/fields';
 import { byOption, byPolicy, type Producers } from '../../reports/digest/policies';
@@ -16,9 +17,11 @@ import { chainTitle, handlerNames, processNames } from '../../reports/wording/ch
 import { duration } from '../../reports/wording/duration';
 import { effectPhrase } from '../../reports/wording/effect';
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../../reports/wording/escape';
+import { guessedEnds, guessReason, guessRemedy } from '../../reports/wording/guess';
 import { afterLastTry, origin, triesAndWaits } from '../../reports/wording/retry';
 import { scheduleInWords } from '../../reports/wording/schedule';
-import { otherEnds, type Site } from '../site-index';
+import { endsOf, otherEnds, producersAt, type Site } from '../site-index';
+import { findingsAt } from './site-findings';
 
 export const HOVER_COMMANDS = ['jobtrail.goTo', 'jobtrail.openPanel', 'jobtrail.whyLinked'] as const;
 
@@ -81,16 +84,16 @@ function policyLine(chain: Chain, producers: Producers, voice: Voice): string {
 function workLine(site: Site, voice: Voice): string {
   const { say, t } = voice;
   const { chain } = site;
-  const producer = site.role === 'consumer' ? undefined : site.producer;
-  const key = producer?.retry.dedupeKey;
+  const senders = site.role === 'consumer' ? [] : producersAt(site);
+  const key = senders.length === 1 ? senders[0]?.retry.dedupeKey : undefined;
   const writes = sureEffects(chain).filter((effect) => effect.writes);
   const effects = tellingEffects(writes).slice(0, MOST_NAMES);
-  const fields = fieldOutline((producer ? producer.payload?.fields : chain.reads) ?? []);
+  const fields = fieldOutline(senders.length > 0 ? senders.flatMap(({ payload }) => payload?.fields ?? []) : (chain.reads ?? []));
+  const told = (effect: Effect): string => (effect.guess ? t('guess.effect', { effect: effectPhrase(effect) }) : say(effectPhrase(effect)));
   return sentences(
     key?.value ? t('hover.dedupeKey', { option: escapeMarkdown(key.option), key: codeSpan(key.value) }) : undefined,
-    listing(producer ? 'hover.sends' : 'hover.reads', fields, voice, MOST_NAMES),
-    effects.length > 0 &&
-      t('hover.effects', { effects: effects.sort((a, b) => a.order - b.order).map((effect) => say(effectPhrase(effect))) }),
+    listing(senders.length > 0 ? 'hover.sends' : 'hover.reads', fields, voice, MOST_NAMES),
+    effects.length > 0 && t('hover.effects', { effects: effects.sort((a, b) => a.order - b.order).map(told) }),
   );
 }
 
@@ -150,9 +153,17 @@ function triggerLine({ role, chain }: Site, voice: Voice): string | false {
   );
 }
 
-function warningLine({ place, role }: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
+/** The guess at this end comes before one at the other. */
+function guessLines(site: Site, { say, at }: Voice): string[] {
+  const ends = guessedEnds(endsOf(site));
+  const end = ends.find(({ role }) => (role === 'consumer') === (site.role === 'consumer')) ?? ends[0];
+  return end ? [guessReason(end.guess), guessRemedy(end, site.chain, at(end))].map((line) => messageMarkdown(say(line))) : [];
+}
+
+function warningLine(site: Site, findings: readonly Finding[], { say, t }: Voice): string | undefined {
+  const { place, role } = site;
   // The editor shows a finding that stands on this line by itself, in the same hover.
-  const [first, ...more] = faults(findings).filter(({ file, line }) => file !== place.file || line !== place.line);
+  const [first, ...more] = faults(findingsAt(site, findings)).filter(({ file, line }) => file !== place.file || line !== place.line);
   if (!first) return undefined;
   // A handler's hover is the fuller one, and its links should stay in sight.
   const text = role === 'consumer' ? t(`ruleTitle.${first.rule}`) : say(first.message);
@@ -171,10 +182,10 @@ function linkLine(site: Site, { t }: Voice): string {
 
 function siteText(site: Site, findings: readonly Finding[], voice: Voice): string {
   const { chain } = site;
-  const producers = site.role === 'consumer' ? chain.producers : [site.producer];
   return [
     heading(site, voice),
-    ...firstFew(distinct(byPolicy(producers).map((alike) => policyLine(chain, alike, voice))), 1, voice),
+    ...guessLines(site, voice),
+    ...firstFew(distinct(byPolicy(producersAt(site)).map((alike) => policyLine(chain, alike, voice))), 1, voice),
     triggerLine(site, voice),
     workLine(site, voice),
     cautionLine(site, voice),

@@ -7,7 +7,7 @@ import { activeCursor, ALL_FILES, cursorAt, headOf, locationOf } from '../positi
 import type { ScanSession } from '../scan-session';
 import { contains, otherEnds, type Site } from '../site-index';
 
-const isEnqueue = ({ role }: Site): boolean => role === 'producer';
+const isEnqueue = ({ role }: Site): boolean => role === 'producer' || role === 'wrapper';
 
 async function goTo(session: ScanSession, places: readonly NamedPlace[]): Promise<void> {
   const items = places.map((place) => ({
