@@ -32,8 +32,8 @@ async function render(checked: CheckResult, folders: string[], options: CheckOpt
     return jsonPieces(sarifLog(checked, { version, translate, prefix: base && prefixInCheckout(base) }), translate);
   }
   if (options.format === 'json') {
-    const { schemaVersion, findings, unresolved, skipped } = report;
-    return jsonPieces({ schemaVersion, findings, inBaseline, unresolved, skipped, staleInBaseline, incomplete }, translate);
+    const { schemaVersion, findings, unresolved, skipped, notFollowed } = report;
+    return jsonPieces({ schemaVersion, findings, inBaseline, unresolved, skipped, notFollowed, staleInBaseline, incomplete }, translate);
   }
   const { checkText } = await import('../reports/text');
   const text = checkText(report, inBaseline, { translate, verbose: options.verbose || options.failOn === 'info', colour: wantsColour() });

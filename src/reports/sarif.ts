@@ -5,6 +5,7 @@ import { RULE_IDS, type RuleId } from '../model/rule-ids';
 import type { Translate } from '../model/translate';
 import type { CheckResult } from './check-result';
 import { gapsIn } from './gaps';
+import { notFollowedReason } from './wording/not-followed';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -58,17 +59,19 @@ function result(finding: Finding, options: SarifOptions): object {
   };
 }
 
-/** An error is what makes the check incomplete, and a warning is whatever else was skipped. */
+/** An error is what makes the check incomplete, and a warning is whatever else was skipped or not followed. */
 function notifications({ report, incomplete, staleInBaseline }: CheckResult, options: SarifOptions): object[] {
   const note = (level: string, text: Message): object => ({ level, message: plainText(options.translate(text)) });
+  const at = ({ file, line }: { file: string; line?: number }): object => ({
+    locations: [{ physicalLocation: { artifactLocation: artifact(file, options), region: line && { startLine: line } } }],
+  });
   const gaps = new Set(gapsIn(report.skipped));
   const stale = { ...note('note', message('cli.baselineStale', { n: staleInBaseline.length })), properties: { staleInBaseline } };
   return [
-    ...report.skipped.map((skipped) => ({
-      ...note(gaps.has(skipped) ? 'error' : 'warning', skipped.reason),
-      locations: [
-        { physicalLocation: { artifactLocation: artifact(skipped.file, options), region: skipped.line && { startLine: skipped.line } } },
-      ],
+    ...report.skipped.map((skipped) => ({ ...note(gaps.has(skipped) ? 'error' : 'warning', skipped.reason), ...at(skipped) })),
+    ...(report.notFollowed ?? []).map((library) => ({
+      ...note('warning', message('notFollowed.named', { name: library.package, reason: notFollowedReason(library) })),
+      ...at(library),
     })),
     ...(incomplete.length > 0 ? [note('error', message('cli.incomplete', { causes: incomplete, strict: 'yes' }))] : []),
     ...(staleInBaseline.length > 0 ? [stale] : []),

@@ -6,8 +6,10 @@ import { lensText, lensTooltip } from '../../src/extension/navigation/lens-text'
 import { SiteIndex } from '../../src/extension/site-index';
 import { message } from '../../src/model/message';
 import { translator } from '../../src/model/translate';
+import { checkResult } from '../../src/reports/check-result';
 import { outline } from '../../src/reports/outline/outline';
 import { voiceOf } from '../../src/reports/outline/row';
+import { sarifLog } from '../../src/reports/sarif';
 import { checkText, scanText } from '../../src/reports/text';
 import { placeText } from '../../src/reports/wording/chain';
 import { at, chain, consumer, effect, producer, report } from '../checklist/chains';
@@ -45,9 +47,9 @@ test('a guessed producer is marked in the tree, with its reason and the comment 
 
 test('the lens and the hover say so at both ends of a guessed link, and at no sure one', () => {
   const scanned = report([chain({ producers: [producer(at('api/sure.ts', 4)), producer({ guess: guess() })] })]);
-  for (const file of ['api/labels.ts', 'worker/label.ts']) {
+  for (const [file, mark] of Object.entries({ 'api/labels.ts': / · guessed/, 'worker/label.ts': /2 producers .* 1 guessed/ })) {
     const { lens, tooltip, hover } = editorAt(scanned, file);
-    assert.match(lens, / · guessed/);
+    assert.match(lens, mark);
     for (const text of [tooltip, hover])
       assert.ok(text.includes('Guessed: the receiver is named like a queue') && text.includes(REMEDY), text);
   }
@@ -103,4 +105,12 @@ test('beside chains, it is listed and counted, and a filter applies to it', () =
   assert.match(checkText(scanned, 0, { translate }), /Not followed\n +odd-jobs/);
   assert.doesNotMatch(scanText(scanned, { translate, filter: 'labels' }), /odd-jobs/);
   assert.match(scanText(scanned, { translate, filter: 'odd' }), /odd-jobs/);
+});
+
+test('SARIF names it in a warning, at its first import', () => {
+  const checked = checkResult(report([], { notFollowed }), new Set(), true);
+  const { runs } = JSON.parse(JSON.stringify(sarifLog(checked, { translate, version: '1.0.0', prefix: '' })));
+  const [{ level, message, locations }] = runs[0].invocations[0].toolExecutionNotifications;
+  assert.deepEqual([level, locations[0].physicalLocation.region.startLine], ['warning', 2]);
+  assert.match(message.text, /^odd-jobs: a job library/);
 });

@@ -14,7 +14,11 @@ export function lensText(sites: readonly [Site, ...Site[]], voice: Voice): strin
   const [first] = sites;
   const ends = otherEnds(sites);
   const titles = distinct(sites.map(({ chain }) => chainTitle(chain)));
-  const guessed = sites.map((site) => guessMark(endsOf(site), voice)).find(Boolean);
+  const linked = sites.map(endsOf);
+  const guessed = guessMark(
+    { producers: distinct(linked.flatMap((all) => all.producers)), consumers: distinct(linked.flatMap((all) => all.consumers)) },
+    voice,
+  );
   if (first.role === 'consumer') {
     const producers = ends.length > 0 ? t('editor.producerCount', { n: ends.length }) : missingEnd(first.chain, voice);
     return facts(`← ${producers}`, titles.length > 1 ? t('tree.jobs', { n: titles.length }) : titles[0], guessed);

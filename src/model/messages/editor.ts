@@ -152,6 +152,7 @@ export const editor = {
     en: 'a job library that Jobtrail does not know, imported in {n, plural, one {# file} other {# files}}',
     'zh-CN': 'Jobtrail 不认识的任务库，有 {n} 个文件导入了它',
   },
+  'notFollowed.named': { en: '{name}: {reason}', 'zh-CN': '{name}：{reason}' },
   'notFollowed.remedy': {
     en: 'Declare its calls in .jobtrail/config.json, as for an in-house queue.',
     'zh-CN': '可像自研队列一样，在 .jobtrail/config.json 中声明它的调用。',

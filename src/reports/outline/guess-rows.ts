@@ -4,9 +4,11 @@ import type { Row, Voice } from './row';
 
 type Ends = Partial<Pick<Chain, 'producers' | 'consumers'>>;
 
-/** "guessed", where one of these ends is. */
+/** "guessed" where every link between these ends rests on a guess, and "2 guessed" where others are sure. */
 export function guessMark({ producers = [], consumers = [] }: Ends, { t }: Voice): string | false {
-  return guessedEnds({ producers, consumers }).length > 0 && t('guess.mark');
+  const n = guessedEnds({ producers, consumers }).length;
+  const isWhole = [producers, consumers].some((ends) => ends.length > 0 && ends.every(({ guess }) => guess));
+  return n > 0 && (isWhole ? t('guess.mark') : t('guess.count', { n }));
 }
 
 /** For each guessed end, a row with the reason and one with the comment that would settle it. A side bar has no room for both in one. */
