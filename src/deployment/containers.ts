@@ -1,5 +1,6 @@
 import { folderOf, foldersUp, nameOf } from '../workspace/paths';
 import { isDockerfile, stagesOf } from './dockerfile';
+import { bakedVariables } from './env-loading';
 import { Launch } from './launch';
 import type { Projects } from './projects';
 import { launched, type Service } from './service';
@@ -47,6 +48,9 @@ export class Containers {
       variables: new Map([...(stage?.variables ?? []), ...declared.variables]),
       user: declared.user ?? stage?.user,
       workingDir: declared.workingDir ?? stage?.workingDir,
+      envFiles:
+        declared.envFiles ??
+        (dockerfile === undefined ? undefined : bakedVariables(this.projects.workspace, dockerfile, start.context, stage?.copied ?? [])),
     };
     const words = [...(start.entrypoint ?? stage?.entrypoint ?? []), ...(start.command ?? (start.entrypoint ? [] : stage?.command) ?? [])];
     // Which folder was copied to the image's working folder is not known, so the likely ones are tried in turn.

@@ -7,6 +7,8 @@ import type { Workspace } from '../workspace/workspace';
 import { composeDeployments } from './compose';
 import { Containers } from './containers';
 import { stagesOf } from './dockerfile';
+import { ENV_LOADERS, withEnvFiles } from './env-loading';
+import { helmDeployments } from './helm';
 import { kubernetesDeployments } from './kubernetes';
 import { lambdaFunctions } from './lambdas';
 import { Launch } from './launch';
@@ -21,14 +23,17 @@ const CHORE =
 export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]; standalone: Service[] } {
   const projects = new Projects(workspace);
   const containers = new Containers(projects);
+  const deployments = [
+    ...composeDeployments(containers),
+    ...kubernetesDeployments(containers),
+    ...helmDeployments(containers),
+    ...procfiles(projects),
+    ...images(containers),
+    ...templates(workspace),
+  ];
+  const loadsEnv = (): boolean => ENV_LOADERS.some((word) => workspace.mentioning(word).length > 0);
   return {
-    deployments: [
-      ...composeDeployments(containers),
-      ...kubernetesDeployments(containers),
-      ...procfiles(projects),
-      ...images(containers),
-      ...templates(workspace),
-    ],
+    deployments: deployments.map(({ file, services }) => ({ file, services: services.map((service) => withEnvFiles(service, loadsEnv)) })),
     standalone: scripts(projects),
   };
 }

@@ -13,6 +13,8 @@ export interface Stage extends Pick<Service, 'variables' | 'user' | 'workingDir'
   at: Place;
   entrypoint?: string[];
   command?: string[];
+  /** The paths and patterns of the build context that it holds. */
+  copied: string[];
 }
 
 export function isDockerfile(file: string): boolean {
@@ -40,7 +42,7 @@ export const stagesOf = perText((text, file): Stage[] => {
         .split(/\s+/)
         .filter((word) => !word.startsWith('--'));
       const parent = stages.find((earlier) => earlier.name === base);
-      stages.push({ at, ...parent, name, variables: new Map(parent?.variables) });
+      stages.push({ at, ...parent, name, variables: new Map(parent?.variables), copied: [...(parent?.copied ?? [])] });
       hasOwnCommand = false;
     } else if (keyword === 'ARG' || keyword === 'ENV') {
       for (const [name, written] of assignmentsIn(content)) {
@@ -49,7 +51,16 @@ export const stagesOf = perText((text, file): Stage[] => {
       }
     } else if (!stage) continue;
     else if (keyword === 'USER') stage.user = { name: expand(content) ?? content, at };
-    else if (keyword === 'WORKDIR') {
+    else if (keyword === 'COPY' || keyword === 'ADD') {
+      const from = /--from=(\S+)/.exec(instruction.getTextContent())?.[1]?.toLowerCase();
+      const sources = (content.startsWith('[') ? wordsOf(content) : content.split(/\s+/)).slice(0, -1);
+      const earlier = stages.find(({ name }, index) => from === name || from === String(index));
+      const takesEnv = (source: string): boolean =>
+        nameOf(source).startsWith('.env') || source.replace(/\/\.?$/, '') === earlier?.workingDir;
+      stage.copied = [
+        ...new Set([...stage.copied, ...(from === undefined ? sources : sources.some(takesEnv) ? (earlier?.copied ?? []) : [])]),
+      ];
+    } else if (keyword === 'WORKDIR') {
       const folder = expand(content.replaceAll('"', '')) ?? '/';
       stage.workingDir = folder.startsWith('/') ? folder : `${stage.workingDir ?? ''}/${folder}`;
     } else if (keyword === 'CMD') {

@@ -5,9 +5,12 @@ import { perText } from '../workspace/per-text';
 import type { Workspace } from '../workspace/workspace';
 import { yamlOf } from './yaml';
 
-export type ManifestKind = 'compose' | 'kubernetes' | 'cloudformation' | 'serverless';
+export type ManifestKind = 'compose' | 'kubernetes' | 'kustomize' | 'cloudformation' | 'serverless';
 
-const WORKLOAD = /kind:(?<=^ *(- )?kind:) *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ConfigMap|Secret)\b/m;
+export const WORKLOAD =
+  /kind:(?<=^ *(- )?kind:) *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ScaledJob|ConfigMap|Secret)\b/m;
+
+export const COMPOSE_OVERRIDE = /^(docker-)?compose\.override\.ya?ml$/;
 
 // Told from the text, so that other YAML, of which there can be megabytes, is never parsed.
 const kindOf = perText((text, file): ManifestKind | undefined => {
@@ -15,7 +18,9 @@ const kindOf = perText((text, file): ManifestKind | undefined => {
   if (/AWS::(Serverless::Function|Lambda::Function|SQS::Queue)\b/.test(text) && /^(Resources:|\s*"Resources")/m.test(text))
     return 'cloudformation';
   if (file.endsWith('.json')) return undefined;
-  const kind = /compose|stack|docker/i.test(file) && /^services:/m.test(text) ? 'compose' : WORKLOAD.test(text) ? 'kubernetes' : undefined;
+  if (/^kustomization\.ya?ml$/.test(nameOf(file))) return 'kustomize';
+  const kind =
+    /compose|stack|docker/i.test(file) && /^(services|include):/m.test(text) ? 'compose' : WORKLOAD.test(text) ? 'kubernetes' : undefined;
   return kind && !isTemplate(text, file) ? kind : undefined;
 });
 
@@ -24,21 +29,28 @@ function isTemplate(text: string, file: string): boolean {
   return /^\s*\{[{%]/m.test(text) || (/(^|\/)templates\//.test(file) && text.includes('{{'));
 }
 
+function isChartTemplate(workspace: Workspace, file: string): boolean {
+  const chart = /^(|.*\/)templates\//.exec(file)?.[1];
+  return chart !== undefined && workspace.has(`${chart}Chart.yaml`);
+}
+
+const candidates = new WeakMap<readonly string[], string[]>();
+
 export function manifestsOf(workspace: Workspace, kind: ManifestKind): string[] {
-  return workspace
-    .files()
-    .filter(
-      (file) =>
-        /\.ya?ml$|\.template$|(template|serverless|cloudformation)[^/]*\.json$/.test(file) &&
-        !isLockFile(file) &&
-        !/(^|\/)\.(github|devcontainer)\//.test(file) &&
-        kindOf(workspace, file) === kind,
-    );
+  const files = workspace.files();
+  const mayBeManifest = (file: string): boolean =>
+    /\.ya?ml$|\.template$|(template|serverless|cloudformation)[^/]*\.json$/.test(file) &&
+    !isLockFile(file) &&
+    !isChartTemplate(workspace, file) &&
+    !(COMPOSE_OVERRIDE.test(nameOf(file)) && workspace.isPrivate(file)) &&
+    !/(^|\/)\.(github|devcontainer)\//.test(file);
+  if (!candidates.has(files)) candidates.set(files, files.filter(mayBeManifest));
+  return candidates.get(files)?.filter((file) => kindOf(workspace, file) === kind) ?? [];
 }
 
 /** The deployment files that could not be read as YAML, with the reason. */
 export function skippedManifests(workspace: Workspace): Skipped[] {
-  const kinds: ManifestKind[] = ['compose', 'kubernetes', 'cloudformation', 'serverless'];
+  const kinds: ManifestKind[] = ['compose', 'kubernetes', 'kustomize', 'cloudformation', 'serverless'];
   return kinds
     .flatMap((kind) => manifestsOf(workspace, kind))
     .sort()

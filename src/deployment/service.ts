@@ -1,6 +1,6 @@
 import type { Place } from '../model/place';
 import type { Process } from '../model/process';
-import type { Variable } from './dotenv';
+import type { Variable } from './env-dialects';
 import type { Launch } from './launch';
 import type { Entry } from './projects';
 import { looksSecret } from '../model/secrets';
@@ -24,6 +24,8 @@ export interface Service {
   variables: Map<string, Variable>;
   /** Whether an env file, secret or host that cannot be seen may give it more variables. */
   hasUnseenVariables: boolean;
+  /** The variables of the env files in its container, which it gets if its code loads them. `unseen` where those files cannot be read. */
+  envFiles?: ReadonlyMap<string, Variable> | 'unseen';
   /** Undefined where the source does not speak of mounts. */
   mounts?: Mount[];
   user?: { name: string; at: Place };
@@ -40,6 +42,16 @@ export function give(variables: Service['variables'], name: string, value: strin
   const kept = switchValue(name, value);
   const isFolder = value !== undefined && /^\.?(\/[\w.-]+)+\/?$/.test(value) && !looksSecret(name, value);
   variables.set(name, isFolder ? { folder: value, at } : kept === undefined ? { at } : { value: kept, at });
+}
+
+/** Adds variables that the service may or may not be given. Those that it has stay as they are. */
+export function mayGive(variables: Service['variables'], others: ReadonlyMap<string, Variable>): void {
+  for (const [name, { at }] of others) if (!variables.has(name)) variables.set(name, { at, isDoubtful: true });
+}
+
+/** Something unseen may replace any of these values. */
+export function forgetValues(variables: Service['variables']): void {
+  for (const [name, { at, isDoubtful }] of variables) variables.set(name, { at, isDoubtful });
 }
 
 /** Adds what a service's command starts and sets. */

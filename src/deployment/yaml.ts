@@ -11,8 +11,12 @@ export interface YamlNode {
   /** A local tag such as `!Ref`. */
   tag?: string;
   text?: string;
+  /** Written in quotes or as a block, so it is text even if it reads `false`. */
+  isQuoted?: boolean;
   items?: readonly YamlNode[];
   fields?: ReadonlyMap<string, YamlNode>;
+  /** A patch or template that cannot be read may add to it. */
+  isPartial?: boolean;
 }
 
 export interface YamlFile {
@@ -22,7 +26,9 @@ export interface YamlFile {
 
 const LIMITS = { depth: 100, values: 500_000 };
 
-export const yamlOf = perText((text, file): YamlFile => {
+export const yamlOf = perText(parseYaml);
+
+export function parseYaml(text: string, file: string): YamlFile {
   const yaml = require('yaml') as typeof Yaml;
   const positionOf = positionsIn(text);
   const result: YamlFile = { documents: [] };
@@ -37,7 +43,7 @@ export const yamlOf = perText((text, file): YamlFile => {
     if (!(error instanceof RangeError)) throw error;
     return { documents: [], fault: message('workspace.yamlTooLarge', LIMITS) };
   }
-});
+}
 
 class Lowering {
   private readonly anchors = new Map<string, { node: YamlNode; size: number }>();
@@ -64,6 +70,7 @@ class Lowering {
     if (this.yaml.isMap(source)) node.fields = this.fieldsOf(source, depth);
     else if (this.yaml.isSeq(source)) node.items = source.items.map((item) => this.lower(item, undefined, depth + 1));
     else if (source.type !== 'PLAIN' || !/^(~|null|)$/.test(source.source)) node.text = source.source;
+    if (this.yaml.isScalar(source) && source.type !== 'PLAIN') node.isQuoted = true;
     if (source.anchor) this.anchors.set(source.anchor, { node, size: this.size - sizeBefore });
     return node;
   }
@@ -112,4 +119,28 @@ export function textsOf(node: YamlNode | undefined, ...path: string[]): string[]
 /** Where a node starts. */
 export function startOf({ at: { file, line, column } }: YamlNode): Place {
   return { file, line, column };
+}
+
+/** A copy with one field set, or without it. */
+export function withField(node: YamlNode, key: string, value: YamlNode | undefined): YamlNode {
+  const fields = new Map(node.fields);
+  if (value) fields.set(key, value);
+  else fields.delete(key);
+  return { ...node, fields };
+}
+
+/** A copy with each item or field replaced, or left out where `replace` gives nothing. */
+export function mapChildren(node: YamlNode, replace: (child: YamlNode) => YamlNode | undefined): YamlNode {
+  if (node.items) return { ...node, items: node.items.flatMap((item) => replace(item) ?? []) };
+  if (!node.fields) return node;
+  const fields = new Map<string, YamlNode>();
+  for (const [key, field] of node.fields) {
+    const replaced = replace(field);
+    if (replaced) fields.set(key, replaced);
+  }
+  return { ...node, fields };
+}
+
+export function isNull({ text, items, fields }: YamlNode): boolean {
+  return text === undefined && !items && !fields;
 }

@@ -12,6 +12,7 @@ test('committed env files give names, and never secrets', () => {
     '.env': 'export P = shop # note\r\nQ="${P}-mail"\r\nAPI_KEY=abc\nDB=postgres://u:p@h/d\nPASSWORD_RESET_QUEUE=reset',
     '.env.example': 'Q=example\nON=true',
     '.env.local': 'MINE=x',
+    'package.json': { dependencies: { 'dotenv-expand': '^12.0.0' } },
   });
   assert.deepEqual(
     ['Q', 'ON', 'PASSWORD_RESET_QUEUE', 'API_KEY', 'DB', 'MINE'].map((name) => committedValue(workspace, 'src/a.ts', name)?.value),
