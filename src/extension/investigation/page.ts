@@ -24,7 +24,7 @@ p { margin: 2px 0; overflow-wrap: anywhere; }
 .summary { margin-bottom: 10px; color: var(--vscode-descriptionForeground); }
 .block { padding: 8px 0; border-top: 1px solid var(--vscode-panel-border); }
 .conclusion { margin-bottom: 12px; padding: 10px 14px; border-top: 0; border-left: 3px solid var(--vscode-focusBorder); background: var(--vscode-textBlockQuote-background); }
-code { padding: 0 3px; font-size: 0.95em; }
+code { padding: 0 3px; font: 0.95em var(--vscode-editor-font-family); color: inherit; }
 /* A theme may give a secondary button, and its border, the colour of the block that it stands in. */
 button { margin: 8px 8px 2px 0; padding: 4px 12px; border: 1px solid var(--vscode-contrastBorder, color-mix(in srgb, currentColor 30%, transparent)); border-radius: 2px; font: inherit; cursor: pointer;
   color: var(--vscode-button-secondaryForeground); background: var(--vscode-button-secondaryBackground); }
