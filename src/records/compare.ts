@@ -4,7 +4,7 @@ import type { DeclaredField } from '../model/report';
 import type { RetryPolicy } from '../model/retry';
 import type { Effect } from '../model/worker';
 import { gapsOf, objectionTo, unsentFields, type Gap, type Objection } from './payload';
-import type { Failure, JobRecord } from './record';
+import { unkeptFailures, type Failure, type JobRecord } from './record';
 import { effectAt, effectsBefore, type Frame, type StackMap } from './stack';
 
 export interface Sender extends NamedPlace {
@@ -58,9 +58,8 @@ function senderOf(record: JobRecord, producer: Producer): Sender {
 }
 
 function attemptsOf(record: JobRecord, chain: Chain, stacks: StackMap): Attempt[] {
-  const { failures, state, triesMade = 0 } = record;
-  const unkept = Math.max(0, triesMade - failures.length - Number(state === 'completed'));
-  return failures.map(({ error, stack, causes }, index) => {
+  const unkept = unkeptFailures(record);
+  return record.failures.map(({ error, stack, causes }, index) => {
     // A wrapping error is thrown in a `catch`, and its cause shows the call that failed.
     const traces = [stack, ...(causes ?? []).map((cause) => cause.stack)].map((trace) => stacks.frames(trace, chain));
     const frames = traces.findLast((trace) => effectAt(chain, trace)) ?? traces.find(({ length }) => length > 0) ?? [];

@@ -37,6 +37,11 @@ export interface JobRecord {
   failures: Failure[];
 }
 
+/** How many tries failed before the first whose error is kept. The last try of a completed job did not fail. */
+export function unkeptFailures({ failures, state, triesMade = 0 }: JobRecord): number {
+  return Math.max(0, triesMade - failures.length - Number(state === 'completed'));
+}
+
 /** An entry of the input that is no record. `at` counts lines in JSON Lines, and else entries. */
 export interface Unreadable {
   at: number;

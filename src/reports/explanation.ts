@@ -6,7 +6,7 @@ import type { Cause } from '../records/cause';
 import type { Attempt, Comparison, Sender } from '../records/compare';
 import type { Group } from '../records/explain';
 import type { MaskedRecord } from '../records/mask';
-import { wholeError } from '../records/record';
+import { unkeptFailures, wholeError } from '../records/record';
 import type { Frame } from '../records/stack';
 import { namedAt, phrase, type Fact, type Phrase } from './checklist/phrase';
 import { findingsOf } from './checklist/subject';
@@ -150,8 +150,7 @@ function summaryOf({ record, count, ids }: Group, libraries: readonly string[]):
 function unmatchedAccount(group: Group): Account {
   const { record, chains } = group;
   const name = chainTitle({ queue: record.queue ?? '?', job: record.job ?? null });
-  const skipped = Math.max(0, (record.triesMade ?? 0) - record.failures.length);
-  const attempts = record.failures.map((failure, index) => ({ ...failure, number: skipped + index + 1, frames: [] }));
+  const attempts = record.failures.map((failure, index) => ({ ...failure, number: unkeptFailures(record) + index + 1, frames: [] }));
   return {
     title: short(name),
     summary: summaryOf(group, record.libraries),

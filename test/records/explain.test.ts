@@ -92,6 +92,14 @@ test('a field that is missing, null or of another type', async () => {
   }
 });
 
+test('the error of a job that then completed belongs to the earlier try, whether or not a chain fits', async () => {
+  for (const queueQualifiedName of ['bull:mail', 'bull:elsewhere']) {
+    const { text } = await explain(job([REFUSED], { attemptsMade: 2, queueQualifiedName }));
+    assert.match(text, /completed[^]*Try 1: Error: The mail service/);
+    assert.equal(text.includes('No chain fits'), queueQualifiedName === 'bull:elsewhere');
+  }
+});
+
 test('each cause, and none where the record does not decide', async () => {
   const causes = [
     [job([at('Error: MAIL_URL is not set', 6)]), 'variable-named'],
