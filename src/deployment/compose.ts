@@ -1,9 +1,10 @@
+import { COMPOSE_OVERRIDE } from '../workspace/file-kinds';
 import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { ComposeProject } from './compose-project';
 import { ComposeService } from './compose-service';
 import type { Containers } from './containers';
-import { COMPOSE_OVERRIDE, manifestsOf } from './manifests';
+import { manifestsOf } from './manifests';
 import { forgetValues, mayGive, type Deployment, type Service } from './service';
 import { child } from './yaml';
 

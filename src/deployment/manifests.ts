@@ -1,5 +1,5 @@
 import type { Skipped } from '../model/report';
-import { isLockFile } from '../workspace/file-kinds';
+import { COMPOSE_OVERRIDE, isLockFile } from '../workspace/file-kinds';
 import { nameOf } from '../workspace/paths';
 import { perText } from '../workspace/per-text';
 import type { Workspace } from '../workspace/workspace';
@@ -9,8 +9,6 @@ export type ManifestKind = 'compose' | 'kubernetes' | 'kustomize' | 'cloudformat
 
 export const WORKLOAD =
   /kind:(?<=^ *(- )?kind:) *['"]?(Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod|Rollout|ScaledJob|ConfigMap|Secret)\b/m;
-
-export const COMPOSE_OVERRIDE = /^(docker-)?compose\.override\.ya?ml$/;
 
 // Told from the text, so that other YAML, of which there can be megabytes, is never parsed.
 const kindOf = perText((text, file): ManifestKind | undefined => {

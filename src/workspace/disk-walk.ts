@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Skipped } from '../model/report';
 import { whyUnreadable } from './decode';
-import { CONFIG_FILE, isEnvFile, isGitState, TOOL_FOLDERS } from './file-kinds';
+import { CONFIG_FILE, isGitState, setsVariables, TOOL_FOLDERS } from './file-kinds';
 import { IgnoreFiles } from './git-ignore';
 import { gitRules, type IgnoreRules } from './ignore-rules';
 import type { Layout } from './layout';
@@ -47,7 +47,7 @@ export class DiskWalk {
   ignores(path: string): boolean {
     if (isGitState(path)) return false;
     if (path.split('/').some((part) => TOOL_FOLDERS.has(part))) return true;
-    if (isEnvFile(path) || path.includes('.jobtrail') || nameOf(path) === '.gitignore' || this.byPrefix.has(`${path}/`)) return false;
+    if (setsVariables(path) || path.includes('.jobtrail') || nameOf(path) === '.gitignore' || this.byPrefix.has(`${path}/`)) return false;
     const known = foldersUp(folderOf(path))
       .map((folder) => this.byPrefix.get(folder && `${folder}/`))
       .find(Boolean);
@@ -105,7 +105,7 @@ export class DiskWalk {
 
   private addFile(file: string, isIgnored: boolean): void {
     if (isIgnored && !file.endsWith(CONFIG_FILE)) {
-      if (!isEnvFile(file)) return;
+      if (!setsVariables(file)) return;
       this.privateFiles.add(file);
     }
     this.files.add(file);
@@ -125,9 +125,9 @@ export class DiskWalk {
       const folder = this.byReal.get(join(real, '..'));
       const target = folder && folder.prefix + relative(folder.real, real);
       const listed = target !== undefined && this.files.has(target);
-      if (listed && !isEnvFile(name)) this.links.set(path, target);
+      if (listed && !setsVariables(name)) this.links.set(path, target);
       else this.addFile(path, isIgnored);
-      if (isEnvFile(name) && (!listed || this.privateFiles.has(target))) this.privateFiles.add(path);
+      if (setsVariables(name) && (!listed || this.privateFiles.has(target))) this.privateFiles.add(path);
     }
   }
 }

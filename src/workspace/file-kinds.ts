@@ -66,6 +66,13 @@ export function isEnvFile(file: string): boolean {
   );
 }
 
+export const COMPOSE_OVERRIDE = /^(docker-)?compose\.override\.ya?ml$/;
+
+/** A file that gives processes their variables, so that it is listed, as private, even where git ignores it. */
+export function setsVariables(file: string): boolean {
+  return isEnvFile(file) || COMPOSE_OVERRIDE.test(nameOf(file));
+}
+
 /** The files of git's own that say which files are ignored. */
 export function isGitState(path: string): boolean {
   return /(^|\/)\.git\/(index|info\/exclude)$/.test(path);

@@ -19,6 +19,12 @@ test('an included file is no deployment of its own', () => {
   assert.deepEqual(givenToWorker(files, 'A', 'B'), ['on no']);
 });
 
+test('an ignored override may change anything, where there is one', () => {
+  const files = { '.gitignore': 'compose.override.yaml', 'compose.yaml': project('environment: { A: base }') };
+  const override = { 'compose.override.yaml': 'services:\n  jobs: { environment: { A: mine, B: mine } }' };
+  assert.deepEqual([givenToWorker({ ...files, ...override }, 'A', 'B'), givenToWorker(files, 'A', 'B')], [['yes unknown'], ['base no']]);
+});
+
 test('a default is unknown where an ignored .env sets the variable', () => {
   const files = { '.gitignore': '.env', '.env': 'A=mine', 'compose.yaml': project("environment: { A: '${A:-off}', B: '${B:-off}' }") };
   assert.deepEqual(givenToWorker(files, 'A', 'B'), ['yes off']);

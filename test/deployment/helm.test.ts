@@ -81,3 +81,10 @@ test('a variable that the values give to the web process only is missing, and is
     [['chart/values.yaml:3', 'chart/templates/worker.yaml:10']],
   );
 });
+
+test('a chart that was saved on Windows reads the same', () => {
+  const files = Object.entries({ ...CHART, 'chart/templates/jobs.yaml': template('jobs', `env:\n${RANGE}\n${EXTRA}`) });
+  assert.deepEqual(given('', Object.fromEntries(files.map(([file, text]) => [file, `\uFEFF${text.replaceAll('\n', '\r\n')}`]))), [
+    'one two no',
+  ]);
+});
