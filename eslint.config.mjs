@@ -7,9 +7,13 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'model',
   'workspace',
+  'query',
+  'index',
   'syntax',
   'deployment',
+  'heuristics',
   'flow',
+  'callgraph',
   'libraries',
   'chains',
   'rules',
@@ -36,6 +40,7 @@ function boundaries(place) {
       regex: `^(\\.\\.\\x2f)+(${later.join('|')})(\\x2f|$)`,
       message: `${folder}/ imports only from the folders above it in docs/architecture.md.`,
     },
+    ...(folder === 'flow' ? [] : [{ regex: '^(\\.\\.\\x2f)+flow\\x2f', message: 'flow/index.ts is the whole API of flow/.' }]),
     ...OWNED_PACKAGES.filter(({ owner }) => owner !== place).map(({ regex, owner }) => ({
       regex,
       message: `Only src/${owner} imports this.`,

@@ -1,3 +1,4 @@
+import { mentionsIn } from '../index/mentions';
 import type { Place } from '../model/place';
 import { fieldsOf } from '../workspace/json';
 import { positionsIn } from '../workspace/lines';
@@ -31,7 +32,7 @@ export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]
     ...images(containers),
     ...templates(workspace),
   ];
-  const loadsEnv = (): boolean => ENV_LOADERS.some((word) => workspace.mentioning(word).length > 0);
+  const loadsEnv = (): boolean => ENV_LOADERS.some((word) => mentionsIn(workspace).filesWith(word).length > 0);
   return {
     deployments: deployments.map(({ file, services }) => ({ file, services: services.map((service) => withEnvFiles(service, loadsEnv)) })),
     standalone: scripts(projects),

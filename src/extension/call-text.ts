@@ -1,4 +1,4 @@
-import { codeTest } from '../workspace/script-spans';
+import { codeTest } from '../index/script-spans';
 
 // The report has a call's span. What stands around it, and which word in it is called, is read from the open document.
 

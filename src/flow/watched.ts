@@ -1,5 +1,5 @@
 import type { Call, Fn, Module } from '../syntax/tree';
-import { Answer, type Ledger } from './ledger';
+import { Memo, type QueryDatabase } from '../query/database';
 
 export type Members = Pick<Watched<unknown>, 'has'>;
 
@@ -10,15 +10,15 @@ const moduleOf = (key: Call | Fn): Module => (key.kind === 'function' ? key.modu
  * holds until something else is found about that file.
  */
 export class Watched<V> {
-  private readonly inputs = new WeakMap<Module, Answer>();
+  private readonly inputs = new WeakMap<Module, Memo>();
   private found: ReadonlyMap<Call | Fn, V> = new Map();
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly ledger: QueryDatabase) {}
 
   get(key: Call | Fn): V | undefined {
     const module = moduleOf(key);
     let input = this.inputs.get(module);
-    if (!input) this.inputs.set(module, (input = new Answer()));
+    if (!input) this.inputs.set(module, (input = new Memo()));
     this.ledger.read(input);
     return this.found.get(key);
   }

@@ -1,19 +1,19 @@
-import type { Term } from '../flow/term';
+import type { ApiValue } from '../flow';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import { placeOf } from '../syntax/place';
-import type { Name, Surroundings } from './library';
+import type { ModelContext, Name } from './library';
 import { majorOf } from './policy';
 
 /** One end of a chain, as its call spells it. */
 export interface OptionSite {
   method: string;
   /** What is called, with the calls that made it. */
-  handle: Term;
-  arg(index: number): Term;
-  options?: Term;
-  payload?: Term;
-  around: Surroundings;
+  handle: ApiValue;
+  arg(index: number): ApiValue;
+  options?: ApiValue;
+  payload?: ApiValue;
+  around: ModelContext;
 }
 
 export type ProducerOptions = OptionSite & { retry: RetryPolicy };
@@ -58,7 +58,7 @@ const except = (keys: readonly string[], ...own: string[]): string[] => keys.fil
 
 /** Those of the keys that an object is written with. */
 function written(
-  options: Term | undefined,
+  options: ApiValue | undefined,
   keys: readonly string[] | ((key: string) => boolean),
   why: Why,
   instead: string,
@@ -70,7 +70,7 @@ function written(
 }
 
 /** It is known whether the options have this key: no spread or argument that cannot be followed may bring it. */
-export const isPlain = (options: Term | undefined, key: string): boolean =>
+export const isPlain = (options: ApiValue | undefined, key: string): boolean =>
   !options?.isGiven || (options.isObject && !(options.get(key).isDoubtful && options.get(key).isGiven));
 const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = line }: Place): boolean =>
   setting?.file === file && (setting.line ?? 0) >= line && (setting.line ?? 0) <= endLine;
@@ -96,7 +96,7 @@ function idleBackoff({ producers }: OptionScene, instead: string): IgnoredOption
 }
 
 /** Retry options under a key that only looks like `defaultJobOptions`. */
-function misnamedDefaults(options: Term | undefined): IgnoredOption[] {
+function misnamedDefaults(options: ApiValue | undefined): IgnoredOption[] {
   const holdsTries = (key: string): boolean => written(options?.get(key), ['attempts'], 'unknown', '').length > 0;
   const isMisnamed = (key: string): boolean =>
     key !== 'defaultJobOptions' && /^(default|job)\w*opt|^defaults$/i.test(key) && holdsTries(key);
@@ -111,7 +111,7 @@ function besideOpts({ method, arg }: OptionSite): IgnoredOption[] {
     .flatMap((item) => written(item, ['attempts', 'backoff', 'options'], 'misplaced', 'opts'));
 }
 
-function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): IgnoredOption[] {
+function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValue): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
   const [around] = [...producers, ...consumers].map((site) => site.around);
   const registered = around?.setups('queue', queue).map(({ options }) => options) ?? [];
@@ -163,7 +163,7 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => Term): 
 
 function bullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
-  const optionsOf = (site: OptionSite): Term =>
+  const optionsOf = (site: OptionSite): ApiValue =>
     consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1);
   const atProducer = ({ handle, method, options, arg, around, retry }: ProducerOptions): IgnoredOption[] => {
     const isFlow = handle.is(/FlowProducer/);

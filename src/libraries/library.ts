@@ -1,7 +1,5 @@
-import type { Flow } from '../flow/flow';
-import type { PackageCall } from '../flow/package-call';
-import type { Term } from '../flow/term';
-import type { Source } from '../flow/value';
+import type { ApiCall, ApiValue, Flow, Source } from '../flow';
+import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
 
@@ -28,12 +26,12 @@ export interface Destination {
 /** Something said of a queue that is neither end: its options, a binding, a listener. */
 export interface SetupSpec {
   kind: string;
-  name: Term;
+  name: ApiValue;
   /** Further names that must stay together with `name`. */
-  names?: readonly Term[];
-  options?: Term;
+  names?: readonly ApiValue[];
+  options?: ApiValue;
   /** A `failure` listener's function. */
-  handler?: Term;
+  handler?: ApiValue;
 }
 
 export interface Setup extends SetupSpec {
@@ -41,53 +39,55 @@ export interface Setup extends SetupSpec {
 }
 
 /** What a declaration may consult once all sites are known. */
-export interface Surroundings {
+export interface ModelContext {
   flow: Flow;
   /** The file of the site. */
   file: string;
   version: string | undefined;
   /** The nearest first. With `name`, only those said of it, and the listeners for every queue. */
   setups(kind: string, name?: Name): Setup[];
-  namesOf(term: Term): Name[];
+  namesOf(term: ApiValue): Name[];
 }
 
 interface EndSpec {
-  queue: Term;
-  job?: Term;
-  prefix?: Term | ((around: Surroundings, queue: Name) => Term | undefined);
+  queue: ApiValue;
+  job?: ApiValue;
+  prefix?: ApiValue | ((around: ModelContext, queue: Name) => ApiValue | undefined);
   /** Further names that must be known at the site, and stay together with these. */
-  names?: readonly Term[];
+  names?: readonly ApiValue[];
   /** The site's place, where it is not the call's own. */
   at?: Source | Place;
   /** Turns the names at the site into destinations, where a broker routes in between. */
-  route?(around: Surroundings, found: Destination): Destination[];
+  route?(around: ModelContext, found: Destination): Destination[];
+  /** Set where a name told what the call's arguments are. */
+  guess?: Guess;
   /** The option objects given at the site. */
-  options?: Term;
+  options?: ApiValue;
 }
 
 export interface ProducerSpec extends EndSpec {
-  payload?: Term;
+  payload?: ApiValue;
   schedule?: Schedule;
   via?: Place[];
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */
-  attempts?: Term;
-  retry(around: Surroundings, queue: Name, consumers: readonly ConsumerSpec[]): RetryPolicy;
+  attempts?: ApiValue;
+  retry(around: ModelContext, queue: Name, consumers: readonly ConsumerSpec[]): RetryPolicy;
 }
 
 export interface ConsumerSpec extends EndSpec {
-  handler: Term;
+  handler: ApiValue;
   /** With no `job`: every job (the default), only those with no name, or those that no other consumer names. */
   takes?: 'all' | 'unnamed' | 'rest';
-  /** The call returns the jobs, and `handler` is the function around it. */
-  fetches?: boolean;
+  /** Where the call returns the jobs, their path in its result, with `*` for each element. `handler` is then the function around the call. */
+  fetches?: string;
   /** Where it differs from the library's. */
   shape?: JobShape;
   group?: string;
   concurrency?: number;
   /** A class that a module must list for this to be a consumer. */
-  listed?: Term;
+  listed?: ApiValue;
   /** Its listeners for failed jobs. */
-  onFailure?: readonly Term[];
+  onFailure?: readonly ApiValue[];
 }
 
 /** Paths in the handler's first parameter; `*` is an element of a batch, and `''` the parameter itself. */
@@ -110,7 +110,7 @@ export interface SiteRule<Spec> {
   from?: string;
   /** The method's name is so much the library's own that a call counts even where its receiver cannot be followed. */
   byName?: boolean;
-  read(call: PackageCall): Spec | readonly Spec[] | undefined;
+  read(call: ApiCall): Spec | readonly Spec[] | undefined;
 }
 
 export interface Library {
@@ -118,13 +118,13 @@ export interface Library {
   name: string;
   /** The first is the one whose version counts. */
   packages: readonly string[];
-  /** How receivers of its commonly named methods are usually called. It finds handles that arrive by ways that are not followed. */
-  receivers?: string;
-  /** A receiver whose name ends like this is taken for the library's where it cannot be followed at all. */
+  /** Words in the names of its handles. A call on such a name is looked at even where nothing else ties it to the library, and is a guess. */
+  receivers?: readonly string[];
+  /** A receiver whose name ends in this word is guessed to be the library's where it cannot be followed at all. */
   assumes?: string;
-  /** Callees that no other code spells. They are the library's whatever the receiver seems to be. */
-  spelled?: RegExp;
-  /** A variable of exactly this name that cannot be followed is the handle at this path, as if it had been given that type. */
+  /** These methods of a receiver with this word in its name are guessed to be the library's, whatever the receiver seems to be. */
+  spelled?: { receiver: string; methods: readonly string[] };
+  /** A variable of exactly this name that cannot be followed is guessed to be the handle at this path, as if it had been given that type. */
   implies?: { name: string; path: string };
   shape: JobShape;
   /** Consumers have no say in the retry policy, so it is not worked out again when they change. */
@@ -137,12 +137,12 @@ export interface Library {
   consumers: readonly SiteRule<ConsumerSpec>[];
   setups?: readonly SiteRule<SetupSpec>[];
   /** Producers in the text of a call's first argument, whatever is called: SQL. */
-  inText?: { word: string; read(call: PackageCall): ProducerSpec[] };
+  inText?: { word: string; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
   /** The queues that the library moves this queue's dead jobs to. */
   deadLetters?(
-    around: Surroundings,
+    around: ModelContext,
     destination: Destination,
     ends: readonly EndSpec[],
   ): { queue: string; job?: string | null; place: Place }[];

@@ -1,5 +1,4 @@
-import type { PackageCall } from '../flow/package-call';
-import type { Term } from '../flow/term';
+import type { ApiCall, ApiValue } from '../flow';
 import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
 
 const MAX_WAITS = 25;
@@ -8,11 +7,11 @@ const MAX_WAITS = 25;
 export interface Layer {
   origin: Origin['origin'];
   root?: boolean;
-  options: Term | undefined;
+  options: ApiValue | undefined;
 }
 
 export interface Option extends Omit<Layer, 'options'> {
-  term: Term;
+  term: ApiValue;
 }
 
 /** The first layer that sets a key. With `undefinedWins`, a key that is written as `undefined` wipes the later layers. */
@@ -80,7 +79,7 @@ const UNITS: readonly [RegExp, number][] = [
 ];
 
 /** A number of milliseconds, or words such as `10 minutes` and `30s`. */
-export function durationOf(term: Term): number | undefined {
+export function durationOf(term: ApiValue): number | undefined {
   const [, amount, unit = ''] = /^(?:in )?([\d.]+)\s*([a-z]+)$/i.exec(term.string ?? '') ?? [];
   const factor = UNITS.find(([pattern]) => pattern.test(unit.toLowerCase()))?.[1];
   return factor === undefined ? term.number : Number(amount) * factor;
@@ -88,7 +87,7 @@ export function durationOf(term: Term): number | undefined {
 
 export const isCron = (text: string): boolean => /^(\S+\s+){4,6}\S+$/.test(text.trim()) && /[*\d]/.test(text) && !/[a-z]{4}/i.test(text);
 
-export function cronSchedule(cron: Term, timeZone?: Term): Schedule {
+export function cronSchedule(cron: ApiValue, timeZone?: ApiValue): Schedule {
   return { cron: cron.string, timeZone: timeZone?.string };
 }
 
@@ -99,7 +98,7 @@ export function majorOf(version: string | undefined, latest: number): number {
 }
 
 /** An argument of a builder's step, such as `.retries(3)`. */
-export function builderOption(call: PackageCall, step: string, index = 0): Option | undefined {
+export function builderOption(call: ApiCall, step: string, index = 0): Option | undefined {
   const term = call.later(step).at(-1)?.arg(index);
   return term?.isGiven ? { origin: 'call', term } : undefined;
 }

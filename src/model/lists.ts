@@ -8,8 +8,8 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+export function groupBy<T, K = string>(items: readonly T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);

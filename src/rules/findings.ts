@@ -3,7 +3,7 @@ import type { Chain } from '../model/chain';
 import type { Finding } from '../model/finding';
 import type { Place } from '../model/place';
 import { type RuleId, SEVERITIES } from '../model/rule-ids';
-import { annotationsIn } from '../workspace/annotations';
+import { annotationsIn } from '../index/annotations';
 import { perText } from '../workspace/per-text';
 import type { Workspace } from '../workspace/workspace';
 import { type Fault, type Rule, placeOnly } from './rule';

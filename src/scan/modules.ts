@@ -1,5 +1,5 @@
-import type { Modules } from '../flow/flow';
-import { type Message, message } from '../model/message';
+import type { Modules } from '../flow';
+import { message, type Message } from '../model/message';
 import type { Skipped } from '../model/report';
 import { parseModule } from '../syntax/parse';
 import { positionOf } from '../syntax/place';
@@ -8,12 +8,11 @@ import type { Workspace } from '../workspace/workspace';
 
 interface Parsed {
   text: string;
-  /** The last version without a syntax error. */
-  module: Module | undefined;
+  module?: Module;
   fault?: Message;
 }
 
-/** Parses each file once for each text. While a file has a syntax error, its last good version stands in. */
+/** Parses each file once for each text. A file with a syntax error is what the parser recovers of it. */
 export class ModuleCache implements Modules {
   private readonly parsed = new Map<string, Parsed>();
   count = 0;
@@ -29,13 +28,12 @@ export class ModuleCache implements Modules {
     }
     if (before?.text === text) return before.module;
     this.count += 1;
-    const { module, fault } = parse(file, text);
-    const parsed = { text, module: fault ? before?.module : module, fault };
+    const parsed = { text, ...parse(file, text) };
     this.parsed.set(file, parsed);
     return parsed.module;
   }
 
-  /** The files that a question led to and that could not be parsed. */
+  /** The files that a question led to and that could not be parsed whole. */
   skipped(): Skipped[] {
     return [...this.parsed].flatMap(([file, { text, fault }]) =>
       fault && this.workspace.read(file) === text ? [{ file, reason: fault }] : [],
@@ -48,7 +46,7 @@ function parse(file: string, text: string): { module?: Module; fault?: Message }
     const module = parseModule(file, text);
     const { error } = module;
     return error
-      ? { fault: message('links.skipped.syntax', { line: positionOf(module, error.offset).line, text: error.text }) }
+      ? { module, fault: message('links.skipped.syntax', { line: positionOf(module, error.offset).line, text: error.text }) }
       : { module };
   } catch (error) {
     if (error instanceof RangeError) return { fault: message('links.skipped.nesting') };

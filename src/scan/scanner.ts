@@ -1,12 +1,12 @@
 import { analyse } from '../chains/analyse';
-import { findLinks } from '../chains/links';
+import { findLinks } from '../chains/join';
 import { compareText } from '../chains/order';
 import { skippedManifests } from '../deployment/manifests';
-import { Flow } from '../flow/flow';
+import { Flow } from '../flow';
 import type { DeclaredField, Report, Skipped } from '../model/report';
 import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
-import { type Change, OpenWorkspace } from '../workspace/open-workspace';
+import { OpenWorkspace, type Change } from '../workspace/open-workspace';
 import type { FileSource } from '../workspace/source';
 import { skippedLines } from './cuts';
 import { declaredFields } from './declared-types';
@@ -51,7 +51,7 @@ export class Scanner {
 
   private analyse(hooks: ScanHooks): Report {
     const { flow, modules } = this;
-    flow.onQuestion = (): void => {
+    flow.onQuery = (): void => {
       if (hooks.isCancelled?.()) throw new ScanCancelled();
       hooks.onProgress?.(modules.count);
     };
@@ -62,7 +62,7 @@ export class Scanner {
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests, ...skippedLines(flow.cuts)].sort((a, b) =>
+      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests, ...skippedLines(flow.limitHits)].sort((a, b) =>
         compareText(a.file, b.file),
       ),
       workerOnly: parts.workerOnly,

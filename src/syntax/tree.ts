@@ -169,6 +169,8 @@ export interface Call extends Operation {
   argumentOf?: Call;
   typeArguments?: Type[];
   decorates?: { owner: Class; member?: ClassMember };
+  /** It is not written out: it is the call that the language makes of a decorator, with the class or method. */
+  appliesDecorator?: boolean;
 }
 
 export interface Ref extends Span {

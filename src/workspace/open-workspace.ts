@@ -4,7 +4,6 @@ import type { Config } from './config';
 import { tooLarge, withoutMark } from './decode';
 import { isMinified, isSource, shapesWorkspace } from './file-kinds';
 import { DEFAULT_CONFIG, listingOf, type Listing } from './listing';
-import { Mentions } from './mentions';
 import { Packages } from './packages';
 import { folderOf, joinPath, rootOf } from './paths';
 import { remember } from './remember';
@@ -29,14 +28,14 @@ interface Structure {
   finder: SourceFinder;
   resolver: Resolver;
   versions: Versions;
-  mentions: Mentions;
 }
 
-/** A workspace that follows edits. Files are read, and their words indexed, on first use. */
+/** A workspace that follows edits. Files are read on first use. */
 export class OpenWorkspace implements Workspace {
   readonly roots: readonly string[];
   private readonly overlays = new Map<string, string>();
   private readonly contents = new Map<string, string | Message | undefined>();
+  private readonly listeners: ((file: string) => void)[] = [];
   private onDisk: ReadonlySet<string>;
   private structure: Structure;
 
@@ -66,12 +65,8 @@ export class OpenWorkspace implements Workspace {
     return this.structure.listing.all.has(file) ? this.textOf(file) : undefined;
   }
 
-  mentioning(word: string): readonly string[] {
-    return this.structure.mentions.filesWith(word);
-  }
-
-  mentions(file: string, word: string): boolean {
-    return this.structure.mentions.isIn(file, word);
+  onChange(listener: (file: string) => void): void {
+    this.listeners.push(listener);
   }
 
   isPrivate(file: string): boolean {
@@ -141,7 +136,7 @@ export class OpenWorkspace implements Workspace {
 
   private forget(file: string): void {
     this.contents.delete(file);
-    this.structure.mentions.forget(file);
+    for (const listener of this.listeners) listener(file);
   }
 
   private admits(file: string): boolean {
@@ -163,7 +158,6 @@ export class OpenWorkspace implements Workspace {
       finder,
       resolver: new Resolver(finder, packages, tsconfigs),
       versions: new Versions(packages, read),
-      mentions: new Mentions(listing.sourceFiles, (file) => read(file) ?? ''),
     };
   }
 

@@ -16,10 +16,8 @@ export interface Workspace {
   /** Whether `files()` holds this path. */
   has(file: string): boolean;
   read(file: string): string | undefined;
-  /** The source files that may hold this whole word, in any letter case: all that do, and rarely one more. */
-  mentioning(word: string): readonly string[];
-  /** Whether `mentioning(word)` would hold this file, without looking at any other. */
-  mentions(file: string, word: string): boolean;
+  /** `listener` is told of each file whose text may have changed. */
+  onChange(listener: (file: string) => void): void;
   /** An env file that git ignores. It is the user's own: only the names of its variables may be used. */
   isPrivate(file: string): boolean;
   resolve(from: string, specifier: string): Resolved | undefined;

@@ -108,6 +108,7 @@ test('past the limits of nesting and steps, that file or question is given up an
     report.skipped.map(({ file, line, reason }) => [file, line, english(reason)]),
     [
       ['deep.ts', undefined, 'nested too deeply to be parsed'],
+      ['slow.ts', 18, 'the result of f16 is needed more than 24 calls deep, so it was not followed'],
       ['slow.ts', 43, "following f40('') took more steps than the limit allows, so what lies behind it may be missing"],
     ],
   );

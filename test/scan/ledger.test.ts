@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Answer, Ledger } from '../../src/flow/ledger';
+import { Memo, QueryDatabase } from '../../src/query/database';
 
 test('an answer that is asked for while its settled input is checked again is still whole afterwards', () => {
-  const ledger = new Ledger(
+  const ledger = new QueryDatabase(
     () => Infinity,
     (run) => run(),
   );
   const answers = new Map();
-  let text = new Answer();
+  let text = new Memo();
   let isEdited = false;
   const names = () =>
-    ledger.settle(
+    ledger.memoWithCutoff(
       answers,
       'names',
       () => {
@@ -21,10 +21,10 @@ test('an answer that is asked for while its settled input is checked again is st
       },
       [],
     );
-  const holder = () => ledger.remember(answers, 'holder', () => [...names(), 'sms'], []);
+  const holder = () => ledger.memo(answers, 'holder', () => [...names(), 'sms'], []);
   assert.deepEqual(holder(), ['mail', 'sms']);
 
   ledger.invalidate(text);
-  [text, isEdited] = [new Answer(), true];
+  [text, isEdited] = [new Memo(), true];
   assert.deepEqual(holder(), ['mail', 'sms']);
 });

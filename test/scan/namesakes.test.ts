@@ -10,7 +10,7 @@ const JOBS = `
     export const notify = (lane: string) => new Queue(lane).add('run', {});
     new Worker('mail', /*handler:a*/ async () => {});`;
 
-test('a file that imports another thing of the same name is not parsed, nor is a component', () => {
+test('a file that imports another thing of the same name is not parsed, and one that imports this thing is, however it looks', () => {
   const { skipped } = scan(`${JOBS}
     //- client/toast.ts
     export const notify = (text: string) => alert(text);
@@ -26,7 +26,7 @@ test('a file that imports another thing of the same name is not parsed, nor is a
   `);
   assert.deepEqual(
     skipped.map(({ file }) => file),
-    ['server/api.ts'],
+    ['client/page.tsx', 'server/api.ts'],
   );
 });
 

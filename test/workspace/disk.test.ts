@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, win32 } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import { message } from '../../src/model/message';
+import { mentionsIn } from '../../src/index/mentions';
 import { diskSource } from '../../src/workspace/disk-source';
 import { layoutOf } from '../../src/workspace/layout';
 import { memorySource } from '../../src/workspace/memory-source';
@@ -122,12 +123,12 @@ test('refresh tells edits from changes of structure', (t) => {
     writeFileSync(join(top, file), text);
     return workspace.refresh(file).structural;
   };
-  assert.deepEqual(workspace.mentioning('fresh'), []);
+  assert.deepEqual(mentionsIn(workspace).filesWith('fresh'), []);
   assert.deepEqual(
     [write('a.ts', 'fresh'), write('x.log', ''), write('b.ts', 'fresh'), write('package.json', '{ }')],
     [false, false, true, true],
   );
-  assert.deepEqual(workspace.mentioning('fresh'), ['a.ts', 'b.ts']);
+  assert.deepEqual(mentionsIn(workspace).filesWith('fresh'), ['a.ts', 'b.ts']);
   assert.ok(write('.gitignore', 'b.ts\n*.log'));
   rmSync(join(top, 'a.ts'));
   assert.ok(workspace.refresh('a.ts').structural);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { annotationsIn } from '../../src/workspace/annotations';
-import { loadsIn } from '../../src/workspace/imports';
+import { annotationsIn } from '../../src/index/annotations';
+import { loadsIn } from '../../src/index/imports';
 
 test('imports are found in every form, but not in comments or strings', () => {
   const text = `import a, {\n b, // it's\n} from 'a';\nimport type { T } from 'b'; import { type U } from 'c'; import 'd';

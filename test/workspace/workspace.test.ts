@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { mentionsIn } from '../../src/index/mentions';
 import { configJsonSchema, configSchema } from '../../src/workspace/config';
 import { DEFAULT_CONFIG } from '../../src/workspace/listing';
 import { open } from './open';
@@ -17,13 +18,13 @@ test('tests and build output are left out, and folders that only share their nam
 test('words are whole, in any case, and follow unsaved text', () => {
   const workspace = open({ 'a.ts': "import 'bee-queue'; `mail${x}`", 'b.ts': 'MailQueue; queue.bee' });
   assert.deepEqual(
-    ['MAIL', 'mailqueue', 'bee-queue', 'que'].map((word) => workspace.mentioning(word)),
+    ['MAIL', 'mailqueue', 'bee-queue', 'que'].map((word) => mentionsIn(workspace).filesWith(word)),
     [['a.ts'], ['b.ts'], ['a.ts'], []],
   );
   assert.deepEqual(workspace.setText('b.ts', 'mail'), { structural: false, wasRead: true });
-  assert.deepEqual(workspace.mentioning('MAIL'), ['a.ts', 'b.ts']);
+  assert.deepEqual(mentionsIn(workspace).filesWith('MAIL'), ['a.ts', 'b.ts']);
   workspace.setText('b.ts', undefined);
-  assert.equal(workspace.mentions('b.ts', 'mail'), false);
+  assert.equal(mentionsIn(workspace).isIn('b.ts', 'mail'), false);
   assert.deepEqual([workspace.setText('c.ts', '').structural, workspace.setText('c.ts', undefined).structural], [true, true]);
 });
 

@@ -1,8 +1,8 @@
 import type { Entry } from '../../deployment/projects';
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
+import { loadsOf } from '../../index/imports';
 import type { Place } from '../../model/place';
 import { isSource } from '../../workspace/file-kinds';
-import { loadsOf } from '../../workspace/imports';
 import { positionsIn } from '../../workspace/lines';
 import { folderOf, joinPath } from '../../workspace/paths';
 

@@ -1,7 +1,7 @@
 import { imageName } from '../../deployment/containers';
 import { deploymentsOf } from '../../deployment/deployments';
 import type { Service } from '../../deployment/service';
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { Process } from '../../model/process';
 import type { Sides } from './drift';
 import { ImportGraph } from './import-graph';

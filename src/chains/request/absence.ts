@@ -1,6 +1,6 @@
 import { regionsOf, rootOf, uncast } from '../../syntax/names';
 import type { Binding, Call, Expr, Region } from '../../syntax/tree';
-import type { Reached } from '../worker/reach';
+import type { TraceStep } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 
 const covers = (outer: { start: number; end: number }, inner: { start: number; end: number }): boolean =>
@@ -22,7 +22,7 @@ function holderOf(call: Call): Binding | undefined {
 }
 
 /** Whether the code goes on sensibly when a call gives `undefined`. A result that is returned is judged where it arrives. */
-export function copesWithAbsence({ step: { op: call }, via, run }: Reached<CallStep>): boolean {
+export function copesWithAbsence({ step: { op: call }, via, run }: TraceStep<CallStep>): boolean {
   const { fn } = call;
   const after = fn.module.text.slice(call.end, call.end + 120).replace(/^(\s*as\s[^)]*\)|[\s!)])*/, '');
   const isGuarded = regionsOf(call.region).some(

@@ -1,5 +1,4 @@
-import type { Flow } from '../../flow/flow';
-import type { Members } from '../../flow/watched';
+import type { Flow, Members } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import { calledName, functionName } from '../../syntax/names';
@@ -7,7 +6,7 @@ import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import { comparePlaces, placeKey } from '../order';
 import { isLogging } from '../worker/call-steps';
-import { rulesOut, waysInto } from './ways-in';
+import { incomingCalls, rulesOut } from './incoming-calls';
 
 const MAX_LEVELS = 3;
 const MAX_CALLERS = 60;
@@ -28,7 +27,7 @@ function isThereFor(fn: Fn, call: Call, enqueues: Members): boolean {
 function callsAbove(flow: Flow, call: Call, stops: Members, enqueues: Members, level: number): NamedPlace[] {
   const { fn } = call;
   if (level >= MAX_LEVELS || stops.has(fn) || (fn.passedTo && stops.has(fn.passedTo.call)) || !isThereFor(fn, call, enqueues)) return [];
-  return waysInto(flow, fn).hops.flatMap(({ call: caller, isCallback }) => {
+  return incomingCalls(flow, fn).hops.flatMap(({ call: caller, isCallback }) => {
     if (isCallback) return caller === fn.passedTo?.call ? callsAbove(flow, caller, stops, enqueues, level) : [];
     if (rulesOut(flow, caller, call)) return [];
     return [

@@ -1,24 +1,21 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import { serverCode } from '../../flow/visibility';
-import { invocationsOf } from '../../flow/packages/externals';
-import type { External } from '../../flow/value';
-import { CONTEXT_SOURCES, type ContextSource, HTTP_REQUEST_FIELDS, OPENS_CONTEXT } from '../../libraries/request-context';
+import { evaluate, invocationsOf, type ApiNode, type Flow } from '../../flow';
+import { serverCode } from '../../index/browser-code';
+import { CONTEXT_SOURCES, HTTP_REQUEST_FIELDS, OPENS_CONTEXT, type ContextSource } from '../../libraries/request-context';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, rootOf, thisOwner } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
-import type { ConsumerEnd } from '../links';
+import type { ConsumerEndpoint } from '../join';
 import { callStep } from '../worker/call-steps';
-import { type Reach, type Reached, calleeName, lineTo, reachOf, reported, stepsOf } from '../worker/reach';
+import { calleeName, lineTo, reachOf, reported, stepsOf, type Reach, type TraceStep } from '../worker/reach';
 import { sharedFrame } from '../worker/runs';
 import type { CallStep } from '../worker/step';
 import { copesWithAbsence } from './absence';
-import { type Way, climb } from './climb';
+import { callPathsTo, type Way } from './call-paths';
+import type { Jobs } from './jobs';
 import { isCaught } from './promises';
 import { isCall, memberOfClass, routeByParameters } from './routes';
-import type { Jobs } from './jobs';
 
 const MAX_READS = 12;
 
@@ -29,12 +26,12 @@ export interface ContextRead {
   isExcused: boolean;
 }
 
-const sourceOf = ({ package: name, path }: External): ContextSource | undefined =>
+const sourceOf = ({ package: name, path }: ApiNode): ContextSource | undefined =>
   CONTEXT_SOURCES.find(({ packages, reads }) => packages.test(name) && reads.test(path));
-const storeOf = (external: External): Call | undefined =>
+const storeOf = (external: ApiNode): Call | undefined =>
   external.package === 'async_hooks' ? invocationsOf(external).at(-1)?.call : undefined;
 
-function isFill({ external }: CallStep, source: ContextSource, read: External): boolean {
+function isFill({ external }: CallStep, source: ContextSource, read: ApiNode): boolean {
   if (external?.package !== read.package || !source.fills?.test(external.path)) return false;
   const stores = [storeOf(external), storeOf(read)];
   return stores[0] === stores[1] || stores.includes(undefined);
@@ -44,7 +41,7 @@ function isFill({ external }: CallStep, source: ContextSource, read: External): 
 const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|setup)$/.test(home?.name ?? '');
 
 /** The calls anywhere that fill the store, looked for in the files that name it. */
-function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: External): Call[] {
+function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: ApiNode): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
   // Many things have a `set`, and Node's own store has none.
   const filling = storeOf(read) ? /\.(run|enterWith)\s*[(<]/ : /\.(run\w*|enter\w*|set)\s*[(<]/;
@@ -55,7 +52,7 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: Exte
     .filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))
     .filter((call) =>
       isFill(
-        flow.question(() => callStep(flow, call, flow.open(call.fn))),
+        flow.query(() => callStep(flow, call, flow.open(call.fn))),
         source,
         read,
       ),
@@ -63,7 +60,7 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: Exte
 }
 
 /** The calls that fill a store in the wrappers between the library and the handler. */
-function wrapperFills(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
+function wrapperFills(flow: Flow, { work, site }: ConsumerEndpoint): CallStep[] {
   // `fills` is kept with the work. Through the site it would keep every other work of that scan, and those their own sites.
   const registered = site.spec.handler.values.filter((value) => value.kind === 'function');
   const fills = (): CallStep[] => {
@@ -76,7 +73,7 @@ function wrapperFills(flow: Flow, { work, site }: ConsumerEnd): CallStep[] {
   return flow.settle('wrapper fills', work, fills, []);
 }
 
-function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
+function storeRead(flow: Flow, read: TraceStep<CallStep>, reach: Reach, end: ConsumerEndpoint, jobs: Jobs): ContextRead[] {
   const { external, op } = read.step;
   const source = external && sourceOf(external);
   if (!source) return [];
@@ -92,7 +89,7 @@ function storeRead(flow: Flow, read: Reached<CallStep>, reach: Reach, end: Consu
   const waysTo = (call: Call): Way[] =>
     isHandled
       ? [{ top: call.fn, hops: [], route: routeByParameters(call.fn) }]
-      : climb(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 });
+      : callPathsTo(flow, call, { stops: jobs.stops, maxDepth: 2, maxFunctions: 5 });
   const fills = fillsOf(flow, read.step, source, external).map((call) => ({ call, ways: waysTo(call) }));
   const byRequest = fills.find(({ ways }) => ways.some(({ route, top }) => route ?? isRequestHook(top)))?.call;
   const writtenAt: Place | undefined = byRequest && placeOf(byRequest.fn.module, byRequest);
@@ -134,14 +131,14 @@ function storeGetters(flow: Flow): readonly Fn[] {
 }
 
 /** The calls inside those getters, each in the place of the first use of its getter. */
-function callsInGetters(flow: Flow, reach: Reach): Reached<CallStep>[] {
+function callsInGetters(flow: Flow, reach: Reach): TraceStep<CallStep>[] {
   return storeGetters(flow).flatMap((getter) => {
     const isIt = (expr: Expr, fn: Fn): boolean =>
       expr.kind === 'member' &&
       (isIt(expr.object, fn) ||
         (expr.name === getter.home?.name &&
           flow
-            .nearby(() => evaluate(flow, expr.object, flow.open(fn)))
+            .withoutCallerSearch(() => evaluate(flow, expr.object, flow.open(fn)))
             .some((of) => (of.kind === 'instance' ? of.of.node : of.kind === 'class' && of.node) === getter.owner)));
     const user = [...reach.functions].find((fn) => fn.reads.some(({ expr, use }) => use !== 'tested' && isIt(expr, fn)));
     const at = user && reach.steps.findLast(({ step }) => step.frame.fn === user);
@@ -178,7 +175,7 @@ function injectedReads(reach: Reach): ContextRead[] {
 }
 
 /** Where one handler reads state that only a request has. */
-export function contextReads(flow: Flow, reach: Reach, end: ConsumerEnd, jobs: Jobs): ContextRead[] {
+export function contextReads(flow: Flow, reach: Reach, end: ConsumerEndpoint, jobs: Jobs): ContextRead[] {
   const { reads, injected } = flow.remember(
     'context reads',
     reach,

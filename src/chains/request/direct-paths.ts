@@ -1,18 +1,18 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
-import { type Message, message } from '../../model/message';
+import { message, type Message } from '../../model/message';
 import type { DirectPath } from '../../model/worker';
 import { functionName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import { quoteOf } from '../quote';
-import { type Reach, type Reached, is, reported, stepsOf } from '../worker/reach';
+import { is, reported, stepsOf, type Reach, type TraceStep } from '../worker/reach';
 import type { CallStep } from '../worker/step';
-import { type Way, climb } from './climb';
-import { transactionOn } from './transactions';
+import { callPathsTo, type Way } from './call-paths';
 import type { Jobs } from './jobs';
+import { transactionOn } from './transactions';
 import { pathOf } from './triggers';
 
 /** A function that more files name is a general tool, and not this job's work. */
@@ -22,13 +22,13 @@ const MAX_NAMES = 5;
 
 interface Candidate {
   fn: Fn;
-  call: Reached<CallStep>;
-  under: readonly Reached[];
+  call: TraceStep<CallStep>;
+  under: readonly TraceStep[];
 }
 
 /** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
 function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
-  const writes = (steps: readonly Reached[]): number =>
+  const writes = (steps: readonly TraceStep[]): number =>
     steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
   const calls =
@@ -75,7 +75,7 @@ export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { sto
   const found: Fn[] = [];
   return candidates.flatMap((candidate) => {
     const { fn, call } = candidate;
-    const ways = climb(flow, { ...fn.head, fn, region: undefined }, { stops, maxDepth: 3, maxFunctions: 8 });
+    const ways = callPathsTo(flow, { ...fn.head, fn, region: undefined }, { stops, maxDepth: 3, maxFunctions: 8 });
     const way = ways.find(({ route, hops }) => route && !hops.some((hop) => found.includes(hop.call.fn)));
     if (!way?.route) return [];
     found.push(fn);

@@ -1,4 +1,4 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import { isPlain } from '../../libraries/ignored-options';
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
@@ -6,7 +6,7 @@ import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
-import type { ConsumerEnd, ProducerEnd } from '../links';
+import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
 import { isLogging } from '../worker/call-steps';
 import { isOnFailure } from '../worker/control';
 import { stepsOf } from '../worker/reach';
@@ -52,7 +52,7 @@ function cleansCompleted(flow: Flow, { file, line, endLine = line }: Place): boo
 }
 
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
-export function unboundedAt(flow: Flow, end: ProducerEnd): Place | undefined {
+export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefined {
   const {
     around,
     queue,
@@ -84,7 +84,7 @@ export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): b
 }
 
 /** A handler that does its work first, and more for some names in an `if`, takes every name. So does a table with a fallback. */
-export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEnd): boolean {
+export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEndpoint): boolean {
   const { calls, regions, throws } = handler.callee.fn;
   const { module, start, end } = handler.callee.fn;
   if (FALLBACK.test(module.text.slice(start, end))) return true;
@@ -128,7 +128,7 @@ function refusesForGood({ name, args }: Call): boolean {
   return (requeue?.kind === 'literal' && requeue.value === false) || (name === 'Nack' && args.length === 0);
 }
 
-export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end: ConsumerEnd, index: number): FailureFacts {
+export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end: ConsumerEndpoint, index: number): FailureFacts {
   const {
     work: { handler, picked },
     site,

@@ -1,7 +1,4 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import type { Value } from '../../flow/value';
+import { evaluate, type Flow, type Frame, type Value } from '../../flow';
 import { HTTP_VERB } from '../../libraries/routes';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
@@ -72,7 +69,7 @@ export function standsFor(flow: Flow, handed: Handed, fn: Fn, names: ReadonlySet
   if (expr.kind === 'function') return expr === fn;
   const name = nameOf(expr) ?? (expr.kind === 'call' && fn.isReturned ? expr.name : undefined);
   if (name === undefined || (!names.has(name) && !(expr.kind === 'ref' && comesFrom(flow, handed, fn.module.file)))) return false;
-  const values = flow.question(() => evaluate(flow, expr, flow.open(holder)));
+  const values = flow.query(() => evaluate(flow, expr, flow.open(holder)));
   const isWrapped = (maker: Call): boolean =>
     maker.args.flatMap((arg) => handedIn(arg, maker.fn)).some((inner) => standsFor(flow, inner, fn, names, depth + 1));
   if (values.some((value) => (value.kind === 'function' && value.fn === fn) || (depth < 2 && makersOf(value).some(isWrapped)))) return true;

@@ -1,9 +1,4 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { Term } from '../../flow/term';
-import { typeValues } from '../../flow/types';
-import type { Value } from '../../flow/value';
+import { ApiValue, evaluate, typeValues, type Flow, type Frame, type Value } from '../../flow';
 import { nameOf } from '../../syntax/names';
 import type { Call, Expr, Member, Type } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
@@ -43,7 +38,7 @@ class Shapes {
     if (object.kind === 'instance')
       return isNumber(object.of.node.members.find((member) => member.name === name)?.type) ? 'number' : undefined;
     if (object.kind === 'external' && /^zod\b/.test(object.package)) {
-      const schema = new Term(this.flow, () => [object]).argumentOf(/object\(\)$/, 0).get(name);
+      const schema = new ApiValue(this.flow, () => [object]).argumentOf(/object\(\)$/, 0).get(name);
       return schema.is(/\b(number|int)\(\)/) && !schema.is(/transform|pipe|array/) ? 'number' : undefined;
     }
     if (object.kind === 'external' && object.package === '@prisma/client')
@@ -119,7 +114,7 @@ class Shapes {
 }
 
 /** Whether an option is a number or spells one, by its literal, its declared type or the conversion that made it. */
-export function shapeOfOption(options: Term, name: string): IdShape {
+export function shapeOfOption(options: ApiValue, name: string): IdShape {
   const { literal, values } = options.get(name);
   if (values.length === 1 && typeof literal === 'number') return 'number';
   if (values.length === 1 && typeof literal === 'string') return String(Number.parseInt(literal, 10)) === literal ? 'digits' : undefined;

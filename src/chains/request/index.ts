@@ -1,24 +1,24 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { IgnoredOption } from '../../libraries/ignored-options';
 import type { Chain, Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import { remember } from '../../workspace/remember';
 import type { Analysis, CarriedChain, ChainFacts, Overview } from '../analyse';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { callersOfEnqueue } from './callers';
-import { type ContextRead, contextReads } from './context';
+import { contextReads, type ContextRead } from './context';
 import { directPathsOf } from './direct-paths';
-import { type FailureFacts, failureFactsOf, isWaitedFor, unboundedAt, worksBeforeBranching } from './endings';
+import { failureFactsOf, isWaitedFor, unboundedAt, worksBeforeBranching, type FailureFacts } from './endings';
 import type { Jobs } from './jobs';
-import { type KeyFacts, keyFactsOf } from './keys';
+import { keyFactsOf, type KeyFacts } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
 import { withRequestWrites } from './memory';
 import { ignoredOptions } from './options';
-import { type TriggerFacts, shownTriggers, triggersOf } from './triggers';
+import { shownTriggers, triggersOf, type TriggerFacts } from './triggers';
 import { WebReads } from './web-reads';
-import { type RequestRead, traceWorkerOnly } from './worker-only';
+import { traceWorkerOnly, type RequestRead } from './worker-only';
 
 /** The work before the enqueue is followed on this many of a producer's triggers. */
 const MAX_LEAD_UPS = 4;
@@ -53,14 +53,14 @@ export interface Requests {
   workerOnlyReads: RequestRead[];
 }
 
-function producerFacts(flow: Flow, producer: Producer, end: ProducerEnd, { jobs, enqueues }: Overview): ProducerFacts {
+function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { jobs, enqueues }: Overview): ProducerFacts {
   const ways = flow.remember(`triggers ${end.library}`, end.site, () => triggersOf(flow, end, jobs), []);
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
   const isKept = producer.retry.keepCompleted?.value?.keep === 'forever' && (end.library !== 'agenda' || producer.kind === 'enqueue');
-  return flow.question(() => ({
+  return flow.query(() => ({
     producer,
     ways,
     key: keyFactsOf(flow, end, producer, ways),
@@ -134,7 +134,7 @@ export function compareRequests(flow: Flow, carried: readonly CarriedChain[], ov
     const ignored = ignoredOptions(flow, queue);
     for (const [position, { facts, request }] of members.entries()) {
       const { chain, linked } = facts;
-      const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.question(() => failureFactsOf(flow, facts, end, at)));
+      const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.query(() => failureFactsOf(flow, facts, end, at)));
       const failures = flow.remember('failures', linked, failuresOf, []);
       const isUsed =
         isWaitedFor(flow, chain) ||

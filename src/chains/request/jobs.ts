@@ -1,13 +1,12 @@
-import { fingerprintOf } from '../../flow/fingerprint';
-import type { Flow } from '../../flow/flow';
-import { type Members, Watched } from '../../flow/watched';
+import { Watched, type Flow, type Members } from '../../flow';
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
+import { fingerprintOf } from '../../query/fingerprint';
 import type { Call, Fn } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { HandledChain } from '../analyse';
-import { type Reach, lineTo, stepsOf } from '../worker/reach';
-import type { Hop } from './ways-in';
+import { lineTo, stepsOf, type Reach } from '../worker/reach';
+import type { Hop } from './incoming-calls';
 
 /** A handler that enqueues, and the calls from it down to the enqueue. */
 interface Enqueuer {
@@ -47,7 +46,7 @@ export function jobsOf(flow: Flow, chains: readonly HandledChain[]): Jobs {
   for (const { linked, handlers } of chains) {
     const { chain, consumers } = linked;
     for (const { work, calls, site } of consumers) {
-      for (const stop of [work.handler.callee.fn, ...(site.spec.fetches ? [] : calls), work.picked?.callee.fn])
+      for (const stop of [work.handler.callee.fn, ...(site.spec.fetches !== undefined ? [] : calls), work.picked?.callee.fn])
         if (stop) stops.set(stop, true);
     }
     handlers.forEach(({ reach }, index) => {
@@ -57,7 +56,7 @@ export function jobsOf(flow: Flow, chains: readonly HandledChain[]): Jobs {
     });
   }
   for (const { reach } of new Set(chains.flatMap(({ handlers }) => handlers))) for (const fn of reach.functions) functions.set(fn, true);
-  const watched = <V>(topic: string): Watched<V> => flow.keep(topic, () => new Watched<V>(flow.ledger));
+  const watched = <V>(topic: string): Watched<V> => flow.keep(topic, () => new Watched<V>(flow.db));
   return {
     stops: watched('stops').update(stops),
     functions: watched('functions').update(functions),

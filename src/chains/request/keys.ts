@@ -1,19 +1,15 @@
-import { slotsOf } from '../../flow/collections';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import type { Term } from '../../flow/term';
-import { stringOf } from '../../flow/value';
+import { slotsOf, stringOf, type ApiValue, type Flow, type Frame } from '../../flow';
 import { singletonBlocks } from '../../libraries/ignored-options';
 import type { Producer } from '../../model/chain';
 import { nameOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
-import type { ProducerEnd } from '../links';
-import { type IdShape, shapeOfOption } from './id-shape';
+import type { ProducerEndpoint } from '../join';
+import { shapeOfOption, type IdShape } from './id-shape';
+import type { Hop } from './incoming-calls';
 import { insertsBefore, passesNewRecord } from './new-record';
 import { optionSite } from './options';
 import type { TriggerFacts } from './triggers';
-import type { Hop } from './ways-in';
 
 /** What the rules need to know of a producer's dedupe key. */
 export interface KeyFacts {
@@ -37,7 +33,7 @@ export interface KeyFacts {
 /** A time or a random id tells nothing of what a job is about. */
 export const IS_FRESH = /\b(Date|now|dayjs|moment)\(\)|(uuid\w*|random\w*|nanoid|\bc?uid|ulid|\bv[47]|createId|generateId)\(|timestamp/i;
 
-function varyingIn(term: Term, path: string, depth: number): string | undefined {
+function varyingIn(term: ApiValue, path: string, depth: number): string | undefined {
   if (term.values.length === 1 && term.isObject && depth < 3) {
     return term
       .entries()
@@ -86,7 +82,7 @@ function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
   }
 }
 
-function partsOf({ flow, values }: Term, option: string): string[] {
+function partsOf({ flow, values }: ApiValue, option: string): string[] {
   return values
     .flatMap((object) => slotsOf(flow, object))
     .filter(({ key }) => stringOf(key) === option)
@@ -94,7 +90,7 @@ function partsOf({ flow, values }: Term, option: string): string[] {
 }
 
 /** The key is drawn at random, but only once, when its file is loaded. */
-function isDrawnOnce({ flow, values }: Term, option: string): boolean {
+function isDrawnOnce({ flow, values }: ApiValue, option: string): boolean {
   const slots = values.flatMap((object) => slotsOf(flow, object)).filter(({ key }) => stringOf(key) === option);
   return slots.some(
     ({ value }) => 'expr' in value && !value.frame.fn.parent && IS_FRESH.test(codeOf(value.frame.fn.module, value.expr, 200)),
@@ -113,7 +109,7 @@ function removesJob(fn: Fn): boolean {
 
 export function keyFactsOf(
   flow: Flow,
-  end: ProducerEnd,
+  end: ProducerEndpoint,
   { retry: { dedupeKey } }: Producer,
   ways: readonly TriggerFacts[],
 ): KeyFacts | undefined {

@@ -1,4 +1,4 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
@@ -6,10 +6,10 @@ import type { ConfigRead } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Operation, Region } from '../../syntax/tree';
 import { kindOf } from '../worker/config';
-import { type Reached, alone, calleeName, is, placeOfStep, reachOf, reported } from '../worker/reach';
+import { alone, calleeName, is, placeOfStep, reachOf, reported, type TraceStep } from '../worker/reach';
 import { summaryOf } from '../worker/summary';
 import { rankConfig } from '../worker/worker-side';
-import { type TriggerFacts, pathOf } from './triggers';
+import { pathOf, type TriggerFacts } from './triggers';
 
 /** How far below its callees the work before an enqueue is followed. In a large workspace each level reads hundreds of files more. */
 const depthIn = ({ workspace }: Flow): number => (workspace.sourceFiles().length > 1000 ? 0 : 2);
@@ -37,7 +37,7 @@ const comesBefore = (op: Operation, call: Call): boolean =>
 /** An audit trail is written after the record that the job is about, and is not that record. */
 const isAuditTrail = (name = ''): boolean => /audit/i.test(name);
 
-const savesRecord = (reached: Reached): boolean =>
+const savesRecord = (reached: TraceStep): boolean =>
   is(reached, 'call') &&
   reached.step.effect?.kind === 'database' &&
   reached.step.effect.writes &&
@@ -50,7 +50,7 @@ function leadUpTo(flow: Flow, call: Call): LeadUp {
     () => {
       const steps = summaryOf(flow, flow.open(call.fn))
         .filter(({ op }) => comesBefore(op, call))
-        .flatMap((step): { reached: Reached; via?: Call }[] => {
+        .flatMap((step): { reached: TraceStep; via?: Call }[] => {
           const own = { reached: alone(step) };
           const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
           return [

@@ -1,6 +1,4 @@
-import { candidateCalls } from '../../flow/callers';
-import { targetsOf } from '../../flow/calls';
-import type { Flow } from '../../flow/flow';
+import { candidateCalls, targetsOf, type Flow } from '../../flow';
 import { nameOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
@@ -40,7 +38,7 @@ export function callsByUniqueName(flow: Flow, fn: Fn): Call[] {
   if (flow.search(name, new RegExp(String.raw`(?<![.\w$])${name}\s*[(:=<]`)).some((file) => file !== fn.module.file)) return [];
   const isLost = (call: Call): boolean =>
     flow
-      .question(() => targetsOf(flow, call, flow.open(call.fn)))
+      .query(() => targetsOf(flow, call, flow.open(call.fn)))
       .every(({ callee }) => callee.kind === 'unknown' || callee.kind === 'external');
   return candidateCalls(flow, fn).filter((call) => call.name === name && call.callee.kind === 'member' && isLost(call));
 }

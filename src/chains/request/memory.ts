@@ -1,5 +1,4 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
+import { evaluate, type Flow } from '../../flow';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, rootOf } from '../../syntax/names';
@@ -7,8 +6,8 @@ import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
 import { placeKey } from '../order';
-import { type Reach, reported } from '../worker/reach';
-import { climb } from './climb';
+import { reported, type Reach } from '../worker/reach';
+import { callPathsTo } from './call-paths';
 import type { Jobs } from './jobs';
 
 const MAX_FILES = 4;
@@ -49,14 +48,15 @@ function writesToStore(flow: Flow, { name, file }: UnsharedState): Operation[] {
     .filter(({ target, fn }) => fn.parent && nameOf(target) === name);
   const isImported = ({ target, fn }: (typeof writes)[number]): boolean =>
     target.kind === 'ref' &&
-    (flow.nearby(() => evaluate(flow, target, flow.open(fn))).some(({ at }) => at?.module !== fn.module) || fn.module.exports.has(name));
+    (flow.withoutCallerSearch(() => evaluate(flow, target, flow.open(fn))).some(({ at }) => at?.module !== fn.module) ||
+      fn.module.exports.has(name));
   return writes.filter((write) => write.fn.module.file === file || isImported(write));
 }
 
 /** A write on a request path. What the handler fills itself is only a cache of its own. */
 function byRequest(flow: Flow, writes: readonly Operation[], reach: Reach, { stops }: Jobs): Place | undefined {
   const others = writes.filter(({ fn }) => !reach.functions.has(fn)).slice(0, MAX_WRITES);
-  const write = others.find((one) => climb(flow, one, { stops, maxDepth: 3, maxFunctions: 6 }).some(({ route }) => route));
+  const write = others.find((one) => callPathsTo(flow, one, { stops, maxDepth: 3, maxFunctions: 6 }).some(({ route }) => route));
   return write && placeOf(write.fn.module, write);
 }
 

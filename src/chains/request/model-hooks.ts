@@ -1,4 +1,4 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import { MODEL_HOOK } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
 import { nameOf } from '../../syntax/names';

@@ -1,7 +1,5 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import { filesImporting } from '../../flow/importers';
-import { patternOf } from '../../flow/value';
+import { evaluate, patternOf, type Flow } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
 import { MOUNTS } from '../../libraries/routes';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
@@ -18,7 +16,7 @@ export function pathIn(flow: Flow, written: Expr | undefined, holder: Fn): strin
   if (!expr || expr.kind === 'function' || expr.kind === 'object' || expr.kind === 'call') return undefined;
   if (expr.kind === 'array') return pathIn(flow, expr.elements[0], holder);
   const value = flow
-    .nearby(() => evaluate(flow, expr, flow.open(holder)))
+    .withoutCallerSearch(() => evaluate(flow, expr, flow.open(holder)))
     .find(({ kind }) => kind === 'constant' || kind === 'text' || kind === 'regexp');
   return value && (value.kind === 'regexp' ? value.source : patternOf(value));
 }

@@ -1,28 +1,25 @@
-import { lambdaFunctions } from '../../deployment/lambdas';
-import { argumentsOf, targetsOf } from '../../flow/calls';
-import { force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import { Term } from '../../flow/term';
+import { ApiValue, argumentsOf, force, targetsOf, type Flow } from '../../flow';
 import { IGNORED_OPTIONS, type IgnoredOption, type OptionSite, type ProducerOptions } from '../../libraries/ignored-options';
+import { lambdasOf } from '../../libraries/queues/sqs';
 import { uniqueBy } from '../../model/lists';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { ChainFacts } from '../analyse';
-import type { ConsumerEnd, ProducerEnd } from '../links';
+import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
 import { placeKey } from '../order';
 
 /** The library's call at one end of a chain. */
-export function optionSite(flow: Flow, { site: { run, spec }, around }: ProducerEnd | ConsumerEnd): OptionSite {
+export function optionSite(flow: Flow, { site: { run, spec }, around }: ProducerEndpoint | ConsumerEndpoint): OptionSite {
   return {
     method: run?.call.name ?? '',
-    handle: new Term(flow, () =>
+    handle: new ApiValue(flow, () =>
       run
         ? targetsOf(flow, run.call, run.frame)
             .map(({ callee }) => callee)
             .filter(({ kind }) => kind === 'external')
         : [],
     ),
-    arg: (index) => new Term(flow, () => (run ? force(flow, argumentsOf(flow, run.call.args, run.frame).at(index)) : [])),
+    arg: (index) => new ApiValue(flow, () => (run ? force(flow, argumentsOf(flow, run.call.args, run.frame).at(index)) : [])),
     options: spec.options,
     payload: 'payload' in spec ? spec.payload : undefined,
     around,
@@ -38,7 +35,7 @@ function producersOf(flow: Flow, { chain, linked }: ChainFacts): ProducerOptions
 
 /** Lambda reads a returned `batchItemFailures` only where the event source asks for it. */
 function unreportedFailures(flow: Flow, { linked }: ChainFacts): IgnoredOption[] {
-  const events = flow.remember('sqs', 'lambdas', () => lambdaFunctions(flow.workspace), []).flatMap((lambda) => lambda.events);
+  const events = lambdasOf(flow).flatMap((lambda) => lambda.events);
   return linked.consumers
     .filter(({ place }) => events.some(({ at, reportsBatchFailures }) => placeKey(at) === placeKey(place) && !reportsBatchFailures))
     .flatMap(({ work }) => withNested(work.handler.callee.fn).flatMap(({ returns }) => returns))
@@ -66,9 +63,9 @@ function suspects(flow: Flow, facts: ChainFacts): IgnoredOption[] {
 export function ignoredOptions(flow: Flow, chains: readonly ChainFacts[]): IgnoredOption[][] {
   const neighbours = chains.flatMap((facts) => flow.remember('producer options', facts.linked, () => producersOf(flow, facts), []));
   return chains.map((facts) => {
-    const found = flow.remember('ignored options', facts.linked, () => flow.question(() => suspects(flow, facts)), []);
+    const found = flow.remember('ignored options', facts.linked, () => flow.query(() => suspects(flow, facts)), []);
     return uniqueBy(
-      flow.question(() => found.filter((option) => !option.mayServe?.(neighbours))),
+      flow.query(() => found.filter((option) => !option.mayServe?.(neighbours))),
       ({ at }) => placeKey(at),
     );
   });

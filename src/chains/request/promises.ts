@@ -1,10 +1,10 @@
 import { RUNS_IN_TRANSACTION } from '../../libraries/transactions';
 import { nameOf, regionsOf, rootOf } from '../../syntax/names';
 import type { Call, Operation } from '../../syntax/tree';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
 import { isForEach } from '../worker/control';
 import { isUnused } from '../worker/dropped';
-import type { Hop } from './ways-in';
+import type { Hop } from './incoming-calls';
 
 /** Their result waits for their callback's. */
 const PASSES_ON = /^(then|finally|map|flatMap)$/;
@@ -18,7 +18,7 @@ function completedBy(call: Call, name: string): Call | undefined {
 }
 
 /** The call whose promise says that the job was accepted. Some libraries have none, and send at once. */
-export function promiseOf({ calls, site, library }: ProducerEnd): Call | undefined {
+export function promiseOf({ calls, site, library }: ProducerEndpoint): Call | undefined {
   const call = calls.at(-1);
   if (!call || call.decorates || library === 'cron' || call.name === 'produce' || call.name === 'emit') return undefined;
   const isRawChannel =

@@ -1,9 +1,9 @@
-import type { Flow } from '../../flow/flow';
-import { DESCRIBED, HTTP_VERB, MIDDLEWARE, PROCEDURE, ROUTER_NAME, ROUTE_FILES, SERVERS, USE_SERVER } from '../../libraries/routes';
+import type { Flow } from '../../flow';
+import { DESCRIBED, HTTP_VERB, MIDDLEWARE, PROCEDURE, ROUTE_FILES, ROUTER_NAME, SERVERS, USE_SERVER } from '../../libraries/routes';
 import { nameOf, rootOf, stemOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Module, Span } from '../../syntax/tree';
-import { type Handed, handedIn } from './handed';
+import { handedIn, type Handed } from './handed';
 import { fieldIn, joinPaths, pathIn, prefixOf } from './mounts';
 
 /** A place where a file gives handlers to a web framework. */

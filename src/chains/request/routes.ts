@@ -1,6 +1,5 @@
-import { callsOfResult, candidateCalls } from '../../flow/callers';
-import type { Flow } from '../../flow/flow';
-import { filesImporting } from '../../flow/importers';
+import { callsOfResult, candidateCalls, type Flow } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
 import { DECORATORS, REQUEST_PARAMETERS, REQUEST_TYPES, RESOLVER_MAP, USE_SERVER } from '../../libraries/routes';
 import { DECLARES_TRANSACTION } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
@@ -124,7 +123,7 @@ export function routesOf(flow: Flow, fn: Fn): readonly Route[] {
     'routes',
     fn,
     () =>
-      flow.question(() => {
+      flow.query(() => {
         const decorated = decoratedRoutes(flow, fn);
         if (decorated.length > 0) return decorated;
         const name = ownRouteName(fn);

@@ -1,5 +1,4 @@
-import { targetsOf } from '../../flow/calls';
-import type { Flow } from '../../flow/flow';
+import { targetsOf, type Flow } from '../../flow';
 import {
   BEGIN,
   CAN_JOIN,
@@ -14,10 +13,10 @@ import type { Place } from '../../model/place';
 import { calledName, nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Expr, Region } from '../../syntax/tree';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
+import { hopsAround, type Hop } from './incoming-calls';
 import { hookTransaction } from './model-hooks';
 import { memberOfClass } from './routes';
-import { type Hop, hopsAround } from './ways-in';
 
 const TRANSACTION_WORD = /\b(tx|trx|txn|tnx|transaction|(is)?inTransaction|isTransaction\w*)\b/i;
 
@@ -56,7 +55,7 @@ function isWithoutTransaction({ fn, region }: Call): boolean {
 }
 
 /** Whether the job is, or may be, written by the caller's own transaction. */
-export function joinsTransaction({ library, site: { spec }, calls }: ProducerEnd): boolean {
+export function joinsTransaction({ library, site: { spec }, calls }: ProducerEndpoint): boolean {
   const call = calls.at(-1);
   if (!call || !CAN_JOIN.has(library)) return false;
   if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
@@ -76,7 +75,7 @@ function wrapsInTransaction(flow: Flow, call: Call): boolean {
     call,
     () =>
       flow
-        .nearby(() => targetsOf(flow, call, flow.open(call.fn)))
+        .withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn)))
         .some(({ callee }) => {
           // A transaction that is there to hold a lock has no rows for the job to miss.
           if (callee.kind !== 'function' || /Lock|^lock/.test(call.name) || /advisory/i.test(codeOf(callee.fn.module, callee.fn, 4000)))

@@ -1,19 +1,18 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
+import { evaluate, type Flow } from '../../flow';
 import type { Trigger } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { calledName, functionName, nameOf, regionsOf, stemOf } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
 import { comparePlaces, compareText, placeKey } from '../order';
-import { type Way, climb } from './climb';
+import { callPathsTo, type Way } from './call-paths';
+import { hopsAround, type Hop } from './incoming-calls';
 import type { Jobs } from './jobs';
 import { EMITS } from './loose-calls';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
-import { type Hop, hopsAround } from './ways-in';
 
 const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
 const SETS_UP = /^(init|initialize|bootstrap|main)$/;
@@ -59,13 +58,13 @@ function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
   const name = functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
   if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
-  const [every] = timer.args[1] ? flow.question(() => evaluate(flow, timer.args[1] ?? timer, flow.open(timer.fn))) : [];
+  const [every] = timer.args[1] ? flow.query(() => evaluate(flow, timer.args[1] ?? timer, flow.open(timer.fn))) : [];
   const everyMs = every?.kind === 'constant' && typeof every.value === 'number' ? every.value : undefined;
   return { ...placeOf(timer.fn.module, timer.callee), kind: 'schedule', name, schedule: { everyMs } };
 }
 
 /** The routes, schedules, jobs and other outermost callers that lead to a producer by definite calls. */
-export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFacts[] {
+export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): TriggerFacts[] {
   const [own] = end.calls;
   if (!own || own.decorates || end.library === 'cron') return [];
   const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
@@ -97,7 +96,7 @@ export function triggersOf(flow: Flow, end: ProducerEnd, jobs: Jobs): TriggerFac
   // The first request may be what runs the set-up, but it is not what the job is about.
   const isStartUp = ({ home }: Fn): boolean =>
     home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && SETS_UP.test(home?.name ?? ''));
-  const climbed = climb(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(
+  const climbed = callPathsTo(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(
     ({ route, top }) => route ?? !jobs.functions.has(top),
   );
   const faults = ({ trigger }: TriggerFacts): number =>

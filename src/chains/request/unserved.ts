@@ -1,9 +1,9 @@
-import type { Flow } from '../../flow/flow';
-import { filesImporting } from '../../flow/importers';
+import type { Flow } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
 import type { Consumer } from '../../model/chain';
 import { isSource } from '../../workspace/file-kinds';
 import { escapeWord } from '../../workspace/patterns';
-import type { ConsumerEnd } from '../links';
+import type { ConsumerEndpoint } from '../join';
 
 function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
   const mention = new RegExp(String.raw`(?<![\w$'"/-])${escapeWord(name)}(?![\w$'"-])`);
@@ -14,7 +14,7 @@ function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
 }
 
 /** The name of an Inngest function that no code mentions, so that it cannot be among those that the workspace serves. */
-export function unservedName({ library, site: { run }, around: { flow } }: ConsumerEnd): string | undefined {
+export function unservedName({ library, site: { run }, around: { flow } }: ConsumerEndpoint): string | undefined {
   const call = library === 'inngest' ? run?.call : undefined;
   const name = call?.home?.name;
   if (!call || call.fn.parent || name === undefined || name === 'default' || call.home?.kind === 'property') return undefined;
@@ -26,6 +26,6 @@ export function unservedName({ library, site: { run }, around: { flow } }: Consu
 const MAY_BE_STARTED = /(^|\/)(index|main|server|app|start|run)\.\w+$|worker|consumer|process|listen|subscrib|handler|^(src\/)?[^/]+$/i;
 
 /** Whether no process loads a consumer's file, and no other file imports it. */
-export function isNeverLoaded({ file, processes }: Consumer, { around: { flow } }: ConsumerEnd): boolean {
+export function isNeverLoaded({ file, processes }: Consumer, { around: { flow } }: ConsumerEndpoint): boolean {
   return processes?.length === 0 && isSource(file) && !MAY_BE_STARTED.test(file) && filesImporting(flow, file).length === 0;
 }

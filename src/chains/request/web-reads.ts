@@ -1,12 +1,13 @@
-import type { Flow } from '../../flow/flow';
-import { filesImporting } from '../../flow/importers';
+import type { Flow } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
+import { filesNaming } from '../../index/searches';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
 import type { Fn, Module } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
 import { remember } from '../../workspace/remember';
 import type { ChainFacts, Overview } from '../analyse';
 import type { Processes } from '../processes/processes';
-import { type Reach, stepsOf } from '../worker/reach';
+import { stepsOf, type Reach } from '../worker/reach';
 import type { ConfigStep } from '../worker/step';
 import type { Jobs } from './jobs';
 
@@ -151,7 +152,7 @@ export class WebReads {
     const knowsIt = (file: string): boolean =>
       file === fn.module.file ||
       !fn.owner ||
-      [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => flow.workspace.mentions(file, word));
+      [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => filesNaming(flow, word).includes(file));
     return (isLocal ? [fn.module.file] : flow.search(name))
       .filter((file) => knowsIt(file) && this.mayLoad(file))
       .some((file) => {

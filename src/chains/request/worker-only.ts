@@ -1,6 +1,4 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Value } from '../../flow/value';
+import { evaluate, type Flow, type Value } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
@@ -10,9 +8,9 @@ import type { Call, Expr, Operation, Read } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
 import { comparePlaces } from '../order';
 import { within } from '../worker/control';
-import { climb } from './climb';
-import type { Route } from './routes';
+import { callPathsTo } from './call-paths';
 import type { Jobs } from './jobs';
+import type { Route } from './routes';
 
 const MAX_FILES = 40;
 
@@ -62,7 +60,7 @@ function readsOf(flow: Flow, name: string): readonly Operation[] {
         const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
         const holdsIt = (expr: Expr): boolean =>
           flow
-            .nearby(() => evaluate(flow, expr, flow.open(fn)))
+            .withoutCallerSearch(() => evaluate(flow, expr, flow.open(fn)))
             .some((value) => value.env?.includes(name) === true || isMadeWith(value, name));
         return [
           ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
@@ -84,7 +82,7 @@ export function traceWorkerOnly(flow: Flow, marks: WorkerOnly[], { stops }: Jobs
     };
     marks[index] = mark;
     return reads.flatMap(({ op, at }) => {
-      const route = op.fn.parent && climb(flow, op, { stops }).find((way) => way.route)?.route;
+      const route = op.fn.parent && callPathsTo(flow, op, { stops }).find((way) => way.route)?.route;
       return route ? [{ mark, at, route }] : [];
     });
   });

@@ -1,6 +1,6 @@
 import { codeOf } from '../../syntax/place';
 import { remember } from '../../workspace/remember';
-import { type Reach, type Reached, stepsOf } from './reach';
+import { type Reach, type TraceStep, stepsOf } from './reach';
 import type { CallStep } from './step';
 
 /** The call tells the library that the message is dealt with. */
@@ -26,7 +26,7 @@ function isAck({ op, frame, external }: CallStep, library: string): boolean {
   }
 }
 
-const acks = new WeakMap<Reach, readonly Reached<CallStep>[]>();
+const acks = new WeakMap<Reach, readonly TraceStep<CallStep>[]>();
 
-export const acksIn = (reach: Reach, library: string): readonly Reached<CallStep>[] =>
+export const acksIn = (reach: Reach, library: string): readonly TraceStep<CallStep>[] =>
   remember(acks, reach, () => stepsOf(reach, 'call').filter(({ step }) => isAck(step, library)));

@@ -1,13 +1,20 @@
-import { type Target, enter, targetsOf } from '../../flow/calls';
-import { construct } from '../../flow/classes';
-import { waitsForIo } from '../../flow/conditions';
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { memberOf } from '../../flow/members';
-import { elementArguments } from '../../flow/parameters';
-import { type ClassValue, type External, isSubstantial, patternOf } from '../../flow/value';
-import { type EffectMatch, effectOf } from '../../libraries/effects';
+import {
+  construct,
+  elementArguments,
+  enter,
+  evaluate,
+  isSubstantial,
+  memberOf,
+  patternOf,
+  targetsOf,
+  waitsForIo,
+  type ApiNode,
+  type ClassValue,
+  type Flow,
+  type Frame,
+  type Target,
+} from '../../flow';
+import { effectOf, type EffectMatch } from '../../libraries/effects';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
@@ -40,7 +47,7 @@ function chainTo(call: Call): Call[] {
 /** The last call of the chain that a call is in. Its `use` is what becomes of the promise. */
 export const chainEnd = (call: Call): Call => (call.use === 'chained' && call.then ? chainEnd(call.then) : call);
 
-function effectAt(flow: Flow, call: Call, frame: Frame, external: External | undefined): EffectMatch | undefined {
+function effectAt(flow: Flow, call: Call, frame: Frame, external: ApiNode | undefined): EffectMatch | undefined {
   const isLast = call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '');
   if (!isLast || call.isNew || PROMISE_METHOD.test(call.name) || (!external && call.callee.kind !== 'member')) return undefined;
   const { module } = call.fn;
@@ -134,7 +141,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     flow,
     call,
     frame,
-    flow.question(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
+    flow.query(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
   );
   const functions = functionsAmong(flow, targets, frame);
   const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));

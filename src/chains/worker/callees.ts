@@ -1,9 +1,14 @@
-import type { Target } from '../../flow/calls';
-import { construct, lineageOf } from '../../flow/classes';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { wrappedFunctions } from '../../flow/packages/externals';
-import { type FunctionValue, type Value, tagAll } from '../../flow/value';
+import {
+  construct,
+  lineageOf,
+  tagAll,
+  wrappedFunctions,
+  type Flow,
+  type Frame,
+  type FunctionValue,
+  type Target,
+  type Value,
+} from '../../flow';
 import { uniqueBy } from '../../model/lists';
 
 /** Among more targets than this, an object that was made elsewhere stands for its class, whose runs all handlers then share. */
@@ -37,6 +42,6 @@ export function functionsAmong(flow: Flow, targets: readonly Target[], caller: F
       .flatMap((other) => (other.callee.fn === callee.fn ? (other.callee.self ?? []) : []))
       .filter((self) => self.kind === 'instance');
     const kinds = uniqueBy(objects, ({ of }) => of.node);
-    return { callee: kinds.length > 1 ? { ...callee, self: tagAll(kinds, { guess: true }) } : callee, args };
+    return { callee: kinds.length > 1 ? { ...callee, self: tagAll(kinds, { ambiguous: true }) } : callee, args };
   });
 }

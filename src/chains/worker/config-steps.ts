@@ -1,10 +1,20 @@
-import { slotsOf } from '../../flow/collections';
-import { waitsForIo } from '../../flow/conditions';
-import { evaluate, force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { invocationsOf } from '../../flow/packages/externals';
-import { type Constant, type Invocation, type Lazy, type Source, type Value, type Values, isNullish, onlyString } from '../../flow/value';
+import {
+  evaluate,
+  force,
+  invocationsOf,
+  isNullish,
+  onlyString,
+  slotsOf,
+  waitsForIo,
+  type Constant,
+  type Flow,
+  type Frame,
+  type Invocation,
+  type Lazy,
+  type Source,
+  type Value,
+  type Values,
+} from '../../flow';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { uncast } from '../../syntax/names';
@@ -77,7 +87,7 @@ function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
     );
   if (!call || !frame) return [];
   // A client that a function makes is evaluated anew for each of its uses. Unless those can differ, the call that makes it stands for all.
-  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.question(variables), []);
+  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.query(variables), []);
 }
 
 /** The arguments, and parts of them, that are objects built somewhere else. */

@@ -1,6 +1,6 @@
 import { switchValue } from '../../deployment/secrets';
+import type { Flow } from '../../flow';
 import { looksSecret } from '../../model/secrets';
-import type { Flow } from '../../flow/flow';
 import type { ConfigRead } from '../../model/worker';
 import { remember } from '../../workspace/remember';
 import { isOnFailure, testOf } from './control';
@@ -8,7 +8,7 @@ import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { setUpReads } from './package-set-up';
-import { type Reach, type Reached, lineTo, regionsOver, reported, stepsOf } from './reach';
+import { lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
 /** A real worker reads a hundred variables, so their paths are kept shorter than an effect's. */
@@ -18,7 +18,7 @@ const VALUE_NAME = /_(URL|URI|HOST|PORT|ID|BUCKET|PATH|DIR|FOLDER|ENDPOINT|ADDRE
 const SHARED_NAME = /^(DATABASE|DB|PG|POSTGRES|MYSQL|MONGO(DB)?|CLICKHOUSE|REDIS|LOG|OTEL|SENTRY|DD)_|^(NODE_ENV|DEBUG)$/;
 
 /** The variable is compared with a word where it is read, as an enum is. */
-function isCompared({ step: { op } }: Reached<ConfigStep>): boolean {
+function isCompared({ step: { op } }: TraceStep<ConfigStep>): boolean {
   const { fn } = op;
   return (
     /^\s*[=!]==?\s*(['"`]\w|true|false|[A-Z])/.test(fn.module.text.slice(op.end, op.end + 12)) ||
@@ -26,7 +26,7 @@ function isCompared({ step: { op } }: Reached<ConfigStep>): boolean {
   );
 }
 
-export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): ConfigRead['kind'] {
+export function kindOf(name: string, reads: readonly TraceStep<ConfigStep>[]): ConfigRead['kind'] {
   if (reads.some(({ step }) => step.isFlag)) return 'flag';
   if (looksSecret(name, '') && !/_(TTL|SECONDS|MS|EXPIRES_IN|URL|LENGTH|SIZE|LIMIT|TOKENS)$/.test(name)) return 'credential';
   const isChoice = reads.some(
@@ -37,10 +37,10 @@ export function kindOf(name: string, reads: readonly Reached<ConfigStep>[]): Con
 
 /** What a walk reads, one entry for each name. All are marked as the worker's. */
 export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []): ConfigRead[] {
-  const byName = new Map<string, Reached<ConfigStep>[]>();
+  const byName = new Map<string, TraceStep<ConfigStep>[]>();
   const found = [...stepsOf(reach, 'config'), ...setUpReads(flow, reach), ...gates.flatMap(({ reads }) => reads ?? [])];
   for (const read of found) remember(byName, read.step.name, () => []).push(read);
-  const isSure = (read: Reached<ConfigStep>): boolean =>
+  const isSure = (read: TraceStep<ConfigStep>): boolean =>
     !read.possible &&
     !isOnFailure(read) &&
     !regionsOver(read).some(
@@ -54,7 +54,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
       kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
     const needed =
       (kind === 'switch' && reads.some(isCompared)) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
-    const rank = (read: Reached): number => lineTo(read).length + (read.possible ? 100 : 0);
+    const rank = (read: TraceStep): number => lineTo(read).length + (read.possible ? 100 : 0);
     const shown = needed ?? best(reads, 1, rank)[0];
     const fallback =
       kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;

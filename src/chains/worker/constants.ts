@@ -1,11 +1,7 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { findExport } from '../../flow/modules';
-import { type Value, type Values, NOTHING } from '../../flow/value';
+import { evaluate, findExport, NOTHING, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { uncast } from '../../syntax/names';
 import type { Expr, Read, Span } from '../../syntax/tree';
-import { type Variable, variablesOf } from './config-steps';
+import { variablesOf, type Variable } from './config-steps';
 
 const MAX_INPUTS = 12;
 
@@ -13,7 +9,7 @@ const MAX_INPUTS = 12;
 export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
   use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
-const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.nearby(() => evaluate(flow, expr, frame));
+const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.withoutCallerSearch(() => evaluate(flow, expr, frame));
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
@@ -47,8 +43,8 @@ export const mayBeDerived = (value: Value): boolean =>
 export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth = 0): readonly Variable[] {
   const { expr, frame } = definitionOf(flow, subject, reader) ?? {};
   if (!expr || !frame || !/^(call|conditional|binary|member|template)$/.test(expr.kind)) return [];
-  return flow.ledger.remember<unknown, readonly Variable[]>(
-    frame.answers,
+  return flow.db.memo<unknown, readonly Variable[]>(
+    frame.memos,
     `variables ${expr.start} ${expr.end}`,
     () => {
       const own = variablesOf(asked(flow, expr, frame));

@@ -4,7 +4,7 @@ import { codeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
-import { type Reached, is, lineTo } from './reach';
+import { type TraceStep, is, lineTo } from './reach';
 
 const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|reduce|findAllInBatches)$/;
 /** Calls by which a catch hands the failure on. */
@@ -50,13 +50,13 @@ export const chainedOn = (call: Call): Call[] => (call.use === 'chained' && call
 
 /** A `catch` block or callback, with the step whose failure it takes. */
 export interface Catch {
-  at: Reached;
+  at: TraceStep;
   span: Span;
   /** The `try` block, or the chain of promises. */
   guarded: Span;
 }
 
-function catchesAt(at: Reached): Catch[] {
+function catchesAt(at: TraceStep): Catch[] {
   const tried = regionsOf(at.step.op.region).flatMap((region) =>
     region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : [],
   );
@@ -69,7 +69,7 @@ function catchesAt(at: Reached): Catch[] {
 }
 
 /** The catches that a step's failure meets, innermost first. */
-export const catchesOver = (reached: Reached): Catch[] => lineTo(reached).toReversed().flatMap(catchesAt);
+export const catchesOver = (reached: TraceStep): Catch[] => lineTo(reached).toReversed().flatMap(catchesAt);
 
 /** Whether a catch throws, or hands the error to the library, on any of its paths. */
 export function passesOn({ at, span }: Catch): boolean {
@@ -91,8 +91,8 @@ export function passesOn({ at, span }: Catch): boolean {
 export const isDropped = (call: Call): boolean => chainEnd(call).use === 'dropped' || chainEnd(call).use === 'void';
 
 /** A failure of this step does not fail the job. */
-export function isContained(reached: Reached): boolean {
-  const isLoose = (at: Reached): boolean =>
+export function isContained(reached: TraceStep): boolean {
+  const isLoose = (at: TraceStep): boolean =>
     is(at, 'call') &&
     (at.step.op.argumentOf?.name === 'allSettled' ||
       (isDropped(at.step.op) && (at.step.effect !== undefined || at.step.runs.some(({ frame }) => frame.fn.isAsync))));
@@ -100,14 +100,14 @@ export function isContained(reached: Reached): boolean {
 }
 
 /** It runs only after something has failed. */
-export function isOnFailure(reached: Reached): boolean {
+export function isOnFailure(reached: TraceStep): boolean {
   const { step, via, run } = reached;
   for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
   return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
 }
 
 /** The innermost loop, or call of `map` and the like, that repeats a step. A loop that only tries again is none. */
-export function loopOver(reached: Reached): { at: Reached; span: Span } | undefined {
+export function loopOver(reached: TraceStep): { at: TraceStep; span: Span } | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const { fn, region } = at.step.op;
     const loop = regionsOf(region).find(
@@ -120,13 +120,13 @@ export function loopOver(reached: Reached): { at: Reached; span: Span } | undefi
 }
 
 /** Whether a step is, or is under, something that stands in a span of the run that `at` is in. */
-export function standsIn(reached: Reached, at: Reached, span: Span): boolean {
+export function standsIn(reached: TraceStep, at: TraceStep, span: Span): boolean {
   if (reached.via === at.via) return reached.step.frame === at.step.frame && within(reached.step.op, span);
   return reached.via !== undefined && standsIn(reached.via, at, span);
 }
 
 /** Whether `later` can run after `first` has: they are in no two branches of one choice, and nothing returns in between. */
-export function canFollow(first: Reached, later: Reached): boolean {
+export function canFollow(first: TraceStep, later: TraceStep): boolean {
   const [a, b] = [lineTo(first), lineTo(later)];
   const fork = a.findIndex((at, index) => at !== b[index]);
   const [left, right] = [a[fork]?.step, b[fork]?.step];

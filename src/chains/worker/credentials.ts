@@ -1,8 +1,5 @@
+import { stringOf, typeValues, type Flow, type Frame, type Lazy, type Value, type Values } from '../../flow';
 import { looksSecret } from '../../model/secrets';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { typeValues } from '../../flow/types';
-import { type Lazy, type Value, type Values, stringOf } from '../../flow/value';
 import { nameOf } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { originsOf } from './origins';

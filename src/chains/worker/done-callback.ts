@@ -1,10 +1,9 @@
-import { targetsOf } from '../../flow/calls';
-import type { Flow } from '../../flow/flow';
+import { targetsOf, type Flow } from '../../flow';
 import type { Place } from '../../model/place';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Region, Span } from '../../syntax/tree';
-import type { ConsumerEnd } from '../links';
+import type { ConsumerEndpoint } from '../join';
 import { chainEnd } from './call-steps';
 import { chainedOn, oppositeOf, within } from './control';
 import type { Settling } from './facts';
@@ -106,7 +105,7 @@ class DonePaths {
 }
 
 /** The function that the library calls, if it is one that ends by calling back. The libraries go by its number of parameters. */
-function callbackStyleHandler({ library, work: { handler } }: ConsumerEnd): Fn | undefined {
+function callbackStyleHandler({ library, work: { handler } }: ConsumerEndpoint): Fn | undefined {
   const { fn } = handler.wrappers[0] ?? handler.frame;
   const [, done] = fn.parameters;
   const isCounted =
@@ -125,7 +124,7 @@ function skipInHelper(flow: Flow, fn: Fn, name: string): Place | undefined {
   const isDone = (expr: Expr): boolean => expr.kind === 'ref' && expr.name === name;
   const uses = withNested(fn).flatMap(({ reads }) => reads.filter(({ expr }) => isDone(expr)));
   const call = uses.length === 1 ? fn.calls.find(({ args }) => args.some(isDone)) : undefined;
-  const [target, other] = call ? flow.nearby(() => targetsOf(flow, call, flow.open(fn))) : [];
+  const [target, other] = call ? flow.withoutCallerSearch(() => targetsOf(flow, call, flow.open(fn))) : [];
   if (!call || target?.callee.kind !== 'function' || other) return undefined;
   const helper = target.callee.fn;
   const parameter = helper.parameters[call.args.findIndex(isDone)];
@@ -133,7 +132,7 @@ function skipInHelper(flow: Flow, fn: Fn, name: string): Place | undefined {
   return skip && placeOf(helper.module, skip);
 }
 
-export function doneSkippedIn(end: ConsumerEnd): Settling['doneSkipped'] {
+export function doneSkippedIn(end: ConsumerEndpoint): Settling['doneSkipped'] {
   const fn = callbackStyleHandler(end);
   const name = fn?.parameters[1]?.name;
   if (!fn || !name) return undefined;

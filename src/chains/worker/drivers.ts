@@ -1,15 +1,13 @@
 // A variable's default picks one value, so where config chooses a driver from a table, a walk meets only the default one.
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import { type Source, tagsOf } from '../../flow/value';
+import { evaluate, tagsOf, type Flow, type Source } from '../../flow';
 import { nameOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
 import type { Gate } from './facts';
-import { type Reach, type Reached, calleeName, is, reachOf, stepsOf } from './reach';
+import { calleeName, is, reachOf, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
-import { type ReachedCall, hasEffect, workOf } from './work';
+import { hasEffect, workOf, type ReachedCall } from './work';
 
 const MAX_DEPTH = 3;
 const MAX_FILES = 3;
@@ -40,7 +38,7 @@ function isIdle(call: ReachedCall, reach: Reach): boolean {
 function driverAt(flow: Flow, call: ReachedCall): IdleDriver[] {
   const { op, frame } = call.step;
   const picked = op.callee.kind === 'member' && op.callee.name !== undefined ? op.callee.object : op.callee;
-  const [name, other] = tagsOf(flow.nearby(() => evaluate(flow, picked, frame))).env ?? [];
+  const [name, other] = tagsOf(flow.withoutCallerSearch(() => evaluate(flow, picked, frame))).env ?? [];
   if (name === undefined || other !== undefined) return [];
   const modules = flow
     .search(name)
@@ -61,7 +59,7 @@ export function idleDriverGates(flow: Flow, reach: Reach): Gate[] {
 }
 
 /** The read, `at` some other place, of the variable that picks what a call runs. */
-export function driverRead(call: ReachedCall, name: string, at: Source): Reached<ConfigStep> {
+export function driverRead(call: ReachedCall, name: string, at: Source): TraceStep<ConfigStep> {
   const { op, frame } = call.step;
   return { ...call, step: { kind: 'config', op, frame, name, at, bare: false, tested: true, picksDriver: true } };
 }
@@ -71,7 +69,7 @@ function driverGate(flow: Flow, { call, name, choice }: IdleDriver): Gate {
   const known = new Map<string, boolean | undefined>();
   const isIdleWith = (values: ReadonlyMap<string, string>): boolean | undefined => {
     const other = flow.assuming(values);
-    const { runs } = other.question(() => callStep(other, op, other.open(op.fn)));
+    const { runs } = other.query(() => callStep(other, op, other.open(op.fn)));
     const works = runs.map(({ frame }) => workOf(reachOf(other, frame, { maxDepth: 4 })));
     return works.length > 0 ? works.every(({ calls }) => calls.length === 0) : undefined;
   };

@@ -6,7 +6,7 @@ import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
+import { type Reach, type TraceStep, calleeName, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const MAX_OWN_DEPTH = 2;
@@ -58,7 +58,7 @@ const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): bo
   !/^(publish|sendToQueue|emit|produce|create|createJob|schedule)$/.test(op.name);
 
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
-function promises(at: ReachedCall, next: Reached | undefined): boolean {
+function promises(at: ReachedCall, next: TraceStep | undefined): boolean {
   const { op, effect, external } = at.step;
   if (!next?.run) {
     const isSynchronous =
@@ -95,7 +95,7 @@ export function settlesItself(drop: ReachedCall, reach: Reach, library: string):
   const end = chainEnd(drop.step.op);
   const { text } = end.fn.module;
   if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
-  const callsBack = (at: Reached): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
+  const callsBack = (at: TraceStep): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
   return callsBack(drop) || acksIn(reach, library).some((ack) => standsIn(ack, drop, end));
 }
 

@@ -6,20 +6,20 @@ import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type Reached, lineTo, regionsOver } from './reach';
+import { type Reach, type TraceStep, lineTo, regionsOver } from './reach';
 import { type ReachedCall, type Work, hasEffect, writes } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
-function isUnordered(a: Reached, b: Reached): boolean {
+function isUnordered(a: TraceStep, b: TraceStep): boolean {
   const [left, right] = [lineTo(a), lineTo(b)];
   const fork = left.findIndex((at, index) => at !== right[index]);
   return left[fork]?.run?.isCallback !== right[fork]?.run?.isCallback;
 }
 
 /** A helper acknowledges under a condition of its own, such as a message's age, and its caller then leaves. */
-function isSortedOut(ack: Reached, work: Reached): boolean {
+function isSortedOut(ack: TraceStep, work: TraceStep): boolean {
   const shared = new Set(lineTo(work).map(({ step }) => step.frame));
-  const isOwnTest = (region: Region, at: Reached): boolean =>
+  const isOwnTest = (region: Region, at: TraceStep): boolean =>
     region.kind === 'if' && !region.afterExit && !/^(msg|message)\b[^.]*$/.test(codeOf(at.step.op.fn.module, region.test));
   return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region, at));
 }

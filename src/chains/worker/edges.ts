@@ -1,10 +1,10 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { Edge } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
-import { type LinkedChain, failureListeners } from '../links';
+import { failureListeners, type LinkedChain } from '../join';
 import type { Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
-import { type Reach, placeOfStep, reachOf, stepsOf } from './reach';
+import { placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
 
 function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[] {
@@ -15,7 +15,7 @@ function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[
 
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
-  const listeners = consumers.flatMap((end) => flow.question(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
+  const listeners = consumers.flatMap((end) => flow.query(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
   const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { enqueues: enqueues.calls, maxDepth: 4 }));
   return uniqueBy(
     [

@@ -1,5 +1,4 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
+import { evaluate, type Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { regionsOf, uncast } from '../../syntax/names';
@@ -9,9 +8,9 @@ import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, t
 import type { EffectFacts, Named } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
-import { type Reach, type Reached, calleeName, lineTo, placeOfStep, reported, stepsOf } from './reach';
+import { calleeName, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ThrowStep } from './step';
-import { type ReachedCall, type Work, effectAt, hasEffect, isStep, writes } from './work';
+import { effectAt, hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
 
 const MAX_EFFECTS = 60;
 const MAX_THROWS = 20;
@@ -32,7 +31,7 @@ export function best<T>(items: readonly T[], limit: number, rank: (item: T) => n
   return items.filter((item) => kept.has(item));
 }
 
-const stepOver = (reached: Reached): ReachedCall | undefined =>
+const stepOver = (reached: TraceStep): ReachedCall | undefined =>
   lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && isStep(at.step.op));
 
 /** An Inngest step is retried by itself, so only what is in the same step can repeat an effect. */
@@ -52,7 +51,7 @@ function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
 
 function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
   const [arg] = op.args;
-  const values = arg ? flow.nearby(() => evaluate(flow, arg, frame)) : [];
+  const values = arg ? flow.withoutCallerSearch(() => evaluate(flow, arg, frame)) : [];
   return folderOf(flow, values, op.fn.module.file);
 }
 
@@ -89,7 +88,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
 
 const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);
 
-function throwAt(reached: Reached<ThrowStep>): Throw {
+function throwAt(reached: TraceStep<ThrowStep>): Throw {
   const { fn, value, region } = reached.step.op;
   const error = uncast(value);
   const [text] = error.kind === 'call' ? error.args : [];
@@ -106,7 +105,7 @@ function throwAt(reached: Reached<ThrowStep>): Throw {
 
 /** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
 export function throwsOf(reach: Reach): Throw[] {
-  const isRethrow = ({ step: { op } }: Reached<ThrowStep>): boolean =>
+  const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
     uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
   const own = uniqueBy(
     stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)),

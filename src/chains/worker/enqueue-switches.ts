@@ -1,8 +1,7 @@
-import { callersOf } from '../../flow/callers';
-import type { Flow } from '../../flow/flow';
+import { callersOf, type Flow } from '../../flow';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
 import { verdictOn } from './exits';
 
 const MAX_CALLERS = 6;
@@ -11,7 +10,7 @@ function variablesOver(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>, 
   const own = regionsOf(region).flatMap((around) => verdictOn(flow, around, flow.open(fn)).env ?? []);
   const outer = (holder: Fn): string[] => {
     if (holder.parent && holder.passedTo) return variablesOver(flow, { fn: holder.parent, region: holder.region }, depth);
-    const callers = holder.parent && depth > 0 ? flow.question(() => callersOf(flow, holder)) : [];
+    const callers = holder.parent && depth > 0 ? flow.query(() => callersOf(flow, holder)) : [];
     const [first = [], ...others] = callers.length > MAX_CALLERS ? [] : callers.map((call) => variablesOver(flow, call, depth - 1));
     return first.filter((name) => others.every((names) => names.includes(name)));
   };
@@ -19,7 +18,7 @@ function variablesOver(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>, 
 }
 
 /** The variables that every one of these enqueues is behind, at the call or in its nearest callers. */
-export function enqueueSwitches(flow: Flow, producers: readonly ProducerEnd[]): Set<string> {
+export function enqueueSwitches(flow: Flow, producers: readonly ProducerEndpoint[]): Set<string> {
   const [first = [], ...others] = producers.map(({ calls }) =>
     calls.flatMap((call, index) => variablesOver(flow, call, index === 0 ? 2 : 0)),
   );

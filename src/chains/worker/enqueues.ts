@@ -1,7 +1,6 @@
-import type { Flow } from '../../flow/flow';
-import { Watched } from '../../flow/watched';
+import { Watched, type Flow } from '../../flow';
 import type { Call } from '../../syntax/tree';
-import type { Links } from '../links';
+import type { Links } from '../join';
 
 /** A wrapper with more calls than this does work of its own, beside the enqueue. */
 const MAX_WRAPPER_CALLS = 20;
@@ -29,7 +28,7 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
     }
   }
   return {
-    calls: flow.keep('enqueues', () => new Watched<boolean>(flow.ledger)).update(calls),
-    chains: flow.keep('enqueued chains', () => new Watched<readonly string[]>(flow.ledger)).update(chains, (ids) => ids.join()),
+    calls: flow.keep('enqueues', () => new Watched<boolean>(flow.db)).update(calls),
+    chains: flow.keep('enqueued chains', () => new Watched<readonly string[]>(flow.db)).update(chains, (ids) => ids.join()),
   };
 }

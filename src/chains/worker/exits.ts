@@ -1,7 +1,4 @@
-import { enter, targetsOf } from '../../flow/calls';
-import { type Verdict, decideRegion, runs } from '../../flow/conditions';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
+import { decideRegion, enter, runs, targetsOf, type Flow, type Frame, type Verdict } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { regionsOf, thisOwner, withNested } from '../../syntax/names';
@@ -11,8 +8,8 @@ import { placeKey } from '../order';
 import { conditionOf, isContained, oppositeOf, standsIn, testOf, within } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
-import { type Reach, type Reached, calleeName, lineTo, regionsOver, reported, stepsOf } from './reach';
-import { type ReachedCall, type Work, hasEffect, writes } from './work';
+import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_EXITS = 12;
 const MAX_PRINCIPAL = 6;
@@ -22,7 +19,7 @@ export interface Exits {
   gates: Gate[];
 }
 
-export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.question(() => decideRegion(flow, region, frame));
+export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.query(() => decideRegion(flow, region, frame));
 
 /** A run of a function that chooses by its parameter, with the arguments of the one call of it in its file: `pick(process.env.MAIL)`. */
 function frameOfChoice(flow: Flow, fn: Fn): Frame {
@@ -30,7 +27,7 @@ function frameOfChoice(flow: Flow, fn: Fn): Frame {
   const [call, other] = name === undefined ? [] : fn.module.calls.filter((one) => one.name === name);
   if (!call || other) return flow.open(fn);
   const site = { call, frame: flow.open(call.fn) };
-  const [target] = flow.nearby(() => targetsOf(flow, call, site.frame));
+  const [target] = flow.withoutCallerSearch(() => targetsOf(flow, call, site.frame));
   return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
 }
 
@@ -44,7 +41,7 @@ function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, eff
   const holdsWith = (values: ReadonlyMap<string, string>): boolean | undefined => {
     const key = JSON.stringify([...values]);
     const other = known.has(key) ? undefined : flow.assuming(values);
-    if (other) known.set(key, other.question(() => decideRegion(other, region, frameOfChoice(other, fn))).holds);
+    if (other) known.set(key, other.query(() => decideRegion(other, region, frameOfChoice(other, fn))).holds);
     return known.get(key);
   };
   const closes: Gate['closes'] = (values) => {
@@ -133,7 +130,7 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
               : undefined;
           if (!choice) return [];
           const { fn, region } = choice;
-          const { env, holds } = flow.question(() => runs(flow, region, frameOfChoice(flow, fn)));
+          const { env, holds } = flow.query(() => runs(flow, region, frameOfChoice(flow, fn)));
           const place = placeOf(other.frame.fn.module, other.frame.fn.head);
           const exit: Exit = {
             ...reported(via),
@@ -154,7 +151,7 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
 
 /** Throws before the effect that only variables decide, also in a function that is called to check them. */
 function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
-  const isSure = (reached: Reached): boolean =>
+  const isSure = (reached: TraceStep): boolean =>
     regionsOver(reached).every(
       ({ region }) => region === reached.step.op.region || region.kind === 'try' || (region.kind === 'if' && region.afterExit),
     );

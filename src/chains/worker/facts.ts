@@ -1,6 +1,6 @@
 import type { Place } from '../../model/place';
 import type { ConfigRead, Effect, Exit, IdempotencySign, ReadField, Throw, UnsharedState } from '../../model/worker';
-import type { Reached } from './reach';
+import type { TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
 /** An effect with what the rules need to know of it. */
@@ -45,7 +45,7 @@ export interface Gate {
   /** Config picks the implementation of `effect`, and the one that it picks does nothing. */
   isDriver?: boolean;
   /** The reads of the variables that pick an implementation. They are made at start-up, where the walk does not go. */
-  reads?: readonly Reached<ConfigStep>[];
+  reads?: readonly TraceStep<ConfigStep>[];
   /** The effect that does not happen. */
   effect: string;
   /** Whether the job stops here with these values; the other variables are unset. Undefined where it cannot be told. */

@@ -1,10 +1,15 @@
-import { slotsOf } from '../../flow/collections';
-import { force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { validatorsOf } from '../../flow/packages/environment';
-import { invocationsOf } from '../../flow/packages/externals';
-import { type Value, type Values, isSubstantial, stringOf } from '../../flow/value';
+import {
+  force,
+  invocationsOf,
+  isSubstantial,
+  slotsOf,
+  stringOf,
+  validatorsOf,
+  type Flow,
+  type Frame,
+  type Value,
+  type Values,
+} from '../../flow';
 import type { ValueType } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
@@ -70,7 +75,7 @@ export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operati
     const isOptional =
       (isLenient && !/\brequired\(\)/.test(spelled)) ||
       // It is one of several schemas, and perhaps not this job's.
-      schema.guess === true ||
+      schema.ambiguous === true ||
       OPTIONAL.test(spelled) ||
       /\b(partial|optional|nullish|default|catch)\(\)/.test(schema.path);
     const own = path ? `${path}.${name}` : name;

@@ -1,18 +1,18 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { ValueType } from '../../model/worker';
 import type { Call, Module } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
 import { remember } from '../../workspace/remember';
-import type { ConsumerEnd } from '../links';
+import type { ConsumerEndpoint } from '../join';
 import { testOf, within } from './control';
 import { verdictOn } from './exits';
 import type { FieldFacts, Named } from './facts';
 import { schemaSteps } from './field-steps';
-import { type Reach, type Reached, alone, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf } from './reach';
+import { alone, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { FieldStep } from './step';
 import type { Work } from './work';
 
-type Use = Reached<FieldStep>;
+type Use = TraceStep<FieldStep>;
 
 const MAX_FIELDS = 60;
 const TYPE_BY_MEMBER: readonly [RegExp, ValueType][] = [
@@ -142,11 +142,11 @@ export function fieldsOf(
     work: {
       handler: { frame },
     },
-  }: ConsumerEnd,
+  }: ConsumerEndpoint,
   work: Work,
 ): FieldFacts[] {
   const head = { ...frame.fn.head, fn: frame.fn, region: undefined };
-  const declared = flow.question(() =>
+  const declared = flow.query(() =>
     (site.spec.options?.get('schema').values ?? []).flatMap((schema) =>
       schemaSteps(flow, schema, site.shape.payload[0] ?? '', head, frame),
     ),
@@ -175,7 +175,7 @@ export function fieldsOf(
 }
 
 /** Where the handler calls one of these methods on the payload itself. */
-export function callOnPayload(reach: Reach, { site }: ConsumerEnd, methods: readonly string[]): Named | undefined {
+export function callOnPayload(reach: Reach, { site }: ConsumerEndpoint, methods: readonly string[]): Named | undefined {
   const use = stepsOf(reach, 'field').find(
     ({ step, possible }) => !possible && site.shape.payload.includes(step.path) && methods.includes(step.method ?? ''),
   );

@@ -1,12 +1,9 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import type { Value } from '../../flow/value';
+import { evaluate, type Flow, type Frame, type Value } from '../../flow';
 import type { Place } from '../../model/place';
 import { uncast } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { folderOf } from './folders';
-import { type Reach, placeOfStep, stepsOf } from './reach';
+import { placeOfStep, stepsOf, type Reach } from './reach';
 import type { CallStep } from './step';
 
 const MAX_CALLS = 60;
@@ -36,7 +33,7 @@ function leadingVariable(value: Value): string | undefined {
 }
 
 function useOf(flow: Flow, expr: Expr, frame: Frame): Omit<FileUse, 'at'> {
-  const values = flow.nearby(() => evaluate(flow, expr, frame));
+  const values = flow.withoutCallerSearch(() => evaluate(flow, expr, frame));
   return {
     folder: folderOf(flow, values, frame.fn.module.file),
     variable: values.map(leadingVariable).find(Boolean),

@@ -1,9 +1,5 @@
 import { posix } from 'node:path';
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { memberOf } from '../../flow/members';
-import { type Values, each, patternOf } from '../../flow/value';
+import { each, evaluate, memberOf, patternOf, type Flow, type Frame, type Values } from '../../flow';
 
 /** What is known of a path's start, relative to `file`'s package where it is inside the workspace. */
 export function folderOf(flow: Flow, values: Values, file: string): string | undefined {

@@ -1,11 +1,11 @@
-import { fingerprintOf } from '../../flow/fingerprint';
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { IdempotencySign } from '../../model/worker';
+import { fingerprintOf } from '../../query/fingerprint';
 import { placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { HandledChain } from '../analyse';
-import type { ConsumerEnd, Links } from '../links';
+import type { ConsumerEndpoint, Links } from '../join';
 import { compareText, placeKey } from '../order';
 import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
@@ -17,11 +17,11 @@ import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
 import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
-import { type Reach, reachOf, stepsOf } from './reach';
+import { reachOf, stepsOf, type Reach } from './reach';
 import { requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
-import { type Work, isStep, workOf } from './work';
+import { isStep, workOf, type Work } from './work';
 
 const MAX_SIGNS = 8;
 
@@ -44,7 +44,7 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 }
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
-function settlingOf(flow: Flow, end: ConsumerEnd, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
+function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
   const {
     library,
     work: { handler },
@@ -65,7 +65,7 @@ function settlingOf(flow: Flow, end: ConsumerEnd, own: Reach, ownWork: Work, enq
   };
 }
 
-function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnalysis {
+function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): HandlerAnalysis {
   const { handler, picked } = end.work;
   const whole = reachOf(flow, handler.frame, { enqueues: enqueues.calls });
   const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, { enqueues: enqueues.calls }) : whole;
@@ -98,7 +98,7 @@ function analysed(flow: Flow, end: ConsumerEnd, enqueues: Enqueues): HandlerAnal
 }
 
 /** Where several jobs share a registration, an edit to one handler has all of their ends made anew, the others just as they were. */
-function keyOf({ site: { spec, run, shape }, work, library, place }: ConsumerEnd): string {
+function keyOf({ site: { spec, run, shape }, work, library, place }: ConsumerEndpoint): string {
   const terms = [spec.handler, spec.options].map((term) => term?.values);
   return [library, placeKey(place), spec.fetches, work, shape, run?.call, run?.frame, ...terms].map(fingerprintOf).join();
 }
@@ -109,8 +109,8 @@ export function analyseHandlers(flow: Flow, { chains }: Links, enqueues: Enqueue
   const analyses = flow.rememberEach(
     'handlers',
     ends,
-    (end) => flow.question(() => keyOf(end)),
-    (end) => flow.question(() => analysed(flow, end, enqueues)),
+    (end) => flow.query(() => keyOf(end)),
+    (end) => flow.query(() => analysed(flow, end, enqueues)),
   );
   const byEnd = new Map(ends.map((end, index) => [end, analyses[index] as HandlerAnalysis]));
   return chains.map((linked) => ({ linked, handlers: linked.consumers.flatMap((end) => byEnd.get(end) ?? []) }));

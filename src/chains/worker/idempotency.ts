@@ -1,15 +1,14 @@
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
+import type { Flow, Frame } from '../../flow';
+import { annotationsIn, type Annotation } from '../../index/annotations';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Region, Span } from '../../syntax/tree';
-import { type Annotation, annotationsIn } from '../../workspace/annotations';
 import { remember } from '../../workspace/remember';
 import { quoteOf } from '../quote';
 import { loopOver, standsIn, testOf, within } from './control';
-import { type Reached, calleeName, is, lineTo, placeOfStep, regionsOver } from './reach';
-import { type ReachedCall, type Work, usesStore } from './work';
+import { calleeName, is, lineTo, placeOfStep, regionsOver, type TraceStep } from './reach';
+import { usesStore, type ReachedCall, type Work } from './work';
 
 const MAX_RECORDS = 20;
 const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
@@ -165,7 +164,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
   const loop = loopOver(reached);
   const isInTime = (record: ReachedCall): boolean => !loop || record.order < reached.order || standsIn(record, loop.at, loop.span);
   const deepest = reached.depth + 2;
-  const isEarlier = ({ order }: Reached): boolean => order < reached.order;
+  const isEarlier = ({ order }: TraceStep): boolean => order < reached.order;
   const records = work.stored
     .filter((other) => other !== reached && isRecord(other) && other.depth <= deepest && isInTime(other))
     .slice(0, MAX_RECORDS);
@@ -175,7 +174,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const test = testOf(region);
     if (!test) continue;
     const { code, sources, holdsCall } = readingOf(test, op.fn);
-    const isSource = (near: Reached | undefined): boolean =>
+    const isSource = (near: TraceStep | undefined): boolean =>
       near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
     const asked = holdsCall
       ? callsFrom(work, frame).filter((other) => isEarlier(other) && (isSource(other) || isSource(other.via) || isSource(other.via?.via)))

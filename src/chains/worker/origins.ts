@@ -1,4 +1,4 @@
-import type { Frame } from '../../flow/frame';
+import type { Frame } from '../../flow';
 import { uncast } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 

@@ -1,9 +1,9 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import { nameOf, rootOf } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
 import { within } from './control';
-import { type Reach, type Reached, stepsOf } from './reach';
+import { stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
 import { summaryOf } from './summary';
 
@@ -15,7 +15,7 @@ const receiverOf = ({ callee }: Call): string | undefined => {
 };
 
 /** The variables that a package with no client is set up with, in the file that uses it: `mail.setApiKey(process.env.MAIL_KEY)`. */
-export function setUpReads(flow: Flow, reach: Reach): Reached<ConfigStep>[] {
+export function setUpReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const effects = uniqueBy(
     stepsOf(reach, 'call').filter(({ step }) => step.effect && step.effect.kind !== 'database'),
     ({ step }) => step.op,

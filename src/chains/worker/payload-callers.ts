@@ -1,10 +1,5 @@
 // A function such as `enqueueWelcome(data)` names its job itself, so it is the producer, but only its callers know the payload.
-import { callersOf } from '../../flow/callers';
-import { enter, targetsOf } from '../../flow/calls';
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { type Value, type Values, union } from '../../flow/value';
+import { callersOf, enter, evaluate, targetsOf, union, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Ref } from '../../syntax/tree';
 import { within } from './control';
@@ -22,7 +17,7 @@ function runsOf(flow: Flow, fn: Fn, level: number): { call: Call; frame: Frame }
     const [only, other] = call.args.map(uncast);
     const outer = only && !other && isParameter(only, call.fn) ? runsOf(flow, call.fn, level + 1) : [];
     return (outer.length > 0 ? outer : [{ call, frame: flow.open(call.fn) }]).flatMap((from) => {
-      const [target, another] = flow.nearby(() => targetsOf(flow, call, from.frame));
+      const [target, another] = flow.withoutCallerSearch(() => targetsOf(flow, call, from.frame));
       const isDefinite = target?.callee.kind === 'function' && target.callee.fn === fn && !another;
       return isDefinite && target.callee.kind === 'function'
         ? [{ call: from.call, frame: enter(target.callee, target.args, { call, frame: from.frame }) }]
@@ -50,5 +45,5 @@ export function payloadsByCaller(flow: Flow, enqueue: Call, [payload, other]: Va
   if (!expr || isChanged) return [];
   return runsOf(flow, fn, 0)
     .slice(0, MAX_CALLERS)
-    .map(({ call, frame }) => ({ call, values: flow.nearby(() => evaluate(flow, expr, frame)) }));
+    .map(({ call, frame }) => ({ call, values: flow.withoutCallerSearch(() => evaluate(flow, expr, frame)) }));
 }

@@ -1,6 +1,5 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
-import type { Frame } from '../../flow/frame';
-import { writesTo } from '../../flow/stores';
+import { writesTo, type Frame } from '../../flow';
 import { thisOwner, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Member, Module } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';

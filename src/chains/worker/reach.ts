@@ -1,8 +1,7 @@
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import type { Watched } from '../../flow/watched';
+import type { Flow, Frame, Watched } from '../../flow';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
+import { LIMITS } from '../../query/limits';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -11,7 +10,6 @@ import { looksOutward, onlyComputes } from './plain-data';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
-const MAX_DEPTH = 64;
 const MAX_STEPS = 40_000;
 /** How often one walk goes through a function that has effects, or that gets other arguments. */
 const MAX_VISITS = 4;
@@ -20,10 +18,10 @@ const MAX_COMPUTING = 2;
 const MAX_PATH = 6;
 
 /** A step as one walk meets it. */
-export interface Reached<S extends Step = Step> {
+export interface TraceStep<S extends Step = Step> {
   step: S;
   /** The call that runs the step's function, and how it does. Both are absent in the function where the walk starts. */
-  via: Reached<CallStep> | undefined;
+  via: TraceStep<CallStep> | undefined;
   run: Run | undefined;
   /** A call on the way has several possible targets. */
   possible: boolean;
@@ -38,7 +36,7 @@ export interface Reached<S extends Step = Step> {
 
 export interface Reach {
   /** In the order in which they run. A callback runs at the call that it is given to. */
-  steps: readonly Reached[];
+  steps: readonly TraceStep[];
   functions: ReadonlySet<Fn>;
 }
 
@@ -49,7 +47,7 @@ export interface ReachOptions {
 }
 
 class Walk {
-  readonly steps: Reached[] = [];
+  readonly steps: TraceStep[] = [];
   readonly visits = new Map<Fn, { count: number; definite: boolean; hasEffects: boolean; frames: Frame[]; active: boolean }>();
   private effects = 0;
   private isCut = false;
@@ -59,7 +57,7 @@ class Walk {
     private readonly options: ReachOptions,
   ) {}
 
-  visit(frame: Frame, via: Reached<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
+  visit(frame: Frame, via: TraceStep<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
     const possible = via?.possible === true || run?.possible === true;
     const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
     const isNew = !seen.frames.includes(frame);
@@ -72,7 +70,7 @@ class Walk {
     if (isNew) seen.frames.push(frame);
     const before = this.effects;
     for (const step of summaryOf(this.flow, frame)) {
-      const reached: Reached = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
+      const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
       this.steps.push(reached);
       if (is(reached, 'call')) this.follow(reached, depth, computing);
     }
@@ -81,17 +79,17 @@ class Walk {
   }
 
   /** A depth that the asker chose is no limit to report. */
-  private hasRoom(via: Reached<CallStep> | undefined, depth: number): boolean {
+  private hasRoom(via: TraceStep<CallStep> | undefined, depth: number): boolean {
     const { maxDepth } = this.options;
     if (maxDepth !== undefined && depth > maxDepth) return false;
-    const hasRoom = depth <= MAX_DEPTH && this.steps.length <= MAX_STEPS;
+    const hasRoom = depth <= LIMITS.walk && this.steps.length <= MAX_STEPS;
     if (!hasRoom && via && !this.isCut) this.flow.giveUp(via.step.frame.at(via.step.op), 'walk');
     this.isCut ||= !hasRoom;
     return hasRoom;
   }
 
   /** `computing` counts the synchronous calls in a row that lead here. */
-  private follow(reached: Reached<CallStep>, depth: number, computing: number): void {
+  private follow(reached: TraceStep<CallStep>, depth: number, computing: number): void {
     const { op, runs, effect } = reached.step;
     const goesOn = this.options.enqueues?.get(op);
     if (goesOn !== undefined) reached.enqueues = true;
@@ -117,37 +115,37 @@ export function reachOf(flow: Flow, frame: Frame, options: ReachOptions = {}): R
   return { steps: walk.steps, functions: new Set(walk.visits.keys()) };
 }
 
-export function is<K extends Step['kind']>(reached: Reached, kind: K): reached is Reached<Step & { kind: K }> {
+export function is<K extends Step['kind']>(reached: TraceStep, kind: K): reached is TraceStep<Step & { kind: K }> {
   return reached.step.kind === kind;
 }
 
-const byKind = new WeakMap<readonly Reached[], Map<string, readonly Reached[]>>();
+const byKind = new WeakMap<readonly TraceStep[], Map<string, readonly TraceStep[]>>();
 
-export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): readonly Reached<Step & { kind: K }>[] {
+export function stepsOf<K extends Step['kind']>({ steps }: Pick<Reach, 'steps'>, kind: K): readonly TraceStep<Step & { kind: K }>[] {
   const kinds = remember(byKind, steps, () => groupBy(steps, ({ step }) => step.kind));
-  return (kinds.get(kind) ?? []) as readonly Reached<Step & { kind: K }>[];
+  return (kinds.get(kind) ?? []) as readonly TraceStep<Step & { kind: K }>[];
 }
 
 /** A step at the start of a walk, or outside any. */
-export function alone<S extends Step>(step: S): Reached<S> {
+export function alone<S extends Step>(step: S): TraceStep<S> {
   return { step, via: undefined, run: undefined, possible: false, order: 0, last: 0, depth: 0, enqueues: false };
 }
 
 /** The calls that lead to a step, outermost first, and then the step. */
-export function lineTo(reached: Reached): Reached[] {
-  const line: Reached[] = [];
-  for (let at: Reached | undefined = reached; at; at = at.via) line.push(at);
+export function lineTo(reached: TraceStep): TraceStep[] {
+  const line: TraceStep[] = [];
+  for (let at: TraceStep | undefined = reached; at; at = at.via) line.push(at);
   return line.reverse();
 }
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
-export function regionsOver(reached: Reached): { region: Region; at: Reached }[] {
-  const over: { region: Region; at: Reached }[] = [];
+export function regionsOver(reached: TraceStep): { region: Region; at: TraceStep }[] {
+  const over: { region: Region; at: TraceStep }[] = [];
   for (const at of lineTo(reached)) for (let { region } = at.step.op; region; region = region.parent) over.push({ region, at });
   return over;
 }
 
-export function placeOfStep({ step }: Reached): Place {
+export function placeOfStep({ step }: TraceStep): Place {
   const { module, span } = (step.kind === 'config' ? step.at : undefined) ?? step.frame.at(step.op);
   return placeOf(module, span);
 }
@@ -170,7 +168,7 @@ function pathStep(call: Call): NamedPlace {
 }
 
 /** A step as the report has it: its place, and the named calls that lead to it. A long path keeps its two ends. */
-export function reported(reached: Reached, limit = MAX_PATH): Place & { path: NamedPlace[]; possible?: boolean } {
+export function reported(reached: TraceStep, limit = MAX_PATH): Place & { path: NamedPlace[]; possible?: boolean } {
   const calls: Call[] = [];
   for (let at = reached; at.via; at = at.via) if (!at.run?.isCallback) calls.unshift(at.via.step.op);
   if (calls.length > limit) calls.splice(limit - 1, calls.length - limit);

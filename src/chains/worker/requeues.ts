@@ -1,13 +1,12 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
+import { evaluate, type Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
-import { type ConsumerEnd, failureListeners } from '../links';
+import { failureListeners, type ConsumerEndpoint } from '../join';
 import { catchesOver, isOnFailure, testOf, within } from './control';
 import { namedCall } from './effects';
 import type { Named } from './facts';
-import { type Reach, type Reached, calleeName, regionsOver, stepsOf } from './reach';
+import { calleeName, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 import type { ReachedCall, Work } from './work';
 
@@ -15,13 +14,13 @@ const COUNTS = /redeliver|count|attempt|retr(y|ie)|tries|death|deliver|max|limit
 const OUTCOME = /\b(ok|success\w*|err(or)?|fail\w*|(is)?valid|result)\b/i;
 const LIMITED_QUEUE = /x-delivery-limit|x-queue-type['"]?\]?\s*:\s*['"]quorum/;
 
-const testsOver = (call: Reached): string[] =>
+const testsOver = (call: TraceStep): string[] =>
   regionsOver(call).flatMap(({ region, at }) => [testOf(region) ?? []].flat().map((test) => codeOf(at.step.op.fn.module, test, 200)));
 
-const isCounted = (call: Reached): boolean => testsOver(call).some((test) => COUNTS.test(test));
+const isCounted = (call: TraceStep): boolean => testsOver(call).some((test) => COUNTS.test(test));
 
 /** No catch takes its failure for good. */
-const escapes = (reached: Reached): boolean =>
+const escapes = (reached: TraceStep): boolean =>
   catchesOver(reached).every(({ at, span }) => withNested(at.step.op.fn).some(({ throws }) => throws.some((op) => within(op, span))));
 
 /** Whether a refusal puts the message back. Undefined for any other call, and where that is worked out at run time. */
@@ -34,12 +33,12 @@ function requeues(flow: Flow, { op, frame }: CallStep): boolean | undefined {
   if (typeof position !== 'number') return undefined;
   const arg = op.args[position];
   if (!arg) return !op.isNew;
-  const [value, ...others] = flow.nearby(() => evaluate(flow, arg, frame));
+  const [value, ...others] = flow.withoutCallerSearch(() => evaluate(flow, arg, frame));
   return value?.kind === 'constant' && others.length === 0 ? value.value !== false : undefined;
 }
 
 /** The same bytes are sent to the queue that they came from. */
-function sendsBack({ op }: CallStep, { site }: ConsumerEnd): boolean {
+function sendsBack({ op }: CallStep, { site }: ConsumerEndpoint): boolean {
   if (op.name === 'publish')
     return op.args.map(nameOf).join() === 'exchange,routingKey,content' && op.args.every(({ kind }) => kind === 'member');
   const [queue, content] = op.name === 'sendToQueue' ? op.args : [];
@@ -54,7 +53,7 @@ function sendsBack({ op }: CallStep, { site }: ConsumerEnd): boolean {
 }
 
 /** `@RabbitSubscribe` requeues whatever its handler throws, unless it is told otherwise. */
-function requeuesByDefault(flow: Flow, { site }: ConsumerEnd, reach: Reach, work: Work): boolean {
+function requeuesByDefault(flow: Flow, { site }: ConsumerEndpoint, reach: Reach, work: Work): boolean {
   const { options } = site.spec;
   if (
     site.run?.call.name !== 'RabbitSubscribe' ||
@@ -67,7 +66,7 @@ function requeuesByDefault(flow: Flow, { site }: ConsumerEnd, reach: Reach, work
 }
 
 /** The places at which an AMQP handler puts a failed message back with nothing that counts its deliveries. */
-function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
   const failing = stepsOf(reach, 'call').filter(
     (call) =>
       /^(nack|nackAll|reject|Nack|sendToQueue|publish|ack)$/.test(call.step.op.name) &&
@@ -95,7 +94,7 @@ function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Nam
 }
 
 /** The handler's catch, whatever the error, adds the same job to its own queue, or seeks back to the same message. */
-function repeatsIn(reach: Reach, end: ConsumerEnd): Named[] {
+function repeatsIn(reach: Reach, end: ConsumerEndpoint): Named[] {
   const isAgain = ({ step: { op }, enqueues }: ReachedCall): boolean => {
     if (end.library === 'kafka') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
     return enqueues && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
@@ -106,7 +105,7 @@ function repeatsIn(reach: Reach, end: ConsumerEnd): Named[] {
 }
 
 /** `job.retry()` in a failure listener, under no condition. */
-function retriesByListener(end: ConsumerEnd): Named[] {
+function retriesByListener(end: ConsumerEndpoint): Named[] {
   return failureListeners(end)
     .flatMap(({ listener }) => listener?.fn.calls ?? [])
     .filter((call) => call.name === 'retry' && call.callee.kind === 'member' && !regionsOf(call.region).some(testOf))
@@ -114,12 +113,12 @@ function retriesByListener(end: ConsumerEnd): Named[] {
 }
 
 /** The places at which a failed job is put back with nothing that counts its deliveries. */
-export function requeuesIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+export function requeuesIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
   return end.library === 'amqp' ? refusalsIn(flow, reach, work, end) : [...repeatsIn(reach, end), ...retriesByListener(end)];
 }
 
 /** Whether the broker stops redelivering: a quorum queue does by default. */
-export function limitsDeliveries(end: ConsumerEnd | undefined): boolean {
+export function limitsDeliveries(end: ConsumerEndpoint | undefined): boolean {
   if (end?.library !== 'amqp') return false;
   const {
     around,

@@ -1,19 +1,21 @@
-import { type CallSite, enter } from '../../flow/calls';
-import { evaluate, force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
 import {
+  enter,
+  evaluate,
+  force,
+  known,
+  patternOf,
+  stringOf,
+  unknown,
+  type CallSite,
   type ClassValue,
+  type Flow,
+  type Frame,
   type FunctionValue,
   type Instance,
   type JobPart,
   type Lazy,
   type Value,
-  known,
-  patternOf,
-  stringOf,
-  unknown,
-} from '../../flow/value';
+} from '../../flow';
 import { uncast } from '../../syntax/names';
 import type { Fn, Parameter } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -79,7 +81,7 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
 
 /** What the objects that share a frame have in common. */
 const ownerOf = (self: ClassValue | Instance): object =>
-  self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.answers : self.of.node;
+  self.kind === 'class' ? self.node : isMadeWithArguments(self) ? self.memos : self.of.node;
 const kindOf = (self: ClassValue | Instance): string => `${self.kind} ${self.inexact === true} ${self.kind === 'instance' && !self.args}`;
 
 /** Frames under a row of weak keys, so that each goes with whichever of its objects an edit replaces. */
@@ -97,7 +99,7 @@ function framesUnder(flow: Flow, keys: readonly object[]): Map<string, Frame> {
 /** The one frame for all calls of a function on the same object, on any object of the same class, or on the same choice of objects. */
 export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const { fn, closure, self: all = [] } = callee;
-  const isChoice = all[1]?.guess === true;
+  const isChoice = all[1]?.ambiguous === true;
   const selves = isChoice ? all : all.slice(0, 1);
   const objects = selves.filter((self) => self.kind === 'instance' || self.kind === 'class');
   const [first] = objects;
@@ -106,7 +108,7 @@ export function sharedFrame(flow: Flow, callee: FunctionValue): Frame {
   const key = objects.map(kindOf).join();
   let frame = frames.get(key);
   if (frame?.parent !== closure) {
-    const self = selves.map((one) => ({ ...one, guess: isChoice || undefined, needs: undefined }));
+    const self = selves.map((one) => ({ ...one, ambiguous: isChoice || undefined, dependsOn: undefined }));
     frames.set(key, (frame = enter({ ...callee, self: self.length > 0 ? self : undefined }, undefined)));
   }
   return frame;

@@ -1,27 +1,27 @@
-import { looksSecret } from '../../model/secrets';
-import { lineageOf } from '../../flow/classes';
-import { slotsOf } from '../../flow/collections';
-import { force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import { memberOf } from '../../flow/members';
-import type { Term } from '../../flow/term';
 import {
+  constant,
+  force,
+  isNullish,
+  known,
+  lineageOf,
+  memberOf,
+  patternOf,
+  slotsOf,
+  stringOf,
+  type ApiValue,
+  type Flow,
   type Instance,
   type Lazy,
   type Slot,
   type Value,
   type Values,
-  constant,
-  isNullish,
-  known,
-  patternOf,
-  stringOf,
-} from '../../flow/value';
+} from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
+import { looksSecret } from '../../model/secrets';
 import type { SentField, SentPayload } from '../../model/worker';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { ProducerEnd } from '../links';
+import type { ProducerEndpoint } from '../join';
 import { secretIn, secretsSpreadFrom } from './credentials';
 import { folderOf, uploadFolder } from './folders';
 import { payloadsByCaller } from './payload-callers';
@@ -76,11 +76,10 @@ function spreadSecrets(flow: Flow, value: Value, prefix: string): SentField[] {
     );
 }
 
-function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, into: SentPayload): void {
+function collect(flow: Flow, values: Values, prefix: string, end: ProducerEndpoint, into: SentPayload): void {
   const [whole, other] = values;
   const ofInstance = whole?.kind === 'instance' && !other && prefix === '' ? slotsOfInstance(flow, whole) : undefined;
-  const slots =
-    ofInstance ?? values.filter(hasSlots).flatMap((value) => flow.question(() => slotsOf(flow, value), prefix ? 'near' : 'far'));
+  const slots = ofInstance ?? values.filter(hasSlots).flatMap((value) => flow.query(() => slotsOf(flow, value), prefix ? 'near' : 'far'));
   const isMissing = (value: Value): boolean => isNullish(value) && prefix === '';
   if (
     values.length === 0 ||
@@ -95,7 +94,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
     const found =
       'expr' in lazy && lazy.expr.kind !== 'object' && lazy.expr.kind !== 'template' && isWorkingData(lazy.expr, lazy.frame)
         ? []
-        : flow.nearby(() => force(flow, lazy));
+        : flow.withoutCallerSearch(() => force(flow, lazy));
     const [only] = found;
     const secret = secretIn(own, lazy, found);
     const literal = found.length === 1 && only?.kind === 'constant' && !only.env ? (only.value ?? undefined) : undefined;
@@ -116,7 +115,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEnd, i
   into.fields.push(...values.flatMap((value) => spreadSecrets(flow, value, prefix)));
 }
 
-function payloadFrom(flow: Flow, values: Values, end: ProducerEnd): SentPayload {
+function payloadFrom(flow: Flow, values: Values, end: ProducerEndpoint): SentPayload {
   const sent: SentPayload = { fields: [], open: [] };
   collect(flow, values, '', end, sent);
   const fields = uniqueBy(sent.fields, ({ name }) => name);
@@ -129,7 +128,7 @@ export interface Send {
   payload: SentPayload;
 }
 
-function findSends(flow: Flow, end: ProducerEnd, given: Term): Send[] {
+function findSends(flow: Flow, end: ProducerEndpoint, given: ApiValue): Send[] {
   // Where a wrapper hands a whole Kafka message on, the payload is its value.
   const keys = end.library === 'kafka' ? given.entries().map(({ key }) => key.string) : [];
   const isMessage = keys.includes('value') && keys.includes('key') && keys.every((key) => /^(key|value|headers)$/.test(key ?? 'key'));
@@ -146,13 +145,13 @@ function findSends(flow: Flow, end: ProducerEnd, given: Term): Send[] {
 }
 
 /** What a producer puts in its job: by itself, or for each of its callers. */
-export function sendsOf(flow: Flow, end: ProducerEnd): readonly Send[] {
+export function sendsOf(flow: Flow, end: ProducerEndpoint): readonly Send[] {
   const { payload } = end.site.spec;
-  return payload ? flow.remember('sends', payload, () => flow.question(() => findSends(flow, end, payload)), []) : [];
+  return payload ? flow.remember('sends', payload, () => flow.query(() => findSends(flow, end, payload)), []) : [];
 }
 
 /** The fields that a producer may put in its job. */
-export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefined {
+export function sentPayload(flow: Flow, end: ProducerEndpoint): SentPayload | undefined {
   const sends = sendsOf(flow, end);
   const [first] = sends;
   if (!first?.caller) return first?.payload;
@@ -168,11 +167,9 @@ export function sentPayload(flow: Flow, end: ProducerEnd): SentPayload | undefin
 }
 
 /** Where the whole payload is an instance, the methods that it loses. */
-export function methodsOfPayload({ site: { spec }, around: { flow } }: ProducerEnd): readonly string[] {
+export function methodsOfPayload({ site: { spec }, around: { flow } }: ProducerEndpoint): readonly string[] {
   const { payload } = spec;
-  const methods = payload
-    ? flow.remember('sent methods', payload, () => flow.question(() => methodsOf(flow, payload.values) ?? []), [])
-    : [];
+  const methods = payload ? flow.remember('sent methods', payload, () => flow.query(() => methodsOf(flow, payload.values) ?? []), []) : [];
   // With `toJSON`, the class says itself what arrives.
   return methods.includes('toJSON') ? [] : methods;
 }

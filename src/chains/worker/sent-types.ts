@@ -1,7 +1,4 @@
-import { lineageOf } from '../../flow/classes';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import { type Lazy, type Value, type Values, isNullish } from '../../flow/value';
+import { isNullish, lineageOf, type Flow, type Frame, type Lazy, type Value, type Values } from '../../flow';
 import { methodsLostBy } from '../../libraries/rich-values';
 import type { ValueType } from '../../model/worker';
 import { nameOf } from '../../syntax/names';

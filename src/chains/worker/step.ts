@@ -1,5 +1,4 @@
-import type { Frame } from '../../flow/frame';
-import type { External, Source } from '../../flow/value';
+import type { ApiNode, Frame, Source } from '../../flow';
 import type { EffectMatch } from '../../libraries/effects';
 import type { ValueType } from '../../model/worker';
 import type { Call, Definition, Operation, Primitive } from '../../syntax/tree';
@@ -17,7 +16,7 @@ export interface CallStep {
   frame: Frame;
   runs: readonly Run[];
   /** What it calls in a package or the global scope. */
-  external?: External;
+  external?: ApiNode;
   effect?: EffectMatch;
   /** It only logs or measures, and is not followed. */
   logs?: boolean;

@@ -1,7 +1,4 @@
-import { isRuledOut } from '../../flow/conditions';
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
+import { evaluate, isRuledOut, type Flow, type Frame } from '../../flow';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
@@ -28,7 +25,7 @@ function isLocal(expr: Expr): boolean {
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? flow.nearby(() => evaluate(flow, subject, frame)) : [];
+  const values = isGiven(subject, frame) ? flow.withoutCallerSearch(() => evaluate(flow, subject, frame)) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
   const variables = hasTags
     ? variablesOf(values)
@@ -56,13 +53,13 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   const { fn } = frame;
   const bound = isBound(frame);
   const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
-  const calls = fn.calls.filter(isLive).map((call) => flow.nearby(() => callStep(flow, call, frame)));
+  const calls = fn.calls.filter(isLive).map((call) => flow.withoutCallerSearch(() => callStep(flow, call, frame)));
   const logging = calls.filter(({ logs }) => logs);
   const isLogged = (read: Read): boolean => logging.some(({ op }) => read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [];
   for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
   for (const step of calls) {
-    if (step.external) steps.push(...flow.nearby(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
+    if (step.external) steps.push(...flow.withoutCallerSearch(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);
   }
@@ -72,5 +69,5 @@ function summarise(flow: Flow, frame: Frame): Step[] {
 
 /** What one run of a function does itself, in order. Branches that its known arguments rule out are left out. */
 export function summaryOf(flow: Flow, frame: Frame): readonly Step[] {
-  return flow.ledger.remember<unknown, readonly Step[]>(frame.answers, 'summary', () => flow.question(() => summarise(flow, frame)), []);
+  return flow.db.memo<unknown, readonly Step[]>(frame.memos, 'summary', () => flow.query(() => summarise(flow, frame)), []);
 }

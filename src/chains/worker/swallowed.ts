@@ -1,10 +1,10 @@
 import { uniqueBy } from '../../model/lists';
 import { codeOf, placeOf } from '../../syntax/place';
-import type { ConsumerEnd } from '../links';
+import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
 import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
 import type { Named } from './facts';
-import { type Reach, type Reached, calleeName, is, lineTo } from './reach';
+import { type Reach, type TraceStep, calleeName, is, lineTo } from './reach';
 import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
 
 const BATCHES = /^(sqs|kafka|pg-boss)$/;
@@ -21,7 +21,7 @@ function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
 
 /** The catch guards what the job is there for, and not a step beside it or one item of many. */
 function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): boolean {
-  const isInside = (call: Reached): boolean => standsIn(call, at, guarded);
+  const isInside = (call: TraceStep): boolean => standsIn(call, at, guarded);
   const weighed = work.calls.filter((call) => work.principal.includes(call) || writes(call) || !hasEffect(call));
   const inside = weighed.filter(isInside);
   const outside = weighed.filter((call) => !isInside(call) && !tracksProgress(call));
@@ -35,7 +35,7 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): bo
 function isDealtWith(found: Catch, reach: Reach): boolean {
   const { at, span } = found;
   const line = lineTo(at);
-  const failsJob = (reached: Reached): boolean =>
+  const failsJob = (reached: TraceStep): boolean =>
     is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
   return (
     passesOn(found) ||
@@ -55,7 +55,7 @@ function isDealtWith(found: Catch, reach: Reach): boolean {
 }
 
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
-function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEnd): boolean {
+function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEndpoint): boolean {
   const acks = acksIn(reach, library);
   if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
   if (library === 'amqp' && site.run?.call.name === 'consume') return site.spec.options?.get('noAck').literal === true;
@@ -68,7 +68,7 @@ function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, sit
 }
 
 /** The catches around the handler's main work that end normally, so that a failed job counts as done. */
-export function swallowedIn(reach: Reach, work: Work, end: ConsumerEnd): Named[] {
+export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
   const [first] = work.principal;
   if (!first || first.possible) return [];
   const isLoose = ({ at }: Catch): boolean =>

@@ -1,13 +1,10 @@
-import { evaluate } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { Frame } from '../../flow/frame';
-import type { Value } from '../../flow/value';
+import { evaluate, type Flow, type Frame, type Value } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, thisOwner, uncast } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { EffectFacts } from './facts';
-import { type Reach, calleeName, reported, stepsOf } from './reach';
+import { calleeName, reported, stepsOf, type Reach } from './reach';
 import type { CallStep } from './step';
 
 const MAX_OF_A_KIND = 5;
@@ -37,7 +34,9 @@ function storeRead(flow: Flow, { op: { name, callee, fn }, frame }: CallStep, ma
   const receiver = callee.kind === 'member' && (name === 'get' || name === 'has') ? uncast(callee.object) : undefined;
   const isField = receiver?.kind === 'member' && receiver.object.kind === 'this';
   const isLasting = receiver?.kind === 'ref' ? receiver.binding?.topLevel : isField && !isMadeForJob(fn, frame, made);
-  return receiver && isLasting && flow.nearby(() => evaluate(flow, receiver, frame)).some(isStore) ? nameOf(receiver) : undefined;
+  return receiver && isLasting && flow.withoutCallerSearch(() => evaluate(flow, receiver, frame)).some(isStore)
+    ? nameOf(receiver)
+    : undefined;
 }
 
 function clockRead({ op }: CallStep): string | undefined {

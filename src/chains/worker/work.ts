@@ -5,10 +5,10 @@ import type { Effect } from '../../model/worker';
 import { PROMISE_METHOD, chainEnd } from './call-steps';
 import { isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { type Reach, type Reached, calleeName, reported, stepsOf } from './reach';
+import { type Reach, type TraceStep, calleeName, reported, stepsOf } from './reach';
 import type { CallStep } from './step';
 
-export type ReachedCall = Reached<CallStep>;
+export type ReachedCall = TraceStep<CallStep>;
 
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;

@@ -1,7 +1,8 @@
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
+import { annotationsIn } from '../../index/annotations';
+import { filesAnnotated } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
-import { annotationsIn } from '../../workspace/annotations';
 import { isEnvFile } from '../../workspace/file-kinds';
 import { positionsIn } from '../../workspace/lines';
 import { escapeWord } from '../../workspace/patterns';
@@ -36,7 +37,7 @@ function readsOf(flow: Flow, name: string): Place[] {
 export function workerOnlyNames(flow: Flow): WorkerOnly[] {
   const { workspace } = flow;
   const files = [
-    ...flow.search('worker', /@worker-only/),
+    ...filesAnnotated(flow, 'worker-only'),
     ...workspace.files().filter((file) => (/\.ya?ml$/.test(file) ? !/lock\.ya?ml$/.test(file) : file.includes('env') && isEnvFile(file))),
   ];
   return files

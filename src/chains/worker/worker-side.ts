@@ -1,12 +1,12 @@
 import { exampleGrant } from '../../deployment/dotenv';
-import type { Flow } from '../../flow/flow';
+import type { Flow } from '../../flow';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { WorkerOnly } from '../../model/report';
 import type { ConfigRead } from '../../model/worker';
 import { escapeWord } from '../../workspace/patterns';
 import { compareText, placeKey } from '../order';
-import { type Sides, driftBetween, grant } from '../processes/drift';
+import { driftBetween, grant, type Sides } from '../processes/drift';
 import type { HandlerFacts } from './facts';
 
 /** Variables that the platform or the library sets. */

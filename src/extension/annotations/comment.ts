@@ -2,7 +2,7 @@ import type * as Yaml from 'yaml';
 import { isDockerfile } from '../../deployment/dockerfile';
 import { jsxTextAround } from '../../syntax/jsx-text';
 import { isEnvFile, isSource } from '../../workspace/file-kinds';
-import { scriptSpans } from '../../workspace/script-spans';
+import { scriptSpans } from '../../index/script-spans';
 
 interface Insertion {
   offset: number;

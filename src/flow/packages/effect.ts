@@ -1,15 +1,15 @@
-import { type CallSite, enter } from '../calls';
-import { chooseAmong } from '../conditions';
-import { force } from '../evaluate';
+import { type CallSite, enter } from '../eval/calls';
+import { chooseAmong } from '../eval/conditions';
+import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import { type External, type Lazy, type Value, type Values, each, unknown } from '../value';
+import { type ApiNode, type Lazy, type Value, type Values, each, unknown } from '../values/value';
 
 const CALLED = /^effect(?: Effect\.|\/Effect )(\w+)$/;
 
-const nameOf = ({ package: from, path }: External): string | undefined =>
+const nameOf = ({ package: from, path }: ApiNode): string | undefined =>
   from.startsWith('effect') ? CALLED.exec(`${from} ${path}`)?.[1] : undefined;
 
-export const isEffectType = (type: External): boolean => nameOf(type) === 'Effect';
+export const isEffectType = (type: ApiNode): boolean => nameOf(type) === 'Effect';
 
 /** A generator's first return stands for its iterator. The others give the result. */
 function resultOf(flow: Flow, generator: Value, site?: CallSite): Values {
@@ -19,7 +19,7 @@ function resultOf(flow: Flow, generator: Value, site?: CallSite): Values {
 }
 
 /** An Effect stands for its result, as a promise does. Undefined for the calls that make or run none. */
-export function effectCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+export function effectCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const name = nameOf(callee);
   if (name === 'gen') return each(force(flow, args.at(-1)), (generator) => resultOf(flow, generator, site));
   return name === 'succeed' || name === 'runPromise' || name === 'runSync' ? force(flow, args[0]) : undefined;

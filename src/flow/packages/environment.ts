@@ -1,12 +1,25 @@
-import { type CallSite, invoke } from '../calls';
-import { elementsOf } from '../collections';
-import { force } from '../evaluate';
+import { defineQuery } from '../../query/define';
+import { extend, invocationsOf } from '../builtins/externals';
+import { invoke, type CallSite } from '../eval/calls';
+import { force } from '../eval/evaluate';
+import { fieldOf, memberOf } from '../eval/members';
+import { withFallback } from '../eval/operators';
 import type { Flow } from '../flow';
-import type { Answer } from '../ledger';
-import { fieldOf, memberOf } from '../members';
-import { withFallback } from '../operators';
-import { type External, type Lazy, type Value, type Values, constant, each, known, onlyString, tagAll, union, variable } from '../value';
-import { extend, invocationsOf } from './externals';
+import { elementsOf } from '../heap/collections';
+import {
+  constant,
+  each,
+  known,
+  onlyString,
+  tagAll,
+  union,
+  variable,
+  type ApiNode,
+  type Invocation,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../values/value';
 import { callsOfPackage } from './usages';
 
 const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
@@ -20,7 +33,7 @@ function converted(validator: string, text: string): string | number | boolean {
   return /bool/i.test(validator) ? /^(true|1|yes|on|t)$/i.test(text) : /\b(num|number|asInt)\b/.test(validator) ? Number(text) : text;
 }
 
-const isObjectSchema = (value: Value): value is External =>
+const isObjectSchema = (value: Value): value is ApiNode =>
   value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)/.test(value.path);
 
 /** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
@@ -81,16 +94,21 @@ function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: st
 }
 
 /** A member of a validated environment, or of anything else that a schema has parsed. */
-export function environmentMember(flow: Flow, base: External, name: string): Values | undefined {
+export function environmentMember(flow: Flow, base: ApiNode, name: string): Values | undefined {
   const { last } = base;
   const args = last?.args;
   if (!args || !VALIDATOR_PACKAGE.test(base.package)) return undefined;
   if (!isVariableName(name)) return parsedMember(flow, base, args, name);
-  const answers = flow.remember('variables', last, () => new Map<string, Answer>(), new Map<string, Answer>());
-  return flow.ledger.remember(answers, `${base.path} ${name}`, () => parsedMember(flow, base, args, name), []);
+  return parsedVariable(flow, last, base.package, base.path, name);
 }
 
-function parsedMember(flow: Flow, base: External, args: readonly Lazy[], name: string): Values | undefined {
+const parsedVariable = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, last: Invocation, from: string, path: string, name: string): Values | undefined =>
+    parsedMember(flow, { kind: 'external', package: from, path, last }, last.args ?? [], name),
+);
+
+function parsedMember(flow: Flow, base: ApiNode, args: readonly Lazy[], name: string): Values | undefined {
   if (base.package.startsWith('@t3-oss/env') && base.path === 'createEnv()') {
     return validated(
       flow,
@@ -114,7 +132,7 @@ function parsedMember(flow: Flow, base: External, args: readonly Lazy[], name: s
 }
 
 /** What the factories of `ConfigModule.forRoot({ load })` and `registerAs` give under a dotted key. */
-function nestSetting(flow: Flow, key: string): Values {
+const nestSetting = defineQuery({ onCycle: [] }, (flow: Flow, key: string): Values => {
   const [head = '', ...rest] = key.split('.');
   const results = (factories: Values): Values =>
     each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
@@ -126,10 +144,10 @@ function nestSetting(flow: Flow, key: string): Values {
     return validators.length > 0 ? [...loaded, ...validated(flow, head, validators)] : loaded;
   });
   return rest.reduce<Values>((values, name) => fieldOf(flow, values, name), union(roots));
-}
+});
 
 /** Calls that read configuration: NestJS's `ConfigService`, `env-var` and `Deno.env`. */
-export function environmentCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+export function environmentCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const at = site?.frame.at(site.call);
   if (callee.package === 'env-var' && /\.as\w+$/.test(callee.path)) {
     const name = onlyString(force(flow, invocationsOf(callee).find(({ path }) => path.endsWith('get()'))?.args?.[0]));
@@ -139,8 +157,8 @@ export function environmentCall(flow: Flow, callee: External, args: readonly Laz
   if (!isNest && callee.path !== 'Deno.env.get') return undefined;
   return each(force(flow, args[0]), (key) => {
     const name = onlyString([key]);
-    if (name === undefined) return [{ kind: 'unknown', why: 'runtime', at, needs: key.needs }];
-    const loaded = isNest ? flow.remember<Values>('setting', name, () => nestSetting(flow, name), []) : [];
+    if (name === undefined) return [{ kind: 'unknown', why: 'runtime', at, dependsOn: key.dependsOn }];
+    const loaded = isNest ? nestSetting(flow, name) : [];
     const fallback = (): Values => force(flow, args[1]).filter((value) => value.kind !== 'object');
     if (loaded.length === 0 && flow.assumed?.has(name)) return [constant(flow.assumed.get(name))];
     return withFallback(

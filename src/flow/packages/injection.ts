@@ -1,16 +1,28 @@
 import { nameOf } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
-import { type CallSite, invoke } from '../calls';
-import { anyInstance, className } from '../classes';
-import { elementsOf, itemsOf } from '../collections';
-import { evaluate, force } from '../evaluate';
+import { type CallSite, invoke } from '../eval/calls';
+import { anyInstance, className } from '../heap/classes';
+import { elementsOf, itemsOf } from '../heap/collections';
+import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import type { Frame } from '../frame';
-import { fieldOf } from '../members';
-import { typeValues } from '../types';
-import { type External, type Lazy, type Value, type Values, NOTHING, each, isSubstantial, known, stringOf, union, unknown } from '../value';
-import { extend } from './externals';
+import type { Frame } from '../values/frame';
+import { fieldOf } from '../eval/members';
+import { typeValues } from '../types/types';
+import {
+  type ApiNode,
+  type Lazy,
+  type Value,
+  type Values,
+  NOTHING,
+  each,
+  isSubstantial,
+  known,
+  stringOf,
+  union,
+  unknown,
+} from '../values/value';
+import { extend } from '../builtins/externals';
 
 const tokenKey = (token: Value): string | undefined =>
   token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token);
@@ -160,7 +172,7 @@ export function injectedField(flow: Flow, member: ClassMember, frame: Frame): Va
 }
 
 /** `container.resolve(Mailer)`, `moduleRef.get(token)`. */
-export function containerCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+export function containerCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package))
     return undefined;
   const values = resolve(flow, force(flow, args[0]));

@@ -1,10 +1,10 @@
-import { type CallSite, invoke } from '../calls';
-import { slotsOf } from '../collections';
-import { force } from '../evaluate';
+import { type CallSite, invoke } from '../eval/calls';
+import { slotsOf } from '../heap/collections';
+import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import { type External, type Lazy, type Value, type Values, each, known, listOf, stringOf, tag, unknown } from '../value';
-import { callGlobal } from './globals';
-import { callMethod, entryParameter } from './methods';
+import { type ApiNode, type Lazy, type Value, type Values, each, known, listOf, stringOf, tag, unknown } from '../values/value';
+import { callGlobal } from '../builtins/globals';
+import { callMethod, entryParameter } from '../builtins/methods';
 
 const CALLED = /^(?:lodash(?:-es)?|es-toolkit|change-case)[ /.](\w+) ?$/;
 
@@ -47,12 +47,12 @@ function mappedValues(flow: Flow, object: Value, mapper: Lazy | undefined, site?
   return { kind: 'table', isMap: false, slots };
 }
 
-const nameOf = (callee: External): string => CALLED.exec(`${callee.package} ${callee.path}`)?.[1] ?? '';
+const nameOf = (callee: ApiNode): string => CALLED.exec(`${callee.package} ${callee.path}`)?.[1] ?? '';
 
 /** What `_.forEach(table, (value, key) => …)` and its like pass to their callback. Undefined for any other call. */
 export function lodashCallbackParameter(
   flow: Flow,
-  callee: External,
+  callee: ApiNode,
   args: readonly Lazy[],
   site: CallSite,
   index: number,
@@ -62,7 +62,7 @@ export function lodashCallbackParameter(
 }
 
 /** The functions of lodash and its like that names, jobs and options pass through. Undefined for all others. */
-export function lodashCall(flow: Flow, callee: External, args: readonly Lazy[], site?: CallSite): Values | undefined {
+export function lodashCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const name = nameOf(callee);
   const [first] = args;
   const join = CASES.get(name);

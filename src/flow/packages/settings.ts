@@ -1,10 +1,10 @@
-import { slotsOf } from '../collections';
-import { force } from '../evaluate';
+import { slotsOf } from '../heap/collections';
+import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import { fieldOf, memberOf } from '../members';
-import { requireFile } from '../modules';
-import { type External, type Lazy, type Value, type Values, each, known, onlyString, tagAll, variable } from '../value';
-import { invocationsOf } from './externals';
+import { fieldOf, memberOf } from '../eval/members';
+import { requireFile } from '../eval/modules';
+import { type ApiNode, type Lazy, type Value, type Values, each, known, onlyString, tagAll, variable } from '../values/value';
+import { invocationsOf } from '../builtins/externals';
 
 const atPath = (flow: Flow, values: Values, path: string): Values =>
   path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
@@ -42,7 +42,7 @@ function nodeConfig(flow: Flow, from: string, key: string): Values {
 }
 
 /** Reads from the settings packages convict and config. */
-export function settingsCall(flow: Flow, callee: External, args: readonly Lazy[], from: string | undefined): Values | undefined {
+export function settingsCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], from: string | undefined): Values | undefined {
   if (callee.package !== 'convict' && callee.package !== 'config') return undefined;
   const key = onlyString(force(flow, args[0]));
   let values: Values = [];

@@ -1,21 +1,14 @@
-import { escapeWord } from '../../workspace/patterns';
-import { argumentsOf } from '../calls';
-import { evaluate } from '../evaluate';
+import { filesImportingPackage } from '../../index/module-graph';
+import { filesNaming } from '../../index/searches';
+import { argumentsOf } from '../eval/calls';
+import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import type { Lazy } from '../value';
-
-/** The files that import a package or a path inside it. */
-export function filesImportingPackage(flow: Flow, name: string): readonly string[] {
-  return flow.search(
-    name,
-    new RegExp(String.raw`(from|require\s*\(|import\s*\(?)\s*['"\`](npm:)?${escapeWord(name)}(@[^'"\`]*|/[^'"\`]*)?['"\`]`),
-  );
-}
+import type { Lazy } from '../values/value';
 
 /** The calls of a package's functions with these names, anywhere in the workspace. */
 export function callsOfPackage(flow: Flow, name: string, functions: readonly string[]): { name: string; args: readonly Lazy[] }[] {
   const importing = filesImportingPackage(flow, name);
-  return [...new Set(functions.flatMap((word) => flow.search(word)))]
+  return [...new Set(functions.flatMap((word) => filesNaming(flow, word)))]
     .filter((file) => importing.includes(file))
     .flatMap((file) => flow.module(file)?.calls.filter((call) => functions.includes(call.name)) ?? [])
     .filter((call) =>

@@ -1,22 +1,21 @@
-import type { PackageCall } from '../../flow/package-call';
-import { filesImportingPackage } from '../../flow/packages/usages';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
+import { filesImportingPackage } from '../../index/module-graph';
 import type { Backoff, RetryPolicy, Schedule } from '../../model/retry';
-import type { ConsumerSpec, Library, ProducerSpec, Surroundings } from '../library';
+import type { ConsumerSpec, Library, ModelContext, ProducerSpec } from '../library';
 import {
-  type Layer,
-  type Option,
-  FOREVER,
-  NO_BACKOFF,
   builderOption,
   byLibrary,
   durationOf,
+  FOREVER,
   isCron,
   majorOf,
+  NO_BACKOFF,
   numberSetting,
   optionIn,
   settingOf,
   waitsOf,
+  type Layer,
+  type Option,
 } from '../policy';
 
 /** A running job has the instance too: `job.agenda`. */
@@ -57,7 +56,7 @@ function pulsePolicy(retries: Option, backoff: Option | undefined): RetryPolicy 
 }
 
 /** Only Pulse and version 6 retry, and only where the definition says so. */
-function policyOf({ flow, version }: Surroundings, consumers: readonly ConsumerSpec[]): RetryPolicy {
+function policyOf({ flow, version }: ModelContext, consumers: readonly ConsumerSpec[]): RetryPolicy {
   const layers = consumers.map(({ options }): Layer => ({ origin: 'consumer', options }));
   const backoff = optionIn(layers, 'backoff');
   if (filesImportingPackage(flow, '@pulsecron/pulse').length === 0)
@@ -66,25 +65,25 @@ function policyOf({ flow, version }: Surroundings, consumers: readonly ConsumerS
   return retries ? pulsePolicy(retries, backoff) : ONE_TRY;
 }
 
-function scheduleOf(interval: Term, options: Term): Schedule {
+function scheduleOf(interval: ApiValue, options: ApiValue): Schedule {
   const text = interval.string;
   const timeZone = options.get('timezone').string;
   return text !== undefined && isCron(text) ? { cron: text, timeZone } : { everyMs: durationOf(interval), every: text };
 }
 
-function job(queue: Term, payload: Term, more: Partial<RetryPolicy> = {}, schedule?: Schedule): ProducerSpec {
+function job(queue: ApiValue, payload: ApiValue, more: Partial<RetryPolicy> = {}, schedule?: Schedule): ProducerSpec {
   return { queue, payload, schedule, retry: (around, _, consumers) => ({ ...policyOf(around, consumers), ...more }) };
 }
 
 /** `unique(query)` updates the job that matches the query. */
-function uniqueKey(call: PackageCall): RetryPolicy['dedupeKey'] {
+function uniqueKey(call: ApiCall): RetryPolicy['dedupeKey'] {
   const query = builderOption(call, 'unique');
   const parts = query?.term.entries().map(({ value }) => value) ?? [];
   const constant = parts.length > 0 && parts.every(({ values }) => values.length === 1 && values[0]?.kind === 'constant');
   return query && { ...settingOf(query, parts.map(({ template }) => template).join(', ') || undefined), option: 'unique', constant };
 }
 
-function built(call: PackageCall): ProducerSpec | undefined {
+function built(call: ApiCall): ProducerSpec | undefined {
   if (call.later('save').length === 0 && !call.escapes) return undefined;
   const [repeat] = [...call.later('repeatEvery'), ...call.later('repeatAt')];
   const when = builderOption(call, 'schedule');
@@ -95,7 +94,7 @@ function built(call: PackageCall): ProducerSpec | undefined {
 export const agenda: Library = {
   name: 'agenda',
   packages: ['agenda', '@hokify/agenda', '@pulsecron/pulse', '@agenda/agenda'],
-  receivers: 'agenda|pulse',
+  receivers: ['agenda', 'pulse'],
   assumes: 'agenda',
   implies: { name: 'agenda', path: 'Agenda()' },
   shape: { payload: ['attrs.data'] },

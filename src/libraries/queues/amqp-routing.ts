@@ -1,5 +1,5 @@
-import type { Term } from '../../flow/term';
-import type { Destination, Name, Surroundings } from '../library';
+import type { ApiValue } from '../../flow';
+import type { Destination, ModelContext, Name } from '../library';
 
 /** In a topic binding, `*` is one word and `#` any number of words. */
 export function fitsTopic(binding: string, key: string): boolean {
@@ -18,7 +18,7 @@ export function fitsTopic(binding: string, key: string): boolean {
 export const sameName = (a: Name, b: Name): boolean =>
   a.text === b.text && a.variable === b.variable && (a.text !== '*' || a.variable !== undefined);
 
-function exchangeType(around: Surroundings, exchange: Name): string | undefined {
+function exchangeType(around: ModelContext, exchange: Name): string | undefined {
   return around
     .setups('exchange', exchange)
     .map(({ options }) => options?.string)
@@ -26,13 +26,13 @@ function exchangeType(around: Surroundings, exchange: Name): string | undefined 
 }
 
 /** Where a message goes: a fanout exchange ignores the key, and the default exchange takes it as the queue's name. */
-export function published(around: Surroundings, { queue, job }: Destination, key: Term): Destination[] {
+export function published(around: ModelContext, { queue, job }: Destination, key: ApiValue): Destination[] {
   if (queue.text === '') return around.namesOf(key).map((name) => ({ queue: name, job: null }));
   return [{ queue, job: job === '' || /fanout|headers/.test(exchangeType(around, queue) ?? '') ? null : job }];
 }
 
 /** What a queue gets through one binding, also by way of exchanges that are bound to that one. */
-export function bound(around: Surroundings, exchange: Name, key: Term, group: string | undefined, depth = 0): Destination[] {
+export function bound(around: ModelContext, exchange: Name, key: ApiValue, group: string | undefined, depth = 0): Destination[] {
   const type = exchangeType(around, exchange);
   const keys = key.isGiven ? around.namesOf(key).map(({ text }) => text) : [''];
   const own = keys.map((binding): Destination => {
@@ -71,11 +71,11 @@ export function bound(around: Surroundings, exchange: Name, key: Term, group: st
 
 /** The dead-letter exchange that a queue's options name. */
 export function deadLetterOf(
-  around: Surroundings,
-  options: Term | undefined,
+  around: ModelContext,
+  options: ApiValue | undefined,
   job: string | null,
-): { queue: string; job?: string | null; place: NonNullable<Term['place']> }[] {
-  const option = (name: string, argument: string): Term | undefined => options?.get(name).or(options.get('arguments').get(argument));
+): { queue: string; job?: string | null; place: NonNullable<ApiValue['place']> }[] {
+  const option = (name: string, argument: string): ApiValue | undefined => options?.get(name).or(options.get('arguments').get(argument));
   const exchange = option('deadLetterExchange', 'x-dead-letter-exchange');
   const key = option('deadLetterRoutingKey', 'x-dead-letter-routing-key');
   const place = exchange?.place;

@@ -1,8 +1,7 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, ProducerSpec, SetupSpec, Surroundings } from '../library';
-import { NO_BACKOFF, UNLIMITED, byLibrary, numberSetting, optionIn, settingOf } from '../policy';
+import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, SetupSpec } from '../library';
+import { byLibrary, NO_BACKOFF, numberSetting, optionIn, settingOf, UNLIMITED } from '../policy';
 import { bound, deadLetterOf, published } from './amqp-routing';
 
 const CHANNEL =
@@ -10,11 +9,11 @@ const CHANNEL =
 const ASSERTED = /\.assertQueue\(\)(<1>)?$/;
 
 /** `assertQueue` answers with the queue's name, and so does `assertExchange`, in a promise or to a callback. */
-const nameIn = (term: Term): Term =>
+const nameIn = (term: ApiValue): ApiValue =>
   term.is(/\.assert(Queue|Exchange)\(\)(<1>)?\.(queue|exchange)$/) ? term.argumentOf(/\.assert\w+\(\)(<1>)?$/, 0) : term;
 
 /** The broker redelivers without limit, unless the consumer takes messages without acknowledging or the queue limits deliveries. */
-function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[]): RetryPolicy {
+function policyOf(around: ModelContext, consumers: readonly ConsumerSpec[]): RetryPolicy {
   const noAck = optionIn(
     consumers.map(({ options }) => ({ origin: 'consumer', options })),
     'noAck',
@@ -30,7 +29,7 @@ function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[]): Ret
   };
 }
 
-function publish(exchange: Term, key: Term, payload: Term): ProducerSpec {
+function publish(exchange: ApiValue, key: ApiValue, payload: ApiValue): ProducerSpec {
   return {
     queue: nameIn(exchange),
     job: nameIn(key),
@@ -41,9 +40,9 @@ function publish(exchange: Term, key: Term, payload: Term): ProducerSpec {
 }
 
 /** A queue gets what is sent to it by name, and what its bindings route to it. A queue with no name has only the bindings made beside it. */
-function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec {
+function consumed(call: ApiCall, handler: ApiValue, options: ApiValue): ConsumerSpec {
   const given = call.arg(0);
-  const isOwn = (binding: PackageCall): boolean =>
+  const isOwn = (binding: ApiCall): boolean =>
     given.is(/assertQueue\(\)/) ? binding.arg(0).madeBy(ASSERTED) === given.madeBy(ASSERTED) : binding.arg(0).template === given.template;
   const near = call
     .siblings('bindQueue')
@@ -69,7 +68,7 @@ function consumed(call: PackageCall, handler: Term, options: Term): ConsumerSpec
   };
 }
 
-function boundBy(around: Surroundings, options: Term, group: string | undefined): Destination[] {
+function boundBy(around: ModelContext, options: ApiValue, group: string | undefined): Destination[] {
   const exchange = options.get('exchange');
   if (exchange.string === '' || !exchange.isGiven) return [];
   return around.namesOf(exchange).flatMap((name) =>
@@ -82,7 +81,7 @@ function boundBy(around: Surroundings, options: Term, group: string | undefined)
 }
 
 /** A handler of `@golevelup/nestjs-rabbitmq`. With a `name`, the module's entry of that name says where it listens. */
-function subscriber(own: Term, handler: Term): ConsumerSpec {
+function subscriber(own: ApiValue, handler: ApiValue): ConsumerSpec {
   const route: ConsumerSpec['route'] = (around) => {
     const entries = around
       .namesOf(own.get('name'))
@@ -115,7 +114,7 @@ function subscriber(own: Term, handler: Term): ConsumerSpec {
   };
 }
 
-function moduleSetups(call: PackageCall): SetupSpec[] {
+function moduleSetups(call: ApiCall): SetupSpec[] {
   const options = call.arg(-1).get('useFactory').result().or(call.arg(-1));
   return [
     ...options
@@ -132,7 +131,7 @@ function moduleSetups(call: PackageCall): SetupSpec[] {
 export const amqp: Library = {
   name: 'amqp',
   packages: ['amqplib', 'amqp-connection-manager', '@golevelup/nestjs-rabbitmq'],
-  receivers: 'channel|amqp|rabbit|\\bch',
+  receivers: ['channel', 'amqp', 'rabbit', 'ch'],
   assumes: 'channel',
   implies: { name: 'channel', path: 'Channel()' },
   shape: { key: 'fields.routingKey', payload: ['content'] },
@@ -156,7 +155,7 @@ export const amqp: Library = {
   ],
   consumers: [
     { at: `${CHANNEL}.consume`, read: (call) => consumed(call, call.arg(1), call.arg(2)) },
-    { at: '{**.createChannel(),Channel()}.get', read: (call) => ({ ...consumed(call, call.enclosing, call.arg(1)), fetches: true }) },
+    { at: '{**.createChannel(),Channel()}.get', read: (call) => ({ ...consumed(call, call.enclosing, call.arg(1)), fetches: '' }) },
     {
       at: '{RabbitSubscribe,RabbitRPC,RabbitHandler}',
       read: (call) => ({ ...subscriber(call.arg(0), call.decorated.method), listed: call.decorated.owner }),

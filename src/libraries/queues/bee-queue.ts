@@ -1,26 +1,25 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { Backoff, RetryPolicy } from '../../model/retry';
 import type { Library } from '../library';
 import {
-  type Option,
-  FOREVER,
-  NEVER,
-  NO_BACKOFF,
   builderOption,
   byLibrary,
   dedupeSetting,
+  FOREVER,
+  NEVER,
+  NO_BACKOFF,
   numberSetting,
   optionIn,
   settingOf,
   waitsOf,
+  type Option,
 } from '../policy';
 
 const MADE = /^\(\)$/;
-const nameOf = (handle: Term): Term => handle.argumentOf(MADE, 0);
-const settingsOf = (handle: Term): Term => handle.argumentOf(MADE, 1);
+const nameOf = (handle: ApiValue): ApiValue => handle.argumentOf(MADE, 0);
+const settingsOf = (handle: ApiValue): ApiValue => handle.argumentOf(MADE, 1);
 
-function policyOf(call: PackageCall, instances: readonly (Term | undefined)[]): RetryPolicy {
+function policyOf(call: ApiCall, instances: readonly (ApiValue | undefined)[]): RetryPolicy {
   const attempts = numberSetting(builderOption(call, 'retries'), (retries) => retries + 1) ?? byLibrary(1);
   const strategy = builderOption(call, 'backoff');
   const type = strategy?.term.string;
@@ -57,7 +56,7 @@ function policyOf(call: PackageCall, instances: readonly (Term | undefined)[]): 
 export const beeQueue: Library = {
   name: 'bee-queue',
   packages: ['bee-queue'],
-  receivers: 'queue|bee',
+  receivers: ['queue', 'bee'],
   shape: { payload: ['data'] },
   producers: [
     {

@@ -1,23 +1,23 @@
-import type { Term } from '../../flow/term';
+import type { ApiValue } from '../../flow';
 import type { Backoff, Retention, RetryPolicy, Schedule, Setting } from '../../model/retry';
-import type { Name, SetupSpec, SiteRule, Surroundings } from '../library';
+import type { ModelContext, Name, SetupSpec, SiteRule } from '../library';
 import {
-  type Layer,
-  type Option,
+  byLibrary,
+  dedupeSetting,
   FOREVER,
   NEVER,
   NO_BACKOFF,
-  byLibrary,
-  dedupeSetting,
   numberSetting,
   optionIn,
   settingOf,
   waitsOf,
+  type Layer,
+  type Option,
 } from '../policy';
 
 // What Bull, BullMQ and their NestJS modules share.
 
-function backoffOf(term: Term): Backoff | undefined {
+function backoffOf(term: ApiValue): Backoff | undefined {
   if (!term.isObject) return term.number === undefined ? undefined : { type: 'fixed', delayMs: term.number };
   const type = term.get('type').string;
   if (type === undefined) return undefined;
@@ -40,7 +40,7 @@ function retentionOf(option: Option | undefined): Setting<Retention> {
 }
 
 /** The call beats the defaults key by key, and so does a key that it gives as `undefined`. `growth` is the nth exponential wait, in delays. */
-export function bullPolicy(layers: readonly Layer[], growth: (n: number) => number, worker?: Term): RetryPolicy {
+export function bullPolicy(layers: readonly Layer[], growth: (n: number) => number, worker?: ApiValue): RetryPolicy {
   const option = (key: string): Option | undefined => optionIn(layers, key, true);
   const retention = (key: string): Setting<Retention> =>
     retentionOf(option(key) ?? optionIn([{ origin: 'consumer', options: worker }], key));
@@ -65,7 +65,7 @@ export function bullPolicy(layers: readonly Layer[], growth: (n: number) => numb
   };
 }
 
-export function repeatOf(repeat: Term): Schedule | undefined {
+export function repeatOf(repeat: ApiValue): Schedule | undefined {
   if (!repeat.isObject) return undefined;
   return {
     cron: repeat.get('pattern').or(repeat.get('cron')).string,
@@ -75,7 +75,7 @@ export function repeatOf(repeat: Term): Schedule | undefined {
 }
 
 /** A queue's options in NestJS: `registerQueue` is laid over `forRoot` one level deep, so its own key replaces the root's whole value. */
-export function nestOption(around: Surroundings, queue: Name, key: string): Layer {
+export function nestOption(around: ModelContext, queue: Name, key: string): Layer {
   const registrations = around.setups('queue', queue);
   const [nearest] = registrations;
   // A module that only repeats the name shares the queue that another module configures.
@@ -93,7 +93,7 @@ export function nestOption(around: Surroundings, queue: Name, key: string): Laye
 }
 
 /** The options of an async registration come from its factory or its class. */
-function asyncOptions(options: Term, method: string): Term {
+function asyncOptions(options: ApiValue, method: string): ApiValue {
   return options
     .get('useFactory')
     .result()
@@ -125,4 +125,4 @@ export const nestSetups: SiteRule<SetupSpec>[] = [
 
 export const INJECTED = /^(InjectQueue|getQueueToken)\(\)$/;
 export const INJECTED_QUEUE = '{InjectQueue,getQueueToken}()<injected>';
-export const injectedName = (handle: Term): Term => handle.argumentOf(INJECTED, 0).or('default');
+export const injectedName = (handle: ApiValue): ApiValue => handle.argumentOf(INJECTED, 0).or('default');

@@ -1,24 +1,25 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
+import { guessArgument } from '../../heuristics/argument-role';
+import type { Guess } from '../../model/guess';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { type Layer, numberSetting, optionIn } from '../policy';
-import { INJECTED_QUEUE, bullPolicy, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { numberSetting, optionIn, type Layer } from '../policy';
+import { bullPolicy, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
 
 const QUEUE = `{(),Queue(),${INJECTED_QUEUE}}`;
 const MADE = /^(Queue)?\(\)$/;
 
-const isInjected = (handle: Term): boolean => handle.is(/<injected>/);
-const nameOf = (handle: Term): Term => (isInjected(handle) ? injectedName(handle) : handle.argumentOf(MADE, 0));
+const isInjected = (handle: ApiValue): boolean => handle.is(/<injected>/);
+const nameOf = (handle: ApiValue): ApiValue => (isInjected(handle) ? injectedName(handle) : handle.argumentOf(MADE, 0));
 /** `new Queue(name, [url], [options])` */
-const optionsOf = (handle: Term): Term =>
+const optionsOf = (handle: ApiValue): ApiValue =>
   handle.argumentOf(MADE, 2).or(handle.argumentOf(MADE, 1).isObject ? handle.argumentOf(MADE, 1) : undefined);
 
-function prefixOf(handle: Term): ProducerSpec['prefix'] {
+function prefixOf(handle: ApiValue): ProducerSpec['prefix'] {
   if (isInjected(handle)) return (around, queue) => nestOption(around, queue, 'prefix').options?.or('bull');
   return optionsOf(handle).get('redis.keyPrefix').or(optionsOf(handle).get('prefix')).or('bull');
 }
 
-function added({ callee }: PackageCall, job: Term | undefined, payload: Term, options: Term): ProducerSpec {
+function added({ callee }: ApiCall, job: ApiValue | undefined, payload: ApiValue, options: ApiValue): ProducerSpec {
   return {
     queue: nameOf(callee),
     job,
@@ -37,23 +38,26 @@ function added({ callee }: PackageCall, job: Term | undefined, payload: Term, op
   };
 }
 
-/** The name is optional, and comes first. An argument that cannot be followed is told apart by what follows it. */
-function isNamed(call: PackageCall): boolean {
+/** The name is optional, and comes first. An argument that cannot be followed is told apart by what follows it, or else by its own name. */
+function isNamed(call: ApiCall): { isIt: boolean; guess?: Guess } {
   const first = call.arg(0);
-  if (first.isText || first.isObject || first.isList || call.count === 1) return first.isText;
-  const looksLikeOptions = ['attempts', 'delay', 'jobId', 'priority', 'repeat', 'backoff', 'removeOnComplete'].some(
-    (key) => call.arg(1).isObject && !call.arg(1).get(key).isDoubtful && call.arg(1).get(key).isGiven,
-  );
-  return (
-    call.count === 3 ||
-    (!looksLikeOptions &&
-      !call.arg(1).is(/Options/) &&
-      !/data|payload|body/i.test(first.template ?? '') &&
-      first.values.every(({ kind }) => kind === 'unknown' || kind === 'external'))
-  );
+  if (first.isText || first.isObject || first.isList || call.count === 1) return { isIt: first.isText };
+  if (call.count === 3) return { isIt: true };
+  const hasOption = (key: string): boolean => call.arg(1).isObject && !call.arg(1).get(key).isDoubtful && call.arg(1).get(key).isGiven;
+  const hasOptions =
+    ['attempts', 'delay', 'jobId', 'priority', 'repeat', 'backoff', 'removeOnComplete'].some(hasOption) || call.arg(1).is(/Options/);
+  if (hasOptions || first.values.some(({ kind }) => kind !== 'unknown' && kind !== 'external')) return { isIt: false };
+  const { isIt, guess } = guessArgument(first.template?.slice(1, -1) ?? '', 'payload');
+  return { isIt: !isIt, guess };
 }
 
-function processor(queue: Term, job: Term | undefined, handler: Term, concurrency: Term | undefined): ConsumerSpec {
+/** With two arguments, the first of `process` is a name or a concurrency. */
+function isConcurrency(first: ApiValue): { isIt: boolean; guess?: Guess } {
+  if (first.number !== undefined || first.string !== undefined) return { isIt: first.number !== undefined };
+  return guessArgument(first.env?.join(' ') ?? first.template?.slice(1, -1) ?? '', 'count');
+}
+
+function processor(queue: ApiValue, job: ApiValue | undefined, handler: ApiValue, concurrency: ApiValue | undefined): ConsumerSpec {
   const named = job?.isGiven && job.string !== '*' ? { job } : { takes: job?.isGiven ? ('rest' as const) : ('unnamed' as const) };
   return { queue, handler, concurrency: concurrency?.number, ...named };
 }
@@ -61,15 +65,18 @@ function processor(queue: Term, job: Term | undefined, handler: Term, concurrenc
 export const bull: Library = {
   name: 'bull',
   packages: ['bull', '@nestjs/bull'],
-  receivers: 'queue',
+  receivers: ['queue'],
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   retriesSetByProducer: true,
   producers: [
     {
       at: `${QUEUE}.add`,
-      read: (call) =>
-        isNamed(call) ? added(call, call.arg(0), call.arg(1), call.arg(2)) : added(call, undefined, call.arg(0), call.arg(1)),
+      read: (call) => {
+        const { isIt, guess } = isNamed(call);
+        const spec = isIt ? added(call, call.arg(0), call.arg(1), call.arg(2)) : added(call, undefined, call.arg(0), call.arg(1));
+        return { ...spec, guess };
+      },
     },
     {
       at: `${QUEUE}.addBulk`,
@@ -85,12 +92,14 @@ export const bull: Library = {
       at: `${QUEUE}.process`,
       read: (call) => {
         const first = call.arg(0);
-        const isCount =
-          first.number !== undefined ||
-          (/concurr|workers|count|limit|max/i.test(`${first.template ?? ''} ${first.env?.join() ?? ''}`) && first.string === undefined);
+        const { isIt: isCount, guess } = call.count === 2 ? isConcurrency(first) : { isIt: false, guess: undefined };
         const hasName = call.count === 3 || (call.count === 2 && !isCount);
         const concurrency = call.count > (hasName ? 2 : 1) ? call.arg(-2) : undefined;
-        return { ...processor(nameOf(call.callee), hasName ? first : undefined, call.arg(-1), concurrency), prefix: prefixOf(call.callee) };
+        return {
+          ...processor(nameOf(call.callee), hasName ? first : undefined, call.arg(-1), concurrency),
+          prefix: prefixOf(call.callee),
+          guess,
+        };
       },
     },
     {

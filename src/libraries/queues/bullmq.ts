@@ -1,17 +1,16 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { type Layer, majorOf } from '../policy';
-import { INJECTED, INJECTED_QUEUE, bullPolicy, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { majorOf, type Layer } from '../policy';
+import { bullPolicy, INJECTED, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
 
 const QUEUE = `{Queue(),QueuePro(),${INJECTED_QUEUE}}`;
 const FLOW = '{FlowProducer(),FlowProducerPro(),InjectFlowProducer()<injected>}';
 const MADE = /^(Queue|Worker|QueueEvents|FlowProducer)(Pro)?\(\)$/;
 const growth = (n: number): number => 2 ** (n - 1);
 
-const nameOf = (handle: Term): Term => (handle.is(/<injected>/) ? injectedName(handle) : handle.argumentOf(MADE, 0));
+const nameOf = (handle: ApiValue): ApiValue => (handle.is(/<injected>/) ? injectedName(handle) : handle.argumentOf(MADE, 0));
 
-function added(call: PackageCall, job: Term, payload: Term, options: Term): ProducerSpec {
+function added(call: ApiCall, job: ApiValue, payload: ApiValue, options: ApiValue): ProducerSpec {
   const { callee } = call;
   const isInjected = callee.argumentOf(INJECTED, 0).isGiven || callee.is(/<injected>/);
   const queueOptions = callee.argumentOf(MADE, 1);
@@ -34,7 +33,7 @@ function added(call: PackageCall, job: Term, payload: Term, options: Term): Prod
 }
 
 /** A flow takes no defaults from any Queue, only from `queuesOptions`. */
-function flowNodes(call: PackageCall, node: Term, depth = 0): ProducerSpec[] {
+function flowNodes(call: ApiCall, node: ApiValue, depth = 0): ProducerSpec[] {
   const options = node.get('opts');
   const own: ProducerSpec = {
     queue: node.get('queueName'),
@@ -66,14 +65,14 @@ function flowNodes(call: PackageCall, node: Term, depth = 0): ProducerSpec[] {
   return [own, ...children.flatMap((child) => flowNodes(call, child, depth + 1))];
 }
 
-function worker(queue: Term, handler: Term, options: Term): ConsumerSpec {
+function worker(queue: ApiValue, handler: ApiValue, options: ApiValue): ConsumerSpec {
   return { queue, handler, options, concurrency: options.get('concurrency').number, prefix: options.get('prefix').or('bull') };
 }
 
 export const bullmq: Library = {
   name: 'bullmq',
   packages: ['bullmq', '@nestjs/bullmq', '@taskforcesh/bullmq-pro'],
-  receivers: 'queue|flow',
+  receivers: ['queue', 'flow'],
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   producers: [
@@ -113,7 +112,7 @@ export const bullmq: Library = {
     { at: '{Worker,WorkerPro}', read: (call) => (call.arg(1).isGiven ? worker(call.arg(0), call.arg(1), call.arg(2)) : undefined) },
     {
       at: 'Worker().getNextJob',
-      read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: true }),
+      read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: '' }),
     },
     {
       at: 'Processor',

@@ -1,18 +1,17 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { Schedule } from '../../model/retry';
 import type { Library, SiteRule } from '../library';
 import { byLibrary, cronSchedule } from '../policy';
 
 interface Timer {
-  name: Term;
-  handler: Term;
+  name: ApiValue;
+  handler: ApiValue;
   schedule: Schedule;
-  listed?: Term;
+  listed?: ApiValue;
 }
 
 /** `CronExpression.EVERY_DAY_AT_MIDNIGHT` is in a package that is not read, but its name says what it is. */
-function scheduleOf(time: Term, timeZone: Term): Schedule {
+function scheduleOf(time: ApiValue, timeZone: ApiValue): Schedule {
   const [member] = time.values.flatMap((value) =>
     value.kind === 'external' ? (/^CronExpression\.(\w+)$/.exec(value.path)?.[1] ?? []) : [],
   );
@@ -28,14 +27,14 @@ function scheduleOf(time: Term, timeZone: Term): Schedule {
 }
 
 /** A timer with no name goes by its handler's, or else by its file. */
-function timer(call: PackageCall, time: Term, handler: Term, timeZone: Term, name: Term): Timer {
+function timer(call: ApiCall, time: ApiValue, handler: ApiValue, timeZone: ApiValue, name: ApiValue): Timer {
   const own = name.or(
     handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined,
   );
   return { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
 }
 
-function decorated(call: PackageCall): Timer {
+function decorated(call: ApiCall): Timer {
   const { owner, method, name } = call.decorated;
   const isCron = call.name === 'Cron';
   const given = isCron ? call.arg(1).get('name') : call.count > 1 ? call.arg(0) : call.term(undefined);

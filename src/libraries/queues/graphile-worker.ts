@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
 import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
-import { type SqlJob, sqlJobs, sqlProducers } from '../../deployment/sql';
-import { force } from '../../flow/evaluate';
-import type { Flow } from '../../flow/flow';
-import type { PackageCall } from '../../flow/package-call';
-import { absolutePath } from '../../flow/packages/paths';
-import { callsOfPackage } from '../../flow/packages/usages';
-import { Term } from '../../flow/term';
-import { constant, known, unknown } from '../../flow/value';
+import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
+import { absolutePath, ApiValue, callsOfPackage, constant, force, known, unknown, type ApiCall, type Flow } from '../../flow';
+import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { FOREVER, NEVER, byLibrary, cronSchedule, dedupeSetting, numberSetting, optionIn, waitsOf } from '../policy';
+import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, waitsOf } from '../policy';
 
 const ADDERS = '{addJob,addJobs}';
 
@@ -27,10 +22,10 @@ function policyOf(given: RetryPolicy['attempts'] | undefined, dedupeKey?: RetryP
   };
 }
 
-const schemaIn = (options: Term): Term | undefined =>
+const schemaIn = (options: ApiValue): ApiValue | undefined =>
   options.isObject && !options.get('preset').isGiven ? options.get('schema').or('graphile_worker') : undefined;
 
-function added(queue: Term, payload: Term, options: Term): ProducerSpec {
+function added(queue: ApiValue, payload: ApiValue, options: ApiValue): ProducerSpec {
   const layers = [{ origin: 'call' as const, options }];
   return {
     queue,
@@ -45,19 +40,19 @@ const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['a
   value === undefined ? undefined : { value, origin: 'call', file, line };
 
 /** A payload that SQL builds. Only its literals are known; the other values are the database's. */
-function sqlPayload(flow: Flow, { payload: { fields, open } }: SqlJob<unknown>): Term {
+function sqlPayload(flow: Flow, { payload: { fields, open } }: SqlJob<unknown>): ApiValue {
   const slots = fields.map(({ name, value }) => ({
     key: constant(name),
     value: known([value === undefined ? unknown() : constant(value)]),
   }));
-  return new Term(flow, () => [
+  return new ApiValue(flow, () => [
     ...(slots.length > 0 ? [{ kind: 'table' as const, slots, isMap: false }] : []),
     ...(open ? [unknown()] : []),
   ]);
 }
 
 /** `value` gives what a part of the SQL call stands for. */
-function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term, place: (at: At) => Place | undefined): ProducerSpec {
+function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => ApiValue, place: (at: At) => Place | undefined): ProducerSpec {
   const at = job.maxAttempts && place(job.maxAttempts.at);
   const tries = job.maxAttempts && value(job.maxAttempts).number;
   const key = job.jobKey && dedupeSetting({ origin: 'call', term: value(job.jobKey) }, 'job_key');
@@ -70,9 +65,9 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => Term,
   };
 }
 
-function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameter?: (index: number) => Term): Term {
+function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameter?: (index: number) => ApiValue): ApiValue {
   if (part.kind === 'placeholder' && parameter) return parameter(part.index - 1);
-  return 'value' in part ? Term.of(flow, part.value) : Term.unknown(flow);
+  return 'value' in part ? ApiValue.of(flow, part.value) : ApiValue.unknown(flow);
 }
 
 /** Knex and Sequelize write `?` and `:name` where Postgres writes `$1`. `keys` says where each one's value is among the bindings. */
@@ -86,13 +81,13 @@ function numbered(sql: string): { text: string; keys?: string[] } {
 }
 
 /** A query that holds `add_job`, sent through any database client. */
-function inQuery(call: PackageCall): ProducerSpec[] {
+function inQuery(call: ApiCall): ProducerSpec[] {
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
   const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
   const given = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
   const bindings = given.isObject ? given.get('replacements').or(given.get('bind')).or(given) : given;
   const query = numbered(text);
-  const parameter = (index: number): Term => bindings.get(query.keys?.[index] ?? String(index));
+  const parameter = (index: number): ApiValue => bindings.get(query.keys?.[index] ?? String(index));
   return sqlJobs(query.text).map((job) =>
     fromSql(
       job,
@@ -102,7 +97,7 @@ function inQuery(call: PackageCall): ProducerSpec[] {
   );
 }
 
-function cronLines(call: PackageCall, text: Term): ProducerSpec[] {
+function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
   const { place } = text;
   return crontabEntries(text.string ?? '').map(({ task, cron, maxAttempts }) => ({
     queue: call.term(task),
@@ -115,22 +110,21 @@ function cronLines(call: PackageCall, text: Term): ProducerSpec[] {
 function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
   return flow.workspace.sourceFiles().flatMap((file) => {
     const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
-    const handler = Term.exportOf(flow, file, 'default');
+    const handler = ApiValue.exportOf(flow, file, 'default');
     return /^[_a-zA-Z][\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
-      ? [{ queue: Term.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
+      ? [{ queue: ApiValue.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
       : [];
   });
 }
 
 /** The folders that `taskDirectory` names. A folder of build output stands for the sources of the same name. */
 function namedFolders(flow: Flow): string[] {
-  if (flow.search('taskDirectory').length === 0) return [];
-  const presets = flow
-    .search('taskDirectory')
+  if (filesNaming(flow, 'taskDirectory').length === 0) return [];
+  const presets = filesNaming(flow, 'taskDirectory')
     .filter((file) => /graphile\.config\./.test(file))
-    .map((file) => ({ file, options: Term.exportOf(flow, file, 'default').get('worker') }));
+    .map((file) => ({ file, options: ApiValue.exportOf(flow, file, 'default').get('worker') }));
   const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first] }) =>
-    first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new Term(flow, () => force(flow, first)) }] : [],
+    first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new ApiValue(flow, () => force(flow, first)) }] : [],
   );
   return [...presets, ...runs].flatMap(({ file, options }) => {
     const path = options.get('taskDirectory').string;
@@ -145,7 +139,7 @@ function taskFolders(flow: Flow): string[] {
   const { workspace } = flow;
   const isUser = (file: string): boolean =>
     workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
-  const listing = new Set(flow.search('taskList').map((file) => workspace.packageOf(file)));
+  const listing = new Set(filesSpelling(flow, 'taskList').map((file) => workspace.packageOf(file)));
   const files = workspace
     .sourceFiles()
     .filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
@@ -233,7 +227,7 @@ export const graphileWorker: Library = {
         via: job.via,
       })),
       ...crontabSchedules(flow.workspace).map(({ task, cron, maxAttempts, at }) => ({
-        queue: Term.of(flow, task),
+        queue: ApiValue.of(flow, task),
         at,
         schedule: { cron, timeZone: 'UTC' },
         retry: () => policyOf(setAt(maxAttempts, at)),

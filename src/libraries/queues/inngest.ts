@@ -1,5 +1,4 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, dedupeSetting, fitsWildcard, numberSetting, optionIn, waitsOf } from '../policy';
@@ -8,7 +7,7 @@ const CREATED = /\.createFunction\(\)$/;
 /** The service's waits, in seconds. Each has up to 30 s of jitter. */
 const WAITS = [15, 30, 60, 120, 300, 600, 1200, 2400, 3600, 7200];
 
-function policyOf(consumers: readonly ConsumerSpec[], event?: Term): RetryPolicy {
+function policyOf(consumers: readonly ConsumerSpec[], event?: ApiValue): RetryPolicy {
   const layers = consumers.map(({ options }) => ({ origin: 'consumer' as const, options }));
   const attempts = numberSetting(optionIn(layers, 'retries'), (retries) => retries + 1) ?? byLibrary(5);
   const wait = (n: number): number => (WAITS[Math.min(n, WAITS.length) - 1] ?? 0) * 1000;
@@ -21,24 +20,24 @@ function policyOf(consumers: readonly ConsumerSpec[], event?: Term): RetryPolicy
 }
 
 /** Version 3 takes the triggers as the second argument, and 4 in the config. */
-const triggersOf = (config: Term, second: Term): Term[] =>
+const triggersOf = (config: ApiValue, second: ApiValue): ApiValue[] =>
   (config.get('triggers').isDoubtful ? second : config.get('triggers').or(second)).items().filter(({ isFunction }) => !isFunction);
-const cronOf = (trigger: Term): Term =>
+const cronOf = (trigger: ApiValue): ApiValue =>
   trigger.is(/^cron\(\)/)
     ? trigger.argumentOf(/^cron\(\)$/, 0)
     : trigger.isObject
       ? trigger.get('cron')
       : trigger.argumentOf(/^$/, 0).get('cron');
-const isCron = (trigger: Term): boolean => trigger.is(/^cron\(\)/) || (trigger.isObject && trigger.get('cron').isGiven);
-const idOf = (config: Term): Term => (config.isText ? config : config.get('id').or(config.get('name')));
+const isCron = (trigger: ApiValue): boolean => trigger.is(/^cron\(\)/) || (trigger.isObject && trigger.get('cron').isGiven);
+const idOf = (config: ApiValue): ApiValue => (config.isText ? config : config.get('id').or(config.get('name')));
 
 /** The name of a trigger or of an event that is sent, also where `eventType()` made it. */
-function eventOf(term: Term, key: string): Term {
+function eventOf(term: ApiValue, key: string): ApiValue {
   if (term.is(/^eventType\(\)/)) return term.argumentOf(/^eventType\(\)$/, 0);
   return term.isText ? term : term.get(key).is(/^eventType\(\)/) ? eventOf(term.get(key), key) : term.get(key);
 }
 
-function sent(events: Term): ProducerSpec[] {
+function sent(events: ApiValue): ProducerSpec[] {
   return events.items().map((event) => ({
     queue: eventOf(event, 'name'),
     payload: event.is(/\.create\(\)$/) ? event.argumentOf(/\.create\(\)$/, 0) : event.get('data'),
@@ -47,7 +46,7 @@ function sent(events: Term): ProducerSpec[] {
 }
 
 /** An invocation is produced under its target's event, or its id if it has none. */
-function invoked(call: PackageCall): ProducerSpec[] {
+function invoked(call: ApiCall): ProducerSpec[] {
   return call
     .arg(1)
     .get('function')
@@ -64,7 +63,7 @@ function invoked(call: PackageCall): ProducerSpec[] {
     });
 }
 
-function functionsOf(call: PackageCall): ConsumerSpec[] {
+function functionsOf(call: ApiCall): ConsumerSpec[] {
   const config = call.arg(0);
   const triggers = triggersOf(config, call.arg(1));
   const names =
@@ -83,9 +82,9 @@ function functionsOf(call: PackageCall): ConsumerSpec[] {
 export const inngest: Library = {
   name: 'inngest',
   packages: ['inngest'],
-  receivers: 'inngest|step',
+  receivers: ['inngest', 'step'],
   assumes: 'inngest',
-  spelled: /\binngest(Client)?\s*\.(send|createFunction)$/,
+  spelled: { receiver: 'inngest', methods: ['send', 'createFunction'] },
   shape: { payload: ['event.data', 'events.*.data'] },
   dispatchesOnPayload: false,
   producers: [

@@ -1,8 +1,7 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, JobShape, Library, ProducerSpec, Surroundings } from '../library';
-import { UNLIMITED, byLibrary, fitsWildcard, waitsOf } from '../policy';
+import type { ConsumerSpec, Destination, JobShape, Library, ModelContext, ProducerSpec } from '../library';
+import { byLibrary, fitsWildcard, UNLIMITED, waitsOf } from '../policy';
 
 const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
 const CONSUMER = '{**.consumer(),Consumer(),KafkaJS.Consumer()}';
@@ -40,7 +39,7 @@ function wildcardsOf(source: string): string[] | undefined {
   return patterns.some((pattern) => /[\\[\]()?+{]/.test(pattern)) ? undefined : patterns;
 }
 
-export function subscribed(topic: Term, found: Destination): Destination[] {
+export function subscribed(topic: ApiValue, found: Destination): Destination[] {
   if (!topic.values.some(({ kind }) => kind === 'regexp') || !found.queue.text.startsWith('/')) return [found];
   const patterns = wildcardsOf(found.queue.text);
   return [
@@ -50,23 +49,23 @@ export function subscribed(topic: Term, found: Destination): Destination[] {
   ];
 }
 
-function sent(record: Term): ProducerSpec {
+function sent(record: ApiValue): ProducerSpec {
   const [message] = record.get('messages').items();
   return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: kafkaPolicy };
 }
 
 const MADE = /\.consumer\(\)$/;
-const topicsOf = (subscription: PackageCall): Term[] => subscription.arg(0).get('topics').or(subscription.arg(0).get('topic')).items();
+const topicsOf = (subscription: ApiCall): ApiValue[] => subscription.arg(0).get('topics').or(subscription.arg(0).get('topic')).items();
 
 /** A consumer that a module makes once can be subscribed in any file. One from a factory cannot be told from its siblings. */
-function subscribedElsewhere(around: Surroundings, consumer: Term, found: Destination): Destination[] {
+function subscribedElsewhere(around: ModelContext, consumer: ApiValue, found: Destination): Destination[] {
   const made = consumer.madeBy(MADE);
   const own = made && !made.fn.parent ? around.setups('subscription').filter(({ options }) => options?.madeBy(MADE) === made) : [];
   const destinations = own.flatMap(({ name }) => around.namesOf(name).flatMap((queue) => subscribed(name, { ...found, queue })));
   return destinations.length > 0 ? destinations : [found];
 }
 
-function running(call: PackageCall): ConsumerSpec[] {
+function running(call: ApiCall): ConsumerSpec[] {
   const options = call.arg(0);
   const group = call.callee.argumentOf(MADE, 0);
   const topics = call.siblings('subscribe').flatMap(topicsOf);
@@ -84,7 +83,7 @@ function running(call: PackageCall): ConsumerSpec[] {
 export const kafka: Library = {
   name: 'kafka',
   packages: ['kafkajs', '@confluentinc/kafka-javascript'],
-  receivers: 'producer|consumer|kafka',
+  receivers: ['producer', 'consumer', 'kafka'],
   assumes: 'producer',
   shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
   dispatchesOnPayload: 'loosely',

@@ -1,27 +1,27 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
+import { filesReading } from '../../index/searches';
 import type { RetryPolicy } from '../../model/retry';
-import type { Destination, Library, Name, ProducerSpec, Setup, SetupSpec, Surroundings } from '../library';
-import { NO_BACKOFF, UNLIMITED, byLibrary } from '../policy';
+import type { Destination, Library, ModelContext, Name, ProducerSpec, Setup, SetupSpec } from '../library';
+import { byLibrary, NO_BACKOFF, UNLIMITED } from '../policy';
 import { sameName } from './amqp-routing';
 import { kafkaPolicy, subscribed } from './kafka';
 
 const CLIENT = '{ClientProxy(),ClientKafka(),ClientKafkaProxy(),ClientRMQ(),ClientRmqProxy(),ClientProxyFactory.create()}';
 
 /** The library under a transport. Undefined where it is not known, and `other` for TCP, Redis and the like, which hold no jobs. */
-function transportOf(term: Term | undefined): 'kafka' | 'amqp' | 'other' | undefined {
+function transportOf(term: ApiValue | undefined): 'kafka' | 'amqp' | 'other' | undefined {
   if (term?.is(/^(Transport\.KAFKA$|ClientKafka)/)) return 'kafka';
   return term?.is(/^(Transport\.RMQ$|ClientR[Mm][Qq])/) ? 'amqp' : term?.is(/^Transport\./) ? 'other' : undefined;
 }
 
 /** Where the options cannot be followed, the one transport that the workspace names. */
-function onlyTransport({ flow }: Surroundings): ReturnType<typeof transportOf> {
-  const named = (word: string): boolean => flow.search(word, new RegExp(String.raw`Transport\.${word}\b`)).length > 0;
+function onlyTransport({ flow }: ModelContext): ReturnType<typeof transportOf> {
+  const named = (word: string): boolean => filesReading(flow, 'Transport', word).length > 0;
   return named('KAFKA') === named('RMQ') ? undefined : named('KAFKA') ? 'kafka' : 'amqp';
 }
 
 /** Over RabbitMQ, a pattern is a job of the configured queue. Where an end's queue cannot be told, the pattern alone links. */
-function overRabbit(around: Surroundings, options: Term | undefined, pattern: string): Destination[] {
+function overRabbit(around: ModelContext, options: ApiValue | undefined, pattern: string): Destination[] {
   const queues = options?.get('options.queue').isGiven ? around.namesOf(options.get('options.queue')) : [];
   const isOpen = ({ text, variable }: Name): boolean => text === '*' || variable !== undefined;
   return (queues.length > 0 ? queues : [{ text: '*' }]).map((queue) => ({
@@ -33,16 +33,16 @@ function overRabbit(around: Surroundings, options: Term | undefined, pattern: st
 }
 
 /** An object pattern, `{ cmd: 'sum' }`, goes by its values. */
-function patternOf(term: Term): Term {
+function patternOf(term: ApiValue): ApiValue {
   const values = term.isObject ? term.entries().map(({ value }) => value) : [];
   return values.length === 1 && values[0] ? values[0] : values.length > 1 ? term.joined(values, '.') : term;
 }
 
 function route(
-  around: Surroundings,
+  around: ModelContext,
   found: Destination,
-  pattern: Term,
-  own: Term | undefined,
+  pattern: ApiValue,
+  own: ApiValue | undefined,
   configured: readonly Setup[],
 ): Destination[] {
   const options = configured.find((setup) => transportOf(setup.options?.get('transport')) !== 'other')?.options ?? configured[0]?.options;
@@ -53,18 +53,18 @@ function route(
     : [];
 }
 
-function emitted(call: PackageCall): ProducerSpec {
+function emitted(call: ApiCall): ProducerSpec {
   const { callee } = call;
   const pattern = patternOf(call.arg(0));
-  const clients = (around: Surroundings): Setup[] => {
+  const clients = (around: ModelContext): Setup[] => {
     const made = callee.argumentOf(/^ClientProxyFactory\.create\(\)$/, 0);
     if (made.isObject && made.place) return [{ kind: 'client', name: made, options: made, place: made.place }];
     return around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
   };
-  const isKafka = (around: Surroundings): boolean =>
+  const isKafka = (around: ModelContext): boolean =>
     route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library === 'kafka';
   // With RabbitMQ, `noAck` is on unless the server turns it off, so a throw loses the message.
-  const rabbitPolicy = (around: Surroundings): RetryPolicy => ({
+  const rabbitPolicy = (around: ModelContext): RetryPolicy => ({
     attempts: around.setups('server').some(({ options }) => options?.get('options.noAck').literal === false) ? UNLIMITED : byLibrary(1),
     backoff: byLibrary(NO_BACKOFF),
   });
@@ -76,14 +76,14 @@ function emitted(call: PackageCall): ProducerSpec {
   };
 }
 
-const server = (call: PackageCall, options: Term): SetupSpec => ({
+const server = (call: ApiCall, options: ApiValue): SetupSpec => ({
   kind: 'server',
   name: call.term(''),
   options: options.get('useFactory').result().or(options),
 });
 
 /** The servers of the handler's own application: those that share the longest path with it. */
-function serversOf(around: Surroundings): Setup[] {
+function serversOf(around: ModelContext): Setup[] {
   const all = around.setups('server');
   const folder = all[0]?.place.file.replace(/[^/]*$/, '') ?? '';
   return around.file.startsWith(folder) ? all.filter(({ place }) => place.file.replace(/[^/]*$/, '') === folder) : [];
@@ -92,7 +92,7 @@ function serversOf(around: Surroundings): Setup[] {
 export const nestMicroservices: Library = {
   name: 'kafka',
   packages: ['@nestjs/microservices'],
-  receivers: 'client|kafka|proxy',
+  receivers: ['client', 'kafka', 'proxy'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   producers: [{ at: `${CLIENT}.{emit,send,emitBatch}`, read: emitted }],

@@ -1,21 +1,20 @@
-import type { PackageCall } from '../../flow/package-call';
-import type { Term } from '../../flow/term';
+import type { ApiCall, ApiValue } from '../../flow';
 import type { Retention, RetryPolicy, Setting } from '../../model/retry';
-import type { Library, Name, ProducerSpec, Surroundings } from '../library';
+import type { Library, ModelContext, Name, ProducerSpec } from '../library';
 import {
-  type Layer,
-  FOREVER,
-  NO_BACKOFF,
   byLibrary,
   cronSchedule,
   dedupeSetting,
   durationOf,
   fitsWildcard,
+  FOREVER,
   majorOf,
+  NO_BACKOFF,
   numberSetting,
   optionIn,
   settingOf,
   waitsOf,
+  type Layer,
 } from '../policy';
 
 const BOSS = '{(),PgBoss()}';
@@ -25,7 +24,7 @@ const LATEST = 12;
 const WEEK = { keep: 'limited', ageMs: 7 * 86_400_000 } as const;
 
 /** 9: call, constructor. 10: call, queue, constructor. From 11 the constructor's options are ignored. */
-function layersOf(call: PackageCall, options: Term, around: Surroundings, queue: Name): Layer[] {
+function layersOf(call: ApiCall, options: ApiValue, around: ModelContext, queue: Name): Layer[] {
   const major = majorOf(around.version, LATEST);
   const own = call.callee.argumentOf(MADE, 0);
   const constructed = own.isObject ? own : around.setups('boss').find((setup) => setup.options?.isObject)?.options;
@@ -84,12 +83,12 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
   };
 }
 
-function schemaOf(call: PackageCall): Term | undefined {
+function schemaOf(call: ApiCall): ApiValue | undefined {
   const given = call.callee.argumentOf(MADE, 0);
   return given.isObject ? given.get('schema').or('pgboss') : given.isText ? call.term('pgboss') : undefined;
 }
 
-function sent(call: PackageCall, queue: Term, payload: Term, options: Term): ProducerSpec {
+function sent(call: ApiCall, queue: ApiValue, payload: ApiValue, options: ApiValue): ProducerSpec {
   return {
     queue,
     payload,
@@ -103,7 +102,7 @@ function sent(call: PackageCall, queue: Term, payload: Term, options: Term): Pro
 export const pgBoss: Library = {
   name: 'pg-boss',
   packages: ['pg-boss', '@apricote/nest-pg-boss'],
-  receivers: 'boss|queue',
+  receivers: ['boss', 'queue'],
   assumes: 'boss',
   shape: { payload: ['data', '*.data', '0.data'] },
   producers: [
@@ -190,7 +189,7 @@ export const pgBoss: Library = {
     },
     // Before version 7, `subscribe` registered a handler.
     { at: `${BOSS}.subscribe`, read: (call) => (call.arg(-1).isFunction ? { queue: call.arg(0), handler: call.arg(-1) } : undefined) },
-    { at: `${BOSS}.fetch`, read: (call) => ({ queue: call.arg(0), handler: call.enclosing, fetches: true }) },
+    { at: `${BOSS}.fetch`, read: (call) => ({ queue: call.arg(0), handler: call.enclosing, fetches: '' }) },
   ],
   setups: [
     { at: `${BOSS}.{createQueue,updateQueue}`, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },

@@ -1,18 +1,18 @@
-import { type LambdaFunction, lambdaFunctions, sqsQueues } from '../../deployment/lambdas';
-import type { Flow } from '../../flow/flow';
-import { filesImporting } from '../../flow/importers';
-import type { PackageCall } from '../../flow/package-call';
-import { Term } from '../../flow/term';
+import { lambdaFunctions, sqsQueues, type LambdaFunction } from '../../deployment/lambdas';
+import { ApiValue, type ApiCall, type Flow } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, SetupSpec, Surroundings } from '../library';
-import { UNLIMITED, byLibrary, dedupeSetting, numberSetting, optionIn, waitsOf } from '../policy';
+import { defineQuery } from '../../query/define';
+import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
+import { byLibrary, dedupeSetting, numberSetting, optionIn, UNLIMITED, waitsOf } from '../policy';
 
 const SQS = '{SQS(),()}';
 const LOOKED_UP = /(GetQueueUrlCommand|CreateQueueCommand|\.getQueueUrl|\.createQueue)\(\)$/;
 
-const lambdasOf = (flow: Flow): LambdaFunction[] => flow.remember('sqs', 'lambdas', () => lambdaFunctions(flow.workspace), []);
+export const lambdasOf = defineQuery({ onCycle: [] }, (flow: Flow): LambdaFunction[] => lambdaFunctions(flow.workspace));
+const queuesOf = defineQuery({ onCycle: [] }, (flow: Flow) => sqsQueues(flow.workspace));
 const queueNamed = (flow: Flow, name: Name): ReturnType<typeof sqsQueues>[number] | undefined =>
-  flow.remember('sqs', 'queues', () => sqsQueues(flow.workspace), []).find((queue) => queue.name === name.text);
+  queuesOf(flow).find((queue) => queue.name === name.text);
 
 /** One variable can mean another queue in each function, so the nearest functions that load the file decide. */
 function queuesBehind(flow: Flow, file: string, variable: string): string[] {
@@ -20,31 +20,32 @@ function queuesBehind(flow: Flow, file: string, variable: string): string[] {
     queueVariables.filter(({ name }) => name === variable).map(({ queue }) => ({ entry, queue })),
   );
   let files = [file];
-  for (let depth = 0; depth < 4 && giving.length > 0 && files.length > 0; depth += 1) {
+  const seen = new Set(files);
+  while (giving.length > 0 && files.length > 0) {
     const own = giving.filter(({ entry }) => entry !== undefined && files.includes(entry));
     if (own.length > 0) return [...new Set(own.map(({ queue }) => queue))];
-    files = [...new Set(files.flatMap((inner) => filesImporting(flow, inner)))].slice(0, 50);
+    files = files.flatMap((inner) => filesImporting(flow, inner)).filter((outer) => !seen.has(outer) && seen.add(outer));
   }
   const all = [...new Set(giving.map(({ queue }) => queue))];
   return all.length === 1 ? all : [];
 }
 
 /** A queue goes by the last part of its URL or ARN. */
-function route(around: Surroundings, { queue, job }: Destination): Destination[] {
+function route(around: ModelContext, { queue, job }: Destination): Destination[] {
   const deployed = (queue.env ?? []).flatMap((variable) => queuesBehind(around.flow, around.file, variable));
   if (deployed.length > 0) return deployed.map((text) => ({ queue: { text, env: queue.env }, job }));
   return [{ queue: { ...queue, text: queue.text.replace(/^.*[/:]/, '') }, job }];
 }
 
 /** A URL that was asked for by name stands for that name. */
-function urlIn(term: Term): Term {
+function urlIn(term: ApiValue): ApiValue {
   const request = term.is(/\.QueueUrl$/)
     ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0))
     : undefined;
   return request?.get('QueueName') ?? term;
 }
 
-function policyOf({ flow }: Surroundings, name: Name, message: Term): RetryPolicy {
+function policyOf({ flow }: ModelContext, name: Name, message: ApiValue): RetryPolicy {
   const { maxReceiveCount: count, visibilityTimeoutSeconds: timeout } = queueNamed(flow, name) ?? {};
   const attempts: RetryPolicy['attempts'] = count ? { ...count.at, value: count.value, origin: 'queue' } : UNLIMITED;
   const backoff = { type: 'fixed' as const, delayMs: (timeout?.value ?? 30) * 1000 };
@@ -58,7 +59,7 @@ function policyOf({ flow }: Surroundings, name: Name, message: Term): RetryPolic
   };
 }
 
-function sent(call: PackageCall): ProducerSpec[] {
+function sent(call: ApiCall): ProducerSpec[] {
   return call
     .arg(0)
     .alternatives()
@@ -77,7 +78,7 @@ function sent(call: PackageCall): ProducerSpec[] {
 /** `@ssut/nestjs-sqs` goes by the names that its module gives to the queues' URLs. */
 const aliased =
   (kind: 'producers' | 'consumers') =>
-  (around: Surroundings, found: Destination): Destination[] => {
+  (around: ModelContext, found: Destination): Destination[] => {
     const urls = around
       .setups(kind, found.queue)
       .slice(0, 1)
@@ -86,7 +87,7 @@ const aliased =
     return known.length > 0 ? known : [found];
   };
 
-function aliases(call: PackageCall): SetupSpec[] {
+function aliases(call: ApiCall): SetupSpec[] {
   const options = call.arg(0).get('useFactory').result().or(call.arg(0));
   return ['producers', 'consumers'].flatMap((kind) =>
     options
@@ -96,7 +97,7 @@ function aliases(call: PackageCall): SetupSpec[] {
   );
 }
 
-function polled(options: Term): ConsumerSpec {
+function polled(options: ApiValue): ConsumerSpec {
   return {
     queue: urlIn(options.get('queueUrl')),
     handler: options.get('handleMessage').or(options.get('handleMessageBatch')),
@@ -108,7 +109,7 @@ function polled(options: Term): ConsumerSpec {
 export const sqs: Library = {
   name: 'sqs',
   packages: ['@aws-sdk/client-sqs', 'aws-sdk', 'sqs-consumer', 'sqs-producer', '@ssut/nestjs-sqs'],
-  receivers: 'sqs',
+  receivers: ['sqs'],
   shape: { payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'] },
   producers: [
     { at: '{SendMessageCommand,SendMessageBatchCommand}', read: sent },
@@ -139,7 +140,7 @@ export const sqs: Library = {
       read: (call) => ({
         queue: urlIn(call.arg(0).get('QueueUrl')),
         handler: call.enclosing,
-        fetches: true,
+        fetches: 'Messages.*',
         at: call.passedTo('send'),
         route,
       }),
@@ -153,8 +154,8 @@ export const sqs: Library = {
   declared: (flow) => ({
     consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) =>
       events.map(({ queue, at, maximumConcurrency }) => ({
-        queue: Term.of(flow, queue),
-        handler: file ? Term.exportOf(flow, file, exportName) : Term.unknown(flow),
+        queue: ApiValue.of(flow, queue),
+        handler: file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow),
         at,
         concurrency: maximumConcurrency?.value,
       })),

@@ -1,19 +1,15 @@
-import type { PackageCall } from '../../flow/package-call';
-import { absolutePath } from '../../flow/packages/paths';
-import { filesImportingPackage } from '../../flow/packages/usages';
-import { Term } from '../../flow/term';
-import { typeValues } from '../../flow/types';
-import { union } from '../../flow/value';
+import { absolutePath, ApiValue, typeValues, union, type ApiCall } from '../../flow';
+import { filesImportingPackage } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Destination, Library, Name, ProducerSpec, Surroundings } from '../library';
-import { UNLIMITED, byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
+import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec } from '../library';
+import { byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, UNLIMITED, waitsOf } from '../policy';
 
 const CLIENT = '{**.workflow,WorkflowClient(),**.getWorkflowClient()}';
 const PROXY = /^proxy(Local)?Activities\(\)$/;
 const ANY: Name = { text: '*' };
 
 /** An activity is tried without limit, and a workflow once, unless `retry` says otherwise. */
-function policyOf(options: Term, isActivity: boolean): RetryPolicy {
+function policyOf(options: ApiValue, isActivity: boolean): RetryPolicy {
   const layers = [{ origin: 'call' as const, options }];
   const retry = optionIn(layers, 'retry');
   const limit = optionIn(layers, 'retry.maximumAttempts');
@@ -39,7 +35,7 @@ function policyOf(options: Term, isActivity: boolean): RetryPolicy {
 }
 
 /** Without a task queue of its own, a call goes to that of the workflow that makes it. */
-function inWorkflowQueue(around: Surroundings, queue: Term, found: Destination): Destination[] {
+function inWorkflowQueue(around: ModelContext, queue: ApiValue, found: Destination): Destination[] {
   if (queue.isGiven) return [found];
   const workers = around.setups('workflows');
   const owning = workers.filter(({ options }) => options?.entries().some(({ value }) => value.place?.file === around.file));
@@ -47,7 +43,7 @@ function inWorkflowQueue(around: Surroundings, queue: Term, found: Destination):
   return [{ ...found, queue: new Set(names.map(({ text }) => text)).size === 1 ? (names[0] ?? ANY) : ANY }];
 }
 
-function started(workflow: Term, options: Term, payload = options.get('args.0')): ProducerSpec {
+function started(workflow: ApiValue, options: ApiValue, payload = options.get('args.0')): ProducerSpec {
   const queue = options.get('taskQueue');
   return {
     queue,
@@ -60,7 +56,7 @@ function started(workflow: Term, options: Term, payload = options.get('args.0'))
   };
 }
 
-function activity(call: PackageCall): ProducerSpec {
+function activity(call: ApiCall): ProducerSpec {
   const options = call.callee.argumentOf(PROXY, 0);
   const queue = options.get('taskQueue');
   // A task queue that a workflow is told at run time is no reason to move the site: the activity's name links it.
@@ -73,7 +69,7 @@ function activity(call: PackageCall): ProducerSpec {
   };
 }
 
-function scheduled(call: PackageCall): ProducerSpec {
+function scheduled(call: ApiCall): ProducerSpec {
   const action = call.arg(0).get('action');
   const spec = call.arg(0).get('spec');
   const [interval] = spec.get('intervals').items();
@@ -85,7 +81,7 @@ function scheduled(call: PackageCall): ProducerSpec {
   return { ...started(action.get('workflowType'), action), schedule };
 }
 
-function served(queue: Term, job: Term, handler: Term, at: ConsumerSpec['at']): ConsumerSpec {
+function served(queue: ApiValue, job: ApiValue, handler: ApiValue, at: ConsumerSpec['at']): ConsumerSpec {
   const isOpen = ({ text }: Name): boolean => text === '*';
   const route: ConsumerSpec['route'] = (_, found) => [
     { ...found, accepts: (other, name) => name === found.job && (isOpen(found.queue) || isOpen(other) || other.text === found.queue.text) },
@@ -93,7 +89,7 @@ function served(queue: Term, job: Term, handler: Term, at: ConsumerSpec['at']): 
   return { queue, job, handler, at, route };
 }
 
-function workflowsOf(call: PackageCall, worker: Term): Term {
+function workflowsOf(call: ApiCall, worker: ApiValue): ApiValue {
   const bundled = worker
     .get('workflowBundle')
     .argumentOf(/^bundleWorkflowCode\(\)$/, 0)
@@ -102,7 +98,7 @@ function workflowsOf(call: PackageCall, worker: Term): Term {
 }
 
 /** Functions that no worker is seen to have. Each is served only if something asks for it by its name. */
-function servedIfAsked(queue: Term, entries: readonly { key: Term; value: Term }[]): ConsumerSpec[] {
+function servedIfAsked(queue: ApiValue, entries: readonly { key: ApiValue; value: ApiValue }[]): ConsumerSpec[] {
   const functions = entries.filter(({ value }) => value.isFunction);
   return [...new Map(functions.map((entry) => [entry.value.functionPlace?.span, entry])).values()].map(({ key, value }) => {
     const spec = served(queue, key, value, value.functionPlace);
@@ -111,30 +107,30 @@ function servedIfAsked(queue: Term, entries: readonly { key: Term; value: Term }
 }
 
 /** The files that use the workflow API: those of the worker's package, unless the worker is one for any task queue. */
-function workflowFiles({ flow, file }: PackageCall, queue: Term): readonly string[] {
+function workflowFiles({ flow, file }: ApiCall, queue: ApiValue): readonly string[] {
   const all = filesImportingPackage(flow, '@temporalio/workflow');
   const near = all.filter((other) => flow.workspace.packageOf(other) === flow.workspace.packageOf(file));
   return near.length > 0 && queue.string !== undefined ? near : all;
 }
 
 /** Where a worker's bundle cannot be followed, any export of a file that uses the workflow API is a workflow. */
-function startedWorkflows(call: PackageCall, queue: Term): ConsumerSpec[] {
-  const exported = workflowFiles(call, queue).flatMap((file) => Term.of(call.flow, absolutePath(file)).module(call.file).entries());
+function startedWorkflows(call: ApiCall, queue: ApiValue): ConsumerSpec[] {
+  const exported = workflowFiles(call, queue).flatMap((file) => ApiValue.of(call.flow, absolutePath(file)).module(call.file).entries());
   return servedIfAsked(queue, exported);
 }
 
 /** Where a worker's activities cannot be followed, they are what the workflows declare: `proxyActivities<typeof activities>`. */
-function declaredActivities(call: PackageCall, queue: Term): ConsumerSpec[] {
+function declaredActivities(call: ApiCall, queue: ApiValue): ConsumerSpec[] {
   const { flow } = call;
   const proxies = workflowFiles(call, queue)
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter(({ name }) => PROXY.test(`${name}()`));
   const declared = proxies.flatMap(({ typeArguments: [type] = [], fn }) => (type ? typeValues(flow, type, flow.open(fn)) : []));
-  return servedIfAsked(queue, new Term(flow, () => union(declared)).members());
+  return servedIfAsked(queue, new ApiValue(flow, () => union(declared)).members());
 }
 
 /** An activity that several workers have is on any queue. */
-function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[] {
+function consumersOf(call: ApiCall, workers: readonly ApiValue[]): ConsumerSpec[] {
   const open = workers.flatMap((worker) => [workflowsOf(call, worker), worker.get('activityClasses')]).find(({ isOpen }) => isOpen);
   if (open) return [{ queue: call.term('*'), job: open, handler: open }];
   const workflows = workers.flatMap((worker) =>
@@ -157,7 +153,6 @@ function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[
   const isUnlisted = isForAny || listed.some(({ key, value }) => key.string === undefined && !value.isOpen);
   const isListed = ({ job }: ConsumerSpec): boolean => plain.some(({ key }) => key.string === job?.string);
   const decorated = workers
-    .slice(0, 2)
     .flatMap((worker) => worker.get('activityClasses').items())
     .flatMap((owner) => owner.decoratedMethods(/^ActivityMethod\(\)$/));
   return [
@@ -172,7 +167,7 @@ function consumersOf(call: PackageCall, workers: readonly Term[]): ConsumerSpec[
   ];
 }
 
-function workersOf(call: PackageCall): Term[] {
+function workersOf(call: ApiCall): ApiValue[] {
   if (call.name === 'create') return [call.arg(0)];
   const options = call.arg(0).get('useFactory').result().or(call.arg(0));
   return [
@@ -189,8 +184,8 @@ const WORKERS = '{Worker.create,TemporalModule.register,TemporalModule.registerA
 export const temporal: Library = {
   name: 'temporal',
   packages: ['@temporalio/workflow', '@temporalio/client', '@temporalio/worker', 'nestjs-temporal-core'],
-  receivers: 'workflow|temporal',
-  spelled: /\.workflow\s*\.(start|execute|signalWithStart)$/,
+  receivers: ['workflow', 'temporal'],
+  spelled: { receiver: 'workflow', methods: ['start', 'execute', 'signalWithStart'] },
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   matchesByJob: true,

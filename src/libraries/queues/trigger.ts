@@ -1,18 +1,17 @@
-import type { PackageCall } from '../../flow/package-call';
-import { Term } from '../../flow/term';
+import { ApiValue, type ApiCall } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
-import type { ConsumerSpec, Library, ProducerSpec, Surroundings } from '../library';
+import type { ConsumerSpec, Library, ModelContext, ProducerSpec } from '../library';
 import {
-  type Layer,
-  NO_BACKOFF,
   byLibrary,
   cronSchedule,
   dedupeSetting,
   durationOf,
+  NO_BACKOFF,
   numberSetting,
   optionIn,
   settingOf,
   waitsOf,
+  type Layer,
 } from '../policy';
 
 const TASK = '{task,schemaTask,schedules.task}';
@@ -20,20 +19,20 @@ const MADE = /^(task|schemaTask|schedules\.task|Task)\(\)$/;
 const ONE = '{trigger,triggerAndWait,triggerAndPoll,triggerAndSubscribe}';
 const MANY = '{batchTrigger,batchTriggerAndWait}';
 
-const idOf = (task: Term): Term => task.argumentOf(MADE, 0).get('id');
+const idOf = (task: ApiValue): ApiValue => task.argumentOf(MADE, 0).get('id');
 /** `tasks.trigger(myTask.id)` */
-const named = (id: Term): Term => (id.is(/\(\)\.id$/) ? idOf(id) : id);
+const named = (id: ApiValue): ApiValue => (id.is(/\(\)\.id$/) ? idOf(id) : id);
 
-function configOf({ flow, file }: Surroundings): Term | undefined {
+function configOf({ flow, file }: ModelContext): ApiValue | undefined {
   const configs = flow.workspace.sourceFiles().filter((path) => /(^|\/)trigger\.config\.\w+$/.test(path));
   const found = configs.findLast((path) => file.startsWith(path.replace(/[^/]*$/, ''))) ?? configs[0];
   if (!found) return undefined;
-  const made = Term.exportOf(flow, found, 'default');
-  return made.is(/^defineConfig\(\)$/) ? made.argumentOf(/./, 0) : made.isObject ? made : Term.exportOf(flow, found, 'config');
+  const made = ApiValue.exportOf(flow, found, 'default');
+  return made.is(/^defineConfig\(\)$/) ? made.argumentOf(/./, 0) : made.isObject ? made : ApiValue.exportOf(flow, found, 'config');
 }
 
 /** A task's `retry` replaces the config's whole. With neither there is one try, whatever the call says. */
-function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[], options?: Term): RetryPolicy {
+function policyOf(around: ModelContext, consumers: readonly ConsumerSpec[], options?: ApiValue): RetryPolicy {
   const own = consumers.map((consumer): Layer => ({ origin: 'consumer', options: consumer.options }));
   const retry = optionIn(own, 'retry') ?? optionIn([{ origin: 'queue', root: true, options: configOf(around) }], 'retries.default');
   const call: Layer[] = [{ origin: 'call', options }];
@@ -56,7 +55,7 @@ function policyOf(around: Surroundings, consumers: readonly ConsumerSpec[], opti
   };
 }
 
-function run(queue: Term, payload?: Term, options?: Term): ProducerSpec {
+function run(queue: ApiValue, payload?: ApiValue, options?: ApiValue): ProducerSpec {
   return {
     queue,
     payload,
@@ -66,12 +65,12 @@ function run(queue: Term, payload?: Term, options?: Term): ProducerSpec {
   };
 }
 
-const batch = (queue: Term, items: Term): ProducerSpec => {
+const batch = (queue: ApiValue, items: ApiValue): ProducerSpec => {
   const [item] = items.items();
   return run(queue, item?.get('payload'), item?.isObject ? item.get('options') : undefined);
 };
 
-function scheduled(call: PackageCall): ProducerSpec | undefined {
+function scheduled(call: ApiCall): ProducerSpec | undefined {
   const cron = call.arg(0).get('cron');
   if (!cron.isGiven) return undefined;
   const queue = call.name === 'task' ? call.arg(0).get('id') : named(call.arg(0).get('task'));
@@ -84,7 +83,7 @@ function scheduled(call: PackageCall): ProducerSpec | undefined {
 export const trigger: Library = {
   name: 'trigger',
   packages: ['@trigger.dev/sdk'],
-  receivers: 'task|job',
+  receivers: ['task', 'job'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   producers: [

@@ -29,17 +29,83 @@ export const links = {
   'links.evidence.job': { en: 'the job is "{name}"', 'zh-CN': '任务为“{name}”' },
   'links.evidence.variable': { en: 'the name is the environment variable {name}', 'zh-CN': '名称来自环境变量 {name}' },
   'links.evidence.annotation': { en: 'a comment says that this is {name}', 'zh-CN': '注释声明此处为 {name}' },
+  'links.evidence.relay': { en: 'the worker passes the job on here', 'zh-CN': 'worker 在此处转发该任务' },
+  'links.guess.receiver': {
+    en: '{receiver} could not be followed, and is taken for a {maker} by its name',
+    'zh-CN': '无法追踪 {receiver}，仅凭名称认定它是 {maker}',
+  },
+  'links.guess.injected': {
+    en: 'nothing is seen to supply {name}, which is taken for the function of that name',
+    'zh-CN': '未发现 {name} 由何处传入，仅凭名称认定它是同名函数',
+  },
+  'links.guess.handle': {
+    en: '{name} is taken to belong to {library} by its name',
+    'zh-CN': '仅凭名称认定 {name} 属于 {library}',
+  },
+  'links.guess.method': {
+    en: 'what {method} is called on could not be followed, and is taken to belong to {library}, which has such a method',
+    'zh-CN': '无法追踪 {method} 的调用对象；因 {library} 有同名方法，认定它属于该库',
+  },
+  'links.guess.field': {
+    en: 'the object that holds {name} could not be followed, and is taken for the one that is given a field of that name',
+    'zh-CN': '无法追踪持有 {name} 的对象，认定它就是被赋予同名字段的那个对象',
+  },
+  'links.guess.handler': {
+    en: 'the worker hands the job to {names}, and {name} is taken for the handler by its name',
+    'zh-CN': 'worker 将任务交给 {names}，仅凭名称认定 {name} 是处理函数',
+  },
+  'links.guess.argument': {
+    en: '{name} could not be followed, and is taken by its name for {role, select, payload {the payload} count {the concurrency} other {the name of a job}}',
+    'zh-CN': '无法追踪 {name}，仅凭名称认定它是{role, select, payload {载荷} count {并发数} other {任务名}}',
+  },
+  'links.skipped.declaration': {
+    en: '`{key}` matches nothing: {cause, select, module {{module} is no source file, and no file imports it as a package} export {{module} has no function {call}} other {nothing calls {call} of {module}}}',
+    'zh-CN':
+      '`{key}` 没有匹配到任何代码：{cause, select, module {{module} 不是源文件，也没有文件将其作为包导入} export {{module} 中没有函数 {call}} other {没有代码调用 {module} 的 {call}}}',
+  },
   'links.skipped.syntax': { en: 'syntax error on line {line}: {text}', 'zh-CN': '第 {line} 行有语法错误：{text}' },
   'links.skipped.nesting': { en: 'nested too deeply to be parsed', 'zh-CN': '嵌套过深，无法解析' },
-  'links.skipped.steps': {
+  'links.limit.steps': {
     en: 'following {code} took more steps than the limit allows, so what lies behind it may be missing',
     'zh-CN': '追踪 {code} 所需的步数超过了上限，其后的内容可能缺失',
   },
-  'links.skipped.ways': {
+  'links.limit.nesting': {
+    en: 'the value of {code} is nested deeper than the limit allows, so what lies behind it may be missing',
+    'zh-CN': '{code} 的值嵌套层数超过了上限，其后的内容可能缺失',
+  },
+  'links.limit.callDepth': {
+    en: 'the result of {code} is needed more than {limit} calls deep, so it was not followed',
+    'zh-CN': '{code} 的结果位于超过 {limit} 层调用之下，未被追踪',
+  },
+  'links.limit.values': {
+    en: '{code} has more than {limit, number} elements, so the later ones were left out',
+    'zh-CN': '{code} 的元素超过 {limit, number} 个，其余元素已被略去',
+  },
+  'links.limit.contexts': {
     en: 'more ways lead to {code} than the limit allows, so some of its callers were not followed',
     'zh-CN': '通向 {code} 的路径数超过了上限，部分调用方未被追踪',
   },
-  'links.skipped.walk': {
+  'links.limit.contextSteps': {
+    en: 'the ways to {code} took more steps than the limit allows, so some of its callers were not followed',
+    'zh-CN': '追踪通向 {code} 的路径所需的步数超过了上限，部分调用方未被追踪',
+  },
+  'links.limit.wrappers': {
+    en: 'more than {limit} wrappers lie between {code} and its names, so the callers above them were not followed',
+    'zh-CN': '{code} 与其名称之间的封装超过 {limit} 层，更上层的调用方未被追踪',
+  },
+  'links.limit.caseSplits': {
+    en: 'the names at {code} depend on more than {limit} loops and branches, so they may be paired wrongly',
+    'zh-CN': '{code} 处的名称取决于超过 {limit} 个循环和分支，配对可能有误',
+  },
+  'links.limit.namesakes': {
+    en: 'more than {limit} files use something called {code}, so only those that name its owner were read',
+    'zh-CN': '超过 {limit} 个文件使用了名为 {code} 的成员，仅读取了提及其所有者的文件',
+  },
+  'links.limit.handOffs': {
+    en: 'the job is handed on through more than {limit} calls, so {code} was not followed',
+    'zh-CN': '任务经过的调用超过 {limit} 层，{code} 未被追踪',
+  },
+  'links.limit.walk': {
     en: 'more runs under a handler than the limit allows, so {code} was not followed',
     'zh-CN': '处理函数之下运行的代码超过了上限，{code} 未被追踪',
   },

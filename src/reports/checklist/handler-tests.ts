@@ -1,6 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
-import { loadsOf } from '../../workspace/imports';
+import { loadsOf } from '../../index/imports';
 import { remember } from '../../workspace/remember';
 import type { Workspace } from '../../workspace/workspace';
 

@@ -1,7 +1,8 @@
 import type ts from 'typescript';
-import type { Class, ClassMember, Expr, Fn } from '../tree';
-import { K, hasModifier, textOf } from './compiler';
-import { type Context, literal, newFunction, spanOf } from './context';
+import { nameOf } from '../names';
+import type { Call, Class, ClassMember, Expr, Fn, Span } from '../tree';
+import { hasModifier, K, textOf } from './compiler';
+import { literal, newFunction, spanOf, type Context } from './context';
 import { lowerExpression } from './expressions';
 import { lowerDecorators, lowerFunction, parametersOf } from './functions';
 import { lowerStatements } from './statements';
@@ -9,8 +10,42 @@ import { lowerType, lowerTypes } from './types';
 
 const FIELD_MODIFIERS = [K.PrivateKeyword, K.ProtectedKeyword, K.PublicKeyword, K.ReadonlyKeyword];
 
-function decorate(decorators: Expr[], owner: Class, member?: ClassMember): void {
-  for (const decorator of decorators) if (decorator.kind === 'call') decorator.decorates = { owner, member };
+/** `(Class)` for a class's decorator, and `(prototype, name, { value })` for a method's. */
+function decoratorArguments(owner: Class, member: ClassMember | undefined, { start, end }: Span): Expr[] {
+  if (!member) return [owner];
+  const text = (value: string): Expr => ({ kind: 'literal', value, start, end });
+  const memberOf = (object: Expr, name: string): Expr => ({ kind: 'member', object, key: text(name), name, start, end });
+  const target = member.isStatic ? owner : memberOf(owner, 'prototype');
+  const value = { key: text('value'), name: 'value', value: memberOf(target, member.name), start, end };
+  return [target, text(member.name), { kind: 'object', properties: [value], start, end }];
+}
+
+function decorate(context: Context, decorators: Expr[], owner: Class, member?: ClassMember): void {
+  const decorates = { owner, member };
+  for (const callee of decorators) {
+    if (callee.kind === 'call') callee.decorates = decorates;
+    if (member && member.kind !== 'method') continue;
+    const { start, end } = callee;
+    const args = decoratorArguments(owner, member, callee);
+    const { fn, region } = context;
+    const name = nameOf(callee) ?? '';
+    const applied: Call = {
+      kind: 'call',
+      callee,
+      args,
+      isNew: false,
+      name,
+      use: 'dropped',
+      fn,
+      region,
+      start,
+      end,
+      decorates,
+      appliesDecorator: true,
+    };
+    if (callee.kind === 'call') callee.then = applied;
+    else context.module.calls.push(applied);
+  }
 }
 
 /** `constructor(private queue: Queue)` is a field and a write to it. */
@@ -79,7 +114,7 @@ function lowerMember(
     member.type = type && member.kind === 'method' ? { kind: 'function', returns: type } : type;
   } else return; // an overload's signature
   if (member.fn) Object.assign(member.fn, { owner, isStatic: member.isStatic, home: { kind: 'property', name } });
-  decorate(member.decorators, owner, member);
+  decorate(context, member.decorators, owner, member);
   owner.members.push(member);
 }
 
@@ -96,7 +131,7 @@ export function lowerClass(context: Context, node: ts.ClassLikeDeclaration): Cla
     decorators: lowerDecorators(context, node),
     ...spanOf(node),
   };
-  decorate(owner.decorators, owner);
+  decorate(context, owner.decorators, owner);
   for (const { token, types } of node.heritageClauses ?? []) {
     if (token === K.ImplementsKeyword) owner.implements = lowerTypes(context, types);
     else if (types[0]) owner.extends = lowerExpression(context, types[0].expression, null);

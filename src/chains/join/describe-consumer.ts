@@ -1,0 +1,98 @@
+import { callersOf, decideRegion, parameterValues, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import type { Consumer } from '../../model/chain';
+import type { NamedPlace } from '../../model/place';
+import { encloses, functionName, regionsOf, rootOf, thisOwner } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Fn, Module, Operation } from '../../syntax/tree';
+import type { ConsumerSite, JobHandler } from '../sites/consumers';
+import { placeAt } from '../sites/placing';
+
+/** The one call of a branch that does its work. */
+function mainCall({ module, span }: Source): Call | undefined {
+  const calls = module.calls.filter((call) => call.start >= span.start && call.end <= span.end && !call.isNew);
+  const main = calls.filter(
+    ({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name),
+  );
+  return main.length === 1 ? main[0] : undefined;
+}
+
+const headOf = (fn: Fn): NamedPlace => ({ ...placeOf(fn.module, fn.head), name: functionName(fn) });
+
+/** Where the jump lands, and the whole function or branch. A branch goes by the function that does its work. */
+export function landingOf(flow: Flow, { handler, branch, picked }: JobHandler): Pick<Consumer, 'handler' | 'main' | 'body'> {
+  const { fn } = (picked ?? handler).callee;
+  if (!branch) return { handler: headOf(fn), body: placeOf(fn.module, fn) };
+  const body = placeAt(branch);
+  const { file, line, column } = body;
+  const call = mainCall(branch);
+  const frame = call && (encloses(fn, call.fn) ? handler.frame.descend(call.fn) : flow.open(call.fn));
+  const [target, ...others] = call && frame ? flow.withoutCallerSearch(() => targetsOf(flow, call, frame)) : [];
+  const main = target?.callee.kind === 'function' && others.length === 0 ? headOf(target.callee.fn) : undefined;
+  return { handler: { file, line, column, name: call?.name ?? functionName(fn) }, main, body };
+}
+
+function exportName(module: Module, target: Expr): string | undefined {
+  const isTarget = (expr: Expr): boolean =>
+    expr === target || (expr.kind === 'ref' && (expr.binding?.definitions.some(({ value }) => value === target) ?? false));
+  const assigned = module.assigned.flatMap((expr) =>
+    isTarget(expr)
+      ? ['default']
+      : expr.kind === 'object'
+        ? expr.properties.flatMap(({ name, value }) => (name && isTarget(value) ? [name] : []))
+        : [],
+  );
+  return [...module.exports].find(([, expr]) => isTarget(expr))?.[0] ?? assigned[0];
+}
+
+/** How a reproduction gets at a handler. */
+export function accessOf(flow: Flow, { handler, picked }: JobHandler): Consumer['access'] {
+  const {
+    callee: { fn },
+    frame,
+  } = picked ?? handler;
+  const { owner } = thisOwner(fn);
+  const member = owner && fn.home?.kind === 'property' ? fn.home.name : undefined;
+  const isStatic = owner?.kind === 'object' || thisOwner(fn).isStatic;
+  const outer = owner?.kind === 'class' ? (isStatic ? undefined : owner.construct) : fn.parent;
+  return {
+    export: exportName(fn.module, member && owner ? owner : fn),
+    method: member,
+    static: (member && isStatic) || undefined,
+    needs: outer?.parameters.map(({ name }, index) => name || `#${index + 1}`) ?? [],
+    parameters: fn.parameters.map(({ name }, index) => {
+      const from = parameterValues(flow, frame, index).find((value) => value.kind === 'job')?.path;
+      return { name, from: from || undefined };
+    }),
+  };
+}
+
+/** Next.js sets these itself in each process that it starts, so nobody has to switch them on. */
+const SET_BY_FRAMEWORK = new Set(['NEXT_RUNTIME', 'NEXT_PHASE']);
+
+function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefined): NonNullable<Consumer['flags']> {
+  if (!frame) return [];
+  const own = regionsOf(operation.region).flatMap((region) => {
+    const { env = [], holds } = decideRegion(flow, region, frame);
+    const test = region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : region;
+    // A check that something was built is no switch, even where a variable went into it.
+    const isCheck =
+      region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
+    const names = isCheck ? [] : env.filter((name) => !SET_BY_FRAMEWORK.has(name));
+    return names.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
+  });
+  return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
+}
+
+/** The variables that decide whether a registration runs, on its route and at the calls that start it. */
+export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
+  if (!run) return undefined;
+  const outermost = run.context.edges[0]?.call ?? run.call;
+  const calls = outermost === run.call ? [outermost] : [outermost, run.call];
+  for (let call: Call | undefined = outermost; call && calls.length < 5;) {
+    const callers: readonly Call[] = call.fn.parent && !call.fn.passedTo && !call.fn.owner ? callersOf(flow, call.fn) : [];
+    call = callers.length === 1 ? callers[0] : undefined;
+    if (call) calls.push(call);
+  }
+  const flags = calls.flatMap((call) => flagsOver(flow, call, flow.open(call.fn)));
+  return flags.length > 0 ? [...new Map(flags.map((flag) => [flag.name, flag])).values()] : undefined;
+}

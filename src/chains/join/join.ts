@@ -1,0 +1,225 @@
+import { isSubstantial, type Flow } from '../../flow';
+import type { Destination, Library, Name } from '../../libraries/library';
+import { groupBy } from '../../model/lists';
+import { message, type Message } from '../../model/message';
+import type { Unresolved } from '../../model/report';
+import type { Fn } from '../../syntax/tree';
+import type { ConsumerSite, JobHandler } from '../sites/consumers';
+import { isKnown, keyOf } from '../sites/names';
+import { callsOf, siteFile, sitePlace } from '../sites/placing';
+import type { ProducerSite } from '../sites/producers';
+import type { Sites } from '../sites/sites';
+import { destinationsOf, modelContextOf, reasonFor, type Endpoint } from './endpoints';
+
+/** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
+const MAX_GUESSES = 4;
+
+export type ProducerEndpoint = Endpoint<ProducerSite>;
+export type ConsumerEndpoint = Endpoint<ConsumerSite> & { work: JobHandler; takes: 'named' | 'all' | 'unnamed' | 'rest' };
+
+/** One destination with both of its ends. */
+export interface Channel {
+  id: string;
+  library: string;
+  queue: Name;
+  job: string | null;
+  producers: ProducerEndpoint[];
+  consumers: ConsumerEndpoint[];
+}
+
+export const chainId = (library: string, queue: Name, job: string | null): string =>
+  `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
+const queueId = ({ library, queue }: Pick<Channel, 'library' | 'queue'>): string => chainId(library, queue, null);
+
+/** The branches of a loose dispatch that something feeds, and the whole handler for whatever else reaches it. */
+function fedBranches(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
+  const { dispatch, shape } = end.site;
+  const isOwnQueue = (queue: Name): boolean => keyOf(queue) === keyOf(end.queue);
+  const gets = (queue: Name, job: string | null): boolean =>
+    end.accepts?.(queue, job) ?? (isOwnQueue(queue) && (end.job === null || job === end.job));
+  const isOnPayload = dispatch?.path !== shape.name && dispatch?.path !== shape.key;
+  const feeding = producers.filter(
+    (other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload,
+  );
+  const works = dispatch?.works.filter((work) => feeding.some(({ job }) => job === work.job)) ?? [];
+  // Jobs that had no name go by the payload's field now, and are still this handler's.
+  const isRenamed = isOnPayload && end.takes === 'unnamed';
+  if (works.length === 0) return [isRenamed ? { ...end, takes: 'all' } : end];
+  if (end.takes === 'rest' || (end.takes === 'unnamed' && !isRenamed)) return [end];
+  return [
+    ...works.map((work): ConsumerEndpoint => ({ ...end, work, job: work.job ?? null, accepts: undefined, takes: 'named' })),
+    {
+      ...end,
+      onlyIfFed: true,
+      accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)),
+    },
+  ];
+}
+
+/** Where a producer's payload does not say which branch it is for, its job is the whole handler's. */
+function untoldJobs(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
+  const { works = [] } = end.site.dispatch ?? {};
+  const isUntold = ({ site }: ProducerEndpoint): boolean => site.dispatched?.patterns.join() === '*';
+  const jobs = producers
+    .filter((other) => queueId(other) === queueId(end) && isUntold(other))
+    .map(({ job }) => job)
+    .filter((job) => !works.some((work) => work.isRest === true || work.job === job));
+  const accepts: ConsumerEndpoint['accepts'] = (queue, job) => keyOf(queue) === keyOf(end.queue) && jobs.includes(job);
+  return jobs.length > 0 ? [{ ...end, onlyIfFed: true, accepts }] : [];
+}
+
+class Joiner {
+  readonly unresolved: Unresolved[] = [];
+  private readonly handlers: ReadonlySet<Fn>;
+  /** A variable that cannot be followed names a queue only where both ends read it. */
+  private readonly sharedVariables: ReadonlySet<string | undefined>;
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly sites: Sites,
+  ) {
+    this.handlers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.callee.fn ?? []));
+    const originsOf = (ends: readonly (ProducerSite | ConsumerSite)[]): (string | undefined)[] =>
+      ends.flatMap(({ spec }) => spec.queue.values).map(({ origin }) => origin);
+    const consumed = new Set(originsOf(sites.consumers));
+    this.sharedVariables = new Set(originsOf(sites.producers).filter((origin) => consumed.has(origin)));
+  }
+
+  private endsOf<Site extends ProducerSite | ConsumerSite>(site: Site, job: Site['spec']['job']): Endpoint<Site>[] {
+    const library: Library = site.library;
+    const calls = callsOf(site, 'retry' in site.spec ? this.handlers : undefined);
+    const file = siteFile(site);
+    const around = modelContextOf(this.flow, library, file, site.run?.call.fn.module.file ?? file);
+    const base = { site, place: sitePlace(site, calls), calls, around };
+    return this.flow
+      .query(() => destinationsOf(around, site.spec, job))
+      .map((destination) => ({ ...base, ...destination, library: destination.library ?? library.name }));
+  }
+
+  private giveUp(end: Endpoint<unknown>, role: Unresolved['role'], reason: Message): never[] {
+    this.unresolved.push({ ...end.place, reason, role, library: end.library, queue: end.queue.text });
+    return [];
+  }
+
+  private isPlaced({ queue, job, site, accepts }: Endpoint<ProducerSite | ConsumerSite>): boolean {
+    const isShared = queue.variable === undefined || queue.env !== undefined || this.sharedVariables.has(queue.variable);
+    return (isKnown(queue) && isShared) || accepts !== undefined || (site.library.matchesByJob === true && job !== null && job !== '*');
+  }
+
+  producers(): ProducerEndpoint[] {
+    // A receiver that may also be passed in, but never is, adds nothing to the one that is known.
+    const named = new Set(
+      this.sites.producers
+        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen)
+        .map(({ run }) => run?.context.edges),
+    );
+    return this.sites.producers
+      .filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.context.edges))
+      .flatMap((site) => {
+        const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
+        const job = isDispatched ? site.dispatched : site.spec.job;
+        const ends = this.endsOf(site, job);
+        const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
+        const [first] = ends;
+        if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ ambiguous }) => ambiguous)) {
+          return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
+        }
+        // What a type allows and no caller picks among is any job, not each of them.
+        if (first && job && ends.length > MAX_GUESSES && job.values.every(({ ambiguous, dependsOn }) => ambiguous && dependsOn))
+          return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
+        return ends.flatMap((end) =>
+          this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
+        );
+      });
+  }
+
+  /** A dispatch on the payload counts only where some producer sets that field to a constant. */
+  consumers(producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
+    const naming = new Set(producers.filter(({ site }) => site.dispatched?.patterns.some((pattern) => pattern !== '*')).map(queueId));
+    return this.sites.consumers.flatMap((site) =>
+      this.endsOf(site, site.spec.job).flatMap((end): ConsumerEndpoint[] => {
+        const { whole, dispatch, spec, shape } = site;
+        if (!this.isPlaced(end)) return this.giveUp(end, 'consumer', reasonFor(spec.queue, 'queue', site));
+        if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
+        if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
+        // A handler of several topics has a branch for each.
+        const own =
+          dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
+        if (own) return [{ ...end, work: own, takes: 'all' }];
+        const undivided: ConsumerEndpoint = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
+        if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
+        if (dispatch.isLoose) return fedBranches(undivided, producers);
+        const branches = dispatch.works.map((work): ConsumerEndpoint => ({
+          ...end,
+          work,
+          job: work.job ?? null,
+          takes: work.isRest ? 'rest' : 'named',
+        }));
+        return [...branches, ...untoldJobs(undivided, producers)];
+      }),
+    );
+  }
+
+  meet(): Channel[] {
+    const producers = this.producers();
+    const consumers = this.consumers(producers);
+    const byQueue = groupBy(
+      consumers.filter(({ accepts }) => !accepts),
+      queueId,
+    );
+    const routed = consumers.filter(({ accepts }) => accepts);
+    const served = new Set<ConsumerEndpoint>();
+
+    const consumersOf = (library: string, { queue, job }: Destination): ConsumerEndpoint[] => {
+      const near = [...(byQueue.get(queueId({ library, queue })) ?? [])];
+      const far = routed.filter((end) => end.library === library && end.accepts?.(queue, job));
+      const named = near.filter((end) => (end.takes === 'named' && end.job === job) || (end.takes === 'unnamed' && job === null));
+      const isOpen = job?.includes('*') === true && near.some((end) => end.takes === 'named');
+      const rest = near.filter(
+        (end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest),
+      );
+      return [...named, ...rest, ...near.filter(({ takes }) => takes === 'all'), ...far];
+    };
+
+    const channels = new Map<string, Channel>();
+    const channelAt = ({ library, queue, job }: Endpoint<unknown>): Channel => {
+      const id = chainId(library, queue, job);
+      const channel = channels.get(id) ?? { id, library, queue, job, producers: [], consumers: consumersOf(library, { queue, job }) };
+      channels.set(id, channel);
+      for (const end of channel.consumers) served.add(end);
+      return channel;
+    };
+
+    for (const end of producers) {
+      const { spec, dispatched } = end.site;
+      const hasBranches = byQueue.get(queueId(end))?.some(({ takes }) => takes === 'named') ?? false;
+      const isLost =
+        hasBranches &&
+        consumersOf(end.library, end).length === 0 &&
+        (end.job?.includes('*') === true || dispatched?.patterns.includes('*'));
+      const term = dispatched ?? spec.job;
+      if (isLost && term) this.giveUp(end, 'producer', reasonFor(term, 'job', end.site));
+      else channelAt(end).producers.push(end);
+    }
+    // Workers of several queues may share one table of jobs. Each entry is then shown where it is fed, or else once.
+    const entryOf = ({ job, work }: ConsumerEndpoint): string =>
+      `${job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
+    const isShared = ({ site, work }: ConsumerEndpoint): boolean => site.dispatch !== undefined && work.job !== undefined;
+    const shown = new Set([...served].filter(isShared).map(entryOf));
+    const isAtHome = ({ work, queue }: ConsumerEndpoint): boolean => work.picked?.callee.fn.module.file.includes(queue.text) ?? false;
+    for (const end of consumers.toSorted((a, b) => Number(isAtHome(b)) - Number(isAtHome(a)))) {
+      if (isShared(end) && shown.has(entryOf(end))) continue;
+      if (isShared(end)) shown.add(entryOf(end));
+      if (served.has(end) || end.onlyIfFed || (end.takes === 'rest' && end.work.isRest)) continue;
+      const channel = channelAt(end);
+      if (!channel.consumers.includes(end)) channel.consumers.push(end);
+    }
+    return [...channels.values()];
+  }
+}
+
+/** Joins producers to consumers. What cannot be placed is listed with its reason, never guessed. */
+export function join(flow: Flow, sites: Sites): { channels: Channel[]; unresolved: Unresolved[] } {
+  const joiner = new Joiner(flow, sites);
+  return { channels: joiner.meet(), unresolved: joiner.unresolved };
+}

@@ -1,0 +1,125 @@
+import { callersOf, candidateCalls, enter, evaluate, runs, targetsOf, waitsForIo, type Flow } from '../../flow';
+import { nameOf, regionsOf } from '../../syntax/names';
+import type { Call, Expr, Fn, Operation } from '../../syntax/tree';
+import { callsByUniqueName, emitsTo } from './loose-calls';
+import { routeByParameters, routesOf, type Route } from './routes';
+
+/** A call that runs a function: by calling it, or by being given it. */
+export interface Hop {
+  call: Call;
+  isCallback: boolean;
+}
+
+export interface WaysIn {
+  routes: readonly Route[];
+  hops: readonly Hop[];
+}
+
+/** A call, after the calls whose callbacks it stands in. */
+export function hopsAround(call: Call): Hop[] {
+  const hops: Hop[] = [{ call, isCallback: false }];
+  for (let given = call.fn.passedTo?.call; given?.fn.parent; given = given.fn.passedTo?.call)
+    hops.unshift({ call: given, isCallback: true });
+  return hops;
+}
+
+/** These keep a function for something else to run. */
+const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|register\w*|define\w*|listen|add\w*Hook)$/;
+
+function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
+  const callees = flow
+    .query(() => targetsOf(flow, call, flow.open(call.fn)))
+    .flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
+  return !callees.some((callee) => callee.fn === fn) || callees.every((callee) => callee.fn === fn);
+}
+
+/** Calls that are given the function by name and run it there and then: `await db.transaction(save)`. */
+function givenByName(flow: Flow, fn: Fn): Call[] {
+  const isIt = (arg: Expr, call: Call): boolean =>
+    nameOf(arg) === fn.home?.name &&
+    !waitsForIo(arg) &&
+    flow.query(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
+  const isRun = (call: Call): boolean => call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(call.name));
+  return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
+}
+
+function hopsInto(flow: Flow, fn: Fn): Hop[] {
+  const given = fn.passedTo?.call;
+  const isRunThere =
+    given !== undefined &&
+    !KEEPS.test(given.name) &&
+    (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
+  if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return [{ call: given, isCallback: true }];
+  const called = [...new Set([...callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
+  const passed = [...emitsTo(flow, fn), ...givenByName(flow, fn), ...(isRunThere && called.length === 0 ? [given] : [])];
+  return [
+    ...called.map((call) => ({
+      call,
+      isCallback: call.name !== fn.home?.name && call.args.some((arg) => fn.home && nameOf(arg) === fn.home.name),
+    })),
+    ...passed.filter((call) => !called.includes(call)).map((call) => ({ call, isCallback: true })),
+  ];
+}
+
+/** What runs a function: the routes that it handles, or else the definite calls of it. */
+export function incomingCalls(flow: Flow, fn: Fn): WaysIn {
+  return flow.remember<WaysIn>(
+    'ways in',
+    fn,
+    () =>
+      flow.query(() => {
+        const routes = fn.parent ? routesOf(flow, fn) : [];
+        const hops = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : [];
+        const assumed = routes.length + hops.length === 0 ? routeByParameters(fn) : undefined;
+        return { routes: assumed ? [assumed] : routes, hops };
+      }),
+    { routes: [], hops: [] },
+  );
+}
+
+function testsParameter(expr: Expr, fn: Fn, depth = 0): boolean {
+  const inner = (part: Expr): boolean => depth < 6 && testsParameter(part, fn, depth + 1);
+  switch (expr.kind) {
+    case 'parameter':
+      return expr.fn === fn;
+    case 'ref':
+      return expr.binding?.definitions.length === 1 && expr.binding.definitions.some(({ value }) => inner(value));
+    case 'member':
+      return inner(expr.object);
+    case 'default':
+      return inner(expr.value);
+    case 'unary':
+      return inner(expr.operand);
+    case 'binary':
+      return inner(expr.left) || inner(expr.right);
+    default:
+      return false;
+  }
+}
+
+/** Whether a caller's arguments rule an operation out: `notify('paid')` never takes the branch for `'shipped'`. */
+export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boolean {
+  const isTested = regionsOf(region).some(
+    (one) => (one.kind === 'case' && testsParameter(one.subject, fn)) || (one.kind === 'if' && testsParameter(one.test, fn)),
+  );
+  if (!isTested) return false;
+  const site = { call, frame: flow.open(call.fn) };
+  const entered = flow
+    .remember(
+      'runs of a call',
+      call,
+      () =>
+        flow
+          .query(() => targetsOf(flow, call, site.frame))
+          .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : [])),
+      [],
+    )
+    .filter((frame) => frame.fn === fn);
+  return (
+    entered.length > 0 &&
+    entered.every((frame) => {
+      const { holds, env } = flow.query(() => runs(flow, region, frame));
+      return holds === false && !env;
+    })
+  );
+}

@@ -1,0 +1,98 @@
+import type { Flow, Reading, Values } from '../../flow';
+import { guessHandleByName } from '../../heuristics/library-handle';
+import { LIBRARIES } from '../../libraries';
+import type { ConsumerSpec, Library, ProducerSpec, Setup, SetupSpec } from '../../libraries/library';
+import { defineQuery } from '../../query/define';
+import type { Call } from '../../syntax/tree';
+import { withAnnotatedSites } from './annotated';
+import { consumersAt, consumerSites, type ConsumerSite } from './consumers';
+import { isUsed, librarySites, type LibrarySite } from './discovery';
+import { withInHouseSites } from './in-house';
+import { withoutShards } from './names';
+import { placeOfCall, siteFile } from './placing';
+import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
+import { liftSite, memoryOf, readerOf, type Found, type Sites } from './sites';
+
+const sitesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly LibrarySite[] =>
+  isUsed(flow, library) ? librarySites(flow, library) : [],
+);
+
+const placedSetup = defineQuery({ onCycle: [] }, (_flow: Flow, spec: SetupSpec, call: Call): Setup[] => [
+  { ...spec, place: placeOfCall(call) },
+]);
+
+const setupsAt = defineQuery({ onCycle: [] }, (flow: Flow, site: LibrarySite, library: Library): Setup[] => {
+  const read = readerOf<SetupSpec>(flow, library, 'setups', site);
+  if (!read) return [];
+  const reading = (spec: SetupSpec): Reading & { spec: SetupSpec } => ({
+    spec,
+    fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => withoutShards(values)),
+  });
+  const outcomes = liftSite(flow, site.call, read, reading, { receiversFirst: true, memory: memoryOf(flow, read) });
+  return outcomes.flatMap(({ reading: { spec } }) => placedSetup(flow, spec, site.call));
+});
+
+/** All that is said of a library's queues beside their two ends. */
+export const setupsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly Setup[] =>
+  sitesOf(flow, library).flatMap((site) => setupsAt(flow, site, library)),
+);
+
+const withGuess = <Site extends Found<unknown>>(sites: Site[], { guess }: LibrarySite): Site[] =>
+  guess ? sites.map((site) => ({ ...site, guess })) : sites;
+
+const consumersOfSite = defineQuery({ onCycle: [] }, (flow: Flow, site: LibrarySite, library: Library): ConsumerSite[] => {
+  const read = readerOf<ConsumerSpec>(flow, library, 'consumers', site);
+  return read ? withGuess(consumersAt(flow, library, site.call, read), site) : [];
+});
+
+const producersOfSite = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, site: LibrarySite, library: Library, keys: PayloadKeys): ProducerSite[] => {
+    const read = readerOf<ProducerSpec>(flow, library, 'producers', site);
+    return read ? withGuess(producersAt(flow, library, site.call, read, keys), site) : [];
+  },
+);
+
+/** Consumers come first: what they dispatch on decides what names a producer's job. */
+function collectFrom(flow: Flow, library: Library): Sites {
+  const sites = sitesOf(flow, library);
+  const declared = library.declared?.(flow) ?? {};
+  const consumers = [
+    ...sites.flatMap((site) => consumersOfSite(flow, site, library)),
+    ...(declared.consumers ?? []).flatMap((spec) => flow.query(() => consumerSites(flow, { library, spec }, siteFile({ spec })))),
+  ];
+  const keys = payloadKeys(flow, consumers);
+  const producers = [
+    ...sites.flatMap((site) => producersOfSite(flow, site, library, keys)),
+    ...producersInText(flow, library, keys),
+    ...(declared.producers ?? []).map((spec) => ({
+      library,
+      spec,
+      receivers: 1,
+      variants: [],
+      dispatched: dispatchedField(flow, spec, siteFile({ spec }), keys),
+    })),
+  ];
+  return { producers, consumers };
+}
+
+/** The handles that a variable is taken for where nothing but its name is known. */
+function handlesImpliedBy(flow: Flow, name: string): Values {
+  return LIBRARIES.flatMap((library): Values => {
+    const {
+      implies,
+      packages: [from = ''],
+    } = library;
+    if (implies?.name !== name || !isUsed(flow, library)) return [];
+    return [
+      { kind: 'external', package: from, path: implies.path, last: { path: implies.path }, guess: guessHandleByName(name, library.name) },
+    ];
+  });
+}
+
+export function collectSites(flow: Flow): Sites {
+  flow.implied = (name) => handlesImpliedBy(flow, name);
+  const found = LIBRARIES.map((library) => collectFrom(flow, library));
+  const sites = { producers: found.flatMap(({ producers }) => producers), consumers: found.flatMap(({ consumers }) => consumers) };
+  return withAnnotatedSites(flow, withInHouseSites(flow, sites));
+}

@@ -1,0 +1,144 @@
+import { className, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
+import { filesImporting } from '../../index/module-graph';
+import { filesDecoratedWith, filesSpelling } from '../../index/searches';
+import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
+import { defineQuery } from '../../query/define';
+import { fingerprintOf } from '../../query/fingerprint';
+import { withNested } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+import { dispatchIn, pickedAmong, pickedCall, pickedRun, type Dispatch } from '../handlers/dispatch';
+import { behindWrappers, handlersOf, type Handler, type Registration } from '../handlers/handlers';
+import { jobValue } from '../handlers/job-parts';
+import { markedConsumers } from './metadata';
+import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
+
+/** The code for one job, or for all that a registration takes. */
+export interface JobHandler {
+  /** The dispatched job. */
+  job?: string;
+  /** The handler's run, knowing which job it has. */
+  handler: Handler;
+  /** Where the jump lands: the job's branch, or the function that the dispatch picked. Absent where it is the handler. */
+  branch?: Source;
+  picked?: Pick<Handler, 'callee' | 'frame'>;
+  isRest?: boolean;
+}
+
+export interface ConsumerSite extends Found<ConsumerSpec> {
+  shape: JobShape;
+  /** Absent where the handler could not be followed. */
+  whole?: JobHandler;
+  dispatch?: { path: string; isLoose?: boolean; works: JobHandler[] };
+}
+
+/** A decorated class is a consumer only if some module or list names it, or the modules are not in the workspace. */
+function isListed(flow: Flow, listed: ApiValue | undefined): boolean {
+  const of = listed?.values.find((value) => value.kind === 'class');
+  if (!of) return true;
+  const { module } = of.node;
+  const name = className(of.node);
+  return (
+    withNested(module.main).some(({ reads }) =>
+      reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)),
+    ) ||
+    filesSpelling(flow, name).some((file) => file !== module.file) ||
+    filesImporting(flow, module.file).length > 0 ||
+    filesDecoratedWith(flow, 'Module').length === 0
+  );
+}
+
+function registrationOf({ spec, run }: Pick<Found<ConsumerSpec>, 'spec' | 'run'>, file: string): Registration {
+  if (!run) return { file };
+  const { edges, self, assumptions } = run.context;
+  const isGeneric = spec.queue.isOpen || edges.length > 0 || self !== undefined || assumptions.size > 0;
+  const files = [file, ...edges.map(({ target }) => target.module.file)];
+  return { file, fetchedIn: spec.fetches === undefined ? undefined : run.frame, genericIn: isGeneric ? files : undefined };
+}
+
+/** The run of `whole`'s function for one job. Once the job is known, a dispatch looks like a wrapper of what it picks. */
+function runOfSame(whole: Handler, handler: Handler): Handler | undefined {
+  if (handler.callee.fn === whole.callee.fn) return handler;
+  const index = handler.wrappers.findIndex(({ fn }) => fn === whole.callee.fn);
+  const frame = handler.wrappers[index];
+  return frame && { callee: whole.callee, frame, wrappers: handler.wrappers.slice(0, index) };
+}
+
+function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, whole: Handler, dispatch: Dispatch): JobHandler[] {
+  const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
+  const choices = calls ? pickedAmong(flow, whole.frame, calls).length : 0;
+  const runFor = (job: string): Handler =>
+    handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
+      (handler) => runOfSame(whole, handler) ?? [],
+    )[0] ?? whole;
+  const workFor = ({ job, at }: Dispatch['branches'][number]): JobHandler => {
+    const handler = runFor(job);
+    const run = calls && pickedRun(flow, handler.frame, calls, choices);
+    return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
+  };
+  const memory = memoryOf(flow, whole.callee.fn, 'works');
+  const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, calls, choices]);
+  const works = dispatch.branches.map(
+    (branch) => flow.db.memo(memory, key + fingerprintOf(branch), () => flow.query(() => workFor(branch)), undefined) as JobHandler,
+  );
+  memory.sweep();
+  return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
+}
+
+/** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
+export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
+  const { library, spec } = found;
+  if (!isListed(flow, spec.listed)) return [];
+  const shape = spec.shape ?? library.shape;
+  const registration = registrationOf(found, file);
+  const { handlers } = handlersOf(flow, spec.handler.values, jobValue(), registration);
+  // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
+  const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
+  if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
+  return handlers.map((handler) =>
+    flow.query(() => {
+      const dispatch = spec.job
+        ? undefined
+        : dispatchIn(
+            flow,
+            handler.frame,
+            spec.takes === 'unnamed' ? { payload: shape.payload } : shape,
+            library.dispatchesOnPayload ?? true,
+          );
+      return {
+        ...found,
+        shape,
+        whole: { handler },
+        dispatch: dispatch && {
+          path: dispatch.path,
+          isLoose: dispatch.isLoose,
+          works: worksOf(flow, spec, registration, handler, dispatch),
+        },
+      };
+    }),
+  );
+}
+
+export function consumersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ConsumerSpec>): ConsumerSite[] {
+  const { file } = call.fn.module;
+  const reading = (spec: ConsumerSpec, frame: Frame, context: CallContext): { spec: ConsumerSpec; fields: ApiValue['values'][] } => ({
+    spec,
+    fields: [
+      spec.queue.values,
+      spec.job?.values ?? [],
+      spec.names?.flatMap(({ values }) => values) ?? [],
+      handlersOf(flow, spec.handler.values, jobValue(), registrationOf({ spec, run: { call, context, frame } }, file)).values,
+    ],
+  });
+  const outcomes = liftSite(flow, call, read, reading, { receiversFirst: true, forNames: true, memory: memoryOf(flow, read) });
+  return outcomes.flatMap(({ context, frame, reading: { spec } }) => sitesOfRun(flow, spec, library, call, context, frame));
+}
+
+const sitesOfRun = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, spec: ConsumerSpec, library: Library, call: Call, context: CallContext, frame: Frame): ConsumerSite[] =>
+    flow.query(() => {
+      const { file } = call.fn.module;
+      const marked = markedConsumers(flow, spec).flatMap((own) => consumerSites(flow, { library, spec: own }, file));
+      return marked.length > 0 ? marked : consumerSites(flow, { library, spec, run: { call, context, frame } }, file);
+    }),
+);

@@ -1,0 +1,241 @@
+import {
+  carriersIn,
+  each,
+  evaluate,
+  holdersOf,
+  isOfPackage,
+  lift,
+  memberOf,
+  PASSING_EDGES,
+  tagsOf,
+  taintOf,
+  targetsOf,
+  valuesNamed,
+  type ApiNode,
+  type Flow,
+  type Frame,
+  type Handles,
+  type Reading,
+  type Value,
+  type Values,
+} from '../../flow';
+import { guessHandleByField, guessHandleByMethod, guessHandleByName } from '../../heuristics/library-handle';
+import { hasWord, wordsOf } from '../../heuristics/words';
+import { filesImportingPackage } from '../../index/module-graph';
+import { filesCalling, receiversOfMethod } from '../../index/searches';
+import { accessPath, type AccessPath } from '../../libraries/access-path';
+import type { Library, SiteRule } from '../../libraries/library';
+import type { Guess } from '../../model/guess';
+import { defineQuery } from '../../query/define';
+import { nameOf, rootOf, uncast } from '../../syntax/names';
+import type { Call, Expr, Module } from '../../syntax/tree';
+
+/** Method names that any code uses. A file is not parsed only because it calls one. */
+const COMMON_NAMES = new Set(
+  `add process on once send emit create get run start execute insert fetch publish subscribe request schedule now every define work consume
+  clean register registerAsync forRoot forRootAsync query trigger invoke task from`.split(/\s+/),
+);
+
+const paths = new WeakMap<object, AccessPath>();
+
+function pathOf(rule: SiteRule<unknown>): AccessPath {
+  let path = paths.get(rule);
+  if (!path) paths.set(rule, (path = accessPath(rule.at)));
+  return path;
+}
+
+const rulesOf = (library: Library): SiteRule<unknown>[] => [...library.producers, ...library.consumers, ...(library.setups ?? [])];
+
+/** Stands for a receiver that could not be followed. */
+const LOST = '?().';
+const isMethod = ({ at }: SiteRule<unknown>): boolean => /[)>*}]\.[^.]+$/.test(at);
+
+export function fits(library: Library, rule: SiteRule<unknown>, callee: Value): callee is ApiNode {
+  if (callee.kind !== 'external' || !isOfPackage(callee.package, rule.from ? [rule.from] : library.packages)) return false;
+  if (!callee.path.startsWith(LOST)) return pathOf(rule).matches.test(callee.path);
+  const name = callee.path.slice(LOST.length);
+  const takes = (candidate: SiteRule<unknown>): boolean => isMethod(candidate) && pathOf(candidate).names.includes(name);
+  return [library.producers, library.consumers, library.setups ?? []].some(
+    (rules: readonly SiteRule<unknown>[]) => rules.find(takes) === rule,
+  );
+}
+
+export const isUsed = (flow: Flow, library: Library): boolean =>
+  library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
+
+/** A call into a library. */
+export interface LibrarySite {
+  call: Call;
+  /** What the callee is, where the call's own function does not tell: it comes from the callers, or from the receiver's name. */
+  assumed: Values;
+  guess?: Guess;
+}
+
+function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
+  return targetsOf(flow, call, frame).map(({ callee }) => callee);
+}
+
+/** The names in a receiver: `this`, `mail` and `get` in `this.mail.get(key)`. */
+function namesIn(expr: Expr): string[] {
+  const inner = uncast(expr);
+  if (inner.kind === 'call') return namesIn(inner.callee);
+  return inner.kind === 'member' ? [...namesIn(inner.object), inner.name ?? ''] : inner.kind === 'ref' ? [inner.name] : [];
+}
+
+/** The name by which a call's receiver looks like one of the library's handles. */
+const likelyReceiver = ({ receivers = [] }: Library, { callee }: Call): string | undefined =>
+  callee.kind === 'member' ? namesIn(callee.object).findLast((name) => hasWord(name, receivers)) : undefined;
+
+/** The field that an expression is read from, also by way of a variable. */
+function fieldBehind(expr: Expr): string | undefined {
+  const inner = uncast(expr);
+  const source = inner.kind === 'ref' ? inner.binding?.definitions[0]?.value : inner;
+  return source && uncast(source).kind === 'member' ? nameOf(source) : undefined;
+}
+
+/** What a framework hands to a callback, such as a request's context, holds the application's own things. */
+const isUnfollowed = (callee: Value): boolean =>
+  callee.kind === 'unknown' || (callee.kind === 'external' && /<[\w:]+>(\.\w+){2,}$/.test(callee.path));
+const isRecordSent = ({ name, args: [first] }: Call): boolean =>
+  name === 'send' && first?.kind === 'object' && first.properties.some((property) => property.name === 'topic');
+
+const isOwnCallee = (library: Library, callee: Value): boolean => rulesOf(library).some((rule) => fits(library, rule, callee));
+
+/** The library's method that some caller has a call run, by what it passes in. */
+function passedIn(flow: Flow, library: Library, call: Call): Value | undefined {
+  const isFact = (callee: Value): boolean => isOwnCallee(library, callee) && !callee.guess;
+  const read = (frame: Frame): (Reading & { callees: Values })[] => {
+    const callees = calleesOf(flow, call, frame);
+    return [{ fields: [callees.map((callee) => (isFact(callee) ? HANDLE : callee))], callees }];
+  };
+  return lift(flow, call, { maxEdges: PASSING_EDGES, anyWay: true, isQuick: true, read })
+    .flatMap(({ reading }) => reading.callees)
+    .find(isFact);
+}
+
+/** What is left where no fact tells what a call's receiver is. */
+function guessedSite(flow: Flow, library: Library, call: Call, callees: Values): LibrarySite | undefined {
+  const frame = flow.open(call.fn);
+  const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
+  const isMade = (value: Value): boolean => value.kind === 'external' && value.last?.call?.isNew === true && value.path.endsWith(')');
+  const field = receiver && !evaluate(flow, receiver, frame).some(isMade) ? fieldBehind(receiver) : undefined;
+  const stored = each(field ? valuesNamed(flow, field) : [], (value) => memberOf(flow, value, call.name)).filter((callee) =>
+    isOwnCallee(library, callee),
+  );
+  if (field && stored.length === 1) return { call, assumed: stored, guess: guessHandleByField(field) };
+
+  const name = (receiver && nameOf(receiver)) ?? '';
+  const { assumes, spelled } = library;
+  const isOwnMethod =
+    rulesOf(library).some((rule) => rule.byName && pathOf(rule).names.includes(call.name)) &&
+    callees.every(({ kind }) => kind !== 'external');
+  const isOwnReceiver =
+    wordsOf(name).at(-1) === assumes && name !== '' && (call.args.length > 1 || isRecordSent(call)) && callees.every(isUnfollowed);
+  const isSpelled = spelled?.methods.includes(call.name) === true && hasWord(name, [spelled.receiver]);
+  const assumed: ApiNode = {
+    kind: 'external',
+    package: library.packages[0] ?? '',
+    path: LOST + call.name,
+    at: receiver && frame.at(receiver),
+  };
+  if (!(isOwnMethod || isOwnReceiver || isSpelled) || !isOwnCallee(library, assumed)) return undefined;
+  return {
+    call,
+    assumed: [assumed],
+    guess: isOwnMethod ? guessHandleByMethod(call.name, library.name) : guessHandleByName(name, library.name),
+  };
+}
+
+/** Undefined where the call is not one into the library. With `foundByName`, nothing but its receiver's name led to the call. */
+const recognise = defineQuery(
+  { onCycle: undefined },
+  (flow: Flow, call: Call, library: Library, foundByName: boolean): LibrarySite | undefined =>
+    flow.query(() => {
+      const guess = foundByName ? guessHandleByName(likelyReceiver(library, call) ?? '', library.name) : undefined;
+      const callees = calleesOf(flow, call, flow.open(call.fn));
+      const own = callees.filter((callee) => isOwnCallee(library, callee));
+      if (own.some((callee) => !callee.guess)) return { call, assumed: [], guess };
+      const isLost = (callee: Value): boolean =>
+        callee.kind === 'unknown' ||
+        callee.kind === 'typed' ||
+        callee.kind === 'constant' ||
+        (callee.kind === 'external' && callee.path.includes('.'));
+      // `CronJob.from` is called on an import, and never on what a call returns, as in `db.select().from`.
+      const isChained = call.callee.kind === 'member' && call.callee.object.kind === 'call';
+      const mayBe = (rule: SiteRule<unknown>): boolean => pathOf(rule).names.includes(call.name) && (!isChained || /[(<*]/.test(rule.at));
+      if (!callees.every(isLost) || !rulesOf(library).some(mayBe)) return undefined;
+
+      const { dependsOn } = tagsOf(callees.filter((callee) => callee.kind !== 'external' || callee.guess));
+      const given = dependsOn && passedIn(flow, library, call);
+      if (given?.kind === 'external')
+        return { call, assumed: [{ ...given, dependsOn, trail: undefined, last: withoutArguments(given.last) }], guess };
+      return own.length > 0 ? { call, assumed: [], guess: own[0]?.guess } : guessedSite(flow, library, call, callees);
+    }),
+);
+
+const HANDLE: Value = { kind: 'constant', value: 'handle' };
+
+/** A handle that callers pass in is known at the call as if by its type: how it was made is theirs to say. */
+function withoutArguments(invocation: ApiNode['last']): ApiNode['last'] {
+  return invocation && { path: invocation.path, previous: withoutArguments(invocation.previous) };
+}
+
+const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
+  const rules = rulesOf(library);
+  return {
+    packages: library.packages,
+    isHandle: (value) =>
+      isOfPackage(value.package, library.packages) && !value.guess && rules.some((rule) => pathOf(rule).leadsTo.test(value.path)),
+    methods: [...new Set(rules.filter(isMethod).flatMap((rule) => pathOf(rule).names))],
+  };
+});
+
+/** How a file is tied to a library: it is passed a handle, it can get hold of one in another way, or not at all. */
+type Tie = 'given' | 'holder' | 'none';
+
+const sitesIn = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, module: Module, library: Library, tie: Tie, carriers: string): readonly LibrarySite[] => {
+    const rules = rulesOf(library);
+    const taint = taintOf(flow, module, handlesOf(flow, library), carriers);
+    const names = new Set(rules.flatMap((rule) => pathOf(rule).names));
+    const hasOpenName = rules.some(({ at }) => at.endsWith('*'));
+    const isTyped = /\.[cm]?tsx?$/.test(module.file);
+    const isTied = (call: Call): boolean => {
+      if (!names.has(call.name))
+        return (
+          call.name === 'super' ||
+          (!call.appliesDecorator && (call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee))
+        );
+      if (!COMMON_NAMES.has(call.name) || tie === 'given' || taint.holds(call.callee)) return true;
+      // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
+      return tie === 'holder' && (!isTyped || rootOf(call.callee).kind === 'this');
+    };
+    return module.calls.flatMap((call) => {
+      const foundByName = !isTied(call);
+      if (foundByName && !(names.has(call.name) && likelyReceiver(library, call))) return [];
+      return recognise(flow, call, library, foundByName) ?? [];
+    });
+  },
+);
+
+/** Every call into a library: found by following its handles and by searching the text, and confirmed by evaluation. */
+export function librarySites(flow: Flow, library: Library): LibrarySite[] {
+  const handles = handlesOf(flow, library);
+  const { files, given, carriers } = holdersOf(flow, handles);
+  const { receivers = [] } = library;
+  const looksLikeOurs = (file: string, method: string): boolean =>
+    receiversOfMethod(flow, file, method).some((name) => hasWord(name, receivers));
+  const others = handles.methods.flatMap((method) =>
+    !COMMON_NAMES.has(method)
+      ? filesCalling(flow, method)
+      : receivers.length > 0
+        ? filesCalling(flow, method).filter((file) => looksLikeOurs(file, method))
+        : [],
+  );
+  return [...new Set([...files, ...others])].sort().flatMap((file) => {
+    const module = flow.module(file);
+    const tie = given.has(file) ? 'given' : files.has(file) ? 'holder' : 'none';
+    return module ? sitesIn(flow, module, library, tie, carriersIn(flow, file, carriers)) : [];
+  });
+}

@@ -1,0 +1,42 @@
+import type { Source } from '../../flow';
+import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
+import type { Place } from '../../model/place';
+import { encloses } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import type { Found } from './sites';
+
+type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'>;
+
+export const placeAt = (at: Source | Place): Place => ('module' in at ? placeOf(at.module, at.span) : at);
+export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
+
+/**
+ * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
+ * known inside the handler, so the site does not move out of one.
+ */
+export function callsOf({ run }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
+  if (!run) return [];
+  const calls = [run.call];
+  for (const { call, target } of run.context.edges.toReversed()) {
+    for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
+      if (handlers.has(fn) && fn !== target) return calls;
+    calls.unshift(call);
+  }
+  return calls;
+}
+
+export function siteFile({ spec, run }: End): string {
+  const call = run && (run.context.edges[0]?.call ?? run.call);
+  return call?.fn.module.file ?? (spec.at ? placeAt(spec.at).file : '');
+}
+
+/** Where a site is reported. */
+export function sitePlace({ spec, run }: End, calls: readonly Call[]): Place {
+  const [outermost] = calls;
+  const maker = run?.context.allocatedThrough?.[0]?.call;
+  if (maker && 'handler' in spec) return placeOfCall(maker);
+  if (run?.context.selfChosen && run.context.self?.at && 'handler' in spec) return placeAt(run.context.self.at);
+  if (spec.at && calls.length <= 1) return placeAt(spec.at);
+  return outermost ? placeOfCall(outermost) : { file: '', line: 1 };
+}

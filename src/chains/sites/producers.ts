@@ -1,0 +1,113 @@
+import { ApiCall, argumentsOf, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
+import { filesCalling } from '../../index/searches';
+import type { Library, ProducerSpec } from '../../libraries/library';
+import { groupBy } from '../../model/lists';
+import { defineQuery } from '../../query/define';
+import type { Call } from '../../syntax/tree';
+import type { ConsumerSite } from './consumers';
+import { keyOf, namesOf, withoutShards } from './names';
+import { siteFile } from './placing';
+import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
+
+/** For each queue whose workers dispatch on a payload field, that field's path in the payload. */
+export type PayloadKeys = ReadonlyMap<string, string>;
+
+export interface ProducerSite extends Found<ProducerSpec> {
+  /** The payload field that the queue's workers dispatch on. */
+  dispatched?: ApiValue;
+  /** How many queues the call's receiver can be. */
+  receivers: number;
+  /** The same site as each caller runs it, where callers pass in the options that decide the tries. */
+  variants: readonly ProducerSpec[];
+}
+
+export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
+  const entries = consumers.flatMap((site) => {
+    const path = site.dispatch?.path;
+    const payload = site.shape.payload.find(
+      (prefix) => path !== site.shape.name && path !== site.shape.key && (prefix === '' || path?.startsWith(`${prefix}.`)),
+    );
+    if (path === undefined || payload === undefined) return [];
+    return namesOf(flow, site.spec.queue.values, siteFile(site)).map(
+      (name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const,
+    );
+  });
+  return keysSpelled(flow, JSON.stringify(entries));
+}
+
+/** The same keys are one object in every scan, so that what was read with them can be remembered. */
+const keysSpelled = defineQuery(
+  { onCycle: new Map() },
+  (_flow: Flow, json: string): PayloadKeys => new Map(JSON.parse(json) as [string, string][]),
+);
+
+export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
+  // A message that a broker routes by its key goes by that key.
+  const [path] =
+    keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
+  return path === undefined ? undefined : spec.payload?.get(path);
+}
+
+export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
+  const { file } = call.fn.module;
+  const outcomes = liftSite(
+    flow,
+    call,
+    read,
+    (spec) => {
+      const dispatched = dispatchedField(flow, spec, file, keys);
+      return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
+    },
+    { forNames: true, memory: memoryOf(flow, read, keys) },
+  );
+  const queuesByEdges = new Map(
+    [...groupBy(outcomes, ({ context }) => context.edges)].map(([edges, group]) => [
+      edges,
+      new Set(group.flatMap(({ reading }) => reading.spec.queue.patterns)).size,
+    ]),
+  );
+  return outcomes.flatMap((outcome) => siteOfRun(flow, outcome, library, call, read, queuesByEdges.get(outcome.context.edges) ?? 1));
+}
+
+type ProducerRun = Outcome<{ spec: ProducerSpec; dispatched: ApiValue | undefined }>;
+
+const siteOfRun = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, outcome: ProducerRun, library: Library, call: Call, read: SpecReader<ProducerSpec>, receivers: number): ProducerSite[] => {
+    const {
+      context,
+      frame,
+      reading: { spec, dispatched },
+    } = outcome;
+    const sameNames = (other: ProducerSpec): boolean =>
+      other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
+    const byCallers = spec.attempts?.isOpen
+      ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), {
+          from: context,
+          maxEdges: context.edges.length + 3,
+        })
+      : [];
+    const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
+    return [{ library, spec, dispatched, receivers, variants, run: { call, context, frame } }];
+  },
+);
+
+/** The calls whose first argument spells a library's word, such as a query with `add_job`. */
+export function producersInText(flow: Flow, library: Library, keys: PayloadKeys): ProducerSite[] {
+  const { inText } = library;
+  if (!inText) return [];
+  return [...new Set([inText.word, `${inText.word}s`].flatMap((word) => filesCalling(flow, word)))]
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .flatMap((call) => {
+      const [first] = call.args;
+      const written = first?.kind === 'ref' ? first.binding?.definitions[0]?.value : first;
+      const isText =
+        written?.kind === 'literal' || written?.kind === 'template' || written?.kind === 'binary' || written?.kind === 'object';
+      if (!isText || !call.fn.module.text.slice(written.start, written.end).includes(inText.word)) return [];
+      const read: SpecReader<ProducerSpec> = (frame) => ({
+        specs: inText.read(new ApiCall(flow, call, frame, unknown(), argumentsOf(flow, call.args, frame))),
+        receivers: 1,
+      });
+      return producersAt(flow, library, call, read, keys);
+    });
+}

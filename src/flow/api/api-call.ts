@@ -1,0 +1,169 @@
+import { functionName, stemOf, thisOwner } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+import { targetsOf } from '../eval/calls';
+import { classValue, construct } from '../heap/classes';
+import { evaluate, force } from '../eval/evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import { lift } from '../contexts/lifting';
+import { leavesOf } from '../heap/allocation-sites';
+import { invocationsOf } from '../builtins/externals';
+import { ApiValue } from './api-value';
+import { type Lazy, type Source, type Value, listOf, onlyString, unknown } from '../values/value';
+
+/** One run of a call into a package, as a library's declaration sees it. */
+export class ApiCall {
+  /** `outer` is the outermost call of the route that led here. */
+  constructor(
+    readonly flow: Flow,
+    readonly node: Call,
+    readonly frame: Frame,
+    private readonly target: Value,
+    private readonly args: readonly Lazy[],
+    private readonly outer: Call = node,
+  ) {}
+
+  get file(): string {
+    return this.frame.fn.module.file;
+  }
+
+  get count(): number {
+    return this.args.length;
+  }
+
+  /** The last name on the called path. */
+  get name(): string {
+    return this.target.kind === 'external' ? this.target.path.slice(this.target.path.lastIndexOf('.') + 1) : this.node.name;
+  }
+
+  /** What is called, with the calls that made it. */
+  get callee(): ApiValue {
+    return new ApiValue(this.flow, () => [this.target]);
+  }
+
+  arg(index: number): ApiValue {
+    const arg = this.args.at(index);
+    return new ApiValue(this.flow, () => force(this.flow, arg), arg && 'expr' in arg ? arg.frame.at(arg.expr) : undefined);
+  }
+
+  term(value: string | number | undefined): ApiValue {
+    return ApiValue.of(this.flow, value);
+  }
+
+  /** A first argument that is a template, as a query: `$1`, `$2` stand where whole values are put in, and `values` lists them. */
+  get query(): { text: string; values: ApiValue } | undefined {
+    const {
+      flow,
+      frame,
+      node: {
+        args: [template],
+      },
+    } = this;
+    if (template?.kind !== 'template') return undefined;
+    const values: Lazy[] = [];
+    const text = template.parts.reduce((before, expr, index) => {
+      const isValue = index % 2 === 1 && /([(,]|:=|=>)\s*$/.test(before);
+      return before + (isValue ? `$${values.push({ expr, frame })}` : (onlyString(evaluate(flow, expr, frame)) ?? '*'));
+    }, '');
+    return { text, values: new ApiValue(flow, () => [listOf(values, true)]) };
+  }
+
+  get unknown(): ApiValue {
+    return new ApiValue(this.flow, () => [unknown(this.frame.at(this.node))]);
+  }
+
+  /** A name for something that has none: its function or file, and its place among its like there. */
+  get label(): string {
+    const { fn, name } = this.node;
+    const place = functionName(fn) ?? stemOf(this.file);
+    const alike = fn.module.calls.filter((call) => call.name === name && functionName(call.fn) === functionName(fn));
+    return alike.length > 1 ? `${place} ${alike.indexOf(this.node) + 1}` : place;
+  }
+
+  /** The top-level function that holds the call. */
+  get outermostFunction(): ApiValue {
+    let { frame } = this;
+    while (frame.parent?.parent) frame = frame.parent;
+    const { fn, parent = frame } = frame;
+    return new ApiValue(this.flow, () => [{ kind: 'function', fn, closure: parent }]);
+  }
+
+  /** The function that holds the call. It is the handler where jobs are fetched and not delivered. */
+  get enclosing(): ApiValue {
+    const { fn, parent, self } = this.frame;
+    return new ApiValue(this.flow, () => [{ kind: 'function', fn, closure: parent ?? this.frame, self }]);
+  }
+
+  /** The class that a decorator stands on, and the method if it stands on one. A decorator made in a function needs that function's caller. */
+  get decorated(): { owner: ApiValue; method: ApiValue; name: ApiValue } {
+    const decorates = this.node.decorates ?? this.outer.decorates;
+    const open = new ApiValue(this.flow, () => [{ ...unknown(), dependsOn: [{ fn: this.outer.fn, self: false }] }]);
+    if (!decorates) return { owner: open, method: open, name: open };
+    const of = classValue(this.flow, decorates.owner);
+    const self = new ApiValue(this.flow, () => [decorates.member?.isStatic ? of : construct(of, undefined)]);
+    return {
+      owner: new ApiValue(this.flow, () => [of]),
+      method: self.get(decorates.member?.name ?? ''),
+      name: this.term(decorates.member?.name),
+    };
+  }
+
+  /** The call that this one's result is handed to: `client.send(command)`. */
+  passedTo(name: string): Source | undefined {
+    const { node } = this;
+    const takes = (call: Call): boolean =>
+      call.args.some((arg) => arg === node || (arg.kind === 'ref' && arg.binding?.definitions.some(({ value }) => value === node)));
+    const call = node.fn.module.calls.find((other) => other.name === name && takes(other));
+    return call && this.frame.at(call);
+  }
+
+  /** The result is returned, or given to another call, so what becomes of it is not seen here. */
+  get escapes(): boolean {
+    return (
+      this.node.use === 'returned' ||
+      this.node.argumentOf !== undefined ||
+      this.node.fn.returns.some(({ value }) => value.kind === 'ref' && value.name === this.node.home?.name)
+    );
+  }
+
+  /** The calls of a method on what this call returns: a builder's steps. */
+  later(name: string): ApiCall[] {
+    return this.callsOn(name, (value) => value.kind === 'external' && invocationsOf(value).some(({ call }) => call === this.node));
+  }
+
+  /** The calls of another method on the same receiver, in this file. */
+  siblings(name: string): ApiCall[] {
+    const own = this.target.kind === 'external' ? this.target.last : undefined;
+    return this.callsOn(name, (value) => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path);
+  }
+
+  private callsOn(name: string, isOurs: (callee: Value) => boolean): ApiCall[] {
+    const { flow } = this;
+    const [self] = this.frame.of(thisOwner(this.frame.fn))?.self ?? [];
+    return this.frame.fn.module.calls
+      .filter((call) => call.name === name)
+      .flatMap((call) => {
+        const own = this.frame.of(call.fn);
+        const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [
+          {
+            fields: call.args
+              .slice(0, 3)
+              .flatMap(leavesOf)
+              .map((leaf) => evaluate(flow, leaf, frame)),
+          },
+        ];
+        const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
+        const frames = own
+          ? [own]
+          : isHere(this.frame.descend(call.fn))
+            ? lift(flow, call, { read, home: this.frame, self, maxEdges: 2 }).map(({ frame }) => frame)
+            : [];
+        return frames.flatMap((frame) =>
+          targetsOf(flow, call, frame)
+            .filter(({ callee }) => isOurs(callee))
+            .slice(0, 1)
+            .map(({ callee, args }) => new ApiCall(flow, call, frame, callee, args)),
+        );
+      });
+  }
+}

@@ -1,0 +1,147 @@
+import { type CallSite, invoke } from '../eval/calls';
+import { force } from '../eval/evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import { type ApiNode, type Invocation, type Lazy, type Values, copyOf, each, listOf, onlyString, unknown } from '../values/value';
+import { effectCall } from '../packages/effect';
+import { environmentCall, environmentMember } from '../packages/environment';
+import { callGlobal, globalMember } from './globals';
+import { containerCall, factoryParameter } from '../packages/injection';
+import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
+import { pathCall } from './paths';
+import { settingsCall } from '../packages/settings';
+
+/** Event emitters and promises hand back what they were called on. */
+const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
+/** So do these methods of the queue libraries. */
+const RETURNS_HANDLE =
+  /^(bull .*\.isReady|bee-queue .*\.ready|pg-boss .*\.start|\S*(agenda|pulse) (\w*)\(\)\.(database|mongo|name|processEvery|maxConcurrency|defaultConcurrency|lockLimit|defaultLockLimit|defaultLockLifetime))$/;
+const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
+const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
+const MAX_PATH = 300;
+
+function movedTo(external: ApiNode, path: string, origin: string | undefined): ApiNode {
+  const moved = copyOf(external);
+  moved.path = path;
+  moved.origin = origin;
+  return moved;
+}
+
+/** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
+export function extend(callee: ApiNode, args?: readonly Lazy[], site?: CallSite, step = '()'): ApiNode {
+  const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
+  const last: Invocation = {
+    path,
+    args,
+    call: site?.call,
+    frame: site?.frame,
+    typeArguments: site?.call.typeArguments,
+    previous: callee.last,
+  };
+  const result = movedTo(callee, path, undefined);
+  result.last = last;
+  if (site) result.at = site.frame.at(site.call);
+  return result;
+}
+
+/** The calls on an external's path, last first. */
+export function invocationsOf(external: ApiNode): Invocation[] {
+  const invocations: Invocation[] = [];
+  for (let invocation = external.last; invocation; invocation = invocation.previous) invocations.push(invocation);
+  return invocations;
+}
+
+/** A constant of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
+function originOf({ origin, last, path, package: from }: ApiNode, name: string): string | undefined {
+  if (origin) return `${origin}.${name}`;
+  return !last && path === '' && from !== 'global' && /^[A-Z]|^(topics|queues|subjects|events|constants)$/.test(name) ? name : undefined;
+}
+
+/** So is a setting that a package reads by its key. */
+function settingRead(flow: Flow, read: ApiNode, args: readonly Lazy[]): ApiNode {
+  const key = /(config\w*(\(\))?|nconf|settings)\W+get\(\)$/i.test(`${read.package} ${read.path}`)
+    ? onlyString(force(flow, args[0]))
+    : undefined;
+  return key === undefined ? read : { ...read, origin: key };
+}
+
+export function externalMember(flow: Flow, base: ApiNode, name: string, reader?: Frame): Values {
+  const modelled =
+    (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ??
+    environmentMember(flow, base, name);
+  if (modelled) return modelled;
+  // A handle that is made from a name hands that name back.
+  const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
+  if (
+    madeWith.some(({ kind, dependsOn }) => kind === 'constant' || kind === 'text' || kind === 'env' || dependsOn) &&
+    base.last?.args?.length
+  )
+    return madeWith;
+  if (base.path === '' && name === 'default') return [base];
+  const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
+  return [movedTo(base, path, originOf(base, name))];
+}
+
+export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values {
+  const modelled =
+    (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
+    pathCall(flow, callee, args, site) ??
+    lodashCall(flow, callee, args, site) ??
+    effectCall(flow, callee, args, site) ??
+    environmentCall(flow, callee, args, site) ??
+    containerCall(flow, callee, args, site) ??
+    settingsCall(flow, callee, args, site?.frame.fn.module.file);
+  if (modelled) return modelled;
+  if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
+    return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
+  if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
+    return matchedValues(flow, extend(callee, args), site);
+  if (RETURNS_RECEIVER.test(callee.path) || RETURNS_HANDLE.test(`${callee.package} ${callee.path}`))
+    return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
+  if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
+  const wrapped = wrappedFunctions(flow, callee);
+  return wrapped.length > 0
+    ? each(wrapped, (value) => invoke(flow, value, args, site))
+    : [settingRead(flow, extend(callee, args, site), args)];
+}
+
+/** What any branch of a `match(…).with(…)` gives. */
+function matchedValues(flow: Flow, match: ApiNode, site?: CallSite): Values {
+  const [subject, ...branches] = invocationsOf(match).toReversed();
+  const callbacks = branches.flatMap(({ args = [] }) => force(flow, args.at(-1))).filter(({ kind }) => kind === 'function');
+  return each(callbacks, (callback) => invoke(flow, callback, subject?.args ?? [], site));
+}
+
+/** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
+export function wrappedFunctions(flow: Flow, value: ApiNode): Values {
+  const args = value.path.endsWith('()') && !value.last?.call?.isNew ? (value.last?.args ?? []) : [];
+  return args
+    .slice(0, 3)
+    .flatMap((arg) => force(flow, arg))
+    .filter(({ kind }) => kind === 'function')
+    .slice(0, 1);
+}
+
+/** A parameter of a callback that is handed to a package. `path` leads to the callback inside an options object. */
+export function externalCallbackParameter(
+  flow: Flow,
+  callee: ApiNode,
+  args: readonly Lazy[],
+  site: CallSite,
+  path: readonly string[],
+  index: number,
+): Values {
+  const modelled =
+    path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : lodashCallbackParameter(flow, callee, args, site, index);
+  if (modelled) return modelled;
+  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
+  const name = path.filter((key) => key !== '*').at(-1);
+  return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];
+}
+
+function arrayFromIndexes(flow: Flow, callee: ApiNode, args: readonly Lazy[]): Values {
+  const lists = callGlobal(flow, callee, args.slice(0, 1)) ?? [listOf([], false)];
+  return each(lists, (list) =>
+    list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()],
+  );
+}

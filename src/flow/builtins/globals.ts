@@ -1,0 +1,204 @@
+import { filesAssigning, filesNaming } from '../../index/searches';
+import { withNested } from '../../syntax/names';
+import type { Expr, Ref, Write } from '../../syntax/tree';
+import { invoke, type CallSite } from '../eval/calls';
+import { evaluate, force } from '../eval/evaluate';
+import { lookUp, memberOf } from '../eval/members';
+import type { Flow } from '../flow';
+import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
+import { writtenValues } from '../heap/stores';
+import type { Frame } from '../values/frame';
+import {
+  constant,
+  each,
+  isNullish,
+  isSubstantial,
+  known,
+  listOf,
+  tag,
+  tagAll,
+  union,
+  unknown,
+  type ApiNode,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../values/value';
+import { absolutePath } from './paths';
+
+/** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
+const SPELLED_LENGTH = 256;
+
+export function globalValue(ref: Ref, frame: Frame): Value {
+  const { file } = frame.fn.module;
+  if (ref.name === '__dirname') return constant(absolutePath(file, '..'));
+  if (ref.name === '__filename') return constant(absolutePath(file));
+  if (ref.name === 'exports') return { kind: 'module', file };
+  return { kind: 'external', package: 'global', path: ref.name === 'global' ? 'globalThis' : ref.name, at: frame.at(ref) };
+}
+
+/** `globalThis.queue`, as code that survives hot reloading keeps its singletons. */
+function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
+  const usingGlobal = new Set(['globalThis', 'global'].flatMap((word) => filesNaming(flow, word)));
+  const isOnGlobal = ({ key, target, fn }: Write): boolean =>
+    key?.kind === 'literal' &&
+    key.value === name &&
+    target.kind !== 'this' &&
+    evaluate(flow, target, flow.open(fn)).some((value) => value.kind === 'external' && value.path === 'globalThis');
+  return union(
+    filesAssigning(flow, name)
+      .flatMap((file) => (usingGlobal.has(file) ? (flow.module(file) ?? []) : []))
+      .flatMap((module) => writtenValues(flow, module.writes.filter(isOnGlobal), { home: flow.open(module.main), reader })),
+  );
+}
+
+export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: Frame): Values | undefined {
+  const file = base.at?.module.file;
+  const path = base.package === 'process' && base.path === '' ? 'process' : base.path;
+  if (name === 'env' && ['process', 'import.meta', 'Bun'].includes(path)) return [{ kind: 'environment' }];
+  if (path === 'Number' && name === 'MAX_SAFE_INTEGER') return [constant(Number.MAX_SAFE_INTEGER, base.at)];
+  if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
+  if (path === 'import.meta' && file) return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
+  if (path !== 'globalThis') return undefined;
+  const written = globalVariable(flow, name, reader);
+  return written.length > 0 ? [...written, constant(undefined)] : [{ ...base, path: name }];
+}
+
+function toNumber(value: Value): Value {
+  if (value.kind === 'env' || value.kind === 'job') return value;
+  const number = value.kind === 'constant' && !isNullish(value) ? Number(value.value) : NaN;
+  return tag<Value>(Number.isNaN(number) ? unknown(value.at) : { ...constant(number, value.at), trail: value.trail }, value);
+}
+
+function arrayFrom(flow: Flow, [source, mapper]: readonly Lazy[], site?: CallSite): Values {
+  return each(force(flow, source), (value) => {
+    const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
+    const count =
+      length?.kind === 'constant' && typeof length.value === 'number' && length.value <= SPELLED_LENGTH ? length.value : undefined;
+    const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
+    const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
+    const mapped = (item: Lazy, index: number): Lazy =>
+      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([exact ? constant(index) : unknown()])], site)));
+    return [listOf(mapper ? items.map(mapped) : items, exact)];
+  });
+}
+
+function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | undefined {
+  const operation = { max: Math.max, min: Math.min, floor: Math.floor, ceil: Math.ceil, round: Math.round, pow: Math.pow }[name];
+  const operands = args.flatMap((arg) => force(flow, arg));
+  const numbers = operands.flatMap((value) => (value.kind === 'constant' && typeof value.value === 'number' ? [value.value] : []));
+  if (!operation || numbers.length !== args.length || operands.length !== args.length) return undefined;
+  return [operands.reduce<Value>(tag, constant((operation as (...operands: number[]) => number)(...numbers), operands[0]?.at))];
+}
+
+/** What a promise's executor passes to `resolve`. */
+function resolvedBy(flow: Flow, executor: Value): Values {
+  if (executor.kind !== 'function') return [unknown()];
+  const { fn, closure } = executor;
+  const isResolve = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.fn === fn && expr.name === fn.parameters[0]?.name;
+  const calls = withNested(fn)
+    .flatMap((inner) => inner.calls)
+    .filter(({ callee }) => isResolve(callee));
+  const given = calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : []));
+  const chained = fn.calls.flatMap(({ name, callee, args: [first] }) =>
+    name === 'then' && callee.kind === 'member' && first && isResolve(first) ? evaluate(flow, callee.object, closure.descend(fn)) : [],
+  );
+  const values = union([...given, ...chained]);
+  return values.length > 0 ? values : [unknown()];
+}
+
+function isArray(value: Value): Value {
+  if (value.kind === 'array' || value.kind === 'list') return constant(true);
+  return ['constant', 'text', 'object', 'function', 'instance'].includes(value.kind) ? constant(false) : unknown();
+}
+
+/** The built-in functions that names, tables and handlers pass through. Undefined for all others. */
+export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  const first = (): Values => force(flow, args[0]);
+  const reader = site?.frame;
+  const listing = (items: (value: Value) => Lazy[]): Values =>
+    each(first(), (value) => [tag(listOf(items(value), false), { dependsOn: value.dependsOn })]);
+  switch (callee.path) {
+    case 'Object.freeze':
+    case 'Object.seal':
+    case 'Promise.resolve':
+    case 'Promise.all':
+    case 'structuredClone':
+    case 'Symbol':
+    case 'Symbol.for':
+      return first();
+    case 'String':
+      return first().map((value) => (value.kind === 'constant' && !isNullish(value) ? { ...value, value: String(value.value) } : value));
+    case 'Number':
+    case 'parseInt':
+    case 'parseFloat':
+    case 'Number.parseInt':
+    case 'Number.parseFloat':
+      return union(first().map(toNumber));
+    case 'Boolean':
+      return first().map((value) => (value.kind === 'constant' ? { ...value, value: Boolean(value.value) } : value));
+    case 'Array.isArray':
+      return union(first().map(isArray));
+    case 'Array.from':
+      return arrayFrom(flow, args, site);
+    case 'Object.keys':
+    case 'Reflect.ownKeys':
+      return listing((value) => keysOf(flow, value, reader).map((key) => known([key])));
+    case 'Object.values':
+      return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
+    case 'Object.entries':
+      return listing((value) => slotsOf(flow, value, reader).map(pairOf));
+    case 'Reflect.get':
+      return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
+    case 'Object.fromEntries':
+      return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
+    case 'Object.create':
+      return [{ kind: 'table', isMap: false, slots: [], node: site?.call, frame: reader }];
+    case 'Map':
+    case 'WeakMap':
+      return [
+        {
+          kind: 'table',
+          isMap: true,
+          slots: args[0] ? slotsFromPairs(flow, first()) : [],
+          node: site?.call,
+          frame: reader,
+          at: site?.frame.at(site.call),
+        },
+      ];
+    case 'Set':
+      return [
+        {
+          ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false),
+          node: site?.call,
+          frame: reader,
+          at: site?.frame.at(site.call),
+        },
+      ];
+    case 'Promise':
+      return each(first(), (executor) => resolvedBy(flow, executor));
+    case 'Proxy':
+      return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, memos: new Map() }]);
+    case 'Object.assign': {
+      const target = first();
+      if (target.some(({ kind }) => kind !== 'object')) return target;
+      const slots = args.flatMap((arg) => force(flow, arg).flatMap((value) => slotsOf(flow, value, reader)));
+      return [
+        {
+          kind: 'table',
+          isMap: false,
+          slots: [...new Map(slots.map((slot) => [slot.key.kind === 'constant' ? slot.key.value : slot, slot])).values()],
+        },
+      ];
+    }
+    case 'JSON.parse': {
+      const [text, other] = first();
+      if (text?.kind === 'constant' && !other && (text.value === 'true' || text.value === 'false'))
+        return [{ ...text, value: text.value === 'true' }];
+      const parts = first().filter(({ kind }) => kind === 'job');
+      return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
+    }
+    default:
+      return callee.path.startsWith('Math.') ? calculate(flow, callee.path.slice(5), args) : undefined;
+  }
+}

@@ -1,0 +1,238 @@
+import { type CallSite, invoke } from '../eval/calls';
+import { elementsOf, itemsOf, pairOf, slotsOf } from '../heap/collections';
+import { truthOf } from '../eval/conditions';
+import { deferred, evaluate, force } from '../eval/evaluate';
+import type { Flow } from '../flow';
+import { Frame } from '../values/frame';
+import { lookUp } from '../eval/members';
+import { concatenate } from '../eval/operators';
+import { writesTo } from '../heap/stores';
+import {
+  type Lazy,
+  type Slot,
+  type Value,
+  type Values,
+  ABSENT,
+  constant,
+  each,
+  isNullish,
+  known,
+  listOf,
+  stringOf,
+  tag,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+} from '../values/value';
+
+const ITERATING = new Set(['forEach', 'map', 'flatMap', 'filter', 'find', 'findLast', 'some', 'every', 'findIndex']);
+const KEEPING = new Set(['slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice']);
+const PLAIN_STRING_METHODS = new Set([
+  'toLowerCase',
+  'toUpperCase',
+  'trim',
+  'toString',
+  'replace',
+  'replaceAll',
+  'split',
+  'slice',
+  'substring',
+  'startsWith',
+  'endsWith',
+  'includes',
+  'indexOf',
+  'concat',
+  'charAt',
+]);
+
+const isList = (value: Value): boolean => value.kind === 'array' || value.kind === 'list' || value.kind === 'job';
+
+/** The value or the key that a callback gets for each entry. A split route takes one entry at a time, so the two stay together. */
+export function entryParameter(flow: Flow, table: Value, { call, frame }: CallSite, index: number): Values {
+  const pinned = frame.split?.assumptions.get(call);
+  const entries = pinned ? [pinned] : slotsOf(flow, table, frame).map(({ key, value }) => listOf([value, known([key])], true));
+  if (entries.length > 1) frame.split?.choices.push({ key: call, options: entries });
+  return union(entries.flatMap((entry) => (entry.kind === 'list' ? force(flow, entry.items[index]) : [])));
+}
+
+/** What `forEach`, `map`, `then` and the like pass to their callback. Undefined for any other method. */
+export function methodCallbackParameter(flow: Flow, receiver: Value, { call, frame }: CallSite, index: number): Values | undefined {
+  if (call.name === 'then') return index === 0 ? [receiver] : [unknown()];
+  if (receiver.kind === 'table' && call.name === 'forEach') return entryParameter(flow, receiver, { call, frame }, index);
+  const position = ITERATING.has(call.name) ? 0 : call.name === 'reduce' ? 1 : undefined;
+  if (
+    position === undefined ||
+    !(isList(receiver) || receiver.kind === 'unknown' || (receiver.kind === 'external' && receiver.path !== ''))
+  )
+    return undefined;
+  return index === position ? elementsOf(flow, receiver, frame) : [unknown()];
+}
+
+/** `reduce` that builds an object: the slots that each run of the callback writes to, or spreads beside, its accumulator. */
+function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readonly Lazy[], site: CallSite): Values {
+  const [start] = force(flow, initial);
+  const [reducer] = force(flow, callback);
+  if (reducer?.kind !== 'function' || (start?.kind !== 'object' && start?.kind !== 'table')) return [unknown(site.frame.at(site.call))];
+  const empty: Value = { kind: 'table', isMap: false, slots: [] };
+  const writes = writesTo(reducer.fn.module, reducer.fn.parameters[0]?.name ?? '').filter(({ fn }) => fn === reducer.fn);
+  const slots = items.flatMap((item): Slot[] => {
+    const args = [known([empty]), item];
+    const frame = Object.assign(new Frame(reducer.fn, reducer.closure), { args, depth: site.frame.depth + 1 });
+    const written = writes.flatMap((write) =>
+      (write.key ? evaluate(flow, write.key, frame) : []).map((key) => ({ key, value: { expr: write.value, frame } })),
+    );
+    return [...written, ...invoke(flow, reducer, args, site).flatMap((result) => slotsOf(flow, result))];
+  });
+  return [{ kind: 'table', isMap: start.kind === 'table' && start.isMap, slots: [...slotsOf(flow, start), ...slots] }];
+}
+
+function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
+  if (name === 'forEach' || name === 'push') return [constant(undefined)];
+  if (['some', 'every', 'indexOf', 'findIndex', 'has'].includes(name)) return [unknown(site.frame.at(site.call))];
+  const { items, exact } = itemsOf(flow, list, site.frame);
+  const results = (item: Lazy, index: number): Values =>
+    each(force(flow, args[0]), (callback) => invoke(flow, callback, [item, known([exact ? constant(index) : unknown()])], site));
+  const flatten = (values: Values): Lazy[] =>
+    values.flatMap((value) => (value.kind === 'array' || value.kind === 'list' ? itemsOf(flow, value).items : [known([value])]));
+  const verdicts = (): Values[] => items.map(results);
+  const mayPass = (verdict: Values | undefined): boolean =>
+    !verdict?.length || verdict.some((value) => truthOf(value) !== false || value.env);
+  if (KEEPING.has(name)) return [listOf(items, false)];
+  switch (name) {
+    case 'map':
+      return [
+        listOf(
+          items.map((item, index) => deferred(flow, site.frame, () => results(item, index))),
+          exact,
+        ),
+      ];
+    case 'flatMap':
+      return [
+        listOf(
+          items.flatMap((item, index) => flatten(results(item, index))),
+          false,
+        ),
+      ];
+    case 'flat':
+      return [
+        listOf(
+          items.flatMap((item) => flatten(force(flow, item))),
+          false,
+        ),
+      ];
+    case 'concat':
+      return [listOf([...items, ...args.flatMap((arg) => flatten(force(flow, arg)))], false)];
+    case 'entries':
+      return [listOf(slotsOf(flow, list, site.frame).map(pairOf), exact)];
+    case 'reduce':
+      return reduced(flow, items, args, site);
+    case 'at':
+    case 'pop':
+    case 'shift':
+      return elementsOf(flow, list, site.frame);
+    case 'filter': {
+      // Which items of a list that is not wholly known stay is seldom worth evaluating them all, unless one is to be called.
+      if (!exact && (items.length === 1 || !flow.maySearch())) return [listOf(items, false)];
+      const passing = verdicts().map(mayPass);
+      return [
+        listOf(
+          items.filter((_, index) => passing[index]),
+          false,
+        ),
+      ];
+    }
+    case 'find':
+    case 'findLast': {
+      const all = verdicts();
+      const found = union(items.filter((_, index) => mayPass(all[index])).flatMap((item) => force(flow, item)));
+      return found.length > 1
+        ? tagAll(found, { dependsOn: tagsOf(all.flat()).dependsOn, ambiguous: true })
+        : found.length === 1
+          ? found
+          : [ABSENT];
+    }
+    case 'join': {
+      const separator = args[0] ? force(flow, args[0]) : [constant(',')];
+      return exact
+        ? concatenate(
+            items.flatMap((item, index) => (index > 0 ? [separator, force(flow, item)] : [force(flow, item)])),
+            site.frame.at(site.call),
+          )
+        : undefined;
+    }
+    case 'includes': {
+      const elements = elementsOf(flow, list, site.frame);
+      return force(flow, args[0]).map((wanted) => {
+        const isDecided =
+          exact && (wanted.kind === 'constant' || wanted.kind === 'env') && elements.every(({ kind }) => kind === 'constant');
+        return tag<Value>(isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : unknown(), wanted);
+      });
+    }
+    default:
+      return undefined;
+  }
+}
+
+function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], { frame }: CallSite): Values {
+  if (name === 'get') return each(force(flow, args[0]), (key) => lookUp(flow, map, key, frame));
+  if (name !== 'values' && name !== 'keys' && name !== 'entries') return [name === 'set' ? map : unknown()];
+  return [
+    listOf(
+      slotsOf(flow, map, frame).map((slot) => (name === 'values' ? slot.value : name === 'keys' ? known([slot.key]) : pairOf(slot))),
+      false,
+    ),
+  ];
+}
+
+/** Runs a string method on literal arguments. A regular expression from the workspace is never run. */
+function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: string, args: readonly Lazy[]): Value | undefined {
+  const operands = args
+    .map((arg) => force(flow, arg))
+    .map(([only, ...others]) => (only?.kind === 'constant' && others.length === 0 ? only.value : undefined));
+  if (!PLAIN_STRING_METHODS.has(name) || operands.includes(undefined)) return undefined;
+  const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
+  return Array.isArray(result)
+    ? listOf(
+        result.map((part: string) => known([{ ...text, value: part }])),
+        true,
+      )
+    : { ...text, value: result as string };
+}
+
+/** The methods of the language's own types. Undefined where the receiver's own member should be called. */
+export function callMethod(flow: Flow, receiver: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
+  const at = site.frame.at(site.call);
+  if (name === 'then' && args[0]) return each(force(flow, args[0]), (callback) => invoke(flow, callback, [known([receiver])], site));
+  if (name === 'catch' || name === 'finally') return [receiver];
+  switch (receiver.kind) {
+    case 'array':
+    case 'list':
+      return listMethod(flow, receiver, name, args, site) ?? [unknown(at)];
+    case 'table':
+      return receiver.isMap ? mapMethod(flow, receiver, name, args, site) : undefined;
+    case 'function': {
+      if (name !== 'bind') return undefined;
+      const self = receiver.fn.isArrow ? [] : force(flow, args[0]).filter((value) => !isNullish(value) && value.kind !== 'unknown');
+      return [{ ...receiver, self: self.length > 0 ? self : receiver.self, bound: [...(receiver.bound ?? []), ...args.slice(1)] }];
+    }
+    case 'constant':
+      return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver)];
+    case 'job':
+      return name === 'toString' ? [receiver] : ITERATING.has(name) ? listMethod(flow, receiver, name, args, site) : [unknown(at)];
+    case 'env':
+      return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
+    case 'text':
+      return [name === 'trim' || name === 'toString' ? receiver : tag(unknown(at), receiver)];
+    // Mapping what is not known still gives elements of the shape that the callback returns.
+    case 'unknown':
+    case 'external':
+      return ['map', 'flatMap', 'filter', 'slice'].includes(name) && args[0] && isCollection(receiver)
+        ? listMethod(flow, receiver, name, args, site)
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+const isCollection = (value: Value): boolean => value.kind !== 'external' || value.path.includes('(') || value.path.includes('<');

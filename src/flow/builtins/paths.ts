@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import type { CallSite } from '../eval/calls';
+import { force } from '../eval/evaluate';
+import type { Flow } from '../flow';
+import { requireFile } from '../eval/modules';
+import { concatenate } from '../eval/operators';
+import { type ApiNode, type Lazy, type Value, type Values, constant, each, known, listOf, stringOf, tag, unknown } from '../values/value';
+
+/** Stands for the scanned folder in `__dirname` and the like, so that no real path gets into a result. */
+const ROOT = '/<workspace>';
+
+export const absolutePath = (...parts: string[]): string => posix.join(ROOT, ...parts);
+
+/** The source file that a path value names. A relative one is tried from `from`'s folder, then from its package. */
+export function fileAt(flow: Flow, value: Value, from: string): string | undefined {
+  const path = stringOf(value);
+  if (path === undefined) return undefined;
+  const { workspace } = flow;
+  const relative = (base: string): string => posix.relative(ROOT, posix.resolve(absolutePath(base), path));
+  return workspace.sourceOf(relative(posix.dirname(from))) ?? workspace.sourceOf(relative(workspace.packageOf(from)));
+}
+
+function joined(flow: Flow, args: readonly Lazy[], site: CallSite, normalise: (path: string) => string): Values {
+  const parts = args.flatMap((arg, index) => (index > 0 ? [[constant('/')], force(flow, arg)] : [force(flow, arg)]));
+  return concatenate(parts, site.frame.at(site.call)).map((path) =>
+    path.kind === 'constant' ? { ...path, value: normalise(String(path.value)) } : path,
+  );
+}
+
+function folderEntries(flow: Flow, folder: Value, from: string): Value {
+  const path = stringOf(folder);
+  if (path === undefined) return tag(unknown(), folder);
+  const relative = posix.relative(ROOT, posix.resolve(absolutePath(flow.workspace.packageOf(from)), path));
+  const inside = flow.workspace.sourceFiles().filter((file) => posix.dirname(file) === (relative || '.'));
+  return inside.length > 0
+    ? listOf(
+        inside.map((file) => known([constant(posix.basename(file))])),
+        false,
+      )
+    : unknown();
+}
+
+/** Paths, folder listings and computed imports: how sandboxed processors are named and job folders are loaded. */
+export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  if (!site || callee.last || !/^(global|path|path\/posix|url|fs|fs\/promises|fs-extra)$/.test(callee.package)) return undefined;
+  const { file } = site.frame.fn.module;
+  const first = (): Values => force(flow, args[0]);
+  const mapped = (change: (path: string) => string): Values =>
+    first().map((path) => (path.kind === 'constant' ? { ...path, value: change(String(path.value)) } : tag(unknown(), path)));
+  switch (callee.path) {
+    case 'join':
+    case 'resolve':
+      return joined(flow, args, site, (path) => posix.normalize(path));
+    case 'dirname':
+      return mapped((path) => posix.dirname(path));
+    case 'extname':
+      return mapped((path) => posix.extname(path));
+    case 'basename':
+      return mapped((path) => posix.basename(path, stringOf(force(flow, args[1])[0])));
+    case 'fileURLToPath':
+    case 'pathToFileURL':
+      return first();
+    case 'process.cwd':
+      return [constant(absolutePath(flow.workspace.packageOf(file)))];
+    case 'require.resolve':
+      return mapped((path) => {
+        const resolved = flow.workspace.resolve(file, path);
+        return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
+      });
+    case 'URL':
+      return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
+    case 'readdirSync':
+    case 'readdir':
+    case 'promises.readdir':
+      return first().map((folder) => folderEntries(flow, folder, file));
+    case 'require':
+    case 'import':
+      return each(first(), (path) => {
+        const target = fileAt(flow, path, file);
+        return target
+          ? callee.path === 'require'
+            ? requireFile(flow, target)
+            : [{ kind: 'module', file: target }]
+          : [tag(unknown(site.frame.at(site.call)), path)];
+      });
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,238 @@
+import { namesAfter } from '../../heuristics/receiver-name';
+import { serverCode } from '../../index/browser-code';
+import { filesImporting, filesUsing } from '../../index/module-graph';
+import { filesNaming, filesUsingMethod, namesHolding } from '../../index/searches';
+import { defineQuery } from '../../query/define';
+import { LIMITS } from '../../query/limits';
+import { nameOf } from '../../syntax/names';
+import type { Call, Class, Expr, Fn, Home, Module, Type } from '../../syntax/tree';
+import { argumentsOf, targetsOf, type Target } from '../eval/calls';
+import { evaluate } from '../eval/evaluate';
+import { elementArguments } from '../eval/parameters';
+import type { Flow } from '../flow';
+import { className, classValue, construct, lineageOf } from '../heap/classes';
+import { subclassesOf } from '../types/hierarchy';
+import type { Frame } from '../values/frame';
+import type { FunctionValue, Value } from '../values/value';
+import { calleeByName, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
+
+/**
+ * `thorough` finds every caller that can be found, and is for links. `quick` leaves out the files that show no tie to a method's owner,
+ * once they are more than a few, and functions that arrive as arguments. It is for triggers, of which a scan asks thousands.
+ */
+export type Effort = 'thorough' | 'quick';
+
+const FEW_FILES = 16;
+
+/** The words by which code that holds one of these objects is likely to know it. */
+function ownerWords(flow: Flow, module: Module, owner: Fn['owner'], isStatic = false): string[] {
+  const family =
+    owner?.kind === 'class'
+      ? [...lineageOf(flow, classValue(flow, owner)).classes.map(({ node }) => node), ...subclassesOf(flow, owner)]
+      : [];
+  const classNames = family.flatMap((node) => [
+    className(node),
+    ...node.implements.flatMap((type) => (type.kind === 'name' ? (nameOf(type.name) ?? []) : [])),
+  ]);
+  // Any export may make or hold an object, but a static method is called on its class.
+  const makers = isStatic ? [] : [module, ...family.map((node) => node.module)];
+  const exported = [...new Set(makers)].flatMap(({ exports }) => [...exports.keys()]);
+  const instances = family.flatMap((node) => namesHolding(flow, className(node)));
+  return [...new Set([...classNames, ...exported, ...instances, owner?.home?.name ?? ''])].filter((word) => word && word !== 'default');
+}
+
+/** The interfaces that the factories around a function declare to give. */
+function declaredResults(fn: Fn | undefined): string[] {
+  if (!fn?.parent) return [];
+  const inside = (type: Type | undefined): string[] => {
+    const name = type?.kind === 'name' ? nameOf(type.name) : undefined;
+    return type?.kind === 'name' && name
+      ? /^(Promise|Effect)$/.test(name)
+        ? inside(type.args[0])
+        : type.args.length > 0
+          ? []
+          : [name]
+      : [];
+  };
+  return [...inside(fn.parent.returnType), ...declaredResults(fn.parent)];
+}
+
+/** The files that may call a method, or a function that is kept in a field. */
+function filesCallingMember(
+  flow: Flow,
+  module: Module,
+  name: string,
+  owner: Fn['owner'],
+  method: Fn | undefined,
+  effort: Effort,
+): readonly string[] {
+  const all = filesUsingMethod(flow, name);
+  const files = effort === 'quick' ? serverCode(flow, all) : all;
+  if (!method?.isStatic && files.length <= (effort === 'quick' ? FEW_FILES : LIMITS.namesakes)) return files;
+  if (!method?.isStatic && effort === 'thorough') flow.giveUp({ module, span: method?.head ?? module.main.head }, 'namesakes');
+  const words = [
+    ...ownerWords(flow, module, owner, method?.isStatic),
+    ...declaredResults(method),
+    ...namesAfter((method && !method.isStatic && makerName(method)) || ''),
+  ];
+  const tied = new Set([module.file, ...filesImporting(flow, module.file), ...words.flatMap((word) => filesNaming(flow, word))]);
+  return files.filter((file) => tied.has(file));
+}
+
+/** Follows a value's names forward, through aliases, exports, properties and parameters, and gives the calls that use any of them. */
+function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, effort: Effort, owner?: Fn['owner']): Call[] {
+  const isSubject = (value: Value): boolean =>
+    subject.kind === 'class'
+      ? value.kind === 'class' && value.node === subject
+      : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject);
+  // Many things share a name, so a further name is followed only where it is given to this one.
+  const isIt = (expr: Expr, fn: Fn): boolean => flow.withoutCallerSearch(() => evaluate(flow, expr, flow.open(fn))).some(isSubject);
+  const calls = new Set<Call>();
+  const seen = new Set<string>();
+
+  /** `isHanded`: the name is a parameter's, so that evaluation in this file alone cannot confirm it. */
+  function visit(module: Module, name: string, isHanded = false): void {
+    const key = `${module.file}\0${name}\0${isHanded}`;
+    if (seen.has(key)) return;
+    seen.add(key);
+    for (const call of module.calls) {
+      const index = call.args.findIndex((arg) => nameOf(arg) === name);
+      if (call.name === name || index >= 0) calls.add(call);
+      const arg = effort === 'thorough' && subject.kind === 'function' ? call.args[index] : undefined;
+      if (arg && (isHanded || isIt(arg, call.fn))) followInto(call, index);
+    }
+    for (const alias of module.aliases.get(name) ?? []) {
+      if (isHanded) visit(module, alias.name, true);
+      else if (!seen.has(`${module.file}\0${alias.name}\0${alias.kind}`) && (alias.kind === 'export' || isIt(alias.value, alias.fn)))
+        follow(module, alias);
+    }
+  }
+
+  function followInto(call: Call, index: number): void {
+    for (const { callee } of flow.withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn)))) {
+      const fn = callee.kind === 'class' ? callee.node.construct : callee.kind === 'function' ? callee.fn : undefined;
+      const name = fn?.parameters[index]?.name;
+      if (fn && name) visit(fn.module, name, true);
+    }
+  }
+
+  function follow(module: Module, { kind, name }: Home): void {
+    seen.add(`${module.file}\0${name}\0${kind}`);
+    if (name !== 'default') visit(module, name);
+    const key = `${kind}\0${name}\0${kind === 'export' ? module.file : ''}`;
+    if (kind === 'variable' || seen.has(key) || !/^[\w$]+$/.test(name)) return;
+    seen.add(key);
+    const method = subject.kind === 'function' ? subject : undefined;
+    for (const file of kind === 'export'
+      ? filesUsing(flow, module.file, name)
+      : filesCallingMember(flow, module, name, owner, method, effort)) {
+      const user = flow.module(file);
+      if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
+      else if (user) visit(user, name);
+    }
+  }
+
+  follow(start, home);
+  return [...calls];
+}
+
+/** The names that a file gives to another's default export. */
+export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
+  const isImport = (expr: Call['callee'] | undefined): boolean => {
+    const source = expr?.kind === 'member' && expr.name === 'default' ? expr.object : expr;
+    const resolved = source?.kind === 'import' ? flow.workspace.resolve(user.file, source.specifier) : undefined;
+    return resolved !== undefined && 'file' in resolved && resolved.file === file;
+  };
+  return [
+    ...user.bindings.filter(({ definitions }) => isImport(definitions[0]?.value)).map(({ name }): Home => ({ kind: 'variable', name })),
+    ...[...user.exports].filter(([, expr]) => isImport(expr)).map(([name]): Home => ({ kind: 'export', name })),
+  ];
+}
+
+export function callsNamedAfter(flow: Flow, node: Class): Call[] {
+  return node.home ? callsUnder(flow, node.module, node.home, node, 'quick') : [];
+}
+
+/** The calls that use what another call returns. */
+export function callsOfResult(flow: Flow, call: Call, effort: Effort = 'quick'): Call[] {
+  const named = call.home ? callsUnder(flow, call.fn.module, call.home, call, effort) : [];
+  return call.then?.callee === call ? [call.then, ...named] : named;
+}
+
+function constructorCalls(flow: Flow, owner: Class): Call[] {
+  return [owner, ...subclassesOf(flow, owner)].flatMap((node) =>
+    node.construct && node !== owner ? node.construct.calls.filter(({ callee }) => callee.kind === 'super') : callsNamedAfter(flow, node),
+  );
+}
+
+/** The calls that may call a function, or pass it on, judged by names alone. */
+export const candidateCalls = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonly Call[] => candidatesOf(flow, fn, effort);
+
+const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, fn: Fn, effort: Effort): readonly Call[] => {
+  const { owner, home, module, parent, passedTo } = fn;
+  if (owner?.kind === 'class' && owner.construct === fn) return constructorCalls(flow, owner);
+  const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
+  const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
+  return [
+    ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, effort, holder) : []),
+    ...(fn.isReturned && parent?.parent && !home
+      ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort))
+      : []),
+    ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call, effort) : []),
+    ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
+  ];
+});
+
+/** A wrapper made by the call that `fn` was written in stands for `fn`: `const send = withRetry(async (name) => …)`. */
+function unwrapped(flow: Flow, callee: Value, fn: Fn): FunctionValue | undefined {
+  const maker = fn.passedTo?.call;
+  let made: Frame | undefined;
+  if (callee.kind === 'external' && callee.path.endsWith('()') && callee.last?.call === maker) made = callee.last?.frame;
+  for (let frame = callee.kind === 'function' ? callee.closure : undefined; frame && !made; frame = frame.parent)
+    if (frame.call === maker) made = frame.caller;
+  return maker && made && evaluate(flow, fn, made).find((value) => value.kind === 'function');
+}
+
+/** The ways in which a call, in this frame, runs `fn`. */
+export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Effort): (Target & { callee: FunctionValue })[] {
+  const isIt = (value: Value): value is FunctionValue => value.kind === 'function' && value.fn === fn;
+  const targets = targetsOf(flow, call, frame);
+  const runs = targets.flatMap(({ callee, args }) => {
+    if (callee.kind === 'class' && call.isNew) {
+      const holder = lineageOf(flow, callee).classes.find(({ node }) => node.construct);
+      const self = [construct(callee, args, frame.at(call))];
+      return holder?.node.construct === fn ? [{ callee: { kind: 'function' as const, fn, closure: holder.frame, self }, args }] : [];
+    }
+    const value = isIt(callee) ? callee : unwrapped(flow, callee, fn);
+    return value ? [{ callee: value, args }] : [];
+  });
+  if (runs.length > 0) return runs;
+  const [first] = call.args;
+  const elements = first && nameOf(first) !== undefined ? elementArguments(flow, frame, call) : undefined;
+  if (first && elements)
+    return evaluate(flow, first, frame)
+      .filter(isIt)
+      .map((callee) => ({ callee, args: elements }));
+  if (!targets.every(({ callee }) => isLostCallee(callee))) return [];
+  const isOpen = effort === 'thorough' && targets.some(({ callee }) => callee.dependsOn) && mayBeAnything(call.callee);
+  const passed = isOpen ? calleesPassedIn(flow, call) : [];
+  return (passed.length > 0 ? passed : calleeByName(flow, call, fn))
+    .filter(isIt)
+    .map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));
+}
+
+/** A parameter that is declared as a string, a number or a list holds none of the application's methods. */
+function mayBeAnything(callee: Expr): boolean {
+  const given = parameterBehind(callee);
+  const type = given?.fn.parameters[given.index]?.type;
+  return type?.kind !== 'array' && (type?.kind !== 'keyword' || type.name === 'other');
+}
+
+/** The calls that run a function: found by its names, confirmed by evaluation. */
+export const callersOf = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonly Call[] => confirmedCalls(flow, fn, effort);
+
+const confirmedCalls = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, fn: Fn, effort: Effort): readonly Call[] =>
+  flow
+    .query(() => [...new Set(candidateCalls(flow, fn, effort))])
+    .filter((call) => flow.query(() => runsOf(flow, call, flow.open(call.fn), fn, effort).length > 0)),
+);

@@ -1,0 +1,414 @@
+import { fingerprintOf, identityOf } from '../../query/fingerprint';
+import type { Generations } from '../../query/generations';
+import { LIMITS, type Limit } from '../../query/limits';
+import { encloses, thisOwner } from '../../syntax/names';
+import type { Call, Fn, Operation } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
+import { enter } from '../eval/calls';
+import { isRuledOut } from '../eval/conditions';
+import type { Flow } from '../flow';
+import { allocationSiteOf, areMadeApart, instancesMadeBy } from '../heap/allocation-sites';
+import { constructionOf, descendsFrom } from '../heap/classes';
+import { possibleReceivers, subclassesOf } from '../types/hierarchy';
+import { Frame, freshFrame, type CaseSplit, type Choice } from '../values/frame';
+import { isNullish, isSubstantial, patternOf, type ParameterDependency, type Value, type Values } from '../values/value';
+import { callersOf, runsOf, type Effort } from './callers';
+
+/** Callers that are asked what they pass for a parameter, where only the kind of thing matters. */
+export const PASSING_EDGES = 5;
+/** Callers that are asked for a better name where a usable one is known, such as one with a record's id in it. */
+const REFINING_EDGES = 6;
+
+/** `call` runs `target`, which holds the next edge's call, or the site. */
+export interface CallEdge {
+  call: Call;
+  target: Fn;
+}
+
+/** One way of getting to a site: through these callers, on this object, with these loop elements and branches. */
+export interface CallContext {
+  /** Outermost first. */
+  edges: readonly CallEdge[];
+  self?: Value;
+  /** `self` is one of several. */
+  selfChosen?: boolean;
+  /** The callers through which `self` is constructed, where its arguments come from them. */
+  allocatedThrough?: readonly CallEdge[];
+  assumptions: CaseSplit['assumptions'];
+}
+
+/** What was read at a site. Lifting goes on until every field is as definite as it can be. */
+export interface Reading {
+  fields: readonly Values[];
+  /** It is one of several that were read in the same run, which may not all belong to it. */
+  isMixed?: boolean;
+}
+
+export interface Lifting<R extends Reading> {
+  read(frame: Frame, context: CallContext): readonly R[];
+  /** A frame that the site's function, or one around it, is known to run in. */
+  home?: Frame;
+  self?: Value;
+  maxEdges?: number;
+  /** Where `this` is not known, look at the classes before the callers. */
+  receiversFirst?: boolean;
+  /** The fields are names: callers count only if they bring a new one, or pick among those that a key selects from. */
+  forNames?: boolean;
+  /** It only matters what can arrive, and not by which way, so no call is gone through twice. */
+  anyWay?: boolean;
+  /** Look for callers with less effort. Without it, that is done only in a query that may not search far. */
+  isQuick?: boolean;
+  /** Go on from this context. */
+  from?: CallContext;
+  /** The readings of each context at the last time of asking. After an edit, only the contexts that it touches are read again. */
+  memory?: Generations;
+}
+
+export interface Outcome<R> {
+  context: CallContext;
+  frame: Frame;
+  reading: R;
+}
+
+/** One reading of a context. It has no outcomes where no run gets to the site. */
+interface Attempt<R> {
+  outcomes?: Outcome<R>[];
+  choices: readonly Choice[];
+  isMixed?: boolean;
+}
+
+/** Contexts that may tell more than the one at hand. With `ifUnanimous`, they count only if they all tell the same. */
+interface Way {
+  contexts: () => CallContext[];
+  ifUnanimous?: boolean;
+}
+
+const dependenciesOf = (outcomes: readonly Outcome<Reading>[]): ParameterDependency[] =>
+  outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.dependsOn ?? []));
+
+/** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
+function imprecision(value: Value): number {
+  if (value.kind === 'unknown' || value.kind === 'job') return 3;
+  if (value.kind === 'text')
+    return (
+      1 +
+      1 /
+        (1 +
+          patternOf(value).replaceAll('*', '').length +
+          value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length)
+    );
+  if (value.ambiguous) return 2.5;
+  if (value.kind === 'typed' || (value.kind === 'external' && (value.dependsOn || !value.last?.call?.isNew))) return 3;
+  return (value.kind === 'env' ? 0.5 : 0) + (value.dependsOn ? 0.1 : 0);
+}
+
+const imprecisionOf = ({ fields }: Reading): number =>
+  fields.reduce(
+    (sum, values) => sum + (values.some((value) => !isNullish(value) || value.dependsOn) ? Math.max(...values.map(imprecision)) : 0),
+    0,
+  );
+
+const nameOf = (value: Value): unknown =>
+  value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value);
+
+const spellingOf = (value: Value): string => (value.kind === 'env' ? value.name : (value.origin ?? patternOf(value)));
+
+function agree(contexts: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
+  const names = contexts.map((outcomes = []) =>
+    [...new Set(outcomes.map(({ reading }) => reading.fields.map((values) => values.map(spellingOf).join()).join('/')))].sort().join('\n'),
+  );
+  return new Set(names).size === 1;
+}
+
+function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
+  return after.fields.some((values, index) => {
+    const inner = before.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
+    const names = new Set(inner.map(nameOf));
+    const fresh = values.filter((value) => !isNullish(value) && nameOf(value) !== '*');
+    const picks =
+      names.size > 1 &&
+      inner.some(({ ambiguous, dependsOn }) => ambiguous && dependsOn) &&
+      fresh.length > 0 &&
+      fresh.every(({ ambiguous }) => !ambiguous);
+    return picks || fresh.some((value) => !names.has(nameOf(value)));
+  });
+}
+
+/** Up to this many queues are all shown at the site itself. */
+const FEW_QUEUES = 4;
+
+/** A site that may be any of many queues belongs to its callers, where each of them means fewer. */
+function narrows(before: readonly Outcome<Reading>[], contexts: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
+  const count = (outcomes: readonly Outcome<Reading>[] = []): number =>
+    new Set(outcomes.flatMap(({ reading }) => reading.fields[0]?.filter(isSubstantial).map(spellingOf) ?? [])).size;
+  const all = count(before);
+  const bySite = new Map<unknown, Outcome<Reading>[]>();
+  for (const outcome of contexts.flatMap((outcomes) => outcomes ?? []))
+    bySite.set(outcome.context.edges, [...(bySite.get(outcome.context.edges) ?? []), outcome]);
+  return all > FEW_QUEUES && bySite.size > 0 && [...bySite.values()].every((outcomes) => count(outcomes) > 0 && count(outcomes) < all);
+}
+
+const longerEdges = new WeakMap<object, WeakMap<Call, WeakMap<Fn, readonly CallEdge[]>>>();
+const noEdges = new WeakMap<Operation, readonly CallEdge[]>();
+
+/** The same calls to one site give the same array, also in another scan. */
+function edgesFrom(call: Call, target: Fn, below: readonly CallEdge[]): readonly CallEdge[] {
+  const byCall = remember(longerEdges, below, () => new WeakMap());
+  return remember(
+    remember(byCall, call, () => new WeakMap()),
+    target,
+    () => [{ call, target }, ...below],
+  );
+}
+
+class Lifter<R extends Reading> {
+  private contexts = 0;
+  private isCut = false;
+  /** The shortest context from which each call was taken. */
+  private taken: Map<Call, number> | undefined;
+  private readonly firstStep: number;
+  private readonly maxSteps: number;
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly site: Operation,
+    private readonly lifting: Lifting<R>,
+  ) {
+    this.firstStep = flow.allSteps;
+    this.maxSteps = flow.allowance(LIMITS.contextSteps);
+  }
+
+  private hasRoom(contexts: number): boolean {
+    const { flow, site } = this;
+    const steps = flow.allSteps - this.firstStep;
+    const limit = this.contexts + contexts > LIMITS.contexts ? 'contexts' : steps >= this.maxSteps ? 'contextSteps' : undefined;
+    if (limit && !this.isCut) flow.giveUp({ module: site.fn.module, span: site }, limit, steps);
+    this.isCut ||= limit !== undefined;
+    return !limit && !flow.exhausted;
+  }
+
+  private get effort(): Effort {
+    return !this.lifting.isQuick && this.flow.maySearch('far') ? 'thorough' : 'quick';
+  }
+
+  private allows(limit: Limit, count: number): boolean {
+    return this.flow.allows(limit, count, { module: this.site.fn.module, span: this.site });
+  }
+
+  /** Whether to ask one more caller. The search goes on to the limit only while a name is wholly unknown. */
+  private mayGoUp({ edges }: CallContext, outcomes: readonly Outcome<R>[]): boolean {
+    const { maxEdges, forNames } = this.lifting;
+    if (edges.length < (maxEdges ?? REFINING_EDGES)) return true;
+    const isNameless = outcomes.some(({ reading }) => reading.fields.flat().some(({ kind, dependsOn }) => kind === 'unknown' && dependsOn));
+    return maxEdges === undefined && forNames === true && isNameless && this.allows('wrappers', edges.length + 1);
+  }
+
+  /** Undefined where no run of this context gets to the site. */
+  follow(context: CallContext, asOneObject = false): Outcome<R>[] | undefined {
+    const attempt = this.attempt(context);
+    const { outcomes } = attempt;
+    if (!outcomes) return undefined;
+    const need = this.innermostDependency(context, outcomes);
+    const own = (): Outcome<R>[] => this.split(context, attempt);
+    if (!this.mayGoUp(context, outcomes) || !this.hasRoom(1)) return own();
+    const allocations = this.waysOfAllocating(context, outcomes);
+    // What a factory makes is many objects, which only its callers tell apart.
+    if (asOneObject && allocations.length > 0) return [];
+    const candidates = [...(need ? this.waysUp(context, need) : []), ...allocations];
+    if (candidates.length === 0) return own();
+    const before = Math.max(...outcomes.map(({ reading }) => imprecisionOf(reading)));
+    for (const { contexts, ifUnanimous } of candidates) {
+      const ways = contexts();
+      if (!this.hasRoom(ways.length)) break;
+      this.contexts += ways.length;
+      const followed = ways.map((way) => this.follow(way, ifUnanimous));
+      const lifted = followed.flatMap((found) => found ?? []);
+      const isBetter = ({ reading }: Outcome<R>): boolean =>
+        imprecisionOf(reading) < before && (!this.lifting.forNames || bringsNames(outcomes, reading));
+      const isNarrowed = this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed);
+      if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
+      if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.edges !== context.edges) return undefined;
+    }
+    return own();
+  }
+
+  private isNewWay(call: Call, { edges }: CallContext): boolean {
+    if (!this.lifting.anyWay) return true;
+    const isNew = edges.length < ((this.taken ??= new Map<Call, number>()).get(call) ?? Infinity);
+    if (isNew) this.taken.set(call, edges.length);
+    return isNew;
+  }
+
+  private outermost(context: CallContext): Fn {
+    return (context.edges[0]?.call ?? this.site).fn;
+  }
+
+  private innermostDependency(context: CallContext, outcomes: readonly Outcome<R>[]): ParameterDependency | undefined {
+    const dependsOn = dependenciesOf(outcomes);
+    for (let fn: Fn | undefined = this.outermost(context); fn; fn = fn.parent) {
+      if (this.lifting.home?.of(fn)) return undefined;
+      const own = dependsOn.filter((need) => need.fn === fn);
+      const need = own.find(({ self }) => !self) ?? (context.self ? undefined : own[0]);
+      if (need && !this.flow.maySearch()) return undefined;
+      if (need && (need.self || !fn.passedTo || callersOf(this.flow, fn, this.effort).length > 0)) return need;
+    }
+    return undefined;
+  }
+
+  /** Where `self` is made in a factory or a loop, it is another object for each caller and element. */
+  private waysOfAllocating(context: CallContext, outcomes: readonly Outcome<R>[]): Way[] {
+    const { flow } = this;
+    const { self, allocatedThrough = [] } = context;
+    const made = allocationSiteOf(self);
+    if (!made || allocatedThrough.length >= REFINING_EDGES) return [];
+    const inside = (allocatedThrough[0]?.call ?? made).fn;
+    const need = dependenciesOf(outcomes).find(({ fn }) => encloses(fn, inside));
+    if (!need || !flow.maySearch()) return [];
+    const contexts = (): CallContext[] =>
+      callersOf(flow, need.fn, this.effort).flatMap((call) => {
+        const edges = [{ call, target: need.fn }, ...allocatedThrough];
+        return instancesMadeBy(flow, made, edges).map((instance) => ({
+          ...context,
+          self: instance,
+          selfChosen: true,
+          allocatedThrough: edges,
+        }));
+      });
+    return [{ contexts }];
+  }
+
+  private waysUp(context: CallContext, { fn, self }: ParameterDependency): Way[] {
+    const { flow, lifting } = this;
+    const byCallersOf = (target: Fn): CallContext[] =>
+      callersOf(flow, target, this.effort)
+        .filter((call) => !context.edges.some((step) => step.call === call) && !encloses(fn, call.fn) && this.isNewWay(call, context))
+        .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
+    const byCallers = (): CallContext[] => byCallersOf(fn);
+    // Where a factory defines a job once, the calls of what it made are what enqueues.
+    const closures: Fn[] = [];
+    for (let inner = this.outermost(context); inner !== fn && inner.parent; inner = inner.parent)
+      if (inner.home ?? inner.isReturned) closures.push(inner);
+    const isDefinition = (inner: Fn): boolean =>
+      inner.owner !== undefined || callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
+    const byClosures =
+      lifting.forNames && !lifting.receiversFirst
+        ? closures.filter(isDefinition).map((inner) => ({ contexts: (): CallContext[] => byCallersOf(inner) }))
+        : [];
+    const { owner } = fn;
+    if (!self || owner?.kind !== 'class') return [...byClosures, { contexts: byCallers }];
+    let receivers: Value[] | undefined;
+    const all = (): Value[] => (receivers ??= possibleReceivers(flow, owner, Boolean(fn.isStatic)));
+    const byReceivers = (): CallContext[] =>
+      all().map((value) => ({ ...context, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
+    if (lifting.receiversFirst) return [{ contexts: byReceivers }, { contexts: byCallers }];
+    // Where every instance of a class gives the same names, they are known in the method itself.
+    const unanimous = subclassesOf(flow, owner).length === 0 ? [{ contexts: byReceivers, ifUnanimous: true }] : [];
+    return [...unanimous, { contexts: byCallers }, { contexts: byReceivers }];
+  }
+
+  /** Only names must stay together. Other fields that stay mixed are merely less definite. */
+  private maySplit({ assumptions: { size } }: CallContext): boolean {
+    return this.lifting.forNames ? this.allows('caseSplits', size + 1) : size < LIMITS.caseSplits / 2;
+  }
+
+  /** Reads again with one choice fixed at a time, until no field mixes the values of several runs. */
+  private split(context: CallContext, { outcomes = [], choices, isMixed: hasSeveralRuns }: Attempt<R>): Outcome<R>[] {
+    const isMixed =
+      hasSeveralRuns === true ||
+      outcomes.some(({ reading }) => reading.isMixed === true || reading.fields.some((values) => values.filter(isSubstantial).length > 1));
+    const choice = choices.find(({ key }) => !context.assumptions.has(key));
+    if (!isMixed || !choice || !this.maySplit(context) || !this.hasRoom(choice.options.length)) return outcomes;
+    this.contexts += choice.options.length;
+    return choice.options.flatMap((option) => {
+      const assumed = { ...context, assumptions: new Map(context.assumptions).set(choice.key, option) };
+      return this.split(assumed, this.attempt(assumed));
+    });
+  }
+
+  private attempt(context: CallContext): Attempt<R> {
+    const { flow, lifting } = this;
+    const read = (): Attempt<R> => flow.within(() => this.read(context));
+    if (!lifting.memory) return read();
+    const { edges, ...rest } = context;
+    const key = `${identityOf(edges)} ${fingerprintOf(rest)}`;
+    return flow.db.memo(lifting.memory, key, read, { choices: [] });
+  }
+
+  private read(context: CallContext): Attempt<R> {
+    const split: CaseSplit = { assumptions: context.assumptions, choices: [] };
+    const read = this.framesOf(context, split).map((run) => ({ ...run, readings: this.lifting.read(run.frame, context) }));
+    // The conditions are looked at last, so that only choices that the fields rest on are offered.
+    const choices = [...split.choices];
+    // In the outermost function nothing is known that could rule a branch out, unless a choice is fixed.
+    const skipped = context.assumptions.size > 0 || context.self ? 0 : 1;
+    const live = read.filter(({ passed }) => passed.slice(skipped).every(([operation, frame]) => this.canRun(operation, frame)));
+    if (live.length === 0) return { choices };
+    return {
+      outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ context, frame, reading }))),
+      choices,
+      isMixed: read.length > 1,
+    };
+  }
+
+  private canRun(operation: Operation | Fn, frame: Frame): boolean {
+    if (isRuledOut(this.flow, operation.region, frame)) return false;
+    return !frame.parent?.split || frame.args !== undefined || this.canRun(frame.fn, frame.parent);
+  }
+
+  private startFrame(context: CallContext, split: CaseSplit): Frame {
+    const { flow, lifting } = this;
+    const fn = this.outermost(context);
+    const method = thisOwner(fn);
+    const self = context.self ?? lifting.self;
+    const of = self?.kind === 'instance' ? self.of : self?.kind === 'class' ? self : undefined;
+    const isOwn =
+      self &&
+      (of
+        ? method.owner?.kind === 'class' && descendsFrom(flow, of, method.owner) && Boolean(method.isStatic) === (self.kind === 'class')
+        : method.owner);
+    const constructing = isOwn && self.kind === 'instance' && method.owner?.kind === 'class' && method.owner.construct === method;
+    const home = constructing ? constructionOf(flow, self).frames.get(method.owner as never) : lifting.home;
+    let frame: Frame;
+    if (home?.fn.module === fn.module) {
+      const shared = home.of(fn);
+      frame = shared
+        ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, imagined: shared.fromTypeOnly, split })
+        : home.descend(fn, split);
+    } else frame = freshFrame(fn, split);
+    const methodFrame = frame.of(method);
+    if (isOwn && methodFrame?.split === split) methodFrame.self ??= [self];
+    return frame;
+  }
+
+  /** Each run of the site on a context, with the calls that it passed and their frames. */
+  private framesOf(context: CallContext, split: CaseSplit): { frame: Frame; passed: [Operation, Frame][] }[] {
+    const { self } = this.lifting;
+    const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && areMadeApart(value, self);
+    const start = this.startFrame(context, split);
+    let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[context.edges[0]?.call ?? this.site, start]] }];
+    context.edges.forEach(({ call, target }, index) => {
+      const next = context.edges[index + 1]?.call ?? this.site;
+      found = found.flatMap(({ frame, passed }) =>
+        runsOf(this.flow, call, frame, target, this.effort)
+          .filter(({ callee }) => !callee.self?.every(isOther))
+          .map(({ callee, args }) => {
+            const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
+            return { frame: inner, passed: [...passed, [next, inner]] };
+          }),
+      );
+    });
+    return found;
+  }
+}
+
+/**
+ * Reads a site once for each context that makes its fields more definite. One caller's arguments, and one loop element's
+ * fields, stay together: mixing those of two is what makes wrong links.
+ */
+export function lift<R extends Reading>(flow: Flow, site: Operation, lifting: Lifting<R>): Outcome<R>[] {
+  const outcomes = new Lifter(flow, site, lifting).follow(
+    lifting.from ?? { edges: remember(noEdges, site, () => []), assumptions: new Map() },
+  );
+  lifting.memory?.sweep();
+  return outcomes ?? [];
+}

@@ -1,0 +1,139 @@
+import type { Binding, Class, Expr, Module, Type } from '../../syntax/tree';
+import type { Flow } from '../flow';
+import { writesTo } from '../heap/stores';
+
+export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
+  names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
+
+/** Tells from one file's syntax whether an expression may hold something from the packages. It errs towards yes. */
+export class Taint {
+  private readonly seen = new Map<Binding | Class | string, boolean>();
+
+  /** `carriers` holds the names of exports and members, and the files whose default export carries. */
+  constructor(
+    private readonly flow: Flow,
+    private readonly module: Module,
+    private readonly packages: readonly string[],
+    private readonly carriers: ReadonlySet<string>,
+  ) {}
+
+  private once(key: Binding | Class | string, decide: () => boolean): boolean {
+    if (!this.seen.has(key)) this.seen.set(key, false).set(key, decide());
+    return this.seen.get(key) ?? false;
+  }
+
+  type(type: Type | undefined): boolean {
+    switch (type?.kind) {
+      case 'name':
+        return this.holds(type.name) || type.args.some((arg) => this.type(arg));
+      case 'union':
+        return type.types.some((part) => this.type(part));
+      case 'array':
+        return this.type(type.element);
+      case 'typeof':
+        return this.holds(type.value);
+      case 'function':
+        return this.type(type.returns);
+      default:
+        return false;
+    }
+  }
+
+  private written(name: string): boolean {
+    return this.once(
+      name,
+      () =>
+        writesTo(this.module, name).some(({ value }) => this.holds(value)) ||
+        this.module.writes.some(({ key, value }) => key?.kind === 'literal' && key.value === name && this.holds(value)) ||
+        this.module.classes.some(({ members }) =>
+          members.some((member) => member.name === name && (this.type(member.type) || (member.fn && this.holds(member.fn)))),
+        ),
+    );
+  }
+
+  /** `this`, or something declared in this file. */
+  private isOwn(object: Expr): boolean {
+    return object.kind === 'this' || object.kind === 'cast' || (object.kind === 'ref' && (object.binding?.topLevel ?? true));
+  }
+
+  holds(expr: Expr): boolean {
+    const any = (parts: readonly Expr[]): boolean => parts.some((part) => this.holds(part));
+    switch (expr.kind) {
+      case 'import': {
+        const resolved = this.flow.workspace.resolve(this.module.file, expr.specifier);
+        return (
+          resolved !== undefined &&
+          ('package' in resolved ? isOfPackage(resolved.package, this.packages) : this.carriers.has(resolved.file))
+        );
+      }
+      case 'ref': {
+        const { binding } = expr;
+        return (
+          binding !== undefined &&
+          this.once(
+            binding,
+            () =>
+              this.type(binding.type) ||
+              this.type(binding.alias) ||
+              any(binding.definitions.map(({ value }) => value)) ||
+              this.written(binding.name),
+          )
+        );
+      }
+      case 'member':
+        return (
+          this.holds(expr.object) ||
+          (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))))
+        );
+      // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited.
+      case 'call':
+        return (
+          this.holds(expr.callee) ||
+          (expr.use !== 'awaited' && any(expr.args)) ||
+          (expr.typeArguments?.some((type) => this.type(type)) ?? false)
+        );
+      case 'function':
+        return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
+      case 'class':
+        return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
+      case 'parameter':
+        return (
+          this.type(expr.fn.parameters[expr.index]?.type) ||
+          any(expr.fn.parameters[expr.index]?.decorators ?? []) ||
+          this.type(expr.fn.type) ||
+          (expr.fn.passedTo !== undefined && this.holds(expr.fn.passedTo.call.callee))
+        );
+      case 'object':
+        return any(expr.properties.map(({ value }) => value));
+      case 'array':
+        return any(expr.elements);
+      case 'binary':
+        return any([expr.left, expr.right]);
+      case 'conditional':
+        return any([expr.whenTrue, expr.whenFalse]);
+      case 'cast':
+        return this.type(expr.type) || this.holds(expr.value);
+      case 'default':
+      case 'spread':
+      case 'element':
+      case 'rest':
+        return this.holds(expr.value);
+      default:
+        return false;
+    }
+  }
+
+  /** Like `holds`, for an expression of any file. Of another file's, nothing is known. */
+  mayHold(expr: Expr, module: Module): boolean {
+    return module !== this.module ? expr.kind !== 'literal' : this.holds(expr);
+  }
+
+  /** The members of a class through which others may get at something from the packages. */
+  visibleNames(node: Class): string[] {
+    const assigned = writesTo(node.module, 'this').flatMap(({ key }) => (key?.kind === 'literal' ? [String(key.value)] : []));
+    const hidden = node.members.filter(({ isPrivate }) => isPrivate).map(({ name }) => name);
+    return [...new Set([...node.members.map(({ name }) => name), ...assigned])].filter(
+      (name) => !hidden.includes(name) && (node.module !== this.module || this.written(name)),
+    );
+  }
+}

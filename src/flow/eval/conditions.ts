@@ -1,0 +1,242 @@
+import { regionsOf } from '../../syntax/names';
+import { codeOf } from '../../syntax/place';
+import type { Definition, Expr, Region } from '../../syntax/tree';
+import { evaluate } from './evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import { type Tags, type Value, type Values, constant, isNullish, isSubstantial, tagAll, tagsOf, union, unknown } from '../values/value';
+
+/** `holds` is undefined where it cannot be told. With `env`, it is what holds while those variables are unset. */
+export interface Verdict extends Tags {
+  holds: boolean | undefined;
+}
+
+const UNDECIDED: Verdict = { holds: undefined };
+const ALWAYS: Verdict = { holds: true };
+
+export function truthOf(value: Value): boolean | undefined {
+  switch (value.kind) {
+    case 'constant':
+      return Boolean(value.value);
+    case 'env':
+      return false;
+    case 'text':
+      return value.parts.some((part) => typeof part === 'string' && part !== '') ? true : undefined;
+    case 'unknown':
+    case 'external':
+    case 'typed':
+    case 'job':
+      return undefined;
+    // What is known only from a type may as well be missing.
+    case 'instance':
+      return value.args ? true : undefined;
+    case 'class':
+      return value.inexact ? undefined : true;
+    case 'list':
+      return value.exact ? true : undefined;
+    default:
+      return value.dependsOn && !value.ambiguous ? undefined : true;
+  }
+}
+
+/** An awaited result comes from I/O. Following it would parse many files, only to learn nothing. */
+export function waitsForIo(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => waitsForIo(part, depth + 1);
+  if (depth > 12) return true;
+  switch (expr.kind) {
+    case 'call':
+      return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
+    case 'member':
+      return inner(expr.object);
+    case 'ref':
+      return expr.binding?.definitions.some(({ value }) => inner(value)) ?? false;
+    case 'unary':
+      return inner(expr.operand);
+    case 'binary':
+      return inner(expr.left) || inner(expr.right);
+    case 'cast':
+    case 'default':
+    case 'element':
+      return inner(expr.value);
+    default:
+      return false;
+  }
+}
+
+/** The values of a test or a switch's subject. On a split route, an undecided one is a choice among `outcomes`. */
+function subjectValues(flow: Flow, subject: Expr, frame: Frame, isDecided: (values: Values) => boolean, outcomes: () => Values): Values {
+  const values = waitsForIo(subject) ? [unknown()] : flow.withoutCallerSearch(() => evaluate(flow, subject, frame));
+  if (!frame.split || isDecided(values)) return values;
+  const key = `${frame.fn.module.file}:${frame.fn.start}:${codeOf(frame.fn.module, subject, 200)}`;
+  const pinned = frame.split.assumptions.get(key);
+  if (!pinned) frame.split.choices.push({ key, options: outcomes() });
+  return pinned ? [pinned] : values;
+}
+
+function agreed(truths: readonly (boolean | undefined)[]): boolean | undefined {
+  return truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
+}
+
+const negated = (verdict: Verdict): Verdict => (verdict.holds === undefined ? verdict : { ...verdict, holds: !verdict.holds });
+
+function both(a: Verdict, second: () => Verdict): Verdict {
+  if (a.holds === false && !a.env) return a;
+  const b = second();
+  if (a === ALWAYS || (b.holds === false && !b.env)) return b;
+  const holds = a.holds === false || b.holds === false ? false : a.holds && b.holds;
+  return { holds, ...tagsOf([a, b]) };
+}
+
+export function decide(flow: Flow, test: Expr, frame: Frame): Verdict {
+  if (test.kind === 'unary' && test.operator === '!') return negated(decide(flow, test.operand, frame));
+  if (test.kind === 'binary' && test.operator === '&&') return both(decide(flow, test.left, frame), () => decide(flow, test.right, frame));
+  if (test.kind === 'binary' && test.operator === '||') {
+    return negated(both(negated(decide(flow, test.left, frame)), () => negated(decide(flow, test.right, frame))));
+  }
+  const truthIn = (values: Values): boolean | undefined => agreed(values.map(truthOf));
+  const values = subjectValues(
+    flow,
+    test,
+    frame,
+    (found) => truthIn(found) !== undefined,
+    () => [constant(true), constant(false)],
+  );
+  return { holds: truthIn(values), env: tagsOf(values).env };
+}
+
+/** Stands for every subject that no label of a switch matches. */
+const NO_LABEL = constant('\0');
+
+function decideCase(flow: Flow, region: Region & { kind: 'case' }, frame: Frame): Verdict {
+  const labels = (exprs: readonly Expr[]): Values => exprs.flatMap((expr) => evaluate(flow, expr, frame));
+  const isDecided = (values: Values): boolean => values.length === 1 && (values[0]?.kind === 'constant' || values[0]?.kind === 'env');
+  const subjects = subjectValues(flow, region.subject, frame, isDecided, () => [...labels(region.all), NO_LABEL]);
+  const holds = agreed(
+    subjects.map((subject) => {
+      if (subject.kind !== 'constant' && subject.kind !== 'env') return undefined;
+      const matches = (exprs: readonly Expr[]): boolean | undefined => {
+        const values = labels(exprs);
+        if (subject.kind === 'constant' && values.some((label) => label.kind === 'constant' && label.value === subject.value)) return true;
+        return values.every((label) => label.kind === 'constant') ? false : undefined;
+      };
+      const own = matches(region.tests);
+      return own === false && region.isDefault ? negated({ holds: matches(region.all) }).holds : own;
+    }),
+  );
+  // Unlike a flag, a switch's subject is a key: a caller that knows it picks the value.
+  const { dependsOn, env } = tagsOf(subjects);
+  return holds === undefined
+    ? { holds, env, dependsOn, ambiguous: subjects.some(({ kind }) => kind !== 'constant') || undefined }
+    : { holds, env };
+}
+
+/** Whether the innermost condition of a region holds. */
+export function decideRegion(flow: Flow, region: Region, frame: Frame): Verdict {
+  if (region.kind !== 'if' && region.kind !== 'case') return region.kind === 'finally' ? ALWAYS : UNDECIDED;
+  return flow.db.memo(
+    frame.memos,
+    region,
+    () => {
+      if (region.kind === 'case') return decideCase(flow, region, frame);
+      const verdict = decide(flow, region.test, frame);
+      return region.holds ? verdict : negated(verdict);
+    },
+    UNDECIDED,
+  );
+}
+
+/** Whether code in a region runs. */
+export function runs(flow: Flow, region: Region | undefined, frame: Frame): Verdict {
+  return region ? both(runs(flow, region.parent, frame), () => decideRegion(flow, region, frame)) : ALWAYS;
+}
+
+const PLAIN_CALLS =
+  /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
+
+/** A test that compares what is at hand, with no call of the application's own functions behind it. */
+function isPlainTest(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
+  switch (expr.kind) {
+    case 'call':
+      return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
+    case 'member':
+      return inner(expr.object);
+    case 'ref':
+      return depth < 12 && (expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => inner(value)));
+    case 'unary':
+      return inner(expr.operand);
+    case 'binary':
+      return inner(expr.left) && inner(expr.right);
+    default:
+      return true;
+  }
+}
+
+/** Whether known arguments rule a region out. An environment default never does. */
+export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame): boolean {
+  return regionsOf(region).some((around) => {
+    if (around.kind === 'if' && !isPlainTest(around.test)) return false;
+    const { holds, env } = decideRegion(flow, around, frame);
+    return holds === false && !env;
+  });
+}
+
+/** An environment default picks among plain values, but never removes a queue, a handler or an implementation. */
+function choose(alternatives: readonly { verdict: Verdict; values: () => Values }[]): Values {
+  const valuesWhere = (wanted: (verdict: Verdict) => boolean): Values =>
+    alternatives
+      .filter(({ verdict }) => wanted(verdict))
+      .flatMap(({ verdict, values }) => tagAll(values(), { dependsOn: verdict.dependsOn, ambiguous: verdict.ambiguous }));
+  const byDefault = valuesWhere(({ holds }) => holds !== false);
+  const env = [...new Set(alternatives.flatMap(({ verdict }) => verdict.env ?? []))];
+  if (env.length === 0) return union(byDefault);
+  const isPlain = byDefault.some((value) => !isNullish(value)) && byDefault.every(({ kind }) => kind === 'constant' || kind === 'text');
+  if (isPlain) return union(tagAll(byDefault, { env }));
+  const all = [...byDefault, ...valuesWhere((verdict) => verdict.holds === false && verdict.env !== undefined)];
+  return union(all.flatMap((value) => (value.kind === 'constant' ? tagAll([value], { env }) : [value])));
+}
+
+const isMissing = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value === undefined || expr.value === null);
+
+/** Where the choice is between one handle and nothing, the conditions cannot change the answer, and they are often costly. */
+function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Values | undefined {
+  const present = exprs.filter((expr) => !isMissing(expr));
+  const spelling = (expr: Expr): string => codeOf(frame.fn.module, expr);
+  const [first] = present;
+  const mayBeHandle = first && (first.kind === 'ref' || first.kind === 'member' || (first.kind === 'call' && first.isNew));
+  if (!mayBeHandle || present.some((expr) => spelling(expr) !== spelling(first))) return undefined;
+  const values = evaluate(flow, first, frame);
+  const isHandle =
+    values.some(isSubstantial) && values.every((value) => !isSubstantial(value) || value.kind === 'external' || value.kind === 'instance');
+  return isHandle ? union([...values, ...(present.length < exprs.length ? [constant(null)] : [])]) : undefined;
+}
+
+export function evaluateConditional(flow: Flow, expr: Expr & { kind: 'conditional' }, frame: Frame): Values {
+  const handle = handleOrNothing(flow, [expr.whenTrue, expr.whenFalse], frame);
+  if (handle) return handle;
+  const verdict = decide(flow, expr.test, frame);
+  return choose([
+    { verdict, values: () => evaluate(flow, expr.whenTrue, frame) },
+    { verdict: negated(verdict), values: () => evaluate(flow, expr.whenFalse, frame) },
+  ]);
+}
+
+/** The values of the returns or assignments that can run. With `firstWins`, one that surely runs hides the later ones. */
+export function chooseAmong(flow: Flow, definitions: readonly Definition[], frame: Frame, firstWins: boolean): Values {
+  const [only] = definitions;
+  if (only && definitions.length === 1) return evaluate(flow, only.value, frame);
+  const handle = handleOrNothing(
+    flow,
+    definitions.map(({ value }) => value),
+    frame,
+  );
+  if (handle) return handle;
+  let reached = ALWAYS;
+  return choose(
+    definitions.map(({ region, value }) => {
+      const verdict = both(reached, () => runs(flow, region, frame));
+      if (firstWins && verdict.holds) reached = { holds: false, env: verdict.env };
+      return { verdict, values: () => evaluate(flow, value, frame) };
+    }),
+  );
+}

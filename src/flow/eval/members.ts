@@ -1,0 +1,233 @@
+import type { Expr, Member, Property } from '../../syntax/tree';
+import { invoke } from './calls';
+import { instanceMember, staticMember, superMember } from '../heap/classes';
+import { itemsOf, registrySlots, slotsOf } from '../heap/collections';
+import { evaluate, force, pastLimit } from './evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import { exportValues } from './modules';
+import { externalMember } from '../builtins/externals';
+import { writtenSlots } from '../heap/stores';
+import { typedMember } from '../types/types';
+import {
+  type JobPart,
+  type ObjectValue,
+  type Slot,
+  type Value,
+  type Values,
+  ABSENT,
+  NOTHING,
+  constant,
+  copyOf,
+  each,
+  isAbsent,
+  isNullish,
+  isSubstantial,
+  known,
+  patternOf,
+  sourceOf,
+  stringOf,
+  tag,
+  tagAll,
+  union,
+  unknown,
+  variable,
+} from '../values/value';
+import { passedThrough } from './variables';
+
+const withSelf = (values: Values, self: Value): Values =>
+  values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
+
+/** The kinds of expression that can lead back to their own property with no remembered answer on the way: `{ tries: state.tries + 1 }`. */
+const MAY_LOOP = new Set(['member', 'binary', 'unary', 'template', 'conditional', 'cast']);
+
+export function propertyValues(flow: Flow, object: ObjectValue, property: Property): Values {
+  const { frame } = object;
+  const own = MAY_LOOP.has(property.value.kind)
+    ? flow.db.memo(frame.memos, property, () => evaluate(flow, property.value, frame), [unknown()])
+    : evaluate(flow, property.value, frame);
+  const values = withSelf(own, object);
+  return property.isGetter ? each(values, (getter) => invoke(flow, getter, [])) : values;
+}
+
+/** What is spread into an object. Each look-up of a name goes through it. */
+export function spreadSources(flow: Flow, { frame }: ObjectValue, spread: Property): Values {
+  return flow.db.memo(frame.memos, spread, () => evaluate(flow, spread.value, frame), NOTHING);
+}
+
+/** What a spread gives under a name. In `state = { ...state, done: true }` the object is one of its own sources. */
+function spreadValues(flow: Flow, object: ObjectValue, spread: Property, name: string): Values {
+  const values = (): Values => each(spreadSources(flow, object, spread), (source) => spreadMember(flow, source, name));
+  return flow.db.memo(object.frame.memos, `${spread.start} .${name}`, values, NOTHING);
+}
+
+/** Later properties and spreads hide earlier ones, but only where they surely have the name. */
+function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
+  const found: Value[] = [];
+  const { properties } = object.node;
+  for (let index = properties.length - 1, property = properties[index]; property; property = properties[(index -= 1)]) {
+    if (property.key) {
+      const keys = property.name === undefined ? evaluate(flow, property.key, object.frame) : undefined;
+      if (keys ? !keys.some((key) => stringOf(key) === name) : property.name !== name) continue;
+      const values = propertyValues(flow, object, property);
+      found.push(...(property.value.kind === 'literal' ? passedThrough(values, name, object.frame.at(property)) : values).map(madePresent));
+      if (!keys || keys.length === 1) return union(found);
+    } else {
+      const spread = spreadValues(flow, object, property, name);
+      found.push(...spread.filter((value) => !isAbsent(value)));
+      if (spread.length > 0 && spread.every((value) => !isAbsent(value) && value.kind !== 'unknown')) return union(found);
+    }
+  }
+  return union([...found, ABSENT]);
+}
+
+const madePresent = (value: Value): Value => (isAbsent(value) ? constant(undefined) : value);
+
+function spreadMember(flow: Flow, source: Value, name: string): Values {
+  if (source.kind === 'constant' || source.kind === 'env') return [ABSENT];
+  const values = memberOf(flow, source, name);
+  const maybe = source.kind === 'external' || source.kind === 'typed' || source.kind === 'job' || source.kind === 'environment';
+  return maybe ? [...values, ABSENT] : values;
+}
+
+/** The slots under a key; failing that, those whose own key is not known. */
+function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
+  const exact = slots.filter(({ key }) => stringOf(key) === name);
+  const fits = ({ key }: Slot): boolean =>
+    key.kind !== 'constant' &&
+    patternOf(key)
+      .split('*')
+      .every((part) => name.includes(part));
+  return union((exact.length > 0 ? exact : slots.filter(fits)).flatMap(({ value }) => force(flow, value)));
+}
+
+function objectMember(flow: Flow, object: ObjectValue, name: string, reader?: Frame): Values {
+  const byType = slotValues(flow, registrySlots(flow, object), name);
+  if (byType.length > 0) return byType;
+  const own = literalMember(flow, object, name);
+  const slots = writtenSlots(flow, object, reader, name);
+  if (slots.length === 0) return own;
+  // A write under a key that is not known does not replace what is written out.
+  const candidates = own.some(isAbsent) ? slots : slots.filter(({ key }) => key.kind === 'constant');
+  return union([...own, ...withSelf(slotValues(flow, candidates, name), object)]);
+}
+
+export function jobMember(job: JobPart, name: string): Value {
+  const path = job.path ? `${job.path}.${name}` : name;
+  if (job.facts.has(path)) return constant(job.facts.get(path));
+  const part = copyOf(job);
+  part.path = path;
+  return part;
+}
+
+function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Values {
+  if (name !== 'length' && !/^\d+$/.test(name)) return [unknown()];
+  const { items, exact } = itemsOf(flow, list, reader);
+  if (name === 'length') return [exact ? constant(items.length) : unknown()];
+  return exact ? force(flow, items[Number(name)]) : union(items.flatMap((item) => force(flow, item)));
+}
+
+export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: string, key?: Value): Values | undefined {
+  const run = (): Values | undefined => {
+    const traps = memberOf(flow, proxy.traps, trap).filter(({ kind }) => kind === 'function');
+    return traps.length > 0 ? each(traps, (handler) => invoke(flow, handler, [proxy.target, known(key ? [key] : NOTHING)])) : undefined;
+  };
+  const isPlain = !key || (key.kind === 'constant' && !key.at);
+  return isPlain ? flow.db.memo(proxy.memos, `${trap} ${stringOf(key) ?? ''}`, run, NOTHING) : run();
+}
+
+function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Values {
+  switch (base.kind) {
+    case 'object':
+      return objectMember(flow, base, name, reader);
+    case 'external':
+      return externalMember(flow, base, name, reader);
+    case 'module':
+      return exportValues(flow, base.file, name);
+    case 'environment':
+      return [flow.assumed?.has(name) ? constant(flow.assumed.get(name)) : variable(name)];
+    case 'job':
+      return [jobMember(base, name)];
+    case 'typed':
+      return typedMember(flow, base, name);
+    case 'array':
+    case 'list':
+      return listMember(flow, base, name, reader);
+    case 'rest':
+      return base.omitted.includes(name) ? [ABSENT] : memberOf(flow, base.of, name, reader);
+    case 'proxy':
+      return trapped(flow, base, 'get', constant(name)) ?? each(force(flow, base.target), (target) => memberOf(flow, target, name));
+    case 'table': {
+      const values = base.isMap ? [unknown()] : slotValues(flow, slotsOf(flow, base, reader), name);
+      return values.length > 0 ? values : [ABSENT];
+    }
+    case 'function':
+      return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
+    case 'constant':
+      return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
+    case 'unknown':
+      return [base.origin ? { ...base, origin: `${base.origin}.${name}` } : base];
+    default:
+      return [unknown(base.at)];
+  }
+}
+
+/** `reader` is the frame that reads: what that run wrote itself is evaluated with its own arguments. */
+export function memberOf(flow: Flow, base: Value, name: string, reader?: Frame): Values {
+  if (!flow.enter()) return [pastLimit(flow, sourceOf(base))];
+  let values: Values;
+  if (base.kind === 'instance' || base.kind === 'class') {
+    values = base.kind === 'instance' ? instanceMember(flow, base, name, reader) : staticMember(flow, base, name, reader);
+    if (base.ambiguous) values = tagAll(values, base);
+  } else values = tagAll(plainMember(flow, base, name, reader), base);
+  flow.leave();
+  return values;
+}
+
+/** What is known of a member, leaving out what is not. */
+export function fieldOf(flow: Flow, values: Values, name: string): Values {
+  return each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
+}
+
+/** `base[key]` or `base.get(key)`. A key that is not known can pick any slot. */
+export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Values {
+  const name = stringOf(key);
+  if (name !== undefined) {
+    const values =
+      base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);
+    return tagAll(values.length > 0 ? values : [ABSENT], key);
+  }
+  if (base.kind === 'proxy') return trapped(flow, base, 'get', key) ?? [unknown()];
+  if (base.kind === 'typed') return tagAll(typedMember(flow, base, '*'), base);
+  const all = slotsOf(flow, base, reader);
+  const sameClass = all.filter((slot) => slot.key.kind === 'class' && key.kind === 'class' && slot.key.node === key.node);
+  const slots = sameClass.length > 0 ? sameClass : all;
+  const values = union(slots.flatMap(({ value }) => force(flow, value)));
+  if (values.length === 0) return [tag(tag(unknown(key.at), key), base)];
+  const keys = new Set(slots.map((slot) => patternOf(slot.key)));
+  // Where no slot's key is known, no caller's key could tell the slots apart.
+  return keys.size === 1 && keys.has('*') ? values : tagAll(values, { dependsOn: key.dependsOn, ambiguous: true });
+}
+
+/** A receiver that may be missing is taken for what it is when it is there. */
+export function receiversOf(flow: Flow, expr: Expr, frame: Frame): Values {
+  const values = evaluate(flow, expr, frame);
+  return values.length > 1 && values.some((value) => !isNullish(value)) ? values.filter((value) => !isNullish(value)) : values;
+}
+
+export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
+  const { name } = expr;
+  if (expr.object.kind === 'super') return superMember(flow, frame, name ?? '');
+  const pinned = expr.inPattern ? frame.split?.assumptions.get(expr.object) : undefined;
+  const bases = pinned ? [pinned] : expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
+  if (expr.inPattern && bases.length > 1) frame.split?.choices.push({ key: expr.object, options: bases });
+  const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
+  const values = each(bases, (base) =>
+    name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame),
+  );
+  const isPlaced = (value: Value): boolean =>
+    value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at);
+  return values.every(isPlaced)
+    ? values
+    : values.map((value) => (isPlaced(value) ? value : Object.assign(copyOf(value), { at: frame.at(expr) })));
+}

@@ -1,0 +1,75 @@
+import type { Binding, Definition, Expr } from '../../syntax/tree';
+import { chooseAmong } from './conditions';
+import { evaluate } from './evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import { writtenValues } from '../heap/stores';
+import { orTyped } from '../types/types';
+import { type Source, type Value, type Values, NOTHING, copyOf, isSubstantial, tagAll, tagsOf, union } from '../values/value';
+
+const leavesTrail = (value: Value): boolean =>
+  value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last !== undefined);
+
+/** Records that names and handles passed through a variable or field, for "Why is this linked?". */
+export function passedThrough(values: Values, name: string, { module, span }: Source): Values {
+  if (!values.some(leavesTrail)) return values;
+  return values.map((value) => {
+    if (!leavesTrail(value)) return value;
+    const passed = copyOf(value);
+    passed.trail = { name, module, span, before: value.trail };
+    return passed;
+  });
+}
+
+function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
+  const isLost = (value: Value): boolean =>
+    !value.origin &&
+    !value.dependsOn &&
+    (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('('));
+  if (!values.some(isLost)) return values;
+  const folder = flow.workspace.packageOf(fn.module.file);
+  return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));
+}
+
+function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
+  const { definitions } = binding;
+  const only = definitions.length === 1 && definitions[0]?.fn === frame.fn ? definitions[0] : undefined;
+  const own = (): Definition[] => definitions.filter(({ fn }) => fn === frame.fn);
+  const values = only ? evaluate(flow, only.value, frame) : chooseAmong(flow, own(), frame, false);
+  const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
+  if (options.length > 1) frame.split?.choices.push({ key: binding, options });
+  return passedThrough(only && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
+}
+
+function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {
+  return flow.db.memo(frame.memos, binding, () => definitionValues(flow, binding, frame), NOTHING);
+}
+
+/** `config = { ...config, ...changes }` leaves the value what it was, bar overrides. Following it would go round in circles. */
+function overlays(value: Expr, binding: Binding): boolean {
+  const [first] = value.kind === 'object' && value.properties.every(({ key }) => !key) ? value.properties : [];
+  return (
+    first?.value.kind === 'ref' &&
+    first.value.binding === binding &&
+    binding.definitions.some(
+      (other) => other.value !== value && other.value.kind === 'object' && other.value.properties.some(({ key }) => key),
+    )
+  );
+}
+
+/** A variable is the union of its writes. One made by the reader's own run is evaluated with the reader's arguments. */
+export function variableValues(flow: Flow, binding: Binding, reader: Frame): Values {
+  const owner = (binding.topLevel ? undefined : reader.of(binding.fn)) ?? flow.open(binding.fn);
+  const pinned = owner.split?.assumptions.get(binding);
+  if (pinned) return [pinned];
+  let values = definedIn(flow, binding, owner);
+  if (binding.definitions.length > 1) {
+    const elsewhere: Definition[] = binding.definitions.filter(({ fn, value }) => fn !== binding.fn && !overlays(value, binding));
+    const written = writtenValues(flow, elsewhere, { home: owner, reader });
+    values = union([...values, ...passedThrough(written, binding.name, owner.at(binding))]);
+  }
+  const typed = orTyped(flow, values, binding.type, owner);
+  const implied =
+    typed.length > 0 && !typed.some(isSubstantial) && typed.some(({ kind }) => kind === 'unknown') ? flow.implied(binding.name) : NOTHING;
+  return implied.length > 0 ? tagAll(implied, tagsOf(typed)) : typed;
+}

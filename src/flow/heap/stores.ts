@@ -1,0 +1,267 @@
+import { filesUsing } from '../../index/module-graph';
+import { filesFilling } from '../../index/searches';
+import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
+import type { Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
+import { defaultNames } from '../contexts/callers';
+import { lift } from '../contexts/lifting';
+import { chooseAmong, isRuledOut, waitsForIo } from '../eval/conditions';
+import { evaluate, force } from '../eval/evaluate';
+import type { Flow } from '../flow';
+import type { Frame } from '../values/frame';
+import {
+  known,
+  NOTHING,
+  union,
+  unknown,
+  type ArrayValue,
+  type FunctionValue,
+  type List,
+  type ObjectValue,
+  type Slot,
+  type Source,
+  type Table,
+  type Value,
+  type Values,
+} from '../values/value';
+import { slotsOf } from './collections';
+import { isWiring } from './wiring';
+
+/** A client or a connection is made in a few places at most. */
+const MAX_MAKINGS = 3;
+/** Callers of a setter that are asked what it stores. A key that they leave open stays unknown, and its look-ups unresolved. */
+const WRITER_EDGES = 4;
+
+type Container = ObjectValue | ArrayValue | List | Table;
+
+/** `home` is the frame that the store belongs to, `self` its object, and `reader` the frame that asks. */
+export interface Access {
+  home: Frame;
+  reader?: Frame;
+  self?: Value;
+}
+
+/** The parameters of the function around it that a closure calls: the handler inside a wrapper. */
+function calledParameters(flow: Flow, { fn, closure }: FunctionValue): Values[] {
+  const isParameter = (callee: Expr): boolean =>
+    callee.kind === 'ref' && callee.binding?.fn === fn.parent && callee.binding?.definitions[0]?.value.kind === 'parameter';
+  return fn.calls.filter(({ callee }) => isParameter(callee)).map(({ callee }) => evaluate(flow, callee, closure));
+}
+
+/** A promise that is stored is a cache of something being loaded, and no caller would make it a name. */
+function isPending(expr: Expr): boolean {
+  const sources = expr.kind === 'ref' ? (expr.binding?.definitions.map(({ value }) => value) ?? []) : [expr];
+  return sources.some((source) => source.kind === 'call' && source.name === 'then');
+}
+
+/** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
+function ingredientsOf(flow: Flow, values: Values): Values[] {
+  return [
+    values,
+    ...values.flatMap((value): Values[] => {
+      if (value.kind === 'external') return value.last?.args?.length ? [force(flow, value.last.args[0])] : [];
+      if (value.kind === 'instance') return value.args?.slice(0, 2).map((arg) => force(flow, arg)) ?? [];
+      if (value.kind === 'function') return calledParameters(flow, value);
+      if (value.kind !== 'object') return [];
+      return value.node.properties.flatMap((property) => {
+        const field = evaluate(flow, property.value, value.frame);
+        return field.flatMap((part) => (part.kind === 'external' ? ingredientsOf(flow, [part]) : [[part]]));
+      });
+    }),
+  ];
+}
+
+/** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
+function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
+  const near = home.fn.module === write.fn.module ? home : undefined;
+  if (isPending(write.value) || !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far'))
+    return [near?.descend(write.fn) ?? flow.open(write.fn)];
+  const outcomes = flow.once(
+    write,
+    () =>
+      lift(flow, write, {
+        home: near,
+        self,
+        maxEdges: WRITER_EDGES,
+        read: (frame) => {
+          const value = evaluate(flow, write.value, frame);
+          return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
+        },
+      }),
+    [],
+  );
+  return outcomes.map(({ frame }) => frame);
+}
+
+/** The union of what some assignments write. */
+export function writtenValues(flow: Flow, writes: readonly Definition[], access: Access): Values {
+  // What is loaded again and again is a record. A client or a connection is made in one or two places.
+  const isRecord = writes.filter(({ value }) => value.kind !== 'literal').length > MAX_MAKINGS;
+  return union(
+    writes.flatMap((write) => {
+      if (isRecord && waitsForIo(write.value)) return [unknown({ module: write.fn.module, span: write })];
+      const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
+      if (own) return flow.db.memo(own.memos, write, () => chooseAmong(flow, [write], own, false), NOTHING);
+      if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));
+      const compute = (): Values => {
+        const frames = writerFrames(flow, write, access);
+        return flow.once(write, () => union(frames.flatMap((frame) => evaluate(flow, write.value, frame))), NOTHING);
+      };
+      return flow.db.memo(access.self?.kind === 'instance' ? access.self.memos : access.home.memos, write, compute, NOTHING);
+    }),
+  );
+}
+
+const writesByTarget = new WeakMap<Module, Map<string, Write[]>>();
+
+/** The writes in a file whose target has this last name; `this` is a name too. */
+export function writesTo(module: Module, name: string): readonly Write[] {
+  let index = writesByTarget.get(module);
+  if (!index) {
+    index = new Map();
+    for (const write of module.writes) {
+      const target = uncast(write.target).kind === 'this' ? 'this' : (nameOf(write.target) ?? '');
+      const writes = index.get(target);
+      if (writes) writes.push(write);
+      else index.set(target, [write]);
+    }
+    writesByTarget.set(module, index);
+  }
+  return index.get(name) ?? [];
+}
+
+const isEmpty = (container: Container): boolean =>
+  (container.kind === 'object'
+    ? container.node.properties
+    : container.kind === 'array'
+      ? container.node.elements
+      : container.kind === 'list'
+        ? container.items
+        : container.slots
+  ).length === 0;
+
+/** The writes that other files may make to a store: those that import it, or that fill a field of its name. */
+function writesElsewhere(flow: Flow, module: Module, home: Home, at: Source): readonly Write[] {
+  const writesIn = (file: string, name: string): readonly Write[] => {
+    const other = flow.module(file);
+    if (!other || other === module) return [];
+    const names = name === 'default' ? defaultNames(flow, other, module.file) : (other.aliases.get(name) ?? []);
+    return [...new Set([name, ...names.map((alias) => alias.name)])].flatMap((local) => writesTo(other, local));
+  };
+  const writes = (home.kind === 'variable' ? (module.aliases.get(home.name) ?? []) : [home]).flatMap(({ kind, name }) => {
+    if (kind === 'variable') return [];
+    const files = name === 'default' ? filesUsing(flow, module.file, name) : filesFilling(flow, name);
+    return kind === 'export' || flow.allows('namesakes', files.length, at) ? files.flatMap((file) => writesIn(file, name)) : [];
+  });
+  return [...new Set(writes)];
+}
+
+/** Whether what a function makes may be a lasting store. What an ordinary method makes seldom is. */
+function mayLast(flow: Flow, fn: Fn): boolean {
+  if (!fn.parent) return true;
+  const method = thisOwner(fn);
+  const { owner } = method;
+  if (!owner) return false;
+  const isMaking =
+    owner.kind === 'class' &&
+    (owner.construct === method || owner.members.some((member) => member.fn === method && member.kind === 'field'));
+  return isMaking || flow.maySearch();
+}
+
+function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
+  const { module } = frame.fn;
+  const home = container.node?.home;
+  const inMethods = container.kind === 'object' ? writesTo(module, 'this').filter(({ fn }) => thisOwner(fn).owner === container.node) : [];
+  if (!home) return inMethods;
+  // Variables of one name are many; the one that holds this container is told without evaluating any.
+  const holdsIt = ({ value }: Definition): boolean =>
+    container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
+  const mayBeIt = ({ target }: Write): boolean => {
+    const inner = uncast(target);
+    return (
+      home.kind !== 'variable' ||
+      (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined)
+    );
+  };
+  const named = writesTo(module, home.name).filter(mayBeIt);
+  return [
+    ...inMethods,
+    ...(named.length === 0 && isEmpty(container) && mayLast(flow, frame.fn)
+      ? writesElsewhere(flow, module, home, frame.at(container.node ?? frame.fn.head))
+      : named),
+  ];
+}
+
+const writeKeys = new WeakMap<Write, WeakMap<object, object>>();
+
+/** One for each call of a setter, since an entry of a registry may well be made from another. */
+function writeKey(write: Write, call: object): object {
+  return remember(
+    remember(writeKeys, write, () => new WeakMap()),
+    call,
+    () => [write, call],
+  );
+}
+
+function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
+  if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
+  const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
+  return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
+}
+
+const slotsKeys = new WeakMap<Write, object>();
+
+/** A frame remembers a write's values under the write itself, so its slots need a key of their own. */
+function slotsKey(write: Write): object {
+  const key = slotsKeys.get(write) ?? {};
+  slotsKeys.set(write, key);
+  return key;
+}
+
+/** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
+export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {
+  const { node, frame: home } = container;
+  if (!node || !home) return [];
+  return candidateWrites(flow, container, home).flatMap((write): readonly Slot[] => {
+    if (name !== undefined && write.key?.kind === 'literal' && String(write.key.value) !== name) return [];
+    if ((write.how === 'set' && container.kind !== 'table') || (write.how === 'push' && container.kind === 'object')) return [];
+    if (isData(write)) return [{ key: unknown(), value: known([unknown(home.at(write))]) }];
+    const self = uncast(write.target).kind === 'this' ? container : home.of(thisOwner(home.fn))?.self?.[0];
+    const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
+    // At the top level or in a loop, a write runs once for each element, whoever reads.
+    const own = sameRun && sameRun.fn.parent && !inLoop(write) ? sameRun : undefined;
+    const isHere = (frame: Frame): boolean =>
+      evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
+    const compute = (): readonly Slot[] => {
+      if (own && isSkipped(flow, write, own)) return [];
+      const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
+      const isDirect = node.home?.kind === 'variable' && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
+      if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
+      const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
+      return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
+    };
+    return flow.db.memo((own ?? sameRun ?? home).memos, slotsKey(write), compute, []);
+  });
+}
+
+/** `if (wishes.pause) options.backoff = …`, for a caller with no such wish. Other conditions seldom tell, and are dear to decide. */
+function isSkipped(flow: Flow, { region, how, key }: Write, frame: Frame): boolean {
+  const asksArgument = (test: Expr): boolean => {
+    const root = rootOf(test.kind === 'binary' ? test.left : test);
+    const source = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
+    const given = source && rootOf(source.kind === 'default' ? source.value : source);
+    return given?.kind === 'parameter' && frame.of(given.fn)?.args !== undefined;
+  };
+  const isOption = how === 'property' && key?.kind === 'literal';
+  return isOption && region?.kind === 'if' && asksArgument(region.test) && isRuledOut(flow, region, frame);
+}
+
+/** A local collection that is filled under keys that come from I/O holds data, and no names. */
+function isData({ key, fn, how }: Write): boolean {
+  return how !== 'push' && key !== undefined && fn.parent !== undefined && waitsForIo(key);
+}
+
+function inLoop({ region }: Write): boolean {
+  for (; region; region = region.parent) if (region.kind === 'loop') return true;
+  return false;
+}

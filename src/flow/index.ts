@@ -1,0 +1,55 @@
+// The evaluator's whole API. Code outside this folder imports from here alone.
+
+export { ApiCall } from './api/api-call';
+export { ApiValue } from './api/api-value';
+export { invocationsOf, wrappedFunctions } from './builtins/externals';
+export { absolutePath, fileAt } from './builtins/paths';
+export { callersOf, callsOfResult, candidateCalls } from './contexts/callers';
+export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
+export { lift, PASSING_EDGES, type CallContext, type Lifting, type Outcome, type Reading } from './contexts/lifting';
+export { isOfPackage } from './contexts/taint';
+export { argumentsOf, enter, targetsOf, type CallSite, type Target } from './eval/calls';
+export { decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
+export { evaluate, force } from './eval/evaluate';
+export { memberOf } from './eval/members';
+export { exportValues, findExport } from './eval/modules';
+export { elementArguments, parameterValues } from './eval/parameters';
+export { Flow, type Modules } from './flow';
+export { className, classValue, construct, lineageOf } from './heap/classes';
+export { elementsOf, slotsOf } from './heap/collections';
+export { valuesNamed } from './heap/named-values';
+export { writesTo } from './heap/stores';
+export { validatorsOf } from './packages/environment';
+export { callsOfPackage } from './packages/usages';
+export { typeValues } from './types/types';
+export { Frame } from './values/frame';
+export {
+  constant,
+  each,
+  isNullish,
+  isSubstantial,
+  known,
+  NOTHING,
+  onlyString,
+  patternOf,
+  stringOf,
+  tag,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+  type ApiNode,
+  type ClassValue,
+  type Constant,
+  type FunctionValue,
+  type Instance,
+  type Invocation,
+  type JobPart,
+  type Lazy,
+  type Slot,
+  type Source,
+  type Trail,
+  type Value,
+  type Values,
+} from './values/value';
+export { Watched, type Members } from './watched';

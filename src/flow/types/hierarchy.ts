@@ -1,0 +1,63 @@
+import { filesUsing } from '../../index/module-graph';
+import { filesNaming, filesWithHeirs, heritageOf } from '../../index/searches';
+import { defineQuery } from '../../query/define';
+import { nameOf } from '../../syntax/names';
+import type { Binding, Class, Module } from '../../syntax/tree';
+import { callsNamedAfter } from '../contexts/callers';
+import { evaluateCall } from '../eval/calls';
+import type { Flow } from '../flow';
+import { instancesMadeBy, isRepeated } from '../heap/allocation-sites';
+import { className, classValue, construct, lineageOf } from '../heap/classes';
+import type { ClassValue, Instance } from '../values/value';
+import { declarationOf } from './types';
+
+/** The files that may hold a class that names this one after a keyword, also under an alias or a default import's name. */
+function modulesWith(flow: Flow, home: Module, name: string, keyword: 'extends' | 'implements'): Module[] {
+  const withKeyword = filesWithHeirs(flow, keyword);
+  const byName = filesNaming(flow, name).filter((file) => withKeyword.has(file) && heritageOf(flow, file).includes(name));
+  const exported = home.exports.get('default') ?? home.assigned[0];
+  const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
+  const byImport = isDefault ? filesUsing(flow, home.file, 'default').filter((file) => withKeyword.has(file)) : [];
+  return [...new Set([home.file, ...byName, ...byImport])].flatMap((file) => flow.module(file) ?? []);
+}
+
+/** Every class below this one. */
+export const subclassesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, base: Class): readonly Class[] => {
+  const direct = modulesWith(flow, base.module, className(base), 'extends')
+    .flatMap(({ classes }) => classes)
+    .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
+  return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
+});
+
+export function concreteClasses(flow: Flow, base: Class): Class[] {
+  const below = subclassesOf(flow, base);
+  return [base, ...below].filter((node) => !node.isAbstract && (node !== base || below.length === 0));
+}
+
+export const implementationsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, declared: Binding): readonly Class[] =>
+  modulesWith(flow, declared.fn.module, declared.name, 'implements')
+    .flatMap(({ classes }) => classes)
+    .filter((node) => node.implements.some((type) => type.kind === 'name' && declarationOf(flow, type.name, node.module) === declared))
+    .flatMap((node) => concreteClasses(flow, node)),
+);
+
+/** Each `new` of exactly this class. */
+export const constructionsOf = defineQuery({ onCycle: [] }, (flow: Flow, node: Class): readonly Instance[] =>
+  callsNamedAfter(flow, node)
+    .filter(({ isNew }) => isNew)
+    .flatMap((call) => (isRepeated(call) ? instancesMadeBy(flow, call, []) : evaluateCall(flow, call, flow.open(call.fn))))
+    .filter((value): value is Instance => value.kind === 'instance' && value.of.node === node),
+);
+
+/** What `this` can be in a class's methods. A class that nothing constructs is left to a container, unless it is only a base. */
+export function possibleReceivers(flow: Flow, base: Class, isStatic: boolean): (Instance | ClassValue)[] {
+  if (isStatic)
+    return concreteClasses(flow, base).map((node) => ({ ...classValue(flow, node), at: { module: node.module, span: node.head } }));
+  return [base, ...subclassesOf(flow, base)]
+    .filter(({ isAbstract }) => !isAbstract)
+    .flatMap((node) => {
+      const made = constructionsOf(flow, node);
+      if (made.length > 0 || subclassesOf(flow, node).length > 0) return made;
+      return [construct(classValue(flow, node), undefined, { module: node.module, span: node.head })];
+    });
+}

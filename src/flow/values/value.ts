@@ -1,0 +1,333 @@
+import type { Guess } from '../../model/guess';
+import type { Memo } from '../../query/database';
+import { LIMITS } from '../../query/limits';
+import type { ArrayLiteral, Binding, Call, Class, Expr, Fn, Module, ObjectLiteral, Primitive, Span, Type } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
+import type { Frame } from './frame';
+
+export interface Source {
+  module: Module;
+  span: Span;
+}
+
+/** The value would be more definite if `fn`'s arguments, or its `this`, were known. */
+export interface ParameterDependency {
+  fn: Fn;
+  self: boolean;
+}
+
+/** The variables that a value went through, last first. */
+export interface Trail extends Source {
+  name: string;
+  before?: Trail;
+}
+
+export interface Tags {
+  dependsOn?: readonly ParameterDependency[];
+  /** Environment variables that give, override or choose the value. It is the value with all of them unset. */
+  env?: readonly string[];
+  /** One of several that a key known only at run time picks from. */
+  ambiguous?: boolean;
+  /** A name, and no fact, says that the value is this. */
+  guess?: Guess;
+  /** The decorator that stored it as metadata, and so the class or method that it belongs to. */
+  markedBy?: Call;
+  /** For what cannot be followed: the top-level variable and fields that hold it. Whoever reads those gets the same value. */
+  origin?: string;
+  trail?: Trail;
+  at?: Source;
+}
+
+/** An argument, element or field that is evaluated only when someone asks. `write` stands for the write that stored it. */
+export type Lazy = { expr: Expr; frame: Frame; write?: object } | { values: Values };
+
+export interface Slot {
+  key: Value;
+  value: Lazy;
+  at?: Source;
+}
+
+/** One call on an external's path. `args` is absent where the call is known only from a type. */
+export interface Invocation {
+  path: string;
+  args?: readonly Lazy[];
+  call?: Call;
+  frame?: Frame;
+  typeArguments?: readonly Type[];
+  previous?: Invocation;
+}
+
+/** `absent` is the `undefined` of a property that is not there. */
+export type Constant = Tags & { kind: 'constant'; value: Primitive; absent?: boolean };
+/** Something from a package or the global scope, as an access path: `Queue().add`. `<1>` is a callback's second parameter. */
+export type ApiNode = Tags & { kind: 'external'; package: string; path: string; last?: Invocation };
+export type FunctionValue = Tags & { kind: 'function'; fn: Fn; closure: Frame; self?: Values; bound?: readonly Lazy[] };
+/** `inexact`: it may also be a subclass. */
+export type ClassValue = Tags & { kind: 'class'; node: Class; frame: Frame; inexact?: boolean };
+/** `args` is absent for an instance that is known only from a type. */
+export type Instance = Tags & {
+  kind: 'instance';
+  of: ClassValue;
+  args?: readonly Lazy[];
+  inexact?: boolean;
+  memos: Map<unknown, Memo>;
+};
+export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };
+export type ArrayValue = Tags & { kind: 'array'; node: ArrayLiteral; frame: Frame };
+/** `exact`: the items are all there, in order. `node` is a `new Set()` that may be added to. */
+export type List = Tags & { kind: 'list'; items: readonly Lazy[]; exact: boolean; node?: Call; frame?: Frame };
+/** A Map, or an object that was built and not written out. */
+export type Table = Tags & { kind: 'table'; slots: readonly Slot[]; isMap: boolean; node?: Call; frame?: Frame };
+/** The job that a handler is given, or a part of it. `facts` holds the parts that are known, by dotted path. */
+export type JobPart = Tags & { kind: 'job'; path: string; facts: ReadonlyMap<string, Primitive> };
+export type Typed = Tags & { kind: 'typed'; type: Type & { kind: 'object' | 'function' }; frame: Frame; name?: Binding };
+export type Unknown = Tags & { kind: 'unknown'; why: 'runtime' | 'parameter' | 'import' | 'limit' };
+
+export type Value =
+  | Constant
+  | ApiNode
+  | FunctionValue
+  | ClassValue
+  | Instance
+  | ObjectValue
+  | ArrayValue
+  | List
+  | Table
+  | JobPart
+  | Typed
+  | Unknown
+  | (Tags &
+      /** A string with holes. */
+      (
+        | { kind: 'text'; parts: readonly (string | Value)[] }
+        | { kind: 'regexp'; source: string }
+        /** An environment variable with no default. */
+        | { kind: 'env'; name: string }
+        /** `process.env`, or something that stands for it. */
+        | { kind: 'environment' }
+        | { kind: 'module'; file: string }
+        | { kind: 'proxy'; target: Lazy; traps: Value; memos: Map<unknown, Memo> }
+        | { kind: 'rest'; of: Value; omitted: readonly string[] }
+      ));
+
+export type Values = readonly Value[];
+
+/** Up to this many are compared each with each. */
+const FEW_VALUES = 12;
+export const NOTHING: Values = [];
+export const ABSENT: Constant = { kind: 'constant', value: undefined, absent: true };
+
+export const constant = (value: Primitive, at?: Source): Constant => ({ kind: 'constant', value, at });
+export const unknown = (at?: Source, why: Unknown['why'] = 'runtime'): Unknown => ({ kind: 'unknown', why, at });
+export const known = (values: Values): Lazy => ({ values });
+export const listOf = (items: readonly Lazy[], exact: boolean): List => ({ kind: 'list', items, exact });
+export const variable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], at });
+
+export const isNullish = (value: Value): boolean => value.kind === 'constant' && (value.value === undefined || value.value === null);
+export const isAbsent = (value: Value): boolean => value.kind === 'constant' && value.absent === true;
+export const isSubstantial = (value: Value): boolean => value.kind !== 'unknown' && !isNullish(value);
+
+export const sourceOf = (value: Value): Source | undefined =>
+  value.kind === 'object' || value.kind === 'array' ? value.frame.at(value.node) : value.at;
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'constant' && (typeof value.value === 'string' || typeof value.value === 'number')
+    ? String(value.value)
+    : undefined;
+}
+
+/** The one string that the values can be. */
+export function onlyString(values: Values): string | undefined {
+  const present = values.filter((value) => !isNullish(value));
+  return present.length === 1 ? stringOf(present[0]) : undefined;
+}
+
+const patterns = new WeakMap<object, string>();
+
+/** A string with `*` for what is known only at run time. */
+export function patternOf(value: Value): string {
+  if (value.kind !== 'text') return stringOf(value) ?? '*';
+  const pattern =
+    patterns.get(value.parts) ??
+    value.parts
+      .map((part) => (typeof part === 'string' ? part : '*'))
+      .join('')
+      .replace(/\*+/g, '*');
+  patterns.set(value.parts, pattern);
+  return pattern;
+}
+
+const sameDependency = (a: ParameterDependency, b: ParameterDependency): boolean => a.fn === b.fn && a.self === b.self;
+
+function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equal: (x: T, y: T) => boolean): readonly T[] | undefined {
+  if (!a?.length || a === b || !b) return b ?? a;
+  const fresh = b.filter((y) => !a.some((x) => equal(x, y)));
+  return fresh.length > 0 ? [...a, ...fresh] : a;
+}
+
+/** `{ ...value }` takes ten times as long where values of many shapes pass, so the commonest kinds are spelled out. */
+export function copyOf<V extends Value>(original: V): V {
+  const value: Value = original;
+  const { dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } = value;
+  switch (value.kind) {
+    case 'constant':
+      return {
+        kind: value.kind,
+        value: value.value,
+        absent: value.absent,
+        dependsOn,
+        env,
+        ambiguous,
+        guess,
+        markedBy,
+        origin,
+        trail,
+        at,
+      } as V;
+    case 'external':
+      return {
+        kind: value.kind,
+        package: value.package,
+        path: value.path,
+        last: value.last,
+        dependsOn,
+        env,
+        ambiguous,
+        guess,
+        markedBy,
+        origin,
+        trail,
+        at,
+      } as V;
+    case 'unknown':
+      return { kind: value.kind, why: value.why, dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } as V;
+    case 'job':
+      return { kind: value.kind, path: value.path, facts: value.facts, dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } as V;
+    default:
+      return { ...original };
+  }
+}
+
+const hasTags = (from: Tags): boolean => Boolean(from.dependsOn ?? from.env ?? from.guess ?? from.markedBy ?? from.ambiguous);
+
+/** Gives a value the dependencies, variables and doubt of what it was made from. */
+export function tag<V extends Value>(value: V, from: Tags): V {
+  if (!hasTags(from)) return value;
+  const dependsOn = merged(value.dependsOn, from.dependsOn, sameDependency);
+  const env = merged(value.env, from.env, Object.is);
+  const ambiguous = value.ambiguous ?? from.ambiguous;
+  const guess = value.guess ?? from.guess;
+  const markedBy = value.markedBy ?? from.markedBy;
+  if (
+    dependsOn === value.dependsOn &&
+    env === value.env &&
+    ambiguous === value.ambiguous &&
+    guess === value.guess &&
+    markedBy === value.markedBy
+  )
+    return value;
+  return Object.assign(copyOf(value), { dependsOn, env, ambiguous, guess, markedBy });
+}
+
+export function tagAll(values: Values, from: Tags): Values {
+  return hasTags(from) ? values.map((value) => tag(value, from)) : values;
+}
+
+export function tagsOf(values: readonly Tags[]): Tags {
+  const tags: Tags = { dependsOn: undefined, env: undefined, ambiguous: undefined, guess: undefined };
+  for (const { dependsOn, env, ambiguous, guess } of values) {
+    tags.dependsOn = merged(tags.dependsOn, dependsOn, sameDependency);
+    tags.env = merged(tags.env, env, Object.is);
+    tags.ambiguous ??= ambiguous;
+    tags.guess ??= guess;
+  }
+  return tags;
+}
+
+function same(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  switch (a.kind) {
+    case 'constant':
+      return b.kind === a.kind && a.value === b.value && a.absent === b.absent && a.markedBy === b.markedBy;
+    case 'text':
+      return b.kind === a.kind && patternOf(a) === patternOf(b);
+    case 'env':
+      return b.kind === a.kind && a.name === b.name;
+    case 'external':
+      return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
+    case 'function':
+      return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
+    case 'class':
+      return b.kind === a.kind && a.node === b.node;
+    case 'instance':
+      return b.kind === a.kind && (a.memos === b.memos || (!a.args && !b.args && a.of.node === b.of.node));
+    case 'object':
+    case 'array':
+      return b.kind === a.kind && a.node === b.node && a.frame === b.frame;
+    case 'module':
+      return b.kind === a.kind && a.file === b.file;
+    case 'job':
+      return b.kind === a.kind && a.path === b.path;
+    case 'unknown':
+      return b.kind === a.kind && a.origin === b.origin;
+    case 'environment':
+      return b.kind === a.kind;
+    default:
+      return false;
+  }
+}
+
+/** Values that are the same have the same key, and few others do. */
+function keyOf(value: Value): unknown {
+  switch (value.kind) {
+    case 'constant':
+      return value.value;
+    case 'text':
+      return patternOf(value);
+    case 'external':
+      return value.last ?? value.path;
+    case 'function':
+      return value.closure;
+    case 'instance':
+      return value.args ? value.memos : value.of.node;
+    case 'class':
+      return value.node;
+    case 'object':
+    case 'array':
+      return value.frame;
+    case 'list':
+    case 'table':
+    case 'typed':
+      return value;
+    default:
+      return value.kind;
+  }
+}
+
+export function union(values: Values): Values {
+  if (values.length < 2) return values;
+  const result: Value[] = [];
+  const positions = values.length > FEW_VALUES ? new Map<unknown, number[]>() : undefined;
+  for (const value of values) {
+    const candidates = positions && remember(positions, keyOf(value), () => []);
+    const index = candidates
+      ? (candidates.find((at) => same(result[at] as Value, value)) ?? -1)
+      : result.findIndex((other) => same(other, value));
+    const twin = index < 0 ? undefined : result[index];
+    if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);
+    else if (result.length < LIMITS.values) {
+      candidates?.push(result.length);
+      result.push(value);
+    } else return union([...result.slice(1), unknown(value.at, 'limit')]);
+  }
+  return result;
+}
+
+/** The union of what `step` gives for each value. */
+export function each(values: Values, step: (value: Value) => Values): Values {
+  if (values.length === 1) return step(values[0] as Value);
+  // `flatMap` takes several times as long, and this is the evaluator's inner loop.
+  const all: Value[] = [];
+  for (const value of values) for (const found of step(value)) all.push(found);
+  return union(all);
+}

@@ -1,0 +1,87 @@
+import { groupBy } from '../model/lists';
+import { defineQuery } from '../query/define';
+import { loadsOf, type Import } from './imports';
+import type { Sources } from './sources';
+
+// Which files import which, and so who can use an export. Nothing is parsed for it.
+
+interface Edge {
+  from: string;
+  to: string;
+  takes: Import['takes'];
+}
+
+const edgesFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, from: string): readonly Edge[] => {
+  sources.track(from);
+  return loadsOf(sources.workspace, from).imports.flatMap(({ specifier, takes }) => {
+    const resolved = sources.workspace.resolve(from, specifier);
+    return resolved && 'file' in resolved ? [{ from, to: resolved.file, takes }] : [];
+  });
+});
+
+const reverseGraph = defineQuery({ onCycle: new Map() }, (sources: Sources): ReadonlyMap<string, readonly Edge[]> =>
+  groupBy(
+    sources.workspace.sourceFiles().flatMap((file) => edgesFrom(sources, file)),
+    ({ to }) => to,
+  ),
+);
+
+const edgesTo = defineQuery(
+  { onCycle: [], earlyCutoff: true },
+  (sources: Sources, file: string): readonly Edge[] => reverseGraph(sources).get(file) ?? [],
+);
+
+export const filesImportedBy = (sources: Sources, file: string): string[] => [...new Set(edgesFrom(sources, file).map(({ to }) => to))];
+
+export const filesImporting = (sources: Sources, file: string): string[] => [...new Set(edgesTo(sources, file).map(({ from }) => from))];
+
+/** The files that pass on all of a file's exports with `export *`. */
+export const starsOf = (sources: Sources, file: string): string[] =>
+  edgesFrom(sources, file).flatMap(({ to, takes }) => (takes === 'star' ? [to] : []));
+
+/**
+ * The files that may use an export: all that do, and some more, for evaluation to rule out. It is followed through `export *`, and through
+ * files that take its module as a whole. A file that exports it again by name is a user, whose own users are a question of their own.
+ */
+export const filesUsing = defineQuery(
+  { onCycle: [], earlyCutoff: true },
+  (sources: Sources, home: string, name: string): readonly string[] => {
+    if (name === 'default') return [...new Set(edgesTo(sources, home).flatMap(({ from, takes }) => (takes === 'all' ? [from] : [])))];
+    const naming = new Set(sources.search(name));
+    const users = new Set<string>();
+    const barrels = new Set([home]);
+    // A file that holds the module as an object may export that under any name.
+    const holders = new Set<string>();
+    for (const barrel of barrels)
+      for (const { from, takes } of edgesTo(sources, barrel)) {
+        if (takes === 'star') barrels.add(from);
+        else if (takes === 'all') holders.add(from);
+        else if (takes.includes(name)) users.add(from);
+      }
+    for (const holder of holders) {
+      if (naming.has(holder)) users.add(holder);
+      for (const { from, takes } of edgesTo(sources, holder)) {
+        if (typeof takes === 'string') holders.add(from);
+        else if (naming.has(from)) users.add(from);
+      }
+    }
+    return [...users].filter((file) => file !== home).sort();
+  },
+);
+
+/** The first import of a package, or of a path inside it, in each file that has one. */
+export function importsOfPackage(sources: Sources, name: string): (Import & { file: string })[] {
+  const isIt = ({ specifier }: Import): boolean => {
+    const bare = specifier.replace(/^npm:/, '');
+    return bare === name || bare.startsWith(`${name}/`) || bare.startsWith(`${name}@`);
+  };
+  return sources.search(name).flatMap((file) => {
+    sources.track(file);
+    const found = loadsOf(sources.workspace, file).imports.find(isIt);
+    return found ? [{ ...found, file }] : [];
+  });
+}
+
+export const filesImportingPackage = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, name: string): readonly string[] =>
+  importsOfPackage(sources, name).map(({ file }) => file),
+);

@@ -1,0 +1,32 @@
+/**
+ * The bounds of the search for links. Where one cuts, the report's `skipped` names the line. docs/accuracy.md lists them for users.
+ */
+export const LIMITS = {
+  /** Evaluation steps for one query. */
+  steps: 2_000_000,
+  /** Evaluations inside one another. Deeper ones would overflow the stack. */
+  nesting: 350,
+  /** Calls inside one another whose results make up one value. */
+  callDepth: 24,
+  /** What one expression can be, and the elements of one list. */
+  values: 5_000,
+  /** Call contexts in which one call is read. */
+  contexts: 20_000,
+  /** Evaluation steps for all of those together. It is above one query's, so that one costly context leaves room for the others. */
+  contextSteps: 3_000_000,
+  /** Wrappers between a library's call and the caller that knows the names. */
+  wrappers: 10,
+  /** Loops and branches that are fixed at one time, to keep one run's queue apart from another's handler. */
+  caseSplits: 6,
+  /** Files that call a method, or fill a field, of one name, and show no tie to its owner. */
+  namesakes: 150,
+  /** Calls that a job is followed through, from the library to its handler or its dispatch. */
+  handOffs: 12,
+  /** Calls in a row under a handler. */
+  walk: 64,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+/** Once a scan has spent this many steps on what it then gave up, each budget shrinks to a share, so that the scan still ends soon. */
+export const WASTE = { steps: 3_000_000, share: 1 / 100 } as const;
