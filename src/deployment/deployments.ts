@@ -1,4 +1,3 @@
-import { mentionsIn } from '../index/mentions';
 import type { Place } from '../model/place';
 import { fieldsOf } from '../workspace/json';
 import { positionsIn } from '../workspace/lines';
@@ -8,7 +7,6 @@ import type { Workspace } from '../workspace/workspace';
 import { composeDeployments } from './compose';
 import { Containers } from './containers';
 import { stagesOf } from './dockerfile';
-import { ENV_LOADERS, withEnvFiles } from './env-loading';
 import { helmDeployments } from './helm';
 import { kubernetesDeployments } from './kubernetes';
 import { lambdaFunctions } from './lambdas';
@@ -32,11 +30,7 @@ export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]
     ...images(containers),
     ...templates(workspace),
   ];
-  const loadsEnv = (): boolean => ENV_LOADERS.some((word) => mentionsIn(workspace).filesWith(word).length > 0);
-  return {
-    deployments: deployments.map(({ file, services }) => ({ file, services: services.map((service) => withEnvFiles(service, loadsEnv)) })),
-    standalone: scripts(projects),
-  };
+  return { deployments, standalone: scripts(projects) };
 }
 
 /** A process whose variables come from wherever it is run. */

@@ -40,7 +40,7 @@ export function helmDeployments(containers: Containers): Deployment[] {
       return objects.flatMap((object) => workloadServices(containers, object, objects)).map((service) => named(service, chart));
     });
     const services = rest.reduce(agreed, first);
-    return services.length > 0 ? [{ file, services }] : [];
+    return services.length > 0 ? [{ file, services, isAssembled: true }] : [];
   });
 }
 

@@ -16,13 +16,16 @@ export function kubernetesDeployments(containers: Containers): Deployment[] {
   const { workspace } = containers.projects;
   const kustomize = new Kustomize(workspace);
   const groups = new Map<string, YamlNode[]>();
+  const overlays = new Map<string, string>();
   const keyOf = (file: string): string => [HOME.exec(file)?.[1] ?? folderOf(file), ...(file.match(ENVIRONMENT) ?? [])].join(':');
 
   for (const [file, objects] of kustomize.overlays()) {
     // Two overlays that build the same workload are two environments, whatever their folders are called.
     const names = new Set(workloadsAmong(groups.get(keyOf(file)) ?? []).map(objectName));
     const isRival = workloadsAmong(objects).some((object) => names.has(objectName(object)));
-    remember(groups, isRival ? file : keyOf(file), () => []).push(...objects);
+    const key = isRival ? file : keyOf(file);
+    remember(groups, key, () => []).push(...objects);
+    if (workloadsAmong(objects).length > 0) remember(overlays, key, () => file);
   }
   // A workload without an image is a patch that no kustomization applies. Whatever does may give the real one more than its file shows.
   const isPatch = (object: YamlNode): boolean => containersOf(object).some((container) => !child(container, 'image'));
@@ -34,12 +37,12 @@ export function kubernetesDeployments(containers: Containers): Deployment[] {
     }
   }
 
-  return [...groups.values()].flatMap((objects) =>
+  return [...groups].flatMap(([key, objects]) =>
     byNamespace(workloadsAmong(objects)).flatMap((workloads) => {
       const services = workloads.flatMap((object) =>
         workloadServices(containers, patched.has(objectName(object)) ? { ...object, isPartial: true } : object, objects),
       );
-      return services[0] ? [{ file: services[0].at.file, services }] : [];
+      return services[0] ? [{ file: overlays.get(key) ?? services[0].at.file, services, isAssembled: overlays.has(key) }] : [];
     }),
   );
 }

@@ -35,6 +35,8 @@ export interface Service {
 /** Processes that run together. They are never compared with another deployment's. */
 export interface Deployment {
   file: string;
+  /** `file` builds it from manifests that other deployments may share, so only `file` tells it apart. */
+  isAssembled?: boolean;
   services: Service[];
 }
 

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Scanner } from '../../src/scan/scanner';
+import { memorySource } from '../../src/workspace/memory-source';
+import { application, compose, filesOf } from '../worker/scan';
 import { givenToWorker } from './given';
 
 const project = (settings = '') => `services:\n  jobs: { build: ., command: node jobs.js, ${settings} }`;
@@ -69,3 +72,14 @@ for (const [why, expected, more] of [
     assert.deepEqual(givenToWorker(files, 'A', 'B'), [expected]);
   });
 }
+
+test('an edit that loads dotenv counts in the next scan', () => {
+  const deployment = compose('environment: { API_URL: x }', "volumes: ['.:/srv']");
+  const files = { ...filesOf(application('await fetch(process.env.API_URL);', { files: deployment })), 'boot.ts': '' };
+  const scanner = new Scanner(memorySource(files));
+  const missingWith = (text: string) => {
+    scanner.setText('boot.ts', text);
+    return scanner.scan().findings.filter(({ rule }) => rule === 'worker-env-missing').length;
+  };
+  assert.deepEqual(['', "import 'dotenv/config';", ''].map(missingWith), [1, 0, 1]);
+});

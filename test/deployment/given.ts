@@ -6,7 +6,7 @@ import { diskSource } from '../../src/workspace/disk-source';
 import { OpenWorkspace } from '../../src/workspace/open-workspace';
 import { scratchFolder } from '../editor/host/scratch';
 
-export const onDisk = (files: Record<string, string>) => new OpenWorkspace(diskSource([scratchFolder(files)]));
+const onDisk = (files: Record<string, string>) => new OpenWorkspace(diskSource([scratchFolder(files)]));
 
 /** For each deployment that runs `jobs.js`, what it gives that process for each name: a value, else `yes`, `no` or `unknown`. */
 export function givenToWorker(files: Record<string, string>, ...names: string[]) {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { application, chainIn } from '../worker/scan';
 import { givenToWorker } from './given';
 
 const pod = (settings: string) => `{ template: { spec: { containers: [{ name: main, ${settings} }] } } }`;
@@ -72,6 +73,18 @@ for (const [what, kustomization, expected, files] of [
 test('each overlay is a deployment', () => {
   const other = { 'k8s/us/kustomization.yaml': 'resources: [../base]' };
   assert.deepEqual(overlay(`patches:\n  - target: { name: jobs }\n    patch: ${ADD}`, other), ['base base eu', 'base base no']);
+});
+
+test('an overlay is named by its kustomization', () => {
+  const files = `//- k8s/base/jobs.yaml\n${workload('image: i, command: [node, worker.js]')}
+//- k8s/base/kustomization.yaml\nresources: [jobs.yaml]
+//- k8s/eu/kustomization.yaml\nresources: [../base]
+//- k8s/us/kustomization.yaml\nresources: [../base]`;
+  const [read] = chainIn(application('await fetch(process.env.API_URL);', { files })).config;
+  assert.deepEqual(
+    read.deployments.map(({ deployment }) => deployment),
+    ['k8s/eu/kustomization.yaml', 'k8s/us/kustomization.yaml'],
+  );
 });
 
 test('a pod reads the ConfigMap of its own namespace', () => {

@@ -1,5 +1,6 @@
 import { imageName } from '../../deployment/containers';
 import { deploymentsOf } from '../../deployment/deployments';
+import { ENV_LOADERS, withEnvFiles } from '../../deployment/env-loading';
 import type { Service } from '../../deployment/service';
 import type { Flow } from '../../flow';
 import type { Process } from '../../model/process';
@@ -39,7 +40,9 @@ export class Processes {
 
   /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
   sides(workerFiles: readonly string[], webFiles: readonly string[]): Sides[] {
-    return this.declared().deployments.flatMap(({ file, services }) => {
+    const loadsEnv = (): boolean => ENV_LOADERS.some((word) => this.flow.search(word).length > 0);
+    const loaded = (service: Service): Service => withEnvFiles(service, loadsEnv);
+    return this.declared().deployments.flatMap(({ file, services, isAssembled }) => {
       const loading = (files: readonly string[]): Service[] =>
         services.filter(({ entries }) => entries.some((entry) => files.some((one) => this.graph.loadedBy(entry).has(one))));
       const [running, serving] = [loading(workerFiles), loading(webFiles)];
@@ -48,7 +51,9 @@ export class Processes {
       const workers = named.length > 0 ? running.filter((service) => named.includes(service) || !serving.includes(service)) : running;
       const sides = workers.length > 0 ? { workers, webs: serving.filter((service) => !workers.includes(service)) } : byNameAlone(services);
       const [worker] = sides.workers;
-      return worker ? [{ deployment: worker.source === 'compose' ? file : worker.at.file, ...sides }] : [];
+      if (!worker) return [];
+      const deployment = isAssembled || worker.source === 'compose' ? file : worker.at.file;
+      return [{ deployment, workers: sides.workers.map(loaded), webs: sides.webs.map(loaded) }];
     });
   }
 
