@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { transformSync } from 'esbuild';
 import { commentAbove } from '../../src/extension/annotations/comment';
-import { annotationsIn } from '../../src/workspace/annotations';
+import { annotationsIn } from '../../src/index/annotations';
 
 function written(file, text, target, words = '@tag  a\nb ') {
   const comment = commentAbove(text, file, text.indexOf(target), words);
