@@ -32,6 +32,16 @@ const OWNED_PACKAGES = [
   { regex: '^@?ts-morph', owner: 'scan/declared-types' },
 ];
 
+/** What a library does is a field of its declaration. These find code that asks for one by name. */
+const LIBRARY =
+  ":matches([name='library'], [property.name='library'], [property.name='name'][object.property.name='library'], [property.name='name'][object.name='library'])";
+const NAMES_A_LIBRARY = [
+  `BinaryExpression[operator=/^[!=]==?$/][right.type='Literal'] > ${LIBRARY}.left`,
+  `SwitchStatement > ${LIBRARY}.discriminant`,
+  `MemberExpression[computed=true][object.name=/^[A-Z_]+$/] > ${LIBRARY}.property`,
+  `CallExpression:matches([callee.object.name=/^[A-Z_]+$/], [callee.object.type=/^(ArrayExpression|Literal)$/]) > ${LIBRARY}.arguments`,
+].map((selector) => ({ selector, message: 'Only src/libraries knows a library by name. Add a field to its declaration.' }));
+
 function boundaries(place) {
   const [folder] = place.split('/');
   const later = FACES[folder] ?? [...LAYERS.slice(LAYERS.indexOf(folder) + 1), ...Object.keys(FACES)];
@@ -52,7 +62,10 @@ function boundaries(place) {
   }));
   return {
     files: [`src/${place}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...lazyImports] },
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-syntax': ['error', ...lazyImports, ...(folder === 'libraries' ? [] : NAMES_A_LIBRARY)],
+    },
   };
 }
 

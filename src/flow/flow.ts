@@ -18,6 +18,8 @@ export interface Modules {
 export class Flow extends Sources<Source> {
   /** What a variable that cannot be followed is taken for, by its name alone: an untyped `channel`. */
   implied: (name: string) => Values = () => [];
+  /** Whether a method of a package's handle hands back that handle. */
+  returnsHandle: (from: string, method: string) => boolean = () => false;
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Topics();
   private readonly versions = new Map<string, Module>();
@@ -31,6 +33,7 @@ export class Flow extends Sources<Source> {
     parent?: Flow,
   ) {
     super(workspace, parent);
+    if (parent) this.returnsHandle = parent.returnsHandle;
   }
 
   /** An evaluator of its own, in which these environment variables are set. */

@@ -161,7 +161,7 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValu
   ];
 }
 
-function bullmq(scene: OptionScene): IgnoredOption[] {
+export function ignoredByBullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
   const optionsOf = (site: OptionSite): ApiValue =>
     consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1);
@@ -190,14 +190,14 @@ function bullmq(scene: OptionScene): IgnoredOption[] {
   ];
 }
 
-function bull(scene: OptionScene): IgnoredOption[] {
+export function ignoredByBull(scene: OptionScene): IgnoredOption[] {
   return [
     ...bullFamily(scene, ({ handle }) => handle.argumentOf(/^(Queue)?\(\)$/, 2).or(handle.argumentOf(/^(Queue)?\(\)$/, 1))),
     ...scene.consumers.flatMap(({ options }) => written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions')),
   ];
 }
 
-function beeQueue(scene: OptionScene): IgnoredOption[] {
+export function ignoredByBeeQueue(scene: OptionScene): IgnoredOption[] {
   const inactive = scene.producers.flatMap(({ retry: { attempts, backoff }, around }) => {
     const { file, line, column, value } = backoff ?? {};
     const isWaiting = attempts.value !== 1 && (value?.type === 'fixed' || value?.type === 'exponential');
@@ -236,7 +236,7 @@ export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'o
   );
 }
 
-function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
+export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
   const own = ['retryLimit', 'retryDelay', 'retryBackoff'];
   const foreign = except([...TRIES, ...WAITS], ...own);
   const atProducer = (site: ProducerOptions): IgnoredOption[] => {
@@ -278,7 +278,7 @@ function pgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
   ];
 }
 
-function agenda({ consumers }: OptionScene): IgnoredOption[] {
+export function ignoredByAgenda({ consumers }: OptionScene): IgnoredOption[] {
   return consumers.flatMap(({ options, around }) =>
     majorOf(around.version, 6) >= 6
       ? written(options, TRIES, 'unknown', 'backoff')
@@ -286,7 +286,7 @@ function agenda({ consumers }: OptionScene): IgnoredOption[] {
   );
 }
 
-function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
+export function ignoredByTrigger({ producers, consumers }: OptionScene): IgnoredOption[] {
   return [
     ...consumers.flatMap(({ options }) => [
       ...written(options, except(TRIES, 'retry'), 'unknown', 'retry: { maxAttempts }'),
@@ -304,50 +304,45 @@ function trigger({ producers, consumers }: OptionScene): IgnoredOption[] {
 const ACTIVITIES = /^proxy(Local)?Activities\(\)$/;
 const DEAD_LETTERS = ['deadLetterExchange', 'deadLetterRoutingKey'];
 
-/** For each library, the options that it accepts without a word and does not act on. */
-export const IGNORED_OPTIONS: Readonly<Record<string, (scene: OptionScene) => IgnoredOption[]>> = {
-  bullmq,
-  bull,
-  'bee-queue': beeQueue,
-  'pg-boss': pgBoss,
-  agenda,
-  trigger,
-  'graphile-worker': ({ producers, consumers }) => [
-    ...producers.flatMap(({ options }) => written(options, except([...TRIES, ...WAITS], 'maxAttempts'), 'unknown', 'maxAttempts')),
-    ...consumers.flatMap(({ arg, method }) =>
-      /^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [],
-    ),
-  ],
-  inngest: ({ producers, consumers }) => [
-    ...consumers.flatMap(({ options, arg, handle }) => [
-      ...written(handle.argumentOf(/^Inngest\(\)$/, 0), TRIES, 'misplaced', 'createFunction({ retries })'),
-      ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
-      ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
-    ]),
-    ...producers.flatMap(({ arg, method }) =>
-      /^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [],
-    ),
-  ],
-  temporal: ({ producers }) =>
-    producers
-      .map(({ options, handle }) => options ?? handle.argumentOf(ACTIVITIES, 0))
-      .flatMap((options) => [
-        ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
-        ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
-      ]),
-  amqp: ({ producers, consumers }) =>
-    [...producers.map(({ arg }) => arg(-1)), ...consumers.map(({ options }) => options)].flatMap((options) => [
-      ...written(options, DEAD_LETTERS, 'misplaced', 'assertQueue(name, options)'),
-      ...written(options?.get('arguments'), ['x-dead-letter-exchange', 'x-delivery-limit'], 'misplaced', 'assertQueue(name, options)'),
-    ]),
-  // The client's retries still serve its connections, so they are not wasted.
-  kafka: ({ consumers }) =>
-    consumers.flatMap(({ handle, options }) => {
-      const own = handle.argumentOf(/\.consumer\(\)$/, 0);
-      const lost =
-        own.isObject && !own.get('retry').isGiven
-          ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })')
-          : [];
-      return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
-    }),
-};
+export const ignoredByGraphile = ({ producers, consumers }: OptionScene): IgnoredOption[] => [
+  ...producers.flatMap(({ options }) => written(options, except([...TRIES, ...WAITS], 'maxAttempts'), 'unknown', 'maxAttempts')),
+  ...consumers.flatMap(({ arg, method }) =>
+    /^run/.test(method) ? written(arg(0), [...TRIES, ...WAITS], 'misplaced', 'addJob(task, payload, { maxAttempts })') : [],
+  ),
+];
+
+export const ignoredByInngest = ({ producers, consumers }: OptionScene): IgnoredOption[] => [
+  ...consumers.flatMap(({ options, arg, handle }) => [
+    ...written(handle.argumentOf(/^Inngest\(\)$/, 0), TRIES, 'misplaced', 'createFunction({ retries })'),
+    ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
+    ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
+  ]),
+  ...producers.flatMap(({ arg, method }) =>
+    /^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [],
+  ),
+];
+
+export const ignoredByTemporal = ({ producers }: OptionScene): IgnoredOption[] =>
+  producers
+    .map(({ options, handle }) => options ?? handle.argumentOf(ACTIVITIES, 0))
+    .flatMap((options) => [
+      ...written(options, [...except(TRIES, 'retry'), 'retryPolicy'], 'misplaced', 'retry: { maximumAttempts }'),
+      ...written(options.get('retry'), except(TRIES, 'maximumAttempts'), 'unknown', 'maximumAttempts'),
+    ]);
+
+export const ignoredByAmqp = ({ producers, consumers }: OptionScene): IgnoredOption[] =>
+  [...producers.map(({ arg }) => arg(-1)), ...consumers.map(({ options }) => options)].flatMap((options) => [
+    ...written(options, DEAD_LETTERS, 'misplaced', 'assertQueue(name, options)'),
+    ...written(options?.get('arguments'), ['x-dead-letter-exchange', 'x-delivery-limit'], 'misplaced', 'assertQueue(name, options)'),
+  ]);
+
+/** The client's retries still serve its connections, so they are not wasted. */
+export const ignoredByKafka = ({ consumers }: OptionScene): IgnoredOption[] =>
+  consumers.flatMap(({ handle, options }) => {
+    const own = handle.argumentOf(/\.consumer\(\)$/, 0);
+    const lost =
+      own.isObject && !own.get('retry').isGiven
+        ? written(handle.argumentOf(/^Kafka\(\)$/, 0).get('retry'), ['retries'], 'misplaced', 'kafka.consumer({ retry })')
+        : [];
+    return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
+  });

@@ -1,3 +1,4 @@
+import { isOfPackage } from '../flow';
 import type { Library } from './library';
 import { agenda } from './queues/agenda';
 import { amqp } from './queues/amqp';
@@ -30,3 +31,25 @@ export const LIBRARIES: readonly Library[] = [
   temporal,
   cron,
 ];
+
+/** The name of a library that its declaration in the config leaves out. */
+export const IN_HOUSE = 'custom';
+
+/** A library that is known only by its name. Its handlers may be given the payload itself, or a job around it. */
+export const inHouseLibrary = (name = IN_HOUSE): Library => ({
+  name,
+  packages: [],
+  shape: { name: 'name', payload: ['data', 'payload', ''] },
+  joinsTransaction: name === IN_HOUSE ? 'by argument' : undefined,
+  producers: [],
+  consumers: [],
+});
+
+/** Of the declarations that share a name in the report, the first says how its jobs behave. */
+export const builtInLibrary = (name: string): Library | undefined => LIBRARIES.find((library) => library.name === name);
+
+export const libraryNamed = (name: string): Library => builtInLibrary(name) ?? inHouseLibrary(name);
+
+/** Whether a method of a package's handle hands back that handle. */
+export const returnsHandle = (from: string, method: string): boolean =>
+  LIBRARIES.some((library) => library.returnsHandle?.includes(method) && isOfPackage(from, library.packages));

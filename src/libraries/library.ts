@@ -2,6 +2,7 @@ import type { ApiCall, ApiValue, Flow, Source } from '../flow';
 import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
+import type { Behaviour } from './behaviour';
 
 /** A queue's or job's name as it was found. `variable` is set where it is nothing but an environment variable, or a variable of the code whose value cannot be followed. */
 export interface Name {
@@ -84,6 +85,8 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** Whether a function's event source reads the `batchItemFailures` that it returns. */
+  reportsBatchFailures?: boolean;
   /** A class that a module must list for this to be a consumer. */
   listed?: ApiValue;
   /** Its listeners for failed jobs. */
@@ -113,7 +116,7 @@ export interface SiteRule<Spec> {
   read(call: ApiCall): Spec | readonly Spec[] | undefined;
 }
 
-export interface Library {
+export interface Library extends Behaviour {
   /** The name in the report. Several declarations may share one. */
   name: string;
   /** The first is the one whose version counts. */
@@ -126,6 +129,8 @@ export interface Library {
   spelled?: { receiver: string; methods: readonly string[] };
   /** A variable of exactly this name that cannot be followed is guessed to be the handle at this path, as if it had been given that type. */
   implies?: { name: string; path: string };
+  /** The methods of its handles that hand back the handle. */
+  returnsHandle?: readonly string[];
   shape: JobShape;
   /** Consumers have no say in the retry policy, so it is not worked out again when they change. */
   retriesSetByProducer?: boolean;

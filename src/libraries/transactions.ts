@@ -20,6 +20,3 @@ export const RUNS_LATER = /commit|^(after|later|runLater|onSuccess|setTimeout|se
 
 /** A model's hooks, which run inside the transaction of the write that sets them off. */
 export const MODEL_HOOK = /^after(Create|BulkCreate|Insert|Update|Save|Destroy|Remove)$/i;
-
-/** Libraries that keep their jobs in the application's database, so that a job can be part of its transaction. */
-export const CAN_JOIN = new Set(['pg-boss', 'graphile-worker', 'custom']);

@@ -1,9 +1,10 @@
 import type { Chain } from '../model/chain';
+import type { JobRecord } from '../model/job-record';
 import type { NamedPlace, Place } from '../model/place';
 import type { Effect } from '../model/worker';
 import type { Verdict } from '../notes/note';
 import type { Attempt, Comparison } from './compare';
-import { wholeError, type JobRecord } from './record';
+import { wholeError } from './record';
 
 const VERDICTS = {
   field: 'payload-shape',

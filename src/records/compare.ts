@@ -1,10 +1,11 @@
 import type { Chain, Producer } from '../model/chain';
+import type { Failure, JobRecord } from '../model/job-record';
 import type { NamedPlace } from '../model/place';
 import type { DeclaredField } from '../model/report';
 import type { RetryPolicy } from '../model/retry';
 import type { Effect } from '../model/worker';
 import { gapsOf, objectionTo, unsentFields, type Gap, type Objection } from './payload';
-import { unkeptFailures, type Failure, type JobRecord } from './record';
+import { unkeptFailures } from './record';
 import { effectAt, effectsBefore, type Frame, type StackMap } from './stack';
 
 export interface Sender extends NamedPlace {

@@ -1,11 +1,12 @@
 import type { Chain } from '../model/chain';
+import type { JobRecord } from '../model/job-record';
 import type { DeclaredField, Report } from '../model/report';
 import { causeOf, type Cause } from './cause';
 import { compare, type Comparison } from './compare';
 import { maskRecord, type MaskedRecord } from './mask';
 import { chainsFor } from './match';
 import type { Reading } from './read';
-import { wholeError, type JobRecord, type Unreadable } from './record';
+import { wholeError, type Unreadable } from './record';
 import { StackMap } from './stack';
 
 /** What records are held against. */

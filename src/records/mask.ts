@@ -1,6 +1,6 @@
+import { isFields, type Fields } from '../libraries/stored/fields';
+import type { Failure, JobRecord } from '../model/job-record';
 import { isSecretName, looksSecret, MASK, maskSecrets } from '../model/secrets';
-import type { Failure, JobRecord } from './record';
-import { isFields, type Fields } from './shapes/fields';
 
 const DEEPEST = 40;
 const SHORTEST_SOUGHT = 4;

@@ -1,8 +1,9 @@
+import { libraryNamed } from '../libraries';
 import { fitsWildcard } from '../libraries/policy';
 import { fitsTopic } from '../libraries/queues/amqp-routing';
 import type { Chain } from '../model/chain';
+import type { JobRecord } from '../model/job-record';
 import { objectionTo, unsentFields, valueAt } from './payload';
-import type { JobRecord } from './record';
 import { isUnder, type StackMap } from './stack';
 
 /** 2 for the very name, 1 for a pattern, 0 where either side has none. */
@@ -29,9 +30,9 @@ function jobFit(record: JobRecord, chain: Chain, siblings: readonly Chain[]): nu
     .map(payloadDispatch)
     .find(Boolean);
   if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
-  // Bull's unnamed jobs.
-  if (record.job === '__default__' && chain.job === null) return 2;
-  const isBound = chain.library === 'amqp' && chain.job !== null && record.job !== undefined && fitsTopic(chain.job, record.job);
+  const { unnamedJob, jobIs } = libraryNamed(chain.library);
+  if (record.job !== undefined && record.job === unnamedJob && chain.job === null) return 2;
+  const isBound = jobIs === 'routing key' && chain.job !== null && record.job !== undefined && fitsTopic(chain.job, record.job);
   return nameFit(chain.job, record.job) ?? (isBound ? 1 : undefined);
 }
 

@@ -2,7 +2,7 @@ import type { Chain, Producer } from '../model/chain';
 import type { Place } from '../model/place';
 import type { DeclaredField } from '../model/report';
 import type { ValueType } from '../model/worker';
-import { isFields } from './shapes/fields';
+import { isFields } from '../libraries/stored/fields';
 
 /** A field that the handler needs, and that the payload lacks or holds in another type. */
 export interface Gap {

@@ -1,14 +1,13 @@
+import { LIBRARIES } from '../libraries';
+import { fieldsOf, isFields } from '../libraries/stored/fields';
+import type { JobRecord } from '../model/job-record';
 import { message, type Message } from '../model/message';
 import { decode, withoutMark } from '../workspace/decode';
 import { psqlRows, withoutCopyEscapes } from './pastes/psql';
 import { hashOf, redisHash } from './pastes/redis-cli';
-import { RecordError, type JobRecord, type Unreadable } from './record';
-import { fieldsOf, isFields } from './shapes/fields';
-import { amqpMessage, kafkaMessage, sqsMessage } from './shapes/messages';
-import { graphileRow, pgBossRow } from './shapes/postgres';
-import { redisJob } from './shapes/redis';
+import { RecordError, type Unreadable } from './record';
 
-const SHAPES = [redisJob, pgBossRow, graphileRow, sqsMessage, amqpMessage, kafkaMessage];
+const SHAPES = [...new Set(LIBRARIES.flatMap(({ record }) => record ?? []))];
 /** Where Bull Board, the AWS CLI, Lambda, KafkaJS and SQL clients put the records of an answer. */
 const ENVELOPES = ['job', 'jobs', 'queues', 'messages', 'records', 'rows', 'batch'];
 /** The line around a record that was copied from a ticket. No line of JSON starts so. */

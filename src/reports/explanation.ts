@@ -1,3 +1,4 @@
+import { libraryTitle } from '../libraries/titles';
 import type { Chain } from '../model/chain';
 import { message, type Message } from '../model/message';
 import type { Report } from '../model/report';
@@ -11,7 +12,7 @@ import type { Frame } from '../records/stack';
 import { namedAt, phrase, type Fact, type Phrase } from './checklist/phrase';
 import { findingsOf } from './checklist/subject';
 import { findingsFor } from './incident-verdict';
-import { chainTitle, libraryName } from './wording/chain';
+import { chainTitle } from './wording/chain';
 import { duration } from './wording/duration';
 import { effectPhrase } from './wording/effect';
 import { backoff, origin, tries } from './wording/retry';
@@ -142,7 +143,7 @@ function verdictBlock({ cause, record }: Group, chain: Chain, report: Report): B
 
 function summaryOf({ record, count, ids }: Group, libraries: readonly string[]): Fact {
   const state = message(`explain.state.${record.state}`, { n: record.triesMade ?? 0 });
-  const facts = { library: { text: libraries.map(libraryName).join(' / ') }, state, n: count, ids: ids.map(short) };
+  const facts = { library: { text: libraries.map(libraryTitle).join(' / ') }, state, n: count, ids: ids.map(short) };
   if (count > 1) return phrase(ids.length > 0 ? 'explain.manyWithIds' : 'explain.many', facts);
   return phrase(ids.length > 0 ? 'explain.oneWithId' : 'explain.one', facts);
 }

@@ -1,3 +1,4 @@
+import { libraryTitle } from '../libraries/titles';
 import type { Chain, Consumer, Producer, Trigger } from '../model/chain';
 import type { Guess } from '../model/guess';
 import { distinct, uniqueBy } from '../model/lists';
@@ -7,7 +8,7 @@ import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
 import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
-import { chainTitle, handlerName, libraryName, mainProcesses, titleOfId } from './wording/chain';
+import { chainTitle, handlerName, mainProcesses, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
 import { scheduleInWords } from './wording/schedule';
@@ -152,7 +153,7 @@ function producerStep(producer: Producer): Step {
 
 function queueStep(chain: Chain): Step {
   const end = chain.producers[0] ?? chain.consumers[0];
-  const details = [message('step.library', { name: [libraryName(chain.library), chain.version].filter(Boolean).join(' ') })];
+  const details = [message('step.library', { name: [libraryTitle(chain.library), chain.version].filter(Boolean).join(' ') })];
   return { id: 'queue', stage: 'queue', label: chainTitle(chain), details, place: end && { ...(end.evidence.at(-1) ?? end) } };
 }
 

@@ -7,10 +7,10 @@ import { triesPlace } from './tries';
 /** Its caller waits for a reply, and so learns of a failure. */
 const REPLIES = /^(MessagePattern|RabbitRPC)$/;
 
-/** Where an AMQP consumer is set to take its messages with `noAck`. For a producer, that is the one try that its consumer sets. */
-function noAckPlaces({ chain, linked }: ChainFacts): Place[] {
+/** Where a consumer is set to take its messages with `noAck`. For a producer, that is the one try that its consumer sets. */
+function noAckPlaces({ chain, linked }: ChainFacts, waiver: string): Place[] {
   if (chain.producers.length === 0) {
-    const options = linked.consumers.map(({ site }) => site.spec.options?.get('noAck'));
+    const options = linked.consumers.map(({ site }) => site.spec.options?.get(waiver));
     return options.flatMap((option) => (option?.literal === true ? (option.place ?? []) : []));
   }
   return chain.producers
@@ -34,13 +34,14 @@ export const ackBeforeWork: Rule = {
         related: relatedAt(ack.work, message('rules.related.work')),
       }));
     // `noAck` is often a deliberate choice.
-    const unacknowledged = chain.library === 'amqp' && chain.effects.some(({ writes }) => writes) ? noAckPlaces(facts) : [];
+    const waiver = linked.behaviour.acknowledgement?.waivedBy;
+    const unacknowledged = waiver && chain.effects.some(({ writes }) => writes) ? noAckPlaces(facts, waiver) : [];
     return [
       ...early,
       ...unacknowledged.map((at): Fault => ({
         at,
         severity: 'info',
-        subject: 'noAck',
+        subject: waiver,
         message: message('rules.noAck', { job }),
         related: relatedHandlers(chain),
       })),

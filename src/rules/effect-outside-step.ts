@@ -3,8 +3,8 @@ import { type Fault, type Rule, relatedAt } from './rule';
 
 export const effectOutsideStep: Rule = {
   id: 'effect-outside-step',
-  check({ chain, handlers }) {
-    if (chain.library !== 'inngest') return [];
+  check({ linked, handlers }) {
+    if (!linked.behaviour.steps) return [];
     const outside = handlers
       .flatMap(({ facts }) => facts.effects)
       .filter(

@@ -22,13 +22,12 @@ function faultOf({ producer, key }: ProducerFacts, version: string | undefined):
   return isCounted && colons > 0 && colons !== 2 && isFrom(version, '5.58.7') ? 'colon' : undefined;
 }
 
-/** Only BullMQ refuses ids. */
 export const invalidJobId: Rule = {
   id: 'invalid-job-id',
-  check: ({ chain }, { analysis }) =>
+  check: ({ chain, linked }, { analysis }) =>
     analysis.requests.of(chain).producers.flatMap((facts) => {
       const { dedupeKey } = facts.producer.retry;
-      const fault = chain.library === 'bullmq' && dedupeKey?.option === 'jobId' ? faultOf(facts, chain.version) : undefined;
+      const fault = dedupeKey && dedupeKey.option === linked.behaviour.checksIds ? faultOf(facts, chain.version) : undefined;
       return fault
         ? [
             {

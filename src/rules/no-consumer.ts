@@ -6,12 +6,12 @@ import { isNear } from './near-names';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 import { takesNamedJobs } from './unhandled-job-name';
 
-function isMeant(chain: Chain, other: Chain): boolean {
+function isMeant({ chain, linked }: ChainFacts, other: Chain): boolean {
   if (other.library !== chain.library || other.consumers.length === 0 || other.producers.length > 0 || other.elsewhere === 'fed')
     return false;
   if (other.queue === chain.queue) return isNear(chain.job ?? '', other.job ?? '');
-  // A Temporal workflow that is served on another task queue, whatever that is called.
-  return isNear(chain.queue, other.queue) || (chain.library === 'temporal' && other.job === chain.job && other.queue !== '*');
+  // A workflow that is served on another task queue, whatever that is called.
+  return isNear(chain.queue, other.queue) || (linked.behaviour.jobIs === 'function' && other.job === chain.job && other.queue !== '*');
 }
 
 function unserved({ chain, linked }: ChainFacts): Fault[] {
@@ -49,7 +49,7 @@ export const noConsumer: Rule = {
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
     const isUnfed = (other: ChainFacts): boolean =>
       other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
-    const meant = analysis.chains.find((other) => isMeant(chain, other.chain) && isUnfed(other))?.chain;
+    const meant = analysis.chains.find((other) => isMeant(facts, other.chain) && isUnfed(other))?.chain;
     const name = served.length > 0 ? jobName(chain) : chain.queue;
     return chain.producers.map((producer) =>
       meant

@@ -1,13 +1,10 @@
 import { message } from '../model/message';
 import { type Fault, type Rule, relatedAt } from './rule';
 
-/** These store a failed job and say nothing. The others log it, or show it in a dashboard of their own. */
-const FAILS_QUIETLY = new Set(['bullmq', 'bull', 'bee-queue', 'pg-boss', 'agenda']);
-
 export const noFailurePath: Rule = {
   id: 'no-failure-path',
   infoPer: 'queue',
-  check({ chain }, { analysis }) {
+  check({ chain, linked }, { analysis }) {
     const { failures, queue } = analysis.requests.of(chain);
     const isHeard = queue.some((other) => other.chain.consumers.some(({ onFailure }) => onFailure?.length));
     if (isHeard || chain.edges.some(({ kind }) => kind === 'dead-letter')) return [];
@@ -30,7 +27,7 @@ export const noFailurePath: Rule = {
           },
         ];
       }
-      return FAILS_QUIETLY.has(chain.library) && chain.producers.length > 0 && !facts.isWatched
+      return linked.behaviour.failsQuietly && chain.producers.length > 0 && !facts.isWatched
         ? [{ ...fault, severity: 'info', message: message('request.noFailurePath.kept', { queue: chain.queue }) }]
         : [];
     });

@@ -8,12 +8,6 @@ import type { SentField, SentPayload, ValueType } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 import { mayHoldUnseen, sendsOn } from './sends';
 
-/** What a library's own encoding keeps, beyond JSON: Trigger.dev uses superjson, and Agenda BSON. */
-const KEPT: Readonly<Record<string, readonly ValueType[]>> = {
-  trigger: ['Date', 'Map', 'Set', 'BigInt'],
-  agenda: ['Date', 'Buffer', 'BigInt'],
-};
-
 const MEMBERS: Partial<Record<ValueType, RegExp>> = {
   Date: /^(get|set)[A-Z]|^valueOf$|^to(ISO|UTC|Date|Time|LocaleDate|LocaleTime)String$/,
   Map: /^(get|set|has|size|keys|values|entries|forEach|delete|\*)$/,
@@ -71,7 +65,7 @@ export const payloadNotSerializable: Rule = {
         // No JSON value has a Date's methods, so such a use tells what was sent.
         const type = sent.type === 'unknown' && facts?.field.type === 'Date' ? 'Date' : sent.type;
         const use = facts && misuse(sent, type, facts);
-        if (KEPT[chain.library]?.includes(type) || (!use && type !== 'BigInt')) return [];
+        if (chainFacts.linked.behaviour.keeps?.includes(type) || (!use && type !== 'BigInt')) return [];
         const values = { job: jobName(chain), field: sent.name, type };
         return [
           {

@@ -13,12 +13,13 @@ export const poisonMessageLoop: Rule = {
     // A failed job that is handed to another queue is dead-lettered.
     const goesElsewhere = (requeue: Place): boolean =>
       chain.edges.some((edge) => placeKey(edge) === placeKey(requeue) && edge.chain !== chain.id);
-    const isOwn = (requeue: Place): boolean => chain.library === 'amqp' || !goesElsewhere(requeue);
+    const isRefused = linked.behaviour.redelivery?.by === 'refusal';
+    const isOwn = (requeue: Place): boolean => isRefused || !goesElsewhere(requeue);
     return requeues.filter(isOwn).map((requeue): Fault => ({
       at: requeue,
       severity: 'warning',
       subject: requeue.name,
-      message: message(chain.library === 'amqp' ? 'rules.poison' : 'rules.poison.again', { job: jobName(chain), call: requeue.name }),
+      message: message(isRefused ? 'rules.poison' : 'rules.poison.again', { job: jobName(chain), call: requeue.name }),
       related: relatedProducers(chain),
     }));
   },

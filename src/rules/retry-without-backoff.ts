@@ -11,10 +11,10 @@ function retriesAtOnce({ retry: { attempts, backoff, waits } }: Producer): boole
 
 export const retryWithoutBackoff: Rule = {
   id: 'retry-without-backoff',
-  check({ chain }) {
+  check({ chain, linked }) {
     const remote = chain.effects.find(({ kind, possible }) => REMOTE.has(kind) && !possible);
     // A broker's delivery limit has no delay to go with it.
-    const producers = chain.library === 'amqp' || chain.consumers.length === 0 ? [] : chain.producers.filter(retriesAtOnce);
+    const producers = linked.behaviour.redelivery?.atOnce || chain.consumers.length === 0 ? [] : chain.producers.filter(retriesAtOnce);
     return producers.map((producer): Fault => ({
       at: triesPlace(producer) ?? producer,
       severity: remote && triesPlace(producer) ? 'warning' : 'info',

@@ -4,9 +4,9 @@ import { isRedelivered, mostRetried, triesOf, triesPlace } from './tries';
 
 export const retryWithoutIdempotency: Rule = {
   id: 'retry-without-idempotency',
-  check({ chain, handlers }) {
+  check({ chain, handlers, linked }) {
     const producer = mostRetried(chain);
-    if (!producer && !isRedelivered(chain)) return [];
+    if (!producer && !isRedelivered({ chain, linked })) return [];
     const count = producer ? triesOf(producer) : message('rules.tries.several');
     const tries = relatedAt(producer && triesPlace(producer), message('rules.related.tries'));
     return handlers.flatMap(({ facts }): Fault[] => {

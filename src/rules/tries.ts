@@ -1,5 +1,6 @@
+import type { ChainFacts } from '../chains/analyse';
 import type { Chain, Producer } from '../model/chain';
-import { type Message, message } from '../model/message';
+import { message, type Message } from '../model/message';
 
 export const isRetried = ({ retry: { attempts } }: Producer): boolean => attempts.unlimited === true || (attempts.value ?? 1) > 1;
 
@@ -20,5 +21,5 @@ export function triesPlace({ retry: { attempts } }: Producer): { file: string; l
 }
 
 /** Its producers live elsewhere, and its broker brings a failed message back whoever sent it. */
-export const isRedelivered = ({ library, producers }: Chain): boolean =>
-  producers.length === 0 && (library === 'sqs' || library === 'kafka');
+export const isRedelivered = ({ chain, linked }: Pick<ChainFacts, 'chain' | 'linked'>): boolean =>
+  chain.producers.length === 0 && linked.behaviour.redelivery?.always === true;

@@ -3,9 +3,9 @@ import { type Fault, type Rule, jobName, relatedHandlers } from './rule';
 
 export const unawaitedWork: Rule = {
   id: 'unawaited-work',
-  check({ chain, handlers }) {
+  check({ chain, handlers, linked }) {
     // A timer has no job that could be marked as done, or tried again.
-    if (chain.library === 'cron') return [];
+    if (linked.behaviour.isTimer) return [];
     return handlers
       .flatMap(({ facts }) => facts.dropped)
       .map((drop): Fault => ({

@@ -6,7 +6,8 @@ import { type Rule, relatedHandlers } from './rule';
 const MAX_LISTED = 5;
 
 /** Whether its workers get the whole queue and tell its jobs apart by name. A routing key, by contrast, is the broker's matter. */
-export const takesNamedJobs = ({ linked }: ChainFacts): boolean => linked.consumers.some(({ site }) => site.library.name !== 'amqp');
+export const takesNamedJobs = ({ linked }: ChainFacts): boolean =>
+  linked.consumers.some(({ site }) => site.library.jobIs !== 'routing key');
 
 export const unhandledJobName: Rule = {
   id: 'unhandled-job-name',

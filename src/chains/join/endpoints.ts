@@ -1,4 +1,5 @@
 import { isSubstantial, type ApiValue, type Flow, type Value } from '../../flow';
+import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, Setup } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
@@ -15,6 +16,8 @@ import type { Found } from '../sites/sites';
 export interface Endpoint<Site> extends Destination {
   site: Site;
   library: string;
+  /** How its jobs behave. A framework's site takes that from the broker under it. */
+  behaviour: Behaviour;
   place: Place;
   /** From the reported call down to the library's. */
   calls: readonly Call[];

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { ApiValue, Flow, FunctionValue } from '../../flow';
+import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Chain, Consumer, Edge, Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
@@ -24,6 +25,7 @@ export type { ConsumerEndpoint, ProducerEndpoint };
 /** A chain of the report, with what the evaluator knows of each of its ends. The lists run parallel to the chain's. */
 export interface LinkedChain {
   chain: Chain;
+  behaviour: Behaviour;
   producers: ProducerEndpoint[];
   consumers: ConsumerEndpoint[];
 }
@@ -226,7 +228,7 @@ export function findLinks(flow: Flow): Links {
         config: [],
         effects: [],
       };
-      return { chain, producers, consumers };
+      return { chain, behaviour: (consumers[0] ?? producers[0])?.behaviour ?? {}, producers, consumers };
     });
   producerAnswers(flow).sweep();
   return { chains, unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces) };

@@ -1,4 +1,5 @@
 import { isSubstantial, type Flow } from '../../flow';
+import { builtInLibrary } from '../../libraries';
 import type { Destination, Library, Name } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
@@ -93,7 +94,10 @@ class Joiner {
     const base = { site, place: sitePlace(site, calls), calls, around };
     return this.flow
       .query(() => destinationsOf(around, site.spec, job))
-      .map((destination) => ({ ...base, ...destination, library: destination.library ?? library.name }));
+      .map((destination) => {
+        const name = destination.library ?? library.name;
+        return { ...base, ...destination, library: name, behaviour: builtInLibrary(name) ?? library };
+      });
   }
 
   private giveUp(end: Endpoint<unknown>, role: Unresolved['role'], reason: Message): never[] {

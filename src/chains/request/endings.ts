@@ -1,6 +1,6 @@
 import type { Flow } from '../../flow';
+import { isWaived } from '../../libraries/behaviour';
 import { isPlain } from '../../libraries/ignored-options';
-import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -14,21 +14,6 @@ import { optionSite } from './options';
 
 // What becomes of finished and failed jobs, beyond what the retry policy says.
 
-const CLEANS: Readonly<Record<string, readonly [word: string, pattern: RegExp][]>> = {
-  bull: [['remove', /\bjob\.remove\(\)/i]],
-  bullmq: [['remove', /\bjob\.remove\(\)/i]],
-  'bee-queue': [
-    ['remove', /\bjob\.remove\(\)/i],
-    ['removeJob', /\.removeJob\(/],
-  ],
-  agenda: [
-    ['remove', /\bjob\.remove\(\)/i],
-    ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i],
-    ['removeOnComplete', /removeOnComplete/],
-    ['deleteMany', /agenda/i],
-    ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
-  ],
-};
 const WATCHES: readonly [word: string, pattern?: RegExp][] = [
   ['createBullBoard'],
   ['BullBoardModule'],
@@ -57,9 +42,9 @@ export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefine
     around,
     queue,
     site: { spec },
-    library,
+    behaviour,
   } = end;
-  const cleaning = CLEANS[library];
+  const cleaning = behaviour.cleanUp?.signs;
   const isCleaned = [...around.setups('clean', queue), ...around.setups('clean').filter(({ name }) => name.patterns.includes('*'))].some(
     ({ place }) => cleansCompleted(flow, place),
   );
@@ -74,12 +59,11 @@ export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefine
   return made ? placeOf(made.fn.module, made) : (setups[0]?.place ?? end.place);
 }
 
-/** An Inngest event that starts no function may still cancel or resume one. */
-export function isWaitedFor(flow: Flow, { library, queue, consumers }: Chain): boolean {
+/** An event that starts no function may still cancel or resume one. */
+export function isWaitedFor(flow: Flow, { chain: { queue, consumers }, linked }: ChainFacts): boolean {
   return (
-    library === 'inngest' &&
     consumers.length === 0 &&
-    ['cancelOn', 'waitForEvent'].some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)))
+    (linked.behaviour.awaitedBy ?? []).some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)))
   );
 }
 
@@ -128,7 +112,7 @@ function refusesForGood({ name, args }: Call): boolean {
   return (requeue?.kind === 'literal' && requeue.value === false) || (name === 'Nack' && args.length === 0);
 }
 
-export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end: ConsumerEndpoint, index: number): FailureFacts {
+export function failureFactsOf(flow: Flow, { handlers }: ChainFacts, end: ConsumerEndpoint, index: number): FailureFacts {
   const {
     work: { handler, picked },
     site,
@@ -139,17 +123,16 @@ export function failureFactsOf(flow: Flow, { handlers, chain }: ChainFacts, end:
   // A handler that only hands the job on leaves the catching to its callee.
   const below = calls.filter((call) => call.depth === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
   const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
-  const isRaw = site.library.name === 'amqp';
+  const isRaw = site.library.redelivery?.by === 'refusal';
   const listeners = around.setups('failure');
   const hasPolicy = flow.search('letter', /dead-letter/).length + flow.search('deadLetterExchange').length > 0;
   return {
     reports: own.some(reportsErrors),
     discards:
       isRaw &&
-      (site.spec.options?.get('noAck').literal === true ||
-        (!hasPolicy && calls.some((call) => refusesForGood(call.step.op) && isOnFailure(call)))),
+      (isWaived(site.library, site.spec) || (!hasPolicy && calls.some((call) => refusesForGood(call.step.op) && isOnFailure(call)))),
     mayBeHeard:
-      chain.library !== 'amqp' &&
+      end.behaviour.redelivery?.by !== 'refusal' &&
       (listeners.some(({ name }) => name.patterns.includes('*')) ||
         flow.search('failed', LISTENS).some((file) => !listeners.some(({ place }) => place.file === file))),
     isWatched: WATCHES.some(([word, pattern]) => flow.search(word, pattern).length > 0),

@@ -59,7 +59,8 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { 
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
-  const isKept = producer.retry.keepCompleted?.value?.keep === 'forever' && (end.library !== 'agenda' || producer.kind === 'enqueue');
+  const isKept =
+    producer.retry.keepCompleted?.value?.keep === 'forever' && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
   return flow.query(() => ({
     producer,
     ways,
@@ -137,7 +138,7 @@ export function compareRequests(flow: Flow, carried: readonly CarriedChain[], ov
       const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.query(() => failureFactsOf(flow, facts, end, at)));
       const failures = flow.remember('failures', linked, failuresOf, []);
       const isUsed =
-        isWaitedFor(flow, chain) ||
+        isWaitedFor(flow, facts) ||
         (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));
       found.set(chain, { ...request, failures, ignored: ignored[position] ?? [], isUsed, queue });
     }

@@ -1,5 +1,4 @@
 import { slotsOf, stringOf, type ApiValue, type Flow, type Frame } from '../../flow';
-import { singletonBlocks } from '../../libraries/ignored-options';
 import type { Producer } from '../../model/chain';
 import { nameOf, withNested } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
@@ -117,7 +116,7 @@ export function keyFactsOf(
   const { options, payload } = end.site.spec;
   const { option } = dedupeKey;
   const site = optionSite(flow, end);
-  const blocks = end.library === 'pg-boss' ? singletonBlocks(site, end.queue) : site.method !== 'signalWithStart';
+  const blocks = end.behaviour.keyBlocks?.(site, end.queue) ?? true;
   const parts = options ? partsOf(options, option) : [];
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
   // A key in SQL has a `*` where a part is added at run time.

@@ -1,6 +1,5 @@
 import { ApiValue, argumentsOf, force, targetsOf, type Flow } from '../../flow';
-import { IGNORED_OPTIONS, type IgnoredOption, type OptionSite, type ProducerOptions } from '../../libraries/ignored-options';
-import { lambdasOf } from '../../libraries/queues/sqs';
+import type { IgnoredOption, OptionSite, ProducerOptions } from '../../libraries/ignored-options';
 import { uniqueBy } from '../../model/lists';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -34,10 +33,9 @@ function producersOf(flow: Flow, { chain, linked }: ChainFacts): ProducerOptions
 }
 
 /** Lambda reads a returned `batchItemFailures` only where the event source asks for it. */
-function unreportedFailures(flow: Flow, { linked }: ChainFacts): IgnoredOption[] {
-  const events = lambdasOf(flow).flatMap((lambda) => lambda.events);
+function unreportedFailures({ linked }: ChainFacts): IgnoredOption[] {
   return linked.consumers
-    .filter(({ place }) => events.some(({ at, reportsBatchFailures }) => placeKey(at) === placeKey(place) && !reportsBatchFailures))
+    .filter(({ site }) => site.spec.reportsBatchFailures === false)
     .flatMap(({ work }) => withNested(work.handler.callee.fn).flatMap(({ returns }) => returns))
     .flatMap(({ value, fn }) =>
       (value.kind === 'object' ? value.properties : [])
@@ -52,11 +50,11 @@ function unreportedFailures(flow: Flow, { linked }: ChainFacts): IgnoredOption[]
 }
 
 function suspects(flow: Flow, facts: ChainFacts): IgnoredOption[] {
-  const { chain, linked } = facts;
-  if (chain.library === 'sqs') return unreportedFailures(flow, facts);
+  const { linked } = facts;
   const [end] = [...linked.producers, ...linked.consumers];
   const consumers = linked.consumers.map((consumer) => optionSite(flow, consumer));
-  return (end && IGNORED_OPTIONS[chain.library]?.({ queue: end.queue, producers: producersOf(flow, facts), consumers })) ?? [];
+  const ignored = end && linked.behaviour.ignoredOptions?.({ queue: end.queue, producers: producersOf(flow, facts), consumers });
+  return [...(ignored ?? []), ...unreportedFailures(facts)];
 }
 
 /** The options around each chain of one queue that its library does not act on. */

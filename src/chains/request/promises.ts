@@ -18,16 +18,11 @@ function completedBy(call: Call, name: string): Call | undefined {
 }
 
 /** The call whose promise says that the job was accepted. Some libraries have none, and send at once. */
-export function promiseOf({ calls, site, library }: ProducerEndpoint): Call | undefined {
+export function promiseOf({ calls, site, behaviour }: ProducerEndpoint): Call | undefined {
   const call = calls.at(-1);
-  if (!call || call.decorates || library === 'cron' || call.name === 'produce' || call.name === 'emit') return undefined;
-  const isRawChannel =
-    site.library.name === 'amqp' &&
-    /^(publish|sendToQueue)$/.test(call.name) &&
-    !/amqp-connection-manager|nestjs-rabbitmq/.test(call.fn.module.text);
-  if (isRawChannel) return undefined;
-  const isBuilder = (library === 'agenda' && call.name === 'create') || call.name === 'createJob';
-  const sending = call.isNew ? completedBy(call, 'send') : isBuilder ? completedBy(call, 'save') : call;
+  if (!call || call.decorates || behaviour.isTimer || site.library.sendsAtOnce?.(call)) return undefined;
+  const { builder } = behaviour;
+  const sending = call.isNew ? completedBy(call, 'send') : call.name === builder?.from ? completedBy(call, builder.commit) : call;
   return sending?.args.at(-1)?.kind === 'function' ? undefined : sending;
 }
 

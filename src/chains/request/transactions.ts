@@ -1,7 +1,6 @@
 import { targetsOf, type Flow } from '../../flow';
 import {
   BEGIN,
-  CAN_JOIN,
   COMMIT,
   DECLARES_TRANSACTION,
   NOT_A_DATABASE,
@@ -55,14 +54,14 @@ function isWithoutTransaction({ fn, region }: Call): boolean {
 }
 
 /** Whether the job is, or may be, written by the caller's own transaction. */
-export function joinsTransaction({ library, site: { spec }, calls }: ProducerEndpoint): boolean {
+export function joinsTransaction({ behaviour: { joinsTransaction: joins }, site: { spec }, calls }: ProducerEndpoint): boolean {
   const call = calls.at(-1);
-  if (!call || !CAN_JOIN.has(library)) return false;
-  if (library === 'graphile-worker' && !/addJob/i.test(call.name)) return true;
+  if (!call || !joins) return false;
+  if (joins === 'as SQL' && !/addJob/i.test(call.name)) return true;
   return (
     spec.options?.get('db').isGiven === true ||
     call.args.some((arg) => arg.kind === 'object' && arg.properties.some(({ name }) => name === 'db')) ||
-    (library === 'custom' ? calls : calls.slice(0, -1)).some((one) =>
+    (joins === 'by argument' ? calls : calls.slice(0, -1)).some((one) =>
       TRANSACTION_WORD.test(codeOf(one.fn.module, one, 2000).replace(/[\w$]+\.[\w$]+\.\w+\(/g, '')),
     )
   );

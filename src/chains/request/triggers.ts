@@ -1,4 +1,5 @@
 import { evaluate, type Flow } from '../../flow';
+import { libraryNamed } from '../../libraries';
 import type { Trigger } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
@@ -66,7 +67,7 @@ function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
 /** The routes, schedules, jobs and other outermost callers that lead to a producer by definite calls. */
 export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): TriggerFacts[] {
   const [own] = end.calls;
-  if (!own || own.decorates || end.library === 'cron') return [];
+  if (!own || own.decorates || end.behaviour.isTimer) return [];
   const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
   const [promise, joins] = [promiseOf(end), joinsTransaction(end)];
   const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } => ({
@@ -87,7 +88,7 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): Trigg
     return `${dropped?.start ?? ''} ${transaction?.line ?? ''}`;
   };
   const byJobs = (jobs.enqueuedBy.get(own) ?? []).map(({ chain, place, hops }) => {
-    const schedule = chain.library === 'cron' ? chain.producers[0]?.schedule : undefined;
+    const schedule = libraryNamed(chain.library).isTimer ? chain.producers[0]?.schedule : undefined;
     return describe(
       schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id },
       hops,

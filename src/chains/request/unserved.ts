@@ -13,9 +13,9 @@ function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
   return !filesImporting(flow, file).some(takesAll);
 }
 
-/** The name of an Inngest function that no code mentions, so that it cannot be among those that the workspace serves. */
-export function unservedName({ library, site: { run }, around: { flow } }: ConsumerEndpoint): string | undefined {
-  const call = library === 'inngest' ? run?.call : undefined;
+/** The name of a function that no code mentions, so that it cannot be among those that the workspace serves. */
+export function unservedName({ behaviour, site: { run }, around: { flow } }: ConsumerEndpoint): string | undefined {
+  const call = behaviour.mustBeServed ? run?.call : undefined;
   const name = call?.home?.name;
   if (!call || call.fn.parent || name === undefined || name === 'default' || call.home?.kind === 'property') return undefined;
   const isServedHere = (): boolean => flow.search('serve', /\bserve\(\{[^]{0,200}\bfunctions: \[/).length > 0;

@@ -1,6 +1,7 @@
 import { ApiValue, evaluate, type Flow } from '../../flow';
 import { annotationsIn } from '../../index/annotations';
 import { filesAnnotated } from '../../index/searches';
+import { inHouseLibrary } from '../../libraries';
 import type { Library } from '../../libraries/library';
 import { byLibrary } from '../../libraries/policy';
 import type { Place } from '../../model/place';
@@ -8,7 +9,6 @@ import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Module } from '../../syntax/tree';
 import { consumerSites, type ConsumerSite } from './consumers';
-import { inHouseLibrary } from './in-house';
 import { namesOf } from './names';
 import { callsOf, siteFile } from './placing';
 import type { ProducerSite } from './producers';
@@ -81,7 +81,7 @@ export function withAnnotatedSites(flow: Flow, sites: Sites): Sites {
     const queue = known ?? name.split('/')[0] ?? name;
     const job = name.slice(queue.length + 1);
     return {
-      library: site?.library ?? libraries.get(queue) ?? inHouseLibrary('custom'),
+      library: site?.library ?? libraries.get(queue) ?? inHouseLibrary(),
       queue: ApiValue.of(flow, queue),
       job: job ? ApiValue.of(flow, job) : undefined,
     };

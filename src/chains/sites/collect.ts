@@ -1,6 +1,6 @@
 import type { Flow, Reading, Values } from '../../flow';
 import { guessHandleByName } from '../../heuristics/library-handle';
-import { LIBRARIES } from '../../libraries';
+import { LIBRARIES, returnsHandle } from '../../libraries';
 import type { ConsumerSpec, Library, ProducerSpec, Setup, SetupSpec } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
 import type { Call } from '../../syntax/tree';
@@ -92,6 +92,7 @@ function handlesImpliedBy(flow: Flow, name: string): Values {
 
 export function collectSites(flow: Flow): Sites {
   flow.implied = (name) => handlesImpliedBy(flow, name);
+  flow.returnsHandle = returnsHandle;
   const found = LIBRARIES.map((library) => collectFrom(flow, library));
   const sites = { producers: found.flatMap(({ producers }) => producers), consumers: found.flatMap(({ consumers }) => consumers) };
   return withAnnotatedSites(flow, withInHouseSites(flow, sites));

@@ -1,5 +1,6 @@
 import { ApiCall, ApiValue, callersOf, targetsOf, type Flow, type Value } from '../../flow';
 import { filesCalling } from '../../index/searches';
+import { inHouseLibrary } from '../../libraries';
 import type { ConsumerSpec, Library, ProducerSpec } from '../../libraries/library';
 import { byLibrary, settingOf } from '../../libraries/policy';
 import { encloses } from '../../syntax/names';
@@ -12,15 +13,6 @@ import { payloadKeys, producersAt } from './producers';
 import type { Sites, SpecReader } from './sites';
 
 type Declaration = ProducerDeclaration | ConsumerDeclaration;
-
-/** A library that is known only by its name. Its handlers may be given the payload itself, or a job around it. */
-export const inHouseLibrary = (name: string): Library => ({
-  name,
-  packages: [],
-  shape: { name: 'name', payload: ['data', 'payload', ''] },
-  producers: [],
-  consumers: [],
-});
 
 function select(call: ApiCall, selector: Selector): ApiValue {
   if (typeof selector !== 'object') return call.term(selector);

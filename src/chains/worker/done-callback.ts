@@ -105,7 +105,7 @@ class DonePaths {
 }
 
 /** The function that the library calls, if it is one that ends by calling back. The libraries go by its number of parameters. */
-function callbackStyleHandler({ library, work: { handler } }: ConsumerEndpoint): Fn | undefined {
+function callbackStyleHandler({ behaviour, work: { handler } }: ConsumerEndpoint): Fn | undefined {
   const { fn } = handler.wrappers[0] ?? handler.frame;
   const [, done] = fn.parameters;
   const isCounted =
@@ -114,9 +114,7 @@ function callbackStyleHandler({ library, work: { handler } }: ConsumerEndpoint):
     !/=(?!>)/.test(fn.module.text.slice(done.start, done.end)) &&
     done.name !== '' &&
     done.decorators.length === 0;
-  return isCounted && (library === 'bull' || library === 'bee-queue' || (library === 'agenda' && fn.parameters.length === 2))
-    ? fn
-    : undefined;
+  return isCounted && behaviour.done && (!behaviour.done.exactlyTwoParameters || fn.parameters.length === 2) ? fn : undefined;
 }
 
 /** Where the only use of `done` is to hand it to a function of the application: a path there that does not call it. */
@@ -136,7 +134,7 @@ export function doneSkippedIn(end: ConsumerEndpoint): Settling['doneSkipped'] {
   const fn = callbackStyleHandler(end);
   const name = fn?.parameters[1]?.name;
   if (!fn || !name) return undefined;
-  const skip = new DonePaths(name, end.library === 'bull').skipIn(fn);
+  const skip = new DonePaths(name, end.behaviour.done?.orPromise === true).skipIn(fn);
   const pathEnd = skip ? placeOf(fn.module, skip) : skipInHelper(end.around.flow, fn, name);
   return pathEnd && { ...placeOf(fn.module, fn.head), name, end: pathEnd };
 }

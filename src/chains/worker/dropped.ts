@@ -1,13 +1,14 @@
+import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import type { Call } from '../../syntax/tree';
 import { nameOf, withNested } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
-import { PROMISE_METHOD, chainEnd } from './call-steps';
+import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type TraceStep, calleeName, is, lineTo } from './reach';
-import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
+import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
+import { hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
 
 const MAX_OWN_DEPTH = 2;
 const GATHERS = /^(all|allSettled)$/;
@@ -91,16 +92,16 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
 }
 
 /** Whether the handler tells its library, from inside the dropped chain, when the work has ended. */
-export function settlesItself(drop: ReachedCall, reach: Reach, library: string): boolean {
+export function settlesItself(drop: ReachedCall, reach: Reach, behaviour: Behaviour): boolean {
   const end = chainEnd(drop.step.op);
   const { text } = end.fn.module;
-  if (drop.step.op.name === 'forEach' && library !== 'amqp') return false;
+  if (drop.step.op.name === 'forEach' && !behaviour.acknowledgement?.outlivesHandler) return false;
   const callsBack = (at: TraceStep): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
-  return callsBack(drop) || acksIn(reach, library).some((ack) => standsIn(ack, drop, end));
+  return callsBack(drop) || acksIn(reach, behaviour).some((ack) => standsIn(ack, drop, end));
 }
 
 /** The work that a handler starts and does not wait for. */
-export function droppedIn(reach: Reach, work: Work, library: string): Settling['dropped'] {
+export function droppedIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['dropped'] {
   const candidates = work.calls.filter(
     (call) =>
       !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))),
@@ -111,7 +112,7 @@ export function droppedIn(reach: Reach, work: Work, library: string): Settling['
     const chain = [op, ...chainedOn(op)].filter(({ name }) => PROMISE_METHOD.test(name));
     const isCaughtInside = catchesOver(call).some((found) => found.at.order > drop.order && !passesOn(found));
     const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
-    if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, library)) return [];
+    if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, behaviour)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
     // Far down it is what a shared service does for every caller, and with a catch it is meant.
     return [

@@ -1,3 +1,4 @@
+import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
 import { codeOf } from '../../syntax/place';
 import type { Region } from '../../syntax/tree';
@@ -6,8 +7,8 @@ import { canFollow, isOnFailure } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { type Reach, type TraceStep, lineTo, regionsOver } from './reach';
-import { type ReachedCall, type Work, hasEffect, writes } from './work';
+import { lineTo, regionsOver, type Reach, type TraceStep } from './reach';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
 function isUnordered(a: TraceStep, b: TraceStep): boolean {
@@ -30,11 +31,11 @@ function isOfHelper({ step: { op } }: ReachedCall, reach: Reach): boolean {
 }
 
 /** The acknowledgements that come before the job's work has started, or while nothing waits for it. */
-export function earlyAcksIn(reach: Reach, work: Work, library: string): Settling['earlyAcks'] {
-  const acks = acksIn(reach, library).filter((call) => !call.possible && !isOnFailure(call) && !isOfHelper(call, reach));
+export function earlyAcksIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['earlyAcks'] {
+  const acks = acksIn(reach, behaviour).filter((call) => !call.possible && !isOnFailure(call) && !isOfHelper(call, reach));
   const isUnfinished = (call: ReachedCall): boolean => {
     const drop = dropOver(call);
-    return drop !== undefined && !settlesItself(drop, reach, library);
+    return drop !== undefined && !settlesItself(drop, reach, behaviour);
   };
   return uniqueBy(acks, ({ step }) => step.op).flatMap((ack) => {
     const done = work.calls.filter(

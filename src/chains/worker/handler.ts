@@ -46,7 +46,7 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
 function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
   const {
-    library,
+    behaviour,
     work: { handler },
   } = end;
   const dropsWrapped = ({ use, callee }: Call): boolean => use === 'dropped' && callee.kind === 'ref' && callee.binding?.topLevel === false;
@@ -58,9 +58,9 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
   const work = reach === own ? ownWork : workOf(reach);
   return {
     swallowed: swallowedIn(reach, work, end),
-    dropped: droppedIn(reach, work, library),
+    dropped: droppedIn(reach, work, behaviour),
     doneSkipped: doneSkippedIn(end),
-    earlyAcks: earlyAcksIn(reach, work, library),
+    earlyAcks: earlyAcksIn(reach, work, behaviour),
     requeues: requeuesIn(flow, reach, work, end),
   };
 }
@@ -73,7 +73,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const { exits, gates } = exitsOf(flow, reach, work);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const effects = effectsOf(flow, reach, work).map((facts) => (marked ? { ...facts, guard: marked } : facts));
-  const steps = end.library === 'inngest' ? stepsOf(reach, 'call').filter(({ step }) => isStep(step.op) && step.op.name === 'run') : [];
+  const steps = end.behaviour.steps ? stepsOf(reach, 'call').filter(({ step }) => isStep(step.op) && step.op.name === 'run') : [];
   const signs = [
     ...effects.flatMap(({ guard }) => guard ?? []),
     ...steps.map(({ step: { op } }): IdempotencySign => ({

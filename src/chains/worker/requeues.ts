@@ -12,7 +12,6 @@ import type { ReachedCall, Work } from './work';
 
 const COUNTS = /redeliver|count|attempt|retr(y|ie)|tries|death|deliver|max|limit|exhaust|^\w+ ?[<>]=? ?\d{1,2}$/i;
 const OUTCOME = /\b(ok|success\w*|err(or)?|fail\w*|(is)?valid|result)\b/i;
-const LIMITED_QUEUE = /x-delivery-limit|x-queue-type['"]?\]?\s*:\s*['"]quorum/;
 
 const testsOver = (call: TraceStep): string[] =>
   regionsOver(call).flatMap(({ region, at }) => [testOf(region) ?? []].flat().map((test) => codeOf(at.step.op.fn.module, test, 200)));
@@ -96,7 +95,7 @@ function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint)
 /** The handler's catch, whatever the error, adds the same job to its own queue, or seeks back to the same message. */
 function repeatsIn(reach: Reach, end: ConsumerEndpoint): Named[] {
   const isAgain = ({ step: { op }, enqueues }: ReachedCall): boolean => {
-    if (end.library === 'kafka') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
+    if (end.behaviour.redelivery?.by === 'seek') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
     return enqueues && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
   };
   return stepsOf(reach, 'call')
@@ -114,22 +113,12 @@ function retriesByListener(end: ConsumerEndpoint): Named[] {
 
 /** The places at which a failed job is put back with nothing that counts its deliveries. */
 export function requeuesIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
-  return end.library === 'amqp' ? refusalsIn(flow, reach, work, end) : [...repeatsIn(reach, end), ...retriesByListener(end)];
+  return end.behaviour.redelivery?.by === 'refusal'
+    ? refusalsIn(flow, reach, work, end)
+    : [...repeatsIn(reach, end), ...retriesByListener(end)];
 }
 
-/** Whether the broker stops redelivering: a quorum queue does by default. */
+/** Whether the broker stops redelivering. */
 export function limitsDeliveries(end: ConsumerEndpoint | undefined): boolean {
-  if (end?.library !== 'amqp') return false;
-  const {
-    around,
-    site: { spec },
-  } = end;
-  const declared = [spec.queue, spec.options?.get('queue')]
-    .flatMap((queue) => (queue ? around.namesOf(queue) : []))
-    .flatMap((name) => around.setups('queue', name));
-  // A NestJS microservice declares its queue in its transport's options.
-  if (declared.length === 0 && around.flow.search('queueOptions', LIMITED_QUEUE).length > 0) return true;
-  return [...declared.map(({ options }) => options), spec.options?.get('queueOptions')]
-    .map((options) => options?.get('arguments'))
-    .some((given) => given?.get('x-delivery-limit').number !== undefined || given?.get('x-queue-type').string === 'quorum');
+  return end?.behaviour.redelivery?.isLimited?.({ spec: end.site.spec, method: end.site.run?.call.name, around: end.around }) ?? false;
 }

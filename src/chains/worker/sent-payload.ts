@@ -129,10 +129,13 @@ export interface Send {
 }
 
 function findSends(flow: Flow, end: ProducerEndpoint, given: ApiValue): Send[] {
-  // Where a wrapper hands a whole Kafka message on, the payload is its value.
-  const keys = end.library === 'kafka' ? given.entries().map(({ key }) => key.string) : [];
-  const isMessage = keys.includes('value') && keys.includes('key') && keys.every((key) => /^(key|value|headers)$/.test(key ?? 'key'));
-  const { values } = isMessage ? given.get('value') : given;
+  // Where a wrapper hands a whole message on, the payload is one field of it.
+  const { message } = end.behaviour;
+  const keys = message ? given.entries().flatMap(({ key }) => key.string ?? []) : [];
+  const needed = message ? [message.payload, message.key] : [];
+  const isMessage =
+    message && needed.every((key) => keys.includes(key)) && keys.every((key) => [...needed, ...message.others].includes(key));
+  const { values } = isMessage ? given.get(message.payload) : given;
   const own = payloadFrom(flow, values, end);
   const [enqueue] = end.calls;
   const callers = enqueue && own.open.includes('') ? payloadsByCaller(flow, enqueue, values) : [];

@@ -1,13 +1,12 @@
+import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
-import { type Catch, catchesOver, isDropped, loopOver, passesOn, standsIn } from './control';
+import { catchesOver, isDropped, loopOver, passesOn, standsIn, type Catch } from './control';
 import type { Named } from './facts';
-import { type Reach, type TraceStep, calleeName, is, lineTo } from './reach';
-import { type ReachedCall, type Work, hasEffect, isStep, writes } from './work';
-
-const BATCHES = /^(sqs|kafka|pg-boss)$/;
+import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
+import { hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
 
 /** It only notes how far the job has come. */
 function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
@@ -20,14 +19,14 @@ function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
 }
 
 /** The catch guards what the job is there for, and not a step beside it or one item of many. */
-function guardsMainWork({ at, guarded }: Catch, work: Work, library: string): boolean {
+function guardsMainWork({ at, guarded }: Catch, work: Work, behaviour: Behaviour): boolean {
   const isInside = (call: TraceStep): boolean => standsIn(call, at, guarded);
   const weighed = work.calls.filter((call) => work.principal.includes(call) || writes(call) || !hasEffect(call));
   const inside = weighed.filter(isInside);
   const outside = weighed.filter((call) => !isInside(call) && !tracksProgress(call));
   const loop = loopOver(at);
   const isPerItem =
-    loop !== undefined && !(BATCHES.test(library) && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
+    loop !== undefined && !(behaviour.batches && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 
@@ -55,16 +54,13 @@ function isDealtWith(found: Catch, reach: Reach): boolean {
 }
 
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
-function completesJob({ at, span, guarded }: Catch, reach: Reach, { library, site, around }: ConsumerEndpoint): boolean {
-  const acks = acksIn(reach, library);
-  if (acks.length > 0 && library !== 'kafka') return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
-  if (library === 'amqp' && site.run?.call.name === 'consume') return site.spec.options?.get('noAck').literal === true;
-  const { module } = at.step.op.fn;
-  const mustReturnMessage =
-    library === 'sqs' &&
-    site.spec.options?.get('queueUrl').isGiven &&
-    parseInt(around.flow.workspace.versionOf(module.file, 'sqs-consumer') ?? '0') >= 14;
-  return !mustReturnMessage || /\breturn\s+\w/.test(module.text.slice(span.start, at.step.op.fn.end));
+function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
+  const acks = acksIn(reach, behaviour);
+  if (acks.length > 0 && !behaviour.acknowledgement?.optional)
+    return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
+  const completion = behaviour.acknowledgement?.completion?.({ spec: site.spec, method: site.run?.call.name, around }) ?? 'return';
+  const { module, end } = at.step.op.fn;
+  return completion === 'return a value' ? /\breturn\s+\w/.test(module.text.slice(span.start, end)) : completion === 'return';
 }
 
 /** The catches around the handler's main work that end normally, so that a failed job counts as done. */
@@ -73,10 +69,10 @@ export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Na
   if (!first || first.possible) return [];
   const isLoose = ({ at }: Catch): boolean =>
     lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
-  // An Inngest step throws to its caller only after its last try.
-  const step = end.library === 'inngest' ? lineTo(first).findLast((at) => is(at, 'call') && isStep(at.step.op)) : undefined;
+  // A step throws to its caller only after its last try.
+  const step = end.behaviour.steps ? lineTo(first).findLast((at) => is(at, 'call') && isStep(at.step.op)) : undefined;
   const catches = uniqueBy(catchesOver(first), ({ span }) => span).filter(({ at }) => !step || at.order > step.order);
   const found = catches.find((candidate) => !isDealtWith(candidate, reach));
-  if (!found || !guardsMainWork(found, work, end.library) || isLoose(found) || !completesJob(found, reach, end)) return [];
+  if (!found || !guardsMainWork(found, work, end.behaviour) || isLoose(found) || !completesJob(found, reach, end)) return [];
   return [{ ...placeOf(found.at.step.op.fn.module, found.span), name: calleeName(first.step.op) }];
 }

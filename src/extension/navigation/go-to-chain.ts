@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
+import { libraryTitle } from '../../libraries/titles';
 import type { Chain } from '../../model/chain';
 import type { MessageKey } from '../../model/messages';
 import { missingEnd } from '../../reports/outline/chain-rows';
 import { faultMark } from '../../reports/outline/finding-rows';
 import { facts, firstFew } from '../../reports/outline/row';
 import { containsEveryWord, entryNames, matchesText } from '../../reports/outline/search';
-import { chainTitle, handlerNames, libraryName } from '../../reports/wording/chain';
+import { chainTitle, handlerNames } from '../../reports/wording/chain';
 import { noChainsFound } from '../../reports/wording/not-followed';
 import { plainLabel } from '../labels';
 import { activeCursor } from '../positions';
@@ -27,7 +28,7 @@ function itemOf(chain: Chain, query: string, { index, voice }: Session): ChainIt
       facts(
         handlers && `→ ${handlers}`,
         missingEnd(chain, voice),
-        libraryName(chain.library),
+        libraryTitle(chain.library),
         faultMark(index.findings.get(chain.id) ?? []),
       ),
     ),

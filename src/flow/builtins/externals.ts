@@ -13,9 +13,6 @@ import { settingsCall } from '../packages/settings';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
-/** So do these methods of the queue libraries. */
-const RETURNS_HANDLE =
-  /^(bull .*\.isReady|bee-queue .*\.ready|pg-boss .*\.start|\S*(agenda|pulse) (\w*)\(\)\.(database|mongo|name|processEvery|maxConcurrency|defaultConcurrency|lockLimit|defaultLockLimit|defaultLockLifetime))$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
@@ -96,7 +93,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
     return matchedValues(flow, extend(callee, args), site);
-  if (RETURNS_RECEIVER.test(callee.path) || RETURNS_HANDLE.test(`${callee.package} ${callee.path}`))
+  if (RETURNS_RECEIVER.test(callee.path) || flow.returnsHandle(callee.package, /\(\)\.(\w+)$/.exec(callee.path)?.[1] ?? ''))
     return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
   if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
   const wrapped = wrappedFunctions(flow, callee);

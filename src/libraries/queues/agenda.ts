@@ -1,6 +1,7 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import { filesImportingPackage } from '../../index/module-graph';
 import type { Backoff, RetryPolicy, Schedule } from '../../model/retry';
+import { ignoredByAgenda } from '../ignored-options';
 import type { ConsumerSpec, Library, ModelContext, ProducerSpec } from '../library';
 import {
   builderOption,
@@ -99,6 +100,35 @@ export const agenda: Library = {
   implies: { name: 'agenda', path: 'Agenda()' },
   shape: { payload: ['attrs.data'] },
   dispatchesOnPayload: false,
+  returnsHandle: [
+    'database',
+    'mongo',
+    'name',
+    'processEvery',
+    'maxConcurrency',
+    'defaultConcurrency',
+    'lockLimit',
+    'defaultLockLimit',
+    'defaultLockLifetime',
+  ],
+  // Jobs are stored as BSON.
+  keeps: ['Date', 'Buffer', 'BigInt'],
+  builder: { from: 'create', commit: 'save' },
+  ignoredOptions: ignoredByAgenda,
+  done: { exactlyTwoParameters: true },
+  failsQuietly: true,
+  storesSchedules: true,
+  cleanUp: {
+    oneStore: true,
+    signs: [
+      ['remove', /\bjob\.remove\(\)/i],
+      ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i],
+      ['removeOnComplete', /removeOnComplete/],
+      ['deleteMany', /agenda/i],
+      ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
+    ],
+  },
+  reproduction: { arguments: '[{ attrs: { _id: id, name: QUEUE, data: payload, failCount: attempt - 1 }, async touch() {} }]' },
   producers: [
     { at: `${AGENDA}.{now,nowDebounced}`, read: (call) => job(call.arg(0), call.arg(1)) },
     {

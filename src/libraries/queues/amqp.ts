@@ -1,7 +1,10 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import type { Registration } from '../behaviour';
+import { ignoredByAmqp } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, SetupSpec } from '../library';
 import { byLibrary, NO_BACKOFF, numberSetting, optionIn, settingOf, UNLIMITED } from '../policy';
+import { amqpMessage } from '../stored/messages';
 import { bound, deadLetterOf, published } from './amqp-routing';
 
 const CHANNEL =
@@ -128,6 +131,26 @@ function moduleSetups(call: ApiCall): SetupSpec[] {
   ];
 }
 
+const DELIVERY = `[{
+    content: Buffer.from(body),
+    fields: { deliveryTag: attempt, redelivered: attempt > 1, exchange: JOB === null ? '' : QUEUE, routingKey: JOB ?? QUEUE },
+    properties: { messageId: id, headers: {} },
+  }]`;
+
+const LIMITED_QUEUE = /x-delivery-limit|x-queue-type['"]?\]?\s*:\s*['"]quorum/;
+
+/** A quorum queue stops redelivering by default. */
+function isLimited({ spec, around }: Registration): boolean {
+  const declared = [spec.queue, spec.options?.get('queue')]
+    .flatMap((queue) => (queue ? around.namesOf(queue) : []))
+    .flatMap((name) => around.setups('queue', name));
+  // A NestJS microservice declares its queue in its transport's options.
+  if (declared.length === 0 && around.flow.search('queueOptions', LIMITED_QUEUE).length > 0) return true;
+  return [...declared.map(({ options }) => options), spec.options?.get('queueOptions')]
+    .map((options) => options?.get('arguments'))
+    .some((given) => given?.get('x-delivery-limit').number !== undefined || given?.get('x-queue-type').string === 'quorum');
+}
+
 export const amqp: Library = {
   name: 'amqp',
   packages: ['amqplib', 'amqp-connection-manager', '@golevelup/nestjs-rabbitmq'],
@@ -136,6 +159,20 @@ export const amqp: Library = {
   implies: { name: 'channel', path: 'Channel()' },
   shape: { key: 'fields.routingKey', payload: ['content'] },
   dispatchesOnPayload: 'loosely',
+  jobIs: 'routing key',
+  sendsAtOnce: ({ name, fn }) => /^(publish|sendToQueue)$/.test(name) && !/amqp-connection-manager|nestjs-rabbitmq/.test(fn.module.text),
+  ignoredOptions: ignoredByAmqp,
+  acknowledgement: {
+    by: ['ack'],
+    outlivesHandler: true,
+    waivedBy: 'noAck',
+    completion: ({ spec, method }) => (method === 'consume' && spec.options?.get('noAck').literal !== true ? 'never' : 'return'),
+  },
+  redelivery: { by: 'refusal', atOnce: true, isLimited },
+  record: amqpMessage,
+  reproduction: {
+    arguments: ({ code }) => (/\b(EventPattern|MessagePattern|RabbitSubscribe|RabbitRPC)\b/.test(code) ? undefined : DELIVERY),
+  },
   producers: [
     { at: `${CHANNEL}.publish`, read: (call) => publish(call.arg(0), call.arg(1), call.arg(2)) },
     // An answer to `replyTo` is no job.

@@ -1,5 +1,6 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { Backoff, RetryPolicy } from '../../model/retry';
+import { ignoredByBeeQueue } from '../ignored-options';
 import type { Library } from '../library';
 import {
   builderOption,
@@ -58,6 +59,18 @@ export const beeQueue: Library = {
   packages: ['bee-queue'],
   receivers: ['queue', 'bee'],
   shape: { payload: ['data'] },
+  returnsHandle: ['ready'],
+  builder: { from: 'createJob', commit: 'save' },
+  ignoredOptions: ignoredByBeeQueue,
+  done: {},
+  failsQuietly: true,
+  cleanUp: {
+    signs: [
+      ['remove', /\bjob\.remove\(\)/i],
+      ['removeJob', /\.removeJob\(/],
+    ],
+  },
+  reproduction: { arguments: '[{ id, data: payload, reportProgress() {} }]' },
   producers: [
     {
       at: '().createJob',

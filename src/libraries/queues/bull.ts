@@ -1,8 +1,10 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import { guessArgument } from '../../heuristics/argument-role';
 import type { Guess } from '../../model/guess';
+import { ignoredByBull } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { numberSetting, optionIn, type Layer } from '../policy';
+import { redisJob } from '../stored/redis';
 import { bullPolicy, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
 
 const QUEUE = `{(),Queue(),${INJECTED_QUEUE}}`;
@@ -69,6 +71,20 @@ export const bull: Library = {
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   retriesSetByProducer: true,
+  returnsHandle: ['isReady'],
+  unnamedJob: '__default__',
+  ignoredOptions: ignoredByBull,
+  done: { orPromise: true },
+  failsQuietly: true,
+  storesSchedules: true,
+  cleanUp: { signs: [['remove', /\bjob\.remove\(\)/i]] },
+  record: redisJob,
+  reproduction: {
+    passesTimeout: true,
+    throughRedis: `const queue = new library(name, { redis: connection });
+  const worker = queue;
+  void queue.process('*', run);`,
+  },
   producers: [
     {
       at: `${QUEUE}.add`,

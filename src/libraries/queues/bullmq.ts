@@ -1,6 +1,8 @@
 import type { ApiCall, ApiValue } from '../../flow';
+import { ignoredByBullmq } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { majorOf, type Layer } from '../policy';
+import { redisJob } from '../stored/redis';
 import { bullPolicy, INJECTED, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
 
 const QUEUE = `{Queue(),QueuePro(),${INJECTED_QUEUE}}`;
@@ -75,6 +77,17 @@ export const bullmq: Library = {
   receivers: ['queue', 'flow'],
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
+  checksIds: 'jobId',
+  ignoredOptions: ignoredByBullmq,
+  failsQuietly: true,
+  storesSchedules: true,
+  cleanUp: { signs: [['remove', /\bjob\.remove\(\)/i]] },
+  record: redisJob,
+  reproduction: {
+    throughRedis: `const { Queue, Worker } = library;
+  const queue = new Queue(name, { connection });
+  const worker = new Worker(name, run, { connection });`,
+  },
   producers: [
     {
       at: `${QUEUE}.add`,

@@ -68,6 +68,8 @@ export const cron: Library = {
   packages: ['node-cron', 'cron', '@nestjs/schedule'],
   shape: { payload: [] },
   dispatchesOnPayload: false,
+  isTimer: true,
+  reproduction: { arguments: '[]' },
   producers: as(({ name, schedule }) => ({ queue: name, schedule, retry: () => ({ attempts: byLibrary(1) }) })),
   consumers: as(({ name, handler, listed }) => ({ queue: name, handler, listed })),
 };

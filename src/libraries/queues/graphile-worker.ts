@@ -5,8 +5,10 @@ import { absolutePath, ApiValue, callsOfPackage, constant, force, known, unknown
 import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
+import { ignoredByGraphile } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, waitsOf } from '../policy';
+import { graphileRow } from '../stored/postgres';
 
 const ADDERS = '{addJob,addJobs}';
 
@@ -150,6 +152,16 @@ export const graphileWorker: Library = {
   name: 'graphile-worker',
   packages: ['graphile-worker', 'nestjs-graphile-worker'],
   shape: { payload: [''] },
+  joinsTransaction: 'as SQL',
+  ignoredOptions: ignoredByGraphile,
+  record: graphileRow,
+  reproduction: {
+    arguments: `[payload, {
+    job: { id, task_identifier: QUEUE, payload, attempts: attempt, max_attempts: RETRY.attempts },
+    logger: console,
+    addJob: async (task) => console.log('addJob', task),
+  }]`,
+  },
   producers: [
     {
       at: `**.${ADDERS}`,

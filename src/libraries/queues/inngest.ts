@@ -1,5 +1,6 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import { ignoredByInngest } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, dedupeSetting, fitsWildcard, numberSetting, optionIn, waitsOf } from '../policy';
 
@@ -79,6 +80,23 @@ function functionsOf(call: ApiCall): ConsumerSpec[] {
   }));
 }
 
+const INVOCATION = `[{
+    event: { id, name: QUEUE, data: payload },
+    events: [{ id, name: QUEUE, data: payload }],
+    attempt: attempt - 1,
+    logger: console,
+    step: {
+      // A step that has finished is not run again, and its result comes back as JSON.
+      async run(name, work) {
+        if (!steps.has(id + name)) steps.set(id + name, JSON.stringify(await work() ?? null));
+        return JSON.parse(steps.get(id + name));
+      },
+      async sleep() {},
+      async sleepUntil() {},
+      sendEvent: async (name) => console.log('step.sendEvent', name),
+    },
+  }]`;
+
 export const inngest: Library = {
   name: 'inngest',
   packages: ['inngest'],
@@ -87,6 +105,12 @@ export const inngest: Library = {
   spelled: { receiver: 'inngest', methods: ['send', 'createFunction'] },
   shape: { payload: ['event.data', 'events.*.data'] },
   dispatchesOnPayload: false,
+  ownQueues: 'inngest/',
+  awaitedBy: ['cancelOn', 'waitForEvent'],
+  mustBeServed: true,
+  ignoredOptions: ignoredByInngest,
+  steps: true,
+  reproduction: { arguments: INVOCATION },
   producers: [
     { at: '{Inngest(),Inngest.Any(),**.client}.send', read: (call) => sent(call.arg(0)) },
     {

@@ -1,7 +1,9 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import { ignoredByKafka } from '../ignored-options';
 import type { ConsumerSpec, Destination, JobShape, Library, ModelContext, ProducerSpec } from '../library';
 import { byLibrary, fitsWildcard, UNLIMITED, waitsOf } from '../policy';
+import { kafkaMessage } from '../stored/messages';
 
 const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
 const CONSUMER = '{**.consumer(),Consumer(),KafkaJS.Consumer()}';
@@ -80,6 +82,13 @@ function running(call: ApiCall): ConsumerSpec[] {
   }));
 }
 
+const KAFKA_MESSAGE = "{ key: null, value: Buffer.from(body), offset: '0', timestamp: String(Date.now()), headers: {} }";
+const EACH_MESSAGE = `[{ topic: QUEUE, partition: 0, message: ${KAFKA_MESSAGE}, async heartbeat() {} }]`;
+const EACH_BATCH = `[{
+    batch: { topic: QUEUE, partition: 0, messages: [${KAFKA_MESSAGE}] },
+    resolveOffset() {}, async heartbeat() {}, async commitOffsetsIfNecessary() {}, isRunning: () => true, isStale: () => false,
+  }]`;
+
 export const kafka: Library = {
   name: 'kafka',
   packages: ['kafkajs', '@confluentinc/kafka-javascript'],
@@ -87,6 +96,16 @@ export const kafka: Library = {
   assumes: 'producer',
   shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
   dispatchesOnPayload: 'loosely',
+  message: { payload: 'value', key: 'key', others: ['headers'] },
+  sendsAtOnce: ({ name }) => name === 'produce',
+  ignoredOptions: ignoredByKafka,
+  acknowledgement: { by: ['commitOffsets', 'resolveOffset'], optional: true },
+  redelivery: { always: true, by: 'seek' },
+  batches: true,
+  record: kafkaMessage,
+  reproduction: {
+    arguments: ({ code }) => (/\b(Event|Message)Pattern\b/.test(code) ? undefined : code.includes('eachBatch') ? EACH_BATCH : EACH_MESSAGE),
+  },
   producers: [
     { at: `${PRODUCER}.send`, read: (call) => call.arg(0).alternatives().map(sent) },
     { at: `${PRODUCER}.sendBatch`, read: (call) => call.arg(0).get('topicMessages').items().map(sent) },

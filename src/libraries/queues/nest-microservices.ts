@@ -95,6 +95,7 @@ export const nestMicroservices: Library = {
   receivers: ['client', 'kafka', 'proxy'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
+  sendsAtOnce: ({ name }) => name === 'emit',
   producers: [{ at: `${CLIENT}.{emit,send,emitBatch}`, read: emitted }],
   consumers: [
     {

@@ -1,5 +1,6 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { Retention, RetryPolicy, Setting } from '../../model/retry';
+import { ignoredByPgBoss, singletonBlocks } from '../ignored-options';
 import type { Library, ModelContext, Name, ProducerSpec } from '../library';
 import {
   byLibrary,
@@ -16,6 +17,7 @@ import {
   waitsOf,
   type Layer,
 } from '../policy';
+import { pgBossRow } from '../stored/postgres';
 
 const BOSS = '{(),PgBoss()}';
 const MADE = /^(PgBoss)?\(\)$/;
@@ -99,12 +101,26 @@ function sent(call: ApiCall, queue: ApiValue, payload: ApiValue, options: ApiVal
   };
 }
 
+const BOSS_JOB = '{ id, name: QUEUE, data: payload, retryCount: attempt - 1 }';
+
 export const pgBoss: Library = {
   name: 'pg-boss',
   packages: ['pg-boss', '@apricote/nest-pg-boss'],
   receivers: ['boss', 'queue'],
   assumes: 'boss',
   shape: { payload: ['data', '*.data', '0.data'] },
+  returnsHandle: ['start'],
+  joinsTransaction: 'by option',
+  keyBlocks: singletonBlocks,
+  ignoredOptions: ignoredByPgBoss,
+  acknowledgement: { by: ['complete', 'deleteJob'] },
+  batches: true,
+  failsQuietly: true,
+  storesSchedules: true,
+  record: pgBossRow,
+  reproduction: {
+    arguments: ({ code, version }) => (majorOf(version, 10) < 10 && !code.includes('batchSize') ? `[${BOSS_JOB}]` : `[[${BOSS_JOB}]]`),
+  },
   producers: [
     {
       at: `${BOSS}.{send,sendAfter,sendOnce,sendSingleton,sendThrottled,sendDebounced,upsert}`,

@@ -3,8 +3,10 @@ import { ApiValue, type ApiCall, type Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
+import { codeOf } from '../../syntax/place';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
-import { byLibrary, dedupeSetting, numberSetting, optionIn, UNLIMITED, waitsOf } from '../policy';
+import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, UNLIMITED, waitsOf } from '../policy';
+import { sqsMessage } from '../stored/messages';
 
 const SQS = '{SQS(),()}';
 const LOOKED_UP = /(GetQueueUrlCommand|CreateQueueCommand|\.getQueueUrl|\.createQueue)\(\)$/;
@@ -106,11 +108,37 @@ function polled(options: ApiValue): ConsumerSpec {
   };
 }
 
+const SQS_MESSAGE = '{ MessageId: id, ReceiptHandle: id, Body: body, Attributes: { ApproximateReceiveCount: String(attempt) } }';
+const LAMBDA_EVENT = `[{
+    Records: [{ messageId: id, receiptHandle: id, body, attributes: { ApproximateReceiveCount: String(attempt) }, messageAttributes: {} }],
+  }, {}]`;
+
 export const sqs: Library = {
   name: 'sqs',
   packages: ['@aws-sdk/client-sqs', 'aws-sdk', 'sqs-consumer', 'sqs-producer', '@ssut/nestjs-sqs'],
   receivers: ['sqs'],
   shape: { payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'] },
+  acknowledgement: {
+    by: ['deleteMessage', 'deleteMessageBatch', 'DeleteMessageCommand', 'DeleteMessageBatchCommand'],
+    confirm: ({ name, args, fn }, from) =>
+      name.endsWith('Command') ||
+      /aws-sdk/.test(from ?? '') ||
+      args.some((arg) => /ReceiptHandle|Entries/.test(codeOf(fn.module, arg, 400))),
+    // From version 14, sqs-consumer deletes only the message that its handler returns.
+    completion: ({ spec, around }) =>
+      spec.options?.get('queueUrl').isGiven && majorOf(around.flow.workspace.versionOf(around.file, 'sqs-consumer'), 0) >= 14
+        ? 'return a value'
+        : 'return',
+  },
+  redelivery: { always: true },
+  batches: true,
+  record: sqsMessage,
+  reproduction: {
+    arguments: ({ code, consumer }) => {
+      if (!/\.[cm]?[jt]s$/.test(consumer.file) || consumer.processes?.some(({ source }) => source === 'lambda')) return LAMBDA_EVENT;
+      return /handleMessageBatch|SqsMessageHandler\(.*\btrue\b/.test(code) ? `[[${SQS_MESSAGE}]]` : `[${SQS_MESSAGE}]`;
+    },
+  },
   producers: [
     { at: '{SendMessageCommand,SendMessageBatchCommand}', read: sent },
     { at: `${SQS}.{sendMessage,sendMessageBatch}`, read: sent },
@@ -153,7 +181,8 @@ export const sqs: Library = {
   setups: [{ at: 'SqsModule.{register,registerAsync}', read: aliases }],
   declared: (flow) => ({
     consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) =>
-      events.map(({ queue, at, maximumConcurrency }) => ({
+      events.map(({ queue, at, maximumConcurrency, reportsBatchFailures }) => ({
+        reportsBatchFailures: Boolean(reportsBatchFailures),
         queue: ApiValue.of(flow, queue),
         handler: file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow),
         at,

@@ -1,6 +1,7 @@
 import { absolutePath, ApiValue, typeValues, union, type ApiCall } from '../../flow';
 import { filesImportingPackage } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
+import { ignoredByTemporal } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, UNLIMITED, waitsOf } from '../policy';
 
@@ -189,6 +190,9 @@ export const temporal: Library = {
   shape: { payload: [''] },
   dispatchesOnPayload: false,
   matchesByJob: true,
+  jobIs: 'function',
+  keyBlocks: ({ method }) => method !== 'signalWithStart',
+  ignoredOptions: ignoredByTemporal,
   producers: [
     { at: `${CLIENT}.{start,execute,signalWithStart}`, read: (call) => started(call.arg(0), call.arg(1)) },
     { at: '{startChild,executeChild,WithStartWorkflowOperation}', read: (call) => started(call.arg(0), call.arg(1)) },

@@ -1,5 +1,6 @@
 import { ApiValue, type ApiCall } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import { ignoredByTrigger } from '../ignored-options';
 import type { ConsumerSpec, Library, ModelContext, ProducerSpec } from '../library';
 import {
   byLibrary,
@@ -86,6 +87,10 @@ export const trigger: Library = {
   receivers: ['task', 'job'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
+  // Payloads go through superjson.
+  keeps: ['Date', 'Map', 'Set', 'BigInt'],
+  ignoredOptions: ignoredByTrigger,
+  reproduction: { arguments: '[payload, { ctx: { run: { id }, attempt: { number: attempt } } }]' },
   producers: [
     { at: `{${TASK},Task}().${ONE}`, read: (call) => run(idOf(call.callee), call.arg(0), call.arg(1)) },
     { at: `{${TASK},Task}().${MANY}`, read: (call) => batch(idOf(call.callee), call.arg(0)) },

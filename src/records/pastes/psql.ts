@@ -1,4 +1,4 @@
-import { isFields, decoded } from '../shapes/fields';
+import { isFields, decoded } from '../../libraries/stored/fields';
 
 // What psql prints, read back into rows. Every cell is text, which the shapes allow for.
 

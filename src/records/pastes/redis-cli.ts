@@ -1,4 +1,4 @@
-import { decoded, type Fields } from '../shapes/fields';
+import { decoded, type Fields } from '../../libraries/stored/fields';
 
 // What `redis-cli HGETALL` prints for a job of BullMQ or Bull, read back into the hash.
 

@@ -1,3 +1,4 @@
+import { libraryNamed } from '../../libraries';
 import type { Chain } from '../../model/chain';
 import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
@@ -24,14 +25,15 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
 
 /** A worker that takes every job of the queue still takes those with the old name. */
 function isStillTaken(old: Chain, { report }: Subject): boolean {
+  const { unnamedJob, jobIs } = libraryNamed(old.library);
   const takesAll = (chain: Chain): boolean =>
-    chain.job === '*' || (chain.library !== 'bull' && chain.consumers.some(({ dispatch }) => !dispatch));
+    chain.job === '*' || (unnamedJob === undefined && chain.consumers.some(({ dispatch }) => !dispatch));
   return report.chains.some(
     (chain) =>
       chain.library === old.library &&
       chain.queue === old.queue &&
       chain.consumers.length > 0 &&
-      (chain.job === old.job || (!['amqp', 'temporal'].includes(chain.library) && takesAll(chain))),
+      (chain.job === old.job || (!jobIs && takesAll(chain))),
   );
 }
 
@@ -42,8 +44,7 @@ function unhandled(before: Chain, subject: Subject): Phrase[] {
 
 /** A schedule that the library stores outlives the code that made it. */
 function oldSchedule(before: Chain): Phrase[] {
-  const isStored =
-    ['bullmq', 'bull', 'pg-boss', 'agenda'].includes(before.library) && before.producers.some(({ kind }) => kind === 'schedule');
+  const isStored = libraryNamed(before.library).storesSchedules && before.producers.some(({ kind }) => kind === 'schedule');
   return isStored ? [phrase('checklist.deploy.oldSchedule', { name: chainTitle(before) })] : [];
 }
 

@@ -1,7 +1,8 @@
+import { libraryTitle } from '../../libraries/titles';
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
-import { handlerNames, libraryName, processNames } from '../wording/chain';
+import { handlerNames, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { configRows } from './config-rows';
@@ -52,7 +53,7 @@ function noteMark(notes: readonly NoteSummary[], { t }: Voice): string | false {
 }
 
 function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): string[] {
-  return [[libraryName(library), version].join(' ').trim(), ...(queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : [])];
+  return [[libraryTitle(library), version].join(' ').trim(), ...(queueEnv?.length ? [t('tree.queueEnv', { names: queueEnv })] : [])];
 }
 
 /**
@@ -121,7 +122,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
   const [first] = chains;
   if (chains.length === 1) {
     const row = chainRow(first, distinct([first.queue, ...jobName(first)]), true, context);
-    return { ...row, description: facts(row.description, libraryName(first.library), runsIn(chains, voice)) };
+    return { ...row, description: facts(row.description, libraryTitle(first.library), runsIn(chains, voice)) };
   }
   const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
   const guessed = chains.filter((chain) => guessMark(chain, voice)).length;
@@ -133,7 +134,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
       voice.t('tree.jobs', { n: chains.length }),
       guessed > 0 && voice.t('guess.count', { n: guessed }),
       chains.every(({ consumers }) => consumers.length === 0) && missingEnd(first, voice),
-      libraryName(first.library),
+      libraryTitle(first.library),
       runsIn(chains, voice),
       noteMark(
         chains.flatMap(({ id }) => context.notes.get(id) ?? []),

@@ -1,3 +1,4 @@
+import { DEFAULT_PREFIX, groupIsQueue } from '../../libraries/titles';
 import type { Chain, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
@@ -14,7 +15,7 @@ function flagText({ name, onByDefault }: NonNullable<Consumer['flags']>[number],
 
 /** The prefix that Bull and BullMQ give every queue by default is no news. */
 export function prefixFacts(prefix: string | undefined, { t }: Voice): string[] {
-  return prefix && prefix !== 'bull' ? [t('tree.prefix', { prefix })] : [];
+  return prefix && prefix !== DEFAULT_PREFIX ? [t('tree.prefix', { prefix })] : [];
 }
 
 /** Whether and how a consumer runs: what starts it, its group, its concurrency. */
@@ -24,7 +25,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
     ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
-    ...(group ? [t(library === 'amqp' ? 'tree.boundQueue' : 'tree.group', { group })] : []),
+    ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
     ...(concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })]),
     ...prefixFacts(prefix, voice),
   ];

@@ -1,6 +1,7 @@
+import { libraryTitle } from '../../libraries/titles';
 import type { Chain, Trigger } from '../../model/chain';
 import { distinct } from '../../model/lists';
-import { handlerNames, libraryName, titleOfId } from '../wording/chain';
+import { handlerNames, titleOfId } from '../wording/chain';
 
 /** What people know a chain by when they start from the symptom: its routes, and the functions on the way to the enqueue. */
 export function entryNames({ producers }: Chain): string[] {
@@ -31,7 +32,7 @@ export function matchesText(chain: Chain, query: string): boolean {
     chain.id,
     chain.queue,
     chain.job,
-    libraryName(chain.library),
+    libraryTitle(chain.library),
     ...handlerNames(chain),
     ...entryNames(chain),
     ...endFiles(chain),

@@ -1,4 +1,6 @@
 import { dirname, relative, resolve, sep } from 'node:path';
+import { libraryNamed } from '../../libraries';
+import { libraryTitle } from '../../libraries/titles';
 import type { Chain, Consumer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
@@ -14,7 +16,7 @@ import { namedAt, phrase, type Fact } from '../checklist/phrase';
 import { widestPolicy } from '../checklist/subject';
 import { isPressing, variablesOf } from '../digest/config';
 import { plainStyle, styled } from '../explanation-formats';
-import { chainTitle, libraryName } from '../wording/chain';
+import { chainTitle } from '../wording/chain';
 import { effectPhrase } from '../wording/effect';
 import { triesAndWaits } from '../wording/retry';
 import { realPath, REPRODUCTION_MARK, ReproductionError } from './file';
@@ -28,7 +30,6 @@ const TRIES_IF_UNKNOWN = 3;
 /** Beyond this many, effects that only read and variables that have a default are no longer listed one by one. */
 const MOST_LISTED = 10;
 const NAMES_IN_A_LINE = 4;
-const WITH_DONE = ['bull', 'bee-queue', 'agenda'];
 
 export interface Request {
   chain: Chain;
@@ -67,7 +68,7 @@ function header({ chain, consumer, target, shape, note, out, layout }: Plan): st
   return [
     REPRODUCTION_MARK,
     '// @ts-nocheck',
-    note(phrase('repro.title', { chain: chainTitle(chain), library: libraryName(chain.library), handler: namedAt(consumer.handler) })),
+    note(phrase('repro.title', { chain: chainTitle(chain), library: libraryTitle(chain.library), handler: namedAt(consumer.handler) })),
     ...(others.length > 0 ? [note(phrase('repro.otherHandlers', { others }))] : []),
     '//',
     comment(`  npx tsx ${/^[\w./\\:-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", "'\\''")}'`} [--twice] [--real-waits]`),
@@ -99,7 +100,7 @@ function retryCode({ chain, group, shape, note }: Plan): string[] {
   const attempts = policy?.attempts.value ?? group?.record.triesAllowed ?? TRIES_IF_UNKNOWN;
   const { type, delayMs: delay } = policy?.backoff?.value ?? {};
   const backoff = (type === 'fixed' || type === 'exponential') && typeof delay === 'number' ? { type, delay } : undefined;
-  const timeout = chain.library === 'bull' ? (policy?.timeoutMs?.value ?? undefined) : undefined;
+  const timeout = libraryNamed(chain.library).reproduction?.passesTimeout ? (policy?.timeoutMs?.value ?? undefined) : undefined;
   const waits = (policy?.waits ?? []).slice(0, attempts - 1).map(({ maxMs }) => maxMs);
   return [
     ...(policy ? [note(phrase('repro.retry', { policy: triesAndWaits(policy) }))] : []),
@@ -158,7 +159,7 @@ function handlerCode({ chain, target, shape, pathTo }: Plan): string[] {
   const callee = `target${method === undefined ? '' : member(method)}`;
   const passed = target.arguments?.map((argument) => argumentCode(argument, shape)).join(', ') ?? '...args';
   const call =
-    target.hasSecondParameter && WITH_DONE.includes(chain.library)
+    target.hasSecondParameter && libraryNamed(chain.library).done
       ? `new Promise((resolve, reject) => ${callee}(args[0], (error) => (error ? reject(error) : resolve()))?.catch?.(reject))`
       : `${callee}(${passed})`;
   return ['async function loadHandler(supplied) {', `  const target = ${made};`, `  return (args, payload) => ${call};`, '}'];
@@ -169,7 +170,7 @@ function namesCode({ chain, consumer, group, shape, pathTo }: Plan): string[] {
   const job = group?.record.job ?? named;
   if (shape !== undefined) return [`const QUEUE = ${literal(group?.record.queue ?? chain.queue)};`, `const JOB = ${literal(job)};`];
   return [
-    `const JOB = ${literal(job ?? (chain.library === 'bull' ? '__default__' : chain.queue))};`,
+    `const JOB = ${literal(job ?? libraryNamed(chain.library).unnamedJob ?? chain.queue)};`,
     `const WORKER_FILE = ${pathTo(consumer.file)};`,
   ];
 }
@@ -182,7 +183,7 @@ export function generateReproduction(request: Request): string {
   const traced = candidates.find(({ target }) => frames.some(({ file }) => file === target.file));
   const chosen = traced ?? candidates.find(({ target }) => target.export !== undefined) ?? candidates[0];
   if (!chosen) throw new ReproductionError(message('repro.noConsumer', { chain: chainTitle(chain) }));
-  const queued = chain.library === 'bullmq' || chain.library === 'bull' ? chain.library : undefined;
+  const queued = libraryNamed(chain.library).reproduction?.throughRedis;
   const shape = jobShapeOf(chain, chosen.consumer, workspace);
   const plan: Plan = {
     ...request,
@@ -203,7 +204,7 @@ export function generateReproduction(request: Request): string {
   return [
     ...parts,
     `${plan.note(phrase('repro.runner'))}\n`,
-    queued ? redisCode(queued, say) : directCode(shape, say),
+    queued ? redisCode(chain.library, queued, say) : directCode(shape, say),
     sharedCode(say),
   ].join('\n');
 }

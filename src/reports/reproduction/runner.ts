@@ -77,16 +77,7 @@ main().catch((error) => {
 `;
 }
 
-const QUEUES = {
-  bullmq: `const { Queue, Worker } = library;
-  const queue = new Queue(name, { connection });
-  const worker = new Worker(name, run, { connection });`,
-  bull: `const queue = new library(name, { redis: connection });
-  const worker = queue;
-  void queue.process('*', run);`,
-};
-
-export function redisCode(library: keyof typeof QUEUES, say: Say): string {
+export function redisCode(library: string, setUp: string, say: Say): string {
   return `async function open(getHandler) {
   const connection = { host: '127.0.0.1', port: Number(process.env.REPRO_REDIS_PORT ?? 6379) };
   const { connect } = await import('node:net');
@@ -104,7 +95,7 @@ export function redisCode(library: keyof typeof QUEUES, say: Say): string {
     await enqueued;
     await attemptWith(handler, [job], job.data, (attempt += 1));
   }
-  ${QUEUES[library]}
+  ${setUp}
   worker.on('completed', () => settle(true));
   worker.on('failed', async (job) => {
     const seen = attempt;

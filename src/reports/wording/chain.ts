@@ -3,28 +3,6 @@ import { distinct, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Process } from '../../model/process';
 
-const LIBRARY_NAMES = new Map(
-  Object.entries({
-    bullmq: 'BullMQ',
-    bull: 'Bull',
-    'bee-queue': 'Bee-Queue',
-    'pg-boss': 'pg-boss',
-    'graphile-worker': 'Graphile Worker',
-    agenda: 'Agenda',
-    amqp: 'AMQP',
-    kafka: 'Kafka',
-    sqs: 'SQS',
-    inngest: 'Inngest',
-    trigger: 'Trigger.dev',
-    temporal: 'Temporal',
-  }),
-);
-
-/** "BullMQ". An in-house library goes by the name that its declaration gives it. */
-export function libraryName(library: string): string {
-  return LIBRARY_NAMES.get(library) ?? library;
-}
-
 /** "tickets / issue", or one of the two alone where the other has no name of its own. */
 export function chainTitle({ queue, job }: Pick<Chain, 'queue' | 'job'>): string {
   if (job === null || job === '*' || job === queue) return queue;

@@ -1,6 +1,5 @@
 import type * as Morph from 'ts-morph';
-import { inHouseLibrary } from '../../chains/sites/in-house';
-import { LIBRARIES } from '../../libraries';
+import { inHouseLibrary, LIBRARIES } from '../../libraries';
 import type { Chain, Consumer } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { DeclaredField } from '../../model/report';

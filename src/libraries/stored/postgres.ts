@@ -1,5 +1,5 @@
+import type { JobRecord } from '../../model/job-record';
 import type { Backoff } from '../../model/retry';
-import type { JobRecord } from '../record';
 import { countOf, decoded, failuresOf, textOf, timeOf } from './fields';
 
 const BOSS_STATES = new Map<unknown, JobRecord['state']>([

@@ -1,4 +1,4 @@
-import type { Failure } from '../record';
+import type { Failure } from '../../model/job-record';
 
 // Exports differ in spelling and in types: a SQL client gives `retry_count: "2"` where the library gives `retryCount: 2`.
 

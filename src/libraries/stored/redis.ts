@@ -1,5 +1,5 @@
+import type { JobRecord } from '../../model/job-record';
 import type { Backoff } from '../../model/retry';
-import type { JobRecord } from '../record';
 import { countOf, decoded, failuresOf, fieldsOf, textOf, timeOf } from './fields';
 
 function backoffOf(stored: unknown): Backoff {

@@ -1,4 +1,4 @@
-import type { Failure, JobRecord } from '../record';
+import type { Failure, JobRecord } from '../../model/job-record';
 import { bodyOf, bytesOf, countOf, failuresOf, fieldsOf, isFields, textOf, timeOf } from './fields';
 
 /** Brokers store no error, but code that dead-letters a message often puts one in a header. */
