@@ -36,6 +36,16 @@ export async function giveUp(id: string) {
   await bury('record-failure', id);
 }
 `,
+  'reminders/package.json': '{ "dependencies": { "pg-boss": "^10.0.0" } }',
+  'reminders/send.ts': `export async function nudge(context) {
+  await context.boss.send('remind', {});
+}
+`,
+  'reminders/work.ts': `import PgBoss from 'pg-boss';
+
+async function remind() {}
+new PgBoss('').work('remind', remind);
+`,
   Dockerfile: 'FROM node\nENV CARRIER_URL=\n',
   'ticket.md': `# No refund\n\nThe job:\n\n\`\`\`json\n${record('in-ticket')}\n\`\`\`\n\nAny idea?\n`,
   'torn.md': '```json\n{\n  "opts": {},\n}\n```\n',
@@ -52,12 +62,13 @@ test('the example shop answers wherever a person would ask', { skip: noBrowserEd
   const user = workbench(page);
   const input = user.quickInput.locator('input[type=text]');
   const firstOption = user.quickInput.getByRole('option').first();
-  const hover = page.locator('.monaco-hover:visible');
+  const hover = page.locator('.monaco-editor .monaco-hover:visible');
 
   async function hoverAt(path, line, column) {
     await user.openFile(path, line, column);
-    await user.runCommand('Show or Focus Hover');
-    await hover.getByText('Why is this linked?').first().waitFor();
+    // Left where the palette was, the mouse would bring up a tab's tooltip.
+    await page.mouse.move(0, 0);
+    await user.pressUntil(['Control+K', 'Control+I'], hover.getByText('Why is this linked?').first());
     const text = await hover.innerText();
     await page.keyboard.press('Escape');
     return text;
@@ -65,6 +76,14 @@ test('the example shop answers wherever a person would ask', { skip: noBrowserEd
 
   /** The key is bound only once the editor has heard that the cursor is in a job. */
   const jumpUntil = (answer) => user.pressUntil(['Control+Alt+J'], answer);
+
+  async function quickFix(title) {
+    const fix = page.locator('.action-widget').getByText(title);
+    await user.pressUntil(['Escape', 'Control+.'], fix);
+    // The menu ignores the mouse until it has moved.
+    await fix.hover({ force: true });
+    await fix.click();
+  }
 
   async function saved(path, words) {
     await page.locator('.view-line', { hasText: words }).waitFor();
@@ -127,11 +146,7 @@ test('the example shop answers wherever a person would ask', { skip: noBrowserEd
 
   await t.test('the quick fix that ignores a finding in JSX writes a JSX comment, above the directive', async () => {
     await user.openFile('src/api/page.tsx', 7, 50);
-    const fix = page.locator('.action-widget').getByText('Ignore no-consumer here');
-    await user.pressUntil(['Escape', 'Control+.'], fix);
-    // The menu ignores the mouse until it has moved.
-    await fix.hover({ force: true });
-    await fix.click();
+    await quickFix('Ignore no-consumer here');
     await user.quickInput.getByText('Why is this not a fault?').waitFor();
     await input.fill('served by billing');
     await page.keyboard.press('Enter');
@@ -139,6 +154,16 @@ test('the example shop answers wherever a person would ask', { skip: noBrowserEd
       await saved('src/api/page.tsx', 'jobtrail-ignore'),
       /<form>\n {4}\{\/\* jobtrail-ignore no-consumer served by billing \*\/\}\n {4}\{\/\* @ts-expect-error \*\/\}\n {4}<button/,
     );
+  });
+
+  await t.test('a guessed link says why, and its quick fix makes it a fact', async () => {
+    assert.match(await hoverAt('reminders/send.ts', 2, 24), /Guessed: boss .*\n.*@enqueues remind/);
+    await user.lens('→ remind · guessed').waitFor();
+    await user.row(/remind.*guessed/).waitFor();
+    await quickFix('Confirm the guessed link');
+    assert.match(await saved('reminders/send.ts', '@enqueues'), /\/\/ @enqueues remind\n {2}await/);
+    await user.lens('→ remind · 3 attempts').waitFor();
+    await user.row(/guessed/).waitFor({ state: 'detached' });
   });
 
   await t.test('a variable is marked in a Dockerfile', async () => {
