@@ -9,6 +9,8 @@ export interface SqlToken {
 export interface SqlFunction {
   name: string;
   parameters: string[];
+  /** It stands for a `drop function`. */
+  isDropped?: boolean;
 }
 
 /** `name(…)`, anywhere but in the function's own definition. */
@@ -21,6 +23,8 @@ export interface SqlCall {
   end: number;
   args: SqlToken[][];
   isTrigger: boolean;
+  /** For `insert into name (args)`: the values of the first row, or what is selected. */
+  row?: SqlToken[][];
   within: SqlFunction | undefined;
 }
 
@@ -65,6 +69,20 @@ export function bracketed(tokens: readonly SqlToken[], open: number): { parts: S
   return { parts: parts.filter((part) => part.length > 0), close };
 }
 
+/** The expressions after `values` or `select`, without the names that they are given. */
+function insertedRow(tokens: readonly SqlToken[], start: number): SqlToken[][] | undefined {
+  if (tokens[start]?.text === 'values') return bracketed(tokens, start + 1).parts;
+  if (tokens[start]?.text !== 'select') return undefined;
+  const end = { kind: 'sign', text: ';', start: 0, end: 0 } as const;
+  const { parts } = bracketed([...tokens.slice(start, start + MAX_ARGUMENT_TOKENS), end], 0);
+  return parts.map((part) => {
+    const cut = part.findIndex(
+      ({ kind, text }, at) => kind === 'word' && /^(as|from)$/.test(text) && !part.slice(0, at).some((sign) => isSign(sign, '(')),
+    );
+    return cut > 0 ? part.slice(0, cut) : part.at(-2)?.text === 'as' ? part.slice(0, -2) : part;
+  });
+}
+
 /** The calls in a text, those in dollar-quoted bodies included, and the functions that it defines. */
 export function callsIn(text: string): { calls: SqlCall[]; functions: SqlFunction[] } {
   const tokens = tokensOf(text);
@@ -80,6 +98,12 @@ export function callsIn(text: string): { calls: SqlCall[]; functions: SqlFunctio
     if (token.kind === 'dollar' || isSign(token, ';') || (token.kind === 'word' && /^(begin|then)$/.test(token.text))) {
       statement = index + 1;
       defining = undefined;
+    }
+    if (token.kind === 'word' && token.text === 'drop' && /^(function|procedure)$/.test(tokens[index + 1]?.text ?? '')) {
+      const named = index + (tokens[index + 2]?.text === 'if' ? 4 : 2);
+      const last = isSign(tokens[named + 1], '.') ? named + 2 : named;
+      const parameters = isSign(tokens[last + 1], '(') ? bracketed(tokens, last + 1).parts.map(() => '') : ['*'];
+      functions.push({ name: tokens[last]?.text ?? '', parameters, isDropped: true });
     }
     if (token.kind !== 'word' || !isSign(tokens[index + 1], '(') || MENTIONS.has(tokens[statement]?.text ?? '')) continue;
     const qualifier = isSign(tokens[index - 1], '.') ? tokens[index - 2] : undefined;
@@ -99,6 +123,7 @@ export function callsIn(text: string): { calls: SqlCall[]; functions: SqlFunctio
       end: tokens[close]?.end ?? text.length,
       args: parts,
       isTrigger,
+      row: tokens[first - 1]?.text === 'into' ? insertedRow(tokens, close + 1) : undefined,
       within: body?.of,
     });
   }

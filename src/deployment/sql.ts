@@ -40,15 +40,21 @@ interface Argument<At> {
 type Arguments<At> = Partial<Record<string, Argument<At>>>;
 
 const PARAMETERS = ['identifier', 'payload', 'queue_name', 'run_at', 'max_attempts', 'job_key'];
+const COLUMNS = ['task_identifier', 'payload', 'queue_name', 'run_at', 'max_attempts', 'key'];
+const ADDS_JOBS = /add_job|task_identifier/i;
+/** dbmate, goose, sql-migrate and node-pg-migrate keep the way back in the same file. */
+const DOWN_SECTION = /^--\s*(migrate:down|\+(goose|migrate) down|down migration)\b/im;
 const MAX_WRAPPERS = 4;
 const DUMP = /^-- (PostgreSQL database dump|Dumped (from|by) )|^SELECT pg_catalog\.set_config\('search_path', '', false\)/m;
 
 /** The jobs in one text, such as a query in a string. */
 export function sqlJobs(text: string): SqlJob<Offsets>[] {
-  return /add_job/i.test(text) ? jobsIn([{ ...callsIn(text), locate: (start, end) => ({ start, end }) }]) : [];
+  return ADDS_JOBS.test(text) ? jobsIn([{ ...callsIn(text), locate: (start, end) => ({ start, end }) }]) : [];
 }
 
-const parsed = perText((text, file) => {
+/** `whole` is a file's text, with all that is not SQL blanked out. */
+function parse(whole: string, file: string): Parsed & { locate: Locate<Place> } {
+  const [text = ''] = whole.split(DOWN_SECTION, 1);
   const positionOf = positionsIn(text);
   const locate: Locate<Place> = (start, end) => ({
     file,
@@ -57,22 +63,31 @@ const parsed = perText((text, file) => {
     endColumn: positionOf(end).column,
   });
   return { ...callsIn(text), locate };
-});
+}
 
-/** The jobs in a workspace's SQL files. A schema dump repeats the migrations, so it counts only where they add no job. */
-export function sqlProducers(workspace: Workspace): SqlJob<Place>[] {
+const parsed = perText(parse);
+
+/** The jobs in a workspace's SQL files, and in the SQL that is `embedded` in others. A schema dump repeats the migrations, so it counts only where they add no job. */
+export function sqlProducers(workspace: Workspace, embedded: ReadonlyMap<string, string> = new Map()): SqlJob<Place>[] {
   const files = workspace.files().filter((file) => /\.p?g?sql$/i.test(file) && !/[./_-](down|undo|rollback)[./]/i.test(file));
-  const addsJobs = (file: string): boolean => /add_job/i.test(workspace.read(file) ?? '');
+  const addsJobs = (file: string): boolean => ADDS_JOBS.test(workspace.read(file) ?? '');
   const written = files.filter((file) => !DUMP.test(workspace.read(file)?.slice(0, 2000) ?? ''));
-  const chosen = [written, files].find((group) => group.some(addsJobs)) ?? [];
+  const chosen = [[...written, ...embedded.keys()], files].find((group) => group.some(addsJobs)) ?? [];
+  const read = (file: string): ReturnType<typeof parse> =>
+    embedded.has(file) ? parse(embedded.get(file) ?? '', file) : parsed(workspace, file);
   // Migrations are numbered, often without leading zeros.
-  return jobsIn(chosen.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((file) => parsed(workspace, file)));
+  return jobsIn(chosen.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map(read));
 }
 
 function jobsIn<At>(texts: readonly (Parsed & { locate: Locate<At> })[]): SqlJob<At>[] {
   // A later migration's definition replaces an earlier one.
   const signature = ({ name, parameters }: SqlFunction): string => `${name}/${parameters.length}`;
-  const current = new Map(texts.flatMap(({ functions }) => functions).map((defined) => [signature(defined), defined]));
+  const current = new Map<string, SqlFunction>();
+  for (const defined of texts.flatMap(({ functions }) => functions)) {
+    const dropsAll = defined.isDropped && defined.parameters[0] === '*';
+    for (const [key, { name }] of dropsAll ? current : []) if (name === defined.name) current.delete(key);
+    current.set(signature(defined), defined);
+  }
   const sites = texts
     .flatMap(({ calls, locate }) => calls.map((call) => ({ call, locate })))
     .filter(({ call: { within } }) => !within || current.get(signature(within)) === within);
@@ -92,7 +107,9 @@ function jobsIn<At>(texts: readonly (Parsed & { locate: Locate<At> })[]): SqlJob
   return sites
     .filter(({ call }) => isGraphile(call))
     .flatMap((site) => {
-      const specs = site.call.name === 'add_job' ? [site.call.args] : jobSpecs(site.call.args[0] ?? []);
+      const { name: called, args, row } = site.call;
+      const inserted = row && COLUMNS.map((column) => row[args.findIndex(([first]) => first?.text === column)] ?? []);
+      const specs = inserted ? [inserted] : called === 'add_job' ? [args] : jobSpecs(args[0] ?? []);
       return specs.flatMap((spec) => {
         const bound = bind(spec, PARAMETERS);
         return lift(site, Object.fromEntries(PARAMETERS.map((name, index) => [name, bound[index] && { tokens: bound[index], site }])), []);
@@ -101,8 +118,12 @@ function jobsIn<At>(texts: readonly (Parsed & { locate: Locate<At> })[]): SqlJob
 }
 
 /** TimescaleDB has an `add_job` too, so the schema must be Graphile Worker's, or be filled in at run time. */
-function isGraphile({ name, schema }: SqlCall): boolean {
-  return /^add_jobs?$/.test(name) && /graphile|worker|^\?$/.test(schema ?? '');
+function isGraphile({ name, schema, row, args }: SqlCall): boolean {
+  return (
+    (row ? name === 'jobs' : /^add_jobs?$/.test(name)) &&
+    /graphile|worker|^\?$/.test(schema ?? '') &&
+    (!row || args.some(([first]) => first?.text === COLUMNS[0]))
+  );
 }
 
 /** The rows given to `add_jobs`: those cast to `job_spec`, else the elements of the array. */
@@ -128,7 +149,7 @@ function bind(args: readonly SqlToken[][], parameters: readonly string[]): (SqlT
     const isNamed = isSign(arg[1], ':=', '=>');
     const position = isNamed ? parameters.indexOf(arg[0]?.text ?? '') : index;
     const value = isNamed ? arg.slice(2) : arg;
-    if (position >= 0 && !(value[0]?.kind === 'word' && value[0].text === 'null')) bound[position] = value;
+    if (position >= 0 && value.length > 0 && !(value[0]?.kind === 'word' && value[0].text === 'null')) bound[position] = value;
   }
   return bound;
 }

@@ -1,5 +1,5 @@
 /** Every path that a pattern's `{a,b}` choices spell. */
-function spellings(pattern: string): string[] {
+export function spellings(pattern: string): string[] {
   const choice = /\{([^{}]*)\}/.exec(pattern);
   if (!choice) return [pattern];
   return (choice[1] ?? '')

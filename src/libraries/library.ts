@@ -50,6 +50,15 @@ export interface ModelContext {
   namesOf(term: ApiValue): Name[];
 }
 
+/** Consumers of `to` also get what is sent to `from`: a subscription, a rule's target, a binding of an exchange. */
+export interface QueueBinding {
+  from: Pick<Destination, 'queue' | 'job' | 'accepts'> & { library: string };
+  to: { library: string; queue: Name };
+  place: Place;
+  /** Set where a name told what it binds. */
+  guess?: Guess;
+}
+
 interface EndSpec {
   queue: ApiValue;
   job?: ApiValue;
@@ -89,6 +98,8 @@ export interface ConsumerSpec extends EndSpec {
   reportsBatchFailures?: boolean;
   /** A class that a module must list for this to be a consumer. */
   listed?: ApiValue;
+  /** The policy of the queue that it reads, for a producer that reaches it through a binding. */
+  retry?(around: ModelContext): RetryPolicy;
   /** Its listeners for failed jobs. */
   onFailure?: readonly ApiValue[];
 }
@@ -142,13 +153,15 @@ export interface Library extends Behaviour {
   consumers: readonly SiteRule<ConsumerSpec>[];
   setups?: readonly SiteRule<SetupSpec>[];
   /** Producers in the text of a call's first argument, whatever is called: SQL. */
-  inText?: { word: string; read(call: ApiCall): ProducerSpec[] };
+  inText?: { words: readonly string[]; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
+  /** What passes jobs on from one queue to another, also of another library. */
+  bindings?(around: ModelContext): QueueBinding[];
   /** The queues that the library moves this queue's dead jobs to. */
   deadLetters?(
     around: ModelContext,
     destination: Destination,
     ends: readonly EndSpec[],
-  ): { queue: string; job?: string | null; place: Place }[];
+  ): { library?: string; queue: string; job?: string | null; place: Place }[];
 }

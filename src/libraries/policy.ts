@@ -26,7 +26,7 @@ export function optionIn(layers: readonly Layer[], key: string, undefinedWins = 
 }
 
 export function settingOf<T>({ term, origin, root }: Option, value: T | undefined): Setting<T> {
-  const { file, line, column } = term.place ?? {};
+  const { file, line, column } = (origin === 'library' ? undefined : term.place) ?? {};
   return { value: value ?? null, origin, file, line, column, root, env: term.env };
 }
 

@@ -1,6 +1,8 @@
 import { analyse } from '../chains/analyse';
 import { findLinks } from '../chains/join';
 import { compareText } from '../chains/order';
+import { unmatchedDeclarations } from '../chains/sites/in-house';
+import { unknownLibraries } from '../chains/sites/not-followed';
 import { skippedManifests } from '../deployment/manifests';
 import { Flow } from '../flow';
 import type { DeclaredField, Report, Skipped } from '../model/report';
@@ -57,15 +59,21 @@ export class Scanner {
     };
     flow.begin();
     const links = findLinks(flow);
+    const notFollowed = unknownLibraries(flow);
     const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>, manifests: readonly Skipped[] = []): Report => ({
       schemaVersion: 1,
       chains: parts.chains,
       findings: parts.findings,
       unresolved: links.unresolved,
-      skipped: [...this.workspace.skipped(), ...modules.skipped(), ...manifests, ...skippedLines(flow.limitHits)].sort((a, b) =>
-        compareText(a.file, b.file),
-      ),
+      skipped: [
+        ...this.workspace.skipped(),
+        ...modules.skipped(),
+        ...manifests,
+        ...unmatchedDeclarations(flow),
+        ...skippedLines(flow.limitHits),
+      ].sort((a, b) => compareText(a.file, b.file)),
       workerOnly: parts.workerOnly,
+      ...(notFollowed.length > 0 && { notFollowed }),
     });
     hooks.onLinks?.(report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] }));
     const analysis = analyse(flow, links);

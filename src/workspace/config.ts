@@ -1,31 +1,22 @@
 import * as z from 'zod';
 import { RULE_IDS, SEVERITIES } from '../model/rule-ids';
-
-const argument = z.strictObject({
-  arg: z.number().int().min(0).describe('The position of the argument, from 0.'),
-  path: z.string().min(1).optional().describe('A field of that argument, such as "options.attempts".'),
-});
-const selector = z.union([argument, z.string(), z.number()]);
-/** Where a call holds something: an argument or a field of one, or else the fixed value itself. */
-export type Selector = z.infer<typeof selector>;
+import { bindingSchema, librarySchema, selectorSchema } from './declaration-schema';
 
 const declaration = {
   library: z.string().min(1).default('custom').describe('Producers link to consumers of the same library.'),
   module: z.string().min(1).describe('A package name, or the path of a file from the folder that holds .jobtrail.'),
   call: z.string().min(1).describe('The export and its members, such as "enqueue" or "JobBus.publish".'),
-  queue: selector.describe('The name of the queue.'),
-  job: selector.optional().describe('The name of the job.'),
+  queue: selectorSchema.describe('The name of the queue.'),
+  job: selectorSchema.optional().describe('The name of the job.'),
 };
 
 const producer = z.strictObject({
   ...declaration,
-  payload: selector.optional().describe('The data that the job carries.'),
-  attempts: selector.optional().describe('Tries in total, the first included.'),
+  payload: selectorSchema.optional().describe('The data that the job carries.'),
+  attempts: selectorSchema.optional().describe('Tries in total, the first included.'),
 });
-export type ProducerDeclaration = z.infer<typeof producer>;
 
-const consumer = z.strictObject({ ...declaration, handler: selector.describe('The function that handles the job.') });
-export type ConsumerDeclaration = z.infer<typeof consumer>;
+const consumer = z.strictObject({ ...declaration, handler: selectorSchema.describe('The function that handles the job.') });
 
 const strings = z.array(z.string().min(1)).default([]);
 
@@ -42,6 +33,8 @@ export const configSchema = z.strictObject({
   fedElsewhere: strings.describe('Queues whose producers are in another repository: "queue" or "queue/job", with * for any text.'),
   producers: z.array(producer).default([]).describe('In-house calls that enqueue a job.'),
   consumers: z.array(consumer).default([]).describe('In-house calls that register a handler.'),
+  libraries: z.array(librarySchema).default([]).describe('In-house or unknown queue libraries, in full.'),
+  bindings: z.array(bindingSchema).default([]).describe('Subscriptions that are made outside this repository.'),
 });
 export type Config = z.infer<typeof configSchema>;
 

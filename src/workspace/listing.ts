@@ -15,6 +15,8 @@ export const DEFAULT_CONFIG: Config = {
   fedElsewhere: [],
   producers: [],
   consumers: [],
+  libraries: [],
+  bindings: [],
 };
 
 /** The listed files, sorted into kinds under each root's config. */

@@ -62,5 +62,8 @@ function faultOf(issue: z.core.$ZodIssue, key: string): Message {
   if (issue.code === 'invalid_type')
     return message('workspace.configWrongValue', { key, expected: issue.expected.replace('record', 'object') });
   if (issue.code === 'too_small' && issue.origin === 'string') return message('workspace.configMissingKey', { key });
+  if (issue.code === 'invalid_format') return message('workspace.configWrongValue', { key, expected: '"library:queue"' });
+  if (issue.code === 'too_small' && issue.origin === 'number')
+    return message('workspace.configWrongValue', { key, expected: `number ${issue.inclusive ? '≥' : '>'} ${issue.minimum}` });
   return message('workspace.configWrongValue', { key, expected: '{ "arg": 0, "path"?: "field" } | string | number' });
 }

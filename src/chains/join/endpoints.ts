@@ -1,6 +1,7 @@
 import { isSubstantial, type ApiValue, type Flow, type Value } from '../../flow';
 import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, Setup } from '../../libraries/library';
+import type { Guess } from '../../model/guess';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Place } from '../../model/place';
@@ -22,6 +23,8 @@ export interface Endpoint<Site> extends Destination {
   /** From the reported call down to the library's. */
   calls: readonly Call[];
   around: ModelContext;
+  /** Where a binding leads here: the consumer at its own queue, and the guess that the binding rests on. */
+  bound?: { to: Endpoint<Site>; guess?: Guess };
 }
 
 function sharedLength(a: string, b: string): number {

@@ -141,7 +141,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
     flags: flagsOf(flow, site),
     onFailure: onFailure.length > 0 ? onFailure : undefined,
     evidence: evidenceOf(end),
-    guess: consumerGuess(site, work),
+    guess: consumerGuess(site, work) ?? end.bound?.guess,
   };
 }
 
@@ -159,23 +159,27 @@ function elsewhereOf(flow: Flow, { queue, job, producers, consumers }: Channel):
 
 function deadLetterEdges(channel: Channel, channels: readonly Channel[]): Edge[] {
   const ends = [...channel.consumers, ...channel.producers];
-  const targets = uniqueBy(ends, ({ site }) => site.library).flatMap(
-    (end) =>
+  const targets = uniqueBy(
+    ends.map((end) => end.bound?.to ?? end),
+    ({ site, queue }) => `${identityOf(site.library)} ${queue.text}`,
+  ).flatMap((end) =>
+    (
       end.site.library.deadLetters?.(
         end.around,
         end,
         ends.map(({ site }) => site.spec),
-      ) ?? [],
+      ) ?? []
+    ).map((target) => ({ library: end.library, ...target })),
   );
   return uniqueBy(
-    targets.flatMap(({ queue, job, place }) => {
+    targets.flatMap(({ library, queue, job, place }) => {
       const receiving = channels.filter(
         (other) =>
-          other.library === channel.library &&
+          other.library === library &&
           other.queue.text === queue &&
           (job === undefined || other.job === job || other.consumers.some((end) => end.accepts?.(other.queue, job))),
       );
-      const ids = receiving.length > 0 ? receiving.map(({ id }) => id) : [`${channel.library}:${queue}${job ? `/${job}` : ''}`];
+      const ids = receiving.length > 0 ? receiving.map(({ id }) => id) : [`${library}:${queue}${job ? `/${job}` : ''}`];
       return ids.map((chain) => ({ ...place, kind: 'dead-letter' as const, chain }));
     }),
     ({ chain }) => chain,
@@ -200,7 +204,7 @@ export function findLinks(flow: Flow): Links {
   const descriptions = flow.rememberEach(
     'consumers',
     consumerEnds,
-    (end) => `${endKey(end)} ${identityOf(end.work)}`,
+    (end) => `${endKey(end)} ${identityOf(end.work)} ${placeKey(end.place)}`,
     (end) => flow.query(() => consumerOf(flow, end)),
   );
   const described = new Map(consumerEnds.map((end, index) => [end, descriptions[index]]));

@@ -10,6 +10,7 @@ import { isKnown, keyOf } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
+import { withBoundConsumers } from './bindings';
 import { destinationsOf, modelContextOf, reasonFor, type Endpoint } from './endpoints';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
@@ -166,7 +167,7 @@ class Joiner {
 
   meet(): Channel[] {
     const producers = this.producers();
-    const consumers = this.consumers(producers);
+    const consumers = withBoundConsumers(this.flow, this.consumers(producers));
     const byQueue = groupBy(
       consumers.filter(({ accepts }) => !accepts),
       queueId,

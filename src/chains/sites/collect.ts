@@ -7,11 +7,11 @@ import type { Call } from '../../syntax/tree';
 import { withAnnotatedSites } from './annotated';
 import { consumersAt, consumerSites, type ConsumerSite } from './consumers';
 import { isUsed, librarySites, type LibrarySite } from './discovery';
-import { withInHouseSites } from './in-house';
+import { inHouseCalls, withInHouseSites } from './in-house';
 import { withoutShards } from './names';
 import { placeOfCall, siteFile } from './placing';
 import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
-import { liftSite, memoryOf, readerOf, type Found, type Sites } from './sites';
+import { liftSite, memoryOf, readerOf, type Found, type Sites, type SpecReader } from './sites';
 
 const sitesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly LibrarySite[] =>
   isUsed(flow, library) ? librarySites(flow, library) : [],
@@ -21,20 +21,25 @@ const placedSetup = defineQuery({ onCycle: [] }, (_flow: Flow, spec: SetupSpec, 
   { ...spec, place: placeOfCall(call) },
 ]);
 
-const setupsAt = defineQuery({ onCycle: [] }, (flow: Flow, site: LibrarySite, library: Library): Setup[] => {
-  const read = readerOf<SetupSpec>(flow, library, 'setups', site);
-  if (!read) return [];
+function setupsRead(flow: Flow, call: Call, read: SpecReader<SetupSpec>): Setup[] {
   const reading = (spec: SetupSpec): Reading & { spec: SetupSpec } => ({
     spec,
     fields: [spec.name, ...(spec.names ?? [])].map(({ values }) => withoutShards(values)),
   });
-  const outcomes = liftSite(flow, site.call, read, reading, { receiversFirst: true, memory: memoryOf(flow, read) });
-  return outcomes.flatMap(({ reading: { spec } }) => placedSetup(flow, spec, site.call));
+  const outcomes = liftSite(flow, call, read, reading, { receiversFirst: true, memory: memoryOf(flow, read) });
+  return outcomes.flatMap(({ reading: { spec } }) => placedSetup(flow, spec, call));
+}
+
+const setupsAt = defineQuery({ onCycle: [] }, (flow: Flow, site: LibrarySite, library: Library): Setup[] => {
+  const read = readerOf<SetupSpec>(flow, library, 'setups', site);
+  return read ? setupsRead(flow, site.call, read) : [];
 });
 
 /** All that is said of a library's queues beside their two ends. */
 export const setupsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly Setup[] =>
-  sitesOf(flow, library).flatMap((site) => setupsAt(flow, site, library)),
+  LIBRARIES.includes(library)
+    ? sitesOf(flow, library).flatMap((site) => setupsAt(flow, site, library))
+    : inHouseCalls<SetupSpec>(flow, 'setups').flatMap((site) => (site.library === library ? setupsRead(flow, site.call, site.read) : [])),
 );
 
 const withGuess = <Site extends Found<unknown>>(sites: Site[], { guess }: LibrarySite): Site[] =>

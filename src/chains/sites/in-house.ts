@@ -1,111 +1,121 @@
-import { ApiCall, ApiValue, callersOf, targetsOf, type Flow, type Value } from '../../flow';
+import { CONFIG_FILE } from '../../workspace/file-kinds';
+import { ApiCall, ApiValue, callersOf, isOfPackage, targetsOf, type CallContext, type Flow, type Frame, type Value } from '../../flow';
+import { filesImportingPackage } from '../../index/module-graph';
 import { filesCalling } from '../../index/searches';
-import { inHouseLibrary } from '../../libraries';
-import type { ConsumerSpec, Library, ProducerSpec } from '../../libraries/library';
-import { byLibrary, settingOf } from '../../libraries/policy';
+import { accessPath, spellings } from '../../libraries/access-path';
+import { configuredCalls, type ConfiguredCall } from '../../libraries/configured';
+import type { ConsumerSpec, Library, ProducerSpec, SiteRule } from '../../libraries/library';
+import { distinct } from '../../model/lists';
+import { message } from '../../model/message';
+import type { Skipped } from '../../model/report';
+import { defineQuery } from '../../query/define';
 import { encloses } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
-import type { ConsumerDeclaration, ProducerDeclaration, Selector } from '../../workspace/config';
 import { joinPath } from '../../workspace/paths';
 import { consumersAt } from './consumers';
 import { callsOf } from './placing';
 import { payloadKeys, producersAt } from './producers';
 import type { Sites, SpecReader } from './sites';
 
-type Declaration = ProducerDeclaration | ConsumerDeclaration;
+const callsConfigured = defineQuery({ onCycle: [] }, (flow: Flow, root: string): ConfiguredCall[] =>
+  configuredCalls(flow.workspace.configOf(joinPath(root, 'package.json'))),
+);
 
-function select(call: ApiCall, selector: Selector): ApiValue {
-  if (typeof selector !== 'object') return call.term(selector);
-  return selector.path === undefined ? call.arg(selector.arg) : call.arg(selector.arg).get(selector.path);
-}
-
-const selectIf = (call: ApiCall, selector: Selector | undefined): ApiValue | undefined =>
-  selector === undefined ? undefined : select(call, selector);
-
-/** The functions that a declaration names in a workspace file. `Bus.publish` is a static method, or else an instance's. */
-function declaredFunctions(flow: Flow, root: string, { module, call }: Declaration): Fn[] {
+function fileOf(flow: Flow, root: string, module: string): string | undefined {
   const resolved = flow.workspace.resolve(joinPath(root, 'package.json'), module);
-  const file = flow.workspace.sourceOf(joinPath(root, module)) ?? (resolved && 'file' in resolved ? resolved.file : undefined);
-  if (file === undefined) return [];
-  const [first = '', ...members] = call.split('.');
+  return flow.workspace.sourceOf(joinPath(root, module)) ?? (resolved && 'file' in resolved ? resolved.file : undefined);
+}
+
+/** The functions that an access path names in a workspace file. `Bus.publish` is a static method, or else an instance's. */
+function functionsAt(flow: Flow, file: string, path: string): Fn[] {
+  const [first = '', ...steps] = path.match(/\(\)|[^.()]+/g) ?? [];
+  const isDefault = first === '()';
   const exported = ApiValue.exportOf(flow, file, first).or(ApiValue.exportOf(flow, file, 'default'));
-  const term = members.reduce((owner, name) => (owner.get(name).isFunction ? owner.get(name) : owner.instance().get(name)), exported);
-  return term.values.flatMap((value) => (value.kind === 'function' ? [value.fn] : []));
+  const term = (isDefault ? [first, ...steps] : steps).reduce((owner, step) => {
+    if (step === '()') return owner.instance().result();
+    return owner.get(step).isFunction || owner.get(step).isObject ? owner.get(step) : owner.instance().get(step);
+  }, exported);
+  return term.values.flatMap((value) =>
+    value.kind === 'function' ? [value.fn] : value.kind === 'class' ? (value.node.construct ?? []) : [],
+  );
 }
 
-interface Declared<Spec> {
-  call: Call;
-  read: SpecReader<Spec>;
+interface Match {
+  declared: ConfiguredCall;
+  functions: Fn[];
+  sites: { call: Call; read: SpecReader<unknown> }[];
+  skipped?: Skipped;
 }
 
-function callsFor<Spec>(flow: Flow, declaration: Declaration, functions: readonly Fn[], specOf: (call: ApiCall) => Spec): Declared<Spec>[] {
-  const name = declaration.call.split('.').at(-1) ?? '';
-  const isIt = (callee: Value): boolean =>
-    callee.kind === 'function'
-      ? functions.includes(callee.fn)
-      : callee.kind === 'external' && callee.package === declaration.module && callee.path.replaceAll('()', '') === declaration.call;
+function match(flow: Flow, root: string, declared: ConfiguredCall): Match {
+  const { module, key, library, role, index } = declared;
+  const file = fileOf(flow, root, module);
+  const functions = file === undefined ? [] : flow.query(() => spellings(declared.call).flatMap((path) => functionsAt(flow, file, path)));
+  const { matches, names } = accessPath(declared.call);
+  const isIt = (callee: Value): boolean => {
+    if (callee.kind === 'external')
+      return isOfPackage(callee.package, [module]) && [callee.path, callee.path.replaceAll('()', '')].some((path) => matches.test(path));
+    return functions.some((fn) => fn === (callee.kind === 'function' ? callee.fn : callee.kind === 'class' && callee.node.construct));
+  };
+  const isRun = (call: Call): boolean => flow.query(() => targetsOf(flow, call, flow.open(call.fn)).some(({ callee }) => isIt(callee)));
+  const named = [...names.flatMap((name) => filesCalling(flow, name)), ...filesImportingPackage(flow, module)];
   const calls =
-    functions.length > 0
-      ? functions.flatMap((fn) => callersOf(flow, fn))
-      : filesCalling(flow, name).flatMap((file) => flow.module(file)?.calls.filter((call) => call.name === name) ?? []);
-  return calls.map((call) => ({
+    file === undefined
+      ? distinct(named).flatMap(
+          (user) =>
+            flow.module(user)?.calls.filter((call) => (names.includes(call.name) || call.callee.kind === 'ref') && isRun(call)) ?? [],
+        )
+      : [...new Set(functions.flatMap((fn) => callersOf(flow, fn)))];
+  const rule: SiteRule<unknown> | undefined = library[role]?.[index];
+  const sites = calls.map((call) => ({
     call,
-    read: (frame, context) => {
-      const targets = targetsOf(flow, call, frame)
-        .filter(({ callee }) => isIt(callee))
-        .slice(0, 1);
-      return {
-        specs: targets.map(({ callee, args }) => specOf(new ApiCall(flow, call, frame, callee, args, context.edges[0]?.call))),
-        receivers: 1,
-      };
+    read: (frame: Frame, context: CallContext) => {
+      const targets = targetsOf(flow, call, frame).filter(({ callee }) => isIt(callee));
+      const specs = targets.flatMap(
+        ({ callee, args }) => rule?.read(new ApiCall(flow, call, frame, callee, args, context.edges[0]?.call)) ?? [],
+      );
+      return { specs, receivers: targets.length };
     },
   }));
+  const cause =
+    file === undefined
+      ? filesImportingPackage(flow, module).length === 0
+        ? 'module'
+        : 'calls'
+      : functions.length === 0
+        ? 'export'
+        : 'calls';
+  const reason = message('links.skipped.declaration', { key, cause, module, call: declared.call });
+  return { declared, functions, sites, skipped: calls.length === 0 ? { file: joinPath(root, CONFIG_FILE), reason } : undefined };
 }
 
-function producerSpec(call: ApiCall, declaration: ProducerDeclaration): ProducerSpec {
-  const attempts = selectIf(call, declaration.attempts);
-  return {
-    queue: select(call, declaration.queue),
-    job: selectIf(call, declaration.job),
-    payload: selectIf(call, declaration.payload),
-    attempts,
-    retry: () => ({
-      attempts:
-        attempts?.isGiven && attempts.place
-          ? settingOf({ origin: 'call', term: attempts }, attempts.number)
-          : byLibrary(attempts?.number ?? null),
-    }),
-  };
+const matchesOf = defineQuery({ onCycle: [] }, (flow: Flow): Match[] =>
+  flow.workspace.roots.flatMap((root) => callsConfigured(flow, root).map((declared) => match(flow, root, declared))),
+);
+
+/** The libraries that the config declares. */
+export const inHouseLibraries = (flow: Flow): Library[] => [...new Set(matchesOf(flow).map(({ declared }) => declared.library))];
+
+/** The declarations that match nothing. */
+export const unmatchedDeclarations = (flow: Flow): Skipped[] => matchesOf(flow).flatMap(({ skipped }) => skipped ?? []);
+
+/** The calls of one role that the config declares, each with its reader. */
+export function inHouseCalls<Spec>(flow: Flow, role: ConfiguredCall['role']): { library: Library; call: Call; read: SpecReader<Spec> }[] {
+  return matchesOf(flow)
+    .filter(({ declared }) => declared.role === role)
+    .flatMap(({ declared: { library }, sites }) => sites.map(({ call, read }) => ({ library, call, read: read as SpecReader<Spec> })));
 }
 
-function consumerSpec(call: ApiCall, declaration: ConsumerDeclaration): ConsumerSpec {
-  const handler = call.node.decorates?.member ? call.decorated.method : select(call, declaration.handler);
-  return { queue: select(call, declaration.queue), job: selectIf(call, declaration.job), handler };
-}
-
-/** Adds the sites that `.jobtrail/config.json` declares. They stand for whatever library calls are inside the declared functions. */
+/** Adds the sites that the config declares. They stand for whatever library calls are inside the declared functions. */
 export function withInHouseSites(flow: Flow, sites: Sites): Sites {
-  const configs = flow.workspace.roots.map((root) => ({ root, config: flow.workspace.configOf(joinPath(root, 'package.json')) }));
-  const wrappers: Fn[] = [];
-  const find = <D extends Declaration, Spec>(
-    root: string,
-    declaration: D,
-    specOf: (call: ApiCall, declared: D) => Spec,
-  ): (Declared<Spec> & { library: Library })[] => {
-    const functions = flow.query(() => declaredFunctions(flow, root, declaration));
-    wrappers.push(...functions);
-    return callsFor(flow, declaration, functions, (call) => specOf(call, declaration)).map((found) => ({
-      ...found,
-      library: inHouseLibrary(declaration.library),
-    }));
-  };
-  const consumers = configs
-    .flatMap(({ root, config }) => config.consumers.flatMap((declaration) => find(root, declaration, consumerSpec)))
-    .flatMap(({ library, call, read }) => consumersAt(flow, library, call, read));
+  const wrappers = matchesOf(flow).flatMap(({ functions }) => functions);
+  const consumers = inHouseCalls<ConsumerSpec>(flow, 'consumers').flatMap(({ library, call, read }) =>
+    consumersAt(flow, library, call, read),
+  );
   const keys = payloadKeys(flow, consumers);
-  const producers = configs
-    .flatMap(({ root, config }) => config.producers.flatMap((declaration) => find(root, declaration, producerSpec)))
-    .flatMap(({ library, call, read }) => producersAt(flow, library, call, read, keys));
+  const producers = inHouseCalls<ProducerSpec>(flow, 'producers').flatMap(({ library, call, read }) =>
+    producersAt(flow, library, call, read, keys),
+  );
   const isOutside = (site: Parameters<typeof callsOf>[0]): boolean =>
     !callsOf(site).some((call) => wrappers.some((fn) => encloses(fn, call.fn)));
   return {

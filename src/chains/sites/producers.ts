@@ -1,5 +1,5 @@
 import { ApiCall, argumentsOf, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
-import { filesCalling } from '../../index/searches';
+import { filesNaming } from '../../index/searches';
 import type { Library, ProducerSpec } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
@@ -96,14 +96,14 @@ const siteOfRun = defineQuery(
 export function producersInText(flow: Flow, library: Library, keys: PayloadKeys): ProducerSite[] {
   const { inText } = library;
   if (!inText) return [];
-  return [...new Set([inText.word, `${inText.word}s`].flatMap((word) => filesCalling(flow, word)))]
+  return [...new Set(inText.words.flatMap((word) => filesNaming(flow, word)))]
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .flatMap((call) => {
       const [first] = call.args;
       const written = first?.kind === 'ref' ? first.binding?.definitions[0]?.value : first;
       const isText =
         written?.kind === 'literal' || written?.kind === 'template' || written?.kind === 'binary' || written?.kind === 'object';
-      if (!isText || !call.fn.module.text.slice(written.start, written.end).includes(inText.word)) return [];
+      if (!isText || !inText.words.some((word) => call.fn.module.text.slice(written.start, written.end).includes(word))) return [];
       const read: SpecReader<ProducerSpec> = (frame) => ({
         specs: inText.read(new ApiCall(flow, call, frame, unknown(), argumentsOf(flow, call.args, frame))),
         receivers: 1,

@@ -1,15 +1,16 @@
 import { functionName, stemOf, thisOwner } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
+import { escapeWord } from '../../workspace/patterns';
+import { invocationsOf } from '../builtins/externals';
+import { lift } from '../contexts/lifting';
 import { targetsOf } from '../eval/calls';
-import { classValue, construct } from '../heap/classes';
 import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
-import { lift } from '../contexts/lifting';
 import { leavesOf } from '../heap/allocation-sites';
-import { invocationsOf } from '../builtins/externals';
+import { classValue, construct } from '../heap/classes';
+import type { Frame } from '../values/frame';
+import { listOf, onlyString, tagAll, tagsOf, union, unknown, type Lazy, type Source, type Value } from '../values/value';
 import { ApiValue } from './api-value';
-import { type Lazy, type Source, type Value, listOf, onlyString, unknown } from '../values/value';
 
 /** One run of a call into a package, as a library's declaration sees it. */
 export class ApiCall {
@@ -25,6 +26,11 @@ export class ApiCall {
 
   get file(): string {
     return this.frame.fn.module.file;
+  }
+
+  /** The file of the outermost call that led here. */
+  get outerFile(): string {
+    return this.outer.fn.module.file;
   }
 
   get count(): number {
@@ -44,6 +50,19 @@ export class ApiCall {
   arg(index: number): ApiValue {
     const arg = this.args.at(index);
     return new ApiValue(this.flow, () => force(this.flow, arg), arg && 'expr' in arg ? arg.frame.at(arg.expr) : undefined);
+  }
+
+  /** An argument of the call that made the receiver: a package's, a constructor of the workspace, or the factory around the callee. */
+  makerArgument(maker: string, index: number): ApiValue {
+    const { flow, target } = this;
+    if (target.kind !== 'function') return this.callee.argumentOf(new RegExp(`(^|\\.)${escapeWord(maker)}\\(\\)$`), index);
+    return new ApiValue(flow, () => {
+      let factory: Frame | undefined = target.closure;
+      while (factory && functionName(factory.fn) !== maker) factory = factory.parent;
+      const made = factory ? [factory.args] : (target.self ?? []).map((self) => (self.kind === 'instance' ? self.args : undefined));
+      const tags = { dependsOn: tagsOf([target, ...(target.self ?? [])]).dependsOn };
+      return tagAll(union(made.flatMap((args) => (args ? force(flow, args.at(index)) : [unknown(this.frame.at(this.node))]))), tags);
+    });
   }
 
   term(value: string | number | undefined): ApiValue {

@@ -122,6 +122,9 @@ export function jobMember(job: JobPart, name: string): Value {
 
 function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Values {
   if (name !== 'length' && !/^\d+$/.test(name)) return [unknown()];
+  // What stands before the first spread is in its place, whatever follows.
+  const beforeSpread = list.kind === 'array' && Number(name) < list.node.elements.findIndex(({ kind }) => kind === 'spread');
+  if (beforeSpread) return evaluate(flow, list.node.elements[Number(name)] as Expr, list.frame);
   const { items, exact } = itemsOf(flow, list, reader);
   if (name === 'length') return [exact ? constant(items.length) : unknown()];
   return exact ? force(flow, items[Number(name)]) : union(items.flatMap((item) => force(flow, item)));

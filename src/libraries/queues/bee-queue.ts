@@ -1,7 +1,7 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { Backoff, RetryPolicy } from '../../model/retry';
+import { defineLibrary } from '../define';
 import { ignoredByBeeQueue } from '../ignored-options';
-import type { Library } from '../library';
 import {
   builderOption,
   byLibrary,
@@ -15,6 +15,7 @@ import {
   waitsOf,
   type Option,
 } from '../policy';
+import { arg, argOf, lastArg } from '../selectors';
 
 const MADE = /^\(\)$/;
 const nameOf = (handle: ApiValue): ApiValue => handle.argumentOf(MADE, 0);
@@ -54,7 +55,7 @@ function policyOf(call: ApiCall, instances: readonly (ApiValue | undefined)[]): 
   };
 }
 
-export const beeQueue: Library = {
+export const beeQueue = defineLibrary({
   name: 'bee-queue',
   packages: ['bee-queue'],
   receivers: ['queue', 'bee'],
@@ -71,36 +72,15 @@ export const beeQueue: Library = {
     ],
   },
   reproduction: { arguments: '[{ id, data: payload, reportProgress() {} }]' },
-  producers: [
-    {
-      at: '().createJob',
-      // Nothing is sent until the job is saved.
-      read: (call) =>
-        call.later('save').length > 0 || call.escapes || call.siblings('saveAll').length > 0
-          ? {
-              queue: nameOf(call.callee),
-              payload: call.arg(0),
-              prefix: settingsOf(call.callee).get('prefix').or('bq'),
-              retry: (around, queue) =>
-                policyOf(
-                  call,
-                  around.setups('created', queue).map(({ options }) => options),
-                ),
-            }
-          : undefined,
-    },
-  ],
-  consumers: [
-    {
-      at: '().process',
-      read: (call) => ({
-        queue: nameOf(call.callee),
-        handler: call.arg(-1),
-        concurrency: call.count > 1 ? call.arg(0).number : undefined,
-        prefix: settingsOf(call.callee).get('prefix').or('bq'),
-      }),
-    },
-  ],
+  queue: argOf('()', 0),
+  prefix: [argOf('()', 1, 'prefix'), 'bq'],
+  retry: (call) => (around, queue) =>
+    policyOf(
+      call,
+      around.setups('created', queue).map(({ options }) => options),
+    ),
+  producers: [{ at: '().createJob', commit: 'save', commitAll: 'saveAll', payload: arg(0) }],
+  consumers: [{ at: '().process', handler: lastArg(), concurrency: arg(0) }],
   setups: [
     {
       at: '().{on,once}',
@@ -109,4 +89,4 @@ export const beeQueue: Library = {
     },
     { at: '', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
   ],
-};
+});

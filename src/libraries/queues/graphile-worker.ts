@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
-import { absolutePath, ApiValue, callsOfPackage, constant, force, known, unknown, type ApiCall, type Flow } from '../../flow';
+import { absolutePath, ApiValue, callsOfPackage, constant, force, known, unknown, type ApiCall, type Flow, type Source } from '../../flow';
 import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
@@ -9,6 +9,7 @@ import { ignoredByGraphile } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
+import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
 
 const ADDERS = '{addJob,addJobs}';
 
@@ -82,21 +83,34 @@ function numbered(sql: string): { text: string; keys?: string[] } {
   return { text, keys };
 }
 
-/** A query that holds `add_job`, sent through any database client. */
+/** A query that holds `add_job` or inserts a job, sent through any database client. */
 function inQuery(call: ApiCall): ProducerSpec[] {
+  if (isRollback(call.node.fn) || definesRoutines(call.node)) return [];
   const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
   const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
   const given = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
   const bindings = given.isObject ? given.get('replacements').or(given.get('bind')).or(given) : given;
   const query = numbered(text);
   const parameter = (index: number): ApiValue => bindings.get(query.keys?.[index] ?? String(index));
-  return sqlJobs(query.text).map((job) =>
-    fromSql(
+  const jobs = sqlJobs(query.text);
+  const places = placesInString(call);
+  return jobs.map((job, index) => ({
+    ...fromSql(
       job,
       (part) => sqlTerm(call.flow, part, parameter),
       () => sql.place,
     ),
-  );
+    at: places.length === jobs.length ? places[index] : undefined,
+  }));
+}
+
+/** Where each job stands in a query that is written out in its call. */
+function placesInString({ node }: ApiCall): Source[] {
+  const { module } = node.fn;
+  const written = writtenSql(node);
+  if (!written || written !== node.args[0]) return [];
+  const { text, start } = sqlText(module, written);
+  return sqlJobs(text).map(({ at }) => ({ module, span: { start: start + at.start, end: start + at.end } }));
 }
 
 function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
@@ -150,7 +164,7 @@ function taskFolders(flow: Flow): string[] {
 
 export const graphileWorker: Library = {
   name: 'graphile-worker',
-  packages: ['graphile-worker', 'nestjs-graphile-worker'],
+  packages: ['graphile-worker', 'nestjs-graphile-worker', 'graphile-scheduler'],
   shape: { payload: [''] },
   joinsTransaction: 'as SQL',
   ignoredOptions: ignoredByGraphile,
@@ -183,6 +197,20 @@ export const graphileWorker: Library = {
       read: (call) => ({ ...added(call.arg(1), call.arg(2), call.arg(3)), prefix: schemaIn(call.arg(0)) }),
     },
     { at: '{run,runOnce}', read: (call) => cronLines(call, call.arg(0).get('crontab')) },
+    {
+      at: 'run',
+      from: 'graphile-scheduler',
+      read: (call) =>
+        call
+          .arg(0)
+          .get('schedules')
+          .items()
+          .map((entry) => ({
+            queue: entry.get('taskIdentifier').or(entry.get('name')),
+            schedule: cronSchedule(entry.get('pattern'), entry.get('timeZone')),
+            retry: () => policyOf(undefined),
+          })),
+    },
     { at: 'parseCrontab', read: (call) => cronLines(call, call.arg(0)) },
     {
       at: '{parseCronItems,parseCronItem}',
@@ -197,7 +225,7 @@ export const graphileWorker: Library = {
           })),
     },
   ],
-  inText: { word: 'add_job', read: inQuery },
+  inText: { words: SQL_WORDS, read: inQuery },
   consumers: [
     {
       at: '{run,runOnce,runTaskList,runTaskListOnce}',
@@ -229,7 +257,7 @@ export const graphileWorker: Library = {
   declared: (flow) => ({
     consumers: taskFolders(flow).flatMap((folder) => tasksIn(flow, folder)),
     producers: [
-      ...sqlProducers(flow.workspace).map((job) => ({
+      ...sqlProducers(flow.workspace, embeddedSql(flow)).map((job) => ({
         ...fromSql(
           job,
           (part) => sqlTerm(flow, part),

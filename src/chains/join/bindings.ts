@@ -1,0 +1,69 @@
+import { CONFIG_FILE } from '../../workspace/file-kinds';
+import { itemsOf } from '../../deployment/yaml';
+import { jsonOf } from '../../deployment/json';
+import { type Flow } from '../../flow';
+import { LIBRARIES } from '../../libraries';
+import type { QueueBinding, Name } from '../../libraries/library';
+import { groupBy } from '../../model/lists';
+import { joinPath } from '../../workspace/paths';
+import { inHouseLibraries } from '../sites/in-house';
+import { isKnown, keyOf } from '../sites/names';
+import { modelContextOf } from './endpoints';
+import type { ConsumerEndpoint } from './join';
+
+/** Bindings in a row: a topic that feeds a bus that feeds a queue. */
+const MAX_HOPS = 4;
+
+function configuredBindings({ workspace }: Flow, root: string): QueueBinding[] {
+  const file = joinPath(root, CONFIG_FILE);
+  const end = (id: string): { library: string; queue: Name } => ({
+    library: id.slice(0, id.indexOf(':')),
+    queue: { text: id.slice(id.indexOf(':') + 1) },
+  });
+  return workspace.configOf(joinPath(root, 'package.json')).bindings.map(({ from, to, job }, index) => {
+    const { line = 1, column } = itemsOf(jsonOf(workspace, file), 'bindings')[index]?.at ?? {};
+    return { from: { ...end(from), job: job ?? null }, to: end(to), place: { file, line, column } };
+  });
+}
+
+function bindingsOf(flow: Flow): QueueBinding[] {
+  return [
+    ...[...LIBRARIES, ...inHouseLibraries(flow)].flatMap((library) =>
+      flow.query(() => library.bindings?.(modelContextOf(flow, library, '', '')) ?? []),
+    ),
+    ...flow.workspace.roots.flatMap((root) => configuredBindings(flow, root)),
+  ];
+}
+
+const addressOf = ({ library, queue }: QueueBinding['to']): string => `${library}:${keyOf(queue)}`;
+
+/** A consumer as the producers at the far end of a binding see it. It is registered where the binding is made. */
+function through({ from, place, guess }: QueueBinding, end: ConsumerEndpoint): ConsumerEndpoint {
+  const isNamed = from.job !== null && !from.accepts;
+  const isLabel = end.takes === 'named' && from.job === null;
+  return {
+    ...end,
+    ...(isLabel ? { library: from.library, queue: from.queue } : { ...from, takes: isNamed ? 'named' : 'all' }),
+    place,
+    group: end.group ?? end.queue.text,
+    bound: { to: end.bound?.to ?? end, guess: guess ?? end.bound?.guess },
+  };
+}
+
+/**
+ * Adds each consumer again at every destination that is bound to its queue. Its own queue is then worth a chain only if something
+ * sends there directly.
+ */
+export function withBoundConsumers(flow: Flow, consumers: readonly ConsumerEndpoint[]): ConsumerEndpoint[] {
+  const known = bindingsOf(flow).filter(({ from, to }) => isKnown(from.queue) && isKnown(to.queue) && addressOf(from) !== addressOf(to));
+  const byTarget = groupBy(known, ({ to }) => addressOf(to));
+  const upstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] =>
+    (taken.length < MAX_HOPS ? (byTarget.get(addressOf(end)) ?? []) : [])
+      .filter((binding) => !taken.includes(binding) && (end.takes !== 'named' || binding.from.job === null || binding.from.job === end.job))
+      .flatMap((binding) => withUpstream(through(binding, end), [...taken, binding]));
+  const withUpstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] => {
+    const bound = upstream(end, taken);
+    return bound.length > 0 ? [{ ...end, onlyIfFed: true }, ...bound] : [end];
+  };
+  return consumers.flatMap((end) => withUpstream(end, []));
+}

@@ -1,0 +1,20 @@
+import { isOfPackage, type Flow } from '../../flow';
+import { importsOfPackage } from '../../index/module-graph';
+import { UNKNOWN_LIBRARIES } from '../../libraries/unknown';
+import type { UnknownLibrary } from '../../model/report';
+import { defineQuery } from '../../query/define';
+import { inHouseLibraries } from './in-house';
+
+/** The job libraries that the code imports, and that neither Jobtrail nor the config declares. */
+export const unknownLibraries = defineQuery({ onCycle: [] }, (flow: Flow): UnknownLibrary[] => {
+  const declared = inHouseLibraries(flow).flatMap(({ packages }) => packages);
+  return UNKNOWN_LIBRARIES.filter((name) => !declared.some((module) => isOfPackage(module, [name])))
+    .toSorted()
+    .flatMap((name) => {
+      const imports = importsOfPackage(flow, name).filter(
+        ({ file, specifier, typeOnly }) => !typeOnly && !('file' in (flow.workspace.resolve(file, specifier) ?? {})),
+      );
+      const [first] = imports;
+      return first ? [{ file: first.file, line: first.line, package: name, files: imports.length }] : [];
+    });
+});
