@@ -14,6 +14,7 @@ import { Launch } from './launch';
 import { Projects } from './projects';
 import { give, launched, type Deployment, type Service } from './service';
 import { quoted } from './shell';
+import { wranglerDeployments } from './wrangler';
 
 const CHORE =
   /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
@@ -29,6 +30,7 @@ export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]
     ...procfiles(projects),
     ...images(containers),
     ...templates(workspace),
+    ...wranglerDeployments(workspace),
   ];
   return { deployments, standalone: scripts(projects) };
 }

@@ -3,12 +3,7 @@ import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { manifestsOf } from './manifests';
 import { intrinsic, Stack } from './stack';
-import { child, entriesOf, itemsOf, startOf, textAt, textsOf, yamlOf, type YamlNode } from './yaml';
-
-export interface NumberAt {
-  value: number;
-  at: Place;
-}
+import { child, entriesOf, itemsOf, startOf, textAt, textsOf, yamlOf, type NumberAt, type YamlNode } from './yaml';
 
 export interface SqsEvent {
   /** The event in the template, which is the consumer's registration. */

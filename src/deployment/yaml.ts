@@ -144,3 +144,14 @@ export function mapChildren(node: YamlNode, replace: (child: YamlNode) => YamlNo
 export function isNull({ text, items, fields }: YamlNode): boolean {
   return text === undefined && !items && !fields;
 }
+
+export interface NumberAt {
+  value: number;
+  at: Place;
+}
+
+/** A whole number that is written out, with its place. */
+export function numberIn(node: YamlNode | undefined, ...path: string[]): NumberAt | undefined {
+  const found = child(node, ...path);
+  return found && /^\d+$/.test(found.text ?? '') ? { value: Number(found.text), at: startOf(found) } : undefined;
+}

@@ -20,6 +20,8 @@ export class Flow extends Sources<Source> {
   implied: (name: string) => Values = () => [];
   /** Whether a method of a package's handle hands back that handle. */
   returnsHandle: (from: string, method: string) => boolean = () => false;
+  /** Handles that the platform puts on an object under these names, as a file sees them. */
+  provided: ReadonlyMap<string, (file: string) => Values> = new Map();
   private readonly openFrames = new WeakMap<Fn, Frame>();
   private readonly topics = new Topics();
   private readonly versions = new Map<string, Module>();

@@ -115,3 +115,18 @@ const hasTag = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sour
 /** The files that use a decorator of this name. */
 export const filesDecoratedWith = (sources: Sources, name: string): readonly string[] =>
   filesMatching(sources, name, (word) => String.raw`@${word}\s*\(`);
+
+/** The files that may give a handler to a router, or mount one. */
+export const filesRouting = (sources: Sources): readonly string[] =>
+  [
+    ...new Set(
+      ['get', 'post', 'put', 'patch', 'delete', 'all', 'route', 'use', 'register', 'mount'].flatMap((name) =>
+        filesMatching(
+          sources,
+          name,
+          (word) =>
+            String.raw`\.${word}\s*(<[^(]*>)?\(\s*${/get|put|delete|all/.test(name) ? String.raw`(\[\s*)?(['"\x60][/$]|[\w$.]+\s*,)` : ''}`,
+        ),
+      ),
+    ),
+  ].sort();

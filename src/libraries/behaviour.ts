@@ -47,6 +47,8 @@ export interface ReproductionShape {
    * Where a function gives undefined, the handler gets the payload alone.
    */
   arguments?: string | ((registration: { code: string; consumer: Consumer; version: string | undefined }) => string | undefined);
+  /** Code for a function that throws where the handler's result says that it failed. */
+  check?: string;
   /** The job goes through the library itself: code that makes a `queue` and a `worker` of `library`, `name`, `connection` and `run`. */
   throughRedis?: string;
   /** The job's options take its time limit. */

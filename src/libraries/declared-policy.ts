@@ -1,8 +1,19 @@
 import type { ApiCall, ApiValue } from '../flow';
 import type { Backoff, RetryPolicy, Setting } from '../model/retry';
 import type { RetryData } from '../workspace/declaration-schema';
-import type { ConsumerSpec } from './library';
-import { byLibrary, dedupeSetting, NO_BACKOFF, numberSetting, optionIn, UNLIMITED, waitsOf, type Layer, type Option } from './policy';
+import type { ConsumerSpec, ModelContext } from './library';
+import {
+  byLibrary,
+  consumersPolicy,
+  dedupeSetting,
+  NO_BACKOFF,
+  numberSetting,
+  optionIn,
+  UNLIMITED,
+  waitsOf,
+  type Layer,
+  type Option,
+} from './policy';
 import { selectOption } from './selectors';
 
 type Declared = NonNullable<RetryData['delay']>;
@@ -13,12 +24,14 @@ function waitOf({ type, delayMs, factor = 2, maxDelayMs = Infinity }: Backoff, n
   return Math.min(maxDelayMs, delayMs * (type === 'exponential' ? factor ** (n - 1) : type === 'linear' ? n : 1));
 }
 
-/** The retry policy that a declaration's data gives at one call. The producer beats the consumer, which beats the default. */
+/** The retry policy that a declaration's data gives at one call. The producer beats the consumer's options, which beat the default.
+ * Where the consumer's queue has a policy of its own, that holds. */
 export function declaredPolicy(
   retry: RetryData,
   call: ApiCall,
   element: ApiValue | undefined,
   consumers: readonly ConsumerSpec[],
+  around: ModelContext,
 ): RetryPolicy {
   const layers = consumers.map(({ options }): Layer => ({ origin: 'consumer', options }));
   const given = ({ from, option }: Pick<Declared, 'from' | 'option'> = {}): Option | undefined =>
@@ -42,8 +55,9 @@ export function declaredPolicy(
     attempts,
     backoff: backoff && { origin: 'library', ...firstWait, value: backoff },
     waits: backoff && waitsOf(attempts, (n) => waitOf(backoff, n)),
-    delayMs: duration(retry.delay),
     timeoutMs: duration(retry.timeout),
+    ...consumersPolicy(around, consumers),
+    delayMs: duration(retry.delay),
     dedupeKey: dedupeSetting(
       given({ from: retry.dedupeKey }),
       (typeof key === 'object' && (key.path?.split('.').at(-1) ?? key.step)) || 'key',

@@ -102,7 +102,7 @@ const producerRule = (library: Declaration, data: ProducerData): SiteRule<Produc
       retry:
         typeof retry === 'function'
           ? retry(call, element)
-          : (_around, _queue, consumers) => declaredPolicy(retry, call, element, consumers),
+          : (around, _queue, consumers) => declaredPolicy(retry, call, element, consumers, around),
     };
   });
 

@@ -1,4 +1,10 @@
 import { isOfPackage } from '../flow';
+import { azureFunctions } from './cloud/azure-functions';
+import { cloudflare } from './cloud/cloudflare';
+import { serviceBus } from './cloud/service-bus';
+import { cloudTasks, firebaseTasks } from './http/cloud-tasks';
+import { qstash } from './http/qstash';
+import { vercelCron, vercelQueue } from './http/vercel';
 import type { Library } from './library';
 import { agenda } from './queues/agenda';
 import { amqp } from './queues/amqp';
@@ -9,6 +15,7 @@ import { cron } from './queues/cron';
 import { graphileWorker } from './queues/graphile-worker';
 import { inngest } from './queues/inngest';
 import { kafka } from './queues/kafka';
+import { nats } from './queues/nats';
 import { nestMicroservices } from './queues/nest-microservices';
 import { pgBoss } from './queues/pg-boss';
 import { sqs } from './queues/sqs';
@@ -30,6 +37,15 @@ export const LIBRARIES: readonly Library[] = [
   trigger,
   temporal,
   cron,
+  nats,
+  qstash,
+  cloudTasks,
+  firebaseTasks,
+  vercelCron,
+  vercelQueue,
+  cloudflare,
+  serviceBus,
+  azureFunctions,
 ];
 
 /** The name of a library that its declaration in the config leaves out. */

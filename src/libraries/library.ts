@@ -1,4 +1,4 @@
-import type { ApiCall, ApiValue, Flow, Source } from '../flow';
+import type { ApiCall, ApiValue, Flow, Source, Values } from '../flow';
 import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
@@ -78,6 +78,8 @@ interface EndSpec {
 export interface ProducerSpec extends EndSpec {
   payload?: ApiValue;
   schedule?: Schedule;
+  /** The carrier calls this URL, whose path is the queue. */
+  request?: { method: string; url: ApiValue };
   via?: Place[];
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */
   attempts?: ApiValue;
@@ -112,6 +114,13 @@ export interface JobShape {
   /** Where it is told the routing key that the message was sent with. */
   key?: string;
   payload: readonly string[];
+}
+
+/** A URL that a producer in `file` has called. */
+export interface RequestedUrl {
+  path: string;
+  file: string;
+  request: NonNullable<ProducerSpec['request']>;
 }
 
 export interface SiteRule<Spec> {
@@ -156,6 +165,10 @@ export interface Library extends Behaviour {
   inText?: { words: readonly string[]; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
+  /** For a carrier that calls URLs: the consumers at those that its producers name. */
+  served?(flow: Flow, calls: readonly RequestedUrl[]): ConsumerSpec[];
+  /** Handles that the platform gives the code under a name, with no import: `env.MAIL_QUEUE`. `files` are those that may use one. */
+  provided?(flow: Flow): { handles: ReadonlyMap<string, (file: string) => Values>; files: readonly string[] } | undefined;
   /** What passes jobs on from one queue to another, also of another library. */
   bindings?(around: ModelContext): QueueBinding[];
   /** The queues that the library moves this queue's dead jobs to. */

@@ -1,5 +1,7 @@
+import type { NumberAt } from '../deployment/yaml';
 import type { ApiCall, ApiValue } from '../flow';
 import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
+import type { ConsumerSpec, ModelContext } from './library';
 
 const MAX_WAITS = 25;
 
@@ -111,4 +113,27 @@ export function fitsWildcard(pattern: string, name: string): boolean {
   let at = name.startsWith(first) ? first.length : -1;
   for (const part of parts) at = at < 0 || !name.includes(part, at) ? -1 : name.indexOf(part, at) + part.length;
   return at >= 0 && name.length - last.length >= at && name.endsWith(last);
+}
+
+/** A number that a configuration file sets for a queue. */
+export const setAt = ({ value, at }: NumberAt, convert = (number: number): number => number): Setting<number> => ({
+  ...at,
+  value: convert(value),
+  origin: 'queue',
+});
+
+/** A managed queue's policy: some number of deliveries, the same time apart. */
+export function queuePolicy(attempts: RetryPolicy['attempts'], waitMs: Setting<number> | undefined): RetryPolicy {
+  const delayMs = waitMs?.value;
+  return {
+    attempts,
+    backoff: waitMs && { ...waitMs, value: delayMs === 0 ? NO_BACKOFF : { type: 'fixed', delayMs } },
+    waits: typeof delayMs === 'number' ? waitsOf(attempts, () => delayMs) : undefined,
+  };
+}
+
+/** Each subscription tries for itself. The producer is shown the one that tries most often. */
+export function consumersPolicy(around: ModelContext, consumers: readonly ConsumerSpec[]): RetryPolicy | undefined {
+  const tries = ({ attempts }: RetryPolicy): number => (attempts.unlimited ? Number.MAX_SAFE_INTEGER : (attempts.value ?? 0));
+  return consumers.flatMap((consumer) => consumer.retry?.(around) ?? []).sort((a, b) => tries(b) - tries(a))[0];
 }

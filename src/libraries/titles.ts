@@ -13,6 +13,16 @@ const TITLES = new Map(
     inngest: 'Inngest',
     trigger: 'Trigger.dev',
     temporal: 'Temporal',
+    nats: 'NATS',
+    qstash: 'QStash',
+    'cloud-tasks': 'Cloud Tasks',
+    'vercel-cron': 'Vercel Cron',
+    'vercel-queue': 'Vercel Queues',
+    cloudflare: 'Cloudflare',
+    'service-bus': 'Service Bus',
+    pubsub: 'Pub/Sub',
+    sns: 'SNS',
+    eventbridge: 'EventBridge',
   }),
 );
 

@@ -4,7 +4,7 @@ import { placeSchema } from './place';
 /** A process that loads some code. The place is where it is declared. */
 export const processSchema = placeSchema.extend({
   name: z.string(),
-  source: z.enum(['script', 'procfile', 'dockerfile', 'compose', 'kubernetes', 'lambda']),
+  source: z.enum(['script', 'procfile', 'dockerfile', 'compose', 'kubernetes', 'lambda', 'wrangler']),
   /** The source file that it starts with. */
   entry: z.string(),
   /** The imports that lead from the entry to the code. */

@@ -4,6 +4,7 @@ import { compareText } from '../chains/order';
 import { unmatchedDeclarations } from '../chains/sites/in-house';
 import { unknownLibraries } from '../chains/sites/not-followed';
 import { skippedManifests } from '../deployment/manifests';
+import { unreadWranglerFiles } from '../deployment/wrangler';
 import { Flow } from '../flow';
 import type { DeclaredField, Report, Skipped } from '../model/report';
 import { check } from '../rules';
@@ -79,7 +80,7 @@ export class Scanner {
     const analysis = analyse(flow, links);
     const analysed = report(
       { chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly },
-      flow.keep('skipped manifests', () => skippedManifests(this.workspace)),
+      flow.keep('skipped manifests', () => [...skippedManifests(this.workspace), ...unreadWranglerFiles(this.workspace)]),
     );
     return { ...analysed, findings: check(this.workspace, analysis, analysed) };
   }

@@ -1,14 +1,14 @@
 import type { Flow, Reading, Values } from '../../flow';
 import { guessHandleByName } from '../../heuristics/library-handle';
 import { LIBRARIES, returnsHandle } from '../../libraries';
-import type { ConsumerSpec, Library, ProducerSpec, Setup, SetupSpec } from '../../libraries/library';
+import type { ConsumerSpec, Library, ProducerSpec, RequestedUrl, Setup, SetupSpec } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
 import type { Call } from '../../syntax/tree';
 import { withAnnotatedSites } from './annotated';
 import { consumersAt, consumerSites, type ConsumerSite } from './consumers';
 import { isUsed, librarySites, type LibrarySite } from './discovery';
 import { inHouseCalls, withInHouseSites } from './in-house';
-import { withoutShards } from './names';
+import { namesOf, withoutShards } from './names';
 import { placeOfCall, siteFile } from './placing';
 import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
 import { liftSite, memoryOf, readerOf, type Found, type Sites, type SpecReader } from './sites';
@@ -37,7 +37,7 @@ const setupsAt = defineQuery({ onCycle: [] }, (flow: Flow, site: LibrarySite, li
 
 /** All that is said of a library's queues beside their two ends. */
 export const setupsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly Setup[] =>
-  LIBRARIES.includes(library)
+  LIBRARIES.some((builtIn) => builtIn === library)
     ? sitesOf(flow, library).flatMap((site) => setupsAt(flow, site, library))
     : inHouseCalls<SetupSpec>(flow, 'setups').flatMap((site) => (site.library === library ? setupsRead(flow, site.call, site.read) : [])),
 );
@@ -58,16 +58,26 @@ const producersOfSite = defineQuery(
   },
 );
 
-/** Consumers come first: what they dispatch on decides what names a producer's job. */
+const declaredConsumers = defineQuery({ onCycle: [] }, (flow: Flow, spec: ConsumerSpec, library: Library): ConsumerSite[] =>
+  flow.query(() => consumerSites(flow, { library, spec }, siteFile({ spec }))),
+);
+
+function requestedUrls(flow: Flow, producers: readonly ProducerSite[]): RequestedUrl[] {
+  return producers.flatMap((site) => {
+    const { request, queue } = site.spec;
+    const file = siteFile(site);
+    const paths = request
+      ? flow.query(() => namesOf(flow, queue.values, file)).map(({ text }) => text.replace(/^\w+:\/\/[^/]*|\?.*/g, ''))
+      : [];
+    return request ? paths.filter((path) => path.startsWith('/')).map((path) => ({ path, file, request })) : [];
+  });
+}
+
+/** Consumers come first: what they dispatch on decides what names a producer's job. Only where they are routes do the producers say which. */
 function collectFrom(flow: Flow, library: Library): Sites {
   const sites = sitesOf(flow, library);
   const declared = library.declared?.(flow) ?? {};
-  const consumers = [
-    ...sites.flatMap((site) => consumersOfSite(flow, site, library)),
-    ...(declared.consumers ?? []).flatMap((spec) => flow.query(() => consumerSites(flow, { library, spec }, siteFile({ spec })))),
-  ];
-  const keys = payloadKeys(flow, consumers);
-  const producers = [
+  const producersBy = (keys: PayloadKeys): ProducerSite[] => [
     ...sites.flatMap((site) => producersOfSite(flow, site, library, keys)),
     ...producersInText(flow, library, keys),
     ...(declared.producers ?? []).map((spec) => ({
@@ -78,7 +88,12 @@ function collectFrom(flow: Flow, library: Library): Sites {
       dispatched: dispatchedField(flow, spec, siteFile({ spec }), keys),
     })),
   ];
-  return { producers, consumers };
+  const routes = library.served?.(flow, requestedUrls(flow, producersBy(payloadKeys(flow, [])))) ?? [];
+  const consumers = [
+    ...sites.flatMap((site) => consumersOfSite(flow, site, library)),
+    ...[...(declared.consumers ?? []), ...routes].flatMap((spec) => declaredConsumers(flow, spec, library)),
+  ];
+  return { producers: producersBy(payloadKeys(flow, consumers)), consumers };
 }
 
 /** The handles that a variable is taken for where nothing but its name is known. */
@@ -98,6 +113,7 @@ function handlesImpliedBy(flow: Flow, name: string): Values {
 export function collectSites(flow: Flow): Sites {
   flow.implied = (name) => handlesImpliedBy(flow, name);
   flow.returnsHandle = returnsHandle;
+  flow.provided = new Map(LIBRARIES.flatMap((library) => [...(library.provided?.(flow)?.handles ?? [])]));
   const found = LIBRARIES.map((library) => collectFrom(flow, library));
   const sites = { producers: found.flatMap(({ producers }) => producers), consumers: found.flatMap(({ consumers }) => consumers) };
   return withAnnotatedSites(flow, withInHouseSites(flow, sites));

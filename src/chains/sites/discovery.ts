@@ -33,7 +33,7 @@ import type { Call, Expr, Module } from '../../syntax/tree';
 /** Method names that any code uses. A file is not parsed only because it calls one. */
 const COMMON_NAMES = new Set(
   `add process on once send emit create get run start execute insert fetch publish subscribe request schedule now every define work consume
-  clean register registerAsync forRoot forRootAsync query trigger invoke task from`.split(/\s+/),
+  clean register registerAsync forRoot forRootAsync query trigger invoke task from set next batch enqueue receive timer`.split(/\s+/),
 );
 
 const paths = new WeakMap<object, AccessPath>();
@@ -61,7 +61,7 @@ export function fits(library: Library, rule: SiteRule<unknown>, callee: Value): 
 }
 
 export const isUsed = (flow: Flow, library: Library): boolean =>
-  library.packages.some((name) => filesImportingPackage(flow, name).length > 0);
+  library.packages.some((name) => filesImportingPackage(flow, name).length > 0) || library.provided?.(flow) !== undefined;
 
 /** A call into a library. */
 export interface LibrarySite {
@@ -233,9 +233,10 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
         ? filesCalling(flow, method).filter((file) => looksLikeOurs(file, method))
         : [],
   );
-  return [...new Set([...files, ...others])].sort().flatMap((file) => {
+  const provided = new Set(library.provided?.(flow)?.files);
+  return [...new Set([...files, ...others, ...provided])].sort().flatMap((file) => {
     const module = flow.module(file);
-    const tie = given.has(file) ? 'given' : files.has(file) ? 'holder' : 'none';
+    const tie = given.has(file) || provided.has(file) ? 'given' : files.has(file) ? 'holder' : 'none';
     return module ? sitesIn(flow, module, library, tie, carriersIn(flow, file, carriers)) : [];
   });
 }

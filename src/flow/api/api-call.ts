@@ -1,5 +1,5 @@
-import { functionName, stemOf, thisOwner } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import { functionName, rootOf, stemOf, thisOwner, withNested } from '../../syntax/names';
+import type { Call, Fn } from '../../syntax/tree';
 import { escapeWord } from '../../workspace/patterns';
 import { invocationsOf } from '../builtins/externals';
 import { lift } from '../contexts/lifting';
@@ -111,6 +111,25 @@ export class ApiCall {
   get enclosing(): ApiValue {
     const { fn, parent, self } = this.frame;
     return new ApiValue(this.flow, () => [{ kind: 'function', fn, closure: parent ?? this.frame, self }]);
+  }
+
+  /** The function of this file that loops over what the call returns, as in `for await (const message of subscription)`. */
+  get iteratedBy(): { handler: ApiValue; isHere: boolean } | undefined {
+    const { flow, node, frame } = this;
+    const isOurs = (value: Value): boolean => value.kind === 'external' && value.last?.call === node;
+    const loops = (fn: Fn): boolean =>
+      fn.reads.some(({ expr }) => {
+        const root = rootOf(expr);
+        const [definition] = root.kind === 'ref' ? (root.binding?.definitions ?? []) : [];
+        return (
+          definition?.fn === fn &&
+          definition.value.kind === 'element' &&
+          evaluate(flow, definition.value.value, frame.descend(fn)).some(isOurs)
+        );
+      });
+    const fn = [...withNested(node.fn), ...withNested(node.fn.module.main)].find(loops);
+    if (!fn || fn === node.fn) return fn && { handler: this.enclosing, isHere: true };
+    return { handler: new ApiValue(flow, () => [{ kind: 'function', fn, closure: frame.descend(fn.parent ?? fn) }]), isHere: false };
   }
 
   /** The class that a decorator stands on, and the method if it stands on one. A decorator made in a function needs that function's caller. */

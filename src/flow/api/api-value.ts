@@ -32,6 +32,8 @@ import {
   type Values,
 } from '../values/value';
 
+const ENCODED = /^(JSON\.stringify|btoa|Buffer\.from(\(\)\.toString)?|(JSONCodec|StringCodec|TextEncoder)\(\)\.encode)\(\)$/;
+
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
 export class ApiValue {
   private readonly memo = new MemoTree();
@@ -320,8 +322,8 @@ export class ApiValue {
   /** What was serialised to make this: the object inside `Buffer.from(JSON.stringify(object))`. */
   decoded(): ApiValue {
     const decode = (value: Value): Values =>
-      value.kind === 'external' && /^(JSON\.stringify|Buffer\.from)\(\)$/.test(value.path)
-        ? each(force(this.flow, value.last?.args?.[0]), decode)
+      value.kind === 'external' && ENCODED.test(value.path)
+        ? each(force(this.flow, (value.path.endsWith('.toString()') ? value.last?.previous : value.last)?.args?.[0]), decode)
         : [value];
     return this.derive(decode);
   }

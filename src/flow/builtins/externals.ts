@@ -14,6 +14,8 @@ import { settingsCall } from '../packages/settings';
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
+/** What these make of a part of a job is still that part. */
+const DECODES = /^(Buffer\.from|atob|(JSONCodec|StringCodec|TextDecoder)\(\)\.decode)$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
@@ -89,6 +91,8 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     containerCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
+  const encoded = DECODES.test(callee.path) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
+  if (encoded.length > 0) return encoded;
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))

@@ -1,17 +1,13 @@
-import { type CallSite, invoke } from '../eval/calls';
-import { elementsOf, itemsOf, pairOf, slotsOf } from '../heap/collections';
+import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
 import { deferred, evaluate, force } from '../eval/evaluate';
-import type { Flow } from '../flow';
-import { Frame } from '../values/frame';
-import { lookUp } from '../eval/members';
+import { jobMember, lookUp } from '../eval/members';
 import { concatenate } from '../eval/operators';
+import type { Flow } from '../flow';
+import { elementsOf, itemsOf, pairOf, slotsOf } from '../heap/collections';
 import { writesTo } from '../heap/stores';
+import { Frame } from '../values/frame';
 import {
-  type Lazy,
-  type Slot,
-  type Value,
-  type Values,
   ABSENT,
   constant,
   each,
@@ -24,9 +20,14 @@ import {
   tagsOf,
   union,
   unknown,
+  type Lazy,
+  type Slot,
+  type Value,
+  type Values,
 } from '../values/value';
 
 const ITERATING = new Set(['forEach', 'map', 'flatMap', 'filter', 'find', 'findLast', 'some', 'every', 'findIndex']);
+const BODY_READERS = new Set(['json', 'text', 'string', 'valid']);
 const KEEPING = new Set(['slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice']);
 const PLAIN_STRING_METHODS = new Set([
   'toLowerCase',
@@ -219,7 +220,13 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
     case 'constant':
       return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver)];
     case 'job':
-      return name === 'toString' ? [receiver] : ITERATING.has(name) ? listMethod(flow, receiver, name, args, site) : [unknown(at)];
+      // A request's or message's body, in whatever form it is asked for.
+      if (BODY_READERS.has(name)) return [/(^|\.)(body|data)$/.test(receiver.path) ? receiver : jobMember(receiver, 'body')];
+      return name === 'toString' || name === 'clone'
+        ? [receiver]
+        : ITERATING.has(name)
+          ? listMethod(flow, receiver, name, args, site)
+          : [unknown(at)];
     case 'env':
       return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
     case 'text':

@@ -221,6 +221,9 @@ export function receiversOf(flow: Flow, expr: Expr, frame: Frame): Values {
 export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const { name } = expr;
   if (expr.object.kind === 'super') return superMember(flow, frame, name ?? '');
+  const provided = name === undefined ? undefined : flow.provided.get(name)?.(frame.fn.module.file);
+  if (provided?.length && !receiversOf(flow, expr.object, frame).some(({ kind }) => kind === 'object' || kind === 'module'))
+    return provided;
   const pinned = expr.inPattern ? frame.split?.assumptions.get(expr.object) : undefined;
   const bases = pinned ? [pinned] : expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
   if (expr.inPattern && bases.length > 1) frame.split?.choices.push({ key: expr.object, options: bases });

@@ -56,6 +56,27 @@ const TIMERS: readonly SiteRule<Timer>[] = [
         ? timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name'))
         : timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined)),
   },
+  {
+    at: '{Cron,}',
+    from: 'croner',
+    read: (call) => {
+      const options = [call.arg(1), call.arg(2)].find(({ isObject }) => isObject) ?? call.term(undefined);
+      const handler = [call.arg(1), call.arg(2), ...call.later('schedule').map((step) => step.arg(0))].find(
+        ({ isCallable, isOpen, isObject }) => isCallable || (isOpen && !isObject),
+      );
+      return handler && timer(call, call.arg(0), handler, options.get('timezone'), options.get('name'));
+    },
+  },
+  {
+    at: 'scheduleJob',
+    from: 'node-schedule',
+    read: (call) => {
+      const isNamed = call.count > 2 && !call.arg(1).isFunction;
+      const time = call.arg(isNamed ? 1 : 0);
+      const [rule, timeZone] = time.isObject ? [time.get('rule'), time.get('tz')] : [time, call.term(undefined)];
+      return timer(call, rule, call.arg(isNamed ? 2 : 1), timeZone, isNamed ? call.arg(0) : call.term(undefined));
+    },
+  },
   { at: '{Cron,Interval}', from: '@nestjs/schedule', read: decorated },
 ];
 
@@ -65,7 +86,7 @@ const as = <Spec>(convert: (found: Timer) => Spec): SiteRule<Spec>[] =>
 /** In-process timers. Each is its own producer and consumer. */
 export const cron: Library = {
   name: 'cron',
-  packages: ['node-cron', 'cron', '@nestjs/schedule'],
+  packages: ['node-cron', 'cron', '@nestjs/schedule', 'croner', 'node-schedule'],
   shape: { payload: [] },
   dispatchesOnPayload: false,
   isTimer: true,

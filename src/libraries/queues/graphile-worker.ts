@@ -39,7 +39,7 @@ function added(queue: ApiValue, payload: ApiValue, options: ApiValue): ProducerS
   };
 }
 
-const setAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
+const triesAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
   value === undefined ? undefined : { value, origin: 'call', file, line };
 
 /** A payload that SQL builds. Only its literals are known; the other values are the database's. */
@@ -118,7 +118,7 @@ function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
   return crontabEntries(text.string ?? '').map(({ task, cron, maxAttempts }) => ({
     queue: call.term(task),
     schedule: { cron, timeZone: 'UTC' },
-    retry: () => policyOf(place && setAt(maxAttempts, place)),
+    retry: () => policyOf(place && triesAt(maxAttempts, place)),
   }));
 }
 
@@ -270,7 +270,7 @@ export const graphileWorker: Library = {
         queue: ApiValue.of(flow, task),
         at,
         schedule: { cron, timeZone: 'UTC' },
-        retry: () => policyOf(setAt(maxAttempts, at)),
+        retry: () => policyOf(triesAt(maxAttempts, at)),
       })),
     ],
   }),

@@ -5,19 +5,28 @@ import type { Destination, Library, ModelContext, Name, ProducerSpec, Setup, Set
 import { byLibrary, NO_BACKOFF, UNLIMITED } from '../policy';
 import { sameName } from './amqp-routing';
 import { kafkaPolicy, subscribed } from './kafka';
+import { AT_MOST_ONCE, subscribedTo } from './nats';
 
-const CLIENT = '{ClientProxy(),ClientKafka(),ClientKafkaProxy(),ClientRMQ(),ClientRmqProxy(),ClientProxyFactory.create()}';
+const CLIENT = '{ClientProxy(),ClientKafka(),ClientKafkaProxy(),ClientRMQ(),ClientRmqProxy(),ClientNats(),ClientProxyFactory.create()}';
 
 /** The library under a transport. Undefined where it is not known, and `other` for TCP, Redis and the like, which hold no jobs. */
-function transportOf(term: ApiValue | undefined): 'kafka' | 'amqp' | 'other' | undefined {
+function transportOf(term: ApiValue | undefined): 'kafka' | 'amqp' | 'nats' | 'other' | undefined {
   if (term?.is(/^(Transport\.KAFKA$|ClientKafka)/)) return 'kafka';
+  if (term?.is(/^(Transport\.NATS$|ClientNats)/)) return 'nats';
   return term?.is(/^(Transport\.RMQ$|ClientR[Mm][Qq])/) ? 'amqp' : term?.is(/^Transport\./) ? 'other' : undefined;
 }
 
 /** Where the options cannot be followed, the one transport that the workspace names. */
 function onlyTransport({ flow }: ModelContext): ReturnType<typeof transportOf> {
   const named = (word: string): boolean => filesReading(flow, 'Transport', word).length > 0;
-  return named('KAFKA') === named('RMQ') ? undefined : named('KAFKA') ? 'kafka' : 'amqp';
+  const [only, other] = (
+    [
+      ['KAFKA', 'kafka'],
+      ['RMQ', 'amqp'],
+      ['NATS', 'nats'],
+    ] as const
+  ).filter(([word]) => named(word));
+  return other ? undefined : only?.[1];
 }
 
 /** Over RabbitMQ, a pattern is a job of the configured queue. Where an end's queue cannot be told, the pattern alone links. */
@@ -48,6 +57,7 @@ function route(
   const options = configured.find((setup) => transportOf(setup.options?.get('transport')) !== 'other')?.options ?? configured[0]?.options;
   const transport = transportOf(own) ?? transportOf(options?.get('transport')) ?? onlyTransport(around);
   if (transport === 'amqp') return overRabbit(around, options, found.queue.text);
+  if (transport === 'nats') return [subscribedTo(pattern, { ...found, library: 'nats', group: options?.get('options.queue').string })];
   return transport === 'kafka'
     ? subscribed(pattern, { ...found, library: 'kafka', group: options?.get('options.consumer.groupId').string })
     : [];
@@ -61,8 +71,8 @@ function emitted(call: ApiCall): ProducerSpec {
     if (made.isObject && made.place) return [{ kind: 'client', name: made, options: made, place: made.place }];
     return around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
   };
-  const isKafka = (around: ModelContext): boolean =>
-    route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library === 'kafka';
+  const libraryIn = (around: ModelContext): string | undefined =>
+    route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library;
   // With RabbitMQ, `noAck` is on unless the server turns it off, so a throw loses the message.
   const rabbitPolicy = (around: ModelContext): RetryPolicy => ({
     attempts: around.setups('server').some(({ options }) => options?.get('options.noAck').literal === false) ? UNLIMITED : byLibrary(1),
@@ -72,7 +82,7 @@ function emitted(call: ApiCall): ProducerSpec {
     queue: pattern,
     payload: call.arg(1).get('value').isObject ? call.arg(1).get('value') : call.arg(1),
     route: (around, found) => route(around, found, pattern, callee, clients(around)).map(({ group: _, ...destination }) => destination),
-    retry: (around) => (isKafka(around) ? kafkaPolicy() : rabbitPolicy(around)),
+    retry: (around) => (libraryIn(around) === 'kafka' ? kafkaPolicy() : libraryIn(around) === 'nats' ? AT_MOST_ONCE : rabbitPolicy(around)),
   };
 }
 

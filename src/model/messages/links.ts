@@ -58,6 +58,18 @@ export const links = {
     en: '{name} could not be followed, and is taken by its name for {role, select, payload {the payload} count {the concurrency} other {the name of a job}}',
     'zh-CN': '无法追踪 {name}，仅凭名称认定它是{role, select, payload {载荷} count {并发数} other {任务名}}',
   },
+  'links.guess.route': {
+    en: 'the start of the URL is not known, and {route} is the one route that ends in {path}',
+    'zh-CN': 'URL 的开头未知，而 {route} 是唯一以 {path} 结尾的路由',
+  },
+  'links.guess.module': {
+    en: 'the Terraform module {name} cannot be read, and its inputs name {file} and its export {handler}',
+    'zh-CN': '无法读取 Terraform 模块 {name}，其输入指向 {file} 及其导出 {handler}',
+  },
+  'links.skipped.wrangler': {
+    en: 'it has a syntax error, so its queues, Workflows and cron triggers are not followed',
+    'zh-CN': '存在语法错误，因此未追踪其中的队列、Workflow 和 cron 触发器',
+  },
   'links.skipped.declaration': {
     en: '`{key}` matches nothing: {cause, select, module {{module} is no source file, and no file imports it as a package} export {{module} has no function {call}} other {nothing calls {call} of {module}}}',
     'zh-CN':

@@ -157,12 +157,19 @@ function handlerCode({ chain, target, shape, pathTo }: Plan): string[] {
   const made =
     method === undefined || target.static ? loaded : `new (${loaded})(${target.needs.map((name) => `supplied${member(name)}`).join(', ')})`;
   const callee = `target${method === undefined ? '' : member(method)}`;
-  const passed = target.arguments?.map((argument) => argumentCode(argument, shape)).join(', ') ?? '...args';
+  const passed =
+    target.arguments?.map((argument) => argumentCode(argument, shape, libraryNamed(chain.library).shape.payload)).join(', ') ?? '...args';
+  const check = libraryNamed(chain.library).reproduction?.check;
   const call =
     target.hasSecondParameter && libraryNamed(chain.library).done
       ? `new Promise((resolve, reject) => ${callee}(args[0], (error) => (error ? reject(error) : resolve()))?.catch?.(reject))`
       : `${callee}(${passed})`;
-  return ['async function loadHandler(supplied) {', `  const target = ${made};`, `  return (args, payload) => ${call};`, '}'];
+  return [
+    'async function loadHandler(supplied) {',
+    `  const target = ${made};`,
+    `  return (args, payload) => ${check ? `Promise.resolve(${call}).then(${check})` : call};`,
+    '}',
+  ];
 }
 
 function namesCode({ chain, consumer, group, shape, pathTo }: Plan): string[] {

@@ -4,9 +4,6 @@ import type { Workspace } from '../../workspace/workspace';
 import { literal, member } from './literal';
 import type { Argument } from './target';
 
-/** Where the payload sits in a job, as the paths of a handler's parameters spell it. */
-const PAYLOAD_PATH =
-  /^((\*\.|0\.)?(data|Body)|attrs\.data|content|event\.data|message\.value|batch\.messages\.\*\.value|Records\.[*0]\.body)(\.|$)/;
 const PAYLOAD_ONLY = '[payload]';
 
 /** Code for the arguments that the library gives this consumer's handler. */
@@ -21,9 +18,11 @@ export function jobShapeOf({ library, version }: Chain, consumer: Consumer, work
 }
 
 /** Code for one argument, from the library's `args` and the decoded `payload`. */
-export function argumentCode(argument: Argument, shape: string | undefined): string {
+export function argumentCode(argument: Argument, shape: string | undefined, payloadPaths: readonly string[]): string {
   if ('index' in argument) return `args[${literal(argument.index)}]`;
-  const inPayload = shape?.startsWith('[payload') ? null : PAYLOAD_PATH.exec(argument.from);
-  const keys = argument.from.slice(inPayload?.[0].length).split('.').filter(Boolean);
+  const from = `${argument.from}.`.replace(/(^|\.)0\./g, '$1*.');
+  const prefixes = shape?.startsWith('[payload') ? [] : payloadPaths.filter(Boolean).flatMap((path) => [`${path}.`, `*.${path}.`]);
+  const inPayload = prefixes.find((prefix) => from.startsWith(prefix));
+  const keys = argument.from.slice(inPayload?.length).split('.').filter(Boolean);
   return (inPayload ? 'payload' : 'args[0]') + keys.map((key) => (key === '*' ? '[0]' : member(key))).join('');
 }

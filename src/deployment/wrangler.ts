@@ -1,0 +1,49 @@
+import { message } from '../model/message';
+import type { Skipped } from '../model/report';
+import { folderOf, joinPath } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
+import { jsonOf } from './json';
+import { give, type Deployment, type Service } from './service';
+import { tomlOf } from './toml';
+import { child, entriesOf, startOf, textAt, type YamlNode } from './yaml';
+
+/** A Cloudflare Worker as its Wrangler file describes it, for the top-level environment. */
+export interface CloudflareWorker {
+  name: string;
+  file: string;
+  main: string | undefined;
+  root: YamlNode;
+}
+
+const wranglerFiles = (workspace: Workspace): string[] => workspace.files().filter((file) => /(^|\/)wrangler\.(toml|jsonc?)$/.test(file));
+const rootOf = (workspace: Workspace, file: string): YamlNode | undefined => (file.endsWith('.toml') ? tomlOf : jsonOf)(workspace, file);
+
+export function cloudflareWorkers(workspace: Workspace): CloudflareWorker[] {
+  return wranglerFiles(workspace).flatMap((file) => {
+    const root = rootOf(workspace, file);
+    const main = workspace.sourceOf(joinPath(folderOf(file), textAt(root, 'main') ?? 'src/index.ts'));
+    return root ? [{ name: textAt(root, 'name') ?? folderOf(file), file, main, root }] : [];
+  });
+}
+
+export const unreadWranglerFiles = (workspace: Workspace): Skipped[] =>
+  wranglerFiles(workspace)
+    .filter((file) => !rootOf(workspace, file))
+    .map((file) => ({ file, reason: message('links.skipped.wrangler') }));
+
+/** Secrets are set outside the file, so a Worker may always have more variables than its `vars`. */
+export function wranglerDeployments(workspace: Workspace): Deployment[] {
+  return cloudflareWorkers(workspace).flatMap(({ name, file, main, root }) => {
+    if (main === undefined) return [];
+    const service: Service = {
+      name,
+      source: 'wrangler',
+      at: startOf(child(root, 'name') ?? root),
+      entries: [{ file: main, beside: [] }],
+      variables: new Map(),
+      hasUnseenVariables: true,
+    };
+    for (const [variable, value] of entriesOf(root, 'vars')) give(service.variables, variable, value.text, startOf(value));
+    return [{ file, services: [service] }];
+  });
+}
