@@ -3,29 +3,25 @@ import type { Command } from 'commander';
 import { uniqueBy } from '../model/lists';
 import { message, type Language } from '../model/message';
 import type { Translate } from '../model/translate';
-import type { Past } from '../reports/checklist/generate';
 import { chainNamed } from './chain-named';
 import { InputError } from './input-error';
 import { cacheOption, languageOption } from './options';
-import { assertFolders, scanFolders } from './scan-folders';
+import { assertFolders, scanFolders, scanPast } from './scan-folders';
 
 interface ChecklistOptions {
   since?: string;
   chain?: string[];
+  full?: boolean;
   out?: string;
   linkBase?: string;
   lang?: Language;
   cache: boolean;
 }
 
-async function scanPast(dirs: string[], ref: string, cache: boolean): Promise<Past> {
-  const [{ branchPoint }, { commitSource }] = await Promise.all([import('../workspace/git'), import('../workspace/commit-source')]);
-  const commit = branchPoint(dirs, ref);
-  const { Scanner } = await import('../scan/scanner');
-  return { ref, commit, report: await new Scanner(commitSource(dirs, commit), { cache }).scan() };
-}
-
-async function checklist(dirs: string[], { since: ref, chain: names, out, linkBase, lang = 'en', cache }: ChecklistOptions): Promise<void> {
+async function checklist(
+  dirs: string[],
+  { since: ref, chain: names, full, out, linkBase, lang = 'en', cache }: ChecklistOptions,
+): Promise<void> {
   assertFolders(dirs);
   if (linkBase !== undefined && !/^https?:\/\/[^\s()<>]+$/.test(linkBase)) {
     throw new InputError(message('checklist.badLinkBase', { url: linkBase }));
@@ -44,7 +40,7 @@ async function checklist(dirs: string[], { since: ref, chain: names, out, linkBa
 
   const present = { dirs, report, workspace: new OpenWorkspace(diskSource(dirs)) };
   const links = linkBase === undefined ? { from: resolve(out === undefined ? (dirs[0] ?? '.') : dirname(out)) } : { url: linkBase };
-  const generate = (previous?: string): string => generateChecklist(present, { since, chains, language: lang, links, previous });
+  const generate = (previous?: string): string => generateChecklist(present, { since, chains, full, language: lang, links, previous });
   if (out === undefined) process.stdout.write(generate());
   else writeChecklist(out, generate, { since: ref, chains }, lang);
 }
@@ -55,6 +51,7 @@ export function addChecklistCommand(program: Command, translate: Translate): voi
     .description(translate(message('checklist.cli.about')))
     .argument('[dir...]', translate(message('cli.folders')), ['.'])
     .option('--since <ref>', translate(message('checklist.cli.since')))
+    .option('--full', translate(message('review.cli.full')))
     .option('--chain <chain>', translate(message('checklist.cli.chain')), (id: string, earlier: string[] = []) => [...earlier, id])
     .option('--out <file>', translate(message('checklist.cli.out')))
     .option('--link-base <url>', translate(message('checklist.cli.linkBase')))

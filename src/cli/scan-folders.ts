@@ -1,6 +1,7 @@
 import { opendirSync } from 'node:fs';
 import { message } from '../model/message';
 import type { Report } from '../model/report';
+import type { Past } from '../reports/checklist/generate';
 import { InputError } from './input-error';
 
 export function assertFolders(folders: readonly string[]): void {
@@ -27,4 +28,13 @@ export async function holdSource(folders: readonly string[]): Promise<boolean> {
     import('../workspace/disk-source'),
   ]);
   return new OpenWorkspace(diskSource(folders)).sourceFiles().length > 0;
+}
+
+/** The report of the commit at which the branch left `ref`. */
+export async function scanPast(dirs: readonly string[], ref: string, cache: boolean): Promise<Past> {
+  assertFolders(dirs);
+  const [{ branchPoint }, { commitSource }] = await Promise.all([import('../workspace/git'), import('../workspace/commit-source')]);
+  const commit = branchPoint(dirs, ref);
+  const { Scanner } = await import('../scan/scanner');
+  return { ref, commit, report: await new Scanner(commitSource(dirs, commit), { cache }).scan() };
 }

@@ -104,6 +104,8 @@ export const effectSchema = reachedSchema.extend({
   /** Its position among the handler's effects and throws. */
   order: z.number().int(),
   inLoop: z.boolean().optional(),
+  /** Its failure does not fail the job: it is caught, or nothing waits for it. */
+  contained: z.boolean().optional(),
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;

@@ -8,6 +8,8 @@ export interface CheckResult {
   /** Without the findings that the baseline accepts. */
   report: Report;
   inBaseline: number;
+  /** With `--since`: how many findings are left out because the commit already had them. */
+  since?: { ref: string; already: number };
   /** The baseline's ids that no finding has any more. */
   staleInBaseline: string[];
   /** Why findings may be missing. Empty for a complete check. */

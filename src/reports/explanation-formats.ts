@@ -35,6 +35,7 @@ export function styled(fact: Fact, style: Style): string {
       .join('');
   if ('text' in fact) return style.text(fact.text);
   if ('all' in fact) return fact.all.map((place) => styled(place, style)).join(', ');
+  if ('each' in fact) return style.translate(message('checklist.list', { items: fact.each.map((item) => styled(item, style)) }));
   if ('says' in fact) {
     const values = Object.entries(fact.facts).map(
       ([name, value]) => [name, typeof value === 'number' ? value : styled(value, style)] as const,

@@ -2,6 +2,7 @@ import type { Finding } from '../model/finding';
 import type { Report } from '../model/report';
 import type { Severity } from '../model/rule-ids';
 import type { Translate } from '../model/translate';
+import type { CheckResult } from './check-result';
 import { faults } from './outline/finding-rows';
 import { notFollowedRows, outline, skippedRows } from './outline/outline';
 import { facts, voiceOf, type Row, type Voice } from './outline/row';
@@ -98,9 +99,13 @@ export function scanText(report: Report, options: TextOptions & { filter?: strin
 }
 
 /** The findings, and the libraries and files that could not be checked. `accepted` is how many findings a baseline has taken out. */
-export function checkText(report: Report, accepted: number, options: TextOptions): string {
+export function checkText(report: Report, accepted: number, options: TextOptions & Pick<CheckResult, 'since'>): string {
   const voice = voiceOf(options.translate, placeText);
-  const summary = facts(counts(report.findings, voice, options), accepted > 0 && voice.t('cli.inBaseline', { n: accepted }));
+  const summary = facts(
+    counts(report.findings, voice, options),
+    accepted > 0 && voice.t('cli.inBaseline', { n: accepted }),
+    !!options.since?.already && voice.t('review.cli.already', { n: options.since.already, ref: options.since.ref }),
+  );
   const skipped = [...notFollowedRows(report, voice), ...skippedRows(report, voice)].map((row) => rowLines(row, 0, options));
   return paragraphs([...findingBlocks(report.findings, voice, options), ...skipped, [summary]]);
 }

@@ -48,7 +48,7 @@ const plain = (text) =>
     .replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1')
     .trim();
 const of = (one, more) => plain(markdown(report([one]), { chains: [one.id], ...more }));
-const change = (from, to) => plain(markdown(report(to), { base: report(from) }));
+const change = (from, to) => plain(markdown(report(to), { base: report(from), full: true }));
 
 function assertOnlyText(text) {
   const tokens = new MarkdownIt({ html: true }).parse(text, {}).flatMap((token) => token.children ?? token);
@@ -63,10 +63,26 @@ function assertOnlyText(text) {
 test('a one-chain change fits on one screen, and every item names its code', () => {
   const text = markdown(after, {
     base: before,
+    full: true,
     ownersOf: (file) => [file.startsWith('api') ? '@shop' : '@depot'],
     openNotes: [{ chain: chain().id, title: 'Labels never arrive', file: '.jobtrail/notes/labels.md' }],
   });
   assert.equal(plain(text), expected('one-chain.md'));
+});
+
+test('the review of that change has only the boxes that it causes', () => {
+  assert.equal(plain(markdown(after, { base: before })), expected('review.md'));
+});
+
+test('a guessed link and a job library that is not followed are left open', () => {
+  const guessed = chain({ producers: [producer({ retry: FOUR_TRIES, guess: { id: 'name', reason: { key: 'checklist.none' } } })] });
+  const now = report([guessed], { notFollowed: [{ ...at('api/sms.ts', 1), package: 'kue', files: 1 }] });
+  for (const options of [{ base: report([chain()]) }, { chains: [guessed.id] }]) {
+    assert.match(
+      plain(markdown(now, options)),
+      /api\/labels.ts:18 to this chain is a guess[^]*The jobs of `kue` \(api\/sms.ts:1\) are not followed/,
+    );
+  }
 });
 
 test('an item that does not apply is left out', () => {
@@ -154,16 +170,16 @@ test('old jobs are not said to lack a field where their payload is not fully kno
 });
 
 test('ticks and answers survive moved lines and another language, but not changed facts', () => {
-  const previous = markdown(after, { base: before })
+  const previous = markdown(after, { base: before, full: true })
     .replaceAll('- [ ]', '- [x]')
     .replace(/Lost job.*/, '$&\n  A nightly sweep does.');
   const moved = JSON.parse(JSON.stringify(after), (key, value) => (/^(line|endLine)$/.test(key) ? value + 7 : value));
-  const again = markdown(moved, { base: before, previous, language: 'zh-CN' });
+  const again = markdown(moved, { base: before, full: true, previous, language: 'zh-CN' });
   assert.doesNotMatch(again, /- \[ \]/);
   assert.match(again, /任务丢失.*\n {2}A nightly sweep does\./);
 
   const renamed = JSON.parse(JSON.stringify(after).replaceAll('"size"', '"format"'));
-  const open = markdown(renamed, { base: before, previous })
+  const open = markdown(renamed, { base: before, full: true, previous })
     .split('\n')
     .filter((line) => line.startsWith('- [ ]'));
   assert.deepEqual(
@@ -183,7 +199,7 @@ test('chains that only one edit of shared code touches are named, not repeated',
   const jobs = report(['a', 'b', 'c', 'd'].map((job) => chain({ id: `bullmq:labels/${job}`, job })));
   const edited = [{ ...at('worker/dispatch.ts', 3), name: 'dispatch' }];
   const changes = new Map(jobs.chains.map((one) => [one.id, { before: one, after: one, edited }]));
-  const text = markdown(jobs, { since: { ref: 'main', report: jobs, changes } });
+  const text = markdown(jobs, { since: { ref: 'main', report: jobs, changes }, full: true });
   assert.equal(text.match(/^## /gm).length, 1);
   assert.match(text, /## 4 chains, since main[^]*Chains: `labels \/ a` · `labels \/ b` · `labels \/ c` · `labels \/ d`/);
 });

@@ -21,7 +21,7 @@ test('--since tells what an uncommitted change does to a chain', (t) => {
   write(root, rewritten('attempts: 2', 'attempts: 5'));
   const { status, stdout } = checklist(root, '--since', 'main');
   assert.equal(status, 0);
-  assert.match(stdout, /^## labels \/ print, since main\nChanged: tries 2 → 5 .*`queueLabel`/m);
+  assert.match(stdout, /^## labels \/ print, since main\nChanged: tries 2 → 5$/m);
 });
 
 test('--out keeps a tick, also in another language', (t) => {

@@ -119,7 +119,7 @@ test('uncommitted changes, CODEOWNERS, tests and notes all reach the checklist',
   new Notebook([root]).create(chain().id, 'Too heavy', 'en');
   const present = { dirs: [root], report: reaching(3, 5), workspace: new OpenWorkspace(diskSource([root])) };
   const generate = (links) =>
-    generateChecklist(present, { since: { ref: 'main', commit: 'main', report: reaching(3, 5) }, language: 'en', links });
+    generateChecklist(present, { since: { ref: 'main', commit: 'main', report: reaching(3, 5) }, full: true, language: 'en', links });
   const text = generate({ from: join(root, '.jobtrail') });
   assert.match(text, /Changed: code in `weigh` \(\[lib\/weigh.ts:3\]\(\.\.\/lib\/weigh.ts#L3\)\)/);
   assert.match(text, /Owner: .*`@shop`.*`@depot`/);

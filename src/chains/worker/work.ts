@@ -1,11 +1,11 @@
-import { nameOf } from '../../syntax/names';
-import type { Call, Expr } from '../../syntax/tree';
 import { HTTP_WRITE } from '../../libraries/effects';
 import type { Effect } from '../../model/worker';
-import { PROMISE_METHOD, chainEnd } from './call-steps';
-import { isOnFailure, loopOver } from './control';
+import { nameOf } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
+import { chainEnd, PROMISE_METHOD } from './call-steps';
+import { isContained, isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { type Reach, type TraceStep, calleeName, reported, stepsOf } from './reach';
+import { calleeName, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -104,5 +104,6 @@ export function effectAt(reached: ReachedCall): Effect {
     writes: changes || writes(reached),
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
+    contained: isContained(reached) || undefined,
   });
 }

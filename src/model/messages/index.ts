@@ -8,6 +8,7 @@ import { records } from './records';
 import { request } from './request';
 import { retry } from './retry';
 import { ruleHelp } from './rule-help';
+import { review } from './review';
 import { rules } from './rules';
 import { worker } from './worker';
 import { workspace } from './workspace';
@@ -23,6 +24,7 @@ export const messages = {
   ...request,
   ...retry,
   ...ruleHelp,
+  ...review,
   ...rules,
   ...worker,
   ...workspace,

@@ -1,14 +1,14 @@
 import type { Chain } from '../../model/chain';
-import type { Finding } from '../../model/finding';
 import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import { SEVERITIES } from '../../model/rule-ids';
 import { gapsIn } from '../gaps';
 import { chainTitle } from '../wording/chain';
 import { checks } from './checks';
-import { differences } from './differences';
+import { diffChecks } from './diff-checks';
+import { findingItems, isFault, leftOpen, subjectOf, tasks, whatChanged } from './items';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { buildReview } from './review';
 import { findingsOf, type ChainChange, type Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
 
@@ -17,6 +17,8 @@ export interface ChecklistInput {
   since?: { ref: string; report: Report; changes: ReadonlyMap<string, ChainChange> };
   /** Without these and `since`, every chain with an error or a warning is taken. */
   chains?: readonly string[];
+  /** With `since`, also ask about the touched chains as they already were. Named chains are always asked about in full. */
+  full?: boolean;
   /** Undefined where there is no CODEOWNERS file. */
   ownersOf(file: string): readonly string[] | undefined;
   testsOf(chain: Chain): Place[];
@@ -40,20 +42,34 @@ export interface ChainChecklist {
 
 export interface Checklist {
   since?: string;
+  /** A diff's review has few boxes for each chain, and lists them with no headings between. */
+  isReview: boolean;
   chains: ChainChecklist[];
+  /** What is said of no one chain. */
+  closing: Phrase[];
 }
 
 const MOST_ALIKE = 3;
 
 export function buildChecklist(input: ChecklistInput): Checklist {
   const subjects = selectedChains(input).map((chain) => subjectOf(chain, input.report, input, input.since?.changes.get(chain.id)));
+  const { since, report } = input;
+  const libraries = report.notFollowed?.map((library) => namedAt({ ...library, name: library.package })) ?? [];
+  const unknown = libraries.length > 0 ? [phrase('review.open.libraries', { libraries })] : [];
+  if (since && !input.full && !input.chains?.length) {
+    const { chains, closing } = buildReview(subjects, { ...input, since });
+    const nothing = subjects.length === 0 ? [phrase('checklist.untouched', { ref: { text: since.ref } })] : [];
+    return { since: since.ref, isReview: true, chains: [...gapsSection(report), ...chains], closing: [...nothing, ...closing, ...unknown] };
+  }
   const alike = groupBy(subjects, (subject) => (input.chains?.length ? subject.chain.id : likeness(subject, input)));
   const chains = [...alike.values()].flatMap((group) =>
     group.length > MOST_ALIKE ? [sharedChecklist(group, input)] : group.map((subject) => chainChecklist(subject, input)),
   );
   const onlyCode = ({ changed }: ChainChecklist): number => Number(changed[0]?.says === 'checklist.changed.code');
   chains.sort((a, b) => openFindings(b) - openFindings(a) || onlyCode(a) - onlyCode(b));
-  return { since: input.since?.ref, chains: [...gapsSection(input.report), ...chains] };
+  const all = [...gapsSection(report), ...chains];
+  const nothing = since ? phrase('checklist.untouched', { ref: { text: since.ref } }) : phrase('checklist.noWarnings');
+  return { since: since?.ref, isReview: false, chains: all, closing: [...(all.length === 0 ? [nothing] : []), ...unknown] };
 }
 
 /** It comes first, and keeps an empty checklist from reading as "nothing to review". */
@@ -68,11 +84,6 @@ function openFindings({ sections }: ChainChecklist): number {
 }
 
 const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
-const tasks = (texts: Phrase[]): Item[] => texts.map((text) => ({ text, isTask: true }));
-
-function subjectOf(chain: Chain, report: Report, { ownersOf, testsOf }: ChecklistInput, change?: ChainChange): Subject {
-  return { chain, report, change, ownersOf, findings: findingsOf(report, chain.id), tests: testsOf(chain) };
-}
 
 /** Equal for old chains that have had the same change, with the same new findings. */
 function likeness(subject: Subject, input: ChecklistInput): string {
@@ -107,21 +118,24 @@ function sharedChecklist(group: [Subject, ...Subject[]], input: ChecklistInput):
     members: group.map(({ chain }) => chainTitle(chain)),
     sections: {
       findings: findingItems(first, input).filter(({ isTask }) => isTask),
-      check: tasks(merged((subject) => raised(checks, subject))),
+      check: tasks(merged((subject) => withDiffChecks(raised(checks, subject), subject, input))),
       verify: tasks(steps.slice(0, 1)),
       leftOpen: [],
     },
   };
 }
 
+/** The full checklist asks all that the review does, so a tick holds in both. */
+function withDiffChecks(standing: readonly Phrase[], subject: Subject, { since }: ChecklistInput): Phrase[] {
+  const caused = since ? diffChecks(subject, since.report).map(({ text }) => text) : [];
+  const isAskedAlready = ({ says }: Phrase): boolean => standing.some((other) => other.says === says);
+  return [...caused.filter((text) => !isAskedAlready(text)), ...standing];
+}
+
 function selectedChains({ report, since, chains }: ChecklistInput): Chain[] {
   const touched = since && [...since.changes.values()].flatMap(({ before, after }) => after ?? before ?? []);
   if (chains?.length) return (touched ?? report.chains).filter((chain) => chains.includes(chain.id));
   return touched ?? report.chains.filter((chain) => findingsOf(report, chain.id).some(isFault));
-}
-
-function isFault(finding: Finding): boolean {
-  return finding.severity !== 'info';
 }
 
 function chainChecklist(subject: Subject, input: ChecklistInput): ChainChecklist {
@@ -133,63 +147,9 @@ function chainChecklist(subject: Subject, input: ChecklistInput): ChainChecklist
     members: [],
     sections: {
       findings: findingItems(subject, input),
-      check: tasks(checks(subject)),
+      check: tasks(withDiffChecks(checks(subject), subject, input)),
       verify: tasks(verificationSteps(subject)),
       leftOpen: leftOpen(subject, input).map((text) => ({ text, isTask: false })),
     },
   };
-}
-
-function whatChanged({ before, after, edited, unanalysed }: ChainChange): Phrase[] {
-  if (unanalysed) return [phrase('cli.incomplete.change', { files: unanalysed })];
-  if (!before || !after) return [phrase(after ? 'checklist.changed.added' : 'checklist.changed.removed')];
-  const told = [
-    ...differences(before, after),
-    ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : []),
-  ];
-  return told.length > 0 ? told : [phrase('checklist.changed.surroundings')];
-}
-
-function findingItems({ findings, change }: Subject, { since }: ChecklistInput): Item[] {
-  const faults = findings.filter(isFault).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  // One fault at several places is one item.
-  const items = (says: Phrase['says'], these: readonly Finding[], more: Phrase['facts'] = {}): Phrase[] =>
-    [...groupBy(these, ({ severity, message }) => JSON.stringify([severity, message])).values()].map((all) =>
-      phrase(says, { error: all[0].severity === 'error', message: all[0].message, at: { all }, ...more }),
-    );
-  if (!since) return tasks(items('checklist.finding', faults));
-
-  // A finding's id may hold its chain's name, which a rename changes.
-  const renamed = change?.before && change.before.id !== change.after?.id ? findingsOf(since.report, change.before.id) : [];
-  const ref = { text: since.ref };
-  const isOld = (finding: Finding): boolean =>
-    since.report.findings.some(({ id, severity }) => id === finding.id && severity !== 'info') ||
-    renamed.some((old) => isFault(old) && old.rule === finding.rule && old.file === finding.file);
-  const fresh = faults.filter((finding) => !isOld(finding));
-  const old = items('checklist.finding.old', faults.filter(isOld), { ref });
-  return [...tasks(items('checklist.finding.new', fresh)), ...old.map((text) => ({ text, isTask: false }))];
-}
-
-function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistInput): Phrase[] {
-  const sites = report.unresolved.filter((site) => site.library === chain.library && couldBe(site.queue, chain.queue));
-  const byRole = (['producer', 'consumer'] as const).flatMap((role) => {
-    const places = sites.filter((site) => site.role === role);
-    return places.length > 0 ? [phrase(`checklist.open.${role}`, { places })] : [];
-  });
-  const opaque =
-    chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
-  const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
-  const notes = openNotes.filter((note) => note.chain === chain.id || note.chain === change?.before?.id);
-  return [
-    ...byRole,
-    ...(unserved ? [phrase('checklist.open.noWorker', { at: unserved })] : []),
-    ...(opaque.length > 0 ? [phrase('checklist.open.payload', { places: opaque })] : []),
-    ...notes.map(({ title, file }) => phrase('checklist.open.note', { title: { text: title }, at: { file, line: 1 } })),
-  ];
-}
-
-/** Whether a name of which parts are unknown (`mail-*`) may be this one. */
-function couldBe(pattern: string, name: string): boolean {
-  const parts = pattern.split('*');
-  return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
 }

@@ -1,33 +1,50 @@
 import type { Chain } from '../../model/chain';
+import type { Finding } from '../../model/finding';
+import type { Report } from '../../model/report';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
-import { findingsOf, type ChainChange } from './subject';
+import { stepChanges } from './step-changes';
+import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
 
 /** The chains that a change touches, by their present id; a removed chain by its old one. */
 export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainChange> {
   const code = new CodeComparison(base, now);
-  const oldChains = new Map(base.report.chains.map((chain) => [chain.id, chain]));
-  const newIds = new Set(now.report.chains.map((chain) => chain.id));
-  const removed = new Set(base.report.chains.filter((chain) => !newIds.has(chain.id)));
   const oldFindings = new Set(base.report.findings.map((finding) => finding.id));
   const changes = new Map<string, ChainChange>();
-
-  for (const after of now.report.chains) {
-    const before = oldChains.get(after.id) ?? [...removed].find((chain) => isRenamed(chain, after));
-    if (before) removed.delete(before);
-    const edited = before ? code.edits(before, after) : [];
-    const hasNewFinding = findingsOf(now.report, after.id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
-    if (edited || hasNewFinding || (before && differences(before, after).length > 0)) {
-      changes.set(after.id, { before, after, edited: edited ?? [] });
-    }
+  for (const [id, { before, after }] of chainVersions(base.report, now.report)) {
+    const edited = before && after ? code.edits(before, after) : [];
+    const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
+    if (edited || hasNewFinding || (before && after && differences(before, after).length > 0))
+      changes.set(id, { before, after, edited: edited ?? [] });
   }
-  for (const before of removed) changes.set(before.id, { before, edited: [] });
   for (const change of changes.values()) {
     const unanalysed = unanalysedBehind(change, base.report, now.report);
     if (unanalysed.length > 0) change.unanalysed = unanalysed;
+    else change.steps = stepChanges(change.before, change.after, code);
   }
   return changes;
+}
+
+/** Each chain with its earlier self, by its present id; a removed chain by its old one. */
+export function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange, 'before' | 'after'>> {
+  const oldChains = new Map(base.chains.map((chain) => [chain.id, chain]));
+  const newIds = new Set(now.chains.map((chain) => chain.id));
+  const removed = new Set(base.chains.filter((chain) => !newIds.has(chain.id)));
+  const versions = new Map<string, Pick<ChainChange, 'before' | 'after'>>();
+  for (const after of now.chains) {
+    const before = oldChains.get(after.id) ?? [...removed].find((chain) => isRenamed(chain, after));
+    if (before) removed.delete(before);
+    versions.set(after.id, { before, after });
+  }
+  for (const before of removed) versions.set(before.id, { before });
+  return versions;
+}
+
+/** The findings that the report from before a change lacks. */
+export function newFindings(base: Report, now: Report): Finding[] {
+  const versions = chainVersions(base, now);
+  return now.findings.filter((finding) => !wasFound(finding, base, now, versions.get(finding.chain)));
 }
 
 /** The same functions send and take it, under another name. */

@@ -15,7 +15,7 @@ const MOST_CALLS_DEEP = 2;
 const MOST_EXITS = 2;
 const LATE_MS = 5 * 60_000;
 /** A job that has nothing to work on has lost nothing. */
-const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
+export const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
 
 /** Each topic gives its most telling fact and the question that follows, or nothing. That keeps a chain to one screen. */
 const TOPICS = [
@@ -49,7 +49,7 @@ function lostJob(subject: Subject): Phrase | undefined {
   return phrase('checklist.lost.notAwaited', { ...facts, call, at: path.notAwaited });
 }
 
-function idempotency(subject: Subject): Phrase | undefined {
+export function idempotency(subject: Subject): Phrase | undefined {
   const { chain } = subject;
   const policy = widestPolicy(chain);
   if (!isRetried(policy) || isReported(subject, 'retry-without-idempotency')) return undefined;
@@ -69,17 +69,17 @@ function idempotency(subject: Subject): Phrase | undefined {
 }
 
 /** Removing a thing twice does no harm. */
-function isRemoval({ name }: Effect): boolean {
+export function isRemoval({ name }: Effect): boolean {
   return /(^|[.…])(delete|destroy|remove|unlink|del\b)/.test(name);
 }
 
 /** The steps at most a few calls under the handler, the nearest first. What lies deeper is mostly plumbing. */
-function nearHandler<T extends Throw | Exit>(steps: readonly T[], chain: Chain): T[] {
+export function nearHandler<T extends Throw | Exit>(steps: readonly T[], chain: Chain): T[] {
   const depthOf = (step: T): number => pathFromHandler(step, chain)?.length ?? Infinity;
   return steps.filter((step) => !step.possible && depthOf(step) <= MOST_CALLS_DEEP).sort((a, b) => depthOf(a) - depthOf(b));
 }
 
-function newPolicy({ change }: Subject): Phrase | undefined {
+export function newPolicy({ change }: Subject): Phrase | undefined {
   const [from, to] = [change?.before, change?.after].map((version) => version && widestPolicy(version));
   if (!isRetried(from) || !to?.attempts.value || !from.attempts.value || from.attempts.value === to.attempts.value) return undefined;
   const facts = { from: triesOver(from), to: triesOver(to) };

@@ -1,19 +1,20 @@
 import { libraryNamed } from '../../libraries';
 import type { Chain } from '../../model/chain';
+import type { Report } from '../../model/report';
 import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
 import { workerConfig } from './differences';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { isReported, readFields, sentFields, surelyLacks, type Subject } from './subject';
 
-/** What goes wrong while old and new code run side by side, in either direction. */
-export function deployChecks(subject: Subject): Phrase[] {
+/** What goes wrong while old and new code run side by side, in either direction. With `base`, a variable that any worker needed before is not new. */
+export function deployChecks(subject: Subject, base?: Report): Phrase[] {
   const { before, after, unanalysed } = subject.change ?? {};
   if (unanalysed) return [phrase('cli.incomplete.compare', { files: unanalysed })];
   if (before && !after) return unhandled(before, subject);
   if (!after) return [];
   const inFlight = before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject);
-  return [...inFlight, ...newVariables(subject, after)];
+  return [...inFlight, ...newVariables(subject, after, base)];
 }
 
 /** The fields that `reader`'s worker newly needs, and that jobs from `writer`'s producers lack. */
@@ -39,6 +40,8 @@ function isStillTaken(old: Chain, { report }: Subject): boolean {
 
 function unhandled(before: Chain, subject: Subject): Phrase[] {
   if (before.consumers.length === 0 || isStillTaken(before, subject)) return [];
+  // What only a schedule starts has no backlog to lose.
+  if (before.producers.length > 0 && before.producers.every(({ kind }) => kind === 'schedule')) return oldSchedule(before);
   return [phrase('checklist.deploy.unhandled', { name: chainTitle(before) }), ...oldSchedule(before)];
 }
 
@@ -91,8 +94,9 @@ function newChain(chain: Chain, { report }: Subject): Phrase[] {
   return [phrase(isShared ? 'checklist.deploy.workerFirst' : 'checklist.rollback.newQueue', facts)];
 }
 
-function newVariables(subject: Subject, after: Chain): Phrase[] {
-  const known = new Set(subject.change?.before ? workerConfig(subject.change.before).map((read) => read.name) : []);
+function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
+  const earlier = base?.chains ?? (subject.change?.before ? [subject.change.before] : []);
+  const known = new Set(earlier.flatMap(workerConfig).map((read) => read.name));
   const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared);
   const unreported = added.filter((read) => !isReported(subject, 'worker-env-missing', read));
   if (unreported.length === 0) return [];

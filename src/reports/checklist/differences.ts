@@ -115,7 +115,7 @@ function retyped(before: Chain, after: Chain): Phrase[] {
 }
 
 /** A deployment that gives the worker a variable no longer, or a switch with another value. */
-function regranted(before: Chain, after: Chain): Phrase[] {
+export function regranted(before: Chain, after: Chain): Phrase[] {
   const shown = (grant: { given: string; value?: string }): Fact =>
     grant.value ?? message(grant.given === 'yes' ? 'checklist.given' : 'checklist.notGiven');
   return workerConfig(after).flatMap(({ name, deployments = [], default: fallback }) => {

@@ -2,6 +2,7 @@ import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
+import { maskSecrets } from '../../model/secrets';
 import { SourceText } from '../../notes/source-text';
 import { remember } from '../../workspace/remember';
 
@@ -12,6 +13,11 @@ export interface Snapshot {
   report: Report;
   read: ReadFile;
 }
+
+export type Side = 'before' | 'after';
+
+const LONGEST_GIST = 60;
+const SQL_HEAD = /^\s*(delete from|truncate(?: table)?|drop table|update|insert into)\s+\S+/i;
 
 /** A function, call or constant of a chain, with its code free of layout and comments. */
 interface Piece {
@@ -30,11 +36,36 @@ export class CodeComparison {
     this.after = new Version(after);
   }
 
+  private readonly differs = (file: string): boolean =>
+    remember(this.differing, file, () => this.before.read(file) !== this.after.read(file));
+
+  /** The tokens of a call. In a file that did not change, its place says as much, and needs no parse. */
+  tokensAt(side: Side, place: Place): string[] {
+    return this.differs(place.file) ? this[side].tokensAt(place) : [`${place.file}:${place.line}`];
+  }
+
+  /** Whether this version has the code, given by its place or quoted, more often than the other has. Moving it among `files` is no change. */
+  isOnlyIn(side: Side, files: readonly string[], code: Place | string): boolean {
+    if (typeof code !== 'string' && !this.differs(code.file)) return false;
+    const words = typeof code === 'string' ? wordsIn(code.replace(/\w*….*/, '')) : wordsIn(this.tokensAt(side, code).join(' '));
+    const countIn = (version: Version): number =>
+      files.filter(this.differs).reduce((sum, file) => sum + version.wordsOf(file).split(` ${words.join(' ')} `).length - 1, 0);
+    return words.length > 0 && countIn(this[side]) > countIn(side === 'before' ? this.after : this.before);
+  }
+
+  /** The head of a call's SQL statement, or the subject of its message. */
+  gistAt(side: Side, place: Place): string | undefined {
+    const tokens = this[side].tokensAt(place);
+    const strings = tokens.map((token) => (/^["`]/.test(token) ? token.slice(1).replace(/\$\{$/, '…').replace(/`$/, '') : ''));
+    const statement = strings.map((text) => SQL_HEAD.exec(text)?.[0]).find(Boolean);
+    const gist = statement?.replace(/…$/, '') ?? strings.find((text, index) => text && tokens[index - 2] === 'subject');
+    return gist && maskSecrets(gist).slice(0, LONGEST_GIST);
+  }
+
   /** Undefined where the code is the same. Empty where some was only taken away. */
   edits(before: Chain, after: Chain): NamedPlace[] | undefined {
-    const differs = (file: string): boolean => remember(this.differing, file, () => this.before.read(file) !== this.after.read(file));
-    const old = this.before.piecesOf(before, differs);
-    const now = this.after.piecesOf(after, differs);
+    const old = this.before.piecesOf(before, this.differs);
+    const now = this.after.piecesOf(after, this.differs);
     const [oldCode, newCode] = [new Set(old.map((piece) => piece.code)), new Set(now.map((piece) => piece.code))];
     const added = now.filter((piece) => !oldCode.has(piece.code));
     if (added.length === 0) return old.some((piece) => !newCode.has(piece.code)) ? [] : undefined;
@@ -48,12 +79,16 @@ export class CodeComparison {
   }
 }
 
+const wordsIn = (code: string): string[] => code.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+
 function overlap(a: Place, b: Place): boolean {
   return a.file === b.file && a.line <= (b.endLine ?? b.line) && b.line <= (a.endLine ?? a.line);
 }
 
 class Version {
   private readonly sources = new Map<string, SourceText>();
+
+  private readonly words = new Map<string, string>();
 
   readonly read: ReadFile;
   /** The branches in which dispatchers handle their jobs. */
@@ -80,6 +115,18 @@ class Version {
       // The payload is put together around the enqueue, not only inside it.
       ...chain.producers.filter(({ file }) => differs(file)).flatMap((producer) => this.piecesAt(this.functionAround(producer))),
     ];
+  }
+
+  /** To the end of the line, for a place that has no end. */
+  tokensAt({ file, line, column = 1, endLine = line, endColumn }: Place): string[] {
+    const source = this.sourceOf(file);
+    const from = source.offsetOf(line) + column - 1;
+    const to = endColumn === undefined ? source.offsetOf(endLine + 1) : source.offsetOf(endLine) + endColumn - 1;
+    return source.outline.tokens.filter(({ start }) => from <= start && start < to).map(({ text }) => text);
+  }
+
+  wordsOf(file: string): string {
+    return remember(this.words, file, () => ` ${wordsIn(this.codeOf(file)).join(' ')} `);
   }
 
   codeOf(file: string): string {

@@ -36,6 +36,7 @@ export interface Past {
 export interface ChecklistOptions {
   since?: Past;
   chains?: readonly string[];
+  full?: boolean;
   language: Language;
   /** The folder that links are relative to, or an address that they start with. */
   links: { from: string } | { url: string };
@@ -52,12 +53,13 @@ export function changesSince({ dirs, workspace, report }: Present, past: Past): 
 }
 
 /** The checklist as Markdown, with what it needs from the disk: the commit, CODEOWNERS, tests and notes. */
-export function generateChecklist(present: Present, { since, chains, language, links, previous }: ChecklistOptions): string {
+export function generateChecklist(present: Present, { since, chains, full, language, links, previous }: ChecklistOptions): string {
   const layout = layoutOf(present.dirs);
   const checklist = buildChecklist({
     report: present.report,
     since: since && { ...since, changes: changesSince(present, since) },
     chains,
+    full,
     ownersOf: ownership(layout),
     testsOf: handlerTests(present.workspace),
     openNotes: openNotes(layout),

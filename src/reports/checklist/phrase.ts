@@ -5,8 +5,18 @@ import type { Translate } from '../../model/translate';
 import { placeText } from '../wording/chain';
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../wording/escape';
 
-/** A string shows as code, a place as a link, and a boolean selects `yes` or `no`. A long list is cut short, unless it is given as `all`. */
-export type Fact = string | number | boolean | Place | Message | Phrase | { text: string } | { all: Place[] } | readonly Fact[];
+/** A string shows as code, a place as a link, and a boolean selects `yes` or `no`. A long list is cut short, unless it is given as `all` or `each`. */
+export type Fact =
+  | string
+  | number
+  | boolean
+  | (Place & { isPast?: boolean })
+  | Message
+  | Phrase
+  | { text: string }
+  | { all: Place[] }
+  | { each: Phrase[] }
+  | readonly Fact[];
 
 /** A sentence as its facts, so that it can be both worded and recognised again. */
 export interface Phrase {
@@ -21,6 +31,11 @@ export function phrase(says: MessageKey, facts: Phrase['facts'] = {}): Phrase {
 /** "`sendMail` (worker/mail.ts:7)". */
 export function namedAt(place: Place & { name?: string }): Fact {
   return place.name ? phrase('checklist.namedAt', { name: place.name, at: place }) : place;
+}
+
+/** Marks a place as one in the version before the change. */
+export function past<T extends Place>(place: T): T {
+  return { ...place, isPast: true };
 }
 
 export interface Wording {
@@ -45,6 +60,10 @@ export function markdownOf(fact: Fact, wording: Wording): string {
     const shown = rest > 1 ? [...items.slice(0, most), message('checklist.more', { n: rest })] : items;
     return wording.translate(message('checklist.list', { items: shown }));
   }
+  // A place in the old version is no link: its line holds something else by now.
+  if ('file' in fact && fact.isPast)
+    return wording.translate(message('review.was', { at: escapeMarkdown((wording.linkText ?? placeText)(fact)) }));
+  if ('each' in fact) return wording.translate(message('checklist.list', { items: fact.each.map((item) => markdownOf(item, wording)) }));
   if ('file' in fact) return `[${escapeMarkdown((wording.linkText ?? placeText)(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
   if ('all' in fact) return fact.all.map((place) => markdownOf(place, wording)).join(', ');
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
@@ -62,6 +81,7 @@ export function identityOf(fact: Fact): unknown {
   if ('file' in fact) return fact.file;
   if ('text' in fact) return fact.text;
   if ('all' in fact) return fact.all.map(identityOf);
+  if ('each' in fact) return fact.each.map(identityOf);
   if ('key' in fact)
     return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
   return [fact.says, ...Object.values(fact.facts).map(identityOf)];

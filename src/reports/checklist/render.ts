@@ -20,7 +20,7 @@ export function answersIn(markdown: string): { id: string; box: string; answer: 
 }
 
 /** `previous` is an earlier version of the checklist. Its ticks and answers carry over to the items whose facts are the same. */
-export function renderChecklist({ since, chains }: Checklist, wording: Wording, previous = ''): string {
+export function renderChecklist({ since, isReview, chains, closing }: Checklist, wording: Wording, previous = ''): string {
   const say = (fact: Fact): string => markdownOf(fact, wording);
   const answers = new Map(answersIn(previous).map((item) => [item.id, item]));
   const ref = { text: since ?? '' };
@@ -43,7 +43,10 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
     const repeats = Object.values(sections).flat().filter(isRepeat).length;
     const body = (['findings', 'check', 'verify', 'leftOpen'] as const).flatMap((section) => {
       const items = sections[section].filter((item) => !isRepeat(item));
-      return items.length > 0 ? ['', `### ${say(phrase(`checklist.section.${section}`))}`, ...items.map(line)] : [];
+      if (items.length === 0) return [];
+      if (isReview && section === 'leftOpen' && id !== 'gaps')
+        return ['', say(phrase('review.leftOpen')) + items.map(({ text }) => say(text)).join(' ')];
+      return isReview ? ['', ...items.map(line)] : ['', `### ${say(phrase(`checklist.section.${section}`))}`, ...items.map(line)];
     });
     for (const item of Object.values(sections).flat()) listed.add(say(item.text));
 
@@ -52,14 +55,14 @@ export function renderChecklist({ since, chains }: Checklist, wording: Wording, 
       ...(changed.length > 0 ? [say(phrase('checklist.changed')) + changed.map(say).join(' · ')] : []),
       ...(members.length > 0 ? ['', say(phrase('checklist.members')) + members.map(say).join(' · ')] : []),
       ...(repeats > 0 ? ['', say(phrase('checklist.repeats', { n: repeats }))] : []),
-      ...(repeats === 0 && body.length === 0
+      ...(repeats === 0 && body.length === 0 && !isReview
         ? ['', say(phrase(members.length > 0 ? 'checklist.nothingNew' : 'checklist.nothingToCheck'))]
         : body),
     ];
   }
 
-  const nothing = say(phrase(since === undefined ? 'checklist.noWarnings' : 'checklist.untouched', { ref }));
-  return `${CHECKLIST_MARK}\n${chains.map((chain) => chainLines(chain).join('\n')).join('\n\n') || nothing}\n`;
+  const parts = [...chains.map((chain) => chainLines(chain).join('\n')), ...(closing.length > 0 ? [closing.map(say).join(' ')] : [])];
+  return `${CHECKLIST_MARK}\n${parts.join('\n\n')}\n`;
 }
 
 function digest(value: unknown): string {

@@ -6,6 +6,7 @@ import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
+import type { StepChanges } from './step-changes';
 
 /** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
 export interface ChainChange {
@@ -13,6 +14,7 @@ export interface ChainChange {
   after?: Chain;
   /** The functions whose code differs, as they stand now. */
   edited: NamedPlace[];
+  steps?: StepChanges;
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];
 }
@@ -77,4 +79,18 @@ export function sends(payload: Chain['producers'][number]['payload'], field: str
     .filter(({ name }) => !payload.fields.some((inner) => inner.name.startsWith(`${name}.`)))
     .map(({ name }) => name);
   return [...payload.open, ...opaque].some((name) => name === '' || field.startsWith(`${name}.`)) ? 'unknown' : 'no';
+}
+
+/** Whether the report from before a change had this finding, and no milder. */
+export function wasFound(finding: Finding, base: Report, now: Report, change?: Pick<ChainChange, 'before'>): boolean {
+  const earlier = base.findings.filter((old) => old.rule === finding.rule && (old.severity !== 'info' || finding.severity === 'info'));
+  const chainsOf = ({ chain, otherChains = [] }: Finding): string[] => [chain, ...otherChains];
+  const chains = [...chainsOf(finding), change?.before?.id];
+  // An id holds the names of a chain and a function. After a rename, one id is gone from the file and another has come.
+  const isRenamed = (old: Finding): boolean =>
+    old.file === finding.file && chainsOf(old).some((id) => chains.includes(id)) && !now.findings.some(({ id }) => id === old.id);
+  const newcomers = (): Finding[] =>
+    now.findings.filter(({ id, rule, file }) => rule === finding.rule && file === finding.file && !earlier.some((old) => old.id === id));
+  const gone = (): Finding[] => earlier.filter((old) => old.file === finding.file && !now.findings.some(({ id }) => id === old.id));
+  return earlier.some(({ id }) => id === finding.id) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
 }

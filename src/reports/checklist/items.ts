@@ -1,0 +1,72 @@
+import type { Chain } from '../../model/chain';
+import type { Finding } from '../../model/finding';
+import { groupBy } from '../../model/lists';
+import type { Report } from '../../model/report';
+import { SEVERITIES } from '../../model/rule-ids';
+import { guessedEnds } from '../wording/guess';
+import type { ChecklistInput, Item } from './build';
+import { differences } from './differences';
+import { namedAt, phrase, type Phrase } from './phrase';
+import { findingsOf, wasFound, type ChainChange, type Subject } from './subject';
+
+export const tasks = (texts: Phrase[]): Item[] => texts.map((text) => ({ text, isTask: true }));
+
+export function subjectOf(chain: Chain, report: Report, { ownersOf, testsOf }: ChecklistInput, change?: ChainChange): Subject {
+  return { chain, report, change, ownersOf, findings: findingsOf(report, chain.id), tests: testsOf(chain) };
+}
+
+export function isFault(finding: Finding): boolean {
+  return finding.severity !== 'info';
+}
+
+export function whatChanged({ before, after, edited, unanalysed }: ChainChange): Phrase[] {
+  if (unanalysed) return [phrase('cli.incomplete.change', { files: unanalysed })];
+  if (!before || !after) return [phrase(after ? 'checklist.changed.added' : 'checklist.changed.removed')];
+  const told = [
+    ...differences(before, after),
+    ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : []),
+  ];
+  return told.length > 0 ? told : [phrase('checklist.changed.surroundings')];
+}
+
+export function findingItems({ findings, report, change }: Subject, { since }: ChecklistInput): Item[] {
+  const faults = findings.filter(isFault).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  // One fault at several places is one item.
+  const items = (says: Phrase['says'], these: readonly Finding[], more: Phrase['facts'] = {}): Phrase[] =>
+    [...groupBy(these, ({ severity, message }) => JSON.stringify([severity, message])).values()].map((all) =>
+      phrase(says, { error: all[0].severity === 'error', message: all[0].message, at: { all }, ...more }),
+    );
+  if (!since) return tasks(items('checklist.finding', faults));
+
+  const ref = { text: since.ref };
+  const isOld = (finding: Finding): boolean => wasFound(finding, since.report, report, change);
+  const fresh = faults.filter((finding) => !isOld(finding));
+  const old = items('checklist.finding.old', faults.filter(isOld), { ref });
+  return [...tasks(items('checklist.finding.new', fresh)), ...old.map((text) => ({ text, isTask: false }))];
+}
+
+export function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistInput): Phrase[] {
+  const sites = report.unresolved.filter((site) => site.library === chain.library && couldBe(site.queue, chain.queue));
+  const byRole = (['producer', 'consumer'] as const).flatMap((role) => {
+    const places = sites.filter((site) => site.role === role);
+    return places.length > 0 ? [phrase(`checklist.open.${role}`, { places })] : [];
+  });
+  const opaque =
+    chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
+  const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
+  const guesses = guessedEnds(chain);
+  const notes = openNotes.filter((note) => note.chain === chain.id || note.chain === change?.before?.id);
+  return [
+    ...byRole,
+    ...(guesses.length > 0 ? [phrase('review.open.guess', { places: guesses })] : []),
+    ...(unserved ? [phrase('checklist.open.noWorker', { at: unserved })] : []),
+    ...(opaque.length > 0 ? [phrase('checklist.open.payload', { places: opaque })] : []),
+    ...notes.map(({ title, file }) => phrase('checklist.open.note', { title: { text: title }, at: { file, line: 1 } })),
+  ];
+}
+
+/** Whether a name of which parts are unknown (`mail-*`) may be this one. */
+function couldBe(pattern: string, name: string): boolean {
+  const parts = pattern.split('*');
+  return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
+}

@@ -1,0 +1,109 @@
+import { groupBy, uniqueBy } from '../../model/lists';
+import { chainTitle } from '../wording/chain';
+import type { ChainChecklist, Checklist, ChecklistInput } from './build';
+import { diffChecks, STAKES, stepSummary, type Question } from './diff-checks';
+import { differences } from './differences';
+import { findingItems, leftOpen, subjectOf, whatChanged } from './items';
+import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import type { Subject } from './subject';
+import { experiments, verificationSteps } from './verify';
+
+type Input = ChecklistInput & Required<Pick<ChecklistInput, 'since'>>;
+
+interface Reviewed {
+  subject: Subject;
+  /** The facts that differ. Edited code is none. */
+  changed: Phrase[];
+  questions: Question[];
+}
+
+/** Experiments that try the chain's main effect, which may not be the one that the diff is about. */
+const UNAIMED: readonly Phrase['says'][] = ['checklist.verify.fails', 'checklist.verify.twice'];
+const MOST_NAMED = 3;
+const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
+const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
+
+/** The review of a diff: every box is caused by it, and the most consequential comes first. */
+export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
+  const reviewed = subjects.map((subject) => review(subject, input));
+  const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
+  const alike = groupBy(
+    reviewed.filter((one) => !isQuiet(one)),
+    ({ subject: { chain, change }, changed }) => (change?.unanalysed || (change?.before && change.after) ? keyOf(changed) : chain.id),
+  );
+  const gravest = (group: readonly Reviewed[]): number =>
+    Math.min(STAKES.length, ...group.flatMap(({ questions }) => questions.map(rankOf)));
+  return {
+    chains: [...alike.values()].sort((a, b) => gravest(a) - gravest(b)).map((group) => section(group, input)),
+    closing: onlyEdited(reviewed.filter(isQuiet).map(({ subject }) => subject)),
+  };
+}
+
+function review(subject: Subject, input: Input): Reviewed {
+  const { change } = subject;
+  // A fault that several chains share is listed under the one that its message names.
+  const own = { ...subject, findings: subject.findings.filter(({ chain }) => chain === subject.chain.id) };
+  const findings = findingItems(own, input).flatMap(({ text, isTask }): Question[] => (isTask ? [{ text, stake: 'finding' }] : []));
+  const asked = [...findings, ...diffChecks(subject, input.since.report)];
+  const questions = [...asked, ...verification(subject, asked, input)];
+  if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
+  const steps = change.steps ? stepSummary(change.steps) : [];
+  const facts = differences(change.before, change.after).filter(
+    ({ says }) => steps.length === 0 || !says.startsWith('checklist.changed.effect'),
+  );
+  const changed = [...facts, ...steps];
+  return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
+}
+
+/** One experiment, for a fault or a break that the diff brings. */
+function verification(subject: Subject, asked: readonly Question[], input: Input): Question[] {
+  const before = subject.change?.before;
+  const standing = before ? experiments(subjectOf(before, input.since.report, input)).map(keyOf) : [];
+  const [step] = experiments(subject).filter((one) => !standing.includes(keyOf(one)) && !UNAIMED.includes(one.says));
+  const isCalledFor = asked.some(({ stake, text }) => stake === 'finding' || /^checklist\.(deploy\.field|idempotency)/.test(text.says));
+  if (!step || !isCalledFor) return [];
+  return verificationSteps(subject, [step]).map((text) => ({ text: phrase('review.verify', { step: text }), stake: 'verify' }));
+}
+
+/** Chains that had the same change share a section. A question that only one of them raises names it. */
+function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist {
+  const [{ subject, changed }] = group;
+  const titles = group.map((one) => chainTitle(one.subject.chain));
+  const asked = group.flatMap((one) => one.questions.map((question) => ({ ...question, chain: chainTitle(one.subject.chain) })));
+  const questions = [...groupBy(asked, ({ text }) => keyOf(text)).values()].map(([{ text, stake, chain }, ...more]) => ({
+    stake,
+    text: group.length > 1 && more.length === 0 ? phrase('checklist.inChain', { item: text, chain }) : text,
+  }));
+  const old = uniqueBy(
+    group.flatMap((one) => findingItems(one.subject, input).filter(({ isTask }) => !isTask)),
+    ({ text }) => keyOf(text),
+  );
+  const open = [
+    ...uniqueBy(
+      group.flatMap((one) => leftOpen(one.subject, input)),
+      keyOf,
+    ).slice(0, 2 * MOST_NAMED),
+    ...(old.length > 0 ? [phrase('review.oldWarnings', { n: old.length, ref: { text: input.since.ref } })] : []),
+  ];
+  const isMany = titles.length > MOST_NAMED;
+  return {
+    id: group.length > 1 ? keyOf(changed) : subject.chain.id,
+    title: isMany ? phrase('checklist.manyChains', { n: titles.length }) : { text: titles.join(', ') },
+    changed,
+    members: isMany ? titles : [],
+    sections: {
+      findings: [],
+      check: questions.sort((a, b) => rankOf(a) - rankOf(b)).map(({ text }) => ({ text, isTask: true })),
+      verify: [],
+      leftOpen: open.map((text) => ({ text, isTask: false })),
+    },
+  };
+}
+
+/** One line for all the chains whose code was edited, with the same facts as before. */
+function onlyEdited(subjects: readonly Subject[]): Phrase[] {
+  if (subjects.length === 0) return [];
+  const edited = uniqueBy(subjects.flatMap(({ change }) => change?.edited ?? []).map(namedAt), keyOf);
+  const chains = subjects.map(({ chain }) => chainTitle(chain));
+  return [phrase('review.onlyEdited', { n: chains.length, chains, known: edited.length > 0, edited })];
+}

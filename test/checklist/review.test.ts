@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { translator } from '../../src/model/translate';
+import { buildChecklist } from '../../src/reports/checklist/build';
+import { chainChanges } from '../../src/reports/checklist/changes';
+import { renderChecklist } from '../../src/reports/checklist/render';
+import { Scanner } from '../../src/scan/scanner';
+import { memorySource } from '../../src/workspace/memory-source';
+import { FAULTY_APP, jobtrailIn } from '../cli/command';
+import { write } from '../notes/scratch';
+import { repository } from './repository';
+
+const APP = {
+  'package.json': '{ "dependencies": { "bullmq": "^5.0.0", "nodemailer": "^6.0.0", "pg": "^8.0.0" } }',
+  'clients.ts': `import nodemailer from 'nodemailer';
+import { Pool } from 'pg';
+export const mailer = nodemailer.createTransport({});
+export const db = new Pool();
+export const label = (id) => db.query('SELECT code FROM tickets', ['T-' + id]);
+`,
+  'api.ts': `import { Queue } from 'bullmq';
+export const tickets = new Queue('tickets');
+export async function book(id) {
+  await tickets.add('issue', { id }, { delay: 60000 });
+}
+export async function cancel(id) {
+  await tickets.add('refund', { id });
+}
+await tickets.add('digest', {}, { repeat: { pattern: '0 8 * * *' } });
+`,
+  'worker.ts': `import { Worker } from 'bullmq';
+import { db, label, mailer } from './clients';
+async function issue(job) {
+  await mailer.sendMail({ subject: 'Your ticket', html: ticket(label(job.data.id)) });
+  await mailer.sendMail({ subject: 'Your receipt', html: receipt(job.data.id) });
+}
+async function refund(job) {
+  await db.query('UPDATE tickets SET refunded = true WHERE id = $1', [label(job.data.id)]);
+}
+async function digest() {}
+new Worker('tickets', async (job) => {
+  if (job.name === 'issue') return issue(job);
+  if (job.name === 'refund') return refund(job);
+  if (job.name === 'digest') return digest();
+});
+`,
+};
+
+function edited(files, edits) {
+  const changed = { ...files };
+  for (const [from, to] of edits) {
+    const file = Object.keys(changed).find((name) => changed[name].includes(from));
+    changed[file] = changed[file].replace(from, () => to);
+  }
+  return changed;
+}
+
+const snapshot = (files) => ({ report: new Scanner(memorySource(files)).scan(), read: (file) => files[file] });
+
+function reviewOf(before, after, language = 'en') {
+  const [base, now] = [snapshot(before), snapshot(after)];
+  const since = { ref: 'main', report: base.report, changes: chainChanges(base, now) };
+  const checklist = buildChecklist({ report: now.report, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [] });
+  return renderChecklist(checklist, { translate: translator(language), linkTo: (file) => file })
+    .replace(/ ?<!--.*?-->/g, '')
+    .replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1')
+    .trim();
+}
+const review = (...edits) => reviewOf(APP, edited(APP, edits));
+const boxes = (text) => text.match(/(?<=^- \[ \] ).*/gm) ?? [];
+
+const RECEIPT = "  await mailer.sendMail({ subject: 'Your receipt', html: receipt(job.data.id) });\n";
+const UPDATE = "  await db.query('UPDATE";
+
+for (const [name, edits, ...expected] of [
+  [
+    'of two emails, the one that is gone is named, though the other was reworded',
+    [
+      [RECEIPT, ''],
+      ['Your ticket', 'Your receipt and ticket'],
+    ],
+    /^Effects: the worker no longer sends an email in `mailer.sendMail` \(“Your receipt”, was worker.ts:5\)\. Is that meant to stop\?$/,
+  ],
+  [
+    'a new email',
+    [[UPDATE, `  await mailer.sendMail({ subject: 'Refunded' });\n${UPDATE}`]],
+    /now sends an email .*“Refunded”, worker.ts:8/,
+  ],
+  ['a new deletion', [[UPDATE, `  await db.query('DELETE FROM seats WHERE free');\n${UPDATE}`]], /now deletes rows .*“DELETE FROM seats”/],
+  ['a changed delay', [['60000', '1000']], /^Timing: the delay goes from 1 min to 1 s \(api.ts:4\)/],
+  ['a changed schedule', [['0 8 *', '0 9 *']], /now runs every day at 09:00 \(api.ts:9\), where it ran every day at 08:00/],
+  [
+    'a removed schedule',
+    [["await tickets.add('digest'", "// await tickets.add('digest'"]],
+    /no longer runs it every day at 08:00\. A stored schedule/,
+  ],
+  [
+    'a new throw',
+    [[UPDATE, `  if (job.data.id < 0) throw new Error('No such ticket');\n${UPDATE}`]],
+    /`Error: No such ticket` \(worker.ts:8\) if `job.data.id < 0` now ends the job with no retry/,
+  ],
+  ['a new guard', [[UPDATE, `  if (job.data.id > 9000) return;\n${UPDATE}`]], /^Skips: .* if `job.data.id > 9000`/],
+  [
+    'a new catch',
+    [[RECEIPT, `  try { ${RECEIPT} } catch {}\n`]],
+    /^Failures: an error in `mailer.sendMail` \(worker.ts:5\) no longer fails the job/,
+  ],
+  [
+    'a new job',
+    [
+      ['export async function book', "await tickets.add('purge', {}, { repeat: { pattern: '0 3 * * *' } });\nexport async function book"],
+      ["  if (job.name === 'digest')", "  if (job.name === 'purge') return db.query('DELETE FROM tickets');\n  if (job.name === 'digest')"],
+    ],
+    /^New job: .* runs every day at 03:00 \(api.ts:3\), with 1 try\. It deletes rows in .*“DELETE FROM tickets”.* What will its first run delete/,
+  ],
+  [
+    'an email that moves to a function of its own is no change',
+    [
+      [RECEIPT, '  await sendReceipt(job);\n'],
+      ['async function digest', `async function sendReceipt(job) {\n${RECEIPT}}\nasync function digest`],
+    ],
+  ],
+]) {
+  test(name, () => {
+    const asked = boxes(review(...edits)).filter((box) => !box.startsWith('⚠'));
+    assert.equal(asked.length, expected.length, asked.join('\n'));
+    for (const [index, box] of expected.entries()) assert.match(asked[index], box);
+    assert.doesNotMatch(boxes(reviewOf(APP, edited(APP, edits), 'zh-CN')).join(), /[{}]|\bthe\b/);
+  });
+}
+
+test('chains that only share an edited helper take one line', () => {
+  assert.equal(
+    review(["'T-'", "'TK-'"]),
+    'The change edits `label` (clients.ts:5), in 2 chains (`tickets / issue` and `tickets / refund`), with no change in their facts.',
+  );
+});
+
+test('a deletion comes before a changed delay', () => {
+  const text = review(['60000', '1000'], [UPDATE, `  await db.query('DELETE FROM seats');\n${UPDATE}`]);
+  assert.deepEqual(text.match(/(?<=^## )[^,]+/gm), ['tickets / refund', 'tickets / issue']);
+});
+
+test('check --since reports only new findings, also after a queue is renamed', (t) => {
+  const { root } = repository(t, FAULTY_APP);
+  const check = () => jobtrailIn(root, 'check', '--since', 'main');
+  write(
+    root,
+    edited(FAULTY_APP, [
+      ["'labels'", "'tags'"],
+      ["'labels'", "'tags'"],
+    ]),
+  );
+  assert.equal(check().status, 0);
+  assert.match(check().stdout, /\d already on main/);
+  write(root, { 'more.ts': FAULTY_APP['api.ts'].replace('labels', 'tags') });
+  const { status, stdout } = check();
+  assert.equal(status, 1);
+  assert.match(stdout, /more\.ts:2/);
+  assert.doesNotMatch(stdout, /^api\.ts/m);
+  assert.equal(jobtrailIn(root, 'check', '--since', 'nowhere').status, 2);
+});
