@@ -42,6 +42,12 @@ const NAMES_A_LIBRARY = [
   `CallExpression:matches([callee.object.name=/^[A-Z_]+$/], [callee.object.type=/^(ArrayExpression|Literal)$/]) > ${LIBRARY}.arguments`,
 ].map((selector) => ({ selector, message: 'Only src/libraries knows a library by name. Add a field to its declaration.' }));
 
+const SEARCHES_TEXT = {
+  selector:
+    "CallExpression > MemberExpression.callee[property.name=/^(search|text|code)$/]:matches([object.name=/^(flow|sources)$/], [object.property.name='flow'])",
+  message: 'Only src/index searches text. Add a named search there.',
+};
+
 function boundaries(place) {
   const [folder] = place.split('/');
   const later = FACES[folder] ?? [...LAYERS.slice(LAYERS.indexOf(folder) + 1), ...Object.keys(FACES)];
@@ -64,7 +70,7 @@ function boundaries(place) {
     files: [`src/${place}/**`],
     rules: {
       'no-restricted-imports': ['error', { patterns }],
-      'no-restricted-syntax': ['error', ...lazyImports, ...(folder === 'libraries' ? [] : NAMES_A_LIBRARY)],
+      'no-restricted-syntax': ['error', ...lazyImports, ...(folder === 'libraries' ? [] : NAMES_A_LIBRARY), ...(folder === 'index' ? [] : [SEARCHES_TEXT])],
     },
   };
 }

@@ -73,8 +73,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
     consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(loadedFile(consumer)) })),
   };
-  const switches = (): ReadonlySet<string> =>
-    flow.remember('enqueue switches', linked, () => enqueueSwitches(flow, linked.producers), new Set<string>());
+  const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);
   const facts = { chain, linked, handlers, sides, enqueueSwitches: switches };
   return { facts, request: addRequestSide(flow, facts, overview) };
 }

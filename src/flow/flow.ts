@@ -5,7 +5,6 @@ import { withNested } from '../syntax/names';
 import type { Fn, Module } from '../syntax/tree';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
-import { Topics } from './topics';
 import { Frame } from './values/frame';
 import type { Source, Values } from './values/value';
 
@@ -23,7 +22,7 @@ export class Flow extends Sources<Source> {
   /** Handles that the platform puts on an object under these names, as a file sees them. */
   provided: ReadonlyMap<string, (file: string) => Values> = new Map();
   private readonly openFrames = new WeakMap<Fn, Frame>();
-  private readonly topics = new Topics();
+
   private readonly versions = new Map<string, Module>();
   private readonly kept = new Map<string, unknown>();
   private readonly running = new Map<object, Memo>();
@@ -65,16 +64,6 @@ export class Flow extends Sources<Source> {
     return frame;
   }
 
-  /** Remembers an answer about a piece of syntax or a string. */
-  remember<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
-    return this.db.memo(this.topics.answersOn(topic, key), key as never, compute, onCycle);
-  }
-
-  /** Like `remember`, for a list or a plain value that edits seldom change. While it stays the same, what rests on it holds. */
-  settle<T>(topic: string, key: object | string, compute: () => T, onCycle: T): T {
-    return this.db.memoWithCutoff(this.topics.answersOn(topic, key), key as never, compute, onCycle);
-  }
-
   /** An answer for each item, under a key that says all that it rests on outside the ledger. Those of items that are gone are dropped. */
   rememberEach<I, T>(topic: string, items: readonly I[], keyOf: (item: I) => string, compute: (item: I) => T): T[] {
     const memos = this.keep(topic, () => new Generations());
@@ -103,7 +92,6 @@ export class Flow extends Sources<Source> {
    * further old files, and so on through every edit.
    */
   private retire(module: Module): void {
-    this.topics.forget(module);
     this.db.forget([module, ...withNested(module.main), ...module.calls, ...module.classes, ...module.bindings]);
     for (const fn of withNested(module.main)) this.openFrames.get(fn)?.forget();
   }

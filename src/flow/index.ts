@@ -20,7 +20,7 @@ export { elementsOf, slotsOf } from './heap/collections';
 export { valuesNamed } from './heap/named-values';
 export { writesTo } from './heap/stores';
 export { validatorsOf } from './packages/environment';
-export { callsOfPackage } from './packages/usages';
+export { callsAt, callsOfPackage } from './packages/usages';
 export { typeValues } from './types/types';
 export { Frame } from './values/frame';
 export {
@@ -29,7 +29,6 @@ export {
   isNullish,
   isSubstantial,
   known,
-  NOTHING,
   onlyString,
   patternOf,
   stringOf,

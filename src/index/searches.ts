@@ -4,7 +4,7 @@ import type { Sources } from './sources';
 
 // Searches of the code's text. Each gives more files than it must, and never fewer: evaluation then tells which are meant.
 
-const filesMatching = (sources: Sources, word: string, pattern: (escaped: string) => string): readonly string[] =>
+export const filesMatching = (sources: Sources, word: string, pattern: (escaped: string) => string): readonly string[] =>
   word ? sources.search(word, new RegExp(pattern(escapeWord(word)))) : [];
 
 /** The files that hold a word, in any letter case. */

@@ -100,8 +100,11 @@ export interface Behaviour {
   failsQuietly?: boolean;
   /** A schedule is stored, and outlives the code that made it. */
   storesSchedules?: boolean;
-  /** It keeps finished jobs until code removes them. `signs` are the words, and the text around them, of code that does. */
-  cleanUp?: { signs: readonly (readonly [word: string, pattern: RegExp])[]; oneStore?: boolean };
+  /**
+   * It keeps finished jobs until code removes them: by a job's own `remove()`, by one of these `methods` of its handle, or in a file that
+   * holds all the words of one of the `signs`.
+   */
+  cleanUp?: { methods?: readonly string[]; signs?: readonly (readonly string[])[]; oneStore?: boolean };
 
   /** Reads a stored job or message, by its fields in lower case. */
   record?(fields: Map<string, unknown>): JobRecord | undefined;

@@ -1,4 +1,4 @@
-import type { ApiValue } from '../flow';
+import { callsAt, type ApiValue } from '../flow';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import { placeOf } from '../syntax/place';
@@ -243,15 +243,7 @@ export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): I
     const { options, around, retry, handle } = site;
     const major = majorOf(around.version, 12);
     const queues = around.setups('queue', queue);
-    const creating = queues.filter(({ place }) =>
-      /createQueue/.test(
-        around.flow
-          .text(place.file)
-          .split('\n')
-          .slice(place.line - 1, place.line + 1)
-          .join(),
-      ),
-    );
+    const creating = queues.filter(({ place }) => callsAt(around.flow, place).some(({ name }) => name === 'createQueue'));
     const first = creating.toSorted((a, b) => a.place.line - b.place.line)[0];
     const again = creating.filter(
       (setup) => setup !== first && setup.options?.get('retryLimit').number !== first?.options?.get('retryLimit').number,

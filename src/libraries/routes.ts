@@ -17,7 +17,7 @@ export const DESCRIBED = /^(route|openapi)$/;
 export const MOUNTS = /^(use|route|register|mount)$/;
 
 /** tRPC and oRPC: the last step of a builder that starts at a procedure. */
-export const PROCEDURE = { end: /^(query|mutation|subscription|handler)$/, start: /procedure|\.input\s*\(/i };
+export const PROCEDURE = { end: /^(query|mutation|subscription|handler)$/, start: /procedure|^input$/i };
 
 /** NestJS, routing-controllers, tsoa and TypeGraphQL. */
 export const DECORATORS = {
@@ -28,8 +28,9 @@ export const DECORATORS = {
 
 export const RESOLVER_MAP = /^(Query|Mutation|Subscription)$/;
 
-/** The parameters of a handler or middleware whose registration is not found. */
-export const REQUEST_PARAMETERS = /^_?(req|request) _?(res|response|reply)\b|^(ctx|c) next\b/;
+/** A function whose registration is not found is a handler if it reads one of these of its first parameter, or answers through its second. */
+export const REQUEST_FIELDS = /^(body|params|query|headers|cookies|request|req)$/;
+export const RESPONSE_METHODS = /^(json|send|sendStatus|status|code|end|redirect|render|writeHead|setHeader)$/;
 export const REQUEST_TYPES = /^(APIGatewayProxy\w+|NextApiRequest|NextRequest|FastifyRequest|HttpContext\w*)$/;
 
 /** Frameworks that route by file. The first group of `file` is the URL's path. */
@@ -41,6 +42,3 @@ export const ROUTE_FILES: readonly { file: RegExp; exports: RegExp }[] = [
   { file: /(?:^|\/)routes((?:\/.*)?)\/\+(?:page\.)?server\.[jt]s$/, exports: /^(GET|POST|PUT|PATCH|DELETE|actions|load)$/ },
   { file: /(?:^|\/)app\/routes(\/.*?)(?:\/route)?\.[jt]sx?$/, exports: /^(action|loader)$/ },
 ];
-
-/** The directive of a server action, at the start of a file or of a function's body. */
-export const USE_SERVER = { file: /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*['"]use server['"]/, body: /^[^{]*\{\s*['"]use server['"]/ };

@@ -1,25 +1,15 @@
 import { placeKey } from '../chains/order';
 import type { ProducerFacts } from '../chains/request';
-import { IS_FRESH } from '../chains/request/keys';
+import { changesEachTime, happensAgain, happensOnce, namesRecord } from '../heuristics/record-key';
 import type { Trigger } from '../model/chain';
 import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
-import { type Rule, relatedAt } from './rule';
-
-const NAMES_RECORD = /(id|slug|name|number|email|sku|code|ref|reference|identifier)(\(\))?$/i;
-/** With such a part, the same record gets another key each time that it matters. */
-const CHANGES =
-  /version|revision|\brev\b|hash|digest|checksum|etag|updated|modified|time|(?<!up|candi|vali|man)date|\bday\b|month|week|period|attempt|seq|(?<!ac|dis)count|nonce|event_?Id|request_?Id|message_?Id|delivery|ISOString/i;
-const MOMENT = /[a-z]At$|_at$/;
-/** A record is deleted only once, however many ways there are to do it. */
-const ONCE = /delete|purge|erase|destroy/i;
-const REPEATS =
-  /^(PUT|PATCH) |retry|resend|re-?run|re-?process|re-?generate|re-?index|re-?build|re-?calculate|re-?compute|refresh|sync|update|edit/i;
+import { relatedAt, type Rule } from './rule';
 
 const holesOf = ({ producer, key }: ProducerFacts): string[] =>
   key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []);
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
-const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && REPEATS.test(name));
+const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && happensAgain(name));
 
 function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' | undefined {
   const isKept = (setting: typeof retry.keepFailed): boolean => setting?.value != null && setting.value.keep !== 'never';
@@ -36,8 +26,8 @@ function isRecordKey(facts: ProducerFacts): boolean {
     !facts.producer.retry.dedupeKey?.constant;
   return (
     isBlocking &&
-    holes.some((hole) => (NAMES_RECORD.test(hole) || isSent(hole)) && !/^job(Id|Name|\.id)$/.test(hole)) &&
-    !holes.some((hole) => IS_FRESH.test(hole) || CHANGES.test(hole) || MOMENT.test(hole))
+    holes.some((hole) => (namesRecord(hole) || isSent(hole)) && !/^job(Id|Name|\.id)$/.test(hole)) &&
+    !holes.some(changesEachTime)
   );
 }
 
@@ -58,7 +48,7 @@ export const jobIdRetained: Rule = {
         all.filter(({ trigger }) => trigger.kind !== 'call'),
         ({ trigger, isNewRecord }) => `${placeKey(trigger)} ${isNewRecord}`,
       );
-      const known = ONCE.test(`${chain.job ?? ''} ${chain.queue}`)
+      const known = happensOnce(`${chain.job ?? ''} ${chain.queue}`)
         ? []
         : ways.filter(({ isNewRecord }) => !isNewRecord).map(({ trigger }) => trigger);
       const again = known.filter((trigger) => ways.length > 1 || plainlyRepeats(trigger)).slice(0, 3);

@@ -1,15 +1,16 @@
 import type { ChainFacts } from '../chains/analyse';
 import { grant } from '../chains/processes/drift';
 import type { Service } from '../deployment/service';
+import { isSpelled } from '../index/side-searches';
 import { message } from '../model/message';
 import type { ConfigRead } from '../model/worker';
-import { type Fault, type Rule, relatedAt } from './rule';
+import { relatedAt, type Fault, type Rule } from './rule';
 
 /** An env file that cannot be seen holds what the example lists, unless the code also loads one by itself. */
 function isGivenTo(web: Service, read: ConfigRead, { linked }: ChainFacts): boolean {
   const { given } = grant(web, read.name, false);
   if (given !== 'unknown') return given === 'yes';
-  return read.example?.given === 'yes' && linked.consumers.every(({ around }) => around.flow.search('dotenv').length === 0);
+  return read.example?.given === 'yes' && linked.consumers.every(({ around }) => !isSpelled(around.flow, 'dotenv'));
 }
 
 export const workerEnvMissing: Rule = {

@@ -3,48 +3,35 @@ import { deploymentsOf } from '../../deployment/deployments';
 import { ENV_LOADERS, withEnvFiles } from '../../deployment/env-loading';
 import type { Service } from '../../deployment/service';
 import type { Flow } from '../../flow';
+import { loadsByName } from '../../index/loads';
+import { filesNaming } from '../../index/searches';
+import { isSpelled } from '../../index/side-searches';
 import type { Process } from '../../model/process';
+import { defineQuery } from '../../query/define';
 import type { Sides } from './drift';
-import { ImportGraph } from './import-graph';
+import { loadedBy, trailTo } from './import-graph';
 
 const WORKER_NAME = /worker|consumer|processor|queue|jobs?\b|background/i;
 const WEB_NAME = /(^|[-_])(web|api|app|server|backend|http|main)($|[-_])/i;
 
 /** Which processes load which files. */
 export class Processes {
-  private readonly graph: ImportGraph;
   private found: ReturnType<typeof deploymentsOf> | undefined;
 
-  constructor(private readonly flow: Flow) {
-    this.graph = new ImportGraph(flow);
-  }
+  constructor(private readonly flow: Flow) {}
 
   /** One process for each name, deployments before scripts. Empty where none loads the file; undefined where that cannot be told. */
   processesLoading(file: string): Process[] | undefined {
-    return this.flow.remember(
-      'processes',
-      file,
-      () => {
-        const byName = new Map<string, Process>();
-        for (const { name, source, at, entries } of this.services()) {
-          const entry = byName.has(name) ? undefined : entries.find((one) => this.graph.loadedBy(one).has(file));
-          if (!entry) continue;
-          const imports = this.graph.trailTo(this.graph.loadedBy(entry), file);
-          byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
-        }
-        return byName.size > 0 || this.seesAllLoadsOf(file) ? [...byName.values()] : undefined;
-      },
-      undefined,
-    );
+    return processesLoading(this.flow, this, file);
   }
 
   /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
   sides(workerFiles: readonly string[], webFiles: readonly string[]): Sides[] {
-    const loadsEnv = (): boolean => ENV_LOADERS.some((word) => this.flow.search(word).length > 0);
+    const loadsEnv = (): boolean => ENV_LOADERS.some((word) => isSpelled(this.flow, word));
     const loaded = (service: Service): Service => withEnvFiles(service, loadsEnv);
     return this.declared().deployments.flatMap(({ file, services, isAssembled }) => {
       const loading = (files: readonly string[]): Service[] =>
-        services.filter(({ entries }) => entries.some((entry) => files.some((one) => this.graph.loadedBy(entry).has(one))));
+        services.filter(({ entries }) => entries.some((entry) => files.some((one) => loadedBy(this.flow, entry).has(one))));
       const [running, serving] = [loading(workerFiles), loading(webFiles)];
       // Where one program is both, a flag or variable gives each process its role, and its name tells which.
       const named = running.filter(({ name }) => WORKER_NAME.test(name));
@@ -61,25 +48,34 @@ export class Processes {
     return (this.found ??= deploymentsOf(this.flow.workspace));
   }
 
-  private services(): Service[] {
+  services(): Service[] {
     const { deployments, standalone } = this.declared();
     return [...deployments.flatMap(({ services }) => services), ...standalone];
   }
-
-  /** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
-  private seesAllLoadsOf(file: string): boolean {
-    // Trigger.dev's own build finds its task files.
-    if (this.flow.search('@trigger.dev').includes(file)) return false;
-    const { workspace } = this.flow;
-    const home = workspace.packageOf(file);
-    const seesAll = (): boolean => {
-      const walks = new Set(this.services().flatMap(({ entries }) => entries.map((entry) => this.graph.loadedBy(entry))));
-      const near = [...walks].map((loaded) => [...loaded.keys()]).filter((files) => files.some((one) => workspace.packageOf(one) === home));
-      return near.length > 0 && !near.some((files) => files.some((one) => this.graph.loadsByName(one)));
-    };
-    return this.flow.remember('sees all loads', home, seesAll, false);
-  }
 }
+
+/** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
+const seesAllLoads = defineQuery({ onCycle: false }, (flow: Flow, processes: Processes, home: string): boolean => {
+  const walks = new Set(processes.services().flatMap(({ entries }) => entries.map((entry) => loadedBy(flow, entry))));
+  const near = [...walks]
+    .map((loaded) => [...loaded.keys()])
+    .filter((files) => files.some((one) => flow.workspace.packageOf(one) === home));
+  return near.length > 0 && !near.some((files) => files.some((one) => loadsByName(flow, one)));
+});
+
+const processesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, processes: Processes, file: string): Process[] | undefined => {
+  const byName = new Map<string, Process>();
+  for (const { name, source, at, entries } of processes.services()) {
+    const entry = byName.has(name) ? undefined : entries.find((one) => loadedBy(flow, one).has(file));
+    if (!entry) continue;
+    const imports = trailTo(flow, loadedBy(flow, entry), file);
+    byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
+  }
+  if (byName.size > 0) return [...byName.values()];
+  // Trigger.dev's own build finds its task files.
+  const isBuiltElsewhere = filesNaming(flow, '@trigger.dev').includes(file);
+  return !isBuiltElsewhere && seesAllLoads(flow, processes, flow.workspace.packageOf(file)) ? [] : undefined;
+});
 
 /** Where no command could be followed: the one worker of a deployment, and the web processes that share its image. */
 function byNameAlone(services: readonly Service[]): Pick<Sides, 'workers' | 'webs'> {

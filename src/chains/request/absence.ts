@@ -1,5 +1,7 @@
+import { isEquality, isLogical, subexpressionsOf, userOf } from '../../syntax/expressions';
 import { regionsOf, rootOf, uncast } from '../../syntax/names';
-import type { Binding, Call, Expr, Region } from '../../syntax/tree';
+import { namesAmong } from '../../syntax/public-names';
+import type { Binding, Call, Expr, Fn, Member, Region } from '../../syntax/tree';
 import type { TraceStep } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 
@@ -21,16 +23,32 @@ function holderOf(call: Call): Binding | undefined {
     .flatMap((root) => (root.kind === 'ref' && root.binding?.definitions.some(({ value }) => holds(value)) ? [root.binding] : []))[0];
 }
 
+/** What is asked of a store to learn whether it is filled. */
+const ASKS_IF_FILLED = ['isActive', 'has', 'getStore', 'active'];
+
+/** The value, or what an optional chain takes of it, is compared, tested or given a fallback where it stands. */
+function isTestedInPlace(expr: Expr, fn: Fn, isOptional = false): boolean {
+  const user = userOf(expr, fn);
+  if (user?.kind === 'member') return (isOptional || user.optional === true) && isTestedInPlace(user, fn, true);
+  if (user?.kind === 'call') return isOptional && user.callee === expr && isTestedInPlace(user, fn, true);
+  return (
+    isEquality(user) || (isLogical(user) && uncast(user.left) === expr) || (user?.kind === 'conditional' && uncast(user.test) === expr)
+  );
+}
+
+const opensOptionally = (member: Member): boolean =>
+  member.object.kind === 'member' ? opensOptionally(member.object) : member.optional === true;
+
 /** Whether the code goes on sensibly when a call gives `undefined`. A result that is returned is judged where it arrives. */
 export function copesWithAbsence({ step: { op: call }, via, run }: TraceStep<CallStep>): boolean {
   const { fn } = call;
-  const after = fn.module.text.slice(call.end, call.end + 120).replace(/^(\s*as\s[^)]*\)|[\s!)])*/, '');
+  const user = userOf(call, fn);
   const isGuarded = regionsOf(call.region).some(
-    (region) => region.kind === 'if' && /\.(isActive|has|getStore|active)\b/.test(fn.module.text.slice(region.test.start, region.test.end)),
+    (region) => region.kind === 'if' && namesAmong(subexpressionsOf(region.test)).some((name) => ASKS_IF_FILLED.includes(name)),
   );
-  if (isGuarded || /^(\?\.[\w$.?]*(\([^)]*\))?\s*)?(\?\?|\|\||&&|\?\s|[=!]==?)/.test(after)) return true;
+  if (isGuarded || isTestedInPlace(call, fn)) return true;
   const isOpened = fn.reads.some(({ expr }) => expr.kind === 'member' && !expr.optional && uncast(expr.object) === call);
-  if (isOpened || /^[.[]/.test(after)) return false;
+  if (isOpened || (user?.kind === 'member' && !user.optional && !user.inPattern)) return false;
   const holder = holderOf(call);
   const uses = fn.reads.filter(({ expr }) => {
     const root = rootOf(expr);
@@ -38,10 +56,14 @@ export function copesWithAbsence({ step: { op: call }, via, run }: TraceStep<Cal
   });
   const tests = uses.filter(({ use }) => use === 'tested' || use === 'defaulted').map(({ expr }) => expr);
   if (throwsWithout(call, [call, ...tests])) return false;
-  if (tests.length > 0 || after.startsWith('?.') || fn.regions.some((region) => region.kind === 'if' && covers(region.test, call)))
+  if (
+    tests.length > 0 ||
+    (user?.kind === 'member' && user.optional) ||
+    fn.regions.some((region) => region.kind === 'if' && covers(region.test, call))
+  )
     return true;
-  const members = uses.flatMap(({ expr }) => (expr.kind === 'member' ? [fn.module.text.slice(expr.start, expr.end)] : []));
-  if (members.length > 0) return members.every((code) => /^\s*[\w$]+\?\./.test(code));
+  const members = uses.flatMap(({ expr }) => (expr.kind === 'member' ? [expr] : []));
+  if (members.length > 0) return members.every(opensOptionally);
   const isReturned = call.use === 'returned' || fn.returns.some(({ value }) => uses.some(({ expr }) => expr === uncast(value)));
   if (isReturned) return !via || run?.isCallback === true || copesWithAbsence(via);
   // A whole store that is only passed on may be spread or logged; one value that is asked for by its key is needed.

@@ -1,11 +1,14 @@
-import { evaluate, invocationsOf, type ApiNode, type Flow } from '../../flow';
+import { evaluate, invocationsOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import { serverCode } from '../../index/browser-code';
+import { filesFillingContext, filesWithGetter } from '../../index/side-searches';
 import { CONTEXT_SOURCES, HTTP_REQUEST_FIELDS, OPENS_CONTEXT, type ContextSource } from '../../libraries/request-context';
+import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
-import { nameOf, rootOf, thisOwner } from '../../syntax/names';
-import { codeOf, placeOf } from '../../syntax/place';
-import type { Call, Expr, Fn } from '../../syntax/tree';
+import { defineQuery } from '../../query/define';
+import { nameOf, thisOwner, uncast } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { callStep } from '../worker/call-steps';
 import { calleeName, lineTo, reachOf, reported, stepsOf, type Reach, type TraceStep } from '../worker/reach';
@@ -16,8 +19,6 @@ import { callPathsTo, type Way } from './call-paths';
 import type { Jobs } from './jobs';
 import { isCaught } from './promises';
 import { isCall, memberOfClass, routeByParameters } from './routes';
-
-const MAX_READS = 12;
 
 /** A read of request-scoped state under a handler, with nothing on its path to fill that state. */
 export interface ContextRead {
@@ -44,8 +45,7 @@ const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|se
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: ApiNode): Call[] {
   const word = storeOf(read)?.home?.name ?? (op.callee.kind === 'member' ? nameOf(op.callee.object) : undefined);
   // Many things have a `set`, and Node's own store has none.
-  const filling = storeOf(read) ? /\.(run|enterWith)\s*[(<]/ : /\.(run\w*|enter\w*|set)\s*[(<]/;
-  const files = word === undefined || !source.fills ? [] : flow.search(word, filling);
+  const files = word === undefined || !source.fills ? [] : filesFillingContext(flow, word, !storeOf(read));
   return serverCode(flow, files)
     .slice(0, 12)
     .flatMap((file) => flow.module(file)?.calls ?? [])
@@ -59,18 +59,17 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: ApiN
     );
 }
 
+const fillsUnder = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, frame: Frame): readonly CallStep[] =>
+  stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call')
+    .map(({ step }) => step)
+    .filter(({ external }) => external && CONTEXT_SOURCES.some((source) => source.fills?.test(external.path))),
+);
+
 /** The calls that fill a store in the wrappers between the library and the handler. */
 function wrapperFills(flow: Flow, { work, site }: ConsumerEndpoint): CallStep[] {
-  // `fills` is kept with the work. Through the site it would keep every other work of that scan, and those their own sites.
   const registered = site.spec.handler.values.filter((value) => value.kind === 'function');
-  const fills = (): CallStep[] => {
-    const outer = registered.filter(({ fn }) => fn !== work.handler.callee.fn).map((callee) => sharedFrame(flow, callee));
-    return [...work.handler.wrappers, ...outer]
-      .flatMap((frame) => stepsOf(reachOf(flow, frame, { maxDepth: 2 }), 'call'))
-      .map(({ step }) => step)
-      .filter(({ external }) => external && CONTEXT_SOURCES.some((source) => source.fills?.test(external.path)));
-  };
-  return flow.settle('wrapper fills', work, fills, []);
+  const outer = registered.filter(({ fn }) => fn !== work.handler.callee.fn).map((callee) => sharedFrame(flow, callee));
+  return [...work.handler.wrappers, ...outer].flatMap((frame) => fillsUnder(flow, frame));
 }
 
 function storeRead(flow: Flow, read: TraceStep<CallStep>, reach: Reach, end: ConsumerEndpoint, jobs: Jobs): ContextRead[] {
@@ -117,18 +116,11 @@ function requestFields(fn: Fn): string[] {
 }
 
 /** The getters that may read a store. A walk follows calls only, so it does not go into them. */
-function storeGetters(flow: Flow): readonly Fn[] {
-  return flow.remember(
-    'store getters',
-    '',
-    () =>
-      flow
-        .search('getStore', /\bget\s+[\w$]+\s*\(\)/)
-        .flatMap((file) => flow.module(file)?.classes ?? [])
-        .flatMap(({ members }) => members.flatMap(({ kind, fn }) => (kind === 'getter' && fn ? [fn] : []))),
-    [],
-  );
-}
+const storeGetters = defineQuery({ onCycle: [] }, (flow: Flow): readonly Fn[] =>
+  filesWithGetter(flow, 'getStore')
+    .flatMap((file) => flow.module(file)?.classes ?? [])
+    .flatMap(({ members }) => members.flatMap(({ kind, fn }) => (kind === 'getter' && fn ? [fn] : []))),
+);
 
 /** The calls inside those getters, each in the place of the first use of its getter. */
 function callsInGetters(flow: Flow, reach: Reach): TraceStep<CallStep>[] {
@@ -152,18 +144,32 @@ function callsInGetters(flow: Flow, reach: Reach): TraceStep<CallStep>[] {
   });
 }
 
+/** The members that are taken from `this`, first to last. */
+function membersOfThis(expr: Expr): Member[] {
+  const members: Member[] = [];
+  let at = uncast(expr);
+  for (; at.kind === 'member'; at = uncast(at.object)) members.unshift(at);
+  return at.kind === 'this' ? members : [];
+}
+
 function injectedReads(reach: Reach): ContextRead[] {
   return [...reach.functions].flatMap((fn) => {
     const fields = requestFields(fn);
     return (fields.length > 0 ? fn.reads : []).flatMap((read) => {
-      const code = rootOf(read.expr).kind === 'this' ? codeOf(fn.module, read.expr) : '';
-      const [, field = '', part = '', next] = /^this\.([\w$]+)\.([\w$]+)!?(\??\.)?/.exec(code) ?? [];
+      const [holder, taken, next] = membersOfThis(read.expr);
+      const [field, part] = [holder?.name ?? '', taken?.name ?? ''];
       if (!fields.includes(field) || !HTTP_REQUEST_FIELDS.test(part)) return [];
       const inside = reach.steps.find(({ step }) => step.frame.fn === fn);
       const { path = [], possible } = inside ? reported(inside) : {};
       const isGuarded =
-        next === '?.' ||
-        fn.reads.some((other) => other.use === 'tested' && codeOf(fn.module, other.expr).replace('?', '') === `this.${field}.${part}`);
+        next?.optional === true ||
+        fn.reads.some(
+          (other) =>
+            other.use === 'tested' &&
+            membersOfThis(other.expr)
+              .map(({ name }) => name)
+              .join() === `${field},${part}`,
+        );
       return [
         {
           state: { ...placeOf(fn.module, read), path, possible, kind: 'user' as const, name: `${field}.${part}` },
@@ -174,18 +180,19 @@ function injectedReads(reach: Reach): ContextRead[] {
   });
 }
 
+const candidateReads = defineQuery(
+  { onCycle: { reads: [], injected: [] } },
+  (flow: Flow, reach: Reach): { reads: TraceStep<CallStep>[]; injected: ContextRead[] } => ({
+    reads: uniqueBy(
+      [...stepsOf(reach, 'call'), ...callsInGetters(flow, reach)].filter(({ step }) => step.external && sourceOf(step.external)),
+      ({ step, via }) => via?.step.op ?? step.op,
+    ),
+    injected: injectedReads(reach),
+  }),
+);
+
 /** Where one handler reads state that only a request has. */
 export function contextReads(flow: Flow, reach: Reach, end: ConsumerEndpoint, jobs: Jobs): ContextRead[] {
-  const { reads, injected } = flow.remember(
-    'context reads',
-    reach,
-    () => ({
-      reads: [...stepsOf(reach, 'call'), ...callsInGetters(flow, reach)]
-        .filter(({ step }) => step.external && sourceOf(step.external))
-        .slice(0, MAX_READS),
-      injected: injectedReads(reach),
-    }),
-    { reads: [], injected: [] },
-  );
+  const { reads, injected } = candidateReads(flow, reach);
   return [...reads.flatMap((read) => storeRead(flow, read, reach, end, jobs)), ...injected];
 }

@@ -1,10 +1,13 @@
 import type { Flow } from '../../flow';
+import { filesCalling } from '../../index/searches';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { DirectPath } from '../../model/worker';
+import { defineQuery } from '../../query/define';
 import { functionName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
+import { publicFunctionName } from '../../syntax/public-names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import { quoteOf } from '../quote';
@@ -27,7 +30,7 @@ interface Candidate {
 }
 
 /** The named functions, at most two calls below the handler, under which most of the job's writes happen. */
-function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
+const candidatesIn = defineQuery({ onCycle: [] }, (flow: Flow, reach: Reach): readonly Candidate[] => {
   const writes = (steps: readonly TraceStep[]): number =>
     steps.filter((reached) => is(reached, 'call') && reached.step.effect?.writes && reached.step.effect.kind !== 'cache').length;
   const all = writes(reach.steps);
@@ -38,11 +41,10 @@ function candidatesIn(flow: Flow, reach: Reach): Candidate[] {
     const name = run?.frame.fn.home?.name;
     const under = reach.steps.slice(call.order + 1, call.last + 1);
     const isMain = run && !other && name !== undefined && writes(under) * 2 >= all;
-    return isMain && flow.search(name, new RegExp(String.raw`${name.replaceAll('$', '\\$')}\s*[(<]`)).length <= MAX_FILES
-      ? [{ fn: run.frame.fn, call, under }]
-      : [];
+    const isLocal = run !== undefined && publicFunctionName(run.frame.fn) === '';
+    return isMain && (isLocal || filesCalling(flow, name).length <= MAX_FILES) ? [{ fn: run.frame.fn, call, under }] : [];
   });
-}
+});
 
 const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => quoteOf(fn.module, arg, 40)).join(', ');
 
@@ -69,7 +71,7 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
 /** The functions that do a job's work and that a route also calls, with no queue between. */
 export function directPathsOf(flow: Flow, { chain, handlers }: ChainFacts, { stops }: Jobs): DirectPath[] {
   const candidates = uniqueBy(
-    handlers.flatMap(({ reach }) => flow.remember('main work', reach, () => candidatesIn(flow, reach), [])),
+    handlers.flatMap(({ reach }) => candidatesIn(flow, reach)),
     ({ fn }) => fn,
   ).slice(0, MAX_CANDIDATES);
   const found: Fn[] = [];

@@ -1,40 +1,55 @@
-import type { Flow } from '../../flow';
+import { callsAt, isOfPackage, targetsOf, type Flow } from '../../flow';
+import { onlyCleansUp } from '../../heuristics/function-role';
+import { looksLikeLogging } from '../../heuristics/log-method';
+import { filesImportingPackage } from '../../index/module-graph';
+import { filesCalling, filesSpelling } from '../../index/searches';
+import { filesListeningForFailure, filesSpellingAll, isSpelled } from '../../index/side-searches';
 import { isWaived } from '../../libraries/behaviour';
 import { isPlain } from '../../libraries/ignored-options';
+import type { Library } from '../../libraries/library';
 import type { Place } from '../../model/place';
-import { regionsOf, withNested } from '../../syntax/names';
+import { defineQuery } from '../../query/define';
+import { assignedTo, ingredientsOf, isLogical, parameterAt } from '../../syntax/expressions';
+import { regionsOf, uncast, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Call, Fn } from '../../syntax/tree';
+import { publicCallName, stringsAmong } from '../../syntax/public-names';
+import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
-import { isLogging } from '../worker/call-steps';
 import { isOnFailure } from '../worker/control';
-import { stepsOf } from '../worker/reach';
+import { stepsOf, type Reach } from '../worker/reach';
 import { optionSite } from './options';
 
 // What becomes of finished and failed jobs, beyond what the retry policy says.
 
-const WATCHES: readonly [word: string, pattern?: RegExp][] = [
-  ['createBullBoard'],
-  ['BullBoardModule'],
-  ['getFailed'],
-  ['getFailedCount'],
-  ['getJobCounts'],
-  ['agendash'],
-  ['Arena', /bull-arena/],
-];
-const FALLBACK = /\bname[\])]\s*(\?\?|\|\|)\s*(?![\w.]*(unknown|unhandled|noop|ignore|null|undefined))[a-z]/i;
-const LISTENS = /\.(on|once)\(\s*['"`](global:|job )?fail(ed)?['"`]/;
+/** Dashboards, and the calls by which code looks at stored jobs. */
+const WATCHES = ['createBullBoard', 'BullBoardModule', 'getFailed', 'getFailedCount', 'getJobCounts', 'agendash', 'bull-arena'];
+const OTHER_STATES = ['failed', 'delayed', 'wait', 'waiting', 'paused', 'active'];
 
 /** `clean` takes completed jobs unless it is told another state. */
-function cleansCompleted(flow: Flow, { file, line, endLine = line }: Place): boolean {
-  const code = flow
-    .text(file)
-    .split('\n', endLine)
-    .slice(line - 1)
-    .join(' ');
-  return code.includes('completed') || !/['"](failed|delayed|wait|waiting|paused|active)['"]/.test(code);
+function cleansCompleted(flow: Flow, place: Place): boolean {
+  const states = stringsAmong(ingredientsOf(...callsAt(flow, place).flatMap(({ args }) => args)));
+  return states.includes('completed') || !states.some((state) => OTHER_STATES.includes(state));
 }
+
+/** Whether any code removes a library's jobs by itself. A job often arrives untyped, so what is not known to be something else counts. */
+const removesJobs = defineQuery({ onCycle: false }, (flow: Flow, library: Library): boolean => {
+  const { methods = [], signs = [] } = library.cleanUp ?? {};
+  if (signs.some((words) => filesSpellingAll(flow, words).length > 0)) return true;
+  const near = new Set([
+    ...library.packages.flatMap((name) => filesImportingPackage(flow, name)),
+    ...['getJob', 'getJobs', 'getCompleted', 'agenda', 'removeJob'].flatMap((word) => filesSpelling(flow, word)),
+  ]);
+  const mayRemove = (call: Call): boolean =>
+    call.callee.kind === 'member' &&
+    (call.name === 'remove' ? call.args.length === 0 : methods.includes(call.name)) &&
+    flow
+      .withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn)))
+      .some(({ callee }) => callee.kind === 'unknown' || (callee.kind === 'external' && isOfPackage(callee.package, library.packages)));
+  return ['remove', ...methods]
+    .flatMap((method) => filesCalling(flow, method))
+    .some((file) => near.has(file) && flow.module(file)?.calls.some(mayRemove));
+});
 
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
 export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefined {
@@ -44,11 +59,11 @@ export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefine
     site: { spec },
     behaviour,
   } = end;
-  const cleaning = behaviour.cleanUp?.signs;
+
   const isCleaned = [...around.setups('clean', queue), ...around.setups('clean').filter(({ name }) => name.patterns.includes('*'))].some(
     ({ place }) => cleansCompleted(flow, place),
   );
-  if (!cleaning || isCleaned || cleaning.some(([word, pattern]) => flow.search(word, pattern).length > 0)) return undefined;
+  if (!behaviour.cleanUp || isCleaned || removesJobs(flow, end.site.library)) return undefined;
   const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
   const given = [
     spec.options,
@@ -61,20 +76,28 @@ export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefine
 
 /** An event that starts no function may still cancel or resume one. */
 export function isWaitedFor(flow: Flow, { chain: { queue, consumers }, linked }: ChainFacts): boolean {
-  return (
-    consumers.length === 0 &&
-    (linked.behaviour.awaitedBy ?? []).some((word) => flow.search(word).some((file) => flow.text(file).includes(queue)))
+  return consumers.length === 0 && (linked.behaviour.awaitedBy ?? []).some((word) => filesSpellingAll(flow, [word, queue]).length > 0);
+}
+
+/** `handlers[name] ?? handleAny`, where the fallback is no function that only throws or logs. */
+function hasFallback(fn: Fn): boolean {
+  const isLookUp = (expr: Expr): boolean =>
+    expr.kind === 'member' ? expr.name === undefined : expr.kind === 'call' && expr.name === 'get';
+  const isIdle = (expr: Expr): boolean =>
+    expr.kind === 'literal' || (expr.kind === 'function' && (expr.throws.length > 0 || expr.calls.every(looksLikeLogging)));
+  return ingredientsOf(...withNested(fn).flatMap(({ calls }) => calls.map(({ callee }) => callee))).some(
+    (expr) =>
+      isLogical(expr) && expr.operator !== '&&' && isLookUp(uncast(expr.left)) && ![expr.right, ...assignedTo(expr.right)].some(isIdle),
   );
 }
 
 /** A handler that does its work first, and more for some names in an `if`, takes every name. So does a table with a fallback. */
 export function worksBeforeBranching({ work: { handler, branch } }: ConsumerEndpoint): boolean {
   const { calls, regions, throws } = handler.callee.fn;
-  const { module, start, end } = handler.callee.fn;
-  if (FALLBACK.test(module.text.slice(start, end))) return true;
+  if (hasFallback(handler.callee.fn)) return true;
   const isIf = regions.some((region) => region === branch?.span && region.kind === 'if');
   const isWork = (call: Call): boolean =>
-    call.use === 'awaited' && !call.home && !isLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');
+    call.use === 'awaited' && !call.home && !looksLikeLogging(call) && regionsOf(call.region).every(({ kind }) => kind === 'try');
   return isIf && throws.length === 0 && calls.some((call) => isWork(call) && call.args.length > 0 && call.name !== 'updateProgress');
 }
 
@@ -89,14 +112,15 @@ export interface FailureFacts {
   isWatched: boolean;
 }
 
-const SETTLES = /^(nack|reject|ack|done|callback|cb)$/;
+const SETTLES = /^(nack|reject|ack)$/;
 
 function reportsErrors(fn: Fn): boolean {
   const isReport = (call: Call): boolean =>
     !call.isNew &&
     !SETTLES.test(call.name) &&
-    (call.use !== 'value' || isLogging(call)) &&
-    !/rollback|release/i.test(call.fn.module.text.slice(call.start, call.end));
+    !parameterAt(call.callee) &&
+    (call.use !== 'value' || looksLikeLogging(call)) &&
+    ![publicCallName(call), ...stringsAmong(call.args.slice(0, looksLikeLogging(call) ? 0 : 1))].some(onlyCleansUp);
   return withNested(fn).some(
     ({ regions, calls, passedTo }) =>
       (passedTo?.call.name === 'catch' && calls.some(isReport)) ||
@@ -112,20 +136,25 @@ function refusesForGood({ name, args }: Call): boolean {
   return (requeue?.kind === 'literal' && requeue.value === false) || (name === 'Nack' && args.length === 0);
 }
 
-export function failureFactsOf(flow: Flow, { handlers }: ChainFacts, end: ConsumerEndpoint, index: number): FailureFacts {
+export const failureFactsOf = defineQuery(
+  { onCycle: undefined },
+  (flow: Flow, end: ConsumerEndpoint, reach: Reach): FailureFacts | undefined => flow.query(() => failureFacts(flow, end, reach)),
+);
+
+function failureFacts(flow: Flow, end: ConsumerEndpoint, reach: Reach): FailureFacts {
   const {
     work: { handler, picked },
     site,
     around,
   } = end;
-  const reach = handlers[index]?.reach ?? { steps: [] };
+
   const calls = stepsOf(reach, 'call');
   // A handler that only hands the job on leaves the catching to its callee.
   const below = calls.filter((call) => call.depth === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
   const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
   const isRaw = site.library.redelivery?.by === 'refusal';
   const listeners = around.setups('failure');
-  const hasPolicy = flow.search('letter', /dead-letter/).length + flow.search('deadLetterExchange').length > 0;
+  const hasPolicy = isSpelled(flow, 'dead-letter') || isSpelled(flow, 'deadLetterExchange');
   return {
     reports: own.some(reportsErrors),
     discards:
@@ -134,7 +163,7 @@ export function failureFactsOf(flow: Flow, { handlers }: ChainFacts, end: Consum
     mayBeHeard:
       end.behaviour.redelivery?.by !== 'refusal' &&
       (listeners.some(({ name }) => name.patterns.includes('*')) ||
-        flow.search('failed', LISTENS).some((file) => !listeners.some(({ place }) => place.file === file))),
-    isWatched: WATCHES.some(([word, pattern]) => flow.search(word, pattern).length > 0),
+        filesListeningForFailure(flow).some((file) => !listeners.some(({ place }) => place.file === file))),
+    isWatched: WATCHES.some((word) => isSpelled(flow, word)),
   };
 }

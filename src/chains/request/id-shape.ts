@@ -1,7 +1,7 @@
 import { ApiValue, evaluate, typeValues, type Flow, type Frame, type Value } from '../../flow';
+import { isPrismaInteger } from '../../index/side-searches';
 import { nameOf } from '../../syntax/names';
 import type { Call, Expr, Member, Type } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 
 /** `digits` is a string that spells a whole number. */
 export type IdShape = 'number' | 'digits' | undefined;
@@ -13,9 +13,7 @@ const spelled = (shape: IdShape): IdShape => shape && 'digits';
 /** Whether a field of the record that a Prisma query gives is an `Int` in the schema. */
 function isIntegerColumn(flow: Flow, path: string, field: string): boolean {
   const model = /\.(\w+)\.(create|update|upsert|find(First|Unique)\w*)\(\)$/.exec(path)?.[1];
-  if (model === undefined) return false;
-  const column = new RegExp(String.raw`\bmodel ${model} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');
-  return flow.workspace.files().some((file) => file.endsWith('.prisma') && column.test(flow.text(file)));
+  return model !== undefined && isPrismaInteger(flow, model, field);
 }
 
 class Shapes {

@@ -1,5 +1,7 @@
-import { callersOf, candidateCalls, enter, evaluate, runs, targetsOf, waitsForIo, type Flow } from '../../flow';
+import { callersOf, candidateCalls, enter, evaluate, runs, targetsOf, waitsForIo, type Flow, type Frame } from '../../flow';
+import { defineQuery } from '../../query/define';
 import { nameOf, regionsOf } from '../../syntax/names';
+import { publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Operation } from '../../syntax/tree';
 import { callsByUniqueName, emitsTo } from './loose-calls';
 import { routeByParameters, routesOf, type Route } from './routes';
@@ -39,7 +41,8 @@ function givenByName(flow: Flow, fn: Fn): Call[] {
     nameOf(arg) === fn.home?.name &&
     !waitsForIo(arg) &&
     flow.query(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
-  const isRun = (call: Call): boolean => call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(call.name));
+  const isRun = (call: Call): boolean =>
+    call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(publicCallName(call)));
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
 }
 
@@ -47,7 +50,7 @@ function hopsInto(flow: Flow, fn: Fn): Hop[] {
   const given = fn.passedTo?.call;
   const isRunThere =
     given !== undefined &&
-    !KEEPS.test(given.name) &&
+    !KEEPS.test(publicCallName(given)) &&
     (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
   if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return [{ call: given, isCallback: true }];
   const called = [...new Set([...callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
@@ -62,20 +65,21 @@ function hopsInto(flow: Flow, fn: Fn): Hop[] {
 }
 
 /** What runs a function: the routes that it handles, or else the definite calls of it. */
-export function incomingCalls(flow: Flow, fn: Fn): WaysIn {
-  return flow.remember<WaysIn>(
-    'ways in',
-    fn,
-    () =>
-      flow.query(() => {
-        const routes = fn.parent ? routesOf(flow, fn) : [];
-        const hops = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : [];
-        const assumed = routes.length + hops.length === 0 ? routeByParameters(fn) : undefined;
-        return { routes: assumed ? [assumed] : routes, hops };
-      }),
-    { routes: [], hops: [] },
-  );
-}
+export const incomingCalls = defineQuery({ onCycle: { routes: [], hops: [] } }, (flow: Flow, fn: Fn): WaysIn =>
+  flow.query(() => {
+    const routes = fn.parent ? routesOf(flow, fn) : [];
+    const hops = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : [];
+    const assumed = routes.length + hops.length === 0 ? routeByParameters(fn) : undefined;
+    return { routes: assumed ? [assumed] : routes, hops };
+  }),
+);
+
+const framesEntered = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): readonly Frame[] => {
+  const site = { call, frame: flow.open(call.fn) };
+  return flow
+    .query(() => targetsOf(flow, call, site.frame))
+    .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : []));
+});
 
 function testsParameter(expr: Expr, fn: Fn, depth = 0): boolean {
   const inner = (part: Expr): boolean => depth < 6 && testsParameter(part, fn, depth + 1);
@@ -103,18 +107,7 @@ export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boo
     (one) => (one.kind === 'case' && testsParameter(one.subject, fn)) || (one.kind === 'if' && testsParameter(one.test, fn)),
   );
   if (!isTested) return false;
-  const site = { call, frame: flow.open(call.fn) };
-  const entered = flow
-    .remember(
-      'runs of a call',
-      call,
-      () =>
-        flow
-          .query(() => targetsOf(flow, call, site.frame))
-          .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : [])),
-      [],
-    )
-    .filter((frame) => frame.fn === fn);
+  const entered = framesEntered(flow, call).filter((frame) => frame.fn === fn);
   return (
     entered.length > 0 &&
     entered.every((frame) => {

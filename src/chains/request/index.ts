@@ -40,7 +40,7 @@ export interface OwnRequestFacts {
 
 export interface RequestFacts extends OwnRequestFacts {
   /** One for each consumer. */
-  failures: FailureFacts[];
+  failures: (FailureFacts | undefined)[];
   ignored: IgnoredOption[];
   /** It has no consumer of its own, but its jobs are put to use. */
   isUsed?: boolean;
@@ -54,7 +54,7 @@ export interface Requests {
 }
 
 function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { jobs, enqueues }: Overview): ProducerFacts {
-  const ways = flow.remember(`triggers ${end.library}`, end.site, () => triggersOf(flow, end, jobs), []);
+  const ways = triggersOf(flow, end, jobs);
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
@@ -134,9 +134,8 @@ export function compareRequests(flow: Flow, carried: readonly CarriedChain[], ov
     const queue = members.map(({ facts }) => facts);
     const ignored = ignoredOptions(flow, queue);
     for (const [position, { facts, request }] of members.entries()) {
-      const { chain, linked } = facts;
-      const failuresOf = (): FailureFacts[] => linked.consumers.map((end, at) => flow.query(() => failureFactsOf(flow, facts, end, at)));
-      const failures = flow.remember('failures', linked, failuresOf, []);
+      const { chain, linked, handlers } = facts;
+      const failures = linked.consumers.map((end, at) => handlers[at] && failureFactsOf(flow, end, handlers[at].reach));
       const isUsed =
         isWaitedFor(flow, facts) ||
         (chain.consumers.length === 0 && queue.some((other) => other.linked.consumers.some(worksBeforeBranching)));

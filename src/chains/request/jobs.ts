@@ -1,6 +1,7 @@
 import { Watched, type Flow, type Members } from '../../flow';
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
+import { defineQuery } from '../../query/define';
 import { fingerprintOf } from '../../query/fingerprint';
 import type { Call, Fn } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -25,16 +26,14 @@ export interface Jobs {
   enqueuedBy: Pick<Watched<readonly Enqueuer[]>, 'get'>;
 }
 
-function enqueuesUnder(flow: Flow, reach: Reach): { call: Call; hops: Hop[] }[] {
-  const found = (): { call: Call; hops: Hop[] }[] =>
-    stepsOf(reach, 'call')
-      .filter(({ enqueues, possible }) => enqueues && !possible)
-      .map((reached) => ({
-        call: reached.step.op,
-        hops: lineTo(reached).flatMap(({ via, run }) => (via ? [{ call: via.step.op, isCallback: run?.isCallback === true }] : [])),
-      }));
-  return flow.remember('enqueues under', reach, found, []);
-}
+const enqueuesUnder = defineQuery({ onCycle: [] }, (_flow: Flow, reach: Reach): { call: Call; hops: Hop[] }[] =>
+  stepsOf(reach, 'call')
+    .filter(({ enqueues, possible }) => enqueues && !possible)
+    .map((reached) => ({
+      call: reached.step.op,
+      hops: lineTo(reached).flatMap(({ via, run }) => (via ? [{ call: via.step.op, isCallback: run?.isCallback === true }] : [])),
+    })),
+);
 
 const printOf = (enqueuers: readonly Enqueuer[]): string =>
   JSON.stringify(enqueuers.map(({ chain, place, hops }) => [chain.id, chain.producers[0]?.schedule, place, fingerprintOf(hops)]));

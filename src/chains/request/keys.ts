@@ -1,8 +1,11 @@
-import { slotsOf, stringOf, type ApiValue, type Flow, type Frame } from '../../flow';
+import { slotsOf, stringOf, targetsOf, type ApiValue, type Flow, type Frame } from '../../flow';
+import { isFreshValue } from '../../heuristics/fresh-value';
+import { hasWord } from '../../heuristics/words';
 import type { Producer } from '../../model/chain';
-import { nameOf, withNested } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
-import type { Call, Expr, Fn } from '../../syntax/tree';
+import { assignedTo, childrenOf } from '../../syntax/expressions';
+import { rootOf, withNested } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
+import type { Binding, Call, Expr, Fn } from '../../syntax/tree';
 import type { ProducerEndpoint } from '../join';
 import { shapeOfOption, type IdShape } from './id-shape';
 import type { Hop } from './incoming-calls';
@@ -29,17 +32,15 @@ export interface KeyFacts {
   varying?: string;
 }
 
-/** A time or a random id tells nothing of what a job is about. */
-export const IS_FRESH = /\b(Date|now|dayjs|moment)\(\)|(uuid\w*|random\w*|nanoid|\bc?uid|ulid|\bv[47]|createId|generateId)\(|timestamp/i;
-
 function varyingIn(term: ApiValue, path: string, depth: number): string | undefined {
   if (term.values.length === 1 && term.isObject && depth < 3) {
+    const stamps = term.values
+      .flatMap((object) => slotsOf(term.flow, object))
+      .filter(({ value }) => 'expr' in value && isFreshValue(value.expr));
     return term
       .entries()
-      .map(({ key, value, at }) => {
-        const isStamp = at !== undefined && !value.isObject && IS_FRESH.test(codeOf(at.module, at.span, 200));
-        return isStamp ? undefined : varyingIn(value, key.string ?? path, depth + 1);
-      })
+      .filter(({ key, value }) => value.isObject || !stamps.some((slot) => stringOf(slot.key) === key.string))
+      .map(({ key, value }) => varyingIn(value, key.string ?? path, depth + 1))
       .find((name) => name !== undefined);
   }
   if (term.isList && depth < 3)
@@ -51,59 +52,62 @@ function varyingIn(term: ApiValue, path: string, depth: number): string | undefi
   return isFixed ? undefined : path;
 }
 
-/** The names that an expression is made from, through local variables and known arguments. */
-function namesIn(flow: Flow, expr: Expr, frame: Frame, depth = 0): string[] {
-  const inside = (...parts: Expr[]): string[] => (depth < 8 ? parts.flatMap((part) => namesIn(flow, part, frame, depth + 1)) : []);
+/** The payload's fields, by the variables that they are given. */
+type Sent = ReadonlyMap<Binding | undefined, string>;
+
+/** The public names that an expression is made from, through local variables and known arguments. A part that has none is `''`. */
+function namesIn(expr: Expr, frame: Frame, sent: Sent, seen: readonly Expr[] = []): string[] {
+  const inside = (parts: readonly Expr[], at = frame): string[] =>
+    parts.flatMap((part) => (seen.includes(part) ? [] : namesIn(part, at, sent, [...seen, part])));
   switch (expr.kind) {
-    case 'template':
-      return inside(...expr.parts);
-    case 'object':
-      return inside(...expr.properties.map(({ value }) => value));
-    case 'binary':
-      return inside(expr.left, expr.right);
-    case 'cast':
-    case 'default':
-      return inside(expr.value);
     case 'member':
-      return [/^_?id$/.test(expr.name ?? '') ? `${nameOf(expr.object) ?? ''}.id` : (expr.name ?? '')];
+      return [/^_?id$/.test(expr.name ?? '') ? `${namesAlong(expr.object).at(-1) ?? ''}.id` : (expr.name ?? '')];
     case 'call':
-      return expr.use === 'awaited'
-        ? []
-        : [...(expr.callee.kind === 'member' ? inside(expr.callee.object) : []), `${expr.name}()`, ...inside(...expr.args)];
-    case 'ref':
-      return [expr.name, ...inside(...(expr.binding?.definitions.map(({ value }) => value) ?? []))];
+      if (expr.use === 'awaited') return [''];
+      return [
+        ...(expr.callee.kind === 'member' && rootOf(expr.callee) !== expr.callee.object ? inside([expr.callee.object]) : []),
+        `${publicCallName(expr)}()`,
+        ...inside(expr.args),
+      ];
+    case 'ref': {
+      const field = sent.get(expr.binding);
+      const sources = inside(assignedTo(expr));
+      return field === undefined ? sources : [field, ...sources.filter(Boolean)];
+    }
     case 'parameter': {
       const given = frame.of(expr.fn)?.args?.[expr.index];
-      return given && 'expr' in given ? namesIn(flow, given.expr, given.frame, depth + 1) : [];
+      return given && 'expr' in given ? inside([given.expr], given.frame) : [''];
     }
+    case 'element':
+      return [''];
     default:
-      return [];
+      return inside(childrenOf(expr));
   }
 }
 
-function partsOf({ flow, values }: ApiValue, option: string): string[] {
+function partsOf({ flow, values }: ApiValue, option: string, payload: ApiValue | undefined): string[] {
+  const fields = (payload?.values ?? []).flatMap((object) => (object.kind === 'object' ? object.node.properties : []));
+  const sent: Sent = new Map(fields.flatMap(({ name, value }) => (name && value.kind === 'ref' ? [[value.binding, name] as const] : [])));
   return values
     .flatMap((object) => slotsOf(flow, object))
     .filter(({ key }) => stringOf(key) === option)
-    .flatMap(({ value }) => ('expr' in value ? namesIn(flow, value.expr, value.frame) : []));
+    .flatMap(({ value }) => ('expr' in value ? namesIn(value.expr, value.frame, sent) : []));
 }
 
 /** The key is drawn at random, but only once, when its file is loaded. */
 function isDrawnOnce({ flow, values }: ApiValue, option: string): boolean {
   const slots = values.flatMap((object) => slotsOf(flow, object)).filter(({ key }) => stringOf(key) === option);
-  return slots.some(
-    ({ value }) => 'expr' in value && !value.frame.fn.parent && IS_FRESH.test(codeOf(value.frame.fn.module, value.expr, 200)),
-  );
+  return slots.some(({ value }) => 'expr' in value && !value.frame.fn.parent && isFreshValue(value.expr));
 }
 
-/** The function looks an earlier job up or removes it, by itself or through a function of its file. */
-function removesJob(fn: Fn): boolean {
+/** The function looks an earlier job up or removes it: by itself, or through a function that it waits for. */
+function removesJob(flow: Flow, fn: Fn): boolean {
   const callsOf = (one: Fn): Call[] => withNested(one).flatMap(({ calls }) => calls);
-  const names = new Set(callsOf(fn).map(({ name }) => name));
-  const helpers = withNested(fn.module.main).filter(({ home }) => home !== undefined && names.has(home.name));
-  return [fn, ...helpers]
-    .flatMap(callsOf)
-    .some(({ name }) => /^(getJob|remove|removeJobs?)$|^(remove|clear|evict)[A-Z]\w*Jobs?$/.test(name));
+  const callees = callsOf(fn)
+    .filter((call) => call.use === 'awaited')
+    .flatMap((call) => flow.withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn))))
+    .flatMap(({ callee }) => (callee.kind === 'function' ? [callee.fn] : []));
+  return [fn, ...callees].flatMap(callsOf).some((call) => /^(getJob|remove|removeJobs?)$/.test(publicCallName(call)));
 }
 
 export function keyFactsOf(
@@ -117,16 +121,13 @@ export function keyFactsOf(
   const { option } = dedupeKey;
   const site = optionSite(flow, end);
   const blocks = end.behaviour.keyBlocks?.(site, end.queue) ?? true;
-  const parts = options ? partsOf(options, option) : [];
+  const parts = options ? partsOf(options, option, payload) : [];
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
   // A key in SQL has a `*` where a part is added at run time.
   const isLiteral = dedupeKey.constant === true && !dedupeKey.value?.includes('*');
   const isFixed = isLiteral || (options !== undefined && end.calls.some(({ fn }) => fn.parent) && isDrawnOnce(options, option));
   const isFresh = ({ call }: Hop): boolean =>
-    flow.remember('passes a new record', call, () => passesNewRecord(call), false) ||
-    flow
-      .remember('inserts before', call, () => insertsBefore(call), [])
-      .some((code) => records.some((record) => code.toLowerCase().includes(record)));
+    passesNewRecord(flow, call) || insertsBefore(flow, call).some((names) => records.some((record) => hasWord(names, [record])));
   return {
     shape: options && option === 'jobId' ? shapeOfOption(options, option) : undefined,
     method: site.handle.is(/FlowProducer/) ? 'flow' : site.method,
@@ -134,7 +135,7 @@ export function keyFactsOf(
     outlivesJob: option === 'jobId' || option === 'setId' || options?.get('jobKeyMode').string === 'unsafe_dedupe',
     parts,
     fresh: ways.filter(({ hops }) => hops.some(isFresh)),
-    isCleared: end.calls.some(({ fn }) => removesJob(fn)),
+    isCleared: end.calls.some(({ fn }) => removesJob(flow, fn)),
     varying: isFixed && payload ? varyingIn(payload, 'data', 0) : undefined,
   };
 }

@@ -1,12 +1,15 @@
 import type { Flow } from '../../flow';
+import { writesAuditTrail } from '../../heuristics/function-role';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { ConfigRead } from '../../model/worker';
+import { defineQuery } from '../../query/define';
 import { regionsOf } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Operation, Region } from '../../syntax/tree';
 import { kindOf } from '../worker/config';
-import { alone, calleeName, is, placeOfStep, reachOf, reported, type TraceStep } from '../worker/reach';
+import { alone, is, placeOfStep, reachOf, reported, type TraceStep } from '../worker/reach';
 import { summaryOf } from '../worker/summary';
 import { rankConfig } from '../worker/worker-side';
 import { pathOf, type TriggerFacts } from './triggers';
@@ -34,59 +37,49 @@ const comesBefore = (op: Operation, call: Call): boolean =>
   op.end <= call.end &&
   !regionsOf(op.region).some((region) => regionsOf(call.region).some((other) => excludes(region, other)));
 
-/** An audit trail is written after the record that the job is about, and is not that record. */
-const isAuditTrail = (name = ''): boolean => /audit/i.test(name);
-
 const savesRecord = (reached: TraceStep): boolean =>
   is(reached, 'call') &&
   reached.step.effect?.kind === 'database' &&
   reached.step.effect.writes &&
-  !isAuditTrail(calleeName(reached.step.op));
+  !writesAuditTrail(namesAlong(reached.step.op.callee));
 
-function leadUpTo(flow: Flow, call: Call): LeadUp {
-  return flow.settle(
-    'lead-up',
-    call,
-    () => {
-      const steps = summaryOf(flow, flow.open(call.fn))
-        .filter(({ op }) => comesBefore(op, call))
-        .flatMap((step): { reached: TraceStep; via?: Call }[] => {
-          const own = { reached: alone(step) };
-          const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
-          return [
-            own,
-            ...runs.flatMap(({ frame, isCallback }) =>
-              reachOf(flow, frame, { maxDepth: depthIn(flow) }).steps.map((reached) => ({
-                reached,
-                via: isCallback ? undefined : (step.op as Call),
-              })),
-            ),
-          ];
-        })
-        .filter(({ reached }) => !reached.possible);
-      const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
-        if (!is(reached, 'config')) return [];
-        const { name, bare, tested, shared } = reached.step;
-        const { path, ...place } = reported(reached);
-        return [
-          {
-            ...place,
-            path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path],
-            name,
-            side: 'request',
-            kind: kindOf(name, [reached]),
-            required: bare && !tested,
-            readByWeb: true,
-            shared,
-          },
-        ];
-      });
-      const write = steps.findLast(({ reached, via }) => savesRecord(reached) && !isAuditTrail(via?.name));
-      return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
-    },
-    NOTHING,
-  );
-}
+const leadUpTo = defineQuery({ onCycle: NOTHING, earlyCutoff: true }, (flow: Flow, call: Call): LeadUp => {
+  const steps = summaryOf(flow, flow.open(call.fn))
+    .filter(({ op }) => comesBefore(op, call))
+    .flatMap((step): { reached: TraceStep; via?: Call }[] => {
+      const own = { reached: alone(step) };
+      const runs = step.kind === 'call' ? step.runs.filter(({ possible, frame }) => !possible && frame.fn.passedTo?.call !== call) : [];
+      return [
+        own,
+        ...runs.flatMap(({ frame, isCallback }) =>
+          reachOf(flow, frame, { maxDepth: depthIn(flow) }).steps.map((reached) => ({
+            reached,
+            via: isCallback ? undefined : (step.op as Call),
+          })),
+        ),
+      ];
+    })
+    .filter(({ reached }) => !reached.possible);
+  const reads = steps.flatMap(({ reached, via }): ConfigRead[] => {
+    if (!is(reached, 'config')) return [];
+    const { name, bare, tested, shared } = reached.step;
+    const { path, ...place } = reported(reached);
+    return [
+      {
+        ...place,
+        path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path],
+        name,
+        side: 'request',
+        kind: kindOf(name, [reached]),
+        required: bare && !tested,
+        readByWeb: true,
+        shared,
+      },
+    ];
+  });
+  const write = steps.findLast(({ reached, via }) => savesRecord(reached) && !writesAuditTrail(via ? [publicCallName(via)] : []));
+  return { reads: uniqueBy(reads, ({ name }) => name), saved: write && placeOfStep(write.reached) };
+});
 
 /** Notes on a trigger what it has saved by the time of the enqueue, and gives the config that it reads on the way. */
 export function followLeadUp(flow: Flow, { trigger, hops }: TriggerFacts): ConfigRead[] {

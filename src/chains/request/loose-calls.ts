@@ -1,13 +1,12 @@
 import { candidateCalls, targetsOf, type Flow } from '../../flow';
+import { filesDeclaring, filesEmitting } from '../../index/side-searches';
 import { nameOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 import { pathIn } from './mounts';
 import { isCall, memberOfClass } from './routes';
 
 // Calls that evaluation cannot follow, but whose names leave no doubt.
 
-const MAX_FILES = 8;
 export const EMITS = /^emit(Async)?$/;
 
 /** The `emit` calls that a NestJS `@OnEvent` method listens to. */
@@ -19,8 +18,7 @@ export function emitsTo(flow: Flow, fn: Fn): Call[] {
       const event = pathIn(flow, given, holder);
       if (!given || event === undefined || event.includes('*')) return [];
       const words = [event.split(/\W+/).at(-1) ?? '', nameOf(given) ?? ''].filter(Boolean);
-      const pattern = new RegExp(String.raw`\.emit(Async)?\(\s*[^,]*\b(${words.map(escapeWord).join('|')})\b`);
-      const files = [...new Set(words.flatMap((word) => flow.search(word, pattern)))].slice(0, MAX_FILES);
+      const files = [...new Set(words.flatMap((word) => filesEmitting(flow, word)))];
       return files
         .flatMap((file) => flow.module(file)?.calls ?? [])
         .filter((call) => EMITS.test(call.name) && pathIn(flow, call.args[0], call.fn) === event);
@@ -35,7 +33,7 @@ export function callsByUniqueName(flow: Flow, fn: Fn): Call[] {
     fn.module.classes.flatMap(({ members }) => members).filter((member) => member.name === name).length > 1
   )
     return [];
-  if (flow.search(name, new RegExp(String.raw`(?<![.\w$])${name}\s*[(:=<]`)).some((file) => file !== fn.module.file)) return [];
+  if (filesDeclaring(flow, name).some((file) => file !== fn.module.file)) return [];
   const isLost = (call: Call): boolean =>
     flow
       .query(() => targetsOf(flow, call, flow.open(call.fn)))

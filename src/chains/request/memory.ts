@@ -1,10 +1,11 @@
 import { evaluate, type Flow } from '../../flow';
+import { filesCallingOn } from '../../index/side-searches';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
+import { defineQuery } from '../../query/define';
 import { nameOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 import { placeKey } from '../order';
 import { reported, type Reach } from '../worker/reach';
 import { callPathsTo } from './call-paths';
@@ -20,29 +21,25 @@ interface Kept {
   writes: Operation[];
 }
 
-function keptIn(flow: Flow, fn: Fn): readonly Kept[] {
-  return flow.remember(
-    'module state',
-    fn,
-    () =>
-      fn.reads.flatMap((read) => {
-        const root = rootOf(read.expr);
-        const binding = root.kind === 'ref' && root.binding?.topLevel ? root.binding : undefined;
-        const [first] = binding?.definitions ?? [];
-        if (!binding || (first && !first.fn.parent && !['literal', 'object', 'array'].includes(first.value.kind))) return [];
-        const isIt = (target: Expr): boolean => target.kind === 'ref' && target.binding === binding;
-        const writes = [...binding.definitions, ...fn.module.writes.filter(({ target }) => isIt(target))].filter(
-          (write) => write.fn.parent,
-        );
-        return writes.length > 0 ? [{ read, name: binding.name, writes }] : [];
-      }),
-    [],
-  );
-}
+const keptIn = defineQuery({ onCycle: [] }, (_flow: Flow, fn: Fn): readonly Kept[] =>
+  fn.reads.flatMap((read) => {
+    const root = rootOf(read.expr);
+    const binding = root.kind === 'ref' && root.binding?.topLevel ? root.binding : undefined;
+    const [first] = binding?.definitions ?? [];
+    if (!binding || (first && !first.fn.parent && !['literal', 'object', 'array'].includes(first.value.kind))) return [];
+    const isIt = (target: Expr): boolean => target.kind === 'ref' && target.binding === binding;
+    const writes = [...binding.definitions, ...fn.module.writes.filter(({ target }) => isIt(target))].filter((write) => write.fn.parent);
+    return writes.length > 0 ? [{ read, name: binding.name, writes }] : [];
+  }),
+);
+
+const keptUnder = defineQuery({ onCycle: [] }, (flow: Flow, reach: Reach): readonly Kept[] =>
+  [...reach.functions].flatMap((fn) => keptIn(flow, fn)),
+);
 
 /** The `set` and `add` calls on a store of this name, in its own file or where it is imported. */
 function writesToStore(flow: Flow, { name, file }: UnsharedState): Operation[] {
-  const files = flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\.(set|add)\(`));
+  const files = filesCallingOn(flow, name, ['set', 'add']);
   const writes = (files.length <= MAX_FILES ? files : [file])
     .flatMap((one) => flow.module(one)?.writes ?? [])
     .filter(({ target, fn }) => fn.parent && nameOf(target) === name);
@@ -66,7 +63,7 @@ export function withRequestWrites(flow: Flow, state: readonly UnsharedState[], r
   for (const reach of reaches) {
     for (const item of state) if (item.kind === 'memory') item.writtenAt ??= byRequest(flow, writesToStore(flow, item), reach, jobs);
     const seen = new Set<unknown>();
-    for (const { read, name, writes } of flow.remember('kept', reach, () => [...reach.functions].flatMap((fn) => keptIn(flow, fn)), [])) {
+    for (const { read, name, writes } of keptUnder(flow, reach)) {
       const isOwn = writes.some(({ fn }) => reach.functions.has(fn));
       const writtenAt = isOwn || seen.has(writes[0]) ? undefined : byRequest(flow, writes, reach, jobs);
       seen.add(writes[0]);

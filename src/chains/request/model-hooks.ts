@@ -1,10 +1,12 @@
 import type { Flow } from '../../flow';
+import { filesCallingOn } from '../../index/side-searches';
 import { MODEL_HOOK } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
+import { subexpressionsOf } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
+import { namesAmong } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 import { memberOfClass } from './routes';
 
 const calledOn = ({ callee }: Call): string | undefined => (callee.kind === 'member' ? nameOf(callee.object) : undefined);
@@ -26,9 +28,14 @@ function hookOf(fn: Fn): { hook: string; model?: string } | undefined {
 export function hookTransaction(flow: Flow, fn: Fn): Place | undefined {
   const { hook, model } = hookOf(fn) ?? {};
   if (hook === undefined) return undefined;
-  const write = /create/i.test(hook) ? 'create|bulkCreate' : /destroy/i.test(hook) ? 'destroy' : 'create|update|upsert';
+  const writes = /create/i.test(hook) ? ['create', 'bulkCreate'] : /destroy/i.test(hook) ? ['destroy'] : ['create', 'update', 'upsert'];
   const isGivenOne = (name: string): boolean =>
-    flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\.(${write})\([^;]{0,600}\btransaction\b`)).length > 0;
-  const isOpen = /['"]typeorm['"]/.test(fn.module.text) || (model !== undefined && isGivenOne(model));
+    filesCallingOn(flow, name, writes)
+      .flatMap((file) => flow.module(file)?.calls ?? [])
+      .some(
+        (call) =>
+          calledOn(call) === name && writes.includes(call.name) && namesAmong(subexpressionsOf(...call.args)).includes('transaction'),
+      );
+  const isOpen = fn.module.imports.some(({ specifier }) => specifier === 'typeorm') || (model !== undefined && isGivenOne(model));
   return isOpen ? placeOf(fn.module, fn.head) : undefined;
 }

@@ -1,12 +1,12 @@
 import { evaluate, patternOf, type Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
+import { mayMount } from '../../index/side-searches';
 import { MOUNTS } from '../../libraries/routes';
+import { defineQuery } from '../../query/define';
+import { assignedTo } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { comesFrom } from './handed';
-
-const MAX_MOUNTS = 3;
-const MAY_MOUNT = /\.(use|route|mount)\(\s*(['"`]\/\w|[A-Z_]+,)|\bprefix\s*:/;
 
 export const joinPaths = (...parts: string[]): string => `/${parts.join('/')}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1');
 
@@ -54,27 +54,17 @@ function mountOf(flow: Flow, registration: Call): Call | undefined {
   const near = module.calls.find((call) => mounted(call).some(isOurs));
   if (near) return near;
   const far = filesImporting(flow, module.file)
-    .filter((file) => MAY_MOUNT.test(flow.text(file)))
-    .slice(0, 2)
+    .filter((file) => mayMount(flow, file))
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter((call) => mounted(call).some((expr) => comesFrom(flow, { expr, holder: call.fn }, module.file)));
   return far.length === 1 ? far[0] : far.find(({ args }) => args.some((arg) => nameOf(arg) === binding?.name));
 }
 
 /** The path under which the router of a registration is mounted, as far as that is plain. */
-export function prefixOf(flow: Flow, registration: Call, depth = 0): string {
-  const router = rootOf(registration.callee);
-  const binding = router.kind === 'ref' ? router.binding : undefined;
-  return flow.remember(
-    'mount',
-    binding ?? registration,
-    () => {
-      const own = ownPrefix(flow, binding?.definitions[0]?.value, registration.fn);
-      const mount = depth < MAX_MOUNTS ? mountOf(flow, registration) : undefined;
-      if (!mount) return own;
-      const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
-      return joinPaths(prefixOf(flow, mount, depth + 1), pathIn(flow, given, mount.fn) ?? '', own);
-    },
-    '',
-  );
-}
+export const prefixOf = defineQuery({ onCycle: '' }, (flow: Flow, registration: Call): string => {
+  const own = ownPrefix(flow, assignedTo(rootOf(registration.callee))[0], registration.fn);
+  const mount = mountOf(flow, registration);
+  if (!mount) return own;
+  const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
+  return joinPaths(prefixOf(flow, mount), pathIn(flow, given, mount.fn) ?? '', own);
+});

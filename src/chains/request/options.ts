@@ -1,10 +1,11 @@
 import { ApiValue, argumentsOf, force, targetsOf, type Flow } from '../../flow';
 import type { IgnoredOption, OptionSite, ProducerOptions } from '../../libraries/ignored-options';
 import { uniqueBy } from '../../model/lists';
+import { defineQuery } from '../../query/define';
 import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { ChainFacts } from '../analyse';
-import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
+import type { ConsumerEndpoint, LinkedChain, ProducerEndpoint } from '../join';
 import { placeKey } from '../order';
 
 /** The library's call at one end of a chain. */
@@ -25,15 +26,15 @@ export function optionSite(flow: Flow, { site: { run, spec }, around }: Producer
   };
 }
 
-function producersOf(flow: Flow, { chain, linked }: ChainFacts): ProducerOptions[] {
-  return linked.producers.flatMap((end, index) => {
+const producersOf = defineQuery({ onCycle: [] }, (flow: Flow, { chain, producers }: LinkedChain): ProducerOptions[] =>
+  producers.flatMap((end, index) => {
     const retry = chain.producers[index]?.retry;
     return retry ? [{ ...optionSite(flow, end), retry }] : [];
-  });
-}
+  }),
+);
 
 /** Lambda reads a returned `batchItemFailures` only where the event source asks for it. */
-function unreportedFailures({ linked }: ChainFacts): IgnoredOption[] {
+function unreportedFailures(linked: LinkedChain): IgnoredOption[] {
   return linked.consumers
     .filter(({ site }) => site.spec.reportsBatchFailures === false)
     .flatMap(({ work }) => withNested(work.handler.callee.fn).flatMap(({ returns }) => returns))
@@ -49,19 +50,20 @@ function unreportedFailures({ linked }: ChainFacts): IgnoredOption[] {
     );
 }
 
-function suspects(flow: Flow, facts: ChainFacts): IgnoredOption[] {
-  const { linked } = facts;
-  const [end] = [...linked.producers, ...linked.consumers];
-  const consumers = linked.consumers.map((consumer) => optionSite(flow, consumer));
-  const ignored = end && linked.behaviour.ignoredOptions?.({ queue: end.queue, producers: producersOf(flow, facts), consumers });
-  return [...(ignored ?? []), ...unreportedFailures(facts)];
-}
+const suspects = defineQuery({ onCycle: [] }, (flow: Flow, linked: LinkedChain): IgnoredOption[] =>
+  flow.query(() => {
+    const [end] = [...linked.producers, ...linked.consumers];
+    const consumers = linked.consumers.map((consumer) => optionSite(flow, consumer));
+    const ignored = end && linked.behaviour.ignoredOptions?.({ queue: end.queue, producers: producersOf(flow, linked), consumers });
+    return [...(ignored ?? []), ...unreportedFailures(linked)];
+  }),
+);
 
 /** The options around each chain of one queue that its library does not act on. */
 export function ignoredOptions(flow: Flow, chains: readonly ChainFacts[]): IgnoredOption[][] {
-  const neighbours = chains.flatMap((facts) => flow.remember('producer options', facts.linked, () => producersOf(flow, facts), []));
+  const neighbours = chains.flatMap((facts) => producersOf(flow, facts.linked));
   return chains.map((facts) => {
-    const found = flow.remember('ignored options', facts.linked, () => flow.query(() => suspects(flow, facts)), []);
+    const found = suspects(flow, facts.linked);
     return uniqueBy(
       flow.query(() => found.filter((option) => !option.mayServe?.(neighbours))),
       ({ at }) => placeKey(at),

@@ -1,7 +1,9 @@
 import type { Flow } from '../../flow';
-import { DESCRIBED, HTTP_VERB, MIDDLEWARE, PROCEDURE, ROUTE_FILES, ROUTER_NAME, SERVERS, USE_SERVER } from '../../libraries/routes';
-import { nameOf, rootOf, stemOf, uncast } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
+import { hasServerDirective } from '../../index/side-searches';
+import { DESCRIBED, HTTP_VERB, MIDDLEWARE, PROCEDURE, ROUTE_FILES, ROUTER_NAME, SERVERS } from '../../libraries/routes';
+import { defineQuery } from '../../query/define';
+import { stemOf, uncast } from '../../syntax/names';
+import { namesAlong } from '../../syntax/public-names';
 import type { Call, Expr, Module, Span } from '../../syntax/tree';
 import { handedIn, type Handed } from './handed';
 import { fieldIn, joinPaths, pathIn, prefixOf } from './mounts';
@@ -28,11 +30,7 @@ const textOf = (expr: Expr | undefined): unknown => {
 
 function isOnRouter({ callee }: Call): boolean {
   if (callee.kind !== 'member') return false;
-  const root = rootOf(callee);
-  const made = root.kind === 'ref' ? root.binding?.definitions[0]?.value : undefined;
-  return [nameOf(callee.object), nameOf(root), made?.kind === 'call' ? made.name : undefined].some(
-    (name) => name !== undefined && ROUTER_NAME.test(name),
-  );
+  return namesAlong(callee.object).some((name) => ROUTER_NAME.test(name));
 }
 
 /** `router.route('/x').get(a).post(b)` */
@@ -79,16 +77,16 @@ function registeredBy(flow: Flow, call: Call): (Pick<Registration, 'name'> & { h
       handlers: args,
       name: () => httpName(flow, call, 'ALL', String(textOf(first)).startsWith('/') ? first : undefined),
     };
-  return PROCEDURE.end.test(name) && PROCEDURE.start.test(codeOf(fn.module, callee, 400))
+  return PROCEDURE.end.test(name) && namesAlong(callee).some((one) => PROCEDURE.start.test(one))
     ? { handlers: args, name: () => procedureName(call) }
     : undefined;
 }
 
 export const isRouteFile = (file: string): boolean => ROUTE_FILES.some((convention) => convention.file.test(file));
 
-function exportedRoutes(module: Module): Registration[] {
+function exportedRoutes(flow: Flow, module: Module): Registration[] {
   const convention = ROUTE_FILES.find(({ file }) => file.test(module.file));
-  const hasActions = !convention && USE_SERVER.file.test(module.text);
+  const hasActions = !convention && hasServerDirective(flow, module.file);
   if (!convention && !hasActions) return [];
   // Route groups and a last `index` are no part of the URL.
   const path = joinPaths((convention?.file.exec(module.file)?.[1] ?? '').replace(/\/\([^/]*\)|\/index$/g, ''));
@@ -108,28 +106,21 @@ function exportedRoutes(module: Module): Registration[] {
 }
 
 /** The routes that a file registers by calls, or exports where its path makes it a route. */
-export function registrationsIn(flow: Flow, module: Module): readonly Registration[] {
-  return flow.remember(
-    'registrations',
-    module,
-    () => [
-      ...module.calls.flatMap((call) => {
-        const found = registeredBy(flow, call);
-        const start = call.callee.kind === 'member' && call.callee.object.kind === 'call' ? call.callee.key.start : call.start;
-        return found
-          ? [
-              {
-                module,
-                call,
-                span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end },
-                name: found.name,
-                handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)),
-              },
-            ]
-          : [];
-      }),
-      ...exportedRoutes(module),
-    ],
-    [],
-  );
-}
+export const registrationsIn = defineQuery({ onCycle: [] }, (flow: Flow, module: Module): readonly Registration[] => [
+  ...module.calls.flatMap((call) => {
+    const found = registeredBy(flow, call);
+    const start = call.callee.kind === 'member' && call.callee.object.kind === 'call' ? call.callee.key.start : call.start;
+    return found
+      ? [
+          {
+            module,
+            call,
+            span: { start, end: call.args[0]?.kind === 'literal' ? call.args[0].end : call.callee.end },
+            name: found.name,
+            handed: found.handlers.flatMap((arg) => handedIn(arg, call.fn)),
+          },
+        ]
+      : [];
+  }),
+  ...exportedRoutes(flow, module),
+]);

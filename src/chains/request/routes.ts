@@ -1,12 +1,15 @@
 import { callsOfResult, candidateCalls, type Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
-import { DECORATORS, REQUEST_PARAMETERS, REQUEST_TYPES, RESOLVER_MAP, USE_SERVER } from '../../libraries/routes';
+import { filesRouting, opensWithServerDirective } from '../../index/side-searches';
+import { DECORATORS, REQUEST_FIELDS, REQUEST_TYPES, RESOLVER_MAP, RESPONSE_METHODS } from '../../libraries/routes';
 import { DECLARES_TRANSACTION } from '../../libraries/transactions';
 import type { Place } from '../../model/place';
-import { functionName, nameOf, stemOf } from '../../syntax/names';
+import { defineQuery } from '../../query/define';
+import { parameterAt, subexpressionsOf } from '../../syntax/expressions';
+import { functionName, nameOf, stemOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
+import { namesAmong } from '../../syntax/public-names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 import { standsFor } from './handed';
 import { fieldIn, joinPaths, pathIn } from './mounts';
 import { isRouteFile, registrationsIn } from './registrations';
@@ -59,7 +62,7 @@ function wrappersAround(fn: Fn): Call[] {
 }
 
 /** A resolver in a map of types, a field's `resolve`, or a server action by its own directive. */
-function ownRouteName(fn: Fn): string | undefined {
+function ownRouteName(flow: Flow, fn: Fn): string | undefined {
   const { owner, home, module, passedTo, parameters } = fn;
   if (owner?.kind === 'object' && home) {
     if (RESOLVER_MAP.test(owner.home?.name ?? '')) return `${owner.home?.name ?? ''}.${home.name}`;
@@ -67,7 +70,7 @@ function ownRouteName(fn: Fn): string | undefined {
     if (isField) return owner.home?.name ?? passedTo?.call.home?.name ?? functionName(fn.parent) ?? stemOf(module.file);
   }
   const body = parameters.at(-1)?.end ?? fn.start;
-  return fn.isAsync && USE_SERVER.body.test(module.text.slice(body, Math.min(fn.end, body + 200))) ? functionName(fn) : undefined;
+  return fn.isAsync && opensWithServerDirective(flow, module.file, body) ? functionName(fn) : undefined;
 }
 
 function routesAmong(flow: Flow, fn: Fn, files: Iterable<string>, names: ReadonlySet<string>): Route[] {
@@ -91,13 +94,7 @@ function routesAmong(flow: Flow, fn: Fn, files: Iterable<string>, names: Readonl
 /** The files that may hand a function over without passing it to a call: as an option, or as an export of a route's file. */
 function filesNaming(flow: Flow, fn: Fn, name: string): readonly string[] {
   if (name === 'default') return filesImporting(flow, fn.module.file).filter(isRouteFile);
-  const word = escapeWord(name);
-  const files = flow.search(
-    name,
-    new RegExp(
-      String.raw`${word}\b((?!\()(?<=(\b(handler|GET|POST|PUT|PATCH|DELETE)\s*[:=]|export\s+default)\s*([\w$]+\.)*${word})|(?<=\b${word})\s+as\s+(default|[A-Z]{3,7})\b)`,
-    ),
-  );
+  const files = filesRouting(flow, name);
   return files.length <= FEW_FILES ? files : files.filter((file) => filesImporting(flow, fn.module.file).includes(file));
 }
 
@@ -118,19 +115,20 @@ function registeredRoutes(flow: Flow, fn: Fn): Route[] {
 }
 
 /** The routes, procedures, resolvers and server actions whose handler this function is. */
-export function routesOf(flow: Flow, fn: Fn): readonly Route[] {
-  return flow.remember<readonly Route[]>(
-    'routes',
-    fn,
-    () =>
-      flow.query(() => {
-        const decorated = decoratedRoutes(flow, fn);
-        if (decorated.length > 0) return decorated;
-        const name = ownRouteName(fn);
-        return name === undefined ? registeredRoutes(flow, fn) : [{ name, place: placeOf(fn.module, fn.head) }];
-      }),
-    [],
-  );
+export const routesOf = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn): readonly Route[] =>
+  flow.query(() => {
+    const decorated = decoratedRoutes(flow, fn);
+    if (decorated.length > 0) return decorated;
+    const name = ownRouteName(flow, fn);
+    return name === undefined ? registeredRoutes(flow, fn) : [{ name, place: placeOf(fn.module, fn.head) }];
+  }),
+);
+
+/** The names of the members that a function takes of one of its parameters. */
+function membersTaken(fn: Fn, index: number): string[] {
+  const isIt = (expr: Expr): boolean => parameterAt(expr)?.fn === fn && parameterAt(expr)?.index === index;
+  const reads = withNested(fn).flatMap((inner) => inner.reads.map(({ expr }) => expr));
+  return namesAmong(subexpressionsOf(...reads).filter((expr) => expr.kind === 'member' && isIt(expr.object)));
 }
 
 /** A function that nothing is seen to call or register is a route all the same if it takes a request. */
@@ -138,6 +136,8 @@ export function routeByParameters(fn: Fn): Route | undefined {
   const type = fn.parameters[0]?.type;
   const typeNames = [type, fn.type].flatMap((one) => (one?.kind === 'name' ? (nameOf(one.name) ?? []) : []));
   const takesRequest =
-    REQUEST_PARAMETERS.test(fn.parameters.map(({ name }) => name).join(' ')) || typeNames.some((name) => REQUEST_TYPES.test(name));
+    (fn.parameters.length > 1 &&
+      (membersTaken(fn, 1).some((name) => RESPONSE_METHODS.test(name)) || membersTaken(fn, 0).some((name) => REQUEST_FIELDS.test(name)))) ||
+    typeNames.some((name) => REQUEST_TYPES.test(name));
   return takesRequest ? { name: functionName(fn) ?? stemOf(fn.module.file), place: placeOf(fn.module, fn.head) } : undefined;
 }

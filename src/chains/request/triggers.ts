@@ -1,10 +1,13 @@
 import { evaluate, type Flow } from '../../flow';
+import { setsUp } from '../../heuristics/function-role';
 import { libraryNamed } from '../../libraries';
 import type { Trigger } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import { calledName, functionName, nameOf, regionsOf, stemOf } from '../../syntax/names';
-import { codeOf, placeOf } from '../../syntax/place';
+import { isEquality } from '../../syntax/expressions';
+import { calledName, functionName, regionsOf, stemOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import { namesAlong, publicFunctionName, stringsAmong } from '../../syntax/public-names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ProducerEndpoint } from '../join';
 import { comparePlaces, compareText, placeKey } from '../order';
@@ -16,7 +19,6 @@ import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
 
 const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
-const SETS_UP = /^(init|initialize|bootstrap|main)$/;
 
 /** A trigger with the calls behind its path, the producer's own last. */
 export interface TriggerFacts {
@@ -40,14 +42,14 @@ export function pathOf(hops: readonly Hop[]): NamedPlace[] {
 type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
 
 /** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
-function methodAt({ fn, region }: Call): string | undefined {
+function methodAt({ region }: Call): string | undefined {
   return regionsOf(region)
     .map((one) => {
       const label = one.kind === 'case' && one.tests.length === 1 ? one.tests[0] : undefined;
-      if (one.kind === 'case') return nameOf(one.subject) === 'method' && label?.kind === 'literal' ? String(label.value) : undefined;
-      const [, operator, method] =
-        (one.kind === 'if' ? /^[\w.]*method ([=!])==? ['"]([A-Z]+)['"]$/.exec(codeOf(fn.module, one.test)) : undefined) ?? [];
-      return one.kind === 'if' && one.holds === (operator === '=') ? method : undefined;
+      if (one.kind === 'case')
+        return namesAlong(one.subject).at(-1) === 'method' && label?.kind === 'literal' ? String(label.value) : undefined;
+      if (one.kind !== 'if' || !isEquality(one.test) || one.holds !== one.test.operator.startsWith('=')) return undefined;
+      return namesAlong(one.test.left).at(-1) === 'method' ? stringsAmong([one.test.right])[0] : undefined;
     })
     .find(Boolean);
 }
@@ -69,10 +71,10 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): Trigg
   const [own] = end.calls;
   if (!own || own.decorates || end.behaviour.isTimer) return [];
   const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
-  const [promise, joins] = [promiseOf(end), joinsTransaction(end)];
+  const promise = promiseOf(end);
   const faultsOn = (hops: readonly Hop[], outer?: Place): { dropped?: Call; transaction?: Place } => ({
     dropped: droppedOn([...hops, ...below.slice(0, -1)], promise),
-    transaction: joins ? undefined : transactionOn(flow, [...hops, ...below], outer),
+    transaction: joinsTransaction(flow, end, [...hops, ...below]) ? undefined : transactionOn(flow, [...hops, ...below], outer),
   });
   const describe = (start: Start, hops: readonly Hop[]): TriggerFacts => {
     const { dropped, transaction } = faultsOn(hops, start.transaction);
@@ -95,8 +97,8 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): Trigg
     );
   });
   // The first request may be what runs the set-up, but it is not what the job is about.
-  const isStartUp = ({ home }: Fn): boolean =>
-    home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && SETS_UP.test(home?.name ?? ''));
+  const isStartUp = (fn: Fn): boolean =>
+    fn.home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && setsUp(publicFunctionName(fn)));
   const climbed = callPathsTo(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(
     ({ route, top }) => route ?? !jobs.functions.has(top),
   );

@@ -1,25 +1,38 @@
 import type { Flow } from '../../flow';
-import { filesImporting } from '../../index/module-graph';
+import { loadsOf } from '../../index/imports';
+import { filesImporting, filesUsing } from '../../index/module-graph';
+import { filesSpellingAll } from '../../index/side-searches';
 import type { Consumer } from '../../model/chain';
+import { defineQuery } from '../../query/define';
+import { nameOf, rootOf, stemOf, withNested } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
 import { isSource } from '../../workspace/file-kinds';
-import { escapeWord } from '../../workspace/patterns';
 import type { ConsumerEndpoint } from '../join';
+import { fieldIn } from './mounts';
 
-function isNamedNowhere(flow: Flow, file: string, name: string): boolean {
-  const mention = new RegExp(String.raw`(?<![\w$'"/-])${escapeWord(name)}(?![\w$'"-])`);
-  const isUsedInFile = flow.text(file).split(mention).length > 2;
-  if (isUsedInFile || flow.search(name, mention).some((other) => other !== file)) return false;
-  const takesAll = (other: string): boolean => /\b(import|export) \*|\brequire\(|\bimport\(/.test(flow.text(other));
-  return !filesImporting(flow, file).some(takesAll);
+/** No code uses what a top-level call makes: neither its own file, nor one that imports it. */
+function isUsedNowhere(flow: Flow, { fn: { module } }: Call, name: string): boolean {
+  const isUsedInFile = withNested(module.main).some(({ reads }) => reads.some(({ expr }) => nameOf(rootOf(expr)) === name));
+  const takesAll = (file: string): boolean =>
+    loadsOf(flow.workspace, file).imports.some(
+      ({ takes, specifier }) => typeof takes === 'string' && specifier.includes(stemOf(module.file)),
+    );
+  return !isUsedInFile && filesUsing(flow, module.file, name).length === 0 && !filesImporting(flow, module.file).some(takesAll);
 }
+
+/** Some `serve` call lists its functions one by one. */
+const listsServed = defineQuery({ onCycle: false }, (flow: Flow): boolean =>
+  filesSpellingAll(flow, ['serve', 'functions'])
+    .flatMap((file) => flow.module(file)?.calls ?? [])
+    .some(({ name, args }) => name === 'serve' && fieldIn(args[0], 'functions')?.kind === 'array'),
+);
 
 /** The name of a function that no code mentions, so that it cannot be among those that the workspace serves. */
 export function unservedName({ behaviour, site: { run }, around: { flow } }: ConsumerEndpoint): string | undefined {
   const call = behaviour.mustBeServed ? run?.call : undefined;
   const name = call?.home?.name;
   if (!call || call.fn.parent || name === undefined || name === 'default' || call.home?.kind === 'property') return undefined;
-  const isServedHere = (): boolean => flow.search('serve', /\bserve\(\{[^]{0,200}\bfunctions: \[/).length > 0;
-  return flow.remember('unserved', call, () => isNamedNowhere(flow, call.fn.module.file, name) && isServedHere(), false) ? name : undefined;
+  return isUsedNowhere(flow, call, name) && listsServed(flow) ? name : undefined;
 }
 
 /** A file of such a name may be started by hand, or by something outside the workspace. */

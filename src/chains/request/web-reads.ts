@@ -1,9 +1,10 @@
 import type { Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
-import { filesNaming } from '../../index/searches';
+import { filesCalling, filesNaming } from '../../index/searches';
+import { filesTaking, filesUsingVariable } from '../../index/side-searches';
+import { defineQuery } from '../../query/define';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
-import type { Fn, Module } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
+import type { Fn, Module, Read } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { ChainFacts, Overview } from '../analyse';
 import type { Processes } from '../processes/processes';
@@ -12,34 +13,23 @@ import type { ConfigStep } from '../worker/step';
 import type { Jobs } from './jobs';
 
 /** For each name that a file reads or asks a getter for, the functions that do. */
-function readersIn(flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn[]> {
-  return flow.remember(
-    'readers',
-    module,
-    () => {
-      const readers = new Map<unknown, Fn[]>();
-      for (const fn of withNested(module.main).slice(1)) {
-        const names = [
-          ...fn.reads.map(({ expr }) => expr.name),
-          ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value),
-        ];
-        for (const name of new Set(names)) remember(readers, name, () => []).push(fn);
-      }
-      return readers;
-    },
-    new Map<unknown, Fn[]>(),
-  );
-}
+const readersIn = defineQuery({ onCycle: new Map() }, (_flow: Flow, module: Module): ReadonlyMap<unknown, readonly Fn[]> => {
+  const readers = new Map<unknown, Fn[]>();
+  for (const fn of withNested(module.main).slice(1)) {
+    const names = [
+      ...fn.reads.map(({ expr }) => expr.name),
+      ...fn.calls.map(({ args: [first] }) => first?.kind === 'literal' && first.value),
+    ];
+    for (const name of new Set(names)) remember(readers, name, () => []).push(fn);
+  }
+  return readers;
+});
 
-function configSteps(flow: Flow, reach: Reach): readonly ConfigStep[] {
-  return flow.remember('config steps', reach, () => [...new Set(stepsOf(reach, 'config').map(({ step }) => step))], []);
-}
+const configSteps = defineQuery({ onCycle: [] }, (_flow: Flow, reach: Reach): readonly ConfigStep[] => [
+  ...new Set(stepsOf(reach, 'config').map(({ step }) => step)),
+]);
 
 const lastMarked = new WeakMap<ChainFacts, ChainFacts>();
-
-/** A line that only declares the variable, or copies it into a config object, is start-up and no read. */
-const usedInLine = (word: string): string =>
-  String.raw`${word}\b(?<=^(?![ \t]*(//|\*|(public |readonly )*['"]?${word}['"]?\s*[:=?])).*\b${word})`;
 
 /**
  * Tells whether the web process may read a variable that a worker reads. "It never does" is a claim, so any doubt counts as a read.
@@ -94,13 +84,12 @@ export class WebReads {
   private isRead({ name, op, frame, at }: ConfigStep): boolean {
     // A client that is made with it serves its whole file, and a name that is put together cannot be searched for.
     if (at && this.mayLoad(at.module.file) && withNested(at.module.main).some((fn) => fn.home && !this.isWorkers(fn))) return true;
-    if (this.flow.search(name).length === 0) return true;
+    if (filesNaming(this.flow, name).length === 0) return true;
     // A field of a config object is read elsewhere under its own name.
-    const field = /\.([\w$]+)$/.exec(frame.fn.module.text.slice(Math.max(op.start, op.end - 60), op.end))?.[1];
+    const read = 'expr' in op ? (op as Read).expr : undefined;
+    const field = read?.kind === 'member' ? read.name : undefined;
     return (
-      this.isNamedOutside(name) ||
-      this.isShared(frame.fn) ||
-      (field !== undefined && field !== name && this.isNamedOutside(field, `\\.${escapeWord(field)}\\b`))
+      this.isNamedOutside(name) || this.isShared(frame.fn) || (field !== undefined && field !== name && this.isNamedOutside(field, true))
     );
   }
 
@@ -113,10 +102,11 @@ export class WebReads {
     return fn !== undefined && (this.jobs.functions.has(fn) || (fn.passedTo !== undefined && this.isWorkers(fn.parent)));
   }
 
-  private isNamedOutside(word: string, source = usedInLine(escapeWord(word))): boolean {
+  private isNamedOutside(word: string, isField = false): boolean {
+    const source = isField ? `.${word}` : word;
     const known =
       this.named.get(source) ??
-      (/^[\w$]+$/.test(word) ? this.flow.search(word, new RegExp(source, 'm')) : []).some((file) => {
+      (/^[\w$]+$/.test(word) ? (isField ? filesTaking : filesUsingVariable)(this.flow, word) : []).some((file) => {
         const module = this.workerFiles.has(file) ? this.flow.module(file) : undefined;
         if (!this.mayLoad(file)) return false;
         if (module)
@@ -153,11 +143,11 @@ export class WebReads {
       file === fn.module.file ||
       !fn.owner ||
       [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => filesNaming(flow, word).includes(file));
-    return (isLocal ? [fn.module.file] : flow.search(name))
+    return (isLocal ? [fn.module.file] : filesNaming(flow, name))
       .filter((file) => knowsIt(file) && this.mayLoad(file))
       .some((file) => {
         const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
-        if (!calls) return flow.search(name, new RegExp(String.raw`\b${escapeWord(name)}\s*[(<]`)).includes(file);
+        if (!calls) return filesCalling(flow, name).includes(file);
         const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
         return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
       });

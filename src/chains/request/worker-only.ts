@@ -1,35 +1,24 @@
 import { evaluate, type Flow, type Value } from '../../flow';
+import { filesSpelling } from '../../index/searches';
+import { namesKeeping } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
+import { defineQuery } from '../../query/define';
 import { nameOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Operation, Read } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
 import { comparePlaces } from '../order';
 import { within } from '../worker/control';
 import { callPathsTo } from './call-paths';
 import type { Jobs } from './jobs';
 import type { Route } from './routes';
 
-const MAX_FILES = 40;
-
 /** A read of a `@worker-only` name that a route leads to. */
 export interface RequestRead {
   mark: WorkerOnly;
   at: Place;
   route: Route;
-}
-
-/** The names under which start-up code keeps a variable: `signingKey` for `signingKey: process.env.SIGNING_KEY`. */
-function keptAs(flow: Flow, name: string): string[] {
-  const naming = new RegExp(
-    String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${escapeWord(name)}\b|\b${escapeWord(name)}\s*:\s*([\w$]+)\s*[,}=]`,
-    'g',
-  );
-  const client = new RegExp(String.raw`\bconst ([\w$]+) = [^;=]{0,60}\([^;=]{0,300}\b${escapeWord(name)}\b`, 'g');
-  const matches = flow.search(name).flatMap((file) => [naming, client].flatMap((pattern) => [...flow.text(file).matchAll(pattern)]));
-  return [...new Set(matches.flatMap((match) => match[1] ?? match[2] ?? []))];
 }
 
 /** A package's client that start-up code made with the variable. */
@@ -40,37 +29,30 @@ function isMadeWith(value: Value, name: string): boolean {
 }
 
 /** The reads of a variable: by its name, through a getter that is given the name, or through a field or constant that holds it. */
-function readsOf(flow: Flow, name: string): readonly Operation[] {
-  return flow.remember(
-    'reads of a variable',
-    name,
-    () => {
-      const words = /^[\w$]+$/.test(name) ? [name, ...keptAs(flow, name)] : [];
-      const isNamed = (expr: Expr): boolean =>
-        (expr.kind === 'ref' || expr.kind === 'member') &&
-        (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
-      const asksFor = ({ args: [first] }: Call): boolean =>
-        first?.kind === 'literal' && words.includes(String(first.value).split('.').at(-1) ?? '');
-      const subjectOf = ({ expr, use }: Read): Expr => (use === 'called' && expr.kind === 'member' ? expr.object : expr);
-      const functions = [...new Set(words.flatMap((word) => flow.search(word).slice(0, MAX_FILES)))]
-        .flatMap((file) => flow.module(file) ?? [])
-        .flatMap(({ main }) => withNested(main));
-      return functions.flatMap((fn) => {
-        // A local copy is no second read.
-        const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
-        const holdsIt = (expr: Expr): boolean =>
-          flow
-            .withoutCallerSearch(() => evaluate(flow, expr, flow.open(fn)))
-            .some((value) => value.env?.includes(name) === true || isMadeWith(value, name));
-        return [
-          ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
-          ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),
-        ];
-      });
-    },
-    [],
-  );
-}
+const readsOf = defineQuery({ onCycle: [] }, (flow: Flow, name: string): readonly Operation[] => {
+  const words = /^[\w$]+$/.test(name) ? [name, ...namesKeeping(flow, name)] : [];
+  const isNamed = (expr: Expr): boolean =>
+    (expr.kind === 'ref' || expr.kind === 'member') &&
+    (words.includes(expr.name ?? '') || (expr.kind === 'member' && isNamed(expr.object)));
+  const asksFor = ({ args: [first] }: Call): boolean =>
+    first?.kind === 'literal' && words.includes(String(first.value).split('.').at(-1) ?? '');
+  const subjectOf = ({ expr, use }: Read): Expr => (use === 'called' && expr.kind === 'member' ? expr.object : expr);
+  const functions = [...new Set(words.flatMap((word) => filesSpelling(flow, word)))]
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap(({ main }) => withNested(main));
+  return functions.flatMap((fn) => {
+    // A local copy is no second read.
+    const isCopy = ({ expr }: Read): boolean => expr.kind === 'ref' && expr.binding?.fn.parent !== undefined;
+    const holdsIt = (expr: Expr): boolean =>
+      flow
+        .withoutCallerSearch(() => evaluate(flow, expr, flow.open(fn)))
+        .some((value) => value.env?.includes(name) === true || isMadeWith(value, name));
+    return [
+      ...fn.reads.filter((read) => isNamed(read.expr) && !isCopy(read) && holdsIt(subjectOf(read))),
+      ...fn.calls.filter((call) => asksFor(call) && holdsIt(call)),
+    ];
+  });
+});
 
 /** Fills in where each marked name is read, and gives the reads that are on a request path. */
 export function traceWorkerOnly(flow: Flow, marks: WorkerOnly[], { stops }: Jobs): RequestRead[] {

@@ -1,4 +1,5 @@
 import {
+  argumentsOf,
   evaluate,
   force,
   invocationsOf,
@@ -17,8 +18,10 @@ import {
 } from '../../flow';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
+import { defineQuery } from '../../query/define';
+import { isEquality, isLogical, userOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
-import type { Expr, Operation } from '../../syntax/tree';
+import type { Call, Expr, Operation } from '../../syntax/tree';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -78,16 +81,28 @@ function canDiffer({ args, self, parent }: Frame): boolean {
   return (args?.length ?? 0) > 0 || (self ?? []).some(isMadeWithArguments) || (parent !== undefined && canDiffer(parent));
 }
 
-function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
-  const { call, frame, args = [] } = invocation;
-  const variables = (): Variable[] =>
+const variablesGiven = (flow: Flow, args: readonly Lazy[]): Variable[] =>
+  flow.query(() =>
     uniqueBy(
       args.flatMap((arg) => variablesIn(flow, arg, 0)),
       ({ name }) => name,
-    );
+    ),
+  );
+
+const setUpByRun = defineQuery({ onCycle: [] }, (flow: Flow, { args = [] }: Invocation): readonly Variable[] => variablesGiven(flow, args));
+
+const setUpByCall = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): readonly Variable[] =>
+  variablesGiven(
+    flow,
+    flow.query(() => argumentsOf(flow, call.args, flow.open(call.fn))),
+  ),
+);
+
+function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
+  const { call, frame } = invocation;
   if (!call || !frame) return [];
   // A client that a function makes is evaluated anew for each of its uses. Unless those can differ, the call that makes it stands for all.
-  return flow.remember('set-up', canDiffer(frame) ? invocation : call, () => flow.query(variables), []);
+  return canDiffer(frame) ? setUpByRun(flow, invocation) : setUpByCall(flow, call);
 }
 
 /** The arguments, and parts of them, that are objects built somewhere else. */
@@ -104,7 +119,9 @@ const makesClient = ({ call }: Invocation): boolean =>
 export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: CallStep): ConfigStep[] {
   if (!external) return [];
   if (SETTINGS_PACKAGE.test(external.package) || external.path === 'Deno.env.get') {
-    const isTested = /^\s*(\?\?|\|\||&&|[=!]==?|\?)/.test(op.fn.module.text.slice(op.end, op.end + 40));
+    const user = userOf(op, op.fn);
+    const isTested =
+      isEquality(user) || (isLogical(user) && uncast(user.left) === op) || user?.kind === 'conditional' || user?.kind === 'unary';
     return configSteps(evaluate(flow, op, frame), op, frame, isTested);
   }
   if (readsFlag(external.package, op.name)) {

@@ -1,6 +1,7 @@
-import { evaluate, findExport, NOTHING, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { evaluate, findExport, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { defineQuery } from '../../query/define';
 import { uncast } from '../../syntax/names';
-import type { Expr, Read, Span } from '../../syntax/tree';
+import type { Expr, Fn, Read, Span } from '../../syntax/tree';
 import { variablesOf, type Variable } from './config-steps';
 
 const MAX_INPUTS = 12;
@@ -10,6 +11,8 @@ export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
   use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
 const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.withoutCallerSearch(() => evaluate(flow, expr, frame));
+
+const topLevelValues = defineQuery({ onCycle: [] }, (flow: Flow, main: Fn, expr: Expr): Values => asked(flow, expr, flow.open(main)));
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
@@ -21,7 +24,7 @@ function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: 
   }
   if (expr.kind !== 'member' || expr.name === undefined) return undefined;
   const { name, object } = expr;
-  const holders = frame.fn.parent ? asked(flow, object, frame) : flow.remember('holder', object, () => asked(flow, object, frame), NOTHING);
+  const holders = frame.fn.parent ? asked(flow, object, frame) : topLevelValues(flow, frame.fn, object);
   for (const holder of holders) {
     const found = holder.kind === 'module' ? findExport(flow, holder.file, name) : undefined;
     if (found) return further(found.expr, flow.open(found.module.main));

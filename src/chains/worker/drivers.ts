@@ -1,5 +1,6 @@
 // A variable's default picks one value, so where config chooses a driver from a table, a walk meets only the default one.
 import { evaluate, tagsOf, type Flow, type Source } from '../../flow';
+import { filesSpelling } from '../../index/searches';
 import { nameOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Read } from '../../syntax/tree';
@@ -40,8 +41,7 @@ function driverAt(flow: Flow, call: ReachedCall): IdleDriver[] {
   const picked = op.callee.kind === 'member' && op.callee.name !== undefined ? op.callee.object : op.callee;
   const [name, other] = tagsOf(flow.withoutCallerSearch(() => evaluate(flow, picked, frame))).env ?? [];
   if (name === undefined || other !== undefined) return [];
-  const modules = flow
-    .search(name)
+  const modules = filesSpelling(flow, name)
     .slice(0, MAX_FILES)
     .flatMap((file) => flow.module(file) ?? []);
   const choice = modules.flatMap(({ main }) => withNested(main).flatMap(({ reads }) => reads)).find(({ expr }) => nameOf(expr) === name);

@@ -1,4 +1,5 @@
 import { callersOf, type Flow } from '../../flow';
+import { defineQuery } from '../../query/define';
 import { regionsOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ProducerEndpoint } from '../join';
@@ -18,9 +19,12 @@ function variablesOver(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>, 
 }
 
 /** The variables that every one of these enqueues is behind, at the call or in its nearest callers. */
-export function enqueueSwitches(flow: Flow, producers: readonly ProducerEndpoint[]): Set<string> {
-  const [first = [], ...others] = producers.map(({ calls }) =>
-    calls.flatMap((call, index) => variablesOver(flow, call, index === 0 ? 2 : 0)),
-  );
-  return new Set(first.filter((name) => others.every((names) => names.includes(name))));
-}
+export const enqueueSwitches = defineQuery(
+  { onCycle: new Set<string>() },
+  (flow: Flow, producers: readonly ProducerEndpoint[]): ReadonlySet<string> => {
+    const [first = [], ...others] = producers.map(({ calls }) =>
+      calls.flatMap((call, index) => variablesOver(flow, call, index === 0 ? 2 : 0)),
+    );
+    return new Set(first.filter((name) => others.every((names) => names.includes(name))));
+  },
+);

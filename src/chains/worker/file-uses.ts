@@ -1,12 +1,13 @@
 import { evaluate, type Flow, type Frame, type Value } from '../../flow';
+import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
+import { defineQuery } from '../../query/define';
 import { uncast } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { folderOf } from './folders';
 import { placeOfStep, stepsOf, type Reach } from './reach';
 import type { CallStep } from './step';
 
-const MAX_CALLS = 60;
 /** Packages that open the files whose paths they are given, beyond those with a file or process effect. */
 const OPENS_FILES =
   /^(sharp|jimp|gm|fluent-ffmpeg|csvtojson|xlsx|exceljs|adm-zip|unzipper|extract-zip|tar|archiver|tesseract\.js|pdf[\w-]*|mammoth|minio|cloudinary|glob|fast-glob)$/;
@@ -51,11 +52,9 @@ function pathArguments({ op }: CallStep): Expr[] {
     .filter(({ kind }) => kind !== 'function' && kind !== 'object');
 }
 
-export function fileUsesOf(flow: Flow, reach: Reach): readonly FileUse[] {
-  const find = (): FileUse[] =>
-    stepsOf(reach, 'call')
-      .filter(({ step, possible }) => !possible && opensFiles(step))
-      .slice(0, MAX_CALLS)
-      .flatMap((call) => pathArguments(call.step).map((arg) => ({ at: placeOfStep(call), ...useOf(flow, arg, call.step.frame) })));
-  return flow.remember('file uses', reach, find, []);
-}
+export const fileUsesOf = defineQuery({ onCycle: [] }, (flow: Flow, reach: Reach): readonly FileUse[] =>
+  uniqueBy(
+    stepsOf(reach, 'call').filter(({ step, possible }) => !possible && opensFiles(step)),
+    ({ step }) => step,
+  ).flatMap((call) => pathArguments(call.step).map((arg) => ({ at: placeOfStep(call), ...useOf(flow, arg, call.step.frame) }))),
+);

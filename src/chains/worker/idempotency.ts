@@ -1,5 +1,5 @@
 import type { Flow, Frame } from '../../flow';
-import { annotationsIn, type Annotation } from '../../index/annotations';
+import { annotationsOf } from '../../index/side-searches';
 import type { IdempotencySign } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
@@ -22,10 +22,6 @@ const GIVEN_UP = /cancel|deleted|disabled|archived/i;
 const NOT_YET =
   /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)|\bnone\s*:|not\s+exists|NotExists|\b(whereNull|isNull)\([\w.'"]*(sent|notified|processed|delivered|mailed)/i;
 const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
-
-function annotationsOf(flow: Flow, file: string): readonly Annotation[] {
-  return flow.remember('annotations', file, () => annotationsIn(flow.text(file), file), []);
-}
 
 /** An `@idempotent` comment on the line where a span starts. */
 export function markedAt(flow: Flow, file: string, lines: readonly number[]): IdempotencySign | undefined {

@@ -1,4 +1,5 @@
 import { evaluate, type Flow } from '../../flow';
+import { isSpelled } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
@@ -54,11 +55,7 @@ function sendsBack({ op }: CallStep, { site }: ConsumerEndpoint): boolean {
 /** `@RabbitSubscribe` requeues whatever its handler throws, unless it is told otherwise. */
 function requeuesByDefault(flow: Flow, { site }: ConsumerEndpoint, reach: Reach, work: Work): boolean {
   const { options } = site.spec;
-  if (
-    site.run?.call.name !== 'RabbitSubscribe' ||
-    options?.get('errorHandler').isGiven ||
-    flow.search('defaultSubscribeErrorBehavior').length > 0
-  )
+  if (site.run?.call.name !== 'RabbitSubscribe' || options?.get('errorHandler').isGiven || isSpelled(flow, 'defaultSubscribeErrorBehavior'))
     return false;
   const behaviour = options?.get('errorBehavior');
   return (!behaviour?.isGiven || behaviour.is(/REQUEUE$/)) && [...stepsOf(reach, 'throw'), ...work.calls].some(escapes);

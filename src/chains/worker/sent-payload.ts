@@ -20,6 +20,7 @@ import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import { looksSecret } from '../../model/secrets';
 import type { SentField, SentPayload } from '../../model/worker';
+import { defineQuery } from '../../query/define';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { ProducerEndpoint } from '../join';
 import { secretIn, secretsSpreadFrom } from './credentials';
@@ -150,8 +151,16 @@ function findSends(flow: Flow, end: ProducerEndpoint, given: ApiValue): Send[] {
 /** What a producer puts in its job: by itself, or for each of its callers. */
 export function sendsOf(flow: Flow, end: ProducerEndpoint): readonly Send[] {
   const { payload } = end.site.spec;
-  return payload ? flow.remember('sends', payload, () => flow.query(() => findSends(flow, end, payload)), []) : [];
+  return payload ? sendsIn(flow, end, payload) : [];
 }
+
+const sendsIn = defineQuery({ onCycle: [] }, (flow: Flow, end: ProducerEndpoint, payload: ApiValue): readonly Send[] =>
+  flow.query(() => findSends(flow, end, payload)),
+);
+
+const methodsSent = defineQuery({ onCycle: [] }, (flow: Flow, payload: ApiValue): readonly string[] =>
+  flow.query(() => methodsOf(flow, payload.values) ?? []),
+);
 
 /** The fields that a producer may put in its job. */
 export function sentPayload(flow: Flow, end: ProducerEndpoint): SentPayload | undefined {
@@ -172,7 +181,7 @@ export function sentPayload(flow: Flow, end: ProducerEndpoint): SentPayload | un
 /** Where the whole payload is an instance, the methods that it loses. */
 export function methodsOfPayload({ site: { spec }, around: { flow } }: ProducerEndpoint): readonly string[] {
   const { payload } = spec;
-  const methods = payload ? flow.remember('sent methods', payload, () => flow.query(() => methodsOf(flow, payload.values) ?? []), []) : [];
+  const methods = payload ? methodsSent(flow, payload) : [];
   // With `toJSON`, the class says itself what arrives.
   return methods.includes('toJSON') ? [] : methods;
 }

@@ -1,24 +1,16 @@
 import { exampleGrant } from '../../deployment/dotenv';
 import type { Flow } from '../../flow';
+import { filesDeclaringOptional } from '../../index/side-searches';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { WorkerOnly } from '../../model/report';
 import type { ConfigRead } from '../../model/worker';
-import { escapeWord } from '../../workspace/patterns';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
 import type { HandlerFacts } from './facts';
 
 /** Variables that the platform or the library sets. */
 const AMBIENT = /^(NODE_ENV|PORT|HOST|HOSTNAME|HOME|PATH|PWD|USER|TZ|TMPDIR|CI|AWS_(DEFAULT_)?REGION|AWS_LAMBDA_\w+|npm_\w+)$/;
-
-/** In a zod or Joi schema, or under class-validator's decorators. */
-function isDeclaredOptional(flow: Flow, name: string): boolean {
-  const word = escapeWord(name);
-  const inSchema = String.raw`\b${word}:\s*(z|Joi)\b(?:(?!\b[A-Z][A-Z\d_]+:)[^;]){0,300}?\.(optional|nullish)\(`;
-  const decorated = String.raw`@(IsOptional|ValidateIf)\([^;]{0,300}\b${word}\b`;
-  return flow.search(name, new RegExp(`${inSchema}|${decorated}`)).length > 0;
-}
 
 function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: readonly WorkerOnly[]): ConfigRead {
   const { name, kind } = read;
@@ -27,7 +19,7 @@ function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: 
     workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })),
   );
   // A variable that the application declares as optional is needed only where the web process shows that it is in use.
-  const isOptional = read.required && isDeclaredOptional(flow, name);
+  const isOptional = read.required && filesDeclaringOptional(flow, name).length > 0;
   const needing = sides.filter(({ webs }) => !isOptional || webs.some((web) => grant(web, name, false).given === 'yes'));
   const isLacking = needing.some(({ workers }) => workers.some((worker) => grant(worker, name, false).given === 'no'));
   const missing = read.required && !AMBIENT.test(name) && isLacking;

@@ -1,28 +1,30 @@
+import { filesImportingPackage } from '../../index/module-graph';
+import { filesProviding, filesRegistering } from '../../index/searches';
+import { defineQuery } from '../../query/define';
 import { nameOf } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
-import { type CallSite, invoke } from '../eval/calls';
+import { extend } from '../builtins/externals';
+import { invoke, type CallSite } from '../eval/calls';
+import { evaluate, force } from '../eval/evaluate';
+import { fieldOf } from '../eval/members';
+import type { Flow } from '../flow';
 import { anyInstance, className } from '../heap/classes';
 import { elementsOf, itemsOf } from '../heap/collections';
-import { evaluate, force } from '../eval/evaluate';
-import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
-import { fieldOf } from '../eval/members';
 import { typeValues } from '../types/types';
+import type { Frame } from '../values/frame';
 import {
+  each,
+  isSubstantial,
+  known,
+  NOTHING,
+  stringOf,
+  union,
+  unknown,
   type ApiNode,
   type Lazy,
   type Value,
   type Values,
-  NOTHING,
-  each,
-  isSubstantial,
-  known,
-  stringOf,
-  union,
-  unknown,
 } from '../values/value';
-import { extend } from '../builtins/externals';
 
 const tokenKey = (token: Value): string | undefined =>
   token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token);
@@ -72,15 +74,13 @@ function registeredBy(flow: Flow, call: Call): Values {
 }
 
 function registeredUnder(flow: Flow, key: string, spelling: string): Values {
-  const registering = new RegExp(String.raw`(\.bind|[cC]ontainer\s*\.(register\w*|set))(<[^(]*>)?\(\s*['"\w.]*${escapeWord(spelling)}\b`);
-  const isContainers = (file: string): boolean => /inversify|tsyringe|typedi/.test(flow.text(file));
+  const containers = new Set(['inversify', 'tsyringe', 'typedi'].flatMap((name) => filesImportingPackage(flow, name)));
   const namesIt = ({ name, args: [token], fn }: Call): boolean =>
     /^(bind|register\w*|set)$/.test(name) &&
     token !== undefined &&
     evaluate(flow, token, flow.open(fn)).some((value) => tokenKey(value) === key);
-  return flow
-    .search(spelling, registering)
-    .filter(isContainers)
+  return filesRegistering(flow, spelling)
+    .filter((file) => containers.has(file))
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter(namesIt)
     .flatMap((call) => registeredBy(flow, call));
@@ -89,32 +89,24 @@ function registeredUnder(flow: Flow, key: string, spelling: string): Values {
 /** What the providers of a token give. `word` is how the token is spelled where it is asked for. */
 function provided(flow: Flow, token: Value, word: string | undefined): Values {
   const key = tokenKey(token);
-  if (key === undefined) return NOTHING;
-  return flow.remember<Values>(
-    'provided',
-    `${key}\0${word ?? ''}`,
-    () => {
-      const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap(
-        (spelling) => spelling ?? [],
-      );
-      const files = new Set(
-        spellings.flatMap((spelling) => flow.search(spelling, new RegExp(String.raw`\bprovide:[^,}]*${escapeWord(spelling)}`))),
-      );
-      const registered = spellings.flatMap((spelling) => registeredUnder(flow, key, spelling));
-      if (files.size === 0) return union(registered);
-      return union(
-        [...files]
-          .flatMap((file) => flow.module(file) ?? [])
-          .flatMap(providersIn)
-          .flatMap(({ node, fn }) => {
-            const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
-            return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
-          }),
-      );
-    },
-    NOTHING,
-  );
+  return key === undefined ? NOTHING : providedUnder(flow, key, word);
 }
+
+const providedUnder = defineQuery({ onCycle: [] }, (flow: Flow, key: string, word: string | undefined): Values => {
+  const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap((spelling) => spelling ?? []);
+  const files = new Set(spellings.flatMap((spelling) => filesProviding(flow, spelling)));
+  const registered = spellings.flatMap((spelling) => registeredUnder(flow, key, spelling));
+  if (files.size === 0) return union(registered);
+  return union(
+    [...files]
+      .flatMap((file) => flow.module(file) ?? [])
+      .flatMap(providersIn)
+      .flatMap(({ node, fn }) => {
+        const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
+        return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
+      }),
+  );
+});
 
 /** What a container gives for a token. A package's own token is left to that package's declaration: `getQueueToken()<injected>`. */
 function resolve(flow: Flow, tokens: Values, word?: string): Values {

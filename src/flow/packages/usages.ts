@@ -1,5 +1,9 @@
 import { filesImportingPackage } from '../../index/module-graph';
 import { filesNaming } from '../../index/searches';
+import type { Place } from '../../model/place';
+import { calledName } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call } from '../../syntax/tree';
 import { argumentsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
@@ -15,4 +19,11 @@ export function callsOfPackage(flow: Flow, name: string, functions: readonly str
       evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && callee.package === name),
     )
     .map((call) => ({ name: call.name, args: argumentsOf(flow, call.args, flow.open(call.fn)) }));
+}
+
+/** The calls that start on the lines of a place. */
+export function callsAt(flow: Flow, { file, line, endLine = line }: Place): Call[] {
+  const module = flow.module(file);
+  const isThere = (at: number): boolean => at >= line && at <= endLine;
+  return module?.calls.filter((call) => isThere(placeOf(module, call).line) || isThere(placeOf(module, calledName(call)).line)) ?? [];
 }

@@ -120,13 +120,8 @@ export const agenda: Library = {
   storesSchedules: true,
   cleanUp: {
     oneStore: true,
-    signs: [
-      ['remove', /\bjob\.remove\(\)/i],
-      ['cancel', /(agenda|pulse)\w*(\(\))?\.cancel\(/i],
-      ['removeOnComplete', /removeOnComplete/],
-      ['deleteMany', /agenda/i],
-      ['expireAfterSeconds', /agenda[^]*expireAfterSeconds/i],
-    ],
+    methods: ['cancel'],
+    signs: [['removeOnComplete'], ['agenda', 'deleteMany'], ['agendaJobs', 'deleteMany'], ['agendaJobs', 'expireAfterSeconds']],
   },
   reproduction: { arguments: '[{ attrs: { _id: id, name: QUEUE, data: payload, failCount: attempt - 1 }, async touch() {} }]' },
   producers: [

@@ -1,4 +1,5 @@
 import type { ApiCall, ApiValue } from '../../flow';
+import { filesSpellingAll } from '../../index/side-searches';
 import type { RetryPolicy } from '../../model/retry';
 import type { Registration } from '../behaviour';
 import { ignoredByAmqp } from '../ignored-options';
@@ -137,7 +138,7 @@ const DELIVERY = `[{
     properties: { messageId: id, headers: {} },
   }]`;
 
-const LIMITED_QUEUE = /x-delivery-limit|x-queue-type['"]?\]?\s*:\s*['"]quorum/;
+const LIMITING_ARGUMENTS = [['x-delivery-limit'], ['x-queue-type', 'quorum']];
 
 /** A quorum queue stops redelivering by default. */
 function isLimited({ spec, around }: Registration): boolean {
@@ -145,7 +146,8 @@ function isLimited({ spec, around }: Registration): boolean {
     .flatMap((queue) => (queue ? around.namesOf(queue) : []))
     .flatMap((name) => around.setups('queue', name));
   // A NestJS microservice declares its queue in its transport's options.
-  if (declared.length === 0 && around.flow.search('queueOptions', LIMITED_QUEUE).length > 0) return true;
+  if (declared.length === 0 && LIMITING_ARGUMENTS.some((words) => filesSpellingAll(around.flow, ['queueOptions', ...words]).length > 0))
+    return true;
   return [...declared.map(({ options }) => options), spec.options?.get('queueOptions')]
     .map((options) => options?.get('arguments'))
     .some((given) => given?.get('x-delivery-limit').number !== undefined || given?.get('x-queue-type').string === 'quorum');

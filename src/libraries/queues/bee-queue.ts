@@ -65,12 +65,7 @@ export const beeQueue = defineLibrary({
   ignoredOptions: ignoredByBeeQueue,
   done: {},
   failsQuietly: true,
-  cleanUp: {
-    signs: [
-      ['remove', /\bjob\.remove\(\)/i],
-      ['removeJob', /\.removeJob\(/],
-    ],
-  },
+  cleanUp: { methods: ['removeJob'] },
   reproduction: { arguments: '[{ id, data: payload, reportProgress() {} }]' },
   queue: argOf('()', 0),
   prefix: [argOf('()', 1, 'prefix'), 'bq'],

@@ -77,7 +77,7 @@ export const bull: Library = {
   done: { orPromise: true },
   failsQuietly: true,
   storesSchedules: true,
-  cleanUp: { signs: [['remove', /\bjob\.remove\(\)/i]] },
+  cleanUp: {},
   record: redisJob,
   reproduction: {
     passesTimeout: true,

@@ -81,7 +81,7 @@ export const bullmq: Library = {
   ignoredOptions: ignoredByBullmq,
   failsQuietly: true,
   storesSchedules: true,
-  cleanUp: { signs: [['remove', /\bjob\.remove\(\)/i]] },
+  cleanUp: {},
   record: redisJob,
   reproduction: {
     throughRedis: `const { Queue, Worker } = library;

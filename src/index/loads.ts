@@ -1,0 +1,45 @@
+import { defineQuery } from '../query/define';
+import { isSource } from '../workspace/file-kinds';
+import { positionsIn } from '../workspace/lines';
+import { folderOf, joinPath } from '../workspace/paths';
+import { loadsOf } from './imports';
+import type { Sources } from './sources';
+
+// What a file loads when it runs. Unlike the module graph, this leaves out types and takes in files that are named by path.
+
+export interface Load {
+  target: string;
+  line: number;
+}
+
+// Sandboxed processors, threads, forks and workflow bundles.
+const BY_PATH = /(?:require\.resolve\(|new URL\(|__dirname,|import\.meta\.dirname,)\s*['"`]([^'"`\n$]+)['"`]/g;
+// Looking for these first is many times faster than the pattern.
+const PATH_WORDS = ['require.resolve(', 'new URL(', 'dirname,'];
+
+export const loadsFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly Load[] => {
+  const { workspace } = sources;
+  const text = sources.text(file);
+  const positionOf = positionsIn(text);
+  const imported = loadsOf(workspace, file)
+    .imports.filter(({ typeOnly }) => !typeOnly)
+    .map(({ specifier, line }) => {
+      const resolved = workspace.resolve(file, specifier);
+      return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
+    });
+  const byPath = [...(PATH_WORDS.some((word) => text.includes(word)) ? sources.code(file).matchAll(BY_PATH) : [])]
+    .filter(([, path = '']) => /\w/.test(path))
+    .map(({ 1: path = '', index }) => ({ target: workspace.sourceOf(joinPath(folderOf(file), path)), line: positionOf(index).line }));
+  return [...imported, ...byPath].filter((load): load is Load => load.target !== undefined && isSource(load.target));
+});
+
+/** Without their lines, which most edits move. */
+export const filesLoadedBy = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
+  loadsFrom(sources, file).map(({ target }) => target),
+);
+
+/** Whether a file loads others by names that are worked out at run time. */
+export const loadsByName = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string): boolean => {
+  sources.track(file);
+  return loadsOf(sources.workspace, file).byName;
+});
