@@ -4,7 +4,7 @@ import { hasWord, wordsOf } from './words';
 // Whether a job's key names one record for good is told from the public names of its parts, and whether the record comes again from the
 // names of its routes. A part that has no public name may be anything, so nothing is said of its key.
 
-const IDENTIFIES = ['id', 'slug', 'name', 'number', 'email', 'sku', 'code', 'ref', 'reference', 'identifier'];
+const IDENTIFIES = ['id', 'uid', 'uuid', 'guid', 'slug', 'name', 'number', 'email', 'sku', 'code', 'ref', 'reference', 'identifier'];
 /** With such a part, the same record gets another key each time that it matters. */
 const CHANGES =
   'version revision rev hash digest checksum etag updated modified time timestamp date day month week period attempt seq sequence count nonce delivery iso at'.split(

@@ -91,7 +91,7 @@ test('a wrapper counts by what it does, and an early commit ends the transaction
     `
     import { mail } from './queue';
     async function atomically(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
-    async function withLock(work) { await client.query('BEGIN'); await work(client); await client.query('COMMIT'); }
+    async function withLock(work) { await client.query('BEGIN'); await client.query('select pg_advisory_xact_lock(1)'); await work(client); await client.query('COMMIT'); }
     export async function save(knex) {
       await withLock(async () => { await mail.add('d', {}); });
       await atomically(async () => { await mail.add('a', {}); }); // !warning
