@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { allWithId } from '../model/former-ids';
 import { uniqueBy } from '../model/lists';
 import { message, type Language } from '../model/message';
 import type { Translate } from '../model/translate';
@@ -36,7 +37,9 @@ async function checklist(
   const report = await scanFolders(dirs, { cache });
 
   const known = uniqueBy([...report.chains, ...(since?.report.chains ?? [])], ({ id }) => id);
-  const chains = names?.map((name) => chainNamed(name, known).id);
+  const chains = names?.flatMap((name) =>
+    (allWithId(known, name).length > 0 ? allWithId(known, name) : [chainNamed(name, known)]).map(({ id }) => id),
+  );
 
   const present = { dirs, report, workspace: new OpenWorkspace(diskSource(dirs)) };
   const links = linkBase === undefined ? { from: resolve(out === undefined ? (dirs[0] ?? '.') : dirname(out)) } : { url: linkBase };

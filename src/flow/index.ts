@@ -4,17 +4,19 @@ export { ApiCall } from './api/api-call';
 export { ApiValue } from './api/api-value';
 export { invocationsOf, wrappedFunctions } from './builtins/externals';
 export { absolutePath, fileAt } from './builtins/paths';
-export { callersOf, callsOfResult, candidateCalls } from './contexts/callers';
+export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
-export { lift, PASSING_EDGES, type CallContext, type Lifting, type Outcome, type Reading } from './contexts/lifting';
+export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
+export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage } from './contexts/taint';
 export { argumentsOf, enter, targetsOf, type CallSite, type Target } from './eval/calls';
 export { decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
 export { evaluate, force } from './eval/evaluate';
-export { memberOf } from './eval/members';
+export { jobMember, memberOf } from './eval/members';
 export { exportValues, findExport } from './eval/modules';
 export { elementArguments, parameterValues } from './eval/parameters';
 export { Flow, type Modules } from './flow';
+export { leavesOf } from './heap/allocation-sites';
 export { className, classValue, construct, lineageOf } from './heap/classes';
 export { elementsOf, slotsOf } from './heap/collections';
 export { valuesNamed } from './heap/named-values';
@@ -26,9 +28,11 @@ export { Frame } from './values/frame';
 export {
   constant,
   each,
+  isAbsent,
   isNullish,
   isSubstantial,
   known,
+  listOf,
   onlyString,
   patternOf,
   stringOf,
@@ -45,6 +49,7 @@ export {
   type Invocation,
   type JobPart,
   type Lazy,
+  type ParameterDependency,
   type Slot,
   type Source,
   type Trail,

@@ -26,6 +26,7 @@ export function accessPath(pattern: string): AccessPath {
   return {
     matches: toRegExp(paths),
     names: [...new Set(paths.flatMap((path) => /[\w$]+$/.exec(path)?.[0] ?? []))],
-    leadsTo: toRegExp([...new Set(prefixes)].filter((path) => path !== '**')),
+    // Where a path may start anywhere, so may any object that the package makes; its constants lead nowhere.
+    leadsTo: toRegExp([...new Set(prefixes)].map((path) => (path === '**' ? '**()' : path))),
   };
 }

@@ -103,6 +103,8 @@ export type Edge = z.infer<typeof edgeSchema>;
 
 export const chainSchema = z.object({
   id: z.string(),
+  /** Ids that an earlier release may have given these jobs. A last `*` stands for any job of the queue that has no chain now. */
+  formerIds: z.array(z.string()).optional(),
   library: z.string(),
   /** The library's version, from the lock file or else `package.json`. */
   version: z.string().optional(),

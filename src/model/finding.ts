@@ -6,6 +6,8 @@ import { RULE_IDS, SEVERITIES } from './rule-ids';
 export const findingSchema = placeSchema.extend({
   /** Holds no line number, so a baseline survives moved code. */
   id: z.string(),
+  /** Ids that an earlier release may have given it. A last `*` stands for any ending. */
+  formerIds: z.array(z.string()).optional(),
   rule: z.enum(RULE_IDS),
   severity: z.enum(SEVERITIES),
   message: messageSchema,

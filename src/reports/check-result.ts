@@ -1,3 +1,4 @@
+import { wasKnownAs } from '../model/former-ids';
 import { distinct } from '../model/lists';
 import { message, type Message } from '../model/message';
 import type { Report } from '../model/report';
@@ -16,15 +17,21 @@ export interface CheckResult {
   incomplete: Message[];
 }
 
+const unnumbered = (id: string): string => id.replace(/#\d+$/, '');
+
 export function checkResult(report: Report, accepted: ReadonlySet<string>, hasSource: boolean): CheckResult {
-  const findings = report.findings.filter(({ id }) => !accepted.has(id));
-  const incomplete = hasSource ? causes(report) : [...causes(report), message('cli.incomplete.noSource')];
   const found = new Set(report.findings.map(({ id }) => id));
+  const gone = [...accepted].filter((id) => !found.has(id));
+  const findings = report.findings.filter(
+    (finding) => !accepted.has(finding.id) && !gone.some((id) => wasKnownAs(finding, unnumbered(id))),
+  );
+  const incomplete = hasSource ? causes(report) : [...causes(report), message('cli.incomplete.noSource')];
   return {
     report: { ...report, findings },
     inBaseline: report.findings.length - findings.length,
     // An incomplete check cannot tell a finding that is mended from one that it did not see.
-    staleInBaseline: incomplete.length > 0 ? [] : [...accepted].filter((id) => !found.has(id)).sort(),
+    staleInBaseline:
+      incomplete.length > 0 ? [] : gone.filter((id) => !report.findings.some((finding) => wasKnownAs(finding, unnumbered(id)))).sort(),
     incomplete,
   };
 }

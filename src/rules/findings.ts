@@ -53,8 +53,10 @@ export function findingsFrom(workspace: Workspace, all: readonly Found[]): Findi
     const first = byPlace.get(key);
     if (!first) {
       const id = `${rule.id}:${fault.at.file}:${fault.subject ?? chain.id}`;
+      const formerIds = fault.subject === undefined ? chain.formerIds?.map((former) => `${rule.id}:${fault.at.file}:${former}`) : undefined;
       byPlace.set(key, {
         id,
+        formerIds,
         rule: rule.id,
         severity: fault.severity,
         ...placeOnly(fault.at),

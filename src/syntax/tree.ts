@@ -159,6 +159,8 @@ export interface Call extends Operation {
   callee: Expr;
   args: Expr[];
   isNew: boolean;
+  /** It is written with `?.`, on the function or on what holds that. */
+  optional?: boolean;
   /** The last name of the callee. */
   name: string;
   /** What happens to the result. A `chained` call is the receiver of `then`. */

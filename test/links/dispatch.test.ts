@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertLinks, chainOf } from './fixture';
+import { LIMITS } from '../../src/query/limits';
+import { assertLinks, chainOf, english, scan } from './fixture';
 
 const API = `
     //- api.ts
@@ -185,4 +186,92 @@ test('a switch with one case, after which the work goes on, takes no job away fr
       switch (job.data.event) { case 'opened': if (await isMuted()) return; }
       await fetch(job.data.url, { method: 'POST' });
     });`);
+});
+
+const ERRANDS = `
+    //- api.ts
+    import { Queue } from 'bullmq';
+    const send = (input) => new Queue('desk').add('errand', input);
+    /*producer:a*/ send({ verb: 'weigh' });
+    /*producer:b*/ send({ verb: 'stamp' });
+    //- worker.ts
+    import { Worker } from 'bullmq';`;
+const UNSPLIT = ERRANDS.replace('const send', '/*producer:c*/ const send').replaceAll(/\/\*producer:[ab]\*\//g, '');
+
+const line = (length) =>
+  Array.from({ length }, (_, n) => `async function step${n}(input) { await step${n + 1}(input); }`).join('\n') +
+  `
+    async function step${length}(input) {
+      switch (input.verb) {
+        /*handler:a*/ case 'weigh': return fetch('/scales');
+        /*handler:b*/ case 'stamp': return fetch('/stamps');
+      }
+    }`;
+
+test('a dispatch on any field is found far down, as far as the limit', () => {
+  const worker = (length) => `\nnew Worker('desk', async (job) => { await step1(job.data); });\n${line(length)}`;
+  const report = assertLinks(ERRANDS + worker(LIMITS.handOffs), ['bullmq:desk/stamp', 'bullmq:desk/weigh']);
+  assert.deepEqual(chainOf(report, 'bullmq:desk/weigh').formerIds, ['bullmq:desk/errand']);
+  const { chains, skipped } = scan(ERRANDS + worker(LIMITS.handOffs + 1));
+  assert.deepEqual(
+    [chains.map(({ id }) => id), skipped.map(({ reason }) => reason.key)],
+    [['bullmq:desk/errand'], ['links.limit.handOffs']],
+  );
+});
+
+test('work that follows the branches is an epilogue', () => {
+  assertLinks(`${ERRANDS}
+    new Worker('desk', async ({ data }) => {
+      switch (data.verb) {
+        /*handler:a*/ case 'weigh': await fetch('/scales'); break;
+        /*handler:b*/ case 'stamp': await fetch('/stamps'); break;
+      }
+      await fetch('/done/' + data.id);
+    });`);
+});
+
+const NO_DISPATCH = {
+  'a test in the middle': "if (['weigh', 'stamp'].includes(data.verb)) await fetch('/more'); await fetch('/all');",
+  'a switch that picks a text':
+    "let url; switch (data.verb) { case 'weigh': url = '/a'; break; case 'stamp': url = '/b'; } await fetch(url);",
+  'a switch whose results feed the work':
+    "let body; switch (data.verb) { case 'weigh': body = await fetch('/a'); break; case 'stamp': body = await fetch('/b'); } await fetch('/all', { body });",
+  'a switch after which the payload goes on':
+    "switch (data.verb) { case 'weigh': await fetch('/a'); break; case 'stamp': await fetch('/b'); } await fetch('/all', { body: data });",
+  'a switch in one of several steps': "await fetch('/first', { body: data }); await step0(data);",
+};
+
+for (const [what, body] of Object.entries(NO_DISPATCH))
+  test(`${what} is no dispatch`, () => {
+    assertLinks(`${UNSPLIT}\nnew Worker('desk', /*handler:c*/ async ({ data }) => { ${body} });\n${line(0)}`, ['bullmq:desk/errand']);
+  });
+
+test('a default is for other jobs where it works, and not where it logs, whatever either is called', () => {
+  const worker = (marker, call) => `${API}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    import pino from 'pino';
+    const backlog = { async sync(job) { await fetch('/'); } };
+    const shout = (text) => { pino().warn(text); };
+    new Worker('mail', async (job) => {
+      switch (job.name) {
+        /*handler:a,b*/ case 'welcome': case 'reset': return greet();
+        ${marker} default: ${call};
+      }
+    });`;
+  assertLinks(worker('/*handler:c*/', 'await backlog.sync(job)'));
+  assertLinks(worker('', 'shout(job.name)'));
+});
+
+test('a member that its enum lacks is said not to exist', () => {
+  const { unresolved } = assertLinks(`
+    //- api.ts
+    import { Queue } from 'bullmq';
+    enum Names { Desk = 'desk', Weigh = 'weigh' }
+    /*unresolved*/ new Queue(Names.Desk).add(Names.Wiegh, {});
+    /*unresolved*/ new Queue(Names.Deks).add(Names.Weigh, {});`);
+  assert.deepEqual(
+    unresolved.map(({ reason }) => english(reason)),
+    ['the job name is Names.Wiegh, which does not exist', 'the queue name is Names.Deks, which does not exist'],
+  );
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { translator } from '../../src/model/translate';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
+import { assertSteady } from '../disguise';
 
 export const english = translator('en');
 
@@ -25,12 +26,16 @@ function markers(files, kind) {
   );
 }
 
-export const linksOf = (report) =>
+const isGuess = (producer, consumer) => Boolean(producer.guess ?? consumer.guess);
+
+export const linksOf = (report, isWanted = (_producer, _consumer) => true) =>
   [
     ...new Set(
       report.chains.flatMap(({ producers, consumers }) =>
         producers.flatMap((producer) =>
-          consumers.map(({ handler }) => `${producer.file}:${producer.line} -> ${handler.file}:${handler.line}`),
+          consumers
+            .filter((consumer) => isWanted(producer, consumer))
+            .map(({ handler }) => `${producer.file}:${producer.line} -> ${handler.file}:${handler.line}`),
         ),
       ),
     ),
@@ -39,6 +44,7 @@ export const linksOf = (report) =>
 /**
  * The links must be exactly those between lines marked `producer:a` and `handler:a` in block comments, and the
  * unresolved sites exactly those marked `unresolved`. With `ids`, so must the chains.
+ * All but guesses must also be the same where the fixture is commented, renamed or padded.
  */
 export function assertLinks(fixture, ids?) {
   const files = filesOf(fixture);
@@ -61,6 +67,12 @@ export function assertLinks(fixture, ids?) {
       report.chains.map(({ id }) => id),
       ids,
     );
+  const guessed = linksOf(report, isGuess);
+  assertSteady(files, report, scan, (other) => ({
+    links: linksOf(other).filter((link) => !guessed.includes(link)),
+    unresolved: guessed.length > 0 ? [] : other.unresolved.map(({ file, line }) => `${file}:${line}`),
+    skipped: other.skipped,
+  }));
   return report;
 }
 

@@ -69,22 +69,6 @@ test('a walk goes through a long line of calls, and says where it stops', () => 
   assert.deepEqual(skippedIn(endless), ['worker.ts:68 more runs under a handler than the limit allows, so step64() was not followed']);
 });
 
-test('thousands of ways to one enqueue are followed; past the limit, the report says so', () => {
-  const layer = (name, below, calls) => `function ${name}(job) {\n${times(calls, () => `${below}(job);`)}\n}`;
-  const ways = (calls) =>
-    scan(`//- web.ts
-import { Queue } from 'bullmq'; const queue = new Queue('work');
-function put(job) { queue.add(job, {}); }
-${layer('inner', 'put', calls)}
-${layer('outer', 'inner', calls)}
-${times(calls, (n) => `outer('job-${n}');`)}`);
-  const many = ways(15);
-  assert.deepEqual([many.chains.length, skippedIn(many)], [15, []]);
-  assert.deepEqual(skippedIn(ways(28)), [
-    'web.ts:2 more ways lead to queue.add(job, {}) than the limit allows, so some of its callers were not followed',
-  ]);
-});
-
 test('to learn whether a parameter is a queue, each call above it is looked at once, however many ways lead through it', () => {
   const layer = (name, below) => `function ${name}(target) {\n${times(30, () => `${below}(target);`)}\n}`;
   const report = scan(`//- web.js

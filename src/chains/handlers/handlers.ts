@@ -1,16 +1,14 @@
 import {
   callersOf,
-  classValue,
   enter,
   exportValues,
   fileAt,
   isNullish,
   known,
-  lineageOf,
   tag,
-  targetsOf,
   unknown,
   wrappedFunctions,
+  type CallSite,
   type Flow,
   type Frame,
   type FunctionValue,
@@ -19,12 +17,14 @@ import {
   type Value,
   type Values,
 } from '../../flow';
-import { rootOf, thisOwner, withNested } from '../../syntax/names';
-import type { Call, Expr, Fn } from '../../syntax/tree';
-import { jobPartsIn, jobValue } from './job-parts';
-import { namesHandler, suppliedIn, type Forward } from './supplied';
-
-const MAX_WRAPPERS = 6;
+import type { JobShape } from '../../libraries/library';
+import { LIMITS } from '../../query/limits';
+import { thisOwner } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+import { chooseHandler, isPickedByJob } from './choose';
+import { handOffsFrom, type HandOff } from './hand-offs';
+import { jobFrom, jobPartsIn, jobValue } from './job-parts';
+import { isAtOrUnder, isWhole, JobTracker, layoutOf, pathsIn, type Carried, type JobLayout } from './job-tracker';
 
 /** A registered function, and the run of the function behind its wrappers. */
 export interface Handler {
@@ -35,189 +35,141 @@ export interface Handler {
   wrappers: readonly Frame[];
 }
 
-/**
- * How a callee got to the function that calls it: as an argument or element of the code around, or by the object's class.
- * With `ownArguments`, the function's own parameters count too.
- */
-function supplyOf(expr: Expr, fn: Fn, ownArguments: boolean, depth = 0): 'argument' | 'element' | 'this' | undefined {
-  const root = rootOf(expr);
-  const isAround = root.start < fn.start || root.end > fn.end;
-  if (root.kind === 'this') return expr.kind === 'member' && expr.object.kind === 'this' ? 'this' : undefined;
-  if (root.kind === 'element') return isAround ? 'element' : undefined;
-  if (root.kind === 'parameter' && !isAround) return ownArguments && root.fn === fn ? 'argument' : undefined;
-  if (root.kind === 'parameter') return root.fn.passedTo ? 'element' : 'argument';
-  const [definition] = root.kind === 'ref' && !root.binding?.topLevel ? (root.binding?.definitions ?? []) : [];
-  return definition && depth < 6 ? supplyOf(definition.value, fn, ownArguments, depth + 1) : undefined;
-}
-
-/** `fetched`: the function asks for jobs itself. `picked`: a dispatch chose it, so its own class's methods are its work. */
-type Mode = 'delivered' | 'fetched' | 'picked';
-
-const HANDLING = /^(handle|handler|run|process|processor|execute|perform|work)$/;
-const TAKES_MESSAGE = /^_?(handle|process|consume|execute|dispatch|on[A-Z])(?!\w*(Err|Fail))/;
-export const isHandlingName = (name: string): boolean => HANDLING.test(name);
-const isWaitedFor = ({ use }: Call): boolean => use === 'awaited' || use === 'returned';
-
-/** A base class's method that leaves the work to an abstract method or a field, and waits for nothing but its own methods. */
-function leavesWorkTo(flow: Flow, fn: Fn, name: string, calls: readonly Call[]): boolean {
-  const { owner } = thisOwner(fn);
-  const members = owner?.kind === 'class' ? lineageOf(flow, classValue(flow, owner)).classes.flatMap(({ node }) => node.members) : [];
-  const member = members.find((candidate) => candidate.name === name);
-  const isOwnWork = ({ callee, use }: Call): boolean =>
-    use === 'awaited' &&
-    (callee.kind !== 'member' || (callee.object.kind !== 'this' && !/^(log|updateProgress|progress)$/.test(callee.name ?? '')));
-  return (
-    owner?.kind === 'class' &&
-    (member?.kind !== 'method' || !member.fn || (member.fn.calls.every(({ isNew }) => isNew) && member.fn.returns.length === 0)) &&
-    !calls.some(isOwnWork)
-  );
-}
-
-function isForward(flow: Flow, { call, callee, args }: Forward, supply: ReturnType<typeof supplyOf>, mode: Mode): boolean {
-  if (callee.kind !== 'function' && (!callee.dependsOn || callee.kind === 'external')) return false;
-  if (mode === 'fetched') return isWaitedFor(call) || TAKES_MESSAGE.test(call.name);
-  const parts = jobPartsIn(flow, args);
-  const isWhole = parts.some(({ path }) => path === '' || path === '*');
-  if (supply === 'this') return mode === 'picked' ? isWhole : parts.length > 0;
-  // A method of something that was passed in is more often a service that the handler uses than the handler itself.
-  const isMethod = call.callee.kind === 'member' && call.name !== 'call' && call.name !== 'apply';
-  return isMethod && supply === 'argument'
-    ? isWhole || (isHandlingName(call.name) && isWaitedFor(call))
-    : parts.length > 0 || ((isHandlingName(call.name) || (!isMethod && namesHandler(call.name))) && isWaitedFor(call));
-}
-
-/** The calls by which a function only hands the job on to a function that it was given. */
-function forwardsOf(flow: Flow, frame: Frame, mode: Mode): Forward[] {
-  const { fn } = frame;
-  const calls = withNested(fn)
-    .flatMap((inner) => inner.calls)
-    .filter((call) => !call.isNew);
-  const forwards = calls.flatMap((call) => {
-    const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
-    const supply = supplyOf(isApplied && call.callee.kind === 'member' ? call.callee.object : call.callee, fn, mode === 'fetched');
-    if (
-      !supply ||
-      call.args.length === 0 ||
-      (supply === 'this' && !isApplied && !leavesWorkTo(flow, fn, call.name, mode === 'fetched' ? [] : calls))
-    )
-      return [];
-    const inner = frame.descend(call.fn);
-    return targetsOf(flow, call, inner)
-      .map((target) => ({ call, frame: inner, ...target }))
-      .filter((forward) => isForward(flow, forward, supply, mode));
-  });
-  const preferred = [
-    ({ call }: Forward): boolean => isWaitedFor(call),
-    ({ call }: Forward): boolean => isHandlingName(call.name) || call.callee.kind === 'ref',
-  ].reduce((all, isBetter) => (all.some(isBetter) ? all.filter(isBetter) : all), forwards);
-  return preferred.filter(({ call }) => call.name === preferred[0]?.call.name);
-}
-
-/** A loop's variable, a callback's parameter, or what is made of one. */
-function isElement(expr: Expr, depth = 0): boolean {
-  const root = rootOf(expr);
-  if (root.kind === 'element' || (root.kind === 'parameter' && root.fn.passedTo)) return true;
-  const sources = root.kind === 'ref' ? (root.binding?.definitions.map(({ value }) => value) ?? []) : [];
-  return depth < 6 && [...sources, ...(expr.kind === 'call' ? expr.args : [])].some((source) => isElement(source, depth + 1));
-}
-
-/** The one function to which a polling loop hands each message, where it is written out and not passed in. */
-function handedEach(flow: Flow, frame: Frame): Forward[] {
-  const calls = withNested(frame.fn)
-    .flatMap((inner) => inner.calls)
-    .filter(({ name, args: [first] }) => TAKES_MESSAGE.test(name) && first !== undefined && isElement(first));
-  const forwards = calls.flatMap((call) => {
-    const inner = frame.descend(call.fn);
-    return targetsOf(flow, call, inner)
-      .filter(({ callee }) => callee.kind === 'function')
-      .map((target) => ({ call, frame: inner, ...target }));
-  });
-  return forwards.length === 1 ? forwards : [];
-}
-
-/** A function that only fetches and returns the jobs leaves the work to its one caller beside it. */
-function fetchingCaller(flow: Flow, { fn, parent, self }: Frame): Handler | undefined {
-  if (!parent || fn.returns.every(({ value }) => value.kind === 'literal')) return undefined;
-  const [call, ...others] = callersOf(flow, fn);
-  if (!call || others.length > 0 || call.fn.parent !== fn.parent || call.fn.owner !== fn.owner || call.fn === fn) return undefined;
-  const callee: FunctionValue = { kind: 'function', fn: call.fn, closure: parent, self };
-  return { callee, frame: enter(callee, undefined), wrappers: [] };
-}
-
-function unwrap(
-  flow: Flow,
-  value: Value,
-  args: readonly Lazy[],
-  wrappers: readonly Frame[],
-  file: string,
-  site?: Pick<Forward, 'call' | 'frame'>,
-): (Handler | Value)[] {
-  if (value.kind === 'external' || value.kind === 'constant') {
-    const sandbox = fileAt(flow, value, file);
-    const inner = value.kind === 'external' ? wrappedFunctions(flow, value) : sandbox ? exportValues(flow, sandbox, 'default') : [];
-    return inner.length > 0 ? inner.flatMap((next) => unwrap(flow, next, args, wrappers, file)) : [tag(unknown(value.at), value)];
-  }
-  if (value.kind === 'module')
-    return exportValues(flow, value.file, 'default')
-      .filter(({ kind }) => kind !== 'module')
-      .flatMap((next) => unwrap(flow, next, args, wrappers, file));
-  if (value.kind !== 'function') return [value];
-  return unwrapRun(
-    flow,
-    { callee: value, frame: enter(value, args, site), wrappers },
-    wrappers.length > 0 && site?.call.callee.kind === 'member' && site.call.name !== 'apply' && site.call.name !== 'call'
-      ? 'picked'
-      : 'delivered',
-  );
-}
-
-function unwrapRun(flow: Flow, handler: Handler, mode: Mode): (Handler | Value)[] {
-  const { frame, wrappers } = handler;
-  const given = wrappers.length < MAX_WRAPPERS ? forwardsOf(flow, frame, mode) : [];
-  const forwards = given.length === 0 && mode === 'fetched' ? handedEach(flow, frame) : given;
-  return forwards.length === 0 || isDispatch(forwards) ? [handler] : unwrapForwards(flow, handler, forwards, mode === 'fetched');
-}
-
-/** What a look-up by the job picks is a dispatch, and not a wrapper. */
-const isDispatch = (forwards: readonly Forward[]): boolean => forwards.some(({ callee }) => callee.ambiguous && !callee.dependsOn);
-
-function unwrapForwards(flow: Flow, handler: Handler, forwards: readonly Forward[], isFetching: boolean): (Handler | Value)[] {
-  const { frame, wrappers } = handler;
-  return forwards.flatMap(({ callee, args, through = [], ...site }) => {
-    const given = isFetching ? [known([jobValue()])] : args;
-    const inner = unwrap(flow, callee, given, [...wrappers, frame, ...through], frame.fn.module.file, site);
-    return inner.flatMap((found) => ('kind' in found ? [found, handler] : [found]));
-  });
-}
-
-function unwrapFetch(flow: Flow, fetching: Handler): (Handler | Value)[] {
-  const found = unwrapRun(flow, fetching, 'fetched');
-  const caller = found.length === 1 && found[0] === fetching ? fetchingCaller(flow, fetching.frame) : undefined;
-  return caller ? unwrapRun(flow, caller, 'fetched') : found;
-}
-
-export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>): Handler {
-  const handler = { ...run, wrappers: [] };
-  return unwrapRun(flow, handler, 'picked').find((found): found is Handler => !('kind' in found)) ?? handler;
-}
-
 /** How a function came to be a handler. */
 export interface Registration {
   file: string;
-  /** The run that asks for jobs, where they are not delivered. */
-  fetchedIn?: Frame;
+  shape: JobShape;
+  /** Where jobs are not delivered: the call that asks for them, its run, and the path of one job in its result. */
+  fetch?: { call: Call; frame: Frame; path: string };
   /** Where the registration serves any queue: the files of the code that is the same for all of them. */
   genericIn?: readonly string[];
 }
 
-/** The handler that a generic worker was given, where `handler` is still part of that worker. */
-function behindWorker(flow: Flow, handler: Handler, { genericIn, fetchedIn }: Registration): (Handler | Value)[] {
-  const { fn } = handler.callee;
-  const isInherited =
-    handler.frame.self?.some((self) => self.kind === 'instance' && fn.owner?.kind === 'class' && self.of.node !== fn.owner) ?? false;
-  const forwards = isInherited || genericIn?.includes(fn.module.file) ? suppliedIn(flow, handler.frame) : [];
-  const isFetching = handler.frame === fetchedIn;
-  return forwards.length === 0 || isDispatch(forwards) ? [handler] : unwrapForwards(flow, handler, forwards, isFetching);
+/** A handler, or what stands in the way of finding one. */
+type Behind = Handler | Value;
+
+const isHandler = (found: Behind): found is Handler => !('kind' in found);
+
+/** How a function is called: with these arguments, of which the tracker knows this, below these wrappers. */
+interface Arrival {
+  args: readonly Lazy[];
+  carried: readonly (Carried | undefined)[];
+  layout: JobLayout;
+  wrappers: readonly Frame[];
+  site?: CallSite;
+}
+
+const ONLY_THE_JOB: readonly Carried[] = [{ path: '' }];
+
+/** Follows a job from the function that a library calls, through each layer that only hands it on. */
+class Unwrapper {
+  constructor(
+    private readonly flow: Flow,
+    private readonly registration: Registration,
+    private readonly job: JobPart,
+  ) {}
+
+  registered(value: Value): Behind[] {
+    const { fetch, shape } = this.registration;
+    if (fetch && value.kind === 'function')
+      return this.fetched({ callee: value, frame: fetch.frame, wrappers: [] }, fetch.call, { path: '' }, layoutOf(shape, fetch.path));
+    const args = [known([this.job]), known([unknown()]), known([unknown()])];
+    return this.value(value, { args, carried: ONLY_THE_JOB, layout: layoutOf(shape), wrappers: [] });
+  }
+
+  /** A value that is run for a job may be a function, what a package made of one, a module or the path of a sandbox's file. */
+  private value(value: Value, arrival: Arrival): Behind[] {
+    const { flow } = this;
+    if (value.kind === 'function') {
+      const handler = { callee: value, frame: enter(value, arrival.args, arrival.site), wrappers: arrival.wrappers };
+      return this.run(handler, new JobTracker(value.fn, new Map(), arrival.layout).into(value.fn, arrival.carried));
+    }
+    const file = value.kind === 'module' ? value.file : value.kind === 'constant' ? fileAt(flow, value, this.registration.file) : undefined;
+    const inner =
+      value.kind === 'external'
+        ? wrappedFunctions(flow, value)
+        : file
+          ? exportValues(flow, file, 'default').filter(({ kind }) => kind !== 'module')
+          : [];
+    if (inner.length > 0) return inner.flatMap((next) => this.value(next, arrival));
+    return [value.kind === 'external' || value.kind === 'constant' ? tag(unknown(value.at), value) : value];
+  }
+
+  run(handler: Handler, job: JobTracker, isFetching = false): Behind[] {
+    const { flow } = this;
+    const { frame, wrappers } = handler;
+    const search = { genericIn: this.genericCodeOf(frame) ?? (isFetching ? [] : undefined), withOwn: isFetching };
+    const given = new Set(isFetching ? frame.fn.parameters.keys() : []);
+    const { handOffs, guess } = chooseHandler(flow, handOffsFrom(flow, { frame, job, given, through: [] }, search), search);
+    const [first] = handOffs;
+    if (!first || handOffs.some(isPickedByJob) || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call)))
+      return [handler];
+    return handOffs.flatMap((handOff) => {
+      const arrival = this.arrivalAt(handOff, [...wrappers, frame, ...handOff.run.through.map(({ run }) => run)], isFetching);
+      const isAgain = (callee: Value): boolean =>
+        callee.kind === 'function' && arrival.wrappers.some(({ fn, parent }) => fn === callee.fn && parent === callee.closure);
+      return handOff.targets
+        .filter(({ callee }) => !isAgain(callee))
+        .flatMap(({ callee, args }) => this.value(tag(callee, { guess }), { args, ...arrival }))
+        .flatMap((found) => (isHandler(found) ? [found] : [found, handler]));
+    });
+  }
+
+  private arrivalAt(
+    { call, frame, run: { job }, args }: HandOff,
+    wrappers: readonly Frame[],
+    isFetching: boolean,
+  ): Omit<Arrival, 'args'> & Partial<Arrival> {
+    // What a layer takes out of its envelope is the next one's payload.
+    const opened = args.flatMap(pathsIn).filter((path) => job.extentOfPath(path) === 'field');
+    const layout = { ...job.layout, payloads: [...job.layout.payloads, ...(isWhole(job.extentOf(...args)) ? [] : opened)] };
+    const arrival = { carried: args, layout, wrappers, site: { call, frame } };
+    // The evaluator knows nothing of what a library returns, so it is told what the tracker knows.
+    return isFetching ? { ...arrival, args: args.map((carried) => known(jobFrom(carried, layout, this.job))) } : arrival;
+  }
+
+  /** The files of the generic worker that a run is part of: one that is told its queue, or a base class. */
+  private genericCodeOf({ fn, self }: Frame): readonly string[] | undefined {
+    const { genericIn } = this.registration;
+    const { owner } = thisOwner(fn);
+    const isInherited =
+      owner?.kind === 'class' &&
+      self?.some((value) => (value.kind === 'instance' ? value.of.node !== owner : value.kind === 'class' && value.node !== owner));
+    return genericIn?.includes(fn.module.file) ? genericIn : isInherited ? [fn.module.file] : undefined;
+  }
+
+  /** A function that only fetches and returns the jobs leaves the work to its caller. */
+  private fetched(fetching: Handler, source: Call, result: Carried, layout: JobLayout, hops = 0): Behind[] {
+    const { flow } = this;
+    const { frame } = fetching;
+    const job = new JobTracker(frame.fn, new Map([[source, result]]), layout);
+    const returned = frame.fn.returns.map(({ value }) => job.carriedBy(value)).find((carried) => isWhole(job.extentOf(carried)));
+    const found = this.run(fetching, job, true);
+    const caller = returned && found.length === 1 && found[0] === fetching && hops < LIMITS.handOffs ? callerOf(flow, frame) : undefined;
+    if (!returned || !caller) return found;
+    const callee: FunctionValue = {
+      kind: 'function',
+      fn: caller.frame.fn,
+      closure: caller.frame.parent ?? caller.frame,
+      self: caller.frame.self,
+    };
+    return this.fetched({ callee, frame: caller.frame, wrappers: [] }, caller.call, returned, layout, hops + 1);
+  }
+}
+
+/** The call that a run was made by, or else the only one that its function has. */
+function callerOf(flow: Flow, frame: Frame): CallSite | undefined {
+  const { fn, call, caller, parent, self } = frame;
+  if (call && caller) return { call, frame: caller };
+  if (fn.passedTo && parent) return { call: fn.passedTo.call, frame: parent };
+  const [only, ...others] = callersOf(flow, fn);
+  if (!only || !parent || others.length > 0 || only.fn === fn) return undefined;
+  const method = thisOwner(only.fn);
+  const isBeside = method.parent === fn.parent && method.owner === fn.owner;
+  return {
+    call: only,
+    frame: isBeside ? enter({ kind: 'function', fn: method, closure: parent, self }, undefined).descend(only.fn) : flow.open(only.fn),
+  };
 }
 
 export interface Handlers {
@@ -226,22 +178,31 @@ export interface Handlers {
   values: Values;
 }
 
-/** The functions behind a registered value: without the wrappers that only call their argument, and inside a sandbox's file. */
+/** The functions behind a registered value: without the layers that only hand the job on, and inside a sandbox's file. */
 export function handlersOf(flow: Flow, registered: Values, job: JobPart, registration: Registration): Handlers {
-  const { file, fetchedIn } = registration;
-  const args = [known([job]), known([unknown()]), known([unknown()])];
-  const found = registered
-    .filter((value) => !isNullish(value))
-    .flatMap((value) =>
-      fetchedIn && value.kind === 'function'
-        ? unwrapFetch(flow, { callee: value, frame: fetchedIn, wrappers: [] })
-        : unwrap(flow, value, args, [], file),
-    )
-    .flatMap((item) => ('kind' in item ? [item] : behindWorker(flow, item, registration)));
-  const handlers = [...new Map(found.flatMap((item) => ('kind' in item ? [] : [[item.callee.fn, item] as const]))).values()];
-  const open = found.filter((item) => 'kind' in item);
+  const unwrapper = new Unwrapper(flow, registration, job);
+  const found = registered.filter((value) => !isNullish(value)).flatMap((value) => unwrapper.registered(value));
+  const handlers = [...new Map(found.filter(isHandler).map((handler) => [handler.callee.fn, handler])).values()];
+  const open = found.filter((item): item is Value => !isHandler(item));
   return {
     handlers,
     values: open.some(({ dependsOn }) => dependsOn) || handlers.length === 0 ? open : handlers.map(({ callee }) => callee),
   };
+}
+
+/** The tracker for a run whose arguments the evaluator knows. Where none is a part of the job, the first is taken to stand for it. */
+export function trackerOf(flow: Flow, frame: Frame, shape: JobShape): JobTracker {
+  const paths = (frame.args ?? []).map((arg) => jobPartsIn(flow, [arg])[0]?.path);
+  const { payloads } = layoutOf(shape);
+  const given = paths.flatMap((path) => (path !== undefined && payloads.some((payload) => isAtOrUnder(path, payload)) ? [path] : []));
+  const carried = paths.some((path) => path !== undefined)
+    ? paths.map((path) => (path === undefined ? undefined : { path }))
+    : ONLY_THE_JOB;
+  return new JobTracker(frame.fn, new Map(), { job: '', payloads: [...payloads, ...given] }).into(frame.fn, carried);
+}
+
+/** The function behind the layers around one that a dispatch picked. */
+export function behindWrappers(flow: Flow, run: Omit<Handler, 'wrappers'>, { file, shape }: Registration): Handler {
+  const handler = { ...run, wrappers: [] };
+  return new Unwrapper(flow, { file, shape }, jobValue()).run(handler, trackerOf(flow, run.frame, shape)).find(isHandler) ?? handler;
 }

@@ -1,5 +1,19 @@
-import { force, waitsForIo, type Flow, type JobPart, type Lazy } from '../../flow';
+import {
+  constant,
+  force,
+  jobMember,
+  known,
+  listOf,
+  unknown,
+  waitsForIo,
+  type Flow,
+  type JobPart,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../../flow';
 import type { Expr } from '../../syntax/tree';
+import { isAtOrUnder, type Carried, type JobLayout } from './job-tracker';
 
 export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
 
@@ -35,4 +49,18 @@ export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
     .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr))
     .flatMap((arg) => flow.withoutCallerSearch(() => force(flow, arg)))
     .filter((value) => value.kind === 'job');
+}
+
+/** What the evaluator is given for a value that the tracker has followed, with paths that start at one job. */
+export function jobFrom(carried: Carried | undefined, layout: JobLayout, job = jobValue()): Values {
+  if (!carried) return [unknown()];
+  const { path, fields } = carried;
+  if (fields) {
+    const slots = [...fields].map(([name, inner]) => ({ key: constant(name), value: known(jobFrom(inner, layout, job)) }));
+    const element = fields.has('*') ? slots[0]?.value : undefined;
+    if (path === undefined) return [element ? listOf([element], false) : { kind: 'table', isMap: false, slots }];
+  }
+  if (path === undefined || !isAtOrUnder(path, layout.job)) return [listOf([known([job])], false)];
+  const names = path.slice(layout.job.length).split('.').filter(Boolean);
+  return [names.reduce<Value>((part, name) => (part.kind === 'job' ? jobMember(part, name) : unknown()), job)];
 }

@@ -1,31 +1,37 @@
 import { callersOf, decideRegion, parameterValues, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import type { Library } from '../../libraries/library';
 import type { Consumer } from '../../model/chain';
 import type { NamedPlace } from '../../model/place';
 import { encloses, functionName, regionsOf, rootOf, thisOwner } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Operation } from '../../syntax/tree';
+import { callsWithin, isWaitedFor } from '../../syntax/uses';
+import { workTest } from '../handlers/does-work';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
 import { placeAt } from '../sites/placing';
 
 /** The one call of a branch that does its work. */
-function mainCall({ module, span }: Source): Call | undefined {
-  const calls = module.calls.filter((call) => call.start >= span.start && call.end <= span.end && !call.isNew);
-  const main = calls.filter(
-    ({ use, name }) => (use === 'awaited' || use === 'returned') && !/^(log|info|warn|error|debug|all|updateProgress|progress)$/.test(name),
-  );
-  return main.length === 1 ? main[0] : undefined;
+function mainCall({ module, span }: Source, isWork: (call: Call) => boolean): Call | undefined {
+  const [main, ...others] = callsWithin(module, span).filter((call) => isWaitedFor(call) && call.name !== 'all' && isWork(call));
+  return others.length === 0 ? main : undefined;
 }
 
 const headOf = (fn: Fn): NamedPlace => ({ ...placeOf(fn.module, fn.head), name: functionName(fn) });
 
 /** Where the jump lands, and the whole function or branch. A branch goes by the function that does its work. */
-export function landingOf(flow: Flow, { handler, branch, picked }: JobHandler): Pick<Consumer, 'handler' | 'main' | 'body'> {
+export function landingOf(
+  flow: Flow,
+  { handler, branch, picked }: JobHandler,
+  library: Library,
+): Pick<Consumer, 'handler' | 'main' | 'body'> {
   const { fn } = (picked ?? handler).callee;
   if (!branch) return { handler: headOf(fn), body: placeOf(fn.module, fn) };
   const body = placeAt(branch);
   const { file, line, column } = body;
-  const call = mainCall(branch);
-  const frame = call && (encloses(fn, call.fn) ? handler.frame.descend(call.fn) : flow.open(call.fn));
+  const frameOf = (inner: Call): Frame => (encloses(fn, inner.fn) ? handler.frame.descend(inner.fn) : flow.open(inner.fn));
+  const doesWork = workTest(flow, library.packages);
+  const call = mainCall(branch, (inner) => doesWork(inner, frameOf(inner)));
+  const frame = call && frameOf(call);
   const [target, ...others] = call && frame ? flow.withoutCallerSearch(() => targetsOf(flow, call, frame)) : [];
   const main = target?.callee.kind === 'function' && others.length === 0 ? headOf(target.callee.fn) : undefined;
   return { handler: { file, line, column, name: call?.name ?? functionName(fn) }, main, body };

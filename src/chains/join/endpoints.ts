@@ -1,4 +1,4 @@
-import { isSubstantial, type ApiValue, type Flow, type Value } from '../../flow';
+import { isAbsent, isSubstantial, type ApiValue, type Flow, type Source, type Value } from '../../flow';
 import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, Setup } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
@@ -78,12 +78,19 @@ export function destinationsOf(around: ModelContext, spec: ProducerSpec | Consum
   return found.flatMap((destination) => spec.route?.(around, destination) ?? [destination]);
 }
 
+/** Where a name is a member that its enum or table of constants surely lacks: `Jobs.Welcom`. */
+export const misspeltAt = (name: ApiValue | undefined): Source | undefined =>
+  name?.values.every((value) => isAbsent(value) && !value.env && !value.dependsOn) ? name.values[0]?.at : undefined;
+
 /** Why a name is not known, in terms of the code that would have to say it. */
 export function reasonFor(term: ApiValue, role: 'queue' | 'job' | 'handler', { run }: Found<unknown>): Message {
+  const misspelt = misspeltAt(term);
+  if (misspelt) return message('links.unresolved.missing', { role, code: quoteOf(misspelt.module, misspelt.span, 50) });
   const value =
     term.values.find((candidate) => !isSubstantial(candidate) && candidate.kind === 'unknown') ?? term.values.find(isSubstantial);
   const hole = value?.kind === 'text' ? value.parts.find((part) => typeof part !== 'string') : value;
-  const at = hole?.at ?? term.source;
+  // What a library hands to a callback is placed at the whole registration.
+  const at = hole?.kind === 'external' && hole.path.includes('<') ? (hole.trail ?? term.source ?? hole.at) : (hole?.at ?? term.source);
   const code = at ? quoteOf(at.module, at.span, 50) : '…';
   const why = hole?.kind === 'unknown' ? hole.why : 'runtime';
   const isCutShort = (part: Value | string): boolean =>

@@ -5,6 +5,7 @@ import { message } from '../../model/message';
 import { placeOf } from '../../syntax/place';
 import { quoteOf } from '../quote';
 import { placeAt, placeOfCall } from '../sites/placing';
+import type { ProducerSite } from '../sites/producers';
 import type { Found } from '../sites/sites';
 import type { Endpoint } from './endpoints';
 
@@ -27,15 +28,18 @@ function nameSteps(term: ApiValue | undefined, name: string, role: 'queue' | 'jo
 
 /** Why a site has its names: the wrappers down to the library's call, then the way of each name. */
 export function evidenceOf(
-  { site, calls, library, queue, job }: Endpoint<Found<ProducerSpec | ConsumerSpec>>,
+  { site, calls, library, queue, job }: Endpoint<Found<ProducerSpec | ConsumerSpec> & Pick<ProducerSite, 'relay'>>,
   jobTerm = site.spec.job,
 ): EvidenceStep[] {
   const steps = calls.map((call, index) => ({
     ...placeOfCall(call),
-    text: message(index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper', {
-      code: quoteOf(call.fn.module, call.callee, 60),
-      library,
-    }),
+    text: message(
+      call === site.relay ? 'links.evidence.relay' : index === calls.length - 1 ? 'links.evidence.library' : 'links.evidence.wrapper',
+      {
+        code: quoteOf(call.fn.module, call.callee, 60),
+        library,
+      },
+    ),
   }));
   if (site.annotation)
     return [

@@ -18,6 +18,7 @@ import { accessOf, flagsOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess } from './doubt';
 import type { Endpoint } from './endpoints';
 import { evidenceOf } from './evidence';
+import { formerIdsOf } from './former-ids';
 import { join, type Channel, type ConsumerEndpoint, type ProducerEndpoint } from './join';
 
 export type { ConsumerEndpoint, ProducerEndpoint };
@@ -132,7 +133,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
   );
   return {
     ...place,
-    ...landingOf(flow, work),
+    ...landingOf(flow, work, site.library),
     access: accessOf(flow, work),
     dispatch: work === site.whole ? undefined : site.dispatch?.path,
     group: end.group ?? site.spec.group,
@@ -209,6 +210,7 @@ export function findLinks(flow: Flow): Links {
   );
   const described = new Map(consumerEnds.map((end, index) => [end, descriptions[index]]));
   const describe = (end: ConsumerEndpoint): Consumer => described.get(end) as Consumer;
+  const ids = new Set(channels.map(({ id }) => id));
   const chains = channels
     .sort((a, b) => compareText(a.id, b.id))
     .map((channel): LinkedChain => {
@@ -220,6 +222,7 @@ export function findLinks(flow: Flow): Links {
       const env = [...new Set([...producers, ...consumers].flatMap((end) => end.queue.env ?? []))].sort();
       const chain: Chain = {
         id,
+        formerIds: formerIdsOf(channel, ids),
         library,
         queue: queue.text,
         job,

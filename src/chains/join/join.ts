@@ -11,7 +11,7 @@ import { callsOf, siteFile, sitePlace } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
 import { withBoundConsumers } from './bindings';
-import { destinationsOf, modelContextOf, reasonFor, type Endpoint } from './endpoints';
+import { destinationsOf, misspeltAt, modelContextOf, reasonFor, type Endpoint } from './endpoints';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
 const MAX_GUESSES = 4;
@@ -126,6 +126,7 @@ class Joiner {
         const ends = this.endsOf(site, job);
         const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
         const [first] = ends;
+        if (first && job && misspeltAt(job)) return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
         if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ ambiguous }) => ambiguous)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }

@@ -11,6 +11,7 @@ import { inHouseCalls, withInHouseSites } from './in-house';
 import { namesOf, withoutShards } from './names';
 import { placeOfCall, siteFile } from './placing';
 import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
+import { withRelayedJobs } from './relays';
 import { liftSite, memoryOf, readerOf, type Found, type Sites, type SpecReader } from './sites';
 
 const sitesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, library: Library): readonly LibrarySite[] =>
@@ -116,5 +117,5 @@ export function collectSites(flow: Flow): Sites {
   flow.provided = new Map(LIBRARIES.flatMap((library) => [...(library.provided?.(flow)?.handles ?? [])]));
   const found = LIBRARIES.map((library) => collectFrom(flow, library));
   const sites = { producers: found.flatMap(({ producers }) => producers), consumers: found.flatMap(({ consumers }) => consumers) };
-  return withAnnotatedSites(flow, withInHouseSites(flow, sites));
+  return withAnnotatedSites(flow, withRelayedJobs(flow, withInHouseSites(flow, sites)));
 }

@@ -6,9 +6,11 @@ import { defineQuery } from '../../query/define';
 import { fingerprintOf } from '../../query/fingerprint';
 import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
-import { dispatchIn, pickedAmong, pickedCall, pickedRun, type Dispatch } from '../handlers/dispatch';
+import { dispatchIn, type Dispatch } from '../handlers/dispatch';
+import { workTest } from '../handlers/does-work';
 import { behindWrappers, handlersOf, type Handler, type Registration } from '../handlers/handlers';
 import { jobValue } from '../handlers/job-parts';
+import { pickedCall, pickedRun } from '../handlers/picked';
 import { markedConsumers } from './metadata';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 
@@ -29,6 +31,8 @@ export interface ConsumerSite extends Found<ConsumerSpec> {
   /** Absent where the handler could not be followed. */
   whole?: JobHandler;
   dispatch?: { path: string; isLoose?: boolean; works: JobHandler[] };
+  /** What the handler compares a payload field with, where that is no dispatch. */
+  tested?: readonly string[];
 }
 
 /** A decorated class is a consumer only if some module or list names it, or the modules are not in the workspace. */
@@ -47,12 +51,14 @@ function isListed(flow: Flow, listed: ApiValue | undefined): boolean {
   );
 }
 
-function registrationOf({ spec, run }: Pick<Found<ConsumerSpec>, 'spec' | 'run'>, file: string): Registration {
-  if (!run) return { file };
+function registrationOf({ library, spec, run }: Found<ConsumerSpec>, file: string): Registration {
+  const shape = spec.shape ?? library.shape;
+  if (!run) return { file, shape };
   const { edges, self, assumptions } = run.context;
   const isGeneric = spec.queue.isOpen || edges.length > 0 || self !== undefined || assumptions.size > 0;
   const files = [file, ...edges.map(({ target }) => target.module.file)];
-  return { file, fetchedIn: spec.fetches === undefined ? undefined : run.frame, genericIn: isGeneric ? files : undefined };
+  const fetch = spec.fetches === undefined ? undefined : { call: run.call, frame: run.frame, path: spec.fetches };
+  return { file, shape, fetch, genericIn: isGeneric ? files : undefined };
 }
 
 /** The run of `whole`'s function for one job. Once the job is known, a dispatch looks like a wrapper of what it picks. */
@@ -64,19 +70,18 @@ function runOfSame(whole: Handler, handler: Handler): Handler | undefined {
 }
 
 function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, whole: Handler, dispatch: Dispatch): JobHandler[] {
-  const calls = dispatch.picksFunction ? pickedCall(flow, whole.frame) : undefined;
-  const choices = calls ? pickedAmong(flow, whole.frame, calls).length : 0;
+  const picked = dispatch.picksFunction ? pickedCall(flow, whole.frame, registration.shape) : undefined;
   const runFor = (job: string): Handler =>
     handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
       (handler) => runOfSame(whole, handler) ?? [],
     )[0] ?? whole;
   const workFor = ({ job, at }: Dispatch['branches'][number]): JobHandler => {
     const handler = runFor(job);
-    const run = calls && pickedRun(flow, handler.frame, calls, choices);
-    return run ? { job, handler, picked: behindWrappers(flow, run) } : { job, handler, branch: at };
+    const run = picked && pickedRun(flow, handler.frame, picked);
+    return run ? { job, handler, picked: behindWrappers(flow, run, registration) } : { job, handler, branch: at };
   };
   const memory = memoryOf(flow, whole.callee.fn, 'works');
-  const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, calls, choices]);
+  const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, picked]);
   const works = dispatch.branches.map(
     (branch) => flow.db.memo(memory, key + fingerprintOf(branch), () => flow.query(() => workFor(branch)), undefined) as JobHandler,
   );
@@ -96,18 +101,18 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
   return handlers.map((handler) =>
     flow.query(() => {
-      const dispatch = spec.job
-        ? undefined
-        : dispatchIn(
-            flow,
-            handler.frame,
-            spec.takes === 'unnamed' ? { payload: shape.payload } : shape,
-            library.dispatchesOnPayload ?? true,
-          );
+      const { dispatch, tested } = spec.job
+        ? { dispatch: undefined, tested: [] }
+        : dispatchIn(flow, handler.frame, {
+            shape: spec.takes === 'unnamed' ? { payload: shape.payload } : shape,
+            onPayload: library.dispatchesOnPayload ?? true,
+            doesWork: workTest(flow, library.packages),
+          });
       return {
         ...found,
         shape,
         whole: { handler },
+        tested,
         dispatch: dispatch && {
           path: dispatch.path,
           isLoose: dispatch.isLoose,
@@ -126,7 +131,7 @@ export function consumersAt(flow: Flow, library: Library, call: Call, read: Spec
       spec.queue.values,
       spec.job?.values ?? [],
       spec.names?.flatMap(({ values }) => values) ?? [],
-      handlersOf(flow, spec.handler.values, jobValue(), registrationOf({ spec, run: { call, context, frame } }, file)).values,
+      handlersOf(flow, spec.handler.values, jobValue(), registrationOf({ library, spec, run: { call, context, frame } }, file)).values,
     ],
   });
   const outcomes = liftSite(flow, call, read, reading, { receiversFirst: true, forNames: true, memory: memoryOf(flow, read) });
@@ -138,7 +143,9 @@ const sitesOfRun = defineQuery(
   (flow: Flow, spec: ConsumerSpec, library: Library, call: Call, context: CallContext, frame: Frame): ConsumerSite[] =>
     flow.query(() => {
       const { file } = call.fn.module;
-      const marked = markedConsumers(flow, spec).flatMap((own) => consumerSites(flow, { library, spec: own }, file));
+      const marked = markedConsumers(flow, spec, registrationOf({ library, spec }, file)).flatMap((own) =>
+        consumerSites(flow, { library, spec: own }, file),
+      );
       return marked.length > 0 ? marked : consumerSites(flow, { library, spec, run: { call, context, frame } }, file);
     }),
 );

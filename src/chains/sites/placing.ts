@@ -4,9 +4,10 @@ import type { Place } from '../../model/place';
 import { encloses } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
+import type { ProducerSite } from './producers';
 import type { Found } from './sites';
 
-type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'>;
+type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<ProducerSite, 'relay'>;
 
 export const placeAt = (at: Source | Place): Place => ('module' in at ? placeOf(at.module, at.span) : at);
 export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
@@ -15,9 +16,9 @@ export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
  * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
  * known inside the handler, so the site does not move out of one.
  */
-export function callsOf({ run }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
+export function callsOf({ run, relay }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
   if (!run) return [];
-  const calls = [run.call];
+  const calls = relay ? [run.call, relay] : [run.call];
   for (const { call, target } of run.context.edges.toReversed()) {
     for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
       if (handlers.has(fn) && fn !== target) return calls;
@@ -34,6 +35,9 @@ export function siteFile({ spec, run }: End): string {
 /** Where a site is reported. */
 export function sitePlace({ spec, run }: End, calls: readonly Call[]): Place {
   const [outermost] = calls;
+  // A name that a decorator stored is registered there.
+  const mark = 'handler' in spec ? spec.queue.values.find(({ markedBy }) => markedBy)?.markedBy : undefined;
+  if (mark) return placeOfCall(mark);
   const maker = run?.context.allocatedThrough?.[0]?.call;
   if (maker && 'handler' in spec) return placeOfCall(maker);
   if (run?.context.selfChosen && run.context.self?.at && 'handler' in spec) return placeAt(run.context.self.at);

@@ -1,9 +1,11 @@
-import { ApiCall, argumentsOf, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
+import { ApiCall, argumentsOf, parameterBehind, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
 import { filesNaming } from '../../index/searches';
 import type { Library, ProducerSpec } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import type { Call } from '../../syntax/tree';
+import { uncast } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import type { ConsumerSite } from './consumers';
 import { keyOf, namesOf, withoutShards } from './names';
 import { siteFile } from './placing';
@@ -19,6 +21,10 @@ export interface ProducerSite extends Found<ProducerSpec> {
   receivers: number;
   /** The same site as each caller runs it, where callers pass in the options that decide the tries. */
   variants: readonly ProducerSpec[];
+  /** How its call is read. A site that is no call has none. */
+  read?: SpecReader<ProducerSpec>;
+  /** Where the job travels inside another: the call by which that one's worker passes it on. */
+  relay?: Call;
 }
 
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
@@ -60,6 +66,8 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },
   );
+  const own = givenItsQueue(flow, call, read, outcomes);
+  if (own) return siteOfRun(flow, own, library, call, read, 1);
   const queuesByEdges = new Map(
     [...groupBy(outcomes, ({ context }) => context.edges)].map(([edges, group]) => [
       edges,
@@ -70,6 +78,33 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
 }
 
 type ProducerRun = Outcome<{ spec: ProducerSpec; dispatched: ApiValue | undefined }>;
+
+/** `deps.mail`, or a variable that is taken out of such an object. */
+function isDependency(expr: Expr): boolean {
+  const source = expr.kind === 'ref' ? expr.binding?.definitions[0]?.value : expr;
+  return source !== undefined && uncast(source).kind === 'member' && parameterBehind(source) !== undefined;
+}
+
+/** A call that names its job is the producer itself where every caller injects the same queue, as into a constructor. */
+function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, outcomes: readonly ProducerRun[]): ProducerRun | undefined {
+  const [first] = outcomes;
+  if (call.callee.kind !== 'member' || !isDependency(call.callee.object)) return undefined;
+  const spelling = ({ reading: { spec, dispatched } }: ProducerRun): string =>
+    JSON.stringify([spec.queue, spec.job, dispatched, spec.attempts].map((term) => term?.patterns));
+  const isLifted = ({ context }: ProducerRun): boolean => context.edges.length > 0;
+  if (!first?.reading.spec.job?.string || !outcomes.every((other) => isLifted(other) && spelling(other) === spelling(first)))
+    return undefined;
+  const [context, frame] = [{ edges: [], assumptions: new Map() }, flow.open(call.fn)];
+  const [inside] = flow.query(() => read(frame, context).specs);
+  const isHandedIn =
+    inside?.job?.string === first.reading.spec.job.string &&
+    !inside.queue.isText &&
+    (!first.reading.dispatched ||
+      first.reading.dispatched.values.every(({ at }) => at?.module === call.fn.module && contains(call.fn, at.span)));
+  return isHandedIn
+    ? { context, frame, reading: { ...first.reading, spec: { ...first.reading.spec, payload: inside.payload } } }
+    : undefined;
+}
 
 const siteOfRun = defineQuery(
   { onCycle: [] },
@@ -88,7 +123,7 @@ const siteOfRun = defineQuery(
         })
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
-    return [{ library, spec, dispatched, receivers, variants, run: { call, context, frame } }];
+    return [{ library, spec, dispatched, receivers, variants, read, run: { call, context, frame } }];
   },
 );
 

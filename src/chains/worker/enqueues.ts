@@ -18,8 +18,13 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   for (const { chain, producers } of links.chains) {
     for (const {
       calls: [outermost, ...inner],
+      site: { relay },
     } of producers) {
       if (!outermost) continue;
+      if (relay) {
+        calls.set(relay, false);
+        chains.set(relay, [...(chains.get(relay) ?? []), chain.id]);
+      }
       calls.set(
         outermost,
         inner.some(({ fn }) => fn.calls.length > MAX_WRAPPER_CALLS),

@@ -1,11 +1,12 @@
 import type { Chain } from '../../model/chain';
+import { wasKnownAs } from '../../model/former-ids';
 import { distinct } from '../../model/lists';
 import { message, type Language } from '../../model/message';
 import { translator } from '../../model/translate';
 import { printable } from '../../notes/body';
 import { Drafts, type Unsaved } from '../../notes/drafts';
 import type { Edit } from '../../notes/edit';
-import { NoteError, PARTS, type Note, type Pin, type Section, type Tick, type Verdict } from '../../notes/note';
+import { NoteError, PARTS, type Note, type NoteReading, type Pin, type Section, type Tick, type Verdict } from '../../notes/note';
 import { chainOf, type Notebook, type NoteEntry, type PinState } from '../../notes/notebook';
 import type { NoteRequest, NotesView } from '../../panel/protocol';
 import { stepsOf } from '../../reports/incident-steps';
@@ -16,6 +17,13 @@ export interface NoteSurroundings {
   notebook(): Notebook;
   chain(id: string): Chain | undefined;
   language(): Language;
+}
+
+/** The id of a note's chain, which may have had another when the note was written. */
+export function currentChainOf(entry: NoteReading, around: Pick<NoteSurroundings, 'chain'>): string | undefined {
+  const id = chainOf(entry);
+  const chain = id === undefined ? undefined : around.chain(id);
+  return id !== undefined && chain && wasKnownAs(chain, id) ? chain.id : id;
 }
 
 /** Where typed text outlasts a panel and its window. The editor's workspace state is one. */
@@ -120,7 +128,7 @@ export class ChainNotes {
 
   /** Returns the note that holds the record. A resolved note is a closed case, so a new failure starts another. */
   fileRecord({ section, text, verdict }: { section: Section; text: string; verdict?: Verdict }): string {
-    const entries = this.entries().filter((entry) => chainOf(entry) === this.id);
+    const entries = this.entries().filter((entry) => currentChainOf(entry, this.around) === this.id);
     const holds = ({ pins, parts }: Note): boolean =>
       [parts[section], ...pins.map(({ quote }) => quote)].some((held) => held.includes(printable(text).trim()));
     const holder = entries.find((entry) => 'note' in entry && holds(entry.note));
@@ -252,7 +260,7 @@ export class ChainNotes {
 
   /** A note that breaks while it is on show stays there, even if its chain can no longer be read. */
   private isListed(entry: NoteEntry): boolean {
-    return chainOf(entry) === this.id || (entry.file === this.chosen && 'problem' in entry);
+    return currentChainOf(entry, this.around) === this.id || (entry.file === this.chosen && 'problem' in entry);
   }
 
   private pick(entries: readonly NoteEntry[]): string {

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { Section, Verdict } from '../../notes/note';
-import { chainOf } from '../../notes/notebook';
 import type { NoteSummary } from '../../reports/outline/note-rows';
 import type { Session } from '../session';
-import { titleOf } from './chain-notes';
+import { currentChainOf, titleOf } from './chain-notes';
 import { addToEvidence, attachNote, exportReport } from './note-commands';
 import { registerNoteLinks } from './note-links';
 import { OpenNotebook } from './open-notebook';
@@ -33,7 +32,10 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
   async function openPanel(argument: unknown): Promise<void> {
     const file = typeof argument === 'object' ? argumentOf(argument, 'noteFile') : undefined;
     const entry = notebook.entries().find((candidate) => candidate.file === file);
-    const chain = argumentOf(argument, 'chainId') ?? (entry && chainOf(entry)) ?? (await pickChainId(session, 'evidence.pickChainToOpen'));
+    const chain =
+      argumentOf(argument, 'chainId') ??
+      (entry && currentChainOf(entry, notebook)) ??
+      (await pickChainId(session, 'evidence.pickChainToOpen'));
     if (chain === undefined) return;
     const panel = panels.show(chain);
     if (!entry) return;
@@ -58,7 +60,7 @@ export function registerEvidence(context: vscode.ExtensionContext, session: Sess
     notes: () =>
       notebook.entries().map((entry) => ({
         file: entry.file,
-        chain: chainOf(entry),
+        chain: currentChainOf(entry, notebook),
         title: titleOf(entry),
         ...('note' in entry ? { status: entry.note.parts.status } : { status: '', problem: entry.problem }),
       })),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chain } from '../../model/chain';
+import { allWithId } from '../../model/former-ids';
 import type { Language } from '../../model/message';
 import { NOTES_FOLDER } from '../../notes/note';
 import { Notebook, type NoteEntry } from '../../notes/notebook';
@@ -51,7 +52,7 @@ export class OpenNotebook implements NoteSurroundings, vscode.Disposable {
   }
 
   chain(id: string): Chain | undefined {
-    return this.session.report?.chains.find((chain) => chain.id === id);
+    return allWithId(this.session.report?.chains ?? [], id)[0];
   }
 
   language(): Language {

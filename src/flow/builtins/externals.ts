@@ -1,15 +1,17 @@
-import { type CallSite, invoke } from '../eval/calls';
+import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
-import { type ApiNode, type Invocation, type Lazy, type Values, copyOf, each, listOf, onlyString, unknown } from '../values/value';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
-import { callGlobal, globalMember } from './globals';
 import { containerCall, factoryParameter } from '../packages/injection';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
-import { pathCall } from './paths';
+import { metadataCall } from '../packages/metadata';
+import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { settingsCall } from '../packages/settings';
+import type { Frame } from '../values/frame';
+import { copyOf, each, listOf, onlyString, unknown, type ApiNode, type Invocation, type Lazy, type Values } from '../values/value';
+import { callGlobal, globalMember } from './globals';
+import { pathCall } from './paths';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
@@ -89,6 +91,8 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
+    metadataCall(flow, callee, args) ??
+    discoveryCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
   const encoded = DECODES.test(callee.path) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
@@ -133,7 +137,9 @@ export function externalCallbackParameter(
   index: number,
 ): Values {
   const modelled =
-    path.at(-1) === 'useFactory' ? factoryParameter(flow, args, path, index) : lodashCallbackParameter(flow, callee, args, site, index);
+    path.at(-1) === 'useFactory'
+      ? factoryParameter(flow, args, path, index)
+      : (lodashCallbackParameter(flow, callee, args, site, index) ?? discoveryCallbackParameter(flow, callee, args));
   if (modelled) return modelled;
   if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);

@@ -7,6 +7,7 @@ import { lookUp, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
 import { writtenValues } from '../heap/stores';
+import { methodNames } from '../packages/nest-discovery';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -144,6 +145,10 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
     case 'Object.keys':
     case 'Reflect.ownKeys':
       return listing((value) => keysOf(flow, value, reader).map((key) => known([key])));
+    case 'Object.getPrototypeOf':
+      return first().map((value) => (value.kind === 'instance' ? value : tag(unknown(value.at), value)));
+    case 'Object.getOwnPropertyNames':
+      return listing((value) => (methodNames(flow, value) ?? keysOf(flow, value, reader)).map((key) => known([key])));
     case 'Object.values':
       return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
     case 'Object.entries':
@@ -195,7 +200,7 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
       const [text, other] = first();
       if (text?.kind === 'constant' && !other && (text.value === 'true' || text.value === 'false'))
         return [{ ...text, value: text.value === 'true' }];
-      const parts = first().filter(({ kind }) => kind === 'job');
+      const parts = first().filter(({ kind }) => kind === 'job' || kind === 'object');
       return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
     }
     default:

@@ -1,3 +1,5 @@
+import { nameOf } from '../../syntax/names';
+import type { Fn } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
 import { deferred, evaluate, force } from '../eval/evaluate';
@@ -70,10 +72,18 @@ export function methodCallbackParameter(flow: Flow, receiver: Value, { call, fra
   return index === position ? elementsOf(flow, receiver, frame) : [unknown()];
 }
 
+const makesFunction = ({ returns, parameters }: Fn): boolean =>
+  returns.some(
+    ({ value }) => value.kind === 'function' || (value.kind === 'call' && value.args.some((arg) => nameOf(arg) === parameters[0]?.name)),
+  );
+
 /** `reduce` that builds an object: the slots that each run of the callback writes to, or spreads beside, its accumulator. */
 function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readonly Lazy[], site: CallSite): Values {
   const [start] = force(flow, initial);
   const [reducer] = force(flow, callback);
+  // Middleware is folded around a handler, and what comes of it stands for that handler.
+  if (start?.kind === 'function' || (start?.dependsOn && reducer?.kind === 'function' && makesFunction(reducer.fn)))
+    return force(flow, initial);
   if (reducer?.kind !== 'function' || (start?.kind !== 'object' && start?.kind !== 'table')) return [unknown(site.frame.at(site.call))];
   const empty: Value = { kind: 'table', isMap: false, slots: [] };
   const writes = writesTo(reducer.fn.module, reducer.fn.parameters[0]?.name ?? '').filter(({ fn }) => fn === reducer.fn);
@@ -127,6 +137,7 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     case 'entries':
       return [listOf(slotsOf(flow, list, site.frame).map(pairOf), exact)];
     case 'reduce':
+    case 'reduceRight':
       return reduced(flow, items, args, site);
     case 'at':
     case 'pop':

@@ -13,7 +13,7 @@ import type { Flow } from '../flow';
 import { className, classValue, construct, lineageOf } from '../heap/classes';
 import { subclassesOf } from '../types/hierarchy';
 import type { Frame } from '../values/frame';
-import type { FunctionValue, Value } from '../values/value';
+import { tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
 import { calleeByName, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 
 /**
@@ -215,7 +215,11 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
       .map((callee) => ({ callee, args: elements }));
   if (!targets.every(({ callee }) => isLostCallee(callee))) return [];
   const isOpen = effort === 'thorough' && targets.some(({ callee }) => callee.dependsOn) && mayBeAnything(call.callee);
-  const passed = isOpen ? calleesPassedIn(flow, call) : [];
+  // Where callers pass in different objects, it is theirs to say which.
+  const choice = { dependsOn: tagsOf(targets.map(({ callee }) => callee)).dependsOn, ambiguous: true };
+  const passed = (isOpen ? calleesPassedIn(flow, call) : []).map((callee, _, all) =>
+    callee.kind === 'function' && callee.self && all.length > 1 ? { ...callee, self: tagAll(callee.self, choice) } : callee,
+  );
   return (passed.length > 0 ? passed : calleeByName(flow, call, fn))
     .filter(isIt)
     .map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
 import { LIMITS, type Limit } from '../../query/limits';
@@ -120,16 +121,21 @@ function agree(contexts: readonly (readonly Outcome<Reading>[] | undefined)[]): 
   return new Set(names).size === 1;
 }
 
-function bringsNames(before: readonly Outcome<Reading>[], after: Reading): boolean {
+/** Whether a caller's readings have a name that the site's own lack, or pick among those that a key selects from. */
+function bringsNames(before: readonly Outcome<Reading>[], after: Reading, ofCaller: readonly Outcome<Reading>[]): boolean {
+  const valuesAt = (outcomes: readonly Outcome<Reading>[], index: number): Values =>
+    outcomes.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
   return after.fields.some((values, index) => {
-    const inner = before.flatMap(({ reading }) => reading.fields[index] ?? []).filter((value) => !isNullish(value));
+    const inner = valuesAt(before, index);
     const names = new Set(inner.map(nameOf));
     const fresh = values.filter((value) => !isNullish(value) && nameOf(value) !== '*');
+    const isChoice = names.size > 1 && inner.some(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
+    // A caller that leaves every branch open, one at a time, has picked none.
     const picks =
-      names.size > 1 &&
-      inner.some(({ ambiguous, dependsOn }) => ambiguous && dependsOn) &&
+      isChoice &&
       fresh.length > 0 &&
-      fresh.every(({ ambiguous }) => !ambiguous);
+      fresh.every(({ ambiguous }) => !ambiguous) &&
+      new Set(valuesAt(ofCaller, index).map(nameOf)).size < names.size;
     return picks || fresh.some((value) => !names.has(nameOf(value)));
   });
 }
@@ -210,7 +216,7 @@ class Lifter<R extends Reading> {
     if (!outcomes) return undefined;
     const need = this.innermostDependency(context, outcomes);
     const own = (): Outcome<R>[] => this.split(context, attempt);
-    if (!this.mayGoUp(context, outcomes) || !this.hasRoom(1)) return own();
+    if (!this.mayGoUp(context, outcomes) || !this.hasRoom(0)) return own();
     const allocations = this.waysOfAllocating(context, outcomes);
     // What a factory makes is many objects, which only its callers tell apart.
     if (asOneObject && allocations.length > 0) return [];
@@ -223,8 +229,10 @@ class Lifter<R extends Reading> {
       this.contexts += ways.length;
       const followed = ways.map((way) => this.follow(way, ifUnanimous));
       const lifted = followed.flatMap((found) => found ?? []);
-      const isBetter = ({ reading }: Outcome<R>): boolean =>
-        imprecisionOf(reading) < before && (!this.lifting.forNames || bringsNames(outcomes, reading));
+      const byCaller = groupBy(lifted, ({ context: { edges, self } }) => (edges === context.edges ? self : edges));
+      const isBetter = ({ reading, context: { edges, self } }: Outcome<R>): boolean =>
+        imprecisionOf(reading) < before &&
+        (!this.lifting.forNames || bringsNames(outcomes, reading, byCaller.get(edges === context.edges ? self : edges) ?? []));
       const isNarrowed = this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed);
       if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.edges !== context.edges) return undefined;
@@ -372,7 +380,7 @@ class Lifter<R extends Reading> {
     if (home?.fn.module === fn.module) {
       const shared = home.of(fn);
       frame = shared
-        ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, imagined: shared.fromTypeOnly, split })
+        ? Object.assign(new Frame(fn, shared.parent), { args: shared.args, self: shared.self, fromTypeOnly: shared.fromTypeOnly, split })
         : home.descend(fn, split);
     } else frame = freshFrame(fn, split);
     const methodFrame = frame.of(method);

@@ -231,8 +231,14 @@ export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const values = each(bases, (base) =>
     name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame),
   );
+  // What an enum or a table of constants lacks is misspelt, and is quoted from here.
+  const isOfConstants = expr.object.kind === 'ref' && expr.object.binding?.topLevel === true;
   const isPlaced = (value: Value): boolean =>
-    value.kind === 'unknown' ? value.why === 'import' || value.why === 'limit' : value.kind !== 'env' || Boolean(value.at);
+    isAbsent(value)
+      ? !isOfConstants
+      : value.kind === 'unknown'
+        ? value.why === 'import' || value.why === 'limit'
+        : value.kind !== 'env' || Boolean(value.at);
   return values.every(isPlaced)
     ? values
     : values.map((value) => (isPlaced(value) ? value : Object.assign(copyOf(value), { at: frame.at(expr) })));

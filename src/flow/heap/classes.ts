@@ -180,7 +180,7 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
       reader?.of(thisOwner(reader.fn))?.self?.some((other) => other.kind === 'instance' && other.memos === self.memos) !== false;
     values.push(...writtenValues(flow, writes, { home, self, reader: sameObject ? reader : undefined }));
     if (!member) continue;
-    values.push(...injectedField(flow, member, frame));
+    values.push(...injectedField(flow, node, member, frame));
     const { fn } = member;
     if (!fn) continue;
     const memos = self.kind === 'instance' ? self.memos : self.inexact ? new Map() : self.frame.memos;

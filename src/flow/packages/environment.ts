@@ -1,11 +1,14 @@
+import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { extend, invocationsOf } from '../builtins/externals';
-import { invoke, type CallSite } from '../eval/calls';
+import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
+import { argumentsOf, invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
 import { withFallback } from '../eval/operators';
 import type { Flow } from '../flow';
 import { elementsOf } from '../heap/collections';
+import type { Frame } from '../values/frame';
 import {
   constant,
   each,
@@ -131,15 +134,29 @@ function parsedMember(flow: Flow, base: ApiNode, args: readonly Lazy[], name: st
   return withFallback(given, 'undefined', () => each(validatorsOf(flow, base, name), (validator) => defaultOf(flow, validator)));
 }
 
+const factoriesIn = (flow: Flow, options: Values): Values => each(fieldOf(flow, options, 'load'), (list) => elementsOf(flow, list));
+
+/** The calls that give NestJS its configuration. A module that is handed its factory is read for each caller. */
+const nestConfigCalls = defineQuery({ onCycle: [] }, (flow: Flow): { name: string; args: readonly Lazy[] }[] =>
+  callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap((call) => {
+    const read = (frame: Frame): Reading[] => [{ fields: [factoriesIn(flow, force(flow, argumentsOf(flow, call.args, frame)[0]))] }];
+    const runs = flow.query(() => lift(flow, call, { read, maxEdges: PASSING_EDGES, anyWay: true, isQuick: true }));
+    return uniqueBy(runs, ({ context }) => context.edges).map(({ context, frame }) => ({
+      name: call.name,
+      args: argumentsOf(flow, call.args, context.edges.length > 0 ? frame : flow.open(call.fn)),
+    }));
+  }),
+);
+
 /** What the factories of `ConfigModule.forRoot({ load })` and `registerAs` give under a dotted key. */
 const nestSetting = defineQuery({ onCycle: [] }, (flow: Flow, key: string): Values => {
   const [head = '', ...rest] = key.split('.');
   const results = (factories: Values): Values =>
     each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
-  const roots = callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap(({ name, args }) => {
+  const roots = nestConfigCalls(flow).flatMap(({ name, args }) => {
     if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? results(force(flow, args[1])) : [];
     const options = force(flow, args[0]);
-    const loaded = fieldOf(flow, results(each(fieldOf(flow, options, 'load'), (list) => elementsOf(flow, list))), head);
+    const loaded = fieldOf(flow, results(factoriesIn(flow, options)), head);
     const validators = each(fieldOf(flow, options, 'validationSchema'), (schema) => validatorsOf(flow, schema, head));
     return validators.length > 0 ? [...loaded, ...validated(flow, head, validators)] : loaded;
   });

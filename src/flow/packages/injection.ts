@@ -1,8 +1,10 @@
 import { filesImportingPackage } from '../../index/module-graph';
 import { filesProviding, filesRegistering } from '../../index/searches';
+import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { nameOf } from '../../syntax/names';
-import type { Call, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
+import type { Call, Class, ClassMember, Expr, ObjectLiteral } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -17,48 +19,47 @@ import {
   isSubstantial,
   known,
   NOTHING,
-  stringOf,
   union,
   unknown,
   type ApiNode,
   type Lazy,
+  type ObjectValue,
   type Value,
   type Values,
 } from '../values/value';
+import { behindForwardRef, modulesMaking, objectsWithKey, providersVisibleIn, tokenKey, type Provider } from './nest-modules';
 
-const tokenKey = (token: Value): string | undefined =>
-  token.kind === 'class' ? className(token.node) : token.kind === 'external' ? token.path : stringOf(token);
-
-/** The object literals with a `provide` key in a file, each with the function that it stands in. */
-function providersIn(module: Module): { node: ObjectLiteral; fn: Fn }[] {
-  const found: { node: ObjectLiteral; fn: Fn }[] = [];
-  const visit = (expr: Expr, fn: Fn): void => {
-    if (expr.kind === 'array') for (const element of expr.elements) visit(element, fn);
-    else if (expr.kind === 'object' && expr.properties.some(({ name }) => name === 'provide')) found.push({ node: expr, fn });
-    else if (expr.kind === 'object') for (const { value } of expr.properties) visit(value, fn);
-  };
-  const inFunction = (fn: Fn): void => {
-    for (const { value } of fn.returns) visit(value, fn);
-    for (const call of fn.calls) for (const arg of call.args) visit(arg, fn);
-    fn.children.forEach(inFunction);
-  };
-  inFunction(module.main);
-  for (const { value, fn } of module.bindings.flatMap(({ definitions }) => definitions)) visit(value, fn);
-  return found;
-}
-
-function providedBy(flow: Flow, provider: Value): Values {
+function providedBy(flow: Flow, { provider, module }: Provider): Values {
+  if (provider.kind === 'class') return [{ ...anyInstance(provider), inexact: false }];
   const part = (name: string): Values => fieldOf(flow, [provider], name);
+  const within = (): Values => (module ? [module] : NOTHING);
   const args = part('inject')
     .flatMap((list) => itemsOf(flow, list).items)
-    .map((token) => known(resolve(flow, force(flow, token))));
+    .map((token) => known(resolve(flow, force(flow, token), undefined, within)));
   return [
     ...part('useValue'),
     ...each(part('useFactory'), (factory) => invoke(flow, factory, args)),
     ...[...part('useClass'), ...part('useExisting')].flatMap((value) =>
-      value.kind === 'class' ? [{ ...anyInstance(value), inexact: false }] : [],
+      value.kind === 'class' ? providedBy(flow, { provider: value }) : [],
     ),
   ].filter(isSubstantial);
+}
+
+/** One object for each provider, whoever asks, as in a container. */
+const valuesOfProvider = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, node: ObjectLiteral, frame: Frame, module: ObjectLiteral | undefined, moduleFrame: Frame | undefined): Values =>
+    providedBy(flow, {
+      provider: { kind: 'object', node, frame },
+      module: module && moduleFrame && { kind: 'object', node: module, frame: moduleFrame },
+    }),
+);
+
+function valuesOf(flow: Flow, { provider, module }: Provider): Values {
+  const listing = module?.kind === 'object' ? module : undefined;
+  return provider.kind === 'object'
+    ? valuesOfProvider(flow, provider.node, provider.frame, listing?.node, listing?.frame)
+    : providedBy(flow, { provider });
 }
 
 /** What one call puts into a container of Inversify, tsyringe or TypeDI. */
@@ -69,63 +70,73 @@ function registeredBy(flow: Flow, call: Call): Values {
   return each(last ? evaluate(flow, last, flow.open(fn)) : NOTHING, (value) => {
     if (value.kind === 'class') return [{ ...anyInstance(value), inexact: false }];
     if (name === 'toDynamicValue') return invoke(flow, value, []);
-    return name === 'register' && value.kind === 'object' ? providedBy(flow, value) : [value];
+    return name === 'register' && value.kind === 'object' ? providedBy(flow, { provider: value }) : [value];
   }).filter(isSubstantial);
 }
 
-function registeredUnder(flow: Flow, key: string, spelling: string): Values {
-  const containers = new Set(['inversify', 'tsyringe', 'typedi'].flatMap((name) => filesImportingPackage(flow, name)));
+const CONTAINERS = ['inversify', 'tsyringe', 'typedi'];
+
+const registeredUnder = defineQuery({ onCycle: [] }, (flow: Flow, key: unknown, spelling: string): Values => {
+  const usingContainer = new Set(CONTAINERS.flatMap((name) => filesImportingPackage(flow, name)));
   const namesIt = ({ name, args: [token], fn }: Call): boolean =>
     /^(bind|register\w*|set)$/.test(name) &&
     token !== undefined &&
     evaluate(flow, token, flow.open(fn)).some((value) => tokenKey(value) === key);
-  return filesRegistering(flow, spelling)
-    .filter((file) => containers.has(file))
+  return (usingContainer.size > 0 ? filesRegistering(flow, spelling) : [])
+    .filter((file) => usingContainer.has(file))
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter(namesIt)
     .flatMap((call) => registeredBy(flow, call));
-}
-
-/** What the providers of a token give. `word` is how the token is spelled where it is asked for. */
-function provided(flow: Flow, token: Value, word: string | undefined): Values {
-  const key = tokenKey(token);
-  return key === undefined ? NOTHING : providedUnder(flow, key, word);
-}
-
-const providedUnder = defineQuery({ onCycle: [] }, (flow: Flow, key: string, word: string | undefined): Values => {
-  const spellings = [...new Set([word, /^[\w$]+$/.test(key) ? key : key.split(/\W+/).find(Boolean)])].flatMap((spelling) => spelling ?? []);
-  const files = new Set(spellings.flatMap((spelling) => filesProviding(flow, spelling)));
-  const registered = spellings.flatMap((spelling) => registeredUnder(flow, key, spelling));
-  if (files.size === 0) return union(registered);
-  return union(
-    [...files]
-      .flatMap((file) => flow.module(file) ?? [])
-      .flatMap(providersIn)
-      .flatMap(({ node, fn }) => {
-        const provider: Value = { kind: 'object', node, frame: flow.open(fn) };
-        return fieldOf(flow, [provider], 'provide').some((other) => tokenKey(other) === key) ? providedBy(flow, provider) : [];
-      }),
-  );
 });
 
+/** The provider objects of a token, in the files that spell it like this. */
+const providersSpelled = defineQuery({ onCycle: [] }, (flow: Flow, key: unknown, spelling: string): readonly ObjectValue[] =>
+  filesProviding(flow, spelling)
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap((module) => objectsWithKey(flow, module, ['provide']))
+    .filter((provider) => fieldOf(flow, [provider], 'provide').some((token) => tokenKey(token) === key)),
+);
+
+/** The modules in which a token is asked for. They are worked out only where it has several providers. */
+type Within = () => Values;
+
+/** What the providers of a token give. `word` is how the token is spelled where it is asked for. */
+function provided(flow: Flow, token: Value, word: string | undefined, within?: Within): Values {
+  const key = tokenKey(token);
+  if (key === undefined) return NOTHING;
+  const name = token.kind === 'class' ? className(token.node) : String(key);
+  const spellings = distinct(
+    [word, token.trail?.name, /^[\w$]+$/.test(name) ? name : name.split(/\W+/).find(Boolean)].flatMap((spelling) => spelling ?? []),
+  );
+  const all = uniqueBy(
+    spellings.flatMap((spelling) => providersSpelled(flow, key, spelling)),
+    ({ node }) => node,
+  );
+  if (all.length === 0) return union(spellings.flatMap((spelling) => registeredUnder(flow, key, spelling)));
+  // A class may also be listed by itself, so one provider object of it is already a second.
+  const visible =
+    all.length > 1 || token.kind === 'class' ? (within?.() ?? []).flatMap((module) => providersVisibleIn(flow, module, key)) : [];
+  const providers = visible.length > 0 ? visible : all.map((provider) => ({ provider, module: moduleAround(flow, provider) }));
+  return union(providers.flatMap((provider) => valuesOf(flow, provider)));
+}
+
+const moduleAround = (flow: Flow, { node, frame }: ObjectValue): Value | undefined =>
+  objectsWithKey(flow, frame.fn.module, ['providers']).find((module) => contains(module.node, node));
+
 /** What a container gives for a token. A package's own token is left to that package's declaration: `getQueueToken()<injected>`. */
-function resolve(flow: Flow, tokens: Values, word?: string): Values {
+function resolve(flow: Flow, tokens: Values, word?: string, within?: Within): Values {
   const values = each(tokens, (token): Values => {
-    const given = provided(flow, token, word ?? token.trail?.name);
+    const given = provided(flow, token, word, within);
     if (given.length > 0) return given;
     if (token.kind === 'class') return [anyInstance(token)];
     if (token.kind !== 'external') return NOTHING;
-    if (token.path === 'forwardRef()')
-      return resolve(
-        flow,
-        each(force(flow, token.last?.args?.[0]), (thunk) => invoke(flow, thunk, [])),
-      );
+    if (token.path === 'forwardRef()') return resolve(flow, behindForwardRef(flow, token), undefined, within);
     return [token.last ? { ...token, path: `${token.path}<injected>` } : extend(token)];
   });
   return values.length > 0 ? values : [unknown()];
 }
 
-function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values): Values {
+function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values, within: Within): Values {
   return union(
     decorators
       .flatMap((expr) => evaluate(flow, expr, frame))
@@ -133,7 +144,9 @@ function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, 
         if (decorator.kind !== 'external' || !/(^|\(\)\.)inject/i.test(decorator.path)) return NOTHING;
         if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
         const [token] = decorator.last?.args ?? [];
-        const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
+        const values = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined, within).filter(
+          isSubstantial,
+        );
         // A client that a package's module provides is known by its type, and the token says which one it is.
         return values.length > 0
           ? values
@@ -150,17 +163,26 @@ export function injectedValues(flow: Flow, frame: Frame, index: number): Values 
   const parameter = fn.parameters[index];
   if (!parameter || fn.owner?.kind !== 'class' || fn.owner.construct !== fn) return NOTHING;
   const typed = (): Values => (parameter.type ? typeValues(flow, parameter.type, frame) : NOTHING);
-  if (parameter.decorators.length > 0) return decoratedValues(flow, parameter.decorators, frame.parent ?? frame, typed);
+  const [self] = frame.self ?? [];
+  const made = self?.kind === 'instance' ? self.of.node : fn.owner;
+  const within = (): Values => modulesMaking(flow, made);
+  if (parameter.decorators.length > 0) return decoratedValues(flow, parameter.decorators, frame.parent ?? frame, typed, within);
   if (fn.owner.decorators.length === 0) return NOTHING;
   return each(typed(), (value) => {
-    const given = value.kind === 'instance' ? provided(flow, value.of, className(value.of.node)) : NOTHING;
+    const given = value.kind === 'instance' ? provided(flow, value.of, undefined, within) : NOTHING;
     return given.length > 0 || value.kind !== 'instance' ? given : [value];
   });
 }
 
-export function injectedField(flow: Flow, member: ClassMember, frame: Frame): Values {
+export function injectedField(flow: Flow, owner: Class, member: ClassMember, frame: Frame): Values {
   const decorators = member.decorators.filter((expr) => expr.kind === 'call' && /inject/i.test(expr.name));
-  return decoratedValues(flow, decorators, frame, () => (member.type ? typeValues(flow, member.type, frame) : NOTHING));
+  return decoratedValues(
+    flow,
+    decorators,
+    frame,
+    () => (member.type ? typeValues(flow, member.type, frame) : NOTHING),
+    () => modulesMaking(flow, owner),
+  );
 }
 
 /** `container.resolve(Mailer)`, `moduleRef.get(token)`. */

@@ -4,21 +4,18 @@ import type { Place } from '../../model/place';
 import { calledName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
-import { argumentsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import type { Lazy } from '../values/value';
 
 /** The calls of a package's functions with these names, anywhere in the workspace. */
-export function callsOfPackage(flow: Flow, name: string, functions: readonly string[]): { name: string; args: readonly Lazy[] }[] {
+export function callsOfPackage(flow: Flow, name: string, functions: readonly string[]): Call[] {
   const importing = filesImportingPackage(flow, name);
   return [...new Set(functions.flatMap((word) => filesNaming(flow, word)))]
     .filter((file) => importing.includes(file))
     .flatMap((file) => flow.module(file)?.calls.filter((call) => functions.includes(call.name)) ?? [])
     .filter((call) =>
       evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && callee.package === name),
-    )
-    .map((call) => ({ name: call.name, args: argumentsOf(flow, call.args, flow.open(call.fn)) }));
+    );
 }
 
 /** The calls that start on the lines of a place. */

@@ -1,7 +1,18 @@
 import { posix } from 'node:path';
 import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
-import { absolutePath, ApiValue, callsOfPackage, constant, force, known, unknown, type ApiCall, type Flow, type Source } from '../../flow';
+import {
+  absolutePath,
+  ApiValue,
+  callsOfPackage,
+  constant,
+  evaluate,
+  known,
+  unknown,
+  type ApiCall,
+  type Flow,
+  type Source,
+} from '../../flow';
 import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
@@ -139,8 +150,8 @@ function namedFolders(flow: Flow): string[] {
   const presets = filesNaming(flow, 'taskDirectory')
     .filter((file) => /graphile\.config\./.test(file))
     .map((file) => ({ file, options: ApiValue.exportOf(flow, file, 'default').get('worker') }));
-  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first] }) =>
-    first && 'expr' in first ? [{ file: first.frame.fn.module.file, options: new ApiValue(flow, () => force(flow, first)) }] : [],
+  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first], fn }) =>
+    first ? [{ file: fn.module.file, options: new ApiValue(flow, () => evaluate(flow, first, flow.open(fn))) }] : [],
   );
   return [...presets, ...runs].flatMap(({ file, options }) => {
     const path = options.get('taskDirectory').string;

@@ -14,6 +14,7 @@ export const links = {
     en: `${ROLE} comes from an import that is not in the workspace ({code})`,
     'zh-CN': `${ROLE_ZH}来自工作区之外的导入（{code}）`,
   },
+  'links.unresolved.missing': { en: `${ROLE} is {code}, which does not exist`, 'zh-CN': `${ROLE_ZH}是 {code}，但它并不存在` },
   'links.unresolved.limit': {
     en: `following ${ROLE} took more steps than the limit allows`,
     'zh-CN': `追踪${ROLE_ZH}所需的步数超过了上限`,

@@ -33,6 +33,7 @@ export interface Item {
 
 export interface ChainChecklist {
   id: string;
+  formerIds?: readonly string[];
   title: Fact;
   changed: Phrase[];
   /** Where one change touches many chains alike, they share a section, and these are their titles. */
@@ -142,6 +143,7 @@ function chainChecklist(subject: Subject, input: ChecklistInput): ChainChecklist
   const { chain, change } = subject;
   return {
     id: chain.id,
+    formerIds: chain.formerIds,
     title: { text: chainTitle(chain) },
     changed: change ? whatChanged(change) : [],
     members: [],

@@ -1,5 +1,6 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { wasKnownAs } from '../../model/former-ids';
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
@@ -55,7 +56,7 @@ export function leftOpen({ chain, report, change }: Subject, { openNotes }: Chec
     chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
   const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
   const guesses = guessedEnds(chain);
-  const notes = openNotes.filter((note) => note.chain === chain.id || note.chain === change?.before?.id);
+  const notes = openNotes.filter((note) => note.chain === chain.id || wasKnownAs(chain, note.chain) || note.chain === change?.before?.id);
   return [
     ...byRole,
     ...(guesses.length > 0 ? [phrase('review.open.guess', { places: guesses })] : []),

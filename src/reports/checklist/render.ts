@@ -26,7 +26,7 @@ export function renderChecklist({ since, isReview, chains, closing }: Checklist,
   const ref = { text: since ?? '' };
   const listed = new Set<string>();
 
-  function chainLines({ id, title, changed, members, sections }: ChainChecklist): string[] {
+  function chainLines({ id, formerIds = [], title, changed, members, sections }: ChainChecklist): string[] {
     const ids = new Set<string>();
     const line = ({ text, isTask }: Item): string => {
       if (!isTask) return `- ${say(text)}`;
@@ -34,7 +34,8 @@ export function renderChecklist({ since, isReview, chains, closing }: Checklist,
       // The same fault twice in one file.
       while (ids.has(itemId)) itemId = digest(itemId);
       ids.add(itemId);
-      const { box = ' ', answer = '' } = answers.get(itemId) ?? {};
+      const { box = ' ', answer = '' } =
+        [itemId, ...formerIds.map((former) => digest([former, identityOf(text)]))].map((key) => answers.get(key)).find(Boolean) ?? {};
       return `- [${box}] ${say(text)} <!-- ${itemId} -->${answer}`;
     };
 

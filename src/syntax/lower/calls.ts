@@ -50,6 +50,7 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
     callee,
     args,
     isNew: node.kind === K.NewExpression,
+    optional: node.kind === K.CallExpression && (node.questionDotToken !== undefined || (callee.kind === 'member' && callee.optional)),
     name: callee.kind === 'super' ? 'super' : (nameOf(callee) ?? ''),
     use: 'value',
     then: undefined,

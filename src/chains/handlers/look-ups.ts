@@ -1,0 +1,171 @@
+import {
+  each,
+  elementsOf,
+  evaluate,
+  force,
+  lineageOf,
+  slotsOf,
+  stringOf,
+  type Flow,
+  type Frame,
+  type Source,
+  type Values,
+} from '../../flow';
+import { withNested } from '../../syntax/names';
+import type { Expr, Fn, Region } from '../../syntax/tree';
+import { isOffMainPath } from '../../syntax/uses';
+import { remember } from '../../workspace/remember';
+import { jobPartsIn } from './job-parts';
+
+/** A place where a part of the job chooses code: a branch, or an entry of a table. */
+export interface LookUp {
+  path: string;
+  kind: 'switch' | 'if' | 'table';
+  jobs: string[];
+  at: Source;
+  fn: Fn;
+  region?: Region;
+  /** `method`: one of an object's methods, few of which may be jobs. `otherwise`: the last arm of a `match`. */
+  as?: 'method' | 'otherwise';
+}
+
+const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
+class LookUps {
+  /** Each case of a switch asks about the same subject. */
+  private readonly paths = new Map<Expr, string | undefined>();
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly frame: Frame,
+  ) {}
+
+  private pathOf(expr: Expr): string | undefined {
+    return remember(this.paths, expr, () => jobPartsIn(this.flow, [{ expr, frame: this.frame }])[0]?.path);
+  }
+
+  /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */
+  compared(test: Expr, holds: boolean): { path: string; jobs: string[] } | undefined {
+    const { flow, frame } = this;
+    if (test.kind === 'unary' && test.operator === '!') return this.compared(test.operand, !holds);
+    if (
+      test.kind === 'call' &&
+      (test.name === 'includes' || test.name === 'has') &&
+      test.callee.kind === 'member' &&
+      test.args[0] &&
+      holds
+    ) {
+      const path = this.pathOf(test.args[0]);
+      return path === undefined
+        ? undefined
+        : { path, jobs: stringsIn(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
+    }
+    if (test.kind !== 'binary') return undefined;
+    if (test.operator === '||' || test.operator === '&&') {
+      const [left, right] = [this.compared(test.left, holds), this.compared(test.right, holds)];
+      if ((test.operator === '&&') === holds) return left ?? right;
+      return left && left.path === right?.path ? { path: left.path, jobs: [...left.jobs, ...right.jobs] } : undefined;
+    }
+    if (!/^[=!]==?$/.test(test.operator) || test.operator.startsWith('=') !== holds) return undefined;
+    const [path, other] =
+      [[this.pathOf(test.left), test.right] as const, [this.pathOf(test.right), test.left] as const].find(
+        ([found]) => found !== undefined,
+      ) ?? [];
+    return path === undefined || !other ? undefined : { path, jobs: stringsIn(evaluate(flow, other, frame)) };
+  }
+
+  private inRegion(region: Region): LookUp[] {
+    const { flow, frame } = this;
+    const base = { at: frame.at(region), fn: frame.fn, region };
+    if (region.kind === 'case') {
+      const path = this.pathOf(region.subject);
+      return path === undefined
+        ? []
+        : [
+            {
+              ...base,
+              path,
+              kind: 'switch',
+              jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))),
+            },
+          ];
+    }
+    const found = region.kind === 'if' ? this.compared(region.test, region.holds) : undefined;
+    return found?.jobs.length ? [{ ...base, ...found, kind: 'if' }] : [];
+  }
+
+  private inTable(table: Expr, key: Expr | undefined): LookUp[] {
+    const { flow, frame } = this;
+    const path = key && this.pathOf(key);
+    if (path === undefined) return [];
+    const tables = evaluate(flow, table, frame);
+    const methods = tables
+      .flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : []))
+      .flatMap(({ node }) => node.members)
+      .flatMap(({ name, fn, isStatic }): LookUp[] =>
+        fn && !isStatic
+          ? [{ path, kind: 'table', as: 'method', jobs: [name], at: { module: fn.module, span: fn.head }, fn: frame.fn }]
+          : [],
+      );
+    return methods.length > 0
+      ? methods
+      : tables
+          .flatMap((value) => slotsOf(flow, value, frame))
+          .flatMap((slot): LookUp[] => {
+            const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
+            return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+          });
+  }
+
+  /** This function as an arm of ts-pattern's `match(job.name).with('a', …)` or `match(job.data).with({ type: 'a' }, …)`. */
+  private asArm(): LookUp[] {
+    const {
+      flow,
+      frame,
+      frame: { fn, parent },
+    } = this;
+    const { call, index } = fn.passedTo ?? {};
+    if (!call || !parent || (call.name !== 'with' && call.name !== 'otherwise') || index !== call.args.length - 1) return [];
+    let first = call;
+    while (first.callee.kind === 'member' && first.callee.object.kind === 'call') first = first.callee.object;
+    const subject = first.name === 'match' && first.args[0] ? this.pathOf(first.args[0]) : undefined;
+    if (subject === undefined) return [];
+    const base = { kind: 'switch' as const, at: frame.at(fn.head), fn };
+    const inPattern = (pattern: Expr, path: string): LookUp[] => {
+      if (pattern.kind === 'object')
+        return pattern.properties.flatMap(({ name, value }) =>
+          name === undefined ? [] : inPattern(value, path ? `${path}.${name}` : name),
+        );
+      const options = pattern.kind === 'call' && pattern.name === 'union' ? pattern.args : [pattern];
+      return [{ ...base, path, jobs: options.flatMap((option) => stringsIn(evaluate(flow, option, parent))) }];
+    };
+    return call.name === 'with'
+      ? call.args.slice(0, -1).flatMap((pattern) => inPattern(pattern, subject))
+      : [{ ...base, path: subject, jobs: [], as: 'otherwise' }];
+  }
+
+  all(): LookUp[] {
+    const { fn } = this.frame;
+    const members = (expr: Expr): LookUp[] =>
+      expr.kind === 'member'
+        ? [...(expr.name === undefined ? this.inTable(expr.object, expr.key) : []), ...members(expr.object)]
+        : expr.kind === 'cast'
+          ? members(expr.value)
+          : [];
+    const found = fn.passedTo?.call.name === 'find' && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
+    return [
+      ...fn.regions.flatMap((region) => this.inRegion(region)),
+      ...this.asArm(),
+      ...fn.reads.flatMap(({ expr }) => members(expr)),
+      ...fn.calls.flatMap(({ name, callee, args }) =>
+        name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [],
+      ),
+      ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
+    ];
+  }
+}
+
+/** The look-ups in a run's function, and in the functions written in it. */
+export const lookUpsIn = (flow: Flow, frame: Frame): LookUp[] =>
+  withNested(frame.fn)
+    .flatMap((fn) => new LookUps(flow, frame.descend(fn)).all())
+    .filter((lookUp) => !isOffMainPath({ fn: lookUp.fn, region: lookUp.region }, frame.fn));
