@@ -22,7 +22,8 @@ const TARGETS = {
       return source;
     });
     const browser = { platform: 'browser', format: 'iife', target: 'es2022', mainFields: ['browser', 'module', 'main'] };
-    return [...icons, ...(await bundle('src/panel/main.ts', 'panel.js', browser))];
+    const pages = await Promise.all([bundle('src/panel/main.ts', 'panel.js', browser), bundle('src/panel/map/main.ts', 'map.js', browser)]);
+    return [...icons, ...pages.flat()];
   },
   async schema() {
     const { configJsonSchema } = requireTypeScript('../../src/workspace/config.ts', import.meta.url);

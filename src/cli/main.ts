@@ -6,6 +6,7 @@ import { addCheckCommand } from './check';
 import { addChecklistCommand } from './checklist';
 import { addExplainCommand } from './explain';
 import { reasonFor } from './input-error';
+import { addMapCommand } from './map';
 import { languageIn } from './options';
 import { complain } from './output';
 import { addReproCommand } from './repro';
@@ -32,6 +33,7 @@ function programOf(translate: Translate): Command {
   addScanCommand(program, translate);
   addCheckCommand(program, translate);
   addChecklistCommand(program, translate);
+  addMapCommand(program, translate);
   addExplainCommand(program, translate);
   addReproCommand(program, translate);
   return program;

@@ -6,6 +6,7 @@ import { registerQuickFixes } from './annotations/quick-fixes';
 import { registerWorkerOnlyMarks } from './annotations/worker-only-marks';
 import { registerEvidence } from './evidence';
 import { registerInvestigation } from './investigation';
+import { registerMap } from './map/show-map';
 import { registerCodeLenses } from './navigation/code-lenses';
 import { registerGoToChain } from './navigation/go-to-chain';
 import { registerHovers } from './navigation/hovers';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): { session: Session }
     evidence,
     registerTree(session, evidence),
     registerInvestigation(session, evidence),
+    registerMap(context, session),
     registerJumps(session),
     registerHovers(session),
     registerCodeLenses(session),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EFFECT_KINDS } from './effect-kinds';
 import { guessSchema } from './guess';
 import { messageSchema } from './message-schema';
 import { namedPlaceSchema, placeSchema } from './place';
@@ -81,18 +82,7 @@ export const configReadSchema = reachedSchema.extend({
 });
 export type ConfigRead = z.infer<typeof configReadSchema>;
 
-export const effectKindSchema = z.enum([
-  'database',
-  'file',
-  'cache',
-  'email',
-  'http',
-  'payment',
-  'storage',
-  'process',
-  'privilege',
-  'enqueue',
-]);
+export const effectKindSchema = z.enum(EFFECT_KINDS);
 export type EffectKind = z.infer<typeof effectKindSchema>;
 
 export const effectSchema = reachedSchema.extend({

@@ -1,7 +1,8 @@
 import type { Chain } from '../model/chain';
+import { shortPlace } from '../reports/wording/chain';
 import { guessedEnds, guessReason, guessRemedy } from '../reports/wording/guess';
 import { element, icon, joined, type Child } from './dom';
-import { fileAndLine, type Ui } from './ui';
+import type { Ui } from './ui';
 
 /** For each end that is in the chain by a guess, the reason and the comment that would settle it. */
 export function guessesSection(ui: Ui, chain: Chain): Child {
@@ -14,7 +15,7 @@ export function guessesSection(ui: Ui, chain: Chain): Child {
         'div',
         {},
         ui.text(guessReason(end.guess)),
-        element('div', {}, ui.text(guessRemedy(end, chain, fileAndLine(end)))),
+        element('div', {}, ui.text(guessRemedy(end, chain, shortPlace(end)))),
         element('div', { class: 'muted' }, joined([ui.link(end), ui.say(end.role === 'producer' ? 'tree.producer' : 'tree.worker')])),
       ),
     ),

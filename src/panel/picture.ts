@@ -5,9 +5,9 @@ import type { MessageKey } from '../model/messages';
 import { tellingEffects } from '../reports/digest/steps';
 import { triggerId, type Stage, type Step } from '../reports/incident-steps';
 import { findingsAt } from '../reports/incident-verdict';
-import { placeText } from '../reports/wording/chain';
+import { placeText, shortPlace } from '../reports/wording/chain';
 import { element, icon, joined, type Child } from './dom';
-import { fileAndLine, type Ui } from './ui';
+import type { Ui } from './ui';
 
 const BANDS: { name: string; title: MessageKey; stages: [Stage, icon: string][] }[] = [
   {
@@ -115,7 +115,7 @@ function node(ui: Ui, step: Step, faults: readonly Finding[]): HTMLElement {
   const label = ui.text(step.label);
   const follow = chain !== undefined && ui.action(ui.say('panel.openChain'), () => ui.host.send({ type: 'openChain', chain }));
   const hasOwnPlace = place && !follow && !['payload', 'queue', 'retry'].includes(step.stage);
-  const where = hasOwnPlace && element('div', { class: 'muted where', title: placeText(place) }, fileAndLine(place));
+  const where = hasOwnPlace && element('div', { class: 'muted where', title: placeText(place) }, shortPlace(place));
   const small = joined([...details.map((detail) => ui.text(detail)), follow]);
   return element(
     'li',

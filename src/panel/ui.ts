@@ -4,7 +4,7 @@ import type { MessageKey } from '../model/messages';
 import type { Place } from '../model/place';
 import { translator, type Translate } from '../model/translate';
 import type { Step } from '../reports/incident-steps';
-import { placeText } from '../reports/wording/chain';
+import { placeText, shortPlace } from '../reports/wording/chain';
 import { element, icon, type Child } from './dom';
 import type { FromPanel, PanelState } from './protocol';
 
@@ -17,10 +17,6 @@ export interface Host {
   update(change: Partial<PanelState>): void;
   tick(step: string, ticked: boolean): void;
   isTicked(step: string): boolean;
-}
-
-export function fileAndLine(place: Place): string {
-  return placeText({ ...place, file: place.file.slice(place.file.lastIndexOf('/') + 1) });
 }
 
 /** A long name wraps at its dots and slashes, and only where that is not enough, between the words of one part. */
@@ -61,7 +57,7 @@ export class Ui {
   link(place: Place, content?: Child): HTMLElement {
     const { file, line, column, endLine, endColumn } = place;
     const click = (): void => this.host.send({ type: 'open', place: { file, line, column, endLine, endColumn } });
-    return this.action(content ?? fileAndLine(place), click, {
+    return this.action(content ?? shortPlace(place), click, {
       role: 'link',
       class: content ? 'link' : 'link place',
       title: placeText(place),

@@ -1,6 +1,6 @@
 import type { Chain } from '../model/chain';
 import type { NamedPlace, Place } from '../model/place';
-import type { Effect } from '../model/worker';
+import type { Effect, Throw } from '../model/worker';
 import { nameOf } from '../workspace/paths';
 
 /** A frame of a stack trace, in a workspace file. */
@@ -94,9 +94,7 @@ function startOf({ reach = {}, consumers }: Chain, frame: Frame): number | undef
 /** The effects that come before an error, in their order. Undefined where its place among them cannot be told. */
 export function effectsBefore(chain: Chain, frames: readonly Frame[], error: string): Effect[] | undefined {
   const effects = chain.effects.filter((effect) => !effect.possible).sort((a, b) => a.order - b.order);
-  const throws = chain.throws ?? [];
-  const [innermost] = frames;
-  const step = (innermost && throws.find((thrown) => holds(thrown, innermost))) ?? effectAt(chain, frames) ?? thrownWith(chain, error);
+  const step = throwAt(chain, frames, '') ?? effectAt(chain, frames) ?? throwAt(chain, [], error);
   if (step) return effects.filter(({ order }) => order < step.order);
 
   const functions = frames.flatMap((frame) => {
@@ -109,14 +107,19 @@ export function effectsBefore(chain: Chain, frames: readonly Frame[], error: str
   return effects.filter((effect) => [...effect.path, effect].some(isEarlier));
 }
 
-/** Without usable lines, the one throw whose fixed text the error holds. */
-function thrownWith({ throws = [] }: Chain, error: string): NonNullable<Chain['throws']>[number] | undefined {
-  const fitting = throws.filter(({ name }) => {
+/** The throws whose fixed text an error's text holds. */
+export function thrownWith({ throws = [] }: Chain, error: string): Throw[] {
+  return throws.filter(({ name }) => {
     const [text = ''] = name
       .replace(/^(new )?\w+(: |\(["'`]?)/, '')
       .split(/[*…{$"'`)]/)
       .sort((a, b) => b.length - a.length);
     return text.trim().length >= 12 && error.includes(text.trim());
   });
-  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+/** The throw at which an error arose. Without usable lines, the one whose fixed text the error holds. */
+export function throwAt(chain: Chain, [innermost]: readonly Frame[], error: string): Throw | undefined {
+  const [only, other] = thrownWith(chain, error);
+  return (innermost && chain.throws?.find((thrown) => holds(thrown, innermost))) ?? (other ? undefined : only);
 }

@@ -2,6 +2,7 @@ import type { Finding } from '../model/finding';
 import type { Report } from '../model/report';
 import type { Severity } from '../model/rule-ids';
 import type { Translate } from '../model/translate';
+import type { EffectKind } from '../model/worker';
 import type { CheckResult } from './check-result';
 import { faults } from './outline/finding-rows';
 import { notFollowedRows, outline, skippedRows } from './outline/outline';
@@ -37,7 +38,7 @@ function rowLines(row: Row, depth: number, options: TextOptions, endsOnly = fals
   if (row.kind === 'findings') return [];
   const isHeading = row.kind === 'queue' || row.kind === 'chain' || depth === 0;
   const unfolds = options.verbose || (row.open && !endsOnly) || isHeading || row.kind === 'sites';
-  const isShown = ({ kind }: Row): boolean => !endsOnly || row.kind !== 'chain' || kind === 'end' || kind === 'sites';
+  const isShown = ({ kind }: Row): boolean => !endsOnly || row.kind !== 'chain' || ['end', 'sites', 'edge', 'edges'].includes(kind ?? '');
   // A folded end still says why it is a guess.
   const children =
     unfolds || row.kind === 'end' ? (row.children?.() ?? []).filter((child) => (unfolds ? isShown(child) : child.kind === 'guess')) : [];
@@ -80,10 +81,10 @@ function paragraphs(blocks: string[][]): string {
 }
 
 /** The chains as the editor's tree shows them, then the findings and a summary. */
-export function scanText(report: Report, options: TextOptions & { filter?: string }): string {
+export function scanText(report: Report, options: TextOptions & { filter?: string; effect?: EffectKind }): string {
   const voice = voiceOf(options.translate, placeText);
   const { t } = voice;
-  const { rows, shown } = outline(report, voice, { text: options.filter });
+  const { rows, shown } = outline(report, voice, { text: options.filter, effect: options.effect });
   const summary =
     report.chains.length + report.unresolved.length === 0
       ? paint(voice.say(noChainsFound(report, 'cli.noChains')), 'plain', options)

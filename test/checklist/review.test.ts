@@ -16,7 +16,7 @@ const APP = {
 import { Pool } from 'pg';
 export const mailer = nodemailer.createTransport({});
 export const db = new Pool();
-export const label = (id) => db.query('SELECT code FROM tickets', ['T-' + id]);
+export const codeOf = (id) => db.query('SELECT code FROM tickets', ['T-' + id]);
 `,
   'api.ts': `import { Queue } from 'bullmq';
 export const tickets = new Queue('tickets');
@@ -29,13 +29,13 @@ export async function cancel(id) {
 await tickets.add('digest', {}, { repeat: { pattern: '0 8 * * *' } });
 `,
   'worker.ts': `import { Worker } from 'bullmq';
-import { db, label, mailer } from './clients';
+import { db, codeOf, mailer } from './clients';
 async function issue(job) {
-  await mailer.sendMail({ subject: 'Your ticket', html: ticket(label(job.data.id)) });
+  await mailer.sendMail({ subject: 'Your ticket', html: ticket(codeOf(job.data.id)) });
   await mailer.sendMail({ subject: 'Your receipt', html: receipt(job.data.id) });
 }
 async function refund(job) {
-  await db.query('UPDATE tickets SET refunded = true WHERE id = $1', [label(job.data.id)]);
+  await db.query('UPDATE tickets SET refunded = true WHERE id = $1', [codeOf(job.data.id)]);
 }
 async function digest() {}
 new Worker('tickets', async (job) => {
@@ -132,7 +132,7 @@ for (const [name, edits, ...expected] of [
 test('chains that only share an edited helper take one line', () => {
   assert.equal(
     review(["'T-'", "'TK-'"]),
-    'The change edits `label` (clients.ts:5), in 2 chains (`tickets / issue` and `tickets / refund`), with no change in their facts.',
+    'The change edits `codeOf` (clients.ts:5), in 2 chains (`tickets / issue` and `tickets / refund`), with no change in their facts.',
   );
 });
 

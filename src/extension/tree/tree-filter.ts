@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
-import type { Filter } from '../../reports/outline/filter';
+import { EFFECT_KINDS } from '../../model/effect-kinds';
+import type { EffectKind } from '../../model/worker';
+import { filterReport, type Filter } from '../../reports/outline/filter';
+import { effectPhrase } from '../../reports/wording/effect';
 import { GitError } from '../../workspace/git';
 import type { Evidence } from '../evidence';
 import { plainLabel } from '../labels';
@@ -9,6 +12,7 @@ interface Choices {
   text?: string;
   /** Follows the active editor. */
   file?: boolean;
+  effect?: EffectKind;
   findings?: boolean;
   notes?: boolean;
   change?: { ref: string; chains: ReadonlySet<string> };
@@ -31,6 +35,7 @@ export class TreeFilter implements vscode.Disposable {
       // A command in the view's title is handed the selected row, so only a string counts as an argument.
       command('jobtrail.filterByText', (text?: unknown) => (typeof text === 'string' ? this.choose({ text }) : this.askText())),
       command('jobtrail.filterByChange', (ref?: unknown) => (typeof ref === 'string' ? this.compareWith(ref) : this.askRef())),
+      command('jobtrail.filterByEffect', () => this.askEffect()),
       command('jobtrail.filterByFile', toggle('file')),
       command('jobtrail.filterByFindings', toggle('findings')),
       command('jobtrail.filterByNotes', toggle('notes')),
@@ -42,17 +47,18 @@ export class TreeFilter implements vscode.Disposable {
   }
 
   current(): Filter {
-    const { text, file, findings, notes, change } = this.choices;
-    return { text, file: file ? this.file : undefined, withFindings: findings, withNotes: notes, changed: change?.chains };
+    const { text, file, effect, findings, notes, change } = this.choices;
+    return { text, effect, file: file ? this.file : undefined, withFindings: findings, withNotes: notes, changed: change?.chains };
   }
 
   /** The active filters, in words. */
   descriptions(): string[] {
-    const { t } = this.session.voice;
-    const { text, file, findings, notes, change } = this.choices;
+    const { say, t } = this.session.voice;
+    const { text, file, effect, findings, notes, change } = this.choices;
     return [
       text?.trim() && `"${text.trim()}"`,
       file && (this.file.split('/').at(-1) || t('editor.filterByFile')),
+      effect && say(effectPhrase({ kind: effect, writes: true })),
       findings && t('editor.filterByFindings'),
       notes && t('editor.filterByNotes'),
       change && t('editor.changedSince', { ref: change.ref }),
@@ -86,6 +92,20 @@ export class TreeFilter implements vscode.Disposable {
       validateInput: (typed) => void this.choose({ text: typed }),
     });
     this.choose({ text: text ?? before });
+  }
+
+  private async askEffect(): Promise<void> {
+    const { say, t } = this.session.voice;
+    const report = await this.session.settled();
+    const items = EFFECT_KINDS.map((effect) => ({ effect, n: filterReport(report, { effect }).chains.length }))
+      .filter(({ n }) => n > 0)
+      .map(({ effect, n }) => ({
+        effect,
+        label: say(effectPhrase({ kind: effect, writes: true })),
+        description: t('editor.chainCount', { n }),
+      }));
+    const picked = await vscode.window.showQuickPick(items, { placeHolder: t('editor.pickEffect') });
+    if (picked) this.choose({ effect: picked.effect });
   }
 
   private async askRef(): Promise<void> {

@@ -13,6 +13,7 @@ export const cli = {
   'cli.format': { en: 'output format', 'zh-CN': '输出格式' },
   'cli.language': { en: 'language of the output: en or zh-CN', 'zh-CN': '输出语言：en 或 zh-CN' },
   'cli.noCache': { en: 'neither read nor write the cache', 'zh-CN': '不读写缓存' },
+  'cli.effect': { en: 'only the chains whose worker has this kind of effect', 'zh-CN': '只显示 worker 会产生此类副作用的链路' },
   'cli.filter': {
     en: 'in text, only chains that match: a queue, job, handler, route or caller',
     'zh-CN': '文本输出中只列出匹配的链路：队列、任务、处理函数、路由或调用方',

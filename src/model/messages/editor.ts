@@ -219,6 +219,7 @@ export const editor = {
 
   'editor.filterByFile': { en: 'In the current file', 'zh-CN': '位于当前文件' },
   'editor.filterByFindings': { en: 'With findings', 'zh-CN': '有问题' },
+  'editor.pickEffect': { en: 'Show the jobs whose worker…', 'zh-CN': '显示 worker 会执行以下操作的任务…' },
   'editor.filterByNotes': { en: 'With notes', 'zh-CN': '有笔记' },
   'editor.changedSince': { en: 'Changed since {ref}', 'zh-CN': '自 {ref} 以来有改动' },
   'editor.askRef': { en: 'A branch, tag or commit. Uncommitted changes count too.', 'zh-CN': '分支、标签或提交。未提交的改动也计算在内。' },

@@ -9,6 +9,7 @@ import { request } from './request';
 import { retry } from './retry';
 import { ruleHelp } from './rule-help';
 import { review } from './review';
+import { map } from './map';
 import { rules } from './rules';
 import { worker } from './worker';
 import { workspace } from './workspace';
@@ -25,6 +26,7 @@ export const messages = {
   ...retry,
   ...ruleHelp,
   ...review,
+  ...map,
   ...rules,
   ...worker,
   ...workspace,

@@ -4,8 +4,9 @@ import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
 import { handlerName, titleOfId } from '../wording/chain';
 import { guessMark, guessRows } from './guess-rows';
-import { childrenIfAny, facts, placeRow, titled, type Row, type Voice } from './row';
+import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice } from './row';
 
+const MOST_NAMED = 12;
 const MOST_UNFOLDED = 4;
 
 function flagText({ name, onByDefault }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
@@ -79,8 +80,15 @@ export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
   const rowsOf = (kind: string, role: string, icon: string): Row[] =>
     firsts
       .filter((edge) => edge.kind === kind)
-      .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), chainId: edge.chain }));
+      .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), kind: 'edge', chainId: edge.chain }));
   const next = rowsOf('next', t('tree.next'), 'arrow-right');
-  const folded: Row = { label: t('tree.next'), description: t('tree.jobs', { n: next.length }), icon: 'arrow-right', children: () => next };
+  const names = firsts.filter(({ kind }) => kind === 'next').map(({ chain }) => titleOfId(chain));
+  const folded: Row = {
+    label: t('tree.next'),
+    description: facts(t('tree.jobs', { n: next.length }), firstFew(names, MOST_NAMED, voice).join(', ')),
+    icon: 'arrow-right',
+    kind: 'edges',
+    children: () => next,
+  };
   return [...rowsOf('dead-letter', t('tree.deadLetter'), 'archive'), ...(next.length > MOST_UNFOLDED ? [folded] : next)];
 }

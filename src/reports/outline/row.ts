@@ -15,7 +15,7 @@ export interface Row {
   icon: string;
   tone?: Severity;
   /** Rows that menus or readers treat in their own way. */
-  kind?: 'queue' | 'chain' | 'end' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites' | 'guess';
+  kind?: 'queue' | 'chain' | 'end' | 'edge' | 'edges' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites' | 'guess';
   /** Tells it from its siblings across scans, where the label does not. */
   key?: string;
   place?: Place;

@@ -1,7 +1,10 @@
 import { libraryTitle } from '../../libraries/titles';
 import type { Chain, Trigger } from '../../model/chain';
 import { distinct } from '../../model/lists';
+import type { Translate } from '../../model/translate';
+import { thrownWith } from '../../records/stack';
 import { handlerNames, titleOfId } from '../wording/chain';
+import { effectPhrase } from '../wording/effect';
 
 /** What people know a chain by when they start from the symptom: its routes, and the functions on the way to the enqueue. */
 export function entryNames({ producers }: Chain): string[] {
@@ -27,7 +30,16 @@ export function containsEveryWord(text: string, query: string): boolean {
     .every((word) => haystack.includes(word));
 }
 
-export function matchesText(chain: Chain, query: string): boolean {
+/** What the worker does, needs and throws. With `say`, its effects are also found by their words: "email". */
+function workerWords({ effects, config, throws = [] }: Chain, say?: Translate): string[] {
+  return [
+    ...effects.flatMap((effect) => [effect.name, ...(say && effect.writes ? [say(effectPhrase(effect))] : [])]),
+    ...config.map(({ name }) => name),
+    ...throws.map(({ name }) => name),
+  ];
+}
+
+export function matchesText(chain: Chain, query: string, say?: Translate): boolean {
   const names = [
     chain.id,
     chain.queue,
@@ -37,7 +49,7 @@ export function matchesText(chain: Chain, query: string): boolean {
     ...entryNames(chain),
     ...endFiles(chain),
   ];
-  return containsEveryWord(names.join('\n'), query);
+  return containsEveryWord([...names, ...workerWords(chain, say)].join('\n'), query) || thrownWith(chain, query).length > 0;
 }
 
 /** Where one job serves many features, a search by symptom leaves each producer the triggers that match. */

@@ -1,0 +1,13 @@
+/** Apart from the schemas, so that the command line can list them without loading any. */
+export const EFFECT_KINDS = [
+  'database',
+  'file',
+  'cache',
+  'email',
+  'http',
+  'payment',
+  'storage',
+  'process',
+  'privilege',
+  'enqueue',
+] as const;
