@@ -8,6 +8,7 @@ import { composeDeployments } from './compose';
 import { Containers } from './containers';
 import { stagesOf } from './dockerfile';
 import { helmDeployments } from './helm';
+import type { CloudFunction } from './infrastructure';
 import { kubernetesDeployments } from './kubernetes';
 import { lambdaFunctions } from './lambdas';
 import { Launch } from './launch';
@@ -20,7 +21,10 @@ const CHORE =
   /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
 
 /** Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment. */
-export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]; standalone: Service[] } {
+export function deploymentsOf(
+  workspace: Workspace,
+  functions: readonly CloudFunction[] = lambdaFunctions(workspace),
+): { deployments: Deployment[]; standalone: Service[] } {
   const projects = new Projects(workspace);
   const containers = new Containers(projects);
   const deployments = [
@@ -29,7 +33,7 @@ export function deploymentsOf(workspace: Workspace): { deployments: Deployment[]
     ...helmDeployments(containers),
     ...procfiles(projects),
     ...images(containers),
-    ...templates(workspace),
+    ...templates(functions),
     ...wranglerDeployments(workspace),
   ];
   return { deployments, standalone: scripts(projects) };
@@ -41,9 +45,9 @@ function hosted(name: string, source: Service['source'], at: Place): Service {
 }
 
 /** The Lambda functions of one template are one deployment. */
-function templates(workspace: Workspace): Deployment[] {
+function templates(functions: readonly CloudFunction[]): Deployment[] {
   const byTemplate = new Map<string, Deployment>();
-  for (const { name, at, file, template, variables } of lambdaFunctions(workspace)) {
+  for (const { name, at, file, template, variables } of functions) {
     if (file === undefined) continue;
     const service: Service = { ...hosted(name, 'lambda', at), entries: [{ file, beside: [] }], hasUnseenVariables: !variables };
     for (const variable of variables ?? []) give(service.variables, variable.name, variable.text, variable.at);

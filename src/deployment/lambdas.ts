@@ -1,6 +1,7 @@
 import type { Place } from '../model/place';
 import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import type { CloudFunction } from './infrastructure';
 import { manifestsOf } from './manifests';
 import { intrinsic, Stack } from './stack';
 import { child, entriesOf, itemsOf, startOf, textAt, textsOf, yamlOf, type NumberAt, type YamlNode } from './yaml';
@@ -15,21 +16,14 @@ export interface SqsEvent {
   reportsBatchFailures: boolean;
 }
 
-export interface LambdaFunction {
-  /** The logical id, or the key under `functions`. */
-  name: string;
-  at: Place;
-  /** The handler's source file, where it is in the workspace. */
-  file: string | undefined;
-  exportName: string;
-  timeoutSeconds?: NumberAt;
+export interface LambdaFunction extends CloudFunction {
   /** The environment variables that hold a queue's URL, ARN or name. A condition can give one variable two queues. */
   queueVariables: { name: string; queue: string; at: Place }[];
   events: SqsEvent[];
-  /** The template that declares it. */
-  template: string;
-  /** Undefined where a plugin, or a reference that cannot be followed, may give it more. */
-  variables: { name: string; text: string; at: Place }[] | undefined;
+  logicalId: string;
+  /** Its declaration, and the environment that it gets there. */
+  node: YamlNode;
+  environment: [string, YamlNode][];
 }
 
 export interface SqsQueue {
@@ -44,11 +38,16 @@ export interface SqsQueue {
 }
 
 export function lambdaFunctions(workspace: Workspace): LambdaFunction[] {
-  return stacksOf(workspace).flatMap((stack) => [...templateFunctions(workspace, stack), ...serverlessFunctions(workspace, stack)]);
+  return stacksOf(workspace).flatMap((stack) => functionsIn(workspace, stack));
 }
 
-export function sqsQueues(workspace: Workspace): SqsQueue[] {
-  return stacksOf(workspace).flatMap((stack) =>
+export const functionsIn = (workspace: Workspace, stack: Stack): LambdaFunction[] => [
+  ...templateFunctions(workspace, stack),
+  ...serverlessFunctions(workspace, stack),
+];
+
+export function sqsQueues(workspace: Workspace, stacks = stacksOf(workspace)): SqsQueue[] {
+  return stacks.flatMap((stack) =>
     stack.ofType('AWS::SQS::Queue').map(([logicalId, resource]) => {
       const properties = child(resource, 'Properties');
       const redrive = child(properties, 'RedrivePolicy');
@@ -67,7 +66,7 @@ export function sqsQueues(workspace: Workspace): SqsQueue[] {
   );
 }
 
-function stacksOf(workspace: Workspace): Stack[] {
+export function stacksOf(workspace: Workspace): Stack[] {
   const open = (file: string, isServerless: boolean): Stack[] =>
     yamlOf(workspace, file).documents.map((root) => new Stack(workspace, file, root, isServerless));
   const services = manifestsOf(workspace, 'serverless').flatMap((file) => open(file, true));
@@ -90,7 +89,10 @@ function templateFunctions(workspace: Workspace, stack: Stack): LambdaFunction[]
     const events = entriesOf(properties, 'Events').filter(([, event]) => textAt(event, 'Type') === 'SQS');
     return {
       name,
+      logicalId: name,
+      node: resource,
       at: startOf(resource),
+      retries: numberAt(stack, child(setting('EventInvokeConfig'), 'MaximumRetryAttempts')),
       ...handlerOf(workspace, folder, stack.text(setting('Handler')), entryPoints),
       timeoutSeconds: numberAt(stack, setting('Timeout')),
       ...environmentOf(stack, [child(globals, 'Environment', 'Variables'), child(properties, 'Environment', 'Variables')]),
@@ -117,8 +119,14 @@ function serverlessFunctions(workspace: Workspace, stack: Stack): LambdaFunction
       );
     return {
       name,
+      logicalId,
+      node,
       at: startOf(node),
-      ...handlerOf(workspace, folderOf(stack.file), stack.text(child(node, 'handler')), []),
+      retries: numberAt(stack, child(node, 'maximumRetryAttempts')),
+      // In `serverless.ts`, the folder is often worked out from that of the file that describes the function.
+      ...(stack.text(child(node, 'handler')).startsWith('*/')
+        ? handlerOf(workspace, folderOf(child(node, 'handler')?.at.file ?? ''), stack.text(child(node, 'handler')).slice(2), [])
+        : handlerOf(workspace, folderOf(stack.file), stack.text(child(node, 'handler')), [])),
       timeoutSeconds: numberAt(stack, child(node, 'timeout') ?? child(provider, 'timeout')),
       ...environmentOf(stack, [child(provider, 'environment'), child(node, 'environment')]),
       events: [...events, ...mappedEvents(stack, logicalId)],
@@ -154,20 +162,21 @@ function templateEvents(stack: Stack, event: YamlNode, queueKey: string): SqsEve
 function environmentOf(
   stack: Stack,
   layers: readonly (YamlNode | undefined)[],
-): Pick<LambdaFunction, 'template' | 'variables' | 'queueVariables'> {
+): Pick<LambdaFunction, 'template' | 'variables' | 'queueVariables' | 'environment'> {
   const entries = [...new Map(layers.flatMap((layer) => stack.entries(layer)))];
   const isOpaque = (node: YamlNode): boolean => node.text !== undefined || intrinsic(node)[0] !== undefined;
   const hasPlugin = textsOf(stack.root, 'plugins').some((plugin) => /env|secret|ssm/i.test(plugin));
   const isPartial = hasPlugin || layers.some((layer) => layer && [stack.follow(layer) ?? layer, ...stack.items(layer)].some(isOpaque));
   return {
     template: stack.file,
+    environment: entries,
     variables: isPartial ? undefined : entries.map(([name, value]) => ({ name, text: stack.text(value), at: startOf(value) })),
     queueVariables: entries.flatMap(([name, value]) => stack.queuesIn(value).map((queue) => ({ name, queue, at: startOf(value) }))),
   };
 }
 
 /** `jobs/send.handler` is the export `handler` of `jobs/send`. esbuild writes its entry points without their folders. */
-function handlerOf(
+export function handlerOf(
   workspace: Workspace,
   folder: string,
   handler: string,
@@ -194,7 +203,7 @@ function bundledFrom(workspace: Workspace, path: string, exportName: string): st
   return undefined;
 }
 
-function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | undefined {
+export function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | undefined {
   const value = stack.number(node);
   return node && value !== undefined ? { value, at: startOf(node) } : undefined;
 }

@@ -13,7 +13,10 @@ export const WORKLOAD =
 // Told from the text, so that other YAML, of which there can be megabytes, is never parsed.
 const kindOf = perText((text, file): ManifestKind | undefined => {
   if (/^serverless([.-][\w.-]+)?\.(ya?ml|json)$/.test(nameOf(file)) && /\bprovider"?\s*:/.test(text)) return 'serverless';
-  if (/AWS::(Serverless::Function|Lambda::Function|SQS::Queue)\b/.test(text) && /^(Resources:|\s*"Resources")/m.test(text))
+  if (
+    /AWS::(Serverless::Function|Lambda::Function|SQS::Queue|SNS::Subscription|Events::Rule)\b/.test(text) &&
+    /^(Resources:|\s*"Resources")/m.test(text)
+  )
     return 'cloudformation';
   if (file.endsWith('.json')) return undefined;
   if (/^kustomization\.ya?ml$/.test(nameOf(file))) return 'kustomize';

@@ -2,9 +2,13 @@ import { folderOf, joinPath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { child, entriesOf, itemsOf, textAt, yamlOf, type YamlNode } from './yaml';
 
-const STAGE = /stage|^env(ironment)?(name|type)?$|stack|region|account/i;
+export const STAGE = /stage|^env(ironment)?(name|type)?$|stack|region|account/i;
 // An innermost Serverless variable, such as `${self:custom.queue}` or `${env:QUEUE, 'mail'}`.
 const SERVERLESS_VARIABLE = /\$\{\s*((?:\w+:(?!:)|file\()[^{}]*)\}/g;
+const NAME_KEYS = new Map<string | undefined, string>([
+  ['AWS::SNS::Topic', 'TopicName'],
+  ['AWS::Events::EventBus', 'Name'],
+]);
 const MAX_DEPTH = 12;
 const MAX_STEPS = 200_000;
 const MAX_TEXT = 2000;
@@ -80,7 +84,10 @@ export class Stack {
   }
 
   queueName(id: string, depth = 0): string {
-    const name = this.text(child(this.resources.get(id), 'Properties', 'QueueName'), depth + 1);
+    const name = this.text(
+      child(this.resources.get(id), 'Properties', NAME_KEYS.get(textAt(this.resources.get(id), 'Type')) ?? 'QueueName'),
+      depth + 1,
+    );
     return /[a-z\d]/i.test(name.replace(/\.fifo$/, '')) ? name : id;
   }
 
@@ -110,6 +117,10 @@ export class Stack {
       const name = this.queueName(id, depth);
       return attribute === 'QueueName' ? name : `arn:aws:sqs:*:*:${name}`;
     }
+    const type = textAt(this.resources.get(id), 'Type') ?? '';
+    if (NAME_KEYS.has(type) && attribute?.endsWith('Name')) return this.queueName(id, depth);
+    if (NAME_KEYS.has(type)) return `arn:aws:${type.split('::')[1]?.toLowerCase() ?? ''}:*:*:${this.queueName(id, depth)}`;
+    if (/::Function$|::Alias$/.test(type) || id.endsWith('LambdaFunction')) return `arn:aws:lambda:*:*:function:${id}`;
     return STAGE.test(id) ? '*' : this.text(child(this.root, 'Parameters', id, 'Default'), depth + 1);
   }
 

@@ -1,7 +1,8 @@
-import { isOfPackage, targetsOf, type Flow } from '../flow';
+import { ApiCall, isOfPackage, lift, targetsOf, type ApiValue, type CallContext, type Flow, type Outcome } from '../flow';
 import { filesImportingPackage } from '../index/module-graph';
 import { filesCalling } from '../index/searches';
 import { distinct } from '../model/lists';
+import { LIMITS } from '../query/limits';
 import type { Call } from '../syntax/tree';
 
 /** The calls of these names into a package, in the files that hold such a call. */
@@ -14,4 +15,32 @@ export function callsNamed(flow: Flow, packages: readonly string[], names: reado
         .query(() => targetsOf(flow, call, flow.open(call.fn)))
         .some(({ callee }) => callee.kind === 'external' && isOfPackage(callee.package, packages)),
     );
+}
+
+/** One reading of a call. `at` is the outermost call that it took to know the names. */
+export interface CallReading<T> {
+  found: T;
+  at: Call;
+  outcome: Outcome<unknown>;
+}
+
+/** Reads a call once for each caller that makes its `names` more definite. `from` goes on from an earlier reading. */
+export function readCall<T extends { names: readonly ApiValue[] }>(
+  flow: Flow,
+  call: Call,
+  read: (call: ApiCall) => readonly T[],
+  from?: CallContext,
+): CallReading<T>[] {
+  const outcomes = flow.query(() =>
+    lift(flow, call, {
+      from,
+      receiversFirst: true,
+      maxEdges: LIMITS.wrappers,
+      read: (frame, context) =>
+        targetsOf(flow, call, frame)
+          .flatMap(({ callee, args }) => read(new ApiCall(flow, call, frame, callee, args, context.edges[0]?.call)))
+          .map((found) => ({ found, fields: found.names.map(({ values }) => values) })),
+    }),
+  );
+  return outcomes.map((outcome) => ({ found: outcome.reading.found, at: outcome.context.edges[0]?.call ?? call, outcome }));
 }

@@ -1,7 +1,10 @@
 import { isOfPackage } from '../flow';
 import { azureFunctions } from './cloud/azure-functions';
 import { cloudflare } from './cloud/cloudflare';
+import { eventBridge, sstEvents } from './cloud/eventbridge';
+import { firebasePubsub, pubsub } from './cloud/pubsub';
 import { serviceBus } from './cloud/service-bus';
+import { sns } from './cloud/sns';
 import { cloudTasks, firebaseTasks } from './http/cloud-tasks';
 import { qstash } from './http/qstash';
 import { vercelCron, vercelQueue } from './http/vercel';
@@ -46,6 +49,11 @@ export const LIBRARIES: readonly Library[] = [
   cloudflare,
   serviceBus,
   azureFunctions,
+  sns,
+  eventBridge,
+  sstEvents,
+  pubsub,
+  firebasePubsub,
 ];
 
 /** The name of a library that its declaration in the config leaves out. */

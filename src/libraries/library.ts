@@ -17,6 +17,8 @@ export interface Destination {
   job: string | null;
   /** For a consumer with a wildcard or a binding: whether it gets what is sent there. */
   accepts?: (queue: Name, job: string | null) => boolean;
+  /** For a consumer behind a filter: whether what this producer sends may pass. */
+  admits?: (sent: ProducerSpec) => boolean;
   group?: string;
   /** The report's library, where a framework's transport decides it. */
   library?: string;
@@ -52,8 +54,12 @@ export interface ModelContext {
 
 /** Consumers of `to` also get what is sent to `from`: a subscription, a rule's target, a binding of an exchange. */
 export interface QueueBinding {
-  from: Pick<Destination, 'queue' | 'job' | 'accepts'> & { library: string };
+  from: Pick<Destination, 'queue' | 'job' | 'accepts' | 'admits'> & { library: string };
   to: { library: string; queue: Name };
+  /** The consumer's own registration says more than the binding's place does. */
+  keepsPlace?: boolean;
+  /** What `to` does with a message that fails, where its consumers do not say. */
+  retry?: RetryPolicy;
   place: Place;
   /** Set where a name told what it binds. */
   guess?: Guess;
@@ -78,6 +84,8 @@ interface EndSpec {
 export interface ProducerSpec extends EndSpec {
   payload?: ApiValue;
   schedule?: Schedule;
+  /** A field of the message, as a subscription's filter sees it. */
+  field?(path: string): ApiValue;
   /** The carrier calls this URL, whose path is the queue. */
   request?: { method: string; url: ApiValue };
   via?: Place[];
@@ -96,6 +104,10 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** It gets events that the platform itself sends. */
+  isFedByPlatform?: boolean;
+  /** A factory made the handler from what the registration gives it, so the registration is where a jump lands. */
+  landsAtRegistration?: boolean;
   /** Whether a function's event source reads the `batchItemFailures` that it returns. */
   reportsBatchFailures?: boolean;
   /** A class that a module must list for this to be a consumer. */

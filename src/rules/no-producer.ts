@@ -10,7 +10,13 @@ export const noProducer: Rule = {
     const isDeadLetter = chains.some((other) => other.chain.edges.some((edge) => edge.chain === chain.id));
     const mayBeNamed = requests.of(chain).queue.some((other) => other.chain.producers.length > 0 && other.chain.job?.includes('*'));
     const { ownQueues } = linked.behaviour;
-    if (isDeadLetter || mayBeNamed || (ownQueues && chain.queue.startsWith(ownQueues))) return [];
+    if (
+      isDeadLetter ||
+      linked.consumers.some(({ isFed, site }) => isFed || site.spec.isFedByPlatform) ||
+      mayBeNamed ||
+      (ownQueues && chain.queue.startsWith(ownQueues))
+    )
+      return [];
     return [{ at: consumer, severity: 'info', message: message('request.noProducer', { name: jobName(chain) }) }];
   },
 };

@@ -104,7 +104,7 @@ test('a binding in the config joins two libraries, for one job or for all', () =
     consumer.subscribe({ topic: 'audit' });
     consumer.run({ eachMessage: /*handler:a*/ async () => {} });
   `,
-    ['bullmq:orders/paid', 'bullmq:orders/viewed'],
+    ['bullmq:orders/paid', 'bullmq:orders/viewed', 'kafka:audit'],
   );
   const [{ file, group }] = chainOf(report, 'bullmq:orders/paid').consumers;
   assert.deepEqual([file, group], ['.jobtrail/config.json', 'audit']);

@@ -38,21 +38,21 @@ function bindingsOf(flow: Flow): QueueBinding[] {
 const addressOf = ({ library, queue }: QueueBinding['to']): string => `${library}:${keyOf(queue)}`;
 
 /** A consumer as the producers at the far end of a binding see it. It is registered where the binding is made. */
-function through({ from, place, guess }: QueueBinding, end: ConsumerEndpoint): ConsumerEndpoint {
+function through({ from, place, keepsPlace, guess, retry }: QueueBinding, end: ConsumerEndpoint): ConsumerEndpoint {
   const isNamed = from.job !== null && !from.accepts;
   const isLabel = end.takes === 'named' && from.job === null;
   return {
     ...end,
     ...(isLabel ? { library: from.library, queue: from.queue } : { ...from, takes: isNamed ? 'named' : 'all' }),
-    place,
+    place: keepsPlace ? end.place : place,
     group: end.group ?? end.queue.text,
-    bound: { to: end.bound?.to ?? end, guess: guess ?? end.bound?.guess },
+    bound: { to: end.bound?.to ?? end, guess: guess ?? end.bound?.guess, retry: end.bound?.retry ?? retry },
   };
 }
 
 /**
- * Adds each consumer again at every destination that is bound to its queue. Its own queue is then worth a chain only if something
- * sends there directly.
+ * Adds each consumer again at every destination that is bound to its queue. Within one library, its own queue is then worth a chain
+ * only if something sends there directly.
  */
 export function withBoundConsumers(flow: Flow, consumers: readonly ConsumerEndpoint[]): ConsumerEndpoint[] {
   const known = bindingsOf(flow).filter(({ from, to }) => isKnown(from.queue) && isKnown(to.queue) && addressOf(from) !== addressOf(to));
@@ -63,7 +63,9 @@ export function withBoundConsumers(flow: Flow, consumers: readonly ConsumerEndpo
       .flatMap((binding) => withUpstream(through(binding, end), [...taken, binding]));
   const withUpstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] => {
     const bound = upstream(end, taken);
-    return bound.length > 0 ? [{ ...end, onlyIfFed: true }, ...bound] : [end];
+    return bound.length > 0
+      ? [{ ...end, isFed: true, onlyIfFed: bound.every((other) => other.site.library.name === other.library) }, ...bound]
+      : [end];
   };
   return consumers.flatMap((end) => withUpstream(end, []));
 }

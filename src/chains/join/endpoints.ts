@@ -5,6 +5,7 @@ import type { Guess } from '../../model/guess';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Place } from '../../model/place';
+import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { functionName } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
@@ -24,7 +25,9 @@ export interface Endpoint<Site> extends Destination {
   calls: readonly Call[];
   around: ModelContext;
   /** Where a binding leads here: the consumer at its own queue, and the guess that the binding rests on. */
-  bound?: { to: Endpoint<Site>; guess?: Guess };
+  bound?: { to: Endpoint<Site>; guess?: Guess; retry?: RetryPolicy };
+  /** A binding passes jobs on to this consumer's queue. */
+  isFed?: boolean;
 }
 
 function sharedLength(a: string, b: string): number {

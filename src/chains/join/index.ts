@@ -44,7 +44,7 @@ function prefixOf({ site, around, queue }: Endpoint<{ spec: ProducerSpec | Consu
 
 /** Where callers pass in different numbers of tries, the site has no one number. */
 function policyOf({ site, around, queue }: ProducerEndpoint, consumers: readonly ConsumerEndpoint[]): RetryPolicy {
-  const specs = consumers.map((end) => end.site.spec);
+  const specs = consumers.map(({ site: { spec }, bound }) => (bound?.retry ? { ...spec, retry: () => bound.retry as RetryPolicy } : spec));
   const own = site.spec.retry(around, queue, specs);
   const [first, ...others] = site.variants.map((variant) => variant.retry(around, queue, specs));
   if (!first) return own;
@@ -134,6 +134,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
   return {
     ...place,
     ...landingOf(flow, work, site.library),
+    ...(site.spec.landsAtRegistration && work.handler.wrappers.length === 0 && { handler: place }),
     access: accessOf(flow, work),
     dispatch: work === site.whole ? undefined : site.dispatch?.path,
     group: end.group ?? site.spec.group,

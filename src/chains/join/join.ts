@@ -174,6 +174,7 @@ class Joiner {
       queueId,
     );
     const routed = consumers.filter(({ accepts }) => accepts);
+    const byChain = groupBy(producers, ({ library, queue, job }) => chainId(library, queue, job));
     const served = new Set<ConsumerEndpoint>();
 
     const consumersOf = (library: string, { queue, job }: Destination): ConsumerEndpoint[] => {
@@ -184,7 +185,10 @@ class Joiner {
       const rest = near.filter(
         (end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest),
       );
-      return [...named, ...rest, ...near.filter(({ takes }) => takes === 'all'), ...far];
+      const sent = byChain.get(chainId(library, queue, job));
+      return [...named, ...rest, ...near.filter(({ takes }) => takes === 'all'), ...far].filter(
+        ({ admits }) => !admits || (sent?.some(({ site }) => this.flow.query(() => admits(site.spec))) ?? false),
+      );
     };
 
     const channels = new Map<string, Channel>();

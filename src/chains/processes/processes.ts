@@ -6,6 +6,7 @@ import type { Flow } from '../../flow';
 import { loadsByName } from '../../index/loads';
 import { filesNaming } from '../../index/searches';
 import { isSpelled } from '../../index/side-searches';
+import { infrastructureOf } from '../../libraries/infrastructure';
 import type { Process } from '../../model/process';
 import { defineQuery } from '../../query/define';
 import type { Sides } from './drift';
@@ -14,10 +15,12 @@ import { loadedBy, trailTo } from './import-graph';
 const WORKER_NAME = /worker|consumer|processor|queue|jobs?\b|background/i;
 const WEB_NAME = /(^|[-_])(web|api|app|server|backend|http|main)($|[-_])/i;
 
+const declaredDeployments = defineQuery({ onCycle: { deployments: [], standalone: [] } }, (flow: Flow) =>
+  deploymentsOf(flow.workspace, infrastructureOf(flow).functions),
+);
+
 /** Which processes load which files. */
 export class Processes {
-  private found: ReturnType<typeof deploymentsOf> | undefined;
-
   constructor(private readonly flow: Flow) {}
 
   /** One process for each name, deployments before scripts. Empty where none loads the file; undefined where that cannot be told. */
@@ -45,7 +48,7 @@ export class Processes {
   }
 
   private declared(): ReturnType<typeof deploymentsOf> {
-    return (this.found ??= deploymentsOf(this.flow.workspace));
+    return declaredDeployments(this.flow);
   }
 
   services(): Service[] {

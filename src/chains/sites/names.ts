@@ -6,7 +6,7 @@ export const UNKNOWN_NAME: Name = { text: '*' };
 
 /** Two ends meet where their keys are equal. Both reading the same variable is as good as both spelling the same name. */
 export const keyOf = ({ text, variable }: Name): string => (variable === undefined ? text : `$${variable}`);
-export const isKnown = (name: Name): boolean => name.variable !== undefined || /[^*\W_]|[^\0-\x7f]/.test(name.text);
+export const isKnown = (name: Name): boolean => name.variable !== undefined || name.text === '/' || /[^*\W_]|[^\0-\x7f]/.test(name.text);
 
 function nameOf(flow: Flow, value: Value, file: string): Name {
   const committed = (variable: string): string | undefined => committedValue(flow.workspace, file, variable)?.value;

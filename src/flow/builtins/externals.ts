@@ -95,6 +95,11 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     discoveryCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
+  // SST's `use(Stack)` gives what that stack returned.
+  if (callee.path === 'use' && /^(sst\/constructs|@serverless-stack\/resources)$/.test(callee.package))
+    return each(force(flow, args[0]), (stack) => invoke(flow, stack, []));
+  // Whichever package has it, it gives a list's elements in lists.
+  if (callee.path === 'chunk' && args[0]) return [listOf([args[0]], false)];
   const encoded = DECODES.test(callee.path) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
   if (encoded.length > 0) return encoded;
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])

@@ -45,6 +45,8 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
   if (depth > 12) return true;
   switch (expr.kind) {
     case 'call':
+      // A request's body has arrived by the time that its handler asks for it.
+      if (/^(json|text)$/.test(expr.name) && expr.args.length === 0) return inner(expr.callee);
       return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
     case 'member':
       return inner(expr.object);

@@ -6,7 +6,7 @@ import { type ApiNode, type Lazy, type Value, type Values, each, known, listOf, 
 import { callGlobal } from '../builtins/globals';
 import { callMethod, entryParameter } from '../builtins/methods';
 
-const CALLED = /^(?:lodash(?:-es)?|es-toolkit|change-case)[ /.](\w+) ?$/;
+const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|change-case)[ /.](\w+) ?$/;
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 

@@ -1,8 +1,9 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
 import { defineLibrary } from '../define';
+import { managedQueue } from '../infrastructure';
 import type { ConsumerSpec, ModelContext, Name, ProducerSpec } from '../library';
-import { byLibrary, numberSetting, optionIn, queuePolicy, settingOf } from '../policy';
+import { byLibrary, numberSetting, optionIn, queuePolicy, setAt, settingOf } from '../policy';
 import { serviceBusMessage } from '../stored/cloud';
 
 const SENDER = '{**.createSender(),ServiceBusSender(),Sender()}';
@@ -24,7 +25,8 @@ export function deliveryPolicy(around: ModelContext, queue: Name, consumers: rea
     around.setups('entity', queue).map(({ options }) => ({ origin: 'queue', options })),
     'maxDeliveryCount',
   );
-  return queuePolicy(numberSetting(made) ?? byLibrary(10), byLibrary(0));
+  const declared = managedQueue(around.flow, 'service-bus', queue.text)?.maxDeliveries;
+  return queuePolicy(numberSetting(made) ?? (declared && setAt(declared)) ?? byLibrary(10), byLibrary(0));
 }
 
 function sent(call: ApiCall): ProducerSpec {

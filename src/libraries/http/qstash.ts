@@ -8,7 +8,7 @@ import { defineLibrary } from '../define';
 import type { ConsumerSpec, JobShape, ProducerSpec, RequestedUrl } from '../library';
 import { byLibrary, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, waitsOf, type Layer, type Option } from '../policy';
 import { qstashDeadLetter } from '../stored/cloud';
-import { consumersServing, REQUEST_REPRODUCTION, REQUEST_SHAPE, requestTo, routeConsumer } from './requests';
+import { consumersServing, pathOfUrl, REQUEST_REPRODUCTION, REQUEST_SHAPE, requestTo, routeConsumer } from './requests';
 
 const PACKAGES = ['@upstash/qstash', '@upstash/workflow'];
 const CLIENT = '{Client(),Client().queue(),Queue()}';
@@ -42,7 +42,9 @@ function published(request: ApiValue, isWorkflow = false): ProducerSpec[] {
   const group = request.get('urlGroup').or(request.get('topic'));
   const [url, cron] = [request.get('url').or(request.get('destination')), request.get('cron')];
   const options = { options: request, attempts: request.get('retries'), retry: () => policyOf(request, isWorkflow ? 4 : null) };
-  const callbacks = ['callback', 'failureCallback', 'failureUrl'].map((key) => request.get(key)).filter(({ isText }) => isText);
+  const callbacks = ['callback', 'failureCallback', 'failureUrl']
+    .map((key) => request.get(key))
+    .filter((callback) => pathOfUrl(callback).isText);
   const own: ProducerSpec = {
     ...(isSet(url) || !group.isText ? requestTo(url, request.get('method').string ?? 'POST') : { queue: group }),
     ...options,

@@ -55,7 +55,7 @@ function triggerPolicy(trigger: YamlNode): RetryPolicy {
 }
 
 /** The function that `handleCallback` is given: in the export itself, or in what the export hands the request to. */
-function callbackIn(flow: Flow, file: string): Pick<ConsumerSpec, 'handler' | 'at'> {
+function callbackIn(flow: Flow, file: string): Pick<ConsumerSpec, 'handler' | 'at' | 'landsAtRegistration'> {
   const exported = ApiValue.exportOf(flow, file, 'POST').or(ApiValue.exportOf(flow, file, 'default'));
   const called = new ApiValue(flow, () =>
     exported.values.flatMap((value) =>
@@ -66,6 +66,8 @@ function callbackIn(flow: Flow, file: string): Pick<ConsumerSpec, 'handler' | 'a
   const call = made?.madeBy(CALLBACK);
   const [route] = routesIn(flow, 'POST', new Set([file]));
   return {
+    landsAtRegistration:
+      call !== undefined && call.fn.module.file !== file && made?.argumentOf(CALLBACK, 0).functionPlace?.module === call.fn.module,
     handler: made?.argumentOf(CALLBACK, 0) ?? exported,
     at: call?.fn.module.file === file ? { module: call.fn.module, span: call } : (route?.at ?? { file, line: 1 }),
   };

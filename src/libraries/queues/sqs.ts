@@ -1,54 +1,38 @@
-import { lambdaFunctions, sqsQueues, type LambdaFunction } from '../../deployment/lambdas';
-import { ApiValue, type ApiCall, type Flow } from '../../flow';
-import { filesImporting } from '../../index/module-graph';
+import type { ManagedQueue } from '../../deployment/infrastructure';
+import type { ApiCall, ApiValue, Flow } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { codeOf } from '../../syntax/place';
+import { consumerAttached, managedQueue, resourceNamed, resourcesBehind, subscriptionsTo, timeoutOf } from '../infrastructure';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
 import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, UNLIMITED, waitsOf } from '../policy';
+import { eventBridgeEvent, snsNotification } from '../stored/cloud';
 import { sqsMessage } from '../stored/messages';
 
 const SQS = '{SQS(),()}';
 const LOOKED_UP = /(GetQueueUrlCommand|CreateQueueCommand|\.getQueueUrl|\.createQueue)\(\)$/;
 
-export const lambdasOf = defineQuery({ onCycle: [] }, (flow: Flow): LambdaFunction[] => lambdaFunctions(flow.workspace));
-const queuesOf = defineQuery({ onCycle: [] }, (flow: Flow) => sqsQueues(flow.workspace));
-const queueNamed = (flow: Flow, name: Name): ReturnType<typeof sqsQueues>[number] | undefined =>
-  queuesOf(flow).find((queue) => queue.name === name.text);
-
-/** One variable can mean another queue in each function, so the nearest functions that load the file decide. */
-function queuesBehind(flow: Flow, file: string, variable: string): string[] {
-  const giving = lambdasOf(flow).flatMap(({ file: entry, queueVariables }) =>
-    queueVariables.filter(({ name }) => name === variable).map(({ queue }) => ({ entry, queue })),
-  );
-  let files = [file];
-  const seen = new Set(files);
-  while (giving.length > 0 && files.length > 0) {
-    const own = giving.filter(({ entry }) => entry !== undefined && files.includes(entry));
-    if (own.length > 0) return [...new Set(own.map(({ queue }) => queue))];
-    files = files.flatMap((inner) => filesImporting(flow, inner)).filter((outer) => !seen.has(outer) && seen.add(outer));
-  }
-  const all = [...new Set(giving.map(({ queue }) => queue))];
-  return all.length === 1 ? all : [];
-}
+const queueNamed = (flow: Flow, name: Name): ManagedQueue | undefined => managedQueue(flow, 'sqs', name.text);
 
 /** A queue goes by the last part of its URL or ARN. */
 function route(around: ModelContext, { queue, job }: Destination): Destination[] {
-  const deployed = (queue.env ?? []).flatMap((variable) => queuesBehind(around.flow, around.file, variable));
+  const deployed = (queue.text === '*' || /[/:]/.test(queue.text) ? (queue.env ?? []) : []).flatMap((variable) =>
+    resourcesBehind(around.flow, around.file, 'sqs', variable),
+  );
   if (deployed.length > 0) return deployed.map((text) => ({ queue: { text, env: queue.env }, job }));
   return [{ queue: { ...queue, text: queue.text.replace(/^.*[/:]/, '') }, job }];
 }
 
 /** A URL that was asked for by name stands for that name. */
-function urlIn(term: ApiValue): ApiValue {
+function urlIn(call: ApiCall, term: ApiValue): ApiValue {
   const request = term.is(/\.QueueUrl$/)
     ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0))
     : undefined;
-  return request?.get('QueueName') ?? term;
+  return resourceNamed(request?.get('QueueName') ?? term, 'sqs', call.outerFile);
 }
 
-function policyOf({ flow }: ModelContext, name: Name, message: ApiValue): RetryPolicy {
-  const { maxReceiveCount: count, visibilityTimeoutSeconds: timeout } = queueNamed(flow, name) ?? {};
+export function sqsPolicy({ flow }: ModelContext, name: Name, message?: ApiValue): RetryPolicy {
+  const { maxDeliveries: count, visibilitySeconds: timeout } = queueNamed(flow, name) ?? {};
   const attempts: RetryPolicy['attempts'] = count ? { ...count.at, value: count.value, origin: 'queue' } : UNLIMITED;
   const backoff = { type: 'fixed' as const, delayMs: (timeout?.value ?? 30) * 1000 };
   const layers = [{ origin: 'call' as const, options: message }];
@@ -58,6 +42,7 @@ function policyOf({ flow }: ModelContext, name: Name, message: ApiValue): RetryP
     waits: waitsOf(attempts, () => backoff.delayMs),
     delayMs: numberSetting(optionIn(layers, 'DelaySeconds'), (seconds) => seconds * 1000),
     dedupeKey: dedupeSetting(optionIn(layers, 'MessageDeduplicationId'), 'MessageDeduplicationId'),
+    ...timeoutOf(subscriptionsTo(flow, 'sqs').find(({ source }) => source.name === name.text)?.fn),
   };
 }
 
@@ -68,11 +53,11 @@ function sent(call: ApiCall): ProducerSpec[] {
     .map((request) => {
       const [entry = request] = call.name.includes('Batch') ? request.get('Entries').items() : [];
       return {
-        queue: urlIn(request.get('QueueUrl')),
+        queue: urlIn(call, request.get('QueueUrl')),
         payload: entry.get('MessageBody').decoded(),
         at: call.passedTo('send'),
         route,
-        retry: (around, name) => policyOf(around, name, entry),
+        retry: (around, name) => sqsPolicy(around, name, entry),
       };
     });
 }
@@ -99,9 +84,9 @@ function aliases(call: ApiCall): SetupSpec[] {
   );
 }
 
-function polled(options: ApiValue): ConsumerSpec {
+function polled(call: ApiCall, options: ApiValue): ConsumerSpec {
   return {
-    queue: urlIn(options.get('queueUrl')),
+    queue: urlIn(call, options.get('queueUrl')),
     handler: options.get('handleMessage').or(options.get('handleMessageBatch')),
     options,
     route,
@@ -109,9 +94,16 @@ function polled(options: ApiValue): ConsumerSpec {
 }
 
 const SQS_MESSAGE = '{ MessageId: id, ReceiptHandle: id, Body: body, Attributes: { ApproximateReceiveCount: String(attempt) } }';
-const LAMBDA_EVENT = `[{
-    Records: [{ messageId: id, receiptHandle: id, body, attributes: { ApproximateReceiveCount: String(attempt) }, messageAttributes: {} }],
+/** Code for the arguments of a Lambda function that gets one message with this body. */
+export const inSqsEvent = (body: string): string => `[{
+    Records: [{ messageId: id, receiptHandle: id, body: ${body}, attributes: { ApproximateReceiveCount: String(attempt) }, messageAttributes: {} }],
   }, {}]`;
+
+const attached = defineQuery({ onCycle: [] }, (flow: Flow): ConsumerSpec[] =>
+  subscriptionsTo(flow, 'sqs').flatMap((mapping) =>
+    mapping.fn ? [{ ...consumerAttached(flow, mapping, mapping.fn), reportsBatchFailures: mapping.reportsBatchFailures }] : [],
+  ),
+);
 
 export const sqs: Library = {
   name: 'sqs',
@@ -132,10 +124,11 @@ export const sqs: Library = {
   },
   redelivery: { always: true },
   batches: true,
-  record: sqsMessage,
+  // A topic or a bus may have sent it, in an envelope of its own.
+  record: (fields) => snsNotification(fields) ?? eventBridgeEvent(fields) ?? sqsMessage(fields),
   reproduction: {
     arguments: ({ code, consumer }) => {
-      if (!/\.[cm]?[jt]s$/.test(consumer.file) || consumer.processes?.some(({ source }) => source === 'lambda')) return LAMBDA_EVENT;
+      if (!/\.[cm]?[jt]s$/.test(consumer.file) || consumer.processes?.some(({ source }) => source === 'lambda')) return inSqsEvent('body');
       return /handleMessageBatch|SqsMessageHandler\(.*\btrue\b/.test(code) ? `[[${SQS_MESSAGE}]]` : `[${SQS_MESSAGE}]`;
     },
   },
@@ -148,7 +141,7 @@ export const sqs: Library = {
         queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'),
         payload: call.arg(0).items()[0]?.get('body').decoded(),
         route,
-        retry: (around, name) => policyOf(around, name, call.arg(0)),
+        retry: (around, name) => sqsPolicy(around, name, call.arg(0)),
       }),
     },
     {
@@ -157,16 +150,24 @@ export const sqs: Library = {
         queue: call.arg(0),
         payload: call.arg(1).items()[0]?.get('body').decoded(),
         route: aliased('producers'),
-        retry: (around, name) => policyOf(around, name, call.arg(1)),
+        retry: (around, name) => sqsPolicy(around, name, call.arg(1)),
       }),
     },
   ],
   consumers: [
-    { at: '{Consumer.create,Consumer}', from: 'sqs-consumer', read: (call) => call.arg(0).alternatives().map(polled) },
+    {
+      at: '{Consumer.create,Consumer}',
+      from: 'sqs-consumer',
+      read: (call) =>
+        call
+          .arg(0)
+          .alternatives()
+          .map((options) => polled(call, options)),
+    },
     {
       at: `{ReceiveMessageCommand,${SQS}.receiveMessage}`,
       read: (call) => ({
-        queue: urlIn(call.arg(0).get('QueueUrl')),
+        queue: urlIn(call, call.arg(0).get('QueueUrl')),
         handler: call.enclosing,
         fetches: 'Messages.*',
         at: call.passedTo('send'),
@@ -179,19 +180,9 @@ export const sqs: Library = {
     },
   ],
   setups: [{ at: 'SqsModule.{register,registerAsync}', read: aliases }],
-  declared: (flow) => ({
-    consumers: lambdasOf(flow).flatMap(({ file, exportName, events }) =>
-      events.map(({ queue, at, maximumConcurrency, reportsBatchFailures }) => ({
-        reportsBatchFailures: Boolean(reportsBatchFailures),
-        queue: ApiValue.of(flow, queue),
-        handler: file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow),
-        at,
-        concurrency: maximumConcurrency?.value,
-      })),
-    ),
-  }),
+  declared: (flow) => ({ consumers: attached(flow) }),
   deadLetters: ({ flow }, { queue }) => {
     const target = queueNamed(flow, queue)?.deadLetter;
-    return target ? [{ queue: target.queue, place: target.at }] : [];
+    return target ? [{ queue: target.name, place: target.at }] : [];
   },
 };

@@ -64,8 +64,8 @@ export const links = {
     'zh-CN': 'URL 的开头未知，而 {route} 是唯一以 {path} 结尾的路由',
   },
   'links.guess.module': {
-    en: 'the Terraform module {name} cannot be read, and its inputs name {file} and its export {handler}',
-    'zh-CN': '无法读取 Terraform 模块 {name}，其输入指向 {file} 及其导出 {handler}',
+    en: 'how {name} is built cannot be read from Terraform, and its inputs name {file} and its export {handler}',
+    'zh-CN': '无法从 Terraform 得知 {name} 的构建方式，其输入指向 {file} 及其导出 {handler}',
   },
   'links.skipped.wrangler': {
     en: 'it has a syntax error, so its queues, Workflows and cron triggers are not followed',

@@ -1,0 +1,138 @@
+import type { Subscription } from '../../deployment/infrastructure';
+import { ApiValue, type ApiCall, type Flow } from '../../flow';
+import type { Schedule } from '../../model/retry';
+import { defineQuery } from '../../query/define';
+import { defineLibrary } from '../define';
+import { admitting, behindFilter, conditionsOf } from '../filters';
+import { consumerAttached, invocationPolicy, resourceNamed, subscriptionsTo } from '../infrastructure';
+import type { ConsumerSpec, Destination, ProducerSpec } from '../library';
+import { byLibrary, consumersPolicy } from '../policy';
+import { inSqsEvent } from '../queues/sqs';
+import { byLastPart, lastPart } from '../resource-names';
+import { passedOn } from './sns';
+
+const retry: ProducerSpec['retry'] = (around, _, consumers) => consumersPolicy(around, consumers) ?? { attempts: byLibrary<number>(null) };
+
+function event(call: ApiCall, bus: ApiValue, type: ApiValue, detail: ApiValue, source: ApiValue): ProducerSpec {
+  const field = (path: string): ApiValue =>
+    path === 'detail-type'
+      ? type
+      : path === 'source'
+        ? source
+        : path.startsWith('detail.')
+          ? detail.get(path.slice('detail.'.length))
+          : call.unknown;
+  return {
+    queue: lastPart(resourceNamed(bus, 'eventbridge', call.outerFile)),
+    job: type,
+    payload: detail,
+    field,
+    route: byLastPart,
+    retry,
+  };
+}
+
+const put = (call: ApiCall): ProducerSpec[] =>
+  call
+    .arg(0)
+    .get('Entries')
+    .items()
+    .map((entry) => ({
+      ...event(call, entry.get('EventBusName').or('default'), entry.get('DetailType'), entry.get('Detail').decoded(), entry.get('Source')),
+      at: call.passedTo('send'),
+    }));
+
+/** Where a rule listens: at each type of event that it names, or else at whatever its pattern lets through. */
+function listening({ source, filter, schedule }: Subscription): Pick<Destination, 'queue' | 'job' | 'accepts' | 'admits'>[] {
+  const queue = { text: source.name };
+  if (schedule) return [{ queue, job: schedule.name }];
+  const conditions = conditionsOf(filter);
+  const types = conditions.find(({ field }) => field === 'detail-type')?.tests;
+  if (!types?.every((type): type is string => typeof type === 'string' && !type.includes('*'))) return [behindFilter(queue, conditions)];
+  return types.map((job) => ({ queue, job, admits: admitting(conditions) }));
+}
+
+/** The service's cron has a sixth field, for the year. */
+function scheduleOf(expression: string): Schedule {
+  const [, kind, inner = ''] = /^(\w+)\((.*)\)$/.exec(expression) ?? [];
+  return kind === 'cron'
+    ? {
+        cron: inner
+          .split(' ')
+          .slice(0, 5)
+          .join(' ')
+          .replaceAll('?', '*')
+          .replace(/(?<= )[\d,-]+$/, (days) => days.replace(/\d/g, (day) => String(Number(day) - 1))),
+        timeZone: 'UTC',
+      }
+    : { every: kind === 'rate' ? inner : undefined };
+}
+
+const declared = defineQuery({ onCycle: {} }, (flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] } => {
+  const rules = subscriptionsTo(flow, 'eventbridge');
+  return {
+    producers: rules.flatMap(({ schedule, source, at }) =>
+      schedule
+        ? [
+            {
+              queue: ApiValue.of(flow, source.name),
+              job: ApiValue.of(flow, schedule.name),
+              at,
+              schedule: scheduleOf(schedule.expression),
+              retry,
+            },
+          ]
+        : [],
+    ),
+    consumers: rules.flatMap((rule) => {
+      const sources = conditionsOf(rule.filter).find(({ field }) => field === 'source')?.tests;
+      const isFedByPlatform = sources?.some((source) => String(source).startsWith('aws.'));
+      return rule.fn
+        ? [{ ...consumerAttached(flow, rule, rule.fn), isFedByPlatform, route: () => listening(rule), retry: () => invocationPolicy(rule) }]
+        : [];
+    }),
+  };
+});
+
+const EVENT =
+  "{ version: '0', id, 'detail-type': JOB, source: 'jobtrail', time: new Date().toISOString(), resources: [], detail: payload }";
+
+export const eventBridge = defineLibrary({
+  name: 'eventbridge',
+  packages: ['@aws-sdk/client-eventbridge', '@aws-sdk/client-cloudwatch-events', 'aws-sdk'],
+  // SST's wrapper hands its function the event's properties.
+  shape: { payload: ['detail', 'properties'] },
+  dispatchesOnPayload: false,
+  jobIs: 'routing key',
+  redelivery: { always: true },
+  reproduction: {
+    arguments: ({ consumer }) => (consumer.group ? inSqsEvent(`JSON.stringify(${EVENT})`) : `[{ ...${EVENT}, properties: payload }, {}]`),
+  },
+  producers: [{ at: '{PutEventsCommand,{EventBridge(),CloudWatchEvents(),()}.putEvents}', read: put }],
+  consumers: [],
+  declared,
+  bindings: (around) => passedOn(around, 'eventbridge', listening),
+});
+
+/** The call that defined an event of SST: `event('order.paid', schema)`. */
+const DEFINED = /^(createEventBuilder|event\.builder)\(\)\(\)$/;
+
+/** SST's typed events. */
+export const sstEvents = defineLibrary({
+  name: 'eventbridge',
+  packages: ['sst'],
+  shape: eventBridge.shape,
+  producers: [
+    {
+      at: 'createEventBuilder()().publish',
+      read: (call) =>
+        event(call, call.makerArgument('createEventBuilder', 0).get('bus'), call.callee.argumentOf(DEFINED, 0), call.arg(0), call.unknown),
+    },
+    {
+      at: 'bus.publish',
+      read: (call) =>
+        event(call, call.arg(0), call.arg(1).isText ? call.arg(1) : call.arg(1).argumentOf(DEFINED, 0), call.arg(2), call.unknown),
+    },
+  ],
+  consumers: [],
+});
