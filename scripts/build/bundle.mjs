@@ -11,12 +11,14 @@ export const SHARED_PACKAGES = {
   'ts-morph': 'ts-morph.js',
   '@typescript-eslint/typescript-estree': 'typescript-estree.js',
   zod: 'zod.js',
+  'codemirror-lang-hcl': 'hcl.js',
+  'toml-eslint-parser': 'toml.js',
 };
 
 const sharePackages = {
   name: 'share-packages',
   setup(build) {
-    build.onResolve({ filter: /typescript|ts-morph|^zod$/ }, ({ path, importer, kind }) => {
+    build.onResolve({ filter: /typescript|ts-morph|^zod$|-hcl$|^toml-/ }, ({ path, importer, kind }) => {
       const isCompilerCopy = path === 'typescript/lib/tsserverlibrary' || (path === './typescript' && importer.includes('@ts-morph'));
       const isLowering = path === 'typescript' && /src.syntax.lower/.test(importer);
       const file = isLowering ? PARSER_FILE : SHARED_PACKAGES[isCompilerCopy ? 'typescript' : path];

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
-import type * as Grammar from './hcl-grammar';
+import type * as Grammar from 'codemirror-lang-hcl';
 import type { Place } from '../model/place';
 import { positionsIn } from '../workspace/lines';
 import { perText } from '../workspace/per-text';
@@ -131,7 +131,7 @@ class Lowering {
 
 /** The blocks of a file. The parser goes on after a syntax error. */
 export const hclOf = perText((text, file): HclBlock[] => {
-  const { parser } = require('./hcl-grammar') as typeof Grammar;
+  const { parser } = (require('codemirror-lang-hcl') as typeof Grammar).hclLanguage;
   try {
     return new Lowering(text, file).block(parser.parse(text).topNode).blocks;
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Source } from '../../flow';
+import type { Source, Values } from '../../flow';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Place } from '../../model/place';
 import { encloses } from '../../syntax/names';
@@ -12,14 +12,27 @@ type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<Produ
 export const placeAt = (at: Source | Place): Place => ('module' in at ? placeOf(at.module, at.span) : at);
 export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
 
+/** The function names the environment variable itself, as in `deps.env.QUEUE_URL`. Its callers only hand the environment in. */
+const readsVariable = (names: Values, fn: Fn): boolean =>
+  names.length > 0 &&
+  names.every(
+    ({ env, at }) =>
+      at?.module === fn.module &&
+      at.span.start >= fn.start &&
+      at.span.end <= fn.end &&
+      'name' in at.span &&
+      env?.includes(String(at.span.name)),
+  );
+
 /**
  * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
  * known inside the handler, so the site does not move out of one.
  */
-export function callsOf({ run, relay }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
+export function callsOf({ run, relay, spec }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
   if (!run) return [];
   const calls = relay ? [run.call, relay] : [run.call];
   for (const { call, target } of run.context.edges.toReversed()) {
+    if (!spec.job && readsVariable(spec.queue.values, target)) return calls;
     for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
       if (handlers.has(fn) && fn !== target) return calls;
     calls.unshift(call);

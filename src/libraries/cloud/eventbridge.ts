@@ -1,5 +1,6 @@
 import type { Subscription } from '../../deployment/infrastructure';
 import { ApiValue, type ApiCall, type Flow } from '../../flow';
+import { filesCalling } from '../../index/searches';
 import type { Schedule } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { defineLibrary } from '../define';
@@ -42,14 +43,20 @@ const put = (call: ApiCall): ProducerSpec[] =>
       at: call.passedTo('send'),
     }));
 
+const isFromPlatform = (pattern: unknown): boolean =>
+  conditionsOf(pattern).some(({ field, tests }) => field === 'source' && tests.every((source) => String(source).startsWith('aws.')));
+
 /** Where a rule listens: at each type of event that it names, or else at whatever its pattern lets through. */
 function listening({ source, filter, schedule }: Subscription): Pick<Destination, 'queue' | 'job' | 'accepts' | 'admits'>[] {
   const queue = { text: source.name };
   if (schedule) return [{ queue, job: schedule.name }];
   const conditions = conditionsOf(filter);
+  // Only AWS may send under its own sources.
+  const admits = isFromPlatform(filter) ? (): boolean => false : admitting(conditions);
   const types = conditions.find(({ field }) => field === 'detail-type')?.tests;
-  if (!types?.every((type): type is string => typeof type === 'string' && !type.includes('*'))) return [behindFilter(queue, conditions)];
-  return types.map((job) => ({ queue, job, admits: admitting(conditions) }));
+  if (!types?.every((type): type is string => typeof type === 'string' && !type.includes('*')))
+    return [{ ...behindFilter(queue, conditions), ...(conditions.length > 0 && { admits }) }];
+  return types.map((job) => ({ queue, job, admits }));
 }
 
 /** The service's cron has a sixth field, for the year. */
@@ -85,8 +92,7 @@ const declared = defineQuery({ onCycle: {} }, (flow: Flow): { producers?: Produc
         : [],
     ),
     consumers: rules.flatMap((rule) => {
-      const sources = conditionsOf(rule.filter).find(({ field }) => field === 'source')?.tests;
-      const isFedByPlatform = sources?.some((source) => String(source).startsWith('aws.'));
+      const isFedByPlatform = isFromPlatform(rule.filter);
       return rule.fn
         ? [{ ...consumerAttached(flow, rule, rule.fn), isFedByPlatform, route: () => listening(rule), retry: () => invocationPolicy(rule) }]
         : [];
@@ -122,6 +128,9 @@ export const sstEvents = defineLibrary({
   name: 'eventbridge',
   packages: ['sst'],
   shape: eventBridge.shape,
+  // Events are often reached through namespaces inside namespaces.
+  provided: (flow) =>
+    filesCalling(flow, 'createEventBuilder').length > 0 ? { handles: new Map(), files: filesCalling(flow, 'publish') } : undefined,
   producers: [
     {
       at: 'createEventBuilder()().publish',

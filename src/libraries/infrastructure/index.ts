@@ -57,12 +57,14 @@ export const resourcesBehind = defineQuery(
     const namesIn = (variables: readonly ResourceVariable[]): string[] => distinct(variables.map(({ resource }) => resource.name));
     let files = [file];
     const seen = new Set(files);
-    while (namesIn(giving).length > 1 && files.length > 0) {
+    while (giving.length > 0 && files.length > 0) {
       const own = giving.filter(({ entry }) => entry !== undefined && files.includes(entry));
       if (own.length > 0) return namesIn(own);
       files = files.flatMap((inner) => filesImporting(flow, inner)).filter((outer) => !seen.has(outer) && seen.add(outer));
     }
-    return namesIn(giving).length === 1 ? namesIn(giving) : [];
+    // No function loads the file. Another package's may use the same name for something else.
+    const near = giving.filter(({ entry }) => entry === undefined || flow.workspace.packageOf(entry) === flow.workspace.packageOf(file));
+    return namesIn(near).length === 1 ? namesIn(near) : [];
   },
 );
 

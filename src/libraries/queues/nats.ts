@@ -1,4 +1,4 @@
-import type { ApiCall, ApiValue } from '../../flow';
+import { callersOf, type ApiCall, type ApiValue } from '../../flow';
 import type { Backoff, RetryPolicy } from '../../model/retry';
 import { defineLibrary } from '../define';
 import type { ConsumerSpec, Destination, ModelContext, ProducerSpec, Setup } from '../library';
@@ -100,6 +100,22 @@ function streamConsumer(call: ApiCall): ConsumerSpec {
   };
 }
 
+/** A wrapper that nothing calls could send to any subject, and would meet every wildcard. */
+const isUncalled = (call: ApiCall): boolean =>
+  call
+    .arg(0)
+    .values.some(
+      (value) =>
+        value.kind === 'text' &&
+        value.parts.some(
+          (part) =>
+            typeof part !== 'string' &&
+            part.kind === 'unknown' &&
+            part.why === 'parameter' &&
+            part.dependsOn?.every(({ fn }) => fn.owner && callersOf(call.flow, fn).length === 0),
+        ),
+    );
+
 /** An answer to a request is no job. */
 function published(call: ApiCall): ProducerSpec | undefined {
   if (/^\{reply(To)?\}$/.test(call.arg(0).template ?? '')) return undefined;
@@ -107,6 +123,7 @@ function published(call: ApiCall): ProducerSpec | undefined {
   return {
     queue: call.arg(0),
     payload: call.arg(1).decoded(),
+    route: (_, found) => [isUncalled(call) ? { ...found, queue: { text: '*' } } : found],
     retry: (around, _, consumers) => ({
       ...(consumersPolicy(around, consumers) ?? (isStream ? { attempts: byLibrary<number>(null) } : AT_MOST_ONCE)),
       dedupeKey: isStream ? dedupeSetting(optionIn([{ origin: 'call', options: call.arg(2) }], 'msgID'), 'msgID') : undefined,
