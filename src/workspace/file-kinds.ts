@@ -119,6 +119,8 @@ function isBuildOutput(path: string, exists: (path: string) => boolean): boolean
 export function isMinified(file: string, text: string): boolean {
   if (!/\.[cm]?js$/.test(file)) return false;
   if (/\.min\.[cm]?js$/.test(file)) return true;
+  // What webpack and ncc write is a bundle even where it is not minified.
+  if (/^(#!.*\n)?\/\*{6}\/ .*webpackBootstrap/.test(text.slice(0, 200))) return true;
   if (text.length < 10_000 || text.length / text.split('\n').length < 500) return false;
   // One long line of data, such as an inlined image, is not a bundle.
   return text.split(/[;{]/).length > text.length / 200;

@@ -338,3 +338,123 @@ test('a call that names its job is the producer where its queue is injected', ()
     new Worker('parcels', /*handler:a*/ async () => {});
   `);
 });
+
+test('a caller picks among the definitions that a filter keeps', () => {
+  assertSure(`
+    //- desk.ts
+    import { Queue, Worker } from 'bullmq';
+    export class Desk {
+      private all = {};
+      constructor() { new Worker('desk', (job) => this.all[job.name].work(job.data)); }
+      learn(errand) { this.all[errand.id] = errand; }
+      announce(event) { return Object.values(this.all).filter(({ on }) => on === event).map(({ id }) => new Queue('desk').add(id, {})); }
+    }
+    //- main.ts
+    import { Desk } from './desk';
+    const desk = new Desk();
+    desk.learn({ id: 'weigh', on: 'arrived', work: /*handler:a*/ async () => {} });
+    desk.learn({ id: 'stamp', on: 'paid', work: /*handler:b*/ async () => {} });
+    /*producer:a*/ desk.announce('arrived');
+    /*producer:b*/ desk.announce('paid');
+  `);
+});
+
+test('options that are replaced by a copy with a wrapped handler still lead to the handler', () => {
+  assertSure(`${SENDS}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    const timed = (inner) => async (job) => { console.time(); return inner(job); };
+    function serve(options) {
+      const wrapped = timed(options.each);
+      options = { ...options, each: wrapped };
+      new Worker(options.lane, options.each);
+    }
+    serve({ lane: 'parcels', each: /*handler:a*/ async () => {} });
+    serve({ lane: 'letters', each: /*handler:b*/ async () => {} });
+  `);
+});
+
+test('a layer that loads the record that a job stands for is passed', () => {
+  assertSure(`${SENDS}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    const lane = (name, steps) => ({
+      async each(id) { await steps.main(id); await steps.after?.(id); },
+      open() { new Worker(name, (job) => this.each(job.data.ids[0])); },
+    });
+    const forRows = (name, use) => lane(name, { main: async (id) => { const row = await fetch('/rows/' + id); await use(row); }, after: async () => {} });
+    forRows('parcels', /*handler:a*/ async () => {}).open();
+    forRows('letters', /*handler:b*/ async () => {}).open();
+  `);
+});
+
+test('a service with two implementations, and a fallback for a dependency, are not handlers', () => {
+  assertSure(`${SENDS}
+    //- worker.ts
+    import { Worker } from 'bullmq';
+    const [loud, quiet] = [{ async tell(data) { await fetch('/'); } }, { async tell(data) {} }];
+    async function print(data) {}
+    export function start({ teller, printer }) {
+      const [chosen, output] = [teller ?? (Math.random() ? loud : quiet), printer ?? print];
+      new Worker('parcels', /*handler:a*/ async ({ data }) => { if (data.heavy) await chosen.tell(data); });
+      new Worker('letters', /*handler:b*/ async ({ data }) => { await output(data); });
+    }
+    start({});
+  `);
+});
+
+test('a worker that sends its own job again does so where it says, and not where it is started', () => {
+  assertSure(`
+    //- lane.ts
+    import { Queue, Worker } from 'bullmq';
+    export class Lane {
+      constructor(private name, private inner) {}
+      put(data) { return new Queue(this.name).add('x', data); }
+      private async one(job) { if (await isBusy()) return this.put(job.data); await this.inner(job); } /*producer:a,b*/
+      open() { new Worker(this.name, (job) => this.one(job)); }
+    }
+    new Lane('parcels', /*handler:a*/ async () => {}).open();
+    new Lane('letters', /*handler:b*/ async () => {}).open();
+  `);
+});
+
+test('a dynamic NestJS module provides the token that it is told', () => {
+  assertSure(`
+    //- app.ts
+    import { Inject, Injectable, Module } from '@nestjs/common';
+    import { Queue, Worker } from 'bullmq';
+    class Settings { static of(token, value) { return { module: Settings, providers: [{ provide: token, useValue: value }], exports: [token] }; } }
+    @Injectable() class Clerk {
+      constructor(@Inject('desk') private settings) {}
+      ask() { return new Queue(this.settings.lane).add('x', {}); } /*producer:a*/
+    }
+    @Module({ imports: [Settings.of('desk', { lane: 'parcels' }), Settings.of('yard', { lane: 'letters' })], providers: [Clerk] }) class Feature {}
+    new Worker('parcels', /*handler:a*/ async () => {});
+  `);
+});
+
+test('a driver that only a variable picks is followed, though the default picks none', () => {
+  assertSure(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const DRIVERS = { redis: () => ({ lane: 'parcels' }) };
+    const settings = DRIVERS[process.env.DRIVER ?? 'none']();
+    /*producer:a*/ new Queue(settings.lane).add('x', {});
+    new Worker('parcels', /*handler:a*/ async () => {});
+  `);
+});
+
+test('a name that each class behind an interface gives otherwise is a guess', () => {
+  const { chains } = assertLinks(`
+    //- app.ts
+    import { Queue } from 'bullmq';
+    interface Settings { lane: string }
+    class First implements Settings { lane = 'parcels'; }
+    class Second implements Settings { lane = 'letters'; }
+    export const ask = (settings: Settings) => new Queue(settings.lane).add('x', {});
+  `);
+  assert.deepEqual(
+    chains.map(({ producers }) => producers[0].guess.id),
+    ['implementer', 'implementer'],
+  );
+});

@@ -99,3 +99,17 @@ test('a key that a setter stores picks one queue of a table', () => {
     new Worker('sms', async () => {}); /*handler:a*/
     new Worker('mail', async () => {});`);
 });
+
+test('a class implements the interfaces that its own interface extends', () => {
+  assertLinks(`
+    //- outbox.ts
+    import { Queue, Worker } from 'bullmq';
+    export interface Outbox { put(lane: string): void }
+    interface CountingOutbox extends Outbox { count: number }
+    export class Tray implements CountingOutbox { count = 0; put(lane) { new Queue(lane).add('x', {}); } }
+    new Worker('mail', /*handler:a*/ async () => {});
+    //- api.ts
+    import type { Outbox } from './outbox';
+    export const ask = (given: Outbox) => given.put('mail'); /*producer:a*/
+  `);
+});

@@ -165,3 +165,8 @@ test("a chain's declared payload comes from the type checker, with no package in
     ],
   );
 });
+
+test('what webpack writes is left out, also where it is not minified', () => {
+  const { chains, skipped } = scan({ 'action/index.js': `/******/ (() => { // webpackBootstrap\n${WORKER}})();` });
+  assert.deepEqual([chains, skipped.map(({ file }) => file)], [[], ['action/index.js']]);
+});

@@ -4,9 +4,9 @@ import type { Guess } from '../../model/guess';
 import { distinct } from '../../model/lists';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import type { Expr, Fn } from '../../syntax/tree';
-import { contains, givesPromise, isOnlyTested, isWaitedFor } from '../../syntax/uses';
+import { contains, givesPromise, isOnlyTested, isWaitedFor, readsOfResult } from '../../syntax/uses';
 import type { HandOff, HandOffs, Search } from './hand-offs';
-import { isAtOrUnder, isWhole, pathsIn, type Extent } from './job-tracker';
+import { isWhole, pathsIn, type Extent } from './job-tracker';
 
 // Of the calls that hand a job on, the one that runs its handler. The others are hooks, filters and services.
 
@@ -40,38 +40,76 @@ function isOptional({ call, callee, isHook }: HandOff): boolean {
 
 const isDropped = ({ call }: HandOff): boolean => !givesPromise(call) && (call.use === 'dropped' || call.use === 'void');
 
-/** Whether the function that holds the call is a layer around what it calls, and not a handler that uses it. */
-function isWrapperAround(flow: Flow, handOff: HandOff, { waited }: HandOffs, search: Search): boolean {
-  const { call, supply, run, args } = handOff;
-  const gets = getsOf(handOff);
+/** A factory's fallback for a dependency that nobody gives it, as in `send = given ?? sendMail`. */
+function isFallback(flow: Flow, handOff: HandOff): boolean {
+  const open = flow.withoutCallerSearch(() => evaluate(flow, handOff.callee, flow.open(handOff.call.fn)));
+  const functions = functionsOf(handOff);
+  return (
+    open.some(({ dependsOn }) => dependsOn) &&
+    functions.length > 0 &&
+    functions.every((fn) => open.some((value) => value.kind === 'function' && value.fn === fn)) &&
+    !varies(flow, handOff)
+  );
+}
+
+/** What the function around a hand-off does beside it. */
+interface Beside {
+  /** The other calls that it waits for. */
+  others: HandOffs['waited'];
+  /** It works with the payload's fields. A layer serves any job, and so does not know what a payload holds. */
+  knowsPayload: boolean;
+}
+
+function besideOf({ call, run, args }: HandOff, { waited }: HandOffs): Beside {
   const others = waited.filter((other) => !contains(other.call, call) && !contains(call, other.call) && other.call.name !== call.name);
-  const fields = args.flatMap(pathsIn).filter((path) => run.job.extentOfPath(path) === 'field');
-  // A layer serves any job, so it does not know what a payload holds.
-  const knowsPayload =
-    others.some((other) => other.gets === 'field') ||
-    (gets === 'field' &&
-      (new Set(fields).size > 1 ||
-        fields.some((path) => !run.job.layout.payloads.some((payload) => isAtOrUnder(payload, path)) && path.endsWith('*'))));
+  const fields =
+    run.job.extentOf(...args) === 'field' ? args.flatMap(pathsIn).filter((path) => run.job.extentOfPath(path) === 'field') : [];
+  return {
+    others,
+    knowsPayload: others.some(({ gets }) => gets === 'field') || new Set(fields).size > 1 || fields.some((path) => path.endsWith('*')),
+  };
+}
+
+/** A layer around a schedule, or one that loads what the job stands for, hands on nothing of the job. */
+function isBareLayer(flow: Flow, handOff: HandOff, { others, knowsPayload }: Beside): boolean {
+  const { call, supply, run } = handOff;
+  const isResultUsed = readsOfResult(call).some(({ expr }) => !call.fn.returns.some(({ value }) => value === expr));
+  if (!isWaitedFor(call) || isOptional(handOff) || knowsPayload || isResultUsed || supply === 'method') return false;
+  return others.length === 0 || (supply === 'function' ? varies(flow, handOff) : run.job.layout.payloads.length === 0);
+}
+
+/** A method of something that was supplied is more often a service that the handler uses than the handler itself. */
+function isHandlingMethod(flow: Flow, handOff: HandOff, { others }: Beside, isGeneric: boolean): boolean {
+  const { call, run } = handOff;
+  const gets = getsOf(handOff);
+  // One that is still any of several in this run is a service with several implementations.
+  const isOwnToEach = (): boolean => (new Set(functionsOf(handOff)).size <= 1 || isPickedByJob(handOff)) && varies(flow, handOff);
+  // What is written in the call that makes a generic worker is that worker's to run.
+  if (isGeneric && functionsOf(handOff).some(({ passedTo }) => passedTo)) return true;
+  if (!isWhole(gets)) return isGeneric && isOwnToEach();
+  const readsFields = withNested(call.fn).some(({ reads }) =>
+    reads.some(({ expr }) => run.job.extentOf(run.job.carriedBy(expr)) === 'field'),
+  );
+  return (!readsFields && (gets === 'job' || others.length === 0)) || isOwnToEach();
+}
+
+/** Whether the function that holds the call is a layer around what it calls, and not a handler that uses it. */
+function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: Search): boolean {
+  const { supply, run, isHook } = handOff;
   if (supply === 'picked') return true;
+  const beside = besideOf(handOff, found);
+  const { others, knowsPayload } = beside;
   if (supply === 'own')
     return others.every((other) => other.run !== run || (other.gets !== 'field' && other.gets !== 'payload')) && readsPayload(handOff);
-  if (!gets || gets === 'meta')
-    return (
-      isWaitedFor(call) &&
-      !isOptional(handOff) &&
-      !knowsPayload &&
-      supply !== 'method' &&
-      (others.length === 0 ||
-        (supply === 'function' && varies(flow, handOff)) ||
-        (supply === 'override' && run.job.layout.payloads.length === 0))
-    );
-  if ((isOptional(handOff) || isDropped(handOff)) && others.some((other) => other.gets && other.gets !== 'meta') && !varies(flow, handOff))
-    return false;
-  if (supply === 'function') return gets === 'job' || !knowsPayload || varies(flow, handOff);
-  if (supply === 'override') return isWhole(gets) ? !(handOff.isHook && knowsPayload) : !knowsPayload && !handOff.isHook;
   const isGeneric = search.genericIn !== undefined;
-  if (!isWhole(gets)) return isGeneric && !knowsPayload && varies(flow, handOff);
-  return (!knowsPayload && (gets === 'job' || others.length === 0)) || varies(flow, handOff);
+  if (supply === 'function' && !isGeneric && isFallback(flow, handOff)) return false;
+  const gets = getsOf(handOff);
+  if (!gets || gets === 'meta') return isBareLayer(flow, handOff, beside);
+  const isAside = (isOptional(handOff) || isDropped(handOff)) && others.some((other) => other.gets && other.gets !== 'meta');
+  if (isAside && !varies(flow, handOff)) return false;
+  if (supply === 'function') return gets === 'job' || !knowsPayload || varies(flow, handOff);
+  if (supply === 'override') return isWhole(gets) ? !(isHook && knowsPayload) : !knowsPayload && !isHook;
+  return isHandlingMethod(flow, handOff, beside, isGeneric);
 }
 
 /** A poller's own function is a handler only if it looks at the payload, or passes it on. One that deletes the message does neither. */

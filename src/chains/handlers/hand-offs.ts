@@ -173,6 +173,15 @@ class HandOffFinder {
     return call.args.some((arg, index) => isCalled(index) && leadsOn(arg));
   }
 
+  private mayBeFunction(expr: Expr, frame: Frame): boolean {
+    const values = waitsForIo(expr) ? [] : this.flow.withoutCallerSearch(() => evaluate(this.flow, expr, frame));
+    return values.some(
+      (value) =>
+        value.kind === 'function' ||
+        (value.kind === 'typed' ? value.type.kind === 'function' : value.kind === 'unknown' && value.why === 'parameter'),
+    );
+  }
+
   private functionsIn(expr: Expr, frame: Frame): FunctionValue[] {
     const values = waitsForIo(expr) ? [] : this.flow.withoutCallerSearch(() => evaluate(this.flow, expr, frame));
     return values.filter((value) => value.kind === 'function');
@@ -212,7 +221,7 @@ class HandOffFinder {
     const { genericIn, forPicked, withOwn } = this.search;
     const isSupplied = (arg: Expr): boolean => nameOf(arg) !== undefined && (isGiven(arg, run) || this.isOpen(arg, call, run));
     const holdsSupplied = (arg: Expr): boolean =>
-      leavesOf(arg).some((leaf) => isSupplied(leaf) && (genericIn !== undefined || this.functionsIn(leaf, frame).length > 0));
+      leavesOf(arg).some((leaf) => isSupplied(leaf) && (genericIn !== undefined || this.mayBeFunction(leaf, frame)));
     const mayBeOwn = genericIn !== undefined && (gets !== undefined || isWaitedFor(call));
     if (!mayBeOwn && !isWhole(gets) && !(forPicked && gets)) return false;
     const given = new Set(call.args.flatMap((arg, index) => (!forPicked && holdsSupplied(arg) ? [index] : [])));

@@ -5,6 +5,7 @@ import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Unresolved } from '../../model/report';
 import type { Fn } from '../../syntax/tree';
+import { placeKey } from '../order';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
 import { isKnown, keyOf } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
@@ -73,6 +74,7 @@ function untoldJobs(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[
 class Joiner {
   readonly unresolved: Unresolved[] = [];
   private readonly handlers: ReadonlySet<Fn>;
+  private readonly layers: ReadonlySet<Fn>;
   /** A variable that cannot be followed names a queue only where both ends read it. */
   private readonly sharedVariables: ReadonlySet<string | undefined>;
 
@@ -81,6 +83,7 @@ class Joiner {
     private readonly sites: Sites,
   ) {
     this.handlers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.callee.fn ?? []));
+    this.layers = new Set(sites.consumers.flatMap(({ whole }) => whole?.handler.wrappers.map(({ fn }) => fn) ?? []));
     const originsOf = (ends: readonly (ProducerSite | ConsumerSite)[]): (string | undefined)[] =>
       ends.flatMap(({ spec }) => spec.queue.values).map(({ origin }) => origin);
     const consumed = new Set(originsOf(sites.consumers));
@@ -89,7 +92,7 @@ class Joiner {
 
   private endsOf<Site extends ProducerSite | ConsumerSite>(site: Site, job: Site['spec']['job']): Endpoint<Site>[] {
     const library: Library = site.library;
-    const calls = callsOf(site, 'retry' in site.spec ? this.handlers : undefined);
+    const calls = 'retry' in site.spec ? callsOf(site, this.handlers, this.layers) : callsOf(site);
     const file = siteFile(site);
     const around = modelContextOf(this.flow, library, file, site.run?.call.fn.module.file ?? file);
     const base = { site, place: sitePlace(site, calls), calls, around };
@@ -208,6 +211,13 @@ class Joiner {
         consumersOf(end.library, end).length === 0 &&
         (end.job?.includes('*') === true || dispatched?.patterns.includes('*'));
       const term = dispatched ?? spec.job;
+      // A name that may also get a prefix at run time is shown without it.
+      const isVariant = (): boolean =>
+        producers.some(
+          (other) =>
+            other.job !== null && !other.job.includes('*') && end.job === `*${other.job}` && placeKey(other.place) === placeKey(end.place),
+        );
+      if (isLost && isVariant()) continue;
       if (isLost && term) this.giveUp(end, 'producer', reasonFor(term, 'job', end.site));
       else channelAt(end).producers.push(end);
     }

@@ -26,15 +26,16 @@ const readsVariable = (names: Values, fn: Fn): boolean =>
 
 /**
  * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
- * known inside the handler, so the site does not move out of one.
+ * known inside the handler, so the site does not move out of one, nor out of the layers of a worker that sends its own job again.
  */
-export function callsOf({ run, relay, spec }: End, handlers: ReadonlySet<Fn> = new Set()): Call[] {
+export function callsOf({ run, relay, spec }: End, handlers: ReadonlySet<Fn> = new Set(), layers: ReadonlySet<Fn> = new Set()): Call[] {
   if (!run) return [];
   const calls = relay ? [run.call, relay] : [run.call];
   for (const { call, target } of run.context.edges.toReversed()) {
     if (!spec.job && readsVariable(spec.queue.values, target)) return calls;
     for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
       if (handlers.has(fn) && fn !== target) return calls;
+    if (layers.has(target)) return calls;
     calls.unshift(call);
   }
   return calls;

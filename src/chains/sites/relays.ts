@@ -58,47 +58,49 @@ function jobAround(payload: Values, shape: JobShape): Values {
   return shape.payload.flatMap((path) => path.split('.').filter(Boolean).reduceRight(wrap, payload));
 }
 
+/** The specs of an enqueue below a handler, in one run of that handler. */
+function specsUnder(flow: Flow, start: Frame, { run, read }: ProducerSite): ProducerSpec[] {
+  if (!run || !read) return [];
+  const enterAll = (frames: Frame[], { call, target }: CallEdge): Frame[] =>
+    frames.flatMap((outer) => {
+      const frame = outer.descend(call.fn);
+      const runs = isRuledOut(flow, call.region, frame) ? [] : runsOf(flow, call, frame, target, 'quick');
+      return runs.map(({ callee, args }) => enter(callee, args, { call, frame }));
+    });
+  return waysDown(flow, start.fn, run.call)
+    .flatMap((way) => way.reduce(enterAll, [start]))
+    .map((frame) => frame.descend(run.call.fn))
+    .filter((frame) => !isRuledOut(flow, run.call.region, frame))
+    .flatMap((frame) => read(frame, run.context).specs);
+}
+
 /** Reads the enqueue in a handler as it runs for what one call sends to that handler. */
 function relayedReader(
   flow: Flow,
   sent: SpecReader<ProducerSpec>,
-  passed: SpecReader<ProducerSpec>,
+  relay: ProducerSite,
   consumer: ConsumerSite,
   handler: Handler,
-  relay: Call,
 ): SpecReader<ProducerSpec> {
-  const ways = waysDown(flow, handler.callee.fn, relay);
-  const runsDown = (start: Frame, way: readonly CallEdge[]): Frame[] =>
-    way.reduce(
-      (frames, { call, target }) =>
-        frames.flatMap((outer) => {
-          const frame = outer.descend(call.fn);
-          const runs = isRuledOut(flow, call.region, frame) ? [] : runsOf(flow, call, frame, target, 'quick');
-          return runs.map(({ callee, args }) => enter(callee, args, { call, frame }));
-        }),
-      [start],
+  const partOf = (job: Values, path: string): Values =>
+    path
+      .split('.')
+      .filter(Boolean)
+      .reduce((values, name) => each(values, (value) => memberOf(flow, value, name)), job);
+  const runFor = ({ payload }: ProducerSpec): Frame =>
+    enter(
+      handler.callee,
+      (handler.frame.args ?? []).map((arg) => {
+        const [part] = jobPartsIn(flow, [arg]);
+        return part ? known(partOf(jobAround(payload?.values ?? [], consumer.shape), part.path)) : arg;
+      }),
     );
-  return (frame, context) => {
-    const specs = sent(frame, context)
+  return (frame, context) => ({
+    specs: sent(frame, context)
       .specs.filter((spec) => sharesQueue(spec, consumer.spec))
-      .flatMap(({ payload }) => {
-        const job = jobAround(payload?.values ?? [], consumer.shape);
-        const args = (handler.frame.args ?? []).map((arg) => {
-          const [part] = jobPartsIn(flow, [arg]);
-          return part
-            ? known(
-                part.path
-                  .split('.')
-                  .filter(Boolean)
-                  .reduce((values, name) => each(values, (value) => memberOf(flow, value, name)), job),
-              )
-            : arg;
-        });
-        const runs = ways.flatMap((way) => runsDown(enter(handler.callee, args), way)).map((run) => run.descend(relay.fn));
-        return runs.filter((run) => !isRuledOut(flow, relay.region, run)).flatMap((run) => passed(run, context).specs);
-      });
-    return { specs, receivers: 1 };
-  };
+      .flatMap((spec) => specsUnder(flow, runFor(spec), relay)),
+    receivers: 1,
+  });
 }
 
 const sharesQueue = (producer: ProducerSpec, consumer: ConsumerSpec): boolean =>
@@ -116,30 +118,37 @@ const relayedAt = defineQuery(
     sent: SpecReader<ProducerSpec>,
     keys: PayloadKeys,
   ): ProducerSite[] => {
-    if (!relay.read || !relay.run || !consumer.whole) return [];
-    const read = relayedReader(flow, sent, relay.read, consumer, consumer.whole.handler, relay.run.call);
+    if (!consumer.whole) return [];
+    const read = relayedReader(flow, sent, relay, consumer, consumer.whole.handler);
     return producersAt(flow, relay.library, call, read, keys).map((site) => ({ ...site, relay: relay.run?.call }));
   },
+);
+
+/** Whether a consumer's job names the queue of an enqueue below its handler. */
+const passesOn = defineQuery({ onCycle: false }, (flow: Flow, relay: ProducerSite, { whole }: ConsumerSite): boolean =>
+  flow.query(
+    () =>
+      whole !== undefined &&
+      specsUnder(flow, whole.handler.frame, relay).some(({ queue }) => queue.values.some(({ kind }) => kind === 'job')),
+  ),
 );
 
 /** In place of an enqueue whose queue a job's payload names, the calls that put that name there. */
 export function withRelayedJobs(flow: Flow, { producers, consumers }: Sites): Sites {
   const keys = payloadKeys(flow, consumers);
-  const relayed = (relay: ProducerSite): ProducerSite[] => {
-    const { run } = relay;
-    if (!run || run.context.edges.length > 0 || isNamed(relay)) return [relay];
-    const around = consumers.filter(({ whole }) => whole && waysDown(flow, whole.handler.callee.fn, run.call).length > 0);
-    const sites = around.flatMap((consumer) =>
-      uniqueBy(
-        producers.filter((other) => other.run?.call !== run.call && sharesQueue(other.spec, consumer.spec)),
-        ({ read }) => read,
-      ).flatMap(({ run: sending, read }) => (sending && read ? relayedAt(flow, relay, consumer, sending.call, read, keys) : [])),
+  const open = producers.filter((site) => site.run?.context.edges.length === 0 && !isNamed(site) && site.spec.queue.isGiven);
+  const replaced = new Map<ProducerSite, ProducerSite[]>();
+  for (const consumer of consumers) {
+    const relays = open.filter((relay) => passesOn(flow, relay, consumer));
+    const senders = relays.length > 0 ? producers.filter((site) => !relays.includes(site) && sharesQueue(site.spec, consumer.spec)) : [];
+    const found = relays.map((relay) =>
+      uniqueBy(senders, ({ read }) => read).flatMap(({ run, read }) =>
+        run && read ? relayedAt(flow, relay, consumer, run.call, read, keys) : [],
+      ),
     );
-    return sites.some(isNamed) ? sites : around.length > 0 && sites.length === 0 && isSpare(relay) ? [] : [relay];
-  };
-  /** The other branch of an enqueue that is written twice, which no job takes. */
-  const isSpare = ({ run }: ProducerSite): boolean =>
-    run?.call.region !== undefined &&
-    producers.some((other) => other.run?.call !== run.call && other.run?.call.fn === run.call.fn && !isNamed(other));
-  return { consumers, producers: producers.flatMap((site) => flow.query(() => relayed(site))) };
+    // An enqueue that is written twice may have a branch that no job takes.
+    if (found.flat().some(isNamed))
+      relays.forEach((relay, index) => replaced.set(relay, [...(replaced.get(relay) ?? []), ...(found[index] ?? [])]));
+  }
+  return { consumers, producers: producers.flatMap((site) => replaced.get(site) ?? [site]) };
 }

@@ -146,13 +146,12 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     case 'filter': {
       // Which items of a list that is not wholly known stay is seldom worth evaluating them all, unless one is to be called.
       if (!exact && (items.length === 1 || !flow.maySearch())) return [listOf(items, false)];
-      const passing = verdicts().map(mayPass);
-      return [
-        listOf(
-          items.filter((_, index) => passing[index]),
-          false,
-        ),
-      ];
+      const all = verdicts();
+      const kept = items.filter((_, index) => mayPass(all[index]));
+      // Where a parameter decides which stay, a caller that knows it picks among them.
+      const { dependsOn } = tagsOf(all.flat());
+      const choice = (item: Lazy): Lazy => deferred(flow, site.frame, () => tagAll(force(flow, item), { dependsOn, ambiguous: true }));
+      return [listOf(dependsOn && kept.length > 1 ? kept.map(choice) : kept, false)];
     }
     case 'find':
     case 'findLast': {

@@ -198,6 +198,9 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
   if (name !== undefined) {
     const values =
       base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);
+    // A variable's default that picks no entry does not rule out those that the variable may pick.
+    if (key.env && base.kind === 'object' && values.every(isAbsent))
+      return union([...slotsOf(flow, base, reader).flatMap(({ value }) => force(flow, value)), ABSENT]);
     return tagAll(values.length > 0 ? values : [ABSENT], key);
   }
   if (base.kind === 'proxy') return trapped(flow, base, 'get', key) ?? [unknown()];

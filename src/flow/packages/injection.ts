@@ -112,10 +112,11 @@ function provided(flow: Flow, token: Value, word: string | undefined, within?: W
     spellings.flatMap((spelling) => providersSpelled(flow, key, spelling)),
     ({ node }) => node,
   );
-  if (all.length === 0) return union(spellings.flatMap((spelling) => registeredUnder(flow, key, spelling)));
-  // A class may also be listed by itself, so one provider object of it is already a second.
+  const registered = all.length === 0 ? union(spellings.flatMap((spelling) => registeredUnder(flow, key, spelling))) : NOTHING;
+  if (registered.length > 0 || (all.length === 0 && token.kind !== 'constant')) return registered;
+  // A class may also be listed by itself, and a dynamic module may be told its token, so that no provider spells it.
   const visible =
-    all.length > 1 || token.kind === 'class' ? (within?.() ?? []).flatMap((module) => providersVisibleIn(flow, module, key)) : [];
+    all.length !== 1 || token.kind === 'class' ? (within?.() ?? []).flatMap((module) => providersVisibleIn(flow, module, key)) : [];
   const providers = visible.length > 0 ? visible : all.map((provider) => ({ provider, module: moduleAround(flow, provider) }));
   return union(providers.flatMap((provider) => valuesOf(flow, provider)));
 }

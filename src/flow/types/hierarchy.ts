@@ -1,8 +1,9 @@
 import { filesUsing } from '../../index/module-graph';
 import { filesNaming, filesWithHeirs, heritageOf } from '../../index/searches';
+import { distinct } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { nameOf } from '../../syntax/names';
-import type { Binding, Class, Module } from '../../syntax/tree';
+import type { Binding, Class, Module, Type } from '../../syntax/tree';
 import { callsNamedAfter } from '../contexts/callers';
 import { evaluateCall } from '../eval/calls';
 import type { Flow } from '../flow';
@@ -34,12 +35,19 @@ export function concreteClasses(flow: Flow, base: Class): Class[] {
   return [base, ...below].filter((node) => !node.isAbstract && (node !== base || below.length === 0));
 }
 
-export const implementationsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, declared: Binding): readonly Class[] =>
-  modulesWith(flow, declared.fn.module, declared.name, 'implements')
+/** The classes that implement an interface, or one that extends it. */
+export const implementationsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, declared: Binding): readonly Class[] => {
+  const namesIt = (types: readonly Type[], module: Module): boolean =>
+    types.some((type) => type.kind === 'name' && declarationOf(flow, type.name, module) === declared);
+  const direct = modulesWith(flow, declared.fn.module, declared.name, 'implements')
     .flatMap(({ classes }) => classes)
-    .filter((node) => node.implements.some((type) => type.kind === 'name' && declarationOf(flow, type.name, node.module) === declared))
-    .flatMap((node) => concreteClasses(flow, node)),
-);
+    .filter((node) => namesIt(node.implements, node.module))
+    .flatMap((node) => concreteClasses(flow, node));
+  const extending = modulesWith(flow, declared.fn.module, declared.name, 'extends')
+    .flatMap(({ bindings }) => bindings)
+    .filter(({ alias, fn }) => alias?.kind === 'object' && namesIt(alias.extends, fn.module));
+  return distinct([...direct, ...extending.flatMap((binding) => implementationsOf(flow, binding))]);
+});
 
 /** Each `new` of exactly this class. */
 export const constructionsOf = defineQuery({ onCycle: [] }, (flow: Flow, node: Class): readonly Instance[] =>

@@ -1,3 +1,4 @@
+import { guessImplementer } from '../../heuristics/implementer';
 import { defineQuery } from '../../query/define';
 import { rootOf } from '../../syntax/names';
 import type { Binding, Expr, Module, Type } from '../../syntax/tree';
@@ -196,7 +197,12 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
   const implemented = union(
     classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), dependsOn: base.dependsOn }, undefined), name)),
   ).filter(isSubstantial);
-  if (implemented.length > 0) return tagAll(implemented, { ambiguous: classes.length > 1 });
+  const differ = implemented.length > 1 && implemented.every(({ kind }) => kind === 'constant');
+  if (implemented.length > 0)
+    return tagAll(implemented, {
+      ambiguous: classes.length > 1,
+      guess: differ && base.name ? guessImplementer(base.name.name, name) : undefined,
+    });
   const objects = base.name && member?.type.kind === 'function' ? objectsImplementing(flow, base.name) : NOTHING;
   const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === 'function');
   if (methods.length > 0) return tagAll(methods, { ambiguous: methods.length > 1 || undefined });

@@ -51,6 +51,10 @@ export const links = {
     en: 'the object that holds {name} could not be followed, and is taken for the one that is given a field of that name',
     'zh-CN': '无法追踪持有 {name} 的对象，认定它就是被赋予同名字段的那个对象',
   },
+  'links.guess.implementer': {
+    en: 'which {type} is meant could not be followed, so the {field} of each is taken',
+    'zh-CN': '无法确定指的是哪一个 {type}，因此采用了每一个的 {field}',
+  },
   'links.guess.handler': {
     en: 'the worker hands the job to {names}, and {name} is taken for the handler by its name',
     'zh-CN': 'worker 将任务交给 {names}，仅凭名称认定 {name} 是处理函数',

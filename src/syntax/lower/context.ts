@@ -1,5 +1,5 @@
 import type ts from 'typescript';
-import { nameOf, regionsOf } from '../names';
+import { nameOf, regionsOf, rootOf } from '../names';
 import type { Binding, Definition, Expr, Fn, Home, Module, Primitive, Ref, Region, Span } from '../tree';
 
 interface Scope {
@@ -191,10 +191,11 @@ export class Context {
       for (let scope = this.refScopes[index]; scope && !ref.binding; scope = scope.parent) ref.binding = scope.names?.get(ref.name);
     });
     for (const [{ binding }, definition, own] of this.assignments) {
-      // In `name = prefix + name`, the right side is what the variable was before.
+      // In `name = prefix + name`, the right side is what the variable was before. So is each earlier read.
       if (binding?.fn === definition.fn && own.length > 0 && !regionsOf(definition.region).some(({ kind }) => kind === 'loop')) {
         const before = { ...binding, definitions: binding.definitions };
-        for (const ref of own) if (ref.binding === binding) ref.binding = before;
+        const earlier = definition.fn.reads.flatMap(({ expr, end }) => (end <= definition.start ? [rootOf(expr)] : []));
+        for (const ref of [...own, ...earlier]) if (ref.kind === 'ref' && ref.binding === binding) ref.binding = before;
         binding.definitions = regionsOf(definition.region).every((region) => region.kind === 'if' && region.afterExit)
           ? []
           : [...before.definitions];

@@ -1,0 +1,9 @@
+import type { Guess } from '../model/guess';
+import { message } from '../model/message';
+
+// Where only its interface is known of an object, and the classes that implement that give a field different values, each is taken.
+
+export const guessImplementer = (type: string, field: string): Guess => ({
+  id: 'implementer',
+  reason: message('links.guess.implementer', { type, field }),
+});
