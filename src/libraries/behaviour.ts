@@ -67,6 +67,8 @@ export interface Behaviour {
   ownQueues?: string;
   /** The options and methods by which code waits for a job's event without being its consumer. */
   awaitedBy?: readonly string[];
+  /** Infrastructure code may make its queues, and hand them to the application in variables. */
+  isProvisioned?: boolean;
   /** A consumer gets jobs only once it is listed in a `serve` call. */
   mustBeServed?: boolean;
 

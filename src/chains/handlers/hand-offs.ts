@@ -191,7 +191,8 @@ class HandOffFinder {
   private passed(base: Base): HandOff | undefined {
     const { call, frame, run } = base;
     const carried = run.job.givenToCallback(call, 0);
-    if (!isWhole(run.job.extentOf(carried))) return undefined;
+    // A reviver or replacer is given the job's fields, not the job.
+    if (!isWhole(run.job.extentOf(carried)) || nameOf(rootOf(call.callee)) === 'JSON') return undefined;
     const isNamed = (arg: Expr): boolean => nameOf(arg) !== undefined && !run.job.carriedBy(arg);
     const isSupplied = (arg: Expr): boolean => isGiven(arg, run) || this.isOpen(arg, call, run);
     const callee = call.args

@@ -5,13 +5,21 @@ import { chainId, type Channel } from './join';
  * The ids that a chain had in releases that judged its dispatch otherwise: its job's own name where a payload field now names it,
  * and that field's values where a test of one no longer does.
  */
-export function formerIdsOf({ id, library, queue, producers, consumers }: Channel, channels: ReadonlySet<string>): string[] | undefined {
+export function formerIdsOf(
+  { id, library, queue, job, producers, consumers }: Channel,
+  channels: ReadonlySet<string>,
+): string[] | undefined {
   const isSplit = consumers.some(({ site, work }) => site.dispatch !== undefined && work !== site.whole);
   const ownNames = producers.flatMap(({ site: { spec, dispatched } }) =>
     dispatched ? (spec.job?.isGiven ? spec.job.patterns : [null]) : [],
   );
   const tested = consumers.flatMap(({ site }) => site.tested ?? []);
   const jobs = [...ownNames, ...(isSplit && producers.length === 0 ? [null] : []), ...tested, ...(tested.length > 0 ? ['*'] : [])];
-  const ids = distinct(jobs.map((job) => chainId(library, queue, job))).filter((former) => former !== id && !channels.has(former));
+  // A queue that infrastructure code names went by its variable while that was not read.
+  const variables = [...producers, ...consumers].flatMap((end) => (end.behaviour.isProvisioned ? (end.queue.env ?? []) : []));
+  const byVariable = variables.flatMap((variable) => [job, null].map((name) => chainId(library, { text: '*', variable }, name)));
+  const ids = distinct([...jobs.map((name) => chainId(library, queue, name)), ...byVariable]).filter(
+    (former) => former !== id && !channels.has(former),
+  );
   return ids.length > 0 ? ids.sort() : undefined;
 }

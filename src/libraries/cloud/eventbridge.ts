@@ -8,6 +8,7 @@ import { admitting, behindFilter, conditionsOf } from '../filters';
 import { consumerAttached, invocationPolicy, resourceNamed, subscriptionsTo } from '../infrastructure';
 import type { ConsumerSpec, Destination, ProducerSpec } from '../library';
 import { byLibrary, consumersPolicy } from '../policy';
+import { cron } from '../queues/cron';
 import { inSqsEvent } from '../queues/sqs';
 import { byLastPart, lastPart } from '../resource-names';
 import { passedOn } from './sns';
@@ -47,9 +48,10 @@ const isFromPlatform = (pattern: unknown): boolean =>
   conditionsOf(pattern).some(({ field, tests }) => field === 'source' && tests.every((source) => String(source).startsWith('aws.')));
 
 /** Where a rule listens: at each type of event that it names, or else at whatever its pattern lets through. */
-function listening({ source, filter, schedule }: Subscription): Pick<Destination, 'queue' | 'job' | 'accepts' | 'admits'>[] {
+function listening({ source, filter, schedule }: Subscription): Pick<Destination, 'library' | 'queue' | 'job' | 'accepts' | 'admits'>[] {
   const queue = { text: source.name };
-  if (schedule) return [{ queue, job: schedule.name }];
+  // A schedule puts no event on a bus. It is a timer, like one in a process.
+  if (schedule) return [{ library: cron.name, queue: { text: schedule.name }, job: null }];
   const conditions = conditionsOf(filter);
   // Only AWS may send under its own sources.
   const admits = isFromPlatform(filter) ? (): boolean => false : admitting(conditions);
@@ -78,14 +80,14 @@ function scheduleOf(expression: string): Schedule {
 const declared = defineQuery({ onCycle: {} }, (flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] } => {
   const rules = subscriptionsTo(flow, 'eventbridge');
   return {
-    producers: rules.flatMap(({ schedule, source, at }) =>
-      schedule
+    producers: rules.flatMap((rule) =>
+      rule.schedule
         ? [
             {
-              queue: ApiValue.of(flow, source.name),
-              job: ApiValue.of(flow, schedule.name),
-              at,
-              schedule: scheduleOf(schedule.expression),
+              queue: ApiValue.of(flow, rule.schedule.name),
+              at: rule.at,
+              schedule: scheduleOf(rule.schedule.expression),
+              route: () => listening(rule),
               retry,
             },
           ]

@@ -68,7 +68,7 @@ export function passedOn(
     if (!target) return [];
     const to = { library: target.service, queue: { text: target.name } };
     return from(subscription).map((end) => ({
-      from: { ...end, library: service },
+      from: { library: service, ...end },
       to,
       place: at,
       retry: target.service === 'sqs' ? sqsPolicy(around, to.queue) : undefined,

@@ -42,7 +42,9 @@ function stackFiles(flow: Flow): string[] {
   const importing = [...CONSTRUCT_PACKAGES, ...scoped].flatMap((name) => filesImportingPackage(flow, name));
   const components = filesReading(flow, 'sst', 'aws');
   // A file of SST 3 may only import a component from another and subscribe to it.
-  const files = distinct([...importing, ...components, ...components.flatMap((file) => filesImporting(flow, file))]);
+  const users = distinct([...importing, ...components, ...components.flatMap((file) => filesImporting(flow, file))]);
+  // SST leaves bundles of the stacks behind.
+  const files = users.filter((file) => !/(^|\/)\.sst\b/.test(file));
   const naming = new Set(files.length > 0 ? [...MESSAGING, 'addEventSource'].flatMap((name) => filesNaming(flow, name)) : []);
   return files.some((file) => naming.has(file)) ? files.sort() : [];
 }

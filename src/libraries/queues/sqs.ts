@@ -124,6 +124,7 @@ export const sqs: Library = {
   },
   redelivery: { always: true },
   batches: true,
+  isProvisioned: true,
   // A topic or a bus may have sent it, in an envelope of its own.
   record: (fields) => snsNotification(fields) ?? eventBridgeEvent(fields) ?? sqsMessage(fields),
   reproduction: {
