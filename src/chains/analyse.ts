@@ -4,6 +4,7 @@ import type { WorkerOnly } from '../model/report';
 import { identityOf } from '../query/fingerprint';
 import { isSource } from '../workspace/file-kinds';
 import type { LinkedChain, Links } from './join';
+import type { ConsumerEndpoint } from './join/join';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
@@ -50,14 +51,15 @@ export interface CarriedChain {
   request: OwnRequestFacts;
 }
 
-/** A Lambda function is registered in its template, and its process loads the handler's file. */
-const loadedFile = ({ file, handler }: Consumer): string => (isSource(file) ? file : handler.file);
+/** A cloud function is registered in infrastructure code, and its process loads the handler's file. */
+const loadedFile = ({ file, handler }: Consumer, end: ConsumerEndpoint | undefined): string =>
+  isSource(file) && !end?.site.spec.isAttached && !end?.bound ? file : handler.file;
 
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
   const { processes, enqueues, workerOnly } = overview;
   const { producers, consumers } = linked.chain;
   const sides = processes.sides(
-    consumers.map(loadedFile),
+    consumers.map((consumer, index) => loadedFile(consumer, linked.consumers[index])),
     producers.map(({ file }) => file),
   );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
@@ -71,7 +73,10 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
     producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
-    consumers: consumers.map((consumer) => ({ ...consumer, processes: processes.processesLoading(loadedFile(consumer)) })),
+    consumers: consumers.map((consumer, index) => ({
+      ...consumer,
+      processes: processes.processesLoading(loadedFile(consumer, linked.consumers[index])),
+    })),
   };
   const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);
   const facts = { chain, linked, handlers, sides, enqueueSwitches: switches };

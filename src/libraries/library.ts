@@ -104,6 +104,8 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** Its registration is infrastructure code, which its own process never runs. */
+  isAttached?: boolean;
   /** It gets events that the platform itself sends. */
   isFedByPlatform?: boolean;
   /** A factory made the handler from what the registration gives it, so the registration is where a jump lands. */

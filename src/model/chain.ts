@@ -134,3 +134,9 @@ export const chainSchema = z.object({
   reach: z.record(z.string(), z.array(z.tuple([z.number(), z.number()]))).optional(),
 });
 export type Chain = z.infer<typeof chainSchema>;
+
+/** A queue's name for a reader. One that is known only as a variable goes by that, as its id does: `$MAIL_QUEUE`. */
+export function queueLabel({ id, queue, job }: Pick<Chain, 'queue' | 'job'> & { id?: string }): string {
+  const key = id?.slice(id.indexOf(':') + 1, job === null ? undefined : -job.length - 1);
+  return queue === '*' && key?.startsWith('$') ? key : queue;
+}

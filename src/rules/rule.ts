@@ -1,7 +1,7 @@
 import type { Analysis, ChainFacts } from '../chains/analyse';
-import type { Chain } from '../model/chain';
+import { queueLabel, type Chain } from '../model/chain';
 import type { Finding } from '../model/finding';
-import { type Message, message } from '../model/message';
+import { message, type Message } from '../model/message';
 import type { Place } from '../model/place';
 import type { RuleId, Severity } from '../model/rule-ids';
 
@@ -41,4 +41,7 @@ export const relatedProducers = ({ producers }: Chain): Finding['related'] =>
   producers.slice(0, 3).flatMap((producer) => relatedAt(producer, message('rules.related.producer')));
 
 /** A chain as a message names it. */
-export const jobName = ({ queue, job }: Chain): string => (job === null || job === '*' || job === queue ? queue : `${queue}/${job}`);
+export function jobName(chain: Chain): string {
+  const [queue, job] = [queueLabel(chain), chain.job];
+  return job === null || job === '*' || job === queue ? queue : `${queue}/${job}`;
+}

@@ -11,10 +11,12 @@ const folders = [
   ...(existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, 'bin')) : []),
 ];
 const redisFolder = folders.find((folder) => existsSync(join(folder, 'redis-server')));
+const natsFolder = [...folders, '/usr/sbin'].find((folder) => existsSync(join(folder, 'nats-server')));
 const postgresFolder = folders.find((folder) => existsSync(join(folder, 'initdb')) && existsSync(join(folder, 'postgres')));
 
 /** The `skip` options of tests that need a broker. */
 export const noRedis = !redisFolder && 'needs redis-server on the PATH';
+export const noNats = !natsFolder && 'needs nats-server on the PATH';
 export const noPostgres = !postgresFolder && `needs PostgreSQL's initdb and postgres, on the PATH or under ${DEBIAN_POSTGRES}`;
 
 export async function freePort() {
@@ -63,6 +65,15 @@ export async function startRedis() {
     }),
   );
   return { connection: { host: '127.0.0.1', port }, stop };
+}
+
+export async function startNats() {
+  const { port, stop } = await onFreePort((port) =>
+    startProgram(join(natsFolder, 'nats-server'), ['--addr', '127.0.0.1', '--port', port, '--jetstream', '--store_dir', scratchFolder()], {
+      ready: /Server is ready/,
+    }),
+  );
+  return { servers: `127.0.0.1:${port}`, stop };
 }
 
 export async function startPostgres() {

@@ -30,10 +30,16 @@ function assertSystem(infrastructure) {
   const jobs = chainOf(report, 'sqs:jobs');
   const { attempts, backoff } = jobs.producers[0].retry;
   assert.deepEqual([attempts.value, attempts.origin, backoff.value.delayMs], [4, 'queue', 120_000]);
-  assert.deepEqual(jobs.edges.map(({ chain }) => chain), ['sqs:dead']);
+  assert.deepEqual(
+    jobs.edges.map(({ chain }) => chain),
+    ['sqs:dead'],
+  );
   assert.deepEqual(jobs.formerIds, ['sqs:$JOBS']);
   assert.equal(jobs.consumers[0].processes[0].source, 'lambda');
-  assert.deepEqual(['sns:orders/paid', 'sns:orders/viewed', 'eventbridge:main/shipped'].map((id) => retryOf(report, id).attempts.value), [4, 3, 3]);
+  assert.deepEqual(
+    ['sns:orders/paid', 'sns:orders/viewed', 'eventbridge:main/shipped'].map((id) => retryOf(report, id).attempts.value),
+    [4, 3, 3],
+  );
   return report;
 }
 
@@ -68,8 +74,11 @@ test('CDK: constructs are followed through factories and props', () => {
     }
   `);
   assert.equal(chainOf(report, 'cron:nightly').producers[0].schedule.cron, '0 3 * * *');
-  assert.ok(report.findings.some(({ rule, chain }) => rule === 'worker-env-missing' && chain === 'sqs:jobs'));
-  assert.deepEqual(report.findings.filter(({ rule }) => rule === 'no-producer'), []);
+  assert.ok(report.findings.some(({ rule, file }) => rule === 'worker-env-missing' && file === 'src/work.ts'));
+  assert.deepEqual(
+    report.findings.filter(({ rule }) => rule === 'no-producer'),
+    [],
+  );
 });
 
 test('Terraform: locals, for_each, local modules and archives', () => {

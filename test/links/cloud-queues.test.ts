@@ -46,7 +46,10 @@ test("Cloudflare's bindings lead to the Worker's queue, run and scheduled functi
     ['cloudflare:checkout', 'cloudflare:mail', 'cloudflare:shop'],
   );
   const mail = chainOf(report, 'cloudflare:mail');
-  assert.deepEqual([mail.producers[0].retry.attempts.value, mail.edges[0].chain, mail.consumers[0].processes[0].name], [6, 'cloudflare:mail-dead', 'shop']);
+  assert.deepEqual(
+    [mail.producers[0].retry.attempts.value, mail.edges[0].chain, mail.consumers[0].processes[0].name],
+    [6, 'cloudflare:mail-dead', 'shop'],
+  );
 });
 
 test('two Workers may give one binding different queues, and a wrapper does not hide the handler', () => {
@@ -64,7 +67,10 @@ test('two Workers may give one binding different queues, and a wrapper does not 
 });
 
 test('a Wrangler file with a syntax error is listed', () => {
-  assert.deepEqual(scan({ 'wrangler.toml': 'name = \n[' }).skipped.map(({ reason }) => reason.key), ['links.skipped.wrangler']);
+  assert.deepEqual(
+    scan({ 'wrangler.toml': 'name = \n[' }).skipped.map(({ reason }) => reason.key),
+    ['links.skipped.wrangler'],
+  );
 });
 
 test("Pub/Sub's subscriptions join listeners, routes and Firebase triggers to their topic, behind their filters", () => {
@@ -99,7 +105,10 @@ test("Pub/Sub's subscriptions join listeners, routes and Firebase triggers to th
     ['pubsub:orders/paid', 'pubsub:orders/viewed', 'pubsub:photos'],
   );
   assert.deepEqual([retryOf(report, 'pubsub:orders/paid').attempts.value, retryOf(report, 'pubsub:orders/viewed').attempts.value], [7, 1]);
-  assert.deepEqual(chainOf(report, 'pubsub:orders/paid').edges.map(({ chain }) => chain), ['pubsub:dead']);
+  assert.deepEqual(
+    chainOf(report, 'pubsub:orders/paid').edges.map(({ chain }) => chain),
+    ['pubsub:dead'],
+  );
 });
 
 test('Service Bus links senders and output bindings to receivers and both models of Functions', () => {
@@ -129,7 +138,10 @@ test('Service Bus links senders and output bindings to receivers and both models
   `,
     ['service-bus:$OLD_QUEUE', 'service-bus:marks', 'service-bus:marks/$DeadLetterQueue', 'service-bus:news'],
   );
-  assert.deepEqual(chainOf(report, 'service-bus:marks').producers.map(({ retry }) => retry.attempts.value), [3, 3]);
+  assert.deepEqual(
+    chainOf(report, 'service-bus:marks').producers.map(({ retry }) => retry.attempts.value),
+    [3, 3],
+  );
   assert.equal(retryOf(report, 'service-bus:news').attempts.value, 10);
 });
 

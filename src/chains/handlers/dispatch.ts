@@ -70,6 +70,14 @@ class RunCalls {
     return this.pathsPassed(call).some((path) => this.isInPayload(path));
   }
 
+  /** `const job = await load(data.name)`, whose result is then called with more of the payload. */
+  loadsHandler(call: Call): boolean {
+    const reads = readsOfResult(call).filter(({ use }) => use === 'called');
+    return (
+      call.use === 'awaited' && call.fn.calls.some((later) => reads.some(({ expr }) => expr === later.callee) && this.getsField(later))
+    );
+  }
+
   /** A call such as `const body = render(data)`, whose result the work then uses. What it picks by the payload is a detail of that work. */
   makesData(call: Call): boolean {
     const reads = readsOfResult(call);
@@ -225,6 +233,7 @@ class DispatchFinder {
       onPayload === 'none' ? [] : passing.filter((call) => (calls.getsPayload(call) || calls.getsField(call)) && !calls.makesData(call));
     const working = carrying.filter((call) => !isStatement(call) || calls.isWork(call));
     const onPayloadIn = (call: Call): OnPayload => {
+      if (carrying.includes(call) && calls.loadsHandler(call)) return 'tables';
       if (!working.includes(call)) return 'none';
       // What comes later with a field or two, such as marking the job done, is an epilogue.
       const isRival = (other: Call): boolean =>

@@ -131,7 +131,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
         : callee?.kind === 'member' && inner(callee.object);
     }
     case 'call':
-      if (expr.name === 'toString' && expr.callee.kind === 'member') return inner(expr.callee.object);
+      if (/^(toString|json|text|string|valid|clone)$/.test(expr.name) && expr.callee.kind === 'member') return inner(expr.callee.object);
       if (PASSES_ON.test(expr.name)) return expr.args.some((arg) => inner(arg, name));
       return (
         GIVES_SETTINGS.test(expr.name) &&

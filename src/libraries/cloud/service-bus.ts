@@ -1,9 +1,12 @@
-import type { ApiCall, ApiValue } from '../../flow';
+import type { ApiCall, ApiValue, Flow } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import { defineQuery } from '../../query/define';
+import { callsNamed, readCall } from '../calls';
 import { defineLibrary } from '../define';
 import { managedQueue } from '../infrastructure';
 import type { ConsumerSpec, ModelContext, Name, ProducerSpec } from '../library';
 import { byLibrary, numberSetting, optionIn, queuePolicy, setAt, settingOf } from '../policy';
+import { sameName } from '../queues/amqp-routing';
 import { serviceBusMessage } from '../stored/cloud';
 
 const SENDER = '{**.createSender(),ServiceBusSender(),Sender()}';
@@ -14,6 +17,13 @@ const MADE = /\.(createSender|createReceiver|acceptSession|acceptNextSession)\(\
 
 const madeWith = ({ callee }: ApiCall, index: number): ApiValue => callee.argumentOf(callee.madeBy(OLD_CLIENT) ? OLD_CLIENT : MADE, index);
 
+/** The queues and subscriptions that the code makes. */
+const created = defineQuery({ onCycle: [] }, (flow: Flow): { name: ApiValue; options: ApiValue }[] =>
+  callsNamed(flow, ['@azure/service-bus'], ['createQueue', 'createSubscription'])
+    .flatMap((call) => readCall(flow, call, (run) => [{ name: run.arg(0), options: run.arg(-1), names: [run.arg(0)] }]))
+    .map(({ found }) => found),
+);
+
 /** A message that its handler fails on is offered again at once, until `maxDeliveryCount` moves it to the dead letters. */
 export function deliveryPolicy(around: ModelContext, queue: Name, consumers: readonly ConsumerSpec[]): RetryPolicy {
   const mode = optionIn(
@@ -22,7 +32,9 @@ export function deliveryPolicy(around: ModelContext, queue: Name, consumers: rea
   );
   if (mode?.term.string === 'receiveAndDelete') return queuePolicy(settingOf(mode, 1), undefined);
   const made = optionIn(
-    around.setups('entity', queue).map(({ options }) => ({ origin: 'queue', options })),
+    created(around.flow)
+      .filter(({ name }) => around.namesOf(name).some((one) => sameName(one, queue)))
+      .map(({ options }) => ({ origin: 'queue', options })),
     'maxDeliveryCount',
   );
   const declared = managedQueue(around.flow, 'service-bus', queue.text)?.maxDeliveries;
@@ -77,11 +89,5 @@ export const serviceBus = defineLibrary({
     },
     { at: `${RECEIVER}.registerMessageHandler`, read: (call) => received(call, { handler: call.arg(0), onFailure: [call.arg(1)] }) },
     { at: `${RECEIVER}.{receiveMessages,getMessageIterator}`, read: (call) => received(call, { handler: call.enclosing, fetches: '*' }) },
-  ],
-  setups: [
-    {
-      at: 'ServiceBusAdministrationClient().{createQueue,createSubscription}',
-      read: (call) => ({ kind: 'entity', name: call.arg(0), options: call.arg(-1) }),
-    },
   ],
 });

@@ -97,6 +97,7 @@ export function consumerAttached(
     at,
     concurrency,
     guess,
+    isAttached: true,
   };
 }
 

@@ -1,5 +1,6 @@
 import { callersOf, type ApiCall, type ApiValue } from '../../flow';
 import type { Backoff, RetryPolicy } from '../../model/retry';
+import { thisOwner } from '../../syntax/names';
 import { defineLibrary } from '../define';
 import type { ConsumerSpec, Destination, ModelContext, ProducerSpec, Setup } from '../library';
 import { byLibrary, consumersPolicy, dedupeSetting, NO_BACKOFF, optionIn, queuePolicy, settingOf, UNLIMITED, type Layer } from '../policy';
@@ -112,7 +113,12 @@ const isUncalled = (call: ApiCall): boolean =>
             typeof part !== 'string' &&
             part.kind === 'unknown' &&
             part.why === 'parameter' &&
-            part.dependsOn?.every(({ fn }) => fn.owner && callersOf(call.flow, fn).length === 0),
+            part.dependsOn?.every(
+              ({ fn }) =>
+                fn.parameters.every(({ decorators }) => decorators.length === 0) &&
+                thisOwner(fn).owner &&
+                callersOf(call.flow, fn).length === 0,
+            ),
         ),
     );
 

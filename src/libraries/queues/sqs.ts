@@ -125,7 +125,7 @@ export const sqs: Library = {
   redelivery: { always: true },
   batches: true,
   isProvisioned: true,
-  // A topic or a bus may have sent it, in an envelope of its own.
+  // A topic or a bus may have sent it, in an envelope of its own. Their messages are also read alone.
   record: (fields) => snsNotification(fields) ?? eventBridgeEvent(fields) ?? sqsMessage(fields),
   reproduction: {
     arguments: ({ code, consumer }) => {

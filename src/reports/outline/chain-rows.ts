@@ -1,5 +1,5 @@
 import { libraryTitle } from '../../libraries/titles';
-import type { Chain } from '../../model/chain';
+import { queueLabel, type Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
 import { handlerNames, processNames } from '../wording/chain';
@@ -121,14 +121,14 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
   const { voice } = context;
   const [first] = chains;
   if (chains.length === 1) {
-    const row = chainRow(first, distinct([first.queue, ...jobName(first)]), true, context);
+    const row = chainRow(first, distinct([queueLabel(first), ...jobName(first)]), true, context);
     return { ...row, description: facts(row.description, libraryTitle(first.library), runsIn(chains, voice)) };
   }
   const findings = distinct(chains.flatMap(({ id }) => context.findings.get(id) ?? []));
   const guessed = chains.filter((chain) => guessMark(chain, voice)).length;
   return {
-    label: first.queue === '*' ? voice.t('tree.anyQueue') : first.queue,
-    key: `${first.library}:${first.queue} queue`,
+    label: queueLabel(first) === '*' ? voice.t('tree.anyQueue') : queueLabel(first),
+    key: `${first.library}:${queueLabel(first)} queue`,
     description: facts(
       faultMark(findings),
       voice.t('tree.jobs', { n: chains.length }),

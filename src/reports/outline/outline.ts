@@ -1,3 +1,4 @@
+import { queueLabel } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import { notFollowedReason } from '../wording/not-followed';
@@ -78,8 +79,8 @@ export function outline(
 ): { rows: Row[]; shown: Report } {
   const shown = filterReport(report, filter, notes);
   const context = { voice, findings: findingsByChain(shown.findings), notes: groupBy(notes, (note) => note.chain ?? '') };
-  const queues = [...groupBy(shown.chains, ({ library, queue }) => `${queue.toLowerCase()}\0${queue}\0${library}`)].sort(([a], [b]) =>
-    a < b ? -1 : 1,
+  const queues = [...groupBy(shown.chains, (chain) => `${queueLabel(chain).toLowerCase()}\0${queueLabel(chain)}\0${chain.library}`)].sort(
+    ([a], [b]) => (a < b ? -1 : 1),
   );
   const ids = new Set(report.chains.map(({ id }) => id));
   const rows = [

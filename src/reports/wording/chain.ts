@@ -1,10 +1,11 @@
-import type { Chain, Consumer } from '../../model/chain';
+import { queueLabel, type Chain, type Consumer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Process } from '../../model/process';
 
 /** "tickets / issue", or one of the two alone where the other has no name of its own. */
-export function chainTitle({ queue, job }: Pick<Chain, 'queue' | 'job'>): string {
+export function chainTitle(chain: Parameters<typeof queueLabel>[0]): string {
+  const [queue, job] = [queueLabel(chain), chain.job];
   if (job === null || job === '*' || job === queue) return queue;
   return queue === '*' ? job : `${queue} / ${job}`;
 }
