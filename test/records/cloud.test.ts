@@ -72,9 +72,9 @@ for (const [name, [id, files, record]] of Object.entries(CASES)) {
     const folder = runnableFolder({ 'package.json': '{}', ...files });
     const [input, out] = [join(folder, 'record.txt'), join(folder, 'repro.ts')];
     writeFileSync(input, JSON.stringify(record));
-    const explained = await jobtrail(['explain', input, folder, '--format', 'json']);
+    const explained = await jobtrail(folder, ['explain', input, folder, '--format', 'json']);
     assert.ok(explained.stdout.includes(JSON.stringify(id)), explained.stdout + explained.stderr);
-    const made = await jobtrail(['repro', id, folder, '--record', input, '--out', out]);
+    const made = await jobtrail(folder, ['repro', id, folder, '--record', input, '--out', out]);
     assert.equal(made.status, 0, made.stderr);
     const { stdout, stderr, status } = await runTypeScript(folder, ['repro.ts']);
     assert.match(stdout, /^seen 7\.0$/m, stdout + stderr);
