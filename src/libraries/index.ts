@@ -35,7 +35,6 @@ export const LIBRARIES: readonly Library[] = [
   amqp,
   kafka,
   nestMicroservices,
-  sqs,
   inngest,
   trigger,
   temporal,
@@ -54,6 +53,8 @@ export const LIBRARIES: readonly Library[] = [
   sstEvents,
   pubsub,
   firebasePubsub,
+  // Last, because its record asks only for a body and an id, which others' have too.
+  sqs,
 ];
 
 /** The name of a library that its declaration in the config leaves out. */
