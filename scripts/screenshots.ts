@@ -69,6 +69,11 @@ async function main() {
     await user.openView();
     await shoot('panel');
 
+    await user.runCommand('View: Close All Editors');
+    await user.runCommand('Jobtrail: Show Map');
+    await user.webview().getByText(JOB).first().waitFor();
+    await shoot('map');
+
     changeRefunds(folder);
     await user.runCommand('View: Close All Editors');
     await user.runCommand('Jobtrail: Scan Again');

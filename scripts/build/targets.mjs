@@ -9,10 +9,11 @@ import { buildSharedPackages } from './shared-packages.mjs';
 /** Each target returns the files that it took from elsewhere, for the licence notices. */
 const TARGETS = {
   async cli() {
-    const inputs = await bundle('src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' } });
+    const inputs = await bundle('src/cli/main.ts', 'cli.js', { banner: { js: '#!/usr/bin/env node' }, external: ['./mcp.js'] });
     chmodSync(join(dist, 'cli.js'), 0o755);
     return inputs;
   },
+  mcp: () => bundle('src/cli/mcp/server.ts', 'mcp.js'),
   extension: () => bundle('src/extension/main.ts', 'extension.js', { external: ['vscode'] }),
   thread: () => bundle('src/scan/thread.ts', 'thread.js'),
   async panel() {

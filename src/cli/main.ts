@@ -7,6 +7,7 @@ import { addChecklistCommand } from './checklist';
 import { addExplainCommand } from './explain';
 import { reasonFor } from './input-error';
 import { addMapCommand } from './map';
+import { addMcpCommand } from './mcp/command';
 import { languageIn } from './options';
 import { complain } from './output';
 import { addReproCommand } from './repro';
@@ -36,6 +37,7 @@ function programOf(translate: Translate): Command {
   addMapCommand(program, translate);
   addExplainCommand(program, translate);
   addReproCommand(program, translate);
+  addMcpCommand(program, translate);
   return program;
 }
 

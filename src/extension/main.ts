@@ -7,6 +7,9 @@ import { registerWorkerOnlyMarks } from './annotations/worker-only-marks';
 import { registerEvidence } from './evidence';
 import { registerInvestigation } from './investigation';
 import { registerMap } from './map/show-map';
+import { offerMcpServer } from './mcp-offer';
+import { registerNameCompletion } from './names/completion';
+import { registerRename } from './names/rename';
 import { registerCodeLenses } from './navigation/code-lenses';
 import { registerGoToChain } from './navigation/go-to-chain';
 import { registerHovers } from './navigation/hovers';
@@ -35,6 +38,9 @@ export function activate(context: vscode.ExtensionContext): { session: Session }
     registerCodeLenses(session),
     registerGoToChain(session),
     registerWhyLinked(session),
+    registerNameCompletion(session),
+    registerRename(session),
+    offerMcpServer(context, session),
     registerProblems(session),
     registerAnnotationCommands(session),
     registerQuickFixes(session),

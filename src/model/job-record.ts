@@ -12,6 +12,8 @@ export interface Failure {
 export interface JobRecord {
   /** Bull Board's shape is the same for BullMQ and Bull, so there may be several. */
   libraries: string[];
+  /** It was read from a log, which gives an error and nothing else. */
+  isLogged?: boolean;
   id?: string;
   /** The queue, task, topic or exchange. */
   queue?: string;

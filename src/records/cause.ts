@@ -14,6 +14,7 @@ const VERDICTS = {
   'variable-unset': 'worker-config',
   credential: 'worker-config',
   'unshared-file': 'worker-config',
+  'file-in-payload': 'worker-config',
   'switched-off': 'worker-config',
   'own-effect': 'retry-path',
   duplicate: 'retry-path',
@@ -46,8 +47,17 @@ const BAD_VALUE =
 const UNSET_ADDRESS = /(URL|URI|ENOTFOUND|EAI_AGAIN)\b.{0,80}\bundefined\b|Invalid URL/;
 const UNSET_SETTING =
   /\bundefined\b|ECONNREFUSED (127\.0\.0\.1|::1|localhost)|\b40[13]\b|unauthori[sz]ed|credential|api.?key|not (set|configured)/i;
-const REFUSED_LOGIN =
-  /invalid login|authentication failed|\bEAUTH\b|WRONGPASS|InvalidAccessKeyId|SignatureDoesNotMatch|(invalid|incorrect) api.?key/i;
+/** How each sort of service refuses a login, and how the variables that hold one for it are named. */
+const REFUSED_LOGINS: readonly { error: RegExp; names: RegExp }[] = [
+  { error: /invalid login|\bEAUTH\b|\b53[045][ -]5\.7|password not accepted|missing credentials for "\w+"/i, names: /SMTP|MAIL/ },
+  { error: /WRONGPASS|NOAUTH/, names: /REDIS|VALKEY/ },
+  { error: /password authentication failed|access denied for user|bad auth/i, names: /DATABASE|POSTGRES|MYSQL|MONGO|(^|_)DB_|^PG/ },
+  {
+    error: /InvalidAccessKeyId|SignatureDoesNotMatch|access key id .* not exist|security token .* (invalid|expired)/i,
+    names: /AWS|S3|ACCESS_KEY/,
+  },
+  { error: /authentication failed|(invalid|incorrect) api.?key|api.?key is invalid|invalid_(client|grant)|bad credentials/i, names: /./ },
+];
 const DUPLICATE = /EEXIST|already (exists|been|refunded|captured|processed)|duplicate (key|entry)|unique constraint|E11000|\b409\b/i;
 const PASSING = /\b(429|50[234])\b|ETIMEDOUT|ECONNRESET|EAI_AGAIN|socket hang up|timed? ?out|rate.?limit|too many requests|deadlock/i;
 const REMOTE =
@@ -104,19 +114,38 @@ function variable({ chain, error }: Case): Cause | undefined {
   return causeAt('variable-missing', missing) ?? causeAt('variable-named', named) ?? causeAt('variable-unset', addresses);
 }
 
-function credential({ chain, error }: Case): Cause | undefined {
-  const credentials = chain.config.filter(({ kind, side }) => kind === 'credential' && side !== 'request');
-  const own = credentials.filter(({ shared }) => !shared);
-  return REFUSED_LOGIN.test(error) ? causeAt('credential', own.length > 0 ? own : credentials) : undefined;
+function credential({ chain, error, last }: Case): Cause | undefined {
+  const service = REFUSED_LOGINS.find((login) => login.error.test(error));
+  if (!service) return undefined;
+  const named = chain.config.filter(({ name, side }) => side !== 'request' && service.names.test(name));
+  const credentials = named.filter(({ kind }) => kind === 'credential');
+  const files = last?.frames.map(({ file }) => file) ?? [];
+  const suspects = [
+    credentials.filter(({ file, shared }) => !shared && files.includes(file)),
+    credentials.filter(({ shared }) => !shared),
+    credentials,
+    // An address may hold the password.
+    named.filter(({ name }) => service.names.source !== '.' && /UR[LI]$/.test(name)),
+  ].find(({ length }) => length > 0);
+  return causeAt('credential', suspects ?? []) ?? cause('credential', [], last?.failedIn ?? last?.frames[0]);
 }
 
-function unsharedFile({ chain, error }: Case): Cause | undefined {
-  return /ENOENT/.test(error)
-    ? causeAt(
-        'unshared-file',
-        (chain.state ?? []).filter(({ kind, writtenAt }) => kind === 'file' && writtenAt),
-      )
-    : undefined;
+/** The fields whose text is this path, or the end of it. */
+function fieldsNaming(path: string, value: unknown, name = ''): string[] {
+  if (typeof value === 'string') return value.length > 4 && /[./\\]/.test(value) && path.endsWith(value.replace(/^\.\//, '')) ? [name] : [];
+  const inner = typeof value === 'object' && value !== null ? Object.entries(value) : [];
+  return inner.flatMap(([key, held]) => fieldsNaming(path, held, name ? `${name}.${key}` : key));
+}
+
+function unsharedFile({ chain, error, record, last }: Case): Cause | undefined {
+  if (!/ENOENT|no such file|input file is missing/i.test(error)) return undefined;
+  const written = (chain.state ?? []).filter(({ kind, writtenAt }) => kind === 'file' && writtenAt);
+  const path = /'([^'\n]+)'|missing: (\S+)/.exec(error)?.slice(1).find(Boolean);
+  const fields = path === undefined ? [] : fieldsNaming(path, record.payload);
+  return (
+    causeAt('unshared-file', written) ??
+    (fields.length > 0 ? cause('file-in-payload', fields, last?.frames[0] ?? chain.producers[0]) : undefined)
+  );
 }
 
 function retries({ record, error }: Case): Cause | undefined {

@@ -3,10 +3,10 @@ import type { Failure, JobRecord } from '../model/job-record';
 import type { NamedPlace } from '../model/place';
 import type { DeclaredField } from '../model/report';
 import type { RetryPolicy } from '../model/retry';
-import type { Effect } from '../model/worker';
-import { gapsOf, objectionTo, unsentFields, type Gap, type Objection } from './payload';
-import { unkeptFailures } from './record';
-import { effectAt, effectsBefore, type Frame, type StackMap } from './stack';
+import type { Effect, Exit, Throw } from '../model/worker';
+import { gapsOf, objectionTo, unsentFields, valueAt, type Gap, type Objection } from './payload';
+import { unkeptFailures, wholeError } from './record';
+import { effectAt, effectsBefore, throwAt, type Frame, type StackMap } from './stack';
 
 export interface Sender extends NamedPlace {
   /** `likely`: nothing speaks against it. `possible`: a value would have been undefined, or the retry options differ. */
@@ -24,6 +24,8 @@ export interface Attempt {
   error: string;
   causes?: Failure['causes'];
   frames: Frame[];
+  /** The worker's own throw that it came from. */
+  thrown?: Throw;
   /** The effect in which it failed. */
   failedIn?: Effect;
   /** Absent where the error's place among the effects cannot be told. */
@@ -39,6 +41,8 @@ export interface Comparison {
   attempts: Attempt[];
   /** The effects that write, came before an error and so ran again on the next try. */
   repeated: Effect[];
+  /** For a job that completed: the ways to do so without its effect, the likeliest first. */
+  exits?: Exit[];
 }
 
 function differences(record: JobRecord, { attempts, backoff }: RetryPolicy): Sender['differs'] {
@@ -69,6 +73,7 @@ function attemptsOf(record: JobRecord, chain: Chain, stacks: StackMap): Attempt[
       error,
       causes,
       frames,
+      thrown: throwAt(chain, frames, wholeError({ error, causes })),
       failedIn: effectAt(chain, frames),
       effectsBefore: effectsBefore(chain, frames, error),
     };
@@ -93,6 +98,22 @@ function repeatedIn(attempts: readonly Attempt[], record: JobRecord): Effect[] {
   ];
 }
 
+/** Whether the payload meets a condition such as `!job.data.email`. Undefined for any other. */
+function isMetBy(condition: string, payload: unknown): boolean | undefined {
+  const [, not, field] = /^(!?)(?:\w+\.data|payload)\.([\w.?]+)$/.exec(condition) ?? [];
+  const held = field === undefined || payload === undefined ? 'unknown' : valueAt(payload, field.replaceAll('?', ''));
+  return held === 'unknown' ? undefined : Boolean(held.value) === (not === '');
+}
+
+/** A switch stops every job and a swallowed error leaves no trace, so both come before a condition on one job's data. */
+function likeliestFirst(exits: readonly Exit[], payload: unknown): Exit[] {
+  const rank = ({ condition, byDefault, env, kind, possible }: Exit): number =>
+    [isMetBy(condition, payload), byDefault && !possible, env?.length, kind !== 'return', !possible, true].findIndex(Boolean);
+  return exits
+    .filter(({ condition }) => isMetBy(condition, payload) !== false)
+    .sort((a, b) => rank(a) - rank(b) || a.path.length - b.path.length);
+}
+
 export function compare(record: JobRecord, chain: Chain, declared: readonly DeclaredField[], stacks: StackMap): Comparison {
   const rank = ({ fit, unsent }: Sender): number => ['likely', 'possible', 'no'].indexOf(fit) * 2 + Number(unsent.length > 0);
   const attempts = attemptsOf(record, chain, stacks);
@@ -101,5 +122,6 @@ export function compare(record: JobRecord, chain: Chain, declared: readonly Decl
     producers: chain.producers.map((producer) => senderOf(record, producer)).sort((a, b) => rank(a) - rank(b)),
     attempts,
     repeated: repeatedIn(attempts, record),
+    exits: record.state === 'completed' ? likeliestFirst(chain.exits ?? [], record.payload) : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { causeOf, type Cause } from './cause';
 import { compare, type Comparison } from './compare';
 import { maskRecord, type MaskedRecord } from './mask';
 import { chainsFor } from './match';
+import { chainsForLogged } from './match-logged';
 import type { Reading } from './read';
 import { wholeError, type Unreadable } from './record';
 import { StackMap } from './stack';
@@ -62,8 +63,9 @@ export async function explain({ records, unreadable }: Reading, code: Code, chos
   const declared = new Map<string, DeclaredField[]>();
   const groups = new Map<string, Group>();
   for (const raw of records) {
-    const fitting = chainsFor(raw, code.report.chains, stacks);
-    const picked = fitting.filter(({ id }) => chosen.includes(id));
+    const fitting = (raw.isLogged ? chainsForLogged : chainsFor)(raw, code.report.chains, stacks);
+    // A log may say too little to fit any chain.
+    const picked = (raw.isLogged && fitting.length === 0 ? code.report.chains : fitting).filter(({ id }) => chosen.includes(id));
     const chains = picked.length > 0 ? picked : fitting;
     const record = maskedFor(raw, chains);
     const group: Group = { chains: chains.map(({ id }) => id), count: 0, ids: [], record };

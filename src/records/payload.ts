@@ -1,8 +1,8 @@
+import { isFields } from '../libraries/stored/fields';
 import type { Chain, Producer } from '../model/chain';
 import type { Place } from '../model/place';
 import type { DeclaredField } from '../model/report';
-import type { ValueType } from '../model/worker';
-import { isFields } from '../libraries/stored/fields';
+import type { SentPayload, ValueType } from '../model/worker';
 
 /** A field that the handler needs, and that the payload lacks or holds in another type. */
 export interface Gap {
@@ -74,12 +74,23 @@ export function objectionTo({ payload: sent }: Producer, payload: unknown): Obje
     const isOtherType = ['string', 'number', 'boolean'].includes(type) && held.value != null && typeOf(held.value) !== type;
     if (isOtherType || (constant !== undefined && held.value !== constant && held.value !== '***')) return { field: name, kind: 'differs' };
   }
-  if (sent.open.includes('') || !isFields(payload)) return undefined;
-  // Libraries add fields of their own, such as `_cron`.
-  const extra = Object.keys(payload).find(
-    (key) => !key.startsWith('_') && !sent.fields.some(({ name }) => name === key || name.startsWith(`${key}.`)),
-  );
+  const extra = extraField(sent, payload);
   return extra === undefined ? undefined : { field: extra, kind: 'omits' };
+}
+
+/** The first field of the payload that a producer does not write, in the objects whose fields are all known. */
+function extraField(sent: SentPayload, value: unknown, parent = ''): string | undefined {
+  const prefix = parent && `${parent}.`;
+  const isWrittenOut = parent === '' || sent.fields.some(({ name }) => name.startsWith(prefix));
+  if (!isFields(value) || !isWrittenOut || sent.open.includes(parent)) return undefined;
+  // Libraries add fields of their own, such as `_cron`.
+  return Object.keys(value)
+    .filter((key) => !key.startsWith('_'))
+    .map((key) => {
+      const field = prefix + key;
+      return sent.fields.some(({ name }) => name === field || name.startsWith(`${field}.`)) ? extraField(sent, value[key], field) : field;
+    })
+    .find((field) => field !== undefined);
 }
 
 /** The fields that a producer writes and the payload lacks: it sent the payload only if they were undefined. */

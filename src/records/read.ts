@@ -3,6 +3,7 @@ import { fieldsOf, isFields } from '../libraries/stored/fields';
 import type { JobRecord } from '../model/job-record';
 import { message, type Message } from '../model/message';
 import { decode, withoutMark } from '../workspace/decode';
+import { loggedFailures } from './pastes/log';
 import { psqlRows, withoutCopyEscapes } from './pastes/psql';
 import { hashOf, redisHash } from './pastes/redis-cli';
 import { RecordError, type Unreadable } from './record';
@@ -104,13 +105,17 @@ function entriesAroundFences(text: string): Numbered[] {
   return (told ?? parts).flatMap(({ entries }) => entries);
 }
 
-/** One record, an array of them, JSON Lines, or the output of psql or redis-cli. Throws a `RecordError` where there is none. */
+/** One record, an array of them, JSON Lines, the output of psql or redis-cli, or errors from a log. Throws a `RecordError` where there is none. */
 export function readRecords(input: string): Reading {
-  const entries = entriesAroundFences(withoutMark(input).replace(/\r\n?/g, '\n'));
+  const text = withoutMark(input).replace(/\r\n?/g, '\n');
+  const entries = entriesAroundFences(text);
   const records = entries.flatMap(({ entry }) => ('key' in entry ? [] : [entry]));
   const unreadable = entries.flatMap(({ at, entry }) => ('key' in entry ? [{ at, reason: entry }] : []));
-  if (records.length === 0) throw new RecordError(unreadable[0]?.reason ?? message('record.empty'));
-  return { records, unreadable };
+  if (records.length > 0) return { records, unreadable };
+  // A faulty record holds a stack trace too, and must not pass for a log.
+  const logged = resemblesRecord(text) || /^\s*(\[\s*)?\{\s*(\n|\w+: )/.test(text) ? [] : loggedFailures(text);
+  if (logged.length === 0) throw new RecordError(unreadable[0]?.reason ?? message('record.empty'));
+  return { records: logged, unreadable: [] };
 }
 
 export function readRecordBytes(bytes: Buffer): Reading {

@@ -71,7 +71,7 @@ function unescaped(location: string): string {
   }
 }
 
-function holds({ file, line, endLine = line }: Place, frame: Frame): boolean {
+export function holds({ file, line, endLine = line }: Place, frame: Frame): boolean {
   return !frame.compiled && file === frame.file && line <= frame.line && frame.line <= endLine;
 }
 

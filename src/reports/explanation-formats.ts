@@ -25,6 +25,7 @@ export function plainStyle(translate: Translate): Style {
 
 export function styled(fact: Fact, style: Style): string {
   if (typeof fact === 'string') return style.code(fact);
+  if (typeof fact === 'boolean') return fact ? 'yes' : 'no';
   if (typeof fact !== 'object') return String(fact);
   if ('file' in fact) return style.place(fact);
   if ('key' in fact)

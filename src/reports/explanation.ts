@@ -2,7 +2,7 @@ import { libraryTitle } from '../libraries/titles';
 import type { Chain } from '../model/chain';
 import { message, type Message } from '../model/message';
 import type { Report } from '../model/report';
-import type { Effect } from '../model/worker';
+import type { Effect, Exit } from '../model/worker';
 import type { Cause } from '../records/cause';
 import type { Attempt, Comparison, Sender } from '../records/compare';
 import type { Group } from '../records/explain';
@@ -41,7 +41,8 @@ function atMost(lines: Fact[]): Fact[] {
     : lines;
 }
 
-function payloadLines({ payload, masked }: MaskedRecord, chain?: Chain, { gaps = [] }: Partial<Comparison> = {}): Fact[] {
+function payloadLines({ payload, masked, isLogged }: MaskedRecord, chain?: Chain, { gaps = [] }: Partial<Comparison> = {}): Fact[] {
+  if (isLogged) return [];
   if (payload === undefined) return [phrase('explain.noPayload')];
   const faults = gaps.map(({ field, expected, found, at }) =>
     phrase(found === 'missing' ? 'explain.gap.missing' : 'explain.gap.type', { field, expected, found, at }),
@@ -97,9 +98,9 @@ function frameFact(frame: Frame): Fact {
 }
 
 /** Tries that end alike are told once. */
-function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'causes' | 'frames'>[]): Fact[] {
+function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'causes' | 'frames' | 'thrown'>[]): Fact[] {
   const firsts = attempts.filter((attempt, index) => index === 0 || wholeError(attempt) !== wholeError(attempts[index - 1] ?? attempt));
-  const told = firsts.map(({ number, error, causes = [], frames }, index): Fact[] => {
+  const told = firsts.map(({ number, error, causes = [], frames, thrown }, index): Fact[] => {
     const last = (firsts[index + 1]?.number ?? (attempts.at(-1)?.number ?? 0) + 1) - 1;
     return [
       phrase(last > number ? 'explain.tries' : 'explain.try', { first: number, last, error: oneLine(error) }),
@@ -107,6 +108,7 @@ function attemptLines(attempts: readonly Pick<Attempt, 'number' | 'error' | 'cau
       ...frames
         .slice(0, 3)
         .map((frame, depth) => phrase(depth === 0 ? 'explain.thrownIn' : 'explain.calledBy', { frame: frameFact(frame) })),
+      ...(thrown ? [phrase('explain.thrownIf', { known: Boolean(thrown.condition), condition: thrown.condition ?? '', at: thrown })] : []),
     ];
   });
   return (told.length > MOST_SHOWN ? [...told.slice(0, MOST_SHOWN - 1), ...told.slice(-1)] : told).flat();
@@ -121,13 +123,27 @@ function effectLines({ repeated, attempts }: Comparison): Fact[] {
   return atMost([...repeated.map(line('explain.repeated')), ...once.map(line('explain.ranBefore'))]);
 }
 
+function exitLine(exit: Exit, index: number, { config }: Chain): Phrase {
+  const values = config
+    .filter(({ name }) => exit.env?.includes(name))
+    .flatMap(({ name, deployments = [] }) =>
+      deployments.flatMap(({ deployment, value }) =>
+        value === undefined ? [] : phrase('explain.exit.deployed', { name, value, deployment: { text: deployment } }),
+      ),
+    );
+  const { condition, byDefault = false, env = [] } = exit;
+  const notes = [...(byDefault ? [phrase('explain.exit.byDefault', { names: env })] : []), ...values];
+  return phrase('explain.exit', { n: index + 1, kind: { text: exit.kind }, condition, at: exit, noted: notes.length > 0, notes });
+}
+
 function verdictName({ verdict }: Cause): Message {
   return message('note.verdict', { verdict: verdict.replaceAll('-', '_') });
 }
 
-function verdictBlock({ cause, record }: Group, chain: Chain, report: Report): Block {
+function verdictBlock({ cause, record, comparison }: Group, chain: Chain, report: Report): Block {
   if (!cause) {
-    const says = record.failures.length > 0 ? 'explain.undecided' : 'explain.undecidedNoError';
+    const says =
+      record.failures.length > 0 ? 'explain.undecided' : comparison?.exits?.length ? 'explain.undecidedExits' : 'explain.undecidedNoError';
     return { title: message('explain.noVerdict'), lines: [phrase(says)] };
   }
   const findings = findingsFor(cause.verdict, findingsOf(report, chain.id)).filter(({ severity }) => severity !== 'info');
@@ -142,6 +158,7 @@ function verdictBlock({ cause, record }: Group, chain: Chain, report: Report): B
 }
 
 function summaryOf({ record, count, ids }: Group, libraries: readonly string[]): Fact {
+  if (record.isLogged) return phrase('explain.logged', { n: count });
   const state = message(`explain.state.${record.state}`, { n: record.triesMade ?? 0 });
   const facts = { library: { text: libraries.map(libraryTitle).join(' / ') }, state, n: count, ids: ids.map(short) };
   if (count > 1) return phrase(ids.length > 0 ? 'explain.manyWithIds' : 'explain.many', facts);
@@ -160,7 +177,7 @@ function unmatchedAccount(group: Group): Account {
       { title: message('explain.errors'), lines: attemptLines(attempts) },
       chains.length > 0
         ? { title: message('explain.several', { n: chains.length }), lines: [...chains, phrase('explain.severalHint')] }
-        : { title: message('explain.noChain'), lines: [phrase('explain.noChainHint')] },
+        : { title: message('explain.noChain'), lines: [phrase(record.isLogged ? 'explain.noChainForLog' : 'explain.noChainHint')] },
     ].filter(({ lines }) => lines.length > 0),
   };
 }
@@ -170,6 +187,7 @@ export function accountOf(group: Group, report: Report): Account {
   const { record, comparison } = group;
   const chain = report.chains.find(({ id }) => id === group.chains[0]);
   if (!chain || !comparison) return unmatchedAccount(group);
+  const { exits = [] } = comparison;
   const senders = atMost(comparison.producers.map(senderLine));
   const blocks: Block[] = [
     { title: message('explain.payload'), lines: payloadLines(record, chain, comparison) },
@@ -178,6 +196,7 @@ export function accountOf(group: Group, report: Report): Account {
     { title: message('explain.times'), lines: timeLines(record) },
     { title: message('explain.errors'), lines: attemptLines(comparison.attempts) },
     { title: message('explain.effects'), lines: effectLines(comparison) },
+    { title: message('explain.exits', { n: exits.length }), lines: exits.map((exit, index) => exitLine(exit, index, chain)) },
     verdictBlock(group, chain, report),
   ];
   return { title: chainTitle(chain), summary: summaryOf(group, [chain.library]), blocks: blocks.filter(({ lines }) => lines.length > 0) };

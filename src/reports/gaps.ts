@@ -17,3 +17,9 @@ export function gapsIn(skipped: readonly Skipped[]): Skipped[] {
   const hidesFacts = ['workspace.unreadable', 'workspace.yamlSyntax', 'workspace.yamlTooLarge'];
   return skipped.filter((entry) => isConfigFault(entry) || isUnanalysedSource(entry) || hidesFacts.includes(entry.reason.key));
 }
+
+/** Whether a name of which parts are unknown (`mail-*`) may be this one. */
+export function couldBe(pattern: string, name: string): boolean {
+  const parts = pattern.split('*');
+  return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
+}

@@ -31,11 +31,11 @@ await tickets.add('digest', {}, { repeat: { pattern: '0 8 * * *' } });
   'worker.ts': `import { Worker } from 'bullmq';
 import { db, codeOf, mailer } from './clients';
 async function issue(job) {
-  await mailer.sendMail({ subject: 'Your ticket', html: ticket(codeOf(job.data.id)) });
+  await mailer.sendMail({ subject: 'Your ticket', html: ticket(await codeOf(job.data.id)) });
   await mailer.sendMail({ subject: 'Your receipt', html: receipt(job.data.id) });
 }
 async function refund(job) {
-  await db.query('UPDATE tickets SET refunded = true WHERE id = $1', [codeOf(job.data.id)]);
+  await db.query('UPDATE tickets SET refunded = true WHERE id = $1', [await codeOf(job.data.id)]);
 }
 async function digest() {}
 new Worker('tickets', async (job) => {

@@ -1,4 +1,4 @@
-import { enter, leavesOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import { enter, leavesOf, stringOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape, Library } from '../../libraries/library';
 import { distinct } from '../../model/lists';
@@ -14,6 +14,8 @@ export interface Branch {
   job: string;
   /** The branch, or the table's entry. */
   at: Source;
+  /** Where the job's name is written, for each test that names it. */
+  labels: Source[];
 }
 
 /** How a handler picks the code for a job. */
@@ -149,7 +151,10 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls
   const ranked = byKind(lookUps, path);
   const branches = new Map<string, Branch>();
   for (const { jobs, at } of ranked.flatMap((group) => group.toSorted((a, b) => a.jobs.length - b.jobs.length))) {
-    for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at });
+    for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at, labels: [] });
+  }
+  for (const label of ranked.flat().flatMap(({ labels = [] }) => labels)) {
+    if (label.at) branches.get(stringOf(label) ?? '')?.labels.push(label.at);
   }
   const [main = []] = ranked;
   const otherwise = lookUps.find(

@@ -22,6 +22,8 @@ export interface LookUp {
   path: string;
   kind: 'switch' | 'if' | 'table';
   jobs: string[];
+  /** The values that `jobs` were read from, which know where they are written. */
+  labels?: Values;
   at: Source;
   fn: Fn;
   region?: Region;
@@ -30,6 +32,9 @@ export interface LookUp {
 }
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
+type Labelled = Required<Pick<LookUp, 'jobs' | 'labels'>>;
+const labelled = (labels: Values): Labelled => ({ jobs: stringsIn(labels), labels });
+
 class LookUps {
   /** Each case of a switch asks about the same subject. */
   private readonly paths = new Map<Expr, string | undefined>();
@@ -44,7 +49,7 @@ class LookUps {
   }
 
   /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */
-  compared(test: Expr, holds: boolean): { path: string; jobs: string[] } | undefined {
+  compared(test: Expr, holds: boolean): ({ path: string } & Labelled) | undefined {
     const { flow, frame } = this;
     if (test.kind === 'unary' && test.operator === '!') return this.compared(test.operand, !holds);
     if (
@@ -57,20 +62,20 @@ class LookUps {
       const path = this.pathOf(test.args[0]);
       return path === undefined
         ? undefined
-        : { path, jobs: stringsIn(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
+        : { path, ...labelled(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
     }
     if (test.kind !== 'binary') return undefined;
     if (test.operator === '||' || test.operator === '&&') {
       const [left, right] = [this.compared(test.left, holds), this.compared(test.right, holds)];
       if ((test.operator === '&&') === holds) return left ?? right;
-      return left && left.path === right?.path ? { path: left.path, jobs: [...left.jobs, ...right.jobs] } : undefined;
+      return left && left.path === right?.path ? { path: left.path, ...labelled([...left.labels, ...right.labels]) } : undefined;
     }
     if (!/^[=!]==?$/.test(test.operator) || test.operator.startsWith('=') !== holds) return undefined;
     const [path, other] =
       [[this.pathOf(test.left), test.right] as const, [this.pathOf(test.right), test.left] as const].find(
         ([found]) => found !== undefined,
       ) ?? [];
-    return path === undefined || !other ? undefined : { path, jobs: stringsIn(evaluate(flow, other, frame)) };
+    return path === undefined || !other ? undefined : { path, ...labelled(evaluate(flow, other, frame)) };
   }
 
   private inRegion(region: Region): LookUp[] {
@@ -85,7 +90,7 @@ class LookUps {
               ...base,
               path,
               kind: 'switch',
-              jobs: region.tests.flatMap((test) => stringsIn(evaluate(flow, test, frame))),
+              ...labelled(region.tests.flatMap((test) => evaluate(flow, test, frame))),
             },
           ];
     }
@@ -112,7 +117,7 @@ class LookUps {
           .flatMap((value) => slotsOf(flow, value, frame))
           .flatMap((slot): LookUp[] => {
             const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
-            return isCode ? [{ path, kind: 'table', jobs: stringsIn([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+            return isCode ? [{ path, kind: 'table', ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
           });
   }
 
@@ -136,7 +141,7 @@ class LookUps {
           name === undefined ? [] : inPattern(value, path ? `${path}.${name}` : name),
         );
       const options = pattern.kind === 'call' && pattern.name === 'union' ? pattern.args : [pattern];
-      return [{ ...base, path, jobs: options.flatMap((option) => stringsIn(evaluate(flow, option, parent))) }];
+      return [{ ...base, path, ...labelled(options.flatMap((option) => evaluate(flow, option, parent))) }];
     };
     return call.name === 'with'
       ? call.args.slice(0, -1).flatMap((pattern) => inPattern(pattern, subject))

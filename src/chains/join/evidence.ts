@@ -1,9 +1,12 @@
 import { isSubstantial, patternOf, type ApiValue, type Trail } from '../../flow';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { EvidenceStep } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import { placeOf } from '../../syntax/place';
+import { placeKey } from '../order';
 import { quoteOf } from '../quote';
+import type { JobHandler } from '../sites/consumers';
 import { placeAt, placeOfCall } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Found } from '../sites/sites';
@@ -47,4 +50,9 @@ export function evidenceOf(
       { ...site.annotation, text: message('links.evidence.annotation', { name: job === null ? queue.text : `${queue.text}/${job}` }) },
     ];
   return [...steps, ...nameSteps(site.spec.queue, queue.text, 'queue'), ...(job === null ? [] : nameSteps(jobTerm, job, 'job'))];
+}
+
+/** Where a worker's dispatch spells the name of its branch's job. */
+export function labelSteps({ job = '', labels = [] }: JobHandler): EvidenceStep[] {
+  return uniqueBy(labels.map(placeAt), placeKey).map((place) => ({ ...place, text: message('links.evidence.job', { name: job }) }));
 }

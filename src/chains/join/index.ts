@@ -17,7 +17,7 @@ import { placeOfCall } from '../sites/placing';
 import { accessOf, flagsOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess } from './doubt';
 import type { Endpoint } from './endpoints';
-import { evidenceOf } from './evidence';
+import { evidenceOf, labelSteps } from './evidence';
 import { formerIdsOf } from './former-ids';
 import { join, type Channel, type ConsumerEndpoint, type ProducerEndpoint } from './join';
 
@@ -142,7 +142,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
     prefix: prefixOf(end),
     flags: flagsOf(flow, site),
     onFailure: onFailure.length > 0 ? onFailure : undefined,
-    evidence: evidenceOf(end),
+    evidence: [...evidenceOf(end), ...labelSteps(work)],
     guess: consumerGuess(site, work) ?? end.bound?.guess,
   };
 }

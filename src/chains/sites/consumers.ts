@@ -22,6 +22,7 @@ export interface JobHandler {
   handler: Handler;
   /** Where the jump lands: the job's branch, or the function that the dispatch picked. Absent where it is the handler. */
   branch?: Source;
+  labels?: readonly Source[];
   picked?: Pick<Handler, 'callee' | 'frame'>;
   isRest?: boolean;
 }
@@ -75,10 +76,10 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
     handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
       (handler) => runOfSame(whole, handler) ?? [],
     )[0] ?? whole;
-  const workFor = ({ job, at }: Dispatch['branches'][number]): JobHandler => {
+  const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler => {
     const handler = runFor(job);
     const run = picked && pickedRun(flow, handler.frame, picked);
-    return run ? { job, handler, picked: behindWrappers(flow, run, registration) } : { job, handler, branch: at };
+    return run ? { job, labels, handler, picked: behindWrappers(flow, run, registration) } : { job, labels, handler, branch: at };
   };
   const memory = memoryOf(flow, whole.callee.fn, 'works');
   const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, picked]);

@@ -21,11 +21,16 @@ export async function recordsAtHand(): Promise<Input> {
     clipboard: () => vscode.env.clipboard.readText(),
   };
   let refusal: RecordError | undefined;
+  let logged: Input | undefined;
   for (const [source, read] of Object.entries(sources)) {
     const text = await read();
     if (!text?.trim()) continue;
     try {
-      return { ...readRecords(text), source: message('explain.source', { source, name }) };
+      const input = { ...readRecords(text), source: message('explain.source', { source, name }) };
+      if (!input.records[0]?.isLogged) return input;
+      // A stored job says more than its error does, so one further on is preferred.
+      if (source === 'selection' && input.records[0].failures[0]?.stack) return input;
+      logged ??= input;
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
       const told = new RecordError(message('explain.refused', { source, name, reason: error.reason }));
@@ -35,5 +40,6 @@ export async function recordsAtHand(): Promise<Input> {
       if (isMeant || error.reason.key === 'record.unknownShape') refusal ??= told;
     }
   }
+  if (logged && !refusal) return logged;
   throw refusal ?? new RecordError(message('explain.nothingAtHand'));
 }

@@ -7,7 +7,7 @@ import { facts, firstFew, type Voice } from '../../reports/outline/row';
 import { matchesText } from '../../reports/outline/search';
 import { escapeTerminal } from '../../reports/wording/escape';
 
-const LONGEST_TITLE = 30;
+const LONGEST_TITLE = 24;
 
 /** The map as cards. A filter keeps the jobs that match, and their neighbours to show where they stand. */
 export function mapView(report: Report | undefined, filter: string, voice: Voice, language: string): MapView {

@@ -10,6 +10,8 @@ import { retry } from './retry';
 import { ruleHelp } from './rule-help';
 import { review } from './review';
 import { map } from './map';
+import { mcp } from './mcp';
+import { names } from './names';
 import { rules } from './rules';
 import { worker } from './worker';
 import { workspace } from './workspace';
@@ -27,6 +29,8 @@ export const messages = {
   ...ruleHelp,
   ...review,
   ...map,
+  ...mcp,
+  ...names,
   ...rules,
   ...worker,
   ...workspace,

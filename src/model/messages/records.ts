@@ -34,15 +34,15 @@ export const records = {
 
   'explain.cli.about': { en: 'hold job records against the code, and suggest a verdict', 'zh-CN': '将任务记录与代码对照，并给出建议结论' },
   'explain.cli.file': {
-    en: 'one record, an array or JSON Lines; - is standard input',
-    'zh-CN': '单条记录、数组或 JSON Lines；- 表示标准输入',
+    en: 'one record, an array, JSON Lines, or a stack trace or log line; - is standard input',
+    'zh-CN': '单条记录、数组、JSON Lines，或堆栈、日志行；- 表示标准输入',
   },
   'explain.cli.chain': { en: 'the chain to take where a record fits several', 'zh-CN': '记录符合多条链路时，选用此链路' },
   'explain.tab': { en: 'Job Record', 'zh-CN': '任务记录' },
   'explain.working': { en: 'Explaining the job record', 'zh-CN': '正在解读任务记录' },
   'explain.nothingAtHand': {
-    en: 'There is no job record in the selection, the open file or the clipboard. Copy a job as JSON and run the command again.',
-    'zh-CN': '选区、当前文件和剪贴板中都没有任务记录。请以 JSON 格式复制任务后重新运行此命令。',
+    en: 'There is no job record in the selection, the open file or the clipboard. Copy a job as JSON, or its stack trace, and run the command again.',
+    'zh-CN': '选区、当前文件和剪贴板中都没有任务记录。请复制任务的 JSON 或其堆栈后重新运行此命令。',
   },
   'explain.source': {
     en: '{source, select, selection {From the selection in {name}} file {From {name}} other {From the clipboard}}',
@@ -150,6 +150,33 @@ export const records = {
   'explain.thrownIn': { en: '↳ in {frame}', 'zh-CN': '↳ 位于 {frame}' },
   'explain.calledBy': { en: '↳ called by {frame}', 'zh-CN': '↳ 调用方 {frame}' },
   'explain.compiled': { en: '{name} (built from {path}; the line is unknown)', 'zh-CN': '{name}（由 {path} 构建而来，行号未知）' },
+  'explain.thrownIf': {
+    en: '↳ thrown at {at}{known, select, yes { if {condition}} other {}}',
+    'zh-CN': '↳ {known, select, yes {当 {condition} 时} other {}}在 {at} 抛出',
+  },
+  'explain.exits': {
+    en: 'It can complete without its effect in {n, plural, one {one way} other {# ways, the likeliest first}}',
+    'zh-CN': '它有 {n} 种不产生副作用就完成的情形（按可能性排序）',
+  },
+  'explain.exit': {
+    en: '{n}. {kind, select, failure {{condition} fails, and the error goes no further} other {{condition}}} ({at}){noted, select, yes {: {notes}} other {}}',
+    'zh-CN':
+      '{n}. {kind, select, failure {{condition} 失败，且错误没有继续抛出} other {{condition}}}（{at}）{noted, select, yes {：{notes}} other {}}',
+  },
+  'explain.exit.byDefault': { en: 'it holds while {names} is unset', 'zh-CN': '未设置 {names} 时即成立' },
+  'explain.exit.deployed': { en: '{name} is {value} in {deployment}', 'zh-CN': '{deployment} 中 {name} 为 {value}' },
+  'explain.undecidedExits': {
+    en: 'The record does not say which way it went. If the effect is missing, check them in that order.',
+    'zh-CN': '记录没有说明属于哪种情形。如果副作用没有发生，请按上述顺序排查。',
+  },
+  'explain.logged': {
+    en: '{n, plural, one {An error} other {# errors that are alike,}} from a log, matched by frames, text and names.',
+    'zh-CN': '日志中的 {n} 条错误，依据堆栈帧、文本和名称匹配。',
+  },
+  'explain.noChainForLog': {
+    en: 'No worker runs its frames or throws its text, and it names no queue or job. Give the whole stack trace, or the stored job.',
+    'zh-CN': '没有 worker 执行这些堆栈帧或抛出该文本，其中也没有队列名或任务名。请提供完整的堆栈，或任务记录。',
+  },
   'explain.effects': { en: 'Effects before the error', 'zh-CN': '出错之前的副作用' },
   'explain.repeated': {
     en: '{call} {does} before the error, so it ran again on a retry.',
@@ -189,12 +216,16 @@ export const records = {
     'zh-CN': '地址由未设置的值拼成。请检查 worker 进程中的 {names}。',
   },
   'explain.cause.credential': {
-    en: "A service refused the worker's login. Check {names} in the worker's process.",
-    'zh-CN': '有服务拒绝了 worker 的登录。请检查 worker 进程中的 {names}。',
+    en: "A service refused the worker's login. Check {n, plural, =0 {its credentials} other {{names}}} in the worker's process.",
+    'zh-CN': '有服务拒绝了 worker 的登录。请检查 worker 进程中的{n, plural, =0 {凭据} other { {names}}}。',
   },
   'explain.cause.unshared-file': {
     en: 'The worker does not find a file, and the request writes {names} to its own disk. Share the volume, or use a common store.',
     'zh-CN': 'worker 找不到文件，而请求将 {names} 写在自己的磁盘上。请共享挂载卷，或改用公共存储。',
+  },
+  'explain.cause.file-in-payload': {
+    en: "The worker does not find the file that the payload's {names} names. It may be on the producer's disk only, or be removed already. Share the volume, or use a common store.",
+    'zh-CN': 'worker 找不到载荷中 {names} 所指的文件。它可能只在生产者的磁盘上，或已被删除。请共享挂载卷，或改用公共存储。',
   },
   'explain.cause.switched-off': {
     en: "The work is skipped unless {names} is set. Check it in the worker's process.",

@@ -1,7 +1,7 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Card, CardGroup } from './protocol';
 
-export const CARD = { width: 236, height: 62 };
+export const CARD = { width: 256, height: 62 };
 const GAP = { x: 56, y: 14, group: 36 };
 const HEADING = 32;
 

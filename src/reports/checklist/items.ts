@@ -4,6 +4,7 @@ import { wasKnownAs } from '../../model/former-ids';
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
+import { couldBe } from '../gaps';
 import { guessedEnds } from '../wording/guess';
 import type { ChecklistInput, Item } from './build';
 import { differences } from './differences';
@@ -64,10 +65,4 @@ export function leftOpen({ chain, report, change }: Subject, { openNotes }: Chec
     ...(opaque.length > 0 ? [phrase('checklist.open.payload', { places: opaque })] : []),
     ...notes.map(({ title, file }) => phrase('checklist.open.note', { title: { text: title }, at: { file, line: 1 } })),
   ];
-}
-
-/** Whether a name of which parts are unknown (`mail-*`) may be this one. */
-function couldBe(pattern: string, name: string): boolean {
-  const parts = pattern.split('*');
-  return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
 }

@@ -40,8 +40,8 @@ export function past<T extends Place>(place: T): T {
 
 export interface Wording {
   translate: Translate;
-  /** What a link to this workspace file starts with: a relative path, or an address. */
-  linkTo(file: string): string;
+  /** What a link to this workspace file starts with: a relative path, or an address. Without it, a place is plain text. */
+  linkTo?(file: string): string;
   /** How a link reads. The default is the whole path. */
   linkText?(place: Place): string;
 }
@@ -64,7 +64,7 @@ export function markdownOf(fact: Fact, wording: Wording): string {
   if ('file' in fact && fact.isPast)
     return wording.translate(message('review.was', { at: escapeMarkdown((wording.linkText ?? placeText)(fact)) }));
   if ('each' in fact) return wording.translate(message('checklist.list', { items: fact.each.map((item) => markdownOf(item, wording)) }));
-  if ('file' in fact) return `[${escapeMarkdown((wording.linkText ?? placeText)(fact))}](${wording.linkTo(fact.file)}#L${fact.line})`;
+  if ('file' in fact) return linkOf(fact, wording);
   if ('all' in fact) return fact.all.map((place) => markdownOf(place, wording)).join(', ');
   if ('key' in fact) return messageMarkdown(wording.translate(fact));
   if ('text' in fact) return escapeMarkdown(fact.text);
@@ -72,6 +72,10 @@ export function markdownOf(fact: Fact, wording: Wording): string {
     ([name, value]) => [name, typeof value === 'number' ? value : markdownOf(value, wording)] as const,
   );
   return wording.translate(message(fact.says, Object.fromEntries(values)));
+}
+
+function linkOf(place: Place, { linkTo, linkText = placeText }: Wording): string {
+  return linkTo ? `[${escapeMarkdown(linkText(place))}](${linkTo(place.file)}#L${place.line})` : codeSpan(linkText(place));
 }
 
 /** The facts without line numbers: the same in every language, and after the code has moved within its file. */

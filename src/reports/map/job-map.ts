@@ -2,6 +2,7 @@ import { compareText } from '../../chains/order';
 import type { Chain } from '../../model/chain';
 import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { Report } from '../../model/report';
+import type { Effect } from '../../model/worker';
 import { tellingEffects } from '../digest/steps';
 import { missingEnd } from '../outline/chain-rows';
 import { firstFew, type Voice } from '../outline/row';
@@ -41,6 +42,8 @@ export interface JobGroup {
   links: MappedLink[];
 }
 
+/** What a customer sees comes first, where a card has room for little. */
+const rankOf = ({ kind }: Effect): number => (kind === 'email' || kind === 'payment' ? 0 : kind === 'cache' ? 2 : 1);
 const sorted = (texts: readonly string[]): string[] => distinct(texts).sort(compareText);
 
 function mapped(chain: Chain, isFedByJob: boolean, voice: Voice): MappedJob {
@@ -59,7 +62,7 @@ function mapped(chain: Chain, isFedByJob: boolean, voice: Voice): MappedJob {
     callers: starts.length > 0 || isFedByJob ? [] : sorted(chain.producers.map(({ name, file }) => name ?? file)),
     runsIn: sorted(processNames(chain)),
     tries: sorted(chain.producers.map(({ retry }) => say(triesOver(retry)))),
-    does: sorted(effects.map((effect) => say(effectPhrase(effect)))),
+    does: effects.sort((a, b) => rankOf(a) - rankOf(b) || compareText(a.kind, b.kind)).map((effect) => say(effectPhrase(effect))),
     doubts: [missingEnd(chain, voice), guessedEnds(chain).length > 0 && t('map.guessed')].flatMap((doubt) => doubt || []),
   };
 }
