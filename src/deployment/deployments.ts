@@ -20,11 +20,14 @@ import { wranglerDeployments } from './wrangler';
 const CHORE =
   /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
 
-/** Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment. */
+/**
+ * Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment, and `unclear` the
+ * packages with a way to start that is not understood.
+ */
 export function deploymentsOf(
   workspace: Workspace,
   functions: readonly CloudFunction[] = lambdaFunctions(workspace),
-): { deployments: Deployment[]; standalone: Service[] } {
+): { deployments: Deployment[]; standalone: Service[]; unclear: ReadonlySet<string> } {
   const projects = new Projects(workspace);
   const containers = new Containers(projects);
   const deployments = [
@@ -36,7 +39,11 @@ export function deploymentsOf(
     ...templates(functions),
     ...wranglerDeployments(workspace),
   ];
-  return { deployments, standalone: scripts(projects) };
+  return {
+    deployments,
+    standalone: [...scripts(projects), ...triggerProjects(projects)],
+    unclear: new Set(projects.packages.filter((folder) => startsUnknown(projects, folder))),
+  };
 }
 
 /** A process whose variables come from wherever it is run. */
@@ -120,4 +127,23 @@ function scripts(projects: Projects): Service[] {
   const best = new Map<string, Service>();
   for (const { entry, service } of ranked.sort((a, b) => a.rank - b.rank)) remember(best, entry, () => service);
   return [...best.values()];
+}
+
+/** Trigger.dev runs a project's tasks on its own machines, with or without a script that deploys them. */
+function triggerProjects(projects: Projects): Service[] {
+  return projects.packages.flatMap((folder) =>
+    projects
+      .triggerTasks(folder)
+      .map((entry) => ({ ...hosted('trigger.dev', 'script', { file: entry.file, line: 1, column: 1 }), entries: [entry] })),
+  );
+}
+
+/** Whether a script that serves, or one named `start`, runs something that cannot be found. */
+function startsUnknown(projects: Projects, folder: string): boolean {
+  return Object.keys(fieldsOf(projects.json(folder).scripts))
+    .filter((name) => !CHORE.test(name))
+    .some((name) => {
+      const { entries, runsUnknown } = new Launch(projects, false).script(quoted(['npm', 'run', name]), folder);
+      return runsUnknown || (name === 'start' && entries.length === 0);
+    });
 }

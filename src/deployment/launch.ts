@@ -19,7 +19,7 @@ const FRAMEWORKS = new Map([
   ['remix-serve', 'remix'],
   ['react-router', 'remix'],
   ['react-router-serve', 'remix'],
-  ['vite', 'sveltekit'],
+
   ['astro', 'astro'],
 ]);
 const MAX_COMMANDS = 2000;
@@ -32,6 +32,8 @@ export class Launch {
   readonly sets = new Map<string, string | undefined>();
   /** Whether it loads variables from somewhere else, as `dotenv -e` does. */
   loadsEnv = false;
+  /** Whether it runs a script that could not be found, which may load anything. */
+  runsUnknown = false;
   private readonly seen = new Set<string>();
   private depth = 0;
 
@@ -87,6 +89,8 @@ export class Launch {
     else if (program === 'nest' && args[0] === 'start') {
       const line = commandLine(args.slice(1), /^(-[cpbe]|--(entryFile|config|path|builder|exec|env-file))$/);
       this.entries.push(...this.projects.nest(this.projects.packageAt(cwd), line.operands[0], optionValues(line, '--entryFile')[0]));
+    } else if (/^(vite|vinxi|nitro|adonis)$/.test(program)) {
+      if (args[0] !== 'build') this.entries.push(...this.projects.builtByFramework(this.projects.packageAt(cwd)));
     } else if (program === 'graphile-worker') this.entries.push(...this.projects.tasks(cwd));
     else if (framework) {
       if (!/^(build|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? ''))
@@ -121,9 +125,15 @@ export class Launch {
       const preloads = optionValues(line, '-r', '--require', '--import').flatMap((preload) =>
         this.projects.entryAt([joinPath(cwd, preload)]),
       );
+      const located = this.located(path, cwd);
+      // A framework's build output is not in the workspace, and a server of the project's own imports that output.
+      const built = this.projects.builtByFramework(this.projects.packageAt(cwd));
+      const isServer = located.length === 0 || /(^|\/)(server|ace|index|app)(\.\w+)?$/.test(path);
+      const beside = [...preloads.map((entry) => entry.file), ...(isServer ? built.flatMap((entry) => entry.beside) : [])];
       this.entries.push(
-        ...this.located(path, cwd).map(({ file, beside }) => ({ file, beside: [...beside, ...preloads.map((entry) => entry.file)] })),
+        ...(located.length > 0 ? located : built).map((entry) => ({ file: entry.file, beside: [...entry.beside, ...beside] })),
       );
+      this.runsUnknown ||= located.length + built.length === 0;
     }
   }
 

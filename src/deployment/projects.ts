@@ -1,3 +1,4 @@
+import { codeIn } from '../index/code';
 import { isSource } from '../workspace/file-kinds';
 import { fieldsOf, parseFields, stringOf, type Fields } from '../workspace/json';
 import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
@@ -13,11 +14,23 @@ export interface Entry {
 
 const ROUTED: Record<string, RegExp> = {
   next: /^(src\/)?((instrumentation|middleware|proxy)\.\w+$|pages\/|app\/(.*\/)?(route|page|layout|template|default)\.\w+$)/,
-  nuxt: /^server\/(api|routes|middleware|plugins|tasks)\//,
-  remix: /^app\/(entry\.server\.|root\.|routes\/)/,
-  sveltekit: /^src\/(hooks\.server\.|routes\/(.*\/)?\+)/,
+  nuxt: /^server\/(api|routes|middleware|plugins|tasks|utils)\//,
+  remix: /^app\/(entry\.server\.|root\.|routes\.|routes\/)/,
+  adonis: /^(bin\/(server|console)\.|server\.|adonisrc\.|(start|providers|commands|config|app)\/)/,
+  tanstack: /^(src|app)\/(server\.|start\.|router\.|routes\/)/,
+  sveltekit: /^src\/(hooks\.server\.|instrumentation\.server\.|routes\/(.*\/)?\+)/,
   astro: /^src\/(middleware\.|pages\/)/,
 };
+
+/** The packages by which a project is known to be built by a framework, whose output is then what its commands start. */
+const BUILT_BY: readonly [name: RegExp, framework: string][] = [
+  [/^(@react-router\/\w+|react-router|@remix-run\/\w+)$/, 'remix'],
+  [/^(nuxt|nitropack|nitro)$/, 'nuxt'],
+  [/^@sveltejs\/kit$/, 'sveltekit'],
+  [/^astro$/, 'astro'],
+  [/^@adonisjs\/core$/, 'adonis'],
+  [/^@tanstack\/(react-)?start$/, 'tanstack'],
+];
 
 const jsonOf = perText((text) => parseFields(text));
 
@@ -81,6 +94,25 @@ export class Projects {
       const file = files.find((path) => /^(instrumentation|hooks\.server|entry\.server)\./.test(nameOf(path))) ?? files[0];
       return file === undefined ? [] : [{ file, beside: files }];
     });
+  }
+
+  /** What the framework that builds a package loads by convention. */
+  builtByFramework(folder: string): Entry[] {
+    const { dependencies, devDependencies } = this.json(folder);
+    const names = Object.keys({ ...fieldsOf(dependencies), ...fieldsOf(devDependencies) });
+    return BUILT_BY.filter(([name]) => names.some((one) => name.test(one))).flatMap(([, framework]) => this.routed(framework, folder));
+  }
+
+  /** Trigger.dev's own build loads every file of the folders that its config names, or else of those called `trigger`. */
+  triggerTasks(folder: string): Entry[] {
+    const config = this.workspace.sourceOf(joinPath(folder, 'trigger.config'));
+    const list = config === undefined ? undefined : /\bdirs\s*:\s*\[([^\]]*)/.exec(codeIn(this.workspace, config))?.[1];
+    const folders = Array.from(list?.matchAll(/['"`]([^'"`*]+)/g) ?? [], ([, path = '']) => joinPath(folder, path));
+    const isTask = (file: string): boolean =>
+      folders.length > 0
+        ? folders.some((one) => isWithin(one, file))
+        : isWithin(folder, file) && /(^|\/)trigger\//.test(below(folder, file));
+    return config === undefined ? [] : [{ file: config, beside: this.workspace.sourceFiles().filter(isTask) }];
   }
 
   /** Graphile Worker's command loads every file of `tasks/`. */

@@ -6,8 +6,8 @@ export interface EffectSource {
   packages: RegExp;
   /** Narrows the access path, where a package does several things. */
   at?: RegExp;
-  /** How the callee is written, for a client that arrives by a way that is not followed. */
-  spelled?: RegExp;
+  /** Any other call of these packages that is waited for is of this kind too. */
+  servesAll?: boolean;
   writes?: RegExp;
   reads?: RegExp;
   /** The statement tells whether it writes. */
@@ -26,8 +26,7 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     packages: from('@prisma/client \\.prisma @prisma/extension-\\w+ nestjs-prisma'),
-    spelled:
-      /\b(_?prisma\w*|tx|trx|db)\.(model\.)?(\w+\.(find(Many|First|Unique)\w*|create\w*|update\w*|upsert|delete\w*|count)|\$\w+Raw\w*)$/,
+
     writes: /^(create|update|upsert|delete|\$executeRaw)/,
     reads: /^(find(Many|First|Unique)|count$|aggregate$|groupBy$)/,
     sql: /^\$queryRaw/,
@@ -37,16 +36,16 @@ const DATABASES: readonly EffectSource[] = [
     packages: from(
       'pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client',
     ),
-    spelled: /\b(db|pool|pg|pgClient|pgPool|database|tx|trx|txn|tnx|transaction|executor|helpers)\.query$/,
+
     sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
   },
-  { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /./ },
+  { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /^/ },
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
     kind: 'database',
     packages: from('knex objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
-    spelled: /\b(db|trx|tx|knex)\.(insertInto|updateTable|deleteFrom|selectFrom|insert|update|delete|select)\(/,
+    servesAll: true,
     writes:
       /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf('select selectFrom first query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc'),
@@ -54,6 +53,7 @@ const DATABASES: readonly EffectSource[] = [
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },
   {
     kind: 'database',
+    servesAll: true,
     packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb'),
     writes: oneOf(
       'create(WithCtx)? bulk(Create|Write) insert\\w* save\\w* update\\w* upsert destroy\\w* delete\\w* remove soft(Delete|Remove) restore increment decrement replaceOne findOrCreate find(One|ById)And\\w+',
@@ -63,9 +63,9 @@ const DATABASES: readonly EffectSource[] = [
   },
   {
     kind: 'database',
-    packages: from('@clickhouse/client cassandra-driver'),
+    packages: from('@clickhouse/client(-web)? cassandra-driver neo4j-driver @google-cloud/bigquery snowflake-sdk duckdb @duckdb/node-api'),
     writes: oneOf('insert command exec'),
-    sql: oneOf('query execute'),
+    sql: oneOf('query execute run'),
   },
   {
     kind: 'database',
@@ -74,11 +74,33 @@ const DATABASES: readonly EffectSource[] = [
     ),
     writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert)/i,
     reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
+    servesAll: true,
+  },
+  {
+    kind: 'database',
+    packages: from('aws-sdk'),
+    at: /DynamoDB/,
+    writes: /^(put|update|delete|batchWrite|transactWrite)/,
+    reads: /^(get|query|scan|batchGet)/,
+  },
+  {
+    kind: 'database',
+    packages: from('firebase-admin firebase'),
+    at: /[fF]irestore/,
+    writes: oneOf('set add create update delete commit'),
+    reads: /^get$/,
+  },
+  {
+    kind: 'database',
+    packages: from(
+      '@adonisjs/lucid @typegoose/typegoose dynamoose electrodb dynamodb-toolbox bookshelf mongoist @pinecone-database/pinecone @qdrant/js-client-rest',
+    ),
+    servesAll: true,
   },
 ];
 
 const MAIL: readonly EffectSource[] = [
-  { kind: 'email', once: 'message', packages: from('nodemailer @nestjs-modules/mailer'), spelled: /\.sendMail$/, writes: /^sendMail$/ },
+  { kind: 'email', once: 'message', packages: from('nodemailer @nestjs-modules/mailer'), writes: /^sendMail$/ },
   {
     kind: 'email',
     once: 'message',
@@ -110,7 +132,7 @@ const PAYMENTS: readonly EffectSource[] = [
     kind: 'payment',
     once: 'payment',
     packages: from('stripe'),
-    spelled: /\bstripe\w*\.(\w+\.)+\w+$/i,
+
     writes: /./,
     at: /\.((charges|paymentIntents|refunds|transfers|payouts|invoiceItems|invoices|subscriptions|creditNotes|topups|meterEvents)\.create|invoices\.pay|createUsageRecord|createBalanceTransaction)$/,
   },
@@ -125,6 +147,7 @@ const PAYMENTS: readonly EffectSource[] = [
     packages: from('stripe @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'),
     writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
     reads: /^(retrieve|list|search|get)/,
+    servesAll: true,
   },
 ];
 
@@ -150,7 +173,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   {
     kind: 'cache',
     packages: from('ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv memcached keyv cache-manager @nestjs/cache-manager'),
-    spelled: /\bredis(Client)?\.\w+$/,
+    servesAll: true,
     writes:
       /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
     reads: /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|ttl)$/i,
@@ -160,6 +183,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from('@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary'),
     writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
     reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
+    servesAll: true,
   },
   { kind: 'storage', packages: from('aws-sdk'), at: /\bS3\b/, writes: /^(put|upload|delete|copy)/, reads: /^(getObject|head|list)/ },
   {
@@ -174,25 +198,64 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   { kind: 'http', packages: from('global'), at: /^(globalThis\.)?fetch$/, reads: /./ },
   {
     kind: 'http',
-    packages: from('axios @nestjs/axios got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?'),
+    packages: from(
+      'axios @nestjs/axios gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?',
+    ),
     at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise))/,
     writes: oneOf('post put patch delete'),
-    reads: /./,
+    reads: /^/,
   },
   {
     kind: 'http',
     packages: from(
-      'openai @anthropic-ai/sdk @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend',
+      'openai @anthropic-ai/sdk @google/(genai|generative-ai) @mistralai/mistralai cohere-ai groq-sdk replicate @gitbeaker/\\w+ @microsoft/microsoft-graph-client jsforce intercom-client airtable plaid @workos-inc/node @clerk/backend auth0 svix @googleapis/\\w+ @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend',
     ),
     at: /\)\./,
     writes: REST_WRITES,
     reads: REST_READS,
+    servesAll: true,
+  },
+  {
+    kind: 'http',
+    packages: from('@trpc/client @apollo/client graphql-request urql @urql/core'),
+    writes: /^mutat(e|ion)$/,
+    reads: oneOf('query request rawRequest'),
+  },
+  { kind: 'http', packages: from('hono/client openapi-fetch'), writes: /^\$?(post|put|patch|delete)$/i, reads: /^\$?get$/i },
+  { kind: 'http', packages: from('posthog-node @segment/analytics-node analytics-node mixpanel'), writes: oneOf('capture track identify') },
+  { kind: 'http', packages: from('dns'), reads: /^(resolve|lookup|reverse)/ },
+  {
+    kind: 'email',
+    once: 'message',
+    packages: from('@adonisjs/mail @azure/communication-email'),
+    writes: oneOf('send sendLater beginSend'),
   },
   { kind: 'http', packages: from('algoliasearch'), writes: /^(save|partialUpdate|delete|replaceAll)Object/, reads: /^(search|getObject)/ },
   { kind: 'http', packages: from('@google-cloud/pubsub pusher'), writes: /^(publish|trigger)/ },
   { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
   { kind: 'http', packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'), writes: /^(Publish|Invoke|PutEvents)\w*Command$/ },
+  { kind: 'http', packages: from('@aws-sdk/client-(?!sqs|s3|dynamodb)[\\w-]+'), servesAll: true },
 ];
+
+export const WAITS: readonly { packages: RegExp; at: RegExp }[] = [
+  { packages: from('@trigger\\.dev/sdk'), at: /^wait\.(for|until|forToken)$/ },
+  { packages: from('@temporalio/workflow'), at: /^(sleep|condition)$/ },
+];
+
+/** Packages whose calls act on nothing outside the process, or only through the functions that they are given. */
+export const COMPUTING_PACKAGES = from(`
+  assert async_hooks buffer crypto events module os path perf_hooks process punycode querystring readline stream string_decoder timers url util v8 vm zlib
+  lodash([.-]\\w+)? underscore ramda remeda radash es-toolkit effect neverthrow fp-ts rxjs immer immutable ts-pattern async bluebird p-[\\w-]+ async-[\\w-]+
+  promise-retry exponential-backoff delay deepmerge fast-deep-equal (tiny-)?invariant reflect-metadata tslib (quick-)?lru(-cache)? node-cache memoizee dataloader
+  date-fns(-tz)? @date-fns/\\w+ dayjs moment(-timezone)? luxon ms pretty-(ms|bytes) bytes cron-parser rrule
+  zod joi @hapi/\\w+ yup ajv(-\\w+)? valibot superstruct @sinclair/typebox class-(validator|transformer) validator http-errors http-status(-codes)? libphonenumber-js
+  uuid nanoid ulid cuid @paralleldrive/cuid2 bson bcrypt(js)? argon2 jsonwebtoken jose crypto-js md5 object-hash
+  big\\.js bignumber\\.js decimal\\.js mathjs semver slugify @sindresorhus/\\w+ change-case pluralize qs query-string mime(-types)? file-type chalk he iconv-lite
+  (js-)?yaml json5 superjson papaparse csv(-\\w+)? fast-csv @fast-csv/\\w+ @?json2csv(/\\w+)? xml2js fast-xml-parser jszip pako
+  cheerio jsdom (isomorphic-)?dompurify sanitize-html html-to-text turndown marked markdown-it(-\\w+)? prosemirror-\\w+ @tiptap/[\\w-]+ yjs y-\\w+
+  handlebars mustache ejs pug liquidjs mjml juice react(-dom)? @react-email/\\w+ i18next @lingui/\\w+
+  dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
+`);
 
 /** Services that are often called with a bare HTTP client. */
 export const KNOWN_HOSTS: readonly { host: RegExp; effect: { kind: EffectKind; writes: true; once: 'message' | 'payment' } }[] = [
@@ -204,5 +267,5 @@ export const KNOWN_HOSTS: readonly { host: RegExp; effect: { kind: EffectKind; w
     host: /hooks\.slack\.com|chat\.postMessage|api\.twilio\.com|api\.telegram\.org|discord\.com\/api\/webhooks/,
     effect: { kind: 'http', writes: true, once: 'message' },
   },
-  { host: /\/(charges|payment_intents|refunds|payouts)['"`\s]/, effect: { kind: 'payment', writes: true, once: 'payment' } },
+  { host: /\/(charges|payment_intents|refunds|payouts)$/, effect: { kind: 'payment', writes: true, once: 'payment' } },
 ];

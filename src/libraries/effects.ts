@@ -1,16 +1,27 @@
+import { changesSomething, grantsPrivilege, onlyAsks } from '../heuristics/effect-words';
+import type { Guess } from '../model/guess';
 import type { EffectKind } from '../model/worker';
-import { EFFECT_SOURCES, KNOWN_HOSTS, type EffectSource } from './effects-catalogue';
+import { COMPUTING_PACKAGES, EFFECT_SOURCES, KNOWN_HOSTS, WAITS, type EffectSource } from './effects-catalogue';
 
 /** A call as the catalogue sees it. */
 export interface EffectCall {
-  /** Absent where the receiver could not be followed. */
-  package?: string;
-  /** The access path from the package's import, or else the callee as it is written. */
+  package: string;
+  /** The access path from the package's import. */
   path: string;
   /** The methods that are chained in this expression, first to last, and an AWS command that is sent. */
   names: readonly string[];
-  /** The code of the arguments, and what the first is known to be. */
-  text(): string;
+  /** The public names on the way to the callee: a model's is among them. */
+  receiver: readonly string[];
+  /** Its result is waited for, and it is given no function. */
+  isRequest: boolean;
+  /** The strings that its arguments are known to be or to hold, with `*` for parts known only at run time. */
+  strings(): readonly string[];
+  /** The keys of the objects among its arguments. */
+  keys(): readonly string[];
+  /** What an option of this name is known to be. */
+  option(name: string): readonly string[];
+  /** The string that is given first to one of these methods of the chain, or the public name of what is. */
+  subjectOf(methods: readonly string[]): string | undefined;
 }
 
 export interface EffectMatch {
@@ -22,6 +33,9 @@ export interface EffectMatch {
   upsert?: boolean;
   /** It is a POST, but its URL names a question: `/users/get_current`. */
   mayOnlyRead?: boolean;
+  /** The table or model. */
+  target?: string;
+  guess?: Guess;
 }
 
 const SQL_WRITE =
@@ -29,10 +43,15 @@ const SQL_WRITE =
 const SQL_PRIVILEGE =
   /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
-const ROLE_TABLE = /\b(user_?)?(roles?|permissions?|role_?assignments?|acls?)\b/i;
-export const HTTP_WRITE = /\bmethod['"]?\s*:\s*['"`]?(\w+\.)?(post|put|patch|delete)\b/i;
 
-const ASKING_URL = /\/(get|list|search)(_\w+)?['"`]/;
+const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
+/** The steps of query builders that name a table. `''` is the call of the builder itself, as in `knex('users')`. */
+const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
+/** What a client is asked besides its work. */
+const UPKEEP =
+  /^(\$?(dis)?connect|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+
+export const isWritingMethod = (method: string): boolean => /^(post|put|patch|delete)$/i.test(method);
 
 const byPackage = new Map<string, readonly EffectSource[]>();
 
@@ -42,26 +61,38 @@ function sourcesOf(name: string): readonly EffectSource[] {
   return sources;
 }
 
+function tableOf(call: EffectCall, statement: string): string | undefined {
+  const written = SQL_WRITE.exec(statement);
+  const inSql = SQL_TABLE.exec(statement.slice(written?.index ?? 0))?.[1]?.replace(/["`]/g, '');
+  if (statement !== '' || call.names.some((name) => name.startsWith('$'))) return inSql;
+  if (/prisma/.test(call.package)) return /([a-zA-Z]\w*)\.\w+$/.exec(call.path)?.[1];
+  const named = call.subjectOf(call.package.startsWith('drizzle') ? ['insert', 'update', 'delete', 'from'] : NAMES_TABLE);
+  const [option] = [...call.option('table'), ...call.option('TableName')];
+  // A model is a class, whose static methods are called.
+  const model = /^(sequelize|mongoose|objection)/.test(call.package) ? call.receiver.findLast((name) => /^[A-Z]/.test(name)) : undefined;
+  return [named, option, model].find((name) => name !== undefined && /^[\w.]+( as \w+)?$/.test(name))?.replace(/ as \w+$/, '');
+}
+
 function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): EffectMatch {
-  const text = isSql || writes ? call.text() : '';
-  if (isSql && SQL_PRIVILEGE.test(text)) return { kind: 'privilege', writes: true };
-  const changes = writes || (isSql && SQL_WRITE.test(text));
-  const grants =
-    writes &&
-    (ROLE_TABLE.test(call.path) ||
-      (call.names.some((name) => /^update|^set$|^patch/.test(name)) && /\b(role|isAdmin|permissions)\s*:/.test(text)));
-  const upsert = changes && (SQL_UPSERT.test(text) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name)));
-  return { kind: grants ? 'privilege' : 'database', writes: changes, upsert: upsert || undefined };
+  const statement = isSql ? call.strings().join(' ') : '';
+  if (SQL_PRIVILEGE.test(statement)) return { kind: 'privilege', writes: true };
+  const changes = writes || SQL_WRITE.test(statement);
+  const target = tableOf(call, statement);
+  const isUpdate = call.names.some((name) => /^update|^set$|^patch/.test(name));
+  const grants = writes && grantsPrivilege(target ?? '', isUpdate ? call.keys() : []);
+  const upsert =
+    changes && (SQL_UPSERT.test(statement) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name)));
+  return { kind: grants ? 'privilege' : 'database', writes: changes, upsert: upsert || undefined, target };
 }
 
 function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
-  const text = call.text();
-  const sends = writes || HTTP_WRITE.test(text);
+  const strings = call.strings();
+  const sends = writes || call.option('method').some(isWritingMethod);
   return (
-    (sends ? KNOWN_HOSTS.find(({ host }) => host.test(text))?.effect : undefined) ?? {
+    (sends ? KNOWN_HOSTS.find(({ host }) => strings.some((url) => host.test(url)))?.effect : undefined) ?? {
       kind: 'http',
       writes: sends,
-      mayOnlyRead: (sends && ASKING_URL.test(text)) || undefined,
+      mayOnlyRead: (sends && strings.some(onlyAsks)) || undefined,
     }
   );
 }
@@ -76,15 +107,35 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
 }
 
+/** Whatever else is asked of a store or a service, and waited for, goes to it as well. */
+function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMatch | undefined {
+  const source = sources.findLast(({ servesAll }) => servesAll);
+  const name = call.names.at(-1) ?? '';
+  if (!source || !call.isRequest || UPKEEP.test(name)) return undefined;
+  const writes = call.names.some(changesSomething);
+  return source.kind === 'database' ? databaseEffect(call, writes, false) : { kind: source.kind, writes };
+}
+
 /** What a call does outside the process, if the catalogue knows it. */
 export function effectOf(call: EffectCall): EffectMatch | undefined {
-  const sources = call.package === undefined ? EFFECT_SOURCES.filter(({ spelled }) => spelled?.test(call.path)) : sourcesOf(call.package);
+  const sources = sourcesOf(call.package);
   for (const source of sources) {
     const match = matchIn(source, call);
     if (match) return match;
   }
-  return undefined;
+  return requestTo(sources, call);
 }
+
+export const hasEffects = (name: string): boolean => sourcesOf(name).length > 0;
+
+export const onlyComputesIn = (name: string): boolean => COMPUTING_PACKAGES.test(name);
+
+/** Whether the catalogue says what the calls of a package do, if only that they compute. */
+export const isKnownPackage = (name: string): boolean => hasEffects(name) || onlyComputesIn(name) || FLAG_PACKAGES.test(name);
+
+/** Whether a call has the job sleep, or wait for an event, while the library keeps its place. */
+export const isDurableWait = (name: string, path: string): boolean =>
+  WAITS.some(({ packages, at }) => packages.test(name) && at.test(path));
 
 /** Whether most of an application shares this package's client: the database and the cache. */
 export const isSharedClient = (name: string): boolean =>

@@ -10,9 +10,11 @@ import {
   effectSchema,
   exitSchema,
   idempotencySignSchema,
+  omittedSchema,
   readFieldSchema,
   sentPayloadSchema,
   throwSchema,
+  unfollowedCallSchema,
   unsharedStateSchema,
 } from './worker';
 
@@ -88,8 +90,10 @@ export const consumerSchema = placeSchema.extend({
   prefix: z.string().optional(),
   /** Empty where processes were found and none of them loads it. */
   processes: z.array(processSchema).optional(),
-  /** Variables without which it is not registered, and whether it is registered when they are unset. */
-  flags: z.array(placeSchema.extend({ name: z.string(), onByDefault: z.boolean().nullable() })).optional(),
+  /** Variables that decide whether it is registered, and whether it is when they are unset. With `turnsOff`, setting one stops it. */
+  flags: z
+    .array(placeSchema.extend({ name: z.string(), onByDefault: z.boolean().nullable(), turnsOff: z.boolean().optional() }))
+    .optional(),
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),
   evidence: z.array(evidenceStepSchema),
@@ -122,6 +126,8 @@ export const chainSchema = z.object({
   /** Ranked: missing ones and switches first, shared set-up last. */
   config: z.array(configReadSchema),
   effects: z.array(effectSchema),
+  notFollowed: z.array(unfollowedCallSchema).optional(),
+  omitted: omittedSchema.optional(),
   throws: z.array(throwSchema).optional(),
   exits: z.array(exitSchema).optional(),
   /** The payload fields that the handler reads or validates. */

@@ -89,6 +89,8 @@ export const effectSchema = reachedSchema.extend({
   kind: effectKindSchema,
   /** The call as the code spells it: `transport.sendMail`. */
   name: z.string(),
+  /** The table or model, where the call gives it. */
+  target: z.string().optional(),
   /** False for a call that only reads. */
   writes: z.boolean(),
   /** Its position among the handler's effects and throws. */
@@ -99,6 +101,22 @@ export const effectSchema = reachedSchema.extend({
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;
+
+/** A call under a handler whose effects are not known. */
+export const unfollowedCallSchema = reachedSchema.extend({
+  /** The call as the code spells it. */
+  name: z.string(),
+  /** The unknown package that it leads into. */
+  package: z.string().optional(),
+  reason: messageSchema,
+});
+export type UnfollowedCall = z.infer<typeof unfollowedCallSchema>;
+
+/** How many items were left out of each list that was too long. */
+export const omittedSchema = z
+  .object({ effects: z.number(), throws: z.number(), exits: z.number(), reads: z.number(), notFollowed: z.number() })
+  .partial();
+export type Omitted = z.infer<typeof omittedSchema>;
 
 export const throwSchema = reachedSchema.extend({
   /** The error's class and fixed text. */
@@ -112,8 +130,8 @@ export type Throw = z.infer<typeof throwSchema>;
 
 /** A way in which a job completes without its effect. */
 export const exitSchema = reachedSchema.extend({
-  kind: z.enum(['return', 'implementation']),
-  /** The condition, as code. */
+  kind: z.enum(['return', 'implementation', 'failure']),
+  /** The condition, as code. For a failure that is caught, the call that fails. */
   condition: z.string(),
   /** The variables that decide it. */
   env: z.array(z.string()).optional(),

@@ -4,6 +4,7 @@ import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import type { Drift, Grant } from '../model/process';
 import type { DirectPath } from '../model/worker';
+import { omittedSteps } from '../reports/digest/steps';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
 import { handlerName, mainProcesses } from '../reports/wording/chain';
 import { configList } from './config';
@@ -21,6 +22,12 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
       3,
     ),
     workerSteps(ui, chain),
+    omittedSteps(chain) > 0 && element('p', { class: 'muted' }, ui.say('worker.omitted', { n: omittedSteps(chain) })),
+    ui.group(
+      'worker.notFollowed',
+      (chain.notFollowed ?? []).map((call) => joined([ui.link(call, ui.text(call.name)), ui.text(call.reason)])),
+      3,
+    ),
     ui.group(
       'panel.exits',
       steps.filter(({ stage }) => stage === 'exit').map((step) => exit(ui, step)),
@@ -94,7 +101,12 @@ function startUp(ui: Ui, consumer: Consumer): Child {
     ...mainProcesses(consumer).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
     processes?.length === 0 && ui.say('panel.noProcess'),
     group !== undefined && ui.text(message('panel.consumerGroup', { group })),
-    ...flags.map((flag) => ui.link(flag, ui.text(message('panel.flag', { name: flag.name, byDefault: String(flag.onByDefault) })))),
+    ...flags.map((flag) =>
+      ui.link(
+        flag,
+        ui.text(message(flag.turnsOff ? 'worker.startsUnless' : 'panel.flag', { name: flag.name, byDefault: String(flag.onByDefault) })),
+      ),
+    ),
   ]);
 }
 

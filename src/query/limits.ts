@@ -24,9 +24,14 @@ export const LIMITS = {
   handOffs: 12,
   /** Calls in a row under a handler. */
   walk: 64,
+  /** Functions that one call under a handler may run. Following more would say nothing of any, so the call is listed as not followed. */
+  targets: 16,
 } as const;
 
 export type Limit = keyof typeof LIMITS;
 
 /** Once a scan has spent this many steps on what it then gave up, each budget shrinks to a share, so that the scan still ends soon. */
 export const WASTE = { steps: 3_000_000, share: 1 / 100 } as const;
+
+/** The lengths of a chain's lists. Where one is cut, the chain's `omitted` says by how many. */
+export const LISTED = { effects: 60, throws: 20, exits: 12, reads: 60, notFollowed: 30 } as const;

@@ -57,7 +57,7 @@ export function stepsOf(chain: Chain): Step[] {
       id: `exit:${exit.condition}`,
       stage: 'exit',
       label: exit.condition,
-      details: exit.byDefault ? [message('step.byDefault')] : [],
+      details: exit.kind === 'failure' ? [message('worker.failureCaught')] : exit.byDefault ? [message('step.byDefault')] : [],
       place: exit,
       isCode: true,
     })),

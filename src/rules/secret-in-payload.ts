@@ -1,8 +1,8 @@
-import { isCredential } from '../chains/worker/credentials';
+import { isCredential } from '../heuristics/credential-name';
 import type { Chain } from '../model/chain';
 import { message } from '../model/message';
-import { type Fault, type Rule, jobName, relatedAt, relatedHandlers } from './rule';
-import { type PlacedSend, mayHoldUnseen, sendsOn } from './sends';
+import { jobName, relatedAt, relatedHandlers, type Fault, type Rule } from './rule';
+import { mayHoldUnseen, sendsOn, type PlacedSend } from './sends';
 
 /** One record that is passed along from many places is one fault. */
 const MAX_UNSEEN = 3;

@@ -82,7 +82,8 @@ export type Region = Span & { parent: Region | undefined } &
     | { kind: 'if'; test: Expr; holds: boolean; afterExit?: boolean }
     /** `tests` includes the labels that fall through to here; `all` is every label of the switch. */
     | { kind: 'case'; subject: Expr; tests: Expr[]; all: Expr[]; isDefault: boolean }
-    | { kind: 'loop' }
+    /** `over` is the collection of a `for…of` or `for…in`. `endsInTry`: a `try` block in it leaves it, as a loop that only tries again does. */
+    | { kind: 'loop'; over?: Expr; endsInTry?: boolean }
     | { kind: 'try'; handler?: Region }
     | { kind: 'catch'; exits: boolean }
     | { kind: 'finally' }

@@ -47,7 +47,7 @@ export class Processes {
     });
   }
 
-  private declared(): ReturnType<typeof deploymentsOf> {
+  declared(): ReturnType<typeof deploymentsOf> {
     return declaredDeployments(this.flow);
   }
 
@@ -59,6 +59,7 @@ export class Processes {
 
 /** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
 const seesAllLoads = defineQuery({ onCycle: false }, (flow: Flow, processes: Processes, home: string): boolean => {
+  if (processes.declared().unclear.has(home)) return false;
   const walks = new Set(processes.services().flatMap(({ entries }) => entries.map((entry) => loadedBy(flow, entry))));
   const near = [...walks]
     .map((loaded) => [...loaded.keys()])

@@ -3,9 +3,9 @@ import {
   elementArguments,
   enter,
   evaluate,
+  isOfPackage,
   isSubstantial,
   memberOf,
-  patternOf,
   targetsOf,
   waitsForIo,
   type ApiNode,
@@ -14,73 +14,37 @@ import {
   type Frame,
   type Target,
 } from '../../flow';
-import { effectOf, type EffectMatch } from '../../libraries/effects';
-import { nameOf, rootOf, uncast } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
-import type { Call, Expr } from '../../syntax/tree';
+import { isBookkeeping } from '../../heuristics/bookkeeping';
+import { isLogMethod, looksLikeLogging } from '../../heuristics/log-method';
+import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
+import { hasWord } from '../../heuristics/words';
+import { LIBRARIES } from '../../libraries';
+import { isDurableWait, isKnownPackage } from '../../libraries/effects';
+import { onlyRecords } from '../../libraries/logging';
+import { uniqueBy } from '../../model/lists';
+import { message } from '../../model/message';
+import { LIMITS } from '../../query/limits';
+import { parameterAt } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
+import type { Call, Expr, Fn } from '../../syntax/tree';
+import { guessedEffect, packageEffect } from './call-effects';
 import { functionsAmong } from './callees';
+import { branchesRuledOut } from './constant-arguments';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { runOf, sharedFrame } from './runs';
 import type { CallStep, Run } from './step';
 
-/** Among more targets than this, following them all would say nothing of any. */
-const MAX_TARGETS = 16;
-const LEVEL = /^(log|info|warn|warning|error|debug|trace|verbose|fatal|silly|child)$/;
-const MEASURE =
-  /^(log|debug|capture(Exception|Message)|traceException|record(Increment|Gauge|Histogram|Distribution)|log(Error|Info|Warn|Warning|Debug))$/;
-const INSTRUMENT = /^_?(console|\w*logger|log|logSchema|metrics?|statsd|span)$/i;
 export const PROMISE_METHOD = /^(then|catch|finally)$/;
-
-export function isLogging({ callee, name }: Call): boolean {
-  const receiver = callee.kind === 'member' ? (nameOf(callee.object) ?? '') : '';
-  // An audit trail is written to the database, under a logger's words.
-  if (/audit(?!\w*logger)/i.test(receiver)) return false;
-  return MEASURE.test(name) || INSTRUMENT.test(receiver) || (LEVEL.test(name) && /log/i.test(receiver));
-}
-
-/** The calls that are chained in one expression up to this one, first to last. */
-function chainTo(call: Call): Call[] {
-  const receiver = uncast(call.callee.kind === 'member' ? call.callee.object : call.callee);
-  return receiver.kind === 'call' && receiver.use === 'chained' ? [...chainTo(receiver), call] : [call];
-}
 
 /** The last call of the chain that a call is in. Its `use` is what becomes of the promise. */
 export const chainEnd = (call: Call): Call => (call.use === 'chained' && call.then ? chainEnd(call.then) : call);
-
-function effectAt(flow: Flow, call: Call, frame: Frame, external: ApiNode | undefined): EffectMatch | undefined {
-  const isLast = call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '');
-  if (!isLast || call.isNew || PROMISE_METHOD.test(call.name) || (!external && call.callee.kind !== 'member')) return undefined;
-  const { module } = call.fn;
-  const chain = chainTo(call).filter(({ isNew }) => !isNew);
-  const [first] = call.args;
-  const commands = call.name === 'send' && first && external?.package.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
-  const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
-  const imported = external && call.callee.kind === 'ref' ? (/[\w$]+$/.exec(external.path)?.[0] ?? []) : [];
-  const text = (): string =>
-    chain
-      .flatMap(({ args }) => args)
-      .map((arg, index) => {
-        const isNamed =
-          index < 2 &&
-          (isGiven(arg, frame) ||
-            (arg.kind === 'ref' &&
-              arg.binding?.definitions.length === 1 &&
-              /^(literal|template|object)$/.test(arg.binding.definitions[0]?.value.kind ?? '')));
-        const values = isNamed ? evaluate(flow, arg, frame) : [];
-        const known = values.map((value) => (value.kind === 'object' ? codeOf(value.frame.fn.module, value.node, 400) : patternOf(value)));
-        return `${codeOf(module, arg, 1200)} ${known.join(' ')} `;
-      })
-      .join('');
-  const path = external?.path ?? codeOf(module, call.callee, 200).replace(/[\s?!]/g, '');
-  return effectOf({ package: external?.package, path, names: [...chain.map(({ name }) => name), ...command].concat(imported), text });
-}
 
 /** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
 function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValue | undefined {
   const root = rootOf(expr);
   const binding = root.kind === 'ref' ? root.binding : undefined;
-  if (binding?.topLevel)
-    return depth > 0 && /^[A-Z]/.test(binding.name) ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
+  if (binding?.topLevel) return depth > 0 ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
   const source = root.kind === 'element' ? root.value : uncast(expr) === root ? binding?.definitions[0]?.value : undefined;
   return source && depth < 3 ? modelBehind(flow, source, frame, depth + 1) : undefined;
 }
@@ -96,14 +60,12 @@ function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: r
 }
 
 /** A function that builds the configuration is not followed: only the fields that are then read count. */
-function buildsConfig(flow: Flow, call: Call, frame: Frame): boolean {
-  return (
-    /(config|configuration|settings|env|environment)$/i.test(call.name) &&
-    call.use !== 'awaited' &&
-    !call.argumentOf &&
-    call.args.every(({ kind }) => kind !== 'literal') &&
-    evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || kind === 'instance')
-  );
+function buildsConfig(flow: Flow, call: Call, frame: Frame, { reads, isAsync }: Fn): boolean {
+  if (isAsync || call.use === 'awaited' || call.argumentOf || call.args.some(({ kind }) => kind === 'literal')) return false;
+  const name = publicCallName(call);
+  const mayBuild =
+    name === '' ? call.args.length === 0 && reads.some(({ expr }) => namesAlong(expr).some(namesSettings)) : buildsSettings(name);
+  return mayBuild && evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || (kind === 'instance' && name !== ''));
 }
 
 function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
@@ -131,12 +93,62 @@ function callbackRuns(flow: Flow, call: Call, frame: Frame): Run[] {
   return runs;
 }
 
+const STEP_METHOD = /^(run|sleep|sleepUntil|waitForEvent|waitForSignal|invoke|sendEvent|fetch|infer|wrap)$/;
+
+/** The method that a call takes of the `step` tools that come with a job. */
+function stepMethod(call: Call, targets: readonly Target[]): string | undefined {
+  const paths = targets.flatMap(({ callee }) => (callee.kind === 'job' || callee.kind === 'external' ? [callee.path.split('.')] : []));
+  const isOfTools = (names: readonly string[]): boolean =>
+    STEP_METHOD.test(names.at(-1) ?? '') && (names.at(-2) === 'ai' || hasWord(names.at(-2) ?? '', ['step']));
+  return [...paths, namesAlong(call.callee)].find(isOfTools)?.at(-1);
+}
+
+const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) => isOfPackage(name, packages));
+
+const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
+
+/** Why nothing is known of a call that runs no function of the application and has no known effect. */
+function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
+  if (call.isNew || (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? ''))) return undefined;
+  const isWaitedFor = chainEnd(call).use === 'awaited' || chainEnd(call) !== call || (call.use === 'returned' && call.fn.isAsync);
+  // What is read out of a package's result is only data.
+  const unknown = externals.find((external) => isUnknownPackage(external) && (isWaitedFor || external.last?.call?.use !== 'awaited'));
+  if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
+  // A function that is handed in is followed at the call that hands it in.
+  const isHandedIn = call.callee.kind === 'ref' && parameterAt(call.callee)?.fn.parent !== undefined;
+  return isLost && isWaitedFor && !isHandedIn && !isBookkeeping(publicCallName(call))
+    ? { reason: message('worker.unknownCallee') }
+    : undefined;
+}
+
+/** What a call does by itself, where it runs no function of the application. */
+function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Target[], runsCode: boolean): Partial<CallStep> {
+  const externals = uniqueBy(
+    targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : [])),
+    (external) => `${external.package} ${external.path}`,
+  );
+  const [external] = externals;
+  const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
+  const method = runsCode ? undefined : stepMethod(call, targets);
+  if (method) return { external, isDurable: true, waits: /^(sleep|wait)/.test(method) };
+  if (externals.some((one) => isDurableWait(one.package, one.path))) return { external, waits: true };
+  for (const one of externals) {
+    const effect = packageEffect(flow, call, frame, one);
+    if (effect) return { external: one, effect };
+  }
+  if (runsCode) return { external };
+  if (isLost ? isLogMethod(call.name) && call.callee.kind === 'member' : externals.length > 0 && externals.every(onlyRecords))
+    return { external, logs: true };
+  const effect = isLost || externals.some(isUnknownPackage) ? guessedEffect(flow, call, frame) : undefined;
+  return { external, effect, unfollowed: effect ? undefined : whyUnfollowed(call, externals, isLost) };
+}
+
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
-  if (isLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
+  if (looksLikeLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
-  if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame), external: undefined, effect: undefined };
+  if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };
   const targets = modelTargets(
     flow,
     call,
@@ -144,20 +156,16 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     flow.query(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
   );
   const functions = functionsAmong(flow, targets, frame);
-  const externals = targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : []));
-  const matches = externals.slice(0, 4).map((external) => ({ external, effect: effectAt(flow, call, frame, external) }));
-  const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
-  const { external, effect } = matches.find((match) => match.effect) ??
-    matches[0] ?? { effect: isLost ? effectAt(flow, call, frame, undefined) : undefined };
-  const followed = functions.length > MAX_TARGETS || (functions.length > 0 && buildsConfig(flow, call, frame)) ? [] : functions;
+  const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));
+  const isTooWide = functions.length > LIMITS.targets;
+  if (isTooWide) outcome.unfollowed = { reason: message('worker.manyTargets', { n: functions.length, limit: LIMITS.targets }) };
+  const followed = isTooWide || (functions[0] && buildsConfig(flow, call, frame, functions[0].callee.fn)) ? [] : functions;
+  const runs = followed.map(({ callee, args }): Run => {
+    const run = runOf(flow, callee, args, { call, frame });
+    const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
+    return { frame: run, possible: followed.length > 1, isCallback: false, ruledOut };
+  });
   const callbacks = callbackRuns(flow, call, frame);
-  const runs: Run[] = [
-    ...followed.map(({ callee, args }) => ({
-      frame: runOf(flow, callee, args, { call, frame }),
-      possible: followed.length > 1,
-      isCallback: false,
-    })),
-    ...callbacks,
-  ];
-  return { kind: 'call', op: call, frame, runs, external, effect };
+  // A tracer that is given a function runs it.
+  return { kind: 'call', op: call, frame, runs: [...runs, ...callbacks], ...outcome, logs: outcome.logs && callbacks.length === 0 };
 }

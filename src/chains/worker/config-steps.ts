@@ -21,6 +21,7 @@ import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { isEquality, isLogical, userOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
+import { publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Operation } from '../../syntax/tree';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
@@ -113,7 +114,7 @@ function wholeObjects(written: Expr): Expr[] {
 }
 
 const makesClient = ({ call }: Invocation): boolean =>
-  call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(call.name));
+  call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(publicCallName(call)));
 
 /** The configuration behind a call into a package: a setting or flag that it asks for, and what its client was made with. */
 export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: CallStep): ConfigStep[] {

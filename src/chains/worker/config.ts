@@ -1,9 +1,12 @@
 import { switchValue } from '../../deployment/secrets';
 import type { Flow } from '../../flow';
-import { looksSecret } from '../../model/secrets';
+import { namesCredential, namesSharedSetUp, namesSwitch, namesValue } from '../../heuristics/variable-name';
 import type { ConfigRead } from '../../model/worker';
+import { isEquality, userOf } from '../../syntax/expressions';
+import { uncast } from '../../syntax/names';
+import type { Call, Read } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { isOnFailure, testOf } from './control';
+import { isOnFailure, testOf, within } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
@@ -13,26 +16,26 @@ import type { ConfigStep } from './step';
 
 /** A real worker reads a hundred variables, so their paths are kept shorter than an effect's. */
 const MAX_PATH = 3;
-const SWITCH_NAME = /(^|_)(ENABLED?|DISABLED?|DRY_?RUN)(_|$)|(^|_)(IS|USE|SKIP|ALLOW)_|_(MODE|DRIVER|PROVIDER|TRANSPORT|BACKEND|ENV)$/;
-const VALUE_NAME = /_(URL|URI|HOST|PORT|ID|BUCKET|PATH|DIR|FOLDER|ENDPOINT|ADDRESS|EMAIL|USER|NAME|REGION|ARN|DOMAIN|PREFIX)S?$/;
-const SHARED_NAME = /^(DATABASE|DB|PG|POSTGRES|MYSQL|MONGO(DB)?|CLICKHOUSE|REDIS|LOG|OTEL|SENTRY|DD)_|^(NODE_ENV|DEBUG)$/;
 
 /** The variable is compared with a word where it is read, as an enum is. */
 function isCompared({ step: { op } }: TraceStep<ConfigStep>): boolean {
   const { fn } = op;
-  return (
-    /^\s*[=!]==?\s*(['"`]\w|true|false|[A-Z])/.test(fn.module.text.slice(op.end, op.end + 12)) ||
-    fn.regions.some((region) => region.kind === 'case' && region.subject.end === op.end)
-  );
+  const user = userOf('expr' in op ? (op as Read).expr : (op as Call), fn);
+  const other = isEquality(user) ? uncast(within(op, user.left) ? user.right : user.left) : undefined;
+  const isWord =
+    other?.kind === 'literal'
+      ? typeof other.value === 'boolean' || (typeof other.value === 'string' && other.value !== '')
+      : other?.kind === 'member';
+  return isWord || fn.regions.some((region) => region.kind === 'case' && region.subject.end === op.end);
 }
 
 export function kindOf(name: string, reads: readonly TraceStep<ConfigStep>[]): ConfigRead['kind'] {
   if (reads.some(({ step }) => step.isFlag)) return 'flag';
-  if (looksSecret(name, '') && !/_(TTL|SECONDS|MS|EXPIRES_IN|URL|LENGTH|SIZE|LIMIT|TOKENS)$/.test(name)) return 'credential';
+  if (namesCredential(name)) return 'credential';
   const isChoice = reads.some(
-    (read) => isCompared(read) || read.step.picksDriver === true || (typeof read.step.fallback === 'boolean' && !VALUE_NAME.test(name)),
+    (read) => isCompared(read) || read.step.picksDriver === true || (typeof read.step.fallback === 'boolean' && !namesValue(name)),
   );
-  return isChoice || SWITCH_NAME.test(name) ? 'switch' : 'variable';
+  return isChoice || namesSwitch(name) ? 'switch' : 'variable';
 }
 
 /** What a walk reads, one entry for each name. All are marked as the worker's. */
@@ -67,7 +70,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
         kind,
         required: stops || needed !== undefined,
         readByWeb: false,
-        shared: SHARED_NAME.test(name) || reads.every(({ step }) => step.shared) || undefined,
+        shared: namesSharedSetUp(name) || reads.every(({ step }) => step.shared) || undefined,
         default: fallback === undefined ? undefined : switchValue(name, String(fallback)),
       }),
     ];

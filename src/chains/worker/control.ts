@@ -1,18 +1,19 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
-import { nameOf, regionsOf, withNested } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
+import { reportsFailure } from '../../heuristics/bookkeeping';
+import { parameterAt } from '../../syntax/expressions';
+import { regionsOf, withNested } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
-import { type TraceStep, is, lineTo } from './reach';
+import { is, lineTo, type TraceStep } from './reach';
+import type { CallStep } from './step';
 
-const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|reduce|findAllInBatches)$/;
-/** Calls by which a catch hands the failure on. */
-const REPORTS_FAILURE = /^(nack|reject|moveToFailed|moveToDelayed|fail|retry|exit|Nack|rateLimit|pause|seek|rethrow\w*|throw\w*)$/;
+const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|p-map|reduce)$/;
 
 /** A `forEach` that drops its callback's promise. Those of Effect and of the package `async` wait for it. */
 export const isForEach = ({ name, callee }: Call): boolean =>
-  name === 'forEach' && !(callee.kind === 'member' && /^(Effect|async)$/.test(nameOf(callee.object) ?? ''));
+  name === 'forEach' && !(callee.kind === 'member' && /^(Effect|async)$/.test(namesAlong(callee.object).at(-1) ?? ''));
 
 export const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
 
@@ -75,12 +76,12 @@ export const catchesOver = (reached: TraceStep): Catch[] => lineTo(reached).toRe
 export function passesOn({ at, span }: Catch): boolean {
   const { fn } = at.step.op;
   const functions = withNested(fn);
-  const isDone = (expr: Span): boolean => /^(done|cb|callback|next|reject)$/.test(codeOf(fn.module, expr));
+  // A function that was handed in, and is given the error: `done(error)`, `reject(error)`, `.catch(next)`.
+  const isCallback = (expr: Expr): boolean => expr.kind === 'ref' && parameterAt(expr) !== undefined;
   const reports = (call: Call): boolean =>
-    REPORTS_FAILURE.test(call.name) ||
-    (isDone(call.callee) && call.args.some((arg) => arg.kind !== 'literal') && call.args[0]?.kind !== 'literal');
+    reportsFailure(publicCallName(call)) || (isCallback(call.callee) && call.args[0] !== undefined && call.args[0].kind !== 'literal');
   return (
-    isDone(span) ||
+    functions.some(({ reads }) => reads.some(({ expr }) => expr === span && isCallback(expr))) ||
     functions.some(
       ({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && reports(call)),
     )
@@ -106,15 +107,33 @@ export function isOnFailure(reached: TraceStep): boolean {
   return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
 }
 
+/** It runs until a `try` block in it comes through, or until a `catch` in it gives up. */
+function triesAgain(loop: Region & { kind: 'loop' }, { throws }: Fn): boolean {
+  const givesUp = throws.some(
+    ({ region }) => regionsOf(region).some(({ kind, parent }) => kind === 'catch' && parent === loop) && region?.kind === 'if',
+  );
+  return loop.endsInTry === true || (loop.over === undefined && givesUp);
+}
+
+/** A call of `map` and the like, or of a function of the application that calls its parameter in a loop. */
+function iterates({ op, runs }: CallStep): boolean {
+  const callsInLoop = (fn: Fn): boolean =>
+    fn.calls.some(
+      ({ callee, region }) =>
+        callee.kind === 'ref' &&
+        parameterAt(callee)?.fn === fn &&
+        regionsOf(region).some((one) => one.kind === 'loop' && !triesAgain(one, fn)),
+    );
+  return ITERATES.test(publicCallName(op)) || runs.some(({ frame, isCallback }) => !isCallback && callsInLoop(frame.fn));
+}
+
 /** The innermost loop, or call of `map` and the like, that repeats a step. A loop that only tries again is none. */
 export function loopOver(reached: TraceStep): { at: TraceStep; span: Span } | undefined {
   for (const at of lineTo(reached).toReversed()) {
     const { fn, region } = at.step.op;
-    const loop = regionsOf(region).find(
-      (around) => around.kind === 'loop' && !/attempt|retr|tries/i.test(codeOf(fn.module, around, 60).split('{')[0] ?? ''),
-    );
+    const loop = regionsOf(region).find((around) => around.kind === 'loop' && !triesAgain(around, fn));
     if (loop) return { at, span: loop };
-    if (at.via && at.run?.isCallback && ITERATES.test(at.via.step.op.name)) return { at: at.via, span: at.via.step.op };
+    if (at.via && at.run?.isCallback && iterates(at.via.step)) return { at: at.via, span: at.via.step.op };
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { targetsOf, type Flow } from '../../flow';
 import type { Place } from '../../model/place';
+import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Region, Span } from '../../syntax/tree';
@@ -104,16 +105,17 @@ class DonePaths {
   }
 }
 
+const hasDefault = (fn: Fn, index: number): boolean =>
+  withNested(fn).some(({ reads }) =>
+    reads.some(({ expr }) => parameterAt(expr)?.fn === fn && parameterAt(expr)?.index === index && assignedTo(expr)[0]?.kind === 'default'),
+  ) ||
+  (fn.parameters[index]?.optional === true && fn.parameters[index].type === undefined);
+
 /** The function that the library calls, if it is one that ends by calling back. The libraries go by its number of parameters. */
 function callbackStyleHandler({ behaviour, work: { handler } }: ConsumerEndpoint): Fn | undefined {
   const { fn } = handler.wrappers[0] ?? handler.frame;
   const [, done] = fn.parameters;
-  const isCounted =
-    done !== undefined &&
-    !done.rest &&
-    !/=(?!>)/.test(fn.module.text.slice(done.start, done.end)) &&
-    done.name !== '' &&
-    done.decorators.length === 0;
+  const isCounted = done !== undefined && !done.rest && !hasDefault(fn, 1) && done.name !== '' && done.decorators.length === 0;
   return isCounted && behaviour.done && (!behaviour.done.exactlyTwoParameters || fn.parameters.length === 2) ? fn : undefined;
 }
 

@@ -1,14 +1,16 @@
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import { nameOf, withNested } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import { parameterAt } from '../../syntax/expressions';
+import { nameOf, rootOf, withNested } from '../../syntax/names';
+import { publicCallName } from '../../syntax/public-names';
+import type { Call, Expr, Fn, Span } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn } from './control';
+import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn, within } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
-import { hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_OWN_DEPTH = 2;
 const GATHERS = /^(all|allSettled)$/;
@@ -22,9 +24,7 @@ export function isUnused(call: Call): boolean {
     !argumentOf &&
     home?.kind === 'variable' &&
     !fn.module.bindings.some(({ name }) => name === home.name) &&
-    !withNested(fn).some(({ reads }) =>
-      reads.some(({ start, end }) => new RegExp(`^\\W*${home.name.replace(/\W/g, '.')}\\b`).test(fn.module.text.slice(start, end))),
-    )
+    !withNested(fn).some(({ reads }) => reads.some(({ expr }) => nameOf(rootOf(expr)) === home.name))
   );
 }
 
@@ -39,12 +39,34 @@ function gatheredBy(call: Call): Call | undefined {
     : fn.calls.findLast((other) => GATHERS.test(other.name) && other.args.some((arg) => arg.kind === 'ref' && arg.name === name));
 }
 
+/** The reads of callbacks in a stretch of a function: parameters from outside it that are called, or that end a promise chain. */
+function usesCallback(fn: Fn, span: Span): boolean {
+  const isCallback = (expr: Expr | undefined): boolean => {
+    const parameter = expr?.kind === 'ref' ? parameterAt(expr) : undefined;
+    return parameter !== undefined && (span === fn || !within(parameter, span));
+  };
+  const isLastParameter = (expr: Expr | undefined): boolean => {
+    const parameter = expr && parameterAt(expr);
+    return isCallback(expr) && parameter !== undefined && parameter.index > 0 && parameter.index === parameter.fn.parameters.length - 1;
+  };
+  return (
+    withNested(fn)
+      .flatMap(({ calls }) => calls.filter((call) => within(call, span)))
+      // The call that starts a stretch is the work itself.
+      .some(
+        ({ callee, name, args, start }) =>
+          (isCallback(callee) && (span === fn || start > span.start)) ||
+          (PROMISE_METHOD.test(name) ? args.some(isCallback) : isLastParameter(args.at(-1))),
+      )
+  );
+}
+
 /** Whether something in the function may wait for a callback or a stream that is started in it. */
 function waitsOtherwise({ fn }: Call): boolean {
   const outermost = fn.passedTo && fn.parent?.parent ? fn.parent : fn;
-  return /\bnew Promise\b|\b(finished|pipeline|once|promisify|deferred)\w*\(|for await|\b(done|cb|callback|next)\b/.test(
-    fn.module.text.slice(outermost.start, outermost.end),
-  );
+  const waits = (call: Call): boolean =>
+    call.isNew ? call.name === 'Promise' : /^(finished|pipeline|once|promisify|deferred|withResolvers)$/.test(publicCallName(call));
+  return withNested(outermost).some(({ calls }) => calls.some(waits)) || usesCallback(outermost, outermost);
 }
 
 const listensToStream = ({ name, args: [event] }: Call): boolean =>
@@ -72,7 +94,7 @@ function promises(at: ReachedCall, next: TraceStep | undefined): boolean {
     return (effect !== undefined || promisesEnqueue(at)) && !isSynchronous;
   }
   const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
-  if (next.run.isCallback && isStep(op)) return true;
+  if (next.run.isCallback && at.step.isDurable) return true;
   if (next.run.isCallback && listensToStream(op)) return !waitsOtherwise(op);
   return next.run.isCallback ? (isPromise && /^(forEach|map|then|all|allSettled)$/.test(op.name)) || TIMER.test(op.name) : isPromise;
 }
@@ -94,10 +116,11 @@ export function dropOver(call: ReachedCall): ReachedCall | undefined {
 /** Whether the handler tells its library, from inside the dropped chain, when the work has ended. */
 export function settlesItself(drop: ReachedCall, reach: Reach, behaviour: Behaviour): boolean {
   const end = chainEnd(drop.step.op);
-  const { text } = end.fn.module;
+
   if (drop.step.op.name === 'forEach' && !behaviour.acknowledgement?.outlivesHandler) return false;
-  const callsBack = (at: TraceStep): boolean => /\b(done|cb|callback|resolve)\b(?!['"`])/.test(text.slice(at.step.op.start, end.end));
-  return callsBack(drop) || acksIn(reach, behaviour).some((ack) => standsIn(ack, drop, end));
+  return (
+    usesCallback(end.fn, { start: drop.step.op.start, end: end.end }) || acksIn(reach, behaviour).some((ack) => standsIn(ack, drop, end))
+  );
 }
 
 /** The work that a handler starts and does not wait for. */

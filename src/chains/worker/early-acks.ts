@@ -1,6 +1,6 @@
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import { codeOf } from '../../syntax/place';
+import { parameterAt, presenceTest } from '../../syntax/expressions';
 import type { Region } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { canFollow, isOnFailure } from './control';
@@ -20,19 +20,15 @@ function isUnordered(a: TraceStep, b: TraceStep): boolean {
 /** A helper acknowledges under a condition of its own, such as a message's age, and its caller then leaves. */
 function isSortedOut(ack: TraceStep, work: TraceStep): boolean {
   const shared = new Set(lineTo(work).map(({ step }) => step.frame));
-  const isOwnTest = (region: Region, at: TraceStep): boolean =>
-    region.kind === 'if' && !region.afterExit && !/^(msg|message)\b[^.]*$/.test(codeOf(at.step.op.fn.module, region.test));
-  return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region, at));
-}
-
-/** A helper's parameter named `done` is the helper's own callback. */
-function isOfHelper({ step: { op } }: ReachedCall, reach: Reach): boolean {
-  return op.callee.kind === 'ref' && op.name === 'done' && op.callee.binding?.fn !== reach.steps[0]?.step.op.fn;
+  // Asking whether there is a message at all is no such condition.
+  const isOwnTest = (region: Region): boolean =>
+    region.kind === 'if' && !region.afterExit && !parameterAt(presenceTest(region.test).subject);
+  return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region));
 }
 
 /** The acknowledgements that come before the job's work has started, or while nothing waits for it. */
 export function earlyAcksIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['earlyAcks'] {
-  const acks = acksIn(reach, behaviour).filter((call) => !call.possible && !isOnFailure(call) && !isOfHelper(call, reach));
+  const acks = acksIn(reach, behaviour).filter((call) => !call.possible && !isOnFailure(call));
   const isUnfinished = (call: ReachedCall): boolean => {
     const drop = dropOver(call);
     return drop !== undefined && !settlesItself(drop, reach, behaviour);

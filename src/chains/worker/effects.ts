@@ -1,20 +1,22 @@
 import { evaluate, type Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
-import type { Throw } from '../../model/worker';
+import type { Throw, UnfollowedCall } from '../../model/worker';
+import { LIMITS, LISTED } from '../../query/limits';
 import { regionsOf, uncast } from '../../syntax/names';
-import { codeOf } from '../../syntax/place';
+import { namesAlong, namesAmong } from '../../syntax/public-names';
+import type { Call } from '../../syntax/tree';
+import { placeKey } from '../order';
 import { quoteOf } from '../quote';
+import { chainEnd } from './call-steps';
 import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
-import type { EffectFacts, Named } from './facts';
+import type { EffectFacts, Listed, Named } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ThrowStep } from './step';
-import { effectAt, hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
+import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
-const MAX_EFFECTS = 60;
-const MAX_THROWS = 20;
-const FINAL_ERROR = /^(UnrecoverableError|NonRetriableError|AbortTaskRunError|ApplicationFailure\.nonRetryable)\b|nonRetryable: true/;
+const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
 
 export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reached), name: calleeName(reached.step.op) });
 
@@ -32,7 +34,7 @@ export function best<T>(items: readonly T[], limit: number, rank: (item: T) => n
 }
 
 const stepOver = (reached: TraceStep): ReachedCall | undefined =>
-  lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && isStep(at.step.op));
+  lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && at.step.isDurable === true);
 
 /** An Inngest step is retried by itself, so only what is in the same step can repeat an effect. */
 function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
@@ -56,11 +58,12 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 }
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
-export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
+export function effectsOf(flow: Flow, reach: Reach, work: Work): Listed<EffectFacts> {
   const calls = stepsOf(reach, 'call');
-  const lastStep = calls.findLast(({ step }) => isStep(step.op));
+  const lastStep = calls.findLast(({ step }) => step.isDurable);
   const all = calls.filter(
-    (reached) => hasEffect(reached) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues),
+    (reached) =>
+      (hasEffect(reached) || reached.step.waits) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues),
   );
   const distinct = uniqueBy(
     all,
@@ -69,7 +72,14 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
   );
   const rank = (reached: ReachedCall): number =>
     (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) + (reached.possible ? 10 : 0) + lineTo(reached).length;
-  return best(distinct, MAX_EFFECTS, rank).map((reached): EffectFacts => {
+  // Each kind keeps its first, or a job with many queries would seem to make no other call.
+  const firsts = new Set(
+    uniqueBy(
+      distinct.toSorted((a, b) => rank(a) - rank(b)),
+      ({ step }) => `${step.effect?.kind} ${step.effect?.writes}`,
+    ),
+  );
+  const items = best(distinct, LISTED.effects, (reached) => (firsts.has(reached) ? -1 : rank(reached))).map((reached): EffectFacts => {
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
     return {
@@ -84,6 +94,21 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): EffectFacts[] {
       path: effect?.kind === 'file' ? folderAt(flow, reached) : undefined,
     };
   });
+  const placeOfCall = ({ step: { op } }: ReachedCall): Call => op;
+  return { items, omitted: uniqueBy(distinct, placeOfCall).length - uniqueBy(items, ({ effect }) => placeKey(effect)).length };
+}
+
+/** The calls whose effects are not known, one for each method of a package. Of very many, the nearest that are waited for are kept. */
+export function unfollowedIn(reach: Reach): Listed<UnfollowedCall> {
+  const calls = uniqueBy(
+    stepsOf(reach, 'call').filter(({ step, enqueues }) => step.unfollowed && !enqueues),
+    ({ step: { op, unfollowed } }) => `${unfollowed?.package} ${calleeName(op)}`,
+  );
+  const kept = best(calls, LISTED.notFollowed, ({ depth, step }) => depth + (chainEnd(step.op).use === 'value' ? LIMITS.walk : 0));
+  const items = kept.flatMap((call) =>
+    call.step.unfollowed ? [{ ...reported(call), name: calleeName(call.step.op), ...call.step.unfollowed }] : [],
+  );
+  return { items, omitted: calls.length - kept.length };
 }
 
 const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);
@@ -99,21 +124,19 @@ function throwAt(reached: TraceStep<ThrowStep>): Throw {
   const name =
     error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : quoteOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
-  const isFinal = FINAL_ERROR.test(codeOf(fn.module, error, 300).replace(/^new /, ''));
+  const isFinal = error.kind === 'call' && [...namesAlong(error), ...namesAmong(error.args)].some((one) => FINAL_ERRORS.includes(one));
   return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };
 }
 
 /** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
-export function throwsOf(reach: Reach): Throw[] {
+export function throwsOf(reach: Reach): Listed<Throw> {
   const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
     uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
   const own = uniqueBy(
     stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)),
     ({ step }) => step.op,
   );
-  return best(
-    best(own, MAX_THROWS * 3, (reached) => lineTo(reached).length).filter((reached) => !isContained(reached)),
-    MAX_THROWS,
-    (reached) => lineTo(reached).length,
-  ).map(throwAt);
+  const open = own.filter((reached) => !isContained(reached));
+  const items = best(open, LISTED.throws, ({ depth }) => depth).map(throwAt);
+  return { items, omitted: open.length - items.length };
 }

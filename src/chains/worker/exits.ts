@@ -5,13 +5,13 @@ import { regionsOf, thisOwner, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Fn, Module, Region } from '../../syntax/tree';
 import { placeKey } from '../order';
-import { conditionOf, isContained, oppositeOf, standsIn, testOf, within } from './control';
+import { canFollow, catchesOver, conditionOf, isContained, oppositeOf, standsIn, testOf, within } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { isDealtWith } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
-const MAX_EXITS = 12;
 const MAX_PRINCIPAL = 6;
 
 export interface Exits {
@@ -79,6 +79,10 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
       env !== undefined &&
       covers(work.principal) === 1 &&
       (effect.step.effect?.once !== undefined || covers(work.calls.filter(writes(effect) ? writes : hasEffect)) > 0.5);
+    // Leaving a helper, or one round of a loop, is no end of the job where its work goes on afterwards.
+    const goesOn = work.principal.some((call) => call.order > effect.order && !standsIn(call, at, region) && canFollow(at, call));
+    const skipsRound =
+      env === undefined && regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
     const leaves =
       fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
     const exit: Exit = {
@@ -91,7 +95,7 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
     };
     return [
       {
-        exits: !throws && (isEarly || isMain) ? [exit] : [],
+        exits: !throws && ((isEarly && !goesOn && !skipsRound) || isMain) ? [exit] : [],
         gates: isMain && !effect.possible ? gateAt(flow, frame, region, false, effect, throws) : [],
       },
     ];
@@ -103,7 +107,8 @@ function choiceOf(flow: Flow, frame: Frame, modules: ReadonlySet<Module>): { fn:
   const made = thisOwner(frame.fn).owner ?? frame.fn.owner ?? frame.fn;
   const name = made.kind === 'class' ? made.name : made.home?.name;
   const near = new Set([...(frame.self ?? []).flatMap(({ at }) => at?.module ?? []), frame.fn.module, ...modules]);
-  for (const fn of [...near].filter(({ text }) => name === undefined || text.includes(name)).flatMap(({ main }) => withNested(main))) {
+  const knowsIt = (module: Module): boolean => module === frame.fn.module || module.bindings.some((binding) => binding.name === name);
+  for (const fn of [...near].filter(knowsIt).flatMap(({ main }) => withNested(main))) {
     const named = fn.reads.filter(({ expr }) => expr.kind === 'ref' && expr.name === name).map(({ region }) => region);
     const written = fn.module === frame.fn.module ? fn.regions.findLast((region) => within(made, region)) : undefined;
     const isChoice = (region: Region): boolean =>
@@ -157,7 +162,6 @@ function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
     );
   return stepsOf(reach, 'throw')
     .filter((reached) => reached.order < effect.order && !reached.possible && isSure(reached) && !isContained(reached))
-    .slice(0, MAX_EXITS)
     .flatMap(
       ({
         step: {
@@ -168,18 +172,28 @@ function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
     );
 }
 
+/** A catch that takes the failure of the last principal effect, and ends normally. */
+function caughtFailure(work: Work, reach: Reach): Exit[] {
+  const effect = work.principal.at(-1);
+  const found = effect && hasEffect(effect) && writes(effect) ? catchesOver(effect).find((one) => !isDealtWith(one, reach)) : undefined;
+  if (!effect || !found || !work.principal.every((call) => standsIn(call, found.at, found.guarded))) return [];
+  return [
+    { ...reported(found.at), ...placeOf(found.at.step.op.fn.module, found.span), kind: 'failure', condition: calleeName(effect.step.op) },
+  ];
+}
+
 /** The ways in which a job ends without its principal effect, and those of them that variables decide. */
 export function exitsOf(flow: Flow, reach: Reach, work: Work): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
     ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]),
-    { exits: [], gates: idleDriverGates(flow, reach) },
+    { exits: caughtFailure(work, reach), gates: idleDriverGates(flow, reach) },
   ];
   return {
     exits: uniqueBy(
       found.flatMap(({ exits }) => exits),
       placeKey,
-    ).slice(0, MAX_EXITS),
+    ),
     gates: uniqueBy(
       [...found.flatMap(({ gates }) => gates), ...effects.slice(0, 1).flatMap((effect) => throwingGates(flow, effect, reach))],
       ({ place }) => placeKey(place),

@@ -1,5 +1,15 @@
 import type { Place } from '../../model/place';
-import type { ConfigRead, Effect, Exit, IdempotencySign, ReadField, Throw, UnsharedState } from '../../model/worker';
+import type {
+  ConfigRead,
+  Effect,
+  Exit,
+  IdempotencySign,
+  Omitted,
+  ReadField,
+  Throw,
+  UnfollowedCall,
+  UnsharedState,
+} from '../../model/worker';
 import type { TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
@@ -22,6 +32,12 @@ export interface EffectFacts {
   step?: 'inside' | 'before' | 'after';
   /** The start of a file's path, where it is known. */
   path?: string;
+}
+
+/** A list that may have been cut, and how many items were left out. */
+export interface Listed<T> {
+  items: T[];
+  omitted: number;
 }
 
 export interface FieldFacts {
@@ -74,6 +90,8 @@ export interface Settling {
 export interface HandlerFacts extends Settling {
   config: ConfigRead[];
   effects: EffectFacts[];
+  notFollowed: UnfollowedCall[];
+  omitted: Required<Omitted>;
   throws: Throw[];
   exits: Exit[];
   gates: Gate[];

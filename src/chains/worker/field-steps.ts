@@ -41,7 +41,7 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
   const { expr } = read;
   const step = (path: string, use: FieldStep['use'], method?: string): FieldStep => ({ kind: 'field', op: read, frame, path, use, method });
   const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
-  const isIterated = read.use === 'value' && /\bof$/.test(read.fn.module.text.slice(read.start - 3, read.start));
+  const isIterated = read.use === 'value' && read.fn.regions.some((region) => region.kind === 'loop' && region.over === expr);
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
     const opening = isOptional ? 'optional' : 'opened';

@@ -1,12 +1,16 @@
 import type { Flow } from '../../flow';
+import { declaresOptionalField } from '../../index/side-searches';
 import type { ValueType } from '../../model/worker';
-import type { Call, Module } from '../../syntax/tree';
-import { escapeWord } from '../../workspace/patterns';
+import { LISTED } from '../../query/limits';
+import { childrenOf, isLogical, presenceTest, userOf } from '../../syntax/expressions';
+import { uncast } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
+import type { Call, Expr, Module, Read } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { testOf, within } from './control';
 import { verdictOn } from './exits';
-import type { FieldFacts, Named } from './facts';
+import type { FieldFacts, Listed, Named } from './facts';
 import { schemaSteps } from './field-steps';
 import { alone, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { FieldStep } from './step';
@@ -14,7 +18,6 @@ import type { Work } from './work';
 
 type Use = TraceStep<FieldStep>;
 
-const MAX_FIELDS = 60;
 const TYPE_BY_MEMBER: readonly [RegExp, ValueType][] = [
   [/^(get|set)(UTC)?(Time|FullYear|Month|Date|Day|Hours|Minutes|Seconds)$|^to(ISO|UTC|Date|LocaleDate|LocaleTime)String$/, 'Date'],
   [/^(trim|split|toLowerCase|toUpperCase|startsWith|endsWith|replace|replaceAll|substring)$/, 'string'],
@@ -29,9 +32,18 @@ function fieldName(path: string, payloads: readonly string[]): string | undefine
   return /(^|\.)(\*|\d+|length)(\.|$)|\.size$/.test(name) || name.split('.').length > 3 ? undefined : name || undefined;
 }
 
+const exprOf = ({ step: { op } }: Use): Expr | undefined => ('expr' in op ? (op as Read).expr : undefined);
+
+/** The expression that a use is directly a part of. */
+function userOfField(use: Use): Expr | undefined {
+  const expr = exprOf(use);
+  return expr && userOf(expr, use.step.op.fn);
+}
+
 /** The right side of `data.to ?? data.email`. */
-function isFallback({ step: { op } }: Use): boolean {
-  return /^(\?\?|\|\|)$/.test(op.fn.module.text.slice(op.start - 2, op.start));
+function isFallback(use: Use): boolean {
+  const user = userOfField(use);
+  return isLogical(user) && user.operator !== '&&' && uncast(user.right) === exprOf(use);
 }
 
 /** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */
@@ -56,32 +68,40 @@ function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
 }
 
 /** `if (!data.name) throw …` */
-function isDemanded({ step: { op } }: Use): boolean {
-  const { text } = op.fn.module;
-  return op.fn.throws.some(
-    ({ region }) =>
-      region?.kind === 'if' &&
-      region.holds &&
-      !region.afterExit &&
-      within(op, region.test) &&
-      /!\s*$/.test(text.slice(region.test.start, op.start + 1).replace(/[\w$]$/, '')) &&
-      !text.slice(region.test.start, region.test.end).includes('&&'),
+function isDemanded(use: Use): boolean {
+  const asksIfMissing = (test: Expr): boolean =>
+    isLogical(test)
+      ? test.operator === '||' && childrenOf(test).some(asksIfMissing)
+      : test.kind === 'unary' && test.operator === '!' && uncast(test.operand) === exprOf(use);
+  return use.step.op.fn.throws.some(
+    ({ region }) => region?.kind === 'if' && region.holds && !region.afterExit && asksIfMissing(region.test),
   );
 }
 
 /** `if (Array.isArray(data.tags))` */
 function isInspected({ step: { op } }: Use): boolean {
   return op.fn.calls.some(
-    ({ name, args }) => /^(is[A-Z]\w*|Boolean)$/.test(name) && args.some(({ start, end }) => start === op.start && end === op.end),
+    (call) =>
+      call.args.some(({ start, end }) => start === op.start && end === op.end) &&
+      (/^(is[A-Z]\w*|Boolean)$/.test(publicCallName(call)) ||
+        op.fn.regions.some((region) => region.kind === 'if' && presenceTest(region.test).subject === call)),
   );
 }
 
 /** `data.dueAt < new Date()` and `Date.now() - data.dueAt`, which make a string NaN. */
-function isReckonedAsTime({ step: { op, use } }: Use): boolean {
-  const { text } = op.fn.module;
-  const [before, after] = [text.slice(Math.max(0, op.start - 24), op.start), text.slice(op.end, op.end + 24)];
+function isReckonedAsTime(use: Use): boolean {
+  const user = use.step.use === 'opened' ? undefined : userOfField(use);
+  const isNow = (expr: Expr): boolean => expr.kind === 'call' && ['Date', 'Date.now'].includes(namesAlong(expr).join('.'));
+  return user?.kind === 'binary' && ['<', '>', '<=', '>=', '-'].includes(user.operator) && childrenOf(user).some(isNow);
+}
+
+/** `new Date(data.dueAt)`, `Buffer.from(data.bytes)` */
+function isConverted(use: Use): boolean {
+  const user = userOfField(use);
   return (
-    use !== 'opened' && (/^\s*([<>]=?|-)\s*(new Date|Date\.now)\(/.test(after) || /(new Date|Date\.now)\(\)\s*([<>]=?|-)\s*$/.test(before))
+    user?.kind === 'call' &&
+    user.callee !== exprOf(use) &&
+    (user.isNew || ['from', 'BigInt'].includes(user.name) || namesAlong(user)[0] === 'Object')
   );
 }
 
@@ -106,9 +126,12 @@ function factsOf(
   const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
   const isGuarded = validated !== undefined || isReplaced || uses.some((use) => use.step.use === 'optional' || isInspected(use));
   const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
-  const declared = new RegExp(String.raw`\b${escapeWord(last)}(\?:|: z\..*(optional|nullish|default)\()`);
+
   const needed =
-    opened ?? (isGuarded || modules.some(({ text }) => declared.test(text)) ? undefined : sure(({ step }) => step.use === 'value'));
+    opened ??
+    (isGuarded || modules.some(({ file }) => declaresOptionalField(flow, file, last))
+      ? undefined
+      : sure(({ step }) => step.use === 'value'));
   const shown = needed ?? validated ?? uses[0];
   if (!shown) return [];
   const members =
@@ -123,12 +146,7 @@ function factsOf(
       throws: opened !== undefined,
       feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
       members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? 'valueOf' })),
-      isRaw:
-        !validated &&
-        !isReplaced &&
-        !uses.some(({ step: { op } }) =>
-          /(\bnew \w+|\bfrom|\bBigInt|\bObject\.\w+)\(\s*$/.test(op.fn.module.text.slice(Math.max(0, op.start - 24), op.start)),
-        ),
+      isRaw: !validated && !isReplaced && !uses.some(isConverted),
     },
   ];
 }
@@ -144,7 +162,7 @@ export function fieldsOf(
     },
   }: ConsumerEndpoint,
   work: Work,
-): FieldFacts[] {
+): Listed<FieldFacts> {
   const head = { ...frame.fn.head, fn: frame.fn, region: undefined };
   const declared = flow.query(() =>
     (site.spec.options?.get('schema').values ?? []).flatMap((schema) =>
@@ -157,7 +175,7 @@ export function fieldsOf(
     const name = fieldName(use.step.path, site.shape.payload);
     if (name !== undefined) remember(byName, name, () => []).push(use);
   }
-  if (byName.size === 0) return [];
+
   const modules = [...new Set(all.map(({ step }) => step.op.fn.module))];
   const working = new Set(work.calls.flatMap(lineTo).flatMap(({ step }) => (step.kind === 'call' ? [step.op] : [])));
   // A reviver may turn any field back into what it was.
@@ -165,13 +183,16 @@ export function fieldsOf(
     ({ step: { op } }) => op.name === 'parse' && op.args.length === 2 && calleeName(op) === 'JSON.parse',
   );
   const fields = [...byName]
-    .slice(0, MAX_FIELDS)
+    .slice(0, LISTED.reads)
     .flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working))
     .map((facts) => (isRevived ? { ...facts, members: [], isRaw: false } : facts));
   // What is inside an optional object is optional too.
   const isInOptional = ({ field }: FieldFacts): boolean =>
     fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
-  return fields.map((facts) => (isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts));
+  const items = fields.map((facts) =>
+    isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts,
+  );
+  return { items, omitted: Math.max(0, byName.size - LISTED.reads) };
 }
 
 /** Where the handler calls one of these methods on the payload itself. */

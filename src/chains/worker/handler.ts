@@ -2,6 +2,8 @@ import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { IdempotencySign } from '../../model/worker';
 import { fingerprintOf } from '../../query/fingerprint';
+import { LISTED } from '../../query/limits';
+import { withNested } from '../../syntax/names';
 import { placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import type { HandledChain } from '../analyse';
@@ -11,7 +13,7 @@ import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
 import { earlyAcksIn } from './early-acks';
-import { effectsOf, throwsOf } from './effects';
+import { effectsOf, throwsOf, unfollowedIn } from './effects';
 import type { Enqueues } from './enqueues';
 import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
@@ -21,9 +23,7 @@ import { reachOf, stepsOf, type Reach } from './reach';
 import { requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
-import { isStep, workOf, type Work } from './work';
-
-const MAX_SIGNS = 8;
+import { workOf, type Work } from './work';
 
 export interface HandlerAnalysis {
   reach: Reach;
@@ -50,8 +50,13 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
     work: { handler },
   } = end;
   const dropsWrapped = ({ use, callee }: Call): boolean => use === 'dropped' && callee.kind === 'ref' && callee.binding?.topLevel === false;
-  const settles = ({ module, start, end: last, calls }: Fn): boolean =>
-    calls.some(dropsWrapped) || /\b(catch|ack|nack|[dD]eleteMessage\w*)\b/.test(module.text.slice(start, last));
+  const settles = (fn: Fn): boolean =>
+    fn.calls.some(dropsWrapped) ||
+    withNested(fn).some(
+      ({ regions, calls }) =>
+        regions.some(({ kind }) => kind === 'catch') ||
+        calls.some(({ name }) => name === 'catch' || name === 'nack' || behaviour.acknowledgement?.by.includes(name)),
+    );
   const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
   const outer = wrapper && reachOf(flow, wrapper, { enqueues: enqueues.calls });
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
@@ -72,8 +77,14 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const work = workOf(reach);
   const { exits, gates } = exitsOf(flow, reach, work);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
-  const effects = effectsOf(flow, reach, work).map((facts) => (marked ? { ...facts, guard: marked } : facts));
-  const steps = end.behaviour.steps ? stepsOf(reach, 'call').filter(({ step }) => isStep(step.op) && step.op.name === 'run') : [];
+  const lists = {
+    effects: effectsOf(flow, reach, work),
+    throws: throwsOf(reach),
+    notFollowed: unfollowedIn(reach),
+    reads: fieldsOf(flow, reach, end, work),
+  };
+  const effects = lists.effects.items.map((facts) => (marked ? { ...facts, guard: marked } : facts));
+  const steps = end.behaviour.steps ? stepsOf(reach, 'call').filter(({ step }) => step.isDurable && step.op.name === 'run') : [];
   const signs = [
     ...effects.flatMap(({ guard }) => guard ?? []),
     ...steps.map(({ step: { op } }): IdempotencySign => ({
@@ -85,12 +96,20 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const facts: HandlerFacts = {
     config: configOf(flow, reach, gates),
     effects,
-    throws: throwsOf(reach),
-    exits,
+    notFollowed: lists.notFollowed.items,
+    omitted: {
+      effects: lists.effects.omitted,
+      throws: lists.throws.omitted,
+      exits: Math.max(0, exits.length - LISTED.exits),
+      reads: lists.reads.omitted,
+      notFollowed: lists.notFollowed.omitted,
+    },
+    throws: lists.throws.items,
+    exits: exits.slice(0, LISTED.exits),
     gates,
-    fields: fieldsOf(flow, reach, end, work),
+    fields: lists.reads.items,
     state: unsharedStateOf(flow, reach, effects),
-    idempotency: uniqueBy(signs, placeKey).slice(0, MAX_SIGNS),
+    idempotency: uniqueBy(signs, placeKey),
     ranges: rangesOf(reach.functions),
     ...settlingOf(flow, end, reach, work, enqueues),
   };

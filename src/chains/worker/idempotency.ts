@@ -1,27 +1,24 @@
 import type { Flow, Frame } from '../../flow';
+import { asksForUndone, claimsWork, isIdempotencyKey, saysDone, saysGivenUp, saysSettled } from '../../heuristics/done-check';
+import { isFreshValue } from '../../heuristics/fresh-value';
+import { wordsOf } from '../../heuristics/words';
 import { annotationsOf } from '../../index/side-searches';
 import type { IdempotencySign } from '../../model/worker';
+import { assignedTo, childrenOf, isEquality, isLogical, parameterAt, presenceTest, subexpressionsOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
-import { codeOf, placeOf } from '../../syntax/place';
-import type { Call, Expr, Fn, Module, Region, Span } from '../../syntax/tree';
+import { placeOf } from '../../syntax/place';
+import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
+import type { Call, Expr, Fn, Property, Region, Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { quoteOf } from '../quote';
+import { chainTo } from './call-effects';
 import { loopOver, standsIn, testOf, within } from './control';
 import { calleeName, is, lineTo, placeOfStep, regionsOver, type TraceStep } from './reach';
 import { usesStore, type ReachedCall, type Work } from './work';
 
 const MAX_RECORDS = 20;
-const KEY = /idempoten\w*(-\w+)?|PayPal-Request-Id|\bidentifier(?=\s*[:,])/i;
-const JOB_KEY = /\b(jobId|jobKey|singletonKey|deduplication|MessageDeduplicationId|workflowId)\b/;
-const RANDOM = /^(await )?(\w+\.)?(randomUUID|uuid\w*|v4|nanoid|ulid)\(\)|Date\.now\(\)|Math\.random\(\)/;
-const DONE =
-  /sent|already|processed|delivered|notified|emailed|mailed|complete(?!dJob)|\bdone|Done|dedup|duplicate|idempot|\bseen|handled|claim|acquired|inserted|attemptsMade/i;
-/** These say that money has moved, and nothing of any other effect. */
-const SETTLED = /paid|charged|refunded|invoiced/i;
-const GIVEN_UP = /cancel|deleted|disabled|archived/i;
-const NOT_YET =
-  /(sent|notified|processed|delivered|mailed|paid|charged)\w*"?(\s*:\s*(null|false)|\s+is\s+null|\s*=\s*false)|status"?\s*[:=]\s*[\w.]*['"]?(pending|queued|unsent)|\bnone\s*:|not\s+exists|NotExists|\b(whereNull|isNull)\([\w.'"]*(sent|notified|processed|delivered|mailed)/i;
-const CLAIM = /\bNX\b|setnx|on\s+conflict|onConflict|returning|updateMany|findOneAndUpdate|findOrCreate|sadd/i;
+
+const JOB_KEYS = ['jobId', 'jobKey', 'singletonKey', 'deduplication', 'MessageDeduplicationId', 'workflowId'];
 
 /** An `@idempotent` comment on the line where a span starts. */
 export function markedAt(flow: Flow, file: string, lines: readonly number[]): IdempotencySign | undefined {
@@ -60,74 +57,107 @@ function sourcesOf(written: Expr, depth = 0): Span[] {
   return [expr, ...(depth < 5 ? [...parts, ...defined].flatMap((part) => sourcesOf(part, depth + 1)) : [])];
 }
 
-const codeIn = (module: Module, spans: readonly Span[]): string => spans.map((span) => codeOf(module, span, 1500)).join(' ');
-const codeOfCall = ({ step: { op } }: ReachedCall): string => codeOf(op.fn.module, op, 1500);
+/** What is written in a call, its whole chain included, and in the variables that it is given. */
+interface CallReading {
+  properties: Property[];
+  /** Its methods, keys and strings. */
+  terms: string[];
+  /** The fields that it asks to be null or false. */
+  unset: string[];
+}
 
-/** The key is another one on each try, so it keeps nothing from happening again. */
-function isMadeAfresh(code: string, fn: Fn): boolean {
-  const [, key = '', written] = /(idempoten[\w-]*)['"]?(?:\s*:\s*([^,\n]+?)(?=\s*,|\s+\}|$))?/i.exec(code) ?? [];
-  const value = written ?? key;
-  const local = fn.reads.flatMap(({ expr }) => (expr.kind === 'ref' && expr.name === value ? sourcesOf(expr, 4) : []));
-  return [value, ...local.map((span) => codeOf(fn.module, span, 200))].some((text) => RANDOM.test(text));
+const calls = new WeakMap<Call, CallReading>();
+
+/** Many effects stand under one call. */
+function readingOfCall(call: Call): CallReading {
+  return remember(calls, call, () => {
+    const given = chainTo(call).flatMap(({ args }) => args);
+    const parts = subexpressionsOf(
+      call,
+      ...subexpressionsOf(...given)
+        .flatMap(assignedTo)
+        .filter((value) => within(value, call.fn) && value.kind !== 'call'),
+    );
+    const properties = parts.flatMap((part) => (part.kind === 'object' ? part.properties : []));
+    const nullTests = parts.flatMap((part) => (part.kind === 'call' && /^(whereNull|isNull)$/.test(part.name) ? part.args : []));
+    const unset = properties.flatMap(({ name = '', value }) => (value.kind === 'literal' && !value.value ? [name] : []));
+    return {
+      properties,
+      terms: [...namesAmong(parts), ...stringsAmong(parts)],
+      unset: [...unset, ...namesAmong(nullTests), ...stringsAmong(nullTests)],
+    };
+  });
+}
+
+const termsOf = ({ step: { op } }: ReachedCall): string[] => readingOfCall(op).terms;
+
+/** The public names and strings that a test asks about: the field that it reads, or the call that it makes. */
+function termsOfTest(expr: Expr, seen = new Set<Expr>()): string[] {
+  const inside = (parts: readonly Expr[]): string[] =>
+    parts.flatMap((part) => (seen.size < seen.add(part).size ? termsOfTest(part, seen) : []));
+  if (expr.kind === 'member')
+    return [expr.name ?? '', ...(/^(length|size|count|rowCount|rows)$/.test(expr.name ?? '') ? inside([expr.object]) : [])];
+  if (expr.kind === 'function') return inside(expr.returns.map(({ value }) => value));
+  if (expr.kind === 'call') {
+    const keys = expr.args.filter(({ kind }) => kind !== 'object' && kind !== 'member');
+    return [...namesAlong(expr).slice(-2), ...inside(keys), ...inside(assignedTo(expr.callee).filter(({ kind }) => kind === 'function'))];
+  }
+  return [...namesAmong(expr.kind === 'ref' ? [expr] : []), ...stringsAmong([expr]), ...inside([...assignedTo(expr), ...childrenOf(expr)])];
 }
 
 /** Each round of the loop is noted in the job itself, where the next try finds it. */
 function checkpointOver(reached: ReachedCall): IdempotencySign | undefined {
   const loop = loopOver(reached);
-  const note = loop?.at.step.op.fn.calls.find((call) => within(call, loop.span) && /^job\.(updateData|update)$/.test(calleeName(call)));
+  const note = loop?.at.step.op.fn.calls.find(
+    (call) =>
+      within(call, loop.span) &&
+      (call.name === 'updateData' ||
+        (call.name === 'update' && call.callee.kind === 'member' && loop.at.depth === 0 && parameterAt(call.callee.object))),
+  );
   return note && { ...placeOf(note.fn.module, note), kind: 'check', name: calleeName(note) };
 }
 
-const argumentCode = new WeakMap<Call, string>();
-
-/** The code that a call's arguments come from. Many effects stand under one call. */
-function argumentsCodeOf(call: Call): string {
-  return remember(argumentCode, call, () =>
-    codeIn(
-      call.fn.module,
-      call.args.flatMap((arg) => (arg.kind === 'function' ? [] : sourcesOf(arg, 4))),
-    ),
-  );
-}
-
 function keyOver(reached: ReachedCall): IdempotencySign | undefined {
+  const isKey = (name: string): boolean =>
+    isIdempotencyKey(name) ||
+    (reached.enqueues && JOB_KEYS.includes(name)) ||
+    (name === 'identifier' && reached.step.effect?.kind === 'payment');
   for (const at of lineTo(reached).toReversed()) {
-    const code = is(at, 'call') ? argumentsCodeOf(at.step.op) : '';
-    const [name] = KEY.exec(code) ?? (reached.enqueues ? JOB_KEY.exec(code) : null) ?? [];
-    if (name && isMadeAfresh(code, at.step.op.fn)) return undefined;
-    if (name && (name !== 'identifier' || reached.step.effect?.kind === 'payment')) return { ...placeOfStep(at), kind: 'key', name };
+    const { properties = [], terms = [] } = is(at, 'call') ? readingOfCall(at.step.op) : {};
+    const name = terms.find(isKey);
+    if (name === undefined) continue;
+    // A key that is another one on each try keeps nothing from happening again.
+    const isAfresh = properties.some((property) => property.name === name && isIdempotencyKey(name) && isFreshValue(property.value));
+    return isAfresh ? undefined : { ...placeOfStep(at), kind: 'key', name };
   }
   return undefined;
 }
 
 const isRecord = (call: ReachedCall): boolean => call.step.effect?.writes === true && usesStore(call);
 
-const undoneQueries = new WeakMap<object, boolean>();
-const asksForUndone = (query: ReachedCall): boolean => remember(undoneQueries, query.step.op, () => NOT_YET.test(codeOfCall(query)));
-
 /** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
-function asksIfDone(code: string, region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
-  if (DONE.test(code.replace(/consent|present|absent|sentry/gi, ''))) return true;
-  if (asked.length === 0 || records.length === 0 || region.kind !== 'if' || GIVEN_UP.test(code)) return false;
-  const [, negated, subject = ''] = /^(!?)([\w$.?() ]+?)(?: (?:[!=]==?|>) (?:[\w.]+|['"].*['"]))?$/.exec(code) ?? [];
-  const field = /\.(?!rows$|length$|rowCount$|count$)(\w+)$/.exec(subject)?.[1];
-  if (field === undefined)
-    return (
-      subject !== '' &&
-      !/[!=]==?/.test(code) &&
-      region.holds === (negated === '!') &&
-      asked.some(({ step }) => step.effect?.writes === false)
-    );
+function asksIfDone(terms: readonly string[], region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
+  if (saysDone(terms)) return true;
+  if (asked.length === 0 || records.length === 0 || region.kind !== 'if' || saysGivenUp(terms)) return false;
+  const { subject: tested, ifPresent } = presenceTest(region.test);
+  if (isLogical(tested)) return false;
+  const subject = uncast(tested.kind === 'binary' ? tested.left : tested);
+  const leavesIfThere = region.holds !== ifPresent && !isEquality(tested);
+  const field = subject.kind === 'member' && !/^(rows|length|rowCount|count)$/.test(subject.name ?? '') ? subject.name : undefined;
+  if (field === undefined) return leavesIfThere && asked.some(({ step }) => step.effect?.writes === false);
   // A column is often spelled in snake case where it is written.
-  const written = new RegExp(String.raw`\b${field.replace(/(?<=[a-z])(?=[A-Z])/g, '_?')}"?\s*[:=]`, 'i');
+  const isField = (name: string): boolean => wordsOf(name).join() === wordsOf(field).join();
+  const isWrittenBy = (record: ReachedCall): boolean =>
+    readingOfCall(record.step.op).properties.some(({ name = '' }) => isField(name)) ||
+    termsOf(record).some((sql) => [...sql.matchAll(/(\w+)"?\s*=/g)].some(([, column = '']) => isField(column)));
   // An id counts only as the mark of a finished effect: the job leaves if it is there.
-  const isMark = !/[iI]d$/.test(field) || (!/[!=]==?/.test(code) && region.holds === (negated === '!'));
-  return isMark && !/^(ok|email|data|id)$/.test(field) && records.some((record) => written.test(codeOfCall(record)));
+  const isMark = wordsOf(field).at(-1) !== 'id' || leavesIfThere;
+  return isMark && !['ok', 'email', 'data', 'id'].includes(field) && records.some(isWrittenBy);
 }
 
-/** A test's code, the spans that its value comes from, and whether a call is among them. Many effects stand under one test. */
+/** A test's terms, the spans that its value comes from, and whether a call is among them. Many effects stand under one test. */
 interface TestReading {
-  code: string;
+  terms: string[];
   sources: Span[];
   holdsCall: boolean;
 }
@@ -137,7 +167,7 @@ const tests = new WeakMap<Expr, TestReading>();
 function readingOf(test: Expr, fn: Fn): TestReading {
   return remember(tests, test, () => {
     const sources = sourcesOf(test);
-    return { code: codeOf(fn.module, test, 200), sources, holdsCall: fn.calls.some((call) => sources.some((span) => within(call, span))) };
+    return { terms: termsOfTest(test), sources, holdsCall: fn.calls.some((call) => sources.some((span) => within(call, span))) };
   });
 }
 
@@ -169,24 +199,27 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const { module } = op.fn;
     const test = testOf(region);
     if (!test) continue;
-    const { code, sources, holdsCall } = readingOf(test, op.fn);
+    const { terms, sources, holdsCall } = readingOf(test, op.fn);
     const isSource = (near: TraceStep | undefined): boolean =>
       near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
     const asked = holdsCall
       ? callsFrom(work, frame).filter((other) => isEarlier(other) && (isSource(other) || isSource(other.via) || isSource(other.via?.via)))
       : [];
-    const isClaim = asked.some((other) => isRecord(other) && CLAIM.test(codeOfCall(other)));
+    const isClaim = asked.some((other) => isRecord(other) && claimsWork(termsOf(other)));
     const isPerRound =
       !loop || records.length > 0 || (standsIn(at, loop.at, loop.span) && (frame !== loop.at.step.frame || within(test, loop.span)));
     const asksIfSettled =
-      SETTLED.test(code) && (reached.step.effect?.once !== 'message' || records.some((record) => SETTLED.test(codeOfCall(record))));
-    if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(code, region, asked, records))))
+      saysSettled(terms) && (reached.step.effect?.once !== 'message' || records.some((record) => saysSettled(termsOf(record))));
+    if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(terms, region, asked, records))))
       return { ...placeOf(module, test), kind: 'check', name: quoteOf(module, test, 60) };
   }
   if (records.length === 0) return undefined;
-  const query = work.stored.find((other) => isEarlier(other) && other.step.effect?.kind === 'database' && asksForUndone(other));
+  const query = work.stored.find(
+    (other) =>
+      isEarlier(other) && other.step.effect?.kind === 'database' && asksForUndone(readingOfCall(other.step.op).unset, termsOf(other)),
+  );
   const filter = loop?.at.step.op.fn.calls.find(
-    (call) => call.name === 'filter' && call.start < loop.span.end && DONE.test(codeIn(call.fn.module, call.args)),
+    (call) => call.name === 'filter' && call.start < loop.span.end && saysDone(call.args.flatMap((arg) => termsOfTest(arg))),
   );
   const check = query?.step.op ?? filter;
   return check && { ...placeOf(check.fn.module, check), kind: 'check', name: calleeName(check) };

@@ -1,7 +1,9 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
 import { writesTo, type Frame } from '../../flow';
+import { mayGiveSettings, namesOutside } from '../../heuristics/settings-name';
 import { thisOwner, uncast } from '../../syntax/names';
-import type { Call, Expr, Fn, Member, Module } from '../../syntax/tree';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
+import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
@@ -14,7 +16,7 @@ const BUILT_IN = new RegExp(
 );
 const PURE_GLOBAL = /^(Array|Object|Math|Number|String|Boolean|Map|Set|WeakMap|RegExp|JSON|isNaN)$/;
 const PASSES_ON = /^(parse|parseAsync|safeParse|safeParseAsync|cast|validateSync|Number|String|parseInt|parseFloat|join|resolve)$/;
-const GIVES_SETTINGS = /config|settings|env|^get(OrThrow)?$/i;
+
 const MAX_ALIASES = 14;
 
 /** A call of the language's own, which runs nothing but its callbacks. */
@@ -38,33 +40,25 @@ export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   );
 }
 
-const SETTINGS_WORD = /env(?![a-z])|environment|config|settings/i;
-const OUTSIDE_WORD =
-  /\bawait\b|\.then\(|Sync\(|\bfs\b|spawn|\bgetStore\(|\b(cls\w*|\w*Context|namespace|ns)\.get\b|\bREQUEST\b|next\/headers|\b(cookies|headers)\(\)|\bthis\.req(uest)?\b|\bfetch\(/;
 const spoken = new WeakMap<Fn, boolean>();
 
-/** Whether a function, or with its `main` a file, has a word for configuration or for anything outside the process. */
+/** Whether a function, or with its `main` a file, waits for something, or has a public name for settings or for anything outside. */
 export function looksOutward(fn: Fn): boolean {
-  let verdict = spoken.get(fn);
-  if (verdict === undefined) {
-    const text = fn.parent ? fn.module.text.slice(fn.start, fn.end) : fn.module.text;
-    spoken.set(fn, (verdict = SETTINGS_WORD.test(text) || OUTSIDE_WORD.test(text)));
-  }
-  return verdict;
+  return remember(
+    spoken,
+    fn,
+    () =>
+      fn.calls.some(({ use, name }) => use === 'awaited' || name === 'then') ||
+      fn.children.some(looksOutward) ||
+      fn.reads.some(({ expr }) => namesAlong(expr).some(namesOutside)),
+  );
 }
-
-const COMMENT_LINE = /^[ \t]*(\/\/|\/?\*(?!.*\*\/.)).*/gm;
-const LOADING_WORD = /\b(import|require|Promise)\b/;
-const sealed = new WeakMap<Module, boolean>();
 
 /** A method that declares what it gives back, in a file that imports nothing, waits for nothing and has no word for configuration. */
 export function onlyComputes({ owner, returnType, returns, module }: Fn): boolean {
   const givesData = returnType?.kind === 'object' || (returnType?.kind === 'keyword' && returnType.name === 'string');
   if (owner?.kind !== 'class' || !givesData || returns.length === 0) return false;
-  return remember(sealed, module, () => {
-    const code = module.text.replace(COMMENT_LINE, '');
-    return ![LOADING_WORD, SETTINGS_WORD, OUTSIDE_WORD].some((word) => word.test(code));
-  });
+  return module.imports.length === 0 && !looksOutward(module.main);
 }
 
 const isCollection = (expr: Expr): boolean =>
@@ -132,10 +126,10 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     }
     case 'call':
       if (/^(toString|json|text|string|valid|clone)$/.test(expr.name) && expr.callee.kind === 'member') return inner(expr.callee.object);
-      if (PASSES_ON.test(expr.name)) return expr.args.some((arg) => inner(arg, name));
+      if (PASSES_ON.test(publicCallName(expr))) return expr.args.some((arg) => inner(arg, name));
       return (
-        GIVES_SETTINGS.test(expr.name) &&
         expr.use !== 'awaited' &&
+        mayGiveSettings(publicCallName(expr)) &&
         expr.args.every((arg) => arg.kind === 'literal' || inner(arg)) &&
         inner(expr.callee)
       );

@@ -2,6 +2,7 @@ import type { Flow, Frame, Watched } from '../../flow';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { LIMITS } from '../../query/limits';
+import { regionsOf } from '../../syntax/names';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -60,16 +61,23 @@ class Walk {
   visit(frame: Frame, via: TraceStep<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
     const possible = via?.possible === true || run?.possible === true;
     const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
+    const ruledOut = run?.ruledOut;
+    // A visit that left branches out does not stand for a later one.
     const isNew = !seen.frames.includes(frame);
     // A helper that is handed a variable's name reads another variable each time, and one on another object may.
     const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
-    const isWanted = (!possible && !seen.definite) || ((isNew || seen.hasEffects) && seen.count < limit);
+    const isWanted =
+      (!possible && !seen.definite && (!ruledOut || seen.count < MAX_VISITS * 4)) || ((isNew || seen.hasEffects) && seen.count < limit);
     if (seen.hasEffects) this.effects += 1;
     if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;
-    this.visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || !possible, active: true }));
-    if (isNew) seen.frames.push(frame);
+    this.visits.set(
+      frame.fn,
+      Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }),
+    );
+    if (isNew && !ruledOut) seen.frames.push(frame);
     const before = this.effects;
     for (const step of summaryOf(this.flow, frame)) {
+      if (ruledOut && regionsOf(step.op.region).some((region) => ruledOut.has(region))) continue;
       const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
       this.steps.push(reached);
       if (is(reached, 'call')) this.follow(reached, depth, computing);

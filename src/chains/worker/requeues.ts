@@ -1,8 +1,12 @@
-import { evaluate, type Flow } from '../../flow';
+import { evaluate, waitsForIo, type Flow } from '../../flow';
+import { countsDeliveries } from '../../heuristics/bookkeeping';
 import { isSpelled } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
+import { ingredientsOf, parameterAt, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
+import { namesAmong, stringsAmong } from '../../syntax/public-names';
+import type { Expr } from '../../syntax/tree';
 import { failureListeners, type ConsumerEndpoint } from '../join';
 import { catchesOver, isOnFailure, testOf, within } from './control';
 import { namedCall } from './effects';
@@ -11,13 +15,21 @@ import { calleeName, regionsOver, stepsOf, type Reach, type TraceStep } from './
 import type { CallStep } from './step';
 import type { ReachedCall, Work } from './work';
 
-const COUNTS = /redeliver|count|attempt|retr(y|ie)|tries|death|deliver|max|limit|exhaust|^\w+ ?[<>]=? ?\d{1,2}$/i;
-const OUTCOME = /\b(ok|success\w*|err(or)?|fail\w*|(is)?valid|result)\b/i;
+const testsOver = (call: TraceStep): Expr[] => regionsOver(call).flatMap(({ region }) => testOf(region) ?? []);
 
-const testsOver = (call: TraceStep): string[] =>
-  regionsOver(call).flatMap(({ region, at }) => [testOf(region) ?? []].flat().map((test) => codeOf(at.step.op.fn.module, test, 200)));
+/** It compares a number, or something whose public name says that it counts. */
+function counts(test: Expr): boolean {
+  const parts = ingredientsOf(test);
+  const isBound = (part: Expr): boolean => part.kind === 'binary' && ['<', '>', '<=', '>='].includes(part.operator);
+  return subexpressionsOf(test).some(isBound) || countsDeliveries([...namesAmong(parts), ...stringsAmong(parts)]);
+}
 
-const isCounted = (call: TraceStep): boolean => testsOver(call).some((test) => COUNTS.test(test));
+/** It asks about the result of something that was waited for, or about what a callback was given. */
+const asksOutcome = (test: Expr): boolean =>
+  waitsForIo(test) ||
+  ingredientsOf(test).some((part) => part.kind === 'parameter' && part.fn.passedTo !== undefined && part.fn.parent?.parent !== undefined);
+
+const isCounted = (call: TraceStep): boolean => testsOver(call).some(counts);
 
 /** No catch takes its failure for good. */
 const escapes = (reached: TraceStep): boolean =>
@@ -66,7 +78,7 @@ function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint)
   const failing = stepsOf(reach, 'call').filter(
     (call) =>
       /^(nack|nackAll|reject|Nack|sendToQueue|publish|ack)$/.test(call.step.op.name) &&
-      (isOnFailure(call) || testsOver(call).some((test) => OUTCOME.test(test))),
+      (isOnFailure(call) || testsOver(call).some(asksOutcome)),
   );
   const looping = failing.filter(
     (call) => !call.possible && (requeues(flow, call.step) === true || sendsBack(call.step, end)) && !isCounted(call),
@@ -92,8 +104,9 @@ function refusalsIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint)
 /** The handler's catch, whatever the error, adds the same job to its own queue, or seeks back to the same message. */
 function repeatsIn(reach: Reach, end: ConsumerEndpoint): Named[] {
   const isAgain = ({ step: { op }, enqueues }: ReachedCall): boolean => {
-    if (end.behaviour.redelivery?.by === 'seek') return op.name === 'seek' && !/[+]\s*1/.test(codeOf(op.fn.module, op, 300));
-    return enqueues && op.args.some((arg) => codeOf(op.fn.module, arg) === 'job.data');
+    if (end.behaviour.redelivery?.by === 'seek')
+      return op.name === 'seek' && !ingredientsOf(...op.args).some((part) => part.kind === 'binary' && part.operator === '+');
+    return enqueues && op.args.some((arg) => arg.kind === 'member' && arg.name === 'data' && parameterAt(arg.object) !== undefined);
   };
   return stepsOf(reach, 'call')
     .filter((call) => !call.possible && call.step.op.region?.kind === 'catch' && isAgain(call) && !isCounted(call))

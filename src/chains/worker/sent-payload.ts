@@ -16,12 +16,14 @@ import {
   type Value,
   type Values,
 } from '../../flow';
+import { hasWord } from '../../heuristics/words';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import { looksSecret } from '../../model/secrets';
 import type { SentField, SentPayload } from '../../model/worker';
 import { defineQuery } from '../../query/define';
-import { codeOf, placeOf } from '../../syntax/place';
+import { placeOf } from '../../syntax/place';
+import { namesAlong } from '../../syntax/public-names';
 import type { ProducerEndpoint } from '../join';
 import { secretIn, secretsSpreadFrom } from './credentials';
 import { folderOf, uploadFolder } from './folders';
@@ -35,7 +37,9 @@ const MAX_NESTING = 2;
 function folderIn(flow: Flow, lazy: Lazy, values: Values): string | undefined {
   if (!('expr' in lazy)) return undefined;
   const { module } = lazy.frame.fn;
-  if (/(file|upload|image|photo|video|attachment)\??\.path$/i.test(codeOf(module, lazy.expr))) return uploadFolder(flow, lazy.frame);
+  const [holder = '', last] = namesAlong(lazy.expr).slice(-2);
+  if (last === 'path' && hasWord(holder, ['file', 'upload', 'image', 'photo', 'video', 'attachment']))
+    return uploadFolder(flow, lazy.frame);
   return folderOf(
     flow,
     values.filter((value) => value.kind === 'text' && patternOf(value).startsWith('/')),

@@ -1,8 +1,10 @@
 import { isNullish, lineageOf, type Flow, type Frame, type Lazy, type Value, type Values } from '../../flow';
+import { hasWord } from '../../heuristics/words';
 import { methodsLostBy } from '../../libraries/rich-values';
 import type { ValueType } from '../../model/worker';
 import { nameOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
+import { namesAlong } from '../../syntax/public-names';
 import type { Expr, Type } from '../../syntax/tree';
 import { originsOf } from './origins';
 
@@ -64,7 +66,7 @@ function typeAsWritten({ expr, frame }: { expr: Expr; frame: Frame }): ValueType
       return declaredType(expr.binding?.type);
     case 'member':
       // An upload that Multer keeps in memory.
-      return expr.name === 'buffer' && /file$/i.test(nameOf(expr.object) ?? '') ? 'Buffer' : undefined;
+      return expr.name === 'buffer' && hasWord(namesAlong(expr.object).at(-1) ?? '', ['file']) ? 'Buffer' : undefined;
     case 'call':
       return expr.isNew ? BUILT_IN_TYPES[expr.name] : undefined;
     default:

@@ -1,13 +1,16 @@
 import type { ApiNode, Frame, Source } from '../../flow';
 import type { EffectMatch } from '../../libraries/effects';
+import type { Message } from '../../model/message';
 import type { ValueType } from '../../model/worker';
-import type { Call, Definition, Operation, Primitive } from '../../syntax/tree';
+import type { Call, Definition, Operation, Primitive, Region } from '../../syntax/tree';
 
 /** A function that a call runs: its target, or a callback that it is given. */
 export interface Run {
   frame: Frame;
   possible: boolean;
   isCallback: boolean;
+  /** The branches that this call's constant arguments turn off. The function's summary is shared, and the walk leaves them out. */
+  ruledOut?: ReadonlySet<Region>;
 }
 
 export interface CallStep {
@@ -20,6 +23,12 @@ export interface CallStep {
   effect?: EffectMatch;
   /** It only logs or measures, and is not followed. */
   logs?: boolean;
+  /** It is one of the durable steps that a library offers its handlers. */
+  isDurable?: boolean;
+  /** The job sleeps here, or waits for an event. */
+  waits?: boolean;
+  /** Why what it does is not known. */
+  unfollowed?: { package?: string; reason: Message };
 }
 
 export interface ConfigStep {

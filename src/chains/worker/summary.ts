@@ -1,5 +1,6 @@
 import { evaluate, isRuledOut, type Flow, type Frame } from '../../flow';
-import { rootOf } from '../../syntax/names';
+import { presenceTest } from '../../syntax/expressions';
+import { regionsOf, rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
 import { packageConfigSteps, variablesOf } from './config-steps';
@@ -22,6 +23,18 @@ function isLocal(expr: Expr): boolean {
   return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import';
 }
 
+/** It runs only where the same variable, or field, has just been found to be there: `if (proxy) options.proxy = proxy`. */
+function isUnderOwnTest({ expr, region }: Read): boolean {
+  const isSame = (a: Expr, b: Expr): boolean =>
+    a.kind === 'ref'
+      ? b.kind === 'ref' && a.name === b.name
+      : a.kind === 'member' && b.kind === 'member' && a.name === b.name && isSame(a.object, b.object);
+  return regionsOf(region).some((one) => {
+    const test = one.kind === 'if' && !one.afterExit && presenceTest(one.test);
+    return test && one.holds === test.ifPresent && isSame(test.subject, expr);
+  });
+}
+
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
@@ -35,6 +48,7 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
   if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
   const tested =
+    isUnderOwnTest(read) ||
     read.use === 'tested' ||
     read.use === 'defaulted' ||
     isPassedOn ||

@@ -1,20 +1,48 @@
+import { notesProgress } from '../../heuristics/bookkeeping';
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import { codeOf, placeOf } from '../../syntax/place';
+import { childrenOf, parameterAt, subexpressionsOf } from '../../syntax/expressions';
+import { regionsOf, withNested } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import { namesAlong, namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
+import type { Definition, Span } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
-import { catchesOver, isDropped, loopOver, passesOn, standsIn, type Catch } from './control';
+import { catchesOver, isDropped, loopOver, passesOn, standsIn, within, type Catch } from './control';
 import type { Named } from './facts';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
-import { hasEffect, isStep, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** It only notes how far the job has come. */
 function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
+  const parts = effect?.kind === 'database' ? subexpressionsOf(op) : [];
+  const assigned = stringsAmong(parts).flatMap((sql) => [...sql.matchAll(/(\w+)"?\s*=\s*'?(\w*)/g)]);
   return (
-    effect?.kind === 'database' &&
-    /\b(status|state)"?\s*[:=]\s*[\w.]*['"]?(running|processing|started|in.?progress|done|complete|finished|ready|sent)|\b(sent|emailed|notified)_?At"?\s*[:=]/i.test(
-      codeOf(op.fn.module, op, 400),
-    )
+    assigned.some(([, column = '', value = '']) => notesProgress(column, [value])) ||
+    parts
+      .flatMap((part) => (part.kind === 'object' ? part.properties : []))
+      .some(({ name = '', value }) => notesProgress(name, [...stringsAmong([value]), ...namesAmong([value])]))
+  );
+}
+
+/** The loop is over the messages that the handler was given. */
+function isOverBatch({ at, span }: { at: TraceStep; span: Span }): boolean {
+  const { op } = at.step;
+  const loop = regionsOf(op.region).find((region) => region === span);
+  const list = loop?.kind === 'loop' ? loop.over : is(at, 'call') ? childrenOf(at.step.op.callee)[0] : undefined;
+  return (
+    list !== undefined &&
+    (namesAlong(list).some((name) => name === 'Records' || name === 'messages') || (at.depth === 0 && parameterAt(list) !== undefined))
+  );
+}
+
+/** The catch collects the failure for someone else, or has the job run again. */
+function recordsFailure({ at, span }: Catch): boolean {
+  const calls = withNested(at.step.op.fn).flatMap((fn) => fn.calls.filter((call) => within(call, span)));
+  const returned = withNested(at.step.op.fn).flatMap((fn) => fn.returns.filter((op) => within(op, span)).map(({ value }) => value));
+  return (
+    calls.some(({ name, callee }) => callee.kind === 'member' && ['push', 'schedule', 'moveToWait'].includes(name)) ||
+    namesAmong(subexpressionsOf(...calls, ...returned)).includes('itemIdentifier')
   );
 }
 
@@ -25,20 +53,19 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, behaviour: Behaviour
   const inside = weighed.filter(isInside);
   const outside = weighed.filter((call) => !isInside(call) && !tracksProgress(call));
   const loop = loopOver(at);
-  const isPerItem =
-    loop !== undefined && !(behaviour.batches && /Records|messages|jobs/.test(codeOf(loop.at.step.op.fn.module, loop.span, 80)));
+  const isPerItem = loop !== undefined && !(behaviour.batches && isOverBatch(loop));
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 
 /** The failure is dealt with after all: thrown later, thrown by something that the catch calls, enqueued again or reported to Lambda. */
-function isDealtWith(found: Catch, reach: Reach): boolean {
+export function isDealtWith(found: Catch, reach: Reach): boolean {
   const { at, span } = found;
   const line = lineTo(at);
   const failsJob = (reached: TraceStep): boolean =>
-    is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(reached.step.op.name));
+    is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op)));
   return (
     passesOn(found) ||
-    /[fF]ail\w*\.push\(|itemIdentifier|\bjob\s*\.(schedule|moveToWait)\(/.test(codeOf(at.step.op.fn.module, span, 2000)) ||
+    recordsFailure(found) ||
     reach.steps.slice(at.order).some((reached) => {
       if (
         standsIn(reached, at, span) ||
@@ -59,8 +86,8 @@ function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, s
   if (acks.length > 0 && !behaviour.acknowledgement?.optional)
     return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
   const completion = behaviour.acknowledgement?.completion?.({ spec: site.spec, method: site.run?.call.name, around }) ?? 'return';
-  const { module, end } = at.step.op.fn;
-  return completion === 'return a value' ? /\breturn\s+\w/.test(module.text.slice(span.start, end)) : completion === 'return';
+  const givesValue = ({ end, value }: Definition): boolean => end > span.start && (value.kind !== 'literal' || value.value !== undefined);
+  return completion === 'return a value' ? at.step.op.fn.returns.some(givesValue) : completion === 'return';
 }
 
 /** The catches around the handler's main work that end normally, so that a failed job counts as done. */
@@ -70,7 +97,7 @@ export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Na
   const isLoose = ({ at }: Catch): boolean =>
     lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
   // A step throws to its caller only after its last try.
-  const step = end.behaviour.steps ? lineTo(first).findLast((at) => is(at, 'call') && isStep(at.step.op)) : undefined;
+  const step = end.behaviour.steps ? lineTo(first).findLast((at) => is(at, 'call') && at.step.isDurable) : undefined;
   const catches = uniqueBy(catchesOver(first), ({ span }) => span).filter(({ at }) => !step || at.order > step.order);
   const found = catches.find((candidate) => !isDealtWith(candidate, reach));
   if (!found || !guardsMainWork(found, work, end.behaviour) || isLoose(found) || !completesJob(found, reach, end)) return [];

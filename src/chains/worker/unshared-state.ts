@@ -1,7 +1,9 @@
 import { evaluate, type Flow, type Frame, type Value } from '../../flow';
+import { hasWord } from '../../heuristics/words';
 import { uniqueBy } from '../../model/lists';
 import type { UnsharedState } from '../../model/worker';
 import { nameOf, thisOwner, uncast } from '../../syntax/names';
+import { publicFunctionName } from '../../syntax/public-names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { EffectFacts } from './facts';
 import { calleeName, reported, stepsOf, type Reach } from './reach';
@@ -48,7 +50,7 @@ function clockRead({ op }: CallStep): string | undefined {
 /** What the handler takes from its own process or machine: stores in memory, local files, the clock and its time zone. */
 export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly EffectFacts[]): UnsharedState[] {
   const calls = uniqueBy(stepsOf(reach, 'call'), ({ step }) => step).filter(({ step: { op } }) => op.isNew || TELLING.test(op.name));
-  const isOnce = (op: Call): boolean => /instance|singleton/i.test(op.fn.home?.name ?? '');
+  const isOnce = (op: Call): boolean => hasWord(publicFunctionName(op.fn), ['instance', 'singleton']);
   const made = new Set(calls.flatMap(({ step: { op } }) => (op.isNew && !isOnce(op) ? [op.name] : [])));
   const listed = (kind: UnsharedState['kind'], nameAt: (step: CallStep) => string | undefined): UnsharedState[] =>
     uniqueBy(

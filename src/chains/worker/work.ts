@@ -1,7 +1,9 @@
-import { HTTP_WRITE } from '../../libraries/effects';
+import { isBookkeeping } from '../../heuristics/bookkeeping';
+import { isWritingMethod, onlyComputesIn, type EffectMatch } from '../../libraries/effects';
 import type { Effect } from '../../model/worker';
-import { nameOf } from '../../syntax/names';
-import type { Call, Expr } from '../../syntax/tree';
+import { parameterAt } from '../../syntax/expressions';
+import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
+import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isContained, isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
@@ -13,23 +15,6 @@ export type ReachedCall = TraceStep<CallStep>;
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;
 const MAX_WRAPPERS = 3;
-/** Calls that talk to the queue, wait, or open and close a connection. */
-const BOOKKEEPING =
-  /^(ack|nack|reject|done|heartbeat|resolveOffset|commitOffsets\w*|updateProgress|progress|reportProgress|touch|log|sleep\w*|delay|wait\w*|setTimeout|json|text|release|end|close|connect|\$?disconnect|quit|flush|parse\w*|deleteMessage\w*)$/;
-const INNGEST_STEP = /^(run|sleep|sleepUntil|waitForEvent|waitForSignal|invoke|sendEvent|fetch|infer|wrap)$/;
-
-/** What a name was destructured from, or else the expression itself. */
-function takenFrom(expr: Expr): Expr {
-  const source = expr.kind === 'ref' ? expr.binding?.definitions[0]?.value : undefined;
-  return source?.kind === 'member' ? source : expr;
-}
-
-export function isStep({ name, callee }: Call): boolean {
-  const method = INNGEST_STEP.test(name) ? takenFrom(callee) : undefined;
-  return (
-    method?.kind === 'member' && [method.object, takenFrom(method.object)].some((tools) => /^(step|steps|ai)$/.test(nameOf(tools) ?? ''))
-  );
-}
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues;
 
@@ -40,8 +25,9 @@ function writesByCaller(reached: ReachedCall): boolean {
   const passesOn = ({ args }: Call): boolean =>
     args.slice(-2).some((arg) => arg.kind === 'ref' || (arg.kind === 'object' && arg.properties.some(({ key }) => !key)));
   for (let at = reached, depth = 0; at.via && depth < MAX_WRAPPERS && passesOn(at.step.op); at = at.via, depth += 1) {
-    const { fn, args } = at.via.step.op;
-    if (args.some((arg) => arg.kind === 'object' && HTTP_WRITE.test(fn.module.text.slice(arg.start, arg.end)))) return true;
+    const options = at.via.step.op.args.flatMap((arg) => (arg.kind === 'object' ? arg.properties : []));
+    const methods = options.filter(({ name }) => name === 'method').map(({ value }) => value);
+    if ([...stringsAmong(methods), ...namesAmong(methods)].some(isWritingMethod)) return true;
   }
   return false;
 }
@@ -53,7 +39,7 @@ export function writes(reached: ReachedCall): boolean {
 }
 
 /** Something is waited for that the catalogue does not know. */
-function isUnknownWork({ step: { op, runs, logs, external } }: ReachedCall): boolean {
+function isUnknownWork({ step: { op, runs, logs, external, isDurable, waits } }: ReachedCall): boolean {
   const isAwaited = chainEnd(op).use === 'awaited' && (op.use !== 'chained' || PROMISE_METHOD.test(op.then?.name ?? ''));
   return (
     isAwaited &&
@@ -61,11 +47,13 @@ function isUnknownWork({ step: { op, runs, logs, external } }: ReachedCall): boo
     !logs &&
     !op.isNew &&
     !isBuiltIn(op) &&
-    !BOOKKEEPING.test(op.name) &&
+    !isBookkeeping(publicCallName(op)) &&
+    !(op.args.length === 0 && parameterAt(op.callee)) &&
     !PROMISE_METHOD.test(op.name) &&
     external?.package !== 'global' &&
-    external?.package !== '@aws-sdk/client-sqs' &&
-    !isStep(op)
+    !(external && (onlyComputesIn(external.package) || external.package === '@aws-sdk/client-sqs')) &&
+    !isDurable &&
+    !waits
   );
 }
 
@@ -96,11 +84,14 @@ export function workOf(reach: Reach): Work {
 }
 
 export function effectAt(reached: ReachedCall): Effect {
-  const { op, effect } = reached.step;
-  const { kind, writes: changes } = (reached.enqueues ? undefined : effect) ?? { kind: 'enqueue', writes: true };
+  const { op, effect, waits } = reached.step;
+  const own: EffectMatch = waits ? { kind: 'wait', writes: false } : { kind: 'enqueue', writes: true };
+  const { kind, writes: changes, target, guess } = (reached.enqueues ? undefined : effect) ?? own;
   return Object.assign(reported(reached), {
     kind,
     name: calleeName(op),
+    target,
+    guess,
     writes: changes || writes(reached),
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,

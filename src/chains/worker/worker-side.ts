@@ -4,7 +4,8 @@ import { filesDeclaringOptional } from '../../index/side-searches';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { WorkerOnly } from '../../model/report';
-import type { ConfigRead } from '../../model/worker';
+import type { ConfigRead, Omitted } from '../../model/worker';
+import { LISTED } from '../../query/limits';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
 import type { HandlerFacts } from './facts';
@@ -50,6 +51,13 @@ function mergedRanges(handlers: readonly HandlerFacts[]): Chain['reach'] {
 
 const orAbsent = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
+function omittedBy(handlers: readonly HandlerFacts[]): Omitted | undefined {
+  const counts = (Object.keys(LISTED) as (keyof Omitted)[])
+    .map((list) => [list, handlers.reduce((sum, { omitted }) => sum + omitted[list], 0)] as const)
+    .filter(([, count]) => count > 0);
+  return counts.length > 0 ? Object.fromEntries(counts) : undefined;
+}
+
 /** The fields of a chain that its handlers and its deployments give. */
 export function workerSide(
   flow: Flow,
@@ -76,6 +84,13 @@ export function workerSide(
   return {
     config,
     effects: steps.filter((step) => 'kind' in step),
+    notFollowed: orAbsent(
+      uniqueBy(
+        handlers.flatMap(({ notFollowed }) => notFollowed),
+        placeKey,
+      ),
+    ),
+    omitted: omittedBy(handlers),
     throws: orAbsent(steps.filter((step) => !('kind' in step))),
     exits: orAbsent(handlers.flatMap(({ exits }) => exits)),
     reads: orAbsent(

@@ -6,7 +6,7 @@ import type { Effect } from '../../model/worker';
 import { isPressing, variablesOf } from '../../reports/digest/config';
 import { fieldOutline } from '../../reports/digest/fields';
 import { byOption, byPolicy, type Producers } from '../../reports/digest/policies';
-import { sureEffects, tellingEffects } from '../../reports/digest/steps';
+import { sureEffects, tellingEffects, unfollowedNames } from '../../reports/digest/steps';
 import { missingEnd } from '../../reports/outline/chain-rows';
 import { consumerFacts } from '../../reports/outline/consumer-rows';
 import { driftName } from '../../reports/outline/difference-rows';
@@ -94,6 +94,7 @@ function workLine(site: Site, voice: Voice): string {
     key?.value ? t('hover.dedupeKey', { option: escapeMarkdown(key.option), key: codeSpan(key.value) }) : undefined,
     listing(senders.length > 0 ? 'hover.sends' : 'hover.reads', fields, voice, MOST_NAMES),
     effects.length > 0 && t('hover.effects', { effects: effects.sort((a, b) => a.order - b.order).map(told) }),
+    effects.length === 0 && listing('worker.notFollowed.list', unfollowedNames(chain.notFollowed ?? []), voice, MOST_NAMES),
   );
 }
 

@@ -3,6 +3,7 @@ import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
+import { generatedExport } from '../packages/generated';
 import { containerCall, factoryParameter } from '../packages/injection';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
@@ -79,6 +80,8 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   )
     return madeWith;
   if (base.path === '' && name === 'default') return [base];
+  const generated = base.path === '' ? generatedExport(name) : undefined;
+  if (generated) return [generated];
   const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
   return [movedTo(base, path, originOf(base, name))];
 }

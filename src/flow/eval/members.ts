@@ -1,22 +1,14 @@
 import type { Expr, Member, Property } from '../../syntax/tree';
-import { invoke } from './calls';
+import { externalMember } from '../builtins/externals';
+import type { Flow } from '../flow';
 import { instanceMember, staticMember, superMember } from '../heap/classes';
 import { itemsOf, registrySlots, slotsOf } from '../heap/collections';
-import { evaluate, force, pastLimit } from './evaluate';
-import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
-import { exportValues } from './modules';
-import { externalMember } from '../builtins/externals';
 import { writtenSlots } from '../heap/stores';
+import { generatedExport } from '../packages/generated';
 import { typedMember } from '../types/types';
+import type { Frame } from '../values/frame';
 import {
-  type JobPart,
-  type ObjectValue,
-  type Slot,
-  type Value,
-  type Values,
   ABSENT,
-  NOTHING,
   constant,
   copyOf,
   each,
@@ -24,6 +16,7 @@ import {
   isNullish,
   isSubstantial,
   known,
+  NOTHING,
   patternOf,
   sourceOf,
   stringOf,
@@ -32,7 +25,15 @@ import {
   union,
   unknown,
   variable,
+  type JobPart,
+  type ObjectValue,
+  type Slot,
+  type Value,
+  type Values,
 } from '../values/value';
+import { invoke } from './calls';
+import { evaluate, force, pastLimit } from './evaluate';
+import { exportValues } from './modules';
 import { passedThrough } from './variables';
 
 const withSelf = (values: Values, self: Value): Values =>
@@ -169,7 +170,9 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
     case 'constant':
       return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
     case 'unknown':
-      return [base.origin ? { ...base, origin: `${base.origin}.${name}` } : base];
+      return [
+        (base.why === 'import' ? generatedExport(name) : undefined) ?? (base.origin ? { ...base, origin: `${base.origin}.${name}` } : base),
+      ];
     default:
       return [unknown(base.at)];
   }

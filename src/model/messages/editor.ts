@@ -35,8 +35,9 @@ export const editor = {
   'tree.concurrency': { en: '{n} at a time', 'zh-CN': '并发 {n}' },
   'tree.prefix': { en: 'prefix {prefix}', 'zh-CN': '前缀 {prefix}' },
   'tree.flag': {
-    en: 'starts only if {name}{state, select, on { (default: on)} off { (default: off)} other {}}',
-    'zh-CN': '启动取决于 {name}{state, select, on {（默认开启）} off {（默认关闭）} other {}}',
+    en: '{state, select, unless {starts unless {name} is set} on {starts only if {name} (default: on)} off {starts only if {name} (default: off)} other {starts only if {name}}}',
+    'zh-CN':
+      '{state, select, unless {除非设置了 {name}，否则启动} on {启动取决于 {name}（默认开启）} off {启动取决于 {name}（默认关闭）} other {启动取决于 {name}}}',
   },
   'tree.notLoaded': { en: 'no entry point loads it', 'zh-CN': '没有入口加载它' },
   'tree.process': { en: 'Process', 'zh-CN': '进程' },
@@ -84,8 +85,8 @@ export const editor = {
   'tree.exits': { en: 'Ends without its effect', 'zh-CN': '未产生副作用即结束' },
   'tree.ways': { en: '{n, plural, one {# way} other {# ways}}: {conditions}', 'zh-CN': '{n} 种情况：{conditions}' },
   'tree.exitKind': {
-    en: '{kind, select, return {returns early} other {implementation chosen by config}}',
-    'zh-CN': '{kind, select, return {提前返回} other {由配置选择的实现}}',
+    en: '{kind, select, return {returns early} failure {the error is caught} other {implementation chosen by config}}',
+    'zh-CN': '{kind, select, return {提前返回} failure {错误被捕获} other {由配置选择的实现}}',
   },
   'tree.byDefault': { en: 'the default', 'zh-CN': '默认情况' },
 

@@ -122,6 +122,10 @@ export const links = {
     en: 'the job is handed on through more than {limit} calls, so {code} was not followed',
     'zh-CN': '任务经过的调用超过 {limit} 层，{code} 未被追踪',
   },
+  'links.limit.targets': {
+    en: '{code} may run more than {limit} functions, so none of them was followed',
+    'zh-CN': '{code} 可能运行的函数超过 {limit} 个，均未被追踪',
+  },
   'links.limit.walk': {
     en: 'more runs under a handler than the limit allows, so {code} was not followed',
     'zh-CN': '处理函数之下运行的代码超过了上限，{code} 未被追踪',

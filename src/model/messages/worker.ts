@@ -1,3 +1,25 @@
 import type { Catalogue } from './catalogue';
 
-export const worker = {} satisfies Catalogue;
+export const worker = {
+  'worker.unknownPackage': { en: 'leads into {package}, which Jobtrail does not know', 'zh-CN': '进入了 Jobtrail 不认识的 {package}' },
+  'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
+  'worker.manyTargets': {
+    en: 'may run any of {n} functions, and at most {limit} are followed',
+    'zh-CN': '可能运行 {n} 个函数中的任意一个，而最多只追踪 {limit} 个',
+  },
+  'worker.guess.client': {
+    en: 'the object could not be followed, and is taken for a client of {package} by how it is called',
+    'zh-CN': '无法追踪该对象，按调用方式认定它是 {package} 的客户端',
+  },
+  'worker.notFollowed': { en: 'Calls not followed', 'zh-CN': '未追踪的调用' },
+  'worker.notFollowed.hint': { en: 'These may have further effects.', 'zh-CN': '这些调用可能还有其他副作用。' },
+  'worker.notFollowed.list': { en: 'Not followed, so it may do more: {names}', 'zh-CN': '以下调用未追踪，可能还有其他副作用：{names}' },
+  'worker.startsUnless': { en: 'starts unless `{name}` is set', 'zh-CN': '除非设置了 `{name}`，否则启动' },
+  'worker.failureCaught': { en: 'it fails, and the error is caught', 'zh-CN': '调用失败，而错误被捕获' },
+  'worker.omitted': { en: '{n} more, not listed', 'zh-CN': '另有 {n} 项未列出' },
+  'worker.failureOf': { en: '{name} fails', 'zh-CN': '{name} 失败' },
+  'worker.unknownEffects': {
+    en: 'A run may have REAL EFFECTS: the real handler runs, and what these calls do is not known.',
+    'zh-CN': '运行可能产生真实的副作用：运行的是真实的处理函数，而下列调用的行为未知。',
+  },
+} satisfies Catalogue;

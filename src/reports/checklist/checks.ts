@@ -153,7 +153,7 @@ function load({ chain }: Subject): Phrase | undefined {
 function visibility(subject: Subject): Phrase | undefined {
   const switchedOff = isReported(subject, 'worker-switched-off');
   const { chain } = subject;
-  const all = chain.exits ?? [];
+  const all = (chain.exits ?? []).filter(({ kind }) => kind !== 'failure');
   const byConfig = switchedOff ? [] : all.filter(({ env, possible }) => env?.length && !possible);
   const byData = nearHandler(all, chain).filter(({ env, condition }) => !env?.length && !NOTHING_TO_DO.test(condition));
   const exits = uniqueBy([...byConfig, ...byData], ({ condition }) => condition).slice(0, MOST_EXITS);

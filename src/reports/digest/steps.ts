@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
-import { uniqueBy } from '../../model/lists';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Effect, Throw } from '../../model/worker';
+import type { Effect, Throw, UnfollowedCall } from '../../model/worker';
 
 const MOST_UNFOLDED = 8;
 
@@ -112,3 +112,9 @@ export function knownAs(effect: Effect): NamedPlace {
   const holder = effect.path.at(-1);
   return effect.name.includes('…') && holder?.name ? holder : effect;
 }
+
+/** How many effects and throws a chain's lists leave out. */
+export const omittedSteps = ({ omitted }: Chain): number => (omitted?.effects ?? 0) + (omitted?.throws ?? 0);
+
+/** The calls that were not followed, each by its package where it has one. */
+export const unfollowedNames = (calls: readonly UnfollowedCall[]): string[] => distinct(calls.map((call) => call.package ?? call.name));

@@ -15,7 +15,7 @@ import { payloadRows } from './payload-rows';
 import { producerRows } from './producer-rows';
 import { retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
-import { exitRows, idempotencyRows, stepRows } from './step-rows';
+import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
 
 const LONGEST_LABEL = 42;
 
@@ -104,6 +104,7 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
       ...idempotencyRows(chain, voice),
       ...payloadRows(chain, voice),
       ...stepRows(chain, voice),
+      ...unfollowedRows(chain, voice),
       ...exitRows(chain, voice),
       ...edgeRows(chain, voice),
       ...configRows(chain, voice),

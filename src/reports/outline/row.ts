@@ -67,3 +67,8 @@ export function pathRows(path: readonly NamedPlace[], voice: Voice): Row[] {
   const { t } = voice;
   return path.map((call) => placeRow(call.name ? t('tree.calls', { name: call.name }) : t('tree.call'), 'arrow-small-right', call, voice));
 }
+
+/** The last row of a list that was cut. */
+export function omittedRows(count: number | undefined, { t }: Voice): Row[] {
+  return count ? [{ label: t('worker.omitted', { n: count }), icon: 'ellipsis' }] : [];
+}

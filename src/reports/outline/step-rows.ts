@@ -1,10 +1,10 @@
 import type { Chain } from '../../model/chain';
 import { distinct } from '../../model/lists';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
-import { isEffect, stepTree, type StepNode } from '../digest/steps';
+import { isEffect, omittedSteps, stepTree, unfollowedNames, type StepNode } from '../digest/steps';
 import { effectStep, effectTrail } from '../wording/effect';
 import { guessReason } from '../wording/guess';
-import { childrenIfAny, facts, firstFew, pathRows, titled, type Row, type Voice } from './row';
+import { childrenIfAny, facts, firstFew, omittedRows, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
   database: 'database',
@@ -17,6 +17,7 @@ const EFFECT_ICONS: Record<EffectKind, string> = {
   process: 'terminal',
   privilege: 'shield',
   enqueue: 'call-outgoing',
+  wait: 'watch',
 };
 
 function stepRow(step: Effect | Throw, voice: Voice): Row {
@@ -24,7 +25,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
   const row = { place: step, children: childrenIfAny(pathRows(step.path, voice)) };
   const possibly = step.possible && t('tree.possible');
   if ('kind' in step) {
-    const description = facts(possibly, step.inLoop && t('tree.inLoop'), at(step), step.guess && say(guessReason(step.guess)));
+    const description = facts(step.target, possibly, step.inLoop && t('tree.inLoop'), at(step), step.guess && say(guessReason(step.guess)));
     return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });
@@ -52,9 +53,37 @@ export function stepRows(chain: Chain, voice: Voice): Row[] {
   return [
     {
       label: voice.t('tree.steps'),
-      description: facts(effectTrail(effects, voice.say) || String(throws.length), guessed > 0 && voice.t('guess.count', { n: guessed })),
+      description: facts(
+        effectTrail(effects, voice.say) || String(throws.length),
+        guessed > 0 && voice.t('guess.count', { n: guessed }),
+        omittedSteps(chain) > 0 && voice.t('worker.omitted', { n: omittedSteps(chain) }),
+      ),
       icon: 'list-ordered',
-      children: () => stepTree(chain).map((node) => nodeRow(node, voice)),
+      children: () => [...stepTree(chain).map((node) => nodeRow(node, voice)), ...omittedRows(omittedSteps(chain), voice)],
+    },
+  ];
+}
+
+/** The calls under the handler whose effects are not known. */
+export function unfollowedRows({ notFollowed = [], omitted }: Chain, voice: Voice): Row[] {
+  if (notFollowed.length === 0) return [];
+  const { t, say, at } = voice;
+  return [
+    {
+      label: t('worker.notFollowed'),
+      description: facts(...firstFew(unfollowedNames(notFollowed), 3, voice)),
+      details: [t('worker.notFollowed.hint')],
+      icon: 'question',
+      children: () => [
+        ...notFollowed.map((call) => ({
+          label: call.name,
+          description: facts(say(call.reason), at(call)),
+          icon: 'question',
+          place: call,
+          children: childrenIfAny(pathRows(call.path, voice)),
+        })),
+        ...omittedRows(omitted?.notFollowed, voice),
+      ],
     },
   ];
 }
@@ -62,7 +91,7 @@ export function stepRows(chain: Chain, voice: Voice): Row[] {
 function exitRow(exit: Exit, voice: Voice): Row {
   const { t, at } = voice;
   return {
-    label: exit.condition,
+    label: exit.kind === 'failure' ? t('worker.failureOf', { name: exit.condition }) : exit.condition,
     description: facts(exit.byDefault && t('tree.byDefault'), t('tree.exitKind', { kind: exit.kind }), exit.env?.join(', '), at(exit)),
     icon: 'reply',
     tone: exit.byDefault ? 'warning' : undefined,
@@ -71,15 +100,15 @@ function exitRow(exit: Exit, voice: Voice): Row {
   };
 }
 
-export function exitRows({ exits = [] }: Chain, voice: Voice): Row[] {
+export function exitRows({ exits = [], omitted }: Chain, voice: Voice): Row[] {
   if (exits.length === 0) return [];
-  const conditions = facts(...firstFew(distinct(exits.map((exit) => exit.condition)), 2, voice));
+  const conditions = facts(...firstFew(distinct(exits.map((exit) => exitRow(exit, voice).label)), 2, voice));
   return [
     {
       label: voice.t('tree.exits'),
-      description: voice.t('tree.ways', { n: exits.length, conditions }),
+      description: voice.t('tree.ways', { n: exits.length + (omitted?.exits ?? 0), conditions }),
       icon: 'reply',
-      children: () => exits.map((exit) => exitRow(exit, voice)),
+      children: () => [...exits.map((exit) => exitRow(exit, voice)), ...omittedRows(omitted?.exits, voice)],
     },
   ];
 }

@@ -55,13 +55,14 @@ interface Plan extends Request {
 
 function header({ chain, consumer, target, shape, note, out, layout }: Plan): string[] {
   const all = uniqueBy(
-    chain.effects.toSorted((a, b) => a.order - b.order),
+    chain.effects.filter(({ kind }) => kind !== 'wait').toSorted((a, b) => a.order - b.order),
     ({ file, line }) => `${file}:${line}`,
   );
   const effects = all.length > MOST_LISTED ? all.filter(({ writes }) => writes) : all;
   const reads = distinct(all.filter((effect) => !effects.includes(effect)).map(({ kind }) => kind)).map((kind) =>
     effectPhrase({ kind, writes: false }),
   );
+  const { notFollowed = [], omitted } = chain;
   const others = chain.consumers.filter((other) => other !== consumer).map(({ handler }) => namedAt(handler));
   const path = relative(layout.base, resolve(out));
   const shown = path.startsWith('..') ? resolve(out) : path;
@@ -77,11 +78,16 @@ function header({ chain, consumer, target, shape, note, out, layout }: Plan): st
     note(phrase('repro.status')),
     note(phrase(shape === undefined ? 'repro.throughRedis' : 'repro.direct')),
     '//',
-    note(phrase(all.length > 0 ? 'repro.effects' : 'repro.noEffects')),
+    note(phrase(all.length > 0 ? 'repro.effects' : notFollowed.length > 0 ? 'worker.unknownEffects' : 'repro.noEffects')),
     ...effects.map((effect) =>
       note(phrase(effect.possible ? 'repro.possibleEffect' : 'repro.effect', { call: namedAt(effect), does: effectPhrase(effect) })),
     ),
     ...(reads.length > 0 ? [note(phrase('repro.alsoReads', { reads }))] : []),
+    ...(omitted?.effects ? [note(phrase('worker.omitted', { n: omitted.effects }))] : []),
+    ...(notFollowed.length > 0 ? [note(phrase('worker.notFollowed.list', { names: notFollowed.slice(0, MOST_LISTED).map(namedAt) }))] : []),
+    ...(notFollowed.length > MOST_LISTED
+      ? [note(phrase('worker.omitted', { n: notFollowed.length - MOST_LISTED + (omitted?.notFollowed ?? 0) }))]
+      : []),
     ...(target.export !== undefined && target.file === consumer.file ? [note(phrase('repro.startsWorker', { path: target.file }))] : []),
   ];
 }

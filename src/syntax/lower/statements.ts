@@ -1,7 +1,8 @@
 import type ts from 'typescript';
+import { regionsOf } from '../names';
 import type { Expr } from '../tree';
 import { K } from './compiler';
-import { type Context, literal, opaque, spanOf } from './context';
+import { literal, opaque, spanOf, type Context } from './context';
 import { lowerDeclaration, lowerVariables } from './declarations';
 import { lowerExpression, markUse } from './expressions';
 import { assignPattern, bindPattern } from './patterns';
@@ -78,13 +79,21 @@ function lowerLoop(context: Context, node: ts.IterationStatement): void {
   const collection = expression && lowerExpression(context, expression);
   const element: Expr | undefined = initializer &&
     collection && { kind: node.kind === K.ForInStatement ? 'key' : 'element', value: collection, ...spanOf(initializer) };
-  context.within({ kind: 'loop' }, spanOf(node), () => {
+  context.within({ kind: 'loop', over: collection }, spanOf(node), () => {
     if (initializer?.kind === K.VariableDeclarationList) lowerVariables(context, initializer as ts.VariableDeclarationList, element);
     else if (initializer && element) assignPattern(context, initializer, element);
     else if (initializer) lowerExpression(context, initializer);
     for (const part of [condition, incrementor]) if (part) lowerExpression(context, part);
     lowerStatement(context, node.statement, node.end);
   });
+}
+
+/** Notes a `break` or `return` that ends a loop as soon as a `try` block has come through. */
+function noteLeaving({ region }: Context): void {
+  const around = regionsOf(region);
+  const loop = around.find((one) => one.kind === 'loop');
+  const inside = loop ? around.slice(0, around.indexOf(loop)) : [];
+  if (loop && inside.some(({ kind }) => kind === 'try') && !inside.some(({ kind }) => kind === 'case')) loop.endsInTry = true;
 }
 
 function lowerStatement(context: Context, node: ts.Statement, blockEnd: number): boolean {
@@ -100,6 +109,7 @@ function lowerStatement(context: Context, node: ts.Statement, blockEnd: number):
       const { expression } = node as ts.ReturnStatement;
       const value = expression ? markUse(lowerExpression(context, expression), 'returned') : literal(undefined, node);
       context.fn.returns.push(context.definition(value, spanOf(node)));
+      noteLeaving(context);
       return true;
     }
     case K.ThrowStatement:
@@ -114,6 +124,8 @@ function lowerStatement(context: Context, node: ts.Statement, blockEnd: number):
     case K.SwitchStatement:
       return context.inScope(() => lowerSwitch(context, node as ts.SwitchStatement));
     case K.BreakStatement:
+      noteLeaving(context);
+      return true;
     case K.ContinueStatement:
       return true;
     case K.LabeledStatement:

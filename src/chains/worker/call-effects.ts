@@ -1,0 +1,82 @@
+import { evaluate, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
+import { guessClient } from '../../heuristics/client-shape';
+import { effectOf, hasEffects, type EffectCall, type EffectMatch } from '../../libraries/effects';
+import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
+import { uncast } from '../../syntax/names';
+import { namesAlong } from '../../syntax/public-names';
+import type { Call, Expr, Property } from '../../syntax/tree';
+import { chainEnd, PROMISE_METHOD } from './call-steps';
+import { isGiven } from './plain-data';
+
+// Puts a call into the form in which the catalogue of effects, or failing that a guess, can judge it.
+
+/** The calls that are chained in one expression up to this one, first to last. */
+export function chainTo(call: Call): Call[] {
+  const receiver = uncast(call.callee.kind === 'member' ? call.callee.object : call.callee);
+  return receiver.kind === 'call' && receiver.use === 'chained' ? [...chainTo(receiver), call] : [call];
+}
+
+/** A string as it is written, with `*` for what is put into it. */
+function spelling(expr: Expr): string {
+  if (expr.kind === 'literal') return typeof expr.value === 'string' ? expr.value : '*';
+  const parts = expr.kind === 'template' || (expr.kind === 'binary' && expr.operator === '+') ? childrenOf(expr) : undefined;
+  return parts?.map(spelling).join('') ?? '*';
+}
+
+/** A variable that is set once, to something that is written out. */
+const isWrittenOut = (expr: Expr): boolean =>
+  assignedTo(expr).length === 1 && assignedTo(expr).every(({ kind }) => kind === 'literal' || kind === 'template' || kind === 'object');
+
+function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly string[]): Omit<EffectCall, 'package' | 'path'> {
+  const chain = chainTo(call).filter(({ isNew }) => !isNew);
+  const args = chain.flatMap((link) => link.args);
+  let found: { values: Values; parts: Expr[] } | undefined;
+  const given = (): { values: Values; parts: Expr[] } => {
+    if (found) return found;
+    const values = args.slice(0, 2).flatMap((arg) => (isWrittenOut(arg) || isGiven(arg, frame) ? evaluate(flow, arg, frame) : []));
+    const objects = values.flatMap((value) => (value.kind === 'object' ? [value.node] : []));
+    return (found = { values, parts: subexpressionsOf(...args, ...args.flatMap(assignedTo), ...objects) });
+  };
+  const properties = (): Property[] => given().parts.flatMap((part) => (part.kind === 'object' ? part.properties : []));
+  const termOf = (expr: Expr): string => (expr.kind === 'literal' ? String(expr.value) : (namesAlong(expr).at(-1) ?? '*'));
+  return {
+    names: [...chain.map(({ name, callee }) => (callee.kind === 'ref' ? '' : name)), ...extraNames],
+    receiver: namesAlong(call.callee),
+    isRequest: chainEnd(call).use === 'awaited' && !args.some(({ kind }) => kind === 'function'),
+    strings: () => [...given().values.map(patternOf), ...given().parts.map(spelling)].filter((text) => text !== '*' && text !== ''),
+    keys: () => properties().flatMap(({ name }) => name ?? []),
+    option: (wanted) =>
+      properties()
+        .filter(({ name }) => name === wanted)
+        .flatMap(({ value }) => [value, ...assignedTo(value)].filter(({ kind }) => kind === 'literal' || kind === 'member'))
+        .map(termOf),
+    subjectOf(methods) {
+      const isNaming = ({ name, callee, args: [first] }: Call): boolean =>
+        methods.includes(name) || (methods.includes('') && callee.kind === 'ref' && first?.kind === 'literal');
+      const [first] = chain.find(isNaming)?.args ?? [];
+      return first && termOf(first);
+    },
+  };
+}
+
+const endsChain = (call: Call): boolean =>
+  (call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '')) && !call.isNew && !PROMISE_METHOD.test(call.name);
+
+/** What a call into a package does. */
+export function packageEffect(flow: Flow, call: Call, frame: Frame, { package: from, path }: ApiNode): EffectMatch | undefined {
+  if (!endsChain(call) || !hasEffects(from)) return undefined;
+  const [first] = call.args;
+  const commands = call.name === 'send' && first && from.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
+  const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
+  const imported = call.callee.kind === 'ref' ? [/[\w$]+$/.exec(path)?.[0] ?? from.replace(/.*[/-]/, '')] : [];
+  return effectOf({ ...shapeOf(flow, call, frame, [...command, ...imported]), package: from, path });
+}
+
+/** What a call does if its object, which could not be followed, is the client that it looks like. */
+export function guessedEffect(flow: Flow, call: Call, frame: Frame): EffectMatch | undefined {
+  if (!endsChain(call) || call.callee.kind !== 'member') return undefined;
+  const shape = shapeOf(flow, call, frame, []);
+  const client = guessClient(shape);
+  const effect = client && effectOf({ ...shape, package: client.package, path: `().${shape.receiver.join('.')}` });
+  return effect && { ...effect, guess: client.guess };
+}

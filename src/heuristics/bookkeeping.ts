@@ -1,0 +1,43 @@
+import { hasWord, wordsOf } from './words';
+
+// A call that is waited for and cannot be followed counts as the job's work, unless its public name says that it only talks to the queue,
+// waits, reads a response, or opens or closes a connection.
+
+const VERBS =
+  'ack nack reject done heartbeat commit rollback progress touch log sleep delay wait json text blob release end close connect disconnect quit flush parse'.split(
+    ' ',
+  );
+const METHODS = ['resolveOffset', 'updateProgress', 'reportProgress', 'setTimeout', 'arrayBuffer', 'deleteMessage', 'deleteMessageBatch'];
+
+export const isBookkeeping = (name: string): boolean => METHODS.includes(name) || VERBS.includes(wordsOf(name)[0] ?? '');
+
+/** In a `catch`, a call of this name hands the failure on. */
+export const reportsFailure = (name: string): boolean =>
+  ['nack', 'Nack', 'reject', 'moveToFailed', 'moveToDelayed', 'fail', 'retry', 'exit', 'rateLimit', 'pause', 'seek'].includes(name) ||
+  ['throw', 'rethrow'].includes(wordsOf(name)[0] ?? '');
+
+const PROGRESS = ['running', 'processing', 'started', 'progress', 'done', 'complete', 'completed', 'finished', 'ready', 'sent'];
+
+/** A write of this field, with a value that has these names or strings, only notes how far the job has come. */
+export const notesProgress = (field: string, values: readonly string[]): boolean =>
+  hasWord(field, ['sent', 'emailed', 'notified']) ||
+  (['status', 'state'].includes(field) && values.some((value) => hasWord(value, PROGRESS)));
+
+/** A test of something with these public names counts deliveries. */
+export const countsDeliveries = (names: readonly string[]): boolean =>
+  names.some((name) =>
+    hasWord(name, [
+      'redelivered',
+      'redelivery',
+      'count',
+      'attempt',
+      'retry',
+      'retries',
+      'tries',
+      'death',
+      'deliveries',
+      'max',
+      'limit',
+      'exhausted',
+    ]),
+  );

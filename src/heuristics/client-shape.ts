@@ -1,0 +1,52 @@
+import type { Guess } from '../model/guess';
+import { message } from '../model/message';
+import { hasWord } from './words';
+
+// An object that cannot be followed is taken for a package's client by how it is called: by methods that only that client has, by an SQL
+// statement among the arguments, or by the package's name among the public names that lead to it.
+
+/** What is known of a call on such an object. */
+export interface CallShape {
+  /** The methods that are chained in the expression, first to last. */
+  names: readonly string[];
+  /** The public names on the way to the callee, its own last. */
+  receiver: readonly string[];
+  strings(): readonly string[];
+  keys(): readonly string[];
+}
+
+const PRISMA_ONLY =
+  'findMany findUnique findFirst findUniqueOrThrow findFirstOrThrow createMany $queryRaw $queryRawUnsafe $executeRaw $executeRawUnsafe';
+const PRISMA_SHARED = 'create update upsert delete count updateMany deleteMany aggregate groupBy';
+const SQL = /^\s*(select\s|insert\s+into\s|update\s+\S+\s+(\w+\s+)?set\s|delete\s+from\s|with\s+\w+\s+as\s|call\s+\w|truncate\s)/i;
+const BY_WORD: readonly [word: string, name: string][] = [
+  ['prisma', '@prisma/client'],
+  ['knex', 'knex'],
+  ['supabase', '@supabase/supabase-js'],
+  ['clickhouse', '@clickhouse/client'],
+  ['stripe', 'stripe'],
+  ['redis', 'ioredis'],
+  ['trpc', '@trpc/client'],
+];
+
+function packageOf({ names, receiver, strings, keys }: CallShape): string | undefined {
+  const has = (methods: string): boolean => names.some((name) => methods.split(' ').includes(name));
+  const hasKey = (wanted: string): boolean => keys().some((key) => wanted.split(' ').includes(key));
+  if (has('sendMail')) return 'nodemailer';
+  if (has('insertInto updateTable deleteFrom selectFrom')) return 'kysely';
+  if (has(PRISMA_ONLY) || (names.length === 1 && has(PRISMA_SHARED) && receiver.length > 1 && hasKey('where data')))
+    return '@prisma/client';
+  if (has('insertOne insertMany updateOne deleteOne findOneAndUpdate findByIdAndUpdate bulkWrite countDocuments')) return 'mongodb';
+  if (has('query execute any none one oneOrNone many manyOrNone') && strings().some((text) => SQL.test(text))) return 'pg';
+  if (has('select insert update delete del first') && has('from into values set where whereIn returning')) return 'knex';
+  if (has('findOne findAll findByPk destroy') && hasKey('where')) return 'sequelize';
+  if (has('query insert') && hasKey('clickhouse_settings query_params')) return '@clickhouse/client';
+  return BY_WORD.find(([word]) => receiver.slice(0, -1).some((name) => hasWord(name, [word])))?.[1];
+}
+
+export function guessClient(call: CallShape): { package: string; guess: Guess } | undefined {
+  const name = packageOf(call);
+  return name === undefined
+    ? undefined
+    : { package: name, guess: { id: 'client-shape', reason: message('worker.guess.client', { package: name }) } };
+}

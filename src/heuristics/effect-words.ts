@@ -1,0 +1,21 @@
+import { wordsOf } from './words';
+
+// The catalogue says that a call goes to a store or a service. Where it does not say what the call does there, the public names decide.
+
+const CHANGES =
+  'create update upsert insert delete del remove destroy save set put patch add send post upload write increment decrement incr decr cancel sync attach detach'.split(
+    ' ',
+  );
+const PRIVILEGE_TABLES = ['role', 'permission', 'acl', 'user role', 'role assignment'];
+const PRIVILEGE_FIELDS = ['role', 'isAdmin', 'permissions'];
+
+/** `name` is that of a method, or of an AWS command. */
+export const changesSomething = (name: string): boolean => name !== 'send' && CHANGES.includes(wordsOf(name)[0] ?? '');
+
+/** A write to a table of roles, or to a record's role. */
+export const grantsPrivilege = (table: string, fields: readonly string[]): boolean =>
+  PRIVILEGE_TABLES.includes(wordsOf(table).join(' ').replace(/s$/, '')) || fields.some((field) => PRIVILEGE_FIELDS.includes(field));
+
+/** A URL whose last part names a question: `/users/get_current`. */
+export const onlyAsks = (url: string): boolean =>
+  url.includes('/') && ['get', 'list', 'search'].includes(wordsOf(url.slice(url.lastIndexOf('/')))[0] ?? '');
