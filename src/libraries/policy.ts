@@ -1,6 +1,8 @@
 import type { NumberAt } from '../deployment/yaml';
 import type { ApiCall, ApiValue } from '../flow';
+import type { Place } from '../model/place';
 import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
+import { placeOf } from '../syntax/place';
 import type { ConsumerSpec, ModelContext } from './library';
 
 const MAX_WAITS = 25;
@@ -14,6 +16,16 @@ export interface Layer {
 
 export interface Option extends Omit<Layer, 'options'> {
   term: ApiValue;
+  /** Where its key is written. */
+  keyPlace?(): Place | undefined;
+}
+
+function placeOfKey(options: ApiValue | undefined, path: string): Place | undefined {
+  const names = path.split('.');
+  const name = names.pop();
+  const holder = names.length > 0 ? options?.get(names.join('.')) : options;
+  const at = holder?.entries().findLast(({ key }) => key.string === name)?.at;
+  return at && placeOf(at.module, at.span);
 }
 
 /** The first layer that sets a key. With `undefinedWins`, a key that is written as `undefined` wipes the later layers. */
@@ -21,14 +33,16 @@ export function optionIn(layers: readonly Layer[], key: string, undefinedWins = 
   for (const { options, ...origin } of layers) {
     const term = options?.get(key);
     if (!term || term.isDoubtful) continue;
-    if (term.isGiven) return { ...origin, term };
+    if (term.isGiven) return { ...origin, term, keyPlace: () => placeOfKey(options, key) };
     if (undefinedWins && term.isWritten) return undefined;
   }
   return undefined;
 }
 
-export function settingOf<T>({ term, origin, root }: Option, value: T | undefined): Setting<T> {
-  const { file, line, column } = (origin === 'library' ? undefined : term.place) ?? {};
+export function settingOf<T>({ term, origin, root, keyPlace }: Option, value: T | undefined): Setting<T> {
+  // A value that is known only at run time comes from a type or a query, neither of which says what it is set for.
+  const isRunTime = term.values.some(({ kind }) => kind === 'external') && value === undefined;
+  const { file, line, column } = (origin === 'library' ? undefined : ((isRunTime ? keyPlace?.() : undefined) ?? term.place)) ?? {};
   return { value: value ?? null, origin, file, line, column, root, env: term.env };
 }
 

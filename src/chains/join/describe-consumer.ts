@@ -4,7 +4,7 @@ import type { Consumer } from '../../model/chain';
 import type { NamedPlace } from '../../model/place';
 import { encloses, functionName, regionsOf, rootOf, thisOwner } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Call, Expr, Fn, Module, Operation } from '../../syntax/tree';
+import type { Call, Expr, Fn, Module, Operation, Region } from '../../syntax/tree';
 import { callsWithin, isWaitedFor } from '../../syntax/uses';
 import { workTest } from '../handlers/does-work';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
@@ -18,6 +18,22 @@ function mainCall({ module, span }: Source, isWork: (call: Call) => boolean): Ca
 
 const headOf = (fn: Fn): NamedPlace => ({ ...placeOf(fn.module, fn.head), name: functionName(fn) });
 
+/** It has a name, or is what a constant of the top level is made of, such as a task's `run`. */
+const hasOwnName = (fn: Fn): boolean =>
+  fn.home !== undefined ||
+  (fn.isReturned === true && fn.parent?.home !== undefined) ||
+  (!fn.parent?.parent && fn.passedTo?.call.home !== undefined && !fn.passedTo.call.isNew);
+
+/** The name of the one function of the application that a handler hands its work to. */
+function soleCallee(flow: Flow, frame: Frame, library: Library): string | undefined {
+  const { fn } = frame;
+  const doesWork = workTest(flow, library.packages);
+  const frameOf = (call: Call): Frame => frame.descend(call.fn);
+  const call = mainCall({ module: fn.module, span: fn }, (inner) => doesWork(inner, frameOf(inner)));
+  const [target, other] = call ? flow.withoutCallerSearch(() => targetsOf(flow, call, frameOf(call))) : [];
+  return target?.callee.kind === 'function' && !other && target.callee.fn.home ? functionName(target.callee.fn) : undefined;
+}
+
 /** Where the jump lands, and the whole function or branch. A branch goes by the function that does its work. */
 export function landingOf(
   flow: Flow,
@@ -25,7 +41,9 @@ export function landingOf(
   library: Library,
 ): Pick<Consumer, 'handler' | 'main' | 'body'> {
   const { fn } = (picked ?? handler).callee;
-  if (!branch) return { handler: headOf(fn), body: placeOf(fn.module, fn) };
+  if (!branch && hasOwnName(fn)) return { handler: headOf(fn), body: placeOf(fn.module, fn) };
+  if (!branch)
+    return { handler: { ...headOf(fn), name: soleCallee(flow, (picked ?? handler).frame, library) }, body: placeOf(fn.module, fn) };
   const body = placeAt(branch);
   const { file, line, column } = body;
   const frameOf = (inner: Call): Frame => (encloses(fn, inner.fn) ? handler.frame.descend(inner.fn) : flow.open(inner.fn));
@@ -34,7 +52,7 @@ export function landingOf(
   const frame = call && frameOf(call);
   const [target, ...others] = call && frame ? flow.withoutCallerSearch(() => targetsOf(flow, call, frame)) : [];
   const main = target?.callee.kind === 'function' && others.length === 0 ? headOf(target.callee.fn) : undefined;
-  return { handler: { file, line, column, name: call?.name ?? functionName(fn) }, main, body };
+  return { handler: { file, line, column, name: call?.name ?? (hasOwnName(fn) ? functionName(fn) : undefined) }, main, body };
 }
 
 function exportName(module: Module, target: Expr): string | undefined {
@@ -75,6 +93,20 @@ export function accessOf(flow: Flow, { handler, picked }: JobHandler): Consumer[
 /** Next.js sets these itself in each process that it starts, so nobody has to switch them on. */
 const SET_BY_FRAMEWORK = new Set(['NEXT_RUNTIME', 'NEXT_PHASE']);
 
+/** Whether setting a variable, to one of the words that turn a switch on, keeps a region from running. */
+function isTurnedOff(flow: Flow, region: Region, fn: Fn, name: string): boolean {
+  const [byWord, byDigit] = ['true', '1'].map((value) => {
+    const other = flow.assuming(new Map([[name, value]]));
+    return other.query(() => decideRegion(other, region, other.open(fn))).holds;
+  });
+  // `=== 'true'` with a default of `true` is off for `1` as well, and is still a switch that turns on.
+  const isOffByWord = (): boolean => {
+    const other = flow.assuming(new Map([[name, 'false']]));
+    return other.query(() => decideRegion(other, region, other.open(fn))).holds === false;
+  };
+  return byWord === false || (byDigit === false && !isOffByWord());
+}
+
 function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefined): NonNullable<Consumer['flags']> {
   if (!frame) return [];
   const own = regionsOf(operation.region).flatMap((region) => {
@@ -84,7 +116,12 @@ function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefin
     const isCheck =
       region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
     const names = isCheck ? [] : env.filter((name) => !SET_BY_FRAMEWORK.has(name));
-    return names.map((name) => ({ ...placeOf(frame.fn.module, test), name, onByDefault: holds ?? null }));
+    return names.map((name) => ({
+      ...placeOf(frame.fn.module, test),
+      name,
+      onByDefault: holds ?? null,
+      turnsOff: (holds === true && isTurnedOff(flow, region, frame.fn, name)) || undefined,
+    }));
   });
   return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
 }

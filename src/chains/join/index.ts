@@ -197,6 +197,12 @@ function rememberedProducer(flow: Flow, end: ProducerEndpoint, takers: readonly 
   return flow.db.memo(producerAnswers(flow), key, () => flow.query(() => producerOf(end, consumers)), undefined) as Producer;
 }
 
+/** A handler with no name of its own goes by its job. */
+const namedAfter = (consumer: Consumer, job: string): Consumer => ({
+  ...consumer,
+  handler: { ...consumer.handler, name: consumer.handler.name ?? job },
+});
+
 const producerAnswers = (flow: Flow): Generations => flow.keep('producers', () => new Generations());
 
 /** Every chain with its producers, consumers and retry policies. The worker side is still empty. */
@@ -231,7 +237,7 @@ export function findLinks(flow: Flow): Links {
         queueEnv: env.length > 0 ? env : undefined,
         elsewhere: elsewhereOf(flow, channel),
         producers: producers.map((end) => rememberedProducer(flow, end, consumers)),
-        consumers: consumers.map((end) => ({ ...describe(end) })),
+        consumers: consumers.map((end) => namedAfter(describe(end), job === null || job === '*' ? queue.text : job)),
         edges: flow.query(() => deadLetterEdges(channel, channels)),
         config: [],
         effects: [],

@@ -3,6 +3,7 @@ import {
   evaluate,
   force,
   invocationsOf,
+  isAbsent,
   isNullish,
   onlyString,
   slotsOf,
@@ -19,10 +20,10 @@ import {
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { isEquality, isLogical, userOf } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
+import { regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
-import type { Call, Expr, Operation } from '../../syntax/tree';
+import type { Call, Expr, Operation, Read } from '../../syntax/tree';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -45,13 +46,29 @@ export function variablesOf(values: Values): Variable[] {
     const [first, ...others] = values.filter(
       (value): value is Constant => value.kind === 'constant' && !isNullish(value) && value.env?.join() === name,
     );
-    return { name, fallback: others.length === 0 ? first?.value : undefined, bare: !first && values.some((value) => isBare(value, name)) };
+    return {
+      name,
+      fallback: others.length === 0 ? first?.value : undefined,
+      bare: !first && !values.some(isAbsent) && values.some((value) => isBare(value, name)),
+    };
   });
 }
 
 /** The variables that a value which is read comes from. An object's fields count only when they are read. */
 function configSteps(values: Values, op: Operation, frame: Frame, tested: boolean): ConfigStep[] {
   return values.some(({ env }) => env) ? variablesOf(values).map((variable) => ({ kind: 'config', op, frame, tested, ...variable })) : [];
+}
+
+/** It runs only where the same variable, or field, has just been found to be there: `if (proxy) options.proxy = proxy`. */
+export function isUnderOwnTest({ expr, region }: Read): boolean {
+  const isSame = (a: Expr, b: Expr): boolean =>
+    a.kind === 'ref'
+      ? b.kind === 'ref' && a.name === b.name
+      : a.kind === 'member' && b.kind === 'member' && a.name === b.name && isSame(a.object, b.object);
+  return regionsOf(region).some((one) => {
+    const test = one.kind === 'if' && !one.afterExit && presenceTest(one.test);
+    return test && one.holds === test.ifPresent && isSame(test.subject, expr);
+  });
 }
 
 /** The variables anywhere in what is handed to a package, which reads all of it. */
@@ -74,7 +91,11 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
           if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
           return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
         });
-  return [...variablesOf(values).map((variable) => ({ ...variable, at })), ...nested.flatMap((part) => variablesIn(flow, part, depth + 1))];
+  const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
+  return [
+    ...variablesOf(values).map((variable) => ({ ...variable, at, bare: variable.bare && !isGuarded() })),
+    ...nested.flatMap((part) => variablesIn(flow, part, depth + 1)),
+  ];
 }
 
 /** Whether a run was given anything by its caller: arguments, or an object that was made with some. */
@@ -136,7 +157,7 @@ export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: 
   const own = given
     .filter(
       (expr) =>
-        (expr.kind === 'call' || isGiven(expr, frame)) &&
+        (expr.kind === 'call' || isGiven(expr, frame) || (expr.kind === 'member' && parameterAt(expr.object) !== undefined)) &&
         !waitsForIo(expr) &&
         evaluate(flow, expr, frame).some(({ kind }) => kind === 'object'),
     )

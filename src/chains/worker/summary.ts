@@ -1,9 +1,8 @@
 import { evaluate, isRuledOut, type Flow, type Frame } from '../../flow';
-import { presenceTest } from '../../syntax/expressions';
-import { regionsOf, rootOf } from '../../syntax/names';
+import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
 import { callStep } from './call-steps';
-import { packageConfigSteps, variablesOf } from './config-steps';
+import { isUnderOwnTest, packageConfigSteps, variablesOf } from './config-steps';
 import { mayBeDerived, subjectOf, variablesBehind } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { isBuiltIn, isGiven } from './plain-data';
@@ -21,18 +20,6 @@ function isOptionalArgument({ expr }: Read, calls: readonly CallStep[]): boolean
 function isLocal(expr: Expr): boolean {
   const root = rootOf(expr);
   return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import';
-}
-
-/** It runs only where the same variable, or field, has just been found to be there: `if (proxy) options.proxy = proxy`. */
-function isUnderOwnTest({ expr, region }: Read): boolean {
-  const isSame = (a: Expr, b: Expr): boolean =>
-    a.kind === 'ref'
-      ? b.kind === 'ref' && a.name === b.name
-      : a.kind === 'member' && b.kind === 'member' && a.name === b.name && isSame(a.object, b.object);
-  return regionsOf(region).some((one) => {
-    const test = one.kind === 'if' && !one.afterExit && presenceTest(one.test);
-    return test && one.holds === test.ifPresent && isSame(test.subject, expr);
-  });
 }
 
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
