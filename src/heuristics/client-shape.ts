@@ -39,6 +39,13 @@ function packageOf({ names, receiver, strings, keys }: CallShape): string | unde
   if (has('insertOne insertMany updateOne deleteOne findOneAndUpdate findByIdAndUpdate bulkWrite countDocuments')) return 'mongodb';
   if (has('query execute any none one oneOrNone many manyOrNone') && strings().some((text) => SQL.test(text))) return 'pg';
   if (has('select insert update delete del first') && has('from into values set where whereIn returning')) return 'knex';
+  if (
+    has('query $query $relatedQuery') &&
+    names.length > 1 &&
+    has('findById findOne insert patch withGraphFetched patchAndFetchById insertGraph where')
+  )
+    return 'objection';
+  if (has('from') && has('upload download remove') && receiver.includes('storage')) return '@supabase/supabase-js';
   if (has('findOne findAll findByPk destroy') && hasKey('where')) return 'sequelize';
   if (has('query insert') && hasKey('clickhouse_settings query_params')) return '@clickhouse/client';
   return BY_WORD.find(([word]) => receiver.slice(0, -1).some((name) => hasWord(name, [word])))?.[1];

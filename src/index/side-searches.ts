@@ -26,7 +26,7 @@ export const filesFillingContext = (sources: Sources, store: string, hasSetter: 
   sources.search(store, hasSetter ? /\.(run\w*|enter\w*|set)\s*[(<]/ : /\.(run|enterWith)\s*[(<]/);
 
 /** The files that have a getter and this word. */
-export const filesWithGetter = (sources: Sources, word: string): readonly string[] => sources.search(word, /\bget\s+[\w$]+\s*\(\)/);
+export const filesWithGetter = (sources: Sources, word: string): readonly string[] => sources.search(word, /\bget\s+[\w$]+\s*\(\s*\)/);
 
 /** The files that listen for failed jobs, on whatever emitter. */
 export const filesListeningForFailure = (sources: Sources): readonly string[] =>

@@ -43,18 +43,20 @@ const DATABASES: readonly EffectSource[] = [
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
     kind: 'database',
-    packages: from('knex objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
+    packages: from('knex rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     servesAll: true,
     writes:
       /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
-    reads: oneOf('select selectFrom first query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc'),
+    reads: oneOf(
+      'select selectFrom first pluck count where\\w* query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc',
+    ),
   },
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },
   {
     kind: 'database',
     servesAll: true,
-    packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb'),
+    packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb(-legacy)?'),
     writes: oneOf(
       'create(WithCtx)? bulk(Create|Write) insert\\w* save\\w* update\\w* upsert destroy\\w* delete\\w* remove soft(Delete|Remove) restore increment decrement replaceOne findOrCreate find(One|ById)And\\w+',
     ),
@@ -172,7 +174,9 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   { kind: 'file', packages: from('sharp xlsx exceljs rimraf'), writes: oneOf('toFile writeFile rimraf(Sync)?'), reads: /^readFile$/ },
   {
     kind: 'cache',
-    packages: from('ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv memcached keyv cache-manager @nestjs/cache-manager'),
+    packages: from(
+      'ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv redlock memcached keyv cache-manager @nestjs/cache-manager',
+    ),
     servesAll: true,
     writes:
       /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
@@ -199,9 +203,9 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   {
     kind: 'http',
     packages: from(
-      'axios @nestjs/axios gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?',
+      'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?',
     ),
-    at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise))/,
+    at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
     writes: oneOf('post put patch delete'),
     reads: /^/,
   },
@@ -254,7 +258,10 @@ export const COMPUTING_PACKAGES = from(`
   (js-)?yaml json5 superjson papaparse csv(-\\w+)? fast-csv @fast-csv/\\w+ @?json2csv(/\\w+)? xml2js fast-xml-parser jszip pako
   cheerio jsdom (isomorphic-)?dompurify sanitize-html html-to-text turndown marked markdown-it(-\\w+)? prosemirror-\\w+ @tiptap/[\\w-]+ yjs y-\\w+
   handlebars mustache ejs pug liquidjs mjml juice react(-dom)? @react-email/\\w+ i18next @lingui/\\w+
-  dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
+  sqlstring uniqid pascal-case camel-case camelcase(-keys)? humps transliteration striptags parse5 form-data content-disposition ipaddr\\.js emoji-regex libmime
+mailparser punycode\\.js google-libphonenumber qrcode type-fest react-email bottleneck @aws-sdk/(s3-request-presigner|s3-presigned-post|cloudfront-signer|util-[\\w-]+)
+@ai-sdk/[\\w-]+ @temporalio/(activity|common)
+dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);
 
 /** Services that are often called with a bare HTTP client. */

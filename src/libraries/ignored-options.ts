@@ -338,3 +338,6 @@ export const ignoredByKafka = ({ consumers }: OptionScene): IgnoredOption[] =>
         : [];
     return [...lost.map((found) => ({ ...found, harmless: true })), ...written(options, TRIES, 'misplaced', 'kafka.consumer({ retry })')];
   });
+
+/** The field of its result in which a Lambda function names the messages that failed. */
+export const BATCH_FAILURES = 'batchItemFailures';

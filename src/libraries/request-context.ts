@@ -25,3 +25,9 @@ export const OPENS_CONTEXT = /^(UseCls|CreateRequestContext|EnsureRequestContext
 
 /** In a NestJS processor, `REQUEST` is the job: it has none of these. */
 export const HTTP_REQUEST_FIELDS = /^(user|headers|cookies|session|ip|params|query|body|hostname|tenant\w*)$/;
+
+/** The methods by which NestJS runs a middleware, an interceptor or a guard. */
+export const REQUEST_HOOKS = /^(use|intercept|canActivate|setup)$/;
+
+/** The fields of a request that say who is being served. */
+export const IDENTITY_FIELDS = /^(user|session|auth|tenant\w*|headers|cookies|locale)$/;

@@ -19,4 +19,4 @@ export const DECLARES_TRANSACTION = /^(with|db)?transaction(al|Middleware)?$/i;
 export const RUNS_LATER = /commit|^(after|later|runLater|onSuccess|setTimeout|setImmediate|setInterval|defer\w*|on|once|push)$/i;
 
 /** A model's hooks, which run inside the transaction of the write that sets them off. */
-export const MODEL_HOOK = /^after(Create|BulkCreate|Insert|Update|Save|Destroy|Remove)$/i;
+export const MODEL_HOOK = /^(afterCreate|afterBulkCreate|afterInsert|afterUpdate|afterSave|afterDestroy|afterRemove)$/i;

@@ -10,4 +10,6 @@ export const EFFECT_KINDS = [
   'process',
   'privilege',
   'enqueue',
+  // The job sleeps, or waits for an event, while the library keeps its place.
+  'wait',
 ] as const;

@@ -146,6 +146,8 @@ export const unsharedStateSchema = reachedSchema.extend({
   name: z.string(),
   /** Where the request path writes it. */
   writtenAt: placeSchema.optional(),
+  /** It is a variable that each request sets anew, to something of its own. */
+  perRequest: z.boolean().optional(),
 });
 export type UnsharedState = z.infer<typeof unsharedStateSchema>;
 

@@ -26,6 +26,8 @@ export const LIMITS = {
   walk: 64,
   /** Functions that one call under a handler may run. Following more would say nothing of any, so the call is listed as not followed. */
   targets: 16,
+  /** Imported entries of a table that are parsed for a key known only at run time, outside the search for links. */
+  entries: 100,
 } as const;
 
 export type Limit = keyof typeof LIMITS;

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { LANGUAGES } from '../../src/model/message';
 import { translator } from '../../src/model/translate';
-import { Scanner } from '../../src/scan/scanner';
-import { memorySource } from '../../src/workspace/memory-source';
+import { assertSteady } from '../disguise';
+import { findingsOf, scanFiles, sideFacts } from '../worker/scan';
 
 /** Each file of a fixture starts at a line `//- name`. What comes before the first is `app.ts`. */
 export function filesOf(fixture: string) {
@@ -12,7 +12,12 @@ export function filesOf(fixture: string) {
   return files;
 }
 
-export const scan = (fixture: string) => new Scanner(memorySource(filesOf(fixture))).scan();
+/** The report, which must say the same of both sides in each disguise. */
+export function scan(fixture: string) {
+  const report = scanFiles(filesOf(fixture));
+  assertSteady(filesOf(fixture), report, scanFiles, sideFacts);
+  return report;
+}
 
 export const manifest = (name: string, version: string) => `\n//- package.json\n${JSON.stringify({ dependencies: { [name]: version } })}\n`;
 
@@ -25,10 +30,11 @@ export function assertFindings(rule: string, fixture: string) {
         [...line.matchAll(/\/[/*] ?!(error|warning|info)/g)].map(([, severity]) => `${file}:${index + 1} ${severity}`),
       ),
   );
-  const report = scan(fixture);
+  const report = scanFiles(filesOf(fixture));
   assert.notEqual(report.chains.length, 0, 'the fixture has no chain');
   const findings = report.findings.filter((finding) => finding.rule === rule);
-  assert.deepEqual(findings.map(({ file, line, severity }) => `${file}:${line} ${severity}`).sort(), expected.sort());
+  assert.deepEqual(findingsOf(rule)(report), expected.sort());
+  assertSteady(filesOf(fixture), report, scanFiles, findingsOf(rule));
   for (const language of LANGUAGES)
     for (const { message } of findings) assert.doesNotMatch(translator(language)(message), /undefined|, select,/);
   return findings.map(({ message }) => translator('en')(message));

@@ -139,7 +139,7 @@ const ROUTES: Record<string, [fixture: string, ...names: string[]]> = {
     const controller = wrapAll(raw);
     app.post('/invitations', controller.invite);
     //- controller.ts
-    export async function invite(input) { const user = await input.load(); await user.sendInvitationEmail(); }
+    export async function invite(input) { const user = await input.load(); await user.sendInvitationEmail('sendInvitationEmail'); }
     //- user.ts
     import { sendMail } from './send';
     export class User { async sendInvitationEmail() { await sendMail(); } }`,

@@ -72,9 +72,9 @@ test('an integer column of a Prisma model', () => {
     import { PrismaClient } from '@prisma/client';
     import { Queue } from 'bullmq';
     const [prisma, queue] = [new PrismaClient(), new Queue('videos')];
-    const video = await prisma.video.create({});
-    await queue.add('run', {}, { jobId: String(video.id) }); // !error
-    await queue.add('run', {}, { jobId: video.slug });
+    const made = await prisma.video.create({});
+    await queue.add('run', {}, { jobId: String(made.id) }); // !error
+    await queue.add('run', {}, { jobId: made.slug });
     //- schema.prisma
     model Video {
       id Int @id

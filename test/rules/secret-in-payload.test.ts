@@ -40,7 +40,7 @@ test('a token inside a sum', () => {
 
 test('a password that was just made', () => {
   check(
-    application(``, { before: `const tempPassword = input.bytes().toString('hex');`, payload: `{ tempPassword }`, mark: `/*warning*/` }),
+    application(``, { before: `const made = input.bytes().toString('hex');`, payload: `{ tempPassword: made }`, mark: `/*warning*/` }),
   );
 });
 

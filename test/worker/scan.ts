@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { translator } from '../../src/model/translate';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
+import { assertSteady } from '../disguise';
 
 /** Files in one string: each starts with a line `//- path`. */
 export function filesOf(fixture: string) {
@@ -15,11 +16,36 @@ export function filesOf(fixture: string) {
   return files;
 }
 
-export const scan = (fixture: string) => new Scanner(memorySource(filesOf(fixture))).scan();
+export const scanFiles = (files: Record<string, string>) => new Scanner(memorySource(files)).scan();
+
+export const scan = (fixture: string) => scanFiles(filesOf(fixture));
+
+/** What a report says of each chain's two sides, without the names and columns that a disguise changes. */
+export function sideFacts({ chains }) {
+  const at = ({ file, line }) => `${file}:${line}`;
+  return chains.map(
+    ({ id, effects, config, exits = [], throws = [], reads = [], notFollowed = [], idempotency = [], state = [], producers }) => ({
+      id,
+      effects: effects.map((effect) => `${at(effect)} ${effect.kind} ${effect.writes} ${effect.inLoop}`),
+      config: config.map(({ name, kind, side, required }) => `${name} ${kind} ${side} ${required}`),
+      reads: reads.map(({ name, required }) => `${name} ${required}`),
+      places: [exits, throws, notFollowed, idempotency, state].map((list) => list.map(at)),
+      triggers: producers.map(({ triggers = [] }) => triggers.map((trigger) => `${at(trigger)} ${trigger.kind}`)),
+    }),
+  );
+}
+
+export const findingsOf = (rule: string) => (report) =>
+  report.findings
+    .filter((finding) => finding.rule === rule)
+    .map(({ file, line, severity }) => `${file}:${line} ${severity}`)
+    .sort();
 
 export function chainIn(fixture: string, id = 'bullmq:work/run') {
-  const chain = scan(fixture).chains.find((other) => other.id === id);
+  const report = scan(fixture);
+  const chain = report.chains.find((other) => other.id === id);
   assert.ok(chain, `no chain ${id}`);
+  assertSteady(filesOf(fixture), report, scanFiles, sideFacts);
   return chain;
 }
 
@@ -77,7 +103,8 @@ export function assertFindings(rule: string, fixture: string) {
     'the fixture has no consumer',
   );
   const found = report.findings.filter((finding) => finding.rule === rule);
-  assert.deepEqual(found.map(({ file, line, severity }) => `${file}:${line} ${severity}`).sort(), expected.sort());
+  assert.deepEqual(findingsOf(rule)(report), expected.sort());
+  assertSteady(filesOf(fixture), report, scanFiles, findingsOf(rule));
   for (const { message } of found.flatMap((finding) => [finding, ...finding.related]))
     assert.notEqual(translator('en')(message), translator('zh-CN')(message));
 }

@@ -15,7 +15,7 @@ import { loadedBy, trailTo } from './import-graph';
 const WORKER_NAME = /worker|consumer|processor|queue|jobs?\b|background/i;
 const WEB_NAME = /(^|[-_])(web|api|app|server|backend|http|main)($|[-_])/i;
 
-const declaredDeployments = defineQuery({ onCycle: { deployments: [], standalone: [] } }, (flow: Flow) =>
+const declaredDeployments = defineQuery({ onCycle: { deployments: [], standalone: [], unclear: new Set<string>() } }, (flow: Flow) =>
   deploymentsOf(flow.workspace, infrastructureOf(flow).functions),
 );
 

@@ -1,7 +1,7 @@
 import { evaluate, invocationsOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import { serverCode } from '../../index/browser-code';
 import { filesFillingContext, filesWithGetter } from '../../index/side-searches';
-import { CONTEXT_SOURCES, HTTP_REQUEST_FIELDS, OPENS_CONTEXT, type ContextSource } from '../../libraries/request-context';
+import { CONTEXT_SOURCES, HTTP_REQUEST_FIELDS, OPENS_CONTEXT, REQUEST_HOOKS, type ContextSource } from '../../libraries/request-context';
 import { uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
@@ -38,8 +38,7 @@ function isFill({ external }: CallStep, source: ContextSource, read: ApiNode): b
   return stores[0] === stores[1] || stores.includes(undefined);
 }
 
-/** A method by which NestJS runs a middleware, an interceptor or a guard. */
-const isRequestHook = ({ home }: Fn): boolean => /^(use|intercept|canActivate|setup)$/.test(home?.name ?? '');
+const isRequestHook = ({ home }: Fn): boolean => home?.kind === 'property' && REQUEST_HOOKS.test(home.name);
 
 /** The calls anywhere that fill the store, looked for in the files that name it. */
 function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: ApiNode): Call[] {
@@ -47,7 +46,6 @@ function fillsOf(flow: Flow, { op }: CallStep, source: ContextSource, read: ApiN
   // Many things have a `set`, and Node's own store has none.
   const files = word === undefined || !source.fills ? [] : filesFillingContext(flow, word, !storeOf(read));
   return serverCode(flow, files)
-    .slice(0, 12)
     .flatMap((file) => flow.module(file)?.calls ?? [])
     .filter(({ name }) => /^(run\w*|enter\w*|set)$/.test(name))
     .filter((call) =>

@@ -1,4 +1,5 @@
 import { candidateCalls, targetsOf, type Flow } from '../../flow';
+import { isParticularName } from '../../heuristics/unique-method';
 import { filesDeclaring, filesEmitting } from '../../index/side-searches';
 import { nameOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
@@ -28,10 +29,7 @@ export function emitsTo(flow: Flow, fn: Fn): Call[] {
 /** In untyped code, `user.sendInvitationEmail()` calls the only method with so particular a name. */
 export function callsByUniqueName(flow: Flow, fn: Fn): Call[] {
   const name = fn.owner?.kind === 'class' ? (fn.home?.name ?? '') : '';
-  if (
-    !/^[a-z]+([A-Z][a-z]+){2,}$/.test(name) ||
-    fn.module.classes.flatMap(({ members }) => members).filter((member) => member.name === name).length > 1
-  )
+  if (!isParticularName(name) || fn.module.classes.flatMap(({ members }) => members).filter((member) => member.name === name).length > 1)
     return [];
   if (filesDeclaring(flow, name).some((file) => file !== fn.module.file)) return [];
   const isLost = (call: Call): boolean =>

@@ -1,14 +1,19 @@
 import { evaluate, type Flow } from '../../flow';
 import { filesCallingOn } from '../../index/side-searches';
+import type { Definition } from '../../libraries/infrastructure/constructs';
+import { IDENTITY_FIELDS } from '../../libraries/request-context';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
 import { defineQuery } from '../../query/define';
+import { ingredientsOf } from '../../syntax/expressions';
 import { nameOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
+import { namesAmong } from '../../syntax/public-names';
 import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { reported, type Reach } from '../worker/reach';
 import { callPathsTo } from './call-paths';
+import { incomingCalls } from './incoming-calls';
 import type { Jobs } from './jobs';
 
 const MAX_FILES = 4;
@@ -57,6 +62,13 @@ function byRequest(flow: Flow, writes: readonly Operation[], reach: Reach, { sto
   return write && placeOf(write.fn.module, write);
 }
 
+/** The variable as a whole is set to a parameter's value, and that is the user, tenant or session, or a middleware does it. */
+function isSetPerRequest(flow: Flow, write: Operation): boolean {
+  const parts = 'value' in write && !('how' in write) ? ingredientsOf((write as Definition).value) : [];
+  const isMiddleware = (): boolean => incomingCalls(flow, write.fn).routes.some(({ name }) => name.startsWith('ALL '));
+  return parts.some(({ kind }) => kind === 'parameter') && (namesAmong(parts).some((name) => IDENTITY_FIELDS.test(name)) || isMiddleware());
+}
+
 /** Notes on the handler's stores where a request writes them, and adds the module variables that it reads and a request sets. */
 export function withRequestWrites(flow: Flow, state: readonly UnsharedState[], reaches: readonly Reach[], jobs: Jobs): UnsharedState[] {
   const all = new Map(state.map((item) => [placeKey(item), item]));
@@ -70,7 +82,15 @@ export function withRequestWrites(flow: Flow, state: readonly UnsharedState[], r
       if (!writtenAt) continue;
       const inside = reach.steps.find(({ step }) => step.frame.fn === read.fn);
       const place = placeOf(read.fn.module, read);
-      all.set(placeKey(place), { path: [], ...(inside && reported(inside)), ...place, kind: 'memory', name, writtenAt });
+      all.set(placeKey(place), {
+        path: [],
+        ...(inside && reported(inside)),
+        ...place,
+        kind: 'memory',
+        name,
+        writtenAt,
+        perRequest: writes.some((write) => isSetPerRequest(flow, write)) || undefined,
+      });
     }
   }
   return [...all.values()];

@@ -1,5 +1,5 @@
 import { ApiValue, argumentsOf, force, targetsOf, type Flow } from '../../flow';
-import type { IgnoredOption, OptionSite, ProducerOptions } from '../../libraries/ignored-options';
+import { BATCH_FAILURES, type IgnoredOption, type OptionSite, type ProducerOptions } from '../../libraries/ignored-options';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { withNested } from '../../syntax/names';
@@ -40,10 +40,10 @@ function unreportedFailures(linked: LinkedChain): IgnoredOption[] {
     .flatMap(({ work }) => withNested(work.handler.callee.fn).flatMap(({ returns }) => returns))
     .flatMap(({ value, fn }) =>
       (value.kind === 'object' ? value.properties : [])
-        .filter(({ name, value: list }) => name === 'batchItemFailures' && (list.kind !== 'array' || list.elements.length > 0))
+        .filter(({ name, value: list }) => name === BATCH_FAILURES && (list.kind !== 'array' || list.elements.length > 0))
         .map((property) => ({
           at: placeOf(fn.module, property),
-          option: 'batchItemFailures',
+          option: BATCH_FAILURES,
           why: 'batch' as const,
           instead: 'ReportBatchItemFailures',
         })),

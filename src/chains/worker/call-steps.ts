@@ -59,6 +59,21 @@ function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: r
   return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
 }
 
+/** `client[method](…)`, where the key is known only at run time, may run any method that the object's class shows. */
+function computedTargets(flow: Flow, { callee }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
+  const [first] = found;
+  if (!first || callee.kind !== 'member' || callee.name !== undefined || callee.object.kind === 'this') return found;
+  if (found.some((target) => isSubstantial(target.callee))) return found;
+  const methods = flow.withoutCallerSearch(() =>
+    evaluate(flow, callee.object, frame).flatMap((object) =>
+      (object.kind === 'instance' ? object.of.node.members : [])
+        .filter(({ kind, isStatic, isPrivate }) => kind === 'method' && !isStatic && !isPrivate)
+        .flatMap(({ name }) => memberOf(flow, object, name)),
+    ),
+  );
+  return methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
 /** A function that builds the configuration is not followed: only the fields that are then read count. */
 function buildsConfig(flow: Flow, call: Call, frame: Frame, { reads, isAsync }: Fn): boolean {
   if (isAsync || call.use === 'awaited' || call.argumentOf || call.args.some(({ kind }) => kind === 'literal')) return false;
@@ -115,7 +130,7 @@ function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolea
   const unknown = externals.find((external) => isUnknownPackage(external) && (isWaitedFor || external.last?.call?.use !== 'awaited'));
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
   // A function that is handed in is followed at the call that hands it in.
-  const isHandedIn = call.callee.kind === 'ref' && parameterAt(call.callee)?.fn.parent !== undefined;
+  const isHandedIn = parameterAt(call.callee) !== undefined;
   return isLost && isWaitedFor && !isHandedIn && !isBookkeeping(publicCallName(call))
     ? { reason: message('worker.unknownCallee') }
     : undefined;
@@ -149,12 +164,8 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };
-  const targets = modelTargets(
-    flow,
-    call,
-    frame,
-    flow.query(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring'),
-  );
+  const found = flow.query(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring');
+  const targets = computedTargets(flow, call, frame, modelTargets(flow, call, frame, found));
   const functions = functionsAmong(flow, targets, frame);
   const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));
   const isTooWide = functions.length > LIMITS.targets;

@@ -1,6 +1,7 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
 import { writesTo, type Frame } from '../../flow';
 import { mayGiveSettings, namesOutside } from '../../heuristics/settings-name';
+import { hasEffects } from '../../libraries/effects';
 import { thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
@@ -49,6 +50,7 @@ export function looksOutward(fn: Fn): boolean {
     fn,
     () =>
       fn.calls.some(({ use, name }) => use === 'awaited' || name === 'then') ||
+      (!fn.parent && fn.module.imports.some(({ specifier }) => hasEffects(specifier.replace(/^node:/, '')))) ||
       fn.children.some(looksOutward) ||
       fn.reads.some(({ expr }) => namesAlong(expr).some(namesOutside)),
   );

@@ -63,7 +63,10 @@ function slotsOfInstance(flow: Flow, instance: Instance): Slot[] | undefined {
     fn.owner === node && target.kind === 'this' && key?.kind === 'literal' ? [String(key.value)] : [],
   );
   const declared = node.members.filter(({ kind, isStatic }) => kind === 'field' && !isStatic).map(({ name }) => name);
-  return [...new Set([...declared, ...written])].map((name) => ({ key: constant(name), value: known(memberOf(flow, instance, name)) }));
+  // A `#field` is not serialised.
+  return [...new Set([...declared, ...written])]
+    .filter((name) => !name.startsWith('#'))
+    .map((name) => ({ key: constant(name), value: known(memberOf(flow, instance, name)) }));
 }
 
 function spreadSecrets(flow: Flow, value: Value, prefix: string): SentField[] {

@@ -1,3 +1,6 @@
+import { LIMITS } from '../../query/limits';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf } from '../../syntax/names';
 import type { Expr, Member, Property } from '../../syntax/tree';
 import { externalMember } from '../builtins/externals';
 import type { Flow } from '../flow';
@@ -26,6 +29,7 @@ import {
   unknown,
   variable,
   type JobPart,
+  type Lazy,
   type ObjectValue,
   type Slot,
   type Value,
@@ -195,6 +199,9 @@ export function fieldOf(flow: Flow, values: Values, name: string): Values {
   return each(values, (value) => memberOf(flow, value, name)).filter(isSubstantial);
 }
 
+const isImported = (lazy: Lazy): boolean =>
+  'expr' in lazy && assignedTo(rootOf(lazy.expr)).some((source) => rootOf(source).kind === 'import');
+
 /** `base[key]` or `base.get(key)`. A key that is not known can pick any slot. */
 export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Values {
   const name = stringOf(key);
@@ -211,6 +218,9 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
   const all = slotsOf(flow, base, reader);
   const sameClass = all.filter((slot) => slot.key.kind === 'class' && key.kind === 'class' && slot.key.node === key.node);
   const slots = sameClass.length > 0 ? sameClass : all;
+  const imported = slots.length > LIMITS.entries ? slots.filter(({ value }) => isImported(value)).length : 0;
+  if (imported > LIMITS.entries && !flow.maySearch('far') && !flow.allows('entries', imported, sourceOf(base) ?? key.at))
+    return [tag(unknown(key.at), key)];
   const values = union(slots.flatMap(({ value }) => force(flow, value)));
   if (values.length === 0) return [tag(tag(unknown(key.at), key), base)];
   const keys = new Set(slots.map((slot) => patternOf(slot.key)));

@@ -126,6 +126,10 @@ export const links = {
     en: '{code} may run more than {limit} functions, so none of them was followed',
     'zh-CN': '{code} 可能运行的函数超过 {limit} 个，均未被追踪',
   },
+  'links.limit.entries': {
+    en: '{code} picks from more than {limit} imported entries by a key that is known only at run time, so none of them was followed',
+    'zh-CN': '{code} 按运行时才知道的键从 {limit} 个以上的导入项中选取，这些项均未被追踪',
+  },
   'links.limit.walk': {
     en: 'more runs under a handler than the limit allows, so {code} was not followed',
     'zh-CN': '处理函数之下运行的代码超过了上限，{code} 未被追踪',
