@@ -18,7 +18,7 @@ installIfNeeded();
 const { build } = await import('./build/targets.mjs');
 if (!(await build(['cli', 'thread']))) process.exit(1);
 const { bundle } = await import('./build/bundle.mjs');
-const { measureFolder, measureGrowth } = await import('./bench/measures.mjs');
+const { measureChains, measureFolder, measureGrowth } = await import('./bench/measures.mjs');
 
 const scratch = mkdtempSync(join(tmpdir(), 'jobtrail-bench-'));
 const editorSide = join(scratch, 'editor-side.cjs');
@@ -38,7 +38,7 @@ function print(title, rows) {
 
 try {
   for (const folder of positionals) print(folder, measureFolder(resolve(folder), options));
-  print('Generated workspaces', measureGrowth(options));
+  print('Generated workspaces', [...measureGrowth(options), ...measureChains(options)]);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

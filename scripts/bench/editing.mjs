@@ -41,6 +41,13 @@ for (let edit = 0; edit < Number(edits); edit += 1) {
   times.push((performance.now() - start) / 1000);
   memory.push(process.memoryUsage.rss() / 2 ** 20);
 }
+// A file that comes and goes beside a handler, as an unsaved one so that the folder stays as it is.
+const listing = [];
+for (const text of Number(edits) > 0 ? ['export const added = 1;\n', undefined, 'export const added = 2;\n'] : []) {
+  const start = performance.now();
+  await scan(new Map([[files[0].replace(/[^/]*$/, 'added-by-bench.ts'), text]]), false);
+  listing.push((performance.now() - start) / 1000);
+}
 thread.dispose();
 
 const tenth = Math.ceil(memory.length / 10);
@@ -48,6 +55,7 @@ console.log(
   JSON.stringify({
     ...result,
     edit: median(times),
+    listing: median(listing),
     peakMemory: peakMemory(),
     earlyMemory: median(memory.slice(tenth, 2 * tenth)),
     lateMemory: median(memory.slice(-tenth)),

@@ -43,6 +43,13 @@ export function measureFolder(folder, { runs, edits, scratch, editorSide }) {
     { name: 'Cold scan, against references in ts-morph', value: found.cold, baseline: found.morph, unit: 's', target: 0.5 },
     { name: 'Cold until the links, against parsing every file', value: found.links, baseline: found.parsing, unit: 's', target: 0.2 },
     { name: 'Update after an edit (median), against the cold scan', value: editing.edit, baseline: found.cold, unit: 's', target: 0.05 },
+    {
+      name: 'Update after a new or deleted file, against the cold scan',
+      value: editing.listing,
+      baseline: found.cold,
+      unit: 's',
+      target: 0.1,
+    },
     { name: 'Reopening, against the cold scan', value: found.reopened, baseline: found.cold, unit: 's', target: 0.2 },
     { name: 'Peak memory until the links', value: editing.linksMemory, baseline: 600, unit: 'MB', target: 1 },
     { name: `Peak memory over ${edits} edits`, value: editing.peakMemory, baseline: 600, unit: 'MB', target: 1 },
@@ -96,4 +103,54 @@ export function measureGrowth({ runs, scratch, editorSide }) {
     { name: 'Time for 4,000 files, against 400', value: large.seconds, baseline: small.seconds, unit: 's', target: 12 },
     { name: 'Memory for 4,000 files, against 400', value: large.peakMemory, baseline: small.peakMemory, unit: 'MB', target: 12 },
   ];
+}
+
+const HEAD = "import { Queue, Worker } from 'bullmq';\n";
+const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n');
+
+/** One queue, whose worker has a `case` for each job. */
+const oneSwitch = (jobs) => ({
+  'send.ts': `${HEAD}const queue = new Queue('work');\n${times(jobs, (n) => `export const send${n} = (id) => queue.add('job-${n}', { id });`)}`,
+  'work.ts': `${HEAD}new Worker('work', async (job) => { switch (job.name) {\n${times(jobs, (n) => `case 'job-${n}': return fetch('/${n}/' + job.data.id);`)}\n} });`,
+});
+
+/** Files of ten queues, each with a producer and a worker. */
+function manyQueues(queues) {
+  const chain = (n) =>
+    `new Queue('queue-${n}').add('run', { id: 1 });\nnew Worker('queue-${n}', async (job) => fetch('/${n}/' + job.data.id));`;
+  return Object.fromEntries(
+    Array.from({ length: queues / 10 }, (_, file) => [`jobs${file}.ts`, HEAD + times(10, (n) => chain(file * 10 + n))]),
+  );
+}
+
+function withRecords(jobs) {
+  const record = (n) => ({
+    name: `job-${n % jobs}`,
+    id: String(n),
+    data: { id: n },
+    opts: {},
+    attemptsMade: 1,
+    failedReason: 'fetch failed',
+  });
+  return { ...oneSwitch(jobs), 'records.json': JSON.stringify(Array.from({ length: 10_000 }, (_, n) => record(n))) };
+}
+
+/** How the time of a command grows with the number of chains. */
+export function measureChains({ runs, scratch }) {
+  const scan = (folder) => ['scan', folder];
+  const explain = (folder) => ['explain', join(folder, 'records.json'), folder];
+  return [
+    ['Time for 5,000 chains, against 500', manyQueues, [500, 5000], scan, 12],
+    ['Time for a switch of 2,000 cases, against 200', oneSwitch, [200, 2000], scan, 12],
+    ['10,000 records on a queue of 300 jobs, against 30', withRecords, [30, 300], explain, 3],
+  ].map(([name, filesFor, sizes, command, target]) => {
+    const [baseline, value] = sizes.map((size) => {
+      const folder = join(scratch, `${filesFor.name}-${size}`);
+      mkdirSync(folder, { recursive: true });
+      for (const [file, text] of Object.entries(filesFor(size))) writeFileSync(join(folder, file), text);
+      const args = [...command(folder), '--no-cache', '--format', 'json'];
+      return medians(runs, () => ({ seconds: run('dist/cli.js', args, join(scratch, 'cache')).seconds })).seconds;
+    });
+    return { name, value, baseline, unit: 's', target };
+  });
 }

@@ -45,11 +45,13 @@ export class Flow extends Sources<Source> {
   module(file: string): Module | undefined {
     this.track(file);
     this.onQuery?.();
+    if (!this.mayOpenFile()) return undefined;
     const module = this.modules.get(file);
     const before = this.versions.get(file);
-    if (module && module !== before) {
+    if (module !== before) {
       if (before) this.retire(before);
-      this.versions.set(file, module);
+      if (module) this.versions.set(file, module);
+      else this.versions.delete(file);
     }
     return module;
   }

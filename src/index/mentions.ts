@@ -1,6 +1,7 @@
 import { escapeWord } from '../workspace/patterns';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
+import { untracked } from './tracked-workspace';
 import { WordIndex } from './word-index';
 
 /** After this many files have changed, one new index is cheaper than asking each one's own. */
@@ -14,7 +15,7 @@ function exactPattern(phrase: string): RegExp | undefined {
 
 const indexes = new WeakMap<Workspace, Mentions>();
 
-export const mentionsIn = (workspace: Workspace): Mentions => remember(indexes, workspace, () => new Mentions(workspace));
+export const mentionsIn = (workspace: Workspace): Mentions => remember(indexes, workspace, () => new Mentions(untracked(workspace)));
 
 /**
  * Finds the source files that hold a whole word, in any letter case: all that do, also in a comment, and rarely one more.

@@ -1,6 +1,6 @@
 import { remember } from '../workspace/remember';
 import { QueryDatabase } from './database';
-import { LIMITS, WASTE, type Limit } from './limits';
+import { LIMITS, STEPS_PER_FILE, WASTE, type Limit } from './limits';
 import type { SearchScope } from './scope';
 
 /** A place in the code. Two with the same `span` are one. */
@@ -31,6 +31,7 @@ export class Budgets<At extends Located> {
   private steps = 0;
   private limit = Infinity;
   private nesting = 0;
+  private isAttempt = false;
 
   /** With a `parent`, what is given up counts as that one's. */
   constructor(private readonly parent?: Budgets<At>) {}
@@ -61,6 +62,39 @@ export class Budgets<At extends Located> {
   /** A query that does not search the workspace for callers. A scan asks thousands of these, and a search parses many files. */
   withoutCallerSearch<T>(ask: () => T): T {
     return this.query(ask, 'near');
+  }
+
+  /** A query that the asker can do without. Undefined where it takes more than these steps. */
+  attempt<T>(steps: number, ask: () => T, scope: SearchScope = 'near'): T | undefined {
+    const { db, exhaustedIn, isAttempt } = this;
+    return this.query(() => {
+      const { limit } = this;
+      const { exhaustions } = db;
+      if (this.steps + steps >= limit) return ask();
+      this.limit = this.steps + steps;
+      // Queries inside this one go on with its budget.
+      this.nesting += 1;
+      this.isAttempt = true;
+      try {
+        const result = ask();
+        if (db.exhaustions === exhaustions) return result;
+      } finally {
+        this.nesting -= 1;
+        this.isAttempt = isAttempt;
+        this.limit = limit;
+      }
+      db.exhaustions = exhaustions;
+      this.exhaustedIn = exhaustedIn;
+      return undefined;
+    }, scope);
+  }
+
+  /** Whether the query at hand may take up one more file. Only an attempt pays for files. */
+  protected mayOpenFile(): boolean {
+    if (!this.isAttempt) return true;
+    this.steps += STEPS_PER_FILE;
+    if (this.exhausted) this.db.exhaust();
+    return !this.exhausted;
   }
 
   /** Spends the budget of the query at hand, or is a query of its own where there is none. */

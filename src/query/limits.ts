@@ -26,6 +26,8 @@ export const LIMITS = {
   walk: 64,
   /** Functions that one call under a handler may run. Following more would say nothing of any, so the call is listed as not followed. */
   targets: 16,
+  /** Evaluation steps for what one call under a handler runs, or one read there gives. */
+  summarySteps: 20_000,
   /** Imported entries of a table that are parsed for a key known only at run time, outside the search for links. */
   entries: 100,
 } as const;
@@ -37,3 +39,9 @@ export const WASTE = { steps: 3_000_000, share: 1 / 100 } as const;
 
 /** The lengths of a chain's lists. Where one is cut, the chain's `omitted` says by how many. */
 export const LISTED = { effects: 60, throws: 20, exits: 12, reads: 60, notFollowed: 30 } as const;
+
+/** Evaluation steps for deciding one condition. Past them both of its branches count, so nothing is lost and nothing is reported. */
+export const CONDITION_STEPS = 8_000;
+
+/** Within those two small budgets a file counts as this many steps, whether or not it has been parsed before. */
+export const STEPS_PER_FILE = 100;

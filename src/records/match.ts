@@ -1,8 +1,11 @@
+import { compareText } from '../chains/order';
 import { libraryNamed } from '../libraries';
 import { fitsWildcard } from '../libraries/policy';
 import { fitsTopic } from '../libraries/queues/amqp-routing';
 import type { Chain } from '../model/chain';
 import type { JobRecord } from '../model/job-record';
+import { distinct, groupBy } from '../model/lists';
+import { remember } from '../workspace/remember';
 import { objectionTo, unsentFields, valueAt } from './payload';
 import { isUnder, type StackMap } from './stack';
 
@@ -24,11 +27,44 @@ export function payloadDispatch({ consumers }: Chain): string | undefined {
   return consumers.map(({ dispatch }) => dispatch).find((path) => path !== undefined && path !== 'name' && path !== 'topic');
 }
 
-function jobFit(record: JobRecord, chain: Chain, siblings: readonly Chain[]): number | undefined {
-  const path = siblings
-    .filter(({ queue }) => queue === chain.queue)
-    .map(payloadDispatch)
-    .find(Boolean);
+/** The chains of one queue, so that a record is held only against those that its job's name can fit. */
+interface QueueIndex {
+  chains: readonly Chain[];
+  /** The payload's field that its workers dispatch on. */
+  path: string | undefined;
+  byJob: ReadonlyMap<string | null, readonly Chain[]>;
+  /** Those whose job is no plain name. */
+  open: readonly Chain[];
+}
+
+const indexes = new WeakMap<readonly Chain[], Map<string, ReadonlyMap<string, QueueIndex>>>();
+
+function queuesOf(all: readonly Chain[], libraries: readonly string[]): ReadonlyMap<string, QueueIndex> {
+  const indexOf = (chains: readonly Chain[]): QueueIndex => ({
+    chains,
+    path: chains.map(payloadDispatch).find(Boolean),
+    byJob: groupBy(chains, ({ job }) => job),
+    open: chains.filter(({ job }) => job === null || /[*#]/.test(job)),
+  });
+  return remember(
+    remember(indexes, all, () => new Map()),
+    libraries.join(),
+    () => {
+      const queues = groupBy(
+        all.filter(({ library }) => libraries.includes(library)),
+        ({ queue }) => queue,
+      );
+      return new Map([...queues].map(([queue, chains]) => [queue, indexOf(chains)]));
+    },
+  );
+}
+
+function candidatesIn({ chains, path, byJob, open }: QueueIndex, record: JobRecord): readonly Chain[] {
+  const job = path !== undefined && record.payload !== undefined ? (dispatchedOn(record.payload, path) ?? record.job ?? '') : record.job;
+  return job === undefined ? chains : distinct([...(byJob.get(job) ?? []), ...open]);
+}
+
+function jobFit(record: JobRecord, chain: Chain, path: string | undefined): number | undefined {
   if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
   const { unnamedJob, jobIs } = libraryNamed(chain.library);
   if (record.job !== undefined && record.job === unnamedJob && chain.job === null) return 2;
@@ -52,20 +88,22 @@ function payloadFit({ producers }: Chain, payload: unknown): number {
 
 /** The chains that a record fits best: by its names, then by its stack trace, then by its payload. */
 export function chainsFor(record: JobRecord, chains: readonly Chain[], stacks: StackMap): Chain[] {
-  const siblings = chains.filter(({ library }) => record.libraries.includes(library));
-  const fits = new Map(
-    siblings.flatMap((chain) => {
-      const queue = nameFit(chain.queue, record.queue);
-      const job = queue === undefined ? undefined : jobFit(record, chain, siblings);
-      return queue === undefined || job === undefined ? [] : [[chain, queue * 3 + job] as const];
-    }),
-  );
+  const fits = new Map<Chain, number>();
+  for (const [name, index] of queuesOf(chains, record.libraries)) {
+    const queue = nameFit(name, record.queue);
+    if (queue === undefined) continue;
+    for (const chain of candidatesIn(index, record)) {
+      const job = jobFit(record, chain, index.path);
+      if (job !== undefined) fits.set(chain, queue * 3 + job);
+    }
+  }
   const traced = (chain: Chain): number =>
     Number(stacks.frames(record.failures.at(-1)?.stack, chain).some(({ file }) => isUnder(chain, file)));
   // Where no name speaks for a chain, something else must.
   const plausible = [...fits]
     .filter(([chain, fit]) => fit > 0 || traced(chain) > 0 || payloadFit(chain, record.payload) > (record.queue === undefined ? 0 : 1))
-    .map(([chain]) => chain);
+    .map(([chain]) => chain)
+    .sort((a, b) => compareText(a.id, b.id));
   const named = best(plausible, (chain) => fits.get(chain) ?? 0);
   return best(best(named, traced), (chain) => payloadFit(chain, record.payload));
 }

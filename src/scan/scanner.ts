@@ -6,6 +6,7 @@ import { unknownLibraries } from '../chains/sites/not-followed';
 import { skippedManifests } from '../deployment/manifests';
 import { unreadWranglerFiles } from '../deployment/wrangler';
 import { Flow } from '../flow';
+import { TrackedWorkspace } from '../index/tracked-workspace';
 import type { DeclaredField, Report, Skipped } from '../model/report';
 import { check } from '../rules';
 import { isSource } from '../workspace/file-kinds';
@@ -29,6 +30,7 @@ export interface ScanHooks {
 export class Scanner {
   private readonly workspace: OpenWorkspace;
   private readonly modules: ModuleCache;
+  private readonly tracked: TrackedWorkspace;
   private flow: Flow;
   /** Dropped after the first scan and at the first change: it speaks only of the files as they are on disk at the start. */
   private cache: ReportCache | undefined;
@@ -38,7 +40,14 @@ export class Scanner {
     this.cache = options.cache && source.disk ? new ReportCache(source, source.disk) : undefined;
     this.workspace = new OpenWorkspace(this.cache?.source ?? source);
     this.modules = new ModuleCache(this.workspace);
-    this.flow = new Flow(this.workspace, this.modules);
+    this.tracked = new TrackedWorkspace(this.workspace);
+    this.flow = this.freshFlow();
+  }
+
+  private freshFlow(): Flow {
+    const flow = new Flow(this.tracked, this.modules);
+    this.tracked.serve(flow.db);
+    return flow;
   }
 
   /** With `onLinks`, a cached report is shown through it and the scan still runs, so that the first edit finds it warm. */
@@ -101,10 +110,15 @@ export class Scanner {
     return chain ? declaredFields(this.workspace, chain) : [];
   }
 
-  private changed(file: string, { structural, wasRead }: Change): void {
+  private changed(file: string, { structural, wasRead, listed }: Change): void {
     this.cache = undefined;
-    // Deployment and env files are read outside the ledger, so a change to one starts the evaluation afresh. Parsed files are kept.
-    if (structural || (wasRead && !isSource(file))) this.flow = new Flow(this.workspace, this.modules);
+    if (listed) {
+      this.tracked.listChanged();
+      for (const one of new Set([file, ...listed])) this.flow.edited(one);
+      return;
+    }
+    // Deployment and env files are read outside the queries, so a change to one starts the evaluation afresh. Parsed files are kept.
+    if (structural || (wasRead && !isSource(file))) this.flow = this.freshFlow();
     else if (this.workspace.has(file)) this.flow.edited(file);
   }
 }

@@ -17,6 +17,8 @@ import type { Resolved, Workspace } from './workspace';
 export interface Change {
   /** The list of files or the meaning of imports may have changed, so nothing learnt before still holds. */
   structural: boolean;
+  /** Where all that is structural is that source files came or went: those files. */
+  listed?: readonly string[];
   /** Something had asked for the file's text. */
   wasRead: boolean;
 }
@@ -129,9 +131,18 @@ export class OpenWorkspace implements Workspace {
     const before = this.contents.get(file);
     this.forget(file);
     const matters = this.structure.tsconfigs.consulted.has(file) || (shapesWorkspace(file) && (wasRead || this.onDisk.has(file)));
-    const structural = listChanged || (matters && !(wasRead && before === this.contentOf(file)));
-    if (structural) this.structure = this.build();
-    return { structural, wasRead };
+    const isReshaped = matters && !(wasRead && before === this.contentOf(file));
+    if (!listChanged && !isReshaped) return { structural: false, wasRead };
+    const old = this.structure.listing;
+    this.structure = this.build();
+    const now = this.structure.listing;
+    const differing = (a: ReadonlySet<string>, b: ReadonlySet<string>): string[] => [
+      ...[...a].filter((one) => !b.has(one)),
+      ...[...b].filter((one) => !a.has(one)),
+    ];
+    const listed = [...new Set([...differing(old.all, now.all), ...differing(old.fileSet, now.fileSet)])];
+    const isPlain = !isReshaped && isSource(file) && listed.length > 0 && listed.every(isSource);
+    return { structural: true, wasRead, listed: isPlain ? listed : undefined };
   }
 
   private forget(file: string): void {

@@ -15,7 +15,9 @@ import { rankConfig } from '../worker/worker-side';
 import { pathOf, type TriggerFacts } from './triggers';
 
 /** How far below its callees the work before an enqueue is followed. In a large workspace each level reads hundreds of files more. */
-const depthIn = ({ workspace }: Flow): number => (workspace.sourceFiles().length > 1000 ? 0 : 2);
+const depthIn = defineQuery({ onCycle: 0, earlyCutoff: true }, ({ workspace }: Flow): number =>
+  workspace.sourceFiles().length > 1000 ? 0 : 2,
+);
 
 /** What a function does before one of its calls. */
 interface LeadUp {

@@ -1,6 +1,5 @@
 import { evaluate, type Flow } from '../../flow';
 import { filesCallingOn } from '../../index/side-searches';
-import type { Definition } from '../../libraries/infrastructure/constructs';
 import { IDENTITY_FIELDS } from '../../libraries/request-context';
 import type { Place } from '../../model/place';
 import type { UnsharedState } from '../../model/worker';
@@ -9,7 +8,7 @@ import { ingredientsOf } from '../../syntax/expressions';
 import { nameOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAmong } from '../../syntax/public-names';
-import type { Expr, Fn, Operation, Read } from '../../syntax/tree';
+import type { Definition, Expr, Fn, Operation, Read } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { reported, type Reach } from '../worker/reach';
 import { callPathsTo } from './call-paths';

@@ -1,6 +1,7 @@
 import { evaluate, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
 import { guessClient } from '../../heuristics/client-shape';
 import { effectOf, hasEffects, type EffectCall, type EffectMatch } from '../../libraries/effects';
+import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
@@ -33,7 +34,11 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   let found: { values: Values; parts: Expr[] } | undefined;
   const given = (): { values: Values; parts: Expr[] } => {
     if (found) return found;
-    const values = args.slice(0, 2).flatMap((arg) => (isWrittenOut(arg) || isGiven(arg, frame) ? evaluate(flow, arg, frame) : []));
+    const values = args
+      .slice(0, 2)
+      .flatMap((arg) =>
+        isWrittenOut(arg) || isGiven(arg, frame) ? (flow.attempt(CONDITION_STEPS, () => evaluate(flow, arg, frame)) ?? []) : [],
+      );
     const objects = values.flatMap((value) => (value.kind === 'object' ? [value.node] : []));
     return (found = { values, parts: subexpressionsOf(...args, ...args.flatMap(assignedTo), ...objects) });
   };

@@ -23,11 +23,12 @@ import { isDurableWait, isKnownPackage } from '../../libraries/effects';
 import { onlyRecords } from '../../libraries/logging';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
-import { LIMITS } from '../../query/limits';
+import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { withinBudget } from './budget';
 import { guessedEffect, packageEffect } from './call-effects';
 import { functionsAmong } from './callees';
 import { branchesRuledOut } from './constant-arguments';
@@ -80,7 +81,12 @@ function buildsConfig(flow: Flow, call: Call, frame: Frame, { reads, isAsync }: 
   const name = publicCallName(call);
   const mayBuild =
     name === '' ? call.args.length === 0 && reads.some(({ expr }) => namesAlong(expr).some(namesSettings)) : buildsSettings(name);
-  return mayBuild && evaluate(flow, call, frame).some(({ kind }) => kind === 'object' || (kind === 'instance' && name !== ''));
+  return (
+    mayBuild &&
+    (flow.attempt(LIMITS.summarySteps, () => evaluate(flow, call, frame)) ?? []).some(
+      ({ kind }) => kind === 'object' || (kind === 'instance' && name !== ''),
+    )
+  );
 }
 
 function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
@@ -93,9 +99,13 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
   const isLocal = expr.kind === 'ref' && expr.binding?.definitions[0]?.value.kind === 'function';
   const isNamed =
     isLocal || (expr.kind === 'call' ? expr.name === 'bind' : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
-  const callees = isNamed ? evaluate(flow, expr, frame).filter((value) => value.kind === 'function') : [];
+  const callees = isNamed
+    ? withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).filter((value) => value.kind === 'function')
+    : [];
   return callees.slice(0, 1).map((callee) => {
-    const args = /^(map|forEach|flatMap)$/.test(call.name) ? elementArguments(flow, frame, call) : undefined;
+    const args = /^(map|forEach|flatMap)$/.test(call.name)
+      ? flow.attempt(CONDITION_STEPS, () => elementArguments(flow, frame, call))
+      : undefined;
     return args ? enter(callee, args, { call, frame }) : sharedFrame(flow, callee);
   });
 }
@@ -164,7 +174,11 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };
-  const found = flow.query(() => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring');
+  const found = flow.attempt(LIMITS.summarySteps, () => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring');
+  if (!found) {
+    const unfollowed = { reason: message('worker.tooCostly', { limit: LIMITS.summarySteps }) };
+    return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame), unfollowed };
+  }
   const targets = computedTargets(flow, call, frame, modelTargets(flow, call, frame, found));
   const functions = functionsAmong(flow, targets, frame);
   const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));

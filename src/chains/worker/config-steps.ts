@@ -24,6 +24,7 @@ import { isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../
 import { regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Operation, Read } from '../../syntax/tree';
+import { withinBudget } from './budget';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -81,7 +82,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
       waitsForIo(arg.expr))
   )
     return [];
-  const values = force(flow, arg);
+  const values = 'expr' in arg ? withinBudget(flow, arg.frame.at(arg.expr), () => force(flow, arg), [], 'wiring') : arg.values;
   const at: Source | undefined = 'expr' in arg ? arg.frame.at(arg.expr) : undefined;
   const nested =
     depth >= MAX_NESTING
@@ -159,7 +160,7 @@ export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: 
       (expr) =>
         (expr.kind === 'call' || isGiven(expr, frame) || (expr.kind === 'member' && parameterAt(expr.object) !== undefined)) &&
         !waitsForIo(expr) &&
-        evaluate(flow, expr, frame).some(({ kind }) => kind === 'object'),
+        withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).some(({ kind }) => kind === 'object'),
     )
     .flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
   const variables = [

@@ -2,6 +2,7 @@ import { evaluate, findExport, type Flow, type Frame, type Value, type Values } 
 import { defineQuery } from '../../query/define';
 import { uncast } from '../../syntax/names';
 import type { Expr, Fn, Read, Span } from '../../syntax/tree';
+import { withinBudget } from './budget';
 import { variablesOf, type Variable } from './config-steps';
 
 const MAX_INPUTS = 12;
@@ -10,7 +11,7 @@ const MAX_INPUTS = 12;
 export const subjectOf = ({ expr, use }: Read): Expr | undefined =>
   use !== 'called' ? expr : expr.kind === 'member' ? expr.object : undefined;
 
-const asked = (flow: Flow, expr: Expr, frame: Frame): Values => flow.withoutCallerSearch(() => evaluate(flow, expr, frame));
+const asked = (flow: Flow, expr: Expr, frame: Frame): Values => withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []);
 
 const topLevelValues = defineQuery({ onCycle: [] }, (flow: Flow, main: Fn, expr: Expr): Values => asked(flow, expr, flow.open(main)));
 

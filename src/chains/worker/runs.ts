@@ -16,6 +16,7 @@ import {
   type Lazy,
   type Value,
 } from '../../flow';
+import { CONDITION_STEPS } from '../../query/limits';
 import { uncast } from '../../syntax/names';
 import type { Fn, Parameter } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -75,7 +76,7 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   const mayBeClient = !parameter.type && (expr.kind === 'ref' || expr.kind === 'call') && !isWorkingData(expr, frame);
   return (
     (expr.kind === 'literal' || mayBeClient || isGiven(expr, frame)) &&
-    evaluate(flow, expr, frame).some((value) => valueMatters(flow, value, parameter, callee))
+    (flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, frame)) ?? []).some((value) => valueMatters(flow, value, parameter, callee))
   );
 }
 

@@ -1,6 +1,7 @@
 import { evaluate, isRuledOut, type Flow, type Frame } from '../../flow';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
+import { withinBudget } from './budget';
 import { callStep } from './call-steps';
 import { isUnderOwnTest, packageConfigSteps, variablesOf } from './config-steps';
 import { mayBeDerived, subjectOf, variablesBehind } from './constants';
@@ -25,7 +26,7 @@ function isLocal(expr: Expr): boolean {
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? flow.withoutCallerSearch(() => evaluate(flow, subject, frame)) : [];
+  const values = isGiven(subject, frame) ? withinBudget(flow, frame.at(subject), () => evaluate(flow, subject, frame), []) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
   const variables = hasTags
     ? variablesOf(values)

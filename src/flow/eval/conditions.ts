@@ -1,10 +1,11 @@
+import { CONDITION_STEPS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Definition, Expr, Region } from '../../syntax/tree';
-import { evaluate } from './evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
-import { type Tags, type Value, type Values, constant, isNullish, isSubstantial, tagAll, tagsOf, union, unknown } from '../values/value';
+import { constant, isNullish, isSubstantial, tagAll, tagsOf, union, unknown, type Tags, type Value, type Values } from '../values/value';
+import { evaluate } from './evaluate';
 
 /** `holds` is undefined where it cannot be told. With `env`, it is what holds while those variables are unset. */
 export interface Verdict extends Tags {
@@ -67,7 +68,7 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
 
 /** The values of a test or a switch's subject. On a split route, an undecided one is a choice among `outcomes`. */
 function subjectValues(flow: Flow, subject: Expr, frame: Frame, isDecided: (values: Values) => boolean, outcomes: () => Values): Values {
-  const values = waitsForIo(subject) ? [unknown()] : flow.withoutCallerSearch(() => evaluate(flow, subject, frame));
+  const values = (waitsForIo(subject) ? undefined : flow.attempt(CONDITION_STEPS, () => evaluate(flow, subject, frame))) ?? [unknown()];
   if (!frame.split || isDecided(values)) return values;
   const key = `${frame.fn.module.file}:${frame.fn.start}:${codeOf(frame.fn.module, subject, 200)}`;
   const pinned = frame.split.assumptions.get(key);

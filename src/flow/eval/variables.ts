@@ -1,11 +1,12 @@
+import { regionsOf, uncast } from '../../syntax/names';
 import type { Binding, Definition, Expr } from '../../syntax/tree';
-import { chooseAmong } from './conditions';
-import { evaluate } from './evaluate';
 import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
 import { writtenValues } from '../heap/stores';
 import { orTyped } from '../types/types';
-import { type Source, type Value, type Values, NOTHING, copyOf, isSubstantial, tagAll, tagsOf, union } from '../values/value';
+import type { Frame } from '../values/frame';
+import { copyOf, isSubstantial, NOTHING, tagAll, tagsOf, union, type Source, type Value, type Values } from '../values/value';
+import { chooseAmong } from './conditions';
+import { evaluate } from './evaluate';
 
 const leavesTrail = (value: Value): boolean =>
   value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last !== undefined);
@@ -31,10 +32,20 @@ function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
   return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));
 }
 
+/** `state = await step(state)` in a loop. Each round would multiply what the variable can be, and the result is data, never a name. */
+function isCarried({ value, region }: Definition, binding: Binding): boolean {
+  const call = uncast(value);
+  const isOwn = (arg: Expr): boolean => arg.kind === 'ref' && arg.binding === binding;
+  return call.kind === 'call' && call.use === 'awaited' && call.args.some(isOwn) && regionsOf(region).some(({ kind }) => kind === 'loop');
+}
+
 function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
   const { definitions } = binding;
   const only = definitions.length === 1 && definitions[0]?.fn === frame.fn ? definitions[0] : undefined;
-  const own = (): Definition[] => definitions.filter(({ fn }) => fn === frame.fn);
+  const own = (): Definition[] =>
+    definitions
+      .filter(({ fn }) => fn === frame.fn)
+      .map((one) => (isCarried(one, binding) ? { ...one, value: { kind: 'opaque', start: one.start, end: one.end } } : one));
   const values = only ? evaluate(flow, only.value, frame) : chooseAmong(flow, own(), frame, false);
   const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
   if (options.length > 1) frame.split?.choices.push({ key: binding, options });

@@ -130,6 +130,10 @@ export const links = {
     en: '{code} picks from more than {limit} imported entries by a key that is known only at run time, so none of them was followed',
     'zh-CN': '{code} 按运行时才知道的键从 {limit} 个以上的导入项中选取，这些项均未被追踪',
   },
+  'links.limit.summarySteps': {
+    en: 'working out {code} takes more than {limit} steps, so the variables behind it may not all be listed',
+    'zh-CN': '求出 {code} 需要超过 {limit} 步，它背后的环境变量可能没有全部列出',
+  },
   'links.limit.walk': {
     en: 'more runs under a handler than the limit allows, so {code} was not followed',
     'zh-CN': '处理函数之下运行的代码超过了上限，{code} 未被追踪',

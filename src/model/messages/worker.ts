@@ -3,6 +3,7 @@ import type { Catalogue } from './catalogue';
 export const worker = {
   'worker.unknownPackage': { en: 'leads into {package}, which Jobtrail does not know', 'zh-CN': '进入了 Jobtrail 不认识的 {package}' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
+  'worker.tooCostly': { en: 'finding what it calls takes more than {limit} steps', 'zh-CN': '查找它调用的函数需要超过 {limit} 步' },
   'worker.manyTargets': {
     en: 'may run any of {n} functions, and at most {limit} are followed',
     'zh-CN': '可能运行 {n} 个函数中的任意一个，而最多只追踪 {limit} 个',

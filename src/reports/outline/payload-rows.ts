@@ -54,7 +54,10 @@ export function payloadRows(chain: Chain, voice: Voice): Row[] {
   return [
     {
       label: voice.t('tree.payload'),
-      description: firstFew(fieldOutline(fields), 6, voice).join(', '),
+      description: facts(
+        firstFew(fieldOutline(fields), 6, voice).join(', '),
+        !!chain.omitted?.reads && voice.t('worker.omitted', { n: chain.omitted.reads }),
+      ),
       icon: 'json',
       kind: 'payload',
       chainId: chain.id,
