@@ -18,9 +18,17 @@ export interface CloudflareWorker {
 const wranglerFiles = (workspace: Workspace): string[] => workspace.files().filter((file) => /(^|\/)wrangler\.(toml|jsonc?)$/.test(file));
 const rootOf = (workspace: Workspace, file: string): YamlNode | undefined => (file.endsWith('.toml') ? tomlOf : jsonOf)(workspace, file);
 
+/** Bindings are not inherited, so some files give them only for their named environments. Production then stands for the Worker. */
+function withBindings(root: YamlNode | undefined): YamlNode | undefined {
+  const binds = (node: YamlNode | undefined): boolean => ['queues', 'workflows'].some((key) => child(node, key));
+  const named = entriesOf(root, 'env').filter(([, node]) => binds(node));
+  const [, chosen] = named.find(([name]) => /^prod/.test(name)) ?? named[0] ?? [];
+  return root && chosen && !binds(root) ? { ...root, fields: new Map([...entriesOf(root), ...entriesOf(chosen)]) } : root;
+}
+
 export function cloudflareWorkers(workspace: Workspace): CloudflareWorker[] {
   return wranglerFiles(workspace).flatMap((file) => {
-    const root = rootOf(workspace, file);
+    const root = withBindings(rootOf(workspace, file));
     const main = workspace.sourceOf(joinPath(folderOf(file), textAt(root, 'main') ?? 'src/index.ts'));
     return root ? [{ name: textAt(root, 'name') ?? folderOf(file), file, main, root }] : [];
   });

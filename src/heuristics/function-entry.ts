@@ -15,10 +15,13 @@ export function guessEntry(
 ): { file: string; exportName: string; guess: Guess } | undefined {
   const folders = paths
     .map((path) => path.replace(/^.*(\*|\.\.)\/?|^\.?\//, '').replace(/(\/(dist|build|out|lib)(\/[^/]*\.zip)?|\.zip)?\/?$/, ''))
+    // An archive is named after its code's folder, or lies in it.
+    .flatMap((folder, index) => (paths[index]?.endsWith('.zip') ? [folder, folder.replace(/\/[^/]*$/, '')] : [folder]))
     .filter((folder) => /^[\w@./-]+$/.test(folder));
   for (const handler of handlers) {
     const [, module, exportName = ''] = /^(?:(.+)\.)?([\w$]+)$/.exec(handler) ?? [];
-    const stems = module ? [module.replace(/^(dist|build)\//, '')] : ['index', 'handler', 'main'];
+    // A bundler calls its output `index`, whatever its entry is called.
+    const stems = module && !/(^|\/)index$/.test(module) ? [module.replace(/^(dist|build)\//, '')] : ['index', 'handler', 'main', 'lambda'];
     const endings = folders.flatMap((folder) => stems.flatMap((stem) => [`/${folder}/${stem}`, `/${folder}/src/${stem}`]));
     const exported = new RegExp(String.raw`\bexports?\b[^;=(]*\b${escapeWord(exportName)}\b`);
     const [file, other] = workspace

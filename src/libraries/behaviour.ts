@@ -93,6 +93,8 @@ export interface Behaviour {
   /** A handler with a second parameter ends by calling it. With `orPromise`, a promise that it returns ends it too. */
   done?: { exactlyTwoParameters?: boolean; orPromise?: boolean };
   redelivery?: Redelivery;
+  /** A handler serves a request of the carrier's, and fails by its answer's status. */
+  servesRequest?: boolean;
   /** A handler may get several messages at once, which succeed or fail together. */
   batches?: boolean;
   /** A handler is replayed, and only what it does inside a step is remembered. */

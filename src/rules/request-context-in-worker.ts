@@ -3,7 +3,8 @@ import { type Rule, jobName, relatedAt, relatedHandlers } from './rule';
 
 export const requestContextInWorker: Rule = {
   id: 'request-context-in-worker',
-  check({ chain }, { analysis }) {
+  check({ chain, linked }, { analysis }) {
+    if (linked.behaviour.servesRequest) return [];
     const stores = analysis.requests.of(chain).context.flatMap(({ state, isExcused }) => (isExcused ? [] : [state]));
     const variables = (chain.state ?? []).filter(({ perRequest, possible }) => perRequest && !possible);
     return [...stores, ...variables].map((state) => ({

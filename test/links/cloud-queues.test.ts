@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { chainTitle } from '../../src/reports/wording/chain';
 import { assertLinks, chainOf, retryOf, scan } from './fixture';
 
 test("Cloudflare's bindings lead to the Worker's queue, run and scheduled functions", () => {
@@ -203,4 +204,25 @@ test('croner and node-schedule are timers', () => {
     ['cron:digest', 'cron:sweep'],
   );
   assert.deepEqual(chainOf(report, 'cron:sweep').producers[0].schedule, { cron: '0 1 * * *', timeZone: 'Asia/Tokyo' });
+});
+
+test('a poller that only decodes each message in a function is the handler itself', () => {
+  assertLinks(`
+    //- app.ts
+    import { ServiceBusClient } from '@azure/service-bus';
+    const client = new ServiceBusClient('');
+    /*producer:a*/ client.createSender('rows').sendMessages({ body: {} });
+    const revive = (body) => JSON.parse(JSON.stringify(body), (key, value) => value);
+    /*handler:a*/ export async function drain(rows) {
+      for (const message of await client.createReceiver('rows').receiveMessages(10)) {
+        const batch = revive(message.body);
+        rows.push(...batch.rows);
+      }
+    }
+  `);
+});
+
+test('a queue that is known only as a variable is shown as that', () => {
+  const [chain] = scan({ 'a.ts': "import { SQS } from 'aws-sdk'; new SQS().sendMessage({ QueueUrl: process.env.MAIL_URL });" }).chains;
+  assert.equal(chainTitle(chain), '$MAIL_URL');
 });

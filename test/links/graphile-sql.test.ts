@@ -49,3 +49,18 @@ test('the entries of graphile-scheduler are schedules', () => {
   `);
   assert.equal(chainOf(report, 'graphile-worker:purge').producers[0].schedule.cron, '0 3 * * *');
 });
+
+test("a list keeps what is pushed to it when it spreads another file's list of the same name", () => {
+  assertLinks(`${WORKER}
+    //- more.ts
+    export const schedules = [];
+    //- clock.ts
+    import { run } from 'graphile-scheduler';
+    import { schedules as more } from './more';
+    export function start() {
+      const schedules = [...more, { taskIdentifier: 'index' }];
+      schedules.push({ taskIdentifier: 'purge' });
+      /*producer:a,b*/ /*unresolved*/ run({ schedules });
+    }
+  `);
+});

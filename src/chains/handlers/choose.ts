@@ -99,6 +99,8 @@ function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: 
   if (supply === 'picked') return true;
   const beside = besideOf(handOff, found);
   const { others, knowsPayload } = beside;
+  // A function whose result the poller goes on with only decodes the message.
+  if (supply === 'own' && !isWaitedFor(handOff.call) && !givesPromise(handOff.call) && readsOfResult(handOff.call).length > 0) return false;
   if (supply === 'own')
     return others.every((other) => other.run !== run || (other.gets !== 'field' && other.gets !== 'payload')) && readsPayload(handOff);
   const isGeneric = search.genericIn !== undefined;

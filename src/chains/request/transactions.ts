@@ -125,6 +125,21 @@ const wrapsInTransaction = defineQuery({ onCycle: false }, (flow: Flow, call: Ca
 const isCommitted = (call: Call): boolean =>
   call.fn.calls.some((other) => other.end <= call.start && !other.region && isOneOf(other, COMMIT));
 
+/** The application's own function puts the callback that it is given on a list, to be run later. */
+const keepsCallback = defineQuery({ onCycle: false }, (flow: Flow, call: Call): boolean =>
+  flow
+    .withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn)))
+    .some(({ callee }) => {
+      const isGiven = (expr: Expr): boolean =>
+        callee.kind === 'function' &&
+        expr.kind === 'ref' &&
+        expr.binding?.fn === callee.fn &&
+        expr.binding.definitions[0]?.value.kind === 'parameter' &&
+        call.args[expr.binding.definitions[0].value.index]?.kind === 'function';
+      return callee.kind === 'function' && callee.fn.calls.some(({ name, args }) => name === 'push' && args.some(isGiven));
+    }),
+);
+
 const runsLater = (call: Call): boolean =>
   RUNS_LATER.test(publicCallName(call)) ||
   (call.name === 'then' && namesAlong(call.callee).some((name) => /executionPromise|commit/i.test(name)));
@@ -134,7 +149,7 @@ export function transactionOn(flow: Flow, hops: readonly Hop[], outer?: Place): 
   for (const { call, isCallback } of hops.toReversed()) {
     const { module } = call.fn;
     if (isCallback && (runsInTransaction(call) || wrapsInTransaction(flow, call))) return placeOf(module, calledName(call));
-    if ((isCallback && runsLater(call)) || isWithoutTransaction(flow, call, hops)) return undefined;
+    if ((isCallback && (runsLater(call) || keepsCallback(flow, call))) || isWithoutTransaction(flow, call, hops)) return undefined;
     const decorator = memberOfClass(call.fn)?.decorators.find((expr) =>
       DECLARES_TRANSACTION.test(expr.kind === 'call' ? expr.name : (nameOf(expr) ?? '')),
     );

@@ -109,10 +109,16 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
             onPayload: library.dispatchesOnPayload ?? true,
             doesWork: workTest(flow, library.packages),
           });
+      // One function may serve several queues, and tell them apart by any test of the name.
+      const queue = !dispatch && !found.run && shape.queue !== undefined ? spec.queue.string : undefined;
+      const knowing =
+        queue === undefined
+          ? []
+          : handlersOf(flow, spec.handler.values, jobValue(new Map([[shape.queue ?? '', queue]])), registration).handlers;
       return {
         ...found,
         shape,
-        whole: { handler },
+        whole: { handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler },
         tested,
         dispatch: dispatch && {
           path: dispatch.path,

@@ -72,13 +72,13 @@ function waitsOtherwise({ fn }: Call): boolean {
 const listensToStream = ({ name, args: [event] }: Call): boolean =>
   name === 'on' && event?.kind === 'literal' && /^(data|line|end|finish)$/.test(String(event.value));
 
-/** Builders, and the sends of AMQP and NestJS, give no promise. A synchronous helper that enqueues sets a queue up. */
+/** Builders, output bindings, and the sends of AMQP and NestJS give no promise. A synchronous helper that enqueues sets a queue up. */
 const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): boolean =>
   enqueues &&
   (!via || op.fn.isAsync) &&
   !op.isNew &&
   runs.every(({ frame }) => frame.fn.isAsync) &&
-  !/^(publish|sendToQueue|emit|produce|create|createJob|schedule)$/.test(op.name);
+  !/^(publish|sendToQueue|emit|produce|create|createJob|schedule|set)$/.test(op.name);
 
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
 function promises(at: ReachedCall, next: TraceStep | undefined): boolean {

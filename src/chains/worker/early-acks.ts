@@ -1,6 +1,7 @@
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
 import { parameterAt, presenceTest } from '../../syntax/expressions';
+import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { canFollow, isOnFailure } from './control';
@@ -26,9 +27,17 @@ function isSortedOut(ack: TraceStep, work: TraceStep): boolean {
   return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region));
 }
 
+/** `ack(); continue;` gives up one message of a batch. The work that follows is for the others. */
+function skipsOne({ step: { op } }: ReachedCall): boolean {
+  const { region } = op;
+  const leaves =
+    region?.kind === 'if' && op.fn.regions.some((other) => other.kind === 'if' && other.afterExit && other.test === region.test);
+  return leaves && regionsOf(region).some(({ kind }) => kind === 'loop');
+}
+
 /** The acknowledgements that come before the job's work has started, or while nothing waits for it. */
 export function earlyAcksIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['earlyAcks'] {
-  const acks = acksIn(reach, behaviour).filter((call) => !call.possible && !isOnFailure(call));
+  const acks = acksIn(reach, behaviour).filter((call) => !call.possible && !isOnFailure(call) && !skipsOne(call));
   const isUnfinished = (call: ReachedCall): boolean => {
     const drop = dropOver(call);
     return drop !== undefined && !settlesItself(drop, reach, behaviour);

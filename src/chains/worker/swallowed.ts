@@ -5,7 +5,8 @@ import { childrenOf, parameterAt, subexpressionsOf } from '../../syntax/expressi
 import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAlong, namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
-import type { Definition, Span } from '../../syntax/tree';
+import type { Definition, Fn, Span } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
 import { catchesOver, isDropped, loopOver, passesOn, standsIn, within, type Catch } from './control';
@@ -80,8 +81,14 @@ export function isDealtWith(found: Catch, reach: Reach): boolean {
   );
 }
 
+/** A catch that makes an answer of its own is taken to give it an error's status. */
+const mayAnswerWithError = (fn: Fn, span: Span): boolean =>
+  fn.returns.some((result) => contains(span, result)) ||
+  fn.calls.some((call) => contains(span, call) && /^(status|code|sendStatus|next)$/.test(call.name));
+
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
 function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
+  if (behaviour.servesRequest && mayAnswerWithError(at.step.op.fn, span)) return false;
   const acks = acksIn(reach, behaviour);
   if (acks.length > 0 && !behaviour.acknowledgement?.optional)
     return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));

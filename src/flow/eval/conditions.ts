@@ -43,7 +43,7 @@ export function truthOf(value: Value): boolean | undefined {
 /** An awaited result comes from I/O. Following it would parse many files, only to learn nothing. */
 export function waitsForIo(expr: Expr, depth = 0): boolean {
   const inner = (part: Expr): boolean => waitsForIo(part, depth + 1);
-  if (depth > 12) return true;
+  if (depth > 20) return true;
   switch (expr.kind) {
     case 'call':
       // A request's body has arrived by the time that its handler asks for it.

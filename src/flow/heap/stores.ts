@@ -209,14 +209,15 @@ function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[]
   return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
 }
 
-const slotsKeys = new WeakMap<Write, object>();
+const slotsKeys = new WeakMap<Write, WeakMap<object, object>>();
 
-/** A frame remembers a write's values under the write itself, so its slots need a key of their own. */
-function slotsKey(write: Write): object {
-  const key = slotsKeys.get(write) ?? {};
-  slotsKeys.set(write, key);
-  return key;
-}
+/** A frame remembers a write's values under the write itself, so its slots need a key of their own: one for each container that it may fill. */
+const slotsKey = (write: Write, container: object): object =>
+  remember(
+    remember(slotsKeys, write, () => new WeakMap()),
+    container,
+    () => ({}),
+  );
 
 /** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
 export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {
@@ -240,7 +241,7 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
       const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
       return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
     };
-    return flow.db.memo((own ?? sameRun ?? home).memos, slotsKey(write), compute, []);
+    return flow.db.memo((own ?? sameRun ?? home).memos, slotsKey(write, node), compute, []);
   });
 }
 

@@ -82,6 +82,8 @@ export const azureFunctions = defineLibrary({
   name: 'service-bus',
   packages: ['@azure/functions'],
   shape: { payload: [''] },
+  // Outputs are sent when the function returns.
+  sendsAtOnce: () => true,
   producers: [
     { at: '**.extraOutputs.set', read: setOutput },
     {

@@ -78,7 +78,8 @@ function scheduleOf(expression: string): Schedule {
 }
 
 const declared = defineQuery({ onCycle: {} }, (flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] } => {
-  const rules = subscriptionsTo(flow, 'eventbridge');
+  // A timer whose function is not in the workspace has neither end here.
+  const rules = subscriptionsTo(flow, 'eventbridge').filter(({ schedule, fn }) => !schedule || !fn || fn.file !== undefined);
   return {
     producers: rules.flatMap((rule) =>
       rule.schedule

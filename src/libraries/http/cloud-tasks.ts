@@ -34,6 +34,7 @@ export const cloudTasks = defineLibrary({
   packages: ['@google-cloud/tasks'],
   shape: REQUEST_SHAPE,
   redelivery: { always: true },
+  servesRequest: true,
   reproduction: REQUEST_REPRODUCTION,
   producers: [{ at: `${CLIENT}.createTask`, read: created }],
   consumers: [],

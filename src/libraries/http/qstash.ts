@@ -100,6 +100,7 @@ export const qstash = defineLibrary({
   shape: REQUEST_SHAPE,
   storesSchedules: true,
   record: qstashDeadLetter,
+  servesRequest: true,
   reproduction: REQUEST_REPRODUCTION,
   producers: [
     {

@@ -36,6 +36,7 @@ export const vercelCron = defineLibrary({
   packages: [],
   shape: { payload: [] },
   dispatchesOnPayload: false,
+  servesRequest: true,
   reproduction: {
     ...REQUEST_REPRODUCTION,
     arguments:

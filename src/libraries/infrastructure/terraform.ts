@@ -211,7 +211,7 @@ function subscriptionsOf(
 }
 
 export function terraformInfrastructure(workspace: Workspace): Infrastructure {
-  return merged(
+  const found = merged(
     terraformRoots(workspace, WANTED).map((all) => {
       const template = all[0]?.at.file ?? '';
       const functions = new Map(
@@ -225,4 +225,12 @@ export function terraformInfrastructure(workspace: Workspace): Infrastructure {
       };
     }),
   );
+  // A module has the same code in every root that calls it, though only one may say where that is.
+  for (const fn of found.functions.filter(({ file }) => file === undefined)) {
+    const twins = found.functions.filter(({ at, file }) => file !== undefined && at.file === fn.at.file && at.line === fn.at.line);
+    const [twin] = twins;
+    if (twin?.guess && twins.every(({ file, exportName }) => file === twin.file && exportName === twin.exportName))
+      Object.assign(fn, { file: twin.file, exportName: twin.exportName, guess: twin.guess });
+  }
+  return found;
 }

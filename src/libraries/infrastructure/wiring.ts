@@ -36,12 +36,15 @@ function policyOf(policy: ApiValue): unknown {
         .get(key)
         .items()
         .flatMap(({ patterns }) => patterns);
-    return [
+    const denied = [...list('denylist'), ...list('blacklist')];
+    const tests = [
       ...list('allowlist'),
+      ...list('whitelist'),
       ...list('matchPrefixes').map((prefix) => ({ prefix })),
       ...list('matchSuffixes').map((suffix) => ({ suffix })),
-      ...(list('denylist').length > 0 ? [{ 'anything-but': list('denylist') }] : []),
+      ...(denied.length > 0 ? [{ 'anything-but': denied }] : []),
     ];
+    return tests.length > 0 ? tests : ['*'];
   };
   return policy.isObject ? Object.fromEntries(policy.entries().map(({ key, value }) => [key.string, testsOf(value)])) : undefined;
 }
