@@ -60,7 +60,7 @@ test("a list keeps what is pushed to it when it spreads another file's list of t
     export function start() {
       const schedules = [...more, { taskIdentifier: 'index' }];
       schedules.push({ taskIdentifier: 'purge' });
-      /*producer:a,b*/ /*unresolved*/ run({ schedules });
+      /*producer:a,b*/ run({ schedules });
     }
   `);
 });
