@@ -15,7 +15,7 @@ const MORE_FILES = {
 
 test('the map, completion and rename work in the editor', { skip: noBrowserEditor }, async (t) => {
   const root = scratchFolder({ ...TICKET_APP, ...MORE_FILES });
-  const { page, close } = await startEditor({ folders: [root], theme: 'light' });
+  const { page, close } = await startEditor({ folders: [root], theme: 'light', settings: { 'chat.disableAIFeatures': false } });
   t.after(close);
   page.setDefaultTimeout(40_000);
   const user = workbench(page);
@@ -47,11 +47,11 @@ test('the map, completion and rename work in the editor', { skip: noBrowserEdito
     await user.pressUntil(['F2'], page.locator('.rename-box input:visible'));
     await page.locator('.rename-box input').fill('print');
     await page.keyboard.press('Enter');
-    const preview = page.locator('.bulk-edit-panel');
+    const preview = page.locator('.part.panel');
     await page.locator('.notification-toast').getByText('already queued keep the name "issue"').waitFor();
-    await preview.getByRole('treeitem').first().waitFor();
+    await preview.getByRole('checkbox').first().waitFor();
     for (const box of await preview.getByRole('checkbox').all()) await box.check();
-    await user.runCommand('Refactor Preview: Apply Refactoring');
+    await preview.getByRole('button', { name: 'Apply', exact: true }).click();
     await user.row(/tickets \/ print/).waitFor();
     await saveAll();
     assert.deepEqual(
