@@ -15,6 +15,7 @@ const VERDICTS = {
   credential: 'worker-config',
   'unshared-file': 'worker-config',
   'file-in-payload': 'worker-config',
+  'file-missing': 'worker-config',
   'switched-off': 'worker-config',
   'own-effect': 'retry-path',
   duplicate: 'retry-path',
@@ -148,6 +149,13 @@ function unsharedFile({ chain, error, record, last }: Case): Cause | undefined {
   );
 }
 
+/** The analysis often loses a path on its way through a database, so the request's write is not known. */
+function missingFile({ chain, error, last }: Case): Cause | undefined {
+  const isFromRequest = chain.producers.some(({ triggers = [] }) => triggers.some(({ kind }) => kind === 'route'));
+  const isRead = /ENOENT.*\b(open|l?stat|access|copyfile) '/.test(error) && !last?.failedIn?.writes;
+  return isFromRequest && isRead ? cause('file-missing', [], last?.frames[0] ?? chain.producers[0]) : undefined;
+}
+
 function retries({ record, error }: Case): Cause | undefined {
   if (/stalled more than/.test(error)) return cause('stalled');
   const hadNoPause = record.triesAllowed === 1 || record.backoff?.type === 'none';
@@ -196,7 +204,20 @@ function anyMissing({ chain, error }: Case): Cause | undefined {
 }
 
 /** What the error itself points at comes before what is only known from the code. */
-const WHEN_FAILED = [noConsumer, provenGap, ownEffect, variable, credential, unsharedFile, rejected, retries, remote, anyGap, anyMissing];
+const WHEN_FAILED = [
+  noConsumer,
+  provenGap,
+  ownEffect,
+  variable,
+  credential,
+  unsharedFile,
+  rejected,
+  retries,
+  remote,
+  anyGap,
+  missingFile,
+  anyMissing,
+];
 const WHEN_COMPLETED = [repeatedOutward, anyGap, switchedOff];
 const WHEN_WAITING = [noConsumer, neverStarted, anyGap];
 

@@ -15,7 +15,7 @@ import { guessedEnds, guessReason } from './wording/guess';
 import { tries } from './wording/retry';
 
 const MOST_ENDS = 3;
-/** Below a chain: its sections, their items, and what those hold. Deeper rows are the calls on the way. */
+/** Below a chain: its sections, their items, and what those hold. The calls on the way to each are left out. */
 const DEEPEST = 3;
 
 /** A chain in a few lines, for a reader that cannot unfold a tree. */
@@ -41,7 +41,8 @@ function rowLines(row: Row, depth: number): string[] {
   const text = [row.label, row.description].filter(Boolean).join('  ');
   const at = row.place && !text.includes(placeText(row.place)) ? `  ${placeText(row.place)}` : '';
   const children = depth < DEEPEST ? (row.children?.() ?? []) : [];
-  return [escapeTerminal('  '.repeat(depth) + text + at), ...children.flatMap((child) => rowLines(child, depth + 1))];
+  const told = children.filter(({ kind }) => kind !== 'call');
+  return [escapeTerminal('  '.repeat(depth) + text + at), ...told.flatMap((child) => rowLines(child, depth + 1))];
 }
 
 /** The chain's part of the tree, unfolded, with every row's place. */

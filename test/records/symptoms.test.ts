@@ -8,12 +8,13 @@ import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
 
 const FILES = {
-  'package.json': '{ "dependencies": { "bullmq": "^5.0.0", "nodemailer": "^6.0.0" } }',
+  'package.json': '{ "dependencies": { "bullmq": "^5.0.0", "express": "^4.0.0", "nodemailer": "^6.0.0" } }',
   'api/jobs.ts': `import { Queue } from 'bullmq';
+import express from 'express';
 const tickets = new Queue('tickets');
 export const byMail = (id) => tickets.add('issue', { id, buyer: { email: id + '@' } });
 export const byPhone = (id) => tickets.add('issue', { id, buyer: { phone: id + '0' } });
-export const upload = (file) => tickets.add('import-seats', { file: file.path });
+express().post('/seats', ({ file }) => tickets.add('import-seats', { file: file.path }));
 `,
   'worker/issue.ts': `import nodemailer from 'nodemailer';
 const mailer = nodemailer.createTransport({ auth: { pass: process.env.SMTP_PASSWORD } });
@@ -88,6 +89,10 @@ test('prose and a torn record are no log', () => {
 
 test("a refused login names that service's credential, and a missing file the field that holds its path", async () => {
   const causeOf = async (text) => (await explained(text)).groups.map(({ cause }) => [cause.verdict, cause.kind, ...cause.names])[0];
+  assert.deepEqual(await causeOf("job import-seats failed: ENOENT: no such file or directory, open '/app/a.csv'"), [
+    'worker-config',
+    'file-missing',
+  ]);
   const failing = (name, data, failedReason) => causeOf(job(name, data, { failedReason }));
   assert.deepEqual(await failing('issue', MAILED, '535-5.7.8 Username and Password not accepted'), [
     'worker-config',

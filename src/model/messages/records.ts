@@ -227,6 +227,10 @@ export const records = {
     en: "The worker does not find the file that the payload's {names} names. It may be on the producer's disk only, or be removed already. Share the volume, or use a common store.",
     'zh-CN': 'worker 找不到载荷中 {names} 所指的文件。它可能只在生产者的磁盘上，或已被删除。请共享挂载卷，或改用公共存储。',
   },
+  'explain.cause.file-missing': {
+    en: 'The worker does not find a file, and a request starts this job. If the request wrote that file, check that both processes see the same disk.',
+    'zh-CN': 'worker 找不到文件，而此任务由请求触发。如果该文件是请求写入的，请确认两个进程使用同一块磁盘。',
+  },
   'explain.cause.switched-off': {
     en: "The work is skipped unless {names} is set. Check it in the worker's process.",
     'zh-CN': '未设置 {names} 时，该工作会被跳过。请在 worker 进程中检查。',

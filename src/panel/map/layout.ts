@@ -23,7 +23,7 @@ type Block = Omit<Drawing, 'headings'>;
 
 function flow({ cards, links }: CardGroup): Block {
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: 'LR', nodesep: GAP.y, edgesep: 8, ranksep: GAP.x });
+  graph.setGraph({ rankdir: 'LR', acyclicer: 'greedy', nodesep: GAP.y, edgesep: 8, ranksep: GAP.x });
   // A chain's id is the workspace's text, and the graph keeps its nodes in plain objects.
   const nodes = new Map(cards.map(({ id }, index) => [id, `n${index}`]));
   const nodeOf = (id: string): string => nodes.get(id) ?? '';
@@ -55,6 +55,22 @@ function flow({ cards, links }: CardGroup): Block {
   };
 }
 
+/** A link may pass above or below all the cards, and so outside the height that the layout gives. */
+function trimmed(block: Block): Block {
+  const heights = [
+    ...block.cards.flatMap(({ y }) => [y, y + CARD.height]),
+    ...block.links.flatMap(({ points }) => points.map(({ y }) => y)),
+  ].sort((a, b) => a - b);
+  const [top = 0, bottom = 0] = [heights[0], heights.at(-1)];
+  const raised = <T extends Point>(point: T): T => ({ ...point, y: point.y - top });
+  return {
+    ...block,
+    height: bottom - top,
+    cards: block.cards.map(raised),
+    links: block.links.map((link) => ({ ...link, points: link.points.map(raised) })),
+  };
+}
+
 function grid({ cards }: CardGroup, room: number): Block {
   const [across, down] = [CARD.width + GAP.y, CARD.height + GAP.y];
   const columns = Math.min(cards.length, Math.max(1, Math.floor((room + GAP.y) / across)));
@@ -73,7 +89,7 @@ export function draw(groups: readonly CardGroup[], room: number): Drawing {
   const drawing: Drawing = { headings: [], cards: [], links: [], width: 0, height: 0 };
   let corner = { x: 0, y: 0 };
   for (const [index, group] of groups.entries()) {
-    const block = flows[index] ?? grid(group, width);
+    const block = trimmed(flows[index] ?? grid(group, width));
     if (corner.x > 0 && corner.x + block.width > width) corner = { x: 0, y: drawing.height + GAP.group };
     const moved = <T extends Point>(point: T): T => ({ ...point, x: corner.x + point.x, y: corner.y + HEADING + point.y });
     drawing.headings.push({ ...corner, title: group.title });

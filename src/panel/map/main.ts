@@ -57,9 +57,12 @@ function show(view: MapView): void {
   status.textContent = view.status;
   refill(tools, tool('zoom-in', labels.zoomIn, '+'), tool('zoom-out', labels.zoomOut, '-'), tool('screen-full', labels.fit, '0'));
   canvas.show(view);
-  // A new report leaves the view where it is. A new filter makes another drawing.
+  // A new report leaves the view where the user has put it. A new filter makes another drawing.
   if (state.view && (!shown || shown.filter === view.filter)) canvas.moveTo(state.view);
-  else if (view.groups.length > 0) canvas.moveToStart();
+  else {
+    canvas.moveToStart();
+    remember({ view: undefined });
+  }
   shown = view;
 }
 

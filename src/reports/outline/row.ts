@@ -15,7 +15,7 @@ export interface Row {
   icon: string;
   tone?: Severity;
   /** Rows that menus or readers treat in their own way. */
-  kind?: 'queue' | 'chain' | 'end' | 'edge' | 'edges' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites' | 'guess';
+  kind?: 'queue' | 'chain' | 'end' | 'call' | 'edge' | 'edges' | 'payload' | 'findings' | 'note' | 'orphan' | 'sites' | 'guess';
   /** Tells it from its siblings across scans, where the label does not. */
   key?: string;
   place?: Place;
@@ -65,7 +65,10 @@ export function placeRow(label: string, icon: string, place: Place, { at }: Voic
 /** The calls that lead to something, outermost first. */
 export function pathRows(path: readonly NamedPlace[], voice: Voice): Row[] {
   const { t } = voice;
-  return path.map((call) => placeRow(call.name ? t('tree.calls', { name: call.name }) : t('tree.call'), 'arrow-small-right', call, voice));
+  return path.map((call) => ({
+    ...placeRow(call.name ? t('tree.calls', { name: call.name }) : t('tree.call'), 'arrow-small-right', call, voice),
+    kind: 'call',
+  }));
 }
 
 /** The last row of a list that was cut. */
