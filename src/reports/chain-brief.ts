@@ -30,6 +30,7 @@ export function chainBrief(chain: Chain, findings: readonly Finding[], voice: Vo
     chain.consumers.length > 0 && t('mcp.workers', { ends: ends(chain.consumers.map(({ handler }) => handler)) }),
     facts(...distinct(chain.producers.map(({ retry }) => say(tries(retry)))), does.join(', ')),
     next.length > 0 && t('map.then', { jobs: firstFew(next, 2 * MOST_ENDS, voice) }),
+    !!chain.notFollowed?.length && t('mcp.calls', { calls: ends(chain.notFollowed) }),
     ...guessedEnds(chain).map((end) => `${placeText(end)} ${say(guessReason(end.guess))}`),
   ];
   return [facts(chain.id, faultMark(findings), missingEnd(chain, voice)), ...lines.flatMap((line) => (line ? `  ${line}` : []))]

@@ -197,6 +197,7 @@ export function accountOf(group: Group, report: Report): Account {
     { title: message('explain.errors'), lines: attemptLines(comparison.attempts) },
     { title: message('explain.effects'), lines: effectLines(comparison) },
     { title: message('explain.exits', { n: exits.length }), lines: exits.map((exit, index) => exitLine(exit, index, chain)) },
+    { title: message('explain.notFollowed'), lines: comparison.exits ? atMost((chain.notFollowed ?? []).map(namedAt)) : [] },
     verdictBlock(group, chain, report),
   ];
   return { title: chainTitle(chain), summary: summaryOf(group, [chain.library]), blocks: blocks.filter(({ lines }) => lines.length > 0) };

@@ -160,3 +160,25 @@ test('check --since reports only new findings, also after a queue is renamed', (
   assert.doesNotMatch(stdout, /^api\.ts/m);
   assert.equal(jobtrailIn(root, 'check', '--since', 'nowhere').status, 2);
 });
+
+test('a shortened wait is asked about, and a call that is not followed is left open', () => {
+  const app = {
+    'package.json': '{ "dependencies": { "@trigger.dev/sdk": "^3.0.0", "pass-maker": "^1.0.0" } }',
+    'remind.ts': `import { task, wait } from '@trigger.dev/sdk';
+import { pushPass } from 'pass-maker';
+export const remind = task({ id: 'remind', run: async ({ id }) => {
+  await wait.for({ days: 1 });
+  await pushPass(id);
+  await wait.for({ days: 10 });
+} });
+export const start = () => remind.trigger({ id: 1 });
+`,
+  };
+  const text = reviewOf(app, edited(app, [['days: 10', 'days: 7']]));
+  assert.equal(boxes(text).length, 1);
+  assert.match(
+    text,
+    /now waits in `wait.for\({ days: 7 }\)` \(remind.ts:6\), and no longer in `wait.for\({ days: 10 }\)` \(was remind.ts:6\)/,
+  );
+  assert.match(text, /Left open: Not followed, .*`pushPass` \(remind.ts:5\)/);
+});

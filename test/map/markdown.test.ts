@@ -25,7 +25,7 @@ test('the map has a diagram for each connected group, and a row for each job', (
     stdout.includes('| [tickets / issue](worker/issue.ts) | POST /bookings |  | 4 tries over 70 s | sends an email | wallet / push |'),
     stdout,
   );
-  assert.match(stdout, /## Jobs that stand alone\n\n\| Job .*\n.*\n\| \[sweep\]\(worker\/others.ts\) \| every day at 03:00 /);
+  assert.match(stdout, /## Jobs in no group\n\n\| Job .*\n.*\n\| \[sweep\]\(worker\/others.ts\) \| every day at 03:00 /);
 });
 
 test('--check fails only when the jobs have changed', async (t) => {
@@ -90,6 +90,15 @@ test("Mermaid's own parser takes any name, and shows it as it is", async () => {
     const shown = new MarkdownIt().utils.unescapeAll(svg.replace(/<[^>]*>/g, ''));
     assert.ok(shown.includes(name), `${name} in ${diagram}`);
   }
+});
+
+test('a job that many others start does not tie them into one group, and the table keeps the link', () => {
+  const edges = [{ ...at('a.ts', 1), kind: 'next', chain: 'mail' }];
+  const feeders = Array.from({ length: 7 }, (_, index) => chain({ id: `job${index}`, job: `job${index}`, edges }));
+  const markdown = mapOf([chain({ id: 'mail', queue: 'mail', job: null }), ...feeders]);
+  assert.deepEqual(diagramsIn(markdown), []);
+  assert.match(markdown, /## Jobs that many others start[^#]*\| 7 other jobs \|/);
+  assert.equal(markdown.match(/\| mail \|$/gm).length, 7);
 });
 
 test('a group past what Mermaid draws is split', async () => {

@@ -1,4 +1,3 @@
-import { distinct } from '../../model/lists';
 import type { Report } from '../../model/report';
 import type { Card, CardGroup, MapView } from '../../panel/map/protocol';
 import { briefly, jobMap } from '../../reports/map/job-map';
@@ -8,6 +7,13 @@ import { matchesText } from '../../reports/outline/search';
 import { escapeTerminal } from '../../reports/wording/escape';
 
 const LONGEST_TITLE = 24;
+
+/** Jobs that are named by a URL start alike, and differ at the end. */
+function pathEnd(name: string): string {
+  const parts = name.split('/');
+  const first = parts.findIndex((_, index) => parts.slice(index).join('/').length <= LONGEST_TITLE);
+  return name.startsWith('/') && first !== 0 ? `…/${parts.slice(first).join('/')}` : name;
+}
 
 /** The map as cards. A filter keeps the jobs that match, and their neighbours to show where they stand. */
 export function mapView(report: Report | undefined, filter: string, voice: Voice, language: string): MapView {
@@ -20,12 +26,10 @@ export function mapView(report: Report | undefined, filter: string, voice: Voice
   const groups = jobMap({ chains }, voice).flatMap(({ title, jobs, links: all }): CardGroup[] => {
     const links = all.filter(({ from, to }) => matching.has(from) || matching.has(to));
     const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
-    const titles = new Map(jobs.map((job) => [job.id, job.title]));
     const cards = jobs
       .filter(({ id }) => matching.has(id) || linked.has(id))
-      .map(({ id, title: name, starts, callers, runsIn, tries, does, doubts }): Card => {
+      .map(({ id, title: name, starts, callers, after: next, runsIn, tries, does, doubts }): Card => {
         const own = findings.get(id) ?? [];
-        const next = distinct(all.filter(({ from }) => from === id).map(({ to }) => titles.get(to) ?? to));
         const lines = [
           facts(name, faultMark(own), ...doubts),
           briefly([...starts, ...callers], 4, voice),
@@ -38,7 +42,7 @@ export function mapView(report: Report | undefined, filter: string, voice: Voice
         const isLong = name.length > LONGEST_TITLE && name === `${queue} / ${job}`;
         return {
           id,
-          title: escapeTerminal(isLong && job ? job : name),
+          title: escapeTerminal(isLong && job ? job : pathEnd(name)),
           start: escapeTerminal(briefly(starts, 1, voice)),
           detail: escapeTerminal(facts(isLong && queue, ...doubts, does.join(', '))),
           description: lines.flatMap((line) => (line ? escapeTerminal(line) : [])).join('\n'),

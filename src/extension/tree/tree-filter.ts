@@ -97,7 +97,8 @@ export class TreeFilter implements vscode.Disposable {
   private async askEffect(): Promise<void> {
     const { say, t } = this.session.voice;
     const report = await this.session.settled();
-    const items = EFFECT_KINDS.map((effect) => ({ effect, n: filterReport(report, { effect }).chains.length }))
+    const items = EFFECT_KINDS.filter((kind) => kind !== 'wait')
+      .map((effect) => ({ effect, n: filterReport(report, { effect }).chains.length }))
       .filter(({ n }) => n > 0)
       .map(({ effect, n }) => ({
         effect,

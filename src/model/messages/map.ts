@@ -4,8 +4,12 @@ export const map = {
   'map.title': { en: 'Background jobs', 'zh-CN': '后台任务' },
   'map.tab': { en: 'Job Map', 'zh-CN': '任务地图' },
   'map.group': { en: '{hub} and {n, plural, one {one more job} other {# more jobs}}', 'zh-CN': '{hub} 及另外 {n} 个任务' },
-  'map.alone': { en: 'Jobs that stand alone', 'zh-CN': '独立的任务' },
+  'map.alone': { en: 'Jobs in no group', 'zh-CN': '未成组的任务' },
+  'map.shared': { en: 'Jobs that many others start', 'zh-CN': '由许多任务触发的任务' },
+  'map.feeders': { en: '{n} other jobs', 'zh-CN': '{n} 个其他任务' },
   'map.guessed': { en: 'guessed', 'zh-CN': '推测' },
+  'map.writes': { en: 'writes {tables}', 'zh-CN': '写入 {tables}' },
+  'map.unknownWork': { en: 'calls code that is not followed', 'zh-CN': '调用了未追踪的代码' },
   'map.deadLetter': { en: 'dead letter', 'zh-CN': '死信' },
   'map.toDeadLetter': { en: '{job} (dead letter)', 'zh-CN': '{job}（死信）' },
   'map.column': {

@@ -56,6 +56,7 @@ export const mcp = {
   'mcp.found': { en: '{n} of {all, plural, one {# chain} other {# chains}}.', 'zh-CN': '共 {all} 条链路，其中 {n} 条符合。' },
   'mcp.producers': { en: 'Enqueued by {ends}', 'zh-CN': '生产者：{ends}' },
   'mcp.workers': { en: 'Handled by {ends}', 'zh-CN': '处理函数：{ends}' },
+  'mcp.calls': { en: 'Not followed: {calls}', 'zh-CN': '未追踪：{calls}' },
   'mcp.role': {
     en: '{role, select, producer {This line enqueues it.} worker {This line is in its worker.} under {Its worker runs this line.} trigger {This line leads to its enqueue.} other {It passes through this file.}}',
     'zh-CN':

@@ -163,6 +163,7 @@ export const records = {
     'zh-CN':
       '{n}. {kind, select, failure {{condition} 失败，且错误没有继续抛出} other {{condition}}}（{at}）{noted, select, yes {：{notes}} other {}}',
   },
+  'explain.notFollowed': { en: 'Not followed', 'zh-CN': '未追踪的调用' },
   'explain.exit.byDefault': { en: 'it holds while {names} is unset', 'zh-CN': '未设置 {names} 时即成立' },
   'explain.exit.deployed': { en: '{name} is {value} in {deployment}', 'zh-CN': '{deployment} 中 {name} 为 {value}' },
   'explain.undecidedExits': {

@@ -16,6 +16,13 @@ export const review = {
     en: '{n, plural, one {one call} other {# calls}} of {names} removed',
     'zh-CN': '移除 {n} 处对 {names} 的调用',
   },
+  'review.changed.waits': { en: 'other waits', 'zh-CN': '等待有变化' },
+  'review.waits': {
+    en: 'Timing: the worker {gains, select, yes {now waits in {to}{loses, select, yes {, and no longer in {from}} other {}}} other {no longer waits in {from}}}. Do the later steps still come at the right time, also for runs that are under way?',
+    'zh-CN':
+      '时间：worker {gains, select, yes {现在会在 {to} 等待{loses, select, yes {，不再在 {from} 等待} other {}}} other {不再在 {from} 等待}}。后续步骤的时间仍然正确吗？进行中的任务呢？',
+  },
+  'review.open.calls': { en: 'Not followed, so their effects are not known: {calls}.', 'zh-CN': '以下调用未被追踪，副作用未知：{calls}。' },
   'review.start.schedule': { en: '{when} ({at})', 'zh-CN': '{when}（{at}）' },
   'review.start.from': { en: 'from {from}', 'zh-CN': '由 {from} 触发' },
   'review.newJob': {

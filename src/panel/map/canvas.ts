@@ -77,7 +77,9 @@ export class Canvas {
       ),
     );
     this.buttons = new Map(drawing.cards.map((at) => [at.card.id, this.button(at)]));
-    const headings = drawing.headings.map((heading) => placed(element('h2', {}, heading.title), heading));
+    const headings = drawing.headings.map((heading) =>
+      placed(element('h2', { title: heading.title }, heading.title), heading, { width: heading.width, height: 22 }),
+    );
     refill(this.sheet, shape('svg', { 'aria-hidden': 'true' }, ...this.lines), headings, [...this.buttons.values()]);
   }
 

@@ -12,7 +12,7 @@ export interface Point {
 
 /** Cards and headings are placed by their top left corner. */
 export interface Drawing {
-  headings: (Point & { title: string })[];
+  headings: (Point & { title: string; width: number })[];
   cards: (Point & { card: Card })[];
   links: (CardGroup['links'][number] & { points: Point[] })[];
   width: number;
@@ -92,7 +92,7 @@ export function draw(groups: readonly CardGroup[], room: number): Drawing {
     const block = trimmed(flows[index] ?? grid(group, width));
     if (corner.x > 0 && corner.x + block.width > width) corner = { x: 0, y: drawing.height + GAP.group };
     const moved = <T extends Point>(point: T): T => ({ ...point, x: corner.x + point.x, y: corner.y + HEADING + point.y });
-    drawing.headings.push({ ...corner, title: group.title });
+    drawing.headings.push({ ...corner, title: group.title, width: block.width });
     drawing.cards.push(...block.cards.map(moved).sort((a, b) => (flows[index] ? a.x - b.x || a.y - b.y : 0)));
     drawing.links.push(...block.links.map((link) => ({ ...link, points: link.points.map(moved) })));
     drawing.width = Math.max(drawing.width, corner.x + block.width);

@@ -56,7 +56,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   if (!after) return [...deploy, ...(before ? removedJob(before, steps) : [])];
   if (!before) return [...deploy, ...newJob(subject, steps), ...newSettings(after, base)];
   const edit = { subject, before, after, steps, base };
-  return [...deploy, ...[effects, nextJobs, schedules, policy, catches, throws, exits, settings].flatMap((topic) => topic(edit))];
+  return [...deploy, ...[effects, nextJobs, waits, schedules, policy, catches, throws, exits, settings].flatMap((topic) => topic(edit))];
 }
 
 const deletes = ({ effect, gist = '' }: ChangedEffect): boolean =>
@@ -87,12 +87,13 @@ const isWork = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache' &
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
-export function stepSummary({ effects }: StepChanges): Phrase[] {
+export function stepSummary({ effects, waits: { before, after } }: StepChanges): Phrase[] {
   const [gained, lost] = [effects.gained.filter(isTold), effects.lost.filter(isTold)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   return [
     ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: gained.length })] : []),
     ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: lost.length })] : []),
+    ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
   ];
 }
 
@@ -188,6 +189,20 @@ function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
       .filter((edge) => stays(edge) && edge.kind === 'next')
       .map((edge) => ask('effect', 'review.next.gained', { job: titleOfId(edge.chain), at: edge })),
   ];
+}
+
+function waits({
+  steps: {
+    waits: { before, after },
+  },
+}: Edit): Question[] {
+  const facts = {
+    gains: after.length > 0,
+    loses: before.length > 0,
+    to: after.map(namedAt),
+    from: before.map((wait) => namedAt(past(wait))),
+  };
+  return facts.gains || facts.loses ? [ask('timing', 'review.waits', facts)] : [];
 }
 
 function schedules({ before, after }: Edit): Question[] {
@@ -303,7 +318,8 @@ function throws({ before, after, steps: { throws: changed } }: Edit): Question[]
 const NULL_CHECK = /^!\w+$/;
 
 function exits({ steps }: Edit): Question[] {
-  const matters = ({ possible, condition }: Exit): boolean => !possible && !NOTHING_TO_DO.test(condition) && !NULL_CHECK.test(condition);
+  const matters = ({ kind, possible, condition }: Exit): boolean =>
+    kind !== 'failure' && !possible && !NOTHING_TO_DO.test(condition) && !NULL_CHECK.test(condition);
   const told = (exit: Exit): Fact => namedAt({ ...exit, name: exit.condition });
   const { gained, lost, kept } = steps.exits;
   const added = uniqueBy(gained.filter(matters), ({ condition }) => condition);
@@ -312,7 +328,10 @@ function exits({ steps }: Edit): Question[] {
   return [
     ...(added.length > 0 ? [ask('failure', 'review.exit.gained', { conditions: added.map(told) })] : []),
     ...(dropped.length > 0 ? [ask('effect', 'review.exit.lost', { conditions: dropped.map(({ condition }) => condition) })] : []),
-    ...kept.slice(0, 1).map(({ from, to }) => ask('failure', 'review.exit.changed', { from: from.condition, to: told(to) })),
+    ...kept
+      .filter(({ to }) => matters(to))
+      .slice(0, 1)
+      .map(({ from, to }) => ask('failure', 'review.exit.changed', { from: from.condition, to: told(to) })),
   ];
 }
 

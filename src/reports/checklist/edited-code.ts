@@ -2,8 +2,8 @@ import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import { maskSecrets } from '../../model/secrets';
-import { SourceText } from '../../notes/source-text';
+import { maskCode, maskSecrets } from '../../model/secrets';
+import { SourceText, type Span } from '../../notes/source-text';
 import { remember } from '../../workspace/remember';
 
 type ReadFile = (file: string) => string | undefined;
@@ -51,6 +51,12 @@ export class CodeComparison {
     const countIn = (version: Version): number =>
       files.filter(this.differs).reduce((sum, file) => sum + version.wordsOf(file).split(` ${words.join(' ')} `).length - 1, 0);
     return words.length > 0 && countIn(this[side]) > countIn(side === 'before' ? this.after : this.before);
+  }
+
+  /** A call's code, to be shown. */
+  quoteAt(side: Side, place: Place): string {
+    const code = maskCode(this[side].textAt(place)).replace(/\s+/g, ' ');
+    return code.length > LONGEST_GIST ? `${code.slice(0, LONGEST_GIST)}…` : code;
   }
 
   /** The head of a call's SQL statement, or the subject of its message. */
@@ -117,12 +123,23 @@ class Version {
     ];
   }
 
+  tokensAt(place: Place): string[] {
+    const span = this.spanOf(place);
+    return this.sourceOf(place.file)
+      .outline.tokens.filter(({ start }) => span.start <= start && start < span.end)
+      .map(({ text }) => text);
+  }
+
+  textAt(place: Place): string {
+    const { start, end } = this.spanOf(place);
+    return this.sourceOf(place.file).text.slice(start, end);
+  }
+
   /** To the end of the line, for a place that has no end. */
-  tokensAt({ file, line, column = 1, endLine = line, endColumn }: Place): string[] {
+  private spanOf({ file, line, column = 1, endLine = line, endColumn }: Place): Span {
     const source = this.sourceOf(file);
-    const from = source.offsetOf(line) + column - 1;
-    const to = endColumn === undefined ? source.offsetOf(endLine + 1) : source.offsetOf(endLine) + endColumn - 1;
-    return source.outline.tokens.filter(({ start }) => from <= start && start < to).map(({ text }) => text);
+    const end = endColumn === undefined ? source.offsetOf(endLine + 1) : source.offsetOf(endLine) + endColumn - 1;
+    return { start: source.offsetOf(line) + column - 1, end };
   }
 
   wordsOf(file: string): string {

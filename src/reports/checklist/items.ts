@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { wasKnownAs } from '../../model/former-ids';
-import { groupBy } from '../../model/lists';
+import { groupBy, uniqueBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
 import { couldBe } from '../gaps';
@@ -56,10 +56,14 @@ export function leftOpen({ chain, report, change }: Subject, { openNotes }: Chec
   const opaque =
     chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
   const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
+  // Those that the change brings come first.
+  const isOld = ({ name }: { name: string }): number => Number(change?.before?.notFollowed?.some((call) => call.name === name) ?? false);
+  const unknown = change && !change.after ? [] : uniqueBy(chain.notFollowed ?? [], ({ name }) => name).sort((a, b) => isOld(a) - isOld(b));
   const guesses = guessedEnds(chain);
   const notes = openNotes.filter((note) => note.chain === chain.id || wasKnownAs(chain, note.chain) || note.chain === change?.before?.id);
   return [
     ...byRole,
+    ...(unknown.length > 0 ? [phrase('review.open.calls', { calls: unknown.map(namedAt) })] : []),
     ...(guesses.length > 0 ? [phrase('review.open.guess', { places: guesses })] : []),
     ...(unserved ? [phrase('checklist.open.noWorker', { at: unserved })] : []),
     ...(opaque.length > 0 ? [phrase('checklist.open.payload', { places: opaque })] : []),

@@ -49,7 +49,7 @@ function review(subject: Subject, input: Input): Reviewed {
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   const facts = differences(change.before, change.after).filter(
-    ({ says }) => steps.length === 0 || !says.startsWith('checklist.changed.effect'),
+    ({ says }) => !steps.some((step) => step.says !== 'review.changed.waits') || !says.startsWith('checklist.changed.effect'),
   );
   const changed = [...facts, ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };

@@ -21,6 +21,8 @@ interface Delta<T> {
 /** What a change does to the steps of a worker. */
 export interface StepChanges {
   effects: Omit<Delta<ChangedEffect>, 'kept'> & Pick<Delta<Effect>, 'kept'>;
+  /** The waits from the first that differs to the last, each named by its code. */
+  waits: Record<Side, NamedPlace[]>;
   throws: Delta<Throw>;
   exits: Delta<Exit>;
 }
@@ -78,7 +80,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
     const changed = all.flatMap((effect) => {
       const site = [...effect.path, effect].findLast((place) => place.name && isInDiff(side, place)) ?? (isWholeChain ? effect : undefined);
-      return site ? [{ effect, site, gist: code.gistAt(side, site) }] : [];
+      return site ? [{ effect, site, gist: code.gistAt(side, site) ?? (site === effect ? undefined : effect.target) }] : [];
     });
     return uniqueBy(changed, ({ effect, site }) => `${effect.kind} ${site.file}:${site.line}`);
   };
@@ -95,6 +97,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     code.isOnlyIn(side, files, exit.condition) && !exit.path.some((call) => isInDiff(side, call));
   return {
     effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost), kept: effects.kept },
+    waits: changedWaits(before, after, code, isInDiff),
     throws: {
       gained: throws.gained.filter((thrown) => isInDiff('after', thrown)),
       lost: throws.lost.filter((thrown) => isInDiff('before', thrown)),
@@ -106,4 +109,25 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
       kept: exits.kept.filter(({ from, to }) => from.condition !== to.condition && isNewExit('after', to)),
     },
   };
+}
+
+/** Waits add up, so their order is compared, and not just which there are. */
+function changedWaits(
+  before: Chain | undefined,
+  after: Chain | undefined,
+  code: CodeComparison,
+  isInDiff: (side: Side, place: Place) => boolean,
+): StepChanges['waits'] {
+  const waitsOf = (side: Side, chain?: Chain): { wait: Effect; key: string }[] =>
+    (chain?.effects ?? []).filter(({ kind }) => kind === 'wait').map((wait) => ({ wait, key: code.tokensAt(side, wait).join(' ') }));
+  const [old, now] = [waitsOf('before', before), waitsOf('after', after)];
+  for (const end of [0, -1]) {
+    while (old.length > 0 && old.at(end)?.key === now.at(end)?.key) for (const waits of [old, now]) waits.splice(end, 1);
+  }
+  const shows = (side: Side, waits: typeof old): boolean =>
+    waits.some(({ wait }) => [...wait.path, wait].some((place) => isInDiff(side, place)));
+  const quoted = (side: Side, waits: typeof old): NamedPlace[] => waits.map(({ wait }) => ({ ...wait, name: code.quoteAt(side, wait) }));
+  return shows('before', old) || shows('after', now)
+    ? { before: quoted('before', old), after: quoted('after', now) }
+    : { before: [], after: [] };
 }

@@ -44,22 +44,15 @@ function diagram({ jobs }: JobGroup, links: readonly MappedLink[], voice: Voice)
   return ['```mermaid', 'flowchart LR', ...lines.map((line) => `  ${line}`), '```', ''];
 }
 
-function table({ jobs, links }: JobGroup, voice: Voice, linkTo: (file: string) => string): string[] {
+function table({ jobs }: JobGroup, voice: Voice, linkTo: (file: string) => string): string[] {
   const { t } = voice;
-  const titles = new Map(jobs.map(({ id, title }) => [id, title]));
-  const titleOf = (id: string): string => titles.get(id) ?? id;
-  const [into, outOf] = [groupBy(links, ({ to }) => to), groupBy(links, ({ from }) => from)];
   const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
   const heads = (['job', 'startedBy', 'runsIn', 'tries', 'does', 'then'] as const).map((column) => t('map.column', { column }));
   return [
     row(heads),
     row(heads.map(() => '---')),
-    ...jobs.map(({ id, title, file, starts, callers, runsIn, tries, does, doubts }) => {
+    ...jobs.map(({ title, file, starts, before, after, callers, runsIn, tries, does, doubts }) => {
       const name = file === undefined ? escapeMarkdown(title) : `[${escapeMarkdown(title)}](${encodePath(linkTo(file))})`;
-      const before = distinct((into.get(id) ?? []).map(({ from }) => titleOf(from)));
-      const after = (outOf.get(id) ?? []).map(({ to, kind }) =>
-        kind === 'next' ? titleOf(to) : t('map.toDeadLetter', { job: titleOf(to) }),
-      );
       const cells = [
         briefly([...starts, ...before, ...callers], 2, voice),
         runsIn.join(', '),

@@ -23,7 +23,7 @@ export function filterReport(report: Report, filter: Filter, notes: readonly Not
     (chain) =>
       (!text || matchesText(chain, text)) &&
       (file === undefined || touchesFile(chain, file)) &&
-      (!effect || chain.effects.some(({ kind, writes }) => kind === effect && writes)) &&
+      (!effect || chain.effects.some(({ kind, writes }) => kind === effect && (writes || kind === 'wait'))) &&
       (!withFindings || findings.has(chain.id)) &&
       (!withNotes || notes.some((note) => note.chain === chain.id)) &&
       (!changed || changed.has(chain.id)),

@@ -33,7 +33,7 @@ export function containsEveryWord(text: string, query: string): boolean {
 /** What the worker does, needs and throws. With `say`, its effects are also found by their words: "email". */
 function workerWords({ effects, config, throws = [] }: Chain, say?: Translate): string[] {
   return [
-    ...effects.flatMap((effect) => [effect.name, ...(say && effect.writes ? [say(effectPhrase(effect))] : [])]),
+    ...effects.flatMap((effect) => [effect.name, effect.target ?? '', ...(say && effect.writes ? [say(effectPhrase(effect))] : [])]),
     ...config.map(({ name }) => name),
     ...throws.map(({ name }) => name),
   ];
