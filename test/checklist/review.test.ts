@@ -86,7 +86,11 @@ for (const [name, edits, ...expected] of [
     [[UPDATE, `  await mailer.sendMail({ subject: 'Refunded' });\n${UPDATE}`]],
     /now sends an email .*“Refunded”, worker.ts:8/,
   ],
-  ['a new deletion', [[UPDATE, `  await db.query('DELETE FROM seats WHERE free');\n${UPDATE}`]], /now deletes rows .*“DELETE FROM seats”/],
+  [
+    'a new deletion',
+    [[UPDATE, `  await db.query(\`\n  DELETE FROM seats WHERE free\`);\n${UPDATE}`]],
+    /now deletes rows .*“DELETE FROM seats”/,
+  ],
   ['a changed delay', [['60000', '1000']], /^Timing: the delay goes from 1 min to 1 s \(api.ts:4\)/],
   ['a changed schedule', [['0 8 *', '0 9 *']], /now runs every day at 09:00 \(api.ts:9\), where it ran every day at 08:00/],
   [

@@ -33,7 +33,7 @@ export const review = {
   'review.newJob.question': {
     en:
       '{topic, select, deletes {What will its first run delete in production, and can that be restored?} ' +
-      'scheduled {Its first run meets all the existing data: is that safe in every environment?} repeats {Is a second run of a half-done job harmless?} ' +
+      'scheduled {Is its first run, on all the data that exists by then, safe in every environment?} repeats {Is a second run of a half-done job harmless?} ' +
       'outward {Does it run only for those whom it is meant for?} other {If it fails for good, what makes up for it?}}',
     'zh-CN':
       '{topic, select, deletes {它在生产环境首次运行会删除什么？能恢复吗？} scheduled {首次运行将面对全部现有数据，在每个环境都安全吗？} ' +

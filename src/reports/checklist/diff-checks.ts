@@ -284,9 +284,9 @@ function catches({ after, steps, subject }: Edit): Question[] {
   const widest = widestPolicy(after);
   const turned = (isCaught: boolean): Fact[] =>
     uniqueBy(
-      steps.effects.kept.filter(
-        ({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible,
-      ),
+      steps.effects.kept
+        .filter(({ from, to }) => from.file === to.file && from.path.at(-1)?.name === to.path.at(-1)?.name)
+        .filter(({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible),
       ({ to }) => to.name,
     ).map(({ to }) => namedAt(to));
   const [caught, uncaught] = subject.change?.edited.length ? [turned(true), turned(false)] : [[], []];

@@ -63,7 +63,7 @@ export class CodeComparison {
   gistAt(side: Side, place: Place): string | undefined {
     const tokens = this[side].tokensAt(place);
     const strings = tokens.map((token) => (/^["`]/.test(token) ? token.slice(1).replace(/\$\{$/, '…').replace(/`$/, '') : ''));
-    const statement = strings.map((text) => SQL_HEAD.exec(text)?.[0]).find(Boolean);
+    const statement = strings.map((text) => SQL_HEAD.exec(text)?.[0].trim()).find(Boolean);
     const gist = statement?.replace(/…$/, '') ?? strings.find((text, index) => text && tokens[index - 2] === 'subject');
     return gist && maskSecrets(gist).slice(0, LONGEST_GIST);
   }

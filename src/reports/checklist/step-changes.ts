@@ -74,7 +74,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
   const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes) ?? [];
   const method = ({ name }: Effect): string | undefined => name.split(/[.…]/).at(-1);
   const effects = pair(writes(before), writes(after), wordsOf, (a, b) =>
-    a.kind !== b.kind ? Infinity : a.name === b.name ? 0 : method(a) === method(b) ? ALIKE / 2 : ALIKE,
+    a.kind !== b.kind ? Infinity : a.name === b.name && a.file === b.file ? 0 : method(a) === method(b) ? ALIKE / 2 : ALIKE,
   );
   const isWholeChain = versions.length === 1;
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
