@@ -71,7 +71,9 @@ async function main() {
 
     await user.runCommand('View: Close All Editors');
     await user.runCommand('Jobtrail: Show Map');
-    await user.webview().getByText(JOB).first().waitFor();
+    await user.webview().getByText('orders / refund-order').click();
+    await user.activeTab('refund-order').waitFor();
+    await user.runCommand('View: Move Editor into Right Group');
     await shoot('map');
 
     changeRefunds(folder);
