@@ -96,3 +96,24 @@ export function analyse(flow: Flow, links: Links): Analysis {
   const carried = flow.rememberEach('chains', handled, keyOf, (chain) => carryOn(flow, chain, overview));
   return { ...overview, ...compareRequests(flow, carried, overview) };
 }
+
+/** The linked chains, those with an end in one file carried on to their effects. Undefined where that is none of them, or all. */
+export function withWorkerSideAt(flow: Flow, links: Links, file: string): Chain[] | undefined {
+  const open = links.chains.filter(({ chain: { producers, consumers } }) =>
+    [...producers, ...consumers, ...consumers.map(({ handler }) => handler)].some((place) => place.file === file),
+  );
+  if (open.length === 0 || open.length === links.chains.length) return undefined;
+  const handled = analyseHandlers(flow, { ...links, chains: open }, enqueuesOf(flow, links));
+  const sides = new Map(
+    handled.map(({ linked, handlers }) => [
+      linked,
+      workerSide(
+        flow,
+        handlers.map(({ facts }) => facts),
+        [],
+        [],
+      ),
+    ]),
+  );
+  return links.chains.map((linked) => ({ ...linked.chain, ...sides.get(linked) }));
+}

@@ -64,6 +64,7 @@ export class ScanSession implements Session, vscode.Disposable {
     this.supervisor = new ThreadSupervisor(this.threadScript, this.folders, {
       onReport: (report) => this.publish(report),
       onState: (state) => this.setState(state),
+      openFile: () => vscode.window.activeTextEditor && this.fileOf(vscode.window.activeTextEditor.document.uri),
       onProgress: (files) => this.progressed.fire(files),
       onError: (cause) => this.log.error(`The analysis thread failed and is replaced. ${cause.stack ?? cause.message}`),
     });

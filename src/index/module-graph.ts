@@ -1,6 +1,7 @@
 import { groupBy } from '../model/lists';
 import { defineQuery } from '../query/define';
 import { loadsOf, type Import } from './imports';
+import { filesWithHeirs, heritageOf } from './searches';
 import type { Sources } from './sources';
 
 // Which files import which, and so who can use an export. Nothing is parsed for it.
@@ -85,3 +86,20 @@ export function importsOfPackage(sources: Sources, name: string): (Import & { fi
 export const filesImportingPackage = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, name: string): readonly string[] =>
   importsOfPackage(sources, name).map(({ file }) => file),
 );
+
+const WHOLE_IMPORT = /\b(?:import\s+([\w$]+)[^'"`;]*?from\s*|([\w$]+)\s*=\s*require\(\s*)['"]([^'"\n]+)/g;
+
+/** The files that take another as a whole, under a name of their own, and write that name after `extends`. */
+const defaultHeirs = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, from: string): readonly string[] => {
+  const heritage = heritageOf(sources, from);
+  return [...(heritage.length > 0 ? sources.code(from).matchAll(WHOLE_IMPORT) : [])].flatMap(([, imported, required, specifier = '']) => {
+    const resolved = heritage.includes(imported ?? required ?? '') ? sources.workspace.resolve(from, specifier) : undefined;
+    return resolved && 'file' in resolved ? [resolved.file] : [];
+  });
+});
+
+/** The files with a class that may extend this file's default export. */
+export function filesExtendingDefault(sources: Sources, file: string): string[] {
+  const withHeirs = filesWithHeirs(sources, 'extends');
+  return filesUsing(sources, file, 'default').filter((other) => withHeirs.has(other) && defaultHeirs(sources, other).includes(file));
+}

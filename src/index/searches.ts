@@ -130,3 +130,20 @@ export const filesRouting = (sources: Sources): readonly string[] =>
       ),
     ),
   ].sort();
+
+/** The files that may define a member of this name in a class: as a method, a field with a value, a parameter property or by a write. */
+export const filesDefining = (sources: Sources, name: string): readonly string[] =>
+  filesMatching(
+    sources,
+    name,
+    (word) =>
+      String.raw`\b${word}\b(['"]?\]?\s*(\?\?|\|\|)?=(?![=>])|(?<!\.${word})['"]?[?!]?\s*([(<]|:[^=;]{0,300}=)|(?<=(private|public|protected|readonly)\s+${word}))`,
+  );
+
+/** The names that a file gives to classes. */
+export const classNamesIn = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
+  Array.from(
+    sources.code(file).matchAll(/\bclass\s+(?!extends\b)([\w$]+)|([\w$]+)\s*=\s*class\b/g),
+    ([, name, variable]) => name ?? variable ?? '',
+  ),
+);

@@ -147,3 +147,10 @@ const FLAG_METHODS =
 
 /** Whether a call asks a feature-flag service. The flag is its first string argument. */
 export const readsFlag = (name: string, method: string): boolean => FLAG_PACKAGES.test(name) && FLAG_METHODS.test(method);
+
+/** The hooks that Objection runs on a model's instances for a query with this access path. */
+export function hooksOfQuery(path: string, writes: boolean): string[] {
+  if (!writes) return ['$afterFind'];
+  if (/\.insert/.test(path)) return ['$beforeInsert', '$afterInsert'];
+  return /\.(patch|update)/.test(path) ? ['$beforeUpdate', '$afterUpdate'] : [];
+}

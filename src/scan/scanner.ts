@@ -1,4 +1,4 @@
-import { analyse } from '../chains/analyse';
+import { analyse, withWorkerSideAt } from '../chains/analyse';
 import { findLinks } from '../chains/join';
 import { compareText } from '../chains/order';
 import { unmatchedDeclarations } from '../chains/sites/in-house';
@@ -22,6 +22,8 @@ export class ScanCancelled extends Error {}
 export interface ScanHooks {
   /** The links, before the worker side and the findings are worked out. */
   onLinks?(report: Report): void;
+  /** The chains with an end in this file get their worker side first, which is shown through `onLinks` again. */
+  openFile?: string;
   onProgress?(filesParsed: number): void;
   isCancelled?(): boolean;
 }
@@ -48,6 +50,11 @@ export class Scanner {
     const flow = new Flow(this.tracked, this.modules);
     this.tracked.serve(flow.db);
     return flow;
+  }
+
+  /** How many source files the workspace has. */
+  get size(): number {
+    return this.workspace.sourceFiles().length;
   }
 
   /** With `onLinks`, a cached report is shown through it and the scan still runs, so that the first edit finds it warm. */
@@ -86,6 +93,8 @@ export class Scanner {
       ...(notFollowed.length > 0 && { notFollowed }),
     });
     hooks.onLinks?.(report({ chains: links.chains.map(({ chain }) => chain), findings: [], workerOnly: [] }));
+    const early = hooks.onLinks && hooks.openFile !== undefined ? withWorkerSideAt(flow, links, hooks.openFile) : undefined;
+    if (early) hooks.onLinks?.(report({ chains: early, findings: [], workerOnly: [] }));
     const analysis = analyse(flow, links);
     const analysed = report(
       { chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly },

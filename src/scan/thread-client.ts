@@ -13,35 +13,48 @@ export interface ThreadEvents {
 
 /** The lower the ceiling, the sooner V8 collects: here when the heap has grown by 40%, and without one when it has grown fourfold. */
 const LIMITS = { maxOldGenerationSizeMb: 512 };
+/** The source files whose analysis fits under that ceiling. A larger workspace gets a thread without one from the start. */
+const MOST_FILES = 5000;
 
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
-  private readonly worker: Worker;
+  private worker: Worker;
   private readonly cancelled = new Int32Array(new SharedArrayBuffer(4));
-  private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
+  private readonly waiting: { request: Request; resolve(value: unknown): void; reject(error: Error): void }[] = [];
   private last: Report | undefined;
   private ended: Error | undefined;
 
   constructor(
-    script: string,
-    setup: Omit<ThreadSetup, 'cancelled'>,
+    private readonly script: string,
+    private readonly setup: Omit<ThreadSetup, 'cancelled'>,
     private readonly events: ThreadEvents = {},
     isRoomy = false,
   ) {
-    this.worker = new Worker(script, {
-      workerData: { ...setup, cancelled: this.cancelled } satisfies ThreadSetup,
+    this.worker = this.start(isRoomy);
+  }
+
+  private start(isRoomy: boolean): Worker {
+    const worker = new Worker(this.script, {
+      workerData: { ...this.setup, cancelled: this.cancelled, mostFiles: isRoomy ? undefined : MOST_FILES } satisfies ThreadSetup,
       resourceLimits: isRoomy ? undefined : LIMITS,
     });
-    this.worker.on('message', (reply: Reply) => this.receive(reply));
-    this.worker.on('error', (error) => this.die(error));
-    this.worker.on('exit', (code) => this.die(new Error(`The analysis thread exited with code ${code}.`)));
+    worker.on('message', (reply: Reply) => this.receive(reply));
+    worker.on('error', (error) => this.die(error));
+    worker.on('exit', (code) => this.die(new Error(`The analysis thread exited with code ${code}.`)));
+    return worker;
+  }
+
+  private moveToRoomyThread(): void {
+    void this.worker.removeAllListeners('message').removeAllListeners('exit').terminate();
+    this.worker = this.start(true);
+    for (const { request } of this.waiting) this.worker.postMessage(request);
   }
 
   ask<R extends Request>(request: R): Promise<Answers[R['type']]> {
     if (this.ended) return Promise.reject(this.ended);
     if (request.type === 'scan') Atomics.store(this.cancelled, 0, 0);
     return new Promise((resolve, reject) => {
-      this.waiting.push({ resolve, reject });
+      this.waiting.push({ request, resolve, reject });
       this.worker.postMessage(request);
     });
   }
@@ -57,6 +70,7 @@ export class ThreadClient {
   private receive(reply: Reply): void {
     if (this.ended) return;
     if (reply.type === 'progress') this.events.onProgress?.(reply.files);
+    else if (reply.type === 'outgrown') this.moveToRoomyThread();
     else if (reply.type === 'links') this.events.onLinks?.(reply.report);
     else if (reply.type === 'report') this.waiting.shift()?.resolve((this.last = applyDelta(reply.delta, this.last)));
     else if (reply.type === 'answer') this.waiting.shift()?.resolve(reply.value);

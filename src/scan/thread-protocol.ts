@@ -8,6 +8,8 @@ export interface ThreadSetup {
   commit?: string;
   /** Set to 1 to end the running scan. A message would not arrive, since a scan is synchronous. */
   cancelled: Int32Array;
+  /** With more source files than this, the thread's heap would not do. It then answers `outgrown`, and does nothing. */
+  mostFiles?: number;
 }
 
 export interface Changes {
@@ -17,7 +19,8 @@ export interface Changes {
   paths: Set<string>;
 }
 
-export type Request = { type: 'scan'; changes: Changes; wantsLinks: boolean } | { type: 'declaredPayload'; chain: string };
+export type Request =
+  { type: 'scan'; changes: Changes; wantsLinks: boolean; openFile?: string } | { type: 'declaredPayload'; chain: string };
 
 /** Each request gets one answer, in order. A cancelled scan answers with no report. */
 export interface Answers {
@@ -27,6 +30,7 @@ export interface Answers {
 
 export type Reply =
   | { type: 'progress'; files: number }
+  | { type: 'outgrown' }
   | { type: 'links'; report: Report }
   | { type: 'report'; delta: ReportDelta }
   | { type: 'answer'; value: Answers[Request['type']] }

@@ -9,6 +9,8 @@ export interface SupervisorEvents {
   onState(state: ScanState): void;
   onProgress(files: number): void;
   onError(cause: Error): void;
+  /** The file that the user is looking at. In the first scan, the worker side of its chains comes before the rest. */
+  openFile?(): string | undefined;
 }
 
 const DEBOUNCE_MS = 250;
@@ -139,7 +141,7 @@ export class ThreadSupervisor {
     this.stale = false;
     this.thread ??= this.startThread();
     // Once there is a full report, a links-only one would make the worker side and the findings flicker.
-    const report = await this.thread.ask({ type: 'scan', changes, wantsLinks: !this.report });
+    const report = await this.thread.ask({ type: 'scan', changes, wantsLinks: !this.report, openFile: this.events.openFile?.() });
     if (!report) {
       this.stale = true;
       return false;

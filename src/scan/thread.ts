@@ -10,12 +10,12 @@ import type { Reply, Request, ThreadSetup } from './thread-protocol';
 
 const PROGRESS_INTERVAL_MS = 200;
 
-const { folders, commit, cancelled } = workerData as ThreadSetup;
+const { folders, commit, cancelled, mostFiles = Infinity } = workerData as ThreadSetup;
 const reply = (value: Reply): void => parentPort?.postMessage(value);
 let current: Scanner | undefined;
 let sent: Report | undefined;
 
-function scan(scanner: Scanner, { changes, wantsLinks }: Extract<Request, { type: 'scan' }>): Report | undefined {
+function scan(scanner: Scanner, { changes, wantsLinks, openFile }: Extract<Request, { type: 'scan' }>): Report | undefined {
   for (const path of changes.paths) scanner.refresh(path);
   for (const [file, text] of changes.texts) scanner.setText(file, text);
   let lastProgress = Date.now();
@@ -23,6 +23,7 @@ function scan(scanner: Scanner, { changes, wantsLinks }: Extract<Request, { type
     return scanner.scan({
       isCancelled: () => Atomics.load(cancelled, 0) === 1,
       onLinks: wantsLinks ? (report) => reply({ type: 'links', report }) : undefined,
+      openFile,
       onProgress(files) {
         if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
         lastProgress = Date.now();
@@ -37,7 +38,11 @@ function scan(scanner: Scanner, { changes, wantsLinks }: Extract<Request, { type
 
 parentPort?.on('message', (request: Request) => {
   try {
-    current ??= new Scanner(commit === undefined ? diskSource(folders) : commitSource(folders, commit), { cache: true });
+    if (!current) {
+      const opened = new Scanner(commit === undefined ? diskSource(folders) : commitSource(folders, commit), { cache: true });
+      if (opened.size > mostFiles) return reply({ type: 'outgrown' });
+      current = opened;
+    }
     if (request.type === 'declaredPayload') return reply({ type: 'answer', value: current.declaredPayload(request.chain) });
     const report = scan(current, request);
     reply(report ? { type: 'report', delta: deltaOf(report, sent) } : { type: 'answer', value: undefined });

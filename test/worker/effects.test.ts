@@ -132,3 +132,28 @@ if (proxy) options.proxy = proxy;`;
     [['PROXY_URL', false]],
   );
 });
+
+test('a branch of the config package keeps the variables of its leaves', () => {
+  const files = `//- config/default.json
+{ "store": { "region": "eu" } }
+//- config/custom-environment-variables.json
+{ "store": { "bucket": "STORE_BUCKET", "region": "STORE_REGION" } }
+//- settings.ts
+import config from 'config';
+export const { bucket } = config.get('store');`;
+  const { config } = chainIn(withImports("import { bucket } from './settings';", 'await fetch(bucket);', files));
+  assert.deepEqual(
+    config.map(({ name }) => name),
+    ['STORE_BUCKET'],
+  );
+});
+
+test("a model's hook runs with its query", () => {
+  const files = `//- seat.ts
+import { Model } from 'objection';
+export class Seat extends Model { async $afterFind() { await fetch('/'); } async $afterInsert() { await fetch('/', { method: 'PUT' }); } }`;
+  assert.deepEqual(effectsOf(withImports("import { Seat } from './seat';", 'await Seat.query().findById(1);', files)), [
+    'database Seat',
+    'http',
+  ]);
+});

@@ -53,3 +53,18 @@ ${times(count, (n) => `export const tool${n} = { run };`)}`;
     ['links.limit.entries'],
   );
 });
+
+test('a callee within the steps for one call is found, and one past them is listed', () => {
+  // Each element of the list takes a step or more.
+  const chainWith = (count: number) => {
+    const lists = times(5, (list) => `const list${list} = [${times(count / 5, () => 'item,')}];`);
+    const picked = times(5, (list) => `${list}: list${list}[Math.random()],`);
+    return scan(application(`const item = { run: async () => fetch('/') };\n${lists}\nawait ({ ${picked} })[Math.random()].run();`))
+      .chains[0];
+  };
+  assert.deepEqual(chainWith(LIMITS.summarySteps / 2).notFollowed, undefined);
+  assert.deepEqual(
+    chainWith(LIMITS.summarySteps).notFollowed?.map(({ reason }) => reason.key),
+    ['worker.tooCostly'],
+  );
+});

@@ -19,7 +19,7 @@ import { isLogMethod, looksLikeLogging } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
 import { LIBRARIES } from '../../libraries';
-import { isDurableWait, isKnownPackage } from '../../libraries/effects';
+import { hooksOfQuery, isDurableWait, isKnownPackage } from '../../libraries/effects';
 import { onlyRecords } from '../../libraries/logging';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
@@ -73,6 +73,15 @@ function computedTargets(flow: Flow, { callee }: Call, frame: Frame, found: read
     ),
   );
   return methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
+/** The methods of a model that its ORM runs for a query: Objection's `$afterFind` and the like. */
+function modelHooks(flow: Flow, { callee }: Call, frame: Frame, { external, effect }: Partial<CallStep>): Run[] {
+  const names = effect && external?.package === 'objection' ? hooksOfQuery(external.path, effect.writes) : [];
+  const model = names.length > 0 && callee.kind === 'member' ? modelBehind(flow, callee.object, frame, 1) : undefined;
+  return (model ? names.flatMap((name) => memberOf(flow, construct(model, undefined), name)) : []).flatMap((hook) =>
+    hook.kind === 'function' ? [{ frame: sharedFrame(flow, hook), possible: false, isCallback: false }] : [],
+  );
 }
 
 /** A function that builds the configuration is not followed: only the fields that are then read count. */
@@ -192,5 +201,12 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   });
   const callbacks = callbackRuns(flow, call, frame);
   // A tracer that is given a function runs it.
-  return { kind: 'call', op: call, frame, runs: [...runs, ...callbacks], ...outcome, logs: outcome.logs && callbacks.length === 0 };
+  return {
+    kind: 'call',
+    op: call,
+    frame,
+    runs: [...runs, ...modelHooks(flow, call, frame, outcome), ...callbacks],
+    ...outcome,
+    logs: outcome.logs && callbacks.length === 0,
+  };
 }

@@ -1,36 +1,36 @@
 import { thisOwner } from '../../syntax/names';
 import type { Class, ClassMember, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
+import { extend } from '../builtins/externals';
 import { argumentsOf, enter, returnsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
-import type { Flow } from '../flow';
-import type { Frame } from '../values/frame';
-import { subclassesOf } from '../types/hierarchy';
 import { memberOf } from '../eval/members';
-import { extend } from '../builtins/externals';
+import { passedThrough } from '../eval/variables';
+import type { Flow } from '../flow';
 import { injectedField } from '../packages/injection';
-import { writesTo, writtenValues } from './stores';
+import { heirsNaming, subclassesOf } from '../types/hierarchy';
 import { orTyped } from '../types/types';
+import type { Frame } from '../values/frame';
 import {
-  type ClassValue,
+  ABSENT,
+  constant,
+  each,
+  isSubstantial,
+  NOTHING,
+  tag,
+  tagAll,
+  union,
+  unknown,
   type ApiNode,
+  type ClassValue,
   type FunctionValue,
   type Instance,
   type Lazy,
   type Source,
   type Value,
   type Values,
-  ABSENT,
-  NOTHING,
-  constant,
-  each,
-  isSubstantial,
-  tag,
-  tagAll,
-  union,
-  unknown,
 } from '../values/value';
-import { passedThrough } from '../eval/variables';
+import { writesTo, writtenValues } from './stores';
 
 export const classValue = (flow: Flow, node: Class): ClassValue => ({ kind: 'class', node, frame: flow.open(node.parent) });
 export const className = (node: Class): string => node.name || (node.home?.name ?? '');
@@ -216,22 +216,13 @@ function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | C
 const defines = (node: Class, name: string, isStatic: boolean): boolean =>
   memberNamed(node, name, isStatic)?.fn !== undefined || fieldWrites(node, name, isStatic).length > 0;
 
-const definers = new WeakMap<readonly Class[], Map<string, readonly Class[]>>();
-
-/** A base class may have a hundred subclasses, and each of their methods asks for its members. */
-function definersAmong(classes: readonly Class[], name: string, isStatic: boolean): readonly Class[] {
-  if (classes.length === 0) return classes;
-  const byName = remember(definers, classes, () => new Map<string, readonly Class[]>());
-  return remember(byName, isStatic ? `static ${name}` : name, () => classes.filter((node) => defines(node, name, isStatic)));
-}
-
 /** On what may be a subclass, a member is any of its overrides, and knowing the object would tell which. */
 function withOverrides(flow: Flow, self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const of = self.kind === 'class' ? self : self.of;
   const isStatic = self.kind === 'class';
   const own = lookUpIn(flow, lineageOf(flow, of), self, name, reader);
   const isFixed = !self.inexact || memberNamed(of.node, name, isStatic)?.isPrivate;
-  const overriding = isFixed ? [] : definersAmong(subclassesOf(flow, of.node), name, isStatic);
+  const overriding = isFixed ? [] : heirsNaming(flow, of.node, name).filter((node) => defines(node, name, isStatic));
   if (overriding.length === 0) return own.map((value) => (value.kind === 'unknown' && self.inexact ? tag(value, self) : value));
   const overrides = overriding.flatMap((node) => {
     const subclass = classValue(flow, node);

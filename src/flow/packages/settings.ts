@@ -1,10 +1,23 @@
-import { slotsOf } from '../heap/collections';
+import { distinct } from '../../model/lists';
+import { invocationsOf } from '../builtins/externals';
 import { force } from '../eval/evaluate';
-import type { Flow } from '../flow';
 import { fieldOf, memberOf } from '../eval/members';
 import { requireFile } from '../eval/modules';
-import { type ApiNode, type Lazy, type Value, type Values, each, known, onlyString, tagAll, variable } from '../values/value';
-import { invocationsOf } from '../builtins/externals';
+import type { Flow } from '../flow';
+import { slotsOf } from '../heap/collections';
+import {
+  constant,
+  each,
+  known,
+  onlyString,
+  stringOf,
+  tagAll,
+  variable,
+  type ApiNode,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../values/value';
 
 const atPath = (flow: Flow, values: Values, path: string): Values =>
   path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
@@ -24,6 +37,19 @@ function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
   return name === undefined ? defaults : defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
 }
 
+/** Defaults, with the variables that a tree of the same shape names for them. */
+function overridden(flow: Flow, defaults: Values, variables: Values): Values {
+  const name = onlyString(variables) ?? onlyString(fieldOf(flow, variables, '__name'));
+  if (name !== undefined) return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+  if (!variables.some(({ kind }) => kind === 'object')) return defaults;
+  const keys = [...defaults, ...variables].flatMap((tree) => slotsOf(flow, tree).flatMap(({ key }) => stringOf(key) ?? []));
+  const slots = distinct(keys).map((key) => ({
+    key: constant(key),
+    value: known(overridden(flow, fieldOf(flow, defaults, key), fieldOf(flow, variables, key))),
+  }));
+  return [{ kind: 'table', isMap: false, slots }];
+}
+
 /** The `config` package reads `config/default.*`, and takes overrides from the variables that a file beside it names. */
 function nodeConfig(flow: Flow, from: string, key: string): Values {
   const folder = `${flow.workspace.packageOf(from)}/config`.replace(/^\//, '');
@@ -36,9 +62,7 @@ function nodeConfig(flow: Flow, from: string, key: string): Values {
       key,
     );
   };
-  const name = onlyString(valuesIn('custom-environment-variables'));
-  const defaults = valuesIn('default');
-  return name === undefined ? defaults : defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+  return overridden(flow, valuesIn('default'), valuesIn('custom-environment-variables'));
 }
 
 /** Reads from the settings packages convict and config. */

@@ -1,5 +1,5 @@
-import { filesUsing } from '../../index/module-graph';
-import { filesNaming, filesWithHeirs, heritageOf } from '../../index/searches';
+import { filesExtendingDefault, filesUsing } from '../../index/module-graph';
+import { classNamesIn, filesDefining, filesNaming, filesWithHeirs, heritageOf } from '../../index/searches';
 import { distinct } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { nameOf } from '../../syntax/names';
@@ -8,7 +8,7 @@ import { callsNamedAfter } from '../contexts/callers';
 import { evaluateCall } from '../eval/calls';
 import type { Flow } from '../flow';
 import { instancesMadeBy, isRepeated } from '../heap/allocation-sites';
-import { className, classValue, construct, lineageOf } from '../heap/classes';
+import { className, classValue, construct, descendsFrom, lineageOf } from '../heap/classes';
 import type { ClassValue, Instance } from '../values/value';
 import { declarationOf } from './types';
 
@@ -18,7 +18,11 @@ function modulesWith(flow: Flow, home: Module, name: string, keyword: 'extends' 
   const byName = filesNaming(flow, name).filter((file) => withKeyword.has(file) && heritageOf(flow, file).includes(name));
   const exported = home.exports.get('default') ?? home.assigned[0];
   const isDefault = exported && (exported.kind === 'class' || nameOf(exported) === name);
-  const byImport = isDefault ? filesUsing(flow, home.file, 'default').filter((file) => withKeyword.has(file)) : [];
+  const byImport = isDefault
+    ? keyword === 'extends'
+      ? filesExtendingDefault(flow, home.file)
+      : filesUsing(flow, home.file, 'default').filter((file) => withKeyword.has(file))
+    : [];
   return [...new Set([home.file, ...byName, ...byImport])].flatMap((file) => flow.module(file) ?? []);
 }
 
@@ -28,6 +32,31 @@ export const subclassesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flo
     .flatMap(({ classes }) => classes)
     .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
   return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
+});
+
+/** The files that may hold a class below this one, by their text alone. */
+export const filesBelow = defineQuery({ onCycle: new Set<string>(), earlyCutoff: true }, (flow: Flow, base: Class): ReadonlySet<string> => {
+  const withHeirs = filesWithHeirs(flow, 'extends');
+  const files = new Set([base.module.file]);
+  const names = new Set([className(base)]);
+  for (const file of files) {
+    for (const name of file === base.module.file ? [className(base), ...classNamesIn(flow, file)] : classNamesIn(flow, file)) {
+      if (names.has(name) && name !== className(base)) continue;
+      names.add(name);
+      for (const other of filesNaming(flow, name)) if (withHeirs.has(other) && heritageOf(flow, other).includes(name)) files.add(other);
+    }
+    for (const other of filesExtendingDefault(flow, file)) files.add(other);
+  }
+  return files;
+});
+
+/** The classes below this one that may define a member. A base class may have a thousand heirs, and few of them need parsing. */
+export const heirsNaming = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, base: Class, member: string): readonly Class[] => {
+  const below = filesBelow(flow, base);
+  const isPlainName = /^[\w$]+$/.test(member);
+  return (below.size > 1 && isPlainName ? filesDefining(flow, member).filter((file) => below.has(file)) : [...below])
+    .flatMap((file) => flow.module(file)?.classes ?? [])
+    .filter((node) => node !== base && node.extends && descendsFrom(flow, classValue(flow, node), base));
 });
 
 export function concreteClasses(flow: Flow, base: Class): Class[] {

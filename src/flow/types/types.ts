@@ -1,5 +1,6 @@
 import { guessImplementer } from '../../heuristics/implementer';
 import { defineQuery } from '../../query/define';
+import { LIMITS } from '../../query/limits';
 import { rootOf } from '../../syntax/names';
 import type { Binding, Expr, Module, Type } from '../../syntax/tree';
 import { extend } from '../builtins/externals';
@@ -27,7 +28,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-import { concreteClasses, implementationsOf } from './hierarchy';
+import { concreteClasses, filesBelow, implementationsOf } from './hierarchy';
 import { madeBeside, madeWithArgument, objectsImplementing } from './implementers';
 
 const TRANSPARENT = new Set(['Promise', 'PromiseLike', 'Awaited', 'Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit']);
@@ -51,6 +52,8 @@ export function declarationOf(flow: Flow, name: Expr, module: Module, depth = 0)
 /** A collection of a base class or an interface holds each of the classes behind it. */
 function expand(flow: Flow, values: Values): Values {
   return each(values, (value) => {
+    // An object that may be of any subclass stands for them all, and has only those parsed that define what is asked of it.
+    if (value.kind === 'instance' && filesBelow(flow, value.of.node).size > LIMITS.entries) return [value];
     const classes =
       value.kind === 'instance'
         ? concreteClasses(flow, value.of.node)
