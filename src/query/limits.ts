@@ -45,3 +45,6 @@ export const CONDITION_STEPS = 8_000;
 
 /** Within those two small budgets a file counts as this many steps, whether or not it has been parsed before. */
 export const STEPS_PER_FILE = 100;
+
+/** The calls and reads of one walk under a handler. A cut is reported as one of `walk`. */
+export const WALK_STEPS = 40_000;

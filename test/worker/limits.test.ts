@@ -59,8 +59,8 @@ test('a callee within the steps for one call is found, and one past them is list
   const chainWith = (count: number) => {
     const lists = times(5, (list) => `const list${list} = [${times(count / 5, () => 'item,')}];`);
     const picked = times(5, (list) => `${list}: list${list}[Math.random()],`);
-    return scan(application(`const item = { run: async () => fetch('/') };\n${lists}\nawait ({ ${picked} })[Math.random()].run();`))
-      .chains[0];
+    const body = `const item = { run: async () => fetch('/') };\n${lists}\nawait ({ ${picked} })[Math.random()].run();`;
+    return scan(`//- app.ts\nimport { Worker } from 'bullmq';\nasync function work() { ${body} }\nnew Worker('work', work);`).chains[0];
   };
   assert.deepEqual(chainWith(LIMITS.summarySteps / 2).notFollowed, undefined);
   assert.deepEqual(

@@ -11,7 +11,7 @@ import { comparePlaces, placeKey } from '../order';
 import { incomingCalls, rulesOut } from './incoming-calls';
 
 const MAX_LEVELS = 3;
-const MAX_CALLERS = 60;
+
 /** Beside the enqueue, such a function may look a thing or two up. */
 const MAX_OTHER_WORK = 2;
 
@@ -40,7 +40,5 @@ function callsAbove(flow: Flow, call: Call, stops: Members, enqueues: Members, l
 
 /** The calls of the function that is there to make an enqueue, and of the thin ones above it. */
 export function callersOfEnqueue(flow: Flow, call: Call, stops: Members, enqueues: Members): NamedPlace[] {
-  return uniqueBy(callsAbove(flow, call, stops, enqueues, 0), placeKey)
-    .sort(comparePlaces)
-    .slice(0, MAX_CALLERS);
+  return uniqueBy(callsAbove(flow, call, stops, enqueues, 0), placeKey).sort(comparePlaces);
 }

@@ -113,12 +113,10 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): Trigg
   );
 }
 
-const MAX_TRIGGERS = 30;
-
 /** One path for each trigger, a faulty one where there is one. The function that holds the producer is no trigger of it. */
 export function shownTriggers(all: readonly TriggerFacts[]): TriggerFacts[] {
   const leading = all.filter(
     ({ trigger, isCut }) => trigger.kind !== 'call' || (trigger.path.length > 0 && (!isCut || all[0]?.trigger.kind === 'call')),
   );
-  return uniqueBy(leading, ({ trigger }) => `${placeKey(trigger)} ${trigger.name}`).slice(0, MAX_TRIGGERS);
+  return uniqueBy(leading, ({ trigger }) => `${placeKey(trigger)} ${trigger.name}`);
 }

@@ -4,7 +4,6 @@ import { uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Ref } from '../../syntax/tree';
 import { within } from './control';
 
-const MAX_CALLERS = 8;
 const MAX_LEVELS = 2;
 
 const isParameter = (expr: Expr, fn: Fn): expr is Ref =>
@@ -12,7 +11,7 @@ const isParameter = (expr: Expr, fn: Fn): expr is Ref =>
 
 /** The runs of a function by its callers, each with the outermost call that had to be read. */
 function runsOf(flow: Flow, fn: Fn, level: number): { call: Call; frame: Frame }[] {
-  const callers = level < MAX_LEVELS && fn.parent ? callersOf(flow, fn).slice(0, MAX_CALLERS) : [];
+  const callers = level < MAX_LEVELS && fn.parent ? callersOf(flow, fn) : [];
   return callers.flatMap((call) => {
     const [only, other] = call.args.map(uncast);
     const outer = only && !other && isParameter(only, call.fn) ? runsOf(flow, call.fn, level + 1) : [];
@@ -43,7 +42,5 @@ export function payloadsByCaller(flow: Flow, enqueue: Call, [payload, other]: Va
   const expr = payload && !other && fn.parameters.length > 0 ? payloadIn(flow, enqueue, payload) : undefined;
   const isChanged = fn.module.writes.some((write) => write.fn === fn && isParameter(write.target, fn));
   if (!expr || isChanged) return [];
-  return runsOf(flow, fn, 0)
-    .slice(0, MAX_CALLERS)
-    .map(({ call, frame }) => ({ call, values: flow.withoutCallerSearch(() => evaluate(flow, expr, frame)) }));
+  return runsOf(flow, fn, 0).map(({ call, frame }) => ({ call, values: flow.withoutCallerSearch(() => evaluate(flow, expr, frame)) }));
 }

@@ -1,7 +1,7 @@
 import type { Flow, Frame, Watched } from '../../flow';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import { LIMITS } from '../../query/limits';
+import { LIMITS, WALK_STEPS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
@@ -11,7 +11,6 @@ import { looksOutward, onlyComputes } from './plain-data';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
-const MAX_STEPS = 40_000;
 /** How often one walk goes through a function that has effects, or that gets other arguments. */
 const MAX_VISITS = 4;
 /** Past this many synchronous calls in a row, only functions that speak of config or of the outside are followed. */
@@ -90,7 +89,7 @@ class Walk {
   private hasRoom(via: TraceStep<CallStep> | undefined, depth: number): boolean {
     const { maxDepth } = this.options;
     if (maxDepth !== undefined && depth > maxDepth) return false;
-    const hasRoom = depth <= LIMITS.walk && this.steps.length <= MAX_STEPS;
+    const hasRoom = depth <= LIMITS.walk && this.steps.length <= WALK_STEPS;
     if (!hasRoom && via && !this.isCut) this.flow.giveUp(via.step.frame.at(via.step.op), 'walk');
     this.isCut ||= !hasRoom;
     return hasRoom;

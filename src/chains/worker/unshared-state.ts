@@ -9,7 +9,6 @@ import type { EffectFacts } from './facts';
 import { calleeName, reported, stepsOf, type Reach } from './reach';
 import type { CallStep } from './step';
 
-const MAX_OF_A_KIND = 5;
 const MEMORY_PACKAGE = /^(lru-cache|quick-lru|node-cache|memory-cache|@isaacs\/ttlcache)$/;
 const LOCAL_TIME =
   /^((get|set)(Hours|Date|Day|Month|FullYear)|getTimezoneOffset|toLocale(Date|Time)String|startOf(Day|Week|Month)?|endOf(Day|Week|Month)?)$/;
@@ -56,9 +55,7 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
     uniqueBy(
       calls.filter(({ step }) => nameAt(step) !== undefined).map((reached) => ({ name: nameAt(reached.step) ?? '', reached })),
       ({ name }) => name,
-    )
-      .slice(0, MAX_OF_A_KIND)
-      .map(({ name, reached }) => ({ ...reported(reached), kind, name }));
+    ).map(({ name, reached }) => ({ ...reported(reached), kind, name }));
   const files = effects
     .filter(({ effect }) => effect.kind === 'file')
     .map(({ effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, ...effect }, path }): UnsharedState => ({
@@ -68,7 +65,7 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
     }));
   return [
     ...listed('memory', (step) => storeRead(flow, step, made)),
-    ...uniqueBy(files, ({ name }) => name).slice(0, MAX_OF_A_KIND),
+    ...uniqueBy(files, ({ name }) => name),
     ...listed('clock', clockRead),
   ];
 }
