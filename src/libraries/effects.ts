@@ -69,7 +69,8 @@ function tableOf(call: EffectCall, statement: string): string | undefined {
   const named = call.subjectOf(call.package.startsWith('drizzle') ? ['insert', 'update', 'delete', 'from'] : NAMES_TABLE);
   const [option] = [...call.option('table'), ...call.option('TableName')];
   // A model is a class, whose static methods are called.
-  const model = /^(sequelize|mongoose|objection)/.test(call.package) ? call.receiver.findLast((name) => /^[A-Z]/.test(name)) : undefined;
+  const owner = call.receiver.at(-call.names.length - 1) ?? '';
+  const model = /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) ? owner : undefined;
   return [named, option, model].find((name) => name !== undefined && /^[\w.]+( as \w+)?$/.test(name))?.replace(/ as \w+$/, '');
 }
 

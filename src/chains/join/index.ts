@@ -237,7 +237,7 @@ export function findLinks(flow: Flow): Links {
         queueEnv: env.length > 0 ? env : undefined,
         elsewhere: elsewhereOf(flow, channel),
         producers: producers.map((end) => rememberedProducer(flow, end, consumers)),
-        consumers: consumers.map((end) => namedAfter(describe(end), job === null || job === '*' ? queue.text : job)),
+        consumers: consumers.map((end) => namedAfter(describe(end), job === null || !/\w/.test(job) ? queue.text : job)),
         edges: flow.query(() => deadLetterEdges(channel, channels)),
         config: [],
         effects: [],
