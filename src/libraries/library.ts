@@ -128,6 +128,8 @@ export interface JobShape {
   /** Where it is told the routing key that the message was sent with. */
   key?: string;
   payload: readonly string[];
+  /** The handler's second parameter holds its environment variables. */
+  getsEnvironment?: boolean;
 }
 
 /** A URL that a producer in `file` has called. */

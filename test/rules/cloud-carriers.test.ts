@@ -44,7 +44,7 @@ const worker = (body) => `
     //- wrangler.json
     { "main": "main.ts", "env": { "production": { "queues": { "consumers": [{ "queue": "shop-mail" }, { "queue": "shop-sms" }] } } } }
     //- main.ts
-    export default { async queue(batch) {
+    export default { async queue(batch, env) {
       ${body}
     } };`;
 
@@ -59,7 +59,7 @@ test('acknowledging a message that is skipped is not early, but acknowledging be
 
 test("a Worker of several queues has each queue's own code under it", () => {
   const report = scan(
-    worker("if (batch.queue.includes('mail')) await fetch(process.env.MAIL_URL); else await fetch(process.env.SMS_URL);"),
+    worker("if (batch.queue.includes('mail')) await fetch(env.MAIL_URL); else await fetch(env.SMS_URL);"),
   );
   assert.deepEqual(
     chainOf(report, 'cloudflare:shop-sms').config.map(({ name }) => name),

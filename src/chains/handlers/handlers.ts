@@ -73,7 +73,7 @@ class Unwrapper {
     const { fetch, shape } = this.registration;
     if (fetch && value.kind === 'function')
       return this.fetched({ callee: value, frame: fetch.frame, wrappers: [] }, fetch.call, { path: '' }, layoutOf(shape, fetch.path));
-    const args = [known([this.job]), known([unknown()]), known([unknown()])];
+    const args = [known([this.job]), known([shape.getsEnvironment ? { kind: 'environment' } : unknown()]), known([unknown()])];
     return this.value(value, { args, carried: ONLY_THE_JOB, layout: layoutOf(shape), wrappers: [] });
   }
 

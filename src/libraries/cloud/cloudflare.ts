@@ -105,7 +105,7 @@ const declared = defineQuery({ onCycle: {} }, (flow: Flow): { producers?: Produc
         })),
       ...crons(worker)
         .slice(0, 1)
-        .map((node) => ({ ...consumer(name, 'default', 'scheduled', node), shape: { payload: [] } })),
+        .map((node) => ({ ...consumer(name, 'default', 'scheduled', node), shape: { payload: [], getsEnvironment: true } })),
     ];
   });
   const producers = workers.flatMap((worker) =>
@@ -125,7 +125,7 @@ const CONTEXT = 'process.env, { waitUntil() {} }';
 export const cloudflare = defineLibrary({
   name: 'cloudflare',
   packages: [RUNTIME],
-  shape: { queue: 'queue', payload: ['messages.*.body'] },
+  shape: { queue: 'queue', payload: ['messages.*.body'], getsEnvironment: true },
   // Messages are structured clones.
   keeps: ['Date', 'Map', 'Set', 'BigInt'],
   acknowledgement: { by: ['ack', 'ackAll'], optional: true },
