@@ -49,8 +49,8 @@ test('the map, completion and rename work in the editor', { skip: noBrowserEdito
     await page.keyboard.press('Enter');
     const preview = page.locator('.part.panel');
     await page.locator('.notification-toast').getByText('already queued keep the name "issue"').waitFor();
-    await preview.getByRole('checkbox').first().waitFor();
-    for (const box of await preview.getByRole('checkbox').all()) await box.check();
+    await preview.locator('input[type=checkbox]').first().waitFor();
+    for (const box of await preview.locator('input[type=checkbox]').all()) await box.check();
     await preview.getByRole('button', { name: 'Apply', exact: true }).click();
     await user.row(/tickets \/ print/).waitFor();
     await saveAll();
