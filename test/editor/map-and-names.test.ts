@@ -50,7 +50,8 @@ test('the map, completion and rename work in the editor', { skip: noBrowserEdito
     const preview = page.locator('.part.panel');
     await page.locator('.notification-toast').getByText('already queued keep the name "issue"').waitFor();
     await preview.locator('input[type=checkbox]').first().waitFor();
-    for (const box of await preview.locator('input[type=checkbox]').all()) await box.check();
+    for (const box of await preview.locator('[aria-level="1"] input[type=checkbox]').all()) await box.click();
+    await preview.locator('input[type=checkbox]:not(:checked)').first().waitFor({ state: 'detached' });
     await preview.getByRole('button', { name: 'Apply', exact: true }).click();
     await user.row(/tickets \/ print/).waitFor();
     await saveAll();
