@@ -201,8 +201,8 @@ describe('the panel', { skip: withoutBrowser }, () => {
     assert.equal(await page.locator('.node.guessed', { hasText: 'guessed' }).count(), 3);
     assert.equal(await page.locator('.stage-enqueue .node:not(.guessed)', { hasText: 'sure.ts:4' }).count(), 1);
     const [sends, handles] = await page.locator('#guesses li').allInnerTexts();
-    assert.match(sends, /^Guessed: <b>named like a queue<\/b>\n.*\/\/ @enqueues labels\/print above labels\.ts:18/);
-    assert.match(handles, /^Guessed: named like a worker\n.*\/\/ @consumes labels\/print above main\.ts:5/);
+    assert.match(sends, /^Guessed: <b>named like a queue<\/b>\n.*\/\/ @enqueues labels\/print above api\/labels\.ts:18/);
+    assert.match(handles, /^Guessed: named like a worker\n.*\/\/ @consumes labels\/print above worker\/main\.ts:5/);
     assert.match(await page.locator('#worker').innerText(), /post\.send\nGuessed: named like a mailer/);
     await page.locator('#guesses').getByRole('link', { name: 'main.ts:5' }).click();
     await sync();
