@@ -157,3 +157,9 @@ export class Seat extends Model { async $afterFind() { await fetch('/'); } async
     'http',
   ]);
 });
+
+test('each job of a large switch has the effects of its own case, and of what it falls through to', () => {
+  const cases = Array.from({ length: 20 }, (_, n) => `case 'job${n}': return pool.query('select 1');`).join(' ');
+  const body = `switch (job.name) { ${cases} case 'run': await fetch('/'); case 'last': return mailer.sendMail({}); default: await fs.rm('/a'); }`;
+  assert.deepEqual(effectsOf(application(body)), ['http', 'email writes']);
+});

@@ -1,13 +1,13 @@
-import { evaluate, isRuledOut, type Flow, type Frame } from '../../flow';
+import { evaluate, type Flow, type Frame } from '../../flow';
 import { rootOf } from '../../syntax/names';
-import type { Expr, Operation, Read } from '../../syntax/tree';
+import type { Expr, Read } from '../../syntax/tree';
 import { withinBudget } from './budget';
 import { callStep } from './call-steps';
 import { isUnderOwnTest, packageConfigSteps, variablesOf } from './config-steps';
 import { mayBeDerived, subjectOf, variablesBehind } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
+import { liveOperations } from './live-operations';
 import { isBuiltIn, isGiven } from './plain-data';
-import { isBound } from './runs';
 import type { CallStep, Step } from './step';
 
 /** The read is handed to a parameter that may be left out. */
@@ -52,20 +52,18 @@ const isInert = ({ op, runs, logs }: CallStep): boolean =>
   logs === true || (runs.length === 0 && isBuiltIn(op) && !/^(has|parse)$/.test(op.name));
 
 function summarise(flow: Flow, frame: Frame): Step[] {
-  const { fn } = frame;
-  const bound = isBound(frame);
-  const isLive = ({ region }: Operation): boolean => !bound || !region || !isRuledOut(flow, region, frame);
-  const calls = fn.calls.filter(isLive).map((call) => flow.withoutCallerSearch(() => callStep(flow, call, frame)));
+  const live = liveOperations(flow, frame);
+  const calls = live.calls.map((call) => flow.withoutCallerSearch(() => callStep(flow, call, frame)));
   const logging = calls.filter(({ logs }) => logs);
   const isLogged = (read: Read): boolean => logging.some(({ op }) => read.start >= op.start && read.end <= op.end);
   const steps: Step[] = [];
-  for (const read of fn.reads) if (isLive(read) && !isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
+  for (const read of live.reads) if (!isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
   for (const step of calls) {
     if (step.external) steps.push(...flow.withoutCallerSearch(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);
   }
-  for (const op of fn.throws) if (isLive(op)) steps.push({ kind: 'throw', op, frame });
+  for (const op of live.throws) steps.push({ kind: 'throw', op, frame });
   return steps.sort((a, b) => a.op.end - b.op.end);
 }
 
