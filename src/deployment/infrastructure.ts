@@ -28,12 +28,17 @@ export interface CloudFunction {
   timeoutSeconds?: NumberAt;
   /** How often an asynchronous invocation is tried again. */
   retries?: NumberAt;
+  /** What it does when an asynchronous invocation fails: a dead-letter queue, a destination, a number of retries. */
+  asyncSettings?: { name: string; at: Place }[];
   /** The file that stands for the deployment that it belongs to. */
   template: string;
   /** Undefined where a plugin, or a reference that cannot be followed, may give it more. */
   variables: { name: string; text: string; at: Place }[] | undefined;
   guess?: Guess;
 }
+
+/** The messages that Lambda takes from a queue at once, unless it is told otherwise. */
+export const SQS_BATCH_SIZE = 10;
 
 /** An event source mapping, a subscription, or a rule's target. It has one of `fn`, `target` and `url`. */
 export interface Subscription {
@@ -51,6 +56,8 @@ export interface Subscription {
   retries?: NumberAt;
   concurrency?: number;
   reportsBatchFailures?: boolean;
+  /** For a queue. Absent where it is set to something that is not known. */
+  batchSize?: number;
 }
 
 /** An environment variable that carries a resource's URL, ARN or name. `entry` is the file of the function that gets it. */

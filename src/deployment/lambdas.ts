@@ -11,6 +11,7 @@ export interface SqsEvent {
   at: Place;
   queue: string;
   batchSize?: NumberAt;
+  setsBatchSize: boolean;
   maximumConcurrency?: NumberAt;
   /** Without `ReportBatchItemFailures`, one failure sends the whole batch back. */
   reportsBatchFailures: boolean;
@@ -95,6 +96,10 @@ function templateFunctions(workspace: Workspace, stack: Stack): LambdaFunction[]
       retries: numberAt(stack, child(setting('EventInvokeConfig'), 'MaximumRetryAttempts')),
       ...handlerOf(workspace, folder, stack.text(setting('Handler')), entryPoints),
       timeoutSeconds: numberAt(stack, setting('Timeout')),
+      asyncSettings:
+        events.length === entriesOf(properties, 'Events').length
+          ? settingsAmong(properties, ['DeadLetterQueue', 'DeadLetterConfig', 'EventInvokeConfig'])
+          : undefined,
       ...environmentOf(stack, [child(globals, 'Environment', 'Variables'), child(properties, 'Environment', 'Variables')]),
       events: [...events.flatMap(([, event]) => templateEvents(stack, event, 'Queue')), ...mappedEvents(stack, name)],
     };
@@ -113,12 +118,16 @@ function serverlessFunctions(workspace: Workspace, stack: Stack): LambdaFunction
           at: sqs.at,
           queue,
           batchSize: numberAt(stack, child(sqs, 'batchSize')),
+          setsBatchSize: child(sqs, 'batchSize') !== undefined,
           maximumConcurrency: numberAt(stack, child(sqs, 'maximumConcurrency')),
           reportsBatchFailures: textAt(sqs, 'functionResponseType') === 'ReportBatchItemFailures',
         })),
       );
     return {
       name,
+      asyncSettings: stack.items(child(node, 'events')).every((event) => child(event, 'sqs'))
+        ? settingsAmong(node, ['onError', 'destinations', 'maximumRetryAttempts'])
+        : undefined,
       logicalId,
       node,
       at: startOf(node),
@@ -154,6 +163,7 @@ function templateEvents(stack: Stack, event: YamlNode, queueKey: string): SqsEve
     at: event.at,
     queue,
     batchSize: numberAt(stack, child(properties, 'BatchSize')),
+    setsBatchSize: child(properties, 'BatchSize') !== undefined,
     maximumConcurrency: numberAt(stack, child(properties, 'ScalingConfig', 'MaximumConcurrency')),
     reportsBatchFailures: textsOf(properties, 'FunctionResponseTypes').includes('ReportBatchItemFailures'),
   }));
@@ -207,3 +217,7 @@ export function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | u
   const value = stack.number(node);
   return node && value !== undefined ? { value, at: startOf(node) } : undefined;
 }
+
+/** A function that other events start as well may need these, so they are noted only where queues alone start it. */
+const settingsAmong = (node: YamlNode | undefined, keys: readonly string[]): LambdaFunction['asyncSettings'] =>
+  entriesOf(node).flatMap(([name, value]) => (keys.includes(name) ? [{ name, at: startOf(value) }] : []));

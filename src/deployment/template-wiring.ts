@@ -1,6 +1,15 @@
 import type { Place } from '../model/place';
 import type { Workspace } from '../workspace/workspace';
-import { busNamed, jsonIn, merged, resourceAt, type Infrastructure, type Resource, type Subscription } from './infrastructure';
+import {
+  busNamed,
+  jsonIn,
+  merged,
+  resourceAt,
+  SQS_BATCH_SIZE,
+  type Infrastructure,
+  type Resource,
+  type Subscription,
+} from './infrastructure';
 import { functionsIn, sqsQueues, type LambdaFunction } from './lambdas';
 import type { Stack } from './stack';
 import { child, entriesOf, itemsOf, textAt, type YamlNode } from './yaml';
@@ -65,7 +74,8 @@ function eventsOf(stack: Stack, fn: LambdaFunction): Subscription[] {
     ...stack.items(child(fn.node, 'events')).map((event) => ({ event, wiring: serverlessEvent(stack, event, fn.name) })),
   ];
   return [
-    ...fn.events.map(({ at, queue, maximumConcurrency, reportsBatchFailures }) => ({
+    ...fn.events.map(({ at, queue, maximumConcurrency, reportsBatchFailures, batchSize, setsBatchSize }) => ({
+      batchSize: setsBatchSize ? batchSize?.value : SQS_BATCH_SIZE,
       source: { service: 'sqs', name: queue },
       at,
       fn,

@@ -9,7 +9,7 @@ export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage } from './contexts/taint';
-export { argumentsOf, enter, targetsOf, type CallSite, type Target } from './eval/calls';
+export { argumentsOf, enter, returnsOf, targetsOf, type CallSite, type Target } from './eval/calls';
 export { decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
 export { evaluate, force } from './eval/evaluate';
 export { jobMember, memberOf } from './eval/members';

@@ -103,3 +103,14 @@ export function filesExtendingDefault(sources: Sources, file: string): string[] 
   const withHeirs = filesWithHeirs(sources, 'extends');
   return filesUsing(sources, file, 'default').filter((other) => withHeirs.has(other) && defaultHeirs(sources, other).includes(file));
 }
+
+/** Whether some file imports this one as a whole, or passes on all of its exports. */
+export const isTakenWhole = (sources: Sources, file: string): boolean =>
+  edgesTo(sources, file).some(({ takes }) => typeof takes === 'string');
+
+/** Whether a file's code has a name only where it declares it, and no other file can take it. Server actions are called from the browser. */
+export function isNeverUsed(sources: Sources, file: string, name: string): boolean {
+  const code = sources.code(file);
+  const isOnlyDeclared = code.split(new RegExp(`\\b${name}\\b`)).length === 2 && !/\bexport default\b|use server/.test(code);
+  return isOnlyDeclared && !isTakenWhole(sources, file) && filesUsing(sources, file, name).every((other) => other === file);
+}

@@ -4,6 +4,7 @@ import type { ValueType } from '../model/worker';
 import type { Call } from '../syntax/tree';
 import type { IgnoredOption, OptionScene, OptionSite } from './ignored-options';
 import type { ConsumerSpec, ModelContext, Name } from './library';
+import type { Pitfalls } from './pitfalls';
 
 /** A consumer's registration, for what depends on how it was made. `method` is the library's call. */
 export interface Registration {
@@ -16,6 +17,8 @@ export interface Registration {
 export interface Acknowledgement {
   /** The methods and commands that say so. */
   by: readonly string[];
+  /** The methods by which it gives a message back, or up. */
+  refusedBy?: readonly string[];
   /** Where the name alone is not enough. `from` is the package of the callee, if that is known. */
   confirm?(call: Call, from: string | undefined): boolean;
   /** Returning acknowledges as well, even in a handler that makes these calls. */
@@ -38,6 +41,8 @@ export interface Redelivery {
   atOnce?: boolean;
   /** Whether the broker stops after a number of deliveries. */
   isLimited?(registration: Registration): boolean;
+  /** The refusals that some versions of the broker do not count towards that number. */
+  mayNotCount?: RegExp;
 }
 
 /** How a reproduction calls a handler. */
@@ -56,7 +61,7 @@ export interface ReproductionShape {
 }
 
 /** What a library does with a job between its two ends, and after. Every field may be left out. */
-export interface Behaviour {
+export interface Behaviour extends Pitfalls {
   /** It only calls a function on time: there is no job to store, acknowledge or try again. */
   isTimer?: boolean;
   /** What a job's name is, where it is more than a label for the queue's workers: the broker routes by it, or it names a registered function. */
@@ -86,6 +91,8 @@ export interface Behaviour {
   keyBlocks?(site: OptionSite, queue: Name): boolean;
   /** The option whose value it refuses in some forms. */
   checksIds?: string;
+  /** A dedupe option that it throws on from some version, and what has taken its place. */
+  retiredKey?: { option: string; from: string; instead: string };
   /** The options that it accepts without a word and does not act on. */
   ignoredOptions?(scene: OptionScene): IgnoredOption[];
 
@@ -95,6 +102,8 @@ export interface Behaviour {
   redelivery?: Redelivery;
   /** A handler serves a request of the carrier's, and fails by its answer's status. */
   servesRequest?: boolean;
+  /** What this handler returns can fail its job, so a catch need not throw. */
+  failsByResult?(registration: Registration): boolean;
   /** A handler may get several messages at once, which succeed or fail together. */
   batches?: boolean;
   /** A handler is replayed, and only what it does inside a step is remembered. */

@@ -38,7 +38,9 @@ export type Why =
   | 'secondCreate'
   | 'loses'
   | 'singleton'
-  | 'noPolicy';
+  | 'noPolicy'
+  | 'synchronous'
+  | 'noStrategy';
 
 export interface IgnoredOption {
   at: Place;
@@ -46,6 +48,8 @@ export interface IgnoredOption {
   why: Why;
   /** Where it belongs, or what it is called, as code. */
   instead: string;
+  /** `instead` is a key of the very object that holds the option. */
+  nestsInPlace?: boolean;
   /** Nothing behaves otherwise than the code around it suggests. */
   harmless?: boolean;
   /** Whether it may have a use after all, given the producers of every job on the queue. */
@@ -68,6 +72,8 @@ function written(
     return isListed && at && value.isGiven ? [{ at: placeOf(at.module, at.span), option, why, instead }] : [];
   });
 }
+
+const inPlace = (found: IgnoredOption): IgnoredOption => ({ ...found, nestsInPlace: true });
 
 /** It is known whether the options have this key: no spread or argument that cannot be followed may bring it. */
 export const isPlain = (options: ApiValue | undefined, key: string): boolean =>
@@ -108,7 +114,7 @@ function besideOpts({ method, arg }: OptionSite): IgnoredOption[] {
   const items = method === 'addBulk' ? arg(0).items() : [];
   return items
     .filter((item) => !item.get('opts').isGiven)
-    .flatMap((item) => written(item, ['attempts', 'backoff', 'options'], 'misplaced', 'opts'));
+    .flatMap((item) => written(item, ['attempts', 'backoff', 'options'], 'misplaced', 'opts').map(inPlace));
 }
 
 function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValue): IgnoredOption[] {
@@ -141,7 +147,7 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValu
   return [
     ...idleBackoff(scene, 'attempts'),
     ...queues.flatMap((options) => [
-      ...written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
+      ...written(options, [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions').map(inPlace),
       ...misnamedDefaults(options),
       ...written(options?.get('settings'), [...TRIES, ...WAITS], 'misplaced', 'defaultJobOptions'),
       ...written(options?.get('defaultJobOptions'), except([...TRIES, ...WAITS], 'attempts', 'backoff'), 'unknown', 'attempts, backoff'),
@@ -159,6 +165,20 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValu
     ...(isReplaced ? written(roots[0]?.get('defaultJobOptions'), ['attempts'], 'replaced', 'registerQueue') : []),
     ...unread,
   ];
+}
+
+/** Only a Worker's settings are asked for a backoff of the application's own. */
+function missingStrategy({ producers, consumers }: OptionScene): IgnoredOption[] {
+  const lacksIt = ({ options }: OptionSite): boolean =>
+    isPlain(options, 'settings') &&
+    isPlain(options?.get('settings'), 'backoffStrategy') &&
+    !['backoffStrategy', 'backoffStrategies'].some((key) => options?.get(`settings.${key}`).isGiven);
+  if (consumers.length === 0 || !consumers.every(lacksIt)) return [];
+  return producers.flatMap(({ retry: { attempts, backoff } }): IgnoredOption[] => {
+    const { file, line, column, value } = backoff ?? {};
+    const isAsked = value?.type === 'custom' && attempts.value !== 1 && file !== undefined && line !== undefined;
+    return isAsked ? [{ at: { file, line, column }, option: 'backoff', why: 'noStrategy', instead: 'settings.backoffStrategy' }] : [];
+  });
 }
 
 export function ignoredByBullmq(scene: OptionScene): IgnoredOption[] {
@@ -187,6 +207,7 @@ export function ignoredByBullmq(scene: OptionScene): IgnoredOption[] {
       method === 'registerQueue' ? [] : written(options, [...TRIES, ...WAITS], 'misplaced', 'new Queue(name, { defaultJobOptions })'),
     ),
     ...producers.flatMap(atProducer),
+    ...missingStrategy(scene),
   ];
 }
 
@@ -229,7 +250,7 @@ export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'o
     !isPlain(own, 'policy') || (own?.get('policy').isGiven === true && own.get('policy').string !== 'standard');
   return (
     majorOf(around.version, 12) < 10 ||
-    /Throttled|Debounced/.test(method) ||
+    /Throttled|Debounced|^upsert$/.test(method) ||
     slots.some((key) => options?.get(key).isGiven) ||
     queues.length === 0 ||
     queues.some(hasPolicy)
@@ -255,6 +276,7 @@ export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): I
         ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1)
         : []
       ).map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
+      ...(major >= 11 ? written(options, ['expireInMinutes', 'expireInHours'], 'unknown', 'expireInSeconds') : []),
       ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1
         ? written(options, ['retryLimit'], 'loses', 'new PgBoss()')
         : []),

@@ -89,6 +89,8 @@ export interface ProducerSpec extends EndSpec {
   /** The carrier calls this URL, whose path is the queue. */
   request?: { method: string; url: ApiValue };
   via?: Place[];
+  /** The id of the one consumer that it is meant for, where its queue may have others. */
+  target?: string;
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */
   attempts?: ApiValue;
   retry(around: ModelContext, queue: Name, consumers: readonly ConsumerSpec[]): RetryPolicy;
@@ -104,6 +106,8 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** What a producer's `target` calls it. */
+  id?: string;
   /** Its registration is infrastructure code, which its own process never runs. */
   isAttached?: boolean;
   /** It gets events that the platform itself sends. */
@@ -112,9 +116,13 @@ export interface ConsumerSpec extends EndSpec {
   landsAtRegistration?: boolean;
   /** Whether a function's event source reads the `batchItemFailures` that it returns. */
   reportsBatchFailures?: boolean;
+  /** How many messages its event source hands to a function at once. */
+  batchSize?: number;
+  /** Settings of its function that count only for asynchronous invocations, which this event source does not make. */
+  unusedSettings?: readonly { name: string; at: Place }[];
   /** A class that a module must list for this to be a consumer. */
   listed?: ApiValue;
-  /** The policy of the queue that it reads, for a producer that reaches it through a binding. */
+  /** Its own policy, where it has one: that of its function, or of the queue that a binding fills for it. */
   retry?(around: ModelContext): RetryPolicy;
   /** Its listeners for failed jobs. */
   onFailure?: readonly ApiValue[];

@@ -1,3 +1,4 @@
+import ms from 'ms';
 import type { NumberAt } from '../deployment/yaml';
 import type { ApiCall, ApiValue } from '../flow';
 import type { Place } from '../model/place';
@@ -85,20 +86,12 @@ export const NO_BACKOFF: Backoff = { type: 'none' };
 export const FOREVER: Retention = { keep: 'forever' };
 export const NEVER: Retention = { keep: 'never' };
 
-const UNITS: readonly [RegExp, number][] = [
-  [/^(ms|milli)/, 1],
-  [/^s/, 1000],
-  [/^m(?!o)/, 60_000],
-  [/^h/, 3_600_000],
-  [/^d/, 86_400_000],
-  [/^w/, 604_800_000],
-];
-
-/** A number of milliseconds, or words such as `10 minutes` and `30s`. */
+/** A number of milliseconds, or amounts with units, such as `10 minutes` and `1h30m`. */
 export function durationOf(term: ApiValue): number | undefined {
-  const [, amount, unit = ''] = /^(?:in )?([\d.]+)\s*([a-z]+)$/i.exec(term.string ?? '') ?? [];
-  const factor = UNITS.find(([pattern]) => pattern.test(unit.toLowerCase()))?.[1];
-  return factor === undefined ? term.number : Number(amount) * factor;
+  const text = term.string ?? '';
+  if (text.length > 60 || !/^(\d[\d.]* ?[a-z]+ ?)+$/i.test(text)) return term.number;
+  const total = (text.match(/[\d.]+ ?[a-z]+/gi) ?? []).reduce((sum, part) => sum + ms(part as ms.StringValue), 0);
+  return Number.isNaN(total) ? undefined : total;
 }
 
 export const isCron = (text: string): boolean => /^(\S+\s+){4,6}\S+$/.test(text.trim()) && /[*\d]/.test(text) && !/[a-z]{4}/i.test(text);

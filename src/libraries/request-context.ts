@@ -11,6 +11,19 @@ export const CONTEXT_SOURCES: readonly ContextSource[] = [
   { packages: /^async_hooks$/, reads: /^AsyncLocalStorage\(\)\.getStore$/, fills: /^AsyncLocalStorage\(\)\.(run|enterWith)$/ },
   { packages: /^(cls-hooked|continuation-local-storage)$/, reads: /Namespace\(\)\.get$/, fills: /Namespace\(\)\.(run\w*|set)$/ },
   { packages: /^nestjs-cls$/, reads: /^(ClsService|ClsServiceManager\.getClsService)\(\)\.get$/, fills: /\(\)\.(run\w*|enter\w*|set)$/ },
+  // `set` opens no context: it writes to the open one.
+  {
+    packages: /^(cls-hooked|continuation-local-storage)$/,
+    reads: /Namespace\(\)\.set$/,
+    fills: /Namespace\(\)\.(run|bind)\w*$/,
+    throws: true,
+  },
+  {
+    packages: /^nestjs-cls$/,
+    reads: /^(ClsService|ClsServiceManager\.getClsService)\(\)\.set$/,
+    fills: /\(\)\.(run|enter)\w*$/,
+    throws: true,
+  },
   { packages: /^express-http-context$/, reads: /^get$/, fills: /^(set|ns\.run\w*)$/ },
   { packages: /^@fastify\/request-context$/, reads: /^requestContext\.get$/, fills: /^(requestContext\.set|asyncLocalStorage\.run)$/ },
   { packages: /^hono\/context-storage$/, reads: /^getContext$/, throws: true },

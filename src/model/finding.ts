@@ -16,5 +16,7 @@ export const findingSchema = placeSchema.extend({
   otherChains: z.array(z.string()).optional(),
   /** The other end, and other places that explain it. */
   related: z.array(placeSchema.extend({ message: messageSchema })),
+  /** Where the mend is certain: each edit puts its text in the place of `old`, which stands at its place. */
+  fix: z.object({ title: messageSchema, edits: z.array(placeSchema.extend({ old: z.string(), text: z.string() })) }).optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;

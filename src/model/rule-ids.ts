@@ -31,5 +31,17 @@ export const RULE_IDS = [
   'poison-message-loop',
   'no-failure-path',
   'unbounded-retention',
+  'competing-consumers',
+  'batch-partly-handled',
+  'queue-cannot-start',
+  'never-acknowledged',
+  'handler-signature-mismatch',
+  'job-moved-by-handler',
+  'queue-not-created',
+  'queue-per-call',
+  'no-error-listener',
+  'enqueue-result-ignored',
+  'step-misused',
+  'schedule-not-removed',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];

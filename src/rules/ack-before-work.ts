@@ -20,6 +20,7 @@ function noAckPlaces({ chain, linked }: ChainFacts, waiver: string): Place[] {
 
 export const ackBeforeWork: Rule = {
   id: 'ack-before-work',
+  side: 'consumer',
   check(facts) {
     const { chain, handlers, linked } = facts;
     const job = jobName(chain);

@@ -3,6 +3,7 @@ import type { Rule } from './rule';
 
 export const dedupeKeyConstant: Rule = {
   id: 'dedupe-key-constant',
+  side: 'producer',
   check: ({ chain }, { analysis }) =>
     analysis.requests.of(chain).producers.flatMap(({ producer, key }) => {
       const { dedupeKey } = producer.retry;

@@ -3,6 +3,7 @@ import { type Fault, type Rule, jobName, relatedAt } from './rule';
 
 export const doneNeverCalled: Rule = {
   id: 'done-never-called',
+  side: 'consumer',
   check({ chain, handlers }) {
     return handlers
       .flatMap(({ facts }) => facts.doneSkipped ?? [])

@@ -3,6 +3,7 @@ import { type Fault, type Rule, relatedAt } from './rule';
 
 export const effectOutsideStep: Rule = {
   id: 'effect-outside-step',
+  side: 'consumer',
   check({ linked, handlers }) {
     if (!linked.behaviour.steps) return [];
     const outside = handlers

@@ -5,6 +5,7 @@ import { type Rule, jobName, relatedAt, relatedHandlers } from './rule';
 
 export const enqueueInTransaction: Rule = {
   id: 'enqueue-in-transaction',
+  side: 'producer',
   check: ({ chain }, { analysis }) =>
     analysis.requests.of(chain).producers.flatMap(({ producer, ways }) => {
       const open = uniqueBy(

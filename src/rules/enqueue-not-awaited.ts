@@ -1,10 +1,12 @@
 import { placeKey } from '../chains/order';
 import { message } from '../model/message';
-import { type Rule, jobName, relatedAt } from './rule';
+import { awaiting } from './fixes';
+import { jobName, relatedAt, type Rule } from './rule';
 
 export const enqueueNotAwaited: Rule = {
   id: 'enqueue-not-awaited',
-  check: ({ chain }, { analysis }) =>
+  side: 'producer',
+  check: ({ chain }, { analysis, flow }) =>
     analysis.requests.of(chain).producers.flatMap(({ producer, ways }) =>
       ways.flatMap(({ trigger, dropped }) => {
         if (trigger.kind !== 'route' || !trigger.notAwaited) return [];
@@ -13,6 +15,7 @@ export const enqueueNotAwaited: Rule = {
             at: trigger.notAwaited,
             severity: 'warning' as const,
             subject: dropped,
+            fix: awaiting(flow, trigger.notAwaited),
             message: message('request.enqueueNotAwaited', { name: jobName(chain), route: trigger.name, call: dropped ?? '' }),
             related: [
               ...relatedAt(trigger, message('request.related.trigger', { name: trigger.name })),

@@ -1,19 +1,24 @@
 import { message } from '../model/message';
-import { type Fault, type Rule, jobName, relatedAt, relatedProducers } from './rule';
-import { mostRetried, triesOf, triesPlace } from './tries';
+import { rethrowing } from './fixes';
+import { jobName, relatedAt, relatedProducers, type Fault, type Rule } from './rule';
+import { mostRetried, retriedHandlers, triesOf, triesPlace } from './tries';
 
 export const errorSwallowed: Rule = {
   id: 'error-swallowed',
-  check({ chain, handlers }) {
-    const producer = mostRetried(chain);
+  check(chainFacts, { flow }) {
+    const { chain, handlers } = chainFacts;
+    const retried = handlers.some(({ facts }) => facts.swallowed.length > 0) ? retriedHandlers(chainFacts) : [];
     return handlers
-      .flatMap(({ facts }) => facts.swallowed)
-      .map((found): Fault => {
+      .flatMap((handler) =>
+        handler.facts.swallowed.map((found) => ({ found, producer: retried.includes(handler) ? mostRetried(chain) : undefined })),
+      )
+      .map(({ found, producer }): Fault => {
         const values = { job: jobName(chain), effect: found.name };
         return {
           at: found,
           severity: producer ? 'warning' : 'info',
           subject: found.name,
+          fix: rethrowing(flow, found),
           message: producer
             ? message('rules.swallowed.retried', { ...values, tries: triesOf(producer) })
             : message('rules.swallowed.once', values),

@@ -63,6 +63,7 @@ export function findingsFrom(workspace: Workspace, all: readonly Found[]): Findi
         message: fault.message,
         chain: chain.id,
         related: fault.related ?? [],
+        fix: fault.fix,
       });
     } else if (first.chain !== chain.id && !first.otherChains?.includes(chain.id)) (first.otherChains ??= []).push(chain.id);
   }

@@ -1,23 +1,46 @@
+import type { ChainFacts } from '../chains/analyse';
 import { placeKey } from '../chains/order';
 import type { ProducerFacts } from '../chains/request';
+import { isOnFailure } from '../chains/worker/control';
+import { stepsOf, type TraceStep } from '../chains/worker/reach';
+import type { CallStep } from '../chains/worker/step';
+import { writes } from '../chains/worker/work';
 import { changesEachTime, happensAgain, happensOnce, namesRecord } from '../heuristics/record-key';
-import type { Trigger } from '../model/chain';
+import type { Producer, Trigger } from '../model/chain';
 import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
-import { relatedAt, type Rule } from './rule';
+import { childrenOf } from '../syntax/expressions';
+import type { Expr } from '../syntax/tree';
+import { relatedAt, type Fault, type Rule } from './rule';
 
 const holesOf = ({ producer, key }: ProducerFacts): string[] =>
   key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []);
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
 const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && happensAgain(name));
 
+const isKept = (setting: Producer['retry']['keepFailed']): boolean => setting?.value != null && setting.value.keep !== 'never';
+
 function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' | undefined {
-  const isKept = (setting: typeof retry.keepFailed): boolean => setting?.value != null && setting.value.keep !== 'never';
   return isKept(retry.keepCompleted) ? 'completed' : isKept(retry.keepFailed) ? 'failed' : undefined;
 }
 
-function isRecordKey(facts: ProducerFacts): boolean {
-  const holes = holesOf(facts);
+const setsField = (expr: Expr, field: string): boolean =>
+  (expr.kind === 'object' && expr.properties.some(({ name }) => name === field)) || childrenOf(expr).some((part) => setsField(part, field));
+
+/** The parts of the key that change, where each is a field that the handler itself saves: so only success gives another key. */
+function cursorsOf(facts: ProducerFacts, { handlers }: ChainFacts): string[] {
+  const changing = holesOf(facts).filter(changesEachTime);
+  const fields = changing.filter((part) => !/^(getTime|toISOString)\(\)$/.test(part));
+  const saves = (): TraceStep<CallStep>[] =>
+    handlers
+      .flatMap(({ reach }) => stepsOf(reach, 'call'))
+      .filter((call) => call.step.effect?.kind === 'database' && writes(call) && !isOnFailure(call));
+  const isSaved = (field: string): boolean => saves().some(({ step }) => step.op.args.some((arg) => setsField(arg, field)));
+  return fields.length > 0 && fields.every(isSaved) ? changing : [];
+}
+
+function isRecordKey(facts: ProducerFacts, cursors: readonly string[] = []): boolean {
+  const holes = holesOf(facts).filter((hole) => !cursors.includes(hole));
   const isSent = (hole: string): boolean => facts.producer.payload?.fields.some(({ name }) => name === hole) === true;
   const isBlocking =
     facts.key?.outlivesJob === true &&
@@ -33,12 +56,19 @@ function isRecordKey(facts: ProducerFacts): boolean {
 
 export const jobIdRetained: Rule = {
   id: 'job-id-retained',
-  check({ chain }, { analysis: { requests } }) {
+  side: 'producer',
+  check(chainFacts, { analysis: { requests } }) {
+    const { chain } = chainFacts;
     const { producers, queue } = requests.of(chain);
-    return producers.filter(isRecordKey).flatMap((facts) => {
-      const kept = keptOf(facts);
-      if (!kept) return [];
+    return producers.flatMap((facts): Fault[] => {
       const { producer } = facts;
+      const cursors = cursorsOf(facts, chainFacts);
+      const kept = isRecordKey(facts, cursors) ? keptOf(facts) : undefined;
+      if (!kept) return [];
+      if (cursors.length > 0) {
+        const text = message('request.jobIdRetained', { id: producer.retry.dedupeKey?.value ?? '', kept: 'failed' });
+        return isKept(producer.retry.keepFailed) ? [{ at: producer, severity: 'warning', message: text }] : [];
+      }
       const near = patternOf(facts) === '*' ? producers : queue.flatMap((other) => requests.of(other.chain).producers);
       const twins = near.filter((other) => isRecordKey(other) && patternOf(other) === patternOf(facts));
       const all = twins.flatMap((other) =>

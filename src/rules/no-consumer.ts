@@ -2,16 +2,20 @@ import type { ChainFacts } from '../chains/analyse';
 import { isNeverLoaded, unservedName } from '../chains/request/unserved';
 import type { Chain } from '../model/chain';
 import { message } from '../model/message';
+import type { NamedPlace } from '../model/place';
+import { respelling } from './fixes';
 import { isNear } from './near-names';
-import { type Fault, type Rule, jobName, relatedAt } from './rule';
+import { jobName, relatedAt, type Fault, type Rule } from './rule';
 import { takesNamedJobs } from './unhandled-job-name';
 
 function isMeant({ chain, linked }: ChainFacts, other: Chain): boolean {
-  if (other.library !== chain.library || other.consumers.length === 0 || other.producers.length > 0 || other.elsewhere === 'fed')
-    return false;
+  if (other.library !== chain.library || other.consumers.length === 0) return false;
   if (other.queue === chain.queue) return isNear(chain.job ?? '', other.job ?? '');
   // A workflow that is served on another task queue, whatever that is called.
-  return isNear(chain.queue, other.queue) || (linked.behaviour.jobIs === 'function' && other.job === chain.job && other.queue !== '*');
+  return (
+    isNear(chain.queue, other.queue) ||
+    (linked.behaviour.jobIs === 'function' && other.producers.length === 0 && other.job === chain.job && other.queue !== '*')
+  );
 }
 
 function unserved({ chain, linked }: ChainFacts): Fault[] {
@@ -24,6 +28,14 @@ function unserved({ chain, linked }: ChainFacts): Fault[] {
     related: relatedAt(chain.consumers[0], message('request.related.listens', { name: chain.queue })),
   }));
 }
+
+const unprovided = ({ chain }: ChainFacts, handler: NamedPlace): Fault[] =>
+  chain.producers.map((producer) => ({
+    at: producer,
+    severity: 'warning',
+    message: message('request.noConsumer.unprovided', { name: jobName(chain), provider: handler.name ?? '' }),
+    related: relatedAt(handler, message('request.related.listens', { name: chain.queue })),
+  }));
 
 function neverLoaded({ chain, linked }: ChainFacts): Fault[] {
   const [first] = chain.consumers;
@@ -44,12 +56,13 @@ export const noConsumer: Rule = {
     const { analysis } = context;
     if (chain.elsewhere === 'served' || chain.queue === '*' || context.mayBeHidden(chain, 'consumer')) return [];
     if (chain.consumers.length > 0) return [...unserved(facts), ...neverLoaded(facts)];
+    if (facts.linked.unprovided) return unprovided(facts, facts.linked.unprovided);
     const { queue, isUsed } = analysis.requests.of(chain);
     const served = queue.filter((other) => other.chain.consumers.length > 0);
     if (isUsed || served.some(takesNamedJobs) || (served.length > 0 && chain.job?.includes('*'))) return [];
-    const isUnfed = (other: ChainFacts): boolean =>
-      other.chain.queue === chain.queue || analysis.requests.of(other.chain).queue.every((one) => one.chain.producers.length === 0);
-    const meant = analysis.chains.find((other) => isMeant(facts, other.chain) && isUnfed(other))?.chain;
+    // A name that nothing feeds is the likelier slip.
+    const near = analysis.chains.filter((other) => isMeant(facts, other.chain)).map((other) => other.chain);
+    const meant = near.find(({ producers }) => producers.length === 0) ?? near[0];
     const name = served.length > 0 ? jobName(chain) : chain.queue;
     return chain.producers.map((producer) =>
       meant
@@ -58,6 +71,10 @@ export const noConsumer: Rule = {
             severity: 'warning',
             message: message('request.noConsumer.near', { name, near: served.length > 0 ? jobName(meant) : meant.queue }),
             related: relatedAt(meant.consumers[0], message('request.related.listens', { name: jobName(meant) })),
+            fix:
+              served.length > 0
+                ? respelling(context.flow, producer, chain.job ?? '', meant.job ?? '')
+                : respelling(context.flow, producer, chain.queue, meant.queue),
           }
         : { at: producer, severity: 'info', message: message('request.noConsumer', { name }) },
     );

@@ -29,18 +29,24 @@ function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { effe
   return feedsEffect && isEssential ? 'warning' : 'info';
 }
 
+/** A flag that other producers send is off where it is left out. */
+const isOptionalFlag = ({ field, throws }: FieldFacts, sends: readonly PlacedSend[]): boolean =>
+  !throws && sends.some(({ payload }) => payload.fields.some(({ name, type }) => name === field.name && type === 'boolean'));
+
 export const payloadFieldMissing: Rule = {
   id: 'payload-field-missing',
   check(chainFacts) {
     const { chain, handlers } = chainFacts;
     const sends = sendsOn(chainFacts);
     // Where one registration stands for several handlers, it is not known which of them gets this job.
-    const sure = handlers.filter(
-      (_, index) => chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1,
+    const isSure = (index: number): boolean =>
+      chain.consumers.filter((other) => placeKey(other) === placeKey(chain.consumers[index] ?? other)).length === 1;
+    const needed = handlers.map(({ facts: { fields } }, index) =>
+      isSure(index) ? fields.filter((facts) => facts.field.required && !isOptionalFlag(facts, sends)) : [],
     );
-    const needed = sure.flatMap(({ facts }) => facts.fields).filter(({ field }) => field.required);
-    return sends.flatMap(({ at, payload }) =>
+    return sends.flatMap(({ at, payload, reaches }) =>
       needed
+        .flatMap((fields, index) => (reaches(index) ? fields : []))
         .filter(({ field }) => lacks(payload, field.name))
         .map((facts): Fault => ({
           at,

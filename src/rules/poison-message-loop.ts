@@ -6,6 +6,7 @@ import { type Fault, type Rule, jobName, relatedProducers } from './rule';
 
 export const poisonMessageLoop: Rule = {
   id: 'poison-message-loop',
+  side: 'consumer',
   check({ handlers, chain, linked }) {
     const requeues = handlers.flatMap(({ facts: { requeues: found } }, index) =>
       found.length === 0 || limitsDeliveries(linked.consumers[index]) ? [] : found,
@@ -15,12 +16,23 @@ export const poisonMessageLoop: Rule = {
       chain.edges.some((edge) => placeKey(edge) === placeKey(requeue) && edge.chain !== chain.id);
     const isRefused = linked.behaviour.redelivery?.by === 'refusal';
     const isOwn = (requeue: Place): boolean => isRefused || !goesElsewhere(requeue);
-    return requeues.filter(isOwn).map((requeue): Fault => ({
+    const loops = requeues.filter(isOwn).map((requeue): Fault => ({
       at: requeue,
       severity: 'warning',
       subject: requeue.name,
       message: message(isRefused ? 'rules.poison' : 'rules.poison.again', { job: jobName(chain), call: requeue.name }),
       related: relatedProducers(chain),
     }));
+    // The broker's version is not in the code, so this is only worth a look.
+    const uncounted = handlers
+      .flatMap(({ facts }) => facts.requeues)
+      .filter((requeue) => !requeues.includes(requeue) && linked.behaviour.redelivery?.mayNotCount?.test(requeue.name))
+      .map((requeue): Fault => ({
+        at: requeue,
+        severity: 'info',
+        subject: requeue.name,
+        message: message('rules.poison.uncounted', { call: requeue.name }),
+      }));
+    return [...loops, ...uncounted];
   },
 };

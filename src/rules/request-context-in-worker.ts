@@ -3,6 +3,7 @@ import { type Rule, jobName, relatedAt, relatedHandlers } from './rule';
 
 export const requestContextInWorker: Rule = {
   id: 'request-context-in-worker',
+  side: 'consumer',
   check({ chain, linked }, { analysis }) {
     if (linked.behaviour.servesRequest) return [];
     const stores = analysis.requests.of(chain).context.flatMap(({ state, isExcused }) => (isExcused ? [] : [state]));

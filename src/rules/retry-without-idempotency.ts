@@ -1,15 +1,16 @@
 import { message } from '../model/message';
-import { type Fault, type Rule, jobName, relatedAt } from './rule';
-import { isRedelivered, mostRetried, triesOf, triesPlace } from './tries';
+import { jobName, relatedAt, type Fault, type Rule } from './rule';
+import { isRedelivered, mostRetried, retriedHandlers, triesOf, triesPlace } from './tries';
 
 export const retryWithoutIdempotency: Rule = {
   id: 'retry-without-idempotency',
-  check({ chain, handlers, linked }) {
+  check(chainFacts) {
+    const { chain, linked } = chainFacts;
     const producer = mostRetried(chain);
     if (!producer && !isRedelivered({ chain, linked })) return [];
     const count = producer ? triesOf(producer) : message('rules.tries.several');
     const tries = relatedAt(producer && triesPlace(producer), message('rules.related.tries'));
-    return handlers.flatMap(({ facts }): Fault[] => {
+    return retriedHandlers(chainFacts).flatMap(({ facts }): Fault[] => {
       const open = facts.effects.filter(
         ({ effect, guard, onFailure }) => effect.writes && effect.kind !== 'cache' && !effect.possible && !guard && !onFailure,
       );

@@ -1,4 +1,7 @@
 import type { Analysis, ChainFacts } from '../chains/analyse';
+import { placeOfCall } from '../chains/sites/placing';
+import type { Flow } from '../flow';
+import type { QueueScene } from '../libraries/pitfalls';
 import { queueLabel, type Chain } from '../model/chain';
 import type { Finding } from '../model/finding';
 import { message, type Message } from '../model/message';
@@ -13,10 +16,13 @@ export interface Fault {
   /** What the fault is about, in words that survive moved code: a variable, a field, a callee. It goes into the finding's id. */
   subject?: string;
   related?: Finding['related'];
+  /** An edit that surely mends it. */
+  fix?: Finding['fix'];
 }
 
 export interface RuleContext {
   analysis: Analysis;
+  flow: Flow;
   /** Whether an unresolved site or a skipped file could be this chain's other end. A rule that claims an absence then stays silent. */
   mayBeHidden(chain: Chain, role: 'producer' | 'consumer'): boolean;
 }
@@ -25,6 +31,8 @@ export interface Rule {
   id: RuleId;
   /** Its info findings appear once for each chain (the default), or once for each queue. */
   infoPer?: 'chain' | 'queue';
+  /** The one end that it looks at. A rule without this rests on the link between both. */
+  side?: 'producer' | 'consumer';
   check(facts: ChainFacts, context: RuleContext): Fault[];
 }
 
@@ -44,4 +52,14 @@ export const relatedProducers = ({ producers }: Chain): Finding['related'] =>
 export function jobName(chain: Chain): string {
   const [queue, job] = [queueLabel(chain), chain.job];
   return job === null || job === '*' || job === queue ? queue : `${queue}/${job}`;
+}
+
+/** A chain's queue as its library's declaration sees it. */
+export function sceneOf({ linked }: ChainFacts): QueueScene | undefined {
+  const [end] = [...linked.producers, ...linked.consumers];
+  const consumers = linked.consumers.map(({ site: { spec, run }, place }) => ({
+    spec,
+    place: run && !run.call.decorates ? placeOfCall(run.call) : place,
+  }));
+  return end && { queue: end.queue, around: end.around, consumers };
 }

@@ -37,6 +37,7 @@ function shownByHandler(sends: readonly PlacedSend[], chain: Chain): Fault[] {
 
 export const secretInPayload: Rule = {
   id: 'secret-in-payload',
+  side: 'producer',
   check(facts) {
     const sends = sendsOn(facts);
     return [...sends.flatMap((send) => sentBy(send, facts.chain)), ...shownByHandler(sends, facts.chain)];

@@ -23,3 +23,10 @@ export function triesPlace({ retry: { attempts } }: Producer): { file: string; l
 /** Its producers live elsewhere, and its broker brings a failed message back whoever sent it. */
 export const isRedelivered = ({ chain, linked }: Pick<ChainFacts, 'chain' | 'linked'>): boolean =>
   chain.producers.length === 0 && linked.behaviour.redelivery?.always === true;
+
+/** The facts of the handlers, without those whose own policy is a single try. */
+export const retriedHandlers = ({ handlers, linked }: ChainFacts): ChainFacts['handlers'] =>
+  handlers.filter((_, index) => {
+    const end = linked.consumers[index];
+    return end?.around.flow.query(() => end.site.spec.retry?.(end.around))?.attempts.value !== 1;
+  });

@@ -1,9 +1,11 @@
 import { message } from '../model/message';
-import { type Fault, type Rule, jobName, relatedHandlers } from './rule';
+import { awaiting } from './fixes';
+import { jobName, relatedHandlers, type Fault, type Rule } from './rule';
 
 export const unawaitedWork: Rule = {
   id: 'unawaited-work',
-  check({ chain, handlers, linked }) {
+  side: 'consumer',
+  check({ chain, handlers, linked }, { flow }) {
     // A timer has no job that could be marked as done, or tried again.
     if (linked.behaviour.isTimer) return [];
     return handlers
@@ -12,6 +14,7 @@ export const unawaitedWork: Rule = {
         at: drop,
         severity: drop.isSideStep ? 'info' : 'warning',
         subject: drop.name,
+        fix: awaiting(flow, drop),
         message: message(/(^|[.…])(forEach|map)$/.test(drop.name) ? 'rules.unawaited.each' : 'rules.unawaited', {
           job: jobName(chain),
           call: drop.name,

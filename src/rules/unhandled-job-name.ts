@@ -1,7 +1,8 @@
 import type { ChainFacts } from '../chains/analyse';
 import { message } from '../model/message';
+import { respelling } from './fixes';
 import { isNear } from './near-names';
-import { type Rule, relatedHandlers } from './rule';
+import { relatedHandlers, type Rule } from './rule';
 
 const MAX_LISTED = 5;
 
@@ -32,6 +33,7 @@ export const unhandledJobName: Rule = {
         names,
       }),
       related: relatedHandlers(near ?? first),
+      fix: near && respelling(context.flow, producer, chain.job ?? '', near.job ?? ''),
     }));
   },
 };

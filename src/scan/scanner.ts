@@ -100,7 +100,7 @@ export class Scanner {
       { chains: analysis.chains.map(({ chain }) => chain), findings: [], workerOnly: analysis.workerOnly },
       flow.keep('skipped manifests', () => [...skippedManifests(this.workspace), ...unreadWranglerFiles(this.workspace)]),
     );
-    return { ...analysed, findings: check(this.workspace, analysis, analysed) };
+    return { ...analysed, findings: check(this.flow, analysis, analysed) };
   }
 
   /** Puts an editor's unsaved text in place of a file's; undefined goes back to the file. */

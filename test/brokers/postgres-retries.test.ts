@@ -2,6 +2,7 @@ import { describe, after, before, test } from 'node:test';
 import { Logger, runMigrations, runOnce } from 'graphile-worker';
 import pg from 'pg';
 import PgBoss from 'pg-boss';
+import { PgBoss as PgBoss12 } from 'pg-boss-12';
 import { assertPredicted, program } from './program';
 import { noPostgres, startPostgres } from './servers';
 
@@ -17,6 +18,7 @@ const FAST_FORWARD = `
     return new;
   end $$;
   create trigger fast_forward before insert on pgboss.job for each row when (new.state = 'retry') execute function boss_retry();
+  create trigger fast_forward before insert on pgboss12.job for each row when (new.state = 'retry') execute function boss_retry();
   create function graphile_retry() returns trigger language plpgsql as $$ begin
     insert into public.waits (ms) values (extract(epoch from new.run_at - now()) * 1000);
     new.run_at := now() - interval '1 second';
@@ -24,6 +26,11 @@ const FAST_FORWARD = `
   end $$;
   create trigger fast_forward before update on graphile_worker._private_jobs for each row
     when (new.run_at > old.run_at and new.attempts < new.max_attempts) execute function graphile_retry();`;
+
+const MAJORS = [
+  { installed: 'pg-boss', Boss: PgBoss, imported: 'PgBoss', schema: 'pgboss' },
+  { installed: 'pg-boss-12', Boss: PgBoss12, imported: '{ PgBoss }', schema: 'pgboss12' },
+];
 
 /** The options of the constructor, the queue and the call. */
 const BOSS_CASES = {
@@ -33,6 +40,7 @@ const BOSS_CASES = {
   'retryDelay alone': ['{}', '{}', '{ retryDelay: 45 }'],
   'retryBackoff alone': ['{}', '{}', '{ retryBackoff: true }'],
   'retryBackoff from a delay': ['{}', '{}', '{ retryLimit: 6, retryDelay: 30, retryBackoff: true }'],
+  'a back-off that stops growing': ['{}', '{}', '{ retryLimit: 18, retryDelay: 1, retryBackoff: true }'],
   "the constructor's options": ['{ retryLimit: 5, retryDelay: 7 }', '{}', '{}'],
   'the queue over the constructor': ['{ retryLimit: 5, retryDelay: 7 }', '{ retryLimit: 3 }', '{}'],
   'the call over the queue': ['{ retryLimit: 5 }', '{ retryLimit: 3, retryDelay: 20 }', '{ retryLimit: 1 }'],
@@ -50,21 +58,21 @@ const GRAPHILE_CASES = {
 };
 
 describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
-  let postgres, pool, boss;
+  let postgres, pool;
+  const bosses = new Map();
   let count = 0;
 
   before(async () => {
     postgres = await startPostgres();
     pool = new pg.Pool({ connectionString: postgres.url });
     pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-    boss = await new PgBoss({ connectionString: postgres.url, ...QUIET }).start();
+    for (const { Boss, schema } of MAJORS) bosses.set(schema, await new Boss({ connectionString: postgres.url, schema, ...QUIET }).start());
     await runMigrations({ pgPool: pool, logger });
     await pool.query(FAST_FORWARD);
   });
 
   after(async () => {
-    await boss
-      ?.stop({ graceful: false })
+    await Promise.all([...bosses.values()].map((boss) => boss.stop({ graceful: false })))
       .finally(() => pool.end())
       .catch(() => {});
     await postgres?.stop();
@@ -76,13 +84,15 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
   }
 
   for (const [title, [constructed, queue, call]] of Object.entries(BOSS_CASES)) {
-    test(`pg-boss: ${title}`, async () => {
-      const name = `queue-${(count += 1)}`;
-      const { predicted, enqueue } = program(
-        'pg-boss',
-        `
-        import PgBoss from 'pg-boss';
-        const boss = new PgBoss({ connectionString: '${postgres.url}', ...${JSON.stringify(QUIET)}, ...${constructed} });
+    for (const { installed, imported, schema } of MAJORS)
+      test(`${installed}: ${title}`, async () => {
+        const boss = bosses.get(schema);
+        const name = `queue-${(count += 1)}`;
+        const { predicted, enqueue } = program(
+          'pg-boss',
+          `
+        import ${imported} from 'pg-boss';
+        const boss = new PgBoss({ connectionString: '${postgres.url}', schema: '${schema}', ...${JSON.stringify(QUIET)}, ...${constructed} });
         export async function enqueue() {
           await boss.start();
           try {
@@ -92,12 +102,13 @@ describe('the retry model on a real PostgreSQL', { skip: noPostgres }, () => {
             await boss.stop({ graceful: false });
           }
         }`,
-      );
-      await enqueue();
-      let tries = 0;
-      for (let job; ([job] = await boss.fetch(name)), job; tries += 1) await boss.fail(name, job.id, new Error('planned'));
-      assertPredicted(predicted, { tries, waits: await takeWaits() });
-    });
+          installed,
+        );
+        await enqueue();
+        let tries = 0;
+        for (let job; ([job] = await boss.fetch(name)), job; tries += 1) await boss.fail(name, job.id, new Error('planned'));
+        assertPredicted(predicted, { tries, waits: await takeWaits() });
+      });
   }
 
   for (const [title, statement] of Object.entries(GRAPHILE_CASES)) {

@@ -1,6 +1,5 @@
 import { describe, after, before, test } from 'node:test';
 import Bull from 'bull';
-import { Job, Queue, Worker } from 'bullmq';
 import { assertPredicted, program } from './program';
 import { noRedis, startRedis } from './servers';
 
@@ -32,7 +31,8 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
   before(async () => (redis = await startRedis()));
   after(() => redis?.stop());
 
-  async function observeBullmq(name) {
+  async function observeBullmq(installed, name) {
+    const { Job, Queue, Worker } = require(installed);
     const { connection } = redis;
     const [queue, worker] = [new Queue(name, { connection }), new Worker(name, null, { connection, lockDuration: 3_600_000 })];
     const observed = { tries: 0, waits: [] };
@@ -54,11 +54,12 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
   }
 
   function bullmqCase(title, queueOptions, statement) {
-    test(`BullMQ: ${title}`, async () => {
-      const name = `queue-${(count += 1)}`;
-      const { predicted, enqueue } = program(
-        'bullmq',
-        `
+    for (const installed of ['bullmq', 'bullmq-6'])
+      test(`${installed}: ${title}`, async () => {
+        const name = `queue-${(count += 1)}`;
+        const { predicted, enqueue } = program(
+          'bullmq',
+          `
         import { FlowProducer, Queue } from 'bullmq';
         const name = '${name}';
         const connection = ${JSON.stringify(redis.connection)};
@@ -72,10 +73,11 @@ describe('the retry model on a real Redis', { skip: noRedis }, () => {
             await Promise.all([queue.close(), flows.close()]);
           }
         }`,
-      );
-      await enqueue();
-      assertPredicted(predicted, await observeBullmq(name));
-    });
+          installed,
+        );
+        await enqueue();
+        assertPredicted(predicted, await observeBullmq(installed, name));
+      });
   }
 
   for (const [title, [options, call]] of Object.entries(SHARED)) bullmqCase(title, options, `queue.${call}`);

@@ -38,7 +38,7 @@ test('a header is counted', () => {
 });
 
 test('the queue limits deliveries', () => {
-  check(failing('channel.nack(message);', `{ arguments: { 'x-queue-type': 'quorum', 'x-delivery-limit': 5 } }`));
+  check(failing('channel.reject(message);', `{ arguments: { 'x-queue-type': 'quorum', 'x-delivery-limit': 5 } }`));
 });
 
 test('RabbitSubscribe requeues what is thrown', () => {

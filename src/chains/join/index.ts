@@ -1,10 +1,10 @@
 import picomatch from 'picomatch';
-import type { ApiValue, Flow, FunctionValue } from '../../flow';
+import { className, type ApiValue, type Flow, type FunctionValue } from '../../flow';
 import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Chain, Consumer, Edge, Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
-import type { Place } from '../../model/place';
+import type { NamedPlace, Place } from '../../model/place';
 import type { Unresolved } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import { identityOf } from '../../query/fingerprint';
@@ -13,6 +13,7 @@ import { calledName, functionName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { comparePlaces, compareText, placeKey } from '../order';
 import { collectSites } from '../sites/collect';
+import type { ConsumerSite } from '../sites/consumers';
 import { placeOfCall } from '../sites/placing';
 import { accessOf, flagsOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess } from './doubt';
@@ -29,6 +30,8 @@ export interface LinkedChain {
   behaviour: Behaviour;
   producers: ProducerEndpoint[];
   consumers: ConsumerEndpoint[];
+  /** The class that would handle its jobs, if a module provided it. */
+  unprovided?: NamedPlace;
 }
 
 export interface Links {
@@ -147,6 +150,13 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
   };
 }
 
+function unprovidedFor({ library, queue, job }: Channel, unlisted: readonly ConsumerSite[]): NamedPlace | undefined {
+  const takesIt = ({ library: own, spec }: ConsumerSite): boolean =>
+    own.name === library && spec.queue.string === queue.text && (!spec.job?.isGiven || spec.job.string === job);
+  const owner = unlisted.find(takesIt)?.spec.listed?.values.find((value) => value.kind === 'class')?.node;
+  return owner && { ...placeOf(owner.module, owner.head), name: className(owner) };
+}
+
 function elsewhereOf(flow: Flow, { queue, job, producers, consumers }: Channel): Chain['elsewhere'] {
   const config = flow.workspace.configOf((producers[0] ?? consumers[0])?.place.file ?? '');
   const isListed = (patterns: readonly string[]): boolean =>
@@ -207,7 +217,9 @@ const producerAnswers = (flow: Flow): Generations => flow.keep('producers', () =
 
 /** Every chain with its producers, consumers and retry policies. The worker side is still empty. */
 export function findLinks(flow: Flow): Links {
-  const { channels, unresolved } = join(flow, collectSites(flow));
+  const sites = collectSites(flow);
+  const unlisted = sites.consumers.filter(({ isUnlisted }) => isUnlisted);
+  const { channels, unresolved } = join(flow, { ...sites, consumers: sites.consumers.filter(({ isUnlisted }) => !isUnlisted) });
   const consumerEnds = [...new Set(channels.flatMap(({ consumers }) => consumers))];
   const descriptions = flow.rememberEach(
     'consumers',
@@ -242,7 +254,13 @@ export function findLinks(flow: Flow): Links {
         config: [],
         effects: [],
       };
-      return { chain, behaviour: (consumers[0] ?? producers[0])?.behaviour ?? {}, producers, consumers };
+      return {
+        chain,
+        unprovided: consumers.length === 0 ? unprovidedFor(channel, unlisted) : undefined,
+        behaviour: (consumers[0] ?? producers[0])?.behaviour ?? {},
+        producers,
+        consumers,
+      };
     });
   producerAnswers(flow).sweep();
   return { chains, unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces) };

@@ -50,12 +50,17 @@ function unreportedFailures(linked: LinkedChain): IgnoredOption[] {
     );
 }
 
+const unusedSettings = ({ consumers }: LinkedChain): IgnoredOption[] =>
+  consumers
+    .flatMap(({ site }) => site.spec.unusedSettings ?? [])
+    .map(({ name, at }) => ({ at, option: name, why: 'synchronous', instead: 'RedrivePolicy' }));
+
 const suspects = defineQuery({ onCycle: [] }, (flow: Flow, linked: LinkedChain): IgnoredOption[] =>
   flow.query(() => {
     const [end] = [...linked.producers, ...linked.consumers];
     const consumers = linked.consumers.map((consumer) => optionSite(flow, consumer));
     const ignored = end && linked.behaviour.ignoredOptions?.({ queue: end.queue, producers: producersOf(flow, linked), consumers });
-    return [...(ignored ?? []), ...unreportedFailures(linked)];
+    return [...(ignored ?? []), ...unreportedFailures(linked), ...unusedSettings(linked)];
   }),
 );
 

@@ -1,5 +1,5 @@
 import { className, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
-import { filesImporting } from '../../index/module-graph';
+import { isTakenWhole } from '../../index/module-graph';
 import { filesDecoratedWith, filesSpelling } from '../../index/searches';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
@@ -29,6 +29,8 @@ export interface JobHandler {
 
 export interface ConsumerSite extends Found<ConsumerSpec> {
   shape: JobShape;
+  /** No module lists its class, so it is no consumer. */
+  isUnlisted?: boolean;
   /** Absent where the handler could not be followed. */
   whole?: JobHandler;
   dispatch?: { path: string; isLoose?: boolean; works: JobHandler[] };
@@ -47,7 +49,7 @@ function isListed(flow: Flow, listed: ApiValue | undefined): boolean {
       reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)),
     ) ||
     filesSpelling(flow, name).some((file) => file !== module.file) ||
-    filesImporting(flow, module.file).length > 0 ||
+    isTakenWhole(flow, module.file) ||
     filesDecoratedWith(flow, 'Module').length === 0
   );
 }
@@ -93,8 +95,8 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
 /** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
 export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
   const { library, spec } = found;
-  if (!isListed(flow, spec.listed)) return [];
   const shape = spec.shape ?? library.shape;
+  if (!isListed(flow, spec.listed)) return [{ ...found, shape, isUnlisted: true }];
   const registration = registrationOf(found, file);
   const { handlers } = handlersOf(flow, spec.handler.values, jobValue(), registration);
   // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.

@@ -123,13 +123,20 @@ export function settlesItself(drop: ReachedCall, reach: Reach, behaviour: Behavi
   );
 }
 
+const isAsyncWhicheverRuns = ({ possible, step: { runs } }: ReachedCall): boolean =>
+  !possible && runs.length > 1 && runs.every(({ frame, isCallback }) => frame.fn.isAsync && !isCallback);
+
 /** The work that a handler starts and does not wait for. */
 export function droppedIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['dropped'] {
   const candidates = work.calls.filter(
-    (call) =>
-      !call.possible && (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))),
+    (call) => writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http')),
   );
-  const drops = candidates.flatMap((call) => [dropOver(call) ?? []].flat().map((drop) => ({ drop, call })));
+  const drops = candidates.flatMap((call) =>
+    [dropOver(call) ?? []]
+      .flat()
+      .filter((drop) => !call.possible || isAsyncWhicheverRuns(drop))
+      .map((drop) => ({ drop, call })),
+  );
   return uniqueBy(drops, ({ drop }) => chainEnd(drop.step.op)).flatMap(({ drop, call }) => {
     const { op } = drop.step;
     const chain = [op, ...chainedOn(op)].filter(({ name }) => PROMISE_METHOD.test(name));

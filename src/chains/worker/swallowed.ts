@@ -89,10 +89,12 @@ const mayAnswerWithError = (fn: Fn, span: Span): boolean =>
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
 function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
   if (behaviour.servesRequest && mayAnswerWithError(at.step.op.fn, span)) return false;
+  const registration = { spec: site.spec, method: site.run?.call.name, around };
+  if (behaviour.failsByResult?.(registration)) return false;
   const acks = acksIn(reach, behaviour);
   if (acks.length > 0 && !behaviour.acknowledgement?.optional)
     return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
-  const completion = behaviour.acknowledgement?.completion?.({ spec: site.spec, method: site.run?.call.name, around }) ?? 'return';
+  const completion = behaviour.acknowledgement?.completion?.(registration) ?? 'return';
   const givesValue = ({ end, value }: Definition): boolean => end > span.start && (value.kind !== 'literal' || value.value !== undefined);
   return completion === 'return a value' ? at.step.op.fn.returns.some(givesValue) : completion === 'return';
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import type { Finding } from '../../model/finding';
 import { guessedEnds, linkComment, linkName, linkTag } from '../../reports/wording/guess';
 import { plainLabel } from '../labels';
-import { ALL_FILES } from '../positions';
+import { ALL_FILES, startOf } from '../positions';
 import { DIAGNOSTIC_SOURCE } from '../problems';
 import type { ScanSession } from '../scan-session';
 import { commentMark } from './comment';
@@ -14,10 +15,24 @@ function quickFix(title: string, command: string, args: unknown[], diagnostics?:
   });
 }
 
+/** The action that mends a finding, as long as the text that it would change is still as it was scanned. */
+async function mendOf(session: ScanSession, { fix }: Finding): Promise<vscode.CodeAction[]> {
+  if (!fix) return [];
+  const edit = new vscode.WorkspaceEdit();
+  for (const { old, text, ...place } of fix.edits) {
+    const document = await vscode.workspace.openTextDocument(session.uriOf(place.file));
+    const range = new vscode.Range(startOf(place), startOf(place).translate(0, old.length));
+    if (document.getText(range) !== old) return [];
+    edit.replace(document.uri, range, text);
+  }
+  const action = new vscode.CodeAction(plainLabel(session.translate(fix.title)), vscode.CodeActionKind.QuickFix);
+  return [Object.assign(action, { edit, isPreferred: true })];
+}
+
 export function registerQuickFixes(session: ScanSession): vscode.Disposable {
   const { t } = session.voice;
 
-  function provideCodeActions(document: vscode.TextDocument, range: vscode.Range, context: vscode.CodeActionContext): vscode.CodeAction[] {
+  async function provideCodeActions(document: vscode.TextDocument, range: vscode.Range, context: vscode.CodeActionContext): Promise<vscode.CodeAction[]> {
     const file = session.fileOf(document.uri);
     if (file === undefined || !commentMark(file)) return [];
     const { index } = session;
@@ -48,7 +63,9 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
     const marks = workerVariablesOn(index.report, { file, line }, document.lineAt(range.start).text).map((name) =>
       quickFix(t('editor.markWorkerOnly', { name }), 'jobtrail.markWorkerOnly', [name]),
     );
-    return [...links, ...guesses, ...marks, ...ignores];
+    const here = index.report.findings.filter((finding) => finding.file === file && finding.line === line);
+    const mends = await Promise.all([...new Map(here.map((finding) => [JSON.stringify(finding.fix), finding])).values()].map((finding) => mendOf(session, finding)));
+    return [...mends.flat(), ...links, ...guesses, ...marks, ...ignores];
   }
 
   return vscode.languages.registerCodeActionsProvider(

@@ -202,6 +202,15 @@ export class ApiValue {
     });
   }
 
+  /** A package's decorator on a class. */
+  decorator(path: RegExp): ApiValue {
+    return this.derive((of) =>
+      (of.kind === 'class' ? of.node.decorators.flatMap((expr) => evaluate(this.flow, expr, of.frame)) : []).filter(
+        (value) => value.kind === 'external' && path.test(value.path),
+      ),
+    );
+  }
+
   /** The methods of a class and its bases that carry a package's decorator. */
   decoratedMethods(decorator: RegExp): { name: string; method: ApiValue; decorator: ApiValue; at: Source }[] {
     return this.values.flatMap((of) =>

@@ -1,6 +1,7 @@
 import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
+import { awilixCall, awilixMember } from '../packages/awilix';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
 import { generatedExport } from '../packages/generated';
@@ -8,6 +9,7 @@ import { containerCall, factoryParameter } from '../packages/injection';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
+import { schemaMember } from '../packages/schemas';
 import { settingsCall } from '../packages/settings';
 import type { Frame } from '../values/frame';
 import { copyOf, each, listOf, onlyString, unknown, type ApiNode, type Invocation, type Lazy, type Values } from '../values/value';
@@ -16,6 +18,8 @@ import { pathCall } from './paths';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
+/** These run their last argument once, and give its result ever after. */
+const KEEPS_RESULT = /^@epic-web\/remember$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
 /** What these make of a part of a job is still that part. */
 const DECODES = /^(Buffer\.from|atob|(JSONCodec|StringCodec|TextDecoder)\(\)\.decode)$/;
@@ -70,7 +74,9 @@ function settingRead(flow: Flow, read: ApiNode, args: readonly Lazy[]): ApiNode 
 export function externalMember(flow: Flow, base: ApiNode, name: string, reader?: Frame): Values {
   const modelled =
     (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ??
-    environmentMember(flow, base, name);
+    environmentMember(flow, base, name) ??
+    schemaMember(flow, base, name) ??
+    awilixMember(flow, base, name);
   if (modelled) return modelled;
   // A handle that is made from a name hands that name back.
   const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
@@ -95,6 +101,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
     metadataCall(flow, callee, args) ??
+    awilixCall(flow, callee, args) ??
     discoveryCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
@@ -105,17 +112,36 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   if (callee.path === 'chunk' && args[0]) return [listOf([args[0]], false)];
   const encoded = DECODES.test(callee.path) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
   if (encoded.length > 0) return encoded;
+  if (
+    callee.package === 'util' &&
+    callee.path === 'promisify' &&
+    force(flow, args[0]).some((method) => method.kind === 'external' && method.last)
+  )
+    return force(flow, args[0]);
+  if (KEEPS_RESULT.test(callee.package)) return each(force(flow, args.at(-1)), (make) => invoke(flow, make, [], site));
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
     return matchedValues(flow, extend(callee, args), site);
   if (RETURNS_RECEIVER.test(callee.path) || flow.returnsHandle(callee.package, /\(\)\.(\w+)$/.exec(callee.path)?.[1] ?? ''))
     return [{ ...callee, path: callee.path.slice(0, callee.path.lastIndexOf('.')) }];
-  if (callee.path.endsWith('.bind') && callee.last) return [{ ...callee, path: callee.path.slice(0, -'.bind'.length) }];
+  if (callee.path.endsWith('.bind') && callee.last)
+    return boundMethod(flow, { ...callee, path: callee.path.slice(0, -'.bind'.length) }, args[0]);
   const wrapped = wrappedFunctions(flow, callee);
   return wrapped.length > 0
     ? each(wrapped, (value) => invoke(flow, value, args, site))
     : [settingRead(flow, extend(callee, args, site), args)];
+}
+
+/** `one.add.bind(other)` is the method of `other`. */
+function boundMethod(flow: Flow, method: ApiNode, receiver: Lazy | undefined): Values {
+  const receivers = force(flow, receiver).filter(
+    (value): value is ApiNode =>
+      value.kind === 'external' &&
+      value.package === method.package &&
+      `${value.path}.` === method.path.slice(0, method.path.lastIndexOf('.') + 1),
+  );
+  return receivers.length > 0 ? receivers.map((value) => ({ ...value, path: method.path })) : [method];
 }
 
 /** What any branch of a `match(…).with(…)` gives. */

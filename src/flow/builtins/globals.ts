@@ -1,5 +1,5 @@
 import { filesAssigning, filesNaming } from '../../index/searches';
-import { withNested } from '../../syntax/names';
+import { thisOwner, withNested } from '../../syntax/names';
 import type { Expr, Ref, Write } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -25,15 +25,23 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { mergedObjects, tableOf } from './objects';
 import { absolutePath } from './paths';
 
 /** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
 const SPELLED_LENGTH = 256;
 
+function argumentsObject(frame: Frame, ref: Ref): Value {
+  const fn = thisOwner(frame.fn);
+  const args = frame.of(fn)?.args;
+  return args ? listOf(args, true) : { ...unknown(frame.at(ref), 'parameter'), dependsOn: [{ fn, self: false }] };
+}
+
 export function globalValue(ref: Ref, frame: Frame): Value {
   const { file } = frame.fn.module;
   if (ref.name === '__dirname') return constant(absolutePath(file, '..'));
   if (ref.name === '__filename') return constant(absolutePath(file));
+  if (ref.name === 'arguments') return argumentsObject(frame, ref);
   if (ref.name === 'exports') return { kind: 'module', file };
   return { kind: 'external', package: 'global', path: ref.name === 'global' ? 'globalThis' : ref.name, at: frame.at(ref) };
 }
@@ -158,7 +166,13 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
     case 'Object.fromEntries':
       return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
     case 'Object.create':
-      return [{ kind: 'table', isMap: false, slots: [], node: site?.call, frame: reader }];
+      return [
+        {
+          ...tableOf(first().flatMap((base) => (base.kind === 'object' ? slotsOf(flow, base, reader) : []))),
+          node: site?.call,
+          frame: reader,
+        },
+      ];
     case 'Map':
     case 'WeakMap':
       return [
@@ -186,21 +200,28 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
       return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, memos: new Map() }]);
     case 'Object.assign': {
       const target = first();
-      if (target.some(({ kind }) => kind !== 'object')) return target;
-      const slots = args.flatMap((arg) => force(flow, arg).flatMap((value) => slotsOf(flow, value, reader)));
-      return [
-        {
-          kind: 'table',
-          isMap: false,
-          slots: [...new Map(slots.map((slot) => [slot.key.kind === 'constant' ? slot.key.value : slot, slot])).values()],
-        },
-      ];
+      const sources = (): Values => args.slice(1).flatMap((arg) => force(flow, arg));
+      if (target.length === 1 && target[0]?.kind === 'function')
+        return [{ ...target[0], properties: mergedObjects(flow, sources(), false, reader) }];
+      return target.some(({ kind }) => kind !== 'object') ? target : [mergedObjects(flow, [...target, ...sources()], false, reader)];
     }
+    case 'Reflect.construct':
+      return each(first(), (made) =>
+        invoke(
+          flow,
+          made,
+          force(flow, args[1]).flatMap((list) => itemsOf(flow, list).items),
+          site,
+        ),
+      );
+    case 'String.raw':
+      return first();
     case 'JSON.parse': {
       const [text, other] = first();
       if (text?.kind === 'constant' && !other && (text.value === 'true' || text.value === 'false'))
         return [{ ...text, value: text.value === 'true' }];
-      const parts = first().filter(({ kind }) => kind === 'job' || kind === 'object');
+      const original = text?.kind === 'external' && text.path === 'JSON.stringify()' ? force(flow, text.last?.args?.[0]) : first();
+      const parts = original.filter(({ kind }) => kind === 'job' || kind === 'object');
       return parts.length > 0 ? parts : tagAll([unknown(site?.frame.at(site.call))], { env: first().find(isSubstantial)?.env });
     }
     default:

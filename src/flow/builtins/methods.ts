@@ -1,12 +1,12 @@
-import { nameOf } from '../../syntax/names';
-import type { Fn } from '../../syntax/tree';
+import { encloses, nameOf } from '../../syntax/names';
+import type { Fn, Primitive } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
 import { deferred, evaluate, force } from '../eval/evaluate';
 import { jobMember, lookUp } from '../eval/members';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
-import { elementsOf, itemsOf, pairOf, slotsOf } from '../heap/collections';
+import { elementsOf, itemsOf, pairOf, slotsOf, type Items } from '../heap/collections';
 import { writesTo } from '../heap/stores';
 import { Frame } from '../values/frame';
 import {
@@ -16,6 +16,7 @@ import {
   isNullish,
   known,
   listOf,
+  onlyString,
   stringOf,
   tag,
   tagAll,
@@ -47,7 +48,14 @@ const PLAIN_STRING_METHODS = new Set([
   'indexOf',
   'concat',
   'charAt',
+  'lastIndexOf',
+  'substr',
+  'toLocaleLowerCase',
+  'toLocaleUpperCase',
 ]);
+
+/** `reduce` is run on lists up to this length. Of a longer one, only the entries that it gathers are known. */
+const FOLDED_LENGTH = 16;
 
 const isList = (value: Value): boolean => value.kind === 'array' || value.kind === 'list' || value.kind === 'job';
 
@@ -78,12 +86,16 @@ const makesFunction = ({ returns, parameters }: Fn): boolean =>
   );
 
 /** `reduce` that builds an object: the slots that each run of the callback writes to, or spreads beside, its accumulator. */
-function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readonly Lazy[], site: CallSite): Values {
+function reduced(flow: Flow, { items, exact }: Items, [callback, initial]: readonly Lazy[], site: CallSite): Values {
   const [start] = force(flow, initial);
   const [reducer] = force(flow, callback);
   // Middleware is folded around a handler, and what comes of it stands for that handler.
   if (start?.kind === 'function' || (start?.dependsOn && reducer?.kind === 'function' && makesFunction(reducer.fn)))
     return force(flow, initial);
+  // A reducer that writes to nothing is simply run: on a dotted path, say, or on objects that it lays over one another.
+  const isPure = reducer?.kind === 'function' && !reducer.fn.module.writes.some(({ fn }) => encloses(reducer.fn, fn));
+  if (isPure && initial && exact && items.length <= FOLDED_LENGTH && site.call.name === 'reduce')
+    return items.reduce((sum, item) => invoke(flow, reducer, [known(sum), item], site), force(flow, initial));
   if (reducer?.kind !== 'function' || (start?.kind !== 'object' && start?.kind !== 'table')) return [unknown(site.frame.at(site.call))];
   const empty: Value = { kind: 'table', isMap: false, slots: [] };
   const writes = writesTo(reducer.fn.module, reducer.fn.parameters[0]?.name ?? '').filter(({ fn }) => fn === reducer.fn);
@@ -96,6 +108,20 @@ function reduced(flow: Flow, items: readonly Lazy[], [callback, initial]: readon
     return [...written, ...invoke(flow, reducer, args, site).flatMap((result) => slotsOf(flow, result))];
   });
   return [{ kind: 'table', isMap: start.kind === 'table' && start.isMap, slots: [...slotsOf(flow, start), ...slots] }];
+}
+
+/** `[process.env.PREFIX, 'mail'].filter(Boolean)` with no variable set, where each item is surely there or surely not. */
+function withoutUnset(flow: Flow, items: readonly Lazy[]): Value | undefined {
+  const values = items.map((item) => force(flow, item));
+  const isText = (value: Value): boolean => value.kind === 'constant' || value.kind === 'env' || value.kind === 'text';
+  const truths = values.map(([only, ...others]) => (only && isText(only) && others.length === 0 ? truthOf(only) : undefined));
+  const { env } = tagsOf(values.flat());
+  return truths.includes(undefined)
+    ? undefined
+    : listOf(
+        values.flatMap((value, index) => (truths[index] ? [known(tagAll(value, { env }))] : [])),
+        true,
+      );
 }
 
 function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
@@ -138,14 +164,21 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
       return [listOf(slotsOf(flow, list, site.frame).map(pairOf), exact)];
     case 'reduce':
     case 'reduceRight':
-      return reduced(flow, items, args, site);
+      return reduced(flow, { items, exact }, args, site);
     case 'at':
     case 'pop':
-    case 'shift':
-      return elementsOf(flow, list, site.frame);
+    case 'shift': {
+      // What is taken from a list that is kept may be any element, since the call may be made again.
+      const position =
+        name === 'at' ? Number(onlyString(force(flow, args[0]))) : 'node' in list && list.node?.home ? NaN : name === 'pop' ? -1 : 0;
+      return exact && Number.isInteger(position) ? force(flow, items.at(position)) : elementsOf(flow, list, site.frame);
+    }
     case 'filter': {
       // Which items of a list that is not wholly known stay is seldom worth evaluating them all, unless one is to be called.
       if (!exact && (items.length === 1 || !flow.maySearch())) return [listOf(items, false)];
+      const [test] = force(flow, args[0]);
+      const present = exact && test?.kind === 'external' && test.path === 'Boolean' ? withoutUnset(flow, items) : undefined;
+      if (present) return [present];
       const all = verdicts();
       const kept = items.filter((_, index) => mayPass(all[index]));
       // Where a parameter decides which stay, a caller that knows it picks among them.
@@ -196,11 +229,33 @@ function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], 
   ];
 }
 
-/** Runs a string method on literal arguments. A regular expression from the workspace is never run. */
+/** A pattern with one repetition at most, outside any group, takes no time to speak of on a name. No other is matched. */
+function simplePattern({ source: literal }: Value & { kind: 'regexp' }): RegExp | undefined {
+  const close = literal.lastIndexOf('/');
+  const [source, flags] = [literal.slice(1, close), literal.slice(close + 1)];
+  const bare = source.replace(/\\[^1-9k]|\[(\\.|[^\]])*\]/g, 'x');
+  if (source.length > 60 || /\\|\)[*+{]|\(\?/.test(bare) || (bare.match(/[*+{]/g)?.length ?? 0) > 1) return undefined;
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return undefined;
+  }
+}
+
+const operandOf = ([only, ...others]: Values, text: string): Primitive | RegExp =>
+  others.length > 0
+    ? undefined
+    : only?.kind === 'constant'
+      ? only.value
+      : only?.kind === 'regexp' && text.length <= 200
+        ? simplePattern(only)
+        : undefined;
+
+/** Runs a string method on literal arguments. */
 function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: string, args: readonly Lazy[]): Value | undefined {
-  const operands = args
-    .map((arg) => force(flow, arg))
-    .map(([only, ...others]) => (only?.kind === 'constant' && others.length === 0 ? only.value : undefined));
+  const operands = args.map((arg) => operandOf(force(flow, arg), String(text.value)));
+  const [pattern] = operands;
+  if (pattern instanceof RegExp && name !== 'replace' && name !== 'split' && !(name === 'replaceAll' && pattern.global)) return undefined;
   if (!PLAIN_STRING_METHODS.has(name) || operands.includes(undefined)) return undefined;
   const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
   return Array.isArray(result)

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
-import type { Flow } from '../flow';
 import { requireFile } from '../eval/modules';
 import { concatenate } from '../eval/operators';
-import { type ApiNode, type Lazy, type Value, type Values, constant, each, known, listOf, stringOf, tag, unknown } from '../values/value';
+import type { Flow } from '../flow';
+import { constant, each, known, listOf, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
+import { tableOf } from './objects';
 
 /** Stands for the scanned folder in `__dirname` and the like, so that no real path gets into a result. */
 const ROOT = '/<workspace>';
@@ -57,6 +58,17 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
       return mapped((path) => posix.extname(path));
     case 'basename':
       return mapped((path) => posix.basename(path, stringOf(force(flow, args[1])[0])));
+    case 'parse':
+      return callee.package.startsWith('path')
+        ? [
+            tableOf(
+              (['name', 'base', 'ext', 'dir'] as const).map((part) => ({
+                key: constant(part),
+                value: known(mapped((path) => posix.parse(path)[part])),
+              })),
+            ),
+          ]
+        : undefined;
     case 'fileURLToPath':
     case 'pathToFileURL':
       return first();

@@ -113,7 +113,13 @@ export function targetsOf(flow: Flow, call: Call, frame: Frame): Target[] {
     return evaluate(flow, callee, frame).map((value) => ({ callee: value, args }));
   }
   return receiversOf(flow, callee.object, frame).flatMap((receiver): Target[] => {
-    if (receiver.kind !== 'function' && receiver.kind !== 'unknown')
+    // A package's method, as opposed to its own `call`, which would be given no receiver first.
+    const isBorrowed =
+      receiver.kind === 'external' &&
+      receiver.last !== undefined &&
+      !receiver.path.endsWith(')') &&
+      force(flow, args[0]).some((self) => self.kind === 'external' && receiver.path.startsWith(`${self.path}.`));
+    if (receiver.kind !== 'function' && receiver.kind !== 'unknown' && !isBorrowed)
       return memberOf(flow, receiver, name, frame).map((value) => ({ callee: value, args }));
     const self =
       receiver.kind === 'function' && !receiver.fn.isArrow

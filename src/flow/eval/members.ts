@@ -3,6 +3,7 @@ import { assignedTo } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
 import type { Expr, Member, Property } from '../../syntax/tree';
 import { externalMember } from '../builtins/externals';
+import { propertiesSetOn } from '../builtins/objects';
 import type { Flow } from '../flow';
 import { instanceMember, staticMember, superMember } from '../heap/classes';
 import { itemsOf, registrySlots, slotsOf } from '../heap/collections';
@@ -169,8 +170,11 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
       const values = base.isMap ? [unknown()] : slotValues(flow, slotsOf(flow, base, reader), name);
       return values.length > 0 ? values : [ABSENT];
     }
-    case 'function':
+    case 'function': {
+      const own = base.properties ? fieldOf(flow, [base.properties], name) : propertiesSetOn(flow, base.fn, base.closure, name);
+      if (own.length > 0) return own;
       return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
+    }
     case 'constant':
       return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
     case 'unknown':

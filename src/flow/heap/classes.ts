@@ -2,6 +2,7 @@ import { thisOwner } from '../../syntax/names';
 import type { Class, ClassMember, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { extend } from '../builtins/externals';
+import { propertiesSetOn } from '../builtins/objects';
 import { argumentsOf, enter, returnsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
@@ -30,6 +31,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { allocationSiteOf } from './allocation-sites';
 import { writesTo, writtenValues } from './stores';
 
 export const classValue = (flow: Flow, node: Class): ClassValue => ({ kind: 'class', node, frame: flow.open(node.parent) });
@@ -197,6 +199,18 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
   return union(values);
 }
 
+/** What an instance's field gets from `Object.assign(this, options)` in a constructor, or from the code that made it. */
+function givenLater(flow: Flow, classes: readonly ClassValue[], self: Instance, name: string): Values {
+  const merged = classes.flatMap(({ node }) => {
+    const merges = node.construct ? writesTo(node.module, 'this').filter(({ how, fn }) => how === 'merge' && fn === node.construct) : [];
+    const frame = merges.length > 0 ? constructionOf(flow, self).frames.get(node) : undefined;
+    const values = frame ? merges.flatMap(({ value }) => each(evaluate(flow, value, frame), (source) => memberOf(flow, source, name))) : [];
+    return values.filter((value) => isSubstantial(value) || value.dependsOn);
+  });
+  const made = allocationSiteOf(self);
+  return made?.home ? [...merged, ...propertiesSetOn(flow, made, flow.open(made.fn), name)] : merged;
+}
+
 function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const isStatic = self.kind === 'class';
   const holder = classes.find(({ node }) => memberNamed(node, name, isStatic));
@@ -205,7 +219,9 @@ function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | C
     const method: FunctionValue = { kind: 'function', fn: member.fn, closure: holder.frame, self: [self] };
     return member.kind === 'getter' ? returnsOf(flow, enter(method, [], reader?.call && { call: reader.call, frame: reader })) : [method];
   }
-  const values = fieldValues(flow, classes, self, name, reader);
+  const declared = fieldValues(flow, classes, self, name, reader);
+  const later = self.kind === 'instance' ? givenLater(flow, classes, self, name) : NOTHING;
+  const values = later.length > 0 ? union([...declared, ...later]) : declared;
   if (holder && member) return orTyped(flow, values.length > 0 ? values : [unknown(holder.frame.at(member))], member.type, holder.frame);
   if (values.length > 0) return values;
   if (!external) return classes.at(-1)?.node.extends || self.inexact ? [unknown()] : [ABSENT];

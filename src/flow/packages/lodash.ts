@@ -1,12 +1,17 @@
-import { type CallSite, invoke } from '../eval/calls';
-import { slotsOf } from '../heap/collections';
-import { force } from '../eval/evaluate';
-import type { Flow } from '../flow';
-import { type ApiNode, type Lazy, type Value, type Values, each, known, listOf, stringOf, tag, unknown } from '../values/value';
 import { callGlobal } from '../builtins/globals';
 import { callMethod, entryParameter } from '../builtins/methods';
+import { mergedObjects, tableOf, valuesAtPath } from '../builtins/objects';
+import { invoke, type CallSite } from '../eval/calls';
+import { force } from '../eval/evaluate';
+import { lookUp } from '../eval/members';
+import { withFallback } from '../eval/operators';
+import type { Flow } from '../flow';
+import { elementsOf, slotsOf } from '../heap/collections';
+import { each, known, listOf, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 
 const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|change-case)[ /.](\w+) ?$/;
+
+const MERGING = /^(deepmerge(-ts)?|merge-deep|deep-extend)$/;
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
@@ -19,7 +24,6 @@ const CASES = new Map<string, (words: string[]) => string>([
 ]);
 
 const GLOBALS = new Map([
-  ['merge', 'Object.assign'],
   ['assign', 'Object.assign'],
   ['extend', 'Object.assign'],
   ['keys', 'Object.keys'],
@@ -47,7 +51,53 @@ function mappedValues(flow: Flow, object: Value, mapper: Lazy | undefined, site?
   return { kind: 'table', isMap: false, slots };
 }
 
-const nameOf = (callee: ApiNode): string => CALLED.exec(`${callee.package} ${callee.path}`)?.[1] ?? '';
+/** The functions that take objects apart and put them together. */
+function objectCall(flow: Flow, name: string, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  const arg = (index: number): Values => force(flow, args[index]);
+  const all = (): Values => args.flatMap((given) => force(flow, given));
+  const keys = (): (string | undefined)[] =>
+    args
+      .slice(1)
+      .flatMap((given) => each(force(flow, given), (key) => (key.kind === 'array' ? elementsOf(flow, key) : [key])))
+      .map(stringOf);
+  const fieldOrResult = (item: Value): Values =>
+    each(arg(1), (by) => (by.kind === 'function' ? invoke(flow, by, [known([item])], site) : lookUp(flow, item, by)));
+  switch (name) {
+    case 'merge':
+      return [mergedObjects(flow, all(), true, site?.frame)];
+    case 'defaults':
+    case 'defaultsDeep':
+      return [mergedObjects(flow, all().toReversed(), name !== 'defaults', site?.frame)];
+    case 'get':
+      return withFallback(
+        each(arg(1), (path) => (path.kind === 'constant' ? valuesAtPath(flow, arg(0), String(path.value)) : [tag(unknown(path.at), path)])),
+        'undefined',
+        () => arg(2),
+      );
+    case 'pick':
+    case 'omit':
+      return arg(0).map((object) =>
+        tableOf(slotsOf(flow, object).filter(({ key }) => key.kind !== 'constant' || keys().includes(stringOf(key)) === (name === 'pick'))),
+      );
+    case 'keyBy':
+      return [
+        tableOf(
+          each(arg(0), (list) => elementsOf(flow, list)).flatMap((item) =>
+            fieldOrResult(item).map((key) => ({ key, value: known([item]) })),
+          ),
+        ),
+      ];
+    case 'partial':
+      return arg(0).map((callee) =>
+        callee.kind === 'function' ? { ...callee, bound: [...(callee.bound ?? []), ...args.slice(1)] } : unknown(callee.at),
+      );
+    default:
+      return undefined;
+  }
+}
+
+const nameOf = (callee: ApiNode): string =>
+  MERGING.test(callee.package) && !callee.last ? 'merge' : (CALLED.exec(`${callee.package} ${callee.path}`)?.[1] ?? '');
 
 /** What `_.forEach(table, (value, key) => …)` and its like pass to their callback. Undefined for any other call. */
 export function lodashCallbackParameter(
@@ -72,6 +122,8 @@ export function lodashCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
   if (path) return callGlobal(flow, { ...callee, path }, args, site);
   if (name === 'mapValues') return each(force(flow, first), (object) => [mappedValues(flow, object, args[1], site)]);
   if (name === 'chunk') return [listOf([first], false)];
-  if (!site || !KEEPING.has(name)) return undefined;
+  if (site && (name === 'find' || name === 'filter') && force(flow, args[1]).every(({ kind }) => kind === 'function'))
+    return each(force(flow, first), (list) => callMethod(flow, list, name, args.slice(1), site) ?? [unknown(list.at)]);
+  if (!site || !KEEPING.has(name)) return objectCall(flow, name, args, site);
   return each(force(flow, first), (list) => callMethod(flow, list, 'slice', [], site) ?? [unknown(list.at)]);
 }

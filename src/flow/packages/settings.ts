@@ -1,5 +1,6 @@
 import { distinct } from '../../model/lists';
 import { invocationsOf } from '../builtins/externals';
+import { tableOf } from '../builtins/objects';
 import { force } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
 import { requireFile } from '../eval/modules';
@@ -12,6 +13,8 @@ import {
   onlyString,
   stringOf,
   tagAll,
+  tagsOf,
+  unknown,
   variable,
   type ApiNode,
   type Lazy,
@@ -22,16 +25,19 @@ import {
 const atPath = (flow: Flow, values: Values, path: string): Values =>
   path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
 
-/** What a convict schema gives with nothing set: each leaf's default, which its `env` can override. */
+/** What a convict schema gives under a key with nothing set: each leaf's default, which its `env` can override. */
 function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
-  if (schema.kind !== 'object' || depth > 6) return [schema];
-  if (!schema.node.properties.some(({ name }) => name === 'default')) {
-    const slots = slotsOf(flow, schema).map(({ key, value }) => ({
-      key,
-      value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))),
-    }));
-    return [{ kind: 'table', isMap: false, slots }];
-  }
+  if ((schema.kind !== 'object' && schema.kind !== 'table') || depth > 6) return [schema];
+  const slots = slotsOf(flow, schema);
+  if (!slots.some(({ key }) => stringOf(key) === 'default'))
+    return [
+      tableOf(
+        slots.map(({ key, value }) => ({
+          key,
+          value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))),
+        })),
+      ),
+    ];
   const name = onlyString(fieldOf(flow, [schema], 'env'));
   const defaults = fieldOf(flow, [schema], 'default');
   return name === undefined ? defaults : defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
@@ -72,8 +78,12 @@ export function settingsCall(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   let values: Values = [];
   if (callee.package === 'config' && callee.path === 'get' && key !== undefined && from !== undefined) values = nodeConfig(flow, from, key);
   if (callee.package === 'convict' && /\.(get|getProperties)$/.test(callee.path)) {
-    const all = each(force(flow, invocationsOf(callee).at(-1)?.args?.[0]), (schema) => convictDefaults(flow, schema));
-    values = key === undefined ? (args.length === 0 ? all : []) : atPath(flow, all, key);
+    const schemas = force(flow, invocationsOf(callee).at(-1)?.args?.[0]);
+    const wanted = key === undefined ? (args.length === 0 ? schemas : []) : atPath(flow, schemas, key);
+    values = each(wanted, (schema) => convictDefaults(flow, schema));
+    // A wrapper's caller says which key it is, and the wrapper's maker which schema.
+    const { dependsOn } = tagsOf([...force(flow, args[0]), ...schemas]);
+    if (values.length === 0 && dependsOn) return [{ ...unknown(), dependsOn }];
   }
   return values.length > 0 ? values : undefined;
 }

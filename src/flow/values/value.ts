@@ -61,7 +61,7 @@ export interface Invocation {
 export type Constant = Tags & { kind: 'constant'; value: Primitive; absent?: boolean };
 /** Something from a package or the global scope, as an access path: `Queue().add`. `<1>` is a callback's second parameter. */
 export type ApiNode = Tags & { kind: 'external'; package: string; path: string; last?: Invocation };
-export type FunctionValue = Tags & { kind: 'function'; fn: Fn; closure: Frame; self?: Values; bound?: readonly Lazy[] };
+export type FunctionValue = Tags & { kind: 'function'; fn: Fn; closure: Frame; self?: Values; bound?: readonly Lazy[]; properties?: Table };
 /** `inexact`: it may also be a subclass. */
 export type ClassValue = Tags & { kind: 'class'; node: Class; frame: Frame; inexact?: boolean };
 /** `args` is absent for an instance that is known only from a type. */

@@ -117,6 +117,7 @@ export const eventBridge = defineLibrary({
   reproduction: {
     arguments: ({ consumer }) => (consumer.group ? inSqsEvent(`JSON.stringify(${EVENT})`) : `[{ ...${EVENT}, properties: payload }, {}]`),
   },
+  refusedEntries: (method) => (/^putEvents/i.test(method) ? ['FailedEntryCount', 'Entries'] : undefined),
   producers: [{ at: '{PutEventsCommand,{EventBridge(),CloudWatchEvents(),()}.putEvents}', read: put }],
   consumers: [],
   declared,

@@ -144,6 +144,7 @@ export const pubsub = defineLibrary({
   dispatchesOnPayload: 'loosely',
   acknowledgement: {
     by: ['ack', 'ackWithResponse'],
+    refusedBy: ['nack', 'nackWithResponse'],
     outlivesHandler: true,
     completion: ({ method }) => (method === 'on' ? 'never' : 'return'),
   },

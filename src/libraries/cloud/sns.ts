@@ -92,6 +92,7 @@ export const sns = defineLibrary({
         ? inSqsEvent(`JSON.stringify(${NOTIFICATION})`)
         : `[{ Records: [{ EventSource: 'aws:sns', Sns: ${NOTIFICATION} }] }, {}]`,
   },
+  refusedEntries: (method) => (method.includes('Batch') ? ['Failed', 'Successful'] : undefined),
   producers: [{ at: '{PublishCommand,PublishBatchCommand,{SNS(),()}.{publish,publishBatch}}', read: publications }],
   consumers: [],
   declared: (flow) => ({ consumers: subscribed(flow) }),

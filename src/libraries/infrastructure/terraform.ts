@@ -3,6 +3,7 @@ import {
   jsonIn,
   merged,
   resourceAt,
+  SQS_BATCH_SIZE,
   type CloudFunction,
   type Infrastructure,
   type ManagedQueue,
@@ -151,7 +152,12 @@ function subscriptionsOf(
     const source = resourceIn(get('event_source_arn')?.text);
     const reportsBatchFailures = textsOf(get('function_response_types')).includes('ReportBatchItemFailures');
     return source?.service === 'sqs'
-      ? { source, reportsBatchFailures, concurrency: numberIn(get('scaling_config'), 'maximum_concurrency')?.value }
+      ? {
+          source,
+          reportsBatchFailures,
+          batchSize: get('batch_size') ? Number(get('batch_size')?.text) || undefined : SQS_BATCH_SIZE,
+          concurrency: numberIn(get('scaling_config'), 'maximum_concurrency')?.value,
+        }
       : undefined;
   };
   const onTime = (rule: TerraformInstance): Subscription['schedule'] =>

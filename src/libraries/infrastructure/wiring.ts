@@ -1,4 +1,4 @@
-import { jsonIn, type Subscription } from '../../deployment/infrastructure';
+import { jsonIn, SQS_BATCH_SIZE, type Subscription } from '../../deployment/infrastructure';
 import type { ApiCall, ApiValue, Source } from '../../flow';
 import { fieldsOf } from '../../workspace/json';
 import { countIn, isSst, jsonValue, partsOf, RESOURCE_MADE, secondsIn, serviceOf, treeOf } from './constructs';
@@ -20,6 +20,7 @@ const none = (): Partial<Subscription> => ({});
 
 const polling = (options: ApiValue) => (): Partial<Subscription> => ({
   concurrency: options.get('maxConcurrency').number,
+  batchSize: options.get('batchSize').or(options.get('batch.size')).or(SQS_BATCH_SIZE).number,
   reportsBatchFailures: options.get('reportBatchItemFailures').or(options.get('batch.partialResponses')).or(false).literal as
     boolean | undefined,
 });

@@ -1,3 +1,4 @@
+import humanInterval from 'human-interval';
 import type { ApiCall, ApiValue } from '../../flow';
 import { filesImportingPackage } from '../../index/module-graph';
 import type { Backoff, RetryPolicy, Schedule } from '../../model/retry';
@@ -6,10 +7,10 @@ import type { ConsumerSpec, Library, ModelContext, ProducerSpec } from '../libra
 import {
   builderOption,
   byLibrary,
-  durationOf,
   FOREVER,
   isCron,
   majorOf,
+  NEVER,
   NO_BACKOFF,
   numberSetting,
   optionIn,
@@ -23,6 +24,16 @@ import {
 const AGENDA = '{(),Agenda(),Pulse(),**.agenda}';
 const KEPT = { keepCompleted: byLibrary(FOREVER), keepFailed: byLibrary(FOREVER) };
 const ONE_TRY: RetryPolicy = { attempts: byLibrary(1), backoff: byLibrary(NO_BACKOFF), waits: [], ...KEPT };
+
+/** Agenda reads intervals in words: `one minute`, `1 day and 2 hours`. A time of day, such as `tomorrow at noon`, is none. */
+function intervalOf(term: ApiValue): number | undefined {
+  const words = term.string?.replace(/^in /, '');
+  return words === undefined
+    ? term.number
+    : /(second|minute|hour|day|week|month|year)s?$/.test(words)
+      ? humanInterval(words) || undefined
+      : undefined;
+}
 
 /** The stock strategies of version 6, with their defaults. */
 const STRATEGIES: readonly { name: string; type: 'fixed' | 'linear' | 'exponential'; retries: number; delay: number; factor: number }[] = [
@@ -39,12 +50,19 @@ function strategyPolicy(option: Option): RetryPolicy {
   if (!strategy) return { attempts: settingOf<number>(option, undefined), backoff: settingOf(option, { type: 'custom' }), ...KEPT };
   const given = (key: string): number | undefined => option.term.argumentOf(/\(\)$/, 0).get(key).number;
   const { type } = strategy;
-  const attempts = settingOf(option, (given('maxRetries') ?? strategy.retries) + 1);
+  const retries = option.term.argumentOf(/\(\)$/, 0).get('maxRetries').isGiven ? given('maxRetries') : strategy.retries;
+  const attempts = settingOf(option, retries === undefined ? undefined : retries + 1);
+  const jitter = given('jitter') ?? 0;
   const delayMs = given('delay') ?? strategy.delay;
   const factor = given('factor') ?? strategy.factor;
   const step = type === 'linear' ? (given('increment') ?? delayMs) : 0;
   const wait = (n: number): number => Math.min(given('maxDelay') ?? Infinity, delayMs * factor ** (n - 1) + step * (n - 1));
-  return { attempts, backoff: settingOf<Backoff>(option, { type, delayMs }), waits: waitsOf(attempts, wait), ...KEPT };
+  return {
+    attempts,
+    backoff: settingOf<Backoff>(option, { type, delayMs }),
+    waits: waitsOf(attempts, (n) => [wait(n) * (1 - jitter), wait(n) * (1 + jitter)]),
+    ...KEPT,
+  };
 }
 
 /** Pulse counts retries in `attempts`, and waits exponentially from 1 s unless `backoff` says otherwise. */
@@ -66,19 +84,43 @@ function policyOf({ flow, version }: ModelContext, consumers: readonly ConsumerS
   return retries ? pulsePolicy(retries, backoff) : ONE_TRY;
 }
 
+/** From version 6, a definition or else the instance may have finished jobs removed. */
+function removalOf(around: ModelContext, consumers: readonly ConsumerSpec[]): Partial<RetryPolicy> {
+  const layers = [
+    ...consumers.map(({ options }): Layer => ({ origin: 'consumer', options })),
+    ...around.setups('instance').map(({ options }): Layer => ({ origin: 'queue', root: true, options })),
+  ];
+  const option = majorOf(around.version, 6) >= 6 ? optionIn(layers, 'removeOnComplete') : undefined;
+  return option?.term.literal === true ? { keepCompleted: settingOf(option, NEVER) } : {};
+}
+
+/** The namespace of a `@JobsController` goes before the names of its jobs. */
+function decoratedName(call: ApiCall, options: ApiValue): ApiValue {
+  const name = options.get('name').or(call.decorated.name);
+  const namespace = call.decorated.owner
+    .decorator(/^JobsController\(\)$/)
+    .argumentOf(/./, 0)
+    .get('namespace');
+  return namespace.isText ? name.joined([namespace, name], '.') : name;
+}
+
 function scheduleOf(interval: ApiValue, options: ApiValue): Schedule {
   const text = interval.string;
   const timeZone = options.get('timezone').string;
-  return text !== undefined && isCron(text) ? { cron: text, timeZone } : { everyMs: durationOf(interval), every: text };
+  return text !== undefined && isCron(text) ? { cron: text, timeZone } : { everyMs: intervalOf(interval), every: text };
 }
 
 function job(queue: ApiValue, payload: ApiValue, more: Partial<RetryPolicy> = {}, schedule?: Schedule): ProducerSpec {
-  return { queue, payload, schedule, retry: (around, _, consumers) => ({ ...policyOf(around, consumers), ...more }) };
+  return {
+    queue,
+    payload,
+    schedule,
+    retry: (around, _, consumers) => ({ ...policyOf(around, consumers), ...removalOf(around, consumers), ...more }),
+  };
 }
 
 /** `unique(query)` updates the job that matches the query. */
-function uniqueKey(call: ApiCall): RetryPolicy['dedupeKey'] {
-  const query = builderOption(call, 'unique');
+function uniqueKey(query: Option | undefined): RetryPolicy['dedupeKey'] {
   const parts = query?.term.entries().map(({ value }) => value) ?? [];
   const constant = parts.length > 0 && parts.every(({ values }) => values.length === 1 && values[0]?.kind === 'constant');
   return query && { ...settingOf(query, parts.map(({ template }) => template).join(', ') || undefined), option: 'unique', constant };
@@ -88,8 +130,13 @@ function built(call: ApiCall): ProducerSpec | undefined {
   if (call.later('save').length === 0 && !call.escapes) return undefined;
   const [repeat] = [...call.later('repeatEvery'), ...call.later('repeatAt')];
   const when = builderOption(call, 'schedule');
-  const delayMs = when && durationOf(when.term) !== undefined ? settingOf(when, durationOf(when.term)) : undefined;
-  return job(call.arg(0), call.arg(1), { delayMs, dedupeKey: uniqueKey(call) }, repeat && scheduleOf(repeat.arg(0), repeat.arg(1)));
+  const delayMs = when && intervalOf(when.term) !== undefined ? settingOf(when, intervalOf(when.term)) : undefined;
+  return job(
+    call.arg(0),
+    call.arg(1),
+    { delayMs, dedupeKey: uniqueKey(builderOption(call, 'unique')) },
+    repeat && scheduleOf(repeat.arg(0), repeat.arg(1)),
+  );
 }
 
 export const agenda: Library = {
@@ -125,14 +172,18 @@ export const agenda: Library = {
   },
   reproduction: { arguments: '[{ attrs: { _id: id, name: QUEUE, data: payload, failCount: attempt - 1 }, async touch() {} }]' },
   producers: [
-    { at: `${AGENDA}.{now,nowDebounced}`, read: (call) => job(call.arg(0), call.arg(1)) },
+    { at: `${AGENDA}.now`, read: (call) => job(call.arg(0), call.arg(1)) },
+    {
+      at: `${AGENDA}.nowDebounced`,
+      read: (call) => job(call.arg(0), call.arg(1), { dedupeKey: uniqueKey({ origin: 'call', term: call.arg(2) }) }),
+    },
     {
       at: `${AGENDA}.schedule`,
       read: (call) =>
         call
           .arg(1)
           .items()
-          .map((name) => job(name, call.arg(2), { delayMs: settingOf({ origin: 'call', term: call.arg(0) }, durationOf(call.arg(0))) })),
+          .map((name) => job(name, call.arg(2), { delayMs: settingOf({ origin: 'call', term: call.arg(0) }, intervalOf(call.arg(0))) })),
     },
     {
       at: `${AGENDA}.every`,
@@ -145,7 +196,7 @@ export const agenda: Library = {
     { at: `${AGENDA}.create`, read: built },
     {
       at: 'Every',
-      read: (call) => job(call.arg(1).get('name').or(call.decorated.name), call.term(undefined), {}, scheduleOf(call.arg(0), call.arg(1))),
+      read: (call) => job(decoratedName(call, call.arg(1)), call.term(undefined), {}, scheduleOf(call.arg(0), call.arg(1))),
     },
   ],
   consumers: [
@@ -163,7 +214,7 @@ export const agenda: Library = {
       read: (call) => {
         const options = call.arg(call.name === 'Every' ? 1 : 0);
         return {
-          queue: options.get('name').or(call.decorated.name),
+          queue: decoratedName(call, options),
           handler: call.decorated.method,
           options,
           listed: call.decorated.owner,
@@ -172,6 +223,7 @@ export const agenda: Library = {
     },
   ],
   setups: [
+    { at: 'Agenda', read: (call) => ({ kind: 'instance', name: call.term(''), options: call.arg(0) }) },
     {
       at: `${AGENDA}.{on,once}`,
       read: (call) => {

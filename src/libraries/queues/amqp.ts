@@ -4,7 +4,7 @@ import type { RetryPolicy } from '../../model/retry';
 import type { Registration } from '../behaviour';
 import { ignoredByAmqp } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, SetupSpec } from '../library';
-import { byLibrary, NO_BACKOFF, numberSetting, optionIn, settingOf, UNLIMITED } from '../policy';
+import { byLibrary, NO_BACKOFF, optionIn, settingOf, UNLIMITED } from '../policy';
 import { amqpMessage } from '../stored/messages';
 import { bound, deadLetterOf, published } from './amqp-routing';
 
@@ -16,6 +16,17 @@ const ASSERTED = /\.assertQueue\(\)(<1>)?$/;
 const nameIn = (term: ApiValue): ApiValue =>
   term.is(/\.assert(Queue|Exchange)\(\)(<1>)?\.(queue|exchange)$/) ? term.argumentOf(/\.assert\w+\(\)(<1>)?$/, 0) : term;
 
+const QUORUM_REDELIVERIES = 20;
+
+/** From RabbitMQ 4.0 a quorum queue has a limit by default. A negative one is none. */
+function deliveriesOf(declarations: readonly (ApiValue | undefined)[]): RetryPolicy['attempts'] {
+  const layers = declarations.map((options) => ({ origin: 'queue' as const, options: options?.get('arguments') }));
+  const limit = optionIn(layers, 'x-delivery-limit');
+  if (!limit) return optionIn(layers, 'x-queue-type')?.term.string === 'quorum' ? byLibrary(QUORUM_REDELIVERIES + 1) : UNLIMITED;
+  const { number } = limit.term;
+  return number !== undefined && number < 0 ? UNLIMITED : settingOf(limit, number === undefined ? undefined : number + 1);
+}
+
 /** The broker redelivers without limit, unless the consumer takes messages without acknowledging or the queue limits deliveries. */
 function policyOf(around: ModelContext, consumers: readonly ConsumerSpec[]): RetryPolicy {
   const noAck = optionIn(
@@ -23,12 +34,8 @@ function policyOf(around: ModelContext, consumers: readonly ConsumerSpec[]): Ret
     'noAck',
   );
   const queues = consumers.flatMap(({ queue }) => around.namesOf(queue)).flatMap((name) => around.setups('queue', name));
-  const limit = optionIn(
-    queues.map(({ options }) => ({ origin: 'queue', options: options?.get('arguments') })),
-    'x-delivery-limit',
-  );
   return {
-    attempts: noAck?.term.literal === true ? settingOf(noAck, 1) : (numberSetting(limit, (value) => value + 1) ?? UNLIMITED),
+    attempts: noAck?.term.literal === true ? settingOf(noAck, 1) : deliveriesOf(queues.map(({ options }) => options)),
     backoff: byLibrary(NO_BACKOFF),
   };
 }
@@ -148,9 +155,7 @@ function isLimited({ spec, around }: Registration): boolean {
   // A NestJS microservice declares its queue in its transport's options.
   if (declared.length === 0 && LIMITING_ARGUMENTS.some((words) => filesSpellingAll(around.flow, ['queueOptions', ...words]).length > 0))
     return true;
-  return [...declared.map(({ options }) => options), spec.options?.get('queueOptions')]
-    .map((options) => options?.get('arguments'))
-    .some((given) => given?.get('x-delivery-limit').number !== undefined || given?.get('x-queue-type').string === 'quorum');
+  return !deliveriesOf([...declared.map(({ options }) => options), spec.options?.get('queueOptions')]).unlimited;
 }
 
 export const amqp: Library = {
@@ -166,11 +171,14 @@ export const amqp: Library = {
   ignoredOptions: ignoredByAmqp,
   acknowledgement: {
     by: ['ack'],
+    refusedBy: ['nack', 'reject', 'ackAll', 'nackAll'],
     outlivesHandler: true,
     waivedBy: 'noAck',
     completion: ({ spec, method }) => (method === 'consume' && spec.options?.get('noAck').literal !== true ? 'never' : 'return'),
   },
-  redelivery: { by: 'refusal', atOnce: true, isLimited },
+  redelivery: { by: 'refusal', atOnce: true, isLimited, mayNotCount: /\bnack(All)?$/i },
+  hasNoCallback: true,
+  competition: { within: 'group' },
   record: amqpMessage,
   reproduction: {
     arguments: ({ code }) => (/\b(EventPattern|MessagePattern|RabbitSubscribe|RabbitRPC)\b/.test(code) ? undefined : DELIVERY),

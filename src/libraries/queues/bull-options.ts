@@ -59,7 +59,10 @@ export function bullPolicy(layers: readonly Layer[], growth: (n: number) => numb
       return wait === undefined ? undefined : [wait * (1 - jitter), wait];
     }),
     delayMs: numberSetting(option('delay')),
-    dedupeKey: dedupeSetting(optionIn(atCall, 'jobId'), 'jobId') ?? dedupeSetting(optionIn(atCall, 'deduplication.id'), 'deduplication'),
+    dedupeKey:
+      dedupeSetting(optionIn(atCall, 'jobId'), 'jobId') ??
+      dedupeSetting(optionIn(atCall, 'deduplication.id'), 'deduplication') ??
+      dedupeSetting(optionIn(atCall, 'debounce.id'), 'debounce'),
     keepCompleted: retention('removeOnComplete'),
     keepFailed: retention('removeOnFail'),
   };

@@ -6,6 +6,7 @@ import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { numberSetting, optionIn, type Layer } from '../policy';
 import { redisJob } from '../stored/redis';
 import { bullPolicy, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { bullConnects, scheduleKeys, unscheduled } from './bull-pitfalls';
 
 const QUEUE = `{(),Queue(),${INJECTED_QUEUE}}`;
 const MADE = /^(Queue)?\(\)$/;
@@ -75,6 +76,10 @@ export const bull: Library = {
   unnamedJob: '__default__',
   ignoredOptions: ignoredByBull,
   done: { orPromise: true },
+  passes: () => 'one',
+  connects: bullConnects,
+  scheduleKeys,
+  competition: { within: 'queue', byService: true },
   failsQuietly: true,
   storesSchedules: true,
   cleanUp: {},
@@ -157,6 +162,7 @@ export const bull: Library = {
   ],
   setups: [
     ...nestSetups,
+    { at: `${QUEUE}.removeRepeatable`, read: (call) => unscheduled(call, nameOf(call.callee)) },
     {
       at: `${QUEUE}.{on,once}`,
       read: (call) =>

@@ -4,16 +4,16 @@ import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { majorOf, type Layer } from '../policy';
 import { redisJob } from '../stored/redis';
 import { bullPolicy, INJECTED, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { bullmqConnects, refusedByBullmq, scheduleKeys, unscheduled } from './bull-pitfalls';
 
-const QUEUE = `{Queue(),QueuePro(),${INJECTED_QUEUE}}`;
-const FLOW = '{FlowProducer(),FlowProducerPro(),InjectFlowProducer()<injected>}';
-const MADE = /^(Queue|Worker|QueueEvents|FlowProducer)(Pro)?\(\)$/;
+const QUEUE = `{Queue(),QueuePro(),withBackend().Queue(),${INJECTED_QUEUE}}`;
+const FLOW = '{FlowProducer(),withBackend().FlowProducer(),FlowProducerPro(),InjectFlowProducer()<injected>}';
+const MADE = /^(withBackend\(\)\.)?(Queue|Worker|QueueEvents|FlowProducer)(Pro)?\(\)$/;
 const growth = (n: number): number => 2 ** (n - 1);
 
 const nameOf = (handle: ApiValue): ApiValue => (handle.is(/<injected>/) ? injectedName(handle) : handle.argumentOf(MADE, 0));
 
-function added(call: ApiCall, job: ApiValue, payload: ApiValue, options: ApiValue): ProducerSpec {
-  const { callee } = call;
+function added(call: ApiCall, job: ApiValue, payload: ApiValue, options: ApiValue, callee = call.callee): ProducerSpec {
   const isInjected = callee.argumentOf(INJECTED, 0).isGiven || callee.is(/<injected>/);
   const queueOptions = callee.argumentOf(MADE, 1);
   const own: Layer = { origin: 'queue', options: queueOptions.get('defaultJobOptions') };
@@ -78,7 +78,15 @@ export const bullmq: Library = {
   assumes: 'queue',
   shape: { name: 'name', payload: ['data'] },
   checksIds: 'jobId',
+  retiredKey: { option: 'debounce', from: '6.0.0', instead: 'deduplication' },
   ignoredOptions: ignoredByBullmq,
+  refusals: refusedByBullmq,
+  passes: () => 'one',
+  hasNoCallback: true,
+  movesJob: { remove: null, moveToFailed: null, moveToCompleted: null, moveToDelayed: 'DelayedError', moveToWait: 'WaitingError' },
+  connects: bullmqConnects,
+  scheduleKeys,
+  competition: { within: 'queue' },
   failsQuietly: true,
   storesSchedules: true,
   cleanUp: {},
@@ -96,6 +104,14 @@ export const bullmq: Library = {
         // Version 6 ignores `repeat` on `add`: the job runs once.
         return majorOf(call.flow.workspace.versionOf(call.file, 'bullmq'), 5) >= 6 ? { ...spec, schedule: undefined } : spec;
       },
+    },
+    // `Job.create` takes only a queue's connection and name, and none of its defaults.
+    {
+      at: 'Job.create',
+      read: (call) => ({
+        ...added(call, call.arg(1), call.arg(2), call.arg(3), call.arg(0)),
+        retry: () => bullPolicy([{ origin: 'call', options: call.arg(3) }], growth),
+      }),
     },
     {
       at: `${QUEUE}.addBulk`,
@@ -122,7 +138,10 @@ export const bullmq: Library = {
     },
   ],
   consumers: [
-    { at: '{Worker,WorkerPro}', read: (call) => (call.arg(1).isGiven ? worker(call.arg(0), call.arg(1), call.arg(2)) : undefined) },
+    {
+      at: '{Worker,WorkerPro,withBackend().Worker}',
+      read: (call) => (call.arg(1).isGiven ? worker(call.arg(0), call.arg(1), call.arg(2)) : undefined),
+    },
     {
       at: 'Worker().getNextJob',
       read: (call) => ({ ...worker(nameOf(call.callee), call.enclosing, call.callee.argumentOf(MADE, 2)), fetches: '' }),
@@ -168,8 +187,9 @@ export const bullmq: Library = {
   ],
   setups: [
     ...nestSetups,
+    { at: `${QUEUE}.removeRepeatable`, read: (call) => unscheduled(call, nameOf(call.callee)) },
     {
-      at: '{Worker,WorkerPro,QueueEvents}().{on,once}',
+      at: '{Worker,WorkerPro,QueueEvents,withBackend().Worker,withBackend().QueueEvents}().{on,once}',
       read: (call) => (call.arg(0).string === 'failed' ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined),
     },
     {
@@ -181,6 +201,6 @@ export const bullmq: Library = {
           .map(({ method }) => ({ kind: 'failure', name: call.arg(0), handler: method })),
     },
     { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
-    { at: '{Queue,QueuePro}', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
+    { at: '{Queue,QueuePro,withBackend().Queue}', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
   ],
 };

@@ -42,11 +42,14 @@ function decorated(call: ApiCall): Timer {
   return { name: given.or(owner.joined([owner.get('name'), name], '.')), handler: method, schedule, listed: owner };
 }
 
+/** node-cron 4 also takes the path of a file that exports `task`. */
+const taskIn = (call: ApiCall, given: ApiValue): ApiValue => (given.isText ? given.module(call.file).get('task') : given);
+
 const TIMERS: readonly SiteRule<Timer>[] = [
   {
-    at: '{schedule,createTask}',
+    at: '{schedule,createTask,nodeCron.schedule,nodeCron.createTask}',
     from: 'node-cron',
-    read: (call) => timer(call, call.arg(0), call.arg(1), call.arg(2).get('timezone'), call.arg(2).get('name')),
+    read: (call) => timer(call, call.arg(0), taskIn(call, call.arg(1)), call.arg(2).get('timezone'), call.arg(2).get('name')),
   },
   {
     at: '{CronJob,CronJob.from,job}',

@@ -135,10 +135,17 @@ function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
 
 /** Each file of a task folder is the task of its name. */
 function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
+  // `taskDirectory` may name one file, whose exports are the tasks.
+  if (flow.workspace.sourceFiles().includes(folder))
+    return ApiValue.of(flow, absolutePath(folder))
+      .module(folder)
+      .entries()
+      .filter(({ value }) => value.isFunction)
+      .map(({ key, value }) => ({ queue: key, handler: value, at: value.functionPlace }));
   return flow.workspace.sourceFiles().flatMap((file) => {
     const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
     const handler = ApiValue.exportOf(flow, file, 'default');
-    return /^[_a-zA-Z][\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
+    return /^\w[\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
       ? [{ queue: ApiValue.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
       : [];
   });

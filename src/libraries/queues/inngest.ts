@@ -1,16 +1,21 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
 import { ignoredByInngest } from '../ignored-options';
-import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec } from '../library';
 import { byLibrary, dedupeSetting, fitsWildcard, numberSetting, optionIn, waitsOf } from '../policy';
 
 const CREATED = /\.createFunction\(\)$/;
 /** The service's waits, in seconds. Each has up to 30 s of jitter. */
 const WAITS = [15, 30, 60, 120, 300, 600, 1200, 2400, 3600, 7200];
 
+const triesOf = (options: ApiValue | undefined): RetryPolicy['attempts'] =>
+  numberSetting(optionIn([{ origin: 'consumer', options }], 'retries'), (retries) => retries + 1) ?? byLibrary(5);
+
 function policyOf(consumers: readonly ConsumerSpec[], event?: ApiValue): RetryPolicy {
-  const layers = consumers.map(({ options }) => ({ origin: 'consumer' as const, options }));
-  const attempts = numberSetting(optionIn(layers, 'retries'), (retries) => retries + 1) ?? byLibrary(5);
+  // Each function has its own `retries`. The producer is shown the one that tries most often.
+  const [attempts = byLibrary(5)] = consumers
+    .map(({ options }) => triesOf(options))
+    .sort((a, b) => (b.value ?? Infinity) - (a.value ?? Infinity) || 0);
   const wait = (n: number): number => (WAITS[Math.min(n, WAITS.length) - 1] ?? 0) * 1000;
   return {
     attempts,
@@ -22,7 +27,9 @@ function policyOf(consumers: readonly ConsumerSpec[], event?: ApiValue): RetryPo
 
 /** Version 3 takes the triggers as the second argument, and 4 in the config. */
 const triggersOf = (config: ApiValue, second: ApiValue): ApiValue[] =>
-  (config.get('triggers').isDoubtful ? second : config.get('triggers').or(second)).items().filter(({ isFunction }) => !isFunction);
+  (config.get('triggers').isDoubtful ? second : config.get('triggers').or(second))
+    .items()
+    .filter((trigger) => !trigger.isFunction && !trigger.is(/^invoke\(\)$/));
 const cronOf = (trigger: ApiValue): ApiValue =>
   trigger.is(/^cron\(\)/)
     ? trigger.argumentOf(/^cron\(\)$/, 0)
@@ -42,25 +49,42 @@ function sent(events: ApiValue): ProducerSpec[] {
   return events.items().map((event) => ({
     queue: eventOf(event, 'name'),
     payload: event.is(/\.create\(\)$/) ? event.argumentOf(/\.create\(\)$/, 0) : event.get('data'),
-    retry: (_around, _queue, consumers) => policyOf(consumers, event.isObject ? event : undefined),
+    retry: (_around, _queue, consumers) =>
+      policyOf(consumers, event.is(/\.create\(\)$/) ? event.argumentOf(/\.create\(\)$/, 1) : event.isObject ? event : undefined),
   }));
 }
 
-/** An invocation is produced under its target's event, or its id if it has none. */
+/** A function is invoked under its first event, or its id if it has none. */
+function invokedAs(config: ApiValue, second: ApiValue): ApiValue {
+  const trigger = triggersOf(config, second).find((candidate) => !isCron(candidate));
+  return trigger ? eventOf(trigger, 'event') : idOf(config);
+}
+
+/** A reference holds only the id of a function, which may be another application's. */
+function referenced(around: ModelContext, found: Destination): Destination[] {
+  const events = around.setups('function', found.queue).flatMap(({ names: [event] = [] }) => (event ? around.namesOf(event) : []));
+  return events.length > 0 ? events.map((queue) => ({ ...found, queue })) : [found];
+}
+
+const runs = (target: string | undefined, config: ApiValue | undefined): boolean =>
+  target === undefined || config === undefined || (idOf(config).string ?? target) === target;
+
 function invoked(call: ApiCall): ProducerSpec[] {
   return call
     .arg(1)
     .get('function')
     .alternatives()
-    .map((target) => {
-      const config = target.argumentOf(CREATED, 0);
-      const trigger = triggersOf(config, target.argumentOf(CREATED, 1)).find((candidate) => !isCron(candidate));
-      const queue = target.is(/referenceFunction\(\)$/)
-        ? target.argumentOf(/./, 0).get('functionId')
-        : trigger
-          ? eventOf(trigger, 'event')
-          : idOf(config);
-      return { queue, payload: call.arg(1).get('data'), retry: (_around, _queue, consumers) => policyOf(consumers) };
+    .map((fn) => {
+      const isReference = fn.is(/referenceFunction\(\)$/);
+      const id = isReference ? fn.argumentOf(/./, 0).get('functionId') : idOf(fn.argumentOf(CREATED, 0));
+      const target = id.string;
+      return {
+        queue: isReference ? id : invokedAs(fn.argumentOf(CREATED, 0), fn.argumentOf(CREATED, 1)),
+        route: isReference ? referenced : undefined,
+        payload: call.arg(1).get('data'),
+        target,
+        retry: (_around, _queue, consumers) => policyOf(consumers.filter(({ options }) => runs(target, options))),
+      };
     });
 }
 
@@ -76,7 +100,14 @@ function functionsOf(call: ApiCall): ConsumerSpec[] {
     options: config,
     concurrency: limit?.isObject ? limit.get('limit').number : limit?.number,
     onFailure: [config.get('onFailure')],
-    route: (_, found) => [queue.string?.endsWith('*') ? { ...found, accepts: ({ text }) => fitsWildcard(found.queue.text, text) } : found],
+    retry: () => ({ attempts: triesOf(config) }),
+    id: idOf(config).string,
+    route: (_, found) => [
+      {
+        ...found,
+        accepts: queue.string?.endsWith('*') ? ({ text }) => fitsWildcard(found.queue.text, text) : undefined,
+      },
+    ],
   }));
 }
 
@@ -118,7 +149,7 @@ export const inngest: Library = {
       byName: true,
       read: (call) => (call.arg(-1).isObject || call.arg(-1).isList || !call.callee.is(/^\?/) ? sent(call.arg(-1)) : undefined),
     },
-    { at: '{**.step,GetStepTools()}.invoke', read: invoked },
+    { at: '{step,**.step,GetStepTools()}.invoke', read: invoked },
     {
       at: '**.createFunction',
       read: (call) =>
@@ -131,4 +162,10 @@ export const inngest: Library = {
     },
   ],
   consumers: [{ at: '**.createFunction', read: functionsOf }],
+  setups: [
+    {
+      at: '**.createFunction',
+      read: (call) => ({ kind: 'function', name: idOf(call.arg(0)), names: [invokedAs(call.arg(0), call.arg(1))] }),
+    },
+  ],
 };

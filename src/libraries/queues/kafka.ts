@@ -2,7 +2,7 @@ import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
 import { ignoredByKafka } from '../ignored-options';
 import type { ConsumerSpec, Destination, JobShape, Library, ModelContext, ProducerSpec } from '../library';
-import { byLibrary, fitsWildcard, UNLIMITED, waitsOf } from '../policy';
+import { byLibrary, consumersPolicy, fitsWildcard, numberSetting, optionIn, settingOf, UNLIMITED, waitsOf, type Option } from '../policy';
 import { kafkaMessage } from '../stored/messages';
 
 const PRODUCER = '{**.producer(),**.transaction(),Producer(),KafkaJS.Producer(),Transaction()}';
@@ -10,15 +10,28 @@ const CONSUMER = '{**.consumer(),Consumer(),KafkaJS.Consumer()}';
 
 const BATCH: JobShape = { queue: 'batch.topic', payload: ['batch.messages.*.value'] };
 
-/** After its retries the consumer restarts and meets the same message, so the tries never end. */
-export function kafkaPolicy(): RetryPolicy {
-  const wait = (n: number): number => Math.min(30_000, 300 * 2 ** (n - 1));
+/** After its retries the consumer restarts and meets the same message, so the tries never end, unless `restartOnFailure` refuses. */
+function policyOf(options: ApiValue | undefined): RetryPolicy {
+  const option = (key: string): Option | undefined => optionIn([{ origin: 'consumer', options }], `retry.${key}`);
+  const given = (key: string, fallback: number): number => option(key)?.term.number ?? fallback;
+  const [delayMs, maxDelayMs, factor, spread] = [
+    given('initialRetryTime', 300),
+    given('maxRetryTime', 30_000),
+    given('multiplier', 2),
+    given('factor', 0.2),
+  ];
+  const wait = (n: number): number => Math.min(maxDelayMs, delayMs * factor ** (n - 1));
+  const round = numberSetting(option('retries'), (retries) => retries + 1) ?? byLibrary(6);
+  const [backoff, first] = [{ type: 'exponential' as const, delayMs, maxDelayMs }, option('initialRetryTime')];
   return {
-    attempts: UNLIMITED,
-    backoff: byLibrary({ type: 'exponential', delayMs: 300, maxDelayMs: 30_000 }),
-    waits: waitsOf(byLibrary(6), (n) => [wait(n) * 0.8, wait(n) * 1.2]),
+    attempts: option('restartOnFailure')?.term.result().literal === false ? round : UNLIMITED,
+    backoff: first ? settingOf(first, backoff) : byLibrary(backoff),
+    waits: waitsOf(round, (n) => [wait(n) * (1 - spread), wait(n) * (1 + spread)]),
   };
 }
+
+export const kafkaPolicy = (): RetryPolicy => policyOf(undefined);
+const consumedPolicy: ProducerSpec['retry'] = (around, _, consumers) => consumersPolicy(around, consumers) ?? kafkaPolicy();
 
 /** A topic's regular expression is read and never run: its alternatives become wildcards. Undefined where that is not possible. */
 function wildcardsOf(source: string): string[] | undefined {
@@ -53,7 +66,7 @@ export function subscribed(topic: ApiValue, found: Destination): Destination[] {
 
 function sent(record: ApiValue): ProducerSpec {
   const [message] = record.get('messages').items();
-  return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: kafkaPolicy };
+  return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: consumedPolicy };
 }
 
 const MADE = /\.consumer\(\)$/;
@@ -76,6 +89,7 @@ function running(call: ApiCall): ConsumerSpec[] {
     handler: options.get('eachMessage').or(options.get('eachBatch')),
     shape: options.get('eachBatch').isGiven && !options.get('eachMessage').isGiven ? BATCH : undefined,
     options,
+    retry: () => policyOf(group),
     group: group.get('groupId').or(group.get('kafkaJS.groupId')).string,
     concurrency: options.get('partitionsConsumedConcurrently').number,
     route: (around, found) => (topics.length > 0 ? subscribed(topic, found) : subscribedElsewhere(around, call.callee, found)),
@@ -96,6 +110,9 @@ export const kafka: Library = {
   assumes: 'producer',
   shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
   dispatchesOnPayload: 'loosely',
+  hasNoCallback: true,
+  batch: ({ spec }) => (spec.shape === BATCH ? { list: 'batch.messages', size: Infinity } : undefined),
+  competition: { within: 'group' },
   message: { payload: 'value', key: 'key', others: ['headers'] },
   sendsAtOnce: ({ name }) => name === 'produce',
   ignoredOptions: ignoredByKafka,

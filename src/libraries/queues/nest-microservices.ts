@@ -104,6 +104,7 @@ export const nestMicroservices: Library = {
   packages: ['@nestjs/microservices'],
   receivers: ['client', 'kafka', 'proxy'],
   shape: { payload: [''] },
+  competition: { within: 'group', byService: true },
   dispatchesOnPayload: false,
   sendsAtOnce: ({ name }) => name === 'emit',
   producers: [{ at: `${CLIENT}.{emit,send,emitBatch}`, read: emitted }],

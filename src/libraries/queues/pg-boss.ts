@@ -16,13 +16,16 @@ import {
   settingOf,
   waitsOf,
   type Layer,
+  type Option,
 } from '../policy';
 import { pgBossRow } from '../stored/postgres';
+import { PG_BOSS_PITFALLS } from './pg-boss-pitfalls';
 
 const BOSS = '{(),PgBoss()}';
 const MADE = /^(PgBoss)?\(\)$/;
 const NEST_JOB = /^createJob\(\)$/;
 const LATEST = 12;
+const MAX_EXPONENT = 16;
 const WEEK = { keep: 'limited', ageMs: 7 * 86_400_000 } as const;
 
 /** 9: call, constructor. 10: call, queue, constructor. From 11 the constructor's options are ignored. */
@@ -30,7 +33,13 @@ function layersOf(call: ApiCall, options: ApiValue, around: ModelContext, queue:
   const major = majorOf(around.version, LATEST);
   const own = call.callee.argumentOf(MADE, 0);
   const constructed = own.isObject ? own : around.setups('boss').find((setup) => setup.options?.isObject)?.options;
-  const queues = major >= 10 ? around.setups('queue', queue).map((setup): Layer => ({ origin: 'queue', options: setup.options })) : [];
+  const queues =
+    major >= 10
+      ? [...around.setups('update', queue), ...around.setups('queue', queue)].map((setup): Layer => ({
+          origin: 'queue',
+          options: setup.options,
+        }))
+      : [];
   return [{ origin: 'call', options }, ...queues, ...(major <= 10 ? [{ origin: 'queue' as const, root: true, options: constructed }] : [])];
 }
 
@@ -43,6 +52,10 @@ function retentionOf(layers: readonly Layer[]): Setting<Retention> {
   }
   return byLibrary(WEEK);
 }
+
+/** Seconds, or an interval in words. */
+const delayOf = (option: Option | undefined): RetryPolicy['delayMs'] =>
+  option && settingOf(option, option.term.number === undefined ? durationOf(option.term) : option.term.number * 1000);
 
 function policyOf(layers: readonly Layer[], version: string | undefined): RetryPolicy {
   const major = majorOf(version, LATEST);
@@ -64,7 +77,9 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
       ['expireInMinutes', 60_000],
       ['expireInHours', 3_600_000],
     ] as const
-  ).flatMap(([key, unit]) => numberSetting(optionIn(layers, key), (value) => value * unit) ?? []);
+  )
+    .slice(0, major >= 11 ? 1 : undefined)
+    .flatMap(([key, unit]) => numberSetting(optionIn(layers, key), (value) => value * unit) ?? []);
   return {
     attempts,
     backoff:
@@ -73,11 +88,11 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
         : byLibrary(NO_BACKOFF),
     waits: waitsOf(attempts, (n) => {
       if (delayMs === null || !isGrowing) return delayMs ?? undefined;
-      const wait = (spread: number): number =>
-        Math.min(maxDelayMs, isAdded ? delayMs + 1000 * 2 ** (n - 1) * spread : delayMs * 2 ** (n - 1) * spread);
+      const growth = 2 ** (Math.min(n, MAX_EXPONENT) - 1);
+      const wait = (spread: number): number => Math.min(maxDelayMs, isAdded ? delayMs + 1000 * growth * spread : delayMs * growth * spread);
       return [wait(1), wait(2)];
     }),
-    delayMs: numberSetting(optionIn(layers.slice(0, 1), 'startAfter'), (value) => value * 1000),
+    delayMs: delayOf(optionIn(layers.slice(0, 1), 'startAfter')),
     timeoutMs: expiry[0] ?? byLibrary(900_000),
     dedupeKey: dedupeSetting(optionIn(layers.slice(0, 1), 'singletonKey'), 'singletonKey'),
     keepCompleted: retentionOf(layers),
@@ -115,6 +130,8 @@ export const pgBoss: Library = {
   ignoredOptions: ignoredByPgBoss,
   acknowledgement: { by: ['complete', 'deleteJob'] },
   batches: true,
+  failsByResult: ({ spec }) => spec.options?.get('perJobResults').literal === true,
+  ...PG_BOSS_PITFALLS,
   failsQuietly: true,
   storesSchedules: true,
   record: pgBossRow,
@@ -133,7 +150,7 @@ export const pgBoss: Library = {
         const dedupeKey = slot && dedupeSetting({ origin: 'call', term: slot }, 'key');
         if (dedupeKey) return { ...spec, retry: (...args) => ({ ...spec.retry(...args), dedupeKey }) };
         const after = call.name === 'sendAfter' ? { origin: 'call' as const, term: call.arg(3) } : undefined;
-        const delayMs = after && settingOf(after, after.term.number === undefined ? durationOf(after.term) : after.term.number * 1000);
+        const delayMs = delayOf(after);
         return delayMs ? { ...spec, retry: (...args) => ({ ...spec.retry(...args), delayMs }) } : spec;
       },
     },
@@ -209,7 +226,16 @@ export const pgBoss: Library = {
   ],
   setups: [
     { at: `${BOSS}.{createQueue,updateQueue}`, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },
+    { at: `${BOSS}.updateQueue`, read: (call) => ({ kind: 'update', name: call.arg(0), options: call.arg(1) }) },
     { at: `${BOSS}.subscribe`, read: (call) => ({ kind: 'subscription', name: call.arg(0), names: [call.arg(1)] }) },
+    { at: `${BOSS}.start`, read: (call) => ({ kind: 'started', name: call.term(''), options: call.callee }) },
+    {
+      at: `${BOSS}.{on,once,addListener}`,
+      read: (call) =>
+        call.arg(0).patterns.some((event) => event === 'error' || event === '*')
+          ? { kind: 'error', name: call.term(''), options: call.callee }
+          : undefined,
+    },
     { at: '{,PgBoss}', read: (call) => ({ kind: 'boss', name: call.term(''), options: call.arg(0) }) },
   ],
   deadLetters: (around, { queue }, ends) =>

@@ -1,11 +1,13 @@
 import type { ManagedQueue } from '../../deployment/infrastructure';
 import type { ApiCall, ApiValue, Flow } from '../../flow';
-import type { RetryPolicy } from '../../model/retry';
+import type { RetryPolicy, Setting } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { codeOf } from '../../syntax/place';
+import type { Registration } from '../behaviour';
+import { isPlain } from '../ignored-options';
 import { consumerAttached, managedQueue, resourceNamed, resourcesBehind, subscriptionsTo, timeoutOf } from '../infrastructure';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
-import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, UNLIMITED, waitsOf } from '../policy';
+import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, queuePolicy, settingOf, UNLIMITED, waitsOf } from '../policy';
 import { eventBridgeEvent, snsNotification } from '../stored/cloud';
 import { sqsMessage } from '../stored/messages';
 
@@ -31,15 +33,28 @@ function urlIn(call: ApiCall, term: ApiValue): ApiValue {
   return resourceNamed(request?.get('QueueName') ?? term, 'sqs', call.outerFile);
 }
 
-export function sqsPolicy({ flow }: ModelContext, name: Name, message?: ApiValue): RetryPolicy {
+/** sqs-consumer may set its own wait: for all that it receives, or for a message that fails. */
+function consumersWait(consumers: readonly ConsumerSpec[]): Setting<number> | undefined {
+  const layers = consumers.map(({ options }) => ({ origin: 'consumer' as const, options }));
+  const onFailure = optionIn(layers, 'terminateVisibilityTimeout');
+  if (onFailure?.term.literal === true) return settingOf(onFailure, 0);
+  return numberSetting(
+    onFailure?.term.number === undefined ? optionIn(layers, 'visibilityTimeout') : onFailure,
+    (seconds) => seconds * 1000,
+  );
+}
+
+export function sqsPolicy({ flow }: ModelContext, name: Name, message?: ApiValue, consumers: readonly ConsumerSpec[] = []): RetryPolicy {
   const { maxDeliveries: count, visibilitySeconds: timeout } = queueNamed(flow, name) ?? {};
   const attempts: RetryPolicy['attempts'] = count ? { ...count.at, value: count.value, origin: 'queue' } : UNLIMITED;
   const backoff = { type: 'fixed' as const, delayMs: (timeout?.value ?? 30) * 1000 };
   const layers = [{ origin: 'call' as const, options: message }];
+  const wait = consumersWait(consumers);
   return {
     attempts,
     backoff: timeout ? { ...timeout.at, value: backoff, origin: 'queue' } : byLibrary(backoff),
     waits: waitsOf(attempts, () => backoff.delayMs),
+    ...(wait && queuePolicy(attempts, wait)),
     delayMs: numberSetting(optionIn(layers, 'DelaySeconds'), (seconds) => seconds * 1000),
     dedupeKey: dedupeSetting(optionIn(layers, 'MessageDeduplicationId'), 'MessageDeduplicationId'),
     ...timeoutOf(subscriptionsTo(flow, 'sqs').find(({ source }) => source.name === name.text)?.fn),
@@ -57,7 +72,7 @@ function sent(call: ApiCall): ProducerSpec[] {
         payload: entry.get('MessageBody').decoded(),
         at: call.passedTo('send'),
         route,
-        retry: (around, name) => sqsPolicy(around, name, entry),
+        retry: (around, name, consumers) => sqsPolicy(around, name, entry, consumers),
       };
     });
 }
@@ -101,9 +116,29 @@ export const inSqsEvent = (body: string): string => `[{
 
 const attached = defineQuery({ onCycle: [] }, (flow: Flow): ConsumerSpec[] =>
   subscriptionsTo(flow, 'sqs').flatMap((mapping) =>
-    mapping.fn ? [{ ...consumerAttached(flow, mapping, mapping.fn), reportsBatchFailures: mapping.reportsBatchFailures }] : [],
+    mapping.fn
+      ? [
+          {
+            ...consumerAttached(flow, mapping, mapping.fn),
+            reportsBatchFailures: mapping.reportsBatchFailures,
+            batchSize: mapping.batchSize,
+            unusedSettings: mapping.fn.asyncSettings,
+          },
+        ]
+      : [],
   ),
 );
+
+const leavesDeletingAlone = (options: ApiValue): boolean =>
+  !isPlain(options, 'alwaysAcknowledge') ||
+  options.get('alwaysAcknowledge').literal === true ||
+  options.get('shouldDeleteMessages').literal === false;
+
+function batchOf({ spec: { batchSize, options } }: Registration): { list: string; size: number } | undefined {
+  if (batchSize !== undefined) return { list: 'Records', size: batchSize };
+  const size = options?.get('handleMessageBatch').isGiven ? options.get('batchSize').number : undefined;
+  return size === undefined ? undefined : { list: '', size };
+}
 
 export const sqs: Library = {
   name: 'sqs',
@@ -118,11 +153,19 @@ export const sqs: Library = {
       args.some((arg) => /ReceiptHandle|Entries/.test(codeOf(fn.module, arg, 400))),
     // From version 14, sqs-consumer deletes only the message that its handler returns.
     completion: ({ spec, around }) =>
-      spec.options?.get('queueUrl').isGiven && majorOf(around.flow.workspace.versionOf(around.file, 'sqs-consumer'), 0) >= 14
+      spec.options?.get('queueUrl').isGiven &&
+      !leavesDeletingAlone(spec.options) &&
+      majorOf(around.flow.workspace.versionOf(around.file, 'sqs-consumer'), 0) >= 14
         ? 'return a value'
         : 'return',
   },
   redelivery: { always: true },
+  passes: ({ spec: { options } }) =>
+    options?.get('handleMessage').isCallable ? 'one' : options?.get('handleMessageBatch').isCallable ? 'list' : undefined,
+  hasNoCallback: true,
+  batch: batchOf,
+  refusedEntries: (method) => (method.includes('Batch') ? ['Failed', 'Successful'] : undefined),
+  competition: { within: 'queue' },
   batches: true,
   isProvisioned: true,
   // A topic or a bus may have sent it, in an envelope of its own. Their messages are also read alone.
@@ -142,7 +185,7 @@ export const sqs: Library = {
         queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'),
         payload: call.arg(0).items()[0]?.get('body').decoded(),
         route,
-        retry: (around, name) => sqsPolicy(around, name, call.arg(0)),
+        retry: (around, name, consumers) => sqsPolicy(around, name, call.arg(0), consumers),
       }),
     },
     {
@@ -151,7 +194,7 @@ export const sqs: Library = {
         queue: call.arg(0),
         payload: call.arg(1).items()[0]?.get('body').decoded(),
         route: aliased('producers'),
-        retry: (around, name) => sqsPolicy(around, name, call.arg(1)),
+        retry: (around, name, consumers) => sqsPolicy(around, name, call.arg(1), consumers),
       }),
     },
   ],

@@ -3,7 +3,7 @@ import { filesImportingPackage } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
 import { ignoredByTemporal } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec } from '../library';
-import { byLibrary, cronSchedule, dedupeSetting, durationOf, numberSetting, optionIn, settingOf, UNLIMITED, waitsOf } from '../policy';
+import { byLibrary, cronSchedule, dedupeSetting, durationOf, optionIn, settingOf, UNLIMITED, waitsOf } from '../policy';
 
 const CLIENT = '{**.workflow,WorkflowClient(),**.getWorkflowClient()}';
 const PROXY = /^proxy(Local)?Activities\(\)$/;
@@ -13,24 +13,29 @@ const ANY: Name = { text: '*' };
 function policyOf(options: ApiValue, isActivity: boolean): RetryPolicy {
   const layers = [{ origin: 'call' as const, options }];
   const retry = optionIn(layers, 'retry');
+  // It ends an activity's tries, after as many as fit in.
+  const deadline = isActivity ? optionIn(layers, 'scheduleToCloseTimeout') : undefined;
   const limit = optionIn(layers, 'retry.maximumAttempts');
   const attempts =
     limit && limit.term.number !== 0 && !limit.term.is(/^Infinity$/)
       ? settingOf(limit, limit.term.number)
-      : isActivity || retry
-        ? UNLIMITED
-        : byLibrary(1);
+      : deadline
+        ? settingOf<number>(deadline, undefined)
+        : isActivity || retry
+          ? UNLIMITED
+          : byLibrary(1);
   const duration = (key: string): number | undefined => durationOf(options.get(key));
   const [delayMs, factor] = [duration('retry.initialInterval') ?? 1000, options.get('retry.backoffCoefficient').number ?? 2];
   const maxDelayMs = duration('retry.maximumInterval') ?? delayMs * 100;
   const backoff = { type: factor === 1 ? ('fixed' as const) : ('exponential' as const), delayMs, factor, maxDelayMs };
-  const timeout = optionIn(layers, isActivity ? 'startToCloseTimeout' : 'workflowExecutionTimeout');
+  const timeout = isActivity ? (optionIn(layers, 'startToCloseTimeout') ?? deadline) : optionIn(layers, 'workflowExecutionTimeout');
+  const delay = optionIn(layers, 'startDelay');
   return {
     attempts,
     backoff: retry ? settingOf(retry, backoff) : byLibrary(backoff),
     waits: waitsOf(attempts, (n) => Math.min(maxDelayMs, delayMs * factor ** (n - 1))),
     timeoutMs: timeout && settingOf(timeout, durationOf(timeout.term)),
-    delayMs: numberSetting(optionIn(layers, 'startDelay')),
+    delayMs: delay && settingOf(delay, durationOf(delay.term)),
     dedupeKey: isActivity ? undefined : dedupeSetting(optionIn(layers, 'workflowId'), 'workflowId'),
   };
 }
@@ -57,17 +62,24 @@ function started(workflow: ApiValue, options: ApiValue, payload = options.get('a
   };
 }
 
-function activity(call: ApiCall): ProducerSpec {
-  const options = call.callee.argumentOf(PROXY, 0);
+function activity(name: ApiValue, payload: ApiValue, options: ApiValue): ProducerSpec {
   const queue = options.get('taskQueue');
   // A task queue that a workflow is told at run time is no reason to move the site: the activity's name links it.
   return {
     queue: queue.settled(),
-    job: call.term(call.name),
-    payload: call.arg(0),
+    job: name,
+    payload,
     route: (around, found) => inWorkflowQueue(around, queue, found),
     retry: () => policyOf(options, true),
   };
+}
+
+/** `charge.executeWithOptions(options, args)`: each option that it gives replaces the proxy's. */
+function withOptions(call: ApiCall): ProducerSpec {
+  const [name] = call.callee.values.flatMap((value) => (value.kind === 'external' ? value.path.split('.').slice(-2, -1) : []));
+  const defaults = call.callee.argumentOf(PROXY, 0).entries();
+  const options = defaults.reduce((merged, { key, value }) => merged.withDefault(key.string ?? '', value), call.arg(0));
+  return activity(call.term(name), call.arg(1).get('0'), options);
 }
 
 function scheduled(call: ApiCall): ProducerSpec {
@@ -200,7 +212,20 @@ export const temporal: Library = {
     { at: 'TemporalService().startWorkflow', read: (call) => started(call.arg(0), call.arg(2), call.arg(1).get('0')) },
     { at: 'TemporalService().signalWithStart', read: (call) => started(call.arg(0), call.arg(4), call.arg(3).get('0')) },
     { at: '{**.schedule,ScheduleClient()}.create', read: scheduled },
-    { at: '{proxyActivities,proxyLocalActivities}().*', read: activity },
+    {
+      at: '{proxyActivities,proxyLocalActivities}().*',
+      read: (call) => activity(call.term(call.name), call.arg(0), call.callee.argumentOf(PROXY, 0)),
+    },
+    { at: '{proxyActivities,proxyLocalActivities}().*.executeWithOptions', read: withOptions },
+    { at: '{scheduleActivity,scheduleLocalActivity}', read: (call) => activity(call.arg(0), call.arg(1).get('0'), call.arg(2)) },
+    { at: 'Client().activity.{start,execute}', read: (call) => activity(call.arg(0), call.arg(1).get('args.0'), call.arg(1)) },
+    {
+      at: 'makeContinueAsNewFunc()',
+      read: (call) => {
+        const options = call.callee.argumentOf(/^makeContinueAsNewFunc\(\)$/, 0);
+        return started(options.get('workflowType').or(call.outermostFunction), options, call.arg(0));
+      },
+    },
   ],
   consumers: [{ at: WORKERS, read: (call) => consumersOf(call, workersOf(call)) }],
   setups: [

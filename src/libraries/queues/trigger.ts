@@ -15,8 +15,8 @@ import {
   type Layer,
 } from '../policy';
 
-const TASK = '{task,schemaTask,schedules.task}';
-const MADE = /^(task|schemaTask|schedules\.task|Task)\(\)$/;
+const TASK = '{task,schemaTask,toolTask,schedules.task}';
+const MADE = /^(task|schemaTask|toolTask|schedules\.task|Task)\(\)$/;
 const ONE = '{trigger,triggerAndWait,triggerAndPoll,triggerAndSubscribe}';
 const MANY = '{batchTrigger,batchTriggerAndWait}';
 
@@ -35,13 +35,15 @@ function configOf({ flow, file }: ModelContext): ApiValue | undefined {
 /** A task's `retry` replaces the config's whole. With neither there is one try, whatever the call says. */
 function policyOf(around: ModelContext, consumers: readonly ConsumerSpec[], options?: ApiValue): RetryPolicy {
   const own = consumers.map((consumer): Layer => ({ origin: 'consumer', options: consumer.options }));
-  const retry = optionIn(own, 'retry') ?? optionIn([{ origin: 'queue', root: true, options: configOf(around) }], 'retries.default');
+  const config: Layer = { origin: 'queue', root: true, options: configOf(around) };
+  const retry = optionIn(own, 'retry') ?? optionIn([config], 'retries.default');
   const call: Layer[] = [{ origin: 'call', options }];
   const delay = optionIn(call, 'delay');
   const rest = {
     delayMs: delay && settingOf(delay, durationOf(delay.term)),
-    dedupeKey: dedupeSetting(optionIn(call, 'idempotencyKey'), 'idempotencyKey'),
-    timeoutMs: numberSetting(optionIn([...call, ...own], 'maxDuration'), (seconds) => seconds * 1000),
+    dedupeKey:
+      dedupeSetting(optionIn(call, 'idempotencyKey'), 'idempotencyKey') ?? dedupeSetting(optionIn(call, 'debounce.key'), 'debounce'),
+    timeoutMs: numberSetting(optionIn([...call, ...own, config], 'maxDuration'), (seconds) => seconds * 1000),
   };
   if (!retry) return { attempts: byLibrary(1), backoff: byLibrary(NO_BACKOFF), waits: [], ...rest };
   const attempts = numberSetting(optionIn([...call, { ...retry, options: retry.term }], 'maxAttempts')) ?? byLibrary(3);
@@ -90,12 +92,13 @@ export const trigger: Library = {
   // Payloads go through superjson.
   keeps: ['Date', 'Map', 'Set', 'BigInt'],
   ignoredOptions: ignoredByTrigger,
+  exclusiveWaits: /^wait\.(for|until|forToken)$|\.(triggerAndWait|batchTriggerAndWait|triggerByTaskAndWait)$/,
   reproduction: { arguments: '[payload, { ctx: { run: { id }, attempt: { number: attempt } } }]' },
   producers: [
     { at: `{${TASK},Task}().${ONE}`, read: (call) => run(idOf(call.callee), call.arg(0), call.arg(1)) },
     { at: `{${TASK},Task}().${MANY}`, read: (call) => batch(idOf(call.callee), call.arg(0)) },
-    { at: `tasks.${ONE}`, read: (call) => run(named(call.arg(0)), call.arg(1), call.arg(2)) },
-    { at: `tasks.${MANY}`, read: (call) => batch(named(call.arg(0)), call.arg(1)) },
+    { at: `{tasks,TriggerClient().tasks}.${ONE}`, read: (call) => run(named(call.arg(0)), call.arg(1), call.arg(2)) },
+    { at: `{tasks,TriggerClient().tasks}.${MANY}`, read: (call) => batch(named(call.arg(0)), call.arg(1)) },
     {
       at: 'batch.{trigger,triggerAndWait}',
       read: (call) =>

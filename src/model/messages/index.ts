@@ -4,14 +4,15 @@ import { editor } from './editor';
 import { evidence } from './evidence';
 import { git } from './git';
 import { links } from './links';
+import { map } from './map';
+import { misuse } from './misuse';
 import { records } from './records';
 import { request } from './request';
 import { retry } from './retry';
-import { ruleHelp } from './rule-help';
 import { review } from './review';
-import { map } from './map';
 import { mcp } from './mcp';
 import { names } from './names';
+import { ruleHelp } from './rule-help';
 import { rules } from './rules';
 import { worker } from './worker';
 import { workspace } from './workspace';
@@ -32,6 +33,7 @@ export const messages = {
   ...mcp,
   ...names,
   ...rules,
+  ...misuse,
   ...worker,
   ...workspace,
 };

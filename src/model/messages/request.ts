@@ -17,6 +17,10 @@ export const request = {
     en: '`{function}` would take `{name}`, but it is not served, so nothing runs. Add it to the `functions` of `serve`.',
     'zh-CN': '`{function}` 本应处理 `{name}`，但它没有被注册，因此不会运行。请把它加入 `serve` 的 `functions`。',
   },
+  'request.noConsumer.unprovided': {
+    en: '`{provider}` would handle `{name}`, but no module provides it, so these jobs wait for ever. Add it to the `providers` of a module.',
+    'zh-CN': '`{provider}` 本应处理 `{name}`，但没有任何模块提供它，这些任务会一直等待。请把它加入某个模块的 `providers`。',
+  },
   'request.noConsumer.unloaded': {
     en: 'The worker of `{name}` is in {file}, which nothing imports or starts, so the job never runs. Import it where the workers start.',
     'zh-CN': '`{name}` 的 Worker 位于 {file}，但没有任何代码导入或启动该文件，任务永远不会运行。请在启动 Worker 的位置导入它。',
@@ -36,6 +40,10 @@ export const request = {
   'request.prefixMismatch': {
     en: 'Jobs of `{queue}` are stored under the prefix `{written}`, and this worker reads under `{read}`, so they wait for ever. Give both the same prefix.',
     'zh-CN': '`{queue}` 的任务存放在前缀 `{written}` 下，而此 Worker 读取的是 `{read}`，任务会一直等待。请让两端使用相同的前缀。',
+  },
+  'request.retiredKey': {
+    en: 'From {from}, {library} throws on `{option}`, so this job is never added. Use `{instead}`.',
+    'zh-CN': '从 {from} 起，{library} 遇到 `{option}` 会抛出异常，因此该任务不会被加入。请改用 `{instead}`。',
   },
   'request.invalidJobId': {
     en: 'BullMQ throws on the job id `{id}`, because it {fault, select, number {is a number} digits {spells a whole number} zero {is `0` or starts with `0:`} other {holds a colon}}, so the job is never enqueued. {fault, select, colon {Use another separator.} other {Put a word in front of it.}}',
@@ -135,6 +143,14 @@ export const request = {
   'request.ignored.noPolicy': {
     en: 'Neither `{queue}` nor the config has `{instead}`, so `{option}` is ignored and the task is tried once. Give the task a `{instead}`.',
     'zh-CN': '`{queue}` 和配置文件都没有 `{instead}`，`{option}` 会被忽略，任务只尝试一次。请为任务设置 `{instead}`。',
+  },
+  'request.ignored.synchronous': {
+    en: '`{option}` counts only for asynchronous invocations, and `{queue}` starts this function synchronously, so a failed message never gets there. Give the queue a `{instead}`.',
+    'zh-CN': '`{option}` 只对异步调用生效，而 `{queue}` 以同步方式调用此函数，失败的消息永远不会经过它。请为队列设置 `{instead}`。',
+  },
+  'request.ignored.noStrategy': {
+    en: 'This `{option}` has a type of your own, and no worker of `{queue}` has `{instead}`, so a failed job is not tried again. Give the Worker that setting.',
+    'zh-CN': '此 `{option}` 使用自定义类型，但 `{queue}` 的 Worker 都没有 `{instead}`，失败的任务不会重试。请为 Worker 添加该设置。',
   },
   'request.ignored.batch': {
     en: 'The event source of `{queue}` lacks `{instead}`, so `{option}` is ignored and the failed messages are deleted. Add it to the event source.',

@@ -231,4 +231,82 @@ export const ruleHelp = {
     en: 'Limit how many completed jobs are kept, as with `removeOnComplete`.',
     'zh-CN': '请限制已完成任务的保留数量，例如使用 `removeOnComplete`。',
   },
+  'ruleAbout.competing-consumers': {
+    en: 'Different handlers take from one queue or consumer group, so each job reaches only one of them, by chance.',
+    'zh-CN': '不同的处理函数从同一个队列或消费者组取任务，每个任务只会随机到达其中一个。',
+  },
+  'ruleRemedy.competing-consumers': {
+    en: 'Give each handler a queue or group of its own, or use one worker that dispatches.',
+    'zh-CN': '请为每个处理函数使用独立的队列或组，或由一个 worker 统一分发。',
+  },
+  'ruleAbout.batch-partly-handled': {
+    en: 'The handler gets several jobs at once and reads only the first. The others count as done.',
+    'zh-CN': '处理函数一次收到多个任务，却只读取第一个，其余的都被当作已完成。',
+  },
+  'ruleRemedy.batch-partly-handled': { en: 'Loop over the batch, or set its size to 1.', 'zh-CN': '请遍历整批任务，或把批大小设为 1。' },
+  'ruleAbout.queue-cannot-start': {
+    en: 'The library refuses this name or this Redis client, so the process cannot start.',
+    'zh-CN': '库不接受此名称或此 Redis 客户端，进程无法启动。',
+  },
+  'ruleRemedy.queue-cannot-start': { en: 'Change the name or the client as the finding says.', 'zh-CN': '请按问题说明修改名称或客户端。' },
+  'ruleAbout.never-acknowledged': {
+    en: 'Some path of the handler leaves its message with the broker, which holds it or delivers it again.',
+    'zh-CN': '处理函数的某条路径没有确认消息，代理会一直保留或再次投递它。',
+  },
+  'ruleRemedy.never-acknowledged': { en: 'Acknowledge or refuse the message on every path.', 'zh-CN': '请在每条路径上确认或拒绝消息。' },
+  'ruleAbout.handler-signature-mismatch': {
+    en: 'The handler uses something that this version of the library does not pass.',
+    'zh-CN': '处理函数使用了此版本的库不会传入的内容。',
+  },
+  'ruleRemedy.handler-signature-mismatch': {
+    en: 'Take the arguments that the library gives.',
+    'zh-CN': '请按库实际传入的参数编写处理函数。',
+  },
+  'ruleAbout.job-moved-by-handler': {
+    en: 'The handler takes its job from the worker, which then fails to finish it.',
+    'zh-CN': '处理函数把任务从 worker 手中移走，worker 随后无法结束该任务。',
+  },
+  'ruleRemedy.job-moved-by-handler': {
+    en: 'Return or throw, and leave the job to the worker.',
+    'zh-CN': '请通过返回或抛出异常，让 worker 来结束任务。',
+  },
+  'ruleAbout.queue-not-created': {
+    en: 'The library stores no job for a queue that was not created first.',
+    'zh-CN': '对于尚未创建的队列，库不会存储任何任务。',
+  },
+  'ruleRemedy.queue-not-created': { en: 'Call `createQueue` before the first send.', 'zh-CN': '请在首次发送前调用 `createQueue`。' },
+  'ruleAbout.queue-per-call': {
+    en: 'Each request, tick or job opens a connection that nothing closes.',
+    'zh-CN': '每个请求、定时触发或任务都会打开一个无人关闭的连接。',
+  },
+  'ruleRemedy.queue-per-call': {
+    en: 'Make the queue once, or close it after the enqueue.',
+    'zh-CN': '请只创建一次队列，或在入队后关闭它。',
+  },
+  'ruleAbout.no-error-listener': {
+    en: 'An `error` event with no listener ends the process.',
+    'zh-CN': '没有监听器的 `error` 事件会终止进程。',
+  },
+  'ruleRemedy.no-error-listener': { en: 'Listen to `error` before you start the instance.', 'zh-CN': '请在启动实例之前监听 `error`。' },
+  'ruleAbout.enqueue-result-ignored': {
+    en: 'A batch send succeeds even where some entries are refused, and nothing reads which.',
+    'zh-CN': '即使部分条目被拒绝，批量发送仍会成功，而没有代码读取哪些被拒绝。',
+  },
+  'ruleRemedy.enqueue-result-ignored': {
+    en: 'Read the failures in the result, and send them again or throw.',
+    'zh-CN': '请读取结果中的失败条目，并重新发送或抛出异常。',
+  },
+  'ruleAbout.step-misused': {
+    en: 'A step is opened inside another, or waits that must run one at a time run together.',
+    'zh-CN': '在一个 step 内又打开了另一个 step，或必须逐个执行的等待被并行执行。',
+  },
+  'ruleRemedy.step-misused': { en: 'Move the inner step out, or wait for a batch.', 'zh-CN': '请把内层 step 移出，或改用批量等待。' },
+  'ruleAbout.schedule-not-removed': {
+    en: 'The removal gives other key fields than the schedule was added with, so it finds nothing.',
+    'zh-CN': '删除时给出的键字段与添加定时任务时不同，因此什么也删不掉。',
+  },
+  'ruleRemedy.schedule-not-removed': {
+    en: 'Pass the same repeat options and job id to both.',
+    'zh-CN': '请在添加和删除时传入相同的重复选项和任务 ID。',
+  },
 } satisfies Catalogue;

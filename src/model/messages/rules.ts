@@ -48,6 +48,10 @@ export const rules = {
     en: 'The handler takes `{field}` from this `{job}` job, so a credential is stored with every one. Send an id, and look the credential up in the worker.',
     'zh-CN': '处理函数从此 `{job}` 任务中读取 `{field}`，因此凭据会随每个任务一起存储。请改为发送 ID，由 Worker 自行查询凭据。',
   },
+  'rules.envMisnamed': {
+    en: 'The handler needs `{name}`, and `{worker}` is given `{near}` instead. Use one name in both places.',
+    'zh-CN': '处理函数需要 `{name}`，但提供给 `{worker}` 的是 `{near}`。请在两处使用同一个名称。',
+  },
   'rules.envMissing': {
     en: 'The handler needs `{name}`, and {deployment} gives it to `{web}` but not to `{worker}`. Give it to `{worker}` too.',
     'zh-CN': '处理函数需要 `{name}`，但 {deployment} 只把它提供给 `{web}`，没有提供给 `{worker}`。请同样提供给 `{worker}`。',
@@ -132,6 +136,10 @@ export const rules = {
   'rules.noAck': {
     en: 'With `noAck`, a `{job}` message is gone once it is delivered, so a failure or a crash loses it. Acknowledge it after the work if that matters.',
     'zh-CN': '启用 `noAck` 后，`{job}` 消息一经投递即被删除，失败或崩溃都会使它丢失。如果不能接受，请在工作完成后再确认。',
+  },
+  'rules.poison.uncounted': {
+    en: 'From RabbitMQ 4.3, `{call}` does not count towards the queue’s delivery limit, so a failing message comes back for ever. `reject` counts.',
+    'zh-CN': '从 RabbitMQ 4.3 起，`{call}` 不计入队列的投递次数上限，因此失败的消息会无限重投。`reject` 会计入。',
   },
   'rules.poison': {
     en: '`{call}` puts a failed `{job}` message straight back, so one that can never succeed returns without end. Count the deliveries, or refuse it to a dead-letter exchange.',
