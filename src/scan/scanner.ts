@@ -13,7 +13,7 @@ import { isSource } from '../workspace/file-kinds';
 import { OpenWorkspace, type Change } from '../workspace/open-workspace';
 import type { FileSource } from '../workspace/source';
 import { skippedLines } from './cuts';
-import { declaredFields } from './declared-types';
+import { declaredFields, type LastProject } from './declared-types';
 import { ModuleCache } from './modules';
 import { ReportCache } from './report-cache';
 
@@ -37,6 +37,7 @@ export class Scanner {
   /** Dropped after the first scan and at the first change: it speaks only of the files as they are on disk at the start. */
   private cache: ReportCache | undefined;
   private last: Report | undefined;
+  private lastProject: LastProject = {};
 
   constructor(source: FileSource, options: { cache?: boolean } = {}) {
     this.cache = options.cache && source.disk ? new ReportCache(source, source.disk) : undefined;
@@ -116,11 +117,12 @@ export class Scanner {
   /** The payload's fields as the type checker sees them, for a chain of the last report. */
   declaredPayload(id: string): DeclaredField[] {
     const chain = (this.last ?? this.scan()).chains.find((candidate) => candidate.id === id);
-    return chain ? declaredFields(this.workspace, chain) : [];
+    return chain ? declaredFields(this.workspace, chain, this.lastProject) : [];
   }
 
   private changed(file: string, { structural, wasRead, listed }: Change): void {
     this.cache = undefined;
+    this.lastProject = {};
     if (listed) {
       this.tracked.listChanged();
       for (const one of new Set([file, ...listed])) this.flow.edited(one);

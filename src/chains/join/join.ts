@@ -176,15 +176,22 @@ class Joiner {
       consumers.filter(({ accepts }) => !accepts),
       queueId,
     );
+    // One queue may have thousands of named jobs, so a destination is held only against its own and those that take more.
+    const byName = groupBy(
+      [...byQueue.values()].flat().filter(({ takes }) => takes === 'named'),
+      (end) => `${queueId(end)}\0${end.job}`,
+    );
+    const wider = new Map([...byQueue].map(([id, ends]) => [id, ends.filter(({ takes }) => takes !== 'named')]));
     const routed = consumers.filter(({ accepts }) => accepts);
     const byChain = groupBy(producers, ({ library, queue, job }) => chainId(library, queue, job));
     const served = new Set<ConsumerEndpoint>();
 
     const consumersOf = (library: string, { queue, job }: Destination): ConsumerEndpoint[] => {
-      const near = [...(byQueue.get(queueId({ library, queue })) ?? [])];
+      const id = queueId({ library, queue });
+      const near = [...(byName.get(`${id}\0${job}`) ?? []), ...(wider.get(id) ?? [])];
       const far = routed.filter((end) => end.library === library && end.accepts?.(queue, job));
       const named = near.filter((end) => (end.takes === 'named' && end.job === job) || (end.takes === 'unnamed' && job === null));
-      const isOpen = job?.includes('*') === true && near.some((end) => end.takes === 'named');
+      const isOpen = job?.includes('*') === true && byQueue.get(id)?.length !== wider.get(id)?.length;
       const rest = near.filter(
         (end) => end.takes === 'rest' && !isOpen && !named.some(({ site }) => site === end.site || !end.work.isRest),
       );

@@ -167,11 +167,20 @@ class PayloadTypes {
   }
 }
 
+/** The checker of the file that was asked about last. Making one takes long, and the jobs of one file share it. It holds until any edit. */
+export interface LastProject {
+  key?: string;
+  types?: PayloadTypes;
+}
+
 /** The payload's fields as a chain's handler declares them. This is the only use of the type checker, and no scan comes here. */
-export function declaredFields(workspace: Workspace, chain: Chain): DeclaredField[] {
+export function declaredFields(workspace: Workspace, chain: Chain, last: LastProject = {}): DeclaredField[] {
   const consumer = chain.consumers.find(({ handler }) => /\.[cm]?tsx?$/.test(handler.file));
   if (!consumer) return [];
   const known = LIBRARIES.filter(({ name }) => name === chain.library);
   const paths = (known.length > 0 ? known : [inHouseLibrary(chain.library)]).flatMap(({ shape }) => shape.payload);
-  return new PayloadTypes(require('ts-morph') as typeof Morph, workspace, paths).of(consumer);
+  const key = `${chain.library} ${consumer.handler.file}`;
+  if (last.key !== key || !last.types)
+    Object.assign(last, { key, types: new PayloadTypes(require('ts-morph') as typeof Morph, workspace, paths) });
+  return last.types?.of(consumer) ?? [];
 }
