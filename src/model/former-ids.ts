@@ -13,6 +13,3 @@ export function allWithId<T extends Identified>(items: readonly T[], id: string)
   const exact = items.filter((item) => item.id === id);
   return exact.length > 0 ? exact : items.filter((item) => wasKnownAs(item, id));
 }
-
-/** Today's id for a stored one. Of a chain that was split, the first part stands for the whole. */
-export const currentId = (items: readonly Identified[], id: string): string => allWithId(items, id)[0]?.id ?? id;

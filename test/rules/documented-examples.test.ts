@@ -13,7 +13,7 @@ for (const { id } of MISUSE_RULES)
     const [prelude = '', wrong = '', right = ''] = example.split(/^\/\/ (?:Wrong|Right)\n/m);
     const reportOf = (ending: string) => scan(`${prelude}${ending}\n//- package.json\n${JSON.stringify({ dependencies })}\n`);
     const severities = (ending: string) => reportOf(ending).findings.flatMap(({ rule, severity }) => (rule === id ? severity : []));
-    const stated = new RegExp(`^### ${id}\\n\\n\\*\\*(\\w+)`, 'm').exec(manual)?.[1]?.toLowerCase();
+    const stated = new RegExp(`^### ${id}\\n[^]*?^\\*\\*(\\w+)`, 'm').exec(manual)?.[1]?.toLowerCase();
     assert.deepEqual([...new Set(severities(wrong))], [stated]);
     assert.notEqual(reportOf(right).chains.length, 0);
     assert.deepEqual(severities(right), []);

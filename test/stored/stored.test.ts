@@ -71,7 +71,12 @@ test('a config holds, and a baseline accepts the findings that it lists', async 
       findings.some((finding) => finding.id === id),
       id,
     );
-  assert.deepEqual([jobtrail(root, 'check').status, jobtrail(root, 'check', '--baseline', '.jobtrail/baseline.json').status], [1, 0]);
+  // The application makes a queue on each request, for which that release had no rule.
+  const left = JSON.parse(jobtrail(root, 'check', '--baseline', '.jobtrail/baseline.json', '--format', 'json').stdout).findings;
+  assert.deepEqual(
+    left.filter(({ severity }) => severity !== 'info').map(({ rule }) => rule),
+    ['queue-per-call'],
+  );
 });
 
 test('a checklist keeps its ticks and answers, also when another scope is written to its file first', async (t) => {
