@@ -70,7 +70,12 @@ function boundaries(place) {
     files: [`src/${place}/**`],
     rules: {
       'no-restricted-imports': ['error', { patterns }],
-      'no-restricted-syntax': ['error', ...lazyImports, ...(folder === 'libraries' ? [] : NAMES_A_LIBRARY), ...(folder === 'index' ? [] : [SEARCHES_TEXT])],
+      'no-restricted-syntax': [
+        'error',
+        ...lazyImports,
+        ...(folder === 'libraries' ? [] : NAMES_A_LIBRARY),
+        ...(folder === 'index' ? [] : [SEARCHES_TEXT]),
+      ],
     },
   };
 }

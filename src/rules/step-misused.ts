@@ -7,7 +7,9 @@ import { jobName, relatedAt, type Fault, type Rule } from './rule';
 
 /** The step in whose callback another step is opened. */
 const stepAround = (reached: TraceStep): TraceStep | undefined =>
-  lineTo(reached).find((at, index, line) => at !== reached && is(at, 'call') && at.step.isDurable === true && line[index + 1]?.run?.isCallback);
+  lineTo(reached).find(
+    (at, index, line) => at !== reached && is(at, 'call') && at.step.isDurable === true && line[index + 1]?.run?.isCallback,
+  );
 
 const GATHERS = ['all', 'allSettled', 'race', 'any'];
 

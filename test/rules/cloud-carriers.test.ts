@@ -58,9 +58,7 @@ test('acknowledging a message that is skipped is not early, but acknowledging be
 });
 
 test("a Worker of several queues has each queue's own code under it", () => {
-  const report = scan(
-    worker("if (batch.queue.includes('mail')) await fetch(env.MAIL_URL); else await fetch(env.SMS_URL);"),
-  );
+  const report = scan(worker("if (batch.queue.includes('mail')) await fetch(env.MAIL_URL); else await fetch(env.SMS_URL);"));
   assert.deepEqual(
     chainOf(report, 'cloudflare:shop-sms').config.map(({ name }) => name),
     ['SMS_URL'],

@@ -39,9 +39,7 @@ test('a token inside a sum', () => {
 });
 
 test('a password that was just made', () => {
-  check(
-    application(``, { before: `const made = input.bytes().toString('hex');`, payload: `{ tempPassword: made }`, mark: `/*warning*/` }),
-  );
+  check(application(``, { before: `const made = input.bytes().toString('hex');`, payload: `{ tempPassword: made }`, mark: `/*warning*/` }));
 });
 
 test('a spread of typed input', () => {

@@ -86,3 +86,17 @@ test('a fault in code that nothing calls is only worth a look', () => {
     { "scripts": { "start": "tsx app.ts" } }`,
   );
 });
+
+test('a command counts where it is sent, not where it is built', () => {
+  assertFindings(
+    'error-swallowed',
+    `import { Queue, Worker } from 'bullmq';
+    import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+    const sqs = new SQSClient();
+    await new Queue('relay').add('pass', {}, { attempts: 3 });
+    new Worker('relay', async () => {
+      const command = new SendMessageCommand({ QueueUrl: process.env.ONWARD_URL, MessageBody: '{}' });
+      try { await sqs.send(command); } catch (error) { console.error(error); } // !warning
+    });`,
+  );
+});

@@ -1,6 +1,8 @@
 import { Watched, type Flow } from '../../flow';
 import type { Call } from '../../syntax/tree';
 import type { Links } from '../join';
+import type { ProducerEndpoint } from '../join/join';
+import { promiseOf } from '../request/promises';
 
 /** A wrapper with more calls than this does work of its own, beside the enqueue. */
 const MAX_WRAPPER_CALLS = 20;
@@ -11,15 +13,19 @@ export interface Enqueues {
   chains: Watched<readonly string[]>;
 }
 
+/** A command that is built in one statement and sent in another counts where it is sent. */
+function sendingCall(end: ProducerEndpoint): Call | undefined {
+  const [outermost, ...inner] = end.calls;
+  return outermost?.isNew && !outermost.argumentOf && inner.length === 0 ? (promiseOf(end) ?? outermost) : outermost;
+}
+
 /** The producers' calls, where a walk stops. */
 export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   const calls = new Map<Call, boolean>();
   const chains = new Map<Call, string[]>();
   for (const { chain, producers } of links.chains) {
-    for (const {
-      calls: [outermost, ...inner],
-      site: { relay },
-    } of producers) {
+    for (const end of producers) {
+      const [outermost, inner, { relay }] = [sendingCall(end), end.calls.slice(1), end.site];
       if (!outermost) continue;
       if (relay) {
         calls.set(relay, false);

@@ -32,7 +32,11 @@ async function mendOf(session: ScanSession, { fix }: Finding): Promise<vscode.Co
 export function registerQuickFixes(session: ScanSession): vscode.Disposable {
   const { t } = session.voice;
 
-  async function provideCodeActions(document: vscode.TextDocument, range: vscode.Range, context: vscode.CodeActionContext): Promise<vscode.CodeAction[]> {
+  async function provideCodeActions(
+    document: vscode.TextDocument,
+    range: vscode.Range,
+    context: vscode.CodeActionContext,
+  ): Promise<vscode.CodeAction[]> {
     const file = session.fileOf(document.uri);
     if (file === undefined || !commentMark(file)) return [];
     const { index } = session;
@@ -64,7 +68,9 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
       quickFix(t('editor.markWorkerOnly', { name }), 'jobtrail.markWorkerOnly', [name]),
     );
     const here = index.report.findings.filter((finding) => finding.file === file && finding.line === line);
-    const mends = await Promise.all([...new Map(here.map((finding) => [JSON.stringify(finding.fix), finding])).values()].map((finding) => mendOf(session, finding)));
+    const mends = await Promise.all(
+      [...new Map(here.map((finding) => [JSON.stringify(finding.fix), finding])).values()].map((finding) => mendOf(session, finding)),
+    );
     return [...mends.flat(), ...links, ...guesses, ...marks, ...ignores];
   }
 
