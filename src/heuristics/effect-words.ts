@@ -3,7 +3,11 @@ import { wordsOf } from './words';
 // The catalogue says that a call goes to a store or a service. Where it does not say what the call does there, the public names decide.
 
 const CHANGES =
-  'create update upsert insert delete del remove destroy save set put patch add send post upload write increment decrement incr decr cancel sync attach detach'.split(
+  'create update upsert insert delete del remove destroy save set put patch add send post upload write increment decrement incr decr cancel sync attach detach import reset clear purge drop truncate replace revoke publish archive'.split(
+    ' ',
+  );
+const READS =
+  'get head find list fetch read load retrieve search select count exists has describe scan lookup download check paginate first pluck sum min max'.split(
     ' ',
   );
 const PRIVILEGE_TABLES = ['role', 'permission', 'acl', 'user role', 'role assignment'];
@@ -11,6 +15,8 @@ const PRIVILEGE_FIELDS = ['role', 'isAdmin', 'permissions'];
 
 /** `name` is that of a method, or of an AWS command. */
 export const changesSomething = (name: string): boolean => name !== 'send' && CHANGES.includes(wordsOf(name)[0] ?? '');
+
+export const onlyReads = (name: string): boolean => READS.includes(wordsOf(name)[0] ?? '');
 
 /** A write to a table of roles, or to a record's role. */
 export const grantsPrivilege = (table: string, fields: readonly string[]): boolean =>

@@ -4,7 +4,8 @@ import { hasWord, wordsOf } from './words';
 // What sort of setting an environment variable is, where its uses do not show it. This orders and groups a chain's config.
 
 const SWITCHING = ['enable', 'enabled', 'disable', 'disabled', 'dry', 'dryrun'];
-const LEADING = ['is', 'use', 'skip', 'allow'];
+const LEADING = ['is', 'use', 'skip', 'allow', 'ignore'];
+const SECRETS = ['secret', 'token', 'password', 'key'];
 const CHOOSING = ['mode', 'driver', 'provider', 'transport', 'backend', 'env'];
 const VALUES = 'url uri host port id bucket path dir folder endpoint address email user name region arn domain prefix'.split(' ');
 const MEASURES = ['ttl', 'seconds', 'ms', 'in', 'url', 'length', 'size', 'limit', 'tokens'];
@@ -12,16 +13,24 @@ const SHARED = 'database db pg postgres mysql mongo mongodb clickhouse redis log
 
 const lastWord = (name: string): string => (name.includes('_') ? (wordsOf(name).at(-1) ?? '') : '');
 
-export const namesSwitch = (name: string): boolean =>
+/** It turns something on or off, so unset is one of its values. */
+export const namesToggle = (name: string): boolean =>
   hasWord(name, SWITCHING) ||
-  CHOOSING.includes(lastWord(name)) ||
   wordsOf(name)
     .slice(0, -1)
     .some((word) => LEADING.includes(word));
 
+export const namesSwitch = (name: string): boolean => namesToggle(name) || CHOOSING.includes(lastWord(name));
+
+/** A function of this public name reads a variable as a switch. */
+export const givesBoolean = (name: string): boolean => wordsOf(name)[0] === 'is' || hasWord(name, ['bool', 'boolean', 'yn']);
+
+export const namesAddress = (name: string): boolean => hasWord(name, ['url', 'uri', 'dsn']);
+
 export const namesValue = (name: string): boolean => hasWord(lastWord(name), VALUES);
 
-export const namesCredential = (name: string): boolean => looksSecret(name, '') && !MEASURES.includes(lastWord(name));
+export const namesCredential = (name: string): boolean =>
+  looksSecret(name, '') && !MEASURES.includes(lastWord(name)) && (!namesToggle(name) || SECRETS.includes(lastWord(name)));
 
 /** It sets up what most code shares: the database, Redis, logging. */
 export const namesSharedSetUp = (name: string): boolean =>

@@ -109,6 +109,19 @@ export function placesSpelling(sources: Sources, word: string): Place[] {
   });
 }
 
+/** The variable that each Prisma schema's `datasource` takes its address from. */
+export function prismaAddresses(sources: Sources): { name: string; place: Place }[] {
+  const schemas = sources.workspace.files().filter((file) => file.endsWith('.prisma'));
+  return schemas.flatMap((file) => {
+    const text = sources.text(file);
+    const found = /^[ \t]*datasource\s+\w+\s*\{[^}]*?^[ \t]*url\s*=\s*env\(\s*"(\w+)(?=")/m.exec(text);
+    const name = found?.[1];
+    if (!found || name === undefined) return [];
+    const { line, column } = positionsIn(text)(found.index + found[0].length - name.length);
+    return [{ name, place: { file, line, column } }];
+  });
+}
+
 /** Whether a Prisma schema has this field of this model as an `Int`. */
 export function isPrismaInteger(sources: Sources, model: string, field: string): boolean {
   const column = new RegExp(String.raw`\bmodel ${escapeWord(model)} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');

@@ -13,6 +13,12 @@ export interface EffectSource {
   /** The statement tells whether it writes. */
   sql?: RegExp;
   once?: 'message' | 'payment';
+  /** It only records that something happened, which is never what a job is for. */
+  incidental?: boolean;
+  /** A query is built step by step, and runs when it is waited for. */
+  builds?: boolean;
+  /** A client that is made with one of these options sends nothing. */
+  idleWith?: readonly string[];
 }
 
 const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
@@ -46,10 +52,11 @@ const DATABASES: readonly EffectSource[] = [
     packages: from('knex rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     servesAll: true,
+    builds: true,
     writes:
       /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf(
-      'select selectFrom first pluck count where\\w* query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w* rpc',
+      'select selectFrom withGraph\\w+ first pluck count where\\w* query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w*',
     ),
   },
   { kind: 'database', packages: from('knex'), sql: /^raw$/ },
@@ -74,7 +81,7 @@ const DATABASES: readonly EffectSource[] = [
     packages: from(
       '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @opensearch-project/opensearch meilisearch typesense',
     ),
-    writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert)/i,
+    writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert|import)/i,
     reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
     servesAll: true,
   },
@@ -102,7 +109,13 @@ const DATABASES: readonly EffectSource[] = [
 ];
 
 const MAIL: readonly EffectSource[] = [
-  { kind: 'email', once: 'message', packages: from('nodemailer @nestjs-modules/mailer'), writes: /^sendMail$/ },
+  {
+    kind: 'email',
+    once: 'message',
+    packages: from('nodemailer @nestjs-modules/mailer'),
+    writes: /^sendMail$/,
+    idleWith: ['streamTransport', 'jsonTransport'],
+  },
   {
     kind: 'email',
     once: 'message',
@@ -203,7 +216,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   {
     kind: 'http',
     packages: from(
-      'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise)? https?',
+      'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise(-native)?)? https?',
     ),
     at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
     writes: oneOf('post put patch delete'),
@@ -226,7 +239,12 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     reads: oneOf('query request rawRequest'),
   },
   { kind: 'http', packages: from('hono/client openapi-fetch'), writes: /^\$?(post|put|patch|delete)$/i, reads: /^\$?get$/i },
-  { kind: 'http', packages: from('posthog-node @segment/analytics-node analytics-node mixpanel'), writes: oneOf('capture track identify') },
+  {
+    kind: 'http',
+    packages: from('posthog-node @segment/analytics-node analytics-node mixpanel'),
+    writes: oneOf('capture track identify'),
+    incidental: true,
+  },
   { kind: 'http', packages: from('dns'), reads: /^(resolve|lookup|reverse)/ },
   {
     kind: 'email',
@@ -237,7 +255,11 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   { kind: 'http', packages: from('algoliasearch'), writes: /^(save|partialUpdate|delete|replaceAll)Object/, reads: /^(search|getObject)/ },
   { kind: 'http', packages: from('@google-cloud/pubsub pusher'), writes: /^(publish|trigger)/ },
   { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
-  { kind: 'http', packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'), writes: /^(Publish|Invoke|PutEvents)\w*Command$/ },
+  {
+    kind: 'http',
+    packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'),
+    writes: /^(Publish|Invoke|PutEvents)\w*Command$|^(publish|invoke|putEvents)$/,
+  },
   { kind: 'http', packages: from('@aws-sdk/client-(?!sqs|s3|dynamodb)[\\w-]+'), servesAll: true },
 ];
 
@@ -260,6 +282,7 @@ export const COMPUTING_PACKAGES = from(`
   handlebars mustache ejs pug liquidjs mjml juice react(-dom)? @react-email/\\w+ i18next @lingui/\\w+
   sqlstring uniqid pascal-case camel-case camelcase(-keys)? humps transliteration striptags parse5 form-data content-disposition ipaddr\\.js emoji-regex libmime
 mailparser punycode\\.js google-libphonenumber qrcode type-fest react-email bottleneck @aws-sdk/(s3-request-presigner|s3-presigned-post|cloudfront-signer|util-[\\w-]+)
+dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape-html strip-ansi hashids gpt-tokenizer (js-)?tiktoken
 @ai-sdk/[\\w-]+ @temporalio/(activity|common)
 dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);

@@ -1,4 +1,4 @@
-import { changesSomething, grantsPrivilege, onlyAsks } from '../heuristics/effect-words';
+import { changesSomething, grantsPrivilege, onlyAsks, onlyReads } from '../heuristics/effect-words';
 import type { Guess } from '../model/guess';
 import type { EffectKind } from '../model/worker';
 import { COMPUTING_PACKAGES, EFFECT_SOURCES, KNOWN_HOSTS, WAITS, type EffectSource } from './effects-catalogue';
@@ -14,12 +14,16 @@ export interface EffectCall {
   receiver: readonly string[];
   /** Its result is waited for, and it is given no function. */
   isRequest: boolean;
+  /** Nothing takes its result. */
+  isDiscarded: boolean;
   /** The strings that its arguments are known to be or to hold, with `*` for parts known only at run time. */
   strings(): readonly string[];
   /** The keys of the objects among its arguments. */
   keys(): readonly string[];
   /** What an option of this name is known to be. */
   option(name: string): readonly string[];
+  /** Whether its options may hold a `method` that cannot be seen. */
+  hidesMethod(): boolean;
   /** The string that is given first to one of these methods of the chain, or the public name of what is. */
   subjectOf(methods: readonly string[]): string | undefined;
 }
@@ -27,8 +31,13 @@ export interface EffectCall {
 export interface EffectMatch {
   kind: EffectKind;
   writes: boolean;
+  /** Nothing says whether it reads or writes. `writes` is then false. */
+  mayWrite?: boolean;
+  /** The package whose client makes the call. */
+  package?: string;
   /** It goes out to a person or takes money, so doing it twice is seen. */
   once?: 'message' | 'payment';
+  incidental?: boolean;
   /** Doing it again leaves the same state. */
   upsert?: boolean;
   /** It is a POST, but its URL names a question: `/users/get_current`. */
@@ -42,6 +51,7 @@ const SQL_WRITE =
   /\b(insert\s+into|update\s+\S+\s+(\w+\s+)?set|delete\s+from|truncate\s|(alter|drop|create)\s+(table|index|schema)|merge\s+into|refresh\s+materialized)/i;
 const SQL_PRIVILEGE =
   /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
+const SQL_READ = /\b(select|show|explain|describe)\s/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 
 const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
@@ -50,6 +60,9 @@ const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'f
 /** What a client is asked besides its work. */
 const UPKEEP =
   /^(\$?(dis)?connect|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+
+/** MongoDB's bulk builder only collects operations, until its `execute`. */
+const BULK = /\.initialize(Uno|O)rderedBulkOp\b/;
 
 export const isWritingMethod = (method: string): boolean => /^(post|put|patch|delete)$/i.test(method);
 
@@ -70,7 +83,8 @@ function tableOf(call: EffectCall, statement: string): string | undefined {
   const [option] = [...call.option('table'), ...call.option('TableName')];
   // A model is a class, whose static methods are called.
   const owner = call.receiver.at(-call.names.length - 1) ?? '';
-  const model = /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) ? owner : undefined;
+  const model =
+    /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) && !/Builder|^Model$/.test(owner) ? owner : undefined;
   return [named, option, model].find((name) => name !== undefined && /^[\w.]+( as \w+)?$/.test(name))?.replace(/ as \w+$/, '');
 }
 
@@ -83,7 +97,13 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
   const grants = writes && grantsPrivilege(target ?? '', isUpdate ? call.keys() : []);
   const upsert =
     changes && (SQL_UPSERT.test(statement) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name)));
-  return { kind: grants ? 'privilege' : 'database', writes: changes, upsert: upsert || undefined, target };
+  return {
+    kind: grants ? 'privilege' : 'database',
+    writes: changes,
+    upsert: upsert || undefined,
+    target,
+    mayWrite: (isSql && !changes && !SQL_READ.test(statement)) || undefined,
+  };
 }
 
 function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
@@ -93,18 +113,26 @@ function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
     (sends ? KNOWN_HOSTS.find(({ host }) => strings.some((url) => host.test(url)))?.effect : undefined) ?? {
       kind: 'http',
       writes: sends,
+      mayWrite:
+        (!sends && call.names.some((name) => name === 'fetch' || !onlyReads(name)) && !call.names.includes('get') && call.hidesMethod()) ||
+        undefined,
       mayOnlyRead: (sends && strings.some(onlyAsks)) || undefined,
     }
   );
 }
 
+const stepsOf = (path: string): string[] => path.split(/[.()]+/);
+
 function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefined {
   const has = (pattern: RegExp | undefined): boolean => pattern !== undefined && call.names.some((name) => pattern.test(name));
   if (source.at && !source.at.test(call.path)) return undefined;
-  const [writes, isSql] = [has(source.writes), has(source.sql)];
+  // A builder that is kept in a variable was told what to do in an earlier statement.
+  const isKeptWrite = source.builds === true && !call.names.some(onlyReads) && stepsOf(call.path).some((step) => source.writes?.test(step));
+  const [writes, isSql] = [has(source.writes) || (isKeptWrite && call.isRequest && has(source.reads)), has(source.sql)];
   if (!writes && !isSql && !has(source.reads)) return undefined;
+  if (source.builds && !writes && call.isDiscarded) return undefined;
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
-  if (source.kind === 'http' && !source.once) return httpEffect(call, writes);
+  if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
 }
 
@@ -113,18 +141,21 @@ function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMa
   const source = sources.findLast(({ servesAll }) => servesAll);
   const name = call.names.at(-1) ?? '';
   if (!source || !call.isRequest || UPKEEP.test(name)) return undefined;
-  const writes = call.names.some(changesSomething);
-  return source.kind === 'database' ? databaseEffect(call, writes, false) : { kind: source.kind, writes };
+  const writes = call.names.some(changesSomething) || BULK.test(call.path);
+  const match = source.kind === 'database' ? databaseEffect(call, writes, false) : { kind: source.kind, writes };
+  return writes || call.names.some(onlyReads) ? match : { ...match, mayWrite: true };
 }
 
 /** What a call does outside the process, if the catalogue knows it. */
 export function effectOf(call: EffectCall): EffectMatch | undefined {
+  if (BULK.test(call.path) && !call.names.includes('execute')) return undefined;
   const sources = sourcesOf(call.package);
   for (const source of sources) {
     const match = matchIn(source, call);
-    if (match) return match;
+    if (match) return { ...match, package: call.package };
   }
-  return requestTo(sources, call);
+  const request = requestTo(sources, call);
+  return request && { ...request, package: call.package };
 }
 
 export const hasEffects = (name: string): boolean => sourcesOf(name).length > 0;
@@ -137,6 +168,9 @@ export const isKnownPackage = (name: string): boolean => hasEffects(name) || onl
 /** Whether a call has the job sleep, or wait for an event, while the library keeps its place. */
 export const isDurableWait = (name: string, path: string): boolean =>
   WAITS.some(({ packages, at }) => packages.test(name) && at.test(path));
+
+/** The options that make a package's client do its work in the process alone. */
+export const idleOptionsOf = (name: string): readonly string[] => sourcesOf(name).flatMap(({ idleWith = [] }) => idleWith);
 
 /** Whether most of an application shares this package's client: the database and the cache. */
 export const isSharedClient = (name: string): boolean =>

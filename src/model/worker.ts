@@ -67,6 +67,8 @@ export const configReadSchema = reachedSchema.extend({
   kind: z.enum(['variable', 'switch', 'credential', 'flag']),
   /** The read has no default and no guard. */
   required: z.boolean(),
+  /** The code is seen to throw without it, at the process's start or in the job. */
+  enforced: z.boolean().optional(),
   /** Whether the web process reads it anywhere. */
   readByWeb: z.boolean(),
   /** Read while setting up something that most code shares: the database, Redis, logging. */
@@ -91,8 +93,10 @@ export const effectSchema = reachedSchema.extend({
   name: z.string(),
   /** The table or model, where the call gives it. */
   target: z.string().optional(),
-  /** False for a call that only reads. */
+  /** False for a call that is not known to write. */
   writes: z.boolean(),
+  /** Nor is it known only to read. */
+  mayWrite: z.boolean().optional(),
   /** Its position among the handler's effects and throws. */
   order: z.number().int(),
   inLoop: z.boolean().optional(),

@@ -106,7 +106,7 @@ function configDetails(read: ConfigRead): Message[] {
   ];
   return [
     ...(read.side === 'worker' && !read.readByWeb ? [message('step.config.workerOnly')] : []),
-    ...(read.required ? [message('step.config.required')] : []),
+    ...(read.required ? [message(read.enforced ? 'step.config.required' : 'worker.noDefault')] : []),
     ...(read.kind === 'variable' ? [] : [message('step.config.kind', { kind: read.kind })]),
     ...(read.default === undefined ? [] : [message('step.config.default', { value: read.default })]),
     ...grants,

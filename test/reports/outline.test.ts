@@ -102,7 +102,7 @@ test('config is ranked, grouped by prefix and folded', () => {
   assert.deepEqual(lines(under(top(report([chain({ config })]))[0], 'Config')), [
     'LABEL_MAIL | worker only · switch · default "off" · .env.example: "smtp"',
     'PDF_STORE_* | 2 · worker only',
-    'FONT | worker · required',
+    'FONT | worker · no default',
     'Shared set-up | 1 · REDIS',
   ]);
 });

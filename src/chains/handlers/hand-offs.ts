@@ -15,6 +15,7 @@ import {
   type Target,
   type Value,
 } from '../../flow';
+import { assignedTo } from '../../syntax/expressions';
 import { encloses, nameOf, rootOf, thisOwner, uncast, withNested } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
 import { contains, isStatement, isWaitedFor, mainCalls } from '../../syntax/uses';
@@ -140,8 +141,20 @@ class HandOffFinder {
       return this.isOpen(callee, call, run) ? { supply: 'override', isHook: true } : undefined;
     }
     if (own) return { supply: own.member?.fn || !own.member ? 'override' : 'function' };
-    if (!isGiven(callee, run) && !this.isOpen(callee, call, run)) return undefined;
+    if (!isGiven(callee, run) && !this.wrapsGiven(callee, run) && !this.isOpen(callee, call, run)) return undefined;
     return { supply: callee.kind === 'member' && callee.name !== undefined ? 'method' : 'function' };
+  }
+
+  /** A function that the code around the run made of a supplied one: `const traced = withContext(handler)`. */
+  private wrapsGiven(callee: Expr, run: JobRun): boolean {
+    const { binding } = callee.kind === 'ref' ? callee : {};
+    const around = binding?.topLevel === false && !encloses(run.frame.fn, binding.fn) ? run.frame.of(binding.fn) : undefined;
+    const [made] = assignedTo(callee).map(uncast);
+    return (
+      around !== undefined &&
+      made?.kind === 'call' &&
+      made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around))
+    );
   }
 
   private mayRun(callee: Value): boolean {

@@ -116,7 +116,7 @@ class Unwrapper {
   }
 
   private arrivalAt(
-    { call, frame, run: { job }, args }: HandOff,
+    { call, frame, run: { job }, args, callee }: HandOff,
     wrappers: readonly Frame[],
     isFetching: boolean,
   ): Omit<Arrival, 'args'> & Partial<Arrival> {
@@ -124,8 +124,10 @@ class Unwrapper {
     const opened = args.flatMap(pathsIn).filter((path) => job.extentOfPath(path) === 'field');
     const layout = { ...job.layout, payloads: [...job.layout.payloads, ...(isWhole(job.extentOf(...args)) ? [] : opened)] };
     const arrival = { carried: args, layout, wrappers, site: { call, frame } };
-    // The evaluator knows nothing of what a library returns, so it is told what the tracker knows.
-    return isFetching ? { ...arrival, args: args.map((carried) => known(jobFrom(carried, layout, this.job))) } : arrival;
+    // The evaluator knows nothing of what a library returns, or gives a function that it is passed, so it is told what the tracker knows.
+    return isFetching || call.args.includes(callee)
+      ? { ...arrival, args: args.map((carried) => known(jobFrom(carried, layout, this.job))) }
+      : arrival;
   }
 
   /** The files of the generic worker that a run is part of: one that is told its queue, or a base class. */

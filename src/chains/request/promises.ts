@@ -3,7 +3,7 @@ import { nameOf, regionsOf, rootOf } from '../../syntax/names';
 import type { Call, Operation } from '../../syntax/tree';
 import type { ProducerEndpoint } from '../join';
 import { isForEach } from '../worker/control';
-import { isUnused } from '../worker/dropped';
+import { isUnused } from '../worker/promise-uses';
 import type { Hop } from './incoming-calls';
 
 /** Their result waits for their callback's. */

@@ -1,6 +1,6 @@
-import { evaluate, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
+import { each, evaluate, force, memberOf, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
 import { guessClient } from '../../heuristics/client-shape';
-import { effectOf, hasEffects, type EffectCall, type EffectMatch } from '../../libraries/effects';
+import { effectOf, hasEffects, idleOptionsOf, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
@@ -48,6 +48,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
     names: [...chain.map(({ name, callee }) => (callee.kind === 'ref' ? '' : name)), ...extraNames],
     receiver: namesAlong(call.callee),
     isRequest: chainEnd(call).use === 'awaited' && !args.some(({ kind }) => kind === 'function'),
+    isDiscarded: call.use === 'dropped',
     strings: () => [...given().values.map(patternOf), ...given().parts.map(spelling)].filter((text) => text !== '*' && text !== ''),
     keys: () => properties().flatMap(({ name }) => name ?? []),
     option: (wanted) =>
@@ -55,6 +56,15 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
         .filter(({ name }) => name === wanted)
         .flatMap(({ value }) => [value, ...assignedTo(value)].filter(({ kind }) => kind === 'literal' || kind === 'member'))
         .map(termOf),
+    hidesMethod() {
+      const [first, second] = chain[0]?.args ?? [];
+      const options = second ?? (call.name === 'request' ? first : undefined);
+      const written = options ? [uncast(options), ...assignedTo(uncast(options))].find((part) => part.kind === 'object') : undefined;
+      if (!written)
+        return options !== undefined && options.kind !== 'function' && options.kind !== 'literal' && options.kind !== 'template';
+      const method = written.properties.findLast(({ name, key }) => name === 'method' || !key);
+      return method !== undefined && method.value.kind !== 'literal';
+    },
     subjectOf(methods) {
       const isNaming = ({ name, callee, args: [first] }: Call): boolean =>
         methods.includes(name) || (methods.includes('') && callee.kind === 'ref' && first?.kind === 'literal');
@@ -67,9 +77,28 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
 const endsChain = (call: Call): boolean =>
   (call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '')) && !call.isNew && !PROMISE_METHOD.test(call.name);
 
+/** `Model.query()`, kept for later. The calls that go on with it are the effects. */
+function onlyStartsQuery({ name, args, use, argumentOf, home, fn }: Call): boolean {
+  if (name !== 'query' || args.length > 1 || args[0]?.kind === 'literal' || args[0]?.kind === 'template' || use !== 'value' || argumentOf)
+    return false;
+  return (
+    home?.kind === 'property' ||
+    (home?.kind === 'variable' && args.length === 0 && !fn.reads.some(({ expr }) => expr.kind === 'ref' && expr.name === home.name))
+  );
+}
+
+/** The client was made to send nothing, whatever the environment: a mail transport that only renders. */
+function isIdle(flow: Flow, client: ApiNode): boolean {
+  return idleOptionsOf(client.package).some((name) => {
+    const values = each(force(flow, client.last?.args?.[0]), (options) => memberOf(flow, options, name));
+    return values.length > 0 && values.every((value) => value.kind === 'constant' && value.value === true && !value.env);
+  });
+}
+
 /** What a call into a package does. */
-export function packageEffect(flow: Flow, call: Call, frame: Frame, { package: from, path }: ApiNode): EffectMatch | undefined {
-  if (!endsChain(call) || !hasEffects(from)) return undefined;
+export function packageEffect(flow: Flow, call: Call, frame: Frame, client: ApiNode): EffectMatch | undefined {
+  const { package: from, path } = client;
+  if (!endsChain(call) || !hasEffects(from) || onlyStartsQuery(call) || isIdle(flow, client)) return undefined;
   const [first] = call.args;
   const commands = call.name === 'send' && first && from.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));

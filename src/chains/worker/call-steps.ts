@@ -34,6 +34,7 @@ import { functionsAmong } from './callees';
 import { branchesRuledOut } from './constant-arguments';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { runOf, sharedFrame } from './runs';
+import { schemaFunctionRuns } from './schema-functions';
 import type { CallStep, Run } from './step';
 
 export const PROMISE_METHOD = /^(then|catch|finally)$/;
@@ -98,6 +99,14 @@ function buildsConfig(flow: Flow, call: Call, frame: Frame, { reads, isAsync }: 
   );
 }
 
+/** A call that can only be there to make a callback: `rows.map(formatter(locale))`, `request.use(withAuth(key))`. */
+const isMadeFor = (call: Call, arg: Call): boolean =>
+  /^(map|flatMap|forEach|then|catch|use)$/.test(call.name) &&
+  arg === call.args[0] &&
+  !arg.isNew &&
+  arg.callee.kind === 'ref' &&
+  arg.callee.binding !== undefined;
+
 function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
   const expr = uncast(written);
   if (expr.kind === 'function') return [frame.descend(expr)];
@@ -107,7 +116,10 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
       : [];
   const isLocal = expr.kind === 'ref' && expr.binding?.definitions[0]?.value.kind === 'function';
   const isNamed =
-    isLocal || (expr.kind === 'call' ? expr.name === 'bind' : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
+    isLocal ||
+    (expr.kind === 'call'
+      ? expr.name === 'bind' || isMadeFor(call, expr)
+      : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
   const callees = isNamed
     ? withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).filter((value) => value.kind === 'function')
     : [];
@@ -141,9 +153,19 @@ const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) 
 
 const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
 
+const REGISTERS = /^(process|work|define|consume|on|once)$/;
+
+/** The call, or one that it is an argument of, gives a queue library a function to run for other jobs. */
+function registersHandler(flow: Flow, call: Call, frame: Frame): boolean {
+  const callees = call.isNew || REGISTERS.test(call.name) ? flow.attempt(CONDITION_STEPS, () => evaluate(flow, call.callee, frame)) : [];
+  if (callees?.some((callee) => callee.kind === 'external' && isQueuePackage(callee.package))) return true;
+  return call.argumentOf !== undefined && call.use === 'value' && registersHandler(flow, call.argumentOf, frame);
+}
+
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
-  if (call.isNew || (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? ''))) return undefined;
+  if (call.isNew || call.callee.kind === 'super' || (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? '')))
+    return undefined;
   const isWaitedFor = chainEnd(call).use === 'awaited' || chainEnd(call) !== call || (call.use === 'returned' && call.fn.isAsync);
   // What is read out of a package's result is only data.
   const unknown = externals.find((external) => isUnknownPackage(external) && (isWaitedFor || external.last?.call?.use !== 'awaited'));
@@ -188,6 +210,8 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     const unfollowed = { reason: message('worker.tooCostly', { limit: LIMITS.summarySteps }) };
     return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame), unfollowed };
   }
+  const own = schemaFunctionRuns(flow, call, found);
+  if (own.length > 0) return { kind: 'call', op: call, frame, runs: [...own, ...callbackRuns(flow, call, frame)] };
   const targets = computedTargets(flow, call, frame, modelTargets(flow, call, frame, found));
   const functions = functionsAmong(flow, targets, frame);
   const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));
@@ -199,7 +223,8 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
     return { frame: run, possible: followed.length > 1, isCallback: false, ruledOut };
   });
-  const callbacks = callbackRuns(flow, call, frame);
+  const given = callbackRuns(flow, call, frame);
+  const callbacks = given.length > 0 && registersHandler(flow, call, frame) ? [] : given;
   // A tracer that is given a function runs it.
   return {
     kind: 'call',

@@ -29,7 +29,7 @@ import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
 
-export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'fallback' | 'at'>;
+export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'at'>;
 
 const MAX_NESTING = 4;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
@@ -41,7 +41,7 @@ const COMPUTING_PACKAGE = /^(prosemirror-|@tiptap\/|markdown-it|(yjs|big\.js|big
 
 export function variablesOf(values: Values): Variable[] {
   const isBare = (value: Value, name: string): boolean =>
-    (value.kind === 'env' && value.name === name && value.env?.length === 1) ||
+    (value.kind === 'env' && value.name === name && !value.optional && value.env?.length === 1) ||
     (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
   return [...new Set(values.flatMap(({ env }) => env ?? []))].map((name) => {
     const [first, ...others] = values.filter(
@@ -51,6 +51,7 @@ export function variablesOf(values: Values): Variable[] {
       name,
       fallback: others.length === 0 ? first?.value : undefined,
       bare: !first && !values.some(isAbsent) && values.some((value) => isBare(value, name)),
+      demanded: values.some(({ demands }) => demands?.includes(name)),
     };
   });
 }
@@ -104,7 +105,7 @@ function canDiffer({ args, self, parent }: Frame): boolean {
   return (args?.length ?? 0) > 0 || (self ?? []).some(isMadeWithArguments) || (parent !== undefined && canDiffer(parent));
 }
 
-const variablesGiven = (flow: Flow, args: readonly Lazy[]): Variable[] =>
+export const variablesGiven = (flow: Flow, args: readonly Lazy[]): Variable[] =>
   flow.query(() =>
     uniqueBy(
       args.flatMap((arg) => variablesIn(flow, arg, 0)),

@@ -1,12 +1,14 @@
 import { switchValue } from '../../deployment/secrets';
 import type { Flow } from '../../flow';
-import { namesCredential, namesSharedSetUp, namesSwitch, namesValue } from '../../heuristics/variable-name';
+import { namesCredential, namesSharedSetUp, namesSwitch, namesToggle, namesValue } from '../../heuristics/variable-name';
 import type { ConfigRead } from '../../model/worker';
 import { isEquality, userOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
 import type { Call, Read } from '../../syntax/tree';
+import { bindingAtRoot } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
-import { isOnFailure, testOf, within } from './control';
+import { connectionReads } from './connections';
+import { isContained, isOnFailure, testOf, within } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
@@ -38,25 +40,47 @@ export function kindOf(name: string, reads: readonly TraceStep<ConfigStep>[]): C
   return isChoice || namesSwitch(name) ? 'switch' : 'variable';
 }
 
+const isClosedWithout = ({ env, closes }: Gate, name: string): boolean => env.join() === name && closes(new Map()) === true;
+
+/** The value was worked out when its file was loaded, and not in the job. */
+function isFromStartUp({ step: { op, at, place } }: TraceStep<ConfigStep>): boolean {
+  if (at) return !at.module.main.children.some((fn) => within(at.span, fn));
+  return place !== undefined || ('expr' in op && bindingAtRoot((op as Read).expr)?.topLevel === true && op.fn.throws.length === 0);
+}
+
 /** What a walk reads, one entry for each name. All are marked as the worker's. */
 export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []): ConfigRead[] {
   const byName = new Map<string, TraceStep<ConfigStep>[]>();
-  const found = [...stepsOf(reach, 'config'), ...setUpReads(flow, reach), ...gates.flatMap(({ reads }) => reads ?? [])];
+  const found = [
+    ...stepsOf(reach, 'config'),
+    ...setUpReads(flow, reach),
+    ...connectionReads(flow, reach),
+    ...gates.flatMap(({ reads }) => reads ?? []),
+  ];
   for (const read of found) remember(byName, read.step.name, () => []).push(read);
-  const isSure = (read: TraceStep<ConfigStep>): boolean =>
+  const isSure = (read: TraceStep): boolean =>
     !read.possible &&
     !isOnFailure(read) &&
     !regionsOver(read).some(
       ({ region, at }) => testOf(region) && !(region.kind === 'if' && region.afterExit) && verdictOn(flow, region, at.step.frame).env,
     );
+  // A check at the top of a file stops the process, wherever the job then reads the value.
+  const isEnforced = (read: TraceStep<ConfigStep>): boolean =>
+    isFromStartUp(read)
+      ? !read.possible
+      : (read.step.tested ? !read.via || isSure(read.via) : isSure(read)) && !read.possible && !isContained(read);
   return [...byName].flatMap(([name, all]): ConfigRead[] => {
     const reads = all.slice(0, 40);
     const kind = kindOf(name, reads);
     const bare = reads.filter(({ step }) => step.bare);
-    const stops =
-      kind !== 'switch' && bare.length > 0 && gates.some(({ env, closes }) => env.join() === name && closes(new Map()) === true);
-    const needed =
-      (kind === 'switch' && reads.some(isCompared)) || reads.some(({ step }) => step.tested) ? undefined : bare.slice(0, 4).find(isSure);
+    const stops = kind !== 'switch' && bare.length > 0 && gates.some((gate) => isClosedWithout(gate, name));
+    const demanded = reads
+      .filter(({ step }) => step.demanded)
+      .slice(0, 4)
+      .find(isEnforced);
+    const isOptional = (kind === 'switch' && (reads.some(isCompared) || namesToggle(name))) || reads.some(({ step }) => step.tested);
+    const needed = demanded ?? (isOptional ? undefined : bare.slice(0, 4).find(isSure));
+    const required = stops || needed !== undefined;
     const rank = (read: TraceStep): number => lineTo(read).length + (read.possible ? 100 : 0);
     const shown = needed ?? best(reads, 1, rank)[0];
     const fallback =
@@ -68,7 +92,8 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
         name,
         side: 'worker' as const,
         kind,
-        required: stops || needed !== undefined,
+        required,
+        enforced: demanded !== undefined || (required && gates.some((gate) => gate.throws && isClosedWithout(gate, name))) || undefined,
         readByWeb: false,
         shared: namesSharedSetUp(name) || reads.every(({ step }) => step.shared) || undefined,
         default: fallback === undefined ? undefined : switchValue(name, String(fallback)),

@@ -64,7 +64,7 @@ export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth 
             ? variablesOf(values)
             : variablesBehind(flow, input, frame, depth + 1);
         })
-        .map(({ name }) => ({ name, bare: false }));
+        .map(({ name, demanded }) => ({ name, bare: false, demanded: demanded && expr.kind !== 'conditional' && expr.kind !== 'binary' }));
     },
     [],
   );

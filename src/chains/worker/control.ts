@@ -6,6 +6,7 @@ import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
+import { gatheredBy, isDropped, isUnused } from './promise-uses';
 import { is, lineTo, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
@@ -57,20 +58,67 @@ export interface Catch {
   guarded: Span;
 }
 
-function catchesAt(at: TraceStep): Catch[] {
-  const tried = regionsOf(at.step.op.region).flatMap((region) =>
+/** An effect that gives no promise. */
+export const isSynchronous = ({ op, external }: CallStep): boolean =>
+  /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) ||
+  /sqlite|^amqp/.test(external?.package ?? '') ||
+  (/^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises'));
+
+const triesAround = (at: TraceStep): Catch[] =>
+  regionsOf(at.step.op.region).flatMap((region) =>
     region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : [],
   );
-  if (!is(at, 'call')) return tried;
-  const chained = chainedOn(at.step.op).flatMap((call) => {
+
+const catchesChainedOn = (at: TraceStep<CallStep>): Catch[] =>
+  chainedOn(at.step.op).flatMap((call) => {
     const span = call.name === 'catch' ? call.args[0] : call.name === 'then' ? call.args[1] : undefined;
     return span ? [{ at, span, guarded: call.callee }] : [];
   });
-  return [...chained, ...tried];
+
+/** The `new Promise` around a call that reports its failure to a callback: `send(mail).then(resolve, reject)`. */
+function promiseRejectedBy(at: TraceStep<CallStep>): TraceStep<CallStep> | undefined {
+  const reports = at.step.op.args.some(({ kind }) => kind === 'function') || catchesChainedOn(at).some(passesOn);
+  return reports
+    ? lineTo(at).findLast(
+        (outer): outer is TraceStep<CallStep> => is(outer, 'call') && outer.step.op.isNew && outer.step.op.name === 'Promise',
+      )
+    : undefined;
 }
 
-/** The catches that a step's failure meets, innermost first. */
-export const catchesOver = (reached: TraceStep): Catch[] => lineTo(reached).toReversed().flatMap(catchesAt);
+/** Where a step's failure goes. */
+export interface Fall {
+  /** The catches that it meets, innermost first. */
+  catches: Catch[];
+  /** The call at which it is lost: nothing waits for that call's promise, or `Promise.allSettled` does. */
+  lostAt?: TraceStep<CallStep>;
+  settledBy?: Call;
+}
+
+/** A `try` takes a promise's failure only where it waits for that promise. */
+export function fallOf(reached: TraceStep): Fall {
+  const catches: Catch[] = [];
+  let isRejection = is(reached, 'call') && (reached.enqueues || reached.step.effect !== undefined) && !isSynchronous(reached.step);
+  for (let at: TraceStep | undefined = reached; at; at = at.via) {
+    if (is(at, 'call')) catches.push(...catchesChainedOn(at));
+    if (is(at, 'call') && isRejection) {
+      const { op } = at.step;
+      const gatherer = gatheredBy(op);
+      if (gatherer?.name === 'allSettled') return { catches, lostAt: at, settledBy: gatherer };
+      if (isDropped(gatherer ?? op) || isUnused(op)) {
+        const promise = promiseRejectedBy(at);
+        if (!promise) return { catches, lostAt: at };
+        at = promise;
+        catches.push(...catchesChainedOn(promise));
+      }
+    }
+    const isHandedUp = is(at, 'call') && isRejection && chainEnd(gatheredBy(at.step.op) ?? at.step.op).use === 'returned';
+    if (!isHandedUp) catches.push(...triesAround(at));
+    isRejection = at.step.op.fn.isAsync || isHandedUp;
+  }
+  return { catches };
+}
+
+export const catchesOver = (reached: TraceStep): Catch[] => fallOf(reached).catches;
 
 /** Whether a catch throws, or hands the error to the library, on any of its paths. */
 export function passesOn({ at, span }: Catch): boolean {
@@ -88,16 +136,11 @@ export function passesOn({ at, span }: Catch): boolean {
   );
 }
 
-/** Nothing waits for a call's promise. */
-export const isDropped = (call: Call): boolean => chainEnd(call).use === 'dropped' || chainEnd(call).use === 'void';
-
 /** A failure of this step does not fail the job. */
 export function isContained(reached: TraceStep): boolean {
-  const isLoose = (at: TraceStep): boolean =>
-    is(at, 'call') &&
-    (at.step.op.argumentOf?.name === 'allSettled' ||
-      (isDropped(at.step.op) && (at.step.effect !== undefined || at.step.runs.some(({ frame }) => frame.fn.isAsync))));
-  return catchesOver(reached).some((found) => !passesOn(found)) || lineTo(reached).some(isLoose);
+  const { catches, lostAt, settledBy } = fallOf(reached);
+  const isThrownLater = settledBy?.fn.throws.some(({ start }) => start >= settledBy.end) === true;
+  return catches.some((found) => !passesOn(found)) || (lostAt !== undefined && !isThrownLater);
 }
 
 /** It runs only after something has failed. */

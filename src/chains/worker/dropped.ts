@@ -1,43 +1,20 @@
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
 import { parameterAt } from '../../syntax/expressions';
-import { nameOf, rootOf, withNested } from '../../syntax/names';
+import { withNested } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Span } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { catchesOver, chainedOn, isDropped, isForEach, passesOn, standsIn, within } from './control';
+import { catchesOver, chainedOn, isForEach, isSynchronous, passesOn, standsIn, within } from './control';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
+import { gatheredBy, isDropped, isUnused } from './promise-uses';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_OWN_DEPTH = 2;
-const GATHERS = /^(all|allSettled)$/;
 const TIMER = /^(setTimeout|setImmediate|nextTick)$/;
-
-/** Its result gets a name that nothing reads. */
-export function isUnused(call: Call): boolean {
-  const { use, home, fn, argumentOf } = chainEnd(call);
-  return (
-    use === 'value' &&
-    !argumentOf &&
-    home?.kind === 'variable' &&
-    !fn.module.bindings.some(({ name }) => name === home.name) &&
-    !withNested(fn).some(({ reads }) => reads.some(({ expr }) => nameOf(rootOf(expr)) === home.name))
-  );
-}
-
-/** The `Promise.all` that gathers a call's promise: directly, through a variable, or through a list that it is pushed to. */
-function gatheredBy(call: Call): Call | undefined {
-  const { argumentOf, home, fn } = call;
-  if (argumentOf && GATHERS.test(argumentOf.name)) return argumentOf;
-  const pushedTo = argumentOf?.name === 'push' && argumentOf.callee.kind === 'member' ? nameOf(argumentOf.callee.object) : undefined;
-  const name = pushedTo ?? (home?.kind === 'variable' ? home.name : undefined);
-  return name === undefined
-    ? undefined
-    : fn.calls.findLast((other) => GATHERS.test(other.name) && other.args.some((arg) => arg.kind === 'ref' && arg.name === name));
-}
 
 /** The reads of callbacks in a stretch of a function: parameters from outside it that are called, or that end a promise chain. */
 function usesCallback(fn: Fn, span: Span): boolean {
@@ -84,14 +61,10 @@ const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): bo
 function promises(at: ReachedCall, next: TraceStep | undefined): boolean {
   const { op, effect, external } = at.step;
   if (!next?.run) {
-    const isSynchronous =
-      /Sync$|^create\w*Stream$|^(spawn|fork)$/.test(op.name) ||
-      /sqlite|^amqp/.test(external?.package ?? '') ||
-      (/^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises'));
     if (op.args.some(({ kind }) => kind === 'function'))
       return effect !== undefined && !/sqlite/.test(external?.package ?? '') && !waitsOtherwise(op);
     // A query builder or a Prisma call that nothing waits for is the same fault.
-    return (effect !== undefined || promisesEnqueue(at)) && !isSynchronous;
+    return (effect !== undefined || promisesEnqueue(at)) && !isSynchronous(at.step);
   }
   const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
   if (next.run.isCallback && at.step.isDurable) return true;

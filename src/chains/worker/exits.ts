@@ -5,7 +5,7 @@ import { regionsOf, thisOwner, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Fn, Module, Region } from '../../syntax/tree';
 import { placeKey } from '../order';
-import { canFollow, catchesOver, conditionOf, isContained, oppositeOf, standsIn, testOf, within } from './control';
+import { canFollow, conditionOf, fallOf, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
@@ -62,7 +62,8 @@ function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, eff
 
 /** The conditions that stand between the handler's start and its principal effect. */
 function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
-  return regionsOver(effect).flatMap(({ region, at }): Exits[] => {
+  const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
+  return inOrder.flatMap(({ region, at }): Exits[] => {
     if (!testOf(region)) return [];
     const {
       frame,
@@ -80,7 +81,8 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
       covers(work.principal) === 1 &&
       (effect.step.effect?.once !== undefined || covers(work.calls.filter(writes(effect) ? writes : hasEffect)) > 0.5);
     // Leaving a helper, or one round of a loop, is no end of the job where its work goes on afterwards.
-    const goesOn = work.principal.some((call) => call.order > effect.order && !standsIn(call, at, region) && canFollow(at, call));
+    const later = effect.step.effect?.once ? work.principal : work.calls.filter((call) => writes(call) || work.principal.includes(call));
+    const goesOn = later.some((call) => call.order > effect.order && !standsIn(call, at, region) && canFollow(at, call));
     const skipsRound =
       env === undefined && regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
     const leaves =
@@ -172,14 +174,37 @@ function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
     );
 }
 
-/** A catch that takes the failure of the last principal effect, and ends normally. */
+/** The catch, or the `Promise.allSettled`, that takes an effect's failure and ends normally, if it stands over all of `main`. */
+function takerOf(effect: ReachedCall, main: readonly ReachedCall[], reach: Reach): Pick<Catch, 'at' | 'span'> | undefined {
+  const { catches, lostAt, settledBy } = fallOf(effect);
+  const found = catches.find((one) => !isDealtWith(one, reach));
+  if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) ? found : undefined;
+  const isSettled =
+    lostAt && settledBy && catches.every(passesOn) && isContained(effect) && main.every((call) => fallOf(call).settledBy === settledBy);
+  return isSettled ? { at: lostAt, span: settledBy } : undefined;
+}
+
+/** A failure of the job's last write that does not fail the job. A write that nothing waits for is a finding, and no exit. */
 function caughtFailure(work: Work, reach: Reach): Exit[] {
-  const effect = work.principal.at(-1);
-  const found = effect && hasEffect(effect) && writes(effect) ? catchesOver(effect).find((one) => !isDealtWith(one, reach)) : undefined;
-  if (!effect || !found || !work.principal.every((call) => standsIn(call, found.at, found.guarded))) return [];
-  return [
-    { ...reported(found.at), ...placeOf(found.at.step.op.fn.module, found.span), kind: 'failure', condition: calleeName(effect.step.op) },
-  ];
+  const isWaitedFor = (call: ReachedCall): boolean => {
+    const { lostAt, settledBy, catches } = fallOf(call);
+    return !lostAt || settledBy !== undefined || catches.length > 0;
+  };
+  const main = work.principal.slice(-MAX_PRINCIPAL * 4).filter(isWaitedFor);
+  const candidates = [...work.calls.filter(writes).slice(-MAX_PRINCIPAL), ...main.filter(writes).slice(-1)].reverse();
+  for (const effect of candidates) {
+    const found = takerOf(effect, main.length > 0 ? main : candidates.filter(isWaitedFor), reach);
+    if (found)
+      return [
+        {
+          ...reported(found.at),
+          ...placeOf(found.at.step.op.fn.module, found.span),
+          kind: 'failure',
+          condition: calleeName(effect.step.op),
+        },
+      ];
+  }
+  return [];
 }
 
 /** The ways in which a job ends without its principal effect, and those of them that variables decide. */

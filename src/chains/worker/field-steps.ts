@@ -45,6 +45,8 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
     const opening = isOptional ? 'optional' : 'opened';
+    // Of several fields that a computed key may pick, none is read for every job.
+    if (parts.length > 1 && expr.kind === 'member' && expr.name === undefined) return [step(path, 'bound')];
     if (isIterated) return [step(path, opening, '*')];
     if (read.use === 'called') return [step(path, opening, method)];
     const use =

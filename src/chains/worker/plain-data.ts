@@ -25,6 +25,17 @@ export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   // A collection's `find` is given a filter, and an array's a function.
   if (name === 'find' && callee.kind === 'member' && args[0]?.kind === 'function' && args[0].returns.length > 0 && use !== 'awaited')
     return true;
+  const [first, second] = args;
+  // An array's `sort` and `filter` are given a function, and a query's a field or an object.
+  if (
+    /^(sort|filter)$/.test(name) &&
+    first &&
+    (first.kind === 'object' || first.kind === 'literal' || (first.kind !== 'function' && use === 'awaited'))
+  )
+    return false;
+  if (name === 'match' && first?.kind === 'object') return false;
+  // A set's `add` is given one value that exists already, and a date's an amount.
+  if (name === 'add' && (first?.kind === 'object' || (second && second.kind !== 'literal'))) return false;
   if (
     callee.kind === 'member' &&
     /^(push|join|has|add)$/.test(name) &&

@@ -2,9 +2,10 @@ import type { Flow, Frame, Watched } from '../../flow';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { LIMITS, WALK_STEPS } from '../../query/limits';
-import { regionsOf } from '../../syntax/names';
+import { assignedTo } from '../../syntax/expressions';
+import { regionsOf, uncast } from '../../syntax/names';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
-import type { Call, Fn, Region } from '../../syntax/tree';
+import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 import { looksOutward, onlyComputes } from './plain-data';
@@ -16,6 +17,7 @@ const MAX_VISITS = 4;
 /** Past this many synchronous calls in a row, only functions that speak of config or of the outside are followed. */
 const MAX_COMPUTING = 2;
 const MAX_PATH = 6;
+const MAX_THIN_CALLS = 6;
 
 /** A step as one walk meets it. */
 export interface TraceStep<S extends Step = Step> {
@@ -46,9 +48,32 @@ export interface ReachOptions {
   maxDepth?: number;
 }
 
+interface Visits {
+  count: number;
+  definite: boolean;
+  hasEffects: boolean;
+  frames: Frame[];
+  active: boolean;
+}
+
+/** The call that made a closure and was given a function for it. */
+function makerOf({ parent }: Frame): Call | undefined {
+  if (!parent) return undefined;
+  const wraps = parent.call?.use !== 'awaited' && !parent.fn.isAsync && parent.fn.returns.some(({ value }) => givesFunction(value));
+  return wraps && parent.call && parent.args?.length ? parent.call : makerOf(parent);
+}
+
+const givesFunction = (expr: Expr): boolean =>
+  [uncast(expr), ...assignedTo(uncast(expr))].some((one) => one.kind === 'function' || (one.kind === 'call' && one.name === 'assign'));
+
 class Walk {
   readonly steps: TraceStep[] = [];
-  readonly visits = new Map<Fn, { count: number; definite: boolean; hasEffects: boolean; frames: Frame[]; active: boolean }>();
+  readonly functions = new Set<Fn>();
+  private readonly visits = new Map<Fn, Visits>();
+  /** The functions that a higher-order one made, by the call that made each: `cached(loadUser)` and `cached(loadTeam)` share their code only. */
+  private readonly products = new Map<Call, Map<Fn, Visits>>();
+  /** For each function, where in the walk it was last called by name, and surely. */
+  private readonly lastSureRuns = new Map<Fn, number>();
   private effects = 0;
   private isCut = false;
 
@@ -59,7 +84,9 @@ class Walk {
 
   visit(frame: Frame, via: TraceStep<CallStep> | undefined, run: Run | undefined, depth: number, computing = 0): void {
     const possible = via?.possible === true || run?.possible === true;
-    const seen = this.visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
+    const maker = makerOf(frame);
+    const visits = maker ? remember(this.products, maker, () => new Map<Fn, Visits>()) : this.visits;
+    const seen = visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
     const ruledOut = run?.ruledOut;
     // A visit that left branches out does not stand for a later one.
     const isNew = !seen.frames.includes(frame);
@@ -69,10 +96,9 @@ class Walk {
       (!possible && !seen.definite && (!ruledOut || seen.count < MAX_VISITS * 4)) || ((isNew || seen.hasEffects) && seen.count < limit);
     if (seen.hasEffects) this.effects += 1;
     if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;
-    this.visits.set(
-      frame.fn,
-      Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }),
-    );
+    this.functions.add(frame.fn);
+    if (run && !run.isCallback && !run.possible) this.lastSureRuns.set(frame.fn, this.steps.length);
+    visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
     const before = this.effects;
     for (const step of summaryOf(this.flow, frame)) {
@@ -95,14 +121,26 @@ class Walk {
     return hasRoom;
   }
 
+  /** The walk does not go into a thin wrapper around an enqueue, but the job needs the variables that the wrapper itself reads. */
+  private noteVariables(via: TraceStep<CallStep>, depth: number): void {
+    for (const run of via.step.runs.filter(({ frame, isCallback }) => !isCallback && frame.fn.calls.length <= MAX_THIN_CALLS)) {
+      const possible = via.possible || run.possible;
+      for (const step of summaryOf(this.flow, run.frame).filter((one) => one.kind === 'config' && (!one.at || one.demanded)))
+        this.steps.push({ step, via, run, possible, order: this.steps.length, last: this.steps.length, depth: depth + 1, enqueues: false });
+    }
+  }
+
   /** `computing` counts the synchronous calls in a row that lead here. */
   private follow(reached: TraceStep<CallStep>, depth: number, computing: number): void {
     const { op, runs, effect } = reached.step;
     const goesOn = this.options.enqueues?.get(op);
     if (goesOn !== undefined) reached.enqueues = true;
     if (effect || reached.enqueues) this.effects += 1;
+    if (goesOn === false) this.noteVariables(reached, depth);
     for (const run of goesOn === false ? [] : runs) {
       const { fn, args } = run.frame;
+      // Where the callee was seen to call its callback, that is where the callback runs.
+      if (run.isCallback && (this.lastSureRuns.get(fn) ?? -1) > reached.order && !reached.step.isDurable) continue;
       const isAwaited =
         fn.isAsync ||
         chainEnd(op).use === 'awaited' ||
@@ -119,7 +157,7 @@ class Walk {
 export function reachOf(flow: Flow, frame: Frame, options: ReachOptions = {}): Reach {
   const walk = new Walk(flow, options);
   walk.visit(frame, undefined, undefined, 0);
-  return { steps: walk.steps, functions: new Set(walk.visits.keys()) };
+  return { steps: walk.steps, functions: walk.functions };
 }
 
 export function is<K extends Step['kind']>(reached: TraceStep, kind: K): reached is TraceStep<Step & { kind: K }> {
@@ -153,6 +191,7 @@ export function regionsOver(reached: TraceStep): { region: Region; at: TraceStep
 }
 
 export function placeOfStep({ step }: TraceStep): Place {
+  if (step.kind === 'config' && step.place) return step.place;
   const { module, span } = (step.kind === 'config' ? step.at : undefined) ?? step.frame.at(step.op);
   return placeOf(module, span);
 }

@@ -1,6 +1,7 @@
 import type { ApiNode, Frame, Source } from '../../flow';
 import type { EffectMatch } from '../../libraries/effects';
 import type { Message } from '../../model/message';
+import type { Place } from '../../model/place';
 import type { ValueType } from '../../model/worker';
 import type { Call, Definition, Operation, Primitive, Region } from '../../syntax/tree';
 
@@ -38,8 +39,12 @@ export interface ConfigStep {
   name: string;
   /** Where the variable is named, if that is in the set-up of a client and not at `op`. */
   at?: Source;
+  /** The same, for a connection that is set up at the process's start, perhaps in a file that is no code. */
+  place?: Place;
   /** What is read is the variable itself, with no default. */
   bare: boolean;
+  /** Something throws where it is unset: a schema, or the function that reads it. */
+  demanded?: boolean;
   /** The code copes with its absence here. */
   tested: boolean;
   /** What is read while the variable is unset, where that is one literal. */

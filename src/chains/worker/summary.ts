@@ -1,9 +1,12 @@
-import { evaluate, type Flow, type Frame } from '../../flow';
+import { demandsOf, evaluate, type Flow, type Frame } from '../../flow';
+import { givesBoolean } from '../../heuristics/variable-name';
 import { rootOf } from '../../syntax/names';
+import { publicCallName } from '../../syntax/public-names';
 import type { Expr, Read } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { withinBudget } from './budget';
 import { callStep } from './call-steps';
-import { isUnderOwnTest, packageConfigSteps, variablesOf } from './config-steps';
+import { isUnderOwnTest, packageConfigSteps, variablesOf, type Variable } from './config-steps';
 import { mayBeDerived, subjectOf, variablesBehind } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
@@ -16,6 +19,13 @@ function isOptionalArgument({ expr }: Read, calls: readonly CallStep[]): boolean
     ({ op, runs }) =>
       op.args.includes(expr) && runs.some(({ frame, isCallback }) => !isCallback && frame.fn.parameters[op.args.indexOf(expr)]?.optional),
   );
+}
+
+/** The read is all that a call in a condition is given: `if (isTrue(process.env.DRY_RUN))`. */
+function isAskedAbout({ expr, fn }: Read): boolean {
+  const call = fn.calls.find(({ args }) => args[0] === expr);
+  if (!call || call.use === 'awaited') return false;
+  return givesBoolean(publicCallName(call)) || fn.regions.some((region) => region.kind === 'if' && contains(region.test, call));
 }
 
 function isLocal(expr: Expr): boolean {
@@ -40,9 +50,12 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     read.use === 'tested' ||
     read.use === 'defaulted' ||
     isPassedOn ||
+    (variables.length > 0 && isAskedAbout(read)) ||
     (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
+  const isDemanded = ({ name, demanded }: Variable): boolean =>
+    demanded === true || (read.use === 'tested' && demandsOf(flow, frame).includes(name));
   return [
-    ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable })),
+    ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable, demanded: isDemanded(variable) })),
     ...fieldSteps(values, read, frame, isPassedOn),
   ];
 }

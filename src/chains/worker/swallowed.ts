@@ -9,8 +9,9 @@ import type { Definition, Fn, Span } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
-import { catchesOver, isDropped, loopOver, passesOn, standsIn, within, type Catch } from './control';
+import { catchesOver, loopOver, passesOn, standsIn, within, type Catch } from './control';
 import type { Named } from './facts';
+import { isDropped } from './promise-uses';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 

@@ -61,6 +61,7 @@ function isUnknownWork({ step: { op, runs, logs, external, isDurable, waits } }:
 function weightOf(reached: ReachedCall): number {
   const { effect } = reached.step;
   if (effect?.once) return 5;
+  if (effect?.incidental) return 2;
   if (!writes(reached)) return effect?.kind === 'cache' && !effect.writes ? 0 : effect ? 2 : 1;
   return effect?.kind === 'database' ? 3 : 4;
 }
@@ -86,13 +87,14 @@ export function workOf(reach: Reach): Work {
 export function effectAt(reached: ReachedCall): Effect {
   const { op, effect, waits } = reached.step;
   const own: EffectMatch = waits ? { kind: 'wait', writes: false } : { kind: 'enqueue', writes: true };
-  const { kind, writes: changes, target, guess } = (reached.enqueues ? undefined : effect) ?? own;
+  const { kind, writes: changes, mayWrite, target, guess } = (reached.enqueues ? undefined : effect) ?? own;
   return Object.assign(reported(reached), {
     kind,
     name: calleeName(op),
     target,
     guess,
     writes: changes || writes(reached),
+    mayWrite: (mayWrite && !writes(reached)) || undefined,
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
     contained: isContained(reached) || undefined,

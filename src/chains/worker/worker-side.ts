@@ -20,7 +20,7 @@ function deployed(flow: Flow, read: ConfigRead, sides: readonly Sides[], marks: 
     workers.map((worker) => ({ deployment, process: worker.name, ...grant(worker, name, kind === 'switch') })),
   );
   // A variable that the application declares as optional is needed only where the web process shows that it is in use.
-  const isOptional = read.required && filesDeclaringOptional(flow, name).length > 0;
+  const isOptional = read.required && !read.enforced && filesDeclaringOptional(flow, name).length > 0;
   const needing = sides.filter(({ webs }) => !isOptional || webs.some((web) => grant(web, name, false).given === 'yes'));
   const isLacking = needing.some(({ workers }) => workers.some((worker) => grant(worker, name, false).given === 'no'));
   const missing = read.required && !AMBIENT.test(name) && isLacking;
@@ -66,7 +66,9 @@ export function workerSide(
   marks: readonly WorkerOnly[],
 ): Partial<Chain> {
   const handlers = [...new Set(all)];
-  const reads = handlers.flatMap(({ config }) => config).sort((a, b) => Number(b.required) - Number(a.required));
+  const reads = handlers
+    .flatMap(({ config }) => config)
+    .sort((a, b) => Number(b.required) - Number(a.required) || Number(!a.enforced) - Number(!b.enforced));
   const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
   // Each handler counts its own steps, and the report numbers them one after another.
   const steps = handlers

@@ -9,6 +9,7 @@ import { evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
 import { exportValues } from '../eval/modules';
 import { concatenate } from '../eval/operators';
+import { commonTemplate } from './templates';
 import type { Flow } from '../flow';
 import { anyInstance, lineageOf } from '../heap/classes';
 import { elementsOf, slotsOf } from '../heap/collections';
@@ -313,7 +314,11 @@ export class ApiValue {
       return `{${field ?? part.trail?.name ?? /^[\w$]+(?=\??:)|[\w$]+(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
     };
     if (!value || value.kind === 'constant') return value && String(value.value);
-    return value.kind === 'text' ? value.parts.map((part) => (typeof part === 'string' ? part : hole(part))).join('') : hole(value);
+    if (value.kind !== 'text') return hole(value);
+    const spelled = this.values.flatMap((one) =>
+      one.kind === 'text' ? [one.parts.map((part) => (typeof part === 'string' ? part : hole(part))).join('')] : [],
+    );
+    return commonTemplate(spelled);
   }
 
   get env(): string[] | undefined {

@@ -2,6 +2,7 @@ import type { Call, Expr } from '../../syntax/tree';
 import { construct, superConstructors } from '../heap/classes';
 import { itemsOf } from '../heap/collections';
 import { chooseAmong } from './conditions';
+import { withDemands } from './demands';
 import { evaluate, force } from './evaluate';
 import type { Flow } from '../flow';
 import { Frame } from '../values/frame';
@@ -64,7 +65,7 @@ export function returnsOf(flow: Flow, frame: Frame): Values {
   if (!flow.allows('callDepth', frame.depth, frame.at(fn.head))) return [unknown(frame.at(fn.head), 'limit')];
   if (isRecursing(frame)) return NOTHING;
   if (fn.returns.length === 0) return fn.throws.some(({ region }) => !region) ? NOTHING : [constant(undefined)];
-  return orTyped(flow, chooseAmong(flow, fn.returns, frame, true), fn.returnType, frame);
+  return orTyped(flow, withDemands(flow, chooseAmong(flow, fn.returns, frame, true), frame), fn.returnType, frame);
 }
 
 /** A call with no arguments and no object of its own gives the same everywhere: getters of singletons and of config. */

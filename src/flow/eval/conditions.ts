@@ -4,7 +4,19 @@ import { codeOf } from '../../syntax/place';
 import type { Definition, Expr, Region } from '../../syntax/tree';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
-import { constant, isNullish, isSubstantial, tagAll, tagsOf, union, unknown, type Tags, type Value, type Values } from '../values/value';
+import {
+  constant,
+  isNullish,
+  isSubstantial,
+  tagAll,
+  tagsOf,
+  union,
+  unknown,
+  withoutDemands,
+  type Tags,
+  type Value,
+  type Values,
+} from '../values/value';
 import { evaluate } from './evaluate';
 
 /** `holds` is undefined where it cannot be told. With `env`, it is what holds while those variables are unset. */
@@ -189,7 +201,12 @@ function choose(alternatives: readonly { verdict: Verdict; values: () => Values 
   const valuesWhere = (wanted: (verdict: Verdict) => boolean): Values =>
     alternatives
       .filter(({ verdict }) => wanted(verdict))
-      .flatMap(({ verdict, values }) => tagAll(values(), { dependsOn: verdict.dependsOn, ambiguous: verdict.ambiguous }));
+      .flatMap(({ verdict, values }) =>
+        tagAll(verdict.holds && !verdict.env ? values() : withoutDemands(values()), {
+          dependsOn: verdict.dependsOn,
+          ambiguous: verdict.ambiguous,
+        }),
+      );
   const byDefault = valuesWhere(({ holds }) => holds !== false);
   const env = [...new Set(alternatives.flatMap(({ verdict }) => verdict.env ?? []))];
   if (env.length === 0) return union(byDefault);

@@ -21,6 +21,7 @@ import {
   tagsOf,
   union,
   unknown,
+  withoutDemands,
 } from '../values/value';
 
 type Binary = Expr & { kind: 'binary' };
@@ -81,8 +82,8 @@ export function withFallback(left: Values, when: 'undefined' | 'nullish' | 'fals
             : value.kind === 'env';
         if (!givesWay && (truth !== undefined || (value.kind === 'external' && value.last?.args && value.last.call?.isNew))) return [value];
         right ??= fallback();
-        if (!givesWay) return union([value, ...right]);
-        return value.kind === 'env' && !right.some(isSubstantial) ? [value] : tagAll(right, value);
+        if (!givesWay) return union([value, ...withoutDemands(right)]);
+        return value.kind === 'env' && !right.some(isSubstantial) ? [{ ...value, optional: true }] : tagAll(withoutDemands(right), value);
       });
 }
 
@@ -156,7 +157,7 @@ export function evaluateBinary(flow: Flow, expr: Binary, frame: Frame): Values {
       .filter((value) => truthOf(value) !== true)
       .map((value) => (truthOf(value) === false ? value : tag(constant(false), { env: value.env })));
     if (left.length > 0 && left.every((value) => truthOf(value) === false && !value.env)) return stopped;
-    return union([...stopped, ...tagAll(right(), { env: tagsOf(left).env })]);
+    return union([...stopped, ...tagAll(withoutDemands(right()), { env: tagsOf(left).env })]);
   }
   const rights = right();
   const at = frame.at(expr);
@@ -173,6 +174,8 @@ function typeName(value: Value): string | undefined {
   if (value.kind === 'constant') return typeof value.value;
   if (value.kind === 'env') return 'undefined';
   if (value.kind === 'text') return 'string';
+  // Jobs are sent and run on servers.
+  if (value.kind === 'external' && value.package === 'global' && /^(window|document)$/.test(value.path)) return 'undefined';
   if (value.kind === 'function' || value.kind === 'class') return 'function';
   return truthOf(value) ? 'object' : undefined;
 }

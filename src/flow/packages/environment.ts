@@ -11,7 +11,9 @@ import { elementsOf } from '../heap/collections';
 import type { Frame } from '../values/frame';
 import {
   constant,
+  demandedVariable,
   each,
+  isAbsent,
   known,
   onlyString,
   tagAll,
@@ -57,12 +59,30 @@ function defaultOf(flow: Flow, validator: Value, given?: string): Values {
   }, values);
 }
 
+/** Whether a validator with no default throws where its variable is unset. */
+function refusesUnset(flow: Flow, validator: Value): boolean {
+  if (validator.kind !== 'external') return false;
+  const { package: from, path, last } = validator;
+  if (from === 'envalid') return each(force(flow, last?.args?.[0]), (options) => memberOf(flow, options, 'default')).every(isAbsent);
+  if (!/^zod\b/.test(from)) return /\.required\(\)/.test(path) && !/\.when\(\)/.test(path) && !invocationsOf(validator).some(isConditional);
+  return (
+    /\b(string|number|enum|url|email|literal)\(\)/.test(path) &&
+    !/\b(optional|nullish|default|prefault|catch|or|coerce\.string)\(/.test(path)
+  );
+}
+
+/** env-var's `required(isProduction)`. */
+const isConditional = ({ path, args = [] }: Invocation): boolean => path.endsWith('.required()') && args.length > 0;
+
 function validated(flow: Flow, name: string, validators: Values): Values {
   const given = flow.assumed?.get(name);
   if (given !== undefined)
     return validators.length > 0 ? each(validators, (validator) => defaultOf(flow, validator, given)) : [constant(given)];
   const defaults = each(validators, (validator) => defaultOf(flow, validator));
-  return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
+  if (defaults.length > 0) return tagAll(defaults, { env: [name] });
+  return [
+    validators.length > 0 && validators.every((validator) => refusesUnset(flow, validator)) ? demandedVariable(name) : variable(name),
+  ];
 }
 
 /** The validators that an object schema has for a key, through `extend` and `merge`. */
@@ -178,10 +198,11 @@ export function environmentCall(flow: Flow, callee: ApiNode, args: readonly Lazy
     const loaded = isNest ? nestSetting(flow, name) : [];
     const fallback = (): Values => force(flow, args[1]).filter((value) => value.kind !== 'object');
     if (loaded.length === 0 && flow.assumed?.has(name)) return [constant(flow.assumed.get(name))];
-    return withFallback(
-      loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }],
-      'undefined',
-      fallback,
-    );
+    const found: Values =
+      loaded.length > 0 ? loaded : [isVariableName(name) ? variable(name, at) : { kind: 'unknown', why: 'runtime', at }];
+    if (args.length > 1 && fallback().length > 0) return withFallback(found, 'undefined', fallback);
+    return callee.path.endsWith('OrThrow')
+      ? found.map((value) => (value.kind === 'env' ? demandedVariable(value.name, value.at) : value))
+      : found;
   });
 }

@@ -26,6 +26,8 @@ export interface Tags {
   dependsOn?: readonly ParameterDependency[];
   /** Environment variables that give, override or choose the value. It is the value with all of them unset. */
   env?: readonly string[];
+  /** Those of `env` without which working the value out throws. */
+  demands?: readonly string[];
   /** One of several that a key known only at run time picks from. */
   ambiguous?: boolean;
   /** A name, and no fact, says that the value is this. */
@@ -101,8 +103,8 @@ export type Value =
       (
         | { kind: 'text'; parts: readonly (string | Value)[] }
         | { kind: 'regexp'; source: string }
-        /** An environment variable with no default. */
-        | { kind: 'env'; name: string }
+        /** An environment variable with no default. `optional`: the code provides for its absence, as `NAME || null` does. */
+        | { kind: 'env'; name: string; optional?: boolean }
         /** `process.env`, or something that stands for it. */
         | { kind: 'environment' }
         | { kind: 'module'; file: string }
@@ -122,6 +124,8 @@ export const unknown = (at?: Source, why: Unknown['why'] = 'runtime'): Unknown =
 export const known = (values: Values): Lazy => ({ values });
 export const listOf = (items: readonly Lazy[], exact: boolean): List => ({ kind: 'list', items, exact });
 export const variable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], at });
+
+export const demandedVariable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], demands: [name], at });
 
 export const isNullish = (value: Value): boolean => value.kind === 'constant' && (value.value === undefined || value.value === null);
 export const isAbsent = (value: Value): boolean => value.kind === 'constant' && value.absent === true;
@@ -168,7 +172,7 @@ function merged<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, equ
 /** `{ ...value }` takes ten times as long where values of many shapes pass, so the commonest kinds are spelled out. */
 export function copyOf<V extends Value>(original: V): V {
   const value: Value = original;
-  const { dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } = value;
+  const { dependsOn, env, demands, ambiguous, guess, markedBy, origin, trail, at } = value;
   switch (value.kind) {
     case 'constant':
       return {
@@ -177,6 +181,7 @@ export function copyOf<V extends Value>(original: V): V {
         absent: value.absent,
         dependsOn,
         env,
+        demands,
         ambiguous,
         guess,
         markedBy,
@@ -192,6 +197,7 @@ export function copyOf<V extends Value>(original: V): V {
         last: value.last,
         dependsOn,
         env,
+        demands,
         ambiguous,
         guess,
         markedBy,
@@ -200,7 +206,7 @@ export function copyOf<V extends Value>(original: V): V {
         at,
       } as V;
     case 'unknown':
-      return { kind: value.kind, why: value.why, dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } as V;
+      return { kind: value.kind, why: value.why, dependsOn, env, demands, ambiguous, guess, markedBy, origin, trail, at } as V;
     case 'job':
       return { kind: value.kind, path: value.path, facts: value.facts, dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } as V;
     default:
@@ -215,22 +221,29 @@ export function tag<V extends Value>(value: V, from: Tags): V {
   if (!hasTags(from)) return value;
   const dependsOn = merged(value.dependsOn, from.dependsOn, sameDependency);
   const env = merged(value.env, from.env, Object.is);
+  const demands = merged(value.demands, from.demands, Object.is);
   const ambiguous = value.ambiguous ?? from.ambiguous;
   const guess = value.guess ?? from.guess;
   const markedBy = value.markedBy ?? from.markedBy;
   if (
     dependsOn === value.dependsOn &&
     env === value.env &&
+    demands === value.demands &&
     ambiguous === value.ambiguous &&
     guess === value.guess &&
     markedBy === value.markedBy
   )
     return value;
-  return Object.assign(copyOf(value), { dependsOn, env, ambiguous, guess, markedBy });
+  return Object.assign(copyOf(value), { dependsOn, env, demands, ambiguous, guess, markedBy });
 }
 
 export function tagAll(values: Values, from: Tags): Values {
   return hasTags(from) ? values.map((value) => tag(value, from)) : values;
+}
+
+/** For what is worked out only under some condition, and so need not throw. */
+export function withoutDemands(values: Values): Values {
+  return values.some(({ demands }) => demands) ? values.map((value) => Object.assign(copyOf(value), { demands: undefined })) : values;
 }
 
 export function tagsOf(values: readonly Tags[]): Tags {

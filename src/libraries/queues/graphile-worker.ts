@@ -18,7 +18,7 @@ import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import { ignoredByGraphile } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, waitsOf } from '../policy';
+import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
 
@@ -46,7 +46,12 @@ function added(queue: ApiValue, payload: ApiValue, options: ApiValue): ProducerS
     payload,
     options,
     attempts: options.get('maxAttempts'),
-    retry: () => policyOf(numberSetting(optionIn(layers, 'maxAttempts')), dedupeSetting(optionIn(layers, 'jobKey'), 'jobKey')),
+    retry() {
+      const policy = policyOf(numberSetting(optionIn(layers, 'maxAttempts')), dedupeSetting(optionIn(layers, 'jobKey'), 'jobKey'));
+      // `runAt` is a date, so how long the job waits is known only at run time.
+      const runAt = optionIn(layers, 'runAt');
+      return runAt ? { ...policy, delayMs: settingOf<number>(runAt, undefined) } : policy;
+    },
   };
 }
 

@@ -12,6 +12,16 @@ export const worker = {
     en: 'the object could not be followed, and is taken for a client of {package} by how it is called',
     'zh-CN': '无法追踪该对象，按调用方式认定它是 {package} 的客户端',
   },
+  'worker.noDefault': { en: 'no default', 'zh-CN': '没有默认值' },
+  'worker.mayWrite': {
+    en: '{kind, select, database {uses the database} cache {uses the cache} storage {uses stored files} other {calls a service}}',
+    'zh-CN': '{kind, select, database {访问数据库} cache {访问缓存} storage {访问对象存储} other {调用外部服务}}',
+  },
+  'worker.mayWrite.step': {
+    en: '{kind, select, database {use database} cache {use cache} storage {use storage} other {call service}}',
+    'zh-CN': '{kind, select, database {访问数据库} cache {访问缓存} storage {访问存储} other {调用服务}}',
+  },
+  'worker.mayWrite.hint': { en: 'may read or write', 'zh-CN': '可能读，也可能写' },
   'worker.notFollowed': { en: 'Calls not followed', 'zh-CN': '未追踪的调用' },
   'worker.notFollowed.hint': { en: 'These may have further effects.', 'zh-CN': '这些调用可能还有其他副作用。' },
   'worker.notFollowed.list': { en: 'Not followed, so it may do more: {names}', 'zh-CN': '以下调用未追踪，可能还有其他副作用：{names}' },

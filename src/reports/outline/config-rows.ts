@@ -34,7 +34,7 @@ function readRow(read: ConfigRead, chain: Chain, voice: Voice): Row {
       read.missing && lacking.length > 0 && t('tree.notGivenIn', { deployments: lacking }),
       sideText(read, voice),
       read.kind !== 'variable' && t('tree.configKind', { kind: read.kind }),
-      read.required && t('tree.required'),
+      read.required && t(read.enforced ? 'tree.required' : 'worker.noDefault'),
       read.default !== undefined && t('tree.default', { value: read.default }),
       ...distinct(values),
       workerOnly && `@worker-only ${workerOnly.reason}`.trim(),

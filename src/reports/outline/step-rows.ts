@@ -25,7 +25,14 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
   const row = { place: step, children: childrenIfAny(pathRows(step.path, voice)) };
   const possibly = step.possible && t('tree.possible');
   if ('kind' in step) {
-    const description = facts(step.target, possibly, step.inLoop && t('tree.inLoop'), at(step), step.guess && say(guessReason(step.guess)));
+    const description = facts(
+      step.target,
+      step.mayWrite && t('worker.mayWrite.hint'),
+      possibly,
+      step.inLoop && t('tree.inLoop'),
+      at(step),
+      step.guess && say(guessReason(step.guess)),
+    );
     return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });

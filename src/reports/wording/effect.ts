@@ -4,16 +4,16 @@ import type { Translate } from '../../model/translate';
 import type { Effect } from '../../model/worker';
 import { tellingEffects } from '../digest/steps';
 
-type Action = Pick<Effect, 'kind' | 'writes'>;
+type Action = Pick<Effect, 'kind' | 'writes' | 'mayWrite'>;
 
 /** "sends an email", to follow "The worker". */
-export function effectPhrase({ kind, writes }: Action): Message {
-  return message(writes ? 'effect.writes' : 'effect.reads', { kind });
+export function effectPhrase({ kind, writes, mayWrite }: Action): Message {
+  return message(writes ? 'effect.writes' : mayWrite ? 'worker.mayWrite' : 'effect.reads', { kind });
 }
 
 /** "send email", as one step of several. */
-export function effectStep({ kind, writes }: Action): Message {
-  return message(writes ? 'effect.step' : 'effect.readStep', { kind });
+export function effectStep({ kind, writes, mayWrite }: Action): Message {
+  return message(writes ? 'effect.step' : mayWrite ? 'worker.mayWrite.step' : 'effect.readStep', { kind });
 }
 
 const MOST_STEPS_TOLD = 4;

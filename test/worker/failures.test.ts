@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { application, assertFindings, chainIn } from './scan';
+
+const exitsOf = (body: string, files = '') =>
+  (chainIn(application(body, { files })).exits ?? []).map(({ kind, condition }) => `${kind} ${condition}`);
+
+test('a try takes the failure only of a promise that it waits for', () => {
+  assert.deepEqual(exitsOf('try { await mailer.sendMail({}); } catch {}'), ['failure mailer.sendMail']);
+  assert.deepEqual(exitsOf('try { mailer.sendMail({}); } catch {}'), []);
+  assert.deepEqual(exitsOf('try { return mailer.sendMail({}); } catch {}'), []);
+  assert.deepEqual(exitsOf('try { await send(); } catch {}', 'function send() { return mailer.sendMail({}); }'), [
+    'failure mailer.sendMail',
+  ]);
+});
+
+test('a failure that is handed to a promise goes on from there', () => {
+  const body = 'await new Promise((resolve, reject) => { mailer.sendMail({}).then(resolve, reject); });';
+  assert.equal(chainIn(application(body)).effects[0]?.contained, undefined);
+  assert.deepEqual(exitsOf(`try { ${body} } catch {}`), ['failure mailer.sendMail']);
+});
+
+test('Promise.allSettled takes failures, unless a throw follows', () => {
+  const settle = 'const sends = job.data.to.map((to) => mailer.sendMail({ to })); const results = await Promise.allSettled(sends);';
+  assert.deepEqual(exitsOf(settle), ['failure mailer.sendMail']);
+  assert.deepEqual(exitsOf(`${settle} if (results.some(({ reason }) => reason)) throw new Error('failed');`), []);
+});
+
+test('the returns of the function that does the work are exits, also where it is handed its sender', () => {
+  const files = `async function post(to) { await mailer.sendMail({ to }); }
+    async function notify(data, send) { const { rows } = await pool.query('select 1'); if (!rows.length) return { ok: false }; await send(data.to); }`;
+  assert.deepEqual(exitsOf('await notify(job.data, post);', files), ['return !rows.length']);
+});
+
+test('a return of a helper that only records an event is no exit', () => {
+  const files = `import { PostHog } from 'posthog-node'; const events = new PostHog('');
+    async function track(user) { if (!user) return; await events.capture({ user }); }`;
+  assert.deepEqual(exitsOf(`await pool.query('delete from notes'); await track(job.data.user);`, files), []);
+});
+
+test('promises in a list that nothing waits for are dropped', () => {
+  const pushed = (mark: string) => `const sends = []; sends.push(mailer.sendMail({})); ${mark}`;
+  assertFindings('unawaited-work', application(pushed('/*warning*/')));
+  assertFindings('unawaited-work', application(pushed('await Promise.all(sends);')));
+});
