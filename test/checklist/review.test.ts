@@ -1,14 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { translator } from '../../src/model/translate';
-import { buildChecklist } from '../../src/reports/checklist/build';
-import { chainChanges } from '../../src/reports/checklist/changes';
-import { renderChecklist } from '../../src/reports/checklist/render';
-import { Scanner } from '../../src/scan/scanner';
-import { memorySource } from '../../src/workspace/memory-source';
 import { FAULTY_APP, jobtrailIn } from '../cli/command';
 import { write } from '../notes/scratch';
 import { repository } from './repository';
+import { boxes, edited, reviewOf } from './reviews';
 
 const APP = {
   'package.json': '{ "dependencies": { "bullmq": "^5.0.0", "nodemailer": "^6.0.0", "pg": "^8.0.0" } }',
@@ -46,28 +41,7 @@ new Worker('tickets', async (job) => {
 `,
 };
 
-function edited(files, edits) {
-  const changed = { ...files };
-  for (const [from, to] of edits) {
-    const file = Object.keys(changed).find((name) => changed[name].includes(from));
-    changed[file] = changed[file].replace(from, () => to);
-  }
-  return changed;
-}
-
-const snapshot = (files) => ({ report: new Scanner(memorySource(files)).scan(), read: (file) => files[file] });
-
-function reviewOf(before, after, language = 'en') {
-  const [base, now] = [snapshot(before), snapshot(after)];
-  const since = { ref: 'main', report: base.report, changes: chainChanges(base, now) };
-  const checklist = buildChecklist({ report: now.report, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [] });
-  return renderChecklist(checklist, { translate: translator(language), linkTo: (file) => file })
-    .replace(/ ?<!--.*?-->/g, '')
-    .replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1')
-    .trim();
-}
 const review = (...edits) => reviewOf(APP, edited(APP, edits));
-const boxes = (text) => text.match(/(?<=^- \[ \] ).*/gm) ?? [];
 
 const RECEIPT = "  await mailer.sendMail({ subject: 'Your receipt', html: receipt(job.data.id) });\n";
 const UPDATE = "  await db.query('UPDATE";
@@ -103,7 +77,11 @@ for (const [name, edits, ...expected] of [
     [[UPDATE, `  if (job.data.id < 0) throw new Error('No such ticket');\n${UPDATE}`]],
     /`Error: No such ticket` \(worker.ts:8\) if `job.data.id < 0` now ends the job with no retry/,
   ],
-  ['a new guard', [[UPDATE, `  if (job.data.id > 9000) return;\n${UPDATE}`]], /^Skips: .* if `job.data.id > 9000`/],
+  [
+    'a new guard',
+    [[UPDATE, `  if (job.data.id > 9000) return;\n${UPDATE}`]],
+    /^Condition of `db.query` .*: it is now skipped if `job.data.id > 9000`/,
+  ],
   [
     'a new catch',
     [[RECEIPT, `  try { ${RECEIPT} } catch {}\n`]],

@@ -25,19 +25,44 @@ export const review = {
   'review.open.calls': { en: 'Not followed, so their effects are not known: {calls}.', 'zh-CN': '以下调用未被追踪，副作用未知：{calls}。' },
   'review.start.schedule': { en: '{when} ({at})', 'zh-CN': '{when}（{at}）' },
   'review.start.from': { en: 'from {from}', 'zh-CN': '由 {from} 触发' },
-  'review.newJob': {
-    en: 'New job: {handler} runs {starts}{delayed, select, yes {, after a delay of {delay}} other {}}, with {tries}.{known, select, yes { It {does}.} other {}} {question}',
-    'zh-CN':
-      '新任务：{handler} {starts}运行，{delayed, select, yes {延迟 {delay}，} other {}}{tries}。{known, select, yes {它会{does}。} other {}}{question}',
+  'review.job': {
+    en: '{handler} runs {starts}{delayed, select, yes {, after a delay of {delay}} other {}}, with {tries}{known, select, yes {. It {does}} other {}}',
+    'zh-CN': '{handler} {starts}运行，{delayed, select, yes {延迟 {delay}，} other {}}{tries}{known, select, yes {。它会{does}} other {}}',
   },
-  'review.newJob.question': {
-    en:
-      '{topic, select, deletes {What will its first run delete in production, and can that be restored?} ' +
-      'scheduled {Is its first run, on all the data that exists by then, safe in every environment?} repeats {Is a second run of a half-done job harmless?} ' +
-      'outward {Does it run only for those whom it is meant for?} other {If it fails for good, what makes up for it?}}',
+  'review.changed.job': { en: 'a new job, {job}', 'zh-CN': '新任务，{job}' },
+  'review.newJob': { en: 'New job: {job}. {question}', 'zh-CN': '新任务：{job}。{question}' },
+  'review.newJob.deletes': {
+    en: '{scheduled, select, yes {What will its first run delete} other {What does that match}} in production, and can that be restored?',
+    'zh-CN': '{scheduled, select, yes {它在生产环境首次运行会删除什么} other {在生产环境中会匹配到哪些数据}}？能恢复吗？',
+  },
+  'review.newJob.overwrites': {
+    en: 'Its first run changes every row that matches by then, in one statement. How many are there in production, and are the old values needed?',
+    'zh-CN': '首次运行会用一条语句修改届时匹配的所有数据行。生产环境中有多少行？旧值还需要吗？',
+  },
+  'review.newJob.backlog': {
+    en: 'Its first run meets all the records that exist by then. May {call} go out for all of them at once, in every environment?',
+    'zh-CN': '首次运行将面对届时的全部现有记录。在每个环境中，都可以一次性对它们全部执行 {call} 吗？',
+  },
+  'review.newJob.repeats': {
+    en: 'If {looped, select, yes {it fails partway through its loop} other {{later} fails}}, the retry runs {call} again for what is already done. Is a duplicate harmless?',
+    'zh-CN': '如果{looped, select, yes {循环中途失败} other { {later} 失败}}，重试会对已完成的部分再次执行 {call}。重复没有影响吗？',
+  },
+  'review.newJob.once': {
+    en: 'If {call} fails once, nothing tries it again. May it be lost?',
+    'zh-CN': '{call} 一旦失败就不会再重试。可以接受丢失吗？',
+  },
+  'review.newJob.unfed': {
+    en: 'New job: it has a handler, but no enqueue or schedule for it was found in the scanned code. What starts it?',
+    'zh-CN': '新任务：它有处理函数，但在已扫描的代码中未找到它的入队调用或计划。由什么来启动它？',
+  },
+  'review.where': {
+    en: '{call}, {own, select, yes {matching} other {among those found by}} {rows}',
+    'zh-CN': '{call}（{own, select, yes {针对} other {选自}}满足 {rows} 的数据行）',
+  },
+  'review.retainedId': {
+    en: 'Duplicates: {fixed, select, yes {the job always has the same id} other {the job has the id {id}}} ({at}), and a failed job is {kept}. Once one has failed for good, each later job with its id is dropped without an error for as long as it is kept. What removes it?',
     'zh-CN':
-      '{topic, select, deletes {它在生产环境首次运行会删除什么？能恢复吗？} scheduled {首次运行将面对全部现有数据，在每个环境都安全吗？} ' +
-      'repeats {做到一半的任务再执行一次没有影响吗？} outward {它只会针对预期的对象运行吗？} other {最终失败后靠什么补救？}}',
+      '去重：{fixed, select, yes {任务的 id 固定不变} other {任务的 id 为 {id}}}（{at}），而失败的任务{kept}。一旦某个任务最终失败，在它被保留期间，之后同 id 的任务都会被丢弃且不报错。由什么来删除它？',
   },
   'review.removedJob': {
     en: 'Effects: the job that {did} is gone. Does something else do that now, or is it meant to stop?',
@@ -52,9 +77,9 @@ export const review = {
     'zh-CN': '副作用：worker 不再{did}。这是有意停止的吗？',
   },
   'review.effect.gained': {
-    en: 'Effects: the worker now {does}, also for jobs already queued. {retried, select, yes {With {tries}, may that happen twice?} other {Is that wanted for them?}}',
+    en: 'Effects: the worker now {does}. {retried, select, yes {With {tries}, may that happen twice?} other {The job has {tries}, so a failure there is not made up for. May it be lost?}}',
     'zh-CN':
-      '副作用：worker 现在会{does}，已入队的任务也不例外。{retried, select, yes {{tries}，重复发生可以接受吗？} other {这符合预期吗？}}',
+      '副作用：worker 现在会{does}。{retried, select, yes {{tries}，重复发生可以接受吗？} other {任务{tries}，此处失败不会得到补救。可以接受丢失吗？}}',
   },
   'review.effect.replaced': {
     en: 'Effects: the worker now {does}, and no longer {did}. Does the new code cover all that the old did?',
@@ -67,6 +92,11 @@ export const review = {
   'review.next.gained': {
     en: 'Effects: the worker now enqueues {job} ({at}). Can that job take the added load, and a duplicate?',
     'zh-CN': '副作用：worker 现在会将 {job} 入队（{at}）。该任务能承受新增的负载和重复入队吗？',
+  },
+  'review.next.moved': {
+    en: 'Effects: {job} is now enqueued by this worker ({at}), and no longer by {was}. It now waits for this job, and is left out where this job ends early or fails. Is it still enqueued in every case that needs it?',
+    'zh-CN':
+      '副作用：{job} 现在由此 worker 入队（{at}），不再由 {was} 入队。它现在要等待此任务，此任务提前结束或失败时则不会入队。所有需要它的情况下仍会入队吗？',
   },
   'review.unfed': {
     en: 'Effects: {was} no longer enqueues {name}, and no other producer was found. Is its work meant to stop?',
@@ -100,14 +130,24 @@ export const review = {
     'zh-CN':
       '去重：去重键由 {from} 改为 {to}（{at}）。{keyed, select, yes {两个都应执行的任务可能使用同一个新键吗？} other {靠什么避免同一任务重复入队？}}',
   },
+  'review.policy.freed': {
+    en: 'Duplicates: the key goes from {from} to {to} ({at}), so a finished job no longer blocks the next. One that is added while its twin is under way may still be dropped. Can it carry a change that the twin has missed?',
+    'zh-CN':
+      '去重：去重键由 {from} 改为 {to}（{at}），已结束的任务不再阻止下一个任务。但同键任务进行期间添加的任务仍可能被丢弃。它可能带有进行中的任务未看到的变更吗？',
+  },
   'review.policy.concurrency': {
     en: 'Load: {to} jobs run at once ({at}), where {from} did. {more, select, yes {Can two be about the same record, and do the services allow that rate?} other {Does the worker still keep up?}}',
     'zh-CN':
       '负载：同时运行 {to} 个任务（{at}），原先是 {from} 个。{more, select, yes {两个任务可能操作同一条记录吗？所依赖的服务允许这样的频率吗？} other {worker 还处理得过来吗？}}',
   },
   'review.caught': {
-    en: 'Failures: an error in {calls} no longer fails the job, so it is not tried again. Who notices, and what makes up for it?',
-    'zh-CN': '失败处理：{calls} 出错不再导致任务失败，因此不会重试。谁会发现？靠什么补救？',
+    en: 'Failures: an error in {calls} no longer fails the job{retried, select, yes {, so it is not tried again} other {}}. What becomes of the work that it left undone?',
+    'zh-CN': '失败处理：{calls} 出错不再导致任务失败{retried, select, yes {，因此不会重试} other {}}。未完成的工作会怎样？',
+  },
+  'review.beforeRethrow': {
+    en: 'Failures: after an error the worker now calls {call}, which {does}{guarded, select, yes {, if {condition}} other {}}. It then still throws, and the job has {tries}. What does a retry do after that call?',
+    'zh-CN':
+      '失败处理：出错后，{guarded, select, yes {当 {condition} 时，} other {}}worker 现在会调用 {call}（{does}），随后仍会抛出错误，而任务{tries}。该调用之后的重试会做什么？',
   },
   'review.uncaught': {
     en: 'Failures: an error in {calls} now fails the job, which has {tries}. {retried, select, yes {May the steps before it run again?} other {May the steps after it be left undone?}}',
@@ -127,17 +167,37 @@ export const review = {
     en: 'Failures: the worker no longer throws {thrown}. What becomes of such a job now?',
     'zh-CN': '失败处理：worker 不再抛出 {thrown}。这样的任务现在会怎样？',
   },
-  'review.exit.gained': {
-    en: 'Skips: work is now left out, with no error, if {conditions}. Should it be done later, and would anyone see that it was not?',
-    'zh-CN': '跳过：当 {conditions} 时，现在会跳过工作且不报错。之后需要补做吗？有人能发现吗？',
+  'review.condition': {
+    en: 'Condition of {call}, which {does}{others, plural, =0 {} one {, and of one more call} other {, and of # more calls}}: {changes}. {question}',
+    'zh-CN': '{call}（{does}）{others, plural, =0 {} other {及另外 # 处调用}}的条件：{changes}。{question}',
   },
-  'review.exit.lost': {
-    en: 'Skips: the worker no longer stops if {conditions}. Is its work right in that case too?',
-    'zh-CN': '跳过：当 {conditions} 时，worker 不再停止。这种情况下继续执行也正确吗？',
+  'review.condition.question': {
+    en: '{topic, select, deletes {What is now deleted that was kept, or kept that was deleted?} email {Who starts or stops getting it?} other {Which cases does that let through, or hold back?}}',
+    'zh-CN':
+      '{topic, select, deletes {哪些原本保留的数据会被删除？哪些原本删除的会被保留？} email {谁会开始收到，谁会不再收到？} other {哪些情况会因此被放行或拦下？}}',
   },
-  'review.exit.changed': {
-    en: 'Skips: work is now left out if {to}, where the test was {from}. Which jobs does that let through, or hold back?',
-    'zh-CN': '跳过：现在当 {to} 时跳过工作，原条件是 {from}。哪些任务会因此被放行或拦下？',
+  'review.condition.enqueues': { en: 'enqueues this job', 'zh-CN': '将此任务入队' },
+  'review.condition.changed': {
+    en: '{to, select, only {it now runs only if} skip {it is now skipped if} keep {its list now keeps an item only if} drop {its list now drops an item if} rows {the query now has} other {it now depends on}} {now}, where {from, select, only {it ran only if} skip {it was skipped if} keep {it kept one only if} drop {it dropped one if} rows {it had} other {it depended on}} {old}',
+    'zh-CN':
+      '{to, select, only {现在的执行条件是} skip {现在的跳过条件是} keep {其列表现在的保留条件是} drop {其列表现在的排除条件是} rows {查询条件现在是} other {现在取决于}} {now}，{from, select, only {原先的执行条件是} skip {原先的跳过条件是} keep {原先的保留条件是} drop {原先的排除条件是} rows {原先是} other {原先取决于}} {old}',
+  },
+  'review.condition.gained': {
+    en: '{to, select, only {it now runs only if} skip {it is now skipped if} keep {its list now keeps an item only if} drop {its list now drops an item if} other {the query gains}} {now}',
+    'zh-CN':
+      '{to, select, only {新增执行条件} skip {新增跳过条件} keep {其列表新增保留条件} drop {其列表新增排除条件} other {查询新增条件}} {now}',
+  },
+  'review.condition.lost': {
+    en: '{from, select, only {it no longer needs} skip {it is no longer skipped if} keep {an item of its list no longer needs} drop {its list no longer drops an item if} other {the query loses}} {old}',
+    'zh-CN':
+      '{from, select, only {移除了执行条件} skip {移除了跳过条件} keep {其列表移除了保留条件} drop {其列表移除了排除条件} other {查询移除了条件}} {old}',
+  },
+  'review.condition.value': { en: '{name} in {test} goes from {old} to {now}', 'zh-CN': '{test} 中的 {name} 由 {old} 改为 {now}' },
+  'review.condition.named': { en: '{change} ({name} is {value})', 'zh-CN': '{change}（{name} 为 {value}）' },
+  'review.condition.both': { en: '{first}; {rest}', 'zh-CN': '{first}；{rest}' },
+  'review.changed.skips': {
+    en: '{call} is now skipped {holds, select, yes {unless} other {if}} {test}',
+    'zh-CN': '当 {test} {holds, select, yes {不成立} other {成立}}时，现在会跳过 {call}',
   },
   'review.config.changed': {
     en: 'Config: {changes}. Does production rest on the old value?',

@@ -15,7 +15,7 @@ const MOST_CALLS_DEEP = 2;
 const MOST_EXITS = 2;
 const LATE_MS = 5 * 60_000;
 /** A job that has nothing to work on has lost nothing. */
-export const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
+const NOTHING_TO_DO = /\.(length|size) (={2,3} 0|< 1)$|^![\w.?]+\.(length|size)$/;
 
 /** Each topic gives its most telling fact and the question that follows, or nothing. That keeps a chain to one screen. */
 const TOPICS = [

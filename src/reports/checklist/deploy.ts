@@ -98,7 +98,11 @@ function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
   const earlier = base?.chains ?? (subject.change?.before ? [subject.change.before] : []);
   const known = new Set(earlier.flatMap(workerConfig).map((read) => read.name));
   const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared);
-  const unreported = added.filter((read) => !isReported(subject, 'worker-env-missing', read));
+  // One that the application had before is taken to be set, unless a deployment shows that the worker lacks it.
+  const fresh = base && subject.change?.steps?.settings;
+  const unreported = added
+    .filter((read) => !isReported(subject, 'worker-env-missing', read))
+    .flatMap((read) => (!fresh || read.missing ? read : (fresh.find(({ name }) => name === read.name) ?? [])));
   if (unreported.length === 0) return [];
   const grants = unreported.flatMap(({ deployments = [] }) => deployments);
   const lacking = grants.filter(({ given }) => given === 'no').map(({ deployment }) => deployment);

@@ -4,39 +4,24 @@ import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
-import type { Exit, Throw } from '../../model/worker';
-import { isOutward } from '../digest/steps';
+import type { Throw } from '../../model/worker';
+import { couldBe } from '../gaps';
 import { chainTitle, titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
 import { tries, triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
-import { idempotency, isRemoval, nearHandler, newPolicy, NOTHING_TO_DO } from './checks';
+import { idempotency, nearHandler, newPolicy } from './checks';
+import { conditionChecks, evidentSkips } from './condition-checks';
 import { deployChecks } from './deploy';
-import { regranted, workerConfig } from './differences';
-import { identityOf, namedAt, past, phrase, type Fact, type Phrase } from './phrase';
+import { regranted } from './differences';
+import { doings, isWork } from './doings';
+import { newJob } from './new-job';
+import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
+import { ask, staked, type Edit, type Question } from './question';
+import { isJobId, retainedIds } from './retained-ids';
 import type { ChangedEffect, StepChanges } from './step-changes';
-import { isReported, isRetried, widestPolicy, type Subject } from './subject';
-
-/** How much is at stake, the most first. */
-export const STAKES = ['finding', 'deploy', 'data', 'effect', 'timing', 'failure', 'config', 'verify'] as const;
-
-export interface Question {
-  text: Phrase;
-  stake: (typeof STAKES)[number];
-}
-
-interface Edit {
-  subject: Subject;
-  before: Chain;
-  after: Chain;
-  steps: StepChanges;
-  base: Report;
-}
-
-const ask = (stake: Question['stake'], says: Phrase['says'], facts: Phrase['facts']): Question => ({ stake, text: phrase(says, facts) });
-const staked = (stake: Question['stake'], texts: readonly (Phrase | undefined)[]): Question[] =>
-  texts.flatMap((text) => (text ? [{ stake, text }] : []));
+import { isRetried, widestPolicy, type Subject } from './subject';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
 const COMMONPLACES: readonly Phrase['says'][] = [
@@ -48,100 +33,53 @@ const COMMONPLACES: readonly Phrase['says'][] = [
 /** The questions that the diff itself raises for a chain. `base` is the report from before it. */
 export function diffChecks(subject: Subject, base: Report): Question[] {
   const { before, after, steps, unanalysed } = subject.change ?? {};
+  // Where the code enqueues this library's other jobs and never did this one, none is waiting.
+  const wasIdle =
+    before?.producers.length === 0 &&
+    !before.elsewhere &&
+    base.chains.some(({ library, producers }) => library === before.library && producers.length > 0) &&
+    !base.unresolved.some(({ role, library, queue }) => role === 'producer' && library === before.library && couldBe(queue, before.queue));
+  const isSettled = ({ says }: Phrase): boolean =>
+    (says === 'checklist.deploy.unhandled' && wasIdle) || (says === 'checklist.deploy.oldSchedule' && steps?.removesSchedules === true);
   const deploy = staked(
     'deploy',
-    deployChecks(subject, base).filter(({ says }) => !COMMONPLACES.includes(says)),
+    deployChecks(subject, base).filter((text) => !COMMONPLACES.includes(text.says) && !isSettled(text)),
   );
   if (unanalysed || !steps) return deploy;
-  if (!after) return [...deploy, ...(before ? removedJob(before, steps) : [])];
-  if (!before) return [...deploy, ...newJob(subject, steps), ...newSettings(after, base)];
+  if (!after) return [...deploy, ...(before ? removedJob(subject, before, steps, base) : [])];
+  if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject, base), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
-  return [...deploy, ...[effects, nextJobs, waits, schedules, policy, catches, throws, exits, settings].flatMap((topic) => topic(edit))];
+  const topics = [effects, conditionChecks, nextJobs, waits, schedules, policy, catches, throws, settings];
+  return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject, base)];
 }
-
-const deletes = ({ effect, gist = '' }: ChangedEffect): boolean =>
-  effect.kind !== 'cache' && effect.kind !== 'file' && (isRemoval(effect) || /^(delete|truncate|drop) /i.test(gist));
-
-function callOf({ effect, site, gist }: ChangedEffect): Fact {
-  const call = gist ? phrase('review.callWithGist', { name: site.name ?? effect.name, gist: { text: gist }, at: site }) : namedAt(site);
-  return effect.guess ? phrase('review.guessed', { call }) : call;
-}
-
-/** "sends an email in `a` (…) and `b` (…)", for each sort of effect, those that cannot be taken back first. */
-function doings(changed: readonly ChangedEffect[], isPast = false): Phrase[] {
-  const rank = (one: ChangedEffect): number => (deletes(one) ? 0 : isOutward(one.effect) ? 1 : 2);
-  const sorts = groupBy(
-    changed.toSorted((a, b) => rank(a) - rank(b)),
-    (one) => `${one.effect.kind} ${deletes(one)}`,
-  );
-  return [...sorts.values()].map((all) => {
-    const [{ effect }] = all;
-    const does = deletes(all[0]) ? message('review.deletes', { kind: effect.kind }) : effectPhrase(effect);
-    const calls = all.map((one) => callOf(isPast ? { ...one, site: past(one.site) } : one));
-    return phrase('review.doesIn', { does, calls });
-  });
-}
-
-const isWork = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache' && effect.kind !== 'enqueue';
 
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
-export function stepSummary({ effects, waits: { before, after } }: StepChanges): Phrase[] {
+export function stepSummary({ effects, conditions, waits: { before, after } }: StepChanges): Phrase[] {
   const [gained, lost] = [effects.gained.filter(isTold), effects.lost.filter(isTold)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   return [
     ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: gained.length })] : []),
     ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: lost.length })] : []),
     ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
+    ...evidentSkips(conditions),
   ];
 }
 
-function startOf(producer: Producer): Phrase[] {
-  const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
-  if (producer.schedule) return [phrase('review.start.schedule', { when: scheduleInWords(producer.schedule), at: producer })];
-  if (triggers.length === 0) return [phrase('review.start.from', { from: namedAt(producer) })];
-  return triggers.map(({ kind, name, schedule, file, line }) =>
-    schedule
-      ? phrase('review.start.schedule', { when: scheduleInWords(schedule), at: { file, line } })
-      : phrase('review.start.from', { from: namedAt({ file, line, name: kind === 'job' ? titleOfId(name) : name }) }),
-  );
-}
-
-function newJob(subject: Subject, { effects: { gained } }: StepChanges): Question[] {
-  const { chain } = subject;
-  const [consumer] = chain.consumers;
-  const widest = widestPolicy(chain);
-  if (!consumer || !widest) return [];
-  const next = distinct(chain.edges.filter(({ kind }) => kind === 'next').map((edge) => titleOfId(edge.chain)));
-  const work = gained.filter(isWork);
-  const does = [...doings(work), ...(next.length > 0 ? [phrase('review.enqueues', { jobs: next })] : [])];
-  const isScheduled = chain.producers.some(({ schedule }) => schedule);
-  const mayRepeat = isRetried(widest) && !isReported(subject, 'retry-without-idempotency');
-  const topics = {
-    deletes: work.some(deletes),
-    scheduled: isScheduled,
-    repeats: mayRepeat,
-    outward: work.some(({ effect }) => isOutward(effect)),
-  };
-  const [topic = 'other'] = Object.entries(topics).find(([, holds]) => holds) ?? [];
-  const facts = {
-    starts: uniqueBy(chain.producers.flatMap(startOf), ({ says, facts }) =>
-      JSON.stringify([says, identityOf(facts.when ?? facts.from ?? '')]),
-    ),
-    delayed: Boolean(widest.delayMs?.value),
-    delay: duration(widest.delayMs?.value ?? null),
-    tries: triesOver(widest),
-    handler: namedAt(consumer.main ?? consumer.handler),
-    known: does.length > 0,
-    does: { each: does },
-    question: message('review.newJob.question', { topic }),
-  };
-  return [ask(topic === 'deletes' ? 'data' : 'effect', 'review.newJob', facts)];
-}
-
-function removedJob(before: Chain, { effects: { lost } }: StepChanges): Question[] {
-  const work = lost.filter(isWork);
+function removedJob(subject: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
+  const makes = (chain: Chain | undefined, { effect, site }: ChangedEffect): boolean =>
+    chain?.effects.some((other) => other.name === effect.name && [...other.path, other].some(({ name }) => name === site.name)) ?? false;
+  const isTakenOver = (one: ChangedEffect): boolean =>
+    subject.report.chains.some(
+      (chain) =>
+        makes(chain, one) &&
+        !makes(
+          base.chains.find(({ id }) => id === chain.id),
+          one,
+        ),
+    );
+  const work = lost.filter(isWork).filter((one) => !isTakenOver(one));
   const wasRun = before.producers.length > 0 && before.consumers.length > 0;
   return wasRun && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
 }
@@ -151,26 +89,27 @@ function effects({ after, steps }: Edit): Question[] {
   const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
   const ofKinds = (these: readonly ChangedEffect[], those: readonly ChangedEffect[], isShared: boolean): ChangedEffect[] =>
     these.filter(({ effect }) => those.some((other) => other.effect.kind === effect.kind) === isShared);
-  const added = ofKinds(gained, lost, false);
-  const [replaced, gone] = [ofKinds(lost, gained, true), ofKinds(lost, gained, false)];
-  const removals = added.filter(deletes);
-  // One more write to the application's own data shows in the diff, and asks nothing that the diff does not.
-  const outward = added.filter((one) => !deletes(one) && !['database', 'file'].includes(one.effect.kind));
+  // One more write to the application's own data, or one in the place of another, asks nothing that the diff does not show.
+  const isOutside = ({ effect, deletes }: ChangedEffect): boolean => !deletes && !['database', 'file'].includes(effect.kind);
+  const [replaced, gone] = [ofKinds(lost, gained, true).filter(isOutside), ofKinds(lost, gained, false)];
   const retried = { retried: isRetried(widest), tries: widest ? tries(widest) : '' };
   return [
-    ...doings(removals).map((does) => ask('data', 'review.effect.deletes', { does })),
+    ...doings(gained.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
     ...doings(gone, true).map((did) => ask('effect', 'review.effect.lost', { did })),
-    ...doings(outward).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
+    ...doings(ofKinds(gained, lost, false).filter(isOutside)).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
     ...(replaced.length > 0
       ? [
           ask('effect', 'review.effect.replaced', {
-            does: { each: doings(ofKinds(gained, lost, true)) },
+            does: { each: doings(ofKinds(gained, replaced, true)) },
             did: { each: doings(replaced, true) },
           }),
         ]
       : []),
   ];
 }
+
+const sendersOf = ({ chains }: Report, id: string): string[] =>
+  chains.find((chain) => chain.id === id)?.producers.map(({ name, file }) => name ?? file) ?? [];
 
 function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
   const only = (these: Chain, those: Chain, changed: readonly ChangedEffect[]): Chain['edges'] =>
@@ -187,7 +126,11 @@ function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
       .map(({ chain }) => ask('effect', 'review.next.lost', { job: titleOfId(chain) })),
     ...only(after, before, steps.effects.gained)
       .filter((edge) => stays(edge) && edge.kind === 'next')
-      .map((edge) => ask('effect', 'review.next.gained', { job: titleOfId(edge.chain), at: edge })),
+      .map((edge) => {
+        const [old = [], now = []] = [base, subject.report].map((report) => sendersOf(report, edge.chain));
+        const was = old.filter((name) => !now.includes(name));
+        return ask('effect', was.length > 0 ? 'review.next.moved' : 'review.next.gained', { job: titleOfId(edge.chain), at: edge, was });
+      }),
   ];
 }
 
@@ -205,7 +148,7 @@ function waits({
   return facts.gains || facts.loses ? [ask('timing', 'review.waits', facts)] : [];
 }
 
-function schedules({ before, after }: Edit): Question[] {
+function schedules({ before, after, steps }: Edit): Question[] {
   const timesOf = ({ producers }: Chain): { when: Fact; key: string; at: Producer }[] =>
     producers.flatMap((at) =>
       (at.schedule ? [at.schedule] : (at.triggers ?? []).flatMap(({ schedule }) => schedule ?? [])).map((schedule) => ({
@@ -217,7 +160,8 @@ function schedules({ before, after }: Edit): Question[] {
   const [old, now] = [timesOf(before), timesOf(after)];
   const lost = old.filter(({ key }) => !now.some((time) => time.key === key));
   const gained = now.filter(({ key }) => !old.some((time) => time.key === key));
-  const stored = libraryNamed(after.library).storesSchedules === true && lost.some(({ at }) => at.kind === 'schedule');
+  const stored =
+    libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when), stored };
   if (gained[0])
     return [ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', { ...facts, at: gained[0].at })];
@@ -257,7 +201,9 @@ function policy(edit: Edit): Question[] {
     const named = (value: Fact | undefined, { dedupeKey }: RetryPolicy): Fact =>
       value && dedupeKey ? phrase('review.policy.key', { option: dedupeKey.option, value }) : none;
     const facts = { from: named(oldKey, from), to: named(key, to), at: placeOf(to.dedupeKey), keyed: key !== undefined };
-    return [...times, ask('effect', 'review.policy.dedupe', facts)];
+    const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never');
+    const isFreed = wasKept && isJobId(from) && !isJobId(to) && from.dedupeKey?.value === to.dedupeKey?.value;
+    return [...times, ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
   });
   const [was, is] = [before, after].map(({ consumers }) => consumers.find(({ concurrency }) => concurrency !== undefined));
   const parallel =
@@ -280,21 +226,22 @@ function policy(edit: Edit): Question[] {
   ];
 }
 
-function catches({ after, steps, subject }: Edit): Question[] {
+function catches({ after, steps: { failures } }: Edit): Question[] {
   const widest = widestPolicy(after);
-  const turned = (isCaught: boolean): Fact[] =>
-    uniqueBy(
-      steps.effects.kept
-        .filter(({ from, to }) => from.file === to.file && from.path.at(-1)?.name === to.path.at(-1)?.name)
-        .filter(({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible),
-      ({ to }) => to.name,
-    ).map(({ to }) => namedAt(to));
-  const [caught, uncaught] = subject.change?.edited.length ? [turned(true), turned(false)] : [[], []];
+  const { caught, uncaught, beforeRethrow } = failures;
+  const policy = { tries: widest ? tries(widest) : '', retried: isRetried(widest) };
   return [
-    ...(caught.length > 0 ? [ask('effect', 'review.caught', { calls: caught })] : []),
-    ...(uncaught.length > 0 && widest
-      ? [ask('failure', 'review.uncaught', { calls: uncaught, tries: tries(widest), retried: isRetried(widest) })]
-      : []),
+    ...(caught.length > 0 ? [ask('effect', 'review.caught', { calls: caught.map(namedAt), ...policy })] : []),
+    ...(uncaught.length > 0 && widest ? [ask('failure', 'review.uncaught', { calls: uncaught.map(namedAt), ...policy })] : []),
+    ...(policy.retried ? beforeRethrow : []).map(({ site, effect, condition = '' }) =>
+      ask('failure', 'review.beforeRethrow', {
+        call: namedAt(site),
+        does: effectPhrase(effect),
+        guarded: condition !== '',
+        condition,
+        ...policy,
+      }),
+    ),
   ];
 }
 
@@ -314,40 +261,13 @@ function throws({ before, after, steps: { throws: changed } }: Edit): Question[]
   ];
 }
 
-/** That work is left out where its record is missing is no news. */
-const NULL_CHECK = /^!\w+$/;
-
-function exits({ steps }: Edit): Question[] {
-  const matters = ({ kind, possible, condition }: Exit): boolean =>
-    kind !== 'failure' && !possible && !NOTHING_TO_DO.test(condition) && !NULL_CHECK.test(condition);
-  const told = (exit: Exit): Fact => namedAt({ ...exit, name: exit.condition });
-  const { gained, lost, kept } = steps.exits;
-  const added = uniqueBy(gained.filter(matters), ({ condition }) => condition);
-  // A guard that went with its effect, or that another stands in for, is told with those.
-  const dropped = steps.effects.lost.length + added.length > 0 ? [] : lost.filter(matters);
-  return [
-    ...(added.length > 0 ? [ask('failure', 'review.exit.gained', { conditions: added.map(told) })] : []),
-    ...(dropped.length > 0 ? [ask('effect', 'review.exit.lost', { conditions: dropped.map(({ condition }) => condition) })] : []),
-    ...kept
-      .filter(({ to }) => matters(to))
-      .slice(0, 1)
-      .map(({ from, to }) => ask('failure', 'review.exit.changed', { from: from.condition, to: told(to) })),
-  ];
-}
-
-function settings({ before, after, base }: Edit): Question[] {
+function settings({ before, after, steps }: Edit): Question[] {
   const changed = regranted(before, after);
-  return [
-    ...(changed.length > 0 ? [ask('config', 'review.config.changed', { changes: { each: changed } })] : []),
-    ...newSettings(after, base),
-  ];
+  return [...(changed.length > 0 ? [ask('config', 'review.config.changed', { changes: { each: changed } })] : []), ...newSettings(steps)];
 }
 
-/** Credentials and switches that no worker has read so far. One that is required is a matter for the deploy. */
-function newSettings(chain: Chain, base: Report): Question[] {
-  const known = new Set(base.chains.flatMap(({ config }) => config.map(({ name }) => name)));
-  const reads = workerConfig(chain).filter(
-    ({ name, kind, required, shared }) => !known.has(name) && kind !== 'variable' && !required && !shared,
-  );
+/** Credentials and switches that are new to the application. One that is required is a matter for the deploy. */
+function newSettings({ settings }: StepChanges): Question[] {
+  const reads = settings.filter(({ kind, required }) => kind !== 'variable' && !required);
   return reads.length > 0 ? [ask('config', 'review.config.gained', { reads: reads.map(namedAt), n: reads.length })] : [];
 }

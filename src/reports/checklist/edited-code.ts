@@ -5,6 +5,8 @@ import type { Report } from '../../model/report';
 import { maskCode, maskSecrets } from '../../model/secrets';
 import { SourceText, type Span } from '../../notes/source-text';
 import { remember } from '../../workspace/remember';
+import type { Workspace } from '../../workspace/workspace';
+import { CodeTree } from './code-tree';
 
 type ReadFile = (file: string) => string | undefined;
 
@@ -12,6 +14,8 @@ type ReadFile = (file: string) => string | undefined;
 export interface Snapshot {
   report: Report;
   read: ReadFile;
+  /** Without it, an imported constant is not looked up, and only a chain's own files are searched. */
+  workspace?(): Pick<Workspace, 'resolve' | 'sourceFiles'>;
 }
 
 export type Side = 'before' | 'after';
@@ -28,16 +32,22 @@ interface Piece {
 /** Compares a chain's code in two versions of the workspace. Only files that differ are parsed, each once. */
 export class CodeComparison {
   private readonly differing = new Map<string, boolean>();
+  private readonly named = new Map<string, boolean>();
+  private readonly pastFiles: () => readonly string[];
   private readonly before: Version;
   private readonly after: Version;
 
+  readonly trees: Record<Side, CodeTree>;
+
   constructor(before: Snapshot, after: Snapshot) {
+    const now = new CodeTree(after);
+    this.trees = { before: new CodeTree(before, (file) => (this.differs(file) ? undefined : now)), after: now };
+    this.pastFiles = () => before.workspace?.().sourceFiles() ?? [];
     this.before = new Version(before);
     this.after = new Version(after);
   }
 
-  private readonly differs = (file: string): boolean =>
-    remember(this.differing, file, () => this.before.read(file) !== this.after.read(file));
+  readonly differs = (file: string): boolean => remember(this.differing, file, () => this.before.read(file) !== this.after.read(file));
 
   /** The tokens of a call. In a file that did not change, its place says as much, and needs no parse. */
   tokensAt(side: Side, place: Place): string[] {
@@ -51,6 +61,27 @@ export class CodeComparison {
     const countIn = (version: Version): number =>
       files.filter(this.differs).reduce((sum, file) => sum + version.wordsOf(file).split(` ${words.join(' ')} `).length - 1, 0);
     return words.length > 0 && countIn(this[side]) > countIn(side === 'before' ? this.after : this.before);
+  }
+
+  /** Whether a version of the file has this code, signs included. */
+  hasText(side: Side, file: string, code: string): boolean {
+    const squeezed = (text: string): string => text.replace(/\s+|,(?=\s*[)\]}])/g, '');
+    return squeezed(this[side].read(file) ?? '').includes(squeezed(code));
+  }
+
+  /** Whether the lines of a place hold the name. */
+  names(side: Side, { file, line, endLine = line }: Place, name: string): boolean {
+    const lines = (this[side].read(file) ?? '').split('\n').slice(line - 1, endLine);
+    return wordsIn(lines.join('\n')).includes(name);
+  }
+
+  /** Whether any source file held the name before the change. The `likely` files are searched first. */
+  wasNamed(name: string, likely: readonly string[]): boolean {
+    const holds = (file: string): boolean => {
+      const text = this.before.read(file) ?? '';
+      return text.includes(name) && wordsIn(text).includes(name);
+    };
+    return remember(this.named, name, () => likely.some(holds) || this.pastFiles().some(holds));
   }
 
   /** A call's code, to be shown. */

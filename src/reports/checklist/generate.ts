@@ -7,6 +7,7 @@ import { NoteStore } from '../../notes/store';
 import { commitSource } from '../../workspace/commit-source';
 import { decode } from '../../workspace/decode';
 import { layoutOf, type Layout } from '../../workspace/layout';
+import { OpenWorkspace } from '../../workspace/open-workspace';
 import { rootOf } from '../../workspace/paths';
 import { repositoryTop } from '../../workspace/repository';
 import type { Workspace } from '../../workspace/workspace';
@@ -49,7 +50,11 @@ export function changesSince({ dirs, workspace, report }: Present, past: Past): 
     const content = source.read(file);
     return typeof content === 'string' ? content : undefined;
   };
-  return chainChanges({ report: past.report, read: readPast }, { report, read: (file) => workspace.read(file) });
+  let pastWorkspace: Workspace | undefined;
+  return chainChanges(
+    { report: past.report, read: readPast, workspace: () => (pastWorkspace ??= new OpenWorkspace(source)) },
+    { report, read: (file) => workspace.read(file), workspace: () => workspace },
+  );
 }
 
 /** The checklist as Markdown, with what it needs from the disk: the commit, CODEOWNERS, tests and notes. */

@@ -1,10 +1,12 @@
 import { groupBy, uniqueBy } from '../../model/lists';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
-import { diffChecks, STAKES, stepSummary, type Question } from './diff-checks';
+import { diffChecks, stepSummary } from './diff-checks';
 import { differences } from './differences';
 import { findingItems, leftOpen, subjectOf, whatChanged } from './items';
+import { newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { STAKES, type Question } from './question';
 import type { Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
 
@@ -29,7 +31,7 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
   const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
   const alike = groupBy(
     reviewed.filter((one) => !isQuiet(one)),
-    ({ subject: { chain, change }, changed }) => (change?.unanalysed || (change?.before && change.after) ? keyOf(changed) : chain.id),
+    likeness,
   );
   const gravest = (group: readonly Reviewed[]): number =>
     Math.min(STAKES.length, ...group.flatMap(({ questions }) => questions.map(rankOf)));
@@ -39,6 +41,13 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
   };
 }
 
+/** Equal for old chains that had the same change or whose edits raise the same questions, and for a queue's new jobs that raise the same questions. */
+function likeness({ subject: { chain, change }, changed, questions }: Reviewed): string {
+  if (changed[0]?.says === 'checklist.changed.code') return keyOf(questions.map(({ text, cause }) => cause ?? text));
+  if (change?.unanalysed || (change?.before && change.after)) return keyOf(changed);
+  return change?.after && questions.length > 0 ? keyOf([chain.library, chain.queue, questions.map(({ text }) => text)]) : chain.id;
+}
+
 function review(subject: Subject, input: Input): Reviewed {
   const { change } = subject;
   // A fault that several chains share is listed under the one that its message names.
@@ -46,11 +55,13 @@ function review(subject: Subject, input: Input): Reviewed {
   const findings = findingItems(own, input).flatMap(({ text, isTask }): Question[] => (isTask ? [{ text, stake: 'finding' }] : []));
   const asked = [...findings, ...diffChecks(subject, input.since.report)];
   const questions = [...asked, ...verification(subject, asked, input)];
+  const isTold = questions.some(({ text }) => text.says === 'review.newJob');
+  const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject.chain, change.steps) : undefined;
+  if (summary) return { subject, questions, changed: [summary] };
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
-  const facts = differences(change.before, change.after).filter(
-    ({ says }) => !steps.some((step) => step.says !== 'review.changed.waits') || !says.startsWith('checklist.changed.effect'),
-  );
+  // The steps tell of effects only where the diff shows them.
+  const facts = differences(change.before, change.after).filter(({ says }) => !says.startsWith('checklist.changed.effect'));
   const changed = [...facts, ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
 }
@@ -67,10 +78,18 @@ function verification(subject: Subject, asked: readonly Question[], input: Input
 
 /** Chains that had the same change share a section. A question that only one of them raises names it. */
 function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist {
-  const [{ subject, changed }] = group;
+  const [{ subject }] = group;
+  const jobs = subject.change?.before
+    ? group[0].changed
+    : uniqueBy(
+        group.flatMap((one) => one.changed),
+        keyOf,
+      );
+  const changed =
+    subject.change?.before || jobs.length <= 2 ? jobs : [...jobs.slice(0, 1), phrase('checklist.more', { n: jobs.length - 1 })];
   const titles = group.map((one) => chainTitle(one.subject.chain));
   const asked = group.flatMap((one) => one.questions.map((question) => ({ ...question, chain: chainTitle(one.subject.chain) })));
-  const questions = [...groupBy(asked, ({ text }) => keyOf(text)).values()].map(([{ text, stake, chain }, ...more]) => ({
+  const questions = [...groupBy(asked, ({ text, cause }) => keyOf(cause ?? text)).values()].map(([{ text, stake, chain }, ...more]) => ({
     stake,
     text: group.length > 1 && more.length === 0 ? phrase('checklist.inChain', { item: text, chain }) : text,
   }));
@@ -87,7 +106,7 @@ function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist
   ];
   const isMany = titles.length > MOST_NAMED;
   return {
-    id: group.length > 1 ? keyOf(changed) : subject.chain.id,
+    id: group.length > 1 ? likeness(group[0]) : subject.chain.id,
     title: isMany ? phrase('checklist.manyChains', { n: titles.length }) : { text: titles.join(', ') },
     changed,
     members: isMany ? titles : [],

@@ -1,8 +1,16 @@
+import { hasWord } from '../../heuristics/words';
 import type { Chain } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Effect, Exit, Throw } from '../../model/worker';
+import type { ConfigRead, Effect, Throw } from '../../model/worker';
+import type { Call } from '../../syntax/tree';
+import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
+import { conditionChanges, type ConditionChange } from './condition-changes';
+import { isDeletion } from './deletions';
+import { workerConfig } from './differences';
 import type { CodeComparison, Side } from './edited-code';
+import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
+import { pair, type Delta } from './pair';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -10,53 +18,29 @@ export interface ChangedEffect {
   site: NamedPlace;
   /** Words written out in the call that tell it from its like: a subject, or the head of an SQL statement. */
   gist?: string;
-}
-
-interface Delta<T> {
-  gained: T[];
-  lost: T[];
-  kept: { from: T; to: T }[];
+  deletes: boolean;
+  inTransaction: boolean;
+  rows?: Rows;
 }
 
 /** What a change does to the steps of a worker. */
 export interface StepChanges {
-  effects: Omit<Delta<ChangedEffect>, 'kept'> & Pick<Delta<Effect>, 'kept'>;
+  effects: Omit<Delta<ChangedEffect>, 'kept'>;
   /** The waits from the first that differs to the last, each named by its code. */
   waits: Record<Side, NamedPlace[]>;
   throws: Delta<Throw>;
-  exits: Delta<Exit>;
+  conditions: ConditionChange[];
+  failures: FailureChanges;
+  /** The variables that the worker reads and no code named before, each at the place that names it. */
+  settings: ConfigRead[];
+  /** The file that made the old version's schedules has code to remove stored ones. */
+  removesSchedules: boolean;
 }
 
 type Step = Place & { path: NamedPlace[] };
 
 /** Steps of different names are still one step, edited, if this share of their words is the same. */
 const ALIKE = 0.6;
-
-function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return shared / (a.size + b.size - shared || 1);
-}
-
-/** Pairs the steps of two versions, the most alike first. So of five emails sent by the same call, the right two are found to be gone. */
-function pair<T>(
-  from: readonly T[],
-  to: readonly T[],
-  wordsOf: (side: Side, step: T) => string[],
-  leastLikeness: (from: T, to: T) => number,
-): Delta<T> {
-  const [oldWords, newWords] = [from.map((step) => wordsOf('before', step)), to.map((step) => wordsOf('after', step))].map((all) =>
-    all.map((words) => new Set(words)),
-  );
-  const candidates = from.flatMap((old, i) =>
-    to.map((now, j) => ({ from: old, to: now, score: likeness(oldWords?.[i] ?? new Set(), newWords?.[j] ?? new Set()) })),
-  );
-  const [lost, gained] = [new Set(from), new Set(to)];
-  const kept = candidates
-    .filter((candidate) => candidate.score >= leastLikeness(candidate.from, candidate.to))
-    .sort((a, b) => b.score - a.score)
-    .filter((candidate) => lost.has(candidate.from) && gained.delete(candidate.to) && lost.delete(candidate.from));
-  return { gained: [...gained], lost: [...lost], kept };
-}
 
 /**
  * A step counts as gained or lost only where the diff shows it: the code of it, or of a call on the way to it, is in one version alone.
@@ -78,37 +62,64 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
   );
   const isWholeChain = versions.length === 1;
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
+    const [chain, tree] = [side === 'before' ? before : after, code.trees[side]];
+    const criteria = chain && all.length > 0 ? criteriaOf(chain, tree) : [];
     const changed = all.flatMap((effect) => {
       const site = [...effect.path, effect].findLast((place) => place.name && isInDiff(side, place)) ?? (isWholeChain ? effect : undefined);
-      return site ? [{ effect, site, gist: code.gistAt(side, site) ?? (site === effect ? undefined : effect.target) }] : [];
+      if (!site) return [];
+      const gist = code.gistAt(side, site) ?? (site === effect && !effect.name.includes('…') ? undefined : effect.target);
+      return [
+        {
+          effect,
+          site,
+          gist,
+          deletes: isDeletion(effect, tree),
+          rows: rowsFor(effect, criteria),
+          inTransaction: isInTransaction(effect, tree),
+        },
+      ];
     });
-    return uniqueBy(changed, ({ effect, site }) => `${effect.kind} ${site.file}:${site.line}`);
+    return uniqueBy(changed, ({ effect, site, deletes }) => `${effect.kind} ${deletes} ${site.file}:${site.line}`);
   };
 
   const throws = pair(before?.throws ?? [], after?.throws ?? [], wordsOf, (a, b) => (a.name === b.name ? 0 : ALIKE));
-  const exits = pair(
-    before?.exits ?? [],
-    after?.exits ?? [],
-    (_side, { condition }) => condition.split(/\W+/),
-    (a, b) => (a.condition === b.condition ? 0 : a.file === b.file ? ALIKE / 2 : Infinity),
-  );
-  // An exit under a call that came or went is part of that call, and changes nothing for the rest of the work.
-  const isNewExit = (side: Side, exit: Exit): boolean =>
-    code.isOnlyIn(side, files, exit.condition) && !exit.path.some((call) => isInDiff(side, call));
   return {
-    effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost), kept: effects.kept },
+    effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost) },
+    conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
+    failures: failureChanges(effects.kept, before && after ? writes(after) : [], code),
+    removesSchedules: before !== undefined && removesSchedules(before, code),
+    settings: after ? newSettings(before, after, code) : [],
     waits: changedWaits(before, after, code, isInDiff),
     throws: {
       gained: throws.gained.filter((thrown) => isInDiff('after', thrown)),
       lost: throws.lost.filter((thrown) => isInDiff('before', thrown)),
       kept: throws.kept,
     },
-    exits: {
-      gained: exits.gained.filter((exit) => isNewExit('after', exit)),
-      lost: exits.lost.filter((exit) => isNewExit('before', exit)),
-      kept: exits.kept.filter(({ from, to }) => from.condition !== to.condition && isNewExit('after', to)),
-    },
   };
+}
+
+/** This goes by a call's name, and only ever holds a box back. */
+function removesSchedules({ producers }: Chain, { trees }: CodeComparison): boolean {
+  const isRemoval = ({ name }: Call): boolean =>
+    hasWord(name, ['unschedule']) || (hasWord(name, ['remove', 'delete']) && hasWord(name, ['schedule', 'scheduler', 'repeatable']));
+  const places = producers.flatMap((producer) => (producer.kind === 'schedule' ? [producer, ...producer.via] : []));
+  return places.some(({ file }) => trees.after.moduleOf(file)?.calls.some(isRemoval));
+}
+
+function newSettings(before: Chain | undefined, after: Chain, code: CodeComparison): ConfigRead[] {
+  return workerConfig(after)
+    .filter(({ name, shared }) => !shared && !before?.config.some((old) => old.name === name))
+    .flatMap((read) => {
+      // The read itself may be in a getter that serves every variable.
+      const places = [...read.path, read];
+      const { file, line } = places.findLast((place) => code.names('after', place, read.name)) ?? read;
+      return code.wasNamed(
+        read.name,
+        places.map((place) => place.file),
+      )
+        ? []
+        : [{ ...read, file, line }];
+    });
 }
 
 /** Waits add up, so their order is compared, and not just which there are. */

@@ -1,0 +1,99 @@
+import type { Chain } from '../../model/chain';
+import type { NamedPlace } from '../../model/place';
+import type { Effect } from '../../model/worker';
+import { isEquality, isLogical } from '../../syntax/expressions';
+import { nameOf } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
+import { isOutward, pathFromHandler } from '../digest/steps';
+import { quote, type CodeTree } from './code-tree';
+import { choicesIn, filterOf, rowsOf, sourcesOf, testsBefore, type Criterion } from './criteria';
+import { isDeletion } from './deletions';
+
+/** The call that a condition decides on, in the condition's own function, and the effect that it leads to. An enqueue outside a worker has none. */
+export interface Guarded {
+  site: NamedPlace;
+  effect?: Effect;
+  deletes: boolean;
+}
+
+/** A criterion with the calls that it decides on, the weightiest first. */
+export interface Found extends Criterion {
+  guards: (Guarded & { call: Call })[];
+}
+
+/** Further down, a write to the application's own data is mostly plumbing. */
+const MOST_CALLS_DEEP = 3;
+
+/** A deletion, then what reaches the outside, then an enqueue, then any other write. */
+export const weightOf = ({ effect, deletes }: Guarded): number =>
+  deletes ? 3 : effect && isOutward(effect) ? 2 : (effect?.kind ?? 'enqueue') === 'enqueue' ? 1 : 0;
+
+/** A test that picks a job's branch tells jobs apart, and holds none back. */
+function isDispatch({ expr }: Pick<Criterion, 'expr'>, { consumers }: Pick<Chain, 'consumers'>): boolean {
+  const names = consumers.flatMap(({ dispatch }) => dispatch?.split('.').at(-1) ?? []);
+  if (isLogical(expr)) return isDispatch({ expr: expr.left }, { consumers }) && isDispatch({ expr: expr.right }, { consumers });
+  return isEquality(expr) && [expr.left, expr.right].some((side) => names.includes(nameOf(side) ?? ''));
+}
+
+/** All that decides on the chain's enqueues and on its worker's writes. */
+export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
+  const found = new Map<string, Found>();
+  const reads = chain.effects.filter(({ kind, writes, possible }) => kind === 'database' && !writes && !possible);
+  const queries = new Map<Call | undefined, Call[]>();
+  for (const read of reads) {
+    const query = tree.callAt(read);
+    if (query) for (const place of [...read.path.slice(-2), read]) remember(queries, tree.callAt(place), () => []).push(query);
+  }
+  const add = (site: NamedPlace, effect?: Effect): void => {
+    const call = tree.callAt(site);
+    if (!call) return;
+    const deletes = effect !== undefined && isDeletion(effect, tree);
+    const sources = sourcesOf(call, deletes);
+    const own = site === effect && effect.kind === 'database' ? [...rowsOf(call, tree), ...choicesIn(call)] : [];
+    const picking = sources.flatMap((source) => [
+      ...filterOf(source),
+      ...[source, ...(queries.get(source) ?? [])].flatMap((query) => rowsOf(query, tree)),
+    ]);
+    for (const criterion of [...testsBefore(call, tree).filter((test) => !isDispatch(test, chain)), ...picking, ...own]) {
+      // The two branches of an `if` share their test, and the branch with the weightier effect stands for it.
+      const key = [criterion.fn.module.file, criterion.span.start, criterion.span.end].join();
+      const one = remember(found, key, () => ({ ...criterion, guards: [] }));
+      if (one.holds === criterion.holds) one.guards.push({ site: { ...site, name: site.name ?? call.name }, effect, deletes, call });
+    }
+  };
+  const writes = chain.effects.filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind));
+  const weight = (effect: Effect): number => weightOf({ site: effect, effect, deletes: isDeletion(effect, tree) });
+  for (const effect of writes.toSorted((a, b) => weight(b) - weight(a))) {
+    const path = [...(pathFromHandler(effect, chain) ?? effect.path), effect];
+    for (const site of weight(effect) > 0 ? path : path.slice(0, MOST_CALLS_DEEP)) add(site, effect);
+  }
+  // An enqueue in another job's worker is an effect of that job.
+  for (const { triggers = [], ...producer } of chain.producers) {
+    if (triggers.length > 0 && triggers.every(({ kind }) => kind === 'job')) continue;
+    const callers = triggers.flatMap(({ kind, path }) => (kind === 'job' ? [] : path.slice(-1)));
+    for (const site of [{ ...producer, name: undefined }, ...callers]) add(site);
+  }
+  return [...found.values()];
+}
+
+/** `isOwn`: it narrows the write itself. Else it finds the rows that the write picks from. */
+export interface Rows {
+  parts: string[];
+  isOwn: boolean;
+}
+
+/** The nearest query that picks the rows for a write by more than their ids. */
+export function rowsFor(effect: Effect, criteria: readonly Found[]): Rows | undefined {
+  const telling = criteria.filter(({ kind, column }) => kind === 'rows' && column !== 'id');
+  for (const { file, line } of [...effect.path, effect].reverse()) {
+    const isHere = ({ site, effect: guarded }: Guarded): boolean => guarded === effect && site.file === file && site.line === line;
+    const rows = telling.filter(({ guards }) => guards.some(isHere));
+    const own = rows.filter(({ query, guards }) => guards.some((guard) => isHere(guard) && guard.call === query));
+    const [first, ...others] = own.length > 0 ? own : rows;
+    if (!first) continue;
+    const parts = [first, ...others].map(({ fn, span }) => quote(fn.module, span));
+    return others.every(({ query }) => query === first.query) ? { parts, isOwn: own.length > 0 } : undefined;
+  }
+  return undefined;
+}

@@ -1,0 +1,146 @@
+import type { Chain } from '../../model/chain';
+import { distinct } from '../../model/lists';
+import type { Effect } from '../../model/worker';
+
+import { functionName } from '../../syntax/names';
+
+import { startOf } from '../../syntax/place';
+import { remember } from '../../workspace/remember';
+import { criteriaOf, weightOf, type Found, type Guarded } from './chain-criteria';
+import { quote, type Written } from './code-tree';
+import { asksNewCall, changedInputs, newInput, quoted, type Input, type Quoted } from './condition-inputs';
+import type { Criterion } from './criteria';
+import type { CodeComparison, Side } from './edited-code';
+import { asksForPresence, clauseKey, clausesOf, isRespelt, isRoutine, meaning, spelling } from './expression-keys';
+import { pair, type Delta } from './pair';
+
+export type Condition = Quoted & Pick<Criterion, 'kind' | 'holds'>;
+
+/** With both `from` and `to` a condition was rewritten. With `value`, it reads as before, and a name in it stands for something else. */
+export interface ConditionChange {
+  /** Its effect is the new version's. `more` counts the further calls that the condition decides on. */
+  guarded: Guarded & { more: number };
+  from?: Condition;
+  to?: Condition;
+  value?: Input;
+  /** A new skip that is evidently meant: it says why, in a log or a comment, or has nothing to work on. Before a deletion, saying why is not enough. */
+  isEvident?: boolean;
+}
+
+const ALIKE = 0.3;
+
+const conditionOf = (found: Found): Condition => ({ ...quoted(found, found.span), kind: found.kind, holds: found.holds });
+const holderOf = ({ fn }: Found): string => `${fn.module.file}#${functionName(fn) ?? ''}`;
+
+/**
+ * How a change alters what decides on a chain's effects and enqueues. Renaming, moving, merging or inverting an `if` alters nothing.
+ * With `kept`, the writes that both versions have, the conditions of a new or removed effect are left to the box about that effect.
+ */
+export function conditionChanges(before: Chain, after: Chain, code: CodeComparison, kept?: Delta<Effect>['kept']): ConditionChange[] {
+  const { trees } = code;
+  const all = { before: criteriaOf(before, trees.before), after: criteriaOf(after, trees.after) };
+  const other = (side: Side): Side => (side === 'before' ? 'after' : 'before');
+  const clausesIn = (side: Side, found: Found): { keys: string[]; isPlain: boolean; isRoutine: boolean; code: string }[] => {
+    const forms = [spelling, (expr: Written['expr']): string => meaning({ expr, fn: found.fn }, trees[side])];
+    return (found.kind === 'rows' ? [found] : clausesOf(found.expr, found.holds)).map((clause) => {
+      // Of a choice it is not known which way it decides.
+      const ways = found.kind === 'choice' ? [clause, { ...clause, holds: !clause.holds }] : [clause];
+      return {
+        keys: ways.flatMap((way) => forms.map((form) => `${found.column ?? ''} ${clauseKey(way, form)}`)),
+        isPlain: found.kind !== 'rows' && ways.some((way) => asksForPresence(way, found, trees[side])),
+        isRoutine: found.kind !== 'rows' && isRoutine(clause, found, trees[side]),
+        code: quote(found.fn.module, found.kind === 'rows' ? found.span : clause.expr),
+      };
+    });
+  };
+  const guardedBy = (side: Side, found: Found, guards = found.guards): ConditionChange['guarded'] | undefined => {
+    const standing = guards.flatMap(({ site, deletes, effect }): Guarded[] => {
+      if (!effect || !kept) return [{ site, deletes, effect }];
+      const now = kept.find(({ from, to }) => (side === 'before' ? from : to) === effect)?.to;
+      // A new write to the application's own data has no box of its own.
+      const isUnasked = side === 'after' && found.kind === 'test' && weightOf({ site, deletes, effect }) === 0;
+      return now || isUnasked ? [{ site, deletes, effect: now ?? effect }] : [];
+    });
+    const [first] = standing;
+    return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
+  };
+  const spelt = (found: Found): string => `${found.kind} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
+  const same = pairAlike(all.before, all.after, (found) => `${holderOf(found)} ${spelt(found)}`);
+  const isEdited = ({ fn }: Found): boolean => code.differs(fn.module.file);
+  const respelt = pair(
+    same.lost.filter(isEdited),
+    same.gained.filter(isEdited),
+    () => [],
+    (a, b) => (a.holds === b.holds && a.column === b.column && isRespelt(a.expr, b.expr) ? 0 : Infinity),
+  );
+  const left = { before: respelt.lost, after: respelt.gained };
+  const files = distinct([
+    ...[...all.before, ...all.after].map(({ fn }) => fn.module.file),
+    ...Object.keys({ ...before.reach, ...after.reach }),
+  ]);
+
+  const keys = (side: Side): Set<string> => new Set(left[side].flatMap((found) => clausesIn(side, found).flatMap((clause) => clause.keys)));
+  const known = { before: keys('before'), after: keys('after') };
+  const ownClauses = (side: Side, found: Found): ReturnType<typeof clausesIn> =>
+    clausesIn(side, found).filter((clause) => !clause.keys.some((key) => known[other(side)].has(key)));
+  const isTelling = (side: Side, found: Found): boolean => ownClauses(side, found).some(({ isPlain }) => !isPlain);
+  const isPrinted = (side: Side, { fn: { module }, span }: Found): boolean =>
+    !code.hasText(other(side), module.file, module.text.slice(startOf(module, span), span.end));
+
+  const wordsOf = (_side: Side, found: Found): string[] => conditionOf(found).name.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+  const rewritten = pair(left.before, left.after, wordsOf, (a, b) => {
+    if (holderOf(a) !== holderOf(b) || (a.kind === 'rows') !== (b.kind === 'rows')) return Infinity;
+    return a.kind !== 'rows'
+      ? ALIKE
+      : a.column === b.column && a.query?.name === b.query?.name
+        ? Number(a.column === undefined) * ALIKE
+        : Infinity;
+  });
+
+  /** A condition that came or went counts where the call that it decides on is in both versions. Else it is part of a new or removed step. */
+  const alone = (side: Side, found: Found): ConditionChange[] => {
+    const guarded = guardedBy(
+      side,
+      found,
+      found.guards.filter(({ call }) => trees[other(side)].hasLike(call)),
+    );
+    // A throw has a box of its own, and a route's early answers are its own affair.
+    if (!guarded || found.kind === 'choice' || found.exit === 'throws' || (found.exit && !guarded.effect)) return [];
+    const { query } = found;
+    const isSameQuery = (one: Found): boolean =>
+      one.query !== undefined && spelling(one.query.callee) === spelling(query?.callee ?? one.expr);
+    if (query && !trees[other(side)].hasLike(query) && !all[other(side)].some(isSameQuery)) return [];
+    const written = ownClauses(side, found).filter((clause) => code.isOnlyIn(side, files, clause.code));
+    const isAsked = written.some((clause) => !clause.isPlain && !clause.isRoutine);
+    if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found) }] : [];
+    const isNoted = isAsked || (written.length > 0 && found.exit !== undefined && asksNewCall(found, code));
+    return isNoted ? [{ guarded, to: conditionOf(found), isEvident: !isAsked || (found.exit === 'explained' && !guarded.deletes) }] : [];
+  };
+
+  return [
+    ...rewritten.kept.flatMap(({ from, to }): ConditionChange[] => {
+      const guarded = guardedBy('after', to);
+      const differs = (isTelling('before', from) || isTelling('after', to)) && (isPrinted('before', from) || isPrinted('after', to));
+      return guarded && differs ? [{ guarded, from: conditionOf(from), to: conditionOf(to), value: newInput(from, to, code) }] : [];
+    }),
+    ...same.kept.flatMap(({ from, to }) =>
+      changedInputs(from, to, code).flatMap((value) => {
+        const guarded = guardedBy('after', to);
+        return guarded && clausesIn('after', to).some(({ isPlain }) => !isPlain) ? [{ guarded, to: conditionOf(to), value }] : [];
+      }),
+    ),
+    ...rewritten.gained.flatMap((found) => alone('after', found)),
+    ...rewritten.lost.flatMap((found) => alone('before', found)),
+  ];
+}
+
+function pairAlike(before: readonly Found[], after: readonly Found[], keyOf: (found: Found) => string): Delta<Found> {
+  const waiting = new Map<string, Found[]>();
+  for (const found of before) remember(waiting, keyOf(found), () => []).push(found);
+  const pairs = after.map((to) => ({ from: waiting.get(keyOf(to))?.shift(), to }));
+  return {
+    kept: pairs.flatMap(({ from, to }) => (from ? [{ from, to }] : [])),
+    gained: pairs.flatMap(({ from, to }) => (from ? [] : [to])),
+    lost: [...waiting.values()].flat(),
+  };
+}

@@ -1,0 +1,46 @@
+import { groupBy } from '../../model/lists';
+import { message, type Message } from '../../model/message';
+import { isOutward } from '../digest/steps';
+import { effectPhrase } from '../wording/effect';
+import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
+import type { ChangedEffect } from './step-changes';
+
+const LONGEST_QUOTE = 160;
+const SUBQUERY = /^\S+ in \(select .*? where /i;
+
+export const shortened = (code: string): string => (code.length > LONGEST_QUOTE ? `${code.slice(0, LONGEST_QUOTE - 1)}…` : code);
+
+/** Of several implementations, each mail or storage driver does the same work. A web call in just one of them is that one's own affair. */
+export const isWork = ({ effect: { kind, possible } }: ChangedEffect): boolean =>
+  kind !== 'cache' && kind !== 'enqueue' && !(possible && kind === 'http');
+
+/** One statement that changes every row that matches. */
+export const overwritesMany = ({ effect, gist = '' }: ChangedEffect): boolean =>
+  effect.kind === 'database' && !effect.inLoop && (/updateMany$/.test(effect.name) || /^update /i.test(gist));
+
+/** "deletes rows", "sends an email". */
+export const deed = ({ effect, deletes }: Pick<ChangedEffect, 'effect' | 'deletes'>): Message =>
+  deletes ? message('review.deletes', { kind: effect.kind }) : effectPhrase(effect);
+
+function callOf(one: ChangedEffect, isPast: boolean): Fact {
+  const { effect, gist, rows } = one;
+  const site = isPast ? past(one.site) : one.site;
+  const named = gist ? phrase('review.callWithGist', { name: site.name ?? effect.name, gist: { text: gist }, at: site }) : namedAt(site);
+  const call = effect.guess ? phrase('review.guessed', { call: named }) : named;
+  if (isPast || !rows || !(one.deletes || overwritesMany(one))) return call;
+  return phrase('review.where', {
+    call,
+    own: rows.isOwn,
+    rows: shortened(rows.parts.map((part) => part.replace(SUBQUERY, '')).join(', ')),
+  });
+}
+
+/** "sends an email in `a` (…) and `b` (…)", for each sort of effect, those that cannot be taken back first. */
+export function doings(changed: readonly ChangedEffect[], isPast = false): Phrase[] {
+  const rank = (one: ChangedEffect): number => (one.deletes ? 0 : isOutward(one.effect) ? 1 : 2);
+  const sorts = groupBy(
+    changed.toSorted((a, b) => rank(a) - rank(b)),
+    (one) => `${one.effect.kind} ${one.deletes}`,
+  );
+  return [...sorts.values()].map((all) => phrase('review.doesIn', { does: deed(all[0]), calls: all.map((one) => callOf(one, isPast)) }));
+}

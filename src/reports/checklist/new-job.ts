@@ -1,0 +1,108 @@
+import type { Chain, Producer } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
+import { isOutward } from '../digest/steps';
+import { titleOfId } from '../wording/chain';
+import { duration } from '../wording/duration';
+import { triesOver } from '../wording/retry';
+import { scheduleInWords } from '../wording/schedule';
+import { doings, isWork, overwritesMany } from './doings';
+import { identityOf, namedAt, phrase, type Phrase } from './phrase';
+import { ask, type Question } from './question';
+import type { ChangedEffect, StepChanges } from './step-changes';
+import { isReported, isRetried, widestPolicy, type Subject } from './subject';
+
+const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
+
+function startOf(producer: Producer): Phrase[] {
+  const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
+  if (producer.schedule) return [phrase('review.start.schedule', { when: scheduleInWords(producer.schedule), at: producer })];
+  if (triggers.length === 0) return [phrase('review.start.from', { from: namedAt(producer) })];
+  return triggers.map(({ kind, name, schedule, file, line }) =>
+    schedule
+      ? phrase('review.start.schedule', { when: scheduleInWords(schedule), at: { file, line } })
+      : phrase('review.start.from', { from: namedAt({ file, line, name: kind === 'job' ? titleOfId(name) : name }) }),
+  );
+}
+
+/** What starts a job, and what it does. */
+function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase | undefined {
+  const [consumer] = chain.consumers;
+  const widest = widestPolicy(chain);
+  if (!consumer || !widest) return undefined;
+  const next = distinct(chain.edges.filter(({ kind }) => kind === 'next').map((edge) => titleOfId(edge.chain)));
+  const does = [...doings(gained.filter(isWork)), ...(next.length > 0 ? [phrase('review.enqueues', { jobs: next })] : [])];
+  return phrase('review.job', {
+    starts: uniqueBy(chain.producers.flatMap(startOf), ({ says, facts }) =>
+      JSON.stringify([says, identityOf(facts.when ?? facts.from ?? '')]),
+    ),
+    delayed: Boolean(widest.delayMs?.value),
+    delay: duration(widest.delayMs?.value ?? null),
+    tries: triesOver(widest),
+    handler: namedAt(consumer.main ?? consumer.handler),
+    known: does.length > 0,
+    does: { each: does },
+  });
+}
+
+/** For the line that says what changed, where the job raises no question of its own. */
+export function newJobSummary(chain: Chain, steps: StepChanges): Phrase | undefined {
+  const job = description(chain, steps);
+  return job && phrase('review.changed.job', { job });
+}
+
+/** A new job gets a box only where its code shows a risk. */
+export function newJob(subject: Subject, steps: StepChanges): Question[] {
+  if (isUnfed(subject)) return [ask('effect', 'review.newJob.unfed', {})];
+  const job = description(subject.chain, steps);
+  const work = steps.effects.gained.filter(isWork);
+  const question = firstRun(subject.chain, work) ?? repeated(subject, work) ?? lost(subject.chain, work);
+  return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
+}
+
+function isUnfed({ chain, report, findings }: Subject): boolean {
+  if (chain.producers.length > 0 || chain.consumers.length === 0 || chain.elsewhere) return false;
+  if (findings.some(({ rule }) => rule === 'no-producer')) return true;
+  // The rule is silent where a platform may feed the queue. One whose other jobs the code enqueues is fed by the code.
+  const siblings = report.chains.filter(({ library, queue }) => library === chain.library && queue === chain.queue);
+  const fed = siblings.filter(({ producers }) => producers.length > 0);
+  const isDeadLetter = report.chains.some(({ edges }) => edges.some((edge) => edge.chain === chain.id));
+  return fed.length > 0 && !isDeadLetter && !fed.some(({ job }) => job === null || job.includes('*'));
+}
+
+const nameOf = ({ site, effect }: ChangedEffect): string => site.name ?? effect.name;
+
+function firstRun({ producers }: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
+  const isScheduled = producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
+  if (work.some(({ deletes }) => deletes)) return phrase('review.newJob.deletes', { scheduled: isScheduled });
+  if (!isScheduled) return undefined;
+  const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop);
+  if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });
+  return work.some(overwritesMany) ? phrase('review.newJob.overwrites') : undefined;
+}
+
+/** A write that adds to what is there, with something after it that can fail. An upsert, an update and a lone last write are safe. */
+function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | undefined {
+  const { chain } = subject;
+  const signs = chain.idempotency ?? [];
+  const isThoughtOf = isReported(subject, 'retry-without-idempotency') || signs.some(({ kind }) => kind !== 'upsert');
+  if (!isRetried(widestPolicy(chain)) || isThoughtOf) return undefined;
+  for (const one of work.toSorted((a, b) => Number(isOutward(b.effect)) - Number(isOutward(a.effect)))) {
+    const { effect, gist = '' } = one;
+    const isUpsert = signs.some(({ file, line }) => file === effect.file && line === effect.line);
+    const adds = effect.kind === 'database' && !one.inTransaction && !isUpsert && [effect.name, gist].some((text) => ADDS_ROWS.test(text));
+    if (effect.possible || !(adds || isOutward(effect))) continue;
+    const looped = Boolean(effect.inLoop && !effect.contained);
+    const later = chain.effects.find(
+      ({ order, kind, contained, possible }) => order > effect.order && kind !== 'cache' && !contained && !possible,
+    );
+    if (looped || later) return phrase('review.newJob.repeats', { call: nameOf(one), looped, later: later ? namedAt(later) : '' });
+  }
+  return undefined;
+}
+
+/** The next run of a schedule makes up for one that failed. */
+function lost(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
+  const outward = work.find(({ effect }) => isOutward(effect) && !effect.possible && !effect.contained);
+  const isOnce = widestPolicy(chain)?.attempts.value === 1 && !chain.producers.some(({ schedule }) => schedule);
+  return outward && isOnce ? phrase('review.newJob.once', { call: nameOf(outward) }) : undefined;
+}
