@@ -57,7 +57,11 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
     [['loan.fine < LEAST', 'loan.fine <= LEAST']],
     /^Condition of `mailer.sendMail` \(worker.ts:9\), which sends an email: it is now skipped if `loan.fine <= LEAST_FINE` \(worker.ts:7\), where it was skipped if `loan.fine < LEAST_FINE`\. Who starts/,
   ],
-  ['a constant in another file', [['= 5', '= 50']], /`LEAST_FINE` in `loan.fine < LEAST_FINE` goes from `5` to `50` \(limits.ts:1\)/],
+  [
+    'a constant in another file',
+    [['= 5', '= 50']],
+    /`LEAST_FINE`, on which `loan.fine < LEAST_FINE` rests, goes from `5` to `50` \(limits.ts:1\)/,
+  ],
   [
     'a removed guard',
     [["  if (loan.state !== 'open') return;\n", '']],
@@ -122,6 +126,11 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
     [enqueued("{ jobId: 'count', removeOnComplete: true }"), handled(UPSERT)],
     /^Duplicates: the job always has the same id .* a failed job is kept forever/,
   ],
+  [
+    'a schedule that replaces the stored one',
+    [['0 3 *', '0 4 *']],
+    /where it ran every day at 03:00\. Does the work assume the old interval/,
+  ],
   ['a fixed id, with failed jobs removed', [enqueued("{ jobId: 'count', removeOnComplete: true, removeOnFail: true }"), handled(UPSERT)]],
   ['a variable that the application already read', [['to: loan.email', "to: loan.email, sign: setting('LIBRARY_TOKEN') ?? ''"]]],
   [
@@ -161,6 +170,17 @@ test('an evident skip, and a new job with no risk, are told without a box', () =
 test('a secret that a condition rests on is not quoted', () => {
   const before = edited(APP, [[SEND, `  const DOOR_PASSWORD = 'sesame';\n  if (job.data.word !== DOOR_PASSWORD) return;\n${SEND}`]]);
   const text = reviewOf(before, edited(before, [['sesame', 'barley']]));
-  assert.match(text, /`DOOR_PASSWORD` in .* goes from `\*\*\*` to `\*\*\*`/);
+  assert.match(text, /`DOOR_PASSWORD`, on which .* rests, goes from `\*\*\*` to `\*\*\*`/);
   assert.doesNotMatch(text, /sesame|barley/);
+});
+
+test('a variable that a guard compares is followed to a changed constant', () => {
+  const guard = `  const due = new Date(Date.now() - GRACE_DAYS * 86400000);\n  if (loan.endsAt > due) return;\n${SEND}`;
+  const before = edited(APP, [
+    [SEND, guard],
+    ['async function remind', 'const GRACE_DAYS = 3;\nasync function remind'],
+  ]);
+  const [box, ...others] = boxes(reviewOf(before, edited(before, [['GRACE_DAYS = 3', 'GRACE_DAYS = 1']])));
+  assert.match(box, /`GRACE_DAYS`, on which `loan.endsAt > due` rests, goes from `3` to `1`/);
+  assert.deepEqual(others, []);
 });

@@ -192,7 +192,10 @@ export const review = {
     'zh-CN':
       '{from, select, only {移除了执行条件} skip {移除了跳过条件} keep {其列表移除了保留条件} drop {其列表移除了排除条件} other {查询移除了条件}} {old}',
   },
-  'review.condition.value': { en: '{name} in {test} goes from {old} to {now}', 'zh-CN': '{test} 中的 {name} 由 {old} 改为 {now}' },
+  'review.condition.value': {
+    en: '{name}, on which {test} rests, goes from {old} to {now}',
+    'zh-CN': '{test} 所依赖的 {name} 由 {old} 改为 {now}',
+  },
   'review.condition.named': { en: '{change} ({name} is {value})', 'zh-CN': '{change}（{name} 为 {value}）' },
   'review.condition.both': { en: '{first}; {rest}', 'zh-CN': '{first}；{rest}' },
   'review.changed.skips': {

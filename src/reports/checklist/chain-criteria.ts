@@ -22,7 +22,7 @@ export interface Found extends Criterion {
   guards: (Guarded & { call: Call })[];
 }
 
-/** Further down, a write to the application's own data is mostly plumbing. */
+/** Further down, what decides on a write to the application's own data is mostly plumbing. So is what is far from an enqueue too. */
 const MOST_CALLS_DEEP = 3;
 
 /** A deletion, then what reaches the outside, then an enqueue, then any other write. */
@@ -66,7 +66,8 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
   const weight = (effect: Effect): number => weightOf({ site: effect, effect, deletes: isDeletion(effect, tree) });
   for (const effect of writes.toSorted((a, b) => weight(b) - weight(a))) {
     const path = [...(pathFromHandler(effect, chain) ?? effect.path), effect];
-    for (const site of weight(effect) > 0 ? path : path.slice(0, MOST_CALLS_DEEP)) add(site, effect);
+    const isNear = (depth: number): boolean => depth < MOST_CALLS_DEEP || (effect.kind === 'enqueue' && depth >= path.length - 2);
+    for (const site of path.filter((_site, depth) => weight(effect) > 1 || isNear(depth))) add(site, effect);
   }
   // An enqueue in another job's worker is an effect of that job.
   for (const { triggers = [], ...producer } of chain.producers) {

@@ -1,6 +1,6 @@
 import type { Place } from '../../model/place';
 import { isSecretName, MASK } from '../../model/secrets';
-import { subexpressionsOf } from '../../syntax/expressions';
+import { presenceTest, subexpressionsOf } from '../../syntax/expressions';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Span } from '../../syntax/tree';
 import { quote, type CodeTree, type Written } from './code-tree';
@@ -58,12 +58,23 @@ export function newInput(from: Written, to: Written, { trees }: CodeComparison):
   return name && input ? { name, to: shown(name, input) } : undefined;
 }
 
+const isConstant = ({ expr, fn }: Written): boolean =>
+  !fn.parent || subexpressionsOf(expr).every((part) => part.kind !== 'ref' || !part.binding || part.binding.topLevel);
+
+/** The condition does more with the name than ask whether it is set, or the name is itself a comparison. */
+function isCompared(name: string, input: Written, { expr, fn }: Written): boolean {
+  const isName = (part: Expr): boolean => (part.kind === 'ref' || part.kind === 'member') && quote(fn.module, part) === name;
+  return subexpressionsOf(expr).some(isName) && (!isName(presenceTest(expr).subject) || input.expr.kind === 'binary');
+}
+
 /** The names in a condition that stand for something else now. */
 export function changedInputs(from: Written, to: Written, { trees }: CodeComparison): Input[] {
   const old = inputsOf(from, trees.before);
   return [...inputsOf(to, trees.after)].flatMap(([name, input]) => {
     const was = old.get(name);
     if (!was || spelling(was.expr) === spelling(input.expr) || isRespelt(was.expr, input.expr)) return [];
+    // How a variable is worked out matters where the condition itself compares it. A constant matters wherever it is.
+    if (!isConstant(input) && !isCompared(name, input, to)) return [];
     // To load a thing by another call is mostly to load the same thing. To make more of what is still loaded is not.
     const load = loadIn(was);
     if (load ? load.name === loadIn(input)?.name || !trees.after.hasLike(load) : loadIn(input)) return [];

@@ -47,10 +47,10 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   );
   if (unanalysed || !steps) return deploy;
   if (!after) return [...deploy, ...(before ? removedJob(subject, before, steps, base) : [])];
-  if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject, base), ...newSettings(steps)];
+  if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
   const topics = [effects, conditionChecks, nextJobs, waits, schedules, policy, catches, throws, settings];
-  return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject, base)];
+  return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject)];
 }
 
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
@@ -164,7 +164,13 @@ function schedules({ before, after, steps }: Edit): Question[] {
     libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when), stored };
   if (gained[0])
-    return [ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', { ...facts, at: gained[0].at })];
+    return [
+      ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', {
+        ...facts,
+        stored: stored && !steps.replacesSchedules,
+        at: gained[0].at,
+      }),
+    ];
   if (lost.length > 0) return [ask('effect', 'review.schedule.lost', facts)];
   const isUnfed = before.producers.length > 0 && after.producers.length === 0 && after.consumers.length > 0;
   return isUnfed

@@ -8,27 +8,25 @@ import { findingsOf, type Subject } from './subject';
 /** A job's own id is taken for as long as the job is stored, where a dedupe key is freed when the job ends. */
 export const isJobId = ({ dedupeKey }: RetryPolicy): boolean => dedupeKey?.option === 'jobId';
 
-/** The enqueues whose id is meant to be used again, as completed jobs are removed, and which a failed job would block. */
+const keepsFailedId = ({ kind, retry }: Producer): boolean =>
+  kind === 'enqueue' && isJobId(retry) && (retry.keepFailed?.value?.keep ?? 'never') !== 'never';
+
+/** The enqueues whose id surely comes again, and which only a failed job would block, as completed ones are removed. */
 function blockable(chain: Chain, report: Report): Producer[] {
   const findings = findingsOf(report, chain.id).filter(({ rule }) => rule === 'job-id-retained');
-  return chain.producers.filter(({ kind, retry, file, line }) => {
-    const [completed, failed] = [retry.keepCompleted?.value?.keep, retry.keepFailed?.value?.keep];
-    const isNoted = findings.some((finding) => finding.file === file && finding.line === line);
-    return (
-      kind === 'enqueue' &&
-      isJobId(retry) &&
-      completed === 'never' &&
-      failed &&
-      failed !== 'never' &&
-      (retry.dedupeKey?.constant || isNoted)
-    );
+  const isScheduled = (id: string): boolean =>
+    report.chains.some((other) => other.id === id && other.producers.some(({ schedule }) => schedule));
+  return chain.producers.filter(keepsFailedId).filter(({ retry, file, line, triggers = [] }) => {
+    const isRecordId = findings.some((finding) => finding.file === file && finding.line === line);
+    const recurs = triggers.some(({ kind, name }) => kind === 'schedule' || (kind === 'job' && isScheduled(name)));
+    return retry.keepCompleted?.value?.keep === 'never' && (retry.dedupeKey?.constant || (isRecordId && recurs));
   });
 }
 
 /** A change that lets one failed job keep out the later ones. Where the rule warns of it, the warning is the box. */
-export function retainedIds({ chain, report, change, findings }: Subject, base: Report): Question[] {
+export function retainedIds({ chain, report, change, findings }: Subject): Question[] {
   const isWarned = findings.some(({ rule, severity }) => ['job-id-retained', 'dedupe-key-constant'].includes(rule) && severity !== 'info');
-  const [producer] = isWarned || (change?.before && blockable(change.before, base).length > 0) ? [] : blockable(chain, report);
+  const [producer] = isWarned || change?.before?.producers.some(keepsFailedId) ? [] : blockable(chain, report);
   const { dedupeKey, keepFailed } = producer?.retry ?? {};
   if (!producer || !dedupeKey || !keepFailed) return [];
   const id = dedupeKey.constant ? '' : (dedupeKey.value ?? '');

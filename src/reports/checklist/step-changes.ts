@@ -1,9 +1,8 @@
-import { hasWord } from '../../heuristics/words';
 import type { Chain } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { ConfigRead, Effect, Throw } from '../../model/worker';
-import type { Call } from '../../syntax/tree';
+
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { isDeletion } from './deletions';
@@ -11,6 +10,7 @@ import { workerConfig } from './differences';
 import type { CodeComparison, Side } from './edited-code';
 import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
 import { pair, type Delta } from './pair';
+import { removesSchedules, replacesSchedules } from './stored-schedules';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -33,8 +33,8 @@ export interface StepChanges {
   failures: FailureChanges;
   /** The variables that the worker reads and no code named before, each at the place that names it. */
   settings: ConfigRead[];
-  /** The file that made the old version's schedules has code to remove stored ones. */
   removesSchedules: boolean;
+  replacesSchedules: boolean;
 }
 
 type Step = Place & { path: NamedPlace[] };
@@ -87,7 +87,8 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost) },
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges(effects.kept, before && after ? writes(after) : [], code),
-    removesSchedules: before !== undefined && removesSchedules(before, code),
+    removesSchedules: removesSchedules(before, code.trees.after),
+    replacesSchedules: replacesSchedules(before, after, code.trees),
     settings: after ? newSettings(before, after, code) : [],
     waits: changedWaits(before, after, code, isInDiff),
     throws: {
@@ -96,14 +97,6 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
       kept: throws.kept,
     },
   };
-}
-
-/** This goes by a call's name, and only ever holds a box back. */
-function removesSchedules({ producers }: Chain, { trees }: CodeComparison): boolean {
-  const isRemoval = ({ name }: Call): boolean =>
-    hasWord(name, ['unschedule']) || (hasWord(name, ['remove', 'delete']) && hasWord(name, ['schedule', 'scheduler', 'repeatable']));
-  const places = producers.flatMap((producer) => (producer.kind === 'schedule' ? [producer, ...producer.via] : []));
-  return places.some(({ file }) => trees.after.moduleOf(file)?.calls.some(isRemoval));
 }
 
 function newSettings(before: Chain | undefined, after: Chain, code: CodeComparison): ConfigRead[] {
