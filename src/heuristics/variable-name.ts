@@ -8,7 +8,22 @@ const LEADING = ['is', 'use', 'skip', 'allow', 'ignore'];
 const SECRETS = ['secret', 'token', 'password', 'key'];
 const CHOOSING = ['mode', 'driver', 'provider', 'transport', 'backend', 'env'];
 const VALUES = 'url uri host port id bucket path dir folder endpoint address email user name region arn domain prefix'.split(' ');
-const MEASURES = ['ttl', 'seconds', 'ms', 'in', 'url', 'length', 'size', 'limit', 'tokens'];
+const MEASURES = [
+  'ttl',
+  'seconds',
+  'ms',
+  'in',
+  'url',
+  'length',
+  'size',
+  'limit',
+  'tokens',
+  'prefix',
+  'days',
+  'minutes',
+  'expiry',
+  'timeout',
+];
 const SHARED = 'database db pg postgres mysql mongo mongodb clickhouse redis log otel sentry dd'.split(' ');
 
 const lastWord = (name: string): string => (name.includes('_') ? (wordsOf(name).at(-1) ?? '') : '');

@@ -35,7 +35,7 @@ const DATABASES: readonly EffectSource[] = [
 
     writes: /^(create|update|upsert|delete|\$executeRaw)/,
     reads: /^(find(Many|First|Unique)|count$|aggregate$|groupBy$)/,
-    sql: /^\$queryRaw/,
+    sql: /^\$(query|execute)Raw/,
   },
   {
     kind: 'database',
@@ -192,8 +192,9 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     ),
     servesAll: true,
     writes:
-      /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
-    reads: /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|ttl)$/i,
+      /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|ltrim|lrem|[sz]pop\w*|getdel|rename|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
+    reads:
+      /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|[lhx]len|[sz]card|zscore|lindex|h(keys|vals|exists)|p?ttl)$/i,
   },
   {
     kind: 'storage',
@@ -209,6 +210,13 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     at: /\.storage\./,
     writes: oneOf('upload remove move copy'),
     reads: oneOf('download list'),
+  },
+  {
+    kind: 'http',
+    packages: from('@supabase/supabase-js'),
+    at: /\.(auth|functions)\./,
+    writes: /^(create|update|delete|invite|invoke|sign)/,
+    reads: /^(get|list)/,
   },
   { kind: 'process', packages: from('child_process execa cross-spawn shelljs'), writes: /^(exec|spawn|fork|\$$)/ },
   { kind: 'process', packages: from('puppeteer(-core)? playwright(-core)? fluent-ffmpeg'), writes: oneOf('launch run save') },
@@ -282,8 +290,8 @@ export const COMPUTING_PACKAGES = from(`
   handlebars mustache ejs pug liquidjs mjml juice react(-dom)? @react-email/\\w+ i18next @lingui/\\w+
   sqlstring uniqid pascal-case camel-case camelcase(-keys)? humps transliteration striptags parse5 form-data content-disposition ipaddr\\.js emoji-regex libmime
 mailparser punycode\\.js google-libphonenumber qrcode type-fest react-email bottleneck @aws-sdk/(s3-request-presigner|s3-presigned-post|cloudfront-signer|util-[\\w-]+)
-dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape-html strip-ansi hashids gpt-tokenizer (js-)?tiktoken
-@ai-sdk/[\\w-]+ @temporalio/(activity|common)
+dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape-html strip-ansi next/server hashids gpt-tokenizer (js-)?tiktoken
+base-x zod-error @emotion/[\\w-]+ @ai-sdk/[\\w-]+ @temporalio/(activity|common)
 dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);
 

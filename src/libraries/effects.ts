@@ -14,8 +14,8 @@ export interface EffectCall {
   receiver: readonly string[];
   /** Its result is waited for, and it is given no function. */
   isRequest: boolean;
-  /** Nothing takes its result. */
-  isDiscarded: boolean;
+  /** Nothing takes its result, or a variable keeps that only for further calls on it. */
+  result?: 'dropped' | 'kept';
   /** The strings that its arguments are known to be or to hold, with `*` for parts known only at run time. */
   strings(): readonly string[];
   /** The keys of the objects among its arguments. */
@@ -52,6 +52,7 @@ const SQL_WRITE =
 const SQL_PRIVILEGE =
   /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
 const SQL_READ = /\b(select|show|explain|describe)\s/i;
+const SQL_UPKEEP = /^\s*(begin|commit|rollback|start\s+transaction);?\s*$/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 
 const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
@@ -59,8 +60,10 @@ const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */
 const UPKEEP =
-  /^(\$?(dis)?connect|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+  /^(\$?(dis)?connect|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
 
+const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
+const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
 /** MongoDB's bulk builder only collects operations, until its `execute`. */
 const BULK = /\.initialize(Uno|O)rderedBulkOp\b/;
 
@@ -130,7 +133,9 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   const isKeptWrite = source.builds === true && !call.names.some(onlyReads) && stepsOf(call.path).some((step) => source.writes?.test(step));
   const [writes, isSql] = [has(source.writes) || (isKeptWrite && call.isRequest && has(source.reads)), has(source.sql)];
   if (!writes && !isSql && !has(source.reads)) return undefined;
-  if (source.builds && !writes && call.isDiscarded) return undefined;
+  const onlyBuilds = call.result === 'dropped' || (call.result === 'kept' && !call.names.some((name) => name.startsWith('select')));
+  if (source.builds && !writes && (onlyBuilds || call.names.includes('transaction'))) return undefined;
+  if (isSql && call.strings().length > 0 && call.strings().every((text) => SQL_UPKEEP.test(text))) return undefined;
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
   if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
@@ -140,7 +145,7 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
 function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMatch | undefined {
   const source = sources.findLast(({ servesAll }) => servesAll);
   const name = call.names.at(-1) ?? '';
-  if (!source || !call.isRequest || UPKEEP.test(name)) return undefined;
+  if (!source || !call.isRequest || UPKEEP.test(name) || call.names.includes('transaction')) return undefined;
   const writes = call.names.some(changesSomething) || BULK.test(call.path);
   const match = source.kind === 'database' ? databaseEffect(call, writes, false) : { kind: source.kind, writes };
   return writes || call.names.some(onlyReads) ? match : { ...match, mayWrite: true };
@@ -157,6 +162,16 @@ export function effectOf(call: EffectCall): EffectMatch | undefined {
   const request = requestTo(sources, call);
   return request && { ...request, package: call.package };
 }
+
+/** Whether a call that the catalogue has no effect for may have one all the same: it asks a service's client for something else. */
+export const mayHaveEffect = (name: string, method: string): boolean =>
+  name !== 'global' &&
+  !UPKEEP.test(method) &&
+  sourcesOf(name).length > 0 &&
+  sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
+
+/** Whether a container was asked for the object, and the evaluator could not tell what it gives. */
+export const isFromContainer = (name: string, path: string): boolean => CONTAINERS.test(name) && /\b(get|resolve)\(\)\.\w+$/.test(path);
 
 export const hasEffects = (name: string): boolean => sourcesOf(name).length > 0;
 

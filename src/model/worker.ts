@@ -102,6 +102,8 @@ export const effectSchema = reachedSchema.extend({
   inLoop: z.boolean().optional(),
   /** Its failure does not fail the job: it is caught, or nothing waits for it. */
   contained: z.boolean().optional(),
+  /** It runs only in a `catch`, after something else has failed. */
+  onFailure: z.boolean().optional(),
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;

@@ -110,3 +110,48 @@ import { quickAddJob } from 'graphile-worker';
 export const remind = (runAt: Date) => quickAddJob({}, 'remind', {}, { runAt });`;
   assert.equal(chainIn(fixture, 'graphile-worker:remind').producers[0]?.retry.delayMs?.value, null);
 });
+
+test('what promisify makes of a function has its effect', () => {
+  const files = `import { promisify } from 'node:util'; import { exec } from 'node:child_process'; const shell = promisify(exec);`;
+  assert.deepEqual(effectsOf(`await shell('ls');`, files), ['process writes']);
+});
+
+test("a client's method is known from the caller that spells it", () => {
+  const files = `const send = (method, path) => fetch(path, { method });`;
+  assert.deepEqual(effectsOf(`await send('GET', job.id);`, files), ['http reads']);
+  assert.deepEqual(effectsOf(`await send('DELETE', job.id);`, files), ['http writes']);
+});
+
+test('opening and closing a transaction is no effect', () => {
+  const body = `await pool.query('BEGIN'); await pool.query('delete from notes'); await pool.query('COMMIT');`;
+  assert.deepEqual(effectsOf(body), ['database writes']);
+  assert.equal(chainIn(application(body)).notFollowed, undefined);
+});
+
+test('an unlisted method, an event and what a container gives are listed as not followed', () => {
+  const files = `import admin from 'firebase-admin'; import { EventEmitter } from 'node:events'; import { container } from 'tsyringe';
+    const bus = new EventEmitter();`;
+  const body = `await admin.auth().deleteUser(''); bus.emit('gone'); await container.resolve(job.id).tidy();`;
+  const { notFollowed = [] } = chainIn(application(body, { files }));
+  assert.deepEqual(
+    notFollowed.map(({ reason }) => reason.key),
+    ['worker.unknownMethod', 'worker.listeners', 'worker.unknownCallee'],
+  );
+});
+
+test('an optional function that only describes the job is not its handler', () => {
+  const chain = chainIn(`
+//- app.ts
+import { Queue, Worker } from 'bullmq';
+async function forward(body, tags) { await fetch('/', { method: 'POST', body, headers: tags }); }
+function serve(name, { describe }) {
+  new Worker(name, async (job) => { await forward(job.data, { ...describe?.(job.data) }); });
+}
+serve('work', { describe: (data) => ({ id: data.id }) });
+serve('other', { describe: (data) => ({ key: data.key }) });
+new Queue('work').add('run', {});`);
+  assert.deepEqual(
+    chain.effects.map(({ kind }) => kind),
+    ['http'],
+  );
+});

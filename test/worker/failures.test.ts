@@ -43,3 +43,22 @@ test('promises in a list that nothing waits for are dropped', () => {
   assertFindings('unawaited-work', application(pushed('/*warning*/')));
   assertFindings('unawaited-work', application(pushed('await Promise.all(sends);')));
 });
+
+test('an effect in a catch is marked, unless the same call also runs without a failure', () => {
+  const marks = (body: string) =>
+    chainIn(application(body, { files: `const tell = () => fetch('/');` })).effects.map(({ onFailure }) => onFailure);
+  const guarded = 'try { await mailer.sendMail({}); } catch { await tell(); }';
+  assert.deepEqual(marks(guarded), [undefined, true]);
+  assert.deepEqual(marks(`${guarded} await tell();`), [undefined, undefined]);
+});
+
+test('a return that skips one of many items is no exit', () => {
+  const files = 'async function greet(user) { if (!user.email) return; await mailer.sendMail({}); }';
+  assert.deepEqual(exitsOf('for (const user of job.data.users) await greet(user);', files), []);
+  assert.deepEqual(exitsOf('await greet(job.data.user);', files), ['return !user.email']);
+});
+
+test('a call whose failure is ignored, beside several writes, is not what the job is for', () => {
+  const writes = ['a', 'b', 'c'].map((table) => `await pool.query('delete from ${table}');`).join(' ');
+  assert.deepEqual(exitsOf(`${writes} try { await fetch('/', { method: 'POST' }); } catch {}`), []);
+});

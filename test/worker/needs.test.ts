@@ -91,3 +91,13 @@ test('a wrapper around an enqueue, and a callback that a function makes, read fo
     const prefixed = (sign) => (text) => process.env.PREFIX + sign + text;`;
   assert.deepEqual(needsOf(`await later('tidy'); await fetch(job.data.parts.map(prefixed('/')));`, files), ['PREFIX!', 'REGION!']);
 });
+
+test('a check at the top of a file enforces its variable', () => {
+  const files = `const base = process.env.BASE_URL; if (!base) throw new Error('unset');`;
+  assert.deepEqual(needsOf('await fetch(base);', files), ['BASE_URL!!']);
+});
+
+test('a connection is read with the address that its function is given', () => {
+  const files = `${MODEL}\n//- start.ts\nimport mongoose from 'mongoose'; const open = (uri) => mongoose.connect(uri); open(process.env.NOTES_URI);`;
+  assert.deepEqual(needsOf('await Note.deleteMany({});', files), ['NOTES_URI!']);
+});

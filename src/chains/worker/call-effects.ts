@@ -3,7 +3,7 @@ import { guessClient } from '../../heuristics/client-shape';
 import { effectOf, hasEffects, idleOptionsOf, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
@@ -28,6 +28,16 @@ function spelling(expr: Expr): string {
 const isWrittenOut = (expr: Expr): boolean =>
   assignedTo(expr).length === 1 && assignedTo(expr).every(({ kind }) => kind === 'literal' || kind === 'template' || kind === 'object');
 
+/** Its result gets a name, and its function only ever calls methods on that. */
+function isKept({ use, argumentOf, home, fn }: Call): boolean {
+  if (use !== 'value' || argumentOf || home?.kind !== 'variable') return false;
+  const uses = fn.reads.filter(({ expr }) => nameOf(rootOf(expr)) === home.name);
+  return (
+    uses.length > 0 &&
+    uses.every((read) => read.use === 'called' && read.expr.kind === 'member' && !PROMISE_METHOD.test(read.expr.name ?? ''))
+  );
+}
+
 function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly string[]): Omit<EffectCall, 'package' | 'path'> {
   const chain = chainTo(call).filter(({ isNew }) => !isNew);
   const args = chain.flatMap((link) => link.args);
@@ -48,7 +58,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
     names: [...chain.map(({ name, callee }) => (callee.kind === 'ref' ? '' : name)), ...extraNames],
     receiver: namesAlong(call.callee),
     isRequest: chainEnd(call).use === 'awaited' && !args.some(({ kind }) => kind === 'function'),
-    isDiscarded: call.use === 'dropped',
+    result: call.use === 'dropped' ? 'dropped' : isKept(call) ? 'kept' : undefined,
     strings: () => [...given().values.map(patternOf), ...given().parts.map(spelling)].filter((text) => text !== '*' && text !== ''),
     keys: () => properties().flatMap(({ name }) => name ?? []),
     option: (wanted) =>
@@ -77,18 +87,12 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
 const endsChain = (call: Call): boolean =>
   (call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '')) && !call.isNew && !PROMISE_METHOD.test(call.name);
 
-/** `Model.query()`, kept for later. The calls that go on with it are the effects. */
-function onlyStartsQuery({ name, args, use, argumentOf, home, fn }: Call): boolean {
-  if (name !== 'query' || args.length > 1 || args[0]?.kind === 'literal' || args[0]?.kind === 'template' || use !== 'value' || argumentOf)
-    return false;
-  return (
-    home?.kind === 'property' ||
-    (home?.kind === 'variable' && args.length === 0 && !fn.reads.some(({ expr }) => expr.kind === 'ref' && expr.name === home.name))
-  );
-}
+/** `{ query: Model.query() }` hands a builder on. The calls that go on with it are the effects. */
+const handsBuilderOn = ({ name, args, use, argumentOf, home }: Call): boolean =>
+  name === 'query' && args.length === 0 && use === 'value' && !argumentOf && home?.kind === 'property';
 
 /** The client was made to send nothing, whatever the environment: a mail transport that only renders. */
-function isIdle(flow: Flow, client: ApiNode): boolean {
+export function isIdle(flow: Flow, client: ApiNode): boolean {
   return idleOptionsOf(client.package).some((name) => {
     const values = each(force(flow, client.last?.args?.[0]), (options) => memberOf(flow, options, name));
     return values.length > 0 && values.every((value) => value.kind === 'constant' && value.value === true && !value.env);
@@ -98,7 +102,7 @@ function isIdle(flow: Flow, client: ApiNode): boolean {
 /** What a call into a package does. */
 export function packageEffect(flow: Flow, call: Call, frame: Frame, client: ApiNode): EffectMatch | undefined {
   const { package: from, path } = client;
-  if (!endsChain(call) || !hasEffects(from) || onlyStartsQuery(call) || isIdle(flow, client)) return undefined;
+  if (!endsChain(call) || !hasEffects(from) || handsBuilderOn(call) || isIdle(flow, client)) return undefined;
   const [first] = call.args;
   const commands = call.name === 'send' && first && from.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));

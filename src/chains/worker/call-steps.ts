@@ -3,6 +3,7 @@ import {
   elementArguments,
   enter,
   evaluate,
+  force,
   isOfPackage,
   isSubstantial,
   memberOf,
@@ -19,7 +20,7 @@ import { isLogMethod, looksLikeLogging } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
 import { LIBRARIES } from '../../libraries';
-import { hooksOfQuery, isDurableWait, isKnownPackage } from '../../libraries/effects';
+import { hooksOfQuery, isDurableWait, isFromContainer, isKnownPackage, mayHaveEffect } from '../../libraries/effects';
 import { onlyRecords } from '../../libraries/logging';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
@@ -28,8 +29,9 @@ import { parameterAt } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { isWaitedFor } from '../../syntax/uses';
 import { withinBudget } from './budget';
-import { guessedEffect, packageEffect } from './call-effects';
+import { guessedEffect, isIdle, packageEffect } from './call-effects';
 import { functionsAmong } from './callees';
 import { branchesRuledOut } from './constant-arguments';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
@@ -162,29 +164,50 @@ function registersHandler(flow: Flow, call: Call, frame: Frame): boolean {
   return call.argumentOf !== undefined && call.use === 'value' && registersHandler(flow, call.argumentOf, frame);
 }
 
+/** The function is async, or is the callback of a call that is waited for. */
+const givesPromise = ({ isAsync, passedTo }: Fn): boolean =>
+  isAsync || (passedTo?.path.length === 0 && !isBuiltIn(passedTo.call) && isWaitedFor(passedTo.call));
+
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
-  if (call.isNew || call.callee.kind === 'super' || (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? '')))
+  if (
+    call.isNew ||
+    call.callee.kind === 'super' ||
+    externals.some(onlyRecords) ||
+    (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? ''))
+  )
     return undefined;
-  const isWaitedFor = chainEnd(call).use === 'awaited' || chainEnd(call) !== call || (call.use === 'returned' && call.fn.isAsync);
+  const isPromise = chainEnd(call).use === 'awaited' || chainEnd(call) !== call || (call.use === 'returned' && givesPromise(call.fn));
   // What is read out of a package's result is only data.
-  const unknown = externals.find((external) => isUnknownPackage(external) && (isWaitedFor || external.last?.call?.use !== 'awaited'));
+  const unknown = externals.find((external) => isUnknownPackage(external) && (isPromise || external.last?.call?.use !== 'awaited'));
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
+  if (call.name === 'emit' && externals.some((external) => external.package === 'events')) return { reason: message('worker.listeners') };
+  const unlisted = chainEnd(call).use === 'awaited' ? externals.find((external) => mayHaveEffect(external.package, call.name)) : undefined;
+  if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
-  return isLost && isWaitedFor && !isHandedIn && !isBookkeeping(publicCallName(call))
+  return isLost && isPromise && !isHandedIn && !isBookkeeping(publicCallName(call))
     ? { reason: message('worker.unknownCallee') }
     : undefined;
+}
+
+/** What `promisify` makes of a package's function does what that function does. */
+function behindPromisify(flow: Flow, callee: ApiNode): readonly ApiNode[] {
+  const inner = callee.path === 'promisify()' ? force(flow, callee.last?.args?.[0]).filter((value) => value.kind === 'external') : [];
+  return inner.length > 0 ? inner : [callee];
 }
 
 /** What a call does by itself, where it runs no function of the application. */
 function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Target[], runsCode: boolean): Partial<CallStep> {
   const externals = uniqueBy(
-    targets.flatMap(({ callee }) => (callee.kind === 'external' ? [callee] : [])),
+    targets.flatMap(({ callee }) => (callee.kind === 'external' ? behindPromisify(flow, callee) : [])),
     (external) => `${external.package} ${external.path}`,
   );
   const [external] = externals;
-  const isLost = targets.every(({ callee }) => !isSubstantial(callee) || callee.kind === 'typed');
+  const isLost = targets.every(
+    ({ callee }) =>
+      !isSubstantial(callee) || callee.kind === 'typed' || (callee.kind === 'external' && isFromContainer(callee.package, callee.path)),
+  );
   const method = runsCode ? undefined : stepMethod(call, targets);
   if (method) return { external, isDurable: true, waits: /^(sleep|wait)/.test(method) };
   if (externals.some((one) => isDurableWait(one.package, one.path))) return { external, waits: true };
@@ -192,7 +215,7 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
     const effect = packageEffect(flow, call, frame, one);
     if (effect) return { external: one, effect };
   }
-  if (runsCode) return { external };
+  if (runsCode || (external && externals.every((one) => isIdle(flow, one)))) return { external };
   if (isLost ? isLogMethod(call.name) && call.callee.kind === 'member' : externals.length > 0 && externals.every(onlyRecords))
     return { external, logs: true };
   const effect = isLost || externals.some(isUnknownPackage) ? guessedEffect(flow, call, frame) : undefined;

@@ -1,4 +1,15 @@
-import { argumentsOf, callsOfPackage, construct, evaluate, memberOf, type Flow, type Frame, type Value } from '../../flow';
+import {
+  argumentsOf,
+  callsOfPackage,
+  construct,
+  enter,
+  evaluate,
+  memberOf,
+  targetsOf,
+  type Flow,
+  type Frame,
+  type Value,
+} from '../../flow';
 import { namesAddress } from '../../heuristics/variable-name';
 import { prismaAddresses } from '../../index/side-searches';
 import { isSharedClient } from '../../libraries/effects';
@@ -40,9 +51,17 @@ function factoriesOf(flow: Flow, { args: [first], fn }: Call): Frame[] {
     .flatMap((value) => (value.kind === 'function' ? [sharedFrame(flow, value)] : []));
 }
 
+/** The run of the function that holds a set-up. One that is given its address is read as its own file first calls it. */
+function frameAround(flow: Flow, { fn }: Call): Frame {
+  const caller = fn.parameters.length > 0 && fn.home ? fn.module.calls.find(({ name }) => name === fn.home?.name) : undefined;
+  const site = caller && { call: caller, frame: flow.open(caller.fn) };
+  const [target] = site ? targetsOf(flow, site.call, site.frame) : [];
+  return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
+}
+
 const setUpAt = defineQuery({ onCycle: undefined }, (flow: Flow, call: Call): SetUp | undefined =>
   flow.withoutCallerSearch(() => {
-    const frame = flow.open(call.fn);
+    const frame = frameAround(flow, call);
     const factories = factoriesOf(flow, call);
     const steps: readonly TraceStep<ConfigStep>[] =
       factories.length > 0
@@ -85,10 +104,11 @@ function setUpsOf(flow: Flow, name: string, homes: readonly string[]): readonly 
 export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const configured = new Set(stepsOf(reach, 'config').flatMap(({ step }) => (step.shared ? [step.op] : [])));
   const effects = stepsOf(reach, 'call').filter(({ step }) => step.effect?.package !== undefined);
+  const connected = new Set(effects.flatMap(({ step }) => (configured.has(step.op) ? [step.effect?.package] : [])));
   const firsts = uniqueBy([...effects.filter(({ possible }) => !possible), ...effects], ({ step }) => step.effect?.package);
   return firsts.flatMap((first) => {
     const { op, frame, effect } = first.step;
-    if (!effect?.package || configured.has(op)) return [];
+    if (!effect?.package || connected.has(effect.package)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
     const setUps = setUpsOf(flow, effect.package, homes);
     const shared = isSharedClient(effect.package);

@@ -181,6 +181,10 @@ export function loopOver(reached: TraceStep): { at: TraceStep; span: Span } | un
   return undefined;
 }
 
+/** The function that a step stands in is run for each of several items. */
+export const isRepeatedRun = ({ via, run }: TraceStep): boolean =>
+  via !== undefined && ((run?.isCallback === true && iterates(via.step)) || loopOver(via) !== undefined);
+
 /** Whether a step is, or is under, something that stands in a span of the run that `at` is in. */
 export function standsIn(reached: TraceStep, at: TraceStep, span: Span): boolean {
   if (reached.via === at.via) return reached.step.frame === at.step.frame && within(reached.step.op, span);

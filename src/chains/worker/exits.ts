@@ -4,12 +4,25 @@ import type { Exit } from '../../model/worker';
 import { regionsOf, thisOwner, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Fn, Module, Region } from '../../syntax/tree';
+import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
-import { canFollow, conditionOf, fallOf, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import {
+  canFollow,
+  conditionOf,
+  fallOf,
+  isContained,
+  isRepeatedRun,
+  oppositeOf,
+  passesOn,
+  standsIn,
+  testOf,
+  within,
+  type Catch,
+} from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
-import { isDealtWith } from './swallowed';
+import { completesJob, isDealtWith } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
@@ -83,8 +96,9 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
     // Leaving a helper, or one round of a loop, is no end of the job where its work goes on afterwards.
     const later = effect.step.effect?.once ? work.principal : work.calls.filter((call) => writes(call) || work.principal.includes(call));
     const goesOn = later.some((call) => call.order > effect.order && !standsIn(call, at, region) && canFollow(at, call));
-    const skipsRound =
-      env === undefined && regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
+    const isInRound = isRepeatedRun(at);
+    const continues = regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
+    const skipsRound = env === undefined && (isInRound || continues);
     const leaves =
       fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
     const exit: Exit = {
@@ -175,17 +189,22 @@ function throwingGates(flow: Flow, effect: ReachedCall, reach: Reach): Gate[] {
 }
 
 /** The catch, or the `Promise.allSettled`, that takes an effect's failure and ends normally, if it stands over all of `main`. */
-function takerOf(effect: ReachedCall, main: readonly ReachedCall[], reach: Reach): Pick<Catch, 'at' | 'span'> | undefined {
+function takerOf(
+  effect: ReachedCall,
+  main: readonly ReachedCall[],
+  reach: Reach,
+  end: ConsumerEndpoint,
+): Pick<Catch, 'at' | 'span'> | undefined {
   const { catches, lostAt, settledBy } = fallOf(effect);
   const found = catches.find((one) => !isDealtWith(one, reach));
-  if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) ? found : undefined;
+  if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) && completesJob(found, reach, end) ? found : undefined;
   const isSettled =
     lostAt && settledBy && catches.every(passesOn) && isContained(effect) && main.every((call) => fallOf(call).settledBy === settledBy);
   return isSettled ? { at: lostAt, span: settledBy } : undefined;
 }
 
 /** A failure of the job's last write that does not fail the job. A write that nothing waits for is a finding, and no exit. */
-function caughtFailure(work: Work, reach: Reach): Exit[] {
+function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] {
   const isWaitedFor = (call: ReachedCall): boolean => {
     const { lostAt, settledBy, catches } = fallOf(call);
     return !lostAt || settledBy !== undefined || catches.length > 0;
@@ -193,7 +212,7 @@ function caughtFailure(work: Work, reach: Reach): Exit[] {
   const main = work.principal.slice(-MAX_PRINCIPAL * 4).filter(isWaitedFor);
   const candidates = [...work.calls.filter(writes).slice(-MAX_PRINCIPAL), ...main.filter(writes).slice(-1)].reverse();
   for (const effect of candidates) {
-    const found = takerOf(effect, main.length > 0 ? main : candidates.filter(isWaitedFor), reach);
+    const found = takerOf(effect, main.length > 0 ? main : candidates.filter(isWaitedFor), reach, end);
     if (found)
       return [
         {
@@ -208,11 +227,11 @@ function caughtFailure(work: Work, reach: Reach): Exit[] {
 }
 
 /** The ways in which a job ends without its principal effect, and those of them that variables decide. */
-export function exitsOf(flow: Flow, reach: Reach, work: Work): Exits {
+export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
     ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]),
-    { exits: caughtFailure(work, reach), gates: idleDriverGates(flow, reach) },
+    { exits: caughtFailure(work, reach, end), gates: idleDriverGates(flow, reach) },
   ];
   return {
     exits: uniqueBy(

@@ -42,11 +42,14 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
   const step = (path: string, use: FieldStep['use'], method?: string): FieldStep => ({ kind: 'field', op: read, frame, path, use, method });
   const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
   const isIterated = read.use === 'value' && read.fn.regions.some((region) => region.kind === 'loop' && region.over === expr);
+  // Of several parts that a variable may be, each has members of its own, and nothing says which.
+  const holders = new Set(parts.map(({ path }) => path.slice(0, path.lastIndexOf('.'))));
+  if (holders.size > 1 && expr.kind === 'member') return [];
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
     const opening = isOptional ? 'optional' : 'opened';
-    // Of several fields that a computed key may pick, none is read for every job.
-    if (parts.length > 1 && expr.kind === 'member' && expr.name === undefined) return [step(path, 'bound')];
+    // Of several fields that a variable or a computed key may be, none is read for every job.
+    if (parts.length > 1) return [step(path, 'bound')];
     if (isIterated) return [step(path, opening, '*')];
     if (read.use === 'called') return [step(path, opening, method)];
     const use =

@@ -75,7 +75,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const whole = reachOf(flow, handler.frame, { enqueues: enqueues.calls });
   const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, { enqueues: enqueues.calls }) : whole;
   const work = workOf(reach);
-  const { exits, gates } = exitsOf(flow, reach, work);
+  const { exits, gates } = exitsOf(flow, reach, work, end);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work),

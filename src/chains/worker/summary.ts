@@ -52,8 +52,11 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     isPassedOn ||
     (variables.length > 0 && isAskedAbout(read)) ||
     (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
+  const homes = values.flatMap(({ kind, at }) => (kind === 'env' && at?.module.main.throws.length ? [at.module] : []));
   const isDemanded = ({ name, demanded }: Variable): boolean =>
-    demanded === true || (read.use === 'tested' && demandsOf(flow, frame).includes(name));
+    demanded === true ||
+    (read.use === 'tested' && demandsOf(flow, frame).includes(name)) ||
+    homes.some(({ main }) => demandsOf(flow, flow.open(main)).includes(name));
   return [
     ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable, demanded: isDemanded(variable) })),
     ...fieldSteps(values, read, frame, isPassedOn),

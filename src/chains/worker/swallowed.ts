@@ -88,7 +88,7 @@ const mayAnswerWithError = (fn: Fn, span: Span): boolean =>
   fn.calls.some((call) => contains(span, call) && /^(status|code|sendStatus|next)$/.test(call.name));
 
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
-function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
+export function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
   if (behaviour.servesRequest && mayAnswerWithError(at.step.op.fn, span)) return false;
   const registration = { spec: site.spec, method: site.run?.call.name, around };
   if (behaviour.failsByResult?.(registration)) return false;

@@ -58,11 +58,16 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
     ).map(({ name, reached }) => ({ ...reported(reached), kind, name }));
   const files = effects
     .filter(({ effect }) => effect.kind === 'file')
-    .map(({ effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, ...effect }, path }): UnsharedState => ({
-      ...effect,
-      kind: 'file',
-      name: path ?? effect.name,
-    }));
+    .map(
+      ({
+        effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, onFailure: _onFailure, ...effect },
+        path,
+      }): UnsharedState => ({
+        ...effect,
+        kind: 'file',
+        name: path ?? effect.name,
+      }),
+    );
   return [
     ...listed('memory', (step) => storeRead(flow, step, made)),
     ...uniqueBy(files, ({ name }) => name),

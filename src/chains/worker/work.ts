@@ -7,7 +7,7 @@ import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isContained, isOnFailure, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { calleeName, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, is, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -32,10 +32,28 @@ function writesByCaller(reached: ReachedCall): boolean {
   return false;
 }
 
+/** For an HTTP call whose method is handed in: the method that one of the nearest callers spells out. */
+function methodByCaller(reached: ReachedCall): string | undefined {
+  const { effect } = reached.step;
+  if (effect?.kind !== 'http' || !effect.mayWrite) return undefined;
+  const callers = lineTo(reached)
+    .slice(-MAX_WRAPPERS - 1, -1)
+    .toReversed();
+  const given = callers.flatMap((at) => (is(at, 'call') ? at.step.op.args : []));
+  const methods = given.flatMap((arg) =>
+    arg.kind === 'object' ? arg.properties.flatMap(({ name, value }) => (name === 'method' ? [value] : [])) : [arg],
+  );
+  return stringsAmong(methods).find((text) => isWritingMethod(text) || /^(get|head)$/i.test(text));
+}
+
 export function writes(reached: ReachedCall): boolean {
   const { effect } = reached.step;
   if (reached.enqueues) return true;
-  return effect !== undefined && effect.kind !== 'cache' && (effect.writes || (effect.kind === 'http' && writesByCaller(reached)));
+  return (
+    effect !== undefined &&
+    effect.kind !== 'cache' &&
+    (effect.writes || (effect.kind === 'http' && (writesByCaller(reached) || isWritingMethod(methodByCaller(reached) ?? ''))))
+  );
 }
 
 /** Something is waited for that the catalogue does not know. */
@@ -57,13 +75,16 @@ function isUnknownWork({ step: { op, runs, logs, external, isDurable, waits } }:
   );
 }
 
+/** The weights of a write to the database, and of any other write. */
+const [RECORD, OUTWARD] = [3, 4];
+
 /** How much an effect is what a job is there for. */
 function weightOf(reached: ReachedCall): number {
   const { effect } = reached.step;
   if (effect?.once) return 5;
   if (effect?.incidental) return 2;
   if (!writes(reached)) return effect?.kind === 'cache' && !effect.writes ? 0 : effect ? 2 : 1;
-  return effect?.kind === 'database' ? 3 : 4;
+  return effect?.kind === 'database' ? RECORD : OUTWARD;
 }
 
 /** The calls under a handler that do its job, leaving out those that only run after a failure. */
@@ -81,7 +102,11 @@ export function workOf(reach: Reach): Work {
   const near = calls.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
   const stored = calls.filter(usesStore);
-  return { calls, stored, principal: near.filter((reached) => weightOf(reached) === top) };
+  const weightiest = near.filter((reached) => weightOf(reached) === top);
+  // A call whose failure is ignored, beside more writes whose failure is not, is a side step.
+  const records =
+    top === OUTWARD && weightiest.every(isContained) ? near.filter((reached) => weightOf(reached) === RECORD && !isContained(reached)) : [];
+  return { calls, stored, principal: records.length > weightiest.length + 1 ? records : weightiest };
 }
 
 export function effectAt(reached: ReachedCall): Effect {
@@ -94,9 +119,10 @@ export function effectAt(reached: ReachedCall): Effect {
     target,
     guess,
     writes: changes || writes(reached),
-    mayWrite: (mayWrite && !writes(reached)) || undefined,
+    mayWrite: (mayWrite && !writes(reached) && methodByCaller(reached) === undefined) || undefined,
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
+    onFailure: isOnFailure(reached) || undefined,
     contained: isContained(reached) || undefined,
   });
 }

@@ -74,8 +74,9 @@ export function workerSide(
   const steps = handlers
     .flatMap(({ effects, throws }) =>
       [
+        // A call that runs both ways is shown where it runs with no failure.
         ...uniqueBy(
-          effects.map(({ effect }) => effect),
+          effects.map(({ effect }) => effect).sort((a, b) => Number(a.onFailure ?? false) - Number(b.onFailure ?? false)),
           placeKey,
         ),
         ...throws,

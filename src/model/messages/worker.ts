@@ -2,6 +2,12 @@ import type { Catalogue } from './catalogue';
 
 export const worker = {
   'worker.unknownPackage': { en: 'leads into {package}, which Jobtrail does not know', 'zh-CN': '进入了 Jobtrail 不认识的 {package}' },
+  'worker.unknownMethod': {
+    en: 'Jobtrail does not know what this method of {package} does',
+    'zh-CN': 'Jobtrail 不知道 {package} 的这个方法做什么',
+  },
+  'worker.onFailure': { en: 'only after a failure', 'zh-CN': '仅在出错之后' },
+  'worker.listeners': { en: 'the listeners of an event are not followed', 'zh-CN': '不追踪事件的监听器' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
   'worker.tooCostly': { en: 'finding what it calls takes more than {limit} steps', 'zh-CN': '查找它调用的函数需要超过 {limit} 步' },
   'worker.manyTargets': {

@@ -29,6 +29,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.target,
       step.mayWrite && t('worker.mayWrite.hint'),
       possibly,
+      step.onFailure && t('worker.onFailure'),
       step.inLoop && t('tree.inLoop'),
       at(step),
       step.guess && say(guessReason(step.guess)),

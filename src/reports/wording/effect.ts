@@ -20,6 +20,7 @@ const MOST_STEPS_TOLD = 4;
 
 /** "read database → send email": the weightiest sorts of effect, in the order they first run. */
 export function effectTrail(effects: readonly Effect[], translate: Translate): string {
-  const told = tellingEffects(effects).slice(0, MOST_STEPS_TOLD);
+  const usual = effects.filter(({ onFailure }) => !onFailure);
+  const told = tellingEffects(usual.length > 0 ? usual : effects).slice(0, MOST_STEPS_TOLD);
   return distinct(told.sort((a, b) => a.order - b.order).map((effect) => translate(effectStep(effect)))).join(' → ');
 }
