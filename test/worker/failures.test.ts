@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { application, assertFindings, chainIn } from './scan';
+import { application, assertFindings, chainIn, scan } from './scan';
 
 const exitsOf = (body: string, files = '') =>
   (chainIn(application(body, { files })).exits ?? []).map(({ kind, condition }) => `${kind} ${condition}`);
@@ -61,4 +61,16 @@ test('a return that skips one of many items is no exit', () => {
 test('a call whose failure is ignored, beside several writes, is not what the job is for', () => {
   const writes = ['a', 'b', 'c'].map((table) => `await pool.query('delete from ${table}');`).join(' ');
   assert.deepEqual(exitsOf(`${writes} try { await fetch('/', { method: 'POST' }); } catch {}`), []);
+});
+
+test('a chat message that only announces many writes has no exits', () => {
+  const files = `async function announce() { if (!process.env.CHAT) return; await fetch('https://hooks.slack.com/x', { method: 'POST' }); }`;
+  const writes = ['a', 'b', 'c', 'd'].map((table) => `await pool.query('delete from ${table}');`).join(' ');
+  assert.deepEqual(exitsOf(`await announce(); ${writes}`, files), []);
+  assert.deepEqual(exitsOf('await announce();', files), ['return !process.env.CHAT']);
+});
+
+test('a catch swallows the writes that it waits for, also beside one that it does not', () => {
+  const body = `try { await pool.query('delete from notes'); mailer.sendMail({}); } catch (error) { console.log(error); }`;
+  assert.equal(scan(application(body)).findings.filter(({ rule }) => rule === 'error-swallowed').length, 1);
 });

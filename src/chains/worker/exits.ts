@@ -26,6 +26,7 @@ import { completesJob, isDealtWith } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
+const MANY_WRITES = 4;
 
 export interface Exits {
   exits: Exit[];
@@ -73,8 +74,15 @@ function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, eff
   ];
 }
 
+/** A chat message that a helper sends before the job has begun its many writes announces the job, and is not its purpose. */
+function isNotice(effect: ReachedCall, work: Work): boolean {
+  if (effect.step.effect?.kind !== 'http' || !effect.step.effect.once || !effect.via) return false;
+  return work.stored.filter((call) => call.order > effect.order && writes(call) && canFollow(effect, call)).length >= MANY_WRITES;
+}
+
 /** The conditions that stand between the handler's start and its principal effect. */
 function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
+  if (isNotice(effect, work)) return [];
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
   return inOrder.flatMap(({ region, at }): Exits[] => {
     if (!testOf(region)) return [];

@@ -9,7 +9,7 @@ import type { Definition, Fn, Span } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
-import { catchesOver, loopOver, passesOn, standsIn, within, type Catch } from './control';
+import { catchesOver, fallOf, loopOver, passesOn, standsIn, within, type Catch } from './control';
 import type { Named } from './facts';
 import { isDropped } from './promise-uses';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
@@ -102,7 +102,10 @@ export function completesJob({ at, span, guarded }: Catch, reach: Reach, { behav
 
 /** The catches around the handler's main work that end normally, so that a failed job counts as done. */
 export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
-  const [first] = work.principal;
+  // Where nothing waits for the principal effect, a catch can only take the failure of the other writes.
+  const isWaitedFor = (call: ReachedCall): boolean => fallOf(call).lostAt === undefined;
+  const [main] = work.principal;
+  const first = !main || isWaitedFor(main) ? main : work.calls.find((call) => writes(call) && isWaitedFor(call));
   if (!first || first.possible) return [];
   const isLoose = ({ at }: Catch): boolean =>
     lineTo(at).some((outer) => is(outer, 'call') && outer.step.runs.some(({ frame }) => frame.fn.isAsync) && isDropped(outer.step.op));
