@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Budgets } from '../../src/query/budgets';
+import { LIMITS, WASTE } from '../../src/query/limits';
 import { checkResult } from '../../src/reports/check-result';
 import { sarifLog } from '../../src/reports/sarif';
 import { scanText } from '../../src/reports/text';
@@ -12,50 +14,85 @@ const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).
 const skippedIn = ({ skipped }) => skipped.map(({ file, line, reason }) => `${file}:${line} ${english(reason)}`);
 const effectsIn = ({ chains }) => chains.find(({ id }) => id === 'bullmq:work/run').effects.map(({ kind }) => kind);
 
-const TANGLE = `//- tangle.ts
+/** `pick` takes about 12 steps for each of 2^depth calls. */
+const tangle = (depth: number, table: string) => `//- tangle.ts
 const f0 = (x) => x;
-${times(20, (n) => `export const f${n + 1} = (x) => f${n}(x + 'a') + f${n}(x + 'b');`)}
-export const pick = (x) => ({ a: { run() {} } })[f20(x)];
+${times(depth, (n) => `const f${n + 1} = (x) => f${n}(x + 'a') + f${n}(x + 'b');`)}
+export const pick = (x) => (${table})[f${depth}(x)];
 `;
-const tangled = (body) => application(body, { files: `import { pick } from './tangle';\n${TANGLE}` });
-const CUT = "worker.ts:3 following pick('').run took more steps than the limit allows, so what lies behind it may be missing";
+/** The deepest tangle within the steps for one question. */
+const DEEPEST = Math.floor(Math.log2(LIMITS.steps / 12));
 
-test('a call that takes too many steps is listed with its line, and the rest of the handler is reported', () => {
-  const report = scan(tangled("pick('').run();\nawait mailer.sendMail({});"));
+/** An application with a further producer, whose lines from the third on are `body`. */
+const tangled = (body: string, depth = DEEPEST + 1) =>
+  application('await mailer.sendMail({});', {
+    files: `//- late.ts
+import { Queue } from 'bullmq'; import { pick } from './tangle';
+const queue = new Queue('work');
+${body}
+${tangle(depth, "{ a: 'run' }")}`,
+  });
+const SEND = "queue.add(pick(''), {});";
+const CUT = "late.ts:3 following pick('') took more steps than the limit allows, so what lies behind it may be missing";
+
+test('the deepest question within the limit on steps is answered', () => {
+  const scanner = new Scanner(memorySource(filesOf(tangled(SEND, DEEPEST))));
+  assert.deepEqual(scanner.scan().skipped, []);
+  assert.ok(scanner.flow.allSteps > LIMITS.steps / 2, `${scanner.flow.allSteps} steps`);
+});
+
+test('a name that takes too many steps is listed with its line, and the rest is reported', () => {
+  const report = scan(tangled(SEND));
   assert.deepEqual(skippedIn(report), [CUT]);
   assert.deepEqual(effectsIn(report), ['email']);
-  assert.match(scanText(report, { translate: english }), /worker\.ts:3 +following pick/);
+  assert.match(scanText(report, { translate: english }), /late\.ts:3 +following pick/);
   const log = sarifLog(checkResult(report, new Set(), true), { version: '1', translate: english, prefix: '' });
   const [{ locations }] = log.runs[0].invocations[0].toolExecutionNotifications;
   assert.deepEqual(locations[0].physicalLocation.region, { startLine: 3 });
 });
 
 test('it stays listed through edits elsewhere, and goes with its cause', () => {
-  const files = filesOf(tangled("pick('').run();"));
+  const files = filesOf(tangled(SEND));
   const scanner = new Scanner(memorySource(files));
   scanner.scan();
   scanner.setText('web.ts', `\n${files['web.ts']}`);
   assert.deepEqual(skippedIn(scanner.scan()), [CUT]);
-  scanner.setText('tangle.ts', 'export const pick = () => ({ run() {} });');
+  scanner.setText('tangle.ts', "export const pick = () => 'run';");
   assert.deepEqual(skippedIn(scanner.scan()), []);
 });
 
-test('a skipped line hides no end of a chain, so an absence is still claimed', () => {
-  const report = scan(`${tangled("pick('').run();")}//- lost.ts\nimport { Queue } from 'bullmq'; new Queue('lost').add('x', {});`);
+test('a skipped line hides no end of another queue, so an absence is still claimed there', () => {
+  const report = scan(`${tangled(SEND)}//- lost.ts\nimport { Queue } from 'bullmq'; new Queue('lost').add('x', {});`);
   assert.deepEqual(skippedIn(report), [CUT]);
   assert.ok(report.findings.some(({ rule, file }) => rule === 'no-consumer' && file === 'lost.ts'));
 });
 
 test('once a scan has wasted many steps, further tangles are given up sooner', () => {
-  const scanner = new Scanner(memorySource(filesOf(tangled(times(60, (n) => `pick('${n}').run();`)))));
+  const scanner = new Scanner(memorySource(filesOf(tangled(times(60, (n) => `queue.add(pick('${n}'), {});`)))));
   assert.equal(scanner.scan().skipped.length, 60);
   assert.ok(scanner.flow.allSteps < 6_000_000, `${scanner.flow.allSteps} steps`);
 });
 
-test('a question of several hundred thousand steps is answered', () => {
-  const scanner = new Scanner(memorySource(filesOf(tangled("pick('').run();").replace('f20(x)]', 'f15(x)]'))));
-  assert.deepEqual(scanner.scan().skipped, []);
-  assert.ok(scanner.flow.allSteps > 300_000, `${scanner.flow.allSteps} steps`);
+test('budgets are whole until a scan has wasted its share, and again in the next scan', () => {
+  const budgets = new Budgets();
+  budgets.giveUp({ span: {} }, 'steps', WASTE.steps - 1);
+  assert.equal(budgets.allowance(LIMITS.steps), LIMITS.steps);
+  budgets.giveUp({ span: {} }, 'steps', 1);
+  assert.equal(budgets.allowance(LIMITS.steps), LIMITS.steps * WASTE.share);
+  budgets.begin();
+  assert.equal(budgets.allowance(LIMITS.steps), LIMITS.steps);
+});
+
+test('a tangle under a handler is given up early and listed on its chain, and the rest of the handler is reported', () => {
+  const files = `import { pick } from './tangle';\n${tangle(20, '{ a: { run() {} } }')}`;
+  const scanner = new Scanner(memorySource(filesOf(application("pick('').run();\nawait mailer.sendMail({});", { files }))));
+  const report = scanner.scan();
+  assert.deepEqual([effectsIn(report), skippedIn(report)], [['email'], []]);
+  assert.deepEqual(
+    report.chains[0].notFollowed?.map(({ line, reason }) => [line, reason.key]),
+    [[3, 'worker.tooCostly']],
+  );
+  assert.ok(scanner.flow.allSteps < 2 * LIMITS.summarySteps, `${scanner.flow.allSteps} steps`);
 });
 
 test('a walk goes through a long line of calls, and says where it stops', () => {
