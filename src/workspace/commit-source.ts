@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { message, type Message } from '../model/message';
 import { CommitTree, contentsOf, type Blob } from './commit-tree';
 import { decode, tooLarge } from './decode';
 import { isEnvFile, TOOL_FOLDERS } from './file-kinds';
@@ -44,14 +45,17 @@ export function commitSource(dirs: readonly string[], ref: string): FileSource {
     read(file) {
       const blob = files.get(file) ?? unlisted(file);
       if (!blob) return undefined;
-      const refusal = tooLarge(file, blob.size);
+      const refusal = refusalOf(file, blob);
       if (refusal) return refusal;
-      contents ??= contentsOf([...files].flatMap(([path, other]) => (BATCHED.test(path) && !tooLarge(path, other.size) ? other : [])));
+      contents ??= contentsOf([...files].flatMap(([path, other]) => (BATCHED.test(path) && !refusalOf(path, other) ? other : [])));
       const bytes = contents.get(blob.id) ?? contentsOf([blob]).get(blob.id);
       return bytes && decode(bytes);
     },
   };
 }
+
+const refusalOf = (file: string, { id, size }: Blob): Message | undefined =>
+  size === undefined ? message('git.missingObject', { id }) : tooLarge(file, size);
 
 const isInToolFolder = (path: string): boolean => path.split('/').some((part) => TOOL_FOLDERS.has(part));
 

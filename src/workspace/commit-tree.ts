@@ -9,7 +9,8 @@ export interface Blob {
   /** The checkout whose store holds it. */
   checkout: string;
   id: string;
-  size: number;
+  /** Undefined where the store lacks it. */
+  size: number | undefined;
 }
 
 const MOST_LINKS_IN_A_ROW = 8;
@@ -38,11 +39,12 @@ export class CommitTree {
     // What is not checked out is left out here too, or a comparison would take it for deleted.
     const absent = outsideSparseCheckout(checkout);
     const entries = listTree(checkout, commit).filter(({ path }) => !absent.has(path) || existsSync(join(checkout, path)));
-    const links = entries.filter(({ kind }) => kind === 'link');
+    const links = entries.filter(({ kind, size }) => kind === 'link' && size !== undefined);
     const targets = readBlobs(checkout, links);
     for (const { kind, id, size, path } of entries) {
       const fromTop = prefix + path;
-      if (kind === 'file') this.blobs.set(fromTop, { checkout, id, size });
+      // A link whose target cannot be read stands as a file that cannot be.
+      if (kind === 'file' || size === undefined) this.blobs.set(fromTop, { checkout, id, size });
       else if (kind === 'link') {
         const target = String(targets.get(id));
         if (!posix.isAbsolute(target)) this.links.set(fromTop, posix.join(posix.dirname(fromTop), target).replace(/\/$/, ''));

@@ -25,9 +25,11 @@ function ask(folder: string, args: readonly string[]): string | undefined {
   return 'output' in result ? result.output.toString().trim() : undefined;
 }
 
+const isPartial = (folder: string): boolean =>
+  ask(folder, ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$']) !== undefined;
+
 function unreadable(folder: string, cause: string): GitError {
-  const isPartial = ask(folder, ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$']) !== undefined;
-  if (!isPartial) return new GitError(message('git.failed', { cause }));
+  if (!isPartial(folder)) return new GitError(message('git.failed', { cause }));
   return new GitError(message('git.partial', { command: `git fetch --refetch --no-filter ${remoteOf(folder)}` }));
 }
 
@@ -107,18 +109,27 @@ export function listRefs(folder: string): string[] {
 export interface TreeEntry {
   kind: 'file' | 'link' | 'submodule';
   id: string;
-  size: number;
+  /** Undefined where git's store lacks the object. */
+  size: number | undefined;
   path: string;
 }
 
-/** All that a commit holds, with paths from the checkout's top. */
+/** All that a commit holds, with paths from the checkout's top. A partial clone that lacks some of it is refused, since a fetch mends that. */
 export function listTree(top: string, commit: string): TreeEntry[] {
-  return entriesIn(git(top, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit])).map((entry) => {
+  const entries = entriesIn(git(top, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit])).map((entry): TreeEntry => {
     const [, mode, id = '', size = '', path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(entry) ?? [];
     // In place of the size of an object that it lacks, git prints a word.
-    if (!/^(\d+|-)$/.test(size)) throw unreadable(top, `${id} missing`);
-    return { kind: mode === '160000' ? 'submodule' : mode === '120000' ? 'link' : 'file', id, size: Number(size), path };
+    const isThere = /^(\d+|-)$/.test(size);
+    return {
+      kind: mode === '160000' ? 'submodule' : mode === '120000' ? 'link' : 'file',
+      id,
+      size: isThere ? Number(size) : undefined,
+      path,
+    };
   });
+  const missing = entries.find(({ size }) => size === undefined);
+  if (missing && isPartial(top)) throw unreadable(top, `${missing.id} missing`);
+  return entries;
 }
 
 /** The contents of many blobs, by id, from one process. */

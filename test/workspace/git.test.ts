@@ -126,6 +126,15 @@ test("an open workspace follows git's answer as it changes", (t) => {
   assert.deepEqual(workspace.sourceFiles(), ['a.ts', 'gen/b.ts']);
 });
 
+test("a file whose content git's store lacks is skipped, and the rest of the commit is read", (t) => {
+  const { root, git } = repository(t, { 'kept.ts': 'a', 'lost.ts': 'b', 'lost.png': 'c' });
+  const [source, image] = ['lost.ts', 'lost.png'].map((file) => git('rev-parse', `HEAD:${file}`));
+  for (const id of [source, image]) rmSync(join(root, '.git/objects', id.slice(0, 2), id.slice(2)));
+  const workspace = new OpenWorkspace(commitSource([root], 'HEAD'));
+  assert.equal(workspace.read('kept.ts'), 'a');
+  assert.deepEqual(workspace.skipped(), [{ file: 'lost.ts', reason: { key: 'git.missingObject', values: { id: source } } }]);
+});
+
 test('no program that the repository configures is run, not even to fetch what is missing', (t) => {
   const { root, git } = repository(t, { 'a.ts': 'a', '.gitattributes': '* diff=x filter=x\n', '.gitignore': 'b.ts\n' });
   const hooks = ['mark', 'post-index-change', 'reference-transaction', 'post-checkout'];

@@ -14,6 +14,10 @@ export const git = {
     en: 'This is a partial clone that lacks files of the commit to compare with, and Jobtrail never fetches. Fetch them first: {command}',
     'zh-CN': '这是部分克隆，缺少待比较提交中的文件，而 Jobtrail 不会自行获取。请先获取：{command}',
   },
+  'git.missingObject': {
+    en: "its content at the commit, object {id}, is missing from git's store",
+    'zh-CN': 'git 的对象库中缺少该文件在此提交中的内容（对象 {id}）',
+  },
   'git.submoduleCommit': {
     en: 'The submodule `{folder}` lacks the commit to compare with. Run this in it first: {command}',
     'zh-CN': '子模块 `{folder}` 缺少待比较的提交。请先在其中运行：{command}',
