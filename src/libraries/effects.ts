@@ -53,6 +53,8 @@ const SQL_PRIVILEGE =
   /(^|[\s'"`;])(grant\s+\w[^;]*\sto\s|revoke\s+\w[^;]*\sfrom\s|(alter|create)\s+(role|user)\s|set\s+(local\s+)?role\s)/i;
 const SQL_READ = /\b(select|show|explain|describe)\s/i;
 const SQL_UPKEEP = /^\s*(begin|commit|rollback|start\s+transaction);?\s*$/i;
+/** A statement that only calls a function of the database, which may do anything. */
+const SQL_ROUTINE = /^\s*select\s+(\*\s+from\s+[\w.*]+\(|[\w.*]+\((?![^]*\bfrom\b))/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 
 const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
@@ -64,6 +66,8 @@ const UPKEEP =
 
 const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
 const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
+/** A method of what a response holds. */
+const IN_RESPONSE = /\)\.(headers|searchParams)\.\w+$/;
 /** MongoDB's bulk builder only collects operations, until its `execute`. */
 const BULK = /\.initialize(Uno|O)rderedBulkOp\b/;
 
@@ -105,7 +109,7 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
     writes: changes,
     upsert: upsert || undefined,
     target,
-    mayWrite: (isSql && !changes && !SQL_READ.test(statement)) || undefined,
+    mayWrite: (isSql && !changes && (!SQL_READ.test(statement) || SQL_ROUTINE.test(statement))) || undefined,
   };
 }
 
@@ -153,7 +157,7 @@ function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMa
 
 /** What a call does outside the process, if the catalogue knows it. */
 export function effectOf(call: EffectCall): EffectMatch | undefined {
-  if (BULK.test(call.path) && !call.names.includes('execute')) return undefined;
+  if (IN_RESPONSE.test(call.path) || (BULK.test(call.path) && !call.names.includes('execute'))) return undefined;
   const sources = sourcesOf(call.package);
   for (const source of sources) {
     const match = matchIn(source, call);

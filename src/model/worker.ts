@@ -55,6 +55,8 @@ export const readFieldSchema = reachedSchema.extend({
   name: z.string(),
   /** Not optional, defaulted or guarded. */
   required: z.boolean(),
+  /** The handler is seen to throw without it. */
+  enforced: z.boolean().optional(),
   /** The type that the handler uses it as, validates or declares. */
   type: valueTypeSchema,
   validated: z.boolean().optional(),

@@ -168,8 +168,8 @@ test('the text tells many chains by their ends, and a filtered one in full', () 
 test('a field is "never sent" only where the whole payload is known', () => {
   const reads = [{ ...inWorker(3), name: 'size', required: true, type: 'string' }];
   const fields = (payload) => lines(under(top(report([chain({ reads, producers: [producer({ payload })] })]))[0], 'Payload'));
-  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · never sent · read · required']);
-  assert.deepEqual(fields({ fields: [], open: [''] }), ['size | string · may be sent · read · required']);
+  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · never sent · read · no default']);
+  assert.deepEqual(fields({ fields: [], open: [''] }), ['size | string · may be sent · read · no default']);
 });
 
 test('in a crowded chain every row opens code or unfolds, and the first level fits a screen', () => {

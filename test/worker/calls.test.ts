@@ -155,3 +155,18 @@ new Queue('work').add('run', {});`);
     ['http'],
   );
 });
+
+test('a chain takes its method from the function that starts it, and a header of the response is no request', () => {
+  const files = `import { post } from 'superagent'; import request from 'node-fetch';`;
+  assert.deepEqual(effectsOf(`await post('/').send({}); const reply = await request('/'); reply.headers.get('etag');`, files), [
+    'http writes',
+    'http reads',
+  ]);
+});
+
+test('a function of the database may write', () => {
+  assert.deepEqual(effectsOf(`await pool.query('select close_month($1)'); await pool.query('select count(*) from notes');`), [
+    'database unknown',
+    'database reads',
+  ]);
+});

@@ -24,7 +24,7 @@ export const PROXY = setting('PROXY_URL', { needed: false });`;
 
 test('a schema enforces what has no default and is not optional', () => {
   const files = `import { cleanEnv, str } from 'envalid';
-    const one = cleanEnv(process.env, { A_KEY: str(), B_KEY: str({ default: 'b' }) });
+    const one = cleanEnv(process.env, { A_KEY: str(), B_KEY: str({ default: undefined }) });
     const two = z.object({ C_KEY: z.string().min(1), D_KEY: z.string().optional() }).parse(process.env);`;
   assert.deepEqual(needsOf('await fetch(`${one.A_KEY}/${one.B_KEY}`, { body: two.C_KEY, referrer: two.D_KEY });', files), [
     'A_KEY!!',
@@ -100,4 +100,15 @@ test('a check at the top of a file enforces its variable', () => {
 test('a connection is read with the address that its function is given', () => {
   const files = `${MODEL}\n//- start.ts\nimport mongoose from 'mongoose'; const open = (uri) => mongoose.connect(uri); open(process.env.NOTES_URI);`;
   assert.deepEqual(needsOf('await Note.deleteMany({});', files), ['NOTES_URI!']);
+});
+
+test('a payload field is enforced where the handler throws without it', () => {
+  const { reads = [] } = chainIn(application('await fetch(job.data.url.trim(), { body: job.data.note });'));
+  assert.deepEqual(
+    reads.map(({ name, required, enforced }) => [name, required, enforced]),
+    [
+      ['url', true, true],
+      ['note', true, undefined],
+    ],
+  );
 });

@@ -1,4 +1,4 @@
-import { each, evaluate, force, memberOf, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
+import { each, evaluate, force, invocationsOf, memberOf, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
 import { guessClient } from '../../heuristics/client-shape';
 import { effectOf, hasEffects, idleOptionsOf, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { CONDITION_STEPS } from '../../query/limits';
@@ -107,7 +107,11 @@ export function packageEffect(flow: Flow, call: Call, frame: Frame, client: ApiN
   const commands = call.name === 'send' && first && from.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));
   const imported = call.callee.kind === 'ref' ? [/[\w$]+$/.exec(path)?.[0] ?? from.replace(/.*[/-]/, '')] : [];
-  return effectOf({ ...shapeOf(flow, call, frame, [...command, ...imported]), package: from, path });
+  // A chain that starts at an imported function: `post(url).send(body)`.
+  const chain = chainTo(call);
+  const start = chain.length > 1 && chain[0]?.callee.kind === 'ref' ? invocationsOf(client)[chain.length - 2]?.path : undefined;
+  const verb = /^(post|put|patch|delete|get)\(\)$/.exec(start ?? '')?.[1] ?? [];
+  return effectOf({ ...shapeOf(flow, call, frame, [...command, ...imported].concat(verb)), package: from, path });
 }
 
 /** What a call does if its object, which could not be followed, is the client that it looks like. */

@@ -170,6 +170,7 @@ const givesPromise = ({ isAsync, passedTo }: Fn): boolean =>
 
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
+  if (/^(toJSON|toObject)$/.test(call.name)) return undefined;
   if (
     call.isNew ||
     call.callee.kind === 'super' ||

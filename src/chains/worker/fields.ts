@@ -142,7 +142,14 @@ function factsOf(
     'unknown';
   return [
     {
-      field: { ...reported(shown), name, required: needed !== undefined, type, validated: validated ? true : undefined },
+      field: {
+        ...reported(shown),
+        name,
+        required: needed !== undefined,
+        enforced: opened ? true : undefined,
+        type,
+        validated: validated ? true : undefined,
+      },
       throws: opened !== undefined,
       feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
       members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? 'valueOf' })),
@@ -190,7 +197,7 @@ export function fieldsOf(
   const isInOptional = ({ field }: FieldFacts): boolean =>
     fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
   const items = fields.map((facts) =>
-    isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false }, throws: false } : facts,
+    isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false, enforced: undefined }, throws: false } : facts,
   );
   return { items, omitted: Math.max(0, byName.size - LISTED.reads) };
 }

@@ -80,6 +80,9 @@ function validated(flow: Flow, name: string, validators: Values): Values {
     return validators.length > 0 ? each(validators, (validator) => defaultOf(flow, validator, given)) : [constant(given)];
   const defaults = each(validators, (validator) => defaultOf(flow, validator));
   if (defaults.length > 0) return tagAll(defaults, { env: [name] });
+  // In envalid, `default: undefined` is how a variable is made optional.
+  if (validators.some((validator) => validator.kind === 'external' && validator.package === 'envalid' && !refusesUnset(flow, validator)))
+    return [{ kind: 'env', name, env: [name], optional: true }];
   return [
     validators.length > 0 && validators.every((validator) => refusesUnset(flow, validator)) ? demandedVariable(name) : variable(name),
   ];

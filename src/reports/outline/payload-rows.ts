@@ -25,7 +25,11 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
   }
 
   function reading(): string | false {
-    if (isUsed) return facts(t(read?.validated ? 'tree.validated' : 'tree.read'), read?.required && t('tree.required'));
+    if (isUsed)
+      return facts(
+        t(read?.validated ? 'tree.validated' : 'tree.read'),
+        read?.required && t(read.enforced ? 'tree.required' : 'worker.noDefault'),
+      );
     return chain.consumers.length > 0 && t('tree.noReadFound');
   }
 
