@@ -208,3 +208,6 @@ export function hooksOfQuery(path: string, writes: boolean): string[] {
   if (/\.insert/.test(path)) return ['$beforeInsert', '$afterInsert'];
   return /\.(patch|update)/.test(path) ? ['$beforeUpdate', '$afterUpdate'] : [];
 }
+
+/** The clients of these packages resolve to `{ data, error }`, and do not reject when the service refuses. */
+export const answersWithErrors = (name: string): boolean => /^(resend$|@supabase\/)/.test(name);

@@ -325,11 +325,15 @@ export const ignoredByGraphile = ({ producers, consumers }: OptionScene): Ignore
   ),
 ];
 
+/** Inngest reads these from a function's config, and not from its trigger. */
+const FLOW_CONTROL = ['concurrency', 'throttle', 'rateLimit', 'debounce', 'idempotency', 'cancelOn', 'batchEvents', 'onFailure'];
+
 export const ignoredByInngest = ({ producers, consumers }: OptionScene): IgnoredOption[] => [
   ...consumers.flatMap(({ options, arg, handle }) => [
     ...written(handle.argumentOf(/^Inngest\(\)$/, 0), TRIES, 'misplaced', 'createFunction({ retries })'),
     ...written(options, except([...TRIES, ...WAITS], 'retries'), 'unknown', 'retries'),
     ...written(arg(1), TRIES, 'misplaced', 'createFunction({ retries })'),
+    ...FLOW_CONTROL.flatMap((key) => written(arg(1), [key], 'misplaced', `createFunction({ ${key} })`)),
   ]),
   ...producers.flatMap(({ arg, method }) =>
     /^send/.test(method) ? written(arg(-1), TRIES, 'misplaced', 'createFunction({ retries })') : [],

@@ -6,6 +6,7 @@ import { type RuleId, SEVERITIES } from '../model/rule-ids';
 import { annotationsIn } from '../index/annotations';
 import { perText } from '../workspace/per-text';
 import type { Workspace } from '../workspace/workspace';
+import { oneForEachCause } from './causes';
 import { type Fault, type Rule, placeOnly } from './rule';
 
 export interface Found {
@@ -48,13 +49,14 @@ function wanted(workspace: Workspace, all: readonly Found[]): Found[] {
 export function findingsFrom(workspace: Workspace, all: readonly Found[]): Finding[] {
   const rank = ({ fault }: Found): number => SEVERITIES.indexOf(fault.severity);
   const byPlace = new Map<string, Finding>();
+  const causes = new Map<Finding, string>();
   for (const { rule, chain, fault } of wanted(workspace, all).sort((a, b) => rank(a) - rank(b))) {
     const key = `${rule.id} ${placeKey(fault.at)} ${fault.subject ?? ''}`;
     const first = byPlace.get(key);
     if (!first) {
       const id = `${rule.id}:${fault.at.file}:${fault.subject ?? chain.id}`;
       const formerIds = fault.subject === undefined ? chain.formerIds?.map((former) => `${rule.id}:${fault.at.file}:${former}`) : undefined;
-      byPlace.set(key, {
+      const finding: Finding = {
         id,
         formerIds,
         rule: rule.id,
@@ -64,15 +66,17 @@ export function findingsFrom(workspace: Workspace, all: readonly Found[]): Findi
         chain: chain.id,
         related: fault.related ?? [],
         fix: fault.fix,
-      });
+      };
+      byPlace.set(key, finding);
+      if (fault.cause !== undefined) causes.set(finding, fault.cause);
     } else if (first.chain !== chain.id && !first.otherChains?.includes(chain.id)) (first.otherChains ??= []).push(chain.id);
   }
   const counts = new Map<string, number>();
-  return [...byPlace.values()]
-    .sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id))
-    .map((finding) => {
-      const count = (counts.get(finding.id) ?? 0) + 1;
-      counts.set(finding.id, count);
-      return count > 1 ? { ...finding, id: `${finding.id}#${count}` } : finding;
-    });
+  const findings = [...byPlace.values()].sort((a, b) => comparePlaces(a, b) || compareText(a.id, b.id));
+  for (const finding of findings) {
+    const count = (counts.get(finding.id) ?? 0) + 1;
+    counts.set(finding.id, count);
+    if (count > 1) finding.id += `#${count}`;
+  }
+  return oneForEachCause(findings, causes);
 }

@@ -20,6 +20,10 @@ const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule'
 
 const isKept = (setting: Producer['retry']['keepFailed']): boolean => setting?.value != null && setting.value.keep !== 'never';
 
+/** Producers that take their key from one line share its fault. */
+const keyPlaceOf = ({ retry: { dedupeKey } }: Producer, chain: string): string | undefined =>
+  dedupeKey?.file === undefined ? undefined : `${chain} ${dedupeKey.file}:${dedupeKey.line}`;
+
 function keptOf({ producer: { retry } }: ProducerFacts): 'completed' | 'failed' | undefined {
   return isKept(retry.keepCompleted) ? 'completed' : isKept(retry.keepFailed) ? 'failed' : undefined;
 }
@@ -85,6 +89,7 @@ export const jobIdRetained: Rule = {
       return [
         {
           at: producer,
+          cause: keyPlaceOf(producer, chain.id),
           severity: again.length > 0 ? ('warning' as const) : ('info' as const),
           message: message('request.jobIdRetained', { id: producer.retry.dedupeKey?.value ?? '', kept }),
           related: again.flatMap((trigger) => relatedAt(trigger, message('request.related.trigger', { name: trigger.name }))),

@@ -38,3 +38,11 @@ export function isNear(a: string, b: string): boolean {
   const length = Math.min(one.length, other.length);
   return distance(one, other) <= (length >= 10 ? 2 : length >= 4 ? 1 : 0);
 }
+
+/** Whether two routes are in one folder, and the last part of one has just one word more than the other's. */
+export function isNearRoute(a: string, b: string): boolean {
+  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
+  if (!a.startsWith('/') || a.includes('*') || folderOf(a) !== folderOf(b)) return false;
+  const [short = [], long = []] = [a, b].map((path) => wordsOf(path.slice(folderOf(path).length))).sort((x, y) => x.length - y.length);
+  return short.length > 1 && long.some((_, left) => long.filter((__, index) => index !== left).join() === short.join());
+}

@@ -4,7 +4,7 @@ import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import { respelling } from './fixes';
-import { isNear } from './near-names';
+import { isNear, isNearRoute } from './near-names';
 import { jobName, relatedAt, type Fault, type Rule } from './rule';
 import { takesNamedJobs } from './unhandled-job-name';
 
@@ -14,6 +14,7 @@ function isMeant({ chain, linked }: ChainFacts, other: Chain): boolean {
   // A workflow that is served on another task queue, whatever that is called.
   return (
     isNear(chain.queue, other.queue) ||
+    isNearRoute(chain.queue, other.queue) ||
     (linked.behaviour.jobIs === 'function' && other.producers.length === 0 && other.job === chain.job && other.queue !== '*')
   );
 }

@@ -7,6 +7,8 @@ import type { SentPayload } from '../model/worker';
 import { type Fault, type Rule, jobName, relatedAt } from './rule';
 import { type PlacedSend, parentOf, sendsOn } from './sends';
 
+/** Where more producers than this leave out a field that is only handed on, they mean to. */
+const MAX_SLIPS = 2;
 const ID = /(^|\.)id$|Id$|_id$/;
 const ADDRESS = /(^|\.)(to|email|(to|recipient|receiver)_?(email|address)?)$/i;
 
@@ -25,7 +27,8 @@ function lacks({ fields, open }: SentPayload, name: string): boolean {
 function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { effects }: Chain, sends: readonly PlacedSend[]): Severity {
   if (throws) return 'error';
   const isAddress = ADDRESS.test(name) && effects.some(({ kind }) => kind === 'email');
-  const isEssential = ID.test(name) || isAddress || sends.every(({ payload }) => lacks(payload, name));
+  const lacking = sends.filter(({ payload }) => lacks(payload, name)).length;
+  const isEssential = isAddress || ((ID.test(name) || lacking === sends.length) && lacking <= MAX_SLIPS);
   return feedsEffect && isEssential ? 'warning' : 'info';
 }
 

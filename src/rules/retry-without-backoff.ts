@@ -12,7 +12,7 @@ function retriesAtOnce({ retry: { attempts, backoff, waits } }: Producer): boole
 export const retryWithoutBackoff: Rule = {
   id: 'retry-without-backoff',
   check({ chain, linked }) {
-    const remote = chain.effects.find(({ kind, possible }) => REMOTE.has(kind) && !possible);
+    const remote = chain.effects.find(({ kind, possible, contained }) => REMOTE.has(kind) && !possible && !contained);
     // A broker's delivery limit has no delay to go with it.
     const producers = linked.behaviour.redelivery?.atOnce || chain.consumers.length === 0 ? [] : chain.producers.filter(retriesAtOnce);
     return producers.map((producer): Fault => ({

@@ -15,6 +15,8 @@ export interface Fault {
   message: Message;
   /** What the fault is about, in words that survive moved code: a variable, a field, a callee. It goes into the finding's id. */
   subject?: string;
+  /** Faults of one rule with the same cause have one mend, and make one finding. */
+  cause?: string;
   related?: Finding['related'];
   /** An edit that surely mends it. */
   fix?: Finding['fix'];

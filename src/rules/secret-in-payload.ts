@@ -1,3 +1,4 @@
+import { placeKey } from '../chains/order';
 import { isCredential } from '../heuristics/credential-name';
 import type { Chain } from '../model/chain';
 import { message } from '../model/message';
@@ -12,7 +13,7 @@ function sentBy({ at, payload }: PlacedSend, chain: Chain): Fault[] {
     if (field.secret === undefined) return [];
     const related = [...relatedAt(field, message('rules.related.fieldSent', { field: field.name })), ...relatedHandlers(chain)];
     const text = message('rules.secret', { job: jobName(chain), field: field.name, source: field.secret });
-    return [{ at, severity: 'warning', subject: field.name, message: text, related }];
+    return [{ at, severity: 'warning', subject: field.name, cause: `${chain.id} ${field.name} ${field.secret}`, message: text, related }];
   });
 }
 
@@ -30,6 +31,7 @@ function shownByHandler(sends: readonly PlacedSend[], chain: Chain): Fault[] {
       at,
       severity: 'warning',
       subject: field,
+      cause: placeKey(read),
       message: message('rules.secret.read', { job: jobName(chain), field }),
       related: relatedAt(read, message('rules.related.fieldRead', { field })),
     }));

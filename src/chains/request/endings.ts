@@ -150,7 +150,9 @@ function failureFacts(flow: Flow, end: ConsumerEndpoint, reach: Reach): FailureF
 
   const calls = stepsOf(reach, 'call');
   // A handler that only hands the job on leaves the catching to its callee.
-  const below = calls.filter((call) => call.depth === 0).flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
+  const below = calls
+    .filter((call) => call.depth === 0 || (call.depth <= 2 && call.step.op.use === 'returned'))
+    .flatMap(({ step }) => step.runs.map(({ frame }) => frame.fn));
   const own = [handler.callee.fn, ...handler.wrappers.map(({ fn }) => fn), ...(picked ? [picked.callee.fn] : []), ...below];
   const isRaw = site.library.redelivery?.by === 'refusal';
   const listeners = around.setups('failure');

@@ -1,18 +1,19 @@
-import type { Flow } from '../../flow';
+import { evaluate, type Flow } from '../../flow';
 import { loadsOf } from '../../index/imports';
 import { filesImporting, filesUsing } from '../../index/module-graph';
 import { filesSpellingAll } from '../../index/side-searches';
 import type { Consumer } from '../../model/chain';
 import { defineQuery } from '../../query/define';
-import { nameOf, rootOf, stemOf, withNested } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import { rootOf, stemOf, withNested } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
 import { isSource } from '../../workspace/file-kinds';
 import type { ConsumerEndpoint } from '../join';
 import { fieldIn } from './mounts';
 
 /** No code uses what a top-level call makes: neither its own file, nor one that imports it. */
 function isUsedNowhere(flow: Flow, { fn: { module } }: Call, name: string): boolean {
-  const isUsedInFile = withNested(module.main).some(({ reads }) => reads.some(({ expr }) => nameOf(rootOf(expr)) === name));
+  const isIt = (root: Expr): boolean => root.kind === 'ref' && root.name === name && root.binding?.topLevel !== false;
+  const isUsedInFile = withNested(module.main).some(({ reads }) => reads.some(({ expr }) => isIt(rootOf(expr))));
   const takesAll = (file: string): boolean =>
     loadsOf(flow.workspace, file).imports.some(
       ({ takes, specifier }) => typeof takes === 'string' && specifier.includes(stemOf(module.file)),
@@ -24,7 +25,11 @@ function isUsedNowhere(flow: Flow, { fn: { module } }: Call, name: string): bool
 const listsServed = defineQuery({ onCycle: false }, (flow: Flow): boolean =>
   filesSpellingAll(flow, ['serve', 'functions'])
     .flatMap((file) => flow.module(file)?.calls ?? [])
-    .some(({ name, args }) => name === 'serve' && fieldIn(args[0], 'functions')?.kind === 'array'),
+    .some(({ name, args, fn }) => {
+      const functions = name === 'serve' ? fieldIn(args[0], 'functions') : undefined;
+      const values = functions ? flow.withoutCallerSearch(() => evaluate(flow, functions, flow.open(fn))) : [];
+      return values.length > 0 && values.every(({ kind }) => kind === 'array');
+    }),
 );
 
 /** The name of a function that no code mentions, so that it cannot be among those that the workspace serves. */

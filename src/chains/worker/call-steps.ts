@@ -151,6 +151,10 @@ function stepMethod(call: Call, targets: readonly Target[]): string | undefined 
   return [...paths, namesAlong(call.callee)].find(isOfTools)?.at(-1);
 }
 
+/** The function hands a callback that it is given to `step.run`. */
+const wrapsStep = ({ calls }: Fn): boolean =>
+  calls.some((call) => call.name === 'run' && stepMethod(call, []) !== undefined && call.args.slice(1).some((arg) => parameterAt(arg)));
+
 const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) => isOfPackage(name, packages));
 
 const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
@@ -249,6 +253,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   });
   const given = callbackRuns(flow, call, frame);
   const callbacks = given.length > 0 && registersHandler(flow, call, frame) ? [] : given;
+  if (callbacks.length > 0 && followed.some(({ callee }) => wrapsStep(callee.fn))) outcome.isDurable = true;
   // A tracer that is given a function runs it.
   return {
     kind: 'call',

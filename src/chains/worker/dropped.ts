@@ -102,7 +102,10 @@ const isAsyncWhicheverRuns = ({ possible, step: { runs } }: ReachedCall): boolea
 /** The work that a handler starts and does not wait for. */
 export function droppedIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['dropped'] {
   const candidates = work.calls.filter(
-    (call) => writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http')),
+    (call) =>
+      // An analytics client buffers its events, and gives no promise.
+      !call.step.effect?.incidental &&
+      (writes(call) || (work.principal.includes(call) && (!hasEffect(call) || call.step.effect?.kind === 'http'))),
   );
   const drops = candidates.flatMap((call) =>
     [dropOver(call) ?? []]
@@ -117,12 +120,13 @@ export function droppedIn(reach: Reach, work: Work, behaviour: Behaviour): Settl
     const caught = chain.some(({ name, args }) => name === 'catch' || args.length > 1);
     if ((caught && chainEnd(op).use === 'void') || settlesItself(drop, reach, behaviour)) return [];
     const isMain = work.principal.every((principal) => drops.some((other) => other.call === principal));
+    const isBeside = caught && drop.depth > 0 && candidates.some((other) => writes(other) && !drops.some((one) => one.call === other));
     // Far down it is what a shared service does for every caller, and with a catch it is meant.
     return [
       {
         ...namedCall(drop),
         effect: calleeName(call.step.op),
-        isSideStep: drop.depth > MAX_OWN_DEPTH || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
+        isSideStep: drop.depth > MAX_OWN_DEPTH || isBeside || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
       },
     ];
   });

@@ -8,11 +8,12 @@ import type { Call } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
-import { canFollow, conditionOf, isContained, isOnFailure, loopOver, standsIn, testOf } from './control';
+import { canFollow, conditionOf, isContained, isOnFailure, testOf } from './control';
 import type { EffectFacts, Listed, Named } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { repeatOf } from './repeats';
 import type { ThrowStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
@@ -35,21 +36,6 @@ export function best<T>(items: readonly T[], limit: number, rank: (item: T) => n
 
 const stepOver = (reached: TraceStep): ReachedCall | undefined =>
   lineTo(reached).findLast((at): at is ReachedCall => at.step.kind === 'call' && at.step.isDurable === true);
-
-/** An Inngest step is retried by itself, so only what is in the same step can repeat an effect. */
-function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
-  const step = stepOver(reached);
-  const canFail = (other: ReachedCall): boolean => !other.possible && stepOver(other) === step && !isContained(other);
-  const loop = loopOver(reached);
-  const isRepeated =
-    loop && loop.at.order > (step?.order ?? -1) && work.calls.some((other) => standsIn(other, loop.at, loop.span) && canFail(other));
-  if (isRepeated) return { ...placeOfStep(loop.at), name: '', loop: true };
-  const later = work.calls.find(
-    (other) =>
-      other.order > reached.last && other.step.op !== reached.step.op && hasEffect(other) && canFollow(reached, other) && canFail(other),
-  );
-  return later && { ...namedCall(later), loop: false };
-}
 
 function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | undefined {
   const [arg] = op.args;

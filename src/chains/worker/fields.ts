@@ -118,12 +118,14 @@ function factsOf(
   const isReplaced = uses.some(({ step }) =>
     step.op.fn.module.writes.some(({ key, how }) => how === 'property' && key?.kind === 'literal' && key.value === last),
   );
-  const sure = (wanted: (use: Use) => boolean): Use | undefined =>
+  const sure = (wanted: (use: Use) => boolean, tested = all): Use | undefined =>
     uses
       .filter((use) => wanted(use) && !isFallback(use))
       .slice(0, 4)
-      .find((use) => alwaysRuns(flow, use, all));
-  const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened') : sure(isDemanded);
+      .find((use) => alwaysRuns(flow, use, tested));
+  // A schema holds for every job, even where the job as a whole was looked at before, as a request is for its signature.
+  const parts = (): Use[] => all.filter(({ step }) => step.path.includes('.') || step.path === name);
+  const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened', parts()) : sure(isDemanded);
   const isGuarded = validated !== undefined || isReplaced || uses.some((use) => use.step.use === 'optional' || isInspected(use));
   const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
 

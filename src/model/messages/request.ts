@@ -26,8 +26,8 @@ export const request = {
     'zh-CN': '`{name}` 的 Worker 位于 {file}，但没有任何代码导入或启动该文件，任务永远不会运行。请在启动 Worker 的位置导入它。',
   },
   'request.noConsumer.near': {
-    en: 'Nothing takes jobs from `{name}`, so they never run. Did you mean `{near}`, which has a consumer and no producer?',
-    'zh-CN': '没有任何消费者处理 `{name}` 的任务，它们永远不会运行。你想写的是不是 `{near}`？它有消费者却没有生产者。',
+    en: 'Nothing takes jobs from `{name}`, so they never run. Did you mean `{near}`, which has a consumer?',
+    'zh-CN': '没有任何消费者处理 `{name}` 的任务，它们永远不会运行。你想写的是不是 `{near}`？它有消费者。',
   },
   'request.noProducer': {
     en: 'Nothing in this workspace enqueues `{name}`, so this handler may never run. If it is fed from elsewhere, list it under `fedElsewhere`.',

@@ -3,6 +3,7 @@ import type { Catalogue } from './catalogue';
 export const rules = {
   'rules.related.handler': { en: 'the job is handled here', 'zh-CN': '任务在此处理' },
   'rules.related.producer': { en: 'the job is enqueued here', 'zh-CN': '任务在此入队' },
+  'rules.related.sameCause': { en: 'the same fault shows here', 'zh-CN': '此处有同样的问题' },
   'rules.related.fieldRead': { en: 'the handler reads `{field}` here', 'zh-CN': '处理函数在此读取 `{field}`' },
   'rules.related.fieldSent': { en: '`{field}` is set here', 'zh-CN': '在此设置 `{field}`' },
   'rules.related.given': { en: '`{process}` is given `{name}` here', 'zh-CN': '在此向 `{process}` 提供 `{name}`' },
