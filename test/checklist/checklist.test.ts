@@ -198,7 +198,7 @@ test('what two jobs of one worker share is asked once', () => {
 test('chains that only one edit of shared code touches are named, not repeated', () => {
   const jobs = report(['a', 'b', 'c', 'd'].map((job) => chain({ id: `bullmq:labels/${job}`, job })));
   const edited = [{ ...at('worker/dispatch.ts', 3), name: 'dispatch' }];
-  const changes = new Map(jobs.chains.map((one) => [one.id, { before: one, after: one, edited }]));
+  const changes = new Map(jobs.chains.map((one) => [one.id, { before: one, after: one, edited, differences: [] }]));
   const text = markdown(jobs, { since: { ref: 'main', report: jobs, changes }, full: true });
   assert.equal(text.match(/^## /gm).length, 1);
   assert.match(text, /## 4 chains, since main[^]*Chains: `labels \/ a` · `labels \/ b` · `labels \/ c` · `labels \/ d`/);

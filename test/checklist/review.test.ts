@@ -114,7 +114,7 @@ for (const [name, edits, ...expected] of [
 test('chains that only share an edited helper take one line', () => {
   assert.equal(
     review(["'T-'", "'TK-'"]),
-    'The change edits `codeOf` (clients.ts:5), in 2 chains (`tickets / issue` and `tickets / refund`), with no change in their facts.',
+    'The change edits `codeOf` (clients.ts:5), in 2 chains (`tickets / issue` and `tickets / refund`). No box covers that, so read it in the diff.',
   );
 });
 

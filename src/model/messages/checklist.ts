@@ -40,6 +40,7 @@ export const checklist = {
   'checklist.changed.removed': { en: 'the chain is removed', 'zh-CN': '链路已删除' },
   'checklist.changed.code': { en: 'code in {places}', 'zh-CN': '{places} 的代码' },
   'checklist.changed.surroundings': { en: 'code or config around the chain', 'zh-CN': '链路周边的代码或配置' },
+  'checklist.changed.forSome': { en: '{change} for {producers}', 'zh-CN': '{change}（仅限 {producers}）' },
   'checklist.changed.name': { en: 'name {from} → {to}', 'zh-CN': '名称 {from} → {to}' },
   'checklist.changed.prefix': { en: 'prefix {from} → {to}', 'zh-CN': '前缀 {from} → {to}' },
   'checklist.changed.tries': { en: 'tries {from} → {to}', 'zh-CN': '尝试次数 {from} → {to}' },

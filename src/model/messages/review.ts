@@ -5,6 +5,7 @@ export const review = {
   'review.was': { en: 'was {at}', 'zh-CN': '原位于 {at}' },
   'review.callWithGist': { en: '{name} (“{gist}”, {at})', 'zh-CN': '{name}（“{gist}”，{at}）' },
   'review.guessed': { en: '{call}, by a guess', 'zh-CN': '{call}（推测）' },
+  'review.afterFailure': { en: '{call}, after an error', 'zh-CN': '{call}（出错之后）' },
   'review.deletes': {
     en: '{kind, select, database {deletes rows} storage {deletes stored files} other {deletes data}}',
     'zh-CN': '{kind, select, database {删除数据行} storage {删除已存储的文件} other {删除数据}}',
@@ -16,6 +17,8 @@ export const review = {
     en: '{n, plural, one {one call} other {# calls}} of {names} removed',
     'zh-CN': '移除 {n} 处对 {names} 的调用',
   },
+  'review.changed.caught': { en: 'errors of {calls} are now caught', 'zh-CN': '{calls} 的错误现在会被捕获' },
+  'review.changed.uncaught': { en: 'errors of {calls} now fail the job', 'zh-CN': '{calls} 的错误现在会导致任务失败' },
   'review.changed.waits': { en: 'other waits', 'zh-CN': '等待有变化' },
   'review.waits': {
     en: 'Timing: the worker {gains, select, yes {now waits in {to}{loses, select, yes {, and no longer in {from}} other {}}} other {no longer waits in {from}}}. Do the later steps still come at the right time, also for runs that are under way?',
@@ -40,16 +43,16 @@ export const review = {
     'zh-CN': '首次运行会用一条语句修改届时匹配的所有数据行。生产环境中有多少行？旧值还需要吗？',
   },
   'review.newJob.backlog': {
-    en: 'Its first run meets all the records that exist by then. May {call} go out for all of them at once, in every environment?',
-    'zh-CN': '首次运行将面对届时的全部现有记录。在每个环境中，都可以一次性对它们全部执行 {call} 吗？',
+    en: 'How many existing records will its first run find, and may {call} go out for all of them at once, in every environment?',
+    'zh-CN': '首次运行会找到多少条现有记录？在每个环境中，都可以一次性对它们全部执行 {call} 吗？',
   },
   'review.newJob.repeats': {
     en: 'If {looped, select, yes {it fails partway through its loop} other {{later} fails}}, the retry runs {call} again for what is already done. Is a duplicate harmless?',
     'zh-CN': '如果{looped, select, yes {循环中途失败} other { {later} 失败}}，重试会对已完成的部分再次执行 {call}。重复没有影响吗？',
   },
   'review.newJob.once': {
-    en: 'If {call} fails once, nothing tries it again. May it be lost?',
-    'zh-CN': '{call} 一旦失败就不会再重试。可以接受丢失吗？',
+    en: 'If {call} fails the job, the queue does not try it again. May it be lost?',
+    'zh-CN': '{call} 一旦导致任务失败，队列不会再重试。可以接受丢失吗？',
   },
   'review.newJob.unfed': {
     en: 'New job: it has a handler, but no enqueue or schedule for it was found in the scanned code. What starts it?',
@@ -76,10 +79,14 @@ export const review = {
     en: 'Effects: the worker no longer {did}. Is that meant to stop?',
     'zh-CN': '副作用：worker 不再{did}。这是有意停止的吗？',
   },
+  'review.effect.unsure': {
+    en: 'Effects: the code that {did} is gone, and the worker now calls {calls}, whose effects are not known. Is that work still done?',
+    'zh-CN': '副作用：原先会{did}的代码已删除，worker 现在会调用副作用未知的 {calls}。这项工作仍会完成吗？',
+  },
   'review.effect.gained': {
-    en: 'Effects: the worker now {does}. {retried, select, yes {With {tries}, may that happen twice?} other {The job has {tries}, so a failure there is not made up for. May it be lost?}}',
+    en: 'Effects: the worker now {does}. {retried, select, yes {With {tries}, may that happen twice?} other {{once, select, yes {The job has {tries}, so the queue does not try it again. May it be lost?} other {May that be lost, or happen twice?}}}}',
     'zh-CN':
-      '副作用：worker 现在会{does}。{retried, select, yes {{tries}，重复发生可以接受吗？} other {任务{tries}，此处失败不会得到补救。可以接受丢失吗？}}',
+      '副作用：worker 现在会{does}。{retried, select, yes {{tries}，重复发生可以接受吗？} other {{once, select, yes {任务{tries}，队列不会重试。可以接受丢失吗？} other {丢失或重复发生可以接受吗？}}}}',
   },
   'review.effect.replaced': {
     en: 'Effects: the worker now {does}, and no longer {did}. Does the new code cover all that the old did?',
@@ -92,6 +99,10 @@ export const review = {
   'review.next.gained': {
     en: 'Effects: the worker now enqueues {job} ({at}). Can that job take the added load, and a duplicate?',
     'zh-CN': '副作用：worker 现在会将 {job} 入队（{at}）。该任务能承受新增的负载和重复入队吗？',
+  },
+  'review.next.self': {
+    en: 'Effects: the job now enqueues itself, in {call}. What ends the repetition, and can two such series run for one record?',
+    'zh-CN': '副作用：该任务现在会在 {call} 将自身再次入队。靠什么结束这种重复？同一条记录可能同时有两串这样的任务吗？',
   },
   'review.next.moved': {
     en: 'Effects: {job} is now enqueued by this worker ({at}), and no longer by {was}. It now waits for this job, and is left out where this job ends early or fails. Is it still enqueued in every case that needs it?',
@@ -150,9 +161,9 @@ export const review = {
       '失败处理：出错后，{guarded, select, yes {当 {condition} 时，} other {}}worker 现在会调用 {call}（{does}），随后仍会抛出错误，而任务{tries}。该调用之后的重试会做什么？',
   },
   'review.uncaught': {
-    en: 'Failures: an error in {calls} now fails the job, which has {tries}. {retried, select, yes {May the steps before it run again?} other {May the steps after it be left undone?}}',
+    en: 'Failures: an error in {calls} now fails the job{retried, select, yes {, which has {tries}. A retry starts from the top: may {repeated} run again?} other {. Who sees a failed job, and what runs it again?}}',
     'zh-CN':
-      '失败处理：{calls} 出错现在会导致任务失败（{tries}）。{retried, select, yes {它之前的步骤可以重复执行吗？} other {它之后的步骤可以不执行吗？}}',
+      '失败处理：{calls} 出错现在会导致任务失败{retried, select, yes {（{tries}）。重试会从头开始：{repeated} 可以重复执行吗？} other {。由谁来发现失败的任务？靠什么重新运行它？}}',
   },
   'review.thrownIf': { en: '{thrown} if {condition}', 'zh-CN': '{thrown}（当 {condition} 时）' },
   'review.throw.retried': {
@@ -160,7 +171,7 @@ export const review = {
     'zh-CN': '失败处理：worker 现在会抛出 {thrown}，任务{tries}。重试能解决吗？',
   },
   'review.throw.final': {
-    en: 'Failures: {thrown} now ends the job with no retry. Who finds the unfinished work?',
+    en: 'Failures: {thrown} now {n, plural, one {ends} other {end}} the job with no retry. Who finds the unfinished work?',
     'zh-CN': '失败处理：{thrown} 现在会终止任务且不再重试。由谁来发现未完成的工作？',
   },
   'review.throw.lost': {
@@ -217,8 +228,9 @@ export const review = {
     'zh-CN': '{ref} 上已有 {n} 条警告。',
   },
   'review.onlyEdited': {
-    en: 'The change {known, select, yes {edits {edited}, in} other {touches the code of}} {n, plural, one {one chain} other {# chains}} ({chains}), with no change in {n, plural, one {its} other {their}} facts.',
-    'zh-CN': '此改动{known, select, yes {修改了 {edited}，} other {}}涉及 {n} 条链路（{chains}）的代码，但未改变链路的任何事实。',
+    en: 'The change {known, select, yes {edits {edited}, in} other {touches the code of}} {n, plural, one {one chain} other {# chains}} ({chains}). No box covers that, so read it in the diff.',
+    'zh-CN':
+      '此改动{known, select, yes {修改了 {edited}，} other {}}涉及 {n} 条链路（{chains}）的代码。没有对应的检查项，请直接阅读 diff。',
   },
   'review.open.guess': { en: 'The link of {places} to this chain is a guess.', 'zh-CN': '{places} 与此链路的关联是推测的。' },
   'review.open.libraries': {

@@ -4,6 +4,7 @@ import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
+import { mayHaveHidden } from './producer-pairs';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -16,9 +17,10 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   for (const [id, { before, after }] of chainVersions(base.report, now.report)) {
     const edited = before && after ? code.edits(before, after) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
+    const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
     // A constant in another file may decide on an effect, and leave the chain's own code as it was.
-    const differs = (old: Chain, now: Chain): boolean => differences(old, now).length > 0 || conditionChanges(old, now, code).length > 0;
-    if (edited || hasNewFinding || (before && after && differs(before, after))) changes.set(id, { before, after, edited: edited ?? [] });
+    if (edited || hasNewFinding || facts.length > 0 || (before && after && conditionChanges(before, after, code).length > 0))
+      changes.set(id, { before, after, edited: edited ?? [], differences: facts });
   }
   for (const change of changes.values()) {
     const unanalysed = unanalysedBehind(change, base.report, now.report);

@@ -3,7 +3,7 @@ import { uniqueBy } from '../../model/lists';
 import { childrenOf, assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { regionsOf, rootOf, uncast } from '../../syntax/names';
 import { startOf } from '../../syntax/place';
-import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
+import type { Call, Expr, Fn, Operation, Region, Span } from '../../syntax/tree';
 import { quote, type CodeTree, type Written } from './code-tree';
 
 /** Something in the code that decides whether a call is made, or for which rows. */
@@ -24,7 +24,7 @@ const NARROWS = /^(and|or)?where/i;
 const SQL_WHERE = /(?<=\b(?:select|update|delete)\b[^]*?\bwhere\s)[^]*?(?=\s(?:order by|group by|limit|returning)\b|.$)/i;
 
 /** The function of a call, and those around it for as long as it is a callback, each with the region that it stands in. */
-export function surroundingsOf(call: Call): { fn: Fn; region: Region | undefined }[] {
+export function surroundingsOf(call: Operation): { fn: Fn; region: Region | undefined }[] {
   const levels = [{ fn: call.fn, region: call.region }];
   for (let { fn } = call; fn.passedTo && fn.parent?.parent; fn = fn.parent) levels.push({ fn: fn.parent, region: fn.region });
   return levels;

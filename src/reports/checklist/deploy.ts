@@ -5,15 +5,17 @@ import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
 import { workerConfig } from './differences';
 import { namedAt, phrase, type Phrase } from './phrase';
+import { mayHaveHidden } from './producer-pairs';
 import { isReported, readFields, sentFields, surelyLacks, type Subject } from './subject';
 
 /** What goes wrong while old and new code run side by side, in either direction. With `base`, a variable that any worker needed before is not new. */
 export function deployChecks(subject: Subject, base?: Report): Phrase[] {
   const { before, after, unanalysed } = subject.change ?? {};
   if (unanalysed) return [phrase('cli.incomplete.compare', { files: unanalysed })];
-  if (before && !after) return unhandled(before, subject);
+  if (before && !after) return base && mayHaveHidden(base, subject.report, before, 'consumer') ? [] : unhandled(before, subject);
   if (!after) return [];
-  const inFlight = before ? [...stranded(before, after, subject), ...payloads(before, after)] : newChain(after, subject);
+  const isHidden = base && mayHaveHidden(base, subject.report, after, 'consumer');
+  const inFlight = before ? [...(isHidden ? [] : stranded(before, after, subject)), ...payloads(before, after)] : newChain(after, subject);
   return [...inFlight, ...newVariables(subject, after, base)];
 }
 

@@ -1,23 +1,23 @@
 import { libraryNamed } from '../../libraries';
 import type { Chain, Producer } from '../../model/chain';
-import { distinct, groupBy, uniqueBy } from '../../model/lists';
+import { distinct, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
+import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
-import type { Throw } from '../../model/worker';
-import { couldBe } from '../gaps';
 import { chainTitle, titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
-import { effectPhrase } from '../wording/effect';
-import { tries, triesOver } from '../wording/retry';
+import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
-import { idempotency, nearHandler, newPolicy } from './checks';
+import { idempotency, newPolicy } from './checks';
 import { conditionChecks, evidentSkips } from './condition-checks';
 import { deployChecks } from './deploy';
 import { regranted } from './differences';
 import { doings, isWork } from './doings';
+import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
+import { alsoEnqueues, hiddenEnds, mayHaveHidden, producerPairs } from './producer-pairs';
 import { ask, staked, type Edit, type Question } from './question';
 import { isJobId, retainedIds } from './retained-ids';
 import type { ChangedEffect, StepChanges } from './step-changes';
@@ -38,7 +38,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     before?.producers.length === 0 &&
     !before.elsewhere &&
     base.chains.some(({ library, producers }) => library === before.library && producers.length > 0) &&
-    !base.unresolved.some(({ role, library, queue }) => role === 'producer' && library === before.library && couldBe(queue, before.queue));
+    hiddenEnds(base, before, 'producer') === 0;
   const isSettled = ({ says }: Phrase): boolean =>
     (says === 'checklist.deploy.unhandled' && wasIdle) || (says === 'checklist.deploy.oldSchedule' && steps?.removesSchedules === true);
   const deploy = staked(
@@ -49,53 +49,62 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   if (!after) return [...deploy, ...(before ? removedJob(subject, before, steps, base) : [])];
   if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
-  const topics = [effects, conditionChecks, nextJobs, waits, schedules, policy, catches, throws, settings];
+  const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, policy, failureChecks, settings];
   return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject)];
 }
 
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
-export function stepSummary({ effects, conditions, waits: { before, after } }: StepChanges): Phrase[] {
+export function stepSummary({ effects, conditions, failures, waits: { before, after } }: StepChanges): Phrase[] {
   const [gained, lost] = [effects.gained.filter(isTold), effects.lost.filter(isTold)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
+  const sites = (all: readonly ChangedEffect[]): number =>
+    distinct(all.map(({ site }) => [site.file, site.line, site.column].join())).length;
   return [
-    ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: gained.length })] : []),
-    ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: lost.length })] : []),
+    ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: sites(gained) })] : []),
+    ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: sites(lost) })] : []),
     ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
+    ...(failures.caught.length > 0 ? [phrase('review.changed.caught', { calls: failures.caught.map(({ name = '' }) => name) })] : []),
+    ...(failures.uncaught.length > 0 ? [phrase('review.changed.uncaught', { calls: failures.uncaught.map(({ name = '' }) => name) })] : []),
     ...evidentSkips(conditions),
   ];
 }
 
-function removedJob(subject: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
-  const makes = (chain: Chain | undefined, { effect, site }: ChangedEffect): boolean =>
-    chain?.effects.some((other) => other.name === effect.name && [...other.path, other].some(({ name }) => name === site.name)) ?? false;
-  const isTakenOver = (one: ChangedEffect): boolean =>
-    subject.report.chains.some(
-      (chain) =>
-        makes(chain, one) &&
-        !makes(
-          base.chains.find(({ id }) => id === chain.id),
-          one,
-        ),
-    );
-  const work = lost.filter(isWork).filter((one) => !isTakenOver(one));
-  const wasRun = before.producers.length > 0 && before.consumers.length > 0;
-  return wasRun && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
+/** Whether some chain has begun to make the call. */
+function isTakenOver(one: ChangedEffect, report: Report, base: Report): boolean {
+  const makes = (chain?: Chain): boolean =>
+    chain?.effects.some((other) => other.name === one.effect.name && [...other.path, other].some(({ name }) => name === one.site.name)) ??
+    false;
+  return report.chains.some((chain) => makes(chain) && !makes(base.chains.find(({ id }) => id === chain.id)));
 }
 
-function effects({ after, steps }: Edit): Question[] {
+function removedJob({ report }: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
+  const work = lost.filter(isWork).filter((one) => !isTakenOver(one, report, base));
+  const wasRun = before.producers.length > 0 && before.consumers.length > 0;
+  const isGone = !mayHaveHidden(base, report, before, 'consumer');
+  return wasRun && isGone && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
+}
+
+function effects({ after, steps, subject, base }: Edit): Question[] {
   const widest = widestPolicy(after);
   const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
   const ofKinds = (these: readonly ChangedEffect[], those: readonly ChangedEffect[], isShared: boolean): ChangedEffect[] =>
     these.filter(({ effect }) => those.some((other) => other.effect.kind === effect.kind) === isShared);
   // One more write to the application's own data, or one in the place of another, asks nothing that the diff does not show.
   const isOutside = ({ effect, deletes }: ChangedEffect): boolean => !deletes && !['database', 'file'].includes(effect.kind);
-  const [replaced, gone] = [ofKinds(lost, gained, true).filter(isOutside), ofKinds(lost, gained, false)];
-  const retried = { retried: isRetried(widest), tries: widest ? tries(widest) : '' };
+  const [replaced, gone] = [
+    ofKinds(lost, gained, true).filter(isOutside),
+    ofKinds(lost, gained, false).filter((one) => !isTakenOver(one, subject.report, base)),
+  ];
+  const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
     ...doings(gained.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
-    ...doings(gone, true).map((did) => ask('effect', 'review.effect.lost', { did })),
+    ...doings(gone, true).map((did) =>
+      steps.unknown.length > 0
+        ? ask('effect', 'review.effect.unsure', { did, calls: steps.unknown.map(namedAt) })
+        : ask('effect', 'review.effect.lost', { did }),
+    ),
     ...doings(ofKinds(gained, lost, false).filter(isOutside)).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
     ...(replaced.length > 0
       ? [
@@ -108,8 +117,21 @@ function effects({ after, steps }: Edit): Question[] {
   ];
 }
 
-const sendersOf = ({ chains }: Report, id: string): string[] =>
-  chains.find((chain) => chain.id === id)?.producers.map(({ name, file }) => name ?? file) ?? [];
+/** The functions that enqueued the job, and no longer do in any way. */
+function formerSenders(id: string, base: Report, report: Report): string[] {
+  const [old, now] = [base, report].map(({ chains }) => chains.find((chain) => chain.id === id));
+  if (!old || !now || mayHaveHidden(base, report, now, 'producer')) return [];
+  return distinct(old.producers.filter((one) => !alsoEnqueues(one, now)).map(({ name, file }) => name ?? file));
+}
+
+/** The worker has begun to enqueue its own job. */
+function selfEnqueue({ before, after, steps }: Edit): Question[] {
+  const edge = after.edges.find(({ kind, chain }) => kind === 'next' && chain === after.id);
+  if (!edge || before.edges.some(({ chain }) => chain === before.id)) return [];
+  const isEdge = ({ file, line }: Place): boolean => file === edge.file && line === edge.line;
+  const enqueue = steps.effects.gained.find(({ effect }) => !effect.possible && [...effect.path, effect].some(isEdge));
+  return enqueue ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })] : [];
+}
 
 function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
   const only = (these: Chain, those: Chain, changed: readonly ChangedEffect[]): Chain['edges'] =>
@@ -122,13 +144,12 @@ function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
     [base, subject.report].every(({ chains }) => chains.some(({ id }) => id === chain));
   return [
     ...only(before, after, steps.effects.lost)
-      .filter(stays)
+      .filter((edge) => stays(edge) && steps.unknown.length === 0 && subject.report.unresolved.length <= base.unresolved.length)
       .map(({ chain }) => ask('effect', 'review.next.lost', { job: titleOfId(chain) })),
     ...only(after, before, steps.effects.gained)
-      .filter((edge) => stays(edge) && edge.kind === 'next')
+      .filter((edge) => stays(edge) && edge.kind === 'next' && edge.chain !== after.id)
       .map((edge) => {
-        const [old = [], now = []] = [base, subject.report].map((report) => sendersOf(report, edge.chain));
-        const was = old.filter((name) => !now.includes(name));
+        const was = formerSenders(edge.chain, base, subject.report);
         return ask('effect', was.length > 0 ? 'review.next.moved' : 'review.next.gained', { job: titleOfId(edge.chain), at: edge, was });
       }),
   ];
@@ -148,7 +169,7 @@ function waits({
   return facts.gains || facts.loses ? [ask('timing', 'review.waits', facts)] : [];
 }
 
-function schedules({ before, after, steps }: Edit): Question[] {
+function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   const timesOf = ({ producers }: Chain): { when: Fact; key: string; at: Producer }[] =>
     producers.flatMap((at) =>
       (at.schedule ? [at.schedule] : (at.triggers ?? []).flatMap(({ schedule }) => schedule ?? [])).map((schedule) => ({
@@ -171,6 +192,7 @@ function schedules({ before, after, steps }: Edit): Question[] {
         at: gained[0].at,
       }),
     ];
+  if (mayHaveHidden(base, subject.report, after, 'producer')) return [];
   if (lost.length > 0) return [ask('effect', 'review.schedule.lost', facts)];
   const isUnfed = before.producers.length > 0 && after.producers.length === 0 && after.consumers.length > 0;
   return isUnfed
@@ -178,22 +200,10 @@ function schedules({ before, after, steps }: Edit): Question[] {
     : [];
 }
 
-/** The policies of the producers that both versions have. A new producer's options change nothing for the others' jobs. */
-function policyPairs({ before, after }: Edit): { from: RetryPolicy; to: RetryPolicy; at: Producer }[] {
-  const placed = ({ producers }: Chain): Map<string, Producer[]> => groupBy(producers, ({ file, name }) => `${file}#${name ?? ''}`);
-  const old = placed(before);
-  return [...placed(after)].flatMap(([key, all]) =>
-    all.flatMap((at, index) => {
-      const from = old.get(key)?.length === all.length ? old.get(key)?.[index] : undefined;
-      return from ? [{ from: from.retry, to: at.retry, at }] : [];
-    }),
-  );
-}
-
-function policy(edit: Edit): Question[] {
-  const { subject, before, after } = edit;
+function policy({ subject, before, after }: Edit): Question[] {
   const none = message('checklist.none');
-  const options = policyPairs(edit).flatMap(({ from, to, at }): Question[] => {
+  const options = producerPairs(before, after).kept.flatMap(({ from: { retry: from }, to: at }): Question[] => {
+    const to = at.retry;
     const placeOf = ({ file, line }: { file?: string; line?: number } = {}): Fact => (file && line ? { file, line } : at);
     const times = (['delayMs', 'timeoutMs'] as const).flatMap((option) => {
       const [old, now] = [from[option], to[option]];
@@ -229,41 +239,6 @@ function policy(edit: Edit): Question[] {
     ...staked('timing', [newPolicy(subject)]),
     ...uniqueBy(options, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })),
     ...parallel,
-  ];
-}
-
-function catches({ after, steps: { failures } }: Edit): Question[] {
-  const widest = widestPolicy(after);
-  const { caught, uncaught, beforeRethrow } = failures;
-  const policy = { tries: widest ? tries(widest) : '', retried: isRetried(widest) };
-  return [
-    ...(caught.length > 0 ? [ask('effect', 'review.caught', { calls: caught.map(namedAt), ...policy })] : []),
-    ...(uncaught.length > 0 && widest ? [ask('failure', 'review.uncaught', { calls: uncaught.map(namedAt), ...policy })] : []),
-    ...(policy.retried ? beforeRethrow : []).map(({ site, effect, condition = '' }) =>
-      ask('failure', 'review.beforeRethrow', {
-        call: namedAt(site),
-        does: effectPhrase(effect),
-        guarded: condition !== '',
-        condition,
-        ...policy,
-      }),
-    ),
-  ];
-}
-
-function throws({ before, after, steps: { throws: changed } }: Edit): Question[] {
-  const widest = widestPolicy(after);
-  const told = (thrown: Throw): Fact =>
-    thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
-  const gained = nearHandler(changed.gained, after);
-  const turnedFinal = changed.kept.filter(({ from, to }) => to.final && !from.final).map(({ to }) => to);
-  const isLast = ({ final }: Throw): boolean => Boolean(final) || !isRetried(widest);
-  const [last, again] = [[...gained.filter(isLast), ...turnedFinal], gained.filter((thrown) => !isLast(thrown))];
-  const lost = gained.length > 0 ? [] : nearHandler(changed.lost, before);
-  return [
-    ...(again.length > 0 && widest ? [ask('failure', 'review.throw.retried', { thrown: again.map(told), tries: triesOver(widest) })] : []),
-    ...(last.length > 0 ? [ask('failure', 'review.throw.final', { thrown: last.map(told) })] : []),
-    ...(lost.length > 0 ? [ask('failure', 'review.throw.lost', { thrown: lost.map((thrown) => told(past(thrown))) })] : []),
   ];
 }
 

@@ -1,5 +1,5 @@
-import type { Chain } from '../../model/chain';
-import { uniqueBy } from '../../model/lists';
+import type { Chain, Producer } from '../../model/chain';
+import { groupBy, uniqueBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
 import type { RetryPolicy } from '../../model/retry';
@@ -10,8 +10,10 @@ import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
 import { backoff, retention, tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
+import type { CodeComparison, Side } from './edited-code';
 import { identityOf, phrase, type Fact, type Phrase } from './phrase';
-import { readFields, sentFields } from './subject';
+import { alsoEnqueues, producerPairs } from './producer-pairs';
+import { readFields, sentFields, surelyLacks } from './subject';
 
 type Aspect = (chain: Chain) => Fact[];
 
@@ -38,47 +40,107 @@ const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.handler', handlerNames],
 ];
 
-/** Sets, each told as what it gains and what it loses. */
-const SETS: [gains: MessageKey, loses: MessageKey, Aspect][] = [
-  ['checklist.changed.sends', 'checklist.changed.sendsNoMore', (chain) => sentFields(chain).map((field) => field.name)],
+const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
+const only = (these: readonly Fact[], those: readonly Fact[]): Fact[] => these.filter((fact) => !those.map(keyOf).includes(keyOf(fact)));
+
+/** A producer's setting is compared with that producer's own. A new producer's changes nothing for the others' jobs. */
+function changedSetting(before: Chain, after: Chain, says: MessageKey, aspect: Aspect): Phrase[] {
+  const valuesOf = (chain: Chain, producers: Producer[]): Fact[] => uniqueBy(aspect({ ...chain, producers }), keyOf);
+  const { kept, lost, gained } = producerPairs(before, after);
+  const groups = [...kept.map(({ from, to }) => ({ old: [from], now: [to] })), { old: lost, now: gained }];
+  const changed = groups.flatMap(({ old, now }) => {
+    const [from, to] = [valuesOf(before, old), valuesOf(after, now)];
+    return only(from, to).length > 0 && only(to, from).length > 0 ? [{ from, to, now }] : [];
+  });
+  return [...groupBy(changed, ({ from, to }) => keyOf([from, to])).values()].map((all) => {
+    const [{ from, to }] = all;
+    const change = phrase(says, { from, to });
+    const isForAll = only(valuesOf(after, after.producers), to).length === 0;
+    const producers = all.flatMap(({ now }) => now.map(({ name, file }) => name ?? file));
+    return isForAll || producers.length === 0 ? change : phrase('checklist.changed.forSome', { change, producers });
+  });
+}
+
+/** One version, with what it is held against. */
+interface View {
+  own: Chain;
+  other: Chain;
+  side: Side;
+  code: CodeComparison;
+}
+
+/** The other version's worker names it as often, so it may use it in a way that was not followed. */
+function mayBeUnseen({ own, other, side, code }: View, name: string): boolean {
+  const word = name.split('.').at(-1) ?? name;
+  const there = code.mentions(side === 'before' ? 'after' : 'before', other, word);
+  return there > 0 && there >= code.mentions(side, own, word);
+}
+
+function neededOnly(view: View): string[] {
+  const { own, other } = view;
+  if (other.consumers.length === 0) return [];
+  return readFields(own).flatMap(({ name, required }) => {
+    const theirs = other.reads?.filter((read) => read.name === name) ?? [];
+    const isUnsure = theirs.length === 0 && (Boolean(other.omitted?.reads) || mayBeUnseen(view, name));
+    return required && !isUnsure && !theirs.some((read) => read.required) ? name : [];
+  });
+}
+
+function readOnly(view: View): string[] {
+  const { own, other } = view;
+  if (other.consumers.length === 0) return [];
+  return workerConfig(own).flatMap(({ name, shared }) =>
+    shared || other.config.some((read) => read.name === name && read.side !== 'request') || mayBeUnseen(view, name) ? [] : name,
+  );
+}
+
+/** A route counts where the diff shows it, a call on its way, or its enqueue. */
+function routesOnly({ own, other, side, code }: View): string[] {
+  const theirs = other.producers.flatMap(({ triggers = [] }) => triggers.map(({ name }) => name));
+  return own.producers.flatMap((producer) =>
+    (producer.triggers ?? [])
+      .filter(({ kind, name }) => kind === 'route' && !theirs.includes(name))
+      .filter((route) => [route, ...route.path, producer].some((place) => code.isOnlyIn(side, [place.file], place)))
+      .map(({ name }) => name),
+  );
+}
+
+/** Sets, each told as what it gains and what it loses: what one version has, and the other surely lacks. */
+const SETS: [gains: MessageKey, loses: MessageKey, (view: View) => Fact[]][] = [
   [
-    'checklist.changed.needs',
-    'checklist.changed.needsNoMore',
-    (chain) =>
-      readFields(chain)
-        .filter((read) => read.required)
-        .map((read) => read.name),
+    'checklist.changed.sends',
+    'checklist.changed.sendsNoMore',
+    ({ own, other }) => only(fieldsOf(own), fieldsOf(other)).filter((name) => typeof name === 'string' && surelyLacks(other, name)),
   ],
-  ['checklist.changed.reads', 'checklist.changed.readsNoMore', (chain) => workerConfig(chain).map((read) => read.name)],
-  ['checklist.changed.effect', 'checklist.changed.effectNoMore', effectPhrases],
-  ['checklist.changed.producer', 'checklist.changed.producerNoMore', (chain) => chain.producers.map(({ name, file }) => name ?? file)],
+  ['checklist.changed.needs', 'checklist.changed.needsNoMore', neededOnly],
+  ['checklist.changed.reads', 'checklist.changed.readsNoMore', readOnly],
+  ['checklist.changed.effect', 'checklist.changed.effectNoMore', ({ own, other }) => only(effectPhrases(own), effectPhrases(other))],
   [
-    'checklist.changed.trigger',
-    'checklist.changed.triggerNoMore',
-    (chain) => chain.producers.flatMap(({ triggers = [] }) => triggers.filter(({ kind }) => kind === 'route').map(({ name }) => name)),
+    'checklist.changed.producer',
+    'checklist.changed.producerNoMore',
+    ({ own, other }) => own.producers.filter((one) => !alsoEnqueues(one, other)).map(({ name, file }) => name ?? file),
   ],
+  ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', routesOnly],
 ];
 
-/** What differs between two versions of a chain: names, retry policy, payload and worker config. */
-export function differences(before: Chain, after: Chain): Phrase[] {
-  const key = (fact: Fact): string => JSON.stringify(identityOf(fact));
-  const compare = (aspect: Aspect): Record<'from' | 'to' | 'gained' | 'lost', Fact[]> => {
-    const [from, to] = [uniqueBy(aspect(before), key), uniqueBy(aspect(after), key)];
-    const only = (these: Fact[], those: Fact[]): Fact[] => these.filter((fact) => !those.map(key).includes(key(fact)));
-    return { from, to, gained: only(to, from), lost: only(from, to) };
-  };
+const fieldsOf = (chain: Chain): string[] => sentFields(chain).map(({ name }) => name);
 
-  const settings = SETTINGS.flatMap(([says, aspect]) => {
-    const { from, to, gained, lost } = compare(aspect);
-    return from.length > 0 && to.length > 0 && gained.length + lost.length > 0 ? [phrase(says, { from, to })] : [];
-  });
+/** What differs between two versions of a chain. With `hidesProducer`, an enqueue that seems gone may only be unresolved now. */
+export function differences(before: Chain, after: Chain, code: CodeComparison, hidesProducer: boolean): Phrase[] {
   const renamed = renamedField(before, after);
-  const sets = SETS.flatMap(([gains, loses, aspect]) => {
-    const { gained, lost } = compare((chain) => aspect(chain).filter((fact) => fact !== renamed?.from && fact !== renamed?.to));
-    return [...(gained.length > 0 ? [phrase(gains, { names: gained })] : []), ...(lost.length > 0 ? [phrase(loses, { names: lost })] : [])];
+  const sets = SETS.flatMap(([gains, loses, onlyIn]) => {
+    const told = (says: MessageKey, view: View): Phrase[] => {
+      const names = uniqueBy(onlyIn(view), keyOf).filter((fact) => fact !== renamed?.from && fact !== renamed?.to);
+      return names.length > 0 ? [phrase(says, { names })] : [];
+    };
+    const isUnsure = hidesProducer && ['checklist.changed.producerNoMore', 'checklist.changed.triggerNoMore'].includes(loses);
+    return [
+      ...told(gains, { own: after, other: before, side: 'after', code }),
+      ...(isUnsure ? [] : told(loses, { own: before, other: after, side: 'before', code })),
+    ];
   });
   return [
-    ...settings,
+    ...SETTINGS.flatMap(([says, aspect]) => changedSetting(before, after, says, aspect)),
     ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
     ...sets,
     ...retyped(before, after),
@@ -89,9 +151,9 @@ export function differences(before: Chain, after: Chain): Phrase[] {
 
 /** The worker reads one field no more and one new one, which a producer has begun to send. */
 function renamedField(before: Chain, after: Chain): { from: string; to: string } | undefined {
-  const only = (these: Chain, those: Chain): string[] =>
+  const readBy = (these: Chain, those: Chain): string[] =>
     readFields(these).flatMap(({ name }) => (readFields(those).some((read) => read.name === name) ? [] : name));
-  const [[from, ...moreLost], [to, ...moreGained]] = [only(before, after), only(after, before)];
+  const [[from, ...moreLost], [to, ...moreGained]] = [readBy(before, after), readBy(after, before)];
   if (from === undefined || to === undefined || moreLost.length + moreGained.length > 0) return undefined;
   const isSent = (chain: Chain): boolean => sentFields(chain).some(({ name }) => name === to);
   return isSent(after) && !isSent(before) ? { from, to } : undefined;

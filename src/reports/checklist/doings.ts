@@ -26,7 +26,8 @@ function callOf(one: ChangedEffect, isPast: boolean): Fact {
   const { effect, gist, rows } = one;
   const site = isPast ? past(one.site) : one.site;
   const named = gist ? phrase('review.callWithGist', { name: site.name ?? effect.name, gist: { text: gist }, at: site }) : namedAt(site);
-  const call = effect.guess ? phrase('review.guessed', { call: named }) : named;
+  const timed = effect.onFailure ? phrase('review.afterFailure', { call: named }) : named;
+  const call = effect.guess ? phrase('review.guessed', { call: timed }) : timed;
   if (isPast || !rows || !(one.deletes || overwritesMany(one))) return call;
   return phrase('review.where', {
     call,

@@ -75,6 +75,16 @@ export class CodeComparison {
     return wordsIn(lines.join('\n')).includes(name);
   }
 
+  /** How often the handler and the functions under it hold the name. */
+  mentions(side: Side, { consumers, reach = {} }: Chain, name: string): number {
+    const bodies = consumers.map(({ body }) => [body.file, [[body.line, body.endLine ?? body.line]]] as const);
+    const lines = [...bodies, ...Object.entries(reach)].flatMap(([file, ranges]) => {
+      const text = this[side].read(file) ?? '';
+      return text.includes(name) ? ranges.flatMap(([first, last]) => text.split('\n').slice(first - 1, last)) : [];
+    });
+    return wordsIn(lines.join('\n')).filter((word) => word === name).length;
+  }
+
   /** Whether any source file held the name before the change. The `likely` files are searched first. */
   wasNamed(name: string, likely: readonly string[]): boolean {
     const holds = (file: string): boolean => {

@@ -1,3 +1,4 @@
+import { looksLikeFlag } from '../../heuristics/flag-name';
 import { wordsOf } from '../../heuristics/words';
 import { childrenOf, isLogical, presenceTest, subexpressionsOf } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
@@ -85,7 +86,7 @@ export function asksForPresence({ expr, holds }: Clause, { fn }: Pick<Written, '
   if (isCount(expr)) return true;
   if (expr.kind === 'binary' && isCount(expr.left) && expr.right.kind === 'literal' && Number(expr.right.value) <= 1) return true;
   const { subject, ifPresent } = presenceTest(expr);
-  if (subject.kind !== 'ref' || ifPresent !== holds) return false;
+  if (subject.kind !== 'ref' || ifPresent !== holds || looksLikeFlag(subject.name)) return false;
   // A flag that is worked out from other values is a test with a name.
   const value = tree.definitionOf({ expr: subject, fn })?.expr;
   const isComparison = (part: Expr): boolean => part.kind === 'binary' && /^[<>=!]/.test(part.operator);

@@ -1,9 +1,13 @@
 import { RUNS_IN_TRANSACTION } from '../../libraries/transactions';
+import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
-import type { Call, Region } from '../../syntax/tree';
+import { placeOf } from '../../syntax/place';
+import type { Call } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
+import { alwaysThrows, callsTo, handlersOver, throwsIn, type Handler, type Site } from './catches';
 import { quote, type CodeTree } from './code-tree';
 import { surroundingsOf } from './criteria';
 import type { CodeComparison } from './edited-code';
@@ -18,56 +22,80 @@ export interface FailureChanges {
   beforeRethrow: { site: NamedPlace; effect: Effect; condition?: string }[];
 }
 
-const regionsAround = (call: Call): Region[] => surroundingsOf(call).flatMap(({ region }) => regionsOf(region));
-
-/** The calls on the way to an effect, outermost first, in the files that `isWanted` picks. */
-function callsTo(effect: Effect, tree: CodeTree, isWanted: (file: string) => boolean): { site: NamedPlace; call: Call }[] {
-  return [...effect.path, effect].flatMap((site) => {
-    const call = isWanted(site.file) ? tree.callAt(site) : undefined;
-    return call ? [{ site: { ...site, name: site.name ?? call.name }, call }] : [];
-  });
-}
-
 export function isInTransaction(effect: Effect, tree: CodeTree): boolean {
-  return callsTo(effect, tree, () => true).some(({ call }) =>
+  return callsTo(effect, tree).some(({ call }) =>
     surroundingsOf(call).some(({ fn }) => RUNS_IN_TRANSACTION.test(fn.passedTo?.call.name ?? '')),
   );
 }
 
-/** `kept` are the writes that both versions have, and `writes` all that the new one has. */
-export function failureChanges(kept: Delta<Effect>['kept'], writes: readonly Effect[], { trees, differs }: CodeComparison): FailureChanges {
-  const turned = (isCaught: boolean): NamedPlace[] => {
-    const pairs = kept
-      .filter(({ from, to }) => from.file === to.file && from.path.at(-1)?.name === to.path.at(-1)?.name && to.kind !== 'cache')
-      .filter(({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible);
-    const sites = pairs.flatMap(({ from, to }) => {
-      const [old, now] = [callsTo(from, trees.before, differs), callsTo(to, trees.after, differs)];
-      const handling = ({ call }: { call: Call }): string =>
-        JSON.stringify([
-          ['dropped', 'void', 'chained'].includes(call.use) && call.use,
-          regionsAround(call).flatMap((region) => (region.kind === 'try' && region.handler?.kind === 'catch' ? region.handler.exits : [])),
-        ]);
-      // The call that the diff handles in another way. Without one, the two scans only saw it differently.
-      return now.find((step) => old.some((was) => was.call.name === step.call.name && handling(was) !== handling(step)))?.site ?? [];
-    });
-    return uniqueBy(sites, ({ name }) => name);
-  };
+const isDetached = ({ use }: Call): boolean => ['dropped', 'void', 'chained'].includes(use);
+const keepers = (call: Call): Handler[] => handlersOver(call).filter((handler) => throwsIn(handler).length === 0);
+const keepsError = (call: Call): boolean => isDetached(call) || keepers(call).length > 0;
 
-  const beforeRethrow = writes
-    .filter(({ kind, possible }) => kind !== 'cache' && kind !== 'file' && !possible)
+/** Whether one of the chain's throws stands in the `catch`, or under a call in it. */
+function throwsUnder({ fn: { module }, block }: Handler, { throws = [] }: Chain, isFinal = false): boolean {
+  const { file, line, endLine } = placeOf(module, block);
+  return throws
+    .filter(({ final }) => final === true || !isFinal)
+    .some((thrown) => [...thrown.path, thrown].some((at) => at.file === file && line <= at.line && at.line <= endLine));
+}
+
+/** `kept` are the effects that both versions have, reads included. */
+export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undefined, code: CodeComparison): FailureChanges {
+  if (!after) return { caught: [], uncaught: [], beforeRethrow: [] };
+  const { trees, differs } = code;
+  const writes = after.effects.filter(({ writes, kind }) => writes && kind !== 'cache');
+  const turned = (isCaught: boolean): (Site & { effect: Effect })[] =>
+    kept
+      .filter(({ from, to }) => from.file === to.file && from.path.at(-1)?.name === to.path.at(-1)?.name && to.kind !== 'cache')
+      .filter(({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible && !to.onFailure)
+      .flatMap(({ from, to }) => {
+        const [old, now] = [callsTo(from, trees.before, differs), callsTo(to, trees.after, differs)];
+        // The call that the diff handles in another way. Without one, the two scans only saw it differently.
+        const found = now.find(
+          ({ call }) =>
+            keepsError(call) === isCaught && old.some((was) => was.call.name === call.name && keepsError(was.call) !== isCaught),
+        );
+        return found ? [{ ...found, effect: to }] : [];
+      });
+
+  const holdsWrite = ({ fn, guarded }: Handler): boolean =>
+    writes.some((write) => callsTo(write, trees.after, (file) => file === fn.module.file).some(({ call }) => contains(guarded, call)));
+  // A catch may note the error for a later throw, or call something that throws.
+  const mayStillFail = (handler: Handler): boolean =>
+    throwsUnder(handler, after) || handler.fn.throws.some(({ start }) => start >= handler.block.end);
+  const caught = turned(true)
+    // A read with a fallback loses no work. One whose failure skips a write does.
+    .filter(({ effect, call }) => effect.writes || keepers(call).some(holdsWrite))
+    .filter(({ call }) => !keepers(call).some(mayStillFail));
+  const uncaught = turned(false).filter(
+    ({ effect }) =>
+      effect.writes &&
+      callsTo(effect, trees.after)
+        .flatMap(({ call }) => handlersOver(call))
+        .every((handler) => alwaysThrows(handler) && !throwsUnder(handler, after, true)),
+  );
+  const named = (sites: readonly Site[]): NamedPlace[] => uniqueBy(sites, ({ site }) => site.name).map(({ site }) => site);
+  return { caught: named(caught), uncaught: named(uncaught), beforeRethrow: beforeRethrow(writes, after, code) };
+}
+
+function beforeRethrow(writes: readonly Effect[], after: Chain, { trees, differs }: CodeComparison): FailureChanges['beforeRethrow'] {
+  const found = writes
+    .filter(({ kind, possible }) => kind !== 'file' && !possible)
     .flatMap((effect) =>
       callsTo(effect, trees.after, differs).flatMap(({ site, call }) => {
+        const { fn } = call;
         const regions = regionsOf(call.region);
-        const handler = regions.find(({ kind }) => kind === 'catch');
-        const isNew = trees.before.callsIn(call.fn).length > 0 && !trees.before.hasLike(call);
-        if (!handler || !isNew || !call.fn.throws.some(({ region, start }) => region === handler && start > call.start)) return [];
-        const [test] = regions.slice(0, regions.indexOf(handler));
-        return [{ site, effect, condition: test?.kind === 'if' && test.holds ? quote(call.fn.module, test.test) : undefined }];
+        const block = regions.find(({ kind }) => kind === 'catch');
+        const isNew = trees.before.callsIn(fn).length > 0 && !trees.before.hasLike(call);
+        const thrown = fn.throws.find(({ region, start }) => region === block && start > call.start);
+        if (!block || !isNew || !thrown || fn.returns.some(({ start }) => call.start < start && start < thrown.start)) return [];
+        const above = callsTo(effect, trees.after).map((step) => step.call);
+        const outer = [...above.slice(0, above.indexOf(call)), thrown].flatMap(handlersOver);
+        if (!outer.every(alwaysThrows) || throwsUnder({ fn, block, guarded: block }, after, true)) return [];
+        const [test] = regions.slice(0, regions.indexOf(block));
+        return [{ site, effect, condition: test?.kind === 'if' && test.holds ? quote(fn.module, test.test) : undefined }];
       }),
     );
-  return {
-    caught: turned(true),
-    uncaught: turned(false),
-    beforeRethrow: uniqueBy(beforeRethrow, ({ site }) => `${site.file}:${site.line}`),
-  };
+  return uniqueBy(found, ({ site }) => `${site.file}:${site.line}`);
 }

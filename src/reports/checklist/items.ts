@@ -7,7 +7,6 @@ import { SEVERITIES } from '../../model/rule-ids';
 import { couldBe } from '../gaps';
 import { guessedEnds } from '../wording/guess';
 import type { ChecklistInput, Item } from './build';
-import { differences } from './differences';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { findingsOf, wasFound, type ChainChange, type Subject } from './subject';
 
@@ -21,13 +20,10 @@ export function isFault(finding: Finding): boolean {
   return finding.severity !== 'info';
 }
 
-export function whatChanged({ before, after, edited, unanalysed }: ChainChange): Phrase[] {
+export function whatChanged({ before, after, edited, differences, unanalysed }: ChainChange): Phrase[] {
   if (unanalysed) return [phrase('cli.incomplete.change', { files: unanalysed })];
   if (!before || !after) return [phrase(after ? 'checklist.changed.added' : 'checklist.changed.removed')];
-  const told = [
-    ...differences(before, after),
-    ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : []),
-  ];
+  const told = [...differences, ...(edited.length > 0 ? [phrase('checklist.changed.code', { places: edited.map(namedAt) })] : [])];
   return told.length > 0 ? told : [phrase('checklist.changed.surroundings')];
 }
 

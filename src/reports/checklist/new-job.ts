@@ -1,6 +1,6 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
-import { isOutward } from '../digest/steps';
+import { canFailJob, isOutward } from '../digest/steps';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { triesOver } from '../wording/retry';
@@ -71,11 +71,13 @@ function isUnfed({ chain, report, findings }: Subject): boolean {
 
 const nameOf = ({ site, effect }: ChangedEffect): string => site.name ?? effect.name;
 
-function firstRun({ producers }: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
-  const isScheduled = producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
-  if (work.some(({ deletes }) => deletes)) return phrase('review.newJob.deletes', { scheduled: isScheduled });
-  if (!isScheduled) return undefined;
-  const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop);
+const isScheduled = ({ producers }: Chain): boolean =>
+  producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
+
+function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
+  if (work.some(({ deletes }) => deletes)) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
+  if (!isScheduled(chain)) return undefined;
+  const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop && !effect.onFailure);
   if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });
   return work.some(overwritesMany) ? phrase('review.newJob.overwrites') : undefined;
 }
@@ -90,11 +92,9 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
     const { effect, gist = '' } = one;
     const isUpsert = signs.some(({ file, line }) => file === effect.file && line === effect.line);
     const adds = effect.kind === 'database' && !one.inTransaction && !isUpsert && [effect.name, gist].some((text) => ADDS_ROWS.test(text));
-    if (effect.possible || !(adds || isOutward(effect))) continue;
+    if (effect.possible || effect.onFailure || !(adds || isOutward(effect))) continue;
     const looped = Boolean(effect.inLoop && !effect.contained);
-    const later = chain.effects.find(
-      ({ order, kind, contained, possible }) => order > effect.order && kind !== 'cache' && !contained && !possible,
-    );
+    const later = one.repeatedBy;
     if (looped || later) return phrase('review.newJob.repeats', { call: nameOf(one), looped, later: later ? namedAt(later) : '' });
   }
   return undefined;
@@ -102,7 +102,7 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
 
 /** The next run of a schedule makes up for one that failed. */
 function lost(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
-  const outward = work.find(({ effect }) => isOutward(effect) && !effect.possible && !effect.contained);
-  const isOnce = widestPolicy(chain)?.attempts.value === 1 && !chain.producers.some(({ schedule }) => schedule);
+  const outward = work.find(({ effect }) => isOutward(effect) && canFailJob(effect));
+  const isOnce = widestPolicy(chain)?.attempts.value === 1 && !isScheduled(chain);
   return outward && isOnce ? phrase('review.newJob.once', { call: nameOf(outward) }) : undefined;
 }

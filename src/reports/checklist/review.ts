@@ -2,12 +2,11 @@ import { groupBy, uniqueBy } from '../../model/lists';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
 import { diffChecks, stepSummary } from './diff-checks';
-import { differences } from './differences';
-import { findingItems, leftOpen, subjectOf, whatChanged } from './items';
+import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
 import { STAKES, type Question } from './question';
-import type { Subject } from './subject';
+import { wasFound, type Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
 
 type Input = ChecklistInput & Required<Pick<ChecklistInput, 'since'>>;
@@ -19,11 +18,25 @@ interface Reviewed {
   questions: Question[];
 }
 
-/** Experiments that try the chain's main effect, which may not be the one that the diff is about. */
-const UNAIMED: readonly Phrase['says'][] = ['checklist.verify.fails', 'checklist.verify.twice'];
+/** Each experiment of a review, with the rule or the box that calls for it. */
+const AIMS: Partial<Record<Phrase['says'], string>> = {
+  'checklist.verify.throwOnce': 'retry-without-idempotency',
+  'checklist.verify.oldPayload': 'checklist.deploy.field',
+  'checklist.verify.payloadOf': 'payload-field-missing',
+  'checklist.verify.variable': 'worker-env-missing',
+  'checklist.verify.switch': 'worker-switched-off',
+  'checklist.verify.again': 'job-id-retained',
+};
 const MOST_NAMED = 3;
 const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
+
+/** With its library, where another library has a chain of the same name. */
+function titleOf({ chain, report }: Subject): string {
+  const title = chainTitle(chain);
+  const hasTwin = report.chains.some((other) => other.library !== chain.library && chainTitle(other) === title);
+  return hasTwin ? `${title} (${chain.library})` : title;
+}
 
 /** The review of a diff: every box is caused by it, and the most consequential comes first. */
 export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
@@ -61,18 +74,17 @@ function review(subject: Subject, input: Input): Reviewed {
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.
-  const facts = differences(change.before, change.after).filter(({ says }) => !says.startsWith('checklist.changed.effect'));
+  const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
   const changed = [...facts, ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
 }
 
 /** One experiment, for a fault or a break that the diff brings. */
 function verification(subject: Subject, asked: readonly Question[], input: Input): Question[] {
-  const before = subject.change?.before;
-  const standing = before ? experiments(subjectOf(before, input.since.report, input)).map(keyOf) : [];
-  const [step] = experiments(subject).filter((one) => !standing.includes(keyOf(one)) && !UNAIMED.includes(one.says));
-  const isCalledFor = asked.some(({ stake, text }) => stake === 'finding' || /^checklist\.(deploy\.field|idempotency)/.test(text.says));
-  if (!step || !isCalledFor) return [];
+  const fresh = subject.findings.filter((one) => isFault(one) && !wasFound(one, input.since.report, subject.report, subject.change));
+  const raised = [...fresh.map(({ rule }) => rule), ...asked.map(({ text }) => text.says)];
+  const [step] = experiments(subject).filter(({ says }) => raised.some((one) => one === AIMS[says]));
+  if (!step || asked.length === 0) return [];
   return verificationSteps(subject, [step]).map((text) => ({ text: phrase('review.verify', { step: text }), stake: 'verify' }));
 }
 
@@ -87,8 +99,8 @@ function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist
       );
   const changed =
     subject.change?.before || jobs.length <= 2 ? jobs : [...jobs.slice(0, 1), phrase('checklist.more', { n: jobs.length - 1 })];
-  const titles = group.map((one) => chainTitle(one.subject.chain));
-  const asked = group.flatMap((one) => one.questions.map((question) => ({ ...question, chain: chainTitle(one.subject.chain) })));
+  const titles = group.map((one) => titleOf(one.subject));
+  const asked = group.flatMap((one) => one.questions.map((question) => ({ ...question, chain: titleOf(one.subject) })));
   const questions = [...groupBy(asked, ({ text, cause }) => keyOf(cause ?? text)).values()].map(([{ text, stake, chain }, ...more]) => ({
     stake,
     text: group.length > 1 && more.length === 0 ? phrase('checklist.inChain', { item: text, chain }) : text,
@@ -119,10 +131,10 @@ function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist
   };
 }
 
-/** One line for all the chains whose code was edited, with the same facts as before. */
+/** One line for all the chains whose code was edited in a way that raises no question. */
 function onlyEdited(subjects: readonly Subject[]): Phrase[] {
   if (subjects.length === 0) return [];
   const edited = uniqueBy(subjects.flatMap(({ change }) => change?.edited ?? []).map(namedAt), keyOf);
-  const chains = subjects.map(({ chain }) => chainTitle(chain));
+  const chains = subjects.map(titleOf);
   return [phrase('review.onlyEdited', { n: chains.length, chains, known: edited.length > 0, edited })];
 }

@@ -1,8 +1,8 @@
 import type { Chain } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { ConfigRead, Effect, Throw } from '../../model/worker';
-
+import type { ConfigRead, Effect } from '../../model/worker';
+import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { isDeletion } from './deletions';
@@ -10,7 +10,9 @@ import { workerConfig } from './differences';
 import type { CodeComparison, Side } from './edited-code';
 import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
 import { pair, type Delta } from './pair';
+import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
+import { throwChanges, type ThrowChanges } from './throw-changes';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -21,6 +23,8 @@ export interface ChangedEffect {
   deletes: boolean;
   inTransaction: boolean;
   rows?: Rows;
+  /** In a new job, the later step whose failure has a retry repeat this one. */
+  repeatedBy?: Effect;
 }
 
 /** What a change does to the steps of a worker. */
@@ -28,7 +32,9 @@ export interface StepChanges {
   effects: Omit<Delta<ChangedEffect>, 'kept'>;
   /** The waits from the first that differs to the last, each named by its code. */
   waits: Record<Side, NamedPlace[]>;
-  throws: Delta<Throw>;
+  /** The new calls whose effects are not known. One of them may do what seems lost. */
+  unknown: NamedPlace[];
+  throws: ThrowChanges;
   conditions: ConditionChange[];
   failures: FailureChanges;
   /** The variables that the worker reads and no code named before, each at the place that names it. */
@@ -57,46 +63,70 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
 
   const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes) ?? [];
   const method = ({ name }: Effect): string | undefined => name.split(/[.…]/).at(-1);
-  const effects = pair(writes(before), writes(after), wordsOf, (a, b) =>
-    a.kind !== b.kind ? Infinity : a.name === b.name && a.file === b.file ? 0 : method(a) === method(b) ? ALIKE / 2 : ALIKE,
-  );
+  const paired = (pick: (chain?: Chain) => Effect[]): Delta<Effect> =>
+    pair(pick(before), pick(after), wordsOf, (a, b) =>
+      a.kind !== b.kind ? Infinity : a.name === b.name && a.file === b.file ? 0 : method(a) === method(b) ? ALIKE / 2 : ALIKE,
+    );
+  const effects = paired(writes);
+  const reads = paired((chain) => chain?.effects.filter((effect) => !effect.writes && effect.kind !== 'wait') ?? []);
   const isWholeChain = versions.length === 1;
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
     const [chain, tree] = [side === 'before' ? before : after, code.trees[side]];
     const criteria = chain && all.length > 0 ? criteriaOf(chain, tree) : [];
-    const changed = all.flatMap((effect) => {
-      const site = [...effect.path, effect].findLast((place) => place.name && isInDiff(side, place)) ?? (isWholeChain ? effect : undefined);
-      if (!site) return [];
-      const gist = code.gistAt(side, site) ?? (site === effect && !effect.name.includes('…') ? undefined : effect.target);
-      return [
-        {
-          effect,
-          site,
-          gist,
-          deletes: isDeletion(effect, tree),
-          rows: rowsFor(effect, criteria),
-          inTransaction: isInTransaction(effect, tree),
-        },
-      ];
-    });
+    const other = side === 'before' ? after : before;
+    const sure = chain ? madeForSure(chain) : [];
+    // A call with other arguments may lead to a step that the other version's list had no room for.
+    const isCut = Boolean(other?.omitted?.effects);
+    const isOwn = (place: NamedPlace): boolean =>
+      place.name !== undefined && isInDiff(side, place) && (!isCut || code.isOnlyIn(side, files, place.name.split(/[.…]/).at(-1) ?? ''));
+    const changed = all
+      .filter((effect) => sure.includes(effect))
+      .flatMap((effect) => {
+        const site = [...effect.path, effect].findLast(isOwn) ?? (isWholeChain ? effect : undefined);
+        if (!site) return [];
+        const gist = code.gistAt(side, site) ?? (site === effect && !effect.name.includes('…') ? undefined : effect.target);
+        return [
+          {
+            effect,
+            site,
+            gist,
+            deletes: isDeletion(effect, tree),
+            rows: rowsFor(effect, criteria),
+            repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
+            inTransaction: isInTransaction(effect, tree),
+          },
+        ];
+      });
     return uniqueBy(changed, ({ effect, site, deletes }) => `${effect.kind} ${deletes} ${site.file}:${site.line}`);
   };
 
-  const throws = pair(before?.throws ?? [], after?.throws ?? [], wordsOf, (a, b) => (a.name === b.name ? 0 : ALIKE));
+  const unclear = (chain?: Chain): (Step & NamedPlace)[] => [
+    ...(chain?.notFollowed ?? []),
+    ...(chain?.effects.filter(({ mayWrite, writes, possible }) => mayWrite === true || (writes && possible)) ?? []),
+  ];
+  const unknown = unclear(after)
+    .filter(({ name }) => !unclear(before).some((old) => old.name === name))
+    .flatMap((call) => [...call.path, call].findLast((place) => place.name && isInDiff('after', place)) ?? []);
   return {
     effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost) },
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
-    failures: failureChanges(effects.kept, before && after ? writes(after) : [], code),
+    failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
+    unknown: uniqueBy(unknown, ({ name }) => name),
     removesSchedules: removesSchedules(before, code.trees.after),
     replacesSchedules: replacesSchedules(before, after, code.trees),
     settings: after ? newSettings(before, after, code) : [],
     waits: changedWaits(before, after, code, isInDiff),
-    throws: {
-      gained: throws.gained.filter((thrown) => isInDiff('after', thrown)),
-      lost: throws.lost.filter((thrown) => isInDiff('before', thrown)),
-      kept: throws.kept,
-    },
+    throws: throwChanges({ before, after }, code, wordsOf, isInDiff),
   };
+}
+
+/** An effect that is only possible counts where other implementations of the same call write too, as mail or storage drivers do. */
+function madeForSure({ effects }: Chain): Effect[] {
+  const sure = new Set(sureEffects({ effects }).map(({ order }) => order));
+  const callOf = ({ path }: Effect): string => path.map(({ file, line }) => `${file}:${line}`).join();
+  const hasSibling = (effect: Effect): boolean =>
+    effects.some((other) => other.possible && other.writes && other.file !== effect.file && callOf(other) === callOf(effect));
+  return effects.filter((effect) => sure.has(effect.order) || hasSibling(effect));
 }
 
 function newSettings(before: Chain | undefined, after: Chain, code: CodeComparison): ConfigRead[] {

@@ -6,6 +6,7 @@ import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
+import type { Phrase } from './phrase';
 import type { StepChanges } from './step-changes';
 
 /** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
@@ -14,6 +15,8 @@ export interface ChainChange {
   after?: Chain;
   /** The functions whose code differs, as they stand now. */
   edited: NamedPlace[];
+  /** The facts that differ. */
+  differences: Phrase[];
   steps?: StepChanges;
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];

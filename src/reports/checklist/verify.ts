@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { SentField, ValueType } from '../../model/worker';
-import { entryOf, isOutward, sureEffects } from '../digest/steps';
+import { canFailJob, entryOf, isOutward, sureEffects } from '../digest/steps';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { unreadableFields } from './deploy';
 import { workerConfig } from './differences';
@@ -35,11 +35,26 @@ export function verificationSteps(subject: Subject, steps = experiments(subject)
   return [phrase(tests.length > 0 ? 'checklist.verify.tested' : 'checklist.verify.untested', facts), ...rest];
 }
 
-function repeat({ chain }: Subject): Phrase | undefined {
+function repeat({ chain, findings }: Subject): Phrase | undefined {
+  // The rule has worked out which call can fail after the send.
+  for (const {
+    rule,
+    severity,
+    file,
+    line,
+    message,
+    related: [at],
+  } of findings) {
+    const { effect, later } = message.values ?? {};
+    if (rule !== 'retry-without-idempotency' || severity === 'info' || !at || typeof effect !== 'string') continue;
+    if (typeof later !== 'string' || !later) return phrase('checklist.verify.twice', { call: namedAt({ file, line, name: effect }) });
+
+    return phrase('checklist.verify.throwOnce', { step: namedAt({ ...at, name: later }), call: effect });
+  }
   const effects = sureEffects(chain);
-  const outward = effects.find(isOutward);
+  const outward = effects.find((effect) => isOutward(effect) && !effect.onFailure);
   if (!outward || !isRetried(widestPolicy(chain))) return undefined;
-  const later = effects.find((effect) => effect.order > outward.order && effect.kind !== 'cache');
+  const later = effects.find((effect) => effect.order > outward.order && canFailJob(effect));
   if (!later) return phrase('checklist.verify.twice', { call: namedAt(outward) });
   // A function that holds both effects would throw before the first.
   const step = entryOf(later, chain).line === entryOf(outward, chain).line ? later : entryOf(later, chain);

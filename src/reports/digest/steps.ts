@@ -74,6 +74,11 @@ export function isOutward({ kind, writes }: Effect): boolean {
   return writes && ['email', 'payment', 'http'].includes(kind);
 }
 
+/** A step of the job's normal course whose error surely fails the job. */
+export function canFailJob({ kind, contained, onFailure, possible }: Effect): boolean {
+  return kind !== 'cache' && kind !== 'wait' && !contained && !onFailure && !possible;
+}
+
 function weightOf(effect: Effect): number {
   if (!effect.writes) return 0;
   return isOutward(effect) ? 3 : effect.kind === 'cache' ? 1 : 2;

@@ -1,0 +1,71 @@
+import { uniqueBy } from '../../model/lists';
+import type { Throw } from '../../model/worker';
+import { isOutward, knownAs, sureEffects } from '../digest/steps';
+import { effectPhrase } from '../wording/effect';
+import { tries, triesOver } from '../wording/retry';
+import { isRemoval, nearHandler } from './checks';
+import { namedAt, past, phrase, type Fact } from './phrase';
+import { ask, type Edit, type Question } from './question';
+import { isRetried, wasFound, widestPolicy } from './subject';
+
+/** The questions about what now fails a job, or no longer does. */
+export const failureChecks = (edit: Edit): Question[] => [...caught(edit), ...uncaught(edit), ...beforeRethrow(edit), ...throws(edit)];
+
+/** A new warning of this rule is a box already. */
+const isWarned = ({ subject, base }: Edit, rule: string): boolean =>
+  subject.findings.some((one) => one.rule === rule && one.severity !== 'info' && !wasFound(one, base, subject.report, subject.change));
+
+function caught(edit: Edit): Question[] {
+  const calls = edit.steps.failures.caught.map(namedAt);
+  if (calls.length === 0 || isWarned(edit, 'error-swallowed')) return [];
+  return [ask('effect', 'review.caught', { calls, retried: isRetried(widestPolicy(edit.after)) })];
+}
+
+function uncaught(edit: Edit): Question[] {
+  const { before, after, steps } = edit;
+  const calls = steps.failures.uncaught.map(namedAt);
+  const widest = widestPolicy(after);
+  if (calls.length === 0) return [];
+  if (!isRetried(widest)) return [ask('failure', 'review.uncaught', { calls, retried: false, tries: '', repeated: '' })];
+  // A job that gets its first retries is asked about repeats anyway.
+  if (isWarned(edit, 'retry-without-idempotency') || widestPolicy(before)?.attempts.value === 1) return [];
+  const writes = sureEffects(after).filter((effect) => effect.writes && effect.kind !== 'cache' && !effect.onFailure && !isRemoval(effect));
+  const telling = writes.some(isOutward) ? writes.filter(isOutward) : writes;
+  const repeated = uniqueBy(telling.map(knownAs), ({ name }) => name).map(namedAt);
+  // A durable step that is done is not run again.
+  if (repeated.length === 0 || after.idempotency?.some(({ kind }) => kind === 'step')) return [];
+  return [ask('failure', 'review.uncaught', { calls, retried: true, tries: tries(widest), repeated })];
+}
+
+function beforeRethrow({ after, steps }: Edit): Question[] {
+  const widest = widestPolicy(after);
+  if (!isRetried(widest)) return [];
+  return steps.failures.beforeRethrow.map(({ site, effect, condition = '' }) =>
+    ask('failure', 'review.beforeRethrow', {
+      call: namedAt(site),
+      does: effectPhrase(effect),
+      guarded: condition !== '',
+      condition,
+      tries: tries(widest),
+      retried: true,
+    }),
+  );
+}
+
+function throws({ before, after, steps: { throws: changed } }: Edit): Question[] {
+  const widest = widestPolicy(after);
+  const told = (thrown: Throw): Fact =>
+    thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
+  const gained = nearHandler(changed.gained, after);
+  // Where the number of tries is not known, neither is what follows a throw.
+  const isLast = ({ final }: Throw): boolean => Boolean(final) || widest?.attempts.value === 1;
+  const [last, again] = [[...gained.filter(isLast), ...changed.turnedFinal], gained.filter((thrown) => !isLast(thrown))];
+  const lost = nearHandler(changed.lost, before);
+  return [
+    ...(again.length > 0 && isRetried(widest)
+      ? [ask('failure', 'review.throw.retried', { thrown: again.map(told), tries: triesOver(widest) })]
+      : []),
+    ...(last.length > 0 ? [ask('failure', 'review.throw.final', { thrown: last.map(told), n: last.length })] : []),
+    ...(lost.length > 0 ? [ask('failure', 'review.throw.lost', { thrown: lost.map((thrown) => told(past(thrown))) })] : []),
+  ];
+}

@@ -1,0 +1,43 @@
+import type { Chain, Producer } from '../../model/chain';
+import { groupBy } from '../../model/lists';
+import type { Report } from '../../model/report';
+import { couldBe } from '../gaps';
+import type { Delta } from './pair';
+
+/** The enqueues of two versions, paired by their function. */
+export function producerPairs(before: Chain, after: Chain): Delta<Producer> {
+  const placed = ({ producers }: Chain): Map<string, Producer[]> => groupBy(producers, ({ file, name }) => `${file}#${name ?? ''}`);
+  const old = placed(before);
+  const kept = [...placed(after)].flatMap(([key, all]) =>
+    all.flatMap((to, index) => {
+      const from = old.get(key)?.length === all.length ? old.get(key)?.[index] : undefined;
+      return from ? [{ from, to }] : [];
+    }),
+  );
+  return {
+    kept,
+    lost: before.producers.filter((one) => !kept.some(({ from }) => from === one)),
+    gained: after.producers.filter((one) => !kept.some(({ to }) => to === one)),
+  };
+}
+
+/** Whether a function enqueues the job in the other version too, itself or through a call. */
+export function alsoEnqueues({ name, file }: Producer, other: Chain): boolean {
+  const own = name?.split('.').at(-1);
+  return other.producers.some((producer) => {
+    const steps = [...(producer.callers ?? []), ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path])];
+    const isCaller = (step: (typeof steps)[number]): boolean =>
+      (own !== undefined && step.name?.split('.').at(-1) === own) || (step.file === file && producer.file !== file);
+    return (producer.name ?? producer.file) === (name ?? file) || steps.some(isCaller);
+  });
+}
+
+type End = 'producer' | 'consumer';
+
+/** How many sites that the scan could not resolve may be this end of the chain. */
+export const hiddenEnds = ({ unresolved }: Report, chain: Chain, end: End): number =>
+  unresolved.filter(({ role, library, queue }) => role === end && library === chain.library && couldBe(queue, chain.queue)).length;
+
+/** Whether the change leaves more such sites than there were, so that an end that seems gone may only be out of sight. */
+export const mayHaveHidden = (base: Report, now: Report, chain: Chain, end: End): boolean =>
+  hiddenEnds(now, chain, end) > hiddenEnds(base, chain, end);

@@ -1,0 +1,168 @@
+// A review claims only what the code shows.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { boxes, edited, reviewOf } from './reviews';
+
+interface Version {
+  /** The body of the handler. */
+  work: string;
+  more?: string;
+  api?: string;
+  options?: string;
+}
+
+const app = ({ work, more = '', api = '', options = '{ attempts: 3 }' }: Version): Record<string, string> => ({
+  'package.json': '{ "dependencies": { "bullmq": "5.0.0", "nodemailer": "6.0.0", "@prisma/client": "5.0.0", "pigeon-post": "1.0.0" } }',
+  'api.ts': `import { Queue } from 'bullmq';
+export const plots = new Queue('plots');
+export async function rent(id) {
+  await plots.add('water', { id }, ${options});
+}
+${api}
+`,
+  'worker.ts': `import { Worker, UnrecoverableError } from 'bullmq';
+import nodemailer from 'nodemailer';
+import { PrismaClient } from '@prisma/client';
+import { release } from 'pigeon-post';
+import { plots } from './api';
+const mailer = nodemailer.createTransport({});
+const db = new PrismaClient();
+${more}
+new Worker('plots', async (job) => {
+${work}
+});
+`,
+});
+
+const SEND = 'await mailer.sendMail({ to: job.data.id });';
+const SAVE = 'await db.plot.update({ where: { id: job.data.id } });';
+const LOAD = 'const plot = await db.plot.findFirst();';
+const DRY = "if (job.data.id > 9) throw new Error('Dry');";
+const FINAL = "if (job.data.id > 9) throw new UnrecoverableError('Dry');";
+const caught = (work: string, handler = ''): string => `try { ${work} } catch (error) { ${handler} }`;
+const PASS_FINAL = 'if (error instanceof UnrecoverableError) throw error;';
+const once = (work: string): Version => ({ work, options: '{}' });
+
+function review(before: Version | string, after: Version | string): string {
+  const [old, now] = [before, after].map((version) => app(typeof version === 'string' ? { work: version } : version));
+  assert.doesNotMatch(reviewOf(old, now, 'zh-CN').replace(/`.*?`/g, ''), /[{}]|\bthe\b/);
+  return reviewOf(old, now);
+}
+
+const BOXES: [name: string, before: Version | string, after: Version | string, ...boxes: RegExp[]][] = [
+  ['a new throw', SAVE, DRY + SAVE, /now throws `Error: Dry` .* has 3 tries/],
+  ['a new throw under a catch that throws all again', caught(SAVE, 'throw error;'), caught(DRY + SAVE, 'throw error;'), /now throws/],
+  ['a new throw under a catch that passes on others only', caught(SAVE, PASS_FINAL), caught(DRY + SAVE, PASS_FINAL)],
+  ['a new throw of the type that the catch passes on', caught(SAVE, PASS_FINAL), caught(FINAL + SAVE, PASS_FINAL), /with no retry/],
+  ['a final throw that a catch replaces', caught(SAVE, 'throw new Error();'), caught(FINAL + SAVE, 'throw new Error();')],
+  ['a throw with other words', DRY + SAVE, DRY.replace('Dry', 'This plot has had no rain for weeks') + SAVE],
+  ['an error that is wrapped now', caught(SAVE, 'throw error;'), caught(SAVE, "throw new Error('Not saved');")],
+  [
+    'a new throw, with an unknown number of tries',
+    { work: SAVE, options: '{ attempts: id.tries }' },
+    { work: DRY + SAVE, options: '{ attempts: id.tries }' },
+  ],
+  [
+    'a catch that now throws, with one try',
+    once(caught(SEND)),
+    once(caught(SEND, 'throw error;')),
+    /`mailer.sendMail` .* now fails the job\. Who sees/,
+  ],
+  ['a catch that now throws, with retries', caught(SAVE, 'return;'), caught(SAVE, 'throw error;'), /may `db.plot.update` .* run again/],
+  ['a catch that now throws, as the job gets its retries', once(caught(SAVE)), caught(SAVE, 'throw error;'), /^Idempotency/],
+  ['a catch that now throws some errors', caught(SAVE), caught(SAVE, PASS_FINAL)],
+  [
+    'a new catch over a read that the work needs',
+    LOAD + caught(SEND),
+    caught(LOAD + caught(SEND)),
+    /an error in `db.plot.findFirst` .* no longer fails the job/,
+  ],
+  ['a new catch over a read alone', LOAD + SAVE, caught(LOAD) + SAVE],
+  ['a new catch that is followed by a throw', SAVE, `let failed; ${caught(SAVE, 'failed = error;')} if (failed) throw failed;`],
+  ['a write in a catch that then returns', caught(SEND, 'throw error;'), caught(SEND, `if (error.code) { ${SAVE} return; } throw error;`)],
+  [
+    'a new early return on a flag that a call gives',
+    SAVE,
+    `const { isPaid } = await release({ id: job.data.id });\nif (!job.data.trial && !isPaid) return;\n${SAVE}`,
+    /now skipped if `!job.data.trial && !isPaid`/,
+  ],
+  [
+    'a job that enqueues itself through a helper',
+    SAVE,
+    { work: `${SAVE}\nawait again(job.data.id);`, more: "async function again(id) {\nawait plots.add('water', { id }, { delay: 9 });\n}" },
+    /the job now enqueues itself, in `plots.add`/,
+  ],
+  [
+    'an email that a call which is not followed may send',
+    SEND,
+    'await release(job.data.id);',
+    /now calls `release` .* Is that work still done/,
+  ],
+  ['an email that is only sent after an error', caught(SAVE), caught(SAVE, SEND), /`mailer.sendMail` \(worker.ts:10\), after an error/],
+  [
+    'a field that queued jobs lack',
+    SAVE,
+    { work: `${SAVE} job.data.bed.trim();`, options: '{ attempts: 3 }' },
+    /^Deploy: jobs already queued have no `bed`/,
+  ],
+];
+
+for (const [name, before, after, ...expected] of BOXES) {
+  test(name, () => {
+    const text = review(before, after);
+    const asked = boxes(text).filter((box) => !/^(⚠|✖|Verify)/.test(box));
+    assert.equal(asked.length, expected.length, text);
+    for (const [index, box] of expected.entries()) assert.match(asked[index], box);
+  });
+}
+
+test('the call to fail in an experiment is one that can fail the job', () => {
+  const work = `${SEND}\n${caught('await db.note.create({});')}\n${SAVE}`;
+  assert.match(review(once(work), work), /Verify: Make `db.plot.update` .* throw once/);
+  const detached = `${SEND}\n${caught(SAVE)}`;
+  assert.doesNotMatch(review(once(detached), detached), /Verify/);
+});
+
+test("a new job's insert is not repeated by a failure in another branch", () => {
+  const added = (work: string): string => reviewOf({ 'package.json': app({ work })['package.json'] }, app({ work }));
+  assert.match(added(`await db.note.create({}); ${SAVE}`), /the retry runs `db.note.create` again/);
+  assert.doesNotMatch(added(`if (job.data.id) { await db.note.create({}); return; } ${SAVE}`), /the retry runs/);
+});
+
+test('a field that is read in a way that is not followed is still needed', () => {
+  assert.doesNotMatch(review('job.data.id.trim();', 'release().data.id.trim();'), /no longer needs/);
+  assert.match(review('job.data.id.trim();', 'release();'), /no longer needs `id`/);
+});
+
+test("a new producer's options are no change, and one producer's change names it", () => {
+  const other = (delay: number): Version => ({
+    work: SAVE,
+    api: `export function extend(id) { return plots.add('water', { id }, { attempts: 3, delay: ${delay} }); }`,
+  });
+  assert.match(review(SAVE, other(1000)), /^Changed: now enqueued by `extend`$/m);
+  assert.match(review(other(1000), other(2000)), /^Changed: delay 1 s → 2 s for `extend`$/m);
+});
+
+test('one call with two effects is one new call', () => {
+  const more = 'async function tidy() {\nawait db.note.deleteMany({});\nawait db.plot.updateMany({});\n}';
+  assert.match(review({ work: '', more }, { work: 'await tidy();', more }), /a new call of `tidy`/);
+});
+
+test('a variable that the worker may have read before is not new', () => {
+  assert.match(review(SAVE, `${SAVE} release(process.env.WELL);`), /now reads `WELL`/);
+  assert.doesNotMatch(review(`${SAVE} release(release().WELL);`, `${SAVE} release(process.env.WELL);`), /now reads/);
+});
+
+test('a producer that is unresolved now is not said to be gone', () => {
+  const before = app({ work: SAVE });
+  const text = reviewOf(before, edited(before, [["plots.add('water'", "new Queue(id.queue).add('water'"]]));
+  assert.doesNotMatch(text, /no longer enqueue/);
+});
+
+test('chains of one name are told apart by their library', () => {
+  const before = {
+    ...app({ work: SAVE }),
+    'old.ts': "import Bull from 'bull';\nnew Bull('plots').process('water', async (job) => job.data.id);\n",
+  };
+  assert.match(reviewOf(before, edited(before, [['=> job.data.id', '=> job.data.id + 1']])), /`plots \/ water \(bull\)`/);
+});
