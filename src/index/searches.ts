@@ -131,19 +131,20 @@ export const filesRouting = (sources: Sources): readonly string[] =>
     ),
   ].sort();
 
-/** The files that may define a member of this name in a class: as a method, a field with a value, a parameter property or by a write. */
-export const filesDefining = (sources: Sources, name: string): readonly string[] =>
-  filesMatching(
-    sources,
-    name,
-    (word) =>
-      String.raw`\b${word}\b(['"]?\]?\s*(\?\?|\|\|)?=(?![=>])|(?<!\.${word})['"]?[?!]?\s*([(<]|:[^=;]{0,300}=)|(?<=(private|public|protected|readonly)\s+${word}))`,
-  );
+const mayDefine = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string, name: string): boolean => {
+  const word = escapeWord(name);
+  const pattern = String.raw`\b${word}\b(['"]?\]?\s*(\?\?|\|\|)?=(?![=>])|(?<!\.${word})['"]?[?!]?\s*([(<]|:[^=;]{0,300}=)|(?<=(private|public|protected|readonly)\s+${word}))`;
+  return new RegExp(pattern).test(sources.code(file));
+});
+
+/** Those of some files that may define a member of this name in a class: as a method, a field with a value, a parameter property or by a write. */
+export const filesDefining = (sources: Sources, name: string, among: ReadonlySet<string>): readonly string[] =>
+  filesNaming(sources, name).filter((file) => among.has(file) && mayDefine(sources, file, name));
 
 /** The names that a file gives to classes. */
 export const classNamesIn = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
   Array.from(
-    sources.code(file).matchAll(/\bclass\s+(?!extends\b)([\w$]+)|([\w$]+)\s*=\s*class\b/g),
-    ([, name, variable]) => name ?? variable ?? '',
+    sources.code(file).matchAll(/\bclass\b(?:(?<=([\w$]+)\s*=\s*class)|\s+(?!extends\b)([\w$]+))/g),
+    ([, variable, name]) => variable ?? name ?? '',
   ),
 );

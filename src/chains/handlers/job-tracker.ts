@@ -67,6 +67,7 @@ export class JobTracker {
 
   /** The most that any of these holds. */
   extentOf(...all: (Carried | undefined)[]): Extent | undefined {
+    if (all.every((carried) => carried === undefined)) return undefined;
     const extents = all.flatMap(pathsIn).map((path) => this.extentOfPath(path));
     return EXTENTS.find((extent) => extents.includes(extent));
   }

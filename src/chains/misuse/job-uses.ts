@@ -1,6 +1,6 @@
 import { leavesOf, targetsOf, type Flow, type Frame } from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
-import { distinct } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import { defineQuery } from '../../query/define';
 import { uncast, withNested } from '../../syntax/names';
@@ -9,6 +9,7 @@ import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { Registration } from '../../libraries/behaviour';
 import { jobPartsIn } from '../handlers/job-parts';
 import type { ConsumerEndpoint } from '../join/join';
+import { candidatesIn } from '../worker/live-operations';
 import type { Reach } from '../worker/reach';
 
 // How a handler, and the layers around it, use what the library passes.
@@ -36,15 +37,18 @@ const usesIn = defineQuery({ onCycle: [] }, (flow: Flow, run: Frame, next: Fn | 
     const isOnward = (call: Call): boolean =>
       next !== undefined && targetsOf(flow, call, frame).some(({ callee }) => callee.kind === 'function' && callee.fn === next);
     const pathOf = (expr: Expr): string | undefined => jobPartsIn(flow, [{ expr, frame }])[0]?.path;
-    return fn.reads.flatMap(({ expr, use }) => {
+    const { calls, reads } = candidatesIn(flow, frame);
+    const takers = groupBy(
+      calls.flatMap((call) => call.args.flatMap(leavesOf).map((arg) => ({ call, given: arg.kind === 'spread' ? arg.value : uncast(arg) }))),
+      ({ given }) => given,
+    );
+    return reads.flatMap(({ expr, use }) => {
       const subject = use === 'called' && expr.kind === 'member' ? expr.object : expr;
       const path = pathOf(subject);
-      const takes = (call: Call): boolean =>
-        call.args.flatMap(leavesOf).some((arg) => (arg.kind === 'spread' ? arg.value : uncast(arg)) === expr);
       const isHandedOn =
         path !== undefined &&
         (use === 'called' ||
-          fn.calls.some((call) => takes(call) && !isLogMethod(call.name) && call.name !== 'stringify' && !isOnward(call)));
+          (takers.get(expr) ?? []).some(({ call }) => !isLogMethod(call.name) && call.name !== 'stringify' && !isOnward(call)));
       return path === undefined ? [] : [{ path, at: placeOf(fn.module, expr), isHandedOn }];
     });
   }),
@@ -63,6 +67,7 @@ export const asksIfList = (end: ConsumerEndpoint): boolean =>
 /** Where the function that the library calls, calls its second parameter. */
 export function callbackCallOf(end: ConsumerEndpoint): Call | undefined {
   const [{ fn }] = runsOfEnd(end) as [Frame];
+  if (fn.parameters.length < 2) return undefined;
   const isSecond = ({ callee }: Call): boolean => {
     const source = callee.kind === 'ref' && callee.binding?.definitions.length === 1 ? callee.binding.definitions[0]?.value : undefined;
     return source?.kind === 'parameter' && source.fn === fn && source.index === 1;

@@ -47,7 +47,8 @@ const largeSwitchOf = defineQuery({ onCycle: undefined }, (flow: Flow, fn: Fn): 
   return { subject, byLabel, defaults: cases.filter(({ isDefault }) => isDefault), operations };
 });
 
-function candidatesIn(flow: Flow, frame: Frame): Operations {
+/** What a run of a function may do, without the cases of a large switch that it does not take. */
+export function candidatesIn(flow: Flow, frame: Frame): Operations {
   const large = frame.fn.regions.length >= MANY_CASES ? largeSwitchOf(flow, frame.fn) : undefined;
   const values =
     large && !waitsForIo(large.subject) ? flow.attempt(CONDITION_STEPS, () => evaluate(flow, large.subject, frame)) : undefined;

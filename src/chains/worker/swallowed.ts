@@ -69,11 +69,12 @@ export function isDealtWith(found: Catch, reach: Reach): boolean {
     passesOn(found) ||
     recordsFailure(found) ||
     reach.steps.slice(at.order).some((reached) => {
+      if (!reached.enqueues && !failsJob(reached)) return false;
       if (
         standsIn(reached, at, span) ||
         lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span))
       )
-        return failsJob(reached) || reached.enqueues;
+        return true;
       const isAfter = line.some(
         (outer) => outer.step.frame === reached.step.frame && reached.step.op.start >= (outer === at ? span.end : outer.step.op.end),
       );

@@ -54,7 +54,7 @@ export const filesBelow = defineQuery({ onCycle: new Set<string>(), earlyCutoff:
 export const heirsNaming = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, base: Class, member: string): readonly Class[] => {
   const below = filesBelow(flow, base);
   const isPlainName = /^[\w$]+$/.test(member);
-  return (below.size > 1 && isPlainName ? filesDefining(flow, member).filter((file) => below.has(file)) : [...below])
+  return (below.size > 1 && isPlainName ? filesDefining(flow, member, below) : [...below])
     .flatMap((file) => flow.module(file)?.classes ?? [])
     .filter((node) => node !== base && node.extends && descendsFrom(flow, classValue(flow, node), base));
 });

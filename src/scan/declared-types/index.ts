@@ -3,6 +3,8 @@ import { inHouseLibrary, LIBRARIES } from '../../libraries';
 import type { Chain, Consumer } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { DeclaredField } from '../../model/report';
+import { positionsIn } from '../../workspace/lines';
+import { remember } from '../../workspace/remember';
 import type { Workspace } from '../../workspace/workspace';
 import { fieldsOf } from './fields';
 import { TypeProject } from './project';
@@ -15,6 +17,10 @@ interface Part<Node extends Morph.Node = Morph.Node> {
   path: string;
 }
 
+interface Use extends Part {
+  line: number;
+}
+
 const joined = (path: string, key: string): string => (path ? `${path}.${key}` : key);
 const isWithin = (path: string, outer: string): boolean => outer === '' || path === outer || path.startsWith(`${outer}.`);
 const below = (path: string, outer: string): string => path.slice(outer ? outer.length + 1 : 0);
@@ -23,6 +29,8 @@ const fullest = (answers: DeclaredField[][]): DeclaredField[] => answers.toSorte
 /** Finds where one consumer declares its payload's type. */
 class PayloadTypes {
   private readonly project: TypeProject;
+  /** By parameter and path. The jobs of one `switch` all ask about the same parameter. */
+  private readonly uses = new Map<Morph.Node, Map<string, Use[]>>();
 
   constructor(
     private readonly morph: typeof Morph,
@@ -40,8 +48,7 @@ class PayloadTypes {
       const path = access?.parameters[index]?.from ?? (index === 0 ? '' : undefined);
       return path === undefined ? [] : [{ node, path }];
     });
-    const isInBody = (node: Morph.Node): boolean =>
-      node.getStartLineNumber() >= body.line && node.getStartLineNumber() <= (body.endLine ?? body.line);
+    const isInBody = ({ line }: Use): boolean => line >= body.line && line <= (body.endLine ?? body.line);
     const sources = [() => this.inSignature(parts), () => this.inRegistration(consumer), () => this.inUses(parts, isInBody, 1)];
     // A handler of several jobs declares what they all have. Its branch knows more about this one.
     if (dispatch !== undefined) return fullest(sources.map((source) => source()));
@@ -111,8 +118,14 @@ class PayloadTypes {
   }
 
   /** The expressions, such as `job` and `job.data`, in which a parameter hands on the job, the payload or a part of it. */
-  private usesOf({ node: parameter, path: start }: Part<Morph.ParameterDeclaration>): Part[] {
+  private usesOf(part: Part<Morph.ParameterDeclaration>): Use[] {
+    const byPath = remember(this.uses, part.node, () => new Map<string, Use[]>());
+    return remember(byPath, part.path, () => this.findUses(part));
+  }
+
+  private findUses({ node: parameter, path: start }: Part<Morph.ParameterDeclaration>): Use[] {
     const { Node, SyntaxKind } = this.morph;
+    const positionOf = positionsIn(parameter.getSourceFile().getFullText());
     function outermost({ node, path }: Part): Part {
       const parent = node.getParent();
       if (Node.isNonNullExpression(parent)) return outermost({ node: parent, path });
@@ -124,17 +137,14 @@ class PayloadTypes {
       .filter((name) => name.getText() === parameter.getName() && name.getParent() !== parameter)
       .filter((name) => name.getSymbol() === parameter.getSymbol())
       .map((node) => outermost({ node, path: start }))
-      .filter(({ path }) => this.payloadPaths.some((payload) => isWithin(payload, path) || isWithin(path, payload)));
+      .filter(({ path }) => this.payloadPaths.some((payload) => isWithin(payload, path) || isWithin(path, payload)))
+      .map((use) => ({ ...use, line: positionOf(use.node.getStart()).line }));
   }
 
   /** From `job.data as Order`, `orderSchema.parse(job.data)`, or the parameter that `job.data` is handed to. */
-  private inUses(
-    parts: readonly Part<Morph.ParameterDeclaration>[],
-    counts: (node: Morph.Node) => boolean,
-    depth: number,
-  ): DeclaredField[] {
+  private inUses(parts: readonly Part<Morph.ParameterDeclaration>[], counts: (use: Use) => boolean, depth: number): DeclaredField[] {
     const { Node } = this.morph;
-    const uses = parts.flatMap((part) => this.usesOf(part)).filter(({ node }) => counts(node));
+    const uses = parts.flatMap((part) => this.usesOf(part)).filter(counts);
     const declaring = (parent: Morph.Node | undefined): Morph.Node | undefined => {
       if (Node.isCallExpression(parent)) return parent.getExpression();
       return Node.isTyped(parent) || Node.isAsExpression(parent) ? parent.getTypeNode() : undefined;
