@@ -12,7 +12,8 @@ interface Version {
 }
 
 const app = ({ work, more = '', api = '', options = '{ attempts: 3 }' }: Version): Record<string, string> => ({
-  'package.json': '{ "dependencies": { "bullmq": "5.0.0", "nodemailer": "6.0.0", "@prisma/client": "5.0.0", "pigeon-post": "1.0.0" } }',
+  'package.json':
+    '{ "dependencies": { "bullmq": "5.0.0", "nodemailer": "6.0.0", "@prisma/client": "5.0.0", "pigeon-post": "1.0.0", "knex": "3.0.0", "ioredis": "5.0.0" } }',
   'api.ts': `import { Queue } from 'bullmq';
 export const plots = new Queue('plots');
 export async function rent(id) {
@@ -23,10 +24,10 @@ ${api}
   'worker.ts': `import { Worker, UnrecoverableError } from 'bullmq';
 import nodemailer from 'nodemailer';
 import { PrismaClient } from '@prisma/client';
-import { release } from 'pigeon-post';
+import { release } from 'pigeon-post'; import Knex from 'knex'; import Redis from 'ioredis';
 import { plots } from './api';
 const mailer = nodemailer.createTransport({});
-const db = new PrismaClient();
+const db = new PrismaClient(), knex = Knex({}), redis = new Redis();
 ${more}
 new Worker('plots', async (job) => {
 ${work}
@@ -99,12 +100,9 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     /now calls `release` .* Is that work still done/,
   ],
   ['an email that is only sent after an error', caught(SAVE), caught(SAVE, SEND), /`mailer.sendMail` \(worker.ts:10\), after an error/],
-  [
-    'a field that queued jobs lack',
-    SAVE,
-    { work: `${SAVE} job.data.bed.trim();`, options: '{ attempts: 3 }' },
-    /^Deploy: jobs already queued have no `bed`/,
-  ],
+  ['a field that new jobs lack too is left to its finding', SAVE, `${SAVE} job.data.bed.trim();`],
+  ['a deletion in the middle of a chain of calls', '', "await knex('plots').delete().where('dry', true);", /now deletes rows/],
+  ['a write that goes to a cache now', SAVE, "await redis.set('plot', 1);", /now .* `redis.set` .* and no longer writes to the database/],
 ];
 
 for (const [name, before, after, ...expected] of BOXES) {
@@ -165,4 +163,55 @@ test('chains of one name are told apart by their library', () => {
     'old.ts': "import Bull from 'bull';\nnew Bull('plots').process('water', async (job) => job.data.id);\n",
   };
   assert.match(reviewOf(before, edited(before, [['=> job.data.id', '=> job.data.id + 1']])), /`plots \/ water \(bull\)`/);
+});
+
+test('a field that the worker now needs, and that queued jobs lack', () => {
+  const before = app({ work: SAVE });
+  const after = edited(before, [
+    ['{ id }', "{ id, bed: 'north' }"],
+    [SAVE, `${SAVE} job.data.bed.trim();`],
+  ]);
+  assert.match(reviewOf(before, after), /Deploy: jobs already queued have no `bed`/);
+});
+
+test('a field that is now read under a condition is still needed', () => {
+  assert.doesNotMatch(review(SEND, `${LOAD} if (plot.isDry) { ${SEND} }`), /no longer needs/);
+});
+
+test('a send that the worker leaves to its copy in an unedited file is not gone', () => {
+  const before = {
+    ...app({ work: SEND }),
+    'notice.ts': `import nodemailer from 'nodemailer';\nconst mailer = nodemailer.createTransport({});\nexport async function notify(job) { ${SEND} }`,
+  };
+  const after = edited(before, [
+    [SEND, 'await notify(job);'],
+    ['import { plots }', "import { notify } from './notice';\nimport { plots }"],
+  ]);
+  assert.deepEqual(boxes(reviewOf(before, after)), []);
+});
+
+test('a workflow that is still exported is not said to have no worker', () => {
+  const before = {
+    'package.json':
+      '{ "dependencies": { "@temporalio/client": "1.11.0", "@temporalio/worker": "1.11.0", "@temporalio/workflow": "1.11.0" } }',
+    'flows.ts': `import { startChild } from '@temporalio/workflow';
+export async function sow() { await startChild(sow, {}); }
+export async function sowAgain() {}`,
+    'worker.ts': `import { Worker } from '@temporalio/worker';
+export const run = (taskQueue) => Worker.create({ taskQueue, workflowsPath: require.resolve('./flows') });`,
+    'api.ts': `import { Client } from '@temporalio/client';
+export const start = () => new Client().workflow.start('sow', { taskQueue: 'beds', workflowId: 'one' });`,
+  };
+  const text = reviewOf(before, edited(before, [["start('sow'", "start('sowAgain'"]]));
+  assert.match(text, /no longer enqueued by `start`/);
+  assert.doesNotMatch(text, /no worker handles|is removed/);
+});
+
+test('a worker that is removed is one box, and not one for each of its steps', () => {
+  const before = app({ work: DRY + SEND + SAVE });
+  const asked = boxes(reviewOf(before, { ...before, 'worker.ts': '' })).filter((box) => !/^(⚠|✖)/.test(box));
+  assert.deepEqual(
+    asked.map((box) => box.split(':')[0]),
+    ['Deploy'],
+  );
 });

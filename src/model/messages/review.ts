@@ -83,6 +83,10 @@ export const review = {
     en: 'Effects: the code that {did} is gone, and the worker now calls {calls}, whose effects are not known. Is that work still done?',
     'zh-CN': '副作用：原先会{did}的代码已删除，worker 现在会调用副作用未知的 {calls}。这项工作仍会完成吗？',
   },
+  'review.effect.privilege': {
+    en: 'Effects: the worker now {does}. Whose access does that change, and how is it undone?',
+    'zh-CN': '副作用：worker 现在会{does}。这会改变哪些人的权限？如何撤销？',
+  },
   'review.effect.gained': {
     en: 'Effects: the worker now {does}. {retried, select, yes {With {tries}, may that happen twice?} other {{once, select, yes {The job has {tries}, so the queue does not try it again. May it be lost?} other {May that be lost, or happen twice?}}}}',
     'zh-CN':

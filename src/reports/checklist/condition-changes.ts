@@ -126,7 +126,9 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     ...same.kept.flatMap(({ from, to }) =>
       changedInputs(from, to, code).flatMap((value) => {
         const guarded = guardedBy('after', to);
-        return guarded && clausesIn('after', to).some(({ isPlain }) => !isPlain) ? [{ guarded, to: conditionOf(to), value }] : [];
+        // What a route's helpers work out, such as who is signed in, is far from the job.
+        const isFar = to.kind === 'choice' && !guarded?.effect;
+        return guarded && !isFar && clausesIn('after', to).some(({ isPlain }) => !isPlain) ? [{ guarded, to: conditionOf(to), value }] : [];
       }),
     ),
     ...rewritten.gained.flatMap((found) => alone('after', found)),

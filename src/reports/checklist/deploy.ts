@@ -6,7 +6,7 @@ import { chainTitle } from '../wording/chain';
 import { workerConfig } from './differences';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { mayHaveHidden } from './producer-pairs';
-import { isReported, readFields, sentFields, surelyLacks, type Subject } from './subject';
+import { isReported, readFields, sends, sentFields, surelyLacks, type Subject } from './subject';
 
 /** What goes wrong while old and new code run side by side, in either direction. With `base`, a variable that any worker needed before is not new. */
 export function deployChecks(subject: Subject, base?: Report): Phrase[] {
@@ -26,6 +26,18 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
   return lacking.filter(({ name }) => !lacking.some((outer) => name.startsWith(`${outer.name}.`)));
 }
 
+/** The same handler takes the same job in a chain whose queue is not known, and may be this one. */
+export function keepsHandler(old: Chain, { chains }: Report): boolean {
+  const handlers = ({ consumers }: Chain): string[] => consumers.map(({ handler }) => `${handler.file}#${handler.name ?? ''}`);
+  return chains.some(
+    (chain) =>
+      chain.library === old.library &&
+      chain.job === old.job &&
+      chain.queue === '*' &&
+      handlers(chain).some((handler) => handlers(old).includes(handler)),
+  );
+}
+
 /** A worker that takes every job of the queue still takes those with the old name. */
 function isStillTaken(old: Chain, { report }: Subject): boolean {
   const { unnamedJob, jobIs } = libraryNamed(old.library);
@@ -41,7 +53,7 @@ function isStillTaken(old: Chain, { report }: Subject): boolean {
 }
 
 function unhandled(before: Chain, subject: Subject): Phrase[] {
-  if (before.consumers.length === 0 || isStillTaken(before, subject)) return [];
+  if (before.consumers.length === 0 || isStillTaken(before, subject) || keepsHandler(before, subject.report)) return [];
   // What only a schedule starts has no backlog to lose.
   if (before.producers.length > 0 && before.producers.every(({ kind }) => kind === 'schedule')) return oldSchedule(before);
   return [phrase('checklist.deploy.unhandled', { name: chainTitle(before) }), ...oldSchedule(before)];
@@ -64,7 +76,9 @@ function stranded(before: Chain, after: Chain, subject: Subject): Phrase[] {
 function payloads(before: Chain, after: Chain): Phrase[] {
   const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
   const checks: Phrase[] = [];
-  const unreadable = unreadableFields(before, after);
+  // A field that new jobs lack as well is a finding, and no matter of the deploy.
+  const isSentBy = (chain: Chain, name: string): boolean => chain.producers.some(({ payload }) => sends(payload, name) !== 'no');
+  const unreadable = unreadableFields(before, after).filter(({ name }) => isSentBy(after, name));
   if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: names(unreadable), n: unreadable.length, at: unreadable[0] }));
 
   for (const read of readFields(after)) {
@@ -74,7 +88,7 @@ function payloads(before: Chain, after: Chain): Phrase[] {
     }
   }
 
-  const breaking = names(unreadableFields(after, before));
+  const breaking = names(unreadableFields(after, before)).filter((name) => isSentBy(before, name));
   const ignored = names(sentFields(after)).filter(
     (name) => surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name),
   );

@@ -11,13 +11,12 @@ import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { idempotency, newPolicy } from './checks';
 import { conditionChecks, evidentSkips } from './condition-checks';
-import { deployChecks } from './deploy';
-import { regranted } from './differences';
+import { deployChecks, keepsHandler } from './deploy';
 import { doings, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
-import { alsoEnqueues, hiddenEnds, mayHaveHidden, producerPairs } from './producer-pairs';
+import { alsoEnqueues, hiddenEnds, isRenamedKey, mayHaveHidden, producerPairs } from './producer-pairs';
 import { ask, staked, type Edit, type Question } from './question';
 import { isJobId, retainedIds } from './retained-ids';
 import type { ChangedEffect, StepChanges } from './step-changes';
@@ -79,11 +78,24 @@ function isTakenOver(one: ChangedEffect, report: Report, base: Report): boolean 
   return report.chains.some((chain) => makes(chain) && !makes(base.chains.find(({ id }) => id === chain.id)));
 }
 
-function removedJob({ report }: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
+function removedJob(subject: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
+  const { report } = subject;
   const work = lost.filter(isWork).filter((one) => !isTakenOver(one, report, base));
   const wasRun = before.producers.length > 0 && before.consumers.length > 0;
-  const isGone = !mayHaveHidden(base, report, before, 'consumer');
+  const isGone = !keepsHandler(before, report) && !mayHaveHidden(base, report, before, 'consumer');
   return wasRun && isGone && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
+}
+
+/** The work that is gone, with the new calls in the same file that may do it now. */
+function lostWork(gone: readonly ChangedEffect[], { effects: { gained }, unknown }: StepChanges): Question[] {
+  const isBeside = ({ file }: Place): boolean => gone.some(({ site }) => site.file === file);
+  const instead = gained.filter((one) => !isWork(one) && [...one.effect.path, one.effect].some(isBeside));
+  const calls = unknown.filter(isBeside).map(namedAt);
+  const once = uniqueBy(gone, ({ site }) => `${site.file}:${site.line}`);
+  return doings(once, true).map((did) => {
+    if (instead.length > 0) return ask('effect', 'review.effect.replaced', { does: { each: doings(instead) }, did });
+    return calls.length > 0 ? ask('effect', 'review.effect.unsure', { did, calls }) : ask('effect', 'review.effect.lost', { did });
+  });
 }
 
 function effects({ after, steps, subject, base }: Edit): Question[] {
@@ -97,15 +109,14 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
     ofKinds(lost, gained, true).filter(isOutside),
     ofKinds(lost, gained, false).filter((one) => !isTakenOver(one, subject.report, base)),
   ];
+  const added = ofKinds(gained, lost, false).filter(isOutside);
+  const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
   const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
     ...doings(gained.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
-    ...doings(gone, true).map((did) =>
-      steps.unknown.length > 0
-        ? ask('effect', 'review.effect.unsure', { did, calls: steps.unknown.map(namedAt) })
-        : ask('effect', 'review.effect.lost', { did }),
-    ),
-    ...doings(ofKinds(gained, lost, false).filter(isOutside)).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
+    ...lostWork(gone, steps),
+    ...doings(added.filter(isPrivilege)).map((does) => ask('effect', 'review.effect.privilege', { does })),
+    ...doings(added.filter((one) => !isPrivilege(one))).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
     ...(replaced.length > 0
       ? [
           ask('effect', 'review.effect.replaced', {
@@ -213,7 +224,7 @@ function policy({ subject, before, after }: Edit): Question[] {
     });
     const [oldKey, key] = [from, to].map(({ dedupeKey }) => dedupeKey && (dedupeKey.value ?? message('retry.atRunTime')));
     const isSameKey = from.dedupeKey?.value === to.dedupeKey?.value && from.dedupeKey?.option === to.dedupeKey?.option;
-    if (isSameKey) return times;
+    if (isSameKey || isRenamedKey(from, to)) return times;
     const named = (value: Fact | undefined, { dedupeKey }: RetryPolicy): Fact =>
       value && dedupeKey ? phrase('review.policy.key', { option: dedupeKey.option, value }) : none;
     const facts = { from: named(oldKey, from), to: named(key, to), at: placeOf(to.dedupeKey), keyed: key !== undefined };
@@ -242,8 +253,10 @@ function policy({ subject, before, after }: Edit): Question[] {
   ];
 }
 
-function settings({ before, after, steps }: Edit): Question[] {
-  const changed = regranted(before, after);
+function settings({ subject, steps }: Edit): Question[] {
+  const changed = (subject.change?.differences ?? []).filter(({ says }) =>
+    ['checklist.changed.grant', 'checklist.changed.default'].includes(says),
+  );
   return [...(changed.length > 0 ? [ask('config', 'review.config.changed', { changes: { each: changed } })] : []), ...newSettings(steps)];
 }
 

@@ -12,7 +12,7 @@ import { backoff, retention, tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import type { CodeComparison, Side } from './edited-code';
 import { identityOf, phrase, type Fact, type Phrase } from './phrase';
-import { alsoEnqueues, producerPairs } from './producer-pairs';
+import { alsoEnqueues, isRenamedKey, producerPairs } from './producer-pairs';
 import { readFields, sentFields, surelyLacks } from './subject';
 
 type Aspect = (chain: Chain) => Fact[];
@@ -49,6 +49,7 @@ function changedSetting(before: Chain, after: Chain, says: MessageKey, aspect: A
   const { kept, lost, gained } = producerPairs(before, after);
   const groups = [...kept.map(({ from, to }) => ({ old: [from], now: [to] })), { old: lost, now: gained }];
   const changed = groups.flatMap(({ old, now }) => {
+    if (says === 'checklist.changed.dedupeKey' && old[0] && now[0] && isRenamedKey(old[0].retry, now[0].retry)) return [];
     const [from, to] = [valuesOf(before, old), valuesOf(after, now)];
     return only(from, to).length > 0 && only(to, from).length > 0 ? [{ from, to, now }] : [];
   });
@@ -77,12 +78,14 @@ function mayBeUnseen({ own, other, side, code }: View, name: string): boolean {
 }
 
 function neededOnly(view: View): string[] {
-  const { own, other } = view;
+  const { own, other, side, code } = view;
   if (other.consumers.length === 0) return [];
   return readFields(own).flatMap(({ name, required }) => {
     const theirs = other.reads?.filter((read) => read.name === name) ?? [];
     const isUnsure = theirs.length === 0 && (Boolean(other.omitted?.reads) || mayBeUnseen(view, name));
-    return required && !isUnsure && !theirs.some((read) => read.required) ? name : [];
+    // A field that is now read under a condition is still needed.
+    const isStillUsed = side === 'before' && (theirs.length > 0 || code.mentions('after', other, name.split('.').at(-1) ?? name) > 0);
+    return required && !isUnsure && !isStillUsed && !theirs.some((read) => read.required) ? name : [];
   });
 }
 
@@ -144,7 +147,7 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
     ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
     ...sets,
     ...retyped(before, after),
-    ...regranted(before, after),
+    ...regranted(before, after, code),
     ...workerCount(before, after),
   ];
 }
@@ -177,17 +180,19 @@ function retyped(before: Chain, after: Chain): Phrase[] {
 }
 
 /** A deployment that gives the worker a variable no longer, or a switch with another value. */
-export function regranted(before: Chain, after: Chain): Phrase[] {
+function regranted(before: Chain, after: Chain, code: CodeComparison): Phrase[] {
   const shown = (grant: { given: string; value?: string }): Fact =>
     grant.value ?? message(grant.given === 'yes' ? 'checklist.given' : 'checklist.notGiven');
-  return workerConfig(after).flatMap(({ name, deployments = [], default: fallback }) => {
+  return workerConfig(after).flatMap(({ name, file, path, deployments = [], default: fallback }) => {
     const old = workerConfig(before).find((read) => read.name === name);
     const grants = deployments.flatMap((to) => {
       const from = old?.deployments?.find(({ deployment, process }) => deployment === to.deployment && process === to.process);
       if (!from || [from.given, to.given].includes('unknown') || (from.given === to.given && from.value === to.value)) return [];
       return [phrase('checklist.changed.grant', { name, deployment: { text: to.deployment }, from: shown(from), to: shown(to) })];
     });
-    const sameDefault = !old || old.default === fallback;
+    // Where no file of the read is edited, the worker has only come to another read of the same variable.
+    const sameDefault =
+      !old || old.default === fallback || ![file, old.file, ...path.slice(-1).map((call) => call.file)].some(code.differs);
     return sameDefault
       ? grants
       : [phrase('checklist.changed.default', { name, from: old.default ?? NONE, to: fallback ?? NONE }), ...grants];

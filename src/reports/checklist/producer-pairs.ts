@@ -1,6 +1,7 @@
 import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
+import type { RetryPolicy } from '../../model/retry';
 import { couldBe } from '../gaps';
 import type { Delta } from './pair';
 
@@ -27,9 +28,15 @@ export function alsoEnqueues({ name, file }: Producer, other: Chain): boolean {
   return other.producers.some((producer) => {
     const steps = [...(producer.callers ?? []), ...(producer.triggers ?? []).flatMap((trigger) => [trigger, ...trigger.path])];
     const isCaller = (step: (typeof steps)[number]): boolean =>
-      (own !== undefined && step.name?.split('.').at(-1) === own) || (step.file === file && producer.file !== file);
+      (own !== undefined && step.name?.split(/[./]/).at(-1) === own) || (step.file === file && producer.file !== file);
     return (producer.name ?? producer.file) === (name ?? file) || steps.some(isCaller);
   });
+}
+
+/** The keys differ only in the names of their run-time parts, as those were traced into another file. */
+export function isRenamedKey({ dedupeKey: from }: RetryPolicy, { dedupeKey: to }: RetryPolicy): boolean {
+  const shape = (value?: string | null): string | undefined => value?.replace(/\{.*?\}/g, '{}');
+  return from?.option === to?.option && from?.file !== to?.file && shape(from?.value) === shape(to?.value);
 }
 
 type End = 'producer' | 'consumer';

@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '../../model/lists';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
+import { keepsHandler } from './deploy';
 import { diffChecks, stepSummary } from './diff-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { newJobSummary } from './new-job';
@@ -71,6 +72,9 @@ function review(subject: Subject, input: Input): Reviewed {
   const isTold = questions.some(({ text }) => text.says === 'review.newJob');
   const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject.chain, change.steps) : undefined;
   if (summary) return { subject, questions, changed: [summary] };
+  const senders = change?.before?.producers.map(({ name, file }) => name ?? file) ?? [];
+  if (change?.before && !change.after && senders.length > 0 && keepsHandler(change.before, subject.report))
+    return { subject, questions, changed: [phrase('checklist.changed.producerNoMore', { names: senders })] };
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.

@@ -63,15 +63,24 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
 
   const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes) ?? [];
   const method = ({ name }: Effect): string | undefined => name.split(/[.…]/).at(-1);
+  // The words of a step in an unedited file are not looked at, so its name has to do.
   const paired = (pick: (chain?: Chain) => Effect[]): Delta<Effect> =>
     pair(pick(before), pick(after), wordsOf, (a, b) =>
-      a.kind !== b.kind ? Infinity : a.name === b.name && a.file === b.file ? 0 : method(a) === method(b) ? ALIKE / 2 : ALIKE,
+      a.kind !== b.kind
+        ? Infinity
+        : a.name === b.name && (a.file === b.file || !code.differs(a.file) || !code.differs(b.file))
+          ? 0
+          : method(a) === method(b)
+            ? ALIKE / 2
+            : ALIKE,
     );
   const effects = paired(writes);
   const reads = paired((chain) => chain?.effects.filter((effect) => !effect.writes && effect.kind !== 'wait') ?? []);
   const isWholeChain = versions.length === 1;
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
     const [chain, tree] = [side === 'before' ? before : after, code.trees[side]];
+    // A worker that comes or goes as a whole is told as that, and not step by step.
+    if (!isWholeChain && versions.some(({ consumers }) => consumers.length === 0)) return [];
     const criteria = chain && all.length > 0 ? criteriaOf(chain, tree) : [];
     const other = side === 'before' ? after : before;
     const sure = chain ? madeForSure(chain) : [];

@@ -25,7 +25,7 @@ export function throwChanges(
   isInDiff: (side: Side, place: Place) => boolean,
 ): ThrowChanges {
   const { before, after } = versions;
-  if (!before || !after) return { gained: [], lost: [], turnedFinal: [] };
+  if (!before?.consumers.length || !after?.consumers.length) return { gained: [], lost: [], turnedFinal: [] };
   const { gained, lost, kept } = pair(before.throws ?? [], after.throws ?? [], wordsOf, (a, b) =>
     a.name === b.name || isReworded(a, b) ? 0 : ALIKE,
   );
