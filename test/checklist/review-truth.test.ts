@@ -99,7 +99,12 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     'await release(job.data.id);',
     /now calls `release` .* Is that work still done/,
   ],
-  ['an email that is only sent after an error', caught(SAVE), caught(SAVE, SEND), /`mailer.sendMail` \(worker.ts:10\), after an error/],
+  [
+    'an email that is only sent after an error',
+    caught(SAVE),
+    caught(SAVE, SEND),
+    /`mailer.sendMail` \(worker.ts:10\) \(only after an error\)/,
+  ],
   ['a field that new jobs lack too is left to its finding', SAVE, `${SAVE} job.data.bed.trim();`],
   ['a deletion in the middle of a chain of calls', '', "await knex('plots').delete().where('dry', true);", /now deletes rows/],
   ['a write that goes to a cache now', SAVE, "await redis.set('plot', 1);", /now .* `redis.set` .* and no longer writes to the database/],
@@ -214,4 +219,33 @@ test('a worker that is removed is one box, and not one for each of its steps', (
     asked.map((box) => box.split(':')[0]),
     ['Deploy'],
   );
+});
+
+test('a new call that sends an email and reports on it is one box', () => {
+  const more = `async function notify(job) {\n${SEND}\nawait fetch('https://log.example', { method: 'POST' });\n}`;
+  const asked = boxes(review({ ...once(''), more }, { ...once('await notify(job);'), more }));
+  assert.equal(asked.length, 1);
+  assert.match(asked[0], /now sends an email in `notify`/);
+});
+
+test('a new workflow that is started on one of its queues is not said to be unfed on the others', () => {
+  const before = {
+    'package.json': '{ "dependencies": { "@temporalio/client": "1.11.0", "@temporalio/worker": "1.11.0" } }',
+    'flows.ts': 'export async function sow() {}\n',
+    'worker.ts': `import { Worker } from '@temporalio/worker';
+await Worker.create({ taskQueue: 'beds', workflowsPath: require.resolve('./flows') });
+await Worker.create({ taskQueue: 'pots', workflowsPath: require.resolve('./flows') });`,
+    'api.ts': `import { Client } from '@temporalio/client';
+const client = new Client();
+export const inBeds = () => client.workflow.start('sow', { taskQueue: 'beds' });
+export const inPots = () => client.workflow.start('sow', { taskQueue: 'pots' });
+`,
+  };
+  const text = reviewOf(before, {
+    ...before,
+    'flows.ts': `${before['flows.ts']}export async function reap() {}`,
+    'api.ts': `${before['api.ts']}export const end = () => client.workflow.start('reap', { taskQueue: 'beds' });`,
+  });
+  assert.match(text, /## beds \/ reap/);
+  assert.doesNotMatch(text, /pots \/ reap|What starts it/);
 });

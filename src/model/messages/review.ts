@@ -5,7 +5,7 @@ export const review = {
   'review.was': { en: 'was {at}', 'zh-CN': '原位于 {at}' },
   'review.callWithGist': { en: '{name} (“{gist}”, {at})', 'zh-CN': '{name}（“{gist}”，{at}）' },
   'review.guessed': { en: '{call}, by a guess', 'zh-CN': '{call}（推测）' },
-  'review.afterFailure': { en: '{call}, after an error', 'zh-CN': '{call}（出错之后）' },
+  'review.afterFailure': { en: '{call} (only after an error)', 'zh-CN': '{call}（仅在出错之后）' },
   'review.deletes': {
     en: '{kind, select, database {deletes rows} storage {deletes stored files} other {deletes data}}',
     'zh-CN': '{kind, select, database {删除数据行} storage {删除已存储的文件} other {删除数据}}',

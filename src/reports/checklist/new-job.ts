@@ -52,11 +52,20 @@ export function newJobSummary(chain: Chain, steps: StepChanges): Phrase | undefi
 
 /** A new job gets a box only where its code shows a risk. */
 export function newJob(subject: Subject, steps: StepChanges): Question[] {
+  if (isFedOnAnotherQueue(subject)) return [];
   if (isUnfed(subject)) return [ask('effect', 'review.newJob.unfed', {})];
   const job = description(subject.chain, steps);
   const work = steps.effects.gained.filter(isWork);
   const question = firstRun(subject.chain, work) ?? repeated(subject, work) ?? lost(subject.chain, work);
   return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
+}
+
+/** One worker offers all its jobs on several queues, and this one is enqueued on another of them. */
+export function isFedOnAnotherQueue({ chain, report }: Subject): boolean {
+  const handlers = ({ consumers }: Chain): string[] => consumers.map(({ handler }) => `${handler.file}:${handler.line}`);
+  const isFedTwin = (other: Chain): boolean =>
+    other.job === chain.job && other.producers.length > 0 && handlers(other).some((handler) => handlers(chain).includes(handler));
+  return chain.producers.length === 0 && chain.job !== null && chain.job !== '*' && report.chains.some(isFedTwin);
 }
 
 function isUnfed({ chain, report, findings }: Subject): boolean {

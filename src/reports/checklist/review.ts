@@ -4,7 +4,7 @@ import type { ChainChecklist, Checklist, ChecklistInput } from './build';
 import { keepsHandler } from './deploy';
 import { diffChecks, stepSummary } from './diff-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
-import { newJobSummary } from './new-job';
+import { isFedOnAnotherQueue, newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
 import { STAKES, type Question } from './question';
 import { wasFound, type Subject } from './subject';
@@ -41,7 +41,9 @@ function titleOf({ chain, report }: Subject): string {
 
 /** The review of a diff: every box is caused by it, and the most consequential comes first. */
 export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
-  const reviewed = subjects.map((subject) => review(subject, input));
+  const isSpare = ({ subject, questions }: Reviewed): boolean =>
+    !subject.change?.before && questions.length === 0 && isFedOnAnotherQueue(subject);
+  const reviewed = subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one));
   const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
   const alike = groupBy(
     reviewed.filter((one) => !isQuiet(one)),

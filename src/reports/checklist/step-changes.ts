@@ -106,7 +106,14 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
           },
         ];
       });
-    return uniqueBy(changed, ({ effect, site, deletes }) => `${effect.kind} ${deletes} ${site.file}:${site.line}`);
+    // A web call under the one that sends an email is a part of that sending, such as the report of its error.
+    const isPartOfMail = ({ effect, site }: ChangedEffect): boolean =>
+      effect.kind === 'http' &&
+      changed.some((one) => one.effect.kind === 'email' && one.site.file === site.file && one.site.line === site.line);
+    return uniqueBy(
+      changed.filter((one) => !isPartOfMail(one)),
+      ({ effect, site, deletes }) => `${effect.kind} ${deletes} ${site.file}:${site.line}`,
+    );
   };
 
   const unclear = (chain?: Chain): (Step & NamedPlace)[] => [
