@@ -31,17 +31,34 @@ export function helmDeployments(containers: Containers): Deployment[] {
     const defaults = documents[0] ?? { at: { file, line: 1, column: 1 } };
     // A subchart gets more values from the chart that holds it.
     const isPartial = fault !== undefined || (chart !== '' && chartOf(chart) !== undefined);
-    const objectsWith = objectReader(workspace, templates, isPartial);
-    const [first = [], ...rest] = [
-      defaults,
-      ...others.map((one) => overlaid(defaults, yamlOf(workspace, one).documents[0] ?? defaults)),
-    ].map((values) => {
-      const objects = objectsWith(values);
-      return objects.flatMap((object) => workloadServices(containers, object, objects)).map((service) => named(service, chart));
-    });
+    const render = (): YamlNode[][] =>
+      [defaults, ...others.map((one) => overlaid(defaults, yamlOf(workspace, one).documents[0] ?? defaults))].map(
+        objectReader(workspace, templates, isPartial),
+      );
+    const inputs = [isPartial, ...[file, ...templates, ...others].flatMap((one) => [one, workspace.read(one)])];
+    const [first = [], ...rest] = renderedFrom(workspace, chart, inputs, render).map((objects) =>
+      objects.flatMap((object) => workloadServices(containers, object, objects)).map((service) => named(service, chart)),
+    );
     const services = rest.reduce(agreed, first);
     return services.length > 0 ? [{ file, services, isAssembled: true }] : [];
   });
+}
+
+interface Rendered {
+  inputs: readonly unknown[];
+  objects: YamlNode[][];
+}
+
+const renderings = new WeakMap<Workspace, Map<string, Rendered>>();
+
+/** A chart's objects for each values file. Any new source file has the deployments read again, but leaves a chart's own files as they were. */
+function renderedFrom(workspace: Workspace, chart: string, inputs: readonly unknown[], render: () => YamlNode[][]): YamlNode[][] {
+  const charts = remember(renderings, workspace, () => new Map<string, Rendered>());
+  const last = charts.get(chart);
+  if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index])) return last.objects;
+  const objects = render();
+  charts.set(chart, { inputs, objects });
+  return objects;
 }
 
 /** Gives a chart's objects for some values. Most templates come out the same with each values file, and are parsed once. */

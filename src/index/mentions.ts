@@ -1,6 +1,7 @@
 import { escapeWord } from '../workspace/patterns';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
+import { isAmong } from './sorted-files';
 import { untracked } from './tracked-workspace';
 import { WordIndex } from './word-index';
 
@@ -56,7 +57,7 @@ class Mentions {
 
   isIn(file: string, phrase: string): boolean {
     this.followListing();
-    if (!this.changed.has(file)) return this.asIndexed(phrase).includes(file);
+    if (!this.changed.has(file)) return isAmong(this.asIndexed(phrase), file);
     const own = this.changed.get(file) ?? new WordIndex([this.read(file)]);
     this.changed.set(file, own);
     return own.holding(phrase)?.length !== 0 && (exactPattern(phrase)?.test(this.read(file)) ?? true);

@@ -2,6 +2,7 @@ import { groupBy } from '../model/lists';
 import { defineQuery } from '../query/define';
 import { loadsOf, type Import } from './imports';
 import { filesWithHeirs, heritageOf } from './searches';
+import { isAmong } from './sorted-files';
 import type { Sources } from './sources';
 
 // Which files import which, and so who can use an export. Nothing is parsed for it.
@@ -48,7 +49,7 @@ export const filesUsing = defineQuery(
   { onCycle: [], earlyCutoff: true },
   (sources: Sources, home: string, name: string): readonly string[] => {
     if (name === 'default') return [...new Set(edgesTo(sources, home).flatMap(({ from, takes }) => (takes === 'all' ? [from] : [])))];
-    const naming = new Set(sources.search(name));
+    const naming = sources.search(name);
     const users = new Set<string>();
     const barrels = new Set([home]);
     // A file that holds the module as an object may export that under any name.
@@ -60,10 +61,10 @@ export const filesUsing = defineQuery(
         else if (takes.includes(name)) users.add(from);
       }
     for (const holder of holders) {
-      if (naming.has(holder)) users.add(holder);
+      if (isAmong(naming, holder)) users.add(holder);
       for (const { from, takes } of edgesTo(sources, holder)) {
         if (typeof takes === 'string') holders.add(from);
-        else if (naming.has(from)) users.add(from);
+        else if (isAmong(naming, from)) users.add(from);
       }
     }
     return [...users].filter((file) => file !== home).sort();

@@ -4,6 +4,7 @@ import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
 import { codeIn } from './code';
 import { mentionsIn } from './mentions';
+import { isAmong } from './sorted-files';
 
 interface Search {
   word: string;
@@ -36,7 +37,7 @@ export class Sources<At extends Located = Located> extends Budgets<At> {
     return codeIn(this.workspace, file);
   }
 
-  /** The source files that hold `word` and whose code, if a pattern is given, matches it. Nothing is parsed. */
+  /** The source files that hold `word` and whose code, if a pattern is given, matches it. They are sorted, and none is parsed. */
   search(word: string, pattern?: RegExp): readonly string[] {
     const search = remember(this.searches, pattern ? `${word} ${String(pattern)}` : word, () => ({
       word,
@@ -55,7 +56,7 @@ export class Sources<At extends Located = Located> extends Budgets<At> {
     this.db.invalidate(this.texts.get(file) ?? new Memo());
     this.texts.delete(file);
     for (const [key, { word, pattern, files, input }] of this.searches) {
-      if ((mentionsIn(this.workspace).isIn(file, word) && this.matches(file, pattern)) === files.includes(file)) continue;
+      if ((mentionsIn(this.workspace).isIn(file, word) && this.matches(file, pattern)) === isAmong(files, file)) continue;
       this.db.invalidate(input);
       this.searches.delete(key);
     }

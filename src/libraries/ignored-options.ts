@@ -1,8 +1,9 @@
-import { callsAt, type ApiValue } from '../flow';
+import { callsAt, type ApiValue, type Flow } from '../flow';
 import type { Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
+import { defineQuery } from '../query/define';
 import { placeOf } from '../syntax/place';
-import type { ModelContext, Name } from './library';
+import type { ModelContext, Name, Setup } from './library';
 import { majorOf } from './policy';
 
 /** One end of a chain, as its call spells it. */
@@ -181,19 +182,28 @@ function missingStrategy({ producers, consumers }: OptionScene): IgnoredOption[]
   });
 }
 
+/** A queue that a wrapper makes has a set-up for each caller, and each of its jobs asks about all of them. */
+const ignoredDefaults = defineQuery({ onCycle: [] }, (_flow: Flow, { options }: Setup): IgnoredOption[] => {
+  const defaults = options?.get('defaultJobOptions');
+  return [
+    ...written(defaults, ['timeout'], 'unknown', 'AbortSignal.timeout()'),
+    ...written(defaults, ['jobId'], 'misplaced', 'add(name, data, { jobId })'),
+  ];
+});
+
 export function ignoredByBullmq(scene: OptionScene): IgnoredOption[] {
   const { queue, producers, consumers } = scene;
   const optionsOf = (site: OptionSite): ApiValue =>
     consumers.includes(site) && site.options ? site.options : site.handle.argumentOf(/^Queue(Pro)?\(\)$/, 1);
   const atProducer = ({ handle, method, options, arg, around, retry }: ProducerOptions): IgnoredOption[] => {
     const isFlow = handle.is(/FlowProducer/);
-    const defaults = around.setups('created', queue).map((setup) => setup.options?.get('defaultJobOptions'));
+    const created = around.setups('created', queue);
     return [
-      ...[options, ...defaults].flatMap((given) => written(given, ['timeout'], 'unknown', 'AbortSignal.timeout()')),
-      ...defaults.flatMap((given) => written(given, ['jobId'], 'misplaced', 'add(name, data, { jobId })')),
+      ...written(options, ['timeout'], 'unknown', 'AbortSignal.timeout()'),
+      ...created.flatMap((setup) => ignoredDefaults(around.flow, setup)),
       ...(isFlow ? written(handle.argumentOf(/^FlowProducer(Pro)?\(\)$/, 0), ['defaultJobOptions'], 'flow', 'queuesOptions') : []),
       ...(isFlow && retry.attempts.origin === 'library' && isPlain(options, 'attempts')
-        ? defaults.flatMap((given) => written(given, ['attempts'], 'flow', 'queuesOptions'))
+        ? created.flatMap((setup) => written(setup.options?.get('defaultJobOptions'), ['attempts'], 'flow', 'queuesOptions'))
         : []),
       ...(method === 'upsertJobScheduler'
         ? written(arg(2), (key) => !['name', 'data', 'opts'].includes(key), 'template', 'data, opts')

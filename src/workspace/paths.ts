@@ -10,7 +10,12 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** An empty, `.` or `..` segment. */
+const NEEDS_NORMALISING = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 export function joinPath(...parts: string[]): string {
+  const plain = parts.join('/');
+  if (!NEEDS_NORMALISING.test(plain)) return plain;
   const joined = posix.join('.', ...parts).replace(/\/$/, '');
   return joined === '.' ? '' : joined;
 }

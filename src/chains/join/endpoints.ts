@@ -9,6 +9,7 @@ import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { functionName } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import { quoteOf } from '../quote';
 import { setupsOf } from '../sites/collect';
 import { keyOf, namesOf, UNKNOWN_NAME } from '../sites/names';
@@ -34,6 +35,12 @@ function sharedLength(a: string, b: string): number {
   const [left, right] = [a.split('/'), b.split('/')];
   const index = left.findIndex((part, at) => part !== right[at]);
   return index < 0 ? left.length : index;
+}
+
+function nearestFirst(setups: readonly Setup[], file: string): Setup[] {
+  const byFile = new Map<string, number>();
+  const nearness = ({ place }: Setup): number => remember(byFile, place.file, () => sharedLength(place.file, file));
+  return setups.toSorted((a, b) => nearness(b) - nearness(a));
 }
 
 /** A library's set-ups of one kind, under each of their names. */
@@ -66,10 +73,7 @@ export function modelContextOf(flow: Flow, library: Library, file: string, libra
     file,
     version: flow.workspace.versionOf(libraryFile, first) ?? flow.workspace.versionOf(file, first),
     namesOf: (term) => namesOf(flow, term.values, file),
-    setups: (kind, name) =>
-      setupsFor(flow, library, kind, name && keyOf(name)).toSorted(
-        (a, b) => sharedLength(b.place.file, file) - sharedLength(a.place.file, file),
-      ),
+    setups: (kind, name) => nearestFirst(setupsFor(flow, library, kind, name && keyOf(name)), file),
   };
 }
 

@@ -80,9 +80,13 @@ export function callbackCallOf(end: ConsumerEndpoint): Call | undefined {
     : undefined;
 }
 
+const sureFrames = defineQuery({ onCycle: [] }, (_flow: Flow, reach: Reach): Frame[] =>
+  distinct(reach.steps.filter(({ possible }) => !possible).map(({ step }) => step.frame)),
+);
+
 /** The calls of these methods on the handler's own job, wherever below the handler they are. */
 export function callsOnJob(flow: Flow, start: Frame, reach: Reach, methods: readonly string[]): Call[] {
-  const frames = distinct([start, ...reach.steps.flatMap(({ step, possible }) => (possible ? [] : [step.frame]))]);
+  const frames = distinct([start, ...sureFrames(flow, reach)]);
   const calls = frames.flatMap((frame) =>
     frame.fn.calls.filter(
       ({ name, callee }) =>

@@ -1,6 +1,7 @@
 import { imageName } from '../../deployment/containers';
 import { deploymentsOf } from '../../deployment/deployments';
 import { ENV_LOADERS, withEnvFiles } from '../../deployment/env-loading';
+import type { Entry } from '../../deployment/projects';
 import type { Service } from '../../deployment/service';
 import type { Flow } from '../../flow';
 import { loadsByName } from '../../index/loads';
@@ -26,6 +27,11 @@ export class Processes {
   /** One process for each name, deployments before scripts. Empty where none loads the file; undefined where that cannot be told. */
   processesLoading(file: string): Process[] | undefined {
     return processesLoading(this.flow, this, file);
+  }
+
+  /** Whether a process of one of these names loads the file; true also where that cannot be told. */
+  mayLoad(names: ReadonlySet<string>, file: string): boolean {
+    return servicesLoading(this.flow, this, file)?.some(({ service }) => names.has(service.name)) ?? true;
   }
 
   /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
@@ -67,19 +73,29 @@ const seesAllLoads = defineQuery({ onCycle: false }, (flow: Flow, processes: Pro
   return near.length > 0 && !near.some((files) => files.some((one) => loadsByName(flow, one)));
 });
 
-const processesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, processes: Processes, file: string): Process[] | undefined => {
-  const byName = new Map<string, Process>();
-  for (const { name, source, at, entries } of processes.services()) {
-    const entry = byName.has(name) ? undefined : entries.find((one) => loadedBy(flow, one).has(file));
-    if (!entry) continue;
-    const imports = trailTo(flow, loadedBy(flow, entry), file);
-    byName.set(name, { ...at, name, source, entry: imports[0]?.file ?? file, imports });
+interface Loader {
+  service: Service;
+  entry: Entry;
+}
+
+const servicesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, processes: Processes, file: string): Loader[] | undefined => {
+  const byName = new Map<string, Loader>();
+  for (const service of processes.services()) {
+    const entry = byName.has(service.name) ? undefined : service.entries.find((one) => loadedBy(flow, one).has(file));
+    if (entry) byName.set(service.name, { service, entry });
   }
   if (byName.size > 0) return [...byName.values()];
   // Trigger.dev's own build finds its task files.
   const isBuiltElsewhere = filesNaming(flow, '@trigger.dev').includes(file);
   return !isBuiltElsewhere && seesAllLoads(flow, processes, flow.workspace.packageOf(file)) ? [] : undefined;
 });
+
+const processesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, processes: Processes, file: string): Process[] | undefined =>
+  servicesLoading(flow, processes, file)?.map(({ service: { name, source, at }, entry }) => {
+    const imports = trailTo(flow, loadedBy(flow, entry), file);
+    return { ...at, name, source, entry: imports[0]?.file ?? file, imports };
+  }),
+);
 
 /** Where no command could be followed: the one worker of a deployment, and the web processes that share its image. */
 function byNameAlone(services: readonly Service[]): Pick<Sides, 'workers' | 'webs'> {

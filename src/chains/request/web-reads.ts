@@ -2,6 +2,7 @@ import type { Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
 import { filesCalling, filesNaming } from '../../index/searches';
 import { filesTaking, filesUsingVariable } from '../../index/side-searches';
+import { isAmong } from '../../index/sorted-files';
 import { defineQuery } from '../../query/define';
 import { nameOf, stemOf, withNested } from '../../syntax/names';
 import type { Fn, Module, Read } from '../../syntax/tree';
@@ -94,8 +95,7 @@ export class WebReads {
   }
 
   private mayLoad(file: string): boolean {
-    const isLoaded = (): boolean => this.processes.processesLoading(file)?.some(({ name }) => this.webProcesses.has(name)) ?? true;
-    return this.webProcesses.size === 0 || remember(this.loaded, file, isLoaded);
+    return this.webProcesses.size === 0 || remember(this.loaded, file, () => this.processes.mayLoad(this.webProcesses, file));
   }
 
   private isWorkers(fn: Fn | undefined): boolean {
@@ -142,12 +142,12 @@ export class WebReads {
     const knowsIt = (file: string): boolean =>
       file === fn.module.file ||
       !fn.owner ||
-      [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => filesNaming(flow, word).includes(file));
+      [owner?.name ?? fn.owner.home?.name ?? name, stemOf(fn.module.file)].some((word) => isAmong(filesNaming(flow, word), file));
     return (isLocal ? [fn.module.file] : filesNaming(flow, name))
       .filter((file) => knowsIt(file) && this.mayLoad(file))
       .some((file) => {
         const calls = this.workerFiles.has(file) ? flow.module(file)?.calls : undefined;
-        if (!calls) return filesCalling(flow, name).includes(file);
+        if (!calls) return isAmong(filesCalling(flow, name), file);
         const uses = calls.filter((call) => call.name === name || call.args.some((arg) => nameOf(arg) === name));
         return uses.some((call) => call.fn.parent && !this.jobs.stops.has(call) && (!this.isWorkers(call.fn) || this.isShared(call.fn)));
       });

@@ -7,6 +7,7 @@ import { placeOf } from '../../syntax/place';
 import { namesAlong, namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Definition, Fn, Span } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
+import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
 import { catchesOver, fallOf, loopOver, passesOn, standsIn, within, type Catch } from './control';
@@ -59,17 +60,24 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, behaviour: Behaviour
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 
+const failsJob = (reached: TraceStep): boolean =>
+  is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op)));
+
+const failing = new WeakMap<Reach, readonly TraceStep[]>();
+
+/** The few steps of a walk that fail the job or enqueue one. Each catch asks about them. */
+const failuresAndEnqueues = (reach: Reach): readonly TraceStep[] =>
+  remember(failing, reach, () => reach.steps.filter((reached) => reached.enqueues || failsJob(reached)));
+
 /** The failure is dealt with after all: thrown later, thrown by something that the catch calls, enqueued again or reported to Lambda. */
 export function isDealtWith(found: Catch, reach: Reach): boolean {
   const { at, span } = found;
   const line = lineTo(at);
-  const failsJob = (reached: TraceStep): boolean =>
-    is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op)));
   return (
     passesOn(found) ||
     recordsFailure(found) ||
-    reach.steps.slice(at.order).some((reached) => {
-      if (!reached.enqueues && !failsJob(reached)) return false;
+    failuresAndEnqueues(reach).some((reached) => {
+      if (reached.order < at.order) return false;
       if (
         standsIn(reached, at, span) ||
         lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span))
