@@ -1,4 +1,5 @@
 // Drives the extension's analysis thread as the editor does: opens a folder, then types. Usage: editing.mjs EDITOR_SIDE DIR EDITS
+// With `links` for EDITS, it stops as soon as the links are shown.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -14,6 +15,7 @@ const { ThreadClient, show } = createRequire(import.meta.url)(editorSide);
 function onLinks(report) {
   show(report);
   Object.assign(result, { links: (performance.now() - opened) / 1000, linksMemory: peakMemory() });
+  if (edits === 'links') process.stdout.write(JSON.stringify(result), () => process.exit(0));
 }
 
 const opened = performance.now();

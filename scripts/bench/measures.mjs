@@ -23,24 +23,35 @@ function medians(runs, once) {
   return Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]));
 }
 
+/** Past this many files a workspace has the targets of a large one, and is not given to ts-morph, which would load all of it at once. */
+const LARGE = 5000;
+
 export function measureFolder(folder, { runs, edits, scratch, editorSide }) {
   const cache = join(scratch, 'cache');
   const found = medians(runs, () => {
     rmSync(cache, { recursive: true, force: true });
     const cold = run('dist/cli.js', ['scan', folder, '--no-cache', '--format', 'json'], cache);
+    const parsing = run('scripts/bench/baselines.mjs', ['parse', folder], cache);
+    const opened = run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache);
     return {
       cold: cold.seconds,
-      parsing: run('scripts/bench/baselines.mjs', ['parse', folder], cache).seconds,
-      morph: run('scripts/bench/baselines.mjs', ['references', folder], cache).seconds,
-      links: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
-      reopened: run('scripts/bench/editing.mjs', [editorSide, folder, '0'], cache).links,
+      parsing: parsing.seconds,
+      files: parsing.count,
+      morph: parsing.count > LARGE ? 0 : run('scripts/bench/baselines.mjs', ['references', folder], cache).seconds,
+      links: opened.links,
+      memory: opened.peakMemory,
+      reopened: run('scripts/bench/editing.mjs', [editorSide, folder, 'links'], cache).links,
     };
   });
   rmSync(cache, { recursive: true, force: true });
   const editing = run('scripts/bench/editing.mjs', [editorSide, folder, String(edits)], cache);
+  const isLarge = found.files > LARGE;
+  const megabytes = isLarge ? 700 : 600;
   return [
-    { name: 'Cold scan, against parsing every file', value: found.cold, baseline: found.parsing, unit: 's', target: 0.4 },
-    { name: 'Cold scan, against references in ts-morph', value: found.cold, baseline: found.morph, unit: 's', target: 0.5 },
+    { name: 'Cold scan, against parsing every file', value: found.cold, baseline: found.parsing, unit: 's', target: isLarge ? 0.3 : 0.4 },
+    ...(isLarge
+      ? []
+      : [{ name: 'Cold scan, against references in ts-morph', value: found.cold, baseline: found.morph, unit: 's', target: 0.5 }]),
     { name: 'Cold until the links, against parsing every file', value: found.links, baseline: found.parsing, unit: 's', target: 0.2 },
     { name: 'Update after an edit (median), against the cold scan', value: editing.edit, baseline: found.cold, unit: 's', target: 0.05 },
     {
@@ -51,8 +62,9 @@ export function measureFolder(folder, { runs, edits, scratch, editorSide }) {
       target: 0.1,
     },
     { name: 'Reopening, against the cold scan', value: found.reopened, baseline: found.cold, unit: 's', target: 0.2 },
-    { name: 'Peak memory until the links', value: editing.linksMemory, baseline: 600, unit: 'MB', target: 1 },
-    { name: `Peak memory over ${edits} edits`, value: editing.peakMemory, baseline: 600, unit: 'MB', target: 1 },
+    { name: 'Peak memory until the links', value: editing.linksMemory, baseline: megabytes, unit: 'MB', target: 1 },
+    { name: 'Peak memory of the first scan', value: found.memory, baseline: megabytes, unit: 'MB', target: 1 },
+    { name: `Peak memory over ${edits} edits`, value: editing.peakMemory, baseline: megabytes, unit: 'MB', target: 1 },
     {
       name: 'Memory in the last tenth of the edits, against the second',
       value: editing.lateMemory,

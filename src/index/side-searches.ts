@@ -109,10 +109,14 @@ export function placesSpelling(sources: Sources, word: string): Place[] {
   });
 }
 
+/** A query of its own, so that what rests on it outlasts a new source file. */
+const prismaSchemas = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources): readonly string[] =>
+  sources.workspace.files().filter((file) => file.endsWith('.prisma')),
+);
+
 /** The variable that each Prisma schema's `datasource` takes its address from. */
 export function prismaAddresses(sources: Sources): { name: string; place: Place }[] {
-  const schemas = sources.workspace.files().filter((file) => file.endsWith('.prisma'));
-  return schemas.flatMap((file) => {
+  return prismaSchemas(sources).flatMap((file) => {
     const text = sources.text(file);
     const found = /^[ \t]*datasource\s+\w+\s*\{[^}]*?^[ \t]*url\s*=\s*env\(\s*"(\w+)(?=")/m.exec(text);
     const name = found?.[1];
@@ -125,7 +129,7 @@ export function prismaAddresses(sources: Sources): { name: string; place: Place 
 /** Whether a Prisma schema has this field of this model as an `Int`. */
 export function isPrismaInteger(sources: Sources, model: string, field: string): boolean {
   const column = new RegExp(String.raw`\bmodel ${escapeWord(model)} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');
-  return sources.workspace.files().some((file) => file.endsWith('.prisma') && column.test(sources.text(file)));
+  return prismaSchemas(sources).some((file) => column.test(sources.text(file)));
 }
 
 export const annotationsOf = defineQuery({ onCycle: [] }, (sources: Sources, file: string): readonly Annotation[] =>

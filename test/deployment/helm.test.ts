@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { application, scan } from '../worker/scan';
+import { Scanner } from '../../src/scan/scanner';
+import { memorySource } from '../../src/workspace/memory-source';
+import { application, filesOf, scan, scanFiles } from '../worker/scan';
 import { givenToWorker } from './given';
 
 const template = (name: string, container: string) => `kind: Deployment
@@ -87,4 +89,20 @@ test('a chart that was saved on Windows reads the same', () => {
   assert.deepEqual(given('', Object.fromEntries(files.map(([file, text]) => [file, `\uFEFF${text.replaceAll('\n', '\r\n')}`]))), [
     'one two no',
   ]);
+});
+
+test('a chart is read again when its own files change, and holds while source files come and go', () => {
+  const files = filesOf(application('await fetch(process.env.HOOK_URL);'));
+  const chart = { ...CHART, 'chart/templates/worker.yaml': template('worker', `env:\n${RANGE}`) };
+  const scanner = new Scanner(memorySource({ ...files, ...chart }));
+  scanner.scan();
+  const changes = { 'added.ts': 'export {};', 'chart/values.yaml': 'env: { HOOK_URL: there }' };
+  const seen = Object.entries(changes).map(([file, text], index) => {
+    scanner.setText(file, text);
+    const edited = Object.fromEntries(Object.entries(changes).slice(0, index + 1));
+    const { chains } = scanner.scan();
+    assert.deepEqual(chains, scanFiles({ ...files, ...chart, ...edited }).chains);
+    return chains[0].config;
+  });
+  assert.notDeepEqual(seen[0], seen[1]);
 });

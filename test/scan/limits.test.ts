@@ -159,3 +159,14 @@ test('functions that call each other from their callbacks are seen to be recursi
   );
   assert.ok(scanner.flow.allSteps < 3000, `${scanner.flow.allSteps} steps`);
 });
+
+test('the steps for a switch grow no faster than its cases', () => {
+  const stepsFor = (cases: number) => {
+    const body = `switch (job.name) {\n${times(cases, (n) => `case 'job-${n}': return fetch('/${n}/' + job.data.id);`)}\n}`;
+    const scanner = new Scanner(memorySource(filesOf(application(body))));
+    assert.ok(scanner.scan().chains.length >= cases);
+    return scanner.flow.allSteps;
+  };
+  const [few, many] = [stepsFor(20), stepsFor(200)];
+  assert.ok(many < 12 * few, `${many} steps against ${few}`);
+});

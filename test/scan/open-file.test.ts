@@ -30,3 +30,18 @@ test('a file that comes or goes beside the others leaves their chains as they we
   );
   assert.equal(chains[0].effects[0].path, before.effects[0].path);
 });
+
+test('a new file has no handler walked again because a Prisma schema gives the address of its database', () => {
+  const scanner = new Scanner(
+    memorySource({
+      'schema.prisma': 'datasource db {\n  url = env("DATABASE_URL")\n}',
+      'a.ts': `import { Worker } from 'bullmq'; import { PrismaClient } from '@prisma/client';
+        const db = new PrismaClient(); const save = () => db.order.create({}); new Worker('a', async () => { await save(); await save(); });`,
+    }),
+  );
+  const [before] = scanner.scan().chains;
+  scanner.setText('new.ts', 'export {};');
+  const [after] = scanner.scan().chains;
+  assert.ok(after.config.some(({ name }) => name === 'DATABASE_URL'));
+  assert.equal(after.effects[0].path, before.effects[0].path);
+});

@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
+import { posix } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { annotationsIn } from '../../src/index/annotations';
+import { withoutComments } from '../../src/index/code';
 import { loadsIn } from '../../src/index/imports';
+import { isAmong } from '../../src/index/sorted-files';
+import { joinPath } from '../../src/workspace/paths';
 
 test('imports are found in every form, but not in comments or strings', () => {
   const text = `import a, {\n b, // it's\n} from 'a';\nimport type { T } from 'b'; import { type U } from 'c'; import 'd';
@@ -69,5 +73,34 @@ test('in any text, an annotation points at its tag', () => {
       }
     }),
     { seed: 7, numRuns: 1000 },
+  );
+});
+
+test('a sorted list holds just its own files', () => {
+  fc.assert(
+    fc.property(fc.array(fc.string()), fc.string(), (files, other) => {
+      files.sort();
+      return [...files, other].every((file) => isAmong(files, file) === files.includes(file));
+    }),
+  );
+});
+
+test('code keeps its offsets and its own wide characters when comments are blanked', () => {
+  assert.equal(withoutComments("a('é'); // → b\nc();"), "a('é');       \nc();");
+  assert.equal(withoutComments("a('发送'); /* — */"), "a('发送');        ");
+});
+
+test('a path is joined the same whether or not it needs normalising', () => {
+  const part = fc.array(fc.constantFrom('a', '.b', 'c..', '.', '..', '')).map((segments) => segments.join('/'));
+  fc.assert(
+    fc.property(
+      fc.array(part),
+      (parts) =>
+        joinPath(...parts) ===
+        posix
+          .join('.', ...parts)
+          .replace(/\/$/, '')
+          .replace(/^\.$/, ''),
+    ),
   );
 });

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { defineQuery } from '../../query/define';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { requireFile } from '../eval/modules';
@@ -28,11 +29,15 @@ function joined(flow: Flow, args: readonly Lazy[], site: CallSite, normalise: (p
   );
 }
 
+const sourceFilesIn = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, folder: string): readonly string[] =>
+  flow.workspace.sourceFiles().filter((file) => posix.dirname(file) === folder),
+);
+
 function folderEntries(flow: Flow, folder: Value, from: string): Value {
   const path = stringOf(folder);
   if (path === undefined) return tag(unknown(), folder);
   const relative = posix.relative(ROOT, posix.resolve(absolutePath(flow.workspace.packageOf(from)), path));
-  const inside = flow.workspace.sourceFiles().filter((file) => posix.dirname(file) === (relative || '.'));
+  const inside = sourceFilesIn(flow, relative || '.');
   return inside.length > 0
     ? listOf(
         inside.map((file) => known([constant(posix.basename(file))])),
