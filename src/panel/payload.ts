@@ -98,6 +98,6 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
 
 function readCell(ui: Ui, { read }: Row): Child {
   if (!read) return element('span', { class: 'muted' }, ui.say('panel.notRead'));
-  const need = ui.link(read, ui.say(read.required ? 'step.config.required' : 'tree.read'));
+  const need = ui.link(read, ui.say(!read.required ? 'tree.read' : read.enforced ? 'tree.required' : 'worker.noDefault'));
   return joined([need, read.type !== 'unknown' && ui.text(read.type), read.validated && ui.say('panel.validated')]);
 }
