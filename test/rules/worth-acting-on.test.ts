@@ -187,3 +187,18 @@ test('a callback that a wrapper gives to step.run is inside that step', () => {
     inngest.createFunction({ id: 'remind' }, { event: 'lease/due' }, async (run) => await remind(run.event.data.all, toolsOf(run)));${INNGEST}`,
   );
 });
+
+test('a word that is set behind a test of a secret is no secret', () => {
+  assertFindings(
+    'secret-in-payload',
+    `import { mail } from './queue';
+    export async function hook(request) {
+      if (request.header('signature') === process.env.HOOK_SECRET) {
+        let kind;
+        if (request.body.photo) kind = 'image';
+        else kind = 'text';
+        await mail.add('welcome', { kind });
+      }
+    }${MAIL}`,
+  );
+});

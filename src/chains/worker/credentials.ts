@@ -1,5 +1,6 @@
 import { stringOf, typeValues, type Flow, type Frame, type Lazy, type Value, type Values } from '../../flow';
 import { decrypts, isCredential, isSecretVariable, namesInput, namesNoCredential, opensDoors } from '../../heuristics/credential-name';
+import { subexpressionsOf } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
 import { namesAlong, namesAmong, publicCallName } from '../../syntax/public-names';
 import type { Expr } from '../../syntax/tree';
@@ -16,7 +17,13 @@ function isAuthorizationHeader(expr: Expr): boolean {
 
 /** What says that a field holds a credential: a secret variable, a call that decrypts, or the name of what is read. */
 export function secretIn(key: string, lazy: Lazy, values: Values): string | undefined {
-  const variable = values.flatMap(variablesIn).find(isSecretVariable);
+  // A constant also names the variables that only chose its branch.
+  const isRead = (name: string): boolean =>
+    values.some(({ kind }) => kind !== 'constant') ||
+    !('expr' in lazy) ||
+    isCredential(key) ||
+    namesAmong(subexpressionsOf(...originsOf(lazy.expr, lazy.frame).map(({ expr }) => expr))).includes(name);
+  const variable = values.flatMap(variablesIn).filter(isSecretVariable).find(isRead);
   const isWrittenOut = values.length > 0 && values.every(({ kind }) => kind === 'constant' || kind === 'object');
   if (variable || !('expr' in lazy) || isWrittenOut) return variable;
   const origins = originsOf(lazy.expr, lazy.frame).map(({ expr }) => expr);

@@ -16,7 +16,7 @@ function quickFix(title: string, command: string, args: unknown[], diagnostics?:
 }
 
 /** The action that mends a finding, as long as the text that it would change is still as it was scanned. */
-async function mendOf(session: ScanSession, { fix }: Finding): Promise<vscode.CodeAction[]> {
+async function mendOf(session: ScanSession, { fix, rule }: Finding, shown: readonly vscode.Diagnostic[]): Promise<vscode.CodeAction[]> {
   if (!fix) return [];
   const edit = new vscode.WorkspaceEdit();
   for (const { old, text, ...place } of fix.edits) {
@@ -26,7 +26,9 @@ async function mendOf(session: ScanSession, { fix }: Finding): Promise<vscode.Co
     edit.replace(document.uri, range, text);
   }
   const action = new vscode.CodeAction(plainLabel(session.translate(fix.title)), vscode.CodeActionKind.QuickFix);
-  return [Object.assign(action, { edit, isPreferred: true })];
+  // VS Code lists the actions that name a diagnostic first.
+  const diagnostics = shown.filter(({ source, code }) => source === DIAGNOSTIC_SOURCE && code === rule);
+  return [Object.assign(action, { edit, diagnostics, isPreferred: true })];
 }
 
 export function registerQuickFixes(session: ScanSession): vscode.Disposable {
@@ -69,7 +71,9 @@ export function registerQuickFixes(session: ScanSession): vscode.Disposable {
     );
     const here = index.report.findings.filter((finding) => finding.file === file && finding.line === line);
     const mends = await Promise.all(
-      [...new Map(here.map((finding) => [JSON.stringify(finding.fix), finding])).values()].map((finding) => mendOf(session, finding)),
+      [...new Map(here.map((finding) => [JSON.stringify(finding.fix), finding])).values()].map((finding) =>
+        mendOf(session, finding, context.diagnostics),
+      ),
     );
     return [...mends.flat(), ...links, ...guesses, ...marks, ...ignores];
   }
