@@ -84,7 +84,9 @@ export function endsOf(site: Site): Pick<Chain, 'producers' | 'consumers'> {
 /** Where the jump from these sites leads: handlers from an enqueue, producers from a handler. */
 export function otherEnds(sites: readonly Site[]): NamedPlace[] {
   const ends = sites.flatMap(({ role, chain }): NamedPlace[] =>
-    role === 'consumer' ? chain.producers : chain.consumers.map((consumer) => ({ ...consumer.handler, name: handlerName(consumer) })),
+    role === 'consumer'
+      ? chain.producers
+      : chain.consumers.map((consumer) => ({ ...consumer.handler, name: handlerName(consumer, chain) })),
   );
   return [...groupBy(ends, placeKey).values()].map(([{ file, line, column, endLine, endColumn, name }]) => ({
     file,

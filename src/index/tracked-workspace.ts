@@ -97,6 +97,10 @@ export class TrackedWorkspace implements Workspace {
     this.inner.onChange(listener);
   }
 
+  readBundle(file: string): string | undefined {
+    return this.inner.readBundle(file);
+  }
+
   isPrivate(file: string): boolean {
     return this.inner.isPrivate(file);
   }

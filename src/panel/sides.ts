@@ -18,7 +18,7 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
   const worker = [
     ui.group(
       'panel.startUp',
-      chain.consumers.map((consumer) => startUp(ui, consumer)),
+      chain.consumers.map((consumer) => startUp(ui, consumer, chain)),
       3,
     ),
     workerSteps(ui, chain),
@@ -93,10 +93,10 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
   });
 }
 
-function startUp(ui: Ui, consumer: Consumer): Child {
+function startUp(ui: Ui, consumer: Consumer, chain: Chain): Child {
   const { processes, flags = [], group } = consumer;
   return joined([
-    ui.link(consumer.handler, ui.text(handlerName(consumer))),
+    ui.link(consumer.handler, ui.text(handlerName(consumer, chain))),
     [ui.say('panel.registeredAt'), ' ', ui.link(consumer)],
     ...mainProcesses(consumer).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
     processes?.length === 0 && ui.say('panel.noProcess'),

@@ -8,7 +8,7 @@ import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
 import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
-import { chainTitle, handlerName, mainProcesses, titleOfId } from './wording/chain';
+import { chainTitle, handlerName, ownName, mainProcesses, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { origin, triesOver } from './wording/retry';
 import { scheduleInWords } from './wording/schedule';
@@ -49,7 +49,7 @@ export function stepsOf(chain: Chain): Step[] {
     ...chain.producers.map((producer) => withGuess(producer, producerStep(producer))),
     ...leaves.map((field): Step => ({ id: `payload:${field.name}`, stage: 'payload', label: field.name, details: [], place: field })),
     queueStep(chain),
-    ...chain.consumers.map((consumer) => withGuess(consumer, consumerStep(consumer))),
+    ...chain.consumers.map((consumer) => withGuess(consumer, consumerStep(consumer, chain))),
     ...variablesOf(chain).map(configStep),
     ...uniqueBy(chain.producers.map(retryStep), ({ id }) => id),
     ...edgeSteps(chain, 'dead-letter'),
@@ -157,15 +157,22 @@ function queueStep(chain: Chain): Step {
   return { id: 'queue', stage: 'queue', label: chainTitle(chain), details, place: end && { ...(end.evidence.at(-1) ?? end) } };
 }
 
-function consumerStep(consumer: Consumer): Step {
+/** What stands for an unnamed handler in the step ids that notes store. */
+const storedFileName = (file: string): string =>
+  file
+    .split('/')
+    .slice(/(^|\/)index\.\w+$/.test(file) ? -2 : -1)
+    .join('/');
+
+function consumerStep(consumer: Consumer, chain: Chain): Step {
   const processes = mainProcesses(consumer).map(({ name }) => name);
   const details = [
     ...(processes.length > 0 ? [message('step.process', { names: processes })] : []),
     ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),
   ];
-  const label = handlerName(consumer);
+  const label = handlerName(consumer, chain);
   return {
-    id: `worker:${label}@${consumer.handler.file}`,
+    id: `worker:${ownName(consumer) ?? storedFileName(consumer.handler.file)}@${consumer.handler.file}`,
     stage: 'worker',
     label,
     details,

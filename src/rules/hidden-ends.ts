@@ -1,4 +1,4 @@
-import type { Report } from '../model/report';
+import type { Report, Skipped } from '../model/report';
 import { isSource } from '../workspace/file-kinds';
 import type { Workspace } from '../workspace/workspace';
 import type { RuleContext } from './rule';
@@ -14,13 +14,25 @@ function canMatch(a: string, b: string): boolean {
   return (head.startsWith(otherHead) || otherHead.startsWith(head)) && (tail.endsWith(otherTail) || otherTail.endsWith(tail));
 }
 
+const isBundle = ({ reason }: Skipped): boolean => reason.key === 'workspace.minified';
+
+/** Whether a string in the text is this name, or starts with its known part. */
+function spells(text: string, name: string): boolean {
+  const [head = ''] = name.split('*');
+  return ['"', "'", '`'].some((quote) => text.includes(quote + head + (head === name ? quote : '')));
+}
+
 export function hiddenEnds(
   workspace: Workspace,
   { unresolved, skipped }: Pick<Report, 'unresolved' | 'skipped'>,
 ): RuleContext['mayBeHidden'] {
   // A file that was not parsed may hold either end, if it cannot be read or speaks of queues at all.
-  const texts = skipped.filter(({ file, line }) => line === undefined && isSource(file)).map(({ file }) => workspace.read(file));
+  const unparsed = skipped.filter(({ file, line }) => line === undefined && isSource(file));
+  const texts = unparsed.filter((entry) => !isBundle(entry)).map(({ file }) => workspace.read(file));
+  // A bundle holds all of its own strings, so it can be the end of a queue only if it has that name.
+  const bundles = unparsed.filter(isBundle).map(({ file }) => workspace.readBundle(file) ?? '');
   return ({ library, queue }, role) =>
     unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue)) ||
+    bundles.some((text) => spells(text, queue)) ||
     texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));
 }

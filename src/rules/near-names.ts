@@ -36,7 +36,9 @@ export function isNear(a: string, b: string): boolean {
   // Where one word differs, it alone counts: `user.created` is not near `user.updated`.
   const [one, other] = differing.length === 1 && differing[0] ? differing[0] : [left.join(''), right.join('')];
   const length = Math.min(one.length, other.length);
-  return distance(one, other) <= (length >= 10 ? 2 : length >= 4 ? 1 : 0);
+  // In a short word only a letter too many or too few is a slip: `get` is not near `set`.
+  const isShortSlip = length === 3 && one.length !== other.length && !/\d/.test(one + other);
+  return distance(one, other) <= (length >= 10 ? 2 : length >= 4 || isShortSlip ? 1 : 0);
 }
 
 /** Whether two routes are in one folder, and the last part of one has just one word more than the other's. */

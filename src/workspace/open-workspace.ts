@@ -67,6 +67,11 @@ export class OpenWorkspace implements Workspace {
     return this.structure.listing.all.has(file) ? this.textOf(file) : undefined;
   }
 
+  readBundle(file: string): string | undefined {
+    const content = this.overlays.get(file) ?? this.source.read(file);
+    return typeof content === 'string' ? content : undefined;
+  }
+
   onChange(listener: (file: string) => void): void {
     this.listeners.push(listener);
   }

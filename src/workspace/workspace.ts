@@ -16,6 +16,8 @@ export interface Workspace {
   /** Whether `files()` holds this path. */
   has(file: string): boolean;
   read(file: string): string | undefined;
+  /** The text of a minified bundle, which `read` keeps back. */
+  readBundle(file: string): string | undefined;
   /** `listener` is told of each file whose text may have changed. */
   onChange(listener: (file: string) => void): void;
   /** An env file that git ignores. It is the user's own: only the names of its variables may be used. */

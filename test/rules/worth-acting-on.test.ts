@@ -202,3 +202,29 @@ test('a word that is set behind a test of a secret is no secret', () => {
     }${MAIL}`,
   );
 });
+
+test('a bundle hides a missing consumer only if it holds the name', () => {
+  const code = (name: string, mark: string) => `import { Queue } from 'bullmq';
+    await new Queue('maill').add('send', {}); ${mark}
+    //- vendor/player.js
+    ${`var queue=new Worker("${name}");`.repeat(400)}${MAIL}`;
+  assertFindings('no-consumer', code('decoder', '// !warning'));
+  assertFindings('no-consumer', code('maill', ''));
+});
+
+test('a letter too many in a short word is a slip, and another letter is not', () => {
+  const code = (name: string, mark: string) => `import { Queue, Worker } from 'bullmq';
+    await new Queue('${name}').add('send', {}); // !${mark}
+    new Worker('prices-get', async () => {});`;
+  assertFindings('no-consumer', code('prices-gett', 'warning'));
+  assertFindings('no-consumer', code('prices-set', 'info'));
+});
+
+test('a library that is loaded beside other modules is no guess', () => {
+  const { chains } = scan(`const [{ join }, { tasks }] = await Promise.all([import('node:path'), import('@trigger.dev/sdk')]);
+    await tasks.trigger('resize', { file: join('a', 'b') });`);
+  assert.deepEqual(
+    chains.map(({ id, producers }) => [id, producers.map(({ guess }) => guess)]),
+    [['trigger:resize', [undefined]]],
+  );
+});

@@ -30,11 +30,11 @@ function producerSteps(producer: Producer): EvidenceStep[] {
   ];
 }
 
-function consumerSteps(consumer: Consumer): EvidenceStep[] {
+function consumerSteps(consumer: Consumer, chain: Chain): EvidenceStep[] {
   return [
     ...consumer.evidence,
     ...guessSteps(consumer),
-    { ...consumer.handler, text: message('editor.handlesHere', { name: handlerName(consumer) }) },
+    { ...consumer.handler, text: message('editor.handlesHere', { name: handlerName(consumer, chain) }) },
   ];
 }
 
@@ -64,7 +64,7 @@ function showSteps(session: ScanSession, chain: Chain, from: Place | undefined):
       section(titled(voice.t('tree.producer'), producer.name), producerSteps(producer), voice),
     ),
     ...narrowed(chain.consumers).flatMap((consumer) =>
-      section(titled(voice.t('tree.worker'), handlerName(consumer)), consumerSteps(consumer), voice),
+      section(titled(voice.t('tree.worker'), handlerName(consumer, chain)), consumerSteps(consumer, chain), voice),
     ),
   ];
   // The list stays open, so that the steps can be walked one after another.

@@ -85,11 +85,11 @@ export class Taint {
           this.holds(expr.object) ||
           (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))))
         );
-      // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited.
+      // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited, and `Promise.all` gives what it is given.
       case 'call':
         return (
           this.holds(expr.callee) ||
-          (expr.use !== 'awaited' && any(expr.args)) ||
+          ((expr.use !== 'awaited' || expr.name === 'all') && any(expr.args)) ||
           (expr.typeArguments?.some((type) => this.type(type)) ?? false)
         );
       case 'function':

@@ -2,7 +2,7 @@ import { libraryTitle } from '../../libraries/titles';
 import { queueLabel, type Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
-import { handlerNames, processNames } from '../wording/chain';
+import { ownName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { configRows } from './config-rows';
@@ -62,7 +62,7 @@ function queueDetails({ library, version, queueEnv }: Chain, { t }: Voice): stri
  */
 function heading(names: readonly string[], handlers: string): { label: string; rest?: string } {
   const [first, ...others] = names;
-  const repeatsAName = names.some((name) => handlers === name || handlers.startsWith(`${name}.`));
+  const repeatsAName = names.includes(handlers);
   const target = handlers && !repeatsAName ? `→ ${handlers}` : '';
   const whole = `${names.join(' / ')} ${target}`.trim();
   if (first === undefined) return { label: handlers || '*' };
@@ -75,7 +75,10 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
   const { t } = voice;
   const ownFindings = findings.get(chain.id) ?? [];
   const ownNotes = notes.get(chain.id) ?? [];
-  const { label, rest } = heading(names, firstFew(handlerNames(chain), 1, voice).join(', '));
+  const { label, rest } = heading(
+    names,
+    firstFew(distinct(chain.consumers.flatMap((consumer) => ownName(consumer) ?? [])), 1, voice).join(', '),
+  );
   const notLoaded = chain.consumers.length > 0 && chain.consumers.every(({ processes }) => processes?.length === 0);
   return {
     label,

@@ -47,7 +47,7 @@ function processRow(process: Process, voice: Voice): Row {
 function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
   const { t, at } = voice;
   return {
-    label: titled(t('tree.worker'), handlerName(consumer)),
+    label: titled(t('tree.worker'), handlerName(consumer, chain)),
     description: facts(guessMark({ consumers: [consumer] }, voice), at(consumer.handler), ...consumerFacts(consumer, chain.library, voice)),
     icon: 'call-incoming',
     tone: consumer.processes?.length === 0 ? 'warning' : undefined,

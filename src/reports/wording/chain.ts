@@ -18,18 +18,17 @@ export function titleOfId(id: string): string {
     .replace(/^(.+)\/\1$/, '$1');
 }
 
-/** The handler's name, or its file's where it has none, or only the one that a library gives every handler. */
-export function handlerName({ handler: { name, file } }: Consumer): string {
-  if (name !== undefined && name !== 'run' && name !== 'handler') return name;
-  return file
-    .split('/')
-    .slice(/(^|\/)index\.\w+$/.test(file) ? -2 : -1)
-    .join('/');
+/** The handler's name, unless it has none, or only the one that a library gives every handler. */
+export const ownName = ({ handler: { name } }: Consumer): string | undefined => (name === 'run' || name === 'handler' ? undefined : name);
+
+/** A handler without a name of its own goes by its job. */
+export function handlerName(consumer: Consumer, chain: Chain): string {
+  return ownName(consumer) ?? (chain.job === null || chain.job === '*' ? queueLabel(chain) : chain.job);
 }
 
 /** The distinct names of a chain's handlers. */
 export function handlerNames(chain: Chain): string[] {
-  return [...new Set(chain.consumers.map(handlerName))];
+  return [...new Set(chain.consumers.map((consumer) => handlerName(consumer, chain)))];
 }
 
 /** One process is often declared three times: as a service, in its image and as a script. Its best name is the service's. */
