@@ -68,9 +68,9 @@ test('a job named at run time goes by its handler, and a missing end is named', 
   assert.deepEqual(lines(queue.children()), ['printLabel | named at run time · 1 try', 'void | no worker found · 4 tries']);
 });
 
-test('a handler that is just called `handler` goes by its file', () => {
+test('a handler that is just called `handler` goes by its job', () => {
   const consumers = [consumer({ handler: { ...at('lambdas/print/index.ts', 3), name: 'handler' } })];
-  assert.equal(top(report([chain({ consumers })]))[0].label, 'labels / print → print/index.ts');
+  assert.equal(top(report([chain({ consumers })]))[0].label, 'labels / print');
 });
 
 test('long names leave the queue as the label, so that the facts stay in sight', () => {
