@@ -199,8 +199,7 @@ test('a workflow that is still exported is not said to have no worker', () => {
   const before = {
     'package.json':
       '{ "dependencies": { "@temporalio/client": "1.11.0", "@temporalio/worker": "1.11.0", "@temporalio/workflow": "1.11.0" } }',
-    'flows.ts': `import { startChild } from '@temporalio/workflow';
-export async function sow() { await startChild(sow, {}); }
+    'flows.ts': `export async function sow() {}
 export async function sowAgain() {}`,
     'worker.ts': `import { Worker } from '@temporalio/worker';
 export const run = (taskQueue) => Worker.create({ taskQueue, workflowsPath: require.resolve('./flows') });`,

@@ -1,5 +1,6 @@
-import type { Chain } from '../../model/chain';
+import type { Chain, Consumer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
@@ -23,11 +24,29 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       changes.set(id, { before, after, edited: edited ?? [], differences: facts });
   }
   for (const change of changes.values()) {
+    if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
     const unanalysed = unanalysedBehind(change, base.report, now.report);
     if (unanalysed.length > 0) change.unanalysed = unanalysed;
     else change.steps = stepChanges(change.before, change.after, code);
   }
   return changes;
+}
+
+/** A worker that takes all the exports of a module has a chain only for those that something starts, and that on a queue which may not be known. */
+function keepsHandler(old: Chain, { chains }: Report, code: CodeComparison): boolean {
+  const isSibling = (chain: Chain, { file, line }: Place): boolean =>
+    chain.library === old.library && chain.consumers.some((other) => other.file === file && other.line === line);
+  const stays = (consumer: Consumer): boolean => {
+    const exported = consumer.access?.method ? undefined : consumer.access?.export;
+    const isOffered = exported === old.job && code.trees.after.moduleOf(consumer.handler.file)?.exports.has(exported) === true;
+    return (
+      isOffered &&
+      !consumer.dispatch?.startsWith('data') &&
+      !code.differs(consumer.file) &&
+      chains.some((chain) => isSibling(chain, consumer))
+    );
+  };
+  return old.consumers.some(stays);
 }
 
 /** Each chain with its earlier self, by its present id; a removed chain by its old one. */

@@ -26,19 +26,7 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
   return lacking.filter(({ name }) => !lacking.some((outer) => name.startsWith(`${outer.name}.`)));
 }
 
-/** The same handler takes the same job in a chain whose queue is not known, and may be this one. */
-export function keepsHandler(old: Chain, { chains }: Report): boolean {
-  const handlers = ({ consumers }: Chain): string[] => consumers.map(({ handler }) => `${handler.file}#${handler.name ?? ''}`);
-  return chains.some(
-    (chain) =>
-      chain.library === old.library &&
-      chain.job === old.job &&
-      chain.queue === '*' &&
-      handlers(chain).some((handler) => handlers(old).includes(handler)),
-  );
-}
-
-/** A worker that takes every job of the queue still takes those with the old name. */
+/** A worker that takes every job of the queue still takes those with the old name. So may one whose queue is not known. */
 function isStillTaken(old: Chain, { report }: Subject): boolean {
   const { unnamedJob, jobIs } = libraryNamed(old.library);
   const takesAll = (chain: Chain): boolean =>
@@ -46,14 +34,14 @@ function isStillTaken(old: Chain, { report }: Subject): boolean {
   return report.chains.some(
     (chain) =>
       chain.library === old.library &&
-      chain.queue === old.queue &&
+      (chain.queue === old.queue || (chain.queue === '*' && chain.job === old.job)) &&
       chain.consumers.length > 0 &&
       (chain.job === old.job || (!jobIs && takesAll(chain))),
   );
 }
 
 function unhandled(before: Chain, subject: Subject): Phrase[] {
-  if (before.consumers.length === 0 || isStillTaken(before, subject) || keepsHandler(before, subject.report)) return [];
+  if (before.consumers.length === 0 || isStillTaken(before, subject) || subject.change?.handlerStays) return [];
   // What only a schedule starts has no backlog to lose.
   if (before.producers.length > 0 && before.producers.every(({ kind }) => kind === 'schedule')) return oldSchedule(before);
   return [phrase('checklist.deploy.unhandled', { name: chainTitle(before) }), ...oldSchedule(before)];

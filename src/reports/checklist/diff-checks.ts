@@ -11,7 +11,7 @@ import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { idempotency, newPolicy } from './checks';
 import { conditionChecks, evidentSkips } from './condition-checks';
-import { deployChecks, keepsHandler } from './deploy';
+import { deployChecks } from './deploy';
 import { doings, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
@@ -82,7 +82,7 @@ function removedJob(subject: Subject, before: Chain, { effects: { lost } }: Step
   const { report } = subject;
   const work = lost.filter(isWork).filter((one) => !isTakenOver(one, report, base));
   const wasRun = before.producers.length > 0 && before.consumers.length > 0;
-  const isGone = !keepsHandler(before, report) && !mayHaveHidden(base, report, before, 'consumer');
+  const isGone = !subject.change?.handlerStays && !mayHaveHidden(base, report, before, 'consumer');
   return wasRun && isGone && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
 }
 

@@ -1,7 +1,6 @@
 import { groupBy, uniqueBy } from '../../model/lists';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
-import { keepsHandler } from './deploy';
 import { diffChecks, stepSummary } from './diff-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
@@ -75,7 +74,7 @@ function review(subject: Subject, input: Input): Reviewed {
   const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject.chain, change.steps) : undefined;
   if (summary) return { subject, questions, changed: [summary] };
   const senders = change?.before?.producers.map(({ name, file }) => name ?? file) ?? [];
-  if (change?.before && !change.after && senders.length > 0 && keepsHandler(change.before, subject.report))
+  if (change?.handlerStays && senders.length > 0)
     return { subject, questions, changed: [phrase('checklist.changed.producerNoMore', { names: senders })] };
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];

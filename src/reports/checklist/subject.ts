@@ -17,6 +17,8 @@ export interface ChainChange {
   edited: NamedPlace[];
   /** The facts that differ. */
   differences: Phrase[];
+  /** A removed chain may only have lost its producers: its registration and its handler are still there. */
+  handlerStays?: boolean;
   steps?: StepChanges;
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];
