@@ -27,6 +27,8 @@ export const unhandledJobName: Rule = {
     return chain.producers.map((producer) => ({
       at: producer,
       severity: byField ? 'warning' : 'error',
+      // A slip is mended at each enqueue, and a missing handler once.
+      cause: near ? undefined : chain.id,
       message: message('request.unhandledJobName', {
         queue: chain.queue,
         job: chain.job === null ? message('request.unnamed') : `\`${chain.job}\``,

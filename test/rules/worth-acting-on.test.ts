@@ -228,3 +228,14 @@ test('a library that is loaded beside other modules is no guess', () => {
     [['trigger:resize', [undefined]]],
   );
 });
+
+test('a missing handler is one finding, however many producers send its job', () => {
+  assertFindings(
+    'unhandled-job-name',
+    `import { Queue, Worker } from 'bullmq';
+    const letters = new Queue('letters');
+    await letters.add('farewell', { late: true }); // !error
+    await letters.add('farewell', { late: false });
+    new Worker('letters', async (job) => { switch (job.name) { case 'welcome': return; default: throw new Error('unknown'); } });`,
+  );
+});
