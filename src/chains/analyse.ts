@@ -7,6 +7,7 @@ import type { LinkedChain, Links } from './join';
 import type { ConsumerEndpoint } from './join/join';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
+import { processesStarting } from './processes/starters';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
 import { jobsOf, type Jobs } from './request/jobs';
 import { edgesOf } from './worker/edges';
@@ -55,13 +56,27 @@ export interface CarriedChain {
 const loadedFile = ({ file, handler }: Consumer, end: ConsumerEndpoint | undefined): string =>
   isSource(file) && !end?.site.spec.isAttached && !end?.bound ? file : handler.file;
 
+function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
+  const file = loadedFile(consumer, end);
+  const loading = processes.processesLoading(file);
+  if (end?.behaviour.isHosted && loading?.length) {
+    // The library's tool starts with the files of its tasks.
+    const hosts = loading.filter(({ imports }) => imports.length === 0);
+    return hosts.length > 0 ? hosts : undefined;
+  }
+  const call = end?.site.run?.call;
+  return loading && call && !call.decorates && file === consumer.file ? processesStarting(flow, processes, loading, call) : loading;
+}
+
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
   const { processes, enqueues, workerOnly } = overview;
   const { producers, consumers } = linked.chain;
-  const sides = processes.sides(
-    consumers.map((consumer, index) => loadedFile(consumer, linked.consumers[index])),
-    producers.map(({ file }) => file),
-  );
+  const sides = linked.behaviour.isHosted
+    ? []
+    : processes.sides(
+        consumers.map((consumer, index) => loadedFile(consumer, linked.consumers[index])),
+        producers.map(({ file }) => file),
+      );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
   const chain: Chain = {
     ...linked.chain,
@@ -75,7 +90,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
     consumers: consumers.map((consumer, index) => ({
       ...consumer,
-      processes: processes.processesLoading(loadedFile(consumer, linked.consumers[index])),
+      processes: processesOf(flow, processes, consumer, linked.consumers[index]),
     })),
   };
   const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);

@@ -10,7 +10,7 @@ export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, typ
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage } from './contexts/taint';
 export { argumentsOf, enter, returnsOf, targetsOf, type CallSite, type Target } from './eval/calls';
-export { decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
+export { decide, decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
 export { demandsOf } from './eval/demands';
 export { evaluate, force } from './eval/evaluate';
 export { jobMember, memberOf } from './eval/members';

@@ -64,6 +64,8 @@ export interface ReproductionShape {
 export interface Behaviour extends Pitfalls {
   /** It only calls a function on time: there is no job to store, acknowledge or try again. */
   isTimer?: boolean;
+  /** The library's own tool builds and runs the handlers. A process of the application that imports one does not run it. */
+  isHosted?: boolean;
   /** What a job's name is, where it is more than a label for the queue's workers: the broker routes by it, or it names a registered function. */
   jobIs?: 'routing key' | 'function';
   /** The name that it stores for a job that has none. A handler that names no job then takes only those. */

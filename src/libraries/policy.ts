@@ -96,8 +96,15 @@ export function durationOf(term: ApiValue): number | undefined {
 
 export const isCron = (text: string): boolean => /^(\S+\s+){4,6}\S+$/.test(text.trim()) && /[*\d]/.test(text) && !/[a-z]{4}/i.test(text);
 
+/** What may take the place of a schedule's known time: a variable, or a value known only at run time. */
+export function overridesOf(time: ApiValue): Pick<Schedule, 'env' | 'isFallback'> {
+  if (time.string === undefined && time.number === undefined) return {};
+  if (time.env?.length) return { env: time.env };
+  return time.values.some(({ kind }) => kind !== 'constant') ? { isFallback: true } : {};
+}
+
 export function cronSchedule(cron: ApiValue, timeZone?: ApiValue): Schedule {
-  return { cron: cron.string, timeZone: timeZone?.string };
+  return { cron: cron.string, timeZone: timeZone?.string, ...overridesOf(cron) };
 }
 
 /** The major version, or `latest` where the workspace does not say. */

@@ -92,7 +92,15 @@ export const consumerSchema = placeSchema.extend({
   processes: z.array(processSchema).optional(),
   /** Variables that decide whether it is registered, and whether it is when they are unset. With `turnsOff`, setting one stops it. */
   flags: z
-    .array(placeSchema.extend({ name: z.string(), onByDefault: z.boolean().nullable(), turnsOff: z.boolean().optional() }))
+    .array(
+      placeSchema.extend({
+        name: z.string(),
+        onByDefault: z.boolean().nullable(),
+        turnsOff: z.boolean().optional(),
+        /** The test as code, where it compares the variable with a word. */
+        condition: z.string().optional(),
+      }),
+    )
     .optional(),
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),

@@ -55,5 +55,9 @@ export const scheduleSchema = z.object({
   /** An interval as the code words it: Agenda's `5 minutes`. */
   every: z.string().optional(),
   timeZone: z.string().optional(),
+  /** It holds only where no other is given at run time. */
+  isFallback: z.boolean().optional(),
+  /** Environment variables that can override it. */
+  env: z.array(z.string()).optional(),
 });
 export type Schedule = z.infer<typeof scheduleSchema>;

@@ -145,6 +145,14 @@ export const exitSchema = reachedSchema.extend({
   env: z.array(z.string()).optional(),
   /** It is what happens when no variable is set. */
   byDefault: z.boolean().optional(),
+  /** Nothing returns: the effect stands in a branch that is not taken. */
+  skips: z.boolean().optional(),
+  /** The catch keeps some errors, and passes the others on. */
+  someErrors: z.boolean().optional(),
+  /** The catch keeps every error of all the job's work, so the library sees none to retry. */
+  allWork: z.boolean().optional(),
+  /** The catch puts a message on a queue, which may be the application's own way to retry. */
+  resends: z.boolean().optional(),
 });
 export type Exit = z.infer<typeof exitSchema>;
 

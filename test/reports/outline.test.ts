@@ -83,7 +83,7 @@ test('a worker says what starts it, and a schedule is in words', () => {
   const producers = [producer({ kind: 'schedule', schedule: { cron: '0 3 * * *', timeZone: 'UTC' } })];
   const [row] = top(report([chain({ producers, consumers: [consumer({ flags, processes: [], concurrency: 2 })] })]));
   assert.match(row.description, /^no entry point loads it · every day at 03:00 UTC/);
-  assert.match(lines(row.children())[1], /starts only if RUN_LABELS \(default: on\) · 2 at a time$/);
+  assert.match(lines(row.children())[1], /starts by default; RUN_LABELS can stop it · 2 at a time$/);
 });
 
 test('config is ranked, grouped by prefix and folded', () => {

@@ -107,7 +107,7 @@ test('a switch reads in its true sense', () => {
   const guarded = (condition: string) => textOf(application('').replace("new Worker('work'", `if (${condition}) $&`));
   assert.match(guarded('!process.env.NO_WORKERS'), /starts unless NO_WORKERS is set/);
   assert.match(guarded("process.env.NO_WORKERS !== 'true'"), /starts unless NO_WORKERS is set/);
-  assert.match(guarded("(process.env.WORKERS ?? 'true') === 'true'"), /starts only if WORKERS \(default: on\)/);
+  assert.match(guarded("(process.env.WORKERS ?? 'true') === 'true'"), /starts by default; WORKERS can stop it/);
 });
 
 test('an unnamed handler goes by the function that does its work, or by its job', () => {

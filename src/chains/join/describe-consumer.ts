@@ -1,13 +1,13 @@
-import { callersOf, decideRegion, parameterValues, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import { parameterValues, targetsOf, type Flow, type Frame, type Source } from '../../flow';
 import type { Library } from '../../libraries/library';
 import type { Consumer } from '../../model/chain';
 import type { NamedPlace } from '../../model/place';
-import { encloses, functionName, regionsOf, rootOf, thisOwner } from '../../syntax/names';
+import { encloses, functionName, thisOwner } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Call, Expr, Fn, Module, Operation, Region } from '../../syntax/tree';
+import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import { callsWithin, isWaitedFor } from '../../syntax/uses';
 import { workTest } from '../handlers/does-work';
-import type { ConsumerSite, JobHandler } from '../sites/consumers';
+import type { JobHandler } from '../sites/consumers';
 import { placeAt } from '../sites/placing';
 
 /** The one call of a branch that does its work. */
@@ -88,54 +88,4 @@ export function accessOf(flow: Flow, { handler, picked }: JobHandler): Consumer[
       return { name, from: from || undefined };
     }),
   };
-}
-
-/** Next.js sets these itself in each process that it starts, so nobody has to switch them on. */
-const SET_BY_FRAMEWORK = new Set(['NEXT_RUNTIME', 'NEXT_PHASE']);
-
-/** Whether setting a variable, to one of the words that turn a switch on, keeps a region from running. */
-function isTurnedOff(flow: Flow, region: Region, fn: Fn, name: string): boolean {
-  const [byWord, byDigit] = ['true', '1'].map((value) => {
-    const other = flow.assuming(new Map([[name, value]]));
-    return other.query(() => decideRegion(other, region, other.open(fn))).holds;
-  });
-  // `=== 'true'` with a default of `true` is off for `1` as well, and is still a switch that turns on.
-  const isOffByWord = (): boolean => {
-    const other = flow.assuming(new Map([[name, 'false']]));
-    return other.query(() => decideRegion(other, region, other.open(fn))).holds === false;
-  };
-  return byWord === false || (byDigit === false && !isOffByWord());
-}
-
-function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefined): NonNullable<Consumer['flags']> {
-  if (!frame) return [];
-  const own = regionsOf(operation.region).flatMap((region) => {
-    const { env = [], holds } = decideRegion(flow, region, frame);
-    const test = region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : region;
-    // A check that something was built is no switch, even where a variable went into it.
-    const isCheck =
-      region.kind === 'if' && rootOf(region.test.kind === 'unary' ? region.test.operand : region.test).kind === 'ref' && env.length > 2;
-    const names = isCheck ? [] : env.filter((name) => !SET_BY_FRAMEWORK.has(name));
-    return names.map((name) => ({
-      ...placeOf(frame.fn.module, test),
-      name,
-      onByDefault: holds ?? null,
-      turnsOff: (holds === true && isTurnedOff(flow, region, frame.fn, name)) || undefined,
-    }));
-  });
-  return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
-}
-
-/** The variables that decide whether a registration runs, on its route and at the calls that start it. */
-export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
-  if (!run) return undefined;
-  const outermost = run.context.edges[0]?.call ?? run.call;
-  const calls = outermost === run.call ? [outermost] : [outermost, run.call];
-  for (let call: Call | undefined = outermost; call && calls.length < 5;) {
-    const callers: readonly Call[] = call.fn.parent && !call.fn.passedTo && !call.fn.owner ? callersOf(flow, call.fn) : [];
-    call = callers.length === 1 ? callers[0] : undefined;
-    if (call) calls.push(call);
-  }
-  const flags = calls.flatMap((call) => flagsOver(flow, call, flow.open(call.fn)));
-  return flags.length > 0 ? [...new Map(flags.map((flag) => [flag.name, flag])).values()] : undefined;
 }

@@ -15,12 +15,13 @@ import { comparePlaces, compareText, placeKey } from '../order';
 import { collectSites } from '../sites/collect';
 import type { ConsumerSite } from '../sites/consumers';
 import { placeOfCall } from '../sites/placing';
-import { accessOf, flagsOf, landingOf } from './describe-consumer';
+import { accessOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess } from './doubt';
 import type { Endpoint } from './endpoints';
 import { evidenceOf, labelSteps } from './evidence';
 import { formerIdsOf } from './former-ids';
 import { join, type Channel, type ConsumerEndpoint, type ProducerEndpoint } from './join';
+import { flagsOf } from './start-flags';
 
 export type { ConsumerEndpoint, ProducerEndpoint };
 

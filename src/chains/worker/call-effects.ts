@@ -6,6 +6,7 @@ import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressio
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isGiven } from './plain-data';
 
@@ -38,6 +39,16 @@ function isKept({ use, argumentOf, home, fn }: Call): boolean {
   );
 }
 
+/** The parts of a query that pick its records or its result's fields, and say nothing of what it writes. */
+function filtersOf(chain: readonly Call[], properties: readonly Property[]): Expr[] {
+  const picksFirst = ({ name, args }: Call): boolean =>
+    /where/i.test(name) || (args.length > 1 && /^(updateOne|updateMany|findOneAndUpdate)$/.test(name));
+  return [
+    ...properties.flatMap(({ name = '', value }) => (/^(where|select|include)$/.test(name) ? [value] : [])),
+    ...chain.filter(picksFirst).flatMap(({ args }) => args.slice(0, 1)),
+  ].flatMap((filter) => [filter, ...assignedTo(filter)]);
+}
+
 function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly string[]): Omit<EffectCall, 'package' | 'path'> {
   const chain = chainTo(call).filter(({ isNew }) => !isNew);
   const args = chain.flatMap((link) => link.args);
@@ -60,7 +71,12 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
     isRequest: chainEnd(call).use === 'awaited' && !args.some(({ kind }) => kind === 'function'),
     result: call.use === 'dropped' ? 'dropped' : isKept(call) ? 'kept' : undefined,
     strings: () => [...given().values.map(patternOf), ...given().parts.map(spelling)].filter((text) => text !== '*' && text !== ''),
-    keys: () => properties().flatMap(({ name }) => name ?? []),
+    keys() {
+      const filters = filtersOf(chain, properties());
+      return properties().flatMap(({ name, value }) =>
+        filters.some((filter) => filter !== value && contains(filter, value)) ? [] : (name ?? []),
+      );
+    },
     option: (wanted) =>
       properties()
         .filter(({ name }) => name === wanted)
@@ -99,10 +115,16 @@ export function isIdle(flow: Flow, client: ApiNode): boolean {
   });
 }
 
+/** A method of a record that Objection has loaded, or of something that it holds. The ORM's own all start with `$`. */
+export function isOfRecord(client: ApiNode): boolean {
+  const loaded = client.package === 'objection' ? invocationsOf(client).find(({ call }) => call?.use === 'awaited') : undefined;
+  return loaded !== undefined && !/transaction/i.test(loaded.path) && !/\$|query/i.test(client.path.slice(loaded.path.length));
+}
+
 /** What a call into a package does. */
 export function packageEffect(flow: Flow, call: Call, frame: Frame, client: ApiNode): EffectMatch | undefined {
   const { package: from, path } = client;
-  if (!endsChain(call) || !hasEffects(from) || handsBuilderOn(call) || isIdle(flow, client)) return undefined;
+  if (!endsChain(call) || !hasEffects(from) || handsBuilderOn(call) || isOfRecord(client) || isIdle(flow, client)) return undefined;
   const [first] = call.args;
   const commands = call.name === 'send' && first && from.startsWith('@aws-sdk/') ? evaluate(flow, first, frame) : [];
   const command = commands.flatMap((value) => (value.kind === 'external' ? (/(\w+Command)\(\)$/.exec(value.path)?.[1] ?? []) : []));

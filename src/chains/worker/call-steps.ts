@@ -31,7 +31,7 @@ import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { isWaitedFor } from '../../syntax/uses';
 import { withinBudget } from './budget';
-import { guessedEffect, isIdle, packageEffect } from './call-effects';
+import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects';
 import { functionsAmong } from './callees';
 import { branchesRuledOut } from './constant-arguments';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
@@ -159,6 +159,11 @@ const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) 
 
 const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
 
+const MANAGES = /^(query|describe|terminate|cancel|getJobs?|getJobCounts|remove\w*|drain|obliterate|clean|promote|pause|resume)$/;
+
+/** It asks a queue's server about other jobs, or changes them. */
+const managesJobs = ({ package: name }: ApiNode, call: Call): boolean => MANAGES.test(call.name) && isQueuePackage(name);
+
 const REGISTERS = /^(process|work|define|consume|on|once)$/;
 
 /** The call, or one that it is an argument of, gives a queue library a function to run for other jobs. */
@@ -187,7 +192,10 @@ function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolea
   const unknown = externals.find((external) => isUnknownPackage(external) && (isPromise || external.last?.call?.use !== 'awaited'));
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
   if (call.name === 'emit' && externals.some((external) => external.package === 'events')) return { reason: message('worker.listeners') };
-  const unlisted = chainEnd(call).use === 'awaited' ? externals.find((external) => mayHaveEffect(external.package, call.name)) : undefined;
+  const unlisted =
+    chainEnd(call).use === 'awaited'
+      ? externals.find((external) => mayHaveEffect(external.package, call.name) || managesJobs(external, call))
+      : undefined;
   if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
@@ -211,7 +219,9 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
   const [external] = externals;
   const isLost = targets.every(
     ({ callee }) =>
-      !isSubstantial(callee) || callee.kind === 'typed' || (callee.kind === 'external' && isFromContainer(callee.package, callee.path)),
+      !isSubstantial(callee) ||
+      callee.kind === 'typed' ||
+      (callee.kind === 'external' && (isFromContainer(callee.package, callee.path) || isOfRecord(callee))),
   );
   const method = runsCode ? undefined : stepMethod(call, targets);
   if (method) return { external, isDurable: true, waits: /^(sleep|wait)/.test(method) };

@@ -29,7 +29,7 @@ import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
 
-export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'at'>;
+export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'fallbackAt' | 'at'>;
 
 const MAX_NESTING = 4;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
@@ -50,6 +50,7 @@ export function variablesOf(values: Values): Variable[] {
     return {
       name,
       fallback: others.length === 0 ? first?.value : undefined,
+      fallbackAt: first?.at,
       bare: !first && !values.some(isAbsent) && values.some((value) => isBare(value, name)),
       demanded: values.some(({ demands }) => demands?.includes(name)),
     };

@@ -12,6 +12,7 @@ import { isContained, isOnFailure, testOf, within } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
+import { isOwnDefault } from './own-default';
 import { setUpReads } from './package-set-up';
 import { lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
@@ -84,7 +85,9 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     const rank = (read: TraceStep): number => lineTo(read).length + (read.possible ? 100 : 0);
     const shown = needed ?? best(reads, 1, rank)[0];
     const fallback =
-      kind === 'switch' ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null)?.step.fallback : undefined;
+      kind === 'switch'
+        ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null && isOwnDefault(step.fallbackAt))?.step.fallback
+        : undefined;
     if (!shown) return [];
     // Spreading it into a new object takes many times as long, and a large application has thousands of these.
     return [

@@ -120,18 +120,24 @@ export function fallOf(reached: TraceStep): Fall {
 
 export const catchesOver = (reached: TraceStep): Catch[] => fallOf(reached).catches;
 
+const isCallback = (expr: Expr): boolean => expr.kind === 'ref' && parameterAt(expr) !== undefined;
+
+/**
+ * It tells the library of a failure, or gives the error to a function that was handed in: `done(error)`, `reject(error)`.
+ * A function that is waited for, as in `await onError(error)`, is a hook of the application, and no such callback.
+ */
+export const handsErrorOn = (call: Call): boolean =>
+  reportsFailure(publicCallName(call)) ||
+  (isCallback(call.callee) && call.use !== 'awaited' && call.args[0] !== undefined && call.args[0].kind !== 'literal');
+
 /** Whether a catch throws, or hands the error to the library, on any of its paths. */
 export function passesOn({ at, span }: Catch): boolean {
   const { fn } = at.step.op;
   const functions = withNested(fn);
-  // A function that was handed in, and is given the error: `done(error)`, `reject(error)`, `.catch(next)`.
-  const isCallback = (expr: Expr): boolean => expr.kind === 'ref' && parameterAt(expr) !== undefined;
-  const reports = (call: Call): boolean =>
-    reportsFailure(publicCallName(call)) || (isCallback(call.callee) && call.args[0] !== undefined && call.args[0].kind !== 'literal');
   return (
     functions.some(({ reads }) => reads.some(({ expr }) => expr === span && isCallback(expr))) ||
     functions.some(
-      ({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && reports(call)),
+      ({ throws, calls }) => throws.some((op) => within(op, span)) || calls.some((call) => within(call, span) && handsErrorOn(call)),
     )
   );
 }

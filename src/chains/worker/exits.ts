@@ -1,11 +1,13 @@
 import { decideRegion, enter, runs, targetsOf, type Flow, type Frame, type Verdict } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Exit } from '../../model/worker';
+import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, thisOwner, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Fn, Module, Region } from '../../syntax/tree';
+import type { Call, Fn, Module, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { caughtExits } from './caught';
 import {
   canFollow,
   conditionOf,
@@ -80,8 +82,14 @@ function isNotice(effect: ReachedCall, work: Work): boolean {
   return work.stored.filter((call) => call.order > effect.order && writes(call) && canFollow(effect, call)).length >= MANY_WRITES;
 }
 
+/** It fails the job without a throw: `done(error)`, `Promise.reject(error)`. */
+function failsJob(call: Call, { behaviour }: ConsumerEndpoint): boolean {
+  const isDone = Boolean(behaviour.done) && call.callee.kind === 'ref' && parameterAt(call.callee)?.index === 1;
+  return isDone ? (call.args[0]?.kind ?? 'literal') !== 'literal' : /^Promise\.reject$|\.moveToFailed$/.test(calleeName(call));
+}
+
 /** The conditions that stand between the handler's start and its principal effect. */
-function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
+function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
   return inOrder.flatMap(({ region, at }): Exits[] => {
@@ -107,19 +115,30 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work): Exits[] {
     const isInRound = isRepeatedRun(at);
     const continues = regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
     const skipsRound = env === undefined && (isInRound || continues);
+    const isSkip =
+      region.kind === 'if' &&
+      !isEarly &&
+      !isMain &&
+      writes(effect) &&
+      !regionsOf(region).some(({ kind }) => kind === 'loop') &&
+      covers(work.principal) === 1 &&
+      work.calls.filter((call) => writes(call) && !standsIn(call, at, region)).length < MANY_WRITES &&
+      !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other));
+    const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves =
       fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
     const exit: Exit = {
       ...reported(at),
       ...placeOf(fn.module, leaves),
       kind: 'return',
+      skips: isSkip || undefined,
       condition: conditionOf(fn, region, false),
       env: env && [...env],
       byDefault: env && holds === false ? true : undefined,
     };
     return [
       {
-        exits: !throws && ((isEarly && !goesOn && !skipsRound) || isMain) ? [exit] : [],
+        exits: !fails && (((isEarly || isSkip) && !goesOn && !skipsRound) || isMain) ? [exit] : [],
         gates: isMain && !effect.possible ? gateAt(flow, frame, region, false, effect, throws) : [],
       },
     ];
@@ -238,8 +257,8 @@ function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] 
 export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
-    ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work), ...idleImplementations(flow, effect, work, reach)]),
-    { exits: caughtFailure(work, reach, end), gates: idleDriverGates(flow, reach) },
+    ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work, end), ...idleImplementations(flow, effect, work, reach)]),
+    { exits: [...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)], gates: idleDriverGates(flow, reach) },
   ];
   return {
     exits: uniqueBy(

@@ -1,6 +1,6 @@
 import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
-import type { IdempotencySign } from '../../model/worker';
+import type { Exit, IdempotencySign } from '../../model/worker';
 import { fingerprintOf } from '../../query/fingerprint';
 import { LISTED } from '../../query/limits';
 import { withNested } from '../../syntax/names';
@@ -9,6 +9,7 @@ import type { Call, Fn } from '../../syntax/tree';
 import type { HandledChain } from '../analyse';
 import type { ConsumerEndpoint, Links } from '../join';
 import { compareText, placeKey } from '../order';
+import { wrapperExits } from './caught';
 import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
@@ -44,7 +45,7 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 }
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
-function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling {
+function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {
   const {
     behaviour,
     work: { handler },
@@ -62,6 +63,7 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
   const work = reach === own ? ownWork : workOf(reach);
   return {
+    exits: reach === own ? [] : wrapperExits(reach, work, end),
     swallowed: swallowedIn(reach, work, end),
     dropped: droppedIn(reach, work, behaviour),
     doneSkipped: doneSkippedIn(end),
@@ -75,7 +77,9 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const whole = reachOf(flow, handler.frame, { enqueues: enqueues.calls });
   const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, { enqueues: enqueues.calls }) : whole;
   const work = workOf(reach);
-  const { exits, gates } = exitsOf(flow, reach, work, end);
+  const { exits: ownExits, gates } = exitsOf(flow, reach, work, end);
+  const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
+  const exits = uniqueBy([...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work),
@@ -111,7 +115,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
     state: unsharedStateOf(flow, reach, effects),
     idempotency: uniqueBy(signs, placeKey),
     ranges: rangesOf(reach.functions),
-    ...settlingOf(flow, end, reach, work, enqueues),
+    ...settling,
   };
   return { reach, facts };
 }

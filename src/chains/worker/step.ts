@@ -49,6 +49,8 @@ export interface ConfigStep {
   tested: boolean;
   /** What is read while the variable is unset, where that is one literal. */
   fallback?: Primitive;
+  /** What makes that literal. */
+  fallbackAt?: Source;
   isFlag?: boolean;
   /** It chooses which implementation a call runs. */
   picksDriver?: boolean;

@@ -9,6 +9,7 @@ import {
   NO_BACKOFF,
   numberSetting,
   optionIn,
+  overridesOf,
   settingOf,
   waitsOf,
   type Layer,
@@ -74,6 +75,7 @@ export function repeatOf(repeat: ApiValue): Schedule | undefined {
     cron: repeat.get('pattern').or(repeat.get('cron')).string,
     everyMs: repeat.get('every').number,
     timeZone: repeat.get('tz').string,
+    ...overridesOf(repeat.get('pattern').or(repeat.get('cron')).or(repeat.get('every'))),
   };
 }
 

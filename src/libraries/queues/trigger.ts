@@ -89,6 +89,7 @@ export const trigger: Library = {
   receivers: ['task', 'job'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
+  isHosted: true,
   // Payloads go through superjson.
   keeps: ['Date', 'Map', 'Set', 'BigInt'],
   ignoredOptions: ignoredByTrigger,

@@ -35,9 +35,9 @@ export const editor = {
   'tree.concurrency': { en: '{n} at a time', 'zh-CN': '并发 {n}' },
   'tree.prefix': { en: 'prefix {prefix}', 'zh-CN': '前缀 {prefix}' },
   'tree.flag': {
-    en: '{state, select, unless {starts unless {name} is set} on {starts only if {name} (default: on)} off {starts only if {name} (default: off)} other {starts only if {name}}}',
+    en: '{state, select, unless {starts unless {name} is set} on {starts by default; {name} can stop it} off {starts only if {name} (default: off)} other {whether it starts depends on {name}}}',
     'zh-CN':
-      '{state, select, unless {除非设置了 {name}，否则启动} on {启动取决于 {name}（默认开启）} off {启动取决于 {name}（默认关闭）} other {启动取决于 {name}}}',
+      '{state, select, unless {除非设置了 {name}，否则启动} on {默认启动，{name} 可使其不启动} off {启动取决于 {name}（默认关闭）} other {启动取决于 {name}}}',
   },
   'tree.notLoaded': { en: 'no entry point loads it', 'zh-CN': '没有入口加载它' },
   'tree.process': { en: 'Process', 'zh-CN': '进程' },
@@ -83,7 +83,7 @@ export const editor = {
   'tree.inLoop': { en: 'in a loop', 'zh-CN': '位于循环中' },
   'tree.possible': { en: 'possibly', 'zh-CN': '可能' },
   'tree.exits': { en: 'Ends without its effect', 'zh-CN': '未产生副作用即结束' },
-  'tree.ways': { en: '{n, plural, one {# way} other {# ways}}: {conditions}', 'zh-CN': '{n} 种情况：{conditions}' },
+  'tree.ways': { en: 'at least {n, plural, one {# way} other {# ways}}: {conditions}', 'zh-CN': '至少 {n} 种情况：{conditions}' },
   'tree.exitKind': {
     en: '{kind, select, return {returns early} failure {the error is caught} other {implementation chosen by config}}',
     'zh-CN': '{kind, select, return {提前返回} failure {错误被捕获} other {由配置选择的实现}}',

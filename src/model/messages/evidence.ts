@@ -180,8 +180,9 @@ export const evidence = {
   'panel.noProcess': { en: 'no entry point loads it', 'zh-CN': '没有入口加载它' },
   'panel.consumerGroup': { en: 'group `{group}`', 'zh-CN': '消费组 `{group}`' },
   'panel.flag': {
-    en: 'starts only if `{name}`{byDefault, select, true { (default: on)} false { (default: off)} other {}}',
-    'zh-CN': '仅在 `{name}` 开启时启动{byDefault, select, true {（默认开启）} false {（默认关闭）} other {}}',
+    en: '{byDefault, select, true {starts by default; `{name}` can stop it} false {starts only if `{name}` (default: off)} other {whether it starts depends on `{name}`}}',
+    'zh-CN':
+      '{byDefault, select, true {默认启动，`{name}` 可使其不启动} false {仅在 `{name}` 开启时启动（默认关闭）} other {是否启动取决于 `{name}`}}',
   },
   'panel.steps': { en: 'Steps', 'zh-CN': '步骤' },
   'panel.via': { en: 'via', 'zh-CN': '经由' },

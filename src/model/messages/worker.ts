@@ -33,6 +33,23 @@ export const worker = {
   'worker.notFollowed.list': { en: 'Not followed, so it may do more: {names}', 'zh-CN': '以下调用未追踪，可能还有其他副作用：{names}' },
   'worker.startsUnless': { en: 'starts unless `{name}` is set', 'zh-CN': '除非设置了 `{name}`，否则启动' },
   'worker.failureCaught': { en: 'it fails, and the error is caught', 'zh-CN': '调用失败，而错误被捕获' },
+  'worker.startsIf': {
+    en: 'starts only if {condition}{byDefault, select, true { (true by default)} false { (false by default)} other {}}',
+    'zh-CN': '仅在 {condition} 时启动{byDefault, select, true {（默认成立）} false {（默认不成立）} other {}}',
+  },
+  'worker.skips': { en: 'the effect is skipped', 'zh-CN': '跳过该副作用' },
+  'worker.someErrors': { en: 'some errors are caught, the others are passed on', 'zh-CN': '部分错误被捕获，其余继续抛出' },
+  'worker.resends': { en: 'the catch enqueues a message', 'zh-CN': 'catch 中会将消息入队' },
+  'worker.contained': { en: 'its error is caught or not waited for', 'zh-CN': '其错误被捕获或未被等待' },
+  'worker.ownRetry': { en: 'tries decided by the worker’s code', 'zh-CN': '尝试次数由 worker 的代码决定' },
+  'worker.notRetried': {
+    en: 'not for errors caught at {at}',
+    'zh-CN': '不适用于在 {at} 捕获的错误',
+  },
+  'worker.guessedCheck': { en: 'guessed from what it tests', 'zh-CN': '根据其检查的内容推测' },
+  'worker.ofChain': { en: 'for {chain}, which has the same fault', 'zh-CN': '属于有同一问题的 {chain}' },
+  'worker.schedule.fallback': { en: '{when}, unless another is given at run time', 'zh-CN': '{when}（除非运行时另行指定）' },
+  'worker.schedule.default': { en: '{when}, unless {env} is set', 'zh-CN': '{when}（可由 {env} 覆盖）' },
   'worker.omitted': { en: '{n} more, not listed', 'zh-CN': '另有 {n} 项未列出' },
   'worker.failureOf': { en: '{name} fails', 'zh-CN': '{name} 失败' },
   'worker.unknownEffects': {

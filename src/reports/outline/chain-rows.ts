@@ -13,7 +13,7 @@ import { guessMark } from './guess-rows';
 import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
 import { producerRows } from './producer-rows';
-import { retryRows, sharedPolicy } from './retry-rows';
+import { ownRetryOf, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
 
@@ -33,12 +33,15 @@ export function missingEnd({ producers, consumers, elsewhere }: Chain, { t }: Vo
 }
 
 function schedulesOf({ producers }: Chain, voice: Voice): string[] {
-  const schedules = producers.flatMap((producer) => [producer, ...(producer.triggers ?? [])]).flatMap(({ schedule }) => schedule ?? []);
+  const triggers = producers.flatMap((producer) => producer.triggers ?? []);
+  // One timer among routes and other jobs is not when the job runs.
+  const timed = triggers.every(({ schedule }) => schedule) ? triggers : [];
+  const schedules = [...producers, ...timed].flatMap(({ schedule }) => schedule ?? []);
   return firstFew(distinct(schedules.map((schedule) => voice.say(scheduleInWords(schedule)))), 1, voice);
 }
 
-function triesOf({ producers }: Chain, { say, t }: Voice): string | undefined {
-  const texts = distinct(producers.map(({ retry }) => say(tries(retry))));
+function triesOf(chain: Chain, { say, t }: Voice): string | undefined {
+  const texts = distinct(chain.producers.map(({ retry }) => (ownRetryOf(chain, retry) ? t('worker.ownRetry') : say(tries(retry)))));
   return texts.length > 1 ? t('tree.triesVary') : texts[0];
 }
 
@@ -112,7 +115,7 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
       ...edgeRows(chain, voice),
       ...configRows(chain, voice),
       ...differenceRows(chain, voice),
-      ...findingRows(ownFindings, voice),
+      ...findingRows(ownFindings, voice, chain.id),
       ...ownNotes.map((note) => noteRow(note, voice)),
     ],
   };
@@ -153,7 +156,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     children() {
       const shared = sharedPolicy(chains);
       const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
-      return [...(shared ? retryRows(shared.example, voice) : []), ...jobs];
+      return [...(shared ? retryRows(shared.example, voice, true) : []), ...jobs];
     },
   };
 }

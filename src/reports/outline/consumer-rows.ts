@@ -9,7 +9,8 @@ import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice 
 const MOST_NAMED = 12;
 const MOST_UNFOLDED = 4;
 
-function flagText({ name, onByDefault, turnsOff }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
+function flagText({ name, onByDefault, turnsOff, condition }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
+  if (condition) return t('worker.startsIf', { condition, byDefault: String(onByDefault) });
   if (turnsOff) return t('tree.flag', { name, state: 'unless' });
   if (onByDefault === null) return t('tree.flag', { name, state: 'unknown' });
   return t('tree.flag', { name, state: onByDefault ? 'on' : 'off' });

@@ -1,6 +1,7 @@
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
 import { SEVERITIES, type Severity } from '../../model/rule-ids';
+import { titleOfId } from '../wording/chain';
 import { childrenIfAny, facts, placeRow, type Row, type Voice } from './row';
 
 /** Each chain's findings, the most severe first. */
@@ -28,11 +29,17 @@ export function worstFault(findings: readonly Finding[]): Severity | undefined {
   return SEVERITIES.find((level) => faults(findings).some(({ severity }) => severity === level));
 }
 
-export function findingRows(findings: readonly Finding[], voice: Voice): Row[] {
+export function findingRows(findings: readonly Finding[], voice: Voice, chainId?: string): Row[] {
   if (findings.length === 0) return [];
   const { say, t, at } = voice;
   const title = ({ rule }: Finding): string => t(`ruleTitle.${rule}`);
   const tone = worstFault(findings);
+  // A finding that several chains share has the related places of the first.
+  const relatedRows = ({ related, chain }: Finding): Row[] =>
+    related.map((place) => ({
+      ...placeRow(say(place.message), 'link', place, voice),
+      description: facts(at(place), chainId !== undefined && chain !== chainId && t('worker.ofChain', { chain: titleOfId(chain) })),
+    }));
   return [
     {
       label: t('tree.findings'),
@@ -49,7 +56,7 @@ export function findingRows(findings: readonly Finding[], voice: Voice): Row[] {
           icon: finding.severity,
           tone: finding.severity,
           place: finding,
-          children: childrenIfAny(finding.related.map((related) => placeRow(say(related.message), 'link', related, voice))),
+          children: childrenIfAny(relatedRows(finding)),
         })),
     },
   ];

@@ -1,7 +1,8 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
-import type { Origin } from '../../model/retry';
+import type { Origin, RetryPolicy } from '../../model/retry';
+import type { Exit } from '../../model/worker';
 import { byOption, byPolicy, type Producers } from '../digest/policies';
 import { duration } from '../wording/duration';
 import { afterLastTry, origin, retention, timeline, triesOver, waits } from '../wording/retry';
@@ -16,9 +17,14 @@ function originText(setting: Origin, { say, at }: Voice): string {
   return facts(say(origin(setting)), place && at(place));
 }
 
+/** The catch that sends failed work to a queue itself, where the library's default would otherwise pass for the policy. */
+export function ownRetryOf({ exits = [] }: Chain, { attempts }: RetryPolicy): Exit | undefined {
+  return attempts.origin === 'library' ? exits.find(({ allWork, resends }) => allWork && resends) : undefined;
+}
+
 /** Equal for two producers exactly when their retry rows would read the same. */
 function signature(chain: Chain, { retry }: Producer): string {
-  return JSON.stringify([retry, afterLastTry(chain, retry)]);
+  return JSON.stringify([retry, afterLastTry(chain, retry), ownRetryOf(chain, retry)?.line]);
 }
 
 function forProducers(producers: readonly Producer[], voice: Voice): string {
@@ -53,15 +59,25 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
 }
 
 /** One row for each distinct policy among the chain's producers. */
-export function retryRows(chain: Chain, voice: Voice): Row[] {
+export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
+  const kept = isShared ? undefined : chain.exits?.find(({ allWork }) => allWork);
   const { say, t } = voice;
   const groups = byPolicy(chain.producers);
   const rows = groups.map((producers): Row => {
     const [first] = producers;
+    const own = ownRetryOf(chain, first.retry);
+    if (own) {
+      const description = facts(t('worker.resends'), voice.at(own));
+      return { label: titled(t('tree.retry'), t('worker.ownRetry')), key: 'retry', description, icon: 'sync', place: own };
+    }
     return {
       label: titled(t('tree.retry'), say(triesOver(first.retry))),
       key: 'retry',
-      description: facts(groups.length > 1 && forProducers(producers, voice), originText(first.retry.attempts, voice)),
+      description: facts(
+        groups.length > 1 && forProducers(producers, voice),
+        originText(first.retry.attempts, voice),
+        kept && first.retry.attempts.value !== 1 && t('worker.notRetried', { at: voice.at(kept) }),
+      ),
       details: [say(timeline(first.retry))],
       icon: 'sync',
       place: placeOf(first.retry.attempts) ?? first,

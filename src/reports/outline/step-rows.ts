@@ -30,6 +30,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.mayWrite && t('worker.mayWrite.hint'),
       possibly,
       step.onFailure && t('worker.onFailure'),
+      step.contained && !step.onFailure && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
       at(step),
       step.guess && say(guessReason(step.guess)),
@@ -98,9 +99,10 @@ export function unfollowedRows({ notFollowed = [], omitted }: Chain, voice: Voic
 
 function exitRow(exit: Exit, voice: Voice): Row {
   const { t, at } = voice;
+  const how = exit.skips ? t('worker.skips') : exit.someErrors ? t('worker.someErrors') : t('tree.exitKind', { kind: exit.kind });
   return {
     label: exit.kind === 'failure' ? t('worker.failureOf', { name: exit.condition }) : exit.condition,
-    description: facts(exit.byDefault && t('tree.byDefault'), t('tree.exitKind', { kind: exit.kind }), exit.env?.join(', '), at(exit)),
+    description: facts(exit.byDefault && t('tree.byDefault'), how, exit.resends && t('worker.resends'), exit.env?.join(', '), at(exit)),
     icon: 'reply',
     tone: exit.byDefault ? 'warning' : undefined,
     place: exit,
@@ -130,7 +132,12 @@ export function idempotencyRows({ idempotency: signs = [] }: Chain, { t, at }: V
       description: facts(...distinct(signs.map(kindOf))),
       icon: 'verified',
       children: () =>
-        signs.map((sign) => ({ label: sign.name, description: facts(kindOf(sign), at(sign)), icon: 'verified', place: sign })),
+        signs.map((sign) => ({
+          label: sign.name,
+          description: facts(kindOf(sign), at(sign), sign.kind === 'check' && t('worker.guessedCheck')),
+          icon: 'verified',
+          place: sign,
+        })),
     },
   ];
 }

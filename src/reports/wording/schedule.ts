@@ -27,7 +27,13 @@ function cronInWords(cron: string): Message {
 }
 
 /** "every day at 03:00 UTC", "every 5 min". */
-export function scheduleInWords({ cron, everyMs, every, timeZone }: Schedule): Message {
+export function scheduleInWords(schedule: Schedule): Message {
+  const when = timeInWords(schedule);
+  if (schedule.env) return message('worker.schedule.default', { when, env: schedule.env });
+  return schedule.isFallback ? message('worker.schedule.fallback', { when }) : when;
+}
+
+function timeInWords({ cron, everyMs, every, timeZone }: Schedule): Message {
   if (cron) return timeZone ? message('schedule.inZone', { when: cronInWords(cron), zone: timeZone }) : cronInWords(cron);
   const unit = everyMs === undefined ? undefined : WHOLE_UNITS.get(everyMs);
   if (unit) return message('schedule.everyUnit', { unit });

@@ -1,0 +1,73 @@
+// Whether a catch hands a failure on along all of its paths, along some, or along none.
+import { ingredientsOf } from '../../syntax/expressions';
+import { encloses, regionsOf, uncast } from '../../syntax/names';
+import { publicCallName } from '../../syntax/public-names';
+import type { Fn, Operation, Region } from '../../syntax/tree';
+import { handsErrorOn, isContained, isOnFailure, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { is, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
+
+/** Every path through a region, or with none through the function, meets one of these operations. */
+function alwaysMeets(fn: Fn, region: Region | undefined, operations: readonly Operation[]): boolean {
+  if (operations.some((op) => op.region === region)) return true;
+  const inner = fn.regions.filter(({ parent }) => parent === region);
+  const meets = (one: Region | undefined): boolean => one !== undefined && alwaysMeets(fn, one, operations);
+  return inner.some((one) => {
+    if (one.kind === 'if') return one.holds && meets(one) && meets(oppositeOf(fn, one));
+    if (one.kind === 'case') return one.isDefault && inner.every((other) => testOf(other) !== one.subject || meets(other));
+    return one.kind !== 'loop' && one.kind !== 'catch' && meets(one);
+  });
+}
+
+/** The steps that a catch runs, with all that they call. */
+export function stepsInCatch({ at, span }: Catch, reach: Reach): TraceStep[] {
+  const rest = reach.steps.slice(at.last + 1, at.via ? at.via.last + 1 : undefined);
+  return rest.filter(
+    (reached) =>
+      standsIn(reached, at, span) ||
+      lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span)),
+  );
+}
+
+const failsJob = (reached: TraceStep): boolean =>
+  is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op));
+
+/** A helper's throw that is its answer to the error, unlike a check of its own arguments or settings. */
+function rethrows(reached: TraceStep): boolean {
+  if (!is(reached, 'throw')) return failsJob(reached);
+  const { value, region } = reached.step.op;
+  return uncast(value).kind === 'ref' || regionsOf(region).every((one) => one.kind === 'if' && one.afterExit);
+}
+
+/** How many of the errors that reach a catch leave it again. `inside` are the steps that it runs. */
+export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 'some' | 'none' {
+  const { at, span } = found;
+  const { fn: outer } = at.step.op;
+  const callback = outer.children.find((child) => child === span);
+  const region = outer.regions.find((one) => one === span);
+  const fn = callback ?? outer;
+  const throwing = inside.filter((reached) => reached.step.op.fn !== fn && rethrows(reached));
+  if (!passesOn(found) && throwing.length === 0) return 'none';
+  const operations = [
+    ...[...fn.throws, ...fn.calls.filter(handsErrorOn)].filter((op) => within(op, span)),
+    ...throwing.flatMap((reached) => lineTo(reached).findLast(({ step }) => step.op.fn === fn)?.step.op ?? []),
+  ];
+  // A catch that keeps some errors in a loop with no list is waiting for the next try.
+  const triesAgain = regionsOf(at.step.op.region).some((one) => one.kind === 'loop' && (!one.over || one.endsInTry));
+  return operations.length === 0 || triesAgain || !(callback ?? region) || alwaysMeets(fn, region, operations) ? 'all' : 'some';
+}
+
+/** After the catch, the function or a caller that looks at its result may fail the job. */
+export function failsLater({ at, span }: Catch, reach: Reach): boolean {
+  const line = lineTo(at);
+  const { fn } = at.step.op;
+  const leaves = fn.regions.some((one) => one === span && one.kind === 'catch' && one.exits) && fn.returns.some((op) => within(op, span));
+  return [...stepsOf(reach, 'throw'), ...stepsOf(reach, 'call').filter(failsJob)].some((reached) => {
+    if (reached.order <= at.order || isOnFailure(reached)) return false;
+    const { op, frame } = reached.step;
+    const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));
+    if (!outer || (outer === at && leaves) || isContained(reached)) return false;
+    const tests = regionsOf(op.region).flatMap((one) => testOf(one) ?? []);
+    const asksResult = ingredientsOf(...tests).some((part) => part.kind === 'call' && within(outer.step.op, part));
+    return encloses(op.fn, fn) || tests.length === 0 || asksResult;
+  });
+}

@@ -1,0 +1,152 @@
+// The catches after which a job completes without its effect.
+import { uniqueBy } from '../../model/lists';
+import type { Exit } from '../../model/worker';
+import { parameterAt } from '../../syntax/expressions';
+import { regionsOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Span } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
+import type { ConsumerEndpoint } from '../join';
+import { placeKey } from '../order';
+import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
+import { canFollow, catchesOver, isOnFailure, isRepeatedRun, loopOver, standsIn, within, type Catch } from './control';
+import { calleeName, is, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { completesJob } from './swallowed';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
+
+const MAX_EFFECTS = 24;
+
+/** What a catch does with the errors that reach it. */
+interface Outcome {
+  keeps: 'all' | 'some' | 'none';
+  /** The job completes after an error that it keeps. */
+  completes: boolean;
+  inside: readonly TraceStep[];
+}
+
+/** It puts a message on a queue. */
+const sends = (reached: TraceStep): boolean =>
+  reached.enqueues ||
+  (is(reached, 'call') && /^amqp/.test(reached.step.external?.package ?? '') && /^(sendToQueue|publish)$/.test(reached.step.op.name));
+
+/** The catch has another go at the effect: by the same call, by running its own function again, or through another provider. */
+function makesUpFor(effect: ReachedCall, { at }: Catch, inside: readonly TraceStep[]): boolean {
+  const { op, effect: own } = effect.step;
+  return inside.some(
+    (other) =>
+      is(other, 'call') &&
+      (other.step.op === op ||
+        other.step.runs.some(({ frame }) => frame.fn === at.step.op.fn) ||
+        (own?.once !== undefined && other.step.effect?.kind === own.kind && other.step.effect.once === own.once)),
+  );
+}
+
+class Catches {
+  private readonly outcomes = new Map<Span, Outcome>();
+
+  constructor(
+    private readonly reach: Reach,
+    private readonly work: Work,
+    private readonly end: ConsumerEndpoint,
+  ) {}
+
+  private outcomeOf(found: Catch): Outcome {
+    return remember(this.outcomes, found.span, () => {
+      const inside = stepsInCatch(found, this.reach);
+      const keeps = ({ all: 'none', some: 'some', none: 'all' } as const)[passedOnBy(found, inside)];
+      return { keeps, inside, completes: keeps !== 'none' && !failsLater(found, this.reach) && completesJob(found, this.reach, this.end) };
+    });
+  }
+
+  private exitAt(found: Catch, failing: ReachedCall): Exit {
+    const { at, span, guarded } = found;
+    const { keeps, inside } = this.outcomeOf(found);
+    const isWhole = keeps === 'all' && !loopOver(at) && this.work.calls.every((call) => standsIn(call, at, guarded));
+    return {
+      ...reported(at),
+      ...placeOf(at.step.op.fn.module, span),
+      kind: 'failure',
+      condition: calleeName(failing.step.op),
+      someErrors: keeps === 'some' || undefined,
+      allWork: isWhole || undefined,
+      resends: inside.some(sends) || undefined,
+    };
+  }
+
+  /** The catches around an effect. Past the one that keeps its failure, they still take that of what comes before it. */
+  around(effect: ReachedCall): Exit[] {
+    const exits: Exit[] = [];
+    let keeper: Catch | undefined;
+    for (const found of catchesOver(effect)) {
+      const { keeps, completes, inside } = this.outcomeOf(found);
+      const inner = keeper;
+      const reachesIt = (other: TraceStep): boolean =>
+        other.order < effect.order && standsIn(other, found.at, found.guarded) && !(inner && standsIn(other, inner.at, inner.guarded));
+      const isReached = !inner || this.work.calls.some(reachesIt) || stepsOf(this.reach, 'throw').some(reachesIt);
+      if (completes && isReached && !makesUpFor(effect, found, inside))
+        exits.push(this.exitAt(found, inner && is(found.at, 'call') ? found.at : effect));
+      if (keeps === 'all') keeper = found;
+    }
+    return exits;
+  }
+
+  /** The catches of a helper that is handed the work as a function: `quietly(() => send(mail))`. */
+  inHelpers(effect: ReachedCall): Exit[] {
+    return lineTo(effect).flatMap(({ via, run }) => {
+      const index = via && run?.isCallback && via.step.runs.length > 1 ? via.step.op.args.indexOf(run.frame.fn) : -1;
+      if (!via || index < 0) return [];
+      const callsIt = (step: TraceStep): step is ReachedCall =>
+        is(step, 'call') && step.via === via && !step.run?.isCallback && parameterAt(step.step.op.callee)?.index === index;
+      const call = this.reach.steps.slice(via.order + 1, via.last + 1).find(callsIt);
+      const found = call && catchesOver(call).find((one) => one.at === call && this.outcomeOf(one).completes);
+      return found ? [{ ...this.exitAt(found, effect), ...placeOfStep(via), path: reported(via).path }] : [];
+    });
+  }
+
+  /** The catches on the way to an effect that return before it: `try { await checkQuota(); } catch { return; }`. */
+  before(effect: ReachedCall): Exit[] {
+    return lineTo(effect).flatMap((at) => {
+      const { op, frame } = at.step;
+      const tries = op.fn.regions.flatMap((guarded) => {
+        const span = guarded.kind === 'try' ? guarded.handler : undefined;
+        return span && span.end <= op.start && op.fn.returns.some((result) => within(result, span)) ? [{ span, guarded }] : [];
+      });
+      const goesOn = (): boolean => this.work.principal.some((call) => call.order > at.order && !standsIn(call, at, op.fn));
+      if (tries.length === 0 || isRepeatedRun(at) || goesOn()) return [];
+      return tries.flatMap(({ span, guarded }) => {
+        const calls = stepsOf(this.reach, 'call').filter(
+          (call) => call.via === at.via && call.step.frame === frame && !call.step.logs && regionsOf(call.step.op.region).includes(guarded),
+        );
+        const first = calls.find(({ step }) => step.op.use === 'awaited') ?? calls[0];
+        if (!first || isOnFailure(first) || !canFollow(first, effect)) return [];
+        const found = { at: first, span, guarded };
+        return this.outcomeOf(found).completes ? [this.exitAt(found, first)] : [];
+      });
+    });
+  }
+}
+
+/** Removing a file, or anything in a `finally`, tidies up after the work. */
+const tidiesUp = (call: ReachedCall): boolean =>
+  (call.step.effect?.kind === 'file' && /^(rm|unlink|remove)/.test(call.step.op.name)) ||
+  regionsOver(call).some(({ region }) => region.kind === 'finally');
+
+/** Where no write is known, a call that could not be followed may be what the job is for. */
+function mainCallsOf({ principal, calls }: Work): ReachedCall[] {
+  const all = [...principal, ...(principal.some(writes) ? [] : calls.filter((call) => !hasEffect(call)))];
+  const main = calls.filter(writes).every(tidiesUp) ? all : all.filter((call) => !tidiesUp(call));
+  return main.sort((a, b) => a.depth - b.depth || b.order - a.order).slice(0, MAX_EFFECTS);
+}
+
+export function caughtExits(reach: Reach, work: Work, end: ConsumerEndpoint): Exit[] {
+  const catches = new Catches(reach, work, end);
+  const main = mainCallsOf(work);
+  const around = main.flatMap((effect) => [...catches.around(effect), ...catches.inHelpers(effect)]);
+  return uniqueBy([...around, ...work.principal.slice(0, 1).flatMap((effect) => catches.before(effect))], placeKey);
+}
+
+/** The catches that a wrapper has around the handler. `reach` starts at the wrapper. */
+export function wrapperExits(reach: Reach, work: Work, end: ConsumerEndpoint): Exit[] {
+  const call = reach.steps.find(({ step }) => step.op.fn === end.work.handler.frame.fn)?.via;
+  return call ? new Catches(reach, work, end).around(call) : [];
+}
