@@ -60,8 +60,7 @@ function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: 
   const file = loadedFile(consumer, end);
   const loading = processes.processesLoading(file);
   if (end?.behaviour.isHosted && loading?.length) {
-    // The library's tool starts with the files of its tasks.
-    const hosts = loading.filter(({ imports }) => imports.length === 0);
+    const hosts = loading.filter((process) => processes.isTaskRunner(process));
     return hosts.length > 0 ? hosts : undefined;
   }
   const call = end?.site.run?.call;

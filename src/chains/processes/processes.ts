@@ -53,6 +53,13 @@ export class Processes {
     });
   }
 
+  /** It is Trigger.dev's own command, which starts with its config. */
+  isTaskRunner({ name }: Process): boolean {
+    return this.services().some(
+      (service) => service.name === name && service.entries.some(({ file }) => /(^|\/)trigger\.config\.\w+$/.test(file)),
+    );
+  }
+
   declared(): ReturnType<typeof deploymentsOf> {
     return declaredDeployments(this.flow);
   }
