@@ -147,3 +147,12 @@ test('a call that manages other jobs, and an unknown method of a record, are lis
   );
   assert.equal(effects.length, 1);
 });
+
+test('a delete where a record is missing is behind no done-check, and an insert is', () => {
+  const files = `import { PrismaClient } from '@prisma/client'; const db = new PrismaClient();`;
+  const signsOf = (write: string) =>
+    chainIn(application(`const row = await db.shelf.findFirst({}); if (!row) await ${write}; await db.log.create({});`, { files }))
+      .idempotency;
+  assert.equal(signsOf('db.book.deleteMany({})'), undefined);
+  assert.equal(signsOf('db.shelf.create({})')?.length, 1);
+});

@@ -185,6 +185,14 @@ function callsFrom(work: Work, frame: Frame): readonly ReachedCall[] {
   return index.get(frame) ?? [];
 }
 
+/** `if (!owner) await notes.deleteMany(…)` answers a missing record, and does not ask whether the work was done. */
+function tidiesAfterMiss({ step: { op, effect } }: ReachedCall, region: Region): boolean {
+  if (region.kind !== 'if' || region.afterExit || effect?.kind !== 'database') return false;
+  const { subject, ifPresent } = presenceTest(region.test);
+  const changesRecords = chainTo(op).some(({ name }) => /^(update|patch|delete|destroy|remove)/.test(name));
+  return changesRecords && region.holds !== ifPresent && uncast(subject).kind === 'ref' && !saysDone(termsOfTest(subject));
+}
+
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
@@ -198,7 +206,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const { frame, op } = at.step;
     const { module } = op.fn;
     const test = testOf(region);
-    if (!test) continue;
+    if (!test || tidiesAfterMiss(reached, region)) continue;
     const { terms, sources, holdsCall } = readingOf(test, op.fn);
     const isSource = (near: TraceStep | undefined): boolean =>
       near?.step.frame === frame && sources.some((span) => within(near.step.op, span));
