@@ -82,8 +82,11 @@ export const filesDeclaringOptional = (sources: Sources, name: string): readonly
   );
 
 /** Whether a file declares a field of this name as optional, in a type or a zod schema. */
-export const declaresOptionalField = (sources: Sources, file: string, name: string): boolean =>
-  new RegExp(String.raw`\b${escapeWord(name)}(\?:|: z\..*(optional|nullish|default)\()`).test(sources.code(file));
+export const declaresOptionalField = defineQuery(
+  { onCycle: false, earlyCutoff: true },
+  (sources: Sources, file: string, name: string): boolean =>
+    new RegExp(String.raw`\b${escapeWord(name)}(\?:|: z\..*(optional|nullish|default)\()`).test(sources.code(file)),
+);
 
 /** The names under which a variable may be kept: `signingKey` for `signingKey: process.env.SIGNING_KEY`, or that of a client made with it. */
 export function namesKeeping(sources: Sources, variable: string): string[] {

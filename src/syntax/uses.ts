@@ -31,9 +31,11 @@ export function isOffMainPath({ region, fn }: Pick<Operation, 'region' | 'fn'>, 
   return isRecovery || isOffMainPath({ region: fn.region, fn: fn.parent }, within);
 }
 
+const onMainPath = new WeakMap<Fn, readonly Call[]>();
+
 /** The calls of a function and of the functions written in it, without `new` and those off its main path. */
-export const mainCalls = (fn: Fn): Call[] =>
-  withNested(fn).flatMap(({ calls }) => calls.filter((call) => !call.isNew && !isOffMainPath(call, fn)));
+export const mainCalls = (fn: Fn): readonly Call[] =>
+  remember(onMainPath, fn, () => withNested(fn).flatMap(({ calls }) => calls.filter((call) => !call.isNew && !isOffMainPath(call, fn))));
 
 /** The variables that are given a call's result, or a part of it. */
 function holdersOfResult(call: Call): Set<Binding> {
