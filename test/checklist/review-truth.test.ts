@@ -248,3 +248,21 @@ export const inPots = () => client.workflow.start('sow', { taskQueue: 'pots' });
   assert.match(text, /## beds \/ reap/);
   assert.doesNotMatch(text, /pots \/ reap|What starts it/);
 });
+
+test('a job that had no worker is no new fault when its queue gets a worker for another', () => {
+  const before = { 'api.ts': "import { Queue } from 'bullmq';\nconst plots = new Queue('plots');\nawait plots.add('weed', {});" };
+  const worker =
+    "import { Worker } from 'bullmq';\nnew Worker('plots', async (job) => { switch (job.name) { case 'water': return; default: throw new Error(); } });";
+  const text = reviewOf(before, { ...before, 'worker.ts': worker });
+  assert.match(text, /plots \/ water/);
+  assert.doesNotMatch(text, /New: No worker/);
+});
+
+test('a delay is questioned only for a job that is given something', () => {
+  const delayed = (payload: string): string[] => {
+    const version = (options: string) => edited(app({ work: SAVE, options }), [["'water', { id }", `'water', ${payload}`]]);
+    return boxes(reviewOf(version('{}'), version('{ delay: 5000 }')));
+  };
+  assert.match(delayed('{ id }').join(), /^Timing/);
+  assert.deepEqual(delayed('{}'), []);
+});

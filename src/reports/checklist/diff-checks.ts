@@ -218,7 +218,9 @@ function policy({ subject, before, after }: Edit): Question[] {
     const placeOf = ({ file, line }: { file?: string; line?: number } = {}): Fact => (file && line ? { file, line } : at);
     const times = (['delayMs', 'timeoutMs'] as const).flatMap((option) => {
       const [old, now] = [from[option], to[option]];
-      if (old?.value === now?.value) return [];
+      // A job that is given nothing has no input that could be late or stale.
+      const isEmpty = at.payload?.fields.length === 0 && at.payload.open.length === 0;
+      if (old?.value === now?.value || (option === 'delayMs' && isEmpty)) return [];
       const facts = { from: old ? duration(old.value) : none, to: now ? duration(now.value) : none, at: placeOf(now) };
       return [ask('timing', option === 'delayMs' ? 'review.policy.delay' : 'review.policy.timeout', facts)];
     });

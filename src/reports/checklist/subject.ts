@@ -97,5 +97,8 @@ export function wasFound(finding: Finding, base: Report, now: Report, change?: P
   const newcomers = (): Finding[] =>
     now.findings.filter(({ id, rule, file }) => rule === finding.rule && file === finding.file && !earlier.some((old) => old.id === id));
   const gone = (): Finding[] => earlier.filter((old) => old.file === finding.file && !now.findings.some(({ id }) => id === old.id));
+  // A job that had no worker still has none when its queue gets one for other jobs.
+  const hadNoWorker = (old: Finding): boolean => old.rule === 'no-consumer' && old.file === finding.file && chains.includes(old.chain);
+  if (finding.rule === 'unhandled-job-name' && base.findings.some(hadNoWorker)) return true;
   return earlier.some(({ id }) => id === finding.id) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
 }
