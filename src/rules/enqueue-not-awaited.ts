@@ -1,7 +1,11 @@
 import { placeKey } from '../chains/order';
 import { message } from '../model/message';
+import type { Place } from '../model/place';
 import { awaiting } from './fixes';
 import { jobName, relatedAt, type Rule } from './rule';
+
+const contains = ({ file, line, endLine = line }: Place, inner: Place): boolean =>
+  inner.file === file && inner.line >= line && inner.line <= endLine;
 
 export const enqueueNotAwaited: Rule = {
   id: 'enqueue-not-awaited',
@@ -15,6 +19,8 @@ export const enqueueNotAwaited: Rule = {
             at: trigger.notAwaited,
             severity: 'warning' as const,
             subject: dropped,
+            // One `catch` in a wrapper mends all of its callers.
+            cause: contains(producer, trigger.notAwaited) ? undefined : `${placeKey(producer)} ${dropped}`,
             fix: awaiting(flow, trigger.notAwaited),
             message: message('request.enqueueNotAwaited', { name: jobName(chain), route: trigger.name, call: dropped ?? '' }),
             related: [

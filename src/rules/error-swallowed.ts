@@ -1,7 +1,12 @@
+import type { Chain } from '../model/chain';
 import { message } from '../model/message';
 import { rethrowing } from './fixes';
 import { jobName, relatedAt, relatedProducers, type Fault, type Rule } from './rule';
 import { mostRetried, retriedHandlers, triesOf, triesPlace } from './tries';
+
+/** Only a schedule starts the job, at least once a day, so its next run does what a retry would. */
+const runsDaily = ({ producers }: Chain): boolean =>
+  producers.every(({ schedule }) => /^(\S+ +){2,3}[*?] +\* +[*?]$/.test(schedule?.cron?.trim() ?? ''));
 
 export const errorSwallowed: Rule = {
   id: 'error-swallowed',
@@ -16,7 +21,7 @@ export const errorSwallowed: Rule = {
         const values = { job: jobName(chain), effect: found.name };
         return {
           at: found,
-          severity: producer ? 'warning' : 'info',
+          severity: producer && !runsDaily(chain) ? 'warning' : 'info',
           subject: found.name,
           fix: rethrowing(flow, found),
           message: producer

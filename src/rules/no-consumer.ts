@@ -70,6 +70,7 @@ export const noConsumer: Rule = {
         ? {
             at: producer,
             severity: 'warning',
+            isSlip: true,
             message: message('request.noConsumer.near', { name, near: served.length > 0 ? jobName(meant) : meant.queue }),
             related: relatedAt(meant.consumers[0], message('request.related.listens', { name: jobName(meant) })),
             fix:

@@ -17,6 +17,8 @@ export interface Fault {
   subject?: string;
   /** Faults of one rule with the same cause have one mend, and make one finding. */
   cause?: string;
+  /** A name that is near the right one. It counts before anything calls the code, since that is when it is typed. */
+  isSlip?: boolean;
   related?: Finding['related'];
   /** An edit that surely mends it. */
   fix?: Finding['fix'];

@@ -13,7 +13,7 @@ function sentBy({ at, payload }: PlacedSend, chain: Chain): Fault[] {
     if (field.secret === undefined) return [];
     const related = [...relatedAt(field, message('rules.related.fieldSent', { field: field.name })), ...relatedHandlers(chain)];
     const text = message('rules.secret', { job: jobName(chain), field: field.name, source: field.secret });
-    return [{ at, severity: 'warning', subject: field.name, cause: `${chain.id} ${field.name} ${field.secret}`, message: text, related }];
+    return [{ at, severity: 'warning', subject: field.name, cause: `${chain.id} ${field.name}`, message: text, related }];
   });
 }
 

@@ -22,18 +22,25 @@ function isNeverNamed(flow: Flow, { home, parent, module }: Fn): boolean {
   return isNeverUsed(flow, module.file, name);
 }
 
+const hasProcess = ({ consumers }: Chain): boolean => consumers.some(({ processes }) => processes?.length);
+const hasRoute = ({ producers }: Chain): boolean => producers.some(({ triggers }) => triggers?.some(({ kind }) => kind === 'route'));
+
+/** The workspace is an application that is seen from its routes to its processes, and no library that other code calls. */
+const isSeenWhole = ({ chains }: Analysis): boolean => chains.some(({ chain }) => hasProcess(chain) && hasRoute(chain));
+
 /** Whether the fault is at an enqueue that nothing calls. That is known only in an application whose processes are known. */
-function isUncalled({ at }: Fault, { chain, linked }: ChainFacts, { requests }: Analysis): boolean {
+function isUncalled({ at, isSlip }: Fault, { chain, linked }: ChainFacts, analysis: Analysis): boolean {
   const index = chain.producers.findIndex((producer) => placeKey(producer) === placeKey(at));
   const end = linked.producers[index];
-  if (!end || !chain.consumers.some(({ processes }) => processes?.length)) return false;
-  const ways = requests.of(chain).producers[index]?.ways ?? [];
+  if (!end || isSlip) return false;
+  const isWhole = isSeenWhole(analysis);
+  if (!isWhole && !hasProcess(chain)) return false;
   const { flow } = end.around;
-  const isDead = ({ trigger, hops: [outermost], isCut }: TriggerFacts): boolean => {
-    const top = (outermost?.call ?? end.calls.at(-1))?.fn;
-    return trigger.kind === 'call' && !isCut && top !== undefined && flow.query(() => isNeverNamed(flow, top));
-  };
-  return ways.length > 0 && ways.every(isDead);
+  const isUnnamed = (top: Fn | undefined): boolean => top !== undefined && flow.query(() => isNeverNamed(flow, top));
+  const isDead = ({ trigger, hops: [outermost], isCut }: TriggerFacts): boolean =>
+    trigger.kind === 'call' && !isCut && isUnnamed((outermost?.call ?? end.calls.at(-1))?.fn);
+  const ways = analysis.requests.of(chain).producers[index]?.ways ?? [];
+  return ways.length > 0 ? ways.every(isDead) : isWhole && isUnnamed(end.calls[0]?.fn);
 }
 
 /** A fault is only worth a look where it rests on a guess, or stands in code that nothing calls. */

@@ -14,6 +14,7 @@ export const unawaitedWork: Rule = {
         at: drop,
         severity: drop.isSideStep ? 'info' : 'warning',
         subject: drop.name,
+        cause: drop.branchOf === undefined ? undefined : `${drop.file} ${drop.branchOf} ${drop.name}`,
         fix: awaiting(flow, drop),
         message: message(/(^|[.…])(forEach|map)$/.test(drop.name) ? 'rules.unawaited.each' : 'rules.unawaited', {
           job: jobName(chain),

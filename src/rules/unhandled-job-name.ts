@@ -22,12 +22,14 @@ export const unhandledJobName: Rule = {
     const names = (near ? [near] : served.slice(0, MAX_LISTED)).map(({ job }) =>
       job === null ? message('request.unnamed') : `\`${job}\``,
     );
+    if (!near && served.length > MAX_LISTED) names.push(message('checklist.more', { n: served.length - MAX_LISTED }));
     // A worker that looks at a field of the payload may skip some values on purpose.
     const byField = served.some(({ consumers }) => consumers.some(({ dispatch }) => dispatch !== undefined && dispatch !== 'name'));
     return chain.producers.map((producer) => ({
       at: producer,
       severity: byField ? 'warning' : 'error',
       // A slip is mended at each enqueue, and a missing handler once.
+      isSlip: near !== undefined,
       cause: near ? undefined : chain.id,
       message: message('request.unhandledJobName', {
         queue: chain.queue,

@@ -239,3 +239,48 @@ test('a missing handler is one finding, however many producers send its job', ()
     new Worker('letters', async (job) => { switch (job.name) { case 'welcome': return; default: throw new Error('unknown'); } });`,
   );
 });
+
+const ROUTED = `import express from 'express';
+  import { Queue, Worker } from 'bullmq';
+  const [app, letters] = [express(), new Queue('letters')];
+  new Worker('letters', async (job) => { switch (job.name) { case 'welcome': return; default: throw new Error('unknown'); } });`;
+
+test('a job without a handler is only worth a look while nothing calls its enqueue, unless its name is a slip', () => {
+  const code = (use: string, mark: string) => `${ROUTED}
+    app.post('/join', async () => { await letters.add('welcome', {}); ${use} });
+    export const sayGoodbye = async () => { await letters.add('farewell', {}); }; // !${mark}
+    export const greetAgain = async () => { await letters.add('welcomme', {}); }; // !error
+    //- package.json
+    { "scripts": { "start": "tsx app.ts" } }`;
+  assertFindings('unhandled-job-name', code('', 'info'));
+  assertFindings('unhandled-job-name', code('await sayGoodbye();', 'error'));
+});
+
+test('the callers that drop the promise of one wrapper make one finding', () => {
+  assertFindings(
+    'enqueue-not-awaited',
+    `${ROUTED}
+    export async function greet() { await letters.add('welcome', {}); }
+    app.post('/join', (request, response) => { greet(); response.end(); }); // !warning
+    app.post('/invite', (request, response) => { greet(); response.end(); });`,
+  );
+});
+
+test('a call that is dropped in both branches of an if is one finding', () => {
+  assertFindings(
+    'unawaited-work',
+    `${DB}
+    new Worker('letters', async (job) => {
+      if (job.data.copy) mailer.sendMail({ to: job.data.copy }); // !warning
+      else mailer.sendMail({ to: job.data.to });
+    });`,
+  );
+});
+
+test('a swallowed error is only worth a look where the next daily run does the work', () => {
+  const code = (pattern: string, mark: string) => `${DB}
+    await letters.add('sweep', {}, { repeat: { pattern: '${pattern}' } });
+    new Worker('letters', async () => { try { await db.letter.deleteMany({}); } catch (error) { console.error(error); } }); // !${mark}`;
+  assertFindings('error-swallowed', code('0 4 * * *', 'info'));
+  assertFindings('error-swallowed', code('0 4 1 * *', 'warning'));
+});

@@ -126,6 +126,7 @@ export function droppedIn(reach: Reach, work: Work, behaviour: Behaviour): Settl
       {
         ...namedCall(drop),
         effect: calleeName(call.step.op),
+        branchOf: op.region?.kind === 'if' && !op.region.afterExit ? op.region.test.start : undefined,
         isSideStep: drop.depth > MAX_OWN_DEPTH || isBeside || (!isMain && (caught || isCaughtInside || chainEnd(op).use === 'void')),
       },
     ];
