@@ -7,7 +7,7 @@ interface Declaration<T> {
   earlyCutoff?: boolean;
 }
 
-/** The memos of one query, in a tree with a level for each argument. Objects count by identity and are held weakly. */
+/** The memos of one query, in a tree with a level for each argument. Objects and functions count by identity and are held weakly. */
 export class MemoTree {
   private memo: Memo | undefined;
   private byObject: WeakMap<object, MemoTree> | undefined;
@@ -22,9 +22,8 @@ export class MemoTree {
   }
 
   at(argument: unknown): MemoTree {
-    const branches = (
-      typeof argument === 'object' && argument !== null ? (this.byObject ??= new WeakMap()) : (this.byValue ??= new Map())
-    ) as Map<unknown, MemoTree>;
+    const isObject = typeof argument === 'function' || (typeof argument === 'object' && argument !== null);
+    const branches = (isObject ? (this.byObject ??= new WeakMap()) : (this.byValue ??= new Map())) as Map<unknown, MemoTree>;
     let branch = branches.get(argument);
     if (!branch) branches.set(argument, (branch = new MemoTree()));
     return branch;

@@ -3,6 +3,8 @@ import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { Budgets } from '../../src/query/budgets';
+import { defineQuery } from '../../src/query/define';
 import { ModuleCache } from '../../src/scan/modules';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
@@ -86,4 +88,18 @@ test('nor do edits to one of the classes that a call chooses among', async (cont
     ),
   };
   assertLevel(await versionsKept(context, files, ['Chat.ts', 'Push.ts']));
+});
+
+test('a query does not keep a function that it was asked about', async () => {
+  const host = new Budgets();
+  const ask = defineQuery({ onCycle: 0 }, (_host: typeof host, read: () => number) => read());
+  const asked = new WeakRef(() => 1);
+  assert.equal(ask(host, asked.deref()!), 1);
+  await setImmediate();
+  collectGarbage();
+  assert.equal(asked.deref(), undefined);
+  assert.equal(
+    ask(host, () => 2),
+    2,
+  );
 });
