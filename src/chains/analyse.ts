@@ -64,7 +64,7 @@ function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: 
     return hosts.length > 0 ? hosts : undefined;
   }
   const call = end?.site.run?.call;
-  return loading && call && !call.decorates && file === consumer.file ? processesStarting(flow, processes, loading, call) : loading;
+  return loading && call && !call.decorates && file === consumer.file ? processesStarting(flow, processes, file, call) : loading;
 }
 
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {

@@ -51,7 +51,7 @@ export class ComposeService {
     const words = (layer: Layer | undefined): string[] | undefined => {
       if (!layer) return undefined;
       const expand = (node: YamlNode): string => likely({ ...layer, node }) ?? node.text ?? '';
-      return layer.node.items?.map(expand) ?? (layer.node.text === undefined ? undefined : commandsIn(expand(layer.node)).flat());
+      return layer.node.items?.map(expand) ?? (layer.node.text === undefined ? undefined : [...commandsIn(expand(layer.node))].flat());
     };
     return { ...builder?.build(), entrypoint: words(this.last('entrypoint')), command: words(this.last('command')) };
   }

@@ -58,8 +58,10 @@ export class Containers {
       ...(start.context === undefined ? [] : [start.context]),
       ...foldersUp(folderOf(dockerfile ?? declared.at.file)),
     ]);
+    // An image's own variables are only defaults, so just those of the deployment choose a branch of its script.
+    const given = (name: string): string | undefined => declared.variables.get(name)?.value;
     for (const folder of folders) {
-      const launch = new Launch(this.projects, true);
+      const launch = new Launch(this.projects, true, given);
       const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');
       launch.script(quoted(words), launch.folderAt(folder, inner));
       if (launch.entries.length > 0) return launched(service, launch);

@@ -75,7 +75,7 @@ export const stagesOf = perText((text, file): Stage[] => {
 });
 
 function assignmentsIn(content: string): [string, string | undefined][] {
-  const words = commandsIn(content).flat();
+  const words = [...commandsIn(content)].flat();
   const [first = '', ...rest] = words;
   if (!first.includes('=')) return [[first, rest.length > 0 ? rest.join(' ') : undefined]];
   return words.filter((word) => word.includes('=')).map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]);

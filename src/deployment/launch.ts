@@ -37,10 +37,11 @@ export class Launch {
   private readonly seen = new Set<string>();
   private depth = 0;
 
-  /** `inImage`: paths are a container's, where the build has moved files about. */
+  /** `inImage`: paths are a container's, where the build has moved files about. `given`: the value that the deployment gives a variable. */
   constructor(
     private readonly projects: Projects,
     private readonly inImage: boolean,
+    private readonly given: (name: string) => string | undefined = () => undefined,
   ) {}
 
   script(text: string, start: string): this {
@@ -49,7 +50,8 @@ export class Launch {
     this.seen.add(key);
     this.depth++;
     let cwd = start;
-    for (const words of commandsIn(text)) {
+    const valueOf = (name: string): string | undefined => (this.loadsEnv || this.sets.has(name) ? undefined : this.given(name));
+    for (const words of commandsIn(text, valueOf)) {
       if (words[0] === 'cd') cwd = this.folderAt(cwd, words[1] ?? '');
       else this.command(words, cwd);
     }

@@ -3,15 +3,45 @@
 const TOKEN = /\\\r?\n|#.*|\d?[<>]+&?[ \t]*[^\s;|&]*|([;&|\n()]+)|((?:"(?:[^"\\]|\\[^])*"|'[^']*'|\$\([^()]*\)|\\.|[^\s;&|()<>"'\\])+)/g;
 const KEYWORD = /^(if|then|else|elif|fi|do|done|while|until|!|\{|\})$/;
 
-/** The simple commands of a script, as words without their quotes. Every branch counts. */
-export function commandsIn(script: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [, separator, word] of script.matchAll(TOKEN)) {
-    const command = commands.at(-1) ?? [];
-    if (separator) commands.push([]);
-    else if (word && (command.length > 0 || !KEYWORD.test(word))) command.push(unquoted(word));
+/** The value of a variable, where it is known. */
+type Values = (name: string) => string | undefined;
+
+/** The outcome of `[ "$ROLE" = web ]`. Undefined for any other test, and where the variable is not known. */
+function outcomeOf(words: readonly string[], valueOf: Values): boolean | undefined {
+  const [, name, operator, word] = /^(?:\[\[?|test) \$\{?(\w+)\}? (==?|!=) ([\w-]+)(?: \]\]?)?$/.exec(words.join(' ')) ?? [];
+  const value = name === undefined ? undefined : valueOf(name);
+  return value === undefined ? undefined : (value === word) === (operator !== '!=');
+}
+
+/** An open `if`: whether an earlier branch surely ran, whether this one surely does not, and the commands of its test. */
+interface Choice {
+  isSettled: boolean;
+  isOff: boolean;
+  test: string[][];
+}
+
+/** The simple commands of a script, as words without their quotes. Every branch counts, but for those of an `if` that `valueOf` rules out. */
+export function* commandsIn(script: string, valueOf: Values = () => undefined): Generator<string[]> {
+  const open: Choice[] = [];
+  let command: string[] = [];
+  for (const [, separator, word] of `${script}\n\n`.matchAll(TOKEN)) {
+    const choice = open.at(-1);
+    if (separator && command.length > 0) {
+      choice?.test.push(command);
+      if (!open.some(({ isOff }) => isOff)) yield command;
+      command = [];
+    } else if (!word) continue;
+    else if (command.length > 0 || !KEYWORD.test(word)) command.push(unquoted(word));
+    else if (word === 'if') open.push({ isSettled: false, isOff: false, test: [] });
+    else if (word === 'fi') open.pop();
+    else if (choice && word === '!') choice.test.push([word]);
+    else if (choice && (word === 'elif' || word === 'else')) Object.assign(choice, { isOff: choice.isSettled, test: [] });
+    else if (choice && word === 'then') {
+      const outcome = choice.test.length === 1 ? outcomeOf(choice.test.flat(), valueOf) : undefined;
+      choice.isOff = choice.isSettled || outcome === false;
+      choice.isSettled ||= outcome === true;
+    }
   }
-  return commands.filter((command) => command.length > 0);
 }
 
 function unquoted(word: string): string {

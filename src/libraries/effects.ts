@@ -42,6 +42,8 @@ export interface EffectMatch {
   upsert?: boolean;
   /** It is a POST, but its URL names a question: `/users/get_current`. */
   mayOnlyRead?: boolean;
+  /** A second time does no harm: it only deletes, or asks a service to encrypt or decrypt. */
+  repeatable?: boolean;
   /** The table or model. */
   target?: string;
   guess?: Guess;
@@ -63,6 +65,9 @@ const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'f
 /** What a client is asked besides its work. */
 const UPKEEP =
   /^(\$?(dis)?connect|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+
+const REMOVES = /^(delete|destroy|remove|unlink|(del|rm|rmSync)$)/i;
+const CIPHER_URL = /\/(en|de)crypt\/?$/;
 
 const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
 const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
@@ -108,6 +113,7 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
     kind: grants ? 'privilege' : 'database',
     writes: changes,
     upsert: upsert || undefined,
+    repeatable: /^\s*delete\s+from\b[^;]*;?\s*$/i.test(statement) || undefined,
     target,
     mayWrite: (isSql && !changes && (!SQL_READ.test(statement) || SQL_ROUTINE.test(statement))) || undefined,
   };
@@ -124,6 +130,9 @@ function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
         (!sends && call.names.some((name) => name === 'fetch' || !onlyReads(name)) && !call.names.includes('get') && call.hidesMethod()) ||
         undefined,
       mayOnlyRead: (sends && strings.some(onlyAsks)) || undefined,
+      repeatable:
+        (sends && (strings.some((url) => CIPHER_URL.test(url)) || call.option('method').some((method) => REMOVES.test(method)))) ||
+        undefined,
     }
   );
 }
@@ -159,12 +168,17 @@ function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMa
 export function effectOf(call: EffectCall): EffectMatch | undefined {
   if (IN_RESPONSE.test(call.path) || (BULK.test(call.path) && !call.names.includes('execute'))) return undefined;
   const sources = sourcesOf(call.package);
+  const complete = (match: EffectMatch): EffectMatch => ({
+    ...match,
+    ...(call.names.some((name) => REMOVES.test(name)) && { repeatable: true }),
+    package: call.package,
+  });
   for (const source of sources) {
     const match = matchIn(source, call);
-    if (match) return { ...match, package: call.package };
+    if (match) return complete(match);
   }
   const request = requestTo(sources, call);
-  return request && { ...request, package: call.package };
+  return request && complete(request);
 }
 
 /** Whether a call that the catalogue has no effect for may have one all the same: it asks a service's client for something else. */

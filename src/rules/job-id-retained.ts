@@ -1,8 +1,8 @@
 import type { ChainFacts } from '../chains/analyse';
 import { placeKey } from '../chains/order';
 import type { ProducerFacts } from '../chains/request';
-import { isOnFailure } from '../chains/worker/control';
-import { stepsOf, type TraceStep } from '../chains/worker/reach';
+import {} from '../chains/worker/control';
+import { isOnFailure, stepsOf, type TraceStep } from '../chains/worker/reach';
 import type { CallStep } from '../chains/worker/step';
 import { writes } from '../chains/worker/work';
 import { changesEachTime, happensAgain, happensOnce, namesRecord } from '../heuristics/record-key';

@@ -1,6 +1,11 @@
+import type { EffectFacts } from '../chains/worker/facts';
 import { message } from '../model/message';
 import { jobName, relatedAt, type Fault, type Rule } from './rule';
 import { isRedelivered, mostRetried, retriedHandlers, triesOf, triesPlace } from './tries';
+
+/** Its own failure can bring a retry, and having it twice may matter. */
+const isWorthALook = ({ step, effect, repeatable, mayOnlyRead }: EffectFacts): boolean =>
+  step === undefined && !effect.contained && !repeatable && !mayOnlyRead;
 
 export const retryWithoutIdempotency: Rule = {
   id: 'retry-without-idempotency',
@@ -18,8 +23,7 @@ export const retryWithoutIdempotency: Rule = {
         ({ once, repeatedBy, step }) => once && (repeatedBy !== undefined || (once === 'payment' && step !== 'inside')),
       );
       // Any other effect is only worth a look, and not even that where the handler shows that retries were thought of.
-      const others =
-        !producer || repeated.length > 0 || facts.idempotency.length > 0 ? [] : open.filter(({ step }) => step === undefined).slice(0, 1);
+      const others = !producer || repeated.length > 0 || facts.idempotency.length > 0 ? [] : open.filter(isWorthALook).slice(0, 1);
       return [...repeated, ...others].map((found) => {
         const { effect, once, repeatedBy } = found;
         const key = !repeated.includes(found)

@@ -30,7 +30,18 @@ test('a send that comes last is only worth a look', () => {
 });
 
 test('a loop that catches each failure does not repeat', () => {
-  check(application(`for (const to of job.data.people) await mailer.sendMail({ to }).catch(console.error); /*info*/`, retried));
+  check(application(`for (const to of job.data.people) await mailer.sendMail({ to }).catch(console.error);`, retried));
+});
+
+test('a delete, a question and a decryption are safe to repeat, and a write after them is still worth a look', () => {
+  const safe = `
+    await pool.query('delete from drafts where id = 1');
+    await fs.unlink('/tmp/draft');
+    await fetch('/drafts/1', { method: 'DELETE' });
+    await fetch('/drafts/search', { method: 'POST' });
+    await fetch('/vault/decrypt', { method: 'POST' });`;
+  check(application(safe, retried));
+  check(application(`${safe}\n await pool.query('insert into log values (1)'); /*info*/`, retried));
 });
 
 test('an idempotency key', () => {

@@ -156,3 +156,58 @@ test('a delete where a record is missing is behind no done-check, and an insert 
   assert.equal(signsOf('db.book.deleteMany({})'), undefined);
   assert.equal(signsOf('db.shelf.create({})')?.length, 1);
 });
+
+test('a helper that runs after a failure and after success is not said to run only after a failure', () => {
+  const files = `async function note() { await pool.query('insert into log values (1)'); }
+    async function outer() { await inner(); }
+    async function inner() { ${'try { JSON.parse(text); } catch { await note(); } '.repeat(5)} await note(); }`;
+  const marks = (body: string) => chainIn(application(body, { files })).effects.map(({ onFailure }) => onFailure);
+  assert.deepEqual(marks('await outer();'), [undefined]);
+  assert.deepEqual(marks('try { JSON.parse(text); } catch { await note(); }'), [true]);
+});
+
+test('an error that is stored and thrown later is not caught', () => {
+  const contained = (end: string) =>
+    chainIn(application(`let kept; try { ${SEND} } catch (error) { kept = error; } ${end}`)).effects[0]?.contained;
+  assert.equal(contained('if (kept) throw kept;'), undefined);
+  assert.equal(contained('console.log(kept);'), true);
+});
+
+test('a branch beside which the work goes on skips no effect', () => {
+  const write = `if (job.data.fresh) { await pool.query('update notes set seen = 1'); }`;
+  assert.deepEqual(exitsOf(write), ['return !job.data.fresh (skips)']);
+  assert.deepEqual(exitsOf(`${write} await index.put(job.data);`, `import index from 'some-index';`), []);
+  assert.deepEqual(exitsOf(`${write} else { await other(job.data); }`, `async function other() { await pool.query('select 1'); }`), []);
+});
+
+test('a failure listener that adds to its own chain makes no dead letter', () => {
+  const edgesTo = (queue: string) =>
+    scan(`
+//- app.ts
+import { Queue, Worker } from 'bullmq';
+const queue = new Queue('${queue}');
+new Worker('work', async () => {}).on('failed', () => queue.add('run', {}));`).chains.flatMap(({ edges }) => edges.map(({ kind }) => kind));
+  assert.deepEqual(edgesTo('work'), []);
+  assert.deepEqual(edgesTo('lost'), ['dead-letter']);
+});
+
+test('tries with no limit in sight are shown as a default', () => {
+  const text = textOf(`
+//- app.ts
+import { SQSClient, SendMessageCommand } from '@aws-sdk/client-sqs';
+await new SQSClient({}).send(new SendMessageCommand({ QueueUrl: 'https://sqs.example/1/work', MessageBody: '{}' }));`);
+  assert.match(text, /unlimited tries by default \(no limit seen\)/);
+});
+
+test('the field that picks the handler is read, and a policy that some jobs share names them', () => {
+  const text = textOf(`
+//- app.ts
+import { Queue, Worker } from 'bullmq';
+const queue = new Queue('work');
+queue.add('job', { type: 'a' }); queue.add('job', { type: 'b' }); queue.add('job', { type: 'c' }, { attempts: 5 });
+const handlers = { a: async () => {}, b: async () => {}, c: async () => {} };
+new Worker('work', async (job) => { await handlers[job.data.type](); });`);
+  assert.match(text, /type \| string · sent · read/);
+  assert.doesNotMatch(text, /no read found/);
+  assert.match(text, /Retry +1 try \| for a and b/);
+});

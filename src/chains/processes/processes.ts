@@ -29,6 +29,14 @@ export class Processes {
     return processesLoading(this.flow, this, file);
   }
 
+  /** The processes that load a file from an entry that passes a test, each with the first such entry. */
+  processesWhere(file: string, passes: (entry: Entry, service: Service) => boolean): Process[] {
+    return this.services().flatMap((service) => {
+      const entry = service.entries.find((one) => loadedBy(this.flow, one).has(file) && passes(one, service));
+      return entry ? [processOf(this.flow, { service, entry }, file)] : [];
+    });
+  }
+
   /** Whether a process of one of these names loads the file; true also where that cannot be told. */
   mayLoad(names: ReadonlySet<string>, file: string): boolean {
     return servicesLoading(this.flow, this, file)?.some(({ service }) => names.has(service.name)) ?? true;
@@ -97,11 +105,13 @@ const servicesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, process
   return !isBuiltElsewhere && seesAllLoads(flow, processes, flow.workspace.packageOf(file)) ? [] : undefined;
 });
 
+function processOf(flow: Flow, { service: { name, source, at }, entry }: Loader, file: string): Process {
+  const imports = trailTo(flow, loadedBy(flow, entry), file);
+  return { ...at, name, source, entry: imports[0]?.file ?? file, imports };
+}
+
 const processesLoading = defineQuery({ onCycle: undefined }, (flow: Flow, processes: Processes, file: string): Process[] | undefined =>
-  servicesLoading(flow, processes, file)?.map(({ service: { name, source, at }, entry }) => {
-    const imports = trailTo(flow, loadedBy(flow, entry), file);
-    return { ...at, name, source, entry: imports[0]?.file ?? file, imports };
-  }),
+  servicesLoading(flow, processes, file)?.map((loader) => processOf(flow, loader, file)),
 );
 
 /** Where no command could be followed: the one worker of a deployment, and the web processes that share its image. */

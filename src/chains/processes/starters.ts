@@ -1,33 +1,57 @@
+import type { Entry } from '../../deployment/projects';
 import { callersOf, type Flow } from '../../flow';
-import { distinct } from '../../model/lists';
+import { loadsByName } from '../../index/loads';
 import type { Process } from '../../model/process';
+import { withNested } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
+import { loadedBy } from './import-graph';
+import { isBehindMainGuard } from './main-guard';
 import type { Processes } from './processes';
 
-const MAX_LEVELS = 4;
-const MAX_FUNCTIONS = 3;
+const MAX_LEVELS = 6;
+const MAX_FUNCTIONS = 8;
 
 /** The named function that has to be called for the code in `fn` to run. Undefined at the top of a file. */
 const holderOf = (fn: Fn): Fn | undefined => (!fn.parent ? undefined : fn.passedTo ? holderOf(fn.parent) : fn);
 
-/**
- * Of the processes that load a registration's file, those that may run it. Where it stands in a function, a script that loads none of
- * that function's callers only imports it. Callers can be missed, so deployed processes stay, and so does the last one.
- */
-export function processesStarting(flow: Flow, processes: Processes, loading: Process[], registration: Call): Process[] {
-  let kept = loading;
-  let calls: readonly Call[] = [registration];
-  const hasChoice = (): boolean => kept.some(({ source }) => source === 'script') && distinct(kept.map(({ entry }) => entry)).length > 1;
-  for (let level = 0; level < MAX_LEVELS && hasChoice(); level += 1) {
-    const holders = distinct(calls.map(({ fn }) => holderOf(fn)));
-    if (holders.length > MAX_FUNCTIONS) break;
-    const callers = holders.map((fn) => (fn ? callersOf(flow, fn) : []));
-    if (callers.some(({ length }) => length === 0)) break;
-    calls = callers.flat();
-    const files = distinct(calls.map(({ fn }) => fn.module.file));
-    const names = new Set(files.flatMap((file) => processes.processesLoading(file) ?? []).map(({ name }) => name));
-    if (!kept.some(({ name }) => names.has(name))) break;
-    kept = kept.filter(({ name, source }) => source !== 'script' || names.has(name));
-  }
-  return kept;
+/** Nothing that the process loads can get at a function but by the calls that were found: no other file has its name, and its own only calls it. */
+function isOutOfReach(flow: Flow, fn: Fn, entry: Entry): boolean {
+  const { module, home, owner } = fn;
+  if (owner || !home || home.kind === 'property' || module.exports.has('default') || module.assigned.length > 0) return false;
+  const isHandedOn = withNested(module.main).some(({ reads }) =>
+    reads.some(({ expr, use }) => expr.kind === 'ref' && expr.name === home.name && use !== 'called'),
+  );
+  const mayReach = (file: string): boolean =>
+    loadsByName(flow, file) || (file !== module.file && flow.workspace.read(file)?.includes(home.name) === true);
+  return !isHandedOn && ![...loadedBy(flow, entry).keys()].some(mayReach);
+}
+
+/** Whether a process may come to a call. Callers can be missed, so with `needsProof` it is not enough that it loads none of them. */
+function mayRun(flow: Flow, registration: Call, entry: Entry, needsProof: boolean): boolean {
+  const loaded = loadedBy(flow, entry);
+  const seen = new Set<Fn>();
+  const reaches = (call: Call, level: number): boolean => {
+    if (isBehindMainGuard(call) && call.fn.module.file !== entry.file) return false;
+    const holder = holderOf(call.fn);
+    if (holder && seen.has(holder)) return false;
+    if (!holder || level >= MAX_LEVELS || seen.size >= MAX_FUNCTIONS) return true;
+    seen.add(holder);
+    const callers = callersOf(flow, holder).filter(({ fn }) => holderOf(fn) !== holder);
+    const near = callers.filter(({ fn }) => loaded.has(fn.module.file));
+    if (near.length > 0) return near.some((caller) => reaches(caller, level + 1));
+    return callers.length === 0 || (needsProof && !isOutOfReach(flow, holder, entry));
+  };
+  return reaches(registration, 0);
+}
+
+/** Of the processes that load a registration's file, those that may run it. Where that leaves none, a caller was missed, and all stay. */
+export function processesStarting(flow: Flow, processes: Processes, file: string, registration: Call): Process[] | undefined {
+  const loading = processes.processesLoading(file);
+  if (!loading?.some(({ entry }) => entry !== loading[0]?.entry)) return loading;
+  const isLoaded = (entry: Entry): boolean => loadedBy(flow, entry).has(registration.fn.module.file);
+  const starts = (entry: Entry, needsProof: boolean): boolean => isLoaded(entry) && mayRun(flow, registration, entry, needsProof);
+  const likely = processes.processesWhere(file, (entry) => starts(entry, false));
+  if (likely.length === 0) return loading;
+  const deployed = processes.processesWhere(file, (entry, { source }) => source !== 'script' && starts(entry, true));
+  return loading.flatMap(({ name }) => [...likely, ...deployed].find((one) => one.name === name) ?? []);
 }

@@ -16,8 +16,8 @@ import { publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
-import { isOnFailure } from '../worker/control';
-import { stepsOf, type Reach } from '../worker/reach';
+import {} from '../worker/control';
+import { isOnFailure, stepsOf, type Reach } from '../worker/reach';
 import { optionSite } from './options';
 
 // What becomes of finished and failed jobs, beyond what the retry policy says.

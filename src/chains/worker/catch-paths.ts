@@ -3,8 +3,8 @@ import { ingredientsOf } from '../../syntax/expressions';
 import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Fn, Operation, Region } from '../../syntax/tree';
-import { handsErrorOn, isContained, isOnFailure, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
-import { is, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
+import { handsErrorOn, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 
 /** Every path through a region, or with none through the function, meets one of these operations. */
 function alwaysMeets(fn: Fn, region: Region | undefined, operations: readonly Operation[]): boolean {

@@ -9,8 +9,8 @@ import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
-import { canFollow, catchesOver, isOnFailure, isRepeatedRun, loopOver, standsIn, within, type Catch } from './control';
-import { calleeName, is, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { canFollow, catchesOver, isRepeatedRun, loopOver, standsIn, within, type Catch } from './control';
+import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 

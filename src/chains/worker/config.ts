@@ -8,13 +8,13 @@ import type { Call, Read } from '../../syntax/tree';
 import { bindingAtRoot } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { connectionReads } from './connections';
-import { isContained, isOnFailure, testOf, within } from './control';
+import { isContained, testOf, within } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { isOwnDefault } from './own-default';
 import { setUpReads } from './package-set-up';
-import { lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { isOnFailure, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
 /** A real worker reads a hundred variables, so their paths are kept shorter than an effect's. */

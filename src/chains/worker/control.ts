@@ -1,7 +1,7 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
 import { reportsFailure } from '../../heuristics/bookkeeping';
 import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, withNested } from '../../syntax/names';
+import { regionsOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
@@ -149,11 +149,15 @@ export function isContained(reached: TraceStep): boolean {
   return catches.some((found) => !passesOn(found)) || (lostAt !== undefined && !isThrownLater);
 }
 
-/** It runs only after something has failed. */
-export function isOnFailure(reached: TraceStep): boolean {
-  const { step, via, run } = reached;
-  for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
-  return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
+/** Each catch that keeps its failure puts the error in a variable, which is thrown afterwards. */
+export function isThrownAfterCatch(reached: TraceStep): boolean {
+  const { catches, lostAt } = fallOf(reached);
+  const throwsIt = ({ at, span }: Catch): boolean =>
+    at.step.op.fn.throws.some(({ start, value }) => {
+      const error = uncast(value);
+      return start >= span.end && error.kind === 'ref' && error.binding?.definitions.some((one) => within(one, span)) === true;
+    });
+  return lostAt === undefined && catches.every((found) => passesOn(found) || throwsIt(found));
 }
 
 /** It runs until a `try` block in it comes through, or until a `catch` in it gives up. */

@@ -4,11 +4,11 @@ import { parameterAt, presenceTest } from '../../syntax/expressions';
 import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
-import { canFollow, isOnFailure } from './control';
+import { canFollow } from './control';
 import { dropOver, settlesItself } from './dropped';
 import { namedCall } from './effects';
 import type { Settling } from './facts';
-import { lineTo, regionsOver, type Reach, type TraceStep } from './reach';
+import { isOnFailure, lineTo, regionsOver, type Reach, type TraceStep } from './reach';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */

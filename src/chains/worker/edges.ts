@@ -20,7 +20,8 @@ export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers:
   return uniqueBy(
     [
       ...chain.edges,
-      ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)),
+      // A listener that adds to the same chain may be starting other work, and the failed job stays where it is.
+      ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)).filter((edge) => edge.chain !== chain.id),
       ...handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues)),
     ],
     (edge) => `${edge.kind} ${edge.chain}`,

@@ -8,11 +8,11 @@ import type { Call } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
-import { canFollow, conditionOf, isContained, isOnFailure, testOf } from './control';
+import { canFollow, conditionOf, isContained, testOf } from './control';
 import type { EffectFacts, Listed, Named } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
-import { calleeName, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { repeatOf } from './repeats';
 import type { ThrowStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
@@ -54,10 +54,14 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): Listed<EffectFa
   const distinct = uniqueBy(
     all,
     (reached) =>
-      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''}`,
+      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`,
   );
+  const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
   const rank = (reached: ReachedCall): number =>
-    (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) + (reached.possible ? 10 : 0) + lineTo(reached).length;
+    (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) +
+    (reached.possible ? 10 : 0) +
+    (isOnFailure(reached) && usual.has(reached.step.op) ? 100 : 0) +
+    lineTo(reached).length;
   // Each kind keeps its first, or a job with many queries would seem to make no other call.
   const firsts = new Set(
     uniqueBy(
@@ -73,6 +77,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): Listed<EffectFa
       entry: placeOfStep(lineTo(reached)[0] ?? reached),
       once: effect?.once,
       mayOnlyRead: effect?.mayOnlyRead,
+      repeatable: effect?.repeatable,
       guard: writes(reached) ? guardOf(flow, reached, work) : undefined,
       onFailure: isOnFailure(reached),
       repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,

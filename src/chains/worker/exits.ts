@@ -88,6 +88,16 @@ function failsJob(call: Call, { behaviour }: ConsumerEndpoint): boolean {
   return isDone ? (call.args[0]?.kind ?? 'literal') !== 'literal' : /^Promise\.reject$|\.moveToFailed$/.test(calleeName(call));
 }
 
+/** The job may do its work without this branch: the other one waits for a helper, or work that is not known follows a mere write. */
+function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: Work): boolean {
+  const { fn } = at.step.op;
+  const other = oppositeOf(fn, region);
+  const isHelper = ({ callee, use, region: own }: Call): boolean =>
+    use === 'awaited' && callee.kind === 'ref' && other !== undefined && regionsOf(own).includes(other);
+  const follows = (call: ReachedCall): boolean => !hasEffect(call) && !standsIn(call, at, region) && canFollow(at, call);
+  return fn.calls.some(isHelper) || (!effect.step.effect?.once && work.calls.some(follows));
+}
+
 /** The conditions that stand between the handler's start and its principal effect. */
 function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
@@ -123,7 +133,8 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
       !regionsOf(region).some(({ kind }) => kind === 'loop') &&
       covers(work.principal) === 1 &&
       work.calls.filter((call) => writes(call) && !standsIn(call, at, region)).length < MANY_WRITES &&
-      !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other));
+      !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
+      !hasOtherWork(effect, at, region, work);
     const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves =
       fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;

@@ -22,6 +22,8 @@ export interface EffectFacts {
   once?: 'message' | 'payment';
   /** It counts as a write only by its HTTP method. */
   mayOnlyRead?: boolean;
+  /** A second time does no harm. */
+  repeatable?: boolean;
   /** What keeps a retry from doing it again. */
   guard?: IdempotencySign;
   /** It runs only after something has failed. */

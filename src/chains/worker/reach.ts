@@ -51,6 +51,8 @@ export interface ReachOptions {
 interface Visits {
   count: number;
   definite: boolean;
+  /** Every visit so far came after a failure. */
+  onlyOnFailure?: boolean;
   hasEffects: boolean;
   frames: Frame[];
   active: boolean;
@@ -92,11 +94,15 @@ class Walk {
     const isNew = !seen.frames.includes(frame);
     // A helper that is handed a variable's name reads another variable each time, and one on another object may.
     const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
+    const onFailure = seen.onlyOnFailure !== false && via !== undefined && isOnFailure(via);
     const isWanted =
-      (!possible && !seen.definite && (!ruledOut || seen.count < MAX_VISITS * 4)) || ((isNew || seen.hasEffects) && seen.count < limit);
+      (seen.onlyOnFailure === true && seen.hasEffects && !onFailure) ||
+      (!possible && !seen.definite && (!ruledOut || seen.count < MAX_VISITS * 4)) ||
+      ((isNew || seen.hasEffects) && seen.count < limit);
     if (seen.hasEffects) this.effects += 1;
     if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;
     this.functions.add(frame.fn);
+    seen.onlyOnFailure = onFailure;
     if (run && !run.isCallback && !run.possible) this.lastSureRuns.set(frame.fn, this.steps.length);
     visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
@@ -181,6 +187,13 @@ export function lineTo(reached: TraceStep): TraceStep[] {
   const line: TraceStep[] = [];
   for (let at: TraceStep | undefined = reached; at; at = at.via) line.push(at);
   return line.reverse();
+}
+
+/** It runs only after something has failed. */
+export function isOnFailure(reached: TraceStep): boolean {
+  const { step, via, run } = reached;
+  for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
+  return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
 }
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */

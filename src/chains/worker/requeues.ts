@@ -8,10 +8,10 @@ import { codeOf, placeOf } from '../../syntax/place';
 import { namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Expr } from '../../syntax/tree';
 import { failureListeners, type ConsumerEndpoint } from '../join';
-import { catchesOver, isOnFailure, testOf, within } from './control';
+import { catchesOver, testOf, within } from './control';
 import { namedCall } from './effects';
 import type { Named } from './facts';
-import { calleeName, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, isOnFailure, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 import type { ReachedCall, Work } from './work';
 

@@ -5,9 +5,9 @@ import { parameterAt } from '../../syntax/expressions';
 import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { isContained, isOnFailure, loopOver } from './control';
+import { isContained, isThrownAfterCatch, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { calleeName, is, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, is, isOnFailure, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -123,6 +123,6 @@ export function effectAt(reached: ReachedCall): Effect {
     order: reached.order,
     inLoop: loopOver(reached) ? true : undefined,
     onFailure: isOnFailure(reached) || undefined,
-    contained: isContained(reached) || undefined,
+    contained: (isContained(reached) && !isThrownAfterCatch(reached)) || undefined,
   });
 }

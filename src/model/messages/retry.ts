@@ -12,6 +12,7 @@ export const retry = {
 
   'retry.tries': { en: '{n, plural, one {# try} other {# tries}}', 'zh-CN': '尝试 {n} 次' },
   'retry.triesUnlimited': { en: 'unlimited tries', 'zh-CN': '不限尝试次数' },
+  'retry.triesNoLimitSeen': { en: 'unlimited tries by default (no limit seen)', 'zh-CN': '默认不限尝试次数（未发现上限）' },
   'retry.triesUnknown': { en: 'tries set at run time', 'zh-CN': '尝试次数在运行时确定' },
   'retry.triesElsewhere': { en: 'tries not set in the code', 'zh-CN': '代码中未设置尝试次数' },
   'retry.triesOver': { en: '{tries} over {total}', 'zh-CN': '{total}内{tries}' },

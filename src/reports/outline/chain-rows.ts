@@ -156,7 +156,10 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     children() {
       const shared = sharedPolicy(chains);
       const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
-      return [...(shared ? retryRows(shared.example, voice, true) : []), ...jobs];
+      if (!shared) return jobs;
+      const names = shared.chains.size < chains.length && firstFew([...shared.chains].map(jobName), 2, voice);
+      const scope = names && voice.t('tree.forProducers', { names });
+      return [...retryRows(shared.example, voice, true).map((row) => ({ ...row, description: facts(scope, row.description) })), ...jobs];
     },
   };
 }

@@ -15,7 +15,8 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
     return field ? [{ producer, field }] : [];
   });
   const read = reads.find((field) => field.name === name);
-  const isUsed = reads.some((field) => within(field.name, name) || within(name, field.name));
+  const picksHandler = chain.consumers.some(({ dispatch }) => dispatch === `data.${name}`);
+  const isUsed = picksHandler || reads.some((field) => within(field.name, name) || within(name, field.name));
   const omitting = producers.filter(({ payload }) => sends(payload, name) === 'no');
 
   function sending(): string | undefined {

@@ -9,9 +9,8 @@ const MOST_WAITS_LISTED = 5;
 /** "4 tries". */
 export function tries({ attempts }: RetryPolicy): Message {
   if (attempts.value !== null) return message('retry.tries', { n: attempts.value });
-  return message(
-    attempts.unlimited ? 'retry.triesUnlimited' : attempts.origin === 'library' ? 'retry.triesElsewhere' : 'retry.triesUnknown',
-  );
+  if (attempts.origin === 'library') return message(attempts.unlimited ? 'retry.triesNoLimitSeen' : 'retry.triesElsewhere');
+  return message(attempts.unlimited ? 'retry.triesUnlimited' : 'retry.triesUnknown');
 }
 
 function hasEveryWait({ attempts, waits: known = [] }: RetryPolicy): boolean {
