@@ -3,10 +3,6 @@ import { message } from '../model/message';
 import { jobName, relatedAt, type Fault, type Rule } from './rule';
 import { isRedelivered, mostRetried, retriedHandlers, triesOf, triesPlace } from './tries';
 
-/** Its own failure can bring a retry, and having it twice may matter. */
-const isWorthALook = ({ step, effect, repeatable, mayOnlyRead }: EffectFacts): boolean =>
-  step === undefined && !effect.contained && !repeatable && !mayOnlyRead;
-
 export const retryWithoutIdempotency: Rule = {
   id: 'retry-without-idempotency',
   check(chainFacts) {
@@ -15,6 +11,9 @@ export const retryWithoutIdempotency: Rule = {
     if (!producer && !isRedelivered({ chain, linked })) return [];
     const count = producer ? triesOf(producer) : message('rules.tries.several');
     const tries = relatedAt(producer && triesPlace(producer), message('rules.related.tries'));
+    // A route's catch may still answer with an error, which brings a retry.
+    const isWorthALook = ({ step, effect, repeatable, mayOnlyRead }: EffectFacts): boolean =>
+      step === undefined && (!effect.contained || linked.behaviour.servesRequest === true) && !repeatable && !mayOnlyRead;
     return retriedHandlers(chainFacts).flatMap(({ facts }): Fault[] => {
       const open = facts.effects.filter(
         ({ effect, guard, onFailure }) => effect.writes && effect.kind !== 'cache' && !effect.possible && !guard && !onFailure,

@@ -199,7 +199,7 @@ await new SQSClient({}).send(new SendMessageCommand({ QueueUrl: 'https://sqs.exa
   assert.match(text, /unlimited tries by default \(no limit seen\)/);
 });
 
-test('the field that picks the handler is read, and a policy that some jobs share names them', () => {
+test('the field that picks the handler is read', () => {
   const text = textOf(`
 //- app.ts
 import { Queue, Worker } from 'bullmq';
@@ -209,5 +209,4 @@ const handlers = { a: async () => {}, b: async () => {}, c: async () => {} };
 new Worker('work', async (job) => { await handlers[job.data.type](); });`);
   assert.match(text, /type \| string · sent · read/);
   assert.doesNotMatch(text, /no read found/);
-  assert.match(text, /Retry +1 try \| for a and b/);
 });

@@ -156,10 +156,7 @@ export function queueRow(chains: [Chain, ...Chain[]], context: ChainContext): Ro
     children() {
       const shared = sharedPolicy(chains);
       const jobs = chains.map((chain) => chainRow(chain, jobName(chain), !shared?.chains.has(chain), context));
-      if (!shared) return jobs;
-      const names = shared.chains.size < chains.length && firstFew([...shared.chains].map(jobName), 2, voice);
-      const scope = names && voice.t('tree.forProducers', { names });
-      return [...retryRows(shared.example, voice, true).map((row) => ({ ...row, description: facts(scope, row.description) })), ...jobs];
+      return [...(shared ? retryRows(shared.example, voice, true) : []), ...jobs];
     },
   };
 }
