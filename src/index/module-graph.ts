@@ -112,6 +112,8 @@ export const isTakenWhole = (sources: Sources, file: string): boolean =>
 /** Whether a file's code has a name only where it declares it, and no other file can take it. Server actions are called from the browser. */
 export function isNeverUsed(sources: Sources, file: string, name: string): boolean {
   const code = sources.code(file);
-  const isOnlyDeclared = code.split(new RegExp(`\\b${name}\\b`)).length === 2 && !/\bexport default\b|use server/.test(code);
+  const isOnlyDeclared =
+    code.split(new RegExp(`\\b${name}\\b`)).length === 2 &&
+    !new RegExp(`export default (async )?function ${name}\\b|use server`).test(code);
   return isOnlyDeclared && !isTakenWhole(sources, file) && filesUsing(sources, file, name).every((other) => other === file);
 }

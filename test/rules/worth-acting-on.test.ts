@@ -250,6 +250,7 @@ test('a job without a handler is only worth a look while nothing calls its enque
     app.post('/join', async () => { await letters.add('welcome', {}); ${use} });
     export const sayGoodbye = async () => { await letters.add('farewell', {}); }; // !${mark}
     export const greetAgain = async () => { await letters.add('welcomme', {}); }; // !error
+    export default app;
     //- package.json
     { "scripts": { "start": "tsx app.ts" } }`;
   assertFindings('unhandled-job-name', code('', 'info'));
