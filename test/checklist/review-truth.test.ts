@@ -266,3 +266,10 @@ test('a delay is questioned only for a job that is given something', () => {
   assert.match(delayed('{ id }').join(), /^Timing/);
   assert.deepEqual(delayed('{}'), []);
 });
+
+test('a fault is not new where the first of its places is gone', () => {
+  const sender = "import { plots } from './api';\nawait plots.add('water', { id: 1, key: process.env.PUMP_API_KEY });";
+  const after = { ...app({ work: SAVE }), 'second.ts': sender };
+  assert.match(reviewOf(app({ work: SAVE }), after), /New: `key` holds a credential/);
+  assert.doesNotMatch(reviewOf({ ...after, 'first.ts': sender }, after), /New: `key`/);
+});

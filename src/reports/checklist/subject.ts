@@ -100,5 +100,8 @@ export function wasFound(finding: Finding, base: Report, now: Report, change?: P
   // A job that had no worker still has none when its queue gets one for other jobs.
   const hadNoWorker = (old: Finding): boolean => old.rule === 'no-consumer' && old.file === finding.file && chains.includes(old.chain);
   if (finding.rule === 'unhandled-job-name' && base.findings.some(hadNoWorker)) return true;
-  return earlier.some(({ id }) => id === finding.id) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
+  // A cause that shows at several places is reported at the first, which may be another one now.
+  const idsOf = ({ id, formerIds = [] }: Finding): string[] => [id, ...formerIds];
+  const isSame = (old: Finding): boolean => idsOf(old).includes(finding.id) || idsOf(finding).includes(old.id);
+  return earlier.some(isSame) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
 }
