@@ -14,6 +14,8 @@ export interface Import {
   dynamic: boolean;
   /** The exports that it takes, or `all` where it takes the module as a whole. `star` is `export *`. */
   takes: readonly string[] | 'all' | 'star';
+  /** It takes `all` only by a default import, which from an ES module is one export. */
+  byDefault?: true;
 }
 
 const COMMENT = String.raw`//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/`;
@@ -59,6 +61,7 @@ export function loadsIn(text: string): Loads {
       typeOnly,
       dynamic: dynamic && !typeOnly,
       takes: call ? 'all' : takenBy(clause),
+      ...(!call && /^[^{*][^*]*$/.test(clause) && { byDefault: true }),
     });
   }
   return { imports, byName };

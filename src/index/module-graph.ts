@@ -11,13 +11,14 @@ interface Edge {
   from: string;
   to: string;
   takes: Import['takes'];
+  byDefault?: true;
 }
 
 const edgesFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, from: string): readonly Edge[] => {
   sources.track(from);
-  return loadsOf(sources.workspace, from).imports.flatMap(({ specifier, takes }) => {
+  return loadsOf(sources.workspace, from).imports.flatMap(({ specifier, takes, byDefault }) => {
     const resolved = sources.workspace.resolve(from, specifier);
-    return resolved && 'file' in resolved ? [{ from, to: resolved.file, takes }] : [];
+    return resolved && 'file' in resolved ? [{ from, to: resolved.file, takes, byDefault }] : [];
   });
 });
 
@@ -115,5 +116,7 @@ export function isNeverUsed(sources: Sources, file: string, name: string): boole
   const isOnlyDeclared =
     code.split(new RegExp(`\\b${name}\\b`)).length === 2 &&
     !new RegExp(`export default (async )?function ${name}\\b|use server`).test(code);
-  return isOnlyDeclared && !isTakenWhole(sources, file) && filesUsing(sources, file, name).every((other) => other === file);
+  const hasDefault = /\bexport default\b/.test(code);
+  const isInReach = edgesTo(sources, file).some(({ takes, byDefault }) => typeof takes === 'string' && !(byDefault && hasDefault));
+  return isOnlyDeclared && !isInReach && filesUsing(sources, file, name).every((other) => other === file);
 }

@@ -251,6 +251,9 @@ test('a job without a handler is only worth a look while nothing calls its enque
     export const sayGoodbye = async () => { await letters.add('farewell', {}); }; // !${mark}
     export const greetAgain = async () => { await letters.add('welcomme', {}); }; // !error
     export default app;
+    //- listen.ts
+    import app from './app';
+    app.listen(3000);
     //- package.json
     { "scripts": { "start": "tsx app.ts" } }`;
   assertFindings('unhandled-job-name', code('', 'info'));
