@@ -45,6 +45,13 @@ function wanted(workspace: Workspace, all: readonly Found[]): Found[] {
   });
 }
 
+/** What stood last in the finding's id in an earlier release: its chain's id then, or the command that its enqueue sends. */
+function formerSubjects({ subject }: Fault, chain: Chain): readonly string[] | undefined {
+  if (subject === undefined) return chain.formerIds;
+  const isSend = /(^|\.)send$/.test(subject) && chain.effects.some(({ kind, name }) => kind === 'enqueue' && name === subject);
+  return isSend ? ['SendMessageCommand', 'SendMessageBatchCommand'] : undefined;
+}
+
 /** One finding for each fault, however many chains have it. Its id is its rule, file and subject, numbered where those repeat. */
 export function findingsFrom(workspace: Workspace, all: readonly Found[]): Finding[] {
   const rank = ({ fault }: Found): number => SEVERITIES.indexOf(fault.severity);
@@ -55,7 +62,7 @@ export function findingsFrom(workspace: Workspace, all: readonly Found[]): Findi
     const first = byPlace.get(key);
     if (!first) {
       const id = `${rule.id}:${fault.at.file}:${fault.subject ?? chain.id}`;
-      const formerIds = fault.subject === undefined ? chain.formerIds?.map((former) => `${rule.id}:${fault.at.file}:${former}`) : undefined;
+      const formerIds = formerSubjects(fault, chain)?.map((former) => `${rule.id}:${fault.at.file}:${former}`);
       const finding: Finding = {
         id,
         formerIds,

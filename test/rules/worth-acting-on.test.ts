@@ -288,3 +288,15 @@ test('a swallowed error is only worth a look where the next daily run does the w
   assertFindings('error-swallowed', code('0 4 * * *', 'info'));
   assertFindings('error-swallowed', code('0 4 1 * *', 'warning'));
 });
+
+test('a finding that moved from a command to its send answers to the id that it had', () => {
+  const { findings } = scan(`${DB}
+    import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+    const sqs = new SQSClient();
+    await letters.add('send', {});
+    new Worker('letters', async () => {
+      const command = new SendMessageCommand({ QueueUrl: process.env.ONWARD_URL, MessageBody: '{}' });
+      try { await sqs.send(command); } catch (error) { console.error(error); }
+    });`);
+  assert.ok(findings.find(({ rule }) => rule === 'error-swallowed')?.formerIds?.includes('error-swallowed:app.ts:SendMessageCommand'));
+});
