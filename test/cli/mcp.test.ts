@@ -75,7 +75,7 @@ test("the SDK's client drives every tool", async (t) => {
     assert.equal(await ask('review_diff'), 'The changes since HEAD touch no chain under review.');
     write(root, { 'worker/issue.ts': TICKET_APP['worker/issue.ts'].replace('{ to: job.data.id }', '{ to: job.data.buyer.email }') });
     assert.match(await ask('check', { since: 'main' }), /^1 error[^]*payload-field-missing/);
-    assert.match(await ask('review_diff', { since: 'main' }), /- \[ \] Deploy: jobs already queued have no `buyer.*`worker\/issue.ts:8`/);
+    assert.match(await ask('review_diff', { since: 'main' }), /- \[ \] ✖ New: .* has no `buyer`.*`api\/server.ts:5`/);
     write(root, { 'worker/new.ts': "import { Worker } from 'bullmq';\nnew Worker('seats', async () => {});" });
     assert.match(await ask('find_chains', { query: 'seats' }), /^1 of 4/);
     rmSync(join(root, 'worker/new.ts'));
