@@ -38,6 +38,10 @@ export interface CallContext {
   assumptions: CaseSplit['assumptions'];
 }
 
+/** The environment variable that a value is. An empty default says nothing, so it stands for its variable too. */
+const variableOf = (value: Value): string | undefined =>
+  value.kind === 'env' ? value.name : value.kind === 'constant' && value.value === '' ? value.env?.[0] : undefined;
+
 /** What was read at a site. Lifting goes on until every field is as definite as it can be. */
 export interface Reading {
   fields: readonly Values[];
@@ -110,9 +114,9 @@ const imprecisionOf = ({ fields }: Reading): number =>
   );
 
 const nameOf = (value: Value): unknown =>
-  value.kind === 'function' ? value.fn : value.kind === 'env' ? value.name : value.kind === 'regexp' ? value.source : patternOf(value);
+  value.kind === 'function' ? value.fn : (variableOf(value) ?? (value.kind === 'regexp' ? value.source : patternOf(value)));
 
-const spellingOf = (value: Value): string => (value.kind === 'env' ? value.name : (value.origin ?? patternOf(value)));
+const spellingOf = (value: Value): string => variableOf(value) ?? value.origin ?? patternOf(value);
 
 function agree(contexts: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
   const names = contexts.map((outcomes = []) =>

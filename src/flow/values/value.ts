@@ -261,7 +261,9 @@ function same(a: Value, b: Value): boolean {
   if (a === b) return true;
   switch (a.kind) {
     case 'constant':
-      return b.kind === a.kind && a.value === b.value && a.absent === b.absent && a.markedBy === b.markedBy;
+      if (b.kind !== a.kind || a.value !== b.value || a.absent !== b.absent || a.markedBy !== b.markedBy) return false;
+      // `process.env.URL ?? ''` stands for its variable, so two of them are two values.
+      return a.value !== '' || !a.env || !b.env || a.env[0] === b.env[0];
     case 'text':
       return b.kind === a.kind && patternOf(a) === patternOf(b);
     case 'env':
