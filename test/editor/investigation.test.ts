@@ -86,6 +86,9 @@ test('a job record in the editor', { skip: noBrowserEditor || noRedis }, async (
     });
 
     await t.test('the command writes a reproduction of any chain', async () => {
+      // The panel that has just opened takes the focus when it has loaded, which closes a picker.
+      await editor.runCommand('View: Close All Editors');
+      await page.getByRole('tab', { name: 'orders / write-invoice' }).waitFor({ state: 'detached' });
       await editor.runCommand('Jobtrail: Generate Reproduction');
       await editor.quickInput.getByRole('option', { name: 'orders / refund-order' }).click();
       await editor.activeTab('repro-orders-refund-order.ts').waitFor();
