@@ -99,6 +99,12 @@ export class ApiCall {
     return alike.length > 1 ? `${place} ${alike.indexOf(this.node) + 1}` : place;
   }
 
+  /** Whether its result is given a name that a like call in the file is given too, as the `job` of each row of a table. */
+  get sharesName(): boolean {
+    const { fn, name, home } = this.node;
+    return home !== undefined && fn.module.calls.some((call) => call !== this.node && call.name === name && call.home?.name === home.name);
+  }
+
   /** The top-level function that holds the call. */
   get outermostFunction(): ApiValue {
     let { frame } = this;

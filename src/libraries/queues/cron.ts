@@ -34,6 +34,10 @@ function timer(call: ApiCall, time: ApiValue, handler: ApiValue, timeZone: ApiVa
   return { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
 }
 
+/** Timers that are kept under one name are still several timers. */
+const apart = (call: ApiCall, found: Timer): Timer =>
+  call.sharesName && found.name.string === call.node.home?.name ? { ...found, name: call.term(call.label) } : found;
+
 function decorated(call: ApiCall): Timer {
   const { owner, method, name } = call.decorated;
   const isCron = call.name === 'Cron';
@@ -67,7 +71,7 @@ const TIMERS: readonly SiteRule<Timer>[] = [
       const handler = [call.arg(1), call.arg(2), ...call.later('schedule').map((step) => step.arg(0))].find(
         ({ isCallable, isOpen, isObject }) => isCallable || (isOpen && !isObject),
       );
-      return handler && timer(call, call.arg(0), handler, options.get('timezone'), options.get('name'));
+      return handler && apart(call, timer(call, call.arg(0), handler, options.get('timezone'), options.get('name')));
     },
   },
   {
@@ -77,7 +81,7 @@ const TIMERS: readonly SiteRule<Timer>[] = [
       const isNamed = call.count > 2 && !call.arg(1).isFunction;
       const time = call.arg(isNamed ? 1 : 0);
       const [rule, timeZone] = time.isObject ? [time.get('rule'), time.get('tz')] : [time, call.term(undefined)];
-      return timer(call, rule, call.arg(isNamed ? 2 : 1), timeZone, isNamed ? call.arg(0) : call.term(undefined));
+      return apart(call, timer(call, rule, call.arg(isNamed ? 2 : 1), timeZone, isNamed ? call.arg(0) : call.term(undefined)));
     },
   },
   { at: '{Cron,Interval}', from: '@nestjs/schedule', read: decorated },
