@@ -1,5 +1,5 @@
 import { callsAt, type ApiValue, type Flow } from '../flow';
-import type { Place } from '../model/place';
+import { spansLine, type Place } from '../model/place';
 import type { RetryPolicy } from '../model/retry';
 import { defineQuery } from '../query/define';
 import { placeOf } from '../syntax/place';
@@ -79,8 +79,6 @@ const inPlace = (found: IgnoredOption): IgnoredOption => ({ ...found, nestsInPla
 /** It is known whether the options have this key: no spread or argument that cannot be followed may bring it. */
 export const isPlain = (options: ApiValue | undefined, key: string): boolean =>
   !options?.isGiven || (options.isObject && !(options.get(key).isDoubtful && options.get(key).isGiven));
-const isSetOn = (setting: Partial<Place> | undefined, { file, line, endLine = line }: Place): boolean =>
-  setting?.file === file && (setting.line ?? 0) >= line && (setting.line ?? 0) <= endLine;
 
 /** A backoff counts only between tries. One in a queue's defaults may be there for another job of that queue. */
 function idleBackoff({ producers }: OptionScene, instead: string): IgnoredOption[] {
@@ -134,8 +132,8 @@ function bullFamily(scene: OptionScene, optionsOf: (site: OptionSite) => ApiValu
   const isShared = (at: Place, neighbours: readonly ProducerOptions[]): boolean =>
     neighbours.some(
       (site) =>
-        isSetOn(site.retry.attempts, at) ||
-        isSetOn(optionsOf(site).get('defaultJobOptions.attempts').place, at) ||
+        spansLine(at, site.retry.attempts) ||
+        spansLine(at, optionsOf(site).get('defaultJobOptions.attempts').place) ||
         !isPlain(optionsOf(site), 'defaultJobOptions'),
     );
   const unread = consumers

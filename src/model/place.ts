@@ -14,3 +14,7 @@ export type Place = z.infer<typeof placeSchema>;
 /** A function, or a call of one, with the name that a reader knows it by. */
 export const namedPlaceSchema = placeSchema.extend({ name: z.string().optional() });
 export type NamedPlace = z.infer<typeof namedPlaceSchema>;
+
+/** Whether a place spans the line at which another starts. */
+export const spansLine = ({ file, line, endLine = line }: Place, inner: Partial<Place> | undefined): boolean =>
+  inner?.file === file && (inner.line ?? 0) >= line && (inner.line ?? 0) <= endLine;

@@ -15,8 +15,8 @@ export const enqueueInTransaction: Rule = {
         placeKey,
       );
       if (!open[0]) return [];
-      const mayRollBack = inside.some((way) => mayRollBackAfter(flow, way, linked.producers[index]?.calls[0]));
-      const isHarmless = (needsNoRows(chain) && !mayRollBack) || open.every((place) => onlyReads(flow, place));
+      const mayRollBack = (): boolean => inside.some((way) => mayRollBackAfter(flow, way, linked.producers[index]?.calls[0]));
+      const isHarmless = (needsNoRows(chain) && !mayRollBack()) || open.every((place) => onlyReads(flow, place));
       return [
         {
           at: producer,

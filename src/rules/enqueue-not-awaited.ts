@@ -1,11 +1,8 @@
 import { placeKey } from '../chains/order';
 import { message } from '../model/message';
-import type { Place } from '../model/place';
+import { spansLine } from '../model/place';
 import { awaiting } from './fixes';
 import { jobName, relatedAt, type Rule } from './rule';
-
-const contains = ({ file, line, endLine = line }: Place, inner: Place): boolean =>
-  inner.file === file && inner.line >= line && inner.line <= endLine;
 
 export const enqueueNotAwaited: Rule = {
   id: 'enqueue-not-awaited',
@@ -20,7 +17,7 @@ export const enqueueNotAwaited: Rule = {
             severity: 'warning' as const,
             subject: dropped,
             // One `catch` in a wrapper mends all of its callers.
-            cause: contains(producer, trigger.notAwaited) ? undefined : `${placeKey(producer)} ${dropped}`,
+            cause: spansLine(producer, trigger.notAwaited) ? undefined : `${placeKey(producer)} ${dropped}`,
             fix: awaiting(flow, trigger.notAwaited),
             message: message('request.enqueueNotAwaited', { name: jobName(chain), route: trigger.name, call: dropped ?? '' }),
             related: [

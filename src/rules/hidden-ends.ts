@@ -1,5 +1,6 @@
 import type { Report, Skipped } from '../model/report';
 import { isSource } from '../workspace/file-kinds';
+import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
 import type { RuleContext } from './rule';
 
@@ -30,9 +31,11 @@ export function hiddenEnds(
   const unparsed = skipped.filter(({ file, line }) => line === undefined && isSource(file));
   const texts = unparsed.filter((entry) => !isBundle(entry)).map(({ file }) => workspace.read(file));
   // A bundle holds all of its own strings, so it can be the end of a queue only if it has that name.
-  const bundles = unparsed.filter(isBundle).map(({ file }) => workspace.readBundle(file) ?? '');
+  const bundles = unparsed.filter(isBundle);
+  const read = new Map<string, string>();
+  const textOf = ({ file }: Skipped): string => remember(read, file, () => workspace.readBundle(file) ?? '');
   return ({ library, queue }, role) =>
     unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue)) ||
-    bundles.some((text) => spells(text, queue)) ||
+    bundles.some((bundle) => spells(textOf(bundle), queue)) ||
     texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));
 }

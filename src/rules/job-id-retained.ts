@@ -1,7 +1,6 @@
 import type { ChainFacts } from '../chains/analyse';
 import { placeKey } from '../chains/order';
 import type { ProducerFacts } from '../chains/request';
-import {} from '../chains/worker/control';
 import { isOnFailure, stepsOf, type TraceStep } from '../chains/worker/reach';
 import type { CallStep } from '../chains/worker/step';
 import { writes } from '../chains/worker/work';

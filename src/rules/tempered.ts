@@ -33,14 +33,13 @@ function isUncalled({ at, isSlip }: Fault, { chain, linked }: ChainFacts, analys
   const index = chain.producers.findIndex((producer) => placeKey(producer) === placeKey(at));
   const end = linked.producers[index];
   if (!end || isSlip) return false;
-  const isWhole = isSeenWhole(analysis);
-  if (!isWhole && !hasProcess(chain)) return false;
+  if (!hasProcess(chain) && !isSeenWhole(analysis)) return false;
   const { flow } = end.around;
   const isUnnamed = (top: Fn | undefined): boolean => top !== undefined && flow.query(() => isNeverNamed(flow, top));
   const isDead = ({ trigger, hops: [outermost], isCut }: TriggerFacts): boolean =>
     trigger.kind === 'call' && !isCut && isUnnamed((outermost?.call ?? end.calls.at(-1))?.fn);
   const ways = analysis.requests.of(chain).producers[index]?.ways ?? [];
-  return ways.length > 0 ? ways.every(isDead) : isWhole && isUnnamed(end.calls[0]?.fn);
+  return ways.length > 0 ? ways.every(isDead) : isSeenWhole(analysis) && isUnnamed(end.calls[0]?.fn);
 }
 
 /** A fault is only worth a look where it rests on a guess, or stands in code that nothing calls. */

@@ -16,7 +16,6 @@ import { publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import type { ConsumerEndpoint, ProducerEndpoint } from '../join';
-import {} from '../worker/control';
 import { isOnFailure, stepsOf, type Reach } from '../worker/reach';
 import { optionSite } from './options';
 

@@ -28,12 +28,13 @@ export function stepsInCatch({ at, span }: Catch, reach: Reach): TraceStep[] {
   );
 }
 
-const failsJob = (reached: TraceStep): boolean =>
+/** It tells the library that the job has failed. */
+export const refusesJob = (reached: TraceStep): boolean =>
   is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op));
 
 /** A helper's throw that is its answer to the error, unlike a check of its own arguments or settings. */
 function rethrows(reached: TraceStep): boolean {
-  if (!is(reached, 'throw')) return failsJob(reached);
+  if (!is(reached, 'throw')) return refusesJob(reached);
   const { value, region } = reached.step.op;
   return uncast(value).kind === 'ref' || regionsOf(region).every((one) => one.kind === 'if' && one.afterExit);
 }
@@ -61,7 +62,7 @@ export function failsLater({ at, span }: Catch, reach: Reach): boolean {
   const line = lineTo(at);
   const { fn } = at.step.op;
   const leaves = fn.regions.some((one) => one === span && one.kind === 'catch' && one.exits) && fn.returns.some((op) => within(op, span));
-  return [...stepsOf(reach, 'throw'), ...stepsOf(reach, 'call').filter(failsJob)].some((reached) => {
+  return [...stepsOf(reach, 'throw'), ...stepsOf(reach, 'call').filter(refusesJob)].some((reached) => {
     if (reached.order <= at.order || isOnFailure(reached)) return false;
     const { op, frame } = reached.step;
     const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));

@@ -25,7 +25,9 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   const chains = new Map<Call, string[]>();
   for (const { chain, producers } of links.chains) {
     for (const end of producers) {
-      const [outermost, inner, { relay }] = [sendingCall(end), end.calls.slice(1), end.site];
+      const outermost = sendingCall(end);
+      const inner = end.calls.slice(1);
+      const { relay } = end.site;
       if (!outermost) continue;
       if (relay) {
         calls.set(relay, false);

@@ -78,8 +78,7 @@ export interface Named extends Place {
 export interface Settling {
   /** Catches around the main work that end normally, each named after that work. */
   swallowed: Named[];
-  /** Work that nothing waits for. */
-  /** `branchOf` is where the test starts of the `if` that the call is directly in. */
+  /** Work that nothing waits for. `branchOf` is where the test starts of the `if` that the call is directly in. */
   dropped: (Named & { effect: string; isSideStep: boolean; branchOf?: number })[];
   /** The handler and its callback's name, with the end of a path that never calls it. */
   doneSkipped?: Named & { end: Place };

@@ -4,12 +4,13 @@ import { uniqueBy } from '../../model/lists';
 import { childrenOf, parameterAt, subexpressionsOf } from '../../syntax/expressions';
 import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import { namesAlong, namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
+import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Definition, Fn, Span } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
+import { refusesJob } from './catch-paths';
 import { catchesOver, fallOf, loopOver, passesOn, standsIn, within, type Catch } from './control';
 import type { Named } from './facts';
 import { isDropped } from './promise-uses';
@@ -60,8 +61,7 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, behaviour: Behaviour
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 
-const failsJob = (reached: TraceStep): boolean =>
-  is(reached, 'throw') || (is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op)));
+const failsJob = (reached: TraceStep): boolean => is(reached, 'throw') || refusesJob(reached);
 
 const failing = new WeakMap<Reach, readonly TraceStep[]>();
 
