@@ -1,11 +1,11 @@
 import { defineQuery } from '../query/define';
-import { escapeWord } from '../workspace/patterns';
+import { escapeWord, identifierPattern } from '../workspace/patterns';
 import type { Sources } from './sources';
 
 // Searches of the code's text. Each gives more files than it must, and never fewer: evaluation then tells which are meant.
 
 export const filesMatching = (sources: Sources, word: string, pattern: (escaped: string) => string): readonly string[] =>
-  word ? sources.search(word, new RegExp(pattern(escapeWord(word)))) : [];
+  word ? sources.search(word, identifierPattern(pattern(escapeWord(word)))) : [];
 
 /** The files that hold a word, in any letter case. */
 export const filesNaming = (sources: Sources, word: string): readonly string[] => (word ? sources.search(word) : []);
@@ -37,7 +37,7 @@ export const receiversOfMethod = defineQuery(
   (sources: Sources, file: string, method: string): string[] => {
     const word = escapeWord(method);
     const call = String.raw`\.${word}\s*[(<](?<=([\w$]+)(?:\(\)|\[[^\]\n]{1,40}\]|\.([\w$]+))?[!?]?\s*\.${word}\s*[(<])`;
-    return Array.from(sources.code(file).matchAll(new RegExp(call, 'g')), (match) => match.slice(1).join(' '));
+    return Array.from(sources.code(file).matchAll(identifierPattern(call, 'g')), (match) => match.slice(1).join(' '));
   },
 );
 
@@ -83,7 +83,7 @@ export const namesHolding = defineQuery({ onCycle: [], earlyCutoff: true }, (sou
   // The search starts at the class's name, which is rare, and looks back from there.
   const naming = String.raw`${word}\b(?<=([\w$]+)\s*(?::\s*[\w$<>]+\s*)?[=:]\s*new ${word}|\btype\s+([\w$]+)\s*=\s*${word}|(?:^|\n|public|static)\s*(?:readonly\s+)?([\w$]+)[?!]?\s*:\s*${word}(?=\s*[;\n]))`;
   const names = filesMatching(sources, className, () => naming).flatMap((file) =>
-    Array.from(sources.code(file).matchAll(new RegExp(naming, 'g')), (match) => match.slice(1).join('')),
+    Array.from(sources.code(file).matchAll(identifierPattern(naming, 'g')), (match) => match.slice(1).join('')),
   );
   return [...new Set(names)];
 });
@@ -134,7 +134,7 @@ export const filesRouting = (sources: Sources): readonly string[] =>
 const mayDefine = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string, name: string): boolean => {
   const word = escapeWord(name);
   const pattern = String.raw`\b${word}\b(['"]?\]?\s*(\?\?|\|\|)?=(?![=>])|(?<!\.${word})['"]?[?!]?\s*([(<]|:[^=;]{0,300}=)|(?<=(private|public|protected|readonly)\s+${word}))`;
-  return new RegExp(pattern).test(sources.code(file));
+  return identifierPattern(pattern).test(sources.code(file));
 });
 
 /** Those of some files that may define a member of this name in a class: as a method, a field with a value, a parameter property or by a write. */

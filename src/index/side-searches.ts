@@ -1,7 +1,7 @@
 import type { Place } from '../model/place';
 import { defineQuery } from '../query/define';
 import { positionsIn } from '../workspace/lines';
-import { escapeWord } from '../workspace/patterns';
+import { escapeWord, identifierPattern } from '../workspace/patterns';
 import { annotationsIn, type Annotation } from './annotations';
 import { filesMatching } from './searches';
 import type { Sources } from './sources';
@@ -85,14 +85,17 @@ export const filesDeclaringOptional = (sources: Sources, name: string): readonly
 export const declaresOptionalField = defineQuery(
   { onCycle: false, earlyCutoff: true },
   (sources: Sources, file: string, name: string): boolean =>
-    new RegExp(String.raw`\b${escapeWord(name)}(\?:|: z\..*(optional|nullish|default)\()`).test(sources.code(file)),
+    identifierPattern(String.raw`\b${escapeWord(name)}(\?:|: z\..*(optional|nullish|default)\()`).test(sources.code(file)),
 );
 
 /** The names under which a variable may be kept: `signingKey` for `signingKey: process.env.SIGNING_KEY`, or that of a client made with it. */
 export function namesKeeping(sources: Sources, variable: string): string[] {
   const word = escapeWord(variable);
-  const naming = new RegExp(String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${word}\b|\b${word}\s*:\s*([\w$]+)\s*[,}=]`, 'g');
-  const client = new RegExp(String.raw`\bconst ([\w$]+) = [^;=]{0,60}\([^;=]{0,300}\b${word}\b`, 'g');
+  const naming = identifierPattern(
+    String.raw`([\w$]+)\s*(?::\s*\w+\s*)?[:=][^:=;{]{0,80}\b${word}\b|\b${word}\s*:\s*([\w$]+)\s*[,}=]`,
+    'g',
+  );
+  const client = identifierPattern(String.raw`\bconst ([\w$]+) = [^;=]{0,60}\([^;=]{0,300}\b${word}\b`, 'g');
   const matches = sources
     .search(variable)
     .flatMap((file) => [naming, client].flatMap((pattern) => [...sources.code(file).matchAll(pattern)]));
@@ -101,7 +104,7 @@ export function namesKeeping(sources: Sources, variable: string): string[] {
 
 /** Each place at which code holds this word. */
 export function placesSpelling(sources: Sources, word: string): Place[] {
-  const named = new RegExp(String.raw`(?<![\w$])${escapeWord(word)}(?![\w$])`, 'g');
+  const named = identifierPattern(String.raw`(?<![\w$])${escapeWord(word)}(?![\w$])`, 'g');
   return sources.search(word).flatMap((file) => {
     const code = sources.code(file);
     const positionOf = positionsIn(code);
@@ -131,7 +134,7 @@ export function prismaAddresses(sources: Sources): { name: string; place: Place 
 
 /** Whether a Prisma schema has this field of this model as an `Int`. */
 export function isPrismaInteger(sources: Sources, model: string, field: string): boolean {
-  const column = new RegExp(String.raw`\bmodel ${escapeWord(model)} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');
+  const column = identifierPattern(String.raw`\bmodel ${escapeWord(model)} \{[^}]*?^\s*${escapeWord(field)}\s+Int\s`, 'im');
   return prismaSchemas(sources).some((file) => column.test(sources.text(file)));
 }
 

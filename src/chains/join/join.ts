@@ -1,4 +1,4 @@
-import { isSubstantial, type Flow } from '../../flow';
+import { isSubstantial, type ApiValue, type Flow } from '../../flow';
 import { builtInLibrary } from '../../libraries';
 import type { Destination, Library, Name } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
@@ -71,6 +71,15 @@ function untoldJobs(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[
   return jobs.length > 0 ? [{ ...end, onlyIfFed: true, accepts }] : [];
 }
 
+/** What names a producer's job: the payload field that its workers dispatch on, where it sets that. */
+const jobOf = ({ dispatched, spec }: ProducerSite): ApiValue | undefined =>
+  dispatched?.patterns.some((pattern) => pattern !== '*') ? dispatched : spec.job;
+
+function isUnpicked(site: ProducerSite): boolean {
+  const names = jobOf(site)?.values ?? [];
+  return names.length > 0 && names.every(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
+}
+
 class Joiner {
   readonly unresolved: Unresolved[] = [];
   private readonly handlers: ReadonlySet<Fn>;
@@ -121,11 +130,12 @@ class Joiner {
         .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen)
         .map(({ run }) => run?.context.edges),
     );
+    // What a type allows and no caller picks among is any job, not each of them. A bulk call has one site for each.
+    const unpicked = groupBy(this.sites.producers.filter(isUnpicked), ({ run }) => run?.context.edges);
     return this.sites.producers
       .filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.context.edges))
       .flatMap((site) => {
-        const isDispatched = site.dispatched?.patterns.some((pattern) => pattern !== '*');
-        const job = isDispatched ? site.dispatched : site.spec.job;
+        const job = jobOf(site);
         const ends = this.endsOf(site, job);
         const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
         const [first] = ends;
@@ -133,9 +143,8 @@ class Joiner {
         if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ ambiguous }) => ambiguous)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
-        // What a type allows and no caller picks among is any job, not each of them.
-        if (first && job && ends.length > MAX_GUESSES && job.values.every(({ ambiguous, dependsOn }) => ambiguous && dependsOn))
-          return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
+        const choices = isUnpicked(site) ? Math.max(ends.length, unpicked.get(site.run?.context.edges)?.length ?? 0) : 0;
+        if (first && choices > MAX_GUESSES) return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
         return ends.flatMap((end) =>
           this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
         );

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
 import { LIMITS, type Limit } from '../../query/limits';
@@ -176,6 +176,8 @@ class Lifter<R extends Reading> {
   private isCut = false;
   /** The shortest context from which each call was taken. */
   private taken: Map<Call, number> | undefined;
+  /** What came of each caller. Every receiver and allocation of a method leads on to the same ones. */
+  private readonly ofCallers = new Map<readonly CallEdge[], Outcome<R>[] | undefined>();
   private readonly firstStep: number;
   private readonly maxSteps: number;
 
@@ -215,6 +217,12 @@ class Lifter<R extends Reading> {
 
   /** Undefined where no run of this context gets to the site. */
   follow(context: CallContext, asOneObject = false): Outcome<R>[] | undefined {
+    if (context.self || context.assumptions.size > 0) return this.climb(context, asOneObject);
+    if (!this.ofCallers.has(context.edges)) this.ofCallers.set(context.edges, this.climb(context, asOneObject));
+    return this.ofCallers.get(context.edges);
+  }
+
+  private climb(context: CallContext, asOneObject: boolean): Outcome<R>[] | undefined {
     const attempt = this.attempt(context);
     const { outcomes } = attempt;
     if (!outcomes) return undefined;
@@ -232,7 +240,7 @@ class Lifter<R extends Reading> {
       if (!this.hasRoom(ways.length)) break;
       this.contexts += ways.length;
       const followed = ways.map((way) => this.follow(way, ifUnanimous));
-      const lifted = followed.flatMap((found) => found ?? []);
+      const lifted = distinct(followed.flatMap((found) => found ?? []));
       const byCaller = groupBy(lifted, ({ context: { edges, self } }) => (edges === context.edges ? self : edges));
       const isBetter = ({ reading, context: { edges, self } }: Outcome<R>): boolean =>
         imprecisionOf(reading) < before &&

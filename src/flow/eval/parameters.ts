@@ -6,7 +6,7 @@ import { methodCallbackParameter } from '../builtins/methods';
 import type { Flow } from '../flow';
 import { injectedValues } from '../packages/injection';
 import { constructionsOf } from '../types/hierarchy';
-import { orTyped, typeValues } from '../types/types';
+import { amongClasses, orTyped, typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -89,7 +89,7 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
     if (given.some(isSubstantial)) return given.length > 1 ? tagAll(given, { ambiguous: true }) : given;
   }
   const tags = tagsOf([...passed, open]);
-  return tagAll(typed.length > 0 ? typed : [open], tags);
+  return tagAll(typed.length > 0 ? amongClasses(typed, fn) : [open], tags);
 }
 
 export function parameterValues(flow: Flow, frame: Frame, index: number): Values {
@@ -100,9 +100,9 @@ export function parameterValues(flow: Flow, frame: Frame, index: number): Values
   const given = passed.some(isAbsent) ? each(passed, (value) => [isAbsent(value) ? constant(undefined) : value]) : passed;
   // What a constructor gets from a package's object, such as `app.locals.producer`, is told by its type too.
   const isMaking = frame.fn.owner?.kind === 'class' && frame.fn.owner.construct === frame.fn;
-  return given.some(({ kind }) => kind === 'unknown' || (isMaking && kind === 'external'))
-    ? orTyped(flow, given, parameter?.type, frame)
-    : given;
+  if (!given.some(({ kind }) => kind === 'unknown' || (isMaking && kind === 'external'))) return given;
+  const values = orTyped(flow, given, parameter?.type, frame);
+  return given.some(isSubstantial) ? values : amongClasses(values, frame.fn);
 }
 
 /** Binds the arguments of a function that is passed by name to `forEach` or the like. */

@@ -2,7 +2,7 @@ import { guessImplementer } from '../../heuristics/implementer';
 import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
 import { rootOf } from '../../syntax/names';
-import type { Binding, Expr, Module, Type } from '../../syntax/tree';
+import type { Binding, Expr, Fn, Module, Type } from '../../syntax/tree';
 import { extend } from '../builtins/externals';
 import { enter, returnsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
@@ -19,6 +19,7 @@ import {
   known,
   listOf,
   NOTHING,
+  tag,
   tagAll,
   tagsOf,
   union,
@@ -164,6 +165,15 @@ function packageOfType(type: Type | undefined): string | undefined {
     : TRANSPARENT.has(root.name)
       ? packageOfType(type.args[0])
       : undefined;
+}
+
+/** A list that a function is given holds some of the classes that its type allows, and only the caller knows which. */
+export function amongClasses(values: Values, fn: Fn): Values {
+  // A container gives a constructor all of them.
+  if (fn.owner?.kind === 'class' && fn.owner.construct === fn) return values;
+  return values.map((value) =>
+    value.kind === 'list' && value.items.length > 1 ? tag(value, { ambiguous: true, dependsOn: [{ fn, self: false }] }) : value,
+  );
 }
 
 /** Falls back on the declared type where following the code told nothing. */

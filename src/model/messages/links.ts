@@ -23,6 +23,10 @@ export const links = {
     en: 'a key known only at run time picks one of {count} queues',
     'zh-CN': '运行时才能确定的键会从 {count} 个队列中选择一个',
   },
+  'links.unresolved.anyJob': {
+    en: 'it can be any of {count} jobs, and no caller was found that says which',
+    'zh-CN': '它可能是 {count} 个任务中的任何一个，且未找到能确定是哪一个的调用方',
+  },
   'links.evidence.wrapper': { en: '{code} is called here', 'zh-CN': '此处调用 {code}' },
   'links.evidence.library': { en: '{code} is the call into {library}', 'zh-CN': '{code} 是对 {library} 的调用' },
   'links.evidence.through': { en: `${ROLE} comes through {name}`, 'zh-CN': `${ROLE_ZH}经由 {name} 传入` },
