@@ -46,6 +46,8 @@ export const retryPolicySchema = z.object({
   dedupeKey: setting(z.string()).extend({ option: z.string(), constant: z.boolean(), numeric: z.boolean().optional() }).optional(),
   keepCompleted: setting(retentionSchema).optional(),
   keepFailed: setting(retentionSchema).optional(),
+  /** The call spreads options that cannot be followed, which may set whatever it does not. */
+  open: z.boolean().optional(),
 });
 export type RetryPolicy = z.infer<typeof retryPolicySchema>;
 

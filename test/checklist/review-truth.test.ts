@@ -273,3 +273,31 @@ test('a fault is not new where the first of its places is gone', () => {
   assert.match(reviewOf(app({ work: SAVE }), after), /New: `key` holds a credential/);
   assert.doesNotMatch(reviewOf({ ...after, 'first.ts': sender }, after), /New: `key`/);
 });
+
+test('a fault that moves to another file is not new', () => {
+  const sender = "import { plots } from './api';\nawait plots.add('water', { id: 1, key: process.env.PUMP_API_KEY });";
+  assert.doesNotMatch(
+    reviewOf({ ...app({ work: SAVE }), 'first.ts': sender }, { ...app({ work: SAVE }), 'second.ts': sender }),
+    /New: `key`/,
+  );
+});
+
+test('options that are now spread from something unknown are not said to be gone', () => {
+  const version = (options: string): Version => ({ work: SAVE, options });
+  const named = version('{ delay: id.options.delay, jobId: id.options.jobId }');
+  assert.doesNotMatch(review(named, version('{ ...id.options }')), /delay|key/);
+  assert.match(review(named, version('{}')), /the delay goes from set at run time to none/);
+});
+
+test('chains that share a section say once what was not followed', () => {
+  const version = (attempts: number) =>
+    edited(
+      app({
+        work: `switch (job.name) { case 'water': await release(1); return; case 'weed': await release(2); return; }`,
+        api: `await plots.add('weed', {}, { attempts: ${attempts} });`,
+        options: `{ attempts: ${attempts} }`,
+      }),
+      [['; return; case', '; return;\ncase']],
+    );
+  assert.equal(reviewOf(version(3), version(2)).match(/Not followed/g)?.length, 1);
+});

@@ -121,7 +121,9 @@ export function keyFactsOf(
   const { option } = dedupeKey;
   const site = optionSite(flow, end);
   const blocks = end.behaviour.keyBlocks?.(site, end.queue) ?? true;
-  const parts = options ? partsOf(options, option, payload) : [];
+  const written = options ? partsOf(options, option, payload) : [];
+  // `jobId: task.options.jobId` only hands on a key that is made elsewhere.
+  const parts = written[0] === option && dedupeKey.value?.includes(`{${option}}`) === false ? [] : written;
   const records = parts.flatMap((part) => /([a-z]{3,}|[A-Z][a-z]+)[._]?(Id|id|ID)$/.exec(part)?.[1]?.toLowerCase() ?? []);
   // A key in SQL has a `*` where a part is added at run time.
   const isLiteral = dedupeKey.constant === true && !dedupeKey.value?.includes('*');

@@ -40,6 +40,8 @@ function retentionOf(option: Option | undefined): Setting<Retention> {
   );
 }
 
+const maySpread = (option: ApiValue | undefined): boolean => option?.isDoubtful === true && option.isGiven;
+
 /** The call beats the defaults key by key, and so does a key that it gives as `undefined`. `growth` is the nth exponential wait, in delays. */
 export function bullPolicy(layers: readonly Layer[], growth: (n: number) => number, worker?: ApiValue): RetryPolicy {
   const option = (key: string): Option | undefined => optionIn(layers, key, true);
@@ -66,6 +68,7 @@ export function bullPolicy(layers: readonly Layer[], growth: (n: number) => numb
       dedupeSetting(optionIn(atCall, 'debounce.id'), 'debounce'),
     keepCompleted: retention('removeOnComplete'),
     keepFailed: retention('removeOnFail'),
+    open: atCall.some(({ options }) => ['attempts', 'jobId'].some((key) => maySpread(options?.get(key)))) || undefined,
   };
 }
 

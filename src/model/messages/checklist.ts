@@ -44,6 +44,10 @@ export const checklist = {
   'checklist.changed.name': { en: 'name {from} → {to}', 'zh-CN': '名称 {from} → {to}' },
   'checklist.changed.prefix': { en: 'prefix {from} → {to}', 'zh-CN': '前缀 {from} → {to}' },
   'checklist.changed.tries': { en: 'tries {from} → {to}', 'zh-CN': '尝试次数 {from} → {to}' },
+  'checklist.changed.triesOpen': {
+    en: '{unlimited, select, yes {no known limit} other {not known}}',
+    'zh-CN': '{unlimited, select, yes {无已知上限} other {未知}}',
+  },
   'checklist.changed.backoff': { en: '{from} → {to}', 'zh-CN': '{from} → {to}' },
   'checklist.changed.delay': { en: 'delay {from} → {to}', 'zh-CN': '延迟 {from} → {to}' },
   'checklist.changed.timeout': { en: 'timeout {from} → {to}', 'zh-CN': '超时 {from} → {to}' },

@@ -8,6 +8,10 @@ export const retry = {
   'retry.hours': { en: '{n} h', 'zh-CN': '{n} 小时' },
   'retry.days': { en: '{n, select, 1 {1 day} other {{n} days}}', 'zh-CN': '{n} 天' },
   'retry.range': { en: '{from} to {to}', 'zh-CN': '{from}至 {to}' },
+  'retry.open': {
+    en: 'unless options that were not followed say otherwise',
+    'zh-CN': '除非未能追踪的选项另有设置',
+  },
   'retry.atRunTime': { en: 'set at run time', 'zh-CN': '运行时确定' },
 
   'retry.tries': { en: '{n, plural, one {# try} other {# tries}}', 'zh-CN': '尝试 {n} 次' },

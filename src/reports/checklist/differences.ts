@@ -8,7 +8,7 @@ import { sureEffects } from '../digest/steps';
 import { chainTitle, handlerNames } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
-import { backoff, retention, tries } from '../wording/retry';
+import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import type { CodeComparison, Side } from './edited-code';
 import { identityOf, phrase, type Fact, type Phrase } from './phrase';
@@ -28,7 +28,12 @@ const ofPolicies =
 const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.name', (chain) => [chainTitle(chain)]],
   ['checklist.changed.prefix', (chain) => [...chain.producers, ...chain.consumers].map(({ prefix }) => prefix ?? NONE)],
-  ['checklist.changed.tries', ofPolicies((policy) => policy.attempts.value ?? tries(policy))],
+  [
+    'checklist.changed.tries',
+    ofPolicies(
+      ({ attempts }) => attempts.value ?? message('checklist.changed.triesOpen', { unlimited: attempts.unlimited ? 'yes' : 'no' }),
+    ),
+  ],
   ['checklist.changed.backoff', ofPolicies((policy) => backoff(policy.backoff ? policy.backoff.value : { type: 'none' }))],
   ['checklist.changed.delay', ofPolicies(({ delayMs }) => delayMs && duration(delayMs.value))],
   ['checklist.changed.timeout', ofPolicies(({ timeoutMs }) => timeoutMs && duration(timeoutMs.value))],

@@ -5,6 +5,17 @@ import type { RetryPolicy } from '../../model/retry';
 import { couldBe } from '../gaps';
 import type { Delta } from './pair';
 
+const AT_CALL = ['attempts', 'backoff', 'delayMs', 'timeoutMs', 'dedupeKey', 'keepCompleted', 'keepFailed'] as const;
+
+/** What one version's call sets may be among the options that the other's spreads, so it counts as unchanged. */
+function withOpenOptions(from: Producer, { retry: to }: Producer): Producer {
+  const mayBeSpread = (key: (typeof AT_CALL)[number]): boolean =>
+    [from.retry, to].some((policy) => policy.open === true && policy[key]?.origin !== 'call') &&
+    [from.retry, to].some((policy) => policy[key]?.origin === 'call');
+  const same = AT_CALL.filter(mayBeSpread).map((key) => [key, to[key]] as const);
+  return same.length > 0 ? { ...from, retry: { ...from.retry, ...Object.fromEntries(same) } } : from;
+}
+
 /** The enqueues of two versions, paired by their function. */
 export function producerPairs(before: Chain, after: Chain): Delta<Producer> {
   const placed = ({ producers }: Chain): Map<string, Producer[]> => groupBy(producers, ({ file, name }) => `${file}#${name ?? ''}`);
@@ -16,7 +27,7 @@ export function producerPairs(before: Chain, after: Chain): Delta<Producer> {
     }),
   );
   return {
-    kept,
+    kept: kept.map(({ from, to }) => ({ from: withOpenOptions(from, to), to })),
     lost: before.producers.filter((one) => !kept.some(({ from }) => from === one)),
     gained: after.producers.filter((one) => !kept.some(({ to }) => to === one)),
   };

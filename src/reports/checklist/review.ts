@@ -93,6 +93,15 @@ function verification(subject: Subject, asked: readonly Question[], input: Input
   return verificationSteps(subject, [step]).map((text) => ({ text: phrase('review.verify', { step: text }), stake: 'verify' }));
 }
 
+/** Sentences that differ only in their lists of places become one. */
+function joinedLists(texts: readonly Phrase[]): Phrase[] {
+  const listOf = ({ facts }: Phrase): string | undefined => Object.keys(facts).find((name) => Array.isArray(facts[name]));
+  return [...groupBy(texts, (text) => (listOf(text) ? text.says : keyOf(text))).values()].map((all) => {
+    const name = listOf(all[0]);
+    return name ? phrase(all[0].says, { [name]: all.flatMap(({ facts }) => facts[name] ?? []) }) : all[0];
+  });
+}
+
 /** Chains that had the same change share a section. A question that only one of them raises names it. */
 function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist {
   const [{ subject }] = group;
@@ -115,10 +124,7 @@ function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist
     ({ text }) => keyOf(text),
   );
   const open = [
-    ...uniqueBy(
-      group.flatMap((one) => leftOpen(one.subject, input)),
-      keyOf,
-    ).slice(0, 2 * MOST_NAMED),
+    ...joinedLists(group.flatMap((one) => leftOpen(one.subject, input))).slice(0, 2 * MOST_NAMED),
     ...(old.length > 0 ? [phrase('review.oldWarnings', { n: old.length, ref: { text: input.since.ref } })] : []),
   ];
   const isMany = titles.length > MOST_NAMED;

@@ -103,5 +103,11 @@ export function wasFound(finding: Finding, base: Report, now: Report, change?: P
   // A cause that shows at several places is reported at the first, which may be another one now.
   const idsOf = ({ id, formerIds = [] }: Finding): string[] => [id, ...formerIds];
   const isSame = (old: Finding): boolean => idsOf(old).includes(finding.id) || idsOf(finding).includes(old.id);
-  return earlier.some(isSame) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
+  // Code that moves to another file takes its fault along.
+  const hasMoved = (old: Finding): boolean =>
+    old.file !== finding.file &&
+    JSON.stringify(old.message) === JSON.stringify(finding.message) &&
+    chainsOf(old).some((id) => chains.includes(id)) &&
+    !now.findings.some(({ id }) => id === old.id);
+  return earlier.some(isSame) || earlier.some(hasMoved) || (earlier.some(isRenamed) && newcomers().length <= gone().length);
 }

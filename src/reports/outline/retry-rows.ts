@@ -76,6 +76,7 @@ export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
       description: facts(
         groups.length > 1 && forProducers(producers, voice),
         originText(first.retry.attempts, voice),
+        first.retry.open && first.retry.attempts.origin !== 'call' && t('retry.open'),
         kept && first.retry.attempts.value !== 1 && t('worker.notRetried', { at: voice.at(kept) }),
       ),
       details: [say(timeline(first.retry))],
