@@ -56,6 +56,8 @@ export const producerSchema = placeSchema.extend({
   /** Calls of a function that is there to make this enqueue (`sendInvitation()`), each spanning the called name. They have the jump too. */
   callers: z.array(namedPlaceSchema).optional(),
   triggers: z.array(triggerSchema).optional(),
+  /** There may be further triggers: the search met a bound, or a call with several possible targets. */
+  moreTriggers: z.boolean().optional(),
   payload: sentPayloadSchema.optional(),
   guess: guessSchema.optional(),
 });

@@ -85,11 +85,13 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
     ]);
   return chain.producers.flatMap((producer): Child[] => {
     const enqueue = ui.link(producer);
-    if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue])];
-    return producer.triggers.map((trigger) => [
+    const more = producer.moreTriggers ? [element('span', { class: 'muted' }, ui.say('tree.moreTriggers'))] : [];
+    if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue, ...more])];
+    const ways = producer.triggers.map((trigger) => [
       joined([ui.link(trigger, ui.text(triggerLabel(trigger))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
       element('div', { class: 'muted' }, '→ ', callTrail(ui, [...trigger.path, { ...producer, name: undefined }])),
     ]);
+    return [...ways, ...more];
   });
 }
 

@@ -4,7 +4,7 @@ import { distinct } from '../model/lists';
 import type { NamedPlace, Place } from '../model/place';
 import type { Report } from '../model/report';
 import { tellingEffects } from './digest/steps';
-import { couldBe, gapsIn } from './gaps';
+import { unresolvedFor, gapsIn } from './gaps';
 import { missingEnd, queueRow } from './outline/chain-rows';
 import { faultMark, findingsByChain } from './outline/finding-rows';
 import { facts, firstFew, type Row, type Voice } from './outline/row';
@@ -48,7 +48,7 @@ function rowLines(row: Row, depth: number): string[] {
 
 /** The chain's part of the tree, unfolded, with every row's place. */
 export function chainInFull(chain: Chain, report: Report, voice: Voice): string[] {
-  const row = queueRow([chain], { voice, findings: findingsByChain(report.findings), notes: new Map() });
+  const row = queueRow([chain], { voice, unresolved: [], findings: findingsByChain(report.findings), notes: new Map() });
   return rowLines({ ...row, label: chain.id }, 0);
 }
 
@@ -72,7 +72,7 @@ export function roleAt(
 
 /** What may hide a chain or an end. With a chain, only the sites that could be about its queue. */
 export function blindSpots({ unresolved, notFollowed = [], skipped }: Report, { say, t }: Voice, chain?: Chain): string[] {
-  const sites = unresolved.filter((site) => !chain || (site.library === chain.library && couldBe(site.queue, chain.queue)));
+  const sites = chain ? unresolvedFor(chain, unresolved) : unresolved;
   return [
     ...sites.map((site) => t('mcp.unresolved', { at: placeText(site), reason: site.reason })),
     ...notFollowed.map((library) => t('mcp.notFollowed', { name: library.package, at: placeText(library) })),

@@ -1,4 +1,5 @@
-import type { Skipped } from '../model/report';
+import type { Chain } from '../model/chain';
+import type { Skipped, Unresolved } from '../model/report';
 import { CONFIG_FILE, isSource } from '../workspace/file-kinds';
 
 /** A source file that could hold a job and was not analysed whole. A bundle is build output, so its jobs have a source elsewhere. */
@@ -22,4 +23,9 @@ export function gapsIn(skipped: readonly Skipped[]): Skipped[] {
 export function couldBe(pattern: string, name: string): boolean {
   const parts = pattern.split('*');
   return parts.length === 1 ? pattern === name : name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
+}
+
+/** The unresolved sites that may be an end of this chain. */
+export function unresolvedFor(chain: Chain, sites: readonly Unresolved[], role?: Unresolved['role']): Unresolved[] {
+  return sites.filter((site) => site.library === chain.library && site.role === (role ?? site.role) && couldBe(site.queue, chain.queue));
 }

@@ -114,3 +114,14 @@ test('SARIF names it in a warning, at its first import', () => {
   assert.deepEqual([level, locations[0].physicalLocation.region.startLine], ['warning', 2]);
   assert.match(message.text, /^odd-jobs: a job library/);
 });
+
+test('a chain lists the unresolved sites that may enqueue it, and says where its triggers may be more', () => {
+  const site = (file, queue) => ({ ...at(file, 3), role: 'producer', library: 'bullmq', queue, reason: guess().reason });
+  const scanned = {
+    ...report([chain({ producers: [producer({ moreTriggers: true })] })]),
+    unresolved: [site('a.ts', 'lab*'), site('b.ts', 'mail')],
+  };
+  const [own, unresolved] = outline(scanned, voice).rows[0].children();
+  assert.equal(own.children().at(-1).label, 'Further callers were not followed');
+  assert.deepEqual([unresolved.label, ...unresolved.children().map(({ label }) => label)], ['Unresolved, may enqueue it', 'a.ts:3']);
+});

@@ -260,3 +260,13 @@ test('an edit to a route changes the triggers of the next scan', () => {
   scanner.setText('app.ts', route('/new'));
   assert.deepEqual(names(), ['POST /new']);
 });
+
+test('a producer says where callers were left out', () => {
+  const head = "//- app.ts\nimport { sendMail } from './send';\n";
+  const nested = (depth) => Array.from({ length: depth }, (_, n) => `function f${n + 1}() { return f${n}(); }`).join('\n');
+  assert.equal(producerIn(`${head}const f0 = () => sendMail();\n${nested(3)}`).moreTriggers, undefined);
+  assert.equal(producerIn(`${head}const f0 = () => sendMail();\n${nested(12)}`).moreTriggers, true);
+  const picked =
+    'const acts = { sendMail, rest() {} };\nexport const act = (flag) => { const run = flag ? sendMail : acts.rest; return run(); };';
+  assert.equal(producerIn(head + picked).moreTriggers, true);
+});

@@ -1,6 +1,6 @@
 import type { Flow, Members } from '../../flow';
 import type { Fn, Operation } from '../../syntax/tree';
-import { incomingCalls, rulesOut, type Hop } from './incoming-calls';
+import { incomingCalls, rulesOut, type Hop, type WaysIn } from './incoming-calls';
 import type { Route } from './routes';
 
 /** One way to an operation. `top` is the outermost function on it, and `hops` lead down from there. */
@@ -20,6 +20,8 @@ export interface ClimbOptions {
   difference?(hops: readonly Hop[]): string;
   /** Functions that count as start-up, whoever calls them. */
   isStartUp?(fn: Fn): boolean;
+  /** Told where a caller is left out, at a bound or for not being definite. */
+  onGap?(): void;
   maxDepth?: number;
   maxFunctions?: number;
 }
@@ -31,7 +33,7 @@ const MAX_FUNCTIONS = 48;
 export function callPathsTo(
   flow: Flow,
   start: Operation,
-  { stops, difference, isStartUp, maxDepth = MAX_DEPTH, maxFunctions = MAX_FUNCTIONS }: ClimbOptions,
+  { stops, difference, isStartUp, onGap, maxDepth = MAX_DEPTH, maxFunctions = MAX_FUNCTIONS }: ClimbOptions,
 ): Way[] {
   const ways: Way[] = [];
   const asked = new Set<Fn>();
@@ -41,12 +43,11 @@ export function callPathsTo(
     const operation = hops[0]?.call ?? start;
     const top = operation.fn;
     if (stops.has(top) || (top.passedTo && stops.has(top.passedTo.call))) continue;
-    const isCut =
-      isStartUp?.(top) === true ||
-      hops.filter(({ isCallback }) => !isCallback).length > maxDepth ||
-      (!asked.has(top) && asked.size >= maxFunctions);
+    const isAtBound = hops.filter(({ isCallback }) => !isCallback).length > maxDepth || (!asked.has(top) && asked.size >= maxFunctions);
+    const isCut = isAtBound || isStartUp?.(top) === true;
     if (!isCut) asked.add(top);
-    const { routes, hops: above } = isCut ? { routes: [], hops: [] } : incomingCalls(flow, top);
+    const { routes, hops: above, isPartial }: WaysIn = isCut ? { routes: [], hops: [], isPartial: isAtBound } : incomingCalls(flow, top);
+    if (isPartial) onGap?.();
     ways.push(...routes.map((route) => ({ top, hops, route })));
     if (routes.length + above.length === 0) ways.push({ top, hops, isCut });
     for (const hop of above) {

@@ -15,6 +15,8 @@ export interface Hop {
 export interface WaysIn {
   routes: readonly Route[];
   hops: readonly Hop[];
+  /** Further calls may run the function, but have other targets too. */
+  isPartial?: boolean;
 }
 
 /** A call, after the calls whose callbacks it stands in. */
@@ -46,31 +48,33 @@ function givenByName(flow: Flow, fn: Fn): Call[] {
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
 }
 
-function hopsInto(flow: Flow, fn: Fn): Hop[] {
+function hopsInto(flow: Flow, fn: Fn): Omit<WaysIn, 'routes'> {
   const given = fn.passedTo?.call;
   const isRunThere =
     given !== undefined &&
     !KEEPS.test(publicCallName(given)) &&
     (given.use !== 'value' || given.fn.parent !== undefined || given.name === 'setInterval');
-  if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return [{ call: given, isCallback: true }];
-  const called = [...new Set([...callersOf(flow, fn).filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
+  if (isRunThere && (given.use !== 'value' || !given.home) && !fn.home) return { hops: [{ call: given, isCallback: true }] };
+  const callers = callersOf(flow, fn);
+  const called = [...new Set([...callers.filter((call) => isDefinite(flow, call, fn)), ...callsByUniqueName(flow, fn)])];
   const passed = [...emitsTo(flow, fn), ...givenByName(flow, fn), ...(isRunThere && called.length === 0 ? [given] : [])];
-  return [
+  const hops = [
     ...called.map((call) => ({
       call,
       isCallback: call.name !== fn.home?.name && call.args.some((arg) => fn.home && nameOf(arg) === fn.home.name),
     })),
     ...passed.filter((call) => !called.includes(call)).map((call) => ({ call, isCallback: true })),
   ];
+  return { hops, isPartial: callers.some((call) => !called.includes(call)) };
 }
 
 /** What runs a function: the routes that it handles, or else the definite calls of it. */
 export const incomingCalls = defineQuery({ onCycle: { routes: [], hops: [] } }, (flow: Flow, fn: Fn): WaysIn =>
   flow.query(() => {
     const routes = fn.parent ? routesOf(flow, fn) : [];
-    const hops = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : [];
+    const { hops, isPartial } = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : { hops: [] };
     const assumed = routes.length + hops.length === 0 ? routeByParameters(fn) : undefined;
-    return { routes: assumed ? [assumed] : routes, hops };
+    return { routes: assumed ? [assumed] : routes, hops, isPartial };
   }),
 );
 

@@ -54,7 +54,8 @@ export interface Requests {
 }
 
 function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { jobs, enqueues }: Overview): ProducerFacts {
-  const ways = triggersOf(flow, end, jobs);
+  producer.moreTriggers = undefined;
+  const ways = triggersOf(flow, end, jobs, () => (producer.moreTriggers = true));
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);

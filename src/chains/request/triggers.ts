@@ -66,8 +66,8 @@ function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
   return { ...placeOf(timer.fn.module, timer.callee), kind: 'schedule', name, schedule: { everyMs } };
 }
 
-/** The routes, schedules, jobs and other outermost callers that lead to a producer by definite calls. */
-export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): TriggerFacts[] {
+/** The routes, schedules, jobs and other outermost callers that lead to a producer by definite calls. `onGap` is told where there may be more. */
+export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs, onGap: () => void): TriggerFacts[] {
   const [own] = end.calls;
   if (!own || own.decorates || end.behaviour.isTimer) return [];
   const below = [{ call: own, isCallback: false }, ...end.calls.slice(1).flatMap(hopsAround)];
@@ -99,7 +99,7 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs): Trigg
   // The first request may be what runs the set-up, but it is not what the job is about.
   const isStartUp = (fn: Fn): boolean =>
     fn.home?.name === 'getInstance' || (end.site.spec.schedule !== undefined && setsUp(publicFunctionName(fn)));
-  const climbed = callPathsTo(flow, own, { stops: jobs.stops, difference, isStartUp }).filter(
+  const climbed = callPathsTo(flow, own, { stops: jobs.stops, difference, isStartUp, onGap }).filter(
     ({ route, top }) => route ?? !jobs.functions.has(top),
   );
   const faults = ({ trigger }: TriggerFacts): number =>

@@ -19,6 +19,11 @@ export const editor = {
   'tree.producer': { en: 'Producer', 'zh-CN': '生产者' },
   'tree.producers': { en: 'Producers', 'zh-CN': '生产者' },
   'tree.triggers': { en: '{n, plural, one {# trigger} other {# triggers}}', 'zh-CN': '{n} 个触发来源' },
+  'tree.moreTriggers': { en: 'Further callers were not followed', 'zh-CN': '还有调用方未被追踪' },
+  'tree.mayBeEnd': {
+    en: '{role, select, producer {Unresolved, may enqueue it} other {Unresolved, may handle it}}',
+    'zh-CN': '{role, select, producer {未解析，可能将其入队} other {未解析，可能处理它}}',
+  },
   'tree.schedule': { en: 'Schedule', 'zh-CN': '定时' },
   'tree.delayed': { en: 'delayed: {delay}', 'zh-CN': '延迟：{delay}' },
   'tree.notAwaited': { en: 'not awaited', 'zh-CN': '未 await' },

@@ -4,7 +4,7 @@ import { wasKnownAs } from '../../model/former-ids';
 import { groupBy, uniqueBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import { SEVERITIES } from '../../model/rule-ids';
-import { couldBe } from '../gaps';
+import { unresolvedFor } from '../gaps';
 import { guessedEnds } from '../wording/guess';
 import type { ChecklistInput, Item } from './build';
 import { namedAt, phrase, type Phrase } from './phrase';
@@ -44,9 +44,8 @@ export function findingItems({ findings, report, change }: Subject, { since }: C
 }
 
 export function leftOpen({ chain, report, change }: Subject, { openNotes }: ChecklistInput): Phrase[] {
-  const sites = report.unresolved.filter((site) => site.library === chain.library && couldBe(site.queue, chain.queue));
   const byRole = (['producer', 'consumer'] as const).flatMap((role) => {
-    const places = sites.filter((site) => site.role === role);
+    const places = unresolvedFor(chain, report.unresolved, role);
     return places.length > 0 ? [phrase(`checklist.open.${role}`, { places })] : [];
   });
   const opaque =

@@ -2,7 +2,7 @@ import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
-import { couldBe } from '../gaps';
+import { unresolvedFor } from '../gaps';
 import type { Delta } from './pair';
 
 const AT_CALL = ['attempts', 'backoff', 'delayMs', 'timeoutMs', 'dedupeKey', 'keepCompleted', 'keepFailed'] as const;
@@ -53,8 +53,7 @@ export function isRenamedKey({ dedupeKey: from }: RetryPolicy, { dedupeKey: to }
 type End = 'producer' | 'consumer';
 
 /** How many sites that the scan could not resolve may be this end of the chain. */
-export const hiddenEnds = ({ unresolved }: Report, chain: Chain, end: End): number =>
-  unresolved.filter(({ role, library, queue }) => role === end && library === chain.library && couldBe(queue, chain.queue)).length;
+export const hiddenEnds = ({ unresolved }: Report, chain: Chain, end: End): number => unresolvedFor(chain, unresolved, end).length;
 
 /** Whether the change leaves more such sites than there were, so that an end that seems gone may only be out of sight. */
 export const mayHaveHidden = (base: Report, now: Report, chain: Chain, end: End): boolean =>

@@ -2,6 +2,7 @@ import { libraryTitle } from '../../libraries/titles';
 import { queueLabel, type Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
+import type { Unresolved } from '../../model/report';
 import { ownName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
@@ -16,11 +17,13 @@ import { producerRows } from './producer-rows';
 import { ownRetryOf, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
+import { possibleEndRows } from './unresolved-rows';
 
 const LONGEST_LABEL = 42;
 
 interface ChainContext {
   voice: Voice;
+  unresolved: readonly Unresolved[];
   findings: ReadonlyMap<string, readonly Finding[]>;
   notes: ReadonlyMap<string, readonly NoteSummary[]>;
 }
@@ -74,7 +77,7 @@ function heading(names: readonly string[], handlers: string): { label: string; r
     : { label: first, rest: others.length > 0 ? [...others, target].join(' ').trim() : handlers };
 }
 
-function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { voice, findings, notes }: ChainContext): Row {
+function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { voice, unresolved, findings, notes }: ChainContext): Row {
   const { t } = voice;
   const ownFindings = findings.get(chain.id) ?? [];
   const ownNotes = notes.get(chain.id) ?? [];
@@ -105,7 +108,9 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
     place: chain.consumers[0]?.handler ?? chain.producers[0],
     children: () => [
       ...producerRows(chain, voice),
+      ...possibleEndRows(chain, 'producer', unresolved, voice),
       ...consumerRows(chain, voice),
+      ...(chain.consumers.length === 0 ? possibleEndRows(chain, 'consumer', unresolved, voice) : []),
       ...(ownRetry ? retryRows(chain, voice) : []),
       ...idempotencyRows(chain, voice),
       ...payloadRows(chain, voice),

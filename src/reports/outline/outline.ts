@@ -7,26 +7,7 @@ import { filterReport, type Filter } from './filter';
 import { findingsByChain } from './finding-rows';
 import { orphanRows, type NoteSummary } from './note-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
-
-function unresolvedRows({ unresolved }: Report, { say, t, at }: Voice): Row[] {
-  if (unresolved.length === 0) return [];
-  const [only] = unresolved.length === 1 ? unresolved : [];
-  return [
-    {
-      label: t('tree.unresolved'),
-      description: facts(String(unresolved.length), only && at(only), only && say(only.reason)),
-      icon: 'question',
-      kind: 'sites',
-      children: () =>
-        unresolved.map((site) => ({
-          label: at(site),
-          description: say(site.reason),
-          icon: site.role === 'producer' ? 'call-outgoing' : 'call-incoming',
-          place: site,
-        })),
-    },
-  ];
-}
+import { unresolvedRows } from './unresolved-rows';
 
 export function notFollowedRows({ notFollowed = [] }: Report, voice: Voice): Row[] {
   if (notFollowed.length === 0) return [];
@@ -78,7 +59,12 @@ export function outline(
   notes: readonly NoteSummary[] = [],
 ): { rows: Row[]; shown: Report } {
   const shown = filterReport(report, filter, notes);
-  const context = { voice, findings: findingsByChain(shown.findings), notes: groupBy(notes, (note) => note.chain ?? '') };
+  const context = {
+    voice,
+    unresolved: report.unresolved,
+    findings: findingsByChain(shown.findings),
+    notes: groupBy(notes, (note) => note.chain ?? ''),
+  };
   const queues = [...groupBy(shown.chains, (chain) => `${queueLabel(chain).toLowerCase()}\0${queueLabel(chain)}\0${chain.library}`)].sort(
     ([a], [b]) => (a < b ? -1 : 1),
   );
@@ -90,7 +76,7 @@ export function outline(
       voice,
     ),
     ...notFollowedRows(shown, voice),
-    ...unresolvedRows(shown, voice),
+    ...unresolvedRows(voice.t('tree.unresolved'), shown.unresolved, voice),
     ...skippedRows(shown, voice),
   ];
   return { rows, shown };

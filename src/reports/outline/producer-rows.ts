@@ -43,6 +43,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
     triggers.length > 0
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
+  const more: Row[] = producer.moreTriggers ? [{ label: t('tree.moreTriggers'), icon: 'ellipsis' }] : [];
   const open = chain.producers.length === 1 && sources.length <= MOST_UNFOLDED;
   return {
     label: titled(t(producer.kind === 'schedule' ? 'tree.schedule' : 'tree.producer'), producer.name),
@@ -58,7 +59,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
     kind: 'end',
     place: producer,
     open,
-    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources]),
+    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more]),
   };
 }
 
