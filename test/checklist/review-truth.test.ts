@@ -301,3 +301,12 @@ test('chains that share a section say once what was not followed', () => {
     );
   assert.equal(reviewOf(version(3), version(2)).match(/Not followed/g)?.length, 1);
 });
+
+test('a condition before an enqueue in a worker is asked about once, and not for each of the two jobs', () => {
+  const version = (limit: number): Record<string, string> => ({
+    ...app({ work: `if (job.data.id > ${limit}) await beds.add('dig', {});`, more: "import { beds } from './beds';" }),
+    'beds.ts':
+      "import { Queue, Worker } from 'bullmq';\nexport const beds = new Queue('beds');\nnew Worker('beds', () => fetch('https://beds.test'));",
+  });
+  assert.equal(boxes(reviewOf(version(1), version(2))).length, 1);
+});

@@ -31,6 +31,9 @@ const MOST_NAMED = 3;
 const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
 
+const causesIn = (reviewed: readonly Reviewed[]): Set<string> =>
+  new Set(reviewed.flatMap(({ questions }) => questions.flatMap(({ cause }) => (cause ? keyOf(cause) : []))));
+
 /** With its library, where another library has a chain of the same name. */
 function titleOf({ chain, report }: Subject): string {
   const title = chainTitle(chain);
@@ -50,15 +53,17 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
   );
   const gravest = (group: readonly Reviewed[]): number =>
     Math.min(STAKES.length, ...group.flatMap(({ questions }) => questions.map(rankOf)));
+  const groups = [...alike.values()].sort((a, b) => gravest(a) - gravest(b));
   return {
-    chains: [...alike.values()].sort((a, b) => gravest(a) - gravest(b)).map((group) => section(group, input)),
+    chains: groups.map((group, index) => section(group, causesIn(groups.slice(0, index).flat()), input)),
     closing: onlyEdited(reviewed.filter(isQuiet).map(({ subject }) => subject)),
   };
 }
 
 /** Equal for old chains that had the same change or whose edits raise the same questions, and for a queue's new jobs that raise the same questions. */
 function likeness({ subject: { chain, change }, changed, questions }: Reviewed): string {
-  if (changed[0]?.says === 'checklist.changed.code') return keyOf(questions.map(({ text, cause }) => cause ?? text));
+  const isOnlyEdited = changed[0]?.says === 'checklist.changed.code' || changed[0]?.says === 'checklist.changed.surroundings';
+  if (isOnlyEdited) return keyOf(questions.map(({ text, cause }) => cause ?? text));
   if (change?.unanalysed || (change?.before && change.after)) return keyOf(changed);
   return change?.after && questions.length > 0 ? keyOf([chain.library, chain.queue, questions.map(({ text }) => text)]) : chain.id;
 }
@@ -102,8 +107,8 @@ function joinedLists(texts: readonly Phrase[]): Phrase[] {
   });
 }
 
-/** Chains that had the same change share a section. A question that only one of them raises names it. */
-function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist {
+/** Chains that had the same change share a section. A question that only one of them raises names it, and one about an edit in `askedAbove` is left out. */
+function section(group: [Reviewed, ...Reviewed[]], askedAbove: ReadonlySet<string>, input: Input): ChainChecklist {
   const [{ subject }] = group;
   const jobs = subject.change?.before
     ? group[0].changed
@@ -114,7 +119,9 @@ function section(group: [Reviewed, ...Reviewed[]], input: Input): ChainChecklist
   const changed =
     subject.change?.before || jobs.length <= 2 ? jobs : [...jobs.slice(0, 1), phrase('checklist.more', { n: jobs.length - 1 })];
   const titles = group.map((one) => titleOf(one.subject));
-  const asked = group.flatMap((one) => one.questions.map((question) => ({ ...question, chain: titleOf(one.subject) })));
+  const asked = group
+    .flatMap((one) => one.questions.map((question) => ({ ...question, chain: titleOf(one.subject) })))
+    .filter(({ cause }) => !cause || !askedAbove.has(keyOf(cause)));
   const questions = [...groupBy(asked, ({ text, cause }) => keyOf(cause ?? text)).values()].map(([{ text, stake, chain }, ...more]) => ({
     stake,
     text: group.length > 1 && more.length === 0 ? phrase('checklist.inChain', { item: text, chain }) : text,
