@@ -30,6 +30,8 @@ export interface MemoTable<K> {
   set(key: K, memo: Memo): unknown;
 }
 
+const FEW_DEPENDENCIES = 6;
+
 /** Steps are compared in rungs, since two askers with the same budget have seldom spent quite the same. */
 const rungOf = (steps: number): number => (steps <= 0 ? 0 : (32 - Math.clz32(Math.min(steps, 2 ** 30))) >> 1);
 
@@ -41,7 +43,7 @@ export class QueryDatabase {
   private readonly stack: Memo[] = [];
   private top: Memo | undefined;
   private revision = 0;
-  private readonly trees = new Map<object, MemoTree>();
+  private readonly trees = new Map<object, Map<number, MemoTree>>();
   /** The memos below this depth are outside the current query, whose result is final for them. */
   floor = 0;
   /** That of the current query, if there is one. */
@@ -82,14 +84,15 @@ export class QueryDatabase {
     return this.memo(memos, key, compute, onCycle, true);
   }
 
-  /** Where a declared query keeps its memos. */
-  memosOf(query: object): MemoTree {
-    return remember(this.trees, query, () => new MemoTree());
+  /** Where a declared query keeps the memos that have this many arguments. */
+  memosOf(query: object, count: number): MemoTree {
+    const byCount = remember(this.trees, query, () => new Map<number, MemoTree>());
+    return remember(byCount, count, () => new MemoTree());
   }
 
   /** Drops every declared query's memos about these things. */
   forget(things: readonly object[]): void {
-    for (const tree of this.trees.values()) for (const thing of things) tree.forget(thing);
+    for (const byCount of this.trees.values()) for (const tree of byCount.values()) for (const thing of things) tree.forget(thing);
   }
 
   read(input: Memo): void {
@@ -159,14 +162,15 @@ export class QueryDatabase {
       memo.depth = -1;
     }
     memo.stale = false;
-    if (memo.dependencies && memo.dependencies.length > 1)
-      memo.dependencies = memo.dependencies.length > 8 ? [...new Set(memo.dependencies)] : memo.dependencies.slice();
+    if (memo.dependencies && memo.dependencies.length > 1) memo.dependencies = condensed(memo.dependencies, memo.checkedAt);
     if (memo.head === memo) memo.head = undefined;
     if (memo.exhaustedAt >= 0) memo.exhaustedAt = rungOf(steps);
   }
 
   private use(memo: Memo): void {
-    if (memo.dependencies) this.read(memo);
+    // The reader takes over what the memo read, and so does not keep its value: most memos belong to one call, and go with its frame.
+    if (memo.dependencies && memo.redo) this.read(memo);
+    else if (memo.dependencies) for (const input of memo.dependencies) this.read(input);
     if (memo.scopes !== EVERY_SCOPE) this.narrow(memo.scopes);
     if (memo.exhaustedAt >= 0) this.exhaust();
     if (memo.notes) for (const note of memo.notes) this.note(note);
@@ -214,6 +218,16 @@ export class QueryDatabase {
     const isWhole = !again.head && again.exhaustedAt < 0 && !again.notes && again.scopes === memo.scopes;
     return isWhole && fingerprintOf(again.value) === fingerprintOf(memo.value);
   }
+}
+
+/** Each dependency once. More than a few go behind one memo without a value, which their readers share. */
+function condensed(dependencies: readonly Memo[], checkedAt: number): Memo[] {
+  const inputs = [...new Set(dependencies)];
+  if (inputs.length <= FEW_DEPENDENCIES) return inputs;
+  const shared = new Memo();
+  shared.dependencies = inputs;
+  shared.checkedAt = checkedAt;
+  return [shared];
 }
 
 const isStale = ({ stale }: Memo): boolean => stale;

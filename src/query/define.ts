@@ -1,4 +1,4 @@
-import type { Memo, QueryDatabase } from './database';
+import type { Memo, MemoTable, QueryDatabase } from './database';
 
 interface Declaration<T> {
   /** Stands in where the query leads back to itself. */
@@ -7,31 +7,42 @@ interface Declaration<T> {
   earlyCutoff?: boolean;
 }
 
-/** The memos of one query, in a tree with a level for each argument. Objects and functions count by identity and are held weakly. */
-export class MemoTree {
-  private memo: Memo | undefined;
-  private byObject: WeakMap<object, MemoTree> | undefined;
-  private byValue: Map<unknown, MemoTree> | undefined;
+const isObject = (argument: unknown): argument is object =>
+  typeof argument === 'function' || (typeof argument === 'object' && argument !== null);
 
-  get(): Memo | undefined {
-    return this.memo;
+/**
+ * The memos of one query for one number of arguments, in a tree with a level for each. `at` goes by those before the last, and
+ * `get` and `set` by the last. Objects and functions count by identity and are held weakly.
+ */
+export class MemoTree implements MemoTable<unknown> {
+  private byNothing: MemoTree | Memo | undefined;
+  private byObject: WeakMap<object, MemoTree | Memo> | undefined;
+  private byValue: Map<unknown, MemoTree | Memo> | undefined;
+
+  get(argument: unknown): Memo | undefined {
+    return this.under(argument) as Memo | undefined;
   }
 
-  set(_key: undefined, memo: Memo): void {
-    this.memo = memo;
+  set(argument: unknown, entry: MemoTree | Memo): void {
+    if (argument === undefined) this.byNothing = entry;
+    else if (isObject(argument)) (this.byObject ??= new WeakMap()).set(argument, entry);
+    else (this.byValue ??= new Map()).set(argument, entry);
   }
 
   at(argument: unknown): MemoTree {
-    const isObject = typeof argument === 'function' || (typeof argument === 'object' && argument !== null);
-    const branches = (isObject ? (this.byObject ??= new WeakMap()) : (this.byValue ??= new Map())) as Map<unknown, MemoTree>;
-    let branch = branches.get(argument);
-    if (!branch) branches.set(argument, (branch = new MemoTree()));
+    let branch = this.under(argument) as MemoTree | undefined;
+    if (!branch) this.set(argument, (branch = new MemoTree()));
     return branch;
   }
 
   /** Drops the memos whose first argument is this object. */
   forget(argument: object): void {
     this.byObject?.delete(argument);
+  }
+
+  private under(argument: unknown): MemoTree | Memo | undefined {
+    if (argument === undefined) return this.byNothing;
+    return isObject(argument) ? this.byObject?.get(argument) : this.byValue?.get(argument);
   }
 }
 
@@ -45,8 +56,8 @@ export function defineQuery<Host extends { db: QueryDatabase }, Args extends unk
 ): (host: Host, ...args: Args) => T {
   const { onCycle, earlyCutoff = false } = declaration;
   return (host, ...args) => {
-    let tree = host.db.memosOf(declaration);
-    for (const argument of args) tree = tree.at(argument);
-    return host.db.memo(tree, undefined, () => compute(host, ...args), onCycle, earlyCutoff);
+    let tree = host.db.memosOf(declaration, args.length);
+    for (let index = 0; index < args.length - 1; index++) tree = tree.at(args[index]);
+    return host.db.memo(tree, args.at(-1), () => compute(host, ...args), onCycle, earlyCutoff);
   };
 }

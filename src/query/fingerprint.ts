@@ -29,10 +29,12 @@ function spelled(object: object): string {
   if (Array.isArray(object)) return `[${object.map(fingerprintOf).join()}]`;
   if (object instanceof Map || object instanceof Set) return spelled([...object]);
   if (object instanceof RegExp) return String(object);
-  let fields = '';
+  // A string that is built with `+` keeps each of its pieces, which takes many times the room.
+  const parts = ['{'];
   for (const [key, value] of Object.entries(object))
-    if (value !== undefined && !SCRATCH.has(key)) fields += `${key}:${fingerprintOf(value)},`;
-  return `{${fields}}`;
+    if (value !== undefined && !SCRATCH.has(key)) parts.push(key, ':', fingerprintOf(value), ',');
+  parts.push('}');
+  return parts.join('');
 }
 
 /**

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Budgets } from '../../src/query/budgets';
+import { Memo } from '../../src/query/database';
 import { defineQuery } from '../../src/query/define';
 import { ModuleCache } from '../../src/scan/modules';
 import { Scanner } from '../../src/scan/scanner';
@@ -88,6 +89,36 @@ test('nor do edits to one of the classes that a call chooses among', async (cont
     ),
   };
   assertLevel(await versionsKept(context, files, ['Chat.ts', 'Push.ts']));
+});
+
+test('a result does not keep the results that it was made from, and still follows what they read', async () => {
+  for (const count of [1, 50]) {
+    const { db } = new Budgets();
+    const inputs = Array.from({ length: count }, () => new Memo());
+    const outer = new Map<string, Memo>();
+    const parts: WeakRef<object>[] = [];
+    const part = (): object => {
+      for (const input of inputs) db.read(input);
+      return {};
+    };
+    const ask = (): number => db.memo(outer, 'whole', () => parts.push(new WeakRef(db.memo(new Map(), 'part', part, {}))), 0);
+    assert.equal(ask(), 1);
+    await setImmediate();
+    collectGarbage();
+    assert.equal(parts[0]!.deref(), undefined);
+    db.invalidate(new Memo());
+    assert.equal(ask(), 1);
+    db.invalidate(inputs.at(-1)!);
+    assert.equal(ask(), 2);
+  }
+});
+
+test('a query that is asked with more arguments and with fewer keeps its results apart', () => {
+  const host = new Budgets();
+  let runs = 0;
+  const ask = defineQuery({ onCycle: '' }, (_host: typeof host, ...words: (string | undefined)[]) => `${(runs += 1)}:${words.join()}`);
+  const all = (): string[] => [ask(host), ask(host, undefined), ask(host, 'a'), ask(host, 'a', 'b')];
+  assert.deepEqual([all(), all()], Array(2).fill(['1:', '2:', '3:a', '4:a,b']));
 });
 
 test('a query does not keep a function that it was asked about', async () => {
