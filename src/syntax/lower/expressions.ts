@@ -6,6 +6,7 @@ import { lowerClass } from './classes';
 import { K, forEachChild, textOf, tokenToString } from './compiler';
 import { type Context, literal, opaque, spanOf, trimmed } from './context';
 import { lowerFunction } from './functions';
+import { NamedMember, NamedProperty } from './named';
 import { assignPattern } from './patterns';
 import { lowerType } from './types';
 
@@ -48,7 +49,11 @@ function lowerObject(context: Context, node: ts.ObjectLiteralExpression): Expr {
     if (value.kind === 'function') value.owner = object;
     if (property.kind === K.SetAccessor) continue;
     if (name !== undefined) context.name(value, { kind: 'property', name });
-    object.properties.push({ key, name, value, isGetter: property.kind === K.GetAccessor, start, end });
+    // A getter's or an async method's name does not come first.
+    const isPlain = name !== undefined && property.name.kind !== K.ComputedPropertyName && property.name.pos === start;
+    object.properties.push(
+      isPlain ? new NamedProperty(name, value, property) : { key, name, value, isGetter: property.kind === K.GetAccessor, start, end },
+    );
   }
   object.properties = trimmed(object.properties);
   return object;
@@ -123,13 +128,8 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
         ? literal(undefined, node)
         : read(context, context.ref(node as ts.Identifier), use);
     case K.PropertyAccessExpression: {
-      const { expression, name, questionDotToken } = node as ts.PropertyAccessExpression;
-      const object = lowerExpression(context, expression, null);
-      return read(
-        context,
-        { kind: 'member', object, key: literal(name.text, name), name: name.text, optional: Boolean(questionDotToken), start, end },
-        use,
-      );
+      const access = node as ts.PropertyAccessExpression;
+      return read(context, new NamedMember(lowerExpression(context, access.expression, null), access), use);
     }
     case K.StringLiteral:
     case K.NoSubstitutionTemplateLiteral:
