@@ -1,5 +1,6 @@
 import { defineQuery } from '../query/define';
 import { escapeWord, identifierPattern } from '../workspace/patterns';
+import { detached } from './code';
 import type { Sources } from './sources';
 
 // Searches of the code's text. Each gives more files than it must, and never fewer: evaluation then tells which are meant.
@@ -67,14 +68,14 @@ const HERITAGE = /\b(?:extends|implements)\s[^{;=()]*| as (?!const)[\w$]+\s*[,}]
 
 /** The names that a file writes after `extends` or `implements`, or imports under another. */
 export const heritageOf = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
-  [...sources.code(file).matchAll(HERITAGE)].flatMap(([clause, renamed]) => renamed ?? clause.split(/[^\w$]+/)),
+  detached([...sources.code(file).matchAll(HERITAGE)].flatMap(([clause, renamed]) => renamed ?? clause.split(/[^\w$]+/))),
 );
 
 const DECLARATION = /\bexport\s+(?:(?:async|abstract|declare|const(?=\s+enum))\s+)*[a-z]+\*?\s+([\w$]+)/g;
 
 /** The names that a file declares and exports in one statement. */
 export const declaredExports = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
-  Array.from(sources.code(file).matchAll(DECLARATION), ([, name = '']) => name),
+  detached(Array.from(sources.code(file).matchAll(DECLARATION), ([, name = '']) => name)),
 );
 
 /** The names under which objects of a class are kept: `mail = new Sender`, `mail: Sender` as a field, and `type Mail = Sender`. */
@@ -85,7 +86,7 @@ export const namesHolding = defineQuery({ onCycle: [], earlyCutoff: true }, (sou
   const names = filesMatching(sources, className, () => naming).flatMap((file) =>
     Array.from(sources.code(file).matchAll(identifierPattern(naming, 'g')), (match) => match.slice(1).join('')),
   );
-  return [...new Set(names)];
+  return detached([...new Set(names)]);
 });
 
 /** The files with `new Class<Argument>`. */
@@ -143,8 +144,10 @@ export const filesDefining = (sources: Sources, name: string, among: ReadonlySet
 
 /** The names that a file gives to classes. */
 export const classNamesIn = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
-  Array.from(
-    sources.code(file).matchAll(/\bclass\b(?:(?<=([\w$]+)\s*=\s*class)|\s+(?!extends\b)([\w$]+))/g),
-    ([, variable, name]) => variable ?? name ?? '',
+  detached(
+    Array.from(
+      sources.code(file).matchAll(/\bclass\b(?:(?<=([\w$]+)\s*=\s*class)|\s+(?!extends\b)([\w$]+))/g),
+      ([, variable, name]) => variable ?? name ?? '',
+    ),
   ),
 );
