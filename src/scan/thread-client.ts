@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Report } from '../model/report';
 import { GitError } from '../workspace/git';
+import { ceilingFor, FIRST_CEILING } from './heap-ceiling';
 import { applyDelta } from './report-delta';
 import type { Answers, Reply, Request, ThreadSetup } from './thread-protocol';
 
@@ -10,11 +11,6 @@ export interface ThreadEvents {
   /** The thread has ended without being told to. */
   onDeath?(cause: Error): void;
 }
-
-/** The lower the ceiling, the sooner V8 collects: here when the heap has grown by 40%, and without one when it has grown fourfold. */
-const LIMITS = { maxOldGenerationSizeMb: 512 };
-/** The source files whose analysis fits under that ceiling. A larger workspace gets a thread without one from the start. */
-const MOST_FILES = 5000;
 
 /** One analysis thread, as requests and their answers. */
 export class ThreadClient {
@@ -30,13 +26,13 @@ export class ThreadClient {
     private readonly events: ThreadEvents = {},
     isRoomy = false,
   ) {
-    this.worker = this.start(isRoomy);
+    this.worker = isRoomy ? this.start() : this.start(FIRST_CEILING.megabytes, FIRST_CEILING.mostFiles);
   }
 
-  private start(isRoomy: boolean): Worker {
+  private start(ceiling?: number, mostFiles?: number): Worker {
     const worker = new Worker(this.script, {
-      workerData: { ...this.setup, cancelled: this.cancelled, mostFiles: isRoomy ? undefined : MOST_FILES } satisfies ThreadSetup,
-      resourceLimits: isRoomy ? undefined : LIMITS,
+      workerData: { ...this.setup, cancelled: this.cancelled, mostFiles } satisfies ThreadSetup,
+      resourceLimits: ceiling === undefined ? undefined : { maxOldGenerationSizeMb: ceiling },
     });
     worker.on('message', (reply: Reply) => this.receive(reply));
     worker.on('error', (error) => this.die(error));
@@ -44,9 +40,9 @@ export class ThreadClient {
     return worker;
   }
 
-  private moveToRoomyThread(): void {
+  private moveToLargerThread(sourceFiles: number): void {
     void this.worker.removeAllListeners('message').removeAllListeners('exit').terminate();
-    this.worker = this.start(true);
+    this.worker = this.start(ceilingFor(sourceFiles));
     for (const { request } of this.waiting) this.worker.postMessage(request);
   }
 
@@ -70,7 +66,7 @@ export class ThreadClient {
   private receive(reply: Reply): void {
     if (this.ended) return;
     if (reply.type === 'progress') this.events.onProgress?.(reply.files);
-    else if (reply.type === 'outgrown') this.moveToRoomyThread();
+    else if (reply.type === 'outgrown') this.moveToLargerThread(reply.sourceFiles);
     else if (reply.type === 'links') this.events.onLinks?.(reply.report);
     else if (reply.type === 'report') this.waiting.shift()?.resolve((this.last = applyDelta(reply.delta, this.last)));
     else if (reply.type === 'answer') this.waiting.shift()?.resolve(reply.value);

@@ -30,7 +30,7 @@ export interface Answers {
 
 export type Reply =
   | { type: 'progress'; files: number }
-  | { type: 'outgrown' }
+  | { type: 'outgrown'; sourceFiles: number }
   | { type: 'links'; report: Report }
   | { type: 'report'; delta: ReportDelta }
   | { type: 'answer'; value: Answers[Request['type']] }

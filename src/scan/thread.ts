@@ -40,7 +40,7 @@ parentPort?.on('message', (request: Request) => {
   try {
     if (!current) {
       const opened = new Scanner(commit === undefined ? diskSource(folders) : commitSource(folders, commit), { cache: true });
-      if (opened.size > mostFiles) return reply({ type: 'outgrown' });
+      if (opened.size > mostFiles) return reply({ type: 'outgrown', sourceFiles: opened.size });
       current = opened;
     }
     if (request.type === 'declaredPayload') return reply({ type: 'answer', value: current.declaredPayload(request.chain) });
