@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/lists';
 import type { Place } from '../model/place';
 import { fieldsOf } from '../workspace/json';
 import { positionsIn } from '../workspace/lines';
@@ -19,6 +20,7 @@ import { wranglerDeployments } from './wrangler';
 
 const CHORE =
   /^(pre|post)(?!view)|(^|[:_-])(test|e2e|lint|build|format|typecheck|clean|codegen|generate|storybook|release|seed|migrate|docs|infra)($|[:_-])/;
+const PM2_FILE = /^(ecosystem|pm2|process(es)?)([._-][\w.-]+)?\.(config\.[cm]?js|json|ya?ml)$/;
 
 /**
  * Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment, and `unclear` the
@@ -41,7 +43,7 @@ export function deploymentsOf(
   ];
   return {
     deployments,
-    standalone: [...scripts(projects), ...triggerProjects(projects)],
+    standalone: [...withPm2Apps(projects, scripts(projects), deployments), ...triggerProjects(projects)],
     unclear: new Set(projects.packages.filter((folder) => startsUnknown(projects, folder))),
   };
 }
@@ -127,6 +129,22 @@ function scripts(projects: Projects): Service[] {
   const best = new Map<string, Service>();
   for (const { entry, service } of ranked.sort((a, b) => a.rank - b.rank)) remember(best, entry, () => service);
   return [...best.values()];
+}
+
+/** pm2 is often started by hand, so its file also counts where no command names it. */
+function withPm2Apps(projects: Projects, found: readonly Service[], deployments: readonly Deployment[]): Service[] {
+  const all = [...found, ...deployments.flatMap(({ services }) => services)];
+  const started = new Set(all.flatMap(({ entries }) => entries.map(({ file }) => file)));
+  const apps = projects.workspace
+    .files()
+    .filter((file) => PM2_FILE.test(nameOf(file)))
+    .flatMap((file) =>
+      new Launch(projects, false)
+        .script(quoted(['pm2', 'start', nameOf(file)]), folderOf(file))
+        .entries.filter((entry) => !started.has(entry.file))
+        .map((entry) => ({ ...hosted(`pm2 ${entry.file}`, 'script', { file, line: 1, column: 1 }), entries: [entry] })),
+    );
+  return [...found, ...uniqueBy(apps, ({ name }) => name)];
 }
 
 /** Trigger.dev runs a project's tasks on its own machines, with or without a script that deploys them. */

@@ -1,8 +1,9 @@
 import { fieldsOf, stringOf } from '../workspace/json';
-import { folderOf, joinPath, nameOf, sharedDepth } from '../workspace/paths';
+import { folderOf, foldersUp, joinPath, nameOf, sharedDepth } from '../workspace/paths';
 import { interpolate } from './interpolate';
 import type { Entry, Projects } from './projects';
 import { commandLine, commandsIn, optionValues, quoted } from './shell';
+import { ShellVariables } from './shell-variables';
 
 const RUNTIME =
   /^(node|nodejs|tsx|ts-node(-dev|-esm)?|tsnd|nodemon|babel-node|sucrase-node|node-dev|vite-node|esno|esr|jiti|swc-node|deno|forever)$/;
@@ -22,6 +23,7 @@ const FRAMEWORKS = new Map([
 
   ['astro', 'astro'],
 ]);
+const OWN_FOLDER = /\$\(dirname "?\$\{?(0|BASH_SOURCE(\[0\])?)\}?"?\)/g;
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 16;
 
@@ -44,14 +46,18 @@ export class Launch {
     private readonly given: (name: string) => string | undefined = () => undefined,
   ) {}
 
-  script(text: string, start: string): this {
-    const key = `${start}\0${text}`;
+  /** `args`: the arguments of a script file. */
+  script(text: string, start: string, args?: readonly string[]): this {
+    const key = [start, text, ...(args ?? [])].join('\0');
     if (this.seen.has(key) || this.seen.size > MAX_COMMANDS || this.depth > MAX_DEPTH) return this;
     this.seen.add(key);
     this.depth++;
     let cwd = start;
-    const valueOf = (name: string): string | undefined => (this.loadsEnv || this.sets.has(name) ? undefined : this.given(name));
-    for (const words of commandsIn(text, valueOf)) {
+    const own = new ShellVariables(text, args);
+    const valueOf = (name: string): string | undefined =>
+      own.valueOf(name) ?? (this.loadsEnv || this.sets.has(name) ? undefined : this.given(name));
+    for (const command of commandsIn(text, valueOf)) {
+      const words = own.expanded(command);
       if (words[0] === 'cd') cwd = this.folderAt(cwd, words[1] ?? '');
       else this.command(words, cwd);
     }
@@ -97,8 +103,9 @@ export class Launch {
     else if (framework) {
       if (!/^(build|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? ''))
         this.entries.push(...this.projects.routed(framework, cwd));
-    } else if (/\.[cm]?[jt]s$/.test(path)) this.runtime('node', [path], cwd);
+    } else if (/\.[cm]?[jt]s$/.test(path)) this.runtime('node', [path, ...args], cwd);
     else if (path.includes('/') || path.endsWith('.sh')) this.shell([path, ...args], cwd);
+    else for (const file of this.projects.programsNamed(program)) this.runtime('node', [`./${nameOf(file)}`, ...args], folderOf(file));
   }
 
   private wrapper(program: string, args: string[], cwd: string): void {
@@ -127,7 +134,8 @@ export class Launch {
       const preloads = optionValues(line, '-r', '--require', '--import').flatMap((preload) =>
         this.projects.entryAt([joinPath(cwd, preload)]),
       );
-      const located = this.located(path, cwd);
+      const commands = this.projects.commandsBehind(joinPath(cwd, path), rest[0]);
+      const located = commands.length > 0 ? commands : this.located(path, cwd);
       // A framework's build output is not in the workspace, and a server of the project's own imports that output.
       const built = this.projects.builtByFramework(this.projects.packageAt(cwd));
       const isServer = located.length === 0 || /(^|\/)(server|ace|index|app)(\.\w+)?$/.test(path);
@@ -142,8 +150,8 @@ export class Launch {
   private located(path: string, cwd: string): Entry[] {
     const main = path === '.' ? stringOf(this.projects.json(cwd).main) : undefined;
     const paths = (path.startsWith('/') ? tails(path) : [main ?? path]).map((tail) => joinPath(cwd, tail));
-    const found = this.projects.entryAt(paths);
-    if (found.length > 0) return found;
+    const found = [...this.projects.entryAt(paths), ...paths.flatMap((file) => this.projects.launcherAt(file))];
+    if (found.length > 0) return found.slice(0, 1);
     // Next.js writes a `server.js` for images; other builds copy `dist/` to the image's working folder.
     const servers = paths
       .filter((file) => nameOf(file) === 'server.js')
@@ -191,21 +199,20 @@ export class Launch {
         .files()
         .filter((file) => file.endsWith(`/${nameOf(first)}`))
         .sort((a, b) => sharedDepth(b, cwd) - sharedDepth(a, cwd) || a.length - b.length)[0];
-    const file =
-      tails(first)
-        .map((tail) => joinPath(cwd, tail))
-        .find((path) => workspace.has(path)) ?? (this.inImage ? moved() : undefined);
+    const inPlace = tails(first)
+      .map((tail) => joinPath(cwd, tail))
+      .find((path) => workspace.has(path));
+    const file = inPlace ?? (this.inImage ? moved() : undefined);
     const text = file === undefined ? undefined : workspace.read(file);
     if (text === undefined || /env[^/]*$/.test(first)) {
       // A script that cannot be seen may set anything, and usually ends by running its arguments.
       this.loadsEnv = true;
       this.script(quoted(rest), cwd);
-    } else if (/^#!.*\b(node|tsx)\b/.test(text)) this.runtime('node', [first], cwd);
-    else
-      this.script(
-        text.replace(/"?\$(@|\{@\})"?/g, () => quoted(rest)),
-        cwd,
-      );
+    } else if (/^#!.*\b(node|tsx)\b/.test(text)) this.runtime('node', [first, ...rest], cwd);
+    else {
+      const home = `./${'../'.repeat(foldersUp(cwd).length - 1)}${inPlace === undefined ? cwd : folderOf(inPlace)}`;
+      this.script(text.replace(OWN_FOLDER, home), cwd, rest);
+    }
   }
 
   private several(program: string, args: string[], cwd: string): void {

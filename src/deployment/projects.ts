@@ -1,4 +1,5 @@
 import { codeIn } from '../index/code';
+import { loadsIn } from '../index/imports';
 import { isSource } from '../workspace/file-kinds';
 import { fieldsOf, parseFields, stringOf, type Fields } from '../workspace/json';
 import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
@@ -56,7 +57,32 @@ export class Projects {
   }
 
   script(folder: string, name: string): string | undefined {
-    return stringOf(fieldsOf(this.json(folder).scripts)[name]);
+    const scripts = fieldsOf(this.json(folder).scripts);
+    const text = stringOf(scripts[name]);
+    return text === 'run-script-os' ? stringOf(scripts[`${name}:linux`] ?? scripts[`${name}:nix`] ?? scripts[`${name}:default`]) : text;
+  }
+
+  /** The files behind a program that a package of the workspace offers under `bin`. */
+  programsNamed(name: string): string[] {
+    return this.packages.flatMap((folder) => {
+      const { bin } = this.json(folder);
+      const path = stringOf(typeof bin === 'string' && nameOf(this.nameOf(folder) ?? '') === name ? bin : fieldsOf(bin)[name]);
+      return path === undefined ? [] : [joinPath(folder, path)];
+    });
+  }
+
+  /** An oclif program only loads the file of the command that it is given. Where none is, it may load any. */
+  commandsBehind(program: string, command: string | undefined): Entry[] {
+    const home = this.workspace.packageOf(program);
+    const { commands } = fieldsOf(this.json(home).oclif);
+    const target = stringOf(commands) ?? stringOf(fieldsOf(commands).target);
+    if (target === undefined || nameOf(folderOf(program)) !== 'bin') return [];
+    const folders = [target, target.replace(/^(\.\/)?(dist|lib|build)\b/, 'src')].map((path) => joinPath(home, path));
+    if (command !== undefined) return this.entryAt(folders.map((folder) => joinPath(folder, command.replaceAll(':', '/'))));
+    return this.workspace
+      .sourceFiles()
+      .filter((file) => folders.some((folder) => isWithin(folder, file)))
+      .map((file) => ({ file, beside: [] }));
   }
 
   nameOf(folder: string): string | undefined {
@@ -152,6 +178,17 @@ export class Projects {
       joinPath(folder, 'src/main'),
     ]);
     return main.length > 0 ? main : this.routed('next', folder);
+  }
+
+  /** A script with no file ending, such as Express's `bin/www`, is no source file. What it imports stands for it, the last as the entry. */
+  launcherAt(path: string): Entry[] {
+    const { workspace } = this;
+    const text = workspace.has(path) && !nameOf(path).includes('.') ? workspace.read(path) : undefined;
+    const files = loadsIn(text ?? '').imports.flatMap(({ specifier }) => {
+      const target = joinPath(folderOf(path), specifier);
+      return specifier.startsWith('.') ? this.entryAt([target, joinPath(target, 'index')]).map(({ file }) => file) : [];
+    });
+    return files.slice(-1).map((file) => ({ file, beside: files }));
   }
 
   entryAt(paths: readonly string[]): Entry[] {

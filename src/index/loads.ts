@@ -2,6 +2,7 @@ import { defineQuery } from '../query/define';
 import { isSource } from '../workspace/file-kinds';
 import { positionsIn } from '../workspace/lines';
 import { folderOf, joinPath } from '../workspace/paths';
+import { computedLoads } from './computed-loads';
 import { loadsOf } from './imports';
 import type { Sources } from './sources';
 
@@ -21,8 +22,9 @@ export const loadsFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (source
   const { workspace } = sources;
   const text = sources.text(file);
   const positionOf = positionsIn(text);
-  const imported = loadsOf(workspace, file)
-    .imports.filter(({ typeOnly }) => !typeOnly)
+  const { imports, byName } = loadsOf(workspace, file);
+  const imported = imports
+    .filter(({ typeOnly }) => !typeOnly)
     .map(({ specifier, line }) => {
       const resolved = workspace.resolve(file, specifier);
       return { target: resolved && 'file' in resolved ? resolved.file : undefined, line };
@@ -30,7 +32,8 @@ export const loadsFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (source
   const byPath = [...(PATH_WORDS.some((word) => text.includes(word)) ? sources.code(file).matchAll(BY_PATH) : [])]
     .filter(([, path = '']) => /\w/.test(path))
     .map(({ 1: path = '', index }) => ({ target: workspace.sourceOf(joinPath(folderOf(file), path)), line: positionOf(index).line }));
-  return [...imported, ...byPath].filter((load): load is Load => load.target !== undefined && isSource(load.target));
+  const computed = (byName ? computedLoads(sources, file) : []).map(({ target, index }) => ({ target, line: positionOf(index).line }));
+  return [...imported, ...byPath, ...computed].filter((load): load is Load => load.target !== undefined && isSource(load.target));
 });
 
 /** Without their lines, which most edits move. */

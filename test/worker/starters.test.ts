@@ -63,3 +63,91 @@ services:
   open: { image: app, command: sh boot.sh }`);
   assert.deepEqual(processes, ['jobs worker.js', 'open worker.js']);
 });
+
+const TWO_ROLES = `
+//- worker.js
+import { Worker } from 'bullmq'; new Worker('work', async () => {});
+//- web.js
+export {};`;
+
+test('a shell case takes the branch that a variable or an argument picks', () => {
+  const script = (subject: string) => `${TWO_ROLES}
+//- boot.sh
+case ${subject} in
+  site|admin) node web.js ;;
+  job*)
+    case "$SIZE" in (big) echo big;; esac
+    exec node worker.js
+    ;;
+  *) node web.js
+esac
+echo done
+//- compose.yml
+services:
+  site: { image: app, command: sh boot.sh site, environment: { ROLE: site } }
+  jobs: { image: app, command: sh boot.sh jobs, environment: { ROLE: jobs } }
+  other: { image: app, command: sh boot.sh other, environment: { ROLE: other } }
+  open: { image: app, command: sh boot.sh }`;
+  for (const subject of ['"$ROLE"', '${ROLE:-site}', '"$1"'])
+    assert.deepEqual(processesIn(script(subject)), ['jobs worker.js', 'open worker.js']);
+});
+
+test('an oclif program loads the command that it is given', () => {
+  const processes = processesIn(`
+//- package.json
+{ "bin": { "shop": "./bin/run" }, "oclif": { "commands": "./dist/commands" },
+  "scripts": { "jobs": "run-script-os", "jobs:default": "cd bin && ./run work", "start": "./bin/run serve" } }
+//- bin/run
+#!/usr/bin/env node
+require('@oclif/core').run();
+//- src/commands/work.ts
+import { Worker } from 'bullmq'; new Worker('work', async () => {});
+//- src/commands/serve.ts
+export {};
+//- Procfile
+web: shop serve
+worker: npx shop work`);
+  assert.deepEqual(processes, ['worker src/commands/work.ts', 'jobs src/commands/work.ts']);
+});
+
+test('a pm2 file counts where no command names it', () => {
+  const processes = processesIn(`${TWO_ROLES}
+//- ecosystem.config.js
+module.exports = { apps: [{ name: 'site', script: 'web.js' }, { name: 'jobs', script: 'worker.js' }] };`);
+  assert.deepEqual(processes, ['pm2 worker.js worker.js']);
+});
+
+test('a script’s arguments and own folder lead to the file that it starts', () => {
+  const processes = processesIn(`${TWO_ROLES}
+//- tools/go.sh
+role="$1"
+shift
+cd "$(dirname "$0")"
+exec node "$@" "../$role.js"
+//- Procfile
+web: tools/go.sh web
+jobs: tools/go.sh worker --trace-warnings`);
+  assert.deepEqual(processes, ['jobs worker.js']);
+});
+
+for (const load of [
+  'import(`./jobs/${name}/index.js`)',
+  `require('./jobs/' + name)`,
+  `fs.readdirSync(path.join(__dirname, 'jobs')).map((name) => require(name))`,
+]) {
+  test(`a script with no ending loads what ${load} may name`, () => {
+    const processes = processesIn(`
+//- jobs/mail/index.js
+import { Worker } from 'bullmq'; new Worker('work', async () => {});
+//- app.js
+${load};
+//- other.js
+require('./views/' + name);
+//- bin/www
+require('../app');
+//- Procfile
+web: node ./bin/www
+other: node other.js`);
+    assert.deepEqual(processes, ['web app.js']);
+  });
+}
