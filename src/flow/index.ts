@@ -22,6 +22,7 @@ export { className, classValue, construct, lineageOf } from './heap/classes';
 export { elementsOf, slotsOf } from './heap/collections';
 export { valuesNamed } from './heap/named-values';
 export { writesTo } from './heap/stores';
+export { getsVariable } from './packages/env-readers';
 export { validatorsOf } from './packages/environment';
 export { callsAt, callsOfPackage } from './packages/usages';
 export { typeValues } from './types/types';

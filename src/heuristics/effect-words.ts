@@ -1,4 +1,4 @@
-import { wordsOf } from './words';
+import { hasWord, wordsOf } from './words';
 
 // The catalogue says that a call goes to a store or a service. Where it does not say what the call does there, the public names decide.
 
@@ -17,6 +17,11 @@ const PRIVILEGE_FIELDS = ['role', 'isAdmin', 'permissions'];
 export const changesSomething = (name: string): boolean => name !== 'send' && CHANGES.includes(wordsOf(name)[0] ?? '');
 
 export const onlyReads = (name: string): boolean => READS.includes(wordsOf(name)[0] ?? '');
+
+const HANDLES = ['client', 'repository', 'connection', 'collection', 'model', 'manager', 'builder', 'runner', 'entity', 'session', 'url'];
+
+/** It asks a store or a service for something, as opposed to giving a further handle on it: `getInvoice`, but not `getRepository`. */
+export const namesRequest = (name: string): boolean => (changesSomething(name) || onlyReads(name)) && !hasWord(name, HANDLES);
 
 /** A write to a table of roles, or to a record's role. */
 export const grantsPrivilege = (table: string, fields: readonly string[]): boolean =>

@@ -5,7 +5,21 @@ import { hasWord, wordsOf } from './words';
 // synchronous code is followed for the settings that it may read, only where a public name speaks of them.
 
 const SETTINGS = ['env', 'environment', 'config', 'configuration', 'setting'];
-const OUTSIDE = ['fs', 'sync', 'spawn', 'fetch', 'cls', 'context', 'namespace', 'cookies', 'headers', 'req', 'request'];
+const OUTSIDE = [
+  'encrypt',
+  'decrypt',
+  'fs',
+  'sync',
+  'spawn',
+  'fetch',
+  'cls',
+  'context',
+  'namespace',
+  'cookies',
+  'headers',
+  'req',
+  'request',
+];
 
 export const namesSettings = (name: string): boolean => hasWord(name, SETTINGS);
 
@@ -14,8 +28,11 @@ export const mayGiveSettings = (name: string): boolean => name === '' || name ==
 
 export const buildsSettings = (name: string): boolean => namesSettings(wordsOf(name).at(-1) ?? '');
 
+/** A constant that is named as the variables are that say where a service is, or how to get into it: `BASE_URL`. */
+const isSettingConstant = (name: string): boolean => /^[A-Z\d_]+_(UR[LI]|HOST|DOMAIN|ORIGIN|KEY|SECRET|TOKEN|BUCKET|ENABLED)$/.test(name);
+
 const verdicts = new Map<string, boolean>();
 
 /** Whether a name speaks of settings, or of anything else outside the function's arguments. */
 export const namesOutside = (name: string): boolean =>
-  remember(verdicts, name, () => name === 'getStore' || namesSettings(name) || hasWord(name, OUTSIDE));
+  remember(verdicts, name, () => name === 'getStore' || namesSettings(name) || hasWord(name, OUTSIDE) || isSettingConstant(name));

@@ -36,6 +36,14 @@ export const filesListeningForFailure = (sources: Sources): readonly string[] =>
 export const filesEmitting = (sources: Sources, event: string): readonly string[] =>
   filesMatching(sources, event, (word) => String.raw`\.emit(Async)?\(\s*[^,]*\b${word}\b`);
 
+/** The files that listen for an event whose first argument holds this word. */
+export const filesListening = (sources: Sources, event: string): readonly string[] =>
+  filesMatching(sources, event, (word) => String.raw`\.(on|once|addListener|prependListener)\(\s*[^,]*\b${word}\b`);
+
+/** The files that write something under this key, and read the environment soon after. */
+export const filesDefiningSetting = (sources: Sources, key: string): readonly string[] =>
+  filesMatching(sources, key, (word) => String.raw`\b${word}['"]?\s*:[^;]{0,160}?\benv[.[(]`);
+
 /** The files that declare or call something of this name that is no member of another. */
 export const filesDeclaring = (sources: Sources, name: string): readonly string[] =>
   filesMatching(sources, name, (word) => String.raw`(?<![.\w$])${word}\s*[(:=<]`);

@@ -40,7 +40,7 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     packages: from(
-      'pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client',
+      'pg pg-pool pg-promise mysql2? mariadb mssql better-sqlite3 sqlite3? slonik @neondatabase/serverless @vercel/postgres @planetscale/database @libsql/client oracledb @electric-sql/pglite @databases/\\w+',
     ),
 
     sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
@@ -49,7 +49,9 @@ const DATABASES: readonly EffectSource[] = [
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
     kind: 'database',
-    packages: from('knex rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+'),
+    packages: from(
+      'knex nestjs-knex nest-knexjs rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+',
+    ),
     at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
     servesAll: true,
     builds: true,
@@ -63,7 +65,9 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     servesAll: true,
-    packages: from('sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb(-legacy)?'),
+    packages: from(
+      'sequelize sequelize-typescript typeorm @nestjs/(typeorm|sequelize|mongoose) mongoose mongodb(-legacy)? monk mongojs @?(\\w+/)?nedb(-promises)?',
+    ),
     writes: oneOf(
       'create(WithCtx)? bulk(Create|Write) insert\\w* save\\w* update\\w* upsert destroy\\w* delete\\w* remove soft(Delete|Remove) restore increment decrement replaceOne findOrCreate find(One|ById)And\\w+',
     ),
@@ -79,7 +83,7 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     packages: from(
-      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @opensearch-project/opensearch meilisearch typesense',
+      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @nestjs/elasticsearch elasticsearch @opensearch-project/opensearch meilisearch typesense',
     ),
     writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert|import)/i,
     reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
@@ -94,15 +98,23 @@ const DATABASES: readonly EffectSource[] = [
   },
   {
     kind: 'database',
+    packages: from('aws-sdk/clients/dynamodb'),
+    writes: /^(put|update|delete|batchWrite|transactWrite)/,
+    reads: /^(get|query|scan|batchGet)/,
+  },
+  {
+    kind: 'database',
     packages: from('firebase-admin firebase'),
-    at: /[fF]irestore/,
+    at: /[fF]irestore|[dD]atabase\(\)/,
     writes: oneOf('set add create update delete commit'),
     reads: /^get$/,
   },
   {
     kind: 'database',
     packages: from(
-      '@adonisjs/lucid @typegoose/typegoose dynamoose electrodb dynamodb-toolbox bookshelf mongoist @pinecone-database/pinecone @qdrant/js-client-rest',
+      `@adonisjs/lucid @typegoose/typegoose dynamoose electrodb dynamodb-toolbox bookshelf mongoist @pinecone-database/pinecone @qdrant/js-client-rest
+      nano pouchdb(-node)? arangojs rethinkdb(dash|-ts)? couchbase faunadb surrealdb edgedb gel influx @influxdata/influxdb-client clickhouse massive
+      @azure/(cosmos|data-tables) @google-cloud/(datastore|spanner) weaviate(-ts)?-client chromadb @lancedb/lancedb @zilliz/milvus2-sdk-node pocketbase`,
     ),
     servesAll: true,
   },
@@ -122,9 +134,10 @@ const MAIL: readonly EffectSource[] = [
     at: /^(?!.*\.(contacts|domains|audiences)\.)/,
     writes: /^send/i,
     packages: from(
-      '@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend',
+      '@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend emailjs sendgrid @sendinblue/client sib-api-v3-sdk mandrill-api mailtrap zeptomail @plunk/node customerio-node',
     ),
   },
+  { kind: 'email', once: 'message', packages: from('googleapis @googleapis/gmail'), at: /users\.messages\.send$/, writes: /^send$/ },
   { kind: 'email', once: 'message', packages: from('mailgun\\.js'), at: /messages\.create$/, writes: /^create$/ },
   { kind: 'email', once: 'message', packages: from('@aws-sdk/client-ses(v2)? aws-sdk'), writes: /^send(Raw|Bulk|Templated)*Email/i },
   { kind: 'http', once: 'message', packages: from('twilio'), at: /(messages|calls)\.create$/, writes: /^create$/ },
@@ -159,7 +172,7 @@ const PAYMENTS: readonly EffectSource[] = [
   },
   {
     kind: 'payment',
-    packages: from('stripe @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'),
+    packages: from('stripe recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'),
     writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
     reads: /^(retrieve|list|search|get)/,
     servesAll: true,
@@ -185,10 +198,18 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     reads: /^(read|createReadStream|stat|lstat|access|exists|pathExists|open)/,
   },
   { kind: 'file', packages: from('sharp xlsx exceljs rimraf'), writes: oneOf('toFile writeFile rimraf(Sync)?'), reads: /^readFile$/ },
+  { kind: 'file', packages: from('global'), at: /^(Bun|Deno)\.(write|read|remove|mkdir)/, writes: /^(write|remove|mkdir)/, reads: /^read/ },
+  {
+    kind: 'file',
+    packages: from('mkdirp make-dir del write-file-atomic jsonfile'),
+    writes: /^(mkdirp|dir|del|atomic|write)/,
+    reads: /^read/,
+  },
+  { kind: 'file', packages: from('glob fast-glob globby'), reads: oneOf('glob(by)?(Sync)? sync') },
   {
     kind: 'cache',
     packages: from(
-      'ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv redlock memcached keyv cache-manager @nestjs/cache-manager',
+      'ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv redlock memcached keyv cache-manager @nestjs/cache-manager @nestjs-modules/ioredis (@\\w+/)?nestjs-redis rate-limiter-flexible cacheable memjs (async|handy)-redis redis-semaphore @upstash/ratelimit @adonisjs/redis @valkey/valkey-glide',
     ),
     servesAll: true,
     writes:
@@ -198,12 +219,21 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   },
   {
     kind: 'storage',
-    packages: from('@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary'),
+    packages: from(
+      '@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary nestjs-(s3|minio) (@slynova/)?flydrive @adonisjs/drive ali-oss cos-nodejs-sdk-v5 backblaze-b2 uploadthing/server imagekit ssh2-sftp-client basic-ftp aws-sdk/clients/s3',
+    ),
     writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
     reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
     servesAll: true,
   },
   { kind: 'storage', packages: from('aws-sdk'), at: /\bS3\b/, writes: /^(put|upload|delete|copy)/, reads: /^(getObject|head|list)/ },
+  {
+    kind: 'storage',
+    packages: from('firebase-admin'),
+    at: /[sS]torage\(\)/,
+    writes: oneOf('upload save delete copy move createWriteStream'),
+    reads: oneOf('download exists getFiles createReadStream'),
+  },
   {
     kind: 'storage',
     packages: from('@supabase/supabase-js'),
@@ -218,22 +248,27 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     writes: /^(create|update|delete|invite|invoke|sign)/,
     reads: /^(get|list)/,
   },
-  { kind: 'process', packages: from('child_process execa cross-spawn shelljs'), writes: /^(exec|spawn|fork|\$$)/ },
-  { kind: 'process', packages: from('puppeteer(-core)? playwright(-core)? fluent-ffmpeg'), writes: oneOf('launch run save') },
+  { kind: 'process', packages: from('child_process execa cross-spawn shelljs zx'), writes: /^(exec|spawn|fork|\$$)/ },
+  { kind: 'process', packages: from('simple-git'), writes: oneOf('clone pull fetch push commit checkout raw init') },
+  {
+    kind: 'process',
+    packages: from('puppeteer(-core|-extra)? playwright(-core|-extra)? fluent-ffmpeg'),
+    writes: oneOf('launch run save ffprobe'),
+  },
   { kind: 'http', packages: from('global'), at: /^(globalThis\.)?fetch$/, reads: /./ },
   {
     kind: 'http',
     packages: from(
-      'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle request(-promise(-native)?)? https?',
+      'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle urllib request(-promise(-native)?)? https?',
     ),
-    at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
+    at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request|stream)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
     writes: oneOf('post put patch delete'),
     reads: /^/,
   },
   {
     kind: 'http',
     packages: from(
-      'openai @anthropic-ai/sdk @google/(genai|generative-ai) @mistralai/mistralai cohere-ai groq-sdk replicate @gitbeaker/\\w+ @microsoft/microsoft-graph-client jsforce intercom-client airtable plaid @workos-inc/node @clerk/backend auth0 svix @googleapis/\\w+ @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend',
+      'openai @anthropic-ai/sdk @google/(genai|generative-ai) @mistralai/mistralai cohere-ai groq-sdk replicate @gitbeaker/\\w+ @microsoft/microsoft-graph-client jsforce intercom-client airtable plaid @workos-inc/node @clerk/backend auth0 svix @googleapis/\\w+ @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend getstream stream-chat @ory/[\\w-]*client @kubernetes/client-node dockerode @atproto/api jira\\.js ollama voyageai @huggingface/inference @deepgram/sdk elevenlabs @mux/mux-node @shopify/shopify-api shopify-api-node @mendable/firecrawl-js @sendgrid/client @discordjs/rest',
     ),
     at: /\)\./,
     writes: REST_WRITES,
@@ -253,6 +288,14 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     writes: oneOf('capture track identify'),
     incidental: true,
   },
+  { kind: 'http', packages: from('rss-parser'), reads: /^parseURL$/ },
+  { kind: 'http', packages: from('@mailchimp/mailchimp_marketing'), servesAll: true },
+  {
+    kind: 'http',
+    packages: from('aws-sdk'),
+    at: /\b(SNS|Lambda|EventBridge|StepFunctions|Kinesis)\(\)/,
+    writes: /^(publish|invoke|put|start)/,
+  },
   { kind: 'http', packages: from('dns'), reads: /^(resolve|lookup|reverse)/ },
   {
     kind: 'email',
@@ -262,6 +305,11 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   },
   { kind: 'http', packages: from('algoliasearch'), writes: /^(save|partialUpdate|delete|replaceAll)Object/, reads: /^(search|getObject)/ },
   { kind: 'http', packages: from('@google-cloud/pubsub pusher'), writes: /^(publish|trigger)/ },
+  {
+    kind: 'http',
+    packages: from('@langchain/(openai|anthropic|google-\\w+|groq|mistralai|ollama|cohere|aws|community/(chat_models|embeddings|llms))'),
+    writes: oneOf('invoke stream batch call predict generate embed(Query|Documents)'),
+  },
   { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
   {
     kind: 'http',
@@ -291,6 +339,10 @@ export const COMPUTING_PACKAGES = from(`
   sqlstring uniqid pascal-case camel-case camelcase(-keys)? humps transliteration striptags parse5 form-data content-disposition ipaddr\\.js emoji-regex libmime
 mailparser punycode\\.js google-libphonenumber qrcode type-fest react-email bottleneck @aws-sdk/(s3-request-presigner|s3-presigned-post|cloudfront-signer|util-[\\w-]+)
 dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape-html strip-ansi next/server hashids gpt-tokenizer (js-)?tiktoken
+@nestjs/jwt nconf getenv znv envsafe env-schema arktype js-sha256 js-base64 urlcat human-id html5parser sax strip-json-comments
+@noble/\\w+ @scure/\\w+ crypto-random-string sqids long tldts psl minimatch robots-parser jsonpath(-plus)? geo-tz d3-\\w+ lib0 (fast-)?diff fastest-levenshtein
+fflate split2 nunjucks inline-css @fluent/\\w+ pdf-(lib|parse) mammoth @js-temporal/polyfill (fast-)?json-stable-stringify zod-to-json-schema
+ollama-ai-provider @openrouter/ai-sdk-provider @langchain/(textsplitters|core/(messages|documents))
 base-x zod-error @emotion/[\\w-]+ @ai-sdk/[\\w-]+ @temporalio/(activity|common)
 dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);

@@ -4,9 +4,14 @@ export interface Connection {
   serves: RegExp;
   /** The functions that set it up, by package. */
   setUps: Readonly<Record<string, readonly string[]>>;
+  /** Each set-up makes a client of its own, so it counts only for a client whose making was not seen. */
+  makesClient?: boolean;
 }
 
 const NEST_ROOT = ['forRoot', 'forRootAsync'];
+const NEST_REGISTER = ['register', 'registerAsync'];
+
+const client = (serves: RegExp, setUps: Connection['setUps']): Connection => ({ serves, setUps, makesClient: true });
 
 /** The methods by which a class gives those NestJS modules their options. */
 export const OPTION_METHODS = [
@@ -16,7 +21,17 @@ export const OPTION_METHODS = [
   'createMikroOrmOptions',
   'createMailerOptions',
   'createCacheOptions',
+  'createRedisOptions',
+  'createRedisModuleOptions',
+  'createElasticsearchOptions',
+  'createJwtOptions',
 ];
+
+/** The functions by which any other NestJS module is given its options. */
+export const NEST_SET_UPS = [...NEST_ROOT, ...NEST_REGISTER];
+
+/** A package that wraps a client for NestJS. Each module has an HTTP client of its own. */
+export const isNestModule = (name: string): boolean => /\bnest(js)?\b/.test(name) && !/^@nestjs\/(axios|core|common)$/.test(name);
 
 export const CONNECTIONS: readonly Connection[] = [
   { serves: /^(mongoose|@nestjs\/mongoose|@typegoose\/typegoose)$/, setUps: { mongoose: ['connect'], '@nestjs/mongoose': NEST_ROOT } },
@@ -28,8 +43,23 @@ export const CONNECTIONS: readonly Connection[] = [
   { serves: /^objection$/, setUps: { knex: ['knex', 'Knex'] } },
   { serves: /^(nestjs-)?kysely$/, setUps: { 'nestjs-kysely': NEST_ROOT, kysely: ['Kysely'] } },
   { serves: /^@mikro-orm\//, setUps: { '@mikro-orm/nestjs': NEST_ROOT, '@mikro-orm/core': ['init'] } },
-  { serves: /^@nestjs-modules\/mailer$/, setUps: { '@nestjs-modules/mailer': NEST_ROOT } },
-  { serves: /^(@nestjs\/)?cache-manager$/, setUps: { '@nestjs/cache-manager': ['register', 'registerAsync'] } },
+  { serves: /^(@nestjs\/)?cache-manager$/, setUps: { '@nestjs/cache-manager': NEST_REGISTER } },
+  { serves: /^@sendgrid\/mail$/, setUps: { '@sendgrid/mail': ['setApiKey'] } },
+  { serves: /^cloudinary$/, setUps: { cloudinary: ['config'] } },
+  { serves: /^web-push$/, setUps: { 'web-push': ['setVapidDetails'] } },
+  { serves: /^firebase-admin\b/, setUps: { 'firebase-admin': ['initializeApp'] } },
+  { serves: /^aws-sdk\b/, setUps: { 'aws-sdk': ['update'] } },
+  client(/^(redis|@redis\/client)$/, { redis: ['createClient', 'createCluster'] }),
+  client(/^pg$/, { pg: ['Pool', 'Client'] }),
+  client(/^mysql2?\b/, { mysql2: ['createPool', 'createConnection'], mysql: ['createPool', 'createConnection'] }),
+  client(/^knex$/, { knex: ['knex', 'Knex'] }),
+  client(/^drizzle-orm\b/, { 'drizzle-orm': ['drizzle'] }),
+  client(/^mongodb$/, { mongodb: ['MongoClient', 'connect'] }),
+  client(/^@clickhouse\/client/, { '@clickhouse/client': ['createClient'] }),
+  client(/^@supabase\/supabase-js$/, { '@supabase/supabase-js': ['createClient'] }),
+  client(/^nodemailer\b/, { nodemailer: ['createTransport'] }),
+  client(/^ioredis$/, { ioredis: ['Redis', 'IORedis', 'ioredis', 'Cluster'] }),
+  client(/^stripe$/, { stripe: ['Stripe'] }),
 ];
 
 /** Whether a package's client takes its address from the `datasource` of a schema file. */

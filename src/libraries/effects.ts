@@ -181,6 +181,10 @@ export function effectOf(call: EffectCall): EffectMatch | undefined {
   return request && complete(request);
 }
 
+/** What a method of some service's client does, by its name. */
+export const serviceRequest = (method: string): EffectMatch | undefined =>
+  UPKEEP.test(method) ? undefined : { kind: 'http', writes: false, mayWrite: !onlyReads(method) || undefined };
+
 /** Whether a call that the catalogue has no effect for may have one all the same: it asks a service's client for something else. */
 export const mayHaveEffect = (name: string, method: string): boolean =>
   name !== 'global' &&
@@ -189,7 +193,17 @@ export const mayHaveEffect = (name: string, method: string): boolean =>
   sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
 
 /** Whether a container was asked for the object, and the evaluator could not tell what it gives. */
-export const isFromContainer = (name: string, path: string): boolean => CONTAINERS.test(name) && /\b(get|resolve)\(\)\.\w+$/.test(path);
+export const isFromContainer = (name: string, path: string): boolean =>
+  CONTAINERS.test(name) && /\b((get|resolve|create)\(\)|instance)\.\w+$|^ModulesContainer\(\).*\)\./.test(path);
+
+/** Whether a package's function is given an HTTP client, and gives back one that is called in the same way. */
+export const wrapsClient = (name: string): boolean => /^(axios-[\w-]+|fetch-(retry|cookie)|@(vercel|zeit)\/fetch(-retry)?)$/.test(name);
+
+/** NestJS's main package once held the clients that now have packages of their own. */
+export function packageBehind(name: string, path: string): string {
+  if (name !== '@nestjs/common') return name;
+  return path.startsWith('HttpService') ? '@nestjs/axios' : path.startsWith('CACHE_MANAGER') ? '@nestjs/cache-manager' : name;
+}
 
 export const hasEffects = (name: string): boolean => sourcesOf(name).length > 0;
 

@@ -2,7 +2,7 @@ import type { ApiNode } from '../flow';
 
 /** Packages that only record what the program does. A call into one is never a job's work. */
 const RECORDING =
-  /^(winston|pino|bunyan|loglevel|log4js|npmlog|debug|consola|signale|tslog|roarr|dd-trace|prom-client|hot-shots|node-statsd|newrelic|rollbar|elastic-apm-node|nestjs-pino|nest-winston)(\/|$)|^@(sentry|opentelemetry|bugsnag|logtail|axiomhq|honeybadger-io|aws-lambda-powertools)\//;
+  /^(winston|pino(-\w+)?|bunyan|loglevel|log4js|npmlog|debug|consola|signale|tslog|roarr|dd-trace|prom-client|hot-shots|node-statsd|newrelic|rollbar|elastic-apm-node|nestjs-pino|nest-winston)(\/|$)|^@(sentry|opentelemetry|bugsnag|logtail|axiomhq|honeybadger-io|aws-lambda-powertools)\//;
 
 /** The methods by which the loggers of other packages, and jobs themselves, are told of progress. */
 const RECORDING_METHOD = /(^|\.)(log|trace|debug|verbose|info|warn|warning|error|fatal|progress|updateProgress|reportProgress)$/;

@@ -20,6 +20,10 @@ const declaredDeployments = defineQuery({ onCycle: { deployments: [], standalone
   deploymentsOf(flow.workspace, infrastructureOf(flow).functions),
 );
 
+/** Whether some deployment gives a process this variable. */
+export const isDeclaredVariable = (flow: Flow, name: string): boolean =>
+  declaredDeployments(flow).deployments.some(({ services }) => services.some(({ variables }) => variables.has(name)));
+
 /** Which processes load which files. */
 export class Processes {
   constructor(private readonly flow: Flow) {}

@@ -1,13 +1,15 @@
 import { each, evaluate, force, invocationsOf, memberOf, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
-import { guessClient } from '../../heuristics/client-shape';
-import { effectOf, hasEffects, idleOptionsOf, type EffectCall, type EffectMatch } from '../../libraries/effects';
+import { guessClient, guessService } from '../../heuristics/client-shape';
+import { namesRequest } from '../../heuristics/effect-words';
+import { filesImportingPackage } from '../../index/module-graph';
+import { effectOf, hasEffects, idleOptionsOf, serviceRequest, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
-import { namesAlong } from '../../syntax/public-names';
+import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
-import { chainEnd, PROMISE_METHOD } from './call-steps';
+import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { isGiven } from './plain-data';
 
 // Puts a call into the form in which the catalogue of effects, or failing that a guess, can judge it.
@@ -68,7 +70,8 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   return {
     names: [...chain.map(({ name, callee }) => (callee.kind === 'ref' ? '' : name)), ...extraNames],
     receiver: namesAlong(call.callee),
-    isRequest: chainEnd(call).use === 'awaited' && !args.some(({ kind }) => kind === 'function'),
+    isRequest:
+      (chainEnd(call).use === 'awaited' || (isAwaited(call) && namesRequest(call.name))) && !args.some(({ kind }) => kind === 'function'),
     result: call.use === 'dropped' ? 'dropped' : isKept(call) ? 'kept' : undefined,
     strings: () => [...given().values.map(patternOf), ...given().parts.map(spelling)].filter((text) => text !== '*' && text !== ''),
     keys() {
@@ -136,11 +139,21 @@ export function packageEffect(flow: Flow, call: Call, frame: Frame, client: ApiN
   return effectOf({ ...shapeOf(flow, call, frame, [...command, ...imported].concat(verb)), package: from, path });
 }
 
-/** What a call does if its object, which could not be followed, is the client that it looks like. */
-export function guessedEffect(flow: Flow, call: Call, frame: Frame): EffectMatch | undefined {
+/** What a call does if its object, which could not be followed or is of a `strange` package, is the client that it looks like. */
+export function guessedEffect(flow: Flow, call: Call, frame: Frame, strange?: ApiNode): EffectMatch | undefined {
   if (!endsChain(call) || call.callee.kind !== 'member') return undefined;
   const shape = shapeOf(flow, call, frame, []);
-  const client = guessClient(shape);
+  const client = guessClient({ ...shape, package: strange?.package, uses: (name) => filesImportingPackage(flow, name).length > 0 });
   const effect = client && effectOf({ ...shape, package: client.package, path: `().${shape.receiver.join('.')}` });
   return effect && { ...effect, guess: client.guess };
+}
+
+/** A request to some service, where the job waits for a method of an unknown package's client that was made with a key or an address. */
+export function serviceEffect(call: Call, client: ApiNode): EffectMatch | undefined {
+  const making = invocationsOf(client).at(-1);
+  if (!endsChain(call) || !isAwaited(call) || !making?.args || making.call === call) return undefined;
+  const options = making.args.flatMap((arg) => ('expr' in arg ? [arg.expr, ...assignedTo(arg.expr)] : []));
+  const guess = guessService(client.package, namesAmong(subexpressionsOf(...options)));
+  const request = guess && serviceRequest(call.name);
+  return request && { ...request, guess };
 }

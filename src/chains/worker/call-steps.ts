@@ -4,13 +4,13 @@ import {
   enter,
   evaluate,
   force,
+  invocationsOf,
   isOfPackage,
   isSubstantial,
   memberOf,
   targetsOf,
   waitsForIo,
   type ApiNode,
-  type ClassValue,
   type Flow,
   type Frame,
   type Target,
@@ -20,63 +20,42 @@ import { isLogMethod, looksLikeLogging } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
 import { LIBRARIES } from '../../libraries';
-import { hooksOfQuery, isDurableWait, isFromContainer, isKnownPackage, mayHaveEffect } from '../../libraries/effects';
+import {
+  hooksOfQuery,
+  isDurableWait,
+  isFromContainer,
+  isKnownPackage,
+  mayHaveEffect,
+  packageBehind,
+  wrapsClient,
+} from '../../libraries/effects';
+import { isOwnGlobal } from '../../libraries/globals';
 import { onlyRecords } from '../../libraries/logging';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
-import { rootOf, uncast } from '../../syntax/names';
+import { uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { isWaitedFor } from '../../syntax/uses';
 import { withinBudget } from './budget';
-import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects';
-import { functionsAmong } from './callees';
+import { guessedEffect, isIdle, isOfRecord, packageEffect, serviceEffect } from './call-effects';
+import { functionsAmong, makingOf } from './callees';
 import { branchesRuledOut } from './constant-arguments';
+import { emits, listenerRuns, listensBeyondJob } from './listeners';
+import { isMatchBranch } from './matches';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
-import { runOf, sharedFrame } from './runs';
+import { gatheredBy } from './promise-uses';
+import { isParsed, runOf, sharedFrame } from './runs';
 import { schemaFunctionRuns } from './schema-functions';
 import type { CallStep, Run } from './step';
+import { modelBehind, refinedTargets } from './targets';
 
 export const PROMISE_METHOD = /^(then|catch|finally)$/;
 
 /** The last call of the chain that a call is in. Its `use` is what becomes of the promise. */
 export const chainEnd = (call: Call): Call => (call.use === 'chained' && call.then ? chainEnd(call.then) : call);
-
-/** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
-function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValue | undefined {
-  const root = rootOf(expr);
-  const binding = root.kind === 'ref' ? root.binding : undefined;
-  if (binding?.topLevel) return depth > 0 ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
-  const source = root.kind === 'element' ? root.value : uncast(expr) === root ? binding?.definitions[0]?.value : undefined;
-  return source && depth < 3 ? modelBehind(flow, source, frame, depth + 1) : undefined;
-}
-
-/** An ORM hands back instances of the application's model, whose own methods the evaluator takes for the package's. */
-function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
-  const [first] = found;
-  const isRecord =
-    first?.callee.kind === 'external' && /^(objection|sequelize|typeorm)/.test(first.callee.package) && callee.kind === 'member';
-  const model = isRecord ? modelBehind(flow, callee.object, frame) : undefined;
-  const methods = model ? memberOf(flow, construct(model, undefined), name).filter(({ kind }) => kind === 'function') : [];
-  return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
-}
-
-/** `client[method](…)`, where the key is known only at run time, may run any method that the object's class shows. */
-function computedTargets(flow: Flow, { callee }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
-  const [first] = found;
-  if (!first || callee.kind !== 'member' || callee.name !== undefined || callee.object.kind === 'this') return found;
-  if (found.some((target) => isSubstantial(target.callee))) return found;
-  const methods = flow.withoutCallerSearch(() =>
-    evaluate(flow, callee.object, frame).flatMap((object) =>
-      (object.kind === 'instance' ? object.of.node.members : [])
-        .filter(({ kind, isStatic, isPrivate }) => kind === 'method' && !isStatic && !isPrivate)
-        .flatMap(({ name }) => memberOf(flow, object, name)),
-    ),
-  );
-  return methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
-}
 
 /** The methods of a model that its ORM runs for a query: Objection's `$afterFind` and the like. */
 function modelHooks(flow: Flow, { callee }: Call, frame: Frame, { external, effect }: Partial<CallStep>): Run[] {
@@ -96,7 +75,7 @@ function buildsConfig(flow: Flow, call: Call, frame: Frame, { reads, isAsync }: 
   return (
     mayBuild &&
     (flow.attempt(LIMITS.summarySteps, () => evaluate(flow, call, frame)) ?? []).some(
-      ({ kind }) => kind === 'object' || (kind === 'instance' && name !== ''),
+      (value) => value.kind === 'object' || isParsed(value) || (value.kind === 'instance' && name !== ''),
     )
   );
 }
@@ -109,13 +88,17 @@ const isMadeFor = (call: Call, arg: Call): boolean =>
   arg.callee.kind === 'ref' &&
   arg.callee.binding !== undefined;
 
+/** The functions of the package `async` that run each function of a list or table. */
+const RUNS_TASKS = /^(series|parallel(Limit)?|waterfall|auto)$/;
+
 function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth = 0): Frame[] {
   const expr = uncast(written);
   if (expr.kind === 'function') return [frame.descend(expr)];
-  if (expr.kind === 'object')
-    return depth < 2
-      ? expr.properties.flatMap(({ value }) => (value.kind === 'function' ? callbacksIn(flow, value, call, frame, depth + 1) : []))
-      : [];
+  if (expr.kind === 'object' || expr.kind === 'array') {
+    const parts = expr.kind === 'array' ? expr.elements : expr.properties.map(({ value }) => value);
+    const isTask = ({ kind }: Expr): boolean => kind === 'function' || RUNS_TASKS.test(call.name);
+    return depth < 2 ? parts.filter(isTask).flatMap((part) => callbacksIn(flow, part, call, frame, depth + 1)) : [];
+  }
   const isLocal = expr.kind === 'ref' && expr.binding?.definitions[0]?.value.kind === 'function';
   const isNamed =
     isLocal ||
@@ -177,6 +160,14 @@ function registersHandler(flow: Flow, call: Call, frame: Frame): boolean {
 const givesPromise = ({ isAsync, passedTo }: Fn): boolean =>
   isAsync || (passedTo?.path.length === 0 && !isBuiltIn(passedTo.call) && isWaitedFor(passedTo.call));
 
+/** Something waits for its result: an `await`, a `Promise.all`, or the caller of an async function. */
+export const isAwaited = (call: Call): boolean =>
+  chainEnd(call).use === 'awaited' || (call.use === 'returned' && givesPromise(call.fn)) || gatheredBy(call) !== undefined;
+
+/** It is written as Node's older functions are called, with a callback after its other arguments. */
+const takesCallback = ({ name, args, use }: Call): boolean =>
+  use === 'dropped' && args.length > 1 && args.at(-1)?.kind === 'function' && !/^(on|once|off|(add|remove)\w*Listener|set)$/.test(name);
+
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
   if (/^(toJSON|toObject)$/.test(call.name)) return undefined;
@@ -187,54 +178,61 @@ function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolea
     (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? ''))
   )
     return undefined;
-  const isPromise = chainEnd(call).use === 'awaited' || chainEnd(call) !== call || (call.use === 'returned' && givesPromise(call.fn));
+  const isPromise = isAwaited(call) || chainEnd(call) !== call || call.use === 'void';
+  if (externals.some((external) => emits(call, external))) return { reason: message('worker.listeners') };
   // What is read out of a package's result is only data.
   const unknown = externals.find((external) => isUnknownPackage(external) && (isPromise || external.last?.call?.use !== 'awaited'));
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
-  if (call.name === 'emit' && externals.some((external) => external.package === 'events')) return { reason: message('worker.listeners') };
-  const unlisted =
-    chainEnd(call).use === 'awaited'
-      ? externals.find((external) => mayHaveEffect(external.package, call.name) || managesJobs(external, call))
-      : undefined;
+  const unlisted = isAwaited(call)
+    ? externals.find((external) => mayHaveEffect(external.package, call.name) || managesJobs(external, call))
+    : undefined;
   if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
-  return isLost && isPromise && !isHandedIn && !isBookkeeping(publicCallName(call))
+  return isLost && (isPromise || takesCallback(call)) && !isHandedIn && !isBookkeeping(publicCallName(call))
     ? { reason: message('worker.unknownCallee') }
     : undefined;
 }
 
-/** What `promisify` makes of a package's function does what that function does. */
-function behindPromisify(flow: Flow, callee: ApiNode): readonly ApiNode[] {
-  const inner = callee.path === 'promisify()' ? force(flow, callee.last?.args?.[0]).filter((value) => value.kind === 'external') : [];
-  return inner.length > 0 ? inner : [callee];
+/** What `promisify` makes of a package's function does what that function does, and so does a client inside a package's wrapper. */
+function unwrapped(flow: Flow, callee: ApiNode): readonly ApiNode[] {
+  const making = callee.path === 'promisify()' ? callee.last : wrapsClient(callee.package) ? invocationsOf(callee).at(-1) : undefined;
+  const inner = making?.args ? force(flow, making.args[0]).filter((value) => value.kind === 'external') : [];
+  const rest = callee.path.slice(making?.path.length);
+  return inner.length > 0
+    ? inner.map((one) => ({ ...one, path: one.path + rest }))
+    : [{ ...callee, package: packageBehind(callee.package, callee.path) }];
 }
+
+const MAX_CLIENTS = 4;
 
 /** What a call does by itself, where it runs no function of the application. */
 function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Target[], runsCode: boolean): Partial<CallStep> {
-  const externals = uniqueBy(
-    targets.flatMap(({ callee }) => (callee.kind === 'external' ? behindPromisify(flow, callee) : [])),
-    (external) => `${external.package} ${external.path}`,
-  );
+  const all = targets.flatMap(({ callee }) => (callee.kind === 'external' ? unwrapped(flow, callee) : []));
+  const externals = uniqueBy(all, (external) => `${external.package} ${external.path}`);
   const [external] = externals;
   const isLost = targets.every(
     ({ callee }) =>
       !isSubstantial(callee) ||
       callee.kind === 'typed' ||
-      (callee.kind === 'external' && (isFromContainer(callee.package, callee.path) || isOfRecord(callee))),
+      (callee.kind === 'external' && (isFromContainer(callee.package, callee.path) || isOfRecord(callee) || isOwnGlobal(callee))),
   );
   const method = runsCode ? undefined : stepMethod(call, targets);
   if (method) return { external, isDurable: true, waits: /^(sleep|wait)/.test(method) };
   if (externals.some((one) => isDurableWait(one.package, one.path))) return { external, waits: true };
   for (const one of externals) {
     const effect = packageEffect(flow, call, frame, one);
-    if (effect) return { external: one, effect };
+    if (!effect) continue;
+    const clients = uniqueBy([one, ...all.filter((other) => other.package === one.package)], makingOf);
+    return { external: one, others: clients.slice(1, MAX_CLIENTS), effect };
   }
   if (runsCode || (external && externals.every((one) => isIdle(flow, one)))) return { external };
   if (isLost ? isLogMethod(call.name) && call.callee.kind === 'member' : externals.length > 0 && externals.every(onlyRecords))
     return { external, logs: true };
-  const effect = isLost || externals.some(isUnknownPackage) ? guessedEffect(flow, call, frame) : undefined;
-  return { external, effect, unfollowed: effect ? undefined : whyUnfollowed(call, externals, isLost) };
+  const strange = externals.find(isUnknownPackage);
+  const effect = isLost || strange ? guessedEffect(flow, call, frame, strange) : undefined;
+  if (effect) return { external, effect };
+  return { external, effect: strange && serviceEffect(call, strange), unfollowed: whyUnfollowed(call, externals, isLost) };
 }
 
 /** What a call runs, and what it does outside the process. */
@@ -250,18 +248,24 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   }
   const own = schemaFunctionRuns(flow, call, found);
   if (own.length > 0) return { kind: 'call', op: call, frame, runs: [...own, ...callbackRuns(flow, call, frame)] };
-  const targets = computedTargets(flow, call, frame, modelTargets(flow, call, frame, found));
+  const targets = refinedTargets(flow, call, frame, found);
   const functions = functionsAmong(flow, targets, frame);
   const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));
   const isTooWide = functions.length > LIMITS.targets;
   if (isTooWide) outcome.unfollowed = { reason: message('worker.manyTargets', { n: functions.length, limit: LIMITS.targets }) };
+  const [picker] = functions.length === 1 ? (functions[0]?.callee.env ?? []) : [];
+  if (picker !== undefined && picker !== 'NODE_ENV' && isWaitedFor(call))
+    outcome.unfollowed = { reason: message('worker.otherDrivers', { name: picker }) };
   const followed = isTooWide || (functions[0] && buildsConfig(flow, call, frame, functions[0].callee.fn)) ? [] : functions;
   const runs = followed.map(({ callee, args }): Run => {
     const run = runOf(flow, callee, args, { call, frame });
     const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
     return { frame: run, possible: followed.length > 1, isCallback: false, ruledOut };
   });
-  const given = callbackRuns(flow, call, frame);
+  const listeners = listenerRuns(flow, call, frame, outcome.external);
+  if (listeners.length > 0) return { kind: 'call', op: call, frame, runs: listeners };
+  const given = listensBeyondJob(call, outcome.external) ? [] : callbackRuns(flow, call, frame);
+  if (isMatchBranch(call, outcome.external)) for (const run of given) run.possible = true;
   const callbacks = given.length > 0 && registersHandler(flow, call, frame) ? [] : given;
   if (callbacks.length > 0 && followed.some(({ callee }) => wrapsStep(callee.fn))) outcome.isDurable = true;
   // A tracer that is given a function runs it.

@@ -1,8 +1,10 @@
 import {
   construct,
+  invocationsOf,
   lineageOf,
   tagAll,
   wrappedFunctions,
+  type ApiNode,
   type Flow,
   type Frame,
   type FunctionValue,
@@ -10,11 +12,15 @@ import {
   type Value,
 } from '../../flow';
 import { uniqueBy } from '../../model/lists';
+import type { Call } from '../../syntax/tree';
 
 /** Among more targets than this, an object that was made elsewhere stands for its class, whose runs all handlers then share. */
 const FEW_TARGETS = 4;
 
 type Callee = Target & { callee: FunctionValue };
+
+/** The call that made a package's client. */
+export const makingOf = (client: ApiNode): Call | undefined => invocationsOf(client).at(-1)?.call;
 
 function functionsBehind(flow: Flow, { callee, args }: Target): readonly Value[] {
   if (callee.kind === 'external') return wrappedFunctions(flow, callee);

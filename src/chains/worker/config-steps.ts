@@ -2,6 +2,7 @@ import {
   argumentsOf,
   evaluate,
   force,
+  getsVariable,
   invocationsOf,
   isAbsent,
   isNullish,
@@ -17,24 +18,27 @@ import {
   type Value,
   type Values,
 } from '../../flow';
+import { namesSettings } from '../../heuristics/settings-name';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
-import { regionsOf, uncast } from '../../syntax/names';
-import { publicCallName } from '../../syntax/public-names';
-import type { Call, Expr, Operation, Read } from '../../syntax/tree';
+import { regionsOf, rootOf, uncast } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
+import type { Call, Expr, Read } from '../../syntax/tree';
 import { withinBudget } from './budget';
+import { mayBeDerived, variablesBehind } from './constants';
+import { lostVariables } from './lost-settings';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
 
-export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'fallbackAt' | 'at'>;
+export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'fallbackAt' | 'at' | 'guess'>;
 
-const MAX_NESTING = 4;
+const MAX_NESTING = 6;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
 const MAX_OPTIONS = 25;
-const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var)$/;
+const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var|config|convict)$/;
 const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
 /** These only compute. What they are made with is data, often far to follow, and no client's configuration. */
 const COMPUTING_PACKAGE = /^(prosemirror-|@tiptap\/|markdown-it|(yjs|big\.js|bignumber\.js|decimal\.js)$)/;
@@ -57,11 +61,6 @@ export function variablesOf(values: Values): Variable[] {
   });
 }
 
-/** The variables that a value which is read comes from. An object's fields count only when they are read. */
-function configSteps(values: Values, op: Operation, frame: Frame, tested: boolean): ConfigStep[] {
-  return values.some(({ env }) => env) ? variablesOf(values).map((variable) => ({ kind: 'config', op, frame, tested, ...variable })) : [];
-}
-
 /** It runs only where the same variable, or field, has just been found to be there: `if (proxy) options.proxy = proxy`. */
 export function isUnderOwnTest({ expr, region }: Read): boolean {
   const isSame = (a: Expr, b: Expr): boolean =>
@@ -72,6 +71,43 @@ export function isUnderOwnTest({ expr, region }: Read): boolean {
     const test = one.kind === 'if' && !one.afterExit && presenceTest(one.test);
     return test && one.holds === test.ifPresent && isSame(test.subject, expr);
   });
+}
+
+/** The variables behind an expression whose values show none: those in its definition, or else those that its key suggests. */
+export function variablesWithout(flow: Flow, expr: Expr, frame: Frame, values: Values): readonly Variable[] {
+  if (expr.kind === 'call') {
+    const asked = settingAskedBy(expr);
+    return asked ? lostVariables(flow, asked.settings, frame, values, asked.key) : [];
+  }
+  if (expr.kind !== 'ref' && expr.kind !== 'member') return [];
+  const behind = values.some(mayBeDerived) && !isLocal(expr) ? variablesBehind(flow, expr, frame) : [];
+  return behind.length > 0 ? behind : lostVariables(flow, expr, frame, values);
+}
+
+function isLocal(expr: Expr): boolean {
+  const root = rootOf(expr);
+  return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import' && root.kind !== 'this';
+}
+
+/** The settings and the key in `config.get('mail.host')` and `get(config, 'mail.host')`. */
+function settingAskedBy({ name, callee, args, use }: Call): { settings: Expr; key: string } | undefined {
+  if (!/^get(OrThrow|String|Number|Boolean)?$/.test(name) || use === 'awaited') return undefined;
+  const [settings, key] = args[0]?.kind === 'literal' ? [callee.kind === 'member' ? callee.object : undefined, args[0]] : args;
+  const isSetting = settings && key?.kind === 'literal' && typeof key.value === 'string' && namesAlong(settings).some(namesSettings);
+  return isSetting ? { settings, key: String(key.value) } : undefined;
+}
+
+/** The variables behind a setting that is asked for by its key, of a settings package or of the application's own wrapper. */
+export function settingSteps(flow: Flow, { op, frame, external }: CallStep): ConfigStep[] {
+  const isOfPackage = external !== undefined && (SETTINGS_PACKAGE.test(external.package) || getsVariable(external));
+  if (!isOfPackage && !settingAskedBy(op)) return [];
+  const user = userOf(op, op.fn);
+  const tested =
+    isEquality(user) || (isLogical(user) && uncast(user.left) === op) || user?.kind === 'conditional' || user?.kind === 'unary';
+  const values = isOfPackage ? evaluate(flow, op, frame) : withinBudget(flow, frame.at(op), () => evaluate(flow, op, frame), []);
+  // An object's fields count only when they are read.
+  const variables = values.some(({ env }) => env) ? variablesOf(values) : variablesWithout(flow, op, frame, values);
+  return variables.map((variable) => ({ kind: 'config', op, frame, tested, ...variable }));
 }
 
 /** The variables anywhere in what is handed to a package, which reads all of it. */
@@ -97,6 +133,9 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
   return [
     ...variablesOf(values).map((variable) => ({ ...variable, at, bare: variable.bare && !isGuarded() })),
+    ...('expr' in arg && !values.some(({ env }) => env) ? variablesWithout(flow, uncast(arg.expr), arg.frame, values) : []).map(
+      (variable) => ({ ...variable, at }),
+    ),
     ...nested.flatMap((part) => variablesIn(flow, part, depth + 1)),
   ];
 }
@@ -140,37 +179,42 @@ function wholeObjects(written: Expr): Expr[] {
 const makesClient = ({ call }: Invocation): boolean =>
   call !== undefined && (call.isNew || !call.fn.parent || /^(create|init|connect|make|drizzle|knex|postgres)/i.test(publicCallName(call)));
 
-/** The configuration behind a call into a package: a setting or flag that it asks for, and what its client was made with. */
-export function packageConfigSteps(flow: Flow, { op, frame, external, effect }: CallStep): ConfigStep[] {
-  if (!external) return [];
-  if (SETTINGS_PACKAGE.test(external.package) || external.path === 'Deno.env.get') {
-    const user = userOf(op, op.fn);
-    const isTested =
-      isEquality(user) || (isLogical(user) && uncast(user.left) === op) || user?.kind === 'conditional' || user?.kind === 'unary';
-    return configSteps(evaluate(flow, op, frame), op, frame, isTested);
-  }
+/** On the way to an effect, so does what a constructor calls, and the first call into a service's package: `twilio(id).messages.create()`. */
+function leadsToClient({ call, previous }: Invocation, { op, effect }: CallStep): boolean {
+  if (!call || call === op || !effect) return false;
+  const { owner } = call.fn;
+  const isInConstructor = owner?.kind === 'class' && owner.construct === call.fn;
+  return isInConstructor || call.name === 'client' || (!previous && (effect.kind !== 'database' || call.name === 'from'));
+}
+
+/** The configuration behind a call into a package: a flag that it asks for, and what its client was made with. */
+export function packageConfigSteps(flow: Flow, step: CallStep): ConfigStep[] {
+  const { op, frame, external, others = [], effect } = step;
+  if (!external || SETTINGS_PACKAGE.test(external.package) || getsVariable(external)) return [];
   if (readsFlag(external.package, op.name)) {
     const [name] = op.args.flatMap((arg) => onlyString(evaluate(flow, arg, frame)) ?? []);
     return name === undefined ? [] : [{ kind: 'config', op, frame, name, bare: false, tested: true, isFlag: true }];
   }
   if (SCHEMA_PACKAGE.test(external.package) || COMPUTING_PACKAGE.test(external.package) || (external.package === 'global' && !effect))
     return [];
-  const isSetUp = makesClient({ path: '', call: op });
+  const isSetUp = makesClient({ path: '', call: op }) || external.package.endsWith('-presigner');
   const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
   const own = given
     .filter(
       (expr) =>
         (expr.kind === 'call' || isGiven(expr, frame) || (expr.kind === 'member' && parameterAt(expr.object) !== undefined)) &&
         !waitsForIo(expr) &&
-        withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).some(({ kind }) => kind === 'object'),
+        withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).some(
+          (value) => value.kind === 'object' || (value.kind === 'external' && value.last?.call?.isNew === true),
+        ),
     )
     .flatMap((expr) => variablesIn(flow, { expr, frame }, 0));
-  const variables = [
-    ...invocationsOf(external)
-      .filter(makesClient)
-      .flatMap((invocation) => setUpBy(flow, invocation)),
-    ...own,
-  ];
+  const madeWith = [external, ...others]
+    .flatMap(invocationsOf)
+    .filter((invocation) => makesClient(invocation) || leadsToClient(invocation, step))
+    .flatMap((invocation) => setUpBy(flow, invocation));
+  // Of several clients, none is sure to be the one.
+  const variables = [...madeWith.map((variable) => ({ ...variable, ofClient: true, bare: variable.bare && others.length === 0 })), ...own];
   const shared = variables.length > 0 && isSharedClient(external.package);
   return variables.map((variable) => ({ kind: 'config', op, frame, tested: false, shared, ...variable }));
 }

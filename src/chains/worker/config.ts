@@ -82,7 +82,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     const isOptional = (kind === 'switch' && (reads.some(isCompared) || namesToggle(name))) || reads.some(({ step }) => step.tested);
     const needed = demanded ?? (isOptional ? undefined : bare.slice(0, 4).find(isSure));
     const required = stops || needed !== undefined;
-    const rank = (read: TraceStep): number => lineTo(read).length + (read.possible ? 100 : 0);
+    const rank = (read: TraceStep<ConfigStep>): number => lineTo(read).length + (read.possible ? 100 : 0) + (read.step.guess ? 200 : 0);
     const shown = needed ?? best(reads, 1, rank)[0];
     const fallback =
       kind === 'switch'
@@ -92,6 +92,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     // Spreading it into a new object takes many times as long, and a large application has thousands of these.
     return [
       Object.assign(reported(shown, MAX_PATH), {
+        ...(shown.step.guess && { guess: shown.step.guess, possible: true }),
         name,
         side: 'worker' as const,
         kind,

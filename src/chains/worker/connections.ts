@@ -2,34 +2,53 @@ import {
   argumentsOf,
   callsOfPackage,
   construct,
-  enter,
   evaluate,
+  force,
+  lift,
   memberOf,
-  targetsOf,
+  slotsOf,
+  type ApiNode,
   type Flow,
   type Frame,
+  type Lazy,
+  type Reading,
   type Value,
+  type Values,
 } from '../../flow';
 import { namesAddress } from '../../heuristics/variable-name';
+import { filesImportingPackage } from '../../index/module-graph';
 import { prismaAddresses } from '../../index/side-searches';
 import { isSharedClient } from '../../libraries/effects';
-import { CONNECTIONS, connectsBySchema, OPTION_METHODS, type Connection } from '../../libraries/effects-connections';
+import {
+  CONNECTIONS,
+  connectsBySchema,
+  isNestModule,
+  NEST_SET_UPS,
+  OPTION_METHODS,
+  type Connection,
+} from '../../libraries/effects-connections';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { uncast } from '../../syntax/names';
+import { LIMITS } from '../../query/limits';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
+import { makingOf } from './callees';
 import { variablesGiven } from './config-steps';
 import { alone, placeOfStep, reachOf, stepsOf, type Reach, type TraceStep } from './reach';
 import { sharedFrame } from './runs';
-import type { ConfigStep } from './step';
+import type { CallStep, ConfigStep } from './step';
 
 // A model, or an injected repository, shows no trace of the connection that it uses. That is made once, where the process starts.
 
 /** With more set-ups than this, they belong to scripts, and nothing says which is the worker's. */
 const MAX_SET_UPS = 6;
 const FACTORY_DEPTH = 2;
+const CALLER_DEPTH = 3;
+const MAX_FILES = 30;
+const MAX_PARTS = 12;
 
-type Setting = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'place'>;
+type Setting = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'place' | 'guess'>;
 
 interface SetUp {
   file: string;
@@ -51,28 +70,45 @@ function factoriesOf(flow: Flow, { args: [first], fn }: Call): Frame[] {
     .flatMap((value) => (value.kind === 'function' ? [sharedFrame(flow, value)] : []));
 }
 
-/** The run of the function that holds a set-up. One that is given its address is read as its own file first calls it. */
-function frameAround(flow: Flow, { fn }: Call): Frame {
-  const caller = fn.parameters.length > 0 && fn.home ? fn.module.calls.find(({ name }) => name === fn.home?.name) : undefined;
-  const site = caller && { call: caller, frame: flow.open(caller.fn) };
-  const [target] = site ? targetsOf(flow, site.call, site.frame) : [];
-  return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
+/** The values among a set-up's arguments and their fields, which show whether it waits for a caller to give them. */
+const partsOf = (flow: Flow, given: readonly Lazy[], depth = 0): Values[] =>
+  given.slice(0, MAX_PARTS).flatMap((arg) => {
+    const values = force(flow, arg);
+    const slots = depth < 2 ? values.flatMap((value) => (value.kind === 'object' ? slotsOf(flow, value) : [])) : [];
+    return [
+      values,
+      ...partsOf(
+        flow,
+        slots.map((slot) => slot.value),
+        depth + 1,
+      ),
+    ];
+  });
+
+/** The runs of the function that holds a set-up. One that is given its address is read for its callers. */
+function framesAround(flow: Flow, call: Call): Frame[] {
+  const read = (frame: Frame): Reading[] => [{ fields: partsOf(flow, argumentsOf(flow, call.args, frame)) }];
+  const runs = call.fn.parent
+    ? flow.attempt(LIMITS.summarySteps, () => lift(flow, call, { read, maxEdges: CALLER_DEPTH, anyWay: true, isQuick: true }), 'wiring')
+    : [];
+  return runs?.length ? runs.slice(0, MAX_SET_UPS).map(({ frame }) => frame) : [flow.open(call.fn)];
 }
 
 const setUpAt = defineQuery({ onCycle: undefined }, (flow: Flow, call: Call): SetUp | undefined =>
   flow.withoutCallerSearch(() => {
-    const frame = frameAround(flow, call);
     const factories = factoriesOf(flow, call);
     const steps: readonly TraceStep<ConfigStep>[] =
       factories.length > 0
         ? factories.flatMap((factory) => stepsOf(reachOf(flow, factory, { maxDepth: FACTORY_DEPTH }), 'config'))
-        : variablesGiven(flow, argumentsOf(flow, call.args, frame)).map((variable) =>
-            alone({ kind: 'config', op: call, frame, tested: false, ...variable }),
+        : framesAround(flow, call).flatMap((frame) =>
+            variablesGiven(flow, argumentsOf(flow, call.args, frame)).map((variable) =>
+              alone({ kind: 'config', op: call, frame, tested: false, ...variable }),
+            ),
           );
     // A driver has defaults of its own for most options, but none for the address.
     const settings = uniqueBy(steps, ({ step }) => step.name).map((read): Setting => {
-      const { name, bare, tested, demanded, fallback } = read.step;
-      return { name, bare: bare && !tested && namesAddress(name), demanded, fallback, place: placeOfStep(read) };
+      const { name, bare, tested, demanded, fallback, guess } = read.step;
+      return { name, bare: bare && !tested && namesAddress(name), demanded, fallback, guess, place: placeOfStep(read) };
     });
     return settings.length > 0 ? { file: call.fn.module.file, settings } : undefined;
   }),
@@ -93,30 +129,63 @@ function nearest<T>(flow: Flow, items: readonly T[], fileOf: (item: T) => string
   return found.length > MAX_SET_UPS ? [] : found;
 }
 
-function setUpsOf(flow: Flow, name: string, homes: readonly string[]): readonly SetUp[] {
-  if (connectsBySchema(name)) return nearest(flow, schemaSetUps(flow), ({ file }) => file, homes);
+/** The places at which the application makes an object of a package's class. `path` is the class's access path. */
+const makingsOf = defineQuery({ onCycle: [] }, (flow: Flow, name: string, path: string): readonly Call[] => {
+  const files = filesImportingPackage(flow, name);
+  const makesIt = ({ isNew, callee, fn }: Call): boolean =>
+    isNew &&
+    rootOf(assignedTo(rootOf(callee))[0] ?? callee).kind === 'import' &&
+    flow
+      .withoutCallerSearch(() => evaluate(flow, callee, flow.open(fn)))
+      .some((made) => made.kind === 'external' && made.package === name && made.path === path);
+  return files.length > MAX_FILES ? [] : files.flatMap((file) => flow.module(file)?.calls.filter(makesIt) ?? []);
+});
+
+const nestSetUpsOf = defineQuery({ onCycle: [] }, (flow: Flow, name: string): readonly Call[] =>
+  flow.query(() => callsOfPackage(flow, name, NEST_SET_UPS)),
+);
+
+/** The calls that may have set up the client of an effect. */
+function callsBehind(flow: Flow, name: string, client: ApiNode | undefined): readonly Call[] {
+  const making = client && makingOf(client);
+  if (client && isNestModule(client.package) && client.package !== name) return nestSetUpsOf(flow, client.package);
   const connection = CONNECTIONS.find(({ serves }) => serves.test(name));
-  const calls = connection ? nearest(flow, callsOf(flow, connection), ({ fn }) => fn.module.file, homes) : [];
-  return calls.flatMap((call) => setUpAt(flow, call) ?? []);
+  if (connection) {
+    const all = callsOf(flow, connection);
+    return connection.makesClient && making && all.includes(making) ? [making] : all;
+  }
+  if (isNestModule(name)) return nestSetUpsOf(flow, name);
+  // A client that is known only by its type, or that is made with what its function is given.
+  const made = client?.package === name && name !== 'global' ? /^([\w.]*)\(\)\./.exec(client.path)?.[1] : undefined;
+  return made === undefined ? [] : making ? (making.isNew ? [making] : []) : makingsOf(flow, name, made);
 }
+
+function setUpsOf(flow: Flow, name: string, homes: readonly string[], client: ApiNode | undefined): readonly SetUp[] {
+  if (connectsBySchema(name)) return nearest(flow, schemaSetUps(flow), ({ file }) => file, homes);
+  return nearest(flow, callsBehind(flow, name, client), ({ fn }) => fn.module.file, homes).flatMap((call) => setUpAt(flow, call) ?? []);
+}
+
+const packageAt = ({ effect, external }: CallStep): string | undefined =>
+  effect?.package ?? (external?.package === '@nestjs/jwt' ? external.package : undefined);
 
 /** The variables of the start-up connections that a walk's effects go through. Where several may be meant, what they do not share is `possible`. */
 export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
-  const configured = new Set(stepsOf(reach, 'config').flatMap(({ step }) => (step.shared ? [step.op] : [])));
-  const effects = stepsOf(reach, 'call').filter(({ step }) => step.effect?.package !== undefined);
-  const connected = new Set(effects.flatMap(({ step }) => (configured.has(step.op) ? [step.effect?.package] : [])));
-  const firsts = uniqueBy([...effects.filter(({ possible }) => !possible), ...effects], ({ step }) => step.effect?.package);
+  const configured = new Set(stepsOf(reach, 'config').flatMap(({ step }) => (step.ofClient ? [step.op] : [])));
+  const effects = stepsOf(reach, 'call').filter(({ step }) => packageAt(step) !== undefined);
+  const connected = new Set(effects.flatMap(({ step }) => (configured.has(step.op) ? [packageAt(step)] : [])));
+  const firsts = uniqueBy([...effects.filter(({ possible }) => !possible), ...effects], ({ step }) => packageAt(step));
   return firsts.flatMap((first) => {
-    const { op, frame, effect } = first.step;
-    if (!effect?.package || connected.has(effect.package)) return [];
+    const { op, frame, external } = first.step;
+    const name = packageAt(first.step);
+    if (name === undefined || connected.has(name)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
-    const setUps = setUpsOf(flow, effect.package, homes);
-    const shared = isSharedClient(effect.package);
-    const isInAll = (name: string): boolean => setUps.every(({ settings }) => settings.some((setting) => setting.name === name));
+    const setUps = setUpsOf(flow, name, homes, external);
+    const shared = isSharedClient(name);
+    const isInAll = (one: Setting): boolean => setUps.every(({ settings }) => settings.some((other) => other.name === one.name));
     return setUps.flatMap(({ settings }) =>
       settings.map((setting) => ({
         ...alone<ConfigStep>({ kind: 'config', op, frame, tested: false, shared, ...setting }),
-        possible: first.possible || !isInAll(setting.name),
+        possible: first.possible || !isInAll(setting),
       })),
     );
   });

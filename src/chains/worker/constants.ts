@@ -1,6 +1,6 @@
-import { evaluate, findExport, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { evaluate, findExport, writesTo, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { defineQuery } from '../../query/define';
-import { uncast } from '../../syntax/names';
+import { thisOwner, uncast } from '../../syntax/names';
 import type { Expr, Fn, Read, Span } from '../../syntax/tree';
 import { withinBudget } from './budget';
 import { variablesOf, type Variable } from './config-steps';
@@ -15,6 +15,17 @@ const asked = (flow: Flow, expr: Expr, frame: Frame): Values => withinBudget(flo
 
 const topLevelValues = defineQuery({ onCycle: [] }, (flow: Flow, main: Fn, expr: Expr): Values => asked(flow, expr, flow.open(main)));
 
+/** What gives a field of `this` its value, where its declaration or the constructor does so once. */
+function fieldDefinition(flow: Flow, reader: Fn, name: string): { expr: Expr; frame: Frame } | undefined {
+  const { owner } = thisOwner(reader);
+  if (owner?.kind !== 'class') return undefined;
+  const [only, other] = [
+    ...owner.members.flatMap((member) => (member.name === name && member.kind === 'field' ? (member.fn?.returns ?? []) : [])),
+    ...writesTo(owner.module, 'this').filter(({ key, fn }) => fn === owner.construct && key?.kind === 'literal' && key.value === name),
+  ];
+  return only && !other ? { expr: uncast(only.value), frame: flow.open(only.fn) } : undefined;
+}
+
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
 function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
   const further = (value: Expr, at: Frame): ReturnType<typeof definitionOf> =>
@@ -25,6 +36,7 @@ function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: 
   }
   if (expr.kind !== 'member' || expr.name === undefined) return undefined;
   const { name, object } = expr;
+  if (object.kind === 'this') return fieldDefinition(flow, frame.fn, name);
   const holders = frame.fn.parent ? asked(flow, object, frame) : topLevelValues(flow, frame.fn, object);
   for (const holder of holders) {
     const found = holder.kind === 'module' ? findExport(flow, holder.file, name) : undefined;

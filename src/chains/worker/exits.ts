@@ -1,4 +1,4 @@
-import { decideRegion, enter, runs, targetsOf, type Flow, type Frame, type Verdict } from '../../flow';
+import { decideRegion, runs, type Flow, type Frame, type Verdict } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { parameterAt } from '../../syntax/expressions';
@@ -8,6 +8,7 @@ import type { Call, Fn, Module, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { caughtExits } from './caught';
+import { frameOfChoice } from './choices';
 import {
   canFollow,
   conditionOf,
@@ -23,6 +24,7 @@ import {
 } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
+import { idleBranches } from './matches';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob, isDealtWith } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
@@ -36,16 +38,6 @@ export interface Exits {
 }
 
 export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.query(() => decideRegion(flow, region, frame));
-
-/** A run of a function that chooses by its parameter, with the arguments of the one call of it in its file: `pick(process.env.MAIL)`. */
-function frameOfChoice(flow: Flow, fn: Fn): Frame {
-  const name = fn.parameters.length > 0 ? fn.home?.name : undefined;
-  const [call, other] = name === undefined ? [] : fn.module.calls.filter((one) => one.name === name);
-  if (!call || other) return flow.open(fn);
-  const site = { call, frame: flow.open(call.fn) };
-  const [target] = flow.withoutCallerSearch(() => targetsOf(flow, call, site.frame));
-  return target?.callee.kind === 'function' && target.callee.fn === fn ? enter(target.callee, target.args, site) : flow.open(fn);
-}
 
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {
@@ -268,7 +260,11 @@ function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] 
 export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
-    ...effects.flatMap((effect) => [...conditionsOver(flow, effect, work, end), ...idleImplementations(flow, effect, work, reach)]),
+    ...effects.flatMap((effect) => [
+      ...conditionsOver(flow, effect, work, end),
+      ...idleImplementations(flow, effect, work, reach),
+      ...idleBranches(flow, effect, work.principal),
+    ]),
     { exits: [...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)], gates: idleDriverGates(flow, reach) },
   ];
   return {

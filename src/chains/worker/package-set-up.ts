@@ -1,20 +1,58 @@
 import type { Flow } from '../../flow';
-import { uniqueBy } from '../../model/lists';
-import { nameOf, rootOf } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import { distinct, uniqueBy } from '../../model/lists';
+import { defineQuery } from '../../query/define';
+import { uncast, withNested } from '../../syntax/names';
+import type { Expr, Module, Operation } from '../../syntax/tree';
+import { makingOf } from './callees';
 import { within } from './control';
 import { stepsOf, type Reach, type TraceStep } from './reach';
-import type { ConfigStep } from './step';
+import type { CallStep, ConfigStep } from './step';
 import { summaryOf } from './summary';
 
-const SETS_UP = /^(setApiKey|setVapidDetails|setConfig|setCredentials|config|configure|initializeApp)$/;
+const SETS_UP = /^(set(ApiKey|VapidDetails|Config|Credentials|\w*Token|Base\w+)|config|configure|initializeApp|authenticate)$/;
 
-const receiverOf = ({ callee }: Call): string | undefined => {
-  const root = rootOf(callee);
-  return callee.kind === 'member' && root.kind === 'ref' ? nameOf(root) : undefined;
-};
+/** The variable, or the field of `this`, that a chain of members starts at. */
+function holderOf(written: Expr): string | undefined {
+  const expr = uncast(written);
+  if (expr.kind === 'member') return expr.object.kind === 'this' ? expr.name : holderOf(expr.object);
+  return expr.kind === 'call' ? holderOf(expr.callee) : expr.kind === 'ref' ? expr.name : undefined;
+}
 
-/** The variables that a package with no client is set up with, in the file that uses it: `mail.setApiKey(process.env.MAIL_KEY)`. */
+const passesThrough = (expr: Expr, name: RegExp): boolean =>
+  expr.kind === 'member' && (name.test(expr.name ?? '') || passesThrough(expr.object, name));
+
+/** The reads of variables by which a file sets up the package or client that it holds under a name. */
+const setUpIn = defineQuery({ onCycle: [] }, (flow: Flow, module: Module, holder: string): readonly ConfigStep[] => {
+  const setUps: Operation[] = [
+    ...module.calls.filter(
+      ({ name, callee }) =>
+        callee.kind === 'member' && (SETS_UP.test(name) || passesThrough(callee, /^(interceptors|config)$/)) && holderOf(callee) === holder,
+    ),
+    ...module.writes.filter(({ target }) => passesThrough(target, /^(defaults|authentications)$/) && holderOf(target) === holder),
+  ];
+  return setUps.flatMap((setUp) =>
+    withNested(setUp.fn)
+      .filter((fn) => fn === setUp.fn || within(fn, setUp))
+      .flatMap((fn) => summaryOf(flow, flow.open(fn)))
+      .flatMap((step) =>
+        step.kind === 'config' && within(step.op, setUp)
+          ? [{ ...step, at: step.at ?? { module, span: step.op }, tested: step.tested || (setUp.region ?? step.op.region) !== undefined }]
+          : [],
+      ),
+  );
+});
+
+/** Under the name that it has where it is used, and where it is made. */
+function setUpsOf(flow: Flow, { op, external }: CallStep): ConfigStep[] {
+  const used = holderOf(op.callee);
+  const making = external && makingOf(external);
+  return distinct([
+    ...(used === undefined ? [] : setUpIn(flow, op.fn.module, used)),
+    ...(making?.home ? setUpIn(flow, making.fn.module, making.home.name) : []),
+  ]);
+}
+
+/** The variables that a package or its client is set up with after it is made: `mail.setApiKey(process.env.MAIL_KEY)`. */
 export function setUpReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const effects = uniqueBy(
     stepsOf(reach, 'call').filter(({ step }) => step.effect && step.effect.kind !== 'database'),
@@ -22,20 +60,6 @@ export function setUpReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   );
   return effects.flatMap((effect) => {
     const { op, frame } = effect.step;
-    const { module } = op.fn;
-    const receiver = receiverOf(op);
-    const setUps = receiver === undefined ? [] : module.calls.filter((call) => SETS_UP.test(call.name) && receiverOf(call) === receiver);
-    return setUps.flatMap((setUp) =>
-      summaryOf(flow, flow.open(setUp.fn)).flatMap((step) =>
-        step.kind === 'config' && within(step.op, setUp)
-          ? [
-              {
-                ...effect,
-                step: { ...step, op, frame, at: step.at ?? { module, span: step.op }, tested: step.tested || setUp.region !== undefined },
-              },
-            ]
-          : [],
-      ),
-    );
+    return setUpsOf(flow, effect.step).map((step) => ({ ...effect, step: { ...step, op, frame } }));
   });
 }

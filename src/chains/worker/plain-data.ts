@@ -1,6 +1,6 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
 import { writesTo, type Frame } from '../../flow';
-import { mayGiveSettings, namesOutside } from '../../heuristics/settings-name';
+import { mayGiveSettings, namesOutside, namesSettings } from '../../heuristics/settings-name';
 import { hasEffects } from '../../libraries/effects';
 import { thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
@@ -143,8 +143,9 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       return (
         expr.use !== 'awaited' &&
         mayGiveSettings(publicCallName(expr)) &&
-        expr.args.every((arg) => arg.kind === 'literal' || inner(arg)) &&
-        inner(expr.callee)
+        (expr.args[0]?.kind === 'literal' ||
+          expr.args.every((arg, index) => inner(arg) || arg.kind === 'literal' || (index > 0 && arg.kind === 'object'))) &&
+        (inner(expr.callee) || (expr.args[0]?.kind === 'literal' && namesAlong(expr.callee).slice(0, -1).some(namesSettings)))
       );
     default:
       return false;

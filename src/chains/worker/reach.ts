@@ -189,11 +189,14 @@ export function lineTo(reached: TraceStep): TraceStep[] {
   return line.reverse();
 }
 
+const takesFailure = ({ name, args: [event] }: Call): boolean =>
+  name === 'catch' || ((name === 'on' || name === 'once') && event?.kind === 'literal' && event.value === 'error');
+
 /** It runs only after something has failed. */
 export function isOnFailure(reached: TraceStep): boolean {
   const { step, via, run } = reached;
   for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
-  return via !== undefined && ((run?.isCallback === true && via.step.op.name === 'catch') || isOnFailure(via));
+  return via !== undefined && ((run?.isCallback === true && takesFailure(via.step.op)) || isOnFailure(via));
 }
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */

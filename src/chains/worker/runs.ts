@@ -6,6 +6,7 @@ import {
   patternOf,
   stringOf,
   unknown,
+  type ApiNode,
   type CallSite,
   type ClassValue,
   type Flow,
@@ -15,10 +16,14 @@ import {
   type JobPart,
   type Lazy,
   type Value,
+  type Values,
 } from '../../flow';
+import { namesSettings } from '../../heuristics/settings-name';
 import { CONDITION_STEPS } from '../../query/limits';
-import { uncast } from '../../syntax/names';
-import type { Fn, Parameter } from '../../syntax/tree';
+import { nameOf, uncast } from '../../syntax/names';
+import { namesAlong } from '../../syntax/public-names';
+import type { Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { isGiven, isWorkingData } from './plain-data';
 
@@ -28,12 +33,14 @@ const MAX_BOUND_DEPTH = 10;
 const MAX_WRAPPED_DEPTH = 3;
 const MAX_HELPER_CALLS = 8;
 
+/** What a schema gives back. */
+export const isParsed = (value: Value): value is ApiNode =>
+  value.kind === 'external' && /\.(parse|parseAsync|cast|validateSync)\(\)$|\.safeParse(Async)?\(\)\.data$/.test(value.path);
+
 /** The part of the job that a value is, also after a schema has parsed it. */
 function jobPartOf(flow: Flow, value: Value): JobPart | undefined {
   if (value.kind === 'job') return value;
-  const isParsed =
-    value.kind === 'external' && /\.(parse|parseAsync|cast|validateSync)\(\)$|\.safeParse(Async)?\(\)\.data$/.test(value.path);
-  return isParsed ? force(flow, value.last?.args?.[0]).find((input) => input.kind === 'job') : undefined;
+  return isParsed(value) ? force(flow, value.last?.args?.[0]).find((input) => input.kind === 'job') : undefined;
 }
 
 /** Whether some arguments around a frame are known, so that conditions can be decided and the job can be seen. */
@@ -44,16 +51,32 @@ export const isMadeWithArguments = (value: Value): boolean => value.kind === 'in
 const isPath = (value: Value): boolean => (value.kind === 'constant' || value.kind === 'text') && /^\/\w/.test(patternOf(value));
 const isVariableName = (value: Value): boolean => /^[A-Z][A-Z\d_]+$/.test(stringOf(value) ?? '');
 
+const settingsObjects = new WeakMap<ObjectLiteral, boolean>();
+
+/** The application's settings, or a part of them: an object that is made once, and is written with reads of the environment. */
+function holdsSettings(flow: Flow, value: Value): boolean {
+  if (isParsed(value)) return force(flow, value.last?.args?.[0]).some((input) => holdsSettings(flow, input));
+  if (value.kind !== 'object') return value.kind === 'environment';
+  const { node, frame } = value;
+  const readsSettings = (read: Read): boolean => contains(node, read) && namesAlong(read.expr).some(namesSettings);
+  return frame.fn.parameters.length === 0 && remember(settingsObjects, node, () => frame.fn.reads.some(readsSettings));
+}
+
+/** It reads a variable whose name it works out: `process.env[names[model]]`. */
+const computesVariable = ({ reads }: Fn): boolean =>
+  reads.some(({ expr }) => expr.kind === 'member' && expr.name === undefined && nameOf(uncast(expr.object)) === 'env');
+
 /** A declared type already tells which client a parameter is, and a string or number of the job has no fields to read. */
 function valueMatters(flow: Flow, value: Value, { type }: Partial<Parameter>, callee: Fn): boolean {
   if (
-    value.kind === 'environment' ||
+    (value.kind === 'constant' && computesVariable(callee)) ||
     (isPath(value) && callee.isAsync) ||
     (isVariableName(value) && callee.calls.length <= MAX_HELPER_CALLS)
   )
     return true;
   const part = jobPartOf(flow, value);
   if (part) return type?.kind !== 'keyword' ? !/(Ids?|\.id)$/.test(part.path) : type.name === 'other';
+  if (holdsSettings(flow, value)) return true;
   if (value.kind === 'instance') return !type || (value.args !== undefined && value.of.node.extends !== undefined);
   return (
     !type &&
@@ -69,14 +92,17 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
   const { frame } = arg;
   const expr = uncast(arg.expr);
+  const valuesOf = (part: Expr): Values => flow.attempt(CONDITION_STEPS, () => evaluate(flow, part, frame)) ?? [];
   if (expr.kind === 'object')
-    return (
-      frame.depth <= MAX_WRAPPED_DEPTH && expr.properties.some(({ value }) => matters(flow, { expr: value, frame }, parameter, callee))
+    return expr.properties.some(({ value }) =>
+      frame.depth <= MAX_WRAPPED_DEPTH
+        ? matters(flow, { expr: value, frame }, parameter, callee)
+        : value.kind === 'ref' && value.binding?.topLevel === true && valuesOf(value).some((one) => holdsSettings(flow, one)),
     );
   const mayBeClient = !parameter.type && (expr.kind === 'ref' || expr.kind === 'call') && !isWorkingData(expr, frame);
   return (
     (expr.kind === 'literal' || mayBeClient || isGiven(expr, frame)) &&
-    (flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, frame)) ?? []).some((value) => valueMatters(flow, value, parameter, callee))
+    valuesOf(expr).some((value) => valueMatters(flow, value, parameter, callee))
   );
 }
 

@@ -1,5 +1,6 @@
 import type { ApiNode, Frame, Source } from '../../flow';
 import type { EffectMatch } from '../../libraries/effects';
+import type { Guess } from '../../model/guess';
 import type { Message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { ValueType } from '../../model/worker';
@@ -21,6 +22,8 @@ export interface CallStep {
   runs: readonly Run[];
   /** What it calls in a package or the global scope. */
   external?: ApiNode;
+  /** The same method of the other clients that it may be called on. */
+  others?: readonly ApiNode[];
   effect?: EffectMatch;
   /** It only logs or measures, and is not followed. */
   logs?: boolean;
@@ -52,8 +55,11 @@ export interface ConfigStep {
   /** What makes that literal. */
   fallbackAt?: Source;
   isFlag?: boolean;
+  guess?: Guess;
   /** It chooses which implementation a call runs. */
   picksDriver?: boolean;
+  /** The client of the call at `op` was made with it. */
+  ofClient?: boolean;
   /** It sets up the database's or the cache's client. */
   shared?: boolean;
 }

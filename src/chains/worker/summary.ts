@@ -1,15 +1,19 @@
-import { demandsOf, evaluate, type Flow, type Frame } from '../../flow';
+import { demandsOf, evaluate, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { namesSettings } from '../../heuristics/settings-name';
 import { givesBoolean } from '../../heuristics/variable-name';
-import { rootOf } from '../../syntax/names';
-import { publicCallName } from '../../syntax/public-names';
+import { CONDITION_STEPS } from '../../query/limits';
+import { nameOf, rootOf } from '../../syntax/names';
+import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Expr, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { withinBudget } from './budget';
 import { callStep } from './call-steps';
-import { isUnderOwnTest, packageConfigSteps, variablesOf, type Variable } from './config-steps';
-import { mayBeDerived, subjectOf, variablesBehind } from './constants';
+import { choiceSteps } from './choices';
+import { isUnderOwnTest, packageConfigSteps, settingSteps, variablesOf, variablesWithout, type Variable } from './config-steps';
+import { subjectOf } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
+import { lostVariables } from './lost-settings';
 import { isBuiltIn, isGiven } from './plain-data';
 import type { CallStep, Step } from './step';
 
@@ -28,21 +32,32 @@ function isAskedAbout({ expr, fn }: Read): boolean {
   return givesBoolean(publicCallName(call)) || fn.regions.some((region) => region.kind === 'if' && contains(region.test, call));
 }
 
-function isLocal(expr: Expr): boolean {
-  const root = rootOf(expr);
-  return root.kind === 'ref' ? root.binding?.topLevel === false : root.kind !== 'import';
+/** A loop that copies variables into an object seems to give any of them to each key. The key's own is the one. */
+function withoutSiblings(values: Values, subject: Expr): Values {
+  const own = values.length > 1 ? values.find((value) => value.kind === 'env' && value.name === nameOf(subject)) : undefined;
+  return own?.at ? values.filter((value) => value === own || value.kind !== 'env' || value.at?.span !== own.at?.span) : values;
 }
+
+/** Settings that an object holds were given to its constructor, so for those it is worth finding where it is made. */
+function valuesRead(flow: Flow, subject: Expr, frame: Frame): Values {
+  const ask = (): Values => evaluate(flow, subject, frame);
+  const near = withinBudget(flow, frame.at(subject), ask, []);
+  const isHeld = near.every(({ kind }) => kind === 'unknown') && rootOf(subject).kind === 'this' && namesAlong(subject).some(namesSettings);
+  return (isHeld ? flow.attempt(CONDITION_STEPS, ask, 'wiring') : undefined) ?? near;
+}
+
+const isClient = (value: Value): boolean => value.kind === 'external' && value.package !== 'global';
 
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? withinBudget(flow, frame.at(subject), () => evaluate(flow, subject, frame), []) : [];
+  const values = isGiven(subject, frame) ? valuesRead(flow, subject, frame) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
   const variables = hasTags
-    ? variablesOf(values)
-    : values.some(mayBeDerived) && !isLocal(subject) && !(read.use === 'called' && values.some(({ kind }) => kind === 'external'))
-      ? variablesBehind(flow, subject, frame)
-      : [];
+    ? [...variablesOf(withoutSiblings(values, subject)), ...lostVariables(flow, subject, frame, values)]
+    : values.length === 0 || (read.use === 'called' && values.some(isClient))
+      ? []
+      : variablesWithout(flow, subject, frame, values);
   if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
   const tested =
@@ -75,7 +90,9 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   const steps: Step[] = [];
   for (const read of live.reads) if (!isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
   for (const step of calls) {
+    if (!step.logs) steps.push(...flow.withoutCallerSearch(() => settingSteps(flow, step)));
     if (step.external) steps.push(...flow.withoutCallerSearch(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
+    if (step.effect || step.runs.length > 0) steps.push(...choiceSteps(flow, step));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);
   }

@@ -10,7 +10,7 @@ import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { schemaMember } from '../packages/schemas';
-import { settingsCall } from '../packages/settings';
+import { settingsCall, settingsMember } from '../packages/settings';
 import type { Frame } from '../values/frame';
 import { copyOf, each, listOf, onlyString, unknown, type ApiNode, type Invocation, type Lazy, type Values } from '../values/value';
 import { callGlobal, globalMember } from './globals';
@@ -75,6 +75,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   const modelled =
     (base.package === 'global' || base.package === 'process' ? globalMember(flow, base, name, reader) : undefined) ??
     environmentMember(flow, base, name) ??
+    settingsMember(flow, base, name, reader?.fn.module.file) ??
     schemaMember(flow, base, name) ??
     awilixMember(flow, base, name);
   if (modelled) return modelled;

@@ -215,6 +215,9 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
     // A variable's default that picks no entry does not rule out those that the variable may pick.
     if (key.env && base.kind === 'object' && values.every(isAbsent))
       return union([...slotsOf(flow, base, reader).flatMap(({ value }) => force(flow, value)), ABSENT]);
+    // Under a handler, the settings for production count beside the default ones.
+    if (key.env?.includes('NODE_ENV') && base.kind === 'object' && !flow.maySearch('far'))
+      return tagAll(union([...values, ...fieldOf(flow, [base], 'production')]), key);
     return tagAll(values.length > 0 ? values : [ABSENT], key);
   }
   if (base.kind === 'proxy') return trapped(flow, base, 'get', key) ?? [unknown()];

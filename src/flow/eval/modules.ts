@@ -7,9 +7,12 @@ import { ABSENT, constant, each, isAbsent, union, unknown, type Slot, type Sourc
 import { evaluate } from './evaluate';
 import { memberOf } from './members';
 
+/** Modules that a framework makes up, for the environment. */
+const VIRTUAL = /^(\$env\/|@ioc:Adonis\/Core\/Env$)/;
+
 export function importModule(flow: Flow, at: Source, specifier: string, required: boolean): Values {
   const resolved = flow.workspace.resolve(at.module.file, specifier);
-  if (!resolved) return [unknown(at, 'import')];
+  if (!resolved) return [VIRTUAL.test(specifier) ? { kind: 'external', package: specifier, path: '' } : unknown(at, 'import')];
   if ('package' in resolved) return [{ kind: 'external', package: resolved.package, path: '' }];
   return required ? requireFile(flow, resolved.file) : [{ kind: 'module', file: resolved.file }];
 }

@@ -25,10 +25,12 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { getsVariable, isVariableName, readerMember } from './env-readers';
 import { callsOfPackage } from './usages';
 
-const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
 const PARSE = /\.(parse|safeParse|parseAsync|safeParseAsync|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
+/** What NestJS injects for `@Inject(mailConfig.KEY)`. */
+const NAMESPACE = /^registerAs\(\)\.KEY<injected>$/;
 const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
 const VALIDATOR_PACKAGE = new RegExp(`${SCHEMA_PACKAGE.source}|^@t3-oss/env|^envalid$`);
 
@@ -123,7 +125,9 @@ function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: st
 export function environmentMember(flow: Flow, base: ApiNode, name: string): Values | undefined {
   const { last } = base;
   const args = last?.args;
-  if (!args || !VALIDATOR_PACKAGE.test(base.package)) return undefined;
+  if (base.package === '@nestjs/config' && NAMESPACE.test(base.path))
+    return each(resultsOf(flow, force(flow, args?.[1])), (settings) => memberOf(flow, settings, name));
+  if (!args || !VALIDATOR_PACKAGE.test(base.package)) return readerMember(flow, base, name);
   if (!isVariableName(name)) return parsedMember(flow, base, args, name);
   return parsedVariable(flow, last, base.package, base.path, name);
 }
@@ -157,6 +161,9 @@ function parsedMember(flow: Flow, base: ApiNode, args: readonly Lazy[], name: st
   return withFallback(given, 'undefined', () => each(validatorsOf(flow, base, name), (validator) => defaultOf(flow, validator)));
 }
 
+const resultsOf = (flow: Flow, factories: Values): Values =>
+  each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
+
 const factoriesIn = (flow: Flow, options: Values): Values => each(fieldOf(flow, options, 'load'), (list) => elementsOf(flow, list));
 
 /** The calls that give NestJS its configuration. A module that is handed its factory is read for each caller. */
@@ -174,19 +181,19 @@ const nestConfigCalls = defineQuery({ onCycle: [] }, (flow: Flow): { name: strin
 /** What the factories of `ConfigModule.forRoot({ load })` and `registerAs` give under a dotted key. */
 const nestSetting = defineQuery({ onCycle: [] }, (flow: Flow, key: string): Values => {
   const [head = '', ...rest] = key.split('.');
-  const results = (factories: Values): Values =>
-    each(factories, (factory) => (factory.kind === 'function' ? invoke(flow, factory, []) : []));
+  // A factory that spreads the environment has no variable for a namespace.
+  const isNamespace = (value: Value): boolean => value.kind === 'env' && value.name === head && !isVariableName(head);
   const roots = nestConfigCalls(flow).flatMap(({ name, args }) => {
-    if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? results(force(flow, args[1])) : [];
+    if (name === 'registerAs') return onlyString(force(flow, args[0])) === head ? resultsOf(flow, force(flow, args[1])) : [];
     const options = force(flow, args[0]);
-    const loaded = fieldOf(flow, results(factoriesIn(flow, options)), head);
+    const loaded = fieldOf(flow, resultsOf(flow, factoriesIn(flow, options)), head).filter((value) => !isNamespace(value));
     const validators = each(fieldOf(flow, options, 'validationSchema'), (schema) => validatorsOf(flow, schema, head));
     return validators.length > 0 ? [...loaded, ...validated(flow, head, validators)] : loaded;
   });
   return rest.reduce<Values>((values, name) => fieldOf(flow, values, name), union(roots));
 });
 
-/** Calls that read configuration: NestJS's `ConfigService`, `env-var` and `Deno.env`. */
+/** Calls that read configuration: NestJS's `ConfigService`, `env-var`, and those that get one variable by its name. */
 export function environmentCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const at = site?.frame.at(site.call);
   if (callee.package === 'env-var' && /\.as\w+$/.test(callee.path)) {
@@ -194,7 +201,9 @@ export function environmentCall(flow: Flow, callee: ApiNode, args: readonly Lazy
     return name === undefined ? undefined : validated(flow, name, [callee]);
   }
   const isNest = callee.package === '@nestjs/config' && /^ConfigService\(\)\.(get|getOrThrow)$/.test(callee.path);
-  if (!isNest && callee.path !== 'Deno.env.get') return undefined;
+  if (!isNest && !getsVariable(callee)) return undefined;
+  // Most of nconf's keys are those of its files.
+  if (callee.package === 'nconf' && !isVariableName(onlyString(force(flow, args[0])) ?? '')) return undefined;
   return each(force(flow, args[0]), (key) => {
     const name = onlyString([key]);
     if (name === undefined) return [{ kind: 'unknown', why: 'runtime', at, dependsOn: key.dependsOn }];

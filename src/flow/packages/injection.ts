@@ -3,10 +3,11 @@ import { filesProviding, filesRegistering } from '../../index/searches';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { nameOf } from '../../syntax/names';
-import type { Call, Class, ClassMember, Expr, ObjectLiteral } from '../../syntax/tree';
+import type { Call, Class, ClassMember, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
-import { invoke, type CallSite } from '../eval/calls';
+import { callersOf } from '../contexts/callers';
+import { enter, invoke, targetsOf, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { fieldOf } from '../eval/members';
 import type { Flow } from '../flow';
@@ -57,10 +58,21 @@ const valuesOfProvider = defineQuery(
 
 function valuesOf(flow: Flow, { provider, module }: Provider): Values {
   const listing = module?.kind === 'object' ? module : undefined;
-  return provider.kind === 'object'
-    ? valuesOfProvider(flow, provider.node, provider.frame, listing?.node, listing?.frame)
-    : providedBy(flow, { provider });
+  if (provider.kind !== 'object') return providedBy(flow, { provider });
+  const valuesIn = (frame: Frame): Values => valuesOfProvider(flow, provider.node, frame, listing?.node, listing?.frame);
+  const values = valuesIn(provider.frame);
+  const { fn, args } = provider.frame;
+  return values.length === 0 && !args && fn.isStatic && fn.parameters.length > 0 ? soleRunOf(flow, fn).flatMap(valuesIn) : values;
 }
+
+/** A dynamic module's `forRoot(options)` provides what its one caller gives it. */
+const soleRunOf = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn): readonly Frame[] => {
+  const [call, other] = callersOf(flow, fn);
+  const site = call && !other ? { call, frame: flow.open(call.fn) } : undefined;
+  return (site ? targetsOf(flow, site.call, site.frame) : []).flatMap(({ callee, args }) =>
+    callee.kind === 'function' && callee.fn === fn ? [enter(callee, args, site)] : [],
+  );
+});
 
 /** What one call puts into a container of Inversify, tsyringe or TypeDI. */
 function registeredBy(flow: Flow, call: Call): Values {

@@ -1,3 +1,4 @@
+import { yamlOf, type YamlNode } from '../../deployment/yaml';
 import { distinct } from '../../model/lists';
 import { invocationsOf } from '../builtins/externals';
 import { tableOf } from '../builtins/objects';
@@ -47,7 +48,7 @@ function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
 function overridden(flow: Flow, defaults: Values, variables: Values): Values {
   const name = onlyString(variables) ?? onlyString(fieldOf(flow, variables, '__name'));
   if (name !== undefined) return defaults.length > 0 ? tagAll(defaults, { env: [name] }) : [variable(name)];
-  if (!variables.some(({ kind }) => kind === 'object')) return defaults;
+  if (!variables.some(({ kind }) => kind === 'object' || kind === 'table')) return defaults;
   const keys = [...defaults, ...variables].flatMap((tree) => slotsOf(flow, tree).flatMap(({ key }) => stringOf(key) ?? []));
   const slots = distinct(keys).map((key) => ({
     key: constant(key),
@@ -56,19 +57,36 @@ function overridden(flow: Flow, defaults: Values, variables: Values): Values {
   return [{ kind: 'table', isMap: false, slots }];
 }
 
+function yamlValue({ fields, text, isQuoted }: YamlNode): Value {
+  if (fields) return tableOf([...fields].map(([key, node]) => ({ key: constant(key), value: known([yamlValue(node)]) })));
+  if (text === undefined) return unknown();
+  return constant(isQuoted ? text : /^(true|false)$/.test(text) ? text === 'true' : /^\d+$/.test(text) ? Number(text) : text);
+}
+
+function settingsFile(flow: Flow, path: string): Values {
+  const file = ['json', 'js', 'cjs', 'ts', 'yml', 'yaml'].map((ending) => `${path}.${ending}`).find((one) => flow.workspace.has(one));
+  if (file === undefined) return [];
+  if (!/\.ya?ml$/.test(file))
+    return each(requireFile(flow, file), (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value]));
+  flow.track(file);
+  return yamlOf(flow.workspace, file).documents.slice(0, 1).map(yamlValue);
+}
+
 /** The `config` package reads `config/default.*`, and takes overrides from the variables that a file beside it names. */
 function nodeConfig(flow: Flow, from: string, key: string): Values {
   const folder = `${flow.workspace.packageOf(from)}/config`.replace(/^\//, '');
-  const valuesIn = (name: string): Values => {
-    const file = ['json', 'js', 'cjs', 'ts'].map((ending) => `${folder}/${name}.${ending}`).find((path) => flow.workspace.has(path));
-    const exported = file ? requireFile(flow, file) : [];
-    return atPath(
-      flow,
-      each(exported, (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value])),
-      key,
-    );
-  };
-  return overridden(flow, valuesIn('default'), valuesIn('custom-environment-variables'));
+  const valuesIn = (name: string): Values => atPath(flow, settingsFile(flow, `${folder}/${name}`), key);
+  const values = overridden(flow, valuesIn('default'), valuesIn('custom-environment-variables'));
+  // Under a handler, the variables that the settings for production read count too.
+  const deployed = valuesIn('production').filter(({ kind, env }) => kind === 'object' || env);
+  return deployed.length > 0 && !flow.maySearch('far') ? [...values, ...deployed] : values;
+}
+
+/** That package also has each setting as a field. */
+export function settingsMember(flow: Flow, base: ApiNode, name: string, from: string | undefined): Values | undefined {
+  const isSetting = base.package === 'config' && base.path === '' && !/^(get|has|util|default)$/.test(name);
+  const values = isSetting && from !== undefined ? nodeConfig(flow, from, name) : [];
+  return values.length > 0 ? values : undefined;
 }
 
 /** Reads from the settings packages convict and config. */

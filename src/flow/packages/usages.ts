@@ -4,6 +4,7 @@ import type { Place } from '../../model/place';
 import { calledName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
+import { isOfPackage } from '../contexts/taint';
 import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
 
@@ -14,7 +15,7 @@ export function callsOfPackage(flow: Flow, name: string, functions: readonly str
     .filter((file) => importing.includes(file))
     .flatMap((file) => flow.module(file)?.calls.filter((call) => functions.includes(call.name)) ?? [])
     .filter((call) =>
-      evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && callee.package === name),
+      evaluate(flow, call.callee, flow.open(call.fn)).some((callee) => callee.kind === 'external' && isOfPackage(callee.package, [name])),
     );
 }
 

@@ -67,7 +67,13 @@ export function concreteClasses(flow: Flow, base: Class): Class[] {
 /** The classes that implement an interface, or one that extends it. */
 export const implementationsOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, declared: Binding): readonly Class[] => {
   const namesIt = (types: readonly Type[], module: Module): boolean =>
-    types.some((type) => type.kind === 'name' && declarationOf(flow, type.name, module) === declared);
+    types.some(
+      (type) =>
+        type.kind === 'name' &&
+        (/^(Omit|Pick|Partial)$/.test(nameOf(type.name) ?? '')
+          ? namesIt(type.args.slice(0, 1), module)
+          : declarationOf(flow, type.name, module) === declared),
+    );
   const direct = modulesWith(flow, declared.fn.module, declared.name, 'implements')
     .flatMap(({ classes }) => classes)
     .filter((node) => namesIt(node.implements, node.module))

@@ -7,7 +7,7 @@ export const worker = {
     'zh-CN': 'Jobtrail 不知道 {package} 的这个方法做什么',
   },
   'worker.onFailure': { en: 'only after a failure', 'zh-CN': '仅在出错之后' },
-  'worker.listeners': { en: 'the listeners of an event are not followed', 'zh-CN': '不追踪事件的监听器' },
+  'worker.listeners': { en: 'no listener of this event was found', 'zh-CN': '未找到该事件的监听器' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
   'worker.tooCostly': { en: 'finding what it calls takes more than {limit} steps', 'zh-CN': '查找它调用的函数需要超过 {limit} 步' },
   'worker.manyTargets': {
@@ -17,6 +17,18 @@ export const worker = {
   'worker.guess.client': {
     en: 'the object could not be followed, and is taken for a client of {package} by how it is called',
     'zh-CN': '无法追踪该对象，按调用方式认定它是 {package} 的客户端',
+  },
+  'worker.guess.service': {
+    en: 'this client of {package} is made with a key or an address, and is taken to call a service',
+    'zh-CN': '{package} 的这个客户端是用密钥或地址创建的，因此认定它会调用外部服务',
+  },
+  'worker.guess.setting': {
+    en: 'the setting {key} could not be followed, and is taken to come from this variable by its key',
+    'zh-CN': '无法追踪设置项 {key}，按其键名认定它来自这个变量',
+  },
+  'worker.otherDrivers': {
+    en: '{name} picks what it runs, and only the default is followed',
+    'zh-CN': '由 {name} 决定它运行什么，而只追踪了默认的那一个',
   },
   'worker.noDefault': { en: 'no default', 'zh-CN': '没有默认值' },
   'worker.mayWrite': {

@@ -1,0 +1,87 @@
+import {
+  construct,
+  each,
+  evaluate,
+  isSubstantial,
+  memberOf,
+  targetsOf,
+  typeValues,
+  type ClassValue,
+  type Flow,
+  type Frame,
+  type Target,
+  type Values,
+} from '../../flow';
+import { isFromContainer } from '../../libraries/effects';
+import { LIMITS } from '../../query/limits';
+import { assignedTo, parameterAt } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
+
+// The application's own methods behind a call that the evaluator takes for a package's, or cannot resolve.
+
+const ORM = /^(objection|sequelize|typeorm)/;
+const MAX_GETTERS = 2;
+
+/** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
+export function modelBehind(flow: Flow, expr: Expr, frame: Frame, depth = 0): ClassValue | undefined {
+  const root = rootOf(expr);
+  const binding = root.kind === 'ref' ? root.binding : undefined;
+  if (binding?.topLevel) return depth > 0 ? evaluate(flow, root, frame).find((value) => value.kind === 'class') : undefined;
+  const source = root.kind === 'element' ? root.value : uncast(expr) === root ? binding?.definitions[0]?.value : undefined;
+  return source && depth < 3 ? modelBehind(flow, source, frame, depth + 1) : undefined;
+}
+
+/** An ORM hands back instances of the application's model, whose own methods the evaluator takes for the package's. */
+function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
+  const [first] = found;
+  const isRecord = first?.callee.kind === 'external' && ORM.test(first.callee.package) && callee.kind === 'member';
+  const model = isRecord ? modelBehind(flow, callee.object, frame) : undefined;
+  const methods = model ? memberOf(flow, construct(model, undefined), name).filter(({ kind }) => kind === 'function') : [];
+  return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
+/** `client[method](…)`, where the key is known only at run time, may run any method that the object's class shows. */
+function computedTargets(flow: Flow, { callee }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
+  const [first] = found;
+  if (!first || callee.kind !== 'member' || callee.name !== undefined || callee.object.kind === 'this') return found;
+  if (found.some((target) => isSubstantial(target.callee))) return found;
+  const methods = flow.withoutCallerSearch(() =>
+    evaluate(flow, callee.object, frame).flatMap((object) =>
+      (object.kind === 'instance' ? object.of.node.members : [])
+        .filter(({ kind, isStatic, isPrivate }) => kind === 'method' && !isStatic && !isPrivate)
+        .flatMap(({ name }) => memberOf(flow, object, name)),
+    ),
+  );
+  return methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
+/** What an object can be by the type of its variable, or by the return type of the function that gave it. */
+function declaredValues(flow: Flow, object: Expr, frame: Frame, depth: number): Values {
+  const parameter = parameterAt(object);
+  const own = parameter ? parameter.fn.parameters[parameter.index]?.type : object.kind === 'ref' ? object.binding?.type : undefined;
+  if (own) return typeValues(flow, own, frame);
+  return [object, ...assignedTo(object)]
+    .flatMap((source) =>
+      source.kind === 'call' && depth < MAX_GETTERS ? refinedTargets(flow, source, frame, targetsOf(flow, source, frame), depth + 1) : [],
+    )
+    .flatMap(({ callee }) =>
+      callee.kind === 'function' && callee.fn.returnType ? typeValues(flow, callee.fn.returnType, callee.closure) : [],
+    );
+}
+
+/** Where an object comes out of an ORM or a container's own tables, a declared type says which class it is of. */
+function declaredTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: readonly Target[], depth: number): readonly Target[] {
+  const [first] = found;
+  const isLoose = ({ callee: one }: Target): boolean =>
+    one.kind === 'external' && (isFromContainer(one.package, one.path) || ORM.test(one.package));
+  if (!first || callee.kind !== 'member' || callee.object.kind !== 'ref' || !found.some(isLoose)) return found;
+  const methods = flow
+    .attempt(LIMITS.summarySteps, () => each(declaredValues(flow, callee.object, frame, depth), (object) => memberOf(flow, object, name)))
+    ?.filter(({ kind }) => kind === 'function');
+  return methods?.length ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
+/** `found` is what the evaluator says that the call calls. */
+export const refinedTargets = (flow: Flow, call: Call, frame: Frame, found: readonly Target[], depth = 0): readonly Target[] =>
+  computedTargets(flow, call, frame, declaredTargets(flow, call, frame, modelTargets(flow, call, frame, found), depth));
