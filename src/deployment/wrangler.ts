@@ -39,6 +39,14 @@ export const unreadWranglerFiles = (workspace: Workspace): Skipped[] =>
     .filter((file) => !rootOf(workspace, file))
     .map((file) => ({ file, reason: message('links.skipped.wrangler') }));
 
+/** The `binding` of each bucket, database, queue and service, under which the Worker finds it in its environment. */
+function bindingsIn(node: YamlNode): YamlNode[] {
+  const fields = entriesOf(node).flatMap(([key, value]) =>
+    key === 'binding' ? [value] : key === 'env' || key === 'vars' ? [] : bindingsIn(value),
+  );
+  return [...fields, ...(node.items ?? []).flatMap(bindingsIn)];
+}
+
 /** Secrets are set outside the file, so a Worker may always have more variables than its `vars`. */
 export function wranglerDeployments(workspace: Workspace): Deployment[] {
   return cloudflareWorkers(workspace).flatMap(({ name, file, main, root }) => {
@@ -52,6 +60,7 @@ export function wranglerDeployments(workspace: Workspace): Deployment[] {
       hasUnseenVariables: true,
     };
     for (const [variable, value] of entriesOf(root, 'vars')) give(service.variables, variable, value.text, startOf(value));
+    for (const binding of bindingsIn(root)) if (binding.text) give(service.variables, binding.text, undefined, startOf(binding));
     return [{ file, services: [service] }];
   });
 }

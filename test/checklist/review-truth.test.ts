@@ -310,3 +310,15 @@ test('a condition before an enqueue in a worker is asked about once, and not for
   });
   assert.equal(boxes(reviewOf(version(1), version(2))).length, 1);
 });
+
+test('a branch for another queue, and a binding that the change also declares, raise no question', () => {
+  const version = (branch: string, declared: string): Record<string, string> => ({
+    'package.json': '{ "devDependencies": { "wrangler": "4.0.0" } }',
+    'wrangler.toml': `name = "garden"\nmain = "index.ts"\n[[queues.consumers]]\nqueue = "plots"\n[[queues.consumers]]\nqueue = "beds"\n${declared}`,
+    'index.ts': `export default { async queue(batch, env) {\n${branch}\nawait fetch('https://pump.test', { method: 'POST' });\n} };`,
+  });
+  const branch = "if (batch.queue.includes('beds')) { await env.SEEDS.list(); return; }";
+  const asked = (declared: string): string => boxes(reviewOf(version('', ''), version(branch, declared))).join('\n');
+  assert.doesNotMatch(asked('[[r2_buckets]]\nbinding = "SEEDS"'), /Condition|SEEDS/);
+  assert.match(asked(''), /needs `SEEDS`/);
+});

@@ -1,9 +1,10 @@
+import { libraryNamed } from '../../libraries';
 import type { Chain } from '../../model/chain';
 import type { NamedPlace } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { isEquality, isLogical } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import type { Call, Expr } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { isOutward, pathFromHandler } from '../digest/steps';
 import { quote, type CodeTree } from './code-tree';
@@ -24,16 +25,19 @@ export interface Found extends Criterion {
 
 /** Further down, what decides on a write to the application's own data is mostly plumbing. So is what is far from an enqueue too. */
 const MOST_CALLS_DEEP = 3;
+const MATCHES_PART = /^(includes|startsWith|endsWith)$/;
 
 /** A deletion, then what reaches the outside, then an enqueue, then any other write. */
 export const weightOf = ({ effect, deletes }: Guarded): number =>
   deletes ? 3 : effect && isOutward(effect) ? 2 : (effect?.kind ?? 'enqueue') === 'enqueue' ? 1 : 0;
 
 /** A test that picks a job's branch tells jobs apart, and holds none back. */
-function isDispatch({ expr }: Pick<Criterion, 'expr'>, { consumers }: Pick<Chain, 'consumers'>): boolean {
-  const names = consumers.flatMap(({ dispatch }) => dispatch?.split('.').at(-1) ?? []);
-  if (isLogical(expr)) return isDispatch({ expr: expr.left }, { consumers }) && isDispatch({ expr: expr.right }, { consumers });
-  return isEquality(expr) && [expr.left, expr.right].some((side) => names.includes(nameOf(side) ?? ''));
+function isDispatch(expr: Expr, chain: Chain): boolean {
+  if (isLogical(expr)) return isDispatch(expr.left, chain) && isDispatch(expr.right, chain);
+  const paths = [...chain.consumers.map(({ dispatch }) => dispatch), libraryNamed(chain.library).shape.queue];
+  const names = paths.flatMap((path) => path?.split('.').at(-1) ?? []);
+  const matched = expr.kind === 'call' && expr.callee.kind === 'member' && MATCHES_PART.test(expr.name) ? [expr.callee.object] : [];
+  return (isEquality(expr) ? [expr.left, expr.right] : matched).some((side) => names.includes(nameOf(side) ?? ''));
 }
 
 /** All that decides on the chain's enqueues and on its worker's writes. */
@@ -55,7 +59,7 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
       ...filterOf(source),
       ...[source, ...(queries.get(source) ?? [])].flatMap((query) => rowsOf(query, tree)),
     ]);
-    for (const criterion of [...testsBefore(call, tree).filter((test) => !isDispatch(test, chain)), ...picking, ...own]) {
+    for (const criterion of [...testsBefore(call, tree).filter((test) => !isDispatch(test.expr, chain)), ...picking, ...own]) {
       // The two branches of an `if` share their test, and the branch with the weightier effect stands for it.
       const key = [criterion.fn.module.file, criterion.span.start, criterion.span.end].join();
       const one = remember(found, key, () => ({ ...criterion, guards: [] }));

@@ -101,7 +101,9 @@ function newChain(chain: Chain, { report }: Subject): Phrase[] {
 function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
   const earlier = base?.chains ?? (subject.change?.before ? [subject.change.before] : []);
   const known = new Set(earlier.flatMap(workerConfig).map((read) => read.name));
-  const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared);
+  const isGiven = ({ deployments = [] }: Chain['config'][number]): boolean =>
+    deployments.length > 0 && deployments.every(({ given }) => given === 'yes');
+  const added = workerConfig(after).filter((read) => !known.has(read.name) && read.required && !read.shared && !isGiven(read));
   // One that the application had before is taken to be set, unless a deployment shows that the worker lacks it.
   const fresh = base && subject.change?.steps?.settings;
   const unreported = added
