@@ -7,3 +7,6 @@ export const guessImplementer = (type: string, field: string): Guess => ({
   id: 'implementer',
   reason: message('links.guess.implementer', { type, field }),
 });
+
+/** No caller is seen to get this implementation, so configuration is taken to put it in the place of the one that they do get. */
+export const guessSwappedIn = (name: string): Guess => ({ id: 'swapped-in', reason: message('links.guess.swapped', { name }) });

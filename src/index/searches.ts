@@ -15,6 +15,10 @@ export const filesNaming = (sources: Sources, word: string): readonly string[] =
 export const filesSpelling = (sources: Sources, word: string): readonly string[] =>
   filesMatching(sources, word, (escaped) => String.raw`\b${escaped}\b`);
 
+/** The files that give a value to this key in an object. */
+export const filesWithKey = (sources: Sources, key: string): readonly string[] =>
+  filesMatching(sources, key, (word) => String.raw`\b${word}['"]?\s*:`);
+
 /** The files with `owner.member`, such as `Transport.KAFKA`. */
 export const filesReading = (sources: Sources, owner: string, member: string): readonly string[] =>
   filesMatching(sources, member, (word) => String.raw`\b${escapeWord(owner)}\s*\.\s*${word}\b`);

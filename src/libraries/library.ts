@@ -83,6 +83,8 @@ interface EndSpec {
 
 export interface ProducerSpec extends EndSpec {
   payload?: ApiValue;
+  /** What is sent beside the payload, such as attributes. A worker may dispatch on these too. */
+  headers?: ApiValue;
   schedule?: Schedule;
   /** A field of the message, as a subscription's filter sees it. */
   field?(path: string): ApiValue;
@@ -136,6 +138,8 @@ export interface JobShape {
   /** Where it is told the routing key that the message was sent with. */
   key?: string;
   payload: readonly string[];
+  /** Where it finds what was sent beside the payload: a producer's `headers`. */
+  headers?: readonly string[];
   /** The handler's second parameter holds its environment variables. */
   getsEnvironment?: boolean;
 }
@@ -180,8 +184,8 @@ export interface Library extends Behaviour {
   retriesSetByProducer?: boolean;
   /** False where a job already has its name, so that branches on the payload are only branches. `loosely` where it is normal to ignore some messages. */
   dispatchesOnPayload?: boolean | 'loosely';
-  /** A queue that is not known still links, by the job's name. */
-  matchesByJob?: boolean;
+  /** A queue that is not known still links, by the job's name. With `if met`, an end that this links to nothing stays unresolved. */
+  matchesByJob?: boolean | 'if met';
   producers: readonly SiteRule<ProducerSpec>[];
   consumers: readonly SiteRule<ConsumerSpec>[];
   setups?: readonly SiteRule<SetupSpec>[];

@@ -161,6 +161,12 @@ export class Budgets<At extends Located> {
     return true;
   }
 
+  /** Counts work that is as dear as this many steps. */
+  charge(steps: number): void {
+    this.steps += steps;
+    this.allSteps += steps;
+  }
+
   /** Whether the query may search the workspace for callers. */
   maySearch(least: SearchScope = 'wiring'): boolean {
     return this.db.reaches(least);

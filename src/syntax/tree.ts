@@ -122,6 +122,8 @@ export interface Fn extends Span {
   calls: Call[];
   returns: Definition[];
   throws: Definition[];
+  /** What a generator yields, as the list that it stands for. */
+  yielded?: ArrayLiteral;
   /** Each variable or whole member chain that it reads. */
   reads: Read[];
   regions: Region[];
@@ -213,6 +215,8 @@ export interface ObjectLiteral extends Span {
 export interface ArrayLiteral extends Span {
   kind: 'array';
   elements: Expr[];
+  /** It is not written out, and stands for a list that has these elements among others. */
+  isPartial?: boolean;
   home?: Home;
 }
 

@@ -82,3 +82,10 @@ export function callsWithin(module: Module, span: Span): Call[] {
   };
   return calls.slice(firstFrom(span.start), firstFrom(span.end)).filter(({ end }) => end <= span.end);
 }
+
+/** What a call such as `app.decorate('jobs', value)` stores on its receiver. */
+export function decorationOf({ name, args: [key, value] }: Call): { name: string; value: Expr } | undefined {
+  return name.startsWith('decorate') && value && key?.kind === 'literal' && typeof key.value === 'string'
+    ? { name: key.value, value }
+    : undefined;
+}

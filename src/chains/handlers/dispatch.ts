@@ -197,7 +197,7 @@ class DispatchFinder {
       onPayload === 'none' ? [] : lookUps.toSorted((a, b) => Number(a.kind === 'if') - Number(b.kind === 'if')).map(({ path }) => path);
     const field = distinct(fields).find(
       (path) =>
-        calls.isInPayload(path) &&
+        (calls.isInPayload(path) || shape.headers?.some((headers) => path.startsWith(`${headers}.`))) &&
         this.dividesByField(byKind(lookUps, path)[0] ?? [], calls, depth > 0 && this.isDetail(path) ? 'tables' : onPayload),
     );
     if (field !== undefined) return loosened(dispatchAmong(lookUps, field, calls), depth > 0 || this.search.onPayload === 'loosely');

@@ -145,7 +145,7 @@ class HandOffFinder {
     return { supply: callee.kind === 'member' && callee.name !== undefined ? 'method' : 'function' };
   }
 
-  /** A function that the code around the run made of a supplied one: `const traced = withContext(handler)`. */
+  /** A function that the code around the run made of a supplied one: `const traced = withContext(handler)`, or of its own object's method. */
   private wrapsGiven(callee: Expr, run: JobRun): boolean {
     const { binding } = callee.kind === 'ref' ? callee : {};
     const around = binding?.topLevel === false && !encloses(run.frame.fn, binding.fn) ? run.frame.of(binding.fn) : undefined;
@@ -153,7 +153,8 @@ class HandOffFinder {
     return (
       around !== undefined &&
       made?.kind === 'call' &&
-      made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around))
+      ((made.name === 'bind' && rootOf(made).kind === 'this') ||
+        made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around)))
     );
   }
 

@@ -102,8 +102,10 @@ class Unwrapper {
     const given = new Set(isFetching ? frame.fn.parameters.keys() : []);
     const { handOffs, guess } = chooseHandler(flow, handOffsFrom(flow, { frame, job, given, through: [] }, search), search);
     const [first] = handOffs;
-    if (!first || handOffs.some(isPickedByJob) || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call)))
-      return [handler];
+    // A caller may supply a table whose entries come before the function's own.
+    if (handOffs.some(isPickedByJob))
+      return [handler, ...handOffs.flatMap(({ targets }) => targets.map(({ callee }) => callee)).filter(({ kind }) => kind === 'unknown')];
+    if (!first || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call))) return [handler];
     return handOffs.flatMap((handOff) => {
       const arrival = this.arrivalAt(handOff, [...wrappers, frame, ...handOff.run.through.map(({ run }) => run)], isFetching);
       const isAgain = (callee: Value): boolean =>
@@ -140,6 +142,12 @@ class Unwrapper {
     return genericIn?.includes(fn.module.file) ? genericIn : isInherited ? [fn.module.file] : undefined;
   }
 
+  /** A poller that does the work itself has the job in its own variables. */
+  private withJobs(frame: Frame, tracker: JobTracker): Frame {
+    const told = tracker.jobVariables().map(([binding, carried]) => [binding, jobFrom(carried, tracker.layout, this.job)] as const);
+    return told.length > 0 ? frame.knowing(new Map(told)) : frame;
+  }
+
   /** A function that only fetches and returns the jobs leaves the work to its caller. */
   private fetched(fetching: Handler, source: Call, result: Carried, layout: JobLayout, hops = 0): Behind[] {
     const { flow } = this;
@@ -148,7 +156,7 @@ class Unwrapper {
     const returned = frame.fn.returns.map(({ value }) => job.carriedBy(value)).find((carried) => isWhole(job.extentOf(carried)));
     const found = this.run(fetching, job, true);
     const caller = returned && found.length === 1 && found[0] === fetching && hops < LIMITS.handOffs ? callerOf(flow, frame) : undefined;
-    if (!returned || !caller) return found;
+    if (!returned || !caller) return found.map((item) => (item === fetching ? { ...fetching, frame: this.withJobs(frame, job) } : item));
     const callee: FunctionValue = {
       kind: 'function',
       fn: caller.frame.fn,

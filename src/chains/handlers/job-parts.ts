@@ -7,6 +7,7 @@ import {
   unknown,
   waitsForIo,
   type Flow,
+  type Frame,
   type JobPart,
   type Lazy,
   type Value,
@@ -40,13 +41,13 @@ function passesOn(expr: Expr, depth = 0): boolean {
   }
 }
 
-export function mayBeJobPart(expr: Expr): boolean {
-  return expr.kind !== 'object' && expr.kind !== 'function' && !waitsForIo(expr) && passesOn(expr);
+export function mayBeJobPart(expr: Expr, frame?: Frame): boolean {
+  return expr.kind !== 'object' && expr.kind !== 'function' && !waitsForIo(expr, frame) && passesOn(expr);
 }
 
 export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
   return args
-    .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr))
+    .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr, arg.frame))
     .flatMap((arg) => flow.withoutCallerSearch(() => force(flow, arg)))
     .filter((value) => value.kind === 'job');
 }

@@ -1,7 +1,7 @@
 import { writesTo } from '../../flow';
 import type { JobShape } from '../../libraries/library';
-import { encloses, withNested } from '../../syntax/names';
-import type { Binding, Call, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
+import { encloses, uncast, withNested } from '../../syntax/names';
+import type { Binding, Call, Definition, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
 import { bindingAtRoot, contains } from '../../syntax/uses';
 
 /** What a value holds of the job: it is the part at `path`, or was built with such parts in its `fields`, or both. */
@@ -70,6 +70,17 @@ export class JobTracker {
     if (all.every((carried) => carried === undefined)) return undefined;
     const extents = all.flatMap(pathsIn).map((path) => this.extentOfPath(path));
     return EXTENTS.find((extent) => extents.includes(extent));
+  }
+
+  /** The variables that one job or its payload is taken into. What a call makes of them is left out, since it may be anything. */
+  jobVariables(): [Binding, Carried][] {
+    const bindings = new Set(withNested(this.fn).flatMap(({ reads }) => reads.flatMap(({ expr }) => bindingAtRoot(expr) ?? [])));
+    const isTaken = ({ value }: Definition): boolean => uncast(value).kind !== 'call' || this.sources.has(uncast(value) as Call);
+    return [...bindings].flatMap((binding): [Binding, Carried][] => {
+      const carried = binding.definitions.every(isTaken) ? this.inVariable(binding) : undefined;
+      const isJob = carried?.path !== undefined && isAtOrUnder(carried.path, this.layout.job) && isWhole(this.extentOf(carried));
+      return isJob ? [[binding, carried]] : [];
+    });
   }
 
   /** What each argument of a call holds, as the called function gets them. */
@@ -187,7 +198,9 @@ export class JobTracker {
       ? this.most(returned)
       : undefined;
     const made = this.best([fetched, receiver, this.most(args)]);
-    return isWhole(this.extentOf(made)) ? made : undefined;
+    // `receive({ command })` gives what the command does.
+    const request = [...(made?.fields?.values() ?? [])].find(({ path }) => path === '' && this.layout.job !== '');
+    return isWhole(this.extentOf(made)) ? (request ?? made) : undefined;
   }
 }
 

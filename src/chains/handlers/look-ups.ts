@@ -1,19 +1,22 @@
 import {
   each,
   elementsOf,
+  enter,
   evaluate,
   force,
   lineageOf,
   slotsOf,
   stringOf,
+  targetsOf,
   type Flow,
   type Frame,
   type Source,
+  type Value,
   type Values,
 } from '../../flow';
 import { withNested } from '../../syntax/names';
-import type { Expr, Fn, Region } from '../../syntax/tree';
-import { isOffMainPath } from '../../syntax/uses';
+import type { Call, Expr, Fn, Region } from '../../syntax/tree';
+import { bindingAtRoot, isOffMainPath } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { jobPartsIn } from './job-parts';
 
@@ -35,6 +38,19 @@ const stringsIn = (values: Values): string[] => values.flatMap((value) => string
 type Labelled = Required<Pick<LookUp, 'jobs' | 'labels'>>;
 const labelled = (labels: Values): Labelled => ({ jobs: stringsIn(labels), labels });
 
+const isOwnTo = (fn: Fn, expr: Expr): boolean => bindingAtRoot(expr)?.fn === fn;
+
+const CODE = ['function', 'class', 'instance', 'object', 'module'];
+
+/** An entry may hold all who listen to one job. A list of objects is data, unless they have functions. */
+function isListOfCode(flow: Flow, list: Value): boolean {
+  const hasCode = (value: Value): boolean =>
+    value.kind === 'object'
+      ? slotsOf(flow, value).some((slot) => force(flow, slot.value).some(({ kind }) => kind === 'function'))
+      : CODE.includes(value.kind);
+  return (list.kind === 'array' || list.kind === 'list') && elementsOf(flow, list).some(hasCode);
+}
+
 class LookUps {
   /** Each case of a switch asks about the same subject. */
   private readonly paths = new Map<Expr, string | undefined>();
@@ -42,6 +58,7 @@ class LookUps {
   constructor(
     private readonly flow: Flow,
     private readonly frame: Frame,
+    private readonly isPredicate = false,
   ) {}
 
   private pathOf(expr: Expr): string | undefined {
@@ -64,6 +81,7 @@ class LookUps {
         ? undefined
         : { path, ...labelled(each(evaluate(flow, test.callee.object, frame), (list) => elementsOf(flow, list))) };
     }
+    if (test.kind === 'call') return holds ? this.comparedIn(test) : undefined;
     if (test.kind !== 'binary') return undefined;
     if (test.operator === '||' || test.operator === '&&') {
       const [left, right] = [this.compared(test.left, holds), this.compared(test.right, holds)];
@@ -76,6 +94,20 @@ class LookUps {
         ([found]) => found !== undefined,
       ) ?? [];
     return path === undefined || !other ? undefined : { path, ...labelled(evaluate(flow, other, frame)) };
+  }
+
+  /** The same for a predicate that is asked about the job: `isReceipt(job)`, `handler.takes(job.name)`. */
+  private comparedIn(call: Call): ({ path: string } & Labelled) | undefined {
+    const { flow, frame } = this;
+    if (this.isPredicate || call.use === 'awaited' || call.args.length !== 1 || call.args.every((arg) => this.pathOf(arg) === undefined))
+      return undefined;
+    const found = targetsOf(flow, call, frame).flatMap(({ callee, args }) => {
+      const [result, ...others] = callee.kind === 'function' ? callee.fn.returns : [];
+      if (callee.kind !== 'function' || !result || others.length > 0) return [];
+      return new LookUps(flow, enter(callee, args, { call, frame }), true).compared(result.value, true) ?? [];
+    });
+    const [first] = found;
+    return first && { path: first.path, ...labelled(found.filter(({ path }) => path === first.path).flatMap(({ labels }) => labels)) };
   }
 
   private inRegion(region: Region): LookUp[] {
@@ -116,7 +148,7 @@ class LookUps {
       : tables
           .flatMap((value) => slotsOf(flow, value, frame))
           .flatMap((slot): LookUp[] => {
-            const isCode = force(flow, slot.value).some(({ kind }) => ['function', 'class', 'instance', 'object', 'module'].includes(kind));
+            const isCode = force(flow, slot.value).some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
             return isCode ? [{ path, kind: 'table', ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
           });
   }
@@ -148,6 +180,15 @@ class LookUps {
       : [{ ...base, path: subject, jobs: [], as: 'otherwise' }];
   }
 
+  /** Whether this function is the test by which some of a list's handlers are picked. */
+  private picksCode(): boolean {
+    const { flow, frame } = this;
+    const call = frame.fn.passedTo?.call;
+    if (call?.name !== 'filter' || call.callee.kind !== 'member' || !frame.parent) return call?.name === 'find';
+    const asksJob = frame.fn.reads.some(({ expr }) => !isOwnTo(frame.fn, expr) && this.pathOf(expr) !== undefined);
+    return asksJob && evaluate(flow, call.callee.object, frame.parent).some((list) => isListOfCode(flow, list));
+  }
+
   all(): LookUp[] {
     const { fn } = this.frame;
     const members = (expr: Expr): LookUp[] =>
@@ -156,7 +197,7 @@ class LookUps {
         : expr.kind === 'cast'
           ? members(expr.value)
           : [];
-    const found = fn.passedTo?.call.name === 'find' && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
+    const found = this.picksCode() && fn.returns[0] ? this.compared(fn.returns[0].value, true) : undefined;
     return [
       ...fn.regions.flatMap((region) => this.inRegion(region)),
       ...this.asArm(),

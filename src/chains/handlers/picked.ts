@@ -1,7 +1,10 @@
 import { enter, tag, targetsOf, type Flow, type Frame } from '../../flow';
 import type { JobShape } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
-import type { Call } from '../../syntax/tree';
+import { uniqueBy } from '../../model/lists';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf } from '../../syntax/names';
+import type { Call, Expr } from '../../syntax/tree';
 import { chooseHandler } from './choose';
 import { handOffsFrom } from './hand-offs';
 import { trackerOf, type Handler } from './handlers';
@@ -30,8 +33,19 @@ export function pickedCall(flow: Flow, frame: Frame, shape: JobShape): PickedCal
   return chosen && { calls: [...chosen.run.through.map(({ call }) => call), chosen.call], choices: chosen.targets.length, guess };
 }
 
-/** The run that one job picks. Where knowing the job rules none out, something else picks there. */
-export function pickedRun(flow: Flow, handler: Frame, { calls, choices, guess }: PickedCall): Run | undefined {
+/** Whether a call is made on each element of a list in turn. */
+function isForEach({ callee }: Call): boolean {
+  const sourceOf = (expr: Expr): Expr => {
+    const root = rootOf(expr);
+    const [value] = assignedTo(root);
+    return value && value.start < root.start ? sourceOf(value) : root;
+  };
+  const source = sourceOf(callee);
+  return source.kind === 'element' || (source.kind === 'parameter' && /^(map|forEach)$/.test(source.fn.passedTo?.call.name ?? ''));
+}
+
+/** The run that one job picks, or one for each who listens to it. Where knowing the job rules none out, something else picks there. */
+export function pickedRuns(flow: Flow, handler: Frame, { calls, choices, guess }: PickedCall): Run[] {
   let runs: Run[] = [];
   for (const call of calls) {
     const frame = (runs[0]?.frame ?? handler).descend(call.fn);
@@ -40,5 +54,6 @@ export function pickedRun(flow: Flow, handler: Frame, { calls, choices, guess }:
     );
     if (runs.length === 0) break;
   }
-  return runs.length === 1 || runs.length < choices ? runs[0] : undefined;
+  if (runs.length > 1 && runs.length >= choices) return [];
+  return calls.slice(-1).some(isForEach) ? uniqueBy(runs, ({ callee }) => callee.fn) : runs.slice(0, 1);
 }

@@ -13,6 +13,7 @@ import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
 import { withBoundConsumers } from './bindings';
 import { destinationsOf, misspeltAt, modelContextOf, reasonFor, type Endpoint } from './endpoints';
+import { withFittingConsumers } from './queue-patterns';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
 const MAX_GUESSES = 4;
@@ -87,6 +88,8 @@ class Joiner {
   /** A variable that cannot be followed names a queue only where both ends read it. */
   private readonly sharedVariables: ReadonlySet<string | undefined>;
 
+  private met: ReadonlySet<string> | undefined;
+
   constructor(
     private readonly flow: Flow,
     private readonly sites: Sites,
@@ -118,9 +121,24 @@ class Joiner {
     return [];
   }
 
-  private isPlaced({ queue, job, site, accepts }: Endpoint<ProducerSite | ConsumerSite>): boolean {
+  /** The jobs that are both sent and taken on a queue that cannot be told, for the libraries that link only those. */
+  private jobsMet(): ReadonlySet<string> {
+    const idsOf = (sites: readonly (ProducerSite | ConsumerSite)[]): string[] =>
+      sites
+        .filter(({ library }) => library.matchesByJob === 'if met')
+        .flatMap((site) => this.endsOf(site, site.spec.job))
+        .filter(({ queue }) => !isKnown(queue))
+        .map(({ library, queue, job }) => chainId(library, queue, job));
+    const sent = new Set(idsOf(this.sites.producers));
+    return new Set(sent.size > 0 ? idsOf(this.sites.consumers).filter((id) => sent.has(id)) : []);
+  }
+
+  private isPlaced({ library, queue, job, site, accepts }: Endpoint<ProducerSite | ConsumerSite>): boolean {
     const isShared = queue.variable === undefined || queue.env !== undefined || this.sharedVariables.has(queue.variable);
-    return (isKnown(queue) && isShared) || accepts !== undefined || (site.library.matchesByJob === true && job !== null && job !== '*');
+    if ((isKnown(queue) && isShared) || accepts !== undefined) return true;
+    return (
+      job !== null && job !== '*' && (site.library.matchesByJob === true || (this.met ??= this.jobsMet()).has(chainId(library, queue, job)))
+    );
   }
 
   producers(): ProducerEndpoint[] {
@@ -161,9 +179,10 @@ class Joiner {
         if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
         if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
         // A handler of several topics has a branch for each.
-        const own =
-          dispatch && dispatch.path === shape.queue ? (dispatch.works.find(({ job }) => job === end.queue.text) ?? whole) : undefined;
-        if (own) return [{ ...end, work: own, takes: 'all' }];
+        if (dispatch && dispatch.path === shape.queue) {
+          const own = dispatch.works.filter(({ job }) => job === end.queue.text);
+          return (own.length > 0 ? own : [whole]).map((work) => ({ ...end, work, takes: 'all' }));
+        }
         const undivided: ConsumerEndpoint = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
         if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
         if (dispatch.isLoose) return fedBranches(undivided, producers);
@@ -180,7 +199,7 @@ class Joiner {
 
   meet(): Channel[] {
     const producers = this.producers();
-    const consumers = withBoundConsumers(this.flow, this.consumers(producers));
+    const consumers = withFittingConsumers(withBoundConsumers(this.flow, this.consumers(producers)), producers);
     const byQueue = groupBy(
       consumers.filter(({ accepts }) => !accepts),
       queueId,

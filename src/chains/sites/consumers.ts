@@ -10,7 +10,7 @@ import { dispatchIn, type Dispatch } from '../handlers/dispatch';
 import { workTest } from '../handlers/does-work';
 import { behindWrappers, handlersOf, type Handler, type Registration } from '../handlers/handlers';
 import { jobValue } from '../handlers/job-parts';
-import { pickedCall, pickedRun } from '../handlers/picked';
+import { pickedCall, pickedRuns } from '../handlers/picked';
 import { markedConsumers } from './metadata';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 
@@ -78,15 +78,17 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
     handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
       (handler) => runOfSame(whole, handler) ?? [],
     )[0] ?? whole;
-  const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler => {
+  const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler[] => {
     const handler = runFor(job);
-    const run = picked && pickedRun(flow, handler.frame, picked);
-    return run ? { job, labels, handler, picked: behindWrappers(flow, run, registration) } : { job, labels, handler, branch: at };
+    const runs = picked ? pickedRuns(flow, handler.frame, picked) : [];
+    return runs.length > 0
+      ? runs.map((run) => ({ job, labels, handler, picked: behindWrappers(flow, run, registration) }))
+      : [{ job, labels, handler, branch: at }];
   };
   const memory = memoryOf(flow, whole.callee.fn, 'works');
   const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, picked]);
-  const works = dispatch.branches.map(
-    (branch) => flow.db.memo(memory, key + fingerprintOf(branch), () => flow.query(() => workFor(branch)), undefined) as JobHandler,
+  const works = dispatch.branches.flatMap(
+    (branch) => flow.db.memo(memory, key + fingerprintOf(branch), () => flow.query(() => workFor(branch)), undefined) as JobHandler[],
   );
   memory.sweep();
   return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
@@ -107,7 +109,7 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
       const { dispatch, tested } = spec.job
         ? { dispatch: undefined, tested: [] }
         : dispatchIn(flow, handler.frame, {
-            shape: spec.takes === 'unnamed' ? { payload: shape.payload } : shape,
+            shape: spec.takes === 'unnamed' ? { payload: shape.payload, headers: shape.headers } : shape,
             onPayload: library.dispatchesOnPayload ?? true,
             doesWork: workTest(flow, library.packages),
           });

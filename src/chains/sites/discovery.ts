@@ -2,6 +2,7 @@ import {
   carriersIn,
   each,
   evaluate,
+  fieldBehind,
   holdersOf,
   isOfPackage,
   lift,
@@ -85,13 +86,6 @@ function namesIn(expr: Expr): string[] {
 /** The name by which a call's receiver looks like one of the library's handles. */
 const likelyReceiver = ({ receivers = [] }: Library, { callee }: Call): string | undefined =>
   callee.kind === 'member' ? namesIn(callee.object).findLast((name) => hasWord(name, receivers)) : undefined;
-
-/** The field that an expression is read from, also by way of a variable. */
-function fieldBehind(expr: Expr): string | undefined {
-  const inner = uncast(expr);
-  const source = inner.kind === 'ref' ? inner.binding?.definitions[0]?.value : inner;
-  return source && uncast(source).kind === 'member' ? nameOf(source) : undefined;
-}
 
 /** What a framework hands to a callback, such as a request's context, holds the application's own things. */
 const isUnfollowed = (callee: Value): boolean =>

@@ -4,10 +4,11 @@ import type { Place } from '../../model/place';
 import { encloses } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import type { ProducerSite } from './producers';
 import type { Found } from './sites';
 
-type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<ProducerSite, 'relay'>;
+type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<ProducerSite, 'relay' | 'dispatched'>;
 
 export const placeAt = (at: Source | Place): Place => ('module' in at ? placeOf(at.module, at.span) : at);
 export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
@@ -24,15 +25,22 @@ const readsVariable = (names: Values, fn: Fn): boolean =>
       env?.includes(String(at.span.name)),
   );
 
+const isNamedOutside = (names: Values, fn: Fn): boolean =>
+  names.some(({ kind, at }) => kind === 'constant' && at !== undefined && !(at.module === fn.module && contains(fn, at.span)));
+
 /**
  * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
  * known inside the handler, so the site does not move out of one, nor out of the layers of a worker that sends its own job again.
  */
-export function callsOf({ run, relay, spec }: End, handlers: ReadonlySet<Fn> = new Set(), layers: ReadonlySet<Fn> = new Set()): Call[] {
+export function callsOf(
+  { run, relay, spec, dispatched }: End,
+  handlers: ReadonlySet<Fn> = new Set(),
+  layers: ReadonlySet<Fn> = new Set(),
+): Call[] {
   if (!run) return [];
   const calls = relay ? [run.call, relay] : [run.call];
   for (const { call, target } of run.context.edges.toReversed()) {
-    if (!spec.job && readsVariable(spec.queue.values, target)) return calls;
+    if (!spec.job && readsVariable(spec.queue.values, target) && !isNamedOutside(dispatched?.values ?? [], target)) return calls;
     for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
       if (handlers.has(fn) && fn !== target) return calls;
     if (layers.has(target)) return calls;

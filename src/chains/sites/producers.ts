@@ -11,8 +11,9 @@ import { keyOf, namesOf, withoutShards } from './names';
 import { siteFile } from './placing';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 
-/** For each queue whose workers dispatch on a payload field, that field's path in the payload. */
-export type PayloadKeys = ReadonlyMap<string, string>;
+/** For each queue whose workers dispatch on a payload field, or on a header: which of the two, and the path there. */
+export type PayloadKeys = ReadonlyMap<string, PayloadKey>;
+type PayloadKey = readonly ['payload' | 'headers', string];
 
 export interface ProducerSite extends Found<ProducerSpec> {
   /** The payload field that the queue's workers dispatch on. */
@@ -30,13 +31,12 @@ export interface ProducerSite extends Found<ProducerSpec> {
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
   const entries = consumers.flatMap((site) => {
     const path = site.dispatch?.path;
-    const payload = site.shape.payload.find(
-      (prefix) => path !== site.shape.name && path !== site.shape.key && (prefix === '' || path?.startsWith(`${prefix}.`)),
-    );
-    if (path === undefined || payload === undefined) return [];
-    return namesOf(flow, site.spec.queue.values, siteFile(site)).map(
-      (name) => [keyOf(name), payload ? path.slice(payload.length + 1) : path] as const,
-    );
+    if (path === undefined || path === site.shape.name || path === site.shape.key) return [];
+    const [key] = (['headers', 'payload'] as const).flatMap((part): PayloadKey[] => {
+      const prefix = site.shape[part]?.find((outer) => outer === '' || path.startsWith(`${outer}.`));
+      return prefix === undefined ? [] : [[part, prefix ? path.slice(prefix.length + 1) : path]];
+    });
+    return key ? namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), key] as const) : [];
   });
   return keysSpelled(flow, JSON.stringify(entries));
 }
@@ -44,14 +44,14 @@ export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): Pay
 /** The same keys are one object in every scan, so that what was read with them can be remembered. */
 const keysSpelled = defineQuery(
   { onCycle: new Map() },
-  (_flow: Flow, json: string): PayloadKeys => new Map(JSON.parse(json) as [string, string][]),
+  (_flow: Flow, json: string): PayloadKeys => new Map(JSON.parse(json) as [string, PayloadKey][]),
 );
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
   // A message that a broker routes by its key goes by that key.
-  const [path] =
-    keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file).flatMap((name) => keys.get(keyOf(name)) ?? []) : [];
-  return path === undefined ? undefined : spec.payload?.get(path);
+  const names = keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file) : [];
+  const key = names.map((name) => keys.get(keyOf(name))).find(Boolean);
+  return key && spec[key[0]]?.decoded().get(key[1]);
 }
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {

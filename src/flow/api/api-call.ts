@@ -1,5 +1,6 @@
 import { functionName, rootOf, stemOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
+import { bindingAtRoot } from '../../syntax/uses';
 import { escapeWord } from '../../workspace/patterns';
 import { invocationsOf } from '../builtins/externals';
 import { lift } from '../contexts/lifting';
@@ -178,7 +179,15 @@ export class ApiCall {
   /** The calls of another method on the same receiver, in this file. */
   siblings(name: string): ApiCall[] {
     const own = this.target.kind === 'external' ? this.target.last : undefined;
-    return this.callsOn(name, (value) => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path);
+    const all = this.callsOn(
+      name,
+      (value) => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path,
+    );
+    // What a function gets for its own arguments, as in `const consumer = await consumerFor(topic)`, is not what another function gets.
+    const receiver = bindingAtRoot(this.node.callee);
+    const isOwn = receiver?.topLevel === false && receiver.definitions.every(({ value }) => value.kind === 'call' && value.args.length > 0);
+    const beside = isOwn ? all.filter(({ node }) => bindingAtRoot(node.callee) === receiver) : [];
+    return beside.length > 0 ? beside : all;
   }
 
   private callsOn(name: string, isOurs: (callee: Value) => boolean): ApiCall[] {

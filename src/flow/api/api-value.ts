@@ -13,6 +13,7 @@ import { commonTemplate } from './templates';
 import type { Flow } from '../flow';
 import { anyInstance, lineageOf } from '../heap/classes';
 import { elementsOf, slotsOf } from '../heap/collections';
+import { encodingOf } from '../packages/codecs';
 import {
   ABSENT,
   constant,
@@ -32,8 +33,6 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-
-const ENCODED = /^(JSON\.stringify|btoa|Buffer\.from(\(\)\.toString)?|(JSONCodec|StringCodec|TextEncoder)\(\)\.encode)\(\)$/;
 
 /** What an expression can be, with the few questions that a library's declaration asks of it. Nothing is evaluated until asked. */
 export class ApiValue {
@@ -335,10 +334,10 @@ export class ApiValue {
 
   /** What was serialised to make this: the object inside `Buffer.from(JSON.stringify(object))`. */
   decoded(): ApiValue {
-    const decode = (value: Value): Values =>
-      value.kind === 'external' && ENCODED.test(value.path)
-        ? each(force(this.flow, (value.path.endsWith('.toString()') ? value.last?.previous : value.last)?.args?.[0]), decode)
-        : [value];
+    const decode = (value: Value): Values => {
+      const encoding = value.kind === 'external' ? encodingOf(value) : undefined;
+      return encoding ? each(force(this.flow, encoding.args?.[0]), decode) : [value];
+    };
     return this.derive(decode);
   }
 }

@@ -2,8 +2,10 @@ import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { awilixCall, awilixMember } from '../packages/awilix';
+import { isDecoder } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
+import { fastifyMember } from '../packages/fastify';
 import { generatedExport } from '../packages/generated';
 import { containerCall, factoryParameter } from '../packages/injection';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
@@ -14,6 +16,7 @@ import { settingsCall, settingsMember } from '../packages/settings';
 import type { Frame } from '../values/frame';
 import { copyOf, each, listOf, onlyString, unknown, type ApiNode, type Invocation, type Lazy, type Values } from '../values/value';
 import { callGlobal, globalMember } from './globals';
+import { listingCall } from './listings';
 import { pathCall } from './paths';
 
 /** Event emitters and promises hand back what they were called on. */
@@ -21,8 +24,6 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 /** These run their last argument once, and give its result ever after. */
 const KEEPS_RESULT = /^@epic-web\/remember$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
-/** What these make of a part of a job is still that part. */
-const DECODES = /^(Buffer\.from|atob|(JSONCodec|StringCodec|TextDecoder)\(\)\.decode)$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
 const MAX_PATH = 300;
 
@@ -77,6 +78,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
     environmentMember(flow, base, name) ??
     settingsMember(flow, base, name, reader?.fn.module.file) ??
     schemaMember(flow, base, name) ??
+    fastifyMember(flow, base, name) ??
     awilixMember(flow, base, name);
   if (modelled) return modelled;
   // A handle that is made from a name hands that name back.
@@ -97,6 +99,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   const modelled =
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
     pathCall(flow, callee, args, site) ??
+    listingCall(flow, callee, args, site) ??
     lodashCall(flow, callee, args, site) ??
     effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
@@ -111,7 +114,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     return each(force(flow, args[0]), (stack) => invoke(flow, stack, []));
   // Whichever package has it, it gives a list's elements in lists.
   if (callee.path === 'chunk' && args[0]) return [listOf([args[0]], false)];
-  const encoded = DECODES.test(callee.path) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
+  const encoded = isDecoder(callee) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
   if (encoded.length > 0) return encoded;
   if (
     callee.package === 'util' &&

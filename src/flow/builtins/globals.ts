@@ -67,7 +67,8 @@ export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: F
   if (name === 'env' && ['process', 'import.meta', 'Bun'].includes(path)) return [{ kind: 'environment' }];
   if (path === 'Number' && name === 'MAX_SAFE_INTEGER') return [constant(Number.MAX_SAFE_INTEGER, base.at)];
   if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
-  if (path === 'import.meta' && file) return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
+  if (path === 'import.meta' && file && name !== 'glob')
+    return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
   if (path !== 'globalThis') return undefined;
   const written = globalVariable(flow, name, reader);
   return written.length > 0 ? [...written, constant(undefined)] : [{ ...base, path: name }];
@@ -203,7 +204,11 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
       const sources = (): Values => args.slice(1).flatMap((arg) => force(flow, arg));
       if (target.length === 1 && target[0]?.kind === 'function')
         return [{ ...target[0], properties: mergedObjects(flow, sources(), false, reader) }];
-      return target.some(({ kind }) => kind !== 'object') ? target : [mergedObjects(flow, [...target, ...sources()], false, reader)];
+      if (target.every(({ kind }) => kind === 'object')) return [mergedObjects(flow, [...target, ...sources()], false, reader)];
+      // What a package made has no room for further methods, so they stand beside it.
+      const hasMethods = (source: Value): boolean =>
+        source.kind === 'object' && source.node.properties.some(({ value }) => value.kind === 'function');
+      return target.every(({ kind }) => kind === 'external') ? [...target, ...sources().filter(hasMethods)] : target;
     }
     case 'Reflect.construct':
       return each(first(), (made) =>

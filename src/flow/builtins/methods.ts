@@ -183,8 +183,9 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
       const kept = items.filter((_, index) => mayPass(all[index]));
       // Where a parameter decides which stay, a caller that knows it picks among them.
       const { dependsOn } = tagsOf(all.flat());
+      const isPicked = dependsOn !== undefined || all.flat().some(({ ambiguous }) => ambiguous);
       const choice = (item: Lazy): Lazy => deferred(flow, site.frame, () => tagAll(force(flow, item), { dependsOn, ambiguous: true }));
-      return [listOf(dependsOn && kept.length > 1 ? kept.map(choice) : kept, false)];
+      return [listOf(isPicked && kept.length > 1 ? kept.map(choice) : kept, false)];
     }
     case 'find':
     case 'findLast': {
@@ -210,7 +211,8 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
       return force(flow, args[0]).map((wanted) => {
         const isDecided =
           exact && (wanted.kind === 'constant' || wanted.kind === 'env') && elements.every(({ kind }) => kind === 'constant');
-        return tag<Value>(isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : unknown(), wanted);
+        const undecided = { ...unknown(), ambiguous: wanted.kind === 'job' || undefined };
+        return tag<Value>(isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : undecided, wanted);
       });
     }
     default:
@@ -266,6 +268,16 @@ function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: stri
     : { ...text, value: result as string };
 }
 
+/** A method that changes each character by itself, as `replace(/:/g, '-')` does, is run on the known parts of a string with holes. */
+function textMethod(flow: Flow, text: Value & { kind: 'text' }, name: string, args: readonly Lazy[]): Value | undefined {
+  const isOfOneCharacter = (pattern: Value): boolean =>
+    pattern.kind === 'regexp' ? /^\/(\\?.|\[[^\]]+\])\/g$/.test(pattern.source) : name === 'replaceAll' && stringOf(pattern)?.length === 1;
+  if (!/^to(Lower|Upper)Case$/.test(name) && !(name.startsWith('replace') && force(flow, args[0]).every(isOfOneCharacter)))
+    return undefined;
+  const parts = text.parts.map((part) => (typeof part === 'string' ? stringOf(stringMethod(flow, constant(part), name, args)) : part));
+  return parts.every((part) => part !== undefined) ? { ...text, parts } : undefined;
+}
+
 /** The methods of the language's own types. Undefined where the receiver's own member should be called. */
 export function callMethod(flow: Flow, receiver: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
   const at = site.frame.at(site.call);
@@ -295,7 +307,7 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
     case 'env':
       return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
     case 'text':
-      return [name === 'trim' || name === 'toString' ? receiver : tag(unknown(at), receiver)];
+      return [name === 'trim' || name === 'toString' ? receiver : (textMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver))];
     // Mapping what is not known still gives elements of the shape that the callback returns.
     case 'unknown':
     case 'external':

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
-import { defineQuery } from '../../query/define';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { requireFile } from '../eval/modules';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
-import { constant, each, known, listOf, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
+import { constant, each, known, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 import { tableOf } from './objects';
 
 /** Stands for the scanned folder in `__dirname` and the like, so that no real path gets into a result. */
@@ -18,7 +17,7 @@ export function fileAt(flow: Flow, value: Value, from: string): string | undefin
   const path = stringOf(value);
   if (path === undefined) return undefined;
   const { workspace } = flow;
-  const relative = (base: string): string => posix.relative(ROOT, posix.resolve(absolutePath(base), path));
+  const relative = (base: string): string => workspacePath(base, path);
   return workspace.sourceOf(relative(posix.dirname(from))) ?? workspace.sourceOf(relative(workspace.packageOf(from)));
 }
 
@@ -29,26 +28,12 @@ function joined(flow: Flow, args: readonly Lazy[], site: CallSite, normalise: (p
   );
 }
 
-const sourceFilesIn = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, folder: string): readonly string[] =>
-  flow.workspace.sourceFiles().filter((file) => posix.dirname(file) === folder),
-);
+/** The workspace's own path for one that the code spells. A relative one starts at `base`. */
+export const workspacePath = (base: string, path: string): string => posix.relative(ROOT, posix.resolve(absolutePath(base), path));
 
-function folderEntries(flow: Flow, folder: Value, from: string): Value {
-  const path = stringOf(folder);
-  if (path === undefined) return tag(unknown(), folder);
-  const relative = posix.relative(ROOT, posix.resolve(absolutePath(flow.workspace.packageOf(from)), path));
-  const inside = sourceFilesIn(flow, relative || '.');
-  return inside.length > 0
-    ? listOf(
-        inside.map((file) => known([constant(posix.basename(file))])),
-        false,
-      )
-    : unknown();
-}
-
-/** Paths, folder listings and computed imports: how sandboxed processors are named and job folders are loaded. */
+/** Paths and computed imports: how sandboxed processors are named and job folders are loaded. */
 export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
-  if (!site || callee.last || !/^(global|path|path\/posix|url|fs|fs\/promises|fs-extra)$/.test(callee.package)) return undefined;
+  if (!site || callee.last || !/^(global|path|path\/posix|url)$/.test(callee.package)) return undefined;
   const { file } = site.frame.fn.module;
   const first = (): Values => force(flow, args[0]);
   const mapped = (change: (path: string) => string): Values =>
@@ -57,6 +42,8 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
     case 'join':
     case 'resolve':
       return joined(flow, args, site, (path) => posix.normalize(path));
+    case 'normalize':
+      return mapped((path) => posix.normalize(path));
     case 'dirname':
       return mapped((path) => posix.dirname(path));
     case 'extname':
@@ -86,10 +73,6 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
       });
     case 'URL':
       return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
-    case 'readdirSync':
-    case 'readdir':
-    case 'promises.readdir':
-      return first().map((folder) => folderEntries(flow, folder, file));
     case 'require':
     case 'import':
       return each(first(), (path) => {

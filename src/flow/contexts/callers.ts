@@ -1,3 +1,4 @@
+import { guessSwappedIn } from '../../heuristics/implementer';
 import { namesAfter } from '../../heuristics/receiver-name';
 import { serverCode } from '../../index/browser-code';
 import { filesImporting, filesUsing } from '../../index/module-graph';
@@ -13,8 +14,8 @@ import type { Flow } from '../flow';
 import { className, classValue, construct, lineageOf } from '../heap/classes';
 import { subclassesOf } from '../types/hierarchy';
 import type { Frame } from '../values/frame';
-import { tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
-import { calleeByName, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
+import { tag, tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
+import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 
 /**
  * `thorough` finds every caller that can be found, and is for links. `quick` leaves out the files that show no tie to a method's owner,
@@ -150,7 +151,7 @@ export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
 }
 
 export function callsNamedAfter(flow: Flow, node: Class): Call[] {
-  return node.home ? callsUnder(flow, node.module, node.home, node, 'quick') : [];
+  return node.home ? callsUnder(flow, node.module, node.home, node, 'quick') : node.parent.calls.filter(({ callee }) => callee === node);
 }
 
 /** The calls that use what another call returns. */
@@ -220,9 +221,20 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
   const passed = (isOpen ? calleesPassedIn(flow, call) : []).map((callee, _, all) =>
     callee.kind === 'function' && callee.self && all.length > 1 ? { ...callee, self: tagAll(callee.self, choice) } : callee,
   );
-  return (passed.length > 0 ? passed : calleeByName(flow, call, fn))
+  const named = passed.length > 0 ? passed : calleeByName(flow, call, fn);
+  return (named.length > 0 || effort === 'quick' ? named : calleesByField(flow, call, fn))
     .filter(isIt)
     .map((callee) => ({ callee, args: argumentsOf(flow, call.args, frame) }));
+}
+
+/** The runs of `fn` that a call's declared type allows, whichever object it is seen to be made on. They are guesses. */
+export function runsIfSwappedIn(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Effort): ReturnType<typeof runsOf> {
+  const maker = makerName(fn);
+  if (call.callee.kind !== 'member' || !maker) return [];
+  return runsOf(flow, call, flow.open(call.fn), fn, effort).map(({ callee }) => ({
+    callee: tag(callee, { guess: guessSwappedIn(maker) }),
+    args: argumentsOf(flow, call.args, frame),
+  }));
 }
 
 /** A parameter that is declared as a string, a number or a list holds none of the application's methods. */

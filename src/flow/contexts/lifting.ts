@@ -13,7 +13,7 @@ import { constructionOf, descendsFrom } from '../heap/classes';
 import { possibleReceivers, subclassesOf } from '../types/hierarchy';
 import { Frame, freshFrame, type CaseSplit, type Choice } from '../values/frame';
 import { isNullish, isSubstantial, patternOf, type ParameterDependency, type Value, type Values } from '../values/value';
-import { callersOf, runsOf, type Effort } from './callers';
+import { callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
 
 /** Callers that are asked what they pass for a parameter, where only the kind of thing matters. */
 export const PASSING_EDGES = 5;
@@ -63,6 +63,8 @@ export interface Lifting<R extends Reading> {
   anyWay?: boolean;
   /** Look for callers with less effort. Without it, that is done only in a query that may not search far. */
   isQuick?: boolean;
+  /** The site is in an implementation that configuration puts in the place of the one that its callers are seen to get. */
+  isSwappedIn?: boolean;
   /** Go on from this context. */
   from?: CallContext;
   /** The readings of each context at the last time of asking. After an edit, only the contexts that it touches are read again. */
@@ -133,7 +135,10 @@ function bringsNames(before: readonly Outcome<Reading>[], after: Reading, ofCall
     const inner = valuesAt(before, index);
     const names = new Set(inner.map(nameOf));
     const fresh = values.filter((value) => !isNullish(value) && nameOf(value) !== '*');
-    const isChoice = names.size > 1 && inner.some(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
+    // A parameter's type may allow several names too, as a list of some base class does.
+    const allowed = inner.filter(({ kind, dependsOn }) => kind === 'constant' && dependsOn);
+    const isChoice =
+      new Set(allowed.map(nameOf)).size > 1 || (names.size > 1 && inner.some(({ ambiguous, dependsOn }) => ambiguous && dependsOn));
     // A caller that leaves every branch open, one at a time, has picked none.
     const picks =
       isChoice &&
@@ -232,7 +237,7 @@ class Lifter<R extends Reading> {
     const allocations = this.waysOfAllocating(context, outcomes);
     // What a factory makes is many objects, which only its callers tell apart.
     if (asOneObject && allocations.length > 0) return [];
-    const candidates = [...(need ? this.waysUp(context, need) : []), ...allocations];
+    const candidates = [...(need ? this.waysUp(context, need, dependenciesOf(outcomes)) : []), ...allocations];
     if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => imprecisionOf(reading)));
     for (const { contexts, ifUnanimous } of candidates) {
@@ -297,7 +302,7 @@ class Lifter<R extends Reading> {
     return [{ contexts }];
   }
 
-  private waysUp(context: CallContext, { fn, self }: ParameterDependency): Way[] {
+  private waysUp(context: CallContext, { fn, self }: ParameterDependency, needs: readonly ParameterDependency[]): Way[] {
     const { flow, lifting } = this;
     const byCallersOf = (target: Fn): CallContext[] =>
       callersOf(flow, target, this.effort)
@@ -315,7 +320,10 @@ class Lifter<R extends Reading> {
         ? closures.filter(isDefinition).map((inner) => ({ contexts: (): CallContext[] => byCallersOf(inner) }))
         : [];
     const { owner } = fn;
-    if (!self || owner?.kind !== 'class') return [...byClosures, { contexts: byCallers }];
+    // A caller would tell the object too, and so seem to bring names that the method has by itself.
+    const needsObjectToo =
+      lifting.forNames && !lifting.receiversFirst && !context.self && needs.some((need) => need.fn === fn && need.self);
+    if ((!self && !needsObjectToo) || owner?.kind !== 'class') return [...byClosures, { contexts: byCallers }];
     let receivers: Value[] | undefined;
     const all = (): Value[] => (receivers ??= possibleReceivers(flow, owner, Boolean(fn.isStatic)));
     const byReceivers = (): CallContext[] =>
@@ -323,7 +331,9 @@ class Lifter<R extends Reading> {
     if (lifting.receiversFirst) return [{ contexts: byReceivers }, { contexts: byCallers }];
     // Where every instance of a class gives the same names, they are known in the method itself.
     const unanimous = subclassesOf(flow, owner).length === 0 ? [{ contexts: byReceivers, ifUnanimous: true }] : [];
-    return [...unanimous, { contexts: byCallers }, { contexts: byReceivers }];
+    return self
+      ? [...unanimous, { contexts: byCallers }, { contexts: byReceivers }]
+      : [...byClosures, ...unanimous, { contexts: byCallers }];
   }
 
   /** Only names must stay together. Other fields that stay mixed are merely less definite. */
@@ -350,7 +360,7 @@ class Lifter<R extends Reading> {
     const read = (): Attempt<R> => flow.within(() => this.read(context));
     if (!lifting.memory) return read();
     const { edges, ...rest } = context;
-    const key = `${identityOf(edges)} ${fingerprintOf(rest)}`;
+    const key = `${identityOf(edges)} ${fingerprintOf(rest)}${lifting.isSwappedIn ? ' swapped' : ''}`;
     return flow.db.memo(lifting.memory, key, read, { choices: [] });
   }
 
@@ -400,17 +410,28 @@ class Lifter<R extends Reading> {
     return frame;
   }
 
+  private runsOf(call: Call, frame: Frame, target: Fn): ReturnType<typeof runsOf> {
+    const runs = runsOf(this.flow, call, frame, target, this.effort);
+    return runs.length === 0 && this.lifting.isSwappedIn ? runsIfSwappedIn(this.flow, call, frame, target, this.effort) : runs;
+  }
+
   /** Each run of the site on a context, with the calls that it passed and their frames. */
   private framesOf(context: CallContext, split: CaseSplit): { frame: Frame; passed: [Operation, Frame][] }[] {
     const { self } = this.lifting;
-    const isOther = (value: Value): boolean => value.kind === 'instance' && self?.kind === 'instance' && areMadeApart(value, self);
+    // A run on an object of another class is only on the way there.
+    const isOther = (value: Value, { owner }: Fn): boolean =>
+      value.kind === 'instance' &&
+      self?.kind === 'instance' &&
+      owner?.kind === 'class' &&
+      descendsFrom(this.flow, self.of, owner) &&
+      areMadeApart(value, self);
     const start = this.startFrame(context, split);
     let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[context.edges[0]?.call ?? this.site, start]] }];
     context.edges.forEach(({ call, target }, index) => {
       const next = context.edges[index + 1]?.call ?? this.site;
       found = found.flatMap(({ frame, passed }) =>
-        runsOf(this.flow, call, frame, target, this.effort)
-          .filter(({ callee }) => !callee.self?.every(isOther))
+        this.runsOf(call, frame, target)
+          .filter(({ callee }) => !callee.self?.every((value) => isOther(value, thisOwner(target))))
           .map(({ callee, args }) => {
             const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
             return { frame: inner, passed: [...passed, [next, inner]] };
@@ -426,9 +447,11 @@ class Lifter<R extends Reading> {
  * fields, stay together: mixing those of two is what makes wrong links.
  */
 export function lift<R extends Reading>(flow: Flow, site: Operation, lifting: Lifting<R>): Outcome<R>[] {
-  const outcomes = new Lifter(flow, site, lifting).follow(
-    lifting.from ?? { edges: remember(noEdges, site, () => []), assumptions: new Map() },
-  );
+  const from = lifting.from ?? { edges: remember(noEdges, site, () => []), assumptions: new Map() };
+  const mayBeSwappedIn = !lifting.from && !lifting.isQuick && thisOwner(site.fn).owner !== undefined && flow.maySearch('far');
+  const outcomes =
+    new Lifter(flow, site, lifting).follow(from) ??
+    (mayBeSwappedIn ? new Lifter(flow, site, { ...lifting, isSwappedIn: true }).follow(from) : undefined);
   lifting.memory?.sweep();
   return outcomes ?? [];
 }

@@ -1,13 +1,18 @@
 import { guessInjectedFunction } from '../../heuristics/injected-function';
+import { guessHandleByField } from '../../heuristics/library-handle';
 import { guessReceiver } from '../../heuristics/receiver-name';
+import { filesImporting } from '../../index/module-graph';
+import { filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
-import { nameOf, rootOf, stemOf } from '../../syntax/names';
+import { nameOf, rootOf, stemOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { targetsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
-import { memberOf } from '../eval/members';
+import { fieldOf, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { anyInstance, className, classValue } from '../heap/classes';
+import { valuesNamed } from '../heap/named-values';
+import { objectsWithKey } from '../packages/nest-modules';
 import type { Frame } from '../values/frame';
 import { NOTHING, tagAll, union, type Value, type Values } from '../values/value';
 import { lift, PASSING_EDGES, type Reading } from './lifting';
@@ -49,9 +54,41 @@ export function calleeByName(flow: Flow, call: Call, fn: Fn): Values {
   return tagAll(values, { guess });
 }
 
-/** Nothing is known of it but a type, or that it hangs on what a framework hands to a callback. */
+/** The field that an expression is read from, also by way of a variable or as `context.get('jobs')`. */
+export function fieldBehind(expr: Expr): string | undefined {
+  const inner = uncast(expr);
+  const source = inner.kind === 'ref' ? inner.binding?.definitions[0]?.value : inner;
+  const read = source && uncast(source);
+  const [key] = read?.kind === 'call' && read.name === 'get' && read.args.length === 1 ? read.args : [];
+  return key?.kind === 'literal' ? String(key.value) : read?.kind === 'member' ? read.name : undefined;
+}
+
+/** The objects that are kept under a name, on what is not followed or in an object literal, and whose method `fn` is. */
+const methodsKeptAs = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn, field: string): Values => {
+  const { file } = fn.module;
+  const near = new Set([file, ...filesImporting(flow, file), ...filesNaming(flow, makerName(fn) ?? '')]);
+  const objects = filesNaming(flow, field)
+    .filter((other) => near.has(other))
+    .flatMap((other) => flow.module(other) ?? [])
+    .flatMap((module) => objectsWithKey(flow, module, [field]));
+  return flow
+    .query(() => fieldOf(flow, [...valuesNamed(flow, field), ...fieldOf(flow, objects, field)], fn.home?.name ?? ''))
+    .filter((value) => value.kind === 'function' && value.fn === fn);
+});
+
+/** For `context.jobs.push()`, the function as the `push` of something that is kept under `jobs` anywhere, marked as a guess. */
+export function calleesByField(flow: Flow, { callee, name }: Call, fn: Fn): Values {
+  const field = callee.kind === 'member' && name === fn.home?.name ? fieldBehind(callee.object) : undefined;
+  if (field === undefined || !/^[a-z_$][\w$]*$/i.test(field)) return NOTHING;
+  const methods = methodsKeptAs(flow, fn, field);
+  return tagAll(methods, { guess: guessHandleByField(field), ambiguous: methods.length > 1 || undefined });
+}
+
+/** Nothing is known of it but a type, or that it hangs on what a framework hands to a callback or keeps for a request. */
 export const isLostCallee = (callee: Value): boolean =>
-  callee.kind === 'unknown' || callee.kind === 'typed' || (callee.kind === 'external' && /<[\w:]+>(\.\w+){2,}$/.test(callee.path));
+  callee.kind === 'unknown' ||
+  callee.kind === 'typed' ||
+  (callee.kind === 'external' && /<[\w:]+>((\.\w+){2,}|(\.\w+)*\.get\(\)\.\w+)$|\.getStore\(\)(\.\w+){2,}$/.test(callee.path));
 
 /** The functions that callers pass in for a call's callee, or on the object that it is a method of. */
 export const calleesPassedIn = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): Values => {

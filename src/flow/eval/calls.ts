@@ -64,6 +64,8 @@ export function returnsOf(flow: Flow, frame: Frame): Values {
   const { fn } = frame;
   if (!flow.allows('callDepth', frame.depth, frame.at(fn.head))) return [unknown(frame.at(fn.head), 'limit')];
   if (isRecursing(frame)) return NOTHING;
+  // An async generator pages through records, and one with a `return` of its own is a coroutine. Neither yields names.
+  if (fn.yielded && !fn.isAsync && fn.returns.length === 1) return [{ kind: 'array', node: fn.yielded, frame }];
   if (fn.returns.length === 0) return fn.throws.some(({ region }) => !region) ? NOTHING : [constant(undefined)];
   return orTyped(flow, withDemands(flow, chooseAmong(flow, fn.returns, frame, true), frame), fn.returnType, frame);
 }

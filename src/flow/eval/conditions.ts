@@ -53,8 +53,8 @@ export function truthOf(value: Value): boolean | undefined {
 }
 
 /** An awaited result comes from I/O. Following it would parse many files, only to learn nothing. */
-export function waitsForIo(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => waitsForIo(part, depth + 1);
+export function waitsForIo(expr: Expr, frame?: Frame, depth = 0): boolean {
+  const inner = (part: Expr): boolean => waitsForIo(part, frame, depth + 1);
   if (depth > 20) return true;
   switch (expr.kind) {
     case 'call':
@@ -64,7 +64,7 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
     case 'member':
       return inner(expr.object);
     case 'ref':
-      return expr.binding?.definitions.some(({ value }) => inner(value)) ?? false;
+      return expr.binding !== undefined && !frame?.told?.has(expr.binding) && expr.binding.definitions.some(({ value }) => inner(value));
     case 'unary':
       return inner(expr.operand);
     case 'binary':
@@ -80,7 +80,9 @@ export function waitsForIo(expr: Expr, depth = 0): boolean {
 
 /** The values of a test or a switch's subject. On a split route, an undecided one is a choice among `outcomes`. */
 function subjectValues(flow: Flow, subject: Expr, frame: Frame, isDecided: (values: Values) => boolean, outcomes: () => Values): Values {
-  const values = (waitsForIo(subject) ? undefined : flow.attempt(CONDITION_STEPS, () => evaluate(flow, subject, frame))) ?? [unknown()];
+  const values = (waitsForIo(subject, frame) ? undefined : flow.attempt(CONDITION_STEPS, () => evaluate(flow, subject, frame))) ?? [
+    unknown(),
+  ];
   if (!frame.split || isDecided(values)) return values;
   const key = `${frame.fn.module.file}:${frame.fn.start}:${codeOf(frame.fn.module, subject, 200)}`;
   const pinned = frame.split.assumptions.get(key);

@@ -95,11 +95,14 @@ function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
 /** Apart from the commonest kinds, since a function that holds closures pays for them on every call. */
 function evaluateOperation(flow: Flow, expr: Expr, frame: Frame): Values {
   switch (expr.kind) {
-    case 'template':
-      return concatenate(
+    case 'template': {
+      const texts = concatenate(
         expr.parts.map((part) => evaluate(flow, part, frame)),
         frame.at(expr),
       );
+      flow.charge(texts.length - 1);
+      return texts;
+    }
     case 'binary':
       return evaluateBinary(flow, expr, frame);
     case 'unary':

@@ -4,6 +4,7 @@ import { rootOf } from '../../syntax/names';
 import type { Expr, Member, Property } from '../../syntax/tree';
 import { externalMember } from '../builtins/externals';
 import { propertiesSetOn } from '../builtins/objects';
+import { absolutePath } from '../builtins/paths';
 import type { Flow } from '../flow';
 import { instanceMember, staticMember, superMember } from '../heap/classes';
 import { itemsOf, registrySlots, slotsOf } from '../heap/collections';
@@ -115,7 +116,10 @@ function objectMember(flow: Flow, object: ObjectValue, name: string, reader?: Fr
   if (slots.length === 0) return own;
   // A write under a key that is not known does not replace what is written out.
   const candidates = own.some(isAbsent) ? slots : slots.filter(({ key }) => key.kind === 'constant');
-  return union([...own, ...withSelf(slotValues(flow, candidates, name), object)]);
+  // `request.QueueUrl = url` completes an object that has just been made.
+  const { fn } = object.frame;
+  const isCompleted = fn.parent && slots.some(({ key, alwaysIn }) => alwaysIn === fn && stringOf(key) === name);
+  return union([...(isCompleted ? own.filter((value) => !isAbsent(value)) : own), ...withSelf(slotValues(flow, candidates, name), object)]);
 }
 
 export function jobMember(job: JobPart, name: string): Value {
@@ -145,6 +149,14 @@ export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: stri
   return isPlain ? flow.db.memo(proxy.memos, `${trap} ${stringOf(key) ?? ''}`, run, NOTHING) : run();
 }
 
+/** A trap that puts a function of its own around a method, as for tracing, stands for that method. */
+function proxyMember(flow: Flow, proxy: Value & { kind: 'proxy' }, name: string): Values {
+  const own = (): Values => each(force(flow, proxy.target), (target) => memberOf(flow, target, name));
+  const given = trapped(flow, proxy, 'get', constant(name));
+  const methods = given?.some(({ kind }) => kind === 'function') ? own().filter(({ kind }) => kind === 'function') : NOTHING;
+  return methods.length > 0 ? methods : (given ?? own());
+}
+
 function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Values {
   switch (base.kind) {
     case 'object':
@@ -165,7 +177,7 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
     case 'rest':
       return base.omitted.includes(name) ? [ABSENT] : memberOf(flow, base.of, name, reader);
     case 'proxy':
-      return trapped(flow, base, 'get', constant(name)) ?? each(force(flow, base.target), (target) => memberOf(flow, target, name));
+      return proxyMember(flow, base, name);
     case 'table': {
       const values = base.isMap ? [unknown()] : slotValues(flow, slotsOf(flow, base, reader), name);
       return values.length > 0 ? values : [ABSENT];
@@ -176,6 +188,8 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
       return [name === 'name' && base.fn.home ? constant(base.fn.home.name, base.closure.at(base.fn.head)) : unknown()];
     }
     case 'constant':
+      // A file's URL is kept as its path.
+      if ((name === 'href' || name === 'pathname') && stringOf(base)?.startsWith(absolutePath())) return [base];
       return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
     case 'unknown':
       return [

@@ -134,6 +134,9 @@ function apply(flow: Flow, operator: string, left: Value, right: Value, at: Sour
   let result: Primitive;
   if (/^[=!]==?$/.test(operator)) {
     const equal = areEqual(left, right, operator.length === 2);
+    // What is compared with a part of the job is picked by it.
+    if (equal === undefined && (left.kind === 'job' || right.kind === 'job'))
+      return [tag(tag({ ...unknown(at), ambiguous: true }, left), right)];
     result = equal === undefined ? undefined : equal === operator.startsWith('=');
   } else if (operator === 'instanceof') result = isInstanceOf(flow, left, right);
   else if (operator === '+' && (isString(left) || isString(right))) return concatenate([[left], [right]], at);

@@ -4,6 +4,7 @@ import type { Fn } from '../../syntax/tree';
 import { externalCallbackParameter } from '../builtins/externals';
 import { methodCallbackParameter } from '../builtins/methods';
 import type { Flow } from '../flow';
+import { awilixParameter } from '../packages/awilix';
 import { injectedValues } from '../packages/injection';
 import { constructionsOf } from '../types/hierarchy';
 import { amongClasses, orTyped, typeValues } from '../types/types';
@@ -74,7 +75,7 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
   const { fn } = frame;
   const parameter = fn.parameters[index];
   if (!parameter) return NOTHING;
-  const injected = injectedValues(flow, frame, index);
+  const injected = [...injectedValues(flow, frame, index), ...awilixParameter(flow, fn, index)];
   if (injected.some(isSubstantial)) return injected;
 
   const owed: Tags = frame.fromTypeOnly ? { dependsOn: tagsOf(frame.self ?? []).dependsOn } : { dependsOn: [{ fn, self: false }] };

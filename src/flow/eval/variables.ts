@@ -73,6 +73,8 @@ export function variableValues(flow: Flow, binding: Binding, reader: Frame): Val
   const owner = (binding.topLevel ? undefined : reader.of(binding.fn)) ?? flow.open(binding.fn);
   const pinned = owner.split?.assumptions.get(binding);
   if (pinned) return [pinned];
+  const told = owner.told?.get(binding);
+  if (told) return told;
   let values = definedIn(flow, binding, owner);
   if (binding.definitions.length > 1) {
     const elsewhere: Definition[] = binding.definitions.filter(({ fn, value }) => fn !== binding.fn && !overlays(value, binding));

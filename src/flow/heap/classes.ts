@@ -9,7 +9,7 @@ import { memberOf } from '../eval/members';
 import { passedThrough } from '../eval/variables';
 import type { Flow } from '../flow';
 import { injectedField } from '../packages/injection';
-import { heirsNaming, subclassesOf } from '../types/hierarchy';
+import { heirsNaming, implementersOf, subclassesOf } from '../types/hierarchy';
 import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
@@ -238,7 +238,14 @@ function withOverrides(flow: Flow, self: Instance | ClassValue, name: string, re
   const isStatic = self.kind === 'class';
   const own = lookUpIn(flow, lineageOf(flow, of), self, name, reader);
   const isFixed = !self.inexact || memberNamed(of.node, name, isStatic)?.isPrivate;
-  const overriding = isFixed ? [] : heirsNaming(flow, of.node, name).filter((node) => defines(node, name, isStatic));
+  const isOnlyDeclared =
+    of.node.isAbstract && !isStatic && memberNamed(of.node, name, false) !== undefined && !defines(of.node, name, false);
+  const overriding = isFixed
+    ? []
+    : [
+        ...heirsNaming(flow, of.node, name).filter((node) => defines(node, name, isStatic)),
+        ...(isOnlyDeclared ? implementersOf(flow, of.node) : []),
+      ];
   if (overriding.length === 0) return own.map((value) => (value.kind === 'unknown' && self.inexact ? tag(value, self) : value));
   const overrides = overriding.flatMap((node) => {
     const subclass = classValue(flow, node);

@@ -45,7 +45,7 @@ function spreadItems(flow: Flow, spread: Expr & { kind: 'spread' }, frame: Frame
 }
 
 function literalItems(flow: Flow, { node, frame }: ArrayValue): Items {
-  let exact = true;
+  let exact = !node.isPartial;
   const items = node.elements.flatMap((expr): readonly Lazy[] => {
     if (expr.kind !== 'spread') return [{ expr, frame }];
     const spread = spreadItems(flow, expr, frame);
@@ -71,7 +71,10 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
   const exact = own.exact && pushed.length === 0 && (own.items.length > 0 || !value.node?.home);
   const all = own.items.length + pushed.length === 0 && !exact && value.node ? [known([unknown()])] : [...own.items, ...pushed];
   const items = flow.allows('values', all.length, sourceOf(value)) ? all : all.slice(0, LIMITS.values);
-  return { items: (value.dependsOn ?? value.markedBy) ? items.map((item) => known(tagAll(force(flow, item), value))) : items, exact };
+  return {
+    items: (value.dependsOn ?? value.markedBy ?? value.ambiguous) ? items.map((item) => known(tagAll(force(flow, item), value))) : items,
+    exact,
+  };
 }
 
 export function elementsOf(flow: Flow, value: Value, reader?: Frame): Values {

@@ -1,6 +1,7 @@
 import { filesAssigning } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import type { Expr, Fn, Module } from '../../syntax/tree';
+import { decorationOf } from '../../syntax/uses';
 import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { isSubstantial, union, type Values } from '../values/value';
@@ -17,8 +18,12 @@ export const valuesNamed = defineQuery({ onCycle: [] }, (flow: Flow, name: strin
 
 /** What a file stores under fixed names on objects other than `this`. */
 export function storedUnderNames({ writes, calls }: Module): { name: string; value: Expr; fn: Fn }[] {
-  const decorated = calls.flatMap(({ name, args: [key, value], fn }) => (name.startsWith('decorate') && value ? [{ key, value, fn }] : []));
-  return [...writes.filter(({ target }) => target.kind !== 'this'), ...decorated].flatMap(({ key, value, fn }) =>
-    key?.kind === 'literal' && typeof key.value === 'string' ? [{ name: key.value, value, fn }] : [],
+  const written = writes.flatMap(({ target, key, value, fn }) =>
+    target.kind !== 'this' && key?.kind === 'literal' && typeof key.value === 'string' ? [{ name: key.value, value, fn }] : [],
   );
+  const decorated = calls.flatMap((call) => {
+    const decoration = decorationOf(call);
+    return decoration ? [{ ...decoration, fn: call.fn }] : [];
+  });
+  return [...written, ...decorated];
 }

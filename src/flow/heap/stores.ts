@@ -25,7 +25,7 @@ import {
   type Values,
 } from '../values/value';
 import { slotsOf } from './collections';
-import { isWiring } from './wiring';
+import { isMovedOn, isWiring } from './wiring';
 
 /** A client or a connection is made in a few places at most. */
 const MAX_MAKINGS = 3;
@@ -206,7 +206,12 @@ function writeKey(write: Write, call: object): object {
 function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
   const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
-  return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({ key, value, at: frame.at(write) }));
+  return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({
+    key,
+    value,
+    at: frame.at(write),
+    alwaysIn: write.region ? undefined : write.fn,
+  }));
 }
 
 const slotsKeys = new WeakMap<Write, WeakMap<object, object>>();
@@ -230,7 +235,7 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const self = uncast(write.target).kind === 'this' ? container : home.of(thisOwner(home.fn))?.self?.[0];
     const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
     // At the top level or in a loop, a write runs once for each element, whoever reads.
-    const own = sameRun && sameRun.fn.parent && !inLoop(write) ? sameRun : undefined;
+    const own = sameRun && sameRun.fn.parent && (!inLoop(write) || (write.how === 'push' && isMovedOn(write.value))) ? sameRun : undefined;
     const isHere = (frame: Frame): boolean =>
       evaluate(flow, write.target, frame).some((target) => 'node' in target && target.node === node);
     const compute = (): readonly Slot[] => {

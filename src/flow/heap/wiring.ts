@@ -44,3 +44,21 @@ export function isWiring(expr: Expr, depth = 0): boolean {
       return false;
   }
 }
+
+/** Whether a value is only taken from one collection to another. Nothing is made for each element, so a loop need not be run for each. */
+export function isMovedOn(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => depth < MAX_DEPTH && isMovedOn(part, depth + 1);
+  switch (expr.kind) {
+    case 'element':
+    case 'spread':
+      return true;
+    case 'ref':
+      return expr.binding?.definitions.every(({ value }) => inner(value)) ?? false;
+    case 'member':
+      return inner(expr.object);
+    case 'call':
+      return expr.name === 'slice';
+    default:
+      return false;
+  }
+}

@@ -1,5 +1,6 @@
 import { filesImportingPackage } from '../../index/module-graph';
 import { defineQuery } from '../../query/define';
+import type { Fn } from '../../syntax/tree';
 import { invocationsOf } from '../builtins/externals';
 import { invoke } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -27,6 +28,23 @@ const registeredAs = defineQuery({ onCycle: [] }, (flow: Flow, name: string): Va
   });
   return each(resolvers, (resolver) => madeBy(flow, resolver)).filter(isSubstantial);
 });
+
+/** The factories and constructors that are given to `asFunction` or `asClass`. */
+const makers = defineQuery({ onCycle: undefined, earlyCutoff: true }, (flow: Flow): readonly Fn[] | undefined => {
+  const modules = filesImportingPackage(flow, 'awilix').flatMap((file) => flow.module(file) ?? []);
+  return modules
+    .flatMap(({ calls }) => calls.filter(({ name }) => name === 'asFunction' || name === 'asClass'))
+    .flatMap(({ args: [maker], fn }) => (maker ? flow.withoutCallerSearch(() => evaluate(flow, maker, flow.open(fn))) : []))
+    .flatMap((maker) => (maker.kind === 'function' ? [maker.fn] : maker.kind === 'class' ? (maker.node.construct ?? []) : []));
+});
+
+/** What a registered factory or class is given: what is registered under the parameter's name, or else the cradle. */
+export function awilixParameter(flow: Flow, fn: Fn, index: number): Values {
+  if (!makers(flow)?.includes(fn)) return NOTHING;
+  const name = fn.parameters[index]?.name;
+  const byName = name ? registeredAs(flow, name) : NOTHING;
+  return byName.length > 0 || fn.parameters.length > 1 ? byName : [CRADLE];
+}
 
 const orUndefined = (values: Values): Values | undefined => (values.length > 0 ? values : undefined);
 

@@ -2,14 +2,15 @@ import { filesImportingPackage } from '../../index/module-graph';
 import { filesProviding, filesRegistering } from '../../index/searches';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { nameOf } from '../../syntax/names';
+import { nameOf, withNested } from '../../syntax/names';
 import type { Call, Class, ClassMember, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
 import { callersOf } from '../contexts/callers';
+import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
 import { enter, invoke, targetsOf, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
-import { fieldOf } from '../eval/members';
+import { fieldOf, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { anyInstance, className } from '../heap/classes';
 import { elementsOf, itemsOf } from '../heap/collections';
@@ -19,6 +20,7 @@ import {
   each,
   isSubstantial,
   known,
+  listOfValues,
   NOTHING,
   union,
   unknown,
@@ -101,11 +103,27 @@ const registeredUnder = defineQuery({ onCycle: [] }, (flow: Flow, key: unknown, 
     .flatMap((call) => registeredBy(flow, call));
 });
 
+/** An object in a factory or a loop that works out its token is another provider for each caller and element. */
+const providersMadeAt = defineQuery({ onCycle: [] }, (flow: Flow, node: ObjectLiteral, fn: Fn): readonly ObjectValue[] => {
+  const isWorkedOut = fn.parent && node.properties.some(({ name, value }) => name === 'provide' && value.kind === 'call');
+  const madeIn = (frame: Frame): ObjectValue => ({ kind: 'object', node, frame });
+  if (!isWorkedOut) return [madeIn(flow.open(fn))];
+  const read = (frame: Frame): Reading[] => [{ fields: [memberOf(flow, madeIn(frame), 'provide')] }];
+  const site = { fn, region: undefined, start: node.start, end: node.end };
+  return flow.query(() => lift(flow, site, { read, maxEdges: PASSING_EDGES, isQuick: true })).map(({ frame }) => madeIn(frame));
+});
+
+/** The function that put a token together, as `tokenOf` does in `tokenOf('mail')`. Its provider calls that function too. */
+function builderOf({ kind, at }: Value): string | undefined {
+  return kind === 'constant' && at ? withNested(at.module.main).findLast((fn) => contains(fn, at.span))?.home?.name : undefined;
+}
+
 /** The provider objects of a token, in the files that spell it like this. */
 const providersSpelled = defineQuery({ onCycle: [] }, (flow: Flow, key: unknown, spelling: string): readonly ObjectValue[] =>
   filesProviding(flow, spelling)
     .flatMap((file) => flow.module(file) ?? [])
     .flatMap((module) => objectsWithKey(flow, module, ['provide']))
+    .flatMap(({ node, frame }) => providersMadeAt(flow, node, frame.fn))
     .filter((provider) => fieldOf(flow, [provider], 'provide').some((token) => tokenKey(token) === key)),
 );
 
@@ -118,7 +136,9 @@ function provided(flow: Flow, token: Value, word: string | undefined, within?: W
   if (key === undefined) return NOTHING;
   const name = token.kind === 'class' ? className(token.node) : String(key);
   const spellings = distinct(
-    [word, token.trail?.name, /^[\w$]+$/.test(name) ? name : name.split(/\W+/).find(Boolean)].flatMap((spelling) => spelling ?? []),
+    [word, token.trail?.name, builderOf(token), /^[\w$]+$/.test(name) ? name : name.split(/\W+/).find(Boolean)].flatMap(
+      (spelling) => spelling ?? [],
+    ),
   );
   const all = uniqueBy(
     spellings.flatMap((spelling) => providersSpelled(flow, key, spelling)),
@@ -149,11 +169,19 @@ function resolve(flow: Flow, tokens: Values, word?: string, within?: Within): Va
   return values.length > 0 ? values : [unknown()];
 }
 
+/** The list of all that is registered under a token. */
+function allUnder(flow: Flow, token: Lazy | undefined): Values {
+  const all = resolve(flow, force(flow, token), token && 'expr' in token ? nameOf(token.expr) : undefined).filter(isSubstantial);
+  return all.length > 0 ? [listOfValues(all)] : NOTHING;
+}
+
 function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, typed: () => Values, within: Within): Values {
   return union(
     decorators
       .flatMap((expr) => evaluate(flow, expr, frame))
       .flatMap((decorator): Values => {
+        if (decorator.kind === 'external' && /^(multiInject|injectAll)\(\)$/.test(decorator.path))
+          return allUnder(flow, decorator.last?.args?.[0]);
         if (decorator.kind !== 'external' || !/(^|\(\)\.)inject/i.test(decorator.path)) return NOTHING;
         if (!/^[iI]nject\(\)$/.test(decorator.path)) return [{ ...decorator, path: `${decorator.path}<injected>` }];
         const [token] = decorator.last?.args ?? [];
@@ -200,6 +228,8 @@ export function injectedField(flow: Flow, owner: Class, member: ClassMember, fra
 
 /** `container.resolve(Mailer)`, `moduleRef.get(token)`. */
 export function containerCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
+  const all = CONTAINERS.includes(callee.package) && /\.(getAll|resolveAll)$/.test(callee.path) ? allUnder(flow, args[0]) : NOTHING;
+  if (all.length > 0) return all;
   if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package))
     return undefined;
   const values = resolve(flow, force(flow, args[0]));

@@ -14,7 +14,7 @@ import {
   constant,
   isSubstantial,
   known,
-  listOf,
+  listOfValues,
   union,
   unknown,
   type ApiNode,
@@ -75,12 +75,6 @@ const objectWith = (fields: Record<string, Value>): Value => ({
     { key: unknown(), value: known([unknown()]) },
   ],
 });
-
-const listOfValues = (values: Values): Value =>
-  listOf(
-    values.map((value) => known([value])),
-    false,
-  );
 
 const wrapperOf = (of: ClassValue): Value =>
   objectWith({ instance: construct(of, undefined), metatype: of, name: constant(className(of.node)) });

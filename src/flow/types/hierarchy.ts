@@ -6,6 +6,7 @@ import { nameOf } from '../../syntax/names';
 import type { Binding, Class, Module, Type } from '../../syntax/tree';
 import { callsNamedAfter } from '../contexts/callers';
 import { evaluateCall } from '../eval/calls';
+import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { instancesMadeBy, isRepeated } from '../heap/allocation-sites';
 import { className, classValue, construct, descendsFrom, lineageOf } from '../heap/classes';
@@ -82,6 +83,16 @@ export const implementationsOf = defineQuery({ onCycle: [], earlyCutoff: true },
     .flatMap(({ bindings }) => bindings)
     .filter(({ alias, fn }) => alias?.kind === 'object' && namesIt(alias.extends, fn.module));
   return distinct([...direct, ...extending.flatMap((binding) => implementationsOf(flow, binding))]);
+});
+
+/** The classes that use this one as their interface: `class RedisBus implements Bus`, where `Bus` is an abstract class. */
+export const implementersOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, base: Class): readonly Class[] => {
+  const isBase = (type: Type, { parent }: Class): boolean =>
+    type.kind === 'name' && evaluate(flow, type.name, flow.open(parent)).some((value) => value.kind === 'class' && value.node === base);
+  return modulesWith(flow, base.module, className(base), 'implements')
+    .flatMap(({ classes }) => classes)
+    .filter((node) => node.implements.some((type) => isBase(type, node)))
+    .flatMap((node) => concreteClasses(flow, node));
 });
 
 /** Each `new` of exactly this class. */

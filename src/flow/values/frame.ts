@@ -32,6 +32,8 @@ export class Frame {
   fromTypeOnly = false;
   /** Set where only a name says that the call runs this function. */
   guess: Guess | undefined;
+  /** Variables whose values are told from outside, here and in the functions inside: the messages that a poller has fetched. */
+  told: ReadonlyMap<Binding, Values> | undefined;
   private nested: Map<Fn, Frame> | undefined;
   private remembered: Map<unknown, Memo> | undefined;
 
@@ -39,7 +41,14 @@ export class Frame {
   constructor(
     readonly fn: Fn,
     readonly parent: Frame | undefined,
-  ) {}
+  ) {
+    this.told = parent?.told;
+  }
+
+  /** The same run, in which these variables are known. */
+  knowing(told: ReadonlyMap<Binding, Values>): Frame {
+    return Object.assign(new Frame(this.fn, this.parent), this, { told, nested: undefined, remembered: undefined });
+  }
 
   get memos(): Map<unknown, Memo> {
     return (this.remembered ??= new Map());

@@ -47,6 +47,8 @@ export interface Slot {
   key: Value;
   value: Lazy;
   at?: Source;
+  /** The function that writes it, under no condition. */
+  alwaysIn?: Fn;
 }
 
 /** One call on an external's path. `args` is absent where the call is known only from a type. */
@@ -123,6 +125,12 @@ export const constant = (value: Primitive, at?: Source): Constant => ({ kind: 'c
 export const unknown = (at?: Source, why: Unknown['why'] = 'runtime'): Unknown => ({ kind: 'unknown', why, at });
 export const known = (values: Values): Lazy => ({ values });
 export const listOf = (items: readonly Lazy[], exact: boolean): List => ({ kind: 'list', items, exact });
+/** A list that has these values among its elements. */
+export const listOfValues = (values: Values): List =>
+  listOf(
+    values.map((value) => known([value])),
+    false,
+  );
 export const variable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], at });
 
 export const demandedVariable = (name: string, at?: Source): Value => ({ kind: 'env', name, env: [name], demands: [name], at });

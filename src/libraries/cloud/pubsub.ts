@@ -1,5 +1,9 @@
 import { routesServing } from '../../callgraph/route-table';
-import { ApiValue, type ApiCall, type Flow } from '../../flow';
+import { ApiValue, objectsWithKey, type ApiCall, type Flow } from '../../flow';
+import { guessSubscription, SUBSCRIPTION_KEYS, TOPIC_KEYS } from '../../heuristics/subscription-table';
+import { filesImportingPackage } from '../../index/module-graph';
+import { filesWithKey } from '../../index/searches';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
@@ -41,7 +45,8 @@ function published(call: ApiCall): ProducerSpec {
   const { flow } = call;
   const [queue, message] = [topicOf(call.callee), call.arg(0)];
   const isWhole = call.name === 'publishMessage' || call.callee.is(/flowControlled/);
-  const field = (name: string): ApiValue => (isWhole ? message.get('attributes') : call.arg(1)).get(name);
+  const headers = isWhole ? message.get('attributes') : call.arg(1);
+  const field = (name: string): ApiValue => headers.get(name);
   const conditions = [
     ...subscriptionsTo(flow, 'pubsub')
       .filter(({ source }) => queue.patterns.includes(source.name))
@@ -54,6 +59,7 @@ function published(call: ApiCall): ProducerSpec {
     queue,
     job: jobByFilters(conditions, field),
     payload: (isWhole ? message.get('json').or(message.get('data')) : message).decoded(),
+    headers,
     field,
     route: byLastPart,
     retry: (around, _, consumers) => consumersPolicy(around, consumers) ?? { attempts: byLibrary<number>(null) },
@@ -88,6 +94,31 @@ function listener(call: ApiCall): ConsumerSpec | undefined {
   };
 }
 
+/** The pairs of a topic and a subscription that the code writes side by side, as in a table for an infrastructure tool. */
+const paired = defineQuery({ onCycle: [] }, (flow: Flow): { topic: string; name: string; at: Place }[] => {
+  const withTopic = new Set(TOPIC_KEYS.flatMap((key) => filesWithKey(flow, key)));
+  const files = filesImportingPackage(flow, PACKAGE).length > 0 ? SUBSCRIPTION_KEYS.flatMap((key) => filesWithKey(flow, key)) : [];
+  return distinct(files.filter((file) => withTopic.has(file)))
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap((module) => objectsWithKey(flow, module, SUBSCRIPTION_KEYS))
+    .flatMap((object) => {
+      const entry = new ApiValue(flow, () => [object]);
+      const [topic, name] = [TOPIC_KEYS, SUBSCRIPTION_KEYS].map((keys) => keys.map((key) => lastPart(entry.get(key)).string).find(Boolean));
+      return topic && name ? [{ topic, name, at: placeOf(object.frame.fn.module, object.node) }] : [];
+    });
+});
+
+function guessedBindings(flow: Flow, known: readonly QueueBinding[]): QueueBinding[] {
+  return uniqueBy(paired(flow), ({ name }) => name)
+    .filter(({ name }) => !known.some(({ to }) => to.queue.text === name))
+    .map(({ topic, name, at }) => ({
+      from: { library: 'pubsub', queue: { text: topic }, job: null },
+      to: { library: 'pubsub', queue: { text: name } },
+      place: at,
+      guess: guessSubscription(name, topic),
+    }));
+}
+
 function bindings(around: ModelContext): QueueBinding[] {
   const { flow } = around;
   const inCode = created(flow).flatMap(({ topic, name, options, at }) =>
@@ -100,10 +131,11 @@ function bindings(around: ModelContext): QueueBinding[] {
       })),
     ),
   );
-  return [
+  const known = [
     ...passedOn(around, 'pubsub', ({ source, filter }) => [behindFilter({ text: source.name }, conditionsOf(filter))]),
     ...inCode,
-  ].map((binding) => ({ ...binding, keepsPlace: true }));
+  ];
+  return [...known, ...guessedBindings(flow, known)].map((binding) => ({ ...binding, keepsPlace: true }));
 }
 
 /** A push subscription's consumer is the route at its endpoint. */
@@ -140,7 +172,7 @@ const MESSAGE =
 export const pubsub = defineLibrary({
   name: 'pubsub',
   packages: [PACKAGE],
-  shape: { payload: ['data'] },
+  shape: { payload: ['data'], headers: ['attributes'] },
   dispatchesOnPayload: 'loosely',
   acknowledgement: {
     by: ['ack', 'ackWithResponse'],

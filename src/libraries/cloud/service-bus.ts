@@ -46,6 +46,7 @@ function sent(call: ApiCall): ProducerSpec {
   return {
     queue: madeWith(call, 0),
     payload: message?.get('body').decoded(),
+    headers: message?.get('applicationProperties'),
     retry: deliveryPolicy,
   };
 }
@@ -65,7 +66,7 @@ function received(call: ApiCall, handling: Pick<ConsumerSpec, 'handler' | 'fetch
 export const serviceBus = defineLibrary({
   name: 'service-bus',
   packages: ['@azure/service-bus'],
-  shape: { payload: ['body'] },
+  shape: { payload: ['body'], headers: ['applicationProperties'] },
   dispatchesOnPayload: 'loosely',
   acknowledgement: { by: ['completeMessage'] },
   redelivery: { always: true, atOnce: true },

@@ -164,7 +164,8 @@ export const amqp: Library = {
   receivers: ['channel', 'amqp', 'rabbit', 'ch'],
   assumes: 'channel',
   implies: { name: 'channel', path: 'Channel()' },
-  shape: { key: 'fields.routingKey', payload: ['content'] },
+  shape: { key: 'fields.routingKey', payload: ['content'], headers: ['properties'] },
+  matchesByJob: 'if met',
   dispatchesOnPayload: 'loosely',
   jobIs: 'routing key',
   sendsAtOnce: ({ name, fn }) => /^(publish|sendToQueue)$/.test(name) && !/amqp-connection-manager|nestjs-rabbitmq/.test(fn.module.text),
@@ -192,7 +193,13 @@ export const amqp: Library = {
       read: (call) =>
         /replyTo/.test(call.arg(0).template ?? '')
           ? undefined
-          : { ...publish(call.term(''), call.arg(0), call.arg(1)), queue: nameIn(call.arg(0)), job: undefined, route: undefined },
+          : {
+              ...publish(call.term(''), call.arg(0), call.arg(1)),
+              queue: nameIn(call.arg(0)),
+              headers: call.arg(2),
+              job: undefined,
+              route: undefined,
+            },
     },
     { at: 'AmqpConnection().publish', read: (call) => publish(call.arg(0), call.arg(1), call.arg(2)) },
     {

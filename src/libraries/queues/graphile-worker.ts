@@ -1,18 +1,7 @@
 import { posix } from 'node:path';
 import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
-import {
-  absolutePath,
-  ApiValue,
-  callsOfPackage,
-  constant,
-  evaluate,
-  known,
-  unknown,
-  type ApiCall,
-  type Flow,
-  type Source,
-} from '../../flow';
+import { absolutePath, ApiValue, callsOfPackage, evaluate, type ApiCall, type Flow, type Source } from '../../flow';
 import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
@@ -21,6 +10,7 @@ import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
+import { queryOf, sqlPayload, sqlTerm } from './sql-query';
 
 const ADDERS = '{addJob,addJobs}';
 
@@ -58,18 +48,6 @@ function added(queue: ApiValue, payload: ApiValue, options: ApiValue): ProducerS
 const triesAt = (value: number | undefined, { file, line }: Place): RetryPolicy['attempts'] | undefined =>
   value === undefined ? undefined : { value, origin: 'call', file, line };
 
-/** A payload that SQL builds. Only its literals are known; the other values are the database's. */
-function sqlPayload(flow: Flow, { payload: { fields, open } }: SqlJob<unknown>): ApiValue {
-  const slots = fields.map(({ name, value }) => ({
-    key: constant(name),
-    value: known([value === undefined ? unknown() : constant(value)]),
-  }));
-  return new ApiValue(flow, () => [
-    ...(slots.length > 0 ? [{ kind: 'table' as const, slots, isMap: false }] : []),
-    ...(open ? [unknown()] : []),
-  ]);
-}
-
 /** `value` gives what a part of the SQL call stands for. */
 function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => ApiValue, place: (at: At) => Place | undefined): ProducerSpec {
   const at = job.maxAttempts && place(job.maxAttempts.at);
@@ -79,36 +57,16 @@ function fromSql<At>(job: SqlJob<At>, value: (part: SqlJob<At>['task']) => ApiVa
   const queue = value(job.task);
   return {
     queue,
-    payload: sqlPayload(queue.flow, job),
+    payload: sqlPayload(queue.flow, job.payload),
     retry: () => policyOf(at && { ...at, value: tries ?? null, origin: 'call' }, dedupeKey),
   };
-}
-
-function sqlTerm(flow: Flow, part: SqlJob<unknown>['task'], parameter?: (index: number) => ApiValue): ApiValue {
-  if (part.kind === 'placeholder' && parameter) return parameter(part.index - 1);
-  return 'value' in part ? ApiValue.of(flow, part.value) : ApiValue.unknown(flow);
-}
-
-/** Knex and Sequelize write `?` and `:name` where Postgres writes `$1`. `keys` says where each one's value is among the bindings. */
-function numbered(sql: string): { text: string; keys?: string[] } {
-  if (/\$\d/.test(sql)) return { text: sql };
-  const keys: string[] = [];
-  const text = sql.replace(/'[^']*'|::\w+|\?\??|[:$]([a-zA-Z_]\w*)\b(?!\$)/g, (found, name?: string) =>
-    found.startsWith("'") || found.startsWith('::') ? found : `$${keys.push(name ?? String(keys.length))}`,
-  );
-  return { text, keys };
 }
 
 /** A query that holds `add_job` or inserts a job, sent through any database client. */
 function inQuery(call: ApiCall): ProducerSpec[] {
   if (isRollback(call.node.fn) || definesRoutines(call.node)) return [];
-  const sql = call.arg(0).isObject ? call.arg(0).get('text') : call.arg(0);
-  const { text = sql.patterns[0] ?? '', values } = call.query ?? {};
-  const given = call.arg(0).isObject ? call.arg(0).get('values') : call.arg(1).or(values);
-  const bindings = given.isObject ? given.get('replacements').or(given.get('bind')).or(given) : given;
-  const query = numbered(text);
-  const parameter = (index: number): ApiValue => bindings.get(query.keys?.[index] ?? String(index));
-  const jobs = sqlJobs(query.text);
+  const { sql, text, parameter } = queryOf(call);
+  const jobs = sqlJobs(text);
   const places = placesInString(call);
   return jobs.map((job, index) => ({
     ...fromSql(

@@ -66,7 +66,7 @@ export function subscribed(topic: ApiValue, found: Destination): Destination[] {
 
 function sent(record: ApiValue): ProducerSpec {
   const [message] = record.get('messages').items();
-  return { queue: record.get('topic'), payload: message?.get('value').decoded(), retry: consumedPolicy };
+  return { queue: record.get('topic'), payload: message?.get('value').decoded(), headers: message?.get('headers'), retry: consumedPolicy };
 }
 
 const MADE = /\.consumer\(\)$/;
@@ -108,7 +108,7 @@ export const kafka: Library = {
   packages: ['kafkajs', '@confluentinc/kafka-javascript'],
   receivers: ['producer', 'consumer', 'kafka'],
   assumes: 'producer',
-  shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'] },
+  shape: { queue: 'topic', payload: ['message.value', 'batch.messages.*.value'], headers: ['message.headers'] },
   dispatchesOnPayload: 'loosely',
   hasNoCallback: true,
   batch: ({ spec }) => (spec.shape === BATCH ? { list: 'batch.messages', size: Infinity } : undefined),

@@ -20,6 +20,7 @@ import {
 } from '../policy';
 import { pgBossRow } from '../stored/postgres';
 import { PG_BOSS_PITFALLS } from './pg-boss-pitfalls';
+import { insertedJobs } from './pg-boss-sql';
 
 const BOSS = '{(),PgBoss()}';
 const MADE = /^(PgBoss)?\(\)$/;
@@ -200,6 +201,15 @@ export const pgBoss: Library = {
       }),
     },
   ],
+  inText: {
+    words: ['pgboss'],
+    read: (call) =>
+      insertedJobs(call).map(({ name, data, options }) => ({
+        queue: name,
+        payload: data,
+        retry: ({ version }) => policyOf([{ origin: 'call', options }], version),
+      })),
+  },
   consumers: [
     {
       at: `${BOSS}.work`,

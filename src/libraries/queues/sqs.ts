@@ -70,6 +70,7 @@ function sent(call: ApiCall): ProducerSpec[] {
       return {
         queue: urlIn(call, request.get('QueueUrl')),
         payload: entry.get('MessageBody').decoded(),
+        headers: entry.get('MessageAttributes'),
         at: call.passedTo('send'),
         route,
         retry: (around, name, consumers) => sqsPolicy(around, name, entry, consumers),
@@ -144,7 +145,7 @@ export const sqs: Library = {
   name: 'sqs',
   packages: ['@aws-sdk/client-sqs', 'aws-sdk', 'sqs-consumer', 'sqs-producer', '@ssut/nestjs-sqs'],
   receivers: ['sqs'],
-  shape: { payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'] },
+  shape: { payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'], headers: ['MessageAttributes', '*.MessageAttributes'] },
   acknowledgement: {
     by: ['deleteMessage', 'deleteMessageBatch', 'DeleteMessageCommand', 'DeleteMessageBatchCommand'],
     confirm: ({ name, args, fn }, from) =>

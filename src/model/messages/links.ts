@@ -55,6 +55,18 @@ export const links = {
     en: 'the object that holds {name} could not be followed, and is taken for the one that is given a field of that name',
     'zh-CN': '无法追踪持有 {name} 的对象，认定它就是被赋予同名字段的那个对象',
   },
+  'links.guess.pattern': {
+    en: 'a part of {pattern} is known only at run time, and it is taken for {name}',
+    'zh-CN': '{pattern} 的一部分只有在运行时才能确定，认定它就是 {name}',
+  },
+  'links.guess.subscription': {
+    en: '{subscription} is taken for a subscription to {topic}, since one object names both',
+    'zh-CN': '同一个对象同时写有两者，因此认定 {subscription} 是 {topic} 的订阅',
+  },
+  'links.guess.swapped': {
+    en: 'the code is seen to use another implementation, and configuration is taken to put {name} in its place',
+    'zh-CN': '代码中看到的是另一个实现，认定配置会用 {name} 替换它',
+  },
   'links.guess.implementer': {
     en: 'which {type} is meant could not be followed, so the {field} of each is taken',
     'zh-CN': '无法确定指的是哪一个 {type}，因此采用了每一个的 {field}',

@@ -1,6 +1,7 @@
 import type ts from 'typescript';
 import { nameOf, uncast } from '../names';
 import type { Call, Expr, Import, Write } from '../tree';
+import { decorationOf } from '../uses';
 import { K } from './compiler';
 import type { Context } from './context';
 import { lowerExpression, lowerExpressions, lowerTemplate } from './expressions';
@@ -62,7 +63,10 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
     start: node.pos,
     end: node.end,
   };
-  args.forEach((arg, index) => markPassed(arg, call, index, AT_THE_TOP));
+  // A function in a decoration is kept under a name, and is no callback.
+  const decoration = decorationOf(call);
+  if (decoration) context.name(decoration.value, { kind: 'property', name: decoration.name });
+  else args.forEach((arg, index) => markPassed(arg, call, index, AT_THE_TOP));
   const receiver = uncast(callee.kind === 'member' ? callee.object : callee);
   if (receiver.kind === 'call') {
     receiver.then = call;

@@ -27,6 +27,7 @@ export function newFunction(module: Module, span: Span, head: Span): Fn {
     isReturned: undefined,
     type: undefined,
     returnType: undefined,
+    yielded: undefined,
     isArrow: false,
     isAsync: false,
     parameters: [],

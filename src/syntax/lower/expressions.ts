@@ -217,8 +217,10 @@ export function lowerExpression(context: Context, node: ts.Expression, use: Use 
       return opaque(node);
     case K.YieldExpression:
     case K.DeleteExpression: {
-      const { expression } = node as ts.YieldExpression;
-      if (expression) markUse(lowerExpression(context, expression), 'awaited');
+      const { expression, asteriskToken } = node as ts.YieldExpression;
+      const value = expression && markUse(lowerExpression(context, expression), 'awaited');
+      if (value && node.kind === K.YieldExpression && !asteriskToken)
+        (context.fn.yielded ??= { kind: 'array', elements: [], isPartial: true, start, end }).elements.push(value);
       return opaque(node);
     }
     default:

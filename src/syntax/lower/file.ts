@@ -3,6 +3,7 @@ import type { Module } from '../tree';
 import { K } from './compiler';
 import { Context, newFunction } from './context';
 import { lowerExpression } from './expressions';
+import { lowerKeyedLists } from './keyed-lists';
 import { lowerPrototypes } from './prototypes';
 import { lowerStatements } from './statements';
 
@@ -50,5 +51,6 @@ export function lowerFile(file: string, text: string): Module {
     module.assigned.push(lowerExpression(context, (first as ts.ExpressionStatement).expression));
   context.resolveNames();
   lowerPrototypes(module);
+  lowerKeyedLists(module);
   return module;
 }

@@ -1,0 +1,20 @@
+import type { ApiNode } from '../values/value';
+
+// Calls that only change the form of their first argument. A payload is the same payload on both sides of them.
+
+const PACKAGES =
+  /^(zlib|superjson|devalue|flatted|bson|json5|msgpackr|@msgpack\/msgpack|msgpack-lite|cbor-x|snappy|pako|v8|(fast|json|safe)-[\w-]*stringify)$/;
+const ENCODERS = /^(|stringify|serialize|pack|encode|compress|gzip|deflate|brotliCompress)(Sync)?$/;
+const DECODERS = /^(parse|deserialize|unpack|decode|uncompress|gunzip|ungzip|unzip|inflate|brotliDecompress)(Sync)?$/;
+const BUILT_IN_ENCODERS = /^(JSON\.stringify|btoa|Buffer\.from|(JSONCodec|StringCodec|TextEncoder)\(\)\.encode)$/;
+const BUILT_IN_DECODERS = /^(Buffer\.from|atob|(JSONCodec|StringCodec|TextDecoder)\(\)\.decode)$/;
+
+export const isDecoder = ({ package: from, path }: ApiNode): boolean =>
+  BUILT_IN_DECODERS.test(path) || (DECODERS.test(path) && PACKAGES.test(from));
+
+/** The encoder's call that gave a value, also where that was then made a string. */
+export function encodingOf({ package: from, path, last }: ApiNode): ApiNode['last'] {
+  const [, callee, asText] = /^(.*?)\(\)(\.toString\(\))?$/.exec(path) ?? [];
+  const isEncoder = callee !== undefined && (BUILT_IN_ENCODERS.test(callee) || (ENCODERS.test(callee) && PACKAGES.test(from)));
+  return isEncoder ? (asText ? last?.previous : last) : undefined;
+}
