@@ -83,7 +83,7 @@ export const configReadSchema = reachedSchema.extend({
   /** Some deployment surely does not give it to the worker, which needs it. */
   missing: z.boolean().optional(),
   workerOnly: placeSchema.extend({ reason: z.string() }).optional(),
-  /** Only a setting's key ties it to the handler. It is then `possible` too. */
+  /** Only a name ties it to the handler. It is then `possible` too. */
   guess: guessSchema.optional(),
 });
 export type ConfigRead = z.infer<typeof configReadSchema>;

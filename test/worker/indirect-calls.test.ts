@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { application, chainIn } from './scan';
+import { application, chainIn, scan } from './scan';
 
 const chainOf = (body: string, files = '') => chainIn(application(body, { files }));
 
@@ -125,4 +125,13 @@ test('an HTTP client is one inside a package’s wrapper, and under its older ho
   const older = `${NEST} import { HttpService } from '@nestjs/common';
     class Sender { constructor(private api: HttpService) {} async go() { await this.api.post('/').toPromise(); } }`;
   assert.deepEqual(rowsOf(SERVICE, older), ['http']);
+});
+
+test('a lost call with a particular name is guessed to run the only method that has it', () => {
+  const method = (owner: string) => `class ${owner} { async sendWelcomeMail() { await mailer.sendMail({}); } async greet() { await fetch('/'); } }`;
+  const rows = (files: string) => scan(application('await someone.sendWelcomeMail(); await someone.greet();', { files })).chains[0];
+  const { effects, notFollowed } = rows(method('Member'));
+  assert.deepEqual(effects.map(({ kind, possible, guess }) => [kind, possible, guess?.id]), [['email', true, 'unique-method']]);
+  assert.equal(notFollowed.length, 2);
+  assert.deepEqual(rows(`${method('Member')} ${method('Guest')}`).effects, []);
 });

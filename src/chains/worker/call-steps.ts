@@ -49,6 +49,7 @@ import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { gatheredBy } from './promise-uses';
 import { isParsed, runOf, sharedFrame } from './runs';
 import { schemaFunctionRuns } from './schema-functions';
+import { soleMethodRuns } from './sole-method';
 import type { CallStep, Run } from './step';
 import { modelBehind, refinedTargets } from './targets';
 
@@ -262,6 +263,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
     return { frame: run, possible: followed.length > 1, isCallback: false, ruledOut };
   });
+  if (functions.length === 0 && outcome.unfollowed && !outcome.unfollowed.package) runs.push(...soleMethodRuns(flow, call));
   const listeners = listenerRuns(flow, call, frame, outcome.external);
   if (listeners.length > 0) return { kind: 'call', op: call, frame, runs: listeners };
   const given = listensBeyondJob(call, outcome.external) ? [] : callbackRuns(flow, call, frame);

@@ -14,7 +14,7 @@ import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { isOwnDefault } from './own-default';
 import { setUpReads } from './package-set-up';
-import { isOnFailure, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { guessOver, isOnFailure, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
 /** A real worker reads a hundred variables, so their paths are kept shorter than an effect's. */
@@ -89,10 +89,11 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
         ? reads.find(({ step }) => step.fallback !== undefined && step.fallback !== null && isOwnDefault(step.fallbackAt))?.step.fallback
         : undefined;
     if (!shown) return [];
+    const guess = shown.step.guess ?? guessOver(shown);
     // Spreading it into a new object takes many times as long, and a large application has thousands of these.
     return [
       Object.assign(reported(shown, MAX_PATH), {
-        ...(shown.step.guess && { guess: shown.step.guess, possible: true }),
+        ...(guess && { guess, possible: true }),
         name,
         side: 'worker' as const,
         kind,

@@ -1,4 +1,5 @@
 import type { Flow, Frame, Watched } from '../../flow';
+import type { Guess } from '../../model/guess';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import { LIMITS, WALK_STEPS } from '../../query/limits';
@@ -198,6 +199,9 @@ export function isOnFailure(reached: TraceStep): boolean {
   for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
   return via !== undefined && ((run?.isCallback === true && takesFailure(via.step.op)) || isOnFailure(via));
 }
+
+/** The guess by which the walk came to a step, if it took one. */
+export const guessOver = ({ possible, run, via }: TraceStep): Guess | undefined => (possible ? (run?.guess ?? (via && guessOver(via))) : undefined);
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
 export function regionsOver(reached: TraceStep): { region: Region; at: TraceStep }[] {

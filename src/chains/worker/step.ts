@@ -11,6 +11,8 @@ export interface Run {
   frame: Frame;
   possible: boolean;
   isCallback: boolean;
+  /** Only its name says that the call runs it. */
+  guess?: Guess;
   /** The branches that this call's constant arguments turn off. The function's summary is shared, and the walk leaves them out. */
   ruledOut?: ReadonlySet<Region>;
 }

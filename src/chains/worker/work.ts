@@ -7,7 +7,7 @@ import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isContained, isThrownAfterCatch, loopOver } from './control';
 import { isBuiltIn } from './plain-data';
-import { calleeName, is, isOnFailure, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, guessOver, is, isOnFailure, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -117,7 +117,7 @@ export function effectAt(reached: ReachedCall): Effect {
     kind,
     name: calleeName(op),
     target,
-    guess,
+    guess: guess ?? guessOver(reached),
     writes: changes || writes(reached),
     mayWrite: (mayWrite && !writes(reached) && methodByCaller(reached) === undefined) || undefined,
     order: reached.order,

@@ -26,6 +26,10 @@ export const worker = {
     en: 'the setting {key} could not be followed, and is taken to come from this variable by its key',
     'zh-CN': '无法追踪设置项 {key}，按其键名认定它来自这个变量',
   },
+  'worker.guess.method': {
+    en: 'an object on the way could not be followed, and its {name} is taken for the only method of that name',
+    'zh-CN': '途中有一个对象无法追踪，因此把它的 {name} 认定为唯一同名的那个方法',
+  },
   'worker.otherDrivers': {
     en: '{name} picks what it runs, and only the default is followed',
     'zh-CN': '由 {name} 决定它运行什么，而只追踪了默认的那一个',
