@@ -33,7 +33,7 @@ export const NEST_SET_UPS = [...NEST_ROOT, ...NEST_REGISTER];
 /** A package that wraps a client for NestJS. Each module has an HTTP client of its own. */
 export const isNestModule = (name: string): boolean => /\bnest(js)?\b/.test(name) && !/^@nestjs\/(axios|core|common)$/.test(name);
 
-export const CONNECTIONS: readonly Connection[] = [
+const CONNECTIONS: readonly Connection[] = [
   { serves: /^(mongoose|@nestjs\/mongoose|@typegoose\/typegoose)$/, setUps: { mongoose: ['connect'], '@nestjs/mongoose': NEST_ROOT } },
   { serves: /^(@nestjs\/)?typeorm$/, setUps: { '@nestjs/typeorm': NEST_ROOT, typeorm: ['DataSource', 'createConnection'] } },
   {
@@ -58,9 +58,11 @@ export const CONNECTIONS: readonly Connection[] = [
   client(/^@clickhouse\/client/, { '@clickhouse/client': ['createClient'] }),
   client(/^@supabase\/supabase-js$/, { '@supabase/supabase-js': ['createClient'] }),
   client(/^nodemailer\b/, { nodemailer: ['createTransport'] }),
-  client(/^ioredis$/, { ioredis: ['Redis', 'IORedis', 'ioredis', 'Cluster'] }),
+  client(/^ioredis$/, { ioredis: ['Redis', 'Cluster'] }),
   client(/^stripe$/, { stripe: ['Stripe'] }),
 ];
+
+export const connectionFor = (name: string): Connection | undefined => CONNECTIONS.find(({ serves }) => serves.test(name));
 
 /** Whether a package's client takes its address from the `datasource` of a schema file. */
 export const connectsBySchema = (name: string): boolean => /^(@prisma\/client|\.prisma|nestjs-prisma)/.test(name);

@@ -128,10 +128,14 @@ test('an HTTP client is one inside a package’s wrapper, and under its older ho
 });
 
 test('a lost call with a particular name is guessed to run the only method that has it', () => {
-  const method = (owner: string) => `class ${owner} { async sendWelcomeMail() { await mailer.sendMail({}); } async greet() { await fetch('/'); } }`;
+  const method = (owner: string) =>
+    `class ${owner} { async sendWelcomeMail() { await mailer.sendMail({}); } async greet() { await fetch('/'); } }`;
   const rows = (files: string) => scan(application('await someone.sendWelcomeMail(); await someone.greet();', { files })).chains[0];
   const { effects, notFollowed } = rows(method('Member'));
-  assert.deepEqual(effects.map(({ kind, possible, guess }) => [kind, possible, guess?.id]), [['email', true, 'unique-method']]);
+  assert.deepEqual(
+    effects.map(({ kind, possible, guess }) => [kind, possible, guess?.id]),
+    [['email', true, 'unique-method']],
+  );
   assert.equal(notFollowed.length, 2);
   assert.deepEqual(rows(`${method('Member')} ${method('Guest')}`).effects, []);
 });

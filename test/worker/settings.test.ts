@@ -153,6 +153,12 @@ for (const [client, body, files] of [
     const store = new S3Client({ endpoint: process.env.THE_KEY });`,
   ],
   [
+    'made under another name than its type’s',
+    'await save(registry.cache);',
+    `import Cache, { Redis } from 'ioredis'; export const cache = new Cache(process.env.THE_KEY);
+    async function save(given: Redis) { await given.set('a', 1); }`,
+  ],
+  [
     'set up in another file',
     'await mail.send({});',
     `import mail from '@sendgrid/mail';
@@ -179,6 +185,13 @@ import mail from '@sendgrid/mail'; mail.setApiKey(process.env.THE_KEY);`,
 
 test('a client that is made with no variable does not get those of another', () => {
   assert.deepEqual(namesOf(`await pool.query('select 1');`, 'export const other = new pg.Pool({ host: process.env.OTHER });'), []);
+});
+
+test('a client that a script makes for itself is not the handler’s', () => {
+  const files = `async function save(given: pg.Pool) { await given.query('select 1'); }
+//- repair.ts
+import pg from 'pg'; new pg.Pool({ host: process.env.OTHER });`;
+  assert.deepEqual(namesOf('await save(registry.pool);', files), []);
 });
 
 test('the variable that chooses among clients counts, and none of theirs is required', () => {

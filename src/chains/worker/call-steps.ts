@@ -265,7 +265,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   });
   if (functions.length === 0 && outcome.unfollowed && !outcome.unfollowed.package) runs.push(...soleMethodRuns(flow, call));
   const listeners = listenerRuns(flow, call, frame, outcome.external);
-  if (listeners.length > 0) return { kind: 'call', op: call, frame, runs: listeners };
+  if (listeners.length > 0) return { kind: 'call', op: call, frame, runs: listeners, external: outcome.external };
   const given = listensBeyondJob(call, outcome.external) ? [] : callbackRuns(flow, call, frame);
   if (isMatchBranch(call, outcome.external)) for (const run of given) run.possible = true;
   const callbacks = given.length > 0 && registersHandler(flow, call, frame) ? [] : given;

@@ -16,23 +16,24 @@ import {
   type Values,
 } from '../../flow';
 import { namesAddress } from '../../heuristics/variable-name';
-import { filesImportingPackage } from '../../index/module-graph';
+import { filesImporting, filesImportingPackage } from '../../index/module-graph';
 import { prismaAddresses } from '../../index/side-searches';
 import { isSharedClient } from '../../libraries/effects';
 import {
-  CONNECTIONS,
+  connectionFor,
   connectsBySchema,
   isNestModule,
   NEST_SET_UPS,
   OPTION_METHODS,
   type Connection,
 } from '../../libraries/effects-connections';
-import { uniqueBy } from '../../model/lists';
+import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
+import { loadedBy } from '../processes/import-graph';
 import { makingOf } from './callees';
 import { variablesGiven } from './config-steps';
 import { alone, placeOfStep, reachOf, stepsOf, type Reach, type TraceStep } from './reach';
@@ -149,9 +150,10 @@ const nestSetUpsOf = defineQuery({ onCycle: [] }, (flow: Flow, name: string): re
 function callsBehind(flow: Flow, name: string, client: ApiNode | undefined): readonly Call[] {
   const making = client && makingOf(client);
   if (client && isNestModule(client.package) && client.package !== name) return nestSetUpsOf(flow, client.package);
-  const connection = CONNECTIONS.find(({ serves }) => serves.test(name));
+  const connection = connectionFor(name);
   if (connection) {
-    const all = callsOf(flow, connection);
+    // A default import has whatever name its file gives it.
+    const all = distinct([...callsOf(flow, connection), ...(connection.makesClient ? makingsOf(flow, name, '') : [])]);
     return connection.makesClient && making && all.includes(making) ? [making] : all;
   }
   if (isNestModule(name)) return nestSetUpsOf(flow, name);
@@ -160,9 +162,17 @@ function callsBehind(flow: Flow, name: string, client: ApiNode | undefined): rea
   return made === undefined ? [] : making ? (making.isNew ? [making] : []) : makingsOf(flow, name, made);
 }
 
-function setUpsOf(flow: Flow, name: string, homes: readonly string[], client: ApiNode | undefined): readonly SetUp[] {
+function setUpsOf(flow: Flow, name: string, homes: readonly string[], { external: client, op }: CallStep): readonly SetUp[] {
   if (connectsBySchema(name)) return nearest(flow, schemaSetUps(flow), ({ file }) => file, homes);
-  return nearest(flow, callsBehind(flow, name, client), ({ fn }) => fn.module.file, homes).flatMap((call) => setUpAt(flow, call) ?? []);
+  const connection = connectionFor(name);
+  const isOwnClient = connection ? connection.makesClient : !isNestModule(client?.package ?? name);
+  // A client that a script makes for itself cannot get to a handler which that script does not load.
+  const mayServe = ({ fn: { module } }: Call): boolean =>
+    !isOwnClient ||
+    filesImporting(flow, module.file).length > 0 ||
+    loadedBy(flow, { file: module.file, beside: [] }).has(op.fn.module.file);
+  const calls = callsBehind(flow, name, client).filter(mayServe);
+  return nearest(flow, calls, ({ fn }) => fn.module.file, homes).flatMap((call) => setUpAt(flow, call) ?? []);
 }
 
 const packageAt = ({ effect, external }: CallStep): string | undefined =>
@@ -175,11 +185,11 @@ export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>
   const connected = new Set(effects.flatMap(({ step }) => (configured.has(step.op) ? [packageAt(step)] : [])));
   const firsts = uniqueBy([...effects.filter(({ possible }) => !possible), ...effects], ({ step }) => packageAt(step));
   return firsts.flatMap((first) => {
-    const { op, frame, external } = first.step;
+    const { op, frame } = first.step;
     const name = packageAt(first.step);
     if (name === undefined || connected.has(name)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
-    const setUps = setUpsOf(flow, name, homes, external);
+    const setUps = setUpsOf(flow, name, homes, first.step);
     const shared = isSharedClient(name);
     const isInAll = (one: Setting): boolean => setUps.every(({ settings }) => settings.some((other) => other.name === one.name));
     return setUps.flatMap(({ settings }) =>

@@ -201,7 +201,8 @@ export function isOnFailure(reached: TraceStep): boolean {
 }
 
 /** The guess by which the walk came to a step, if it took one. */
-export const guessOver = ({ possible, run, via }: TraceStep): Guess | undefined => (possible ? (run?.guess ?? (via && guessOver(via))) : undefined);
+export const guessOver = ({ possible, run, via }: TraceStep): Guess | undefined =>
+  possible ? (run?.guess ?? (via && guessOver(via))) : undefined;
 
 /** The regions around a step and around each call that leads to it, each with the step that stands in it. */
 export function regionsOver(reached: TraceStep): { region: Region; at: TraceStep }[] {

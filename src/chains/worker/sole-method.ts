@@ -14,7 +14,8 @@ const soleMethodNamed = defineQuery({ onCycle: undefined }, (flow: Flow, name: s
   const [owner, other] = (files.length > MAX_FILES ? [] : files)
     .flatMap((file) => flow.module(file)?.classes ?? [])
     .filter(({ members }) => members.some((member) => member.name === name && member.fn && !member.isStatic && !member.isPrivate));
-  const methods = owner && !other ? flow.withoutCallerSearch(() => memberOf(flow, construct(classValue(flow, owner), undefined), name)) : [];
+  const methods =
+    owner && !other ? flow.withoutCallerSearch(() => memberOf(flow, construct(classValue(flow, owner), undefined), name)) : [];
   return methods.find((method) => method.kind === 'function');
 });
 
