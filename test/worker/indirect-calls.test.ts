@@ -139,3 +139,12 @@ test('a lost call with a particular name is guessed to run the only method that 
   assert.equal(notFollowed.length, 2);
   assert.deepEqual(rows(`${method('Member')} ${method('Guest')}`).effects, []);
 });
+
+test('classes that fill a field from their own interface are read within the limits', () => {
+  const records = ['A', 'B', 'C'].map(
+    (name) => `class ${name} implements Row { url: string; constructor(given: Row) { this.url = given.url; } }`,
+  );
+  const files = `interface Row { url: string } ${records.join(' ')}
+    class Sender { row: Row; async go() { await fetch(this.row.url); } }`;
+  assert.deepEqual(scan(application('await new Sender().go();', { files })).skipped, []);
+});

@@ -207,9 +207,10 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
   if (base.type.kind !== 'object') return [unknown()];
   const member = base.type.members.get(name) ?? base.type.members.get('*');
   const classes = base.name && name !== '*' ? implementationsOf(flow, base.name) : [];
-  const implemented = union(
-    classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), dependsOn: base.dependsOn }, undefined), name)),
-  ).filter(isSubstantial);
+  const ofClasses = (): Values =>
+    union(classes.flatMap((node) => memberOf(flow, construct({ ...classValue(flow, node), dependsOn: base.dependsOn }, undefined), name)));
+  // A class may fill its field from another object of the same interface: `this.id = data.id`.
+  const implemented = (member && classes.length > 0 ? flow.once(member, ofClasses, NOTHING) : ofClasses()).filter(isSubstantial);
   const differ = implemented.length > 1 && implemented.every(({ kind }) => kind === 'constant');
   if (implemented.length > 0)
     return tagAll(implemented, {
