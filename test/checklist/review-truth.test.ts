@@ -322,3 +322,45 @@ test('a branch for another queue, and a binding that the change also declares, r
   assert.doesNotMatch(asked('[[r2_buckets]]\nbinding = "SEEDS"'), /Condition|SEEDS/);
   assert.match(asked(''), /needs `SEEDS`/);
 });
+
+test('a timer that moves to another file is neither new nor gone', () => {
+  const head = "import cron from 'node-cron';\nimport { sweep } from './sweep';\n";
+  const shared = {
+    'package.json': '{ "dependencies": { "node-cron": "3.0.0", "@prisma/client": "5.0.0" } }',
+    'sweep.ts':
+      "import { PrismaClient } from '@prisma/client';\nexport async function sweep() { await new PrismaClient().visit.deleteMany({}); }",
+  };
+  const before = { ...shared, 'main.ts': `${head}cron.schedule('0 * * * *', () => { console.log('hourly'); sweep(); });` };
+  const text = reviewOf(before, { ...shared, 'timers.ts': `${head}export function arm() { cron.schedule('0 * * * *', sweep); }` });
+  assert.doesNotMatch(text, /New job|is gone|is new|is removed/);
+});
+
+test('a query counts only for the calls that get its own result out of Promise.all', () => {
+  const version = (where: string): string => `
+    const [plots, beds] = await Promise.all([db.plot.findMany({ where: { ${where} } }), db.bed.findMany({ where: { dry: true } })]);
+    for (const bed of beds) await mailer.sendMail({ to: bed.owner });
+    for (const plot of plots) await db.plot.update({ where: { id: plot.id } });`;
+  const [box, ...others] = boxes(review(version('size: 1'), version('size: 2')));
+  assert.match(box, /^Condition of `db.plot.update`/);
+  assert.deepEqual(others, []);
+});
+
+test('a worker that was there but unresolved brings no new warning', () => {
+  const version = (queue: string): Record<string, string> => ({
+    ...app({ work: SAVE }),
+    'worker.ts': `import { Worker } from 'bullmq';\nimport { water } from './water';\nexport const serve = (name) => new Worker(name, water);\nserve(${queue});`,
+    'water.ts': `import nodemailer from 'nodemailer';\nconst mailer = nodemailer.createTransport({});\nexport async function water(job) { ${caught(SEND)} }`,
+  });
+  const text = reviewOf(version('process.argv[2]'), version("'plots'"));
+  assert.doesNotMatch(text, /⚠ New|workers 0/);
+  assert.match(reviewOf({ ...version("'plots'"), 'worker.ts': '' }, version("'plots'")), /⚠ New/);
+});
+
+test('a new job that deletes one document is described, and one that deletes many is questioned', () => {
+  const asked = (method: string): string[] => {
+    const added = `import { Queue, Worker } from 'bullmq';\nimport mongoose from 'mongoose';\nconst Bed = mongoose.model('Bed', {});
+      await new Queue('beds').add('clear', { id: 1 });\nnew Worker('beds', (job) => Bed.${method}({ plot: job.data.id }));`;
+    return boxes(reviewOf(app({ work: SAVE }), { ...app({ work: SAVE }), 'beds.ts': added }));
+  };
+  assert.deepEqual([asked('deleteOne').length, asked('deleteMany').length], [0, 1]);
+});

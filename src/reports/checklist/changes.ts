@@ -1,3 +1,4 @@
+import { libraryNamed } from '../../libraries';
 import type { Chain, Consumer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { Place } from '../../model/place';
@@ -5,7 +6,7 @@ import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
-import { mayHaveHidden } from './producer-pairs';
+import { hiddenEnds, mayHaveHidden } from './producer-pairs';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -15,13 +16,15 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   const code = new CodeComparison(base, now);
   const oldFindings = new Set(base.report.findings.map((finding) => finding.id));
   const changes = new Map<string, ChainChange>();
-  for (const [id, { before, after }] of chainVersions(base.report, now.report)) {
+  for (const [id, { before: seen, after }] of chainVersions(base.report, now.report)) {
+    const workerWasHidden = seen && after && hadHiddenWorker(seen, after, base.report, code);
+    const before = workerWasHidden ? { ...after, id: seen.id, producers: seen.producers } : seen;
     const edited = before && after ? code.edits(before, after) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
     // A constant in another file may decide on an effect, and leave the chain's own code as it was.
     if (edited || hasNewFinding || facts.length > 0 || (before && after && conditionChanges(before, after, code).length > 0))
-      changes.set(id, { before, after, edited: edited ?? [], differences: facts });
+      changes.set(id, { before, after, edited: edited ?? [], differences: facts, workerWasHidden });
   }
   for (const change of changes.values()) {
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
@@ -56,7 +59,7 @@ export function chainVersions(base: Report, now: Report): Map<string, Pick<Chain
   const removed = new Set(base.chains.filter((chain) => !newIds.has(chain.id)));
   const versions = new Map<string, Pick<ChainChange, 'before' | 'after'>>();
   for (const after of now.chains) {
-    const before = oldChains.get(after.id) ?? [...removed].find((chain) => isRenamed(chain, after));
+    const before = oldChains.get(after.id) ?? [...removed].find((chain) => isRenamed(chain, after) || hasMoved(chain, after));
     if (before) removed.delete(before);
     versions.set(after.id, { before, after });
   }
@@ -77,4 +80,19 @@ function isRenamed(before: Chain, after: Chain): boolean {
   const share = (ends: (chain: Chain) => string[]): boolean => ends(before).some((end) => ends(after).includes(end));
   const agree = (ends: (chain: Chain) => string[]): boolean => share(ends) || ends(before).length === 0 || ends(after).length === 0;
   return (share(handlers) || share(senders)) && agree(handlers) && agree(senders);
+}
+
+/** A timer goes by its function, so it gets another name where that is moved or wrapped. It still does the same, in the same function. */
+function hasMoved(before: Chain, after: Chain): boolean {
+  const steps = ({ effects }: Chain): string => effects.map(({ kind, name, target }) => [kind, name, target].join()).join('\n');
+  const names = ({ consumers, effects }: Chain): string[] =>
+    [...consumers.map(({ handler }) => handler), ...effects.flatMap(({ path }) => path.slice(0, 1))].flatMap(({ name }) => name ?? []);
+  const isTimer = before.library === after.library && libraryNamed(after.library).isTimer === true;
+  return isTimer && steps(before) === steps(after) && names(before).some((name) => names(after).includes(name));
+}
+
+/** The earlier version had the worker too, at a site that could not be resolved. */
+function hadHiddenWorker(before: Chain, after: Chain, base: Report, code: CodeComparison): boolean {
+  const isAsItWas = after.consumers.length > 0 && after.consumers.every(({ handler }) => !code.differs(handler.file));
+  return before.consumers.length === 0 && isAsItWas && hiddenEnds(base, before, 'consumer') > 0;
 }

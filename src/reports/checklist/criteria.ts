@@ -84,7 +84,7 @@ export function sourcesOf(call: Call, isGiven: boolean): Call[] {
   ]);
   for (const expr of found) {
     // What a query was given is not in its result, and an index picks no list.
-    const parts = expr.kind === 'call' && expr.use === 'awaited' && expr.name !== 'all' ? [] : childrenOf(expr);
+    const parts = expr.kind === 'call' && expr.use === 'awaited' && expr.name !== 'all' ? [] : (oneOfAll(expr) ?? childrenOf(expr));
     const added =
       expr.kind === 'ref' && expr.binding && !expr.binding.topLevel
         ? call.fn.module.writes.filter(({ target, how }) => how !== 'property' && isNamed(rootOf(target), expr)).map(({ value }) => value)
@@ -93,6 +93,14 @@ export function sourcesOf(call: Call, isGiven: boolean): Call[] {
   }
   // A query that reads in batches is given the callback that works on each.
   return [...found, ...levels.flatMap(({ fn }) => fn.passedTo?.call ?? [])].filter((expr) => expr.kind === 'call');
+}
+
+/** Each name in `const [a, b] = await Promise.all([…])` has the result of its own element. */
+function oneOfAll(expr: Expr): Expr[] | undefined {
+  const all = expr.kind === 'member' ? uncast(expr.object) : undefined;
+  const list = all?.kind === 'call' && all.name === 'all' ? all.args[0] : undefined;
+  const element = expr.kind === 'member' && list?.kind === 'array' ? list.elements[Number(expr.name)] : undefined;
+  return element && [element];
 }
 
 const isNamed = (expr: Expr, { binding }: Expr & { kind: 'ref' }): boolean => expr.kind === 'ref' && expr.binding === binding;

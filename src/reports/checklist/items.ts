@@ -37,7 +37,9 @@ export function findingItems({ findings, report, change }: Subject, { since }: C
   if (!since) return tasks(items('checklist.finding', faults));
 
   const ref = { text: since.ref };
-  const isOld = (finding: Finding): boolean => wasFound(finding, since.report, report, change);
+  const isInOldWorker = ({ file }: Finding): boolean =>
+    change?.workerWasHidden === true && change.before?.consumers.some(({ handler }) => handler.file === file) === true;
+  const isOld = (finding: Finding): boolean => isInOldWorker(finding) || wasFound(finding, since.report, report, change);
   const fresh = faults.filter((finding) => !isOld(finding));
   const old = items('checklist.finding.old', faults.filter(isOld), { ref });
   return [...tasks(items('checklist.finding.new', fresh)), ...old.map((text) => ({ text, isTask: false }))];

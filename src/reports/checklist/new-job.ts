@@ -12,6 +12,7 @@ import type { ChangedEffect, StepChanges } from './step-changes';
 import { isReported, isRetried, widestPolicy, type Subject } from './subject';
 
 const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
+const ONE_RECORD = /(deleteOne|(ById|One)And(Delete|Remove)|deleteById)$/;
 
 function startOf(producer: Producer): Phrase[] {
   const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
@@ -84,7 +85,11 @@ const isScheduled = ({ producers }: Chain): boolean =>
   producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
 
 function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
-  if (work.some(({ deletes }) => deletes)) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
+  const [deletion, ...more] = work.filter(({ deletes }) => deletes);
+  // The one record that a job is sent for is no surprise in production.
+  const isOfOneRecord =
+    more.length === 0 && !isScheduled(chain) && !deletion?.effect.inLoop && ONE_RECORD.test(deletion?.effect.name ?? '');
+  if (deletion && !isOfOneRecord) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
   if (!isScheduled(chain)) return undefined;
   const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop && !effect.onFailure);
   if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });

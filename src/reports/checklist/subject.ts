@@ -19,6 +19,8 @@ export interface ChainChange {
   differences: Phrase[];
   /** A removed chain may only have lost its producers: its registration and its handler are still there. */
   handlerStays?: boolean;
+  /** Its worker is unedited, and was out of sight before the change. `before` has it as it is now. */
+  workerWasHidden?: boolean;
   steps?: StepChanges;
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];

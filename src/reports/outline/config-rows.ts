@@ -3,6 +3,7 @@ import { distinct } from '../../model/lists';
 import type { Grant } from '../../model/process';
 import type { ConfigRead } from '../../model/worker';
 import { byPrefix, fileTwinOf, isPressing, rankConfig, variablesOf } from '../digest/config';
+import { guessReason } from '../wording/guess';
 import { childrenIfAny, facts, firstFew, pathRows, type Row, type Voice } from './row';
 
 const MOST_UNFOLDED = 5;
@@ -39,7 +40,7 @@ function readRow(read: ConfigRead, chain: Chain, voice: Voice): Row {
       ...distinct(values),
       workerOnly && `@worker-only ${workerOnly.reason}`.trim(),
       twin && t('tree.orFrom', { name: twin.name }),
-      read.possible && t('tree.possible'),
+      read.guess ? voice.say(guessReason(read.guess)) : read.possible && t('tree.possible'),
     ),
     icon: KIND_ICONS[read.kind],
     tone: read.missing ? 'warning' : undefined,
