@@ -55,7 +55,9 @@ export function numberSetting(
   option: Option | undefined,
   convert: (value: number) => number = (value) => value,
 ): Setting<number> | undefined {
-  const value = option?.term.number;
+  // Zero beside what is not known is only where a sum starts, or a fallback.
+  const isOpen = option?.term.number === 0 && option.term.values.some(({ kind }) => kind === 'unknown');
+  const value = isOpen ? undefined : option?.term.number;
   return option && settingOf(option, value === undefined ? undefined : convert(value));
 }
 

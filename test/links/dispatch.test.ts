@@ -275,3 +275,49 @@ test('a member that its enum lacks is said not to exist', () => {
     ['the job name is Names.Wiegh, which does not exist', 'the queue name is Names.Deks, which does not exist'],
   );
 });
+
+test('a function that is registered for each of its jobs lands in the branch of each', () => {
+  assertLinks(`
+    //- app.ts
+    import Queue from 'bull';
+    async function run(job) {
+      switch (job.name) {
+        case 'mow': /*handler:mow*/
+          return await fetch('https://mow.test');
+        case 'rake': /*handler:rake*/
+          return await fetch('https://rake.test');
+      }
+    }
+    const lawn = new Queue('lawn');
+    for (const name of ['mow', 'rake']) lawn.process(name, run);
+    await lawn.add('mow', {}); /*producer:mow*/
+    await lawn.add('rake', {}); /*producer:rake*/
+  `);
+});
+
+test('a table of templates that only make an argument of the work is no dispatch', () => {
+  const fixture = `
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const letters = { hello: (user) => ({ text: user.name }), bye: (user) => ({ text: user.id }) };
+    new Worker('post', async ({ data }) => { /*handler*/
+      const letter = letters[data.kind];
+      const user = await fetch('https://users.test/' + data.id);
+      await fetch('https://post.test', letter(user));
+    });
+    await new Queue('post').add('send', { kind: 'hello', id: 1 }); /*producer*/
+  `;
+  assertLinks(fixture, ['bullmq:post/send']);
+});
+
+test('a delay that starts at zero and may be set later is known only at run time', () => {
+  const { chains } = assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    let delay = 0;
+    if (process.argv[2]) delay = Date.parse(process.argv[2]) - Date.now();
+    new Worker('post', () => fetch('https://post.test')); /*handler*/
+    await new Queue('post').add('send', {}, { delay }); /*producer*/
+  `);
+  assert.equal(chains[0].producers[0].retry.delayMs.value, null);
+});

@@ -148,3 +148,9 @@ test('classes that fill a field from their own interface are read within the lim
     class Sender { row: Row; async go() { await fetch(this.row.url); } }`;
   assert.deepEqual(scan(application('await new Sender().go();', { files })).skipped, []);
 });
+
+test('a closure that a function makes for an awaited call runs in that call', () => {
+  const files = `const onRow = (to) => (row) => mailer.sendMail({ to, row });
+    async function eachRow(file, handle) { await handle(file); }`;
+  assert.deepEqual(rowsOf(`await eachRow('a.csv', onRow('me'));`, files), ['email']);
+});

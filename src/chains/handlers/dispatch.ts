@@ -226,7 +226,7 @@ class DispatchFinder {
 
   private dividesByField(branches: readonly LookUp[], calls: RunCalls, onPayload: OnPayload): boolean {
     const jobs = new Set(branches.flatMap((branch) => branch.jobs));
-    if (branches[0]?.kind === 'table') return jobs.size > 0;
+    if (branches[0]?.kind === 'table') return jobs.size > 0 && branches.some(({ as }) => as !== 'template');
     return onPayload === 'all' && jobs.size > (branches[0]?.kind === 'if' ? 1 : 0) && areTheWork(branches, calls);
   }
 

@@ -14,7 +14,8 @@ import {
   type Value,
   type Values,
 } from '../../flow';
-import { withNested } from '../../syntax/names';
+import { assignedTo } from '../../syntax/expressions';
+import { uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { bindingAtRoot, isOffMainPath } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
@@ -30,8 +31,8 @@ export interface LookUp {
   at: Source;
   fn: Fn;
   region?: Region;
-  /** `method`: one of an object's methods, few of which may be jobs. `otherwise`: the last arm of a `match`. */
-  as?: 'method' | 'otherwise';
+  /** `method`: one of an object's methods, few of which may be jobs. `otherwise`: the last arm of a `match`. `template`: it only makes an argument of the work. */
+  as?: 'method' | 'otherwise' | 'template';
 }
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
@@ -49,6 +50,14 @@ function isListOfCode(flow: Flow, list: Value): boolean {
       ? slotsOf(flow, value).some((slot) => force(flow, slot.value).some(({ kind }) => kind === 'function'))
       : CODE.includes(value.kind);
   return (list.kind === 'array' || list.kind === 'list') && elementsOf(flow, list).some(hasCode);
+}
+
+/** What is looked up under this key is called only for another call's argument: `await send(templates[data.kind](user))`. */
+function makesArgument({ calls }: Fn, key: Expr): boolean {
+  const uses = calls.filter(({ callee }) =>
+    [callee, ...assignedTo(callee)].map(uncast).some((expr) => expr.kind === 'member' && expr.key === key),
+  );
+  return uses.length > 0 && uses.every(({ use, argumentOf }) => use === 'value' && argumentOf !== undefined);
 }
 
 class LookUps {
@@ -133,7 +142,7 @@ class LookUps {
   private inTable(table: Expr, key: Expr | undefined): LookUp[] {
     const { flow, frame } = this;
     const path = key && this.pathOf(key);
-    if (path === undefined) return [];
+    if (!key || path === undefined) return [];
     const tables = evaluate(flow, table, frame);
     const methods = tables
       .flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : []))
@@ -149,7 +158,9 @@ class LookUps {
           .flatMap((value) => slotsOf(flow, value, frame))
           .flatMap((slot): LookUp[] => {
             const isCode = force(flow, slot.value).some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
-            return isCode ? [{ path, kind: 'table', ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+            const isPlain = force(flow, slot.value).every((value) => value.kind === 'function' && !value.fn.isAsync);
+            const as = isPlain && makesArgument(frame.fn, key) ? 'template' : undefined;
+            return isCode ? [{ path, kind: 'table', as, ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
           });
   }
 

@@ -94,6 +94,18 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
   return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
 }
 
+/** One function may be registered for each of several jobs, and pick among them by name. This is its branch for the job at hand. */
+function ownBranch(flow: Flow, { library, spec }: Found<ConsumerSpec>, registration: Registration, handler: Handler): JobHandler | undefined {
+  const { shape } = registration;
+  const readsName = handler.callee.fn.reads.some(({ expr }) => expr.kind === 'member' && expr.name === shape.name);
+  if (spec.job?.string === undefined || !readsName) return undefined;
+  const { dispatch } = dispatchIn(flow, handler.frame, { shape, onPayload: false, doesWork: workTest(flow, library.packages) });
+  const branches = dispatch?.branches.filter(({ job }) => job === spec.job?.string) ?? [];
+  return dispatch && branches.length > 0 && dispatch.branches.length > 1
+    ? worksOf(flow, spec, registration, handler, { ...dispatch, branches, rest: undefined })[0]
+    : undefined;
+}
+
 /** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
 export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
   const { library, spec } = found;
@@ -122,7 +134,7 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
       return {
         ...found,
         shape,
-        whole: { handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler },
+        whole: ownBranch(flow, found, registration, handler) ?? { handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler },
         tested,
         dispatch: dispatch && {
           path: dispatch.path,

@@ -89,6 +89,13 @@ const isMadeFor = (call: Call, arg: Call): boolean =>
   arg.callee.kind === 'ref' &&
   arg.callee.binding !== undefined;
 
+/** A call of a function that returns a closure, as an argument of what is waited for: `await parse(file, onRow(batch))`. */
+function makesClosure(flow: Flow, call: Call, arg: Call, frame: Frame): boolean {
+  if (arg.isNew || arg.use !== 'value' || !isAwaited(call) || isBuiltIn(arg)) return false;
+  const makers = flow.attempt(CONDITION_STEPS, () => evaluate(flow, arg.callee, frame)) ?? [];
+  return makers.some((maker) => maker.kind === 'function' && maker.fn.returns.some(({ value }) => uncast(value).kind === 'function'));
+}
+
 /** The functions of the package `async` that run each function of a list or table. */
 const RUNS_TASKS = /^(series|parallel(Limit)?|waterfall|auto)$/;
 
@@ -104,7 +111,7 @@ function callbacksIn(flow: Flow, written: Expr, call: Call, frame: Frame, depth 
   const isNamed =
     isLocal ||
     (expr.kind === 'call'
-      ? expr.name === 'bind' || isMadeFor(call, expr)
+      ? expr.name === 'bind' || isMadeFor(call, expr) || makesClosure(flow, call, expr, frame)
       : (expr.kind === 'ref' || expr.kind === 'member') && isGiven(expr, frame));
   const callees = isNamed
     ? withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).filter((value) => value.kind === 'function')
