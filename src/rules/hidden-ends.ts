@@ -1,3 +1,4 @@
+import { libraryNamed } from '../libraries';
 import type { Report, Skipped } from '../model/report';
 import { isSource } from '../workspace/file-kinds';
 import { remember } from '../workspace/remember';
@@ -34,7 +35,16 @@ export function hiddenEnds(
   const bundles = unparsed.filter(isBundle);
   const read = new Map<string, string>();
   const textOf = ({ file }: Skipped): string => remember(read, file, () => workspace.readBundle(file) ?? '');
+  // A migration may insert a job or a schedule into the library's own tables.
+  const migrations = new Map<string, string[]>();
+  const migrationsOf = (library: string): string[] =>
+    remember(migrations, library, () => {
+      const words = libraryNamed(library).inText?.words ?? [];
+      const files = words.length > 0 ? workspace.files().filter((file) => file.endsWith('.sql')) : [];
+      return files.map((file) => workspace.read(file) ?? '').filter((text) => words.some((word) => text.includes(`${word}.`)));
+    });
   return ({ library, queue }, role) =>
+    (role === 'producer' && migrationsOf(library).some((text) => spells(text, queue))) ||
     unresolved.some((site) => site.role === role && site.library === library && canMatch(site.queue, queue)) ||
     bundles.some((bundle) => spells(textOf(bundle), queue)) ||
     texts.some((text) => text === undefined || text.includes(queue.split('*')[0] ?? '') || /queue|worker|consume|job/i.test(text));

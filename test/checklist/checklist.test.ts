@@ -148,7 +148,7 @@ test('a renamed queue strands its jobs, but a renamed job does not where the wor
 });
 
 test('a removed schedule, a new variable, a dropped field and a new type are deploy warnings', () => {
-  assert.match(change([chain({ producers: [producer({ kind: 'schedule' })] })], []), /the chain is removed[^]*stored schedule/);
+  assert.match(change([chain({ producers: [producer({ kind: 'schedule' })] })], []), /the chain is removed[^]*schedule stays stored/);
   assert.match(change([chain()], [chain({ config: [variable('FONT_DIR')] })]), /Deploy: the worker now needs `FONT_DIR`/);
   const ungiven = variable('FONT_DIR', { missing: true, deployments: [{ deployment: 'compose.yml', process: 'worker', given: 'no' }] });
   assert.match(change([chain()], [chain({ config: [ungiven] })]), /gets no value in `compose.yml`/);

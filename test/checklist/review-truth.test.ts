@@ -364,3 +364,9 @@ test('a new job that deletes one document is described, and one that deletes man
   };
   assert.deepEqual([asked('deleteOne').length, asked('deleteMany').length], [0, 1]);
 });
+
+test('a throw that only puts the job off is no failure', () => {
+  const more = "import { DelayedError } from 'bullmq';";
+  const work = `if (job.data.id > 9) { await job.moveToDelayed(Date.now() + 5000, job.token); throw new DelayedError(); } ${SAVE}`;
+  assert.doesNotMatch(review({ work: SAVE, more }, { work, more }), /Failures/);
+});

@@ -30,3 +30,17 @@ test('a dead letter and a declaration both feed a queue', () => {
   `,
   );
 });
+
+test('a schedule that a migration inserts feeds its queue', () => {
+  assertFindings(
+    RULE,
+    `
+    import PgBoss from 'pg-boss';
+    const boss = new PgBoss('');
+    await boss.work('digest', async () => {});
+    await boss.work('idle', async () => {}); // !info
+    //- migrations/1.sql
+    insert into pgboss.schedule (name, cron) values ('digest', '0 5 * * *');
+  `,
+  );
+});

@@ -95,7 +95,12 @@ function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, who
 }
 
 /** One function may be registered for each of several jobs, and pick among them by name. This is its branch for the job at hand. */
-function ownBranch(flow: Flow, { library, spec }: Found<ConsumerSpec>, registration: Registration, handler: Handler): JobHandler | undefined {
+function ownBranch(
+  flow: Flow,
+  { library, spec }: Found<ConsumerSpec>,
+  registration: Registration,
+  handler: Handler,
+): JobHandler | undefined {
   const { shape } = registration;
   const readsName = handler.callee.fn.reads.some(({ expr }) => expr.kind === 'member' && expr.name === shape.name);
   if (spec.job?.string === undefined || !readsName) return undefined;
@@ -134,7 +139,9 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
       return {
         ...found,
         shape,
-        whole: ownBranch(flow, found, registration, handler) ?? { handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler },
+        whole: ownBranch(flow, found, registration, handler) ?? {
+          handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler,
+        },
         tested,
         dispatch: dispatch && {
           path: dispatch.path,

@@ -18,6 +18,8 @@ import type { ThrowStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
+/** These put a job off, and use no try. */
+const DEFERRALS = ['DelayedError', 'WaitingError', 'WaitingChildrenError'];
 
 export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reached), name: calleeName(reached.step.op) });
 
@@ -123,8 +125,9 @@ function throwAt(reached: TraceStep<ThrowStep>): Throw {
 export function throwsOf(reach: Reach): Listed<Throw> {
   const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
     uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
+  const defers = ({ step: { op } }: TraceStep<ThrowStep>): boolean => namesAlong(uncast(op.value)).some((name) => DEFERRALS.includes(name));
   const own = uniqueBy(
-    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached)),
+    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached) && !defers(reached)),
     ({ step }) => step.op,
   );
   const open = own.filter((reached) => !isContained(reached));

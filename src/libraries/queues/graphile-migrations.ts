@@ -1,8 +1,7 @@
-import { startOf } from '../../syntax/place';
 import { callsIn } from '../../deployment/sql-calls';
-import {} from '../../deployment/yaml';
 import type { Flow } from '../../flow';
 import { filesNaming } from '../../index/searches';
+import { startOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Span } from '../../syntax/tree';
 
 // SQL that JavaScript migrations hold. What defines a function is read with the SQL files, since a later definition replaces it.

@@ -102,8 +102,8 @@ export const checklist = {
     'zh-CN': '部署：不再有 worker 处理 {name}，以该名称入队的任务永远不会执行。请先清空队列，或将旧的处理函数再保留一个版本。',
   },
   'checklist.deploy.oldSchedule': {
-    en: 'Deploy: no worker handles {name} any more, and its stored schedule adds jobs until it is removed. Does the deploy remove it?',
-    'zh-CN': '部署：不再有 worker 处理 {name}，而它已持久化的定时计划在删除之前会继续添加任务。部署时会删除它吗？',
+    en: 'Deploy: no worker handles {name} any more, and its schedule stays stored until it is removed. Does the deploy remove it?',
+    'zh-CN': '部署：不再有 worker 处理 {name}，而它已持久化的定时计划在删除之前会一直保留。部署时会删除它吗？',
   },
   'checklist.deploy.prefix': {
     en: 'Deploy: jobs already queued under the prefix {prefix} are out of reach of the new worker ({at}). Drain first.',
