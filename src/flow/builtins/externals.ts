@@ -11,6 +11,7 @@ import { containerCall, factoryParameter } from '../packages/injection';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
+import { helperResult, helperTarget } from '../packages/sails';
 import { schemaMember } from '../packages/schemas';
 import { settingsCall, settingsMember } from '../packages/settings';
 import type { Frame } from '../values/frame';
@@ -109,6 +110,8 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     discoveryCall(flow, callee, args, site) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
+  const helper = helperTarget(flow, callee, args, site?.frame);
+  if (helper) return helperResult(flow, helper, site);
   // SST's `use(Stack)` gives what that stack returned.
   if (callee.path === 'use' && /^(sst\/constructs|@serverless-stack\/resources)$/.test(callee.package))
     return each(force(flow, args[0]), (stack) => invoke(flow, stack, []));

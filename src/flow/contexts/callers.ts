@@ -12,6 +12,7 @@ import { evaluate } from '../eval/evaluate';
 import { elementArguments } from '../eval/parameters';
 import type { Flow } from '../flow';
 import { className, classValue, construct, lineageOf } from '../heap/classes';
+import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
 import type { Frame } from '../values/frame';
 import { tag, tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
@@ -180,6 +181,7 @@ const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow
       ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort))
       : []),
     ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call, effort) : []),
+    ...helperCalls(flow, fn),
     ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
   ];
 });

@@ -11,6 +11,7 @@ import { leavesOf } from '../heap/allocation-sites';
 import { anyInstance, classValue, construct, constructionOf, lineageOf } from '../heap/classes';
 import { itemsOf, slotsOf } from '../heap/collections';
 import { storedUnderNames } from '../heap/named-values';
+import { anyHelperResult, helperName } from '../packages/sails';
 import type { Frame } from '../values/frame';
 import { known, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 import { parameterBehind } from './receivers';
@@ -117,6 +118,8 @@ class LeakFinder {
   /** Notes the members that a file keeps handles in: declared ones, and those that it sets on any object. */
   findMembers(module: Module): void {
     const { flow, taint } = this;
+    const helper = helperName(module.file);
+    if (helper && this.isAtHand(anyHelperResult(flow, module.file))) this.members.add(helper);
     for (const { alias } of module.bindings)
       if (alias?.kind === 'object') for (const [name, { type }] of alias.members) if (taint.type(type)) this.members.add(name);
     for (const { name, value, fn } of storedUnderNames(module))

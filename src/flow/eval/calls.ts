@@ -9,6 +9,7 @@ import { Frame } from '../values/frame';
 import { memberOf, receiversOf } from './members';
 import { callExternal } from '../builtins/externals';
 import { callMethod } from '../builtins/methods';
+import { helperTarget } from '../packages/sails';
 import { orTyped, typeValues } from '../types/types';
 import {
   type FunctionValue,
@@ -113,7 +114,7 @@ export function targetsOf(flow: Flow, call: Call, frame: Frame): Target[] {
   const args = argumentsOf(flow, call.args, frame);
   if (callee.kind === 'super') return superConstructors(flow, frame).map((value) => ({ callee: value, args }));
   if (callee.kind !== 'member' || (name !== 'call' && name !== 'apply') || callee.object.kind === 'super') {
-    return evaluate(flow, callee, frame).map((value) => ({ callee: value, args }));
+    return evaluate(flow, callee, frame).map((value) => helperTarget(flow, value, args, frame) ?? { callee: value, args });
   }
   return receiversOf(flow, callee.object, frame).flatMap((receiver): Target[] => {
     // A package's method, as opposed to its own `call`, which would be given no receiver first.
