@@ -1,5 +1,6 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertLinks } from './fixture';
+import { assertLinks, chainOf } from './fixture';
 
 // What a framework or a container wires up by a file's place or a string.
 
@@ -45,4 +46,57 @@ test('a Sails helper that enqueues is read for each of its callers', () => {
       await sails.helpers.putOff('mail', 'a'); /*producer:mail*/
       await sails.helpers.putOff.with({ url: 'b', lane: 'stock' }); /*producer:stock*/
     };`);
+});
+
+test('a field that is injected by a key holds the class that is registered under it, as a guess unless its type agrees', () => {
+  const report = assertLinks(`
+    //- box.ts
+    export const wanted = new Set<string>();
+    export function inject(key: string): any { wanted.add(key); return { waitingFor: key }; }
+    //- outbox.ts
+    import { makeWorkerUtils } from 'graphile-worker';
+    export class Outbox { async post(task: string) { await (await makeWorkerUtils({})).addJob(task, {}); } }
+    //- main.ts
+    import { run } from 'graphile-worker';
+    import { Outbox } from './outbox';
+    class Diary { post(line: string) { console.log(line); } }
+    export function fill(box) { box.register('out-box', Outbox); box.register('diary', Diary); }
+    run({ taskList: {
+      pack: async () => { await fetch('/pack'); }, /*handler:pack*/
+      ship: async () => { await fetch('/ship'); }, /*handler:ship*/
+    } });
+    //- orders.ts
+    import { inject } from './box';
+    import type { Outbox } from './outbox';
+    export class Orders {
+      loose = inject('out-box');
+      typed: Outbox = inject('out-box');
+      diary = inject('diary');
+      async place() {
+        await this.loose.post('pack'); /*producer:pack*/
+        await this.typed.post('ship'); /*producer:ship*/
+        this.diary.post('pack');
+      }
+    }`);
+  assert.deepEqual(
+    ['pack', 'ship'].map((task) => chainOf(report, `graphile-worker:${task}`).producers[0].guess?.id),
+    ['registered-key', undefined],
+  );
+});
+
+test('each line of a joined crontab is a producer, also under a condition, and one that is not known is reported', () => {
+  assertLinks(`
+    //- main.ts
+    import { run } from 'graphile-worker';
+    import { isOn, extraLine } from 'switches';
+    const lines = [
+      '0 1 * * * sweep ?max=2', /*producer:sweep*/
+      ...(isOn('count') ? ['0 2 * * * count'] : []), /*producer:count*/
+      extraLine(),
+    ];
+    const crontab = lines.join('\\n');
+    run({ crontab, taskList: { /*unresolved*/
+      sweep: async () => { await fetch('/sweep'); }, /*handler:sweep*/
+      count: async () => { await fetch('/count'); }, /*handler:count*/
+    } });`);
 });

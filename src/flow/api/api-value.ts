@@ -89,6 +89,17 @@ export class ApiValue {
     ).alternatives();
   }
 
+  /** The parts of a text that the top level joins from a list of lines, with those that only a condition adds. Other text is one part. */
+  joinedLines(): ApiValue[] {
+    const { flow } = this;
+    return this.derive((value) => {
+      const join = value.at?.module.main.calls.find((call) => call === value.at?.span && call.name === 'join');
+      const [separator] = join?.args ?? [];
+      if (join?.callee.kind !== 'member' || separator?.kind !== 'literal' || separator.value !== '\n') return [value];
+      return each(evaluate(flow, join.callee.object, flow.open(join.fn)), (list) => elementsOf(flow, list));
+    }).alternatives();
+  }
+
   entries(): { key: ApiValue; value: ApiValue; at?: Source }[] {
     return this.values.flatMap((object) =>
       slotsOf(this.flow, object).map(({ key, value, at }) => ({

@@ -1,3 +1,4 @@
+import { REGISTERED_KEY } from '../../heuristics/registered-key';
 import { LIMITS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
@@ -207,6 +208,7 @@ export function memberOf(flow: Flow, base: Value, name: string, reader?: Frame):
   if (base.kind === 'instance' || base.kind === 'class') {
     values = base.kind === 'instance' ? instanceMember(flow, base, name, reader) : staticMember(flow, base, name, reader);
     if (base.ambiguous) values = tagAll(values, base);
+    else if (base.guess?.id === REGISTERED_KEY) values = tagAll(values, { guess: base.guess });
   } else values = tagAll(plainMember(flow, base, name, reader), base);
   flow.leave();
   return values;

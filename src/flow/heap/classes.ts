@@ -9,6 +9,7 @@ import { memberOf } from '../eval/members';
 import { passedThrough } from '../eval/variables';
 import type { Flow } from '../flow';
 import { injectedField } from '../packages/injection';
+import { injectedByKey } from '../packages/keyed-injection';
 import { heirsNaming, implementersOf, subclassesOf } from '../types/hierarchy';
 import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
@@ -193,7 +194,7 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
       () => returnsOf(flow, enter({ kind: 'function', fn, closure: frame, self: [self] }, [])),
       NOTHING,
     );
-    values.push(...passedThrough(initial, name, frame.at(fn.head)));
+    values.push(...passedThrough(injectedByKey(flow, member, frame, initial) ?? initial, name, frame.at(fn.head)));
     break;
   }
   return union(values);

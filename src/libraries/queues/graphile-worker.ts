@@ -88,12 +88,19 @@ function placesInString({ node }: ApiCall): Source[] {
 }
 
 function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
-  const { place } = text;
-  return crontabEntries(text.string ?? '').map(({ task, cron, maxAttempts }) => ({
-    queue: call.term(task),
-    schedule: { cron, timeZone: 'UTC' },
-    retry: () => policyOf(place && triesAt(maxAttempts, place)),
-  }));
+  const parts = text.joinedLines();
+  return parts.flatMap((part): ProducerSpec[] => {
+    const { place, string } = part;
+    // Text that is not known may be that of a crontab file, which is read by itself.
+    if (string === undefined)
+      return crontabSchedules(call.flow.workspace).length > 0 ? [] : [{ queue: part.isOpen ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
+    return crontabEntries(string).map(({ task, cron, maxAttempts }) => ({
+      queue: call.term(task),
+      at: parts.length > 1 && place?.file === call.file ? place : undefined,
+      schedule: { cron, timeZone: 'UTC' },
+      retry: () => policyOf(place && triesAt(maxAttempts, place)),
+    }));
+  });
 }
 
 /** Each file of a task folder is the task of its name. */
