@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertLinks, chainOf } from './fixture';
+import { assertLinks, chainOf, scan } from './fixture';
 
 // What a framework or a container wires up by a file's place or a string.
 
@@ -99,4 +99,21 @@ test('each line of a joined crontab is a producer, also under a condition, and o
       sweep: async () => { await fetch('/sweep'); }, /*handler:sweep*/
       count: async () => { await fetch('/count'); }, /*handler:count*/
     } });`);
+});
+
+test('the work of a task is that of the class which a container instantiates for it', () => {
+  const report = scan(`
+    //- tasks.ts
+    export class Pack { async work() { await fetch(process.env.PACK_URL); } }
+    export class Ship { async work() { await fetch(process.env.SHIP_URL); } }
+    //- main.ts
+    import { run } from 'graphile-worker';
+    import { box } from 'boxes';
+    import { Pack, Ship } from './tasks';
+    const taskOf = (kind) => async (body) => (await box.instantiate(kind)).work(body);
+    run({ taskList: { pack: taskOf(Pack), ship: taskOf(Ship) } });`);
+  const variablesOf = (task: string): string[] => [
+    ...new Set(JSON.stringify(chainOf(report, `graphile-worker:${task}`)).match(/[A-Z]+_URL/g)),
+  ];
+  assert.deepEqual(['pack', 'ship'].map(variablesOf), [['PACK_URL'], ['SHIP_URL']]);
 });

@@ -9,6 +9,7 @@ import { Frame } from '../values/frame';
 import { memberOf, receiversOf } from './members';
 import { callExternal } from '../builtins/externals';
 import { callMethod } from '../builtins/methods';
+import { orInstantiated } from '../packages/keyed-injection';
 import { helperTarget } from '../packages/sails';
 import { orTyped, typeValues } from '../types/types';
 import {
@@ -153,12 +154,13 @@ export function evaluateCall(flow: Flow, call: Call, frame: Frame): Values {
       }
       const args = argumentsOf(flow, call.args, frame);
       const method = callee.name;
-      return each(
+      const result = each(
         receiversOf(flow, callee.object, frame),
         (receiver) =>
           callMethod(flow, receiver, method, args, site) ??
           each(memberOf(flow, receiver, method, frame), (value) => invoke(flow, value, args, site)),
       );
+      return orInstantiated(flow, method, args, result);
     },
     NOTHING,
   );

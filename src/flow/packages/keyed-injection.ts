@@ -1,14 +1,14 @@
-import { asksForInjection, guessRegistered, isRegistration } from '../../heuristics/registered-key';
+import { asksForInjection, asksForInstance, guessRegistered, isRegistration } from '../../heuristics/registered-key';
 import { filesRegistering } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { uncast } from '../../syntax/names';
 import type { ClassMember } from '../../syntax/tree';
-import { evaluate } from '../eval/evaluate';
+import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { className, construct } from '../heap/classes';
 import type { Frame } from '../values/frame';
 import { typeValues } from '../types/types';
-import { NOTHING, onlyString, tag, union, type Values } from '../values/value';
+import { NOTHING, onlyString, tag, union, type Lazy, type Values } from '../values/value';
 
 /** An object of the class that is registered under a key, where there is only one such class. */
 const registeredUnderKey = defineQuery({ onCycle: [] }, (flow: Flow, key: string): Values => {
@@ -34,4 +34,13 @@ export function injectedByKey(flow: Flow, { fn, type }: ClassMember, frame: Fram
   if (!key || made?.kind !== 'instance') return undefined;
   const isDeclared = type && typeValues(flow, type, frame).some((value) => value.kind === 'instance' && value.of.node === made.of.node);
   return [isDeclared ? made : tag(made, { guess: guessRegistered(key, className(made.of.node)) })];
+}
+
+/** What `box.instantiate(Class)` gives where the call cannot be followed to an object of a class, marked as a guess. */
+export function orInstantiated(flow: Flow, method: string, args: readonly Lazy[], result: Values): Values {
+  if (!asksForInstance(method) || result.some(({ kind }) => kind === 'instance')) return result;
+  const made = force(flow, args[0]).flatMap((value) =>
+    value.kind === 'class' ? [tag(construct(value, undefined), { guess: guessRegistered(`${method}()`, className(value.node)) })] : [],
+  );
+  return made.length > 0 ? made : result;
 }

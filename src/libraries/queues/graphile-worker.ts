@@ -93,7 +93,9 @@ function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
     const { place, string } = part;
     // Text that is not known may be that of a crontab file, which is read by itself.
     if (string === undefined)
-      return crontabSchedules(call.flow.workspace).length > 0 ? [] : [{ queue: part.isOpen ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
+      return crontabSchedules(call.flow.workspace).length > 0
+        ? []
+        : [{ queue: part.isOpen ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
     return crontabEntries(string).map(({ task, cron, maxAttempts }) => ({
       queue: call.term(task),
       at: parts.length > 1 && place?.file === call.file ? place : undefined,
