@@ -116,4 +116,6 @@ test('the work of a task is that of the class which a container instantiates for
     ...new Set(JSON.stringify(chainOf(report, `graphile-worker:${task}`)).match(/[A-Z]+_URL/g)),
   ];
   assert.deepEqual(['pack', 'ship'].map(variablesOf), [['PACK_URL'], ['SHIP_URL']]);
+  const [{ handler, guess }] = chainOf(report, 'graphile-worker:ship').consumers;
+  assert.deepEqual([handler.file, handler.line, guess.id], ['tasks.ts', 2, 'registered-key']);
 });

@@ -34,6 +34,7 @@ test('a queue with one job is one row, which tells the whole chain', () => {
   assert.deepEqual(lines(rows), ['labels / print → printLabel | ⚠ 3 · 4 tries · BullMQ', 'Unresolved | 2']);
   assert.deepEqual(lines(rows[0].children()), [
     'Producer  queueLabel | api/labels.ts:18',
+    'Unresolved, may enqueue it | 1 · api/admin.ts:40 · none',
     'Worker  printLabel | worker/label.ts:12',
     'Retry  4 tries over 70 s | queue default · shared/queues.ts:9',
     'Payload | parcelId, size',

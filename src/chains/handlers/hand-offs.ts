@@ -141,7 +141,13 @@ class HandOffFinder {
       return this.isOpen(callee, call, run) ? { supply: 'override', isHook: true } : undefined;
     }
     if (own) return { supply: own.member?.fn || !own.member ? 'override' : 'function' };
-    if (!isGiven(callee, run) && !this.wrapsGiven(callee, run) && !this.isOpen(callee, call, run)) return undefined;
+    if (
+      !isGiven(callee, run) &&
+      !this.wrapsGiven(callee, run) &&
+      !this.isOfGivenClass(callee, call, run) &&
+      !this.isOpen(callee, call, run)
+    )
+      return undefined;
     return { supply: callee.kind === 'member' && callee.name !== undefined ? 'method' : 'function' };
   }
 
@@ -156,6 +162,14 @@ class HandOffFinder {
       ((made.name === 'bind' && rootOf(made).kind === 'this') ||
         made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around)))
     );
+  }
+
+  /** A method of what a container made of a supplied class: `(await box.resolve(type)).perform`. */
+  private isOfGivenClass(callee: Expr, call: Call, run: JobRun): boolean {
+    const object = callee.kind === 'member' ? [callee.object, ...assignedTo(callee.object)].map(uncast) : [];
+    const isClass = (arg: Expr): boolean =>
+      this.flow.withoutCallerSearch(() => evaluate(this.flow, arg, run.frame.descend(call.fn))).some(({ kind }) => kind === 'class');
+    return object.some((made) => made.kind === 'call' && made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && isClass(arg)));
   }
 
   private mayRun(callee: Value): boolean {

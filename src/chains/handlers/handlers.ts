@@ -48,6 +48,9 @@ export interface Registration {
 /** A handler, or what stands in the way of finding one. */
 type Behind = Handler | Value;
 
+/** A method is as sure as the object that it was found on. */
+const guessOfObject = (callee: Value): Value['guess'] => (callee.kind === 'function' ? callee.self?.[0]?.guess : undefined);
+
 const isHandler = (found: Behind): found is Handler => !('kind' in found);
 
 /** How a function is called: with these arguments, of which the tracker knows this, below these wrappers. */
@@ -112,7 +115,7 @@ class Unwrapper {
         callee.kind === 'function' && arrival.wrappers.some(({ fn, parent }) => fn === callee.fn && parent === callee.closure);
       return handOff.targets
         .filter(({ callee }) => !isAgain(callee))
-        .flatMap(({ callee, args }) => this.value(tag(callee, { guess }), { args, ...arrival }))
+        .flatMap(({ callee, args }) => this.value(tag(callee, { guess: guess ?? guessOfObject(callee) }), { args, ...arrival }))
         .flatMap((found) => (isHandler(found) ? [found] : [found, handler]));
     });
   }
