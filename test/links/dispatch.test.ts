@@ -276,11 +276,13 @@ test('a member that its enum lacks is said not to exist', () => {
   );
 });
 
-test('a function that is registered for each of its jobs lands in the branch of each', () => {
+test('a function that is registered for each of its jobs lands in the branch of each, and not in a table of texts', () => {
   assertLinks(`
     //- app.ts
     import Queue from 'bull';
+    const TEXTS = { mow: { start: 'Mowing' }, rake: { start: 'Raking' } };
     async function run(job) {
+      console.log(TEXTS[job.name].start);
       switch (job.name) {
         case 'mow': /*handler:mow*/
           return await fetch('https://mow.test');

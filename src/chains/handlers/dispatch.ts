@@ -141,11 +141,12 @@ function areTheWork(branches: readonly LookUp[], calls: RunCalls): boolean {
   return working.length > 1 && !after.some(goesOn);
 }
 
-/** A switch or table says more of where the work is than an `if` beside it. */
+/** A switch or table says more of where the work is than an `if` beside it, but a table of data says the least. */
 const byKind = (lookUps: readonly LookUp[], path: string): LookUp[][] =>
   ['table', 'switch', 'if']
     .map((kind) => lookUps.filter((lookUp) => lookUp.path === path && lookUp.kind === kind))
-    .filter((group) => group.length > 0);
+    .filter((group) => group.length > 0)
+    .sort((a, b) => Number(a.every(({ isData }) => isData)) - Number(b.every(({ isData }) => isData)));
 
 function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls): Dispatch {
   const ranked = byKind(lookUps, path);

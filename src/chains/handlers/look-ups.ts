@@ -33,6 +33,8 @@ export interface LookUp {
   region?: Region;
   /** `method`: one of an object's methods, few of which may be jobs. `otherwise`: the last arm of a `match`. `template`: it only makes an argument of the work. */
   as?: 'method' | 'otherwise' | 'template';
+  /** The entry is an object with no function in it, such as a job's texts. */
+  isData?: boolean;
 }
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
@@ -43,13 +45,14 @@ const isOwnTo = (fn: Fn, expr: Expr): boolean => bindingAtRoot(expr)?.fn === fn;
 
 const CODE = ['function', 'class', 'instance', 'object', 'module'];
 
+const hasCode = (flow: Flow, value: Value): boolean =>
+  value.kind === 'object'
+    ? slotsOf(flow, value).some((slot) => force(flow, slot.value).some(({ kind }) => kind === 'function'))
+    : CODE.includes(value.kind);
+
 /** An entry may hold all who listen to one job. A list of objects is data, unless they have functions. */
 function isListOfCode(flow: Flow, list: Value): boolean {
-  const hasCode = (value: Value): boolean =>
-    value.kind === 'object'
-      ? slotsOf(flow, value).some((slot) => force(flow, slot.value).some(({ kind }) => kind === 'function'))
-      : CODE.includes(value.kind);
-  return (list.kind === 'array' || list.kind === 'list') && elementsOf(flow, list).some(hasCode);
+  return (list.kind === 'array' || list.kind === 'list') && elementsOf(flow, list).some((value) => hasCode(flow, value));
 }
 
 /** What is looked up under this key is called only for another call's argument: `await send(templates[data.kind](user))`. */
@@ -159,8 +162,11 @@ class LookUps {
           .flatMap((slot): LookUp[] => {
             const isCode = force(flow, slot.value).some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
             const isPlain = force(flow, slot.value).every((value) => value.kind === 'function' && !value.fn.isAsync);
+            const isData = force(flow, slot.value).every((value) => value.kind === 'object' && !hasCode(flow, value));
             const as = isPlain && makesArgument(frame.fn, key) ? 'template' : undefined;
-            return isCode ? [{ path, kind: 'table', as, ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }] : [];
+            return isCode
+              ? [{ path, kind: 'table', as, isData, ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }]
+              : [];
           });
   }
 
