@@ -147,6 +147,7 @@ class LookUps {
     const path = key && this.pathOf(key);
     if (!key || path === undefined) return [];
     const tables = evaluate(flow, table, frame);
+    const isForArgument = makesArgument(frame.fn, key);
     const methods = tables
       .flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : []))
       .flatMap(({ node }) => node.members)
@@ -160,10 +161,11 @@ class LookUps {
       : tables
           .flatMap((value) => slotsOf(flow, value, frame))
           .flatMap((slot): LookUp[] => {
-            const isCode = force(flow, slot.value).some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
-            const isPlain = force(flow, slot.value).every((value) => value.kind === 'function' && !value.fn.isAsync);
-            const isData = force(flow, slot.value).every((value) => value.kind === 'object' && !hasCode(flow, value));
-            const as = isPlain && makesArgument(frame.fn, key) ? 'template' : undefined;
+            const values = force(flow, slot.value);
+            const isCode = values.some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
+            const isPlain = values.every((value) => value.kind === 'function' && !value.fn.isAsync);
+            const isData = values.every((value) => value.kind === 'object' && !hasCode(flow, value));
+            const as = isPlain && isForArgument ? 'template' : undefined;
             return isCode
               ? [{ path, kind: 'table', as, isData, ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }]
               : [];
