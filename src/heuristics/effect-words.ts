@@ -30,3 +30,12 @@ export const grantsPrivilege = (table: string, fields: readonly string[]): boole
 /** A URL whose last part names a question: `/users/get_current`. */
 export const onlyAsks = (url: string): boolean =>
   url.includes('/') && ['get', 'list', 'search'].includes(wordsOf(url.slice(url.lastIndexOf('/')))[0] ?? '');
+
+const ANY_TABLE = ['table', 'name', 'model', 'collection', 'entity', 'schema', 'db', 'string'];
+
+/** A name such as `tableName` says that something is a table, and not which. */
+export const namesAnyTable = (name: string): boolean => wordsOf(name).every((word) => ANY_TABLE.includes(word));
+
+/** A field of a result that says that the call came through. */
+export const namesSuccess = (name: string): boolean =>
+  hasWord(name, ['ok', 'success', 'successful', 'succeeded', 'sent', 'delivered', 'accepted']);

@@ -1,4 +1,4 @@
-import { changesSomething, grantsPrivilege, onlyAsks, onlyReads } from '../heuristics/effect-words';
+import { changesSomething, grantsPrivilege, namesAnyTable, onlyAsks, onlyReads } from '../heuristics/effect-words';
 import type { Guess } from '../model/guess';
 import type { EffectKind } from '../model/worker';
 import { COMPUTING_PACKAGES, EFFECT_SOURCES, KNOWN_HOSTS, WAITS, type EffectSource } from './effects-catalogue';
@@ -59,7 +59,8 @@ const SQL_UPKEEP = /^\s*(begin|commit|rollback|start\s+transaction);?\s*$/i;
 const SQL_ROUTINE = /^\s*select\s+(\*\s+from\s+[\w.*]+\(|[\w.*]+\((?![^]*\bfrom\b))/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 
-const SQL_TABLE = /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
+const SQL_TABLE =
+  /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?(?!(?:table|only)\s|\w+\()((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
 /** The steps of query builders that name a table. `''` is the call of the builder itself, as in `knex('users')`. */
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */
@@ -96,7 +97,9 @@ function tableOf(call: EffectCall, statement: string): string | undefined {
   // A model is a class, whose static methods are called.
   const owner = call.receiver.at(-call.names.length - 1) ?? '';
   const model =
-    /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) && !/Builder|^Model$/.test(owner) ? owner : undefined;
+    /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) && !/Builder/.test(owner) && !namesAnyTable(owner)
+      ? owner
+      : undefined;
   return [named, option, model].find((name) => name !== undefined && /^[\w.]+( as \w+)?$/.test(name))?.replace(/ as \w+$/, '');
 }
 

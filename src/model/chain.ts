@@ -112,7 +112,12 @@ export const consumerSchema = placeSchema.extend({
 export type Consumer = z.infer<typeof consumerSchema>;
 
 /** A step to another chain: a dead letter, or a job that this one's worker enqueues. */
-export const edgeSchema = placeSchema.extend({ kind: z.enum(['dead-letter', 'next']), chain: z.string() });
+export const edgeSchema = placeSchema.extend({
+  kind: z.enum(['dead-letter', 'next']),
+  chain: z.string(),
+  /** The handler enqueues it only in a `catch`. */
+  onFailure: z.boolean().optional(),
+});
 export type Edge = z.infer<typeof edgeSchema>;
 
 export const chainSchema = z.object({

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { translator } from '../../src/model/translate';
+import { outline } from '../../src/reports/outline/outline';
+import { voiceOf, type Row } from '../../src/reports/outline/row';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
 import { assertSteady } from '../disguise';
@@ -47,6 +49,13 @@ export function chainIn(fixture: string, id = 'bullmq:work/run') {
   assert.ok(chain, `no chain ${id}`);
   assertSteady(filesOf(fixture), report, scanFiles, sideFacts);
   return chain;
+}
+
+/** The whole tree, a line for each row. */
+export function textOf(fixture: string): string {
+  const lines = (row: Row): string[] => [`${row.label} | ${row.description ?? ''}`, ...(row.children?.() ?? []).flatMap(lines)];
+  const voice = voiceOf(translator('en'), ({ file, line }) => `${file}:${line}`);
+  return outline(scan(fixture), voice).rows.flatMap(lines).join('\n');
 }
 
 const CLIENTS =

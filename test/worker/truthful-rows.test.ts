@@ -1,20 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { translator } from '../../src/model/translate';
-import { outline } from '../../src/reports/outline/outline';
-import { voiceOf, type Row } from '../../src/reports/outline/row';
-import { amqpApplication, application, chainIn, scan } from './scan';
+import { amqpApplication, application, chainIn, scan, textOf } from './scan';
 
 const exitsOf = (body: string, files = '') =>
   (chainIn(application(body, { files })).exits ?? []).map(
     ({ kind, condition, someErrors, skips }) => `${kind} ${condition}${someErrors ? ' (some)' : ''}${skips ? ' (skips)' : ''}`,
   );
-
-function textOf(fixture: string): string {
-  const lines = (row: Row): string[] => [`${row.label} | ${row.description ?? ''}`, ...(row.children?.() ?? []).flatMap(lines)];
-  const voice = voiceOf(translator('en'), ({ file, line }) => `${file}:${line}`);
-  return outline(scan(fixture), voice).rows.flatMap(lines).join('\n');
-}
 
 const SEND = 'await mailer.sendMail({});';
 

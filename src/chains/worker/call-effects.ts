@@ -1,6 +1,18 @@
-import { each, evaluate, force, invocationsOf, memberOf, patternOf, type ApiNode, type Flow, type Frame, type Values } from '../../flow';
+import {
+  each,
+  evaluate,
+  force,
+  invocationsOf,
+  memberOf,
+  onlyString,
+  patternOf,
+  type ApiNode,
+  type Flow,
+  type Frame,
+  type Values,
+} from '../../flow';
 import { guessClient, guessService } from '../../heuristics/client-shape';
-import { namesRequest } from '../../heuristics/effect-words';
+import { namesAnyTable, namesRequest } from '../../heuristics/effect-words';
 import { filesImportingPackage } from '../../index/module-graph';
 import { effectOf, hasEffects, idleOptionsOf, serviceRequest, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { CONDITION_STEPS } from '../../query/limits';
@@ -67,6 +79,14 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   };
   const properties = (): Property[] => given().parts.flatMap((part) => (part.kind === 'object' ? part.properties : []));
   const termOf = (expr: Expr): string => (expr.kind === 'literal' ? String(expr.value) : (namesAlong(expr).at(-1) ?? '*'));
+  const subjectIn = (expr: Expr): string => {
+    const values =
+      expr.kind === 'literal' || !isGiven(expr, frame) ? [] : (flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, frame)) ?? []);
+    return (
+      (values.length === 1 ? onlyString(values) : undefined) ??
+      (expr.kind !== 'literal' && namesAnyTable(termOf(expr)) ? '*' : termOf(expr))
+    );
+  };
   return {
     names: [...chain.map(({ name, callee }) => (callee.kind === 'ref' ? '' : name)), ...extraNames],
     receiver: namesAlong(call.callee),
@@ -84,7 +104,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
       properties()
         .filter(({ name }) => name === wanted)
         .flatMap(({ value }) => [value, ...assignedTo(value)].filter(({ kind }) => kind === 'literal' || kind === 'member'))
-        .map(termOf),
+        .map(wanted === 'method' ? termOf : subjectIn),
     hidesMethod() {
       const [first, second] = chain[0]?.args ?? [];
       const options = second ?? (call.name === 'request' ? first : undefined);
@@ -98,7 +118,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
       const isNaming = ({ name, callee, args: [first] }: Call): boolean =>
         methods.includes(name) || (methods.includes('') && callee.kind === 'ref' && first?.kind === 'literal');
       const [first] = chain.find(isNaming)?.args ?? [];
-      return first && termOf(first);
+      return first && subjectIn(first);
     },
   };
 }

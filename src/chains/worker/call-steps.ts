@@ -34,8 +34,8 @@ import { onlyRecords } from '../../libraries/logging';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import { CONDITION_STEPS, LIMITS } from '../../query/limits';
-import { parameterAt } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { assignedTo, parameterAt } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { isWaitedFor } from '../../syntax/uses';
@@ -176,8 +176,14 @@ export const isAwaited = (call: Call): boolean =>
 const takesCallback = ({ name, args, use }: Call): boolean =>
   use === 'dropped' && args.length > 1 && args.at(-1)?.kind === 'function' && !/^(on|once|off|(add|remove)\w*Listener|set)$/.test(name);
 
+/** It is a method of what a call gave, and so may only work on that data. A `new` gives no mere data. */
+function isOnResult({ callee }: Call): boolean {
+  const root = rootOf(callee);
+  return callee.kind === 'member' && [uncast(callee.object), ...assignedTo(root)].some((one) => one.kind === 'call' && !one.isNew);
+}
+
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
-function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
+function whyUnfollowed(call: Call, targets: readonly Target[], externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
   if (/^(toJSON|toObject)$/.test(call.name)) return undefined;
   if (
     call.isNew ||
@@ -195,6 +201,8 @@ function whyUnfollowed(call: Call, externals: readonly ApiNode[], isLost: boolea
     ? externals.find((external) => mayHaveEffect(external.package, call.name) || managesJobs(external, call))
     : undefined;
   if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
+  if (isLost && targets.some(({ callee }) => callee.kind === 'unknown' && callee.why === 'import') && (isPromise || !isOnResult(call)))
+    return { reason: message('worker.missingModule') };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
   return isLost && (isPromise || takesCallback(call)) && !isHandedIn && !isBookkeeping(publicCallName(call))
@@ -240,7 +248,7 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
   const strange = externals.find(isUnknownPackage);
   const effect = isLost || strange ? guessedEffect(flow, call, frame, strange) : undefined;
   if (effect) return { external, effect };
-  return { external, effect: strange && serviceEffect(call, strange), unfollowed: whyUnfollowed(call, externals, isLost) };
+  return { external, effect: strange && serviceEffect(call, strange), unfollowed: whyUnfollowed(call, targets, externals, isLost) };
 }
 
 /** What a call runs, and what it does outside the process. */

@@ -4,25 +4,30 @@ import { uniqueBy } from '../../model/lists';
 import { failureListeners, type LinkedChain } from '../join';
 import type { Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
-import { placeOfStep, reachOf, stepsOf, type Reach } from './reach';
+import { isOnFailure, placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
 
 function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[] {
   return stepsOf(reach, 'call')
     .filter((call) => call.enqueues)
-    .flatMap((call) => (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain })));
+    .flatMap((call) => {
+      const onFailure = (kind === 'next' && isOnFailure(call)) || undefined;
+      return (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain, onFailure }));
+    });
 }
 
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
   const listeners = consumers.flatMap((end) => flow.query(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
   const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { enqueues: enqueues.calls, maxDepth: 4 }));
+  const next = handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues));
+  const usual = new Set(next.filter(({ onFailure }) => !onFailure).map((edge) => edge.chain));
   return uniqueBy(
     [
       ...chain.edges,
       // A listener that adds to the same chain may be starting other work, and the failed job stays where it is.
       ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)).filter((edge) => edge.chain !== chain.id),
-      ...handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues)),
+      ...next.filter((edge) => !edge.onFailure || !usual.has(edge.chain)),
     ],
     (edge) => `${edge.kind} ${edge.chain}`,
   );

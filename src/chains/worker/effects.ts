@@ -9,6 +9,7 @@ import { placeKey } from '../order';
 import { quoteOf } from '../quote';
 import { chainEnd } from './call-steps';
 import { canFollow, conditionOf, isContained, testOf } from './control';
+import type { Enqueues } from './enqueues';
 import type { EffectFacts, Listed, Named } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
@@ -46,7 +47,7 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 }
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
-export function effectsOf(flow: Flow, reach: Reach, work: Work): Listed<EffectFacts> {
+export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues): Listed<EffectFacts> {
   const calls = stepsOf(reach, 'call');
   const lastStep = calls.findLast(({ step }) => step.isDurable);
   const all = calls.filter(
@@ -80,7 +81,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work): Listed<EffectFa
       once: effect?.once,
       mayOnlyRead: effect?.mayOnlyRead,
       repeatable: effect?.repeatable,
-      guard: writes(reached) ? guardOf(flow, reached, work) : undefined,
+      guard: writes(reached) ? guardOf(flow, reached, work, enqueues) : undefined,
       onFailure: isOnFailure(reached),
       repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,
       step: inStep ? 'inside' : lastStep && (lastStep.order > reached.order && canFollow(reached, lastStep) ? 'before' : 'after'),

@@ -1,4 +1,6 @@
 import { Watched, type Flow } from '../../flow';
+import { makesFreshValue } from '../../heuristics/fresh-value';
+import type { Producer } from '../../model/chain';
 import type { Call } from '../../syntax/tree';
 import type { Links } from '../join';
 import type { ProducerEndpoint } from '../join/join';
@@ -11,6 +13,8 @@ export interface Enqueues {
   /** For `reachOf`. */
   calls: Watched<boolean>;
   chains: Watched<readonly string[]>;
+  /** The calls whose job has a key that a second try would give again. */
+  keyed: Watched<boolean>;
 }
 
 /** A command that is built in one statement and sent in another counts where it is sent. */
@@ -19,16 +23,23 @@ function sendingCall(end: ProducerEndpoint): Call | undefined {
   return outermost?.isNew && !outermost.argumentOf && inner.length === 0 ? (promiseOf(end) ?? outermost) : outermost;
 }
 
+/** A key with a time or a random id in it is another one on each try. */
+const hasSteadyKey = ({ retry: { dedupeKey } }: Producer): boolean =>
+  dedupeKey !== undefined && ![...(dedupeKey.value ?? '').matchAll(/(\w+)\(\)\}/g)].some(([, name = '']) => makesFreshValue(name));
+
 /** The producers' calls, where a walk stops. */
 export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   const calls = new Map<Call, boolean>();
   const chains = new Map<Call, string[]>();
+  const keyed = new Map<Call, boolean>();
   for (const { chain, producers } of links.chains) {
-    for (const end of producers) {
+    for (const [index, end] of producers.entries()) {
       const outermost = sendingCall(end);
       const inner = end.calls.slice(1);
       const { relay } = end.site;
       if (!outermost) continue;
+      const producer = chain.producers[index];
+      if (producer && hasSteadyKey(producer)) for (const call of [outermost, relay ?? outermost]) keyed.set(call, true);
       if (relay) {
         calls.set(relay, false);
         chains.set(relay, [...(chains.get(relay) ?? []), chain.id]);
@@ -43,5 +54,6 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   return {
     calls: flow.keep('enqueues', () => new Watched<boolean>(flow.db)).update(calls),
     chains: flow.keep('enqueued chains', () => new Watched<readonly string[]>(flow.db)).update(chains, (ids) => ids.join()),
+    keyed: flow.keep('keyed enqueues', () => new Watched<boolean>(flow.db)).update(keyed),
   };
 }

@@ -26,6 +26,7 @@ import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { idleBranches } from './matches';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
 
@@ -103,7 +104,7 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
     const { env, holds } = verdictOn(flow, region, frame);
     const other = oppositeOf(fn, region);
     const isAlternative = other !== undefined && work.principal.some((call) => standsIn(call, at, other));
-    if ((holds && !env) || isAlternative) return [];
+    if ((holds && !env) || isAlternative || (!env && isPassedAfterSuccess(region, at, work))) return [];
     const throws = other !== undefined && fn.throws.some((op) => op.region === other);
     const isEarly = region.kind === 'if' && region.afterExit === true;
     const covers = (calls: readonly ReachedCall[]): number => calls.filter((call) => standsIn(call, at, region)).length / calls.length;

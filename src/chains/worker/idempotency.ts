@@ -13,6 +13,7 @@ import { remember } from '../../workspace/remember';
 import { quoteOf } from '../quote';
 import { chainTo } from './call-effects';
 import { loopOver, standsIn, testOf, within } from './control';
+import type { Enqueues } from './enqueues';
 import { calleeName, is, lineTo, placeOfStep, regionsOver, type TraceStep } from './reach';
 import { usesStore, type ReachedCall, type Work } from './work';
 
@@ -117,17 +118,17 @@ function checkpointOver(reached: ReachedCall): IdempotencySign | undefined {
   return note && { ...placeOf(note.fn.module, note), kind: 'check', name: calleeName(note) };
 }
 
-function keyOver(reached: ReachedCall): IdempotencySign | undefined {
+function keyOver(reached: ReachedCall, { keyed }: Enqueues): IdempotencySign | undefined {
   const isKey = (name: string): boolean =>
     isIdempotencyKey(name) ||
-    (reached.enqueues && JOB_KEYS.includes(name)) ||
+    (reached.enqueues && JOB_KEYS.includes(name) && keyed.get(reached.step.op) === true) ||
     (name === 'identifier' && reached.step.effect?.kind === 'payment');
   for (const at of lineTo(reached).toReversed()) {
     const { properties = [], terms = [] } = is(at, 'call') ? readingOfCall(at.step.op) : {};
     const name = terms.find(isKey);
     if (name === undefined) continue;
     // A key that is another one on each try keeps nothing from happening again.
-    const isAfresh = properties.some((property) => property.name === name && isIdempotencyKey(name) && isFreshValue(property.value));
+    const isAfresh = properties.some((property) => property.name === name && isFreshValue(property.value));
     return isAfresh ? undefined : { ...placeOfStep(at), kind: 'key', name };
   }
   return undefined;
@@ -234,9 +235,9 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
 }
 
 /** What keeps a retry from having this effect a second time. */
-export function guardOf(flow: Flow, reached: ReachedCall, work: Work): IdempotencySign | undefined {
+export function guardOf(flow: Flow, reached: ReachedCall, work: Work, enqueues: Enqueues): IdempotencySign | undefined {
   const upsert: IdempotencySign | undefined = reached.step.effect?.upsert
     ? { ...placeOfStep(reached), kind: 'upsert', name: calleeName(reached.step.op) }
     : undefined;
-  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached) ?? checkOver(reached, work) ?? checkpointOver(reached);
+  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached, enqueues) ?? checkOver(reached, work) ?? checkpointOver(reached);
 }

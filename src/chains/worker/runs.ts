@@ -20,18 +20,20 @@ import {
 } from '../../flow';
 import { namesSettings } from '../../heuristics/settings-name';
 import { CONDITION_STEPS } from '../../query/limits';
-import { nameOf, uncast } from '../../syntax/names';
+import { assignedTo, isLogical, parameterAt } from '../../syntax/expressions';
+import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
 import type { Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
-import { isGiven, isWorkingData } from './plain-data';
+import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 
 /** Past this many calls with known arguments, a function's shared summary stands in. */
 const MAX_BOUND_DEPTH = 10;
 /** How far the job is followed inside objects that are built on the way. */
 const MAX_WRAPPED_DEPTH = 3;
 const MAX_HELPER_CALLS = 8;
+const MAX_PICK_DEPTH = 6;
 
 /** What a schema gives back. */
 export const isParsed = (value: Value): value is ApiNode =>
@@ -66,10 +68,31 @@ function holdsSettings(flow: Flow, value: Value): boolean {
 const computesVariable = ({ reads }: Fn): boolean =>
   reads.some(({ expr }) => expr.kind === 'member' && expr.name === undefined && nameOf(uncast(expr.object)) === 'env');
 
+const pickers = new WeakMap<Fn, ReadonlySet<Partial<Parameter> | undefined>>();
+
+/** The parameters by which a function picks what it calls: `drivers[kind].send()`, or `driverFor(kind).send()`. */
+function pickingParameters(fn: Fn): ReadonlySet<Partial<Parameter> | undefined> {
+  const keysAlong = (written: Expr, depth: number): Expr[] => {
+    const expr = uncast(written);
+    const further = (parts: readonly Expr[]): Expr[] => (depth < MAX_PICK_DEPTH ? parts.flatMap((part) => keysAlong(part, depth + 1)) : []);
+    if (expr.kind === 'member') return [...(expr.name === undefined ? [expr.key] : []), ...further([expr.object])];
+    if (expr.kind === 'call')
+      return expr.name === 'get' || (expr.callee.kind === 'ref' && !expr.isNew) ? expr.args.slice(0, 1) : further([expr.callee]);
+    if (isLogical(expr)) return further([expr.left]);
+    return expr.kind === 'ref' && !expr.binding?.topLevel ? further(assignedTo(expr)) : [];
+  };
+  return remember(pickers, fn, () => {
+    const keys = withNested(fn).flatMap(({ calls }) => calls.flatMap((call) => (isBuiltIn(call) ? [] : keysAlong(call.callee, 0))));
+    const sources = keys.flatMap((key) => [key, ...assignedTo(uncast(key))]).map((key) => parameterAt(rootOf(key)));
+    return new Set(sources.flatMap((source) => (source?.fn === fn ? [fn.parameters[source.index]] : [])));
+  });
+}
+
 /** A declared type already tells which client a parameter is, and a string or number of the job has no fields to read. */
-function valueMatters(flow: Flow, value: Value, { type }: Partial<Parameter>, callee: Fn): boolean {
+function valueMatters(flow: Flow, value: Value, parameter: Partial<Parameter>, callee: Fn): boolean {
+  const { type } = parameter;
   if (
-    (value.kind === 'constant' && computesVariable(callee)) ||
+    (value.kind === 'constant' && (computesVariable(callee) || pickingParameters(callee).has(parameter))) ||
     (isPath(value) && callee.isAsync) ||
     (isVariableName(value) && callee.calls.length <= MAX_HELPER_CALLS)
   )
@@ -95,7 +118,7 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   const valuesOf = (part: Expr): Values => flow.attempt(CONDITION_STEPS, () => evaluate(flow, part, frame)) ?? [];
   if (expr.kind === 'object')
     return expr.properties.some(({ value }) =>
-      frame.depth <= MAX_WRAPPED_DEPTH
+      frame.depth <= MAX_WRAPPED_DEPTH || (value.kind === 'literal' && pickingParameters(callee).has(parameter))
         ? matters(flow, { expr: value, frame }, parameter, callee)
         : value.kind === 'ref' && value.binding?.topLevel === true && valuesOf(value).some((one) => holdsSettings(flow, one)),
     );

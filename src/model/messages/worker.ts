@@ -9,6 +9,7 @@ export const worker = {
   'worker.onFailure': { en: 'only after a failure', 'zh-CN': '仅在出错之后' },
   'worker.listeners': { en: 'no listener of this event was found', 'zh-CN': '未找到该事件的监听器' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
+  'worker.missingModule': { en: 'its module is not in the workspace', 'zh-CN': '它所在的模块不在工作区中' },
   'worker.tooCostly': { en: 'finding what it calls takes more than {limit} steps', 'zh-CN': '查找它调用的函数需要超过 {limit} 步' },
   'worker.manyTargets': {
     en: 'may run any of {n} functions, and at most {limit} are followed',

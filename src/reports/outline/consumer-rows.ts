@@ -82,7 +82,12 @@ export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
   const rowsOf = (kind: string, role: string, icon: string): Row[] =>
     firsts
       .filter((edge) => edge.kind === kind)
-      .map((edge) => ({ ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice), kind: 'edge', chainId: edge.chain }));
+      .map((edge) => ({
+        ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice),
+        description: facts(edge.onFailure && t('worker.onFailure'), voice.at(edge)),
+        kind: 'edge',
+        chainId: edge.chain,
+      }));
   const next = rowsOf('next', t('tree.next'), 'arrow-right');
   const names = firsts.filter(({ kind }) => kind === 'next').map(({ chain }) => titleOfId(chain));
   const folded: Row = {
