@@ -14,6 +14,7 @@ import { edgesOf } from './worker/edges';
 import { enqueueSwitches } from './worker/enqueue-switches';
 import { enqueuesOf, type Enqueues } from './worker/enqueues';
 import { analyseHandlers, type HandlerAnalysis } from './worker/handler';
+import { removalsOf, withRemovals } from './worker/removals';
 import { sentPayload } from './worker/sent-payload';
 import { workerOnlyNames } from './worker/worker-only';
 import { workerSide } from './worker/worker-side';
@@ -77,6 +78,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
         producers.map(({ file }) => file),
       );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
+  const removals = flow.query(() => removalsOf(flow, linked, handlers));
   const chain: Chain = {
     ...linked.chain,
     ...workerSide(
@@ -86,7 +88,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       workerOnly,
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
-    producers: producers.map((producer, index) => ({ ...producer, payload: payloads[index] })),
+    producers: producers.map((producer, index) => ({ ...producer, retry: withRemovals(producer.retry, removals), payload: payloads[index] })),
     consumers: consumers.map((consumer, index) => ({
       ...consumer,
       processes: processesOf(flow, processes, consumer, linked.consumers[index]),

@@ -3,6 +3,7 @@ import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
 import type { Behaviour } from './behaviour';
+import type { Option } from './policy';
 
 /** A queue's or job's name as it was found. `variable` is set where it is nothing but an environment variable, or a variable of the code whose value cannot be followed. */
 export interface Name {
@@ -33,7 +34,7 @@ export interface SetupSpec {
   /** Further names that must stay together with `name`. */
   names?: readonly ApiValue[];
   options?: ApiValue;
-  /** A `failure` listener's function. */
+  /** The function of a `failure` or `completion` listener. */
   handler?: ApiValue;
 }
 
@@ -108,6 +109,10 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** The slots that it adds to a pool, where every registration `on` one handle may use them all. `slots` is absent where it is not known. */
+  pool?: { on: object | undefined; slots: number | undefined };
+  /** The option that limits how many jobs start in a time, with its `max` and its `duration` in milliseconds. */
+  limiter?: Option;
   /** What a producer's `target` calls it. */
   id?: string;
   /** Its registration is infrastructure code, which its own process never runs. */

@@ -1,8 +1,9 @@
 import ms from 'ms';
 import type { NumberAt } from '../deployment/yaml';
-import type { ApiCall, ApiValue } from '../flow';
+import { isAbsent, isNullish, slotsOf, stringOf, type ApiCall, type ApiValue, type Slot } from '../flow';
 import type { Place } from '../model/place';
 import type { Backoff, Origin, Retention, RetryPolicy, Schedule, Setting, Wait } from '../model/retry';
+import { uncast } from '../syntax/names';
 import { placeOf } from '../syntax/place';
 import type { ConsumerSpec, ModelContext } from './library';
 
@@ -17,34 +18,50 @@ export interface Layer {
 
 export interface Option extends Omit<Layer, 'options'> {
   term: ApiValue;
+  /** It is written only on some paths. */
+  conditional?: boolean;
   /** Where its key is written. */
   keyPlace?(): Place | undefined;
 }
 
-function placeOfKey(options: ApiValue | undefined, path: string): Place | undefined {
+/** The places that write a key: in the object, in what is spread into it, or afterwards. */
+function slotsAt(options: ApiValue | undefined, path: string): Slot[] {
   const names = path.split('.');
   const name = names.pop();
   const holder = names.length > 0 ? options?.get(names.join('.')) : options;
-  const at = holder?.entries().findLast(({ key }) => key.string === name)?.at;
+  return holder?.values.flatMap((object) => slotsOf(holder.flow, object)).filter(({ key }) => stringOf(key) === name) ?? [];
+}
+
+function placeOfKey(options: ApiValue | undefined, path: string): Place | undefined {
+  const at = slotsAt(options, path).at(-1)?.at;
   return at && placeOf(at.module, at.span);
+}
+
+/** `...(isUrgent && { delay })`, `if (key) options.jobId = key`, or `delay: isUrgent ? undefined : 500`. */
+function isConditional(options: ApiValue | undefined, path: string, term: ApiValue): boolean {
+  if (!term.isGiven || !term.values.some(isNullish)) return false;
+  const slots = slotsAt(options, path);
+  const isChoice = ({ value }: Slot): boolean => 'expr' in value && uncast(value.expr).kind === 'conditional';
+  return slots.some(isChoice) || (term.values.some(isAbsent) && slots.length > 0 && !slots.some(({ alwaysIn }) => alwaysIn));
 }
 
 /** The first layer that sets a key. With `undefinedWins`, a key that is written as `undefined` wipes the later layers. */
 export function optionIn(layers: readonly Layer[], key: string, undefinedWins = false): Option | undefined {
   for (const { options, ...origin } of layers) {
     const term = options?.get(key);
-    if (!term || term.isDoubtful) continue;
-    if (term.isGiven) return { ...origin, term, keyPlace: () => placeOfKey(options, key) };
+    const conditional = (term && isConditional(options, key, term)) || undefined;
+    if (!term || (term.isDoubtful && !conditional)) continue;
+    if (term.isGiven) return { ...origin, term, conditional, keyPlace: () => placeOfKey(options, key) };
     if (undefinedWins && term.isWritten) return undefined;
   }
   return undefined;
 }
 
-export function settingOf<T>({ term, origin, root, keyPlace }: Option, value: T | undefined): Setting<T> {
+export function settingOf<T>({ term, origin, root, conditional, keyPlace }: Option, value: T | undefined): Setting<T> {
   // A value that is known only at run time comes from a type or a query, neither of which says what it is set for.
   const isRunTime = term.values.some(({ kind }) => kind === 'external') && value === undefined;
   const { file, line, column } = (origin === 'library' ? undefined : ((isRunTime ? keyPlace?.() : undefined) ?? term.place)) ?? {};
-  return { value: value ?? null, origin, file, line, column, root, env: term.env };
+  return { value: value ?? null, origin, file, line, column, root, env: term.env, conditional };
 }
 
 export const byLibrary = <T>(value: T | null): Setting<T> => ({ value, origin: 'library' });

@@ -89,6 +89,10 @@ export const consumerSchema = placeSchema.extend({
   /** A Kafka consumer group, or the AMQP queue behind a binding. */
   group: z.string().optional(),
   concurrency: z.number().optional(),
+  /** Where a queue's processors add their concurrency up and share it, as Bull's do: how many they are, and the sum if it is known. */
+  pool: z.object({ processors: z.number(), concurrency: z.number().optional() }).optional(),
+  /** At most `max` jobs start in `durationMs`. Either is absent where it is known only at run time. */
+  rateLimit: z.object({ max: z.number().optional(), durationMs: z.number().optional(), conditional: z.boolean().optional() }).optional(),
   prefix: z.string().optional(),
   /** Empty where processes were found and none of them loads it. */
   processes: z.array(processSchema).optional(),

@@ -7,6 +7,8 @@ const originSchema = placeSchema.partial().extend({
   root: z.boolean().optional(),
   /** Environment variables that can override the value. */
   env: z.array(z.string()).optional(),
+  /** It is set only under a condition, and is otherwise left out. */
+  conditional: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 
@@ -28,6 +30,10 @@ export const retentionSchema = z.object({
   keep: z.enum(['forever', 'never', 'limited']),
   count: z.number().optional(),
   ageMs: z.number().optional(),
+  /** The call by which its handler or a listener removes it, whatever the options say. */
+  removedAt: placeSchema.optional(),
+  /** The application has code that removes stored jobs, and may remove this one. */
+  mayBeRemoved: z.boolean().optional(),
 });
 export type Retention = z.infer<typeof retentionSchema>;
 

@@ -166,9 +166,10 @@ const storedFileName = (file: string): string =>
 
 function consumerStep(consumer: Consumer, chain: Chain): Step {
   const processes = mainProcesses(consumer).map(({ name }) => name);
+  const atOnce = consumer.pool ? consumer.pool.concurrency : consumer.concurrency;
   const details = [
     ...(processes.length > 0 ? [message('step.process', { names: processes })] : []),
-    ...(consumer.concurrency ? [message('step.concurrency', { n: consumer.concurrency })] : []),
+    ...(atOnce ? [message('step.concurrency', { n: atOnce })] : []),
   ];
   const label = handlerName(consumer, chain);
   return {

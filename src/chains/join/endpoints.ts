@@ -52,7 +52,7 @@ const setupsByName = defineQuery(
         setup.kind === kind ? namesOf(flow, setup.name.values, setup.place.file).map((name) => ({ key: keyOf(name), setup, index })) : [],
       );
       // A `*` that is written out means every queue; one that stands for an unknown name does not.
-      return groupBy(named, ({ key, setup }) => (kind === 'failure' && setup.name.string === '*' ? EVERY_QUEUE : key));
+      return groupBy(named, ({ key, setup }) => (setup.handler && setup.name.string === '*' ? EVERY_QUEUE : key));
     }),
 );
 const EVERY_QUEUE = '\0';

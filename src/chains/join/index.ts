@@ -22,6 +22,7 @@ import { evidenceOf, labelSteps } from './evidence';
 import { formerIdsOf } from './former-ids';
 import { join, type Channel, type ConsumerEndpoint, type ProducerEndpoint } from './join';
 import { flagsOf } from './start-flags';
+import { poolsOf, rateLimitOf } from './throughput';
 
 export type { ConsumerEndpoint, ProducerEndpoint };
 
@@ -143,6 +144,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
     dispatch: work === site.whole ? undefined : site.dispatch?.path,
     group: end.group ?? site.spec.group,
     concurrency: site.spec.concurrency,
+    rateLimit: rateLimitOf(site.spec),
     prefix: prefixOf(end),
     flags: flagsOf(flow, site),
     onFailure: onFailure.length > 0 ? onFailure : undefined,
@@ -228,7 +230,8 @@ export function findLinks(flow: Flow): Links {
     (end) => `${endKey(end)} ${identityOf(end.work)} ${placeKey(end.place)}`,
     (end) => flow.query(() => consumerOf(flow, end)),
   );
-  const described = new Map(consumerEnds.map((end, index) => [end, descriptions[index]]));
+  const pools = flow.query(() => poolsOf(flow, consumerEnds));
+  const described = new Map(consumerEnds.map((end, index) => [end, { ...descriptions[index], pool: pools.get(end) }]));
   const describe = (end: ConsumerEndpoint): Consumer => described.get(end) as Consumer;
   const ids = new Set(channels.map(({ id }) => id));
   const chains = channels

@@ -8,6 +8,7 @@ import { isWaived } from '../../libraries/behaviour';
 import { isPlain } from '../../libraries/ignored-options';
 import type { Library } from '../../libraries/library';
 import type { Place } from '../../model/place';
+import type { RetryPolicy } from '../../model/retry';
 import { defineQuery } from '../../query/define';
 import { assignedTo, ingredientsOf, isLogical, parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast, withNested } from '../../syntax/names';
@@ -25,10 +26,12 @@ import { optionSite } from './options';
 const WATCHES = ['createBullBoard', 'BullBoardModule', 'getFailed', 'getFailedCount', 'getJobCounts', 'agendash', 'bull-arena'];
 const OTHER_STATES = ['failed', 'delayed', 'wait', 'waiting', 'paused', 'active'];
 
+type FinalState = 'completed' | 'failed';
+
 /** `clean` takes completed jobs unless it is told another state. */
-function cleansCompleted(flow: Flow, place: Place): boolean {
+function cleans(flow: Flow, place: Place, wanted: FinalState): boolean {
   const states = stringsAmong(ingredientsOf(...callsAt(flow, place).flatMap(({ args }) => args)));
-  return states.includes('completed') || !states.some((state) => OTHER_STATES.includes(state));
+  return states.includes(wanted) || (wanted === 'completed' && !states.some((state) => OTHER_STATES.includes(state)));
 }
 
 /** Whether any code removes a library's jobs by itself. A job often arrives untyped, so what is not known to be something else counts. */
@@ -50,6 +53,23 @@ const removesJobs = defineQuery({ onCycle: false }, (flow: Flow, library: Librar
     .some((file) => near.has(file) && flow.module(file)?.calls.some(mayRemove));
 });
 
+/** Whether some code may remove a producer's jobs that have ended in this state. */
+function mayBeRemoved(flow: Flow, { around, queue, site }: ProducerEndpoint, state: FinalState): boolean {
+  const cleanings = [...around.setups('clean', queue), ...around.setups('clean').filter(({ name }) => name.patterns.includes('*'))];
+  return cleanings.some(({ place }) => cleans(flow, place, state)) || removesJobs(flow, site.library);
+}
+
+/** A policy that says "forever" only of jobs that no code may remove. */
+export function withCleanUp(flow: Flow, end: ProducerEndpoint, policy: RetryPolicy): RetryPolicy {
+  const marked = (kept: RetryPolicy['keepFailed'], state: FinalState): RetryPolicy['keepFailed'] =>
+    kept?.value?.keep === 'forever' && !kept.value.removedAt && mayBeRemoved(flow, end, state)
+      ? { ...kept, value: { ...kept.value, mayBeRemoved: true } }
+      : kept;
+  return end.behaviour.cleanUp
+    ? { ...policy, keepCompleted: marked(policy.keepCompleted, 'completed'), keepFailed: marked(policy.keepFailed, 'failed') }
+    : policy;
+}
+
 /** Where to say that nothing removes a producer's finished jobs: where its queue is made. Undefined where something may. */
 export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefined {
   const {
@@ -59,10 +79,7 @@ export function unboundedAt(flow: Flow, end: ProducerEndpoint): Place | undefine
     behaviour,
   } = end;
 
-  const isCleaned = [...around.setups('clean', queue), ...around.setups('clean').filter(({ name }) => name.patterns.includes('*'))].some(
-    ({ place }) => cleansCompleted(flow, place),
-  );
-  if (!behaviour.cleanUp || isCleaned || removesJobs(flow, end.site.library)) return undefined;
+  if (!behaviour.cleanUp || mayBeRemoved(flow, end, 'completed')) return undefined;
   const setups = [...around.setups('created', queue), ...around.setups('queue', queue)];
   const given = [
     spec.options,

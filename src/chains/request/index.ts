@@ -10,7 +10,7 @@ import { placeKey } from '../order';
 import { callersOfEnqueue } from './callers';
 import { contextReads, type ContextRead } from './context';
 import { directPathsOf } from './direct-paths';
-import { failureFactsOf, isWaitedFor, unboundedAt, worksBeforeBranching, type FailureFacts } from './endings';
+import { failureFactsOf, isWaitedFor, unboundedAt, withCleanUp, worksBeforeBranching, type FailureFacts } from './endings';
 import type { Jobs } from './jobs';
 import { keyFactsOf, type KeyFacts } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
@@ -60,8 +60,10 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { 
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
+  producer.retry = flow.query(() => withCleanUp(flow, end, producer.retry));
+  const kept = producer.retry.keepCompleted?.value;
   const isKept =
-    producer.retry.keepCompleted?.value?.keep === 'forever' && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
+    kept?.keep === 'forever' && !kept.removedAt && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
   return flow.query(() => ({
     producer,
     ways,

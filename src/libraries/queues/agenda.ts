@@ -231,5 +231,12 @@ export const agenda: Library = {
         return name === null ? undefined : { kind: 'failure', name: call.term(name ?? '*'), handler: call.arg(1) };
       },
     },
+    {
+      at: `${AGENDA}.{on,once}`,
+      read: (call) => {
+        const [, event, name = '*'] = /^(success|complete)(?::(.+))?$/.exec(call.arg(0).string ?? '') ?? [];
+        return event ? { kind: 'completion', name: call.term(name), handler: call.arg(1) } : undefined;
+      },
+    },
   ],
 };

@@ -82,6 +82,11 @@ export const beeQueue = defineLibrary({
       read: (call) =>
         /^(job )?failed$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined,
     },
+    {
+      at: '().{on,once}',
+      read: (call) =>
+        /^(job )?succeeded$/.test(call.arg(0).string ?? '') ? { kind: 'completion', name: nameOf(call.callee), handler: call.arg(1) } : undefined,
+    },
     { at: '', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
   ],
 });

@@ -72,6 +72,12 @@ export function bullPolicy(layers: readonly Layer[], growth: (n: number) => numb
   };
 }
 
+/** A listener for failed or for completed jobs. */
+export function listener(event: ApiValue, name: ApiValue, handler: ApiValue): SetupSpec | undefined {
+  const [, state] = /^(?:global:)?(failed|completed)$/.exec(event.string ?? '') ?? [];
+  return state ? { kind: state === 'failed' ? 'failure' : 'completion', name, handler } : undefined;
+}
+
 export function repeatOf(repeat: ApiValue): Schedule | undefined {
   if (!repeat.isObject) return undefined;
   return {

@@ -5,7 +5,7 @@ import { ignoredByBull } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { numberSetting, optionIn, type Layer } from '../policy';
 import { redisJob } from '../stored/redis';
-import { bullPolicy, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { bullPolicy, INJECTED_QUEUE, injectedName, listener, nestOption, nestSetups, repeatOf } from './bull-options';
 import { bullConnects, scheduleKeys, unscheduled } from './bull-pitfalls';
 
 const QUEUE = `{(),Queue(),${INJECTED_QUEUE}}`;
@@ -60,9 +60,11 @@ function isConcurrency(first: ApiValue): { isIt: boolean; guess?: Guess } {
   return guessArgument(first.env?.join(' ') ?? first.template?.slice(1, -1) ?? '', 'count');
 }
 
-function processor(queue: ApiValue, job: ApiValue | undefined, handler: ApiValue, concurrency: ApiValue | undefined): ConsumerSpec {
+function processor(queue: ApiValue, job: ApiValue | undefined, handler: ApiValue, concurrency: ApiValue | undefined, handle?: ApiValue): ConsumerSpec {
   const named = job?.isGiven && job.string !== '*' ? { job } : { takes: job?.isGiven ? ('rest' as const) : ('unnamed' as const) };
-  return { queue, handler, concurrency: concurrency?.number, ...named };
+  const pool = { on: handle?.madeBy(MADE), slots: concurrency?.isGiven ? concurrency.number : 1 };
+  const limiter = handle && optionIn([{ origin: 'queue', options: optionsOf(handle) }], 'limiter');
+  return { queue, handler, concurrency: concurrency?.number, pool, limiter, ...named };
 }
 
 export const bull: Library = {
@@ -117,7 +119,7 @@ export const bull: Library = {
         const hasName = call.count === 3 || (call.count === 2 && !isCount);
         const concurrency = call.count > (hasName ? 2 : 1) ? call.arg(-2) : undefined;
         return {
-          ...processor(nameOf(call.callee), hasName ? first : undefined, call.arg(-1), concurrency),
+          ...processor(nameOf(call.callee), hasName ? first : undefined, call.arg(-1), concurrency, call.callee),
           prefix: prefixOf(call.callee),
           guess,
         };
@@ -165,10 +167,7 @@ export const bull: Library = {
     { at: `${QUEUE}.removeRepeatable`, read: (call) => unscheduled(call, nameOf(call.callee)) },
     {
       at: `${QUEUE}.{on,once}`,
-      read: (call) =>
-        /^(global:)?failed$/.test(call.arg(0).string ?? '')
-          ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) }
-          : undefined,
+      read: (call) => listener(call.arg(0), nameOf(call.callee), call.arg(1)),
     },
     { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
     { at: '', from: 'bull', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(2).or(call.arg(1)) }) },

@@ -1,9 +1,9 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import { ignoredByBullmq } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
-import { majorOf, type Layer } from '../policy';
+import { optionIn, majorOf, type Layer } from '../policy';
 import { redisJob } from '../stored/redis';
-import { bullPolicy, INJECTED, INJECTED_QUEUE, injectedName, nestOption, nestSetups, repeatOf } from './bull-options';
+import { bullPolicy, INJECTED, INJECTED_QUEUE, injectedName, listener, nestOption, nestSetups, repeatOf } from './bull-options';
 import { bullmqConnects, refusedByBullmq, scheduleKeys, unscheduled } from './bull-pitfalls';
 
 const QUEUE = `{Queue(),QueuePro(),withBackend().Queue(),${INJECTED_QUEUE}}`;
@@ -68,7 +68,8 @@ function flowNodes(call: ApiCall, node: ApiValue, depth = 0): ProducerSpec[] {
 }
 
 function worker(queue: ApiValue, handler: ApiValue, options: ApiValue): ConsumerSpec {
-  return { queue, handler, options, concurrency: options.get('concurrency').number, prefix: options.get('prefix').or('bull') };
+  const limiter = optionIn([{ origin: 'consumer', options }], 'limiter');
+  return { queue, handler, options, limiter, concurrency: options.get('concurrency').number, prefix: options.get('prefix').or('bull') };
 }
 
 export const bullmq: Library = {
@@ -190,15 +191,14 @@ export const bullmq: Library = {
     { at: `${QUEUE}.removeRepeatable`, read: (call) => unscheduled(call, nameOf(call.callee)) },
     {
       at: '{Worker,WorkerPro,QueueEvents,withBackend().Worker,withBackend().QueueEvents}().{on,once}',
-      read: (call) => (call.arg(0).string === 'failed' ? { kind: 'failure', name: nameOf(call.callee), handler: call.arg(1) } : undefined),
+      read: (call) => listener(call.arg(0), nameOf(call.callee), call.arg(1)),
     },
     {
       at: 'QueueEventsListener',
       read: (call) =>
         call.decorated.owner
           .decoratedMethods(/^OnQueueEvent\(\)$/)
-          .filter(({ decorator }) => decorator.argumentOf(/./, 0).string === 'failed')
-          .map(({ method }) => ({ kind: 'failure', name: call.arg(0), handler: method })),
+          .flatMap(({ method, decorator }) => listener(decorator.argumentOf(/./, 0), call.arg(0), method) ?? []),
     },
     { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
     { at: '{Queue,QueuePro,withBackend().Queue}', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },

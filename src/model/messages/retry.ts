@@ -39,9 +39,12 @@ export const retry = {
     en: '{origin, select, call {set on the call} queue {queue default} root {root default} consumer {set on the worker} other {library default}}',
     'zh-CN': '{origin, select, call {在调用处设置} queue {队列默认值} root {根配置默认值} consumer {在 worker 上设置} other {库默认值}}',
   },
+  'retry.originInSomeCases': { en: '{origin}, only in some cases', 'zh-CN': '{origin}，仅在部分情况下' },
   'retry.originWithEnv': { en: '{origin}, unless {env} is set', 'zh-CN': '{origin}，可由 {env} 覆盖' },
 
   'retry.keptForever': { en: 'kept forever', 'zh-CN': '永久保留' },
+  'retry.keptUntilRemoved': { en: 'kept until its handler or a listener removes it', 'zh-CN': '保留至处理函数或监听器将其删除' },
+  'retry.keptUnlessRemoved': { en: 'kept unless code removes it', 'zh-CN': '一直保留，除非代码将其删除' },
   'retry.keptNever': { en: 'removed at once', 'zh-CN': '立即删除' },
   'retry.keptFor': { en: 'kept for {age}', 'zh-CN': '保留 {age}' },
   'retry.keptCount': { en: 'kept among the last {count, number}', 'zh-CN': '只保留最近 {count, number} 个' },

@@ -7,6 +7,12 @@ export const worker = {
     'zh-CN': 'Jobtrail 不知道 {package} 的这个方法做什么',
   },
   'worker.onFailure': { en: 'only after a failure', 'zh-CN': '仅在出错之后' },
+  'worker.pool': {
+    en: '{n, select, unknown {its concurrency is} other {{n} at a time,}} shared by {processors} processors',
+    'zh-CN': '{n, select, unknown {并发数} other {并发 {n}，}}由 {processors} 个处理函数共用',
+  },
+  'worker.rateLimit': { en: 'at most {max} in {time}', 'zh-CN': '每 {time}至多 {max} 个' },
+  'worker.rateLimited': { en: 'rate limited', 'zh-CN': '有速率限制' },
   'worker.listeners': { en: 'no listener of this event was found', 'zh-CN': '未找到该事件的监听器' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
   'worker.missingModule': { en: 'its module is not in the workspace', 'zh-CN': '它所在的模块不在工作区中' },

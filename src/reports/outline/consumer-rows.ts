@@ -3,6 +3,7 @@ import type { Chain, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
 import { handlerName, titleOfId } from '../wording/chain';
+import { duration } from '../wording/duration';
 import { guessMark, guessRows } from './guess-rows';
 import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice } from './row';
 
@@ -21,15 +22,24 @@ export function prefixFacts(prefix: string | undefined, { t }: Voice): string[] 
   return prefix && prefix !== DEFAULT_PREFIX ? [t('tree.prefix', { prefix })] : [];
 }
 
+function throughputFacts({ concurrency, pool, rateLimit }: Consumer, { t, say }: Voice): string[] {
+  const own = concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })];
+  const atOnce = pool ? [t('worker.pool', { n: pool.concurrency ?? 'unknown', processors: pool.processors })] : own;
+  if (!rateLimit) return atOnce;
+  const { max, durationMs, conditional } = rateLimit;
+  const limit = max === undefined || durationMs === undefined ? t('worker.rateLimited') : t('worker.rateLimit', { max, time: say(duration(durationMs)) });
+  return [...atOnce, conditional ? t('retry.originInSomeCases', { origin: limit }) : limit];
+}
+
 /** Whether and how a consumer runs: what starts it, its group, its concurrency. */
 export function consumerFacts(consumer: Consumer, library: string, voice: Voice): string[] {
   const { t } = voice;
-  const { group, concurrency, prefix } = consumer;
+  const { group, prefix } = consumer;
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
     ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
     ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
-    ...(concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })]),
+    ...throughputFacts(consumer, voice),
     ...prefixFacts(prefix, voice),
   ];
 }

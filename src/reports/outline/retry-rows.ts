@@ -36,6 +36,7 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
   const { say, t } = voice;
   const policy = producers[0].retry;
   const { backoff, timeoutMs, keepCompleted, keepFailed } = policy;
+  const removal = keepCompleted?.value?.removedAt;
   const between = waits(policy);
   // A library's default has no place, so its row opens the call that gets it.
   const row = (role: string, value: string, icon: string, setting: Origin | undefined, givers = producers): Row => ({
@@ -54,7 +55,10 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
       row(setting.option, setting.value ?? t('retry.atRunTime'), 'key', setting, givers),
     ),
     row(t('tree.afterLastTry'), say(afterLastTry(chain, policy)), 'circle-slash', keepFailed),
-    keepCompleted && row(t('tree.completedJobs'), say(retention(keepCompleted.value)), 'pass', keepCompleted),
+    keepCompleted && {
+      ...row(t('tree.completedJobs'), say(retention(keepCompleted.value)), 'pass', removal ? undefined : keepCompleted),
+      ...(removal && { place: removal }),
+    },
   ].filter((option) => option !== undefined);
 }
 

@@ -77,13 +77,16 @@ export function backoff(value: Backoff | null): Message {
 
 /** "queue default", "set on the call, unless MAX_TRIES is set". */
 export function origin(setting: Origin): Message {
-  const setter = message('retry.origin', { origin: setting.root ? 'root' : setting.origin });
+  const who = message('retry.origin', { origin: setting.root ? 'root' : setting.origin });
+  const setter = setting.conditional ? message('retry.originInSomeCases', { origin: who }) : who;
   return setting.env?.length ? message('retry.originWithEnv', { origin: setter, env: setting.env }) : setter;
 }
 
 /** "kept for 7 days", "removed at once". */
 export function retention(value: Retention | null): Message {
   if (!value) return message('retry.keptUnknown');
+  if (value.removedAt) return message('retry.keptUntilRemoved');
+  if (value.mayBeRemoved) return message('retry.keptUnlessRemoved');
   if (value.keep !== 'limited') return message(value.keep === 'forever' ? 'retry.keptForever' : 'retry.keptNever');
   const { ageMs, count } = value;
   if (ageMs === undefined) return count === undefined ? message('retry.keptAWhile') : message('retry.keptCount', { count });
