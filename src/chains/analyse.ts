@@ -8,6 +8,7 @@ import type { ConsumerEndpoint } from './join/join';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
 import { processesStarting } from './processes/starters';
+import { startsIn } from './processes/switches';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
 import { jobsOf, type Jobs } from './request/jobs';
 import { edgesOf } from './worker/edges';
@@ -57,7 +58,7 @@ export interface CarriedChain {
 const loadedFile = ({ file, handler }: Consumer, end: ConsumerEndpoint | undefined): string =>
   isSource(file) && !end?.site.spec.isAttached && !end?.bound ? file : handler.file;
 
-function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
+function processesReaching(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
   const file = loadedFile(consumer, end);
   const loading = processes.processesLoading(file);
   if (end?.behaviour.isHosted && loading?.length) {
@@ -68,14 +69,26 @@ function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: 
   return loading && call && !call.decorates && file === consumer.file ? processesStarting(flow, processes, file, call) : loading;
 }
 
+/** Without those whose deployment switches the consumer off. Where that leaves none, all stay, and its flags tell why. */
+function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
+  const reaching = processesReaching(flow, processes, consumer, end);
+  if (!reaching || reaching.length < 2 || !consumer.flags) return reaching;
+  const starts = startsIn(flow, consumer, end);
+  const on = processes.processesWhere(loadedFile(consumer, end), (_, service) => starts(service));
+  const left = reaching.flatMap(({ name }) => on.find((one) => one.name === name) ?? []);
+  return left.length > 0 ? left : reaching;
+}
+
 function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overview): CarriedChain {
   const { processes, enqueues, workerOnly } = overview;
   const { producers, consumers } = linked.chain;
+  const starting = consumers.map((consumer, index) => startsIn(flow, consumer, linked.consumers[index]));
   const sides = linked.behaviour.isHosted
     ? []
     : processes.sides(
         consumers.map((consumer, index) => loadedFile(consumer, linked.consumers[index])),
         producers.map(({ file }) => file),
+        (service) => starting.some((starts) => starts(service)),
       );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
   const removals = flow.query(() => removalsOf(flow, linked, handlers));
@@ -88,7 +101,11 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       workerOnly,
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
-    producers: producers.map((producer, index) => ({ ...producer, retry: withRemovals(producer.retry, removals), payload: payloads[index] })),
+    producers: producers.map((producer, index) => ({
+      ...producer,
+      retry: withRemovals(producer.retry, removals),
+      payload: payloads[index],
+    })),
     consumers: consumers.map((consumer, index) => ({
       ...consumer,
       processes: processesOf(flow, processes, consumer, linked.consumers[index]),

@@ -1,8 +1,9 @@
 import { isEnvFile } from '../workspace/file-kinds';
-import { joinPath, nameOf } from '../workspace/paths';
+import { isWithin, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Layer } from './compose-project';
 import type { Start } from './containers';
+import { envFilesOf } from './dotenv';
 import { composeVariables, isPersonal, lookupIn, type Variable } from './env-dialects';
 import { interpolate } from './interpolate';
 import { forgetValues, give, type Mount, type Service } from './service';
@@ -34,7 +35,7 @@ export class ComposeService {
       hasUnseenVariables:
         child(first.node, 'extends') !== undefined || targets.some((path) => nameOf(path).startsWith('.env') || isEnvFile(path)),
       // With the project's folder mounted, dotenv finds the developer's own file.
-      envFiles: files.length > 0 || this.mountsProject() ? 'unseen' : undefined,
+      envFiles: files.length > 0 || this.mountsProject() || this.mountsEnvFolder() ? 'unseen' : undefined,
       mounts,
       user: user?.node.text === undefined ? undefined : { name: likely(user) ?? user.node.text, at: startOf(user.node) },
       workingDir: likely(this.last('working_dir')),
@@ -53,7 +54,8 @@ export class ComposeService {
       const expand = (node: YamlNode): string => likely({ ...layer, node }) ?? node.text ?? '';
       return layer.node.items?.map(expand) ?? (layer.node.text === undefined ? undefined : [...commandsIn(expand(layer.node))].flat());
     };
-    return { ...builder?.build(), entrypoint: words(this.last('entrypoint')), command: words(this.last('command')) };
+    const isPulled = !builder && !this.mountsProject() && all.some((other) => other.last('build'));
+    return { ...builder?.build(), entrypoint: words(this.last('entrypoint')), command: words(this.last('command')), isPulled };
   }
 
   private build(): Start {
@@ -109,9 +111,17 @@ export class ComposeService {
     });
   }
 
+  /** A mounted folder holds env files, or an example of one. */
+  private mountsEnvFolder(): boolean {
+    const folders = this.items('volumes').flatMap((item) =>
+      sourceOf(item).startsWith('.') ? [joinPath(item.folder, sourceOf(item))] : [],
+    );
+    return envFilesOf(this.workspace).some((file) => folders.some((folder) => isWithin(folder, file)));
+  }
+
   private mountsProject(): boolean {
     return this.items('volumes').some((item) => {
-      const source = (textAt(item.node, 'source') ?? item.node.text ?? '').replace(/^\$\{?PWD\b\}?/, '.').split(':')[0] ?? '';
+      const source = sourceOf(item);
       return /^\.\/?$/.test(source) || (source.startsWith('.') && this.workspace.has(joinPath(item.folder, source, 'package.json')));
     });
   }
@@ -135,6 +145,10 @@ export class ComposeService {
 function inner(layer: Layer, key: string): Layer | undefined {
   const node = child(layer.node, key);
   return node && { ...layer, node };
+}
+
+function sourceOf({ node }: Layer): string {
+  return (textAt(node, 'source') ?? node.text ?? '').replace(/^\$\{?PWD\b\}?/, '.').split(':')[0] ?? '';
 }
 
 function volumeParts(item: Layer): string[] {

@@ -1,6 +1,6 @@
-import { folderOf, foldersUp, nameOf } from '../workspace/paths';
-import { isDockerfile, stagesOf } from './dockerfile';
-import { bakedVariables } from './env-loading';
+import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
+import { isDockerfile, stagesOf, type Stage } from './dockerfile';
+import { bakedVariables, covers } from './env-loading';
 import { Launch } from './launch';
 import type { Projects } from './projects';
 import { launched, type Service } from './service';
@@ -13,6 +13,8 @@ export interface Start {
   target?: string;
   entrypoint?: string[];
   command?: string[];
+  /** Its image comes from a registry, although its deployment builds others. */
+  isPulled?: boolean;
 }
 
 /** `registry/team/app:1.2` as `app`. */
@@ -31,6 +33,7 @@ export class Containers {
   /** A declared service, laid over its image, with the entries of its command. */
   started(declared: Service, start: Start): Service {
     const named = start.dockerfile ?? this.dockerfileOf(declared);
+    if (named === undefined && start.isPulled && this.isForeign(declared)) return declared;
     const started = this.on(declared, start, named);
     if (named !== undefined || started.entries.length === 0) return started;
     // Its command runs the workspace's code, so its image is most likely built by the Dockerfile nearest to that code.
@@ -38,6 +41,19 @@ export class Containers {
       this.dockerfiles.filter((file) => folderOf(file) === folder && nameOf(file) === 'Dockerfile'),
     )[0];
     return nearest === undefined ? started : { ...this.on(declared, start, nearest), entries: started.entries };
+  }
+
+  /** Its image is no bare runtime, and is named after nothing in the workspace. The same command starts other code there. */
+  private isForeign({ image = '' }: Service): boolean {
+    const wordsIn = (text: string): string[] =>
+      text
+        .toLowerCase()
+        .split(/[^a-z\d]+/)
+        .filter(Boolean);
+    const { packages } = this.projects;
+    const own = new Set(packages.flatMap((folder) => wordsIn(`${folder} ${this.projects.nameOf(folder) ?? ''}`)));
+    const words = wordsIn(image.replace(/:[^/]*$/, ''));
+    return image.includes('/') && !image.includes('$') && !words.some((word) => own.has(word) || /^(node|nodejs|bun|deno)$/.test(word));
   }
 
   private on(declared: Service, start: Start, dockerfile: string | undefined): Service {
@@ -55,18 +71,33 @@ export class Containers {
     const words = [...(start.entrypoint ?? stage?.entrypoint ?? []), ...(start.command ?? (start.entrypoint ? [] : stage?.command) ?? [])];
     // Which folder was copied to the image's working folder is not known, so the likely ones are tried in turn.
     const folders = new Set([
+      ...this.copiedPackage(stages, start.context),
       ...(start.context === undefined ? [] : [start.context]),
       ...foldersUp(folderOf(dockerfile ?? declared.at.file)),
     ]);
     // An image's own variables are only defaults, so just those of the deployment choose a branch of its script.
     const given = (name: string): string | undefined => declared.variables.get(name)?.value;
+    const answered: string[] = [];
     for (const folder of folders) {
+      // A package that has the script is the one that runs, even where the script starts nothing known.
+      if (answered.some((inner) => isWithin(folder, inner))) continue;
       const launch = new Launch(this.projects, true, given);
       const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');
       launch.script(quoted(words), launch.folderAt(folder, inner));
       if (launch.entries.length > 0) return launched(service, launch);
+      if (launch.runsPackageScript) answered.push(folder);
     }
     return service;
+  }
+
+  /** The one package that a build copies, where it leaves the manifest of its context behind. */
+  private copiedPackage(stages: readonly Stage[], context: string | undefined): string[] {
+    if (context === undefined) return [];
+    const sources = stages.flatMap(({ copied }) => copied);
+    const held = this.projects.packages.filter(
+      (folder) => isWithin(context, folder) && sources.some((source) => covers(source, joinPath(below(context, folder), 'package.json'))),
+    );
+    return held.length === 1 ? held : [];
   }
 
   /** The Dockerfile of an image that is named after its package, or after the project and its folder. */

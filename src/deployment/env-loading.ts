@@ -8,9 +8,12 @@ import { mayGive, type Service } from './service';
 /** Code that holds one of these words may load an env file by itself. */
 export const ENV_LOADERS = ['dotenv', 'dotenvx', 'loadEnvFile', '@nestjs/config', '@next/env', '@fastify/env', '@adonisjs/core'];
 
+/** Git seldom has what such a folder holds, so its name is all that there is to go by. */
+const namesEnvFolder = (path: string): boolean => /(^|[/._-])(dot)?(envs?|secrets?)($|[/._-])/i.test(path);
+
 /** A service with what it may get from the env files in its container. `loadsEnv` is asked only where there are such files. */
 export function withEnvFiles(service: Service, loadsEnv: () => boolean): Service {
-  const { envFiles } = service;
+  const envFiles = service.mounts?.some(({ path }) => namesEnvFolder(path)) ? 'unseen' : service.envFiles;
   if (!envFiles || service.hasUnseenVariables || !loadsEnv()) return service;
   if (envFiles === 'unseen') return { ...service, hasUnseenVariables: true };
   const variables = new Map(service.variables);
@@ -40,7 +43,7 @@ export function bakedVariables(
 }
 
 /** Docker's patterns start at the context, and one that names a folder holds all in it. */
-function covers(pattern: string, path: string): boolean {
+export function covers(pattern: string, path: string): boolean {
   const glob = joinPath(pattern);
   return glob === '' || picomatch.isMatch(path, [glob, `${glob}/**`], { dot: true });
 }

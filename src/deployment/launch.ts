@@ -36,6 +36,8 @@ export class Launch {
   loadsEnv = false;
   /** Whether it runs a script that could not be found, which may load anything. */
   runsUnknown = false;
+  /** Whether it runs a script of a `package.json`. */
+  runsPackageScript = false;
   private readonly seen = new Set<string>();
   private depth = 0;
 
@@ -97,7 +99,7 @@ export class Launch {
     else if (program === 'nest' && args[0] === 'start') {
       const line = commandLine(args.slice(1), /^(-[cpbe]|--(entryFile|config|path|builder|exec|env-file))$/);
       this.entries.push(...this.projects.nest(this.projects.packageAt(cwd), line.operands[0], optionValues(line, '--entryFile')[0]));
-    } else if (/^(vite|vinxi|nitro|adonis)$/.test(program)) {
+    } else if (/^(vite|vinxi|nitro|adonis|sails)$/.test(program)) {
       if (args[0] !== 'build') this.entries.push(...this.projects.builtByFramework(this.projects.packageAt(cwd)));
     } else if (program === 'graphile-worker') this.entries.push(...this.projects.tasks(cwd));
     else if (framework) {
@@ -152,6 +154,8 @@ export class Launch {
     const paths = (path.startsWith('/') ? tails(path) : [main ?? path]).map((tail) => joinPath(cwd, tail));
     const found = [...this.projects.entryAt(paths), ...paths.flatMap((file) => this.projects.launcherAt(file))];
     if (found.length > 0) return found.slice(0, 1);
+    const bundled = paths.flatMap((file) => this.projects.bundledAs(file));
+    if (bundled.length > 0) return bundled.slice(0, 1);
     // Next.js writes a `server.js` for images; other builds copy `dist/` to the image's working folder.
     const servers = paths
       .filter((file) => nameOf(file) === 'server.js')
@@ -177,6 +181,7 @@ export class Launch {
     const rest = args.slice(args.indexOf(name) + 1).filter((word) => word !== '--');
     for (const home of filters.length > 0 || isRecursive ? this.projects.filtered(folder, filters) : [this.projects.packageAt(folder)]) {
       const script = first === 'exec' ? undefined : this.projects.script(home, name);
+      this.runsPackageScript ||= script !== undefined;
       if (script !== undefined) this.script(`${script} ${isRecursive ? '' : quoted(rest)}`, home);
       else if (name === 'start') this.entries.push(...this.projects.entryAt([joinPath(home, 'server.js')]));
       else if (!isRecursive) this.script(quoted([name, ...rest]), home);

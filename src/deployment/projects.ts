@@ -3,6 +3,7 @@ import { loadsIn } from '../index/imports';
 import { isSource } from '../workspace/file-kinds';
 import { fieldsOf, parseFields, stringOf, type Fields } from '../workspace/json';
 import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
+import { escapeWord } from '../workspace/patterns';
 import { perText } from '../workspace/per-text';
 import { remember } from '../workspace/remember';
 import type { Workspace } from '../workspace/workspace';
@@ -20,6 +21,7 @@ const ROUTED: Record<string, RegExp> = {
   adonis: /^(bin\/(server|console)\.|server\.|adonisrc\.|(start|providers|commands|config|app)\/)/,
   tanstack: /^(src|app)\/(server\.|start\.|router\.|routes\/)/,
   sveltekit: /^src\/(hooks\.server\.|instrumentation\.server\.|routes\/(.*\/)?\+)/,
+  sails: /^(api|config)\//,
   astro: /^src\/(middleware\.|pages\/)/,
 };
 
@@ -29,9 +31,12 @@ const BUILT_BY: readonly [name: RegExp, framework: string][] = [
   [/^(nuxt|nitropack|nitro)$/, 'nuxt'],
   [/^@sveltejs\/kit$/, 'sveltekit'],
   [/^astro$/, 'astro'],
+  [/^sails$/, 'sails'],
   [/^@adonisjs\/core$/, 'adonis'],
   [/^@tanstack\/(react-)?start$/, 'tanstack'],
 ];
+
+const BUNDLER_CONFIGS = ['webpack', 'rspack', 'rollup', 'rolldown', 'tsup', 'tsdown', 'esbuild', 'vite'].map((tool) => `${tool}.config`);
 
 const jsonOf = perText((text) => parseFields(text));
 
@@ -189,6 +194,25 @@ export class Projects {
       return specifier.startsWith('.') ? this.entryAt([target, joinPath(target, 'index')]).map(({ file }) => file) : [];
     });
     return files.slice(-1).map((file) => ({ file, beside: files }));
+  }
+
+  /** The source of a bundle, where the config of its package's bundler gives that the bundle's name, or names no other source. */
+  bundledAs(path: string): Entry[] {
+    const home = this.workspace.packageOf(path);
+    const name = nameOf(path).replace(/\.[cm]?js$/, '');
+    return BUNDLER_CONFIGS.flatMap((config) => this.workspace.sourceOf(joinPath(home, config)) ?? []).flatMap((config) => {
+      const code = codeIn(this.workspace, config);
+      const sourceUnder = (key: string): string[] =>
+        Array.from(
+          code.matchAll(new RegExp(`(?<![\\w-])${key}['"]?\\s*:[^'"\`{}\\n]*['"\`]([^'"\`\\n]+)`, 'g')),
+          ([, source = '']) => source,
+        );
+      const sole = new RegExp(`\\b(filename|file|outfile)\\s*:.*['"\`/]${escapeWord(nameOf(path))}`).test(code)
+        ? sourceUnder('(?:entry|input|entryPoints)')
+        : [];
+      const named = /\b(entry|input|entryPoints)\s*:\s*\{/.test(code) ? sourceUnder(escapeWord(name)) : [];
+      return this.entryAt([...named, ...(sole.length === 1 ? sole : [])].map((source) => joinPath(home, source)));
+    });
   }
 
   entryAt(paths: readonly string[]): Entry[] {

@@ -17,7 +17,8 @@ const holesOf = ({ producer, key }: ProducerFacts): string[] =>
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
 const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && happensAgain(name));
 
-const isKept = (setting: Producer['retry']['keepFailed']): boolean => setting?.value != null && setting.value.keep !== 'never' && !setting.value.removedAt;
+const isKept = (setting: Producer['retry']['keepFailed']): boolean =>
+  setting?.value != null && setting.value.keep !== 'never' && !setting.value.removedAt;
 
 /** Producers that take their key from one line share its fault. */
 const keyPlaceOf = ({ retry: { dedupeKey } }: Producer, chain: string): string | undefined =>

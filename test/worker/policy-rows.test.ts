@@ -45,7 +45,10 @@ test('an option that only some paths set is found, and marked so', () => {
   assert.equal(keyOf('options', 'const options = {}; options.jobId = input.id;'), 'jobId');
   assert.equal(keyOf('{ jobId: input.id }'), 'jobId');
   assert.equal(keyOf('{ ...input.options }'), undefined);
-  assert.match(textOf(application('', { options: '{ ...(input.later && { delay: 5000 }) }' })), /5 s · set on the call, only in some cases/);
+  assert.match(
+    textOf(application('', { options: '{ ...(input.later && { delay: 5000 }) }' })),
+    /5 s · set on the call, only in some cases/,
+  );
 });
 
 test("a worker's limiter is shown, also where it is set after the options are made", () => {
@@ -59,7 +62,7 @@ export function start(plan) { const options = { concurrency: 4 }; ${setting} new
   assert.doesNotMatch(textOf(worker('')), /at most|rate limited/);
 });
 
-test("the named processors of one Bull queue share the sum of their concurrency", () => {
+test('the named processors of one Bull queue share the sum of their concurrency', () => {
   const poolOf = (code: string) => chainIn(bull(`queue.process('run', 2, async () => {}); ${code}`), 'bull:work/run').consumers[0].pool;
   const others = `queue.process('undo', 3, async () => {}); queue.process('note', async () => {});`;
   assert.deepEqual(poolOf(others), { processors: 3, concurrency: 6 });

@@ -71,9 +71,9 @@ function flagsOver(flow: Flow, operation: Operation | Fn, frame: Frame | undefin
   return frame.fn.passedTo ? [...own, ...flagsOver(flow, frame.fn, frame.parent)] : own;
 }
 
-/** The variables that decide whether a registration runs, on its route and at the calls that start it. */
-export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
-  if (!run) return undefined;
+/** A registration, and the calls that start it. */
+function startingCalls(flow: Flow, { run }: ConsumerSite): Call[] {
+  if (!run) return [];
   const outermost = run.context.edges[0]?.call ?? run.call;
   const calls = outermost === run.call ? [outermost] : [outermost, run.call];
   for (let call: Call | undefined = outermost; call && calls.length < 5;) {
@@ -81,6 +81,27 @@ export function flagsOf(flow: Flow, { run }: ConsumerSite): Consumer['flags'] {
     call = callers.length === 1 ? callers[0] : undefined;
     if (call) calls.push(call);
   }
-  const flags = calls.flatMap((call) => flagsOver(flow, call, flow.open(call.fn)));
+  return calls;
+}
+
+/** The variables that decide whether a registration runs, on its route and at the calls that start it. */
+export function flagsOf(flow: Flow, site: ConsumerSite): Consumer['flags'] {
+  const flags = startingCalls(flow, site).flatMap((call) => flagsOver(flow, call, flow.open(call.fn)));
   return flags.length > 0 ? [...new Map(flags.map((flag) => [flag.name, flag])).values()] : undefined;
+}
+
+/** Whether a registration surely does not run where these variables have these values, and those in `unset` have none. */
+export function isSwitchedOff(flow: Flow, site: ConsumerSite, values: ReadonlyMap<string, string>, unset: ReadonlySet<string>): boolean {
+  const other = values.size > 0 ? flow.assuming(values) : flow;
+  const isClosed = (part: Region, fn: Fn): boolean => {
+    if (!verdictOn(flow, part, flow.open(fn)).env) return false;
+    const { env = [], holds } = other.query(() => verdictOn(other, part, other.open(fn)));
+    return holds === false && env.every((name) => unset.has(name));
+  };
+  const isBarred = (region: Region | undefined, fn: Fn): boolean =>
+    regionsOf(region)
+      .flatMap(partsOf)
+      .some((part) => isClosed(part, fn)) ||
+    (fn.passedTo !== undefined && fn.parent !== undefined && isBarred(fn.region, fn.parent));
+  return startingCalls(flow, site).some(({ region, fn }) => isBarred(region, fn));
 }

@@ -24,6 +24,10 @@ const declaredDeployments = defineQuery({ onCycle: { deployments: [], standalone
 export const isDeclaredVariable = (flow: Flow, name: string): boolean =>
   declaredDeployments(flow).deployments.some(({ services }) => services.some(({ variables }) => variables.has(name)));
 
+/** A service with what it may get from env files that the code loads. */
+export const withLoadedVariables = (flow: Flow, service: Service): Service =>
+  withEnvFiles(service, () => ENV_LOADERS.some((word) => isSpelled(flow, word)));
+
 /** Which processes load which files. */
 export class Processes {
   constructor(private readonly flow: Flow) {}
@@ -47,13 +51,13 @@ export class Processes {
   }
 
   /** For each deployment that runs one of `workerFiles` (where consumers are registered), its worker and web processes. */
-  sides(workerFiles: readonly string[], webFiles: readonly string[]): Sides[] {
-    const loadsEnv = (): boolean => ENV_LOADERS.some((word) => isSpelled(this.flow, word));
-    const loaded = (service: Service): Service => withEnvFiles(service, loadsEnv);
+  sides(workerFiles: readonly string[], webFiles: readonly string[], starts: (service: Service) => boolean = () => true): Sides[] {
+    const loaded = (service: Service): Service => withLoadedVariables(this.flow, service);
     return this.declared().deployments.flatMap(({ file, services, isAssembled }) => {
       const loading = (files: readonly string[]): Service[] =>
         services.filter(({ entries }) => entries.some((entry) => files.some((one) => loadedBy(this.flow, entry).has(one))));
-      const [running, serving] = [loading(workerFiles), loading(webFiles)];
+      const [able, serving] = [loading(workerFiles), loading(webFiles)];
+      const running = able.some(starts) ? able.filter(starts) : able;
       // Where one program is both, a flag or variable gives each process its role, and its name tells which.
       const named = running.filter(({ name }) => WORKER_NAME.test(name));
       const workers = named.length > 0 ? running.filter((service) => named.includes(service) || !serving.includes(service)) : running;

@@ -62,8 +62,7 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { 
   producer.callers = callers.length > 0 ? callers : undefined;
   producer.retry = flow.query(() => withCleanUp(flow, end, producer.retry));
   const kept = producer.retry.keepCompleted?.value;
-  const isKept =
-    kept?.keep === 'forever' && !kept.removedAt && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
+  const isKept = kept?.keep === 'forever' && !kept.removedAt && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
   return flow.query(() => ({
     producer,
     ways,

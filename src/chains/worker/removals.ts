@@ -26,7 +26,8 @@ function removalsUnder(flow: Flow, reach: Reach, { site: { library } }: Consumer
       .some(({ callee }) =>
         isOwnJob
           ? callee.kind === 'job' && callee.path === 'remove'
-          : (callee.kind === 'unknown' && op.args.length === 0) || (callee.kind === 'external' && isOfPackage(callee.package, library.packages)),
+          : (callee.kind === 'unknown' && op.args.length === 0) ||
+            (callee.kind === 'external' && isOfPackage(callee.package, library.packages)),
       );
   return stepsOf(reach, 'call').filter(removes);
 }
@@ -37,12 +38,16 @@ export function removalsOf(flow: Flow, { consumers, behaviour }: LinkedChain, ha
   const heard = (listenersOf: (end: ConsumerEndpoint) => readonly Value[]): ReachedCall[] =>
     consumers.flatMap((end) =>
       listenersOf(end).flatMap((listener) =>
-        listener.kind === 'function' ? removalsUnder(flow, reachOf(flow, sharedFrame(flow, listener), { maxDepth: MAX_DEPTH }), end, false) : [],
+        listener.kind === 'function'
+          ? removalsUnder(flow, reachOf(flow, sharedFrame(flow, listener), { maxDepth: MAX_DEPTH }), end, false)
+          : [],
       ),
     );
   // Where a running job is locked, its handler cannot remove it.
   const isLocked = behaviour.movesJob?.remove !== undefined;
-  const own = consumers.flatMap((end, index) => (handlers[index] && !isLocked ? removalsUnder(flow, handlers[index].reach, end, true) : []));
+  const own = consumers.flatMap((end, index) =>
+    handlers[index] && !isLocked ? removalsUnder(flow, handlers[index].reach, end, true) : [],
+  );
   const [completed] = [
     ...own.filter((call) => !isOnFailure(call)),
     ...heard(({ around, queue }) => around.setups('completion', queue).flatMap(({ handler }) => handler?.values ?? [])),

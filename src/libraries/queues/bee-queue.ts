@@ -85,7 +85,9 @@ export const beeQueue = defineLibrary({
     {
       at: '().{on,once}',
       read: (call) =>
-        /^(job )?succeeded$/.test(call.arg(0).string ?? '') ? { kind: 'completion', name: nameOf(call.callee), handler: call.arg(1) } : undefined,
+        /^(job )?succeeded$/.test(call.arg(0).string ?? '')
+          ? { kind: 'completion', name: nameOf(call.callee), handler: call.arg(1) }
+          : undefined,
     },
     { at: '', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(1) }) },
   ],

@@ -60,7 +60,13 @@ function isConcurrency(first: ApiValue): { isIt: boolean; guess?: Guess } {
   return guessArgument(first.env?.join(' ') ?? first.template?.slice(1, -1) ?? '', 'count');
 }
 
-function processor(queue: ApiValue, job: ApiValue | undefined, handler: ApiValue, concurrency: ApiValue | undefined, handle?: ApiValue): ConsumerSpec {
+function processor(
+  queue: ApiValue,
+  job: ApiValue | undefined,
+  handler: ApiValue,
+  concurrency: ApiValue | undefined,
+  handle?: ApiValue,
+): ConsumerSpec {
   const named = job?.isGiven && job.string !== '*' ? { job } : { takes: job?.isGiven ? ('rest' as const) : ('unnamed' as const) };
   const pool = { on: handle?.madeBy(MADE), slots: concurrency?.isGiven ? concurrency.number : 1 };
   const limiter = handle && optionIn([{ origin: 'queue', options: optionsOf(handle) }], 'limiter');

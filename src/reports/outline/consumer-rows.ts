@@ -27,7 +27,10 @@ function throughputFacts({ concurrency, pool, rateLimit }: Consumer, { t, say }:
   const atOnce = pool ? [t('worker.pool', { n: pool.concurrency ?? 'unknown', processors: pool.processors })] : own;
   if (!rateLimit) return atOnce;
   const { max, durationMs, conditional } = rateLimit;
-  const limit = max === undefined || durationMs === undefined ? t('worker.rateLimited') : t('worker.rateLimit', { max, time: say(duration(durationMs)) });
+  const limit =
+    max === undefined || durationMs === undefined
+      ? t('worker.rateLimited')
+      : t('worker.rateLimit', { max, time: say(duration(durationMs)) });
   return [...atOnce, conditional ? t('retry.originInSomeCases', { origin: limit }) : limit];
 }
 
