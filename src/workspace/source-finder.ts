@@ -58,8 +58,13 @@ export class SourceFinder {
     const parts = path.split('/');
     for (const [index, part] of parts.entries()) {
       const home = parts.slice(0, index).join('/');
-      if (!OUTPUT_FOLDER.test(part) || (home !== '' && !this.has(`${home}/package.json`))) continue;
+      if (!OUTPUT_FOLDER.test(part)) continue;
       const after = parts.slice(index + 1);
+      if (home !== '' && !this.has(`${home}/package.json`)) {
+        // One package may build several programs, each beside its own `src`.
+        yield joinPath(home, 'src', ...after);
+        continue;
+      }
       for (const rest of FORMAT_FOLDER.test(after[0] ?? '') ? [after, after.slice(1)] : [after]) {
         for (const root of ['src', '', 'source', 'lib']) yield joinPath(home, root, ...rest);
         // Monorepo tools leave `src` out (`dist/apps/api/main.js`), or repeat the path from the repository's top.

@@ -90,7 +90,7 @@ test('a call that is waited for and leads nowhere is listed', () => {
   const { notFollowed = [] } = chainIn(withImports("import { archive } from './missing';", 'await archive();'));
   assert.deepEqual(
     notFollowed.map(({ name, reason }) => [name, reason.key]),
-    [['archive', 'worker.unknownCallee']],
+    [['archive', 'worker.missingModule']],
   );
 });
 

@@ -84,3 +84,10 @@ const { Worker } = require('bullmq');
 module.exports = () => ({ initialize() { ${WORKER} } });`;
   assert.deepEqual(namesIn(fixture), ['start']);
 });
+
+test('a program that is built beside its own source folder is found without a manifest there', () => {
+  const fixture = `${program().replace('main.ts', 'jobs/src/main.ts')}
+//- package.json
+{ "scripts": { "start": "node jobs/dist/main" } }`;
+  assert.deepEqual(namesIn(fixture), ['start']);
+});

@@ -207,3 +207,26 @@ test('the variable that chooses among clients counts, and none of theirs is requ
     'SMTP_HOST false',
   ]);
 });
+
+test('options that are merged into a local variable count where a package is handed them', () => {
+  const files = `import _ from 'lodash'; const sender = { from: process.env.MAIL_FROM };`;
+  for (const merged of ['{ ...(sender as object), to: job.data.to }', '_.defaults({ to: job.data.to }, sender)'])
+    assert.deepEqual(namesOf(`const mail = ${merged}; await mailer.sendMail(mail);`, files), ['MAIL_FROM']);
+});
+
+test('a section of the config package counts where a client is made with it', () => {
+  const files = `import config from 'config'; const { relay } = config; const post = nodemailer.createTransport(relay);
+//- config/default.json
+{ "relay": { "host": "" }, "port": 1 }
+//- config/custom-environment-variables.json
+{ "relay": { "host": "RELAY_HOST" }, "port": "HTTP_PORT" }`;
+  assert.deepEqual(namesOf('await post.sendMail({});', files), ['RELAY_HOST']);
+});
+
+test("the options of the application's own client count where a request goes through it", () => {
+  const files = `const call = (options: Options, path: string) => fetch(options.base + path);
+class Billing { constructor(private given: Options) {} charge() { return call({ base: this.given?.base }, 'charge'); } label() { return ''; } }
+const billing = new Billing({ base: process.env.BILLING_URL });`;
+  assert.deepEqual(namesOf('await billing.charge();', files), ['BILLING_URL']);
+  assert.deepEqual(namesOf('billing.label();', files), []);
+});

@@ -22,7 +22,7 @@ import { namesSettings } from '../../heuristics/settings-name';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
+import { assignedTo, isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
 import { regionsOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
@@ -126,7 +126,8 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
     depth >= MAX_NESTING
       ? []
       : values.flatMap((value): readonly Lazy[] => {
-          const slots = value.kind === 'object' || value.kind === 'array' || value.kind === 'rest' ? slotsOf(flow, value) : undefined;
+          const slots =
+            /^(object|array|rest)$/.test(value.kind) || (value.kind === 'table' && !value.isMap) ? slotsOf(flow, value) : undefined;
           if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
           return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
         });
@@ -155,7 +156,7 @@ export const variablesGiven = (flow: Flow, args: readonly Lazy[]): Variable[] =>
 
 const setUpByRun = defineQuery({ onCycle: [] }, (flow: Flow, { args = [] }: Invocation): readonly Variable[] => variablesGiven(flow, args));
 
-const setUpByCall = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): readonly Variable[] =>
+export const setUpByCall = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): readonly Variable[] =>
   variablesGiven(
     flow,
     flow.query(() => argumentsOf(flow, call.args, flow.open(call.fn))),
@@ -169,10 +170,16 @@ function setUpBy(flow: Flow, invocation: Invocation): readonly Variable[] {
   return canDiffer(frame) ? setUpByRun(flow, invocation) : setUpByCall(flow, call);
 }
 
+const isMerge = (expr: Expr): boolean => expr.kind === 'call' && /^(assign|defaults(Deep)?|merge|extend)$/.test(publicCallName(expr));
+
 /** The arguments, and parts of them, that are objects built somewhere else. */
-function wholeObjects(written: Expr): Expr[] {
+function wholeObjects(written: Expr, depth = 0): Expr[] {
   const expr = uncast(written);
-  if (expr.kind === 'object') return expr.properties.flatMap(({ value }) => wholeObjects(value));
+  const inside = (parts: readonly Expr[]): Expr[] => (depth < MAX_NESTING ? parts.flatMap((part) => wholeObjects(part, depth + 1)) : []);
+  if (expr.kind === 'object') return inside(expr.properties.map(({ value }) => value));
+  if (expr.kind === 'call' && isMerge(expr)) return inside(expr.args);
+  const [built, other] = expr.kind === 'ref' && expr.binding?.topLevel === false ? assignedTo(expr).map(uncast) : [];
+  if (built && !other && (built.kind === 'object' || isMerge(built))) return inside([built]);
   return expr.kind === 'ref' || expr.kind === 'member' || expr.kind === 'call' ? [expr] : [];
 }
 
@@ -198,14 +205,17 @@ export function packageConfigSteps(flow: Flow, step: CallStep): ConfigStep[] {
   if (SCHEMA_PACKAGE.test(external.package) || COMPUTING_PACKAGE.test(external.package) || (external.package === 'global' && !effect))
     return [];
   const isSetUp = makesClient({ path: '', call: op }) || external.package.endsWith('-presigner');
-  const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap(wholeObjects) : [];
+  const given = isSetUp || (effect && effect.kind !== 'database') ? op.args.flatMap((arg) => wholeObjects(arg)) : [];
   const own = given
     .filter(
       (expr) =>
         (expr.kind === 'call' || isGiven(expr, frame) || (expr.kind === 'member' && parameterAt(expr.object) !== undefined)) &&
         !waitsForIo(expr) &&
         withinBudget(flow, frame.at(expr), () => evaluate(flow, expr, frame), []).some(
-          (value) => value.kind === 'object' || (value.kind === 'external' && value.last?.call?.isNew === true),
+          (value) =>
+            value.kind === 'object' ||
+            (value.kind === 'table' && !value.isMap) ||
+            (value.kind === 'external' && value.last?.call?.isNew === true),
         ),
     )
     .flatMap((expr) => variablesIn(flow, { expr, frame }, 0));

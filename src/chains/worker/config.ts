@@ -13,7 +13,7 @@ import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
 import { isOwnDefault } from './own-default';
-import { setUpReads } from './package-set-up';
+import { ownClientReads, setUpReads } from './package-set-up';
 import { guessOver, isOnFailure, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ConfigStep } from './step';
 
@@ -55,6 +55,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
   const found = [
     ...stepsOf(reach, 'config'),
     ...setUpReads(flow, reach),
+    ...ownClientReads(flow, reach),
     ...connectionReads(flow, reach),
     ...gates.flatMap(({ reads }) => reads ?? []),
   ];

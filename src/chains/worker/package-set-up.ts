@@ -1,11 +1,13 @@
-import type { Flow } from '../../flow';
+import { evaluate, type Flow } from '../../flow';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { uncast, withNested } from '../../syntax/names';
-import type { Expr, Module, Operation } from '../../syntax/tree';
+import { CONDITION_STEPS } from '../../query/limits';
+import { rootOf, uncast, withNested } from '../../syntax/names';
+import type { Call, Expr, Module, Operation } from '../../syntax/tree';
 import { makingOf } from './callees';
+import { setUpByCall } from './config-steps';
 import { within } from './control';
-import { stepsOf, type Reach, type TraceStep } from './reach';
+import { is, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep, ConfigStep } from './step';
 import { summaryOf } from './summary';
 
@@ -50,6 +52,34 @@ function setUpsOf(flow: Flow, { op, external }: CallStep): ConfigStep[] {
     ...(used === undefined ? [] : setUpIn(flow, op.fn.module, used)),
     ...(making?.home ? setUpIn(flow, making.fn.module, making.home.name) : []),
   ]);
+}
+
+/** The `new` that makes the object which a call starts at, where the top of a file gives it options: `new Billing({ token })`. */
+function clientBehind(flow: Flow, { op, frame, runs }: CallStep): Call | undefined {
+  const root = rootOf(op.callee);
+  if (runs.length === 0 || op.callee.kind !== 'member' || root.kind !== 'ref' || !root.binding?.topLevel) return undefined;
+  const [client, other] = flow.attempt(CONDITION_STEPS, () => evaluate(flow, root, frame)) ?? [];
+  const [options] = client?.kind === 'instance' && !other ? (client.args ?? []) : [];
+  if (!options || !('expr' in options) || options.expr.kind !== 'object' || options.frame.fn.parent) return undefined;
+  return options.frame.fn.calls.find(({ isNew, args }) => isNew && args[0] === options.expr);
+}
+
+/** What the application's own client of a service is made with. A generated one hands its options on too far to follow each. */
+export function ownClientReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
+  const requests = stepsOf(reach, 'call').filter(({ step }) => step.effect?.kind === 'http');
+  const callers = uniqueBy(
+    requests.flatMap((request) => lineTo(request).filter((at) => is(at, 'call'))),
+    ({ step }) => step.op,
+  );
+  return callers.flatMap((caller) => {
+    const { op, frame } = caller.step;
+    const making = clientBehind(flow, caller.step);
+    return (making ? setUpByCall(flow, making) : []).map((variable) => ({
+      ...caller,
+      possible: true,
+      step: { kind: 'config' as const, op, frame, tested: false, ...variable, bare: false },
+    }));
+  });
 }
 
 /** The variables that a package or its client is set up with after it is made: `mail.setApiKey(process.env.MAIL_KEY)`. */
