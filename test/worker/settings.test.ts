@@ -209,7 +209,7 @@ test('the variable that chooses among clients counts, and none of theirs is requ
 });
 
 test('options that are merged into a local variable count where a package is handed them', () => {
-  const files = `import _ from 'lodash'; const sender = { from: process.env.MAIL_FROM };`;
+  const files = `import _ from 'lodash';\nconst sender = { from: process.env.MAIL_FROM };`;
   for (const merged of ['{ ...(sender as object), to: job.data.to }', '_.defaults({ to: job.data.to }, sender)'])
     assert.deepEqual(namesOf(`const mail = ${merged}; await mailer.sendMail(mail);`, files), ['MAIL_FROM']);
 });
