@@ -103,6 +103,9 @@ function images(containers: Containers): Deployment[] {
   return [...byFolder.values()];
 }
 
+/** Of the scripts that start one program in several roles, `start:worker` is the one that runs its jobs, and `start:bot` is not. */
+const isOtherRole = (name: string): boolean => name.includes(':') && !/worker|consumer|queue|job|prod/.test(name);
+
 /** One script for each entry: `start`, `dev` and the root's `dev` are the same process. */
 function scripts(projects: Projects): Service[] {
   const ranked = projects.packages.flatMap((folder) => {
@@ -122,6 +125,7 @@ function scripts(projects: Projects): Service[] {
             entries.length * 200 +
             (/dev|debug|watch/.test(name) ? 100 : 0) +
             (/^start|worker/.test(name) ? 0 : 50) +
+            (isOtherRole(name) ? 20 : 0) +
             name.length,
         }));
       });

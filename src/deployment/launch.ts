@@ -121,7 +121,7 @@ export class Launch {
   private runtime(program: string, args: string[], cwd: string): void {
     const valued = program === 'nodemon' ? new RegExp(`${RUNTIME_VALUED.source}|^--watch$`) : RUNTIME_VALUED;
     const line = commandLine(
-      args.filter((word, index) => index > 0 || !/^(watch|run|start)$/.test(word)),
+      args.filter((word, index) => index > 0 || !/^(watch|run|start|debug|inspect)$/.test(word)),
       valued,
       program !== 'nodemon',
     );

@@ -91,3 +91,10 @@ test('a program that is built beside its own source folder is found without a ma
 { "scripts": { "start": "node jobs/dist/main" } }`;
   assert.deepEqual(namesIn(fixture), ['start']);
 });
+
+test('of the scripts that start one program in several roles, the one for jobs is shown', () => {
+  const fixture = `${program()}
+//- package.json
+{ "scripts": { "start:bot": "node main.js bot", "start:worker": "node main.js worker" } }`;
+  assert.deepEqual(namesIn(fixture), ['start:worker']);
+});

@@ -78,3 +78,31 @@ test('a table goes by its own name, and not by that of the field that holds it',
     [undefined],
   );
 });
+
+test('leaving because nothing was found is no done-check', () => {
+  const signs = (test: string) =>
+    chainOf(
+      `const { rows } = await pool.query('select * from votes'); if (${test}) return; ${SEND} await pool.query('insert into tallies values (1)');`,
+    ).idempotency?.map(({ kind }) => kind);
+  assert.equal(signs('rows.length < 1'), undefined);
+  assert.deepEqual(signs('rows.length > 0'), ['check']);
+});
+
+test('a request whose method is one of its options, and is not written out, may write', () => {
+  const mayWrite = (options: string) =>
+    chainOf(`await axios(${options});`, `import axios from 'axios';`).effects.map((one) => one.mayWrite);
+  assert.deepEqual(mayWrite('{ method: job.data.verb, url: job.data.url }'), [true]);
+  assert.deepEqual(mayWrite('{ url: job.data.url }'), [undefined]);
+});
+
+test("a connection that is made at start-up is not said to be the worker's alone", () => {
+  const files = `import mongoose from 'mongoose'; mongoose.connect(process.env.MONGO_URL); const Visit = mongoose.model('Visit', {});`;
+  const { config } = chainOf('await Visit.create({ zone: process.env.VISIT_ZONE });', files);
+  assert.deepEqual(
+    config.map(({ name, readByWeb }) => [name, readByWeb]),
+    [
+      ['VISIT_ZONE', false],
+      ['MONGO_URL', true],
+    ],
+  );
+});

@@ -69,7 +69,9 @@ export class WebReads {
   /** The chain with `readByWeb` set on its variables. It is the same object for as long as nothing in it changes. */
   marked(facts: ChainFacts): ChainFacts {
     const { chain, handlers } = facts;
-    const names = new Set(chain.config.map(({ name }) => name).filter((name) => this.onRequests.has(name)));
+    const walked = new Set(handlers.flatMap(({ reach }) => configSteps(this.flow, reach).map(({ name }) => name)));
+    // What no handler reads by itself sets up a connection or a client at start-up, which the web process may do as well.
+    const names = new Set(chain.config.map(({ name }) => name).filter((name) => this.onRequests.has(name) || !walked.has(name)));
     for (const { reach } of handlers) {
       for (const step of configSteps(this.flow, reach)) {
         if (!names.has(step.name) && remember(this.verdicts, step, () => this.isRead(step))) names.add(step.name);

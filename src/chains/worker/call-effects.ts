@@ -107,7 +107,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
         .map(wanted === 'method' ? termOf : subjectIn),
     hidesMethod() {
       const [first, second] = chain[0]?.args ?? [];
-      const options = second ?? (call.name === 'request' ? first : undefined);
+      const options = second ?? (call.name === 'request' || (first && uncast(first).kind === 'object') ? first : undefined);
       const written = options ? [uncast(options), ...assignedTo(uncast(options))].find((part) => part.kind === 'object') : undefined;
       if (!written)
         return options !== undefined && options.kind !== 'function' && options.kind !== 'literal' && options.kind !== 'template';

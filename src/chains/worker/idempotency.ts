@@ -143,7 +143,10 @@ function asksIfDone(terms: readonly string[], region: Region, asked: readonly Re
   const { subject: tested, ifPresent } = presenceTest(region.test);
   if (isLogical(tested)) return false;
   const subject = uncast(tested.kind === 'binary' ? tested.left : tested);
-  const leavesIfThere = region.holds !== ifPresent && !isEquality(tested);
+  const order = tested.kind === 'binary' && tested.right.kind === 'literal' ? /^[<>]/.exec(tested.operator)?.[0] : undefined;
+  // `count < 1` holds where nothing is there.
+  const leavesIfThere = region.holds !== (ifPresent !== (order === '<')) && !isEquality(tested);
+  if (order && !leavesIfThere) return false;
   const field = subject.kind === 'member' && !/^(rows|length|rowCount|count)$/.test(subject.name ?? '') ? subject.name : undefined;
   if (field === undefined) return leavesIfThere && asked.some(({ step }) => step.effect?.writes === false);
   // A column is often spelled in snake case where it is written.
