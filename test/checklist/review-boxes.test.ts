@@ -120,7 +120,24 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
     [scheduled, handled('await db.loan.updateMany({ where: { fine: 0 }, data: { note: null } });')],
     /matching `fine: 0`\. Its first run changes every row/,
   ],
-  ['a new job that nothing enqueues', [handled(UPSERT)], /no enqueue or schedule for it was found/],
+  [
+    'a new job that empties a column of each row that it finds',
+    [scheduled, handled('for (const { id } of await db.loan.findMany()) await db.loan.update({ where: { id }, data: { email: null } });')],
+    /^New job: the handler at worker.ts:\d+ runs every minute .* It empties columns/,
+  ],
+  ['a constant that gives way to a setting', [['loan.fine < LEAST_FINE', 'loan.fine < job.data.least']]],
+  ['a test that moves into a helper', [["loan.state !== 'open'", '!setting(loan).isOpen()']]],
+  [
+    'a test that becomes a switch',
+    [["if (loan.state !== 'open') return;", "switch (loan.state) { case 'open': break; default: return; }"]],
+  ],
+  ['more tries', [['attempts: 3', 'attempts: 30']]],
+  [
+    "a queue's options that are removed",
+    [[', { defaultJobOptions: { attempts: 3 } }', '']],
+    /^Retries: a failed job is no longer tried again/,
+  ],
+  ['a new job that nothing enqueues', [handled(UPSERT)]],
   [
     'a fixed id, with failed jobs kept',
     [enqueued("{ jobId: 'count', removeOnComplete: true }"), handled(UPSERT)],
@@ -144,7 +161,6 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
       ["await loans.upsertJobScheduler('purge', { pattern: '0 3 * * *' }, { name: 'purge' });", "await loans.removeJobScheduler('purge');"],
       ["  if (job.name === 'purge') return purge();\n", ''],
     ],
-    /^Effects: the job that deletes rows .* is gone/,
   ],
 ];
 

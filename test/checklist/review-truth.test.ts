@@ -107,7 +107,7 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
   ],
   ['a field that new jobs lack too is left to its finding', SAVE, `${SAVE} job.data.bed.trim();`],
   ['a deletion in the middle of a chain of calls', '', "await knex('plots').delete().where('dry', true);", /now deletes rows/],
-  ['a write that goes to a cache now', SAVE, "await redis.set('plot', 1);", /now .* `redis.set` .* and no longer writes to the database/],
+  ['a write that goes to a cache now', SAVE, "await redis.set('plot', 1);", /no longer writes to the database/],
 ];
 
 for (const [name, before, after, ...expected] of BOXES) {
@@ -261,7 +261,7 @@ test('a job that had no worker is no new fault when its queue gets a worker for 
 test('a delay is questioned only for a job that is given something', () => {
   const delayed = (payload: string): string[] => {
     const version = (options: string) => edited(app({ work: SAVE, options }), [["'water', { id }", `'water', ${payload}`]]);
-    return boxes(reviewOf(version('{}'), version('{ delay: 5000 }')));
+    return boxes(reviewOf(version('{}'), version('{ delay: 500000 }')));
   };
   assert.match(delayed('{ id }').join(), /^Timing/);
   assert.deepEqual(delayed('{}'), []);
@@ -286,7 +286,7 @@ test('options that are now spread from something unknown are not said to be gone
   const version = (options: string): Version => ({ work: SAVE, options });
   const named = version('{ delay: id.options.delay, jobId: id.options.jobId }');
   assert.doesNotMatch(review(named, version('{ ...id.options }')), /delay|key/);
-  assert.match(review(named, version('{}')), /the delay goes from set at run time to none/);
+  assert.match(review(named, version('{}')), /delay set at run time → none/);
 });
 
 test('chains that share a section say once what was not followed', () => {
@@ -356,13 +356,13 @@ test('a worker that was there but unresolved brings no new warning', () => {
   assert.match(reviewOf({ ...version("'plots'"), 'worker.ts': '' }, version("'plots'")), /⚠ New/);
 });
 
-test('a new job that deletes one document is described, and one that deletes many is questioned', () => {
-  const asked = (method: string): string[] => {
-    const added = `import { Queue, Worker } from 'bullmq';\nimport mongoose from 'mongoose';\nconst Bed = mongoose.model('Bed', {});
-      await new Queue('beds').add('clear', { id: 1 });\nnew Worker('beds', (job) => Bed.${method}({ plot: job.data.id }));`;
+test('a new job that deletes the records it is sent for is described, and one that sweeps is questioned', () => {
+  const asked = (where: string): string[] => {
+    const added = `import { Queue, Worker } from 'bullmq';\nimport { PrismaClient } from '@prisma/client';\nconst db = new PrismaClient();
+      await new Queue('beds').add('clear', { id: 1 });\nnew Worker('beds', (job) => db.bed.deleteMany({ where: { ${where} } }));`;
     return boxes(reviewOf(app({ work: SAVE }), { ...app({ work: SAVE }), 'beds.ts': added }));
   };
-  assert.deepEqual([asked('deleteOne').length, asked('deleteMany').length], [0, 1]);
+  assert.deepEqual([asked('plotId: job.data.id').length, asked('dry: true').length], [0, 1]);
 });
 
 test('a throw that only puts the job off is no failure', () => {

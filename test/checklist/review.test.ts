@@ -65,7 +65,8 @@ for (const [name, edits, ...expected] of [
     [[UPDATE, `  await db.query(\`\n  DELETE FROM seats WHERE free\`);\n${UPDATE}`]],
     /now deletes rows .*“DELETE FROM seats”/,
   ],
-  ['a changed delay', [['60000', '1000']], /^Timing: the delay goes from 1 min to 1 s \(api.ts:4\)/],
+  ['a longer delay', [['60000', '600000']], /^Timing: the delay goes from 1 min to 10 min \(api.ts:4\)/],
+  ['a shorter delay', [['60000', '1000']]],
   ['a changed schedule', [['0 8 *', '0 9 *']], /now runs every day at 09:00 \(api.ts:9\), where it ran every day at 08:00/],
   [
     'a removed schedule',
@@ -119,7 +120,7 @@ test('chains that only share an edited helper take one line', () => {
 });
 
 test('a deletion comes before a changed delay', () => {
-  const text = review(['60000', '1000'], [UPDATE, `  await db.query('DELETE FROM seats');\n${UPDATE}`]);
+  const text = review(['60000', '600000'], [UPDATE, `  await db.query('DELETE FROM seats');\n${UPDATE}`]);
   assert.deepEqual(text.match(/(?<=^## )[^,]+/gm), ['tickets / refund', 'tickets / issue']);
 });
 

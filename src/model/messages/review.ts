@@ -28,11 +28,27 @@ export const review = {
   'review.open.calls': { en: 'Not followed, so their effects are not known: {calls}.', 'zh-CN': '以下调用未被追踪，副作用未知：{calls}。' },
   'review.start.schedule': { en: '{when} ({at})', 'zh-CN': '{when}（{at}）' },
   'review.start.from': { en: 'from {from}', 'zh-CN': '由 {from} 触发' },
+  'review.handlerAt': {
+    en: 'the handler at {at}',
+    'zh-CN': '位于 {at} 的处理函数',
+  },
   'review.job': {
     en: '{handler} runs {starts}{delayed, select, yes {, after a delay of {delay}} other {}}, with {tries}{known, select, yes {. It {does}} other {}}',
     'zh-CN': '{handler} {starts}运行，{delayed, select, yes {延迟 {delay}，} other {}}{tries}{known, select, yes {。它会{does}} other {}}',
   },
   'review.changed.job': { en: 'a new job, {job}', 'zh-CN': '新任务，{job}' },
+  'review.changed.removedJob': {
+    en: 'the job that {did} is removed, and any that are still queued will not run',
+    'zh-CN': '原先会{did}的任务已删除，仍在队列中的任务不会再运行',
+  },
+  'review.changed.unfed': {
+    en: 'a new handler, for which no enqueue or schedule was found',
+    'zh-CN': '新的处理函数，未找到它的入队调用或计划',
+  },
+  'review.changed.seen': {
+    en: 'the chain is found {now, select, yes {only now} other {no longer}}, though its handler is in both versions',
+    'zh-CN': '{now, select, yes {现在才识别到} other {不再能识别到}}此链路，但两个版本中都有它的处理函数',
+  },
   'review.newJob': { en: 'New job: {job}. {question}', 'zh-CN': '新任务：{job}。{question}' },
   'review.newJob.deletes': {
     en: '{scheduled, select, yes {What will its first run delete} other {What does that match}} in production, and can that be restored?',
@@ -41,6 +57,10 @@ export const review = {
   'review.newJob.overwrites': {
     en: 'Its first run changes every row that matches by then, in one statement. How many are there in production, and are the old values needed?',
     'zh-CN': '首次运行会用一条语句修改届时匹配的所有数据行。生产环境中有多少行？旧值还需要吗？',
+  },
+  'review.newJob.erases': {
+    en: 'It empties columns of the rows that it finds, and its first run finds all that match by then. Are the old values needed?',
+    'zh-CN': '它会清空所找到数据行的字段，首次运行会处理届时匹配的所有数据行。旧值还需要吗？',
   },
   'review.newJob.backlog': {
     en: 'How many existing records will its first run find, and may {call} go out for all of them at once, in every environment?',
@@ -54,10 +74,6 @@ export const review = {
     en: 'If {call} fails the job, the queue does not try it again. May it be lost?',
     'zh-CN': '{call} 一旦导致任务失败，队列不会再重试。可以接受丢失吗？',
   },
-  'review.newJob.unfed': {
-    en: 'New job: it has a handler, but no enqueue or schedule for it was found in the scanned code. What starts it?',
-    'zh-CN': '新任务：它有处理函数，但在已扫描的代码中未找到它的入队调用或计划。由什么来启动它？',
-  },
   'review.where': {
     en: '{call}, {own, select, yes {matching} other {among those found by}} {rows}',
     'zh-CN': '{call}（{own, select, yes {针对} other {选自}}满足 {rows} 的数据行）',
@@ -67,9 +83,13 @@ export const review = {
     'zh-CN':
       '去重：{fixed, select, yes {任务的 id 固定不变} other {任务的 id 为 {id}}}（{at}），而失败的任务{kept}。一旦某个任务最终失败，在它被保留期间，之后同 id 的任务都会被丢弃且不报错。由什么来删除它？',
   },
-  'review.removedJob': {
-    en: 'Effects: the job that {did} is gone. Does something else do that now, or is it meant to stop?',
-    'zh-CN': '副作用：原先会{did}的任务已删除。现在由别处来做，还是有意停止？',
+  'review.name': {
+    en: '{name}',
+    'zh-CN': '{name}',
+  },
+  'review.unhandled': {
+    en: 'Deploy: no worker handles {names} any more, so jobs already queued under those names never run. Drain first, or keep the old handlers for one release.',
+    'zh-CN': '部署：不再有 worker 处理 {names}，已用这些名称入队的任务永远不会运行。请先排空队列，或将旧的处理函数再保留一个版本。',
   },
   'review.effect.deletes': {
     en: 'Effects: the worker now {does}. What does that match in production, and can it be restored?',
@@ -92,17 +112,9 @@ export const review = {
     'zh-CN':
       '副作用：worker 现在会{does}。{retried, select, yes {{tries}，重复发生可以接受吗？} other {{once, select, yes {任务{tries}，队列不会重试。可以接受丢失吗？} other {丢失或重复发生可以接受吗？}}}}',
   },
-  'review.effect.replaced': {
-    en: 'Effects: the worker now {does}, and no longer {did}. Does the new code cover all that the old did?',
-    'zh-CN': '副作用：worker 现在会{does}，不再{did}。新代码涵盖了旧代码的全部工作吗？',
-  },
   'review.next.lost': {
     en: 'Effects: the worker no longer passes work on to {job}. Is that meant to stop?',
     'zh-CN': '副作用：worker 不再把工作交给 {job}。这是有意停止的吗？',
-  },
-  'review.next.gained': {
-    en: 'Effects: the worker now enqueues {job} ({at}). Can that job take the added load, and a duplicate?',
-    'zh-CN': '副作用：worker 现在会将 {job} 入队（{at}）。该任务能承受新增的负载和重复入队吗？',
   },
   'review.next.self': {
     en: 'Effects: the job now enqueues itself, in {call}. What ends the repetition, and can two such series run for one record?',
@@ -132,12 +144,20 @@ export const review = {
       '计划：代码不再{from}运行该任务。{stored, select, yes {已持久化的计划在删除之前会继续添加任务。由什么来删除它？} other {这是有意停止的吗？}}',
   },
   'review.policy.delay': {
-    en: 'Timing: the delay goes from {from} to {to} ({at}). Is what the job reads ready, and still current, by then?',
-    'zh-CN': '时间：延迟由{from}改为{to}（{at}）。届时任务读取的数据已就绪且未过时吗？',
+    en: 'Timing: the delay goes from {from} to {to} ({at}). Is what the job was given still current by then?',
+    'zh-CN': '时间：延迟由{from}改为{to}（{at}）。届时任务携带的数据还未过时吗？',
   },
   'review.policy.timeout': {
     en: 'Timing: the timeout goes from {from} to {to} ({at}). How long does the slowest real job take?',
     'zh-CN': '时间：超时由{from}改为{to}（{at}）。实际最慢的任务需要多久？',
+  },
+  'review.policy.once': {
+    en: 'Retries: a failed job is no longer tried again ({at}), where it got {from}. What makes up for a passing fault now?',
+    'zh-CN': '重试：失败的任务不再重试（{at}），原先{from}。现在靠什么应对暂时性的故障？',
+  },
+  'review.policy.kept': {
+    en: 'Retention: completed jobs are now kept forever ({at}), where they were removed. What keeps the store from filling up?',
+    'zh-CN': '保留：已完成的任务现在会永久保留（{at}），原先会被删除。靠什么避免存储被占满？',
   },
   'review.policy.key': { en: '{option} {value}', 'zh-CN': '{option} {value}' },
   'review.policy.dedupe': {
@@ -151,9 +171,8 @@ export const review = {
       '去重：去重键由 {from} 改为 {to}（{at}），已结束的任务不再阻止下一个任务。但同键任务进行期间添加的任务仍可能被丢弃。它可能带有进行中的任务未看到的变更吗？',
   },
   'review.policy.concurrency': {
-    en: 'Load: {to} jobs run at once ({at}), where {from} did. {more, select, yes {Can two be about the same record, and do the services allow that rate?} other {Does the worker still keep up?}}',
-    'zh-CN':
-      '负载：同时运行 {to} 个任务（{at}），原先是 {from} 个。{more, select, yes {两个任务可能操作同一条记录吗？所依赖的服务允许这样的频率吗？} other {worker 还处理得过来吗？}}',
+    en: 'Load: {to} jobs run at once ({at}), where one did. Can two be about the same record, and does their order matter?',
+    'zh-CN': '负载：同时运行 {to} 个任务（{at}），原先只有一个。两个任务可能操作同一条记录吗？先后顺序重要吗？',
   },
   'review.caught': {
     en: 'Failures: an error in {calls} no longer fails the job{retried, select, yes {, so it is not tried again} other {}}. What becomes of the work that it left undone?',
@@ -177,6 +196,11 @@ export const review = {
   'review.throw.final': {
     en: 'Failures: {thrown} now {n, plural, one {ends} other {end}} the job with no retry. Who finds the unfinished work?',
     'zh-CN': '失败处理：{thrown} 现在会终止任务且不再重试。由谁来发现未完成的工作？',
+  },
+  'review.throw.wasReturn': {
+    en: 'Failures: where the code returned, it now throws {thrown}, which fails the job. {retried, select, yes {It has {tries}. Can a retry mend that?} other {How often does that happen, and who sees the failed jobs?}}',
+    'zh-CN':
+      '失败处理：原先直接返回的地方现在会抛出 {thrown}，导致任务失败。{retried, select, yes {任务{tries}。重试能解决吗？} other {这种情况有多常见？由谁来发现失败的任务？}}',
   },
   'review.throw.lost': {
     en: 'Failures: the worker no longer throws {thrown}. What becomes of such a job now?',
@@ -213,6 +237,10 @@ export const review = {
   },
   'review.condition.named': { en: '{change} ({name} is {value})', 'zh-CN': '{change}（{name} 为 {value}）' },
   'review.condition.both': { en: '{first}; {rest}', 'zh-CN': '{first}；{rest}' },
+  'review.changed.rewritten': {
+    en: 'a condition is rewritten as {tests}',
+    'zh-CN': '条件改写为 {tests}',
+  },
   'review.changed.skips': {
     en: '{call} is now skipped {holds, select, yes {unless} other {if}} {test}',
     'zh-CN': '当 {test} {holds, select, yes {不成立} other {成立}}时，现在会跳过 {call}',
@@ -225,6 +253,10 @@ export const review = {
     en: 'Config: the worker now reads {reads}. {n, plural, one {Is it} other {Are they}} set as intended wherever the worker runs?',
     'zh-CN': '配置：worker 现在会读取 {reads}。运行 worker 的每个环境都按预期设置了吗？',
   },
+  'review.alsoAt': {
+    en: '{item} Likewise at {others}.',
+    'zh-CN': '{item} {others} 也有同类问题。',
+  },
   'review.verify': { en: 'Verify: {step}', 'zh-CN': '验证：{step}' },
   'review.leftOpen': { en: 'Left open: ', 'zh-CN': '遗留风险：' },
   'review.oldWarnings': {
@@ -235,6 +267,10 @@ export const review = {
     en: 'The change {known, select, yes {edits {edited}, in} other {touches the code of}} {n, plural, one {one chain} other {# chains}} ({chains}). No box covers that, so read it in the diff.',
     'zh-CN':
       '此改动{known, select, yes {修改了 {edited}，} other {}}涉及 {n} 条链路（{chains}）的代码。没有对应的检查项，请直接阅读 diff。',
+  },
+  'review.open.finding': {
+    en: 'Also found, though the diff does not seem to cause it: {rule} ({at}).',
+    'zh-CN': '另有一处发现，但似乎并非此改动所致：{rule}（{at}）。',
   },
   'review.open.guess': { en: 'The link of {places} to this chain is a guess.', 'zh-CN': '{places} 与此链路的关联是推测的。' },
   'review.open.libraries': {

@@ -25,6 +25,7 @@ export interface Found extends Criterion {
 
 /** Further down, what decides on a write to the application's own data is mostly plumbing. So is what is far from an enqueue too. */
 const MOST_CALLS_DEEP = 3;
+const NAMES_ID = /((\b|_)id|[a-z]Id)\b(?!\s+(in|IN)\s*\(\s*(select|SELECT))/;
 const MATCHES_PART = /^(includes|startsWith|endsWith)$/;
 
 /** A deletion, then what reaches the outside, then an enqueue, then any other write. */
@@ -86,6 +87,8 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
 export interface Rows {
   parts: string[];
   isOwn: boolean;
+  /** A part compares an id, so the rows are those of one record. */
+  isById: boolean;
 }
 
 /** The nearest query that picks the rows for a write by more than their ids. */
@@ -98,7 +101,10 @@ export function rowsFor(effect: Effect, criteria: readonly Found[]): Rows | unde
     const [first, ...others] = own.length > 0 ? own : rows;
     if (!first) continue;
     const parts = [first, ...others].map(({ fn, span }) => quote(fn.module, span));
-    return others.every(({ query }) => query === first.query) ? { parts, isOwn: own.length > 0 } : undefined;
+    const isById = [first, ...others].some(({ column }, index) =>
+      NAMES_ID.test(column === 'WHERE' ? (parts[index] ?? '') : (column ?? parts[index] ?? '')),
+    );
+    return others.every(({ query }) => query === first.query) ? { parts, isOwn: own.length > 0, isById } : undefined;
   }
   return undefined;
 }

@@ -6,7 +6,8 @@ import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
-import { hiddenEnds, mayHaveHidden } from './producer-pairs';
+import { doesSameWork, isOutOfSight, unpromptedFindings } from './old-work';
+import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -18,7 +19,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   const changes = new Map<string, ChainChange>();
   for (const [id, { before: seen, after }] of chainVersions(base.report, now.report)) {
     const workerWasHidden = seen && after && hadHiddenWorker(seen, after, base.report, code);
-    const before = workerWasHidden ? { ...after, id: seen.id, producers: seen.producers } : seen;
+    const whole = workerWasHidden ? { ...after, id: seen.id, producers: seen.producers } : seen;
+    const before = whole && after ? withUneditedOptions(whole, after, code) : whole;
     const edited = before && after ? code.edits(before, after) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
@@ -26,11 +28,22 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     if (edited || hasNewFinding || facts.length > 0 || (before && after && conditionChanges(before, after, code).length > 0))
       changes.set(id, { before, after, edited: edited ?? [], differences: facts, workerWasHidden });
   }
+  const removed = [...changes.values()].flatMap(({ before, after }) => (before && !after ? before : []));
+  const added = [...changes.values()].flatMap(({ before, after }) => (after && !before ? after : []));
   for (const change of changes.values()) {
+    const { before, after } = change;
+    if (before && !after) {
+      change.successors = added.filter((chain) => doesSameWork(before, chain));
+      change.isOnlySeen = change.successors.length === 0 && isOutOfSight(before, 'before', now.report, code);
+    } else if (after && !before) {
+      change.predecessors = removed.filter((chain) => doesSameWork(chain, after));
+      change.isOnlySeen = change.predecessors.length === 0 && isOutOfSight(after, 'after', base.report, code);
+    }
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
     const unanalysed = unanalysedBehind(change, base.report, now.report);
     if (unanalysed.length > 0) change.unanalysed = unanalysed;
     else change.steps = stepChanges(change.before, change.after, code);
+    change.unprompted = unpromptedFindings(change, base.report, now.report, code);
   }
   return changes;
 }

@@ -1,7 +1,7 @@
 import type { Place } from '../../model/place';
 import { maskCode } from '../../model/secrets';
 import { assignedTo } from '../../syntax/expressions';
-import { functionName, thisOwner, uncast } from '../../syntax/names';
+import { functionName, thisOwner, uncast, withNested } from '../../syntax/names';
 import { isScript } from '../../syntax/outline';
 import { parseModule } from '../../syntax/parse';
 import { placeOf, startOf } from '../../syntax/place';
@@ -67,6 +67,12 @@ export class CodeTree {
   /** The calls of this version's function of the same name and file. */
   callsIn(fn: Fn): Call[] {
     return this.moduleOf(fn.module.file)?.calls.filter((call) => functionName(call.fn) === functionName(fn)) ?? [];
+  }
+
+  /** This version's function of the same name and file, with its callbacks. */
+  functionsLike(fn: Fn): Fn[] {
+    const main = this.moduleOf(fn.module.file)?.main;
+    return main ? withNested(main).filter((other) => functionName(other) === functionName(fn)) : [];
   }
 
   /** What a name stands for, where it is set once: a variable, an import, a member of the class, or a field of a constant object. */

@@ -5,14 +5,17 @@ import type { Effect } from '../../model/worker';
 import { functionName } from '../../syntax/names';
 
 import { startOf } from '../../syntax/place';
+import type { Call } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { criteriaOf, weightOf, type Found, type Guarded } from './chain-criteria';
 import { quote, type Written } from './code-tree';
 import { asksNewCall, changedInputs, newInput, quoted, type Input, type Quoted } from './condition-inputs';
 import type { Criterion } from './criteria';
-import type { CodeComparison, Side } from './edited-code';
+import { otherSide, type CodeComparison, type Side } from './edited-code';
+import { Evidence } from './evidence';
 import { asksForPresence, clauseKey, clausesOf, isRespelt, isRoutine, meaning, spelling } from './expression-keys';
 import { pair, type Delta } from './pair';
+import { restsOnOtherValues } from './rewrites';
 
 export type Condition = Quoted & Pick<Criterion, 'kind' | 'holds'>;
 
@@ -25,6 +28,8 @@ export interface ConditionChange {
   value?: Input;
   /** A new skip that is evidently meant: it says why, in a log or a comment, or has nothing to work on. Before a deletion, saying why is not enough. */
   isEvident?: boolean;
+  /** It gave way to a test of other values, or took the place of one. The outcome may be the same. */
+  isRewritten?: boolean;
 }
 
 const ALIKE = 0.3;
@@ -38,8 +43,8 @@ const holderOf = ({ fn }: Found): string => `${fn.module.file}#${functionName(fn
  */
 export function conditionChanges(before: Chain, after: Chain, code: CodeComparison, kept?: Delta<Effect>['kept']): ConditionChange[] {
   const { trees } = code;
+  const evidence = new Evidence({ before, after }, code);
   const all = { before: criteriaOf(before, trees.before), after: criteriaOf(after, trees.after) };
-  const other = (side: Side): Side => (side === 'before' ? 'after' : 'before');
   const clausesIn = (side: Side, found: Found): { keys: string[]; isPlain: boolean; isRoutine: boolean; code: string }[] => {
     const forms = [spelling, (expr: Written['expr']): string => meaning({ expr, fn: found.fn }, trees[side])];
     return (found.kind === 'rows' ? [found] : clausesOf(found.expr, found.holds)).map((clause) => {
@@ -82,10 +87,10 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
   const keys = (side: Side): Set<string> => new Set(left[side].flatMap((found) => clausesIn(side, found).flatMap((clause) => clause.keys)));
   const known = { before: keys('before'), after: keys('after') };
   const ownClauses = (side: Side, found: Found): ReturnType<typeof clausesIn> =>
-    clausesIn(side, found).filter((clause) => !clause.keys.some((key) => known[other(side)].has(key)));
+    clausesIn(side, found).filter((clause) => !clause.keys.some((key) => known[otherSide(side)].has(key)));
   const isTelling = (side: Side, found: Found): boolean => ownClauses(side, found).some(({ isPlain }) => !isPlain);
   const isPrinted = (side: Side, { fn: { module }, span }: Found): boolean =>
-    !code.hasText(other(side), module.file, module.text.slice(startOf(module, span), span.end));
+    !code.hasText(otherSide(side), module.file, module.text.slice(startOf(module, span), span.end));
 
   const wordsOf = (_side: Side, found: Found): string[] => conditionOf(found).name.match(/[\p{L}\p{N}_$]+/gu) ?? [];
   const rewritten = pair(left.before, left.after, wordsOf, (a, b) => {
@@ -97,43 +102,79 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
         : Infinity;
   });
 
+  /** The other version of its function decides by something that this one does not: a test, a `switch`, or a new call that may hold the old test. */
+  const hasCounterpart = (side: Side, found: Found): boolean => {
+    const other = otherSide(side);
+    const unpaired = other === 'before' ? rewritten.lost : rewritten.gained;
+    const cases = (one: Side): number =>
+      trees[one].functionsLike(found.fn).flatMap(({ regions }) => regions.filter(({ kind }) => kind === 'case')).length;
+    const sharesEffect = ({ guards }: Found): boolean =>
+      guards.some(({ effect }) => effect && found.guards.some((own) => own.effect?.name === effect.name));
+    return (
+      cases(other) > cases(side) ||
+      (side === 'before' && found.kind === 'test' && evidence.standIns(side, found.fn).length > 0) ||
+      unpaired.some((one) => (holderOf(one) === holderOf(found) || sharesEffect(one)) && isTelling(other, one) && guardedBy(other, one))
+    );
+  };
+
   /** A condition that came or went counts where the call that it decides on is in both versions. Else it is part of a new or removed step. */
   const alone = (side: Side, found: Found): ConditionChange[] => {
     const guarded = guardedBy(
       side,
       found,
-      found.guards.filter(({ call }) => trees[other(side)].hasLike(call)),
+      found.guards.filter(({ call }) => trees[otherSide(side)].hasLike(call)),
     );
     // A throw has a box of its own, and a route's early answers are its own affair.
     if (!guarded || found.kind === 'choice' || found.exit === 'throws' || (found.exit && !guarded.effect)) return [];
     const { query } = found;
-    const isSameQuery = (one: Found): boolean =>
-      one.query !== undefined && spelling(one.query.callee) === spelling(query?.callee ?? one.expr);
-    if (query && !trees[other(side)].hasLike(query) && !all[other(side)].some(isSameQuery)) return [];
+    if (query && !isInBoth(query, side, trees)) return [];
     const written = ownClauses(side, found).filter((clause) => code.isOnlyIn(side, files, clause.code));
     const isAsked = written.some((clause) => !clause.isPlain && !clause.isRoutine);
-    if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found) }] : [];
+    const isRewritten = hasCounterpart(side, found);
+    if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found), isRewritten }] : [];
     const isNoted = isAsked || (written.length > 0 && found.exit !== undefined && asksNewCall(found, code));
-    return isNoted ? [{ guarded, to: conditionOf(found), isEvident: !isAsked || (found.exit === 'explained' && !guarded.deletes) }] : [];
+    return isNoted
+      ? [{ guarded, to: conditionOf(found), isRewritten, isEvident: !isAsked || (found.exit === 'explained' && !guarded.deletes) }]
+      : [];
   };
 
   return [
     ...rewritten.kept.flatMap(({ from, to }): ConditionChange[] => {
       const guarded = guardedBy('after', to);
       const differs = (isTelling('before', from) || isTelling('after', to)) && (isPrinted('before', from) || isPrinted('after', to));
-      return guarded && differs ? [{ guarded, from: conditionOf(from), to: conditionOf(to), value: newInput(from, to, code) }] : [];
+      if (!guarded || !differs) return [];
+      const isRewritten = restsOnOtherValues(from, to, trees);
+      return [{ guarded, from: conditionOf(from), to: conditionOf(to), value: newInput(from, to, code), isRewritten }];
     }),
     ...same.kept.flatMap(({ from, to }) =>
       changedInputs(from, to, code).flatMap((value) => {
         const guarded = guardedBy('after', to);
         // What a route's helpers work out, such as who is signed in, is far from the job.
         const isFar = to.kind === 'choice' && !guarded?.effect;
-        return guarded && !isFar && clausesIn('after', to).some(({ isPlain }) => !isPlain) ? [{ guarded, to: conditionOf(to), value }] : [];
+        return guarded && !isFar && clausesIn('after', to).some(({ isPlain }) => !isPlain)
+          ? [{ guarded, to: conditionOf(to), value, isRewritten: value.isRewritten }]
+          : [];
       }),
     ),
     ...rewritten.gained.flatMap((found) => alone('after', found)),
     ...rewritten.lost.flatMap((found) => alone('before', found)),
   ];
+}
+
+/** The first call of a query, which names its table: `db.selectFrom('cards')`, `db.card.findMany`. */
+function headOf(query: Call): string {
+  const inner = query.callee.kind === 'member' ? query.callee.object : undefined;
+  if (inner?.kind === 'call') return headOf(inner);
+  const [table] = query.args;
+  const isName = table?.kind === 'ref' || (table?.kind === 'literal' && /^\S+$/.test(String(table.value)));
+  return `${spelling(query.callee)} ${isName ? spelling(table) : ''}`;
+}
+
+/** Whether both versions of its function make as many queries of that table. The parts of a new or removed query are no change of one. */
+function isInBoth(query: Call, side: Side, trees: CodeComparison['trees']): boolean {
+  const count = (one: Side): number =>
+    trees[one].callsIn(query.fn).filter((call) => call.name === query.name && headOf(call) === headOf(query)).length;
+  return count(side) === count(otherSide(side));
 }
 
 function pairAlike(before: readonly Found[], after: readonly Found[], keyOf: (found: Found) => string): Delta<Found> {

@@ -44,7 +44,8 @@ const aimOf = ({ guarded: { site, effect } }: ConditionChange): string => [site.
 
 /** The changes of each call's conditions, where any of them is more than an evident skip. */
 function asked(changes: readonly ConditionChange[]): [ConditionChange, ...ConditionChange[]][] {
-  return [...groupBy(changes, aimOf).values()].filter((group) => !group.every(({ isEvident }) => isEvident));
+  const sure = changes.filter(({ isRewritten }) => !isRewritten);
+  return [...groupBy(sure, aimOf).values()].filter((group) => !group.every(({ isEvident }) => isEvident));
 }
 
 /** One box for each call whose conditions changed, the weightiest calls first. */
@@ -70,12 +71,13 @@ export function conditionChecks({ steps }: Edit): Question[] {
   });
 }
 
-/** The new skips that need no box, for the line that says what changed. */
-export function evidentSkips(changes: readonly ConditionChange[]): Phrase[] {
+/** The new skips and the rewritten tests, which have no box, for the line that says what changed. */
+export function unaskedConditions(changes: readonly ConditionChange[]): Phrase[] {
   const boxed = asked(changes).flat();
-  return changes.flatMap((change) => {
+  const rewritten = changes.flatMap(({ to, value, isRewritten }) => (isRewritten && to ? [value?.from === undefined ? to : value.to] : []));
+  const skips = changes.flatMap((change) => {
     const { to, guarded } = change;
-    if (!to || boxed.includes(change)) return [];
+    if (!to || change.isRewritten || boxed.includes(change)) return [];
     return [
       phrase('review.changed.skips', {
         call: guarded.site.name ?? '',
@@ -84,4 +86,6 @@ export function evidentSkips(changes: readonly ConditionChange[]): Phrase[] {
       }),
     ];
   });
+  const tests = rewritten.map((test) => namedAt({ ...test, name: shortened(test.name) }));
+  return [...skips, ...(tests.length > 0 ? [phrase('review.changed.rewritten', { tests })] : [])];
 }

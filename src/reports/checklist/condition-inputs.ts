@@ -6,6 +6,7 @@ import type { Call, Expr, Span } from '../../syntax/tree';
 import { quote, type CodeTree, type Written } from './code-tree';
 import type { CodeComparison } from './edited-code';
 import { isRespelt, meaning, spelling } from './expression-keys';
+import { restsOnOtherValues } from './rewrites';
 
 /** Quoted code, in `name`, and where it stands. */
 export type Quoted = Place & { name: string };
@@ -15,6 +16,8 @@ export interface Input {
   name: string;
   from?: string;
   to: Quoted;
+  /** It is worked out from other values now, and may come to the same. */
+  isRewritten?: boolean;
 }
 
 const MOST_INPUTS = 12;
@@ -79,7 +82,7 @@ export function changedInputs(from: Written, to: Written, { trees }: CodeCompari
     const load = loadIn(was);
     if (load ? load.name === loadIn(input)?.name || !trees.after.hasLike(load) : loadIn(input)) return [];
     if (meaning(was, trees.before) === meaning(input, trees.after)) return [];
-    return [{ name, from: shown(name, was).name, to: shown(name, input) }];
+    return [{ name, from: shown(name, was).name, to: shown(name, input), isRewritten: restsOnOtherValues(was, input, trees) }];
   });
 }
 

@@ -5,6 +5,8 @@ import type { CodeTree } from './code-tree';
 
 const SQL_REMOVAL = /["'`]\s*(delete from|truncate|drop table)\s/i;
 
+const SQL_UPDATE = /["'`)]\s*update\s+\S+(\s+(as\s+)?\w+)?\s+set\s/i;
+
 /** A query builder's removal, wherever it stands in the chain: `query().delete().where(…)`. */
 const removesRows = (expr: Expr): boolean =>
   expr.kind === 'call' &&
@@ -16,4 +18,15 @@ export function isDeletion(effect: Effect, tree: CodeTree): boolean {
   if (isRemoval(effect)) return true;
   const call = effect.kind === 'database' ? tree.callAt(effect) : undefined;
   return call !== undefined && (removesRows(call) || SQL_REMOVAL.test(call.fn.module.text.slice(call.start, call.end)));
+}
+
+/** An update that empties a column. What it held is lost as surely as by a deletion. */
+export function erasesValues(effect: Effect, tree: CodeTree): boolean {
+  const call = effect.kind === 'database' ? tree.callAt(effect) : undefined;
+  if (!call) return false;
+  const text = call.fn.module.text.slice(call.start, call.end);
+  if (SQL_UPDATE.test(text)) return /=\s*null\b/i.test(text.split(/\swhere\s/i)[0] ?? '');
+  return (
+    /update/i.test(effect.name) && /(\bdata\s*:|\$set\s*:|\.(set|update)\()\s*\{(?![^{}]*\bwhere\b)[^{}]*:\s*null\b|\$unset\b/.test(text)
+  );
 }

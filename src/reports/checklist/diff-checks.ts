@@ -4,21 +4,20 @@ import { distinct, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import type { RetryPolicy } from '../../model/retry';
 import { chainTitle, titleOfId } from '../wording/chain';
-import { duration } from '../wording/duration';
+import { isOutward } from '../digest/steps';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
-import { idempotency, newPolicy } from './checks';
-import { conditionChecks, evidentSkips } from './condition-checks';
+import { conditionChecks, unaskedConditions } from './condition-checks';
 import { deployChecks } from './deploy';
-import { doings, isWork } from './doings';
+import { doings, isMessageOrPayment, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
-import { alsoEnqueues, hiddenEnds, isRenamedKey, mayHaveHidden, producerPairs } from './producer-pairs';
+import { LONG_DELAY_MS, policyChecks } from './policy-checks';
+import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
 import { ask, staked, type Edit, type Question } from './question';
-import { isJobId, retainedIds } from './retained-ids';
+import { retainedIds } from './retained-ids';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
 
@@ -31,24 +30,30 @@ const COMMONPLACES: readonly Phrase['says'][] = [
 
 /** The questions that the diff itself raises for a chain. `base` is the report from before it. */
 export function diffChecks(subject: Subject, base: Report): Question[] {
-  const { before, after, steps, unanalysed } = subject.change ?? {};
+  const { before, after, steps, unanalysed, isOnlySeen } = subject.change ?? {};
+  if (isOnlySeen) return [];
   // Where the code enqueues this library's other jobs and never did this one, none is waiting.
   const wasIdle =
     before?.producers.length === 0 &&
     !before.elsewhere &&
     base.chains.some(({ library, producers }) => library === before.library && producers.length > 0) &&
     hiddenEnds(base, before, 'producer') === 0;
+  // Where the work ends with the job, its last jobs are no loss. The line that says what changed tells of them.
+  const isRetired =
+    !after &&
+    !subject.change?.successors?.length &&
+    !before?.producers.some(({ retry }) => retry.delayMs && (retry.delayMs.value ?? 0) >= LONG_DELAY_MS);
   const isSettled = ({ says }: Phrase): boolean =>
-    (says === 'checklist.deploy.unhandled' && wasIdle) || (says === 'checklist.deploy.oldSchedule' && steps?.removesSchedules === true);
+    (says === 'checklist.deploy.unhandled' && (wasIdle || isRetired)) ||
+    (says === 'checklist.deploy.oldSchedule' && steps?.removesSchedules === true);
   const deploy = staked(
     'deploy',
     deployChecks(subject, base).filter((text) => !COMMONPLACES.includes(text.says) && !isSettled(text)),
   );
-  if (unanalysed || !steps) return deploy;
-  if (!after) return [...deploy, ...(before ? removedJob(subject, before, steps, base) : [])];
+  if (unanalysed || !steps || !after) return deploy;
   if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
-  const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, policy, failureChecks, settings];
+  const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, policyChecks, failureChecks, settings];
   return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject)];
 }
 
@@ -66,7 +71,7 @@ export function stepSummary({ effects, conditions, failures, waits: { before, af
     ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
     ...(failures.caught.length > 0 ? [phrase('review.changed.caught', { calls: failures.caught.map(({ name = '' }) => name) })] : []),
     ...(failures.uncaught.length > 0 ? [phrase('review.changed.uncaught', { calls: failures.uncaught.map(({ name = '' }) => name) })] : []),
-    ...evidentSkips(conditions),
+    ...unaskedConditions(conditions),
   ];
 }
 
@@ -78,61 +83,54 @@ function isTakenOver(one: ChangedEffect, report: Report, base: Report): boolean 
   return report.chains.some((chain) => makes(chain) && !makes(base.chains.find(({ id }) => id === chain.id)));
 }
 
-function removedJob(subject: Subject, before: Chain, { effects: { lost } }: StepChanges, base: Report): Question[] {
-  const { report } = subject;
-  const work = lost.filter(isWork).filter((one) => !isTakenOver(one, report, base));
-  const wasRun = before.producers.length > 0 && before.consumers.length > 0;
-  const isGone = !subject.change?.handlerStays && !mayHaveHidden(base, report, before, 'consumer');
-  return wasRun && isGone && work.length > 0 ? [ask('effect', 'review.removedJob', { did: { each: doings(work, true) } })] : [];
+/** What a removed job did and no other has taken over, for the line that says what changed. */
+export function removedJob({ change, report }: Subject, base: Report): Phrase | undefined {
+  const work = change?.steps?.effects.lost.filter(isWork).filter((one) => !isTakenOver(one, report, base)) ?? [];
+  const isRetired =
+    change?.before && !change.after && !change.successors?.length && !mayHaveHidden(base, report, change.before, 'consumer');
+  return isRetired && work.length > 0 ? phrase('review.changed.removedJob', { did: { each: doings(work, true) } }) : undefined;
 }
 
-/** The work that is gone, with the new calls in the same file that may do it now. */
-function lostWork(gone: readonly ChangedEffect[], { effects: { gained }, unknown }: StepChanges): Question[] {
-  const isBeside = ({ file }: Place): boolean => gone.some(({ site }) => site.file === file);
-  const instead = gained.filter((one) => !isWork(one) && [...one.effect.path, one.effect].some(isBeside));
-  const calls = unknown.filter(isBeside).map(namedAt);
+/** The work that is gone. Where a new call beside a send is not followed, the box asks whether that does it now. */
+function lostWork(gone: readonly ChangedEffect[], { unknown }: StepChanges): Question[] {
   const once = uniqueBy(gone, ({ site }) => `${site.file}:${site.line}`);
-  return doings(once, true).map((did) => {
-    if (instead.length > 0) return ask('effect', 'review.effect.replaced', { does: { each: doings(instead) }, did });
-    return calls.length > 0 ? ask('effect', 'review.effect.unsure', { did, calls }) : ask('effect', 'review.effect.lost', { did });
-  });
+  const unsure = once.filter(({ isShown, effect }) => !isShown && isMessageOrPayment(effect));
+  const calls = unknown.filter(({ file }) => unsure.some(({ site }) => site.file === file)).map(namedAt);
+  const shown = once.filter(({ isShown }) => isShown);
+  return [
+    ...doings(shown, true).map((did) => ask('effect', 'review.effect.lost', { did })),
+    ...doings(calls.length > 0 ? unsure : [], true).map((did) => ask('effect', 'review.effect.unsure', { did, calls })),
+  ];
 }
 
 function effects({ after, steps, subject, base }: Edit): Question[] {
   const widest = widestPolicy(after);
   const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
-  const ofKinds = (these: readonly ChangedEffect[], those: readonly ChangedEffect[], isShared: boolean): ChangedEffect[] =>
-    these.filter(({ effect }) => those.some((other) => other.effect.kind === effect.kind) === isShared);
-  // One more write to the application's own data, or one in the place of another, asks nothing that the diff does not show.
-  const isOutside = ({ effect, deletes }: ChangedEffect): boolean => !deletes && !['database', 'file'].includes(effect.kind);
-  const [replaced, gone] = [
-    ofKinds(lost, gained, true).filter(isOutside),
-    ofKinds(lost, gained, false).filter((one) => !isTakenOver(one, subject.report, base)),
-  ];
-  const added = ofKinds(gained, lost, false).filter(isOutside);
+  const isUnmatched = (one: ChangedEffect, others: readonly ChangedEffect[]): boolean =>
+    !others.some(({ effect, deletes }) => effect.kind === one.effect.kind && (deletes || !one.deletes));
+  const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
+  const added = gained.filter((one) => one.isShown && isUnmatched(one, lost));
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
+  // One more write to the application's own data, or a request that is made once, asks nothing that the diff does not show.
+  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean =>
+    !deletes && (isMessageOrPayment(effect) || (isOutward(effect) && isRetried(widest)));
   const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
-    ...doings(gained.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
+    ...doings(added.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
     ...lostWork(gone, steps),
     ...doings(added.filter(isPrivilege)).map((does) => ask('effect', 'review.effect.privilege', { does })),
-    ...doings(added.filter((one) => !isPrivilege(one))).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
-    ...(replaced.length > 0
-      ? [
-          ask('effect', 'review.effect.replaced', {
-            does: { each: doings(ofKinds(gained, replaced, true)) },
-            did: { each: doings(replaced, true) },
-          }),
-        ]
-      : []),
+    ...doings(added.filter(isAtRisk)).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),
   ];
 }
 
 /** The functions that enqueued the job, and no longer do in any way. */
-function formerSenders(id: string, base: Report, report: Report): string[] {
+function formerSenders(id: string, { base, subject: { report }, steps: { evidence } }: Edit): string[] {
   const [old, now] = [base, report].map(({ chains }) => chains.find((chain) => chain.id === id));
   if (!old || !now || mayHaveHidden(base, report, now, 'producer')) return [];
-  return distinct(old.producers.filter((one) => !alsoEnqueues(one, now)).map(({ name, file }) => name ?? file));
+  const stopped = old.producers.filter(
+    (one) => !alsoEnqueues(one, now) && evidence.keepsFunctionAt('before', one) && evidence.standsAlone('before', one),
+  );
+  return distinct(stopped.map(({ name, file }) => name ?? file));
 }
 
 /** The worker has begun to enqueue its own job. */
@@ -140,14 +138,17 @@ function selfEnqueue({ before, after, steps }: Edit): Question[] {
   const edge = after.edges.find(({ kind, chain }) => kind === 'next' && chain === after.id);
   if (!edge || before.edges.some(({ chain }) => chain === before.id)) return [];
   const isEdge = ({ file, line }: Place): boolean => file === edge.file && line === edge.line;
-  const enqueue = steps.effects.gained.find(({ effect }) => !effect.possible && [...effect.path, effect].some(isEdge));
+  const enqueue = steps.effects.gained.find(({ effect, isShown }) => isShown && !effect.possible && [...effect.path, effect].some(isEdge));
   return enqueue ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })] : [];
 }
 
-function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
+function nextJobs(edit: Edit): Question[] {
+  const { before, after, base, subject, steps } = edit;
   const only = (these: Chain, those: Chain, changed: readonly ChangedEffect[]): Chain['edges'] =>
     uniqueBy(
-      these.edges.filter((edge) => changed.some(({ site }) => site.file === edge.file && site.line === edge.line)),
+      these.edges.filter((edge) =>
+        changed.some(({ site, isShown }) => (isShown || these === after) && site.file === edge.file && site.line === edge.line),
+      ),
       ({ chain }) => chain,
     ).filter((edge) => !those.edges.some(({ chain }) => chain === edge.chain));
   // A job that is new or gone has a section of its own.
@@ -159,9 +160,9 @@ function nextJobs({ before, after, base, subject, steps }: Edit): Question[] {
       .map(({ chain }) => ask('effect', 'review.next.lost', { job: titleOfId(chain) })),
     ...only(after, before, steps.effects.gained)
       .filter((edge) => stays(edge) && edge.kind === 'next' && edge.chain !== after.id)
-      .map((edge) => {
-        const was = formerSenders(edge.chain, base, subject.report);
-        return ask('effect', was.length > 0 ? 'review.next.moved' : 'review.next.gained', { job: titleOfId(edge.chain), at: edge, was });
+      .flatMap((edge) => {
+        const was = formerSenders(edge.chain, edit);
+        return was.length > 0 ? [ask('effect', 'review.next.moved', { job: titleOfId(edge.chain), at: edge, was })] : [];
       }),
   ];
 }
@@ -181,11 +182,12 @@ function waits({
 }
 
 function schedules({ before, after, steps, subject, base }: Edit): Question[] {
-  const timesOf = ({ producers }: Chain): { when: Fact; key: string; at: Producer }[] =>
+  const timesOf = ({ producers }: Chain): { when: Fact; key: string; isKnown: boolean; at: Producer }[] =>
     producers.flatMap((at) =>
       (at.schedule ? [at.schedule] : (at.triggers ?? []).flatMap(({ schedule }) => schedule ?? [])).map((schedule) => ({
         when: scheduleInWords(schedule),
         key: JSON.stringify(scheduleInWords(schedule)),
+        isKnown: (schedule.cron ?? schedule.everyMs ?? schedule.every) !== undefined,
         at,
       })),
     );
@@ -195,6 +197,12 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   const stored =
     libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when), stored };
+  // A time that is now worked out at run time may be the same, and an enqueue that was there may only have been traced to its timer.
+  if (
+    gained[0] &&
+    (lost.length > 0 ? [...lost, ...gained].some(({ isKnown }) => !isKnown) : !steps.evidence.showsCode('after', gained[0].at))
+  )
+    return [];
   if (gained[0])
     return [
       ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', {
@@ -204,66 +212,29 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
       }),
     ];
   if (mayHaveHidden(base, subject.report, after, 'producer')) return [];
-  if (lost.length > 0) return [ask('effect', 'review.schedule.lost', facts)];
+  const isRemoved = (producer: Producer): boolean => steps.evidence.showsCall('before', producer);
+  if (lost.length > 0) return lost.some(({ at }) => isRemoved(at)) ? [ask('effect', 'review.schedule.lost', facts)] : [];
   const isUnfed = before.producers.length > 0 && after.producers.length === 0 && after.consumers.length > 0;
-  return isUnfed
+  return isUnfed && before.producers.some(isRemoved)
     ? [ask('effect', 'review.unfed', { name: chainTitle(after), was: distinct(before.producers.map(({ name, file }) => name ?? file)) })]
     : [];
 }
 
-function policy({ subject, before, after }: Edit): Question[] {
-  const none = message('checklist.none');
-  const options = producerPairs(before, after).kept.flatMap(({ from: { retry: from }, to: at }): Question[] => {
-    const to = at.retry;
-    const placeOf = ({ file, line }: { file?: string; line?: number } = {}): Fact => (file && line ? { file, line } : at);
-    const times = (['delayMs', 'timeoutMs'] as const).flatMap((option) => {
-      const [old, now] = [from[option], to[option]];
-      // A job that is given nothing has no input that could be late or stale.
-      const isEmpty = at.payload?.fields.length === 0 && at.payload.open.length === 0;
-      if (old?.value === now?.value || (option === 'delayMs' && isEmpty)) return [];
-      const facts = { from: old ? duration(old.value) : none, to: now ? duration(now.value) : none, at: placeOf(now) };
-      return [ask('timing', option === 'delayMs' ? 'review.policy.delay' : 'review.policy.timeout', facts)];
-    });
-    const [oldKey, key] = [from, to].map(({ dedupeKey }) => dedupeKey && (dedupeKey.value ?? message('retry.atRunTime')));
-    const isSameKey = from.dedupeKey?.value === to.dedupeKey?.value && from.dedupeKey?.option === to.dedupeKey?.option;
-    if (isSameKey || isRenamedKey(from, to)) return times;
-    const named = (value: Fact | undefined, { dedupeKey }: RetryPolicy): Fact =>
-      value && dedupeKey ? phrase('review.policy.key', { option: dedupeKey.option, value }) : none;
-    const facts = { from: named(oldKey, from), to: named(key, to), at: placeOf(to.dedupeKey), keyed: key !== undefined };
-    const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never');
-    const isFreed = wasKept && isJobId(from) && !isJobId(to) && from.dedupeKey?.value === to.dedupeKey?.value;
-    return [...times, ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
-  });
-  const [was, is] = [before, after].map(({ consumers }) => consumers.find(({ concurrency }) => concurrency !== undefined));
-  const parallel =
-    was?.concurrency && is?.concurrency && was.concurrency !== is.concurrency
-      ? [
-          ask('timing', 'review.policy.concurrency', {
-            from: was.concurrency,
-            to: is.concurrency,
-            more: is.concurrency > was.concurrency,
-            at: is,
-          }),
-        ]
-      : [];
-  const isNewlyRetried = widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
+/** A value is asked about once, however many workers read it, and only where both versions show it. */
+function settings({ subject, steps }: Edit): Question[] {
+  const isTelling = ({ says, facts: { from, to } }: Phrase): boolean =>
+    (says === 'checklist.changed.grant' || says === 'checklist.changed.default') &&
+    ((typeof from === 'string' && typeof to === 'string') || JSON.stringify(to) === JSON.stringify(message('checklist.notGiven')));
+  const changed = (subject.change?.differences ?? []).filter(isTelling);
   return [
-    ...staked('effect', [isNewlyRetried ? idempotency(subject) : undefined]),
-    ...staked('timing', [newPolicy(subject)]),
-    ...uniqueBy(options, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })),
-    ...parallel,
+    ...changed.map((change) => ({ ...ask('config', 'review.config.changed', { changes: { each: [change] } }), cause: change })),
+    ...newSettings(steps),
   ];
 }
 
-function settings({ subject, steps }: Edit): Question[] {
-  const changed = (subject.change?.differences ?? []).filter(({ says }) =>
-    ['checklist.changed.grant', 'checklist.changed.default'].includes(says),
-  );
-  return [...(changed.length > 0 ? [ask('config', 'review.config.changed', { changes: { each: changed } })] : []), ...newSettings(steps)];
-}
-
-/** Credentials and switches that are new to the application. One that is required is a matter for the deploy. */
+/** Credentials that are new to the application. One that is required is a matter for the deploy. */
 function newSettings({ settings }: StepChanges): Question[] {
-  const reads = settings.filter(({ kind, required }) => kind !== 'variable' && !required);
-  return reads.length > 0 ? [ask('config', 'review.config.gained', { reads: reads.map(namedAt), n: reads.length })] : [];
+  const reads = settings.filter(({ kind, required }) => kind === 'credential' && !required);
+  const question = ask('config', 'review.config.gained', { reads: reads.map(namedAt), n: reads.length });
+  return reads.length > 0 ? [{ ...question, cause: reads.map(({ name }) => name) }] : [];
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
+import type { Effect } from '../../model/worker';
 import { isOutward } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
@@ -14,9 +15,15 @@ export const shortened = (code: string): string => (code.length > LONGEST_QUOTE 
 export const isWork = ({ effect: { kind, possible } }: ChangedEffect): boolean =>
   kind !== 'cache' && kind !== 'enqueue' && !(possible && kind === 'http');
 
+/** What a person notices when it is lost or comes twice. */
+export const isMessageOrPayment = ({ kind }: Effect): boolean => kind === 'email' || kind === 'payment';
+
 /** One statement that changes every row that matches. */
-export const overwritesMany = ({ effect, gist = '' }: ChangedEffect): boolean =>
-  effect.kind === 'database' && !effect.inLoop && (/updateMany$/.test(effect.name) || /^update /i.test(gist));
+export function overwritesMany({ effect, gist = '', rows }: ChangedEffect): boolean {
+  const isUpdate = effect.kind === 'database' && (/(^|[.…])update/.test(effect.name) || /^update /i.test(gist));
+  if (isUpdate && rows?.isOwn && !rows.isById) return true;
+  return isUpdate && !effect.inLoop && (/updateMany$/.test(effect.name) || /^update /i.test(gist));
+}
 
 /** "deletes rows", "sends an email". */
 export const deed = ({ effect, deletes }: Pick<ChangedEffect, 'effect' | 'deletes'>): Message =>
@@ -28,7 +35,7 @@ function callOf(one: ChangedEffect, isPast: boolean): Fact {
   const named = gist ? phrase('review.callWithGist', { name: site.name ?? effect.name, gist: { text: gist }, at: site }) : namedAt(site);
   const timed = effect.onFailure ? phrase('review.afterFailure', { call: named }) : named;
   const call = effect.guess ? phrase('review.guessed', { call: timed }) : timed;
-  if (isPast || !rows || !(one.deletes || overwritesMany(one))) return call;
+  if (isPast || !rows || !(one.deletes || one.erases || overwritesMany(one))) return call;
   return phrase('review.where', {
     call,
     own: rows.isOwn,

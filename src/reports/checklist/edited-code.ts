@@ -1,5 +1,5 @@
 import type { Chain } from '../../model/chain';
-import { uniqueBy } from '../../model/lists';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { maskCode, maskSecrets } from '../../model/secrets';
@@ -20,6 +20,8 @@ export interface Snapshot {
 
 export type Side = 'before' | 'after';
 
+export const otherSide = (side: Side): Side => (side === 'before' ? 'after' : 'before');
+
 const LONGEST_GIST = 60;
 const SQL_HEAD = /^\s*(delete from|truncate(?: table)?|drop table|update|insert into)\s+\S+/i;
 
@@ -34,6 +36,7 @@ export class CodeComparison {
   private readonly differing = new Map<string, boolean>();
   private readonly named = new Map<string, boolean>();
   private readonly pastFiles: () => readonly string[];
+  private readonly editedFiles: () => readonly string[];
   private readonly before: Version;
   private readonly after: Version;
 
@@ -43,6 +46,9 @@ export class CodeComparison {
     const now = new CodeTree(after);
     this.trees = { before: new CodeTree(before, (file) => (this.differs(file) ? undefined : now)), after: now };
     this.pastFiles = () => before.workspace?.().sourceFiles() ?? [];
+    let edited: string[] | undefined;
+    this.editedFiles = () =>
+      (edited ??= distinct([...this.pastFiles(), ...(after.workspace?.().sourceFiles() ?? [])]).filter(this.differs));
     this.before = new Version(before);
     this.after = new Version(after);
   }
@@ -60,7 +66,16 @@ export class CodeComparison {
     const words = typeof code === 'string' ? wordsIn(code.replace(/\w*….*/, '')) : wordsIn(this.tokensAt(side, code).join(' '));
     const countIn = (version: Version): number =>
       files.filter(this.differs).reduce((sum, file) => sum + version.wordsOf(file).split(` ${words.join(' ')} `).length - 1, 0);
-    return words.length > 0 && countIn(this[side]) > countIn(side === 'before' ? this.after : this.before);
+    return words.length > 0 && countIn(this[side]) > countIn(this[otherSide(side)]);
+  }
+
+  /** The same, where moving it to any other source file is no change. */
+  isOnlyInWorkspace(side: Side, code: Place | string): boolean {
+    const words = wordsIn(typeof code === 'string' ? code.replace(/\w*….*/, '') : this.tokensAt(side, code).join(' '));
+    const mayHold = (file: string): boolean =>
+      [this.before, this.after].some((version) => words.every((word) => version.read(file)?.includes(word)));
+    const own = typeof code === 'string' ? [] : [code.file];
+    return this.isOnlyIn(side, distinct([...own, ...this.editedFiles().filter(mayHold)]), code);
   }
 
   /** Whether a version of the file has this code, signs included. */

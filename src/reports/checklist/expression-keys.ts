@@ -86,7 +86,8 @@ export function asksForPresence({ expr, holds }: Clause, { fn }: Pick<Written, '
   if (isCount(expr)) return true;
   if (expr.kind === 'binary' && isCount(expr.left) && expr.right.kind === 'literal' && Number(expr.right.value) <= 1) return true;
   const { subject, ifPresent } = presenceTest(expr);
-  if (subject.kind !== 'ref' || ifPresent !== holds || looksLikeFlag(subject.name)) return false;
+  const isHeld = subject.kind === 'ref' || (subject.kind === 'member' && subject.object.kind === 'this');
+  if (!isHeld || ifPresent !== holds || looksLikeFlag(subject.name ?? '')) return false;
   // A flag that is worked out from other values is a test with a name.
   const value = tree.definitionOf({ expr: subject, fn })?.expr;
   const isComparison = (part: Expr): boolean => part.kind === 'binary' && /^[<>=!]/.test(part.operator);

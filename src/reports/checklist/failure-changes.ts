@@ -3,7 +3,7 @@ import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import type { Effect } from '../../model/worker';
-import { regionsOf } from '../../syntax/names';
+import { functionName, regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
@@ -29,6 +29,7 @@ export function isInTransaction(effect: Effect, tree: CodeTree): boolean {
 }
 
 const isDetached = ({ use }: Call): boolean => ['dropped', 'void', 'chained'].includes(use);
+const isSameCall = (a: Call, b: Call): boolean => a.name === b.name && functionName(a.fn) === functionName(b.fn);
 const keepers = (call: Call): Handler[] => handlersOver(call).filter((handler) => throwsIn(handler).length === 0);
 const keepsError = (call: Call): boolean => isDetached(call) || keepers(call).length > 0;
 
@@ -53,8 +54,7 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         const [old, now] = [callsTo(from, trees.before, differs), callsTo(to, trees.after, differs)];
         // The call that the diff handles in another way. Without one, the two scans only saw it differently.
         const found = now.find(
-          ({ call }) =>
-            keepsError(call) === isCaught && old.some((was) => was.call.name === call.name && keepsError(was.call) !== isCaught),
+          ({ call }) => keepsError(call) === isCaught && old.some((was) => isSameCall(was.call, call) && keepsError(was.call) !== isCaught),
         );
         return found ? [{ ...found, effect: to }] : [];
       });

@@ -52,7 +52,7 @@ function beforeRethrow({ after, steps }: Edit): Question[] {
   );
 }
 
-function throws({ before, after, steps: { throws: changed } }: Edit): Question[] {
+function throws({ before, after, steps: { throws: changed, failures } }: Edit): Question[] {
   const widest = widestPolicy(after);
   const told = (thrown: Throw): Fact =>
     thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
@@ -61,7 +61,15 @@ function throws({ before, after, steps: { throws: changed } }: Edit): Question[]
   const isLast = ({ final }: Throw): boolean => Boolean(final) || widest?.attempts.value === 1;
   const [last, again] = [[...gained.filter(isLast), ...changed.turnedFinal], gained.filter((thrown) => !isLast(thrown))];
   const lost = nearHandler(changed.lost, before);
+  // A `catch` that now throws has the box about its calls.
+  const turned = nearHandler(changed.wereReturns, after).filter(
+    ({ condition }) => condition !== undefined || failures.uncaught.length === 0,
+  );
+  const retried = isRetried(widest) && !turned.some(isLast);
   return [
+    ...(turned.length > 0
+      ? [ask('failure', 'review.throw.wasReturn', { thrown: turned.map(told), retried, tries: widest ? triesOver(widest) : '' })]
+      : []),
     ...(again.length > 0 && isRetried(widest)
       ? [ask('failure', 'review.throw.retried', { thrown: again.map(told), tries: triesOver(widest) })]
       : []),

@@ -5,14 +5,13 @@ import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
-import { doings, isWork, overwritesMany } from './doings';
+import { doings, isMessageOrPayment, isWork, overwritesMany } from './doings';
 import { identityOf, namedAt, phrase, type Phrase } from './phrase';
 import { ask, type Question } from './question';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isReported, isRetried, widestPolicy, type Subject } from './subject';
 
 const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
-const ONE_RECORD = /(deleteOne|(ById|One)And(Delete|Remove)|deleteById)$/;
 
 function startOf(producer: Producer): Phrase[] {
   const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
@@ -39,22 +38,27 @@ function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase
     delayed: Boolean(widest.delayMs?.value),
     delay: duration(widest.delayMs?.value ?? null),
     tries: triesOver(widest),
-    handler: namedAt(consumer.main ?? consumer.handler),
+    // A branch goes by its label, which is no function.
+    handler:
+      consumer.dispatch && !consumer.main && consumer.handler.name === chain.job
+        ? phrase('review.handlerAt', { at: consumer.handler })
+        : namedAt(consumer.main ?? consumer.handler),
     known: does.length > 0,
     does: { each: does },
   });
 }
 
 /** For the line that says what changed, where the job raises no question of its own. */
-export function newJobSummary(chain: Chain, steps: StepChanges): Phrase | undefined {
-  const job = description(chain, steps);
+export function newJobSummary(subject: Subject, steps: StepChanges): Phrase | undefined {
+  if (isUnfed(subject)) return phrase('review.changed.unfed');
+  const job = description(subject.chain, steps);
   return job && phrase('review.changed.job', { job });
 }
 
 /** A new job gets a box only where its code shows a risk. */
 export function newJob(subject: Subject, steps: StepChanges): Question[] {
-  if (isFedOnAnotherQueue(subject)) return [];
-  if (isUnfed(subject)) return [ask('effect', 'review.newJob.unfed', {})];
+  // The work of a job that it replaces has had its first run.
+  if (subject.change?.predecessors?.length) return [];
   const job = description(subject.chain, steps);
   const work = steps.effects.gained.filter(isWork);
   const question = firstRun(subject.chain, work) ?? repeated(subject, work) ?? lost(subject.chain, work);
@@ -85,15 +89,14 @@ const isScheduled = ({ producers }: Chain): boolean =>
   producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
 
 function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
-  const [deletion, ...more] = work.filter(({ deletes }) => deletes);
-  // The one record that a job is sent for is no surprise in production.
-  const isOfOneRecord =
-    more.length === 0 && !isScheduled(chain) && !deletion?.effect.inLoop && ONE_RECORD.test(deletion?.effect.name ?? '');
-  if (deletion && !isOfOneRecord) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
+  // The records that a job is sent for are no surprise in production.
+  const isSweep = ({ deletes, rows }: ChangedEffect): boolean => deletes && (isScheduled(chain) || (rows?.isOwn === true && !rows.isById));
+  if (work.some(isSweep)) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
   if (!isScheduled(chain)) return undefined;
   const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop && !effect.onFailure);
   if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });
-  return work.some(overwritesMany) ? phrase('review.newJob.overwrites') : undefined;
+  if (work.some(overwritesMany)) return phrase('review.newJob.overwrites');
+  return work.some(({ erases }) => erases) ? phrase('review.newJob.erases') : undefined;
 }
 
 /** A write that adds to what is there, with something after it that can fail. An upsert, an update and a lone last write are safe. */
@@ -116,7 +119,7 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
 
 /** The next run of a schedule makes up for one that failed. */
 function lost(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
-  const outward = work.find(({ effect }) => isOutward(effect) && canFailJob(effect));
+  const outward = work.find(({ effect }) => isMessageOrPayment(effect) && canFailJob(effect));
   const isOnce = widestPolicy(chain)?.attempts.value === 1 && !isScheduled(chain);
   return outward && isOnce ? phrase('review.newJob.once', { call: nameOf(outward) }) : undefined;
 }

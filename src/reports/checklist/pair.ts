@@ -6,7 +6,8 @@ export interface Delta<T> {
   kept: { from: T; to: T }[];
 }
 
-function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+/** The share of their words that two sets have in common. */
+export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = [...a].filter((word) => b.has(word)).length;
   return shared / (a.size + b.size - shared || 1);
 }

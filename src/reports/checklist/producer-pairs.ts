@@ -1,8 +1,10 @@
 import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import type { RetryPolicy } from '../../model/retry';
+import type { Origin, RetryPolicy } from '../../model/retry';
 import { unresolvedFor } from '../gaps';
+import type { CodeComparison, Side } from './edited-code';
 import type { Delta } from './pair';
 
 const AT_CALL = ['attempts', 'backoff', 'delayMs', 'timeoutMs', 'dedupeKey', 'keepCompleted', 'keepFailed'] as const;
@@ -31,6 +33,26 @@ export function producerPairs(before: Chain, after: Chain): Delta<Producer> {
     lost: before.producers.filter((one) => !kept.some(({ from }) => from === one)),
     gained: after.producers.filter((one) => !kept.some(({ to }) => to === one)),
   };
+}
+
+/**
+ * The old chain, with the new one's options wherever the diff does not account for the difference.
+ * An option that only one version's call sets needs an edit there, in the enqueue, or in a wrapper of it.
+ */
+export function withUneditedOptions(before: Chain, after: Chain, code: CodeComparison): Chain {
+  const isEdited = (side: Side, { file, line, ...rest }: Partial<Place> = {}): boolean =>
+    file !== undefined && line !== undefined && code.differs(file) && code.isOnlyInWorkspace(side, { ...rest, file, line });
+  const isRewired = (side: Side, one: Producer): boolean => [one, ...one.via].some((place) => isEdited(side, place));
+  const isShown = (old?: Origin, now?: Origin): boolean =>
+    (old?.origin === 'call') === (now?.origin === 'call') || isEdited('before', old) || isEdited('after', now);
+  const { kept } = producerPairs(before, after);
+  const producers = before.producers.map((from) => {
+    const to = kept.find((one) => one.from.file === from.file && one.from.line === from.line)?.to;
+    const unshown = to ? AT_CALL.filter((key) => !isShown(from.retry[key], to.retry[key])) : [];
+    if (!to || unshown.length === 0 || isRewired('before', from) || isRewired('after', to)) return from;
+    return { ...from, retry: { ...from.retry, ...Object.fromEntries(unshown.map((key) => [key, to.retry[key]])) } };
+  });
+  return { ...before, producers };
 }
 
 /** Whether a function enqueues the job in the other version too, itself or through a call. */

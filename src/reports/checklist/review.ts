@@ -1,11 +1,12 @@
 import { groupBy, uniqueBy } from '../../model/lists';
+import { SEVERITIES } from '../../model/rule-ids';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
-import { diffChecks, stepSummary } from './diff-checks';
+import { diffChecks, removedJob, stepSummary } from './diff-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
-import { STAKES, type Question } from './question';
+import { staked, STAKES, type Question } from './question';
 import { wasFound, type Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
 
@@ -31,9 +32,6 @@ const MOST_NAMED = 3;
 const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
 
-const causesIn = (reviewed: readonly Reviewed[]): Set<string> =>
-  new Set(reviewed.flatMap(({ questions }) => questions.flatMap(({ cause }) => (cause ? keyOf(cause) : []))));
-
 /** With its library, where another library has a chain of the same name. */
 function titleOf({ chain, report }: Subject): string {
   const title = chainTitle(chain);
@@ -45,7 +43,7 @@ function titleOf({ chain, report }: Subject): string {
 export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
   const isSpare = ({ subject, questions }: Reviewed): boolean =>
     !subject.change?.before && questions.length === 0 && isFedOnAnotherQueue(subject);
-  const reviewed = subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one));
+  const reviewed = withOneDrain(subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one)));
   const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
   const alike = groupBy(
     reviewed.filter((one) => !isQuiet(one)),
@@ -54,10 +52,23 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
   const gravest = (group: readonly Reviewed[]): number =>
     Math.min(STAKES.length, ...group.flatMap(({ questions }) => questions.map(rankOf)));
   const groups = [...alike.values()].sort((a, b) => gravest(a) - gravest(b));
-  return {
-    chains: groups.map((group, index) => section(group, causesIn(groups.slice(0, index).flat()), input)),
-    closing: onlyEdited(reviewed.filter(isQuiet).map(({ subject }) => subject)),
-  };
+  const askedAbove = new Set<string>();
+  const chains = groups.map((group) => {
+    const made = section(group, askedAbove, input);
+    for (const { cause } of group.flatMap(({ questions }) => questions)) if (cause) askedAbove.add(keyOf(cause));
+    return made;
+  });
+  return { chains, closing: onlyEdited(reviewed.filter(isQuiet).map(({ subject }) => subject)) };
+}
+
+/** One drain serves all the names that lose their worker, so one box names them all. */
+function withOneDrain(reviewed: Reviewed[]): Reviewed[] {
+  const isDrain = ({ text }: Question): boolean => text.says === 'checklist.deploy.unhandled';
+  const drains = reviewed.flatMap(({ questions }) => questions.filter(isDrain));
+  if (drains.length < 2) return reviewed;
+  const text = phrase('review.unhandled', { names: { each: drains.map((one) => phrase('review.name', one.text.facts)) } });
+  const joined = (question: Question): Question => (isDrain(question) ? { ...question, text, cause: text } : question);
+  return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
 }
 
 /** Equal for old chains that had the same change or whose edits raise the same questions, and for a queue's new jobs that raise the same questions. */
@@ -70,23 +81,39 @@ function likeness({ subject: { chain, change }, changed, questions }: Reviewed):
 
 function review(subject: Subject, input: Input): Reviewed {
   const { change } = subject;
+  if (change?.isOnlySeen) return { subject, questions: [], changed: [phrase('review.changed.seen', { now: !change.before })] };
   // A fault that several chains share is listed under the one that its message names.
-  const own = { ...subject, findings: subject.findings.filter(({ chain }) => chain === subject.chain.id) };
-  const findings = findingItems(own, input).flatMap(({ text, isTask }): Question[] => (isTask ? [{ text, stake: 'finding' }] : []));
+  const own = {
+    ...subject,
+    findings: subject.findings.filter(({ id, chain }) => chain === subject.chain.id && !change?.unprompted?.includes(id)),
+  };
+  const findings = staked('finding', newFaults(own, input));
   const asked = [...findings, ...diffChecks(subject, input.since.report)];
-  const questions = [...asked, ...verification(subject, asked, input)];
+  const questions = [...asked, ...verification(own, asked, input)];
   const isTold = questions.some(({ text }) => text.says === 'review.newJob');
-  const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject.chain, change.steps) : undefined;
+  const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject, change.steps) : undefined;
   if (summary) return { subject, questions, changed: [summary] };
   const senders = change?.before?.producers.map(({ name, file }) => name ?? file) ?? [];
   if (change?.handlerStays && senders.length > 0)
     return { subject, questions, changed: [phrase('checklist.changed.producerNoMore', { names: senders })] };
+  const removed = change?.handlerStays ? undefined : removedJob(subject, input.since.report);
+  if (removed) return { subject, questions, changed: [removed] };
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.
   const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
   const changed = [...facts, ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
+}
+
+/** Findings that differ only in their names and places are one habit, and get one box. */
+function newFaults(subject: Subject, input: Input): Phrase[] {
+  const gravestFirst = subject.findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return [...groupBy(gravestFirst, ({ rule, message }) => `${rule} ${message.key}`).values()].flatMap((findings) => {
+    const [first, ...others] = findingItems({ ...subject, findings }, input).flatMap(({ text, isTask }) => (isTask ? text : []));
+    const places = others.map(({ facts }) => phrase('review.name', { name: facts.at ?? '' }));
+    return first && others.length > 0 ? phrase('review.alsoAt', { item: first, others: { each: places } }) : (first ?? []);
+  });
 }
 
 /** One experiment, for a fault or a break that the diff brings. */
@@ -132,6 +159,10 @@ function section(group: [Reviewed, ...Reviewed[]], askedAbove: ReadonlySet<strin
   );
   const open = [
     ...joinedLists(group.flatMap((one) => leftOpen(one.subject, input))).slice(0, 2 * MOST_NAMED),
+    ...uniqueBy(
+      group.flatMap((one) => unprompted(one.subject, input)),
+      keyOf,
+    ),
     ...(old.length > 0 ? [phrase('review.oldWarnings', { n: old.length, ref: { text: input.since.ref } })] : []),
   ];
   const isMany = titles.length > MOST_NAMED;
@@ -147,6 +178,13 @@ function section(group: [Reviewed, ...Reviewed[]], askedAbove: ReadonlySet<strin
       leftOpen: open.map((text) => ({ text, isTask: false })),
     },
   };
+}
+
+/** The findings that the earlier report lacks, and that get no box. */
+function unprompted({ findings, change, report }: Subject, { since }: Input): Phrase[] {
+  return findings
+    .filter((one) => isFault(one) && change?.unprompted?.includes(one.id) && !wasFound(one, since.report, report, change))
+    .map((one) => phrase('review.open.finding', { rule: one.rule, at: one }));
 }
 
 /** One line for all the chains whose code was edited in a way that raises no question. */

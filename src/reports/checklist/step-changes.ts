@@ -5,9 +5,10 @@ import type { ConfigRead, Effect } from '../../model/worker';
 import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { conditionChanges, type ConditionChange } from './condition-changes';
-import { isDeletion } from './deletions';
+import { erasesValues, isDeletion } from './deletions';
 import { workerConfig } from './differences';
 import type { CodeComparison, Side } from './edited-code';
+import { Evidence } from './evidence';
 import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
 import { pair, type Delta } from './pair';
 import { failingAfter } from './step-order';
@@ -21,6 +22,9 @@ export interface ChangedEffect {
   /** Words written out in the call that tell it from its like: a subject, or the head of an SQL statement. */
   gist?: string;
   deletes: boolean;
+  /** The diff adds or removes it outright. Else the other version may do the same in another way. */
+  isShown: boolean;
+  erases: boolean;
   inTransaction: boolean;
   rows?: Rows;
   /** In a new job, the later step whose failure has a retry repeat this one. */
@@ -34,6 +38,7 @@ export interface StepChanges {
   waits: Record<Side, NamedPlace[]>;
   /** The new calls whose effects are not known. One of them may do what seems lost. */
   unknown: NamedPlace[];
+  evidence: Evidence;
   throws: ThrowChanges;
   conditions: ConditionChange[];
   failures: FailureChanges;
@@ -76,6 +81,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     );
   const effects = paired(writes);
   const reads = paired((chain) => chain?.effects.filter((effect) => !effect.writes && effect.kind !== 'wait') ?? []);
+  const evidence = new Evidence({ before, after }, code);
   const isWholeChain = versions.length === 1;
   const inDiff = (side: Side, all: readonly Effect[]): ChangedEffect[] => {
     const [chain, tree] = [side === 'before' ? before : after, code.trees[side]];
@@ -100,6 +106,8 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             site,
             gist,
             deletes: isDeletion(effect, tree),
+            isShown: isWholeChain || evidence.showsEffect(side, effect),
+            erases: erasesValues(effect, tree),
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
             inTransaction: isInTransaction(effect, tree),
@@ -125,14 +133,15 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     .flatMap((call) => [...call.path, call].findLast((place) => place.name && isInDiff('after', place)) ?? []);
   return {
     effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost) },
+    evidence,
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     unknown: uniqueBy(unknown, ({ name }) => name),
     removesSchedules: removesSchedules(before, code.trees.after),
     replacesSchedules: replacesSchedules(before, after, code.trees),
     settings: after ? newSettings(before, after, code) : [],
-    waits: changedWaits(before, after, code, isInDiff),
-    throws: throwChanges({ before, after }, code, wordsOf, isInDiff),
+    waits: changedWaits(before, after, code, evidence),
+    throws: throwChanges({ before, after }, code, evidence, wordsOf, isInDiff),
   };
 }
 
@@ -162,22 +171,19 @@ function newSettings(before: Chain | undefined, after: Chain, code: CodeComparis
 }
 
 /** Waits add up, so their order is compared, and not just which there are. */
-function changedWaits(
-  before: Chain | undefined,
-  after: Chain | undefined,
-  code: CodeComparison,
-  isInDiff: (side: Side, place: Place) => boolean,
-): StepChanges['waits'] {
+function changedWaits(before: Chain | undefined, after: Chain | undefined, code: CodeComparison, evidence: Evidence): StepChanges['waits'] {
   const waitsOf = (side: Side, chain?: Chain): { wait: Effect; key: string }[] =>
     (chain?.effects ?? []).filter(({ kind }) => kind === 'wait').map((wait) => ({ wait, key: code.tokensAt(side, wait).join(' ') }));
   const [old, now] = [waitsOf('before', before), waitsOf('after', after)];
   for (const end of [0, -1]) {
     while (old.length > 0 && old.at(end)?.key === now.at(end)?.key) for (const waits of [old, now]) waits.splice(end, 1);
   }
-  const shows = (side: Side, waits: typeof old): boolean =>
-    waits.some(({ wait }) => [...wait.path, wait].some((place) => isInDiff(side, place)));
+  const shows = (side: Side, waits: typeof old): boolean => waits.some(({ wait }) => evidence.showsEffect(side, wait));
+  // The same call with another number. A length that is now worked out elsewhere may be the same.
+  const shape = ({ key }: (typeof old)[number]): string => key.replace(/\b\d[\d_.]*/g, '0');
+  const isRetuned = old.some((was) => now.some((is) => was.key !== is.key && shape(was) === shape(is)));
   const quoted = (side: Side, waits: typeof old): NamedPlace[] => waits.map(({ wait }) => ({ ...wait, name: code.quoteAt(side, wait) }));
-  return shows('before', old) || shows('after', now)
+  return isRetuned || shows('before', old) || shows('after', now)
     ? { before: quoted('before', old), after: quoted('after', now) }
     : { before: [], after: [] };
 }

@@ -21,6 +21,13 @@ export interface ChainChange {
   handlerStays?: boolean;
   /** Its worker is unedited, and was out of sight before the change. `before` has it as it is now. */
   workerWasHidden?: boolean;
+  /** A chain that one version lacks, though that has its handler and a site that may be its worker. */
+  isOnlySeen?: boolean;
+  /** For a new chain, the removed ones that did much the same work. For a removed chain, `successors` are the new ones. */
+  predecessors?: Chain[];
+  successors?: Chain[];
+  /** The ids of findings that the earlier report lacks, in code that the change leaves as it was. */
+  unprompted?: string[];
   steps?: StepChanges;
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];

@@ -1,8 +1,11 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type { Throw } from '../../model/worker';
+import type { Definition, Fn, Operation } from '../../syntax/tree';
 import { isInCatch, isRethrow, reachesLibrary, throwAt } from './catches';
-import type { CodeComparison, Side } from './edited-code';
+import { otherSide, type CodeComparison, type Side } from './edited-code';
+import type { Evidence } from './evidence';
+import { spelling } from './expression-keys';
 import { pair } from './pair';
 
 /** The throws that a change adds, takes away, or makes final. Each surely reaches the library. */
@@ -10,6 +13,8 @@ export interface ThrowChanges {
   gained: Throw[];
   lost: Throw[];
   turnedFinal: Throw[];
+  /** Each stands where its function returned. */
+  wereReturns: Throw[];
 }
 
 const ALIKE = 0.6;
@@ -18,14 +23,29 @@ const ALIKE = 0.6;
 const isReworded = (a: Throw, b: Throw): boolean =>
   a.file === b.file && a.condition === b.condition && a.path.at(-1)?.name === b.path.at(-1)?.name;
 
+/** The same for a branch in both versions: its test, or that it is a `catch`. */
+function branchOf({ region }: Operation): string | undefined {
+  if (region?.kind === 'if') return region.afterExit ? undefined : `${region.holds} ${spelling(region.test)}`;
+  return region?.kind === 'catch' ? 'catch' : undefined;
+}
+
+/** Whether the branch has one more throw, and one return less, than in the old version of its function. */
+function wasReturn(own: Definition, old: readonly Fn[], now: readonly Fn[]): boolean {
+  const branch = branchOf(own);
+  const count = (fns: readonly Fn[], exits: 'returns' | 'throws'): number =>
+    fns.flatMap((fn) => fn[exits]).filter((exit) => branchOf(exit) === branch).length;
+  return branch !== undefined && count(old, 'returns') > count(now, 'returns') && count(old, 'throws') < count(now, 'throws');
+}
+
 export function throwChanges(
   versions: Partial<Record<Side, Chain>>,
-  { trees }: CodeComparison,
+  { trees, differs }: CodeComparison,
+  evidence: Evidence,
   wordsOf: (side: Side, step: Throw) => string[],
   isInDiff: (side: Side, place: Place) => boolean,
 ): ThrowChanges {
   const { before, after } = versions;
-  if (!before?.consumers.length || !after?.consumers.length) return { gained: [], lost: [], turnedFinal: [] };
+  if (!before?.consumers.length || !after?.consumers.length) return { gained: [], lost: [], turnedFinal: [], wereReturns: [] };
   const { gained, lost, kept } = pair(before.throws ?? [], after.throws ?? [], wordsOf, (a, b) =>
     a.name === b.name || isReworded(a, b) ? 0 : ALIKE,
   );
@@ -38,12 +58,36 @@ export function throwChanges(
       // That an earlier `if` was not taken is only a part of the condition.
       return [own?.region?.kind === 'if' && own.region.afterExit ? { ...thrown, condition: undefined } : thrown];
     });
+  /** A function that both versions have throws in more places, and the other makes no call that may throw instead. */
+  const isShown = (side: Side, thrown: Throw): boolean => {
+    const fn = isInDiff(side, thrown) ? throwAt(thrown, trees[side])?.fn : undefined;
+    if (!fn) return false;
+    const [here, there] = [side, otherSide(side)].map((one) => trees[one].functionsLike(fn));
+    const count = (fns: readonly Fn[] = []): number => fns.flatMap(({ throws }) => throws).length;
+    return Boolean(there?.length) && count(here) > count(there) && evidence.standIns(side, fn).length === 0;
+  };
   // A list that was cut does not show that the other version lacks a throw.
   const alone = (side: Side, all: readonly Throw[], other: Chain): Throw[] =>
-    other.omitted?.throws ? [] : all.filter((thrown) => isInDiff(side, thrown));
-  const turned = kept.filter(({ from, to }) => to.final && !from.final).map(({ to }) => to);
+    other.omitted?.throws ? [] : all.filter((thrown) => isShown(side, thrown));
+  const wereReturns = (after.throws ?? []).filter((thrown) => {
+    const own = differs(thrown.file) && !thrown.possible ? throwAt(thrown, trees.after) : undefined;
+    return (
+      own && wasReturn(own, trees.before.functionsLike(own.fn), trees.after.functionsLike(own.fn)) && reachesLibrary(thrown, trees.after)
+    );
+  });
+  const turned = kept
+    .filter(({ from, to }) => to.final && !from.final && differs(to.file) && !wereReturns.includes(to))
+    .map(({ to }) => to);
   return {
-    gained: sure('after', alone('after', gained, before)),
+    wereReturns,
+    gained: sure(
+      'after',
+      alone(
+        'after',
+        gained.filter((thrown) => !wereReturns.includes(thrown)),
+        before,
+      ),
+    ),
     // Where one throw goes and another comes, the second most likely stands for the first.
     lost: gained.some((thrown) => isInDiff('after', thrown)) ? [] : sure('before', alone('before', lost, after)),
     turnedFinal: sure('after', turned),

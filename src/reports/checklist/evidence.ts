@@ -1,0 +1,108 @@
+import { looksLikeLogging } from '../../heuristics/log-method';
+import type { Chain } from '../../model/chain';
+import { groupBy } from '../../model/lists';
+import type { Place } from '../../model/place';
+import type { Effect } from '../../model/worker';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Fn } from '../../syntax/tree';
+import { callsTo, type Site } from './catches';
+import { isDeletion } from './deletions';
+import { otherSide, type CodeComparison, type Side } from './edited-code';
+import { spelling } from './expression-keys';
+
+/** The language's own objects, whose calls hand no work to anyone. */
+const BUILT_IN = /^(Promise|Object|Array|JSON|Math|Date|Map|Set|URL|URLSearchParams|Number|String|Boolean|console)$/;
+const ON_LISTS = /^(push|map|flatMap|filter|forEach|sort|find|some|every|includes|join|slice|then|catch|finally)$/;
+
+/** A call that is made for what it does, and not just for a value. */
+function isAction(call: Call): boolean {
+  const root = rootOf(call.callee);
+  const [made] = root.kind === 'ref' ? assignedTo(root) : [];
+  const maker = made?.kind === 'call' && made.isNew ? made.callee : root;
+  const isBuiltIn = maker.kind === 'ref' && !maker.binding && BUILT_IN.test(maker.name);
+  const isValue = call.use === 'value' && !/^(all|allSettled|push)$/.test(call.argumentOf?.name ?? '');
+  return !call.isNew && !isBuiltIn && !isValue && !ON_LISTS.test(call.name) && !looksLikeLogging(call);
+}
+
+const countOf = (name: string, calls: readonly Call[]): number => calls.filter((call) => call.name === name).length;
+
+/**
+ * What the diff itself shows. Two scans also differ where code was moved or rewritten, or where one of them saw further.
+ * So a box says that a step came or went only where a function that both versions have gained or lost the call outright.
+ */
+export class Evidence {
+  constructor(
+    private readonly chains: Partial<Record<Side, Chain>>,
+    private readonly code: CodeComparison,
+  ) {}
+
+  /** Whether only this version has the effect: a call on its way is in no other place, and nothing stands in for it. */
+  showsEffect(side: Side, effect: Effect): boolean {
+    const sites = callsTo(effect, this.code.trees[side], this.code.differs).filter(({ call }) => this.isInBoth(side, call.fn));
+    const own = sites.findLast(({ call }) => this.isExtra(side, call));
+    if (!own) return false;
+    const isAlone = ({ call }: Site): boolean =>
+      this.standIns(side, call.fn).every((other) => this.doesOtherWork(otherSide(side), other, effect));
+    if (side === 'after') return isAlone(own);
+    // A library's call is told from its like by its code, and one of the application's own functions by its name.
+    const isEffect = own.site.file === effect.file && own.site.line === effect.line;
+    return sites.every(isAlone) && this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
+  }
+
+  /** Whether the call at the place, such as an enqueue, is in this version alone, with nothing in its stead. */
+  showsCall(side: Side, place: Place): boolean {
+    return this.showsCode(side, place) && this.standsAlone(side, place);
+  }
+
+  /** The same, though the call may have moved to another function. */
+  standsAlone(side: Side, place: Place): boolean {
+    const call = this.code.differs(place.file) ? this.code.trees[side].callAt(place) : undefined;
+    return call !== undefined && (!this.isInBoth(side, call.fn) || (this.isExtra(side, call) && this.standIns(side, call.fn).length === 0));
+  }
+
+  /** Whether the function at the place is in both versions. */
+  keepsFunctionAt(side: Side, place: Place): boolean {
+    const call = this.code.trees[side].callAt(place);
+    return call !== undefined && this.isInBoth(side, call.fn);
+  }
+
+  /** Whether the code at the place is in this version alone, and has not just moved. */
+  showsCode(side: Side, { file, line, ...rest }: Partial<Place> = {}): boolean {
+    return file !== undefined && line !== undefined && this.code.isOnlyInWorkspace(side, { ...rest, file, line });
+  }
+
+  /** The actions that the other version of the function has, and this one lacks. */
+  standIns(side: Side, fn: Fn): Call[] {
+    const { trees } = this.code;
+    const [ours, theirs] = [side, otherSide(side)].map((one) =>
+      groupBy(trees[one].callsIn(fn).filter(isAction), ({ callee }) => spelling(callee)),
+    );
+    return [...(theirs ?? [])].flatMap(([callee, calls]) => (calls.length > (ours?.get(callee)?.length ?? 0) ? calls : []));
+  }
+
+  private isInBoth(side: Side, fn: Fn): boolean {
+    return this.code.trees[otherSide(side)].functionsLike(fn).length > 0;
+  }
+
+  private isExtra(side: Side, { name, fn }: Call): boolean {
+    const { trees } = this.code;
+    return countOf(name, trees[side].callsIn(fn)) > countOf(name, trees[otherSide(side)].callsIn(fn));
+  }
+
+  /** All that the call leads to is known, and none of it can be the effect. A request or an enqueue may lead to anything. */
+  private doesOtherWork(side: Side, call: Call, effect: Effect): boolean {
+    const { trees } = this.code;
+    const { file, line, endLine } = placeOf(call.fn.module, call);
+    const isUnder = (step: Place & { path: Place[] }): boolean =>
+      [...step.path, step].some((at) => at.file === file && line <= at.line && at.line <= endLine);
+    const { effects = [], notFollowed = [] } = this.chains[side] ?? {};
+    const known = effects.filter(isUnder);
+    const mayBeIt = (one: Effect): boolean =>
+      one.mayWrite === true ||
+      ['http', 'enqueue'].includes(one.kind) ||
+      (one.writes && one.kind === effect.kind && isDeletion(one, trees[side]) === isDeletion(effect, trees[otherSide(side)]));
+    return known.length > 0 && !known.some(mayBeIt) && !notFollowed.some(isUnder);
+  }
+}

@@ -1,0 +1,54 @@
+// A chain or a finding that one report lacks may be old work under a new name, or work that one scan did not see.
+import type { Chain } from '../../model/chain';
+import type { Finding } from '../../model/finding';
+import type { Report } from '../../model/report';
+import type { RuleId } from '../../model/rule-ids';
+import type { CodeComparison, Side } from './edited-code';
+import { likeness } from './pair';
+import { hiddenEnds } from './producer-pairs';
+import { findingsOf, type ChainChange } from './subject';
+
+const ALIKE = 0.5;
+const OPTIONS = /\.(tries|dedupeKey|keepCompleted|keepFailed|forSome|producer)$/;
+
+/** These rest on the code around their own place, and on the job's options. Other rules compare two ends, or code and deployment. */
+const LOCAL_RULES: readonly RuleId[] = [
+  'error-swallowed',
+  'unawaited-work',
+  'enqueue-not-awaited',
+  'enqueue-result-ignored',
+  'done-never-called',
+  'ack-before-work',
+  'queue-per-call',
+  'job-id-retained',
+  'dedupe-key-constant',
+  'invalid-job-id',
+  'retry-without-idempotency',
+];
+
+/** Whether two chains make mostly the same writes. */
+export function doesSameWork(a: Chain, b: Chain): boolean {
+  const writesOf = ({ effects }: Chain): Set<string> =>
+    new Set(effects.filter(({ writes }) => writes).map(({ kind, name, target }) => [kind, name.split(/[.…]/).at(-1), target].join()));
+  return likeness(writesOf(a), writesOf(b)) >= ALIKE;
+}
+
+/** Whether the other version has the chain's handler too, and a worker that could not be resolved. `side` is the version that has the chain. */
+export function isOutOfSight(chain: Chain, side: Side, other: Report, code: CodeComparison): boolean {
+  const isInBoth = chain.consumers.length > 0 && chain.consumers.every(({ body }) => !code.isOnlyInWorkspace(side, body));
+  return isInBoth && hiddenEnds(other, chain, 'consumer') > 0;
+}
+
+/** The ids of the chain's findings that nothing in the diff accounts for. */
+export function unpromptedFindings(change: ChainChange, base: Report, now: Report, code: CodeComparison): string[] {
+  const { before, after, steps, differences, edited, predecessors = [], isOnlySeen } = change;
+  const inherited = predecessors.flatMap(({ id }) => findingsOf(base, id));
+  const hasOtherOptions = differences.some(({ says }) => OPTIONS.test(says));
+  const isUnprompted = (finding: Finding): boolean => {
+    if (isOnlySeen || inherited.some(({ rule, severity }) => rule === finding.rule && severity === finding.severity)) return true;
+    if (!before?.consumers.length || !LOCAL_RULES.includes(finding.rule) || hasOtherOptions) return false;
+    const isEdited = edited.some(({ file }) => file === finding.file) || (code.differs(finding.file) && edited.length === 0);
+    return !isEdited && !steps?.effects.gained.length && !steps?.throws.gained.length && !steps?.failures.uncaught.length;
+  };
+  return after ? findingsOf(now, after.id).flatMap((finding) => (isUnprompted(finding) ? finding.id : [])) : [];
+}

@@ -1,0 +1,88 @@
+import type { Producer } from '../../model/chain';
+import { uniqueBy } from '../../model/lists';
+import { message } from '../../model/message';
+import type { Origin, RetryPolicy } from '../../model/retry';
+import { duration } from '../wording/duration';
+import { triesOver } from '../wording/retry';
+import { idempotency } from './checks';
+import { phrase, type Fact } from './phrase';
+import { isRenamedKey, producerPairs } from './producer-pairs';
+import { ask, staked, type Edit, type Question } from './question';
+import { isJobId } from './retained-ids';
+import { isReported, isRetried, widestPolicy } from './subject';
+
+/** Within a shorter delay, what a job reads hardly goes stale. */
+export const LONG_DELAY_MS = 60_000;
+const NONE = message('checklist.none');
+
+/** One producer's options in both versions. */
+interface Options {
+  from: RetryPolicy;
+  to: RetryPolicy;
+  edit: Edit;
+  placeOf(setting: Origin | undefined): Fact;
+}
+
+/** The line that says what changed has every option. A box is for a change that takes a safeguard away. */
+export function policyChecks(edit: Edit): Question[] {
+  const { subject, before, after } = edit;
+  const optionsOf = (from: Producer, to: Producer): Options => ({
+    from: from.retry,
+    to: to.retry,
+    edit,
+    placeOf: (setting) => (setting?.file && setting.line ? { file: setting.file, line: setting.line } : to),
+  });
+  const all = producerPairs(before, after).kept.map(({ from, to }) => optionsOf(from, to));
+  const asked = all.flatMap((options) => [lastTry, delay, timeout, dedupeKey, retention].flatMap((topic) => topic(options)));
+  const isNewlyRetried = widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
+  return [
+    ...staked('effect', [isNewlyRetried ? idempotency(subject) : undefined]),
+    ...uniqueBy(asked, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })),
+    ...concurrency(edit),
+  ];
+}
+
+function lastTry({ from, to, placeOf }: Options): Question[] {
+  if (!isRetried(from) || to.attempts.value !== 1 || to.open) return [];
+  return [ask('failure', 'review.policy.once', { from: triesOver(from), at: placeOf(to.attempts) })];
+}
+
+function delay({ from: { delayMs: old }, to: { delayMs: now }, edit, placeOf }: Options): Question[] {
+  // A job that is given nothing has no input that could be stale.
+  const isEmpty = edit.after.producers.every(({ payload }) => payload?.fields.length === 0 && payload.open.length === 0);
+  if (!now?.value || old?.value === null || now.value - (old?.value ?? 0) < LONG_DELAY_MS || isEmpty) return [];
+  return [ask('timing', 'review.policy.delay', { from: old ? duration(old.value) : NONE, to: duration(now.value), at: placeOf(now) })];
+}
+
+function timeout({ from: { timeoutMs: old }, to: { timeoutMs: now }, placeOf }: Options): Question[] {
+  if (!now?.value || old?.value === null || now.value >= (old?.value ?? Infinity)) return [];
+  return [ask('timing', 'review.policy.timeout', { from: old ? duration(old.value) : NONE, to: duration(now.value), at: placeOf(now) })];
+}
+
+function dedupeKey({ from, to, placeOf }: Options): Question[] {
+  const [old, now] = [from.dedupeKey, to.dedupeKey];
+  const isUnknown = old && now && (old.value === null || now.value === null);
+  const isSame = old?.value === now?.value && old?.option === now?.option;
+  if (isSame || isUnknown || isRenamedKey(from, to)) return [];
+  const named = (key: RetryPolicy['dedupeKey']): Fact =>
+    key ? phrase('review.policy.key', { option: key.option, value: key.value ?? message('retry.atRunTime') }) : NONE;
+  const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never');
+  const isFreed = wasKept && isJobId(from) && !isJobId(to) && old?.value === now?.value;
+  const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: now !== undefined };
+  return [ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
+}
+
+function retention({ from: { keepCompleted: old }, to, edit, placeOf }: Options): Question[] {
+  const now = to.keepCompleted;
+  const isUnbounded = old?.value && old.value.keep !== 'forever' && now?.value?.keep === 'forever' && !to.open;
+  if (!isUnbounded || isReported(edit.subject, 'unbounded-retention')) return [];
+  return [ask('config', 'review.policy.kept', { at: placeOf(now) })];
+}
+
+/** Code that ran one job at a time may rest on that. */
+function concurrency({ before, after }: Edit): Question[] {
+  const [was, is] = [before, after].map(({ consumers }) => consumers.find((consumer) => consumer.concurrency !== undefined));
+  return was?.concurrency === 1 && is?.concurrency && is.concurrency > 1
+    ? [ask('timing', 'review.policy.concurrency', { to: is.concurrency, at: is })]
+    : [];
+}
