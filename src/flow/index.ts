@@ -7,7 +7,7 @@ export { absolutePath, fileAt } from './builtins/paths';
 export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
-export { calleesPassedIn, fieldBehind, parameterBehind } from './contexts/receivers';
+export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage } from './contexts/taint';
 export { argumentsOf, enter, returnsOf, targetsOf, type CallSite, type Target } from './eval/calls';
 export { decide, decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
@@ -20,7 +20,8 @@ export { Flow, type Modules } from './flow';
 export { leavesOf } from './heap/allocation-sites';
 export { className, classValue, construct, lineageOf } from './heap/classes';
 export { elementsOf, slotsOf } from './heap/collections';
-export { valuesNamed } from './heap/named-values';
+export { filesByHole } from './builtins/listings';
+export { fieldsBehind, keptUnder } from './heap/named-values';
 export { writesTo } from './heap/stores';
 export { getsVariable } from './packages/env-readers';
 export { validatorsOf } from './packages/environment';
@@ -38,6 +39,7 @@ export {
   listOf,
   onlyString,
   patternOf,
+  spelledOut,
   stringOf,
   tag,
   tagAll,

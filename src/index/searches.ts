@@ -54,6 +54,19 @@ export const filesAssigning = (sources: Sources, name: string): readonly string[
     (word) => String.raw`\.${word}\s*(\?\?|\|\|)?=(?!=)(?<!\bthis\.${word}[\s?|]*=)|\.(decorate\w*|set)\(\s*['"]${word}['"]`,
   );
 
+const GLOBAL_WRITE = /\bglobal(?:This)?(?: as \w+\))?\.([\w$]+)\s*(?:\?\?|\|\|)?=(?!=)/g;
+
+const globalsSetIn = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, file: string): readonly string[] =>
+  detached(Array.from(sources.code(file).matchAll(GLOBAL_WRITE), ([, name = '']) => name)),
+);
+
+/** The names that some file makes a global variable of: `global.jobs = …`. */
+export const globalsSet = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources): readonly string[] =>
+  [
+    ...new Set(['global', 'globalThis'].flatMap((word) => filesNaming(sources, word)).flatMap((file) => globalsSetIn(sources, file))),
+  ].sort(),
+);
+
 /** The files that put something into an object, array or Map of this name. */
 export const filesFilling = (sources: Sources, name: string): readonly string[] =>
   filesMatching(

@@ -100,6 +100,8 @@ export interface ProducerSpec extends EndSpec {
 }
 
 export interface ConsumerSpec extends EndSpec {
+  /** The exchanges that its queue is bound to, under whose names its producers go. */
+  sources?: readonly ApiValue[];
   handler: ApiValue;
   /** With no `job`: every job (the default), only those with no name, or those that no other consumer names. */
   takes?: 'all' | 'unnamed' | 'rest';

@@ -1,6 +1,6 @@
 import type { Call, Expr, Fn, Region, Span } from './tree';
 
-/** The last name in an expression: `mail` for `this.queues.mail`, and for `mail.bind(this)`. */
+/** The last name in an expression: `mail` for `this.queues.mail`, and for `mail.bind(this)` and `partial(mail, to)`. */
 export function nameOf(expr: Expr): string | undefined {
   switch (expr.kind) {
     case 'ref':
@@ -10,6 +10,7 @@ export function nameOf(expr: Expr): string | undefined {
     case 'default':
       return nameOf(expr.value);
     case 'call':
+      if (expr.name === 'partial' && expr.args[0]) return nameOf(expr.args[0]);
       return expr.name === 'bind' && expr.callee.kind === 'member' ? nameOf(expr.callee.object) : undefined;
     default:
       return undefined;
@@ -76,3 +77,9 @@ export function regionsOf(region: Region | undefined): Region[] {
   for (; region; region = region.parent) regions.push(region);
   return regions;
 }
+
+/** A method that is written as a field: `send = async (data) => …`. */
+export const isArrowField = (fn: Fn): boolean =>
+  fn.parent?.owner?.kind === 'class' &&
+  fn.parent.returns[0]?.value === fn &&
+  fn.parent.owner.members.some((member) => member.fn === fn.parent && member.kind === 'field');

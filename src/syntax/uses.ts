@@ -84,8 +84,15 @@ export function callsWithin(module: Module, span: Span): Call[] {
 }
 
 /** What a call such as `app.decorate('jobs', value)` stores on its receiver. */
-export function decorationOf({ name, args: [key, value] }: Call): { name: string; value: Expr } | undefined {
+export function decorationOf({ name, args }: Call): { name: string; value: Expr } | undefined {
+  // hapi names first what it decorates: `server.decorate('request', name, value)`.
+  const [key, value] = args[1]?.kind === 'literal' && args.length > 2 ? args.slice(1) : args;
   return name.startsWith('decorate') && value && key?.kind === 'literal' && typeof key.value === 'string'
     ? { name: key.value, value }
     : undefined;
+}
+
+/** The name that a call asks a container or a context for, as in `app.get('jobs')`. */
+export function keyAskedFor({ name, args: [key, ...others] }: Call): string | undefined {
+  return key?.kind === 'literal' && others.length === 0 && /^(get|resolve|make|use|lookup)/.test(name) ? String(key.value) : undefined;
 }

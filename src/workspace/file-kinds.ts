@@ -40,7 +40,7 @@ export const TOOL_FOLDERS: ReadonlySet<string> = new Set([
 ]);
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_](tests|e2e)|e2e-[\w-]+)\//;
-const TEST_NAME = /\.([a-z]*test|spec|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
+const TEST_NAME = /\.([a-z]*test|spec|unit|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
 // Deeper down, `testing` may be a feature of the application.
 const SUPPORT_FOLDER =
   /(^|\/)(mocks|fixtures|__(mocks?|fixtures?|snapshots|stories)__|\.storybook|test-?(utils|helpers|data|kit)|src\/testing)\//i;

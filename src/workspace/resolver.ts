@@ -61,7 +61,8 @@ export class Resolver {
     const linked = target === undefined ? undefined : this.inPackage(target, subpath);
     if (linked) return linked;
     const guessed = this.first((mappedTargets(CONVENTIONS, specifier) ?? []).map((path) => joinPath(home, path)));
-    if (guessed || !/^(@[\w.-]+\/)?\w/.test(specifier)) return guessed;
+    const aliased = guessed ?? (range === undefined ? this.byFolder(folder, specifier) : undefined);
+    if (aliased || !/^(@[\w.-]+\/)?\w/.test(specifier)) return aliased;
     const realName = /^npm:(@?[^@]+)/.exec(range ?? '')?.[1];
     return { package: realName ? joinPath(realName, subpath) : specifier };
   }
@@ -79,6 +80,19 @@ export class Resolver {
   private byBaseUrl(folder: string, home: string, specifier: string): Resolved | undefined {
     const nearest = foldersUp(folder).find((at) => this.tsconfigs.in(at).length > 0) ?? home;
     return this.first(this.tsconfigs.in(nearest).flatMap(({ baseUrl }) => (baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)])));
+  }
+
+  /**
+   * `jobs/mail` or `@jobs/mail`, where no such package is declared and a folder has that name. A bundler, Babel or `NODE_PATH` makes
+   * that an alias, in settings that are code.
+   */
+  private byFolder(folder: string, specifier: string): Resolved | undefined {
+    const [, name, rest] = /^[@~#]?([\w-]+)\/(.+)/.exec(specifier) ?? [];
+    if (!name || !rest) return undefined;
+    const homes = foldersUp(folder).filter((at) => this.packages.holding(at) === at);
+    return this.first(
+      homes.flatMap((home) => [`${name}/${rest}`, `src/${name}/${rest}`, `${name}/src/${rest}`].map((path) => joinPath(home, path))),
+    );
   }
 
   /** `imports`, and the `_moduleAliases` of module-alias. */

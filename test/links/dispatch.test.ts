@@ -323,3 +323,43 @@ test('a delay that starts at zero and may be set later is known only at run time
   `);
   assert.equal(chains[0].producers[0].retry.delayMs.value, null);
 });
+
+test('a table of functions is the dispatch though the message may be put back afterwards', () => {
+  assertLinks(`
+    //- r.ts
+    import amqp from 'amqplib'; import { z } from 'zod';
+    const Req = z.object({ method: z.string() });
+    function read(msg, schema) { const raw = JSON.parse(msg.content.toString()); const { error, data } = schema.safeParse(raw); return { data, raw, error }; }
+    export class Server { constructor(private ch: amqp.Channel, name: string, private routes: Record<string, Function>) { ch.consume(name, (m) => { if (m) { this.on(m); } }); }
+     private async run(name, params) { const f = this.routes[name]; const r = await f(...params); return r; }
+     private async on(m) { const { data: req } = read(m, Req); if (!req) return; const res: any = {};
+      res.result = await this.run(req.method, req.params);
+      if (!res.result) { await this.drop(req, m); return; }
+      this.ch.ack(m); }
+     private async drop(req, m) { await fetch(req.id); this.ch.nack(m); } }
+    export const call = (ch: amqp.Channel, q, method) => ch.sendToQueue(q, Buffer.from(JSON.stringify({ method })));
+    //- u.ts
+    import { Server, call } from './r';
+    async function mail() { await fetch('a'); } /*handler:a*/
+    async function sms() { await fetch('a'); } /*handler:b*/
+    export const s = (ch) => new Server(ch, 'rpc', { mail, sms });
+    export const a = (ch) => call(ch, 'rpc', 'mail'); /*producer:a*/
+    export const b = (ch) => call(ch, 'rpc', 'sms'); /*producer:b*/`);
+});
+
+test('messages with no routing key go by the field that their consumer switches on', () => {
+  assertLinks(`
+    //- q.ts
+    import amqp from 'amqplib';
+    const ch = await (await amqp.connect('')).createChannel();
+    await ch.assertExchange('events', 'fanout');
+    const { queue } = await ch.assertQueue('', { exclusive: true });
+    await ch.bindQueue(queue, 'events', '');
+    ch.consume(queue, async (m) => { const event = JSON.parse(m.content.toString());
+      switch (event.kind) {
+        case 'mail': return await fetch('a'); /*handler:a*/
+        case 'sms': return await fetch('b'); } }); /*handler:b*/
+    const tell = (kind) => ch.publish('events', '', Buffer.from(JSON.stringify({ kind })));
+    export const a = () => tell('mail'); /*producer:a*/
+    export const b = () => tell('sms'); /*producer:b*/`);
+});

@@ -340,3 +340,11 @@ test('timers are chains with their schedule and time zone', () => {
     ],
   );
 });
+
+test('before version 7, pg-boss publishes to the handler that subscribes', () => {
+  assertLinks(`
+    //- q.js
+    const boss = new (require('pg-boss'))('db');
+    boss.subscribe('mail', { teamSize: 2 }, async () => { await fetch('a'); }); /*handler:a*/
+    exports.a = () => boss.publish('mail', {}); /*producer:a*/`);
+});

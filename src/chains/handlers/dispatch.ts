@@ -170,6 +170,9 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls
   };
 }
 
+const isConditional = ({ region }: Call): boolean =>
+  regionsOf(region).some((around) => around.kind === 'case' || (around.kind === 'if' && !around.afterExit));
+
 const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
 /** Which look-ups on the payload count in a run: all while its call is the only work of those above, or only tables of functions, or none. */
@@ -244,10 +247,12 @@ class DispatchFinder {
       // What comes later with a field or two, such as marking the job done, is an epilogue.
       const isRival = (other: Call): boolean =>
         other !== call && isStatement(other) && (other.start < call.start || calls.getsPayload(other));
-      const isConditional = regionsOf(call.region).some((region) => region.kind === 'case' || (region.kind === 'if' && !region.afterExit));
-      if (!isConditional && !working.some(isRival) && (calls.getsPayload(call) || working.filter(isStatement).length <= 1))
-        return onPayload;
-      return calls.getsPayload(call) ? 'tables' : 'none';
+      const isAlone = (among: readonly Call[]): boolean =>
+        !isConditional(call) && !among.some(isRival) && (calls.getsPayload(call) || among.filter(isStatement).length <= 1);
+      if (isAlone(working)) return onPayload;
+      // What may follow under a condition, such as putting the message back, leaves a table of functions the job's dispatch.
+      const isFirst = isAlone(working.filter((other) => other.start <= call.start || !isConditional(other)));
+      return calls.getsPayload(call) || isFirst ? 'tables' : 'none';
     };
     for (const call of passing) {
       const inner = onPayloadIn(call);

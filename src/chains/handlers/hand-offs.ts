@@ -16,7 +16,7 @@ import {
   type Value,
 } from '../../flow';
 import { assignedTo } from '../../syntax/expressions';
-import { encloses, nameOf, rootOf, thisOwner, uncast, withNested } from '../../syntax/names';
+import { encloses, isArrowField, nameOf, rootOf, thisOwner, uncast, withNested } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
 import { contains, isStatement, isWaitedFor, mainCalls } from '../../syntax/uses';
 import { jobFrom } from './job-parts';
@@ -99,6 +99,8 @@ function declarationOfOwn(flow: Flow, callee: Expr, fn: Fn): { member?: ClassMem
 
 const isAbstract = ({ fn }: ClassMember): boolean => !fn || (fn.returns.length === 0 && fn.throws.some(({ region }) => !region));
 
+const isMethod = ({ kind, fn }: ClassMember): boolean => kind === 'method' || (fn?.children.some(isArrowField) ?? false);
+
 class HandOffFinder {
   readonly found: HandOffs = { handOffs: [], waited: [] };
   private readonly entered = new Set<Fn>();
@@ -136,7 +138,7 @@ class HandOffFinder {
 
   private supplyOf({ call, callee, run }: Base): Pick<HandOff, 'supply' | 'isHook'> | undefined {
     const own = declarationOfOwn(this.flow, callee, call.fn);
-    if (own?.member?.kind === 'method') {
+    if (own?.member && isMethod(own.member)) {
       if (isAbstract(own.member)) return { supply: 'override' };
       return this.isOpen(callee, call, run) ? { supply: 'override', isHook: true } : undefined;
     }

@@ -3,9 +3,12 @@ import {
   elementsOf,
   enter,
   evaluate,
+  filesByHole,
   force,
   lineageOf,
+  patternOf,
   slotsOf,
+  spelledOut,
   stringOf,
   targetsOf,
   type Flow,
@@ -39,7 +42,7 @@ export interface LookUp {
 
 const stringsIn = (values: Values): string[] => values.flatMap((value) => stringOf(value) ?? []);
 type Labelled = Required<Pick<LookUp, 'jobs' | 'labels'>>;
-const labelled = (labels: Values): Labelled => ({ jobs: stringsIn(labels), labels });
+const labelled = (labels: Values): Labelled => ({ jobs: stringsIn(labels.map(spelledOut)), labels });
 
 const isOwnTo = (fn: Fn, expr: Expr): boolean => bindingAtRoot(expr)?.fn === fn;
 
@@ -143,9 +146,45 @@ class LookUps {
   }
 
   private inTable(table: Expr, key: Expr | undefined): LookUp[] {
-    const { flow, frame } = this;
     const path = key && this.pathOf(key);
-    if (!key || path === undefined) return [];
+    if (key && path !== undefined) return this.entriesOf(table, key, path);
+    // Of the entries that `on-${job.name}` can pick, each is for the job that the hole spells.
+    const { path: inside, before = '', after = '' } = (key && this.spelledWith(key)) ?? {};
+    const jobsOf = (name: string): string[] =>
+      name.startsWith(before) && name.endsWith(after) ? [name.slice(before.length, name.length - after.length)].filter(Boolean) : [];
+    return (key && inside !== undefined ? this.entriesOf(table, key, inside) : [])
+      .map((entry) => ({ ...entry, jobs: entry.jobs.flatMap(jobsOf), labels: [] }))
+      .filter(({ jobs }) => jobs.length > 0);
+  }
+
+  /** A string that is put together from one part of the job and the text around it. */
+  private spelledWith(expr: Expr): { path: string; text: Value; before?: string; after?: string } | undefined {
+    const isJoined = (made: Expr): boolean =>
+      made.kind === 'template' ||
+      (made.kind === 'binary' && made.operator === '+') ||
+      (made.kind === 'call' && /^(join|resolve)$/.test(made.name));
+    if (![expr, ...assignedTo(expr)].map(uncast).some(isJoined)) return undefined;
+    const [text, ...others] = this.flow.withoutCallerSearch(() => evaluate(this.flow, expr, this.frame));
+    const [hole, ...further] = text?.kind === 'text' && others.length === 0 ? text.parts.filter((part) => typeof part !== 'string') : [];
+    const [before, after] = text ? patternOf(text).split('*') : [];
+    return text && hole?.kind === 'job' && further.length === 0 ? { path: hole.path, text, before, after } : undefined;
+  }
+
+  /** The files that `import(`./jobs/${job.name}`)` picks from. */
+  private inFolder({ name, callee, args: [specifier] }: Call): LookUp[] {
+    const { flow, frame } = this;
+    const found = callee.kind === 'ref' && /^(import|require)$/.test(name) && specifier ? this.spelledWith(specifier) : undefined;
+    return (found ? filesByHole(flow, found.text, frame.fn.module.file) : []).flatMap(({ name: job, file }): LookUp[] => {
+      const module = flow.module(file);
+      const as = module && withNested(module.main).some(({ isAsync }) => isAsync) ? undefined : 'template';
+      return found && module
+        ? [{ path: found.path, kind: 'table', as, jobs: [job], at: { module, span: module.main.head }, fn: frame.fn }]
+        : [];
+    });
+  }
+
+  private entriesOf(table: Expr, key: Expr, path: string): LookUp[] {
+    const { flow, frame } = this;
     const tables = evaluate(flow, table, frame);
     const isForArgument = makesArgument(frame.fn, key);
     const methods = tables
@@ -224,6 +263,7 @@ class LookUps {
       ...fn.calls.flatMap(({ name, callee, args }) =>
         name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [],
       ),
+      ...fn.calls.flatMap((call) => this.inFolder(call)),
       ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
     ];
   }

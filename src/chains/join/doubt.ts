@@ -1,9 +1,12 @@
 import { tagsOf, type ApiValue, type Frame } from '../../flow';
+import { guessByRoutingKey } from '../../heuristics/routing-key';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
+import { isKnown } from '../sites/names';
 import type { ProducerSite } from '../sites/producers';
 import type { Found } from '../sites/sites';
+import type { ProducerEndpoint } from './join';
 
 /** The guess that one of the calls down to a run rests on. */
 function guessOnWayTo(frame: Frame | undefined): Guess | undefined {
@@ -24,3 +27,7 @@ export function consumerGuess(site: ConsumerSite, { handler, picked }: JobHandle
   const runs = [handler.frame, ...handler.wrappers, ...(picked ? [picked.frame] : [])];
   return guessAt(site, [site.spec.queue, site.spec.job]) ?? runs.find(({ guess }) => guess)?.guess;
 }
+
+/** An end whose queue is not known, and that is placed only because another has its job's name. */
+export const routingGuess = ({ site, queue, job }: ProducerEndpoint): Guess | undefined =>
+  site.library.matchesByJob === 'if met' && !isKnown(queue) && job !== null ? guessByRoutingKey(job) : undefined;

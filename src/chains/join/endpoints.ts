@@ -80,7 +80,7 @@ export function modelContextOf(flow: Flow, library: Library, file: string, libra
 /** The destinations that a site names, after the library's own routing. */
 export function destinationsOf(around: ModelContext, spec: ProducerSpec | ConsumerSpec, job: ApiValue | undefined): Destination[] {
   const queues = around.namesOf(spec.queue);
-  const jobs = job?.isGiven ? around.namesOf(job).map(({ text }) => text) : [null];
+  const jobs = job?.isGiven ? around.namesOf(job.spelledOut()).map(({ text }) => text) : [null];
   const found = (queues.length > 0 ? queues : [UNKNOWN_NAME]).flatMap((queue) => jobs.map((name) => ({ queue, job: name })));
   return found.flatMap((destination) => spec.route?.(around, destination) ?? [destination]);
 }

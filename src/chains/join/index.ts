@@ -16,7 +16,7 @@ import { collectSites } from '../sites/collect';
 import type { ConsumerSite } from '../sites/consumers';
 import { placeOfCall } from '../sites/placing';
 import { accessOf, landingOf } from './describe-consumer';
-import { consumerGuess, producerGuess } from './doubt';
+import { consumerGuess, producerGuess, routingGuess } from './doubt';
 import type { Endpoint } from './endpoints';
 import { evidenceOf, labelSteps } from './evidence';
 import { formerIdsOf } from './former-ids';
@@ -117,7 +117,7 @@ function producerOf(end: ProducerEndpoint, consumers: readonly ConsumerEndpoint[
     schedule: spec.schedule,
     prefix: prefixOf(end),
     evidence: evidenceOf(end, dispatched),
-    guess: producerGuess(end.site),
+    guess: producerGuess(end.site) ?? routingGuess(end),
   };
 }
 

@@ -2,16 +2,16 @@ import {
   carriersIn,
   each,
   evaluate,
-  fieldBehind,
+  fieldsBehind,
   holdersOf,
   isOfPackage,
+  keptUnder,
   lift,
   memberOf,
   PASSING_EDGES,
   tagsOf,
   taintOf,
   targetsOf,
-  valuesNamed,
   type ApiNode,
   type Flow,
   type Frame,
@@ -22,7 +22,7 @@ import {
 } from '../../flow';
 import { guessHandleByField, guessHandleByMethod, guessHandleByName } from '../../heuristics/library-handle';
 import { hasWord, wordsOf } from '../../heuristics/words';
-import { filesImportingPackage } from '../../index/module-graph';
+import { filesImporting, filesImportingPackage } from '../../index/module-graph';
 import { filesCalling, receiversOfMethod } from '../../index/searches';
 import { accessPath, type AccessPath } from '../../libraries/access-path';
 import type { Library, SiteRule } from '../../libraries/library';
@@ -107,16 +107,27 @@ function passedIn(flow: Flow, library: Library, call: Call): Value | undefined {
     .find(isFact);
 }
 
+/** For `context.lanes.mail.add()`: the one handle that is kept under `mail` anywhere, or else under `lanes` and there under `mail`. */
+function keptHandle(flow: Flow, library: Library, call: Call, receiver: Expr): LibrarySite | undefined {
+  const importing = library.packages.flatMap((name) => filesImportingPackage(flow, name));
+  const near = new Set([...importing, ...importing.flatMap((file) => filesImporting(flow, file))]);
+  const path = [call.name];
+  for (const field of fieldsBehind(receiver).toReversed()) {
+    const callees = path.reduce((values, name) => each(values, (value) => memberOf(flow, value, name)), keptUnder(flow, field, near));
+    const assumed = callees.filter((callee) => isOwnCallee(library, callee));
+    if (assumed.length === 1) return { call, assumed, guess: guessHandleByField(field) };
+    path.unshift(field);
+  }
+  return undefined;
+}
+
 /** What is left where no fact tells what a call's receiver is. */
 function guessedSite(flow: Flow, library: Library, call: Call, callees: Values): LibrarySite | undefined {
   const frame = flow.open(call.fn);
   const receiver = call.callee.kind === 'member' ? call.callee.object : undefined;
   const isMade = (value: Value): boolean => value.kind === 'external' && value.last?.call?.isNew === true && value.path.endsWith(')');
-  const field = receiver && !evaluate(flow, receiver, frame).some(isMade) ? fieldBehind(receiver) : undefined;
-  const stored = each(field ? valuesNamed(flow, field) : [], (value) => memberOf(flow, value, call.name)).filter((callee) =>
-    isOwnCallee(library, callee),
-  );
-  if (field && stored.length === 1) return { call, assumed: stored, guess: guessHandleByField(field) };
+  const kept = receiver && !evaluate(flow, receiver, frame).some(isMade) ? keptHandle(flow, library, call, receiver) : undefined;
+  if (kept) return kept;
 
   const name = (receiver && nameOf(receiver)) ?? '';
   const { assumes, spelled } = library;
@@ -179,7 +190,9 @@ const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, lib
   return {
     packages: library.packages,
     isHandle: (value) =>
-      isOfPackage(value.package, library.packages) && !value.guess && rules.some((rule) => pathOf(rule).leadsTo.test(value.path)),
+      isOfPackage(value.package, library.packages) &&
+      !value.guess &&
+      (value.path === '' || rules.some((rule) => pathOf(rule).leadsTo.test(value.path))),
     methods: [...new Set(rules.filter(isMethod).flatMap((rule) => pathOf(rule).names))],
   };
 });

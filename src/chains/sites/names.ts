@@ -1,5 +1,5 @@
 import { committedValue } from '../../deployment/dotenv';
-import { isNullish, isSubstantial, patternOf, type Flow, type Value, type Values } from '../../flow';
+import { isNullish, isSubstantial, patternOf, unknown, type Flow, type Value, type Values } from '../../flow';
 import type { Name } from '../../libraries/library';
 
 export const UNKNOWN_NAME: Name = { text: '*' };
@@ -34,6 +34,11 @@ const isShardOf = (text: string, base: string): boolean => text.startsWith(base)
 export function withoutShards(values: Values): Values {
   const first = values.filter((base) => base.kind === 'constant' && values.some((other) => isShardOf(patternOf(other), patternOf(base))));
   return first.length > 0 ? first.map((value) => ({ ...value, dependsOn: undefined, ambiguous: undefined })) : values;
+}
+
+/** A job's name with a record's id in it, such as `export-${user}-${time}`, is no better for a caller that fills some of its holes. */
+export function withoutIds(value: Value): Value {
+  return value.kind === 'text' && /[a-z]/i.test(patternOf(value)) ? { ...value, parts: ['job-', unknown()] } : value;
 }
 
 /** The names that some values stand for, as seen from a file. What is not known is left out if anything is. */

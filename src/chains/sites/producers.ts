@@ -7,7 +7,7 @@ import { uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerSite } from './consumers';
-import { keyOf, namesOf, withoutShards } from './names';
+import { keyOf, namesOf, withoutIds, withoutShards } from './names';
 import { siteFile } from './placing';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 
@@ -36,7 +36,9 @@ export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): Pay
       const prefix = site.shape[part]?.find((outer) => outer === '' || path.startsWith(`${outer}.`));
       return prefix === undefined ? [] : [[part, prefix ? path.slice(prefix.length + 1) : path]];
     });
-    return key ? namesOf(flow, site.spec.queue.values, siteFile(site)).map((name) => [keyOf(name), key] as const) : [];
+    if (!key) return [];
+    const names = [site.spec.queue, ...(site.spec.sources ?? [])].flatMap(({ values }) => namesOf(flow, values, siteFile(site)));
+    return names.map((name) => [keyOf(name), key] as const);
   });
   return keysSpelled(flow, JSON.stringify(entries));
 }
@@ -49,9 +51,9 @@ const keysSpelled = defineQuery(
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
   // A message that a broker routes by its key goes by that key.
-  const names = keys.size > 0 && !(spec.route && spec.job) ? namesOf(flow, spec.queue.values, file) : [];
+  const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? namesOf(flow, spec.queue.values, file) : [];
   const key = names.map((name) => keys.get(keyOf(name))).find(Boolean);
-  return key && spec[key[0]]?.decoded().get(key[1]);
+  return key && spec[key[0]]?.decoded().get(key[1]).spelledOut();
 }
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
@@ -62,7 +64,8 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
     read,
     (spec) => {
       const dispatched = dispatchedField(flow, spec, file, keys);
-      return { spec, dispatched, fields: [withoutShards(spec.queue.values), (dispatched?.isGiven ? dispatched : spec.job)?.values ?? []] };
+      const jobs = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
+      return { spec, dispatched, fields: [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)] };
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },
   );

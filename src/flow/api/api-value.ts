@@ -14,6 +14,7 @@ import type { Flow } from '../flow';
 import { anyInstance, lineageOf } from '../heap/classes';
 import { elementsOf, slotsOf } from '../heap/collections';
 import { encodingOf } from '../packages/codecs';
+import { partsOfDecorator } from '../heap/decorators';
 import {
   ABSENT,
   constant,
@@ -25,6 +26,7 @@ import {
   NOTHING,
   patternOf,
   sourceOf,
+  spelledOut,
   tag,
   tagAll,
   tagsOf,
@@ -229,6 +231,7 @@ export class ApiValue {
         node.members.flatMap(({ name, decorators }) =>
           decorators.flatMap((expr) =>
             evaluate(this.flow, expr, frame)
+              .flatMap((value) => partsOfDecorator(this.flow, value))
               .filter((value) => value.kind === 'external' && decorator.test(value.path))
               .map((value) => ({
                 name,
@@ -240,6 +243,11 @@ export class ApiValue {
         ),
       ),
     );
+  }
+
+  /** The same, with each member of a package's enum as the name that it is spelled by. */
+  spelledOut(): ApiValue {
+    return this.derive((value) => [spelledOut(value)]);
   }
 
   /** Whether the external's path matches. */

@@ -1,6 +1,8 @@
 import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
+import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
+import { keysOf } from '../heap/collections';
 import { awilixCall, awilixMember } from '../packages/awilix';
 import { isDecoder } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
@@ -8,6 +10,7 @@ import { environmentCall, environmentMember } from '../packages/environment';
 import { fastifyMember } from '../packages/fastify';
 import { generatedExport } from '../packages/generated';
 import { containerCall, factoryParameter } from '../packages/injection';
+import { iteratorCall, iteratorParameter } from '../packages/iterators';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
@@ -15,9 +18,22 @@ import { helperResult, helperTarget } from '../packages/sails';
 import { schemaMember } from '../packages/schemas';
 import { settingsCall, settingsMember } from '../packages/settings';
 import type { Frame } from '../values/frame';
-import { copyOf, each, listOf, onlyString, unknown, type ApiNode, type Invocation, type Lazy, type Values } from '../values/value';
+import {
+  constant,
+  copyOf,
+  each,
+  known,
+  listOf,
+  onlyString,
+  unknown,
+  type ApiNode,
+  type Invocation,
+  type Lazy,
+  type Values,
+} from '../values/value';
 import { callGlobal, globalMember } from './globals';
 import { listingCall } from './listings';
+import { tableOf } from './objects';
 import { pathCall } from './paths';
 
 /** Event emitters and promises hand back what they were called on. */
@@ -102,6 +118,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     pathCall(flow, callee, args, site) ??
     listingCall(flow, callee, args, site) ??
     lodashCall(flow, callee, args, site) ??
+    iteratorCall(flow, callee, args, site) ??
     effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
@@ -125,6 +142,9 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     force(flow, args[0]).some((method) => method.kind === 'external' && method.last)
   )
     return force(flow, args[0]);
+  if (callee.package === 'util' && callee.path === 'format') return formatted(flow, args, site) ?? [unknown(site?.frame.at(site.call))];
+  if (/^key-?mirror$/.test(callee.package))
+    return force(flow, args[0]).map((object) => tableOf(keysOf(flow, object).map((key) => ({ key, value: known([key]) }))));
   if (KEEPS_RESULT.test(callee.package)) return each(force(flow, args.at(-1)), (make) => invoke(flow, make, [], site));
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
@@ -138,6 +158,14 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   return wrapped.length > 0
     ? each(wrapped, (value) => invoke(flow, value, args, site))
     : [settingRead(flow, extend(callee, args, site), args)];
+}
+
+/** `format('%s:%s', area, name)` */
+function formatted(flow: Flow, [format, ...args]: readonly Lazy[], site?: CallSite): Values | undefined {
+  const texts = onlyString(force(flow, format))?.split(/%[sd]/);
+  if (!site || texts?.length !== args.length + 1) return undefined;
+  const parts = texts.flatMap((text, index) => (index > 0 ? [force(flow, args[index - 1]), [constant(text)]] : [[constant(text)]]));
+  return concatenate(parts, site.frame.at(site.call));
 }
 
 /** `one.add.bind(other)` is the method of `other`. */
@@ -180,7 +208,9 @@ export function externalCallbackParameter(
   const modelled =
     path.at(-1) === 'useFactory'
       ? factoryParameter(flow, args, path, index)
-      : (lodashCallbackParameter(flow, callee, args, site, index) ?? discoveryCallbackParameter(flow, callee, args));
+      : (lodashCallbackParameter(flow, callee, args, site, index) ??
+        iteratorParameter(flow, callee, args, site, index) ??
+        discoveryCallbackParameter(flow, callee, args));
   if (modelled) return modelled;
   if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);

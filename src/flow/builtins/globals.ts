@@ -1,4 +1,4 @@
-import { filesAssigning, filesNaming } from '../../index/searches';
+import { filesAssigning, filesNaming, globalsSet } from '../../index/searches';
 import { thisOwner, withNested } from '../../syntax/names';
 import type { Expr, Ref, Write } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
@@ -37,7 +37,7 @@ function argumentsObject(frame: Frame, ref: Ref): Value {
   return args ? listOf(args, true) : { ...unknown(frame.at(ref), 'parameter'), dependsOn: [{ fn, self: false }] };
 }
 
-export function globalValue(ref: Ref, frame: Frame): Value {
+function globalValue(ref: Ref, frame: Frame): Value {
   const { file } = frame.fn.module;
   if (ref.name === '__dirname') return constant(absolutePath(file, '..'));
   if (ref.name === '__filename') return constant(absolutePath(file));
@@ -59,6 +59,14 @@ function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
       .flatMap((file) => (usingGlobal.has(file) ? (flow.module(file) ?? []) : []))
       .flatMap((module) => writtenValues(flow, module.writes.filter(isOnGlobal), { home: flow.open(module.main), reader })),
   );
+}
+
+/** A name that nothing declares: the platform's, or one that the application has put on the global object. */
+export function undeclaredValues(flow: Flow, ref: Ref, frame: Frame): Values {
+  // A polyfill changes nothing of what a name of the platform means.
+  const written =
+    !(ref.name in globalThis) && ref.name !== 'require' && globalsSet(flow).includes(ref.name) ? globalVariable(flow, ref.name, frame) : [];
+  return written.length > 0 ? written : [globalValue(ref, frame)];
 }
 
 export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: Frame): Values | undefined {

@@ -1,16 +1,18 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { defineQuery } from '../../query/define';
+import { LIMITS } from '../../query/limits';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { fieldOf } from '../eval/members';
-import { exportValues } from '../eval/modules';
+import { exportValues, requireFile } from '../eval/modules';
 import type { Flow } from '../flow';
 import {
   constant,
   known,
   listOfValues,
   onlyString,
+  patternOf,
   stringOf,
   tag,
   unknown,
@@ -25,6 +27,8 @@ import { absolutePath, workspacePath } from './paths';
 // The calls that list files: how a folder of jobs is loaded. Only source files, and the folders that hold some, are listed.
 
 const FILE_SYSTEMS = /^(fs|fs\/promises|fs-extra)$/;
+const FOLDER_LOADERS = /^(require-dir|require-all|require-directory)$/;
+const SOURCE_ENDING = /\.[cm]?[jt]sx?$/;
 const GLOBBERS = /^(glob|fast-glob|globby|tinyglobby)$/;
 
 /** The paths of the source files under a folder, from there. */
@@ -32,6 +36,30 @@ const filesUnder = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, 
   const prefix = folder ? `${folder}/` : '';
   return flow.workspace.sourceFiles().flatMap((file) => (file.startsWith(prefix) ? [file.slice(prefix.length)] : []));
 });
+
+/** The source files that a path with one hole can name, such as `./jobs/${name}.js`, each with what the hole then is. */
+export function filesByHole(flow: Flow, path: Value, from: string): { name: string; file: string }[] {
+  const [before = '', after, ...others] = path.kind === 'text' ? patternOf(path).split('*') : [];
+  if (after === undefined || others.length > 0 || !/^\.{0,2}\//.test(before)) return [];
+  const folder = workspacePath(posix.dirname(from), before.slice(0, before.lastIndexOf('/') + 1));
+  const start = before.slice(before.lastIndexOf('/') + 1);
+  const end = after.replace(SOURCE_ENDING, '');
+  const found = filesUnder(flow, folder).flatMap((file) => {
+    const stem = file.replace(SOURCE_ENDING, '').replace(end.endsWith('/index') ? /$/ : /\/index$/, '');
+    const name = stem.startsWith(start) && stem.endsWith(end) ? stem.slice(start.length, stem.length - end.length) : '';
+    return name && name !== 'index' && !name.includes('/') ? [{ name, file: posix.join(folder, file) }] : [];
+  });
+  return found.length > LIMITS.entries ? [] : found.filter(({ file }) => file !== from);
+}
+
+/** `require-dir` and its like: each module of a folder, under its file's name. */
+function requiredFolder(flow: Flow, given: Values, from: string): Value | undefined {
+  const folder = onlyString([...given.filter(({ kind }) => kind === 'constant'), ...fieldOf(flow, given, 'dirname')]);
+  const files = folder === undefined ? [] : filesByHole(flow, { kind: 'text', parts: [`${folder}/`, unknown()] }, from);
+  return files.length > 0
+    ? tableOf(files.map(({ name, file }) => ({ key: constant(name), value: known(requireFile(flow, file)) })))
+    : undefined;
+}
 
 const isSet = (flow: Flow, options: Values, name: string): boolean =>
   fieldOf(flow, options, name).some((value) => value.kind === 'constant' && value.value === true);
@@ -95,6 +123,10 @@ export function listingCall(
   const { file } = site.frame.fn.module;
   if (FILE_SYSTEMS.test(from) && /^(promises\.)?readdir(Sync)?$/.test(path))
     return force(flow, args[0]).map((folder) => folderEntries(flow, folder, force(flow, args[1]), file));
+  const modules = FOLDER_LOADERS.test(from)
+    ? requiredFolder(flow, force(flow, args[from === 'require-directory' ? 1 : 0]), file)
+    : undefined;
+  if (modules) return [modules];
   const isGlob = GLOBBERS.test(from) ? /^(glob(by)?\.?)?([sS]ync)?$/.test(path) : path === 'globSync' && FILE_SYSTEMS.test(from);
   const list = isGlob ? globbed : path === 'import.meta.glob' ? globbedModules : undefined;
   const glob = list && onlyString(force(flow, args[0]));

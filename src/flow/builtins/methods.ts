@@ -2,12 +2,13 @@ import { encloses, nameOf } from '../../syntax/names';
 import type { Fn, Primitive } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
-import { deferred, evaluate, force } from '../eval/evaluate';
+import { deferred, force } from '../eval/evaluate';
 import { jobMember, lookUp } from '../eval/members';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import { elementsOf, itemsOf, pairOf, slotsOf, type Items } from '../heap/collections';
-import { writesTo } from '../heap/stores';
+import { slotsWrittenIn, writesTo } from '../heap/stores';
+import { iterates } from '../packages/iterators';
 import { Frame } from '../values/frame';
 import {
   ABSENT,
@@ -74,7 +75,11 @@ export function methodCallbackParameter(flow: Flow, receiver: Value, { call, fra
   const position = ITERATING.has(call.name) ? 0 : call.name === 'reduce' ? 1 : undefined;
   if (
     position === undefined ||
-    !(isList(receiver) || receiver.kind === 'unknown' || (receiver.kind === 'external' && receiver.path !== ''))
+    !(
+      isList(receiver) ||
+      receiver.kind === 'unknown' ||
+      (receiver.kind === 'external' && receiver.path !== '' && !iterates(receiver, call.name))
+    )
   )
     return undefined;
   return index === position ? elementsOf(flow, receiver, frame) : [unknown()];
@@ -102,9 +107,7 @@ function reduced(flow: Flow, { items, exact }: Items, [callback, initial]: reado
   const slots = items.flatMap((item): Slot[] => {
     const args = [known([empty]), item];
     const frame = Object.assign(new Frame(reducer.fn, reducer.closure), { args, depth: site.frame.depth + 1 });
-    const written = writes.flatMap((write) =>
-      (write.key ? evaluate(flow, write.key, frame) : []).map((key) => ({ key, value: { expr: write.value, frame } })),
-    );
+    const written = writes.flatMap((write) => (write.how === 'push' ? [] : slotsWrittenIn(flow, write, frame)));
     return [...written, ...invoke(flow, reducer, args, site).flatMap((result) => slotsOf(flow, result))];
   });
   return [{ kind: 'table', isMap: start.kind === 'table' && start.isMap, slots: [...slotsOf(flow, start), ...slots] }];

@@ -1,10 +1,25 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../query/limits';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { requireFile } from '../eval/modules';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
-import { constant, each, known, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
+import {
+  constant,
+  each,
+  known,
+  stringOf,
+  tag,
+  tagAll,
+  unknown,
+  type Source,
+  type ApiNode,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../values/value';
+import { filesByHole } from './listings';
 import { tableOf } from './objects';
 
 /** Stands for the scanned folder in `__dirname` and the like, so that no real path gets into a result. */
@@ -30,6 +45,17 @@ function joined(flow: Flow, args: readonly Lazy[], site: CallSite, normalise: (p
 
 /** The workspace's own path for one that the code spells. A relative one starts at `base`. */
 export const workspacePath = (base: string, path: string): string => posix.relative(ROOT, posix.resolve(absolutePath(base), path));
+
+/** What `require` or `import` gives for a path that is worked out. One with a part that is not known may be any file that fits. */
+function loaded(flow: Flow, path: Value, required: boolean, at: Source): Values {
+  const load = (file: string): Values => (required ? requireFile(flow, file) : [{ kind: 'module', file }]);
+  const target = fileAt(flow, path, at.module.file);
+  if (target) return load(target);
+  const isByJob = path.kind === 'text' && path.parts.some((part) => typeof part !== 'string' && part.kind === 'job');
+  const fitting = filesByHole(flow, path, at.module.file);
+  const values = fitting.length <= LIMITS.targets || isByJob || flow.maySearch('far') ? fitting.flatMap(({ file }) => load(file)) : [];
+  return values.length > 0 ? tagAll(values, { dependsOn: path.dependsOn, ambiguous: true }) : [tag(unknown(at), path)];
+}
 
 /** Paths and computed imports: how sandboxed processors are named and job folders are loaded. */
 export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
@@ -75,14 +101,7 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
       return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
     case 'require':
     case 'import':
-      return each(first(), (path) => {
-        const target = fileAt(flow, path, file);
-        return target
-          ? callee.path === 'require'
-            ? requireFile(flow, target)
-            : [{ kind: 'module', file: target }]
-          : [tag(unknown(site.frame.at(site.call)), path)];
-      });
+      return each(first(), (path) => loaded(flow, path, callee.path === 'require', site.frame.at(site.call)));
     default:
       return undefined;
   }

@@ -7,6 +7,7 @@ import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
 import { nameOf } from '../../syntax/names';
 import type { Call, Class, Expr, Fn, Home, Module, Type } from '../../syntax/tree';
+import { wrappedFunctions } from '../builtins/externals';
 import { argumentsOf, targetsOf, type Target } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
 import { elementArguments } from '../eval/parameters';
@@ -16,6 +17,7 @@ import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
 import type { Frame } from '../values/frame';
 import { tag, tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
+import { computedNames, proxyGiving } from './generated';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 
 /**
@@ -83,10 +85,14 @@ function filesCallingMember(
 
 /** Follows a value's names forward, through aliases, exports, properties and parameters, and gives the calls that use any of them. */
 function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, effort: Effort, owner?: Fn['owner']): Call[] {
+  // Any method of a Proxy may be what its trap gives.
+  const isProxy = subject.kind === 'call' && subject.name === 'Proxy';
   const isSubject = (value: Value): boolean =>
     subject.kind === 'class'
       ? value.kind === 'class' && value.node === subject
-      : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject);
+      : value.kind === 'proxy'
+        ? isProxy
+        : value.kind === 'function' && (subject.kind === 'call' || value.fn === subject);
   // Many things share a name, so a further name is followed only where it is given to this one.
   const isIt = (expr: Expr, fn: Fn): boolean => flow.withoutCallerSearch(() => evaluate(flow, expr, flow.open(fn))).some(isSubject);
   const calls = new Set<Call>();
@@ -99,7 +105,8 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     seen.add(key);
     for (const call of module.calls) {
       const index = call.args.findIndex((arg) => nameOf(arg) === name);
-      if (call.name === name || index >= 0) calls.add(call);
+      const isOnIt = isProxy && call.callee.kind === 'member' && nameOf(call.callee.object) === name;
+      if (call.name === name || index >= 0 || isOnIt) calls.add(call);
       const arg = effort === 'thorough' && subject.kind === 'function' ? call.args[index] : undefined;
       if (arg && (isHanded || isIt(arg, call.fn))) followInto(call, index);
     }
@@ -112,6 +119,9 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
 
   function followInto(call: Call, index: number): void {
     for (const { callee } of flow.withoutCallerSearch(() => targetsOf(flow, call, flow.open(call.fn)))) {
+      // What a package makes of a function, as `promisify(send)` does, stands for that function.
+      if (callee.kind === 'external' && (call.then?.callee === call || (call.home && call.use === 'value')))
+        for (const later of callsOfResult(flow, call)) calls.add(later);
       const fn = callee.kind === 'class' ? callee.node.construct : callee.kind === 'function' ? callee.fn : undefined;
       const name = fn?.parameters[index]?.name;
       if (fn && name) visit(fn.module, name, true);
@@ -161,6 +171,13 @@ export function callsOfResult(flow: Flow, call: Call, effort: Effort = 'quick'):
   return call.then?.callee === call ? [call.then, ...named] : named;
 }
 
+/** The calls of a Proxy's methods. Where a factory returns it, they are made on what each of its callers gets. */
+function callsOnProxy(flow: Flow, proxy: Call | undefined, effort: Effort): Call[] {
+  if (!proxy) return [];
+  const made = proxy.use === 'returned' ? callersOf(flow, proxy.fn, effort) : [proxy];
+  return made.flatMap(({ fn, home, then }) => [...(then ? [then] : []), ...(home ? callsUnder(flow, fn.module, home, proxy, effort) : [])]);
+}
+
 function constructorCalls(flow: Flow, owner: Class): Call[] {
   return [owner, ...subclassesOf(flow, owner)].flatMap((node) =>
     node.construct && node !== owner ? node.construct.calls.filter(({ callee }) => callee.kind === 'super') : callsNamedAfter(flow, node),
@@ -181,6 +198,8 @@ const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow
       ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort))
       : []),
     ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call, effort) : []),
+    ...computedNames(flow, fn).flatMap((name) => callsUnder(flow, module, { kind: 'property', name }, fn, effort, holder)),
+    ...callsOnProxy(flow, proxyGiving(fn), effort),
     ...helperCalls(flow, fn),
     ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
   ];
@@ -206,7 +225,8 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
       const self = [construct(callee, args, frame.at(call))];
       return holder?.node.construct === fn ? [{ callee: { kind: 'function' as const, fn, closure: holder.frame, self }, args }] : [];
     }
-    const value = isIt(callee) ? callee : unwrapped(flow, callee, fn);
+    const wrapped = callee.kind === 'external' ? wrappedFunctions(flow, callee).find(isIt) : undefined;
+    const value = isIt(callee) ? callee : (wrapped ?? unwrapped(flow, callee, fn));
     return value ? [{ callee: value, args }] : [];
   });
   if (runs.length > 0) return runs;

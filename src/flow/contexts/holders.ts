@@ -6,14 +6,16 @@ import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
+import { computedExports } from '../eval/modules';
 import type { Flow } from '../flow';
 import { leavesOf } from '../heap/allocation-sites';
-import { anyInstance, classValue, construct, constructionOf, lineageOf } from '../heap/classes';
+import { anyInstance, classValue, computedFields, construct, constructionOf, lineageOf } from '../heap/classes';
 import { itemsOf, slotsOf } from '../heap/collections';
 import { storedUnderNames } from '../heap/named-values';
+import { writesTo } from '../heap/stores';
 import { anyHelperResult, helperName } from '../packages/sails';
 import type { Frame } from '../values/frame';
-import { known, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
+import { known, onlyString, patternOf, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 import { parameterBehind } from './receivers';
 import { Taint } from './taint';
 
@@ -101,7 +103,11 @@ class LeakFinder {
           value.kind === 'class' && !isStatic(name) ? { ...anyInstance(value), inexact: false } : value;
         const base = node.extends;
         const bases = base && taint.mayHold(base, node.module) ? [(): Values => evaluate(flow, base, flow.open(node.parent))] : [];
-        return [...bases, ...taint.visibleNames(node).map((name) => (): Values => memberOf(flow, self(name), name))];
+        const computed =
+          value.kind === 'instance' && taint.hasComputedFields(node)
+            ? computedFields(flow, value).map((slot) => (): Values => force(flow, slot.value))
+            : [];
+        return [...bases, ...computed, ...taint.visibleNames(node).map((name) => (): Values => memberOf(flow, self(name), name))];
       }
       default:
         return [];
@@ -157,14 +163,15 @@ class LeakFinder {
 
   private followRun(run: Frame): void {
     const { fn } = run;
+    const isGiven = (expr: Expr): boolean => leavesOf(expr).some((leaf) => parameterBehind(leaf)?.fn === fn);
+    // Each run of a container's `register(name, value)` stores under another name.
+    for (const { key, value, fn: writer } of fn.module.writes)
+      if (key && isGiven(value) && this.isAtHand(evaluate(this.flow, value, run.descend(writer))))
+        this.members.add(onlyString(evaluate(this.flow, key, run.descend(writer))) ?? '');
     if (this.entered.has(fn)) return;
     this.entered.add(fn);
     this.given.add(fn.module.file);
-    const isGiven = (expr: Expr): boolean => leavesOf(expr).some((leaf) => parameterBehind(leaf)?.fn === fn);
     for (const call of withNested(fn).flatMap(({ calls }) => calls)) this.followArguments(call, run.descend(call.fn), isGiven);
-    for (const { key, value, fn: writer } of fn.module.writes)
-      if (key?.kind === 'literal' && isGiven(value) && this.isAtHand(evaluate(this.flow, value, run.descend(writer))))
-        this.members.add(String(key.value));
   }
 }
 
@@ -180,6 +187,8 @@ function leaksOf(flow: Flow, module: Module, handles: Handles, taint: Taint): Le
   const carries = (expr: Expr): boolean =>
     taint.holds(expr) && (isType(expr) || flow.withoutCallerSearch(() => finder.carry(evaluate(flow, expr, flow.open(module.main)))));
   const exports = [...module.exports, ...assigned].filter(([, expr]) => carries(expr)).map(([name]) => name);
+  if (writesTo(module, 'exports').some(({ value }) => taint.holds(value)))
+    exports.push(...computedExports(flow, module).map(({ key }) => patternOf(key)));
   flow.withoutCallerSearch(() => finder.findMembers(module));
   for (const call of module.calls)
     if (call.args.some((arg) => taint.holds(arg)))

@@ -2,18 +2,20 @@ import { distinct, groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
 import { LIMITS, type Limit } from '../../query/limits';
-import { encloses, thisOwner } from '../../syntax/names';
+import { encloses, isArrowField, thisOwner } from '../../syntax/names';
 import type { Call, Fn, Operation } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { enter } from '../eval/calls';
 import { isRuledOut } from '../eval/conditions';
 import type { Flow } from '../flow';
 import { allocationSiteOf, areMadeApart, instancesMadeBy } from '../heap/allocation-sites';
-import { constructionOf, descendsFrom } from '../heap/classes';
+import { constructionOf, descendsFrom, lineageOf } from '../heap/classes';
+import { isChainedSetter } from '../heap/setters';
 import { possibleReceivers, subclassesOf } from '../types/hierarchy';
 import { Frame, freshFrame, type CaseSplit, type Choice } from '../values/frame';
 import { isNullish, isSubstantial, patternOf, type ParameterDependency, type Value, type Values } from '../values/value';
 import { callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
+import { isGenerated } from './generated';
 
 /** Callers that are asked what they pass for a parameter, where only the kind of thing matters. */
 export const PASSING_EDGES = 5;
@@ -88,13 +90,19 @@ interface Attempt<R> {
 interface Way {
   contexts: () => CallContext[];
   ifUnanimous?: boolean;
+  /** They count where each means fewer names than the one at hand, however definite those are. */
+  ifNarrower?: boolean;
 }
 
 const dependenciesOf = (outcomes: readonly Outcome<Reading>[]): ParameterDependency[] =>
   outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.dependsOn ?? []));
 
+const isMade = (value: Value): boolean => value.kind === 'external' && value.last?.call?.isNew === true;
+
 /** 0 for a name that is wholly known, up to 3 for one of which nothing is. */
 function imprecision(value: Value): number {
+  // A setting that cannot be followed still links the ends that read it.
+  if (value.origin && !value.dependsOn && !value.ambiguous && !isMade(value)) return 2.9;
   if (value.kind === 'unknown' || value.kind === 'job') return 3;
   if (value.kind === 'text')
     return (
@@ -105,7 +113,7 @@ function imprecision(value: Value): number {
           value.parts.filter((part) => typeof part !== 'string' && part.kind === 'env').length)
     );
   if (value.ambiguous) return 2.5;
-  if (value.kind === 'typed' || (value.kind === 'external' && (value.dependsOn || !value.last?.call?.isNew))) return 3;
+  if (value.kind === 'typed' || (value.kind === 'external' && (value.dependsOn || !isMade(value)))) return 3;
   return (value.kind === 'env' ? 0.5 : 0) + (value.dependsOn ? 0.1 : 0);
 }
 
@@ -116,7 +124,7 @@ const imprecisionOf = ({ fields }: Reading): number =>
   );
 
 const nameOf = (value: Value): unknown =>
-  value.kind === 'function' ? value.fn : (variableOf(value) ?? (value.kind === 'regexp' ? value.source : patternOf(value)));
+  value.kind === 'function' ? value.fn : value.kind === 'regexp' ? value.source : spellingOf(value);
 
 const spellingOf = (value: Value): string => variableOf(value) ?? value.origin ?? patternOf(value);
 
@@ -152,15 +160,20 @@ function bringsNames(before: readonly Outcome<Reading>[], after: Reading, ofCall
 /** Up to this many queues are all shown at the site itself. */
 const FEW_QUEUES = 4;
 
-/** A site that may be any of many queues belongs to its callers, where each of them means fewer. */
-function narrows(before: readonly Outcome<Reading>[], contexts: readonly (readonly Outcome<Reading>[] | undefined)[]): boolean {
+/** A site with more than `few` names in a field belongs to its callers, where each of them means fewer. */
+function narrows(
+  before: readonly Outcome<Reading>[],
+  contexts: readonly (readonly Outcome<Reading>[] | undefined)[],
+  field: number,
+  few: number,
+): boolean {
   const count = (outcomes: readonly Outcome<Reading>[] = []): number =>
-    new Set(outcomes.flatMap(({ reading }) => reading.fields[0]?.filter(isSubstantial).map(spellingOf) ?? [])).size;
+    new Set(outcomes.flatMap(({ reading }) => reading.fields[field]?.filter(isSubstantial).map(spellingOf) ?? [])).size;
   const all = count(before);
   const bySite = new Map<unknown, Outcome<Reading>[]>();
   for (const outcome of contexts.flatMap((outcomes) => outcomes ?? []))
     bySite.set(outcome.context.edges, [...(bySite.get(outcome.context.edges) ?? []), outcome]);
-  return all > FEW_QUEUES && bySite.size > 0 && [...bySite.values()].every((outcomes) => count(outcomes) > 0 && count(outcomes) < all);
+  return all > few && bySite.size > 0 && [...bySite.values()].every((outcomes) => count(outcomes) > 0 && count(outcomes) < all);
 }
 
 const longerEdges = new WeakMap<object, WeakMap<Call, WeakMap<Fn, readonly CallEdge[]>>>();
@@ -237,10 +250,14 @@ class Lifter<R extends Reading> {
     const allocations = this.waysOfAllocating(context, outcomes);
     // What a factory makes is many objects, which only its callers tell apart.
     if (asOneObject && allocations.length > 0) return [];
-    const candidates = [...(need ? this.waysUp(context, need, dependenciesOf(outcomes)) : []), ...allocations];
+    const candidates = [
+      ...this.waysIntoGenerated(context, outcomes),
+      ...(need ? this.waysUp(context, need, dependenciesOf(outcomes)) : []),
+      ...allocations,
+    ];
     if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => imprecisionOf(reading)));
-    for (const { contexts, ifUnanimous } of candidates) {
+    for (const { contexts, ifUnanimous, ifNarrower } of candidates) {
       const ways = contexts();
       if (!this.hasRoom(ways.length)) break;
       this.contexts += ways.length;
@@ -250,7 +267,9 @@ class Lifter<R extends Reading> {
       const isBetter = ({ reading, context: { edges, self } }: Outcome<R>): boolean =>
         imprecisionOf(reading) < before &&
         (!this.lifting.forNames || bringsNames(outcomes, reading, byCaller.get(edges === context.edges ? self : edges) ?? []));
-      const isNarrowed = this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed);
+      const isNarrowed = ifNarrower
+        ? [0, 1].some((field) => narrows(outcomes, followed, field, 1))
+        : this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed, 0, FEW_QUEUES);
       if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.edges !== context.edges) return undefined;
     }
@@ -302,19 +321,33 @@ class Lifter<R extends Reading> {
     return [{ contexts }];
   }
 
+  /** A context for each call of `target` that stands outside `outer`. */
+  private byCallers(context: CallContext, target: Fn, outer = target): CallContext[] {
+    return callersOf(this.flow, target, this.effort)
+      .filter((call) => !context.edges.some((step) => step.call === call) && !encloses(outer, call.fn) && this.isNewWay(call, context))
+      .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
+  }
+
+  /** Where one function is made for each name, its callers say which they mean. */
+  private waysIntoGenerated(context: CallContext, outcomes: readonly Outcome<R>[]): Way[] {
+    const { forNames, receiversFirst } = this.lifting;
+    const isOpen = ({ reading }: Outcome<R>): boolean => reading.fields.some((values) => values.length > 1 || values[0]?.dependsOn);
+    if (!forNames || receiversFirst || (outcomes.length === 1 && !outcomes.some(isOpen))) return [];
+    let fn: Fn | undefined = this.outermost(context);
+    while (fn && !isGenerated(fn)) fn = fn.parent;
+    return fn ? [{ contexts: this.byCallers.bind(this, context, fn), ifNarrower: true }] : [];
+  }
+
   private waysUp(context: CallContext, { fn, self }: ParameterDependency, needs: readonly ParameterDependency[]): Way[] {
     const { flow, lifting } = this;
-    const byCallersOf = (target: Fn): CallContext[] =>
-      callersOf(flow, target, this.effort)
-        .filter((call) => !context.edges.some((step) => step.call === call) && !encloses(fn, call.fn) && this.isNewWay(call, context))
-        .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
+    const byCallersOf = (target: Fn): CallContext[] => this.byCallers(context, target, fn);
     const byCallers = (): CallContext[] => byCallersOf(fn);
     // Where a factory defines a job once, the calls of what it made are what enqueues.
     const closures: Fn[] = [];
     for (let inner = this.outermost(context); inner !== fn && inner.parent; inner = inner.parent)
       if (inner.home ?? inner.isReturned) closures.push(inner);
     const isDefinition = (inner: Fn): boolean =>
-      inner.owner !== undefined || callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
+      inner.owner !== undefined || isArrowField(inner) || callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
     const byClosures =
       lifting.forNames && !lifting.receiversFirst
         ? closures.filter(isDefinition).map((inner) => ({ contexts: (): CallContext[] => byCallersOf(inner) }))
@@ -328,11 +361,13 @@ class Lifter<R extends Reading> {
     const all = (): Value[] => (receivers ??= possibleReceivers(flow, owner, Boolean(fn.isStatic)));
     const byReceivers = (): CallContext[] =>
       all().map((value) => ({ ...context, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
-    if (lifting.receiversFirst) return [{ contexts: byReceivers }, { contexts: byCallers }];
+    // What chained setters have stored is known only at the end of each chain.
+    const isBuilder = owner.members.some((member) => member.fn && isChainedSetter(member.fn));
+    if (lifting.receiversFirst && !isBuilder) return [{ contexts: byReceivers }, { contexts: byCallers }];
     // Where every instance of a class gives the same names, they are known in the method itself.
     const unanimous = subclassesOf(flow, owner).length === 0 ? [{ contexts: byReceivers, ifUnanimous: true }] : [];
     return self
-      ? [...unanimous, { contexts: byCallers }, { contexts: byReceivers }]
+      ? [...unanimous, ...byClosures, { contexts: byCallers }, { contexts: byReceivers }]
       : [...byClosures, ...unanimous, { contexts: byCallers }];
   }
 
@@ -397,7 +432,10 @@ class Lifter<R extends Reading> {
         ? method.owner?.kind === 'class' && descendsFrom(flow, of, method.owner) && Boolean(method.isStatic) === (self.kind === 'class')
         : method.owner);
     const constructing = isOwn && self.kind === 'instance' && method.owner?.kind === 'class' && method.owner.construct === method;
-    const home = constructing ? constructionOf(flow, self).frames.get(method.owner as never) : lifting.home;
+    // A base class that a function makes, as in `extends Queued('mail')`, runs inside that call.
+    const madeIn =
+      isOwn && of ? lineageOf(flow, of).classes.find(({ node, frame }) => node === method.owner && frame.args)?.frame : undefined;
+    const home = constructing ? constructionOf(flow, self).frames.get(method.owner as never) : (lifting.home ?? madeIn);
     let frame: Frame;
     if (home?.fn.module === fn.module) {
       const shared = home.of(fn);

@@ -4,15 +4,15 @@ import { guessReceiver } from '../../heuristics/receiver-name';
 import { filesImporting } from '../../index/module-graph';
 import { filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
-import { nameOf, rootOf, stemOf, uncast } from '../../syntax/names';
+import { nameOf, rootOf, stemOf } from '../../syntax/names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { decorationOf } from '../../syntax/uses';
 import { targetsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { anyInstance, className, classValue } from '../heap/classes';
-import { valuesNamed } from '../heap/named-values';
-import { objectsWithKey } from '../packages/nest-modules';
+import { fieldsBehind, keptUnder } from '../heap/named-values';
 import type { Frame } from '../values/frame';
 import { NOTHING, tagAll, union, type Value, type Values } from '../values/value';
 import { lift, PASSING_EDGES, type Reading } from './lifting';
@@ -42,6 +42,8 @@ export function parameterBehind(expr: Expr): (Expr & { kind: 'parameter' }) | un
 /** The function as its name suggests that this call runs it, marked as a guess. */
 export function calleeByName(flow: Flow, call: Call, fn: Fn): Values {
   if (call.name !== fn.home?.name || !fn.parent || fn.isStatic) return NOTHING;
+  if (call.callee.kind === 'member' && fn.parent.calls.some((other) => decorationOf(other)?.value === fn))
+    return tagAll(evaluate(flow, fn, flow.open(fn.parent)), { guess: guessHandleByField(call.name) });
   const receiver = call.callee.kind === 'member' ? nameOf(call.callee.object) : undefined;
   const maker = makerName(fn);
   const isHandedIn = !fn.owner && !fn.parent.parent && parameterBehind(call.callee) !== undefined;
@@ -54,31 +56,18 @@ export function calleeByName(flow: Flow, call: Call, fn: Fn): Values {
   return tagAll(values, { guess });
 }
 
-/** The field that an expression is read from, also by way of a variable or as `context.get('jobs')`. */
-export function fieldBehind(expr: Expr): string | undefined {
-  const inner = uncast(expr);
-  const source = inner.kind === 'ref' ? inner.binding?.definitions[0]?.value : inner;
-  const read = source && uncast(source);
-  const [key] = read?.kind === 'call' && read.name === 'get' && read.args.length === 1 ? read.args : [];
-  return key?.kind === 'literal' ? String(key.value) : read?.kind === 'member' ? read.name : undefined;
-}
-
-/** The objects that are kept under a name, on what is not followed or in an object literal, and whose method `fn` is. */
+/** The objects that are kept under a name and whose method `fn` is. */
 const methodsKeptAs = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn, field: string): Values => {
   const { file } = fn.module;
   const near = new Set([file, ...filesImporting(flow, file), ...filesNaming(flow, makerName(fn) ?? '')]);
-  const objects = filesNaming(flow, field)
-    .filter((other) => near.has(other))
-    .flatMap((other) => flow.module(other) ?? [])
-    .flatMap((module) => objectsWithKey(flow, module, [field]));
   return flow
-    .query(() => fieldOf(flow, [...valuesNamed(flow, field), ...fieldOf(flow, objects, field)], fn.home?.name ?? ''))
+    .query(() => fieldOf(flow, keptUnder(flow, field, near), fn.home?.name ?? ''))
     .filter((value) => value.kind === 'function' && value.fn === fn);
 });
 
 /** For `context.jobs.push()`, the function as the `push` of something that is kept under `jobs` anywhere, marked as a guess. */
 export function calleesByField(flow: Flow, { callee, name }: Call, fn: Fn): Values {
-  const field = callee.kind === 'member' && name === fn.home?.name ? fieldBehind(callee.object) : undefined;
+  const field = callee.kind === 'member' && name === fn.home?.name ? fieldsBehind(callee.object).at(-1) : undefined;
   if (field === undefined || !/^[a-z_$][\w$]*$/i.test(field)) return NOTHING;
   const methods = methodsKeptAs(flow, fn, field);
   return tagAll(methods, { guess: guessHandleByField(field), ambiguous: methods.length > 1 || undefined });

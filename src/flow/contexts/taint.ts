@@ -1,5 +1,7 @@
 import type { Binding, Class, Expr, Module, Type } from '../../syntax/tree';
+import { keyAskedFor } from '../../syntax/uses';
 import type { Flow } from '../flow';
+import { computedWritesIn } from '../heap/classes';
 import { writesTo } from '../heap/stores';
 
 export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
@@ -68,16 +70,14 @@ export class Taint {
       }
       case 'ref': {
         const { binding } = expr;
-        return (
-          binding !== undefined &&
-          this.once(
-            binding,
-            () =>
-              this.type(binding.type) ||
-              this.type(binding.alias) ||
-              any(binding.definitions.map(({ value }) => value)) ||
-              this.written(binding.name),
-          )
+        if (!binding) return this.carriers.has(expr.name);
+        return this.once(
+          binding,
+          () =>
+            this.type(binding.type) ||
+            this.type(binding.alias) ||
+            any(binding.definitions.map(({ value }) => value)) ||
+            this.written(binding.name),
         );
       }
       case 'member':
@@ -89,13 +89,17 @@ export class Taint {
       case 'call':
         return (
           this.holds(expr.callee) ||
+          this.carriers.has(keyAskedFor(expr) ?? '\0') ||
           ((expr.use !== 'awaited' || expr.name === 'all') && any(expr.args)) ||
           (expr.typeArguments?.some((type) => this.type(type)) ?? false)
         );
       case 'function':
         return this.type(expr.returnType) || any(expr.returns.map(({ value }) => value));
       case 'class':
-        return this.once(expr, () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0);
+        return this.once(
+          expr,
+          () => Boolean(expr.extends && this.holds(expr.extends)) || this.visibleNames(expr).length > 0 || this.hasComputedFields(expr),
+        );
       case 'parameter':
         return (
           this.type(expr.fn.parameters[expr.index]?.type) ||
@@ -126,6 +130,10 @@ export class Taint {
   /** Like `holds`, for an expression of any file. Of another file's, nothing is known. */
   mayHold(expr: Expr, module: Module): boolean {
     return module !== this.module ? expr.kind !== 'literal' : this.holds(expr);
+  }
+
+  hasComputedFields(node: Class): boolean {
+    return computedWritesIn(node).some(({ value }) => this.mayHold(value, node.module));
   }
 
   /** The members of a class through which others may get at something from the packages. */

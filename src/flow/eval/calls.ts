@@ -1,6 +1,7 @@
 import type { Call, Expr } from '../../syntax/tree';
 import { construct, superConstructors } from '../heap/classes';
 import { itemsOf } from '../heap/collections';
+import { afterSetter, isChainedSetter } from '../heap/setters';
 import { chooseAmong } from './conditions';
 import { withDemands } from './demands';
 import { evaluate, force } from './evaluate';
@@ -75,6 +76,10 @@ export function returnsOf(flow: Flow, frame: Frame): Values {
 /** A call with no arguments and no object of its own gives the same everywhere: getters of singletons and of config. */
 function callFunction(flow: Flow, callee: FunctionValue, args: readonly Lazy[], site?: CallSite): Values {
   const { fn, closure, self = [], bound } = callee;
+  if (self.length > 0 && isChainedSetter(fn)) {
+    const run = enter(callee, args, site);
+    return self.map((value) => afterSetter(value, run));
+  }
   const isOwnClass = self.every((value) => value.kind === 'class' && value.node === fn.owner && !value.inexact);
   if (args.length > 0 || bound || !isOwnClass) return returnsOf(flow, enter(callee, args, site));
   return flow.db.memo(closure.memos, fn, () => returnsOf(flow, enter(callee, args)), NOTHING);

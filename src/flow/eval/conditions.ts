@@ -7,7 +7,9 @@ import type { Frame } from '../values/frame';
 import {
   constant,
   isNullish,
+  isOfSameEnum,
   isSubstantial,
+  spelledOut,
   tagAll,
   tagsOf,
   union,
@@ -133,8 +135,10 @@ function decideCase(flow: Flow, region: Region & { kind: 'case' }, frame: Frame)
       if (subject.kind !== 'constant' && subject.kind !== 'env') return undefined;
       const matches = (exprs: readonly Expr[]): boolean | undefined => {
         const values = labels(exprs);
-        if (subject.kind === 'constant' && values.some((label) => label.kind === 'constant' && label.value === subject.value)) return true;
-        return values.every((label) => label.kind === 'constant') ? false : undefined;
+        const isSubject = (label: Value): boolean =>
+          label.kind === 'constant' && subject.kind === 'constant' && label.value === subject.value;
+        if (values.map(spelledOut).some(isSubject)) return true;
+        return values.every((label) => label.kind === 'constant' || isOfSameEnum(subject, label)) ? false : undefined;
       };
       const own = matches(region.tests);
       return own === false && region.isDefault ? negated({ holds: matches(region.all) }).holds : own;

@@ -8,7 +8,7 @@ import type { Frame } from '../values/frame';
 import { evaluateMember } from './members';
 import { importModule } from './modules';
 import { concatenate, evaluateBinary, evaluateUnary, withFallback } from './operators';
-import { globalValue } from '../builtins/globals';
+import { undeclaredValues } from '../builtins/globals';
 import { parameterValues } from './parameters';
 import { orTyped } from '../types/types';
 import { type Lazy, type Source, type Value, type Values, ABSENT, NOTHING, constant, each, unknown } from '../values/value';
@@ -68,7 +68,7 @@ function dearMember(flow: Flow, expr: Member, frame: Frame): Values {
 function evaluateStep(flow: Flow, expr: Expr, frame: Frame): Values {
   switch (expr.kind) {
     case 'ref':
-      return expr.binding ? variableValues(flow, expr.binding, frame) : [globalValue(expr, frame)];
+      return expr.binding ? variableValues(flow, expr.binding, frame) : undeclaredValues(flow, expr, frame);
     case 'member':
       return expr.name === undefined || expr.object.kind === 'this' ? dearMember(flow, expr, frame) : evaluateMember(flow, expr, frame);
     case 'call':

@@ -25,6 +25,7 @@ import {
   NOTHING,
   patternOf,
   sourceOf,
+  spelledOut,
   stringOf,
   tag,
   tagAll,
@@ -41,7 +42,7 @@ import {
 import { invoke } from './calls';
 import { evaluate, force, pastLimit } from './evaluate';
 import { exportValues } from './modules';
-import { passedThrough } from './variables';
+import { passedThrough, withOrigin } from './variables';
 
 const withSelf = (values: Values, self: Value): Values =>
   values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
@@ -69,6 +70,12 @@ function spreadValues(flow: Flow, object: ObjectValue, spread: Property, name: s
   return flow.db.memo(object.frame.memos, `${spread.start} .${name}`, values, NOTHING);
 }
 
+/** An object that the top level makes, or a plain function with no parameters, is the same for all who read it: settings, however they are loaded. */
+function asSetting(flow: Flow, { frame: { fn } }: ObjectValue, name: string, values: Values): Values {
+  const isShared = !fn.parent || (!fn.parent.parent && !fn.owner && !fn.passedTo && fn.parameters.length === 0);
+  return isShared ? withOrigin(flow, values, name, fn) : values;
+}
+
 /** Later properties and spreads hide earlier ones, but only where they surely have the name. */
 function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
   const found: Value[] = [];
@@ -76,8 +83,8 @@ function literalMember(flow: Flow, object: ObjectValue, name: string): Values {
   for (let index = properties.length - 1, property = properties[index]; property; property = properties[(index -= 1)]) {
     if (property.key) {
       const keys = property.name === undefined ? evaluate(flow, property.key, object.frame) : undefined;
-      if (keys ? !keys.some((key) => stringOf(key) === name) : property.name !== name) continue;
-      const values = propertyValues(flow, object, property);
+      if (keys ? !keys.some((key) => stringOf(spelledOut(key)) === name) : property.name !== name) continue;
+      const values = asSetting(flow, object, name, propertyValues(flow, object, property));
       found.push(...(property.value.kind === 'literal' ? passedThrough(values, name, object.frame.at(property)) : values).map(madePresent));
       if (!keys || keys.length === 1) return union(found);
     } else {
@@ -99,8 +106,8 @@ function spreadMember(flow: Flow, source: Value, name: string): Values {
 }
 
 /** The slots under a key; failing that, those whose own key is not known. */
-function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
-  const exact = slots.filter(({ key }) => stringOf(key) === name);
+export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
+  const exact = slots.filter(({ key }) => stringOf(spelledOut(key)) === name);
   const fits = ({ key }: Slot): boolean =>
     key.kind !== 'constant' &&
     patternOf(key)
@@ -138,7 +145,10 @@ function listMember(flow: Flow, list: Value, name: string, reader?: Frame): Valu
   if (beforeSpread) return evaluate(flow, list.node.elements[Number(name)] as Expr, list.frame);
   const { items, exact } = itemsOf(flow, list, reader);
   if (name === 'length') return [exact ? constant(items.length) : unknown()];
-  return exact ? force(flow, items[Number(name)]) : union(items.flatMap((item) => force(flow, item)));
+  if (exact) return force(flow, items[Number(name)]);
+  // `queues[index] = …` says where each goes.
+  const placed = list.kind === 'array' ? writtenSlots(flow, list, reader).filter(({ key }) => stringOf(key) === name) : [];
+  return union((placed.length > 0 ? placed.map(({ value }) => value) : items).flatMap((item) => force(flow, item)));
 }
 
 export function trapped(flow: Flow, proxy: Value & { kind: 'proxy' }, trap: string, key?: Value): Values | undefined {
@@ -191,6 +201,7 @@ function plainMember(flow: Flow, base: Value, name: string, reader?: Frame): Val
     case 'constant':
       // A file's URL is kept as its path.
       if ((name === 'href' || name === 'pathname') && stringOf(base)?.startsWith(absolutePath())) return [base];
+      if (typeof base.value === 'string' && /^\d+$/.test(name)) return [{ ...base, value: base.value[Number(name)] }];
       return [isNullish(base) ? ABSENT : name === 'length' && typeof base.value === 'string' ? constant(base.value.length) : unknown()];
     case 'unknown':
       return [

@@ -3,9 +3,10 @@ import { declaredExports, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import type { Expr, Module } from '../../syntax/tree';
 import type { Flow } from '../flow';
+import { computedSlots, writesTo } from '../heap/stores';
 import { ABSENT, constant, each, isAbsent, union, unknown, type Slot, type Source, type Values } from '../values/value';
 import { evaluate } from './evaluate';
-import { memberOf } from './members';
+import { memberOf, slotValues } from './members';
 
 /** Modules that a framework makes up, for the environment. */
 const VIRTUAL = /^(\$env\/|@ioc:Adonis\/Core\/Env$)/;
@@ -53,11 +54,17 @@ export const findExport = defineQuery(
   },
 );
 
+/** What `exports[name] = …` exports, as in a loop over names. */
+export const computedExports = (flow: Flow, module: Module): readonly Slot[] =>
+  computedSlots(flow, writesTo(module, 'exports'), { home: flow.open(module.main) });
+
 export const exportValues = defineQuery({ onCycle: [] }, (flow: Flow, file: string, name: string): Values => {
   const found = findExport(flow, file, name);
   if (found) return evaluate(flow, found.expr, flow.open(found.module.main));
   const module = flow.module(file);
   if (!module) return [unknown()];
+  const computed = slotValues(flow, computedExports(flow, module), name);
+  if (computed.length > 0) return computed;
   const assigned = assignedIn(flow, module);
   if (name === 'default') return assigned.length > 0 ? assigned : [{ kind: 'module', file }];
   const passedOn = module.stars.flatMap((specifier) => importModule(flow, { module, span: module.main.head }, specifier, false));
@@ -73,5 +80,5 @@ export const exportSlots = defineQuery({ onCycle: [] }, (flow: Flow, file: strin
     .filter(([, expr]) => expr.kind !== 'ref' || expr.binding?.definitions.length !== 0)
     .map(([name, expr]): Slot => ({ key: constant(name, frame.at(expr)), value: { expr, frame }, at: frame.at(expr) }));
   const passedOn = [...starFiles(flow, file)].flatMap((other) => exportSlots(flow, other));
-  return [...own, ...passedOn.filter(({ key }) => key.kind === 'constant' && key.value !== 'default')];
+  return [...own, ...computedExports(flow, module), ...passedOn.filter(({ key }) => key.kind === 'constant' && key.value !== 'default')];
 });

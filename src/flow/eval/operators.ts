@@ -6,22 +6,24 @@ import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
 import { memberOf } from './members';
 import {
-  type Source,
-  type Value,
-  type Values,
   constant,
   each,
   isAbsent,
   isNullish,
+  isOfSameEnum,
   isSubstantial,
   onlyString,
   patternOf,
+  spelledOut,
   tag,
   tagAll,
   tagsOf,
   union,
   unknown,
   withoutDemands,
+  type Source,
+  type Value,
+  type Values,
 } from '../values/value';
 
 type Binary = Expr & { kind: 'binary' };
@@ -93,6 +95,7 @@ function primitiveOf(value: Value): { value: Primitive } | undefined {
 }
 
 function areEqual(left: Value, right: Value, loose: boolean): boolean | undefined {
+  if (isOfSameEnum(left, right) || isOfSameEnum(right, left)) return patternOf(spelledOut(left)) === patternOf(spelledOut(right));
   const [a, b] = [primitiveOf(left), primitiveOf(right)];
   if (a && b) return a.value === b.value || (loose && String(a.value ?? null) === String(b.value ?? null));
   if (left.kind === 'class' && right.kind === 'class' && !left.inexact && !right.inexact) return left.node === right.node;
@@ -144,6 +147,8 @@ function apply(flow: Flow, operator: string, left: Value, right: Value, at: Sour
     const name = onlyString([left]);
     const found = name !== undefined && right.kind === 'object' ? memberOf(flow, right, name) : [];
     if (found.length > 0 && found.every((value) => value.kind !== 'unknown') && !found.some(isAbsent)) result = true;
+    // An object that starts empty is there to be filled, perhaps in a way that was not seen.
+    else if (found.length > 0 && found.every(isAbsent) && right.kind === 'object' && right.node.properties.length > 0) result = false;
   } else if (left.kind === 'constant' && right.kind === 'constant' && !isNullish(left) && !isNullish(right)) {
     result = compute(operator, Number(left.value), Number(right.value));
   }

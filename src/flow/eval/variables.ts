@@ -1,5 +1,5 @@
 import { regionsOf, uncast } from '../../syntax/names';
-import type { Binding, Definition, Expr } from '../../syntax/tree';
+import type { Binding, Definition, Expr, Fn } from '../../syntax/tree';
 import type { Flow } from '../flow';
 import { writtenValues } from '../heap/stores';
 import { orTyped } from '../types/types';
@@ -22,7 +22,8 @@ export function passedThrough(values: Values, name: string, { module, span }: So
   });
 }
 
-function withOrigin(flow: Flow, values: Values, { name, fn }: Binding): Values {
+/** Names what cannot be followed after the variable or setting that holds it, so that two readers of that are known to get the same. */
+export function withOrigin(flow: Flow, values: Values, name: string, fn: Fn): Values {
   const isLost = (value: Value): boolean =>
     !value.origin &&
     !value.dependsOn &&
@@ -49,7 +50,11 @@ function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
   const values = only ? evaluate(flow, only.value, frame) : chooseAmong(flow, own(), frame, false);
   const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
   if (options.length > 1) frame.split?.choices.push({ key: binding, options });
-  return passedThrough(only && binding.topLevel ? withOrigin(flow, values, binding) : values, binding.name, frame.at(binding));
+  return passedThrough(
+    only && binding.topLevel ? withOrigin(flow, values, binding.name, binding.fn) : values,
+    binding.name,
+    frame.at(binding),
+  );
 }
 
 function definedIn(flow: Flow, binding: Binding, frame: Frame): Values {

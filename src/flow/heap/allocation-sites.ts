@@ -33,7 +33,7 @@ export function areMadeApart(one: Instance, other: Instance): boolean {
   return makingOf(one).some((call, index) => index < calls.length && call !== calls[index]);
 }
 
-export const isRepeated = ({ region, fn }: Call): boolean =>
+export const isRepeated = ({ region, fn }: Pick<Call, 'region' | 'fn'>): boolean =>
   regionsOf(region).some(({ kind }) => kind === 'loop') || /^(forEach|map|flatMap|reduce)$/.test(fn.passedTo?.call.name ?? '');
 
 /** What a `new` makes when it is reached through these callers: one instance for each loop element. */

@@ -5,12 +5,12 @@ import { extend } from '../builtins/externals';
 import { propertiesSetOn } from '../builtins/objects';
 import { argumentsOf, enter, returnsOf } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
-import { memberOf } from '../eval/members';
+import { memberOf, slotValues } from '../eval/members';
 import { passedThrough } from '../eval/variables';
 import type { Flow } from '../flow';
 import { injectedField } from '../packages/injection';
 import { injectedByKey } from '../packages/keyed-injection';
-import { heirsNaming, implementersOf, subclassesOf } from '../types/hierarchy';
+import { heirsNaming, implementersOf, possibleReceivers, subclassesOf } from '../types/hierarchy';
 import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
@@ -28,12 +28,15 @@ import {
   type FunctionValue,
   type Instance,
   type Lazy,
+  type Slot,
   type Source,
   type Value,
   type Values,
 } from '../values/value';
 import { allocationSiteOf } from './allocation-sites';
-import { writesTo, writtenValues } from './stores';
+import { setByDecorators } from './decorators';
+import { amongSetValues, setInChain } from './setters';
+import { computedSlots, hasComputedKey, writesTo, writtenValues } from './stores';
 
 export const classValue = (flow: Flow, node: Class): ClassValue => ({ kind: 'class', node, frame: flow.open(node.parent) });
 export const className = (node: Class): string => node.name || (node.home?.name ?? '');
@@ -169,7 +172,7 @@ function memberNamed(node: Class, name: string, isStatic: boolean): ClassMember 
   return undefined;
 }
 
-function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance | ClassValue, name: string, reader?: Frame): Values {
+export function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const isStatic = self.kind === 'class';
   const values: Value[] = [];
   for (const { node, frame } of classes) {
@@ -181,7 +184,9 @@ function fieldValues(flow: Flow, classes: readonly ClassValue[], self: Instance 
     const sameObject =
       isStatic ||
       reader?.of(thisOwner(reader.fn))?.self?.some((other) => other.kind === 'instance' && other.memos === self.memos) !== false;
-    values.push(...writtenValues(flow, writes, { home, self, reader: sameObject ? reader : undefined }));
+    const written = writtenValues(flow, writes, { home, self, reader: sameObject ? reader : undefined });
+    const hasSeveral = (): boolean => flow.maySearch('far') && possibleReceivers(flow, node, false).length > 1;
+    values.push(...(self.kind === 'instance' && written.length > 1 ? amongSetValues(written, writes, self, hasSeveral) : written));
     if (!member) continue;
     values.push(...injectedField(flow, node, member, frame));
     const { fn } = member;
@@ -212,6 +217,23 @@ function givenLater(flow: Flow, classes: readonly ClassValue[], self: Instance, 
   return made?.home ? [...merged, ...propertiesSetOn(flow, made, flow.open(made.fn), name)] : merged;
 }
 
+/** The fields that a class's own code gives to an instance under names that it works out. */
+export function computedFields(flow: Flow, self: Instance, classes = lineageOf(flow, self.of).classes): readonly Slot[] {
+  return classes.flatMap(({ node, frame }) => {
+    const writes = computedWritesIn(node);
+    return writes.length > 0 ? computedSlots(flow, writes, { home: constructionOf(flow, self).frames.get(node) ?? frame, self }) : [];
+  });
+}
+
+export const computedWritesIn = (node: Class): Write[] =>
+  writesTo(node.module, 'this').filter((write) => hasComputedKey(write) && thisOwner(write.fn).owner === node);
+
+/** What a member is that no code sets by its name: a computed key or a decorator may. */
+function givenUnnamed(flow: Flow, classes: readonly ClassValue[], self: Instance | ClassValue, name: string): Values {
+  const computed = self.kind === 'instance' ? slotValues(flow, computedFields(flow, self, classes), name) : NOTHING;
+  return computed.length > 0 ? computed : setByDecorators(flow, classes, self, name);
+}
+
 function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | ClassValue, name: string, reader?: Frame): Values {
   const isStatic = self.kind === 'class';
   const holder = classes.find(({ node }) => memberNamed(node, name, isStatic));
@@ -222,7 +244,8 @@ function lookUpIn(flow: Flow, { classes, external }: Lineage, self: Instance | C
   }
   const declared = fieldValues(flow, classes, self, name, reader);
   const later = self.kind === 'instance' ? givenLater(flow, classes, self, name) : NOTHING;
-  const values = later.length > 0 ? union([...declared, ...later]) : declared;
+  const named = later.length > 0 ? union([...declared, ...later]) : declared;
+  const values = named.length > 0 ? named : givenUnnamed(flow, classes, self, name);
   if (holder && member) return orTyped(flow, values.length > 0 ? values : [unknown(holder.frame.at(member))], member.type, holder.frame);
   if (values.length > 0) return values;
   if (!external) return classes.at(-1)?.node.extends || self.inexact ? [unknown()] : [ABSENT];
@@ -261,7 +284,8 @@ function withOverrides(flow: Flow, self: Instance | ClassValue, name: string, re
 
 export function instanceMember(flow: Flow, instance: Instance, name: string, reader?: Frame): Values {
   if (name === 'constructor') return [{ ...instance.of, inexact: instance.inexact, dependsOn: instance.dependsOn }];
-  return withOverrides(flow, instance, name, reader);
+  const set = setInChain(flow, instance, name);
+  return set.length > 0 ? set : withOverrides(flow, instance, name, reader);
 }
 
 export function staticMember(flow: Flow, of: ClassValue, name: string, reader?: Frame): Values {

@@ -4,6 +4,7 @@ import { evaluate, force, pastLimit } from '../eval/evaluate';
 import { jobMember, lookUp, propertyValues, spreadSources, trapped } from '../eval/members';
 import { exportSlots } from '../eval/modules';
 import type { Flow } from '../flow';
+import { wrappedList } from '../packages/iterators';
 import { isClassRegistry, subclassSlots, typedMember } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
@@ -62,6 +63,8 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
   if (value.kind === 'table' && value.isMap) return { items: slotsOf(flow, value, reader).map(pairOf), exact: false };
   if (value.kind === 'job') return { items: [known([jobMember(value, '*')])], exact: false };
   if (isNullish(value)) return { items: [], exact: true };
+  const wrapped = value.kind === 'external' ? wrappedList(value) : undefined;
+  if (wrapped) return { items: force(flow, wrapped).flatMap((list) => itemsOf(flow, list, reader).items), exact: false };
   if (value.kind !== 'array' && value.kind !== 'list') return { items: [known([tag(unknown(value.at), value)])], exact: false };
   if (!flow.enter()) return { items: [known([pastLimit(flow, sourceOf(value))])], exact: false };
   const own = value.kind === 'array' ? literalItems(flow, value) : value;

@@ -1,20 +1,44 @@
-import { filesAssigning } from '../../index/searches';
+import { filesAssigning, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import type { Expr, Fn, Module } from '../../syntax/tree';
-import { decorationOf } from '../../syntax/uses';
+import { uncast } from '../../syntax/names';
+import { decorationOf, keyAskedFor } from '../../syntax/uses';
 import { evaluate } from '../eval/evaluate';
+import { fieldOf } from '../eval/members';
 import type { Flow } from '../flow';
+import { objectsWithKey } from '../packages/nest-modules';
 import { isSubstantial, union, type Values } from '../values/value';
 
 /**
  * What is stored under a name on objects that are not followed: `app.locals.mailQueue = …`,
  * `fastify.decorate('mailQueue', …)`, `app.set('mailQueue', …)`.
  */
-export const valuesNamed = defineQuery({ onCycle: [] }, (flow: Flow, name: string): Values => {
+const valuesNamed = defineQuery({ onCycle: [] }, (flow: Flow, name: string): Values => {
   const modules = filesAssigning(flow, name).flatMap((file) => flow.module(file) ?? []);
   const stored = modules.flatMap(storedUnderNames).filter((entry) => entry.name === name);
   return union(stored.flatMap(({ value, fn }) => evaluate(flow, value, flow.open(fn)))).filter(isSubstantial);
 });
+
+/** That, and what an object literal in one of these files has under the name, as a context that a framework hands around may. */
+export function keptUnder(flow: Flow, name: string, near: ReadonlySet<string>): Values {
+  const objects = filesNaming(flow, name)
+    .filter((file) => near.has(file))
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap((module) => objectsWithKey(flow, module, [name]));
+  return union([...valuesNamed(flow, name), ...fieldOf(flow, objects, name)]);
+}
+
+/** A context is nested no deeper than this. */
+const MAX_FIELDS = 3;
+
+/** The last fields that an expression is read through, also by way of variables or as `context.get('jobs')`. The outermost is first. */
+export function fieldsBehind(expr: Expr, most = MAX_FIELDS): string[] {
+  const inner = uncast(expr);
+  const read = uncast(inner.kind === 'ref' ? (inner.binding?.definitions[0]?.value ?? inner) : inner);
+  const name = read.kind === 'call' ? keyAskedFor(read) : read.kind === 'member' ? read.name : undefined;
+  if (name === undefined || most === 0) return [];
+  return [...(read.kind === 'member' ? fieldsBehind(read.object, most - 1) : []), name];
+}
 
 /** What a file stores under fixed names on objects other than `this`. */
 export function storedUnderNames({ writes, calls }: Module): { name: string; value: Expr; fn: Fn }[] {

@@ -203,7 +203,7 @@ function writeKey(write: Write, call: object): object {
   );
 }
 
-function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
+export function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
   const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
   return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({
@@ -223,6 +223,21 @@ const slotsKey = (write: Write, container: object): object =>
     container,
     () => ({}),
   );
+
+/** What writes such as `this[name] = …` store, under each name that their keys are known to spell. */
+export function computedSlots(flow: Flow, writes: readonly Write[], access: Access): readonly Slot[] {
+  const { memos } = access.self?.kind === 'instance' ? access.self : access.home;
+  const slotsOfWrite = (write: Write): readonly Slot[] => {
+    const frames = writerFrames(flow, write, access);
+    return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
+  };
+  return writes
+    .filter((write) => hasComputedKey(write) && !isData(write))
+    .flatMap((write) => flow.db.memo(memos, slotsKey(write, write), () => slotsOfWrite(write), []))
+    .filter(({ key }) => key.kind === 'constant');
+}
+
+export const hasComputedKey = ({ how, key }: Write): boolean => how === 'property' && key?.kind !== 'literal';
 
 /** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
 export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {

@@ -20,6 +20,7 @@ const CASES = new Map<string, (words: string[]) => string>([
   ['kebabCase', (words) => words.join('-')],
   ['paramCase', (words) => words.join('-')],
   ['constantCase', (words) => words.join('_').toUpperCase()],
+  ['pascalCase', (words) => words.map(capitalised).join('')],
   ['camelCase', (words) => words.map((word, index) => (index > 0 ? capitalised(word) : word)).join('')],
 ]);
 
@@ -35,7 +36,19 @@ const GLOBALS = new Map([
 ]);
 
 /** These give some of a list's elements, in any order. */
-const KEEPING = new Set(['compact', 'uniq', 'uniqBy', 'sortBy', 'orderBy', 'shuffle', 'take']);
+const KEEPING = new Set([
+  'compact',
+  'uniq',
+  'uniqBy',
+  'sortBy',
+  'orderBy',
+  'shuffle',
+  'take',
+  'reject',
+  'without',
+  'difference',
+  'intersection',
+]);
 
 function inCase(value: Value, join: (words: string[]) => string): Value {
   const words = stringOf(value)?.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g);
@@ -87,6 +100,10 @@ function objectCall(flow: Flow, name: string, args: readonly Lazy[], site?: Call
           ),
         ),
       ];
+    case 'upperFirst':
+      return arg(0).map((text) =>
+        text.kind === 'constant' ? { ...text, value: capitalised(String(text.value)) } : tag(unknown(text.at), text),
+      );
     case 'partial':
       return arg(0).map((callee) =>
         callee.kind === 'function' ? { ...callee, bound: [...(callee.bound ?? []), ...args.slice(1)] } : unknown(callee.at),

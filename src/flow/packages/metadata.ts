@@ -1,11 +1,12 @@
 import { defineQuery } from '../../query/define';
-import type { Call, Class, Expr, Fn } from '../../syntax/tree';
+import type { Call, Class, Fn } from '../../syntax/tree';
 import { invocationsOf } from '../builtins/externals';
 import { argumentsOf, enter } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import { classValue, construct, lineageOf } from '../heap/classes';
+import { classValue, lineageOf } from '../heap/classes';
 import { elementsOf } from '../heap/collections';
+import { applicationsIn, partsOfDecorator } from '../heap/decorators';
 import { writesTo } from '../heap/stores';
 import {
   constant,
@@ -73,8 +74,8 @@ function marksLeftBy(flow: Flow, decorator: Value, applied: readonly Lazy[], on:
     if (decorator.path === 'Reflect.metadata()' && second)
       return [{ key: force(flow, first), value: second, on: by.decorates?.owner ?? on, property: by.decorates?.member?.name, by }];
     if (decorator.path === 'Reflector.createDecorator()()') return [{ key: [decorator], value: first ?? known([]), on, by }];
-    const parts = decorator.path === 'applyDecorators()' ? (decorator.last?.args ?? []) : [];
-    return parts.flatMap((part) => force(flow, part)).flatMap((part) => marksLeftBy(flow, part, applied, on, by, depth + 1));
+    const parts = partsOfDecorator(flow, decorator).filter((part) => part !== decorator);
+    return parts.flatMap((part) => marksLeftBy(flow, part, applied, on, by, depth + 1));
   }
   if (decorator.kind !== 'function') return [];
   const frame = enter(decorator, applied);
@@ -95,17 +96,9 @@ function marksLeftBy(flow: Flow, decorator: Value, applied: readonly Lazy[], on:
 /** All that the decorators of a class and of its members store. */
 export const marksIn = defineQuery({ onCycle: [] }, (flow: Flow, node: Class): readonly Mark[] => {
   const of = classValue(flow, node);
-  const marksOf = (decorators: readonly Expr[], applied: readonly Lazy[], on: Class | Fn): Mark[] =>
-    decorators.flatMap((by) =>
-      by.kind === 'call' ? evaluate(flow, by, of.frame).flatMap((decorator) => marksLeftBy(flow, decorator, applied, on, by)) : [],
-    );
-  const onMembers = node.members.flatMap(({ name, fn, decorators, isStatic }) => {
-    const self = isStatic ? of : construct(of, undefined);
-    const method: Values = fn ? [{ kind: 'function', fn, closure: of.frame, self: [self] }] : [];
-    const descriptor: Value = { kind: 'table', isMap: false, slots: [{ key: constant('value'), value: known(method) }] };
-    return marksOf(decorators, [known([self]), known([constant(name)]), known([descriptor])], fn ?? node);
-  });
-  return [...marksOf(node.decorators, [known([of])], node), ...onMembers];
+  return applicationsIn(of).flatMap(({ by, on, args }) =>
+    by.kind === 'call' ? evaluate(flow, by, of.frame).flatMap((decorator) => marksLeftBy(flow, decorator, args, on, by)) : [],
+  );
 });
 
 /** What is stored under a key on a class, an instance's class or a method. Undefined where the target is none of these. */

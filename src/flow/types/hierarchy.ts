@@ -27,9 +27,12 @@ function modulesWith(flow: Flow, home: Module, name: string, keyword: 'extends' 
   return [...new Set([home.file, ...byName, ...byImport])].flatMap((file) => flow.module(file) ?? []);
 }
 
+/** What follows `extends` in a class's heirs: its name, or that of the function that makes it, as in `extends Queued('mail')`. */
+const heritageName = (node: Class): string => (node.parent.parent && !node.parent.owner && node.parent.home?.name) || className(node);
+
 /** Every class below this one. */
 export const subclassesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, base: Class): readonly Class[] => {
-  const direct = modulesWith(flow, base.module, className(base), 'extends')
+  const direct = modulesWith(flow, base.module, heritageName(base), 'extends')
     .flatMap(({ classes }) => classes)
     .filter((node) => node.extends && lineageOf(flow, classValue(flow, node)).classes[1]?.node === base);
   return [...direct, ...direct.flatMap((node) => subclassesOf(flow, node))];
@@ -39,10 +42,10 @@ export const subclassesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flo
 export const filesBelow = defineQuery({ onCycle: new Set<string>(), earlyCutoff: true }, (flow: Flow, base: Class): ReadonlySet<string> => {
   const withHeirs = filesWithHeirs(flow, 'extends');
   const files = new Set([base.module.file]);
-  const names = new Set([className(base)]);
+  const names = new Set([heritageName(base)]);
   for (const file of files) {
-    for (const name of file === base.module.file ? [className(base), ...classNamesIn(flow, file)] : classNamesIn(flow, file)) {
-      if (names.has(name) && name !== className(base)) continue;
+    for (const name of file === base.module.file ? [heritageName(base), ...classNamesIn(flow, file)] : classNamesIn(flow, file)) {
+      if (names.has(name) && name !== heritageName(base)) continue;
       names.add(name);
       for (const other of filesNaming(flow, name)) if (withHeirs.has(other) && heritageOf(flow, other).includes(name)) files.add(other);
     }

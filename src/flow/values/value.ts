@@ -74,6 +74,8 @@ export type Instance = Tags & {
   of: ClassValue;
   args?: readonly Lazy[];
   inexact?: boolean;
+  /** The runs of the setters that it has been through in a chain, as in `job().on('mail').with(data)`. The last is first. */
+  setBy?: readonly Frame[];
   memos: Map<unknown, Memo>;
 };
 export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };
@@ -147,6 +149,16 @@ export function stringOf(value: Value | undefined): string | undefined {
     ? String(value.value)
     : undefined;
 }
+
+/** A member of a package's enum, such as `Events.Paid`, has a value that is not in the workspace. As a job's name, it goes by its spelling. */
+export const spelledOut = (value: Value): Value =>
+  value.kind === 'external' && !value.last && /^[A-Z]\w*\.[A-Z]\w*$/.test(value.origin ?? '')
+    ? tag(constant(value.origin, value.at), value)
+    : value;
+
+/** Whether a name is the spelling of a member of the package's enum that `member` is of. */
+export const isOfSameEnum = (name: Value, member: Value): boolean =>
+  spelledOut(member) !== member && (stringOf(name)?.startsWith(`${member.origin?.split('.')[0] ?? ''}.`) ?? false);
 
 /** The one string that the values can be. */
 export function onlyString(values: Values): string | undefined {
@@ -283,7 +295,7 @@ function same(a: Value, b: Value): boolean {
     case 'class':
       return b.kind === a.kind && a.node === b.node;
     case 'instance':
-      return b.kind === a.kind && (a.memos === b.memos || (!a.args && !b.args && a.of.node === b.of.node));
+      return b.kind === a.kind && a.setBy === b.setBy && (a.memos === b.memos || (!a.args && !b.args && a.of.node === b.of.node));
     case 'object':
     case 'array':
       return b.kind === a.kind && a.node === b.node && a.frame === b.frame;

@@ -28,7 +28,9 @@ function exchangeType(around: ModelContext, exchange: Name): string | undefined 
 /** Where a message goes: a fanout exchange ignores the key, and the default exchange takes it as the queue's name. */
 export function published(around: ModelContext, { queue, job }: Destination, key: ApiValue): Destination[] {
   if (queue.text === '') return around.namesOf(key).map((name) => ({ queue: name, job: null }));
-  return [{ queue, job: job === '' || /fanout|headers/.test(exchangeType(around, queue) ?? '') ? null : job }];
+  // A message with no key may have a name from its payload.
+  const isIgnored = key.string !== '' && /fanout|headers/.test(exchangeType(around, queue) ?? '');
+  return [{ queue, job: job === '' || isIgnored ? null : job }];
 }
 
 /** What a queue gets through one binding, also by way of exchanges that are bound to that one. */

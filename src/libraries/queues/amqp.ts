@@ -63,6 +63,7 @@ function consumed(call: ApiCall, handler: ApiValue, options: ApiValue): Consumer
   return {
     queue: nameIn(given),
     names: near.flatMap((binding) => [binding.arg(1), binding.arg(2)]),
+    sources: near.map((binding) => nameIn(binding.arg(1))),
     handler,
     options,
     concurrency: call.siblings('prefetch')[0]?.arg(0).number,

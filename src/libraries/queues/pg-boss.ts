@@ -237,7 +237,10 @@ export const pgBoss: Library = {
   setups: [
     { at: `${BOSS}.{createQueue,updateQueue}`, read: (call) => ({ kind: 'queue', name: call.arg(0), options: call.arg(1) }) },
     { at: `${BOSS}.updateQueue`, read: (call) => ({ kind: 'update', name: call.arg(0), options: call.arg(1) }) },
-    { at: `${BOSS}.subscribe`, read: (call) => ({ kind: 'subscription', name: call.arg(0), names: [call.arg(1)] }) },
+    {
+      at: `${BOSS}.subscribe`,
+      read: (call) => (call.arg(-1).isFunction ? undefined : { kind: 'subscription', name: call.arg(0), names: [call.arg(1)] }),
+    },
     { at: `${BOSS}.start`, read: (call) => ({ kind: 'started', name: call.term(''), options: call.callee }) },
     {
       at: `${BOSS}.{on,once,addListener}`,

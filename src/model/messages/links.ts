@@ -51,6 +51,10 @@ export const links = {
     en: 'what {method} is called on could not be followed, and is taken to belong to {library}, which has such a method',
     'zh-CN': '无法追踪 {method} 的调用对象；因 {library} 有同名方法，认定它属于该库',
   },
+  'links.guess.routingKey': {
+    en: 'the exchange could not be followed, so the two ends are linked by the routing key {key} alone',
+    'zh-CN': '无法追踪交换机，两端仅凭路由键 {key} 关联',
+  },
   'links.guess.field': {
     en: 'the object that holds {name} could not be followed, and is taken for the one that is given a field of that name',
     'zh-CN': '无法追踪持有 {name} 的对象，认定它就是被赋予同名字段的那个对象',

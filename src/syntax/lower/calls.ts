@@ -23,6 +23,15 @@ function markPassed(expr: Expr, call: Call, index: number, path: string[]): void
   else if (inner.kind === 'object') for (const { name, value } of inner.properties) markPassed(value, call, index, [...path, name ?? '*']);
 }
 
+/** What a property's descriptor makes the property give: its `value`, or the result of its `get`. */
+function describedValue(descriptor: Expr | undefined): Expr | undefined {
+  const property = descriptor?.kind === 'object' ? descriptor.properties.find(({ name }) => name === 'value' || name === 'get') : undefined;
+  if (!property?.key || property.name === 'value') return property?.value;
+  const { key, name, value, start, end } = property;
+  const object: Expr = { kind: 'object', properties: [{ key, name, value, isGetter: true, start, end }], start, end };
+  return { kind: 'member', object, key, name, start, end };
+}
+
 function recordWrites(context: Context, call: Call): void {
   const { callee, args, name } = call;
   const [first, second] = args;
@@ -30,7 +39,9 @@ function recordWrites(context: Context, call: Call): void {
   const write = (how: Write['how'], target: Expr, value: Expr, key?: Expr): void => {
     context.module.writes.push({ how, target, key, ...context.definition(value, call) });
   };
-  if (name === 'set' && second) write('set', callee.object, second, first);
+  const described = name === 'defineProperty' ? describedValue(args[2]) : undefined;
+  if (described) write('property', first, described, second);
+  else if (name === 'set' && second) write('set', callee.object, second, first);
   else if (name === 'push' || name === 'unshift' || (name === 'add' && !second))
     for (const value of args) write('push', callee.object, value);
   else if (name === 'assign' && nameOf(callee.object) === 'Object') for (const value of args.slice(1)) write('merge', first, value);

@@ -74,8 +74,30 @@ function lowerTry(context: Context, { tryBlock, catchClause, finallyBlock }: ts.
   return tryExits && catchExits;
 }
 
+/** The list that `for (let i = 0; i < list.length; i++)` counts through. */
+function countedList({ initializer, condition, incrementor }: Partial<ts.ForStatement>): ts.Expression | undefined {
+  const [counter, other] = (initializer as Partial<ts.VariableDeclarationList> | undefined)?.declarations ?? [];
+  const { left, operatorToken, right } = (condition ?? {}) as Partial<ts.BinaryExpression>;
+  const length = right?.kind === K.PropertyAccessExpression ? (right as ts.PropertyAccessExpression) : undefined;
+  const isFromZero = !other && (counter?.initializer as Partial<ts.NumericLiteral> | undefined)?.text === '0';
+  const isByOne =
+    (incrementor as Partial<ts.PostfixUnaryExpression> | undefined)?.operator === K.PlusPlusToken ||
+    ((incrementor as Partial<ts.BinaryExpression> | undefined)?.operatorToken?.kind === K.PlusEqualsToken &&
+      ((incrementor as ts.BinaryExpression).right as Partial<ts.NumericLiteral>).text === '1');
+  const isToEnd = left?.kind === K.Identifier && operatorToken?.kind === K.LessThanToken && length?.name.text === 'length';
+  return isFromZero && isByOne && isToEnd ? length.expression : undefined;
+}
+
 function lowerLoop(context: Context, node: ts.IterationStatement): void {
   const { initializer, condition, incrementor, expression } = node as Partial<ts.ForStatement> & { expression?: ts.Expression };
+  const counted = countedList(node as Partial<ts.ForStatement>);
+  if (counted) {
+    const index: Expr = { kind: 'key', value: lowerExpression(context, counted), ...spanOf(counted) };
+    return context.within({ kind: 'loop' }, spanOf(node), () => {
+      lowerVariables(context, initializer as ts.VariableDeclarationList, index);
+      lowerStatement(context, node.statement, node.end);
+    });
+  }
   const collection = expression && lowerExpression(context, expression);
   const element: Expr | undefined = initializer &&
     collection && { kind: node.kind === K.ForInStatement ? 'key' : 'element', value: collection, ...spanOf(initializer) };

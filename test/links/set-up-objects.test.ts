@@ -1,0 +1,149 @@
+import { test } from 'node:test';
+import { assertLinks } from './fixture';
+
+// Objects that get their queue after they are made: from a setter, a decorator or the function that makes their class.
+
+test('a chain of setters gives each object its own queue', () => {
+  assertLinks(`
+    //- q.ts
+    import amqp from 'amqplib';
+    export class Msg { private queue; private body;
+     to(q) { this.queue = q; return this; } with(b) { this.body = b; return this; }
+     async send() { const ch = await (await amqp.connect('')).createChannel(); ch.sendToQueue(this.queue, Buffer.from(JSON.stringify(this.body))); } }
+    const ch = await (await amqp.connect('')).createChannel();
+    ch.consume('mail', async (m) => { await fetch('a'); }); /*handler:a*/
+    ch.consume('sms', async (m) => { await fetch('a'); }); /*handler:b*/
+    export const a = () => new Msg().to('mail').with({}).send(); /*producer:a*/
+    export const b = () => new Msg().to('sms').with({}).send(); /*producer:b*/`);
+});
+
+test('objects that a method sets up keep their own queues', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export class Lane { private q!: Queue; private name!: string;
+     init(name: string) { this.name = name; this.q = new Queue(name); }
+     listen(f) { new Worker(this.name, (j) => f(j.data)); }
+     push(d) { return this.q.add('x', d); } }
+    export const mail = new Lane(); export const sms = new Lane();
+    export function boot() { mail.init('mail'); sms.init('sms');
+     mail.listen(async (d) => { await fetch('a'); }); /*handler:a*/
+     sms.listen(async (d) => { await fetch('a'); }); } /*handler:b*/
+    export const a = () => mail.push({}); /*producer:a*/
+    export const b = () => sms.push({}); /*producer:b*/`);
+});
+
+test('a decorator may write a name to its class or prototype', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    const reg = new Map<string, any>();
+    export function Job(o: { name: string }) { return (t: any) => { t.jobName = o.name; t.prototype.kind = o.name; reg.set(o.name, t); }; }
+    const q = new Queue('main');
+    export const later = (c: any, d) => q.add(c.jobName, d);
+    export const laterObj = (j: any) => q.add(j.kind, j);
+    new Worker('main', (job) => new (reg.get(job.name))().run(job.data));
+    //- use.ts
+    import { Job, later, laterObj } from './q';
+    @Job({ name: 'mail' })
+    class Mail { async run(d) { await fetch('a'); } } /*handler:a*/
+    @Job({ name: 'sms' })
+    class Sms { async run(d) { await fetch('b'); } } /*handler:b*/
+    export const a = () => later(Mail, {}); /*producer:a*/
+    export const b = () => laterObj(new Sms()); /*producer:b*/`);
+});
+
+test('a decorator may define the field that it stands on', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export function Lane(name: string) { return (t: any, key: string) => { Object.defineProperty(t, key, { get: () => new Queue(name) }); }; }
+    new Worker('mail', async (d) => { await fetch('a'); }); /*handler:a*/
+    //- use.ts
+    import { Lane } from './q'; import { Queue } from 'bullmq';
+    export class S { @Lane('mail') private q: Queue;
+     a() { return this.q.add('x', {}); } } /*producer:a*/`);
+});
+
+test('a decorator may put a subclass in the place of its class', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export function Lane(name: string) { return (C: any) => class extends C { name = name; }; }
+    export class Base { name: string; push(d) { return new Queue(this.name).add('x', d); } start() { new Worker(this.name, (j) => this.run(j)); } async run(j) {} }
+    @Lane('mail')
+    export class Mail extends Base { async run(j) { await fetch('a'); } } /*handler:a*/
+    new Mail().start();
+    export const a = () => new Mail().push({}); /*producer:a*/`);
+});
+
+test("NestJS's decorators count inside applyDecorators", () => {
+  assertLinks(`
+    //- s.ts
+    import { Injectable, applyDecorators } from '@nestjs/common';
+    import { Processor, Process, InjectQueue } from '@nestjs/bull';
+    const MailProcessor = () => applyDecorators(Processor('mail'), Injectable());
+    const Step = (n: string) => applyDecorators(Process({ name: n }));
+    const InjectMail = () => InjectQueue('mail');
+    @MailProcessor()
+    export class P {
+      @Step('hi') async h(job) { await fetch(job.data.u); } /*handler:a*/
+    }
+    @Injectable()
+    export class S { constructor(@InjectMail() private q) {}
+     a() { return this.q.add('hi', {}); } /*producer:a*/
+    }`);
+});
+
+test('static methods of a class that a function makes know its arguments', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export function Queued(name: string) { return class { static q = new Queue(name);
+      static later(d) { return this.q.add('x', d); }
+      static listen() { new Worker(name, (j) => (new this() as any).run(j.data)); } }; }
+    //- use.ts
+    import { Queued } from './q';
+    class Mail extends Queued('mail') { async run(d) { await fetch('a'); } } /*handler:a*/
+    class Sms extends Queued('sms') { async run(d) { await fetch('b'); } } /*handler:b*/
+    Mail.listen(); Sms.listen();
+    export async function a() { await Mail.later({}); } /*producer:a*/
+    export async function b() { await Sms.later({}); } /*producer:b*/`);
+});
+
+test('each heir of a class that a function makes serves its own queue', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export function Queued(name: string) { abstract class B { q = new Queue(name);
+      later(d) { return this.q.add('x', d); }
+      abstract run(d): Promise<void>;
+      onModuleInit() { new Worker(name, (j) => this.run(j.data)); } } return B; }
+    //- use.ts
+    import { Queued } from './q';
+    export class Mail extends Queued('mail') { async run(d) { await fetch('a'); } } /*handler:a*/
+    export class Sms extends Queued('sms') { async run(d) { await fetch('b'); } } /*handler:b*/
+    export async function a(m: Mail) { await m.later({}); } /*producer:a*/
+    export async function b(m: Sms) { await m.later({}); } /*producer:b*/`);
+});
+
+test('methods that are written as fields are methods', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    export abstract class B { #n!: string; #q!: Queue;
+     abstract apply(j): Promise<void>;
+     get n() { return (this.#n ||= this.constructor.name); }
+     get q() { return (this.#q ||= new Queue(this.n)); }
+     put = async (d) => this.q.add(this.n, d);
+     start = () => { new Worker(this.n, this.apply); }; }
+    export class Mail extends B { apply = async (j) => { const id = j.data.id; await this.go(id); }; /*handler:a*/
+     private go = async (id) => { await fetch(id); }; }
+    export class Sms extends B { apply = async (j) => { await fetch('a'); }; } /*handler:b*/
+    //- use.ts
+    import { Mail, Sms, B } from './q';
+    const m = new Mail(); const s = new Sms(); m.start(); s.start();
+    const later = (w: B) => w.put({});
+    export const a = () => later(m); /*producer:a*/
+    export const b = () => s.put({}); /*producer:b*/`);
+});
