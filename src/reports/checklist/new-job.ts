@@ -38,9 +38,9 @@ function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase
     delayed: Boolean(widest.delayMs?.value),
     delay: duration(widest.delayMs?.value ?? null),
     tries: triesOver(widest),
-    // A branch goes by its label, which is no function.
+    // A branch, or a function with no name, goes by its job or queue.
     handler:
-      consumer.dispatch && !consumer.main && consumer.handler.name === chain.job
+      !consumer.main && (consumer.handler.name === chain.job || consumer.handler.name === chain.queue)
         ? phrase('review.handlerAt', { at: consumer.handler })
         : namedAt(consumer.main ?? consumer.handler),
     known: does.length > 0,
