@@ -230,3 +230,12 @@ const billing = new Billing({ base: process.env.BILLING_URL });`;
   assert.deepEqual(namesOf('await billing.charge();', files), ['BILLING_URL']);
   assert.deepEqual(namesOf('billing.label();', files), []);
 });
+
+test("lodash's defaultTo gives a variable its default", () => {
+  const files = `import defaultTo from 'lodash/defaultTo';
+const sender = { from: \`<\${defaultTo(process.env.MAIL_FROM, 'shop')}>\` };`;
+  assert.deepEqual(
+    configOf('await mailer.sendMail(sender);', files).map(({ name, required }) => [name, required]),
+    [['MAIL_FROM', false]],
+  );
+});

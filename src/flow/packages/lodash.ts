@@ -87,6 +87,8 @@ function objectCall(flow: Flow, name: string, args: readonly Lazy[], site?: Call
         'undefined',
         () => arg(2),
       );
+    case 'defaultTo':
+      return withFallback(arg(0), 'nullish', () => arg(1));
     case 'pick':
     case 'omit':
       return arg(0).map((object) =>
