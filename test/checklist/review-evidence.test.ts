@@ -121,3 +121,10 @@ test('one habit at several places is one box', () => {
   assert.match(box, /promise from `add` is dropped.* \(api.ts:8\) Likewise at api.ts:12\.$/);
   assert.deepEqual(others, []);
 });
+
+test('a field that an unedited producer lacks is new only where the worker newly needs it', () => {
+  const needing = edit([SKIP, 'job.data.label.trim();']);
+  assert.match(boxes(reviewOf(APP, needing)).join(), /New: .*`label`/);
+  const other = "import { Queue } from 'bullmq';\nexport const repack = (data) => new Queue('crates').add('pack', data);";
+  assert.deepEqual(boxes(reviewOf({ ...needing, 'other.ts': other }, needing)), []);
+});

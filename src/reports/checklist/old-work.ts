@@ -9,6 +9,7 @@ import { hiddenEnds } from './producer-pairs';
 import { findingsOf, type ChainChange } from './subject';
 
 const ALIKE = 0.5;
+const PAYLOAD = /\.(needs|field|sendsNoMore|handler|workers|name|producer)$/;
 const OPTIONS = /\.(tries|dedupeKey|keepCompleted|keepFailed|forSome|producer)$/;
 
 /** These rest on the code around their own place, and on the job's options. Other rules compare two ends, or code and deployment. */
@@ -46,6 +47,9 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
   const hasOtherOptions = differences.some(({ says }) => OPTIONS.test(says));
   const isUnprompted = (finding: Finding): boolean => {
     if (isOnlySeen || inherited.some(({ rule, severity }) => rule === finding.rule && severity === finding.severity)) return true;
+    // The producer is as it was, and the worker needs no more than it did.
+    if (finding.rule === 'payload-field-missing' && before?.consumers.length)
+      return !code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says));
     if (!before?.consumers.length || !LOCAL_RULES.includes(finding.rule) || hasOtherOptions) return false;
     const isEdited = edited.some(({ file }) => file === finding.file) || (code.differs(finding.file) && edited.length === 0);
     return !isEdited && !steps?.effects.gained.length && !steps?.throws.gained.length && !steps?.failures.uncaught.length;
