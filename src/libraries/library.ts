@@ -68,6 +68,8 @@ export interface QueueBinding {
 
 interface EndSpec {
   queue: ApiValue;
+  /** What earlier releases called the queue. */
+  formerQueue?: string;
   job?: ApiValue;
   prefix?: ApiValue | ((around: ModelContext, queue: Name) => ApiValue | undefined);
   /** Further names that must be known at the site, and stay together with these. */

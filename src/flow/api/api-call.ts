@@ -1,3 +1,4 @@
+import { filesImportingPackage } from '../../index/module-graph';
 import { functionName, rootOf, stemOf, thisOwner, withNested } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import { bindingAtRoot } from '../../syntax/uses';
@@ -12,6 +13,8 @@ import { classValue, construct } from '../heap/classes';
 import type { Frame } from '../values/frame';
 import { listOf, onlyString, tagAll, tagsOf, union, unknown, type Lazy, type Source, type Value } from '../values/value';
 import { ApiValue } from './api-value';
+
+const placeName = (fn: Fn): string => functionName(fn) ?? stemOf(fn.module.file);
 
 /** One run of a call into a package, as a library's declaration sees it. */
 export class ApiCall {
@@ -95,15 +98,26 @@ export class ApiCall {
   /** A name for something that has none: its function or file, and its place among its like there. */
   get label(): string {
     const { fn, name } = this.node;
-    const place = functionName(fn) ?? stemOf(this.file);
+    const place = placeName(fn);
     const alike = fn.module.calls.filter((call) => call.name === name && functionName(call.fn) === functionName(fn));
     return alike.length > 1 ? `${place} ${alike.indexOf(this.node) + 1}` : place;
   }
 
-  /** Whether its result is given a name that a like call in the file is given too, as the `job` of each row of a table. */
-  get sharesName(): boolean {
-    const { fn, name, home } = this.node;
-    return home !== undefined && fn.module.calls.some((call) => call !== this.node && call.name === name && call.home?.name === home.name);
+  /**
+   * A label of its own, where its result is given a name that a like call is given too, in its file or another that imports one of
+   * the packages. The file's path is part of it where the label alone would be shared as well.
+   */
+  labelAmongNamesakes(packages: readonly string[]): string | undefined {
+    const { flow, node, file } = this;
+    const kept = node.home?.name;
+    if (kept === undefined) return undefined;
+    const files = new Set([file, ...packages.flatMap((name) => filesImportingPackage(flow, name))]);
+    const namesakes = [...files]
+      .flatMap((other) => flow.module(other)?.calls ?? [])
+      .filter((call) => call !== node && call.name === node.name && call.home?.name === kept);
+    if (namesakes.length === 0) return undefined;
+    const isShared = namesakes.some(({ fn }) => fn.module.file !== file && placeName(fn) === placeName(node.fn));
+    return isShared ? `${file.replace(/\.\w+$/, '').replaceAll('/', '.')} ${this.label}` : this.label;
   }
 
   /** The top-level function that holds the call. */

@@ -3,8 +3,11 @@ import type { Schedule } from '../../model/retry';
 import type { Library, SiteRule } from '../library';
 import { byLibrary, cronSchedule } from '../policy';
 
+const PACKAGES = ['node-cron', 'cron', '@nestjs/schedule', 'croner', 'node-schedule'];
+
 interface Timer {
   name: ApiValue;
+  formerName?: string;
   handler: ApiValue;
   schedule: Schedule;
   listed?: ApiValue;
@@ -31,12 +34,16 @@ function timer(call: ApiCall, time: ApiValue, handler: ApiValue, timeZone: ApiVa
   const own = name.or(
     handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined,
   );
-  return { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
+  const found = { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
+  return own.string === undefined ? apart(call, found) : found;
 }
 
 /** Timers that are kept under one name are still several timers. */
-const apart = (call: ApiCall, found: Timer): Timer =>
-  call.sharesName && found.name.string === call.node.home?.name ? { ...found, name: call.term(call.label) } : found;
+function apart(call: ApiCall, found: Timer): Timer {
+  const formerName = found.name.string;
+  const label = formerName === call.node.home?.name ? call.labelAmongNamesakes(PACKAGES) : undefined;
+  return label === undefined ? found : { ...found, name: call.term(label), formerName };
+}
 
 function decorated(call: ApiCall): Timer {
   const { owner, method, name } = call.decorated;
@@ -71,7 +78,7 @@ const TIMERS: readonly SiteRule<Timer>[] = [
       const handler = [call.arg(1), call.arg(2), ...call.later('schedule').map((step) => step.arg(0))].find(
         ({ isCallable, isOpen, isObject }) => isCallable || (isOpen && !isObject),
       );
-      return handler && apart(call, timer(call, call.arg(0), handler, options.get('timezone'), options.get('name')));
+      return handler && timer(call, call.arg(0), handler, options.get('timezone'), options.get('name'));
     },
   },
   {
@@ -81,7 +88,7 @@ const TIMERS: readonly SiteRule<Timer>[] = [
       const isNamed = call.count > 2 && !call.arg(1).isFunction;
       const time = call.arg(isNamed ? 1 : 0);
       const [rule, timeZone] = time.isObject ? [time.get('rule'), time.get('tz')] : [time, call.term(undefined)];
-      return apart(call, timer(call, rule, call.arg(isNamed ? 2 : 1), timeZone, isNamed ? call.arg(0) : call.term(undefined)));
+      return timer(call, rule, call.arg(isNamed ? 2 : 1), timeZone, isNamed ? call.arg(0) : call.term(undefined));
     },
   },
   { at: '{Cron,Interval}', from: '@nestjs/schedule', read: decorated },
@@ -93,11 +100,11 @@ const as = <Spec>(convert: (found: Timer) => Spec): SiteRule<Spec>[] =>
 /** In-process timers. Each is its own producer and consumer. */
 export const cron: Library = {
   name: 'cron',
-  packages: ['node-cron', 'cron', '@nestjs/schedule', 'croner', 'node-schedule'],
+  packages: PACKAGES,
   shape: { payload: [] },
   dispatchesOnPayload: false,
   isTimer: true,
   reproduction: { arguments: '[]' },
   producers: as(({ name, schedule }) => ({ queue: name, schedule, retry: () => ({ attempts: byLibrary(1) }) })),
-  consumers: as(({ name, handler, listed }) => ({ queue: name, handler, listed })),
+  consumers: as(({ name, formerName, handler, listed }) => ({ queue: name, formerQueue: formerName, handler, listed })),
 };
