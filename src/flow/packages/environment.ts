@@ -158,7 +158,23 @@ function parsedMember(flow: Flow, base: ApiNode, args: readonly Lazy[], name: st
   // A nested object is parsed by its own schema, which has the defaults of its fields.
   const nested = given.some(({ kind }) => kind === 'job') ? undefined : validatorsOf(flow, base, name).find(isObjectSchema);
   if (nested) return [extend({ ...nested, path: `${nested.path}.parse` }, [known(given)])];
-  return withFallback(given, 'undefined', () => each(validatorsOf(flow, base, name), (validator) => defaultOf(flow, validator)));
+  const validators = (): Values => validatorsOf(flow, base, name);
+  return withFallback(
+    given.map((value) => coerced(value, validators)),
+    'undefined',
+    () => each(validators(), (validator) => defaultOf(flow, validator)),
+  );
+}
+
+/** Text that a schema takes for a number or a boolean comes out as one. Joi and yup convert by default, and zod with `coerce`. */
+function coerced(value: Value, validators: () => Values): Value {
+  if (value.kind !== 'constant' || typeof value.value !== 'string') return value;
+  const converting = validators().find(
+    (validator): validator is ApiNode =>
+      validator.kind === 'external' &&
+      (/^zod\b/.test(validator.package) ? /\bcoerce\.(number|boolean)\(/ : /^(number|bool(ean)?)\(/).test(validator.path),
+  );
+  return converting ? { ...value, value: converted(converting.path, value.value) } : value;
 }
 
 const resultsOf = (flow: Flow, factories: Values): Values =>
