@@ -3,10 +3,10 @@ import { guessHandler } from '../../heuristics/handler-name';
 import type { Guess } from '../../model/guess';
 import { distinct } from '../../model/lists';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
-import type { Expr, Fn } from '../../syntax/tree';
+import type { Expr, Fn, Region } from '../../syntax/tree';
 import { contains, givesPromise, isOnlyTested, isWaitedFor, readsOfResult } from '../../syntax/uses';
 import type { HandOff, HandOffs, Search } from './hand-offs';
-import { isWhole, pathsIn, type Extent } from './job-tracker';
+import { isWhole, pathsIn, type Extent, type JobTracker } from './job-tracker';
 
 // Of the calls that hand a job on, the one that runs its handler. The others are hooks, filters and services.
 
@@ -125,6 +125,19 @@ function readsPayload({ run, args, targets }: HandOff): boolean {
     const used = withNested(callee.fn).flatMap(({ reads }) => reads.map(({ expr }) => job.extentOf(job.carriedBy(expr))));
     return used.some((extent) => extent !== undefined && extent !== 'meta') || !used.includes('meta');
   });
+}
+
+/** The `case` on a field of the payload in which the way to a hand-off starts, where it leads through a function of the worker's own. */
+function caseLeadingTo({ run }: HandOff, job: JobTracker): Region | undefined {
+  return regionsOf(run.through[0]?.call.region).find(
+    (region) => region.kind === 'case' && job.extentOf(job.carriedBy(region.subject)) === 'field',
+  );
+}
+
+/** A method that several cases of a dispatch end in, each by its own function, is a service that those share. */
+export function isSharedByCases(handOffs: readonly HandOff[], job: JobTracker): boolean {
+  const cases = handOffs.map((handOff) => (handOff.supply === 'method' ? caseLeadingTo(handOff, job) : undefined));
+  return !cases.includes(undefined) && distinct(cases).length > 1;
 }
 
 /** What sets a handler apart from the other functions that get the job, the most telling first. */

@@ -21,7 +21,7 @@ import type { JobShape } from '../../libraries/library';
 import { LIMITS } from '../../query/limits';
 import { thisOwner } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
-import { chooseHandler, isPickedByJob } from './choose';
+import { chooseHandler, isPickedByJob, isSharedByCases } from './choose';
 import { handOffsFrom, type HandOff } from './hand-offs';
 import { jobFrom, jobPartsIn, jobValue } from './job-parts';
 import { isAtOrUnder, isWhole, JobTracker, layoutOf, pathsIn, type Carried, type JobLayout } from './job-tracker';
@@ -108,7 +108,8 @@ class Unwrapper {
     // A caller may supply a table whose entries come before the function's own.
     if (handOffs.some(isPickedByJob))
       return [handler, ...handOffs.flatMap(({ targets }) => targets.map(({ callee }) => callee)).filter(({ kind }) => kind === 'unknown')];
-    if (!first || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call))) return [handler];
+    if (!first || isSharedByCases(handOffs, job) || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call)))
+      return [handler];
     return handOffs.flatMap((handOff) => {
       const arrival = this.arrivalAt(handOff, [...wrappers, frame, ...handOff.run.through.map(({ run }) => run)], isFetching);
       const isAgain = (callee: Value): boolean =>

@@ -13,7 +13,7 @@ import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
 import { withBoundConsumers } from './bindings';
 import { destinationsOf, misspeltAt, modelContextOf, reasonFor, type Endpoint } from './endpoints';
-import { withFittingConsumers } from './queue-patterns';
+import { atFittingQueues, withFittingConsumers } from './queue-patterns';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
 const MAX_GUESSES = 4;
@@ -199,7 +199,10 @@ class Joiner {
 
   meet(): Channel[] {
     const producers = this.producers();
-    const consumers = withFittingConsumers(withBoundConsumers(this.flow, this.consumers(producers)), producers);
+    const direct = this.consumers(producers);
+    const fitting = atFittingQueues(producers, direct);
+    const divided = fitting.length > 0 ? this.consumers([...producers, ...fitting]) : direct;
+    const consumers = withFittingConsumers(withBoundConsumers(this.flow, divided), producers);
     const byQueue = groupBy(
       consumers.filter(({ accepts }) => !accepts),
       queueId,

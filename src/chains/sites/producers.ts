@@ -1,6 +1,8 @@
 import { ApiCall, argumentsOf, parameterBehind, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
+import { guessQueuePattern } from '../../heuristics/queue-pattern';
 import { filesNaming } from '../../index/searches';
-import type { Library, ProducerSpec } from '../../libraries/library';
+import type { Library, Name, ProducerSpec } from '../../libraries/library';
+import { fitsWildcard } from '../../libraries/policy';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { uncast } from '../../syntax/names';
@@ -49,10 +51,16 @@ const keysSpelled = defineQuery(
   (_flow: Flow, json: string): PayloadKeys => new Map(JSON.parse(json) as [string, PayloadKey][]),
 );
 
+/** A name with a run-time part has the key of the queues that fit it, where those agree. */
+function keyOfFitting(keys: PayloadKeys, { text }: Name): PayloadKey | undefined {
+  const fitting = text.includes('*') ? [...keys].filter(([queue]) => fitsWildcard(text, queue) && guessQueuePattern(text, queue)) : [];
+  return new Set(fitting.map(([, key]) => key.join())).size === 1 ? fitting[0]?.[1] : undefined;
+}
+
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
   // A message that a broker routes by its key goes by that key.
   const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? namesOf(flow, spec.queue.values, file) : [];
-  const key = names.map((name) => keys.get(keyOf(name))).find(Boolean);
+  const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
   return key && spec[key[0]]?.decoded().get(key[1]).spelledOut();
 }
 
