@@ -137,7 +137,7 @@ export class Launch {
         this.projects.entryAt([joinPath(cwd, preload)]),
       );
       const commands = this.projects.commandsBehind(joinPath(cwd, path), rest[0]);
-      const located = commands.length > 0 ? commands : this.located(path, cwd);
+      const located = commands.length > 0 ? commands : this.located(path, cwd).map((entry) => this.projects.withPackagesNamed(entry, rest));
       // A framework's build output is not in the workspace, and a server of the project's own imports that output.
       const built = this.projects.builtByFramework(this.projects.packageAt(cwd));
       const isServer = located.length === 0 || /(^|\/)(server|ace|index|app)(\.\w+)?$/.test(path);

@@ -1,5 +1,5 @@
 import { codeIn } from '../index/code';
-import { loadsIn } from '../index/imports';
+import { loadsIn, loadsOf } from '../index/imports';
 import { isSource } from '../workspace/file-kinds';
 import { fieldsOf, parseFields, stringOf, type Fields } from '../workspace/json';
 import { below, folderOf, foldersUp, isWithin, joinPath, nameOf } from '../workspace/paths';
@@ -88,6 +88,18 @@ export class Projects {
       .sourceFiles()
       .filter((file) => folders.some((folder) => isWithin(folder, file)))
       .map((file) => ({ file, beside: [] }));
+  }
+
+  /** A runner that imports by name loads the workspace's packages that its arguments name. The first then stands as the entry. */
+  withPackagesNamed(runner: Entry, args: readonly string[]): Entry {
+    const { workspace } = this;
+    const names = args.filter((name) => this.packages.some((folder) => this.nameOf(folder) === name));
+    if (names.length === 0 || !loadsOf(workspace, runner.file).byName) return runner;
+    const [file, ...others] = names.flatMap((name) => {
+      const resolved = workspace.resolve(runner.file, name);
+      return resolved && 'file' in resolved ? [resolved.file] : [];
+    });
+    return file === undefined ? runner : { file, beside: [...others, runner.file, ...runner.beside] };
   }
 
   nameOf(folder: string): string | undefined {

@@ -166,7 +166,7 @@ export class OpenWorkspace implements Workspace {
     const has = (file: string): boolean => listing.fileSet.has(file);
     const packages = new Packages(listing.files, read);
     const tsconfigs = new Tsconfigs(has, read, packages);
-    const finder = new SourceFinder(has, this.source.links?.() ?? new Map<string, string>(), tsconfigs);
+    const finder = new SourceFinder(has, this.source.links?.() ?? new Map<string, string>(), tsconfigs, packages);
     return {
       listing,
       packages,

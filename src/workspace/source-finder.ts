@@ -1,6 +1,8 @@
 import { isSource } from './file-kinds';
+import type { Packages } from './packages';
 import { below, folderOf, foldersUp, isWithin, joinPath } from './paths';
 import { remember } from './remember';
+import { scriptedBuilds } from './scripted-builds';
 import type { Tsconfigs } from './tsconfigs';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
@@ -15,6 +17,7 @@ export class SourceFinder {
     private readonly has: (file: string) => boolean,
     private readonly links: ReadonlyMap<string, string>,
     private readonly tsconfigs: Tsconfigs,
+    private readonly packages: Packages,
   ) {}
 
   sourceOf(path: string): string | undefined {
@@ -54,6 +57,8 @@ export class SourceFinder {
         if (!outDir || !isWithin(outDir, path)) continue;
         for (const root of rootDir === undefined ? [joinPath(folder, 'src'), folder] : [rootDir]) yield joinPath(root, below(outDir, path));
       }
+      for (const { outDir, rootDir } of this.has(joinPath(folder, 'package.json')) ? scriptedBuilds(this.packages, folder) : [])
+        if (isWithin(outDir, path)) yield joinPath(rootDir, below(outDir, path));
     }
     const parts = path.split('/');
     for (const [index, part] of parts.entries()) {

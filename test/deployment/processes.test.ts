@@ -108,3 +108,31 @@ test('the example gives its mail service to the web process only', () => {
     [['MAIL_URL', 'no']],
   );
 });
+
+for (const build of ['babel ./server --out-dir made', 'rimraf made && swc -d made server']) {
+  test(`the output of "${build}" stands for its source`, () => {
+    const found = processes({
+      'package.json': { scripts: { build, start: 'node made/bin/serve' } },
+      'server/bin/serve.js': "import '../../src/jobs';",
+    }).processesLoading('src/jobs.ts');
+    assert.deepEqual(
+      found?.map(({ entry }) => entry),
+      ['server/bin/serve.js'],
+    );
+  });
+}
+
+test('a runner that imports by name loads the package that its command names', () => {
+  const found = processes({
+    'package.json': { workspaces: ['lanes/*'], scripts: { mail: 'node run.js mail-lane', bills: 'node run.js bill-lane' } },
+    'run.js': 'import(process.argv[2]);',
+    'lanes/mail/package.json': { name: 'mail-lane', main: 'index.js' },
+    'lanes/mail/index.js': '',
+    'lanes/bills/package.json': { name: 'bill-lane', main: 'index.js' },
+    'lanes/bills/index.js': '',
+  }).processesLoading('lanes/mail/index.js');
+  assert.deepEqual(
+    found?.map(({ name }) => name),
+    ['mail'],
+  );
+});
