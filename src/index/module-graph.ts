@@ -1,5 +1,6 @@
 import { groupBy } from '../model/lists';
 import { defineQuery } from '../query/define';
+import { filesOffered } from './auto-imports';
 import { loadsOf, type Import } from './imports';
 import { filesWithHeirs, heritageOf } from './searches';
 import { isAmong } from './sorted-files';
@@ -51,7 +52,7 @@ export const filesUsing = defineQuery(
   (sources: Sources, home: string, name: string): readonly string[] => {
     if (name === 'default') return [...new Set(edgesTo(sources, home).flatMap(({ from, takes }) => (takes === 'all' ? [from] : [])))];
     const naming = sources.search(name);
-    const users = new Set<string>();
+    const users = new Set(filesOffered(sources, home, name));
     const barrels = new Set([home]);
     // A file that holds the module as an object may export that under any name.
     const holders = new Set<string>();

@@ -255,7 +255,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from('puppeteer(-core|-extra)? playwright(-core|-extra)? fluent-ffmpeg'),
     writes: oneOf('launch run save ffprobe'),
   },
-  { kind: 'http', packages: from('global'), at: /^(globalThis\.)?fetch$/, reads: /./ },
+  { kind: 'http', packages: from('global'), at: /^(globalThis\.)?\$?fetch$/, reads: /./ },
   {
     kind: 'http',
     packages: from(

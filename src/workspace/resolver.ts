@@ -10,7 +10,7 @@ import type { Resolved } from './workspace';
 // Aliases that frameworks set up in files that are generated, or are code, and so cannot be read.
 const CONVENTIONS = {
   '@/*': ['src/*', '*'],
-  '~/*': ['src/*', 'app/*', '*'],
+  '~/*': ['src/*', 'app/*', '*', 'server/*'],
   $lib: ['src/lib'],
   '$lib/*': ['src/lib/*'],
   'src/*': ['src/*'],

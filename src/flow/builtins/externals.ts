@@ -14,6 +14,7 @@ import { iteratorCall, iteratorParameter } from '../packages/iterators';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
+import { runtimeConfigCall } from '../packages/nitro';
 import { helperResult, helperTarget } from '../packages/sails';
 import { schemaMember } from '../packages/schemas';
 import { settingsCall, settingsMember } from '../packages/settings';
@@ -125,6 +126,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     metadataCall(flow, callee, args) ??
     awilixCall(flow, callee, args) ??
     discoveryCall(flow, callee, args, site) ??
+    runtimeConfigCall(flow, callee, site?.frame.fn.module.file) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);
   if (modelled) return modelled;
   const helper = helperTarget(flow, callee, args, site?.frame);

@@ -8,6 +8,7 @@ import type { Flow } from '../flow';
 import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
+import { autoImported } from '../packages/nitro';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -61,12 +62,12 @@ function globalVariable(flow: Flow, name: string, reader?: Frame): Values {
   );
 }
 
-/** A name that nothing declares: the platform's, or one that the application has put on the global object. */
+/** A name that nothing declares: the platform's, one that the application has put on the global object, or one that its framework imports. */
 export function undeclaredValues(flow: Flow, ref: Ref, frame: Frame): Values {
   // A polyfill changes nothing of what a name of the platform means.
-  const written =
-    !(ref.name in globalThis) && ref.name !== 'require' && globalsSet(flow).includes(ref.name) ? globalVariable(flow, ref.name, frame) : [];
-  return written.length > 0 ? written : [globalValue(ref, frame)];
+  if (ref.name in globalThis || ref.name === 'require') return [globalValue(ref, frame)];
+  const written = globalsSet(flow).includes(ref.name) ? globalVariable(flow, ref.name, frame) : [];
+  return written.length > 0 ? written : (autoImported(flow, frame.fn.module.file, ref.name) ?? [globalValue(ref, frame)]);
 }
 
 export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: Frame): Values | undefined {
