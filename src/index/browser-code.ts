@@ -13,3 +13,14 @@ const isBrowserCode = defineQuery(
 
 /** The files that do not look like a browser's components and stores. No link may depend on this: it serves the search for triggers. */
 export const serverCode = (sources: Sources, files: readonly string[]): string[] => files.filter((file) => !isBrowserCode(sources, file));
+
+/** A browser's script has an AMD wrapper, or is a jQuery plugin. Such a file is often a copy of a whole library. */
+const WRAPPED = /\bdefine\.amd\b|^\s*define\(\s*[[f]|\(\s*(window\.)?jQuery\b/m;
+
+const isBrowserScript = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string): boolean =>
+  WRAPPED.test(sources.code(file)),
+);
+
+/** Of files that only share a word with the server's code, those that can get hold of its objects. */
+export const withoutBrowserScripts = (sources: Sources, files: readonly string[]): string[] =>
+  files.filter((file) => !file.endsWith('.js') || !isBrowserScript(sources, file));

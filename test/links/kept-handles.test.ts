@@ -180,3 +180,60 @@ test('two ends that read one setting meet, however it is loaded', () => {
     export const a = async () => send((await settings()).lanes.mail); /*producer:a*/
     export const b = async () => send((await settings()).lanes.sms); /*producer:b*/`);
 });
+
+test('a factory\'s table of handlers may be filled through the table that keeps it', () => {
+  assertLinks(`
+    //- q.js
+    import { Queue, Worker } from 'bullmq';
+    const tables = new Map();
+    export async function open(name) {
+      const queue = new Queue(name);
+      if (!tables.has(name)) { const fresh = new Map(); tables.set(name, fresh);
+        new Worker(name, async (job) => { const run = fresh.get(job.name); return run(job); }); }
+      const table = tables.get(name);
+      return { serve: (job, run) => table.set(job, run), put: (job) => queue.add(job, {}) };
+    }
+    //- use.js
+    import { open } from './q';
+    open('people').then((lane) => {
+      lane.serve('mail', async () => { await fetch('a'); }); /*handler:a*/
+      lane.put('mail'); }); /*producer:a*/
+    open('stock').then((lane) => {
+      lane.serve('count', async () => { await fetch('b'); }); /*handler:b*/
+      lane.put('count'); }); /*producer:b*/`);
+});
+
+test('a browser\'s script does not get hold of a queue by a field\'s name', () => {
+  assertLinks(`
+    //- q.js
+    const Bull = require('bull');
+    class Lane { constructor() { this.queue = new Bull('mail'); } }
+    exports.lane = new Lane();
+    exports.lane.queue.process(async () => { await fetch('a'); }); /*handler:a*/
+    exports.a = () => exports.lane.queue.add({}); /*producer:a*/
+    //- public/effects.js
+    define(['dom'], function (dom) { return function (element) { element.queue.add('fade', {}); }; });`);
+});
+
+test('two scripts that read their command lines do not meet', () => {
+  assertLinks(`
+    //- fill.js
+    const Bull = require('bull');
+    const options = require('minimist')(process.argv);
+    new Bull(options.lane).add({}); /*unresolved*/
+    //- drain.js
+    const Bull = require('bull');
+    const options = require('minimist')(process.argv);
+    new Bull(options.lane).process(async () => { await fetch('a'); }); /*unresolved*/`);
+});
+
+test('a table of queues may note when it opened each', () => {
+  assertLinks(`
+    //- q.js
+    const Bull = require('bull');
+    const open = new Map();
+    function start(name) { open.set(name, { queue: new Bull(name), since: Date.now() }); }
+    start('mail'); start('sms');
+    open.get('mail').queue.process(async () => { await fetch('a'); }); /*handler:a*/
+    exports.a = () => open.get('mail').queue.add({}); /*producer:a*/`);
+});

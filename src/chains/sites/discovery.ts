@@ -22,6 +22,7 @@ import {
 } from '../../flow';
 import { guessHandleByField, guessHandleByMethod, guessHandleByName } from '../../heuristics/library-handle';
 import { hasWord, wordsOf } from '../../heuristics/words';
+import { withoutBrowserScripts } from '../../index/browser-code';
 import { filesImporting, filesImportingPackage } from '../../index/module-graph';
 import { filesCalling, receiversOfMethod } from '../../index/searches';
 import { accessPath, type AccessPath } from '../../libraries/access-path';
@@ -241,7 +242,7 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
         : [],
   );
   const provided = new Set(library.provided?.(flow)?.files);
-  return [...new Set([...files, ...others, ...provided])].sort().flatMap((file) => {
+  return [...new Set([...files, ...withoutBrowserScripts(flow, others), ...provided])].sort().flatMap((file) => {
     const module = flow.module(file);
     const tie = given.has(file) || provided.has(file) ? 'given' : files.has(file) ? 'holder' : 'none';
     return module ? sitesIn(flow, module, library, tie, carriersIn(flow, file, carriers)) : [];

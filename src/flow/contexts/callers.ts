@@ -1,6 +1,6 @@
 import { guessSwappedIn } from '../../heuristics/implementer';
 import { namesAfter } from '../../heuristics/receiver-name';
-import { serverCode } from '../../index/browser-code';
+import { serverCode, withoutBrowserScripts } from '../../index/browser-code';
 import { filesImporting, filesUsing } from '../../index/module-graph';
 import { filesNaming, filesUsingMethod, namesHolding } from '../../index/searches';
 import { defineQuery } from '../../query/define';
@@ -70,7 +70,7 @@ function filesCallingMember(
   method: Fn | undefined,
   effort: Effort,
 ): readonly string[] {
-  const all = filesUsingMethod(flow, name);
+  const all = withoutBrowserScripts(flow, filesUsingMethod(flow, name));
   const files = effort === 'quick' ? serverCode(flow, all) : all;
   if (!method?.isStatic && files.length <= (effort === 'quick' ? FEW_FILES : LIMITS.namesakes)) return files;
   if (!method?.isStatic && effort === 'thorough') flow.giveUp({ module, span: method?.head ?? module.main.head }, 'namesakes');

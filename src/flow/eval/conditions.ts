@@ -175,9 +175,16 @@ const PLAIN_CALLS =
   /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
 
 /** A test that compares what is at hand, with no call of the application's own functions behind it. */
-function isPlainTest(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
+function isPlainTest(expr: Expr, frame: Frame, depth = 0): boolean {
+  const inner = (part: Expr): boolean => isPlainTest(part, frame, depth + 1);
   switch (expr.kind) {
+    // What a callback is given is known only inside the function that calls it back.
+    case 'parameter':
+      return !expr.fn.passedTo || expr.fn.passedTo.call.use !== 'awaited' || frame.of(expr.fn)?.args !== undefined;
+    case 'element':
+      return inner(expr.value);
+    case 'conditional':
+      return inner(expr.whenTrue) && inner(expr.whenFalse);
     case 'call':
       return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
     case 'member':
@@ -196,7 +203,7 @@ function isPlainTest(expr: Expr, depth = 0): boolean {
 /** Whether known arguments rule a region out. An environment default never does. */
 export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame): boolean {
   return regionsOf(region).some((around) => {
-    if (around.kind === 'if' && !isPlainTest(around.test)) return false;
+    if (around.kind === 'if' && !isPlainTest(around.test, frame)) return false;
     const { holds, env } = decideRegion(flow, around, frame);
     return holds === false && !env;
   });

@@ -22,12 +22,15 @@ export function passedThrough(values: Values, name: string, { module, span }: So
   });
 }
 
+/** What these read differs from one process to the next. */
+const COMMAND_LINE = /^(command-line-args|commander|yargs|minimist|meow|arg|mri)\b/;
+
 /** Names what cannot be followed after the variable or setting that holds it, so that two readers of that are known to get the same. */
 export function withOrigin(flow: Flow, values: Values, name: string, fn: Fn): Values {
   const isLost = (value: Value): boolean =>
     !value.origin &&
     !value.dependsOn &&
-    (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('('));
+    (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('(') && !COMMAND_LINE.test(value.package));
   if (!values.some(isLost)) return values;
   const folder = flow.workspace.packageOf(fn.module.file);
   return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));

@@ -1,5 +1,7 @@
 import { filesUsing } from '../../index/module-graph';
 import { filesFilling } from '../../index/searches';
+import { assignedTo } from '../../syntax/expressions';
+import { entryAt } from '../../syntax/lower/keyed-lists';
 import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
 import type { Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -54,6 +56,14 @@ function isPending(expr: Expr): boolean {
   return sources.some((source) => source.kind === 'call' && source.name === 'then');
 }
 
+/** Nor would one make a name of what a cache is handed and stamps with the time: `{ value, expires: Date.now() + ttl }`. */
+function isStamped(expr: Expr): boolean {
+  const readsClock = (part: Expr): boolean =>
+    part.kind === 'binary' ? readsClock(part.left) : part.kind === 'call' && part.name === 'now' && nameOf(rootOf(part)) === 'Date';
+  const values = expr.kind === 'object' ? expr.properties.map(({ value }) => value) : [];
+  return values.length === 2 && values.some(readsClock) && values.some((value) => assignedTo(value)[0]?.kind === 'parameter');
+}
+
 /** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
 function ingredientsOf(flow: Flow, values: Values): Values[] {
   return [
@@ -74,7 +84,7 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
-  if (isPending(write.value) || !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far'))
+  if (isPending(write.value) || isStamped(write.value) || !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far'))
     return [near?.descend(write.fn) ?? flow.open(write.fn)];
   const outcomes = flow.once(
     write,
@@ -168,6 +178,18 @@ function mayLast(flow: Flow, fn: Fn): boolean {
   return isMaking || flow.maySearch();
 }
 
+/** For a container that is kept in a table, as by `byQueue.set(name, handlers)`: the writes to what is taken out of that table. */
+function writesThroughTable(module: Module, holdsIt: (definition: Definition) => boolean): Write[] {
+  const isIt = ({ key, value }: Write): boolean => key !== undefined && value.kind === 'ref' && (value.binding?.definitions.some(holdsIt) ?? false);
+  const tables = new Set(module.writes.filter(isIt).flatMap(({ target }) => nameOf(target) ?? []));
+  const isEntry = (expr: Expr): boolean => {
+    const entry = entryAt(expr, []);
+    return entry !== undefined && tables.has(nameOf(entry.target) ?? '');
+  };
+  const isOwn = (target: Expr): boolean => target.kind === 'ref' && (target.binding?.definitions.some(holdsIt) ?? false);
+  return tables.size > 0 ? module.writes.filter(({ target }) => !isOwn(target) && [target, ...assignedTo(target)].some(isEntry)) : [];
+}
+
 function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
   const { module } = frame.fn;
   const home = container.node?.home;
@@ -183,7 +205,7 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
       (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined)
     );
   };
-  const named = writesTo(module, home.name).filter(mayBeIt);
+  const named = [...writesTo(module, home.name).filter(mayBeIt), ...(frame.fn.parent ? writesThroughTable(module, holdsIt) : [])];
   return [
     ...inMethods,
     ...(named.length === 0 && isEmpty(container) && mayLast(flow, frame.fn)
@@ -256,7 +278,7 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const compute = (): readonly Slot[] => {
       if (own && isSkipped(flow, write, own)) return [];
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
-      const isDirect = node.home?.kind === 'variable' && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
+      const isDirect = node.home?.kind === 'variable' && nameOf(write.target) === node.home.name && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
       if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
       const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
       return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);

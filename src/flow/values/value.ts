@@ -277,6 +277,9 @@ export function tagsOf(values: readonly Tags[]): Tags {
   return tags;
 }
 
+/** A row that a query builder has read, or a part of one. It is data, whichever query read it. */
+const isRow = ({ path }: ApiNode): boolean => path.includes('().0') && path.includes('.select');
+
 function same(a: Value, b: Value): boolean {
   if (a === b) return true;
   switch (a.kind) {
@@ -289,7 +292,7 @@ function same(a: Value, b: Value): boolean {
     case 'env':
       return b.kind === a.kind && a.name === b.name;
     case 'external':
-      return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
+      return b.kind === a.kind && a.path === b.path && a.package === b.package && (a.last === b.last || isRow(a));
     case 'function':
       return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
     case 'class':
@@ -320,7 +323,7 @@ function keyOf(value: Value): unknown {
     case 'text':
       return patternOf(value);
     case 'external':
-      return value.last ?? value.path;
+      return isRow(value) ? value.path : (value.last ?? value.path);
     case 'function':
       return value.closure;
     case 'instance':

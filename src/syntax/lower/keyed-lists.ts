@@ -7,7 +7,7 @@ import type { Expr, Module, Write } from '../tree';
 type Entry = Pick<Write, 'how' | 'target' | 'key'>;
 
 /** The entry of a Map or object that an expression is: `table.get(key)`, `table[key]`, or the `[]` of `table[key] ??= []`. */
-function entryAt(written: Expr, writes: readonly Write[]): Entry | undefined {
+export function entryAt(written: Expr, writes: readonly Write[]): Entry | undefined {
   const expr = uncast(written);
   if (expr.kind === 'array') return writes.find(({ how, key, value }) => value === expr && how === 'property' && key?.kind !== 'literal');
   if (expr.kind === 'member') return expr.name === undefined ? { how: 'property', target: expr.object, key: expr.key } : undefined;
