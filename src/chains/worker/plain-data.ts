@@ -6,6 +6,7 @@ import { thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
+import { isConstructor } from './captured';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(
@@ -132,9 +133,9 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       const arg = own?.args?.[expr.index];
       if (arg) return 'expr' in arg ? inner(arg.expr, name, arg.frame) : arg.values.some(({ kind }) => kind !== 'unknown');
       const { callee } = expr.fn.passedTo?.call ?? {};
-      // The parameters of a factory whose product is still running, and of a callback over something given.
+      // The parameters of a constructor or a factory whose product is still running, and of a callback over something given.
       return expr.fn !== frame.fn && !callee
-        ? own?.args === undefined && expr.fn.children.some(({ isReturned }) => isReturned)
+        ? own?.args === undefined && (isConstructor(expr.fn) || expr.fn.children.some(({ isReturned }) => isReturned))
         : callee?.kind === 'member' && inner(callee.object);
     }
     case 'call':

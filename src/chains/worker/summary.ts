@@ -8,6 +8,7 @@ import type { Expr, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { withinBudget } from './budget';
 import { callStep } from './call-steps';
+import { capturedSettings } from './captured';
 import { choiceSteps } from './choices';
 import { isUnderOwnTest, packageConfigSteps, settingSteps, variablesOf, variablesWithout, type Variable } from './config-steps';
 import { subjectOf } from './constants';
@@ -42,6 +43,8 @@ function withoutSiblings(values: Values, subject: Expr): Values {
 function valuesRead(flow: Flow, subject: Expr, frame: Frame): Values {
   const ask = (): Values => evaluate(flow, subject, frame);
   const near = withinBudget(flow, frame.at(subject), ask, []);
+  const captured = capturedSettings(flow, subject, frame, near);
+  if (captured.length > 0) return captured;
   const isHeld = near.every(({ kind }) => kind === 'unknown') && rootOf(subject).kind === 'this' && namesAlong(subject).some(namesSettings);
   return (isHeld ? flow.attempt(CONDITION_STEPS, ask, 'wiring') : undefined) ?? near;
 }

@@ -1,0 +1,26 @@
+import { constructionOf, constructionsOf, evaluate, union, type Flow, type Frame, type Values } from '../../flow';
+import { CONDITION_STEPS } from '../../query/limits';
+import { thisOwner } from '../../syntax/names';
+import type { Expr, Fn } from '../../syntax/tree';
+
+// A handler that is written in a constructor keeps that constructor's parameters, and each `new` of the class says what they are.
+
+export const isConstructor = (fn: Fn): boolean => fn.owner?.kind === 'class' && fn.owner.construct === fn;
+
+/** The variables behind a read whose values depend on the parameters of a constructor around it. */
+export function capturedSettings(flow: Flow, subject: Expr, frame: Frame, values: Values): Values {
+  const maker = thisOwner(frame.fn);
+  const { owner } = maker;
+  const isCaptured = values.some(({ dependsOn }) => dependsOn?.some(({ fn, self }) => fn === maker && !self));
+  if (maker === frame.fn || owner?.kind !== 'class' || !isConstructor(maker) || !isCaptured) return [];
+  const given = flow
+    .query(() => constructionsOf(flow, owner))
+    .flatMap((instance) => {
+      const ask = (): Values => {
+        const run = constructionOf(flow, instance).frames.get(owner);
+        return run ? evaluate(flow, subject, run.descend(frame.fn)) : [];
+      };
+      return flow.attempt(CONDITION_STEPS, ask, 'wiring') ?? [];
+    });
+  return union(given).filter(({ env }) => env);
+}
