@@ -70,6 +70,8 @@ interface EndSpec {
   queue: ApiValue;
   /** What earlier releases called the queue. */
   formerQueue?: string;
+  /** The same for its job. */
+  formerJob?: string;
   job?: ApiValue;
   prefix?: ApiValue | ((around: ModelContext, queue: Name) => ApiValue | undefined);
   /** Further names that must be known at the site, and stay together with these. */

@@ -176,3 +176,27 @@ test('NestJS: a queue from a provider, by its token', () => {
       join() { /*producer:a*/ this.out.add('welcome', {}); }
     }`);
 });
+
+test("a processor with Bull's own default name takes the jobs that have none", () => {
+  const report = assertLinks(
+    `
+    //- q.js
+    const mail = new (require('bull'))('mail');
+    mail.process('__default__', async () => { await fetch('a'); }); /*handler*/
+    exports.a = () => mail.add({}); /*producer*/`,
+    ['bull:mail'],
+  );
+  assert.deepEqual(report.chains[0].formerIds, ['bull:mail/__default__']);
+});
+
+test("the config package reads the folder of the monorepo's application that asks", () => {
+  assertLinks(`
+    //- package.json
+    {}
+    //- apps/shop/config/default.json
+    { "lane": "mail" }
+    //- apps/shop/src/q.js
+    const Bull = require('bull');
+    new Bull('mail').process(async () => { await fetch('a'); }); /*handler*/
+    exports.a = () => new Bull(require('config').get('lane')).add({}); /*producer*/`);
+});

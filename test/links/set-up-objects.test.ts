@@ -147,3 +147,34 @@ test('methods that are written as fields are methods', () => {
     export const a = () => later(m); /*producer:a*/
     export const b = () => s.put({}); /*producer:b*/`);
 });
+
+test("a dynamic module's class and tokens are those of the call that its user imports", () => {
+  assertLinks(`
+    //- lanes.ts
+    import { Inject, Injectable, Module } from '@nestjs/common';
+    import { Queue, Worker } from 'bullmq';
+    export const NAME = Symbol('name'); export const LANE = Symbol('lane');
+    @Injectable()
+    export class Lane { queue: Queue; constructor(@Inject(NAME) name: string) { this.queue = new Queue(name); } }
+    @Module({})
+    export class Lanes { static register(options: { name: string }) {
+      return { module: Lanes, exports: [Lane, LANE],
+        providers: [{ provide: NAME, useValue: options.name }, { provide: LANE, useFactory: (name) => new Queue(name), inject: [NAME] }, Lane] }; } }
+    new Worker('mail', async () => { await fetch('a'); }); /*handler:a*/
+    new Worker('sms', async () => { await fetch('b'); }); /*handler:b*/
+    //- use.ts
+    import { Inject, Injectable, Module } from '@nestjs/common';
+    import { Queue } from 'bullmq';
+    import { Lane, Lanes, LANE } from './lanes';
+    @Injectable()
+    export class Mailer { constructor(private lane: Lane) {}
+      send() { return this.lane.queue.add('x', {}); } } /*producer:a*/
+    @Injectable()
+    export class Texter { constructor(private lane: Lane, @Inject('own') private own: Queue) {}
+      send() { return this.lane.queue.add('x', {}); } /*producer:b*/
+      again() { return this.own.add('x', {}); } } /*producer:b*/
+    @Module({ imports: [Lanes.register({ name: 'mail' })], providers: [Mailer] })
+    export class Mail {}
+    @Module({ imports: [Lanes.register({ name: 'sms' })], providers: [Texter, { provide: 'own', useExisting: LANE }] })
+    export class Sms {}`);
+});

@@ -14,7 +14,13 @@ export function formerIdsOf(
     dispatched ? (spec.job?.isGiven ? spec.job.patterns : [null]) : [],
   );
   const tested = consumers.flatMap(({ site }) => site.tested ?? []);
-  const jobs = [...ownNames, ...(isSplit && producers.length === 0 ? [null] : []), ...tested, ...(tested.length > 0 ? ['*'] : [])];
+  const jobs = [
+    ...ownNames,
+    ...consumers.flatMap(({ site }) => site.spec.formerJob ?? []),
+    ...(isSplit && producers.length === 0 ? [null] : []),
+    ...tested,
+    ...(tested.length > 0 ? ['*'] : []),
+  ];
   // A queue that infrastructure code names went by its variable while that was not read.
   const variables = [...producers, ...consumers].flatMap((end) => (end.behaviour.isProvisioned ? (end.queue.env ?? []) : []));
   const byVariable = variables.flatMap((variable) => [job, null].map((name) => chainId(library, { text: '*', variable }, name)));

@@ -25,6 +25,7 @@ import {
   union,
   unknown,
   type ApiNode,
+  type Instance,
   type Lazy,
   type ObjectValue,
   type Value,
@@ -43,7 +44,7 @@ function providedBy(flow: Flow, { provider, module }: Provider): Values {
     ...part('useValue'),
     ...each(part('useFactory'), (factory) => invoke(flow, factory, args)),
     ...[...part('useClass'), ...part('useExisting')].flatMap((value) =>
-      value.kind === 'class' ? providedBy(flow, { provider: value }) : [],
+      value.kind === 'class' ? providedBy(flow, { provider: value }) : resolve(flow, [value], undefined, within),
     ),
   ].filter(isSubstantial);
 }
@@ -147,8 +148,11 @@ function provided(flow: Flow, token: Value, word: string | undefined, within?: W
   const registered = all.length === 0 ? union(spellings.flatMap((spelling) => registeredUnder(flow, key, spelling))) : NOTHING;
   if (registered.length > 0 || (all.length === 0 && token.kind !== 'constant')) return registered;
   // A class may also be listed by itself, and a dynamic module may be told its token, so that no provider spells it.
+  const isTold = all.some(({ frame }) => frame.fn.parameters.length > 0) && flow.maySearch('far');
   const visible =
-    all.length !== 1 || token.kind === 'class' ? (within?.() ?? []).flatMap((module) => providersVisibleIn(flow, module, key)) : [];
+    all.length !== 1 || token.kind === 'class' || isTold
+      ? (within?.() ?? []).flatMap((module) => providersVisibleIn(flow, module, key))
+      : [];
   const providers = visible.length > 0 ? visible : all.map((provider) => ({ provider, module: moduleAround(flow, provider) }));
   return union(providers.flatMap((provider) => valuesOf(flow, provider)));
 }
@@ -198,6 +202,25 @@ function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, 
   );
 }
 
+/** A dynamic module makes its classes anew for each `register(options)`, so one that asks for a token must know whose it is. */
+function injectedInto(flow: Flow, instance: Instance, user: Class): Instance {
+  const asksForToken = instance.of.node.construct?.parameters.some(({ decorators }) =>
+    decorators.some((decorator) => decorator.kind === 'call' && decorator.name === 'Inject'),
+  );
+  return asksForToken && flow.maySearch('far') ? { ...instance, user, memos: new Map() } : instance;
+}
+
+/** The modules that make an object: the dynamic ones that its user imports, or else all that list its class. */
+function modulesOf(flow: Flow, made: Class, self: Value | undefined): Values {
+  const dynamic =
+    self?.kind === 'instance' && self.user
+      ? modulesMaking(flow, self.user)
+          .flatMap((module) => providersVisibleIn(flow, module, tokenKey(self.of)))
+          .flatMap(({ module }) => (module?.kind === 'object' && module.frame.args?.length ? [module] : []))
+      : [];
+  return dynamic.length > 0 ? dynamic : modulesMaking(flow, made);
+}
+
 /** What a container passes for a constructor's parameter, where a decorator or a provider says so. */
 export function injectedValues(flow: Flow, frame: Frame, index: number): Values {
   const { fn } = frame;
@@ -206,12 +229,12 @@ export function injectedValues(flow: Flow, frame: Frame, index: number): Values 
   const typed = (): Values => (parameter.type ? typeValues(flow, parameter.type, frame) : NOTHING);
   const [self] = frame.self ?? [];
   const made = self?.kind === 'instance' ? self.of.node : fn.owner;
-  const within = (): Values => modulesMaking(flow, made);
+  const within = (): Values => modulesOf(flow, made, self);
   if (parameter.decorators.length > 0) return decoratedValues(flow, parameter.decorators, frame.parent ?? frame, typed, within);
   if (fn.owner.decorators.length === 0) return NOTHING;
   return each(typed(), (value) => {
     const given = value.kind === 'instance' ? provided(flow, value.of, undefined, within) : NOTHING;
-    return given.length > 0 || value.kind !== 'instance' ? given : [value];
+    return given.length > 0 || value.kind !== 'instance' ? given : [injectedInto(flow, value, made)];
   });
 }
 

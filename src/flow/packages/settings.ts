@@ -1,5 +1,6 @@
 import { yamlOf, type YamlNode } from '../../deployment/yaml';
 import { distinct } from '../../model/lists';
+import { folderOf, foldersUp, isWithin, joinPath } from '../../workspace/paths';
 import { invocationsOf } from '../builtins/externals';
 import { tableOf } from '../builtins/objects';
 import { force } from '../eval/evaluate';
@@ -63,8 +64,10 @@ function yamlValue({ fields, text, isQuoted }: YamlNode): Value {
   return constant(isQuoted ? text : /^(true|false)$/.test(text) ? text === 'true' : /^\d+$/.test(text) ? Number(text) : text);
 }
 
+const ENDINGS = ['json', 'js', 'cjs', 'ts', 'yml', 'yaml'];
+
 function settingsFile(flow: Flow, path: string): Values {
-  const file = ['json', 'js', 'cjs', 'ts', 'yml', 'yaml'].map((ending) => `${path}.${ending}`).find((one) => flow.workspace.has(one));
+  const file = ENDINGS.map((ending) => `${path}.${ending}`).find((one) => flow.workspace.has(one));
   if (file === undefined) return [];
   if (!/\.ya?ml$/.test(file))
     return each(requireFile(flow, file), (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value]));
@@ -74,7 +77,13 @@ function settingsFile(flow: Flow, path: string): Values {
 
 /** The `config` package reads `config/default.*`, and takes overrides from the variables that a file beside it names. */
 function nodeConfig(flow: Flow, from: string, key: string): Values {
-  const folder = `${flow.workspace.packageOf(from)}/config`.replace(/^\//, '');
+  // Each application of a monorepo may have a folder of its own.
+  const hasDefaults = (at: string): boolean => ENDINGS.some((ending) => flow.workspace.has(`${at}/default.${ending}`));
+  const home = flow.workspace.packageOf(from);
+  const folders = foldersUp(folderOf(from))
+    .filter((at) => isWithin(home, at))
+    .map((at) => joinPath(at, 'config'));
+  const folder = folders.findLast(hasDefaults) ?? joinPath(home, 'config');
   const valuesIn = (name: string): Values => atPath(flow, settingsFile(flow, `${folder}/${name}`), key);
   const values = overridden(flow, valuesIn('default'), valuesIn('custom-environment-variables'));
   // Under a handler, the variables that the settings for production read count too.

@@ -76,6 +76,8 @@ export type Instance = Tags & {
   inexact?: boolean;
   /** The runs of the setters that it has been through in a chain, as in `job().on('mail').with(data)`. The last is first. */
   setBy?: readonly Frame[];
+  /** The class that a container made it for. */
+  user?: Class;
   memos: Map<unknown, Memo>;
 };
 export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };

@@ -60,6 +60,9 @@ function isConcurrency(first: ApiValue): { isIt: boolean; guess?: Guess } {
   return guessArgument(first.env?.join(' ') ?? first.template?.slice(1, -1) ?? '', 'count');
 }
 
+/** Bull's own name for the jobs that are given none. */
+const UNNAMED = '__default__';
+
 function processor(
   queue: ApiValue,
   job: ApiValue | undefined,
@@ -67,10 +70,19 @@ function processor(
   concurrency: ApiValue | undefined,
   handle?: ApiValue,
 ): ConsumerSpec {
-  const named = job?.isGiven && job.string !== '*' ? { job } : { takes: job?.isGiven ? ('rest' as const) : ('unnamed' as const) };
+  const isNamed = job?.isGiven === true && job.string !== UNNAMED;
+  const named = isNamed && job.string !== '*' ? { job } : { takes: isNamed ? ('rest' as const) : ('unnamed' as const) };
   const pool = { on: handle?.madeBy(MADE), slots: concurrency?.isGiven ? concurrency.number : 1 };
   const limiter = handle && optionIn([{ origin: 'queue', options: optionsOf(handle) }], 'limiter');
-  return { queue, handler, concurrency: concurrency?.number, pool, limiter, ...named };
+  return {
+    queue,
+    handler,
+    concurrency: concurrency?.number,
+    pool,
+    limiter,
+    formerJob: job?.string === UNNAMED ? UNNAMED : undefined,
+    ...named,
+  };
 }
 
 export const bull: Library = {
