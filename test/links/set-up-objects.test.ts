@@ -153,7 +153,7 @@ test("a dynamic module's class and tokens are those of the call that its user im
     //- lanes.ts
     import { Inject, Injectable, Module } from '@nestjs/common';
     import { Queue, Worker } from 'bullmq';
-    export const NAME = Symbol('name'); export const LANE = Symbol('lane');
+    export const NAME = Symbol(); export const LANE = Symbol('lane');
     @Injectable()
     export class Lane { queue: Queue; constructor(@Inject(NAME) name: string) { this.queue = new Queue(name); } }
     @Module({})

@@ -143,9 +143,11 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
     case 'Promise.resolve':
     case 'Promise.all':
     case 'structuredClone':
-    case 'Symbol':
     case 'Symbol.for':
       return first();
+    // A symbol goes by its description, or else by what holds it.
+    case 'Symbol':
+      return args[0] || !site?.call.home ? first() : [constant(site.call.home.name, site.frame.at(site.call))];
     case 'String':
       return first().map((value) => (value.kind === 'constant' && !isNullish(value) ? { ...value, value: String(value.value) } : value));
     case 'Number':
