@@ -115,6 +115,8 @@ export interface Behaviour extends Pitfalls {
   failsQuietly?: boolean;
   /** A schedule is stored, and outlives the code that made it. */
   storesSchedules?: boolean;
+  /** By method, where the id that tells one stored schedule from another may be: an argument (-1 is the last), then keys. The first given counts. */
+  scheduleIds?: Record<string, readonly (readonly [argument: number, ...keys: string[]])[]>;
   /**
    * It keeps finished jobs until code removes them: by a job's own `remove()`, by one of these `methods` of its handle, or in a file that
    * holds all the words of one of the `signs`.

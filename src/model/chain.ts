@@ -115,6 +115,9 @@ export const consumerSchema = placeSchema.extend({
 });
 export type Consumer = z.infer<typeof consumerSchema>;
 
+/** How many of its jobs can run at once. Where it shares a pool, any of them may take all the slots. */
+export const atOnce = ({ pool, concurrency }: Consumer): number | undefined => (pool ? pool.concurrency : concurrency);
+
 /** A step to another chain: a dead letter, or a job that this one's worker enqueues. */
 export const edgeSchema = placeSchema.extend({
   kind: z.enum(['dead-letter', 'next']),

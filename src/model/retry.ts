@@ -37,6 +37,10 @@ export const retentionSchema = z.object({
 });
 export type Retention = z.infer<typeof retentionSchema>;
 
+/** Whether a finished job is known to stay: neither its options nor a listener remove it. */
+export const isKept = (setting: Setting<Retention> | undefined): boolean =>
+  setting?.value != null && setting.value.keep !== 'never' && !setting.value.removedAt;
+
 export const waitSchema = z.object({ minMs: z.number(), maxMs: z.number() });
 export type Wait = z.infer<typeof waitSchema>;
 

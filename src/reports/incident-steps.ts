@@ -1,5 +1,5 @@
 import { libraryTitle } from '../libraries/titles';
-import type { Chain, Consumer, Producer, Trigger } from '../model/chain';
+import { atOnce, type Chain, type Consumer, type Producer, type Trigger } from '../model/chain';
 import type { Guess } from '../model/guess';
 import { distinct, uniqueBy } from '../model/lists';
 import { message, type Message } from '../model/message';
@@ -166,10 +166,10 @@ const storedFileName = (file: string): string =>
 
 function consumerStep(consumer: Consumer, chain: Chain): Step {
   const processes = mainProcesses(consumer).map(({ name }) => name);
-  const atOnce = consumer.pool ? consumer.pool.concurrency : consumer.concurrency;
+  const slots = atOnce(consumer);
   const details = [
     ...(processes.length > 0 ? [message('step.process', { names: processes })] : []),
-    ...(atOnce ? [message('step.concurrency', { n: atOnce })] : []),
+    ...(slots ? [message('step.concurrency', { n: slots })] : []),
   ];
   const label = handlerName(consumer, chain);
   return {

@@ -8,6 +8,7 @@ import { changesEachTime, happensAgain, happensOnce, namesRecord } from '../heur
 import type { Producer, Trigger } from '../model/chain';
 import { uniqueBy } from '../model/lists';
 import { message } from '../model/message';
+import { isKept } from '../model/retry';
 import { childrenOf } from '../syntax/expressions';
 import type { Expr } from '../syntax/tree';
 import { relatedAt, type Fault, type Rule } from './rule';
@@ -16,9 +17,6 @@ const holesOf = ({ producer, key }: ProducerFacts): string[] =>
   key?.parts.length ? key.parts : (producer.retry.dedupeKey?.value?.match(/(?<=\{)[^}]*/g) ?? []);
 const patternOf = ({ producer }: ProducerFacts): string | undefined => producer.retry.dedupeKey?.value?.replace(/\{[^}]*\}/g, '*');
 const plainlyRepeats = ({ kind, name }: Trigger): boolean => kind === 'schedule' || (kind === 'route' && happensAgain(name));
-
-const isKept = (setting: Producer['retry']['keepFailed']): boolean =>
-  setting?.value != null && setting.value.keep !== 'never' && !setting.value.removedAt;
 
 /** Producers that take their key from one line share its fault. */
 const keyPlaceOf = ({ retry: { dedupeKey } }: Producer, chain: string): string | undefined =>

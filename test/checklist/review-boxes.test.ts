@@ -108,7 +108,11 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
     /^Failures: after an error the worker now calls `db.loan.update` .* if `error.isFinal`\. It then still throws, and the job has 3 tries/,
   ],
   ['a new job that only upserts, beside the old branches', [scheduled, handled(UPSERT)]],
-  ['a new job that only enqueues', [scheduled, handled("await loans.add('remind', { id: 1 });")]],
+  [
+    'a new scheduled job that only enqueues an email',
+    [scheduled, handled("await loans.add('remind', { id: 1 });")],
+    /gains a start .* on a schedule, and it sends an email/,
+  ],
   [
     'a new job that adds rows in a loop',
     [enqueued(), handled(CREATE_EACH)],

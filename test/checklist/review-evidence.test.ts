@@ -119,7 +119,8 @@ test('one habit at several places is one box', () => {
   const api = `import express from 'express';\n${APP['api.ts']}const app = express();\n${route('/a')}${route('/b')}`;
   const [box, ...others] = boxes(reviewOf(APP, { ...APP, 'api.ts': api }));
   assert.match(box, /promise from `add` is dropped.* \(api.ts:8\) Likewise at api.ts:12\.$/);
-  assert.deepEqual(others, []);
+  assert.equal(others.length, 1);
+  assert.match(others[0], /gains a start from `POST \/a` .* and `POST \/b`/);
 });
 
 test('a field that an unedited producer lacks is new only where the worker newly needs it', () => {

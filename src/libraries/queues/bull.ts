@@ -102,6 +102,7 @@ export const bull: Library = {
   competition: { within: 'queue', byService: true },
   failsQuietly: true,
   storesSchedules: true,
+  scheduleIds: { add: [[-1, 'jobId']] },
   cleanUp: {},
   record: redisJob,
   reproduction: {

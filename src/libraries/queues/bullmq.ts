@@ -90,6 +90,14 @@ export const bullmq: Library = {
   competition: { within: 'queue' },
   failsQuietly: true,
   storesSchedules: true,
+  scheduleIds: {
+    upsertJobScheduler: [[0]],
+    add: [
+      [2, 'repeat', 'key'],
+      [2, 'repeat', 'jobId'],
+      [2, 'jobId'],
+    ],
+  },
   cleanUp: {},
   record: redisJob,
   reproduction: {

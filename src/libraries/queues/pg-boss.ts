@@ -135,6 +135,7 @@ export const pgBoss: Library = {
   ...PG_BOSS_PITFALLS,
   failsQuietly: true,
   storesSchedules: true,
+  scheduleIds: { schedule: [[3, 'key']] },
   record: pgBossRow,
   reproduction: {
     arguments: ({ code, version }) => (majorOf(version, 10) < 10 && !code.includes('batchSize') ? `[${BOSS_JOB}]` : `[[${BOSS_JOB}]]`),

@@ -125,6 +125,21 @@ export const review = {
     'zh-CN':
       '副作用：{job} 现在由此 worker 入队（{at}），不再由 {was} 入队。它现在要等待此任务，此任务提前结束或失败时则不会入队。所有需要它的情况下仍会入队吗？',
   },
+  'review.newWayIn': {
+    en: 'Effects: this job gains a start from {from}{scheduled, select, yes {, on a schedule} other {}}, and it {does}. {scheduled, select, yes {May that happen on every run, for every record that it finds?} other {Who gets that now, and did not before?}}',
+    'zh-CN':
+      '副作用：此任务现在会由 {from} {scheduled, select, yes {按计划} other {}}触发，随后会{does}。{scheduled, select, yes {每次运行都可以对找到的每条记录这样做吗？} other {哪些人原先不会收到，现在会收到？}}',
+  },
+  'review.resend': {
+    en: 'Idempotency: {call} is new, can fail the job, and runs after {send}, which {does}. {retried, select, yes {The job has {tries}, and a retry} other {If the job is tried again, that}} starts from the top. May it happen twice?',
+    'zh-CN':
+      '幂等：新增的 {call} 在 {send}（{does}）之后运行，且可能导致任务失败。{retried, select, yes {任务{tries}，重试} other {如果任务被重试，}}会从头开始。重复发生可以接受吗？',
+  },
+  'review.schedule.rekeyed': {
+    en: 'Deploy: the schedule is now stored {has, select, yes {under the id {to}} other {with no id}} ({at}), where it had {had, select, yes {{from}} other {none}}. The one that is already stored stays, and may fire as well. What removes it?',
+    'zh-CN':
+      '部署：计划现在{has, select, yes {以 id {to} } other {不带 id }}存储（{at}），原先{had, select, yes {的 id 是 {from}} other {没有 id}}。已存储的计划仍会保留，并可能同时触发。由什么来删除它？',
+  },
   'review.unfed': {
     en: 'Effects: {was} no longer enqueues {name}, and no other producer was found. Is its work meant to stop?',
     'zh-CN': '副作用：{was} 不再将 {name} 入队，也未找到其他生产者。这项工作是有意停止的吗？',

@@ -1,11 +1,13 @@
 import { libraryNamed } from '../../libraries';
-import type { Chain, Consumer } from '../../model/chain';
+import type { Chain, Consumer, Producer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
-import { CodeComparison, type Snapshot } from './edited-code';
+import { CodeComparison, type Side, type Snapshot } from './edited-code';
+import { Evidence } from './evidence';
+import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { stepChanges } from './step-changes';
@@ -18,14 +20,18 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   const oldFindings = new Set(base.report.findings.map((finding) => finding.id));
   const changes = new Map<string, ChainChange>();
   for (const [id, { before: seen, after }] of chainVersions(base.report, now.report)) {
+    if (seen && !after && isStillEnqueued(seen, now.report)) continue;
     const workerWasHidden = seen && after && hadHiddenWorker(seen, after, base.report, code);
     const whole = workerWasHidden ? { ...after, id: seen.id, producers: seen.producers } : seen;
     const before = whole && after ? withUneditedOptions(whole, after, code) : whole;
     const edited = before && after ? code.edits(before, after) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
-    // A constant in another file may decide on an effect, and leave the chain's own code as it was.
-    if (edited || hasNewFinding || facts.length > 0 || (before && after && conditionChanges(before, after, code).length > 0))
+    // The chain's own code stays as it was where a constant in another file decides on an effect, or another job begins to start it.
+    const isTouchedFromAfar = (versions: Record<Side, Chain>): boolean =>
+      conditionChanges(versions.before, versions.after, code).length > 0 ||
+      newWaysIn(versions, now.report, new Evidence(versions, code)).length > 0;
+    if (edited || hasNewFinding || facts.length > 0 || (before && after && isTouchedFromAfar({ before, after })))
       changes.set(id, { before, after, edited: edited ?? [], differences: facts, workerWasHidden });
   }
   const removed = [...changes.values()].flatMap(({ before, after }) => (before && !after ? before : []));
@@ -46,6 +52,18 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);
   }
   return changes;
+}
+
+/** A queue's jobs had no worker to tell them apart. The same functions enqueue them now, under the names of a new worker's branches. */
+function isStillEnqueued({ library, queue, producers, consumers }: Chain, { chains }: Report): boolean {
+  const siblings = chains.filter((chain) => chain.library === library && chain.queue === queue);
+  const wrappers = siblings.flatMap((chain) => chain.producers.flatMap(({ via }) => via));
+  const senders = siblings.flatMap((chain) =>
+    chain.consumers.some(({ dispatch }) => dispatch?.startsWith('data')) ? chain.producers : [],
+  );
+  const stays = ({ file, name, line }: Producer): boolean =>
+    wrappers.some((call) => call.file === file && call.line === line) || senders.some((one) => one.file === file && one.name === name);
+  return consumers.length === 0 && producers.length > 0 && producers.every(stays);
 }
 
 /** A worker that takes all the exports of a module has a chain only for those that something starts, and that on a queue which may not be known. */

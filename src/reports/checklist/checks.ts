@@ -1,4 +1,4 @@
-import type { Chain, Producer } from '../../model/chain';
+import { atOnce, type Chain, type Producer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { Effect, Exit, Throw } from '../../model/worker';
 import { entryOf, isInHandler, isOutward, knownAs, pathFromHandler, sureEffects } from '../digest/steps';
@@ -133,7 +133,8 @@ function lastTry(subject: Subject): Phrase | undefined {
 
 function load({ chain }: Subject): Phrase | undefined {
   const effects = sureEffects(chain);
-  const parallel = chain.consumers.find(({ concurrency = 1 }) => concurrency > 1);
+  const parallel = chain.consumers.find((consumer) => (atOnce(consumer) ?? 1) > 1);
+  const n = parallel && atOnce(parallel);
   const looped = effects.find((effect) => effect.inLoop && isOutward(effect));
   const timeout = widestPolicy(chain)?.timeoutMs?.value;
   if (looped)
@@ -142,12 +143,12 @@ function load({ chain }: Subject): Phrase | undefined {
   const read = effects.find(({ kind, writes }) => kind === 'database' && !writes);
   const write =
     read && effects.find((effect) => effect.kind === 'database' && effect.writes && effect.order > read.order && !isRemoval(effect));
-  if (parallel?.concurrency && read && write && !chain.producers.every(({ retry }) => retry.dedupeKey)) {
-    return phrase('checklist.load.race', { n: parallel.concurrency, at: parallel, read, write });
+  if (parallel && n && read && write && !chain.producers.every(({ retry }) => retry.dedupeKey)) {
+    return phrase('checklist.load.race', { n, at: parallel, read, write });
   }
   const scheduled = chain.producers.find((producer) => producer.schedule);
-  if (!parallel?.concurrency || !scheduled?.schedule) return undefined;
-  return phrase('checklist.load.overlap', { when: scheduleInWords(scheduled.schedule), at: scheduled, n: parallel.concurrency });
+  if (!n || !scheduled?.schedule) return undefined;
+  return phrase('checklist.load.overlap', { when: scheduleInWords(scheduled.schedule), at: scheduled, n });
 }
 
 function visibility(subject: Subject): Phrase | undefined {

@@ -13,6 +13,7 @@ import { deployChecks } from './deploy';
 import { doings, isMessageOrPayment, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
+import { newWaysIn } from './new-ways-in';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { LONG_DELAY_MS, policyChecks } from './policy-checks';
 import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
@@ -53,8 +54,13 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   if (unanalysed || !steps || !after) return deploy;
   if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
-  const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, policyChecks, failureChecks, settings];
-  return [...deploy, ...topics.flatMap((topic) => topic(edit)), ...retainedIds(subject)];
+  const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
+  return [
+    ...deploy,
+    ...topics.flatMap((topic) => topic(edit)),
+    ...newWaysIn(edit, subject.report, steps.evidence),
+    ...retainedIds(subject),
+  ];
 }
 
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
@@ -218,6 +224,16 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   return isUnfed && before.producers.some(isRemoved)
     ? [ask('effect', 'review.unfed', { name: chainTitle(after), was: distinct(before.producers.map(({ name, file }) => name ?? file)) })]
     : [];
+}
+
+/** One wrapper may make the schedules of many chains, and is asked about once. */
+function scheduleIds({ before, after, steps }: Edit): Question[] {
+  // A chain under a new name is asked about its old schedule anyway.
+  if (steps.removesSchedules || before.id !== after.id) return [];
+  return steps.rekeyed.map(({ from, to, at }) => {
+    const question = ask('deploy', 'review.schedule.rekeyed', { had: from !== '', from, has: to !== '', to, at });
+    return { ...question, cause: question.text };
+  });
 }
 
 /** A value is asked about once, however many workers read it, and only where both versions show it. */

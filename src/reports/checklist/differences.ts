@@ -1,4 +1,4 @@
-import type { Chain, Producer } from '../../model/chain';
+import { atOnce, type Chain, type Producer } from '../../model/chain';
 import { groupBy, uniqueBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
@@ -41,7 +41,10 @@ const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => (keepCompleted ? retention(keepCompleted.value) : DEFAULT))],
   ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => (keepFailed ? retention(keepFailed.value) : DEFAULT))],
   ['checklist.changed.schedule', (chain) => chain.producers.map(({ schedule }) => (schedule ? scheduleInWords(schedule) : NONE))],
-  ['checklist.changed.concurrency', (chain) => chain.consumers.map(({ concurrency }) => concurrency ?? DEFAULT)],
+  [
+    'checklist.changed.concurrency',
+    (chain) => chain.consumers.map((one) => atOnce(one) ?? (one.pool ? message('retry.atRunTime') : DEFAULT)),
+  ],
   ['checklist.changed.handler', handlerNames],
 ];
 
@@ -94,11 +97,16 @@ function neededOnly(view: View): string[] {
   });
 }
 
+/** A variable counts where the diff adds or removes its name. Else its read has only moved, or the worker has come to one that was there. */
 function readOnly(view: View): string[] {
-  const { own, other } = view;
+  const { own, other, side, code } = view;
   if (other.consumers.length === 0) return [];
+  const isReadThere = (name: string): boolean => other.config.some((read) => read.name === name && read.side !== 'request');
+  const isInDiff = (name: string): boolean => (side === 'after' && !code.wasNamed(name, [])) || code.isOnlyInWorkspace(side, name);
+  const hasMoved = (name: string): boolean =>
+    side === 'before' && other.consumers.some(({ handler }) => code.hasText('after', handler.file, name));
   return workerConfig(own).flatMap(({ name, shared }) =>
-    shared || other.config.some((read) => read.name === name && read.side !== 'request') || mayBeUnseen(view, name) ? [] : name,
+    shared || isReadThere(name) || mayBeUnseen(view, name) || hasMoved(name) || !isInDiff(name) ? [] : name,
   );
 }
 

@@ -29,7 +29,13 @@ const SQL_HEAD = /^\s*(delete from|truncate(?: table)?|drop table|update|insert 
 interface Piece {
   place: NamedPlace;
   code: string;
+  tokens: readonly Token[];
 }
+
+type Token = Span & { text: string };
+
+const textOf = (tokens: readonly Token[]): string => tokens.map(({ text }) => text).join(' ');
+const pieceOf = (place: NamedPlace, tokens: readonly Token[]): Piece => ({ place, tokens, code: textOf(tokens) });
 
 /** Compares a chain's code in two versions of the workspace. Only files that differ are parsed, each once. */
 export class CodeComparison {
@@ -41,8 +47,10 @@ export class CodeComparison {
   private readonly after: Version;
 
   readonly trees: Record<Side, CodeTree>;
+  readonly reports: Record<Side, Report>;
 
   constructor(before: Snapshot, after: Snapshot) {
+    this.reports = { before: before.report, after: after.report };
     const now = new CodeTree(after);
     this.trees = { before: new CodeTree(before, (file) => (this.differs(file) ? undefined : now)), after: now };
     this.pastFiles = () => before.workspace?.().sourceFiles() ?? [];
@@ -76,6 +84,11 @@ export class CodeComparison {
       [this.before, this.after].some((version) => words.every((word) => version.read(file)?.includes(word)));
     const own = typeof code === 'string' ? [] : [code.file];
     return this.isOnlyIn(side, distinct([...own, ...this.editedFiles().filter(mayHold)]), code);
+  }
+
+  /** Whether the functions around a place of each version differ, or the constants of their file that they name. */
+  differsAround(from: Place, to: Place): boolean {
+    return (this.differs(from.file) || this.differs(to.file)) && this.before.codeAround(from) !== this.after.codeAround(to);
   }
 
   /** Whether a version of the file has this code, signs included. */
@@ -135,7 +148,8 @@ export class CodeComparison {
     // A function that the handler newly calls is not thereby edited.
     const edited = added.filter((piece) => !this.before.codeOf(piece.place.file).includes(piece.code));
     return uniqueBy(
-      edited.map((piece) => piece.place),
+      // A piece with no name may span several functions, so its first line says nothing.
+      edited.map((piece) => (piece.place.name ? piece.place : this.after.firstEditIn(piece, this.before.codeOf(piece.place.file)))),
       ({ file, name, line }) => `${file}:${name ?? line}`,
     );
   }
@@ -179,6 +193,25 @@ class Version {
     ];
   }
 
+  codeAround(place: Place): string {
+    return this.piecesAt(this.functionAround(place))
+      .map(({ code }) => code)
+      .join('\n');
+  }
+
+  /** Where a piece first departs from the other version's code of its file. */
+  firstEditIn({ place, tokens }: Piece, otherCode: string): NamedPlace {
+    const isKnown = (count: number): boolean => otherCode.includes(textOf(tokens.slice(0, count)));
+    let [known, unknown] = [0, tokens.length];
+    while (unknown - known > 1) {
+      const middle = (known + unknown) >> 1;
+      if (isKnown(middle)) known = middle;
+      else unknown = middle;
+    }
+    const [source, token] = [this.sourceOf(place.file), tokens[known]];
+    return token ? { file: place.file, line: source.lineAt(token.start), name: source.symbolAround(token) } : place;
+  }
+
   tokensAt(place: Place): string[] {
     const span = this.spanOf(place);
     return this.sourceOf(place.file)
@@ -203,9 +236,7 @@ class Version {
   }
 
   codeOf(file: string): string {
-    return this.sourceOf(file)
-      .outline.tokens.map((token) => token.text)
-      .join(' ');
+    return textOf(this.sourceOf(file).outline.tokens);
   }
 
   /** The lines, without other jobs' branches among them, and the constants of their file that they name. */
@@ -221,13 +252,8 @@ class Version {
     const name = source.symbolAround({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? source.text.length });
     const constants = source.outline.symbols
       .filter((symbol) => symbol.constant && texts.includes(symbol.name))
-      .map((symbol) => ({
-        place: { file, line: source.lineAt(symbol.start), name: symbol.name },
-        code: tokensIn(symbol.start, symbol.end)
-          .map((token) => token.text)
-          .join(' '),
-      }));
-    return [{ place: { file, line, name }, code: texts.join(' ') }, ...constants];
+      .map((symbol) => pieceOf({ file, line: source.lineAt(symbol.start), name: symbol.name }, tokensIn(symbol.start, symbol.end)));
+    return [pieceOf({ file, line, name }, tokens), ...constants];
   }
 
   private functionAround(place: Place): Place {

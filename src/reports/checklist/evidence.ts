@@ -68,6 +68,15 @@ export class Evidence {
     return call !== undefined && this.isInBoth(side, call.fn);
   }
 
+  /** Whether the old version of the function that makes this new call led to the job's enqueue already. */
+  ledThereBefore(place: Place): boolean {
+    const { before, after } = this.code.trees;
+    const fn = after.callAt(place)?.fn;
+    const old = fn ? before.callsIn(fn) : [];
+    const calls = this.chains.before?.producers.flatMap((one) => [one, ...(one.triggers ?? []).flatMap(({ path }) => path)]) ?? [];
+    return calls.some((site) => site.file === place.file && old.some((call) => call === before.callAt(site)));
+  }
+
   /** Whether the code at the place is in this version alone, and has not just moved. */
   showsCode(side: Side, { file, line, ...rest }: Partial<Place> = {}): boolean {
     return file !== undefined && line !== undefined && this.code.isOnlyInWorkspace(side, { ...rest, file, line });

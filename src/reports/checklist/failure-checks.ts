@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../model/lists';
+import { groupBy, uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { isOutward, knownAs, sureEffects } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
@@ -9,7 +9,13 @@ import { ask, type Edit, type Question } from './question';
 import { isRetried, wasFound, widestPolicy } from './subject';
 
 /** The questions about what now fails a job, or no longer does. */
-export const failureChecks = (edit: Edit): Question[] => [...caught(edit), ...uncaught(edit), ...beforeRethrow(edit), ...throws(edit)];
+export const failureChecks = (edit: Edit): Question[] => [
+  ...caught(edit),
+  ...uncaught(edit),
+  ...beforeRethrow(edit),
+  ...resend(edit),
+  ...throws(edit),
+];
 
 /** A new warning of this rule is a box already. */
 const isWarned = ({ subject, base }: Edit, rule: string): boolean =>
@@ -35,6 +41,18 @@ function uncaught(edit: Edit): Question[] {
   // A durable step that is done is not run again.
   if (repeated.length === 0 || after.idempotency?.some(({ kind }) => kind === 'step')) return [];
   return [ask('failure', 'review.uncaught', { calls, retried: true, tries: tries(widest), repeated })];
+}
+
+function resend(edit: Edit): Question[] {
+  const { before, after, steps } = edit;
+  const widest = widestPolicy(after);
+  // Tries that are set from a value known only at run time are most likely several, and the box says "if".
+  const mayRetry = widest?.attempts.value === null || isRetried(widest);
+  const isThoughtOf = after.idempotency?.some(({ kind }) => kind !== 'upsert') === true || isWarned(edit, 'retry-without-idempotency');
+  if (!steps.resend || !widest || !mayRetry || isThoughtOf || widestPolicy(before)?.attempts.value === 1) return [];
+  const { effect, call } = steps.resend;
+  const facts = { call: namedAt(call), send: namedAt(knownAs(effect)), does: effectPhrase(effect) };
+  return [ask('effect', 'review.resend', { ...facts, retried: isRetried(widest), tries: tries(widest) })];
 }
 
 function beforeRethrow({ after, steps }: Edit): Question[] {
@@ -65,11 +83,13 @@ function throws({ before, after, steps: { throws: changed, failures } }: Edit): 
   const turned = nearHandler(changed.wereReturns, after).filter(
     ({ condition }) => condition !== undefined || failures.uncaught.length === 0,
   );
-  const retried = isRetried(widest) && !turned.some(isLast);
+  const wasReturn = (all: readonly Throw[]): Question => {
+    const facts = { thrown: all.map(told), retried: isRetried(widest) && !all.some(isLast), tries: widest ? triesOver(widest) : '' };
+    // Its line sets it apart from a like throw in another job's handler.
+    return { ...ask('failure', 'review.throw.wasReturn', facts), cause: all.map(({ file, line }) => `throw ${file}:${line}`).sort() };
+  };
   return [
-    ...(turned.length > 0
-      ? [ask('failure', 'review.throw.wasReturn', { thrown: turned.map(told), retried, tries: widest ? triesOver(widest) : '' })]
-      : []),
+    ...[...groupBy(turned, ({ file }) => file).values()].map(wasReturn),
     ...(again.length > 0 && isRetried(widest)
       ? [ask('failure', 'review.throw.retried', { thrown: again.map(told), tries: triesOver(widest) })]
       : []),

@@ -52,7 +52,7 @@ export function leftOpen({ chain, report, change }: Subject, { openNotes }: Chec
   });
   const opaque =
     chain.consumers.length > 0 && chain.reads?.length ? chain.producers.filter(({ payload }) => payload?.open.includes('')) : [];
-  const unserved = chain.consumers.length === 0 && !chain.elsewhere && chain.producers[0];
+  const unserved = chain.consumers.length === 0 && !chain.elsewhere && (!change || change.after) && chain.producers[0];
   // Those that the change brings come first.
   const isOld = ({ name }: { name: string }): number => Number(change?.before?.notFollowed?.some((call) => call.name === name) ?? false);
   const unknown = change && !change.after ? [] : uniqueBy(chain.notFollowed ?? [], ({ name }) => name).sort((a, b) => isOld(a) - isOld(b));

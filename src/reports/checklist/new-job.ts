@@ -85,7 +85,7 @@ function isUnfed({ chain, report, findings }: Subject): boolean {
 
 const nameOf = ({ site, effect }: ChangedEffect): string => site.name ?? effect.name;
 
-const isScheduled = ({ producers }: Chain): boolean =>
+export const isScheduled = ({ producers }: Chain): boolean =>
   producers.some(({ schedule, triggers = [] }) => schedule ?? triggers.some((trigger) => trigger.schedule));
 
 function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {

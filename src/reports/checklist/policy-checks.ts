@@ -1,7 +1,7 @@
-import type { Producer } from '../../model/chain';
+import { atOnce, type Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
-import type { Origin, RetryPolicy } from '../../model/retry';
+import type { Origin, Retention, RetryPolicy } from '../../model/retry';
 import { duration } from '../wording/duration';
 import { triesOver } from '../wording/retry';
 import { idempotency } from './checks';
@@ -66,23 +66,25 @@ function dedupeKey({ from, to, placeOf }: Options): Question[] {
   if (isSame || isUnknown || isRenamedKey(from, to)) return [];
   const named = (key: RetryPolicy['dedupeKey']): Fact =>
     key ? phrase('review.policy.key', { option: key.option, value: key.value ?? message('retry.atRunTime') }) : NONE;
-  const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never');
+  const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never' && !kept?.value?.removedAt);
   const isFreed = wasKept && isJobId(from) && !isJobId(to) && old?.value === now?.value;
   const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: now !== undefined };
   return [ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
 }
 
+const isKeptForever = ({ keep, removedAt, mayBeRemoved }: Retention): boolean => keep === 'forever' && !removedAt && !mayBeRemoved;
+
 function retention({ from: { keepCompleted: old }, to, edit, placeOf }: Options): Question[] {
   const now = to.keepCompleted;
-  const isUnbounded = old?.value && old.value.keep !== 'forever' && now?.value?.keep === 'forever' && !to.open;
+  const isUnbounded =
+    old?.value && (old.value.keep !== 'forever' || old.value.removedAt) && now?.value && isKeptForever(now.value) && !to.open;
   if (!isUnbounded || isReported(edit.subject, 'unbounded-retention')) return [];
   return [ask('config', 'review.policy.kept', { at: placeOf(now) })];
 }
 
 /** Code that ran one job at a time may rest on that. */
 function concurrency({ before, after }: Edit): Question[] {
-  const [was, is] = [before, after].map(({ consumers }) => consumers.find((consumer) => consumer.concurrency !== undefined));
-  return was?.concurrency === 1 && is?.concurrency && is.concurrency > 1
-    ? [ask('timing', 'review.policy.concurrency', { to: is.concurrency, at: is })]
-    : [];
+  const [was, is] = [before, after].map(({ consumers }) => consumers.find((consumer) => atOnce(consumer) !== undefined));
+  const to = (is && atOnce(is)) ?? 1;
+  return was && is && atOnce(was) === 1 && to > 1 ? [ask('timing', 'review.policy.concurrency', { to, at: is })] : [];
 }

@@ -2,7 +2,7 @@ import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import type { Origin, RetryPolicy } from '../../model/retry';
+import type { Origin, RetryPolicy, Setting } from '../../model/retry';
 import { unresolvedFor } from '../gaps';
 import type { CodeComparison, Side } from './edited-code';
 import type { Delta } from './pair';
@@ -35,16 +35,26 @@ export function producerPairs(before: Chain, after: Chain): Delta<Producer> {
   };
 }
 
+const placeOfSetting = (setting?: Origin): Place | undefined =>
+  setting?.file && setting.line ? { file: setting.file, line: setting.line, column: setting.column } : undefined;
+
+const hasRunTimePart = (setting?: Setting<unknown>): boolean =>
+  setting?.value === null || (typeof setting?.value === 'string' && setting.value.includes('{'));
+
 /**
  * The old chain, with the new one's options wherever the diff does not account for the difference.
  * An option that only one version's call sets needs an edit there, in the enqueue, or in a wrapper of it.
+ * So does one with a run-time part, which reads differently whenever a scan traces that part to other callers.
  */
 export function withUneditedOptions(before: Chain, after: Chain, code: CodeComparison): Chain {
   const isEdited = (side: Side, { file, line, ...rest }: Partial<Place> = {}): boolean =>
     file !== undefined && line !== undefined && code.differs(file) && code.isOnlyInWorkspace(side, { ...rest, file, line });
   const isRewired = (side: Side, one: Producer): boolean => [one, ...one.via].some((place) => isEdited(side, place));
-  const isShown = (old?: Origin, now?: Origin): boolean =>
-    (old?.origin === 'call') === (now?.origin === 'call') || isEdited('before', old) || isEdited('after', now);
+  const isShown = (old?: Setting<unknown>, now?: Setting<unknown>): boolean => {
+    if ((old?.origin === 'call') !== (now?.origin === 'call')) return isEdited('before', old) || isEdited('after', now);
+    const [from, to] = [placeOfSetting(old), placeOfSetting(now)];
+    return !from || !to || ![old, now].some(hasRunTimePart) || code.differsAround(from, to);
+  };
   const { kept } = producerPairs(before, after);
   const producers = before.producers.map((from) => {
     const to = kept.find((one) => one.from.file === from.file && one.from.line === from.line)?.to;

@@ -1,6 +1,6 @@
 import type { Chain, Producer } from '../../model/chain';
 import type { Report } from '../../model/report';
-import type { RetryPolicy } from '../../model/retry';
+import { isKept, type RetryPolicy } from '../../model/retry';
 import { retention } from '../wording/retry';
 import { ask, type Question } from './question';
 import { findingsOf, type Subject } from './subject';
@@ -8,8 +8,7 @@ import { findingsOf, type Subject } from './subject';
 /** A job's own id is taken for as long as the job is stored, where a dedupe key is freed when the job ends. */
 export const isJobId = ({ dedupeKey }: RetryPolicy): boolean => dedupeKey?.option === 'jobId';
 
-const keepsFailedId = ({ kind, retry }: Producer): boolean =>
-  kind === 'enqueue' && isJobId(retry) && (retry.keepFailed?.value?.keep ?? 'never') !== 'never';
+const keepsFailedId = ({ kind, retry }: Producer): boolean => kind === 'enqueue' && isJobId(retry) && isKept(retry.keepFailed);
 
 /** The enqueues whose id surely comes again, and which only a failed job would block, as completed ones are removed. */
 function blockable(chain: Chain, report: Report): Producer[] {
@@ -19,7 +18,7 @@ function blockable(chain: Chain, report: Report): Producer[] {
   return chain.producers.filter(keepsFailedId).filter(({ retry, file, line, triggers = [] }) => {
     const isRecordId = findings.some((finding) => finding.file === file && finding.line === line);
     const recurs = triggers.some(({ kind, name }) => kind === 'schedule' || (kind === 'job' && isScheduled(name)));
-    return retry.keepCompleted?.value?.keep === 'never' && (retry.dedupeKey?.constant || (isRecordId && recurs));
+    return Boolean(retry.keepCompleted?.value) && !isKept(retry.keepCompleted) && (retry.dedupeKey?.constant || (isRecordId && recurs));
   });
 }
 

@@ -11,6 +11,8 @@ import type { CodeComparison, Side } from './edited-code';
 import { Evidence } from './evidence';
 import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
 import { pair, type Delta } from './pair';
+import { newResend, type Resend } from './resends';
+import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
 import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
 import { throwChanges, type ThrowChanges } from './throw-changes';
@@ -42,6 +44,8 @@ export interface StepChanges {
   throws: ThrowChanges;
   conditions: ConditionChange[];
   failures: FailureChanges;
+  resend?: Resend;
+  rekeyed: RekeyedSchedule[];
   /** The variables that the worker reads and no code named before, each at the place that names it. */
   settings: ConfigRead[];
   removesSchedules: boolean;
@@ -136,6 +140,8 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     evidence,
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
+    resend: before && after && newResend(before, after, effects.kept, code),
+    rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
     unknown: uniqueBy(unknown, ({ name }) => name),
     removesSchedules: removesSchedules(before, code.trees.after),
     replacesSchedules: replacesSchedules(before, after, code.trees),
@@ -146,7 +152,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
 }
 
 /** An effect that is only possible counts where other implementations of the same call write too, as mail or storage drivers do. */
-function madeForSure({ effects }: Chain): Effect[] {
+export function madeForSure({ effects }: Chain): Effect[] {
   const sure = new Set(sureEffects({ effects }).map(({ order }) => order));
   const callOf = ({ path }: Effect): string => path.map(({ file, line }) => `${file}:${line}`).join();
   const hasSibling = (effect: Effect): boolean =>

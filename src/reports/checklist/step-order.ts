@@ -1,17 +1,21 @@
 import type { Chain } from '../../model/chain';
+import type { NamedPlace, Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
-import type { Expr, Region } from '../../syntax/tree';
-import { canFailJob } from '../digest/steps';
-import { callsTo } from './catches';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Region } from '../../syntax/tree';
+import { canFailJob, type WorkerStep } from '../digest/steps';
+import { alwaysThrows, callsTo, handlersOver, isInCatch, reachesLibrary, type Site } from './catches';
 import type { CodeTree } from './code-tree';
 import { surroundingsOf } from './criteria';
+
+type Step = NamedPlace & { path: NamedPlace[] };
 
 const testOf = (region: Region): Expr | undefined =>
   region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined;
 
 /** Whether one run can make both calls: they are in no two branches of one choice, and nothing returns in between. */
-function canFollow(first: Effect, later: Effect, tree: CodeTree): boolean {
+function canFollow(first: Effect, later: Step, tree: CodeTree): boolean {
   const [ours, theirs] = [callsTo(first, tree), callsTo(later, tree)];
   const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
   const [left, right] = [ours[fork]?.call, theirs[fork]?.call];
@@ -31,4 +35,39 @@ function canFollow(first: Effect, later: Effect, tree: CodeTree): boolean {
 /** The first step after an effect whose failure fails the job, so that a retry repeats the effect. */
 export function failingAfter(effect: Effect, { effects }: Chain, tree: CodeTree): Effect | undefined {
   return effects.find((later) => later.order > effect.order && canFailJob(later) && canFollow(effect, later, tree));
+}
+
+const passesErrorOn = (call: Call): boolean => ['awaited', 'returned'].includes(call.use) && handlersOver(call).every(alwaysThrows);
+
+/** An enqueue whose queue is not known is no effect of the chain, and can fail it all the same. These are the later calls that are one, or whose function makes one. */
+function laterUnresolved(effect: Effect, enqueues: readonly Place[], tree: CodeTree): Site[] {
+  const ours = callsTo(effect, tree);
+  const isEnqueue = (call: Call): boolean =>
+    passesErrorOn(call) && enqueues.some((site) => site.file === call.fn.module.file && tree.callAt(site) === call);
+  const makesOne = ({ callee, fn }: Call): boolean => {
+    const target = tree.definitionOf({ expr: callee, fn })?.expr;
+    return target?.kind === 'function' && target.calls.some(isEnqueue);
+  };
+  return ours.flatMap(({ call: own }, depth) => {
+    const above = ours.slice(0, depth);
+    if (!above.every(({ call }) => passesErrorOn(call))) return [];
+    return own.fn.calls
+      .filter((call) => call.start >= own.end && passesErrorOn(call) && (isEnqueue(call) || makesOne(call)))
+      .map((call) => ({ call, site: { ...placeOf(call.fn.module, call), name: call.name } }))
+      .filter(({ site }) => canFollow(effect, { ...site, path: above.map((step) => step.site) }, tree));
+  });
+}
+
+/** The calls after an effect that can fail the job, by a step or a throw under them. Each is where its way parts from the effect's. */
+export function failingCallsAfter(effect: Effect, { effects, throws = [] }: Chain, unresolved: readonly Place[], tree: CodeTree): Site[] {
+  const ours = callsTo(effect, tree);
+  const isLater = (step: WorkerStep): boolean => step.order > effect.order && !step.possible && canFollow(effect, step, tree);
+  const forkIn = (sites: readonly Site[]): Site[] => sites.filter(({ call }, depth) => call !== ours[depth]?.call).slice(0, 1);
+  return [
+    ...effects.filter((step) => canFailJob(step) && isLater(step)).flatMap((step) => forkIn(callsTo(step, tree))),
+    ...throws
+      .filter((step) => isLater(step) && !step.final && reachesLibrary(step, tree))
+      .flatMap((step) => forkIn(callsTo(step, tree).slice(0, step.path.length))),
+    ...(unresolved.length > 0 ? laterUnresolved(effect, unresolved, tree) : []),
+  ].filter(({ call }) => !isInCatch(call));
 }
