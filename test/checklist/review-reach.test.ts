@@ -74,6 +74,13 @@ test('a variable is read now, or no longer, only where the diff adds or removes 
     ["import axios from 'axios';", "import { yard } from './yard';"],
   ];
   assert.doesNotMatch(review(files, calling), /now reads/);
+  const configured = {
+    ...files,
+    'package.json': PACKAGE['package.json'].replace('"axios"', '"config": "3.0.0", "axios"'),
+    'config/custom-environment-variables.json': '{ "yard": "YARD_NAME" }',
+    'yard.ts': "import config from 'config';\nexport function yard() { return config.get('yard'); }\nyard();\n",
+  };
+  assert.doesNotMatch(review(configured, calling), /now reads/);
   const read = 'await mailer.verify(process.env.FRAME_COUNT);';
   assert.match(review(HIVES, [[SEND, read + SEND]]), /now reads `FRAME_COUNT`/);
   const reading = edited(HIVES, [[SEND, read + read + SEND]]);

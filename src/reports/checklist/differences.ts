@@ -102,11 +102,15 @@ function readOnly(view: View): string[] {
   const { own, other, side, code } = view;
   if (other.consumers.length === 0) return [];
   const isReadThere = (name: string): boolean => other.config.some((read) => read.name === name && read.side !== 'request');
-  const isInDiff = (name: string): boolean => (side === 'after' && !code.wasNamed(name, [])) || code.isOnlyInWorkspace(side, name);
+  // A settings file may hold the name, so one that no source file had can still be an old read.
+  const isOldRead = (name: string, file: string): boolean =>
+    code.wasNamed(name, [file]) || (!code.differs(file) && Boolean(code.trees.before.moduleOf(file)?.text));
+  const isInDiff = (name: string, file: string): boolean =>
+    (side === 'after' && !isOldRead(name, file)) || code.isOnlyInWorkspace(side, name);
   const hasMoved = (name: string): boolean =>
     side === 'before' && other.consumers.some(({ handler }) => code.hasText('after', handler.file, name));
-  return workerConfig(own).flatMap(({ name, shared }) =>
-    shared || isReadThere(name) || mayBeUnseen(view, name) || hasMoved(name) || !isInDiff(name) ? [] : name,
+  return workerConfig(own).flatMap(({ name, file, shared }) =>
+    shared || isReadThere(name) || mayBeUnseen(view, name) || hasMoved(name) || !isInDiff(name, file) ? [] : name,
   );
 }
 
