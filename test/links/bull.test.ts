@@ -200,3 +200,11 @@ test("the config package reads the folder of the monorepo's application that ask
     new Bull('mail').process(async () => { await fetch('a'); }); /*handler*/
     exports.a = () => new Bull(require('config').get('lane')).add({}); /*producer*/`);
 });
+
+test('a job with Bull\'s own default name has none', () => {
+  assertLinks(`
+    //- q.js
+    const mail = new (require('bull'))('mail');
+    mail.process(async () => { await fetch('a'); }); /*handler:a*/
+    exports.a = () => mail.add('__default__', {}); /*producer:a*/`);
+});

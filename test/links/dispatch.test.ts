@@ -363,3 +363,15 @@ test('messages with no routing key go by the field that their consumer switches 
     export const a = () => tell('mail'); /*producer:a*/
     export const b = () => tell('sms'); /*producer:b*/`);
 });
+
+test('the cases of a switch on true are tests', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    const q = new Queue('main');
+    new Worker('main', async (job) => { switch (true) {
+     case job.name === 'mail': return fetch('a'); /*handler:a*/
+     case job.name === 'sms': return fetch('b'); } }); /*handler:b*/
+    export const a = () => q.add('mail', {}); /*producer:a*/
+    export const b = () => q.add('sms', {}); /*producer:b*/`);
+});

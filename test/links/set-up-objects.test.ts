@@ -178,3 +178,25 @@ test("a dynamic module's class and tokens are those of the call that its user im
     @Module({ imports: [Lanes.register({ name: 'sms' })], providers: [Texter, { provide: 'own', useExisting: LANE }] })
     export class Sms {}`);
 });
+
+test('a dynamic module makes a worker for each of its calls', () => {
+  assertLinks(`
+    //- l.ts
+    import { Inject, Injectable, Module, OnModuleInit } from '@nestjs/common';
+    import { Queue, Worker } from 'bullmq';
+    @Injectable()
+    export class Runner implements OnModuleInit { constructor(@Inject('OPTS') private o: any, @Inject('RUN') private r: any) {}
+     onModuleInit() { new Worker(this.o.name, (j) => this.r.handle(j.data)); } }
+    @Module({})
+    export class Lanes { static forFeature(o: { name: string; run: any }) { return { module: Lanes, providers: [{ provide: 'OPTS', useValue: o }, { provide: 'RUN', useClass: o.run }, Runner] }; } }
+    //- u.ts
+    import { Injectable, Module } from '@nestjs/common';
+    import { Queue } from 'bullmq';
+    import { Lanes } from './l';
+    @Injectable() class Mail { async handle(d) { await fetch('a'); } } /*handler:a*/
+    @Injectable() class Sms { async handle(d) { await fetch('a'); } } /*handler:b*/
+    @Module({ imports: [Lanes.forFeature({ name: 'mail', run: Mail }), Lanes.forFeature({ name: 'sms', run: Sms })] })
+    export class App {}
+    export const a = () => new Queue('mail').add('x', {}); /*producer:a*/
+    export const b = () => new Queue('sms').add('x', {}); /*producer:b*/`);
+});

@@ -128,6 +128,8 @@ class LookUps {
   private inRegion(region: Region): LookUp[] {
     const { flow, frame } = this;
     const base = { at: frame.at(region), fn: frame.fn, region };
+    if (region.kind === 'case' && region.subject.kind === 'literal' && region.subject.value === true)
+      return region.tests.flatMap((test) => this.compared(test, true) ?? []).map((found) => ({ ...base, ...found, kind: 'switch' }));
     if (region.kind === 'case') {
       const path = this.pathOf(region.subject);
       return path === undefined

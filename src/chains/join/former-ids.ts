@@ -16,7 +16,7 @@ export function formerIdsOf(
   const tested = consumers.flatMap(({ site }) => site.tested ?? []);
   const jobs = [
     ...ownNames,
-    ...consumers.flatMap(({ site }) => site.spec.formerJob ?? []),
+    ...[...producers, ...consumers].flatMap(({ site }) => site.spec.formerJob ?? []),
     ...(isSplit && producers.length === 0 ? [null] : []),
     ...tested,
     ...(tested.length > 0 ? ['*'] : []),

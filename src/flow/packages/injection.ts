@@ -6,9 +6,8 @@ import { nameOf, withNested } from '../../syntax/names';
 import type { Call, Class, ClassMember, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
-import { callersOf } from '../contexts/callers';
 import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
-import { enter, invoke, targetsOf, type CallSite } from '../eval/calls';
+import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
@@ -25,12 +24,12 @@ import {
   union,
   unknown,
   type ApiNode,
-  type Instance,
   type Lazy,
   type ObjectValue,
   type Value,
   type Values,
 } from '../values/value';
+import { injectedInto, modulesOf, soleRunOf } from './dynamic-modules';
 import { behindForwardRef, modulesMaking, objectsWithKey, providersVisibleIn, tokenKey, type Provider } from './nest-modules';
 
 function providedBy(flow: Flow, { provider, module }: Provider): Values {
@@ -67,15 +66,6 @@ function valuesOf(flow: Flow, { provider, module }: Provider): Values {
   const { fn, args } = provider.frame;
   return values.length === 0 && !args && fn.isStatic && fn.parameters.length > 0 ? soleRunOf(flow, fn).flatMap(valuesIn) : values;
 }
-
-/** A dynamic module's `forRoot(options)` provides what its one caller gives it. */
-const soleRunOf = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn): readonly Frame[] => {
-  const [call, other] = callersOf(flow, fn);
-  const site = call && !other ? { call, frame: flow.open(call.fn) } : undefined;
-  return (site ? targetsOf(flow, site.call, site.frame) : []).flatMap(({ callee, args }) =>
-    callee.kind === 'function' && callee.fn === fn ? [enter(callee, args, site)] : [],
-  );
-});
 
 /** What one call puts into a container of Inversify, tsyringe or TypeDI. */
 function registeredBy(flow: Flow, call: Call): Values {
@@ -200,25 +190,6 @@ function decoratedValues(flow: Flow, decorators: readonly Expr[], frame: Frame, 
             );
       }),
   );
-}
-
-/** A dynamic module makes its classes anew for each `register(options)`, so one that asks for a token must know whose it is. */
-function injectedInto(flow: Flow, instance: Instance, user: Class): Instance {
-  const asksForToken = instance.of.node.construct?.parameters.some(({ decorators }) =>
-    decorators.some((decorator) => decorator.kind === 'call' && decorator.name === 'Inject'),
-  );
-  return asksForToken && flow.maySearch('far') ? { ...instance, user, memos: new Map() } : instance;
-}
-
-/** The modules that make an object: the dynamic ones that its user imports, or else all that list its class. */
-function modulesOf(flow: Flow, made: Class, self: Value | undefined): Values {
-  const dynamic =
-    self?.kind === 'instance' && self.user
-      ? modulesMaking(flow, self.user)
-          .flatMap((module) => providersVisibleIn(flow, module, tokenKey(self.of)))
-          .flatMap(({ module }) => (module?.kind === 'object' && module.frame.args?.length ? [module] : []))
-      : [];
-  return dynamic.length > 0 ? dynamic : modulesMaking(flow, made);
 }
 
 /** What a container passes for a constructor's parameter, where a decorator or a provider says so. */

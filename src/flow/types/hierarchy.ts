@@ -10,6 +10,7 @@ import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { instancesMadeBy, isRepeated } from '../heap/allocation-sites';
 import { className, classValue, construct, descendsFrom, lineageOf } from '../heap/classes';
+import { madeByModules } from '../packages/dynamic-modules';
 import type { ClassValue, Instance } from '../values/value';
 import { declarationOf } from './types';
 
@@ -113,7 +114,8 @@ export function possibleReceivers(flow: Flow, base: Class, isStatic: boolean): (
   return [base, ...subclassesOf(flow, base)]
     .filter(({ isAbstract }) => !isAbstract)
     .flatMap((node) => {
-      const made = constructionsOf(flow, node);
+      const written = constructionsOf(flow, node);
+      const made = written.length > 0 ? written : madeByModules(flow, node);
       if (made.length > 0 || subclassesOf(flow, node).length > 0) return made;
       return [construct(classValue(flow, node), undefined, { module: node.module, span: node.head })];
     });

@@ -76,8 +76,9 @@ export type Instance = Tags & {
   inexact?: boolean;
   /** The runs of the setters that it has been through in a chain, as in `job().on('mail').with(data)`. The last is first. */
   setBy?: readonly Frame[];
-  /** The class that a container made it for. */
+  /** The class that NestJS made it for, or the dynamic module that made it. */
   user?: Class;
+  module?: Value;
   memos: Map<unknown, Memo>;
 };
 export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };

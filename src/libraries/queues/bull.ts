@@ -17,6 +17,9 @@ const nameOf = (handle: ApiValue): ApiValue => (isInjected(handle) ? injectedNam
 const optionsOf = (handle: ApiValue): ApiValue =>
   handle.argumentOf(MADE, 2).or(handle.argumentOf(MADE, 1).isObject ? handle.argumentOf(MADE, 1) : undefined);
 
+/** Bull's own name for the jobs that are given none. */
+const UNNAMED = '__default__';
+
 function prefixOf(handle: ApiValue): ProducerSpec['prefix'] {
   if (isInjected(handle)) return (around, queue) => nestOption(around, queue, 'prefix').options?.or('bull');
   return optionsOf(handle).get('redis.keyPrefix').or(optionsOf(handle).get('prefix')).or('bull');
@@ -25,7 +28,8 @@ function prefixOf(handle: ApiValue): ProducerSpec['prefix'] {
 function added({ callee }: ApiCall, job: ApiValue | undefined, payload: ApiValue, options: ApiValue): ProducerSpec {
   return {
     queue: nameOf(callee),
-    job,
+    job: job?.string === UNNAMED ? undefined : job,
+    formerJob: job?.string === UNNAMED ? UNNAMED : undefined,
     payload,
     options,
     attempts: options.get('attempts'),
@@ -59,9 +63,6 @@ function isConcurrency(first: ApiValue): { isIt: boolean; guess?: Guess } {
   if (first.number !== undefined || first.string !== undefined) return { isIt: first.number !== undefined };
   return guessArgument(first.env?.join(' ') ?? first.template?.slice(1, -1) ?? '', 'count');
 }
-
-/** Bull's own name for the jobs that are given none. */
-const UNNAMED = '__default__';
 
 function processor(
   queue: ApiValue,
