@@ -78,6 +78,8 @@ interface EndSpec {
   names?: readonly ApiValue[];
   /** The site's place, where it is not the call's own. */
   at?: Source | Place;
+  /** What a queue is called where it is deployed, if the site has only its address. */
+  deployedAs?(flow: Flow, file: string, queue: Name): Name[];
   /** Turns the names at the site into destinations, where a broker routes in between. */
   route?(around: ModelContext, found: Destination): Destination[];
   /** Set where a name told what the call's arguments are. */

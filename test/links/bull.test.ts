@@ -201,7 +201,7 @@ test("the config package reads the folder of the monorepo's application that ask
     exports.a = () => new Bull(require('config').get('lane')).add({}); /*producer*/`);
 });
 
-test('a job with Bull\'s own default name has none', () => {
+test("a job with Bull's own default name has none", () => {
   assertLinks(`
     //- q.js
     const mail = new (require('bull'))('mail');

@@ -375,3 +375,48 @@ test('the cases of a switch on true are tests', () => {
     export const a = () => q.add('mail', {}); /*producer:a*/
     export const b = () => q.add('sms', {}); /*producer:b*/`);
 });
+
+test("a branch for one topic may go on to tell that topic's messages apart", () => {
+  assertLinks(`
+    //- q.ts
+    import { Kafka } from 'kafkajs';
+    const kafka = new Kafka({ brokers: [] });
+    const consumer = kafka.consumer({ groupId: 'g' });
+    await consumer.subscribe({ topics: ['orders', 'stock'] });
+    await consumer.run({ eachMessage: async ({ topic, message }) => {
+      const event = JSON.parse(message.value.toString());
+      if (topic === 'orders') await onOrder(event);
+      else if (topic === 'stock') await onStock(event); } }); /*handler:c*/
+    async function onOrder(event) { switch (event.kind) {
+      case 'paid': return await fetch('a'); /*handler:a*/
+      case 'sent': return await fetch('b'); } } /*handler:b*/
+    async function onStock(event) { await fetch(event.url); }
+    const tell = (topic, kind) => kafka.producer().send({ topic, messages: [{ value: JSON.stringify({ kind }) }] });
+    export const a = () => tell('orders', 'paid'); /*producer:a*/
+    export const b = () => tell('orders', 'sent'); /*producer:b*/
+    export const c = () => tell('stock', 'counted'); /*producer:c*/`);
+});
+
+test("a Lambda function's dispatch on an attribute counts for a producer that has the queue's URL", () => {
+  assertLinks(`
+    //- serverless.yml
+    service: shop
+    provider:
+      name: aws
+    functions:
+      work:
+        handler: work.handler
+        events:
+          - sqs: arn:aws:sqs:eu-west-1:1:later
+    //- work.ts
+    export async function handler(event) { for (const record of event.Records) await run(record.messageAttributes?.kind?.stringValue, JSON.parse(record.body)); }
+    async function run(kind, data) { switch (kind.toString()) {
+      case 'mail': return await fetch(data.a); /*handler:a*/
+      case 'sms': return await fetch(data.b); } } /*handler:b*/
+    //- send.ts
+    import { SQS } from '@aws-sdk/client-sqs';
+    const later = (kind) => new SQS({}).sendMessage({ QueueUrl: 'https://sqs.eu-west-1.amazonaws.com/1/later', MessageBody: '{}',
+      MessageAttributes: { kind: { DataType: 'String', StringValue: kind } } });
+    export const a = () => later('mail'); /*producer:a*/
+    export const b = () => later('sms'); /*producer:b*/`);
+});

@@ -1,4 +1,4 @@
-import { enter, leavesOf, stringOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import { decideRegion, enter, isRuledOut, leavesOf, stringOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape, Library } from '../../libraries/library';
 import { distinct } from '../../model/lists';
@@ -36,6 +36,8 @@ export interface DispatchSearch {
   shape: JobShape;
   onPayload: Library['dispatchesOnPayload'];
   doesWork: WorkTest;
+  /** The run knows its job's queue, so that only the branch for that one counts. */
+  knowsQueue?: boolean;
 }
 
 /** The calls of a run, asked about by what they do with the job. */
@@ -45,6 +47,17 @@ class RunCalls {
     readonly frame: Frame,
     private readonly search: DispatchSearch,
   ) {}
+
+  /** Whether the run may get to something, by what it knows of its job. */
+  reaches({ fn, region }: Pick<LookUp, 'fn' | 'region'>): boolean {
+    return !this.search.knowsQueue || !isRuledOut(this.flow, region, this.frame.descend(fn));
+  }
+
+  isConditional({ fn, region }: Call): boolean {
+    const isOpen = (around: Region): boolean =>
+      !this.search.knowsQueue || decideRegion(this.flow, around, this.frame.descend(fn)).holds !== true;
+    return regionsOf(region).some((around) => (around.kind === 'case' || (around.kind === 'if' && !around.afterExit)) && isOpen(around));
+  }
 
   isWork(call: Call): boolean {
     return this.search.doesWork(call, this.frame.descend(call.fn));
@@ -170,9 +183,6 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls
   };
 }
 
-const isConditional = ({ region }: Call): boolean =>
-  regionsOf(region).some((around) => around.kind === 'case' || (around.kind === 'if' && !around.afterExit));
-
 const loosened = (dispatch: Dispatch, isLoose: boolean): Dispatch => (isLoose ? { ...dispatch, isLoose } : dispatch);
 
 /** Which look-ups on the payload count in a run: all while its call is the only work of those above, or only tables of functions, or none. */
@@ -191,7 +201,7 @@ class DispatchFinder {
   find(frame: Frame, onPayload: OnPayload, depth: number): Dispatch | undefined {
     const { shape } = this.search;
     const calls = new RunCalls(this.flow, frame, this.search);
-    const lookUps = lookUpsIn(this.flow, frame);
+    const lookUps = lookUpsIn(this.flow, frame).filter((lookUp) => calls.reaches(lookUp));
     this.entered.add(frame.fn);
     const name = shape.name ?? shape.queue ?? shape.key;
     const [onName] = name === undefined ? [] : byKind(lookUps, name);
@@ -236,7 +246,7 @@ class DispatchFinder {
 
   private below(calls: RunCalls, name: string | undefined, onPayload: OnPayload, depth: number): Dispatch | undefined {
     const { flow } = this;
-    const passing = mainCalls(calls.frame.fn).filter((call) => call.args.length > 0 && !isLogMethod(call.name));
+    const passing = mainCalls(calls.frame.fn).filter((call) => call.args.length > 0 && !isLogMethod(call.name) && calls.reaches(call));
     const getsName = (call: Call): boolean => name !== undefined && calls.pathsPassed(call).some((path) => isAtOrUnder(name, path));
     const carrying =
       onPayload === 'none' ? [] : passing.filter((call) => (calls.getsPayload(call) || calls.getsField(call)) && !calls.makesData(call));
@@ -248,10 +258,10 @@ class DispatchFinder {
       const isRival = (other: Call): boolean =>
         other !== call && isStatement(other) && (other.start < call.start || calls.getsPayload(other));
       const isAlone = (among: readonly Call[]): boolean =>
-        !isConditional(call) && !among.some(isRival) && (calls.getsPayload(call) || among.filter(isStatement).length <= 1);
+        !calls.isConditional(call) && !among.some(isRival) && (calls.getsPayload(call) || among.filter(isStatement).length <= 1);
       if (isAlone(working)) return onPayload;
       // What may follow under a condition, such as putting the message back, leaves a table of functions the job's dispatch.
-      const isFirst = isAlone(working.filter((other) => other.start <= call.start || !isConditional(other)));
+      const isFirst = isAlone(working.filter((other) => other.start <= call.start || !calls.isConditional(other)));
       return calls.getsPayload(call) || isFirst ? 'tables' : 'none';
     };
     for (const call of passing) {

@@ -1,4 +1,4 @@
-import { className, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
+import { className, stringOf, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
 import { isTakenWhole } from '../../index/module-graph';
 import { filesDecoratedWith, filesSpelling } from '../../index/searches';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
@@ -72,10 +72,20 @@ function runOfSame(whole: Handler, handler: Handler): Handler | undefined {
   return frame && { callee: whole.callee, frame, wrappers: handler.wrappers.slice(0, index) };
 }
 
-function worksOf(flow: Flow, spec: ConsumerSpec, registration: Registration, whole: Handler, dispatch: Dispatch): JobHandler[] {
+/** What is known of a job: the value at a path. */
+type Fact = readonly [string, string];
+
+function worksOf(
+  flow: Flow,
+  spec: ConsumerSpec,
+  registration: Registration,
+  whole: Handler,
+  dispatch: Dispatch,
+  facts: readonly Fact[] = [],
+): JobHandler[] {
   const picked = dispatch.picksFunction ? pickedCall(flow, whole.frame, registration.shape) : undefined;
   const runFor = (job: string): Handler =>
-    handlersOf(flow, spec.handler.values, jobValue(new Map([[dispatch.path, job]])), registration).handlers.flatMap(
+    handlersOf(flow, spec.handler.values, jobValue(new Map([...facts, [dispatch.path, job]])), registration).handlers.flatMap(
       (handler) => runOfSame(whole, handler) ?? [],
     )[0] ?? whole;
   const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler[] => {
@@ -111,6 +121,27 @@ function ownBranch(
     : undefined;
 }
 
+/** A handler that tells topics apart may go on to tell apart the messages of one. That topic is then a site of its own. */
+function byTopic(flow: Flow, site: ConsumerSite, registration: Registration): ConsumerSite[] {
+  const { library, spec, shape, dispatch } = site;
+  if (!dispatch || dispatch.path !== shape.queue) return [site];
+  const search = {
+    shape: { payload: shape.payload, headers: shape.headers },
+    onPayload: library.dispatchesOnPayload ?? true,
+    doesWork: workTest(flow, library.packages),
+    knowsQueue: true,
+  };
+  const sites = spec.queue.values.map((value): ConsumerSite => {
+    const own = { ...site, spec: { ...spec, queue: spec.queue.only(value) } };
+    const [work, other] = dispatch.works.filter(({ job }) => job !== undefined && job === stringOf(value));
+    const inner = work && !other ? dispatchIn(flow, work.handler.frame, search).dispatch : undefined;
+    if (!inner || work?.job === undefined) return own;
+    const works = worksOf(flow, spec, registration, work.handler, inner, [[dispatch.path, work.job]]);
+    return { ...own, whole: { ...work, job: undefined }, dispatch: { path: inner.path, isLoose: true, works } };
+  });
+  return sites.some((one) => one.dispatch !== dispatch) ? sites : [site];
+}
+
 /** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
 export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: string): ConsumerSite[] {
   const { library, spec } = found;
@@ -121,7 +152,7 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
   const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
-  return handlers.map((handler) =>
+  const sites = handlers.map((handler): ConsumerSite =>
     flow.query(() => {
       const { dispatch, tested } = spec.job
         ? { dispatch: undefined, tested: [] }
@@ -151,6 +182,7 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
       };
     }),
   );
+  return sites.flatMap((site) => flow.query(() => byTopic(flow, site, registration)));
 }
 
 export function consumersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ConsumerSpec>): ConsumerSite[] {

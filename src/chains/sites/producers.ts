@@ -1,7 +1,7 @@
 import { ApiCall, argumentsOf, parameterBehind, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
 import { guessQueuePattern } from '../../heuristics/queue-pattern';
 import { filesNaming } from '../../index/searches';
-import type { Library, Name, ProducerSpec } from '../../libraries/library';
+import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/library';
 import { fitsWildcard } from '../../libraries/policy';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
@@ -30,6 +30,10 @@ export interface ProducerSite extends Found<ProducerSpec> {
   relay?: Call;
 }
 
+/** The names that an end's queue goes by, at the site and where it is deployed. */
+const queueNames = (flow: Flow, spec: ProducerSpec | ConsumerSpec, file: string): Name[] =>
+  namesOf(flow, spec.queue.values, file).flatMap((name) => [name, ...(spec.deployedAs?.(flow, file, name) ?? [])]);
+
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
   const entries = consumers.flatMap((site) => {
     const path = site.dispatch?.path;
@@ -39,8 +43,9 @@ export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): Pay
       return prefix === undefined ? [] : [[part, prefix ? path.slice(prefix.length + 1) : path]];
     });
     if (!key) return [];
-    const names = [site.spec.queue, ...(site.spec.sources ?? [])].flatMap(({ values }) => namesOf(flow, values, siteFile(site)));
-    return names.map((name) => [keyOf(name), key] as const);
+    const file = siteFile(site);
+    const exchanges = (site.spec.sources ?? []).flatMap(({ values }) => namesOf(flow, values, file));
+    return [...queueNames(flow, site.spec, file), ...exchanges].map((name) => [keyOf(name), key] as const);
   });
   return keysSpelled(flow, JSON.stringify(entries));
 }
@@ -59,9 +64,11 @@ function keyOfFitting(keys: PayloadKeys, { text }: Name): PayloadKey | undefined
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
   // A message that a broker routes by its key goes by that key.
-  const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? namesOf(flow, spec.queue.values, file) : [];
+  const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? queueNames(flow, spec, file) : [];
   const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
-  return key && spec[key[0]]?.decoded().get(key[1]).spelledOut();
+  // Lambda hands an attribute's `StringValue` on as `stringValue`.
+  const path = key?.[0] === 'headers' ? key[1].replace(/\.stringValue$/, '.StringValue') : key?.[1];
+  return key && path !== undefined ? spec[key[0]]?.decoded().get(path).spelledOut() : undefined;
 }
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {

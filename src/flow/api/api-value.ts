@@ -67,7 +67,7 @@ export class ApiValue {
     return new ApiValue(this.flow, () => each(this.values, step), this.source);
   }
 
-  private only(value: Value): ApiValue {
+  only(value: Value): ApiValue {
     return new ApiValue(this.flow, () => [value], this.source);
   }
 

@@ -17,13 +17,15 @@ const LOOKED_UP = /(GetQueueUrlCommand|CreateQueueCommand|\.getQueueUrl|\.create
 const queueNamed = (flow: Flow, name: Name): ManagedQueue | undefined => managedQueue(flow, 'sqs', name.text);
 
 /** A queue goes by the last part of its URL or ARN. */
-function route(around: ModelContext, { queue, job }: Destination): Destination[] {
+function deployedAs(flow: Flow, file: string, queue: Name): Name[] {
   const deployed = (queue.text === '*' || /[/:]/.test(queue.text) ? (queue.env ?? []) : []).flatMap((variable) =>
-    resourcesBehind(around.flow, around.file, 'sqs', variable),
+    resourcesBehind(flow, file, 'sqs', variable),
   );
-  if (deployed.length > 0) return deployed.map((text) => ({ queue: { text, env: queue.env }, job }));
-  return [{ queue: { ...queue, text: queue.text.replace(/^.*[/:]/, '') }, job }];
+  return deployed.length > 0 ? deployed.map((text) => ({ text, env: queue.env })) : [{ ...queue, text: queue.text.replace(/^.*[/:]/, '') }];
 }
+
+const route = ({ flow, file }: ModelContext, { queue, job }: Destination): Destination[] =>
+  deployedAs(flow, file, queue).map((name) => ({ queue: name, job }));
 
 /** A URL that was asked for by name stands for that name. */
 function urlIn(call: ApiCall, term: ApiValue): ApiValue {
@@ -73,6 +75,7 @@ function sent(call: ApiCall): ProducerSpec[] {
         headers: entry.get('MessageAttributes'),
         at: call.passedTo('send'),
         route,
+        deployedAs,
         retry: (around, name, consumers) => sqsPolicy(around, name, entry, consumers),
       };
     });
@@ -106,6 +109,7 @@ function polled(call: ApiCall, options: ApiValue): ConsumerSpec {
     handler: options.get('handleMessage').or(options.get('handleMessageBatch')),
     options,
     route,
+    deployedAs,
   };
 }
 
@@ -145,7 +149,10 @@ export const sqs: Library = {
   name: 'sqs',
   packages: ['@aws-sdk/client-sqs', 'aws-sdk', 'sqs-consumer', 'sqs-producer', '@ssut/nestjs-sqs'],
   receivers: ['sqs'],
-  shape: { payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'], headers: ['MessageAttributes', '*.MessageAttributes'] },
+  shape: {
+    payload: ['Body', '*.Body', 'Records.*.body', 'Records.0.body'],
+    headers: ['MessageAttributes', '*.MessageAttributes', 'Records.*.messageAttributes'],
+  },
   acknowledgement: {
     by: ['deleteMessage', 'deleteMessageBatch', 'DeleteMessageCommand', 'DeleteMessageBatchCommand'],
     confirm: ({ name, args, fn }, from) =>
@@ -186,6 +193,7 @@ export const sqs: Library = {
         queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'),
         payload: call.arg(0).items()[0]?.get('body').decoded(),
         route,
+        deployedAs,
         retry: (around, name, consumers) => sqsPolicy(around, name, call.arg(0), consumers),
       }),
     },
