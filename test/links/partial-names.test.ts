@@ -68,3 +68,15 @@ test('a table says whose a subscription is', () => {
   const guesses = chains.flatMap(({ producers, consumers }) => [...producers, ...consumers]).flatMap(({ guess }) => guess?.id ?? []);
   assert.deepEqual([...new Set(guesses)], ['subscription-table']);
 });
+
+test('the dispatch of a worker whose queue has a run-time part counts for the queue that fits', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    new Worker(\`orders-\${process.argv[2]}\`, async (job) => { switch (job.data.kind) {
+      case 'paid': return await fetch('a'); /*handler:a*/
+      case 'sent': return await fetch('b'); } }); /*handler:b*/
+    const later = (kind) => new Queue('orders-test').add('any', { kind });
+    export const a = () => later('paid'); /*producer:a*/
+    export const b = () => later('sent'); /*producer:b*/`);
+});

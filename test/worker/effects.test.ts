@@ -163,3 +163,20 @@ test('each job of a large switch has the effects of its own case, and of what it
   const body = `switch (job.name) { ${cases} case 'run': await fetch('/'); case 'last': return mailer.sendMail({}); default: await fs.rm('/a'); }`;
   assert.deepEqual(effectsOf(application(body)), ['http', 'email writes']);
 });
+
+test("a worker that a job starts on the way does not lend it its own handler's effects", () => {
+  const { chains } = scan(`
+//- lanes.ts
+import { Worker } from 'bullmq';
+import { writeFile } from 'node:fs/promises';
+const serve = (name, run) => new Worker(name, (job) => run(job));
+export function startCopying() { serve('copy', async () => { await writeFile('a', 'b'); }); }
+serve('ping', async () => { startCopying(); await fetch('/'); });`);
+  assert.deepEqual(
+    chains.map(({ id, effects }) => [id, effects.map(({ kind }) => kind)]),
+    [
+      ['bullmq:copy', ['file']],
+      ['bullmq:ping', ['http']],
+    ],
+  );
+});

@@ -37,7 +37,7 @@ function fittingPairs(
 
 /** Each producer that names its job in its payload, again at the queues that its own may be. Their workers' dispatch counts for it. */
 export function atFittingQueues(producers: readonly ProducerEndpoint[], consumers: readonly ConsumerEndpoint[]): ProducerEndpoint[] {
-  const open = producers.filter(({ queue, site }) => site.dispatched && queue.text.includes('*'));
+  const open = producers.filter(({ site }) => site.dispatched !== undefined);
   return (open.length > 0 ? fittingPairs(consumers, producers) : []).flatMap(({ from, to }) =>
     open.filter((end) => addressOf(end) === addressOf(from)).map((end) => ({ ...end, queue: to.queue })),
   );

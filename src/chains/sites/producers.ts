@@ -56,9 +56,11 @@ const keysSpelled = defineQuery(
   (_flow: Flow, json: string): PayloadKeys => new Map(JSON.parse(json) as [string, PayloadKey][]),
 );
 
-/** A name with a run-time part has the key of the queues that fit it, where those agree. */
+/** Where one of two names has a run-time part, a queue has the key of those that fit it, if they agree. */
 function keyOfFitting(keys: PayloadKeys, { text }: Name): PayloadKey | undefined {
-  const fitting = text.includes('*') ? [...keys].filter(([queue]) => fitsWildcard(text, queue) && guessQueuePattern(text, queue)) : [];
+  const fits = (pattern: string, name: string): boolean =>
+    pattern.includes('*') && fitsWildcard(pattern, name) && guessQueuePattern(pattern, name) !== undefined;
+  const fitting = [...keys].filter(([queue]) => fits(text, queue) || fits(queue, text));
   return new Set(fitting.map(([, key]) => key.join())).size === 1 ? fitting[0]?.[1] : undefined;
 }
 

@@ -2,7 +2,7 @@ import type { Flow } from '../../flow';
 import type { Edge } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import { failureListeners, type LinkedChain } from '../join';
-import type { Enqueues } from './enqueues';
+import { stopsOf, type Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
 import { isOnFailure, placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
@@ -19,7 +19,7 @@ function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
   const listeners = consumers.flatMap((end) => flow.query(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
-  const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { enqueues: enqueues.calls, maxDepth: 4 }));
+  const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { ...stopsOf(enqueues), maxDepth: 4 }));
   const next = handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues));
   const usual = new Set(next.filter(({ onFailure }) => !onFailure).map((edge) => edge.chain));
   return uniqueBy(

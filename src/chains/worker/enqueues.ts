@@ -5,6 +5,7 @@ import type { Call } from '../../syntax/tree';
 import type { Links } from '../join';
 import type { ProducerEndpoint } from '../join/join';
 import { promiseOf } from '../request/promises';
+import type { ReachOptions } from './reach';
 
 /** A wrapper with more calls than this does work of its own, beside the enqueue. */
 const MAX_WRAPPER_CALLS = 20;
@@ -15,7 +16,12 @@ export interface Enqueues {
   chains: Watched<readonly string[]>;
   /** The calls whose job has a key that a second try would give again. */
   keyed: Watched<boolean>;
+  /** The calls that register a handler that is written in them. It runs for its own jobs, and not for the one that starts its worker. */
+  registrations: Watched<boolean>;
 }
+
+/** Where a walk under a handler comes to the code of another job. */
+export const stopsOf = ({ calls, registrations }: Enqueues): ReachOptions => ({ enqueues: calls, registrations });
 
 /** A command that is built in one statement and sent in another counts where it is sent. */
 function sendingCall(end: ProducerEndpoint): Call | undefined {
@@ -51,7 +57,13 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
       chains.set(outermost, [...(chains.get(outermost) ?? []), chain.id]);
     }
   }
+  const registrations = links.chains
+    .flatMap(({ consumers }) => consumers.filter(({ site }) => site.spec.fetches === undefined))
+    .flatMap(({ calls: way, work }) => way.filter((call) => call === work.handler.callee.fn.passedTo?.call));
   return {
+    registrations: flow
+      .keep('registrations', () => new Watched<boolean>(flow.db))
+      .update(new Map(registrations.map((call) => [call, true]))),
     calls: flow.keep('enqueues', () => new Watched<boolean>(flow.db)).update(calls),
     chains: flow.keep('enqueued chains', () => new Watched<readonly string[]>(flow.db)).update(chains, (ids) => ids.join()),
     keyed: flow.keep('keyed enqueues', () => new Watched<boolean>(flow.db)).update(keyed),

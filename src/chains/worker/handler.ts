@@ -15,7 +15,7 @@ import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
 import { earlyAcksIn } from './early-acks';
 import { effectsOf, throwsOf, unfollowedIn } from './effects';
-import type { Enqueues } from './enqueues';
+import { stopsOf, type Enqueues } from './enqueues';
 import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
 import { fieldsOf } from './fields';
@@ -59,7 +59,7 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
         calls.some(({ name }) => name === 'catch' || name === 'nack' || behaviour.acknowledgement?.by.includes(name)),
     );
   const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
-  const outer = wrapper && reachOf(flow, wrapper, { enqueues: enqueues.calls });
+  const outer = wrapper && reachOf(flow, wrapper, stopsOf(enqueues));
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
   const work = reach === own ? ownWork : workOf(reach);
   return {
@@ -74,8 +74,8 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
 
 function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): HandlerAnalysis {
   const { handler, picked } = end.work;
-  const whole = reachOf(flow, handler.frame, { enqueues: enqueues.calls });
-  const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, { enqueues: enqueues.calls }) : whole;
+  const whole = reachOf(flow, handler.frame, stopsOf(enqueues));
+  const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, stopsOf(enqueues)) : whole;
   const work = workOf(reach);
   const { exits: ownExits, gates } = exitsOf(flow, reach, work, end);
   const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);

@@ -46,6 +46,8 @@ export interface Reach {
 export interface ReachOptions {
   /** The calls that enqueue. The walk goes into those that map to true, which are wrappers with work of their own. */
   enqueues?: Watched<boolean>;
+  /** The calls that start another job's worker. The walk does not go into them. */
+  registrations?: Watched<boolean>;
   maxDepth?: number;
 }
 
@@ -144,7 +146,7 @@ class Walk {
     if (goesOn !== undefined) reached.enqueues = true;
     if (effect || reached.enqueues) this.effects += 1;
     if (goesOn === false) this.noteVariables(reached, depth);
-    for (const run of goesOn === false ? [] : runs) {
+    for (const run of goesOn === false || (runs.length > 0 && this.options.registrations?.has(op)) ? [] : runs) {
       const { fn, args } = run.frame;
       // Where the callee was seen to call its callback, that is where the callback runs.
       if (run.isCallback && (this.lastSureRuns.get(fn) ?? -1) > reached.order && !reached.step.isDurable) continue;
