@@ -40,6 +40,10 @@ export const triggerSchema = placeSchema.extend({
 });
 export type Trigger = z.infer<typeof triggerSchema>;
 
+/** An option of an enqueue or a schedule. `value` is a literal as code, and null for anything else. */
+export const callOptionSchema = placeSchema.extend({ name: z.string(), value: z.string().nullable() });
+export type CallOption = z.infer<typeof callOptionSchema>;
+
 /** The place spans the whole call. */
 export const producerSchema = placeSchema.extend({
   kind: z.enum(['enqueue', 'schedule']),
@@ -51,6 +55,7 @@ export const producerSchema = placeSchema.extend({
   via: z.array(placeSchema),
   retry: retryPolicySchema,
   schedule: scheduleSchema.optional(),
+  options: z.array(callOptionSchema).optional(),
   prefix: z.string().optional(),
   evidence: z.array(evidenceStepSchema),
   /** Calls of a function that is there to make this enqueue (`sendInvitation()`), each spanning the called name. They have the jump too. */

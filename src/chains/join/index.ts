@@ -18,6 +18,7 @@ import { placeOfCall } from '../sites/placing';
 import { accessOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess, routingGuess } from './doubt';
 import type { Endpoint } from './endpoints';
+import { callOptions } from './call-options';
 import { evidenceOf, labelSteps } from './evidence';
 import { formerIdsOf } from './former-ids';
 import { join, type Channel, type ConsumerEndpoint, type ProducerEndpoint } from './join';
@@ -115,6 +116,7 @@ function producerOf(end: ProducerEndpoint, consumers: readonly ConsumerEndpoint[
     via: [...calls.slice(1).map(placeOfCall), ...(spec.via ?? [])],
     retry: policyOf(end, consumers),
     schedule: spec.schedule,
+    options: callOptions(spec.options),
     prefix: prefixOf(end),
     evidence: evidenceOf(end, dispatched),
     guess: producerGuess(end.site) ?? routingGuess(end),
