@@ -129,7 +129,13 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
     [scheduled, handled('for (const { id } of await db.loan.findMany()) await db.loan.update({ where: { id }, data: { email: null } });')],
     /^New job: the handler at worker.ts:\d+ runs every minute .* It empties columns/,
   ],
-  ['a constant that gives way to a setting', [['loan.fine < LEAST_FINE', 'loan.fine < job.data.least']]],
+  [
+    'a constant that gives way to a setting',
+    [
+      ['loan.fine < LEAST_FINE', 'loan.fine < job.data.least'],
+      ['{ id: loan.id }', '{ id: loan.id, least: loan.least }'],
+    ],
+  ],
   ['a test that moves into a helper', [["loan.state !== 'open'", '!setting(loan).isOpen()']]],
   [
     'a test that becomes a switch',
@@ -149,7 +155,7 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
   ],
   [
     'a schedule that replaces the stored one',
-    [['0 3 *', '0 4 *']],
+    [['0 3 *', '0 3,15 *']],
     /where it ran every day at 03:00\. Does the work assume the old interval/,
   ],
   ['a fixed id, with failed jobs removed', [enqueued("{ jobId: 'count', removeOnComplete: true, removeOnFail: true }"), handled(UPSERT)]],

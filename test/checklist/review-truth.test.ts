@@ -85,6 +85,7 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     'a new early return on a flag that a call gives',
     SAVE,
     `const { isPaid } = await release({ id: job.data.id });\nif (!job.data.trial && !isPaid) return;\n${SAVE}`,
+    /now reads `trial` .* which no enqueue sends/,
     /now skipped if `!job.data.trial && !isPaid`/,
   ],
   [

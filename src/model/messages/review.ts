@@ -135,6 +135,10 @@ export const review = {
     'zh-CN':
       '幂等：新增的 {call} 在 {send}（{does}）之后运行，且可能导致任务失败。{retried, select, yes {任务{tries}，重试} other {如果任务被重试，}}会从头开始。重复发生可以接受吗？',
   },
+  'review.field.unsent': {
+    en: 'Payload: the worker now reads {names} ({at}), which no enqueue sends ({producers}). Should {n, plural, one {it} other {they}} be added there?',
+    'zh-CN': '载荷：worker 现在读取 {names}（{at}），但没有任何入队调用发送（{producers}）。需要在那里补上这 {n} 个字段吗？',
+  },
   'review.schedule.rekeyed': {
     en: 'Deploy: the schedule is now stored {has, select, yes {under the id {to}} other {with no id}} ({at}), where it had {had, select, yes {{from}} other {none}}. The one that is already stored stays, and may fire as well. What removes it?',
     'zh-CN':

@@ -1,7 +1,7 @@
 import { libraryNamed } from '../../libraries';
 import type { Chain, Consumer, Producer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
-import type { Place } from '../../model/place';
+import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
@@ -10,6 +10,7 @@ import { Evidence } from './evidence';
 import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
+import { setUpEdits } from './set-up-edits';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -24,7 +25,7 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     const workerWasHidden = seen && after && hadHiddenWorker(seen, after, base.report, code);
     const whole = workerWasHidden ? { ...after, id: seen.id, producers: seen.producers } : seen;
     const before = whole && after ? withUneditedOptions(whole, after, code) : whole;
-    const edited = before && after ? code.edits(before, after) : [];
+    const edited = before && after ? editsOf(before, after, code) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
     // The chain's own code stays as it was where a constant in another file decides on an effect, or another job begins to start it.
@@ -52,6 +53,14 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);
   }
   return changes;
+}
+
+/** The chain's own edits, or else those of the calls that make its queue and worker. Undefined where there are none. */
+function editsOf(before: Chain, after: Chain, code: CodeComparison): NamedPlace[] | undefined {
+  const own = code.edits(before, after);
+  if (own?.length) return own;
+  const setUp = setUpEdits(before, after, code);
+  return setUp.length > 0 ? setUp : own;
 }
 
 /** A queue's jobs had no worker to tell them apart. The same functions enqueue them now, under the names of a new worker's branches. */

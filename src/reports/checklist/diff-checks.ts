@@ -4,10 +4,12 @@ import { distinct, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
+import type { Schedule } from '../../model/retry';
 import { chainTitle, titleOfId } from '../wording/chain';
 import { isOutward } from '../digest/steps';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
+import { hasSameInterval } from './cadence';
 import { conditionChecks, unaskedConditions } from './condition-checks';
 import { deployChecks } from './deploy';
 import { doings, isMessageOrPayment, isWork } from './doings';
@@ -21,6 +23,7 @@ import { ask, staked, type Edit, type Question } from './question';
 import { retainedIds } from './retained-ids';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
+import { unsentFields } from './unsent-fields';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
 const COMMONPLACES: readonly Phrase['says'][] = [
@@ -57,6 +60,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
   return [
     ...deploy,
+    ...unsentFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
     ...newWaysIn(edit, subject.report, steps.evidence),
     ...retainedIds(subject),
@@ -187,10 +191,20 @@ function waits({
   return facts.gains || facts.loses ? [ask('timing', 'review.waits', facts)] : [];
 }
 
-function schedules({ before, after, steps, subject, base }: Edit): Question[] {
-  const timesOf = ({ producers }: Chain): { when: Fact; key: string; isKnown: boolean; at: Producer }[] =>
+interface RunTime {
+  schedule: Schedule;
+  when: Fact;
+  key: string;
+  isKnown: boolean;
+  at: Producer;
+}
+
+/** The times that only one version runs at. With `isMoved`, each gives way to one of the same interval. */
+function changedTimes(before: Chain, after: Chain): { lost: RunTime[]; gained: RunTime[]; isMoved: boolean } {
+  const timesOf = ({ producers }: Chain): RunTime[] =>
     producers.flatMap((at) =>
       (at.schedule ? [at.schedule] : (at.triggers ?? []).flatMap(({ schedule }) => schedule ?? [])).map((schedule) => ({
+        schedule,
         when: scheduleInWords(schedule),
         key: JSON.stringify(scheduleInWords(schedule)),
         isKnown: (schedule.cron ?? schedule.everyMs ?? schedule.every) !== undefined,
@@ -200,9 +214,27 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   const [old, now] = [timesOf(before), timesOf(after)];
   const lost = old.filter(({ key }) => !now.some((time) => time.key === key));
   const gained = now.filter(({ key }) => !old.some((time) => time.key === key));
+  const isMoved =
+    lost.length > 0 &&
+    old.length === now.length &&
+    lost.length === gained.length &&
+    lost.every(({ schedule }, index) => hasSameInterval(schedule, gained[index]?.schedule ?? {}));
+  return { lost, gained, isMoved };
+}
+
+/** For the line that says what changed: a timer that leads to the enqueue fires at another time. A job's own schedule is among its differences. */
+export function movedTimer(before: Chain, after: Chain): Phrase[] {
+  const { lost, gained, isMoved } = changedTimes(before, after);
+  const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when) };
+  return isMoved && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
+}
+
+function schedules({ before, after, steps, subject, base }: Edit): Question[] {
+  const { lost, gained, isMoved } = changedTimes(before, after);
   const stored =
     libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when), stored };
+  if (isMoved && (!stored || steps.replacesSchedules)) return [];
   // A time that is now worked out at run time may be the same, and an enqueue that was there may only have been traced to its timer.
   if (
     gained[0] &&

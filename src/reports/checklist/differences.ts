@@ -11,6 +11,7 @@ import { effectPhrase } from '../wording/effect';
 import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import type { CodeComparison, Side } from './edited-code';
+import { optionChanges } from './option-changes';
 import { identityOf, phrase, type Fact, type Phrase } from './phrase';
 import { alsoEnqueues, isRenamedKey, producerPairs } from './producer-pairs';
 import { readFields, sentFields, surelyLacks } from './subject';
@@ -93,7 +94,9 @@ function neededOnly(view: View): string[] {
     const isUnsure = theirs.length === 0 && (Boolean(other.omitted?.reads) || mayBeUnseen(view, name));
     // A field that is now read under a condition is still needed.
     const isStillUsed = side === 'before' && (theirs.length > 0 || code.mentions('after', other, name.split('.').at(-1) ?? name) > 0);
-    return required && !isUnsure && !isStillUsed && !theirs.some((read) => read.required) ? name : [];
+    // One that was read before is needed anew only by a job that may come without it.
+    const wasUsed = side === 'after' && theirs.length > 0 && ![own, other].some((chain) => surelyLacks(chain, name));
+    return required && !isUnsure && !isStillUsed && !wasUsed && !theirs.some((read) => read.required) ? name : [];
   });
 }
 
@@ -161,6 +164,7 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
   });
   return [
     ...SETTINGS.flatMap(([says, aspect]) => changedSetting(before, after, says, aspect)),
+    ...optionChanges(before, after, code),
     ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
     ...sets,
     ...retyped(before, after),

@@ -86,6 +86,11 @@ export class CodeComparison {
     return this.isOnlyIn(side, distinct([...own, ...this.editedFiles().filter(mayHold)]), code);
   }
 
+  /** Whether an edited source file holds one of the words. */
+  editsFileWith(words: readonly string[]): boolean {
+    return this.editedFiles().some((file) => words.some((word) => this.after.read(file)?.includes(word)));
+  }
+
   /** Whether the functions around a place of each version differ, or the constants of their file that they name. */
   differsAround(from: Place, to: Place): boolean {
     return (this.differs(from.file) || this.differs(to.file)) && this.before.codeAround(from) !== this.after.codeAround(to);

@@ -82,6 +82,14 @@ export class Evidence {
     return file !== undefined && line !== undefined && this.code.isOnlyInWorkspace(side, { ...rest, file, line });
   }
 
+  /** Whether the worker names a field that its old version did not. */
+  showsNewName(field: string): boolean {
+    const { before, after } = this.chains;
+    const word = field.split('.').at(-1) ?? field;
+    if (!before || !after || this.code.mentions('after', after, word) <= this.code.mentions('before', before, word)) return false;
+    return this.code.isOnlyInWorkspace('after', word);
+  }
+
   /** The actions that the other version of the function has, and this one lacks. */
   standIns(side: Side, fn: Fn): Call[] {
     const { trees } = this.code;

@@ -61,7 +61,9 @@ export function newJob(subject: Subject, steps: StepChanges): Question[] {
   if (subject.change?.predecessors?.length) return [];
   const job = description(subject.chain, steps);
   const work = steps.effects.gained.filter(isWork);
-  const question = firstRun(subject.chain, work) ?? repeated(subject, work) ?? lost(subject.chain, work);
+  const [first, again] = [firstRun(subject.chain, work), repeated(subject, work)];
+  // A schedule's first run meets all that has piled up. A job that is sent for one thing is more likely to do that twice.
+  const question = (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ?? lost(subject.chain, work);
   return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
 }
 
@@ -105,11 +107,17 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
   const signs = chain.idempotency ?? [];
   const isThoughtOf = isReported(subject, 'retry-without-idempotency') || signs.some(({ kind }) => kind !== 'upsert');
   if (!isRetried(widestPolicy(chain)) || isThoughtOf) return undefined;
-  for (const one of work.toSorted((a, b) => Number(isOutward(b.effect)) - Number(isOutward(a.effect)))) {
+  // A second message or payment is noticed first, then a second row. Another request may well be harmless.
+  const rank = ({ effect }: ChangedEffect): number => (isMessageOrPayment(effect) ? 0 : isOutward(effect) ? 2 : 1);
+  for (const one of work.toSorted((a, b) => rank(a) - rank(b))) {
     const { effect, gist = '' } = one;
     const isUpsert = signs.some(({ file, line }) => file === effect.file && line === effect.line);
     const adds = effect.kind === 'database' && !one.inTransaction && !isUpsert && [effect.name, gist].some((text) => ADDS_ROWS.test(text));
-    if (effect.possible || effect.onFailure || !(adds || isOutward(effect))) continue;
+    // Rows that each try clears before it adds them do not pile up.
+    const isCleared = work.some(
+      ({ deletes, effect: other }) => deletes && other.order < effect.order && other.target !== undefined && other.target === effect.target,
+    );
+    if (effect.possible || effect.onFailure || !((adds && !isCleared) || isOutward(effect))) continue;
     const looped = Boolean(effect.inLoop && !effect.contained);
     const later = one.repeatedBy;
     if (looped || later) return phrase('review.newJob.repeats', { call: nameOf(one), looped, later: later ? namedAt(later) : '' });

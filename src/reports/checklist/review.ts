@@ -2,7 +2,7 @@ import { groupBy, uniqueBy } from '../../model/lists';
 import { SEVERITIES } from '../../model/rule-ids';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
-import { diffChecks, removedJob, stepSummary } from './diff-checks';
+import { diffChecks, movedTimer, removedJob, stepSummary } from './diff-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
@@ -102,7 +102,7 @@ function review(subject: Subject, input: Input): Reviewed {
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.
   const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
-  const changed = [...facts, ...steps];
+  const changed = [...facts, ...movedTimer(change.before, change.after), ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
 }
 

@@ -1,0 +1,21 @@
+import type { Schedule } from '../../model/retry';
+
+const DAYS_IN_EVERY_MONTH = 28;
+
+/** A cron pattern with its fixed times counted from the first, so that it stays the same when they all move alike. */
+function rhythmOf(cron: string): string {
+  const fields = cron.trim().split(/\s+/);
+  const gaps = (field: string, index: number): string => {
+    if (/^[a-z]{3}$/i.test(field)) return '0';
+    if (!/^\d+(,\d+)*$/.test(field)) return field;
+    const times = field.split(',').map(Number);
+    const skipsMonths = index === fields.length - 3 && Math.max(...times) > DAYS_IN_EVERY_MONTH;
+    return skipsMonths ? field : times.map((time) => time - Math.min(...times)).join();
+  };
+  return fields.map(gaps).join(' ');
+}
+
+/** Whether two schedules run equally often, though perhaps at other times or in another zone. */
+export function hasSameInterval(from: Schedule, to: Schedule): boolean {
+  return from.cron !== undefined && to.cron !== undefined && rhythmOf(from.cron) === rhythmOf(to.cron);
+}
