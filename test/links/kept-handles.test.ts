@@ -181,7 +181,7 @@ test('two ends that read one setting meet, however it is loaded', () => {
     export const b = async () => send((await settings()).lanes.sms); /*producer:b*/`);
 });
 
-test('a factory\'s table of handlers may be filled through the table that keeps it', () => {
+test("a factory's table of handlers may be filled through the table that keeps it", () => {
   assertLinks(`
     //- q.js
     import { Queue, Worker } from 'bullmq';
@@ -203,7 +203,7 @@ test('a factory\'s table of handlers may be filled through the table that keeps 
       lane.put('count'); }); /*producer:b*/`);
 });
 
-test('a browser\'s script does not get hold of a queue by a field\'s name', () => {
+test("a browser's script does not get hold of a queue by a field's name", () => {
   assertLinks(`
     //- q.js
     const Bull = require('bull');
@@ -236,4 +236,15 @@ test('a table of queues may note when it opened each', () => {
     start('mail'); start('sms');
     open.get('mail').queue.process(async () => { await fetch('a'); }); /*handler:a*/
     exports.a = () => open.get('mail').queue.add({}); /*producer:a*/`);
+});
+
+test('a call that names its job is the producer, where every caller hands it the same queue', () => {
+  assertLinks(`
+    //- q.ts
+    import Bull, { type Queue } from 'bull';
+    const greet = (lane: Queue) => ({ onSignUp: () => lane.add('greet', {}) }); /*producer*/
+    const lane = new Bull('people');
+    lane.process('greet', async () => { await fetch('a'); }); /*handler*/
+    export const a = () => greet(lane);
+    export const b = () => greet(lane);`);
 });

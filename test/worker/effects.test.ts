@@ -180,3 +180,20 @@ serve('ping', async () => { startCopying(); await fetch('/'); });`);
     ],
   );
 });
+
+test('a condition with more cases than are shown says that it is cut', () => {
+  const cases = ['a', 'b', 'c', 'd'].map((label) => `case '${label}': break;`).join(' ');
+  const { throws } = chainIn(application(`switch ((await (await fetch('/')).json()).size) { ${cases} default: throw new Error('odd'); }`));
+  assert.match(JSON.stringify(throws), /!== 'c' && …/);
+});
+
+test("an enqueue in p-iteration's forEach is waited for, and one in lodash's is not", () => {
+  const awaitedWith = (from: string) =>
+    scan(`
+//- send.ts
+import { Queue } from 'bullmq';
+import { forEach } from '${from}';
+export async function send(ids) { await forEach(ids, async (id) => { await new Queue('work').add('run', { id }); }); }`).chains[0]
+      .producers[0].notAwaited === undefined;
+  assert.deepEqual(['p-iteration', 'lodash'].map(awaitedWith), [true, false]);
+});

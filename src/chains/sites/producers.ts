@@ -5,6 +5,7 @@ import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/
 import { fitsWildcard } from '../../libraries/policy';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
+import { assignedTo } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
@@ -99,16 +100,17 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
 
 type ProducerRun = Outcome<{ spec: ProducerSpec; dispatched: ApiValue | undefined }>;
 
-/** `deps.mail`, or a variable that is taken out of such an object. */
-function isDependency(expr: Expr): boolean {
-  const source = expr.kind === 'ref' ? expr.binding?.definitions[0]?.value : expr;
-  return source !== undefined && uncast(source).kind === 'member' && parameterBehind(source) !== undefined;
+/** `deps.mail`, a field of `this`, or a parameter of a function that does more than enqueue. One that does no more is a wrapper. */
+function isHandedIn(receiver: Expr, { fn }: Call): boolean {
+  const source = uncast(assignedTo(uncast(receiver))[0] ?? receiver);
+  if (source.kind === 'parameter') return source.fn !== fn || fn.calls.length > 2;
+  return source.kind === 'member' && (source.object.kind === 'this' || parameterBehind(source) !== undefined);
 }
 
 /** A call that names its job is the producer itself where every caller injects the same queue, as into a constructor. */
 function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, outcomes: readonly ProducerRun[]): ProducerRun | undefined {
   const [first] = outcomes;
-  if (call.callee.kind !== 'member' || !isDependency(call.callee.object)) return undefined;
+  if (call.callee.kind !== 'member' || !isHandedIn(call.callee.object, call)) return undefined;
   const spelling = ({ reading: { spec, dispatched } }: ProducerRun): string =>
     JSON.stringify([spec.queue, spec.job, dispatched, spec.attempts].map((term) => term?.patterns));
   const isLifted = ({ context }: ProducerRun): boolean => context.edges.length > 0;
@@ -116,12 +118,12 @@ function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, o
     return undefined;
   const [context, frame] = [{ edges: [], assumptions: new Map() }, flow.open(call.fn)];
   const [inside] = flow.query(() => read(frame, context).specs);
-  const isHandedIn =
+  const isNamedHere =
     inside?.job?.string === first.reading.spec.job.string &&
     !inside.queue.isText &&
     (!first.reading.dispatched ||
       first.reading.dispatched.values.every(({ at }) => at?.module === call.fn.module && contains(call.fn, at.span)));
-  return isHandedIn
+  return isNamedHere
     ? { context, frame, reading: { ...first.reading, spec: { ...first.reading.spec, payload: inside.payload } } }
     : undefined;
 }

@@ -1,7 +1,7 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
 import { reportsFailure } from '../../heuristics/bookkeeping';
-import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, uncast, withNested } from '../../syntax/names';
+import { assignedTo, parameterAt } from '../../syntax/expressions';
+import { regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
 import { quoteOf } from '../quote';
@@ -12,9 +12,13 @@ import type { CallStep } from './step';
 
 const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|p-map|reduce)$/;
 
-/** A `forEach` that drops its callback's promise. Those of Effect and of the package `async` wait for it. */
-export const isForEach = ({ name, callee }: Call): boolean =>
-  name === 'forEach' && !(callee.kind === 'member' && /^(Effect|async)$/.test(namesAlong(callee.object).at(-1) ?? ''));
+/** A `forEach` that drops its callback's promise. Those of Effect and of the packages `async` and `p-iteration` wait for it. */
+export function isForEach({ name, callee }: Call): boolean {
+  if (name !== 'forEach' || (callee.kind === 'member' && /^(Effect|async)$/.test(namesAlong(callee.object).at(-1) ?? ''))) return false;
+  return !assignedTo(rootOf(callee))
+    .map(rootOf)
+    .some((source) => source.kind === 'import' && source.specifier === 'p-iteration');
+}
 
 export const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
 
@@ -26,10 +30,8 @@ export function conditionOf(fn: Fn, region: Region, holds = true): string {
   const code = (span: Span): string => quoteOf(fn.module, span, 100);
   if (region.kind === 'case') {
     const labels = region.isDefault ? region.all : region.tests;
-    return labels
-      .slice(0, 3)
-      .map((label) => `${code(region.subject)} ${holds === region.isDefault ? '!==' : '==='} ${code(label)}`)
-      .join(holds === region.isDefault ? ' && ' : ' || ');
+    const tests = labels.slice(0, 3).map((label) => `${code(region.subject)} ${holds === region.isDefault ? '!==' : '==='} ${code(label)}`);
+    return [...tests, ...(labels.length > tests.length ? ['…'] : [])].join(holds === region.isDefault ? ' && ' : ' || ');
   }
   if (region.kind !== 'if') return '';
   const { test } = region;
