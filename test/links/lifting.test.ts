@@ -292,3 +292,18 @@ test('cycles, recursive wrappers and self-filling stores end', () => {
     export const name = other;
     ${WORKER}`);
 });
+
+test('an option that is off rules a site out, though the test also asks for what a conditional call made', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    const spare = (name) => ({ name });
+    function open(name, options) {
+      const kept = options.keeps ? spare(name) : undefined;
+      if (kept && options.greets) new Queue(name).add('greet', {});
+    }
+    open('mail', { keeps: true, greets: true }); /*producer:a*/
+    open('sms', { keeps: true, greets: false });
+    new Worker('mail', async () => { await fetch('a'); }); /*handler:a*/
+    new Worker('sms', async () => { await fetch('b'); });`);
+});

@@ -193,7 +193,8 @@ test("an enqueue in p-iteration's forEach is waited for, and one in lodash's is 
 //- send.ts
 import { Queue } from 'bullmq';
 import { forEach } from '${from}';
-export async function send(ids) { await forEach(ids, async (id) => { await new Queue('work').add('run', { id }); }); }`).chains[0]
-      .producers[0].notAwaited === undefined;
+export async function send(ids) { await forEach(ids, async (id) => { await new Queue('work').add('run', { id }); }); }
+require('express')().post('/send', async (request) => { await send(request.body.ids); });`).chains[0].producers[0].triggers[0]
+      .notAwaited === undefined;
   assert.deepEqual(['p-iteration', 'lodash'].map(awaitedWith), [true, false]);
 });

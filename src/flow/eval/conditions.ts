@@ -1,5 +1,5 @@
 import { CONDITION_STEPS } from '../../query/limits';
-import { regionsOf } from '../../syntax/names';
+import { regionsOf, rootOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Definition, Expr, Region } from '../../syntax/tree';
 import type { Flow } from '../flow';
@@ -175,16 +175,9 @@ const PLAIN_CALLS =
   /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
 
 /** A test that compares what is at hand, with no call of the application's own functions behind it. */
-function isPlainTest(expr: Expr, frame: Frame, depth = 0): boolean {
-  const inner = (part: Expr): boolean => isPlainTest(part, frame, depth + 1);
+function isPlainTest(expr: Expr, depth = 0): boolean {
+  const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
   switch (expr.kind) {
-    // What a callback is given is known only inside the function that calls it back.
-    case 'parameter':
-      return !expr.fn.passedTo || expr.fn.passedTo.call.use !== 'awaited' || frame.of(expr.fn)?.args !== undefined;
-    case 'element':
-      return inner(expr.value);
-    case 'conditional':
-      return inner(expr.whenTrue) && inner(expr.whenFalse);
     case 'call':
       return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
     case 'member':
@@ -200,10 +193,30 @@ function isPlainTest(expr: Expr, frame: Frame, depth = 0): boolean {
   }
 }
 
+/** A test of what an awaited call passes to its callback. That is known only inside the callee, and dear to work out. */
+function asksCallback(expr: Expr, frame: Frame, depth = 0): boolean {
+  const inner = (part: Expr): boolean => depth < 12 && asksCallback(part, frame, depth + 1);
+  const root = rootOf(expr);
+  switch (root.kind) {
+    case 'parameter':
+      return root.fn.passedTo?.call.use === 'awaited' && frame.of(root.fn)?.args === undefined;
+    case 'ref':
+      return root.binding?.topLevel === false && root.binding.definitions.some(({ value }) => inner(value));
+    case 'element':
+      return inner(root.value);
+    case 'conditional':
+      return inner(root.whenFalse);
+    case 'unary':
+      return inner(root.operand);
+    default:
+      return false;
+  }
+}
+
 /** Whether known arguments rule a region out. An environment default never does. */
 export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame): boolean {
   return regionsOf(region).some((around) => {
-    if (around.kind === 'if' && !isPlainTest(around.test, frame)) return false;
+    if (around.kind === 'if' && (!isPlainTest(around.test) || asksCallback(around.test, frame))) return false;
     const { holds, env } = decideRegion(flow, around, frame);
     return holds === false && !env;
   });
