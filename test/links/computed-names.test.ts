@@ -103,7 +103,7 @@ test("a job lands in the file that is required by a path with the job's name", (
     module.exports = async (d) => { await fetch('a'); }; /*handler:b*/`);
 });
 
-test("a job lands in the entry whose key holds its name", () => {
+test('a job lands in the entry whose key holds its name', () => {
   assertLinks(`
     //- q.ts
     import { Queue, Worker } from 'bullmq';

@@ -230,5 +230,9 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
   }
   const calling = new Set(members.size > 0 ? handles.methods.flatMap((method) => filesCalling(flow, method)) : []);
   const naming = [...members].flatMap((name) => filesNaming(flow, name)).filter((file) => calling.has(file));
-  return { files: new Set([...files, ...given, ...withoutBrowserScripts(flow, naming)]), given, carriers: new Set([...carriers, ...members]) };
+  return {
+    files: new Set([...files, ...given, ...withoutBrowserScripts(flow, naming)]),
+    given,
+    carriers: new Set([...carriers, ...members]),
+  };
 }

@@ -30,7 +30,9 @@ export function withOrigin(flow: Flow, values: Values, name: string, fn: Fn): Va
   const isLost = (value: Value): boolean =>
     !value.origin &&
     !value.dependsOn &&
-    (value.kind === 'unknown' ? value.why === 'runtime' : value.kind === 'external' && value.path.includes('(') && !COMMAND_LINE.test(value.package));
+    (value.kind === 'unknown'
+      ? value.why === 'runtime'
+      : value.kind === 'external' && value.path.includes('(') && !COMMAND_LINE.test(value.package));
   if (!values.some(isLost)) return values;
   const folder = flow.workspace.packageOf(fn.module.file);
   return values.map((value) => (isLost(value) ? { ...value, origin: folder ? `${folder}:${name}` : name } : value));

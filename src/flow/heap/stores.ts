@@ -180,7 +180,8 @@ function mayLast(flow: Flow, fn: Fn): boolean {
 
 /** For a container that is kept in a table, as by `byQueue.set(name, handlers)`: the writes to what is taken out of that table. */
 function writesThroughTable(module: Module, holdsIt: (definition: Definition) => boolean): Write[] {
-  const isIt = ({ key, value }: Write): boolean => key !== undefined && value.kind === 'ref' && (value.binding?.definitions.some(holdsIt) ?? false);
+  const isIt = ({ key, value }: Write): boolean =>
+    key !== undefined && value.kind === 'ref' && (value.binding?.definitions.some(holdsIt) ?? false);
   const tables = new Set(module.writes.filter(isIt).flatMap(({ target }) => nameOf(target) ?? []));
   const isEntry = (expr: Expr): boolean => {
     const entry = entryAt(expr, []);
@@ -278,7 +279,11 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     const compute = (): readonly Slot[] => {
       if (own && isSkipped(flow, write, own)) return [];
       const first = own ?? (write.fn.module === home.fn.module ? home.descend(write.fn) : flow.open(write.fn));
-      const isDirect = node.home?.kind === 'variable' && nameOf(write.target) === node.home.name && uncast(write.target).kind === 'ref' && write.fn.module === home.fn.module;
+      const isDirect =
+        node.home?.kind === 'variable' &&
+        nameOf(write.target) === node.home.name &&
+        uncast(write.target).kind === 'ref' &&
+        write.fn.module === home.fn.module;
       if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
       const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
       return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
