@@ -59,12 +59,13 @@ function mayBeRemoved(flow: Flow, { around, queue, site }: ProducerEndpoint, sta
   return cleanings.some(({ place }) => cleans(flow, place, state)) || removesJobs(flow, site.library);
 }
 
+/** The options keep such jobs forever, and neither the handler nor a listener removes them. */
+export const staysForever = (kept: RetryPolicy['keepFailed']): boolean => kept?.value?.keep === 'forever' && !kept.value.removedAt;
+
 /** A policy that says "forever" only of jobs that no code may remove. */
 export function withCleanUp(flow: Flow, end: ProducerEndpoint, policy: RetryPolicy): RetryPolicy {
   const marked = (kept: RetryPolicy['keepFailed'], state: FinalState): RetryPolicy['keepFailed'] =>
-    kept?.value?.keep === 'forever' && !kept.value.removedAt && mayBeRemoved(flow, end, state)
-      ? { ...kept, value: { ...kept.value, mayBeRemoved: true } }
-      : kept;
+    kept?.value && staysForever(kept) && mayBeRemoved(flow, end, state) ? { ...kept, value: { ...kept.value, mayBeRemoved: true } } : kept;
   return end.behaviour.cleanUp
     ? { ...policy, keepCompleted: marked(policy.keepCompleted, 'completed'), keepFailed: marked(policy.keepFailed, 'failed') }
     : policy;

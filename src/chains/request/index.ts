@@ -10,7 +10,7 @@ import { placeKey } from '../order';
 import { callersOfEnqueue } from './callers';
 import { contextReads, type ContextRead } from './context';
 import { directPathsOf } from './direct-paths';
-import { failureFactsOf, isWaitedFor, unboundedAt, withCleanUp, worksBeforeBranching, type FailureFacts } from './endings';
+import { failureFactsOf, isWaitedFor, staysForever, unboundedAt, withCleanUp, worksBeforeBranching, type FailureFacts } from './endings';
 import type { Jobs } from './jobs';
 import { keyFactsOf, type KeyFacts } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
@@ -61,8 +61,7 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { 
   producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
   producer.callers = callers.length > 0 ? callers : undefined;
   producer.retry = flow.query(() => withCleanUp(flow, end, producer.retry));
-  const kept = producer.retry.keepCompleted?.value;
-  const isKept = kept?.keep === 'forever' && !kept.removedAt && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
+  const isKept = staysForever(producer.retry.keepCompleted) && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');
   return flow.query(() => ({
     producer,
     ways,

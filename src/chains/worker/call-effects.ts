@@ -15,12 +15,12 @@ import { guessClient, guessService } from '../../heuristics/client-shape';
 import { namesAnyTable, namesRequest } from '../../heuristics/effect-words';
 import { filesImportingPackage } from '../../index/module-graph';
 import { effectOf, hasEffects, idleOptionsOf, serviceRequest, type EffectCall, type EffectMatch } from '../../libraries/effects';
-import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
+import { asked } from './budget';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { isGiven } from './plain-data';
 
@@ -69,19 +69,14 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   let found: { values: Values; parts: Expr[] } | undefined;
   const given = (): { values: Values; parts: Expr[] } => {
     if (found) return found;
-    const values = args
-      .slice(0, 2)
-      .flatMap((arg) =>
-        isWrittenOut(arg) || isGiven(arg, frame) ? (flow.attempt(CONDITION_STEPS, () => evaluate(flow, arg, frame)) ?? []) : [],
-      );
+    const values = args.slice(0, 2).flatMap((arg) => (isWrittenOut(arg) || isGiven(arg, frame) ? asked(flow, arg, frame) : []));
     const objects = values.flatMap((value) => (value.kind === 'object' ? [value.node] : []));
     return (found = { values, parts: subexpressionsOf(...args, ...args.flatMap(assignedTo), ...objects) });
   };
   const properties = (): Property[] => given().parts.flatMap((part) => (part.kind === 'object' ? part.properties : []));
   const termOf = (expr: Expr): string => (expr.kind === 'literal' ? String(expr.value) : (namesAlong(expr).at(-1) ?? '*'));
   const subjectIn = (expr: Expr): string => {
-    const values =
-      expr.kind === 'literal' || !isGiven(expr, frame) ? [] : (flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, frame)) ?? []);
+    const values = expr.kind === 'literal' || !isGiven(expr, frame) ? [] : asked(flow, expr, frame);
     return (
       (values.length === 1 ? onlyString(values) : undefined) ??
       (expr.kind !== 'literal' && namesAnyTable(termOf(expr)) ? '*' : termOf(expr))

@@ -39,7 +39,7 @@ import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { isWaitedFor } from '../../syntax/uses';
-import { withinBudget } from './budget';
+import { asked, withinBudget } from './budget';
 import { guessedEffect, isIdle, isOfRecord, packageEffect, serviceEffect } from './call-effects';
 import { functionsAmong, makingOf } from './callees';
 import { branchesRuledOut } from './constant-arguments';
@@ -92,7 +92,7 @@ const isMadeFor = (call: Call, arg: Call): boolean =>
 /** A call of a function that returns a closure, as an argument of what is waited for: `await parse(file, onRow(batch))`. */
 function makesClosure(flow: Flow, call: Call, arg: Call, frame: Frame): boolean {
   if (arg.isNew || arg.use !== 'value' || !isAwaited(call) || isBuiltIn(arg)) return false;
-  const makers = flow.attempt(CONDITION_STEPS, () => evaluate(flow, arg.callee, frame)) ?? [];
+  const makers = asked(flow, arg.callee, frame);
   return makers.some((maker) => maker.kind === 'function' && maker.fn.returns.some(({ value }) => uncast(value).kind === 'function'));
 }
 
@@ -159,8 +159,8 @@ const REGISTERS = /^(process|work|define|consume|on|once)$/;
 
 /** The call, or one that it is an argument of, gives a queue library a function to run for other jobs. */
 function registersHandler(flow: Flow, call: Call, frame: Frame): boolean {
-  const callees = call.isNew || REGISTERS.test(call.name) ? flow.attempt(CONDITION_STEPS, () => evaluate(flow, call.callee, frame)) : [];
-  if (callees?.some((callee) => callee.kind === 'external' && isQueuePackage(callee.package))) return true;
+  const callees = call.isNew || REGISTERS.test(call.name) ? asked(flow, call.callee, frame) : [];
+  if (callees.some((callee) => callee.kind === 'external' && isQueuePackage(callee.package))) return true;
   return call.argumentOf !== undefined && call.use === 'value' && registersHandler(flow, call.argumentOf, frame);
 }
 

@@ -1,7 +1,6 @@
 import {
   classValue,
   construct,
-  evaluate,
   force,
   invocationsOf,
   memberOf,
@@ -19,7 +18,8 @@ import { distinct } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { nameOf } from '../../syntax/names';
-import type { Call, Class, Expr } from '../../syntax/tree';
+import type { Call, Class } from '../../syntax/tree';
+import { asked } from './budget';
 import { makingOf } from './callees';
 import { sharedFrame } from './runs';
 import type { Run } from './step';
@@ -45,9 +45,6 @@ export const listensBeyondJob = ({ name }: Call, external: ApiNode | undefined):
   (external.package === 'process' ||
     /^process\.\w+$/.test(external.path) ||
     (isSharedClient(external.package) && !/stream|cursor|query|scan|watch|find/i.test(external.path)));
-
-const asked = (flow: Flow, expr: Expr | undefined, frame: Frame): Values =>
-  (expr && flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, frame))) ?? [];
 
 const functionsIn = (values: Values): FunctionValue[] => values.filter((value) => value.kind === 'function');
 

@@ -1,16 +1,16 @@
 import { exampleGrant } from '../../deployment/dotenv';
-import { evaluate, isAbsent, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { isAbsent, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { guessByKey, isSpelledAsVariable, settingKeys, variableNamedAfter } from '../../heuristics/setting-key';
 import { filesDefiningSetting } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { thisOwner, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
 import type { Expr, Module, Property } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { isDeclaredVariable } from '../processes/processes';
+import { asked } from './budget';
 import { variablesOf, type Variable } from './config-steps';
 
 const MAX_FILES = 4;
@@ -63,7 +63,7 @@ const variablesWrittenUnder = defineQuery({ onCycle: [] }, (flow: Flow, path: st
     return withNested(module.main)
       .flatMap(({ reads }) => reads)
       .filter((read) => properties.some((property) => contains(property, read)))
-      .flatMap(({ expr, fn }) => variablesOf(flow.attempt(CONDITION_STEPS, () => evaluate(flow, expr, flow.open(fn))) ?? []));
+      .flatMap(({ expr, fn }) => variablesOf(asked(flow, expr, flow.open(fn))));
   });
   const variables = uniqueBy(found, ({ name }) => name);
   return variables.length > MAX_VARIABLES ? [] : variables;

@@ -1,10 +1,10 @@
-import { evaluate, tagsOf, type ApiNode, type Flow, type Frame } from '../../flow';
+import { tagsOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import type { Exit } from '../../model/worker';
-import { CONDITION_STEPS } from '../../query/limits';
 import { uncast } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { quoteOf } from '../quote';
+import { asked } from './budget';
 import { chainTo } from './call-effects';
 import { chainEnd } from './call-steps';
 import type { Exits } from './exits';
@@ -28,7 +28,7 @@ const doesNothing = (fn: Fn | undefined): boolean =>
 
 /** The branch that runs, where the subject and the patterns before it are plain values. Undefined where that cannot be told. */
 function branchTaken(flow: Flow, subject: Expr, branches: readonly Call[], frame: Frame): Call | undefined {
-  const [value, other] = flow.attempt(CONDITION_STEPS, () => evaluate(flow, subject, frame)) ?? [];
+  const [value, other] = asked(flow, subject, frame);
   if (other || (value?.kind !== 'constant' && value?.kind !== 'env')) return undefined;
   for (const branch of branches) {
     const patterns = branch.args.slice(0, -1).map(uncast);
@@ -48,7 +48,7 @@ export function idleBranches(flow: Flow, effect: ReachedCall, principal: readonl
     const chain = chainTo(chainEnd(op));
     const subject = chain[0]?.args[0];
     const branches = chain.filter((call) => isMatchBranch(call, via.step.external));
-    const env = subject && tagsOf(flow.attempt(CONDITION_STEPS, () => evaluate(flow, subject, frame)) ?? []).env;
+    const env = subject && tagsOf(asked(flow, subject, frame)).env;
     const isUnder = (call: ReachedCall, among: readonly Call[]): boolean =>
       lineTo(call).some(({ step }) => among.some((one) => one === step.op));
     if (!subject || !env || !principal.every((call) => isUnder(call, branches))) return [];

@@ -1,9 +1,9 @@
-import { evaluate, type Flow } from '../../flow';
+import type { Flow } from '../../flow';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { CONDITION_STEPS } from '../../query/limits';
 import { rootOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Module, Operation } from '../../syntax/tree';
+import { asked } from './budget';
 import { makingOf } from './callees';
 import { setUpByCall } from './config-steps';
 import { within } from './control';
@@ -58,7 +58,7 @@ function setUpsOf(flow: Flow, { op, external }: CallStep): ConfigStep[] {
 function clientBehind(flow: Flow, { op, frame, runs }: CallStep): Call | undefined {
   const root = rootOf(op.callee);
   if (runs.length === 0 || op.callee.kind !== 'member' || root.kind !== 'ref' || !root.binding?.topLevel) return undefined;
-  const [client, other] = flow.attempt(CONDITION_STEPS, () => evaluate(flow, root, frame)) ?? [];
+  const [client, other] = asked(flow, root, frame);
   const [options] = client?.kind === 'instance' && !other ? (client.args ?? []) : [];
   if (!options || !('expr' in options) || options.expr.kind !== 'object' || options.frame.fn.parent) return undefined;
   return options.frame.fn.calls.find(({ isNew, args }) => isNew && args[0] === options.expr);

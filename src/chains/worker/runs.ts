@@ -1,6 +1,5 @@
 import {
   enter,
-  evaluate,
   force,
   known,
   patternOf,
@@ -19,13 +18,13 @@ import {
   type Values,
 } from '../../flow';
 import { namesSettings } from '../../heuristics/settings-name';
-import { CONDITION_STEPS } from '../../query/limits';
 import { assignedTo, isLogical, parameterAt } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
 import type { Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
+import { asked } from './budget';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 
 /** Past this many calls with known arguments, a function's shared summary stands in. */
@@ -115,7 +114,7 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
   const { frame } = arg;
   const expr = uncast(arg.expr);
-  const valuesOf = (part: Expr): Values => flow.attempt(CONDITION_STEPS, () => evaluate(flow, part, frame)) ?? [];
+  const valuesOf = (part: Expr): Values => asked(flow, part, frame);
   if (expr.kind === 'object')
     return expr.properties.some(({ value }) =>
       frame.depth <= MAX_WRAPPED_DEPTH || (value.kind === 'literal' && pickingParameters(callee).has(parameter))
