@@ -46,6 +46,14 @@ const DATABASES: readonly EffectSource[] = [
     sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
   },
   { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /^/ },
+  { kind: 'database', packages: from('kysely'), at: /^sql\b.*\.execute$/, sql: /^execute$/ },
+  // The client's own `execute` is given a statement. A builder's only runs what was built.
+  {
+    kind: 'database',
+    packages: from('drizzle-orm'),
+    at: /^(?!.*\.(select|insert|update|delete|query|prepare)).*\.(execute|run)$/,
+    sql: /^(execute|run)$/,
+  },
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
     kind: 'database',
@@ -215,7 +223,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     writes:
       /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|ltrim|lrem|[sz]pop\w*|getdel|rename|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
     reads:
-      /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|[lhx]len|[sz]card|zscore|lindex|h(keys|vals|exists)|p?ttl)$/i,
+      /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|[lhx]len|[sz]card|z(score|(lex)?count|(rev)?rank|revrange\w*)|[hsz]scan|srandmember|s(inter|union|diff)|x(rev)?range|lindex|h(keys|vals|exists)|p?ttl)$/i,
   },
   {
     kind: 'storage',
@@ -332,7 +340,7 @@ export const COMPUTING_PACKAGES = from(`
   date-fns(-tz)? @date-fns/\\w+ dayjs moment(-timezone)? luxon ms pretty-(ms|bytes) bytes cron-parser rrule
   zod joi @hapi/\\w+ yup ajv(-\\w+)? valibot superstruct @sinclair/typebox class-(validator|transformer) validator http-errors http-status(-codes)? libphonenumber-js
   uuid nanoid ulid cuid @paralleldrive/cuid2 bson bcrypt(js)? argon2 jsonwebtoken jose crypto-js md5 object-hash
-  big\\.js bignumber\\.js decimal\\.js mathjs semver slugify @sindresorhus/\\w+ change-case pluralize qs query-string mime(-types)? file-type chalk he iconv-lite
+  big\\.js bignumber\\.js decimal\\.js mathjs semver slugify @sindresorhus/\\w+ change-case pluralize qs query-string mime(-types)? file-type chalk colors picocolors kleur ansi-colors common-tags hasha node-gzip get-stream into-stream pumpify he iconv-lite
   (js-)?yaml json5 superjson papaparse csv(-\\w+)? fast-csv @fast-csv/\\w+ @?json2csv(/\\w+)? xml2js fast-xml-parser jszip pako
   cheerio jsdom (isomorphic-)?dompurify sanitize-html html-to-text turndown marked markdown-it(-\\w+)? prosemirror-\\w+ @tiptap/[\\w-]+ yjs y-\\w+
   handlebars mustache ejs pug liquidjs mjml juice react(-dom)? @react-email/\\w+ i18next @lingui/\\w+

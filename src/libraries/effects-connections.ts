@@ -53,7 +53,11 @@ const CONNECTIONS: readonly Connection[] = [
   client(/^pg$/, { pg: ['Pool', 'Client'] }),
   client(/^mysql2?\b/, { mysql2: ['createPool', 'createConnection'], mysql: ['createPool', 'createConnection'] }),
   client(/^knex$/, { knex: ['knex', 'Knex'] }),
-  client(/^drizzle-orm\b/, { 'drizzle-orm': ['drizzle'] }),
+  client(/^drizzle-orm\b/, {
+    'drizzle-orm': ['drizzle'],
+    '@knaadh/nestjs-drizzle-postgres': NEST_REGISTER,
+    '@knaadh/nestjs-drizzle-pg': NEST_REGISTER,
+  }),
   client(/^mongodb$/, { mongodb: ['MongoClient', 'connect'] }),
   client(/^@clickhouse\/client/, { '@clickhouse/client': ['createClient'] }),
   client(/^@supabase\/supabase-js$/, { '@supabase/supabase-js': ['createClient'] }),

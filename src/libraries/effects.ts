@@ -74,6 +74,8 @@ const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
 const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
 /** A method of what a response holds. */
 const IN_RESPONSE = /\)\.(headers|searchParams)\.\w+$/;
+/** Most clients are event emitters too. */
+const OF_EMITTER = /\.([gs]etMaxListeners|(add|remove|prepend)\w*Listeners?)$/;
 /** MongoDB's bulk builder only collects operations, until its `execute`. */
 const BULK = /\.initialize(Uno|O)rderedBulkOp\b/;
 
@@ -169,7 +171,8 @@ function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMa
 
 /** What a call does outside the process, if the catalogue knows it. */
 export function effectOf(call: EffectCall): EffectMatch | undefined {
-  if (IN_RESPONSE.test(call.path) || (BULK.test(call.path) && !call.names.includes('execute'))) return undefined;
+  if (IN_RESPONSE.test(call.path) || OF_EMITTER.test(call.path) || (BULK.test(call.path) && !call.names.includes('execute')))
+    return undefined;
   const sources = sourcesOf(call.package);
   const complete = (match: EffectMatch): EffectMatch => ({
     ...match,
@@ -183,6 +186,11 @@ export function effectOf(call: EffectCall): EffectMatch | undefined {
   const request = requestTo(sources, call);
   return request && complete(request);
 }
+
+const SQL_START =
+  /^\s*(select\s[^]*\bfrom\s|with\s[^]*\bas\s*\(|insert\s+into\s|update\s+\S+\s+(\w+\s+)?set\s|delete\s+from\s|truncate\s)/i;
+
+export const isStatement = (text: string): boolean => SQL_START.test(text);
 
 /** What a method of some service's client does, by its name. */
 export const serviceRequest = (method: string): EffectMatch | undefined =>

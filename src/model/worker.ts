@@ -108,6 +108,8 @@ export const effectSchema = reachedSchema.extend({
   contained: z.boolean().optional(),
   /** It runs only in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
+  /** Further calls that lead to the same effect. There may be more. */
+  alsoAt: z.array(namedPlaceSchema).optional(),
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;
@@ -133,6 +135,8 @@ export const throwSchema = reachedSchema.extend({
   name: z.string(),
   order: z.number().int(),
   condition: z.string().optional(),
+  /** It is thrown in a `catch`, after something else has failed. */
+  onFailure: z.boolean().optional(),
   /** The library does not retry this error. */
   final: z.boolean().optional(),
 });
@@ -151,6 +155,8 @@ export const exitSchema = reachedSchema.extend({
   skips: z.boolean().optional(),
   /** The catch keeps some errors, and passes the others on. */
   someErrors: z.boolean().optional(),
+  /** The catch stands in a loop, so it is one item that goes without the effect. */
+  inLoop: z.boolean().optional(),
   /** The catch keeps every error of all the job's work, so the library sees none to retry. */
   allWork: z.boolean().optional(),
   /** The catch puts a message on a queue, which may be the application's own way to retry. */

@@ -15,7 +15,7 @@ import { guessClient, guessService } from '../../heuristics/client-shape';
 import { namesAnyTable, namesRequest } from '../../heuristics/effect-words';
 import { filesImportingPackage } from '../../index/module-graph';
 import { effectOf, hasEffects, idleOptionsOf, serviceRequest, type EffectCall, type EffectMatch } from '../../libraries/effects';
-import { assignedTo, childrenOf, subexpressionsOf } from '../../syntax/expressions';
+import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
@@ -23,6 +23,7 @@ import { contains } from '../../syntax/uses';
 import { asked } from './budget';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { isGiven } from './plain-data';
+import { givesStatement, spelling } from './statements';
 
 // Puts a call into the form in which the catalogue of effects, or failing that a guess, can judge it.
 
@@ -30,13 +31,6 @@ import { isGiven } from './plain-data';
 export function chainTo(call: Call): Call[] {
   const receiver = uncast(call.callee.kind === 'member' ? call.callee.object : call.callee);
   return receiver.kind === 'call' && receiver.use === 'chained' ? [...chainTo(receiver), call] : [call];
-}
-
-/** A string as it is written, with `*` for what is put into it. */
-function spelling(expr: Expr): string {
-  if (expr.kind === 'literal') return typeof expr.value === 'string' ? expr.value : '*';
-  const parts = expr.kind === 'template' || (expr.kind === 'binary' && expr.operator === '+') ? childrenOf(expr) : undefined;
-  return parts?.map(spelling).join('') ?? '*';
 }
 
 /** A variable that is set once, to something that is written out. */
@@ -69,7 +63,9 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   let found: { values: Values; parts: Expr[] } | undefined;
   const given = (): { values: Values; parts: Expr[] } => {
     if (found) return found;
-    const values = args.slice(0, 2).flatMap((arg) => (isWrittenOut(arg) || isGiven(arg, frame) ? asked(flow, arg, frame) : []));
+    const values = args
+      .slice(0, 2)
+      .flatMap((arg) => (isWrittenOut(arg) || isGiven(arg, frame) || givesStatement(uncast(arg), frame) ? asked(flow, arg, frame) : []));
     const objects = values.flatMap((value) => (value.kind === 'object' ? [value.node] : []));
     return (found = { values, parts: subexpressionsOf(...args, ...args.flatMap(assignedTo), ...objects) });
   };

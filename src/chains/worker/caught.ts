@@ -9,7 +9,7 @@ import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
-import { canFollow, catchesOver, isRepeatedRun, loopOver, standsIn, within, type Catch } from './control';
+import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
 import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
@@ -41,6 +41,11 @@ function makesUpFor(effect: ReachedCall, { at }: Catch, inside: readonly TraceSt
   );
 }
 
+/** The `try` stands in a loop, and not around it. */
+function isPerItem({ at, guarded }: Catch, { behaviour: { batches } }: ConsumerEndpoint): boolean {
+  return isRepeatedRun(at, batches) || loopsAround(at, batches).some((loop) => within(guarded, loop));
+}
+
 class Catches {
   private readonly outcomes = new Map<Span, Outcome>();
 
@@ -61,13 +66,15 @@ class Catches {
   private exitAt(found: Catch, failing: ReachedCall): Exit {
     const { at, span, guarded } = found;
     const { keeps, inside } = this.outcomeOf(found);
-    const isWhole = keeps === 'all' && !loopOver(at) && this.work.calls.every((call) => standsIn(call, at, guarded));
+    const inLoop = isPerItem(found, this.end);
+    const isWhole = keeps === 'all' && !inLoop && this.work.calls.every((call) => standsIn(call, at, guarded));
     return {
       ...reported(at),
       ...placeOf(at.step.op.fn.module, span),
       kind: 'failure',
       condition: calleeName(failing.step.op),
       someErrors: keeps === 'some' || undefined,
+      inLoop: inLoop || undefined,
       allWork: isWhole || undefined,
       resends: inside.some(sends) || undefined,
     };
@@ -112,7 +119,7 @@ class Catches {
         return span && span.end <= op.start && op.fn.returns.some((result) => within(result, span)) ? [{ span, guarded }] : [];
       });
       const goesOn = (): boolean => this.work.principal.some((call) => call.order > at.order && !standsIn(call, at, op.fn));
-      if (tries.length === 0 || isRepeatedRun(at) || goesOn()) return [];
+      if (tries.length === 0 || isRepeatedRun(at, this.end.behaviour.batches) || goesOn()) return [];
       return tries.flatMap(({ span, guarded }) => {
         const calls = stepsOf(this.reach, 'call').filter(
           (call) => call.via === at.via && call.step.frame === frame && !call.step.logs && regionsOf(call.step.op.region).includes(guarded),

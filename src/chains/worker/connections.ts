@@ -47,6 +47,7 @@ const MAX_SET_UPS = 6;
 const FACTORY_DEPTH = 2;
 const CALLER_DEPTH = 3;
 const MAX_FILES = 30;
+const MAX_SCRIPT_FILES = 5;
 const MAX_PARTS = 12;
 
 type Setting = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'place' | 'guess'>;
@@ -162,15 +163,35 @@ function callsBehind(flow: Flow, name: string, client: ApiNode | undefined): rea
   return made === undefined ? [] : making ? (making.isNew ? [making] : []) : makingsOf(flow, name, made);
 }
 
-function setUpsOf(flow: Flow, name: string, homes: readonly string[], { external: client, op }: CallStep): readonly SetUp[] {
+const loads = (flow: Flow, file: string, other: string): boolean => loadedBy(flow, { file, beside: [] }).has(other);
+
+/** The client is put in a variable at the top of its file, and no export is that variable. */
+function isKeptPrivate({ fn, home }: Call): boolean {
+  const { exports, assigned } = fn.module;
+  return !fn.parent && home?.kind === 'variable' && assigned.length === 0 && !exports.has(home.name);
+}
+
+/** Whether something that loads `file` may load `other` too. A file that many others lead to is no script's, and may go anywhere. */
+function isLoadedWith(flow: Flow, file: string, other: string): boolean {
+  const above = new Set([file]);
+  for (const one of above) {
+    if (above.size > MAX_SCRIPT_FILES) return true;
+    for (const importer of filesImporting(flow, one)) above.add(importer);
+  }
+  return [...above].some((one) => loads(flow, one, other));
+}
+
+function setUpsOf(flow: Flow, name: string, homes: readonly string[], { external: client, op }: CallStep, start: string): readonly SetUp[] {
   if (connectsBySchema(name)) return nearest(flow, schemaSetUps(flow), ({ file }) => file, homes);
   const connection = connectionFor(name);
   const isOwnClient = connection ? connection.makesClient : !isNestModule(client?.package ?? name);
   // A client that a script makes for itself cannot get to a handler which that script does not load.
-  const mayServe = ({ fn: { module } }: Call): boolean =>
-    !isOwnClient ||
-    filesImporting(flow, module.file).length > 0 ||
-    loadedBy(flow, { file: module.file, beside: [] }).has(op.fn.module.file);
+  const mayServe = (call: Call): boolean => {
+    const { file } = call.fn.module;
+    if (!isOwnClient) return true;
+    if (filesImporting(flow, file).length === 0) return loads(flow, file, op.fn.module.file);
+    return !isKeptPrivate(call) || isLoadedWith(flow, file, start);
+  };
   const calls = callsBehind(flow, name, client).filter(mayServe);
   return nearest(flow, calls, ({ fn }) => fn.module.file, homes).flatMap((call) => setUpAt(flow, call) ?? []);
 }
@@ -189,7 +210,7 @@ export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>
     const name = packageAt(first.step);
     if (name === undefined || connected.has(name)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
-    const setUps = setUpsOf(flow, name, homes, first.step);
+    const setUps = setUpsOf(flow, name, homes, first.step, (reach.steps[0] ?? first).step.op.fn.module.file);
     const shared = isSharedClient(name);
     const isInAll = (one: Setting): boolean => setUps.every(({ settings }) => settings.some((other) => other.name === one.name));
     return setUps.flatMap(({ settings }) =>

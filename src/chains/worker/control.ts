@@ -1,16 +1,19 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
 import { reportsFailure } from '../../heuristics/bookkeeping';
-import { assignedTo, parameterAt } from '../../syntax/expressions';
+import { assignedTo, childrenOf, parameterAt } from '../../syntax/expressions';
 import { regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
+import type { ConsumerEndpoint } from '../join';
 import { quoteOf } from '../quote';
+import { chainTo } from './call-effects';
 import { chainEnd } from './call-steps';
 import { gatheredBy, isDropped, isUnused } from './promise-uses';
-import { is, lineTo, type TraceStep } from './reach';
+import { calleeName, is, lineTo, takesFailure, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
-const ITERATES = /^(map|forEach|flatMap|each|eachLimit|eachSeries|mapLimit|mapSeries|pMap|p-map|reduce)$/;
+/** The language's own ways to run a function for each item, and those of packages such as `async`, Bluebird and `p-iteration`. */
+const ITERATES = /^(p-?|async)?(map|forEach|flatMap|each|reduce|times)(Of|Values)?(-?Series|Limit|Async)?$/i;
 
 /** A `forEach` that drops its callback's promise. Those of Effect and of the packages `async` and `p-iteration` wait for it. */
 export function isForEach({ name, callee }: Call): boolean {
@@ -79,7 +82,8 @@ const catchesChainedOn = (at: TraceStep<CallStep>): Catch[] =>
 
 /** The `new Promise` around a call that reports its failure to a callback: `send(mail).then(resolve, reject)`. */
 function promiseRejectedBy(at: TraceStep<CallStep>): TraceStep<CallStep> | undefined {
-  const reports = at.step.op.args.some(({ kind }) => kind === 'function') || catchesChainedOn(at).some(passesOn);
+  const { op } = at.step;
+  const reports = op.args.some(({ kind }) => kind === 'function') || chainTo(op).some(takesFailure) || catchesChainedOn(at).some(passesOn);
   return reports
     ? lineTo(at).findLast(
         (outer): outer is TraceStep<CallStep> => is(outer, 'call') && outer.step.op.isNew && outer.step.op.name === 'Promise',
@@ -132,6 +136,12 @@ export const handsErrorOn = (call: Call): boolean =>
   reportsFailure(publicCallName(call)) ||
   (isCallback(call.callee) && call.use !== 'awaited' && call.args[0] !== undefined && call.args[0].kind !== 'literal');
 
+/** It fails the job without a throw: `done(error)`, `Promise.reject(error)`. */
+export function failsJob(call: Call, { behaviour }: ConsumerEndpoint): boolean {
+  const isDone = Boolean(behaviour.done) && call.callee.kind === 'ref' && parameterAt(call.callee)?.index === 1;
+  return isDone ? (call.args[0]?.kind ?? 'literal') !== 'literal' : /^Promise\.reject$|\.moveToFailed$/.test(calleeName(call));
+}
+
 /** Whether a catch throws, or hands the error to the library, on any of its paths. */
 export function passesOn({ at, span }: Catch): boolean {
   const { fn } = at.step.op;
@@ -182,20 +192,42 @@ function iterates({ op, runs }: CallStep): boolean {
   return ITERATES.test(publicCallName(op)) || runs.some(({ frame, isCallback }) => !isCallback && callsInLoop(frame.fn));
 }
 
-/** The innermost loop, or call of `map` and the like, that repeats a step. A loop that only tries again is none. */
-export function loopOver(reached: TraceStep): { at: TraceStep; span: Span } | undefined {
+/** The list is that of the messages which the handler was given. */
+function isBatch(list: Expr | undefined, { depth }: TraceStep): boolean {
+  const names = list ? namesAlong(list) : [];
+  const isOfLibrary = names.some((name) => name === 'Records' || name === 'messages') && !names.includes('data');
+  return isOfLibrary || (list !== undefined && depth === 0 && parameterAt(list) !== undefined);
+}
+
+/**
+ * The loops that repeat a step within its own function, innermost first. One that only tries again is none. With `batches`, the library
+ * gives its handler a list of jobs, and the loop over that is none either: each round is a whole job.
+ */
+export function loopsAround(at: TraceStep, batches = false): Region[] {
+  const { fn, region } = at.step.op;
+  return regionsOf(region).filter((one) => one.kind === 'loop' && !triesAgain(one, fn) && !(batches && isBatch(one.over, at)));
+}
+
+/** The step stands in a callback that is run for each item of a list. */
+function isInIteration({ via, run }: TraceStep, batches: boolean): boolean {
+  if (!via || !run?.isCallback || !iterates(via.step)) return false;
+  const { callee, args } = via.step.op;
+  return !batches || ![childrenOf(callee)[0], args[0]].some((list) => isBatch(list, via));
+}
+
+/** The innermost loop, or call of `map` and the like, that repeats a step. */
+export function loopOver(reached: TraceStep, batches = false): { at: TraceStep; span: Span } | undefined {
   for (const at of lineTo(reached).toReversed()) {
-    const { fn, region } = at.step.op;
-    const loop = regionsOf(region).find((around) => around.kind === 'loop' && !triesAgain(around, fn));
+    const [loop] = loopsAround(at, batches);
     if (loop) return { at, span: loop };
-    if (at.via && at.run?.isCallback && iterates(at.via.step)) return { at: at.via, span: at.via.step.op };
+    if (at.via && isInIteration(at, batches)) return { at: at.via, span: at.via.step.op };
   }
   return undefined;
 }
 
 /** The function that a step stands in is run for each of several items. */
-export const isRepeatedRun = ({ via, run }: TraceStep): boolean =>
-  via !== undefined && ((run?.isCallback === true && iterates(via.step)) || loopOver(via) !== undefined);
+export const isRepeatedRun = (at: TraceStep, batches = false): boolean =>
+  at.via !== undefined && (isInIteration(at, batches) || loopOver(at.via, batches) !== undefined);
 
 /** Whether a step is, or is under, something that stands in a span of the run that `at` is in. */
 export function standsIn(reached: TraceStep, at: TraceStep, span: Span): boolean {

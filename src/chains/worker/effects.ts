@@ -47,7 +47,7 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 }
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
-export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues): Listed<EffectFacts> {
+export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues, batches?: boolean): Listed<EffectFacts> {
   const calls = stepsOf(reach, 'call');
   const lastStep = calls.findLast(({ step }) => step.isDurable);
   const all = calls.filter(
@@ -57,7 +57,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
   const distinct = uniqueBy(
     all,
     (reached) =>
-      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`,
+      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)} ${reached.step.effect?.target} ${reached.step.effect?.writes}`,
   );
   const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
   const rank = (reached: ReachedCall): number =>
@@ -76,7 +76,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
     return {
-      effect: effectAt(reached),
+      effect: effectAt(reached, batches),
       entry: placeOfStep(lineTo(reached)[0] ?? reached),
       once: effect?.once,
       mayOnlyRead: effect?.mayOnlyRead,
@@ -119,7 +119,14 @@ function throwAt(reached: TraceStep<ThrowStep>): Throw {
     error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : quoteOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
   const isFinal = error.kind === 'call' && [...namesAlong(error), ...namesAmong(error.args)].some((one) => FINAL_ERRORS.includes(one));
-  return { ...reported(reached), name, order: reached.order, condition: guard && conditionOf(fn, guard), final: isFinal || undefined };
+  return {
+    ...reported(reached),
+    name,
+    order: reached.order,
+    condition: guard && conditionOf(fn, guard),
+    onFailure: isOnFailure(reached) || undefined,
+    final: isFinal || undefined,
+  };
 }
 
 /** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
@@ -127,11 +134,10 @@ export function throwsOf(reach: Reach): Listed<Throw> {
   const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
     uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
   const defers = ({ step: { op } }: TraceStep<ThrowStep>): boolean => namesAlong(uncast(op.value)).some((name) => DEFERRALS.includes(name));
-  const own = uniqueBy(
-    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached) && !defers(reached)),
+  const open = uniqueBy(
+    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached) && !defers(reached) && !isContained(reached)),
     ({ step }) => step.op,
   );
-  const open = own.filter((reached) => !isContained(reached));
   const items = best(open, LISTED.throws, ({ depth }) => depth).map(throwAt);
   return { items, omitted: open.length - items.length };
 }

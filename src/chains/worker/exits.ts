@@ -1,20 +1,23 @@
 import { decideRegion, runs, type Flow, type Frame, type Verdict } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Exit } from '../../model/worker';
-import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, thisOwner, withNested } from '../../syntax/names';
+import { isLogical, parameterAt, presenceTest } from '../../syntax/expressions';
+import { regionsOf, thisOwner, uncast, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Call, Fn, Module, Region } from '../../syntax/tree';
+import type { Call, Expr, Fn, Module, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { asked } from './budget';
 import { caughtExits } from './caught';
 import { frameOfChoice } from './choices';
 import {
   canFollow,
   conditionOf,
+  failsJob,
   fallOf,
   isContained,
   isRepeatedRun,
+  loopsAround,
   oppositeOf,
   passesOn,
   standsIn,
@@ -25,6 +28,7 @@ import {
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
 import { idleBranches } from './matches';
+import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
@@ -75,10 +79,12 @@ function isNotice(effect: ReachedCall, work: Work): boolean {
   return work.stored.filter((call) => call.order > effect.order && writes(call) && canFollow(effect, call)).length >= MANY_WRITES;
 }
 
-/** It fails the job without a throw: `done(error)`, `Promise.reject(error)`. */
-function failsJob(call: Call, { behaviour }: ConsumerEndpoint): boolean {
-  const isDone = Boolean(behaviour.done) && call.callee.kind === 'ref' && parameterAt(call.callee)?.index === 1;
-  return isDone ? (call.args[0]?.kind ?? 'literal') !== 'literal' : /^Promise\.reject$|\.moveToFailed$/.test(calleeName(call));
+/** It only asks whether there is a job at all. There is one whenever the handler runs for it. */
+function asksForJob(flow: Flow, test: Expr, frame: Frame): boolean {
+  if (isLogical(test)) return asksForJob(flow, test.left, frame) && asksForJob(flow, test.right, frame);
+  const subject = uncast(presenceTest(test).subject);
+  const values = subject.kind === 'ref' && parameterAt(subject) ? asked(flow, subject, frame) : [];
+  return values.length > 0 && values.every((value) => value.kind === 'job' && value.path === '');
 }
 
 /** The job may do its work without this branch: the other one waits for a helper, or work that is not known follows a mere write. */
@@ -94,13 +100,16 @@ function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: 
 /** The conditions that stand between the handler's start and its principal effect. */
 function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
+  const { batches } = end.behaviour;
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
   return inOrder.flatMap(({ region, at }): Exits[] => {
-    if (!testOf(region)) return [];
+    const test = testOf(region);
+    if (!test) return [];
     const {
       frame,
       op: { fn },
     } = at.step;
+    if (!end.site.shape.payload.includes('') && flow.query(() => asksForJob(flow, test, frame))) return [];
     const { env, holds } = verdictOn(flow, region, frame);
     const other = oppositeOf(fn, region);
     const isAlternative = other !== undefined && work.principal.some((call) => standsIn(call, at, other));
@@ -114,23 +123,23 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
       (effect.step.effect?.once !== undefined || covers(work.calls.filter(writes(effect) ? writes : hasEffect)) > 0.5);
     // Leaving a helper, or one round of a loop, is no end of the job where its work goes on afterwards.
     const later = effect.step.effect?.once ? work.principal : work.calls.filter((call) => writes(call) || work.principal.includes(call));
-    const goesOn = later.some((call) => call.order > effect.order && !standsIn(call, at, region) && canFollow(at, call));
-    const isInRound = isRepeatedRun(at);
-    const continues = regionsOf(region).some(({ kind }) => kind === 'loop') && !fn.returns.some((op) => op.region === other);
-    const skipsRound = env === undefined && (isInRound || continues);
+    const result = fn.returns.find((op) => other !== undefined && op.region === other);
+    const skipped = result && isEarly ? fn : region;
+    const goesOn = later.some((call) => call.order > effect.order && !standsIn(call, at, skipped) && canFollow(at, call));
+    const isInLoop = loopsAround(at, batches).some((loop) => regionsOf(region).includes(loop));
+    const skipsRound = env === undefined && (isRepeatedRun(at, batches) || (isInLoop && !result));
     const isSkip =
       region.kind === 'if' &&
       !isEarly &&
       !isMain &&
       writes(effect) &&
-      !regionsOf(region).some(({ kind }) => kind === 'loop') &&
+      !isInLoop &&
       covers(work.principal) === 1 &&
       work.calls.filter((call) => writes(call) && !standsIn(call, at, region)).length < MANY_WRITES &&
       !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
       !hasOtherWork(effect, at, region, work);
     const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
-    const leaves =
-      fn.returns.find((op) => other !== undefined && op.region === other) ?? (isEarly ? other : undefined) ?? testOf(region) ?? region;
+    const leaves = result ?? (isEarly ? other : undefined) ?? test;
     const exit: Exit = {
       ...reported(at),
       ...placeOf(fn.module, leaves),
@@ -261,6 +270,7 @@ function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] 
 export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
+    { exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, end))), gates: [] },
     ...effects.flatMap((effect) => [
       ...conditionsOver(flow, effect, work, end),
       ...idleImplementations(flow, effect, work, reach),

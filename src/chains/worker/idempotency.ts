@@ -136,6 +136,15 @@ function keyOver(reached: ReachedCall, { keyed }: Enqueues): IdempotencySign | u
 
 const isRecord = (call: ReachedCall): boolean => call.step.effect?.writes === true && usesStore(call);
 
+/** The job leaves where a field has one named value, which nothing in the job writes: that state is not the mark of its work. */
+function leavesOnOtherState(test: Expr, holds: boolean, records: readonly ReachedCall[]): boolean {
+  if (!isEquality(test) || holds === test.operator.startsWith('=')) return false;
+  const value = uncast(test.right);
+  const [state] = value.kind === 'member' ? namesAlong(value).slice(-1) : stringsAmong([value]);
+  const names = (at: TraceStep): boolean => is(at, 'call') && termsOf(at).some((term) => term.includes(state ?? ''));
+  return state !== undefined && !records.some((record) => lineTo(record).some(names));
+}
+
 /** Whether a condition asks if the effect was had: by its words, by a field that is written later, or by looking for a record. */
 function asksIfDone(terms: readonly string[], region: Region, asked: readonly ReachedCall[], records: readonly ReachedCall[]): boolean {
   if (saysDone(terms)) return true;
@@ -149,6 +158,7 @@ function asksIfDone(terms: readonly string[], region: Region, asked: readonly Re
   if (order && !leavesIfThere) return false;
   const field = subject.kind === 'member' && !/^(rows|length|rowCount|count)$/.test(subject.name ?? '') ? subject.name : undefined;
   if (field === undefined) return leavesIfThere && asked.some(({ step }) => step.effect?.writes === false);
+  if (leavesOnOtherState(tested, region.holds, records)) return false;
   // A column is often spelled in snake case where it is written.
   const isField = (name: string): boolean => wordsOf(name).join() === wordsOf(field).join();
   const isWrittenBy = (record: ReachedCall): boolean =>

@@ -30,7 +30,10 @@ function payloadIn(flow: Flow, enqueue: Call, payload: Value): Expr | undefined 
   const { fn } = enqueue;
   if (payload.kind === 'object') return payload.frame.fn === fn && !payload.frame.args ? payload.node : undefined;
   // A field of a parameter that nothing is known of looks like the parameter, so only a parameter that stands alone counts.
-  const isIt = (value: Value): boolean => value.at?.span === payload.at?.span && union([value, payload]).length === 1;
+  const isIt = (value: Value): boolean =>
+    value.kind === 'typed' && payload.kind === 'typed'
+      ? value.type === payload.type
+      : value.at?.span === payload.at?.span && union([value, payload]).length === 1;
   const reads = fn.reads.filter((read) => within(read, enqueue));
   const handed = reads.map(({ expr }) => expr).filter((expr) => isParameter(expr, fn) && evaluate(flow, expr, flow.open(fn)).some(isIt));
   return handed.length === 1 ? handed[0] : undefined;

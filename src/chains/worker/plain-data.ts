@@ -2,7 +2,8 @@
 import { writesTo, type Frame } from '../../flow';
 import { mayGiveSettings, namesOutside, namesSettings } from '../../heuristics/settings-name';
 import { hasEffects } from '../../libraries/effects';
-import { thisOwner, uncast } from '../../syntax/names';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf, thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -21,6 +22,9 @@ const PASSES_ON = /^(parse|parseAsync|safeParse|safeParseAsync|cast|validateSync
 
 const MAX_ALIASES = 14;
 
+/** Another module's object, whose `push` or `add` may be a function of the application. */
+const isImported = (expr: Expr): boolean => assignedTo(expr).some((source) => rootOf(source).kind === 'import' && source.kind !== 'call');
+
 /** A call of the language's own, which runs nothing but its callbacks. */
 export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   // A collection's `find` is given a filter, and an array's a function.
@@ -37,6 +41,7 @@ export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   if (name === 'match' && first?.kind === 'object') return false;
   // A set's `add` is given one value that exists already, and a date's an amount.
   if (name === 'add' && (first?.kind === 'object' || (second && second.kind !== 'literal'))) return false;
+  if ((name === 'push' || name === 'add') && callee.kind === 'member' && isImported(callee.object)) return false;
   if (
     callee.kind === 'member' &&
     /^(push|join|has|add)$/.test(name) &&
@@ -117,6 +122,8 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       return inner(expr.value, name);
     case 'binary':
       return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
+    case 'conditional':
+      return expr.whenFalse.kind === 'literal' && expr.whenFalse.value === undefined && inner(expr.whenTrue, name);
     case 'unary':
       return inner(expr.operand);
     case 'template':

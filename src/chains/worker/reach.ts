@@ -10,6 +10,7 @@ import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 import { looksOutward, onlyComputes } from './plain-data';
+import { runsStatement } from './statements';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
@@ -96,7 +97,7 @@ class Walk {
     // A visit that left branches out does not stand for a later one.
     const isNew = !seen.frames.includes(frame);
     // A helper that is handed a variable's name reads another variable each time, and one on another object may.
-    const limit = isNew && frame.fn.calls.length <= 6 ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
+    const limit = isNew && (frame.fn.calls.length <= 6 || runsStatement(frame)) ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
     const onFailure = seen.onlyOnFailure !== false && via !== undefined && isOnFailure(via);
     const isWanted =
       (seen.onlyOnFailure === true && seen.hasEffects && !onFailure) ||
@@ -192,7 +193,8 @@ export function lineTo(reached: TraceStep): TraceStep[] {
   return line.reverse();
 }
 
-const takesFailure = ({ name, args: [event] }: Call): boolean =>
+/** `.catch(…)`, or a listener for `error`. */
+export const takesFailure = ({ name, args: [event] }: Call): boolean =>
   name === 'catch' || ((name === 'on' || name === 'once') && event?.kind === 'literal' && event.value === 'error');
 
 /** It runs only after something has failed. */

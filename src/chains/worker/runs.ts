@@ -26,6 +26,7 @@ import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { asked } from './budget';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
+import { givesStatement } from './statements';
 
 /** Past this many calls with known arguments, a function's shared summary stands in. */
 const MAX_BOUND_DEPTH = 10;
@@ -114,6 +115,7 @@ function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: F
   if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
   const { frame } = arg;
   const expr = uncast(arg.expr);
+  if (givesStatement(expr, frame)) return true;
   const valuesOf = (part: Expr): Values => asked(flow, part, frame);
   if (expr.kind === 'object')
     return expr.properties.some(({ value }) =>

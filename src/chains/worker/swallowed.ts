@@ -1,10 +1,10 @@
 import { notesProgress } from '../../heuristics/bookkeeping';
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import { childrenOf, parameterAt, subexpressionsOf } from '../../syntax/expressions';
-import { regionsOf, withNested } from '../../syntax/names';
+import { subexpressionsOf } from '../../syntax/expressions';
+import { withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
+import { namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Definition, Fn, Span } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
@@ -29,17 +29,6 @@ function tracksProgress({ step: { op, effect } }: ReachedCall): boolean {
   );
 }
 
-/** The loop is over the messages that the handler was given. */
-function isOverBatch({ at, span }: { at: TraceStep; span: Span }): boolean {
-  const { op } = at.step;
-  const loop = regionsOf(op.region).find((region) => region === span);
-  const list = loop?.kind === 'loop' ? loop.over : is(at, 'call') ? childrenOf(at.step.op.callee)[0] : undefined;
-  return (
-    list !== undefined &&
-    (namesAlong(list).some((name) => name === 'Records' || name === 'messages') || (at.depth === 0 && parameterAt(list) !== undefined))
-  );
-}
-
 /** The catch collects the failure for someone else, or has the job run again. */
 function recordsFailure({ at, span }: Catch): boolean {
   const calls = withNested(at.step.op.fn).flatMap((fn) => fn.calls.filter((call) => within(call, span)));
@@ -56,8 +45,7 @@ function guardsMainWork({ at, guarded }: Catch, work: Work, behaviour: Behaviour
   const weighed = work.calls.filter((call) => work.principal.includes(call) || writes(call) || !hasEffect(call));
   const inside = weighed.filter(isInside);
   const outside = weighed.filter((call) => !isInside(call) && !tracksProgress(call));
-  const loop = loopOver(at);
-  const isPerItem = loop !== undefined && !(behaviour.batches && isOverBatch(loop));
+  const isPerItem = loopOver(at, behaviour.batches) !== undefined;
   return work.principal.every(isInside) && !isPerItem && inside.length > outside.length;
 }
 

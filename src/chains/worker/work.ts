@@ -97,7 +97,11 @@ export interface Work {
 }
 
 export function workOf(reach: Reach): Work {
-  const calls = stepsOf(reach, 'call').filter((reached) => (hasEffect(reached) || isUnknownWork(reached)) && !isOnFailure(reached));
+  const usual = (isWork: (reached: ReachedCall) => boolean): ReachedCall[] =>
+    stepsOf(reach, 'call').filter((reached) => isWork(reached) && !isOnFailure(reached));
+  const known = usual((reached) => hasEffect(reached) || isUnknownWork(reached));
+  // A handler that does nothing else is there for the calls into unknown packages that it makes and does not wait for.
+  const calls = known.length > 0 ? known : usual(({ step }) => step.unfollowed?.package !== undefined && step.op.use === 'dropped');
   const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
   const near = calls.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
@@ -109,7 +113,8 @@ export function workOf(reach: Reach): Work {
   return { calls, stored, principal: records.length > weightiest.length + 1 ? records : weightiest };
 }
 
-export function effectAt(reached: ReachedCall): Effect {
+/** With `batches`, the handler is given a list of jobs. */
+export function effectAt(reached: ReachedCall, batches = false): Effect {
   const { op, effect, waits } = reached.step;
   const own: EffectMatch = waits ? { kind: 'wait', writes: false } : { kind: 'enqueue', writes: true };
   const { kind, writes: changes, mayWrite, target, guess } = (reached.enqueues ? undefined : effect) ?? own;
@@ -121,7 +126,7 @@ export function effectAt(reached: ReachedCall): Effect {
     writes: changes || writes(reached),
     mayWrite: (mayWrite && !writes(reached) && methodByCaller(reached) === undefined) || undefined,
     order: reached.order,
-    inLoop: loopOver(reached) ? true : undefined,
+    inLoop: loopOver(reached, batches) ? true : undefined,
     onFailure: isOnFailure(reached) || undefined,
     contained: (isContained(reached) && !isThrownAfterCatch(reached)) || undefined,
   });

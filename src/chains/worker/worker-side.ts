@@ -2,9 +2,10 @@ import { exampleGrant } from '../../deployment/dotenv';
 import type { Flow } from '../../flow';
 import { filesDeclaringOptional } from '../../index/side-searches';
 import type { Chain } from '../../model/chain';
-import { uniqueBy } from '../../model/lists';
+import { groupBy, uniqueBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
-import type { ConfigRead, Omitted } from '../../model/worker';
+import type { ConfigRead, Effect, Omitted } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
@@ -49,7 +50,25 @@ function mergedRanges(handlers: readonly HandlerFacts[]): Chain['reach'] {
   return merged;
 }
 
+const MAX_FURTHER_CALLS = 4;
+
+/** One call of a query function is several effects where its callers give it different statements. */
+const effectKey = (effect: Effect): string => `${placeKey(effect)} ${effect.target} ${effect.writes}`;
+
+/** A call that is reached in several ways is shown once, where it surely runs and no failure comes first, and names the other ways. */
+function mergedEffects(effects: readonly Effect[]): Effect[] {
+  const doubtOf = ({ onFailure, possible }: Effect): number => (onFailure ? 2 : 0) + (possible ? 1 : 0);
+  const ranked = effects.toSorted((a, b) => doubtOf(a) - doubtOf(b));
+  return [...groupBy(ranked, effectKey).values()].map(([first, ...others]) => {
+    const shown = new Set(first.path.map(placeKey));
+    const partings = others.flatMap(({ path }) => path.find((call) => !shown.has(placeKey(call))) ?? []);
+    return partings.length > 0 ? { ...first, alsoAt: uniqueBy(partings, placeKey).slice(0, MAX_FURTHER_CALLS) } : first;
+  });
+}
+
 const orAbsent = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
+const oneAtEachPlace = <T extends Place>(items: readonly T[]): T[] | undefined => orAbsent(uniqueBy(items, placeKey));
 
 function omittedBy(handlers: readonly HandlerFacts[]): Omitted | undefined {
   const counts = (Object.keys(LISTED) as (keyof Omitted)[])
@@ -71,39 +90,29 @@ export function workerSide(
     .sort((a, b) => Number(b.required) - Number(a.required) || Number(!a.enforced) - Number(!b.enforced));
   const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
   // Each handler counts its own steps, and the report numbers them one after another.
-  const steps = handlers
-    .flatMap(({ effects, throws }) =>
-      [
-        // A call that runs both ways is shown where it runs with no failure.
-        ...uniqueBy(
-          effects.map(({ effect }) => effect).sort((a, b) => Number(a.onFailure ?? false) - Number(b.onFailure ?? false)),
-          placeKey,
-        ),
-        ...throws,
-      ].sort((a, b) => a.order - b.order),
-    )
-    .map((step, order) => ({ ...step, order }));
+  const inOrder = handlers.flatMap(({ effects, throws }) =>
+    [...mergedEffects(effects.map(({ effect }) => effect)), ...throws].sort((a, b) => a.order - b.order),
+  );
+  // One handler may be registered several times, and does not take its steps once for each.
+  const steps = uniqueBy(inOrder, (step) => `${'kind' in step ? effectKey(step) : placeKey(step)} ${step.path.map(placeKey).join()}`).map(
+    (step, order) => ({ ...step, order }),
+  );
   const variables = new Map(config.filter(({ kind }) => kind !== 'flag').map(({ name, kind }) => [name, kind === 'switch']));
   return {
     config,
     effects: steps.filter((step) => 'kind' in step),
-    notFollowed: orAbsent(
-      uniqueBy(
-        handlers.flatMap(({ notFollowed }) => notFollowed),
-        placeKey,
-      ),
-    ),
+    notFollowed: oneAtEachPlace(handlers.flatMap(({ notFollowed }) => notFollowed)),
     omitted: omittedBy(handlers),
     throws: orAbsent(steps.filter((step) => !('kind' in step))),
-    exits: orAbsent(handlers.flatMap(({ exits }) => exits)),
+    exits: oneAtEachPlace(handlers.flatMap(({ exits }) => exits)),
     reads: orAbsent(
       uniqueBy(
         handlers.flatMap(({ fields }) => fields.map(({ field }) => field)),
         ({ name }) => name,
       ),
     ),
-    state: orAbsent(handlers.flatMap(({ state }) => state.map((item) => ({ ...item })))),
-    idempotency: orAbsent(handlers.flatMap(({ idempotency }) => idempotency)),
+    state: oneAtEachPlace(handlers.flatMap(({ state }) => state.map((item) => ({ ...item })))),
+    idempotency: oneAtEachPlace(handlers.flatMap(({ idempotency }) => idempotency)),
     drift: orAbsent(sides.flatMap((side) => driftBetween(side, variables))),
     reach: mergedRanges(handlers),
   };

@@ -33,12 +33,13 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.contained && !step.onFailure && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
       at(step),
+      step.alsoAt && t('worker.alsoAt', { places: step.alsoAt.map(at) }),
       step.guess && say(guessReason(step.guess)),
     );
     return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });
-  const description = facts(possibly, condition, step.final && t('tree.notRetried'), at(step));
+  const description = facts(possibly, step.onFailure && t('worker.onFailure'), condition, step.final && t('tree.notRetried'), at(step));
   return { ...row, label: t('tree.throws', { name: step.name }), description, icon: 'debug-breakpoint-unsupported' };
 }
 
@@ -102,7 +103,14 @@ function exitRow(exit: Exit, voice: Voice): Row {
   const how = exit.skips ? t('worker.skips') : exit.someErrors ? t('worker.someErrors') : t('tree.exitKind', { kind: exit.kind });
   return {
     label: exit.kind === 'failure' ? t('worker.failureOf', { name: exit.condition }) : exit.condition,
-    description: facts(exit.byDefault && t('tree.byDefault'), how, exit.resends && t('worker.resends'), exit.env?.join(', '), at(exit)),
+    description: facts(
+      exit.byDefault && t('tree.byDefault'),
+      how,
+      exit.inLoop && t('worker.perItem'),
+      exit.resends && t('worker.resends'),
+      exit.env?.join(', '),
+      at(exit),
+    ),
     icon: 'reply',
     tone: exit.byDefault ? 'warning' : undefined,
     place: exit,

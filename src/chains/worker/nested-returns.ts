@@ -1,0 +1,56 @@
+// An early return that stands inside another branch, which may also be left normally. No region around the effect then tells of it:
+//   if (!user) { user = await lookUp(id); if (!user) return; }
+//   await send(user);
+import { decideRegion, type Flow } from '../../flow';
+import { distinct } from '../../model/lists';
+import type { Exit } from '../../model/worker';
+import { regionsOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Definition, Fn, Region } from '../../syntax/tree';
+import type { ConsumerEndpoint } from '../join';
+import { canFollow, conditionOf, failsJob, isRepeatedRun, standsIn, testOf } from './control';
+import { lineTo, reported, type TraceStep } from './reach';
+import { isPassedAfterSuccess } from './success-paths';
+import { hasEffect, writes, type ReachedCall, type Work } from './work';
+
+/** The branches that lead to a return and not to the step, outermost first. None where the step is in the other side of one of them. */
+function branchesTo(result: Definition, at: TraceStep): Region[] {
+  const ofStep = regionsOf(at.step.op.region);
+  const own = regionsOf(result.region).filter((region) => !ofStep.includes(region) && region.kind !== 'try');
+  const isApart = (region: Region): boolean => testOf(region) !== undefined && !ofStep.some((other) => testOf(other) === testOf(region));
+  return own.every(isApart) ? own.toReversed() : [];
+}
+
+function conditionOfAll(fn: Fn, branches: readonly Region[]): string {
+  const written = branches.filter((region) => region === branches.at(-1) || !(region.kind === 'if' && region.afterExit));
+  const parts = written.map((region) => conditionOf(fn, region));
+  return parts.map((part) => (parts.length > 1 && part.includes('||') ? `(${part})` : part)).join(' && ');
+}
+
+function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: ConsumerEndpoint): Exit[] {
+  const { fn } = result;
+  const branches = branchesTo(result, at);
+  const [outermost, innermost] = [branches[0], branches.at(-1)];
+  if (!outermost || !innermost || branches.some((region) => at.run?.ruledOut?.has(region))) return [];
+  // A branch that does work of its own, or fails the job, is no way to end without the work.
+  const before = { start: outermost.start, end: result.end };
+  const works = work.calls.some((call) => (writes(call) || !hasEffect(call)) && standsIn(call, at, before));
+  if (works || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
+  if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
+  const verdicts = branches.map((region) => flow.query(() => decideRegion(flow, region, at.step.frame)));
+  if (verdicts.some(({ holds, env }) => holds === false && !env)) return [];
+  const env = distinct(verdicts.flatMap((verdict) => verdict.env ?? []));
+  const condition = conditionOfAll(fn, branches);
+  return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];
+}
+
+/** Such returns on the way to the job's first principal effect. */
+export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exit[] {
+  return lineTo(effect).flatMap((at) => {
+    const { fn, start } = at.step.op;
+    const earlier = fn.returns.filter((result) => result.region !== undefined && result.end <= start);
+    const goesOn = (call: ReachedCall): boolean => call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call);
+    if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
+    return earlier.flatMap((result) => exitAt(flow, result, at, work, end));
+  });
+}
