@@ -11,10 +11,14 @@ import { publicFunctionName } from '../../syntax/public-names';
 import type { Call, Fn } from '../../syntax/tree';
 import type { ChainFacts } from '../analyse';
 import { quoteOf } from '../quote';
+import { chainEnd } from '../worker/call-steps';
+import { isContained } from '../worker/control';
 import { is, reported, stepsOf, type Reach, type TraceStep } from '../worker/reach';
 import type { CallStep } from '../worker/step';
 import { callPathsTo, type Way } from './call-paths';
+import type { Hop } from './incoming-calls';
 import type { Jobs } from './jobs';
+import { isCaught } from './promises';
 import { transactionOn } from './transactions';
 import { pathOf } from './triggers';
 
@@ -48,6 +52,14 @@ const candidatesIn = defineQuery({ onCycle: [] }, (flow: Flow, reach: Reach): re
 
 const argumentsAt = ({ fn, args }: Call): string => args.map((arg) => quoteOf(fn.module, arg, 40)).join(', ');
 
+/** What becomes of a failure on the request. Nothing is said where a callback on the way leaves that open. */
+function failureOn(hops: readonly Hop[]): Message[] {
+  const ends = hops.map(({ call }) => chainEnd(call));
+  if (ends.some((call) => call.name === 'catch' || isCaught(call))) return [message('request.direct.caught')];
+  const isHandedUp = ends.every(({ use }) => use === 'awaited' || use === 'returned') && !hops.some(({ isCallback }) => isCallback);
+  return isHandedUp ? [message('request.direct.failure')] : [];
+}
+
 function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hops, route }: Way): Message[] {
   const count = Math.max(...chain.producers.map(({ retry }) => retry.attempts.value ?? 1));
   const direct = hops.at(-1)?.call;
@@ -63,8 +75,8 @@ function differences(flow: Flow, chain: Chain, { call, under }: Candidate, { hop
     ...(request === worker ? [] : [message('request.direct.arguments', { request: `(${request})`, worker: `(${worker})` })]),
     ...(transactionOn(flow, hops, route?.transaction) ? [message('request.direct.transaction')] : []),
     ...(variables.length > 0 ? [message('request.direct.config', { names: variables })] : []),
-    ...(count > 1 ? [message('request.direct.retries', { count })] : []),
-    message('request.direct.failure'),
+    ...(count > 1 && !isContained(call) ? [message('request.direct.retries', { count })] : []),
+    ...failureOn(hops),
   ];
 }
 

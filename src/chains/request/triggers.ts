@@ -11,6 +11,8 @@ import { namesAlong, publicFunctionName, stringsAmong } from '../../syntax/publi
 import type { Call, Fn } from '../../syntax/tree';
 import type { ProducerEndpoint } from '../join';
 import { comparePlaces, compareText, placeKey } from '../order';
+import { quoteOf } from '../quote';
+import { calleeName } from '../worker/reach';
 import { callPathsTo, type Way } from './call-paths';
 import { hopsAround, type Hop } from './incoming-calls';
 import type { Jobs } from './jobs';
@@ -54,12 +56,19 @@ function methodAt({ region }: Call): string | undefined {
     .find(Boolean);
 }
 
+/** A listener goes by its event. The function that adds it does not run it. */
+function listenerName({ passedTo, module }: Fn): string | undefined {
+  const [event, listener] = passedTo && /^(on|once|addListener|addEventListener)$/.test(passedTo.call.name) ? passedTo.call.args : [];
+  return passedTo && event && listener && `${calleeName(passedTo.call)}(${quoteOf(module, event, 40)})`;
+}
+
 function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
   const method = route?.name.startsWith('/') ? methodAt(hops[0]?.call ?? own) : undefined;
   if (route)
     return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
-  const name = functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
+  const name =
+    (timer ? undefined : listenerName(top)) ?? functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
   if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
   const [every] = timer.args[1] ? flow.query(() => evaluate(flow, timer.args[1] ?? timer, flow.open(timer.fn))) : [];
   const everyMs = every?.kind === 'constant' && typeof every.value === 'number' ? every.value : undefined;

@@ -161,6 +161,10 @@ export const request = {
     en: 'In the job it is tried up to {count} times; on the request, once.',
     'zh-CN': '在任务中最多尝试 {count} 次；在请求中只执行一次。',
   },
+  'request.direct.caught': {
+    en: 'On the request a failure is caught on the way; in the job nobody is waiting for it.',
+    'zh-CN': '在请求中，失败会在途中被捕获；在任务中则没有人等待结果。',
+  },
   'request.direct.failure': {
     en: 'On the request a failure reaches the caller; in the job nobody is waiting for it.',
     'zh-CN': '在请求中，失败会传给调用方；在任务中则没有人等待结果。',
