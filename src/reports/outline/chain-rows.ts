@@ -13,7 +13,7 @@ import { faultMark, findingRows, worstFault } from './finding-rows';
 import { guessMark } from './guess-rows';
 import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
-import { producerRows } from './producer-rows';
+import { producerRows, type LibrariesAt } from './producer-rows';
 import { ownRetryOf, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
@@ -26,6 +26,7 @@ interface ChainContext {
   unresolved: readonly Unresolved[];
   findings: ReadonlyMap<string, readonly Finding[]>;
   notes: ReadonlyMap<string, readonly NoteSummary[]>;
+  libraries?: LibrariesAt;
 }
 
 /** Says which end is missing, and whether config accounts for it. */
@@ -37,8 +38,9 @@ export function missingEnd({ producers, consumers, elsewhere }: Chain, { t }: Vo
 
 function schedulesOf({ producers }: Chain, voice: Voice): string[] {
   const triggers = producers.flatMap((producer) => producer.triggers ?? []);
-  // One timer among routes and other jobs is not when the job runs.
-  const timed = triggers.every(({ schedule }) => schedule) ? triggers : [];
+  // One timer among routes, other jobs or callers that are not known is not when the job runs.
+  const isKnown = producers.every((one) => !one.moreTriggers && (one.schedule !== undefined || Boolean(one.triggers?.length)));
+  const timed = isKnown && triggers.every(({ schedule }) => schedule) ? triggers : [];
   const schedules = [...producers, ...timed].flatMap(({ schedule }) => schedule ?? []);
   return firstFew(distinct(schedules.map((schedule) => voice.say(scheduleInWords(schedule)))), 1, voice);
 }
@@ -77,7 +79,12 @@ function heading(names: readonly string[], handlers: string): { label: string; r
     : { label: first, rest: others.length > 0 ? [...others, target].join(' ').trim() : handlers };
 }
 
-function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { voice, unresolved, findings, notes }: ChainContext): Row {
+function chainRow(
+  chain: Chain,
+  names: readonly string[],
+  ownRetry: boolean,
+  { voice, unresolved, findings, notes, libraries }: ChainContext,
+): Row {
   const { t } = voice;
   const ownFindings = findings.get(chain.id) ?? [];
   const ownNotes = notes.get(chain.id) ?? [];
@@ -107,7 +114,7 @@ function chainRow(chain: Chain, names: readonly string[], ownRetry: boolean, { v
     chainId: chain.id,
     place: chain.consumers[0]?.handler ?? chain.producers[0],
     children: () => [
-      ...producerRows(chain, voice),
+      ...producerRows(chain, voice, libraries),
       ...possibleEndRows(chain, 'producer', unresolved, voice),
       ...consumerRows(chain, voice),
       ...(chain.consumers.length === 0 ? possibleEndRows(chain, 'consumer', unresolved, voice) : []),

@@ -6,6 +6,7 @@ import { queueRow } from './chain-rows';
 import { filterReport, type Filter } from './filter';
 import { findingsByChain } from './finding-rows';
 import { orphanRows, type NoteSummary } from './note-rows';
+import { librariesAt } from './producer-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
 import { unresolvedRows } from './unresolved-rows';
 
@@ -64,6 +65,7 @@ export function outline(
     unresolved: report.unresolved,
     findings: findingsByChain(shown.findings),
     notes: groupBy(notes, (note) => note.chain ?? ''),
+    libraries: librariesAt(report.chains),
   };
   const queues = [...groupBy(shown.chains, (chain) => `${queueLabel(chain).toLowerCase()}\0${queueLabel(chain)}\0${chain.library}`)].sort(
     ([a], [b]) => (a < b ? -1 : 1),

@@ -1,5 +1,7 @@
+import { libraryTitle } from '../../libraries/titles';
 import type { Chain, Producer, Trigger } from '../../model/chain';
-import { distinct } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';
@@ -31,7 +33,17 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
   };
 }
 
-function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
+/** The libraries that each enqueuing call may go through. A wrapper with an adapter for each of several has more than one. */
+export type LibrariesAt = ReadonlyMap<string, readonly { library: string }[]>;
+
+const spanKey = ({ file, line, column }: Place): string => `${file}:${line}:${column}`;
+
+export function librariesAt(chains: readonly Chain[]): LibrariesAt {
+  const calls = chains.flatMap(({ library, producers }) => producers.map((producer) => ({ library, key: spanKey(producer) })));
+  return groupBy(calls, ({ key }) => key);
+}
+
+function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?: LibrariesAt): Row {
   const { say, t, at } = voice;
   const {
     schedule,
@@ -44,6 +56,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
   const more: Row[] = producer.moreTriggers ? [{ label: t('tree.moreTriggers'), icon: 'ellipsis' }] : [];
+  const others = distinct((libraries?.get(spanKey(producer)) ?? []).map(({ library }) => library)).filter((one) => one !== chain.library);
   const open = chain.producers.length === 1 && sources.length <= MOST_UNFOLDED;
   return {
     label: titled(t(producer.kind === 'schedule' ? 'tree.schedule' : 'tree.producer'), producer.name),
@@ -52,7 +65,10 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
       schedule && say(scheduleInWords(schedule)),
       at(producer),
       !open && triggers.length > 1 && t('tree.triggers', { n: triggers.length }),
-      delayMs && delayMs.value !== 0 && t('tree.delayed', { delay: duration(delayMs.value) }),
+      delayMs &&
+        delayMs.value !== 0 &&
+        (delayMs.conditional ? t('worker.mayBeDelayed') : t('tree.delayed', { delay: duration(delayMs.value) })),
+      others.length > 0 && t('worker.otherLibraries', { libraries: others.map(libraryTitle) }),
       ...prefixFacts(producer.prefix, voice),
     ),
     icon: producer.kind === 'schedule' ? 'calendar' : 'call-outgoing',
@@ -63,9 +79,9 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice): Row {
   };
 }
 
-export function producerRows(chain: Chain, voice: Voice): Row[] {
+export function producerRows(chain: Chain, voice: Voice, libraries?: LibrariesAt): Row[] {
   const { producers } = chain;
-  const rows = (): Row[] => producers.map((producer) => producerRow(producer, chain, voice));
+  const rows = (): Row[] => producers.map((producer) => producerRow(producer, chain, voice, libraries));
   if (producers.length <= MOST_UNFOLDED) return rows();
   const names = firstFew(distinct(producers.flatMap(({ name }) => name ?? [])), 3, voice);
   const description = facts(String(producers.length), guessMark({ producers }, voice), names.join(', '));
