@@ -1,6 +1,7 @@
 import { groupBy } from '../model/lists';
 import { defineQuery } from '../query/define';
 import { filesOffered } from './auto-imports';
+import { hiddenImport } from './hidden-imports';
 import { loadsOf, type Import } from './imports';
 import { filesWithHeirs, heritageOf } from './searches';
 import { isAmong } from './sorted-files';
@@ -81,7 +82,8 @@ export function importsOfPackage(sources: Sources, name: string): (Import & { fi
   };
   return sources.search(name).flatMap((file) => {
     sources.track(file);
-    const found = loadsOf(sources.workspace, file).imports.find(isIt);
+    const found =
+      loadsOf(sources.workspace, file).imports.find(isIt) ?? hiddenImport(sources, file, name, () => filesImportedBy(sources, file));
     return found ? [{ ...found, file }] : [];
   });
 }

@@ -12,3 +12,7 @@ export const UNKNOWN_LIBRARIES: readonly string[] = `
 `
   .trim()
   .split(/\s+/);
+
+/** Known packages that are good for nothing but jobs. Where one is imported and no job is found, the report says so. */
+export const ONLY_FOR_JOBS: readonly string[] =
+  'agenda amqp-connection-manager amqplib bee-queue bull bullmq graphile-worker inngest kafkajs nats pg-boss sqs-consumer'.split(' ');

@@ -18,8 +18,11 @@ export type Unresolved = z.infer<typeof unresolvedSchema>;
 export const skippedSchema = z.object({ file: z.string(), line: z.number().optional(), reason: messageSchema });
 export type Skipped = z.infer<typeof skippedSchema>;
 
-/** A job library that the code imports and Jobtrail does not know. The place is its first import; `files` counts the files that import it. */
-export const unknownLibrarySchema = placeSchema.extend({ package: z.string(), files: z.number().int() });
+/**
+ * A job library that the code imports and Jobtrail does not know, or with `known`, one that it knows and found no call of. The place is
+ * its first import; `files` counts the files that import it.
+ */
+export const unknownLibrarySchema = placeSchema.extend({ package: z.string(), files: z.number().int(), known: z.literal(true).optional() });
 export type UnknownLibrary = z.infer<typeof unknownLibrarySchema>;
 
 /** A name with a `@worker-only` comment. The place is the comment's; `reads` are the places that read the name. */

@@ -43,7 +43,10 @@ export const LISTED = { effects: 60, throws: 20, exits: 12, reads: 60, notFollow
 /** Evaluation steps for deciding one condition. Past them both of its branches count, so nothing is lost and nothing is reported. */
 export const CONDITION_STEPS = 8_000;
 
-/** Within those two small budgets a file counts as this many steps, whether or not it has been parsed before. */
+/** Evaluation steps for whether an export holds a library's handle. Past them it is taken to, which only has more files looked at. */
+export const CARRIER_STEPS = 50_000;
+
+/** Within those small budgets a file counts as this many steps, whether or not it has been parsed before. */
 export const STEPS_PER_FILE = 100;
 
 /** The calls and reads of one walk under a handler. A cut is reported as one of `walk`. */

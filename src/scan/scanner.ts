@@ -2,7 +2,7 @@ import { analyse, withWorkerSideAt } from '../chains/analyse';
 import { findLinks } from '../chains/join';
 import { compareText } from '../chains/order';
 import { unmatchedDeclarations } from '../chains/sites/in-house';
-import { unknownLibraries } from '../chains/sites/not-followed';
+import { idleLibraries, unknownLibraries } from '../chains/sites/not-followed';
 import { skippedManifests } from '../deployment/manifests';
 import { unreadWranglerFiles } from '../deployment/wrangler';
 import { Flow } from '../flow';
@@ -77,7 +77,8 @@ export class Scanner {
     };
     flow.begin();
     const links = findLinks(flow);
-    const notFollowed = unknownLibraries(flow);
+    const hasSites = links.chains.length > 0 || links.unresolved.length > 0;
+    const notFollowed = [...unknownLibraries(flow), ...(hasSites ? [] : idleLibraries(flow))];
     const report = (parts: Pick<Report, 'chains' | 'findings' | 'workerOnly'>, manifests: readonly Skipped[] = []): Report => ({
       schemaVersion: 1,
       chains: parts.chains,

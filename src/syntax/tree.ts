@@ -210,6 +210,7 @@ export interface ObjectLiteral extends Span {
   properties: Property[];
   home?: Home;
   type?: Type;
+  isEnum?: true;
 }
 
 export interface ArrayLiteral extends Span {

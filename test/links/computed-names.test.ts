@@ -270,3 +270,56 @@ test("a job's name with a record's id in it stays where it is put together", () 
     export const a = (request) => later(\`staff-\${request.id}\`);
     export const b = (request) => later(request.id);`);
 });
+
+test('a numeric enum gives the name of a member for its number', () => {
+  assertLinks(
+    `
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    enum Kind { Mail, Sms }
+    const lane = new Queue('main');
+    new Worker('main', async (job) => {
+      switch (job.name) {
+        case Kind[Kind.Mail]: return fetch('a'); /*handler:a*/
+        case Kind[Kind.Sms]: return fetch('b'); /*handler:b*/
+      }
+    });
+    const later = (kind: Kind) => lane.add(Kind[kind], {});
+    export const a = () => later(Kind.Mail); /*producer:a*/
+    export const b = () => later(Kind.Sms); /*producer:b*/
+  `,
+    ['bullmq:main/Mail', 'bullmq:main/Sms'],
+  );
+});
+
+test('a wrapper that picks its queue by an argument, and that nothing calls, is unresolved', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    const lanes = { mail: new Queue('mail'), sms: new Queue('sms') };
+    export function one(name: string) { return lanes[name].add('x', {}); }
+    export function many(name: string) { return lanes[name].addBulk([{ name: 'x' }]); } /*unresolved*/
+    export const a = () => one('mail'); /*producer:a*/
+    new Worker('mail', async () => { await fetch('a'); }); /*handler:a*/
+  `);
+});
+
+for (const given of ["register({ name: 'mail' })", "registerAsync({ useFactory: () => ({ name: 'mail' }) })"])
+  test(`the options of a configurable NestJS module are those of its ${given}`, () => {
+    assertLinks(`
+    //- lanes.ts
+    import { ConfigurableModuleBuilder, Inject, Injectable, Module } from '@nestjs/common';
+    import { Queue, Worker } from 'bullmq';
+    export const { ConfigurableModuleClass: Base, MODULE_OPTIONS_TOKEN: OPTIONS } = new ConfigurableModuleBuilder().build();
+    @Injectable()
+    export class Lane {
+      constructor(@Inject(OPTIONS) private options: any) {}
+      put() { return new Queue(this.options.name).add('x', {}); } /*producer:a*/
+    }
+    @Module({ providers: [Lane] })
+    export class Lanes extends Base {}
+    @Module({ imports: [Lanes.${given}] })
+    export class App {}
+    new Worker('mail', async () => { await fetch('a'); }); /*handler:a*/
+  `);
+  });

@@ -17,11 +17,13 @@ import {
   type Value,
   type Values,
 } from '../../flow';
+import { EMITS } from '../../libraries/emitters';
 import { assignedTo } from '../../syntax/expressions';
 import { uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { bindingAtRoot, isOffMainPath } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
+import { listenersOf } from './emitted';
 import { jobPartsIn } from './job-parts';
 
 /** A place where a part of the job chooses code: a branch, or an entry of a table. */
@@ -185,6 +187,15 @@ class LookUps {
     });
   }
 
+  /** The listeners that `emitter.emit(job.name)` picks from. Like an object's methods, few of them may be for jobs. */
+  private amongListeners({ name, callee, args: [event] }: Call): LookUp[] {
+    const { flow, frame } = this;
+    const path = EMITS.test(name) && event ? this.pathOf(event) : undefined;
+    if (path === undefined) return [];
+    const listeners = listenersOf(flow, evaluate(flow, callee, frame));
+    return listeners.map(({ events, at }) => ({ path, kind: 'table', as: 'method', ...labelled(events), at, fn: frame.fn }));
+  }
+
   private entriesOf(table: Expr, key: Expr, path: string): LookUp[] {
     const { flow, frame } = this;
     const tables = evaluate(flow, table, frame);
@@ -265,7 +276,7 @@ class LookUps {
       ...fn.calls.flatMap(({ name, callee, args }) =>
         name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [],
       ),
-      ...fn.calls.flatMap((call) => this.inFolder(call)),
+      ...fn.calls.flatMap((call) => [...this.inFolder(call), ...this.amongListeners(call)]),
       ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
     ];
   }

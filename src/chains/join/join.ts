@@ -14,6 +14,7 @@ import type { Sites } from '../sites/sites';
 import { withBoundConsumers } from './bindings';
 import { destinationsOf, misspeltAt, modelContextOf, reasonFor, type Endpoint } from './endpoints';
 import { atFittingQueues, withFittingConsumers } from './queue-patterns';
+import { uncalledReason } from './uncalled';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
 const MAX_GUESSES = 4;
@@ -161,6 +162,8 @@ class Joiner {
         if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ ambiguous }) => ambiguous)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
+        const uncalled = uncalledReason(this.flow, site, this.handlers);
+        if (first && uncalled) return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', uncalled);
         const choices = isUnpicked(site) ? Math.max(ends.length, unpicked.get(site.run?.context.edges)?.length ?? 0) : 0;
         if (first && choices > MAX_GUESSES) return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
         return ends.flatMap((end) =>

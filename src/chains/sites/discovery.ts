@@ -110,10 +110,12 @@ function passedIn(flow: Flow, library: Library, call: Call): Value | undefined {
 
 /** For `context.lanes.mail.add()`: the one handle that is kept under `mail` anywhere, or else under `lanes` and there under `mail`. */
 function keptHandle(flow: Flow, library: Library, call: Call, receiver: Expr): LibrarySite | undefined {
+  const fields = fieldsBehind(receiver);
+  if (fields.length === 0) return undefined;
   const importing = library.packages.flatMap((name) => filesImportingPackage(flow, name));
   const near = new Set([...importing, ...importing.flatMap((file) => filesImporting(flow, file))]);
   const path = [call.name];
-  for (const field of fieldsBehind(receiver).toReversed()) {
+  for (const field of fields.toReversed()) {
     const callees = path.reduce((values, name) => each(values, (value) => memberOf(flow, value, name)), keptUnder(flow, field, near));
     const assumed = callees.filter((callee) => isOwnCallee(library, callee));
     if (assumed.length === 1) return { call, assumed, guess: guessHandleByField(field) };

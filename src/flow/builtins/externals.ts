@@ -16,6 +16,7 @@ import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { runtimeConfigCall } from '../packages/nitro';
 import { helperResult, helperTarget } from '../packages/sails';
+import { readsRows } from '../packages/rows';
 import { schemaMember } from '../packages/schemas';
 import { settingsCall, settingsMember } from '../packages/settings';
 import type { Frame } from '../values/frame';
@@ -34,6 +35,7 @@ import {
 } from '../values/value';
 import { callGlobal, globalMember } from './globals';
 import { listingCall } from './listings';
+import { loaderCall } from './loaders';
 import { tableOf } from './objects';
 import { pathCall } from './paths';
 
@@ -42,7 +44,7 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 /** These run their last argument once, and give its result ever after. */
 const KEEPS_RESULT = /^@epic-web\/remember$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
-const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$/;
+const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$|^(Sequelize)?\(\)\.define\(\)$/;
 const MAX_PATH = 300;
 
 function movedTo(external: ApiNode, path: string, origin: string | undefined): ApiNode {
@@ -62,6 +64,7 @@ export function extend(callee: ApiNode, args?: readonly Lazy[], site?: CallSite,
     frame: site?.frame,
     typeArguments: site?.call.typeArguments,
     previous: callee.last,
+    readsRows: callee.last?.readsRows === true || readsRows(callee),
   };
   const result = movedTo(callee, path, undefined);
   result.last = last;
@@ -116,6 +119,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
 export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values {
   const modelled =
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
+    loaderCall(flow, callee, args, site) ??
     pathCall(flow, callee, args, site) ??
     listingCall(flow, callee, args, site) ??
     lodashCall(flow, callee, args, site) ??

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { LIMITS } from '../../query/limits';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
-import { requireFile } from '../eval/modules';
+import { importModule, requireFile } from '../eval/modules';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import {
@@ -51,6 +51,8 @@ function loaded(flow: Flow, path: Value, required: boolean, at: Source): Values 
   const load = (file: string): Values => (required ? requireFile(flow, file) : [{ kind: 'module', file }]);
   const target = fileAt(flow, path, at.module.file);
   if (target) return load(target);
+  const specifier = stringOf(path);
+  if (specifier !== undefined && /^[@\w]/.test(specifier) && !path.env) return importModule(flow, at, specifier, required);
   const isByJob = path.kind === 'text' && path.parts.some((part) => typeof part !== 'string' && part.kind === 'job');
   const fitting = filesByHole(flow, path, at.module.file);
   const values = fitting.length <= LIMITS.targets || isByJob || flow.maySearch('far') ? fitting.flatMap(({ file }) => load(file)) : [];

@@ -16,7 +16,7 @@ import { className, classValue, construct, lineageOf } from '../heap/classes';
 import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
 import type { Frame } from '../values/frame';
-import { tag, tagAll, tagsOf, type FunctionValue, type Value } from '../values/value';
+import { tag, tagAll, tagsOf, type FunctionValue, type ParameterDependency, type Value } from '../values/value';
 import { computedNames, proxyGiving } from './generated';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 
@@ -237,7 +237,7 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
       .filter(isIt)
       .map((callee) => ({ callee, args: elements }));
   if (!targets.every(({ callee }) => isLostCallee(callee))) return [];
-  const isOpen = effort === 'thorough' && targets.some(({ callee }) => callee.dependsOn) && mayBeAnything(call.callee);
+  const isOpen = effort === 'thorough' && targets.some(({ callee }) => callee.dependsOn?.some(mayPassCode)) && mayBeAnything(call.callee);
   // Where callers pass in different objects, it is theirs to say which.
   const choice = { dependsOn: tagsOf(targets.map(({ callee }) => callee)).dependsOn, ambiguous: true };
   const passed = (isOpen ? calleesPassedIn(flow, call) : []).map((callee, _, all) =>
@@ -259,12 +259,17 @@ export function runsIfSwappedIn(flow: Flow, call: Call, frame: Frame, fn: Fn, ef
   }));
 }
 
+const isPrimitive = (type: Type | undefined): boolean => type?.kind === 'keyword' && type.name !== 'other';
+
 /** A parameter that is declared as a string, a number or a list holds none of the application's methods. */
 function mayBeAnything(callee: Expr): boolean {
   const given = parameterBehind(callee);
   const type = given?.fn.parameters[given.index]?.type;
-  return type?.kind !== 'array' && (type?.kind !== 'keyword' || type.name === 'other');
+  return type?.kind !== 'array' && !isPrimitive(type);
 }
+
+/** Nor do the callers of a function that takes only strings and numbers pass one in. */
+const mayPassCode = ({ fn, self }: ParameterDependency): boolean => self || !fn.parameters.every(({ type }) => isPrimitive(type));
 
 /** The calls that run a function: found by its names, confirmed by evaluation. */
 export const callersOf = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonly Call[] => confirmedCalls(flow, fn, effort);

@@ -2,6 +2,7 @@ import { withoutBrowserScripts } from '../../index/browser-code';
 import { filesImportedBy, filesImportingPackage, filesUsing } from '../../index/module-graph';
 import { filesCalling, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
+import { CARRIER_STEPS } from '../../query/limits';
 import { withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
@@ -185,8 +186,9 @@ function leaksOf(flow: Flow, module: Module, handles: Handles, taint: Taint): Le
       : []),
   ]);
   const isType = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.alias !== undefined && expr.binding.definitions.length === 0;
-  const carries = (expr: Expr): boolean =>
-    taint.holds(expr) && (isType(expr) || flow.withoutCallerSearch(() => finder.carry(evaluate(flow, expr, flow.open(module.main)))));
+  const isCarrier = (expr: Expr): boolean =>
+    flow.attempt(CARRIER_STEPS, () => finder.carry(evaluate(flow, expr, flow.open(module.main)))) ?? true;
+  const carries = (expr: Expr): boolean => taint.holds(expr) && (isType(expr) || isCarrier(expr));
   const exports = [...module.exports, ...assigned].filter(([, expr]) => carries(expr)).map(([name]) => name);
   if (writesTo(module, 'exports').some(({ value }) => taint.holds(value)))
     exports.push(...computedExports(flow, module).map(({ key }) => patternOf(key)));

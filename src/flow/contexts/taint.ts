@@ -1,4 +1,4 @@
-import type { Binding, Class, Expr, Module, Type } from '../../syntax/tree';
+import type { Binding, Call, Class, Expr, Module, Type } from '../../syntax/tree';
 import { keyAskedFor } from '../../syntax/uses';
 import type { Flow } from '../flow';
 import { computedWritesIn } from '../heap/classes';
@@ -58,6 +58,12 @@ export class Taint {
     return object.kind === 'this' || object.kind === 'cast' || (object.kind === 'ref' && (object.binding?.topLevel ?? true));
   }
 
+  /** A loader of the application's own is given a package's name, or code that holds it. */
+  private mayLoad({ args: [only, other] }: Call): boolean {
+    const text = only?.kind === 'literal' && !other && typeof only.value === 'string' ? only.value : '';
+    return text !== '' && isOfPackage(/\(['"`](.+)['"`]\)/.exec(text)?.[1] ?? text, this.packages);
+  }
+
   holds(expr: Expr): boolean {
     const any = (parts: readonly Expr[]): boolean => parts.some((part) => this.holds(part));
     switch (expr.kind) {
@@ -89,6 +95,7 @@ export class Taint {
       case 'call':
         return (
           this.holds(expr.callee) ||
+          this.mayLoad(expr) ||
           this.carriers.has(keyAskedFor(expr) ?? '\0') ||
           ((expr.use !== 'awaited' || expr.name === 'all') && any(expr.args)) ||
           (expr.typeArguments?.some((type) => this.type(type)) ?? false)

@@ -14,6 +14,8 @@ import { orTyped } from '../types/types';
 import { type Lazy, type Source, type Value, type Values, ABSENT, NOTHING, constant, each, unknown } from '../values/value';
 import { variableValues } from './variables';
 
+const VALUES_PER_STEP = 8;
+
 /** What an expression can be in a frame. */
 export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
   if (expr.kind === 'literal') return [constant(expr.value, frame.at(expr))];
@@ -21,6 +23,8 @@ export function evaluate(flow: Flow, expr: Expr, frame: Frame): Values {
   if (!flow.enter()) return [pastLimit(flow, frame.at(expr))];
   const values = evaluateStep(flow, expr, frame);
   flow.leave();
+  // Whoever asked goes through all of the values, so a budget of steps must count them too.
+  if (values.length > VALUES_PER_STEP) flow.charge(Math.floor(values.length / VALUES_PER_STEP));
   if (flow.db.exhaustions > exhaustions) flow.exhaustedIn = frame.at(expr);
   return values;
 }

@@ -233,9 +233,18 @@ export function fieldOf(flow: Flow, values: Values, name: string): Values {
 const isImported = (lazy: Lazy): boolean =>
   'expr' in lazy && assignedTo(rootOf(lazy.expr)).some((source) => rootOf(source).kind === 'import');
 
+/** A numeric enum also gives each member's name for its number. */
+function memberNumbered({ node, frame }: ObjectValue, key: Value): Value | undefined {
+  if (key.kind !== 'constant' || typeof key.value !== 'number') return undefined;
+  const member = node.properties.find(({ value }) => value.kind === 'literal' && value.value === key.value);
+  return member && constant(member.name, frame.at(member));
+}
+
 /** `base[key]` or `base.get(key)`. A key that is not known can pick any slot. */
 export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Values {
   const name = stringOf(key);
+  const named = base.kind === 'object' && base.node.isEnum ? memberNumbered(base, key) : undefined;
+  if (named) return [tag(named, key)];
   if (name !== undefined) {
     const values =
       base.kind === 'table' && base.isMap ? slotValues(flow, slotsOf(flow, base, reader), name) : memberOf(flow, base, name, reader);

@@ -9,6 +9,7 @@ import { defaultNames } from '../contexts/callers';
 import { lift } from '../contexts/lifting';
 import { chooseAmong, isRuledOut, waitsForIo } from '../eval/conditions';
 import { evaluate, force } from '../eval/evaluate';
+import { memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
 import {
@@ -178,17 +179,20 @@ function mayLast(flow: Flow, fn: Fn): boolean {
   return isMaking || flow.maySearch();
 }
 
+const keyedWrites = new WeakMap<Module, Write[]>();
+
+/** The writes of a file that put a variable's value under a key. */
+const keptVariables = (module: Module): Write[] =>
+  remember(keyedWrites, module, () => module.writes.filter(({ key, value }) => key !== undefined && value.kind === 'ref'));
+
 /** For a container that is kept in a table, as by `byQueue.set(name, handlers)`: the writes to what is taken out of that table. */
-function writesThroughTable(module: Module, holdsIt: (definition: Definition) => boolean): Write[] {
-  const isIt = ({ key, value }: Write): boolean =>
-    key !== undefined && value.kind === 'ref' && (value.binding?.definitions.some(holdsIt) ?? false);
-  const tables = new Set(module.writes.filter(isIt).flatMap(({ target }) => nameOf(target) ?? []));
+function writesThroughTable(module: Module, isIt: (expr: Expr) => boolean): Write[] {
+  const tables = new Set(keptVariables(module).flatMap(({ target, value }) => (isIt(value) ? (nameOf(target) ?? []) : [])));
   const isEntry = (expr: Expr): boolean => {
     const entry = entryAt(expr, []);
     return entry !== undefined && tables.has(nameOf(entry.target) ?? '');
   };
-  const isOwn = (target: Expr): boolean => target.kind === 'ref' && (target.binding?.definitions.some(holdsIt) ?? false);
-  return tables.size > 0 ? module.writes.filter(({ target }) => !isOwn(target) && [target, ...assignedTo(target)].some(isEntry)) : [];
+  return tables.size > 0 ? module.writes.filter(({ target }) => !isIt(target) && [target, ...assignedTo(target)].some(isEntry)) : [];
 }
 
 function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
@@ -199,14 +203,10 @@ function candidateWrites(flow: Flow, container: Container, frame: Frame): readon
   // Variables of one name are many; the one that holds this container is told without evaluating any.
   const holdsIt = ({ value }: Definition): boolean =>
     container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
-  const mayBeIt = ({ target }: Write): boolean => {
-    const inner = uncast(target);
-    return (
-      home.kind !== 'variable' ||
-      (inner.kind === 'ref' ? (inner.binding?.definitions.some(holdsIt) ?? false) : frame.fn.parent === undefined)
-    );
-  };
-  const named = [...writesTo(module, home.name).filter(mayBeIt), ...(frame.fn.parent ? writesThroughTable(module, holdsIt) : [])];
+  const isIt = (expr: Expr): boolean => expr.kind === 'ref' && (expr.binding?.definitions.some(holdsIt) ?? false);
+  const mayBeIt = ({ target }: Write): boolean =>
+    home.kind !== 'variable' || (uncast(target).kind === 'ref' ? isIt(uncast(target)) : frame.fn.parent === undefined);
+  const named = [...writesTo(module, home.name).filter(mayBeIt), ...(frame.fn.parent ? writesThroughTable(module, isIt) : [])];
   return [
     ...inMethods,
     ...(named.length === 0 && isEmpty(container) && mayLast(flow, frame.fn)
@@ -226,15 +226,21 @@ function writeKey(write: Write, call: object): object {
   );
 }
 
+/** For `byName[job.name] = job`: the field by which a value is stored. */
+function ownKeyOf({ key, value }: Write): string | undefined {
+  const object = key?.kind === 'member' ? uncast(key.object) : undefined;
+  const isOwn = object?.kind === 'ref' && value.kind === 'ref' && object.binding !== undefined && object.binding === value.binding;
+  return isOwn && key?.kind === 'member' ? key.name : undefined;
+}
+
 export function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly Slot[] {
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
   const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
-  return (write.key ? evaluate(flow, write.key, frame) : [unknown()]).map((key) => ({
-    key,
-    value,
-    at: frame.at(write),
-    alwaysIn: write.region ? undefined : write.fn,
-  }));
+  const place = { at: frame.at(write), alwaysIn: write.region ? undefined : write.fn };
+  const keys = write.key ? evaluate(flow, write.key, frame) : [unknown()];
+  const field = keys.length > 1 ? ownKeyOf(write) : undefined;
+  if (field === undefined) return keys.map((key) => ({ key, value, ...place }));
+  return force(flow, value).flatMap((one) => memberOf(flow, one, field, frame).map((key) => ({ key, value: known([one]), ...place })));
 }
 
 const slotsKeys = new WeakMap<Write, WeakMap<object, object>>();

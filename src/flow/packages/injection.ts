@@ -29,6 +29,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { buildOfToken, optionsGiven } from './configurable-modules';
 import { injectedInto, modulesOf, soleRunOf } from './dynamic-modules';
 import { behindForwardRef, modulesMaking, objectsWithKey, providersVisibleIn, tokenKey, type Provider } from './nest-modules';
 
@@ -150,10 +151,14 @@ function provided(flow: Flow, token: Value, word: string | undefined, within?: W
 const moduleAround = (flow: Flow, { node, frame }: ObjectValue): Value | undefined =>
   objectsWithKey(flow, frame.fn.module, ['providers']).find((module) => contains(module.node, node));
 
+const moduleOptions = (flow: Flow, build: Call): Values =>
+  optionsGiven(flow, build).flatMap(({ given, isAsync }) => (isAsync ? each(given, (provider) => providedBy(flow, { provider })) : given));
+
 /** What a container gives for a token. A package's own token is left to that package's declaration: `getQueueToken()<injected>`. */
 function resolve(flow: Flow, tokens: Values, word?: string, within?: Within): Values {
   const values = each(tokens, (token): Values => {
-    const given = provided(flow, token, word, within);
+    const build = buildOfToken(token);
+    const given = build ? moduleOptions(flow, build) : provided(flow, token, word, within);
     if (given.length > 0) return given;
     if (token.kind === 'class') return [anyInstance(token)];
     if (token.kind !== 'external') return NOTHING;

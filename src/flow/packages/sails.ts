@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import { filesSpelling } from '../../index/searches';
 import { nameOf, withNested } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
+import { folderOf, foldersUp, joinPath } from '../../workspace/paths';
 import { tableOf } from '../builtins/objects';
 import { parameterBehind } from '../contexts/receivers';
 import { enter, returnsOf, type CallSite, type Target } from '../eval/calls';
@@ -55,10 +55,9 @@ export const hookParameter = (fn: Fn, index: number): Values =>
 /** The helper's file, in the nearest application around the file that calls it. */
 function helperFile(flow: Flow, from: string, names: readonly string[]): string | undefined {
   const spellings = [names.map(kebabCase), names].flatMap((parts) => ['js', 'ts'].map((type) => `api/helpers/${parts.join('/')}.${type}`));
-  for (let folder = posix.dirname(from); ; folder = posix.dirname(folder)) {
-    const file = spellings.map((spelling) => posix.join(folder, spelling)).find((path) => flow.workspace.has(path));
-    if (file || folder === posix.dirname(folder)) return file;
-  }
+  return foldersUp(folderOf(from))
+    .flatMap((folder) => spellings.map((spelling) => joinPath(folder, spelling)))
+    .find((path) => flow.workspace.has(path));
 }
 
 function inputsOf(flow: Flow, definition: Values, args: readonly Lazy[], areNamed: boolean): Value {

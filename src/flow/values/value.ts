@@ -59,6 +59,8 @@ export interface Invocation {
   frame?: Frame;
   typeArguments?: readonly Type[];
   previous?: Invocation;
+  /** This call, or one before it on the path, reads rows from a database. */
+  readsRows?: boolean;
 }
 
 /** `absent` is the `undefined` of a property that is not there. */
@@ -280,9 +282,6 @@ export function tagsOf(values: readonly Tags[]): Tags {
   return tags;
 }
 
-/** A row that a query builder has read, or a part of one. It is data, whichever query read it. */
-const isRow = ({ path }: ApiNode): boolean => path.includes('().0') && path.includes('.select');
-
 function same(a: Value, b: Value): boolean {
   if (a === b) return true;
   switch (a.kind) {
@@ -295,7 +294,7 @@ function same(a: Value, b: Value): boolean {
     case 'env':
       return b.kind === a.kind && a.name === b.name;
     case 'external':
-      return b.kind === a.kind && a.path === b.path && a.package === b.package && (a.last === b.last || isRow(a));
+      return b.kind === a.kind && a.path === b.path && a.package === b.package && a.last === b.last;
     case 'function':
       return b.kind === a.kind && a.fn === b.fn && a.closure === b.closure && a.self?.[0] === b.self?.[0];
     case 'class':
@@ -318,6 +317,10 @@ function same(a: Value, b: Value): boolean {
   }
 }
 
+/** Among many values, rows are data, whichever query read them. Told apart, they would multiply with each caller. */
+const areLikeRows = (a: Value, b: Value): boolean =>
+  a.kind === 'external' && b.kind === a.kind && a.last?.readsRows === true && a.path === b.path && a.package === b.package;
+
 /** Values that are the same have the same key, and few others do. */
 function keyOf(value: Value): unknown {
   switch (value.kind) {
@@ -326,7 +329,7 @@ function keyOf(value: Value): unknown {
     case 'text':
       return patternOf(value);
     case 'external':
-      return isRow(value) ? value.path : (value.last ?? value.path);
+      return value.last?.readsRows ? value.path : (value.last ?? value.path);
     case 'function':
       return value.closure;
     case 'instance':
@@ -352,7 +355,7 @@ export function union(values: Values): Values {
   for (const value of values) {
     const candidates = positions && remember(positions, keyOf(value), () => []);
     const index = candidates
-      ? (candidates.find((at) => same(result[at] as Value, value)) ?? -1)
+      ? (candidates.find((at) => same(result[at] as Value, value) || areLikeRows(result[at] as Value, value)) ?? -1)
       : result.findIndex((other) => same(other, value));
     const twin = index < 0 ? undefined : result[index];
     if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);

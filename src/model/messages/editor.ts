@@ -158,6 +158,10 @@ export const editor = {
     en: 'a job library that Jobtrail does not know, imported in {n, plural, one {# file} other {# files}}',
     'zh-CN': 'Jobtrail 不认识的任务库，有 {n} 个文件导入了它',
   },
+  'notFollowed.idle': {
+    en: 'imported in {n, plural, one {# file} other {# files}}, but no call that sends or takes a job was found; a package may make them',
+    'zh-CN': '有 {n} 个文件导入了它，但没有找到发送或接收任务的调用；这些调用可能在某个包里',
+  },
   'notFollowed.named': { en: '{name}: {reason}', 'zh-CN': '{name}：{reason}' },
   'notFollowed.remedy': {
     en: 'Declare its calls in .jobtrail/config.json, as for an in-house queue.',

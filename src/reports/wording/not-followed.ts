@@ -3,8 +3,8 @@ import type { MessageKey } from '../../model/messages';
 import type { Report, UnknownLibrary } from '../../model/report';
 
 /** Why the jobs of this library are in no chain. */
-export function notFollowedReason({ files }: UnknownLibrary): Message {
-  return message('notFollowed.library', { n: files });
+export function notFollowedReason({ files, known }: UnknownLibrary): Message {
+  return message(known ? 'notFollowed.idle' : 'notFollowed.library', { n: files });
 }
 
 /** What to say of a report with no chain. `plain` is said only where no unknown library may hold the jobs. */

@@ -89,7 +89,7 @@ function lowerEnum(context: Context, node: ts.EnumDeclaration): ObjectLiteral {
       return { key: literal(name, member.name), name, value, ...spanOf(member) };
     }),
   );
-  return { kind: 'object', properties, ...spanOf(node) };
+  return { kind: 'object', properties, isEnum: true, ...spanOf(node) };
 }
 
 function lowerNamespace(context: Context, node: ts.ModuleDeclaration): void {
