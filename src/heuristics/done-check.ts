@@ -13,6 +13,8 @@ const GIVEN_UP = ['cancel', 'cancelled', 'canceled', 'deleted', 'disabled', 'arc
 const WAITING = ['pending', 'queued', 'unsent'];
 const CLAIMS = /\bNX\b|^setnx$|on\s+conflict|^onConflict|\breturning\b|^updateMany$|^findOneAndUpdate$|^findOrCreate$|^sadd$/i;
 const UNDONE_IN_SQL = /(\w+)"?(?:\s+is\s+null|\s*=\s*false)|status"?\s*=\s*'(\w+)/gi;
+/** What an `UPDATE` sets, which is no part of what it asks for. */
+const SETS_IN_SQL = /\bset\s[^]*?(\bwhere\b|$)/i;
 
 const hasAny = (terms: readonly string[], words: readonly string[]): boolean => terms.some((term) => hasWord(term, words));
 
@@ -25,7 +27,8 @@ export const claimsWork = (terms: readonly string[]): boolean => terms.some((ter
 
 /** A query for the records that still wait. `unset` are the fields that it asks to be null or false. */
 export function asksForUndone(unset: readonly string[], terms: readonly string[]): boolean {
-  const inSql = terms.flatMap((term) => Array.from(term.matchAll(UNDONE_IN_SQL), ([, column, state]) => column ?? state ?? ''));
+  const filters = terms.map((term) => term.replace(SETS_IN_SQL, ''));
+  const inSql = filters.flatMap((term) => Array.from(term.matchAll(UNDONE_IN_SQL), ([, column, state]) => column ?? state ?? ''));
   return (
     hasAny([...unset, ...inSql], [...DONE, ...SETTLED, ...WAITING]) ||
     (terms.includes('status') && terms.some((term) => WAITING.includes(term.toLowerCase()))) ||

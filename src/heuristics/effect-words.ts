@@ -31,7 +31,7 @@ export const grantsPrivilege = (table: string, fields: readonly string[]): boole
 export const onlyAsks = (url: string): boolean =>
   url.includes('/') && ['get', 'list', 'search'].includes(wordsOf(url.slice(url.lastIndexOf('/')))[0] ?? '');
 
-const ANY_TABLE = ['table', 'name', 'model', 'collection', 'entity', 'schema', 'db', 'string', 'base', 'mongoose', 'sequelize'];
+const ANY_TABLE = ['table', 'name', 'model', 'collection', 'entity', 'target', 'schema', 'db', 'string', 'base', 'mongoose', 'sequelize'];
 
 /** A name such as `tableName` says that something is a table, and not which. */
 export const namesAnyTable = (name: string): boolean => wordsOf(name).every((word) => ANY_TABLE.includes(word));

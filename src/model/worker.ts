@@ -108,6 +108,10 @@ export const effectSchema = reachedSchema.extend({
   contained: z.boolean().optional(),
   /** It runs only in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
+  /** The innermost condition without which it does not run, as code. */
+  condition: z.string().optional(),
+  /** One of the chain's signs of idempotency stands over this write. */
+  guarded: z.boolean().optional(),
   /** Further calls that lead to the same effect. There may be more. */
   alsoAt: z.array(namedPlaceSchema).optional(),
   guess: guessSchema.optional(),

@@ -16,7 +16,7 @@ test('a return in a callback that runs for each item does not end the job', () =
 });
 
 test('a return inside another branch ends the job', () => {
-  assert.deepEqual(exitsOf(`if (job.data.a) { if (job.data.b) return; ${STORE} } ${STORE}`), ['job.data.b']);
+  assert.deepEqual(exitsOf(`if (job.data.a) { if (job.data.b) return; ${STORE} } ${STORE}`), ['job.data.a && job.data.b']);
   assert.deepEqual(exitsOf(`if (job.data.a || job.data.c) { if (job.data.b) return; } ${SEND}`), [
     '(job.data.a || job.data.c) && job.data.b',
   ]);
@@ -235,4 +235,40 @@ test('a failure that a listener hands to a promise fails the job', () => {
     chainOf(body, `import ffmpeg from 'fluent-ffmpeg';`).effects.map(({ contained }) => contained),
     [undefined],
   );
+});
+
+test('a step that only some jobs take has its condition', () => {
+  const conditions = (body: string, files = '') => chainOf(body, files).effects.map(({ condition }) => condition);
+  assert.deepEqual(conditions(`${STORE} if (job.data.loud) { ${SEND} }`), [undefined, 'job.data.loud']);
+  assert.deepEqual(conditions(`if (job.data.old) return; ${STORE} ${SEND}`), [undefined, undefined]);
+  assert.deepEqual(conditions(`if (job.data.loud) { ${SEND} return; } ${SEND}`), ['job.data.loud', '!job.data.loud']);
+  assert.deepEqual(conditions(`${STORE} if (job.name === 'run') { ${SEND} }`), [undefined, undefined]);
+  assert.deepEqual(conditions(`if (job.data.loud) await tell(); ${STORE} await tell();`, `async function tell() { ${SEND} }`), [
+    undefined,
+    undefined,
+  ]);
+});
+
+test('work that is handed to a function runs where that function calls it', () => {
+  const helper = `async function recorded(task: () => Promise<void>) { ${STORE} await task(); await fs.writeFile('/done', ''); }`;
+  assert.deepEqual(
+    chainOf(`await recorded(async () => { ${SEND} });`, helper).effects.map(({ kind }) => kind),
+    ['database', 'email', 'file'],
+  );
+  const noting = `async function noted(task: () => Promise<void>) { ${STORE} await task(); ${STORE} }`;
+  assert.deepEqual(exitsOf(`await noted(async () => { if (job.data.old) return; ${STORE} });`, noting), ['job.data.old']);
+});
+
+test('signs of idempotency say how many of the writes they stand over', () => {
+  const upsert = `await pool.query('insert into notes values (1) on conflict do nothing');`;
+  assert.match(textOf(application(`${upsert} ${SEND}`)), /^Idempotency \| an upsert · over 1 of 2 writes$/m);
+  assert.match(textOf(application(upsert)), /^Idempotency \| an upsert$/m);
+});
+
+test('neither what a write sets nor what a service answers is a done-check', () => {
+  const signs = (body: string) => chainOf(`${body} ${SEND} ${STORE}`).idempotency?.length;
+  assert.equal(signs(`await pool.query("update orders set status = 'completed' where id = 1");`), undefined);
+  assert.equal(signs(`await pool.query("update orders set seen = true where status = 'pending'");`), 1);
+  const asksService = `const intent = await stripe.paymentIntents.retrieve('a'); if (intent.stage !== 'good') return;`;
+  assert.equal(signs(`${asksService} await pool.query("update orders set stage = 'a'");`), undefined);
 });

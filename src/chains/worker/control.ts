@@ -46,6 +46,13 @@ export function conditionOf(fn: Fn, region: Region, holds = true): string {
       : `!${code(test)}`;
 }
 
+/** Several conditions that all hold, as code. */
+export const allOf = (conditions: readonly string[]): string =>
+  conditions.map((one) => (conditions.length > 1 && one.includes('||') ? `(${one})` : one)).join(' && ');
+
+/** A branch that is written as one, unlike the rest of a block after an early return. */
+export const isWritten = (region: Region): boolean => region.kind === 'case' || (region.kind === 'if' && !region.afterExit);
+
 /** The other branch of an `if`. */
 export const oppositeOf = (fn: Fn, region: Region): Region | undefined =>
   region.kind === 'if'
@@ -233,6 +240,14 @@ export const isRepeatedRun = (at: TraceStep, batches = false): boolean =>
 export function standsIn(reached: TraceStep, at: TraceStep, span: Span): boolean {
   if (reached.via === at.via) return reached.step.frame === at.step.frame && within(reached.step.op, span);
   return reached.via !== undefined && standsIn(reached.via, at, span);
+}
+
+/** `other` is a step of a wrapper to which the function around `at` was handed, such as the note that the work has ended. */
+export function isOfWrapper(other: TraceStep, at: TraceStep): boolean {
+  const line = lineTo(other);
+  return lineTo(at).some(
+    ({ via, step }) => via?.via !== undefined && via.via.step.op.args.includes(step.op.fn) && line.includes(via.via) && !line.includes(via),
+  );
 }
 
 /** Whether `later` can run after `first` has: they are in no two branches of one choice, and nothing returns in between. */

@@ -1,5 +1,5 @@
 import { evaluate, type Flow } from '../../flow';
-import { uniqueBy } from '../../model/lists';
+import { groupBy, uniqueBy } from '../../model/lists';
 import type { Throw, UnfollowedCall } from '../../model/worker';
 import { LIMITS, LISTED } from '../../query/limits';
 import { regionsOf, uncast } from '../../syntax/names';
@@ -7,6 +7,7 @@ import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import { placeKey } from '../order';
 import { quoteOf } from '../quote';
+import { conditionOver } from './branches';
 import { chainEnd } from './call-steps';
 import { canFollow, conditionOf, isContained, testOf } from './control';
 import type { Enqueues } from './enqueues';
@@ -46,6 +47,9 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
   return folderOf(flow, values, op.fn.module.file);
 }
 
+/** The same for all the ways to one effect. */
+const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module.file} ${op.end} ${effect?.target} ${effect?.writes}`;
+
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
 export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues, batches?: boolean): Listed<EffectFacts> {
   const calls = stepsOf(reach, 'call');
@@ -56,9 +60,9 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
   );
   const distinct = uniqueBy(
     all,
-    (reached) =>
-      `${reached.step.op.fn.module.file} ${reached.step.op.end} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)} ${reached.step.effect?.target} ${reached.step.effect?.writes}`,
+    (reached) => `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`,
   );
+  const ways = groupBy(all, keyOf);
   const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
   const rank = (reached: ReachedCall): number =>
     (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) +
@@ -76,7 +80,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
     return {
-      effect: effectAt(reached, batches),
+      effect: Object.assign(effectAt(reached, batches), { condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work) }),
       entry: placeOfStep(lineTo(reached)[0] ?? reached),
       once: effect?.once,
       mayOnlyRead: effect?.mayOnlyRead,

@@ -11,12 +11,15 @@ import { asked } from './budget';
 import { caughtExits } from './caught';
 import { frameOfChoice } from './choices';
 import {
+  allOf,
   canFollow,
   conditionOf,
   failsJob,
   fallOf,
   isContained,
+  isOfWrapper,
   isRepeatedRun,
+  isWritten,
   loopsAround,
   oppositeOf,
   passesOn,
@@ -125,7 +128,9 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
     const later = effect.step.effect?.once ? work.principal : work.calls.filter((call) => writes(call) || work.principal.includes(call));
     const result = fn.returns.find((op) => other !== undefined && op.region === other);
     const skipped = result && isEarly ? fn : region;
-    const goesOn = later.some((call) => call.order > effect.order && !standsIn(call, at, skipped) && canFollow(at, call));
+    const goesOn = later.some(
+      (call) => call.order > effect.order && !standsIn(call, at, skipped) && canFollow(at, call) && !isOfWrapper(call, at),
+    );
     const isInLoop = loopsAround(at, batches).some((loop) => regionsOf(region).includes(loop));
     const skipsRound = env === undefined && (isRepeatedRun(at, batches) || (isInLoop && !result));
     const isSkip =
@@ -140,14 +145,18 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
       !hasOtherWork(effect, at, region, work);
     const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
+    // A return inside a branch that the job may pass by is taken only under that branch's condition too.
+    const isPassedBy = (outer: Region): boolean =>
+      later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn) && canFollow(at, call));
+    const around = result && isEarly ? regionsOf(region.parent).filter((outer) => isWritten(outer) && isPassedBy(outer)) : [];
     const exit: Exit = {
       ...reported(at),
       ...placeOf(fn.module, leaves),
       kind: 'return',
       skips: isSkip || undefined,
-      condition: conditionOf(fn, region, false),
+      condition: allOf([...around.toReversed().map((outer) => conditionOf(fn, outer)), conditionOf(fn, region, false)]),
       env: env && [...env],
-      byDefault: env && holds === false ? true : undefined,
+      byDefault: env && holds === false && around.length === 0 ? true : undefined,
     };
     return [
       {

@@ -158,7 +158,7 @@ function asksIfDone(terms: readonly string[], region: Region, asked: readonly Re
   if (order && !leavesIfThere) return false;
   const field = subject.kind === 'member' && !/^(rows|length|rowCount|count)$/.test(subject.name ?? '') ? subject.name : undefined;
   if (field === undefined) return leavesIfThere && asked.some(({ step }) => step.effect?.writes === false);
-  if (leavesOnOtherState(tested, region.holds, records)) return false;
+  if (!asked.some(usesStore) || leavesOnOtherState(tested, region.holds, records)) return false;
   // A column is often spelled in snake case where it is written.
   const isField = (name: string): boolean => wordsOf(name).join() === wordsOf(field).join();
   const isWrittenBy = (record: ReachedCall): boolean =>
@@ -203,9 +203,13 @@ function callsFrom(work: Work, frame: Frame): readonly ReachedCall[] {
 function tidiesAfterMiss({ step: { op, effect } }: ReachedCall, region: Region): boolean {
   if (region.kind !== 'if' || region.afterExit || effect?.kind !== 'database') return false;
   const { subject, ifPresent } = presenceTest(region.test);
-  const changesRecords = chainTo(op).some(({ name }) => /^(update|patch|delete|destroy|remove)/.test(name));
+  const changesRecords = chainTo(op).some(({ name }) => /^(find\w+And)?(update|patch|delete|destroy|remove)/i.test(name));
   return changesRecords && region.holds !== ifPresent && uncast(subject).kind === 'ref' && !saysDone(termsOfTest(subject));
 }
+
+/** What a new record is given says nothing of the records that are there. */
+const onlyAdds = ({ step: { op } }: ReachedCall): boolean =>
+  chainTo(op).some(({ name }) => /^(create|insert|save)/.test(name) && !name.endsWith('Builder'));
 
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
@@ -238,7 +242,10 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
   if (records.length === 0) return undefined;
   const query = work.stored.find(
     (other) =>
-      isEarlier(other) && other.step.effect?.kind === 'database' && asksForUndone(readingOfCall(other.step.op).unset, termsOf(other)),
+      isEarlier(other) &&
+      other.step.effect?.kind === 'database' &&
+      !onlyAdds(other) &&
+      asksForUndone(readingOfCall(other.step.op).unset, termsOf(other)),
   );
   const filter = loop?.at.step.op.fn.calls.find(
     (call) => call.name === 'filter' && call.start < loop.span.end && saysDone(call.args.flatMap((arg) => termsOfTest(arg))),

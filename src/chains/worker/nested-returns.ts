@@ -6,9 +6,9 @@ import { distinct } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Definition, Fn, Region } from '../../syntax/tree';
+import type { Definition, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
-import { canFollow, conditionOf, failsJob, isRepeatedRun, standsIn, testOf } from './control';
+import { allOf, canFollow, conditionOf, failsJob, isOfWrapper, isRepeatedRun, isWritten, standsIn, testOf } from './control';
 import { lineTo, reported, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
 import { hasEffect, writes, type ReachedCall, type Work } from './work';
@@ -19,12 +19,6 @@ function branchesTo(result: Definition, at: TraceStep): Region[] {
   const own = regionsOf(result.region).filter((region) => !ofStep.includes(region) && region.kind !== 'try');
   const isApart = (region: Region): boolean => testOf(region) !== undefined && !ofStep.some((other) => testOf(other) === testOf(region));
   return own.every(isApart) ? own.toReversed() : [];
-}
-
-function conditionOfAll(fn: Fn, branches: readonly Region[]): string {
-  const written = branches.filter((region) => region === branches.at(-1) || !(region.kind === 'if' && region.afterExit));
-  const parts = written.map((region) => conditionOf(fn, region));
-  return parts.map((part) => (parts.length > 1 && part.includes('||') ? `(${part})` : part)).join(' && ');
 }
 
 function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: ConsumerEndpoint): Exit[] {
@@ -40,7 +34,8 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: 
   const verdicts = branches.map((region) => flow.query(() => decideRegion(flow, region, at.step.frame)));
   if (verdicts.some(({ holds, env }) => holds === false && !env)) return [];
   const env = distinct(verdicts.flatMap((verdict) => verdict.env ?? []));
-  const condition = conditionOfAll(fn, branches);
+  const written = branches.filter((region) => region === innermost || isWritten(region));
+  const condition = allOf(written.map((region) => conditionOf(fn, region)));
   return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];
 }
 
@@ -49,7 +44,8 @@ export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: 
   return lineTo(effect).flatMap((at) => {
     const { fn, start } = at.step.op;
     const earlier = fn.returns.filter((result) => result.region !== undefined && result.end <= start);
-    const goesOn = (call: ReachedCall): boolean => call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call);
+    const goesOn = (call: ReachedCall): boolean =>
+      call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call) && !isOfWrapper(call, at);
     if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
     return earlier.flatMap((result) => exitAt(flow, result, at, work, end));
   });

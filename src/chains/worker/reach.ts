@@ -157,7 +157,9 @@ class Walk {
         (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
       const next = isAwaited ? 0 : run.isCallback ? computing : computing + 1;
       const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
-      if (!isPure && !onlyComputes(fn)) this.visit(run.frame, reached, run, run.isCallback ? depth : depth + 1, next);
+      // A function that was written out in a call is as near to the handler as that call, wherever it is run.
+      const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;
+      if (!isPure && !onlyComputes(fn)) this.visit(run.frame, reached, run, own, next);
     }
     reached.last = this.steps.length - 1;
   }

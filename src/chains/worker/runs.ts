@@ -19,9 +19,9 @@ import {
 } from '../../flow';
 import { namesSettings } from '../../heuristics/settings-name';
 import { assignedTo, isLogical, parameterAt } from '../../syntax/expressions';
-import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
+import { nameOf, regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
-import type { Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
+import type { Call, Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { asked } from './budget';
@@ -110,11 +110,24 @@ function valueMatters(flow: Flow, value: Value, parameter: Partial<Parameter>, c
   );
 }
 
+/** The callee calls this parameter in the midst of its own work: `await start(); await task(); await finish();`. */
+function callsInMidst({ calls, parameters }: Fn, parameter: Partial<Parameter>): boolean {
+  const isIt = ({ callee, fn }: Call): boolean => {
+    const source = callee.kind === 'ref' ? parameterAt(callee) : undefined;
+    return source?.fn === fn && parameters[source.index] === parameter;
+  };
+  const call = calls.find(isIt);
+  const follows = ({ use, start, region }: Call): boolean =>
+    use === 'awaited' && start >= (call?.end ?? 0) && !regionsOf(region).some(({ kind }) => kind === 'catch');
+  return call?.use === 'awaited' && calls.some(follows);
+}
+
 /** Whether a callee does something else for knowing this argument. */
 function matters(flow: Flow, arg: Lazy, parameter: Partial<Parameter>, callee: Fn): boolean {
   if ('values' in arg) return arg.values.some((value) => valueMatters(flow, value, parameter, callee));
   const { frame } = arg;
   const expr = uncast(arg.expr);
+  if (expr.kind === 'function') return callsInMidst(callee, parameter);
   if (givesStatement(expr, frame)) return true;
   const valuesOf = (part: Expr): Values => asked(flow, part, frame);
   if (expr.kind === 'object')

@@ -60,7 +60,7 @@ export function unsharedStateOf(flow: Flow, reach: Reach, effects: readonly Effe
     .filter(({ effect }) => effect.kind === 'file')
     .map(
       ({
-        effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, onFailure: _onFailure, ...effect },
+        effect: { kind: _, writes: _writes, order: _order, inLoop: _inLoop, onFailure: _onFailure, condition: _condition, ...effect },
         path,
       }): UnsharedState => ({
         ...effect,

@@ -9,7 +9,7 @@ import type { ConfigRead, Effect, Omitted } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
-import type { HandlerFacts } from './facts';
+import type { EffectFacts, HandlerFacts } from './facts';
 
 /** Variables that the platform or the library sets. */
 const AMBIENT = /^(NODE_ENV|PORT|HOST|HOSTNAME|HOME|PATH|PWD|USER|TZ|TMPDIR|CI|AWS_(DEFAULT_)?REGION|AWS_LAMBDA_\w+|npm_\w+)$/;
@@ -50,6 +50,9 @@ function mergedRanges(handlers: readonly HandlerFacts[]): Chain['reach'] {
   return merged;
 }
 
+const withGuard = ({ effect, guard, step }: EffectFacts): Effect =>
+  effect.writes && (guard !== undefined || step === 'inside') ? { ...effect, guarded: true } : effect;
+
 const MAX_FURTHER_CALLS = 4;
 
 /** One call of a query function is several effects where its callers give it different statements. */
@@ -59,10 +62,22 @@ const effectKey = (effect: Effect): string => `${placeKey(effect)} ${effect.targ
 function mergedEffects(effects: readonly Effect[]): Effect[] {
   const doubtOf = ({ onFailure, possible }: Effect): number => (onFailure ? 2 : 0) + (possible ? 1 : 0);
   const ranked = effects.toSorted((a, b) => doubtOf(a) - doubtOf(b));
-  return [...groupBy(ranked, effectKey).values()].map(([first, ...others]) => {
+  const merged = [...groupBy(ranked, effectKey).values()].map(([first, ...others]) => {
     const shown = new Set(first.path.map(placeKey));
-    const partings = others.flatMap(({ path }) => path.find((call) => !shown.has(placeKey(call))) ?? []);
-    return partings.length > 0 ? { ...first, alsoAt: uniqueBy(partings, placeKey).slice(0, MAX_FURTHER_CALLS) } : first;
+    return {
+      first,
+      partings: uniqueBy(
+        others.flatMap(({ path }) => path.find((call) => !shown.has(placeKey(call))) ?? []),
+        placeKey,
+      ),
+    };
+  });
+  // A second way to the whole of the work says nothing of any one step.
+  const leadsToAll = (call: Place): boolean =>
+    merged.length > 1 && merged.every(({ partings }) => partings.some((other) => placeKey(other) === placeKey(call)));
+  return merged.map(({ first, partings }) => {
+    const own = partings.filter((call) => !leadsToAll(call)).slice(0, MAX_FURTHER_CALLS);
+    return own.length > 0 ? { ...first, alsoAt: own } : first;
   });
 }
 
@@ -91,7 +106,7 @@ export function workerSide(
   const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
   // Each handler counts its own steps, and the report numbers them one after another.
   const inOrder = handlers.flatMap(({ effects, throws }) =>
-    [...mergedEffects(effects.map(({ effect }) => effect)), ...throws].sort((a, b) => a.order - b.order),
+    [...mergedEffects(effects.map(withGuard)), ...throws].sort((a, b) => a.order - b.order),
   );
   // One handler may be registered several times, and does not take its steps once for each.
   const steps = uniqueBy(inOrder, (step) => `${'kind' in step ? effectKey(step) : placeKey(step)} ${step.path.map(placeKey).join()}`).map(

@@ -64,6 +64,11 @@ export const worker = {
   'worker.someErrors': { en: 'some errors are caught, the others are passed on', 'zh-CN': '部分错误被捕获，其余继续抛出' },
   'worker.resends': { en: 'the catch enqueues a message', 'zh-CN': 'catch 中会将消息入队' },
   'worker.contained': { en: 'its error is caught or not waited for', 'zh-CN': '其错误被捕获或未被等待' },
+  'worker.onlyIf': { en: 'only if {condition}', 'zh-CN': '仅当 {condition}' },
+  'worker.guardedWrites': {
+    en: 'over {n} of {all, plural, one {# write} other {# writes}}',
+    'zh-CN': '覆盖 {all} 次写入中的 {n} 次',
+  },
   'worker.perItem': { en: 'for one item of a loop', 'zh-CN': '仅涉及循环中的一项' },
   'worker.alsoAt': { en: 'also reached from {places}', 'zh-CN': '也会经由 {places} 执行' },
   'worker.mayBeDelayed': { en: 'delayed in some cases', 'zh-CN': '部分情况下会延迟' },

@@ -30,6 +30,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.mayWrite && t('worker.mayWrite.hint'),
       possibly,
       step.onFailure && t('worker.onFailure'),
+      step.condition && t('worker.onlyIf', { condition: step.condition }),
       step.contained && !step.onFailure && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
       at(step),
@@ -131,13 +132,15 @@ export function exitRows({ exits = [], omitted }: Chain, voice: Voice): Row[] {
   ];
 }
 
-export function idempotencyRows({ idempotency: signs = [] }: Chain, { t, at }: Voice): Row[] {
+export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t, at }: Voice): Row[] {
   if (signs.length === 0) return [];
+  const writes = effects.filter((effect) => effect.writes && effect.kind !== 'cache' && !effect.onFailure);
+  const n = writes.filter(({ guarded }) => guarded).length;
   const kindOf = ({ kind }: { kind: string }): string => t('tree.idempotencySign', { kind });
   return [
     {
       label: t('tree.idempotency'),
-      description: facts(...distinct(signs.map(kindOf))),
+      description: facts(...distinct(signs.map(kindOf)), n < writes.length && t('worker.guardedWrites', { n, all: writes.length })),
       icon: 'verified',
       children: () =>
         signs.map((sign) => ({
