@@ -73,7 +73,7 @@ const CIPHER_URL = /\/(en|de)crypt\/?$/;
 const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
 const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
 /** A method of what a response holds. */
-const IN_RESPONSE = /\)\.(headers|searchParams)\.\w+$/;
+const IN_RESPONSE = /\)\.((headers|searchParams)\.\w+$|(data|body)\.pipe\b)/;
 /** Most clients are event emitters too. */
 const OF_EMITTER = /\.([gs]etMaxListeners|(add|remove|prepend)\w*Listeners?)$/;
 /** MongoDB's bulk builder only collects operations, until its `execute`. */

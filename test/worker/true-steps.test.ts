@@ -272,3 +272,13 @@ test('neither what a write sets nor what a service answers is a done-check', () 
   const asksService = `const intent = await stripe.paymentIntents.retrieve('a'); if (intent.stage !== 'good') return;`;
   assert.equal(signs(`${asksService} await pool.query("update orders set stage = 'a'");`), undefined);
 });
+
+test('a catch around all of the work is said to take the error of any step', () => {
+  assert.match(textOf(application(`try { ${STORE} ${SEND} } catch {}`)), /the error is caught · so is that of any other step/);
+  assert.doesNotMatch(textOf(application(`${STORE} try { ${SEND} } catch {}`)), /any other step/);
+});
+
+test('piping a response is no further request', () => {
+  const body = `const response = await http.get('/a').toPromise(); response.data.pipe(job.data.a).pipe(job.data.b);`;
+  assert.equal(chainOf(body, `import { HttpService } from '@nestjs/axios'; const http = new HttpService();`).effects.length, 1);
+});

@@ -99,7 +99,7 @@ export function unfollowedRows({ notFollowed = [], omitted }: Chain, voice: Voic
   ];
 }
 
-function exitRow(exit: Exit, voice: Voice): Row {
+function exitRow(exit: Exit, hasManySteps: boolean, voice: Voice): Row {
   const { t, at } = voice;
   const how = exit.skips ? t('worker.skips') : exit.someErrors ? t('worker.someErrors') : t('tree.exitKind', { kind: exit.kind });
   return {
@@ -107,6 +107,7 @@ function exitRow(exit: Exit, voice: Voice): Row {
     description: facts(
       exit.byDefault && t('tree.byDefault'),
       how,
+      exit.allWork && hasManySteps && t('worker.anyStep'),
       exit.inLoop && t('worker.perItem'),
       exit.resends && t('worker.resends'),
       exit.env?.join(', '),
@@ -119,15 +120,16 @@ function exitRow(exit: Exit, voice: Voice): Row {
   };
 }
 
-export function exitRows({ exits = [], omitted }: Chain, voice: Voice): Row[] {
+export function exitRows({ exits = [], effects, omitted }: Chain, voice: Voice): Row[] {
   if (exits.length === 0) return [];
-  const conditions = facts(...firstFew(distinct(exits.map((exit) => exitRow(exit, voice).label)), 2, voice));
+  const rows = exits.map((exit) => exitRow(exit, effects.length > 1, voice));
+  const conditions = facts(...firstFew(distinct(rows.map(({ label }) => label)), 2, voice));
   return [
     {
       label: voice.t('tree.exits'),
       description: voice.t('tree.ways', { n: exits.length + (omitted?.exits ?? 0), conditions }),
       icon: 'reply',
-      children: () => [...exits.map((exit) => exitRow(exit, voice)), ...omittedRows(omitted?.exits, voice)],
+      children: () => [...rows, ...omittedRows(omitted?.exits, voice)],
     },
   ];
 }
