@@ -96,8 +96,8 @@ function tableOf(call: EffectCall, statement: string): string | undefined {
   if (/prisma/.test(call.package)) return /([a-zA-Z]\w*)\.\w+$/.exec(call.path)?.[1];
   const named = call.subjectOf(call.package.startsWith('drizzle') ? ['insert', 'update', 'delete', 'from'] : NAMES_TABLE);
   const [option] = [...call.option('table'), ...call.option('TableName')];
-  // A model is a class, whose static methods are called.
-  const owner = call.receiver.at(-call.names.length - 1) ?? '';
+  // A model is a class, whose static methods are called. `save` is a record's, and the name before it is only that of a type.
+  const owner = call.names.includes('save') ? '' : (call.receiver.at(-call.names.length - 1) ?? '');
   const model =
     /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) && !/Builder/.test(owner) && !namesAnyTable(owner)
       ? owner

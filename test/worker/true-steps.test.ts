@@ -22,6 +22,7 @@ test('a return inside another branch ends the job', () => {
   ]);
   assert.deepEqual(exitsOf(`switch (job.data.state) { case 'shut': return; default: break; } ${SEND}`), [`job.data.state === 'shut'`]);
   assert.deepEqual(exitsOf(`if (job.data.a) { await pool.query('delete from notes'); if (job.data.b) return; } ${SEND}`), []);
+  assert.deepEqual(exitsOf(`if (job.data.a) { if (job.data.b) return; ${STORE} return; } ${STORE}`), ['job.data.a && job.data.b']);
   assert.deepEqual(exitsOf(`if (job.data.a) { if (job.name === 'other') return; } ${SEND}`), []);
 });
 

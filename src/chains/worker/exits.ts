@@ -146,8 +146,7 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
     const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
-    const isPassedBy = (outer: Region): boolean =>
-      later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn) && canFollow(at, call));
+    const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));
     const around = result && isEarly ? regionsOf(region.parent).filter((outer) => isWritten(outer) && isPassedBy(outer)) : [];
     const exit: Exit = {
       ...reported(at),
