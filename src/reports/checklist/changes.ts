@@ -3,10 +3,8 @@ import type { Chain, Consumer, Producer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
-import { conditionChanges } from './condition-changes';
 import { differences } from './differences';
-import { CodeComparison, type Side, type Snapshot } from './edited-code';
-import { Evidence } from './evidence';
+import { CodeComparison, type Snapshot } from './edited-code';
 import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
@@ -28,12 +26,12 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     const edited = before && after ? editsOf(before, after, code) : [];
     const hasNewFinding = findingsOf(now.report, id).some((finding) => finding.severity !== 'info' && !oldFindings.has(finding.id));
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
+    const steps = stepChanges(before, after, code);
+    const waysIn = before && after ? newWaysIn({ before, after }, now.report, steps.evidence) : [];
     // The chain's own code stays as it was where a constant in another file decides on an effect, or another job begins to start it.
-    const isTouchedFromAfar = (versions: Record<Side, Chain>): boolean =>
-      conditionChanges(versions.before, versions.after, code).length > 0 ||
-      newWaysIn(versions, now.report, new Evidence(versions, code)).length > 0;
-    if (edited || hasNewFinding || facts.length > 0 || (before && after && isTouchedFromAfar({ before, after })))
-      changes.set(id, { before, after, edited: edited ?? [], differences: facts, workerWasHidden });
+    const isTouchedFromAfar = steps.conditions.length > 0 || waysIn.length > 0;
+    if (edited || hasNewFinding || facts.length > 0 || isTouchedFromAfar)
+      changes.set(id, { before, after, edited: edited ?? [], differences: facts, steps, waysIn, workerWasHidden });
   }
   const removed = [...changes.values()].flatMap(({ before, after }) => (before && !after ? before : []));
   const added = [...changes.values()].flatMap(({ before, after }) => (after && !before ? after : []));
@@ -48,8 +46,10 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     }
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
     const unanalysed = unanalysedBehind(change, base.report, now.report);
-    if (unanalysed.length > 0) change.unanalysed = unanalysed;
-    else change.steps = stepChanges(change.before, change.after, code);
+    if (unanalysed.length > 0) {
+      change.unanalysed = unanalysed;
+      change.steps = undefined;
+    }
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);
   }
   return changes;

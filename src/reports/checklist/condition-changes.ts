@@ -39,9 +39,9 @@ const holderOf = ({ fn }: Found): string => `${fn.module.file}#${functionName(fn
 
 /**
  * How a change alters what decides on a chain's effects and enqueues. Renaming, moving, merging or inverting an `if` alters nothing.
- * With `kept`, the writes that both versions have, the conditions of a new or removed effect are left to the box about that effect.
+ * `kept` are the writes that both versions have: the conditions of a new or removed effect are left to the box about that effect.
  */
-export function conditionChanges(before: Chain, after: Chain, code: CodeComparison, kept?: Delta<Effect>['kept']): ConditionChange[] {
+export function conditionChanges(before: Chain, after: Chain, code: CodeComparison, kept: Delta<Effect>['kept']): ConditionChange[] {
   const { trees } = code;
   const evidence = new Evidence({ before, after }, code);
   const all = { before: criteriaOf(before, trees.before), after: criteriaOf(after, trees.after) };
@@ -60,7 +60,7 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
   };
   const guardedBy = (side: Side, found: Found, guards = found.guards): ConditionChange['guarded'] | undefined => {
     const standing = guards.flatMap(({ site, deletes, effect }): Guarded[] => {
-      if (!effect || !kept) return [{ site, deletes, effect }];
+      if (!effect) return [{ site, deletes, effect }];
       const now = kept.find(({ from, to }) => (side === 'before' ? from : to) === effect)?.to;
       // A new write to the application's own data has no box of its own.
       const isUnasked = side === 'after' && found.kind === 'test' && weightOf({ site, deletes, effect }) === 0;

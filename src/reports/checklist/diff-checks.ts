@@ -15,7 +15,6 @@ import { deployChecks } from './deploy';
 import { doings, isMessageOrPayment, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { newJob } from './new-job';
-import { newWaysIn } from './new-ways-in';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { LONG_DELAY_MS, policyChecks } from './policy-checks';
 import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
@@ -34,7 +33,7 @@ const COMMONPLACES: readonly Phrase['says'][] = [
 
 /** The questions that the diff itself raises for a chain. `base` is the report from before it. */
 export function diffChecks(subject: Subject, base: Report): Question[] {
-  const { before, after, steps, unanalysed, isOnlySeen } = subject.change ?? {};
+  const { before, after, steps, waysIn = [], unanalysed, isOnlySeen } = subject.change ?? {};
   if (isOnlySeen) return [];
   // Where the code enqueues this library's other jobs and never did this one, none is waiting.
   const wasIdle =
@@ -62,7 +61,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     ...deploy,
     ...unsentFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
-    ...newWaysIn(edit, subject.report, steps.evidence),
+    ...waysIn,
     ...retainedIds(subject),
   ];
 }

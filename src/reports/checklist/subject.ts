@@ -7,6 +7,7 @@ import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
 import type { Phrase } from './phrase';
+import type { Question } from './question';
 import type { StepChanges } from './step-changes';
 
 /** What a change did to one chain. A new chain has no `before`, and a removed one no `after`. */
@@ -29,6 +30,8 @@ export interface ChainChange {
   /** The ids of findings that the earlier report lacks, in code that the change leaves as it was. */
   unprompted?: string[];
   steps?: StepChanges;
+  /** The questions about code that has begun to start an old job. */
+  waysIn?: Question[];
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
   unanalysed?: string[];
 }
