@@ -230,11 +230,12 @@ export const review = {
     'zh-CN': '{call}（{does}）{others, plural, =0 {} other {及另外 # 处调用}}的条件：{changes}。{question}',
   },
   'review.condition.question': {
-    en: '{topic, select, deletes {What is now deleted that was kept, or kept that was deleted?} email {Who starts or stops getting it?} other {Which cases does that let through, or hold back?}}',
+    en: '{topic, select, deletes {What is now deleted that was kept, or kept that was deleted?} worker {Does some process still take these jobs in every environment?} email {Who starts or stops getting it?} other {Which cases does that let through, or hold back?}}',
     'zh-CN':
-      '{topic, select, deletes {哪些原本保留的数据会被删除？哪些原本删除的会被保留？} email {谁会开始收到，谁会不再收到？} other {哪些情况会因此被放行或拦下？}}',
+      '{topic, select, deletes {哪些原本保留的数据会被删除？哪些原本删除的会被保留？} worker {每个环境中仍有进程处理这些任务吗？} email {谁会开始收到，谁会不再收到？} other {哪些情况会因此被放行或拦下？}}',
   },
   'review.condition.enqueues': { en: 'enqueues this job', 'zh-CN': '将此任务入队' },
+  'review.condition.starts': { en: 'starts the worker', 'zh-CN': '启动 worker' },
   'review.condition.changed': {
     en: '{to, select, only {it now runs only if} skip {it is now skipped if} keep {its list now keeps an item only if} drop {its list now drops an item if} rows {the query now has} other {it now depends on}} {now}, where {from, select, only {it ran only if} skip {it was skipped if} keep {it kept one only if} drop {it dropped one if} rows {it had} other {it depended on}} {old}',
     'zh-CN':
@@ -271,6 +272,34 @@ export const review = {
   'review.config.gained': {
     en: 'Config: the worker now reads {reads}. {n, plural, one {Is it} other {Are they}} set as intended wherever the worker runs?',
     'zh-CN': '配置：worker 现在会读取 {reads}。运行 worker 的每个环境都按预期设置了吗？',
+  },
+  'review.next.selfNoMore': {
+    en: 'Effects: the job no longer enqueues itself. What takes up the work that its next run did?',
+    'zh-CN': '副作用：该任务不再将自身再次入队。原先由下一次运行完成的工作，现在由什么来做？',
+  },
+  'review.transaction.opened': {
+    en: 'Transaction: inside the new transaction ({at}) the worker {does}. A rollback does not undo that, and the transaction stays open meanwhile. What is left if a later step fails?',
+    'zh-CN': '事务：在新增的事务（{at}）中，worker 会{does}。回滚无法撤销这些操作，且事务在此期间一直保持打开。后续步骤失败时会留下什么？',
+  },
+  'review.transaction.removed': {
+    en: 'Transaction: {calls} no longer share one ({at}). What is left if the job stops between them?',
+    'zh-CN': '事务：{calls} 不再处于同一事务中（{at}）。任务在它们之间中断时会留下什么？',
+  },
+  'review.order': {
+    en: 'Order: {first}, which {firstDoes}, now runs before {second}, which {secondDoes}. If the second fails, the first is now done already. What mends that?',
+    'zh-CN': '顺序：{first}（{firstDoes}）现在先于 {second}（{secondDoes}）运行。后者失败时，前者已经完成。靠什么来弥补？',
+  },
+  'review.parallel': {
+    en: 'Load: {call}, which {does}, now runs for all items of its list at once, where it ran for one after the other. How long can the list get, and can the other side take that many?',
+    'zh-CN': '负载：{call}（{does}）现在会对列表中的所有项同时运行，原先是逐项运行。列表最长有多长？对方能承受这么多并发吗？',
+  },
+  'review.setUp.lost': {
+    en: 'Config: {call} no longer gets {names}. Does production rest on {n, plural, one {it} other {them}}?',
+    'zh-CN': '配置：{call} 不再获得 {names}。生产环境依赖这 {n} 项设置吗？',
+  },
+  'review.setUp.lock': {
+    en: 'Timing: {name} of {call} goes from {from} to {to}. A job whose lock is not renewed in that time counts as stalled, and may run twice. Can one block the process that long?',
+    'zh-CN': '时间：{call} 的 {name} 由{from}改为{to}。未能在此时间内续锁的任务会被视为停滞，并可能重复运行。任务会阻塞进程这么久吗？',
   },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',

@@ -16,6 +16,8 @@ export interface Guarded {
   site: NamedPlace;
   effect?: Effect;
   deletes: boolean;
+  /** The call registers the worker. */
+  startsWorker?: boolean;
 }
 
 /** A criterion with the calls that it decides on, the weightiest first. */
@@ -41,9 +43,22 @@ function isDispatch(expr: Expr, chain: Chain): boolean {
   return (isEquality(expr) ? [expr.left, expr.right] : matched).some((side) => names.includes(nameOf(side) ?? ''));
 }
 
+const keyOf = ({ fn, span }: Criterion): string => [fn.module.file, span.start, span.end].join();
+
+/** The tests around a worker's registration decide whether a process takes jobs, and not what a job does. A timer's count as its enqueue's. */
+function startTests({ consumers, producers }: Chain, tree: CodeTree): Found[] {
+  return consumers.flatMap(({ file, line, column, endLine, endColumn }) => {
+    const site = { file, line, column, endLine, endColumn };
+    const call = producers.some((one) => one.file === file && one.line === line) ? undefined : tree.callAt(site);
+    if (!call) return [];
+    const guard = { site: { ...site, name: call.isNew ? `new ${call.name}` : call.name }, deletes: false, startsWorker: true, call };
+    return testsBefore(call, tree).map((test) => ({ ...test, guards: [guard] }));
+  });
+}
+
 /** All that decides on the chain's enqueues and on its worker's writes. */
 export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
-  const found = new Map<string, Found>();
+  const found = new Map(startTests(chain, tree).map((test) => [keyOf(test), test]));
   const reads = chain.effects.filter(({ kind, writes, possible }) => kind === 'database' && !writes && !possible);
   const queries = new Map<Call | undefined, Call[]>();
   for (const read of reads) {
@@ -62,9 +77,9 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
     ]);
     for (const criterion of [...testsBefore(call, tree).filter((test) => !isDispatch(test.expr, chain)), ...picking, ...own]) {
       // The two branches of an `if` share their test, and the branch with the weightier effect stands for it.
-      const key = [criterion.fn.module.file, criterion.span.start, criterion.span.end].join();
-      const one = remember(found, key, () => ({ ...criterion, guards: [] }));
-      if (one.holds === criterion.holds) one.guards.push({ site: { ...site, name: site.name ?? call.name }, effect, deletes, call });
+      const one = remember(found, keyOf(criterion), () => ({ ...criterion, guards: [] }));
+      if (one.holds === criterion.holds && !one.guards[0]?.startsWorker)
+        one.guards.push({ site: { ...site, name: site.name ?? call.name }, effect, deletes, call });
     }
   };
   const writes = chain.effects.filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind));

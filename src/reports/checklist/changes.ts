@@ -28,8 +28,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     const facts = before && after ? differences(before, after, code, mayHaveHidden(base.report, now.report, after, 'producer')) : [];
     const steps = stepChanges(before, after, code);
     const waysIn = before && after ? newWaysIn({ before, after }, now.report, steps.evidence) : [];
-    // The chain's own code stays as it was where a constant in another file decides on an effect, or another job begins to start it.
-    const isTouchedFromAfar = steps.conditions.length > 0 || waysIn.length > 0;
+    // The chain's own code stays as it was where a constant in another file decides on an effect or sets an option, or where another job begins to start it.
+    const isTouchedFromAfar = steps.conditions.length + steps.setUp.length + steps.rearranged.length + waysIn.length > 0;
     if (edited || hasNewFinding || facts.length > 0 || isTouchedFromAfar)
       changes.set(id, { before, after, edited: edited ?? [], differences: facts, steps, waysIn, workerWasHidden });
   }

@@ -4,7 +4,7 @@ import type { Effect } from '../../model/worker';
 
 import { functionName } from '../../syntax/names';
 
-import { startOf } from '../../syntax/place';
+import { placeOf, startOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { criteriaOf, weightOf, type Found, type Guarded } from './chain-criteria';
@@ -26,7 +26,7 @@ export interface ConditionChange {
   from?: Condition;
   to?: Condition;
   value?: Input;
-  /** A new skip that is evidently meant: it says why, in a log or a comment, or has nothing to work on. Before a deletion, saying why is not enough. */
+  /** A new skip that is evidently meant: it says why, in a log or a comment, or has nothing to work on. Before a deletion, or on a variable, saying why is not enough. */
   isEvident?: boolean;
   /** It gave way to a test of other values, or took the place of one. The outcome may be the same. */
   isRewritten?: boolean;
@@ -59,8 +59,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     });
   };
   const guardedBy = (side: Side, found: Found, guards = found.guards): ConditionChange['guarded'] | undefined => {
-    const standing = guards.flatMap(({ site, deletes, effect }): Guarded[] => {
-      if (!effect) return [{ site, deletes, effect }];
+    const standing = guards.flatMap(({ site, deletes, effect, startsWorker }): Guarded[] => {
+      if (!effect) return [{ site, deletes, startsWorker }];
       const now = kept.find(({ from, to }) => (side === 'before' ? from : to) === effect)?.to;
       // A new write to the application's own data has no box of its own.
       const isUnasked = side === 'after' && found.kind === 'test' && weightOf({ site, deletes, effect }) === 0;
@@ -133,9 +133,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const isRewritten = hasCounterpart(side, found);
     if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found), isRewritten }] : [];
     const isNoted = isAsked || (written.length > 0 && found.exit !== undefined && asksNewCall(found, code));
-    return isNoted
-      ? [{ guarded, to: conditionOf(found), isRewritten, isEvident: !isAsked || (found.exit === 'explained' && !guarded.deletes) }]
-      : [];
+    const isExplained = found.exit === 'explained' && !guarded.deletes && !readsVariable(found, after);
+    return isNoted ? [{ guarded, to: conditionOf(found), isRewritten, isEvident: !isAsked || isExplained }] : [];
   };
 
   return [
@@ -159,6 +158,12 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     ...rewritten.gained.flatMap((found) => alone('after', found)),
     ...rewritten.lost.flatMap((found) => alone('before', found)),
   ];
+}
+
+/** A skip that rests on the environment may hold in production alone, whatever its log says. */
+function readsVariable({ fn: { module }, span }: Found, { config }: Chain): boolean {
+  const { file, line, endLine } = placeOf(module, span);
+  return config.some((read) => read.file === file && line <= read.line && read.line <= endLine);
 }
 
 /** The first call of a query, which names its table: `db.selectFrom('cards')`, `db.card.findMany`. */

@@ -52,7 +52,7 @@ function asked(changes: readonly ConditionChange[]): [ConditionChange, ...Condit
 export function conditionChecks({ steps }: Edit): Question[] {
   const groups = asked(steps.conditions).sort(([a], [b]) => weightOf(b.guarded) - weightOf(a.guarded));
   return groups.slice(0, MOST_BOXES).map((group) => {
-    const { effect, deletes, site, more: others } = (group.find(({ to }) => to) ?? group[0]).guarded;
+    const { effect, deletes, site, startsWorker, more: others } = (group.find(({ to }) => to) ?? group[0]).guarded;
     // One constant may decide in several tests.
     const all = uniqueBy(group, (change) => (change.value?.from === undefined ? change : change.value.name)).flatMap(told);
     const more = all.length > MOST_CHANGES ? [message('checklist.more', { n: all.length - MOST_CHANGES })] : [];
@@ -63,9 +63,11 @@ export function conditionChecks({ steps }: Edit): Question[] {
     const question = ask(deletes ? 'data' : 'effect', 'review.condition', {
       others,
       call: group.some(({ to }) => to) ? namedAt(site) : (site.name ?? ''),
-      does: effect ? deed({ effect, deletes }) : message('review.condition.enqueues'),
+      does: effect ? deed({ effect, deletes }) : message(startsWorker ? 'review.condition.starts' : 'review.condition.enqueues'),
       changes: changes ?? [],
-      question: message('review.condition.question', { topic: deletes ? (others > 1 ? 'other' : 'deletes') : (effect?.kind ?? 'other') }),
+      question: message('review.condition.question', {
+        topic: deletes ? (others > 1 ? 'other' : 'deletes') : (effect?.kind ?? (startsWorker ? 'worker' : 'other')),
+      }),
     });
     return { ...question, cause: all };
   });

@@ -30,11 +30,31 @@ export function surroundingsOf(call: Operation): { fn: Fn; region: Region | unde
   return levels;
 }
 
-function exitOf(fn: Fn, { test, holds }: Region & { kind: 'if' }): Criterion['exit'] {
+/** The functions of the application whose answers a test asks. */
+function askedBy({ expr, fn }: Written, tree: CodeTree): Fn[] {
+  return subexpressionsOf(expr)
+    .map((part) => (part.kind === 'ref' ? rootCall(assignedTo(part)[0]) : part))
+    .flatMap((part) => (part?.kind === 'call' ? (tree.definitionOf({ expr: part.callee, fn })?.expr ?? []) : []))
+    .filter((helper) => helper.kind === 'function');
+}
+
+/** It logs in a branch that answers yes or no. */
+const explainsAnswer = ({ returns, calls }: Fn): boolean =>
+  returns.some(
+    ({ region, value }) =>
+      region?.kind === 'if' &&
+      !region.afterExit &&
+      value.kind === 'literal' &&
+      typeof value.value === 'boolean' &&
+      calls.some((call) => call.region === region && looksLikeLogging(call)),
+  );
+
+function exitOf(fn: Fn, { test, holds }: Region & { kind: 'if' }, tree: CodeTree): Criterion['exit'] {
   const branch = fn.regions.find((other) => other.kind === 'if' && other.test === test && other.holds !== holds && !other.afterExit);
   if (!branch) return 'silent';
   if (fn.throws.some(({ region }) => region === branch)) return 'throws';
-  const isLogged = fn.calls.some((call) => call.region === branch && looksLikeLogging(call));
+  const isLogged =
+    fn.calls.some((call) => call.region === branch && looksLikeLogging(call)) || askedBy({ expr: test, fn }, tree).some(explainsAnswer);
   const isCommented =
     startOf(fn.module, branch) > branch.start && /\/[/*]/.test(fn.module.text.slice(branch.start, startOf(fn.module, branch)));
   return isLogged || isCommented || /\s\/\/ /.test(fn.module.text.slice(test.end, branch.end)) ? 'explained' : 'silent';
@@ -45,16 +65,11 @@ export function testsBefore(call: Call, tree: CodeTree): Criterion[] {
   const tests = surroundingsOf(call).flatMap(({ fn, region }) =>
     regionsOf(region).flatMap((one): Criterion[] =>
       one.kind === 'if'
-        ? [{ kind: 'test', expr: one.test, span: one.test, holds: one.holds, fn, exit: one.afterExit ? exitOf(fn, one) : undefined }]
+        ? [{ kind: 'test', expr: one.test, span: one.test, holds: one.holds, fn, exit: one.afterExit ? exitOf(fn, one, tree) : undefined }]
         : [],
     ),
   );
-  const asked = tests.flatMap(({ expr, fn }) =>
-    subexpressionsOf(expr)
-      .map((part) => (part.kind === 'ref' ? rootCall(assignedTo(part)[0]) : part))
-      .flatMap((part) => (part?.kind === 'call' ? (tree.definitionOf({ expr: part.callee, fn })?.expr ?? []) : []))
-      .filter((helper) => helper.kind === 'function'),
-  );
+  const asked = tests.flatMap((test) => askedBy(test, tree));
   const inHelpers = asked.flatMap((fn) =>
     fn.returns.flatMap(({ region }) => regionsOf(region).flatMap((one) => (one.kind === 'if' ? choice(one.test, fn) : []))),
   );

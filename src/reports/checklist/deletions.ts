@@ -10,7 +10,8 @@ const SQL_UPDATE = /["'`)]\s*update\s+\S+(\s+(as\s+)?\w+)?\s+set\s/i;
 /** A query builder's removal, wherever it stands in the chain: `query().delete().where(…)`. */
 const removesRows = (expr: Expr): boolean =>
   expr.kind === 'call' &&
-  (/^(del|delete|hardDelete|forceDelete)$/.test(expr.name) || (expr.callee.kind === 'member' && removesRows(expr.callee.object)));
+  (/^(del|delete|hardDelete|nativeDelete|forceDelete)$/.test(expr.name) ||
+    (expr.callee.kind === 'member' && removesRows(expr.callee.object)));
 
 /** An effect that takes away data which cannot be made again, as a cache or a scratch file can. */
 export function isDeletion(effect: Effect, tree: CodeTree): boolean {

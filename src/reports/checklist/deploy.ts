@@ -61,12 +61,19 @@ function stranded(before: Chain, after: Chain, subject: Subject): Phrase[] {
   return isMoved ? [phrase('checklist.deploy.prefix', { prefix, at: consumer })] : [];
 }
 
+/** Whether a producer leaves the field out in this version alone. One that does so in both is no matter of the deploy. */
+function lacksAlone(own: Chain, other: Chain, field: string): boolean {
+  const lacking = ({ producers }: Chain): string[] =>
+    producers.filter(({ payload }) => sends(payload, field) === 'no').map(({ file, name = '' }) => `${file}#${name}`);
+  return lacking(own).some((producer) => !lacking(other).includes(producer));
+}
+
 function payloads(before: Chain, after: Chain): Phrase[] {
   const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
   const checks: Phrase[] = [];
   // A field that new jobs lack as well is a finding, and no matter of the deploy.
   const isSentBy = (chain: Chain, name: string): boolean => chain.producers.some(({ payload }) => sends(payload, name) !== 'no');
-  const unreadable = unreadableFields(before, after).filter(({ name }) => isSentBy(after, name));
+  const unreadable = unreadableFields(before, after).filter(({ name }) => isSentBy(after, name) && lacksAlone(before, after, name));
   if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: names(unreadable), n: unreadable.length, at: unreadable[0] }));
 
   for (const read of readFields(after)) {
@@ -76,7 +83,7 @@ function payloads(before: Chain, after: Chain): Phrase[] {
     }
   }
 
-  const breaking = names(unreadableFields(after, before)).filter((name) => isSentBy(before, name));
+  const breaking = names(unreadableFields(after, before)).filter((name) => isSentBy(before, name) && lacksAlone(after, before, name));
   const ignored = names(sentFields(after)).filter(
     (name) => surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name),
   );

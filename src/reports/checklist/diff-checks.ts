@@ -20,6 +20,7 @@ import { LONG_DELAY_MS, policyChecks } from './policy-checks';
 import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
 import { ask, staked, type Edit, type Question } from './question';
 import { retainedIds } from './retained-ids';
+import { setUpChecks, setUpSummary } from './set-up-options';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
 import { unsentFields } from './unsent-fields';
@@ -61,6 +62,8 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     ...deploy,
     ...unsentFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
+    ...steps.rearranged,
+    ...setUpChecks(steps.setUp),
     ...waysIn,
     ...retainedIds(subject),
   ];
@@ -69,7 +72,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
 const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
-export function stepSummary({ effects, conditions, failures, waits: { before, after } }: StepChanges): Phrase[] {
+export function stepSummary({ effects, conditions, failures, setUp, waits: { before, after } }: StepChanges): Phrase[] {
   const [gained, lost] = [effects.gained.filter(isTold), effects.lost.filter(isTold)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   const sites = (all: readonly ChangedEffect[]): number =>
@@ -81,6 +84,7 @@ export function stepSummary({ effects, conditions, failures, waits: { before, af
     ...(failures.caught.length > 0 ? [phrase('review.changed.caught', { calls: failures.caught.map(({ name = '' }) => name) })] : []),
     ...(failures.uncaught.length > 0 ? [phrase('review.changed.uncaught', { calls: failures.uncaught.map(({ name = '' }) => name) })] : []),
     ...unaskedConditions(conditions),
+    ...setUpSummary(setUp),
   ];
 }
 
@@ -106,8 +110,10 @@ function lostWork(gone: readonly ChangedEffect[], { unknown }: StepChanges): Que
   const unsure = once.filter(({ isShown, effect }) => !isShown && isMessageOrPayment(effect));
   const calls = unknown.filter(({ file }) => unsure.some(({ site }) => site.file === file)).map(namedAt);
   const shown = once.filter(({ isShown }) => isShown);
+  // Steps that go together are one decision, whatever their kinds.
+  const [did, ...more] = doings(shown, true);
   return [
-    ...doings(shown, true).map((did) => ask('effect', 'review.effect.lost', { did })),
+    ...(did ? [ask('effect', 'review.effect.lost', { did: more.length > 0 ? { each: [did, ...more] } : did })] : []),
     ...doings(calls.length > 0 ? unsure : [], true).map((did) => ask('effect', 'review.effect.unsure', { did, calls })),
   ];
 }
@@ -166,7 +172,9 @@ function nextJobs(edit: Edit): Question[] {
   return [
     ...only(before, after, steps.effects.lost)
       .filter((edge) => stays(edge) && steps.unknown.length === 0 && subject.report.unresolved.length <= base.unresolved.length)
-      .map(({ chain }) => ask('effect', 'review.next.lost', { job: titleOfId(chain) })),
+      .map(({ chain }) =>
+        chain === before.id ? ask('effect', 'review.next.selfNoMore', {}) : ask('effect', 'review.next.lost', { job: titleOfId(chain) }),
+      ),
     ...only(after, before, steps.effects.gained)
       .filter((edge) => stays(edge) && edge.kind === 'next' && edge.chain !== after.id)
       .flatMap((edge) => {

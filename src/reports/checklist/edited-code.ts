@@ -96,6 +96,18 @@ export class CodeComparison {
     return (this.differs(from.file) || this.differs(to.file)) && this.before.codeAround(from) !== this.after.codeAround(to);
   }
 
+  /** Whether the old version of the file has the function around a place of the new one, word for word. */
+  isAsItWas(place: Place): boolean {
+    const old = this.differs(place.file) ? this.before.codeOf(place.file) : undefined;
+    return (
+      old === undefined ||
+      this.after
+        .codeAround(place)
+        .split('\n')
+        .every((piece) => old.includes(piece))
+    );
+  }
+
   /** Whether a version of the file has this code, signs included. */
   hasText(side: Side, file: string, code: string): boolean {
     const squeezed = (text: string): string => text.replace(/\s+|,(?=\s*[)\]}])/g, '');

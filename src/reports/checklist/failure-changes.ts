@@ -1,4 +1,3 @@
-import { RUNS_IN_TRANSACTION } from '../../libraries/transactions';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
@@ -8,8 +7,7 @@ import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { alwaysThrows, callsTo, handlersOver, throwsIn, type Handler, type Site } from './catches';
-import { quote, type CodeTree } from './code-tree';
-import { surroundingsOf } from './criteria';
+import { quote } from './code-tree';
 import type { CodeComparison } from './edited-code';
 import type { Delta } from './pair';
 
@@ -17,15 +15,10 @@ import type { Delta } from './pair';
 export interface FailureChanges {
   /** The calls whose errors no longer fail the job, each at the `try` that takes them. */
   caught: NamedPlace[];
-  uncaught: NamedPlace[];
+  /** `wasDetached`: nothing waited for the call, so no code had chosen to keep its error. */
+  uncaught: (NamedPlace & { wasDetached: boolean })[];
   /** New calls with a write, in a `catch` that throws again. */
   beforeRethrow: { site: NamedPlace; effect: Effect; condition?: string }[];
-}
-
-export function isInTransaction(effect: Effect, tree: CodeTree): boolean {
-  return callsTo(effect, tree).some(({ call }) =>
-    surroundingsOf(call).some(({ fn }) => RUNS_IN_TRANSACTION.test(fn.passedTo?.call.name ?? '')),
-  );
 }
 
 const isDetached = ({ use }: Call): boolean => ['dropped', 'void', 'chained'].includes(use);
@@ -46,7 +39,7 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
   if (!after) return { caught: [], uncaught: [], beforeRethrow: [] };
   const { trees, differs } = code;
   const writes = after.effects.filter(({ writes, kind }) => writes && kind !== 'cache');
-  const turned = (isCaught: boolean): (Site & { effect: Effect })[] =>
+  const turned = (isCaught: boolean): (Site & { effect: Effect; wasDetached: boolean })[] =>
     kept
       .filter(({ from, to }) => from.file === to.file && from.path.at(-1)?.name === to.path.at(-1)?.name && to.kind !== 'cache')
       .filter(({ from, to }) => Boolean(to.contained) === isCaught && Boolean(from.contained) !== isCaught && !to.possible && !to.onFailure)
@@ -56,7 +49,9 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         const found = now.find(
           ({ call }) => keepsError(call) === isCaught && old.some((was) => isSameCall(was.call, call) && keepsError(was.call) !== isCaught),
         );
-        return found ? [{ ...found, effect: to }] : [];
+        return found
+          ? [{ ...found, effect: to, wasDetached: old.some(({ call }) => isSameCall(call, found.call) && isDetached(call)) }]
+          : [];
       });
 
   const holdsWrite = ({ fn, guarded }: Handler): boolean =>
@@ -75,8 +70,11 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         .flatMap(({ call }) => handlersOver(call))
         .every((handler) => alwaysThrows(handler) && !throwsUnder(handler, after, true)),
   );
-  const named = (sites: readonly Site[]): NamedPlace[] => uniqueBy(sites, ({ site }) => site.name).map(({ site }) => site);
-  return { caught: named(caught), uncaught: named(uncaught), beforeRethrow: beforeRethrow(writes, after, code) };
+  return {
+    caught: uniqueBy(caught, ({ site }) => site.name).map(({ site }) => site),
+    uncaught: uniqueBy(uncaught, ({ site }) => site.name).map(({ site, wasDetached }) => ({ ...site, wasDetached })),
+    beforeRethrow: beforeRethrow(writes, after, code),
+  };
 }
 
 function beforeRethrow(writes: readonly Effect[], after: Chain, { trees, differs }: CodeComparison): FailureChanges['beforeRethrow'] {

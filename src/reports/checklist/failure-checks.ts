@@ -32,6 +32,8 @@ function uncaught(edit: Edit): Question[] {
   const calls = steps.failures.uncaught.map(namedAt);
   const widest = widestPolicy(after);
   if (calls.length === 0) return [];
+  // A missing `await` that is put in only makes a failure visible, unless a retry follows.
+  if (!isRetried(widest) && steps.failures.uncaught.every(({ wasDetached }) => wasDetached)) return [];
   if (!isRetried(widest)) return [ask('failure', 'review.uncaught', { calls, retried: false, tries: '', repeated: '' })];
   // A job that gets its first retries is asked about repeats anyway.
   if (isWarned(edit, 'retry-without-idempotency') || widestPolicy(before)?.attempts.value === 1) return [];
@@ -77,7 +79,11 @@ function throws({ before, after, steps: { throws: changed, failures } }: Edit): 
   const gained = nearHandler(changed.gained, after);
   // Where the number of tries is not known, neither is what follows a throw.
   const isLast = ({ final }: Throw): boolean => Boolean(final) || widest?.attempts.value === 1;
-  const [last, again] = [[...gained.filter(isLast), ...changed.turnedFinal], gained.filter((thrown) => !isLast(thrown))];
+  // One more case for a worker that already ends jobs in this way raises no new question.
+  const isHabit = (thrown: Throw): boolean =>
+    thrown.final === true && before.throws?.some(({ final, file, name }) => final && file === thrown.file && name === thrown.name) === true;
+  const last = [...gained.filter((thrown) => isLast(thrown) && !isHabit(thrown)), ...changed.turnedFinal];
+  const again = gained.filter((thrown) => !isLast(thrown));
   const lost = nearHandler(changed.lost, before);
   // A `catch` that now throws has the box about its calls.
   const turned = nearHandler(changed.wereReturns, after).filter(

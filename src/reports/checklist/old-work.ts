@@ -51,7 +51,7 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
     if (finding.rule === 'payload-field-missing' && before?.consumers.length)
       return !code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says));
     if (!before?.consumers.length || !LOCAL_RULES.includes(finding.rule) || hasOtherOptions) return false;
-    const isEdited = edited.some(({ file }) => file === finding.file) || (code.differs(finding.file) && edited.length === 0);
+    const isEdited = edited.some(({ file }) => file === finding.file) || (edited.length === 0 && !code.isAsItWas(finding));
     return !isEdited && !steps?.effects.gained.length && !steps?.throws.gained.length && !steps?.failures.uncaught.length;
   };
   return after ? findingsOf(now, after.id).flatMap((finding) => (isUnprompted(finding) ? finding.id : [])) : [];

@@ -28,6 +28,12 @@ const AIMS: Partial<Record<Phrase['says'], string>> = {
   'checklist.verify.switch': 'worker-switched-off',
   'checklist.verify.again': 'job-id-retained',
 };
+const SAYS_NOTHING_OF_JOB: readonly Phrase['says'][] = [
+  'checklist.changed.added',
+  'checklist.changed.removed',
+  'review.changed.seen',
+  'review.changed.unfed',
+];
 const MOST_NAMED = 3;
 const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
@@ -71,11 +77,12 @@ function withOneDrain(reviewed: Reviewed[]): Reviewed[] {
   return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
 }
 
-/** Equal for old chains that had the same change or whose edits raise the same questions, and for a queue's new jobs that raise the same questions. */
+/** Equal for old chains that had the same change or whose edits raise the same questions, for a queue's new jobs that raise the same questions, and for chains that only come or go. */
 function likeness({ subject: { chain, change }, changed, questions }: Reviewed): string {
   const isOnlyEdited = changed[0]?.says === 'checklist.changed.code' || changed[0]?.says === 'checklist.changed.surroundings';
   if (isOnlyEdited) return keyOf(questions.map(({ text, cause }) => cause ?? text));
   if (change?.unanalysed || (change?.before && change.after)) return keyOf(changed);
+  if (questions.length === 0 && changed.every(({ says }) => SAYS_NOTHING_OF_JOB.includes(says))) return keyOf(changed);
   return change?.after && questions.length > 0 ? keyOf([chain.library, chain.queue, questions.map(({ text }) => text)]) : chain.id;
 }
 

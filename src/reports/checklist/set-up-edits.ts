@@ -32,7 +32,7 @@ function constructionsOf({ expr: written, fn }: Written, tree: CodeTree, steps =
   return steps > 0 ? sourcesOf({ expr, fn }, tree).flatMap((source) => constructionsOf(source, tree, steps - 1)) : [];
 }
 
-function setUpCalls({ producers, consumers }: Chain, tree: CodeTree): Call[] {
+export function setUpCalls({ producers, consumers }: Chain, tree: CodeTree): Call[] {
   const libraryCalls = (ends: Chain['producers' | 'consumers']): Call[] =>
     ends.flatMap(({ evidence }) => evidence.flatMap((step) => (step.text.key === 'links.evidence.library' && tree.callAt(step)) || []));
   const registrations = libraryCalls(consumers);

@@ -9,13 +9,17 @@ import { erasesValues, isDeletion } from './deletions';
 import { workerConfig } from './differences';
 import type { CodeComparison, Side } from './edited-code';
 import { Evidence } from './evidence';
-import { failureChanges, isInTransaction, type FailureChanges } from './failure-changes';
+import { failureChanges, type FailureChanges } from './failure-changes';
 import { pair, type Delta } from './pair';
+import type { Question } from './question';
 import { newResend, type Resend } from './resends';
 import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
+import { sequenceChecks } from './sequence-checks';
+import { setUpChanges, type SetUpChange } from './set-up-options';
 import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
 import { throwChanges, type ThrowChanges } from './throw-changes';
+import { transactionChecks, transactionOver } from './transactions';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -45,7 +49,10 @@ export interface StepChanges {
   conditions: ConditionChange[];
   failures: FailureChanges;
   resend?: Resend;
+  /** The questions about old writes that now run in another order, side by side, or in another transaction. */
+  rearranged: Question[];
   rekeyed: RekeyedSchedule[];
+  setUp: SetUpChange[];
   /** The variables that the worker reads and no code named before, each at the place that names it. */
   settings: ConfigRead[];
   removesSchedules: boolean;
@@ -114,7 +121,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             erases: erasesValues(effect, tree),
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
-            inTransaction: isInTransaction(effect, tree),
+            inTransaction: transactionOver(effect, tree) !== undefined,
           },
         ];
       });
@@ -141,7 +148,9 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
+    rearranged: [...transactionChecks(effects.kept, code), ...sequenceChecks(effects.kept, code)],
     rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
+    setUp: before && after ? setUpChanges(before, after, code) : [],
     unknown: uniqueBy(unknown, ({ name }) => name),
     removesSchedules: removesSchedules(before, code.trees.after),
     replacesSchedules: replacesSchedules(before, after, code.trees),

@@ -15,7 +15,7 @@ const testOf = (region: Region): Expr | undefined =>
   region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined;
 
 /** Whether one run can make both calls: they are in no two branches of one choice, and nothing returns in between. */
-function canFollow(first: Effect, later: Step, tree: CodeTree): boolean {
+export function canFollow(first: Effect, later: Step, tree: CodeTree): boolean {
   const [ours, theirs] = [callsTo(first, tree), callsTo(later, tree)];
   const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
   const [left, right] = [ours[fork]?.call, theirs[fork]?.call];

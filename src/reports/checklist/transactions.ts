@@ -1,0 +1,91 @@
+// The database transaction that is open during a step, and the steps that a change moves into one or out of one.
+import { BEGIN, COMMIT, DECLARES_TRANSACTION, NOT_A_DATABASE, RUNS_IN_TRANSACTION, RUNS_LATER } from '../../libraries/transactions';
+import { groupBy, uniqueBy } from '../../model/lists';
+import type { NamedPlace } from '../../model/place';
+import type { Effect } from '../../model/worker';
+import { nameOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Fn } from '../../syntax/tree';
+import { knownAs } from '../digest/steps';
+import { effectPhrase } from '../wording/effect';
+import { callsTo } from './catches';
+import { quote, type CodeTree, type Written } from './code-tree';
+import { surroundingsOf } from './criteria';
+import type { CodeComparison, Side } from './edited-code';
+import type { Delta } from './pair';
+import { namedAt, past, phrase } from './phrase';
+import { ask, type Question } from './question';
+
+/** What a rollback leaves as it is. An enqueue has a rule of its own. */
+const LASTING: readonly Effect['kind'][] = ['email', 'payment', 'http', 'storage', 'file'];
+
+const calledBy = (expr: Expr): string => (expr.kind === 'call' ? expr.name : (nameOf(expr) ?? ''));
+
+function isCallOf(call: Call, { method, sql }: typeof BEGIN): boolean {
+  const [first] = call.args;
+  if (first?.kind === 'literal' && sql.test(String(first.value))) return true;
+  return method.test(call.name) && !call.args.some(({ kind }) => kind === 'function');
+}
+
+const isOfDatabase = ({ fn, callee }: Call): boolean => !NOT_A_DATABASE.test(quote(fn.module, callee));
+
+/** What opens a transaction around the call, in this one function: the call that it is passed to, a decorator, or an earlier `begin`. */
+function openerIn(fn: Fn, call: Call): Expr | undefined {
+  const runner = fn.passedTo?.call;
+  if (runner && RUNS_IN_TRANSACTION.test(runner.name) && isOfDatabase(runner)) return runner;
+  const member = fn.owner?.kind === 'class' ? fn.owner.members.find((one) => one.fn === fn) : undefined;
+  const decorator = member?.decorators.find((expr) => DECLARES_TRANSACTION.test(calledBy(expr)));
+  if (decorator) return decorator;
+  const begin = fn.calls.findLast((one) => one.end <= call.start && isCallOf(one, BEGIN) && isOfDatabase(one));
+  const commit = begin && fn.calls.find((one) => one.start >= begin.end && isCallOf(one, COMMIT));
+  return commit && commit.start >= call.end ? begin : undefined;
+}
+
+/** What opens the innermost transaction that the effect runs in. */
+export function transactionOver(effect: Effect, tree: CodeTree): Written | undefined {
+  for (const { call } of callsTo(effect, tree).reverse()) {
+    for (const { fn } of surroundingsOf(call)) {
+      const expr = openerIn(fn, call);
+      if (expr) return { expr, fn };
+      if (RUNS_LATER.test(fn.passedTo?.call.name ?? '')) return undefined;
+    }
+  }
+  return undefined;
+}
+
+/** The transactions that only this version opens, each with the old writes that it holds. */
+function transactionsOnlyIn(side: Side, kept: Delta<Effect>['kept'], code: CodeComparison): { at: NamedPlace; effects: Effect[] }[] {
+  const held = kept.flatMap(({ from, to }) => {
+    if (to.possible || ![from, to].some((effect) => [...effect.path, effect].some(({ file }) => code.differs(file)))) return [];
+    const [old, now] = [transactionOver(from, code.trees.before), transactionOver(to, code.trees.after)];
+    const opener = side === 'before' ? !now && old : !old && now;
+    return opener ? [{ opener, effect: to }] : [];
+  });
+  return [...groupBy(held, ({ opener }) => opener.expr).values()].flatMap((all) => {
+    const { expr, fn } = all[0].opener;
+    const at = { ...placeOf(fn.module, expr), name: calledBy(expr) };
+    return code.differs(at.file) && code.isOnlyInWorkspace(side, at.name) ? [{ at, effects: all.map(({ effect }) => effect) }] : [];
+  });
+}
+
+const isRowWrite = ({ kind }: Effect): boolean => kind === 'database';
+const callsOf = (effects: readonly Effect[]): NamedPlace[] => uniqueBy(effects.map(knownAs), ({ file, line }) => `${file}:${line}`);
+
+/** `kept` are the writes that both versions have. */
+export function transactionChecks(kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
+  const opened = transactionsOnlyIn('after', kept, code).flatMap(({ at, effects }) => {
+    const lasting = effects.filter(({ kind, onFailure }) => LASTING.includes(kind) && !onFailure);
+    const does = [...groupBy(lasting, ({ kind }) => kind).values()].map((all) =>
+      phrase('review.doesIn', { does: effectPhrase(all[0]), calls: callsOf(all).map(namedAt) }),
+    );
+    if (does.length === 0) return [];
+    return [{ ...ask('effect', 'review.transaction.opened', { at, does: { each: does } }), cause: `transaction ${at.file}:${at.line}` }];
+  });
+  const removed = transactionsOnlyIn('before', kept, code).flatMap(({ at, effects }) => {
+    const calls = callsOf(effects.filter(isRowWrite));
+    if (calls.length < 2) return [];
+    const question = ask('data', 'review.transaction.removed', { at: past(at), calls: calls.map(namedAt) });
+    return [{ ...question, cause: `no transaction ${at.file}:${at.line}` }];
+  });
+  return [...opened, ...removed];
+}

@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { boxes, edited, reviewOf } from './reviews';
+
+const SAVE = 'await db.loan.update({ where: { id }, data: { noted: true } });';
+const COUNT = 'await db.shelf.update({ where: { id }, data: { out: 1 } });';
+const SEND = 'await mailer.sendMail({ subject: id });';
+const BODY = `${SAVE}\n  ${COUNT}\n  ${SEND}`;
+const START = "new Worker('loans', async (job) => { await remind(job.data.id); }, { connection, lockDuration: 5 * 60_000 });";
+
+const APP = {
+  'package.json': '{ "dependencies": { "bullmq": "^5.0.0", "nodemailer": "^6.0.0", "@prisma/client": "^5.0.0" } }',
+  'redis.ts': `export const connection = { host: 'redis', password: process.env.REDIS_PASSWORD, tls: {} };`,
+  'api.ts': `import { Queue } from 'bullmq';
+import { connection } from './redis';
+const loans = new Queue('loans', { connection });
+export async function lend(id) {
+  await loans.add('remind', { id });
+}
+`,
+  'worker.ts': `import { UnrecoverableError, Worker } from 'bullmq';
+import nodemailer from 'nodemailer';
+import { PrismaClient } from '@prisma/client';
+import { connection } from './redis';
+const mailer = nodemailer.createTransport({});
+const db = new PrismaClient();
+async function remind(id) {
+  ${BODY}
+}
+${START}
+`,
+};
+
+type Edit = [from: string, to: string];
+const review = (...edits: Edit[]): string => reviewOf(APP, edited(APP, edits));
+const withBody = (body: string): typeof APP => edited(APP, [[BODY, body]]);
+const between = (before: string, after: string): string => reviewOf(withBody(before), withBody(after));
+const inTransaction = (code: string): string => `await db.$transaction(async () => { ${code} });`;
+
+function onlyBox(text: string): string {
+  assert.equal(boxes(text).length, 1, text);
+  return boxes(text)[0];
+}
+
+test('a new transaction is asked about the steps that a rollback does not undo', () => {
+  assert.match(onlyBox(between(BODY, inTransaction(BODY))), /^Transaction: inside the new .* sends an email in `mailer.sendMail`/);
+  assert.deepEqual(boxes(between(BODY, `${inTransaction(SAVE + COUNT)}\n${SEND}`)), []);
+});
+
+test('writes that lose their transaction are named', () => {
+  const text = between(`${inTransaction(`${SAVE}\n${COUNT}`)}\n${SEND}`, BODY);
+  assert.match(onlyBox(text), /`db.loan.update` .* and `db.shelf.update` .* no longer share one/);
+});
+
+test('a send that changes places with a write is asked about, and two writes are not', () => {
+  assert.match(onlyBox(between(BODY, [SEND, SAVE, COUNT].join('\n'))), /^Order: `mailer.sendMail` .* now runs before `db.loan.update`/);
+  assert.deepEqual(boxes(between(BODY, [COUNT, SAVE, SEND].join('\n'))), []);
+});
+
+test('a loop that becomes Promise.all is asked about its load, unless it runs in batches', () => {
+  const loop = `for (const id of await db.loan.findMany()) { ${SEND} }`;
+  const all = (list: string): string => `await Promise.all(${list}.map(async (id) => { ${SEND} }));`;
+  assert.match(onlyBox(between(loop, all('(await db.loan.findMany())'))), /^Load: `mailer.sendMail` .* at once/);
+  assert.deepEqual(boxes(between(loop, `for (const part of split(await db.loan.findMany())) ${all('part')}`)), []);
+});
+
+test('an option that a shared connection loses is asked about, unless it may be given in another way', () => {
+  assert.match(onlyBox(review([', tls: {}', ''])), /no longer gets `connection.tls`/);
+  assert.deepEqual(boxes(review([', tls: {}', ', ...secure()'])), []);
+  assert.deepEqual(boxes(review(["host: 'redis', password: process.env.REDIS_PASSWORD, tls: {}", 'url: process.env.REDIS_URL'])), []);
+});
+
+test('a shorter lock has a box, and a longer one is only told', () => {
+  assert.match(onlyBox(review(['5 * 60_000', '10_000'])), /`lockDuration` of `new Worker` .* from 5 min to 10 s/);
+  const longer = review(['5 * 60_000', '600_000']);
+  assert.match(longer, /option `lockDuration` `300000` → `600000`/);
+  assert.deepEqual(boxes(longer), []);
+});
+
+test("a test around the worker's registration is no condition of its effects", () => {
+  const text = review([START, `if (process.env.ROLE === 'worker') ${START}`]);
+  assert.match(boxes(text).join('\n'), /Condition of `new Worker` .* which starts the worker: .* Does some process still take/);
+  assert.doesNotMatch(text, /which sends an email/);
+});
+
+test('a skip that says why has a box only where it rests on a variable', () => {
+  const skip = (condition: string): string => `if (${condition}) { console.log('skipped'); return; }\n${BODY}`;
+  assert.match(onlyBox(between(BODY, skip("process.env.MAIL === 'off'"))), /now skipped if `process.env.MAIL === 'off'`/);
+  const helper = "function isOpen(id) { if (id < 0) { console.warn('closed'); return false; } return true; }";
+  assert.deepEqual(boxes(between(BODY, `${helper}\nif (!isOpen(id)) return;\n${BODY}`)), []);
+});
+
+test('steps of several kinds that go together share a box', () => {
+  assert.match(onlyBox(between(BODY, '')), /no longer sends an email .* and writes to the database/);
+});
+
+test('a missing await that is put in raises no question for a job with one try', () => {
+  assert.deepEqual(boxes(between(BODY.replace('await mailer', 'mailer'), BODY)), []);
+});
+
+test('one more case for an error that already ends the job has no box', () => {
+  const final = (condition: string): string => `if (${condition}) throw new UnrecoverableError(id);\n`;
+  assert.deepEqual(boxes(between(final('id < 0') + BODY, final('id < 0') + final('id > 99') + BODY)), []);
+  assert.match(onlyBox(between(BODY, final('id < 0') + BODY)), /now ends the job with no retry/);
+});
+
+test('a producer that lacks a field in both versions is no matter of the rollback', () => {
+  const before = edited(APP, [
+    ['export async function lend', "export const renew = () => loans.add('remind', { day: 1 });\nexport async function lend"],
+    ['remind(job.data.id)', 'remind(job.data.id.trim())'],
+  ]);
+  assert.doesNotMatch(reviewOf(before, edited(before, [['job.data.id.trim()', 'idOf(job)']])), /Rollback/);
+});
