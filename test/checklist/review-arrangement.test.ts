@@ -111,3 +111,20 @@ test('a producer that lacks a field in both versions is no matter of the rollbac
   ]);
   assert.doesNotMatch(reviewOf(before, edited(before, [['job.data.id.trim()', 'idOf(job)']])), /Rollback/);
 });
+
+test('a field that a producer drops is asked about while the worker reads it as before', () => {
+  const before = edited(APP, [
+    ["'remind', { id }", "'remind', { id, reader: id.reader }"],
+    ['await remind(job.data.id);', 'await remind(job.data.id); audit(job.data.reader);'],
+  ]);
+  const dropped = edited(before, [[', reader: id.reader', '']]);
+  assert.match(onlyBox(reviewOf(before, dropped)), /no longer sends `reader`, and the worker still reads it/);
+  assert.deepEqual(boxes(reviewOf(before, edited(dropped, [[' audit(job.data.reader);', '']]))).filter((box) => box.startsWith('Payload')), []);
+});
+
+test('a condition is not named after a deletion far under its call', () => {
+  const body = (condition: string): string => `async function tidy() { await db.hold.deleteMany({ where: { id } }); }
+  async function note() { ${SAVE} await tidy(); }
+  if (${condition}) await note();`;
+  assert.match(onlyBox(between(body('id > 1'), body('id > 2'))), /^Condition of `note` .* which writes to the database/);
+});

@@ -301,6 +301,10 @@ export const review = {
     en: 'Timing: {name} of {call} goes from {from} to {to}. A job whose lock is not renewed in that time counts as stalled, and may run twice. Can one block the process that long?',
     'zh-CN': '时间：{call} 的 {name} 由{from}改为{to}。未能在此时间内续锁的任务会被视为停滞，并可能重复运行。任务会阻塞进程这么久吗？',
   },
+  'review.field.dropped': {
+    en: 'Payload: the enqueue ({producers}) no longer sends {name}, and the worker still reads it ({at}). What does the job do without it?',
+    'zh-CN': '载荷：入队调用（{producers}）不再发送 {name}，但 worker 仍会读取它（{at}）。缺少该字段时任务会怎样？',
+  },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',
     'zh-CN': '{item} {others} 也有同类问题。',

@@ -1,5 +1,6 @@
 import type { Chain } from '../../model/chain';
 import { distinct } from '../../model/lists';
+import type { Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
 
 import { functionName } from '../../syntax/names';
@@ -33,6 +34,7 @@ export interface ConditionChange {
 }
 
 const ALIKE = 0.3;
+const NEAR_CALLS = 1;
 
 const conditionOf = (found: Found): Condition => ({ ...quoted(found, found.span), kind: found.kind, holds: found.holds });
 const holderOf = ({ fn }: Found): string => `${fn.module.file}#${functionName(fn) ?? ''}`;
@@ -66,7 +68,7 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
       const isUnasked = side === 'after' && found.kind === 'test' && weightOf({ site, deletes, effect }) === 0;
       return now || isUnasked ? [{ site, deletes, effect: now ?? effect }] : [];
     });
-    const [first] = standing;
+    const first = standing.find((one) => !isIncidental(one, standing));
     return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
   };
   const spelt = (found: Found): string => `${found.kind} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
@@ -158,6 +160,14 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     ...rewritten.gained.flatMap((found) => alone('after', found)),
     ...rewritten.lost.flatMap((found) => alone('before', found)),
   ];
+}
+
+/** A deletion far under a call that makes other writes too is not what the call is made for. */
+function isIncidental({ site, effect, deletes }: Guarded, all: readonly Guarded[]): boolean {
+  const isAtSite = ({ file, line }: Place): boolean => file === site.file && line === site.line;
+  const depth = effect?.path.findIndex(isAtSite) ?? -1;
+  const isFar = effect !== undefined && depth >= 0 && effect.path.length - depth > NEAR_CALLS;
+  return deletes && isFar && all.some((other) => !other.deletes && isAtSite(other.site));
 }
 
 /** A skip that rests on the environment may hold in production alone, whatever its log says. */

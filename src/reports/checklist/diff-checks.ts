@@ -23,7 +23,7 @@ import { retainedIds } from './retained-ids';
 import { setUpChecks, setUpSummary } from './set-up-options';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
-import { unsentFields } from './unsent-fields';
+import { droppedFields, unsentFields } from './unsent-fields';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
 const COMMONPLACES: readonly Phrase['says'][] = [
@@ -61,6 +61,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   return [
     ...deploy,
     ...unsentFields(edit),
+    ...droppedFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
     ...steps.rearranged,
     ...setUpChecks(steps.setUp),

@@ -1,5 +1,5 @@
 import { looksLikeLogging } from '../../heuristics/log-method';
-import type { Chain } from '../../model/chain';
+import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
@@ -88,6 +88,17 @@ export class Evidence {
     const word = field.split('.').at(-1) ?? field;
     if (!before || !after || this.code.mentions('after', after, word) <= this.code.mentions('before', before, word)) return false;
     return this.code.isOnlyInWorkspace('after', word);
+  }
+
+  /** Whether the diff takes a field's name out of the file that put it into a payload, and leaves the worker's use of it as it was. */
+  showsFieldDropped({ payload }: Producer, field: string): boolean {
+    const { before, after } = this.chains;
+    const word = field.split('.').at(-1) ?? field;
+    const sent = payload?.fields.find(({ name }) => name === field);
+    if (!before || !after || !sent || !this.code.isOnlyIn('before', [sent.file], word)) return false;
+    // A worker that has gained a fallback was edited with the change in mind.
+    const isNeeded = ({ reads = [] }: Chain): boolean => reads.some(({ name, required }) => name === field && required);
+    return isNeeded(before) === isNeeded(after) && this.code.mentions('before', before, word) === this.code.mentions('after', after, word);
   }
 
   /** The actions that the other version of the function has, and this one lacks. */

@@ -1,22 +1,36 @@
-import { hiddenEnds } from './producer-pairs';
+import { groupBy } from '../../model/lists';
+import { hiddenEnds, producerPairs } from './producer-pairs';
 import { ask, type Edit, type Question } from './question';
-import { readFields, sends, sentFields } from './subject';
+import { readFields, sends, sentFields, type Subject } from './subject';
+
+const isReported = ({ findings }: Subject, name: string): boolean =>
+  findings.some(({ rule, severity, message }) => rule === 'payload-field-missing' && severity !== 'info' && message.values?.field === name);
 
 /** The worker has begun to read a field that no producer sends. It does not fail on that, or there would be a finding. */
 export function unsentFields({ before, after, subject, steps }: Edit): Question[] {
   const knowsProducers = !after.elsewhere && hiddenEnds(subject.report, after, 'producer') === 0;
   // A job that is given nothing reads its payload only for a run by hand.
   if (!knowsProducers || sentFields(after).length === 0 || before.consumers.length === 0) return [];
-  const isReported = (name: string): boolean =>
-    subject.findings.some(
-      ({ rule, severity, message }) => rule === 'payload-field-missing' && severity !== 'info' && message.values?.field === name,
-    );
   const unsent = readFields(after).filter(
     ({ name }) => after.producers.every(({ payload }) => sends(payload, name) === 'no') && !before.reads?.some((old) => old.name === name),
   );
   const asked = unsent.filter(
-    ({ name }) => !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(name) && steps.evidence.showsNewName(name),
+    ({ name }) => !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(subject, name) && steps.evidence.showsNewName(name),
   );
   const facts = { names: asked.map(({ name }) => name), n: asked.length, producers: after.producers };
   return asked[0] ? [ask('effect', 'review.field.unsent', { ...facts, at: asked[0] })] : [];
+}
+
+/** A producer has stopped sending a field that the worker reads as before, and no warning says so. */
+export function droppedFields({ before, after, subject, steps }: Edit): Question[] {
+  const dropped = producerPairs(before, after).kept.flatMap(({ from, to }) => {
+    const gone = readFields(after).filter(({ name }) => sends(from.payload, name) === 'yes' && sends(to.payload, name) === 'no');
+    return gone
+      .filter(({ name }) => !gone.some((outer) => name.startsWith(`${outer.name}.`)))
+      .filter(({ name }) => !isReported(subject, name) && steps.evidence.showsFieldDropped(from, name))
+      .map((read) => ({ read, producer: to }));
+  });
+  return [...groupBy(dropped, ({ read }) => read.name).values()].map((all) =>
+    ask('deploy', 'review.field.dropped', { producers: all.map(({ producer }) => producer), name: all[0].read.name, at: all[0].read }),
+  );
 }
