@@ -128,3 +128,37 @@ test('a condition is not named after a deletion far under its call', () => {
   if (${condition}) await note();`;
   assert.match(onlyBox(between(body('id > 1'), body('id > 2'))), /^Condition of `note` .* which writes to the database/);
 });
+
+test('a field that both ends rename is asked about, though the worker guards its read', () => {
+  const named = (field: string): typeof APP =>
+    edited(APP, [
+      ["'remind', { id }", `'remind', { id, ${field}: 1 }`],
+      ['await remind(job.data.id);', `if (job.data.${field}) await remind(job.data.id);`],
+    ]);
+  assert.match(boxes(reviewOf(named('late'), named('overdue')))[0], /^Deploy: jobs already queued have `late`, .* and no `overdue`/);
+});
+
+test('an analytics event is no work that a retry must not repeat', () => {
+  const event = "new (await import('posthog-node')).PostHog('key').capture({ event: 'reminded' });";
+  const retried = edited(APP, [['{ id });', '{ id }, { attempts: 3 });']]);
+  assert.deepEqual(boxes(reviewOf(retried, edited(retried, [[SAVE, `${event}\n${SAVE}`]]))), []);
+});
+
+test('a new test around a new write is no change of a condition', () => {
+  assert.deepEqual(boxes(between(BODY, `if (id > 9) await db.fine.update({ where: { id }, data: { due: 1 } });\n${BODY}`)), []);
+});
+
+test('a long test is told by the part that it gains or loses', () => {
+  const body = (condition: string): string => `if (${condition}) return;\n${BODY}`;
+  const text = between(body("id < 0 || id === 'a||b' || (id > 5 && id < 9)"), body("id < 0 || id === 'a||b'"));
+  assert.match(onlyBox(text), /the test that skips it \(worker.ts:8\) loses `\|\| \(id > 5 && id < 9\)`/);
+});
+
+test('a write that a producer waited for, and now leaves to the job, is asked about', () => {
+  const exported = edited(APP, [
+    ['async function remind', 'export async function remind'],
+    ['const loans =', "import { remind } from './worker';\nexport async function renew(id) {\n  await remind(id);\n}\nconst loans ="],
+  ]);
+  const text = reviewOf(exported, edited(exported, [['await remind(id);', "await loans.add('remind', { id });"]]));
+  assert.match(onlyBox(text), /^Timing: `renew` .* waited for `remind` \(was api.ts:5\)/);
+});

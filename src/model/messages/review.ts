@@ -305,6 +305,22 @@ export const review = {
     en: 'Payload: the enqueue ({producers}) no longer sends {name}, and the worker still reads it ({at}). What does the job do without it?',
     'zh-CN': '载荷：入队调用（{producers}）不再发送 {name}，但 worker 仍会读取它（{at}）。缺少该字段时任务会怎样？',
   },
+  'review.field.traded': {
+    en: 'Deploy: jobs already queued have {from}, which the worker no longer reads, and no {to}. What becomes of them? Read both forms for one release, or drain first.',
+    'zh-CN': '部署：已入队的任务带有 worker 不再读取的 {from}，却没有 {to}。这些任务会怎样？请在一个版本内同时读取两种形式，或先排空队列。',
+  },
+  'review.condition.parts': {
+    en: '{test} {gains, select, yes {gains {gained}{loses, select, yes { and loses {lost}} other {}}} other {loses {lost}}}',
+    'zh-CN': '{test}{gains, select, yes {新增 {gained}{loses, select, yes {，移除 {lost}} other {}}} other {移除 {lost}}}',
+  },
+  'review.condition.test': {
+    en: '{form, select, only {the test that it needs} skip {the test that skips it} keep {the test that keeps an item of its list} drop {the test that drops an item of its list} other {its test}} ({at})',
+    'zh-CN': '{form, select, only {执行条件} skip {跳过条件} keep {其列表的保留条件} drop {其列表的排除条件} other {其条件}}（{at}）',
+  },
+  'review.deferred': {
+    en: 'Timing: {from} waited for {call}, which writes to the database, and now leaves that to this job. Does anything after it expect the rows to be there, or the error to reach it?',
+    'zh-CN': '时间：{from} 原先会等待写数据库的 {call}，现在改为交给此任务。其后的代码是否依赖这些数据已经写入，或依赖收到它的错误？',
+  },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',
     'zh-CN': '{item} {others} 也有同类问题。',

@@ -10,6 +10,7 @@ import { isOutward, pathFromHandler } from '../digest/steps';
 import { quote, type CodeTree } from './code-tree';
 import { choicesIn, filterOf, rowsOf, sourcesOf, testsBefore, type Criterion } from './criteria';
 import { isDeletion } from './deletions';
+import { isAnalytics } from './doings';
 
 /** The call that a condition decides on, in the condition's own function, and the effect that it leads to. An enqueue outside a worker has none. */
 export interface Guarded {
@@ -82,7 +83,7 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
         one.guards.push({ site: { ...site, name: site.name ?? call.name }, effect, deletes, call });
     }
   };
-  const writes = chain.effects.filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind));
+  const writes = chain.effects.filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind)).filter((effect) => !isAnalytics(effect));
   const weight = (effect: Effect): number => weightOf({ site: effect, effect, deletes: isDeletion(effect, tree) });
   for (const effect of writes.toSorted((a, b) => weight(b) - weight(a))) {
     const path = [...(pathFromHandler(effect, chain) ?? effect.path), effect];

@@ -71,7 +71,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const first = standing.find((one) => !isIncidental(one, standing));
     return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
   };
-  const spelt = (found: Found): string => `${found.kind} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
+  // Many queries have the same `where: { id }`, so each part goes with its table.
+  const spelt = (found: Found): string => `${found.kind} ${found.query ? headOf(found.query) : ''} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
   const same = pairAlike(all.before, all.after, (found) => `${holderOf(found)} ${spelt(found)}`);
   const isEdited = ({ fn }: Found): boolean => code.differs(fn.module.file);
   const respelt = pair(
@@ -124,7 +125,7 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const guarded = guardedBy(
       side,
       found,
-      found.guards.filter(({ call }) => trees[otherSide(side)].hasLike(call)),
+      found.guards.filter(({ call }) => trees[otherSide(side)].hasLike(call) && !isOneMore(call, side, code)),
     );
     // A throw has a box of its own, and a route's early answers are its own affair.
     if (!guarded || found.kind === 'choice' || found.exit === 'throws' || (found.exit && !guarded.effect)) return [];
@@ -168,6 +169,13 @@ function isIncidental({ site, effect, deletes }: Guarded, all: readonly Guarded[
   const depth = effect?.path.findIndex(isAtSite) ?? -1;
   const isFar = effect !== undefined && depth >= 0 && effect.path.length - depth > NEAR_CALLS;
   return deletes && isFar && all.some((other) => !other.deletes && isAtSite(other.site));
+}
+
+/** Its function makes more calls of that name in this version, and the other has none with this code. */
+function isOneMore(call: Call, side: Side, code: CodeComparison): boolean {
+  const like = (one: Side): Call[] => code.trees[one].callsIn(call.fn).filter(({ name }) => name === call.name);
+  const others = like(otherSide(side));
+  return like(side).length > others.length && !others.some((other) => quote(other.fn.module, other) === quote(call.fn.module, call));
 }
 
 /** A skip that rests on the environment may hold in production alone, whatever its log says. */

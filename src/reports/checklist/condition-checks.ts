@@ -2,6 +2,7 @@ import { groupBy, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import { weightOf } from './chain-criteria';
 import type { Condition, ConditionChange } from './condition-changes';
+import { changedParts } from './condition-parts';
 import { deed, shortened } from './doings';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { ask, type Edit, type Question } from './question';
@@ -23,14 +24,26 @@ function contrasted(old: string, now: string): [string, string] {
   return [cut(old), cut(now)];
 }
 
+function toldByParts(test: Fact, old: string, now: string): Phrase[] | undefined {
+  const { gained = [], lost = [] } = changedParts(old, now) ?? {};
+  const facts = { test, gains: gained.length > 0, gained: shortened(gained.join(' ')), loses: lost.length > 0, lost: shortened(lost.join(' ')) };
+  return facts.gains || facts.loses ? [phrase('review.condition.parts', facts)] : undefined;
+}
+
 function told({ from, to, value }: ConditionChange): Phrase[] {
   if (to && value?.from !== undefined) {
+    const byParts = toldByParts(namedAt({ ...value.to, name: value.name }), value.from, value.to.name);
+    if (byParts) return byParts;
     const [old, now] = contrasted(value.from, value.to.name);
     return [
       phrase('review.condition.value', { name: value.name, test: shortened(to.name), old, now: namedAt({ ...value.to, name: now }) }),
     ];
   }
   if (from && to) {
+    const isSameForm = from.kind === to.kind && from.holds === to.holds && !value;
+    const test = phrase('review.condition.test', { form: formOf(to), at: to });
+    const byParts = isSameForm ? toldByParts(test, from.name, to.name) : undefined;
+    if (byParts) return byParts;
     const [old, now] = contrasted(from.name, to.name);
     const change = phrase('review.condition.changed', { to: formOf(to), now: namedAt({ ...to, name: now }), from: formOf(from), old });
     return [value ? phrase('review.condition.named', { change, name: value.name, value: shortened(value.to.name) }) : change];

@@ -23,7 +23,7 @@ import { retainedIds } from './retained-ids';
 import { setUpChecks, setUpSummary } from './set-up-options';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
-import { droppedFields, unsentFields } from './unsent-fields';
+import { droppedFields, tradedFields, unsentFields } from './unsent-fields';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
 const COMMONPLACES: readonly Phrase['says'][] = [
@@ -55,13 +55,14 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     deployChecks(subject, base).filter((text) => !COMMONPLACES.includes(text.says) && !isSettled(text)),
   );
   if (unanalysed || !steps || !after) return deploy;
-  if (!before) return [...deploy, ...newJob(subject, steps), ...retainedIds(subject), ...newSettings(steps)];
+  if (!before) return [...deploy, ...newJob(subject, steps), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
   return [
     ...deploy,
     ...unsentFields(edit),
     ...droppedFields(edit),
+    ...tradedFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
     ...steps.rearranged,
     ...setUpChecks(steps.setUp),

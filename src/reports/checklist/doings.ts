@@ -1,3 +1,4 @@
+import { EFFECT_SOURCES } from '../../libraries/effects-catalogue';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Effect } from '../../model/worker';
@@ -10,6 +11,10 @@ const LONGEST_QUOTE = 160;
 const SUBQUERY = /^\S+ in \(select .*? where /i;
 
 export const shortened = (code: string): string => (code.length > LONGEST_QUOTE ? `${code.slice(0, LONGEST_QUOTE - 1)}…` : code);
+
+/** An event for an analytics service. Nobody is harmed where one is lost or comes twice. */
+export const isAnalytics = ({ kind, name }: Effect): boolean =>
+  EFFECT_SOURCES.some((source) => source.incidental && source.kind === kind && source.writes?.test(name.split(/[.…]/).at(-1) ?? ''));
 
 /** Of several implementations, each mail or storage driver does the same work. A web call in just one of them is that one's own affair. */
 export const isWork = ({ effect: { kind, possible } }: ChangedEffect): boolean =>

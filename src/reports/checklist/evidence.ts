@@ -90,6 +90,13 @@ export class Evidence {
     return this.code.isOnlyInWorkspace('after', word);
   }
 
+  /** Whether the worker names a field in this version, and nowhere in the other. */
+  namesOnlyIn(side: Side, field: string): boolean {
+    const [own, other] = [this.chains[side], this.chains[otherSide(side)]];
+    const word = field.split('.').at(-1) ?? field;
+    return Boolean(own && other && this.code.mentions(side, own, word) > 0 && this.code.mentions(otherSide(side), other, word) === 0);
+  }
+
   /** Whether the diff takes a field's name out of the file that put it into a payload, and leaves the worker's use of it as it was. */
   showsFieldDropped({ payload }: Producer, field: string): boolean {
     const { before, after } = this.chains;

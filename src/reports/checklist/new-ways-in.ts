@@ -6,7 +6,7 @@ import type { Report } from '../../model/report';
 import type { Effect } from '../../model/worker';
 import { isOutward, knownAs, sureEffects } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
-import { isMessageOrPayment } from './doings';
+import { isAnalytics, isMessageOrPayment } from './doings';
 import type { Evidence } from './evidence';
 import { isScheduled } from './new-job';
 import { namedAt, phrase } from './phrase';
@@ -46,7 +46,7 @@ function newStart(producer: Producer, trigger: Trigger, { before, after }: Versi
 /** The job's own, or else those of the jobs that it enqueues. */
 function outwardEffects(chain: Chain, { chains }: Report): Effect[] {
   const of = (one: Chain): Effect[] => {
-    const usual = (effect: Effect): boolean => isOutward(effect) && !effect.onFailure && !effect.guess;
+    const usual = (effect: Effect): boolean => isOutward(effect) && !effect.onFailure && !effect.guess && !isAnalytics(effect);
     const sure = sureEffects(one).filter(usual);
     return sure.length > 0 ? sure : madeForSure(one).filter(usual);
   };

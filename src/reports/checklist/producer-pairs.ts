@@ -87,6 +87,13 @@ type End = 'producer' | 'consumer';
 /** How many sites that the scan could not resolve may be this end of the chain. */
 export const hiddenEnds = ({ unresolved }: Report, chain: Chain, end: End): number => unresolvedFor(chain, unresolved, end).length;
 
+/** How many enqueues on the chain's queue have a job name that is not known. */
+function namelessEnqueues({ chains }: Report, { library, queue, job }: Chain): number {
+  const nameless = chains.filter((other) => other.library === library && other.queue === queue && [null, '*'].includes(other.job));
+  return job === null || job === '*' ? 0 : nameless.flatMap(({ producers }) => producers).length;
+}
+
 /** Whether the change leaves more such sites than there were, so that an end that seems gone may only be out of sight. */
 export const mayHaveHidden = (base: Report, now: Report, chain: Chain, end: End): boolean =>
-  hiddenEnds(now, chain, end) > hiddenEnds(base, chain, end);
+  hiddenEnds(now, chain, end) > hiddenEnds(base, chain, end) ||
+  (end === 'producer' && namelessEnqueues(now, chain) > namelessEnqueues(base, chain));

@@ -5,8 +5,10 @@ import type { ConfigRead, Effect } from '../../model/worker';
 import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { conditionChanges, type ConditionChange } from './condition-changes';
+import { deferredWork } from './deferred-work';
 import { erasesValues, isDeletion } from './deletions';
 import { workerConfig } from './differences';
+import { isAnalytics } from './doings';
 import type { CodeComparison, Side } from './edited-code';
 import { Evidence } from './evidence';
 import { failureChanges, type FailureChanges } from './failure-changes';
@@ -49,7 +51,7 @@ export interface StepChanges {
   conditions: ConditionChange[];
   failures: FailureChanges;
   resend?: Resend;
-  /** The questions about old writes that now run in another order, side by side, or in another transaction. */
+  /** The questions about old writes that now run in another order, side by side, in another transaction, or in this job and not in its producer. */
   rearranged: Question[];
   rekeyed: RekeyedSchedule[];
   setUp: SetUpChange[];
@@ -77,7 +79,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
   const wordsOf = (side: Side, step: Step): string[] =>
     [...step.path, step].flatMap((place) => code.tokensAt(side, place).filter((token) => /[\p{L}\p{N}]/u.test(token)));
 
-  const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes) ?? [];
+  const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes && !isAnalytics(effect)) ?? [];
   const method = ({ name }: Effect): string | undefined => name.split(/[.…]/).at(-1);
   // The words of a step in an unedited file are not looked at, so its name has to do.
   const paired = (pick: (chain?: Chain) => Effect[]): Delta<Effect> =>
@@ -148,7 +150,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
-    rearranged: [...transactionChecks(effects.kept, code), ...sequenceChecks(effects.kept, code)],
+    rearranged: [...transactionChecks(effects.kept, code), ...sequenceChecks(effects.kept, code), ...(after ? deferredWork(after, code, evidence) : [])],
     rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
     setUp: before && after ? setUpChanges(before, after, code) : [],
     unknown: uniqueBy(unknown, ({ name }) => name),

@@ -1,4 +1,6 @@
+import type { Chain } from '../../model/chain';
 import { groupBy } from '../../model/lists';
+import { unreadableFields } from './deploy';
 import { hiddenEnds, producerPairs } from './producer-pairs';
 import { ask, type Edit, type Question } from './question';
 import { readFields, sends, sentFields, type Subject } from './subject';
@@ -33,4 +35,17 @@ export function droppedFields({ before, after, subject, steps }: Edit): Question
   return [...groupBy(dropped, ({ read }) => read.name).values()].map((all) =>
     ask('deploy', 'review.field.dropped', { producers: all.map(({ producer }) => producer), name: all[0].read.name, at: all[0].read }),
   );
+}
+
+/** Both ends trade one field for another. The worker guards its read, so a queued job does not fail: it goes without the value. */
+export function tradedFields({ before, after, steps }: Edit): Question[] {
+  const outermostOnlyIn = (own: Chain, other: Chain): string[] => {
+    const names = sentFields(own).flatMap(({ name }) => (other.producers.every(({ payload }) => sends(payload, name) === 'no') ? name : []));
+    return names.filter((name) => !names.some((outer) => name.startsWith(`${outer}.`)));
+  };
+  if ([before, after].some(({ producers, consumers }) => producers.length === 0 || consumers.length === 0)) return [];
+  const from = outermostOnlyIn(before, after).filter((name) => steps.evidence.namesOnlyIn('before', name));
+  const to = outermostOnlyIn(after, before).filter((name) => steps.evidence.namesOnlyIn('after', name));
+  const hasBox = unreadableFields(before, after).length + unreadableFields(after, before).length > 0;
+  return from.length > 0 && to.length > 0 && !hasBox ? [ask('deploy', 'review.field.traded', { from, to })] : [];
 }
