@@ -49,7 +49,7 @@ test('a new transaction is asked about the steps that a rollback does not undo',
 
 test('writes that lose their transaction are named', () => {
   const text = between(`${inTransaction(`${SAVE}\n${COUNT}`)}\n${SEND}`, BODY);
-  assert.match(onlyBox(text), /`db.loan.update` .* and `db.shelf.update` .* no longer share one/);
+  assert.match(onlyBox(text), /the one around `db.loan.update` .* and `db.shelf.update` .* is gone/);
 });
 
 test('a send that changes places with a write is asked about, and two writes are not', () => {
@@ -119,7 +119,10 @@ test('a field that a producer drops is asked about while the worker reads it as 
   ]);
   const dropped = edited(before, [[', reader: id.reader', '']]);
   assert.match(onlyBox(reviewOf(before, dropped)), /no longer sends `reader`, and the worker still reads it/);
-  assert.deepEqual(boxes(reviewOf(before, edited(dropped, [[' audit(job.data.reader);', '']]))).filter((box) => box.startsWith('Payload')), []);
+  assert.deepEqual(
+    boxes(reviewOf(before, edited(dropped, [[' audit(job.data.reader);', '']]))).filter((box) => box.startsWith('Payload')),
+    [],
+  );
 });
 
 test('a condition is not named after a deletion far under its call', () => {
@@ -161,4 +164,31 @@ test('a write that a producer waited for, and now leaves to the job, is asked ab
   ]);
   const text = reviewOf(exported, edited(exported, [['await remind(id);', "await loans.add('remind', { id });"]]));
   assert.match(onlyBox(text), /^Timing: `renew` .* waited for `remind` \(was api.ts:5\)/);
+});
+
+test('another job name for a worker that takes all is a new producer, and no new job', () => {
+  const text = review([
+    'export async function lend',
+    "export const renew = (id) => loans.add('renew', { id });\nexport async function lend",
+  ]);
+  assert.match(text, /now enqueued by `renew`/);
+  assert.doesNotMatch(text, /new job/i);
+});
+
+test('a transaction by decorator is asked about the unknown calls that it waits for', () => {
+  const before = edited(APP, [
+    [
+      'async function remind(id) {',
+      "import { burn } from 'disc-burner';\nconst remind = (id) => new Desk().remind(id);\nclass Desk {\n  async remind(id) {",
+    ],
+    [`${SEND}\n}`, 'await burn(id);\n} }'],
+  ]);
+  const text = reviewOf(before, edited(before, [['  async remind', '  @Transaction()\n  async remind']]));
+  assert.match(onlyBox(text), /inside the new transaction .* waits for `burn`/);
+});
+
+test('rows that are deleted and inserted again are asked about the time between, unless a transaction covers it', () => {
+  const refill = 'await db.hold.deleteMany({ where: { loanId: id } });\nawait db.hold.createMany({ data: [] });';
+  assert.match(onlyBox(between(BODY, `${refill}\n${BODY}`)), /`db.hold.createMany` .* fills the table again/);
+  assert.deepEqual(boxes(between(BODY, `${inTransaction(refill)}\n${BODY}`)), []);
 });

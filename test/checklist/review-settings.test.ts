@@ -44,8 +44,8 @@ test('a field that was read before, and is always sent, is not newly needed', ()
 });
 
 test('an edit to the call that makes the queue or the worker touches all its chains', () => {
-  assert.match(review(['6379', '6380']), /edits `new Queue` \(queue.ts:2\), in 2 chains/);
-  assert.match(review(['lockDuration: 1000', 'lockDuration: 9000']), /edits `new Worker` \(worker.ts:14\), in 2 chains/);
+  assert.match(review(['6379', 'port()']), /edits `new Queue` \(queue.ts:2\), in 2 chains/);
+  assert.match(review(['lockDuration: 1000', 'lockDuration: lock()']), /edits `new Worker` \(worker.ts:14\), in 2 chains/);
 });
 
 test('a queue that a getter makes is found, and another queue of the file is not touched', () => {
@@ -60,7 +60,7 @@ class Shed {
 new Shed().lock();`,
     ],
   ]);
-  assert.match(reviewOf(before, edited(before, [['6379', '6380']])), /edits `new Queue` \(queue.ts:4\), in one chain \(`shed/);
+  assert.match(reviewOf(before, edited(before, [['6379', 'port()']])), /edits `new Queue` \(queue.ts:4\), in one chain \(`shed/);
 });
 
 test("a new branch in the worker's call does not touch the other jobs", () => {

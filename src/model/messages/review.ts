@@ -278,12 +278,13 @@ export const review = {
     'zh-CN': '副作用：该任务不再将自身再次入队。原先由下一次运行完成的工作，现在由什么来做？',
   },
   'review.transaction.opened': {
-    en: 'Transaction: inside the new transaction ({at}) the worker {does}. A rollback does not undo that, and the transaction stays open meanwhile. What is left if a later step fails?',
-    'zh-CN': '事务：在新增的事务（{at}）中，worker 会{does}。回滚无法撤销这些操作，且事务在此期间一直保持打开。后续步骤失败时会留下什么？',
+    en: 'Transaction: inside the new transaction ({at}) the worker {does}. A rollback undoes only what is in the database, and the transaction stays open meanwhile. What is left if a later step fails?',
+    'zh-CN':
+      '事务：在新增的事务（{at}）中，worker 会{does}。回滚只能撤销数据库中的改动，且事务在此期间一直保持打开。后续步骤失败时会留下什么？',
   },
   'review.transaction.removed': {
-    en: 'Transaction: {calls} no longer share one ({at}). What is left if the job stops between them?',
-    'zh-CN': '事务：{calls} 不再处于同一事务中（{at}）。任务在它们之间中断时会留下什么？',
+    en: 'Transaction: the one around {calls} is gone ({at}). What is left if the job stops partway?',
+    'zh-CN': '事务：包含 {calls} 的事务已移除（{at}）。任务中途停止时会留下什么？',
   },
   'review.order': {
     en: 'Order: {first}, which {firstDoes}, now runs before {second}, which {secondDoes}. If the second fails, the first is now done already. What mends that?',
@@ -314,12 +315,24 @@ export const review = {
     'zh-CN': '{test}{gains, select, yes {新增 {gained}{loses, select, yes {，移除 {lost}} other {}}} other {移除 {lost}}}',
   },
   'review.condition.test': {
-    en: '{form, select, only {the test that it needs} skip {the test that skips it} keep {the test that keeps an item of its list} drop {the test that drops an item of its list} other {its test}} ({at})',
+    en: '{form, select, only {the test that lets it run} skip {the test that skips it} keep {the test that keeps an item of its list} drop {the test that drops an item of its list} other {its test}} ({at})',
     'zh-CN': '{form, select, only {执行条件} skip {跳过条件} keep {其列表的保留条件} drop {其列表的排除条件} other {其条件}}（{at}）',
   },
   'review.deferred': {
     en: 'Timing: {from} waited for {call}, which writes to the database, and now leaves that to this job. Does anything after it expect the rows to be there, or the error to reach it?',
     'zh-CN': '时间：{from} 原先会等待写数据库的 {call}，现在改为交给此任务。其后的代码是否依赖这些数据已经写入，或依赖收到它的错误？',
+  },
+  'review.transaction.waits': {
+    en: 'waits for {calls}',
+    'zh-CN': '等待 {calls}',
+  },
+  'review.effect.refills': {
+    en: 'Effects: the worker now {does}. {question}',
+    'zh-CN': '副作用：worker 现在会{does}。{question}',
+  },
+  'review.refill': {
+    en: '{call} fills the table again, and no transaction was found around the two. What do readers see in between, or after the job has stopped there?',
+    'zh-CN': '{call} 随后会重新写入该表，但未发现包含这两步的事务。在两步之间，或任务恰在此处中断后，读取方会看到什么？',
   },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',

@@ -83,7 +83,9 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
         one.guards.push({ site: { ...site, name: site.name ?? call.name }, effect, deletes, call });
     }
   };
-  const writes = chain.effects.filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind)).filter((effect) => !isAnalytics(effect));
+  const writes = chain.effects
+    .filter(({ writes, possible, kind }) => writes && !possible && !['cache', 'file', 'wait'].includes(kind))
+    .filter((effect) => !isAnalytics(effect));
   const weight = (effect: Effect): number => weightOf({ site: effect, effect, deletes: isDeletion(effect, tree) });
   for (const effect of writes.toSorted((a, b) => weight(b) - weight(a))) {
     const path = [...(pathFromHandler(effect, chain) ?? effect.path), effect];

@@ -6,7 +6,7 @@ import type { Report } from '../../model/report';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
 import { newWaysIn } from './new-ways-in';
-import { doesSameWork, isOutOfSight, unpromptedFindings } from './old-work';
+import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { setUpEdits } from './set-up-edits';
 import { stepChanges } from './step-changes';
@@ -41,7 +41,9 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       change.successors = added.filter((chain) => doesSameWork(before, chain));
       change.isOnlySeen = change.successors.length === 0 && isOutOfSight(before, 'before', now.report, code);
     } else if (after && !before) {
-      change.predecessors = removed.filter((chain) => doesSameWork(chain, after));
+      const siblings = sharingWorker(after, base.report, code).filter((chain) => !removed.includes(chain));
+      change.hadWorker = siblings.length > 0 && after.producers.length > 0;
+      change.predecessors = [...removed.filter((chain) => doesSameWork(chain, after)), ...siblings];
       change.isOnlySeen = change.predecessors.length === 0 && isOutOfSight(after, 'after', base.report, code);
     }
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);

@@ -72,7 +72,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
   };
   // Many queries have the same `where: { id }`, so each part goes with its table.
-  const spelt = (found: Found): string => `${found.kind} ${found.query ? headOf(found.query) : ''} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
+  const spelt = (found: Found): string =>
+    `${found.kind} ${found.query ? headOf(found.query) : ''} ${found.column ?? ''} ${found.holds} ${spelling(found.expr)}`;
   const same = pairAlike(all.before, all.after, (found) => `${holderOf(found)} ${spelt(found)}`);
   const isEdited = ({ fn }: Found): boolean => code.differs(fn.module.file);
   const respelt = pair(

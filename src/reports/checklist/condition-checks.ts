@@ -26,7 +26,13 @@ function contrasted(old: string, now: string): [string, string] {
 
 function toldByParts(test: Fact, old: string, now: string): Phrase[] | undefined {
   const { gained = [], lost = [] } = changedParts(old, now) ?? {};
-  const facts = { test, gains: gained.length > 0, gained: shortened(gained.join(' ')), loses: lost.length > 0, lost: shortened(lost.join(' ')) };
+  const facts = {
+    test,
+    gains: gained.length > 0,
+    gained: shortened(gained.join(' ')),
+    loses: lost.length > 0,
+    lost: shortened(lost.join(' ')),
+  };
   return facts.gains || facts.loses ? [phrase('review.condition.parts', facts)] : undefined;
 }
 

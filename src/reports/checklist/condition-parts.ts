@@ -25,7 +25,8 @@ export function changedParts(old: string, now: string): { gained: string[]; lost
   const [from, to] = [partsOf(old), partsOf(now)];
   const operator = from?.operator;
   if (!from || !to || !operator || operator !== to.operator || Math.max(from.parts.length, to.parts.length) < LEAST_PARTS) return undefined;
-  const only = (these: string[], those: string[]): string[] => these.filter((part) => !those.includes(part)).map((part) => `${operator} ${part}`);
+  const only = (these: string[], those: string[]): string[] =>
+    these.filter((part) => !those.includes(part)).map((part) => `${operator} ${part}`);
   const [gained, lost] = [only(to.parts, from.parts), only(from.parts, to.parts)];
   return gained.length + lost.length > 0 && from.parts.length - lost.length > 1 ? { gained, lost } : undefined;
 }

@@ -1,4 +1,6 @@
+import type { Chain } from '../../model/chain';
 import type { Effect } from '../../model/worker';
+import { encloses } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { isRemoval } from './checks';
 import type { CodeTree } from './code-tree';
@@ -19,6 +21,17 @@ export function isDeletion(effect: Effect, tree: CodeTree): boolean {
   if (isRemoval(effect)) return true;
   const call = effect.kind === 'database' ? tree.callAt(effect) : undefined;
   return call !== undefined && (removesRows(call) || SQL_REMOVAL.test(call.fn.module.text.slice(call.start, call.end)));
+}
+
+export const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
+
+/** The insert that fills a table again, in the function that has just deleted from it. Such rows are worked out anew, and not lost. */
+export function refillOf(deletion: Effect, { effects }: Chain, tree: CodeTree): Effect | undefined {
+  const [table, fn] = [deletion.target?.toLowerCase(), tree.callAt(deletion)?.fn];
+  const isInsert = ({ kind, name, target }: Effect): boolean =>
+    kind === 'database' && ADDS_ROWS.test(name) && target?.toLowerCase() === table;
+  const later = table && fn ? effects.filter((effect) => effect.order > deletion.order && isInsert(effect)) : [];
+  return later.find((insert) => fn && encloses(fn, tree.callAt(insert)?.fn));
 }
 
 /** An update that empties a column. What it held is lost as surely as by a deletion. */

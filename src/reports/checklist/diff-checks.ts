@@ -120,6 +120,13 @@ function lostWork(gone: readonly ChangedEffect[], { unknown }: StepChanges): Que
   ];
 }
 
+/** Between a deletion and the insert that makes up for it, the rows are missing. */
+function refilled(deletion: ChangedEffect): Question[] {
+  if (!deletion.refill || deletion.inTransaction) return [];
+  const question = phrase('review.refill', { call: namedAt(deletion.refill) });
+  return doings([deletion]).map((does) => ask('data', 'review.effect.refills', { does, question }));
+}
+
 function effects({ after, steps, subject, base }: Edit): Question[] {
   const widest = widestPolicy(after);
   const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
@@ -133,7 +140,8 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
     !deletes && (isMessageOrPayment(effect) || (isOutward(effect) && isRetried(widest)));
   const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
-    ...doings(added.filter(({ deletes }) => deletes)).map((does) => ask('data', 'review.effect.deletes', { does })),
+    ...doings(added.filter(({ deletes, refill }) => deletes && !refill)).map((does) => ask('data', 'review.effect.deletes', { does })),
+    ...added.flatMap(refilled).slice(0, 1),
     ...lostWork(gone, steps),
     ...doings(added.filter(isPrivilege)).map((does) => ask('effect', 'review.effect.privilege', { does })),
     ...doings(added.filter(isAtRisk)).map((does) => ask('effect', 'review.effect.gained', { does, ...retried })),

@@ -5,13 +5,12 @@ import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
+import { ADDS_ROWS } from './deletions';
 import { doings, isMessageOrPayment, isWork, overwritesMany } from './doings';
 import { identityOf, namedAt, phrase, type Phrase } from './phrase';
 import { ask, type Question } from './question';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isReported, isRetried, widestPolicy, type Subject } from './subject';
-
-const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
 
 function startOf(producer: Producer): Phrase[] {
   const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
@@ -92,9 +91,12 @@ export const isScheduled = ({ producers }: Chain): boolean =>
 
 function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
   // The records that a job is sent for are no surprise in production.
-  const isSweep = ({ deletes, rows }: ChangedEffect): boolean => deletes && (isScheduled(chain) || (rows?.isOwn === true && !rows.isById));
+  const isSweep = ({ deletes, refill, rows }: ChangedEffect): boolean =>
+    deletes && !refill && (isScheduled(chain) || (rows?.isOwn === true && !rows.isById));
   if (work.some(isSweep)) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
   if (!isScheduled(chain)) return undefined;
+  const refill = work.find((one) => one.refill && !one.inTransaction)?.refill;
+  if (refill) return phrase('review.refill', { call: namedAt(refill) });
   const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop && !effect.onFailure);
   if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });
   if (work.some(overwritesMany)) return phrase('review.newJob.overwrites');

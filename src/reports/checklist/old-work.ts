@@ -1,5 +1,6 @@
 // A chain or a finding that one report lacks may be old work under a new name, or work that one scan did not see.
-import type { Chain } from '../../model/chain';
+import { libraryNamed } from '../../libraries';
+import type { Chain, Consumer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { Report } from '../../model/report';
 import type { RuleId } from '../../model/rule-ids';
@@ -32,6 +33,21 @@ export function doesSameWork(a: Chain, b: Chain): boolean {
   const writesOf = ({ effects }: Chain): Set<string> =>
     new Set(effects.filter(({ writes }) => writes).map(({ kind, name, target }) => [kind, name.split(/[.…]/).at(-1), target].join()));
   return likeness(writesOf(a), writesOf(b)) >= ALIKE;
+}
+
+/** The old chains with the worker of a new one, where that takes every job of the queue. A further job name is then only a further producer. */
+export function sharingWorker(chain: Chain, base: Report, code: CodeComparison): Chain[] {
+  const isSame = (own: Consumer, theirs: Consumer): boolean =>
+    own.file === theirs.file &&
+    // A job whose name is not known has the dispatcher for its handler, where the others have its branches.
+    (theirs.dispatch
+      ? [null, '*'].includes(chain.job) && !code.isOnlyInWorkspace('after', own.body)
+      : own.handler.file === theirs.handler.file && own.handler.name === theirs.handler.name);
+  const takesAll = chain.consumers.length > 0 && chain.consumers.every(({ dispatch }) => !dispatch) && !libraryNamed(chain.library).isTimer;
+  const siblings = takesAll
+    ? base.chains.filter(({ library, queue }) => library === chain.library && queue === chain.queue && queue !== '*')
+    : [];
+  return siblings.filter(({ consumers }) => chain.consumers.every((own) => consumers.some((theirs) => isSame(own, theirs))));
 }
 
 /** Whether the other version has the chain's handler too, and a worker that could not be resolved. `side` is the version that has the chain. */

@@ -97,6 +97,10 @@ function review(subject: Subject, input: Input): Reviewed {
   const findings = staked('finding', newFaults(own, input));
   const asked = [...findings, ...diffChecks(subject, input.since.report)];
   const questions = [...asked, ...verification(own, asked, input)];
+  if (change?.hadWorker) {
+    const names = subject.chain.producers.map(({ name, file }) => name ?? file);
+    return { subject, questions, changed: [phrase('checklist.changed.producer', { names })] };
+  }
   const isTold = questions.some(({ text }) => text.says === 'review.newJob');
   const summary = change?.steps && !change.before && !isTold ? newJobSummary(subject, change.steps) : undefined;
   if (summary) return { subject, questions, changed: [summary] };

@@ -6,7 +6,7 @@ import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { deferredWork } from './deferred-work';
-import { erasesValues, isDeletion } from './deletions';
+import { erasesValues, isDeletion, refillOf } from './deletions';
 import { workerConfig } from './differences';
 import { isAnalytics } from './doings';
 import type { CodeComparison, Side } from './edited-code';
@@ -33,6 +33,8 @@ export interface ChangedEffect {
   /** The diff adds or removes it outright. Else the other version may do the same in another way. */
   isShown: boolean;
   erases: boolean;
+  /** For a deletion, the insert that fills its table again. */
+  refill?: Effect;
   inTransaction: boolean;
   rows?: Rows;
   /** In a new job, the later step whose failure has a retry repeat this one. */
@@ -121,6 +123,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             deletes: isDeletion(effect, tree),
             isShown: isWholeChain || evidence.showsEffect(side, effect),
             erases: erasesValues(effect, tree),
+            refill: chain && isDeletion(effect, tree) ? refillOf(effect, chain, tree) : undefined,
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
             inTransaction: transactionOver(effect, tree) !== undefined,
@@ -150,7 +153,11 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
-    rearranged: [...transactionChecks(effects.kept, code), ...sequenceChecks(effects.kept, code), ...(after ? deferredWork(after, code, evidence) : [])],
+    rearranged: [
+      ...(before && after ? transactionChecks(before, after, effects.kept, code) : []),
+      ...sequenceChecks(effects.kept, code),
+      ...(after ? deferredWork(after, !before, code, evidence) : []),
+    ],
     rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
     setUp: before && after ? setUpChanges(before, after, code) : [],
     unknown: uniqueBy(unknown, ({ name }) => name),

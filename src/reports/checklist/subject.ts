@@ -20,6 +20,8 @@ export interface ChainChange {
   differences: Phrase[];
   /** A removed chain may only have lost its producers: its registration and its handler are still there. */
   handlerStays?: boolean;
+  /** A new chain is only a new job name, for an old worker that takes every job of its queue. */
+  hadWorker?: boolean;
   /** Its worker is unedited, and was out of sight before the change. `before` has it as it is now. */
   workerWasHidden?: boolean;
   /** A chain that one version lacks, though that has its handler and a site that may be its worker. */

@@ -1,8 +1,9 @@
 // The database transaction that is open during a step, and the steps that a change moves into one or out of one.
 import { BEGIN, COMMIT, DECLARES_TRANSACTION, NOT_A_DATABASE, RUNS_IN_TRANSACTION, RUNS_LATER } from '../../libraries/transactions';
+import type { Chain } from '../../model/chain';
 import { groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
-import type { Effect } from '../../model/worker';
+import type { Effect, UnfollowedCall } from '../../model/worker';
 import { nameOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
@@ -16,8 +17,10 @@ import type { Delta } from './pair';
 import { namedAt, past, phrase } from './phrase';
 import { ask, type Question } from './question';
 
+type Step = Effect | UnfollowedCall;
+
 /** What a rollback leaves as it is. An enqueue has a rule of its own. */
-const LASTING: readonly Effect['kind'][] = ['email', 'payment', 'http', 'storage', 'file'];
+const LASTING: readonly Effect['kind'][] = ['email', 'payment', 'http', 'storage', 'file', 'process'];
 
 const calledBy = (expr: Expr): string => (expr.kind === 'call' ? expr.name : (nameOf(expr) ?? ''));
 
@@ -41,9 +44,9 @@ function openerIn(fn: Fn, call: Call): Expr | undefined {
   return commit && commit.start >= call.end ? begin : undefined;
 }
 
-/** What opens the innermost transaction that the effect runs in. */
-export function transactionOver(effect: Effect, tree: CodeTree): Written | undefined {
-  for (const { call } of callsTo(effect, tree).reverse()) {
+/** What opens the innermost transaction that the step runs in. */
+export function transactionOver(step: Step, tree: CodeTree): Written | undefined {
+  for (const { call } of callsTo(step, tree).reverse()) {
     for (const { fn } of surroundingsOf(call)) {
       const expr = openerIn(fn, call);
       if (expr) return { expr, fn };
@@ -53,39 +56,61 @@ export function transactionOver(effect: Effect, tree: CodeTree): Written | undef
   return undefined;
 }
 
-/** The transactions that only this version opens, each with the old writes that it holds. */
-function transactionsOnlyIn(side: Side, kept: Delta<Effect>['kept'], code: CodeComparison): { at: NamedPlace; effects: Effect[] }[] {
+/** The transactions that only this version opens, each with the old steps that it holds. */
+function transactionsOnlyIn<T extends Step>(side: Side, kept: Delta<T>['kept'], code: CodeComparison): { at: NamedPlace; steps: T[] }[] {
   const held = kept.flatMap(({ from, to }) => {
-    if (to.possible || ![from, to].some((effect) => [...effect.path, effect].some(({ file }) => code.differs(file)))) return [];
+    if (to.possible || ![from, to].some((step) => [...step.path, step].some(({ file }) => code.differs(file)))) return [];
     const [old, now] = [transactionOver(from, code.trees.before), transactionOver(to, code.trees.after)];
     const opener = side === 'before' ? !now && old : !old && now;
-    return opener ? [{ opener, effect: to }] : [];
+    return opener ? [{ opener, step: to }] : [];
   });
   return [...groupBy(held, ({ opener }) => opener.expr).values()].flatMap((all) => {
     const { expr, fn } = all[0].opener;
     const at = { ...placeOf(fn.module, expr), name: calledBy(expr) };
-    return code.differs(at.file) && code.isOnlyInWorkspace(side, at.name) ? [{ at, effects: all.map(({ effect }) => effect) }] : [];
+    return code.differs(at.file) && code.isOnlyInWorkspace(side, at.name) ? [{ at, steps: all.map(({ step }) => step) }] : [];
   });
 }
 
-const isRowWrite = ({ kind }: Effect): boolean => kind === 'database';
 const callsOf = (effects: readonly Effect[]): NamedPlace[] => uniqueBy(effects.map(knownAs), ({ file, line }) => `${file}:${line}`);
 
-/** `kept` are the writes that both versions have. */
-export function transactionChecks(kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
-  const opened = transactionsOnlyIn('after', kept, code).flatMap(({ at, effects }) => {
-    const lasting = effects.filter(({ kind, onFailure }) => LASTING.includes(kind) && !onFailure);
-    const does = [...groupBy(lasting, ({ kind }) => kind).values()].map((all) =>
-      phrase('review.doesIn', { does: effectPhrase(all[0]), calls: callsOf(all).map(namedAt) }),
-    );
-    if (does.length === 0) return [];
-    return [{ ...ask('effect', 'review.transaction.opened', { at, does: { each: does } }), cause: `transaction ${at.file}:${at.line}` }];
+/** The old calls into unknown packages that the worker waits for. What takes that long is seldom mere computing. */
+function awaitedUnknowns(before: Chain, after: Chain, tree: CodeTree): Delta<UnfollowedCall>['kept'] {
+  return (after.notFollowed ?? []).flatMap((to) => {
+    const from = before.notFollowed?.find(({ name, file }) => name === to.name && file === to.file);
+    return from && to.package && tree.callAt(to)?.use === 'awaited' ? [{ from, to }] : [];
   });
-  const removed = transactionsOnlyIn('before', kept, code).flatMap(({ at, effects }) => {
-    const calls = callsOf(effects.filter(isRowWrite));
+}
+
+function opened(before: Chain, after: Chain, kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
+  const lasting = kept.filter(({ to }) => LASTING.includes(to.kind) && !to.onFailure);
+  const known = transactionsOnlyIn('after', lasting, code).map(({ at, steps }) => ({
+    at,
+    does: [...groupBy(steps, ({ kind }) => kind).values()].map((all) =>
+      phrase('review.doesIn', { does: effectPhrase(all[0]), calls: callsOf(all).map(namedAt) }),
+    ),
+  }));
+  const unknown = transactionsOnlyIn('after', awaitedUnknowns(before, after, code.trees.after), code).map(({ at, steps }) => ({
+    at,
+    does: [phrase('review.transaction.waits', { calls: steps.map(namedAt) })],
+  }));
+  // One edit may give each handler of a file its transaction.
+  return uniqueBy([...known, ...unknown], ({ at }) => at.file).map(({ at, does }) => ({
+    ...ask('effect', 'review.transaction.opened', { at, does: { each: does } }),
+    cause: `transaction ${at.file}`,
+  }));
+}
+
+function removed(kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
+  const rowWrites = kept.filter(({ to }) => to.kind === 'database');
+  return transactionsOnlyIn('before', rowWrites, code).flatMap(({ at, steps }) => {
+    const calls = callsOf(steps);
     if (calls.length < 2) return [];
     const question = ask('data', 'review.transaction.removed', { at: past(at), calls: calls.map(namedAt) });
     return [{ ...question, cause: `no transaction ${at.file}:${at.line}` }];
   });
-  return [...opened, ...removed];
+}
+
+/** `kept` are the writes that both versions have. */
+export function transactionChecks(before: Chain, after: Chain, kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
+  return [...opened(before, after, kept, code), ...removed(kept, code)];
 }

@@ -17,7 +17,8 @@ export function unsentFields({ before, after, subject, steps }: Edit): Question[
     ({ name }) => after.producers.every(({ payload }) => sends(payload, name) === 'no') && !before.reads?.some((old) => old.name === name),
   );
   const asked = unsent.filter(
-    ({ name }) => !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(subject, name) && steps.evidence.showsNewName(name),
+    ({ name }) =>
+      !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(subject, name) && steps.evidence.showsNewName(name),
   );
   const facts = { names: asked.map(({ name }) => name), n: asked.length, producers: after.producers };
   return asked[0] ? [ask('effect', 'review.field.unsent', { ...facts, at: asked[0] })] : [];
@@ -40,7 +41,9 @@ export function droppedFields({ before, after, subject, steps }: Edit): Question
 /** Both ends trade one field for another. The worker guards its read, so a queued job does not fail: it goes without the value. */
 export function tradedFields({ before, after, steps }: Edit): Question[] {
   const outermostOnlyIn = (own: Chain, other: Chain): string[] => {
-    const names = sentFields(own).flatMap(({ name }) => (other.producers.every(({ payload }) => sends(payload, name) === 'no') ? name : []));
+    const names = sentFields(own).flatMap(({ name }) =>
+      other.producers.every(({ payload }) => sends(payload, name) === 'no') ? name : [],
+    );
     return names.filter((name) => !names.some((outer) => name.startsWith(`${outer}.`)));
   };
   if ([before, after].some(({ producers, consumers }) => producers.length === 0 || consumers.length === 0)) return [];
