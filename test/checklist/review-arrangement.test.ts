@@ -192,3 +192,15 @@ test('rows that are deleted and inserted again are asked about the time between,
   assert.match(onlyBox(between(BODY, `${refill}\n${BODY}`)), /`db.hold.createMany` .* fills the table again/);
   assert.deepEqual(boxes(between(BODY, `${inTransaction(refill)}\n${BODY}`)), []);
 });
+
+test("a missing await that is put in before a job's only write raises no question about retries", () => {
+  const retried = (body: string): typeof APP => edited(withBody(body), [['{ id });', '{ id }, { attempts: 3 });']]);
+  assert.deepEqual(boxes(reviewOf(retried(SEND.replace('await ', '')), retried(SEND))), []);
+});
+
+test('a second schedule is told as a further one', () => {
+  const daily = "await loans.upsertJobScheduler('dawn', { pattern: '0 6 * * *' }, { name: 'remind', data: { id: 0 } });\n";
+  const before = edited(APP, [['export async function lend', `${daily}export async function lend`]]);
+  const after = edited(before, [[daily, daily + daily.replace('dawn', 'dusk').replace('0 6', '0 18')]]);
+  assert.match(boxes(reviewOf(before, after)).join('\n'), /it now also runs every day at 18:00/);
+});

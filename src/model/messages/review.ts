@@ -291,8 +291,8 @@ export const review = {
     'zh-CN': '顺序：{first}（{firstDoes}）现在先于 {second}（{secondDoes}）运行。后者失败时，前者已经完成。靠什么来弥补？',
   },
   'review.parallel': {
-    en: 'Load: {call}, which {does}, now runs for all items of its list at once, where it ran for one after the other. How long can the list get, and can the other side take that many?',
-    'zh-CN': '负载：{call}（{does}）现在会对列表中的所有项同时运行，原先是逐项运行。列表最长有多长？对方能承受这么多并发吗？',
+    en: 'Load: {call}, which {does}, now runs for all items of its list at once, where it ran for one after the other. Can the other side take that many, and does their order matter?',
+    'zh-CN': '负载：{call}（{does}）现在会对列表中的所有项同时运行，原先是逐项运行。对方能承受这么多并发吗？先后顺序重要吗？',
   },
   'review.setUp.lost': {
     en: 'Config: {call} no longer gets {names}. Does production rest on {n, plural, one {it} other {them}}?',
@@ -315,8 +315,9 @@ export const review = {
     'zh-CN': '{test}{gains, select, yes {新增 {gained}{loses, select, yes {，移除 {lost}} other {}}} other {移除 {lost}}}',
   },
   'review.condition.test': {
-    en: '{form, select, only {the test that lets it run} skip {the test that skips it} keep {the test that keeps an item of its list} drop {the test that drops an item of its list} other {its test}} ({at})',
-    'zh-CN': '{form, select, only {执行条件} skip {跳过条件} keep {其列表的保留条件} drop {其列表的排除条件} other {其条件}}（{at}）',
+    en: '{form, select, only {the test that lets it run} skip {the test that skips it} keep {the test that keeps an item of its list} drop {the test that drops an item of its list} other {a test that it depends on}} ({at})',
+    'zh-CN':
+      '{form, select, only {执行条件} skip {跳过条件} keep {其列表的保留条件} drop {其列表的排除条件} other {它所依赖的条件}}（{at}）',
   },
   'review.deferred': {
     en: 'Timing: {from} waited for {call}, which writes to the database, and now leaves that to this job. Does anything after it expect the rows to be there, or the error to reach it?',
@@ -333,6 +334,10 @@ export const review = {
   'review.refill': {
     en: '{call} fills the table again, and no transaction was found around the two. What do readers see in between, or after the job has stopped there?',
     'zh-CN': '{call} 随后会重新写入该表，但未发现包含这两步的事务。在两步之间，或任务恰在此处中断后，读取方会看到什么？',
+  },
+  'review.schedule.further': {
+    en: 'Schedule: it now also runs {to} ({at}). Does each run do only the work that is meant for it, and can two overlap?',
+    'zh-CN': '计划：任务现在还会{to}运行（{at}）。每次运行只做属于它的工作吗？两次运行可能重叠吗？',
   },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',

@@ -14,7 +14,7 @@ import { conditionChecks, unaskedConditions } from './condition-checks';
 import { deployChecks } from './deploy';
 import { doings, isMessageOrPayment, isWork } from './doings';
 import { failureChecks } from './failure-checks';
-import { newJob } from './new-job';
+import { isScheduled, newJob } from './new-job';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { LONG_DELAY_MS, policyChecks } from './policy-checks';
 import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
@@ -258,6 +258,8 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
     (lost.length > 0 ? [...lost, ...gained].some(({ isKnown }) => !isKnown) : !steps.evidence.showsCode('after', gained[0].at))
   )
     return [];
+  const isFurther = lost.length === 0 && isScheduled(before);
+  if (gained[0] && isFurther) return [ask('timing', 'review.schedule.further', { to: facts.to, at: gained[0].at })];
   if (gained[0])
     return [
       ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', {

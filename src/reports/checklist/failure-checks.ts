@@ -33,11 +33,14 @@ function uncaught(edit: Edit): Question[] {
   const widest = widestPolicy(after);
   if (calls.length === 0) return [];
   // A missing `await` that is put in only makes a failure visible, unless a retry follows.
-  if (!isRetried(widest) && steps.failures.uncaught.every(({ wasDetached }) => wasDetached)) return [];
+  const isNowAwaited = steps.failures.uncaught.every(({ wasDetached }) => wasDetached);
+  if (!isRetried(widest) && isNowAwaited) return [];
   if (!isRetried(widest)) return [ask('failure', 'review.uncaught', { calls, retried: false, tries: '', repeated: '' })];
   // A job that gets its first retries is asked about repeats anyway.
   if (isWarned(edit, 'retry-without-idempotency') || widestPolicy(before)?.attempts.value === 1) return [];
   const writes = sureEffects(after).filter((effect) => effect.writes && effect.kind !== 'cache' && !effect.onFailure && !isRemoval(effect));
+  // To try the job's only write again after it has failed is what retries are for.
+  if (isNowAwaited && writes.length === 1 && !writes[0]?.inLoop) return [];
   const telling = writes.some(isOutward) ? writes.filter(isOutward) : writes;
   const repeated = uniqueBy(telling.map(knownAs), ({ name }) => name).map(namedAt);
   // A durable step that is done is not run again.
