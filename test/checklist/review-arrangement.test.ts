@@ -191,10 +191,13 @@ test('rows that are deleted and inserted again are asked about the time between,
   const refill = 'await db.hold.deleteMany({ where: { loanId: id } });\nawait db.hold.createMany({ data: [] });';
   assert.match(onlyBox(between(BODY, `${refill}\n${BODY}`)), /`db.hold.createMany` .* fills the table again/);
   assert.deepEqual(boxes(between(BODY, `${inTransaction(refill)}\n${BODY}`)), []);
+  const queries = `[${refill.replaceAll('await ', '').replaceAll(';', ',')}]`;
+  assert.deepEqual(boxes(between(BODY, `await db.$transaction(${queries});\n${BODY}`)), []);
+  assert.deepEqual(boxes(between(BODY, `const queries = ${queries};\nawait db.$transaction(queries);\n${BODY}`)), []);
 });
 
 test("a missing await that is put in before a job's only write raises no question about retries", () => {
-  const retried = (body: string): typeof APP => edited(withBody(body), [['{ id });', '{ id }, { attempts: 3 });']]);
+  const retried = (body: string): typeof APP => edited(withBody(body), [['{ id });', '{ id }, { attempts: 3, backoff: 5000 });']]);
   assert.deepEqual(boxes(reviewOf(retried(SEND.replace('await ', '')), retried(SEND))), []);
 });
 

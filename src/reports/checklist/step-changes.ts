@@ -21,7 +21,7 @@ import { setUpChanges, type SetUpChange } from './set-up-options';
 import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
 import { throwChanges, type ThrowChanges } from './throw-changes';
-import { transactionChecks, transactionOver } from './transactions';
+import { isKeptForBatch, transactionChecks, transactionOver } from './transactions';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -126,7 +126,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             refill: chain && isDeletion(effect, tree) ? refillOf(effect, chain, tree) : undefined,
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
-            inTransaction: transactionOver(effect, tree) !== undefined,
+            inTransaction: transactionOver(effect, tree) !== undefined || isKeptForBatch(effect, tree),
           },
         ];
       });

@@ -36,6 +36,9 @@ const isOfDatabase = ({ fn, callee }: Call): boolean => !NOT_A_DATABASE.test(quo
 function openerIn(fn: Fn, call: Call): Expr | undefined {
   const runner = fn.passedTo?.call;
   if (runner && RUNS_IN_TRANSACTION.test(runner.name) && isOfDatabase(runner)) return runner;
+  // Prisma also takes a list of queries.
+  const batch = fn.calls.find((one) => RUNS_IN_TRANSACTION.test(one.name) && one.callee.end <= call.start && call.end <= one.end);
+  if (batch && isOfDatabase(batch)) return batch;
   const member = fn.owner?.kind === 'class' ? fn.owner.members.find((one) => one.fn === fn) : undefined;
   const decorator = member?.decorators.find((expr) => DECLARES_TRANSACTION.test(calledBy(expr)));
   if (decorator) return decorator;
@@ -54,6 +57,12 @@ export function transactionOver(step: Step, tree: CodeTree): Written | undefined
     }
   }
   return undefined;
+}
+
+/** A query that is kept as a value, in a function that opens a transaction, is most likely handed to that. */
+export function isKeptForBatch(effect: Effect, tree: CodeTree): boolean {
+  const call = tree.callAt(effect);
+  return call?.use === 'value' && call.fn.calls.some(({ name }) => RUNS_IN_TRANSACTION.test(name));
 }
 
 /** The transactions that only this version opens, each with the old steps that it holds. */
