@@ -1,6 +1,7 @@
 import type { Place } from '../model/place';
 import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import { entryNamed } from './bundler-entries';
 import type { CloudFunction } from './infrastructure';
 import { manifestsOf } from './manifests';
 import { intrinsic, Stack } from './stack';
@@ -196,7 +197,9 @@ export function handlerOf(
   const named = entryPoints.filter((entry) => nameOf(entry).startsWith(`${nameOf(module)}.`));
   const paths = [...named, module, ...(entryPoints.length === 1 ? entryPoints : []), `src/${module}`];
   const file = paths.map((path) => workspace.sourceOf(joinPath(folder, path))).find(Boolean);
-  return { file: file ?? bundledFrom(workspace, joinPath(folder, module), exportName), exportName };
+  const bundled = (): string | undefined =>
+    entryNamed(workspace, folder, nameOf(module)) ?? bundledFrom(workspace, joinPath(folder, module), exportName);
+  return { file: file ?? bundled(), exportName };
 }
 
 /** A build script that cannot be read made `dist/send/handler`. Its source is the one file whose path ends alike and that has the export. */

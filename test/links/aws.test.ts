@@ -284,3 +284,37 @@ test('SST 3: components and links', () => {
   const { attempts, backoff } = retryOf(report, 'sns:News');
   assert.deepEqual([attempts.value, backoff.value.delayMs], [5, 60_000]);
 });
+
+test("a function's handler is found among the entries of a bundler", () => {
+  assertLinks(`
+    //- template.yaml
+    Resources:
+      Mail:
+        Type: AWS::SQS::Queue
+        Properties:
+          QueueName: mail
+      Sender:
+        Type: AWS::Lambda::Function
+        Properties:
+          Handler: send-mail.handler
+      Feed:
+        Type: AWS::Lambda::EventSourceMapping
+        Properties:
+          FunctionName: !Ref Sender
+          EventSourceArn: !GetAtt Mail.Arn
+    //- webpack.config.js
+    module.exports = {
+      entry: {
+        // 'send-mail': './src/old.ts',
+        'send-mail': './src/post.ts',
+      },
+    };
+    //- src/old.ts
+    export async function handler(event) { await fetch('b'); }
+    //- src/post.ts
+    export async function handler(event) { await fetch('a'); } /*handler:a*/
+    //- src/shop.ts
+    import { SQS } from '@aws-sdk/client-sqs';
+    export const pay = () => new SQS({}).sendMessage({ QueueUrl: 'https://sqs.test/1/mail', MessageBody: '{}' }); /*producer:a*/
+  `);
+});

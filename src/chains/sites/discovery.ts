@@ -31,6 +31,7 @@ import type { Guess } from '../../model/guess';
 import { defineQuery } from '../../query/define';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Module } from '../../syntax/tree';
+import { runsOnlyUnderTest } from './under-test';
 
 /** Method names that any code uses. A file is not parsed only because it calls one. */
 const COMMON_NAMES = new Set(
@@ -224,7 +225,8 @@ const sitesIn = defineQuery(
     return module.calls.flatMap((call) => {
       const foundByName = !isTied(call);
       if (foundByName && !(names.has(call.name) && likelyReceiver(library, call))) return [];
-      return recognise(flow, call, library, foundByName) ?? [];
+      const site = recognise(flow, call, library, foundByName);
+      return site && !runsOnlyUnderTest(flow, call) ? [site] : [];
     });
   },
 );

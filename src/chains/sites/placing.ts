@@ -8,7 +8,7 @@ import { contains } from '../../syntax/uses';
 import type { ProducerSite } from './producers';
 import type { Found } from './sites';
 
-type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<ProducerSite, 'relay' | 'dispatched'>;
+type End = Pick<Found<ProducerSpec | ConsumerSpec>, 'spec' | 'run'> & Pick<ProducerSite, 'relay' | 'dispatched' | 'addedBy'>;
 
 export const placeAt = (at: Source | Place): Place => ('module' in at ? placeOf(at.module, at.span) : at);
 export const placeOfCall = (call: Call): Place => placeOf(call.fn.module, call);
@@ -33,11 +33,12 @@ const isNamedOutside = (names: Values, fn: Fn): boolean =>
  * known inside the handler, so the site does not move out of one, nor out of the layers of a worker that sends its own job again.
  */
 export function callsOf(
-  { run, relay, spec, dispatched }: End,
+  { run, relay, spec, dispatched, addedBy }: End,
   handlers: ReadonlySet<Fn> = new Set(),
   layers: ReadonlySet<Fn> = new Set(),
 ): Call[] {
   if (!run) return [];
+  if (addedBy) return [addedBy, run.call];
   const calls = relay ? [run.call, relay] : [run.call];
   for (const { call, target } of run.context.edges.toReversed()) {
     if (!spec.job && readsVariable(spec.queue.values, target) && !isNamedOutside(dispatched?.values ?? [], target)) return calls;

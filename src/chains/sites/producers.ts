@@ -1,12 +1,23 @@
-import { ApiCall, argumentsOf, parameterBehind, unknown, type ApiValue, type Flow, type Outcome } from '../../flow';
+import {
+  ApiCall,
+  argumentsOf,
+  evaluate,
+  leavesOf,
+  parameterBehind,
+  unknown,
+  type ApiValue,
+  type Flow,
+  type Frame,
+  type Outcome,
+} from '../../flow';
 import { guessQueuePattern } from '../../heuristics/queue-pattern';
 import { filesNaming } from '../../index/searches';
 import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/library';
 import { fitsWildcard } from '../../libraries/policy';
-import { groupBy } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { assignedTo } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerSite } from './consumers';
@@ -29,6 +40,8 @@ export interface ProducerSite extends Found<ProducerSpec> {
   read?: SpecReader<ProducerSpec>;
   /** Where the job travels inside another: the call by which that one's worker passes it on. */
   relay?: Call;
+  /** For a schedule that a loop sets up: the call that put it into the loop's list. */
+  addedBy?: Call;
 }
 
 /** The names that an end's queue goes by, at the site and where it is deployed. */
@@ -128,6 +141,15 @@ function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, o
     : undefined;
 }
 
+/** The call that has added the element of a list from which a call takes its receiver or an argument. */
+function adderOf(flow: Flow, call: Call, frame: Frame): Call | undefined {
+  const isElement = ({ kind }: Expr): boolean => kind === 'element' || (kind === 'parameter' && call.fn.passedTo?.call.name === 'forEach');
+  const roots = [call.callee, ...call.args.flatMap(leavesOf)].map(rootOf).filter((root) => assignedTo(root).some(isElement));
+  const elements = roots.flatMap((root) => flow.query(() => evaluate(flow, root, frame)));
+  const [only, ...others] = distinct(elements.map((value) => (value.kind === 'object' ? value.addedBy : undefined)));
+  return others.length === 0 ? only : undefined;
+}
+
 const siteOfRun = defineQuery(
   { onCycle: [] },
   (flow: Flow, outcome: ProducerRun, library: Library, call: Call, read: SpecReader<ProducerSpec>, receivers: number): ProducerSite[] => {
@@ -145,7 +167,8 @@ const siteOfRun = defineQuery(
         })
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
-    return [{ library, spec, dispatched, receivers, variants, read, run: { call, context, frame } }];
+    const addedBy = spec.schedule ? adderOf(flow, call, frame) : undefined;
+    return [{ library, spec, dispatched, receivers, variants, read, addedBy, run: { call, context, frame } }];
   },
 );
 

@@ -99,8 +99,12 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
         const resolved = flow.workspace.resolve(file, path);
         return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
       });
-    case 'URL':
-      return stringOf(force(flow, args[1])[0])?.startsWith(ROOT) ? mapped((path) => absolutePath(file, '..', path)) : undefined;
+    case 'URL': {
+      const base = force(flow, args[1])
+        .map(stringOf)
+        .find((url) => url?.startsWith(ROOT));
+      return base === undefined ? undefined : mapped((path) => posix.join(base, base.endsWith('/') ? '' : '..', path));
+    }
     case 'require':
     case 'import':
       return each(first(), (path) => loaded(flow, path, callee.path === 'require', site.frame.at(site.call)));

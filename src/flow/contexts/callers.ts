@@ -158,6 +158,9 @@ export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
   return [
     ...user.bindings.filter(({ definitions }) => isImport(definitions[0]?.value)).map(({ name }): Home => ({ kind: 'variable', name })),
     ...[...user.exports].filter(([, expr]) => isImport(expr)).map(([name]): Home => ({ kind: 'export', name })),
+    ...user.assigned
+      .flatMap((expr) => (expr.kind === 'object' ? expr.properties : []))
+      .flatMap(({ name, value }): Home[] => (name !== undefined && isImport(value) ? [{ kind: 'export', name }] : [])),
   ];
 }
 

@@ -9,6 +9,7 @@ import { enter } from '../eval/calls';
 import { isRuledOut } from '../eval/conditions';
 import type { Flow } from '../flow';
 import { allocationSiteOf, areMadeApart, instancesMadeBy } from '../heap/allocation-sites';
+import { loopsOverNothing } from '../heap/collections';
 import { constructionOf, descendsFrom, lineageOf } from '../heap/classes';
 import { isChainedSetter } from '../heap/setters';
 import { possibleReceivers, subclassesOf } from '../types/hierarchy';
@@ -334,7 +335,7 @@ class Lifter<R extends Reading> {
   }
 
   private canRun(operation: Operation | Fn, frame: Frame): boolean {
-    if (isRuledOut(this.flow, operation.region, frame)) return false;
+    if (isRuledOut(this.flow, operation.region, frame) || loopsOverNothing(this.flow, operation.region, frame)) return false;
     return !frame.parent?.split || frame.args !== undefined || this.canRun(frame.fn, frame.parent);
   }
 

@@ -3,7 +3,7 @@ import { declaredExports, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import type { Expr, Module } from '../../syntax/tree';
 import type { Flow } from '../flow';
-import { computedSlots, writesTo } from '../heap/stores';
+import { computedSlots, hasComputedKey, writesTo } from '../heap/stores';
 import { ABSENT, constant, each, isAbsent, union, unknown, type Slot, type Source, type Values } from '../values/value';
 import { evaluate } from './evaluate';
 import { memberOf, slotValues } from './members';
@@ -24,7 +24,9 @@ const assignedIn = defineQuery({ onCycle: [] }, (flow: Flow, module: Module): Va
 
 export function requireFile(flow: Flow, file: string): Values {
   const module = flow.module(file);
-  return module?.assigned.length && module.exports.size === 0 ? assignedIn(flow, module) : [{ kind: 'module', file }];
+  // What `module.exports[name] = …` adds to an object is found among the module's exports.
+  const isAddedTo = module?.assigned.every(({ kind }) => kind === 'object') && writesTo(module, 'exports').some(hasComputedKey);
+  return module?.assigned.length && module.exports.size === 0 && !isAddedTo ? assignedIn(flow, module) : [{ kind: 'module', file }];
 }
 
 const starFiles = defineQuery(

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../query/limits';
-import type { Expr, Property } from '../../syntax/tree';
+import { regionsOf } from '../../syntax/names';
+import type { Expr, Property, Region } from '../../syntax/tree';
 import { evaluate, force, pastLimit } from '../eval/evaluate';
 import { jobMember, lookUp, propertyValues, spreadSources, trapped } from '../eval/members';
 import { exportSlots } from '../eval/modules';
@@ -26,7 +27,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-import { writtenSlots } from './stores';
+import { NO_ELEMENT, writtenSlots } from './stores';
 
 export interface Items {
   items: readonly Lazy[];
@@ -82,6 +83,19 @@ export function itemsOf(flow: Flow, value: Value, reader?: Frame): Items {
 
 export function elementsOf(flow: Flow, value: Value, reader?: Frame): Values {
   return union(itemsOf(flow, value, reader).items.flatMap((item) => force(flow, item)));
+}
+
+/** Whether a region is in a loop over a list of the object's own, to which nothing is added for this object. */
+export function loopsOverNothing(flow: Flow, region: Region | undefined, frame: Frame): boolean {
+  const isLeftEmpty = (list: Value): boolean => {
+    const slots = list.kind === 'array' && list.node.elements.length === 0 ? writtenSlots(flow, list, frame) : [];
+    return slots.length > 0 && slots.every(({ value }) => value === NO_ELEMENT);
+  };
+  return regionsOf(region).some((around) => {
+    const over = around.kind === 'loop' ? around.over : undefined;
+    const lists = over?.kind === 'member' && over.object.kind === 'this' ? evaluate(flow, over, frame) : [];
+    return lists.length > 0 && lists.every(isLeftEmpty);
+  });
 }
 
 function spreadSlots(flow: Flow, object: ObjectValue, spread: Property): readonly Slot[] {

@@ -3,12 +3,12 @@ import { filesFilling } from '../../index/searches';
 import { assignedTo } from '../../syntax/expressions';
 import { entryAt } from '../../syntax/lower/keyed-lists';
 import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
-import type { Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
+import type { Call, Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { defaultNames } from '../contexts/callers';
 import { lift } from '../contexts/lifting';
 import { chooseAmong, isRuledOut, waitsForIo } from '../eval/conditions';
-import { evaluate, force } from '../eval/evaluate';
+import { deferred, evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
@@ -27,6 +27,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { allocationSiteOf } from './allocation-sites';
 import { slotsOf } from './collections';
 import { isMovedOn, isWiring } from './wiring';
 
@@ -34,6 +35,9 @@ import { isMovedOn, isWiring } from './wiring';
 const MAX_MAKINGS = 3;
 /** Callers of a setter that are asked what it stores. A key that they leave open stays unknown, and its look-ups unresolved. */
 const WRITER_EDGES = 4;
+
+/** What a write puts into the list of an object that none of its callers has. */
+export const NO_ELEMENT = known(NOTHING);
 
 type Container = ObjectValue | ArrayValue | List | Table;
 
@@ -82,6 +86,13 @@ function ingredientsOf(flow: Flow, values: Values): Values[] {
   ];
 }
 
+/** `{ name: job.name, run: job.run }` in a loop: it has the names of all rounds beside the functions of all. */
+function mixesRounds(flow: Flow, value: Value): boolean {
+  const fields = value.kind === 'object' ? value.node.properties.map((property) => evaluate(flow, property.value, value.frame)) : [];
+  const hasSeveral = (wanted: Value['kind']): boolean => fields.some((field) => field.filter(({ kind }) => kind === wanted).length > 1);
+  return hasSeveral('constant') && hasSeveral('function');
+}
+
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
@@ -96,7 +107,8 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
         maxEdges: WRITER_EDGES,
         read: (frame) => {
           const value = evaluate(flow, write.value, frame);
-          return [{ fields: [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)] }];
+          const fields = [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)];
+          return [{ fields, isMixed: inLoop(write) && value.some((one) => mixesRounds(flow, one)) }];
         },
       }),
     [],
@@ -243,6 +255,14 @@ export function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly
   return force(flow, value).flatMap((one) => memberOf(flow, one, field, frame).map((key) => ({ key, value: known([one]), ...place })));
 }
 
+/** Notes on an element which caller of the writer's function has added it. */
+function withAdder(flow: Flow, slot: Slot, frame: Frame): Slot {
+  let addedBy: Call | undefined;
+  for (let run: Frame | undefined = frame; run?.call; run = run.caller) addedBy = run.call;
+  const marked = (): Values => force(flow, slot.value).map((value) => (value.kind === 'object' ? { ...value, addedBy } : value));
+  return addedBy ? { ...slot, value: deferred(flow, frame, marked) } : slot;
+}
+
 const slotsKeys = new WeakMap<Write, WeakMap<object, object>>();
 
 /** A frame remembers a write's values under the write itself, so its slots need a key of their own: one for each container that it may fill. */
@@ -292,7 +312,11 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
         write.fn.module === home.fn.module;
       if (!isDirect && !flow.once(write.target, () => isHere(first), false)) return [];
       const frames = own ? [own] : writerFrames(flow, write, { home: sameRun ?? home, self });
-      return flow.once(write, () => frames.flatMap((frame) => slotsWrittenIn(flow, write, frame)), []);
+      // The callers of a method that fills an object's list may all be those of other objects.
+      if (frames.length === 0 && write.how === 'push' && allocationSiteOf(self)) return [{ key: unknown(), value: NO_ELEMENT }];
+      const slotsIn = (frame: Frame): readonly Slot[] =>
+        slotsWrittenIn(flow, write, frame).map((slot) => (!own && !sameRun && write.how === 'push' ? withAdder(flow, slot, frame) : slot));
+      return flow.once(write, () => frames.flatMap(slotsIn), []);
     };
     return flow.db.memo((own ?? sameRun ?? home).memos, slotsKey(write, node), compute, []);
   });
@@ -315,7 +339,7 @@ function isData({ key, fn, how }: Write): boolean {
   return how !== 'push' && key !== undefined && fn.parent !== undefined && waitsForIo(key);
 }
 
-function inLoop({ region }: Write): boolean {
+function inLoop({ region }: Definition): boolean {
   for (; region; region = region.parent) if (region.kind === 'loop') return true;
   return false;
 }

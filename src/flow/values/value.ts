@@ -83,7 +83,8 @@ export type Instance = Tags & {
   module?: Value;
   memos: Map<unknown, Memo>;
 };
-export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame };
+/** `addedBy`: the call of a function that put it into a list, as `register(job)` does. */
+export type ObjectValue = Tags & { kind: 'object'; node: ObjectLiteral; frame: Frame; addedBy?: Call };
 export type ArrayValue = Tags & { kind: 'array'; node: ArrayLiteral; frame: Frame };
 /** `exact`: the items are all there, in order. `node` is a `new Set()` that may be added to. */
 export type List = Tags & { kind: 'list'; items: readonly Lazy[]; exact: boolean; node?: Call; frame?: Frame };

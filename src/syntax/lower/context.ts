@@ -126,6 +126,7 @@ export class Context {
   /** Records that a value goes by a name, which is how its uses are found later. */
   name(value: Expr, home: Home): void {
     if (value.kind === 'cast') return this.name(value.value, home);
+    if (value.kind === 'default' && nameOf(value.fallback) !== undefined) return this.name(value.fallback, home);
     if (value.kind === 'conditional' || value.kind === 'binary') {
       for (const side of value.kind === 'binary' ? [value.left, value.right] : [value.whenTrue, value.whenFalse]) this.name(side, home);
       return;
