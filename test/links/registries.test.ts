@@ -154,3 +154,53 @@ test('a sender that is the default of a parameter', () => {
     export function pay(order: string, send: (name: string) => unknown = later) { return send('mail'); } /*producer:a*/
   `);
 });
+
+test('a factory that is called as an entry of a table, and by its name too', () => {
+  assertLinks(
+    `
+    //- mail.ts
+    import { Queue, Worker } from 'bullmq';
+    export function openMail(prefix = '') {
+      new Worker(prefix + 'mail', async () => { await fetch('a'); }); /*handler:a,b*/
+      return new Queue(prefix + 'mail');
+    }
+    //- lanes.ts
+    import { openMail } from './mail';
+    const openers = { mail: openMail } as const;
+    export const lanes = new Map();
+    for (const [name, open] of Object.entries(openers)) lanes.set(name, open());
+    export const pay = () => lanes.get('mail').add('x', {}); /*producer:a*/
+    export const bulk = () => openMail('bulk-').add('x', {}); /*producer:b*/
+  `,
+    ['bullmq:bulk-mail/x', 'bullmq:mail/x'],
+  );
+});
+
+test('a handle that each function of a list is given', () => {
+  assertLinks(`
+    //- jobs.ts
+    import { Agenda } from 'agenda';
+    export const clock = new Agenda({});
+    const parts = [async (own) => { own.define('mail', async () => { await fetch('a'); }); }]; /*handler:a*/
+    for (const part of parts) part(clock);
+    export const pay = () => clock.now('mail', {}); /*producer:a*/
+  `);
+});
+
+test('each topic that a handler tells apart has a chain, though nothing sends to it', () => {
+  assertLinks(
+    `
+    //- listen.ts
+    import { Kafka } from 'kafkajs';
+    const reader = new Kafka({ brokers: [] }).consumer({ groupId: 'shop' });
+    await reader.subscribe({ topics: ['paid', 'shipped'] });
+    await reader.run({ eachMessage: async ({ topic }) => {
+      switch (topic) {
+        case 'paid': await fetch('a'); break;
+        case 'shipped': await fetch('b'); break;
+      }
+    } });
+  `,
+    ['kafka:paid', 'kafka:shipped'],
+  );
+});

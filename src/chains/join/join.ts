@@ -264,7 +264,7 @@ class Joiner {
     }
     // Workers of several queues may share one table of jobs. Each entry is then shown where it is fed, or else once.
     const entryOf = ({ job, work }: ConsumerEndpoint): string =>
-      `${job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
+      `${job ?? work.job ?? ''} ${work.handler.callee.fn.module.file}:${work.handler.callee.fn.start}`;
     const isShared = ({ site, work }: ConsumerEndpoint): boolean => site.dispatch !== undefined && work.job !== undefined;
     const shown = new Set([...served].filter(isShared).map(entryOf));
     const isAtHome = ({ work, queue }: ConsumerEndpoint): boolean => work.picked?.callee.fn.module.file.includes(queue.text) ?? false;

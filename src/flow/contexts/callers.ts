@@ -19,6 +19,7 @@ import type { Frame } from '../values/frame';
 import { tag, tagAll, tagsOf, type FunctionValue, type ParameterDependency, type Value } from '../values/value';
 import { computedNames, proxyGiving } from './generated';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
+import { callsThroughTables } from './table-calls';
 
 /**
  * `thorough` finds every caller that can be found, and is for links. `quick` leaves out the files that show no tie to a method's owner,
@@ -110,6 +111,8 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
       const arg = effort === 'thorough' && subject.kind === 'function' ? call.args[index] : undefined;
       if (arg && (isHanded || isIt(arg, call.fn))) followInto(call, index);
     }
+    if (effort === 'thorough' && subject.kind === 'function' && !isHanded)
+      for (const call of callsThroughTables(flow, module, name)) calls.add(call);
     for (const alias of module.aliases.get(name) ?? []) {
       if (isHanded) visit(module, alias.name, true);
       else if (!seen.has(`${module.file}\0${alias.name}\0${alias.kind}`) && (alias.kind === 'export' || isIt(alias.value, alias.fn)))
@@ -204,6 +207,7 @@ const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow
     ...computedNames(flow, fn).flatMap((name) => callsUnder(flow, module, { kind: 'property', name }, fn, effort, holder)),
     ...callsOnProxy(flow, proxyGiving(fn), effort),
     ...helperCalls(flow, fn),
+    ...(parent?.parent ? [] : callsThroughTables(flow, module, fn)),
     ...(parent?.calls.filter(({ callee }) => callee === fn) ?? []),
   ];
 });
