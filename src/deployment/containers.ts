@@ -74,6 +74,7 @@ export class Containers {
       ...this.copiedPackage(stages, start.context),
       ...(start.context === undefined ? [] : [start.context]),
       ...foldersUp(folderOf(dockerfile ?? declared.at.file)),
+      ...this.builtPackages(stage),
     ]);
     // An image's own variables are only defaults, so just those of the deployment choose a branch of its script.
     const given = (name: string): string | undefined => declared.variables.get(name)?.value;
@@ -88,6 +89,14 @@ export class Containers {
       if (launch.runsPackageScript) answered.push(folder);
     }
     return service;
+  }
+
+  /** The package whose output a stage takes from the one that built it: `COPY --from=build /app/apps/jobs/dist ./dist`. */
+  private builtPackages(stage: Stage | undefined): string[] {
+    const isTaken = (folder: string): boolean =>
+      (stage?.taken ?? []).some((source) => folderOf(source.replace(/\/$/, '')).endsWith(`/${folder}`));
+    const built = this.projects.packages.filter((folder) => folder !== '' && isTaken(folder));
+    return built.length === 1 ? built : [];
   }
 
   /** The one package that a build copies, where it leaves the manifest of its context behind. */

@@ -15,6 +15,8 @@ export interface Stage extends Pick<Service, 'variables' | 'user' | 'workingDir'
   command?: string[];
   /** The paths and patterns of the build context that it holds. */
   copied: string[];
+  /** The paths that it takes from other stages. */
+  taken?: string[];
 }
 
 export function isDockerfile(file: string): boolean {
@@ -57,6 +59,7 @@ export const stagesOf = perText((text, file): Stage[] => {
       const earlier = stages.find(({ name }, index) => from === name || from === String(index));
       const takesEnv = (source: string): boolean =>
         nameOf(source).startsWith('.env') || source.replace(/\/\.?$/, '') === earlier?.workingDir;
+      if (from !== undefined) stage.taken = [...(stage.taken ?? []), ...sources];
       stage.copied = [
         ...new Set([...stage.copied, ...(from === undefined ? sources : sources.some(takesEnv) ? (earlier?.copied ?? []) : [])]),
       ];

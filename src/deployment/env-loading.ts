@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { below, folderOf, isWithin, joinPath } from '../workspace/paths';
+import { below, folderOf, isWithin, joinPath, nameOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { envFilesOf, isExample } from './dotenv';
 import { dotenvVariables, type Variable } from './env-dialects';
@@ -21,15 +21,17 @@ export function withEnvFiles(service: Service, loadsEnv: () => boolean): Service
   return { ...service, variables };
 }
 
-/** The variables of the env files that a build copies into its image. Without a `context`, the Dockerfile's folder stands for it. */
+/** The variables of the env files that a build copies into its image, or `unseen` where one that it names is not in the workspace. Without a `context`, the Dockerfile's folder stands for it. */
 export function bakedVariables(
   workspace: Workspace,
   dockerfile: string,
   context: string | undefined,
   copied: readonly string[],
-): Map<string, Variable> | undefined {
+): Map<string, Variable> | 'unseen' | undefined {
   if (copied.length === 0) return undefined;
   const root = context ?? folderOf(dockerfile);
+  const isUnseen = (source: string): boolean => /^\.env(\.[\w.-]+)?$/.test(nameOf(source)) && !workspace.has(joinPath(root, source));
+  if (copied.some(isUnseen)) return 'unseen';
   const ignoreText = workspace.read(`${dockerfile}.dockerignore`) ?? workspace.read(joinPath(root, '.dockerignore')) ?? '';
   const rules = ignoreText.split('\n').flatMap((line) => (/^\s*(#|$)/.test(line) ? [] : line.trim()));
   const baked = envFilesOf(workspace).filter((file) => {

@@ -156,6 +156,10 @@ export class Launch {
     if (found.length > 0) return found.slice(0, 1);
     const bundled = paths.flatMap((file) => this.projects.bundledAs(file));
     if (bundled.length > 0) return bundled.slice(0, 1);
+    // A build may put the whole source tree under folders of its own: `build/server/src/worker.js`.
+    const nested = /^(?:\.\/)?(?:build|dist|out)\/.+?\/(src\/.+)/.exec(path)?.[1];
+    const moved = nested === undefined ? [] : this.projects.entryAt([joinPath(cwd, nested)]);
+    if (moved.length > 0) return moved;
     // Next.js writes a `server.js` for images; other builds copy `dist/` to the image's working folder.
     const servers = paths
       .filter((file) => nameOf(file) === 'server.js')

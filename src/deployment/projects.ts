@@ -25,6 +25,8 @@ const ROUTED: Record<string, RegExp> = {
   astro: /^src\/(middleware\.|pages\/)/,
 };
 
+const NITRO_FOLDERS = /^(api|routes|middleware|plugins|tasks|utils)\//;
+
 /** The packages by which a project is known to be built by a framework, whose output is then what its commands start. */
 const BUILT_BY: readonly [name: RegExp, framework: string][] = [
   [/^(@react-router\/\w+|react-router|@remix-run\/\w+)$/, 'remix'],
@@ -133,10 +135,21 @@ export class Projects {
   /** The route files of a file-routed framework. Its start-up hook, where it has one, stands as the entry. */
   routed(framework: string, folder: string): Entry[] {
     return remember(this.routes, `${framework}:${folder}`, () => {
-      const files = this.workspace.sourceFiles().filter((file) => isWithin(folder, file) && ROUTED[framework]?.test(below(folder, file)));
+      const own = framework === 'nuxt' ? this.nitroFolder(folder) : undefined;
+      const isLoaded = (file: string): boolean =>
+        (own !== undefined && isWithin(own, file) && NITRO_FOLDERS.test(below(own, file))) ||
+        (isWithin(folder, file) && ROUTED[framework]?.test(below(folder, file)) === true);
+      const files = this.workspace.sourceFiles().filter(isLoaded);
       const file = files.find((path) => /^(instrumentation|hooks\.server|entry\.server)\./.test(nameOf(path))) ?? files[0];
       return file === undefined ? [] : [{ file, beside: files }];
     });
+  }
+
+  /** The folder that Nitro's own config gives its server code. */
+  private nitroFolder(folder: string): string | undefined {
+    const config = this.workspace.sourceOf(joinPath(folder, 'nitro.config'));
+    if (config === undefined) return undefined;
+    return joinPath(folder, /\b(?:serverDir|srcDir)\s*:\s*['"`]([^'"`]*)/.exec(codeIn(this.workspace, config))?.[1] ?? '');
   }
 
   /** What the framework that builds a package loads by convention. */
