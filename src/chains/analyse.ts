@@ -8,13 +8,15 @@ import type { ConsumerEndpoint } from './join/join';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
 import { processesStarting } from './processes/starters';
-import { startsIn } from './processes/switches';
+import { furtherConditions, startsIn } from './processes/switches';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
+import { emptiedAt } from './request/emptied';
 import { jobsOf, type Jobs } from './request/jobs';
 import { edgesOf } from './worker/edges';
 import { enqueueSwitches } from './worker/enqueue-switches';
 import { enqueuesOf, type Enqueues } from './worker/enqueues';
 import { analyseHandlers, type HandlerAnalysis } from './worker/handler';
+import { possibleReads } from './worker/possible-reads';
 import { removalsOf, withRemovals } from './worker/removals';
 import { sentPayload } from './worker/sent-payload';
 import { workerOnlyNames } from './worker/worker-only';
@@ -72,7 +74,7 @@ function processesReaching(flow: Flow, processes: Processes, consumer: Consumer,
 /** Without those whose deployment switches the consumer off. Where that leaves none, all stay, and its flags tell why. */
 function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
   const reaching = processesReaching(flow, processes, consumer, end);
-  if (!reaching || reaching.length < 2 || !consumer.flags) return reaching;
+  if (!reaching || reaching.length < 2 || !(consumer.flags ?? furtherConditions(flow, consumer, end))) return reaching;
   const starts = startsIn(flow, consumer, end);
   const on = processes.processesWhere(loadedFile(consumer, end), (_, service) => starts(service));
   const left = reaching.flatMap(({ name }) => on.find((one) => one.name === name) ?? []);
@@ -101,6 +103,8 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       workerOnly,
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
+    possibleReads: flow.query(() => possibleReads(flow, linked.consumers, handlers, payloads)),
+    emptiedAt: emptiedAt(flow, linked),
     producers: producers.map((producer, index) => ({
       ...producer,
       retry: withRemovals(producer.retry, removals),
@@ -109,6 +113,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     consumers: consumers.map((consumer, index) => ({
       ...consumer,
       processes: processesOf(flow, processes, consumer, linked.consumers[index]),
+      conditions: furtherConditions(flow, consumer, linked.consumers[index]),
     })),
   };
   const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);

@@ -19,3 +19,7 @@ export const onlyCleansUp = (name: string): boolean => hasWord(name, ['rollback'
 
 /** A transaction that is there to hold a lock has no rows for a job to miss. */
 export const takesLock = (name: string): boolean => hasWord(name, ['lock', 'advisory']);
+
+/** A platform or a framework may call a function for having this name. */
+export const mayBeConvention = (name: string): boolean =>
+  /^(default|constructor|main|action|loader|load|register|seed|up|down|[A-Z]+|(on|before|after)[A-Z]\w*|\w*[hH]andler)$/.test(name);

@@ -228,7 +228,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   {
     kind: 'storage',
     packages: from(
-      '@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary nestjs-(s3|minio) (@slynova/)?flydrive @adonisjs/drive ali-oss cos-nodejs-sdk-v5 backblaze-b2 uploadthing/server imagekit ssh2-sftp-client basic-ftp aws-sdk/clients/s3',
+      '@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary nestjs-(s3|minio) (@slynova/)?flydrive @adonisjs/drive ali-oss cos-nodejs-sdk-v5 backblaze-b2 uploadthing/server imagekit s3mini @bradenmacdonald/s3-lite-client ssh2-sftp-client basic-ftp aws-sdk/clients/s3',
     ),
     writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
     reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
@@ -297,7 +297,13 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     incidental: true,
   },
   { kind: 'http', packages: from('rss-parser'), reads: /^parseURL$/ },
-  { kind: 'http', packages: from('@mailchimp/mailchimp_marketing'), servesAll: true },
+  {
+    kind: 'http',
+    packages: from('@mailchimp/mailchimp_marketing @zodios/core @ts-rest/core @connectrpc/connect @keycloak/keycloak-admin-client'),
+    servesAll: true,
+  },
+  // A SOAP client has a method for each operation of its service.
+  { kind: 'http', packages: from('soap strong-soap'), servesAll: true },
   {
     kind: 'http',
     packages: from('aws-sdk'),

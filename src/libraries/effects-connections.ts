@@ -52,6 +52,7 @@ const CONNECTIONS: readonly Connection[] = [
   client(/^(redis|@redis\/client)$/, { redis: ['createClient', 'createCluster'] }),
   client(/^pg$/, { pg: ['Pool', 'Client'] }),
   client(/^mysql2?\b/, { mysql2: ['createPool', 'createConnection'], mysql: ['createPool', 'createConnection'] }),
+  client(/^slonik$/, { slonik: ['createPool'] }),
   client(/^knex$/, { knex: ['knex', 'Knex'] }),
   client(/^drizzle-orm\b/, {
     'drizzle-orm': ['drizzle'],

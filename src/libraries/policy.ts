@@ -45,13 +45,18 @@ function isConditional(options: ApiValue | undefined, path: string, term: ApiVal
   return slots.some(isChoice) || (term.values.some(isAbsent) && slots.length > 0 && !slots.some(({ alwaysIn }) => alwaysIn));
 }
 
+/** `delay: parseInt(input.wait) || 1000` is 1 s only where the caller gives nothing. */
+const isFallbackDelay = (key: string, term: ApiValue): true | undefined =>
+  (/^(delay|DelaySeconds|startAfter)$/.test(key) && !!term.number && term.values.some(({ kind }) => kind === 'unknown')) || undefined;
+
 /** The first layer that sets a key. With `undefinedWins`, a key that is written as `undefined` wipes the later layers. */
 export function optionIn(layers: readonly Layer[], key: string, undefinedWins = false): Option | undefined {
   for (const { options, ...origin } of layers) {
     const term = options?.get(key);
     const conditional = (term && isConditional(options, key, term)) || undefined;
     if (!term || (term.isDoubtful && !conditional)) continue;
-    if (term.isGiven) return { ...origin, term, conditional, keyPlace: () => placeOfKey(options, key) };
+    if (term.isGiven)
+      return { ...origin, term, conditional: conditional ?? isFallbackDelay(key, term), keyPlace: () => placeOfKey(options, key) };
     if (undefinedWins && term.isWritten) return undefined;
   }
   return undefined;

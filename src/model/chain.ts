@@ -22,6 +22,10 @@ import {
 export const evidenceStepSchema = placeSchema.extend({ text: messageSchema });
 export type EvidenceStep = z.infer<typeof evidenceStepSchema>;
 
+/** A test that must hold for something to run. `env` are the variables that decide it. */
+export const conditionSchema = placeSchema.extend({ code: z.string(), env: z.array(z.string()).optional() });
+export type Condition = z.infer<typeof conditionSchema>;
+
 /** What leads to a producer. The place is the route, the schedule or the other job's handler. */
 export const triggerSchema = placeSchema.extend({
   /** `call`: a caller that nothing known leads to. */
@@ -37,6 +41,10 @@ export const triggerSchema = placeSchema.extend({
   transaction: placeSchema.optional(),
   /** A database write that comes before the enqueue on this path. */
   savedAt: placeSchema.optional(),
+  /** What must hold for this path to be taken, and for a timer to be set. There may be more. */
+  conditions: z.array(conditionSchema).optional(),
+  /** It is a function that some code has to call, and no call of it was found. */
+  uncalled: z.boolean().optional(),
 });
 export type Trigger = z.infer<typeof triggerSchema>;
 
@@ -63,6 +71,10 @@ export const producerSchema = placeSchema.extend({
   triggers: z.array(triggerSchema).optional(),
   /** There may be further triggers: the search met a bound, or a call with several possible targets. */
   moreTriggers: z.boolean().optional(),
+  /** The conditions on variables that the call stands under. For a schedule, also those over its callers. */
+  conditions: z.array(conditionSchema).optional(),
+  /** No call of the function that holds it was found. */
+  uncalled: z.boolean().optional(),
   payload: sentPayloadSchema.optional(),
   guess: guessSchema.optional(),
 });
@@ -113,6 +125,8 @@ export const consumerSchema = placeSchema.extend({
       }),
     )
     .optional(),
+  /** Further conditions on variables, over the callers that lead to the registration. */
+  conditions: z.array(conditionSchema).optional(),
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),
   evidence: z.array(evidenceStepSchema),
@@ -159,6 +173,10 @@ export const chainSchema = z.object({
   exits: z.array(exitSchema).optional(),
   /** The payload fields that the handler reads or validates. */
   reads: z.array(readFieldSchema).optional(),
+  /** Where a sent field that is not among `reads` may be in use. The name is `''` where the whole payload is handed on. */
+  possibleReads: z.array(namedPlaceSchema).optional(),
+  /** The calls that delete all the waiting jobs of its queue. */
+  emptiedAt: z.array(namedPlaceSchema).optional(),
   state: z.array(unsharedStateSchema).optional(),
   idempotency: z.array(idempotencySignSchema).optional(),
   drift: z.array(driftSchema).optional(),

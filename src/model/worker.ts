@@ -114,6 +114,14 @@ export const effectSchema = reachedSchema.extend({
   guarded: z.boolean().optional(),
   /** Further calls that lead to the same effect. There may be more. */
   alsoAt: z.array(namedPlaceSchema).optional(),
+  /** For a write, further ways to it in full. `after` is the `order` of the step that each follows, or -1. */
+  again: z
+    .array(
+      reachedSchema
+        .pick({ path: true, possible: true })
+        .extend({ after: z.number().int(), inLoop: z.boolean().optional(), contained: z.boolean().optional() }),
+    )
+    .optional(),
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;

@@ -1,9 +1,11 @@
 import type { Chain, Producer } from '../model/chain';
 import { uniqueBy } from '../model/lists';
+import type { Place } from '../model/place';
 import type { DeclaredField } from '../model/report';
 import type { ReadField, SentField } from '../model/worker';
 import { sends } from '../reports/checklist/subject';
 import { producerLabel } from '../reports/incident-steps';
+import { possibleReadOf } from '../reports/wording/possible-read';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
@@ -13,6 +15,7 @@ interface Row {
   lacking: Producer[];
   unsure: boolean;
   read?: ReadField;
+  possibleRead?: Place;
   declared?: DeclaredField;
 }
 
@@ -26,6 +29,7 @@ export function payloadSection(ui: Ui, chain: Chain, declared: readonly Declared
     lacking: chain.producers.filter(({ payload }) => sends(payload, name) === 'no'),
     unsure: chain.producers.some(({ payload }) => sends(payload, name) === 'unknown'),
     read: reads.find((read) => read.name === name),
+    possibleRead: possibleReadOf(chain, name),
     declared: declared.find((field) => field.name === name),
   }));
   if (rows.length === 0) return undefined;
@@ -96,7 +100,8 @@ function sentCell(ui: Ui, { sent, lacking, unsure }: Row, producers: number): Ch
   ];
 }
 
-function readCell(ui: Ui, { read }: Row): Child {
+function readCell(ui: Ui, { read, possibleRead }: Row): Child {
+  if (!read && possibleRead) return ui.link(possibleRead, ui.say('worker.possiblyRead'));
   if (!read) return element('span', { class: 'muted' }, ui.say('panel.notRead'));
   const need = ui.link(read, ui.say(!read.required ? 'tree.read' : read.enforced ? 'tree.required' : 'worker.noDefault'));
   return joined([need, read.type !== 'unknown' && ui.text(read.type), read.validated && ui.say('panel.validated')]);

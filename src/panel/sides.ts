@@ -7,6 +7,7 @@ import type { DirectPath } from '../model/worker';
 import { omittedSteps } from '../reports/digest/steps';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
 import { handlerName, mainProcesses } from '../reports/wording/chain';
+import { conditionText } from '../reports/wording/condition';
 import { configList } from './config';
 import { element, joined, type Child } from './dom';
 import { callTrail, workerSteps } from './steps';
@@ -19,6 +20,11 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
     ui.group(
       'panel.startUp',
       chain.consumers.map((consumer) => startUp(ui, consumer, chain)),
+      3,
+    ),
+    ui.group(
+      'worker.emptied',
+      (chain.emptiedAt ?? []).map((call) => ui.link(call, ui.say('worker.emptiedBy', { name: call.name ?? '' }))),
       3,
     ),
     workerSteps(ui, chain),
@@ -77,15 +83,21 @@ function exit(ui: Ui, step: Step): Child {
 }
 
 function requestPaths(ui: Ui, chain: Chain): Child[] {
-  const facts = ({ savedAt, transaction, notAwaited }: Trigger): Child[] =>
+  const facts = ({ savedAt, transaction, notAwaited, conditions, uncalled }: Trigger): Child[] =>
     joined([
+      uncalled && ui.say('worker.uncalled'),
+      conditions && ui.text(message('worker.onlyThisWayIf', { condition: conditionText(conditions) })),
       savedAt && ui.link(savedAt, ui.say('panel.savesFirst')),
       transaction && ui.link(transaction, ui.say('step.inTransaction')),
       notAwaited && ui.link(notAwaited, ui.say('step.notAwaited')),
     ]);
   return chain.producers.flatMap((producer): Child[] => {
     const enqueue = ui.link(producer);
-    const more = producer.moreTriggers ? [element('span', { class: 'muted' }, ui.say('tree.moreTriggers'))] : [];
+    const more = [
+      producer.uncalled && ui.say('worker.holderUncalled'),
+      producer.conditions && ui.text(message('worker.onlyIf', { condition: conditionText(producer.conditions) })),
+      producer.moreTriggers && ui.say('tree.moreTriggers'),
+    ].flatMap((note) => (note ? [element('span', { class: 'muted' }, note)] : []));
     if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue, ...more])];
     const ways = producer.triggers.map((trigger) => [
       joined([ui.link(trigger, ui.text(triggerLabel(trigger))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),
@@ -103,6 +115,9 @@ function startUp(ui: Ui, consumer: Consumer, chain: Chain): Child {
     ...mainProcesses(consumer).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
     processes?.length === 0 && ui.say('panel.noProcess'),
     group !== undefined && ui.text(message('panel.consumerGroup', { group })),
+    ...(consumer.conditions ?? []).map((condition) =>
+      ui.link(condition, ui.text(message('worker.startsIf', { condition: conditionText([condition]), byDefault: 'unknown' }))),
+    ),
     ...flags.map((flag) =>
       ui.link(
         flag,

@@ -20,7 +20,20 @@ export function callTrail(ui: Ui, path: readonly NamedPlace[]): Child {
 function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
   const path = step.path.slice(depth);
   const notes = isEffect(step)
-    ? [step.inLoop && ui.say('step.inLoop'), step.guess && ui.text(guessReason(step.guess))]
+    ? [
+        step.onFailure && ui.say('worker.onFailure'),
+        step.condition !== undefined && ui.text(message('worker.onlyIf', { condition: step.condition })),
+        step.inLoop && ui.say('step.inLoop'),
+        step.alsoAt && [
+          ui.say('worker.alsoFrom'),
+          ' ',
+          joined(
+            step.alsoAt.map((call) => ui.link(call)),
+            ', ',
+          ),
+        ],
+        step.guess && ui.text(guessReason(step.guess)),
+      ]
     : [step.condition !== undefined && ui.text(message('panel.when', { condition: step.condition })), step.final && ui.say('panel.final')];
   const small = joined([
     ...notes,

@@ -57,7 +57,10 @@ export function stepsOf(chain: Chain): Step[] {
       id: `exit:${exit.condition}`,
       stage: 'exit',
       label: exit.condition,
-      details: exit.kind === 'failure' ? [message('worker.failureCaught')] : exit.byDefault ? [message('step.byDefault')] : [],
+      details: [
+        ...(exit.kind === 'failure' ? [message('worker.failureCaught')] : exit.byDefault ? [message('step.byDefault')] : []),
+        ...(exit.inLoop ? [message('worker.perItem')] : []),
+      ],
       place: exit,
       isCode: true,
     })),

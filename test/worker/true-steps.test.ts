@@ -61,9 +61,11 @@ test('a handler that only calls an unknown package has exits too', () => {
   assert.deepEqual(exitsOf('if (!job.data.list) return; enrol(job.data.list);', `import { enrol } from 'lists';`), ['!job.data.list']);
 });
 
-test('a helper that is called twice names its other call', () => {
-  const text = textOf(application(`await note();\n${SEND}\nawait note();`, { files: `async function note() { ${STORE} }` }));
-  assert.match(text, /write database {2}pool\.query \| notes · worker\.ts:7 · also reached from worker\.ts:5/);
+test('a helper that is called twice has its write in both places, and its read names the other call', () => {
+  const files = `async function note() { await pool.query('select * from notes'); ${STORE} }`;
+  const text = textOf(application(`await note();\n${SEND}\nawait note();`, { files }));
+  assert.match(text, /read database {2}pool\.query \| notes · worker\.ts:7 · also reached from worker\.ts:5/);
+  assert.match(text, /write database .*\ncalls note \| worker\.ts:3\nsend email.*\nwrite database .*\ncalls note \| worker\.ts:5/);
 });
 
 test('a throw in a catch comes only after a failure', () => {

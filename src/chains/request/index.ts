@@ -7,6 +7,7 @@ import { remember } from '../../workspace/remember';
 import type { Analysis, CarriedChain, ChainFacts, Overview } from '../analyse';
 import type { ProducerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { branchesAround, conditionsOf, startBranches, type Branch } from '../worker/conditions';
 import { callersOfEnqueue } from './callers';
 import { contextReads, type ContextRead } from './context';
 import { directPathsOf } from './direct-paths';
@@ -16,6 +17,7 @@ import { keyFactsOf, type KeyFacts } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
 import { withRequestWrites } from './memory';
 import { ignoredOptions } from './options';
+import { conditionsOn } from './trigger-conditions';
 import { shownTriggers, triggersOf, type TriggerFacts } from './triggers';
 import { WebReads } from './web-reads';
 import { traceWorkerOnly, type RequestRead } from './worker-only';
@@ -53,12 +55,22 @@ export interface Requests {
   workerOnlyReads: RequestRead[];
 }
 
+/** A schedule is set once, at start-up, so the conditions over its callers are its own. */
+function branchesOfProducer(flow: Flow, { kind }: Producer, { calls: [call] }: ProducerEndpoint): Branch[] {
+  if (!call || call.decorates) return [];
+  return kind === 'schedule' ? startBranches(flow, [call]) : branchesAround(flow, call).filter(({ env }) => env.length > 0);
+}
+
 function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { jobs, enqueues }: Overview): ProducerFacts {
   producer.moreTriggers = undefined;
   const ways = triggersOf(flow, end, jobs, () => (producer.moreTriggers = true));
   const [call] = end.calls;
   const callers = call && producer.kind === 'enqueue' ? callersOfEnqueue(flow, call, jobs.stops, enqueues.calls) : [];
-  producer.triggers = shownTriggers(ways).map(({ trigger }) => trigger);
+  producer.triggers = shownTriggers(ways).map((way) =>
+    Object.assign(way.trigger, { conditions: flow.query(() => conditionsOn(flow, way)) }),
+  );
+  producer.uncalled = (ways.length > 0 && ways.every(({ trigger }) => trigger.uncalled && trigger.path.length === 0)) || undefined;
+  producer.conditions = flow.query(() => conditionsOf(branchesOfProducer(flow, producer, end)));
   producer.callers = callers.length > 0 ? callers : undefined;
   producer.retry = flow.query(() => withCleanUp(flow, end, producer.retry));
   const isKept = staysForever(producer.retry.keepCompleted) && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');

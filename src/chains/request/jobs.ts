@@ -14,6 +14,8 @@ interface Enqueuer {
   chain: Chain;
   place: Place;
   hops: readonly Hop[];
+  /** The calls that register the handler. */
+  registration: readonly Call[];
 }
 
 /** What the walks down from the handlers have shown. */
@@ -36,7 +38,14 @@ const enqueuesUnder = defineQuery({ onCycle: [] }, (_flow: Flow, reach: Reach): 
 );
 
 const printOf = (enqueuers: readonly Enqueuer[]): string =>
-  JSON.stringify(enqueuers.map(({ chain, place, hops }) => [chain.id, chain.producers[0]?.schedule, place, fingerprintOf(hops)]));
+  JSON.stringify(
+    enqueuers.map(({ chain, place, hops, registration }) => [
+      chain.id,
+      chain.producers[0]?.schedule,
+      place,
+      fingerprintOf([hops, registration]),
+    ]),
+  );
 
 export function jobsOf(flow: Flow, chains: readonly HandledChain[]): Jobs {
   const stops = new Map<Call | Fn, true>();
@@ -51,7 +60,12 @@ export function jobsOf(flow: Flow, chains: readonly HandledChain[]): Jobs {
     handlers.forEach(({ reach }, index) => {
       const { file = '', line = 1, column } = chain.consumers[index]?.handler ?? {};
       for (const { call, hops } of enqueuesUnder(flow, reach))
-        remember(enqueuedBy, call, () => []).push({ chain, place: { file, line, column }, hops });
+        remember(enqueuedBy, call, () => []).push({
+          chain,
+          place: { file, line, column },
+          hops,
+          registration: consumers[index]?.calls ?? [],
+        });
     });
   }
   for (const { reach } of new Set(chains.flatMap(({ handlers }) => handlers))) for (const fn of reach.functions) functions.set(fn, true);

@@ -19,6 +19,7 @@ import type { Jobs } from './jobs';
 import { EMITS } from './loose-calls';
 import { droppedOn, promiseOf } from './promises';
 import { joinsTransaction, transactionOn } from './transactions';
+import { isMentioned, needsCaller } from './trigger-conditions';
 
 const KINDS: readonly Trigger['kind'][] = ['route', 'schedule', 'job', 'call'];
 
@@ -30,6 +31,8 @@ export interface TriggerFacts {
   dropped?: string;
   /** The search for callers ended at a bound, and not at the outermost one. */
   isCut?: boolean;
+  /** The calls that set the timer which it is. */
+  registration?: readonly Call[];
 }
 
 export function pathOf(hops: readonly Hop[]): NamedPlace[] {
@@ -41,7 +44,7 @@ export function pathOf(hops: readonly Hop[]): NamedPlace[] {
     });
 }
 
-type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction'> & Place;
+type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction' | 'uncalled'> & Place;
 
 /** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
 function methodAt({ region }: Call): string | undefined {
@@ -62,14 +65,15 @@ function listenerName({ passedTo, module }: Fn): string | undefined {
   return passedTo && event && listener && `${calleeName(passedTo.call)}(${quoteOf(module, event, 40)})`;
 }
 
-function startOf(flow: Flow, { top, hops, route }: Way, own: Call): Start {
+function startOf(flow: Flow, { top, hops, route, isCut }: Way, own: Call): Start {
   const method = route?.name.startsWith('/') ? methodAt(hops[0]?.call ?? own) : undefined;
   if (route)
     return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
   const name =
     (timer ? undefined : listenerName(top)) ?? functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);
-  if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name };
+  const uncalled = (!isCut && needsCaller(top) && !isMentioned(flow, top)) || undefined;
+  if (!timer) return { ...placeOf(top.module, top.parent || !hops[0] ? top.head : calledName(hops[0].call)), kind: 'call', name, uncalled };
   const [every] = timer.args[1] ? flow.query(() => evaluate(flow, timer.args[1] ?? timer, flow.open(timer.fn))) : [];
   const everyMs = every?.kind === 'constant' && typeof every.value === 'number' ? every.value : undefined;
   return { ...placeOf(timer.fn.module, timer.callee), kind: 'schedule', name, schedule: { everyMs } };
@@ -98,12 +102,11 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs, onGap:
     const { dropped, transaction } = faultsOn(hops);
     return `${dropped?.start ?? ''} ${transaction?.line ?? ''}`;
   };
-  const byJobs = (jobs.enqueuedBy.get(own) ?? []).map(({ chain, place, hops }) => {
+  const byJobs = (jobs.enqueuedBy.get(own) ?? []).map(({ chain, place, hops, registration }): TriggerFacts => {
     const schedule = libraryNamed(chain.library).isTimer ? chain.producers[0]?.schedule : undefined;
-    return describe(
-      schedule ? { ...place, kind: 'schedule', name: chain.queue, schedule } : { ...place, kind: 'job', name: chain.id },
-      hops,
-    );
+    return schedule
+      ? { ...describe({ ...place, kind: 'schedule', name: chain.queue, schedule }, hops), registration }
+      : describe({ ...place, kind: 'job', name: chain.id }, hops);
   });
   // The first request may be what runs the set-up, but it is not what the job is about.
   const isStartUp = (fn: Fn): boolean =>
@@ -111,6 +114,8 @@ export function triggersOf(flow: Flow, end: ProducerEndpoint, jobs: Jobs, onGap:
   const climbed = callPathsTo(flow, own, { stops: jobs.stops, difference, isStartUp, onGap }).filter(
     ({ route, top }) => route ?? !jobs.functions.has(top),
   );
+  // Code that has the function's name may call it in a way that was not seen.
+  if (climbed.some(({ top, route, isCut }) => !route && !isCut && needsCaller(top) && isMentioned(flow, top))) onGap();
   const faults = ({ trigger }: TriggerFacts): number =>
     Number(trigger.transaction !== undefined) + Number(trigger.notAwaited !== undefined);
   return [...climbed.map((way) => ({ ...describe(startOf(flow, way, own), way.hops), isCut: way.isCut })), ...byJobs].sort(

@@ -16,7 +16,7 @@ import {
   type Target,
 } from '../../flow';
 import { isBookkeeping } from '../../heuristics/bookkeeping';
-import { isLogMethod, looksLikeLogging } from '../../heuristics/log-method';
+import { isLogMethod, looksLikeLogging, namesLogger } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
 import { LIBRARIES } from '../../libraries';
@@ -251,9 +251,16 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
   return { external, effect: strange && serviceEffect(call, strange), unfollowed: whyUnfollowed(call, targets, externals, isLost) };
 }
 
+/** `alerts.error(…)` of the application's own, which is async and so does more than a logger does. */
+function sendsReport(flow: Flow, { callee }: Call, frame: Frame): boolean {
+  if (callee.kind !== 'member' || namesLogger(callee.object) || !assignedTo(callee.object).some((one) => rootOf(one).kind === 'import'))
+    return false;
+  return asked(flow, callee, frame).some((value) => value.kind === 'function' && value.fn.isAsync);
+}
+
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
-  if (looksLikeLogging(call)) return { kind: 'call', op: call, frame, runs: [], logs: true };
+  if (looksLikeLogging(call) && !sendsReport(flow, call, frame)) return { kind: 'call', op: call, frame, runs: [], logs: true };
   const isPlain =
     isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };

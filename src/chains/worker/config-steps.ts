@@ -28,6 +28,7 @@ import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
 import { withinBudget } from './budget';
 import { mayBeDerived, variablesBehind } from './constants';
+import { handedVariables } from './handed-settings';
 import { lostVariables } from './lost-settings';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
@@ -77,11 +78,12 @@ export function isUnderOwnTest({ expr, region }: Read): boolean {
 export function variablesWithout(flow: Flow, expr: Expr, frame: Frame, values: Values): readonly Variable[] {
   if (expr.kind === 'call') {
     const asked = settingAskedBy(expr);
-    return asked ? lostVariables(flow, asked.settings, frame, values, asked.key) : [];
+    return asked ? lostVariables(flow, asked.settings, frame, values, asked.key) : handedVariables(flow, expr, frame, values);
   }
   if (expr.kind !== 'ref' && expr.kind !== 'member') return [];
   const behind = values.some(mayBeDerived) && !isLocal(expr) ? variablesBehind(flow, expr, frame) : [];
-  return behind.length > 0 ? behind : lostVariables(flow, expr, frame, values);
+  const found = behind.length > 0 ? behind : handedVariables(flow, expr, frame, values);
+  return found.length > 0 ? found : lostVariables(flow, expr, frame, values);
 }
 
 function isLocal(expr: Expr): boolean {

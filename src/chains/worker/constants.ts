@@ -1,7 +1,7 @@
-import { evaluate, findExport, writesTo, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { enter, evaluate, findExport, targetsOf, writesTo, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { defineQuery } from '../../query/define';
 import { thisOwner, uncast } from '../../syntax/names';
-import type { Expr, Fn, Read, Span } from '../../syntax/tree';
+import type { Call, Expr, Fn, Read, Span } from '../../syntax/tree';
 import { withinBudget } from './budget';
 import { variablesOf, type Variable } from './config-steps';
 
@@ -55,6 +55,17 @@ export const mayBeDerived = (value: Value): boolean =>
   value.kind === 'list' ||
   (value.kind === 'external' && value.last?.args !== undefined && (value.package === 'global' || !value.last.call?.isNew));
 
+/** The variables that a helper looks up by the name which a call gives it, whatever it then does with them: `setting(asPort, 'PORT')`. */
+function variablesReadBy(flow: Flow, call: Call, frame: Frame): Variable[] {
+  if (!call.args.some(({ kind }) => kind === 'literal')) return [];
+  return withinBudget(flow, frame.at(call), () => targetsOf(flow, call, frame), []).flatMap(({ callee, args }) => {
+    if (callee.kind !== 'function') return [];
+    const run = enter(callee, args, { call, frame });
+    const lookUps = callee.fn.reads.filter(({ expr }) => expr.kind === 'member' && expr.name === undefined);
+    return lookUps.flatMap(({ expr }) => variablesOf(asked(flow, expr, run))).map(({ name }) => ({ name, bare: false }));
+  });
+}
+
 /** The variables in the definition of a constant: `parseLimit(process.env.LIMIT)`, or a field of a config object that is too tangled to evaluate whole. */
 export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth = 0): readonly Variable[] {
   const { expr, frame } = definitionOf(flow, subject, reader) ?? {};
@@ -65,6 +76,8 @@ export function variablesBehind(flow: Flow, subject: Expr, reader: Frame, depth 
     () => {
       const own = variablesOf(asked(flow, expr, frame));
       if (own.length > 0) return own;
+      const named = expr.kind === 'call' ? variablesReadBy(flow, expr, frame) : [];
+      if (named.length > 0) return named;
       const isInside = ({ start, end }: Span): boolean => start >= expr.start && end <= expr.end;
       const inputs = frame.fn.reads.filter(isInside).flatMap((read) => subjectOf(read) ?? []);
       const nested = frame.fn.calls.filter((call) => call !== expr && isInside(call));

@@ -7,7 +7,7 @@ import { rootOf, thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { isConstructor } from './captured';
+import { setsUp } from './captured';
 
 /** Methods that only the language's own strings, arrays and numbers have. */
 const BUILT_IN = new RegExp(
@@ -142,7 +142,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       const { callee } = expr.fn.passedTo?.call ?? {};
       // The parameters of a constructor or a factory whose product is still running, and of a callback over something given.
       return expr.fn !== frame.fn && !callee
-        ? own?.args === undefined && (isConstructor(expr.fn) || expr.fn.children.some(({ isReturned }) => isReturned))
+        ? own?.args === undefined && (setsUp(expr.fn, frame.fn) || expr.fn.children.some(({ isReturned }) => isReturned))
         : callee?.kind === 'member' && inner(callee.object);
     }
     case 'call':

@@ -18,6 +18,9 @@ import { summaryOf } from './summary';
 const MAX_VISITS = 4;
 /** Past this many synchronous calls in a row, only functions that speak of config or of the outside are followed. */
 const MAX_COMPUTING = 2;
+/** A small helper with effects is gone through for further callers too, up to this many steps, while the walk is short. */
+const MAX_REPEATED_STEPS = 400;
+const MAX_STEPS_TO_REPEAT = 2_000;
 const MAX_PATH = 6;
 const MAX_THIN_CALLS = 6;
 
@@ -54,6 +57,8 @@ export interface ReachOptions {
 
 interface Visits {
   count: number;
+  /** The steps of its longest visit. */
+  size: number;
   definite: boolean;
   /** Every visit so far came after a failure. */
   onlyOnFailure?: boolean;
@@ -92,7 +97,7 @@ class Walk {
     const possible = via?.possible === true || run?.possible === true;
     const maker = makerOf(frame);
     const visits = maker ? remember(this.products, maker, () => new Map<Fn, Visits>()) : this.visits;
-    const seen = visits.get(frame.fn) ?? { count: 0, definite: false, hasEffects: false, frames: [], active: false };
+    const seen = visits.get(frame.fn) ?? { count: 0, size: 0, definite: false, hasEffects: false, frames: [], active: false };
     const ruledOut = run?.ruledOut;
     // A visit that left branches out does not stand for a later one.
     const isNew = !seen.frames.includes(frame);
@@ -102,7 +107,8 @@ class Walk {
     const isWanted =
       (seen.onlyOnFailure === true && seen.hasEffects && !onFailure) ||
       (!possible && !seen.definite && (!ruledOut || seen.count < MAX_VISITS * 4)) ||
-      ((isNew || seen.hasEffects) && seen.count < limit);
+      ((isNew || seen.hasEffects) && seen.count < limit) ||
+      (seen.hasEffects && seen.count * seen.size < MAX_REPEATED_STEPS && this.steps.length < MAX_STEPS_TO_REPEAT);
     if (seen.hasEffects) this.effects += 1;
     if (!isWanted || seen.active || !this.hasRoom(via, depth)) return;
     this.functions.add(frame.fn);
@@ -110,7 +116,7 @@ class Walk {
     if (run && !run.isCallback && !run.possible) this.lastSureRuns.set(frame.fn, this.steps.length);
     visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
-    const before = this.effects;
+    const [before, start] = [this.effects, this.steps.length];
     for (const step of summaryOf(this.flow, frame)) {
       if (ruledOut && regionsOf(step.op.region).some((region) => ruledOut.has(region))) continue;
       const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
@@ -118,6 +124,7 @@ class Walk {
       if (is(reached, 'call')) this.follow(reached, depth, computing);
     }
     seen.hasEffects ||= this.effects > before;
+    seen.size = Math.max(seen.size, this.steps.length - start);
     seen.active = false;
   }
 

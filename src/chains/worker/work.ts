@@ -15,6 +15,8 @@ export type ReachedCall = TraceStep<CallStep>;
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;
 const MAX_WRAPPERS = 3;
+/** A client's `request` often stands under several layers that add a token or try again. */
+const MAX_LAYERS = 6;
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues;
 
@@ -37,7 +39,7 @@ function methodByCaller(reached: ReachedCall): string | undefined {
   const { effect } = reached.step;
   if (effect?.kind !== 'http' || !effect.mayWrite) return undefined;
   const callers = lineTo(reached)
-    .slice(-MAX_WRAPPERS - 1, -1)
+    .slice(-MAX_LAYERS - 1, -1)
     .toReversed();
   const given = callers.flatMap((at) => (is(at, 'call') ? at.step.op.args : []));
   const methods = given.flatMap((arg) =>

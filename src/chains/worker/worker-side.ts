@@ -2,10 +2,10 @@ import { exampleGrant } from '../../deployment/dotenv';
 import type { Flow } from '../../flow';
 import { filesDeclaringOptional } from '../../index/side-searches';
 import type { Chain } from '../../model/chain';
-import { groupBy, uniqueBy } from '../../model/lists';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { WorkerOnly } from '../../model/report';
-import type { ConfigRead, Effect, Omitted } from '../../model/worker';
+import type { ConfigRead, Effect, Omitted, Throw } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
@@ -58,6 +58,25 @@ const MAX_FURTHER_CALLS = 4;
 /** One call of a query function is several effects where its callers give it different statements. */
 const effectKey = (effect: Effect): string => `${placeKey(effect)} ${effect.target} ${effect.writes}`;
 
+/** A write that is left out under a second caller would make that caller look as if it only read. `after` is still in the walk's count. */
+function furtherWays({ writes, kind }: Effect, others: readonly Effect[], partings: readonly Place[]): Effect['again'] {
+  const usual = writes && kind !== 'cache' ? others.filter(({ onFailure }) => !onFailure) : [];
+  const ways = partings.flatMap((call) => usual.find(({ path }) => path.some((one) => placeKey(one) === placeKey(call))) ?? []);
+  return orAbsent(
+    distinct(ways).map(({ path, possible, inLoop, contained, order }) => ({ path, possible, inLoop, contained, after: order })),
+  );
+}
+
+/** One handler's steps in order, with the further ways to each placed among them. `start` is the number of the first. */
+function inTurn(steps: readonly (Effect | Throw)[], start: number): (Effect | Throw)[] {
+  const before = (order: number): number => start + steps.findLastIndex((step) => step.order < order);
+  return steps.map((step, index) => ({
+    ...step,
+    order: start + index,
+    ...('kind' in step && step.again && { again: step.again.map((way) => ({ ...way, after: before(way.after) })) }),
+  }));
+}
+
 /** A call that is reached in several ways is shown once, where it surely runs and no failure comes first, and names the other ways. */
 function mergedEffects(effects: readonly Effect[]): Effect[] {
   const doubtOf = ({ onFailure, possible }: Effect): number => (onFailure ? 2 : 0) + (possible ? 1 : 0);
@@ -66,6 +85,7 @@ function mergedEffects(effects: readonly Effect[]): Effect[] {
     const shown = new Set(first.path.map(placeKey));
     return {
       first,
+      others,
       partings: uniqueBy(
         others.flatMap(({ path }) => path.find((call) => !shown.has(placeKey(call))) ?? []),
         placeKey,
@@ -75,9 +95,9 @@ function mergedEffects(effects: readonly Effect[]): Effect[] {
   // A second way to the whole of the work says nothing of any one step.
   const leadsToAll = (call: Place): boolean =>
     merged.length > 1 && merged.every(({ partings }) => partings.some((other) => placeKey(other) === placeKey(call)));
-  return merged.map(({ first, partings }) => {
+  return merged.map(({ first, others, partings }) => {
     const own = partings.filter((call) => !leadsToAll(call)).slice(0, MAX_FURTHER_CALLS);
-    return own.length > 0 ? { ...first, alsoAt: own } : first;
+    return own.length > 0 ? { ...first, alsoAt: own, again: furtherWays(first, others, own) } : first;
   });
 }
 
@@ -105,13 +125,17 @@ export function workerSide(
     .sort((a, b) => Number(b.required) - Number(a.required) || Number(!a.enforced) - Number(!b.enforced));
   const config = rankConfig(uniqueBy(reads, ({ name }) => name).map((read) => deployed(flow, read, sides, marks)));
   // Each handler counts its own steps, and the report numbers them one after another.
-  const inOrder = handlers.flatMap(({ effects, throws }) =>
-    [...mergedEffects(effects.map(withGuard)), ...throws].sort((a, b) => a.order - b.order),
-  );
-  // One handler may be registered several times, and does not take its steps once for each.
-  const steps = uniqueBy(inOrder, (step) => `${'kind' in step ? effectKey(step) : placeKey(step)} ${step.path.map(placeKey).join()}`).map(
-    (step, order) => ({ ...step, order }),
-  );
+  const steps: (Effect | Throw)[] = [];
+  const listed = new Set<string>();
+  for (const { effects, throws } of handlers) {
+    const keyOf = (step: Effect | Throw): string =>
+      `${'kind' in step ? effectKey(step) : placeKey(step)} ${step.path.map(placeKey).join()}`;
+    const inOrder = [...mergedEffects(effects.map(withGuard)), ...throws].sort((a, b) => a.order - b.order);
+    // One handler may be registered several times, and does not take its steps once for each.
+    const own = uniqueBy(inOrder, keyOf).filter((step) => !listed.has(keyOf(step)));
+    for (const step of own) listed.add(keyOf(step));
+    steps.push(...inTurn(own, steps.length));
+  }
   const variables = new Map(config.filter(({ kind }) => kind !== 'flag').map(({ name, kind }) => [name, kind === 'switch']));
   return {
     config,

@@ -44,10 +44,28 @@ function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
   });
 }
 
+/** A write stands under each of the calls that lead to it. */
+function inEachPlace(effect: Effect): Effect[] {
+  const { again = [], alsoAt = [] } = effect;
+  const rest = alsoAt.filter((call) => !again.some(({ path }) => path.some((one) => isSameCall(one, call))));
+  return [
+    { ...effect, alsoAt: rest.length > 0 ? rest : undefined },
+    ...again.map(({ after, path, possible, inLoop, contained }) => ({
+      ...effect,
+      path,
+      possible,
+      inLoop,
+      contained,
+      order: after + 0.5,
+      alsoAt: undefined,
+    })),
+  ];
+}
+
 /** Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. */
 export function stepTree({ effects, throws = [] }: Chain): StepNode[] {
   return nested(
-    [...effects, ...throws].sort((a, b) => a.order - b.order),
+    [...effects.flatMap(inEachPlace), ...throws].sort((a, b) => a.order - b.order),
     0,
   );
 }

@@ -14,7 +14,7 @@ import { guessMark } from './guess-rows';
 import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
 import { producerRows, type LibrariesAt } from './producer-rows';
-import { ownRetryOf, retryRows, sharedPolicy } from './retry-rows';
+import { ownRetryOf, emptiedRows, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
 import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
 import { possibleEndRows } from './unresolved-rows';
@@ -102,6 +102,7 @@ function chainRow(
       names.length === 0 && t(chain.producers.length > 0 ? 'tree.namedAtRunTime' : 'tree.anyJob'),
       missingEnd(chain, voice),
       notLoaded && t('tree.notLoaded'),
+      chain.producers.length > 0 && chain.producers.every(({ uncalled }) => uncalled) && t('worker.producersUncalled'),
       ...schedulesOf(chain, voice),
       ownRetry && triesOf(chain, voice),
       noteMark(ownNotes, voice),
@@ -119,6 +120,7 @@ function chainRow(
       ...consumerRows(chain, voice),
       ...(chain.consumers.length === 0 ? possibleEndRows(chain, 'consumer', unresolved, voice) : []),
       ...(ownRetry ? retryRows(chain, voice) : []),
+      ...emptiedRows(chain, voice),
       ...idempotencyRows(chain, voice),
       ...payloadRows(chain, voice),
       ...stepRows(chain, voice),

@@ -1,8 +1,9 @@
 import { DEFAULT_PREFIX, groupIsQueue } from '../../libraries/titles';
-import type { Chain, Consumer } from '../../model/chain';
+import type { Chain, Condition, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
 import { handlerName, titleOfId } from '../wording/chain';
+import { conditionText } from '../wording/condition';
 import { duration } from '../wording/duration';
 import { guessMark, guessRows } from './guess-rows';
 import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice } from './row';
@@ -16,6 +17,9 @@ function flagText({ name, onByDefault, turnsOff, condition }: NonNullable<Consum
   if (onByDefault === null) return t('tree.flag', { name, state: 'unknown' });
   return t('tree.flag', { name, state: onByDefault ? 'on' : 'off' });
 }
+
+const startText = (condition: Condition, { t }: Voice): string =>
+  t('worker.startsIf', { condition: conditionText([condition]), byDefault: 'unknown' });
 
 /** The prefix that Bull and BullMQ give every queue by default is no news. */
 export function prefixFacts(prefix: string | undefined, { t }: Voice): string[] {
@@ -41,6 +45,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
     ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
+    ...(consumer.conditions ?? []).map((condition) => startText(condition, voice)),
     ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
     ...throughputFacts(consumer, voice),
     ...prefixFacts(prefix, voice),
@@ -74,6 +79,7 @@ function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
         description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
       },
       ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
+      ...(consumer.conditions ?? []).map((condition) => placeRow(startText(condition, voice), 'symbol-boolean', condition, voice)),
       ...(consumer.processes ?? []).map((process) => processRow(process, voice)),
       ...(consumer.onFailure ?? []).map((listener) => placeRow(t('tree.onFailure'), 'bell', listener, voice)),
     ],

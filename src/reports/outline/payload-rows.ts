@@ -3,6 +3,7 @@ import { distinct } from '../../model/lists';
 import type { DeclaredField } from '../../model/report';
 import { sends } from '../checklist/subject';
 import { fieldOutline } from '../digest/fields';
+import { possibleReadOf } from '../wording/possible-read';
 import { childrenIfAny, facts, firstFew, pathRows, placeRow, titled, type Row, type Voice } from './row';
 
 const within = (name: string, parent: string): boolean => parent === '' || name === parent || name.startsWith(`${parent}.`);
@@ -31,6 +32,8 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
         t(read?.validated ? 'tree.validated' : 'tree.read'),
         read?.required && t(read.enforced ? 'tree.required' : 'worker.noDefault'),
       );
+    const possible = possibleReadOf(chain, name);
+    if (possible) return t(possible.name ? 'worker.mayBeRead' : 'worker.handedOn', { at: voice.at(possible) });
     return chain.consumers.length > 0 && t('tree.noReadFound');
   }
 

@@ -3,6 +3,7 @@ import type { Chain, Producer, Trigger } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import { titleOfId } from '../wording/chain';
+import { conditionText } from '../wording/condition';
 import { duration } from '../wording/duration';
 import { scheduleInWords } from '../wording/schedule';
 import { prefixFacts } from './consumer-rows';
@@ -24,6 +25,8 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
     description: facts(
       trigger.schedule && trigger.name,
       trigger.path[0]?.name ?? at(trigger),
+      trigger.uncalled && t('worker.uncalled'),
+      trigger.conditions && t('worker.onlyThisWayIf', { condition: conditionText(trigger.conditions) }),
       trigger.notAwaited && t('tree.notAwaited'),
       trigger.transaction && t('tree.inTransaction'),
     ),
@@ -64,6 +67,8 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
       guessMark({ producers: [producer] }, voice),
       schedule && say(scheduleInWords(schedule)),
       at(producer),
+      producer.uncalled && t('worker.holderUncalled'),
+      producer.conditions && t('worker.onlyIf', { condition: conditionText(producer.conditions) }),
       !open && triggers.length > 1 && t('tree.triggers', { n: triggers.length }),
       delayMs &&
         delayMs.value !== 0 &&

@@ -94,6 +94,15 @@ export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
   return [{ label, key: 'retry', description: t('tree.policies', { n: rows.length }), icon: 'sync', children: () => rows }];
 }
 
+export function emptiedRows({ emptiedAt = [] }: Chain, { t, at }: Voice): Row[] {
+  return emptiedAt.map((call) => ({
+    label: t('worker.emptied'),
+    description: facts(t('worker.emptiedBy', { name: call.name ?? '' }), at(call)),
+    icon: 'trash',
+    place: call,
+  }));
+}
+
 /** "4 tries over 70 s", where the producers agree on that much. */
 function triesSummary(producers: readonly Producer[], { say, t }: Voice): string | undefined {
   const texts = distinct(producers.map(({ retry }) => say(triesOver(retry))));

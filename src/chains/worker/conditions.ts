@@ -1,0 +1,77 @@
+// The conditions that stand over a call: in its own function, and in the callers that alone lead to it.
+import { callersOf, decideRegion, type Flow } from '../../flow';
+import type { Condition } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
+import { CONDITION_STEPS } from '../../query/limits';
+import { regionsOf } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Fn, Region } from '../../syntax/tree';
+import { placeKey } from '../order';
+import { conditionOf, oppositeOf, testOf, within } from './control';
+import { variablesTracedFrom } from './handed-settings';
+
+const MAX_LEVELS = 8;
+const MAX_SHOWN = 3;
+/** A test of something that many variables went into asks whether it was built. */
+const MAX_VARIABLES = 4;
+
+export interface Branch {
+  fn: Fn;
+  region: Region;
+  /** The variables that decide it. */
+  env: readonly string[];
+}
+
+/** A framework calls a method that it was told of by a decorator. */
+export const isDecorated = (fn: Fn): boolean =>
+  fn.owner?.kind === 'class' && fn.owner.members.some((member) => member.fn === fn && member.decorators.length > 0);
+
+/** Not among them are those that always hold, those that only keep tests out, and checks that throw. */
+function branchAt(flow: Flow, fn: Fn, region: Region, isStartUp: boolean): Branch[] {
+  const test = testOf(region);
+  const other = oppositeOf(fn, region);
+  if (!test || (other && fn.throws.some((op) => op.region === other))) return [];
+  const frame = flow.open(fn);
+  const { env, holds } = flow.attempt(CONDITION_STEPS, () => decideRegion(flow, region, frame)) ?? {};
+  if (holds === true && (env ?? []).every((name) => name === 'NODE_ENV')) return [];
+  const reads = !env && isStartUp ? fn.reads.filter((read) => read.use !== 'called' && within(read, test)) : [];
+  const names = env ?? distinct(reads.flatMap(({ expr }) => variablesTracedFrom(flow, expr, frame).map(({ name }) => name)));
+  return [
+    {
+      fn,
+      region,
+      env: names.length > MAX_VARIABLES ? [] : names.filter((name) => !name.startsWith('NEXT_') || name.startsWith('NEXT_PUBLIC')),
+    },
+  ];
+}
+
+/** The branches around a call, and around the callbacks that it stands in. With `isStartUp`, settings are traced back to their variables. */
+export function branchesAround(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>, isStartUp = false): Branch[] {
+  const outer = fn.passedTo && fn.parent ? branchesAround(flow, { fn: fn.parent, region: fn.region }, isStartUp) : [];
+  const own = regionsOf(region).flatMap((around) => branchAt(flow, fn, around, isStartUp));
+  return [...outer, ...own.toReversed()];
+}
+
+const holderOf = (fn: Fn): Fn => (fn.passedTo && fn.parent ? holderOf(fn.parent) : fn);
+
+/** The branches that variables decide on the way to a call of start-up, outermost first. `calls` lead down to it from its outermost wrapper. */
+export function startBranches(flow: Flow, calls: readonly Call[]): Branch[] {
+  const line = [...calls];
+  for (let [call] = line; call && line.length < MAX_LEVELS;) {
+    const holder = holderOf(call.fn);
+    const callers: readonly Call[] = holder.parent && !isDecorated(holder) ? callersOf(flow, holder) : [];
+    call = callers.length === 1 ? callers.find((caller) => !line.includes(caller)) : undefined;
+    if (call) line.unshift(call);
+  }
+  return line.flatMap((call) => branchesAround(flow, call, true)).filter(({ env }) => env.length > 0);
+}
+
+/** Branches as the report has them. */
+export function conditionsOf(branches: readonly Branch[]): Condition[] | undefined {
+  const conditions = branches.map(({ fn, region, env }) => ({
+    ...placeOf(fn.module, testOf(region) ?? region),
+    code: conditionOf(fn, region),
+    env: env.length > 0 ? [...env] : undefined,
+  }));
+  return conditions.length > 0 ? uniqueBy(conditions, placeKey).slice(0, MAX_SHOWN) : undefined;
+}

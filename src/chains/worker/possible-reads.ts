@@ -1,0 +1,79 @@
+// A field that the walk saw no read of may still be in use. These are the signs of it, so that no such field is taken for dead.
+import type { Flow } from '../../flow';
+import { uniqueBy } from '../../model/lists';
+import type { NamedPlace } from '../../model/place';
+import type { SentPayload } from '../../model/worker';
+import { userOf } from '../../syntax/expressions';
+import { uncast, withNested } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
+import type { Call, Expr, Fn, Read } from '../../syntax/tree';
+import { failureListeners, type ConsumerEndpoint } from '../join';
+import { within } from './control';
+import type { HandlerAnalysis } from './handler';
+import { placeOfStep, stepsOf, type Reach, type TraceStep } from './reach';
+import { isBound } from './runs';
+import type { FieldStep } from './step';
+
+/** The handler's own functions are searched, and the nearest ones under it. */
+const MAX_FUNCTIONS = 40;
+
+/** The innermost call that has an operation among its arguments. */
+const callAround = (op: Read): Call | undefined =>
+  op.fn.calls.filter(({ args }) => args.some((arg) => within(op, arg))).sort((a, b) => b.start - a.start)[0];
+
+/** The value goes where its fields cannot be seen: into a copy, or to a call that is not followed with it. */
+function isHandedOn({ step: { op, frame, use } }: TraceStep<FieldStep>, reach: Reach): boolean {
+  if (!('expr' in op) || use === 'opened') return false;
+  const read = op as Read;
+  const user = userOf(read.expr, read.fn);
+  const call = read.use === 'value' || read.use === 'bound' ? callAround(read) : undefined;
+  if (!call) return user?.kind === 'object' || user?.kind === 'rest';
+  const step = stepsOf(reach, 'call').find((one) => one.step.op === call && one.step.frame === frame)?.step;
+  return !step?.runs.some((run) => !run.isCallback && isBound(run.frame));
+}
+
+function wholeUse({ reach }: HandlerAnalysis, { site }: ConsumerEndpoint): NamedPlace[] {
+  const use = stepsOf(reach, 'field').find((one) => site.shape.payload.includes(one.step.path) && isHandedOn(one, reach));
+  return use ? [{ ...placeOfStep(use), name: '' }] : [];
+}
+
+function functionsWithJob(flow: Flow, { reach }: HandlerAnalysis, end: ConsumerEndpoint): Fn[] {
+  const completions = end.around.setups('completion', end.queue).flatMap(({ handler }) => handler?.values ?? []);
+  const listeners = [...flow.query(() => failureListeners(end).flatMap(({ listener }) => listener ?? [])), ...completions];
+  const around = [...end.work.handler.wrappers, ...listeners.filter((value) => value.kind === 'function')].map(({ fn }) => fn);
+  const own = stepsOf(reach, 'field').map(({ step }) => step.op.fn);
+  return [...new Set([end.work.handler.frame.fn, ...own, ...around.flatMap(withNested)])].slice(0, MAX_FUNCTIONS);
+}
+
+function takes(written: Expr, name: string): boolean {
+  const expr = uncast(written);
+  return expr.kind === 'member' && (expr.name === name || takes(expr.object, name));
+}
+
+/**
+ * For each sent field that is not known to be read, a place that takes a member of its name: in a log line, a wrapper or a listener.
+ * The name is `''` where the whole payload is handed on.
+ */
+export function possibleReads(
+  flow: Flow,
+  ends: readonly ConsumerEndpoint[],
+  handlers: readonly HandlerAnalysis[],
+  payloads: readonly (SentPayload | undefined)[],
+): NamedPlace[] | undefined {
+  const known = new Set(handlers.flatMap(({ facts }) => facts.fields.map(({ field }) => field.name.split('.')[0])));
+  const unread = new Set(
+    payloads.flatMap((payload) => payload?.fields ?? []).flatMap(({ name }) => (known.has(name) || name.includes('.') ? [] : [name])),
+  );
+  if (unread.size === 0) return undefined;
+  const found = ends.flatMap((end, index) => {
+    const handler = handlers[index];
+    if (!handler) return [];
+    const reads = functionsWithJob(flow, handler, end).flatMap((fn) => fn.reads);
+    const named = [...unread].flatMap((name) => {
+      const read = reads.find(({ expr }) => takes(expr, name));
+      return read ? [{ ...placeOf(read.fn.module, read), name }] : [];
+    });
+    return [...named, ...wholeUse(handler, end)];
+  });
+  return found.length > 0 ? uniqueBy(found, ({ name }) => name) : undefined;
+}
