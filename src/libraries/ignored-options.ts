@@ -4,6 +4,7 @@ import type { RetryPolicy } from '../model/retry';
 import { defineQuery } from '../query/define';
 import { placeOf } from '../syntax/place';
 import type { ModelContext, Name, Setup } from './library';
+import { isFromVersion } from './pitfalls';
 import { majorOf } from './policy';
 
 /** One end of a chain, as its call spells it. */
@@ -38,6 +39,7 @@ export type Why =
   | 'inactive'
   | 'secondCreate'
   | 'loses'
+  | 'tooLong'
   | 'singleton'
   | 'noPolicy'
   | 'synchronous'
@@ -265,6 +267,19 @@ export function singletonBlocks({ options, around, method }: Pick<OptionSite, 'o
   );
 }
 
+const HOURS_IN = { expireInSeconds: 1 / 3600, expireInMinutes: 1 / 60, expireInHours: 1 };
+
+/** pg-boss from 10 throws on an expiry of more than a day, and up to 12.27 on one of a day. 12.40 has no limit. */
+function refusedExpiry(options: ApiValue | undefined, version: string | undefined): IgnoredOption[] {
+  if (!isFromVersion(version, '10') || isFromVersion(version, '12.36')) return [];
+  const isRead = (key: string): boolean => key === 'expireInSeconds' || !isFromVersion(version, '11');
+  const keys = Object.entries(HOURS_IN).flatMap(([key, unit]) => {
+    const hours = (options?.get(key).number ?? 0) * unit;
+    return isRead(key) && (isFromVersion(version, '12.28') ? hours > 24 : hours >= 24) ? [key] : [];
+  });
+  return written(options, keys, 'tooLong', '');
+}
+
 export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): IgnoredOption[] {
   const own = ['retryLimit', 'retryDelay', 'retryBackoff'];
   const foreign = except([...TRIES, ...WAITS], ...own);
@@ -285,6 +300,9 @@ export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): I
         : []
       ).map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
       ...(major >= 11 ? written(options, ['expireInMinutes', 'expireInHours'], 'unknown', 'expireInSeconds') : []),
+      ...[options, ...queues.map((setup) => setup.options), major === 10 ? handle.argumentOf(/^(PgBoss)?\(\)$/, 0) : undefined].flatMap(
+        (given) => refusedExpiry(given, around.version),
+      ),
       ...(major <= 9 && options?.get('retryLimit').number === 0 && retry.attempts.value !== 1
         ? written(options, ['retryLimit'], 'loses', 'new PgBoss()')
         : []),

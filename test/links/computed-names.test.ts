@@ -323,3 +323,17 @@ for (const given of ["register({ name: 'mail' })", "registerAsync({ useFactory: 
     new Worker('mail', async () => { await fetch('a'); }); /*handler:a*/
   `);
   });
+
+test('a job that goes by the id in its payload is not moved to a script that reads that id from its environment', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    const lane = new Queue('erase');
+    export const erase = (data: { id: string }) => lane.add(data.id, data); /*producer:a*/
+    new Worker('erase', async () => { await fetch('a'); }); /*handler:a*/
+    //- script.ts
+    import { erase } from './q';
+    await erase({ id: process.env.ACCOUNT || '' });
+    await erase({ id: process.env.OTHER });
+  `);
+});

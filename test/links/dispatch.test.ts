@@ -420,3 +420,35 @@ test("a Lambda function's dispatch on an attribute counts for a producer that ha
     export const a = () => later('mail'); /*producer:a*/
     export const b = () => later('sms'); /*producer:b*/`);
 });
+
+test('a subscription with a wildcard lands in the entry for each subject', () => {
+  assertLinks(`
+    //- base.ts
+    import { connect } from 'nats';
+    export abstract class Base {
+      private messages: any;
+      protected abstract handlers(): { subject: string; handler: (d: any) => Promise<void> }[];
+      async start() {
+        const table = new Map(this.handlers().map((h) => [h.subject, h]));
+        const nc = await connect();
+        for await (const msg of nc.subscribe('mail.>')) await this.one(msg, table);
+      }
+      private async one(msg, table: Map<string, any>) {
+        const found = table.get(msg.subject);
+        if (!found) return;
+        await found.handler(JSON.parse(msg.data.toString()));
+      }
+    }
+    //- mail.ts
+    import { connect } from 'nats';
+    import { Base } from './base';
+    export class Mail extends Base {
+      protected handlers() { return [
+        { subject: 'mail.invite', handler: async () => { await fetch('a'); } }, /*handler:a*/
+        { subject: 'mail.reset', handler: async () => { await fetch('b'); } }, /*handler:b*/
+      ]; }
+    }
+    export const a = async () => (await connect()).publish('mail.invite'); /*producer:a*/
+    export const b = async () => (await connect()).publish('mail.reset'); /*producer:b*/
+  `);
+});

@@ -87,3 +87,27 @@ test('a batch whose classes no caller tells is unresolved, and not a producer of
   `);
   assert.match(english(report.unresolved[0].reason), /any of 5 jobs/);
 });
+
+test('a class that a function makes for each queue, under a decorator of its own', () => {
+  assertLinks(`
+    //- q.ts
+    import { Injectable, Module } from '@nestjs/common';
+    import { Processor, Process, InjectQueue } from '@nestjs/bull';
+    function Registered(name: string, scope?: any): ClassDecorator {
+      return (target) => { if (scope) Processor({ name, scope })(target); else Processor(name)(target); };
+    }
+    abstract class Base { @Process({ name: 'x' }) async run(job) { await fetch(job.data.u); } } /*handler:a,b*/
+    export function make(name: string) {
+      @Registered(name)
+      class P extends Base {}
+      return P;
+    }
+    @Module({ providers: [make('mail'), make('sms')] })
+    export class M {}
+    @Injectable()
+    export class S { constructor(@InjectQueue('mail') private m, @InjectQueue('sms') private s) {}
+     a() { return this.m.add('x', {}); } /*producer:a*/
+     b() { return this.s.add('x', {}); } /*producer:b*/
+    }
+  `);
+});

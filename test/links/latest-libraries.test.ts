@@ -220,3 +220,15 @@ test('Graphile Worker: tasks in one file, and one that starts with a digit', () 
   assert.ok(linked(code("taskDirectory: __dirname + '/press.js'")).includes('graphile-worker:fold'));
   assert.deepEqual(linked(code('')), ['graphile-worker:3d_print']);
 });
+
+test('pg-boss: which versions refuse an expiry of a day, and which wait without a delay', () => {
+  const code = (version: string, mark = '') => `${MAIL}${BOSS}
+    await boss.createQueue('proofs');
+    await boss.send('proofs', {}, { retryLimit: 1, retryBackoff: true, expireInSeconds: 24 * 3600 }); ${mark}${manifest('pg-boss', version)}`;
+  assertFindings('retry-option-ignored', code('12.18.2', '// !warning'));
+  assertFindings('retry-option-ignored', code('12.28.0'));
+  assert.deepEqual(
+    ['12.18.2', '12.28.0'].map((version) => policies(code(version))[0]?.waits?.[0]?.minMs),
+    [0, 1000],
+  );
+});

@@ -111,29 +111,29 @@ class Unwrapper {
     if (!first || isSharedByCases(handOffs, job) || !flow.allows('handOffs', wrappers.length + 1, first.frame.at(first.call)))
       return [handler];
     return handOffs.flatMap((handOff) => {
-      const arrival = this.arrivalAt(handOff, [...wrappers, frame, ...handOff.run.through.map(({ run }) => run)], isFetching);
+      const arrival = this.arrivalAt(handOff, [...wrappers, frame, ...handOff.run.through.map(({ run }) => run)]);
+      const told = (args: readonly Lazy[]): readonly Lazy[] => this.argumentsAt(handOff, args, arrival.layout, isFetching);
       const isAgain = (callee: Value): boolean =>
         callee.kind === 'function' && arrival.wrappers.some(({ fn, parent }) => fn === callee.fn && parent === callee.closure);
       return handOff.targets
         .filter(({ callee }) => !isAgain(callee))
-        .flatMap(({ callee, args }) => this.value(tag(callee, { guess: guess ?? guessOfObject(callee) }), { args, ...arrival }))
+        .flatMap(({ callee, args }) => this.value(tag(callee, { guess: guess ?? guessOfObject(callee) }), { ...arrival, args: told(args) }))
         .flatMap((found) => (isHandler(found) ? [found] : [found, handler]));
     });
   }
 
-  private arrivalAt(
-    { call, frame, run: { job }, args, callee }: HandOff,
-    wrappers: readonly Frame[],
-    isFetching: boolean,
-  ): Omit<Arrival, 'args'> & Partial<Arrival> {
+  private arrivalAt({ call, frame, run: { job }, args }: HandOff, wrappers: readonly Frame[]): Omit<Arrival, 'args'> {
     // What a layer takes out of its envelope is the next one's payload.
     const opened = args.flatMap(pathsIn).filter((path) => job.extentOfPath(path) === 'field');
     const layout = { ...job.layout, payloads: [...job.layout.payloads, ...(isWhole(job.extentOf(...args)) ? [] : opened)] };
-    const arrival = { carried: args, layout, wrappers, site: { call, frame } };
-    // The evaluator knows nothing of what a library returns, or gives a function that it is passed, so it is told what the tracker knows.
-    return isFetching || call.args.includes(callee)
-      ? { ...arrival, args: args.map((carried) => known(jobFrom(carried, layout, this.job))) }
-      : arrival;
+    return { carried: args, layout, wrappers, site: { call, frame } };
+  }
+
+  /** The evaluator knows nothing of what a library returns, or gives a function that it is passed, so it is told what the tracker knows. */
+  private argumentsAt({ call, callee, args }: HandOff, written: readonly Lazy[], layout: JobLayout, isFetching: boolean): readonly Lazy[] {
+    const isPassed = call.args.includes(callee);
+    if (!isFetching && !isPassed) return written;
+    return args.map((carried, index) => (carried || isPassed ? undefined : written[index]) ?? known(jobFrom(carried, layout, this.job)));
   }
 
   /** The files of the generic worker that a run is part of: one that is told its queue, or a base class. */

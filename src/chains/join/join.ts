@@ -73,6 +73,19 @@ function untoldJobs(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[
   return jobs.length > 0 ? [{ ...end, onlyIfFed: true, accepts }] : [];
 }
 
+/** The branch for an end's topic, or else the whole handler. A wildcard has the branch of each topic that fits, and the whole for others. */
+function topicBranches(end: Endpoint<ConsumerSite>, whole: JobHandler, works: readonly JobHandler[]): ConsumerEndpoint[] {
+  const { accepts, queue } = end;
+  const own = works.filter(({ job }) => job === queue.text);
+  const fitting = own.length === 0 ? works.filter(({ job }) => job !== undefined && accepts?.({ text: job }, null)) : [];
+  if (fitting.length === 0) return (own.length > 0 ? own : [whole]).map((work) => ({ ...end, work, takes: 'all' }));
+  const isLeft: typeof accepts = (topic, job) => accepts?.(topic, job) === true && fitting.every((work) => work.job !== topic.text);
+  return [
+    ...fitting.map((work): ConsumerEndpoint => ({ ...end, queue: { text: work.job ?? '' }, accepts: undefined, work, takes: 'all' })),
+    { ...end, work: whole, takes: 'all', accepts: isLeft, onlyIfFed: true },
+  ];
+}
+
 /** What names a producer's job: the payload field that its workers dispatch on, where it sets that. */
 const jobOf = ({ dispatched, spec }: ProducerSite): ApiValue | undefined =>
   dispatched?.patterns.some((pattern) => pattern !== '*') ? dispatched : spec.job;
@@ -182,10 +195,7 @@ class Joiner {
         if (!whole) return this.giveUp(end, 'consumer', reasonFor(spec.handler, 'handler', site));
         if (end.job === '*' && spec.job && !end.accepts) return this.giveUp(end, 'consumer', reasonFor(spec.job, 'job', site));
         // A handler of several topics has a branch for each.
-        if (dispatch && dispatch.path === shape.queue) {
-          const own = dispatch.works.filter(({ job }) => job === end.queue.text);
-          return (own.length > 0 ? own : [whole]).map((work) => ({ ...end, work, takes: 'all' }));
-        }
+        if (dispatch && dispatch.path === shape.queue) return topicBranches(end, whole, dispatch.works);
         const undivided: ConsumerEndpoint = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
         if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
         if (dispatch.isLoose) return fedBranches(undivided, producers);

@@ -87,6 +87,11 @@ export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, ke
   return key && path !== undefined ? spec[key[0]]?.decoded().get(path).spelledOut() : undefined;
 }
 
+/** `add(data.userId, data)`. A script that takes such an id from its environment knows no more of the name than any other caller. */
+function isNamedByField({ args: [name, payload] }: Call): boolean {
+  return name?.kind === 'member' && name.object.kind === 'ref' && payload?.kind === 'ref' && name.object.binding === payload.binding;
+}
+
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
   const { file } = call.fn.module;
   const outcomes = liftSite(
@@ -95,7 +100,8 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
     read,
     (spec) => {
       const dispatched = dispatchedField(flow, spec, file, keys);
-      const jobs = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
+      const named = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
+      const jobs = isNamedByField(call) ? named.map((job) => (job.env ? unknown() : job)) : named;
       return { spec, dispatched, fields: [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)] };
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },

@@ -155,10 +155,14 @@ export class ApiCall {
 
   /** The class that a decorator stands on, and the method if it stands on one. A decorator made in a function needs that function's caller. */
   get decorated(): { owner: ApiValue; method: ApiValue; name: ApiValue } {
-    const decorates = this.node.decorates ?? this.outer.decorates;
+    let run: Frame | undefined = this.frame;
+    while (run && !this.node.decorates && !run.call?.decorates) run = run.caller ?? run.parent;
+    const decorates = this.node.decorates ?? run?.call?.decorates ?? this.outer.decorates;
     const open = new ApiValue(this.flow, () => [{ ...unknown(), dependsOn: [{ fn: this.outer.fn, self: false }] }]);
     if (!decorates) return { owner: open, method: open, name: open };
-    const of = classValue(this.flow, decorates.owner);
+    // A class that a function makes is another one for each of its callers.
+    const made = (this.node.decorates ? this.frame : run?.caller)?.of(decorates.owner.parent);
+    const of = made?.args ? { ...classValue(this.flow, decorates.owner), frame: made } : classValue(this.flow, decorates.owner);
     const self = new ApiValue(this.flow, () => [decorates.member?.isStatic ? of : construct(of, undefined)]);
     return {
       owner: new ApiValue(this.flow, () => [of]),

@@ -253,7 +253,10 @@ function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Valu
   if (!mayBeHandle || present.some((expr) => spelling(expr) !== spelling(first))) return undefined;
   const values = evaluate(flow, first, frame);
   const isHandle =
-    values.some(isSubstantial) && values.every((value) => !isSubstantial(value) || (value.kind === 'external' && value.package !== 'global') || value.kind === 'instance');
+    values.some(isSubstantial) &&
+    values.every(
+      (value) => !isSubstantial(value) || (value.kind === 'external' && value.package !== 'global') || value.kind === 'instance',
+    );
   return isHandle ? union([...values, ...(present.length < exprs.length ? [constant(null)] : [])]) : undefined;
 }
 

@@ -278,7 +278,7 @@ function withOverrides(flow: Flow, self: Instance | ClassValue, name: string, re
   const isAbstract = !own.some(isSubstantial) || own.every(({ kind }) => kind === 'typed');
   return tagAll(union([...(isAbstract ? [] : own), ...overrides]), {
     dependsOn: self.dependsOn,
-    ambiguous: overriding.length > 1 || !isAbstract,
+    ambiguous: overriding.length > 1 || !isAbstract || undefined,
   });
 }
 

@@ -19,6 +19,7 @@ import {
   type Option,
 } from '../policy';
 import { pgBossRow } from '../stored/postgres';
+import { isFromVersion } from '../pitfalls';
 import { PG_BOSS_PITFALLS } from './pg-boss-pitfalls';
 import { insertedJobs } from './pg-boss-sql';
 
@@ -69,7 +70,9 @@ function policyOf(layers: readonly Layer[], version: string | undefined): RetryP
   const attempts = numberSetting(limit, (retries) => Math.max(floor, retries + 1)) ?? byLibrary(major <= 9 ? floor : 3);
   const seconds = delay ? delay.term.number : 0;
   const isAdded = major === 11 || /^12\.[0-5]\./.test(version ?? '');
-  const delayMs = seconds === undefined ? null : (isGrowing && !isAdded ? Math.max(1, seconds) : seconds) * 1000;
+  // From 11 to 12.25, a back-off with no delay doubles nothing.
+  const hasFloor = major <= 10 || version === undefined || isFromVersion(version, '12.26');
+  const delayMs = seconds === undefined ? null : (isGrowing && hasFloor ? Math.max(1, seconds) : seconds) * 1000;
   const maxDelayMs = (optionIn(layers, 'retryDelayMax')?.term.number ?? Infinity) * 1000;
   const source = isGrowing ? growing : delay;
   const expiry = (

@@ -131,6 +131,10 @@ export const request = {
     en: '`{queue}` is also created with other options, and only the first `createQueue` counts, so `{option}` may have no effect. Use `{instead}`.',
     'zh-CN': '`{queue}` 还在别处以其他选项创建，而只有第一次 `createQueue` 生效，`{option}` 可能不起作用。请改用 `{instead}`。',
   },
+  'request.ignored.tooLong': {
+    en: 'This version of pg-boss throws on an `{option}` this long, so the call fails. Make it less than 24 hours.',
+    'zh-CN': '此版本的 pg-boss 遇到这么长的 `{option}` 会抛出异常，调用因此失败。请设为小于 24 小时。',
+  },
   'request.ignored.loses': {
     en: 'In pg-boss 9, a `{option}` of 0 loses to other retry options, so this job is retried all the same. Remove those here and from `{instead}`.',
     'zh-CN': '在 pg-boss 9 中，值为 0 的 `{option}` 会被其他重试选项覆盖，此任务仍会重试。请从这里和 `{instead}` 中去掉那些选项。',
