@@ -452,3 +452,37 @@ test('a subscription with a wildcard lands in the entry for each subject', () =>
     export const b = async () => (await connect()).publish('mail.reset'); /*producer:b*/
   `);
 });
+
+test('a poller that keeps its messages in a field, and is handed its table', () => {
+  assertLinks(`
+    //- base.ts
+    import { connect } from 'nats';
+    export interface Entry { subject: string; handler: (data: unknown) => Promise<void> }
+    export abstract class Base {
+      private messages: any;
+      protected abstract entries(): Entry[];
+      async start() { await this.poll(new Map(this.entries().map((entry) => [entry.subject, entry]))); }
+      private async poll(table: Map<string, Entry>) {
+        this.messages = (await connect()).subscribe('mail.>');
+        for await (const message of this.messages) await this.one(message, table);
+      }
+      private async one(message, table: Map<string, Entry>) {
+        const found = table.get(message.subject);
+        if (found) await found.handler(JSON.parse(message.data.toString()));
+      }
+    }
+    //- mail.ts
+    import { connect } from 'nats';
+    import { Base } from './base';
+    export class Mail extends Base {
+      protected entries() {
+        return [
+          { subject: 'mail.invite', handler: async () => { await fetch('a'); } }, /*handler:a*/
+          { subject: 'mail.reset', handler: async () => { await fetch('b'); } }, /*handler:b*/
+        ];
+      }
+    }
+    export const invite = async () => (await connect()).publish('mail.invite'); /*producer:a*/
+    export const reset = async () => (await connect()).publish('mail.reset'); /*producer:b*/
+  `);
+});

@@ -103,7 +103,12 @@ class Unwrapper {
     const { frame, wrappers } = handler;
     const search = { genericIn: this.genericCodeOf(frame) ?? (isFetching ? [] : undefined), withOwn: isFetching };
     const given = new Set(isFetching ? frame.fn.parameters.keys() : []);
-    const { handOffs, guess } = chooseHandler(flow, handOffsFrom(flow, { frame, job, given, through: [] }, search), search);
+    const found = handOffsFrom(flow, { frame, job, given, through: [] }, search);
+    const { handOffs: chosen, guess } = chooseHandler(flow, found, search);
+    // Where a poller's own function holds the dispatch, that function is the handler.
+    const leadsToDispatch = ({ call, supply }: HandOff): boolean =>
+      supply === 'own' && chosen.some((other) => isPickedByJob(other) && other.run.through[0]?.call === call);
+    const handOffs = found.handOffs.some(leadsToDispatch) ? found.handOffs.filter(leadsToDispatch) : chosen;
     const [first] = handOffs;
     // A caller may supply a table whose entries come before the function's own.
     if (handOffs.some(isPickedByJob))
@@ -118,7 +123,7 @@ class Unwrapper {
       return handOff.targets
         .filter(({ callee }) => !isAgain(callee))
         .flatMap(({ callee, args }) => this.value(tag(callee, { guess: guess ?? guessOfObject(callee) }), { ...arrival, args: told(args) }))
-        .flatMap((found) => (isHandler(found) ? [found] : [found, handler]));
+        .flatMap((behind) => (isHandler(behind) ? [behind] : [behind, handler]));
     });
   }
 

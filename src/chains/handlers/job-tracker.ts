@@ -98,7 +98,7 @@ export class JobTracker {
       case 'ref':
         return expr.binding ? this.inVariable(expr.binding) : expr.name === 'arguments' ? listWith(this.sources.get(0)) : undefined;
       case 'member':
-        return this.member(expr.object, expr.name ?? '*');
+        return expr.object.kind === 'this' ? this.inField(expr.name) : this.member(expr.object, expr.name ?? '*');
       case 'element':
       case 'spread':
         return this.member(expr.value, '*');
@@ -147,6 +147,12 @@ export class JobTracker {
       if (name !== undefined && carried) fields.set(name, carried);
     }
     return fields.size > 0 ? { path: spread?.path, fields } : spread;
+  }
+
+  /** A poller may keep what it fetches in a field, so that it can be stopped: `this.messages = await consumer.consume()`. */
+  private inField(name: string | undefined): Carried | undefined {
+    const writes = writesTo(this.fn.module, 'this').filter(({ key }) => key?.kind === 'literal' && key.value === name);
+    return writes.map(({ value }) => this.sources.get(uncast(value) as Call)).find(Boolean);
   }
 
   private inVariable(binding: Binding): Carried | undefined {
