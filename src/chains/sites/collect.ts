@@ -2,6 +2,7 @@ import type { Flow, Reading, Values } from '../../flow';
 import { guessHandleByName } from '../../heuristics/library-handle';
 import { LIBRARIES, returnsHandle } from '../../libraries';
 import type { ConsumerSpec, Library, ProducerSpec, RequestedUrl, Setup, SetupSpec } from '../../libraries/library';
+import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import type { Call } from '../../syntax/tree';
 import { withAnnotatedSites } from './annotated';
@@ -97,14 +98,16 @@ function collectFrom(flow: Flow, library: Library): Sites {
   return { producers: producersBy(payloadKeys(flow, consumers)), consumers };
 }
 
+const IMPLYING = groupBy(LIBRARIES, ({ implies }) => implies?.name);
+
 /** The handles that a variable is taken for where nothing but its name is known. */
 function handlesImpliedBy(flow: Flow, name: string): Values {
-  return LIBRARIES.flatMap((library): Values => {
+  return (IMPLYING.get(name) ?? []).flatMap((library): Values => {
     const {
       implies,
       packages: [from = ''],
     } = library;
-    if (implies?.name !== name || !isUsed(flow, library)) return [];
+    if (!implies || !isUsed(flow, library)) return [];
     return [
       { kind: 'external', package: from, path: implies.path, last: { path: implies.path }, guess: guessHandleByName(name, library.name) },
     ];

@@ -322,39 +322,56 @@ function same(a: Value, b: Value): boolean {
 const areLikeRows = (a: Value, b: Value): boolean =>
   a.kind === 'external' && b.kind === a.kind && a.last?.readsRows === true && a.path === b.path && a.package === b.package;
 
-/** Values that are the same have the same key, and few others do. */
-function keyOf(value: Value): unknown {
+/** Values that are the same have the same two keys, and few others do. */
+function keysOf(value: Value): readonly [unknown, unknown] {
   switch (value.kind) {
     case 'constant':
-      return value.value;
+      return [value.markedBy, value.value];
     case 'text':
-      return patternOf(value);
+      return [value.kind, patternOf(value)];
     case 'external':
-      return value.last?.readsRows ? value.path : (value.last ?? value.path);
+      return [value.last?.readsRows ? value.kind : value.last, value.path];
     case 'function':
-      return value.closure;
+      return [value.closure, value.fn];
     case 'instance':
-      return value.args ? value.memos : value.of.node;
+      return [value.kind, value.args ? value.memos : value.of.node];
     case 'class':
-      return value.node;
+      return [value.kind, value.node];
     case 'object':
     case 'array':
-      return value.frame;
-    case 'list':
-    case 'table':
-    case 'typed':
-      return value;
+      return [value.frame, value.node];
+    case 'unknown':
+      return [value.kind, value.origin];
+    case 'env':
+      return [value.kind, value.name];
+    case 'job':
+      return [value.kind, value.path];
+    case 'module':
+      return [value.kind, value.file];
+    case 'environment':
+      return [value.kind, undefined];
     default:
-      return value.kind;
+      return [value.kind, value];
   }
+}
+
+type Positions = Map<unknown, Map<unknown, number[]>>;
+
+function positionsLike(positions: Positions, value: Value): number[] {
+  const [first, second] = keysOf(value);
+  return remember(
+    remember(positions, first, () => new Map<unknown, number[]>()),
+    second,
+    () => [],
+  );
 }
 
 export function union(values: Values): Values {
   if (values.length < 2) return values;
   const result: Value[] = [];
-  const positions = values.length > FEW_VALUES ? new Map<unknown, number[]>() : undefined;
+  const positions: Positions | undefined = values.length > FEW_VALUES ? new Map() : undefined;
   for (const value of values) {
-    const candidates = positions && remember(positions, keyOf(value), () => []);
+    const candidates = positions && positionsLike(positions, value);
     const index = candidates
       ? (candidates.find((at) => same(result[at] as Value, value) || areLikeRows(result[at] as Value, value)) ?? -1)
       : result.findIndex((other) => same(other, value));
