@@ -23,8 +23,8 @@ export function uncalledReason(flow: Flow, { spec, run }: ProducerSite, handlers
   if (!call?.fn.home || /^(default|[A-Z]+)$/.test(call.fn.home.name)) return undefined;
   const { fn } = call;
   const names = spec.queue.values.filter(isSubstantial);
-  const isPicked = ({ ambiguous, dependsOn = [] }: Value): boolean =>
-    ambiguous === true && dependsOn.some((need) => need.fn === fn && !need.self);
+  const isPicked = ({ ambiguous, guess, dependsOn = [] }: Value): boolean =>
+    ambiguous === true && !guess && dependsOn.some((need) => need.fn === fn && !need.self);
   if (names.length === 0 || !names.every(isPicked) || isHandedOver(fn) || handlers.has(fn)) return undefined;
   return flow.query(() => candidateCalls(flow, fn, 'thorough').every((other) => isOfAnother(flow, other, fn)))
     ? message('links.unresolved.callers', { role: 'queue', code: quoteOf(fn.module, call.callee, 50), name: functionName(fn) ?? '' })
