@@ -268,7 +268,9 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
   if (values.length === 0) return [tag(tag(unknown(key.at), key), base)];
   const keys = new Set(slots.map((slot) => patternOf(slot.key)));
   // Where no slot's key is known, no caller's key could tell the slots apart.
-  return keys.size === 1 && keys.has('*') ? tagAll(values, { dependsOn: base.dependsOn }) : tagAll(values, { dependsOn: key.dependsOn, ambiguous: true });
+  return keys.size === 1 && keys.has('*')
+    ? tagAll(values, { dependsOn: base.dependsOn })
+    : tagAll(values, { dependsOn: key.dependsOn, ambiguous: true });
 }
 
 /** A receiver that may be missing is taken for what it is when it is there. */
