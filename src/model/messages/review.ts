@@ -99,6 +99,29 @@ export const review = {
     en: 'Effects: the worker no longer {did}. Is that meant to stop?',
     'zh-CN': '副作用：worker 不再{did}。这是有意停止的吗？',
   },
+  'review.effect.inPlace': {
+    en: 'Effects: the worker no longer {did}, and now updates that table in {call}. The old rows now stay, with whatever the update does not overwrite. Do all their readers expect that?',
+    'zh-CN': '副作用：worker 不再{did}，改为在 {call} 更新该表。旧数据行及未被覆盖的字段现在会保留。所有读取方都考虑到这一点了吗？',
+  },
+  'review.skippedOnRetry': {
+    en: 'Retries: {call}, which {does}, now runs after {write} has set {field}. The job has {tries}, but if that step fails, {test} keeps the retry from reaching it. What makes up for it then?',
+    'zh-CN':
+      '重试：{call}（{does}）现在在 {write} 设置 {field} 之后运行。任务{tries}，但该步骤失败后，{test} 会使重试无法再到达它。届时靠什么来弥补？',
+  },
+  'review.rolledBackKey': {
+    en: 'Duplicates: the job id holds {id}, from a table that {insert} adds to in the same transaction. A rollback takes the new rows back and leaves their jobs queued. Does the retry get the same ids, or enqueue them all again?',
+    'zh-CN':
+      '去重：任务 id 包含 {id}，而该表的数据行由 {insert} 在同一事务中插入。回滚会撤销新数据行，但其任务仍留在队列中。重试会得到相同的 id，还是会把它们再次入队？',
+  },
+  'review.policy.retried': {
+    en: 'Idempotency: with {tries}, {calls} can run again{outlastsRollback, select, yes {, and a rollback of the transaction does not take that back} other {}}. {guarded, select, yes {Does {guard} prevent that when a try fails partway?} other {Is a second run harmless?}}',
+    'zh-CN':
+      '幂等：{tries}，{calls} 可能重复执行{outlastsRollback, select, yes {，且事务回滚无法撤销} other {}}。{guarded, select, yes {某次尝试中途失败时，{guard} 能防止这种情况吗？} other {再执行一次没有影响吗？}}',
+  },
+  'review.condition.picked': {
+    en: 'it has moved, and its rows now come from those found by {now}, where they came from {old}',
+    'zh-CN': '调用已移动，其数据行现在选自满足 {now} 的结果，原先选自 {old}',
+  },
   'review.effect.unsure': {
     en: 'Effects: the code that {did} is gone, and the worker now calls {calls}, whose effects are not known. Is that work still done?',
     'zh-CN': '副作用：原先会{did}的代码已删除，worker 现在会调用副作用未知的 {calls}。这项工作仍会完成吗？',

@@ -1,5 +1,6 @@
 import { libraryNamed } from '../../libraries';
 import type { Chain } from '../../model/chain';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { isEquality, isLogical } from '../../syntax/expressions';
@@ -8,7 +9,7 @@ import type { Call, Expr } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { isOutward, pathFromHandler } from '../digest/steps';
 import { quote, type CodeTree } from './code-tree';
-import { choicesIn, filterOf, rowsOf, sourcesOf, testsBefore, type Criterion } from './criteria';
+import { choicesIn, collectorsOf, filterOf, rowsOf, sourcesOf, testsBefore, type Criterion } from './criteria';
 import { isDeletion } from './deletions';
 import { isAnalytics } from './doings';
 
@@ -28,7 +29,7 @@ export interface Found extends Criterion {
 
 /** Further down, what decides on a write to the application's own data is mostly plumbing. So is what is far from an enqueue too. */
 const MOST_CALLS_DEEP = 3;
-const NAMES_ID = /((\b|_)id|[a-z]Id)\b(?!\s+(in|IN)\s*\(\s*(select|SELECT))/;
+const NAMES_ID = /((\b|_)id|[a-z]I[dD])\b(?!\s+(in|IN)\s*\(\s*(select|SELECT))/;
 const MATCHES_PART = /^(includes|startsWith|endsWith)$/;
 
 /** A deletion, then what reaches the outside, then an enqueue, then any other write. */
@@ -70,13 +71,19 @@ export function criteriaOf(chain: Chain, tree: CodeTree): Found[] {
     const call = tree.callAt(site);
     if (!call) return;
     const deletes = effect !== undefined && isDeletion(effect, tree);
-    const sources = sourcesOf(call, deletes);
+    // What is put on the list of a deletion is deleted.
+    const collectors = deletes ? collectorsOf(call) : [];
+    const sources = distinct([...sourcesOf(call, deletes), ...collectors.flatMap((push) => sourcesOf(push, false))]);
+    const tests = uniqueBy(
+      [call, ...collectors].flatMap((one) => testsBefore(one, tree)),
+      keyOf,
+    );
     const own = site === effect && effect.kind === 'database' ? [...rowsOf(call, tree), ...choicesIn(call)] : [];
     const picking = sources.flatMap((source) => [
       ...filterOf(source),
       ...[source, ...(queries.get(source) ?? [])].flatMap((query) => rowsOf(query, tree)),
     ]);
-    for (const criterion of [...testsBefore(call, tree).filter((test) => !isDispatch(test.expr, chain)), ...picking, ...own]) {
+    for (const criterion of [...tests.filter((test) => !isDispatch(test.expr, chain)), ...picking, ...own]) {
       // The two branches of an `if` share their test, and the branch with the weightier effect stands for it.
       const one = remember(found, keyOf(criterion), () => ({ ...criterion, guards: [] }));
       if (one.holds === criterion.holds && !one.guards[0]?.startsWorker)
@@ -111,7 +118,7 @@ export interface Rows {
 
 /** The nearest query that picks the rows for a write by more than their ids. */
 export function rowsFor(effect: Effect, criteria: readonly Found[]): Rows | undefined {
-  const telling = criteria.filter(({ kind, column }) => kind === 'rows' && column !== 'id');
+  const telling = criteria.filter(({ kind, column }) => kind === 'rows' && column !== 'id' && column !== '_id');
   for (const { file, line } of [...effect.path, effect].reverse()) {
     const isHere = ({ site, effect: guarded }: Guarded): boolean => guarded === effect && site.file === file && site.line === line;
     const rows = telling.filter(({ guards }) => guards.some(isHere));

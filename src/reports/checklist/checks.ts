@@ -49,7 +49,7 @@ function lostJob(subject: Subject): Phrase | undefined {
   return phrase('checklist.lost.notAwaited', { ...facts, call, at: path.notAwaited });
 }
 
-export function idempotency(subject: Subject): Phrase | undefined {
+function idempotency(subject: Subject): Phrase | undefined {
   const { chain } = subject;
   const policy = widestPolicy(chain);
   if (!isRetried(policy) || isReported(subject, 'retry-without-idempotency')) return undefined;

@@ -31,6 +31,8 @@ export interface ConditionChange {
   isEvident?: boolean;
   /** It gave way to a test of other values, or took the place of one. The outcome may be the same. */
   isRewritten?: boolean;
+  /** `from` and `to` are whole queries, which find the rows for a deletion that has moved. */
+  isPicked?: boolean;
 }
 
 const ALIKE = 0.3;
@@ -114,10 +116,15 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
       trees[one].functionsLike(found.fn).flatMap(({ regions }) => regions.filter(({ kind }) => kind === 'case')).length;
     const sharesEffect = ({ guards }: Found): boolean =>
       guards.some(({ effect }) => effect && found.guards.some((own) => own.effect?.name === effect.name));
+    // Of an early exit and a plain `if` that come for one plain `if`, the exit is the new one.
+    const own = (side === 'before' ? rewritten.lost : rewritten.gained).filter((one) => holderOf(one) === holderOf(found));
+    const isTaken = (one: Found): boolean =>
+      !one.exit !== !found.exit && own.some(({ kind, exit }) => kind === one.kind && !exit === !one.exit);
+    const isLike = (one: Found): boolean => (holderOf(one) === holderOf(found) || sharesEffect(one)) && !isTaken(one);
     return (
       cases(other) > cases(side) ||
       (side === 'before' && found.kind === 'test' && evidence.standIns(side, found.fn).length > 0) ||
-      unpaired.some((one) => (holderOf(one) === holderOf(found) || sharesEffect(one)) && isTelling(other, one) && guardedBy(other, one))
+      unpaired.some((one) => isLike(one) && isTelling(other, one) && guardedBy(other, one))
     );
   };
 
@@ -190,7 +197,7 @@ function headOf(query: Call): string {
   const inner = query.callee.kind === 'member' ? query.callee.object : undefined;
   if (inner?.kind === 'call') return headOf(inner);
   const [table] = query.args;
-  const isName = table?.kind === 'ref' || (table?.kind === 'literal' && /^\S+$/.test(String(table.value)));
+  const isName = table?.kind === 'ref' || table?.kind === 'member' || (table?.kind === 'literal' && /^\S+$/.test(String(table.value)));
   return `${spelling(query.callee)} ${isName ? spelling(table) : ''}`;
 }
 

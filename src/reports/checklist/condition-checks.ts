@@ -36,7 +36,9 @@ function toldByParts(test: Fact, old: string, now: string): Phrase[] | undefined
   return facts.gains || facts.loses ? [phrase('review.condition.parts', facts)] : undefined;
 }
 
-function told({ from, to, value }: ConditionChange): Phrase[] {
+function told({ from, to, value, isPicked }: ConditionChange): Phrase[] {
+  if (from && to && isPicked)
+    return [phrase('review.condition.picked', { now: namedAt({ ...to, name: shortened(to.name) }), old: shortened(from.name) })];
   if (to && value?.from !== undefined) {
     const byParts = toldByParts(namedAt({ ...value.to, name: value.name }), value.from, value.to.name);
     if (byParts) return byParts;

@@ -21,6 +21,9 @@ export interface Criterion extends Written {
 }
 
 const NARROWS = /^(and|or)?where/i;
+/** These take their filter as the first argument, as in MongoDB, unless that holds the options of another kind of client. */
+const TAKES_FILTER = /^(find|findOne(And\w+)?|(delete|update)(One|Many))$/;
+const QUERY_OPTION = /^(where|data|select|relations|include|attributes|order|orderBy|take|skip|limit)$/;
 const SQL_WHERE = /(?<=\b(?:select|update|delete)\b[^]*?\bwhere\s)[^]*?(?=\s(?:order by|group by|limit|returning)\b|.$)/i;
 
 /** The function of a call, and those around it for as long as it is a callback, each with the region that it stands in. */
@@ -110,6 +113,15 @@ export function sourcesOf(call: Call, isGiven: boolean): Call[] {
   return [...found, ...levels.flatMap(({ fn }) => fn.passedTo?.call ?? [])].filter((expr) => expr.kind === 'call');
 }
 
+/** The calls of `push` that fill a local list which the call is given. */
+export function collectorsOf({ args, fn }: Call): Call[] {
+  const lists = subexpressionsOf(...args).filter((expr) => expr.kind === 'ref' && expr.binding !== undefined && !expr.binding.topLevel);
+  return fn.module.calls.filter(
+    ({ name, callee }) =>
+      name === 'push' && callee.kind === 'member' && lists.some((list) => list.kind === 'ref' && isNamed(callee.object, list)),
+  );
+}
+
 /** Each name in `const [a, b] = await Promise.all([…])` has the result of its own element. */
 function oneOfAll(expr: Expr): Expr[] | undefined {
   const all = expr.kind === 'member' ? uncast(expr.object) : undefined;
@@ -130,7 +142,7 @@ export function filterOf({ name, args: [fn] }: Call): Criterion[] {
   return [{ kind: 'filter', expr, span: expr, holds: !isNegated, fn }];
 }
 
-/** What narrows a query: each field of a `where` option, each `where` call on the way to it, or the WHERE of its SQL. */
+/** What narrows a query: each field of a filter or a `where` option, each `where` call on the way to it, or the WHERE of its SQL. */
 export function rowsOf(query: Call, tree: CodeTree): Criterion[] {
   const { fn } = query;
   const part = (expr: Expr, span: Span, column?: string, holder = fn): Criterion => ({
@@ -159,11 +171,15 @@ export function rowsOf(query: Call, tree: CodeTree): Criterion[] {
       if (where?.expr.kind === 'object')
         found.push(...where.expr.properties.map((field) => part(field.value, field, field.name, where.fn)));
     }
-    const start = startOf(fn.module, first);
-    const sql = ['template', 'literal'].includes(first.kind) ? SQL_WHERE.exec(fn.module.text.slice(start, first.end)) : null;
+    const fields = first.kind === 'object' ? first.properties : [];
+    if (TAKES_FILTER.test(call.name) && !fields.some(({ name = '' }) => QUERY_OPTION.test(name)))
+      found.push(...fields.map((field) => part(field.value, field, field.name)));
+    const statement = fields.find(({ name }) => name === 'query' || name === 'text')?.value ?? first;
+    const start = startOf(fn.module, statement);
+    const sql = ['template', 'literal'].includes(statement.kind) ? SQL_WHERE.exec(fn.module.text.slice(start, statement.end)) : null;
     if (sql) {
       const span = { start: start + sql.index, end: start + sql.index + sql[0].length };
-      const holes = childrenOf(first).filter((hole) => hole.kind !== 'literal');
+      const holes = childrenOf(statement).filter((hole) => hole.kind !== 'literal');
       const text: Expr = { kind: 'literal', value: quote(fn.module, span), ...span };
       found.push(part({ kind: 'array', elements: [text, ...holes], ...span }, span, 'WHERE'));
     }

@@ -21,6 +21,7 @@ import { alsoEnqueues, hiddenEnds, mayHaveHidden } from './producer-pairs';
 import { ask, staked, type Edit, type Question } from './question';
 import { retainedIds } from './retained-ids';
 import { setUpChecks, setUpSummary } from './set-up-options';
+import { UPDATES_ROWS } from './state-writes';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
 import { droppedFields, tradedFields, unsentFields } from './unsent-fields';
@@ -107,15 +108,22 @@ export function removedJob({ change, report }: Subject, base: Report): Phrase | 
 }
 
 /** The work that is gone. Where a new call beside a send is not followed, the box asks whether that does it now. */
-function lostWork(gone: readonly ChangedEffect[], { unknown }: StepChanges): Question[] {
+function lostWork(gone: readonly ChangedEffect[], { unknown, effects: { gained } }: StepChanges): Question[] {
   const once = uniqueBy(gone, ({ site }) => `${site.file}:${site.line}`);
   const unsure = once.filter(({ isShown, effect }) => !isShown && isMessageOrPayment(effect));
   const calls = unknown.filter(({ file }) => unsure.some(({ site }) => site.file === file)).map(namedAt);
-  const shown = once.filter(({ isShown }) => isShown);
+  const updateFor = ({ effect: { target }, deletes }: ChangedEffect): ChangedEffect | undefined =>
+    deletes && target ? gained.find(({ effect }) => effect.target === target && UPDATES_ROWS.test(effect.name)) : undefined;
+  const shown = once.filter((one) => one.isShown && !updateFor(one));
+  const replaced = once.flatMap((one) => {
+    const update = one.isShown ? updateFor(one) : undefined;
+    return update ? doings([one], true).map((did) => ask('effect', 'review.effect.inPlace', { did, call: namedAt(update.site) })) : [];
+  });
   // Steps that go together are one decision, whatever their kinds.
   const [did, ...more] = doings(shown, true);
   return [
     ...(did ? [ask('effect', 'review.effect.lost', { did: more.length > 0 ? { each: [did, ...more] } : did })] : []),
+    ...replaced.slice(0, 1),
     ...doings(calls.length > 0 ? unsure : [], true).map((did) => ask('effect', 'review.effect.unsure', { did, calls })),
   ];
 }

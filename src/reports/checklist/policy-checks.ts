@@ -1,13 +1,14 @@
+import { makesFreshValue } from '../../heuristics/fresh-value';
+import { namesRecord } from '../../heuristics/record-key';
 import { atOnce, type Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
 import type { Origin, Retention, RetryPolicy } from '../../model/retry';
 import { duration } from '../wording/duration';
-import { triesOver } from '../wording/retry';
-import { idempotency } from './checks';
-import { phrase, type Fact } from './phrase';
+import { tries, triesOver } from '../wording/retry';
+import { namedAt, phrase, type Fact } from './phrase';
 import { isRenamedKey, producerPairs } from './producer-pairs';
-import { ask, staked, type Edit, type Question } from './question';
+import { ask, type Edit, type Question } from './question';
 import { isJobId } from './retained-ids';
 import { isReported, isRetried, widestPolicy } from './subject';
 
@@ -25,7 +26,7 @@ interface Options {
 
 /** The line that says what changed has every option. A box is for a change that takes a safeguard away. */
 export function policyChecks(edit: Edit): Question[] {
-  const { subject, before, after } = edit;
+  const { before, after } = edit;
   const optionsOf = (from: Producer, to: Producer): Options => ({
     from: from.retry,
     to: to.retry,
@@ -34,11 +35,21 @@ export function policyChecks(edit: Edit): Question[] {
   });
   const all = producerPairs(before, after).kept.map(({ from, to }) => optionsOf(from, to));
   const asked = all.flatMap((options) => [lastTry, delay, timeout, dedupeKey, retention].flatMap((topic) => topic(options)));
-  const isNewlyRetried = widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
+  return [...firstRetries(edit), ...uniqueBy(asked, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })), ...concurrency(edit)];
+}
+
+function firstRetries({ subject, after, steps: { repeated } }: Edit): Question[] {
+  const policy = widestPolicy(after);
+  if (!repeated || !policy || isReported(subject, 'retry-without-idempotency')) return [];
+  const { calls, guard, outlastsRollback } = repeated;
   return [
-    ...staked('effect', [isNewlyRetried ? idempotency(subject) : undefined]),
-    ...uniqueBy(asked, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })),
-    ...concurrency(edit),
+    ask('effect', 'review.policy.retried', {
+      tries: tries(policy),
+      calls: calls.map(namedAt),
+      outlastsRollback,
+      guarded: guard !== undefined,
+      guard: guard ? namedAt(guard) : '',
+    }),
   ];
 }
 
@@ -59,6 +70,11 @@ function timeout({ from: { timeoutMs: old }, to: { timeoutMs: now }, placeOf }: 
   return [ask('timing', 'review.policy.timeout', { from: old ? duration(old.value) : NONE, to: duration(now.value), at: placeOf(now) })];
 }
 
+/** The parts of a key that are worked out at run time. */
+const holesOf = (key: RetryPolicy['dedupeKey']): string[] => key?.value?.match(/(?<=\{)[^{}]*(?=\})/g) ?? [];
+
+const isFresh = (hole: string): boolean => hole.endsWith('()') && makesFreshValue(hole.slice(0, -2));
+
 function dedupeKey({ from, to, placeOf }: Options): Question[] {
   const [old, now] = [from.dedupeKey, to.dedupeKey];
   const isUnknown = old && now && (old.value === null || now.value === null);
@@ -68,7 +84,12 @@ function dedupeKey({ from, to, placeOf }: Options): Question[] {
     key ? phrase('review.policy.key', { option: key.option, value: key.value ?? message('retry.atRunTime') }) : NONE;
   const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never' && !kept?.value?.removedAt);
   const isFreed = wasKept && isJobId(from) && !isJobId(to) && old?.value === now?.value;
-  const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: now !== undefined };
+  // A key that is another one each time keeps nothing out, and one that gains a record's id tells the jobs apart.
+  const [wasKeyed, keyed] = [old, now].map((key) => key !== undefined && !holesOf(key).some(isFresh));
+  const gainsId =
+    holesOf(now).filter(namesRecord).length > holesOf(old).filter(namesRecord).length && holesOf(now).length > holesOf(old).length;
+  if (keyed ? gainsId : !wasKeyed) return [];
+  const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: keyed === true };
   return [ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
 }
 

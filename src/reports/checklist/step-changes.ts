@@ -4,22 +4,29 @@ import type { NamedPlace, Place } from '../../model/place';
 import type { ConfigRead, Effect } from '../../model/worker';
 import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
+import { isRemoval } from './checks';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { deferredWork } from './deferred-work';
+import { deletionChanges, inlinedAs } from './deletion-changes';
 import { erasesValues, isDeletion, refillOf } from './deletions';
 import { workerConfig } from './differences';
 import { isAnalytics } from './doings';
 import type { CodeComparison, Side } from './edited-code';
 import { Evidence } from './evidence';
 import { failureChanges, type FailureChanges } from './failure-changes';
+import { repeatedWork, type Repeated } from './new-retries';
 import { pair, type Delta } from './pair';
 import type { Question } from './question';
 import { newResend, type Resend } from './resends';
+import { rolledBackKeys } from './rolled-back-keys';
 import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
 import { sequenceChecks } from './sequence-checks';
 import { setUpChanges, type SetUpChange } from './set-up-options';
+import { skippedOnRetry } from './skipped-on-retry';
+import { UPDATES_ROWS } from './state-writes';
 import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
+import { isRetried, widestPolicy } from './subject';
 import { throwChanges, type ThrowChanges } from './throw-changes';
 import { isKeptForBatch, transactionChecks, transactionOver } from './transactions';
 
@@ -53,6 +60,8 @@ export interface StepChanges {
   conditions: ConditionChange[];
   failures: FailureChanges;
   resend?: Resend;
+  /** For a job that had one try and now has more. */
+  repeated?: Repeated;
   /** The questions about old writes that now run in another order, side by side, in another transaction, or in this job and not in its producer. */
   rearranged: Question[];
   rekeyed: RekeyedSchedule[];
@@ -83,10 +92,11 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
 
   const writes = (chain?: Chain): Effect[] => chain?.effects.filter((effect) => effect.writes && !isAnalytics(effect)) ?? [];
   const method = ({ name }: Effect): string | undefined => name.split(/[.…]/).at(-1);
+  const isTurnedIntoUpdate = (a: Effect, b: Effect): boolean => isRemoval(a) && UPDATES_ROWS.test(b.name) && !isRemoval(b);
   // The words of a step in an unedited file are not looked at, so its name has to do.
   const paired = (pick: (chain?: Chain) => Effect[]): Delta<Effect> =>
     pair(pick(before), pick(after), wordsOf, (a, b) =>
-      a.kind !== b.kind
+      a.kind !== b.kind || isTurnedIntoUpdate(a, b)
         ? Infinity
         : a.name === b.name && (a.file === b.file || !code.differs(a.file) || !code.differs(b.file))
           ? 0
@@ -147,15 +157,23 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
   const unknown = unclear(after)
     .filter(({ name }) => !unclear(before).some((old) => old.name === name))
     .flatMap((call) => [...call.path, call].findLast((place) => place.name && isInDiff('after', place)) ?? []);
+  const conditions = before && after ? conditionChanges(before, after, code, effects.kept) : [];
+  const lost = effects.lost.filter((effect) => !after || !code.differs(effect.file) || !inlinedAs(effect, code));
+  const skipped = before && after ? skippedOnRetry(after, effects, code) : [];
+  const isNewlyRetried = before && after && widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
   return {
-    effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', effects.lost) },
+    effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', lost) },
     evidence,
-    conditions: before && after ? conditionChanges(before, after, code, effects.kept) : [],
+    conditions: after ? [...conditions, ...deletionChanges(effects, conditions, code)] : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
+    repeated: isNewlyRetried ? repeatedWork(after, code.trees.after) : undefined,
     rearranged: [
       ...(before && after ? transactionChecks(before, after, effects.kept, code) : []),
-      ...sequenceChecks(effects.kept, code),
+      // Where a retry skips the step that has moved, that says more than the new order does.
+      ...sequenceChecks(effects.kept, code).filter(({ text }) => skipped.length === 0 || text.says !== 'review.order'),
+      ...skipped,
+      ...(after ? rolledBackKeys(after, code) : []),
       ...(after ? deferredWork(after, !before, code, evidence) : []),
     ],
     rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
