@@ -141,6 +141,20 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     `await ${POTS}.deleteMany({ cracked: true });`,
     /loses `sold: false`/,
   ],
+  [
+    'a part of a query that moves to another column',
+    `await db.pot.deleteMany({ where: { madeAt: { gte: job.data.id }, soldAt: { lte: new Date() } } });`,
+    `await db.pot.deleteMany({ where: { soldAt: { gte: job.data.id } } });`,
+    /now has `soldAt: { gte: job.data.id }`.* loses `madeAt/,
+  ],
+  [
+    'a deletion that is drawn out for other rows',
+    lines(found('sold: false'), DROP),
+    throughHelper('cracked: true'),
+    /^Condition .*`cracked: true`.*`sold: false`/,
+  ],
+  ['a deletion that is drawn out as it was', lines(found('sold: false'), DROP), throughHelper('sold: false')],
+  ['a key with other words around its id', keyed('`fire-${kilnId}`'), keyed('`burn-${kilnId}`')],
   ['a deletion that is inlined as it was', throughHelper('cracked: true'), lines(found('cracked: true'), DROP)],
   [
     'a deletion that is inlined for other rows',

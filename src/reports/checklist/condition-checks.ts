@@ -65,8 +65,9 @@ const aimOf = ({ guarded: { site, effect } }: ConditionChange): string => [site.
 
 /** The changes of each call's conditions, where any of them is more than an evident skip. */
 function asked(changes: readonly ConditionChange[]): [ConditionChange, ...ConditionChange[]][] {
-  const sure = changes.filter(({ isRewritten }) => !isRewritten);
-  return [...groupBy(sure, aimOf).values()].filter((group) => !group.every(({ isEvident }) => isEvident));
+  // A query that is asked about is told whole: what one part loses, another may have taken over.
+  const shown = changes.filter(({ isRewritten, from, to }) => !isRewritten || (from && to?.kind === 'rows'));
+  return [...groupBy(shown, aimOf).values()].filter((group) => group.some(({ isEvident, isRewritten }) => !isEvident && !isRewritten));
 }
 
 /** One box for each call whose conditions changed, the weightiest calls first. */
@@ -97,7 +98,9 @@ export function conditionChecks({ steps }: Edit): Question[] {
 /** The new skips and the rewritten tests, which have no box, for the line that says what changed. */
 export function unaskedConditions(changes: readonly ConditionChange[]): Phrase[] {
   const boxed = asked(changes).flat();
-  const rewritten = changes.flatMap(({ to, value, isRewritten }) => (isRewritten && to ? [value?.from === undefined ? to : value.to] : []));
+  const rewritten = changes
+    .filter((change) => !boxed.includes(change))
+    .flatMap(({ to, value, isRewritten }) => (isRewritten && to ? [value?.from === undefined ? to : value.to] : []));
   const skips = changes.flatMap((change) => {
     const { to, guarded } = change;
     if (!to || change.isRewritten || boxed.includes(change)) return [];

@@ -1,4 +1,4 @@
-// A deletion that stays, in a form in which its conditions cannot be compared one by one: it is inlined, or goes from one row to all.
+// A deletion that stays, in a form in which its conditions cannot be compared one by one: it is inlined, drawn out into a function, or goes from one row to all.
 import { distinct } from '../../model/lists';
 import type { Effect } from '../../model/worker';
 import { subexpressionsOf } from '../../syntax/expressions';
@@ -10,7 +10,7 @@ import { quote, type CodeTree } from './code-tree';
 import type { Condition, ConditionChange } from './condition-changes';
 import { collectorsOf, rowsOf, sourcesOf, type Criterion } from './criteria';
 import { isDeletion } from './deletions';
-import type { CodeComparison, Side } from './edited-code';
+import { otherSide, type CodeComparison, type Side } from './edited-code';
 import { spelling } from './expression-keys';
 import type { Delta } from './pair';
 
@@ -20,14 +20,15 @@ function statementOf(call: Call): string {
   return [call.callee, ...texts].map(spelling).join();
 }
 
-/** The call that makes a lost deletion in the new version: the same statement, new to a function that used to lead to it. */
-export function inlinedAs(effect: Effect, { trees }: CodeComparison): Call | undefined {
-  const own = isDeletion(effect, trees.before) ? trees.before.callAt(effect) : undefined;
+/** The call that makes the deletion in the other version: the same statement, written out in a function that here only leads to it. */
+export function inlinedAs(side: Side, effect: Effect, { trees, differs }: CodeComparison): Call | undefined {
+  const [ours, theirs] = [trees[side], trees[otherSide(side)]];
+  const own = differs(effect.file) && isDeletion(effect, ours) ? ours.callAt(effect) : undefined;
   if (!own) return undefined;
   const like = (calls: readonly Call[]): Call[] => calls.filter((call) => statementOf(call) === statementOf(own));
-  return callsTo(effect, trees.before)
-    .filter(({ call }) => like(trees.before.callsIn(call.fn)).length === 0)
-    .flatMap(({ call }) => like(trees.after.callsIn(call.fn)))[0];
+  return callsTo(effect, ours)
+    .filter(({ call }) => like(ours.callsIn(call.fn)).length === 0)
+    .flatMap(({ call }) => like(theirs.callsIn(call.fn)))[0];
 }
 
 /** The parts of the queries that pick what the calls work on. One that only passes ids along picks nothing. */
@@ -40,25 +41,27 @@ function pickedBy(calls: readonly Call[], tree: CodeTree): Criterion[] {
 
 const rowsAt = (call: Call, name: string): Condition => ({ ...placeOf(call.fn.module, call), name, kind: 'rows', holds: true });
 
-function inlined(effect: Effect, now: Call, code: CodeComparison): ConditionChange[] {
-  const old = callsTo(effect, code.trees.before).map(({ call }) => call);
-  const below = old.slice(
-    old.findLastIndex(({ fn }) => fn.module.file === now.fn.module.file && functionName(fn) === functionName(now.fn)),
+function moved(side: Side, effect: Effect, code: CodeComparison): ConditionChange[] {
+  const twin = inlinedAs(side, effect, code);
+  if (!twin) return [];
+  const path = callsTo(effect, code.trees[side]).map(({ call }) => call);
+  const below = path.slice(
+    path.findLastIndex(({ fn }) => fn.module.file === twin.fn.module.file && functionName(fn) === functionName(twin.fn)),
   );
-  const picked = { before: pickedBy(below, code.trees.before), after: pickedBy([now], code.trees.after) };
+  const picked = (one: Side): Criterion[] => pickedBy(one === side ? below : [twin], code.trees[one]);
   const codeOf = ({ fn, span }: Criterion): string => quote(fn.module, span);
   // A value may only have another name in its new function, so it takes another column, or other SQL.
   const keyOf = (part: Criterion): string => (part.column === 'WHERE' ? codeOf(part) : (part.column ?? ''));
-  const keys = (side: Side): string => distinct(picked[side].map(keyOf)).sort().join();
-  const conditionOf = (side: Side): Condition | undefined => {
-    const [first] = picked[side];
+  const keys = (one: Side): string => distinct(picked(one).map(keyOf)).sort().join();
+  const conditionOf = (one: Side): Condition | undefined => {
+    const [first] = picked(one);
     return (
-      first && { ...placeOf(first.fn.module, first.span), name: distinct(picked[side].map(codeOf)).join(', '), kind: 'rows', holds: true }
+      first && { ...placeOf(first.fn.module, first.span), name: distinct(picked(one).map(codeOf)).join(', '), kind: 'rows', holds: true }
     );
   };
   const [from, to] = [conditionOf('before'), conditionOf('after')];
   if (!from || !to || keys('before') === keys('after')) return [];
-  const site = { ...placeOf(now.fn.module, now), name: effect.name };
+  const site = side === 'after' ? effect : { ...placeOf(twin.fn.module, twin), name: effect.name };
   return [{ guarded: { site, effect, deletes: true, more: 0 }, from, to, isPicked: true }];
 }
 
@@ -73,11 +76,16 @@ function widened({ from, to }: Delta<Effect>['kept'][number], { trees }: CodeCom
 }
 
 /** `known` are the changes that were found condition by condition. A deletion that has one is not told again. */
-export function deletionChanges({ kept, lost }: Delta<Effect>, known: readonly ConditionChange[], code: CodeComparison): ConditionChange[] {
-  const edited = kept.filter(({ from, to }) => code.differs(from.file) && !known.some(({ guarded }) => guarded.effect === to));
-  const moved = [...edited.map(({ from }) => from), ...lost.filter(({ file }) => code.differs(file))].flatMap((effect) => {
-    const now = inlinedAs(effect, code);
-    return now ? inlined(effect, now, code) : [];
-  });
-  return [...moved, ...edited.flatMap((one) => widened(one, code))];
+export function deletionChanges(
+  { kept, lost, gained }: Delta<Effect>,
+  known: readonly ConditionChange[],
+  code: CodeComparison,
+): ConditionChange[] {
+  const isUntold = (effect: Effect): boolean => !known.some(({ guarded }) => guarded.effect === effect);
+  const edited = kept.filter(({ from, to }) => code.differs(from.file) && isUntold(to));
+  return [
+    ...[...edited.map(({ from }) => from), ...lost].flatMap((effect) => moved('before', effect, code)),
+    ...[...edited.map(({ to }) => to), ...gained.filter(isUntold)].flatMap((effect) => moved('after', effect, code)),
+    ...edited.flatMap((one) => widened(one, code)),
+  ];
 }

@@ -75,6 +75,14 @@ const holesOf = (key: RetryPolicy['dedupeKey']): string[] => key?.value?.match(/
 
 const isFresh = (hole: string): boolean => hole.endsWith('()') && makesFreshValue(hole.slice(0, -2));
 
+/** The new key gains a record's id and loses no part, or has the same id under other fixed words. */
+function tellsRecordsApart(old: RetryPolicy['dedupeKey'], now: RetryPolicy['dedupeKey']): boolean {
+  const [was, is] = [holesOf(old), holesOf(now)];
+  const isReworded = was.join() === is.join() && old?.option === now?.option && /\w/.test(now?.value?.replace(/\{.*?\}/g, '') ?? '');
+  const gainsId = is.length > was.length && is.filter(namesRecord).length > was.filter(namesRecord).length;
+  return gainsId || (isReworded && is.some(namesRecord));
+}
+
 function dedupeKey({ from, to, placeOf }: Options): Question[] {
   const [old, now] = [from.dedupeKey, to.dedupeKey];
   const isUnknown = old && now && (old.value === null || now.value === null);
@@ -84,11 +92,9 @@ function dedupeKey({ from, to, placeOf }: Options): Question[] {
     key ? phrase('review.policy.key', { option: key.option, value: key.value ?? message('retry.atRunTime') }) : NONE;
   const wasKept = [from.keepCompleted, from.keepFailed].some((kept) => kept?.value?.keep !== 'never' && !kept?.value?.removedAt);
   const isFreed = wasKept && isJobId(from) && !isJobId(to) && old?.value === now?.value;
-  // A key that is another one each time keeps nothing out, and one that gains a record's id tells the jobs apart.
+  // A key that is another one each time keeps nothing out.
   const [wasKeyed, keyed] = [old, now].map((key) => key !== undefined && !holesOf(key).some(isFresh));
-  const gainsId =
-    holesOf(now).filter(namesRecord).length > holesOf(old).filter(namesRecord).length && holesOf(now).length > holesOf(old).length;
-  if (keyed ? gainsId : !wasKeyed) return [];
+  if (keyed ? tellsRecordsApart(old, now) : !wasKeyed) return [];
   const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: keyed === true };
   return [ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
 }

@@ -158,13 +158,17 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     .filter(({ name }) => !unclear(before).some((old) => old.name === name))
     .flatMap((call) => [...call.path, call].findLast((place) => place.name && isInDiff('after', place)) ?? []);
   const conditions = before && after ? conditionChanges(before, after, code, effects.kept) : [];
-  const lost = effects.lost.filter((effect) => !after || !code.differs(effect.file) || !inlinedAs(effect, code));
+  const unmoved = (side: Side, all: readonly Effect[]): ChangedEffect[] =>
+    inDiff(
+      side,
+      all.filter((effect) => isWholeChain || !inlinedAs(side, effect, code)),
+    );
   const skipped = before && after ? skippedOnRetry(after, effects, code) : [];
   const isNewlyRetried = before && after && widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
   return {
-    effects: { gained: inDiff('after', effects.gained), lost: inDiff('before', lost) },
+    effects: { gained: unmoved('after', effects.gained), lost: unmoved('before', effects.lost) },
     evidence,
-    conditions: after ? [...conditions, ...deletionChanges(effects, conditions, code)] : [],
+    conditions: before && after ? [...conditions, ...deletionChanges(effects, conditions, code)] : [],
     failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
     repeated: isNewlyRetried ? repeatedWork(after, code.trees.after) : undefined,
