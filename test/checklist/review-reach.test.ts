@@ -53,7 +53,7 @@ test('a dedupe key changes only with an edit where it is written', () => {
     ['warn(req.body.id)', "warn('north-' + req.body.id)"],
   ]);
   assert.doesNotMatch(review(files, [["'north-' + req.body.id", "'south-' + req.body.hive"]]), /dedupe key|key goes/);
-  assert.match(review(files, [['`hive-', '`colony-']]), /key goes from/);
+  assert.match(review(files, [['`hive-', '`colony-']]), /dedupe key `hive-{id}` → `colony-{id}`/);
 });
 
 test('jobs that get their first worker are not a removed chain', () => {
