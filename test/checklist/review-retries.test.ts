@@ -154,6 +154,12 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     /^Condition .*`cracked: true`.*`sold: false`/,
   ],
   ['a deletion that is drawn out as it was', lines(found('sold: false'), DROP), throughHelper('sold: false')],
+  [
+    'a deletion whose table is named by a constant that changes',
+    { work: 'await mongo.collection(TABLE).deleteMany({});', more: "const TABLE = 'trial_pots';" },
+    { work: 'await mongo.collection(TABLE).deleteMany({});', more: "const TABLE = 'pots';" },
+    /deletes rows: the query now has `pots` .* had `trial_pots`/,
+  ],
   ['a key with other words around its id', keyed('`fire-${kilnId}`'), keyed('`burn-${kilnId}`')],
   ['a deletion that is inlined as it was', throughHelper('cracked: true'), lines(found('cracked: true'), DROP)],
   [

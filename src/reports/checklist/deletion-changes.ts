@@ -1,4 +1,4 @@
-// A deletion that stays, in a form in which its conditions cannot be compared one by one: it is inlined, drawn out into a function, or goes from one row to all.
+// A deletion that stays, in a form in which its conditions cannot be compared one by one: it is inlined, drawn out into a function, goes from one row to all, or gets another table.
 import { distinct } from '../../model/lists';
 import type { Effect } from '../../model/worker';
 import { subexpressionsOf } from '../../syntax/expressions';
@@ -75,6 +75,17 @@ function widened({ from, to }: Delta<Effect>['kept'][number], { trees }: CodeCom
   return [{ guarded: { site: to, effect: to, deletes: true, more: 0 }, from: methodOf(old), to: methodOf(now) }];
 }
 
+/** The same code deletes from another table, since a constant that names the table has changed. Tables that only trade places are no change. */
+function retargeted(kept: Delta<Effect>['kept'], { trees }: CodeComparison): ConditionChange[] {
+  return kept.flatMap(({ from, to }) => {
+    if (!from.target || !to.target || kept.some((one) => one.to.target === from.target || one.from.target === to.target)) return [];
+    const [old, now] = [trees.before.callAt(from), trees.after.callAt(to)];
+    if (!old || !now || !isDeletion(to, trees.after) || spelling(old) !== spelling(now)) return [];
+    const guarded = { site: to, effect: to, deletes: true, more: 0 };
+    return [{ guarded, from: rowsAt(old, from.target), to: rowsAt(now, to.target) }];
+  });
+}
+
 /** `known` are the changes that were found condition by condition. A deletion that has one is not told again. */
 export function deletionChanges(
   { kept, lost, gained }: Delta<Effect>,
@@ -87,5 +98,6 @@ export function deletionChanges(
     ...[...edited.map(({ from }) => from), ...lost].flatMap((effect) => moved('before', effect, code)),
     ...[...edited.map(({ to }) => to), ...gained.filter(isUntold)].flatMap((effect) => moved('after', effect, code)),
     ...edited.flatMap((one) => widened(one, code)),
+    ...retargeted(kept, code).slice(0, 1),
   ];
 }
