@@ -486,3 +486,19 @@ test('a poller that keeps its messages in a field, and is handed its table', () 
     export const reset = async () => (await connect()).publish('mail.reset'); /*producer:b*/
   `);
 });
+
+test('a table of letters that the work only renders is no dispatch', () => {
+  assertLinks(`
+    //- mail.ts
+    import { Queue, Worker } from 'bullmq';
+    const lane = new Queue('mail');
+    const welcome = (data) => \`<p>\${data.name}</p>\`;
+    const reset = (data) => \`<p>\${data.link}</p>\`;
+    const LETTERS = { welcome: { subject: 'Hello', render: welcome }, reset: { subject: 'Reset', render: reset } };
+    new Worker('mail', async (job) => { /*handler:a*/
+      const letter = LETTERS[job.data.kind];
+      await fetch('a', { headers: { subject: letter.subject }, body: letter.render(job.data) });
+    });
+    export const a = () => lane.add('x', { kind: 'welcome' }); /*producer:a*/
+  `);
+});

@@ -98,3 +98,51 @@ test('a poller makes its command in one function and sends it in another', () =>
     export const b = () => send({ type: 'b' }); /*producer:b*/
   `);
 });
+
+test('a job that is copied field by field, and whose class is found by its metadata', () => {
+  assertLinks(`
+    //- store.ts
+    import Bull from 'bull';
+    export class Store {
+      private lane = new Bull('main');
+      put(job: { kind: string; body: unknown }) { return this.lane.add(job); }
+      listen(run: (job: any) => Promise<void>) {
+        this.lane.process(async (raw) => {
+          const job = { kind: raw.data.kind, body: raw.data.body };
+          return run(job);
+        });
+      }
+    }
+    //- jobs.ts
+    export function Handles(kind: string): ClassDecorator {
+      return function (target) { Reflect.defineMetadata('kind', kind, target); };
+    }
+    export abstract class Base {
+      async execute(job) { const result = await this.handle(job); return result; }
+      abstract handle(job): Promise<void>;
+    }
+    @Handles('mail')
+    export class Mail extends Base { async handle(job) { await fetch('a'); } } /*handler:a*/
+    @Handles('sms')
+    export class Sms extends Base { async handle(job) { await fetch('b'); } } /*handler:b*/
+    export const ALL = [Mail, Sms];
+    //- worker.ts
+    import { Injectable } from '@nestjs/common';
+    import { ModuleRef } from '@nestjs/core';
+    import { Store } from './store';
+    import { ALL, Base } from './jobs';
+    const classFor = (job) => ALL.find((one) => job.kind === Reflect.getMetadata('kind', one));
+    @Injectable()
+    export class Runner {
+      constructor(private store: Store, private box: ModuleRef) {}
+      start() { this.store.listen(this.run.bind(this)); }
+      async run(job) {
+        const found = classFor(job);
+        const made = this.box.get<Base>(found);
+        await made.execute(job);
+      }
+      mail() { return this.store.put({ kind: 'mail', body: {} }); } /*producer:a*/
+      sms() { return this.store.put({ kind: 'sms', body: {} }); } /*producer:b*/
+    }
+  `);
+});

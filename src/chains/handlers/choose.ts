@@ -1,7 +1,8 @@
-import { calleesPassedIn, evaluate, type Flow, type Values } from '../../flow';
+import { calleesPassedIn, evaluate, parameterBehind, type Flow, type Values } from '../../flow';
 import { guessHandler } from '../../heuristics/handler-name';
 import type { Guess } from '../../model/guess';
 import { distinct } from '../../model/lists';
+import { assignedTo } from '../../syntax/expressions';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import type { Expr, Fn, Region } from '../../syntax/tree';
 import { contains, givesPromise, isOnlyTested, isWaitedFor, readsOfResult } from '../../syntax/uses';
@@ -93,6 +94,13 @@ function isHandlingMethod(flow: Flow, handOff: HandOff, { others }: Beside, isGe
   return (!readsFields && (gets === 'job' || others.length === 0)) || isOwnToEach();
 }
 
+/** A `subscribe(handler)` that copies the payload's fields into a job of its own, and does nothing but run the handler with that. */
+function isRepacked({ call, callee, args }: HandOff, { others }: Beside): boolean {
+  const given = callee.kind === 'ref' ? parameterBehind(callee) : undefined;
+  const isSubscribing = given !== undefined && given.fn === call.fn.passedTo?.call.fn && assignedTo(callee)[0] === given;
+  return isSubscribing && others.length === 0 && args.length === 1 && args[0]?.fields !== undefined;
+}
+
 /** Whether the function that holds the call is a layer around what it calls, and not a handler that uses it. */
 function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: Search): boolean {
   const { supply, run, isHook } = handOff;
@@ -112,7 +120,7 @@ function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: 
   if (!gets || gets === 'meta') return isBareLayer(flow, handOff, beside);
   const isAside = (isOptional(handOff) || isDropped(handOff)) && others.some((other) => other.gets && other.gets !== 'meta');
   if (isAside && !varies(flow, handOff)) return false;
-  if (supply === 'function') return gets === 'job' || !knowsPayload || varies(flow, handOff);
+  if (supply === 'function') return gets === 'job' || !knowsPayload || isRepacked(handOff, beside) || varies(flow, handOff);
   if (supply === 'override') return isWhole(gets) ? !(isHook && knowsPayload) : !knowsPayload && !isHook;
   return isHandlingMethod(flow, handOff, beside, isGeneric);
 }

@@ -2,11 +2,12 @@ import { decideRegion, enter, isRuledOut, leavesOf, stringOf, targetsOf, type Fl
 import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape, Library } from '../../libraries/library';
 import { distinct } from '../../model/lists';
-import { regionsOf } from '../../syntax/names';
-import type { Call, Fn, Operation, Region } from '../../syntax/tree';
+import { assignedTo } from '../../syntax/expressions';
+import { regionsOf, uncast } from '../../syntax/names';
+import type { Call, Expr, Fn, Operation, Read, Region } from '../../syntax/tree';
 import { callsWithin, contains, givesPromise, isOffMainPath, isStatement, isWaitedFor, mainCalls, readsOfResult } from '../../syntax/uses';
 import type { WorkTest } from './does-work';
-import { jobPartsIn } from './job-parts';
+import { fieldsHandedIn, jobPartsIn } from './job-parts';
 import { isAtOrUnder } from './job-tracker';
 import { lookUpsIn, type LookUp } from './look-ups';
 
@@ -67,10 +68,8 @@ class RunCalls {
   pathsPassed(call: Call): string[] {
     const frame = this.frame.descend(call.fn);
     const exprs = call.args.flatMap(leavesOf).map((expr) => (expr.kind === 'spread' ? expr.value : expr));
-    return jobPartsIn(
-      this.flow,
-      exprs.map((expr) => ({ expr, frame })),
-    ).map(({ path }) => path);
+    const args = exprs.map((expr) => ({ expr, frame }));
+    return jobPartsIn(this.flow, [...args, ...args.flatMap((arg) => fieldsHandedIn(this.flow, arg))]).map(({ path }) => path);
   }
 
   isInPayload(path: string): boolean {
@@ -93,10 +92,19 @@ class RunCalls {
     );
   }
 
+  /** `await container.get(type).run(job)`, for the read of `type`. */
+  private runsWithJob(call: Call, read: Read): boolean {
+    const receivers = call.callee.kind === 'member' ? [call.callee.object, ...assignedTo(call.callee.object)] : [];
+    const isMadeOf = (receiver: Expr): boolean => receiver.kind === 'call' && receiver.args.some((arg) => contains(arg, read));
+    return isWaitedFor(call) && receivers.map(uncast).some(isMadeOf) && (this.getsPayload(call) || this.getsField(call));
+  }
+
   /** A call such as `const body = render(data)`, whose result the work then uses. What it picks by the payload is a detail of that work. */
   makesData(call: Call): boolean {
     const reads = readsOfResult(call);
-    if (reads.some(({ use }) => use === 'called')) return false;
+    const isRun = (read: Read): boolean =>
+      read.use === 'called' || (call.use === 'value' && call.fn.calls.some((later) => this.runsWithJob(later, read)));
+    if (reads.some(isRun)) return false;
     if (!isWaitedFor(call) && call.use !== 'dropped' && call.use !== 'void' && call.then?.callee !== call && !givesPromise(call))
       return !call.fn.returns.some(({ value }) => reads.some(({ expr }) => expr === value));
     const isUser = (later: Call): boolean =>

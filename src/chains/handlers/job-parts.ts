@@ -1,5 +1,6 @@
 import {
   constant,
+  evaluate,
   force,
   jobMember,
   known,
@@ -13,6 +14,7 @@ import {
   type Value,
   type Values,
 } from '../../flow';
+import { assignedTo } from '../../syntax/expressions';
 import type { Expr } from '../../syntax/tree';
 import { isAtOrUnder, type Carried, type JobLayout } from './job-tracker';
 
@@ -50,6 +52,14 @@ export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
     .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr, arg.frame))
     .flatMap((arg) => flow.withoutCallerSearch(() => force(flow, arg)))
     .filter((value) => value.kind === 'job');
+}
+
+/** Where a parameter holds an object that a wrapper has built of the job's parts, that object's fields. */
+export function fieldsHandedIn(flow: Flow, { expr, frame }: { expr: Expr; frame: Frame }): Lazy[] {
+  const isParameter = expr.kind === 'ref' && assignedTo(expr)[0]?.kind === 'parameter';
+  return (isParameter ? flow.withoutCallerSearch(() => evaluate(flow, expr, frame)) : []).flatMap((value) =>
+    value.kind === 'object' && value.frame.args ? value.node.properties.map((field) => ({ expr: field.value, frame: value.frame })) : [],
+  );
 }
 
 /** What the evaluator is given for a value that the tracker has followed, with paths that start at one job. */

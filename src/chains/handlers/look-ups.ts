@@ -62,9 +62,9 @@ function isListOfCode(flow: Flow, list: Value): boolean {
 
 /** What is looked up under this key is called only for another call's argument: `await send(templates[data.kind](user))`. */
 function makesArgument({ calls }: Fn, key: Expr): boolean {
-  const uses = calls.filter(({ callee }) =>
-    [callee, ...assignedTo(callee)].map(uncast).some((expr) => expr.kind === 'member' && expr.key === key),
-  );
+  const isEntry = (entry: Expr): boolean =>
+    [entry, ...assignedTo(entry)].map(uncast).some((expr) => expr.kind === 'member' && expr.key === key);
+  const uses = calls.filter(({ callee }) => isEntry(callee) || (callee.kind === 'member' && isEntry(callee.object)));
   return uses.length > 0 && uses.every(({ use, argumentOf }) => use === 'value' && argumentOf !== undefined);
 }
 
@@ -215,7 +215,10 @@ class LookUps {
           .flatMap((slot): LookUp[] => {
             const values = force(flow, slot.value);
             const isCode = values.some((value) => CODE.includes(value.kind) || isListOfCode(flow, value));
-            const isPlain = values.every((value) => value.kind === 'function' && !value.fn.isAsync);
+            const parts = each(values, (value) =>
+              value.kind === 'object' && isForArgument ? slotsOf(flow, value).flatMap((field) => force(flow, field.value)) : [value],
+            );
+            const isPlain = parts.every((value) => (value.kind === 'function' ? !value.fn.isAsync : !CODE.includes(value.kind)));
             const isData = values.every((value) => value.kind === 'object' && !hasCode(flow, value));
             const as = isPlain && isForArgument ? 'template' : undefined;
             return isCode
