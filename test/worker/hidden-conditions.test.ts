@@ -181,3 +181,54 @@ test('entries are found in the folder that Nitro is given, under a nested build,
 test('a delay with a fallback is not shown as fixed', () => {
   assert.match(textOf(application('', { options: '{ delay: parseInt(input.wait) || 1000 }' })), /Delay \| 1 s · .*only in some cases/);
 });
+
+test('a factory that is given its services by an open caller still has their settings', () => {
+  const fixture = `${PRODUCER}
+//- main.ts
+import { register } from './register';
+const build = (env) => ({ env, label: 'jobs' });
+register(build({ size: process.env.PAGE_SIZE, banner: process.env.BANNER }));
+//- register.ts
+import { Worker } from 'bullmq';
+const makeHandler = (services) => async () => { await fetch(\`/pages?size=\${services.env.size}\`); };
+export function register(services) { new Worker('work', makeHandler(services)); }`;
+  assert.deepEqual(namesIn(fixture), ['PAGE_SIZE']);
+});
+
+test('an option of yargs is also a variable under its prefix', () => {
+  const files = `//- options.ts
+import yargs from 'yargs';
+export const options = yargs(process.argv).env('SHOP').option('hook-url', { type: 'string' }).parseSync();`;
+  assert.deepEqual(namesIn(`${application('await fetch(options.hookUrl);')}import { options } from './options';\n${files}`), ['SHOP_HOOK_URL']);
+});
+
+test('a client that is made from a copy of the environment has only the variables that it takes', () => {
+  const files = `//- settings.ts
+function copy(source, wanted) { const copied = {}; for (const key of Object.keys(wanted)) copied[key] = source[key]; return copied; }
+export const settings = copy(process.env, { DB_HOST: true, MAIL_KEY: true });
+//- store.ts
+import pg from 'pg';
+import { settings } from './settings';
+export const store = new pg.Pool({ host: settings.DB_HOST });`;
+  assert.deepEqual(namesIn(`${application("await store.query('select 1');")}import { store } from './store';\n${files}`), ['DB_HOST']);
+});
+
+const batchWorker = (size: number, body: string) => `
+//- package.json
+{ "dependencies": { "pg-boss": "10.1.0" } }
+//- app.ts
+import PgBoss from 'pg-boss'; import nodemailer from 'nodemailer';
+const boss = new PgBoss(''); const mailer = nodemailer.createTransport({});
+await boss.send('work', { to: 'a' });
+await boss.work('work', { batchSize: ${size} }, async (jobs) => { ${body} });`;
+
+test('the fields of a job that may come alone or in a batch are read', () => {
+  const body = 'const job = Array.isArray(jobs) ? jobs[0] : jobs; await mailer.sendMail({ to: job.data.to });';
+  assert.deepEqual(scan(batchWorker(1, body)).chains[0]?.reads?.map(({ name }) => name), ['to']);
+});
+
+test('a batch of one job has no later round that could fail it', () => {
+  const body = 'for (const job of jobs) await mailer.sendMail({ to: job.data.to });';
+  assert.match(textOf(batchWorker(5, body)), /later round/);
+  assert.doesNotMatch(textOf(batchWorker(1, body)), /later round/);
+});

@@ -22,8 +22,8 @@ import { namesSettings } from '../../heuristics/settings-name';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { assignedTo, isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
-import { regionsOf, rootOf, uncast } from '../../syntax/names';
+import { assignedTo, ingredientsOf, isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
+import { nameOf, regionsOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
 import { withinBudget } from './budget';
@@ -60,6 +60,19 @@ export function variablesOf(values: Values): Variable[] {
       demanded: values.some(({ demands }) => demands?.includes(name)),
     };
   });
+}
+
+/** A loop that copies variables into an object seems to give any of them to each key. Those that the expression names are the ones. */
+export function withoutSiblings(values: Values, subject: Expr): Values {
+  const copied = values.filter((value) => value.kind === 'env' && value.at);
+  if (copied.length < 2) return values;
+  const names = new Set(ingredientsOf(subject).map(nameOf));
+  const isNamed = (value: Value): boolean => value.kind === 'env' && names.has(value.name);
+  const isStray = (value: Value): boolean => {
+    const siblings = copied.filter(({ at }) => at?.span === value.at?.span);
+    return siblings.includes(value) && !isNamed(value) && (siblings.length > MAX_OPTIONS || siblings.some(isNamed));
+  };
+  return values.filter((value) => !isStray(value));
 }
 
 /** It runs only where the same variable, or field, has just been found to be there: `if (proxy) options.proxy = proxy`. */
@@ -135,7 +148,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
         });
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
   return [
-    ...variablesOf(values).map((variable) => ({ ...variable, at, bare: variable.bare && !isGuarded() })),
+    ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({ ...variable, at, bare: variable.bare && !isGuarded() })),
     ...('expr' in arg && !values.some(({ env }) => env) ? variablesWithout(flow, uncast(arg.expr), arg.frame, values) : []).map(
       (variable) => ({ ...variable, at }),
     ),

@@ -5,6 +5,8 @@ import { LIMITS, LISTED } from '../../query/limits';
 import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
+import type { ConsumerEndpoint } from '../join';
+import { registrationOfEnd } from '../misuse/job-uses';
 import { placeKey } from '../order';
 import { quoteOf } from '../quote';
 import { conditionOver } from './branches';
@@ -50,8 +52,14 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 /** The same for all the ways to one effect. */
 const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module.file} ${op.end} ${effect?.target} ${effect?.writes}`;
 
+/** Undefined where the library does not say. */
+const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>
+  flow.query(() => end.site.library.batch?.(registrationOfEnd(end)))?.size;
+
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
-export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues, batches?: boolean): Listed<EffectFacts> {
+export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues, end: ConsumerEndpoint): Listed<EffectFacts> {
+  const { batches = false } = end.behaviour;
+  const isBatchOfOne = batches && batchSizeOf(flow, end) === 1;
   const calls = stepsOf(reach, 'call');
   const lastStep = calls.findLast(({ step }) => step.isDurable);
   const all = calls.filter(
@@ -87,7 +95,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
       repeatable: effect?.repeatable,
       guard: writes(reached) ? guardOf(flow, reached, work, enqueues) : undefined,
       onFailure: isOnFailure(reached),
-      repeatedBy: effect?.once ? repeatOf(reached, work) : undefined,
+      repeatedBy: effect?.once ? repeatOf(reached, work, isBatchOfOne) : undefined,
       step: inStep ? 'inside' : lastStep && (lastStep.order > reached.order && canFollow(reached, lastStep) ? 'before' : 'after'),
       path: effect?.kind === 'file' ? folderAt(flow, reached) : undefined,
     };

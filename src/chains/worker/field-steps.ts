@@ -10,6 +10,7 @@ import {
   type Value,
   type Values,
 } from '../../flow';
+import { distinct } from '../../model/lists';
 import type { ValueType } from '../../model/worker';
 import { uncast } from '../../syntax/names';
 import type { Expr, Operation, Read } from '../../syntax/tree';
@@ -35,6 +36,9 @@ const SCHEMA_TYPES: readonly [RegExp, ValueType][] = [
 
 const hasOptionalLink = (expr: Expr): boolean => expr.kind === 'member' && (expr.optional === true || hasOptionalLink(uncast(expr.object)));
 
+/** `Array.isArray(jobs) ? jobs[0] : jobs` is one job, whether it came alone or in a batch. */
+const withinJob = (path: string): string => path.replace(/^([0*](\.|$))+/, '');
+
 /** The parts of the job that a read takes, and the part that it opens to get there. */
 export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn: boolean): FieldStep[] {
   const parts = values.filter((value) => value.kind === 'job');
@@ -43,13 +47,14 @@ export function fieldSteps(values: Values, read: Read, frame: Frame, isPassedOn:
   const isOptional = hasOptionalLink(expr) || values.some((value) => value.kind !== 'job' && isSubstantial(value));
   const isIterated = read.use === 'value' && read.fn.regions.some((region) => region.kind === 'loop' && region.over === expr);
   // Of several parts that a variable may be, each has members of its own, and nothing says which.
-  const holders = new Set(parts.map(({ path }) => path.slice(0, path.lastIndexOf('.'))));
+  const paths = distinct(parts.map(({ path }) => withinJob(path)));
+  const holders = new Set(paths.map((path) => path.slice(0, Math.max(0, path.lastIndexOf('.')))));
   if (holders.size > 1 && expr.kind === 'member') return [];
   return parts.flatMap(({ path }): FieldStep[] => {
     const method = expr.kind === 'member' ? expr.name : undefined;
     const opening = isOptional ? 'optional' : 'opened';
     // Of several fields that a variable or a computed key may be, none is read for every job.
-    if (parts.length > 1) return [step(path, 'bound')];
+    if (paths.length > 1) return [step(path, 'bound')];
     if (isIterated) return [step(path, opening, '*')];
     if (read.use === 'called') return [step(path, opening, method)];
     const use =
@@ -102,6 +107,6 @@ export function schemaSteps(flow: Flow, schema: Value, path: string, op: Operati
 export function validationSteps(flow: Flow, { op, frame, external }: CallStep): FieldStep[] {
   const [input] = op.args;
   if (!external || !input || !VALIDATES.test(op.name) || !isGiven(input, frame)) return [];
-  const part = force(flow, { expr: input, frame }).find((value) => value.kind === 'job');
-  return part ? schemaSteps(flow, external, part.path, op, frame) : [];
+  const paths = force(flow, { expr: input, frame }).flatMap((value) => (value.kind === 'job' ? [value.path] : []));
+  return paths.filter((path) => withinJob(path) === withinJob(paths[0] ?? '')).flatMap((path) => schemaSteps(flow, external, path, op, frame));
 }

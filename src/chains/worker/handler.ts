@@ -82,7 +82,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const exits = uniqueBy([...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
-    effects: effectsOf(flow, reach, work, enqueues, end.behaviour.batches),
+    effects: effectsOf(flow, reach, work, enqueues, end),
     throws: throwsOf(reach),
     notFollowed: unfollowedIn(reach),
     reads: fieldsOf(flow, reach, end, work),

@@ -99,6 +99,11 @@ function isSetUp({ name }: Member, { fn }: Frame): boolean {
   );
 }
 
+const isUndefined = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === undefined;
+
+/** A handler that may get one job or a batch: `Array.isArray(jobs) ? jobs : [jobs]`. */
+const asksIfList = (test: Expr): boolean => test.kind === 'call' && test.name === 'isArray';
+
 /** Whether an expression, or its field `name`, may be configuration, a client or a part of the job, going by how it is written. */
 export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): boolean {
   const expr = uncast(written);
@@ -123,7 +128,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     case 'binary':
       return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
     case 'conditional':
-      return expr.whenFalse.kind === 'literal' && expr.whenFalse.value === undefined && inner(expr.whenTrue, name);
+      return (isUndefined(expr.whenFalse) || asksIfList(expr.test)) && inner(expr.whenTrue, name);
     case 'unary':
       return inner(expr.operand);
     case 'template':
@@ -138,6 +143,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     case 'parameter': {
       const own = frame.of(expr.fn);
       const arg = own?.args?.[expr.index];
+      if (arg && name !== undefined && expr.fn !== frame.fn && setsUp(expr.fn, frame.fn)) return true;
       if (arg) return 'expr' in arg ? inner(arg.expr, name, arg.frame) : arg.values.some(({ kind }) => kind !== 'unknown');
       const { callee } = expr.fn.passedTo?.call ?? {};
       // The parameters of a constructor or a factory whose product is still running, and of a callback over something given.

@@ -32,10 +32,11 @@ function canThrow(reached: ReachedCall): boolean {
   return lineTo(reached).some(({ step }) => step.op.fn.throws.some(({ start, region }) => start >= step.op.end && region?.kind === 'if'));
 }
 
-export function repeatOf(reached: ReachedCall, work: Work): EffectFacts['repeatedBy'] {
+/** With `isBatchOfOne`, the loop over the handler's jobs has no later round. */
+export function repeatOf(reached: ReachedCall, work: Work, isBatchOfOne: boolean): EffectFacts['repeatedBy'] {
   const step = stepOver(reached);
   const canFail = (other: ReachedCall): boolean => !other.possible && stepOver(other) === step && !isContained(other) && canThrow(other);
-  const loop = loopOver(reached);
+  const loop = loopOver(reached, isBatchOfOne);
   const isRepeated =
     loop && loop.at.order > (step?.order ?? -1) && work.calls.some((other) => standsIn(other, loop.at, loop.span) && canFail(other));
   if (isRepeated) return { ...placeOfStep(loop.at), name: '', loop: true };

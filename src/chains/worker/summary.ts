@@ -2,7 +2,7 @@ import { demandsOf, evaluate, type Flow, type Frame, type Value, type Values } f
 import { namesSettings } from '../../heuristics/settings-name';
 import { givesBoolean } from '../../heuristics/variable-name';
 import { CONDITION_STEPS } from '../../query/limits';
-import { nameOf, rootOf } from '../../syntax/names';
+import { rootOf } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Expr, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
@@ -10,7 +10,7 @@ import { withinBudget } from './budget';
 import { callStep } from './call-steps';
 import { capturedSettings } from './captured';
 import { choiceSteps } from './choices';
-import { isUnderOwnTest, packageConfigSteps, settingSteps, variablesOf, variablesWithout, type Variable } from './config-steps';
+import { isUnderOwnTest, packageConfigSteps, settingSteps, variablesOf, variablesWithout, withoutSiblings, type Variable } from './config-steps';
 import { subjectOf } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
@@ -31,12 +31,6 @@ function isAskedAbout({ expr, fn }: Read): boolean {
   const call = fn.calls.find(({ args }) => args[0] === expr);
   if (!call || call.use === 'awaited') return false;
   return givesBoolean(publicCallName(call)) || fn.regions.some((region) => region.kind === 'if' && contains(region.test, call));
-}
-
-/** A loop that copies variables into an object seems to give any of them to each key. The key's own is the one. */
-function withoutSiblings(values: Values, subject: Expr): Values {
-  const own = values.length > 1 ? values.find((value) => value.kind === 'env' && value.name === nameOf(subject)) : undefined;
-  return own?.at ? values.filter((value) => value === own || value.kind !== 'env' || value.at?.span !== own.at?.span) : values;
 }
 
 /** Settings that an object holds were given to its constructor, so for those it is worth finding where it is made. */

@@ -1,7 +1,8 @@
+import { invocationsOf } from '../builtins/externals';
 import { force } from '../eval/evaluate';
 import { spreadSources } from '../eval/members';
 import type { Flow } from '../flow';
-import { constant, variable, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
+import { constant, onlyString, unknown, variable, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 
 // Packages that hand the environment on under its own names. Their schemas are not read.
 
@@ -12,6 +13,7 @@ const IS_ENVIRONMENT = /^(\$env\/static\/private |(\$env\/dynamic\/private|std-e
 /** These read the environment by themselves, and may lay defaults under it. */
 const LOADS_ENVIRONMENT =
   /^((env-schema|envsafe) \w*\(\)|(dotenv(-safe|-flow|-expand)?|@dotenvx\/dotenvx) \w+\(\)\.parsed|astro:env\/server )$/;
+const PARSED_OPTIONS = /\.(argv|parse(Sync|Async)?\(\))$/;
 const RESULT = /\(\)(\.(data|output|value))?$/;
 /** These are asked for one variable by its name, with a default as the second argument. */
 const GETS_VARIABLE =
@@ -28,8 +30,21 @@ function holdsEnvironment(flow: Flow, value: Value): boolean {
 
 const isEnvironment = (flow: Flow, arg: Lazy): boolean => force(flow, arg).some((value) => holdsEnvironment(flow, value));
 
+/** yargs fills each option from a variable too, once it is told `.env('APP')`: `argv.mailHost` from `APP_MAIL_HOST`. */
+function optionVariable(flow: Flow, parsed: ApiNode, option: string): Values | undefined {
+  const told = PARSED_OPTIONS.test(parsed.path) ? invocationsOf(parsed).find(({ path }) => /(^|\.)env\(\)$/.test(path)) : undefined;
+  const prefix = told?.args?.length ? onlyString(force(flow, told.args[0])) : '';
+  if (!told || prefix === undefined || /^(_|\$0|then)$/.test(option)) return undefined;
+  const words = option.replace(/([a-z\d])([A-Z])/g, '$1_$2').replaceAll('-', '_');
+  const name = `${prefix.replace(/([^_])$/, '$1_')}${words.toUpperCase()}`;
+  // The command line may give it as well, so its value is never known.
+  return [{ ...unknown(), env: [name] }];
+}
+
 /** A variable out of one of those packages, or out of whatever a package made of `process.env`: `parse(Schema, process.env).MAIL_URL`. */
-export function readerMember(flow: Flow, { package: from, path, last }: ApiNode, name: string): Values | undefined {
+export function readerMember(flow: Flow, base: ApiNode, name: string): Values | undefined {
+  const { package: from, path, last } = base;
+  if (/^yargs(\/yargs)?$/.test(from)) return optionVariable(flow, base, name);
   if (from === 'global' || !isVariableName(name)) return undefined;
   const isItself = IS_ENVIRONMENT.test(`${from} ${path}`);
   const isMadeOfIt = (): boolean => RESULT.test(path) && (last?.args ?? []).slice(0, 2).some((arg) => isEnvironment(flow, arg));
