@@ -70,6 +70,9 @@ const UPKEEP =
 const REMOVES = /^(delete|destroy|remove|unlink|(del|rm|rmSync)$)/i;
 const CIPHER_URL = /\/(en|de)crypt\/?$/;
 
+/** The flags with which `fs.open` makes or changes a file. */
+const WRITING_FLAGS = /^([wa][xs]?\+?|rs?\+)$/;
+
 const LOCAL_KINDS: readonly EffectKind[] = ['file', 'process'];
 const CONTAINERS = /^(@nestjs\/core|tsyringe|typedi|inversify)$/;
 /** A method of what a response holds. */
@@ -156,6 +159,7 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   if (isSql && call.strings().length > 0 && call.strings().every((text) => SQL_UPKEEP.test(text))) return undefined;
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
   if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
+  if (source.kind === 'file' && has(/^open(Sync)?$/)) return { kind: 'file', writes: call.strings().some((text) => WRITING_FLAGS.test(text)) };
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
 }
 

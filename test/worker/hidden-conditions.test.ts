@@ -232,3 +232,8 @@ test('a batch of one job has no later round that could fail it', () => {
   assert.match(textOf(batchWorker(5, body)), /later round/);
   assert.doesNotMatch(textOf(batchWorker(1, body)), /later round/);
 });
+
+test('opening a file writes it or reads it, as its flags say', () => {
+  const { effects } = chainIn(application("await fs.open('in.csv', 'r');\nawait fs.open('out.csv', 'w');"));
+  assert.deepEqual(effects.map(({ writes }) => writes), [false, true]);
+});

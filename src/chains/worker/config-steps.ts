@@ -39,6 +39,8 @@ export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback
 const MAX_NESTING = 6;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
 const MAX_OPTIONS = 25;
+/** One value that more variables seem to give came through a copy of the whole environment, and says nothing of any. */
+const MAX_VARIABLES = 40;
 const SETTINGS_PACKAGE = /^(@nestjs\/config|env-var|config|convict)$/;
 const SCHEMA_PACKAGE = /^(zod|joi|yup|envalid|@t3-oss|@hapi\/joi|dotenv|@nestjs\/config)/;
 /** These only compute. What they are made with is data, often far to follow, and no client's configuration. */
@@ -48,7 +50,8 @@ export function variablesOf(values: Values): Variable[] {
   const isBare = (value: Value, name: string): boolean =>
     (value.kind === 'env' && value.name === name && !value.optional && value.env?.length === 1) ||
     (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
-  return [...new Set(values.flatMap(({ env }) => env ?? []))].map((name) => {
+  const names = [...new Set(values.flatMap(({ env }) => env ?? []))];
+  return (names.length > MAX_VARIABLES ? [] : names).map((name) => {
     const [first, ...others] = values.filter(
       (value): value is Constant => value.kind === 'constant' && !isNullish(value) && value.env?.join() === name,
     );
