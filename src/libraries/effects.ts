@@ -159,7 +159,8 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   if (isSql && call.strings().length > 0 && call.strings().every((text) => SQL_UPKEEP.test(text))) return undefined;
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
   if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
-  if (source.kind === 'file' && has(/^open(Sync)?$/)) return { kind: 'file', writes: call.strings().some((text) => WRITING_FLAGS.test(text)) };
+  if (source.kind === 'file' && has(/^open(Sync)?$/))
+    return { kind: 'file', writes: call.strings().some((text) => WRITING_FLAGS.test(text)) };
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
 }
 

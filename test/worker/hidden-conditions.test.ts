@@ -199,7 +199,9 @@ test('an option of yargs is also a variable under its prefix', () => {
   const files = `//- options.ts
 import yargs from 'yargs';
 export const options = yargs(process.argv).env('SHOP').option('hook-url', { type: 'string' }).parseSync();`;
-  assert.deepEqual(namesIn(`${application('await fetch(options.hookUrl);')}import { options } from './options';\n${files}`), ['SHOP_HOOK_URL']);
+  assert.deepEqual(namesIn(`${application('await fetch(options.hookUrl);')}import { options } from './options';\n${files}`), [
+    'SHOP_HOOK_URL',
+  ]);
 });
 
 test('a client that is made from a copy of the environment has only the variables that it takes', () => {
@@ -224,7 +226,10 @@ await boss.work('work', { batchSize: ${size} }, async (jobs) => { ${body} });`;
 
 test('the fields of a job that may come alone or in a batch are read', () => {
   const body = 'const job = Array.isArray(jobs) ? jobs[0] : jobs; await mailer.sendMail({ to: job.data.to });';
-  assert.deepEqual(scan(batchWorker(1, body)).chains[0]?.reads?.map(({ name }) => name), ['to']);
+  assert.deepEqual(
+    scan(batchWorker(1, body)).chains[0]?.reads?.map(({ name }) => name),
+    ['to'],
+  );
 });
 
 test('a batch of one job has no later round that could fail it', () => {
@@ -235,5 +240,8 @@ test('a batch of one job has no later round that could fail it', () => {
 
 test('opening a file writes it or reads it, as its flags say', () => {
   const { effects } = chainIn(application("await fs.open('in.csv', 'r');\nawait fs.open('out.csv', 'w');"));
-  assert.deepEqual(effects.map(({ writes }) => writes), [false, true]);
+  assert.deepEqual(
+    effects.map(({ writes }) => writes),
+    [false, true],
+  );
 });

@@ -151,7 +151,11 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
         });
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
   return [
-    ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({ ...variable, at, bare: variable.bare && !isGuarded() })),
+    ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({
+      ...variable,
+      at,
+      bare: variable.bare && !isGuarded(),
+    })),
     ...('expr' in arg && !values.some(({ env }) => env) ? variablesWithout(flow, uncast(arg.expr), arg.frame, values) : []).map(
       (variable) => ({ ...variable, at }),
     ),

@@ -108,5 +108,7 @@ export function validationSteps(flow: Flow, { op, frame, external }: CallStep): 
   const [input] = op.args;
   if (!external || !input || !VALIDATES.test(op.name) || !isGiven(input, frame)) return [];
   const paths = force(flow, { expr: input, frame }).flatMap((value) => (value.kind === 'job' ? [value.path] : []));
-  return paths.filter((path) => withinJob(path) === withinJob(paths[0] ?? '')).flatMap((path) => schemaSteps(flow, external, path, op, frame));
+  return paths
+    .filter((path) => withinJob(path) === withinJob(paths[0] ?? ''))
+    .flatMap((path) => schemaSteps(flow, external, path, op, frame));
 }

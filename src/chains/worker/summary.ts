@@ -10,7 +10,15 @@ import { withinBudget } from './budget';
 import { callStep } from './call-steps';
 import { capturedSettings } from './captured';
 import { choiceSteps } from './choices';
-import { isUnderOwnTest, packageConfigSteps, settingSteps, variablesOf, variablesWithout, withoutSiblings, type Variable } from './config-steps';
+import {
+  isUnderOwnTest,
+  packageConfigSteps,
+  settingSteps,
+  variablesOf,
+  variablesWithout,
+  withoutSiblings,
+  type Variable,
+} from './config-steps';
 import { subjectOf } from './constants';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
