@@ -86,3 +86,18 @@ test('a helper removes the earlier job', () => {
     app.post('/retry', async ({ body: { importId } }) => { await forget(importId); await queue.add('run', {}, { jobId: importId }); });`,
   );
 });
+
+test('an id from a generator that a package has made is new each time', () => {
+  const code = (draw: string, mark = '') => `
+    import { Queue } from 'bullmq';
+    import { customAlphabet } from 'nanoid';
+    const draw = customAlphabet('0123456789', 9);
+    const queue = new Queue('exports');
+    app.put('/exports/:id', (req) => {
+      const exportId = ${draw};
+      return queue.add('run', { exportId }, { jobId: exportId }); ${mark}
+    });
+  `;
+  assertFindings(RULE, code('draw()'));
+  assertFindings(RULE, code('req.params.id', '// !warning'));
+});

@@ -1,5 +1,5 @@
 import { slotsOf, stringOf, targetsOf, type ApiValue, type Flow, type Frame } from '../../flow';
-import { isFreshValue } from '../../heuristics/fresh-value';
+import { drawsId, isFreshValue } from '../../heuristics/fresh-value';
 import { hasWord } from '../../heuristics/words';
 import type { Producer } from '../../model/chain';
 import { assignedTo, childrenOf } from '../../syntax/expressions';
@@ -64,6 +64,7 @@ function namesIn(expr: Expr, frame: Frame, sent: Sent, seen: readonly Expr[] = [
       return [/^_?id$/.test(expr.name ?? '') ? `${namesAlong(expr.object).at(-1) ?? ''}.id` : (expr.name ?? '')];
     case 'call':
       if (expr.use === 'awaited') return [''];
+      if (drawsId(expr)) return ['random()'];
       return [
         ...(expr.callee.kind === 'member' && rootOf(expr.callee) !== expr.callee.object ? inside([expr.callee.object]) : []),
         `${publicCallName(expr)}()`,
