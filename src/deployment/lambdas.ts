@@ -216,7 +216,7 @@ function bundledFrom(workspace: Workspace, path: string, exportName: string): st
   return undefined;
 }
 
-export function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | undefined {
+function numberAt(stack: Stack, node: YamlNode | undefined): NumberAt | undefined {
   const value = stack.number(node);
   return node && value !== undefined ? { value, at: startOf(node) } : undefined;
 }

@@ -43,7 +43,7 @@ function passesOn(expr: Expr, depth = 0): boolean {
   }
 }
 
-export function mayBeJobPart(expr: Expr, frame?: Frame): boolean {
+function mayBeJobPart(expr: Expr, frame?: Frame): boolean {
   return expr.kind !== 'object' && expr.kind !== 'function' && !waitsForIo(expr, frame) && passesOn(expr);
 }
 

@@ -5,7 +5,7 @@ import type { Call, Expr, Fn } from '../../syntax/tree';
 
 // A handler that is written in a constructor keeps that constructor's parameters, and each `new` of the class says what they are.
 
-export const isConstructor = (fn: Fn): boolean => fn.owner?.kind === 'class' && fn.owner.construct === fn;
+const isConstructor = (fn: Fn): boolean => fn.owner?.kind === 'class' && fn.owner.construct === fn;
 
 /** The variables behind a read whose values depend on the parameters of a constructor around it. */
 export function capturedSettings(flow: Flow, subject: Expr, frame: Frame, values: Values): Values {

@@ -95,7 +95,7 @@ function keepsHandler(old: Chain, { chains }: Report, code: CodeComparison): boo
 }
 
 /** Each chain with its earlier self, by its present id; a removed chain by its old one. */
-export function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange, 'before' | 'after'>> {
+function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange, 'before' | 'after'>> {
   const oldChains = new Map(base.chains.map((chain) => [chain.id, chain]));
   const newIds = new Set(now.chains.map((chain) => chain.id));
   const removed = new Set(base.chains.filter((chain) => !newIds.has(chain.id)));

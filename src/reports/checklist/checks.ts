@@ -79,7 +79,7 @@ export function nearHandler<T extends Throw | Exit>(steps: readonly T[], chain: 
   return steps.filter((step) => !step.possible && depthOf(step) <= MOST_CALLS_DEEP).sort((a, b) => depthOf(a) - depthOf(b));
 }
 
-export function newPolicy({ change }: Subject): Phrase | undefined {
+function newPolicy({ change }: Subject): Phrase | undefined {
   const [from, to] = [change?.before, change?.after].map((version) => version && widestPolicy(version));
   if (!isRetried(from) || !to?.attempts.value || !from.attempts.value || from.attempts.value === to.attempts.value) return undefined;
   const facts = { from: triesOver(from), to: triesOver(to) };
