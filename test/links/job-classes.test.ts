@@ -111,3 +111,20 @@ test('a class that a function makes for each queue, under a decorator of its own
     }
   `);
 });
+
+test('a subclass that says it has no schedule gets none', () => {
+  const { chains } = assertLinks(`
+    //- timers.js
+    import Bull from 'bull';
+    class Timer {
+      isTimed = () => this.time() !== null;
+      start = () => (this.isTimed() ? new Bull(this.lane()).add({}, { repeat: { cron: this.time() } }) : null); /*producer:a*/
+    }
+    class Sweep extends Timer { time = () => '0 0 * * *'; lane = () => 'sweep'; }
+    class Mail extends Timer { time = () => null; lane = () => 'mail'; }
+    export const timers = [new Sweep(), new Mail()];
+    new Bull('sweep').process(async () => { await fetch('a'); }); /*handler:a*/
+    new Bull('mail').process(async () => { await fetch('b'); });
+  `);
+  assert.equal(chains.find(({ id }) => id === 'bull:mail').producers.length, 0);
+});

@@ -1,7 +1,7 @@
 import { CONDITION_STEPS } from '../../query/limits';
 import { regionsOf, rootOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
-import type { Definition, Expr, Region } from '../../syntax/tree';
+import type { Call, Definition, Expr, Region } from '../../syntax/tree';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
 import {
@@ -174,12 +174,16 @@ export function runs(flow: Flow, region: Region | undefined, frame: Frame): Verd
 const PLAIN_CALLS =
   /^(includes|has|get|isArray|startsWith|endsWith|keys|values|entries|filter|map|find|toLowerCase|toUpperCase|String|Boolean)$/;
 
-/** A test that compares what is at hand, with no call of the application's own functions behind it. */
+/** `this.isEnabled()`, which each subclass may answer by a constant. */
+const asksOwnObject = ({ callee, args, use }: Call): boolean =>
+  callee.kind === 'member' && callee.object.kind === 'this' && args.length === 0 && use !== 'awaited';
+
+/** A test that compares what is at hand, with no call of the application's own functions behind it, but for a question to its own object. */
 function isPlainTest(expr: Expr, depth = 0): boolean {
   const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
   switch (expr.kind) {
     case 'call':
-      return (expr.isNew || PLAIN_CALLS.test(expr.name)) && inner(expr.callee);
+      return (expr.isNew || PLAIN_CALLS.test(expr.name) || asksOwnObject(expr)) && inner(expr.callee);
     case 'member':
       return inner(expr.object);
     case 'ref':
