@@ -200,3 +200,17 @@ test('a dynamic module makes a worker for each of its calls', () => {
     export const a = () => new Queue('mail').add('x', {}); /*producer:a*/
     export const b = () => new Queue('sms').add('x', {}); /*producer:b*/`);
 });
+
+test("a queue that only the broker's definitions bind", () => {
+  assertLinks(`
+    //- broker/definitions.json
+    { "exchanges": [{ "name": "news", "type": "fanout" }],
+      "bindings": [{ "source": "news", "destination": "digest", "destination_type": "queue", "routing_key": "" }] }
+    //- app.ts
+    import { connect } from 'amqplib';
+    const line = await (await connect('')).createChannel();
+    await line.consume('digest', async () => { await fetch('a'); }); /*handler:a*/
+    await line.consume('other', async () => { await fetch('b'); });
+    export const tell = () => line.publish('news', 'paid', Buffer.from('')); /*producer:a*/
+  `);
+});

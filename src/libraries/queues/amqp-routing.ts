@@ -1,3 +1,4 @@
+import { definedExchangeType } from '../../deployment/rabbitmq';
 import type { ApiValue } from '../../flow';
 import type { Destination, ModelContext, Name } from '../library';
 
@@ -19,10 +20,8 @@ export const sameName = (a: Name, b: Name): boolean =>
   a.text === b.text && a.variable === b.variable && (a.text !== '*' || a.variable !== undefined);
 
 function exchangeType(around: ModelContext, exchange: Name): string | undefined {
-  return around
-    .setups('exchange', exchange)
-    .map(({ options }) => options?.string)
-    .find(Boolean);
+  const asserted = around.setups('exchange', exchange).map(({ options }) => options?.string);
+  return asserted.find(Boolean) ?? definedExchangeType(around.flow.workspace, exchange.text);
 }
 
 /** Where a message goes: a fanout exchange ignores the key, and the default exchange takes it as the queue's name. */

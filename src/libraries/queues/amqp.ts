@@ -1,3 +1,4 @@
+import { definedBindings } from '../../deployment/rabbitmq';
 import type { ApiCall, ApiValue } from '../../flow';
 import { filesSpellingAll } from '../../index/side-searches';
 import type { RetryPolicy } from '../../model/retry';
@@ -69,7 +70,10 @@ function consumed(call: ApiCall, handler: ApiValue, options: ApiValue): Consumer
     concurrency: call.siblings('prefetch')[0]?.arg(0).number,
     route: (around, { queue }) => {
       const isNamed = queue.text !== '' && (queue.text !== '*' || queue.variable !== undefined);
-      const far = isNamed ? around.setups('binding', queue).map(({ names = [] }) => names) : [];
+      const inCode = isNamed ? around.setups('binding', queue).map(({ names = [] }) => names) : [];
+      const defined = (): ApiValue[][] =>
+        definedBindings(around.flow.workspace, queue.text).map(({ exchange, key }) => [call.term(exchange), call.term(key)]);
+      const far = inCode.length > 0 || first ? inCode : defined();
       const bindings = far.length > 0 || !first ? far : near.map((binding) => [nameIn(binding.arg(1)), binding.arg(2)]);
       const routed = bindings.flatMap(([exchange, key]) =>
         exchange && key ? around.namesOf(exchange).flatMap((name) => bound(around, name, key, isNamed ? queue.text : undefined)) : [],
