@@ -151,3 +151,21 @@ other: node other.js`);
     assert.deepEqual(processes, ['web app.js']);
   });
 }
+
+test('a script that only imports a list of lanes does not run their workers', () => {
+  const fixture = `
+//- package.json
+{ "scripts": { "start": "node main.js", "list": "node list.js" } }
+//- lanes.js
+import { Worker } from 'bullmq';
+class Lane { openLane = () => { new Worker('work', async () => {}); }; }
+export const lanes = [{ lane: new Lane() }];
+//- open.js
+const openOne = (entry) => entry.lane.openLane();
+export const openAll = (entries) => entries.forEach(openOne);
+//- main.js
+import { lanes } from './lanes.js'; import { openAll } from './open.js'; openAll(lanes);
+//- list.js
+import { lanes } from './lanes.js'; import './open.js'; console.log(lanes);`;
+  assert.deepEqual(processesIn(fixture), ['start main.js']);
+});

@@ -1,6 +1,7 @@
 import type { Entry } from '../../deployment/projects';
 import { callersOf, type Flow } from '../../flow';
 import { loadsByName } from '../../index/loads';
+import { filesSpelling } from '../../index/searches';
 import type { Process } from '../../model/process';
 import { withNested } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
@@ -10,6 +11,7 @@ import type { Processes } from './processes';
 
 const MAX_LEVELS = 6;
 const MAX_FUNCTIONS = 8;
+const MAX_FILES = 8;
 
 /** The named function that has to be called for the code in `fn` to run. Undefined at the top of a file. */
 const holderOf = (fn: Fn): Fn | undefined => (!fn.parent ? undefined : fn.passedTo ? holderOf(fn.parent) : fn);
@@ -26,6 +28,20 @@ function isOutOfReach(flow: Flow, fn: Fn, entry: Entry): boolean {
   return !isHandedOn && ![...loadedBy(flow, entry).keys()].some(mayReach);
 }
 
+/** Where no caller is found: the calls of a method's name, or those in a function's own file that are handed it. */
+function likelyCallers(flow: Flow, { home, owner, parent, module }: Fn): Call[] {
+  if (!home) return [];
+  const callsIn = ({ main }: Fn['module']): Call[] => withNested(main).flatMap(({ calls }) => calls);
+  if (!owner && !parent?.owner)
+    return callsIn(module).filter(({ args }) => args.some((arg) => arg.kind === 'ref' && arg.name === home.name && arg.binding?.topLevel));
+  const files = filesSpelling(flow, home.name);
+  if (files.length > MAX_FILES) return [];
+  return files
+    .flatMap((file) => flow.module(file) ?? [])
+    .flatMap(callsIn)
+    .filter(({ name }) => name === home.name);
+}
+
 /** Whether a process may come to a call. Callers can be missed, so with `needsProof` it is not enough that it loads none of them. */
 function mayRun(flow: Flow, registration: Call, entry: Entry, needsProof: boolean): boolean {
   const loaded = loadedBy(flow, entry);
@@ -36,7 +52,9 @@ function mayRun(flow: Flow, registration: Call, entry: Entry, needsProof: boolea
     if (holder && seen.has(holder)) return false;
     if (!holder || level >= MAX_LEVELS || seen.size >= MAX_FUNCTIONS) return true;
     seen.add(holder);
-    const callers = callersOf(flow, holder).filter(({ fn }) => holderOf(fn) !== holder);
+    const isOutside = ({ fn }: Call): boolean => holderOf(fn) !== holder;
+    const found = callersOf(flow, holder).filter(isOutside);
+    const callers = found.length > 0 || needsProof ? found : likelyCallers(flow, holder).filter(isOutside);
     const near = callers.filter(({ fn }) => loaded.has(fn.module.file));
     if (near.length > 0) return near.some((caller) => reaches(caller, level + 1));
     return callers.length === 0 || (needsProof && !isOutOfReach(flow, holder, entry));
