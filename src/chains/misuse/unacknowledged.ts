@@ -5,6 +5,7 @@ import type { Place } from '../../model/place';
 import { defineQuery } from '../../query/define';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
+import { namesAlong } from '../../syntax/public-names';
 import type { Call, Expr, Operation, Region, Span } from '../../syntax/tree';
 import { jobPartsIn } from '../handlers/job-parts';
 import { oppositeOf } from '../worker/control';
@@ -21,6 +22,7 @@ class AckPaths {
   constructor(
     private readonly flow: Flow,
     private readonly methods: readonly string[],
+    private readonly waivedBy: string | undefined,
   ) {}
 
   /** Whether a call settles the message, or hands it to code that may. */
@@ -45,14 +47,15 @@ class AckPaths {
     return frame.fn.calls.filter((call) => this.settles(call, frame, depth));
   }
 
-  /** Whether a region runs only where there is no message, as when the broker cancels the consumer. */
+  /** Whether a region runs only where there is no message to settle: the broker cancelled the consumer, or asks for no acknowledgement. */
   private hasNoMessage(region: Region, frame: Frame, holds = region.kind === 'if' && region.holds): boolean {
     if (region.kind !== 'if') return false;
     const isMessage = (expr: Expr): boolean =>
       jobPartsIn(this.flow, [{ expr, frame }]).some(({ path }) => path === '' || path === 'content');
+    const isWaiver = (expr: Expr): boolean => this.waivedBy !== undefined && namesAlong(expr).at(-1) === this.waivedBy;
     const isMissing = (test: Expr, outcome: boolean): boolean => {
       if (test.kind === 'unary' && test.operator === '!') return isMissing(test.operand, !outcome);
-      if (test.kind !== 'binary') return !outcome && isMessage(test);
+      if (test.kind !== 'binary') return outcome ? isWaiver(test) : isMessage(test);
       if (test.operator === '&&' || test.operator === '||') return isMissing(test.left, outcome) && isMissing(test.right, outcome);
       return test.right.kind === 'literal' && isMessage(test.left) && test.operator.startsWith('=') === outcome;
     };
@@ -110,7 +113,7 @@ export const unacknowledgedIn = defineQuery(
       const returnsNothing = (): boolean => returnsOf(flow, frame).every(isNullish) && fn.throws.every(({ region }) => region);
       const skip =
         completion === 'never'
-          ? new AckPaths(flow, [...acknowledgement.by, ...(acknowledgement.refusedBy ?? [])]).skipIn(frame)
+          ? new AckPaths(flow, [...acknowledgement.by, ...(acknowledgement.refusedBy ?? [])], acknowledgement.waivedBy).skipIn(frame)
           : completion === 'return a value' && returnsNothing()
             ? { start: fn.end - 1, end: fn.end }
             : undefined;
