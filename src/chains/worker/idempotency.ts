@@ -5,14 +5,14 @@ import { wordsOf } from '../../heuristics/words';
 import { annotationsOf } from '../../index/side-searches';
 import type { IdempotencySign } from '../../model/worker';
 import { assignedTo, childrenOf, isEquality, isLogical, parameterAt, presenceTest, subexpressionsOf } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { regionsOf, uncast } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Property, Region, Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { quoteOf } from '../quote';
 import { chainTo } from './call-effects';
-import { loopOver, standsIn, testOf, within } from './control';
+import { loopOver, oppositeOf, standsIn, testOf, within } from './control';
 import type { Enqueues } from './enqueues';
 import { calleeName, is, lineTo, placeOfStep, regionsOver, type TraceStep } from './reach';
 import { usesStore, type ReachedCall, type Work } from './work';
@@ -107,11 +107,12 @@ function termsOfTest(expr: Expr, seen = new Set<Expr>()): string[] {
 }
 
 /** Each round of the loop is noted in the job itself, where the next try finds it. */
-function checkpointOver(reached: ReachedCall): IdempotencySign | undefined {
+function checkpointOver(reached: ReachedCall, { stored }: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
   const note = loop?.at.step.op.fn.calls.find(
     (call) =>
       within(call, loop.span) &&
+      !stored.some(({ step }) => step.op === call) &&
       (call.name === 'updateData' ||
         (call.name === 'update' && call.callee.kind === 'member' && loop.at.depth === 0 && parameterAt(call.callee.object))),
   );
@@ -211,6 +212,24 @@ function tidiesAfterMiss({ step: { op, effect } }: ReachedCall, region: Region):
 const onlyAdds = ({ step: { op } }: ReachedCall): boolean =>
   chainTo(op).some(({ name }) => /^(create|insert|save)/.test(name) && !name.endsWith('Builder'));
 
+/** `record.update({ status: 'pending' })` has values to set and no filter. */
+const onlySets = (call: ReachedCall): boolean =>
+  isRecord(call) &&
+  chainTo(call.step.op).flatMap(({ args }) => args).length === 1 &&
+  call.step.op.args[0]?.kind === 'object' &&
+  !termsOf(call).some((term) => /^(where|filter|text|sql)$|Expression$/.test(term)) &&
+  /^(update|patch|set)$/.test(call.step.op.name);
+
+/** One branch of the test adds a record, and the other changes one of the same table. */
+function isUpsertByHand(reached: ReachedCall, region: Region, at: TraceStep, records: readonly ReachedCall[]): boolean {
+  const tableOf = ({ step }: ReachedCall): string | undefined => step.effect?.target ?? namesAlong(step.op.callee).at(-2);
+  const target = tableOf(reached);
+  const opposite = region.kind === 'if' && target !== undefined ? oppositeOf(at.step.op.fn, region) : undefined;
+  const isOpposite = ({ step }: TraceStep): boolean =>
+    step.frame === at.step.frame && regionsOf(step.op.region).some((one) => one === opposite);
+  return records.some((other) => tableOf(other) === target && onlyAdds(other) !== onlyAdds(reached) && lineTo(other).some(isOpposite));
+}
+
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
 function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefined {
   const loop = loopOver(reached);
@@ -237,7 +256,11 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
     const asksIfSettled =
       saysSettled(terms) && (reached.step.effect?.once !== 'message' || records.some((record) => saysSettled(termsOf(record))));
     if (isClaim || (isPerRound && (asksIfSettled || asksIfDone(terms, region, asked, records))))
-      return { ...placeOf(module, test), kind: 'check', name: quoteOf(module, test, 60) };
+      return {
+        ...placeOf(module, test),
+        kind: isUpsertByHand(reached, region, at, records) ? 'upsert' : 'check',
+        name: quoteOf(module, test, 60),
+      };
   }
   if (records.length === 0) return undefined;
   const query = work.stored.find(
@@ -245,6 +268,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
       isEarlier(other) &&
       other.step.effect?.kind === 'database' &&
       !onlyAdds(other) &&
+      !onlySets(other) &&
       asksForUndone(readingOfCall(other.step.op).unset, termsOf(other)),
   );
   const filter = loop?.at.step.op.fn.calls.find(
@@ -259,5 +283,5 @@ export function guardOf(flow: Flow, reached: ReachedCall, work: Work, enqueues: 
   const upsert: IdempotencySign | undefined = reached.step.effect?.upsert
     ? { ...placeOfStep(reached), kind: 'upsert', name: calleeName(reached.step.op) }
     : undefined;
-  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached, enqueues) ?? checkOver(reached, work) ?? checkpointOver(reached);
+  return annotationOver(flow, reached) ?? upsert ?? keyOver(reached, enqueues) ?? checkOver(reached, work) ?? checkpointOver(reached, work);
 }
