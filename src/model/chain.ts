@@ -143,6 +143,8 @@ export const edgeSchema = placeSchema.extend({
   chain: z.string(),
   /** The handler enqueues it only in a `catch`. */
   onFailure: z.boolean().optional(),
+  /** A call on the way has several targets, so the handler may never enqueue it. */
+  possible: z.boolean().optional(),
 });
 export type Edge = z.infer<typeof edgeSchema>;
 
@@ -177,6 +179,8 @@ export const chainSchema = z.object({
   possibleReads: z.array(namedPlaceSchema).optional(),
   /** The calls that delete all the waiting jobs of its queue. */
   emptiedAt: z.array(namedPlaceSchema).optional(),
+  /** Where the worker refuses a failed message without putting it back, so that the broker does not deliver it again. */
+  discardedAt: placeSchema.optional(),
   state: z.array(unsharedStateSchema).optional(),
   idempotency: z.array(idempotencySignSchema).optional(),
   drift: z.array(driftSchema).optional(),

@@ -67,6 +67,8 @@ export const scheduleSchema = z.object({
   /** An interval as the code words it: Agenda's `5 minutes`. */
   every: z.string().optional(),
   timeZone: z.string().optional(),
+  /** It also runs once when the timer is made. */
+  atStart: z.boolean().optional(),
   /** It holds only where no other is given at run time. */
   isFallback: z.boolean().optional(),
   /** Environment variables that can override it. */

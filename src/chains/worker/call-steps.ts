@@ -258,11 +258,17 @@ function sendsReport(flow: Flow, { callee }: Call, frame: Frame): boolean {
   return asked(flow, callee, frame).some((value) => value.kind === 'function' && value.fn.isAsync);
 }
 
+/** `await sender.send(…)` in a loop over a list. What is waited for is no mere data, however the list was made. */
+const waitsForElement = (call: Call): boolean =>
+  call.callee.kind === 'member' && isAwaited(call) && assignedTo(call.callee.object).some(({ kind }) => kind === 'element');
+
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (looksLikeLogging(call) && !sendsReport(flow, call, frame)) return { kind: 'call', op: call, frame, runs: [], logs: true };
   const isPlain =
-    isBuiltIn(call) || PROMISE_METHOD.test(call.name) || (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame));
+    isBuiltIn(call) ||
+    PROMISE_METHOD.test(call.name) ||
+    (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame) && !waitsForElement(call));
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };
   const found = flow.attempt(LIMITS.summarySteps, () => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring');
   if (!found) {

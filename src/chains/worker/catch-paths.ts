@@ -3,7 +3,7 @@ import { ingredientsOf } from '../../syntax/expressions';
 import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Fn, Operation, Region } from '../../syntax/tree';
-import { handsErrorOn, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { catchesOver, handsErrorOn, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 
 /** Every path through a region, or with none through the function, meets one of these operations. */
@@ -46,7 +46,10 @@ export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 
   const callback = outer.children.find((child) => child === span);
   const region = outer.regions.find((one) => one === span);
   const fn = callback ?? outer;
-  const throwing = inside.filter((reached) => reached.step.op.fn !== fn && rethrows(reached));
+  const isKeptInside = (reached: TraceStep): boolean =>
+    is(reached, 'throw') &&
+    catchesOver(reached).some((inner) => inner.at.step.op.fn === fn && within(inner.guarded, span) && !passesOn(inner));
+  const throwing = inside.filter((reached) => reached.step.op.fn !== fn && rethrows(reached) && !isKeptInside(reached));
   if (!passesOn(found) && throwing.length === 0) return 'none';
   const operations = [
     ...[...fn.throws, ...fn.calls.filter(handsErrorOn)].filter((op) => within(op, span)),

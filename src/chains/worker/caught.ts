@@ -35,7 +35,7 @@ function makesUpFor(effect: ReachedCall, { at }: Catch, inside: readonly TraceSt
   return inside.some(
     (other) =>
       is(other, 'call') &&
-      (other.step.op === op ||
+      ((other.step.op === op && !(effect.enqueues && effect.possible)) ||
         other.step.runs.some(({ frame }) => frame.fn === at.step.op.fn) ||
         (own?.once !== undefined && other.step.effect?.kind === own.kind && other.step.effect.once === own.once)),
   );

@@ -7,27 +7,30 @@ import type { HandlerAnalysis } from './handler';
 import { isOnFailure, placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
 
-function edgesUnder(reach: Reach, kind: Edge['kind'], enqueues: Enqueues): Edge[] {
+function edgesUnder(reach: Pick<Reach, 'steps'>, kind: Edge['kind'], enqueues: Enqueues): Edge[] {
   return stepsOf(reach, 'call')
     .filter((call) => call.enqueues)
     .flatMap((call) => {
       const onFailure = (kind === 'next' && isOnFailure(call)) || undefined;
-      return (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain, onFailure }));
+      const possible = call.possible || undefined;
+      return (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain, onFailure, possible }));
     });
 }
+
+const doubtOf = ({ possible }: Edge): number => (possible ? 1 : 0);
 
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
   const listeners = consumers.flatMap((end) => flow.query(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
   const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { ...stopsOf(enqueues), maxDepth: 4 }));
-  const next = handlers.flatMap(({ reach }) => edgesUnder(reach, 'next', enqueues));
+  const next = handlers.flatMap(({ reach, around }) => [reach, { steps: around }].flatMap((part) => edgesUnder(part, 'next', enqueues)));
   const usual = new Set(next.filter(({ onFailure }) => !onFailure).map((edge) => edge.chain));
   return uniqueBy(
     [
       ...chain.edges,
       // A listener that adds to the same chain may be starting other work, and the failed job stays where it is.
       ...failing.flatMap((reach) => edgesUnder(reach, 'dead-letter', enqueues)).filter((edge) => edge.chain !== chain.id),
-      ...next.filter((edge) => !edge.onFailure || !usual.has(edge.chain)),
+      ...next.toSorted((a, b) => doubtOf(a) - doubtOf(b)).filter((edge) => !edge.onFailure || !usual.has(edge.chain)),
     ],
     (edge) => `${edge.kind} ${edge.chain}`,
   );

@@ -105,7 +105,7 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
 }
 
 /** The calls whose effects are not known, one for each method of a package. Of very many, the nearest that are waited for are kept. */
-export function unfollowedIn(reach: Reach): Listed<UnfollowedCall> {
+export function unfollowedIn(reach: Reach, further: readonly UnfollowedCall[] = []): Listed<UnfollowedCall> {
   const calls = uniqueBy(
     stepsOf(reach, 'call').filter(({ step, enqueues }) => step.unfollowed && !enqueues),
     ({ step: { op, unfollowed } }) => `${unfollowed?.package} ${calleeName(op)}`,
@@ -114,7 +114,8 @@ export function unfollowedIn(reach: Reach): Listed<UnfollowedCall> {
   const items = kept.flatMap((call) =>
     call.step.unfollowed ? [{ ...reported(call), name: calleeName(call.step.op), ...call.step.unfollowed }] : [],
   );
-  return { items, omitted: calls.length - kept.length };
+  const listed = [...items, ...further].slice(0, LISTED.notFollowed);
+  return { items: listed, omitted: calls.length + further.length - listed.length };
 }
 
 const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);

@@ -86,6 +86,8 @@ export interface Settling {
   earlyAcks: (Named & { work: Named })[];
   /** Failures that put the message back, with no count in sight. */
   requeues: Named[];
+  /** The refusal that ends a failed message, where none puts one back. */
+  discardedAt?: Place;
 }
 
 /** What one consumer's handler does for one job. It is worked out again only when a file that it rests on changes. */

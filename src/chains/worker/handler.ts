@@ -21,13 +21,16 @@ import type { HandlerFacts, Settling } from './facts';
 import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
 import { reachOf, stepsOf, type Reach } from './reach';
-import { requeuesIn } from './requeues';
+import { discardIn, requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
-import { workOf, type Work } from './work';
+import { workOf, type ReachedCall, type Work } from './work';
+import { asUnfollowed, writesAround } from './wrapper-writes';
 
 export interface HandlerAnalysis {
   reach: Reach;
+  /** The writes of the wrappers around the handler. */
+  around: readonly ReachedCall[];
   facts: HandlerFacts;
 }
 
@@ -45,7 +48,13 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 }
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
-function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {
+function settlingOf(
+  flow: Flow,
+  end: ConsumerEndpoint,
+  own: Reach,
+  ownWork: Work,
+  enqueues: Enqueues,
+): Settling & { exits: Exit[]; around: ReachedCall[] } {
   const {
     behaviour,
     work: { handler },
@@ -64,6 +73,8 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
   const work = reach === own ? ownWork : workOf(reach);
   return {
     exits: reach === own ? [] : wrapperExits(reach, work, end),
+    around: reach === own ? [] : writesAround(reach, handler.frame.fn),
+    discardedAt: discardIn(flow, reach, work, end),
     swallowed: swallowedIn(reach, work, end),
     dropped: droppedIn(reach, work, behaviour),
     doneSkipped: doneSkippedIn(end),
@@ -78,13 +89,13 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, stopsOf(enqueues)) : whole;
   const work = workOf(reach);
   const { exits: ownExits, gates } = exitsOf(flow, reach, work, end);
-  const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
+  const { exits: outerExits, around, ...settling } = settlingOf(flow, end, reach, work, enqueues);
   const exits = uniqueBy([...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work, enqueues, end),
     throws: throwsOf(reach),
-    notFollowed: unfollowedIn(reach),
+    notFollowed: unfollowedIn(reach, asUnfollowed(around)),
     reads: fieldsOf(flow, reach, end, work),
   };
   const effects = lists.effects.items.map((facts) => (marked ? { ...facts, guard: marked } : facts));
@@ -117,7 +128,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
     ranges: rangesOf(reach.functions),
     ...settling,
   };
-  return { reach, facts };
+  return { reach, around, facts };
 }
 
 /** Where several jobs share a registration, an edit to one handler has all of their ends made anew, the others just as they were. */

@@ -2,6 +2,7 @@ import { evaluate, waitsForIo, type Flow } from '../../flow';
 import { countsDeliveries } from '../../heuristics/bookkeeping';
 import { isSpelled } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import { ingredientsOf, parameterAt, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
 import { codeOf, placeOf } from '../../syntax/place';
@@ -11,7 +12,7 @@ import { failureListeners, type ConsumerEndpoint } from '../join';
 import { catchesOver, testOf, within } from './control';
 import { namedCall } from './effects';
 import type { Named } from './facts';
-import { calleeName, isOnFailure, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, isOnFailure, placeOfStep, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 import type { ReachedCall, Work } from './work';
 
@@ -126,6 +127,19 @@ export function requeuesIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEn
   return end.behaviour.redelivery?.by === 'refusal'
     ? refusalsIn(flow, reach, work, end)
     : [...repeatsIn(reach, end), ...retriesByListener(end)];
+}
+
+/** The refusal in a catch around all the work, where no call puts a message back or sends one to a queue again. */
+export function discardIn(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Place | undefined {
+  if (end.behaviour.redelivery?.by !== 'refusal') return undefined;
+  const calls = stepsOf(reach, 'call');
+  const refusals = calls.filter(({ step }) => /^(nack|nackAll|Nack)$/.test(step.op.name) || requeues(flow, step) !== undefined);
+  const sendsAgain = calls.some((call) => call.step.op.name === 'sendToQueue' && isOnFailure(call));
+  if (sendsAgain || refusals.some(({ step }) => requeues(flow, step) !== false)) return undefined;
+  const takesAll = ({ step: { op } }: ReachedCall): boolean =>
+    work.calls.every((call) => catchesOver(call).some(({ at, span }) => at.step.op.fn === op.fn && within(op, span)));
+  const refusal = refusals.find((call) => isOnFailure(call) && !isCounted(call) && takesAll(call));
+  return refusal && placeOfStep(refusal);
 }
 
 /** Whether the broker stops redelivering. */

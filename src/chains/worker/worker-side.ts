@@ -144,6 +144,7 @@ export function workerSide(
     omitted: omittedBy(handlers),
     throws: orAbsent(steps.filter((step) => !('kind' in step))),
     exits: oneAtEachPlace(handlers.flatMap(({ exits }) => exits)),
+    discardedAt: handlers.every(({ discardedAt }) => discardedAt) ? handlers[0]?.discardedAt : undefined,
     reads: orAbsent(
       uniqueBy(
         handlers.flatMap(({ fields }) => fields.map(({ field }) => field)),

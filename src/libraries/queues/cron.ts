@@ -45,6 +45,9 @@ function apart(call: ApiCall, found: Timer): Timer {
   return label === undefined ? found : { ...found, name: call.term(label), formerName };
 }
 
+const runningAtStart = (found: Timer, runOnInit: ApiValue): Timer =>
+  runOnInit.literal === true ? { ...found, schedule: { ...found.schedule, atStart: true } } : found;
+
 function decorated(call: ApiCall): Timer {
   const { owner, method, name } = call.decorated;
   const isCron = call.name === 'Cron';
@@ -67,8 +70,11 @@ const TIMERS: readonly SiteRule<Timer>[] = [
     from: 'cron',
     read: (call) =>
       call.arg(0).isObject
-        ? timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name'))
-        : timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined)),
+        ? runningAtStart(
+            timer(call, call.arg(0).get('cronTime'), call.arg(0).get('onTick'), call.arg(0).get('timeZone'), call.arg(0).get('name')),
+            call.arg(0).get('runOnInit'),
+          )
+        : runningAtStart(timer(call, call.arg(0), call.arg(1), call.arg(4), call.term(undefined)), call.arg(6)),
   },
   {
     at: '{Cron,}',

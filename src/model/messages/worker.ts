@@ -85,6 +85,14 @@ export const worker = {
   'worker.mayBeDelayed': { en: 'delayed in some cases', 'zh-CN': '部分情况下会延迟' },
   'worker.otherLibraries': { en: 'the same call may go through {libraries} instead', 'zh-CN': '同一调用也可能改由 {libraries} 发送' },
   'worker.ownRetry': { en: 'tries decided by the worker’s code', 'zh-CN': '尝试次数由 worker 的代码决定' },
+  'worker.possibleJobs': { en: '{n} only possibly', 'zh-CN': '其中 {n} 个仅为可能' },
+  'worker.discards': { en: 'a failed message is refused and not put back', 'zh-CN': '失败的消息会被拒绝，且不会放回队列' },
+  'worker.onlyCaught': { en: 'for the errors that it catches', 'zh-CN': '仅限它捕获的错误' },
+  'worker.inWrapper': {
+    en: 'a write by the code around the handler, which is not among the steps',
+    'zh-CN': '处理函数外层代码的写操作，未列入步骤',
+  },
+  'worker.schedule.atStart': { en: '{when}, and once when the timer is made', 'zh-CN': '{when}，创建定时器时也会运行一次' },
   'worker.notRetried': {
     en: 'not for errors caught at {at}',
     'zh-CN': '不适用于在 {at} 捕获的错误',

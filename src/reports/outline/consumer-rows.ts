@@ -103,15 +103,21 @@ export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
       .filter((edge) => edge.kind === kind)
       .map((edge) => ({
         ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice),
-        description: facts(edge.onFailure && t('worker.onFailure'), voice.at(edge)),
+        description: facts(edge.possible && t('tree.possible'), edge.onFailure && t('worker.onFailure'), voice.at(edge)),
         kind: 'edge',
         chainId: edge.chain,
       }));
   const next = rowsOf('next', t('tree.next'), 'arrow-right');
-  const names = firsts.filter(({ kind }) => kind === 'next').map(({ chain }) => titleOfId(chain));
+  const nextEdges = firsts.filter(({ kind }) => kind === 'next');
+  const names = nextEdges.map(({ chain }) => titleOfId(chain));
+  const doubted = nextEdges.filter(({ possible }) => possible).length;
   const folded: Row = {
     label: t('tree.next'),
-    description: facts(t('tree.jobs', { n: next.length }), firstFew(names, MOST_NAMED, voice).join(', ')),
+    description: facts(
+      t('tree.jobs', { n: next.length }),
+      doubted > 0 && t('worker.possibleJobs', { n: doubted }),
+      firstFew(names, MOST_NAMED, voice).join(', '),
+    ),
     icon: 'arrow-right',
     kind: 'edges',
     children: () => next,

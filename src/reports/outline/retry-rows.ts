@@ -17,9 +17,10 @@ function originText(setting: Origin, { say, at }: Voice): string {
   return facts(say(origin(setting)), place && at(place));
 }
 
-/** The catch that sends failed work to a queue itself, where the library's default would otherwise pass for the policy. */
-export function ownRetryOf({ exits = [] }: Chain, { attempts }: RetryPolicy): Exit | undefined {
-  return attempts.origin === 'library' ? exits.find(({ allWork, resends }) => allWork && resends) : undefined;
+/** The refusal that ends a failed message, or the catch that sends failed work to a queue itself, where the library's default would otherwise pass for the policy. */
+export function ownRetryOf({ exits = [], discardedAt }: Chain, { attempts }: RetryPolicy): Exit | Place | undefined {
+  if (attempts.origin !== 'library') return undefined;
+  return discardedAt ?? exits.find(({ allWork, resends }) => resends && (allWork ?? attempts.unlimited));
 }
 
 /** Equal for two producers exactly when their retry rows would read the same. */
@@ -64,14 +65,18 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
 
 /** One row for each distinct policy among the chain's producers. */
 export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
-  const kept = isShared ? undefined : chain.exits?.find(({ allWork }) => allWork);
+  const catches = isShared ? [] : (chain.exits ?? []).filter(({ kind }) => kind === 'failure');
   const { say, t } = voice;
   const groups = byPolicy(chain.producers);
   const rows = groups.map((producers): Row => {
     const [first] = producers;
     const own = ownRetryOf(chain, first.retry);
+    const kept = catches.find(({ allWork }) => allWork) ?? catches.find(({ someErrors }) => first.retry.attempts.unlimited && !someErrors);
     if (own) {
-      const description = facts(t('worker.resends'), voice.at(own));
+      const description =
+        'kind' in own
+          ? facts(t('worker.resends'), !own.allWork && t('worker.onlyCaught'), voice.at(own))
+          : facts(t('worker.discards'), voice.at(own));
       return { label: titled(t('tree.retry'), t('worker.ownRetry')), key: 'retry', description, icon: 'sync', place: own };
     }
     return {

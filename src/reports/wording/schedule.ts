@@ -28,6 +28,11 @@ function cronInWords(cron: string): Message {
 
 /** "every day at 03:00 UTC", "every 5 min". */
 export function scheduleInWords(schedule: Schedule): Message {
+  const when = repeatInWords(schedule);
+  return schedule.atStart ? message('worker.schedule.atStart', { when }) : when;
+}
+
+function repeatInWords(schedule: Schedule): Message {
   const when = timeInWords(schedule);
   if (schedule.env) return message('worker.schedule.default', { when, env: schedule.env });
   return schedule.isFallback ? message('worker.schedule.fallback', { when }) : when;
