@@ -19,6 +19,10 @@ export const review = {
   },
   'review.changed.caught': { en: 'errors of {calls} are now caught', 'zh-CN': '{calls} 的错误现在会被捕获' },
   'review.changed.uncaught': { en: 'errors of {calls} now fail the job', 'zh-CN': '{calls} 的错误现在会导致任务失败' },
+  'review.changed.readsField': {
+    en: 'the worker now reads the {n, plural, one {field} other {fields}} {names}',
+    'zh-CN': 'worker 现在读取字段 {names}',
+  },
   'review.changed.waits': { en: 'other waits', 'zh-CN': '等待有变化' },
   'review.waits': {
     en: 'Timing: the worker {gains, select, yes {now waits in {to}{loses, select, yes {, and no longer in {from}} other {}}} other {no longer waits in {from}}}. Do the later steps still come at the right time, also for runs that are under way?',
@@ -27,6 +31,10 @@ export const review = {
   },
   'review.open.calls': { en: 'Not followed, so their effects are not known: {calls}.', 'zh-CN': '以下调用未被追踪，副作用未知：{calls}。' },
   'review.start.schedule': { en: '{when} ({at})', 'zh-CN': '{when}（{at}）' },
+  'review.ifCalled': {
+    en: '{when}, but only if {name} is called, and no call of it was found',
+    'zh-CN': '在 {name} 被调用后（未找到对它的调用）才会{when}',
+  },
   'review.start.from': { en: 'from {from}', 'zh-CN': '由 {from} 触发' },
   'review.handlerAt': {
     en: 'the handler at {at}',
@@ -70,6 +78,10 @@ export const review = {
     en: 'If {looped, select, yes {it fails partway through its loop} other {{later} fails}}, the retry runs {call} again for what is already done. Is a duplicate harmless?',
     'zh-CN': '如果{looped, select, yes {循环中途失败} other { {later} 失败}}，重试会对已完成的部分再次执行 {call}。重复没有影响吗？',
   },
+  'review.newJob.enqueuesTwice': {
+    en: 'If {later} fails, the retry enqueues {job} again ({at}), with no id to tell that it is the same. May that job run twice?',
+    'zh-CN': '如果 {later} 失败，重试会再次将 {job} 入队（{at}），且没有可用于去重的 id。该任务可以运行两次吗？',
+  },
   'review.newJob.once': {
     en: 'If {call} fails the job, the queue does not try it again. May it be lost?',
     'zh-CN': '{call} 一旦导致任务失败，队列不会再重试。可以接受丢失吗？',
@@ -102,6 +114,10 @@ export const review = {
   'review.effect.inPlace': {
     en: 'Effects: the worker no longer {did}, and now updates that table in {call}. The old rows now stay, with whatever the update does not overwrite. Do all their readers expect that?',
     'zh-CN': '副作用：worker 不再{did}，改为在 {call} 更新该表。旧数据行及未被覆盖的字段现在会保留。所有读取方都考虑到这一点了吗？',
+  },
+  'review.effect.allInPlace': {
+    en: 'Effects: in {chains}, a deletion gives way to an update of its table: {calls}. The old rows now stay, with whatever the updates do not overwrite. Do all their readers expect that?',
+    'zh-CN': '副作用：{chains} 中的删除改为更新同一张表：{calls}。旧数据行及未被覆盖的字段现在会保留。所有读取方都考虑到这一点了吗？',
   },
   'review.skippedOnRetry': {
     en: 'Retries: {call}, which {does}, now runs after {write} has set {field}. The job has {tries}, but if that step fails, {test} keeps the retry from reaching it. What makes up for it then?',
@@ -328,6 +344,15 @@ export const review = {
   'review.field.dropped': {
     en: 'Payload: the enqueue ({producers}) no longer sends {name}, and the worker still reads it ({at}). What does the job do without it?',
     'zh-CN': '载荷：入队调用（{producers}）不再发送 {name}，但 worker 仍会读取它（{at}）。缺少该字段时任务会怎样？',
+  },
+  'review.field.undefined': {
+    en: 'Deploy: jobs already queued have no {names}, and {at} reads {n, plural, one {it} other {them}} unguarded, so it would get `undefined`. Add a default, or drain first.',
+    'zh-CN': '部署：已入队的任务没有 {names}，而 {at} 未加判断就直接读取，会得到 `undefined`。请提供默认值，或先清空队列。',
+  },
+  'review.field.undefinedBefore': {
+    en: 'Rollback: new jobs lack {names}, and the old worker reads {n, plural, one {it} other {them}} unguarded, so it would get `undefined` during the deploy, and after a rollback. Can the producer send both forms for one release?',
+    'zh-CN':
+      '回滚：旧 worker 未加判断就读取 {names}，新任务却不再携带，部署期间和回滚之后它会得到 `undefined`。生产者能否在一个版本内同时发送新旧两种格式？',
   },
   'review.field.traded': {
     en: 'Deploy: jobs already queued have {from}, which the worker no longer reads, and no {to}. What becomes of them? Read both forms for one release, or drain first.',

@@ -5,6 +5,7 @@ import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
+import { incidentalFields } from './incidental-fields';
 import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
@@ -46,10 +47,16 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       change.predecessors = [...removed.filter((chain) => doesSameWork(chain, after)), ...siblings];
       change.isOnlySeen = change.predecessors.length === 0 && isOutOfSight(after, 'after', base.report, code);
     }
+    if (before && after)
+      change.incidentalFields = {
+        before: incidentalFields(before, after, base.report, code.trees.before),
+        after: incidentalFields(after, before, now.report, code.trees.after),
+      };
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
     const unanalysed = unanalysedBehind(change, base.report, now.report);
     if (unanalysed.length > 0) {
       change.unanalysed = unanalysed;
+      change.partialSteps = change.steps;
       change.steps = undefined;
     }
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);

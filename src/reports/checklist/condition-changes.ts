@@ -150,7 +150,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
 
   return [
     ...rewritten.kept.flatMap(({ from, to }): ConditionChange[] => {
-      const guarded = guardedBy('after', to);
+      const shared = to.guards.filter(({ call }) => to.kind === 'rows' || from.guards.some((old) => isSameCall(old.call, call, trees)));
+      const guarded = guardedBy('after', to, shared);
       const differs = (isTelling('before', from) || isTelling('after', to)) && (isPrinted('before', from) || isPrinted('after', to));
       if (!guarded || !differs) return [];
       const isRewritten = restsOnOtherValues(from, to, trees);
@@ -177,6 +178,22 @@ function isIncidental({ site, effect, deletes }: Guarded, all: readonly Guarded[
   const depth = effect?.path.findIndex(isAtSite) ?? -1;
   const isFar = effect !== undefined && depth >= 0 && effect.path.length - depth > NEAR_CALLS;
   return deletes && isFar && all.some((other) => !other.deletes && isAtSite(other.site));
+}
+
+/** They have one name, and either the same code or the same turn among as many calls of their like. */
+function isSameCall(old: Call, now: Call, trees: CodeComparison['trees']): boolean {
+  if (old.name !== now.name) return false;
+  const hasSameTurn = (keyOf: (call: Call) => string): boolean => {
+    const like = (side: Side, own: Call): Call[] => trees[side].callsIn(own.fn).filter((call) => keyOf(call) === keyOf(own));
+    const [from, to] = [like('before', old), like('after', now)];
+    return keyOf(old) === keyOf(now) && from.length === to.length && from.indexOf(old) === to.indexOf(now);
+  };
+  const hasOtherReceiver = !trees.after.callsIn(old.fn).some(({ callee }) => spelling(callee) === spelling(old.callee));
+  return (
+    quote(old.fn.module, old) === quote(now.fn.module, now) ||
+    hasSameTurn(({ callee }) => spelling(callee)) ||
+    (hasOtherReceiver && hasSameTurn(({ name }) => name))
+  );
 }
 
 /** Its function makes more calls of that name in this version, and the other has none with this code. */

@@ -25,6 +25,7 @@ import { UPDATES_ROWS } from './state-writes';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
 import { droppedFields, tradedFields, unsentFields } from './unsent-fields';
+import { whenItRuns } from './when-it-runs';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
 const COMMONPLACES: readonly Phrase['says'][] = [
@@ -55,7 +56,8 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     'deploy',
     deployChecks(subject, base).filter((text) => !COMMONPLACES.includes(text.says) && !isSettled(text)),
   );
-  if (unanalysed || !steps || !after) return deploy;
+  if (unanalysed) return [...deploy, ...analysedSchedules(subject, base)];
+  if (!steps || !after) return deploy;
   if (!before) return [...deploy, ...newJob(subject, steps), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
@@ -258,7 +260,7 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   const { lost, gained, isMoved } = changedTimes(before, after);
   const stored =
     libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
-  const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when), stored };
+  const facts = { from: lost.map(({ when }) => when), to: gained.map(({ schedule, at }) => whenItRuns(schedule, at)), stored };
   if (isMoved && (!stored || steps.replacesSchedules)) return [];
   // A time that is now worked out at run time may be the same, and an enqueue that was there may only have been traced to its timer.
   if (
@@ -283,6 +285,16 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   return isUnfed && before.producers.some(isRemoved)
     ? [ask('effect', 'review.unfed', { name: chainTitle(after), was: distinct(before.producers.map(({ name, file }) => name ?? file)) })]
     : [];
+}
+
+/** A file that was not analysed leaves the schedules in other files to be compared. */
+function analysedSchedules(subject: Subject, base: Report): Question[] {
+  const { before, after, partialSteps: steps, unanalysed = [] } = subject.change ?? {};
+  if (!before || !after || !steps) return [];
+  const { lost, gained } = changedTimes(before, after);
+  const places = [...lost, ...gained].flatMap(({ at }) => [at, ...at.via, ...(at.triggers ?? []).flatMap((one) => [one, ...one.path])]);
+  const isAnalysed = places.length > 0 && !places.some(({ file }) => unanalysed.includes(file));
+  return isAnalysed ? schedules({ subject, before, after, steps, base }) : [];
 }
 
 /** One wrapper may make the schedules of many chains, and is asked about once. */

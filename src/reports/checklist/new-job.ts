@@ -1,5 +1,6 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import { canFailJob, isOutward } from '../digest/steps';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
@@ -9,12 +10,14 @@ import { ADDS_ROWS } from './deletions';
 import { doings, isMessageOrPayment, isWork, overwritesMany } from './doings';
 import { identityOf, namedAt, phrase, type Phrase } from './phrase';
 import { ask, type Question } from './question';
+import { UPDATES_ROWS } from './state-writes';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isReported, isRetried, widestPolicy, type Subject } from './subject';
+import { whenItRuns } from './when-it-runs';
 
 function startOf(producer: Producer): Phrase[] {
   const triggers = producer.triggers?.filter(({ kind }) => kind !== 'call') ?? [];
-  if (producer.schedule) return [phrase('review.start.schedule', { when: scheduleInWords(producer.schedule), at: producer })];
+  if (producer.schedule) return [phrase('review.start.schedule', { when: whenItRuns(producer.schedule, producer), at: producer })];
   if (triggers.length === 0) return [phrase('review.start.from', { from: namedAt(producer) })];
   return triggers.map(({ kind, name, schedule, file, line }) =>
     schedule
@@ -62,7 +65,8 @@ export function newJob(subject: Subject, steps: StepChanges): Question[] {
   const work = steps.effects.gained.filter(isWork);
   const [first, again] = [firstRun(subject.chain, work), repeated(subject, work)];
   // A schedule's first run meets all that has piled up. A job that is sent for one thing is more likely to do that twice.
-  const question = (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ?? lost(subject.chain, work);
+  const question =
+    (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ?? lost(subject.chain, work) ?? enqueuedTwice(subject, steps);
   return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
 }
 
@@ -123,6 +127,24 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
     const looped = Boolean(effect.inLoop && !effect.contained);
     const later = one.repeatedBy;
     if (looped || later) return phrase('review.newJob.repeats', { call: nameOf(one), looped, later: later ? namedAt(later) : '' });
+  }
+  return undefined;
+}
+
+/** The job hands work on and only then updates its row. Nothing tells the next job, which sends or inserts, from its twin. */
+function enqueuedTwice({ chain, report }: Subject, { effects: { gained } }: StepChanges): Phrase | undefined {
+  if (!isRetried(widestPolicy(chain)) || chain.idempotency?.some(({ kind }) => kind !== 'upsert')) return undefined;
+  for (const one of gained) {
+    const { effect, repeatedBy: later } = one;
+    if (effect.kind !== 'enqueue' || effect.possible || effect.onFailure) continue;
+    if (later?.kind !== 'database' || !UPDATES_ROWS.test(later.name)) continue;
+    const isOnTheWay = ({ file, line }: Place): boolean => [...effect.path, effect].some((at) => at.file === file && at.line === line);
+    const doesItTwice = ({ producers, effects, idempotency = [] }: Chain): boolean =>
+      producers.some((producer) => isOnTheWay(producer) && !producer.retry.dedupeKey && !producer.retry.open) &&
+      idempotency.length === 0 &&
+      effects.some((step) => step.writes && !step.possible && !step.onFailure && (isOutward(step) || ADDS_ROWS.test(step.name)));
+    const next = report.chains.find(doesItTwice);
+    if (next) return phrase('review.newJob.enqueuesTwice', { later: namedAt(later), job: titleOfId(next.id), at: one.site });
   }
   return undefined;
 }

@@ -22,6 +22,8 @@ export type Fact =
 export interface Phrase {
   says: MessageKey;
   facts: Record<string, Fact>;
+  /** The sentence that this one says more exactly. The two are recognised as one, so a tick holds for both. */
+  standsFor?: Phrase;
 }
 
 export function phrase(says: MessageKey, facts: Phrase['facts'] = {}): Phrase {
@@ -88,6 +90,7 @@ export function identityOf(fact: Fact): unknown {
   if ('each' in fact) return fact.each.map(identityOf);
   if ('key' in fact)
     return JSON.stringify(fact, (name, value: unknown) => (/line$/i.test(name) ? undefined : value)).replace(/(\.\w+):\d+/g, '$1');
+  if (fact.standsFor) return identityOf(fact.standsFor);
   return [fact.says, ...Object.values(fact.facts).map(identityOf)];
 }
 

@@ -3,6 +3,7 @@ import { SEVERITIES } from '../../model/rule-ids';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
 import { diffChecks, movedTimer, removedJob, stepSummary } from './diff-checks';
+import { withProvenFields, withProvenNeeds } from './field-claims';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
@@ -19,10 +20,9 @@ interface Reviewed {
   questions: Question[];
 }
 
-/** Each experiment of a review, with the rule or the box that calls for it. */
+/** Each experiment of a review, with the rule that calls for it. */
 const AIMS: Partial<Record<Phrase['says'], string>> = {
   'checklist.verify.throwOnce': 'retry-without-idempotency',
-  'checklist.verify.oldPayload': 'checklist.deploy.field',
   'checklist.verify.payloadOf': 'payload-field-missing',
   'checklist.verify.variable': 'worker-env-missing',
   'checklist.verify.switch': 'worker-switched-off',
@@ -49,7 +49,7 @@ function titleOf({ chain, report }: Subject): string {
 export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
   const isSpare = ({ subject, questions }: Reviewed): boolean =>
     !subject.change?.before && questions.length === 0 && isFedOnAnotherQueue(subject);
-  const reviewed = withOneDrain(subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one)));
+  const reviewed = withOneSoftDelete(withOneDrain(subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one))));
   const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
   const alike = groupBy(
     reviewed.filter((one) => !isQuiet(one)),
@@ -77,6 +77,20 @@ function withOneDrain(reviewed: Reviewed[]): Reviewed[] {
   return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
 }
 
+/** Deletions that give way to updates in several chains are one decision, so one box names them all. */
+function withOneSoftDelete(reviewed: Reviewed[]): Reviewed[] {
+  const isSoft = ({ text }: Question): boolean => text.says === 'review.effect.inPlace';
+  const updates = uniqueBy(
+    reviewed.flatMap(({ questions }) => questions.filter(isSoft).map(({ text }) => phrase('review.name', { name: text.facts.call ?? '' }))),
+    keyOf,
+  );
+  if (updates.length < 2) return reviewed;
+  const chains = reviewed.filter(({ questions }) => questions.some(isSoft)).map(({ subject }) => titleOf(subject));
+  const text = phrase('review.effect.allInPlace', { chains, calls: { each: updates } });
+  const joined = (question: Question): Question => (isSoft(question) ? { ...question, text, cause: text } : question);
+  return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
+}
+
 /** Equal for old chains that had the same change or whose edits raise the same questions, for a queue's new jobs that raise the same questions, and for chains that only come or go. */
 function likeness({ subject: { chain, change }, changed, questions }: Reviewed): string {
   const isOnlyEdited = changed[0]?.says === 'checklist.changed.code' || changed[0]?.says === 'checklist.changed.surroundings';
@@ -95,7 +109,7 @@ function review(subject: Subject, input: Input): Reviewed {
     findings: subject.findings.filter(({ id, chain }) => chain === subject.chain.id && !change?.unprompted?.includes(id)),
   };
   const findings = staked('finding', newFaults(own, input));
-  const asked = [...findings, ...diffChecks(subject, input.since.report)];
+  const asked = [...findings, ...diffChecks(subject, input.since.report).flatMap((question) => withProvenFields(question, change))];
   const questions = [...asked, ...verification(own, asked, input)];
   if (change?.hadWorker) {
     const names = subject.chain.producers.map(({ name, file }) => name ?? file);
@@ -112,7 +126,9 @@ function review(subject: Subject, input: Input): Reviewed {
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.
-  const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
+  const facts = change.differences
+    .filter(({ says }) => !says.startsWith('checklist.changed.effect'))
+    .flatMap((difference) => withProvenNeeds(difference, change.after));
   const changed = [...facts, ...movedTimer(change.before, change.after), ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
 }
@@ -127,11 +143,10 @@ function newFaults(subject: Subject, input: Input): Phrase[] {
   });
 }
 
-/** One experiment, for a fault or a break that the diff brings. */
+/** One experiment, for a fault that the diff brings. */
 function verification(subject: Subject, asked: readonly Question[], input: Input): Question[] {
   const fresh = subject.findings.filter((one) => isFault(one) && !wasFound(one, input.since.report, subject.report, subject.change));
-  const raised = [...fresh.map(({ rule }) => rule), ...asked.map(({ text }) => text.says)];
-  const [step] = experiments(subject).filter(({ says }) => raised.some((one) => one === AIMS[says]));
+  const [step] = experiments(subject).filter(({ says }) => fresh.some(({ rule }) => rule === AIMS[says]));
   if (!step || asked.length === 0) return [];
   return verificationSteps(subject, [step]).map((text) => ({ text: phrase('review.verify', { step: text }), stake: 'verify' }));
 }

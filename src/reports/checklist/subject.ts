@@ -6,6 +6,7 @@ import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
+import type { Side } from './edited-code';
 import type { Phrase } from './phrase';
 import type { Question } from './question';
 import type { StepChanges } from './step-changes';
@@ -32,6 +33,10 @@ export interface ChainChange {
   /** The ids of findings that the earlier report lacks, in code that the change leaves as it was. */
   unprompted?: string[];
   steps?: StepChanges;
+  /** With `unanalysed`, in place of `steps`. They hold only for what rests on none of those files. */
+  partialSteps?: StepChanges;
+  /** For each version, the fields that its worker reads unguarded and does its work without. */
+  incidentalFields?: Record<Side, string[]>;
   /** The questions about code that has begun to start an old job. */
   waysIn?: Question[];
   /** Files that one version could not analyse, and that may be the only reason why the two differ. */
