@@ -122,6 +122,10 @@ test('a new job that enqueues before it updates its row can enqueue twice', () =
   const asked = (work: string): string => review({ 'package.json': PACKAGE, 'labels.ts': app('')['labels.ts'] }, app(work));
   const print = (options: string): string => `await labels.add('print', {}, ${options});`;
   assert.match(asked(print('{}') + SAVE), /If `db.pot.update` .* fails, the retry enqueues `labels.*` again/);
+  const guard = "const pot = await db.pot.findFirst(); if (pot.status === 'done') return;";
+  const mark = "await db.pot.update({ data: { status: 'done' } });";
+  assert.match(asked(guard + print('{}') + mark), /the retry enqueues/);
+  assert.doesNotMatch(asked(guard + mark + print('{}') + SAVE), /the retry enqueues/);
   assert.doesNotMatch(asked(SAVE + print('{}')), /the retry enqueues/);
   assert.doesNotMatch(asked(print('{ jobId: job.data.id }') + SAVE), /the retry enqueues/);
 });

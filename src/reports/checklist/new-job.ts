@@ -131,17 +131,22 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
   return undefined;
 }
 
-/** The job hands work on and only then updates its row. Nothing tells the next job, which sends or inserts, from its twin. */
+/** The job hands work on and only then updates its row. No id tells the next job, which sends or inserts, from its twin. */
 function enqueuedTwice({ chain, report }: Subject, { effects: { gained } }: StepChanges): Phrase | undefined {
-  if (!isRetried(widestPolicy(chain)) || chain.idempotency?.some(({ kind }) => kind !== 'upsert')) return undefined;
+  if (!isRetried(widestPolicy(chain))) return undefined;
+  const guards = chain.idempotency?.filter(({ kind }) => kind !== 'upsert') ?? [];
   for (const one of gained) {
     const { effect, repeatedBy: later } = one;
     if (effect.kind !== 'enqueue' || effect.possible || effect.onFailure) continue;
     if (later?.kind !== 'database' || !UPDATES_ROWS.test(later.name)) continue;
+    // A guard that asks for what only the later update sets lets the retry through, and shows that the work is meant to be done once.
+    const isFirstWrite = !gained.some((other) => other.effect.kind === 'database' && other.effect.order < effect.order);
+    const marks = isFirstWrite ? (gained.find((other) => other.effect === later)?.sets ?? []) : [];
+    if (!guards.every(({ kind, name = '' }) => kind === 'check' && name.split(/\W+/).some((word) => marks.includes(word)))) continue;
     const isOnTheWay = ({ file, line }: Place): boolean => [...effect.path, effect].some((at) => at.file === file && at.line === line);
     const doesItTwice = ({ producers, effects, idempotency = [] }: Chain): boolean =>
       producers.some((producer) => isOnTheWay(producer) && !producer.retry.dedupeKey && !producer.retry.open) &&
-      idempotency.length === 0 &&
+      (guards.length > 0 || idempotency.length === 0) &&
       effects.some((step) => step.writes && !step.possible && !step.onFailure && (isOutward(step) || ADDS_ROWS.test(step.name)));
     const next = report.chains.find(doesItTwice);
     if (next) return phrase('review.newJob.enqueuesTwice', { later: namedAt(later), job: titleOfId(next.id), at: one.site });

@@ -23,7 +23,7 @@ import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
 import { sequenceChecks } from './sequence-checks';
 import { setUpChanges, type SetUpChange } from './set-up-options';
 import { skippedOnRetry } from './skipped-on-retry';
-import { UPDATES_ROWS } from './state-writes';
+import { fieldsSetBy, UPDATES_ROWS } from './state-writes';
 import { failingAfter } from './step-order';
 import { removesSchedules, replacesSchedules } from './stored-schedules';
 import { isRetried, widestPolicy } from './subject';
@@ -46,6 +46,8 @@ export interface ChangedEffect {
   rows?: Rows;
   /** In a new job, the later step whose failure has a retry repeat this one. */
   repeatedBy?: Effect;
+  /** In a new job, the fields that it sets as an update. */
+  sets?: string[];
 }
 
 /** What a change does to the steps of a worker. */
@@ -136,6 +138,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             refill: chain && isDeletion(effect, tree) ? refillOf(effect, chain, tree) : undefined,
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
+            sets: isWholeChain ? fieldsSetBy(effect, tree).map(({ name }) => name) : undefined,
             inTransaction: transactionOver(effect, tree) !== undefined || isKeptForBatch(effect, tree),
           },
         ];
