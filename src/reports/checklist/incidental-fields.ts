@@ -60,6 +60,7 @@ function isIncidental(expr: Expr, fn: Fn, version: Version, steps = MOST_STEPS):
   if (!user) return everyUseOfVariable(expr, fn, (read) => isIncidental(read.expr, read.fn, version, steps - 1));
   if (user.kind === 'call') return user.callee !== expr && looksLikeLogging(user);
   const property = user.kind === 'object' ? user.properties.find(({ value }) => uncast(value) === expr) : undefined;
+  if (property?.name && setsJobId(user, property.name, fn, version)) return true;
   if (REQUEST_OPTIONS.includes(property?.name ?? '') && isRequestOptions(user, fn, version)) return true;
   const holdsIt = ['template', 'object', 'array'].includes(user.kind) || (user.kind === 'binary' && user.operator === '+');
   return holdsIt && isIncidental(user, fn, version, steps - 1);
@@ -69,6 +70,15 @@ function isJobId(expr: Expr, fn: Fn, { report }: Version): boolean {
   const { file, line, column } = placeOf(fn.module, expr);
   return report.chains.some(({ producers }) =>
     producers.some(({ retry: { dedupeKey: key } }) => key?.file === file && key.line === line && key.column === column),
+  );
+}
+
+/** The object is the options of an enqueue, and `option` gives the job its id. */
+function setsJobId(object: Expr, option: string, fn: Fn, { report, tree }: Version): boolean {
+  const call = userOf(object, fn);
+  if (call?.kind !== 'call' || call.args.at(-1) !== object) return false;
+  return report.chains.some(({ producers }) =>
+    producers.some((one) => one.retry.dedupeKey?.option === option && one.file === fn.module.file && tree.callAt(one) === call),
   );
 }
 
