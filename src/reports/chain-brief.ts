@@ -24,7 +24,7 @@ export function chainBrief(chain: Chain, findings: readonly Finding[], voice: Vo
   const ends = (all: readonly NamedPlace[]): string =>
     firstFew(distinct(all.map((end) => [end.name, placeText(end)].filter(Boolean).join(' '))), MOST_ENDS, voice).join(', ');
   const does = tellingEffects(chain.effects.filter(({ writes }) => writes)).map((effect) => say(effectPhrase(effect)));
-  const next = distinct(chain.edges.map((edge) => edge.chain));
+  const next = distinct(chain.edges.map((edge) => (edge.possible ? `${edge.chain} (${t('tree.possible')})` : edge.chain)));
   const lines = [
     chain.producers.length > 0 && t('mcp.producers', { ends: ends(chain.producers) }),
     chain.consumers.length > 0 && t('mcp.workers', { ends: ends(chain.consumers.map(({ handler }) => handler)) }),

@@ -129,3 +129,14 @@ test('a new job that enqueues before it updates its row can enqueue twice', () =
   assert.doesNotMatch(asked(SAVE + print('{}')), /the retry enqueues/);
   assert.doesNotMatch(asked(print('{ jobId: job.data.id }') + SAVE), /the retry enqueues/);
 });
+
+test('a new job is not said to enqueue what only one of several targets would', () => {
+  const asked = (key: string): string =>
+    review(
+      { 'package.json': PACKAGE, 'labels.ts': app('')['labels.ts'] },
+      app(`const ways = { loud: { async go() { await labels.add('print', {}); } }, quiet: { async go() { ${SAVE} } } };
+        await ways[${key}].go();`),
+    );
+  assert.match(asked("'loud'"), /enqueues `labels/);
+  assert.doesNotMatch(asked('job.data.user.way + 1'), /enqueues `labels/);
+});

@@ -170,7 +170,7 @@ function formerSenders(id: string, { base, subject: { report }, steps: { evidenc
 
 /** The worker has begun to enqueue its own job. */
 function selfEnqueue({ before, after, steps }: Edit): Question[] {
-  const edge = after.edges.find(({ kind, chain }) => kind === 'next' && chain === after.id);
+  const edge = after.edges.find(({ kind, chain, possible }) => kind === 'next' && !possible && chain === after.id);
   if (!edge || before.edges.some(({ chain }) => chain === before.id)) return [];
   const isEdge = ({ file, line }: Place): boolean => file === edge.file && line === edge.line;
   const enqueue = steps.effects.gained.find(({ effect, isShown }) => isShown && !effect.possible && [...effect.path, effect].some(isEdge));
@@ -181,8 +181,10 @@ function nextJobs(edit: Edit): Question[] {
   const { before, after, base, subject, steps } = edit;
   const only = (these: Chain, those: Chain, changed: readonly ChangedEffect[]): Chain['edges'] =>
     uniqueBy(
-      these.edges.filter((edge) =>
-        changed.some(({ site, isShown }) => (isShown || these === after) && site.file === edge.file && site.line === edge.line),
+      these.edges.filter(
+        (edge) =>
+          !edge.possible &&
+          changed.some(({ site, isShown }) => (isShown || these === after) && site.file === edge.file && site.line === edge.line),
       ),
       ({ chain }) => chain,
     ).filter((edge) => !those.edges.some(({ chain }) => chain === edge.chain));

@@ -31,7 +31,7 @@ function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase
   const [consumer] = chain.consumers;
   const widest = widestPolicy(chain);
   if (!consumer || !widest) return undefined;
-  const next = distinct(chain.edges.filter(({ kind }) => kind === 'next').map((edge) => titleOfId(edge.chain)));
+  const next = distinct(chain.edges.filter(({ kind, possible }) => kind === 'next' && !possible).map((edge) => titleOfId(edge.chain)));
   const does = [...doings(gained.filter(isWork)), ...(next.length > 0 ? [phrase('review.enqueues', { jobs: next })] : [])];
   return phrase('review.job', {
     starts: uniqueBy(chain.producers.flatMap(startOf), ({ says, facts }) =>

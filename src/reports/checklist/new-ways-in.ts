@@ -50,7 +50,9 @@ function outwardEffects(chain: Chain, { chains }: Report): Effect[] {
     const sure = sureEffects(one).filter(usual);
     return sure.length > 0 ? sure : madeForSure(one).filter(usual);
   };
-  const next = chains.filter(({ id }) => chain.edges.some((edge) => edge.kind === 'next' && !edge.onFailure && edge.chain === id));
+  const next = chains.filter(({ id }) =>
+    chain.edges.some((edge) => edge.kind === 'next' && !edge.onFailure && !edge.possible && edge.chain === id),
+  );
   return of(chain).length > 0 ? of(chain) : next.flatMap(of).filter(isMessageOrPayment);
 }
 
