@@ -164,6 +164,8 @@ test('a write that a producer waited for, and now leaves to the job, is asked ab
   ]);
   const text = reviewOf(exported, edited(exported, [['await remind(id);', "await loans.add('remind', { id });"]]));
   assert.match(onlyBox(text), /^Timing: `renew` .* waited for `remind` \(was api.ts:5\)/);
+  const waiting = "const job = await loans.add('remind', { id }); await job.waitUntilFinished(events);";
+  assert.deepEqual(boxes(reviewOf(exported, edited(exported, [['await remind(id);', waiting]]))), []);
 });
 
 test('another job name for a worker that takes all is a new producer, and no new job', () => {

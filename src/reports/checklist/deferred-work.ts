@@ -23,6 +23,11 @@ function isOnWayTo(effect: Effect, old: Call, { trees }: CodeComparison): boolea
   return effect.path.some((place) => spelt(trees.after.callAt(place)) === spelt(old));
 }
 
+/** The methods by which code waits until a job has run. */
+const WAITS_FOR_JOB = /^(finished|waitUntilFinished|triggerAndWait|batchTriggerAndWait|result)$/;
+
+const waitsForJob = (enqueue: Call): boolean => enqueue.fn.calls.some(({ name, end }) => end >= enqueue.end && WAITS_FOR_JOB.test(name));
+
 /** What reads the rows right after that function has returned may now come before the write. */
 export function deferredWork({ producers, effects }: Chain, isNew: boolean, code: CodeComparison, evidence: Evidence): Question[] {
   const writes = effects.filter(({ kind, writes, possible, onFailure }) => kind === 'database' && writes && !possible && !onFailure);
@@ -35,7 +40,7 @@ export function deferredWork({ producers, effects }: Chain, isNew: boolean, code
   const moved = starts.flatMap((start) => {
     const call = code.trees.after.callAt(start);
     const name = call && functionName(call.fn);
-    if (!call || !name || code.trees.before.hasLike(call)) return [];
+    if (!call || !name || code.trees.before.hasLike(call) || waitsForJob(call)) return [];
     const old = evidence
       .standIns('after', call.fn)
       .find((one) => one.use === 'awaited' && writes.some((write) => isOnWayTo(write, one, code)));
