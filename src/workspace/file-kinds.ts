@@ -116,6 +116,11 @@ function isBuildOutput(path: string, exists: (path: string) => boolean): boolean
   return false;
 }
 
+export const REPRODUCTION_MARK = '// jobtrail reproduction, version 1';
+
+/** A script that Jobtrail has written to run one job. The queue that it makes is not the application's. */
+export const isReproduction = (text: string): boolean => text.startsWith(REPRODUCTION_MARK);
+
 export function isMinified(file: string, text: string): boolean {
   if (!/\.[cm]?js$/.test(file)) return false;
   if (/\.min\.[cm]?js$/.test(file)) return true;

@@ -31,6 +31,7 @@ import type { Guess } from '../../model/guess';
 import { defineQuery } from '../../query/define';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Module } from '../../syntax/tree';
+import { isReproduction } from '../../workspace/file-kinds';
 import { runsOnlyUnderTest } from './under-test';
 
 /** Method names that any code uses. A file is not parsed only because it calls one. */
@@ -249,6 +250,6 @@ export function librarySites(flow: Flow, library: Library): LibrarySite[] {
   return [...new Set([...files, ...withoutBrowserScripts(flow, others), ...provided])].sort().flatMap((file) => {
     const module = flow.module(file);
     const tie = given.has(file) || provided.has(file) ? 'given' : files.has(file) ? 'holder' : 'none';
-    return module ? sitesIn(flow, module, library, tie, carriersIn(flow, file, carriers)) : [];
+    return module && !isReproduction(module.text) ? sitesIn(flow, module, library, tie, carriersIn(flow, file, carriers)) : [];
   });
 }

@@ -3,8 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from 'no
 import { basename, dirname, join } from 'node:path';
 import { message, type Message } from '../../model/message';
 import { causeOf, writeAtomically } from '../../notes/atomic-write';
-
-export const REPRODUCTION_MARK = '// jobtrail reproduction, version 1';
+import { REPRODUCTION_MARK } from '../../workspace/file-kinds';
 
 export class ReproductionError extends Error {
   constructor(readonly reason: Message) {
