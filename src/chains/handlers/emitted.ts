@@ -1,9 +1,10 @@
-import { evaluate, invocationsOf, type ApiNode, type Flow, type Source, type Values } from '../../flow';
+import { evaluate, type Flow, type Source, type Values } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
 import { filesCalling, filesDecoratedWith } from '../../index/searches';
 import { EMITTER, LISTENS } from '../../libraries/emitters';
 import { defineQuery } from '../../query/define';
 import type { Call, Expr, Fn } from '../../syntax/tree';
+import { makingOf } from '../worker/callees';
 
 // A worker may pass each job on as an event of its process, `emitter.emit(job.name, job.data)`. The listeners are then its branches.
 
@@ -16,8 +17,6 @@ const eventsIn = (flow: Flow, given: Expr | undefined, fn: Fn): Values =>
   (given?.kind === 'array' ? given.elements : given ? [given] : []).flatMap((expr) => evaluate(flow, expr, flow.open(fn)));
 
 const sourceOf = (fn: Fn): Source => ({ module: fn.module, span: fn });
-
-const makingOf = (emitter: ApiNode): Call | undefined => invocationsOf(emitter).at(-1)?.call;
 
 const decoratedListeners = defineQuery({ onCycle: [] }, (flow: Flow): readonly Listener[] =>
   filesDecoratedWith(flow, 'OnEvent')

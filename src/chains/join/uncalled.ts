@@ -4,6 +4,7 @@ import { functionName } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import { quoteOf } from '../quote';
 import type { ProducerSite } from '../sites/producers';
+import { isDecorated } from '../worker/conditions';
 
 /** Whether a call is seen to run some other function of the same name. */
 function isOfAnother(flow: Flow, call: Call, fn: Fn): boolean {
@@ -12,9 +13,7 @@ function isOfAnother(flow: Flow, call: Call, fn: Fn): boolean {
 }
 
 /** A callback and a decorated method are called by a package. */
-const isHandedOver = (fn: Fn): boolean =>
-  fn.passedTo !== undefined ||
-  (fn.owner?.kind === 'class' && fn.owner.members.some((member) => member.fn === fn && member.decorators.length > 0));
+const isHandedOver = (fn: Fn): boolean => fn.passedTo !== undefined || isDecorated(fn);
 
 /** A wrapper whose argument picks the queue, and that nothing calls, sends to none of those that it could. This says so. */
 export function uncalledReason(flow: Flow, { spec, run }: ProducerSite, handlers: ReadonlySet<Fn>): Message | undefined {

@@ -14,6 +14,7 @@ import {
 import { filesDecoratedWith } from '../../index/searches';
 import { filesListening } from '../../index/side-searches';
 import { isSharedClient } from '../../libraries/effects';
+import { EMITS, EMITTER, LISTENS } from '../../libraries/emitters';
 import { distinct } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { CONDITION_STEPS, LIMITS } from '../../query/limits';
@@ -26,8 +27,6 @@ import type { Run } from './step';
 
 // Code of the same process that a call runs through a package: an event's listeners, the handlers of NestJS's buses, a loader's function.
 
-const EMITTER = /^(events|eventemitter[23]|emittery|@nestjs\/event-emitter)$/;
-const LISTENS = /^(on|once|addListener|prependListener)$/;
 /** These run the function that their object was made with. */
 const CALLS_OWN = /^(dataloader \w*\(\)\.load(Many)?|opossum \w*\(\)\.fire)$/;
 const BUSES = new Map([
@@ -36,7 +35,7 @@ const BUSES = new Map([
   ['EventBus().publish', { decorator: 'EventsHandler', method: 'handle' }],
 ]);
 
-export const emits = ({ name }: Call, { package: from }: ApiNode): boolean => /^emit(Async)?$/.test(name) && EMITTER.test(from);
+export const emits = ({ name }: Call, { package: from }: ApiNode): boolean => EMITS.test(name) && EMITTER.test(from);
 
 /** It listens to something that outlives the job, so its callback is no part of the job: the process, or a connection to a store. */
 export const listensBeyondJob = ({ name }: Call, external: ApiNode | undefined): boolean =>

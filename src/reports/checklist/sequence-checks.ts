@@ -12,7 +12,7 @@ import type { CodeComparison } from './edited-code';
 import type { Delta } from './pair';
 import { namedAt } from './phrase';
 import { ask, type Question } from './question';
-import { canFollow } from './step-order';
+import { canFollow, forkOf } from './step-order';
 
 type Kept = Delta<Effect>['kept'];
 
@@ -21,9 +21,7 @@ const isSameCall = (a: Call, b: Call): boolean => a.name === b.name && holderOf(
 
 /** The two calls of one function at which the ways to two effects part, where one run waits for the first and then makes the second. */
 function inTurn(first: Effect, second: Effect, tree: CodeTree): [Site, Site] | undefined {
-  const [ours, theirs] = [callsTo(first, tree), callsTo(second, tree)];
-  const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
-  const [left, right] = [ours[fork], theirs[fork]];
+  const [left, right] = forkOf(first, second, tree) ?? [];
   if (!left || !right || left.call.fn !== right.call.fn || left.call.use !== 'awaited' || left.call.end > right.call.start)
     return undefined;
   return canFollow(first, second, tree) ? [left, right] : undefined;

@@ -7,7 +7,7 @@ import type { Call, Member } from '../../syntax/tree';
 import { canFailJob } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
 import { tries } from '../wording/retry';
-import { callsTo, type Site } from './catches';
+import { callsTo } from './catches';
 import type { CodeTree } from './code-tree';
 import { quoted } from './condition-inputs';
 import { testsBefore, type Criterion } from './criteria';
@@ -18,7 +18,7 @@ import type { Delta } from './pair';
 import { namedAt } from './phrase';
 import { ask, type Question } from './question';
 import { fieldsSetBy, readBrokenBy } from './state-writes';
-import { canFollow } from './step-order';
+import { canFollow, forkOf } from './step-order';
 import { isRetried, widestPolicy } from './subject';
 import { transactionOver } from './transactions';
 
@@ -46,14 +46,6 @@ function turnedTest(write: Effect, chain: Chain, tree: CodeTree): { test: Criter
     if (field && !isReset(field)) return { test, field };
   }
   return undefined;
-}
-
-/** The calls at which the ways to two effects part. */
-function forkOf(first: Effect, second: Effect, tree: CodeTree): [Site, Site] | undefined {
-  const [ours, theirs] = [callsTo(first, tree), callsTo(second, tree)];
-  const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
-  const [left, right] = [ours[fork], theirs[fork]];
-  return left && right && [left, right];
 }
 
 /** Asked where the diff adds the step or the write to a function that both versions have, or swaps the two. */

@@ -14,11 +14,17 @@ type Step = NamedPlace & { path: NamedPlace[] };
 const testOf = (region: Region): Expr | undefined =>
   region.kind === 'if' ? region.test : region.kind === 'case' ? region.subject : undefined;
 
+/** The calls at which the ways to two steps part. */
+export function forkOf(first: Step, second: Step, tree: CodeTree): [Site, Site] | undefined {
+  const [ours, theirs] = [callsTo(first, tree), callsTo(second, tree)];
+  const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
+  const [left, right] = [ours[fork], theirs[fork]];
+  return left && right && [left, right];
+}
+
 /** Whether one run can make both calls: they are in no two branches of one choice, and nothing returns in between. */
 export function canFollow(first: Effect, later: Step, tree: CodeTree): boolean {
-  const [ours, theirs] = [callsTo(first, tree), callsTo(later, tree)];
-  const fork = ours.findIndex(({ call }, depth) => call !== theirs[depth]?.call);
-  const [left, right] = [ours[fork]?.call, theirs[fork]?.call];
+  const [left, right] = forkOf(first, later, tree)?.map(({ call }) => call) ?? [];
   if (!left || !right) return false;
   const levels = surroundingsOf(right);
   const shared = surroundingsOf(left).find(({ fn }) => levels.some((level) => level.fn === fn));
