@@ -103,6 +103,8 @@ export const consumerSchema = placeSchema.extend({
     .optional(),
   /** What picks this job's branch: `name`, or a payload field as `data.type`. Absent where it takes every job. */
   dispatch: z.string().optional(),
+  /** A second field that it takes to pick the code. The job is then the two values, with a dot between them. */
+  furtherDispatch: z.string().optional(),
   /** A Kafka consumer group, or the AMQP queue behind a binding. */
   group: z.string().optional(),
   concurrency: z.number().optional(),

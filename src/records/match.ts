@@ -16,22 +16,29 @@ function nameFit(pattern: string | null, name: string | undefined): number | und
 }
 
 /** The value that a dispatch on a payload field would see. Its path starts at the job, so the library's own part is dropped. */
-function dispatchedOn(payload: unknown, path: string): string | undefined {
+function valueOfField(payload: unknown, path: string): string | undefined {
   const keys = path.split('.');
   const values = keys.map((_, index) => valueAt(payload, keys.slice(index).join('.')));
   const [value] = values.flatMap((held) => (held !== 'unknown' && ['string', 'number'].includes(typeof held.value) ? [held.value] : []));
   return value === undefined ? undefined : String(value);
 }
 
-export function payloadDispatch({ consumers }: Chain): string | undefined {
-  return consumers.map(({ dispatch }) => dispatch).find((path) => path !== undefined && path !== 'name' && path !== 'topic');
+function dispatchedOn(payload: unknown, paths: readonly string[]): string | undefined {
+  const values = paths.map((path) => valueOfField(payload, path));
+  return values.includes(undefined) ? undefined : values.join('.');
+}
+
+/** The payload's fields that a chain's workers dispatch on. */
+export function payloadDispatch({ consumers }: Chain): string[] | undefined {
+  const found = consumers.find(({ dispatch }) => dispatch !== undefined && dispatch !== 'name' && dispatch !== 'topic');
+  return found && [found.dispatch, found.furtherDispatch].flatMap((path) => path ?? []);
 }
 
 /** The chains of one queue, so that a record is held only against those that its job's name can fit. */
 interface QueueIndex {
   chains: readonly Chain[];
-  /** The payload's field that its workers dispatch on. */
-  path: string | undefined;
+  /** The payload's fields that its workers dispatch on. */
+  path: readonly string[] | undefined;
   byJob: ReadonlyMap<string | null, readonly Chain[]>;
   /** Those whose job is no plain name. */
   open: readonly Chain[];
@@ -64,7 +71,7 @@ function candidatesIn({ chains, path, byJob, open }: QueueIndex, record: JobReco
   return job === undefined ? chains : distinct([...(byJob.get(job) ?? []), ...open]);
 }
 
-function jobFit(record: JobRecord, chain: Chain, path: string | undefined): number | undefined {
+function jobFit(record: JobRecord, chain: Chain, path: QueueIndex['path']): number | undefined {
   if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
   const { unnamedJob, jobIs } = libraryNamed(chain.library);
   if (record.job !== undefined && record.job === unnamedJob && chain.job === null) return 2;

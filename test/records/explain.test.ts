@@ -164,6 +164,17 @@ test('a dispatch on a payload field picks the chain', async () => {
   assert.deepEqual(groups[0].chains, ['bullmq:events/sent']);
 });
 
+test('so does a dispatch on two fields', async () => {
+  const { groups } = await explainer({
+    'app.ts': `import { Queue, Worker } from 'bullmq';
+      const desks = { mail: { async send() {}, async recall() {} }, stock: { async count() {} } };
+      const later = (desk, errand) => new Queue('calls').add('call', { desk, errand });
+      export const all = () => [later('mail', 'send'), later('mail', 'recall'), later('stock', 'count')];
+      new Worker('calls', ({ data }) => desks[data.desk][data.errand](data));`,
+  })({ name: 'call', queueQualifiedName: 'bull:calls', opts: {}, data: { desk: 'mail', errand: 'recall' } });
+  assert.deepEqual(groups[0].chains, ['bullmq:calls/mail.recall']);
+});
+
 test('many records are grouped by chain and cause, the largest first', async () => {
   const refused = (id, status) => job([at(`Error: The mail service answered ${status} for user-${id}@example.com`, 7)], { id });
   const { groups } = await explain([job([at('TypeError', 4)], { data: {} }), refused('a', 422), refused('b', 422), refused('c', 500)]);

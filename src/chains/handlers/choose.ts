@@ -107,8 +107,12 @@ function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: 
   if (supply === 'picked') return true;
   const beside = besideOf(handOff, found);
   const { others, knowsPayload } = beside;
-  // A function whose result the poller goes on with only decodes the message.
-  if (supply === 'own' && !isWaitedFor(handOff.call) && !givesPromise(handOff.call) && readsOfResult(handOff.call).length > 0) return false;
+  // An event beside work of the function's own only tells of that work.
+  if (supply === 'listener')
+    return !knowsPayload && others.every(({ gets, call }) => gets !== 'payload' && call.start > handOff.call.start);
+  // A function whose result the poller goes on with only decodes or checks the message.
+  const isAsked = isOnlyTested(handOff.call) || readsOfResult(handOff.call).length > 0;
+  if (supply === 'own' && !isWaitedFor(handOff.call) && !givesPromise(handOff.call) && isAsked) return false;
   if (supply === 'own')
     return others.every((other) => other.run !== run || (other.gets !== 'field' && other.gets !== 'payload')) && readsPayload(handOff);
   const isGeneric = search.genericIn !== undefined;

@@ -3,7 +3,7 @@ import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape, Library } from '../../libraries/library';
 import { distinct } from '../../model/lists';
 import { assignedTo } from '../../syntax/expressions';
-import { regionsOf, uncast } from '../../syntax/names';
+import { nameOf, regionsOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Operation, Read, Region } from '../../syntax/tree';
 import { callsWithin, contains, givesPromise, isOffMainPath, isStatement, isWaitedFor, mainCalls, readsOfResult } from '../../syntax/uses';
 import type { WorkTest } from './does-work';
@@ -23,11 +23,15 @@ export interface Branch {
 export interface Dispatch {
   /** The part of the job that it looks at. */
   path: string;
+  /** The function that looks at it. */
+  in?: Fn;
   branches: Branch[];
   /** Where the jobs that no branch names are worked on, if they are. */
   rest?: Source;
   /** The branches pick a function, which is called afterwards. */
   picksFunction: boolean;
+  /** The test stands in a loop, which puts it to each of several handlers. */
+  triesEach?: boolean;
   /** A branch counts only for a job that something sends, and every other job is the whole handler's. */
   isLoose?: boolean;
 }
@@ -70,6 +74,18 @@ class RunCalls {
     const exprs = call.args.flatMap(leavesOf).map((expr) => (expr.kind === 'spread' ? expr.value : expr));
     const args = exprs.map((expr) => ({ expr, frame }));
     return jobPartsIn(this.flow, [...args, ...args.flatMap((arg) => fieldsHandedIn(this.flow, arg))]).map(({ path }) => path);
+  }
+
+  /** Whether a value is worked out from a part of the job, as by `job.name.split('.')` or `camelCase(job.name)`. */
+  worksWith(path: string): boolean {
+    return mainCalls(this.frame.fn).some((call) => {
+      const isVerdict = /^(find|filter|some)$/.test(call.fn.passedTo?.call.name ?? '');
+      if (isLogMethod(call.name) || (isStatement(call) && !isVerdict)) return false;
+      const frame = this.frame.descend(call.fn);
+      const exprs = [...(call.callee.kind === 'member' ? [call.callee.object] : []), ...call.args];
+      const operands = exprs.filter((expr) => nameOf(expr) !== undefined).map((expr) => ({ expr, frame }));
+      return jobPartsIn(this.flow, operands).some((part) => part.path === path);
+    });
   }
 
   isInPayload(path: string): boolean {
@@ -184,9 +200,11 @@ function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls
   );
   return {
     path,
+    in: main[0]?.fn,
     branches: [...branches.values()],
     rest: otherwise?.at ?? restOf(main, calls),
     picksFunction: main[0]?.kind === 'table',
+    triesEach: main.length === 1 && main[0]?.kind === 'if' && regionsOf(main[0].region).some(({ kind }) => kind === 'loop'),
     isLoose: main[0]?.as === 'method',
   };
 }
@@ -199,6 +217,8 @@ type OnPayload = 'all' | 'tables' | 'none';
 class DispatchFinder {
   /** The labels of tests on the payload that were found to be no dispatch. */
   readonly tested = new Set<string>();
+  /** Some function on the way takes the job's name or topic apart, or hands it to another than a logger. */
+  usesName = false;
   private readonly entered = new Set<Fn>();
 
   constructor(
@@ -212,6 +232,7 @@ class DispatchFinder {
     const lookUps = lookUpsIn(this.flow, frame).filter((lookUp) => calls.reaches(lookUp));
     this.entered.add(frame.fn);
     const name = shape.name ?? shape.queue ?? shape.key;
+    this.usesName ||= name !== undefined && calls.worksWith(name);
     const [onName] = name === undefined ? [] : byKind(lookUps, name);
     if (name !== undefined && onName?.some(({ jobs }) => jobs.length > 0) && this.dividesByName(onName, calls, depth))
       return loosened(dispatchAmong(lookUps, name, calls), name === shape.key);
@@ -287,8 +308,8 @@ class DispatchFinder {
 }
 
 /** The first choice by the job's name, else by a field of its payload, in a handler or in the functions that it hands the job to. */
-export function dispatchIn(flow: Flow, frame: Frame, search: DispatchSearch): { dispatch?: Dispatch; tested: string[] } {
+export function dispatchIn(flow: Flow, frame: Frame, search: DispatchSearch): { dispatch?: Dispatch; tested: string[]; usesName: boolean } {
   const finder = new DispatchFinder(flow, search);
   const dispatch = finder.find(frame, search.onPayload ? 'all' : 'none', 0);
-  return { dispatch, tested: search.onPayload ? [...finder.tested] : [] };
+  return { dispatch, tested: search.onPayload ? [...finder.tested] : [], usesName: finder.usesName };
 }

@@ -19,6 +19,7 @@ import { assignedTo } from '../../syntax/expressions';
 import { encloses, isArrowField, nameOf, rootOf, thisOwner, uncast, withNested } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
 import { contains, isStatement, isWaitedFor, mainCalls } from '../../syntax/uses';
+import { listenersRunBy } from './emitted';
 import { jobFrom } from './job-parts';
 import { isAtOrUnder, isWhole, pathsIn, type Carried, type Extent, type JobTracker } from './job-tracker';
 
@@ -37,8 +38,9 @@ export interface JobRun {
 /**
  * How a callee got to its call. `function`: as an argument, an element or a field. `override`: by the object's class.
  * `method`: on an object that was supplied. `picked`: by a look-up that the job decides. `own`: it is written out.
+ * `listener`: it listens for the event that the call emits.
  */
-export type Supply = 'function' | 'override' | 'method' | 'picked' | 'own';
+export type Supply = 'function' | 'override' | 'method' | 'picked' | 'own' | 'listener';
 
 export interface HandOff {
   call: Call;
@@ -117,7 +119,7 @@ class HandOffFinder {
       const args = run.job.argumentsOf(call);
       const gets = run.job.extentOf(...args);
       const base = { call, frame, run, args, callee: writtenCallee(call) };
-      const handOff = this.search.forPicked ? this.picked(base) : (this.supplied(base) ?? this.passed(base));
+      const handOff = this.search.forPicked ? this.picked(base) : (this.announced(base) ?? this.supplied(base) ?? this.passed(base));
       if (handOff) this.found.handOffs.push(handOff);
       else if (this.relays(base, gets)) continue;
       if (isWaitedFor(call)) this.found.waited.push({ call, run, gets });
@@ -185,6 +187,12 @@ class HandOffFinder {
     const isMiddleware = ({ callee }: Target): boolean => callee.kind === 'function' && this.callsBack(callee.fn, base);
     const inner = targets.filter((target) => !isMiddleware(target));
     return supply && inner.length > 0 ? { ...base, ...supply, targets: inner } : undefined;
+  }
+
+  private announced(base: Base): HandOff | undefined {
+    const args = base.args.slice(1);
+    const targets = isWhole(base.run.job.extentOf(...args)) ? listenersRunBy(this.flow, base.call, base.frame) : [];
+    return targets.length > 0 ? { ...base, supply: 'listener', targets, args } : undefined;
   }
 
   /** Middleware is handed the rest of the line as a function, and calls that. A `done` that the library supplies is no such thing. */

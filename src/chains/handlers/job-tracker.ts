@@ -7,7 +7,7 @@ import { bindingAtRoot, contains } from '../../syntax/uses';
 /** What a value holds of the job: it is the part at `path`, or was built with such parts in its `fields`, or both. */
 export interface Carried {
   path?: string;
-  /** An array's elements are under `*`. */
+  /** An array's elements are under `*`, and a list of arguments has them under their positions too. */
   fields?: ReadonlyMap<string, Carried>;
 }
 
@@ -31,8 +31,11 @@ export function layoutOf({ payload }: JobShape, job = ''): JobLayout {
   return { job, payloads: payload.map((path) => joinedPath(job, path.replace(/\b\d+\b/g, '*'))) };
 }
 
+const positionsIn = (fields: Carried['fields']): number[] => [...(fields?.keys() ?? [])].map(Number).filter(Number.isInteger);
+
 function memberOfCarried({ path, fields }: Carried, name: string): Carried | undefined {
   const key = /^\d+$/.test(name) ? '*' : name;
+  if (fields && key !== name && positionsIn(fields).length > 0) return fields.get(name);
   return fields?.get(key) ?? (path === undefined ? undefined : { path: joinedPath(path, key) });
 }
 
@@ -87,8 +90,24 @@ export class JobTracker {
   argumentsOf(call: Call): (Carried | undefined)[] {
     const isApplied = call.callee.kind === 'member' && (call.name === 'call' || call.name === 'apply');
     const args = isApplied ? call.args.slice(1) : call.args;
-    const isList = (arg: Expr): boolean => arg.kind === 'spread' || (isApplied && call.name === 'apply');
-    return args.map((arg) => (isList(arg) ? this.member(arg.kind === 'spread' ? arg.value : arg, '*') : this.carriedBy(arg)));
+    return args.flatMap((arg) =>
+      arg.kind === 'spread' ? this.spreadOut(arg.value) : isApplied && call.name === 'apply' ? this.spreadOut(arg) : [this.carriedBy(arg)],
+    );
+  }
+
+  private spreadOut(list: Expr): (Carried | undefined)[] {
+    const { fields } = this.carriedBy(list) ?? {};
+    const length = Math.max(-1, ...positionsIn(fields)) + 1;
+    return length > 0 ? Array.from({ length }, (_, index) => fields?.get(String(index))) : [this.member(list, '*')];
+  }
+
+  /** The function's arguments from a position on, as a rest parameter holds them. */
+  private argumentsFrom(first: number): Carried | undefined {
+    const given = [...this.sources].flatMap(([index, carried]) =>
+      typeof index === 'number' && index >= first ? [[String(index - first), carried] as const] : [],
+    );
+    const any = this.best(given.map(([, carried]) => carried));
+    return any && { fields: new Map([['*', any], ...given]) };
   }
 
   carriedBy(expr: Expr): Carried | undefined {
@@ -96,7 +115,7 @@ export class JobTracker {
       case 'parameter':
         return this.inParameter(expr.fn, expr.index);
       case 'ref':
-        return expr.binding ? this.inVariable(expr.binding) : expr.name === 'arguments' ? listWith(this.sources.get(0)) : undefined;
+        return expr.binding ? this.inVariable(expr.binding) : expr.name === 'arguments' ? this.argumentsFrom(0) : undefined;
       case 'member':
         return expr.object.kind === 'this' ? this.inField(expr.name) : this.member(expr.object, expr.name ?? '*');
       case 'element':
@@ -185,7 +204,7 @@ export class JobTracker {
   }
 
   private inParameter(fn: Fn, index: number): Carried | undefined {
-    if (fn === this.fn) return fn.parameters[index]?.rest ? listWith(this.sources.get(index)) : this.sources.get(index);
+    if (fn === this.fn) return fn.parameters[index]?.rest ? this.argumentsFrom(index) : this.sources.get(index);
     if (!encloses(this.fn, fn)) return undefined;
     if (fn.passedTo) return this.givenToCallback(fn.passedTo.call, index);
     const calls = withNested(this.fn).flatMap((inner) => inner.calls);

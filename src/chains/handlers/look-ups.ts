@@ -11,6 +11,7 @@ import {
   spelledOut,
   stringOf,
   targetsOf,
+  waitsForIo,
   type Flow,
   type Frame,
   type Source,
@@ -21,7 +22,7 @@ import { EMITS } from '../../libraries/emitters';
 import { assignedTo } from '../../syntax/expressions';
 import { uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
-import { bindingAtRoot, isOffMainPath } from '../../syntax/uses';
+import { bindingAtRoot, isOffMainPath, mainCalls } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { listenersOf } from './emitted';
 import { jobPartsIn } from './job-parts';
@@ -48,6 +49,10 @@ const labelled = (labels: Values): Labelled => ({ jobs: stringsIn(labels.map(spe
 
 const isOwnTo = (fn: Fn, expr: Expr): boolean => bindingAtRoot(expr)?.fn === fn;
 
+/** The test looks up each element on an object, so the list holds the names of its methods: `(name) => markOn(worker[name])`. */
+const asksMember = (test: Fn): boolean =>
+  test.calls.some(({ args }) => args.some((arg) => arg.kind === 'member' && arg.name === undefined && isOwnTo(test, arg.key)));
+
 const CODE = ['function', 'class', 'instance', 'object', 'module'];
 
 const hasCode = (flow: Flow, value: Value): boolean =>
@@ -60,12 +65,23 @@ function isListOfCode(flow: Flow, list: Value): boolean {
   return (list.kind === 'array' || list.kind === 'list') && elementsOf(flow, list).some((value) => hasCode(flow, value));
 }
 
+const isEntryUnder = (key: Expr, entry: Expr): boolean =>
+  [entry, ...assignedTo(entry)].map(uncast).some((expr) => expr.kind === 'member' && expr.key === key);
+
+const callsOfEntry = ({ calls }: Fn, key: Expr): Call[] =>
+  calls.filter(({ callee }) => isEntryUnder(key, callee) || (callee.kind === 'member' && isEntryUnder(key, callee.object)));
+
 /** What is looked up under this key is called only for another call's argument: `await send(templates[data.kind](user))`. */
-function makesArgument({ calls }: Fn, key: Expr): boolean {
-  const isEntry = (entry: Expr): boolean =>
-    [entry, ...assignedTo(entry)].map(uncast).some((expr) => expr.kind === 'member' && expr.key === key);
-  const uses = calls.filter(({ callee }) => isEntry(callee) || (callee.kind === 'member' && isEntry(callee.object)));
+function makesArgument(fn: Fn, key: Expr): boolean {
+  const uses = callsOfEntry(fn, key);
   return uses.length > 0 && uses.every(({ use, argumentOf }) => use === 'value' && argumentOf !== undefined);
+}
+
+/** It is only handed to a step in the middle of the work, beside what an earlier step has made: `await load(rows, converters[kind])`. */
+function servesStep(fn: Fn, key: Expr): boolean {
+  const step = fn.calls.find(({ args }) => args.some((arg) => isEntryUnder(key, arg)));
+  if (!step || callsOfEntry(fn, key).length > 0 || !step.args.some((arg) => waitsForIo(arg))) return false;
+  return mainCalls(fn).some((later) => later.use === 'awaited' && later.start > step.end);
 }
 
 class LookUps {
@@ -188,18 +204,21 @@ class LookUps {
   }
 
   /** The listeners that `emitter.emit(job.name)` picks from. Like an object's methods, few of them may be for jobs. */
-  private amongListeners({ name, callee, args: [event] }: Call): LookUp[] {
+  private amongListeners(call: Call): LookUp[] {
     const { flow, frame } = this;
-    const path = EMITS.test(name) && event ? this.pathOf(event) : undefined;
+    const [event] = call.args;
+    const path = EMITS.test(call.name) && event ? this.pathOf(event) : undefined;
     if (path === undefined) return [];
-    const listeners = listenersOf(flow, evaluate(flow, callee, frame));
-    return listeners.map(({ events, at }) => ({ path, kind: 'table', as: 'method', ...labelled(events), at, fn: frame.fn }));
+    return listenersOf(flow, call, frame).map(({ events, listener: { fn } }) => {
+      return { path, kind: 'table', as: 'method', ...labelled(events), at: { module: fn.module, span: fn }, fn: frame.fn };
+    });
   }
 
   private entriesOf(table: Expr, key: Expr, path: string): LookUp[] {
     const { flow, frame } = this;
     const tables = evaluate(flow, table, frame);
     const isForArgument = makesArgument(frame.fn, key);
+    const isForStep = servesStep(frame.fn, key);
     const methods = tables
       .flatMap((value) => (value.kind === 'instance' ? lineageOf(flow, value.of).classes : []))
       .flatMap(({ node }) => node.members)
@@ -220,7 +239,7 @@ class LookUps {
             );
             const isPlain = parts.every((value) => (value.kind === 'function' ? !value.fn.isAsync : !CODE.includes(value.kind)));
             const isData = values.every((value) => value.kind === 'object' && !hasCode(flow, value));
-            const as = isPlain && isForArgument ? 'template' : undefined;
+            const as = (isPlain && isForArgument) || isForStep ? 'template' : undefined;
             return isCode
               ? [{ path, kind: 'table', as, isData, ...labelled([slot.key]), at: slot.at ?? frame.at(table), fn: frame.fn }]
               : [];
@@ -260,14 +279,14 @@ class LookUps {
     const call = frame.fn.passedTo?.call;
     if (call?.name !== 'filter' || call.callee.kind !== 'member' || !frame.parent) return call?.name === 'find';
     const asksJob = frame.fn.reads.some(({ expr }) => !isOwnTo(frame.fn, expr) && this.pathOf(expr) !== undefined);
-    return asksJob && evaluate(flow, call.callee.object, frame.parent).some((list) => isListOfCode(flow, list));
+    return asksJob && (asksMember(frame.fn) || evaluate(flow, call.callee.object, frame.parent).some((list) => isListOfCode(flow, list)));
   }
 
   all(): LookUp[] {
     const { fn } = this.frame;
     const members = (expr: Expr): LookUp[] =>
       expr.kind === 'member'
-        ? [...(expr.name === undefined ? this.inTable(expr.object, expr.key) : []), ...members(expr.object)]
+        ? [...members(expr.object), ...(expr.name === undefined ? this.inTable(expr.object, expr.key) : [])]
         : expr.kind === 'cast'
           ? members(expr.value)
           : [];

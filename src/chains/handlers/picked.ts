@@ -1,7 +1,8 @@
-import { enter, tag, targetsOf, type Flow, type Frame } from '../../flow';
+import { enter, evaluate, tag, targetsOf, type Flow, type Frame } from '../../flow';
 import type { JobShape } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
 import { uniqueBy } from '../../model/lists';
+import { identityOf } from '../../query/fingerprint';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
@@ -18,7 +19,7 @@ export interface PickedCall {
   guess?: Guess;
 }
 
-type Run = Pick<Handler, 'callee' | 'frame'>;
+export type Run = Pick<Handler, 'callee' | 'frame'>;
 
 export function pickedCall(flow: Flow, frame: Frame, shape: JobShape): PickedCall | undefined {
   const search = { forPicked: true };
@@ -44,16 +45,28 @@ function isForEach({ callee }: Call): boolean {
   return source.kind === 'element' || (source.kind === 'parameter' && /^(map|forEach)$/.test(source.fn.passedTo?.call.name ?? ''));
 }
 
+/** A loop may offer the job to each of several objects, as in `for (const clerk of clerks) offer(clerk, job)`. Their fields must not mix. */
+export function roundsOf(flow: Flow, call: Call, frame: Frame): Frame[] {
+  const element = [rootOf(call.callee), ...call.args].find((part) => assignedTo(part)[0]?.kind === 'element');
+  const binding = element?.kind === 'ref' && element.binding?.fn === call.fn ? element.binding : undefined;
+  const objects = element && binding ? evaluate(flow, element, frame) : [];
+  return binding && objects.length > 1 && objects.every(({ kind }) => kind === 'object' || kind === 'instance')
+    ? objects.map((object) => frame.knowing(new Map([...(frame.told ?? []), [binding, [object]]])))
+    : [frame];
+}
+
 /** The run that one job picks, or one for each who listens to it. Where knowing the job rules none out, something else picks there. */
 export function pickedRuns(flow: Flow, handler: Frame, { calls, choices, guess }: PickedCall): Run[] {
-  let runs: Run[] = [];
-  for (const call of calls) {
-    const frame = (runs[0]?.frame ?? handler).descend(call.fn);
-    runs = targetsOf(flow, call, frame).flatMap(({ callee, args }) =>
+  const runsOf = (call: Call, frame: Frame): Run[] =>
+    targetsOf(flow, call, frame).flatMap(({ callee, args }) =>
       callee.kind === 'function' ? [{ callee, frame: enter(tag(callee, { guess }), args, { call, frame }) }] : [],
     );
-    if (runs.length === 0) break;
-  }
+  const runsFrom = (outer: Frame, [call, ...further]: readonly Call[]): Run[] =>
+    (call ? roundsOf(flow, call, outer.descend(call.fn)) : []).flatMap((frame) => {
+      const found = call ? runsOf(call, frame) : [];
+      return further.length > 0 ? found.slice(0, 1).flatMap((run) => runsFrom(run.frame, further)) : found;
+    });
+  const runs = uniqueBy(runsFrom(handler, calls), ({ callee }) => `${identityOf(callee.fn)} ${identityOf(callee.closure)}`);
   if (runs.length > 1 && runs.length >= choices) return [];
   return calls.slice(-1).some(isForEach) ? uniqueBy(runs, ({ callee }) => callee.fn) : runs.slice(0, 1);
 }

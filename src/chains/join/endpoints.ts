@@ -1,6 +1,6 @@
 import { isAbsent, isSubstantial, type ApiValue, type Flow, type Source, type Value } from '../../flow';
 import type { Behaviour } from '../../libraries/behaviour';
-import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec, Setup } from '../../libraries/library';
+import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, Setup } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
@@ -30,6 +30,10 @@ export interface Endpoint<Site> extends Destination {
   /** A binding passes jobs on to this consumer's queue. */
   isFed?: boolean;
 }
+
+export const chainId = (library: string, queue: Name, job: string | null): string =>
+  `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
+export const queueId = ({ library, queue }: Pick<Endpoint<unknown>, 'library' | 'queue'>): string => chainId(library, queue, null);
 
 function sharedLength(a: string, b: string): number {
   const [left, right] = [a.split('/'), b.split('/')];

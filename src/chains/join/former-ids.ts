@@ -1,5 +1,6 @@
 import { distinct } from '../../model/lists';
-import { chainId, type Channel } from './join';
+import { chainId } from './endpoints';
+import type { Channel } from './join';
 
 /**
  * The ids that a chain had in releases that judged its dispatch otherwise: its job's own name where a payload field now names it,
@@ -14,7 +15,10 @@ export function formerIdsOf(
     dispatched ? (spec.job?.isGiven ? spec.job.patterns : [null]) : [],
   );
   const tested = consumers.flatMap(({ site }) => site.tested ?? []);
+  // A job that goes by two fields went by either.
+  const halves = consumers.flatMap(({ work }) => work.halves ?? []);
   const jobs = [
+    ...halves,
     ...ownNames,
     ...[...producers, ...consumers].flatMap(({ site }) => site.spec.formerJob ?? []),
     ...(isSplit && producers.length === 0 ? [null] : []),

@@ -7,12 +7,13 @@ import type { Unresolved } from '../../model/report';
 import type { Fn } from '../../syntax/tree';
 import { placeKey } from '../order';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
-import { isKnown, keyOf } from '../sites/names';
+import { isKnown } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
 import { withBoundConsumers } from './bindings';
-import { destinationsOf, misspeltAt, modelContextOf, reasonFor, type Endpoint } from './endpoints';
+import { fedBranches, sentBranches, topicBranches, untoldJobs } from './branches';
+import { chainId, destinationsOf, misspeltAt, modelContextOf, queueId, reasonFor, type Endpoint } from './endpoints';
 import { atFittingQueues, withFittingConsumers } from './queue-patterns';
 import { uncalledReason } from './uncalled';
 
@@ -30,60 +31,6 @@ export interface Channel {
   job: string | null;
   producers: ProducerEndpoint[];
   consumers: ConsumerEndpoint[];
-}
-
-export const chainId = (library: string, queue: Name, job: string | null): string =>
-  `${library}:${keyOf(queue)}${job === null ? '' : `/${job}`}`;
-const queueId = ({ library, queue }: Pick<Channel, 'library' | 'queue'>): string => chainId(library, queue, null);
-
-/** The branches of a loose dispatch that something feeds, and the whole handler for whatever else reaches it. */
-function fedBranches(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
-  const { dispatch, shape } = end.site;
-  const isOwnQueue = (queue: Name): boolean => keyOf(queue) === keyOf(end.queue);
-  const gets = (queue: Name, job: string | null): boolean =>
-    end.accepts?.(queue, job) ?? (isOwnQueue(queue) && (end.job === null || job === end.job));
-  const isOnPayload = dispatch?.path !== shape.name && dispatch?.path !== shape.key;
-  const feeding = producers.filter(
-    (other) => queueId(other) === queueId(end) && gets(other.queue, other.job) && (other.site.dispatched !== undefined) === isOnPayload,
-  );
-  const works = dispatch?.works.filter((work) => feeding.some(({ job }) => job === work.job)) ?? [];
-  // Jobs that had no name go by the payload's field now, and are still this handler's.
-  const isRenamed = isOnPayload && end.takes === 'unnamed';
-  if (works.length === 0) return [isRenamed ? { ...end, takes: 'all' } : end];
-  if (end.takes === 'rest' || (end.takes === 'unnamed' && !isRenamed)) return [end];
-  return [
-    ...works.map((work): ConsumerEndpoint => ({ ...end, work, job: work.job ?? null, accepts: undefined, takes: 'named' })),
-    {
-      ...end,
-      onlyIfFed: true,
-      accepts: (queue, job) => gets(queue, job) && !(isOwnQueue(queue) && works.some((work) => work.job === job)),
-    },
-  ];
-}
-
-/** Where a producer's payload does not say which branch it is for, its job is the whole handler's. */
-function untoldJobs(end: ConsumerEndpoint, producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
-  const { works = [] } = end.site.dispatch ?? {};
-  const isUntold = ({ site }: ProducerEndpoint): boolean => site.dispatched?.patterns.join() === '*';
-  const jobs = producers
-    .filter((other) => queueId(other) === queueId(end) && isUntold(other))
-    .map(({ job }) => job)
-    .filter((job) => !works.some((work) => work.isRest === true || work.job === job));
-  const accepts: ConsumerEndpoint['accepts'] = (queue, job) => keyOf(queue) === keyOf(end.queue) && jobs.includes(job);
-  return jobs.length > 0 ? [{ ...end, onlyIfFed: true, accepts }] : [];
-}
-
-/** The branch for an end's topic, or else the whole handler. A wildcard has the branch of each topic that fits, and the whole for others. */
-function topicBranches(end: Endpoint<ConsumerSite>, whole: JobHandler, works: readonly JobHandler[]): ConsumerEndpoint[] {
-  const { accepts, queue } = end;
-  const own = works.filter(({ job }) => job === queue.text);
-  const fitting = own.length === 0 ? works.filter(({ job }) => job !== undefined && accepts?.({ text: job }, null)) : [];
-  if (fitting.length === 0) return (own.length > 0 ? own : [whole]).map((work) => ({ ...end, work, takes: 'all' }));
-  const isLeft: typeof accepts = (topic, job) => accepts?.(topic, job) === true && fitting.every((work) => work.job !== topic.text);
-  return [
-    ...fitting.map((work): ConsumerEndpoint => ({ ...end, queue: { text: work.job ?? '' }, accepts: undefined, work, takes: 'all' })),
-    { ...end, work: whole, takes: 'all', accepts: isLeft, onlyIfFed: true },
-  ];
 }
 
 /** What names a producer's job: the payload field that its workers dispatch on, where it sets that. */
@@ -197,6 +144,7 @@ class Joiner {
         // A handler of several topics has a branch for each.
         if (dispatch && dispatch.path === shape.queue) return topicBranches(end, whole, dispatch.works);
         const undivided: ConsumerEndpoint = { ...end, work: whole, takes: end.job === null ? (spec.takes ?? 'all') : 'named' };
+        if (site.registration) return sentBranches(this.flow, undivided, producers);
         if (!dispatch || (dispatch.path !== shape.name && dispatch.path !== shape.key && !naming.has(queueId(end)))) return [undivided];
         if (dispatch.isLoose) return fedBranches(undivided, producers);
         const branches = dispatch.works.map((work): ConsumerEndpoint => ({

@@ -1,31 +1,19 @@
-import { className, stringOf, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
+import { className, stringOf, type ApiValue, type CallContext, type Flow, type Frame } from '../../flow';
 import { isTakenWhole } from '../../index/module-graph';
 import { filesDecoratedWith, filesSpelling } from '../../index/searches';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
-import { fingerprintOf } from '../../query/fingerprint';
 import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
 import { dispatchIn, type Dispatch } from '../handlers/dispatch';
 import { workTest } from '../handlers/does-work';
-import { behindWrappers, handlersOf, type Handler, type Registration } from '../handlers/handlers';
+import { handlersOf, type Handler, type Registration } from '../handlers/handlers';
 import { jobValue } from '../handlers/job-parts';
-import { pickedCall, pickedRuns } from '../handlers/picked';
 import { markedConsumers } from './metadata';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
+import { divided, ownWorks, runKnowing, worksOf, type Divided, type Fact, type JobHandler } from './works';
 
-/** The code for one job, or for all that a registration takes. */
-export interface JobHandler {
-  /** The dispatched job. */
-  job?: string;
-  /** The handler's run, knowing which job it has. */
-  handler: Handler;
-  /** Where the jump lands: the job's branch, or the function that the dispatch picked. Absent where it is the handler. */
-  branch?: Source;
-  labels?: readonly Source[];
-  picked?: Pick<Handler, 'callee' | 'frame'>;
-  isRest?: boolean;
-}
+export type { JobHandler };
 
 export interface ConsumerSite extends Found<ConsumerSpec> {
   shape: JobShape;
@@ -33,9 +21,11 @@ export interface ConsumerSite extends Found<ConsumerSpec> {
   isUnlisted?: boolean;
   /** Absent where the handler could not be followed. */
   whole?: JobHandler;
-  dispatch?: { path: string; isLoose?: boolean; works: JobHandler[] };
+  dispatch?: Divided;
   /** What the handler compares a payload field with, where that is no dispatch. */
   tested?: readonly string[];
+  /** Set where the handler has no dispatch that spells its jobs out, but works something out from the job's name. */
+  registration?: Registration;
 }
 
 /** A decorated class is a consumer only if some module or list names it, or the modules are not in the workspace. */
@@ -64,46 +54,6 @@ function registrationOf({ library, spec, run }: Found<ConsumerSpec>, file: strin
   return { file, shape, fetch, genericIn: isGeneric ? files : undefined };
 }
 
-/** The run of `whole`'s function for one job. Once the job is known, a dispatch looks like a wrapper of what it picks. */
-function runOfSame(whole: Handler, handler: Handler): Handler | undefined {
-  if (handler.callee.fn === whole.callee.fn) return handler;
-  const index = handler.wrappers.findIndex(({ fn }) => fn === whole.callee.fn);
-  const frame = handler.wrappers[index];
-  return frame && { callee: whole.callee, frame, wrappers: handler.wrappers.slice(0, index) };
-}
-
-/** What is known of a job: the value at a path. */
-type Fact = readonly [string, string];
-
-function worksOf(
-  flow: Flow,
-  spec: ConsumerSpec,
-  registration: Registration,
-  whole: Handler,
-  dispatch: Dispatch,
-  facts: readonly Fact[] = [],
-): JobHandler[] {
-  const picked = dispatch.picksFunction ? pickedCall(flow, whole.frame, registration.shape) : undefined;
-  const runFor = (job: string): Handler =>
-    handlersOf(flow, spec.handler.values, jobValue(new Map([...facts, [dispatch.path, job]])), registration).handlers.flatMap(
-      (handler) => runOfSame(whole, handler) ?? [],
-    )[0] ?? whole;
-  const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler[] => {
-    const handler = runFor(job);
-    const runs = picked ? pickedRuns(flow, handler.frame, picked) : [];
-    return runs.length > 0
-      ? runs.map((run) => ({ job, labels, handler, picked: behindWrappers(flow, run, registration) }))
-      : [{ job, labels, handler, branch: at }];
-  };
-  const memory = memoryOf(flow, whole.callee.fn, 'works');
-  const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, picked]);
-  const works = dispatch.branches.flatMap(
-    (branch) => flow.db.memo(memory, key + fingerprintOf(branch), () => flow.query(() => workFor(branch)), undefined) as JobHandler[],
-  );
-  memory.sweep();
-  return dispatch.rest ? [...works, { handler: runFor('\0'), branch: dispatch.rest, isRest: true }] : works;
-}
-
 /** One function may be registered for each of several jobs, and pick among them by name. This is its branch for the job at hand. */
 function ownBranch(
   flow: Flow,
@@ -121,25 +71,54 @@ function ownBranch(
     : undefined;
 }
 
-/** A handler that tells topics apart may go on to tell apart the messages of one. That topic is then a site of its own. */
-function byTopic(flow: Flow, site: ConsumerSite, registration: Registration): ConsumerSite[] {
-  const { library, spec, shape, dispatch } = site;
-  if (!dispatch || dispatch.path !== shape.queue) return [site];
-  const search = {
+/** The dispatch on the payload in a run that knows its topic. */
+const dispatchInTopic = (flow: Flow, { library, shape }: ConsumerSite, { frame }: Handler): Dispatch | undefined =>
+  dispatchIn(flow, frame, {
     shape: { payload: shape.payload, headers: shape.headers },
     onPayload: library.dispatchesOnPayload ?? true,
     doesWork: workTest(flow, library.packages),
     knowsQueue: true,
-  };
+  }).dispatch;
+
+/** A handler that tells topics apart may go on to tell apart the messages of one. That topic is then a site of its own. */
+function byTopic(flow: Flow, site: ConsumerSite, registration: Registration): ConsumerSite[] {
+  const { spec, shape, dispatch } = site;
+  if (!dispatch || dispatch.path !== shape.queue) return [site];
   const sites = spec.queue.values.map((value): ConsumerSite => {
     const own = { ...site, spec: { ...spec, queue: spec.queue.only(value) } };
     const [work, other] = dispatch.works.filter(({ job }) => job !== undefined && job === stringOf(value));
-    const inner = work && !other ? dispatchIn(flow, work.handler.frame, search).dispatch : undefined;
+    const inner = work && !other ? dispatchInTopic(flow, site, work.handler) : undefined;
     if (!inner || work?.job === undefined) return own;
     const works = worksOf(flow, spec, registration, work.handler, inner, [[dispatch.path, work.job]]);
     return { ...own, whole: { ...work, job: undefined }, dispatch: { path: inner.path, isLoose: true, works } };
   });
   return sites.some((one) => one.dispatch !== dispatch) ? sites : [site];
+}
+
+/** One function may serve several queues, and tell them apart by any test of the name, such as how it starts. */
+function forOwnTopic(flow: Flow, site: ConsumerSite, registration: Registration, any: Handler, fact: Fact): ConsumerSite {
+  const handler = runKnowing(flow, site.spec, registration, any, [fact]);
+  const [own, other] = ownWorks(flow, site, registration, any, fact);
+  const inner = dispatchInTopic(flow, site, handler);
+  const dispatch = inner && divided(flow, site, registration, handler, inner, [fact]);
+  return { ...site, whole: own?.picked && !other ? own : { handler }, dispatch };
+}
+
+function siteOfHandler(flow: Flow, found: Found<ConsumerSpec>, registration: Registration, handler: Handler): ConsumerSite {
+  const { library, spec } = found;
+  const { shape } = registration;
+  if (spec.job) return { ...found, shape, whole: ownBranch(flow, found, registration, handler) ?? { handler }, tested: [] };
+  const { dispatch, tested, usesName } = dispatchIn(flow, handler.frame, {
+    shape: spec.takes === 'unnamed' ? { payload: shape.payload, headers: shape.headers } : shape,
+    onPayload: library.dispatchesOnPayload ?? true,
+    doesWork: workTest(flow, library.packages),
+  });
+  const site = { ...found, shape, whole: { handler }, tested };
+  const topic = spec.queue.string;
+  if (shape.queue !== undefined && topic !== undefined && dispatch?.path !== shape.queue && (usesName || (!dispatch && !found.run)))
+    return forOwnTopic(flow, site, registration, handler, [shape.queue, topic]);
+  if (dispatch) return { ...site, dispatch: divided(flow, found, registration, handler, dispatch) };
+  return usesName && shape.name !== undefined ? { ...site, registration } : site;
 }
 
 /** Finds the handlers of one registration, and splits each by the jobs that it tells apart. */
@@ -152,36 +131,7 @@ export function consumerSites(flow: Flow, found: Found<ConsumerSpec>, file: stri
   // Several queues beside several handlers could not be paired up, and pairing all with all would link wrongly.
   const isUnpaired = handlers.length > 1 && (spec.queue.patterns.length > 1 || (spec.job?.patterns.length ?? 0) > 1);
   if (handlers.length === 0 || isUnpaired) return [{ ...found, shape }];
-  const sites = handlers.map((handler): ConsumerSite =>
-    flow.query(() => {
-      const { dispatch, tested } = spec.job
-        ? { dispatch: undefined, tested: [] }
-        : dispatchIn(flow, handler.frame, {
-            shape: spec.takes === 'unnamed' ? { payload: shape.payload, headers: shape.headers } : shape,
-            onPayload: library.dispatchesOnPayload ?? true,
-            doesWork: workTest(flow, library.packages),
-          });
-      // One function may serve several queues, and tell them apart by any test of the name.
-      const queue = !dispatch && !found.run && shape.queue !== undefined ? spec.queue.string : undefined;
-      const knowing =
-        queue === undefined
-          ? []
-          : handlersOf(flow, spec.handler.values, jobValue(new Map([[shape.queue ?? '', queue]])), registration).handlers;
-      return {
-        ...found,
-        shape,
-        whole: ownBranch(flow, found, registration, handler) ?? {
-          handler: knowing.flatMap((run) => runOfSame(handler, run) ?? [])[0] ?? handler,
-        },
-        tested,
-        dispatch: dispatch && {
-          path: dispatch.path,
-          isLoose: dispatch.isLoose,
-          works: worksOf(flow, spec, registration, handler, dispatch),
-        },
-      };
-    }),
-  );
+  const sites = handlers.map((handler) => flow.query(() => siteOfHandler(flow, found, registration, handler)));
   return sites.flatMap((site) => flow.query(() => byTopic(flow, site, registration)));
 }
 

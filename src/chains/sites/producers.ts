@@ -1,11 +1,15 @@
 import {
   ApiCall,
+  ApiValue,
   argumentsOf,
+  elementsOf,
   evaluate,
   leavesOf,
+  onlyString,
   parameterBehind,
   unknown,
-  type ApiValue,
+  writesTo,
+  type CallSite,
   type Flow,
   type Frame,
   type Outcome,
@@ -16,7 +20,7 @@ import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/
 import { fitsWildcard } from '../../libraries/policy';
 import { distinct, groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { assignedTo } from '../../syntax/expressions';
+import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
@@ -25,9 +29,9 @@ import { keyOf, namesOf, withoutIds, withoutShards } from './names';
 import { siteFile } from './placing';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 
-/** For each queue whose workers dispatch on a payload field, or on a header: which of the two, and the path there. */
+/** For each queue whose workers dispatch on a payload field, or on a header: which of the two, and the paths there. */
 export type PayloadKeys = ReadonlyMap<string, PayloadKey>;
-type PayloadKey = readonly ['payload' | 'headers', string];
+type PayloadKey = readonly ['payload' | 'headers', string, ...string[]];
 
 export interface ProducerSite extends Found<ProducerSpec> {
   /** The payload field that the queue's workers dispatch on. */
@@ -40,7 +44,7 @@ export interface ProducerSite extends Found<ProducerSpec> {
   read?: SpecReader<ProducerSpec>;
   /** Where the job travels inside another: the call by which that one's worker passes it on. */
   relay?: Call;
-  /** For a schedule that a loop sets up: the call that put it into the loop's list. */
+  /** For a schedule that a loop sets up, or a job that is sent with others: the call that put it into their list. */
   addedBy?: Call;
 }
 
@@ -50,11 +54,12 @@ const queueNames = (flow: Flow, spec: ProducerSpec | ConsumerSpec, file: string)
 
 export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
   const entries = consumers.flatMap((site) => {
-    const path = site.dispatch?.path;
+    const { path, further } = site.dispatch ?? {};
     if (path === undefined || path === site.shape.name || path === site.shape.key) return [];
     const [key] = (['headers', 'payload'] as const).flatMap((part): PayloadKey[] => {
       const prefix = site.shape[part]?.find((outer) => outer === '' || path.startsWith(`${outer}.`));
-      return prefix === undefined ? [] : [[part, prefix ? path.slice(prefix.length + 1) : path]];
+      const inside = (whole: string): string => (prefix ? whole.slice(prefix.length + 1) : whole);
+      return prefix === undefined ? [] : [[part, inside(path), ...(further === undefined ? [] : [inside(further)])]];
     });
     if (!key) return [];
     const file = siteFile(site);
@@ -78,13 +83,31 @@ function keyOfFitting(keys: PayloadKeys, { text }: Name): PayloadKey | undefined
   return new Set(fitting.map(([, key]) => key.join())).size === 1 ? fitting[0]?.[1] : undefined;
 }
 
-export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys): ApiValue | undefined {
+/** What a wrapper writes into the payload that it was given, before it hands that on: `data.kind = kind`. */
+function stampedField(flow: Flow, call: Call, frame: Frame, field: string): ApiValue | undefined {
+  const handed = subexpressionsOf(...call.args).filter((arg) => assignedTo(arg)[0]?.kind === 'parameter');
+  const stamp = handed
+    .flatMap((arg) => (arg.kind === 'ref' ? writesTo(call.fn.module, arg.name) : []))
+    .findLast(
+      ({ fn, key, how, end }) =>
+        how === 'property' && fn === call.fn && end <= call.start && key?.kind === 'literal' && key.value === field,
+    );
+  if (stamp) return new ApiValue(flow, () => evaluate(flow, stamp.value, frame), frame.at(stamp.value));
+  return handed.length > 0 && frame.call && frame.caller ? stampedField(flow, frame.call, frame.caller, field) : undefined;
+}
+
+export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys, site?: CallSite): ApiValue | undefined {
   // A message that a broker routes by its key goes by that key.
   const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? queueNames(flow, spec, file) : [];
   const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
-  // Lambda hands an attribute's `StringValue` on as `stringValue`.
-  const path = key?.[0] === 'headers' ? key[1].replace(/\.stringValue$/, '.StringValue') : key?.[1];
-  return key && path !== undefined ? spec[key[0]]?.decoded().get(path).spelledOut() : undefined;
+  if (!key) return undefined;
+  const [part, ...paths] = key;
+  const fields = paths.flatMap((written) => {
+    // Lambda hands an attribute's `StringValue` on as `stringValue`.
+    const path = part === 'headers' ? written.replace(/\.stringValue$/, '.StringValue') : written;
+    return ((site && stampedField(flow, site.call, site.frame, path)) ?? spec[part]?.decoded().get(path))?.spelledOut() ?? [];
+  });
+  return fields.length > 1 ? fields[0]?.joined(fields, '.') : fields[0];
 }
 
 /** `add(data.userId, data)`. A script that takes such an id from its environment knows no more of the name than any other caller. */
@@ -98,8 +121,8 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
     flow,
     call,
     read,
-    (spec) => {
-      const dispatched = dispatchedField(flow, spec, file, keys);
+    (spec, frame) => {
+      const dispatched = dispatchedField(flow, spec, file, keys, { call, frame });
       const named = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
       const jobs = isNamedByField(call) ? named.map((job) => (job.env ? unknown() : job)) : named;
       return { spec, dispatched, fields: [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)] };
@@ -156,6 +179,21 @@ function adderOf(flow: Flow, call: Call, frame: Frame): Call | undefined {
   return others.length === 0 ? only : undefined;
 }
 
+/** The call that has put a job into a list that is sent later, where that call gives the job its name: `batch.add('receipt', data)`. */
+function bufferedBy(flow: Flow, call: Call, frame: Frame, { job }: ProducerSpec): Call | undefined {
+  const [list] = call.args;
+  if (list?.kind !== 'member' || job?.string === undefined || job.source?.span !== list) return undefined;
+  const adders = flow.query(() =>
+    evaluate(flow, list, frame)
+      .flatMap((value) => (value.kind === 'array' ? elementsOf(flow, value, frame) : []))
+      .flatMap((value) => (value.kind === 'object' ? (value.addedBy ?? []) : [])),
+  );
+  const namesIt = ({ args, fn }: Call): boolean =>
+    args.flatMap(leavesOf).some((arg) => onlyString(flow.query(() => evaluate(flow, arg, flow.open(fn)))) === job.string);
+  const [only, ...others] = distinct(adders).filter(namesIt);
+  return others.length === 0 ? only : undefined;
+}
+
 const siteOfRun = defineQuery(
   { onCycle: [] },
   (flow: Flow, outcome: ProducerRun, library: Library, call: Call, read: SpecReader<ProducerSpec>, receivers: number): ProducerSite[] => {
@@ -173,7 +211,7 @@ const siteOfRun = defineQuery(
         })
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
-    const addedBy = spec.schedule ? adderOf(flow, call, frame) : undefined;
+    const addedBy = spec.schedule ? adderOf(flow, call, frame) : bufferedBy(flow, call, frame, spec);
     return [{ library, spec, dispatched, receivers, variants, read, addedBy, run: { call, context, frame } }];
   },
 );

@@ -197,10 +197,10 @@ export class ApiCall {
   /** The calls of another method on the same receiver, in this file. */
   siblings(name: string): ApiCall[] {
     const own = this.target.kind === 'external' ? this.target.last : undefined;
-    const all = this.callsOn(
-      name,
-      (value) => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path,
-    );
+    const isOurs = (value: Value): boolean => value.kind === 'external' && value.last?.call === own?.call && value.last?.path === own?.path;
+    // A factory may prepare the handle that it returns, with its own arguments.
+    const prepared = own?.frame?.args && !this.frame.of(own.frame.fn) ? this.callsIn(own.frame, name, isOurs) : [];
+    const all = prepared.length > 0 ? prepared : this.callsOn(name, isOurs);
     // What a function gets for its own arguments, as in `const consumer = await consumerFor(topic)`, is not what another function gets.
     const receiver = bindingAtRoot(this.node.callee);
     const isOwn = receiver?.topLevel === false && receiver.definitions.every(({ value }) => value.kind === 'call' && value.args.length > 0);
@@ -229,12 +229,19 @@ export class ApiCall {
           : isHere(this.frame.descend(call.fn))
             ? lift(flow, call, { read, home: this.frame, self, maxEdges: 2 }).map(({ frame }) => frame)
             : [];
-        return frames.flatMap((frame) =>
-          targetsOf(flow, call, frame)
-            .filter(({ callee }) => isOurs(callee))
-            .slice(0, 1)
-            .map(({ callee, args }) => new ApiCall(flow, call, frame, callee, args)),
-        );
+        return frames.flatMap((frame) => this.ours(call, frame, isOurs));
       });
+  }
+
+  private callsIn(run: Frame, name: string, isOurs: (callee: Value) => boolean): ApiCall[] {
+    const calls = withNested(run.fn).flatMap((fn) => fn.calls.filter((call) => call.name === name));
+    return calls.flatMap((call) => this.ours(call, run.descend(call.fn), isOurs));
+  }
+
+  private ours(call: Call, frame: Frame, isOurs: (callee: Value) => boolean): ApiCall[] {
+    return targetsOf(this.flow, call, frame)
+      .filter(({ callee }) => isOurs(callee))
+      .slice(0, 1)
+      .map(({ callee, args }) => new ApiCall(this.flow, call, frame, callee, args));
   }
 }

@@ -355,7 +355,14 @@ export class ApiValue {
   decoded(): ApiValue {
     const decode = (value: Value): Values => {
       const encoding = value.kind === 'external' ? encodingOf(value) : undefined;
-      return encoding ? each(force(this.flow, encoding.args?.[0]), decode) : [value];
+      if (encoding) return each(force(this.flow, encoding.args?.[0]), decode);
+      const toJson = value.kind === 'instance' ? memberOf(this.flow, value, 'toJSON').filter(({ kind }) => kind === 'function') : [];
+      return toJson.length > 0
+        ? tagAll(
+            each(toJson, (method) => invoke(this.flow, method, [])),
+            value,
+          )
+        : [value];
     };
     return this.derive(decode);
   }

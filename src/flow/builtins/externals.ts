@@ -4,7 +4,7 @@ import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
 import { awilixCall, awilixMember } from '../packages/awilix';
-import { isDecoder } from '../packages/codecs';
+import { decodedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
 import { fastifyMember } from '../packages/fastify';
@@ -33,6 +33,7 @@ import {
   type Lazy,
   type Values,
 } from '../values/value';
+import { parsedFile } from './data-files';
 import { callGlobal, globalMember } from './globals';
 import { listingCall } from './listings';
 import { loaderCall } from './loaders';
@@ -44,6 +45,9 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 /** These run their last argument once, and give its result ever after. */
 const KEEPS_RESULT = /^@epic-web\/remember$/;
 const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
+/** These make a function that calls the given one with the arguments that it gets. */
+const PASSES_ARGUMENTS =
+  /^((lodash(-es)?|ramda|es-toolkit|underscore)[ /.](memoize|curry|debounce|throttle|once) ?|(p-memoize|p-debounce|mem|memoize|memoizee|moize) )$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$|^(Sequelize)?\(\)\.define\(\)$/;
 const MAX_PATH = 300;
 
@@ -118,6 +122,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
 
 export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values {
   const modelled =
+    parsedFile(flow, callee, args) ??
     (callee.package === 'global' ? callGlobal(flow, callee, args, site) : undefined) ??
     loaderCall(flow, callee, args, site) ??
     pathCall(flow, callee, args, site) ??
@@ -127,7 +132,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
-    metadataCall(flow, callee, args) ??
+    metadataCall(flow, callee, args, site) ??
     awilixCall(flow, callee, args) ??
     discoveryCall(flow, callee, args, site) ??
     runtimeConfigCall(flow, callee, site?.frame.fn.module.file) ??
@@ -140,7 +145,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     return each(force(flow, args[0]), (stack) => invoke(flow, stack, []));
   // Whichever package has it, it gives a list's elements in lists.
   if (callee.path === 'chunk' && args[0]) return [listOf([args[0]], false)];
-  const encoded = isDecoder(callee) ? force(flow, args[0]).filter(({ kind }) => kind === 'job') : [];
+  const encoded = force(flow, decodedBy(callee, args)).filter(({ kind }) => kind === 'job');
   if (encoded.length > 0) return encoded;
   if (
     callee.package === 'util' &&
@@ -218,6 +223,8 @@ export function externalCallbackParameter(
         iteratorParameter(flow, callee, args, site, index) ??
         discoveryCallbackParameter(flow, callee, args));
   if (modelled) return modelled;
+  // Whoever calls the result gives the function its arguments.
+  if (PASSES_ARGUMENTS.test(`${callee.package} ${callee.path}`)) return [];
   if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);
   return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];

@@ -9,6 +9,7 @@ import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../heap/collec
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
 import { autoImported } from '../packages/nitro';
+import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -75,6 +76,7 @@ export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: F
   const path = base.package === 'process' && base.path === '' ? 'process' : base.path;
   if (name === 'env' && ['process', 'import.meta', 'Bun'].includes(path)) return [{ kind: 'environment' }];
   if (path === 'Number' && name === 'MAX_SAFE_INTEGER') return [constant(Number.MAX_SAFE_INTEGER, base.at)];
+  if (path === 'module' && name === 'filename' && file) return [constant(absolutePath(file))];
   if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
   if (path === 'import.meta' && file && name !== 'glob')
     return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
@@ -125,6 +127,10 @@ function resolvedBy(flow: Flow, executor: Value): Values {
   const values = union([...given, ...chained]);
   return values.length > 0 ? values : [unknown()];
 }
+
+/** A promise whose `resolve` is kept for later gives what its type says. */
+const promised = (flow: Flow, values: Values, site?: CallSite): Values =>
+  site ? orTyped(flow, values, site.call.typeArguments?.[0], site.frame) : values;
 
 function isArray(value: Value): Value {
   if (value.kind === 'array' || value.kind === 'list') return constant(true);
@@ -207,7 +213,11 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
         },
       ];
     case 'Promise':
-      return each(first(), (executor) => resolvedBy(flow, executor));
+      return promised(
+        flow,
+        each(first(), (executor) => resolvedBy(flow, executor)),
+        site,
+      );
     case 'Proxy':
       return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, memos: new Map() }]);
     case 'Object.assign': {

@@ -178,7 +178,8 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
     }
     case 'filter': {
       // Which items of a list that is not wholly known stay is seldom worth evaluating them all, unless one is to be called.
-      if (!exact && (items.length === 1 || !flow.maySearch())) return [listOf(items, false)];
+      const isOpaque = (): boolean => items.length === 1 && force(flow, items[0]).some(({ kind }) => kind !== 'constant');
+      if (!exact && (!flow.maySearch() || isOpaque())) return [listOf(items, false)];
       const [test] = force(flow, args[0]);
       const present = exact && test?.kind === 'external' && test.path === 'Boolean' ? withoutUnset(flow, items) : undefined;
       if (present) return [present];
@@ -186,9 +187,9 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
       const kept = items.filter((_, index) => mayPass(all[index]));
       // Where a parameter decides which stay, a caller that knows it picks among them.
       const { dependsOn } = tagsOf(all.flat());
-      const isPicked = dependsOn !== undefined || all.flat().some(({ ambiguous }) => ambiguous);
+      const isPicked = (dependsOn !== undefined && kept.length > 1) || all.flat().some(({ ambiguous }) => ambiguous);
       const choice = (item: Lazy): Lazy => deferred(flow, site.frame, () => tagAll(force(flow, item), { dependsOn, ambiguous: true }));
-      return [listOf(isPicked && kept.length > 1 ? kept.map(choice) : kept, false)];
+      return [listOf(isPicked ? kept.map(choice) : kept, false)];
     }
     case 'find':
     case 'findLast': {
@@ -256,6 +257,12 @@ const operandOf = ([only, ...others]: Values, text: string): Primitive | RegExp 
         ? simplePattern(only)
         : undefined;
 
+function patternTest(pattern: Value, text: Value): Value | undefined {
+  const subject = text.env ? undefined : stringOf(text);
+  const compiled = subject === undefined ? undefined : operandOf([pattern], subject);
+  return compiled instanceof RegExp ? tag(constant(compiled.test(subject ?? '')), text) : undefined;
+}
+
 /** Runs a string method on literal arguments. */
 function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: string, args: readonly Lazy[]): Value | undefined {
   const operands = args.map((arg) => operandOf(force(flow, arg), String(text.value)));
@@ -307,6 +314,8 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
         : ITERATING.has(name)
           ? listMethod(flow, receiver, name, args, site)
           : [unknown(at)];
+    case 'regexp':
+      return name === 'test' ? force(flow, args[0]).map((text) => patternTest(receiver, text) ?? tag(unknown(at), text)) : undefined;
     case 'env':
       return [['trim', 'toString', 'toLowerCase', 'toUpperCase'].includes(name) ? receiver : tag(unknown(at), receiver)];
     case 'text':

@@ -10,13 +10,15 @@ import type { Call, Class, Expr, Fn, Home, Module, Type } from '../../syntax/tre
 import { wrappedFunctions } from '../builtins/externals';
 import { argumentsOf, targetsOf, type Target } from '../eval/calls';
 import { evaluate } from '../eval/evaluate';
+import { fieldOf } from '../eval/members';
 import { elementArguments } from '../eval/parameters';
 import type { Flow } from '../flow';
 import { className, classValue, construct, lineageOf } from '../heap/classes';
 import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
+import { typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
-import { tag, tagAll, tagsOf, type FunctionValue, type ParameterDependency, type Value } from '../values/value';
+import { tag, tagAll, tagsOf, type FunctionValue, type ParameterDependency, type Value, type Values } from '../values/value';
 import { computedNames, proxyGiving } from './generated';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 import { callsThroughTables } from './table-calls';
@@ -84,6 +86,17 @@ function filesCallingMember(
   return files.filter((file) => tied.has(file));
 }
 
+/** The name is that of the callee, or of one side of a choice: `(given ?? send)(job)`. */
+function mayCall({ name: called, callee }: Call, name: string): boolean {
+  const isSide = (expr: Expr): boolean =>
+    expr.kind === 'binary'
+      ? isSide(expr.left) || isSide(expr.right)
+      : expr.kind === 'conditional'
+        ? isSide(expr.whenTrue) || isSide(expr.whenFalse)
+        : nameOf(expr) === name;
+  return called === name || ((callee.kind === 'binary' || callee.kind === 'conditional') && isSide(callee));
+}
+
 /** Follows a value's names forward, through aliases, exports, properties and parameters, and gives the calls that use any of them. */
 function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, effort: Effort, owner?: Fn['owner']): Call[] {
   // Any method of a Proxy may be what its trap gives.
@@ -107,7 +120,7 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     for (const call of module.calls) {
       const index = call.args.findIndex((arg) => nameOf(arg) === name);
       const isOnIt = isProxy && call.callee.kind === 'member' && nameOf(call.callee.object) === name;
-      if (call.name === name || index >= 0 || isOnIt) calls.add(call);
+      if (mayCall(call, name) || index >= 0 || isOnIt) calls.add(call);
       const arg = effort === 'thorough' && subject.kind === 'function' ? call.args[index] : undefined;
       if (arg && (isHanded || isIt(arg, call.fn))) followInto(call, index);
     }
@@ -142,8 +155,13 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
       ? filesUsing(flow, module.file, name)
       : filesCallingMember(flow, module, name, owner, method, effort)) {
       const user = flow.module(file);
-      if (user && name === 'default') for (const local of defaultNames(flow, user, module.file)) follow(user, local);
-      else if (user) visit(user, name);
+      if (!user) continue;
+      if (name !== 'default') visit(user, name);
+      else {
+        for (const local of defaultNames(flow, user, module.file)) follow(user, local);
+        // `require('./lanes')(name)` gives it no name at all.
+        for (const call of user.calls) if (isDefaultOf(flow, user, call.callee, module.file)) calls.add(call);
+      }
     }
   }
 
@@ -151,13 +169,15 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
   return [...calls];
 }
 
+function isDefaultOf(flow: Flow, user: Module, expr: Expr | undefined, file: string): boolean {
+  const source = expr?.kind === 'member' && expr.name === 'default' ? expr.object : expr;
+  const resolved = source?.kind === 'import' ? flow.workspace.resolve(user.file, source.specifier) : undefined;
+  return resolved !== undefined && 'file' in resolved && resolved.file === file;
+}
+
 /** The names that a file gives to another's default export. */
 export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
-  const isImport = (expr: Call['callee'] | undefined): boolean => {
-    const source = expr?.kind === 'member' && expr.name === 'default' ? expr.object : expr;
-    const resolved = source?.kind === 'import' ? flow.workspace.resolve(user.file, source.specifier) : undefined;
-    return resolved !== undefined && 'file' in resolved && resolved.file === file;
-  };
+  const isImport = (expr: Expr | undefined): boolean => isDefaultOf(flow, user, expr, file);
   return [
     ...user.bindings.filter(({ definitions }) => isImport(definitions[0]?.value)).map(({ name }): Home => ({ kind: 'variable', name })),
     ...[...user.exports].filter(([, expr]) => isImport(expr)).map(([name]): Home => ({ kind: 'export', name })),
@@ -222,6 +242,14 @@ function unwrapped(flow: Flow, callee: Value, fn: Fn): FunctionValue | undefined
   return maker && made && evaluate(flow, fn, made).find((value) => value.kind === 'function');
 }
 
+/** A stub that a package makes for one of the application's types stands for that type's methods: `remote<Mailer>().send`. */
+function behindStub(flow: Flow, callee: Value): Values {
+  if (callee.kind !== 'external' || !callee.last) return [];
+  const { path, typeArguments: [type] = [], frame, args } = callee.last;
+  const name = callee.path.slice(path.length + 1);
+  return type && frame && args && /^\w+\(\)$/.test(path) && /^\w+$/.test(name) ? fieldOf(flow, typeValues(flow, type, frame), name) : [];
+}
+
 /** The ways in which a call, in this frame, runs `fn`. */
 export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Effort): (Target & { callee: FunctionValue })[] {
   const isIt = (value: Value): value is FunctionValue => value.kind === 'function' && value.fn === fn;
@@ -233,7 +261,7 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
       return holder?.node.construct === fn ? [{ callee: { kind: 'function' as const, fn, closure: holder.frame, self }, args }] : [];
     }
     const wrapped = callee.kind === 'external' ? wrappedFunctions(flow, callee).find(isIt) : undefined;
-    const value = isIt(callee) ? callee : (wrapped ?? unwrapped(flow, callee, fn));
+    const value = isIt(callee) ? callee : (wrapped ?? behindStub(flow, callee).find(isIt) ?? unwrapped(flow, callee, fn));
     return value ? [{ callee: value, args }] : [];
   });
   if (runs.length > 0) return runs;

@@ -18,6 +18,7 @@ import { isSubstantial, type ParameterDependency, type Value, type Values } from
 import { callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
 import { isGenerated } from './generated';
 import { agree, bringsNames, FEW_QUEUES, imprecisionOf, narrows } from './precision';
+import { isReplay } from './replays';
 
 /** Callers that are asked what they pass for a parameter, where only the kind of thing matters. */
 export const PASSING_EDGES = 5;
@@ -243,7 +244,8 @@ class Lifter<R extends Reading> {
   /** A context for each call of `target` that stands outside `outer`. */
   private byCallers(context: CallContext, target: Fn, outer = target): CallContext[] {
     return callersOf(this.flow, target, this.effort)
-      .filter((call) => !context.edges.some((step) => step.call === call) && !encloses(outer, call.fn) && this.isNewWay(call, context))
+      .filter((call) => !context.edges.some((step) => step.call === call) && !encloses(outer, call.fn) && !isReplay(call, target))
+      .filter((call) => this.isNewWay(call, context))
       .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
   }
 

@@ -33,6 +33,10 @@ export function areMadeApart(one: Instance, other: Instance): boolean {
   return makingOf(one).some((call, index) => index < calls.length && call !== calls[index]);
 }
 
+/** Whether two instances may be one: they are of one class, and nothing shows that they are made apart. */
+export const isSameObject = (one: Value, other: Value): boolean =>
+  one.kind === 'instance' && other.kind === 'instance' && one.of.node === other.of.node && !areMadeApart(one, other);
+
 export const isRepeated = ({ region, fn }: Pick<Call, 'region' | 'fn'>): boolean =>
   regionsOf(region).some(({ kind }) => kind === 'loop') || /^(forEach|map|flatMap|reduce)$/.test(fn.passedTo?.call.name ?? '');
 

@@ -49,7 +49,7 @@ export interface Access {
 }
 
 /** The parameters of the function around it that a closure calls: the handler inside a wrapper. */
-function calledParameters(flow: Flow, { fn, closure }: FunctionValue): Values[] {
+export function calledParameters(flow: Flow, { fn, closure }: FunctionValue): Values[] {
   const isParameter = (callee: Expr): boolean =>
     callee.kind === 'ref' && callee.binding?.fn === fn.parent && callee.binding?.definitions[0]?.value.kind === 'parameter';
   return fn.calls.filter(({ callee }) => isParameter(callee)).map(({ callee }) => evaluate(flow, callee, closure));
@@ -296,7 +296,10 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     if (name !== undefined && write.key?.kind === 'literal' && String(write.key.value) !== name) return [];
     if ((write.how === 'set' && container.kind !== 'table') || (write.how === 'push' && container.kind === 'object')) return [];
     if (isData(write)) return [{ key: unknown(), value: known([unknown(home.at(write))]) }];
-    const self = uncast(write.target).kind === 'this' ? container : home.of(thisOwner(home.fn))?.self?.[0];
+    const owner = home.of(thisOwner(home.fn))?.self?.[0];
+    // In `Job.registry.set(this.name, this)`, `this` is any class that the method is called on, and not the store's owner.
+    const isOthers = owner?.kind === 'class' && rootOf(write.target).kind !== 'this';
+    const self = uncast(write.target).kind === 'this' ? container : isOthers ? undefined : owner;
     const sameRun = reader?.of(write.fn) ?? home.of(write.fn);
     // At the top level or in a loop, a write runs once for each element, whoever reads.
     const own = sameRun && sameRun.fn.parent && (!inLoop(write) || (write.how === 'push' && isMovedOn(write.value))) ? sameRun : undefined;

@@ -1,4 +1,4 @@
-import type { ApiNode } from '../values/value';
+import type { ApiNode, Lazy } from '../values/value';
 
 // Calls that only change the form of their first argument. A payload is the same payload on both sides of them.
 
@@ -6,11 +6,14 @@ const PACKAGES =
   /^(zlib|superjson|devalue|flatted|bson|json5|msgpackr|@msgpack\/msgpack|msgpack-lite|cbor-x|snappy|pako|v8|(fast|json|safe)-[\w-]*stringify)$/;
 const ENCODERS = /^(|stringify|serialize|pack|encode|compress|gzip|deflate|brotliCompress)(Sync)?$/;
 const DECODERS = /^(parse|deserialize|unpack|decode|uncompress|gunzip|ungzip|unzip|inflate|brotliDecompress)(Sync)?$/;
-const BUILT_IN_ENCODERS = /^(JSON\.stringify|btoa|Buffer\.from|(JSONCodec|StringCodec|TextEncoder)\(\)\.encode)$/;
+const BUILT_IN_ENCODERS = /^(JSON\.stringify|(instance|class)ToPlain|btoa|Buffer\.from|(JSONCodec|StringCodec|TextEncoder)\(\)\.encode)$/;
 const BUILT_IN_DECODERS = /^(Buffer\.from|atob|(JSONCodec|StringCodec|TextDecoder)\(\)\.decode)$/;
 
-export const isDecoder = ({ package: from, path }: ApiNode): boolean =>
-  BUILT_IN_DECODERS.test(path) || (DECODERS.test(path) && PACKAGES.test(from));
+/** The argument that a call decodes, if it is a decoder's. */
+export function decodedBy({ package: from, path }: ApiNode, args: readonly Lazy[]): Lazy | undefined {
+  if (from === 'class-transformer') return /^plainTo(Instance|Class)$/.test(path) ? args[1] : undefined;
+  return BUILT_IN_DECODERS.test(path) || (DECODERS.test(path) && PACKAGES.test(from)) ? args[0] : undefined;
+}
 
 /** The encoder's call that gave a value, also where that was then made a string. */
 export function encodingOf({ package: from, path, last }: ApiNode): ApiNode['last'] {

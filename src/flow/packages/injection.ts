@@ -21,6 +21,7 @@ import {
   known,
   listOfValues,
   NOTHING,
+  tagsOf,
   union,
   unknown,
   type ApiNode,
@@ -231,10 +232,14 @@ export function containerCall(flow: Flow, callee: ApiNode, args: readonly Lazy[]
   if (all.length > 0) return all;
   if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package))
     return undefined;
-  const values = resolve(flow, force(flow, args[0]));
+  const tokens = force(flow, args[0]);
+  const values = resolve(flow, tokens);
   if (values.some(isSubstantial)) return values;
   const type = site?.call.typeArguments?.[0];
   const typed = site && type ? typeValues(flow, type, site.frame) : NOTHING;
+  // A caller that knows the token knows the object.
+  const { dependsOn } = tagsOf(tokens);
+  if (dependsOn && !typed.some(isSubstantial)) return [{ ...unknown(site?.frame.at(site.call), 'parameter'), dependsOn }];
   return typed.length > 0 ? typed : undefined;
 }
 

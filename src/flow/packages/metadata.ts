@@ -1,7 +1,7 @@
 import { defineQuery } from '../../query/define';
 import type { Call, Class, Fn } from '../../syntax/tree';
-import { invocationsOf } from '../builtins/externals';
-import { argumentsOf, enter } from '../eval/calls';
+import { extend, invocationsOf } from '../builtins/externals';
+import { argumentsOf, enter, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { classValue, lineageOf } from '../heap/classes';
@@ -16,6 +16,7 @@ import {
   onlyString,
   stringOf,
   tagAll,
+  tagsOf,
   union,
   type ApiNode,
   type ClassValue,
@@ -120,7 +121,7 @@ export function metadataOn(flow: Flow, keys: Values, target: Value, property?: s
 }
 
 /** `Reflect.getMetadata(key, target)` and NestJS's `reflector.get(key, target)`. */
-export function metadataCall(flow: Flow, callee: ApiNode, args: readonly Lazy[]): Values | undefined {
+export function metadataCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
   const isReflect = callee.package === 'global' && /^Reflect\.get(Own)?Metadata$/.test(callee.path);
   if (!isReflect && !(callee.package === '@nestjs/core' && /^Reflector\(\)\.(get|getAllAndOverride)$/.test(callee.path))) return undefined;
   const targets = each(force(flow, args[1]), (target) => (target.kind === 'array' ? elementsOf(flow, target) : [target]));
@@ -128,5 +129,8 @@ export function metadataCall(flow: Flow, callee: ApiNode, args: readonly Lazy[])
   const found = targets.flatMap((target) =>
     properties.flatMap((property) => (args[2] && property === undefined ? [] : [metadataOn(flow, force(flow, args[0]), target, property)])),
   );
-  return found.some(Boolean) ? union(found.flatMap((values) => values ?? [])) : undefined;
+  if (found.some(Boolean)) return union(found.flatMap((values) => values ?? []));
+  // A caller that knows the target knows what is stored on it.
+  const { dependsOn } = tagsOf(targets);
+  return dependsOn && [{ ...extend(callee, args, site), dependsOn }];
 }

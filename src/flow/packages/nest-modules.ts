@@ -30,11 +30,13 @@ export function objectsWithKey(flow: Flow, module: Module, keys: readonly string
       found.push({ kind: 'object', node: expr, frame: flow.open(fn) });
     else if (expr.kind === 'object') for (const { value } of expr.properties) visit(value, fn);
   };
+  const bindings = new Set(module.bindings);
   for (const fn of withNested(module.main)) {
     for (const { value } of fn.returns) visit(value, fn);
     for (const call of fn.calls) for (const arg of call.args) visit(arg, fn);
+    for (const { expr } of fn.reads) if (expr.kind === 'ref' && expr.binding) bindings.add(expr.binding);
   }
-  for (const { value, fn } of module.bindings.flatMap(({ definitions }) => definitions)) visit(value, fn);
+  for (const { definitions } of bindings) for (const { value, fn } of definitions) visit(value, fn);
   return found;
 }
 

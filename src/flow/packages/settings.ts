@@ -1,11 +1,10 @@
-import { yamlOf, type YamlNode } from '../../deployment/yaml';
 import { distinct } from '../../model/lists';
 import { folderOf, foldersUp, isWithin, joinPath } from '../../workspace/paths';
+import { contentOf } from '../builtins/data-files';
 import { invocationsOf } from '../builtins/externals';
 import { tableOf } from '../builtins/objects';
 import { force } from '../eval/evaluate';
-import { fieldOf, memberOf } from '../eval/members';
-import { requireFile } from '../eval/modules';
+import { fieldOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { slotsOf } from '../heap/collections';
 import {
@@ -58,21 +57,11 @@ function overridden(flow: Flow, defaults: Values, variables: Values): Values {
   return [{ kind: 'table', isMap: false, slots }];
 }
 
-function yamlValue({ fields, text, isQuoted }: YamlNode): Value {
-  if (fields) return tableOf([...fields].map(([key, node]) => ({ key: constant(key), value: known([yamlValue(node)]) })));
-  if (text === undefined) return unknown();
-  return constant(isQuoted ? text : /^(true|false)$/.test(text) ? text === 'true' : /^\d+$/.test(text) ? Number(text) : text);
-}
-
 const ENDINGS = ['json', 'js', 'cjs', 'ts', 'yml', 'yaml'];
 
 function settingsFile(flow: Flow, path: string): Values {
   const file = ENDINGS.map((ending) => `${path}.${ending}`).find((one) => flow.workspace.has(one));
-  if (file === undefined) return [];
-  if (!/\.ya?ml$/.test(file))
-    return each(requireFile(flow, file), (value) => (value.kind === 'module' ? memberOf(flow, value, 'default') : [value]));
-  flow.track(file);
-  return yamlOf(flow.workspace, file).documents.slice(0, 1).map(yamlValue);
+  return file === undefined ? [] : contentOf(flow, file);
 }
 
 /** The `config` package reads `config/default.*`, and takes overrides from the variables that a file beside it names. */

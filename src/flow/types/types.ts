@@ -176,10 +176,18 @@ export function amongClasses(values: Values, fn: Fn): Values {
   );
 }
 
+/** A package's context or registry hands back what the application has put there: `locals.get(key)`, `storage.getStore()`. */
+const isTakenOut = (value: Value): boolean =>
+  value.kind === 'external' && value.last?.args !== undefined && /\.get(OrThrow|Store)?\(\)$/.test(value.path) && !value.origin;
+
+const isObject = ({ kind }: Value): boolean => kind === 'external' || kind === 'instance';
+
 /** Falls back on the declared type where following the code told nothing. */
 export function orTyped(flow: Flow, values: Values, type: Type | undefined, frame: Frame): Values {
   if (!type || type.kind === 'keyword') return values;
   if (values.some(isSubstantial)) {
+    const kept = values.every((value) => !isSubstantial(value) || isTakenOut(value)) ? typeValues(flow, type, frame).filter(isObject) : [];
+    if (kept.length > 0) return union([...values, ...tagAll(kept, tagsOf(values))]);
     // What one package returns may be another's handle, as with a retry wrapper around `createChannel`.
     const declared = packageOfType(type);
     const isOthers =
@@ -202,6 +210,9 @@ export function orTyped(flow: Flow, values: Values, type: Type | undefined, fram
     : values;
 }
 
+const isFunctionType = (flow: Flow, type: Type, { fn }: Frame): boolean =>
+  (type.kind === 'name' ? declarationOf(flow, type.name, fn.module)?.alias : type)?.kind === 'function';
+
 /** A member of a value that is known by an interface: that of its implementations, or else what the member's own type says. */
 export function typedMember(flow: Flow, base: Typed, name: string): Values {
   if (base.type.kind !== 'object') return [unknown()];
@@ -214,10 +225,10 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
   const differ = implemented.length > 1 && implemented.every(({ kind }) => kind === 'constant');
   if (implemented.length > 0)
     return tagAll(implemented, {
-      ambiguous: classes.length > 1,
+      ambiguous: classes.length > 1 || undefined,
       guess: differ && base.name ? guessImplementer(base.name.name, name) : undefined,
     });
-  const objects = base.name && member?.type.kind === 'function' ? objectsImplementing(flow, base.name) : NOTHING;
+  const objects = base.name && member && isFunctionType(flow, member.type, base.frame) ? objectsImplementing(flow, base.name) : NOTHING;
   const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === 'function');
   if (methods.length > 0) return tagAll(methods, { ambiguous: methods.length > 1 || undefined });
   const values = member

@@ -1,0 +1,156 @@
+import { test } from 'node:test';
+import { assertLinks } from './fixture';
+
+const TABLE = `
+    //- lane.ts
+    import { Queue, Worker } from 'bullmq';
+    const lane = new Queue('shop');
+    const table = {
+      receipt: async (data) => { await fetch(data.url); }, /*handler:a*/
+      refund: async (data) => { await fetch(data.bank); }, /*handler:b*/
+    };`;
+
+test('a function that is called straight on its require has that caller', () => {
+  assertLinks(`
+    //- lane.js
+    const Queue = require('bull');
+    const { basename } = require('path');
+    module.exports = (owner, work) => { const lane = new Queue(basename(owner.filename, '.js')); lane.process((job) => work(job.data)); };
+    //- mail.js
+    require('./lane')(module, async (data) => { await fetch(data.url); }); /*handler:a*/
+    //- app.js
+    new (require('bull'))('mail').add({}); /*producer:a*/`);
+});
+
+test('names are read from a JSON or YAML file that the code parses', () => {
+  assertLinks(`
+    //- package.json
+    {}
+    //- lanes.json
+    { "mail": "shop-mail" }
+    //- config/lanes.yml
+    counted:
+      - shop-stock
+    //- app.js
+    const [Queue, fs, path, yaml] = [require('bull'), require('fs'), require('path'), require('js-yaml')];
+    const { mail } = JSON.parse(fs.readFileSync(path.join(__dirname, 'lanes.json'), 'utf8'));
+    const { counted } = yaml.load(fs.readFileSync('./config/lanes.yml', 'utf8'));
+    new Queue(mail).process(async (job) => { await fetch(job.data.url); }); /*handler:a*/
+    new Queue(counted[0]).process(async (job) => { await fetch(job.data.shelf); }); /*handler:b*/
+    new Queue('shop-mail').add({}); /*producer:a*/
+    new Queue('shop-stock').add({}); /*producer:b*/`);
+});
+
+test('a payload is what its toJSON gives, and stays itself through class-transformer', () => {
+  assertLinks(`${TABLE}
+    import { instanceToPlain, plainToInstance } from 'class-transformer';
+    class Receipt { toJSON() { return { errand: 'receipt' }; } }
+    class Refund { errand = 'refund'; }
+    new Worker('shop', async (job) => { const data = plainToInstance(Object, job.data); await table[data.errand](data); });
+    const later = (errand) => lane.add('errand', instanceToPlain(errand));
+    later(new Receipt()); /*producer:a*/
+    later(new Refund()); /*producer:b*/`);
+});
+
+test('a job that is gathered in a batch is enqueued where the batch is given its name', () => {
+  assertLinks(`${TABLE}
+    new Worker('shop', (job) => table[job.name](job.data));
+    class Batch { jobs = []; put(name, data) { this.jobs.push({ name, data }); } flush() { return lane.addBulk(this.jobs); } }
+    export async function close() {
+      const batch = new Batch();
+      batch.put('receipt', {}); /*producer:a*/
+      batch.put('refund', {}); /*producer:b*/
+      await batch.flush();
+    }`);
+});
+
+test('a wrapper that a package has memoised or debounced gets its names from its callers', () => {
+  assertLinks(`${TABLE}
+    import debounce from 'lodash/debounce';
+    new Worker('shop', (job) => table[job.name](job.data));
+    const later = debounce((name) => lane.add(name, {}), 100);
+    later('receipt'); /*producer:a*/
+    later('refund'); /*producer:b*/`);
+});
+
+test("the calls of a stub that a package makes for a class are the callers of that class's method", () => {
+  assertLinks(`${TABLE}
+    import { wrap } from 'comlink';
+    new Worker('shop', (job) => table[job.name](job.data));
+    class Dispatcher { handOver(name) { return lane.add(name, {}); } }
+    const remote = wrap<Dispatcher>(port);
+    remote.handOver('receipt'); /*producer:a*/
+    remote.handOver('refund'); /*producer:b*/`);
+});
+
+test('a name is taken from the values of a zod literal', () => {
+  assertLinks(`${TABLE}
+    import { z } from 'zod';
+    new Worker('shop', (job) => table[job.name](job.data));
+    const shapeOf = (name) => z.object({ name: z.literal(name) });
+    lane.add(shapeOf('receipt').shape.name.def.values[0], {}); /*producer:a*/
+    lane.add(shapeOf('refund').shape.name._def.value, {}); /*producer:b*/`);
+});
+
+test('a client that a promise is resolved with later is known by the type of that promise', () => {
+  assertLinks(`
+    //- boss.ts
+    import PgBoss from 'pg-boss';
+    let settle;
+    const ready = new Promise<PgBoss>((resolve) => { settle = resolve; });
+    export const open = async () => settle(await new PgBoss('').start());
+    export const later = async () => (await ready).send('mail', {}); /*producer:a*/
+    export const serve = async () => (await ready).work('mail', async ([job]) => { await fetch(job.data.url); }); /*handler:a*/`);
+});
+
+test('classes that register themselves with their base class are each an entry', () => {
+  assertLinks(`
+    //- jobs.ts
+    import { Queue, Worker } from 'bullmq';
+    class Errand {
+      static known = new Map();
+      static enlist() { Errand.known.set(this.code, this); }
+      static later() { return new Queue('shop').add(this.code, {}); }
+    }
+    class Receipt extends Errand { static code = 'receipt';
+      async run(data) { await fetch(data.url); } } /*handler:a*/
+    class Refund extends Errand { static code = 'refund';
+      async run(data) { await fetch(data.bank); } } /*handler:b*/
+    Receipt.enlist();
+    Refund.enlist();
+    new Worker('shop', async (job) => { const Known = Errand.known.get(job.name); await new Known().run(job.data); });
+    Receipt.later(); /*producer:a*/
+    Refund.later(); /*producer:b*/`);
+});
+
+test('subscribing again after a reconnection does not mix the queues and handlers of the first callers', () => {
+  assertLinks(`
+    //- broker.js
+    const amqp = require('amqplib');
+    class Broker {
+      subscriptions = [];
+      async connect() { this.channel = await (await amqp.connect('')).createChannel(); }
+      async reconnect() { await this.connect(); this.subscriptions.forEach(({ queue, work }) => this.follow(queue, work)); }
+      follow(queue, work) { this.subscriptions.push({ queue, work }); this.channel.consume(queue, work); }
+      post(queue) { this.channel.sendToQueue(queue, Buffer.from('')); }
+    }
+    const broker = new Broker();
+    broker.follow('orders', async (message) => { await fetch(message.content); }); /*handler:a*/
+    broker.follow('refunds', async (message) => { await fetch(message.content); }); /*handler:b*/
+    broker.post('orders'); /*producer:a*/
+    broker.post('refunds'); /*producer:b*/`);
+});
+
+test("a poller's check of a message is not its handler", () => {
+  assertLinks(`
+    //- poll.ts
+    import { SQS } from '@aws-sdk/client-sqs';
+    const isOrder = (body) => typeof body.basket === 'string';
+    export async function poll() { /*handler:a*/
+      const { Messages } = await new SQS({}).receiveMessage({ QueueUrl: process.env.ORDERS });
+      const body = JSON.parse(Messages[0].Body);
+      if (!isOrder(body)) return;
+      await fetch(body.basket);
+    }
+    new SQS({}).sendMessage({ QueueUrl: process.env.ORDERS, MessageBody: '{}' }); /*producer:a*/`);
+});
