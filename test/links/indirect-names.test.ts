@@ -154,3 +154,30 @@ test("a poller's check of a message is not its handler", () => {
     }
     new SQS({}).sendMessage({ QueueUrl: process.env.ORDERS, MessageBody: '{}' }); /*producer:a*/`);
 });
+
+test("a package's decorator counts where one of the application's own applies it", () => {
+  assertLinks(`
+    //- app.ts
+    import { InjectQueue, Process, Processor } from '@nestjs/bull';
+    import { Module } from '@nestjs/common';
+    import { Queue } from 'bull';
+    const Serves = (lane) => (target) => { Processor(lane)(target); };
+    const Does = (name) => (target, key, descriptor) => { Process({ name, concurrency: 2 })(target, key, descriptor); };
+    @Serves('shop') class Clerk {
+      constructor(@InjectQueue('shop') private lane: Queue) {}
+      @Does('receipt') async print(job) { await fetch(job.data.url); } /*handler:a*/
+      sell() { return this.lane.add('receipt', {}); } /*producer:a*/
+    }
+    @Module({ providers: [Clerk] }) export class App {}`);
+});
+
+test('the events that an object has gathered are not those of other classes with the same base', () => {
+  assertLinks(`${TABLE}
+    new Worker('shop', (job) => table[job.name](job.data));
+    class Aggregate { events = []; record(event) { this.events.push(event); } }
+    class Sale extends Aggregate { close() { this.record('receipt'); } }
+    class Return extends Aggregate { accept() { this.record('refund'); } }
+    const publish = (names) => { for (const name of names) lane.add(name, {}); };
+    export function sell() { const sale = new Sale(); sale.close(); publish(sale.events); } /*producer:a*/
+    export function takeBack() { const back = new Return(); back.accept(); publish(back.events); } /*producer:b*/`);
+});

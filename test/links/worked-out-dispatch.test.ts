@@ -212,3 +212,13 @@ test('routes that a pattern picks among land in the one that fits', () => {
     lane.add('mail.receipt', {}); /*producer:a*/
     lane.add('stock.count', {}); /*producer:b*/`);
 });
+
+test('a job that is named after its own file lands in the class that the worker imports from there', () => {
+  assertLinks(`${LANE}
+    import Receipt from './receipt';
+    new Worker('shop', async (job) => { const { default: Errand } = await import(job.name); await new Errand().run(job.data); });
+    lane.add(Receipt.file, {}); /*producer:a*/
+    //- receipt.ts
+    export default class Receipt { static file = import.meta.url;
+      async run(data) { await fetch(data.url); } } /*handler:a*/`);
+});

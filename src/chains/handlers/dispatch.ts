@@ -80,7 +80,8 @@ class RunCalls {
   worksWith(path: string): boolean {
     return mainCalls(this.frame.fn).some((call) => {
       const isVerdict = /^(find|filter|some)$/.test(call.fn.passedTo?.call.name ?? '');
-      if (isLogMethod(call.name) || (isStatement(call) && !isVerdict)) return false;
+      const isLoading = call.name === 'import' || call.name === 'require';
+      if (isLogMethod(call.name) || (isStatement(call) && !isVerdict && !isLoading)) return false;
       const frame = this.frame.descend(call.fn);
       const exprs = [...(call.callee.kind === 'member' ? [call.callee.object] : []), ...call.args];
       const operands = exprs.filter((expr) => nameOf(expr) !== undefined).map((expr) => ({ expr, frame }));

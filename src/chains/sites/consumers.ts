@@ -48,7 +48,8 @@ function registrationOf({ library, spec, run }: Found<ConsumerSpec>, file: strin
   const shape = spec.shape ?? library.shape;
   if (!run) return { file, shape };
   const { edges, self, assumptions } = run.context;
-  const isGeneric = spec.queue.isOpen || edges.length > 0 || self !== undefined || assumptions.size > 0;
+  const isAny = spec.queue.values.some(({ kind, origin }) => kind === 'unknown' && origin === undefined);
+  const isGeneric = isAny || spec.queue.isOpen || edges.length > 0 || self !== undefined || assumptions.size > 0;
   const files = [file, ...edges.map(({ target }) => target.module.file)];
   const fetch = spec.fetches === undefined ? undefined : { call: run.call, frame: run.frame, path: spec.fetches };
   return { file, shape, fetch, genericIn: isGeneric ? files : undefined };

@@ -14,7 +14,7 @@ import type { Flow } from '../flow';
 import { anyInstance, lineageOf } from '../heap/classes';
 import { elementsOf, slotsOf } from '../heap/collections';
 import { encodingOf } from '../packages/codecs';
-import { partsOfDecorator } from '../heap/decorators';
+import { packageDecoratorsIn } from '../heap/decorators';
 import {
   ABSENT,
   constant,
@@ -231,7 +231,7 @@ export class ApiValue {
         node.members.flatMap(({ name, decorators }) =>
           decorators.flatMap((expr) =>
             evaluate(this.flow, expr, frame)
-              .flatMap((value) => partsOfDecorator(this.flow, value))
+              .flatMap((value) => packageDecoratorsIn(this.flow, value))
               .filter((value) => value.kind === 'external' && decorator.test(value.path))
               .map((value) => ({
                 name,

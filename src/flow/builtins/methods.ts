@@ -4,9 +4,10 @@ import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
 import { deferred, force } from '../eval/evaluate';
 import { jobMember, lookUp } from '../eval/members';
+import { offerKeys } from '../eval/open-keys';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
-import { elementsOf, itemsOf, pairOf, slotsOf, type Items } from '../heap/collections';
+import { elementsOf, itemsOf, keysOf, pairOf, slotsOf, type Items } from '../heap/collections';
 import { slotsWrittenIn, writesTo } from '../heap/stores';
 import { iterates } from '../packages/iterators';
 import { Frame } from '../values/frame';
@@ -224,7 +225,8 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
   }
 }
 
-function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], { frame }: CallSite): Values {
+function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], { call, frame }: CallSite): Values {
+  if (name === 'get' && call.args[0]) offerKeys(flow, call.args[0], frame, () => keysOf(flow, map, frame));
   if (name === 'get') return each(force(flow, args[0]), (key) => lookUp(flow, map, key, frame));
   if (name !== 'values' && name !== 'keys' && name !== 'entries') return [name === 'set' ? map : unknown()];
   return [

@@ -3,6 +3,7 @@ import { LIMITS } from '../../query/limits';
 import type { CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { importModule, requireFile } from '../eval/modules';
+import { offerKeys } from '../eval/open-keys';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import {
@@ -107,6 +108,10 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
     }
     case 'require':
     case 'import':
+      if (site.call.args[0]?.kind === 'template')
+        offerKeys(flow, site.call.args[0], site.frame, () =>
+          each(first(), (path) => filesByHole(flow, path, file).map(({ name }) => constant(name))),
+        );
       return each(first(), (path) => loaded(flow, path, callee.path === 'require', site.frame.at(site.call)));
     default:
       return undefined;

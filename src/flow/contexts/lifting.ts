@@ -82,6 +82,7 @@ export interface Outcome<R> {
 interface Attempt<R> {
   outcomes?: Outcome<R>[];
   choices: readonly Choice[];
+  keys?: CaseSplit['keys'];
   isMixed?: boolean;
 }
 
@@ -165,7 +166,7 @@ class Lifter<R extends Reading> {
     const { outcomes } = attempt;
     if (!outcomes) return undefined;
     const need = this.innermostDependency(context, outcomes);
-    const own = (): Outcome<R>[] => this.split(context, attempt);
+    const own = (): Outcome<R>[] => this.byKeys(context, attempt) ?? this.split(context, attempt);
     if (!this.mayGoUp(context, outcomes) || !this.hasRoom(0)) return own();
     const allocations = this.waysOfAllocating(context, outcomes);
     // What a factory makes is many objects, which only its callers tell apart.
@@ -311,6 +312,21 @@ class Lifter<R extends Reading> {
     });
   }
 
+  /** Where a registration's name is a variable that nothing tells, it is read for each key of the table that the variable picks from. */
+  private byKeys(context: CallContext, { outcomes = [], keys = [] }: Attempt<R>): Outcome<R>[] | undefined {
+    const isNamed = ({ reading }: Outcome<R>): boolean => reading.fields[0]?.some(({ kind }) => kind === 'constant') === true;
+    const [open] = keys;
+    if (!open || !this.lifting.receiversFirst || !this.lifting.forNames || outcomes.some(isNamed)) return undefined;
+    const options = this.flow.within(open.options).filter(({ kind }) => kind === 'constant');
+    if (!this.hasRoom(options.length)) return undefined;
+    this.contexts += options.length;
+    const found = options.flatMap((option) => {
+      const assumed = { ...context, assumptions: new Map(context.assumptions).set(open.key, option) };
+      return this.split(assumed, this.attempt(assumed));
+    });
+    return found.length > 0 && found.every(isNamed) ? found : undefined;
+  }
+
   private attempt(context: CallContext): Attempt<R> {
     const { flow, lifting } = this;
     const read = (): Attempt<R> => flow.within(() => this.read(context));
@@ -321,7 +337,7 @@ class Lifter<R extends Reading> {
   }
 
   private read(context: CallContext): Attempt<R> {
-    const split: CaseSplit = { assumptions: context.assumptions, choices: [] };
+    const split: CaseSplit = { assumptions: context.assumptions, choices: [], keys: [] };
     const read = this.framesOf(context, split).map((run) => ({ ...run, readings: this.lifting.read(run.frame, context) }));
     // The conditions are looked at last, so that only choices that the fields rest on are offered.
     const choices = [...split.choices];
@@ -332,6 +348,7 @@ class Lifter<R extends Reading> {
     return {
       outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ context, frame, reading }))),
       choices,
+      keys: split.keys,
       isMixed: read.length > 1,
     };
   }
@@ -383,7 +400,7 @@ class Lifter<R extends Reading> {
       self?.kind === 'instance' &&
       owner?.kind === 'class' &&
       descendsFrom(this.flow, self.of, owner) &&
-      areMadeApart(value, self);
+      (areMadeApart(value, self) || !descendsFrom(this.flow, self.of, value.of.node));
     const start = this.startFrame(context, split);
     let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[context.edges[0]?.call ?? this.site, start]] }];
     context.edges.forEach(({ call, target }, index) => {

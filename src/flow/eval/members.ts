@@ -8,7 +8,7 @@ import { propertiesSetOn } from '../builtins/objects';
 import { absolutePath } from '../builtins/paths';
 import type { Flow } from '../flow';
 import { instanceMember, staticMember, superMember } from '../heap/classes';
-import { itemsOf, registrySlots, slotsOf } from '../heap/collections';
+import { itemsOf, keysOf, registrySlots, slotsOf } from '../heap/collections';
 import { writtenSlots } from '../heap/stores';
 import { generatedExport } from '../packages/generated';
 import { typedMember } from '../types/types';
@@ -42,6 +42,7 @@ import {
 import { invoke } from './calls';
 import { evaluate, force, pastLimit } from './evaluate';
 import { exportValues } from './modules';
+import { offerKeys } from './open-keys';
 import { passedThrough, withOrigin } from './variables';
 
 const withSelf = (values: Values, self: Value): Values =>
@@ -289,6 +290,8 @@ export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const bases = pinned ? [pinned] : expr.optional ? evaluate(flow, expr.object, frame) : receiversOf(flow, expr.object, frame);
   if (expr.inPattern && bases.length > 1) frame.split?.choices.push({ key: expr.object, options: bases });
   const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
+  if (name === undefined && keys.every(({ kind }) => kind !== 'constant'))
+    offerKeys(flow, expr.key, frame, () => each(bases, (base) => (base.kind === 'instance' ? NOTHING : keysOf(flow, base, frame))));
   const values = each(bases, (base) =>
     name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame),
   );

@@ -81,7 +81,7 @@ function overlays(value: Expr, binding: Binding): boolean {
 /** A variable is the union of its writes. One made by the reader's own run is evaluated with the reader's arguments. */
 export function variableValues(flow: Flow, binding: Binding, reader: Frame): Values {
   const owner = (binding.topLevel ? undefined : reader.of(binding.fn)) ?? flow.open(binding.fn);
-  const pinned = owner.split?.assumptions.get(binding);
+  const pinned = (binding.topLevel ? reader.nearestSplit : owner.split)?.assumptions.get(binding);
   if (pinned) return [pinned];
   const told = owner.told?.get(binding);
   if (told) return told;

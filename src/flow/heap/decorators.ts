@@ -1,5 +1,6 @@
 import { defineQuery } from '../../query/define';
 import type { Class, Expr, Fn } from '../../syntax/tree';
+import { parameterBehind } from '../contexts/receivers';
 import { enter, returnsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { slotValues } from '../eval/members';
@@ -9,6 +10,9 @@ import { classValue, construct, fieldValues } from './classes';
 import { slotsWrittenIn } from './stores';
 
 // What decorators do to the class that they stand on.
+
+/** A decorator that calls another, which calls another. */
+export const NESTED_DECORATORS = 4;
 
 /** One decorator as it is written, what it stands on, and the arguments that the language calls it with. */
 export interface Application {
@@ -21,6 +25,21 @@ export interface Application {
 export function partsOfDecorator(flow: Flow, decorator: Value): Values {
   const parts = decorator.kind === 'external' && decorator.path === 'applyDecorators()' ? decorator.last?.args : undefined;
   return parts ? parts.flatMap((part) => force(flow, part)).flatMap((part) => partsOfDecorator(flow, part)) : [decorator];
+}
+
+/** Those, and the decorators of packages that one of the application's own applies in turn: `(...target) => Process(name)(...target)`. */
+export function packageDecoratorsIn(flow: Flow, decorator: Value, depth = 0): Values {
+  if (decorator.kind !== 'function')
+    return partsOfDecorator(flow, decorator).flatMap((part) =>
+      part.kind === 'function' ? packageDecoratorsIn(flow, part, depth + 1) : [part],
+    );
+  const frame = enter(decorator, undefined);
+  const isTarget = (expr: Expr | undefined): boolean =>
+    expr !== undefined && parameterBehind(expr.kind === 'spread' ? expr.value : expr)?.fn === decorator.fn;
+  return (depth < NESTED_DECORATORS ? decorator.fn.calls : [])
+    .filter(({ callee, args }) => callee.kind !== 'member' && isTarget(args[0]))
+    .flatMap(({ callee }) => evaluate(flow, callee, frame))
+    .flatMap((inner) => packageDecoratorsIn(flow, inner, depth + 1));
 }
 
 /** The decorators of a class and of its members. */

@@ -6,7 +6,7 @@ import { evaluate, force } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import { classValue, lineageOf } from '../heap/classes';
 import { elementsOf } from '../heap/collections';
-import { applicationsIn, partsOfDecorator } from '../heap/decorators';
+import { applicationsIn, NESTED_DECORATORS, partsOfDecorator } from '../heap/decorators';
 import { writesTo } from '../heap/stores';
 import {
   constant,
@@ -38,9 +38,6 @@ interface Mark {
   /** The decorator, as it is written on the class or member. */
   by: Call;
 }
-
-/** A decorator that calls another, which calls another. */
-const NESTED_DECORATORS = 4;
 
 const holderOf = (value: Value): Class | Fn | undefined =>
   value.kind === 'class' ? value.node : value.kind === 'instance' ? value.of.node : value.kind === 'function' ? value.fn : undefined;

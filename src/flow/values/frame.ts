@@ -16,6 +16,8 @@ export interface CaseSplit {
   assumptions: ReadonlyMap<Choice['key'], Value>;
   /** The choices met so far, those that others depend on first. */
   choices: Choice[];
+  /** The variables met so far that are known only at run time and pick from a table, each with that table's keys. */
+  keys: { key: Binding; options: () => Values }[];
 }
 
 /** One run of a function. */
@@ -48,6 +50,11 @@ export class Frame {
   /** The same run, in which these variables are known. */
   knowing(told: ReadonlyMap<Binding, Values>): Frame {
     return Object.assign(new Frame(this.fn, this.parent), this, { told, nested: undefined, remembered: undefined });
+  }
+
+  /** The split of this frame, or of one around it. */
+  get nearestSplit(): CaseSplit | undefined {
+    return this.split ?? this.parent?.nearestSplit;
   }
 
   get memos(): Map<unknown, Memo> {
