@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertLinks } from './fixture';
 
@@ -180,4 +181,70 @@ test('the events that an object has gathered are not those of other classes with
     const publish = (names) => { for (const name of names) lane.add(name, {}); };
     export function sell() { const sale = new Sale(); sale.close(); publish(sale.events); } /*producer:a*/
     export function takeBack() { const back = new Return(); back.accept(); publish(back.events); } /*producer:b*/`);
+});
+
+test('a sandboxed processor is found through import.meta.resolve', () => {
+  assertLinks(`
+    //- work.ts
+    import { Queue, Worker } from 'bullmq';
+    const serve = (lane, file) => new Worker(lane, new URL(import.meta.resolve(file)));
+    serve('mail', './lanes/mail.ts');
+    new Queue('mail').add('receipt', {}); /*producer:a*/
+    //- lanes/mail.ts
+    export default async (job) => { await fetch(job.data.url); }; /*handler:a*/`);
+});
+
+test("BullMQ's JobScheduler sets schedules as a queue does", () => {
+  assertLinks(`${TABLE}
+    import { JobScheduler } from 'bullmq';
+    new Worker('shop', (job) => table[job.name](job.data));
+    new JobScheduler('shop').upsertJobScheduler('nightly', { every: 60000 }, 'refund', {}, {}, { override: true }); /*producer:b*/`);
+});
+
+test('a function that is called for every key of its table enqueues each job of that table', () => {
+  assertLinks(`
+    //- lane.ts
+    import { Queue, Worker } from 'bullmq';
+    const feeds = { a: { job: 'one' }, b: { job: 'two' }, c: { job: 'three' }, d: { job: 'four' }, e: { job: 'five' } };
+    const pull = (id) => new Queue('feeds').add(feeds[id].job, {}); /*producer:a*/
+    for (const id of Object.keys(feeds)) pull(id);
+    new Worker('feeds', async (job) => { await fetch(job.data.url); }); /*handler:a*/`);
+});
+
+test('a loop over a table of schedules lands in the function of each entry, whose result it only logs', () => {
+  assertLinks(`
+    //- boss.ts
+    import PgBoss from 'pg-boss';
+    const boss = new PgBoss('');
+    const rounds = [
+      { name: 'remind', run: async () => fetch('https://mail.example') }, /*handler:a*/
+      { name: 'sweep', run: async () => fetch('https://stock.example') }, /*handler:b*/
+    ];
+    for (const round of rounds) boss.work(round.name, async () => { const result = await round.run(); console.log(result.status); });
+    boss.schedule('remind', '0 8 * * *'); /*producer:a*/
+    boss.schedule('sweep', '0 9 * * *'); /*producer:b*/`);
+});
+
+test("an activity that only calls a service is the handler, and is not taken for another service's worker too", () => {
+  const { chains } = assertLinks(`
+    //- start.ts
+    import { Worker } from '@temporalio/worker';
+    export const start = (activities) => Worker.create({ taskQueue: process.env.LANE, activities });
+    //- till.ts
+    import { start } from './start';
+    export const tillActivities = (ledger) => ({
+      async book(entry) { return ledger.write(entry); }, /*handler:a*/
+    });
+    start(tillActivities({ write: async (entry) => fetch(entry) }));
+    //- stock.ts
+    import { start } from './start';
+    start({ async count() {} });
+    //- flow.ts
+    import { proxyActivities } from '@temporalio/workflow';
+    import type { tillActivities } from './till';
+    export const sell = () => proxyActivities<ReturnType<typeof tillActivities>>({}).book(1); /*producer:a*/`);
+  assert.deepEqual(
+    chains.filter(({ job }) => job === 'book').flatMap(({ consumers }) => consumers.map(({ file }) => file)),
+    ['till.ts'],
+  );
 });

@@ -1,10 +1,11 @@
 import { calleesPassedIn, evaluate, parameterBehind, type Flow, type Values } from '../../flow';
 import { guessHandler } from '../../heuristics/handler-name';
+import { isLogMethod } from '../../heuristics/log-method';
 import type { Guess } from '../../model/guess';
 import { distinct } from '../../model/lists';
 import { assignedTo } from '../../syntax/expressions';
 import { nameOf, regionsOf, withNested } from '../../syntax/names';
-import type { Expr, Fn, Region } from '../../syntax/tree';
+import type { Expr, Fn, Read, Region } from '../../syntax/tree';
 import { contains, givesPromise, isOnlyTested, isWaitedFor, readsOfResult } from '../../syntax/uses';
 import type { HandOff, HandOffs, Search } from './hand-offs';
 import { isWhole, pathsIn, type Extent, type JobTracker } from './job-tracker';
@@ -74,8 +75,13 @@ function besideOf({ call, run, args }: HandOff, { waited }: HandOffs): Beside {
 /** A layer around a schedule, or one that loads what the job stands for, hands on nothing of the job. */
 function isBareLayer(flow: Flow, handOff: HandOff, { others, knowsPayload }: Beside): boolean {
   const { call, supply, run } = handOff;
-  const isResultUsed = readsOfResult(call).some(({ expr }) => !call.fn.returns.some(({ value }) => value === expr));
-  if (!isWaitedFor(call) || isOptional(handOff) || knowsPayload || isResultUsed || supply === 'method') return false;
+  const isPassedOut = ({ expr }: Read): boolean =>
+    call.fn.returns.some(({ value }) => value === expr) || call.fn.calls.some((log) => isLogMethod(log.name) && contains(log, expr));
+  const isResultUsed = !readsOfResult(call).every(isPassedOut);
+  if (!isWaitedFor(call) || isOptional(handOff) || knowsPayload || isResultUsed) return false;
+  // Each entry of a table of schedules has a function of its own.
+  if (supply === 'method')
+    return others.length === 0 && functionsOf(handOff).every(({ owner }) => owner?.kind !== 'class') && varies(flow, handOff);
   return others.length === 0 || (supply === 'function' ? varies(flow, handOff) : run.job.layout.payloads.length === 0);
 }
 
@@ -105,6 +111,7 @@ function isRepacked({ call, callee, args }: HandOff, { others }: Beside): boolea
 function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: Search): boolean {
   const { supply, run, isHook } = handOff;
   if (supply === 'picked') return true;
+  if (supply === 'method' && search.isNamed) return false;
   const beside = besideOf(handOff, found);
   const { others, knowsPayload } = beside;
   // An event beside work of the function's own only tells of that work.

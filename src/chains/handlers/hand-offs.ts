@@ -62,6 +62,8 @@ export interface Search {
   forPicked?: boolean;
   /** A poller's own functions count too. */
   withOwn?: boolean;
+  /** The job goes by this function's name, so the services that it calls are no handlers. */
+  isNamed?: boolean;
 }
 
 export interface HandOffs {

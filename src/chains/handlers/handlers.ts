@@ -43,6 +43,8 @@ export interface Registration {
   fetch?: { call: Call; frame: Frame; path: string };
   /** Where the registration serves any queue: the files of the code that is the same for all of them. */
   genericIn?: readonly string[];
+  /** The job goes by the registered function's name. */
+  isNamed?: boolean;
 }
 
 /** A handler, or what stands in the way of finding one. */
@@ -101,7 +103,11 @@ class Unwrapper {
   run(handler: Handler, job: JobTracker, isFetching = false): Behind[] {
     const { flow } = this;
     const { frame, wrappers } = handler;
-    const search = { genericIn: this.genericCodeOf(frame) ?? (isFetching ? [] : undefined), withOwn: isFetching };
+    const search = {
+      genericIn: this.genericCodeOf(frame) ?? (isFetching ? [] : undefined),
+      withOwn: isFetching,
+      isNamed: this.registration.isNamed === true && wrappers.length === 0 && frame.fn.home !== undefined,
+    };
     const given = new Set(isFetching ? frame.fn.parameters.keys() : []);
     const found = handOffsFrom(flow, { frame, job, given, through: [] }, search);
     const { handOffs: chosen, guess } = chooseHandler(flow, found, search);

@@ -39,7 +39,7 @@ const jobOf = ({ dispatched, spec }: ProducerSite): ApiValue | undefined =>
 
 function isUnpicked(site: ProducerSite): boolean {
   const names = jobOf(site)?.values ?? [];
-  return names.length > 0 && names.every(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
+  return !site.isForEach && names.length > 0 && names.every(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
 }
 
 class Joiner {

@@ -52,7 +52,7 @@ function registrationOf({ library, spec, run }: Found<ConsumerSpec>, file: strin
   const isGeneric = isAny || spec.queue.isOpen || edges.length > 0 || self !== undefined || assumptions.size > 0;
   const files = [file, ...edges.map(({ target }) => target.module.file)];
   const fetch = spec.fetches === undefined ? undefined : { call: run.call, frame: run.frame, path: spec.fetches };
-  return { file, shape, fetch, genericIn: isGeneric ? files : undefined };
+  return { file, shape, fetch, genericIn: isGeneric ? files : undefined, isNamed: library.jobIs === 'function' };
 }
 
 /** One function may be registered for each of several jobs, and pick among them by name. This is its branch for the job at hand. */

@@ -46,6 +46,8 @@ export interface ProducerSite extends Found<ProducerSpec> {
   relay?: Call;
   /** For a schedule that a loop sets up, or a job that is sent with others: the call that put it into their list. */
   addedBy?: Call;
+  /** Its callers go through all of its names. */
+  isForEach?: boolean;
 }
 
 /** The names that an end's queue goes by, at the site and where it is deployed. */
@@ -212,7 +214,7 @@ const siteOfRun = defineQuery(
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
     const addedBy = spec.schedule ? adderOf(flow, call, frame) : bufferedBy(flow, call, frame, spec);
-    return [{ library, spec, dispatched, receivers, variants, read, addedBy, run: { call, context, frame } }];
+    return [{ library, spec, dispatched, receivers, variants, read, addedBy, isForEach: outcome.isForEach, run: { call, context, frame } }];
   },
 );
 

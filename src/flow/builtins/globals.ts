@@ -78,7 +78,7 @@ export function globalMember(flow: Flow, base: ApiNode, name: string, reader?: F
   if (path === 'Number' && name === 'MAX_SAFE_INTEGER') return [constant(Number.MAX_SAFE_INTEGER, base.at)];
   if (path === 'module' && name === 'filename' && file) return [constant(absolutePath(file))];
   if (path === 'module' && name === 'exports' && file) return [{ kind: 'module', file }];
-  if (path === 'import.meta' && file && name !== 'glob')
+  if (path === 'import.meta' && file && name !== 'glob' && name !== 'resolve')
     return [constant(absolutePath(file, name === 'dirname' || name === 'dir' ? '..' : '.'))];
   if (path !== 'globalThis') return undefined;
   const written = globalVariable(flow, name, reader);

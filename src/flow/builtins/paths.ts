@@ -95,12 +95,14 @@ export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], sit
       return first();
     case 'process.cwd':
       return [constant(absolutePath(flow.workspace.packageOf(file)))];
+    case 'import.meta.resolve':
     case 'require.resolve':
       return mapped((path) => {
         const resolved = flow.workspace.resolve(file, path);
         return resolved && 'file' in resolved ? absolutePath(resolved.file) : path;
       });
     case 'URL': {
+      if (args.length === 1 && first().every((url) => stringOf(url)?.startsWith(ROOT) ?? url.dependsOn)) return first();
       const base = force(flow, args[1])
         .map(stringOf)
         .find((url) => url?.startsWith(ROOT));

@@ -76,6 +76,8 @@ export interface Outcome<R> {
   context: CallContext;
   frame: Frame;
   reading: R;
+  /** Its function has callers, and none of them knows more: between them they mean each of its names. */
+  isForEach?: boolean;
 }
 
 /** One reading of a context. It has no outcomes where no run gets to the site. */
@@ -96,6 +98,9 @@ interface Way {
 
 const dependenciesOf = (outcomes: readonly Outcome<Reading>[]): ParameterDependency[] =>
   outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.dependsOn ?? []));
+
+const isLeftToCallers = ({ reading }: Outcome<Reading>): boolean =>
+  reading.fields.flat().some(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
 
 const longerEdges = new WeakMap<object, WeakMap<Call, WeakMap<Fn, readonly CallEdge[]>>>();
 const noEdges = new WeakMap<Operation, readonly CallEdge[]>();
@@ -178,6 +183,7 @@ class Lifter<R extends Reading> {
     ];
     if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => imprecisionOf(reading)));
+    let isForEach = false;
     for (const { contexts, ifUnanimous, ifNarrower } of candidates) {
       const ways = contexts();
       if (!this.hasRoom(ways.length)) break;
@@ -193,8 +199,11 @@ class Lifter<R extends Reading> {
         : this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed, 0, FEW_QUEUES);
       if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.edges !== context.edges) return undefined;
+      isForEach ||= lifted.some(
+        (outcome) => outcome.context.edges !== context.edges && (outcome.isForEach ?? dependenciesOf([outcome]).length === 0),
+      );
     }
-    return own();
+    return isForEach && outcomes.some(isLeftToCallers) ? own().map((outcome) => ({ ...outcome, isForEach })) : own();
   }
 
   private isNewWay(call: Call, { edges }: CallContext): boolean {

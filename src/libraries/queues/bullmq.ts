@@ -8,7 +8,7 @@ import { bullmqConnects, refusedByBullmq, scheduleKeys, unscheduled } from './bu
 
 const QUEUE = `{Queue(),QueuePro(),withBackend().Queue(),${INJECTED_QUEUE}}`;
 const FLOW = '{FlowProducer(),withBackend().FlowProducer(),FlowProducerPro(),InjectFlowProducer()<injected>}';
-const MADE = /^(withBackend\(\)\.)?(Queue|Worker|QueueEvents|FlowProducer)(Pro)?\(\)$/;
+const MADE = /^(withBackend\(\)\.)?(Queue|Worker|QueueEvents|FlowProducer|JobScheduler)(Pro)?\(\)$/;
 const growth = (n: number): number => 2 ** (n - 1);
 
 const nameOf = (handle: ApiValue): ApiValue => (handle.is(/<injected>/) ? injectedName(handle) : handle.argumentOf(MADE, 0));
@@ -136,6 +136,11 @@ export const bullmq: Library = {
         ...added(call, call.arg(2).get('name').or(call.arg(0)), call.arg(2).get('data'), call.arg(2).get('opts')),
         schedule: repeatOf(call.arg(1)) ?? {},
       }),
+    },
+    // The class behind that method. It has no queue whose defaults it could take.
+    {
+      at: 'JobScheduler().upsertJobScheduler',
+      read: (call) => ({ ...added(call, call.arg(2), call.arg(3), call.arg(4)), schedule: repeatOf(call.arg(1)) ?? {} }),
     },
     {
       at: `${FLOW}.{add,addBulk}`,
