@@ -15,4 +15,6 @@ export const UNKNOWN_LIBRARIES: readonly string[] = `
 
 /** Known packages that are good for nothing but jobs. Where one is imported and no job is found, the report says so. */
 export const ONLY_FOR_JOBS: readonly string[] =
-  'agenda amqp-connection-manager amqplib bee-queue bull bullmq graphile-worker inngest kafkajs nats pg-boss sqs-consumer'.split(' ');
+  '@trigger.dev/sdk agenda amqp-connection-manager amqplib bee-queue bull bullmq graphile-worker inngest kafkajs nats pg-boss sqs-consumer'.split(
+    ' ',
+  );

@@ -221,7 +221,7 @@ const sitesIn = defineQuery(
         );
       if (!COMMON_NAMES.has(call.name) || tie === 'given' || taint.holds(call.callee)) return true;
       // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
-      return tie === 'holder' && (!isTyped || rootOf(call.callee).kind === 'this');
+      return tie === 'holder' && (!isTyped || ['this', 'super'].includes(rootOf(call.callee).kind));
     };
     return module.calls.flatMap((call) => {
       const foundByName = !isTied(call);

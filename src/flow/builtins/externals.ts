@@ -1,5 +1,6 @@
 import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
+import { fieldOf } from '../eval/members';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
@@ -114,6 +115,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   )
     return madeWith;
   if (base.path === '' && name === 'default') return [base];
+  if (base.package === 'path' && name === 'sep') return [constant('/')];
   const generated = base.path === '' ? generatedExport(name) : undefined;
   if (generated) return [generated];
   const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
@@ -156,6 +158,8 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   if (callee.package === 'util' && callee.path === 'format') return formatted(flow, args, site) ?? [unknown(site?.frame.at(site.call))];
   if (/^key-?mirror$/.test(callee.package))
     return force(flow, args[0]).map((object) => tableOf(keysOf(flow, object).map((key) => ({ key, value: known([key]) }))));
+  if (callee.package === 'generic-pool' && callee.path === 'createPool().acquire')
+    return each(fieldOf(flow, force(flow, callee.last?.args?.[0]), 'create'), (create) => invoke(flow, create, [], site));
   if (KEEPS_RESULT.test(callee.package)) return each(force(flow, args.at(-1)), (make) => invoke(flow, make, [], site));
   if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
     return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));

@@ -27,7 +27,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-import { mergedObjects, tableOf } from './objects';
+import { groupedBy, mergedObjects, tableOf } from './objects';
 import { absolutePath } from './paths';
 
 /** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
@@ -181,6 +181,8 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
       return listing((value) => slotsOf(flow, value, reader).map(pairOf));
     case 'Reflect.get':
       return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
+    case 'Object.groupBy':
+      return [groupedBy(flow, first(), (item) => each(force(flow, args[1]), (by) => invoke(flow, by, [known([item])], site)))];
     case 'Object.fromEntries':
       return [{ kind: 'table', isMap: false, slots: slotsFromPairs(flow, first()), node: site?.call, frame: reader }];
     case 'Object.create':

@@ -1,5 +1,5 @@
 import { encloses, nameOf } from '../../syntax/names';
-import type { Fn, Primitive } from '../../syntax/tree';
+import type { Fn } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { truthOf } from '../eval/conditions';
 import { deferred, force } from '../eval/evaluate';
@@ -30,32 +30,11 @@ import {
   type Value,
   type Values,
 } from '../values/value';
+import { patternTest, stringMethod, textMethod } from './strings';
 
 const ITERATING = new Set(['forEach', 'map', 'flatMap', 'filter', 'find', 'findLast', 'some', 'every', 'findIndex']);
 const BODY_READERS = new Set(['json', 'text', 'string', 'valid']);
 const KEEPING = new Set(['slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice']);
-const PLAIN_STRING_METHODS = new Set([
-  'toLowerCase',
-  'toUpperCase',
-  'trim',
-  'toString',
-  'replace',
-  'replaceAll',
-  'split',
-  'slice',
-  'substring',
-  'startsWith',
-  'endsWith',
-  'includes',
-  'indexOf',
-  'concat',
-  'charAt',
-  'lastIndexOf',
-  'substr',
-  'toLocaleLowerCase',
-  'toLocaleUpperCase',
-]);
-
 /** `reduce` is run on lists up to this length. Of a longer one, only the entries that it gathers are known. */
 const FOLDED_LENGTH = 16;
 
@@ -128,6 +107,14 @@ function withoutUnset(flow: Flow, items: readonly Lazy[]): Value | undefined {
       );
 }
 
+/** `Boolean`, `(part) => part` or `(part) => !!part`. */
+function asksPresence(test: Value | undefined): boolean {
+  if (test?.kind !== 'function') return test?.kind === 'external' && test.path === 'Boolean';
+  const [result, ...others] = test.fn.returns.map(({ value }) => value);
+  const subject = result?.kind === 'unary' && result.operand.kind === 'unary' ? result.operand.operand : result;
+  return others.length === 0 && subject?.kind === 'ref' && subject.name === test.fn.parameters[0]?.name;
+}
+
 function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
   if (name === 'forEach' || name === 'push') return [constant(undefined)];
   if (['some', 'every', 'indexOf', 'findIndex', 'has'].includes(name)) return [unknown(site.frame.at(site.call))];
@@ -182,7 +169,7 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
       const isOpaque = (): boolean => items.length === 1 && force(flow, items[0]).some(({ kind }) => kind !== 'constant');
       if (!exact && (!flow.maySearch() || isOpaque())) return [listOf(items, false)];
       const [test] = force(flow, args[0]);
-      const present = exact && test?.kind === 'external' && test.path === 'Boolean' ? withoutUnset(flow, items) : undefined;
+      const present = exact && asksPresence(test) ? withoutUnset(flow, items) : undefined;
       if (present) return [present];
       const all = verdicts();
       const kept = items.filter((_, index) => mayPass(all[index]));
@@ -237,59 +224,6 @@ function mapMethod(flow: Flow, map: Value, name: string, args: readonly Lazy[], 
   ];
 }
 
-/** A pattern with one repetition at most, outside any group, takes no time to speak of on a name. No other is matched. */
-function simplePattern({ source: literal }: Value & { kind: 'regexp' }): RegExp | undefined {
-  const close = literal.lastIndexOf('/');
-  const [source, flags] = [literal.slice(1, close), literal.slice(close + 1)];
-  const bare = source.replace(/\\[^1-9k]|\[(\\.|[^\]])*\]/g, 'x');
-  if (source.length > 60 || /\\|\)[*+{]|\(\?/.test(bare) || (bare.match(/[*+{]/g)?.length ?? 0) > 1) return undefined;
-  try {
-    return new RegExp(source, flags);
-  } catch {
-    return undefined;
-  }
-}
-
-const operandOf = ([only, ...others]: Values, text: string): Primitive | RegExp =>
-  others.length > 0
-    ? undefined
-    : only?.kind === 'constant'
-      ? only.value
-      : only?.kind === 'regexp' && text.length <= 200
-        ? simplePattern(only)
-        : undefined;
-
-function patternTest(pattern: Value, text: Value): Value | undefined {
-  const subject = text.env ? undefined : stringOf(text);
-  const compiled = subject === undefined ? undefined : operandOf([pattern], subject);
-  return compiled instanceof RegExp ? tag(constant(compiled.test(subject ?? '')), text) : undefined;
-}
-
-/** Runs a string method on literal arguments. */
-function stringMethod(flow: Flow, text: Value & { kind: 'constant' }, name: string, args: readonly Lazy[]): Value | undefined {
-  const operands = args.map((arg) => operandOf(force(flow, arg), String(text.value)));
-  const [pattern] = operands;
-  if (pattern instanceof RegExp && name !== 'replace' && name !== 'split' && !(name === 'replaceAll' && pattern.global)) return undefined;
-  if (!PLAIN_STRING_METHODS.has(name) || operands.includes(undefined)) return undefined;
-  const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
-  return Array.isArray(result)
-    ? listOf(
-        result.map((part: string) => known([{ ...text, value: part }])),
-        true,
-      )
-    : { ...text, value: result as string };
-}
-
-/** A method that changes each character by itself, as `replace(/:/g, '-')` does, is run on the known parts of a string with holes. */
-function textMethod(flow: Flow, text: Value & { kind: 'text' }, name: string, args: readonly Lazy[]): Value | undefined {
-  const isOfOneCharacter = (pattern: Value): boolean =>
-    pattern.kind === 'regexp' ? /^\/(\\?.|\[[^\]]+\])\/g$/.test(pattern.source) : name === 'replaceAll' && stringOf(pattern)?.length === 1;
-  if (!/^to(Lower|Upper)Case$/.test(name) && !(name.startsWith('replace') && force(flow, args[0]).every(isOfOneCharacter)))
-    return undefined;
-  const parts = text.parts.map((part) => (typeof part === 'string' ? stringOf(stringMethod(flow, constant(part), name, args)) : part));
-  return parts.every((part) => part !== undefined) ? { ...text, parts } : undefined;
-}
-
 /** The methods of the language's own types. Undefined where the receiver's own member should be called. */
 export function callMethod(flow: Flow, receiver: Value, name: string, args: readonly Lazy[], site: CallSite): Values | undefined {
   const at = site.frame.at(site.call);
@@ -307,7 +241,7 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
       return [{ ...receiver, self: self.length > 0 ? self : receiver.self, bound: [...(receiver.bound ?? []), ...args.slice(1)] }];
     }
     case 'constant':
-      return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args) ?? tag(unknown(at), receiver)];
+      return isNullish(receiver) ? [tag(ABSENT, receiver)] : [stringMethod(flow, receiver, name, args, site) ?? tag(unknown(at), receiver)];
     case 'job':
       // A request's or message's body, in whatever form it is asked for.
       if (BODY_READERS.has(name)) return [/(^|\.)(body|data)$/.test(receiver.path) ? receiver : jobMember(receiver, 'body')];

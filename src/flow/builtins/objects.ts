@@ -4,10 +4,10 @@ import type { Call, Fn, Write } from '../../syntax/tree';
 import { force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
 import type { Flow } from '../flow';
-import { slotsOf } from '../heap/collections';
+import { elementsOf, slotsOf } from '../heap/collections';
 import { writesTo, writtenValues } from '../heap/stores';
 import type { Frame } from '../values/frame';
-import { ABSENT, each, isNullish, type Slot, type Table, type Value, type Values } from '../values/value';
+import { ABSENT, each, isNullish, known, listOfValues, type Slot, type Table, type Value, type Values } from '../values/value';
 
 // Objects that are put together from others, as `Object.assign` and the merging functions of packages do.
 
@@ -32,6 +32,12 @@ export function mergedObjects(flow: Flow, objects: Values, isDeep: boolean, read
     return { ...last, value };
   });
   return tableOf(layered);
+}
+
+/** The elements of some lists, each under its key. */
+export function groupedBy(flow: Flow, lists: Values, keysOf: (item: Value) => Values): Table {
+  const items = each(lists, (list) => elementsOf(flow, list));
+  return tableOf(items.flatMap((item) => keysOf(item).map((key) => ({ key, value: known([listOfValues([item])]) }))));
 }
 
 /** What lies under a dotted path. */

@@ -62,8 +62,10 @@ function loaded(flow: Flow, path: Value, required: boolean, at: Source): Values 
 
 /** Paths and computed imports: how sandboxed processors are named and job folders are loaded. */
 export function pathCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values | undefined {
-  if (!site || callee.last || !/^(global|path|path\/posix|url)$/.test(callee.package)) return undefined;
+  if (!site || callee.last || !/^(global|path|path\/posix|url|app-root-path)$/.test(callee.package)) return undefined;
   const { file } = site.frame.fn.module;
+  if (callee.package === 'app-root-path')
+    return joined(flow, [known([constant(absolutePath(flow.workspace.packageOf(file)))]), ...args], site, (path) => posix.normalize(path));
   const first = (): Values => force(flow, args[0]);
   const mapped = (change: (path: string) => string): Values =>
     first().map((path) => (path.kind === 'constant' ? { ...path, value: change(String(path.value)) } : tag(unknown(), path)));

@@ -1,15 +1,15 @@
 import { callGlobal } from '../builtins/globals';
 import { callMethod, entryParameter } from '../builtins/methods';
-import { mergedObjects, tableOf, valuesAtPath } from '../builtins/objects';
+import { groupedBy, mergedObjects, tableOf, valuesAtPath } from '../builtins/objects';
 import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { lookUp } from '../eval/members';
 import { withFallback } from '../eval/operators';
 import type { Flow } from '../flow';
-import { elementsOf, slotsOf } from '../heap/collections';
+import { elementsOf, itemsOf, slotsOf } from '../heap/collections';
 import { each, known, listOf, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 
-const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|change-case)[ /.](\w+) ?$/;
+const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|radash|underscore|change-case)[ /.](\w+) ?$/;
 
 const MERGING = /^(deepmerge(-ts)?|merge-deep|deep-extend)$/;
 
@@ -31,24 +31,27 @@ const GLOBALS = new Map([
   ['values', 'Object.values'],
   ['entries', 'Object.entries'],
   ['toPairs', 'Object.entries'],
+  ['fromPairs', 'Object.fromEntries'],
   ['clone', 'structuredClone'],
   ['cloneDeep', 'structuredClone'],
 ]);
 
-/** These give some of a list's elements, in any order. */
-const KEEPING = new Set([
-  'compact',
-  'uniq',
-  'uniqBy',
-  'sortBy',
-  'orderBy',
-  'shuffle',
-  'take',
-  'reject',
-  'without',
-  'difference',
-  'intersection',
+/** These do what a method of the language does, to their first argument. */
+const METHODS = new Map([
+  ['map', 'map'],
+  ['flatMap', 'flatMap'],
+  ['flatten', 'flat'],
+  ['reduce', 'reduce'],
+  ['find', 'find'],
+  ['filter', 'filter'],
+  ['toLower', 'toLowerCase'],
+  ['toUpper', 'toUpperCase'],
 ]);
+
+const BOOLEAN: Lazy = known([{ kind: 'external', package: 'global', path: 'Boolean' }]);
+
+/** These give some of a list's elements, in any order. */
+const KEEPING = new Set(['uniq', 'uniqBy', 'sortBy', 'orderBy', 'shuffle', 'take', 'reject', 'without', 'difference', 'intersection']);
 
 function inCase(value: Value, join: (words: string[]) => string): Value {
   const words = stringOf(value)?.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g);
@@ -102,6 +105,14 @@ function objectCall(flow: Flow, name: string, args: readonly Lazy[], site?: Call
           ),
         ),
       ];
+    case 'groupBy':
+      return [groupedBy(flow, arg(0), fieldOrResult)];
+    case 'zipObject': {
+      const [names, values] = [0, 1].map((index) => arg(index).flatMap((list) => itemsOf(flow, list).items));
+      return [
+        tableOf((names ?? []).flatMap((key, index) => force(flow, key).map((one) => ({ key: one, value: values?.[index] ?? known([]) })))),
+      ];
+    }
     case 'upperFirst':
       return arg(0).map((text) =>
         text.kind === 'constant' ? { ...text, value: capitalised(String(text.value)) } : tag(unknown(text.at), text),
@@ -141,8 +152,21 @@ export function lodashCall(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
   if (path) return callGlobal(flow, { ...callee, path }, args, site);
   if (name === 'mapValues') return each(force(flow, first), (object) => [mappedValues(flow, object, args[1], site)]);
   if (name === 'chunk') return [listOf([first], false)];
-  if (site && (name === 'find' || name === 'filter') && force(flow, args[1]).every(({ kind }) => kind === 'function'))
-    return each(force(flow, first), (list) => callMethod(flow, list, name, args.slice(1), site) ?? [unknown(list.at)]);
-  if (!site || !KEEPING.has(name)) return objectCall(flow, name, args, site);
-  return each(force(flow, first), (list) => callMethod(flow, list, 'slice', [], site) ?? [unknown(list.at)]);
+  const asMethod = (method: string, given: readonly Lazy[], at: CallSite): Values =>
+    each(force(flow, first), (subject) => {
+      const list =
+        subject.kind === 'object'
+          ? listOf(
+              slotsOf(flow, subject).map(({ value }) => value),
+              false,
+            )
+          : subject;
+      return callMethod(flow, list, method, given, at) ?? [tag(unknown(subject.at), subject)];
+    });
+  const method = METHODS.get(name);
+  // A callback that takes the key too is not one that a list's method could run.
+  const takesItem = (by: Value): boolean => by.kind === 'function' && by.fn.parameters.length <= (name === 'reduce' ? 2 : 1);
+  if (site && method && (!args[1] || force(flow, args[1]).every(takesItem))) return asMethod(method, args.slice(1), site);
+  if (site && name === 'compact') return asMethod('filter', [BOOLEAN], site);
+  return site && KEEPING.has(name) ? asMethod('slice', [], site) : objectCall(flow, name, args, site);
 }

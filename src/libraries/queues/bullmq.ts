@@ -72,6 +72,17 @@ function worker(queue: ApiValue, handler: ApiValue, options: ApiValue): Consumer
   return { queue, handler, options, limiter, concurrency: options.get('concurrency').number, prefix: options.get('prefix').or('bull') };
 }
 
+/** The processors that a NestJS module lists with its queue. */
+function listedProcessors(call: ApiCall): ConsumerSpec[] {
+  const options = call.arg(0).get('useFactory').result().or(call.arg(0));
+  return options
+    .get('processors')
+    .items()
+    .filter((processor) => processor.isText || processor.isFunction || processor.isObject)
+    .map((processor) => (processor.isObject ? processor.get('path').or(processor.get('callback')) : processor))
+    .map((handler) => worker(call.arg(0).get('name').or('default'), handler, options));
+}
+
 export const bullmq: Library = {
   name: 'bullmq',
   packages: ['bullmq', '@nestjs/bullmq', '@taskforcesh/bullmq-pro'],
@@ -182,22 +193,7 @@ export const bullmq: Library = {
         };
       },
     },
-    {
-      at: 'BullModule.registerQueue',
-      read: (call) =>
-        call
-          .arg(0)
-          .get('processors')
-          .items()
-          .filter((processor) => processor.isText || processor.isFunction || processor.isObject)
-          .map((processor) =>
-            worker(
-              call.arg(0).get('name').or('default'),
-              processor.isObject ? processor.get('path').or(processor.get('callback')) : processor,
-              call.arg(0),
-            ),
-          ),
-    },
+    { at: 'BullModule.{registerQueue,registerQueueAsync}', read: listedProcessors },
   ],
   setups: [
     ...nestSetups,
