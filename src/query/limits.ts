@@ -22,6 +22,8 @@ export const LIMITS = {
   namesakes: 150,
   /** Calls that a job is followed through, from the library to its handler or its dispatch. */
   handOffs: 12,
+  /** Bindings in a row: a topic that feeds a bus that feeds a queue. */
+  bindings: 4,
   /** Calls in a row under a handler. */
   walk: 64,
   /** Functions that one call under a handler may run. Following more would say nothing of any, so the call is listed as not followed. */

@@ -89,6 +89,7 @@ export class Scanner {
         ...modules.skipped(),
         ...manifests,
         ...unmatchedDeclarations(flow),
+        ...links.skipped,
         ...skippedLines(flow.limitHits),
       ].sort((a, b) => compareText(a.file, b.file)),
       workerOnly: parts.workerOnly,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { chainTitle } from '../../src/reports/wording/chain';
-import { assertLinks, chainOf, retryOf, scan } from './fixture';
+import { assertLinks, chainOf, english, retryOf, scan } from './fixture';
 
 test("Cloudflare's bindings lead to the Worker's queue, run and scheduled functions", () => {
   const report = assertLinks(
@@ -225,4 +225,24 @@ test('a poller that only decodes each message in a function is the handler itsel
 test('a queue that is known only as a variable is shown as that', () => {
   const [chain] = scan({ 'a.ts': "import { SQS } from 'aws-sdk'; new SQS().sendMessage({ QueueUrl: process.env.MAIL_URL });" }).chains;
   assert.equal(chainTitle(chain), '$MAIL_URL');
+});
+
+test('four bindings in a row are followed, and a fifth is listed as past the limit', () => {
+  const scanThrough = (count) => {
+    const hops = ['sns:first', ...Array.from({ length: count - 1 }, (_, index) => `sns:hop${index}`), 'sqs:last'];
+    return scan({
+      '.jobtrail/config.json': JSON.stringify({ bindings: hops.slice(1).map((to, index) => ({ from: hops[index], to })) }),
+      'app.ts': `import { PublishCommand } from '@aws-sdk/client-sns';
+        import { Consumer } from 'sqs-consumer';
+        new PublishCommand({ TopicArn: 'arn:aws:sns:eu-west-1:1:first', Message: '' });
+        Consumer.create({ queueUrl: 'https://sqs.example/1/last', handleMessage: async (message) => { await fetch(message.Body); } });`,
+    });
+  };
+  const [at, past] = [scanThrough(4), scanThrough(5)];
+  assert.deepEqual([chainOf(at, 'sns:first').consumers.length, at.skipped], [1, []]);
+  assert.equal(chainOf(past, 'sns:first').consumers.length, 0);
+  assert.deepEqual(
+    past.skipped.map(({ file, reason }) => [file, english(reason)]),
+    [['.jobtrail/config.json', 'more than 4 bindings lie between sns:first and its consumer, so they were not linked']],
+  );
 });

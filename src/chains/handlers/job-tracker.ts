@@ -48,13 +48,16 @@ export const pathsIn = (carried: Carried | undefined): string[] =>
  */
 export class JobTracker {
   private readonly variables = new Map<Binding, Carried | undefined>();
+  private readonly isFetching: boolean;
 
   /** `sources` says what the function's parameters hold, by their positions, and what the call that fetches jobs gives. */
   constructor(
     private readonly fn: Fn,
     private readonly sources: ReadonlyMap<number | Call, Carried>,
     readonly layout: JobLayout,
-  ) {}
+  ) {
+    this.isFetching = [...sources.keys()].some((source) => typeof source !== 'number');
+  }
 
   /** The tracker for a function that a call here runs. */
   into(fn: Fn, args: readonly (Carried | undefined)[], layout = this.layout): JobTracker {
@@ -170,6 +173,7 @@ export class JobTracker {
 
   /** A poller may keep what it fetches in a field, so that it can be stopped: `this.messages = await consumer.consume()`. */
   private inField(name: string | undefined): Carried | undefined {
+    if (!this.isFetching) return undefined;
     const writes = writesTo(this.fn.module, 'this').filter(({ key }) => key?.kind === 'literal' && key.value === name);
     return writes.map(({ value }) => this.sources.get(uncast(value) as Call)).find(Boolean);
   }

@@ -5,14 +5,14 @@ import { type Flow } from '../../flow';
 import { LIBRARIES } from '../../libraries';
 import type { QueueBinding, Name } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
+import { message } from '../../model/message';
+import type { Skipped } from '../../model/report';
+import { LIMITS } from '../../query/limits';
 import { joinPath } from '../../workspace/paths';
 import { inHouseLibraries } from '../sites/in-house';
 import { isKnown, keyOf } from '../sites/names';
 import { modelContextOf } from './endpoints';
 import type { ConsumerEndpoint } from './join';
-
-/** Bindings in a row: a topic that feeds a bus that feeds a queue. */
-const MAX_HOPS = 4;
 
 function configuredBindings({ workspace }: Flow, root: string): QueueBinding[] {
   const file = joinPath(root, CONFIG_FILE);
@@ -54,13 +54,21 @@ function through({ from, place, keepsPlace, guess, retry }: QueueBinding, end: C
  * Adds each consumer again at every destination that is bound to its queue. Within one library, its own queue is then worth a chain
  * only if something sends there directly.
  */
-export function withBoundConsumers(flow: Flow, consumers: readonly ConsumerEndpoint[]): ConsumerEndpoint[] {
+export function withBoundConsumers(flow: Flow, consumers: readonly ConsumerEndpoint[], onCut: (line: Skipped) => void): ConsumerEndpoint[] {
   const known = bindingsOf(flow).filter(({ from, to }) => isKnown(from.queue) && isKnown(to.queue) && addressOf(from) !== addressOf(to));
   const byTarget = groupBy(known, ({ to }) => addressOf(to));
-  const upstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] =>
-    (taken.length < MAX_HOPS ? (byTarget.get(addressOf(end)) ?? []) : [])
-      .filter((binding) => !taken.includes(binding) && (end.takes !== 'named' || binding.from.job === null || binding.from.job === end.job))
-      .flatMap((binding) => withUpstream(through(binding, end), [...taken, binding]));
+  const upstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] => {
+    const feeding = (byTarget.get(addressOf(end)) ?? []).filter(
+      (binding) => !taken.includes(binding) && (end.takes !== 'named' || binding.from.job === null || binding.from.job === end.job),
+    );
+    if (taken.length < LIMITS.bindings) return feeding.flatMap((binding) => withUpstream(through(binding, end), [...taken, binding]));
+    for (const {
+      place: { file, line },
+      from,
+    } of feeding)
+      onCut({ file, line, reason: message('links.limit.bindings', { limit: LIMITS.bindings, code: addressOf(from) }) });
+    return [];
+  };
   const withUpstream = (end: ConsumerEndpoint, taken: readonly QueueBinding[]): ConsumerEndpoint[] => {
     const bound = upstream(end, taken);
     return bound.length > 0

@@ -5,7 +5,7 @@ import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Chain, Consumer, Edge, Producer } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Unresolved } from '../../model/report';
+import type { Skipped, Unresolved } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import { identityOf } from '../../query/fingerprint';
 import { Generations } from '../../query/generations';
@@ -40,6 +40,8 @@ export interface LinkedChain {
 export interface Links {
   chains: LinkedChain[];
   unresolved: Unresolved[];
+  /** The bindings past their limit. */
+  skipped: Skipped[];
 }
 
 function prefixOf({ site, around, queue }: Endpoint<{ spec: ProducerSpec | ConsumerSpec }>): string | undefined {
@@ -225,7 +227,7 @@ const producerAnswers = (flow: Flow): Generations => flow.keep('producers', () =
 export function findLinks(flow: Flow): Links {
   const sites = collectSites(flow);
   const unlisted = sites.consumers.filter(({ isUnlisted }) => isUnlisted);
-  const { channels, unresolved } = join(flow, { ...sites, consumers: sites.consumers.filter(({ isUnlisted }) => !isUnlisted) });
+  const { channels, unresolved, skipped } = join(flow, { ...sites, consumers: sites.consumers.filter(({ isUnlisted }) => !isUnlisted) });
   const consumerEnds = [...new Set(channels.flatMap(({ consumers }) => consumers))];
   const descriptions = flow.rememberEach(
     'consumers',
@@ -270,5 +272,9 @@ export function findLinks(flow: Flow): Links {
       };
     });
   producerAnswers(flow).sweep();
-  return { chains, unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces) };
+  return {
+    chains,
+    unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces),
+    skipped: uniqueBy(skipped, ({ file, line }) => `${line} ${file}`),
+  };
 }

@@ -3,7 +3,7 @@ import { builtInLibrary } from '../../libraries';
 import type { Destination, Library, Name } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
-import type { Unresolved } from '../../model/report';
+import type { Skipped, Unresolved } from '../../model/report';
 import type { Fn } from '../../syntax/tree';
 import { placeKey } from '../order';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
@@ -44,6 +44,7 @@ function isUnpicked(site: ProducerSite): boolean {
 
 class Joiner {
   readonly unresolved: Unresolved[] = [];
+  readonly skipped: Skipped[] = [];
   private readonly handlers: ReadonlySet<Fn>;
   private readonly layers: ReadonlySet<Fn>;
   /** A variable that cannot be followed names a queue only where both ends read it. */
@@ -163,7 +164,10 @@ class Joiner {
     const direct = this.consumers(producers);
     const fitting = atFittingQueues(producers, direct);
     const divided = fitting.length > 0 ? this.consumers([...producers, ...fitting]) : direct;
-    const consumers = withFittingConsumers(withBoundConsumers(this.flow, divided), producers);
+    const consumers = withFittingConsumers(
+      withBoundConsumers(this.flow, divided, (line) => this.skipped.push(line)),
+      producers,
+    );
     const byQueue = groupBy(
       consumers.filter(({ accepts }) => !accepts),
       queueId,
@@ -238,7 +242,7 @@ class Joiner {
 }
 
 /** Joins producers to consumers. What cannot be placed is listed with its reason, never guessed. */
-export function join(flow: Flow, sites: Sites): { channels: Channel[]; unresolved: Unresolved[] } {
+export function join(flow: Flow, sites: Sites): { channels: Channel[]; unresolved: Unresolved[]; skipped: Skipped[] } {
   const joiner = new Joiner(flow, sites);
-  return { channels: joiner.meet(), unresolved: joiner.unresolved };
+  return { channels: joiner.meet(), unresolved: joiner.unresolved, skipped: joiner.skipped };
 }

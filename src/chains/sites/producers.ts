@@ -119,6 +119,7 @@ function isNamedByField({ args: [name, payload] }: Call): boolean {
 
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
   const { file } = call.fn.module;
+  const isById = isNamedByField(call);
   const outcomes = liftSite(
     flow,
     call,
@@ -126,7 +127,7 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
     (spec, frame) => {
       const dispatched = dispatchedField(flow, spec, file, keys, { call, frame });
       const named = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
-      const jobs = isNamedByField(call) ? named.map((job) => (job.env ? unknown() : job)) : named;
+      const jobs = isById ? named.map((job) => (job.env ? unknown() : job)) : named;
       return { spec, dispatched, fields: [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)] };
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },

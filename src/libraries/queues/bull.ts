@@ -20,6 +20,8 @@ const optionsOf = (handle: ApiValue): ApiValue =>
 /** Bull's own name for the jobs that are given none. */
 const UNNAMED = '__default__';
 
+const spelledUnnamed = (job: ApiValue | undefined): string | undefined => (job?.string === UNNAMED ? UNNAMED : undefined);
+
 function prefixOf(handle: ApiValue): ProducerSpec['prefix'] {
   if (isInjected(handle)) return (around, queue) => nestOption(around, queue, 'prefix').options?.or('bull');
   return optionsOf(handle).get('redis.keyPrefix').or(optionsOf(handle).get('prefix')).or('bull');
@@ -28,8 +30,8 @@ function prefixOf(handle: ApiValue): ProducerSpec['prefix'] {
 function added({ callee }: ApiCall, job: ApiValue | undefined, payload: ApiValue, options: ApiValue): ProducerSpec {
   return {
     queue: nameOf(callee),
-    job: job?.string === UNNAMED ? undefined : job,
-    formerJob: job?.string === UNNAMED ? UNNAMED : undefined,
+    job: spelledUnnamed(job) ? undefined : job,
+    formerJob: spelledUnnamed(job),
     payload,
     options,
     attempts: options.get('attempts'),
@@ -81,7 +83,7 @@ function processor(
     concurrency: concurrency?.number,
     pool,
     limiter,
-    formerJob: job?.string === UNNAMED ? UNNAMED : undefined,
+    formerJob: spelledUnnamed(job),
     ...named,
   };
 }

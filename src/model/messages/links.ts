@@ -142,6 +142,10 @@ export const links = {
     en: 'the job is handed on through more than {limit} calls, so {code} was not followed',
     'zh-CN': '任务经过的调用超过 {limit} 层，{code} 未被追踪',
   },
+  'links.limit.bindings': {
+    en: 'more than {limit} bindings lie between {code} and its consumer, so they were not linked',
+    'zh-CN': '{code} 与其消费者之间的绑定超过 {limit} 个，因此未关联',
+  },
   'links.limit.targets': {
     en: '{code} may run more than {limit} functions, so none of them was followed',
     'zh-CN': '{code} 可能运行的函数超过 {limit} 个，均未被追踪',
