@@ -16,6 +16,7 @@ import { edgesOf } from './worker/edges';
 import { enqueueSwitches } from './worker/enqueue-switches';
 import { enqueuesOf, type Enqueues } from './worker/enqueues';
 import { analyseHandlers, type HandlerAnalysis } from './worker/handler';
+import { outerEffectsOf } from './worker/outer-effects';
 import { possibleReads } from './worker/possible-reads';
 import { removalsOf, withRemovals } from './worker/removals';
 import { sentPayload } from './worker/sent-payload';
@@ -74,7 +75,7 @@ function processesReaching(flow: Flow, processes: Processes, consumer: Consumer,
 /** Without those whose deployment switches the consumer off. Where that leaves none, all stay, and its flags tell why. */
 function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
   const reaching = processesReaching(flow, processes, consumer, end);
-  if (!reaching || reaching.length < 2 || !(consumer.flags ?? furtherConditions(flow, consumer, end))) return reaching;
+  if (!reaching || reaching.length < 2 || !(consumer.flags ?? consumer.conditions)) return reaching;
   const starts = startsIn(flow, consumer, end);
   const on = processes.processesWhere(loadedFile(consumer, end), (_, service) => starts(service));
   const left = reaching.flatMap(({ name }) => on.find((one) => one.name === name) ?? []);
@@ -103,6 +104,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       workerOnly,
     ),
     edges: edgesOf(flow, linked, handlers, enqueues),
+    outerEffects: outerEffectsOf(flow, linked.consumers, handlers, enqueues),
     possibleReads: flow.query(() => possibleReads(flow, linked.consumers, handlers, payloads)),
     emptiedAt: emptiedAt(flow, linked),
     producers: producers.map((producer, index) => ({
@@ -110,11 +112,11 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       retry: withRemovals(producer.retry, removals),
       payload: payloads[index],
     })),
-    consumers: consumers.map((consumer, index) => ({
-      ...consumer,
-      processes: processesOf(flow, processes, consumer, linked.consumers[index]),
-      conditions: furtherConditions(flow, consumer, linked.consumers[index]),
-    })),
+    consumers: consumers.map((linkedConsumer, index) => {
+      const end = linked.consumers[index];
+      const consumer = { ...linkedConsumer, conditions: furtherConditions(flow, linkedConsumer, end) };
+      return { ...consumer, processes: processesOf(flow, processes, consumer, end) };
+    }),
   };
   const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);
   const facts = { chain, linked, handlers, sides, enqueueSwitches: switches };

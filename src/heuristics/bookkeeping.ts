@@ -11,6 +11,12 @@ const METHODS = ['resolveOffset', 'updateProgress', 'reportProgress', 'setTimeou
 
 export const isBookkeeping = (name: string): boolean => METHODS.includes(name) || VERBS.includes(wordsOf(name)[0] ?? '');
 
+const DATA_METHODS =
+  /^(set|delete|clear|append|fill|copy|assign|pipe|write|destroy|abort|on|once|off|(add|remove)\w*Listeners?|set(UTC)?(Date|Hours|Minutes|Seconds|Milliseconds|Month|FullYear|Time)|inc|dec|observe|setAttributes?|setStatus|recordException|addEvent)$/;
+
+/** A lost call of this name, whose result is dropped, is taken to change a collection, a stream, a date or a metric in memory. */
+export const changesData = (name: string): boolean => DATA_METHODS.test(name);
+
 /** In a `catch`, a call of this name hands the failure on. */
 export const reportsFailure = (name: string): boolean =>
   ['nack', 'Nack', 'reject', 'moveToFailed', 'moveToDelayed', 'fail', 'retry', 'exit', 'rateLimit', 'pause', 'seek'].includes(name) ||

@@ -60,7 +60,8 @@ function packageOf(call: CallShape): string | undefined {
     return '@prisma/client';
   if (has('insertOne insertMany updateOne deleteOne findOneAndUpdate findByIdAndUpdate bulkWrite countDocuments')) return 'mongodb';
   if (has('query execute any none one oneOrNone many manyOrNone') && strings().some((text) => SQL.test(text))) return 'pg';
-  if (has('select insert update delete del first') && has('from into values set where whereIn returning')) return 'knex';
+  if (has('select insert update delete del first') && has('from into values set where whereIn returning'))
+    return call.uses('drizzle-orm') && !call.uses('knex') ? 'drizzle-orm' : 'knex';
   if (
     has('query $query $relatedQuery') &&
     names.length > 1 &&

@@ -54,13 +54,15 @@ const DATABASES: readonly EffectSource[] = [
     at: /^(?!.*\.(select|insert|update|delete|query|prepare)).*\.(execute|run)$/,
     sql: /^(execute|run)$/,
   },
+  // These are only noted at first, and written when the unit of work is flushed or its transaction ends.
+  { kind: 'database', packages: from('@mikro-orm/\\w+'), writes: oneOf('persist remove(AndFlush)?') },
   { kind: 'database', packages: from('graphile-worker'), at: /\.query$/, sql: /^query$/ },
   {
     kind: 'database',
     packages: from(
-      'knex nestjs-knex nest-knexjs rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/supabase-js @mikro-orm/\\w+',
+      'knex nestjs-knex nest-knexjs rethink-knex-adapter objection kysely nestjs-kysely drizzle-orm @supabase/(supabase-js|ssr) @mikro-orm/\\w+',
     ),
-    at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or)\b)/,
+    at: /^(?!.*\.(storage|auth)\.)(?!(sql|eq|and|or|count|countDistinct)\b)/,
     servesAll: true,
     builds: true,
     writes:
@@ -122,7 +124,8 @@ const DATABASES: readonly EffectSource[] = [
     packages: from(
       `@adonisjs/lucid @typegoose/typegoose dynamoose electrodb dynamodb-toolbox bookshelf mongoist @pinecone-database/pinecone @qdrant/js-client-rest
       nano pouchdb(-node)? arangojs rethinkdb(dash|-ts)? couchbase faunadb surrealdb edgedb gel influx @influxdata/influxdb-client clickhouse massive
-      @azure/(cosmos|data-tables) @google-cloud/(datastore|spanner) weaviate(-ts)?-client chromadb @lancedb/lancedb @zilliz/milvus2-sdk-node pocketbase`,
+      @azure/(cosmos|data-tables) @google-cloud/(datastore|spanner) weaviate(-ts)?-client chromadb @lancedb/lancedb @zilliz/milvus2-sdk-node pocketbase
+      @upstash/vector @turbopuffer/turbopuffer @datastax/astra-db-ts @instantdb/admin convex/browser node-appwrite parse/node realm couchdb-nano`,
     ),
     servesAll: true,
   },
@@ -142,7 +145,7 @@ const MAIL: readonly EffectSource[] = [
     at: /^(?!.*\.(contacts|domains|audiences)\.)/,
     writes: /^send/i,
     packages: from(
-      '@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend emailjs sendgrid @sendinblue/client sib-api-v3-sdk mandrill-api mailtrap zeptomail @plunk/node customerio-node',
+      '@sendgrid/mail resend postmark mailgun-js email-templates @mailchimp/mailchimp_transactional node-mailjet sparkpost mailersend @getbrevo/brevo loops notifications-node-client usesend-js unsend emailjs sendgrid @sendinblue/client sib-api-v3-sdk mandrill-api mailtrap zeptomail @plunk/node customerio-node @mailchimp/transactional mailgun @sparkpost/client emailjs-com @emailjs/nodejs',
     ),
   },
   { kind: 'email', once: 'message', packages: from('googleapis @googleapis/gmail'), at: /users\.messages\.send$/, writes: /^send$/ },
@@ -153,13 +156,15 @@ const MAIL: readonly EffectSource[] = [
     kind: 'http',
     once: 'message',
     packages: from(
-      '@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js telegraf grammy node-telegram-bot-api',
+      '@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js telegraf grammy node-telegram-bot-api (@whiskeysockets/|@adiwajshing/)?baileys whatsapp-web\\.js africastalking fcm-node node-gcm node-pushnotifications matrix-(js|bot)-sdk',
     ),
     writes: /^(send|postMessage|postEphemeral)/,
   },
   { kind: 'http', once: 'message', packages: from('@novu/(node|api) @knocklabs/node'), writes: /^(trigger|broadcast)/ },
   { kind: 'http', once: 'message', packages: from('plivo messagebird telnyx'), at: /messages\.\w+$/, writes: /^(create|send)$/ },
   { kind: 'http', once: 'message', packages: from('(@parse/node-)?apn twitter-api-v2'), writes: oneOf('send tweet reply') },
+  { kind: 'http', once: 'message', packages: from('@line/bot-sdk'), writes: oneOf('(push|reply)Message multicast broadcast') },
+  { kind: 'http', once: 'message', packages: from('@onesignal/node-onesignal onesignal-node'), writes: /^createNotification$/ },
   { kind: 'http', once: 'message', packages: from('firebase-admin'), at: /[mM]essaging/, writes: /^send/ },
 ];
 
@@ -180,7 +185,9 @@ const PAYMENTS: readonly EffectSource[] = [
   },
   {
     kind: 'payment',
-    packages: from('stripe recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee @lemonsqueezy/lemonsqueezy\\.js'),
+    packages: from(
+      'stripe recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee mercadopago paystack(-api|-sdk)? flutterwave-node-v3 xendit-node midtrans-client dodopayments @lemonsqueezy/lemonsqueezy\\.js',
+    ),
     writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
     reads: /^(retrieve|list|search|get)/,
     servesAll: true,
@@ -206,6 +213,11 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     reads: /^(read|createReadStream|stat|lstat|access|exists|pathExists|open)/,
   },
   { kind: 'file', packages: from('sharp xlsx exceljs rimraf'), writes: oneOf('toFile writeFile rimraf(Sync)?'), reads: /^readFile$/ },
+  {
+    kind: 'file',
+    packages: from('adm-zip extract-zip decompress tmp(-promise)? csv-writer'),
+    writes: oneOf('extractAllTo writeZip zip decompress (file|dir)(Sync)? writeRecords'),
+  },
   { kind: 'file', packages: from('global'), at: /^(Bun|Deno)\.(write|read|remove|mkdir)/, writes: /^(write|remove|mkdir)/, reads: /^read/ },
   {
     kind: 'file',
@@ -244,19 +256,20 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   },
   {
     kind: 'storage',
-    packages: from('@supabase/supabase-js'),
+    packages: from('@supabase/(supabase-js|ssr)'),
     at: /\.storage\./,
     writes: oneOf('upload remove move copy'),
     reads: oneOf('download list'),
   },
   {
     kind: 'http',
-    packages: from('@supabase/supabase-js'),
+    packages: from('@supabase/(supabase-js|ssr)'),
     at: /\.(auth|functions)\./,
     writes: /^(create|update|delete|invite|invoke|sign)/,
     reads: /^(get|list)/,
   },
   { kind: 'process', packages: from('child_process execa cross-spawn shelljs zx'), writes: /^(exec|spawn|fork|\$$)/ },
+  { kind: 'process', packages: from('node-ssh ssh2 python-shell'), writes: oneOf('exec execCommand run runString') },
   { kind: 'process', packages: from('simple-git'), writes: oneOf('clone pull fetch push commit checkout raw init') },
   {
     kind: 'process',
@@ -296,6 +309,25 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     writes: oneOf('capture track identify'),
     incidental: true,
   },
+  {
+    kind: 'http',
+    packages: from(
+      `acme-client @azure/(msal-node|openai|keyvault-\\w+|search-documents|ai-[\\w-]+) cloudflare @vercel/sdk contentful(-management)? @sanity/client
+      @google-cloud/(secret-manager|vision|translate|speech|text-to-speech|vertexai|aiplatform|documentai|kms) @googlemaps/google-maps-services-js
+      @elevenlabs/elevenlabs-js @fal-ai/client together-ai assemblyai exa-js @tavily/core apify-client deepl-node xero-node docusign-esign node-zendesk
+      asana dropbox box-node-sdk spotify-web-api-node yahoo-finance2 ccxt livekit-server-sdk ably ldapts imapflow openid-client @nangohq/node`,
+    ),
+    at: /\)\./,
+    writes: /^(create|update|delete|remove|send|post|put|patch|publish|upload|finalize|complete)/,
+    reads: REST_READS,
+  },
+  {
+    kind: 'http',
+    packages: from('ethers viem web3 @solana/web3\\.js'),
+    writes: oneOf('send(Raw|Signed|AndConfirm)?Transaction writeContract broadcastTransaction'),
+    reads: oneOf('get(Block(Number)?|Balance|Logs|Transaction(Receipt|Count)?|AccountInfo|PastEvents) queryFilter readContract multicall'),
+  },
+  { kind: 'http', packages: from('firebase-admin'), at: /[aA]uth\(\)/, writes: /^(create|update|delete)Users?$/, reads: /^(get|list)User/ },
   { kind: 'http', packages: from('rss-parser'), reads: /^parseURL$/ },
   {
     kind: 'http',
@@ -358,6 +390,7 @@ dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape
 fflate split2 nunjucks inline-css @fluent/\\w+ pdf-(lib|parse) mammoth @js-temporal/polyfill (fast-)?json-stable-stringify zod-to-json-schema
 ollama-ai-provider @openrouter/ai-sdk-provider @langchain/(textsplitters|core/(messages|documents))
 base-x zod-error @emotion/[\\w-]+ @ai-sdk/[\\w-]+ @temporalio/(activity|common)
+filenamify sanitize-filename json-templates currency\\.js numeral date-holidays html-minifier(-terser)? natural @faker-js/faker @supercharge/promise-pool
 dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);
 

@@ -47,6 +47,8 @@ export interface EffectMatch {
   /** The table or model. */
   target?: string;
   guess?: Guess;
+  /** The catalogue lacks the method, and knows only whose client it is called on. */
+  isUnlisted?: boolean;
 }
 
 const SQL_WRITE =
@@ -65,7 +67,7 @@ const SQL_TABLE =
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */
 const UPKEEP =
-  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|transactional|checkConnection|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
 
 const REMOVES = /^(delete|destroy|remove|unlink|(del|rm|rmSync)$)/i;
 const CIPHER_URL = /\/(en|de)crypt\/?$/;
@@ -105,7 +107,9 @@ function tableOf(call: EffectCall, statement: string): string | undefined {
     /^(sequelize|mongoose|objection)/.test(call.package) && /^[A-Z]/.test(owner) && !/Builder/.test(owner) && !namesAnyTable(owner)
       ? owner
       : undefined;
-  return [named, option, model].find((name) => name !== undefined && /^[\w.]+( as \w+)?$/.test(name))?.replace(/ as \w+$/, '');
+  return [named, option, model]
+    .find((name) => name !== undefined && name !== 'as' && /^[\w.]+( as \w+)?$/.test(name))
+    ?.replace(/ as \w+$/, '');
 }
 
 function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): EffectMatch {
@@ -147,9 +151,14 @@ function httpEffect(call: EffectCall, writes: boolean): EffectMatch {
 
 const stepsOf = (path: string): string[] => path.split(/[.()]+/);
 
+/** TypeORM's `create` only makes an object, and a query that ends in `as` is a part of another. */
+const onlyPrepares = ({ package: name, names }: EffectCall): boolean =>
+  /typeorm/.test(name) ? names.at(-1) === 'create' : /^(drizzle|kysely|knex)/.test(name) && names.at(-1) === 'as';
+
 function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefined {
   const has = (pattern: RegExp | undefined): boolean => pattern !== undefined && call.names.some((name) => pattern.test(name));
   if (source.at && !source.at.test(call.path)) return undefined;
+  if (onlyPrepares(call)) return undefined;
   // A builder that is kept in a variable was told what to do in an earlier statement.
   const isKeptWrite = source.builds === true && !call.names.some(onlyReads) && stepsOf(call.path).some((step) => source.writes?.test(step));
   const [writes, isSql] = [has(source.writes) || (isKeptWrite && call.isRequest && has(source.reads)), has(source.sql)];
@@ -168,10 +177,10 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
 function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMatch | undefined {
   const source = sources.findLast(({ servesAll }) => servesAll);
   const name = call.names.at(-1) ?? '';
-  if (!source || !call.isRequest || UPKEEP.test(name) || call.names.includes('transaction')) return undefined;
+  if (!source || !call.isRequest || UPKEEP.test(name) || call.names.includes('transaction') || onlyPrepares(call)) return undefined;
   const writes = call.names.some(changesSomething) || BULK.test(call.path);
   const match = source.kind === 'database' ? databaseEffect(call, writes, false) : { kind: source.kind, writes };
-  return writes || call.names.some(onlyReads) ? match : { ...match, mayWrite: true };
+  return writes || call.names.some(onlyReads) ? match : { ...match, mayWrite: true, isUnlisted: true };
 }
 
 /** What a call does outside the process, if the catalogue knows it. */
@@ -207,6 +216,12 @@ export const mayHaveEffect = (name: string, method: string): boolean =>
   !UPKEEP.test(method) &&
   sourcesOf(name).length > 0 &&
   sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
+
+/** The records of these ORMs carry the application's own methods too, and those may do anything. */
+export const mayBeModelMethod = ({ isUnlisted, package: name = '' }: EffectMatch, path: string): boolean =>
+  isUnlisted === true &&
+  path.includes('()') &&
+  /^(@nestjs\/)?(sequelize|mongoose|typeorm|bookshelf|@mikro-orm|@adonisjs\/lucid|@typegoose)/.test(name);
 
 /** Whether a container was asked for the object, and the evaluator could not tell what it gives. */
 export const isFromContainer = (name: string, path: string): boolean =>

@@ -299,6 +299,7 @@ export function ignoredByPgBoss({ queue, producers, consumers }: OptionScene): I
         ? written(handle.argumentOf(/^(PgBoss)?\(\)$/, 0), own, 'misplaced', 'createQueue(name, options)').slice(0, 1)
         : []
       ).map((found) => ({ ...found, harmless: retry.attempts.origin !== 'library' })),
+      ...(major >= 9 ? written(options, ['expireIn'], 'unknown', 'expireInSeconds') : []),
       ...(major >= 11 ? written(options, ['expireInMinutes', 'expireInHours'], 'unknown', 'expireInSeconds') : []),
       ...[options, ...queues.map((setup) => setup.options), major === 10 ? handle.argumentOf(/^(PgBoss)?\(\)$/, 0) : undefined].flatMap(
         (given) => refusedExpiry(given, around.version),

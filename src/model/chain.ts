@@ -11,6 +11,7 @@ import {
   exitSchema,
   idempotencySignSchema,
   omittedSchema,
+  outerEffectSchema,
   readFieldSchema,
   sentPayloadSchema,
   throwSchema,
@@ -73,6 +74,8 @@ export const producerSchema = placeSchema.extend({
   moreTriggers: z.boolean().optional(),
   /** The conditions on variables that the call stands under. For a schedule, also those over its callers. */
   conditions: z.array(conditionSchema).optional(),
+  /** The other conditions that the call stands under, in its own function and in the wrappers below it. `otherwise` is what runs instead. */
+  guards: z.array(conditionSchema.extend({ otherwise: namedPlaceSchema.optional() })).optional(),
   /** No call of the function that holds it was found. */
   uncalled: z.boolean().optional(),
   payload: sentPayloadSchema.optional(),
@@ -145,6 +148,8 @@ export const edgeSchema = placeSchema.extend({
   onFailure: z.boolean().optional(),
   /** A call on the way has several targets, so the handler may never enqueue it. */
   possible: z.boolean().optional(),
+  /** A failure listener enqueues it. The failed job itself does not move. */
+  byListener: z.boolean().optional(),
 });
 export type Edge = z.infer<typeof edgeSchema>;
 
@@ -169,6 +174,8 @@ export const chainSchema = z.object({
   /** Ranked: missing ones and switches first, shared set-up last. */
   config: z.array(configReadSchema),
   effects: z.array(effectSchema),
+  /** What wrappers and listeners do for each job. It is not among `effects`. */
+  outerEffects: z.array(outerEffectSchema).optional(),
   notFollowed: z.array(unfollowedCallSchema).optional(),
   omitted: omittedSchema.optional(),
   throws: z.array(throwSchema).optional(),

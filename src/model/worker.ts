@@ -91,6 +91,14 @@ export type ConfigRead = z.infer<typeof configReadSchema>;
 export const effectKindSchema = z.enum(EFFECT_KINDS);
 export type EffectKind = z.infer<typeof effectKindSchema>;
 
+/** What must hold for one way to an effect to be taken. */
+const wayConditions = {
+  /** The conditions on the way, outermost first, as code. Left out are checks that throw, and those that the chain's `exits` tell of. */
+  conditions: z.array(z.string()).optional(),
+  /** Further conditions stand on the way: there are too many, or it stands for several ways with different ones. */
+  moreConditions: z.boolean().optional(),
+};
+
 export const effectSchema = reachedSchema.extend({
   kind: effectKindSchema,
   /** The call as the code spells it: `transport.sendMail`. */
@@ -110,6 +118,7 @@ export const effectSchema = reachedSchema.extend({
   onFailure: z.boolean().optional(),
   /** The innermost condition without which it does not run, as code. */
   condition: z.string().optional(),
+  ...wayConditions,
   /** One of the chain's signs of idempotency stands over this write. */
   guarded: z.boolean().optional(),
   /** Further calls that lead to the same effect. There may be more. */
@@ -119,12 +128,16 @@ export const effectSchema = reachedSchema.extend({
     .array(
       reachedSchema
         .pick({ path: true, possible: true })
-        .extend({ after: z.number().int(), inLoop: z.boolean().optional(), contained: z.boolean().optional() }),
+        .extend({ after: z.number().int(), inLoop: z.boolean().optional(), contained: z.boolean().optional(), ...wayConditions }),
     )
     .optional(),
   guess: guessSchema.optional(),
 });
 export type Effect = z.infer<typeof effectSchema>;
+
+/** An effect of the code around a handler: a wrapper, or a listener for jobs that failed or completed. */
+export const outerEffectSchema = effectSchema.extend({ by: z.enum(['wrapper', 'failure', 'completion']) });
+export type OuterEffect = z.infer<typeof outerEffectSchema>;
 
 /** A call under a handler whose effects are not known. */
 export const unfollowedCallSchema = reachedSchema.extend({
@@ -159,6 +172,8 @@ export const exitSchema = reachedSchema.extend({
   kind: z.enum(['return', 'implementation', 'failure']),
   /** The condition, as code. For a failure that is caught, the call that fails. */
   condition: z.string(),
+  /** The call that then does not run. Absent for a failure. */
+  skipped: namedPlaceSchema.optional(),
   /** The variables that decide it. */
   env: z.array(z.string()).optional(),
   /** It is what happens when no variable is set. */
@@ -190,6 +205,8 @@ export type UnsharedState = z.infer<typeof unsharedStateSchema>;
 export const idempotencySignSchema = placeSchema.extend({
   kind: z.enum(['key', 'check', 'step', 'upsert', 'annotation']),
   name: z.string(),
+  /** For a check, the first write that it stands over. */
+  over: namedPlaceSchema.optional(),
 });
 export type IdempotencySign = z.infer<typeof idempotencySignSchema>;
 

@@ -2,7 +2,7 @@ import type { Chain } from '../model/chain';
 import { message, type Message } from '../model/message';
 import type { MessageKey } from '../model/messages';
 import type { Origin, RetryPolicy } from '../model/retry';
-import { byOption, byPolicy, type Producers } from '../reports/digest/policies';
+import { byOption, byPolicy, ownRetryOf, type Producers } from '../reports/digest/policies';
 import { producerLabel } from '../reports/incident-steps';
 import { duration } from '../reports/wording/duration';
 import { afterLastTry, backoff, oneWait, origin, retention, timeline } from '../reports/wording/retry';
@@ -43,6 +43,7 @@ function producerLinks(ui: Ui, producers: Producers): Child {
 
 function policyView(ui: Ui, chain: Chain, producers: Producers): Child {
   const policy = producers[0].retry;
+  const own = ownRetryOf(chain, policy);
   const row = <T extends Origin>(
     label: MessageKey,
     setting: T | undefined,
@@ -62,12 +63,14 @@ function policyView(ui: Ui, chain: Chain, producers: Producers): Child {
     ];
   };
   return [
-    tryLine(ui, chain, policy),
+    own
+      ? element('p', {}, joined([ui.say('worker.ownRetry'), ui.link(own, ui.say('kind' in own ? 'worker.resends' : 'worker.discards'))]))
+      : tryLine(ui, chain, policy),
     element(
       'dl',
       {},
-      row('panel.tries', policy.attempts, () => timeline(policy)),
-      policy.attempts.value !== 1 && row('panel.backoff', policy.backoff, ({ value }) => backoff(value)),
+      !own && row('panel.tries', policy.attempts, () => timeline(policy)),
+      !own && policy.attempts.value !== 1 && row('panel.backoff', policy.backoff, ({ value }) => backoff(value)),
       byOption(producers, 'delayMs').map(({ setting, givers }) => row('panel.delay', setting, ({ value }) => duration(value), givers)),
       row('panel.timeout', policy.timeoutMs, ({ value }) => duration(value)),
       byOption(producers, 'dedupeKey').map(({ setting, givers }) =>

@@ -4,13 +4,13 @@ import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import type { Drift, Grant } from '../model/process';
 import type { DirectPath } from '../model/worker';
-import { omittedSteps } from '../reports/digest/steps';
+import { omittedSteps, unfollowedOf } from '../reports/digest/steps';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
-import { handlerName, mainProcesses } from '../reports/wording/chain';
+import { handlerName, mainProcesses, shortPlace } from '../reports/wording/chain';
 import { conditionText } from '../reports/wording/condition';
 import { configList } from './config';
 import { element, joined, type Child } from './dom';
-import { callTrail, workerSteps } from './steps';
+import { callTrail, outerSteps, workerSteps } from './steps';
 import type { Ui } from './ui';
 
 /** What happens while the request waits, beside what happens later in the worker. */
@@ -29,9 +29,10 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
     ),
     workerSteps(ui, chain),
     omittedSteps(chain) > 0 && element('p', { class: 'muted' }, ui.say('worker.omitted', { n: omittedSteps(chain) })),
+    ...outerSteps(ui, chain),
     ui.group(
       'worker.notFollowed',
-      (chain.notFollowed ?? []).map((call) => joined([ui.link(call, ui.text(call.name)), ui.text(call.reason)])),
+      unfollowedOf(chain).map((call) => joined([ui.link(call, ui.text(call.name)), ui.text(call.reason)])),
       3,
     ),
     ui.group(
@@ -96,8 +97,14 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
     const more = [
       producer.uncalled && ui.say('worker.holderUncalled'),
       producer.conditions && ui.text(message('worker.onlyIf', { condition: conditionText(producer.conditions) })),
+      ...(producer.guards ?? []).map(({ otherwise, ...guard }) =>
+        joined([
+          ui.link(guard, ui.text(message('worker.onlyIf', { condition: conditionText([guard]) }))),
+          otherwise && ui.text(message('worker.otherwise', { name: otherwise.name ?? '', at: shortPlace(otherwise) })),
+        ]),
+      ),
       producer.moreTriggers && ui.say('tree.moreTriggers'),
-    ].flatMap((note) => (note ? [element('span', { class: 'muted' }, note)] : []));
+    ].flatMap((note) => (note ? [element('div', { class: 'muted' }, note)] : []));
     if (!producer.triggers?.length) return [joined([ui.text(producerLabel(producer)), enqueue, ...more])];
     const ways = producer.triggers.map((trigger) => [
       joined([ui.link(trigger, ui.text(triggerLabel(trigger))), ...(facts(trigger).length > 0 ? [facts(trigger)] : [])]),

@@ -1,9 +1,10 @@
 import type { Chain } from '../model/chain';
+import { groupBy } from '../model/lists';
 import { message } from '../model/message';
 import type { NamedPlace } from '../model/place';
 import { isEffect, stepTree, type StepNode, type WorkerStep } from '../reports/digest/steps';
 import { shortPlace } from '../reports/wording/chain';
-import { effectStep, effectTrail } from '../reports/wording/effect';
+import { effectStep, effectTrail, onlyIf } from '../reports/wording/effect';
 import { guessReason } from '../reports/wording/guess';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
@@ -17,12 +18,17 @@ export function callTrail(ui: Ui, path: readonly NamedPlace[]): Child {
   return joined(links.length > LONGEST_TRAIL ? [links[0], '…', ...links.slice(-2)] : links, ' → ');
 }
 
+function conditionNote(ui: Ui, way: Parameters<typeof onlyIf>[0]): Child {
+  const condition = onlyIf(way);
+  return condition && ui.text(condition);
+}
+
 function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
   const path = step.path.slice(depth);
   const notes = isEffect(step)
     ? [
         step.onFailure && ui.say('worker.onFailure'),
-        step.condition !== undefined && ui.text(message('worker.onlyIf', { condition: step.condition })),
+        conditionNote(ui, step),
         step.inLoop && ui.say('step.inLoop'),
         step.alsoAt && [
           ui.say('worker.alsoFrom'),
@@ -66,7 +72,11 @@ function nodeList(ui: Ui, nodes: readonly StepNode[]): Child {
 function nodeRow(ui: Ui, node: StepNode): Child {
   if ('step' in node) return stepRow(ui, node.step, node.depth);
   const { call, steps, children } = node;
-  const about = joined([ui.say('tree.stepCount', { n: steps.length }), effectTrail(steps.filter(isEffect), ui.translate)]);
+  const about = joined([
+    ui.say('tree.stepCount', { n: steps.length }),
+    conditionNote(ui, node),
+    effectTrail(steps.filter(isEffect), ui.translate),
+  ]);
   const summary = [ui.text(call.name ?? shortPlace(call)), ' ', element('span', { class: 'muted' }, about)];
   return ui.fold(`steps ${call.name ?? ''} ${steps[0]?.order ?? 0}`, summary, () => nodeList(ui, children));
 }
@@ -84,4 +94,15 @@ export function workerSteps(ui: Ui, chain: Chain): Child {
     (node) => kept.includes(node),
   );
   return nodes.length > 0 && [element('h3', {}, ui.say('panel.steps')), list];
+}
+
+/** What wrappers and listeners write for each job, under a heading for each. */
+export function outerSteps(ui: Ui, { outerEffects = [] }: Chain): Child[] {
+  return [...groupBy(outerEffects, ({ by }) => by)].map(([by, effects]) => [
+    element('h3', {}, ui.say('worker.outer', { by })),
+    nodeList(
+      ui,
+      effects.map((step) => ({ step, depth: 0 })),
+    ),
+  ]);
 }

@@ -40,6 +40,12 @@ export const WASTE = { steps: 3_000_000, share: 1 / 100 } as const;
 /** The lengths of a chain's lists. Where one is cut, the chain's `omitted` says by how many. */
 export const LISTED = { effects: 60, throws: 20, exits: 12, reads: 60, notFollowed: 30 } as const;
 
+/** The conditions that are listed for one step, the outermost first. Where there are more, its `moreConditions` says so. */
+export const LISTED_CONDITIONS = 5;
+
+/** The effects that are listed for one wrapper or listener. */
+export const LISTED_OUTER_EFFECTS = 12;
+
 /** Evaluation steps for deciding one condition. Past them both of its branches count, so nothing is lost and nothing is reported. */
 export const CONDITION_STEPS = 8_000;
 

@@ -8,8 +8,10 @@ import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
 import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
-import { chainTitle, handlerName, ownName, mainProcesses, titleOfId } from './wording/chain';
+import { ownRetryOf } from './digest/policies';
+import { chainTitle, handlerName, ownName, mainProcesses, shortPlace, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
+import { exitWay } from './wording/exit';
 import { origin, triesOver } from './wording/retry';
 import { scheduleInWords } from './wording/schedule';
 
@@ -51,7 +53,10 @@ export function stepsOf(chain: Chain): Step[] {
     queueStep(chain),
     ...chain.consumers.map((consumer) => withGuess(consumer, consumerStep(consumer, chain))),
     ...variablesOf(chain).map(configStep),
-    ...uniqueBy(chain.producers.map(retryStep), ({ id }) => id),
+    ...uniqueBy(
+      chain.producers.map((producer) => withOwnRetry(chain, producer)),
+      ({ id }) => id,
+    ),
     ...edgeSteps(chain, 'dead-letter'),
     ...(chain.exits ?? []).map((exit): Step => ({
       id: `exit:${exit.condition}`,
@@ -59,6 +64,7 @@ export function stepsOf(chain: Chain): Step[] {
       label: exit.condition,
       details: [
         ...(exit.kind === 'failure' ? [message('worker.failureCaught')] : exit.byDefault ? [message('step.byDefault')] : []),
+        ...(exit.skipped ? [exitWay(exit, shortPlace)] : []),
         ...(exit.inLoop ? [message('worker.perItem')] : []),
       ],
       place: exit,
@@ -200,6 +206,15 @@ export function retryStep(producer: Producer): Step {
   return { id, stage: 'retry', label: triesOver(producer.retry), details: [origin(attempts)], place };
 }
 
+/** Where the worker's code decides on another try, the library's default is not shown. The id stays, since notes store it. */
+function withOwnRetry(chain: Chain, producer: Producer): Step {
+  const step = retryStep(producer);
+  const own = ownRetryOf(chain, producer.retry);
+  return own
+    ? { ...step, label: message('worker.ownRetry'), details: [message('kind' in own ? 'worker.resends' : 'worker.discards')], place: own }
+    : step;
+}
+
 function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {
   return uniqueBy(
     edges.filter((edge) => edge.kind === kind),
@@ -208,7 +223,11 @@ function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {
     id: `${kind}:${edge.chain}`,
     stage: kind === 'next' ? 'effect' : 'retry',
     label: titleOfId(edge.chain),
-    details: [message(kind === 'next' ? 'step.nextJob' : 'step.deadLetter')],
+    details: [
+      message(kind === 'next' ? 'step.nextJob' : edge.byListener ? 'tree.listenerEnqueues' : 'step.deadLetter'),
+      ...(edge.onFailure ? [message('worker.onFailure')] : []),
+      ...(edge.possible ? [message('step.possible')] : []),
+    ],
     place: edge,
     chain: edge.chain,
   }));

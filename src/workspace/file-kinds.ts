@@ -93,15 +93,29 @@ export function shapesWorkspace(file: string): boolean {
   );
 }
 
+/** `slack.integration.ts` may well be application code. Beside a `slack.ts`, it is that file's test. */
+function isIntegrationTest(path: string, exists: (path: string) => boolean): boolean {
+  const tested = path.replace(/\.integration(\.[cm]?[jt]sx?)$/, '$1');
+  return tested !== path && exists(tested);
+}
+
+/** A NestJS feature that is called `test` has its module and its controller in a folder of that name. */
+function isOfTestFeature(path: string, exists: (path: string) => boolean): boolean {
+  const [, above = '', name] = /^((?:.*\/)?src\/(?:.*\/)?)(tests?)\//.exec(path) ?? [];
+  return (
+    name !== undefined && !TEST_FOLDER.test(above) && ['module', 'controller'].every((part) => exists(`${above}${name}/${name}.${part}.ts`))
+  );
+}
+
 export type FileKind = 'application' | 'test' | 'left-out';
 
 /** `path` is relative to the scanned folder, and so is the argument of `exists`. */
 export function kindOf(path: string, exists: (path: string) => boolean): FileKind {
   if (/\.d\.[cm]?ts$/.test(path) || isBuildOutput(path, exists)) return 'left-out';
-  if (TEST_NAME.test(path)) return 'test';
+  if (TEST_NAME.test(path) || isIntegrationTest(path, exists)) return 'test';
   if (ROUTE.test(path) && !path.includes('__')) return 'application';
   if (SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(path)) return 'left-out';
-  return TEST_FOLDER.test(path) ? 'test' : 'application';
+  return TEST_FOLDER.test(path) && !isOfTestFeature(path, exists) ? 'test' : 'application';
 }
 
 function isBuildOutput(path: string, exists: (path: string) => boolean): boolean {

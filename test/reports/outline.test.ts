@@ -39,12 +39,12 @@ test('a queue with one job is one row, which tells the whole chain', () => {
     'Retry  4 tries over 70 s | queue default · shared/queues.ts:9',
     'Payload | parcelId, size',
     'Steps | read database → send email → write database',
-    'Config | 1 to look at, of 1',
+    'Config | 1 to look at, of 1 found',
     'Findings | 3 · A kept job blocks its id · The worker lacks a variable',
   ]);
   assert.deepEqual(lines(under(rows[0], 'Producer')), [
     'POST /parcels | queueLabel · not awaited',
-    'POST /parcels/:id/reprint | queueLabel',
+    'POST /parcels/:id/reprint | queueLabel · api/parcels.ts:70',
   ]);
   assert.deepEqual(
     under(rows[0], 'Steps').map(({ label }) => label),
@@ -101,8 +101,8 @@ test('config is ranked, grouped by prefix and folded', () => {
     variable('REDIS_URL', { shared: true }),
   ];
   assert.deepEqual(lines(under(top(report([chain({ config })]))[0], 'Config')), [
-    'LABEL_MAIL | worker only · switch · default "off" · .env.example: "smtp"',
-    'PDF_STORE_* | 2 · worker only',
+    'LABEL_MAIL | seen only in the worker · switch · default "off" · .env.example: "smtp"',
+    'PDF_STORE_* | 2 · seen only in the worker',
     'FONT | worker · no default',
     'Shared set-up | 1 · REDIS',
   ]);
@@ -213,7 +213,7 @@ test('the text report lets no control character through, in either language', ()
 
 test('a harmless switch is not counted as config to look at', () => {
   const config = [variable('SIGNING_KEY', { missing: true }), variable('DUPLEX', { kind: 'switch', required: false, default: 'false' })];
-  assert.ok(lines(top(report([chain({ config })]))[0].children()).includes('Config | 1 to look at, of 2'));
+  assert.ok(lines(top(report([chain({ config })]))[0].children()).includes('Config | 1 to look at, of 2 found'));
 });
 
 test('the picture of a payload that is passed on whole has the fields that the tree has', () => {

@@ -78,9 +78,10 @@ test('an unknown client that is made with a key is guessed to call a service, an
   assert.deepEqual(rowsOf('await parcels.book({});', made('{ size: 1 }')), ['parcels.book']);
 });
 
-test('a lost call is listed where a promise of it is gathered or let go, or it takes a callback', () => {
-  const body = 'await Promise.all([shop.one()]); void shop.two(); shop.three(1, () => {}); shop.four();';
-  assert.deepEqual(rowsOf(body), ['shop.one', 'shop.two', 'shop.three']);
+test('a lost call is listed where a promise of it is gathered or let go, or nothing takes its result', () => {
+  const body =
+    'await Promise.all([shop.one()]); void shop.two(); shop.three(1, () => {}); shop.four(); shop.set(1, 2); const five = shop.five();';
+  assert.deepEqual(rowsOf(body), ['shop.one', 'shop.two', 'shop.three', 'shop.four']);
 });
 
 test('the drivers that a variable’s default does not pick are marked as not followed', () => {

@@ -16,7 +16,7 @@ test('a call into a module that is not in the workspace is listed as not followe
   assert.deepEqual(names('stamp(job.data.id);'), ['stamp worker.missingModule']);
   assert.deepEqual(names('await stamp(job.data.id);'), ['stamp worker.missingModule']);
   assert.deepEqual(names('const ledger = new Ledger(); ledger.close(job.data.id);'), ['ledger.close worker.missingModule']);
-  assert.deepEqual(names('const mark = stamp(job.data.id); mark.label();'), ['stamp worker.missingModule']);
+  assert.deepEqual(names('const mark = stamp(job.data.id); const text = mark.label();'), ['stamp worker.missingModule']);
 });
 
 test('a constant argument picks one entry of a table', () => {

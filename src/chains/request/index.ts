@@ -12,6 +12,7 @@ import { callersOfEnqueue } from './callers';
 import { contextReads, type ContextRead } from './context';
 import { directPathsOf } from './direct-paths';
 import { failureFactsOf, isWaitedFor, staysForever, unboundedAt, withCleanUp, worksBeforeBranching, type FailureFacts } from './endings';
+import { guardsOf } from './guards';
 import type { Jobs } from './jobs';
 import { keyFactsOf, type KeyFacts } from './keys';
 import { addRequestReads, followLeadUp } from './lead-up';
@@ -71,6 +72,7 @@ function producerFacts(flow: Flow, producer: Producer, end: ProducerEndpoint, { 
   );
   producer.uncalled = (ways.length > 0 && ways.every(({ trigger }) => trigger.uncalled && trigger.path.length === 0)) || undefined;
   producer.conditions = flow.query(() => conditionsOf(branchesOfProducer(flow, producer, end)));
+  producer.guards = flow.query(() => guardsOf(flow, producer, end));
   producer.callers = callers.length > 0 ? callers : undefined;
   producer.retry = flow.query(() => withCleanUp(flow, end, producer.retry));
   const isKept = staysForever(producer.retry.keepCompleted) && (!end.behaviour.cleanUp?.oneStore || producer.kind === 'enqueue');

@@ -10,7 +10,7 @@ import { branchesAround, conditionsOf, isDecorated, startBranches } from '../wor
 import type { TriggerFacts } from './triggers';
 
 /** With a second call of the same function, the way goes on whichever branch is taken. */
-const isOnlyCall = (call: Call): boolean => !call.fn.calls.some((other) => other !== call && other.name === call.name);
+export const isOnlyCall = (call: Call): boolean => !call.fn.calls.some((other) => other !== call && other.name === call.name);
 
 /** Any request may be turned down on its way, so there only variables are news. A schedule is expected to enqueue each time. */
 export function conditionsOn(flow: Flow, { trigger, hops, registration = [] }: TriggerFacts): Trigger['conditions'] {

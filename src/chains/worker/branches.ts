@@ -1,8 +1,12 @@
 // A list of steps reads as if each ran in every job. One that stands in a branch of its own is shown with that branch's condition.
 import type { Flow } from '../../flow';
+import type { Effect, Exit } from '../../model/worker';
+import { distinct } from '../../model/lists';
+import { LISTED_CONDITIONS } from '../../query/limits';
+import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
-import { conditionOf, isWritten, oppositeOf, standsIn, testOf } from './control';
-import { verdictOn } from './exits';
+import { conditionOf, isWritten, oppositeOf, standsIn, testOf, within } from './control';
+import { asksForJob, verdictOn } from './exits';
 import { regionsOver, type TraceStep } from './reach';
 import type { ReachedCall, Work } from './work';
 
@@ -28,3 +32,43 @@ export function conditionOver(flow: Flow, [first, ...others]: readonly ReachedCa
     });
   return found && conditionOf(found.at.step.op.fn, found.region);
 }
+
+/** The job may pass a step by here, and goes on or completes. A check that throws is a step of its own, and an exit has its own row. */
+function mayPassBy(flow: Flow, region: Region, { step: { op, frame } }: TraceStep, exits: readonly Exit[]): boolean {
+  const test = testOf(region);
+  if (!test) return false;
+  if (!isWritten(region)) {
+    const other = oppositeOf(op.fn, region);
+    const leaving = conditionOf(op.fn, region, false);
+    if (other && op.fn.throws.some((thrown) => thrown.region === other) && !op.fn.returns.some((result) => within(result, other)))
+      return false;
+    if (exits.some(({ file, condition }) => file === op.fn.module.file && condition === leaving)) return false;
+  }
+  const { holds, env } = verdictOn(flow, region, frame);
+  return (holds !== true || env !== undefined) && !flow.query(() => asksForJob(flow, test, frame));
+}
+
+function conditionsOnWay(flow: Flow, way: TraceStep, exits: readonly Exit[]): string[] {
+  return distinct(
+    regionsOver(way)
+      .filter(({ region, at }) => mayPassBy(flow, region, at, exits))
+      .sort((a, b) => a.at.order - b.at.order || regionsOf(a.region).length - regionsOf(b.region).length)
+      .map(({ region, at }) => conditionOf(at.step.op.fn, region)),
+  );
+}
+
+export type WayConditions = Pick<Effect, 'conditions' | 'moreConditions'>;
+
+/** What several ways to one effect have in common. It needs more than that unless one of the ways needs nothing else. */
+export function sharedConditions(ways: readonly WayConditions[]): WayConditions {
+  const shared = ways[0]?.conditions?.filter((code) => ways.every(({ conditions }) => conditions?.includes(code))) ?? [];
+  const needsMore = ways.every(({ conditions = [], moreConditions }) => moreConditions === true || conditions.length > shared.length);
+  return {
+    conditions: shared.length > 0 ? shared.slice(0, LISTED_CONDITIONS) : undefined,
+    moreConditions: needsMore || shared.length > LISTED_CONDITIONS || undefined,
+  };
+}
+
+/** All the conditions that some ways to one effect stand under. */
+export const conditionsOver = (flow: Flow, ways: readonly TraceStep[], exits: readonly Exit[]): WayConditions =>
+  sharedConditions(ways.map((way) => ({ conditions: conditionsOnWay(flow, way, exits) })));

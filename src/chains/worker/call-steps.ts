@@ -15,7 +15,7 @@ import {
   type Frame,
   type Target,
 } from '../../flow';
-import { isBookkeeping } from '../../heuristics/bookkeeping';
+import { changesData, isBookkeeping } from '../../heuristics/bookkeeping';
 import { isLogMethod, looksLikeLogging, namesLogger } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
@@ -25,6 +25,7 @@ import {
   isDurableWait,
   isFromContainer,
   isKnownPackage,
+  mayBeModelMethod,
   mayHaveEffect,
   packageBehind,
   wrapsClient,
@@ -150,7 +151,8 @@ const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) 
 
 const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
 
-const MANAGES = /^(query|describe|terminate|cancel|getJobs?|getJobCounts|remove\w*|drain|obliterate|clean|promote|pause|resume)$/;
+const MANAGES =
+  /^(query|describe|terminate|cancel|getJobs?|getJobCounts|get(Failed|Active|Waiting|Delayed|Completed)\w*|remove\w*|drain|obliterate|clean|promote|pause|resume)$/;
 
 /** It asks a queue's server about other jobs, or changes them. */
 const managesJobs = ({ package: name }: ApiNode, call: Call): boolean => MANAGES.test(call.name) && isQueuePackage(name);
@@ -182,6 +184,13 @@ function isOnResult({ callee }: Call): boolean {
   return callee.kind === 'member' && [uncast(callee.object), ...assignedTo(root)].some((one) => one.kind === 'call' && !one.isNew);
 }
 
+/** A method of the job object, and not of its payload: the library's `moveToDelayed`, or one that the application has added. */
+const isOnJob = (call: Call, targets: readonly Target[]): boolean =>
+  call.callee.kind === 'member' && targets.length > 0 && targets.every(({ callee }) => callee.kind === 'job' && callee.path === call.name);
+
+/** Nothing takes its result, so it is there for what it does. */
+const isCommand = (call: Call): boolean => call.use === 'dropped' && !changesData(call.name) && !isLogMethod(call.name);
+
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, targets: readonly Target[], externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
   if (/^(toJSON|toObject)$/.test(call.name)) return undefined;
@@ -197,17 +206,18 @@ function whyUnfollowed(call: Call, targets: readonly Target[], externals: readon
   // What is read out of a package's result is only data.
   const unknown = externals.find((external) => isUnknownPackage(external) && (isPromise || external.last?.call?.use !== 'awaited'));
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
-  const unlisted = isAwaited(call)
-    ? externals.find((external) => mayHaveEffect(external.package, call.name) || managesJobs(external, call))
-    : undefined;
+  const unlisted = externals.find(
+    (external) =>
+      (isAwaited(call) && mayHaveEffect(external.package, call.name)) || ((isPromise || isCommand(call)) && managesJobs(external, call)),
+  );
   if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
   if (isLost && targets.some(({ callee }) => callee.kind === 'unknown' && callee.why === 'import') && (isPromise || !isOnResult(call)))
     return { reason: message('worker.missingModule') };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
-  return isLost && (isPromise || takesCallback(call)) && !isHandedIn && !isBookkeeping(publicCallName(call))
-    ? { reason: message('worker.unknownCallee') }
-    : undefined;
+  if (isHandedIn || isBookkeeping(publicCallName(call)) || !(isPromise || takesCallback(call) || isCommand(call))) return undefined;
+  if (isOnJob(call, targets)) return { reason: message('worker.jobMethod') };
+  return isLost ? { reason: message('worker.unknownCallee') } : undefined;
 }
 
 /** What `promisify` makes of a package's function does what that function does, and so does a client inside a package's wrapper. */
@@ -240,7 +250,8 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
     const effect = packageEffect(flow, call, frame, one);
     if (!effect) continue;
     const clients = uniqueBy([one, ...all.filter((other) => other.package === one.package)], makingOf);
-    return { external: one, others: clients.slice(1, MAX_CLIENTS), effect };
+    const unfollowed = mayBeModelMethod(effect, one.path) ? { reason: message('worker.modelMethod', { package: one.package }) } : undefined;
+    return { external: one, others: clients.slice(1, MAX_CLIENTS), effect, unfollowed };
   }
   if (runsCode || (external && externals.every((one) => isIdle(flow, one)))) return { external };
   if (isLost ? isLogMethod(call.name) && call.callee.kind === 'member' : externals.length > 0 && externals.every(onlyRecords))
@@ -258,17 +269,24 @@ function sendsReport(flow: Flow, { callee }: Call, frame: Frame): boolean {
   return asked(flow, callee, frame).some((value) => value.kind === 'function' && value.fn.isAsync);
 }
 
-/** `await sender.send(…)` in a loop over a list. What is waited for is no mere data, however the list was made. */
-const waitsForElement = (call: Call): boolean =>
-  call.callee.kind === 'member' && isAwaited(call) && assignedTo(call.callee.object).some(({ kind }) => kind === 'element');
+/** What is waited for is no mere data, even where it came out of a list or a map that the function fills. */
+const worksOnData = (call: Call, frame: Frame): boolean =>
+  call.callee.kind === 'member' &&
+  isWorkingData(call.callee.object, frame) &&
+  !(isAwaited(call) && (call.use === 'awaited' || assignedTo(call.callee.object).some(({ kind }) => kind === 'element')));
+
+/** A function that is not async may return a promise all the same. Only its callers tell, so the walk picks between the two steps. */
+function withAwaitedForm(flow: Flow, step: CallStep, targets: readonly Target[]): CallStep {
+  const { op, frame, effect, unfollowed, logs, runs } = step;
+  if (op.use !== 'returned' || isAwaited(op) || effect || unfollowed || logs || runs.some(({ isCallback }) => !isCallback)) return step;
+  const outcome = outcomeOf(flow, { ...op, use: 'awaited' }, frame, targets, false);
+  return (outcome.effect ?? outcome.unfollowed) ? { ...step, whenAwaited: { ...step, ...outcome } } : step;
+}
 
 /** What a call runs, and what it does outside the process. */
 export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (looksLikeLogging(call) && !sendsReport(flow, call, frame)) return { kind: 'call', op: call, frame, runs: [], logs: true };
-  const isPlain =
-    isBuiltIn(call) ||
-    PROMISE_METHOD.test(call.name) ||
-    (call.callee.kind === 'member' && isWorkingData(call.callee.object, frame) && !waitsForElement(call));
+  const isPlain = isBuiltIn(call) || PROMISE_METHOD.test(call.name) || worksOnData(call, frame);
   if (isPlain) return { kind: 'call', op: call, frame, runs: callbackRuns(flow, call, frame) };
   const found = flow.attempt(LIMITS.summarySteps, () => targetsOf(flow, call, frame), waitsForIo(call.callee) ? 'near' : 'wiring');
   if (!found) {
@@ -299,7 +317,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const callbacks = given.length > 0 && registersHandler(flow, call, frame) ? [] : given;
   if (callbacks.length > 0 && followed.some(({ callee }) => wrapsStep(callee.fn))) outcome.isDurable = true;
   // A tracer that is given a function runs it.
-  return {
+  const step: CallStep = {
     kind: 'call',
     op: call,
     frame,
@@ -307,4 +325,5 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     ...outcome,
     logs: outcome.logs && callbacks.length === 0,
   };
+  return functions.length > 0 ? step : withAwaitedForm(flow, step, targets);
 }

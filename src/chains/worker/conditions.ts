@@ -2,7 +2,7 @@
 import { callersOf, decideRegion, type Flow } from '../../flow';
 import type { Condition } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
-import { CONDITION_STEPS } from '../../query/limits';
+import { CONDITION_STEPS, LISTED_CONDITIONS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
@@ -11,7 +11,6 @@ import { conditionOf, oppositeOf, testOf, within } from './control';
 import { variablesTracedFrom } from './handed-settings';
 
 const MAX_LEVELS = 8;
-const MAX_SHOWN = 3;
 /** A test of something that many variables went into asks whether it was built. */
 const MAX_VARIABLES = 4;
 
@@ -66,12 +65,14 @@ export function startBranches(flow: Flow, calls: readonly Call[]): Branch[] {
   return line.flatMap((call) => branchesAround(flow, call, true)).filter(({ env }) => env.length > 0);
 }
 
+export const conditionAt = ({ fn, region, env }: Branch): Condition => ({
+  ...placeOf(fn.module, testOf(region) ?? region),
+  code: conditionOf(fn, region),
+  env: env.length > 0 ? [...env] : undefined,
+});
+
 /** Branches as the report has them. */
 export function conditionsOf(branches: readonly Branch[]): Condition[] | undefined {
-  const conditions = branches.map(({ fn, region, env }) => ({
-    ...placeOf(fn.module, testOf(region) ?? region),
-    code: conditionOf(fn, region),
-    env: env.length > 0 ? [...env] : undefined,
-  }));
-  return conditions.length > 0 ? uniqueBy(conditions, placeKey).slice(0, MAX_SHOWN) : undefined;
+  const conditions = branches.map(conditionAt);
+  return conditions.length > 0 ? uniqueBy(conditions, placeKey).slice(0, LISTED_CONDITIONS) : undefined;
 }

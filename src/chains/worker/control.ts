@@ -188,7 +188,7 @@ function triesAgain(loop: Region & { kind: 'loop' }, { throws }: Fn): boolean {
 }
 
 /** A call of `map` and the like, or of a function of the application that calls its parameter in a loop. */
-function iterates({ op, runs }: CallStep): boolean {
+function iterates({ op, runs, external }: CallStep): boolean {
   const callsInLoop = (fn: Fn): boolean =>
     fn.calls.some(
       ({ callee, region }) =>
@@ -196,7 +196,11 @@ function iterates({ op, runs }: CallStep): boolean {
         parameterAt(callee)?.fn === fn &&
         regionsOf(region).some((one) => one.kind === 'loop' && !triesAgain(one, fn)),
     );
-  return ITERATES.test(publicCallName(op)) || runs.some(({ frame, isCallback }) => !isCallback && callsInLoop(frame.fn));
+  return (
+    ITERATES.test(publicCallName(op)) ||
+    external?.package === '@supercharge/promise-pool' ||
+    runs.some(({ frame, isCallback }) => !isCallback && callsInLoop(frame.fn))
+  );
 }
 
 /** The list is that of the messages which the handler was given. */

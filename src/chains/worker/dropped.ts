@@ -7,11 +7,10 @@ import type { Call, Expr, Fn, Span } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { catchesOver, chainedOn, isForEach, isSynchronous, passesOn, standsIn, within } from './control';
-import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { gatheredBy, isDropped, isUnused } from './promise-uses';
 import { calleeName, is, lineTo, type Reach, type TraceStep } from './reach';
-import { hasEffect, writes, type ReachedCall, type Work } from './work';
+import { namedCall, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const MAX_OWN_DEPTH = 2;
 const TIMER = /^(setTimeout|setImmediate|nextTick)$/;

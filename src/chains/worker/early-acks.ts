@@ -6,10 +6,9 @@ import type { Region } from '../../syntax/tree';
 import { acksIn } from './acknowledgements';
 import { canFollow } from './control';
 import { dropOver, settlesItself } from './dropped';
-import { namedCall } from './effects';
 import type { Settling } from './facts';
 import { isOnFailure, lineTo, regionsOver, type Reach, type TraceStep } from './reach';
-import { hasEffect, writes, type ReachedCall, type Work } from './work';
+import { namedCall, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
 function isUnordered(a: TraceStep, b: TraceStep): boolean {

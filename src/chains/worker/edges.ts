@@ -1,9 +1,10 @@
 import type { Flow } from '../../flow';
 import type { Edge } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
-import { failureListeners, type LinkedChain } from '../join';
+import type { LinkedChain } from '../join';
 import { stopsOf, type Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
+import { jobListeners } from './outer-effects';
 import { isOnFailure, placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
 
@@ -13,7 +14,15 @@ function edgesUnder(reach: Pick<Reach, 'steps'>, kind: Edge['kind'], enqueues: E
     .flatMap((call) => {
       const onFailure = (kind === 'next' && isOnFailure(call)) || undefined;
       const possible = call.possible || undefined;
-      return (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({ ...placeOfStep(call), kind, chain, onFailure, possible }));
+      const byListener = kind === 'dead-letter' || undefined;
+      return (enqueues.chains.get(call.step.op) ?? []).map((chain) => ({
+        ...placeOfStep(call),
+        kind,
+        chain,
+        onFailure,
+        possible,
+        byListener,
+      }));
     });
 }
 
@@ -21,7 +30,7 @@ const doubtOf = ({ possible }: Edge): number => (possible ? 1 : 0);
 
 /** The library's own dead letters, what the failure listeners enqueue, and what the handlers do. */
 export function edgesOf(flow: Flow, { chain, consumers }: LinkedChain, handlers: readonly HandlerAnalysis[], enqueues: Enqueues): Edge[] {
-  const listeners = consumers.flatMap((end) => flow.query(() => failureListeners(end))).flatMap(({ listener }) => listener ?? []);
+  const listeners = consumers.flatMap((end) => flow.query(() => jobListeners(end, 'failure')));
   const failing = listeners.map((listener) => reachOf(flow, sharedFrame(flow, listener), { ...stopsOf(enqueues), maxDepth: 4 }));
   const next = handlers.flatMap(({ reach, around }) => [reach, { steps: around }].flatMap((part) => edgesUnder(part, 'next', enqueues)));
   const usual = new Set(next.filter(({ onFailure }) => !onFailure).map((edge) => edge.chain));

@@ -1,31 +1,32 @@
 import { evaluate, type Flow } from '../../flow';
+import { isBookkeeping } from '../../heuristics/bookkeeping';
 import { groupBy, uniqueBy } from '../../model/lists';
-import type { Throw, UnfollowedCall } from '../../model/worker';
+import { message } from '../../model/message';
+import type { Exit, Throw, UnfollowedCall } from '../../model/worker';
 import { LIMITS, LISTED } from '../../query/limits';
+import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
-import { namesAlong, namesAmong } from '../../syntax/public-names';
+import { namesAlong, namesAmong, publicCallName } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { registrationOfEnd } from '../misuse/job-uses';
 import { placeKey } from '../order';
 import { quoteOf } from '../quote';
-import { conditionOver } from './branches';
+import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
 import { canFollow, conditionOf, isContained, testOf } from './control';
 import type { Enqueues } from './enqueues';
-import type { EffectFacts, Listed, Named } from './facts';
+import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { repeatOf } from './repeats';
-import type { ThrowStep } from './step';
+import type { CallStep, ThrowStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
 /** These put a job off, and use no try. */
 const DEFERRALS = ['DelayedError', 'WaitingError', 'WaitingChildrenError'];
-
-export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reached), name: calleeName(reached.step.op) });
 
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
@@ -52,12 +53,23 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 /** The same for all the ways to one effect. */
 const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module.file} ${op.end} ${effect?.target} ${effect?.writes}`;
 
+/** The same for the ways to one effect that part only deep under the handler. One item stands for them all. */
+const rowOf = (reached: ReachedCall): string =>
+  `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`;
+
 /** Undefined where the library does not say. */
 const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>
   flow.query(() => end.site.library.batch?.(registrationOfEnd(end)))?.size;
 
 /** The effects in the order in which they run. Of very many, the writes and the nearest are kept. */
-export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueues, end: ConsumerEndpoint): Listed<EffectFacts> {
+export function effectsOf(
+  flow: Flow,
+  reach: Reach,
+  work: Work,
+  enqueues: Enqueues,
+  end: ConsumerEndpoint,
+  exits: readonly Exit[],
+): Listed<EffectFacts> {
   const { batches = false } = end.behaviour;
   const isBatchOfOne = batches && batchSizeOf(flow, end) === 1;
   const calls = stepsOf(reach, 'call');
@@ -66,10 +78,8 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
     (reached) =>
       (hasEffect(reached) || reached.step.waits) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues),
   );
-  const distinct = uniqueBy(
-    all,
-    (reached) => `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`,
-  );
+  const distinct = uniqueBy(all, rowOf);
+  const rows = groupBy(all, rowOf);
   const ways = groupBy(all, keyOf);
   const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
   const rank = (reached: ReachedCall): number =>
@@ -88,7 +98,9 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
     return {
-      effect: Object.assign(effectAt(reached, batches), { condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work) }),
+      effect: Object.assign(effectAt(reached, batches), conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {
+        condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work),
+      }),
       entry: placeOfStep(lineTo(reached)[0] ?? reached),
       once: effect?.once,
       mayOnlyRead: effect?.mayOnlyRead,
@@ -104,16 +116,30 @@ export function effectsOf(flow: Flow, reach: Reach, work: Work, enqueues: Enqueu
   return { items, omitted: uniqueBy(distinct, placeOfCall).length - uniqueBy(items, ({ effect }) => placeKey(effect)).length };
 }
 
+/** A function that is handed in is followed at the call that hands it in. Where no call on the way is seen to, it is lost. */
+function callsLostParameter(reached: ReachedCall): boolean {
+  const { op, runs, effect, isDurable, waits, logs } = reached.step;
+  if (runs.length > 0 || effect || isDurable || waits || logs || op.use !== 'awaited') return false;
+  const owner = op.callee.kind === 'ref' ? parameterAt(op.callee)?.fn : undefined;
+  // What a library gives its own callback, such as `heartbeat`, is no code of the application.
+  if (!owner || owner.passedTo || isBookkeeping(publicCallName(op))) return false;
+  return !lineTo(reached).some(({ via, run }) => via?.step.runs.some((other) => other.isCallback && other !== run));
+}
+
+const whyUnknown = (reached: ReachedCall): CallStep['unfollowed'] =>
+  reached.step.unfollowed ?? (callsLostParameter(reached) ? { reason: message('worker.unknownCallee') } : undefined);
+
 /** The calls whose effects are not known, one for each method of a package. Of very many, the nearest that are waited for are kept. */
 export function unfollowedIn(reach: Reach, further: readonly UnfollowedCall[] = []): Listed<UnfollowedCall> {
   const calls = uniqueBy(
-    stepsOf(reach, 'call').filter(({ step, enqueues }) => step.unfollowed && !enqueues),
+    stepsOf(reach, 'call').filter((call) => !call.enqueues && whyUnknown(call)),
     ({ step: { op, unfollowed } }) => `${unfollowed?.package} ${calleeName(op)}`,
   );
   const kept = best(calls, LISTED.notFollowed, ({ depth, step }) => depth + (chainEnd(step.op).use === 'value' ? LIMITS.walk : 0));
-  const items = kept.flatMap((call) =>
-    call.step.unfollowed ? [{ ...reported(call), name: calleeName(call.step.op), ...call.step.unfollowed }] : [],
-  );
+  const items = kept.flatMap((call) => {
+    const why = whyUnknown(call);
+    return why ? [{ ...reported(call), name: calleeName(call.step.op), ...why }] : [];
+  });
   const listed = [...items, ...further].slice(0, LISTED.notFollowed);
   return { items: listed, omitted: calls.length + further.length - listed.length };
 }

@@ -35,7 +35,7 @@ import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
-import { hasEffect, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
 const MANY_WRITES = 4;
@@ -83,7 +83,7 @@ function isNotice(effect: ReachedCall, work: Work): boolean {
 }
 
 /** It only asks whether there is a job at all. There is one whenever the handler runs for it. */
-function asksForJob(flow: Flow, test: Expr, frame: Frame): boolean {
+export function asksForJob(flow: Flow, test: Expr, frame: Frame): boolean {
   if (isLogical(test)) return asksForJob(flow, test.left, frame) && asksForJob(flow, test.right, frame);
   const subject = uncast(presenceTest(test).subject);
   const values = subject.kind === 'ref' && parameterAt(subject) ? asked(flow, subject, frame) : [];
@@ -101,7 +101,7 @@ function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: 
 }
 
 /** The conditions that stand between the handler's start and its principal effect. */
-function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
+function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
   const { batches } = end.behaviour;
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
@@ -153,6 +153,7 @@ function conditionsOver(flow: Flow, effect: ReachedCall, work: Work, end: Consum
       ...placeOf(fn.module, leaves),
       kind: 'return',
       skips: isSkip || undefined,
+      skipped: namedCall(effect),
       condition: allOf([...around.toReversed().map((outer) => conditionOf(fn, outer)), conditionOf(fn, region, false)]),
       env: env && [...env],
       byDefault: env && holds === false && around.length === 0 ? true : undefined,
@@ -205,6 +206,7 @@ function idleImplementations(flow: Flow, effect: ReachedCall, work: Work, reach:
             ...reported(via),
             ...place,
             kind: 'implementation',
+            skipped: namedCall(effect),
             condition: conditionOf(fn, region),
             env: env && [...env],
             byDefault: holds === true || undefined,
@@ -280,7 +282,7 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
   const found = [
     { exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, end))), gates: [] },
     ...effects.flatMap((effect) => [
-      ...conditionsOver(flow, effect, work, end),
+      ...exitsBefore(flow, effect, work, end),
       ...idleImplementations(flow, effect, work, reach),
       ...idleBranches(flow, effect, work.principal),
     ]),

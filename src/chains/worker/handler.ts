@@ -1,5 +1,6 @@
 import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
+import type { NamedPlace } from '../../model/place';
 import type { Exit, IdempotencySign } from '../../model/worker';
 import { fingerprintOf } from '../../query/fingerprint';
 import { LISTED } from '../../query/limits';
@@ -24,6 +25,7 @@ import { reachOf, stepsOf, type Reach } from './reach';
 import { discardIn, requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
+import { returnsAround } from './wrapper-returns';
 import { workOf, type ReachedCall, type Work } from './work';
 import { asUnfollowed, writesAround } from './wrapper-writes';
 
@@ -33,6 +35,8 @@ export interface HandlerAnalysis {
   around: readonly ReachedCall[];
   facts: HandlerFacts;
 }
+
+const namedPlaceOf = ({ file, line, column, name }: NamedPlace): NamedPlace => ({ file, line, column, name });
 
 /** The lines of the functions, merged where they touch. */
 function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
@@ -48,13 +52,7 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
 }
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
-function settlingOf(
-  flow: Flow,
-  end: ConsumerEndpoint,
-  own: Reach,
-  ownWork: Work,
-  enqueues: Enqueues,
-): Settling & { exits: Exit[]; around: ReachedCall[] } {
+function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {
   const {
     behaviour,
     work: { handler },
@@ -73,7 +71,6 @@ function settlingOf(
   const work = reach === own ? ownWork : workOf(reach);
   return {
     exits: reach === own ? [] : wrapperExits(reach, work, end),
-    around: reach === own ? [] : writesAround(reach, handler.frame.fn),
     discardedAt: discardIn(flow, reach, work, end),
     swallowed: swallowedIn(reach, work, end),
     dropped: droppedIn(reach, work, behaviour),
@@ -89,11 +86,14 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, stopsOf(enqueues)) : whole;
   const work = workOf(reach);
   const { exits: ownExits, gates } = exitsOf(flow, reach, work, end);
-  const { exits: outerExits, around, ...settling } = settlingOf(flow, end, reach, work, enqueues);
-  const exits = uniqueBy([...ownExits, ...outerExits], placeKey);
+  const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
+  const [outermost] = handler.wrappers;
+  const outer = outermost && reachOf(flow, outermost, stopsOf(enqueues));
+  const around = outer ? writesAround(outer, handler.frame.fn) : [];
+  const exits = uniqueBy([...(outer ? returnsAround(flow, outer, end) : []), ...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
-    effects: effectsOf(flow, reach, work, enqueues, end),
+    effects: effectsOf(flow, reach, work, enqueues, end, exits.slice(0, LISTED.exits)),
     throws: throwsOf(reach),
     notFollowed: unfollowedIn(reach, asUnfollowed(around)),
     reads: fieldsOf(flow, reach, end, work),
@@ -101,7 +101,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const effects = lists.effects.items.map((facts) => (marked ? { ...facts, guard: marked } : facts));
   const steps = end.behaviour.steps ? stepsOf(reach, 'call').filter(({ step }) => step.isDurable && step.op.name === 'run') : [];
   const signs = [
-    ...effects.flatMap(({ guard }) => guard ?? []),
+    ...effects.flatMap(({ guard, effect }) => (guard?.kind === 'check' ? { ...guard, over: namedPlaceOf(effect) } : (guard ?? []))),
     ...steps.map(({ step: { op } }): IdempotencySign => ({
       ...placeOf(op.fn.module, op.callee),
       kind: 'step',

@@ -11,7 +11,7 @@ import type { ConsumerEndpoint } from '../join';
 import { allOf, canFollow, conditionOf, failsJob, isOfWrapper, isRepeatedRun, isWritten, standsIn, testOf } from './control';
 import { lineTo, reported, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
-import { hasEffect, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
 /** The branches that lead to a return and not to the step, outermost first. None where the step is in the other side of one of them. */
 function branchesTo(result: Definition, at: TraceStep): Region[] {
@@ -47,6 +47,6 @@ export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: 
     const goesOn = (call: ReachedCall): boolean =>
       call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call) && !isOfWrapper(call, at);
     if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
-    return earlier.flatMap((result) => exitAt(flow, result, at, work, end));
+    return earlier.flatMap((result) => exitAt(flow, result, at, work, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
   });
 }

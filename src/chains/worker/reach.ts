@@ -8,8 +8,9 @@ import { regionsOf, uncast } from '../../syntax/names';
 import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { chainEnd } from './call-steps';
-import { looksOutward, onlyComputes } from './plain-data';
+import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
+import { isBuiltIn, looksOutward, onlyComputes } from './plain-data';
+import { gatheredBy } from './promise-uses';
 import { runsStatement } from './statements';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
@@ -77,6 +78,17 @@ function makerOf({ parent }: Frame): Call | undefined {
 const givesFunction = (expr: Expr): boolean =>
   [uncast(expr), ...assignedTo(uncast(expr))].some((one) => one.kind === 'function' || (one.kind === 'call' && one.name === 'assign'));
 
+/** Something waits for what a run returns. The library does for the run where the walk starts. */
+function isResultAwaited(via: TraceStep<CallStep> | undefined, run: Run | undefined): boolean {
+  if (!via) return true;
+  const { op } = via.step;
+  if (run?.isCallback && PROMISE_METHOD.test(op.name)) return true;
+  if (run?.isCallback && isBuiltIn(op) && !/^(map|flatMap)$/.test(op.name)) return false;
+  // A list of promises is waited for only by what gathers it.
+  if (run?.isCallback && isBuiltIn(op)) return gatheredBy(op) !== undefined;
+  return isAwaited(op) || (op.use === 'returned' && isResultAwaited(via.via, via.run));
+}
+
 class Walk {
   readonly steps: TraceStep[] = [];
   readonly functions = new Set<Fn>();
@@ -117,8 +129,9 @@ class Walk {
     visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
     const [before, start] = [this.effects, this.steps.length];
-    for (const step of summaryOf(this.flow, frame)) {
-      if (ruledOut && regionsOf(step.op.region).some((region) => ruledOut.has(region))) continue;
+    for (const written of summaryOf(this.flow, frame)) {
+      if (ruledOut && regionsOf(written.op.region).some((region) => ruledOut.has(region))) continue;
+      const step = written.kind === 'call' && written.whenAwaited && isResultAwaited(via, run) ? written.whenAwaited : written;
       const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
       this.steps.push(reached);
       if (is(reached, 'call')) this.follow(reached, depth, computing);
@@ -158,11 +171,11 @@ class Walk {
       const { fn, args } = run.frame;
       // Where the callee was seen to call its callback, that is where the callback runs.
       if (run.isCallback && (this.lastSureRuns.get(fn) ?? -1) > reached.order && !reached.step.isDurable) continue;
-      const isAwaited =
+      const givesPromise =
         fn.isAsync ||
         chainEnd(op).use === 'awaited' ||
         (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
-      const next = isAwaited ? 0 : run.isCallback ? computing : computing + 1;
+      const next = givesPromise ? 0 : run.isCallback ? computing : computing + 1;
       const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
       // A function that was written out in a call is as near to the handler as that call, wherever it is run.
       const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;

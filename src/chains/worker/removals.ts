@@ -1,8 +1,9 @@
-import { targetsOf, isOfPackage, type Flow, type Value } from '../../flow';
+import { targetsOf, isOfPackage, type Flow } from '../../flow';
 import type { Place } from '../../model/place';
 import type { Retention, RetryPolicy, Setting } from '../../model/retry';
-import { failureListeners, type ConsumerEndpoint, type LinkedChain } from '../join';
+import type { ConsumerEndpoint, LinkedChain } from '../join';
 import type { HandlerAnalysis } from './handler';
+import { jobListeners } from './outer-effects';
 import { isOnFailure, placeOfStep, reachOf, stepsOf, type Reach } from './reach';
 import { sharedFrame } from './runs';
 import type { ReachedCall } from './work';
@@ -35,12 +36,10 @@ function removalsUnder(flow: Flow, reach: Reach, { site: { library } }: Consumer
 /** Where a chain's own code removes its finished jobs. */
 export function removalsOf(flow: Flow, { consumers, behaviour }: LinkedChain, handlers: readonly HandlerAnalysis[]): Removals {
   if (!behaviour.cleanUp) return {};
-  const heard = (listenersOf: (end: ConsumerEndpoint) => readonly Value[]): ReachedCall[] =>
+  const heard = (outcome: 'failure' | 'completion'): ReachedCall[] =>
     consumers.flatMap((end) =>
-      listenersOf(end).flatMap((listener) =>
-        listener.kind === 'function'
-          ? removalsUnder(flow, reachOf(flow, sharedFrame(flow, listener), { maxDepth: MAX_DEPTH }), end, false)
-          : [],
+      jobListeners(end, outcome).flatMap((listener) =>
+        removalsUnder(flow, reachOf(flow, sharedFrame(flow, listener), { maxDepth: MAX_DEPTH }), end, false),
       ),
     );
   // Where a running job is locked, its handler cannot remove it.
@@ -48,11 +47,8 @@ export function removalsOf(flow: Flow, { consumers, behaviour }: LinkedChain, ha
   const own = consumers.flatMap((end, index) =>
     handlers[index] && !isLocked ? removalsUnder(flow, handlers[index].reach, end, true) : [],
   );
-  const [completed] = [
-    ...own.filter((call) => !isOnFailure(call)),
-    ...heard(({ around, queue }) => around.setups('completion', queue).flatMap(({ handler }) => handler?.values ?? [])),
-  ];
-  const [failed] = [...own.filter(isOnFailure), ...heard((end) => failureListeners(end).flatMap(({ listener }) => listener ?? []))];
+  const [completed] = [...own.filter((call) => !isOnFailure(call)), ...heard('completion')];
+  const [failed] = [...own.filter(isOnFailure), ...heard('failure')];
   return { completed: completed && placeOfStep(completed), failed: failed && placeOfStep(failed) };
 }
 

@@ -10,11 +10,10 @@ import { namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Expr } from '../../syntax/tree';
 import { failureListeners, type ConsumerEndpoint } from '../join';
 import { catchesOver, testOf, within } from './control';
-import { namedCall } from './effects';
 import type { Named } from './facts';
 import { calleeName, isOnFailure, placeOfStep, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
-import type { ReachedCall, Work } from './work';
+import { namedCall, type ReachedCall, type Work } from './work';
 
 const testsOver = (call: TraceStep): Expr[] => regionsOver(call).flatMap(({ region }) => testOf(region) ?? []);
 

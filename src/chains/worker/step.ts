@@ -35,6 +35,8 @@ export interface CallStep {
   waits?: boolean;
   /** Why what it does is not known. */
   unfollowed?: { package?: string; reason: Message };
+  /** The same step where a caller waits for what its function returns: `const list = () => client.send(command)`. */
+  whenAwaited?: CallStep;
 }
 
 export interface ConfigStep {

@@ -6,8 +6,9 @@ import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-na
 import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isContained, isThrownAfterCatch, loopOver } from './control';
+import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
-import { calleeName, guessOver, is, isOnFailure, lineTo, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, guessOver, is, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -19,6 +20,8 @@ const MAX_WRAPPERS = 3;
 const MAX_LAYERS = 6;
 
 export const hasEffect = ({ step, enqueues }: ReachedCall): boolean => step.effect !== undefined || enqueues;
+
+export const namedCall = (reached: ReachedCall): Named => ({ ...placeOfStep(reached), name: calleeName(reached.step.op) });
 
 export const usesStore = ({ step: { effect } }: ReachedCall): boolean => effect?.kind === 'database' || effect?.kind === 'cache';
 

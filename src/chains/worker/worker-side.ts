@@ -9,6 +9,7 @@ import type { ConfigRead, Effect, Omitted, Throw } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { compareText, placeKey } from '../order';
 import { driftBetween, grant, type Sides } from '../processes/drift';
+import { sharedConditions } from './branches';
 import type { EffectFacts, HandlerFacts } from './facts';
 
 /** Variables that the platform or the library sets. */
@@ -63,7 +64,15 @@ function furtherWays({ writes, kind }: Effect, others: readonly Effect[], partin
   const usual = writes && kind !== 'cache' ? others.filter(({ onFailure }) => !onFailure) : [];
   const ways = partings.flatMap((call) => usual.find(({ path }) => path.some((one) => placeKey(one) === placeKey(call))) ?? []);
   return orAbsent(
-    distinct(ways).map(({ path, possible, inLoop, contained, order }) => ({ path, possible, inLoop, contained, after: order })),
+    distinct(ways).map(({ path, possible, inLoop, contained, conditions, moreConditions, order }) => ({
+      path,
+      possible,
+      inLoop,
+      contained,
+      conditions,
+      moreConditions,
+      after: order,
+    })),
   );
 }
 
@@ -97,7 +106,11 @@ function mergedEffects(effects: readonly Effect[]): Effect[] {
     merged.length > 1 && merged.every(({ partings }) => partings.some((other) => placeKey(other) === placeKey(call)));
   return merged.map(({ first, others, partings }) => {
     const own = partings.filter((call) => !leadsToAll(call)).slice(0, MAX_FURTHER_CALLS);
-    return own.length > 0 ? { ...first, alsoAt: own, again: furtherWays(first, others, own) } : first;
+    const again = furtherWays(first, others, own);
+    // The first way stands for those that are not given in full, so it keeps only the conditions that they have too.
+    const hidden = others.filter(({ path, onFailure }) => onFailure === first.onFailure && !again?.some((way) => way.path === path));
+    const effect = hidden.length > 0 ? { ...first, ...sharedConditions([first, ...hidden]) } : first;
+    return own.length > 0 ? { ...effect, alsoAt: own, again } : effect;
   });
 }
 

@@ -3,6 +3,7 @@ import type { Catalogue } from './catalogue';
 export const editor = {
   'tree.jobs': { en: '{n, plural, one {# job} other {# jobs}}', 'zh-CN': '{n} 个任务' },
   'tree.runsIn': { en: 'runs in {processes}', 'zh-CN': '运行于 {processes}' },
+  'tree.loadedBy': { en: 'loaded by {processes}', 'zh-CN': '由 {processes} 加载' },
   'tree.anyJob': { en: 'any job', 'zh-CN': '任意任务' },
   'tree.anyQueue': { en: 'Queue named at run time', 'zh-CN': '名称在运行时确定的队列' },
   'tree.namedAtRunTime': { en: 'named at run time', 'zh-CN': '名称在运行时确定' },
@@ -50,6 +51,7 @@ export const editor = {
   'tree.import': { en: 'Import', 'zh-CN': '导入' },
   'tree.onFailure': { en: 'Failure listener', 'zh-CN': '失败监听器' },
   'tree.deadLetter': { en: 'Dead letter', 'zh-CN': '死信' },
+  'tree.listenerEnqueues': { en: 'A failure listener enqueues', 'zh-CN': '失败监听器入队' },
   'tree.next': { en: 'Next', 'zh-CN': '后续任务' },
 
   'tree.retry': { en: 'Retry', 'zh-CN': '重试' },
@@ -60,10 +62,10 @@ export const editor = {
   'tree.timeout': { en: 'Timeout', 'zh-CN': '超时' },
   'tree.completedJobs': { en: 'Completed jobs', 'zh-CN': '已完成的任务' },
   'tree.afterLastTry': { en: 'After the last try', 'zh-CN': '最后一次尝试之后' },
-  'tree.idempotency': { en: 'Idempotency', 'zh-CN': '幂等' },
+  'tree.idempotency': { en: 'Signs of idempotency', 'zh-CN': '幂等的迹象' },
   'tree.idempotencySign': {
-    en: '{kind, select, key {a key} check {a done-check} step {a step boundary} upsert {an upsert} other {marked @idempotent}}',
-    'zh-CN': '{kind, select, key {幂等键} check {完成检查} step {步骤边界} upsert {upsert} other {已标注 @idempotent}}',
+    en: '{kind, select, key {a key} check {perhaps a done-check} step {a step boundary} upsert {an upsert} other {marked @idempotent}}',
+    'zh-CN': '{kind, select, key {幂等键} check {可能是完成检查} step {步骤边界} upsert {upsert} other {已标注 @idempotent}}',
   },
 
   'tree.payload': { en: 'Payload', 'zh-CN': '载荷' },
@@ -87,20 +89,20 @@ export const editor = {
   'tree.notRetried': { en: 'not retried', 'zh-CN': '不会重试' },
   'tree.inLoop': { en: 'in a loop', 'zh-CN': '位于循环中' },
   'tree.possible': { en: 'possibly', 'zh-CN': '可能' },
-  'tree.exits': { en: 'Ends without its effect', 'zh-CN': '未产生副作用即结束' },
+  'tree.exits': { en: 'Completes without a step', 'zh-CN': '缺少某一步仍会完成' },
   'tree.ways': { en: 'at least {n, plural, one {# way} other {# ways}}: {conditions}', 'zh-CN': '至少 {n} 种情况：{conditions}' },
   'tree.exitKind': {
     en: '{kind, select, return {returns early} failure {the error is caught} other {implementation chosen by config}}',
     'zh-CN': '{kind, select, return {提前返回} failure {错误被捕获} other {由配置选择的实现}}',
   },
-  'tree.byDefault': { en: 'the default', 'zh-CN': '默认情况' },
+  'tree.byDefault': { en: 'holds with no variable set', 'zh-CN': '未设置变量时成立' },
 
   'tree.config': { en: 'Config', 'zh-CN': '配置' },
-  'tree.toLookAt': { en: '{n} to look at, of {all}', 'zh-CN': '共 {all} 项，{n} 项值得留意' },
-  'tree.variables': { en: '{n, plural, one {# variable} other {# variables}}', 'zh-CN': '{n} 个变量' },
+  'tree.toLookAt': { en: '{n} to look at, of {all} found', 'zh-CN': '找到 {all} 项，{n} 项值得留意' },
+  'tree.variables': { en: '{n, plural, one {# variable} other {# variables}} found', 'zh-CN': '找到 {n} 个变量' },
   'tree.side': {
-    en: '{side, select, workerOnly {worker only} worker {worker} request {request} other {worker and request}}',
-    'zh-CN': '{side, select, workerOnly {仅 worker} worker {worker} request {请求} other {worker 与请求}}',
+    en: '{side, select, workerOnly {seen only in the worker} worker {worker} request {request} other {worker and request}}',
+    'zh-CN': '{side, select, workerOnly {仅见于 worker} worker {worker} request {请求} other {worker 与请求}}',
   },
   'tree.configKind': {
     en: '{kind, select, switch {switch} flag {feature flag} other {credential}}',
@@ -182,7 +184,7 @@ export const editor = {
   'hover.sends': { en: 'Sends {names}.', 'zh-CN': '发送 {names}。' },
   'hover.reads': { en: 'Reads {names}.', 'zh-CN': '读取 {names}。' },
   'hover.effects': { en: 'The worker {effects}.', 'zh-CN': 'worker 会{effects}。' },
-  'hover.exits': { en: 'It ends without its effect on {names}.', 'zh-CN': '以下情况下不产生副作用即结束：{names}。' },
+  'hover.exits': { en: 'It completes without one of its steps on {names}.', 'zh-CN': '以下情况下缺少某一步仍会完成：{names}。' },
   'hover.config': { en: 'Config to look at: {names}.', 'zh-CN': '值得留意的配置：{names}。' },
   'hover.state': { en: 'Not shared with the request: {names}.', 'zh-CN': '不与请求共享：{names}。' },
   'hover.drift': { en: 'Web and worker differ in {names}.', 'zh-CN': 'Web 与 worker 的差异：{names}。' },

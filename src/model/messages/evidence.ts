@@ -189,7 +189,7 @@ export const evidence = {
   'panel.throws': { en: 'throw', 'zh-CN': '抛出' },
   'panel.when': { en: 'if `{condition}`', 'zh-CN': '当 `{condition}` 时' },
   'panel.final': { en: 'not retried', 'zh-CN': '不重试' },
-  'panel.exits': { en: 'Ends without its effect', 'zh-CN': '未产生副作用即结束' },
+  'panel.exits': { en: 'Completes without a step', 'zh-CN': '缺少某一步仍会完成' },
   'panel.missing': { en: 'Missing from a deployment', 'zh-CN': '某个部署未提供' },
   'panel.state': { en: 'Not shared with the request', 'zh-CN': '不与请求共享的状态' },
   'panel.stateKind': {

@@ -1,6 +1,8 @@
-import type { Producer } from '../../model/chain';
+import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
+import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
+import type { Exit } from '../../model/worker';
 
 export type Producers = [Producer, ...Producer[]];
 
@@ -18,4 +20,10 @@ export function byOption<K extends 'delayMs' | 'dedupeKey'>(
     const setting = givers[0].retry[option];
     return setting ? [{ setting, givers }] : [];
   });
+}
+
+/** The refusal that ends a failed message, or the catch that sends failed work to a queue itself, where the library's default would otherwise pass for the policy. */
+export function ownRetryOf({ exits = [], discardedAt }: Chain, { attempts }: RetryPolicy): Exit | Place | undefined {
+  if (attempts.origin !== 'library') return undefined;
+  return discardedAt ?? exits.find(({ allWork, resends }) => resends && (allWork ?? attempts.unlimited));
 }

@@ -8,7 +8,10 @@ const MOST_UNFOLDED = 8;
 export type WorkerStep = Effect | Throw;
 
 /** One step, or a call with the several steps under it. `depth` is how many calls of a step's path lie above it. */
-export type StepNode = { step: WorkerStep; depth: number } | { call: NamedPlace; steps: WorkerStep[]; children: StepNode[] };
+export type StepNode =
+  | { step: WorkerStep; depth: number }
+  /** `conditions` are those that all the effects under the call have. They are said once, and taken off `steps`. */
+  | { call: NamedPlace; conditions: string[]; steps: WorkerStep[]; children: StepNode[] };
 
 export const isEffect = (step: WorkerStep): step is Effect => 'kind' in step;
 
@@ -33,6 +36,17 @@ function runsOf<T>(items: readonly T[], belongs: (item: T, previous: T) => boole
   return runs;
 }
 
+function folded(call: NamedPlace, run: readonly WorkerStep[], depth: number): StepNode {
+  const effects = run.filter(isEffect);
+  // A throw has no list of conditions, so one that comes first may not stand under them.
+  const first = run[0] && isEffect(run[0]) ? run[0] : undefined;
+  const conditions = first?.conditions?.filter((code) => effects.every((effect) => effect.conditions?.includes(code))) ?? [];
+  const steps = run.map((step) =>
+    isEffect(step) ? { ...step, conditions: step.conditions?.filter((code) => !conditions.includes(code)) } : step,
+  );
+  return { call, conditions, steps, children: nested(steps, depth) };
+}
+
 function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
   if (steps.length <= (above === 0 ? MOST_UNFOLDED : MOST_UNFOLDED / 2)) return steps.map((step) => ({ step, depth: above }));
   const depth = sharedDepth(steps);
@@ -40,22 +54,24 @@ function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
     const call = run[0].path[depth];
     if (!call || run.length === 1) return [{ step: run[0], depth }];
     // A callback has no name to fold its steps under, and a reader takes them for its caller's.
-    return call.name ? [{ call, steps: run, children: nested(run, depth + 1) }] : nested(run, depth + 1);
+    return call.name ? [folded(call, run, depth + 1)] : nested(run, depth + 1);
   });
 }
 
 /** A write stands under each of the calls that lead to it. */
-function inEachPlace(effect: Effect): Effect[] {
+export function inEachPlace(effect: Effect): Effect[] {
   const { again = [], alsoAt = [] } = effect;
   const rest = alsoAt.filter((call) => !again.some(({ path }) => path.some((one) => isSameCall(one, call))));
   return [
     { ...effect, alsoAt: rest.length > 0 ? rest : undefined },
-    ...again.map(({ after, path, possible, inLoop, contained }) => ({
+    ...again.map(({ after, path, possible, inLoop, contained, conditions, moreConditions }) => ({
       ...effect,
       path,
       possible,
       inLoop,
       contained,
+      conditions,
+      moreConditions,
       order: after + 0.5,
       alsoAt: undefined,
     })),
@@ -141,3 +157,7 @@ export const omittedSteps = ({ omitted }: Chain): number => (omitted?.effects ??
 
 /** The calls that were not followed, each by its package where it has one. */
 export const unfollowedNames = (calls: readonly UnfollowedCall[]): string[] => distinct(calls.map((call) => call.package ?? call.name));
+
+/** The calls that were not followed, without the writes of wrappers that are shown among the outer effects. */
+export const unfollowedOf = ({ notFollowed = [], outerEffects = [] }: Chain): UnfollowedCall[] =>
+  notFollowed.filter((call) => !outerEffects.some((effect) => effect.by === 'wrapper' && isSameCall(effect, call)));

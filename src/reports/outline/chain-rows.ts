@@ -3,7 +3,8 @@ import { queueLabel, type Chain } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import { distinct } from '../../model/lists';
 import type { Unresolved } from '../../model/report';
-import { ownName, processNames } from '../wording/chain';
+import { ownRetryOf } from '../digest/policies';
+import { mainProcesses, ownName, processNames } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { configRows } from './config-rows';
@@ -14,9 +15,9 @@ import { guessMark } from './guess-rows';
 import { noteRow, type NoteSummary } from './note-rows';
 import { payloadRows } from './payload-rows';
 import { producerRows, type LibrariesAt } from './producer-rows';
-import { ownRetryOf, emptiedRows, retryRows, sharedPolicy } from './retry-rows';
+import { emptiedRows, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
-import { exitRows, idempotencyRows, stepRows, unfollowedRows } from './step-rows';
+import { exitRows, idempotencyRows, outerRows, stepRows, unfollowedRows } from './step-rows';
 import { possibleEndRows } from './unresolved-rows';
 
 const LONGEST_LABEL = 42;
@@ -52,7 +53,9 @@ function triesOf(chain: Chain, { say, t }: Voice): string | undefined {
 
 function runsIn(chains: readonly Chain[], voice: Voice): string | false {
   const processes = firstFew(distinct(chains.flatMap(processNames)), 2, voice);
-  return processes.length > 0 && voice.t('tree.runsIn', { processes });
+  // Imports show which programs load a worker's file. Where several do, some may load it for something else.
+  const entries = distinct(chains.flatMap(({ consumers }) => consumers.flatMap(mainProcesses)).map(({ entry }) => entry));
+  return processes.length > 0 && voice.t(entries.length > 1 ? 'tree.loadedBy' : 'tree.runsIn', { processes });
 }
 
 function noteMark(notes: readonly NoteSummary[], { t }: Voice): string | false {
@@ -124,6 +127,7 @@ function chainRow(
       ...idempotencyRows(chain, voice),
       ...payloadRows(chain, voice),
       ...stepRows(chain, voice),
+      ...outerRows(chain, voice),
       ...unfollowedRows(chain, voice),
       ...exitRows(chain, voice),
       ...edgeRows(chain, voice),

@@ -102,7 +102,7 @@ export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
     firsts
       .filter((edge) => edge.kind === kind)
       .map((edge) => ({
-        ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice),
+        ...placeRow(titled(edge.byListener ? t('tree.listenerEnqueues') : role, titleOfId(edge.chain)), icon, edge, voice),
         description: facts(edge.possible && t('tree.possible'), edge.onFailure && t('worker.onFailure'), voice.at(edge)),
         kind: 'edge',
         chainId: edge.chain,

@@ -24,7 +24,9 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
     label: triggerName(trigger, voice),
     description: facts(
       trigger.schedule && trigger.name,
-      trigger.path[0]?.name ?? at(trigger),
+      trigger.path[0]?.name,
+      at(trigger),
+      trigger.kind === 'call' && !trigger.uncalled && t('worker.outermost'),
       trigger.uncalled && t('worker.uncalled'),
       trigger.conditions && t('worker.onlyThisWayIf', { condition: conditionText(trigger.conditions) }),
       trigger.notAwaited && t('tree.notAwaited'),
@@ -59,6 +61,10 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
   const more: Row[] = producer.moreTriggers ? [{ label: t('tree.moreTriggers'), icon: 'ellipsis' }] : [];
+  const guards = (producer.guards ?? []).map(({ otherwise, ...guard }): Row => ({
+    ...placeRow(t('worker.onlyIf', { condition: conditionText([guard]) }), 'symbol-boolean', guard, voice),
+    description: facts(at(guard), otherwise && t('worker.otherwise', { name: otherwise.name ?? '', at: at(otherwise) })),
+  }));
   const others = distinct((libraries?.get(spanKey(producer)) ?? []).map(({ library }) => library)).filter((one) => one !== chain.library);
   const open = chain.producers.length === 1 && sources.length <= MOST_UNFOLDED;
   return {
@@ -80,7 +86,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
     kind: 'end',
     place: producer,
     open,
-    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more]),
+    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more, ...guards]),
   };
 }
 

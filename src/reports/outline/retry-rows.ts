@@ -1,9 +1,8 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
-import type { Origin, RetryPolicy } from '../../model/retry';
-import type { Exit } from '../../model/worker';
-import { byOption, byPolicy, type Producers } from '../digest/policies';
+import type { Origin } from '../../model/retry';
+import { byOption, byPolicy, ownRetryOf, type Producers } from '../digest/policies';
 import { duration } from '../wording/duration';
 import { afterLastTry, origin, retention, timeline, triesOver, waits } from '../wording/retry';
 import { facts, firstFew, titled, type Row, type Voice } from './row';
@@ -15,12 +14,6 @@ function placeOf(setting: Origin | undefined): Place | undefined {
 function originText(setting: Origin, { say, at }: Voice): string {
   const place = placeOf(setting);
   return facts(say(origin(setting)), place && at(place));
-}
-
-/** The refusal that ends a failed message, or the catch that sends failed work to a queue itself, where the library's default would otherwise pass for the policy. */
-export function ownRetryOf({ exits = [], discardedAt }: Chain, { attempts }: RetryPolicy): Exit | Place | undefined {
-  if (attempts.origin !== 'library') return undefined;
-  return discardedAt ?? exits.find(({ allWork, resends }) => resends && (allWork ?? attempts.unlimited));
 }
 
 /** Equal for two producers exactly when their retry rows would read the same. */

@@ -1,8 +1,9 @@
 import type { Chain } from '../../model/chain';
-import { distinct } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
-import { isEffect, omittedSteps, stepTree, unfollowedNames, type StepNode } from '../digest/steps';
-import { effectStep, effectTrail } from '../wording/effect';
+import { inEachPlace, isEffect, omittedSteps, stepTree, unfollowedNames, unfollowedOf, type StepNode } from '../digest/steps';
+import { effectStep, effectTrail, onlyIf } from '../wording/effect';
+import { exitWay } from '../wording/exit';
 import { guessReason } from '../wording/guess';
 import { childrenIfAny, facts, firstFew, omittedRows, pathRows, titled, type Row, type Voice } from './row';
 
@@ -20,6 +21,11 @@ const EFFECT_ICONS: Record<EffectKind, string> = {
   wait: 'watch',
 };
 
+function conditionFact(way: Parameters<typeof onlyIf>[0], { say }: Voice): string | undefined {
+  const condition = onlyIf(way);
+  return condition && say(condition);
+}
+
 function stepRow(step: Effect | Throw, voice: Voice): Row {
   const { say, t, at } = voice;
   const row = { place: step, children: childrenIfAny(pathRows(step.path, voice)) };
@@ -30,7 +36,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.mayWrite && t('worker.mayWrite.hint'),
       possibly,
       step.onFailure && t('worker.onFailure'),
-      step.condition && t('worker.onlyIf', { condition: step.condition }),
+      conditionFact(step, voice),
       step.contained && !step.onFailure && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
       at(step),
@@ -49,7 +55,11 @@ function nodeRow(node: StepNode, voice: Voice): Row {
   const { call, steps, children } = node;
   return {
     label: call.name ?? voice.at(call),
-    description: facts(voice.t('tree.stepCount', { n: steps.length }), effectTrail(steps.filter(isEffect), voice.say)),
+    description: facts(
+      voice.t('tree.stepCount', { n: steps.length }),
+      conditionFact(node, voice),
+      effectTrail(steps.filter(isEffect), voice.say),
+    ),
     icon: 'symbol-method',
     place: call,
     children: () => children.map((child) => nodeRow(child, voice)),
@@ -59,13 +69,20 @@ function nodeRow(node: StepNode, voice: Voice): Row {
 /** Effects and throws, in the order they run. */
 export function stepRows(chain: Chain, voice: Voice): Row[] {
   const { effects, throws = [] } = chain;
-  if (effects.length + throws.length === 0) return [];
+  const gaps = unfollowedOf(chain).length + (chain.omitted?.notFollowed ?? 0);
+  const gapFact = gaps > 0 && voice.t('worker.gaps', { n: gaps });
+  // Without `reach`, the worker side has not been worked out yet.
+  if (effects.length + throws.length === 0)
+    return chain.reach
+      ? [{ label: voice.t('tree.steps'), description: facts(voice.t('worker.noSteps'), gapFact), icon: 'list-ordered' }]
+      : [];
   const guessed = effects.filter(({ guess }) => guess).length;
   return [
     {
       label: voice.t('tree.steps'),
       description: facts(
-        effectTrail(effects, voice.say) || String(throws.length),
+        effectTrail(effects.flatMap(inEachPlace), voice.say) || voice.t('worker.onlyThrows', { n: throws.length }),
+        gapFact,
         guessed > 0 && voice.t('guess.count', { n: guessed }),
         omittedSteps(chain) > 0 && voice.t('worker.omitted', { n: omittedSteps(chain) }),
       ),
@@ -75,8 +92,20 @@ export function stepRows(chain: Chain, voice: Voice): Row[] {
   ];
 }
 
+/** What the wrappers around the handler write for each job, and what the listeners do afterwards. */
+export function outerRows({ outerEffects = [] }: Chain, voice: Voice): Row[] {
+  return [...groupBy(outerEffects, ({ by }) => by)].map(([by, effects]) => ({
+    label: voice.t('worker.outer', { by }),
+    description: effectTrail(effects, voice.say),
+    icon: by === 'wrapper' ? 'list-ordered' : 'bell',
+    children: () => effects.map((effect) => stepRow(effect, voice)),
+  }));
+}
+
 /** The calls under the handler whose effects are not known. */
-export function unfollowedRows({ notFollowed = [], omitted }: Chain, voice: Voice): Row[] {
+export function unfollowedRows(chain: Chain, voice: Voice): Row[] {
+  const { omitted } = chain;
+  const notFollowed = unfollowedOf(chain);
   if (notFollowed.length === 0) return [];
   const { t, say, at } = voice;
   return [
@@ -101,12 +130,11 @@ export function unfollowedRows({ notFollowed = [], omitted }: Chain, voice: Voic
 
 function exitRow(exit: Exit, hasManySteps: boolean, voice: Voice): Row {
   const { t, at } = voice;
-  const how = exit.skips ? t('worker.skips') : exit.someErrors ? t('worker.someErrors') : t('tree.exitKind', { kind: exit.kind });
   return {
     label: exit.kind === 'failure' ? t('worker.failureOf', { name: exit.condition }) : exit.condition,
     description: facts(
       exit.byDefault && t('tree.byDefault'),
-      how,
+      voice.say(exitWay(exit, at)),
       exit.allWork && hasManySteps && t('worker.anyStep'),
       exit.inLoop && t('worker.perItem'),
       exit.resends && t('worker.resends'),
@@ -147,7 +175,12 @@ export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t
       children: () =>
         signs.map((sign) => ({
           label: sign.name,
-          description: facts(kindOf(sign), at(sign), sign.kind === 'check' && t('worker.guessedCheck')),
+          description: facts(
+            kindOf(sign),
+            sign.over && t('worker.signOver', { name: sign.over.name ?? '', at: at(sign.over) }),
+            at(sign),
+            sign.kind === 'check' && t('worker.guessedCheck'),
+          ),
           icon: 'verified',
           place: sign,
         })),

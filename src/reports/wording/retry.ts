@@ -96,9 +96,11 @@ export function retention(value: Retention | null): Message {
 
 /** "the failed job is kept for 7 days; nothing listens". Listeners are left out until they have been looked for. */
 export function afterLastTry(chain: Chain, policy: RetryPolicy): Message {
-  const deadLetters = new Set(chain.edges.filter((edge) => edge.kind === 'dead-letter').map((edge) => titleOfId(edge.chain)));
-  if (deadLetters.size > 0) return message('retry.deadLettered', { chains: [...deadLetters] });
+  const deadLetters = chain.edges.filter((edge) => edge.kind === 'dead-letter');
+  const chains = [...new Set(deadLetters.map((edge) => titleOfId(edge.chain)))];
+  if (deadLetters.some(({ byListener }) => !byListener)) return message('retry.deadLettered', { chains });
   const fate = policy.keepFailed ? message('retry.failedJobIs', { kept: retention(policy.keepFailed.value) }) : message('retry.jobFails');
+  if (chains.length > 0) return message('retry.fateAndListeners', { fate, listeners: message('worker.listenerEnqueues', { chains }) });
   if (!chain.consumers.some((consumer) => consumer.onFailure)) return fate;
   const listeners = new Set(chain.consumers.flatMap((consumer) => consumer.onFailure ?? []).map(({ file, line }) => `${file}:${line}`));
   return message('retry.fateAndListeners', { fate, listeners: message('retry.listeners', { n: listeners.size }) });

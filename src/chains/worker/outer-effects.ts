@@ -1,0 +1,48 @@
+// What is done for each job outside its handler: by the wrappers around it, and by the listeners for failed and completed jobs.
+import type { Flow, FunctionValue } from '../../flow';
+import { groupBy, uniqueBy } from '../../model/lists';
+import type { OuterEffect } from '../../model/worker';
+import { LISTED_OUTER_EFFECTS } from '../../query/limits';
+import { failureListeners, type ConsumerEndpoint } from '../join';
+import { placeKey } from '../order';
+import { conditionsOver } from './branches';
+import { best } from './effects';
+import { stopsOf, type Enqueues } from './enqueues';
+import type { HandlerAnalysis } from './handler';
+import { reachOf, stepsOf } from './reach';
+import { sharedFrame } from './runs';
+import { effectAt, writes, type ReachedCall } from './work';
+
+/** The functions that are told when one of a consumer's jobs has failed, or has completed. */
+export function jobListeners(end: ConsumerEndpoint, outcome: 'failure' | 'completion'): FunctionValue[] {
+  if (outcome === 'failure') return failureListeners(end).flatMap(({ listener }) => listener ?? []);
+  return end.around
+    .setups('completion', end.queue)
+    .flatMap(({ handler }) => handler?.values ?? [])
+    .filter((value) => value.kind === 'function');
+}
+
+/** Only writes are listed, the nearest first where there are many. */
+export function outerEffectsOf(
+  flow: Flow,
+  consumers: readonly ConsumerEndpoint[],
+  handlers: readonly HandlerAnalysis[],
+  enqueues: Enqueues,
+): OuterEffect[] | undefined {
+  const listed = (calls: readonly ReachedCall[], by: OuterEffect['by']): OuterEffect[] => {
+    const ways = [...groupBy(calls, ({ step }) => step.op).values()];
+    return best(ways, LISTED_OUTER_EFFECTS, ([{ depth }]) => depth).map((all) => ({
+      ...effectAt(all[0]),
+      ...conditionsOver(flow, all, []),
+      by,
+    }));
+  };
+  const heard = (outcome: 'failure' | 'completion'): OuterEffect[] =>
+    consumers
+      .flatMap((end) => flow.query(() => jobListeners(end, outcome)))
+      .flatMap((listener) =>
+        listed(stepsOf(reachOf(flow, sharedFrame(flow, listener), stopsOf(enqueues)), 'call').filter(writes), outcome),
+      );
+  const all = [...handlers.flatMap(({ around }) => listed(around, 'wrapper')), ...heard('failure'), ...heard('completion')];
+  return all.length > 0 ? uniqueBy(all, (effect) => `${effect.by} ${placeKey(effect)}`) : undefined;
+}
