@@ -114,7 +114,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     })),
     consumers: consumers.map((linkedConsumer, index) => {
       const end = linked.consumers[index];
-      const consumer = { ...linkedConsumer, conditions: furtherConditions(flow, linkedConsumer, end) };
+      const consumer = { ...linkedConsumer, ...furtherConditions(flow, linkedConsumer, end) };
       return { ...consumer, processes: processesOf(flow, processes, consumer, end) };
     }),
   };

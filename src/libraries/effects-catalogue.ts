@@ -66,7 +66,7 @@ const DATABASES: readonly EffectSource[] = [
     servesAll: true,
     builds: true,
     writes:
-      /^(insert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
+      /^(insert|batchInsert|update|upsert|delete|(hard|soft)Delete|patch|del$|truncate|increment$|decrement|flush|persistAndFlush|native(Update|Delete))/,
     reads: oneOf(
       'select selectFrom withGraph\\w+ first pluck count where\\w* query \\$query \\$relatedQuery find(One|Many|First|ById|All)\\w* execute\\w*',
     ),

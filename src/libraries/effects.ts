@@ -62,7 +62,7 @@ const SQL_ROUTINE = /^\s*select\s+(\*\s+from\s+[\w.*]+\(|[\w.*]+\((?![^]*\bfrom\
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
 
 const SQL_TABLE =
-  /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?(?!(?:table|only)\s|\w+\()((?:["`]?\w+["`]?\.)?["`]?[a-z_]\w*)/i;
+  /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?(?!(?:table|only)\s|\w+\()((?:["`]?\w+["`]?\.)?["`]?[a-z_][\w*]*)/i;
 /** The steps of query builders that name a table. `''` is the call of the builder itself, as in `knex('users')`. */
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */

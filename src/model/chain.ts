@@ -130,6 +130,8 @@ export const consumerSchema = placeSchema.extend({
     .optional(),
   /** Further conditions on variables, over the callers that lead to the registration. */
   conditions: z.array(conditionSchema).optional(),
+  /** Conditions over the registration that no variable is seen to decide. */
+  guards: z.array(conditionSchema).optional(),
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),
   evidence: z.array(evidenceStepSchema),

@@ -99,7 +99,11 @@ const wayConditions = {
   moreConditions: z.boolean().optional(),
 };
 
+/** Where a chain has several handlers: the index in `consumers` of the one that takes the step. */
+const consumerIndex = z.number().int().optional();
+
 export const effectSchema = reachedSchema.extend({
+  consumer: consumerIndex,
   kind: effectKindSchema,
   /** The call as the code spells it: `transport.sendMail`. */
   name: z.string(),
@@ -156,6 +160,7 @@ export const omittedSchema = z
 export type Omitted = z.infer<typeof omittedSchema>;
 
 export const throwSchema = reachedSchema.extend({
+  consumer: consumerIndex,
   /** The error's class and fixed text. */
   name: z.string(),
   order: z.number().int(),

@@ -122,7 +122,7 @@ function startUp(ui: Ui, consumer: Consumer, chain: Chain): Child {
     ...mainProcesses(consumer).map((process) => ui.link(process, ui.say('step.process', { names: process.name }))),
     processes?.length === 0 && ui.say('panel.noProcess'),
     group !== undefined && ui.text(message('panel.consumerGroup', { group })),
-    ...(consumer.conditions ?? []).map((condition) =>
+    ...[...(consumer.conditions ?? []), ...(consumer.guards ?? [])].map((condition) =>
       ui.link(condition, ui.text(message('worker.startsIf', { condition: conditionText([condition]), byDefault: 'unknown' }))),
     ),
     ...flags.map((flag) =>

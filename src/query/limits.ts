@@ -40,7 +40,7 @@ export const WASTE = { steps: 3_000_000, share: 1 / 100 } as const;
 /** The lengths of a chain's lists. Where one is cut, the chain's `omitted` says by how many. */
 export const LISTED = { effects: 60, throws: 20, exits: 12, reads: 60, notFollowed: 30 } as const;
 
-/** The conditions that are listed for one step, the outermost first. Where there are more, its `moreConditions` says so. */
+/** The conditions that are listed for one step or enqueue. Where a step has more, its `moreConditions` says so. */
 export const LISTED_CONDITIONS = 5;
 
 /** The effects that are listed for one wrapper or listener. */

@@ -71,7 +71,7 @@ test('the Steps row marks the writes that only some jobs make', () => {
 test('an exit names the call that it leaves out', () => {
   assert.match(
     textOf(application(`${SAVE} if (job.data.quiet) return; ${SEND}`)),
-    /^job\.data\.quiet \| skips mailer\.sendMail \(worker\.ts:3\)/m,
+    /^job\.data\.quiet \| leaves before mailer\.sendMail \(worker\.ts:3\)/m,
   );
 });
 
@@ -131,6 +131,42 @@ test('the panel’s picture has what the tree says of a refused message, a first
   assert.deepEqual(keysOf(timer, 'enqueue'), ['worker.schedule.atStart']);
   const edges = [{ file: 'app.ts', line: 1, kind: 'next', chain: 'bullmq:work/run', possible: true }];
   assert.deepEqual(keysOf({ ...timer, edges }, 'effect'), ['step.nextJob', 'step.possible']);
+});
+
+const STARTS: [code: string, row: RegExp][] = [
+  [
+    `const wanted = (process.env.LANES ?? '').split(','); if (wanted.includes('work')) new Worker('work', tell);`,
+    /starts only if wanted\.includes\('work'\) \[LANES\]/,
+  ],
+  [
+    `const starters = { work: () => new Worker('work', tell) }; for (const name of (process.env.LANES ?? 'work').split(',')) starters[name]();`,
+    /starts only if .*LANES/,
+  ],
+  [`async function start() { if (!(await isLeader())) return; new Worker('work', tell); } start();`, /^starts only if isLeader\(\)/m],
+];
+
+test('what decides whether a worker starts is shown, also where it is worked out first', () => {
+  const startOf = (code: string) => textOf(`//- app.ts\nimport { Worker } from 'bullmq'; async function tell() {}\n${code}`);
+  for (const [code, row] of STARTS) assert.match(startOf(code), row);
+  assert.match(startOf(`if (process.env.FIRST || process.env.FORCED) new Worker('work', tell);`), /whether it starts depends on FORCED/);
+  const table = `const lanes = [{ name: 'work', slots: process.env.SLOTS }]; for (const { name } of lanes) new Worker(name, tell);`;
+  assert.doesNotMatch(startOf(table), /starts only if/);
+});
+
+test('the steps of several workers are kept apart', () => {
+  const text = textOf(application(SEND, { files: `new Worker('work', async function note() { ${SAVE} });` }));
+  assert.match(text, /^Steps \| .* · taken together over 2 workers$/m);
+  assert.match(text, /^run \(worker\.ts:5\) \| /m);
+});
+
+test('an address that a package formats keeps its variables', () => {
+  const files = `import { createPool, stringifyDsn, sql } from 'slonik';
+    const address = stringifyDsn({ host: process.env.DB_HOST }) + '?ssl=true'; const db = await createPool(address);`;
+  const { config } = chainOf('await db.query(sql.unsafe`delete from notes`);', files);
+  assert.deepEqual(
+    config.map(({ name }) => name),
+    ['DB_HOST'],
+  );
 });
 
 const CLIENTS: [imported: string, call: string, effects: string[]][] = [

@@ -1,26 +1,49 @@
 import { isDockerfile } from '../../deployment/dockerfile';
 import type { Service } from '../../deployment/service';
 import { decideRegion, type Flow } from '../../flow';
-import type { Consumer } from '../../model/chain';
+import type { Condition, Consumer } from '../../model/chain';
 import type { Grant } from '../../model/process';
 import { defineQuery } from '../../query/define';
+import { regionsOf } from '../../syntax/names';
+import type { Call } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { isSwitchedOff } from '../join/start-flags';
-import { conditionsOf, startBranches, type Branch } from '../worker/conditions';
+import { branchesAround, conditionsOf, listsAround, startLine, type Branch } from '../worker/conditions';
+import { oppositeOf } from '../worker/control';
 import { grant } from './drift';
 import { withLoadedVariables } from './processes';
 
-const branchesOver = defineQuery({ onCycle: [] }, (flow: Flow, { calls }: ConsumerEndpoint): readonly Branch[] =>
-  flow.query(() => startBranches(flow, calls.some(({ decorates }) => decorates) ? [] : calls)),
+const lineOf = defineQuery({ onCycle: [] }, (flow: Flow, { calls }: ConsumerEndpoint): readonly Call[] =>
+  flow.query(() => startLine(flow, calls.some(({ decorates }) => decorates) ? [] : calls)),
+);
+
+const branchesOver = defineQuery({ onCycle: [] }, (flow: Flow, end: ConsumerEndpoint): readonly Branch[] =>
+  flow.query(() => lineOf(flow, end).flatMap((call) => branchesAround(flow, call, true))),
 );
 
 /** The links know the switches that stand near a registration. These stand further up, past methods and constructors. */
 const furtherBranches = (flow: Flow, { flags = [] }: Consumer, end: ConsumerEndpoint | undefined): Branch[] =>
-  (end ? branchesOver(flow, end) : []).filter(({ env }) => !flags.some(({ name }) => env.includes(name)));
+  (end ? branchesOver(flow, end) : []).filter(({ env }) => env.length > 0 && !flags.some(({ name }) => env.includes(name)));
 
-export const furtherConditions = (flow: Flow, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['conditions'] =>
-  conditionsOf(furtherBranches(flow, consumer, end));
+/** What else must hold for a consumer to start: `conditions` where variables decide, and `guards` where something else does. */
+export function furtherConditions(
+  flow: Flow,
+  consumer: Consumer,
+  end: ConsumerEndpoint | undefined,
+): Pick<Consumer, 'conditions' | 'guards'> {
+  if (!end) return {};
+  const isNews = ({ env = [] }: Condition): boolean => !consumer.flags?.some(({ name }) => env.includes(name));
+  const lists = flow.query(() => lineOf(flow, end).flatMap((call) => listsAround(flow, call))).filter(isNews);
+  const conditions = [...(conditionsOf(furtherBranches(flow, consumer, end)) ?? []), ...lists];
+  // Where a function makes the same call in another branch, the consumer starts either way.
+  const isAvoidable = ({ fn, region }: Branch): boolean =>
+    !lineOf(flow, end).some((call) =>
+      fn.calls.some((other) => other.name === call.name && regionsOf(other.region).some((one) => one === oppositeOf(fn, region))),
+    );
+  const guards = conditionsOf(branchesOver(flow, end).filter((branch) => branch.env.length === 0 && isAvoidable(branch)));
+  return { conditions: conditions.length > 0 ? conditions : undefined, guards };
+}
 
 function isClosed(flow: Flow, { fn, region, env }: Branch, values: ReadonlyMap<string, string>): boolean {
   if (!env.every((name) => values.has(name))) return false;

@@ -6,6 +6,7 @@ import { LISTED_CONDITIONS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
 import { conditionOf, isWritten, oppositeOf, standsIn, testOf, within } from './control';
+import { best } from './effects';
 import { asksForJob, verdictOn } from './exits';
 import { regionsOver, type TraceStep } from './reach';
 import type { ReachedCall, Work } from './work';
@@ -48,27 +49,30 @@ function mayPassBy(flow: Flow, region: Region, { step: { op, frame } }: TraceSte
   return (holds !== true || env !== undefined) && !flow.query(() => asksForJob(flow, test, frame));
 }
 
-function conditionsOnWay(flow: Flow, way: TraceStep, exits: readonly Exit[]): string[] {
-  return distinct(
-    regionsOver(way)
-      .filter(({ region, at }) => mayPassBy(flow, region, at, exits))
-      .sort((a, b) => a.at.order - b.at.order || regionsOf(a.region).length - regionsOf(b.region).length)
-      .map(({ region, at }) => conditionOf(at.step.op.fn, region)),
-  );
-}
-
 export type WayConditions = Pick<Effect, 'conditions' | 'moreConditions'>;
+
+/** Of too many, written branches are kept before early returns, and the nearest of each. */
+function conditionsOnWay(flow: Flow, way: TraceStep, exits: readonly Exit[]): WayConditions {
+  const all = regionsOver(way)
+    .filter(({ region, at }) => mayPassBy(flow, region, at, exits))
+    .sort((a, b) => a.at.order - b.at.order || regionsOf(a.region).length - regionsOf(b.region).length);
+  const kept = best(all, LISTED_CONDITIONS, (one) => (isWritten(one.region) ? 0 : all.length) - all.indexOf(one));
+  return {
+    conditions: distinct(kept.map(({ region, at }) => conditionOf(at.step.op.fn, region))),
+    moreConditions: kept.length < all.length,
+  };
+}
 
 /** What several ways to one effect have in common. It needs more than that unless one of the ways needs nothing else. */
 export function sharedConditions(ways: readonly WayConditions[]): WayConditions {
   const shared = ways[0]?.conditions?.filter((code) => ways.every(({ conditions }) => conditions?.includes(code))) ?? [];
   const needsMore = ways.every(({ conditions = [], moreConditions }) => moreConditions === true || conditions.length > shared.length);
   return {
-    conditions: shared.length > 0 ? shared.slice(0, LISTED_CONDITIONS) : undefined,
-    moreConditions: needsMore || shared.length > LISTED_CONDITIONS || undefined,
+    conditions: shared.length > 0 ? shared : undefined,
+    moreConditions: needsMore || undefined,
   };
 }
 
 /** All the conditions that some ways to one effect stand under. */
 export const conditionsOver = (flow: Flow, ways: readonly TraceStep[], exits: readonly Exit[]): WayConditions =>
-  sharedConditions(ways.map((way) => ({ conditions: conditionsOnWay(flow, way, exits) })));
+  sharedConditions(ways.map((way) => conditionsOnWay(flow, way, exits)));

@@ -189,7 +189,11 @@ const isOnJob = (call: Call, targets: readonly Target[]): boolean =>
   call.callee.kind === 'member' && targets.length > 0 && targets.every(({ callee }) => callee.kind === 'job' && callee.path === call.name);
 
 /** Nothing takes its result, so it is there for what it does. */
-const isCommand = (call: Call): boolean => call.use === 'dropped' && !changesData(call.name) && !isLogMethod(call.name);
+function isCommand({ use, name, callee }: Call): boolean {
+  // A function in a local variable is mostly a promise's `resolve`, kept for later.
+  const isLocal = callee.kind === 'ref' && callee.binding?.topLevel === false;
+  return use === 'dropped' && !isLocal && !changesData(name) && !isLogMethod(name);
+}
 
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, targets: readonly Target[], externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {

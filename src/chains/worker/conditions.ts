@@ -7,7 +7,9 @@ import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
 import { placeKey } from '../order';
+import { quoteOf } from '../quote';
 import { conditionOf, oppositeOf, testOf, within } from './control';
+import { decidingVariables } from './deciding-variables';
 import { variablesTracedFrom } from './handed-settings';
 
 const MAX_LEVELS = 8;
@@ -34,7 +36,8 @@ function branchAt(flow: Flow, fn: Fn, region: Region, isStartUp: boolean): Branc
   const { env, holds } = flow.attempt(CONDITION_STEPS, () => decideRegion(flow, region, frame)) ?? {};
   if (holds === true && (env ?? []).every((name) => name === 'NODE_ENV')) return [];
   const reads = !env && isStartUp ? fn.reads.filter((read) => read.use !== 'called' && within(read, test)) : [];
-  const names = env ?? distinct(reads.flatMap(({ expr }) => variablesTracedFrom(flow, expr, frame).map(({ name }) => name)));
+  const traced = env ?? distinct(reads.flatMap(({ expr }) => variablesTracedFrom(flow, expr, frame).map(({ name }) => name)));
+  const names = traced.length === 0 && isStartUp ? decidingVariables(flow, test, fn) : traced;
   return [
     {
       fn,
@@ -53,8 +56,8 @@ export function branchesAround(flow: Flow, { fn, region }: Pick<Call, 'fn' | 're
 
 const holderOf = (fn: Fn): Fn => (fn.passedTo && fn.parent ? holderOf(fn.parent) : fn);
 
-/** The branches that variables decide on the way to a call of start-up, outermost first. `calls` lead down to it from its outermost wrapper. */
-export function startBranches(flow: Flow, calls: readonly Call[]): Branch[] {
+/** The calls on the way to a call of start-up, outermost first. `calls` lead down to it from its outermost wrapper. */
+export function startLine(flow: Flow, calls: readonly Call[]): Call[] {
   const line = [...calls];
   for (let [call] = line; call && line.length < MAX_LEVELS;) {
     const holder = holderOf(call.fn);
@@ -62,7 +65,28 @@ export function startBranches(flow: Flow, calls: readonly Call[]): Branch[] {
     call = callers.length === 1 ? callers.find((caller) => !line.includes(caller)) : undefined;
     if (call) line.unshift(call);
   }
-  return line.flatMap((call) => branchesAround(flow, call, true)).filter(({ env }) => env.length > 0);
+  return line;
+}
+
+/** The branches on that way that variables decide. */
+export const startBranches = (flow: Flow, calls: readonly Call[]): Branch[] =>
+  startLine(flow, calls)
+    .flatMap((call) => branchesAround(flow, call, true))
+    .filter(({ env }) => env.length > 0);
+
+/** The lists that a call is made for each item of, where variables decide what is on them. Each reads as a test of that list. */
+export function listsAround(flow: Flow, { fn, region }: Pick<Call, 'fn' | 'region'>): Condition[] {
+  const callee = fn.passedTo && /^(forEach|map|flatMap)$/.test(fn.passedTo.call.name) ? fn.passedTo.call.callee : undefined;
+  const lists = [
+    ...regionsOf(region).flatMap((one) => (one.kind === 'loop' && one.over ? [{ list: one.over, holder: fn }] : [])),
+    ...(callee?.kind === 'member' && fn.parent ? [{ list: callee.object, holder: fn.parent }] : []),
+  ];
+  const own = lists.flatMap(({ list, holder }) => {
+    const env = decidingVariables(flow, list, holder);
+    const code = `${quoteOf(fn.module, list, 100)}.includes(…)`;
+    return env.length > 0 && env.length <= MAX_VARIABLES ? [{ ...placeOf(fn.module, list), code, env }] : [];
+  });
+  return fn.passedTo && fn.parent ? [...listsAround(flow, { fn: fn.parent, region: fn.region }), ...own] : own;
 }
 
 export const conditionAt = ({ fn, region, env }: Branch): Condition => ({

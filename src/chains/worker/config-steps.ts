@@ -22,7 +22,7 @@ import { namesSettings } from '../../heuristics/settings-name';
 import { isSharedClient, readsFlag } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { assignedTo, ingredientsOf, isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
+import { assignedTo, childrenOf, ingredientsOf, isEquality, isLogical, parameterAt, presenceTest, userOf } from '../../syntax/expressions';
 import { nameOf, regionsOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
@@ -128,6 +128,16 @@ export function settingSteps(flow: Flow, { op, frame, external }: CallStep): Con
   return variables.map((variable) => ({ kind: 'config', op, frame, tested, ...variable }));
 }
 
+/** The calls that a text is joined from, where they are given options: `formatUrl({ host }) + '?ssl=true'`. The text keeps no trace of those. */
+function callsInText(flow: Flow, arg: Lazy): Lazy[] {
+  if (!('expr' in arg)) return [];
+  const holder = arg.expr.kind === 'ref' ? arg.expr.binding?.fn : undefined;
+  const frame = holder ? (arg.frame.of(holder) ?? flow.open(holder)) : arg.frame;
+  return [arg.expr, ...assignedTo(arg.expr)]
+    .flatMap((text) => (text.kind === 'template' || (text.kind === 'binary' && text.operator === '+') ? childrenOf(text) : []))
+    .flatMap((expr) => (expr.kind === 'call' && expr.args[0]?.kind === 'object' ? [{ expr, frame }] : []));
+}
+
 /** The variables anywhere in what is handed to a package, which reads all of it. */
 function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   if (
@@ -159,7 +169,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
     ...('expr' in arg && !values.some(({ env }) => env) ? variablesWithout(flow, uncast(arg.expr), arg.frame, values) : []).map(
       (variable) => ({ ...variable, at }),
     ),
-    ...nested.flatMap((part) => variablesIn(flow, part, depth + 1)),
+    ...[...nested, ...(depth < MAX_NESTING ? callsInText(flow, arg) : [])].flatMap((part) => variablesIn(flow, part, depth + 1)),
   ];
 }
 

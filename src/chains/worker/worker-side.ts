@@ -140,14 +140,16 @@ export function workerSide(
   // Each handler counts its own steps, and the report numbers them one after another.
   const steps: (Effect | Throw)[] = [];
   const listed = new Set<string>();
-  for (const { effects, throws } of handlers) {
+  for (const handler of handlers) {
+    const { effects, throws } = handler;
     const keyOf = (step: Effect | Throw): string =>
       `${'kind' in step ? effectKey(step) : placeKey(step)} ${step.path.map(placeKey).join()}`;
     const inOrder = [...mergedEffects(effects.map(withGuard)), ...throws].sort((a, b) => a.order - b.order);
     // One handler may be registered several times, and does not take its steps once for each.
     const own = uniqueBy(inOrder, keyOf).filter((step) => !listed.has(keyOf(step)));
     for (const step of own) listed.add(keyOf(step));
-    steps.push(...inTurn(own, steps.length));
+    const marked = handlers.length > 1 ? own.map((step) => ({ ...step, consumer: all.indexOf(handler) })) : own;
+    steps.push(...inTurn(marked, steps.length));
   }
   const variables = new Map(config.filter(({ kind }) => kind !== 'flag').map(({ name, kind }) => [name, kind === 'switch']));
   return {

@@ -83,7 +83,7 @@ export const editor = {
   'tree.readAt': { en: 'Read', 'zh-CN': '读取处' },
 
   'tree.steps': { en: 'Steps', 'zh-CN': '步骤' },
-  'tree.stepCount': { en: '{n} steps', 'zh-CN': '{n} 个步骤' },
+  'tree.stepCount': { en: '{n, plural, one {# step} other {# steps}}', 'zh-CN': '{n} 个步骤' },
   'tree.throws': { en: 'throws {name}', 'zh-CN': '抛出 {name}' },
   'tree.if': { en: 'if {condition}', 'zh-CN': '当 {condition}' },
   'tree.notRetried': { en: 'not retried', 'zh-CN': '不会重试' },

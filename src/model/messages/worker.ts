@@ -127,11 +127,14 @@ export const worker = {
     'zh-CN': '{by, select, wrapper {处理函数外层} failure {失败监听器} other {完成监听器}}',
   },
   'worker.skipped': {
-    en: '{kind, select, return {skips} other {config picks an implementation without}} {name} ({at})',
-    'zh-CN': '{kind, select, return {跳过} other {配置选中的实现不会执行}} {name}（{at}）',
+    en: '{kind, select, return {leaves before} skip {skips} other {config picks an implementation without}} {name} ({at})',
+    'zh-CN': '{kind, select, return {提前离开，未执行} skip {跳过} other {配置选中的实现不会执行}} {name}（{at}）',
   },
   'worker.signOver': { en: 'before {name} ({at})', 'zh-CN': '位于 {name}（{at}）之前' },
   'worker.listenerEnqueues': { en: 'a listener may enqueue {chains}', 'zh-CN': '监听器可能将 {chains} 入队' },
   'worker.outermost': { en: 'the outermost caller found', 'zh-CN': '找到的最外层调用方' },
   'worker.otherwise': { en: 'otherwise it calls {name} ({at})', 'zh-CN': '否则调用 {name}（{at}）' },
+  'worker.guards': { en: 'under at least {n} conditions', 'zh-CN': '至少受 {n} 个条件限制' },
+  'worker.ofHandlers': { en: 'taken together over {n} workers', 'zh-CN': '合并自 {n} 个 worker' },
+  'worker.startsByOneOf': { en: 'whether it starts depends on {name} (default: off)', 'zh-CN': '是否启动取决于 {name}（默认关闭）' },
 } satisfies Catalogue;

@@ -1,7 +1,8 @@
 import type { Chain } from '../../model/chain';
-import { distinct, uniqueBy } from '../../model/lists';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Effect, Throw, UnfollowedCall } from '../../model/worker';
+import { placeText } from '../wording/chain';
 
 const MOST_UNFOLDED = 8;
 
@@ -78,11 +79,25 @@ export function inEachPlace(effect: Effect): Effect[] {
   ];
 }
 
-/** Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. */
-export function stepTree({ effects, throws = [] }: Chain): StepNode[] {
-  return nested(
-    [...effects.flatMap(inEachPlace), ...throws].sort((a, b) => a.order - b.order),
-    0,
+/**
+ * Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. The steps of several handlers
+ * do not follow one another, so each handler's are folded under it.
+ */
+export function stepTree({ effects, throws = [], consumers }: Chain): StepNode[] {
+  const steps = [...effects.flatMap(inEachPlace), ...throws].sort((a, b) => a.order - b.order);
+  const byHandler = [...groupBy(steps, ({ consumer }) => consumers[consumer ?? -1]?.handler)];
+  if (byHandler.length < 2) return nested(steps, 0);
+  return byHandler.flatMap(([handler, own]): StepNode[] =>
+    handler
+      ? [
+          {
+            call: { ...handler, name: [handler.name, `(${placeText(handler)})`].join(' ').trim() },
+            conditions: [],
+            steps: own,
+            children: nested(own, 0),
+          },
+        ]
+      : nested(own, 0),
   );
 }
 

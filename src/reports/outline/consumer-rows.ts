@@ -11,7 +11,11 @@ import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice 
 const MOST_NAMED = 12;
 const MOST_UNFOLDED = 4;
 
-function flagText({ name, onByDefault, turnsOff, condition }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
+function flagText(flag: NonNullable<Consumer['flags']>[number], { flags = [] }: Consumer, { t }: Voice): string {
+  const { name, onByDefault, turnsOff, condition } = flag;
+  // One test of several variables may need any of them, and not each.
+  const sharesTest = flags.some((other) => other !== flag && other.file === flag.file && other.line === flag.line);
+  if (sharesTest && onByDefault === false) return t('worker.startsByOneOf', { name });
   if (condition) return t('worker.startsIf', { condition, byDefault: String(onByDefault) });
   if (turnsOff) return t('tree.flag', { name, state: 'unless' });
   if (onByDefault === null) return t('tree.flag', { name, state: 'unknown' });
@@ -44,7 +48,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   const { group, prefix } = consumer;
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
-    ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
+    ...(consumer.flags ?? []).map((flag) => flagText(flag, consumer, voice)),
     ...(consumer.conditions ?? []).map((condition) => startText(condition, voice)),
     ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
     ...throughputFacts(consumer, voice),
@@ -78,8 +82,10 @@ function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
         ...placeRow(t('tree.registration'), 'plug', consumer, voice),
         description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
       },
-      ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
-      ...(consumer.conditions ?? []).map((condition) => placeRow(startText(condition, voice), 'symbol-boolean', condition, voice)),
+      ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, consumer, voice), 'symbol-boolean', flag, voice)),
+      ...[...(consumer.conditions ?? []), ...(consumer.guards ?? [])].map((condition) =>
+        placeRow(startText(condition, voice), 'symbol-boolean', condition, voice),
+      ),
       ...(consumer.processes ?? []).map((process) => processRow(process, voice)),
       ...(consumer.onFailure ?? []).map((listener) => placeRow(t('tree.onFailure'), 'bell', listener, voice)),
     ],

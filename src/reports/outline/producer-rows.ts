@@ -48,6 +48,16 @@ export function librariesAt(chains: readonly Chain[]): LibrariesAt {
   return groupBy(calls, ({ key }) => key);
 }
 
+/** The tests around an enqueue. More than two are folded. */
+function guardRows({ guards = [] }: Producer, voice: Voice): Row[] {
+  const { t, at } = voice;
+  const rows = guards.map(({ otherwise, ...guard }): Row => ({
+    ...placeRow(t('worker.onlyIf', { condition: conditionText([guard]) }), 'symbol-boolean', guard, voice),
+    description: facts(at(guard), otherwise && t('worker.otherwise', { name: otherwise.name ?? '', at: at(otherwise) })),
+  }));
+  return rows.length > 2 ? [{ label: t('worker.guards', { n: rows.length }), icon: 'symbol-boolean', children: () => rows }] : rows;
+}
+
 function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?: LibrariesAt): Row {
   const { say, t, at } = voice;
   const {
@@ -61,10 +71,6 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
       ? triggers.map((trigger) => triggerRow(trigger, voice))
       : callers.map((caller) => placeRow(caller.name ?? t('tree.call'), TRIGGER_ICONS.call, caller, voice));
   const more: Row[] = producer.moreTriggers ? [{ label: t('tree.moreTriggers'), icon: 'ellipsis' }] : [];
-  const guards = (producer.guards ?? []).map(({ otherwise, ...guard }): Row => ({
-    ...placeRow(t('worker.onlyIf', { condition: conditionText([guard]) }), 'symbol-boolean', guard, voice),
-    description: facts(at(guard), otherwise && t('worker.otherwise', { name: otherwise.name ?? '', at: at(otherwise) })),
-  }));
   const others = distinct((libraries?.get(spanKey(producer)) ?? []).map(({ library }) => library)).filter((one) => one !== chain.library);
   const open = chain.producers.length === 1 && sources.length <= MOST_UNFOLDED;
   return {
@@ -86,7 +92,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
     kind: 'end',
     place: producer,
     open,
-    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more, ...guards]),
+    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more, ...guardRows(producer, voice)]),
   };
 }
 

@@ -48,7 +48,10 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
     ...byOption(producers, 'dedupeKey').map(({ setting, givers }) =>
       row(setting.option, setting.value ?? t('retry.atRunTime'), 'key', setting, givers),
     ),
-    row(t('tree.afterLastTry'), say(afterLastTry(chain, policy)), 'circle-slash', keepFailed),
+    // With no limit there is no last try, unless a dead letter says otherwise.
+    policy.attempts.unlimited && !chain.edges.some(({ kind }) => kind === 'dead-letter')
+      ? undefined
+      : row(t('tree.afterLastTry'), say(afterLastTry(chain, policy)), 'circle-slash', keepFailed),
     keepCompleted && {
       ...row(t('tree.completedJobs'), say(retention(keepCompleted.value)), 'pass', removal ? undefined : keepCompleted),
       ...(removal && { place: removal }),

@@ -76,12 +76,14 @@ export function stepRows(chain: Chain, voice: Voice): Row[] {
     return chain.reach
       ? [{ label: voice.t('tree.steps'), description: facts(voice.t('worker.noSteps'), gapFact), icon: 'list-ordered' }]
       : [];
+  const handlers = distinct([...effects, ...throws].map(({ consumer }) => consumer)).length;
   const guessed = effects.filter(({ guess }) => guess).length;
   return [
     {
       label: voice.t('tree.steps'),
       description: facts(
         effectTrail(effects.flatMap(inEachPlace), voice.say) || voice.t('worker.onlyThrows', { n: throws.length }),
+        handlers > 1 && voice.t('worker.ofHandlers', { n: handlers }),
         gapFact,
         guessed > 0 && voice.t('guess.count', { n: guessed }),
         omittedSteps(chain) > 0 && voice.t('worker.omitted', { n: omittedSteps(chain) }),
