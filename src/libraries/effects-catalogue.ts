@@ -372,7 +372,7 @@ export const WAITS: readonly { packages: RegExp; at: RegExp }[] = [
 
 /** Packages whose calls act on nothing outside the process, or only through the functions that they are given. */
 export const COMPUTING_PACKAGES = from(`
-  assert async_hooks buffer crypto events module os path perf_hooks process punycode querystring readline stream string_decoder timers url util v8 vm zlib
+  assert async_hooks buffer console crypto events module os path perf_hooks process punycode querystring readline stream string_decoder timers url util v8 vm zlib
   lodash([.-]\\w+)? underscore ramda remeda radash es-toolkit effect neverthrow fp-ts rxjs immer immutable ts-pattern async bluebird p-[\\w-]+ async-[\\w-]+
   promise-retry exponential-backoff delay deepmerge fast-deep-equal (tiny-)?invariant reflect-metadata tslib (quick-)?lru(-cache)? node-cache memoizee dataloader
   date-fns(-tz)? @date-fns/\\w+ dayjs moment(-timezone)? luxon ms pretty-(ms|bytes) bytes cron-parser rrule

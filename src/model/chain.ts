@@ -44,6 +44,8 @@ export const triggerSchema = placeSchema.extend({
   savedAt: placeSchema.optional(),
   /** What must hold for this path to be taken, and for a timer to be set. There may be more. */
   conditions: z.array(conditionSchema).optional(),
+  /** The route may be served under a prefix that its name lacks. */
+  prefixUnknown: z.boolean().optional(),
   /** It is a function that some code has to call, and no call of it was found. */
   uncalled: z.boolean().optional(),
 });

@@ -6,7 +6,7 @@ import type { Drift, Grant } from '../model/process';
 import type { DirectPath } from '../model/worker';
 import { omittedSteps, unfollowedOf } from '../reports/digest/steps';
 import { producerLabel, triggerLabel, type Step } from '../reports/incident-steps';
-import { handlerName, mainProcesses, shortPlace } from '../reports/wording/chain';
+import { handlerName, mainProcesses, ownFlags, shortPlace } from '../reports/wording/chain';
 import { conditionText } from '../reports/wording/condition';
 import { configList } from './config';
 import { element, joined, type Child } from './dom';
@@ -115,7 +115,7 @@ function requestPaths(ui: Ui, chain: Chain): Child[] {
 }
 
 function startUp(ui: Ui, consumer: Consumer, chain: Chain): Child {
-  const { processes, flags = [], group } = consumer;
+  const { processes, group } = consumer;
   return joined([
     ui.link(consumer.handler, ui.text(handlerName(consumer, chain))),
     [ui.say('panel.registeredAt'), ' ', ui.link(consumer)],
@@ -125,7 +125,7 @@ function startUp(ui: Ui, consumer: Consumer, chain: Chain): Child {
     ...[...(consumer.conditions ?? []), ...(consumer.guards ?? [])].map((condition) =>
       ui.link(condition, ui.text(message('worker.startsIf', { condition: conditionText([condition]), byDefault: 'unknown' }))),
     ),
-    ...flags.map((flag) =>
+    ...ownFlags(consumer).map((flag) =>
       ui.link(
         flag,
         ui.text(message(flag.turnsOff ? 'worker.startsUnless' : 'panel.flag', { name: flag.name, byDefault: String(flag.onByDefault) })),

@@ -43,7 +43,7 @@ test('a queue with one job is one row, which tells the whole chain', () => {
     'Findings | 3 · A kept job blocks its id · The worker lacks a variable',
   ]);
   assert.deepEqual(lines(under(rows[0], 'Producer')), [
-    'POST /parcels | queueLabel · not awaited',
+    'POST /parcels | queueLabel · api/parcels.ts:48 · not awaited',
     'POST /parcels/:id/reprint | queueLabel · api/parcels.ts:70',
   ]);
   assert.deepEqual(
@@ -156,7 +156,9 @@ test('a process goes by its service, and a payload by what its envelope holds', 
 });
 
 test('a search by symptom shows the triggers that match', () => {
-  assert.deepEqual(lines(under(top(after, { text: 'reprint' })[0], 'Producer')), ['POST /parcels/:id/reprint | queueLabel']);
+  assert.deepEqual(lines(under(top(after, { text: 'reprint' })[0], 'Producer')), [
+    'POST /parcels/:id/reprint | queueLabel · api/parcels.ts:70',
+  ]);
 });
 
 test('the text tells many chains by their ends, and a filtered one in full', () => {
@@ -166,10 +168,10 @@ test('the text tells many chains by their ends, and a filtered one in full', () 
   assert.match(scanText(many, { translate, filter: 'job-c' }), /Payload/);
 });
 
-test('a field is "never sent" only where the whole payload is known', () => {
+test('a field is said not to be sent only where the whole payload is known', () => {
   const reads = [{ ...inWorker(3), name: 'size', required: true, type: 'string' }];
   const fields = (payload) => lines(under(top(report([chain({ reads, producers: [producer({ payload })] })]))[0], 'Payload'));
-  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · never sent · read · no default']);
+  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · sent by no producer that was found · read · no default']);
   assert.deepEqual(fields({ fields: [], open: [''] }), ['size | string · may be sent · read · no default']);
 });
 

@@ -90,6 +90,7 @@ test('pg-boss', () => {
     await boss.createQueue('b');
     await boss.createQueue('b', { retryLimit: 5 }); // !warning
     await boss.send('b', {});
+    await boss.send('b', {}, { expireIn: '1 hour' }); // !warning
   ` + manifest('pg-boss', '12.1.0'),
   );
 });

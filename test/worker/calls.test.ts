@@ -131,7 +131,7 @@ test('opening and closing a transaction is no effect', () => {
 test('an unlisted method, an event and what a container gives are listed as not followed', () => {
   const files = `import admin from 'firebase-admin'; import { EventEmitter } from 'node:events'; import { container } from 'tsyringe';
     const bus = new EventEmitter();`;
-  const body = `await admin.auth().deleteUser(''); bus.emit('gone'); await container.resolve(job.id).tidy();`;
+  const body = `await admin.remoteConfig().publishTemplate({}); bus.emit('gone'); await container.resolve(job.id).tidy();`;
   const { notFollowed = [] } = chainIn(application(body, { files }));
   assert.deepEqual(
     notFollowed.map(({ reason }) => reason.key),

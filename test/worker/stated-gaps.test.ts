@@ -97,9 +97,9 @@ test('a wrapper’s early return is an exit', () => {
 test('the writes of wrappers and listeners have rows of their own', () => {
   const listeners = `worker.on('failed', async () => { ${SAVE} }); worker.on('completed', async () => { ${SEND} });`;
   const text = textOf(wrapped(`${SAVE} return handler(job);`, listeners));
-  assert.match(text, /^Around the handler \| write database$/m);
-  assert.match(text, /^Failure listeners \| write database$/m);
-  assert.match(text, /^Completion listeners \| send email$/m);
+  assert.match(text, /^Around the handler \| writes found: write database$/m);
+  assert.match(text, /^Failure listeners \| writes found: write database$/m);
+  assert.match(text, /^Completion listeners \| writes found: send email$/m);
   assert.doesNotMatch(text, /Calls not followed/);
 });
 
@@ -133,6 +133,30 @@ test('the panel’s picture has what the tree says of a refused message, a first
   assert.deepEqual(keysOf({ ...timer, edges }, 'effect'), ['step.nextJob', 'step.possible']);
 });
 
+test('a caught failure tells of a throw that follows it', () => {
+  const helper = `async function tell(errors) { try { ${SEND} } catch (error) { errors.count += 1; } }`;
+  const body = `const errors = { count: 0 }; await tell(errors);\nif (errors.count) throw new Error('some failed');`;
+  assert.match(textOf(application(body, { files: helper })), /a throw at worker\.ts:4 follows/);
+});
+
+test('an object that a helper may change turns no branch off', () => {
+  const body = `const counts = { failed: 0 }; await tally(counts); if (counts.failed) ${SEND}`;
+  assert.deepEqual(effectsOf(body, 'async function tally(counts) { counts.failed += 1; }'), ['email true']);
+});
+
+test('a field is not called read because its object is', () => {
+  const text = textOf(application('await mailer.sendMail({ to: job.data.user.email });', { payload: `{ user: { email: '', age: 1 } }` }));
+  assert.match(text, /^user\.age \| .*only a read of user as a whole was found$/m);
+});
+
+test('a route whose router is not seen to be mounted says that its path may be longer', () => {
+  const routed = (mount: string) =>
+    textOf(`//- app.ts\nimport express from 'express'; import { Queue } from 'bullmq'; const router = express.Router();
+      router.post('/', () => new Queue('work').add('run', {})); ${mount}`);
+  assert.match(routed(''), /^POST \/ \| .*its path may have a prefix/m);
+  assert.doesNotMatch(routed(`express().use('/parcels', router);`), /may have a prefix/);
+});
+
 const STARTS: [code: string, row: RegExp][] = [
   [
     `const wanted = (process.env.LANES ?? '').split(','); if (wanted.includes('work')) new Worker('work', tell);`,
@@ -148,7 +172,10 @@ const STARTS: [code: string, row: RegExp][] = [
 test('what decides whether a worker starts is shown, also where it is worked out first', () => {
   const startOf = (code: string) => textOf(`//- app.ts\nimport { Worker } from 'bullmq'; async function tell() {}\n${code}`);
   for (const [code, row] of STARTS) assert.match(startOf(code), row);
-  assert.match(startOf(`if (process.env.FIRST || process.env.FORCED) new Worker('work', tell);`), /whether it starts depends on FORCED/);
+  assert.match(
+    startOf(`if (process.env.FIRST || process.env.FORCED) new Worker('work', tell);`),
+    /^Worker {2}tell \| app\.ts:1 · starts only if process\.env\.FIRST \|\| process\.env\.FORCED$/m,
+  );
   const table = `const lanes = [{ name: 'work', slots: process.env.SLOTS }]; for (const { name } of lanes) new Worker(name, tell);`;
   assert.doesNotMatch(startOf(table), /starts only if/);
 });

@@ -265,7 +265,7 @@ test('work that is handed to a function runs where that function calls it', () =
 test('signs of idempotency say how many of the writes they stand over', () => {
   const upsert = `await pool.query('insert into notes values (1) on conflict do nothing');`;
   assert.match(textOf(application(`${upsert} ${SEND}`)), /^Signs of idempotency \| an upsert · over 1 of 2 writes$/m);
-  assert.match(textOf(application(upsert)), /^Idempotency \| an upsert$/m);
+  assert.match(textOf(application(upsert)), /^Signs of idempotency \| an upsert$/m);
 });
 
 test('neither what a write sets nor what a service answers is a done-check', () => {

@@ -15,6 +15,13 @@ test('tests and build output are left out, and folders that only share their nam
   assert.deepEqual(open(empty('test/api/a.ts'), ['test/api']).files(), ['test/api/a.ts']);
 });
 
+test('an integration file is a test only beside the file that it tests, and a NestJS feature may be called test', () => {
+  const source = ['src/chat.integration.ts', 'src/mail.ts', 'src/test/test.controller.ts', 'src/test/test.module.ts'];
+  const workspace = open(empty(...source, 'src/mail.integration.ts', 'src/a/test/b.ts'));
+  assert.deepEqual(workspace.sourceFiles(), source);
+  assert.deepEqual(workspace.testFiles(), ['src/a/test/b.ts', 'src/mail.integration.ts']);
+});
+
 test('words are whole, in any case, and follow unsaved text', () => {
   const workspace = open({ 'a.ts': "import 'bee-queue'; `mail${x}`", 'b.ts': 'MailQueue; queue.bee' });
   assert.deepEqual(

@@ -22,9 +22,15 @@ const branchesOver = defineQuery({ onCycle: [] }, (flow: Flow, end: ConsumerEndp
   flow.query(() => lineOf(flow, end).flatMap((call) => branchesAround(flow, call, true))),
 );
 
-/** The links know the switches that stand near a registration. These stand further up, past methods and constructors. */
+/** Any of several variables lets it pass, so no one of them is needed. */
+const isEitherOr = ({ region, env }: Branch): boolean =>
+  env.length > 1 && region.kind === 'if' && region.test.kind === 'binary' && region.test.operator === (region.holds ? '||' : '&&');
+
+/** The links know the switches that stand near a registration. These stand further up, past methods and constructors, or need their whole test. */
 const furtherBranches = (flow: Flow, { flags = [] }: Consumer, end: ConsumerEndpoint | undefined): Branch[] =>
-  (end ? branchesOver(flow, end) : []).filter(({ env }) => env.length > 0 && !flags.some(({ name }) => env.includes(name)));
+  (end ? branchesOver(flow, end) : []).filter(
+    (branch) => isEitherOr(branch) || (branch.env.length > 0 && !flags.some(({ name }) => branch.env.includes(name))),
+  );
 
 /** What else must hold for a consumer to start: `conditions` where variables decide, and `guards` where something else does. */
 export function furtherConditions(

@@ -1,5 +1,6 @@
 import { evaluate, patternOf, type Flow } from '../../flow';
 import { filesImporting } from '../../index/module-graph';
+import { filesCalling } from '../../index/searches';
 import { mayMount } from '../../index/side-searches';
 import { MOUNTS } from '../../libraries/routes';
 import { defineQuery } from '../../query/define';
@@ -68,3 +69,16 @@ export const prefixOf = defineQuery({ onCycle: '' }, (flow: Flow, registration: 
   const given = mount.name === 'register' ? fieldIn(mount.args[1], 'prefix') : mount.args.length > 1 ? mount.args[0] : undefined;
   return joinPaths(prefixOf(flow, mount), pathIn(flow, given, mount.fn) ?? '', own);
 });
+
+const MAX_MOUNTS = 6;
+
+/** The way up from a registration ends at one of Express's routers, which serves nothing until it is mounted somewhere. */
+export function lacksMount(flow: Flow, registration: Call, depth = 0): boolean {
+  const mount = mountOf(flow, registration);
+  if (mount) return depth < MAX_MOUNTS && lacksMount(flow, mount, depth + 1);
+  return assignedTo(rootOf(registration.callee)).some((made) => made.kind === 'call' && made.name === 'Router' && !made.isNew);
+}
+
+/** NestJS puts these before the path of each controller. */
+export const hasGlobalPrefix = (flow: Flow): boolean =>
+  ['setGlobalPrefix', 'enableVersioning'].some((name) => filesCalling(flow, name).length > 0);

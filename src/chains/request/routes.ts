@@ -11,7 +11,7 @@ import { placeOf } from '../../syntax/place';
 import { namesAmong } from '../../syntax/public-names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
 import { standsFor } from './handed';
-import { fieldIn, joinPaths, pathIn } from './mounts';
+import { fieldIn, hasGlobalPrefix, joinPaths, lacksMount, pathIn } from './mounts';
 import { isRouteFile, registrationsIn } from './registrations';
 
 /** A name in more files than this says nothing of which of them use the function. */
@@ -22,6 +22,7 @@ export interface Route {
   place: Place;
   /** A middleware that runs the handler in a database transaction. */
   transaction?: Place;
+  prefixUnknown?: boolean;
 }
 
 export const isCall = (expr: Expr): expr is Call => expr.kind === 'call';
@@ -50,7 +51,13 @@ function decoratedRoutes(flow: Flow, fn: Fn): Route[] {
     const parts = [prefix?.kind === 'object' ? fieldIn(prefix, 'path') : prefix, first].map(
       (part) => pathIn(flow, part, decorator.fn) ?? '',
     );
-    return [{ place, name: `${verb === 'Sse' ? 'GET' : verb.toUpperCase()} ${joinPaths(...parts)}` }];
+    return [
+      {
+        place,
+        name: `${verb === 'Sse' ? 'GET' : verb.toUpperCase()} ${joinPaths(...parts)}`,
+        prefixUnknown: hasGlobalPrefix(flow) || undefined,
+      },
+    ];
   });
 }
 
@@ -86,6 +93,7 @@ function routesAmong(flow: Flow, fn: Fn, files: Iterable<string>, names: Readonl
         .map((handed) => ({
           name: registration.name(handed),
           place: placeOf(module, span),
+          prefixUnknown: (call && lacksMount(flow, call)) || undefined,
           transaction: middleware && middleware.start <= (call?.args.at(-1)?.start ?? 0) ? placeOf(module, middleware) : undefined,
         }));
     });

@@ -44,7 +44,7 @@ export function pathOf(hops: readonly Hop[]): NamedPlace[] {
     });
 }
 
-type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction' | 'uncalled'> & Place;
+type Start = Pick<Trigger, 'kind' | 'name' | 'schedule' | 'transaction' | 'uncalled' | 'prefixUnknown'> & Place;
 
 /** One handler for every method tells them apart itself: `if (req.method === 'POST')`. */
 function methodAt({ region }: Call): string | undefined {
@@ -68,7 +68,13 @@ function listenerName({ passedTo, module }: Fn): string | undefined {
 function startOf(flow: Flow, { top, hops, route, isCut }: Way, own: Call): Start {
   const method = route?.name.startsWith('/') ? methodAt(hops[0]?.call ?? own) : undefined;
   if (route)
-    return { ...route.place, kind: 'route', name: method ? `${method} ${route.name}` : route.name, transaction: route.transaction };
+    return {
+      ...route.place,
+      kind: 'route',
+      name: method ? `${method} ${route.name}` : route.name,
+      transaction: route.transaction,
+      prefixUnknown: route.prefixUnknown,
+    };
   const timer = hops.findLast(({ call, isCallback }) => isCallback && call.name === 'setInterval')?.call;
   const name =
     (timer ? undefined : listenerName(top)) ?? functionName(timer?.fn ?? top) ?? functionName(hops[1]?.call.fn) ?? stemOf(top.module.file);

@@ -30,6 +30,7 @@ import {
 } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
+import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
@@ -45,7 +46,10 @@ export interface Exits {
   gates: Gate[];
 }
 
-export const verdictOn = (flow: Flow, region: Region, frame: Frame): Verdict => flow.query(() => decideRegion(flow, region, frame));
+export function verdictOn(flow: Flow, region: Region, frame: Frame): Verdict {
+  const verdict = flow.query(() => decideRegion(flow, region, frame));
+  return !verdict.env && testsLentObject(region) ? { holds: undefined } : verdict;
+}
 
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {

@@ -5,6 +5,7 @@ import { CONDITION_STEPS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import type { Expr, Fn, Operation, Primitive, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
+import { testsLentObject } from './lent-objects';
 import { isBound } from './runs';
 
 // A worker's `switch` may have thousands of cases, and each job takes one. Deciding every case for every job would be quadratic.
@@ -63,7 +64,10 @@ export function candidatesIn(flow: Flow, frame: Frame): Operations {
 /** What a run of a function may do, without the branches that its known arguments rule out. */
 export function liveOperations(flow: Flow, frame: Frame): Operations {
   if (!isBound(frame)) return frame.fn;
-  const isLive = ({ region }: Operation): boolean => !region || !isRuledOut(flow, region, frame);
+  const isLive = ({ region }: Operation): boolean => {
+    const doubted = regionsOf(region).findLast(testsLentObject);
+    return !isRuledOut(flow, doubted ? doubted.parent : region, frame);
+  };
   const { calls, reads, throws } = candidatesIn(flow, frame);
   return { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };
 }

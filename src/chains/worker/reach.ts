@@ -9,7 +9,7 @@ import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
-import { isBuiltIn, looksOutward, onlyComputes } from './plain-data';
+import { looksOutward, onlyComputes } from './plain-data';
 import { gatheredBy } from './promise-uses';
 import { runsStatement } from './statements';
 import type { CallStep, Run, Step } from './step';
@@ -82,10 +82,9 @@ const givesFunction = (expr: Expr): boolean =>
 function isResultAwaited(via: TraceStep<CallStep> | undefined, run: Run | undefined): boolean {
   if (!via) return true;
   const { op } = via.step;
-  if (run?.isCallback && PROMISE_METHOD.test(op.name)) return true;
-  if (run?.isCallback && isBuiltIn(op) && !/^(map|flatMap)$/.test(op.name)) return false;
-  // A list of promises is waited for only by what gathers it.
-  if (run?.isCallback && isBuiltIn(op)) return gatheredBy(op) !== undefined;
+  // A list of promises is waited for only by what gathers it. What any other callback returns may be a part of a query.
+  if (run?.isCallback) return PROMISE_METHOD.test(op.name) || (/^(map|flatMap)$/.test(op.name) && gatheredBy(op) !== undefined);
+  if (op.use === 'chained') return PROMISE_METHOD.test(op.then?.name ?? '');
   return isAwaited(op) || (op.use === 'returned' && isResultAwaited(via.via, via.run));
 }
 

@@ -71,7 +71,7 @@ export const editor = {
   'tree.payload': { en: 'Payload', 'zh-CN': '载荷' },
   'tree.sent': { en: 'sent', 'zh-CN': '已发送' },
   'tree.sentBySome': { en: 'sent by {n} of {all} producers', 'zh-CN': '{all} 个生产者中有 {n} 个发送' },
-  'tree.neverSent': { en: 'never sent', 'zh-CN': '从未发送' },
+  'tree.neverSent': { en: 'sent by no producer that was found', 'zh-CN': '找到的生产者均未发送' },
   'tree.maybeSent': { en: 'may be sent', 'zh-CN': '可能发送' },
   'tree.read': { en: 'read', 'zh-CN': '已读取' },
   'tree.validated': { en: 'validated', 'zh-CN': '已校验' },

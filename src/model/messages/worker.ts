@@ -136,5 +136,8 @@ export const worker = {
   'worker.otherwise': { en: 'otherwise it calls {name} ({at})', 'zh-CN': '否则调用 {name}（{at}）' },
   'worker.guards': { en: 'under at least {n} conditions', 'zh-CN': '至少受 {n} 个条件限制' },
   'worker.ofHandlers': { en: 'taken together over {n} workers', 'zh-CN': '合并自 {n} 个 worker' },
-  'worker.startsByOneOf': { en: 'whether it starts depends on {name} (default: off)', 'zh-CN': '是否启动取决于 {name}（默认关闭）' },
+  'worker.thrownLater': { en: 'a throw at {at} follows, and may fail the job after all', 'zh-CN': '随后 {at} 处的抛出仍可能使任务失败' },
+  'worker.writesFound': { en: 'writes found: {trail}', 'zh-CN': '找到的写操作：{trail}' },
+  'worker.holderRead': { en: 'only a read of {name} as a whole was found', 'zh-CN': '只发现对 {name} 整体的读取' },
+  'worker.prefixUnknown': { en: 'its path may have a prefix', 'zh-CN': '其路径可能还有前缀' },
 } satisfies Catalogue;

@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
 import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Effect, Throw, UnfollowedCall } from '../../model/worker';
+import type { Effect, Exit, Throw, UnfollowedCall } from '../../model/worker';
 import { placeText } from '../wording/chain';
 
 const MOST_UNFOLDED = 8;
@@ -176,3 +176,12 @@ export const unfollowedNames = (calls: readonly UnfollowedCall[]): string[] => d
 /** The calls that were not followed, without the writes of wrappers that are shown among the outer effects. */
 export const unfollowedOf = ({ notFollowed = [], outerEffects = [] }: Chain): UnfollowedCall[] =>
   notFollowed.filter((call) => !outerEffects.some((effect) => effect.by === 'wrapper' && isSameCall(effect, call)));
+
+/** A throw that follows a caught failure, in the same function or in a caller. Code that gathers its errors throws there. */
+export function throwAfter(exit: Exit, { throws = [] }: Chain): Throw | undefined {
+  const way = [...exit.path, exit];
+  return throws.find(({ file, line, path, onFailure }) => {
+    const passed = way[path.length];
+    return !onFailure && passed?.file === file && passed.line < line && path.every((call, depth) => isSameCall(call, way[depth]));
+  });
+}

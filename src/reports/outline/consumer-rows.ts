@@ -2,7 +2,7 @@ import { DEFAULT_PREFIX, groupIsQueue } from '../../libraries/titles';
 import type { Chain, Condition, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
-import { handlerName, titleOfId } from '../wording/chain';
+import { handlerName, ownFlags, titleOfId } from '../wording/chain';
 import { conditionText } from '../wording/condition';
 import { duration } from '../wording/duration';
 import { guessMark, guessRows } from './guess-rows';
@@ -11,11 +11,7 @@ import { childrenIfAny, facts, firstFew, placeRow, titled, type Row, type Voice 
 const MOST_NAMED = 12;
 const MOST_UNFOLDED = 4;
 
-function flagText(flag: NonNullable<Consumer['flags']>[number], { flags = [] }: Consumer, { t }: Voice): string {
-  const { name, onByDefault, turnsOff, condition } = flag;
-  // One test of several variables may need any of them, and not each.
-  const sharesTest = flags.some((other) => other !== flag && other.file === flag.file && other.line === flag.line);
-  if (sharesTest && onByDefault === false) return t('worker.startsByOneOf', { name });
+function flagText({ name, onByDefault, turnsOff, condition }: NonNullable<Consumer['flags']>[number], { t }: Voice): string {
   if (condition) return t('worker.startsIf', { condition, byDefault: String(onByDefault) });
   if (turnsOff) return t('tree.flag', { name, state: 'unless' });
   if (onByDefault === null) return t('tree.flag', { name, state: 'unknown' });
@@ -48,7 +44,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   const { group, prefix } = consumer;
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
-    ...(consumer.flags ?? []).map((flag) => flagText(flag, consumer, voice)),
+    ...ownFlags(consumer).map((flag) => flagText(flag, voice)),
     ...(consumer.conditions ?? []).map((condition) => startText(condition, voice)),
     ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
     ...throughputFacts(consumer, voice),
@@ -82,7 +78,7 @@ function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
         ...placeRow(t('tree.registration'), 'plug', consumer, voice),
         description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
       },
-      ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, consumer, voice), 'symbol-boolean', flag, voice)),
+      ...ownFlags(consumer).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
       ...[...(consumer.conditions ?? []), ...(consumer.guards ?? [])].map((condition) =>
         placeRow(startText(condition, voice), 'symbol-boolean', condition, voice),
       ),

@@ -17,7 +17,10 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
   });
   const read = reads.find((field) => field.name === name);
   const picksHandler = chain.consumers.some(({ dispatch }) => dispatch === `data.${name}`);
-  const isUsed = picksHandler || reads.some((field) => within(field.name, name) || within(name, field.name));
+  const isRead = picksHandler || reads.some((field) => within(field.name, name));
+  // The object that holds a field may be read for other fields alone.
+  const [holder] = reads.filter((field) => within(name, field.name)).toSorted((a, b) => b.name.length - a.name.length);
+  const isUsed = isRead || holder !== undefined;
   const omitting = producers.filter(({ payload }) => sends(payload, name) === 'no');
 
   function sending(): string | undefined {
@@ -27,7 +30,8 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
   }
 
   function reading(): string | false {
-    if (isUsed)
+    if (holder && !isRead) return t('worker.holderRead', { name: holder.name });
+    if (isRead)
       return facts(
         t(read?.validated ? 'tree.validated' : 'tree.read'),
         read?.required && t(read.enforced ? 'tree.required' : 'worker.noDefault'),

@@ -26,6 +26,7 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
       trigger.schedule && trigger.name,
       trigger.path[0]?.name,
       at(trigger),
+      trigger.prefixUnknown && t('worker.prefixUnknown'),
       trigger.kind === 'call' && !trigger.uncalled && t('worker.outermost'),
       trigger.uncalled && t('worker.uncalled'),
       trigger.conditions && t('worker.onlyThisWayIf', { condition: conditionText(trigger.conditions) }),

@@ -1,7 +1,7 @@
 import type { Chain } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
 import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
-import { inEachPlace, isEffect, omittedSteps, stepTree, unfollowedNames, unfollowedOf, type StepNode } from '../digest/steps';
+import { inEachPlace, isEffect, omittedSteps, stepTree, throwAfter, unfollowedNames, unfollowedOf, type StepNode } from '../digest/steps';
 import { effectStep, effectTrail, onlyIf } from '../wording/effect';
 import { exitWay } from '../wording/exit';
 import { guessReason } from '../wording/guess';
@@ -98,7 +98,7 @@ export function stepRows(chain: Chain, voice: Voice): Row[] {
 export function outerRows({ outerEffects = [] }: Chain, voice: Voice): Row[] {
   return [...groupBy(outerEffects, ({ by }) => by)].map(([by, effects]) => ({
     label: voice.t('worker.outer', { by }),
-    description: effectTrail(effects, voice.say),
+    description: voice.t('worker.writesFound', { trail: effectTrail(effects, voice.say) }),
     icon: by === 'wrapper' ? 'list-ordered' : 'bell',
     children: () => effects.map((effect) => stepRow(effect, voice)),
   }));
@@ -130,15 +130,17 @@ export function unfollowedRows(chain: Chain, voice: Voice): Row[] {
   ];
 }
 
-function exitRow(exit: Exit, hasManySteps: boolean, voice: Voice): Row {
+function exitRow(exit: Exit, chain: Chain, voice: Voice): Row {
   const { t, at } = voice;
+  const later = exit.kind === 'failure' ? throwAfter(exit, chain) : undefined;
   return {
     label: exit.kind === 'failure' ? t('worker.failureOf', { name: exit.condition }) : exit.condition,
     description: facts(
       exit.byDefault && t('tree.byDefault'),
       voice.say(exitWay(exit, at)),
-      exit.allWork && hasManySteps && t('worker.anyStep'),
+      exit.allWork && chain.effects.length > 1 && t('worker.anyStep'),
       exit.inLoop && t('worker.perItem'),
+      later && t('worker.thrownLater', { at: at(later) }),
       exit.resends && t('worker.resends'),
       exit.env?.join(', '),
       at(exit),
@@ -150,9 +152,10 @@ function exitRow(exit: Exit, hasManySteps: boolean, voice: Voice): Row {
   };
 }
 
-export function exitRows({ exits = [], effects, omitted }: Chain, voice: Voice): Row[] {
+export function exitRows(chain: Chain, voice: Voice): Row[] {
+  const { exits = [], omitted } = chain;
   if (exits.length === 0) return [];
-  const rows = exits.map((exit) => exitRow(exit, effects.length > 1, voice));
+  const rows = exits.map((exit) => exitRow(exit, chain, voice));
   const conditions = facts(...firstFew(distinct(rows.map(({ label }) => label)), 2, voice));
   return [
     {

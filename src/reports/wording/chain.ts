@@ -55,3 +55,7 @@ export function placeText({ file, line }: Place): string {
 export function shortPlace({ file, line }: Place): string {
   return `${file.split('/').slice(-2).join('/')}:${line}`;
 }
+
+/** A consumer's switches, without those that one of its conditions tells of in full. */
+export const ownFlags = ({ flags = [], conditions = [] }: Consumer): NonNullable<Consumer['flags']> =>
+  flags.filter(({ name }) => !conditions.some(({ env }) => env?.includes(name)));
