@@ -11,6 +11,16 @@ const METHODS = ['resolveOffset', 'updateProgress', 'reportProgress', 'setTimeou
 
 export const isBookkeeping = (name: string): boolean => METHODS.includes(name) || VERBS.includes(wordsOf(name)[0] ?? '');
 
+const OF_MACHINERY = 'transaction connection client lock message offset async sync progress job all if necessary ms for'.split(' ');
+
+/** The whole name says so, and not only its verb: `commitOffsets`, but not `commitOrder`. Any other is listed if it cannot be followed. */
+export const isOnlyBookkeeping = (name: string): boolean =>
+  METHODS.includes(name) ||
+  (isBookkeeping(name) &&
+    wordsOf(name)
+      .slice(1)
+      .every((word) => hasWord(word, OF_MACHINERY)));
+
 const DATA_METHODS =
   /^(set|delete|clear|append|fill|copy|assign|pipe|write|destroy|abort|on|once|off|(add|remove)\w*Listeners?|set(UTC)?(Date|Hours|Minutes|Seconds|Milliseconds|Month|FullYear|Time)|inc|dec|observe|setAttributes?|setStatus|recordException|addEvent)$/;
 

@@ -116,6 +116,8 @@ export const effectSchema = reachedSchema.extend({
   /** Its position among the handler's effects and throws. */
   order: z.number().int(),
   inLoop: z.boolean().optional(),
+  /** A `Promise.all` gathers it with others, so `order` says only when it starts. */
+  inParallel: z.boolean().optional(),
   /** Its failure does not fail the job: it is caught, or nothing waits for it. */
   contained: z.boolean().optional(),
   /** It runs only in a `catch`, after something else has failed. */

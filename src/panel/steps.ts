@@ -30,6 +30,7 @@ function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
         step.onFailure && ui.say('worker.onFailure'),
         conditionNote(ui, step),
         step.inLoop && ui.say('step.inLoop'),
+        step.inParallel && ui.say('worker.inParallel'),
         step.alsoAt && [
           ui.say('worker.alsoFrom'),
           ' ',

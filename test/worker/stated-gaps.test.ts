@@ -19,6 +19,15 @@ test('what is waited for is listed even where its object came out of a local map
   assert.deepEqual(gapsOf(body), ['shop.restock worker.unknownCallee']);
 });
 
+test('a lost call is listed where it is waited for later, or only its verb is one of bookkeeping', () => {
+  const body = `const stocked = shop.restock(); await Promise.race([shop.count()]); await stocked;
+    await shop.commitOrder(); await shop.commitOffsets();`;
+  assert.deepEqual(
+    chainOf(body).notFollowed.map(({ name }) => name),
+    ['shop.restock', 'shop.count', 'shop.commitOrder'],
+  );
+});
+
 test('a promise that a plain function returns counts where a caller waits for it', () => {
   const helper = `import { Route53Client, ListZonesCommand } from '@aws-sdk/client-route-53';
     const dns = new Route53Client({});
@@ -142,6 +151,19 @@ test('a caught failure tells of a throw that follows it', () => {
 test('an object that a helper may change turns no branch off', () => {
   const body = `const counts = { failed: 0 }; await tally(counts); if (counts.failed) ${SEND}`;
   assert.deepEqual(effectsOf(body, 'async function tally(counts) { counts.failed += 1; }'), ['email true']);
+});
+
+test('an error that a helper throws again is not called caught', () => {
+  const { effects } = chainOf(`try { ${SEND} } catch (error) { await fail(error); }`, 'async function fail(error) { throw error; }');
+  assert.equal(effects[0].contained, undefined);
+});
+
+test('steps that are gathered run in parallel', () => {
+  const { effects } = chainOf(`await Promise.all([tell(), tell()]); ${SAVE}`, `async function tell() { ${SEND} }`);
+  assert.deepEqual(
+    effects.map(({ inParallel }) => inParallel),
+    [true, undefined],
+  );
 });
 
 test('a field is not called read because its object is', () => {

@@ -41,7 +41,14 @@ function mayPassBy(flow: Flow, region: Region, { step: { op, frame } }: TraceSte
   if (!isWritten(region)) {
     const other = oppositeOf(op.fn, region);
     const leaving = conditionOf(op.fn, region, false);
-    if (other && op.fn.throws.some((thrown) => thrown.region === other) && !op.fn.returns.some((result) => within(result, other)))
+    // A caught error that is thrown again is not among the steps, so there the check is told here.
+    const isInCatch = regionsOf(region).some(({ kind }) => kind === 'catch');
+    if (
+      other &&
+      !isInCatch &&
+      op.fn.throws.some((thrown) => thrown.region === other) &&
+      !op.fn.returns.some((result) => within(result, other))
+    )
       return false;
     if (exits.some(({ file, condition }) => file === op.fn.module.file && condition === leaving)) return false;
   }

@@ -15,7 +15,7 @@ import {
   type Frame,
   type Target,
 } from '../../flow';
-import { changesData, isBookkeeping } from '../../heuristics/bookkeeping';
+import { changesData, isOnlyBookkeeping } from '../../heuristics/bookkeeping';
 import { isLogMethod, looksLikeLogging, namesLogger } from '../../heuristics/log-method';
 import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
@@ -47,7 +47,7 @@ import { branchesRuledOut } from './constant-arguments';
 import { emits, listenerRuns, listensBeyondJob } from './listeners';
 import { isMatchBranch } from './matches';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
-import { gatheredBy } from './promise-uses';
+import { gatheredBy, isAwaitedLater } from './promise-uses';
 import { isParsed, runOf, sharedFrame } from './runs';
 import { schemaFunctionRuns } from './schema-functions';
 import { soleMethodRuns } from './sole-method';
@@ -205,7 +205,7 @@ function whyUnfollowed(call: Call, targets: readonly Target[], externals: readon
     (call.use === 'chained' && !PROMISE_METHOD.test(call.then?.name ?? ''))
   )
     return undefined;
-  const isPromise = isAwaited(call) || chainEnd(call) !== call || call.use === 'void';
+  const isPromise = isAwaited(call) || isAwaitedLater(call) || chainEnd(call) !== call || call.use === 'void';
   if (externals.some((external) => emits(call, external))) return { reason: message('worker.listeners') };
   // What is read out of a package's result is only data.
   const unknown = externals.find((external) => isUnknownPackage(external) && (isPromise || external.last?.call?.use !== 'awaited'));
@@ -219,7 +219,7 @@ function whyUnfollowed(call: Call, targets: readonly Target[], externals: readon
     return { reason: message('worker.missingModule') };
   // A function that is handed in is followed at the call that hands it in.
   const isHandedIn = parameterAt(call.callee) !== undefined;
-  if (isHandedIn || isBookkeeping(publicCallName(call)) || !(isPromise || takesCallback(call) || isCommand(call))) return undefined;
+  if (isHandedIn || isOnlyBookkeeping(publicCallName(call)) || !(isPromise || takesCallback(call) || isCommand(call))) return undefined;
   if (isOnJob(call, targets)) return { reason: message('worker.jobMethod') };
   return isLost ? { reason: message('worker.unknownCallee') } : undefined;
 }

@@ -14,7 +14,8 @@ import { placeKey } from '../order';
 import { quoteOf } from '../quote';
 import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
-import { canFollow, conditionOf, isContained, testOf } from './control';
+import { passedOnBy, stepsInCatch } from './catch-paths';
+import { canFollow, conditionOf, fallOf, isContained, testOf } from './control';
 import type { Enqueues } from './enqueues';
 import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
@@ -57,6 +58,12 @@ const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module
 const rowOf = (reached: ReachedCall): string =>
   `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`;
 
+/** Each catch over it throws again, if only through a helper: `catch (error) { await fail(error); }`. */
+function isThrownByHelper(reached: ReachedCall, reach: Reach): boolean {
+  const { catches, lostAt } = fallOf(reached);
+  return !lostAt && catches.every((found) => passedOnBy(found, stepsInCatch(found, reach)) === 'all');
+}
+
 /** Undefined where the library does not say. */
 const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>
   flow.query(() => end.site.library.batch?.(registrationOfEnd(end)))?.size;
@@ -97,8 +104,10 @@ export function effectsOf(
   const items = best(distinct, LISTED.effects, (reached) => (firsts.has(reached) ? -1 : rank(reached))).map((reached): EffectFacts => {
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
+    const plain = effectAt(reached, batches);
+    if (plain.contained && isThrownByHelper(reached, reach)) plain.contained = undefined;
     return {
-      effect: Object.assign(effectAt(reached, batches), conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {
+      effect: Object.assign(plain, conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {
         condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work),
       }),
       entry: placeOfStep(lineTo(reached)[0] ?? reached),

@@ -1,5 +1,5 @@
 import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import type { Call, Span } from '../../syntax/tree';
 import { chainEnd } from './call-steps';
 
 // What becomes of a call's promise, as far as its own function shows.
@@ -44,4 +44,17 @@ export function gatheredBy(call: Call): Call | undefined {
   return name === undefined
     ? undefined
     : fn.calls.findLast((other) => GATHERS.test(other.name) && other.args.some((arg) => arg.kind === 'ref' && arg.name === name));
+}
+
+const WAITS_FOR_ARGUMENT = /^(race|any|firstValueFrom|lastValueFrom)$/;
+
+/** Its result is waited for in another place: under the name that it gets, or by what it is given to. */
+export function isAwaitedLater(call: Call): boolean {
+  const { argumentOf, home, fn } = chainEnd(call);
+  if (argumentOf) return WAITS_FOR_ARGUMENT.test(argumentOf.name);
+  // The lowered form keeps an `await` only on calls, so that before a name is looked for in the text.
+  const isAwaitedAt = ({ start }: Span): boolean => fn.module.text.endsWith('await', start);
+  return (
+    home?.kind === 'variable' && fn.reads.some((read) => read.expr.kind === 'ref' && read.expr.name === home.name && isAwaitedAt(read))
+  );
 }

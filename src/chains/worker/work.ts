@@ -8,6 +8,7 @@ import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { isContained, isThrownAfterCatch, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
+import { gatheredBy } from './promise-uses';
 import { calleeName, guessOver, is, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
@@ -132,6 +133,7 @@ export function effectAt(reached: ReachedCall, batches = false): Effect {
     mayWrite: (mayWrite && !writes(reached) && methodByCaller(reached) === undefined) || undefined,
     order: reached.order,
     inLoop: loopOver(reached, batches) ? true : undefined,
+    inParallel: lineTo(reached).some((at) => is(at, 'call') && gatheredBy(at.step.op) !== undefined) || undefined,
     onFailure: isOnFailure(reached) || undefined,
     contained: (isContained(reached) && !isThrownAfterCatch(reached)) || undefined,
   });

@@ -140,4 +140,5 @@ export const worker = {
   'worker.writesFound': { en: 'writes found: {trail}', 'zh-CN': '找到的写操作：{trail}' },
   'worker.holderRead': { en: 'only a read of {name} as a whole was found', 'zh-CN': '只发现对 {name} 整体的读取' },
   'worker.prefixUnknown': { en: 'its path may have a prefix', 'zh-CN': '其路径可能还有前缀' },
+  'worker.inParallel': { en: 'in parallel', 'zh-CN': '并行执行' },
 } satisfies Catalogue;

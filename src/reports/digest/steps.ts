@@ -73,6 +73,7 @@ export function inEachPlace(effect: Effect): Effect[] {
       contained,
       conditions,
       moreConditions,
+      inParallel: undefined,
       order: after + 0.5,
       alsoAt: undefined,
     })),

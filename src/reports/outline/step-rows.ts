@@ -39,6 +39,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       conditionFact(step, voice),
       step.contained && !step.onFailure && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
+      step.inParallel && t('worker.inParallel'),
       at(step),
       step.alsoAt && t('worker.alsoAt', { places: step.alsoAt.map(at) }),
       step.guess && say(guessReason(step.guess)),
