@@ -67,7 +67,7 @@ const SQL_TABLE =
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */
 const UPKEEP =
-  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|transactional|checkConnection|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|next|getSignedUrl\w*|transformTo\w+)$/;
+  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|transactional|checkConnection|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|toJSON|toObject|next|getSignedUrl\w*|transformTo\w+)$/;
 
 const REMOVES = /^(delete|destroy|remove|unlink|(del|rm|rmSync)$)/i;
 const CIPHER_URL = /\/(en|de)crypt\/?$/;

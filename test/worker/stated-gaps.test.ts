@@ -158,6 +158,11 @@ test('an error that a helper throws again is not called caught', () => {
   assert.equal(effects[0].contained, undefined);
 });
 
+test('what catchError runs comes after a failure', () => {
+  const body = `await firstValueFrom(source.pipe(catchError(async () => { ${SAVE} })));`;
+  assert.equal(chainOf(body, `import { catchError, firstValueFrom } from 'rxjs';`).effects[0].onFailure, true);
+});
+
 test('steps that are gathered run in parallel', () => {
   const { effects } = chainOf(`await Promise.all([tell(), tell()]); ${SAVE}`, `async function tell() { ${SEND} }`);
   assert.deepEqual(

@@ -214,9 +214,9 @@ export function lineTo(reached: TraceStep): TraceStep[] {
   return line.reverse();
 }
 
-/** `.catch(…)`, or a listener for `error`. */
+/** `.catch(…)`, RxJS's `catchError(…)`, or a listener for `error`. */
 export const takesFailure = ({ name, args: [event] }: Call): boolean =>
-  name === 'catch' || ((name === 'on' || name === 'once') && event?.kind === 'literal' && event.value === 'error');
+  name === 'catch' || name === 'catchError' || ((name === 'on' || name === 'once') && event?.kind === 'literal' && event.value === 'error');
 
 /** It runs only after something has failed. */
 export function isOnFailure(reached: TraceStep): boolean {
