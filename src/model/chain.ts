@@ -11,6 +11,7 @@ import {
   exitSchema,
   idempotencySignSchema,
   omittedSchema,
+  outerEffectSchema,
   readFieldSchema,
   sentPayloadSchema,
   throwSchema,
@@ -43,6 +44,8 @@ export const triggerSchema = placeSchema.extend({
   savedAt: placeSchema.optional(),
   /** What must hold for this path to be taken, and for a timer to be set. There may be more. */
   conditions: z.array(conditionSchema).optional(),
+  /** The route may be served under a prefix that its name lacks. */
+  prefixUnknown: z.boolean().optional(),
   /** It is a function that some code has to call, and no call of it was found. */
   uncalled: z.boolean().optional(),
 });
@@ -73,6 +76,8 @@ export const producerSchema = placeSchema.extend({
   moreTriggers: z.boolean().optional(),
   /** The conditions on variables that the call stands under. For a schedule, also those over its callers. */
   conditions: z.array(conditionSchema).optional(),
+  /** The other conditions that the call stands under, in its own function and in the wrappers below it. `otherwise` is what runs instead. */
+  guards: z.array(conditionSchema.extend({ otherwise: namedPlaceSchema.optional() })).optional(),
   /** No call of the function that holds it was found. */
   uncalled: z.boolean().optional(),
   payload: sentPayloadSchema.optional(),
@@ -129,6 +134,8 @@ export const consumerSchema = placeSchema.extend({
     .optional(),
   /** Further conditions on variables, over the callers that lead to the registration. */
   conditions: z.array(conditionSchema).optional(),
+  /** Conditions over the registration that no variable is seen to decide. */
+  guards: z.array(conditionSchema).optional(),
   /** Listeners for its failed jobs. */
   onFailure: z.array(placeSchema).optional(),
   evidence: z.array(evidenceStepSchema),
@@ -147,6 +154,8 @@ export const edgeSchema = placeSchema.extend({
   onFailure: z.boolean().optional(),
   /** A call on the way has several targets, so the handler may never enqueue it. */
   possible: z.boolean().optional(),
+  /** A failure listener enqueues it. The failed job itself does not move. */
+  byListener: z.boolean().optional(),
 });
 export type Edge = z.infer<typeof edgeSchema>;
 
@@ -171,6 +180,8 @@ export const chainSchema = z.object({
   /** Ranked: missing ones and switches first, shared set-up last. */
   config: z.array(configReadSchema),
   effects: z.array(effectSchema),
+  /** What wrappers and listeners do for each job. It is not among `effects`. */
+  outerEffects: z.array(outerEffectSchema).optional(),
   notFollowed: z.array(unfollowedCallSchema).optional(),
   omitted: omittedSchema.optional(),
   throws: z.array(throwSchema).optional(),

@@ -39,12 +39,12 @@ test('a queue with one job is one row, which tells the whole chain', () => {
     'Retry  4 tries over 70 s | queue default · shared/queues.ts:9',
     'Payload | parcelId, size',
     'Steps | read database → send email → write database',
-    'Config | 1 to look at, of 1',
+    'Config | 1 to look at, of 1 found',
     'Findings | 3 · A kept job blocks its id · The worker lacks a variable',
   ]);
   assert.deepEqual(lines(under(rows[0], 'Producer')), [
-    'POST /parcels | queueLabel · not awaited',
-    'POST /parcels/:id/reprint | queueLabel',
+    'POST /parcels | queueLabel · api/parcels.ts:48 · not awaited',
+    'POST /parcels/:id/reprint | queueLabel · api/parcels.ts:70',
   ]);
   assert.deepEqual(
     under(rows[0], 'Steps').map(({ label }) => label),
@@ -101,8 +101,8 @@ test('config is ranked, grouped by prefix and folded', () => {
     variable('REDIS_URL', { shared: true }),
   ];
   assert.deepEqual(lines(under(top(report([chain({ config })]))[0], 'Config')), [
-    'LABEL_MAIL | worker only · switch · default "off" · .env.example: "smtp"',
-    'PDF_STORE_* | 2 · worker only',
+    'LABEL_MAIL | seen only in the worker · switch · default "off" · .env.example: "smtp"',
+    'PDF_STORE_* | 2 · seen only in the worker',
     'FONT | worker · no default',
     'Shared set-up | 1 · REDIS',
   ]);
@@ -156,7 +156,9 @@ test('a process goes by its service, and a payload by what its envelope holds', 
 });
 
 test('a search by symptom shows the triggers that match', () => {
-  assert.deepEqual(lines(under(top(after, { text: 'reprint' })[0], 'Producer')), ['POST /parcels/:id/reprint | queueLabel']);
+  assert.deepEqual(lines(under(top(after, { text: 'reprint' })[0], 'Producer')), [
+    'POST /parcels/:id/reprint | queueLabel · api/parcels.ts:70',
+  ]);
 });
 
 test('the text tells many chains by their ends, and a filtered one in full', () => {
@@ -166,10 +168,10 @@ test('the text tells many chains by their ends, and a filtered one in full', () 
   assert.match(scanText(many, { translate, filter: 'job-c' }), /Payload/);
 });
 
-test('a field is "never sent" only where the whole payload is known', () => {
+test('a field is said not to be sent only where the whole payload is known', () => {
   const reads = [{ ...inWorker(3), name: 'size', required: true, type: 'string' }];
   const fields = (payload) => lines(under(top(report([chain({ reads, producers: [producer({ payload })] })]))[0], 'Payload'));
-  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · never sent · read · no default']);
+  assert.deepEqual(fields({ fields: [], open: [] }), ['size | string · sent by no producer that was found · read · no default']);
   assert.deepEqual(fields({ fields: [], open: [''] }), ['size | string · may be sent · read · no default']);
 });
 
@@ -213,7 +215,7 @@ test('the text report lets no control character through, in either language', ()
 
 test('a harmless switch is not counted as config to look at', () => {
   const config = [variable('SIGNING_KEY', { missing: true }), variable('DUPLEX', { kind: 'switch', required: false, default: 'false' })];
-  assert.ok(lines(top(report([chain({ config })]))[0].children()).includes('Config | 1 to look at, of 2'));
+  assert.ok(lines(top(report([chain({ config })]))[0].children()).includes('Config | 1 to look at, of 2 found'));
 });
 
 test('the picture of a payload that is passed on whole has the fields that the tree has', () => {

@@ -1,14 +1,18 @@
 import type { Chain } from '../../model/chain';
-import { distinct, uniqueBy } from '../../model/lists';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Effect, Throw, UnfollowedCall } from '../../model/worker';
+import type { Effect, Exit, Throw, UnfollowedCall } from '../../model/worker';
+import { placeText } from '../wording/chain';
 
 const MOST_UNFOLDED = 8;
 
 export type WorkerStep = Effect | Throw;
 
 /** One step, or a call with the several steps under it. `depth` is how many calls of a step's path lie above it. */
-export type StepNode = { step: WorkerStep; depth: number } | { call: NamedPlace; steps: WorkerStep[]; children: StepNode[] };
+export type StepNode =
+  | { step: WorkerStep; depth: number }
+  /** `conditions` are those that all the effects under the call have. They are said once, and taken off `steps`. */
+  | { call: NamedPlace; conditions: string[]; steps: WorkerStep[]; children: StepNode[] };
 
 export const isEffect = (step: WorkerStep): step is Effect => 'kind' in step;
 
@@ -33,6 +37,17 @@ function runsOf<T>(items: readonly T[], belongs: (item: T, previous: T) => boole
   return runs;
 }
 
+function folded(call: NamedPlace, run: readonly WorkerStep[], depth: number): StepNode {
+  const effects = run.filter(isEffect);
+  // A throw has no list of conditions, so one that comes first may not stand under them.
+  const first = run[0] && isEffect(run[0]) ? run[0] : undefined;
+  const conditions = first?.conditions?.filter((code) => effects.every((effect) => effect.conditions?.includes(code))) ?? [];
+  const steps = run.map((step) =>
+    isEffect(step) ? { ...step, conditions: step.conditions?.filter((code) => !conditions.includes(code)) } : step,
+  );
+  return { call, conditions, steps, children: nested(steps, depth) };
+}
+
 function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
   if (steps.length <= (above === 0 ? MOST_UNFOLDED : MOST_UNFOLDED / 2)) return steps.map((step) => ({ step, depth: above }));
   const depth = sharedDepth(steps);
@@ -40,33 +55,50 @@ function nested(steps: readonly WorkerStep[], above: number): StepNode[] {
     const call = run[0].path[depth];
     if (!call || run.length === 1) return [{ step: run[0], depth }];
     // A callback has no name to fold its steps under, and a reader takes them for its caller's.
-    return call.name ? [{ call, steps: run, children: nested(run, depth + 1) }] : nested(run, depth + 1);
+    return call.name ? [folded(call, run, depth + 1)] : nested(run, depth + 1);
   });
 }
 
 /** A write stands under each of the calls that lead to it. */
-function inEachPlace(effect: Effect): Effect[] {
+export function inEachPlace(effect: Effect): Effect[] {
   const { again = [], alsoAt = [] } = effect;
   const rest = alsoAt.filter((call) => !again.some(({ path }) => path.some((one) => isSameCall(one, call))));
   return [
     { ...effect, alsoAt: rest.length > 0 ? rest : undefined },
-    ...again.map(({ after, path, possible, inLoop, contained }) => ({
+    ...again.map(({ after, path, possible, inLoop, contained, conditions, moreConditions }) => ({
       ...effect,
       path,
       possible,
       inLoop,
       contained,
+      conditions,
+      moreConditions,
+      inParallel: undefined,
       order: after + 0.5,
       alsoAt: undefined,
     })),
   ];
 }
 
-/** Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. */
-export function stepTree({ effects, throws = [] }: Chain): StepNode[] {
-  return nested(
-    [...effects.flatMap(inEachPlace), ...throws].sort((a, b) => a.order - b.order),
-    0,
+/**
+ * Effects and throws in the order they run. A long list is folded under the calls that lead to its parts. The steps of several handlers
+ * do not follow one another, so each handler's are folded under it.
+ */
+export function stepTree({ effects, throws = [], consumers }: Chain): StepNode[] {
+  const steps = [...effects.flatMap(inEachPlace), ...throws].sort((a, b) => a.order - b.order);
+  const byHandler = [...groupBy(steps, ({ consumer }) => consumers[consumer ?? -1]?.handler)];
+  if (byHandler.length < 2) return nested(steps, 0);
+  return byHandler.flatMap(([handler, own]): StepNode[] =>
+    handler
+      ? [
+          {
+            call: { ...handler, name: [handler.name, `(${placeText(handler)})`].join(' ').trim() },
+            conditions: [],
+            steps: own,
+            children: nested(own, 0),
+          },
+        ]
+      : nested(own, 0),
   );
 }
 
@@ -141,3 +173,16 @@ export const omittedSteps = ({ omitted }: Chain): number => (omitted?.effects ??
 
 /** The calls that were not followed, each by its package where it has one. */
 export const unfollowedNames = (calls: readonly UnfollowedCall[]): string[] => distinct(calls.map((call) => call.package ?? call.name));
+
+/** The calls that were not followed, without the writes of wrappers that are shown among the outer effects. */
+export const unfollowedOf = ({ notFollowed = [], outerEffects = [] }: Chain): UnfollowedCall[] =>
+  notFollowed.filter((call) => !outerEffects.some((effect) => effect.by === 'wrapper' && isSameCall(effect, call)));
+
+/** A throw that follows a caught failure, in the same function or in a caller. Code that gathers its errors throws there. */
+export function throwAfter(exit: Exit, { throws = [] }: Chain): Throw | undefined {
+  const way = [...exit.path, exit];
+  return throws.find(({ file, line, path, onFailure }) => {
+    const passed = way[path.length];
+    return !onFailure && passed?.file === file && passed.line < line && path.every((call, depth) => isSameCall(call, way[depth]));
+  });
+}

@@ -2,7 +2,7 @@ import { DEFAULT_PREFIX, groupIsQueue } from '../../libraries/titles';
 import type { Chain, Condition, Consumer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Process } from '../../model/process';
-import { handlerName, titleOfId } from '../wording/chain';
+import { handlerName, ownFlags, titleOfId } from '../wording/chain';
 import { conditionText } from '../wording/condition';
 import { duration } from '../wording/duration';
 import { guessMark, guessRows } from './guess-rows';
@@ -44,7 +44,7 @@ export function consumerFacts(consumer: Consumer, library: string, voice: Voice)
   const { group, prefix } = consumer;
   return [
     ...(consumer.processes?.length === 0 ? [t('tree.notLoaded')] : []),
-    ...(consumer.flags ?? []).map((flag) => flagText(flag, voice)),
+    ...ownFlags(consumer).map((flag) => flagText(flag, voice)),
     ...(consumer.conditions ?? []).map((condition) => startText(condition, voice)),
     ...(group ? [t(groupIsQueue(library) ? 'tree.boundQueue' : 'tree.group', { group })] : []),
     ...throughputFacts(consumer, voice),
@@ -78,8 +78,10 @@ function consumerRow(consumer: Consumer, chain: Chain, voice: Voice): Row {
         ...placeRow(t('tree.registration'), 'plug', consumer, voice),
         description: facts(at(consumer), consumer.dispatch && t('tree.dispatch', { field: consumer.dispatch })),
       },
-      ...(consumer.flags ?? []).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
-      ...(consumer.conditions ?? []).map((condition) => placeRow(startText(condition, voice), 'symbol-boolean', condition, voice)),
+      ...ownFlags(consumer).map((flag) => placeRow(flagText(flag, voice), 'symbol-boolean', flag, voice)),
+      ...[...(consumer.conditions ?? []), ...(consumer.guards ?? [])].map((condition) =>
+        placeRow(startText(condition, voice), 'symbol-boolean', condition, voice),
+      ),
       ...(consumer.processes ?? []).map((process) => processRow(process, voice)),
       ...(consumer.onFailure ?? []).map((listener) => placeRow(t('tree.onFailure'), 'bell', listener, voice)),
     ],
@@ -102,7 +104,7 @@ export function edgeRows({ edges }: Chain, voice: Voice): Row[] {
     firsts
       .filter((edge) => edge.kind === kind)
       .map((edge) => ({
-        ...placeRow(titled(role, titleOfId(edge.chain)), icon, edge, voice),
+        ...placeRow(titled(edge.byListener ? t('tree.listenerEnqueues') : role, titleOfId(edge.chain)), icon, edge, voice),
         description: facts(edge.possible && t('tree.possible'), edge.onFailure && t('worker.onFailure'), voice.at(edge)),
         kind: 'edge',
         chainId: edge.chain,

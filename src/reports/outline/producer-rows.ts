@@ -24,7 +24,10 @@ function triggerRow(trigger: Trigger, voice: Voice): Row {
     label: triggerName(trigger, voice),
     description: facts(
       trigger.schedule && trigger.name,
-      trigger.path[0]?.name ?? at(trigger),
+      trigger.path[0]?.name,
+      at(trigger),
+      trigger.prefixUnknown && t('worker.prefixUnknown'),
+      trigger.kind === 'call' && !trigger.uncalled && t('worker.outermost'),
       trigger.uncalled && t('worker.uncalled'),
       trigger.conditions && t('worker.onlyThisWayIf', { condition: conditionText(trigger.conditions) }),
       trigger.notAwaited && t('tree.notAwaited'),
@@ -44,6 +47,16 @@ const spanKey = ({ file, line, column }: Place): string => `${file}:${line}:${co
 export function librariesAt(chains: readonly Chain[]): LibrariesAt {
   const calls = chains.flatMap(({ library, producers }) => producers.map((producer) => ({ library, key: spanKey(producer) })));
   return groupBy(calls, ({ key }) => key);
+}
+
+/** The tests around an enqueue. More than two are folded. */
+function guardRows({ guards = [] }: Producer, voice: Voice): Row[] {
+  const { t, at } = voice;
+  const rows = guards.map(({ otherwise, ...guard }): Row => ({
+    ...placeRow(t('worker.onlyIf', { condition: conditionText([guard]) }), 'symbol-boolean', guard, voice),
+    description: facts(at(guard), otherwise && t('worker.otherwise', { name: otherwise.name ?? '', at: at(otherwise) })),
+  }));
+  return rows.length > 2 ? [{ label: t('worker.guards', { n: rows.length }), icon: 'symbol-boolean', children: () => rows }] : rows;
 }
 
 function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?: LibrariesAt): Row {
@@ -80,7 +93,7 @@ function producerRow(producer: Producer, chain: Chain, voice: Voice, libraries?:
     kind: 'end',
     place: producer,
     open,
-    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more]),
+    children: childrenIfAny([...guessRows(chain, { producers: [producer] }, voice), ...sources, ...more, ...guardRows(producer, voice)]),
   };
 }
 
