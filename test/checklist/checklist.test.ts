@@ -154,7 +154,7 @@ test('a removed schedule, a new variable, a dropped field and a new type are dep
   assert.match(change([chain()], [chain({ config: [ungiven] })]), /gets no value in `compose.yml`/);
   const reads = [{ ...inWorker(14), name: 'parcelId', required: true, type: 'unknown' }];
   const sending = (...fields) => [producer({ payload: { fields, open: [] } })];
-  assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: the old worker needs `parcelId`/);
+  assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: new jobs lack `parcelId`.* would get `undefined`/);
   const retyped = chain({ reads, producers: sending({ ...at('a.ts', 1), name: 'parcelId', type: 'string' }) });
   assert.match(change([chain({ reads })], [retyped]), /hold `parcelId` as `number`, and new ones as `string`/);
 });
@@ -165,7 +165,7 @@ test('old jobs are not said to lack a field where their payload is not fully kno
     [chain({ producers })],
     [chain({ producers, reads: [{ ...inWorker(2), name: 'size', required: true, type: 'string' }] })],
   );
-  assert.match(text, /the worker now needs `size`/);
+  assert.match(text, /the worker now reads the field `size`/);
   assert.doesNotMatch(text, /Deploy/);
 });
 

@@ -4,6 +4,7 @@ import type { Report } from '../../model/report';
 import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
 import { workerConfig } from './differences';
+import type { Side } from './edited-code';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { mayHaveHidden } from './producer-pairs';
 import { isReported, readFields, sends, sentFields, surelyLacks, type Subject } from './subject';
@@ -15,7 +16,9 @@ export function deployChecks(subject: Subject, base?: Report): Phrase[] {
   if (before && !after) return base && mayHaveHidden(base, subject.report, before, 'consumer') ? [] : unhandled(before, subject);
   if (!after) return [];
   const isHidden = base && mayHaveHidden(base, subject.report, after, 'consumer');
-  const inFlight = before ? [...(isHidden ? [] : stranded(before, after, subject)), ...payloads(before, after)] : newChain(after, subject);
+  const inFlight = before
+    ? [...(isHidden ? [] : stranded(before, after, subject)), ...payloads(before, after, subject)]
+    : newChain(after, subject);
   return [...inFlight, ...newVariables(subject, after, base)];
 }
 
@@ -68,13 +71,31 @@ function lacksAlone(own: Chain, other: Chain, field: string): boolean {
   return lacking(own).some((producer) => !lacking(other).includes(producer));
 }
 
-function payloads(before: Chain, after: Chain): Phrase[] {
-  const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
-  const checks: Phrase[] = [];
-  // A field that new jobs lack as well is a finding, and no matter of the deploy.
-  const isSentBy = (chain: Chain, name: string): boolean => chain.producers.some(({ payload }) => sends(payload, name) !== 'no');
-  const unreadable = unreadableFields(before, after).filter(({ name }) => isSentBy(after, name) && lacksAlone(before, after, name));
-  if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: names(unreadable), n: unreadable.length, at: unreadable[0] }));
+const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
+
+/** The fields that `reader`'s worker needs, and that only `writer`'s jobs lack. One that both versions' jobs lack is a finding. */
+function lackedFields(writer: Chain, reader: Chain): ReadField[] {
+  const isSent = (name: string): boolean => reader.producers.some(({ payload }) => sends(payload, name) !== 'no');
+  return unreadableFields(writer, reader).filter(({ name }) => isSent(name) && lacksAlone(writer, reader, name));
+}
+
+/** The box for fields that the worker of one `side` would miss. A failure is claimed only where its handler is seen to throw without them. */
+function missingFields(side: Side, lacked: readonly ReadField[], { change }: Subject): Phrase[] {
+  const fields = lacked.filter(({ name }) => !change?.incidentalFields?.[side].includes(name));
+  const enforced = fields.filter((field) => field.enforced);
+  const factsOf = (all: readonly ReadField[]): Phrase['facts'] => ({ names: names(all), n: all.length, at: all[0] ?? '' });
+  const failure = (all: readonly ReadField[]): Phrase =>
+    side === 'after' ? phrase('checklist.deploy.field', factsOf(all)) : phrase('checklist.rollback.needs', { names: names(all) });
+  const text =
+    enforced.length > 0
+      ? failure(side === 'after' ? fields : enforced)
+      : phrase(side === 'after' ? 'review.field.undefined' : 'review.field.undefinedBefore', factsOf(fields));
+  // Version 0.1.0 had one wording for all the fields, and its ticks go by that.
+  return fields.length > 0 ? [{ ...text, standsFor: failure(lacked) }] : [];
+}
+
+function payloads(before: Chain, after: Chain, subject: Subject): Phrase[] {
+  const checks = missingFields('after', lackedFields(before, after), subject);
 
   for (const read of readFields(after)) {
     const [from, to] = [before, after].map((chain) => sentFields(chain).find((field) => field.name === read.name)?.type ?? 'unknown');
@@ -83,11 +104,11 @@ function payloads(before: Chain, after: Chain): Phrase[] {
     }
   }
 
-  const breaking = names(unreadableFields(after, before)).filter((name) => isSentBy(before, name) && lacksAlone(after, before, name));
+  const breaking = missingFields('before', lackedFields(after, before), subject);
   const ignored = names(sentFields(after)).filter(
     (name) => surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name),
   );
-  if (breaking.length > 0) checks.push(phrase('checklist.rollback.needs', { names: breaking }));
+  if (breaking.length > 0) checks.push(...breaking);
   else if (ignored.length > 0 && before.consumers.length > 0) {
     checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
   }

@@ -129,13 +129,19 @@ function routesOnly({ own, other, side, code }: View): string[] {
 }
 
 /** Sets, each told as what it gains and what it loses: what one version has, and the other surely lacks. */
-const SETS: [gains: MessageKey, loses: MessageKey, (view: View) => Fact[]][] = [
+const SETS: [gains: MessageKey, loses: MessageKey | undefined, (view: View) => Fact[]][] = [
   [
     'checklist.changed.sends',
     'checklist.changed.sendsNoMore',
     ({ own, other }) => only(fieldsOf(own), fieldsOf(other)).filter((name) => typeof name === 'string' && surelyLacks(other, name)),
   ],
-  ['checklist.changed.needs', 'checklist.changed.needsNoMore', neededOnly],
+  // A field that the handler is not seen to throw without is read, and not needed.
+  [
+    'checklist.changed.needs',
+    'checklist.changed.needsNoMore',
+    (view) => neededOnly(view).filter((name) => view.side === 'before' || isEnforced(view.own, name)),
+  ],
+  ['review.changed.readsField', undefined, (view) => neededOnly(view).filter((name) => !isEnforced(view.own, name))],
   ['checklist.changed.reads', 'checklist.changed.readsNoMore', readOnly],
   ['checklist.changed.effect', 'checklist.changed.effectNoMore', ({ own, other }) => only(effectPhrases(own), effectPhrases(other))],
   [
@@ -146,6 +152,7 @@ const SETS: [gains: MessageKey, loses: MessageKey, (view: View) => Fact[]][] = [
   ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', routesOnly],
 ];
 
+const isEnforced = (chain: Chain, field: string): boolean => readFields(chain).some(({ name, enforced }) => name === field && enforced);
 const fieldsOf = (chain: Chain): string[] => sentFields(chain).map(({ name }) => name);
 
 /** What differs between two versions of a chain. With `hidesProducer`, an enqueue that seems gone may only be unresolved now. */
@@ -154,12 +161,12 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
   const sets = SETS.flatMap(([gains, loses, onlyIn]) => {
     const told = (says: MessageKey, view: View): Phrase[] => {
       const names = uniqueBy(onlyIn(view), keyOf).filter((fact) => fact !== renamed?.from && fact !== renamed?.to);
-      return names.length > 0 ? [phrase(says, { names })] : [];
+      return names.length > 0 ? [phrase(says, says === 'review.changed.readsField' ? { names, n: names.length } : { names })] : [];
     };
-    const isUnsure = hidesProducer && ['checklist.changed.producerNoMore', 'checklist.changed.triggerNoMore'].includes(loses);
+    const isUnsure = hidesProducer && (loses === 'checklist.changed.producerNoMore' || loses === 'checklist.changed.triggerNoMore');
     return [
       ...told(gains, { own: after, other: before, side: 'after', code }),
-      ...(isUnsure ? [] : told(loses, { own: before, other: after, side: 'before', code })),
+      ...(isUnsure || !loses ? [] : told(loses, { own: before, other: after, side: 'before', code })),
     ];
   });
   return [

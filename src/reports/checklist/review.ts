@@ -3,7 +3,6 @@ import { SEVERITIES } from '../../model/rule-ids';
 import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
 import { diffChecks, movedTimer, removedJob, stepSummary } from './diff-checks';
-import { withProvenFields, withProvenNeeds } from './field-claims';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
 import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
@@ -109,7 +108,7 @@ function review(subject: Subject, input: Input): Reviewed {
     findings: subject.findings.filter(({ id, chain }) => chain === subject.chain.id && !change?.unprompted?.includes(id)),
   };
   const findings = staked('finding', newFaults(own, input));
-  const asked = [...findings, ...diffChecks(subject, input.since.report).flatMap((question) => withProvenFields(question, change))];
+  const asked = [...findings, ...diffChecks(subject, input.since.report)];
   const questions = [...asked, ...verification(own, asked, input)];
   if (change?.hadWorker) {
     const names = subject.chain.producers.map(({ name, file }) => name ?? file);
@@ -126,9 +125,7 @@ function review(subject: Subject, input: Input): Reviewed {
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
   const steps = change.steps ? stepSummary(change.steps) : [];
   // The steps tell of effects only where the diff shows them.
-  const facts = change.differences
-    .filter(({ says }) => !says.startsWith('checklist.changed.effect'))
-    .flatMap((difference) => withProvenNeeds(difference, change.after));
+  const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
   const changed = [...facts, ...movedTimer(change.before, change.after), ...steps];
   return { subject, questions, changed: changed.length === 0 && questions.length > 0 ? whatChanged(change) : changed };
 }
