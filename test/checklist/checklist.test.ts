@@ -88,7 +88,10 @@ test('a guessed link and a job library that is not followed are left open', () =
 test('an item that does not apply is left out', () => {
   assert.equal(of(chain()), '## labels / print\n\nNothing in its code calls for a check.');
   assert.equal(plain(markdown(report([chain()]))), 'No chain has an error or a warning.');
-  assert.equal(plain(markdown(after, { base: after })), 'The changes since main touch no chain under review.');
+  assert.equal(
+    plain(markdown(after, { base: after })),
+    'As far as the scan follows the code, the changes since main touch no chain under review.',
+  );
 });
 
 test('one fault at several places is one item', () => {

@@ -2,39 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { identityOf, phrase } from '../../src/reports/checklist/phrase';
-import { boxes, edited, reviewOf } from './reviews';
-
-type Files = Record<string, string>;
-
-const PACKAGE = '{ "dependencies": { "bullmq": "5.0.0", "nodemailer": "6.0.0", "@prisma/client": "5.0.0", "axios": "1.0.0" } }';
-const HEAD = `import { Worker } from 'bullmq';
-import axios from 'axios';
-import nodemailer from 'nodemailer';
-import { PrismaClient } from '@prisma/client';
-import { labels } from './api';
-const mailer = nodemailer.createTransport({});
-const db = new PrismaClient();
-`;
-const SAVE = 'await db.pot.update({ where: { id: job.data.id } });';
-
-const app = (work: string, payload = '{ id }', more: Files = {}): Files => ({
-  'package.json': PACKAGE,
-  'api.ts': `import { Queue } from 'bullmq';
-export const kiln = new Queue('kiln');
-export const labels = new Queue('labels');
-export async function load(id, glaze) {
-  await kiln.add('fire', ${payload}, { attempts: 3 });
-}
-`,
-  'worker.ts': `${HEAD}new Worker('kiln', async (job) => {\n${work}\n});\n`,
-  'labels.ts': `${HEAD}new Worker('labels', async () => {\nawait mailer.sendMail({ to: 'shop' });\n});\n`,
-  ...more,
-});
-
-function review(before: Files, after: Files): string {
-  assert.doesNotMatch(reviewOf(before, after, 'zh-CN').replace(/`.*?`/g, ''), /[{}]|\bthe\b/);
-  return reviewOf(before, after);
-}
+import { app, HEAD, PACKAGE, review, SAVE, type Files } from './kiln';
+import { boxes, edited } from './reviews';
 
 test('the guard of a new call is not paired with the old guard of another', () => {
   const helper = 'async function cool(id) { await db.pot.update({ where: { id }, data: { heat: 0 } }); }';

@@ -72,7 +72,7 @@ test("the SDK's client drives every tool", async (t) => {
   });
 
   await t.test('check and review_diff follow an edit, a new file and a deleted one', async () => {
-    assert.equal(await ask('review_diff'), 'The changes since HEAD touch no chain under review.');
+    assert.equal(await ask('review_diff'), 'As far as the scan follows the code, the changes since HEAD touch no chain under review.');
     write(root, { 'worker/issue.ts': TICKET_APP['worker/issue.ts'].replace('{ to: job.data.id }', '{ to: job.data.buyer.email }') });
     assert.match(await ask('check', { since: 'main' }), /^1 error[^]*payload-field-missing/);
     assert.match(await ask('review_diff', { since: 'main' }), /- \[ \] ✖ New: .* has no `buyer`.*`api\/server.ts:5`/);

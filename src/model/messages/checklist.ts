@@ -31,8 +31,8 @@ export const checklist = {
   'checklist.nothingNew': { en: 'The change raises no new question for them.', 'zh-CN': '此改动没有给这些链路带来新的问题。' },
   'checklist.noWarnings': { en: 'No chain has an error or a warning.', 'zh-CN': '没有任何链路存在错误或警告。' },
   'checklist.untouched': {
-    en: 'The changes since {ref} touch no chain under review.',
-    'zh-CN': '自 {ref} 以来的改动未涉及任何待审查的链路。',
+    en: 'As far as the scan follows the code, the changes since {ref} touch no chain under review.',
+    'zh-CN': '在扫描所能追踪的代码中，自 {ref} 以来的改动未涉及任何待审查的链路。',
   },
 
   'checklist.changed': { en: 'Changed: ', 'zh-CN': '变更：' },

@@ -213,6 +213,10 @@ export const review = {
     en: 'Retries: a failed job is no longer tried again ({at}), where it got {from}. What makes up for a passing fault now?',
     'zh-CN': '重试：失败的任务不再重试（{at}），原先{from}。现在靠什么应对暂时性的故障？',
   },
+  'review.policy.omitted': {
+    en: 'Options: the new enqueue ({at}) goes without what this job gets elsewhere ({others}): {options}. Should it set the same?',
+    'zh-CN': '选项：新增的入队调用（{at}）缺少此任务在别处（{others}）所带的设置：{options}。是否应保持一致？',
+  },
   'review.policy.kept': {
     en: 'Retention: completed jobs are now kept forever ({at}), where they were removed. What keeps the store from filling up?',
     'zh-CN': '保留：已完成的任务现在会永久保留（{at}），原先会被删除。靠什么避免存储被占满？',
@@ -357,6 +361,15 @@ export const review = {
   'review.field.traded': {
     en: 'Deploy: jobs already queued have {from}, which the worker no longer reads, and no {to}. What becomes of them? Read both forms for one release, or drain first.',
     'zh-CN': '部署：已入队的任务带有 worker 不再读取的 {from}，却没有 {to}。这些任务会怎样？请在一个版本内同时读取两种形式，或先排空队列。',
+  },
+  'review.field.readInstead': {
+    en: 'Deploy: the worker now reads {to} ({at}), and no longer {from}. Do the jobs that are already queued have {to}? If not, read both forms for one release, or drain first.',
+    'zh-CN':
+      '部署：worker 现在读取 {to}（{at}），不再读取 {from}。已入队的任务带有 {to} 吗？如果没有，请在一个版本内同时读取两种形式，或先排空队列。',
+  },
+  'review.field.ignored': {
+    en: 'Payload: the worker no longer takes {name} from the job ({at}), and the enqueue still sends it ({producers}). Is it meant to be ignored?',
+    'zh-CN': '载荷：worker 不再从任务中读取 {name}（{at}），但入队调用仍会发送它（{producers}）。这是有意忽略的吗？',
   },
   'review.condition.parts': {
     en: '{test} {gains, select, yes {gains {gained}{loses, select, yes { and loses {lost}} other {}}} other {loses {lost}}}',

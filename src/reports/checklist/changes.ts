@@ -6,6 +6,7 @@ import type { Report } from '../../model/report';
 import { differences } from './differences';
 import { CodeComparison, type Snapshot } from './edited-code';
 import { incidentalFields } from './incidental-fields';
+import { listenerCode } from './listeners';
 import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
@@ -66,7 +67,7 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
 
 /** The chain's own edits, or else those of the calls that make its queue and worker. Undefined where there are none. */
 function editsOf(before: Chain, after: Chain, code: CodeComparison): NamedPlace[] | undefined {
-  const own = code.edits(before, after);
+  const own = code.edits(before, after, listenerCode);
   if (own?.length) return own;
   const setUp = setUpEdits(before, after, code);
   return setUp.length > 0 ? setUp : own;

@@ -24,7 +24,7 @@ import { setUpChecks, setUpSummary } from './set-up-options';
 import { UPDATES_ROWS } from './state-writes';
 import type { ChangedEffect, StepChanges } from './step-changes';
 import { isRetried, widestPolicy, type Subject } from './subject';
-import { droppedFields, tradedFields, unsentFields } from './unsent-fields';
+import { droppedFields, ignoredFields, tradedFields, unsentFields } from './unsent-fields';
 import { whenItRuns } from './when-it-runs';
 
 /** True of every new field and every new job, so they tell a reviewer nothing about this one. */
@@ -66,6 +66,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
     ...unsentFields(edit),
     ...droppedFields(edit),
     ...tradedFields(edit),
+    ...ignoredFields(edit),
     ...topics.flatMap((topic) => topic(edit)),
     ...steps.rearranged,
     ...setUpChecks(steps.setUp),

@@ -154,10 +154,10 @@ export class CodeComparison {
     return gist && maskSecrets(gist).slice(0, LONGEST_GIST);
   }
 
-  /** Undefined where the code is the same. Empty where some was only taken away. */
-  edits(before: Chain, after: Chain): NamedPlace[] | undefined {
-    const old = this.before.piecesOf(before, this.differs);
-    const now = this.after.piecesOf(after, this.differs);
+  /** Undefined where the code is the same. Empty where some was only taken away. `further` gives code that counts as the chain's too. */
+  edits(before: Chain, after: Chain, further: (chain: Chain, tree: CodeTree) => Place[]): NamedPlace[] | undefined {
+    const old = this.before.piecesOf(before, further(before, this.trees.before), this.differs);
+    const now = this.after.piecesOf(after, further(after, this.trees.after), this.differs);
     const [oldCode, newCode] = [new Set(old.map((piece) => piece.code)), new Set(now.map((piece) => piece.code))];
     const added = now.filter((piece) => !oldCode.has(piece.code));
     if (added.length === 0) return old.some((piece) => !newCode.has(piece.code)) ? [] : undefined;
@@ -192,7 +192,7 @@ class Version {
     this.branches = report.chains.flatMap(({ consumers }) => consumers.flatMap(({ dispatch, body }) => (dispatch ? body : [])));
   }
 
-  piecesOf(chain: Chain, differs: (file: string) => boolean): Piece[] {
+  piecesOf(chain: Chain, further: readonly Place[], differs: (file: string) => boolean): Piece[] {
     const reached = Object.entries(chain.reach ?? {}).flatMap(([file, ranges]) =>
       ranges.map(([line, endLine]) => ({ file, line, endLine })),
     );
@@ -201,7 +201,7 @@ class Version {
       ...via,
       ...triggers.flatMap(({ kind, path }) => (kind === 'job' ? [] : path)),
     ]);
-    const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls];
+    const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls, ...further];
     const foreign = this.branches.filter((branch) => !chain.consumers.some(({ body }) => overlap(body, branch)));
     return [
       ...exact.filter(({ file }) => differs(file)).flatMap((place) => this.piecesAt(place, foreign)),

@@ -2,7 +2,7 @@ import { looksLikeLogging } from '../../heuristics/log-method';
 import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
-import type { Effect } from '../../model/worker';
+import type { Effect, ReadField } from '../../model/worker';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -11,6 +11,7 @@ import { callsTo, type Site } from './catches';
 import { isDeletion } from './deletions';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
 import { spelling } from './expression-keys';
+import { readFields } from './subject';
 
 /** The language's own objects, whose calls hand no work to anyone. */
 const BUILT_IN = /^(Promise|Object|Array|JSON|Math|Date|Map|Set|URL|URLSearchParams|Number|String|Boolean|console)$/;
@@ -26,6 +27,7 @@ function isAction(call: Call): boolean {
   return !call.isNew && !isBuiltIn && !isValue && !ON_LISTS.test(call.name) && !looksLikeLogging(call);
 }
 
+const lastWord = (field: string): string => field.split('.').at(-1) ?? field;
 const countOf = (name: string, calls: readonly Call[]): number => calls.filter((call) => call.name === name).length;
 
 /**
@@ -85,7 +87,7 @@ export class Evidence {
   /** Whether the worker names a field that its old version did not. */
   showsNewName(field: string): boolean {
     const { before, after } = this.chains;
-    const word = field.split('.').at(-1) ?? field;
+    const word = lastWord(field);
     if (!before || !after || this.code.mentions('after', after, word) <= this.code.mentions('before', before, word)) return false;
     return this.code.isOnlyInWorkspace('after', word);
   }
@@ -93,19 +95,43 @@ export class Evidence {
   /** Whether the worker names a field in this version, and nowhere in the other. */
   namesOnlyIn(side: Side, field: string): boolean {
     const [own, other] = [this.chains[side], this.chains[otherSide(side)]];
-    const word = field.split('.').at(-1) ?? field;
+    const word = lastWord(field);
     return Boolean(own && other && this.code.mentions(side, own, word) > 0 && this.code.mentions(otherSide(side), other, word) === 0);
   }
 
   /** Whether the diff takes a field's name out of the file that put it into a payload, and leaves the worker's use of it as it was. */
   showsFieldDropped({ payload }: Producer, field: string): boolean {
     const { before, after } = this.chains;
-    const word = field.split('.').at(-1) ?? field;
+    const word = lastWord(field);
     const sent = payload?.fields.find(({ name }) => name === field);
     if (!before || !after || !sent || !this.code.isOnlyIn('before', [sent.file], word)) return false;
     // A worker that has gained a fallback was edited with the change in mind.
     const isNeeded = ({ reads = [] }: Chain): boolean => reads.some(({ name, required }) => name === field && required);
     return isNeeded(before) === isNeeded(after) && this.code.mentions('before', before, word) === this.code.mentions('after', after, word);
+  }
+
+  /** The fields that the worker reads in this version and in no way in the other, where the diff edits the read or a call that leads to it. */
+  readOnlyIn(side: Side): ReadField[] {
+    const [own, other] = [this.chains[side], this.chains[otherSide(side)]];
+    if (!own || !other?.consumers.length || other.omitted?.reads) return [];
+    const uses = [...(other.reads ?? []), ...(other.possibleReads ?? [])];
+    const overlap = (a: string, b: string): boolean => a === '' || `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
+    const only = readFields(own).filter(({ name }) => !uses.some((use) => overlap(use.name, name)));
+    const isEdited = ({ name, file, path }: ReadField): boolean =>
+      [file, ...path.map((call) => call.file)].some((one) => this.code.isOnlyIn(side, [one], lastWord(name)));
+    return only.filter((read) => isEdited(read) && !only.some((outer) => read.name.startsWith(`${outer.name}.`)));
+  }
+
+  /** Whether the diff puts a field's name into a file on the way to an enqueue. */
+  showsFieldSent(field: string): boolean {
+    const places = this.chains.after?.producers.flatMap((one) => [
+      one,
+      ...one.via,
+      ...(one.callers ?? []),
+      ...(one.triggers ?? []).flatMap(({ path }) => path),
+    ]);
+    const readers = this.chains.after?.reads?.map(({ file }) => file) ?? [];
+    return places?.some(({ file }) => !readers.includes(file) && this.code.isOnlyIn('after', [file], lastWord(field))) ?? false;
   }
 
   /** The actions that the other version of the function has, and this one lacks. */

@@ -35,7 +35,12 @@ export function policyChecks(edit: Edit): Question[] {
   });
   const all = producerPairs(before, after).kept.map(({ from, to }) => optionsOf(from, to));
   const asked = all.flatMap((options) => [lastTry, delay, timeout, dedupeKey, retention].flatMap((topic) => topic(options)));
-  return [...firstRetries(edit), ...uniqueBy(asked, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })), ...concurrency(edit)];
+  return [
+    ...firstRetries(edit),
+    ...uniqueBy(asked, ({ text }) => JSON.stringify({ ...text.facts, at: text.says })),
+    ...omittedOptions(edit),
+    ...concurrency(edit),
+  ];
 }
 
 function firstRetries({ subject, after, steps: { repeated } }: Edit): Question[] {
@@ -51,6 +56,27 @@ function firstRetries({ subject, after, steps: { repeated } }: Edit): Question[]
       guard: guard ? namedAt(guard) : '',
     }),
   ];
+}
+
+/** A further enqueue of an old job goes without the retries or the key that each of the others sets in its own call. */
+function omittedOptions({ before, after, steps }: Edit): Question[] {
+  const isEnqueue = ({ kind }: Producer): boolean => kind === 'enqueue';
+  const { gained, lost } = producerPairs(before, after);
+  const isNew = (one: Producer): boolean => gained.includes(one) && steps.evidence.showsCode('after', one);
+  const [added, others] = [after.producers.filter(isNew), after.producers.filter((one) => !isNew(one))].map((all) => all.filter(isEnqueue));
+  const [model] = others ?? [];
+  // Where fewer old enqueues are left than there were, a new one may be an old one, edited.
+  if (!added || !others || !model || lost.length > gained.length - added.length) return [];
+  const allRetry = others.every(({ retry }) => isRetried(retry) && retry.attempts.origin === 'call');
+  const allHaveKey = others.every(({ retry }) => retry.dedupeKey?.origin === 'call');
+  return added.flatMap((at) => {
+    const { attempts, dedupeKey: key, open } = at.retry;
+    const lacking = [
+      ...(allRetry && attempts.value === 1 && attempts.origin !== 'call' ? [phrase('review.name', { name: tries(model.retry) })] : []),
+      ...(allHaveKey && !key ? [phrase('review.name', { name: model.retry.dedupeKey?.option ?? '' })] : []),
+    ];
+    return lacking.length > 0 && !open ? ask('failure', 'review.policy.omitted', { at, options: { each: lacking }, others }) : [];
+  });
 }
 
 function lastTry({ from, to, placeOf }: Options): Question[] {

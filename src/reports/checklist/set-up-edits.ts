@@ -26,7 +26,8 @@ function sourcesOf({ expr, fn }: Written, tree: CodeTree): Written[] {
     .map((write) => ({ expr: write.value, fn: write.fn }));
 }
 
-function constructionsOf({ expr: written, fn }: Written, tree: CodeTree, steps = MOST_STEPS): Call[] {
+/** The `new` expressions that may have made the value. */
+export function constructionsOf({ expr: written, fn }: Written, tree: CodeTree, steps = MOST_STEPS): Call[] {
   const expr = uncast(written);
   if (expr.kind === 'call' && expr.isNew) return [expr];
   return steps > 0 ? sourcesOf({ expr, fn }, tree).flatMap((source) => constructionsOf(source, tree, steps - 1)) : [];

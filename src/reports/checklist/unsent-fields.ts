@@ -1,6 +1,7 @@
 import type { Chain } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import { unreadableFields } from './deploy';
+import { past } from './phrase';
 import { hiddenEnds, producerPairs } from './producer-pairs';
 import { ask, type Edit, type Question } from './question';
 import { readFields, sends, sentFields, type Subject } from './subject';
@@ -50,5 +51,27 @@ export function tradedFields({ before, after, steps }: Edit): Question[] {
   const from = outermostOnlyIn(before, after).filter((name) => steps.evidence.namesOnlyIn('before', name));
   const to = outermostOnlyIn(after, before).filter((name) => steps.evidence.namesOnlyIn('after', name));
   const hasBox = unreadableFields(before, after).length + unreadableFields(after, before).length > 0;
-  return from.length > 0 && to.length > 0 && !hasBox ? [ask('deploy', 'review.field.traded', { from, to })] : [];
+  if (hasBox) return [];
+  if (from.length > 0 && to.length > 0) return [ask('deploy', 'review.field.traded', { from, to })];
+
+  // Where a payload is not fully followed, the worker's reads tell of the trade, and the box says nothing of what queued jobs hold.
+  const isOpen = (name: string): boolean => before.producers.every(({ payload }) => sends(payload, name) === 'unknown');
+  const [lost, gained] = [steps.evidence.readOnlyIn('before'), steps.evidence.readOnlyIn('after')];
+  const fresh = gained.filter(({ name }) => isOpen(name) && steps.evidence.showsFieldSent(name));
+  const facts = { from: lost.map(({ name }) => name), to: fresh.map(({ name }) => name) };
+  return lost.length > 0 && fresh[0] ? [ask('deploy', 'review.field.readInstead', { ...facts, at: fresh[0] })] : [];
+}
+
+/** The worker has stopped using a field that is sent as before, and reads no other in its stead. */
+export function ignoredFields({ before, after, subject, steps: { evidence } }: Edit): Question[] {
+  if (evidence.readOnlyIn('after').length > 0) return [];
+  const sendersOf = (chain: Chain, name: string): Chain['producers'] =>
+    chain.producers.filter(({ payload }) => sends(payload, name) === 'yes');
+  return evidence.readOnlyIn('before').flatMap((read) => {
+    const producers = sendersOf(after, read.name);
+    const isSentAsBefore = producers.length > 0 && producers.length >= sendersOf(before, read.name).length;
+    return isSentAsBefore && !subject.change?.incidentalFields?.before.includes(read.name)
+      ? ask('effect', 'review.field.ignored', { name: read.name, at: past(read), producers })
+      : [];
+  });
 }
