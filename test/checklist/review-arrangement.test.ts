@@ -98,10 +98,10 @@ test('a missing await that is put in raises no question for a job with one try',
   assert.deepEqual(boxes(between(BODY.replace('await mailer', 'mailer'), BODY)), []);
 });
 
-test('one more case for an error that already ends the job has no box', () => {
-  const final = (condition: string): string => `if (${condition}) throw new UnrecoverableError(id);\n`;
-  assert.deepEqual(boxes(between(final('id < 0') + BODY, final('id < 0') + final('id > 99') + BODY)), []);
-  assert.match(onlyBox(between(BODY, final('id < 0') + BODY)), /now ends the job with no retry/);
+test('a new throw before any send has no box', () => {
+  const text = between(BODY, `if (id < 0) throw new UnrecoverableError(id);\n${BODY}`);
+  assert.deepEqual(boxes(text), []);
+  assert.match(text, /^Changed: the worker now throws `UnrecoverableError`/m);
 });
 
 test('a producer that lacks a field in both versions is no matter of the rollback', () => {

@@ -111,7 +111,7 @@ const CASES: [name: string, edits: Edit[], ...boxes: RegExp[]][] = [
   [
     'a new scheduled job that only enqueues an email',
     [scheduled, handled("await loans.add('remind', { id: 1 });")],
-    /gains a start .* on a schedule, and it sends an email/,
+    /gains a start .* on a schedule, and has a step that sends an email/,
   ],
   [
     'a new job that adds rows in a loop',
@@ -196,7 +196,7 @@ test('an evident skip, and a new job with no risk, are told without a box', () =
 test('a secret that a condition rests on is not quoted', () => {
   const before = edited(APP, [[SEND, `  const DOOR_PASSWORD = 'sesame';\n  if (job.data.word !== DOOR_PASSWORD) return;\n${SEND}`]]);
   const text = reviewOf(before, edited(before, [['sesame', 'barley']]));
-  assert.match(text, /`DOOR_PASSWORD`, on which .* rests, goes from `\*\*\*` to `\*\*\*`/);
+  assert.match(text, /The change edits `remind`/);
   assert.doesNotMatch(text, /sesame|barley/);
 });
 

@@ -160,7 +160,7 @@ test('code begins to start a job that sends an email', () => {
   assert.deepEqual(starts(edited(HIVES, [[SEND, 'console.log(job);']]), fromWeigh), []);
 });
 
-test('a scheduled job begins to enqueue one that makes requests', () => {
+test('a scheduled job that begins to enqueue one that only makes requests has no box', () => {
   const files = {
     ...edited(HIVES, [[SEND, "await axios.post('https://example.test/hives', job.data);"]]),
     'rounds.ts': `import { Queue, Worker } from 'bullmq';
@@ -171,10 +171,7 @@ new Worker('rounds', async function round() {
 });
 `,
   };
-  assert.match(
-    asked(review(files, [["console.log('round');", 'await warn(1);']]), /gains a start/).join(),
-    /on a schedule, .*`axios.post`/,
-  );
+  assert.deepEqual(asked(review(files, [["console.log('round');", 'await warn(1);']]), /gains a start/), []);
 });
 
 test('a return that becomes a throw in a shared helper is asked about once', () => {

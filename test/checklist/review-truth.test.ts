@@ -51,24 +51,20 @@ function review(before: Version | string, after: Version | string): string {
 }
 
 const BOXES: [name: string, before: Version | string, after: Version | string, ...boxes: RegExp[]][] = [
-  ['a new throw', SAVE, DRY + SAVE, /now throws `Error: Dry` .* has 3 tries/],
-  ['a new throw under a catch that throws all again', caught(SAVE, 'throw error;'), caught(DRY + SAVE, 'throw error;'), /now throws/],
-  ['a new throw under a catch that passes on others only', caught(SAVE, PASS_FINAL), caught(DRY + SAVE, PASS_FINAL)],
-  ['a new throw of the type that the catch passes on', caught(SAVE, PASS_FINAL), caught(FINAL + SAVE, PASS_FINAL), /with no retry/],
-  ['a final throw that a catch replaces', caught(SAVE, 'throw new Error();'), caught(FINAL + SAVE, 'throw new Error();')],
+  ['a new throw before any send', SAVE, DRY + SAVE],
+  ['a new throw after a send', SEND, SEND + DRY, /`Error: Dry` .* comes after `mailer.sendMail` .* has 3 tries/],
+  ['a new throw under a catch that throws all again', caught(SEND, 'throw error;'), caught(SEND + DRY, 'throw error;'), /is new/],
+  ['a new throw under a catch that passes on others only', caught(SEND, PASS_FINAL), caught(SEND + DRY, PASS_FINAL)],
+  ['a new throw of the type that the catch passes on', caught(SEND, PASS_FINAL), caught(SEND + FINAL, PASS_FINAL), /with no retry/],
+  ['a final throw that a catch replaces', caught(SEND, 'throw new Error();'), caught(SEND + FINAL, 'throw new Error();')],
   ['a throw with other words', DRY + SAVE, DRY.replace('Dry', 'This plot has had no rain for weeks') + SAVE],
-  ['an error that is wrapped now', caught(SAVE, 'throw error;'), caught(SAVE, "throw new Error('Not saved');")],
+  ['an error that is wrapped now', caught(SEND, 'throw error;'), caught(SEND, "throw new Error('Not saved');")],
   [
     'a new throw, with an unknown number of tries',
-    { work: SAVE, options: '{ attempts: id.tries }' },
-    { work: DRY + SAVE, options: '{ attempts: id.tries }' },
+    { work: SEND, options: '{ attempts: id.tries }' },
+    { work: SEND + DRY, options: '{ attempts: id.tries }' },
   ],
-  [
-    'a catch that now throws, with one try',
-    once(caught(SEND)),
-    once(caught(SEND, 'throw error;')),
-    /`mailer.sendMail` .* now fails the job\. Who sees/,
-  ],
+  ['a catch that now throws, with one try', once(caught(SEND)), once(caught(SEND, 'throw error;'))],
   ['a catch that now throws, with retries', caught(SAVE, 'return;'), caught(SAVE, 'throw error;'), /may `db.plot.update` .* run again/],
   ['a catch that now throws, as the job gets its retries', once(caught(SAVE)), caught(SAVE, 'throw error;'), /^Idempotency/],
   ['a catch that now throws some errors', caught(SAVE), caught(SAVE, PASS_FINAL)],
@@ -86,12 +82,14 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
     SAVE,
     `const { isPaid } = await release({ id: job.data.id });\nif (!job.data.trial && !isPaid) return;\n${SAVE}`,
     /now reads `trial` .* which no enqueue sends/,
-    /now skipped if `!job.data.trial && !isPaid`/,
   ],
   [
     'a job that enqueues itself through a helper',
     SAVE,
-    { work: `${SAVE}\nawait again(job.data.id);`, more: "async function again(id) {\nawait plots.add('water', { id }, { delay: 9 });\n}" },
+    {
+      work: `${SAVE}\nawait again(job.data.id);`,
+      more: "async function again(id) {\nawait plots.add('water', { id }, { delay: 9, attempts: 3 });\n}",
+    },
     /the job now enqueues itself, in `plots.add`/,
   ],
   [

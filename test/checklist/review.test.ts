@@ -75,13 +75,13 @@ for (const [name, edits, ...expected] of [
   ],
   [
     'a new throw',
-    [[UPDATE, `  if (job.data.id < 0) throw new Error('No such ticket');\n${UPDATE}`]],
-    /`Error: No such ticket` \(worker.ts:8\) if `job.data.id < 0` now ends the job with no retry/,
+    [[RECEIPT, `  if (job.data.id < 0) throw new Error('No such ticket');\n${RECEIPT}`]],
+    /`Error: No such ticket` \(worker.ts:5\) if `job.data.id < 0` now ends the job with no retry/,
   ],
   [
     'a new guard',
-    [[UPDATE, `  if (job.data.id > 9000) return;\n${UPDATE}`]],
-    /^Condition of `db.query` .*: it is now skipped if `job.data.id > 9000`/,
+    [[RECEIPT, `  if (job.data.id > 9000) return;\n${RECEIPT}`]],
+    /^Condition of `mailer.sendMail` .*: it is now skipped if `job.data.id > 9000`/,
   ],
   [
     'a new catch',

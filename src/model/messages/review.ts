@@ -49,6 +49,14 @@ export const review = {
     en: 'the job that {did} is removed, and any that are still queued will not run',
     'zh-CN': '原先会{did}的任务已删除，仍在队列中的任务不会再运行',
   },
+  'review.changed.nameUnused': {
+    en: 'no enqueue under this name is found any more, and its worker stays',
+    'zh-CN': '不再能找到使用此名称的入队调用，其 worker 仍然保留',
+  },
+  'review.changed.unfollowed': {
+    en: 'the chain is found no longer, and may have moved to a library that is not followed',
+    'zh-CN': '不再能识别到此链路，它可能已改用未被追踪的库',
+  },
   'review.changed.unfed': {
     en: 'a new handler, for which no enqueue or schedule was found',
     'zh-CN': '新的处理函数，未找到它的入队调用或计划',
@@ -165,9 +173,9 @@ export const review = {
       '副作用：{job} 现在由此 worker 入队（{at}），不再由 {was} 入队。它现在要等待此任务，此任务提前结束或失败时则不会入队。所有需要它的情况下仍会入队吗？',
   },
   'review.newWayIn': {
-    en: 'Effects: this job gains a start from {from}{scheduled, select, yes {, on a schedule} other {}}, and it {does}. {scheduled, select, yes {May that happen on every run, for every record that it finds?} other {Who gets that now, and did not before?}}',
+    en: 'Effects: this job gains a start from {from}{scheduled, select, yes {, on a schedule} other {}}, and has a step that {does}. {scheduled, select, yes {May that happen on every run, for every record that it finds?} other {Who gets that now, and did not before?}}',
     'zh-CN':
-      '副作用：此任务现在会由 {from} {scheduled, select, yes {按计划} other {}}触发，随后会{does}。{scheduled, select, yes {每次运行都可以对找到的每条记录这样做吗？} other {哪些人原先不会收到，现在会收到？}}',
+      '副作用：此任务现在会由 {from} {scheduled, select, yes {按计划} other {}}触发，其中有一步会{does}。{scheduled, select, yes {每次运行都可以对找到的每条记录这样做吗？} other {哪些人原先不会收到，现在会收到？}}',
   },
   'review.resend': {
     en: 'Idempotency: {call} is new, can fail the job, and runs after {send}, which {does}. {retried, select, yes {The job has {tries}, and a retry} other {If the job is tried again, that}} starts from the top. May it happen twice?',
@@ -184,7 +192,7 @@ export const review = {
       '部署：计划现在{has, select, yes {以 id {to} } other {不带 id }}存储（{at}），原先{had, select, yes {的 id 是 {from}} other {没有 id}}。已存储的计划仍会保留，并可能同时触发。由什么来删除它？',
   },
   'review.unfed': {
-    en: 'Effects: {was} no longer enqueues {name}, and no other producer was found. Is its work meant to stop?',
+    en: 'Effects: {was} no longer enqueues {name}, and no other producer was found. Is that work meant to stop?',
     'zh-CN': '副作用：{was} 不再将 {name} 入队，也未找到其他生产者。这项工作是有意停止的吗？',
   },
   'review.schedule.gained': {
@@ -246,14 +254,16 @@ export const review = {
       '失败处理：出错后，{guarded, select, yes {当 {condition} 时，} other {}}worker 现在会调用 {call}（{does}），随后仍会抛出错误，而任务{tries}。该调用之后的重试会做什么？',
   },
   'review.uncaught': {
-    en: 'Failures: an error in {calls} now fails the job{retried, select, yes {, which has {tries}. A retry starts from the top: may {repeated} run again?} other {. Who sees a failed job, and what runs it again?}}',
-    'zh-CN':
-      '失败处理：{calls} 出错现在会导致任务失败{retried, select, yes {（{tries}）。重试会从头开始：{repeated} 可以重复执行吗？} other {。由谁来发现失败的任务？靠什么重新运行它？}}',
+    en: 'Failures: an error in {calls} now fails the job, which has {tries}. A retry starts from the top: may {repeated} run again?',
+    'zh-CN': '失败处理：{calls} 出错现在会导致任务失败（{tries}）。重试会从头开始：{repeated} 可以重复执行吗？',
   },
+  'review.changed.throws': { en: 'the worker now throws {thrown}', 'zh-CN': 'worker 现在会抛出 {thrown}' },
+  'review.changed.throwsNoMore': { en: 'the worker no longer throws {thrown}', 'zh-CN': 'worker 不再抛出 {thrown}' },
   'review.thrownIf': { en: '{thrown} if {condition}', 'zh-CN': '{thrown}（当 {condition} 时）' },
-  'review.throw.retried': {
-    en: 'Failures: the worker now throws {thrown}, and the job has {tries}. Can a retry mend that?',
-    'zh-CN': '失败处理：worker 现在会抛出 {thrown}，任务{tries}。重试能解决吗？',
+  'review.throw.late': {
+    en: 'Failures: {thrown} {retried, select, yes {is new, and comes after {send}. The job has {tries}: can a retry send that again?} other {now ends the job with no retry, after {send}. Who finds the unfinished work?}}',
+    'zh-CN':
+      '失败处理：新增的 {thrown} 位于 {send} 之后{retried, select, yes {。任务{tries}，重试会再次发送吗？} other {，会终止任务且不再重试。由谁来发现未完成的工作？}}',
   },
   'review.throw.final': {
     en: 'Failures: {thrown} now {n, plural, one {ends} other {end}} the job with no retry. Who finds the unfinished work?',
@@ -399,6 +409,10 @@ export const review = {
   'review.schedule.further': {
     en: 'Schedule: it now also runs {to} ({at}). Does each run do only the work that is meant for it, and can two overlap?',
     'zh-CN': '计划：任务现在还会{to}运行（{at}）。每次运行只做属于它的工作吗？两次运行可能重叠吗？',
+  },
+  'review.both': {
+    en: '{first} {second}',
+    'zh-CN': '{first}{second}',
   },
   'review.alsoAt': {
     en: '{item} Likewise at {others}.',

@@ -7,7 +7,7 @@ import { chainTitle } from '../wording/chain';
 import { checks } from './checks';
 import { diffChecks } from './diff-checks';
 import { findingItems, isFault, leftOpen, subjectOf, tasks, whatChanged } from './items';
-import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { keyOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
 import { buildReview } from './review';
 import { findingsOf, type ChainChange, type Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
@@ -83,8 +83,6 @@ function gapsSection({ skipped }: Report): ChainChecklist[] {
 function openFindings({ sections }: ChainChecklist): number {
   return sections.findings.filter((item) => item.isTask).length;
 }
-
-const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 
 /** Equal for old chains that have had the same change, with the same new findings. */
 function likeness(subject: Subject, input: ChecklistInput): string {

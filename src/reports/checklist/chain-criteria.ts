@@ -119,7 +119,8 @@ export interface Rows {
 /** The nearest query that picks the rows for a write by more than their ids. */
 export function rowsFor(effect: Effect, criteria: readonly Found[]): Rows | undefined {
   const telling = criteria.filter(({ kind, column }) => kind === 'rows' && column !== 'id' && column !== '_id');
-  for (const { file, line } of [...effect.path, effect].reverse()) {
+  // A query further up picks what the job works on, which may be of another table.
+  for (const { file, line } of [...effect.path, effect].reverse().slice(0, MOST_CALLS_DEEP)) {
     const isHere = ({ site, effect: guarded }: Guarded): boolean => guarded === effect && site.file === file && site.line === line;
     const rows = telling.filter(({ guards }) => guards.some(isHere));
     const own = rows.filter(({ query, guards }) => guards.some((guard) => isHere(guard) && guard.call === query));

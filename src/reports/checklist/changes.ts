@@ -1,6 +1,7 @@
 import { libraryNamed } from '../../libraries';
 import type { Chain, Consumer, Producer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
+import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { differences } from './differences';
@@ -108,13 +109,36 @@ function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange,
   const newIds = new Set(now.chains.map((chain) => chain.id));
   const removed = new Set(base.chains.filter((chain) => !newIds.has(chain.id)));
   const versions = new Map<string, Pick<ChainChange, 'before' | 'after'>>();
+  const renumbered = renumberedTimers(base, now);
+  const taken = new Set(renumbered.values());
+  for (const old of taken) removed.delete(old);
   for (const after of now.chains) {
-    const before = oldChains.get(after.id) ?? [...removed].find((chain) => isRenamed(chain, after) || hasMoved(chain, after));
+    const namesake = oldChains.get(after.id);
+    const before =
+      renumbered.get(after) ??
+      (namesake && taken.has(namesake) ? undefined : namesake) ??
+      [...removed].find((chain) => isRenamed(chain, after) || hasMoved(chain, after));
     if (before) removed.delete(before);
     versions.set(after.id, { before, after });
   }
   for (const before of removed) versions.set(before.id, { before });
   return versions;
+}
+
+/** Timers of one function are numbered in their order, so a new one takes the id of an old one. Each is known by its handler. */
+function renumberedTimers(base: Report, now: Report): Map<Chain, Chain> {
+  const byHandler = ({ chains }: Report): Map<string, Chain[]> =>
+    groupBy(
+      chains.filter(({ library, consumers }) => libraryNamed(library).isTimer && consumers.length === 1),
+      ({ library, consumers }) => [library, ...consumers.flatMap(({ handler }) => [handler.file, handler.name])].join(),
+    );
+  const old = byHandler(base);
+  return new Map(
+    [...byHandler(now)].flatMap(([handler, [after, ...twins]]) => {
+      const [before, ...others] = old.get(handler) ?? [];
+      return before && after && before.id !== after.id && twins.length + others.length === 0 ? [[after, before] as const] : [];
+    }),
+  );
 }
 
 /** The findings that the report from before a change lacks. */
@@ -125,7 +149,9 @@ export function newFindings(base: Report, now: Report): Finding[] {
 
 /** The same functions send and take it, under another name. */
 function isRenamed(before: Chain, after: Chain): boolean {
-  const handlers = (chain: Chain): string[] => chain.consumers.map(({ handler }) => `${handler.file}#${handler.name ?? ''}`);
+  // A worker with no name that takes every job goes by whichever job it is given.
+  const handlers = ({ consumers, job, queue }: Chain): string[] =>
+    consumers.map(({ handler, dispatch }) => `${handler.file}#${!dispatch && handler.name === job ? queue : (handler.name ?? '')}`);
   const senders = (chain: Chain): string[] => chain.producers.map(({ file, name }) => `${file}#${name ?? ''}`);
   const share = (ends: (chain: Chain) => string[]): boolean => ends(before).some((end) => ends(after).includes(end));
   const agree = (ends: (chain: Chain) => string[]): boolean => share(ends) || ends(before).length === 0 || ends(after).length === 0;

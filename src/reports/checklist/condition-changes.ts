@@ -1,6 +1,5 @@
 import type { Chain } from '../../model/chain';
 import { distinct } from '../../model/lists';
-import type { Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
 
 import { functionName } from '../../syntax/names';
@@ -8,12 +7,14 @@ import { functionName } from '../../syntax/names';
 import { placeOf, startOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { criteriaOf, weightOf, type Found, type Guarded } from './chain-criteria';
+import { criteriaOf, type Found, type Guarded } from './chain-criteria';
 import { quote, type Written } from './code-tree';
 import { asksNewCall, changedInputs, newInput, quoted, type Input, type Quoted } from './condition-inputs';
 import type { Criterion } from './criteria';
+import { isIncidental } from './deletions';
+import { isMessageOrPayment } from './doings';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
-import { Evidence } from './evidence';
+import { Evidence, isOneMore } from './evidence';
 import { asksForPresence, clauseKey, clausesOf, isRespelt, isRoutine, meaning, spelling } from './expression-keys';
 import { pair, type Delta } from './pair';
 import { restsOnOtherValues } from './rewrites';
@@ -27,7 +28,7 @@ export interface ConditionChange {
   from?: Condition;
   to?: Condition;
   value?: Input;
-  /** A new skip that is evidently meant: it says why, in a log or a comment, or has nothing to work on. Before a deletion, or on a variable, saying why is not enough. */
+  /** A new skip that is evidently meant: it says why, has nothing to work on, or holds back nothing weighty. Before a deletion, or on a variable, saying why is not enough. */
   isEvident?: boolean;
   /** It gave way to a test of other values, or took the place of one. The outcome may be the same. */
   isRewritten?: boolean;
@@ -36,7 +37,6 @@ export interface ConditionChange {
 }
 
 const ALIKE = 0.3;
-const NEAR_CALLS = 1;
 
 const conditionOf = (found: Found): Condition => ({ ...quoted(found, found.span), kind: found.kind, holds: found.holds });
 const holderOf = ({ fn }: Found): string => `${fn.module.file}#${functionName(fn) ?? ''}`;
@@ -66,11 +66,9 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const standing = guards.flatMap(({ site, deletes, effect, startsWorker }): Guarded[] => {
       if (!effect) return [{ site, deletes, startsWorker }];
       const now = kept.find(({ from, to }) => (side === 'before' ? from : to) === effect)?.to;
-      // A new write to the application's own data has no box of its own.
-      const isUnasked = side === 'after' && found.kind === 'test' && weightOf({ site, deletes, effect }) === 0;
-      return now || isUnasked ? [{ site, deletes, effect: now ?? effect }] : [];
+      return now ? [{ site, deletes, effect: now }] : [];
     });
-    const first = standing.find((one) => !isIncidental(one, standing));
+    const first = standing.find((one) => !isIncidental(one, after));
     return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
   };
   // Many queries have the same `where: { id }`, so each part goes with its table.
@@ -144,7 +142,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const isRewritten = hasCounterpart(side, found);
     if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found), isRewritten }] : [];
     const isNoted = isAsked || (written.length > 0 && found.exit !== undefined && asksNewCall(found, code));
-    const isExplained = found.exit === 'explained' && !guarded.deletes && !readsVariable(found, after);
+    const isExplained =
+      (found.exit === 'explained' && !guarded.deletes && !readsVariable(found, after)) || isRoutineSkip(found, guarded, after);
     return isNoted ? [{ guarded, to: conditionOf(found), isRewritten, isEvident: !isAsked || isExplained }] : [];
   };
 
@@ -155,14 +154,17 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
       const differs = (isTelling('before', from) || isTelling('after', to)) && (isPrinted('before', from) || isPrinted('after', to));
       if (!guarded || !differs) return [];
       const isRewritten = restsOnOtherValues(from, to, trees);
-      return [{ guarded, from: conditionOf(from), to: conditionOf(to), value: newInput(from, to, code), isRewritten }];
+      // A test that keeps all its parts and gains one is a new skip.
+      const isEvident = ownClauses('before', from).length === 0 && isRoutineSkip(to, guarded, after);
+      return [{ guarded, from: conditionOf(from), to: conditionOf(to), value: newInput(from, to, code), isRewritten, isEvident }];
     }),
     ...same.kept.flatMap(({ from, to }) =>
       changedInputs(from, to, code).flatMap((value) => {
         const guarded = guardedBy('after', to);
         // What a route's helpers work out, such as who is signed in, is far from the job.
         const isFar = to.kind === 'choice' && !guarded?.effect;
-        return guarded && !isFar && clausesIn('after', to).some(({ isPlain }) => !isPlain)
+        // Two values that are both masked as secrets show no change.
+        return guarded && !isFar && value.from !== value.to.name && clausesIn('after', to).some(({ isPlain }) => !isPlain)
           ? [{ guarded, to: conditionOf(to), value, isRewritten: value.isRewritten }]
           : [];
       }),
@@ -170,14 +172,6 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     ...rewritten.gained.flatMap((found) => alone('after', found)),
     ...rewritten.lost.flatMap((found) => alone('before', found)),
   ];
-}
-
-/** A deletion far under a call that makes other writes too is not what the call is made for. */
-function isIncidental({ site, effect, deletes }: Guarded, all: readonly Guarded[]): boolean {
-  const isAtSite = ({ file, line }: Place): boolean => file === site.file && line === site.line;
-  const depth = effect?.path.findIndex(isAtSite) ?? -1;
-  const isFar = effect !== undefined && depth >= 0 && effect.path.length - depth > NEAR_CALLS;
-  return deletes && isFar && all.some((other) => !other.deletes && isAtSite(other.site));
 }
 
 /** They have one name, and either the same code or the same turn among as many calls of their like. */
@@ -196,11 +190,10 @@ function isSameCall(old: Call, now: Call, trees: CodeComparison['trees']): boole
   );
 }
 
-/** Its function makes more calls of that name in this version, and the other has none with this code. */
-function isOneMore(call: Call, side: Side, code: CodeComparison): boolean {
-  const like = (one: Side): Call[] => code.trees[one].callsIn(call.fn).filter(({ name }) => name === call.name);
-  const others = like(otherSide(side));
-  return like(side).length > others.length && !others.some((other) => quote(other.fn.module, other) === quote(call.fn.module, call));
+/** A new test that holds back no deletion, email, payment or worker is what its commit is for, and the diff shows all of it. */
+function isRoutineSkip(found: Found, { effect, deletes, startsWorker }: Guarded, chain: Chain): boolean {
+  const isWeighty = deletes || startsWorker === true || (effect !== undefined && isMessageOrPayment(effect));
+  return found.kind === 'test' && !isWeighty && !readsVariable(found, chain);
 }
 
 /** A skip that rests on the environment may hold in production alone, whatever its log says. */
@@ -218,10 +211,18 @@ function headOf(query: Call): string {
   return `${spelling(query.callee)} ${isName ? spelling(table) : ''}`;
 }
 
+/** What a query builder's chain of calls does. An insert that takes the place of an update has lost no part of its `where`. */
+function verbOf({ name, callee }: Call): string {
+  if (/^(insert|update|delete|select)$/.test(name)) return name;
+  return callee.kind === 'member' && callee.object.kind === 'call' ? verbOf(callee.object) : '';
+}
+
 /** Whether both versions of its function make as many queries of that table. The parts of a new or removed query are no change of one. */
 function isInBoth(query: Call, side: Side, trees: CodeComparison['trees']): boolean {
   const count = (one: Side): number =>
-    trees[one].callsIn(query.fn).filter((call) => call.name === query.name && headOf(call) === headOf(query)).length;
+    trees[one]
+      .callsIn(query.fn)
+      .filter((call) => call.name === query.name && headOf(call) === headOf(query) && verbOf(call) === verbOf(query)).length;
   return count(side) === count(otherSide(side));
 }
 

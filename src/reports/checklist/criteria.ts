@@ -177,7 +177,8 @@ export function rowsOf(query: Call, tree: CodeTree): Criterion[] {
     const statement = fields.find(({ name }) => name === 'query' || name === 'text')?.value ?? first;
     const start = startOf(fn.module, statement);
     const sql = ['template', 'literal'].includes(statement.kind) ? SQL_WHERE.exec(fn.module.text.slice(start, statement.end)) : null;
-    if (sql) {
+    // With a WITH or a subquery in front, the first WHERE is not the statement's own, and what follows closes a bracket that it did not open.
+    if (sql && sql[0].split('(').length === sql[0].split(')').length && !/^.\s*with\s/i.test(sql.input)) {
       const span = { start: start + sql.index, end: start + sql.index + sql[0].length };
       const holes = childrenOf(statement).filter((hole) => hole.kind !== 'literal');
       const text: Expr = { kind: 'literal', value: quote(fn.module, span), ...span };

@@ -1,11 +1,13 @@
 import type { Chain } from '../../model/chain';
+import type { Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { encloses } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { isRemoval } from './checks';
 import type { CodeTree } from './code-tree';
 
-const SQL_REMOVAL = /["'`]\s*(delete from|truncate|drop table)\s/i;
+/** A table that is dropped only if it exists is most likely the job's own scratch table. */
+const SQL_REMOVAL = /["'`]\s*(delete from|truncate|drop table(?! if exists))\s/i;
 
 const SQL_UPDATE = /["'`)]\s*update\s+\S+(\s+(as\s+)?\w+)?\s+set\s/i;
 
@@ -21,6 +23,17 @@ export function isDeletion(effect: Effect, tree: CodeTree): boolean {
   if (isRemoval(effect)) return true;
   const call = effect.kind === 'database' ? tree.callAt(effect) : undefined;
   return call !== undefined && (removesRows(call) || SQL_REMOVAL.test(call.fn.module.text.slice(call.start, call.end)));
+}
+
+const NEAR_CALLS = 1;
+
+/** A deletion far under a call that makes other writes too is not what the call is made for. */
+export function isIncidental({ site, effect, deletes }: { site: Place; effect?: Effect; deletes: boolean }, { effects }: Chain): boolean {
+  const isAtSite = ({ file, line }: Place): boolean => file === site.file && line === site.line;
+  const depth = effect?.path.findIndex(isAtSite) ?? -1;
+  const isFar = effect !== undefined && depth >= 0 && effect.path.length - depth > NEAR_CALLS;
+  const isOtherWrite = (other: Effect): boolean => other !== effect && other.writes && other.kind !== 'cache' && !isRemoval(other);
+  return deletes && isFar && effects.some((other) => isOtherWrite(other) && other.path.some(isAtSite));
 }
 
 export const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;

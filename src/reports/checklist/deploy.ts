@@ -3,7 +3,7 @@ import type { Chain } from '../../model/chain';
 import type { Report } from '../../model/report';
 import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
-import { workerConfig } from './differences';
+import { retypedFields, workerConfig } from './differences';
 import type { Side } from './edited-code';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { mayHaveHidden } from './producer-pairs';
@@ -30,7 +30,7 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
 }
 
 /** A worker that takes every job of the queue still takes those with the old name. So may one whose queue is not known. */
-function isStillTaken(old: Chain, { report }: Subject): boolean {
+export function isStillTaken(old: Chain, { report }: Pick<Subject, 'report'>): boolean {
   const { unnamedJob, jobIs } = libraryNamed(old.library);
   const takesAll = (chain: Chain): boolean =>
     chain.job === '*' || (unnamedJob === undefined && chain.consumers.some(({ dispatch }) => !dispatch));
@@ -97,11 +97,9 @@ function missingFields(side: Side, lacked: readonly ReadField[], { change }: Sub
 function payloads(before: Chain, after: Chain, subject: Subject): Phrase[] {
   const checks = missingFields('after', lackedFields(before, after), subject);
 
-  for (const read of readFields(after)) {
-    const [from, to] = [before, after].map((chain) => sentFields(chain).find((field) => field.name === read.name)?.type ?? 'unknown');
-    if (from && to && from !== to && ![from, to].includes('unknown')) {
-      checks.push(phrase('checklist.deploy.type', { name: read.name, from, to, at: read }));
-    }
+  for (const field of retypedFields(before, after)) {
+    const at = readFields(after).find(({ name }) => name === field.name);
+    if (at) checks.push(phrase('checklist.deploy.type', { ...field, at }));
   }
 
   const breaking = missingFields('before', lackedFields(after, before), subject);
@@ -136,7 +134,11 @@ function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
   const fresh = base && subject.change?.steps?.settings;
   const unreported = added
     .filter((read) => !isReported(subject, 'worker-env-missing', read))
-    .flatMap((read) => (!fresh || read.missing ? read : (fresh.find(({ name }) => name === read.name) ?? [])));
+    .flatMap((read) =>
+      !fresh || (read.missing && subject.change?.steps?.evidence.namesVariableAnew(read))
+        ? read
+        : (fresh.find(({ name }) => name === read.name) ?? []),
+    );
   if (unreported.length === 0) return [];
   const grants = unreported.flatMap(({ deployments = [] }) => deployments);
   const lacking = grants.filter(({ given }) => given === 'no').map(({ deployment }) => deployment);

@@ -6,12 +6,12 @@ import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Schedule } from '../../model/retry';
 import { chainTitle, titleOfId } from '../wording/chain';
-import { isOutward } from '../digest/steps';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { hasSameInterval } from './cadence';
 import { conditionChecks, unaskedConditions } from './condition-checks';
-import { deployChecks } from './deploy';
+import { isIncidental } from './deletions';
+import { deployChecks, isStillTaken } from './deploy';
 import { doings, isMessageOrPayment, isWork } from './doings';
 import { failureChecks } from './failure-checks';
 import { isScheduled, newJob } from './new-job';
@@ -37,7 +37,7 @@ const COMMONPLACES: readonly Phrase['says'][] = [
 /** The questions that the diff itself raises for a chain. `base` is the report from before it. */
 export function diffChecks(subject: Subject, base: Report): Question[] {
   const { before, after, steps, waysIn = [], unanalysed, isOnlySeen } = subject.change ?? {};
-  if (isOnlySeen) return [];
+  if (isOnlySeen || outlivedChain(subject, base)?.says === 'review.changed.unfollowed') return [];
   // Where the code enqueues this library's other jobs and never did this one, none is waiting.
   const wasIdle =
     before?.producers.length === 0 &&
@@ -79,7 +79,10 @@ const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
 export function stepSummary({ effects, conditions, failures, setUp, waits: { before, after } }: StepChanges): Phrase[] {
-  const [gained, lost] = [effects.gained.filter(isTold), effects.lost.filter(isTold)];
+  // A call whose name both comes and goes was edited.
+  const only = (these: readonly ChangedEffect[], those: readonly ChangedEffect[]): ChangedEffect[] =>
+    these.filter((one) => isTold(one) && !those.some(({ site }) => site.name === one.site.name));
+  const [gained, lost] = [only(effects.gained, effects.lost), only(effects.lost, effects.gained)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   const sites = (all: readonly ChangedEffect[]): number =>
     distinct(all.map(({ site }) => [site.file, site.line, site.column].join())).length;
@@ -100,6 +103,16 @@ function isTakenOver(one: ChangedEffect, report: Report, base: Report): boolean 
     chain?.effects.some((other) => other.name === one.effect.name && [...other.path, other].some(({ name }) => name === one.site.name)) ??
     false;
   return report.chains.some((chain) => makes(chain) && !makes(base.chains.find(({ id }) => id === chain.id)));
+}
+
+/** For a chain that only the old version has, though its job may live on: what is known of it, for the line that says what changed. */
+export function outlivedChain({ change, report }: Subject, base: Report): Phrase | undefined {
+  const old = change?.after || change?.unanalysed ? undefined : change?.before;
+  if (!old) return undefined;
+  const isNew = ({ package: name }: { package: string }): boolean =>
+    !libraryNamed(old.library).packages.includes(name) && !base.notFollowed?.some((library) => library.package === name);
+  if (report.notFollowed?.some(isNew)) return phrase('review.changed.unfollowed');
+  return old.producers.length > 0 && isStillTaken(old, { report }) ? phrase('review.changed.nameUnused') : undefined;
 }
 
 /** What a removed job did and no other has taken over, for the line that says what changed. */
@@ -146,12 +159,13 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
   const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
   const added = gained.filter((one) => one.isShown && isUnmatched(one, lost));
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
-  // One more write to the application's own data, or a request that is made once, asks nothing that the diff does not show.
-  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean =>
-    !deletes && (isMessageOrPayment(effect) || (isOutward(effect) && isRetried(widest)));
+  // One more write or request asks nothing that the diff does not show, and many a POST only reads.
+  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean => !deletes && isMessageOrPayment(effect);
   const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
-    ...doings(added.filter(({ deletes, refill }) => deletes && !refill)).map((does) => ask('data', 'review.effect.deletes', { does })),
+    ...doings(added.filter((one) => one.deletes && !one.refill && !isIncidental(one, after))).map((does) =>
+      ask('data', 'review.effect.deletes', { does }),
+    ),
     ...added.flatMap(refilled).slice(0, 1),
     ...lostWork(gone, steps),
     ...doings(added.filter(isPrivilege)).map((does) => ask('effect', 'review.effect.privilege', { does })),
@@ -259,8 +273,23 @@ export function movedTimer(before: Chain, after: Chain): Phrase[] {
   return isMoved && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
 }
 
+/** How many chains have a schedule of their own for this time. */
+function chainsAt({ chains }: Report, { schedule: { cron, everyMs, every } }: RunTime): number {
+  const isThen = ({ schedule }: Producer): boolean =>
+    schedule !== undefined && schedule.cron === cron && schedule.everyMs === everyMs && schedule.every === every;
+  return chains.filter(({ producers }) => producers.some(isThen)).length;
+}
+
 function schedules({ before, after, steps, subject, base }: Edit): Question[] {
   const { lost, gained, isMoved } = changedTimes(before, after);
+  // A timer that leads to the enqueue may skip it, and has a section of its own.
+  const hasSection = (time: RunTime, report: Report): boolean => !time.at.schedule && chainsAt(report, time) > 0;
+  if (
+    lost.length + gained.length > 0 &&
+    lost.every((time) => hasSection(time, base)) &&
+    gained.every((time) => hasSection(time, subject.report))
+  )
+    return [];
   const stored =
     libraryNamed(after.library).storesSchedules === true && !steps.removesSchedules && lost.some(({ at }) => at.kind === 'schedule');
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ schedule, at }) => whenItRuns(schedule, at)), stored };
@@ -283,7 +312,10 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
     ];
   if (mayHaveHidden(base, subject.report, after, 'producer')) return [];
   const isRemoved = (producer: Producer): boolean => steps.evidence.showsCall('before', producer);
-  if (lost.length > 0) return lost.some(({ at }) => isRemoved(at)) ? [ask('effect', 'review.schedule.lost', facts)] : [];
+  // Where as many jobs run at that time as did, the timer has most likely got another name.
+  const isGone = (time: RunTime): boolean =>
+    isRemoved(time.at) && (stored || !time.at.schedule || chainsAt(subject.report, time) < chainsAt(base, time));
+  if (lost.length > 0) return lost.some(isGone) ? [ask('effect', 'review.schedule.lost', facts)] : [];
   const isUnfed = before.producers.length > 0 && after.producers.length === 0 && after.consumers.length > 0;
   return isUnfed && before.producers.some(isRemoved)
     ? [ask('effect', 'review.unfed', { name: chainTitle(after), was: distinct(before.producers.map(({ name, file }) => name ?? file)) })]

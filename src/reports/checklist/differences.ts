@@ -12,7 +12,7 @@ import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import type { CodeComparison, Side } from './edited-code';
 import { optionChanges } from './option-changes';
-import { identityOf, phrase, type Fact, type Phrase } from './phrase';
+import { keyOf, phrase, type Fact, type Phrase } from './phrase';
 import { alsoEnqueues, isRenamedKey, producerPairs } from './producer-pairs';
 import { readFields, sentFields, surelyLacks } from './subject';
 
@@ -27,7 +27,8 @@ const ofPolicies =
 
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
-  ['checklist.changed.name', (chain) => [chainTitle(chain)]],
+  // Without an enqueue, a worker that takes every job has no job name to go by.
+  ['checklist.changed.name', (chain) => (chain.producers.length === 0 && chain.job === null ? [] : [chainTitle(chain)])],
   ['checklist.changed.prefix', (chain) => [...chain.producers, ...chain.consumers].map(({ prefix }) => prefix ?? NONE)],
   [
     'checklist.changed.tries',
@@ -46,10 +47,10 @@ const SETTINGS: [MessageKey, Aspect][] = [
     'checklist.changed.concurrency',
     (chain) => chain.consumers.map((one) => atOnce(one) ?? (one.pool ? message('retry.atRunTime') : DEFAULT)),
   ],
-  ['checklist.changed.handler', handlerNames],
+  // A handler with no name goes by its job or queue, or by the one function that it calls.
+  ['checklist.changed.handler', (chain) => handlerNames(chain).filter((name) => ![chain.job, chain.queue].includes(name))],
 ];
 
-const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const only = (these: readonly Fact[], those: readonly Fact[]): Fact[] => these.filter((fact) => !those.map(keyOf).includes(keyOf(fact)));
 
 /** A producer's setting is compared with that producer's own. A new producer's changes nothing for the others' jobs. */
@@ -174,7 +175,7 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
     ...optionChanges(before, after, code),
     ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
     ...sets,
-    ...retyped(before, after),
+    ...retypedFields(before, after).map((field) => phrase('checklist.changed.type', field)),
     ...regranted(before, after, code),
     ...workerCount(before, after),
   ];
@@ -200,10 +201,11 @@ function effectPhrases(chain: Chain): Message[] {
     .map(effectPhrase);
 }
 
-function retyped(before: Chain, after: Chain): Phrase[] {
-  return sentFields(after).flatMap(({ name, type }) => {
+/** The fields that are sent as another type. A `null` is a value that one enqueue happens to give, and says nothing of the type. */
+export function retypedFields(before: Chain, after: Chain): { name: string; from: string; to: string }[] {
+  return sentFields(after).flatMap(({ name, type: to }) => {
     const from = sentFields(before).find((field) => field.name === name)?.type ?? 'unknown';
-    return from === type || [from, type].includes('unknown') ? [] : [phrase('checklist.changed.type', { name, from, to: type })];
+    return from === to || [from, to].some((type) => type === 'unknown' || type === 'null') ? [] : { name, from, to };
   });
 }
 

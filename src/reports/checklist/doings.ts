@@ -8,7 +8,6 @@ import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import type { ChangedEffect } from './step-changes';
 
 const LONGEST_QUOTE = 160;
-const SUBQUERY = /^\S+ in \(select .*? where /i;
 
 export const shortened = (code: string): string => (code.length > LONGEST_QUOTE ? `${code.slice(0, LONGEST_QUOTE - 1)}…` : code);
 
@@ -44,7 +43,7 @@ function callOf(one: ChangedEffect, isPast: boolean): Fact {
   return phrase('review.where', {
     call,
     own: rows.isOwn,
-    rows: shortened(rows.parts.map((part) => part.replace(SUBQUERY, '')).join(', ')),
+    rows: shortened(rows.parts.join(', ')),
   });
 }
 

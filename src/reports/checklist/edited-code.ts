@@ -23,7 +23,7 @@ export type Side = 'before' | 'after';
 export const otherSide = (side: Side): Side => (side === 'before' ? 'after' : 'before');
 
 const LONGEST_GIST = 60;
-const SQL_HEAD = /^\s*(delete from|truncate(?: table)?|drop table|update|insert into)\s+\S+/i;
+const SQL_HEAD = /^\s*(delete from|truncate(?: table)?|drop table(?: if exists)?|update|insert into)\s+\S+/i;
 
 /** A function, call or constant of a chain, with its code free of layout and comments. */
 interface Piece {

@@ -2,12 +2,13 @@ import { looksLikeLogging } from '../../heuristics/log-method';
 import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
-import type { Effect, ReadField } from '../../model/worker';
+import type { ConfigRead, Effect, ReadField } from '../../model/worker';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import { callsTo, type Site } from './catches';
+import { quote } from './code-tree';
 import { isDeletion } from './deletions';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
 import { spelling } from './expression-keys';
@@ -29,6 +30,13 @@ function isAction(call: Call): boolean {
 
 const lastWord = (field: string): string => field.split('.').at(-1) ?? field;
 const countOf = (name: string, calls: readonly Call[]): number => calls.filter((call) => call.name === name).length;
+
+/** Its function makes more calls of that name in this version, and the other has none with this code. */
+export function isOneMore(call: Call, side: Side, code: CodeComparison): boolean {
+  const like = (one: Side): Call[] => code.trees[one].callsIn(call.fn).filter(({ name }) => name === call.name);
+  const others = like(otherSide(side));
+  return like(side).length > others.length && !others.some((other) => quote(other.fn.module, other) === quote(call.fn.module, call));
+}
 
 /**
  * What the diff itself shows. Two scans also differ where code was moved or rewritten, or where one of them saw further.
@@ -84,10 +92,11 @@ export class Evidence {
     return file !== undefined && line !== undefined && this.code.isOnlyInWorkspace(side, { ...rest, file, line });
   }
 
-  /** Whether the worker names a field that its old version did not. */
-  showsNewName(field: string): boolean {
+  /** Whether the worker names a field that its old version did not, at the read itself: a loop over all possible keys expects only some. */
+  showsNewRead(read: ReadField): boolean {
     const { before, after } = this.chains;
-    const word = lastWord(field);
+    const word = lastWord(read.name);
+    if (!this.code.names('after', read, word)) return false;
     if (!before || !after || this.code.mentions('after', after, word) <= this.code.mentions('before', before, word)) return false;
     return this.code.isOnlyInWorkspace('after', word);
   }
@@ -116,10 +125,16 @@ export class Evidence {
     if (!own || !other?.consumers.length || other.omitted?.reads) return [];
     const uses = [...(other.reads ?? []), ...(other.possibleReads ?? [])];
     const overlap = (a: string, b: string): boolean => a === '' || `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
-    const only = readFields(own).filter(({ name }) => !uses.some((use) => overlap(use.name, name)));
+    const only = readFields(own).filter(({ name }) => !uses.some((use) => overlap(use.name ?? '', name)));
     const isEdited = ({ name, file, path }: ReadField): boolean =>
       [file, ...path.map((call) => call.file)].some((one) => this.code.isOnlyIn(side, [one], lastWord(name)));
     return only.filter((read) => isEdited(read) && !only.some((outer) => read.name.startsWith(`${outer.name}.`)));
+  }
+
+  /** False where the old handler's file named the variable, as for a read in a constructor that the scan does not tie to the job. */
+  namesVariableAnew({ name }: ConfigRead): boolean {
+    const files = this.chains.before?.consumers.map(({ handler }) => handler.file) ?? [];
+    return !files.some((file) => this.code.hasText('before', file, name));
   }
 
   /** Whether the diff puts a field's name into a file on the way to an enqueue. */

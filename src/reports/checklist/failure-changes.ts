@@ -1,20 +1,23 @@
+import { looksLikeLogging } from '../../heuristics/log-method';
 import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
-import type { NamedPlace } from '../../model/place';
+import type { NamedPlace, Place } from '../../model/place';
 import type { Effect } from '../../model/worker';
-import { functionName, regionsOf } from '../../syntax/names';
+import { parameterAt } from '../../syntax/expressions';
+import { functionName, regionsOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { alwaysThrows, callsTo, handlersOver, throwsIn, type Handler, type Site } from './catches';
 import { quote } from './code-tree';
 import type { CodeComparison } from './edited-code';
+import { isOneMore } from './evidence';
 import type { Delta } from './pair';
 
 /** What a change does to the handling of a worker's errors. */
 export interface FailureChanges {
-  /** The calls whose errors no longer fail the job, each at the `try` that takes them. */
-  caught: NamedPlace[];
+  /** The calls whose errors are now caught, each at the `try` that takes them. `isHandedOn`: the job may fail, or come again, all the same. */
+  caught: (NamedPlace & { isHandedOn: boolean })[];
   /** `wasDetached`: nothing waited for the call, so no code had chosen to keep its error. */
   uncaught: (NamedPlace & { wasDetached: boolean })[];
   /** New calls with a write, in a `catch` that throws again. */
@@ -34,6 +37,24 @@ function throwsUnder({ fn: { module }, block }: Handler, { throws = [] }: Chain,
     .some((thrown) => [...thrown.path, thrown].some((at) => at.file === file && line <= at.line && at.line <= endLine));
 }
 
+/**
+ * Whether the `catch` passes the failure to something that may act on it: a list of failed items, an enqueue, or what the function
+ * was given, as in `done(error)`, `message.nack()` and `channel.nack(message)`.
+ */
+function handsOn({ fn, block }: Handler, { effects }: Chain): boolean {
+  const { file, line, endLine } = placeOf(fn.module, block);
+  const isInside = (at: Place): boolean => at.file === file && line <= at.line && at.line <= endLine;
+  const isKnownStep = (call: Call): boolean =>
+    effects.some(({ path, ...effect }) => [...path, effect].some((at) => at.file === file && at.line === placeOf(fn.module, call).line));
+  const usesGiven = (call: Call): boolean =>
+    !looksLikeLogging(call) && !isKnownStep(call) && [rootOf(call.callee), ...call.args].some(parameterAt);
+  return (
+    fn.module.writes.some((write) => write.fn === fn && write.how === 'push' && contains(block, write)) ||
+    fn.calls.some((call) => contains(block, call) && usesGiven(call)) ||
+    effects.some((effect) => effect.kind === 'enqueue' && [...effect.path, effect].some(isInside))
+  );
+}
+
 /** `kept` are the effects that both versions have, reads included. */
 export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undefined, code: CodeComparison): FailureChanges {
   if (!after) return { caught: [], uncaught: [], beforeRethrow: [] };
@@ -49,7 +70,7 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         const found = now.find(
           ({ call }) => keepsError(call) === isCaught && old.some((was) => isSameCall(was.call, call) && keepsError(was.call) !== isCaught),
         );
-        return found
+        return found && !isOneMore(found.call, 'after', code)
           ? [{ ...found, effect: to, wasDetached: old.some(({ call }) => isSameCall(call, found.call) && isDetached(call)) }]
           : [];
       });
@@ -71,7 +92,10 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         .every((handler) => alwaysThrows(handler) && !throwsUnder(handler, after, true)),
   );
   return {
-    caught: uniqueBy(caught, ({ site }) => site.name).map(({ site }) => site),
+    caught: uniqueBy(caught, ({ site }) => site.name).map(({ site, call }) => ({
+      ...site,
+      isHandedOn: keepers(call).some((handler) => handsOn(handler, after)),
+    })),
     uncaught: uniqueBy(uncaught, ({ site }) => site.name).map(({ site, wasDetached }) => ({ ...site, wasDetached })),
     beforeRethrow: beforeRethrow(writes, after, code),
   };

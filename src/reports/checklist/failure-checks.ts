@@ -1,12 +1,15 @@
+import type { Chain } from '../../model/chain';
 import { groupBy, uniqueBy } from '../../model/lists';
-import type { Throw } from '../../model/worker';
+import type { Effect, Throw } from '../../model/worker';
 import { isOutward, knownAs, sureEffects } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
 import { tries, triesOver } from '../wording/retry';
 import { isRemoval, nearHandler } from './checks';
-import { namedAt, past, phrase, type Fact } from './phrase';
+import { isMessageOrPayment } from './doings';
+import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { ask, type Edit, type Question } from './question';
 import { isRetried, wasFound, widestPolicy } from './subject';
+import type { ThrowChanges } from './throw-changes';
 
 /** The questions about what now fails a job, or no longer does. */
 export const failureChecks = (edit: Edit): Question[] => [
@@ -22,7 +25,7 @@ const isWarned = ({ subject, base }: Edit, rule: string): boolean =>
   subject.findings.some((one) => one.rule === rule && one.severity !== 'info' && !wasFound(one, base, subject.report, subject.change));
 
 function caught(edit: Edit): Question[] {
-  const calls = edit.steps.failures.caught.map(namedAt);
+  const calls = edit.steps.failures.caught.filter(({ isHandedOn }) => !isHandedOn).map(namedAt);
   if (calls.length === 0 || isWarned(edit, 'error-swallowed')) return [];
   return [ask('effect', 'review.caught', { calls, retried: isRetried(widestPolicy(edit.after)) })];
 }
@@ -31,11 +34,9 @@ function uncaught(edit: Edit): Question[] {
   const { before, after, steps } = edit;
   const calls = steps.failures.uncaught.map(namedAt);
   const widest = widestPolicy(after);
-  if (calls.length === 0) return [];
-  // A missing `await` that is put in only makes a failure visible, unless a retry follows.
+  // With no retry to follow, a failure that becomes visible is what the change is for.
+  if (calls.length === 0 || !isRetried(widest)) return [];
   const isNowAwaited = steps.failures.uncaught.every(({ wasDetached }) => wasDetached);
-  if (!isRetried(widest) && isNowAwaited) return [];
-  if (!isRetried(widest)) return [ask('failure', 'review.uncaught', { calls, retried: false, tries: '', repeated: '' })];
   // A job that gets its first retries is asked about repeats anyway.
   if (isWarned(edit, 'retry-without-idempotency') || widestPolicy(before)?.attempts.value === 1) return [];
   const writes = sureEffects(after).filter((effect) => effect.writes && effect.kind !== 'cache' && !effect.onFailure && !isRemoval(effect));
@@ -45,7 +46,7 @@ function uncaught(edit: Edit): Question[] {
   const repeated = uniqueBy(telling.map(knownAs), ({ name }) => name).map(namedAt);
   // A durable step that is done is not run again.
   if (repeated.length === 0 || after.idempotency?.some(({ kind }) => kind === 'step')) return [];
-  return [ask('failure', 'review.uncaught', { calls, retried: true, tries: tries(widest), repeated })];
+  return [ask('failure', 'review.uncaught', { calls, tries: tries(widest), repeated })];
 }
 
 function resend(edit: Edit): Question[] {
@@ -75,19 +76,32 @@ function beforeRethrow({ after, steps }: Edit): Question[] {
   );
 }
 
+const told = (thrown: Throw): Fact =>
+  thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
+
+/** The email or payment that has gone out by the time of a throw. */
+function sentBefore(thrown: Throw, chain: Chain): Effect | undefined {
+  return sureEffects(chain).find(
+    (effect) => isMessageOrPayment(effect) && effect.writes && !effect.onFailure && !effect.guarded && effect.order < thrown.order,
+  );
+}
+
+/** For the line that says what changed. A throw that comes or goes with its test is in plain sight in the diff. */
+export function throwSummary({ gained, lost }: ThrowChanges, before: Chain, after: Chain): Phrase[] {
+  const [come, gone] = [nearHandler(gained, after), nearHandler(lost, before).map(past)];
+  return [
+    ...(come.length > 0 ? [phrase('review.changed.throws', { thrown: come.map(told) })] : []),
+    ...(gone.length > 0 ? [phrase('review.changed.throwsNoMore', { thrown: gone.map(told) })] : []),
+  ];
+}
+
+/** A box is for a case that the old code had too, and that now ends in another way. */
 function throws({ before, after, steps: { throws: changed, failures } }: Edit): Question[] {
   const widest = widestPolicy(after);
-  const told = (thrown: Throw): Fact =>
-    thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
-  const gained = nearHandler(changed.gained, after);
   // Where the number of tries is not known, neither is what follows a throw.
   const isLast = ({ final }: Throw): boolean => Boolean(final) || widest?.attempts.value === 1;
-  // One more case for a worker that already ends jobs in this way raises no new question.
-  const isHabit = (thrown: Throw): boolean =>
-    thrown.final === true && before.throws?.some(({ final, file, name }) => final && file === thrown.file && name === thrown.name) === true;
-  const last = [...gained.filter((thrown) => isLast(thrown) && !isHabit(thrown)), ...changed.turnedFinal];
-  const again = gained.filter((thrown) => !isLast(thrown));
-  const lost = nearHandler(changed.lost, before);
+  const last = changed.turnedFinal;
+  const silenced = nearHandler(changed.silenced, before);
   // A `catch` that now throws has the box about its calls.
   const turned = nearHandler(changed.wereReturns, after).filter(
     ({ condition }) => condition !== undefined || failures.uncaught.length === 0,
@@ -97,12 +111,20 @@ function throws({ before, after, steps: { throws: changed, failures } }: Edit): 
     // Its line sets it apart from a like throw in another job's handler.
     return { ...ask('failure', 'review.throw.wasReturn', facts), cause: all.map(({ file, line }) => `throw ${file}:${line}`).sort() };
   };
+  const late = nearHandler(changed.gained, after).flatMap((thrown) => {
+    const send = sentBefore(thrown, after);
+    if (!send || !widest || !(isLast(thrown) || isRetried(widest))) return [];
+    return ask('failure', 'review.throw.late', {
+      thrown: told(thrown),
+      send: namedAt(knownAs(send)),
+      retried: !isLast(thrown),
+      tries: tries(widest),
+    });
+  });
   return [
     ...[...groupBy(turned, ({ file }) => file).values()].map(wasReturn),
-    ...(again.length > 0 && isRetried(widest)
-      ? [ask('failure', 'review.throw.retried', { thrown: again.map(told), tries: triesOver(widest) })]
-      : []),
+    ...late.slice(0, 1),
     ...(last.length > 0 ? [ask('failure', 'review.throw.final', { thrown: last.map(told), n: last.length })] : []),
-    ...(lost.length > 0 ? [ask('failure', 'review.throw.lost', { thrown: lost.map((thrown) => told(past(thrown))) })] : []),
+    ...(silenced.length > 0 ? [ask('failure', 'review.throw.lost', { thrown: silenced.map((thrown) => told(past(thrown))) })] : []),
   ];
 }

@@ -95,13 +95,13 @@ export const isScheduled = ({ producers }: Chain): boolean =>
 
 function firstRun(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
   // The records that a job is sent for are no surprise in production.
-  const isSweep = ({ deletes, refill, rows }: ChangedEffect): boolean =>
-    deletes && !refill && (isScheduled(chain) || (rows?.isOwn === true && !rows.isById));
+  const isSweep = ({ deletes, refill, rows, effect }: ChangedEffect): boolean =>
+    deletes && !refill && !effect.onFailure && (isScheduled(chain) || (rows?.isOwn === true && !rows.isById));
   if (work.some(isSweep)) return phrase('review.newJob.deletes', { scheduled: isScheduled(chain) });
   if (!isScheduled(chain)) return undefined;
   const refill = work.find((one) => one.refill && !one.inTransaction)?.refill;
   if (refill) return phrase('review.refill', { call: namedAt(refill) });
-  const toEach = work.find(({ effect }) => isOutward(effect) && effect.inLoop && !effect.onFailure);
+  const toEach = work.find(({ effect }) => isMessageOrPayment(effect) && effect.inLoop && !effect.onFailure);
   if (toEach) return phrase('review.newJob.backlog', { call: nameOf(toEach) });
   if (work.some(overwritesMany)) return phrase('review.newJob.overwrites');
   return work.some(({ erases }) => erases) ? phrase('review.newJob.erases') : undefined;
@@ -113,8 +113,8 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
   const signs = chain.idempotency ?? [];
   const isThoughtOf = isReported(subject, 'retry-without-idempotency') || signs.some(({ kind }) => kind !== 'upsert');
   if (!isRetried(widestPolicy(chain)) || isThoughtOf) return undefined;
-  // A second message or payment is noticed first, then a second row. Another request may well be harmless.
-  const rank = ({ effect }: ChangedEffect): number => (isMessageOrPayment(effect) ? 0 : isOutward(effect) ? 2 : 1);
+  // A second message or payment is noticed first, then a second row. Another request may well be harmless, and is not asked about.
+  const rank = ({ effect }: ChangedEffect): number => (isMessageOrPayment(effect) ? 0 : 1);
   for (const one of work.toSorted((a, b) => rank(a) - rank(b))) {
     const { effect, gist = '' } = one;
     const isUpsert = signs.some(({ file, line }) => file === effect.file && line === effect.line);
@@ -123,7 +123,7 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
     const isCleared = work.some(
       ({ deletes, effect: other }) => deletes && other.order < effect.order && other.target !== undefined && other.target === effect.target,
     );
-    if (effect.possible || effect.onFailure || !((adds && !isCleared) || isOutward(effect))) continue;
+    if (effect.possible || effect.onFailure || !((adds && !isCleared) || isMessageOrPayment(effect))) continue;
     const looped = Boolean(effect.inLoop && !effect.contained);
     const later = one.repeatedBy;
     if (looped || later) return phrase('review.newJob.repeats', { call: nameOf(one), looped, later: later ? namedAt(later) : '' });

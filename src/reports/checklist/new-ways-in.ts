@@ -4,9 +4,9 @@ import { groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Effect } from '../../model/worker';
-import { isOutward, knownAs, sureEffects } from '../digest/steps';
+import { knownAs, sureEffects } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
-import { isAnalytics, isMessageOrPayment } from './doings';
+import { isMessageOrPayment } from './doings';
 import type { Evidence } from './evidence';
 import { isScheduled } from './new-job';
 import { namedAt, phrase } from './phrase';
@@ -43,39 +43,36 @@ function newStart(producer: Producer, trigger: Trigger, { before, after }: Versi
   return { file: call.file, line: call.line, name };
 }
 
-/** The job's own, or else those of the jobs that it enqueues. */
-function outwardEffects(chain: Chain, { chains }: Report): Effect[] {
-  const of = (one: Chain): Effect[] => {
-    const usual = (effect: Effect): boolean => isOutward(effect) && !effect.onFailure && !effect.guess && !isAnalytics(effect);
-    const sure = sureEffects(one).filter(usual);
-    return sure.length > 0 ? sure : madeForSure(one).filter(usual);
-  };
-  const next = chains.filter(({ id }) =>
-    chain.edges.some((edge) => edge.kind === 'next' && !edge.onFailure && !edge.possible && edge.chain === id),
-  );
-  return of(chain).length > 0 ? of(chain) : next.flatMap(of).filter(isMessageOrPayment);
+/** A job that leads to its own enqueue has a box for that. */
+const isInWorker = ({ file, line }: NamedPlace, { effects }: Chain): boolean =>
+  effects.some((effect) => [...effect.path, effect].some((at) => at.file === file && at.line === line));
+
+/** The job's own alone: whether a job further down is reached depends on too much. */
+function sendsOf(chain: Chain): Effect[] {
+  const usual = (effect: Effect): boolean => effect.writes && isMessageOrPayment(effect) && !effect.onFailure && !effect.guess;
+  const sure = sureEffects(chain).filter(usual);
+  return sure.length > 0 ? sure : madeForSure(chain).filter(usual);
 }
 
-/** Any new start of an email or a payment is asked about. For other requests it takes a schedule, which repeats them unattended. */
+/** A new start of an email or a payment. */
 export function newWaysIn(versions: Versions, report: Report, evidence: Evidence): Question[] {
   const { before, after } = versions;
-  const outward = outwardEffects(after, report);
+  const told = sendsOf(after);
   // Where a producer is gone, the enqueue has most likely moved.
-  if (outward.length === 0 || before.consumers.length === 0 || !before.producers.every((one) => alsoEnqueues(one, after))) return [];
+  if (told.length === 0 || before.consumers.length === 0 || !before.producers.every((one) => alsoEnqueues(one, after))) return [];
   const ways = after.producers.flatMap((producer) =>
     (producer.guess ? [] : (producer.triggers ?? [])).flatMap((trigger): Way[] => {
       const from = trigger.name === after.id ? undefined : newStart(producer, trigger, versions, evidence);
-      return from ? [{ from, scheduled: recurs(trigger, report) }] : [];
+      return from && !isInWorker(from, after) ? [{ from, scheduled: recurs(trigger, report) }] : [];
     }),
   );
   const scheduled = ways.some((way) => way.scheduled);
-  const told = scheduled ? outward : outward.filter(isMessageOrPayment);
-  if (ways.length === 0 || told.length === 0) return [];
+  if (ways.length === 0) return [];
   const starts = uniqueBy(scheduled ? ways.filter((way) => way.scheduled) : ways, ({ from }) => `${from.file}:${from.line}`);
   const does = [...groupBy(told, ({ kind }) => kind).values()].map((all) =>
     phrase('review.doesIn', { does: effectPhrase(all[0]), calls: all.map((effect) => namedAt(knownAs(effect))) }),
   );
   const question = ask('effect', 'review.newWayIn', { from: starts.map(({ from }) => namedAt(from)), scheduled, does: { each: does } });
-  // The jobs further down have the same new start.
+  // One new route may start several jobs.
   return [{ ...question, cause: starts.map(({ from }) => `start ${from.file}:${from.line}`) }];
 }

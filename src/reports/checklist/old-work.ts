@@ -7,7 +7,7 @@ import type { RuleId } from '../../model/rule-ids';
 import type { CodeComparison, Side } from './edited-code';
 import { likeness } from './pair';
 import { hiddenEnds } from './producer-pairs';
-import { findingsOf, type ChainChange } from './subject';
+import { findingsOf, readFields, sends, type ChainChange } from './subject';
 
 const ALIKE = 0.5;
 const PAYLOAD = /\.(needs|field|sendsNoMore|handler|workers|name|producer)$/;
@@ -53,7 +53,16 @@ export function sharingWorker(chain: Chain, base: Report, code: CodeComparison):
 /** Whether the other version has the chain's handler too, and a worker that could not be resolved. `side` is the version that has the chain. */
 export function isOutOfSight(chain: Chain, side: Side, other: Report, code: CodeComparison): boolean {
   const isInBoth = chain.consumers.length > 0 && chain.consumers.every(({ body }) => !code.isOnlyInWorkspace(side, body));
-  return isInBoth && hiddenEnds(other, chain, 'consumer') > 0;
+  const isUnfollowed = other.notFollowed?.some((one) => libraryNamed(chain.library).packages.includes(one.package)) === true;
+  return isInBoth && (isUnfollowed || hiddenEnds(other, chain, 'consumer') > 0);
+}
+
+/** The old worker needed the field too, no old payload was seen to hold it, and the diff does not take it out of one. The scan only sees further now. */
+function wasOutOfSight({ message }: Finding, before: Chain, code: CodeComparison): boolean {
+  const read = readFields(before).find(({ name, required }) => required && name === message.values?.field);
+  const isOpen =
+    read !== undefined && before.producers.length > 0 && before.producers.every(({ payload }) => sends(payload, read.name) === 'unknown');
+  return isOpen && !code.isOnlyInWorkspace('before', read.name.split('.').at(-1) ?? read.name);
 }
 
 /** The ids of the chain's findings that nothing in the diff accounts for. */
@@ -65,7 +74,7 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
     if (isOnlySeen || inherited.some(({ rule, severity }) => rule === finding.rule && severity === finding.severity)) return true;
     // The producer is as it was, and the worker needs no more than it did.
     if (finding.rule === 'payload-field-missing' && before?.consumers.length)
-      return !code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says));
+      return (!code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says))) || wasOutOfSight(finding, before, code);
     if (!before?.consumers.length || !LOCAL_RULES.includes(finding.rule) || hasOtherOptions) return false;
     const isEdited = edited.some(({ file }) => file === finding.file) || (edited.length === 0 && !code.isAsItWas(finding));
     return !isEdited && !steps?.effects.gained.length && !steps?.throws.gained.length && !steps?.failures.uncaught.length;

@@ -94,6 +94,8 @@ export function identityOf(fact: Fact): unknown {
   return [fact.says, ...Object.values(fact.facts).map(identityOf)];
 }
 
+export const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
+
 export function encodePath(path: string): string {
   const encode = (segment: string): string => encodeURIComponent(segment.replace(/\p{Cs}/gu, '\ufffd'));
   return path.split('/').map(encode).join('/').replaceAll('(', '%28').replaceAll(')', '%29');

@@ -1,13 +1,14 @@
 import { groupBy, uniqueBy } from '../../model/lists';
 import { SEVERITIES } from '../../model/rule-ids';
-import { chainTitle } from '../wording/chain';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
-import { diffChecks, movedTimer, removedJob, stepSummary } from './diff-checks';
+import { diffChecks, movedTimer, outlivedChain, removedJob, stepSummary } from './diff-checks';
+import { throwSummary } from './failure-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
-import { identityOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { keyOf, namedAt, phrase, type Phrase } from './phrase';
 import { staked, STAKES, type Question } from './question';
-import { wasFound, type Subject } from './subject';
+import { withSharedBoxes } from './shared-boxes';
+import { titleOf, wasFound, type Subject } from './subject';
 import { experiments, verificationSteps } from './verify';
 
 type Input = ChecklistInput & Required<Pick<ChecklistInput, 'since'>>;
@@ -30,25 +31,19 @@ const AIMS: Partial<Record<Phrase['says'], string>> = {
 const SAYS_NOTHING_OF_JOB: readonly Phrase['says'][] = [
   'checklist.changed.added',
   'checklist.changed.removed',
+  'review.changed.nameUnused',
   'review.changed.seen',
+  'review.changed.unfollowed',
   'review.changed.unfed',
 ];
 const MOST_NAMED = 3;
-const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const rankOf = ({ stake }: Question): number => STAKES.indexOf(stake);
-
-/** With its library, where another library has a chain of the same name. */
-function titleOf({ chain, report }: Subject): string {
-  const title = chainTitle(chain);
-  const hasTwin = report.chains.some((other) => other.library !== chain.library && chainTitle(other) === title);
-  return hasTwin ? `${title} (${chain.library})` : title;
-}
 
 /** The review of a diff: every box is caused by it, and the most consequential comes first. */
 export function buildReview(subjects: readonly Subject[], input: Input): Pick<Checklist, 'chains' | 'closing'> {
   const isSpare = ({ subject, questions }: Reviewed): boolean =>
     !subject.change?.before && questions.length === 0 && isFedOnAnotherQueue(subject);
-  const reviewed = withOneSoftDelete(withOneDrain(subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one))));
+  const reviewed = withSharedBoxes(subjects.map((subject) => review(subject, input)).filter((one) => !isSpare(one)));
   const isQuiet = ({ changed, questions }: Reviewed): boolean => changed.length + questions.length === 0;
   const alike = groupBy(
     reviewed.filter((one) => !isQuiet(one)),
@@ -64,30 +59,6 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
     return made;
   });
   return { chains, closing: onlyEdited(reviewed.filter(isQuiet).map(({ subject }) => subject)) };
-}
-
-/** One drain serves all the names that lose their worker, so one box names them all. */
-function withOneDrain(reviewed: Reviewed[]): Reviewed[] {
-  const isDrain = ({ text }: Question): boolean => text.says === 'checklist.deploy.unhandled';
-  const drains = reviewed.flatMap(({ questions }) => questions.filter(isDrain));
-  if (drains.length < 2) return reviewed;
-  const text = phrase('review.unhandled', { names: { each: drains.map((one) => phrase('review.name', one.text.facts)) } });
-  const joined = (question: Question): Question => (isDrain(question) ? { ...question, text, cause: text } : question);
-  return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
-}
-
-/** Deletions that give way to updates in several chains are one decision, so one box names them all. */
-function withOneSoftDelete(reviewed: Reviewed[]): Reviewed[] {
-  const isSoft = ({ text }: Question): boolean => text.says === 'review.effect.inPlace';
-  const updates = uniqueBy(
-    reviewed.flatMap(({ questions }) => questions.filter(isSoft).map(({ text }) => phrase('review.name', { name: text.facts.call ?? '' }))),
-    keyOf,
-  );
-  if (updates.length < 2) return reviewed;
-  const chains = reviewed.filter(({ questions }) => questions.some(isSoft)).map(({ subject }) => titleOf(subject));
-  const text = phrase('review.effect.allInPlace', { chains, calls: { each: updates } });
-  const joined = (question: Question): Question => (isSoft(question) ? { ...question, text, cause: text } : question);
-  return reviewed.map((one) => ({ ...one, questions: one.questions.map(joined) }));
 }
 
 /** Equal for old chains that had the same change or whose edits raise the same questions, for a queue's new jobs that raise the same questions, and for chains that only come or go. */
@@ -120,10 +91,12 @@ function review(subject: Subject, input: Input): Reviewed {
   const senders = change?.before?.producers.map(({ name, file }) => name ?? file) ?? [];
   if (change?.handlerStays && senders.length > 0)
     return { subject, questions, changed: [phrase('checklist.changed.producerNoMore', { names: senders })] };
-  const removed = change?.handlerStays ? undefined : removedJob(subject, input.since.report);
+  const removed = change?.handlerStays
+    ? undefined
+    : (outlivedChain(subject, input.since.report) ?? removedJob(subject, input.since.report));
   if (removed) return { subject, questions, changed: [removed] };
   if (!change?.before || !change.after || change.unanalysed) return { subject, questions, changed: change ? whatChanged(change) : [] };
-  const steps = change.steps ? stepSummary(change.steps) : [];
+  const steps = change.steps ? [...stepSummary(change.steps), ...throwSummary(change.steps.throws, change.before, change.after)] : [];
   // The steps tell of effects only where the diff shows them.
   const facts = change.differences.filter(({ says }) => !says.startsWith('checklist.changed.effect'));
   const changed = [...facts, ...movedTimer(change.before, change.after), ...steps];

@@ -30,6 +30,9 @@ function operandsOf({ expr: written, fn }: Written, tree: CodeTree): Operand[] {
  * Where a test only gains or loses a part, or has another operator or literal, it surely means something else.
  */
 export function restsOnOtherValues(from: Written, to: Written, trees: Record<Side, CodeTree>): boolean {
+  // One function that is asked with other arguments has most likely had its signature changed.
+  const [was, is] = [uncast(from.expr), uncast(to.expr)];
+  if (was.kind === 'call' && is.kind === 'call' && was.name === is.name && was.args.length !== is.args.length) return true;
   const [old, now] = [operandsOf(from, trees.before), operandsOf(to, trees.after)];
   const only = (these: Operand[], those: Operand[]): Operand[] => these.filter(({ key }) => !those.some((other) => other.key === key));
   const [lost, gained] = [only(old, now), only(now, old)];

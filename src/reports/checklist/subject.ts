@@ -6,6 +6,7 @@ import type { Report } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
 import type { RuleId } from '../../model/rule-ids';
 import type { ReadField, SentField } from '../../model/worker';
+import { chainTitle } from '../wording/chain';
 import type { Side } from './edited-code';
 import type { Phrase } from './phrase';
 import type { Question } from './question';
@@ -52,6 +53,13 @@ export interface Subject {
   ownersOf(file: string): readonly string[] | undefined;
   /** The tests that import a handler. */
   tests: Place[];
+}
+
+/** With its library, where another library has a chain of the same name. */
+export function titleOf({ chain, report }: Subject): string {
+  const title = chainTitle(chain);
+  const hasTwin = report.chains.some((other) => other.library !== chain.library && chainTitle(other) === title);
+  return hasTwin ? `${title} (${chain.library})` : title;
 }
 
 export function findingsOf(report: Report, chain: string): Finding[] {

@@ -12,6 +12,8 @@ import { pair } from './pair';
 export interface ThrowChanges {
   gained: Throw[];
   lost: Throw[];
+  /** Those of `lost` whose branch is still there, and no longer throws. */
+  silenced: Throw[];
   turnedFinal: Throw[];
   /** Each stands where its function returned. */
   wereReturns: Throw[];
@@ -24,7 +26,7 @@ const isReworded = (a: Throw, b: Throw): boolean =>
   a.file === b.file && a.condition === b.condition && a.path.at(-1)?.name === b.path.at(-1)?.name;
 
 /** The same for a branch in both versions: its test, or that it is a `catch`. */
-function branchOf({ region }: Operation): string | undefined {
+function branchOf({ region }: Pick<Operation, 'region'>): string | undefined {
   if (region?.kind === 'if') return region.afterExit ? undefined : `${region.holds} ${spelling(region.test)}`;
   return region?.kind === 'catch' ? 'catch' : undefined;
 }
@@ -45,7 +47,8 @@ export function throwChanges(
   isInDiff: (side: Side, place: Place) => boolean,
 ): ThrowChanges {
   const { before, after } = versions;
-  if (!before?.consumers.length || !after?.consumers.length) return { gained: [], lost: [], turnedFinal: [], wereReturns: [] };
+  if (!before?.consumers.length || !after?.consumers.length)
+    return { gained: [], lost: [], silenced: [], turnedFinal: [], wereReturns: [] };
   const { gained, lost, kept } = pair(before.throws ?? [], after.throws ?? [], wordsOf, (a, b) =>
     a.name === b.name || isReworded(a, b) ? 0 : ALIKE,
   );
@@ -78,6 +81,17 @@ export function throwChanges(
   const turned = kept
     .filter(({ from, to }) => to.final && !from.final && differs(to.file) && !wereReturns.includes(to))
     .map(({ to }) => to);
+  // Where one throw goes and another comes, the second most likely stands for the first.
+  const gone = gained.some((thrown) => isInDiff('after', thrown)) ? [] : sure('before', alone('before', lost, after));
+  const keepsBranch = (thrown: Throw): boolean => {
+    const own = throwAt(thrown, trees.before);
+    const branch = own && branchOf(own);
+    return (
+      own !== undefined &&
+      branch !== undefined &&
+      trees.after.functionsLike(own.fn).some(({ regions }) => regions.some((region) => branchOf({ region }) === branch))
+    );
+  };
   return {
     wereReturns,
     gained: sure(
@@ -88,8 +102,8 @@ export function throwChanges(
         before,
       ),
     ),
-    // Where one throw goes and another comes, the second most likely stands for the first.
-    lost: gained.some((thrown) => isInDiff('after', thrown)) ? [] : sure('before', alone('before', lost, after)),
+    lost: gone,
+    silenced: gone.filter(keepsBranch),
     turnedFinal: sure('after', turned),
   };
 }

@@ -112,7 +112,12 @@ function opened(before: Chain, after: Chain, kept: Delta<Effect>['kept'], code: 
 function removed(kept: Delta<Effect>['kept'], code: CodeComparison): Question[] {
   const rowWrites = kept.filter(({ to }) => to.kind === 'database');
   return transactionsOnlyIn('before', rowWrites, code).flatMap(({ at, steps }) => {
-    const calls = callsOf(steps);
+    // A helper of another file that is given nothing is not given the transaction either.
+    const isOutside = ({ file, path }: Effect): boolean => {
+      const lead = file === at.file ? undefined : path.findLast((call) => call.file === at.file);
+      return lead !== undefined && code.trees.after.callAt(lead)?.args.length === 0;
+    };
+    const calls = callsOf(steps.filter((step) => !isOutside(step)));
     if (calls.length < 2) return [];
     const question = ask('data', 'review.transaction.removed', { at: past(at), calls: calls.map(namedAt) });
     return [{ ...question, cause: `no transaction ${at.file}:${at.line}` }];

@@ -15,11 +15,15 @@ export function unsentFields({ before, after, subject, steps }: Edit): Question[
   // A job that is given nothing reads its payload only for a run by hand.
   if (!knowsProducers || sentFields(after).length === 0 || before.consumers.length === 0) return [];
   const unsent = readFields(after).filter(
-    ({ name }) => after.producers.every(({ payload }) => sends(payload, name) === 'no') && !before.reads?.some((old) => old.name === name),
+    ({ name }) =>
+      after.producers.every(({ payload }) => sends(payload, name) === 'no') &&
+      !before.reads?.some((old) => `.${name}`.endsWith(`.${old.name}`)),
   );
   const asked = unsent.filter(
-    ({ name }) =>
-      !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(subject, name) && steps.evidence.showsNewName(name),
+    (read) =>
+      !unsent.some((outer) => read.name.startsWith(`${outer.name}.`)) &&
+      !isReported(subject, read.name) &&
+      steps.evidence.showsNewRead(read),
   );
   const facts = { names: asked.map(({ name }) => name), n: asked.length, producers: after.producers };
   return asked[0] ? [ask('effect', 'review.field.unsent', { ...facts, at: asked[0] })] : [];
@@ -63,8 +67,9 @@ export function tradedFields({ before, after, steps }: Edit): Question[] {
 }
 
 /** The worker has stopped using a field that is sent as before, and reads no other in its stead. */
-export function ignoredFields({ before, after, subject, steps: { evidence } }: Edit): Question[] {
-  if (evidence.readOnlyIn('after').length > 0) return [];
+export function ignoredFields({ before, after, subject, steps: { evidence, effects } }: Edit): Question[] {
+  // A field that goes with its step is told by that step.
+  if (effects.lost.length > 0 || evidence.readOnlyIn('after').length > 0) return [];
   const sendersOf = (chain: Chain, name: string): Chain['producers'] =>
     chain.producers.filter(({ payload }) => sends(payload, name) === 'yes');
   return evidence.readOnlyIn('before').flatMap((read) => {
