@@ -15,6 +15,11 @@ test('a field that the worker stops passing on is asked about while it is still 
   assert.doesNotMatch(review(app(`${SAVE} console.log(job.data.glaze);`, '{ id, glaze }'), app(SAVE, '{ id, glaze }')), /no longer takes/);
 });
 
+test('a field that goes with the call that used it has no box', () => {
+  const version = (work: string): Record<string, string> => app(work + SAVE, '{ id, glaze }');
+  assert.doesNotMatch(review(version('await check(job.data.glaze);'), version('')), /no longer takes/);
+});
+
 test('a renamed field is asked about where the payload is not fully followed', () => {
   const version = (read: string, sent: string): Record<string, string> =>
     app(`await db.pot.update({ data: { finish: job.data.${read} } });`, `{ ...JSON.parse(id), ${sent}: 1 }`);

@@ -57,6 +57,7 @@ test('a throw that gives way to a return is asked about', () => {
 
 test('a new call inside an old `try` is not taken for an old call that is now caught', () => {
   const mark = 'await db.pot.update({ where: { id: job.data.id }, data: { cracked: true } });';
+  assert.doesNotMatch(review(app(tried(SEND, mark)), app(tried(mark + SEND, mark))), /now caught|no longer fails/);
   assert.doesNotMatch(review(app(SAVE + tried(SEND, '')), app(SAVE + tried(mark + SEND, ''))), /now caught|no longer fails/);
 });
 
@@ -146,4 +147,33 @@ test('a deletion that only follows an error is not what a first run deletes', ()
     review({ 'package.json': app('')['package.json'] }, app(work, "{}, { repeat: { pattern: '0 3 * * *' } }"));
   assert.match(nightly('await db.pot.deleteMany({});'), /first run delete/);
   assert.doesNotMatch(nightly(tried(POST, 'await db.pot.deleteMany({});')), /first run delete/);
+});
+
+test('a deletion far under a call that makes other writes is not asked about', () => {
+  const helpers = `async function prune() { await db.tag.deleteMany({}); }
+    async function retag() { await prune(); await db.tag.updateMany({}); }`;
+  const asked = (call: string): string => review(app(`${helpers} ${SAVE}`), app(`${helpers} ${SAVE}\n${call}`));
+  assert.match(asked('await prune();'), /now deletes rows/);
+  assert.doesNotMatch(asked('await retag();'), /now deletes rows/);
+});
+
+test('a helper that is given nothing is not said to have been in the transaction', () => {
+  const version = (work: string): Files =>
+    app(`const { stamp } = await import('./stamp');\n${work}`, '{ id }', {
+      'stamp.ts': `${HEAD}export async function stamp() { await db.stamp.create({}); }`,
+    });
+  const work = `await stamp();\n${SAVE}\nawait db.shelf.update({});`;
+  const [box = ''] = boxes(review(version(`await db.$transaction(async () => {\n${work}\n});`), version(work)));
+  assert.match(box, /^Transaction: the one around `db.pot.update`/);
+  assert.doesNotMatch(box, /stamp/);
+});
+
+test('a timer that goes by another name has not stopped', () => {
+  const version = (name: string): Files =>
+    app(SAVE, '{ id }', {
+      'clock.ts': `${HEAD}import { CronJob } from 'cron';
+export function early() { const job = new CronJob('0 1 * * *', async () => { await db.pot.count(); }); job.start(); }
+export function late() { const ${name} = new CronJob('0 3 * * *', async () => { await db.clay.findMany(); }); ${name}.start(); }`,
+    });
+  assert.doesNotMatch(review(version('job'), version('nightly')), /no longer runs/);
 });

@@ -1,10 +1,10 @@
 import { looksLikeLogging } from '../../heuristics/log-method';
 import type { Chain, Producer } from '../../model/chain';
-import { groupBy } from '../../model/lists';
+import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { ConfigRead, Effect, ReadField } from '../../model/worker';
-import { assignedTo } from '../../syntax/expressions';
-import { rootOf } from '../../syntax/names';
+import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
+import { nameOf, rootOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import { callsTo, type Site } from './catches';
@@ -31,11 +31,11 @@ function isAction(call: Call): boolean {
 const lastWord = (field: string): string => field.split('.').at(-1) ?? field;
 const countOf = (name: string, calls: readonly Call[]): number => calls.filter((call) => call.name === name).length;
 
-/** Its function makes more calls of that name in this version, and the other has none with this code. */
+/** Its function makes more calls of that name in this version, and more with this very code. */
 export function isOneMore(call: Call, side: Side, code: CodeComparison): boolean {
   const like = (one: Side): Call[] => code.trees[one].callsIn(call.fn).filter(({ name }) => name === call.name);
-  const others = like(otherSide(side));
-  return like(side).length > others.length && !others.some((other) => quote(other.fn.module, other) === quote(call.fn.module, call));
+  const same = (one: Side): Call[] => like(one).filter((other) => quote(other.fn.module, other) === quote(call.fn.module, call));
+  return [like, same].every((calls) => calls(side).length > calls(otherSide(side)).length);
 }
 
 /**
@@ -129,6 +129,20 @@ export class Evidence {
     const isEdited = ({ name, file, path }: ReadField): boolean =>
       [file, ...path.map((call) => call.file)].some((one) => this.code.isOnlyIn(side, [one], lastWord(name)));
     return only.filter((read) => isEdited(read) && !only.some((outer) => read.name.startsWith(`${outer.name}.`)));
+  }
+
+  /** Whether a call that both versions make was given the field, and no longer is. A field that goes with its call is told by that call. */
+  showsFieldWithheld({ name, file, path }: ReadField): boolean {
+    const { before, after } = this.code.trees;
+    const isGiven = (call: Call): boolean => subexpressionsOf(...call.args).some((part) => nameOf(part) === lastWord(name));
+    const calls = distinct([file, ...path.map((call) => call.file)]).flatMap(
+      (one) => (this.code.differs(one) && before.moduleOf(one)?.calls) || [],
+    );
+    return calls.some((call) => {
+      if (!isGiven(call) || !isAction(call)) return false;
+      const [old = [], now = []] = [before, after].map((tree) => tree.callsIn(call.fn).filter((other) => other.name === call.name));
+      return old.length === now.length && !now.some(isGiven);
+    });
   }
 
   /** False where the old handler's file named the variable, as for a read in a constructor that the scan does not tie to the job. */

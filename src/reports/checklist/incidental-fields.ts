@@ -10,7 +10,6 @@ import { placeOf } from '../../syntax/place';
 import type { Expr, Fn, Read } from '../../syntax/tree';
 import type { CodeTree } from './code-tree';
 import { unreadableFields } from './deploy';
-import { readFields } from './subject';
 
 /** The settings of the HTTP clients for which `undefined` means the default. */
 const REQUEST_OPTIONS = ['headers', 'timeout', 'signal', 'proxy', 'agent', 'maxRedirects', 'redirect', 'retry', 'responseType'];
@@ -22,10 +21,9 @@ interface Version {
   tree: CodeTree;
 }
 
-/** Of the fields that `chain`'s worker reads, and that the jobs of `other` lack or its worker does not read. */
+/** Of the fields that `chain`'s worker reads and the jobs of `other` lack. */
 export function incidentalFields(chain: Chain, other: Chain, report: Report, tree: CodeTree): string[] {
-  const unread = readFields(chain).filter(({ name }) => !other.reads?.some((read) => read.name === name));
-  return distinct([...unreadableFields(other, chain), ...unread]).flatMap(({ name, enforced }) => {
+  return unreadableFields(other, chain).flatMap(({ name, enforced }) => {
     const uses = enforced ? [] : readsNamed(name.split('.').at(-1) ?? name, chain, tree);
     return uses.length > 0 && uses.every(({ expr, fn }) => isIncidental(expr, fn, { chain, report, tree })) ? name : [];
   });

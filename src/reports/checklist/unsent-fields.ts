@@ -66,16 +66,15 @@ export function tradedFields({ before, after, steps }: Edit): Question[] {
   return lost.length > 0 && fresh[0] ? [ask('deploy', 'review.field.readInstead', { ...facts, at: fresh[0] })] : [];
 }
 
-/** The worker has stopped using a field that is sent as before, and reads no other in its stead. */
-export function ignoredFields({ before, after, subject, steps: { evidence, effects } }: Edit): Question[] {
-  // A field that goes with its step is told by that step.
-  if (effects.lost.length > 0 || evidence.readOnlyIn('after').length > 0) return [];
+/** The worker has stopped passing on a field that is sent as before, and reads no other in its stead. */
+export function ignoredFields({ before, after, steps: { evidence } }: Edit): Question[] {
+  if (evidence.readOnlyIn('after').length > 0) return [];
   const sendersOf = (chain: Chain, name: string): Chain['producers'] =>
     chain.producers.filter(({ payload }) => sends(payload, name) === 'yes');
   return evidence.readOnlyIn('before').flatMap((read) => {
     const producers = sendersOf(after, read.name);
     const isSentAsBefore = producers.length > 0 && producers.length >= sendersOf(before, read.name).length;
-    return isSentAsBefore && !subject.change?.incidentalFields?.before.includes(read.name)
+    return isSentAsBefore && evidence.showsFieldWithheld(read)
       ? ask('effect', 'review.field.ignored', { name: read.name, at: past(read), producers })
       : [];
   });
