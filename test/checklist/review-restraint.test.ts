@@ -177,3 +177,14 @@ export function late() { const ${name} = new CronJob('0 3 * * *', async () => { 
     });
   assert.doesNotMatch(review(version('job'), version('nightly')), /no longer runs/);
 });
+
+test('a new variable that is tested under another name is not needed', () => {
+  const relay = (use: string): string => review(app(SAVE), app(`const relay = process.env.KILN_RELAY;\n${use}\n${SAVE}`));
+  assert.match(relay('await axios.get(relay);'), /now needs `KILN_RELAY`/);
+  assert.doesNotMatch(relay('if (relay) { const url = new URL(relay); await axios.get(url); }'), /now needs/);
+});
+
+test('a new deletion by id is not asked what it matches', () => {
+  const text = review(app(''), app('await db.tag.deleteMany({ where: { potId: job.data.id } });'));
+  assert.match(text, /now deletes rows .* still expect those rows/);
+});

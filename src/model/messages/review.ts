@@ -115,6 +115,10 @@ export const review = {
     en: 'Effects: the worker now {does}. What does that match in production, and can it be restored?',
     'zh-CN': '副作用：worker 现在会{does}。在生产环境中会匹配到哪些数据？能恢复吗？',
   },
+  'review.effect.deletesOne': {
+    en: 'Effects: the worker now {does}. Does a retry, another job or a page still expect those rows?',
+    'zh-CN': '副作用：worker 现在会{does}。重试、其他任务或页面是否仍需要这些数据行？',
+  },
   'review.effect.lost': {
     en: 'Effects: the worker no longer {did}. Is that meant to stop?',
     'zh-CN': '副作用：worker 不再{did}。这是有意停止的吗？',

@@ -137,7 +137,7 @@ function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
     .flatMap((read) =>
       !fresh || (read.missing && subject.change?.steps?.evidence.namesVariableAnew(read))
         ? read
-        : (fresh.find(({ name }) => name === read.name) ?? []),
+        : (fresh.find(({ name, required }) => required && name === read.name) ?? []),
     );
   if (unreported.length === 0) return [];
   const grants = unreported.flatMap(({ deployments = [] }) => deployments);

@@ -161,11 +161,11 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
   // One more write or request asks nothing that the diff does not show, and many a POST only reads.
   const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean => !deletes && isMessageOrPayment(effect);
+  const deletions = added.filter((one) => one.deletes && !one.refill && !isIncidental(one, after));
+  const isById = deletions.every(({ rows }) => rows?.isOwn && rows.isById);
   const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
-    ...doings(added.filter((one) => one.deletes && !one.refill && !isIncidental(one, after))).map((does) =>
-      ask('data', 'review.effect.deletes', { does }),
-    ),
+    ...doings(deletions).map((does) => ask('data', isById ? 'review.effect.deletesOne' : 'review.effect.deletes', { does })),
     ...added.flatMap(refilled).slice(0, 1),
     ...lostWork(gone, steps),
     ...doings(added.filter(isPrivilege)).map((does) => ask('effect', 'review.effect.privilege', { does })),

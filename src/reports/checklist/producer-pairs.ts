@@ -76,10 +76,11 @@ export function alsoEnqueues({ name, file }: Producer, other: Chain): boolean {
   });
 }
 
-/** The keys differ only in the names of their run-time parts, as those were traced into another file. */
+/** The keys differ only in the names of their run-time parts, as those were traced into another file, or not traced at all. */
 export function isRenamedKey({ dedupeKey: from }: RetryPolicy, { dedupeKey: to }: RetryPolicy): boolean {
   const shape = (value?: string | null): string | undefined => value?.replace(/\{.*?\}/g, '{}');
-  return from?.option === to?.option && from?.file !== to?.file && shape(from?.value) === shape(to?.value);
+  const isUntraced = [from, to].some((key) => key?.value?.includes('{…}'));
+  return from?.option === to?.option && (isUntraced || from?.file !== to?.file) && shape(from?.value) === shape(to?.value);
 }
 
 type End = 'producer' | 'consumer';

@@ -2,9 +2,13 @@ import type { Chain } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { ConfigRead, Effect } from '../../model/worker';
+import { assignedTo } from '../../syntax/expressions';
+import { withNested } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
 import { sureEffects } from '../digest/steps';
 import { criteriaOf, rowsFor, type Rows } from './chain-criteria';
 import { isRemoval } from './checks';
+import type { CodeTree } from './code-tree';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { deferredWork } from './deferred-work';
 import { deletionChanges, inlinedAs } from './deletion-changes';
@@ -203,6 +207,13 @@ export function madeForSure({ effects }: Chain): Effect[] {
   return effects.filter((effect) => sure.has(effect.order) || hasSibling(effect));
 }
 
+/** The read is given a name, and the code asks whether that is set. */
+function isTestedByName({ file, line }: Place, tree: CodeTree): boolean {
+  const module = tree.moduleOf(file);
+  const reads = module ? withNested(module.main).flatMap((fn) => fn.reads) : [];
+  return reads.some(({ use, expr, fn }) => use === 'tested' && assignedTo(expr).some((value) => placeOf(fn.module, value).line === line));
+}
+
 function newSettings(before: Chain | undefined, after: Chain, code: CodeComparison): ConfigRead[] {
   return workerConfig(after)
     .filter(({ name, shared }) => !shared && !before?.config.some((old) => old.name === name))
@@ -215,7 +226,7 @@ function newSettings(before: Chain | undefined, after: Chain, code: CodeComparis
         places.map((place) => place.file),
       )
         ? []
-        : [{ ...read, file, line }];
+        : [{ ...read, file, line, required: read.required && (read.enforced === true || !isTestedByName(read, code.trees.after)) }];
     });
 }
 
