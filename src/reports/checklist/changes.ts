@@ -151,7 +151,9 @@ export function newFindings(base: Report, now: Report): Finding[] {
 function isRenamed(before: Chain, after: Chain): boolean {
   // A worker with no name that takes every job goes by whichever job it is given.
   const handlers = ({ consumers, job, queue }: Chain): string[] =>
-    consumers.map(({ handler, dispatch }) => `${handler.file}#${!dispatch && handler.name === job ? queue : (handler.name ?? '')}`);
+    consumers.flatMap(({ handler: { file, name = '' }, dispatch, access }) =>
+      (!dispatch && !access?.export && name === job ? [name, queue] : [name]).map((one) => `${file}#${one}`),
+    );
   const senders = (chain: Chain): string[] => chain.producers.map(({ file, name }) => `${file}#${name ?? ''}`);
   const share = (ends: (chain: Chain) => string[]): boolean => ends(before).some((end) => ends(after).includes(end));
   const agree = (ends: (chain: Chain) => string[]): boolean => share(ends) || ends(before).length === 0 || ends(after).length === 0;

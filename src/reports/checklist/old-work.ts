@@ -53,8 +53,7 @@ export function sharingWorker(chain: Chain, base: Report, code: CodeComparison):
 /** Whether the other version has the chain's handler too, and a worker that could not be resolved. `side` is the version that has the chain. */
 export function isOutOfSight(chain: Chain, side: Side, other: Report, code: CodeComparison): boolean {
   const isInBoth = chain.consumers.length > 0 && chain.consumers.every(({ body }) => !code.isOnlyInWorkspace(side, body));
-  const isUnfollowed = other.notFollowed?.some((one) => libraryNamed(chain.library).packages.includes(one.package)) === true;
-  return isInBoth && (isUnfollowed || hiddenEnds(other, chain, 'consumer') > 0);
+  return isInBoth && hiddenEnds(other, chain, 'consumer') > 0;
 }
 
 /** The old worker needed the field too, no old payload was seen to hold it, and the diff does not take it out of one. The scan only sees further now. */
