@@ -88,7 +88,10 @@ test('a guessed link and a job library that is not followed are left open', () =
 test('an item that does not apply is left out', () => {
   assert.equal(of(chain()), '## labels / print\n\nNothing in its code calls for a check.');
   assert.equal(plain(markdown(report([chain()]))), 'No chain has an error or a warning.');
-  assert.equal(plain(markdown(after, { base: after })), 'The changes since main touch no chain under review.');
+  assert.equal(
+    plain(markdown(after, { base: after })),
+    'As far as the scan follows the code, the changes since main touch no chain under review.',
+  );
 });
 
 test('one fault at several places is one item', () => {
@@ -154,7 +157,7 @@ test('a removed schedule, a new variable, a dropped field and a new type are dep
   assert.match(change([chain()], [chain({ config: [ungiven] })]), /gets no value in `compose.yml`/);
   const reads = [{ ...inWorker(14), name: 'parcelId', required: true, type: 'unknown' }];
   const sending = (...fields) => [producer({ payload: { fields, open: [] } })];
-  assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: the old worker needs `parcelId`/);
+  assert.match(change([chain({ reads })], [chain({ producers: sending() })]), /Rollback: new jobs lack `parcelId`.* would get `undefined`/);
   const retyped = chain({ reads, producers: sending({ ...at('a.ts', 1), name: 'parcelId', type: 'string' }) });
   assert.match(change([chain({ reads })], [retyped]), /hold `parcelId` as `number`, and new ones as `string`/);
 });
@@ -165,7 +168,7 @@ test('old jobs are not said to lack a field where their payload is not fully kno
     [chain({ producers })],
     [chain({ producers, reads: [{ ...inWorker(2), name: 'size', required: true, type: 'string' }] })],
   );
-  assert.match(text, /the worker now needs `size`/);
+  assert.match(text, /the worker now reads the field `size`/);
   assert.doesNotMatch(text, /Deploy/);
 });
 

@@ -3,7 +3,8 @@ import type { Chain } from '../../model/chain';
 import type { Report } from '../../model/report';
 import type { ReadField } from '../../model/worker';
 import { chainTitle } from '../wording/chain';
-import { workerConfig } from './differences';
+import { retypedFields, workerConfig } from './differences';
+import type { Side } from './edited-code';
 import { namedAt, phrase, type Phrase } from './phrase';
 import { mayHaveHidden } from './producer-pairs';
 import { isReported, readFields, sends, sentFields, surelyLacks, type Subject } from './subject';
@@ -15,7 +16,9 @@ export function deployChecks(subject: Subject, base?: Report): Phrase[] {
   if (before && !after) return base && mayHaveHidden(base, subject.report, before, 'consumer') ? [] : unhandled(before, subject);
   if (!after) return [];
   const isHidden = base && mayHaveHidden(base, subject.report, after, 'consumer');
-  const inFlight = before ? [...(isHidden ? [] : stranded(before, after, subject)), ...payloads(before, after)] : newChain(after, subject);
+  const inFlight = before
+    ? [...(isHidden ? [] : stranded(before, after, subject)), ...payloads(before, after, subject)]
+    : newChain(after, subject);
   return [...inFlight, ...newVariables(subject, after, base)];
 }
 
@@ -27,7 +30,7 @@ export function unreadableFields(writer: Chain, reader: Chain): ReadField[] {
 }
 
 /** A worker that takes every job of the queue still takes those with the old name. So may one whose queue is not known. */
-function isStillTaken(old: Chain, { report }: Subject): boolean {
+export function isStillTaken(old: Chain, { report }: Pick<Subject, 'report'>): boolean {
   const { unnamedJob, jobIs } = libraryNamed(old.library);
   const takesAll = (chain: Chain): boolean =>
     chain.job === '*' || (unnamedJob === undefined && chain.consumers.some(({ dispatch }) => !dispatch));
@@ -68,26 +71,42 @@ function lacksAlone(own: Chain, other: Chain, field: string): boolean {
   return lacking(own).some((producer) => !lacking(other).includes(producer));
 }
 
-function payloads(before: Chain, after: Chain): Phrase[] {
-  const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
-  const checks: Phrase[] = [];
-  // A field that new jobs lack as well is a finding, and no matter of the deploy.
-  const isSentBy = (chain: Chain, name: string): boolean => chain.producers.some(({ payload }) => sends(payload, name) !== 'no');
-  const unreadable = unreadableFields(before, after).filter(({ name }) => isSentBy(after, name) && lacksAlone(before, after, name));
-  if (unreadable[0]) checks.push(phrase('checklist.deploy.field', { names: names(unreadable), n: unreadable.length, at: unreadable[0] }));
+const names = (fields: readonly { name: string }[]): string[] => fields.map(({ name }) => name);
 
-  for (const read of readFields(after)) {
-    const [from, to] = [before, after].map((chain) => sentFields(chain).find((field) => field.name === read.name)?.type ?? 'unknown');
-    if (from && to && from !== to && ![from, to].includes('unknown')) {
-      checks.push(phrase('checklist.deploy.type', { name: read.name, from, to, at: read }));
-    }
+/** The fields that `reader`'s worker needs, and that only `writer`'s jobs lack. One that both versions' jobs lack is a finding. */
+function lackedFields(writer: Chain, reader: Chain): ReadField[] {
+  const isSent = (name: string): boolean => reader.producers.some(({ payload }) => sends(payload, name) !== 'no');
+  return unreadableFields(writer, reader).filter(({ name }) => isSent(name) && lacksAlone(writer, reader, name));
+}
+
+/** The box for fields that the worker of one `side` would miss. A failure is claimed only where its handler is seen to throw without them. */
+function missingFields(side: Side, lacked: readonly ReadField[], { change }: Subject): Phrase[] {
+  const fields = lacked.filter(({ name }) => !change?.incidentalFields?.[side].includes(name));
+  const enforced = fields.filter((field) => field.enforced);
+  const factsOf = (all: readonly ReadField[]): Phrase['facts'] => ({ names: names(all), n: all.length, at: all[0] ?? '' });
+  const failure = (all: readonly ReadField[]): Phrase =>
+    side === 'after' ? phrase('checklist.deploy.field', factsOf(all)) : phrase('checklist.rollback.needs', { names: names(all) });
+  const text =
+    enforced.length > 0
+      ? failure(side === 'after' ? fields : enforced)
+      : phrase(side === 'after' ? 'review.field.undefined' : 'review.field.undefinedBefore', factsOf(fields));
+  // Version 0.1.0 had one wording for all the fields, and its ticks go by that.
+  return fields.length > 0 ? [{ ...text, standsFor: failure(lacked) }] : [];
+}
+
+function payloads(before: Chain, after: Chain, subject: Subject): Phrase[] {
+  const checks = missingFields('after', lackedFields(before, after), subject);
+
+  for (const field of retypedFields(before, after)) {
+    const at = readFields(after).find(({ name }) => name === field.name);
+    if (at) checks.push(phrase('checklist.deploy.type', { ...field, at }));
   }
 
-  const breaking = names(unreadableFields(after, before)).filter((name) => isSentBy(before, name) && lacksAlone(after, before, name));
+  const breaking = missingFields('before', lackedFields(after, before), subject);
   const ignored = names(sentFields(after)).filter(
     (name) => surelyLacks(before, name) && names(readFields(after)).includes(name) && !names(before.reads ?? []).includes(name),
   );
-  if (breaking.length > 0) checks.push(phrase('checklist.rollback.needs', { names: breaking }));
+  if (breaking.length > 0) checks.push(...breaking);
   else if (ignored.length > 0 && before.consumers.length > 0) {
     checks.push(phrase('checklist.rollback.ignores', { names: ignored, n: ignored.length }));
   }
@@ -115,7 +134,11 @@ function newVariables(subject: Subject, after: Chain, base?: Report): Phrase[] {
   const fresh = base && subject.change?.steps?.settings;
   const unreported = added
     .filter((read) => !isReported(subject, 'worker-env-missing', read))
-    .flatMap((read) => (!fresh || read.missing ? read : (fresh.find(({ name }) => name === read.name) ?? [])));
+    .flatMap((read) =>
+      !fresh || (read.missing && subject.change?.steps?.evidence.namesVariableAnew(read))
+        ? read
+        : (fresh.find(({ name, required }) => required && name === read.name) ?? []),
+    );
   if (unreported.length === 0) return [];
   const grants = unreported.flatMap(({ deployments = [] }) => deployments);
   const lacking = grants.filter(({ given }) => given === 'no').map(({ deployment }) => deployment);

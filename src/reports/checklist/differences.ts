@@ -12,7 +12,7 @@ import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import type { CodeComparison, Side } from './edited-code';
 import { optionChanges } from './option-changes';
-import { identityOf, phrase, type Fact, type Phrase } from './phrase';
+import { keyOf, phrase, type Fact, type Phrase } from './phrase';
 import { alsoEnqueues, isRenamedKey, producerPairs } from './producer-pairs';
 import { readFields, sentFields, surelyLacks } from './subject';
 
@@ -27,7 +27,8 @@ const ofPolicies =
 
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
-  ['checklist.changed.name', (chain) => [chainTitle(chain)]],
+  // Without an enqueue, a worker that takes every job has no job name to go by.
+  ['checklist.changed.name', (chain) => (chain.producers.length === 0 && chain.job === null ? [] : [chainTitle(chain)])],
   ['checklist.changed.prefix', (chain) => [...chain.producers, ...chain.consumers].map(({ prefix }) => prefix ?? NONE)],
   [
     'checklist.changed.tries',
@@ -46,10 +47,10 @@ const SETTINGS: [MessageKey, Aspect][] = [
     'checklist.changed.concurrency',
     (chain) => chain.consumers.map((one) => atOnce(one) ?? (one.pool ? message('retry.atRunTime') : DEFAULT)),
   ],
-  ['checklist.changed.handler', handlerNames],
+  // A handler with no name goes by its job or queue, or by the one function that it calls.
+  ['checklist.changed.handler', (chain) => handlerNames(chain).filter((name) => ![chain.job, chain.queue].includes(name))],
 ];
 
-const keyOf = (fact: Fact): string => JSON.stringify(identityOf(fact));
 const only = (these: readonly Fact[], those: readonly Fact[]): Fact[] => these.filter((fact) => !those.map(keyOf).includes(keyOf(fact)));
 
 /** A producer's setting is compared with that producer's own. A new producer's changes nothing for the others' jobs. */
@@ -129,13 +130,19 @@ function routesOnly({ own, other, side, code }: View): string[] {
 }
 
 /** Sets, each told as what it gains and what it loses: what one version has, and the other surely lacks. */
-const SETS: [gains: MessageKey, loses: MessageKey, (view: View) => Fact[]][] = [
+const SETS: [gains: MessageKey, loses: MessageKey | undefined, (view: View) => Fact[]][] = [
   [
     'checklist.changed.sends',
     'checklist.changed.sendsNoMore',
     ({ own, other }) => only(fieldsOf(own), fieldsOf(other)).filter((name) => typeof name === 'string' && surelyLacks(other, name)),
   ],
-  ['checklist.changed.needs', 'checklist.changed.needsNoMore', neededOnly],
+  // A field that the handler is not seen to throw without is read, and not needed.
+  [
+    'checklist.changed.needs',
+    'checklist.changed.needsNoMore',
+    (view) => neededOnly(view).filter((name) => view.side === 'before' || isEnforced(view.own, name)),
+  ],
+  ['review.changed.readsField', undefined, (view) => neededOnly(view).filter((name) => !isEnforced(view.own, name))],
   ['checklist.changed.reads', 'checklist.changed.readsNoMore', readOnly],
   ['checklist.changed.effect', 'checklist.changed.effectNoMore', ({ own, other }) => only(effectPhrases(own), effectPhrases(other))],
   [
@@ -146,6 +153,7 @@ const SETS: [gains: MessageKey, loses: MessageKey, (view: View) => Fact[]][] = [
   ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', routesOnly],
 ];
 
+const isEnforced = (chain: Chain, field: string): boolean => readFields(chain).some(({ name, enforced }) => name === field && enforced);
 const fieldsOf = (chain: Chain): string[] => sentFields(chain).map(({ name }) => name);
 
 /** What differs between two versions of a chain. With `hidesProducer`, an enqueue that seems gone may only be unresolved now. */
@@ -154,12 +162,12 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
   const sets = SETS.flatMap(([gains, loses, onlyIn]) => {
     const told = (says: MessageKey, view: View): Phrase[] => {
       const names = uniqueBy(onlyIn(view), keyOf).filter((fact) => fact !== renamed?.from && fact !== renamed?.to);
-      return names.length > 0 ? [phrase(says, { names })] : [];
+      return names.length > 0 ? [phrase(says, says === 'review.changed.readsField' ? { names, n: names.length } : { names })] : [];
     };
-    const isUnsure = hidesProducer && ['checklist.changed.producerNoMore', 'checklist.changed.triggerNoMore'].includes(loses);
+    const isUnsure = hidesProducer && (loses === 'checklist.changed.producerNoMore' || loses === 'checklist.changed.triggerNoMore');
     return [
       ...told(gains, { own: after, other: before, side: 'after', code }),
-      ...(isUnsure ? [] : told(loses, { own: before, other: after, side: 'before', code })),
+      ...(isUnsure || !loses ? [] : told(loses, { own: before, other: after, side: 'before', code })),
     ];
   });
   return [
@@ -167,7 +175,7 @@ export function differences(before: Chain, after: Chain, code: CodeComparison, h
     ...optionChanges(before, after, code),
     ...(renamed ? [phrase('checklist.changed.field', renamed)] : []),
     ...sets,
-    ...retyped(before, after),
+    ...retypedFields(before, after).map((field) => phrase('checklist.changed.type', field)),
     ...regranted(before, after, code),
     ...workerCount(before, after),
   ];
@@ -193,10 +201,11 @@ function effectPhrases(chain: Chain): Message[] {
     .map(effectPhrase);
 }
 
-function retyped(before: Chain, after: Chain): Phrase[] {
-  return sentFields(after).flatMap(({ name, type }) => {
+/** The fields that are sent as another type. A `null` is a value that one enqueue happens to give, and says nothing of the type. */
+export function retypedFields(before: Chain, after: Chain): { name: string; from: string; to: string }[] {
+  return sentFields(after).flatMap(({ name, type: to }) => {
     const from = sentFields(before).find((field) => field.name === name)?.type ?? 'unknown';
-    return from === type || [from, type].includes('unknown') ? [] : [phrase('checklist.changed.type', { name, from, to: type })];
+    return from === to || [from, to].some((type) => type === 'unknown' || type === 'null') ? [] : { name, from, to };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Chain } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import { unreadableFields } from './deploy';
+import { past } from './phrase';
 import { hiddenEnds, producerPairs } from './producer-pairs';
 import { ask, type Edit, type Question } from './question';
 import { readFields, sends, sentFields, type Subject } from './subject';
@@ -14,11 +15,15 @@ export function unsentFields({ before, after, subject, steps }: Edit): Question[
   // A job that is given nothing reads its payload only for a run by hand.
   if (!knowsProducers || sentFields(after).length === 0 || before.consumers.length === 0) return [];
   const unsent = readFields(after).filter(
-    ({ name }) => after.producers.every(({ payload }) => sends(payload, name) === 'no') && !before.reads?.some((old) => old.name === name),
+    ({ name }) =>
+      after.producers.every(({ payload }) => sends(payload, name) === 'no') &&
+      !before.reads?.some((old) => `.${name}`.endsWith(`.${old.name}`)),
   );
   const asked = unsent.filter(
-    ({ name }) =>
-      !unsent.some((outer) => name.startsWith(`${outer.name}.`)) && !isReported(subject, name) && steps.evidence.showsNewName(name),
+    (read) =>
+      !unsent.some((outer) => read.name.startsWith(`${outer.name}.`)) &&
+      !isReported(subject, read.name) &&
+      steps.evidence.showsNewRead(read),
   );
   const facts = { names: asked.map(({ name }) => name), n: asked.length, producers: after.producers };
   return asked[0] ? [ask('effect', 'review.field.unsent', { ...facts, at: asked[0] })] : [];
@@ -50,5 +55,27 @@ export function tradedFields({ before, after, steps }: Edit): Question[] {
   const from = outermostOnlyIn(before, after).filter((name) => steps.evidence.namesOnlyIn('before', name));
   const to = outermostOnlyIn(after, before).filter((name) => steps.evidence.namesOnlyIn('after', name));
   const hasBox = unreadableFields(before, after).length + unreadableFields(after, before).length > 0;
-  return from.length > 0 && to.length > 0 && !hasBox ? [ask('deploy', 'review.field.traded', { from, to })] : [];
+  if (hasBox) return [];
+  if (from.length > 0 && to.length > 0) return [ask('deploy', 'review.field.traded', { from, to })];
+
+  // Where a payload is not fully followed, the worker's reads tell of the trade, and the box says nothing of what queued jobs hold.
+  const isOpen = (name: string): boolean => before.producers.every(({ payload }) => sends(payload, name) === 'unknown');
+  const [lost, gained] = [steps.evidence.readOnlyIn('before'), steps.evidence.readOnlyIn('after')];
+  const fresh = gained.filter(({ name }) => isOpen(name) && steps.evidence.showsFieldSent(name));
+  const facts = { from: lost.map(({ name }) => name), to: fresh.map(({ name }) => name) };
+  return lost.length > 0 && fresh[0] ? [ask('deploy', 'review.field.readInstead', { ...facts, at: fresh[0] })] : [];
+}
+
+/** The worker has stopped passing on a field that is sent as before, and reads no other in its stead. */
+export function ignoredFields({ before, after, steps: { evidence } }: Edit): Question[] {
+  if (evidence.readOnlyIn('after').length > 0) return [];
+  const sendersOf = (chain: Chain, name: string): Chain['producers'] =>
+    chain.producers.filter(({ payload }) => sends(payload, name) === 'yes');
+  return evidence.readOnlyIn('before').flatMap((read) => {
+    const producers = sendersOf(after, read.name);
+    const isSentAsBefore = producers.length > 0 && producers.length >= sendersOf(before, read.name).length;
+    return isSentAsBefore && evidence.showsFieldWithheld(read)
+      ? ask('effect', 'review.field.ignored', { name: read.name, at: past(read), producers })
+      : [];
+  });
 }
