@@ -109,9 +109,16 @@ export function filesExtendingDefault(sources: Sources, file: string): string[] 
   return filesUsing(sources, file, 'default').filter((other) => withHeirs.has(other) && defaultHeirs(sources, other).includes(file));
 }
 
-/** Whether some file imports this one as a whole, or passes on all of its exports. */
-export const isTakenWhole = (sources: Sources, file: string): boolean =>
-  edgesTo(sources, file).some(({ takes }) => typeof takes === 'string');
+/** Whether some file imports this one as a whole, also by way of `export *`. A barrel that nothing imports may be a package's entry. */
+export function isTakenWhole(sources: Sources, file: string): boolean {
+  const barrels = new Set([file]);
+  for (const barrel of barrels) {
+    const edges = edgesTo(sources, barrel);
+    if (edges.some(({ takes }) => takes === 'all') || (barrel !== file && edges.length === 0)) return true;
+    for (const { from, takes } of edges) if (takes === 'star') barrels.add(from);
+  }
+  return false;
+}
 
 /** Whether a file's code has a name only where it declares it, and no other file can take it. Server actions are called from the browser. */
 export function isNeverUsed(sources: Sources, file: string, name: string): boolean {

@@ -248,3 +248,31 @@ test("an activity that only calls a service is the handler, and is not taken for
     ['till.ts'],
   );
 });
+
+test('a function that is exported with its dependencies bound to it is run with those', () => {
+  assertLinks(`${TABLE}
+    new Worker('shop', (job) => table[job.name](job.data));
+    const services = { sender: () => (name) => lane.add(name, {}) };
+    async function onSale(given, event) { const send = given.sender(); await send('receipt'); } /*producer:a*/
+    export const main = onSale.bind(null, services);`);
+});
+
+test('a processor that no module lists is not listed by a namesake, nor by a barrel whose users leave it out', () => {
+  const processor = (lane) => `
+    import { Process, Processor } from '@nestjs/bull';
+    @Processor('${lane}') export class Clerk { @Process() async run(job) { await fetch(job.data.url); } }`;
+  assertLinks(`
+    //- old.ts${processor('shop')}
+    //- new.ts${processor('shop')} /*handler:a*/
+    //- spare/clerk.ts${processor('shop').replace('Clerk', 'Spare')}
+    //- spare/index.ts
+    export * from './clerk';
+    export const LANE = 'shop';
+    //- app.ts
+    import { Module } from '@nestjs/common';
+    import Queue from 'bull';
+    import { Clerk } from './new';
+    import { LANE } from './spare';
+    @Module({ providers: [Clerk] }) export class App {}
+    new Queue(LANE).add({}); /*producer:a*/`);
+});

@@ -222,3 +222,17 @@ test('a job that is named after its own file lands in the class that the worker 
     export default class Receipt { static file = import.meta.url;
       async run(data) { await fetch(data.url); } } /*handler:a*/`);
 });
+
+test('a match on a validated copy of the job is a dispatch on its name', () => {
+  assertLinks(`${LANE}
+    import { match } from 'ts-pattern';
+    import { z } from 'zod';
+    const serve = (schema, work) => new Worker('shop', (input) => work(schema.safeParse({ name: input.name, data: input.data }).data));
+    serve(z.object({}), async (job) =>
+      match(job)
+        .with({ name: 'receipt' }, async ({ data }) => fetch(data.url)) /*handler:a*/
+        .with({ name: 'refund' }, async ({ data }) => fetch(data.bank)) /*handler:b*/
+        .exhaustive());
+    lane.add('receipt', {}); /*producer:a*/
+    lane.add('refund', {}); /*producer:b*/`);
+});

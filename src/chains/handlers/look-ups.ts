@@ -6,6 +6,7 @@ import {
   filesByHole,
   force,
   lineageOf,
+  memberOf,
   patternOf,
   slotsOf,
   spelledOut,
@@ -96,6 +97,14 @@ class LookUps {
 
   private pathOf(expr: Expr): string | undefined {
     return remember(this.paths, expr, () => jobPartsIn(this.flow, [{ expr, frame: this.frame }])[0]?.path);
+  }
+
+  /** A wrapper may copy a job's fields into an object of its own, under the same names, and validate that. It stands for the job. */
+  private pathOfCopy(expr: Expr): string | undefined {
+    const { flow, frame } = this;
+    const isCopied = (value: Value): boolean =>
+      ['name', 'data'].some((field) => memberOf(flow, value, field).some((part) => part.kind === 'job' && part.path === field));
+    return expr.kind === 'ref' && flow.withoutCallerSearch(() => evaluate(flow, expr, frame).some(isCopied)) ? '' : undefined;
   }
 
   /** The jobs for which a test has this outcome, where it compares a part of the job with constants. */
@@ -257,7 +266,8 @@ class LookUps {
     if (!call || !parent || (call.name !== 'with' && call.name !== 'otherwise') || index !== call.args.length - 1) return [];
     let first = call;
     while (first.callee.kind === 'member' && first.callee.object.kind === 'call') first = first.callee.object;
-    const subject = first.name === 'match' && first.args[0] ? this.pathOf(first.args[0]) : undefined;
+    const [given] = first.name === 'match' ? first.args : [];
+    const subject = given && (this.pathOf(given) ?? this.pathOfCopy(given));
     if (subject === undefined) return [];
     const base = { kind: 'switch' as const, at: frame.at(fn.head), fn };
     const inPattern = (pattern: Expr, path: string): LookUp[] => {

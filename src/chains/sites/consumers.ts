@@ -1,14 +1,12 @@
-import { className, stringOf, type ApiValue, type CallContext, type Flow, type Frame } from '../../flow';
-import { isTakenWhole } from '../../index/module-graph';
-import { filesDecoratedWith, filesSpelling } from '../../index/searches';
+import { stringOf, type ApiValue, type CallContext, type Flow, type Frame } from '../../flow';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
-import { withNested } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
 import { dispatchIn, type Dispatch } from '../handlers/dispatch';
 import { workTest } from '../handlers/does-work';
 import { handlersOf, type Handler, type Registration } from '../handlers/handlers';
 import { jobValue } from '../handlers/job-parts';
+import { isListed } from './listed';
 import { markedConsumers } from './metadata';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
 import { divided, ownWorks, runKnowing, worksOf, type Divided, type Fact, type JobHandler } from './works';
@@ -26,22 +24,6 @@ export interface ConsumerSite extends Found<ConsumerSpec> {
   tested?: readonly string[];
   /** Set where the handler has no dispatch that spells its jobs out, but works something out from the job's name. */
   registration?: Registration;
-}
-
-/** A decorated class is a consumer only if some module or list names it, or the modules are not in the workspace. */
-function isListed(flow: Flow, listed: ApiValue | undefined): boolean {
-  const of = listed?.values.find((value) => value.kind === 'class');
-  if (!of) return true;
-  const { module } = of.node;
-  const name = className(of.node);
-  return (
-    withNested(module.main).some(({ reads }) =>
-      reads.some(({ expr }) => expr.kind === 'ref' && expr.name === name && !(expr.start > of.node.start && expr.end < of.node.end)),
-    ) ||
-    filesSpelling(flow, name).some((file) => file !== module.file) ||
-    isTakenWhole(flow, module.file) ||
-    filesDecoratedWith(flow, 'Module').length === 0
-  );
 }
 
 function registrationOf({ library, spec, run }: Found<ConsumerSpec>, file: string): Registration {

@@ -2,7 +2,7 @@ import type { Flow } from '../../flow';
 import { declaresOptionalField } from '../../index/side-searches';
 import type { ValueType } from '../../model/worker';
 import { LISTED } from '../../query/limits';
-import { childrenOf, isLogical, presenceTest, userOf } from '../../syntax/expressions';
+import { assignedTo, childrenOf, isLogical, presenceTest, userOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Module, Read } from '../../syntax/tree';
@@ -69,6 +69,15 @@ function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
 
 /** `if (!data.name) throw …` */
 function isDemanded(use: Use): boolean {
+  // After `const name = data.name ?? other`, it is `other` that must be there.
+  const tested = exprOf(use);
+  if (
+    tested &&
+    assignedTo(tested)
+      .map(uncast)
+      .some((value) => isLogical(value) || value.kind === 'default' || value.kind === 'conditional')
+  )
+    return false;
   const asksIfMissing = (test: Expr): boolean =>
     isLogical(test)
       ? test.operator === '||' && childrenOf(test).some(asksIfMissing)

@@ -18,7 +18,17 @@ import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
 import { typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
-import { tag, tagAll, tagsOf, type FunctionValue, type ParameterDependency, type Value, type Values } from '../values/value';
+import {
+  known,
+  tag,
+  tagAll,
+  tagsOf,
+  unknown,
+  type FunctionValue,
+  type ParameterDependency,
+  type Value,
+  type Values,
+} from '../values/value';
 import { computedNames, proxyGiving } from './generated';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 import { callsThroughTables } from './table-calls';
@@ -97,6 +107,8 @@ function mayCall({ name: called, callee }: Call, name: string): boolean {
   return called === name || ((callee.kind === 'binary' || callee.kind === 'conditional') && isSide(callee));
 }
 
+const bindsArguments = ({ name, callee, args }: Call): boolean => name === 'bind' && callee.kind === 'member' && args.length > 1;
+
 /** Follows a value's names forward, through aliases, exports, properties and parameters, and gives the calls that use any of them. */
 function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class | Call, effort: Effort, owner?: Fn['owner']): Call[] {
   // Any method of a Proxy may be what its trap gives.
@@ -120,7 +132,7 @@ function callsUnder(flow: Flow, start: Module, home: Home, subject: Fn | Class |
     for (const call of module.calls) {
       const index = call.args.findIndex((arg) => nameOf(arg) === name);
       const isOnIt = isProxy && call.callee.kind === 'member' && nameOf(call.callee.object) === name;
-      if (mayCall(call, name) || index >= 0 || isOnIt) calls.add(call);
+      if (mayCall(call, name) || index >= 0 || isOnIt || (bindsArguments(call) && nameOf(call) === name)) calls.add(call);
       const arg = effort === 'thorough' && subject.kind === 'function' ? call.args[index] : undefined;
       if (arg && (isHanded || isIt(arg, call.fn))) followInto(call, index);
     }
@@ -265,6 +277,13 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
     return value ? [{ callee: value, args }] : [];
   });
   if (runs.length > 0) return runs;
+  // What `handler.bind(null, services)` makes may be left for a framework to call.
+  if (bindsArguments(call) && callsOfResult(flow, call).length === 0) {
+    const args = fn.parameters.map(() => known([unknown()]));
+    return evaluate(flow, call, frame)
+      .filter(isIt)
+      .map((callee) => ({ callee, args }));
+  }
   const [first] = call.args;
   const elements = first && nameOf(first) !== undefined ? elementArguments(flow, frame, call) : undefined;
   if (first && elements)
