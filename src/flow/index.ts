@@ -8,7 +8,7 @@ export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/cal
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';
-export { isOfPackage } from './contexts/taint';
+export { isOfPackage, type Taint } from './contexts/taint';
 export { argumentsOf, enter, returnsOf, targetsOf, type CallSite, type Target } from './eval/calls';
 export { decide, decideRegion, isRuledOut, runs, waitsForIo, type Verdict } from './eval/conditions';
 export { demandsOf } from './eval/demands';

@@ -149,6 +149,7 @@ const MAIL: readonly EffectSource[] = [
     ),
   },
   { kind: 'email', once: 'message', packages: from('googleapis @googleapis/gmail'), at: /users\.messages\.send$/, writes: /^send$/ },
+  { kind: 'email', once: 'message', packages: from('node-mailjet'), at: /post\(\)\.request$/, writes: /^request$/ },
   { kind: 'email', once: 'message', packages: from('mailgun\\.js'), at: /messages\.create$/, writes: /^create$/ },
   { kind: 'email', once: 'message', packages: from('@aws-sdk/client-ses(v2)? aws-sdk'), writes: /^send(Raw|Bulk|Templated)*Email/i },
   { kind: 'http', once: 'message', packages: from('twilio'), at: /(messages|calls)\.create$/, writes: /^create$/ },

@@ -101,3 +101,41 @@ test("Trigger.dev's SDK is named where it is imported and no task is found", () 
     ['@trigger.dev/sdk'],
   );
 });
+
+for (const [how, exporting] of [
+  ['through this', 'exports.open = (name) => new Queue(name); exports.later = function (name) { return this.open(name).add({}); };'],
+  ['by another name for the exports', 'const Lanes = module.exports; Lanes.later = (name) => new Queue(name).add({});'],
+  ['by Object.assign', 'const later = (name) => new Queue(name).add({}); Object.assign(module.exports, { later });'],
+]) {
+  test(`a CommonJS wrapper is followed ${how}`, () => {
+    assertLinks(`
+    //- lanes.js
+    const Queue = require('bull');
+    ${exporting}
+    new Queue('mail').process(async (job) => { await fetch(job.data.url); }); /*handler:a*/
+    //- app.js
+    require('./lanes').later('mail'); /*producer:a*/`);
+  });
+}
+
+test('a filter by a list in the environment removes no worker', () => {
+  assertLinks(`${BULLMQ}
+    const wanted = (process.env.LANES ?? '').split(',');
+    const lanes = [{ name: 'mail', work: async (job) => { await fetch(job.data.url); } }, { name: 'stock', work() {} }]; /*handler:a*/
+    lanes.filter(({ name }) => wanted.includes(name)).forEach(({ name, work }) => new Worker(name, work));
+    new Queue('mail').add('receipt', {}); /*producer:a*/`);
+});
+
+test('an activity is enqueued by the call that is handed it', () => {
+  assertLinks(`
+    //- work.ts
+    import { Worker } from '@temporalio/worker';
+    Worker.create({ taskQueue: 'shop', activities: { async charge(order) { await fetch(order); } } }); /*handler:a*/
+    //- flow.ts
+    import { proxyActivities } from '@temporalio/workflow';
+    const { charge } = proxyActivities({});
+    const twice = async (step, order) => { await step(order); await step(order); };
+    export const sell = (order) => twice(charge, order); /*producer:a*/
+    export const sellAll = (orders) => Promise.all(orders.map(charge)); /*producer:a*/
+    console.log(charge);`);
+});

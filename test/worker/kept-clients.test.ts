@@ -32,3 +32,15 @@ test("an interface whose methods are declared by aliases of function types has i
     ['writeFile'],
   );
 });
+
+test("Mailjet's request is an email, and a variable keeps its name through two steps of validation", () => {
+  const [{ effects, config }] = scan(`
+    //- lane.ts
+    import { Value } from '@sinclair/typebox/value';
+    import { Worker } from 'bullmq';
+    import Mailjet from 'node-mailjet';
+    const settings = Value.Decode({}, Value.Default({}, { ...process.env }));
+    const post = Mailjet.apiConnect(settings.MAIL_KEY, '');
+    new Worker('mail', async (job) => { await post.post('send').request(job.data); });`).chains;
+  assert.deepEqual([effects.map(({ kind }) => kind), config.map(({ name }) => name)], [['email'], ['MAIL_KEY']]);
+});

@@ -17,10 +17,12 @@ import {
   type Frame,
   type Handles,
   type Reading,
+  type Taint,
   type Value,
   type Values,
 } from '../../flow';
 import { guessHandleByField, guessHandleByMethod, guessHandleByName } from '../../heuristics/library-handle';
+import { isLogMethod } from '../../heuristics/log-method';
 import { hasWord, wordsOf } from '../../heuristics/words';
 import { withoutBrowserScripts } from '../../index/browser-code';
 import { filesImporting, filesImportingPackage } from '../../index/module-graph';
@@ -73,6 +75,8 @@ export interface LibrarySite {
   /** What the callee is, where the call's own function does not tell: it comes from the callers, or from the receiver's name. */
   assumed: Values;
   guess?: Guess;
+  /** The call is handed the library's function, and what that is called with is not known. */
+  isPassed?: boolean;
 }
 
 function calleesOf(flow: Flow, call: Call, frame: Frame): Values {
@@ -202,6 +206,16 @@ const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, lib
   };
 });
 
+/** A call that is handed one of a proxy's functions, to call it in turn: `withRetries(activities.charge, order)`. */
+function passingSite(flow: Flow, library: Library, call: Call, taint: Taint): LibrarySite | undefined {
+  const byAnyName = library.producers.filter(({ at }) => at.endsWith('*'));
+  const assumed = call.args
+    .filter((arg) => (arg.kind === 'ref' || arg.kind === 'member') && taint.holds(arg))
+    .flatMap((arg) => flow.query(() => flow.withoutCallerSearch(() => evaluate(flow, arg, flow.open(call.fn)))))
+    .filter((value): value is ApiNode => byAnyName.some((rule) => fits(library, rule, value)));
+  return assumed.length > 0 && !isLogMethod(call.name) ? { call, assumed, isPassed: true } : undefined;
+}
+
 /** How a file is tied to a library: it is passed a handle, it can get hold of one in another way, or not at all. */
 type Tie = 'given' | 'holder' | 'none';
 
@@ -225,8 +239,10 @@ const sitesIn = defineQuery(
     };
     return module.calls.flatMap((call) => {
       const foundByName = !isTied(call);
-      if (foundByName && !(names.has(call.name) && likelyReceiver(library, call))) return [];
-      const site = recognise(flow, call, library, foundByName);
+      const mayBeOwn = !foundByName || (names.has(call.name) && likelyReceiver(library, call));
+      const site =
+        (mayBeOwn ? recognise(flow, call, library, foundByName) : undefined) ??
+        (hasOpenName ? passingSite(flow, library, call, taint) : undefined);
       return site && !runsOnlyUnderTest(flow, call) ? [site] : [];
     });
   },

@@ -1,8 +1,10 @@
 import {
   ApiCall,
   argumentsOf,
+  known,
   lift,
   targetsOf,
+  unknown,
   type CallContext,
   type Flow,
   type Frame,
@@ -45,7 +47,7 @@ function specReader<Spec>(
   flow: Flow,
   library: Library,
   rules: readonly SiteRule<Spec>[],
-  { call, assumed }: LibrarySite,
+  { call, assumed, isPassed }: LibrarySite,
 ): SpecReader<Spec> | undefined {
   const isOurs = (callee: Parameters<typeof fits>[2]): boolean => rules.some((rule) => fits(library, rule, callee));
   if (!assumed.some(isOurs) && !targetsOf(flow, call, flow.open(call.fn)).some(({ callee }) => isOurs(callee))) return undefined;
@@ -62,7 +64,10 @@ function specReader<Spec>(
     const targets =
       real.length > 0 || !isLost
         ? real
-        : assumed.map((callee) => ({ callee: stillOpen(callee), args: argumentsOf(flow, call.args, frame) }));
+        : assumed.map((callee) => ({
+            callee: stillOpen(callee),
+            args: isPassed ? [known([unknown()])] : argumentsOf(flow, call.args, frame),
+          }));
     // A handle that is known by its type adds nothing beside the same one known by its making.
     const made = targets.filter(({ callee }) => callee.kind === 'external' && callee.last?.args);
     const kept = made.length > 0 ? targets.filter((target) => made.includes(target) || target.callee.dependsOn) : targets;

@@ -204,7 +204,8 @@ function listMethod(flow: Flow, list: Value, name: string, args: readonly Lazy[]
         const isDecided =
           exact && (wanted.kind === 'constant' || wanted.kind === 'env') && elements.every(({ kind }) => kind === 'constant');
         const undecided = { ...unknown(), ambiguous: wanted.kind === 'job' || undefined };
-        return tag<Value>(isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : undecided, wanted);
+        const verdict = isDecided ? constant(elements.some((element) => stringOf(element) === stringOf(wanted))) : undecided;
+        return tag(tag<Value>(verdict, wanted), { env: tagsOf(elements).env });
       });
     }
     default:

@@ -113,7 +113,9 @@ export function selfOf(flow: Flow, frame: Frame): Values {
   const own = frame.of(fn) ?? flow.open(fn);
   const { owner } = fn;
   if (own.self) return own.self;
-  if (!owner) return [unknown(frame.at(fn.head))];
+  // `exports.later = function () { … }` is called on the module, unless it is made another object's method.
+  const asExport: Values = fn.home?.kind === 'export' && fn.home.name !== 'default' ? [{ kind: 'module', file: fn.module.file }] : [];
+  if (!owner) return [...asExport, unknown(frame.at(fn.head))];
   const closure = own.parent ?? flow.open(fn.module.main);
   if (owner.kind === 'object') return [{ kind: 'object', node: owner, frame: closure }];
   return flow.db.memo(

@@ -22,6 +22,8 @@ const GETS_VARIABLE =
 export const getsVariable = ({ package: from, path }: ApiNode): boolean => GETS_VARIABLE.test(`${from} ${path}`);
 
 function holdsEnvironment(flow: Flow, value: Value): boolean {
+  // One step of a validation may be given what the step before has made: `decode(schema, withDefaults(schema, process.env))`.
+  if (value.kind === 'external') return value.package !== 'global' && isMadeOfEnvironment(flow, value);
   if (value.kind !== 'object') return value.kind === 'environment';
   return value.node.properties.some(
     (property) => !property.key && spreadSources(flow, value, property).some(({ kind }) => kind === 'environment'),
@@ -29,6 +31,9 @@ function holdsEnvironment(flow: Flow, value: Value): boolean {
 }
 
 const isEnvironment = (flow: Flow, arg: Lazy): boolean => force(flow, arg).some((value) => holdsEnvironment(flow, value));
+
+const isMadeOfEnvironment = (flow: Flow, { path, last }: ApiNode): boolean =>
+  RESULT.test(path) && (last?.args ?? []).slice(0, 2).some((arg) => isEnvironment(flow, arg));
 
 /** yargs fills each option from a variable too, once it is told `.env('APP')`: `argv.mailHost` from `APP_MAIL_HOST`. */
 function optionVariable(flow: Flow, parsed: ApiNode, option: string): Values | undefined {
@@ -43,12 +48,11 @@ function optionVariable(flow: Flow, parsed: ApiNode, option: string): Values | u
 
 /** A variable out of one of those packages, or out of whatever a package made of `process.env`: `parse(Schema, process.env).MAIL_URL`. */
 export function readerMember(flow: Flow, base: ApiNode, name: string): Values | undefined {
-  const { package: from, path, last } = base;
+  const { package: from, path } = base;
   if (/^yargs(\/yargs)?$/.test(from)) return optionVariable(flow, base, name);
   if (from === 'global' || !isVariableName(name)) return undefined;
   const isItself = IS_ENVIRONMENT.test(`${from} ${path}`);
-  const isMadeOfIt = (): boolean => RESULT.test(path) && (last?.args ?? []).slice(0, 2).some((arg) => isEnvironment(flow, arg));
-  if (!isItself && !LOADS_ENVIRONMENT.test(`${from} ${path}`) && !isMadeOfIt()) return undefined;
+  if (!isItself && !LOADS_ENVIRONMENT.test(`${from} ${path}`) && !isMadeOfEnvironment(flow, base)) return undefined;
   if (flow.assumed?.has(name)) return [constant(flow.assumed.get(name))];
   return [isItself ? variable(name) : { kind: 'env', name, env: [name], optional: true }];
 }

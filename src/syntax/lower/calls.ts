@@ -5,6 +5,7 @@ import { decorationOf } from '../uses';
 import { K } from './compiler';
 import type { Context } from './context';
 import { lowerExpression, lowerExpressions, lowerTemplate } from './expressions';
+import { isExportsObject } from './patterns';
 import { lowerTypes } from './types';
 
 export function lowerImport(context: Context, specifier: string, node: ts.Node, required = false): Import {
@@ -47,6 +48,14 @@ function recordWrites(context: Context, call: Call): void {
   else if (name === 'assign' && nameOf(callee.object) === 'Object') for (const value of args.slice(1)) write('merge', first, value);
 }
 
+/** `Object.assign(module.exports, { later })` */
+function recordExports(context: Context, { name, callee, args: [target, ...sources] }: Call): void {
+  if (name !== 'assign' || callee.kind !== 'member' || nameOf(callee.object) !== 'Object' || !target || !isExportsObject(context, target))
+    return;
+  for (const { name: key, value } of sources.flatMap((source) => (source.kind === 'object' ? source.properties : [])))
+    if (key !== undefined) context.export(key, value);
+}
+
 export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression): Expr {
   const isTagged = node.kind === K.TaggedTemplateExpression;
   const target = isTagged ? node.tag : node.expression;
@@ -84,6 +93,7 @@ export function lowerCall(context: Context, node: ts.CallExpression | ts.NewExpr
     if (receiver.use === 'value') receiver.use = 'chained';
   }
   recordWrites(context, call);
+  recordExports(context, call);
   context.fn.calls.push(call);
   context.module.calls.push(call);
   return call;

@@ -46,11 +46,18 @@ export function bindPattern(context: Context, pattern: ts.BindingName, value: Ex
 const isModuleExports = (expr: Expr): boolean =>
   expr.kind === 'member' && expr.name === 'exports' && expr.object.kind === 'ref' && expr.object.name === 'module';
 
+/** `module.exports`, `exports`, or a variable of the top level that has been set to one of them. */
+export function isExportsObject(context: Context, expr: Expr): boolean {
+  const isOwn = (value: Expr): boolean => isModuleExports(value) || (value.kind === 'ref' && value.name === 'exports');
+  const isAlias = ({ name, definitions }: Binding): boolean =>
+    expr.kind === 'ref' && name === expr.name && definitions.some(({ value }) => isOwn(value));
+  return isOwn(expr) || (context.atTopLevel && context.module.aliases.has('exports') && context.module.bindings.some(isAlias));
+}
+
 function assignMember(context: Context, target: Member, value: Expr): void {
   if (isModuleExports(target)) return assignExports(context, value);
   const { object, key, name } = target;
-  if (name !== undefined && (isModuleExports(object) || (object.kind === 'ref' && object.name === 'exports')))
-    return context.export(name, value);
+  if (name !== undefined && isExportsObject(context, object)) return context.export(name, value);
   context.module.writes.push({
     how: 'property',
     target: object,
