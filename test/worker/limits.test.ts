@@ -35,24 +35,25 @@ test('a call with as many targets as the limit is followed, and one with more is
   );
 });
 
-test('a table with as many imported entries as the limit is read, and one with more is reported', () => {
-  const reportWith = (count: number) => {
-    const files = `//- tools.ts
+for (const use of ['await tools[Math.random()].run();', 'for (const tool of Object.values(tools)) await tool.run();'])
+  test(`a table with as many imported entries as the limit is read, and one with more is reported: ${use}`, () => {
+    const reportWith = (count: number) => {
+      const files = `//- tools.ts
 ${times(count, (n) => `import { tool${n} } from './tool';`)}
 const tools = { ${times(count, (n) => `tool${n},`)} };
-export const useTool = async () => { await tools[Math.random()].run(); };
+export const useTool = async () => { ${use} };
 //- tool.ts
 const run = async () => fetch('/');
 ${times(count, (n) => `export const tool${n} = { run };`)}`;
-    return scan(application("await require('./tools').useTool();", { files }));
-  };
-  const within = reportWith(LIMITS.entries);
-  assert.deepEqual([within.chains[0].effects.length, within.skipped], [1, []]);
-  assert.deepEqual(
-    reportWith(LIMITS.entries + 1).skipped.map(({ reason }) => reason.key),
-    ['links.limit.entries'],
-  );
-});
+      return scan(application("await require('./tools').useTool();", { files }));
+    };
+    const within = reportWith(LIMITS.entries);
+    assert.deepEqual([within.chains[0].effects.length, within.skipped], [1, []]);
+    assert.deepEqual(
+      reportWith(LIMITS.entries + 1).skipped.map(({ reason }) => reason.key),
+      ['links.limit.entries'],
+    );
+  });
 
 test('a callee within the steps for one call is found, and one past them is listed', () => {
   // Each element of the list takes a step or more.

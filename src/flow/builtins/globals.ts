@@ -5,7 +5,7 @@ import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { lookUp, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
-import { itemsOf, keysOf, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
+import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
 import { autoImported } from '../packages/nitro';
@@ -176,9 +176,9 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
     case 'Object.getOwnPropertyNames':
       return listing((value) => (methodNames(flow, value) ?? keysOf(flow, value, reader)).map((key) => known([key])));
     case 'Object.values':
-      return listing((value) => slotsOf(flow, value, reader).map((slot) => slot.value));
+      return listing((value) => listedSlots(flow, value, reader).map((slot) => slot.value));
     case 'Object.entries':
-      return listing((value) => slotsOf(flow, value, reader).map(pairOf));
+      return listing((value) => listedSlots(flow, value, reader).map(pairOf));
     case 'Reflect.get':
       return each(first(), (base) => each(force(flow, args[1]), (key) => lookUp(flow, base, key, reader)));
     case 'Object.groupBy':

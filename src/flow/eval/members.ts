@@ -36,6 +36,7 @@ import {
   type Lazy,
   type ObjectValue,
   type Slot,
+  type Source,
   type Value,
   type Values,
 } from '../values/value';
@@ -234,6 +235,12 @@ export function fieldOf(flow: Flow, values: Values, name: string): Values {
 const isImported = (lazy: Lazy): boolean =>
   'expr' in lazy && assignedTo(rootOf(lazy.expr)).some((source) => rootOf(source).kind === 'import');
 
+/** Outside the search for links, a table of very many imports is not parsed for an entry that only run time picks. */
+export function hasTooManyImports(flow: Flow, entries: readonly Lazy[], at: Source | undefined): boolean {
+  const imported = entries.length > LIMITS.entries ? entries.filter(isImported).length : 0;
+  return imported > LIMITS.entries && !flow.maySearch('far') && !flow.allows('entries', imported, at);
+}
+
 /** A numeric enum also gives each member's name for its number. */
 function memberNumbered({ node, frame }: ObjectValue, key: Value): Value | undefined {
   if (key.kind !== 'constant' || typeof key.value !== 'number') return undefined;
@@ -262,10 +269,9 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
   const all = slotsOf(flow, base, reader);
   const sameClass = all.filter((slot) => slot.key.kind === 'class' && key.kind === 'class' && slot.key.node === key.node);
   const slots = sameClass.length > 0 ? sameClass : all;
-  const imported = slots.length > LIMITS.entries ? slots.filter(({ value }) => isImported(value)).length : 0;
-  if (imported > LIMITS.entries && !flow.maySearch('far') && !flow.allows('entries', imported, sourceOf(base) ?? key.at))
-    return [tag(unknown(key.at), key)];
-  const values = union(slots.flatMap(({ value }) => force(flow, value)));
+  const entries = slots.map(({ value }) => value);
+  if (hasTooManyImports(flow, entries, sourceOf(base) ?? key.at)) return [tag(unknown(key.at), key)];
+  const values = union(entries.flatMap((entry) => force(flow, entry)));
   if (values.length === 0) return [tag(tag(unknown(key.at), key), base)];
   const keys = new Set(slots.map((slot) => patternOf(slot.key)));
   // Where no slot's key is known, no caller's key could tell the slots apart.

@@ -2,7 +2,7 @@ import { LIMITS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import type { Expr, Property, Region } from '../../syntax/tree';
 import { evaluate, force, pastLimit } from '../eval/evaluate';
-import { jobMember, lookUp, propertyValues, spreadSources, trapped } from '../eval/members';
+import { hasTooManyImports, jobMember, lookUp, propertyValues, spreadSources, trapped } from '../eval/members';
 import { exportSlots } from '../eval/modules';
 import type { Flow } from '../flow';
 import { wrappedList } from '../packages/iterators';
@@ -174,8 +174,15 @@ export function slotsOf(flow: Flow, value: Value, reader?: Frame): readonly Slot
   return slots;
 }
 
+/** The slots that `Object.values` and its like go through. */
+export function listedSlots(flow: Flow, value: Value, reader?: Frame): readonly Slot[] {
+  const slots = slotsOf(flow, value, reader);
+  const entries = slots.map((slot) => slot.value);
+  return hasTooManyImports(flow, entries, sourceOf(value)) ? [{ key: unknown(), value: known([unknown()]) }] : slots;
+}
+
 export function keysOf(flow: Flow, value: Value, reader?: Frame): Values {
-  return union(slotsOf(flow, value, reader).map(({ key }) => key));
+  return union(listedSlots(flow, value, reader).map(({ key }) => key));
 }
 
 /** The slots that a list of pairs stands for, as in `new Map(pairs)`. */

@@ -1,5 +1,5 @@
 import { filesImportingPackage } from '../../index/module-graph';
-import { filesNaming } from '../../index/searches';
+import { filesCalling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import { calledName } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
@@ -11,7 +11,7 @@ import type { Flow } from '../flow';
 /** The calls of a package's functions with these names, anywhere in the workspace. */
 export function callsOfPackage(flow: Flow, name: string, functions: readonly string[]): Call[] {
   const importing = filesImportingPackage(flow, name);
-  return [...new Set(functions.flatMap((word) => filesNaming(flow, word)))]
+  return [...new Set(functions.flatMap((word) => filesCalling(flow, word)))]
     .filter((file) => importing.includes(file))
     .flatMap((file) => flow.module(file)?.calls.filter((call) => functions.includes(call.name)) ?? [])
     .filter((call) =>
