@@ -199,9 +199,9 @@ export function defaultNames(flow: Flow, user: Module, file: string): Home[] {
   ];
 }
 
-export function callsNamedAfter(flow: Flow, node: Class): Call[] {
-  return node.home ? callsUnder(flow, node.module, node.home, node, 'quick') : node.parent.calls.filter(({ callee }) => callee === node);
-}
+export const callsNamedAfter = defineQuery({ onCycle: [] }, (flow: Flow, node: Class): readonly Call[] =>
+  node.home ? callsUnder(flow, node.module, node.home, node, 'quick') : node.parent.calls.filter(({ callee }) => callee === node),
+);
 
 /** The calls that use what another call returns. */
 export function callsOfResult(flow: Flow, call: Call, effort: Effort = 'quick'): Call[] {

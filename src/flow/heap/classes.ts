@@ -1,3 +1,4 @@
+import { parameterAt } from '../../syntax/expressions';
 import { thisOwner } from '../../syntax/names';
 import type { Class, ClassMember, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -222,10 +223,15 @@ function givenLater(flow: Flow, classes: readonly ClassValue[], self: Instance, 
 /** The fields that a class's own code gives to an instance under names that it works out. */
 export function computedFields(flow: Flow, self: Instance, classes = lineageOf(flow, self.of).classes): readonly Slot[] {
   return classes.flatMap(({ node, frame }) => {
-    const writes = computedWritesIn(node);
+    // Finding the keys of a record's setter takes all its callers, which is worth it only for links.
+    const writes = computedWritesIn(node).filter((write) => !isSetter(write, node) || flow.maySearch('far'));
     return writes.length > 0 ? computedSlots(flow, writes, { home: constructionOf(flow, self).frames.get(node) ?? frame, self }) : [];
   });
 }
+
+/** `set(column, value) { this[column] = value; }` */
+const isSetter = ({ key, fn }: Write, owner: Class): boolean =>
+  key !== undefined && parameterAt(key)?.fn === fn && fn.owner === owner && fn !== owner.construct;
 
 export const computedWritesIn = (node: Class): Write[] =>
   writesTo(node.module, 'this').filter((write) => hasComputedKey(write) && thisOwner(write.fn).owner === node);
