@@ -28,6 +28,8 @@ export function composeDeployments(containers: Containers): Deployment[] {
       whole.isPartial ||= hasPrivateOverride(workspace, folderOf(file));
       return [{ file, services: servicesOf(containers, whole) }];
     }
+    // An override file is laid over a base that a command names, which may give anything.
+    project.isPartial ||= COMPOSE_OVERRIDE.test(nameOf(file));
     if (base === undefined) return [{ file, services: servicesOf(containers, project) }];
     const layered = servicesOf(containers, new ComposeProject(workspace, [base, file]));
     return [{ file, services: canStandAlone(project) ? aloneOrLayered(servicesOf(containers, project), layered) : layered }];

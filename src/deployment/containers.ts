@@ -25,6 +25,8 @@ export function imageName(image: string): string {
 /** Works out what containers run, and what their images give them. */
 export class Containers {
   readonly dockerfiles: readonly string[];
+  /** The folders that an image is built from, where its command runs a script whose source was not found. */
+  readonly unclear = new Set<string>();
 
   constructor(readonly projects: Projects) {
     this.dockerfiles = projects.workspace.files().filter((file) => /(docker|container)file/i.test(file) && isDockerfile(file));
@@ -79,15 +81,24 @@ export class Containers {
     // An image's own variables are only defaults, so just those of the deployment choose a branch of its script.
     const given = (name: string): string | undefined => declared.variables.get(name)?.value;
     const answered: string[] = [];
+    const doubt = (): void => {
+      if (dockerfile !== undefined) this.unclear.add(start.context ?? this.projects.workspace.packageOf(dockerfile));
+    };
+    let runsUnknown = false;
     for (const folder of folders) {
       // A package that has the script is the one that runs, even where the script starts nothing known.
       if (answered.some((inner) => isWithin(folder, inner))) continue;
       const launch = new Launch(this.projects, true, given);
       const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');
       launch.script(quoted(words), launch.folderAt(folder, inner));
-      if (launch.entries.length > 0) return launched(service, launch);
+      if (launch.entries.length > 0) {
+        if (launch.runsUnknown) doubt();
+        return launched(service, launch);
+      }
+      runsUnknown ||= launch.runsUnknown;
       if (launch.runsPackageScript) answered.push(folder);
     }
+    if (runsUnknown) doubt();
     return service;
   }
 

@@ -24,7 +24,7 @@ const PM2_FILE = /^(ecosystem|pm2|process(es)?)([._-][\w.-]+)?\.(config\.[cm]?js
 
 /**
  * Everything that says how the workspace's code is started. `standalone` are processes that belong to no deployment, and `unclear` the
- * packages with a way to start that is not understood.
+ * folders with a way to start that is not understood.
  */
 export function deploymentsOf(
   workspace: Workspace,
@@ -44,7 +44,7 @@ export function deploymentsOf(
   return {
     deployments,
     standalone: [...withPm2Apps(projects, scripts(projects), deployments), ...triggerProjects(projects)],
-    unclear: new Set(projects.packages.filter((folder) => startsUnknown(projects, folder))),
+    unclear: new Set([...containers.unclear, ...projects.packages.filter((folder) => startsUnknown(projects, folder))]),
   };
 }
 

@@ -68,7 +68,9 @@ export function committedValue(workspace: Workspace, fromFile: string, name: str
 /** What the nearest example env file says of a variable; undefined where there is no example file. */
 export function exampleGrant(workspace: Workspace, fromFile: string, name: string, isSwitch: boolean): Grant | undefined {
   const examples = committedEnvFiles(workspace, fromFile).filter(isExample);
-  for (const file of examples) {
+  // A shared package reads the variables of the applications that load it, and each of those has its own example.
+  const others = envFilesOf(workspace).filter((file) => isExample(file) && !examples.includes(file) && !isPersonal(workspace, file));
+  for (const file of examples.length > 0 ? [...examples, ...others] : []) {
     const variable = variablesFor(workspace, fromFile, file).get(name);
     if (variable) return grantOf(name, variable, isSwitch);
   }

@@ -27,6 +27,8 @@ const OWN_FOLDER = /\$\(dirname "?\$\{?(0|BASH_SOURCE(\[0\])?)\}?"?\)/g;
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 16;
 
+const FRAMEWORK_OUTPUT = /(^|\/)(build|dist|\.output|\.next)(\/|$)/;
+
 /** Follows one command through package scripts, shell scripts and process runners to the source files that it starts. */
 export class Launch {
   readonly entries: Entry[] = [];
@@ -145,7 +147,8 @@ export class Launch {
       this.entries.push(
         ...(located.length > 0 ? located : built).map((entry) => ({ file: entry.file, beside: [...entry.beside, ...beside] })),
       );
-      this.runsUnknown ||= located.length + built.length === 0;
+      // A path outside a framework's output folder may as well be a compiled server of the project's own.
+      this.runsUnknown ||= located.length === 0 && (built.length === 0 || !FRAMEWORK_OUTPUT.test(path));
     }
   }
 
@@ -258,7 +261,10 @@ export class Launch {
     const [project = '', ...parts] = subject.split(':');
     const target =
       verb === 'run' ? parts.join(':') : verb === 'run-many' ? (optionValues(line, '--target', '--targets', '-t')[0] ?? '') : verb;
-    const names = verb === 'run-many' ? optionValues(line, '--projects', '-p').flatMap((list) => list.split(',')) : [project];
+    const listed = [...optionValues(line, '--projects', '-p'), ...line.operands.slice(1)].flatMap((list) => list.split(','));
+    const names = verb === 'run-many' ? listed : [project];
+    const isKnown = names.length > 0 && names.every((name) => this.projects.nxFolder(name) !== undefined);
+    this.runsUnknown ||= !isKnown && /^(serve|start|dev)/.test(target);
     for (const folder of names.flatMap((name) => this.projects.nxFolder(name) ?? [])) {
       const script = this.projects.script(folder, target);
       if (script !== undefined) this.script(script, folder);

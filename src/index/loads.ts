@@ -1,7 +1,7 @@
 import { defineQuery } from '../query/define';
 import { isSource } from '../workspace/file-kinds';
 import { positionsIn } from '../workspace/lines';
-import { folderOf, joinPath } from '../workspace/paths';
+import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import { computedLoads } from './computed-loads';
 import { loadsOf } from './imports';
 import type { Sources } from './sources';
@@ -45,4 +45,22 @@ export const filesLoadedBy = defineQuery({ onCycle: [], earlyCutoff: true }, (so
 export const loadsByName = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string): boolean => {
   sources.track(file);
   return loadsOf(sources.workspace, file).byName;
+});
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+/** A relative import that can only mean code. */
+const isOfCode = (specifier: string): boolean => /^\.\.?\//.test(specifier) && (SCRIPT.test(specifier) || !nameOf(specifier).includes('.'));
+/** A thread or a fork whose file is a variable, or is put together from one. */
+const STARTS_BY_NAME = /\b(?:new Worker|fork)\(\s*(?:[\w$.]+\s*[,)]|(?:path\.)?(?:join|resolve)\([^()]*,\s*[\w$.]+\s*\))/;
+
+/** Whether a file may load code that cannot be told: by a computed name, or by a path that leads to no source, as one into build output does. */
+export const loadsUnseen = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string): boolean => {
+  if (loadsByName(sources, file)) return true;
+  const { workspace } = sources;
+  const { imports } = loadsOf(workspace, file);
+  if (imports.some(({ specifier, typeOnly }) => !typeOnly && isOfCode(specifier) && !workspace.resolve(file, specifier))) return true;
+  if (!imports.some(({ specifier }) => /^(node:)?(worker_threads|child_process)$/.test(specifier))) return false;
+  const code = sources.code(file);
+  const isLost = (path: string): boolean => SCRIPT.test(path) && workspace.sourceOf(joinPath(folderOf(file), path)) === undefined;
+  return STARTS_BY_NAME.test(code) || [...code.matchAll(BY_PATH)].some(([, path = '']) => isLost(path));
 });

@@ -6,7 +6,7 @@ import { scriptedBuilds } from './scripted-builds';
 import type { Tsconfigs } from './tsconfigs';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
-const OUTPUT_FOLDER = /^(\.?(dist|build)(-\w+)?|out|lib|esm|cjs|compiled)$/;
+const OUTPUT_FOLDER = /^(\.?(dist|buil[dt])(-\w+)?|out|lib|esm|cjs|compiled)$/;
 const FORMAT_FOLDER = /^(esm?|cjs|mjs|commonjs|types|node)$/;
 
 /** Finds the file that a path means: without its extension, as a folder, through a link, or as build output. */

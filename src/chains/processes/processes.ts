@@ -4,12 +4,13 @@ import { ENV_LOADERS, withEnvFiles } from '../../deployment/env-loading';
 import type { Entry } from '../../deployment/projects';
 import type { Service } from '../../deployment/service';
 import type { Flow } from '../../flow';
-import { loadsByName } from '../../index/loads';
+import { loadsUnseen } from '../../index/loads';
 import { filesNaming } from '../../index/searches';
 import { isSpelled } from '../../index/side-searches';
 import { infrastructureOf } from '../../libraries/infrastructure';
 import type { Process } from '../../model/process';
 import { defineQuery } from '../../query/define';
+import { isWithin } from '../../workspace/paths';
 import type { Sides } from './drift';
 import { loadedBy, trailTo } from './import-graph';
 
@@ -86,14 +87,14 @@ export class Processes {
   }
 }
 
-/** "Nothing loads it" needs a process that runs the file's package, and no loading by computed names there. */
+/** "Nothing loads it" needs a process that runs the file's package, and that every way to start and to load code there is understood. */
 const seesAllLoads = defineQuery({ onCycle: false }, (flow: Flow, processes: Processes, home: string): boolean => {
-  if (processes.declared().unclear.has(home)) return false;
+  if ([...processes.declared().unclear].some((folder) => isWithin(folder, home))) return false;
   const walks = new Set(processes.services().flatMap(({ entries }) => entries.map((entry) => loadedBy(flow, entry))));
   const near = [...walks]
     .map((loaded) => [...loaded.keys()])
     .filter((files) => files.some((one) => flow.workspace.packageOf(one) === home));
-  return near.length > 0 && !near.some((files) => files.some((one) => loadsByName(flow, one)));
+  return near.length > 0 && !near.some((files) => files.some((one) => loadsUnseen(flow, one)));
 });
 
 interface Loader {
