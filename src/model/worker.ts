@@ -35,6 +35,8 @@ export const sentFieldSchema = placeSchema.extend({
   type: valueTypeSchema,
   /** Its value where that is a literal that is no secret. */
   constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
+  /** The payload is one of several objects, and not all of them have it. */
+  conditional: z.boolean().optional(),
   /** Where the value is a credential, what says so: a variable's, call's or field's name. */
   secret: z.string().optional(),
   /** Where it is a file's path, the folder that it is known to be in. */

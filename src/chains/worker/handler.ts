@@ -31,6 +31,8 @@ import { asUnfollowed, writesAround } from './wrapper-writes';
 
 export interface HandlerAnalysis {
   reach: Reach;
+  /** The walk from the outermost wrapper, if the handler has one. */
+  outer?: Reach;
   /** The writes of the wrappers around the handler. */
   around: readonly ReachedCall[];
   facts: HandlerFacts;
@@ -128,7 +130,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
     ranges: rangesOf(reach.functions),
     ...settling,
   };
-  return { reach, around, facts };
+  return { reach, outer, around, facts };
 }
 
 /** Where several jobs share a registration, an edit to one handler has all of their ends made anew, the others just as they were. */

@@ -32,17 +32,31 @@ function isHandedOn({ step: { op, frame, use } }: TraceStep<FieldStep>, reach: R
   return !step?.runs.some((run) => !run.isCallback && isBound(run.frame));
 }
 
-function wholeUse({ reach }: HandlerAnalysis, { site }: ConsumerEndpoint): NamedPlace[] {
-  const use = stepsOf(reach, 'field').find((one) => site.shape.payload.includes(one.step.path) && isHandedOn(one, reach));
-  return use ? [{ ...placeOfStep(use), name: '' }] : [];
+/** The job itself, with its payload, is given to a call that is not followed. */
+function isJobLost({ step: { op, frame, path } }: TraceStep<FieldStep>, reach: Reach): boolean {
+  const takesJob = ({ args }: Call): boolean => args.some((arg) => arg.start === op.start && arg.end === op.end);
+  return path === '' && stepsOf(reach, 'call').some(({ step }) => step.frame === frame && step.unfollowed && takesJob(step.op));
 }
 
-function functionsWithJob(flow: Flow, { reach }: HandlerAnalysis, end: ConsumerEndpoint): Fn[] {
+/** A wrapper may convert the payload before the handler gets it, so its walk counts too. */
+function wholeUse({ reach, outer }: HandlerAnalysis, { site }: ConsumerEndpoint): NamedPlace[] {
+  return [reach, ...(outer ? [outer] : [])].flatMap((walk) => {
+    const use = stepsOf(walk, 'field').find((one) =>
+      site.shape.payload.includes(one.step.path) ? isHandedOn(one, walk) : isJobLost(one, walk),
+    );
+    return use ? [{ ...placeOfStep(use), name: '' }] : [];
+  });
+}
+
+function functionsWithJob(flow: Flow, { reach, outer }: HandlerAnalysis, end: ConsumerEndpoint): Fn[] {
   const completions = end.around.setups('completion', end.queue).flatMap(({ handler }) => handler?.values ?? []);
   const listeners = [...flow.query(() => failureListeners(end).flatMap(({ listener }) => listener ?? [])), ...completions];
   const around = [...end.work.handler.wrappers, ...listeners.filter((value) => value.kind === 'function')].map(({ fn }) => fn);
-  const own = stepsOf(reach, 'field').map(({ step }) => step.op.fn);
-  return [...new Set([end.work.handler.frame.fn, ...own, ...around.flatMap(withNested)])].slice(0, MAX_FUNCTIONS);
+  const [own, wrapping] = [reach, outer].map((walk) => (walk ? stepsOf(walk, 'field').map(({ step }) => step.op.fn) : []));
+  return [...new Set([end.work.handler.frame.fn, ...(own ?? []), ...around.flatMap(withNested), ...(wrapping ?? [])])].slice(
+    0,
+    MAX_FUNCTIONS,
+  );
 }
 
 function takes(written: Expr, name: string): boolean {

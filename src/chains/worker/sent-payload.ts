@@ -30,6 +30,7 @@ import { folderOf, uploadFolder } from './folders';
 import { payloadsByCaller } from './payload-callers';
 import { isWorkingData } from './plain-data';
 import { methodsOf, typeOf } from './sent-types';
+import { specialCasesAmong } from './special-cases';
 
 const MAX_FIELDS = 60;
 const MAX_NESTING = 2;
@@ -84,13 +85,20 @@ function spreadSecrets(flow: Flow, value: Value, prefix: string): SentField[] {
     );
 }
 
-function collect(flow: Flow, values: Values, prefix: string, end: ProducerEndpoint, into: SentPayload): void {
+function collect(flow: Flow, all: Values, prefix: string, end: ProducerEndpoint, into: SentPayload): void {
+  const special = specialCasesAmong(all);
+  const values = all.filter((value) => !special.includes(value));
   const [whole, other] = values;
   const ofInstance = whole?.kind === 'instance' && !other && prefix === '' ? slotsOfInstance(flow, whole) : undefined;
-  const slots = ofInstance ?? values.filter(hasSlots).flatMap((value) => flow.query(() => slotsOf(flow, value), prefix ? 'near' : 'far'));
+  const branches = ofInstance
+    ? [ofInstance]
+    : values.filter(hasSlots).map((value) => flow.query(() => slotsOf(flow, value), prefix ? 'near' : 'far'));
+  const slots = branches.flat();
+  const isInEvery = (name: string): boolean => branches.every((branch) => branch.some(({ key }) => (stringOf(key) ?? name) === name));
   const isMissing = (value: Value): boolean => isNullish(value) && prefix === '';
   if (
     values.length === 0 ||
+    special.length > 0 ||
     (!ofInstance && values.some((value) => !hasSlots(value) && !isMissing(value))) ||
     slots.some(({ key }) => key.kind !== 'constant')
   )
@@ -112,6 +120,7 @@ function collect(flow: Flow, values: Values, prefix: string, end: ProducerEndpoi
       name,
       type: typeOf(lazy, found),
       constant: isShown ? literal : undefined,
+      conditional: !isInEvery(own) || undefined,
       secret,
       folder: /path|file|dir|folder|location|source|input/i.test(own) ? folderIn(flow, lazy, found) : undefined,
       methods: methodsOf(flow, found),

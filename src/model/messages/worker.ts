@@ -15,6 +15,12 @@ export const worker = {
   'worker.rateLimited': { en: 'rate limited', 'zh-CN': '有速率限制' },
   'worker.listeners': { en: 'no listener of this event was found', 'zh-CN': '未找到该事件的监听器' },
   'worker.unknownCallee': { en: 'what it calls could not be found', 'zh-CN': '未能找到它调用的函数' },
+  'worker.inListener': {
+    en: 'in a listener for finished jobs, and what it does is not known',
+    'zh-CN': '位于任务结束后的监听器中，其行为未知',
+  },
+  'worker.moreFields': { en: 'may hold other fields', 'zh-CN': '可能还有其他字段' },
+  'worker.sentInBranch': { en: 'sent in some cases', 'zh-CN': '部分情况下发送' },
   'worker.missingModule': { en: 'its module is not in the workspace', 'zh-CN': '它所在的模块不在工作区中' },
   'worker.tooCostly': { en: 'finding what it calls takes more than {limit} steps', 'zh-CN': '查找它调用的函数需要超过 {limit} 步' },
   'worker.manyTargets': {

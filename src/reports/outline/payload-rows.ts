@@ -26,6 +26,7 @@ function fieldRow(name: string, chain: Chain, declared: DeclaredField | undefine
   function sending(): string | undefined {
     if (producers.length === 0) return undefined;
     if (senders.length === 0) return t(omitting.length === producers.length ? 'tree.neverSent' : 'tree.maybeSent');
+    if (omitting.length === 0 && senders.every(({ field }) => field.conditional)) return t('worker.sentInBranch');
     return omitting.length === 0 ? t('tree.sent') : t('tree.sentBySome', { n: senders.length, all: producers.length });
   }
 
@@ -68,6 +69,7 @@ export function payloadRows(chain: Chain, voice: Voice): Row[] {
       label: voice.t('tree.payload'),
       description: facts(
         firstFew(fieldOutline(fields), 6, voice).join(', '),
+        chain.producers.some(({ payload }) => payload?.open.includes('') && payload.fields.length > 0) && voice.t('worker.moreFields'),
         !!chain.omitted?.reads && voice.t('worker.omitted', { n: chain.omitted.reads }),
       ),
       icon: 'json',
