@@ -7,6 +7,7 @@ import type { LinkedChain, Links } from './join';
 import type { ConsumerEndpoint } from './join/join';
 import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
+import { driftOfCallers } from './processes/caller-drift';
 import { processesStarting } from './processes/starters';
 import { furtherConditions, startsIn } from './processes/switches';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
@@ -16,7 +17,7 @@ import { edgesOf } from './worker/edges';
 import { enqueueSwitches } from './worker/enqueue-switches';
 import { enqueuesOf, type Enqueues } from './worker/enqueues';
 import { analyseHandlers, type HandlerAnalysis } from './worker/handler';
-import { outerEffectsOf } from './worker/outer-effects';
+import { listenerGaps, outerEffectsOf } from './worker/outer-effects';
 import { possibleReads } from './worker/possible-reads';
 import { removalsOf, withRemovals } from './worker/removals';
 import { sentPayload } from './worker/sent-payload';
@@ -118,9 +119,13 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
       return { ...consumer, processes: processesOf(flow, processes, consumer, end) };
     }),
   };
+  const unheard = listenerGaps(flow, linked.consumers, enqueues);
+  if (unheard.length > 0) chain.notFollowed = [...(chain.notFollowed ?? []), ...unheard];
   const switches = (): ReadonlySet<string> => enqueueSwitches(flow, linked.producers);
   const facts = { chain, linked, handlers, sides, enqueueSwitches: switches };
-  return { facts, request: addRequestSide(flow, facts, overview) };
+  const request = addRequestSide(flow, facts, overview);
+  chain.drift = driftOfCallers(chain, processes);
+  return { facts, request };
 }
 
 /** Carries each chain on from its handler to its effects, and back from its producers to their triggers. The links are left as they are. */

@@ -152,9 +152,9 @@ const isQueuePackage = (name: string): boolean => LIBRARIES.some(({ packages }) 
 const isUnknownPackage = ({ package: name }: ApiNode): boolean => name !== 'global' && !isKnownPackage(name) && !isQueuePackage(name);
 
 const MANAGES =
-  /^(query|describe|terminate|cancel|getJobs?|getJobCounts|get(Failed|Active|Waiting|Delayed|Completed)\w*|remove\w*|drain|obliterate|clean|promote|pause|resume)$/;
+  /^(query|describe|terminate|cancel|getJobs?|getJobCounts|get(Failed|Active|Waiting|Delayed|Completed)\w*|remove\w*|drain|obliterate|clean|promote|pause|resume|finished|waitUntilFinished)$/;
 
-/** It asks a queue's server about other jobs, or changes them. */
+/** It asks a queue's server about other jobs, waits for them, or changes them. */
 const managesJobs = ({ package: name }: ApiNode, call: Call): boolean => MANAGES.test(call.name) && isQueuePackage(name);
 
 const REGISTERS = /^(process|work|define|consume|on|once)$/;

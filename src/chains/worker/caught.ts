@@ -8,6 +8,7 @@ import type { Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { isAwaited } from './call-steps';
 import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
 import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
@@ -145,9 +146,16 @@ function mainCallsOf({ principal, calls }: Work): ReachedCall[] {
   return main.sort((a, b) => a.depth - b.depth || b.order - a.order).slice(0, MAX_EFFECTS);
 }
 
+/** It waits for a commit, a rollback or another job. If that fails, the work before it has not taken effect. */
+const concludesWork = (call: ReachedCall): boolean =>
+  /^(commit(Transaction)?|rollback(Transaction)?|finished|waitUntilFinished)$/.test(call.step.op.name) &&
+  call.step.op.callee.kind === 'member' &&
+  isAwaited(call.step.op) &&
+  !isOnFailure(call);
+
 export function caughtExits(reach: Reach, work: Work, end: ConsumerEndpoint): Exit[] {
   const catches = new Catches(reach, work, end);
-  const main = mainCallsOf(work);
+  const main = [...mainCallsOf(work), ...stepsOf(reach, 'call').filter(concludesWork).slice(0, MAX_EFFECTS)];
   const around = main.flatMap((effect) => [...catches.around(effect), ...catches.inHelpers(effect)]);
   return uniqueBy([...around, ...work.principal.slice(0, 1).flatMap((effect) => catches.before(effect))], placeKey);
 }

@@ -50,7 +50,7 @@ const MAX_FILES = 30;
 const MAX_SCRIPT_FILES = 5;
 const MAX_PARTS = 12;
 
-type Setting = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'place' | 'guess'>;
+type Setting = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'fallbackAt' | 'place' | 'guess'>;
 
 interface SetUp {
   file: string;
@@ -109,8 +109,8 @@ const setUpAt = defineQuery({ onCycle: undefined }, (flow: Flow, call: Call): Se
           );
     // A driver has defaults of its own for most options, but none for the address.
     const settings = uniqueBy(steps, ({ step }) => step.name).map((read): Setting => {
-      const { name, bare, tested, demanded, fallback, guess } = read.step;
-      return { name, bare: bare && !tested && namesAddress(name), demanded, fallback, guess, place: placeOfStep(read) };
+      const { name, bare, tested, demanded, fallback, fallbackAt, guess } = read.step;
+      return { name, bare: bare && !tested && namesAddress(name), demanded, fallback, fallbackAt, guess, place: placeOfStep(read) };
     });
     return settings.length > 0 ? { file: call.fn.module.file, settings } : undefined;
   }),

@@ -38,6 +38,7 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
   const calls = new Map<Call, boolean>();
   const chains = new Map<Call, string[]>();
   const keyed = new Map<Call, boolean>();
+  const setUps = new Set(links.chains.flatMap(({ consumers }) => consumers.flatMap((end) => end.calls.slice(0, 1))));
   for (const { chain, producers } of links.chains) {
     for (const [index, end] of producers.entries()) {
       const outermost = sendingCall(end);
@@ -46,6 +47,9 @@ export function enqueuesOf(flow: Flow, links: Links): Enqueues {
       if (!outermost) continue;
       const producer = chain.producers[index];
       if (producer && hasSteadyKey(producer)) for (const call of [outermost, relay ?? outermost]) keyed.set(call, true);
+      // A function that sets up a worker for any queue may enqueue in its listener. A walk from that listener never meets the outer call.
+      const innermost = inner.at(-1);
+      if (innermost && setUps.has(outermost) && !calls.has(innermost)) calls.set(innermost, false);
       if (relay) {
         calls.set(relay, false);
         chains.set(relay, [...(chains.get(relay) ?? []), chain.id]);

@@ -1,12 +1,13 @@
 // What is done for each job outside its handler: by the wrappers around it, and by the listeners for failed and completed jobs.
 import type { Flow, FunctionValue } from '../../flow';
 import { groupBy, uniqueBy } from '../../model/lists';
-import type { OuterEffect } from '../../model/worker';
+import { message } from '../../model/message';
+import type { OuterEffect, UnfollowedCall } from '../../model/worker';
 import { LISTED_OUTER_EFFECTS } from '../../query/limits';
 import { failureListeners, type ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { conditionsOver } from './branches';
-import { best } from './effects';
+import { best, unfollowedIn } from './effects';
 import { stopsOf, type Enqueues } from './enqueues';
 import type { HandlerAnalysis } from './handler';
 import { reachOf, stepsOf } from './reach';
@@ -45,4 +46,17 @@ export function outerEffectsOf(
       );
   const all = [...handlers.flatMap(({ around }) => listed(around, 'wrapper')), ...heard('failure'), ...heard('completion')];
   return all.length > 0 ? uniqueBy(all, (effect) => `${effect.by} ${placeKey(effect)}`) : undefined;
+}
+
+const MAX_LISTENER_GAPS = 4;
+
+/** The listeners' calls whose effects are not known. What they ask of the queue's own library, such as removing the job, has its own rows. */
+export function listenerGaps(flow: Flow, consumers: readonly ConsumerEndpoint[], enqueues: Enqueues): UnfollowedCall[] {
+  const listeners = consumers.flatMap((end) => flow.query(() => [...jobListeners(end, 'completion'), ...jobListeners(end, 'failure')]));
+  const gaps = listeners
+    .flatMap((listener) => unfollowedIn(reachOf(flow, sharedFrame(flow, listener), stopsOf(enqueues))).items)
+    .filter(({ reason }) => reason.key !== 'worker.unknownMethod' && reason.key !== 'worker.jobMethod');
+  return uniqueBy(gaps, placeKey)
+    .slice(0, MAX_LISTENER_GAPS)
+    .map((gap) => ({ ...gap, reason: message('worker.inListener') }));
 }

@@ -4,6 +4,8 @@ import { uncast, withNested } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { within } from './control';
 
+const WRITTEN_OUT = new Set<Expr['kind']>(['literal', 'array', 'object']);
+
 /** `=== 'true'` and `!== 'false'` give a switch's own sense. Any other comparison gives the answer to another question. */
 function keepsSense({ operator, left, right }: Expr & { kind: 'binary' }): boolean {
   const words = operator.startsWith('=') ? /^(true|1|yes|on)$/i : /^(false|0|no|off)$/i;
@@ -19,5 +21,5 @@ export function isOwnDefault(at: Source | undefined): boolean {
   const fn = withNested(at.module.main).findLast((one) => within(expr, one));
   const user = fn && userOf(expr, fn);
   // `VERBOSE ? 'debug' : 'info'` picks between two words, neither of which is the variable's.
-  return user?.kind !== 'conditional' || [user.whenTrue, user.whenFalse].some((branch) => uncast(branch).kind !== 'literal');
+  return user?.kind !== 'conditional' || [user.whenTrue, user.whenFalse].some((branch) => !WRITTEN_OUT.has(uncast(branch).kind));
 }

@@ -3,7 +3,7 @@ import { writesTo, type Frame } from '../../flow';
 import { mayGiveSettings, namesOutside, namesSettings } from '../../heuristics/settings-name';
 import { hasEffects } from '../../libraries/effects';
 import { assignedTo } from '../../syntax/expressions';
-import { rootOf, thisOwner, uncast } from '../../syntax/names';
+import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Member } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -123,8 +123,9 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
       return expr.object.kind === 'this' ? !isCollectionField(expr, frame) && isSetUp(expr, frame) : inner(expr.object, expr.name);
     case 'element':
     case 'rest':
-    case 'default':
       return inner(expr.value, name);
+    case 'default':
+      return inner(expr.value, name) || (nameOf(uncast(expr.fallback)) === 'env' && inner(expr.fallback, name));
     case 'binary':
       return /^([=!]==?|\?\?|\|\||&&|\+)$/.test(expr.operator) && inner(expr.left, name);
     case 'conditional':

@@ -88,6 +88,19 @@ function isResultAwaited(via: TraceStep<CallStep> | undefined, run: Run | undefi
   return isAwaited(op) || (op.use === 'returned' && isResultAwaited(via.via, via.run));
 }
 
+/**
+ * A pool or limiter stores the callbacks of all its callers, and takes one out to run it. This job's own is among them, and runs
+ * at the call that hands it in. The others are no part of this job.
+ */
+function ownRuns({ step: { runs }, via }: TraceStep<CallStep>): readonly Run[] {
+  const stored = runs.filter(({ possible, isCallback }) => possible && !isCallback);
+  for (let at = stored.length > 1 ? via : undefined; at; at = at.via) {
+    const isHandedIn = ({ frame, isCallback }: Run): boolean => isCallback && stored.some((run) => run.frame.fn === frame.fn);
+    if (at.step.runs.some(isHandedIn)) return runs.filter((run) => !stored.includes(run));
+  }
+  return runs;
+}
+
 class Walk {
   readonly steps: TraceStep[] = [];
   readonly functions = new Set<Fn>();
@@ -166,7 +179,8 @@ class Walk {
     if (goesOn !== undefined) reached.enqueues = true;
     if (effect || reached.enqueues) this.effects += 1;
     if (goesOn === false) this.noteVariables(reached, depth);
-    for (const run of goesOn === false || (runs.length > 0 && this.options.registrations?.has(op)) ? [] : runs) {
+    const stops = goesOn === false || (runs.length > 0 && this.options.registrations?.has(op));
+    for (const run of stops ? [] : ownRuns(reached)) {
       const { fn, args } = run.frame;
       // Where the callee was seen to call its callback, that is where the callback runs.
       if (run.isCallback && (this.lastSureRuns.get(fn) ?? -1) > reached.order && !reached.step.isDurable) continue;

@@ -88,6 +88,15 @@ function pickingParameters(fn: Fn): ReadonlySet<Partial<Parameter> | undefined> 
   });
 }
 
+/** The function, or one inside it, calls this parameter. */
+function callsParameter(fn: Fn, parameter: Partial<Parameter>): boolean {
+  const isIt = ({ callee }: Call): boolean => {
+    const source = callee.kind === 'ref' ? parameterAt(callee) : undefined;
+    return source?.fn === fn && fn.parameters[source.index] === parameter;
+  };
+  return withNested(fn).some(({ calls }) => calls.some(isIt));
+}
+
 /** A declared type already tells which client a parameter is, and a string or number of the job has no fields to read. */
 function valueMatters(flow: Flow, value: Value, parameter: Partial<Parameter>, callee: Fn): boolean {
   const { type } = parameter;
@@ -99,7 +108,7 @@ function valueMatters(flow: Flow, value: Value, parameter: Partial<Parameter>, c
     return true;
   const part = jobPartOf(flow, value);
   if (part) return type?.kind !== 'keyword' ? !/(Ids?|\.id)$/.test(part.path) : type.name === 'other';
-  if (holdsSettings(flow, value)) return true;
+  if (holdsSettings(flow, value) || (value.kind === 'external' && callsParameter(callee, parameter))) return true;
   if (value.kind === 'instance') return !type || (value.args !== undefined && value.of.node.extends !== undefined);
   return (
     !type &&

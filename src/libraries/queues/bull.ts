@@ -191,6 +191,19 @@ export const bull: Library = {
       at: `${QUEUE}.{on,once}`,
       read: (call) => listener(call.arg(0), nameOf(call.callee), call.arg(1)),
     },
+    {
+      at: 'Processor',
+      from: '@nestjs/bull',
+      read: (call) => {
+        const { owner } = call.decorated;
+        const name = (call.arg(0).isObject ? call.arg(0).get('name') : call.arg(0)).or('default');
+        const heard = (kind: string, pattern: RegExp) =>
+          owner.decoratedMethods(pattern).map(({ method }) => ({ kind, name, handler: method }));
+        // A class with processors has its failure listeners on those.
+        const failures = owner.decoratedMethods(/^Process\(\)$/).length > 0 ? [] : heard('failure', /^On(Global)?QueueFailed\(\)$/);
+        return [...failures, ...heard('completion', /^On(Global)?QueueCompleted\(\)$/)];
+      },
+    },
     { at: `${QUEUE}.{clean,obliterate}`, read: (call) => ({ kind: 'clean', name: nameOf(call.callee) }) },
     { at: '', from: 'bull', read: (call) => ({ kind: 'created', name: call.arg(0), options: call.arg(2).or(call.arg(1)) }) },
   ],
