@@ -20,7 +20,7 @@ const FRAMEWORKS = new Map([
   ['remix-serve', 'remix'],
   ['react-router', 'remix'],
   ['react-router-serve', 'remix'],
-
+  ['expo', 'expo'],
   ['astro', 'astro'],
 ]);
 const OWN_FOLDER = /\$\(dirname "?\$\{?(0|BASH_SOURCE(\[0\])?)\}?"?\)/g;
@@ -103,9 +103,11 @@ export class Launch {
       this.entries.push(...this.projects.nest(this.projects.packageAt(cwd), line.operands[0], optionValues(line, '--entryFile')[0]));
     } else if (/^(vite|vinxi|nitro|adonis|sails)$/.test(program)) {
       if (args[0] !== 'build') this.entries.push(...this.projects.builtByFramework(this.projects.packageAt(cwd)));
+    } else if (program === 'fastify' && args[0] === 'start') {
+      this.runtime('node', args.filter((word) => /\.[cm]?[jt]s$/.test(word)).slice(0, 1), cwd);
     } else if (program === 'graphile-worker') this.entries.push(...this.projects.tasks(cwd));
     else if (framework) {
-      if (!/^(build|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? ''))
+      if (!/^((pre)?build|export|install|lint|telemetry|generate|prepare|check|typegen)$/.test(args[0] ?? ''))
         this.entries.push(...this.projects.routed(framework, cwd));
     } else if (/\.[cm]?[jt]s$/.test(path)) this.runtime('node', [path, ...args], cwd);
     else if (path.includes('/') || path.endsWith('.sh')) this.shell([path, ...args], cwd);

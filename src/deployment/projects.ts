@@ -22,6 +22,7 @@ const ROUTED: Record<string, RegExp> = {
   tanstack: /^(src|app)\/(server\.|start\.|router\.|routes\/)/,
   sveltekit: /^src\/(hooks\.server\.|instrumentation\.server\.|routes\/(.*\/)?\+)/,
   sails: /^(api|config)\//,
+  expo: /^(src\/)?app\/.*\+(api|middleware)\.\w+$/,
   astro: /^src\/(middleware\.|pages\/)/,
 };
 

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertLinks } from './fixture';
 
@@ -247,4 +248,47 @@ test('a call that names its job is the producer, where every caller hands it the
     lane.process('greet', async () => { await fetch('a'); }); /*handler*/
     export const a = () => greet(lane);
     export const b = () => greet(lane);`);
+});
+
+test('so it is where a dependency opens the queue, and the name holds an id', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    async function refresh(id: string, deps) {
+      const lane = deps.open();
+      await lane.add('refresh-' + id, {}); /*producer*/
+      await lane.close();
+    }
+    new Worker('shelves', async () => { await fetch('a'); }); /*handler*/
+    export const a = (id: string) => refresh(id, { open: () => new Queue('shelves') });`);
+});
+
+test('what an Express application keeps under a name is a fact', () => {
+  const { chains } = assertLinks(`
+    //- app.js
+    const Bull = require('bull');
+    const app = require('express')();
+    const lane = new Bull('mail');
+    lane.process(async () => { await fetch('a'); }); /*handler*/
+    app.set('outbox', lane);
+    module.exports = app;
+    //- route.js
+    exports.a = () => require('./app').get('outbox').add({}); /*producer*/`);
+  assert.equal(chains[0].producers[0].guess, undefined);
+});
+
+test('what a zod schema encodes keeps its fields', () => {
+  assertLinks(`
+    //- q.ts
+    import { Queue, Worker } from 'bullmq';
+    import { z } from 'zod';
+    const Event = z.object({ kind: z.string() });
+    new Worker('events', async (job) => {
+      if (job.name === 'opened') await fetch('a'); /*handler*/
+      if (job.name === 'closed') await fetch('b');
+    });
+    export async function a() {
+      const event = await Event.encodeAsync({ kind: 'opened' });
+      await new Queue('events').add(event.kind, event); /*producer*/
+    }`);
 });

@@ -24,6 +24,8 @@ for (const [name, start, entry] of [
   ['@sveltejs/kit', 'node build', 'src/hooks.server.ts'],
   ['@adonisjs/core', 'node bin/server.js', 'start/jobs.ts'],
   ['next', 'next start', 'instrumentation.ts'],
+  ['expo-router', 'expo start', 'src/app/api/jobs+api.ts'],
+  ['fastify-cli', 'fastify start -l info app.ts', 'app.ts'],
 ])
   test(`${name} loads ${entry}`, () =>
     assert.deepEqual(processesWith({ scripts: { start }, dependencies: { [name]: '1' } }, entry), ['start']));

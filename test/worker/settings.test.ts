@@ -22,6 +22,12 @@ for (const [source, read, files] of [
     `import { plainToInstance } from 'class-transformer'; class Env {} const env = plainToInstance(Env, { ...process.env });`,
   ],
   ['env-schema', 'env.MAIL_URL', `import envSchema from 'env-schema'; const env = envSchema({ schema: {} });`],
+  ['ArkEnv', 'env.MAIL_URL', `import arkenv from 'arkenv'; const env = arkenv({ MAIL_URL: 'string' });`],
+  [
+    '@fastify/env',
+    'app.config.MAIL_URL',
+    `import fastify from 'fastify'; import env from '@fastify/env'; const app = fastify(); app.register(env, {});`,
+  ],
   ['dotenv', 'env.MAIL_URL', `import dotenv from 'dotenv'; const env = dotenv.config().parsed;`],
   ['SvelteKit', 'env.MAIL_URL', `import { env } from '$env/dynamic/private';`],
   ['nconf', `nconf.get('MAIL_URL')`, `import nconf from 'nconf'; nconf.env().get('OTHER');`],

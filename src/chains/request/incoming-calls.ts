@@ -30,10 +30,12 @@ export function hopsAround(call: Call): Hop[] {
 /** These keep a function for something else to run. */
 const KEEPS = /^(on|once|addListener|addEventListener|subscribe|use|bind|set|register\w*|define\w*|listen|add\w*Hook)$/;
 
+/** Asked of every call on the way to an enqueue, so it makes no far search. */
+const targetsAt = (flow: Flow, call: Call): ReturnType<typeof targetsOf> =>
+  flow.query(() => targetsOf(flow, call, flow.open(call.fn)), 'wiring');
+
 function isDefinite(flow: Flow, call: Call, fn: Fn): boolean {
-  const callees = flow
-    .query(() => targetsOf(flow, call, flow.open(call.fn)))
-    .flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
+  const callees = targetsAt(flow, call).flatMap(({ callee }) => (callee.kind === 'function' ? [callee] : []));
   return !callees.some((callee) => callee.fn === fn) || callees.every((callee) => callee.fn === fn);
 }
 
@@ -42,7 +44,7 @@ function givenByName(flow: Flow, fn: Fn): Call[] {
   const isIt = (arg: Expr, call: Call): boolean =>
     nameOf(arg) === fn.home?.name &&
     !waitsForIo(arg) &&
-    flow.query(() => evaluate(flow, arg, flow.open(call.fn))).some((value) => value.kind === 'function' && value.fn === fn);
+    flow.query(() => evaluate(flow, arg, flow.open(call.fn)), 'wiring').some((value) => value.kind === 'function' && value.fn === fn);
   const isRun = (call: Call): boolean =>
     call.name === 'setInterval' || (call.use !== 'value' && !call.isNew && !KEEPS.test(publicCallName(call)));
   return fn.home ? candidateCalls(flow, fn).filter((call) => isRun(call) && call.args.some((arg) => isIt(arg, call))) : [];
@@ -80,9 +82,7 @@ export const incomingCalls = defineQuery({ onCycle: { routes: [], hops: [] } }, 
 
 const framesEntered = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): readonly Frame[] => {
   const site = { call, frame: flow.open(call.fn) };
-  return flow
-    .query(() => targetsOf(flow, call, site.frame))
-    .flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : []));
+  return targetsAt(flow, call).flatMap(({ callee, args }) => (callee.kind === 'function' ? [enter(callee, args, site)] : []));
 });
 
 function testsParameter(expr: Expr, fn: Fn, depth = 0): boolean {
@@ -115,7 +115,7 @@ export function rulesOut(flow: Flow, call: Call, { fn, region }: Operation): boo
   return (
     entered.length > 0 &&
     entered.every((frame) => {
-      const { holds, env } = flow.query(() => runs(flow, region, frame));
+      const { holds, env } = flow.query(() => runs(flow, region, frame), 'wiring');
       return holds === false && !env;
     })
   );

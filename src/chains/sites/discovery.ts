@@ -6,6 +6,7 @@ import {
   holdersOf,
   isOfPackage,
   keptUnder,
+  parameterBehind,
   lift,
   memberOf,
   PASSING_EDGES,
@@ -216,6 +217,12 @@ function passingSite(flow: Flow, library: Library, call: Call, taint: Taint): Li
   return assumed.length > 0 && !isLogMethod(call.name) ? { call, assumed, isPassed: true } : undefined;
 }
 
+/** `deps.lane.add(…)` or `deps.open().add(…)`, where `deps` may have a type of the application's own that names no library. */
+function isOfDependency({ callee }: Call): boolean {
+  const given = callee.kind === 'member' ? parameterBehind(callee.object) : undefined;
+  return given !== undefined && given.fn.passedTo === undefined;
+}
+
 /** How a file is tied to a library: it is passed a handle, it can get hold of one in another way, or not at all. */
 type Tie = 'given' | 'holder' | 'none';
 
@@ -234,8 +241,8 @@ const sitesIn = defineQuery(
           (!call.appliesDecorator && (call.callee.kind !== 'member' || call.isNew || hasOpenName) && taint.holds(call.callee))
         );
       if (!COMMON_NAMES.has(call.name) || tie === 'given' || taint.holds(call.callee)) return true;
-      // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`.
-      return tie === 'holder' && (!isTyped || ['this', 'super'].includes(rootOf(call.callee).kind));
+      // In TypeScript, what neither an import nor a type ties to the library is someone else's `add` or `send`, unless it is handed in.
+      return tie === 'holder' && (!isTyped || ['this', 'super'].includes(rootOf(call.callee).kind) || isOfDependency(call));
     };
     return module.calls.flatMap((call) => {
       const foundByName = !isTied(call);

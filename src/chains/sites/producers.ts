@@ -145,12 +145,17 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
 
 type ProducerRun = Outcome<{ spec: ProducerSpec; dispatched: ApiValue | undefined }>;
 
-/** `deps.mail`, a field of `this`, or a parameter of a function that does more than enqueue. One that does no more is a wrapper. */
+/** `deps.mail`, `deps.openMail()`, a field of `this`, or a parameter of a function that does more than enqueue. One that does no more is a wrapper. */
 function isHandedIn(receiver: Expr, { fn }: Call): boolean {
   const source = uncast(assignedTo(uncast(receiver))[0] ?? receiver);
   if (source.kind === 'parameter') return source.fn !== fn || fn.calls.length > 2;
+  if (source.kind === 'call') return source.args.length === 0 && source.callee.kind === 'member' && !!parameterBehind(source.callee);
   return source.kind === 'member' && (source.object.kind === 'this' || parameterBehind(source) !== undefined);
 }
+
+/** A job's one name, which may have run-time parts, as `sync-*` has. */
+const writtenName = ({ job }: ProducerSpec): string | undefined =>
+  job?.patterns.length === 1 ? job.patterns.find((pattern) => /[^*]/.test(pattern)) : undefined;
 
 /** A call that names its job is the producer itself where every caller injects the same queue, as into a constructor. */
 function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, outcomes: readonly ProducerRun[]): ProducerRun | undefined {
@@ -159,12 +164,13 @@ function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, o
   const spelling = ({ reading: { spec, dispatched } }: ProducerRun): string =>
     JSON.stringify([spec.queue, spec.job, dispatched, spec.attempts].map((term) => term?.patterns));
   const isLifted = ({ context }: ProducerRun): boolean => context.edges.length > 0;
-  if (!first?.reading.spec.job?.string || !outcomes.every((other) => isLifted(other) && spelling(other) === spelling(first)))
-    return undefined;
+  const job = first && writtenName(first.reading.spec);
+  if (!job || !outcomes.every((other) => isLifted(other) && spelling(other) === spelling(first))) return undefined;
   const [context, frame] = [{ edges: [], assumptions: new Map() }, flow.open(call.fn)];
   const [inside] = flow.query(() => read(frame, context).specs);
   const isNamedHere =
-    inside?.job?.string === first.reading.spec.job.string &&
+    inside !== undefined &&
+    writtenName(inside) === job &&
     !inside.queue.isText &&
     (!first.reading.dispatched ||
       first.reading.dispatched.values.every(({ at }) => at?.module === call.fn.module && contains(call.fn, at.span)));

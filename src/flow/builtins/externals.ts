@@ -4,6 +4,7 @@ import { fieldOf } from '../eval/members';
 import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
+import { appSettingCall } from '../packages/app-settings';
 import { awilixCall, awilixMember } from '../packages/awilix';
 import { decodedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
@@ -136,6 +137,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     containerCall(flow, callee, args, site) ??
     metadataCall(flow, callee, args, site) ??
     awilixCall(flow, callee, args) ??
+    appSettingCall(flow, callee, args) ??
     discoveryCall(flow, callee, args, site) ??
     runtimeConfigCall(flow, callee, site?.frame.fn.module.file) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);

@@ -331,5 +331,7 @@ export const callersOf = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonl
 const confirmedCalls = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, fn: Fn, effort: Effort): readonly Call[] =>
   flow
     .query(() => [...new Set(candidateCalls(flow, fn, effort))])
-    .filter((call) => flow.query(() => runsOf(flow, call, flow.open(call.fn), fn, effort).length > 0)),
+    .filter((call) =>
+      flow.query(() => runsOf(flow, call, flow.open(call.fn), fn, effort).length > 0, effort === 'quick' ? 'wiring' : 'far'),
+    ),
 );

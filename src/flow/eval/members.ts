@@ -46,6 +46,9 @@ import { exportValues } from './modules';
 import { offerKeys } from './open-keys';
 import { passedThrough, withOrigin } from './variables';
 
+/** Looking through this many slots for a name is as dear as one step. */
+const SLOTS_PER_STEP = 32;
+
 const withSelf = (values: Values, self: Value): Values =>
   values.map((value) => (value.kind === 'function' && !value.self && !value.fn.isArrow ? { ...value, self: [self] } : value));
 
@@ -109,6 +112,7 @@ function spreadMember(flow: Flow, source: Value, name: string): Values {
 
 /** The slots under a key; failing that, those whose own key is not known. */
 export function slotValues(flow: Flow, slots: readonly Slot[], name: string): Values {
+  flow.charge(Math.floor(slots.length / SLOTS_PER_STEP));
   const exact = slots.filter(({ key }) => stringOf(spelledOut(key)) === name);
   const fits = ({ key }: Slot): boolean =>
     key.kind !== 'constant' &&

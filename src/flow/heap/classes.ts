@@ -223,8 +223,9 @@ function givenLater(flow: Flow, classes: readonly ClassValue[], self: Instance, 
 /** The fields that a class's own code gives to an instance under names that it works out. */
 export function computedFields(flow: Flow, self: Instance, classes = lineageOf(flow, self.of).classes): readonly Slot[] {
   return classes.flatMap(({ node, frame }) => {
-    // Finding the keys of a record's setter takes all its callers, which is worth it only for links.
-    const writes = computedWritesIn(node).filter((write) => !isSetter(write, node) || flow.maySearch('far'));
+    // Finding a setter's keys takes all its callers. That of a base class has those of every kind of record, and tells nothing of this one.
+    const isOwn = !self.inexact && node === self.of.node;
+    const writes = computedWritesIn(node).filter((write) => !isSetter(write, node) || (isOwn && flow.maySearch('far')));
     return writes.length > 0 ? computedSlots(flow, writes, { home: constructionOf(flow, self).frames.get(node) ?? frame, self }) : [];
   });
 }

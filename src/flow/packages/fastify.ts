@@ -1,3 +1,4 @@
+import { filesImportingPackage } from '../../index/module-graph';
 import { filesCalling, filesAssigning } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { decorationOf } from '../../syntax/uses';
@@ -6,6 +7,9 @@ import type { Flow } from '../flow';
 import { isSubstantial, union, type ApiNode, type Values } from '../values/value';
 
 const DECORATORS = ['decorate', 'decorateRequest', 'decorateReply'];
+
+/** `@fastify/env` decorates the instance with what env-schema makes of the environment. */
+const VALIDATED_ENVIRONMENT: ApiNode = { kind: 'external', package: 'env-schema', path: '()' };
 
 const decoratedWith = defineQuery({ onCycle: [] }, (flow: Flow, name: string): Values => {
   const decorating = new Set(DECORATORS.flatMap((method) => filesCalling(flow, method)));
@@ -22,6 +26,8 @@ const decoratedWith = defineQuery({ onCycle: [] }, (flow: Flow, name: string): V
 
 /** What `decorate(name, value)` has put on Fastify's instance, requests or replies. */
 export function fastifyMember(flow: Flow, base: ApiNode, name: string): Values | undefined {
-  const values = base.last && /^fastify(-plugin)?$/.test(base.package) ? decoratedWith(flow, name) : [];
-  return values.length > 0 ? values : undefined;
+  if (!base.last || !/^fastify(-plugin)?$/.test(base.package)) return undefined;
+  const values = decoratedWith(flow, name);
+  if (values.length > 0) return values;
+  return name === 'config' && filesImportingPackage(flow, '@fastify/env').length > 0 ? [VALIDATED_ENVIRONMENT] : undefined;
 }
