@@ -93,3 +93,35 @@ test("a Map's `set` is not taken to fill an AsyncLocalStorage of the same name",
   assert.deepEqual(skipped, []);
   assert.ok(findings.some(({ rule }) => rule === 'request-context-in-worker'));
 });
+
+test('the callers of a setter that all records inherit are not parsed for a field of one', () => {
+  const { skipped, unresolved } = scan(`
+    //- base.ts
+    export class Row { put(column: string, value: unknown) { this[column] = value; } }
+    //- jobs.ts
+    import { Queue } from 'bullmq';
+    import { Row } from './base';
+    class Parcel extends Row {}
+    new Queue(new Parcel().lane).add('run', {});
+    //- invoices.ts
+    import { Row } from './base';
+    export const settle = (row: Row) => row.put('state', 'paid'); ${BROKEN}
+  `);
+  assert.deepEqual([skipped, unresolved.length], [[], 1]);
+});
+
+test('a table that calls fill is not searched to tell whether a call leads to an enqueue', () => {
+  const { skipped, chains } = scan(`
+    //- jobs.ts
+    import { Queue } from 'bullmq';
+    export const mailer = { notify() { return new Queue('mail').add('run', {}); } };
+    //- table.ts
+    const parts = {};
+    export function keepPart(name: string, text: string) { parts[name] = JSON.parse(text); }
+    export const ping = (name: string) => parts[name].notify();
+    //- pages.ts
+    import { keepPart } from './table';
+    keepPart('home', 'Welcome'); ${BROKEN}
+  `);
+  assert.deepEqual([skipped, chains.length], [[], 1]);
+});

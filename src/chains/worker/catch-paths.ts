@@ -3,8 +3,10 @@ import { ingredientsOf } from '../../syntax/expressions';
 import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Fn, Operation, Region } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import { catchesOver, handsErrorOn, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
+import type { CallStep, ThrowStep } from './step';
 
 /** Every path through a region, or with none through the function, meets one of these operations. */
 function alwaysMeets(fn: Fn, region: Region | undefined, operations: readonly Operation[]): boolean {
@@ -31,6 +33,12 @@ export function stepsInCatch({ at, span }: Catch, reach: Reach): TraceStep[] {
 /** It tells the library that the job has failed. */
 export const refusesJob = (reached: TraceStep): boolean =>
   is(reached, 'call') && /^(nack|reject|moveToFailed|fail)$/.test(publicCallName(reached.step.op));
+
+const failures = new WeakMap<Reach, TraceStep<ThrowStep | CallStep>[]>();
+
+/** Every catch of a walk asks for these. */
+const failuresIn = (reach: Reach): TraceStep<ThrowStep | CallStep>[] =>
+  remember(failures, reach, () => [...stepsOf(reach, 'throw'), ...stepsOf(reach, 'call').filter(refusesJob)]);
 
 /** A helper's throw that is its answer to the error, unlike a check of its own arguments or settings. */
 function rethrows(reached: TraceStep): boolean {
@@ -65,7 +73,7 @@ export function failsLater({ at, span }: Catch, reach: Reach): boolean {
   const line = lineTo(at);
   const { fn } = at.step.op;
   const leaves = fn.regions.some((one) => one === span && one.kind === 'catch' && one.exits) && fn.returns.some((op) => within(op, span));
-  return [...stepsOf(reach, 'throw'), ...stepsOf(reach, 'call').filter(refusesJob)].some((reached) => {
+  return failuresIn(reach).some((reached) => {
     if (reached.order <= at.order || isOnFailure(reached)) return false;
     const { op, frame } = reached.step;
     const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));
