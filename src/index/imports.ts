@@ -27,7 +27,7 @@ const CALL = new RegExp(String.raw`\s*\(${GAP}${SPECIFIER}${GAP}[,)]`, 'y');
 const CLAUSE = String.raw`(?<type>type\b${GAP})?(?<names>(?:${NAME}${GAP},${GAP})?${NAMES}|${NAME}\b)`;
 const STATEMENT = new RegExp(`${GAP}(?:${CLAUSE}${GAP}from${GAP})?${SPECIFIER}`, 'y');
 
-const COMPUTED = /\(\s*(?:[\w$]|`[^`]*\$\{|['"][^'"\n]*['"]\s*\+)|\.meta\.glob|\.context/y;
+const COMPUTED = new RegExp(String.raw`\(${GAP}(?:[\w$]|\x60[^\x60]*\$\{|['"][^'"\n]*['"]${GAP}\+)|\.meta\.glob|\.context`, 'y');
 const FOLDER_LOADERS = new Set(['require-all', 'require-dir', '@fastify/autoload']);
 
 interface Loads {

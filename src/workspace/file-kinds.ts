@@ -39,7 +39,9 @@ export const TOOL_FOLDERS: ReadonlySet<string> = new Set([
   '__pycache__',
 ]);
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_](tests|e2e)|e2e-[\w-]+)\//;
+// Among an application's sources, a folder such as `lab-tests` is a feature, unless its name gives a kind of test.
+const TEST_FOLDER =
+  /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_]e2e|e2e-[\w-]+|(unit|integration|e2e|acceptance|functional|smoke)[-_]tests|(?<!\b(src|app)\/.*)[\w.-]+[-_]tests)\//;
 const TEST_NAME = /\.([a-z]*test|spec|unit|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
 // Deeper down, `testing` may be a feature of the application.
 const SUPPORT_FOLDER =

@@ -119,3 +119,17 @@ test('the work of a task is that of the class which a container instantiates for
   const [{ handler, guess }] = chainOf(report, 'graphile-worker:ship').consumers;
   assert.deepEqual([handler.file, handler.line, guess.id], ['tasks.ts', 2, 'registered-key']);
 });
+
+test('a feature whose name ends in tests is source, and a folder of tests is not', () => {
+  const send = "import { Queue } from 'bullmq'; export const send = () => new Queue('samples').add('run', {});";
+  assertLinks(`
+    //- src/lab-tests/order.ts
+    ${send} /*producer*/
+    //- src/integration-tests/order.ts
+    ${send}
+    //- load-tests/order.ts
+    ${send}
+    //- src/worker.ts
+    import { Worker } from 'bullmq';
+    new Worker('samples', async () => { await fetch('a'); }); /*handler*/`);
+});

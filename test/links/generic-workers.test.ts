@@ -326,3 +326,24 @@ test('a job whose payload does not say which branch it is for goes to the whole 
     /*producer:b*/ boss.send('audit', { type: await lastEvent() });
   `);
 });
+
+test('a shared Temporal worker that loads activities from the working folder serves those of each service', () => {
+  assertLinks(`
+    //- base/package.json
+    {}
+    //- base/src/start.ts
+    import { Worker } from '@temporalio/worker';
+    import path from 'path';
+    export async function start() {
+      await Worker.create({ taskQueue: process.env.LANE, activities: { ...require(path.resolve('./src/activities')) } });
+    }
+    //- base/src/activities.ts
+    export async function measure() {}
+    //- labels/src/activities.ts
+    export async function print() { await fetch('a'); } /*handler*/
+    //- labels/src/flow.ts
+    import { proxyActivities } from '@temporalio/workflow';
+    import type * as own from './activities';
+    const activities = proxyActivities<typeof own>({});
+    export const ship = () => activities.print(); /*producer*/`);
+});

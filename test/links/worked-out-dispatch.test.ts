@@ -236,3 +236,22 @@ test('a match on a validated copy of the job is a dispatch on its name', () => {
     lane.add('receipt', {}); /*producer:a*/
     lane.add('refund', {}); /*producer:b*/`);
 });
+
+test('an AMQP message whose type is also its routing key lands in that type’s branch', () => {
+  assertLinks(`
+    //- bus.ts
+    import { connect } from 'amqplib';
+    const channel = await (await connect('amqp://broker')).createChannel();
+    await channel.bindQueue('parcels', 'events', 'parcel.*');
+    await channel.consume('parcels', async (message) => { /*handler:c*/
+      const event = JSON.parse(message.content.toString());
+      switch (event.type) {
+        case 'parcel.sent': return await fetch('a'); /*handler:a*/
+        case 'parcel.lost': return await fetch('b'); /*handler:b*/
+      }
+    });
+    const publish = (event) => channel.publish('events', event.type, Buffer.from(JSON.stringify(event)));
+    export const a = () => publish({ type: 'parcel.sent' }); /*producer:a*/
+    export const b = () => publish({ type: 'parcel.lost' }); /*producer:b*/
+    export const c = () => channel.publish('events', 'parcel.found', Buffer.from(JSON.stringify({ type: 'other' }))); /*producer:c*/`);
+});

@@ -99,8 +99,7 @@ function stampedField(flow: Flow, call: Call, frame: Frame, field: string): ApiV
 }
 
 export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys, site?: CallSite): ApiValue | undefined {
-  // A message that a broker routes by its key goes by that key.
-  const names = keys.size > 0 && !(spec.route && spec.job && spec.job.string !== '') ? queueNames(flow, spec, file) : [];
+  const names = keys.size > 0 ? queueNames(flow, spec, file) : [];
   const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
   if (!key) return undefined;
   const [part, ...paths] = key;
@@ -109,7 +108,10 @@ export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, ke
     const path = part === 'headers' ? written.replace(/\.stringValue$/, '.StringValue') : written;
     return ((site && stampedField(flow, site.call, site.frame, path)) ?? spec[part]?.decoded().get(path))?.spelledOut() ?? [];
   });
-  return fields.length > 1 ? fields[0]?.joined(fields, '.') : fields[0];
+  const field = fields.length > 1 ? fields[0]?.joined(fields, '.') : fields[0];
+  // A message that a broker routes by its key goes by that key, so the field counts only where it holds the same.
+  const isRouted = spec.route && spec.job && spec.job.string !== '';
+  return isRouted && (field?.string === undefined || field.string !== spec.job?.string) ? undefined : field;
 }
 
 /** `add(data.userId, data)`. A script that takes such an id from its environment knows no more of the name than any other caller. */

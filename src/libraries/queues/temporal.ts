@@ -1,4 +1,5 @@
 import { absolutePath, ApiValue, typeValues, union, type ApiCall } from '../../flow';
+import { loadsByName } from '../../index/loads';
 import { filesImportingPackage } from '../../index/module-graph';
 import type { RetryPolicy } from '../../model/retry';
 import { ignoredByTemporal } from '../ignored-options';
@@ -162,8 +163,8 @@ function consumersOf(call: ApiCall, workers: readonly ApiValue[]): ConsumerSpec[
   const listed = workers.flatMap((worker) => worker.get('activities').members());
   const plain = listed.filter(({ value }) => value.isFunction || value.isOpen);
   // A worker for any task queue may load other activities in each service that starts it.
-  const isForAny =
-    first !== undefined && workers.length === 1 && queue.string === undefined && !(plain.length > 0 && first.get('activities').isObject);
+  const isFixed = plain.length > 0 && first?.get('activities').isObject === true && !loadsByName(call.flow, call.file);
+  const isForAny = workers.length === 1 && queue.string === undefined && !isFixed;
   const isUnlisted = isForAny || listed.some(({ key, value }) => key.string === undefined && !value.isOpen);
   const isListed = ({ job }: ConsumerSpec): boolean => plain.some(({ key }) => key.string === job?.string);
   const decorated = workers
