@@ -26,10 +26,14 @@ const branchesOver = defineQuery({ onCycle: [] }, (flow: Flow, end: ConsumerEndp
 const isEitherOr = ({ region, env }: Branch): boolean =>
   env.length > 1 && region.kind === 'if' && region.test.kind === 'binary' && region.test.operator === (region.holds ? '||' : '&&');
 
+/** `wanted.includes('mail')` asks for one value of a variable, and not whether it is set. */
+const asksList = ({ region, env }: Branch): boolean =>
+  env.length > 0 && region.kind === 'if' && region.test.kind === 'call' && region.test.name === 'includes';
+
 /** The links know the switches that stand near a registration. These stand further up, past methods and constructors, or need their whole test. */
 const furtherBranches = (flow: Flow, { flags = [] }: Consumer, end: ConsumerEndpoint | undefined): Branch[] =>
   (end ? branchesOver(flow, end) : []).filter(
-    (branch) => isEitherOr(branch) || (branch.env.length > 0 && !flags.some(({ name }) => branch.env.includes(name))),
+    (branch) => isEitherOr(branch) || asksList(branch) || (branch.env.length > 0 && !flags.some(({ name }) => branch.env.includes(name))),
   );
 
 /** What else must hold for a consumer to start: `conditions` where variables decide, and `guards` where something else does. */

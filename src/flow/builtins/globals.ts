@@ -21,6 +21,7 @@ import {
   tag,
   tagAll,
   union,
+  tagsOf,
   unknown,
   type ApiNode,
   type Lazy,
@@ -209,6 +210,7 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
       return [
         {
           ...listOf(args[0] ? first().flatMap((value) => itemsOf(flow, value, reader).items) : [], false),
+          env: args[0] && tagsOf(first()).env,
           node: site?.call,
           frame: reader,
           at: site?.frame.at(site.call),

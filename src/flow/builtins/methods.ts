@@ -101,9 +101,12 @@ function withoutUnset(flow: Flow, items: readonly Lazy[]): Value | undefined {
   const { env } = tagsOf(values.flat());
   return truths.includes(undefined)
     ? undefined
-    : listOf(
-        values.flatMap((value, index) => (truths[index] ? [known(tagAll(value, { env }))] : [])),
-        true,
+    : tag(
+        listOf(
+          values.flatMap((value, index) => (truths[index] ? [known(tagAll(value, { env }))] : [])),
+          true,
+        ),
+        { env },
       );
 }
 
@@ -233,7 +236,8 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
   switch (receiver.kind) {
     case 'array':
     case 'list':
-      return listMethod(flow, receiver, name, args, site) ?? [unknown(at)];
+      // A list that is split off a variable's default may be any other list, and so may what is made of it.
+      return tagAll(listMethod(flow, receiver, name, args, site) ?? [unknown(at)], { env: receiver.env });
     case 'table':
       return receiver.isMap ? mapMethod(flow, receiver, name, args, site) : undefined;
     case 'function': {
@@ -261,7 +265,7 @@ export function callMethod(flow: Flow, receiver: Value, name: string, args: read
     case 'unknown':
     case 'external':
       return ['map', 'flatMap', 'filter', 'slice'].includes(name) && args[0] && isCollection(receiver)
-        ? listMethod(flow, receiver, name, args, site)
+        ? tagAll(listMethod(flow, receiver, name, args, site) ?? [], { env: receiver.env })
         : undefined;
     default:
       return undefined;

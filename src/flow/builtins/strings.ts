@@ -93,10 +93,13 @@ export function stringMethod(flow: Flow, text: Constant, name: string, args: rea
   if (operands.includes(undefined) || isPadded || (isPattern ? !takesPattern : name === 'match')) return undefined;
   const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
   return Array.isArray(result)
-    ? listOf(
-        result.map((part: string) => known([{ ...text, value: part }])),
-        true,
-      )
+    ? {
+        ...listOf(
+          result.map((part: string) => known([{ ...text, value: part }])),
+          true,
+        ),
+        env: text.env,
+      }
     : { ...text, value: result as string };
 }
 

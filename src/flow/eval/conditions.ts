@@ -217,12 +217,12 @@ function asksCallback(expr: Expr, frame: Frame, depth = 0): boolean {
   }
 }
 
-/** Whether known arguments rule a region out. An environment default never does. */
-export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame): boolean {
+/** Whether known arguments rule a region out. An environment default never does, nor a test that the asker doubts. */
+export function isRuledOut(flow: Flow, region: Region | undefined, frame: Frame, isDoubted?: (region: Region) => boolean): boolean {
   return regionsOf(region).some((around) => {
     if (around.kind === 'if' && (!isPlainTest(around.test) || asksCallback(around.test, frame))) return false;
     const { holds, env } = decideRegion(flow, around, frame);
-    return holds === false && !env;
+    return holds === false && !env && !isDoubted?.(around);
   });
 }
 

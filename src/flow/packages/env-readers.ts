@@ -9,7 +9,7 @@ import { constant, onlyString, unknown, variable, type ApiNode, type Lazy, type 
 export const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.test(name);
 
 /** What these give is the environment itself. Each is matched against a package's name and an access path. */
-const IS_ENVIRONMENT = /^(\$env\/static\/private |(\$env\/dynamic\/private|std-env) env)$/;
+const IS_ENVIRONMENT = /^(\$env\/static\/private |(\$env\/dynamic\/private|std-env|bun) env)$/;
 /** These read the environment by themselves, and may lay defaults under it. */
 const LOADS_ENVIRONMENT =
   /^((env-schema|envsafe) \w*\(\)|(dotenv(-safe|-flow|-expand)?|@dotenvx\/dotenvx) \w+\(\)\.parsed|astro:env\/server )$/;
@@ -17,7 +17,7 @@ const PARSED_OPTIONS = /\.(argv|parse(Sync|Async)?\(\))$/;
 const RESULT = /\(\)(\.(data|output|value))?$/;
 /** These are asked for one variable by its name, with a default as the second argument. */
 const GETS_VARIABLE =
-  /^(global Deno\.env\.get|nconf (\w+\(\)\.)*get|getenv (string|int|float|bool|boolish|array|url)?|@ioc:Adonis\/Core\/Env get|@adonisjs\/(core\/)?env Env\.create\(\)\.get)$/;
+  /^(global Deno\.env\.get|effect Config\.(string|redacted|number|integer|boolean|url)|firebase-functions\/params define(Secret|String|Int|Boolean)|nconf (\w+\(\)\.)*get|getenv (string|int|float|bool|boolish|array|url)?|@ioc:Adonis\/Core\/Env get|@adonisjs\/(core\/)?env Env\.create\(\)\.get)$/;
 
 export const getsVariable = ({ package: from, path }: ApiNode): boolean => GETS_VARIABLE.test(`${from} ${path}`);
 
