@@ -81,10 +81,22 @@ export function guessClient(call: CallShape): { package: string; guess: Guess } 
     : { package: name, guess: { id: 'client-shape', reason: message('worker.guess.client', { package: name }) } };
 }
 
-const ACCESS = /^(api|access|auth|bearer|client|app|secret) (key|token|secret)$|^(base|api|server) (url|path)$|^(endpoint|token)$/;
+const ACCESS =
+  /^(api|access|auth|bearer|client|app|secret) (key|token|secret)$|^(base|api|server|rpc) (url|path|host)$|(^| )(endpoint|token)$/;
 
 /** `options` are the public names and the keys among what a client was made with. */
 export function guessService(name: string, options: readonly string[]): Guess | undefined {
   const givesAccess = (option: string): boolean => ACCESS.test(wordsOf(option).slice(-2).join(' '));
   return options.some(givesAccess) ? { id: 'client-shape', reason: message('worker.guess.service', { package: name }) } : undefined;
+}
+
+export const guessServiceMethod = (name: string): Guess => ({
+  id: 'client-shape',
+  reason: message('worker.guess.request', { package: name }),
+});
+
+/** A package's function is named as the web's `fetch`, or is given a web address first. `texts` is what that argument can be. */
+export function guessByAddress(callee: { package: string; path: string }, texts: readonly string[]): Guess | undefined {
+  const isRequest = /(^|\.)fetch$/.test(callee.path) || texts.some((text) => /^https?:\/\//.test(text));
+  return isRequest ? guessServiceMethod(callee.package) : undefined;
 }

@@ -8,3 +8,13 @@ import { wordsOf } from './words';
 export const isParticularName = (method: string): boolean => wordsOf(method).length >= 3;
 
 export const guessSoleMethod = (name: string): Guess => ({ id: 'unique-method', reason: message('worker.guess.method', { name }) });
+
+/** What the class or the export may be called that an object with these public names comes from: `Billing` for `services.billing`. */
+export function ownerNames(names: readonly string[]): string[] {
+  const own = (names.at(-1) ?? '').replace(/^[_#]+/, '');
+  const capital = own.charAt(0).toUpperCase() + own.slice(1);
+  const isService = names.length > 1 && /^services?$/i.test(names.at(-2) ?? '');
+  return own.length > 2 ? [...new Set([capital, own, ...(isService ? [`${capital}Service`] : [])])] : [];
+}
+
+export const guessOwner = (name: string): Guess => ({ id: 'unique-method', reason: message('worker.guess.owner', { name }) });

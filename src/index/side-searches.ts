@@ -44,6 +44,15 @@ export const filesListening = (sources: Sources, event: string): readonly string
 export const filesDefiningSetting = (sources: Sources, key: string): readonly string[] =>
   filesMatching(sources, key, (word) => String.raw`\b${word}['"]?\s*:[^;]{0,160}?\benv[.[(]`);
 
+/** Whether a file takes something out of the environment, or out of what is called `env` or `config`. */
+export const readsSettings = defineQuery({ onCycle: false, earlyCutoff: true }, (sources: Sources, file: string): boolean =>
+  /\b(env|config)(\.\w|\[)/.test(sources.code(file)),
+);
+
+/** The files that declare a class or a constant of this name. */
+export const filesDefining = (sources: Sources, name: string): readonly string[] =>
+  filesMatching(sources, name, (word) => String.raw`\b(class|export const)\s+${word}\b`);
+
 /** The files that declare or call something of this name that is no member of another. */
 export const filesDeclaring = (sources: Sources, name: string): readonly string[] =>
   filesMatching(sources, name, (word) => String.raw`(?<![.\w$])${word}\s*[(:=<]`);
@@ -119,6 +128,20 @@ export function placesSpelling(sources: Sources, word: string): Place[] {
     return Array.from(code.matchAll(named), ({ index }) => {
       const { line, column } = positionOf(index);
       return { file, line, column, endLine: line, endColumn: column + word.length };
+    });
+  });
+}
+
+/** Each place at which code asks the environment, or a getter, for a variable whose name fits a pattern. */
+export function variableReads(sources: Sources, pattern: string): { name: string; place: Place }[] {
+  const read = String.raw`(?:\benv\.|(?:\benv\[|\b(?:env|get\w*)(?:<\w+>)?\()\s*['"])(${pattern})\b`;
+  const files = new Set(['env', 'config'].flatMap((word) => sources.search(word, new RegExp(read))));
+  return [...files].flatMap((file) => {
+    const code = sources.code(file);
+    const positionOf = positionsIn(code);
+    return Array.from(code.matchAll(new RegExp(read, 'g')), ({ 0: whole, 1: name = '', index }) => {
+      const { line, column } = positionOf(index + whole.length - name.length);
+      return { name, place: { file, line, column } };
     });
   });
 }

@@ -26,6 +26,10 @@ const from = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\s
 
 const REST_WRITES = /^(create|update|del|delete|remove|send|post|put|patch|add|set|cancel|invite|upload|merge)/i;
 const REST_READS = /^(get|list|retrieve|search|find|fetch|paginate)/i;
+const REDIS_WRITES =
+  /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|ltrim|lrem|[sz]pop\w*|getdel|rename|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i;
+const REDIS_READS =
+  /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|[lhx]len|[sz]card|z(score|(lex)?count|(rev)?rank|revrange\w*)|[hsz]scan|srandmember|s(inter|union|diff)|x(rev)?range|lindex|h(keys|vals|exists)|p?ttl)$/i;
 const FILES = from('fs fs-extra graceful-fs');
 
 const DATABASES: readonly EffectSource[] = [
@@ -46,6 +50,14 @@ const DATABASES: readonly EffectSource[] = [
     sql: oneOf('query execute exec prepare sql any none one oneOrNone many manyOrNone'),
   },
   { kind: 'database', packages: from('postgres'), at: /\)(\.unsafe)?$|>$/, sql: /^/ },
+  { kind: 'database', packages: from('bun'), at: /^(sql|SQL\(\))(\.unsafe|\.(begin|transaction)<\d>)?$/, sql: /^/ },
+  {
+    kind: 'database',
+    packages: from('payload'),
+    at: /^(getPayload\(\)\.|(Base)?Payload\(\)\.)?\w+$/,
+    writes: oneOf('create update(Global)? delete'),
+    reads: oneOf('find(ByID|Global)? count'),
+  },
   { kind: 'database', packages: from('kysely'), at: /^sql\b.*\.execute$/, sql: /^execute$/ },
   // The client's own `execute` is given a statement. A builder's only runs what was built.
   {
@@ -150,6 +162,8 @@ const MAIL: readonly EffectSource[] = [
   },
   { kind: 'email', once: 'message', packages: from('googleapis @googleapis/gmail'), at: /users\.messages\.send$/, writes: /^send$/ },
   { kind: 'email', once: 'message', packages: from('node-mailjet'), at: /post\(\)\.request$/, writes: /^request$/ },
+  { kind: 'http', packages: from('node-mailjet'), at: /\.request$/, writes: oneOf('post put delete'), reads: /^request$/ },
+  { kind: 'email', once: 'message', packages: from('payload'), writes: /^sendEmail$/ },
   { kind: 'email', once: 'message', packages: from('mailgun\\.js'), at: /messages\.create$/, writes: /^create$/ },
   { kind: 'email', once: 'message', packages: from('@aws-sdk/client-ses(v2)? aws-sdk'), writes: /^send(Raw|Bulk|Templated)*Email/i },
   { kind: 'http', once: 'message', packages: from('twilio'), at: /(messages|calls)\.create$/, writes: /^create$/ },
@@ -157,7 +171,7 @@ const MAIL: readonly EffectSource[] = [
     kind: 'http',
     once: 'message',
     packages: from(
-      '@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js telegraf grammy node-telegram-bot-api (@whiskeysockets/|@adiwajshing/)?baileys whatsapp-web\\.js africastalking fcm-node node-gcm node-pushnotifications matrix-(js|bot)-sdk',
+      '@slack/(web-api|webhook|bolt) web-push expo-server-sdk @vonage/server-sdk discord\\.js (nestjs-)?telegraf grammy node-telegram-bot-api (@whiskeysockets/|@adiwajshing/)?baileys whatsapp-web\\.js africastalking fcm-node node-gcm node-pushnotifications matrix-(js|bot)-sdk',
     ),
     writes: /^(send|postMessage|postEphemeral)/,
   },
@@ -222,6 +236,22 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   { kind: 'file', packages: from('global'), at: /^(Bun|Deno)\.(write|read|remove|mkdir)/, writes: /^(write|remove|mkdir)/, reads: /^read/ },
   {
     kind: 'file',
+    packages: from('global bun'),
+    at: /^(Bun\.)?(file\(\)\.\w+|write)$/,
+    writes: oneOf('write writer delete unlink'),
+    reads: oneOf('text json bytes arrayBuffer stream exists'),
+  },
+  { kind: 'process', packages: from('global bun'), at: /^(Bun\.)?(spawn(Sync)?$|\$($|\())|^Deno\.Command\(\)\./, writes: /^/ },
+  { kind: 'cache', packages: from('bun'), at: /^(redis|RedisClient\(\))\.\w+$/, writes: REDIS_WRITES, reads: REDIS_READS },
+  {
+    kind: 'storage',
+    packages: from('global bun'),
+    at: /^(Bun\.)?(s3|S3Client(\(\))?)\./,
+    writes: oneOf('write writer delete unlink'),
+    reads: oneOf('text json bytes arrayBuffer stream exists stat list'),
+  },
+  {
+    kind: 'file',
     packages: from('mkdirp make-dir del write-file-atomic jsonfile'),
     writes: /^(mkdirp|dir|del|atomic|write)/,
     reads: /^read/,
@@ -233,10 +263,8 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
       'ioredis iovalkey redis @redis/client @upstash/redis @vercel/kv redlock memcached keyv cache-manager @nestjs/cache-manager @nestjs-modules/ioredis (@\\w+/)?nestjs-redis rate-limiter-flexible cacheable memjs (async|handy)-redis redis-semaphore @upstash/ratelimit @adonisjs/redis @valkey/valkey-glide',
     ),
     servesAll: true,
-    writes:
-      /^([hm]?set\w*|p?setex|h?del|unlink|h?(incr|decr)\w*|p?expire\w*|[lr]p(ush|op)|ltrim|lrem|[sz]pop\w*|getdel|rename|[szx](add|rem)\w*|publish|eval\w*|flush\w+|delete|clear)$/i,
-    reads:
-      /^([hm]?get|hgetall|hmget|exists|keys|scan|smembers|sismember|[lz]range\w*|[lhx]len|[sz]card|z(score|(lex)?count|(rev)?rank|revrange\w*)|[hsz]scan|srandmember|s(inter|union|diff)|x(rev)?range|lindex|h(keys|vals|exists)|p?ttl)$/i,
+    writes: REDIS_WRITES,
+    reads: REDIS_READS,
   },
   {
     kind: 'storage',
@@ -244,7 +272,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
       '@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary nestjs-(s3|minio) (@slynova/)?flydrive @adonisjs/drive ali-oss cos-nodejs-sdk-v5 backblaze-b2 uploadthing/server imagekit s3mini @bradenmacdonald/s3-lite-client ssh2-sftp-client basic-ftp aws-sdk/clients/s3',
     ),
     writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
-    reads: /^(f?getObject|head|list|download|createReadStream|exists$|getFiles)/i,
+    reads: /^(f?getObject|head|list|paginate|download|createReadStream|exists$|getFiles)/i,
     servesAll: true,
   },
   { kind: 'storage', packages: from('aws-sdk'), at: /\bS3\b/, writes: /^(put|upload|delete|copy)/, reads: /^(getObject|head|list)/ },
@@ -275,15 +303,16 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
   {
     kind: 'process',
     packages: from('puppeteer(-core|-extra)? playwright(-core|-extra)? fluent-ffmpeg'),
-    writes: oneOf('launch run save ffprobe'),
+    writes: oneOf('launch(PersistentContext)? run save(ToFile)? mergeToFile screenshots ffprobe'),
   },
+  { kind: 'process', packages: from('fluent-ffmpeg'), writes: oneOf('pipe stream writeToStream') },
   { kind: 'http', packages: from('global'), at: /^(globalThis\.)?\$?fetch$/, reads: /./ },
   {
     kind: 'http',
     packages: from(
       'axios @nestjs/axios xior requestretry gaxios node-fetch-native isomorphic-(un)?fetch make-fetch-happen wretch got ky node-fetch cross-fetch undici superagent ofetch needle urllib request(-promise(-native)?)? https?',
     ),
-    at: /^(\w*[fF]etch|request|axios|got|ofetch|(create|extend)\(\))?$|(^|\.)(get|head|post|put|patch|delete|request|stream)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
+    at: /^(\w*[fF]etch|request|axios|got|ofetch|(\w+\.)?((create|extend)\(\)\.?)+)?$|(^|\.)(get|head|post|put|patch|delete|request|stream)($|\(\)\.(send|set|json|text|query|pipe|toPromise|timeout|use|auth|type|accept|retry))/,
     writes: oneOf('post put patch delete'),
     reads: /^/,
   },
@@ -329,14 +358,21 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     reads: oneOf('get(Block(Number)?|Balance|Logs|Transaction(Receipt|Count)?|AccountInfo|PastEvents) queryFilter readContract multicall'),
   },
   { kind: 'http', packages: from('firebase-admin'), at: /[aA]uth\(\)/, writes: /^(create|update|delete)Users?$/, reads: /^(get|list)User/ },
+  { kind: 'http', packages: from('got ky'), at: /^(got|((create|extend)\(\)\.?)*)\(\)\.(json|text|buffer)$/, reads: /^/ },
   { kind: 'http', packages: from('rss-parser'), reads: /^parseURL$/ },
   {
     kind: 'http',
     packages: from('@mailchimp/mailchimp_marketing @zodios/core @ts-rest/core @connectrpc/connect @keycloak/keycloak-admin-client'),
     servesAll: true,
   },
-  // A SOAP client has a method for each operation of its service.
-  { kind: 'http', packages: from('soap strong-soap'), servesAll: true },
+  // A SOAP or gRPC client has a method for each operation of its service.
+  { kind: 'http', packages: from('soap strong-soap nice-grpc'), servesAll: true },
+  {
+    kind: 'http',
+    packages: from('@polkadot/api @cosmjs/(stargate|cosmwasm-stargate|tendermint-rpc) @taquito/taquito @mastra/core/agent'),
+    at: /\)\./,
+    reads: /^(get|query)/,
+  },
   {
     kind: 'http',
     packages: from('aws-sdk'),
@@ -357,7 +393,12 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from('@langchain/(openai|anthropic|google-\\w+|groq|mistralai|ollama|cohere|aws|community/(chat_models|embeddings|llms))'),
     writes: oneOf('invoke stream batch call predict generate embed(Query|Documents)'),
   },
-  { kind: 'http', packages: from('ai'), writes: /^(generate|stream)(Text|Object)$|^embed/ },
+  { kind: 'http', packages: from('@langchain/core/prompts'), at: /\.pipe\(\)\.\w+$/, writes: oneOf('invoke stream batch') },
+  {
+    kind: 'http',
+    packages: from('ai'),
+    writes: /^(experimental_)?((generate|stream)(Text|Object|Image|Speech)?|transcribe|rerank)$|^embed/,
+  },
   {
     kind: 'http',
     packages: from('@aws-sdk/client-(sns|lambda|eventbridge)'),
@@ -391,6 +432,8 @@ dedent entities normalize-url deep-object-diff franc(-min)? html-entities escape
 fflate split2 nunjucks inline-css @fluent/\\w+ pdf-(lib|parse) mammoth @js-temporal/polyfill (fast-)?json-stable-stringify zod-to-json-schema
 ollama-ai-provider @openrouter/ai-sdk-provider @langchain/(textsplitters|core/(messages|documents))
 base-x zod-error @emotion/[\\w-]+ @ai-sdk/[\\w-]+ @temporalio/(activity|common)
+is-empty ua-parser-js bowser isbot micromatch picomatch node-html-parser linkedom @mozilla/readability ical\\.js ics drizzle-zod typebox @bufbuild/protobuf protobufjs
+sql-template-strings @nearform/sql pg-format ip-range-check image-(type|size) lru\\.min fuse\\.js jsonrepair
 filenamify sanitize-filename json-templates currency\\.js numeral date-holidays html-minifier(-terser)? natural @faker-js/faker @supercharge/promise-pool
 dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|config) nestjs-cls tsyringe typedi inversify
 `);
@@ -398,7 +441,7 @@ dotenv config convict envalid env-var @t3-oss/[\\w-]+ @nestjs/(common|core|confi
 /** Services that are often called with a bare HTTP client. */
 export const KNOWN_HOSTS: readonly { host: RegExp; effect: { kind: EffectKind; writes: true; once: 'message' | 'payment' } }[] = [
   {
-    host: /api\.(sendgrid\.com\/v3\/mail|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com)/,
+    host: /api\.(sendgrid\.com\/v3\/mail|resend\.com\/emails|postmarkapp\.com|(eu\.)?mailgun\.net|brevo\.com|mailjet\.com\/v[\d.]+\/send|(zeptomail\.\w+|mailersend\.com)\/v[\d.]+\/email)|\/(me|users\/[^/]+)\/sendMail$/,
     effect: { kind: 'email', writes: true, once: 'message' },
   },
   {

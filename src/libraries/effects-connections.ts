@@ -69,5 +69,20 @@ const CONNECTIONS: readonly Connection[] = [
 
 export const connectionFor = (name: string): Connection | undefined => CONNECTIONS.find(({ serves }) => serves.test(name));
 
+/** The words by which the variables for a store's address and account are called, for the packages that talk to it. */
+const STORES: readonly [packages: RegExp, words: string][] = [
+  [/^(@nestjs\/|@typegoose\/)?(mongoose|mongodb|typegoose|monk)\b/, 'MONGO|MONGODB|DB|DATABASE'],
+  [/^(ioredis|iovalkey|redis|@redis\/client)$/, 'REDIS|VALKEY'],
+  [/^@clickhouse\//, 'CLICKHOUSE'],
+  [/^(nodemailer|@nestjs-modules\/mailer)$/, 'SMTP|MAIL|MAILER|EMAIL'],
+  [/^@aws-sdk\/(client-s3|lib-storage)$/, 'S3'],
+  [
+    /^(@nestjs\/|nestjs-)?(pg|postgres|mysql2?|mariadb|slonik|knex|objection|kysely|drizzle-orm|sequelize|typeorm|@mikro-orm|@prisma|prisma)\b/,
+    'DB|DATABASE|PG|POSTGRES|POSTGRESQL|MYSQL',
+  ],
+];
+
+export const storeWordsOf = (name: string): string | undefined => STORES.find(([packages]) => packages.test(name))?.[1];
+
 /** Whether a package's client takes its address from the `datasource` of a schema file. */
 export const connectsBySchema = (name: string): boolean => /^(@prisma\/client|\.prisma|nestjs-prisma)/.test(name);

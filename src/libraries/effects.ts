@@ -67,7 +67,7 @@ const SQL_TABLE =
 const NAMES_TABLE = ['insertInto', 'updateTable', 'deleteFrom', 'selectFrom', 'from', 'into', 'table', 'collection', 'getRepository', ''];
 /** What a client is asked besides its work. */
 const UPKEEP =
-  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|transactional|checkConnection|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|toJSON|toObject|next|getSignedUrl\w*|transformTo\w+)$/;
+  /^(\$?(dis)?connect|initialize|authenticate|close|end|quit|logout|release|destroy|ready|ping|on|once|\$?transaction|\w*Transaction|transactional|checkConnection|commit|rollback|json|text|arrayBuffer|blob|buffer|bytes|flush|shutdown|toArray|toJSON|toObject|next|getSignedUrl\w*|transformTo\w+)$/;
 
 const REMOVES = /^(delete|destroy|remove|unlink|(del|rm|rmSync)$)/i;
 const CIPHER_URL = /\/(en|de)crypt\/?$/;
@@ -217,6 +217,12 @@ export const mayHaveEffect = (name: string, method: string): boolean =>
   sourcesOf(name).length > 0 &&
   sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
 
+/** Whether a package's clients talk to a remote service, whatever else the catalogue knows of them. */
+export const isServicePackage = (name: string): boolean => name !== 'global' && sourcesOf(name).some(({ kind }) => kind === 'http');
+
+/** Whether a package's client has a method for each HTTP verb. */
+export const isHttpClient = (name: string): boolean => /^(axios|got|ky|superagent)$/.test(name);
+
 /** The records of these ORMs carry the application's own methods too, and those may do anything. */
 export const mayBeModelMethod = ({ isUnlisted, package: name = '' }: EffectMatch, path: string): boolean =>
   isUnlisted === true &&
@@ -230,8 +236,9 @@ export const isFromContainer = (name: string, path: string): boolean =>
 /** Whether a package's function is given an HTTP client, and gives back one that is called in the same way. */
 export const wrapsClient = (name: string): boolean => /^(axios-[\w-]+|fetch-(retry|cookie)|@(vercel|zeit)\/fetch(-retry)?)$/.test(name);
 
-/** NestJS's main package once held the clients that now have packages of their own. */
+/** NestJS's main package once held the clients that now have packages of their own, and a Bull queue lends out its Redis client. */
 export function packageBehind(name: string, path: string): string {
+  if (/^(@nestjs\/)?bull(mq)?$/.test(name) && /\)\.client\.\w+$/.test(path)) return 'ioredis';
   if (name !== '@nestjs/common') return name;
   return path.startsWith('HttpService') ? '@nestjs/axios' : path.startsWith('CACHE_MANAGER') ? '@nestjs/cache-manager' : name;
 }

@@ -11,13 +11,13 @@ import {
   type Frame,
   type Values,
 } from '../../flow';
-import { guessClient, guessService } from '../../heuristics/client-shape';
+import { guessClient } from '../../heuristics/client-shape';
 import { namesAnyTable, namesRequest } from '../../heuristics/effect-words';
 import { filesImportingPackage } from '../../index/module-graph';
-import { effectOf, hasEffects, idleOptionsOf, serviceRequest, type EffectCall, type EffectMatch } from '../../libraries/effects';
+import { effectOf, hasEffects, idleOptionsOf, type EffectCall, type EffectMatch } from '../../libraries/effects';
 import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast } from '../../syntax/names';
-import { namesAlong, namesAmong } from '../../syntax/public-names';
+import { namesAlong } from '../../syntax/public-names';
 import type { Call, Expr, Property } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { asked } from './budget';
@@ -97,6 +97,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
         .flatMap(({ value }) => [value, ...assignedTo(value)].filter(({ kind }) => kind === 'literal' || kind === 'member'))
         .map(wanted === 'method' ? termOf : subjectIn),
     hidesMethod() {
+      if (call.callee.kind === 'member' && call.callee.name === undefined) return true;
       const [first, second] = chain[0]?.args ?? [];
       const options = second ?? (call.name === 'request' || (first && uncast(first).kind === 'object') ? first : undefined);
       const written = options ? [uncast(options), ...assignedTo(uncast(options))].find((part) => part.kind === 'object') : undefined;
@@ -114,7 +115,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   };
 }
 
-const endsChain = (call: Call): boolean =>
+export const endsChain = (call: Call): boolean =>
   (call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '')) && !call.isNew && !PROMISE_METHOD.test(call.name);
 
 /** `{ query: Model.query() }` hands a builder on. The calls that go on with it are the effects. */
@@ -157,14 +158,4 @@ export function guessedEffect(flow: Flow, call: Call, frame: Frame, strange?: Ap
   const client = guessClient({ ...shape, package: strange?.package, uses: (name) => filesImportingPackage(flow, name).length > 0 });
   const effect = client && effectOf({ ...shape, package: client.package, path: `().${shape.receiver.join('.')}` });
   return effect && { ...effect, guess: client.guess };
-}
-
-/** A request to some service, where the job waits for a method of an unknown package's client that was made with a key or an address. */
-export function serviceEffect(call: Call, client: ApiNode): EffectMatch | undefined {
-  const making = invocationsOf(client).at(-1);
-  if (!endsChain(call) || !isAwaited(call) || !making?.args || making.call === call) return undefined;
-  const options = making.args.flatMap((arg) => ('expr' in arg ? [arg.expr, ...assignedTo(arg.expr)] : []));
-  const guess = guessService(client.package, namesAmong(subexpressionsOf(...options)));
-  const request = guess && serviceRequest(call.name);
-  return request && { ...request, guess };
 }

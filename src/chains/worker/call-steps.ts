@@ -40,8 +40,9 @@ import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { isWaitedFor } from '../../syntax/uses';
+import { agentRuns } from './agent-runs';
 import { asked, withinBudget } from './budget';
-import { guessedEffect, isIdle, isOfRecord, packageEffect, serviceEffect } from './call-effects';
+import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects';
 import { functionsAmong, makingOf } from './callees';
 import { branchesRuledOut } from './constant-arguments';
 import { emits, listenerRuns, listensBeyondJob } from './listeners';
@@ -50,6 +51,7 @@ import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { gatheredBy, isAwaitedLater } from './promise-uses';
 import { isParsed, runOf, sharedFrame } from './runs';
 import { schemaFunctionRuns } from './schema-functions';
+import { serviceEffect, unlistedRequest } from './service-calls';
 import { soleMethodRuns } from './sole-method';
 import type { CallStep, Run } from './step';
 import { modelBehind, refinedTargets } from './targets';
@@ -234,6 +236,10 @@ function unwrapped(flow: Flow, callee: ApiNode): readonly ApiNode[] {
     : [{ ...callee, package: packageBehind(callee.package, callee.path) }];
 }
 
+/** An object of a class that a helper package has put together, as lodash's `flow` does with mixins. Its methods are the application's. */
+const isOfComposedClass = (callee: ApiNode): boolean =>
+  /^(lodash|ramda|remeda|underscore)\b/.test(callee.package) && invocationsOf(callee).some(({ call, previous }) => call?.isNew && previous);
+
 const MAX_CLIENTS = 4;
 
 /** What a call does by itself, where it runs no function of the application. */
@@ -245,7 +251,8 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
     ({ callee }) =>
       !isSubstantial(callee) ||
       callee.kind === 'typed' ||
-      (callee.kind === 'external' && (isFromContainer(callee.package, callee.path) || isOfRecord(callee) || isOwnGlobal(callee))),
+      (callee.kind === 'external' &&
+        (isFromContainer(callee.package, callee.path) || isOfRecord(callee) || isOwnGlobal(callee) || isOfComposedClass(callee))),
   );
   const method = runsCode ? undefined : stepMethod(call, targets);
   if (method) return { external, isDurable: true, waits: /^(sleep|wait)/.test(method) };
@@ -263,20 +270,27 @@ function outcomeOf(flow: Flow, call: Call, frame: Frame, targets: readonly Targe
   const strange = externals.find(isUnknownPackage);
   const effect = isLost || strange ? guessedEffect(flow, call, frame, strange) : undefined;
   if (effect) return { external, effect };
-  return { external, effect: strange && serviceEffect(call, strange), unfollowed: whyUnfollowed(call, targets, externals, isLost) };
+  const request = strange ? serviceEffect(flow, call, frame, strange) : unlistedRequest(call, externals);
+  return { external, effect: request, unfollowed: whyUnfollowed(call, targets, externals, isLost) };
 }
 
-/** `alerts.error(…)` of the application's own, which is async and so does more than a logger does. */
-function sendsReport(flow: Flow, { callee }: Call, frame: Frame): boolean {
-  if (callee.kind !== 'member' || namesLogger(callee.object) || !assignedTo(callee.object).some((one) => rootOf(one).kind === 'import'))
-    return false;
+/** `alerts.error(…)` or `await trail.log(…)` of the application's own, which is async and so does more than a logger does. */
+function sendsReport(flow: Flow, { callee, use }: Call, frame: Frame): boolean {
+  if (callee.kind !== 'member') return false;
+  const isImported = !namesLogger(callee.object) && assignedTo(callee.object).some((one) => rootOf(one).kind === 'import');
+  if (use !== 'awaited' && !isImported) return false;
   return asked(flow, callee, frame).some((value) => value.kind === 'function' && value.fn.isAsync);
 }
+
+/** It gives one of the promises that a `Promise.all` waits for: `channels.map((channel) => channel.send())`. */
+const isGatheredRound = ({ use, fn: { passedTo } }: Call): boolean =>
+  use === 'returned' && passedTo !== undefined && gatheredBy(passedTo.call) !== undefined;
 
 /** What is waited for is no mere data, even where it came out of a list or a map that the function fills. */
 const worksOnData = (call: Call, frame: Frame): boolean =>
   call.callee.kind === 'member' &&
   isWorkingData(call.callee.object, frame) &&
+  !isGatheredRound(call) &&
   !(isAwaited(call) && (call.use === 'awaited' || assignedTo(call.callee.object).some(({ kind }) => kind === 'element')));
 
 /** A function that is not async may return a promise all the same. Only its callers tell, so the walk picks between the two steps. */
@@ -308,10 +322,17 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (picker !== undefined && picker !== 'NODE_ENV' && isWaitedFor(call))
     outcome.unfollowed = { reason: message('worker.otherDrivers', { name: picker }) };
   const followed = isTooWide || (functions[0] && buildsConfig(flow, call, frame, functions[0].callee.fn)) ? [] : functions;
-  const runs = followed.map(({ callee, args }): Run => {
+  const runs = followed.map((target): Run => {
+    const { callee, args } = target;
     const run = runOf(flow, callee, args, { call, frame });
     const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
-    return { frame: run, possible: followed.length > 1, isCallback: false, ruledOut };
+    return {
+      frame: run,
+      possible: followed.length > 1,
+      isCallback: false,
+      ruledOut,
+      target: run.args || args.length === 0 ? undefined : target,
+    };
   });
   if (functions.length === 0 && outcome.unfollowed && !outcome.unfollowed.package) runs.push(...soleMethodRuns(flow, call));
   const listeners = listenerRuns(flow, call, frame, outcome.external);
@@ -325,7 +346,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
     kind: 'call',
     op: call,
     frame,
-    runs: [...runs, ...modelHooks(flow, call, frame, outcome), ...callbacks],
+    runs: [...runs, ...modelHooks(flow, call, frame, outcome), ...agentRuns(flow, call, frame, outcome.external), ...callbacks],
     ...outcome,
     logs: outcome.logs && callbacks.length === 0,
   };

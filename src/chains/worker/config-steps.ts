@@ -28,8 +28,10 @@ import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
 import { withinBudget } from './budget';
 import { mayBeDerived, variablesBehind } from './constants';
+import { encodedVariables } from './encoded-settings';
 import { handedVariables } from './handed-settings';
-import { lostVariables } from './lost-settings';
+import { lostGetterVariables, lostVariables } from './lost-settings';
+import { variablesOfOtherBranches } from './other-branches';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -116,9 +118,11 @@ function settingAskedBy({ name, callee, args, use }: Call): { settings: Expr; ke
 }
 
 /** The variables behind a setting that is asked for by its key, of a settings package or of the application's own wrapper. */
-export function settingSteps(flow: Flow, { op, frame, external }: CallStep): ConfigStep[] {
+export function settingSteps(flow: Flow, step: CallStep): ConfigStep[] {
+  const { op, frame, external } = step;
   const isOfPackage = external !== undefined && (SETTINGS_PACKAGE.test(external.package) || getsVariable(external));
-  if (!isOfPackage && !settingAskedBy(op)) return [];
+  if (!isOfPackage && !settingAskedBy(op))
+    return lostGetterVariables(step).map((variable) => ({ kind: 'config', op, frame, tested: false, ...variable }));
   const user = userOf(op, op.fn);
   const tested =
     isEquality(user) || (isLogical(user) && uncast(user.left) === op) || user?.kind === 'conditional' || user?.kind === 'unary';
@@ -157,8 +161,12 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
           const slots =
             /^(object|array|rest)$/.test(value.kind) || (value.kind === 'table' && !value.isMap) ? slotsOf(flow, value) : undefined;
           if (slots) return slots.length > MAX_OPTIONS ? [] : slots.map((slot) => slot.value);
-          return value.kind === 'external' && !SCHEMA_PACKAGE.test(value.package) ? (value.last?.args ?? []) : [];
+          if (value.kind !== 'external' || SCHEMA_PACKAGE.test(value.package)) return [];
+          // `url.toString()` still holds what the address was made of.
+          return (value.path.startsWith('URL()') ? invocationsOf(value).at(-1) : value.last)?.args ?? [];
         });
+  const hidden =
+    'expr' in arg ? [variablesOfOtherBranches, encodedVariables].flatMap((find) => find(flow, uncast(arg.expr), arg.frame, values)) : [];
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
   return [
     ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({
@@ -169,6 +177,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
     ...('expr' in arg && !values.some(({ env }) => env) ? variablesWithout(flow, uncast(arg.expr), arg.frame, values) : []).map(
       (variable) => ({ ...variable, at }),
     ),
+    ...hidden.map((variable) => ({ ...variable, at })),
     ...[...nested, ...(depth < MAX_NESTING ? callsInText(flow, arg) : [])].flatMap((part) => variablesIn(flow, part, depth + 1)),
   ];
 }

@@ -32,10 +32,11 @@ import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
-import type { Call } from '../../syntax/tree';
+import type { Call, Expr } from '../../syntax/tree';
 import { loadedBy } from '../processes/import-graph';
 import { makingOf } from './callees';
 import { variablesGiven } from './config-steps';
+import { guessedSettings } from './guessed-connections';
 import { alone, placeOfStep, reachOf, stepsOf, type Reach, type TraceStep } from './reach';
 import { sharedFrame } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -199,6 +200,14 @@ function setUpsOf(flow: Flow, name: string, homes: readonly string[], { external
 const packageAt = ({ effect, external }: CallStep): string | undefined =>
   effect?.package ?? (external?.package === '@nestjs/jwt' ? external.package : undefined);
 
+/** The job makes the client itself, or its making is written out in full, so no variable is hidden behind it. */
+function hidesNothing({ external }: CallStep, reach: Reach): boolean {
+  const making = external && makingOf(external);
+  const isWrittenOut = (expr: Expr): boolean =>
+    expr.kind === 'literal' || (expr.kind === 'object' && expr.properties.every(({ value }) => isWrittenOut(value)));
+  return making !== undefined && (reach.functions.has(making.fn) || making.args.every(isWrittenOut));
+}
+
 /** The variables of the start-up connections that a walk's effects go through. Where several may be meant, what they do not share is `possible`. */
 export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const configured = new Set(stepsOf(reach, 'config').flatMap(({ step }) => (step.ofClient ? [step.op] : [])));
@@ -210,11 +219,12 @@ export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>
     const name = packageAt(first.step);
     if (name === undefined || connected.has(name)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
-    const setUps = setUpsOf(flow, name, homes, first.step, (reach.steps[0] ?? first).step.op.fn.module.file);
+    const found = setUpsOf(flow, name, homes, first.step, (reach.steps[0] ?? first).step.op.fn.module.file);
+    const setUps = found.length > 0 || hidesNothing(first.step, reach) ? found : [{ settings: guessedSettings(flow, name, homes) }];
     const shared = isSharedClient(name);
     const isInAll = (one: Setting): boolean => setUps.every(({ settings }) => settings.some((other) => other.name === one.name));
     return setUps.flatMap(({ settings }) =>
-      settings.map((setting) => ({
+      settings.map((setting: Setting) => ({
         ...alone<ConfigStep>({ kind: 'config', op, frame, tested: false, shared, ...setting }),
         possible: first.possible || !isInAll(setting),
       })),

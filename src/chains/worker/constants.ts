@@ -27,7 +27,7 @@ function fieldDefinition(flow: Flow, reader: Fn, name: string): { expr: Expr; fr
 }
 
 /** Where a constant of the top level, or a field of an object that was written out, gets its value. */
-function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
+export function definitionOf(flow: Flow, expr: Expr, frame: Frame, depth = 0): { expr: Expr; frame: Frame } | undefined {
   const further = (value: Expr, at: Frame): ReturnType<typeof definitionOf> =>
     (depth < 5 ? definitionOf(flow, uncast(value), at, depth + 1) : undefined) ?? { expr: uncast(value), frame: at };
   if (expr.kind === 'ref') {

@@ -21,7 +21,7 @@ import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
 import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
-import { reachOf, stepsOf, type Reach } from './reach';
+import { reachOf, stepsOf, type Reach, type ReachOptions } from './reach';
 import { discardIn, requeuesIn } from './requeues';
 import { swallowedIn } from './swallowed';
 import { unsharedStateOf } from './unshared-state';
@@ -53,6 +53,8 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
   return ranges;
 }
 
+const walkOptions = ({ work }: ConsumerEndpoint, enqueues: Enqueues): ReachOptions => ({ ...stopsOf(enqueues), branch: work.branch });
+
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
 function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {
   const {
@@ -68,7 +70,7 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
         calls.some(({ name }) => name === 'catch' || name === 'nack' || behaviour.acknowledgement?.by.includes(name)),
     );
   const wrapper = handler.wrappers.find(({ fn }) => settles(fn));
-  const outer = wrapper && reachOf(flow, wrapper, stopsOf(enqueues));
+  const outer = wrapper && reachOf(flow, wrapper, walkOptions(end, enqueues));
   const reach = outer?.functions.has(handler.frame.fn) ? outer : own;
   const work = reach === own ? ownWork : workOf(reach);
   return {
@@ -84,13 +86,13 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
 
 function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): HandlerAnalysis {
   const { handler, picked } = end.work;
-  const whole = reachOf(flow, handler.frame, stopsOf(enqueues));
-  const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, stopsOf(enqueues)) : whole;
+  const whole = reachOf(flow, handler.frame, walkOptions(end, enqueues));
+  const reach = picked && !whole.functions.has(picked.frame.fn) ? reachOf(flow, picked.frame, walkOptions(end, enqueues)) : whole;
   const work = workOf(reach);
   const { exits: ownExits, gates } = exitsOf(flow, reach, work, end);
   const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
   const [outermost] = handler.wrappers;
-  const outer = outermost && reachOf(flow, outermost, stopsOf(enqueues));
+  const outer = outermost && reachOf(flow, outermost, walkOptions(end, enqueues));
   const around = outer ? writesAround(outer, handler.frame.fn) : [];
   const exits = uniqueBy([...(outer ? returnsAround(flow, outer, end) : []), ...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);

@@ -5,6 +5,7 @@ import {
   invocationsOf,
   memberOf,
   onlyString,
+  selfOf,
   type ApiNode,
   type Flow,
   type Frame,
@@ -18,8 +19,9 @@ import { EMITS, EMITTER, LISTENS } from '../../libraries/emitters';
 import { distinct } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { CONDITION_STEPS, LIMITS } from '../../query/limits';
+import { parameterAt } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
-import type { Call, Class } from '../../syntax/tree';
+import type { Call, Class, Expr } from '../../syntax/tree';
 import { asked } from './budget';
 import { makingOf } from './callees';
 import { sharedFrame } from './runs';
@@ -69,31 +71,50 @@ const busHandlers = defineQuery({ onCycle: [] }, (flow: Flow, decorator: string,
   }),
 );
 
-/** The functions that listen for an event on the emitter that one call makes. `word` is how the event is spelled where it is emitted. */
-const addedListeners = defineQuery({ onCycle: [] }, (flow: Flow, making: Call, event: string, word: string): readonly FunctionValue[] =>
-  distinct([word, event.split(/\W+/).findLast(Boolean) ?? ''].flatMap((one) => (one ? filesListening(flow, one) : [])))
-    .slice(0, LIMITS.targets)
-    .flatMap((file) => flow.module(file)?.calls.filter(({ name }) => LISTENS.test(name)) ?? [])
-    .flatMap(({ callee, args: [given, listener], fn }) => {
-      const frame = flow.open(fn);
-      const isIt =
-        onlyString(asked(flow, given, frame)) === event &&
-        asked(flow, callee, frame).some((value) => value.kind === 'external' && makingOf(value) === making);
-      return isIt ? functionsIn(asked(flow, listener, frame)) : [];
-    }),
+/** What tells one emitter from another: the application's class that extends the package's, or else the call that makes it. */
+function emittersOf(flow: Flow, { callee }: Call, frame: Frame): (Class | Call)[] {
+  if (callee.kind !== 'member') return [];
+  const objects = callee.object.kind === 'super' ? selfOf(flow, frame) : asked(flow, callee.object, frame);
+  return objects.flatMap((object): (Class | Call)[] => {
+    const making = object.kind === 'external' ? makingOf(object) : undefined;
+    return object.kind === 'instance' ? [object.of.node] : making ? [making] : [];
+  });
+}
+
+/** The functions that listen for an event on one emitter. `word` is how the event is spelled where it is emitted. */
+const addedListeners = defineQuery(
+  { onCycle: [] },
+  (flow: Flow, emitter: Class | Call, event: string, word: string): readonly FunctionValue[] =>
+    distinct(distinct([word, event.split(/\W+/).findLast(Boolean) ?? '']).flatMap((one) => (one ? filesListening(flow, one) : [])))
+      .slice(0, LIMITS.targets)
+      .flatMap((file) => flow.module(file)?.calls.filter(({ name }) => LISTENS.test(name)) ?? [])
+      .flatMap((call) => {
+        const [given, listener] = call.args;
+        const frame = flow.open(call.fn);
+        const isIt = onlyString(asked(flow, given, frame)) === event && emittersOf(flow, call, frame).includes(emitter);
+        return isIt ? functionsIn(asked(flow, listener, frame)) : [];
+      }),
 );
 
-function listenersOf(flow: Flow, { args: [given] }: Call, frame: Frame, emitter: ApiNode): readonly FunctionValue[] {
+/** How an event is spelled by the code that chooses it, which may be the caller of a wrapper around `emit`. */
+function spellingOf(event: Expr, frame: Frame): string {
+  const parameter = parameterAt(event);
+  const arg = parameter && frame.of(parameter.fn)?.args?.[parameter.index];
+  return arg && 'expr' in arg ? spellingOf(arg.expr, arg.frame) : (nameOf(event) ?? '');
+}
+
+function listenersOf(flow: Flow, call: Call, frame: Frame): readonly FunctionValue[] {
+  const [given] = call.args;
   const event = onlyString(asked(flow, given, frame));
   if (!given || event === undefined) return [];
-  const making = makingOf(emitter);
-  return making ? addedListeners(flow, making, event, nameOf(given) ?? '') : decoratedListeners(flow, event);
+  const [emitter] = emittersOf(flow, call, frame);
+  return emitter ? addedListeners(flow, emitter, event, spellingOf(given, frame)) : decoratedListeners(flow, event);
 }
 
 /** A listener is `possible`: it may not have been added in this process, and its failure is not the job's. */
 export function listenerRuns(flow: Flow, call: Call, frame: Frame, external: ApiNode | undefined): Run[] {
   if (external && emits(call, external))
-    return listenersOf(flow, call, frame, external).map((one) => ({ frame: sharedFrame(flow, one), possible: true, isCallback: true }));
+    return listenersOf(flow, call, frame).map((one) => ({ frame: sharedFrame(flow, one), possible: true, isCallback: true }));
   if (external && CALLS_OWN.test(`${external.package} ${external.path}`)) {
     const given = flow.attempt(CONDITION_STEPS, () => force(flow, invocationsOf(external).at(-1)?.args?.[0])) ?? [];
     return functionsIn(given)

@@ -7,6 +7,7 @@ import type { Expr, Fn, Operation, Primitive, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { testsLentObject } from './lent-objects';
 import { isBound } from './runs';
+import { restsOnSettings } from './settings-tests';
 
 // A worker's `switch` may have thousands of cases, and each job takes one. Deciding every case for every job would be quadratic.
 
@@ -66,7 +67,7 @@ export function liveOperations(flow: Flow, frame: Frame): Operations {
   if (!isBound(frame)) return frame.fn;
   const isLive = ({ region }: Operation): boolean => {
     const doubted = regionsOf(region).findLast(testsLentObject);
-    return !isRuledOut(flow, doubted ? doubted.parent : region, frame);
+    return !isRuledOut(flow, doubted ? doubted.parent : region, frame, (around) => restsOnSettings(flow, around, frame));
   };
   const { calls, reads, throws } = candidatesIn(flow, frame);
   return { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };

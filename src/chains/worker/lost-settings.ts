@@ -1,6 +1,7 @@
 import { exampleGrant } from '../../deployment/dotenv';
 import { isAbsent, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { guessByKey, isSpelledAsVariable, settingKeys, variableNamedAfter } from '../../heuristics/setting-key';
+import { namesSettings } from '../../heuristics/settings-name';
 import { filesDefiningSetting } from '../../index/side-searches';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
@@ -12,6 +13,7 @@ import { contains } from '../../syntax/uses';
 import { isDeclaredVariable } from '../processes/processes';
 import { asked } from './budget';
 import { variablesOf, type Variable } from './config-steps';
+import type { CallStep } from './step';
 
 const MAX_FILES = 4;
 const MAX_ALIASES = 12;
@@ -80,11 +82,23 @@ export function lostVariables(flow: Flow, settings: Expr, frame: Frame, values: 
   if (hasOwn || !(values.some(isLost) || values.every(isAbsent))) return [];
   const keys = key?.split(/[.:]/) ?? settingKeys(namesAlong(settings));
   if (key !== undefined && isSpelledAsVariable(key)) return [{ name: key, bare: false, guess: guessByKey(keys) }];
-  if (keys.length === 0 || !isShared(settings, frame)) return [];
   const { file } = frame.fn.module;
+  const isDeclared = (name: string): boolean =>
+    exampleGrant(flow.workspace, file, name, false)?.given === 'yes' || isDeclaredVariable(flow, name);
+  // Wherever `context.config.MAIL_HOST` comes from, no record has a field of that spelling which a deployment sets too.
+  const [only = ''] = keys;
+  if (keys.length === 1 && isSpelledAsVariable(only) && values.some(isLost) && isDeclared(only))
+    return [{ name: only, bare: false, guess: guessByKey(keys) }];
+  if (keys.length === 0 || !isShared(settings, frame)) return [];
   const written = variablesWrittenUnder(flow, keys.join('.'), flow.workspace.packageOf(file)).map(({ name }) => name);
   const named = written.length === 0 ? variableNamedAfter(keys) : undefined;
-  const isDeclared =
-    named !== undefined && (exampleGrant(flow.workspace, file, named, false)?.given === 'yes' || isDeclaredVariable(flow, named));
-  return (isDeclared ? [named] : written).map((name) => ({ name, bare: false, guess: guessByKey(keys) }));
+  return (named !== undefined && isDeclared(named) ? [named] : written).map((name) => ({ name, bare: false, guess: guessByKey(keys) }));
+}
+
+/** A guess at the variable that a getter is asked for, where the getter could not be followed: `await settings.read('MAIL_HOST')`. */
+export function lostGetterVariables({ op, runs, external, effect }: CallStep): Variable[] {
+  const [key] = op.args;
+  const name = key?.kind === 'literal' && typeof key.value === 'string' ? key.value : '';
+  const isLostGetter = runs.length === 0 && !external && !effect && op.use !== 'dropped' && isSpelledAsVariable(name);
+  return isLostGetter && namesAlong(op.callee).slice(-2).some(namesSettings) ? [{ name, bare: false, guess: guessByKey([name]) }] : [];
 }

@@ -1,6 +1,7 @@
 import { tagsOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import type { Exit } from '../../model/worker';
-import { uncast } from '../../syntax/names';
+import { assignedTo } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { quoteOf } from '../quote';
@@ -14,8 +15,12 @@ import type { ReachedCall } from './work';
 
 // ts-pattern's `match(value).with(pattern, callback).otherwise(callback)` is a `switch` whose cases are functions.
 
-export const isMatchBranch = ({ name }: Call, external: ApiNode | undefined): boolean =>
-  external?.package === 'ts-pattern' && /^(with|when|otherwise)$/.test(name);
+/** The evaluator does not go to the end of a very long chain, so there the import that the chain starts at tells. */
+export function isMatchBranch({ name, callee }: Call, external: ApiNode | undefined): boolean {
+  if (!/^(with|when|otherwise)$/.test(name)) return false;
+  const sources = assignedTo(rootOf(callee)).map(rootOf);
+  return external?.package === 'ts-pattern' || sources.some((source) => source.kind === 'import' && source.specifier === 'ts-pattern');
+}
 
 function callbackOf({ args }: Call): Fn | undefined {
   const last = args.at(-1);

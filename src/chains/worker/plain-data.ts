@@ -1,5 +1,6 @@
 // Most of what a function reads is the data that it works on. Evaluating that would take most of a walk's time, and tell nothing.
 import { writesTo, type Frame } from '../../flow';
+import { isSpelledAsVariable } from '../../heuristics/setting-key';
 import { mayGiveSettings, namesOutside, namesSettings } from '../../heuristics/settings-name';
 import { hasEffects } from '../../libraries/effects';
 import { assignedTo } from '../../syntax/expressions';
@@ -25,6 +26,16 @@ const MAX_ALIASES = 14;
 /** Another module's object, whose `push` or `add` may be a function of the application. */
 const isImported = (expr: Expr): boolean => assignedTo(expr).some((source) => rootOf(source).kind === 'import' && source.kind !== 'call');
 
+/** An object of one of the application's classes, which the top of its file makes. */
+const isSingleton = (expr: Expr): boolean =>
+  expr.kind === 'ref' &&
+  expr.binding?.topLevel === true &&
+  assignedTo(expr).some(
+    (source) => source.kind === 'call' && source.isNew && source.callee.kind === 'ref' && source.callee.binding !== undefined,
+  );
+
+const isService = (expr: Expr): boolean => isImported(expr) || isSingleton(expr) || (expr.kind === 'member' && expr.object.kind === 'this');
+
 /** A call of the language's own, which runs nothing but its callbacks. */
 export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   // A collection's `find` is given a filter, and an array's a function.
@@ -39,9 +50,13 @@ export function isBuiltIn({ callee, name, use, args }: Call): boolean {
   )
     return false;
   if (name === 'match' && first?.kind === 'object') return false;
+  // Nobody waits for a string's `match` or `split`, so this is a service's method of the same name.
+  if (use === 'awaited' && callee.kind === 'member' && BUILT_IN.test(name) && first?.kind !== 'function' && isService(callee.object))
+    return false;
   // A set's `add` is given one value that exists already, and a date's an amount.
   if (name === 'add' && (first?.kind === 'object' || (second && second.kind !== 'literal'))) return false;
-  if ((name === 'push' || name === 'add') && callee.kind === 'member' && isImported(callee.object)) return false;
+  if ((name === 'push' || name === 'add') && callee.kind === 'member' && (isImported(callee.object) || isSingleton(callee.object)))
+    return false;
   if (
     callee.kind === 'member' &&
     /^(push|join|has|add)$/.test(name) &&
@@ -83,6 +98,9 @@ export function onlyComputes({ owner, returnType, returns, module }: Fn): boolea
 const isCollection = (expr: Expr): boolean =>
   (expr.kind === 'array' && expr.elements.length === 0) || (expr.kind === 'call' && expr.isNew && /^(Weak)?(Map|Set)$/.test(expr.name));
 
+/** `new Set(hosts)` may hold settings, where an empty one is filled as the work goes. */
+const isFilled = (expr: Expr): boolean => expr.kind === 'call' && expr.args.some(({ kind }) => kind === 'call');
+
 function isCollectionField({ name }: Member, frame: Frame): boolean {
   const { owner } = thisOwner(frame.fn);
   const member = owner?.kind === 'class' ? owner.members.find((other) => other.name === name) : undefined;
@@ -104,6 +122,13 @@ const isUndefined = (expr: Expr): boolean => expr.kind === 'literal' && expr.val
 /** A handler that may get one job or a batch: `Array.isArray(jobs) ? jobs : [jobs]`. */
 const asksIfList = (test: Expr): boolean => test.kind === 'call' && test.name === 'isArray';
 
+/** It gives something that is the same for all jobs, or one of several such: `limits()`, or `PLANS.find(…)`. */
+function picksShared({ callee, name, args, use, isNew }: Call): boolean {
+  const source =
+    callee.kind === 'member' && name === 'find' && args[0]?.kind === 'function' ? callee.object : args.length === 0 ? callee : undefined;
+  return !isNew && use !== 'awaited' && source?.kind === 'ref' && source.binding?.topLevel === true;
+}
+
 /** Whether an expression, or its field `name`, may be configuration, a client or a part of the job, going by how it is written. */
 export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): boolean {
   const expr = uncast(written);
@@ -116,7 +141,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     case 'ref': {
       const { binding } = expr;
       if (!binding) return !PURE_GLOBAL.test(expr.name);
-      if (binding.topLevel) return !binding.definitions.some(({ value }) => isCollection(value));
+      if (binding.topLevel) return !binding.definitions.some(({ value }) => isCollection(value) && !isFilled(value));
       return binding.definitions.length <= 3 && binding.definitions.some(({ value }) => inner(value, name));
     }
     case 'member':
@@ -135,7 +160,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     case 'template':
       return expr.parts.length <= 5 && expr.parts.some((part) => inner(part));
     case 'literal':
-      return depth > 0 && typeof expr.value === 'string' && /^\/\w/.test(expr.value);
+      return depth > 0 && typeof expr.value === 'string' && (/^\/\w/.test(expr.value) || isSpelledAsVariable(expr.value));
     case 'object':
       return (
         name !== undefined &&
@@ -154,6 +179,7 @@ export function isGiven(written: Expr, frame: Frame, name?: string, depth = 0): 
     }
     case 'call':
       if (/^(toString|json|text|string|valid|clone)$/.test(expr.name) && expr.callee.kind === 'member') return inner(expr.callee.object);
+      if (name !== undefined && picksShared(expr)) return inner(expr.callee);
       if (PASSES_ON.test(publicCallName(expr))) return expr.args.some((arg) => inner(arg, name));
       return (
         expr.use !== 'awaited' &&

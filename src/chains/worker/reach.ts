@@ -1,4 +1,4 @@
-import type { Flow, Frame, Watched } from '../../flow';
+import type { Flow, Frame, Source, Watched } from '../../flow';
 import type { Guess } from '../../model/guess';
 import { groupBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
@@ -9,16 +9,18 @@ import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
-import { looksOutward, onlyComputes } from './plain-data';
+import { staysInside } from './computing';
+import { withArguments } from './lost-arguments';
+import { runsForBranch } from './own-arm';
+import { onlyComputes } from './plain-data';
 import { gatheredBy } from './promise-uses';
+import { computesVariable } from './runs';
 import { runsStatement } from './statements';
 import type { CallStep, Run, Step } from './step';
 import { summaryOf } from './summary';
 
 /** How often one walk goes through a function that has effects, or that gets other arguments. */
 const MAX_VISITS = 4;
-/** Past this many synchronous calls in a row, only functions that speak of config or of the outside are followed. */
-const MAX_COMPUTING = 2;
 /** A small helper with effects is gone through for further callers too, up to this many steps, while the walk is short. */
 const MAX_REPEATED_STEPS = 400;
 const MAX_STEPS_TO_REPEAT = 2_000;
@@ -53,6 +55,8 @@ export interface ReachOptions {
   enqueues?: Watched<boolean>;
   /** The calls that start another job's worker. The walk does not go into them. */
   registrations?: Watched<boolean>;
+  /** Where the job lands in a handler that serves several. */
+  branch?: Source;
   maxDepth?: number;
 }
 
@@ -126,7 +130,10 @@ class Walk {
     // A visit that left branches out does not stand for a later one.
     const isNew = !seen.frames.includes(frame);
     // A helper that is handed a variable's name reads another variable each time, and one on another object may.
-    const limit = isNew && (frame.fn.calls.length <= 6 || runsStatement(frame)) ? MAX_VISITS * (frame.args ? 16 : 4) : MAX_VISITS;
+    const limit =
+      isNew && (frame.fn.calls.length <= 6 || runsStatement(frame) || computesVariable(frame.fn))
+        ? MAX_VISITS * (frame.args ? 16 : 4)
+        : MAX_VISITS;
     const onFailure = seen.onlyOnFailure !== false && via !== undefined && isOnFailure(via);
     const isWanted =
       (seen.onlyOnFailure === true && seen.hasEffects && !onFailure) ||
@@ -180,7 +187,7 @@ class Walk {
     if (effect || reached.enqueues) this.effects += 1;
     if (goesOn === false) this.noteVariables(reached, depth);
     const stops = goesOn === false || (runs.length > 0 && this.options.registrations?.has(op));
-    for (const run of stops ? [] : ownRuns(reached)) {
+    for (const run of stops ? [] : runsForBranch(reached.step, ownRuns(reached), this.options.branch)) {
       const { fn, args } = run.frame;
       // Where the callee was seen to call its callback, that is where the callback runs.
       if (run.isCallback && (this.lastSureRuns.get(fn) ?? -1) > reached.order && !reached.step.isDurable) continue;
@@ -189,10 +196,12 @@ class Walk {
         chainEnd(op).use === 'awaited' ||
         (computing === 0 && (chainEnd(op).use !== 'value' || op.argumentOf?.name === 'all'));
       const next = givesPromise ? 0 : run.isCallback ? computing : computing + 1;
-      const isPure = next > 0 && depth > 0 && !args && !run.isCallback && !looksOutward(next > MAX_COMPUTING ? fn : fn.module.main);
+      const isPure = next > 0 && depth > 0 && !args && !run.isCallback && staysInside(this.flow, fn, next);
       // A function that was written out in a call is as near to the handler as that call, wherever it is run.
       const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;
-      if (!isPure && !onlyComputes(fn)) this.visit(run.frame, reached, run, own, next);
+      if (isPure || onlyComputes(fn)) continue;
+      const informed = givesPromise ? withArguments(this.flow, reached.step, run) : run;
+      this.visit(informed.frame, reached, informed, own, next);
     }
     reached.last = this.steps.length - 1;
   }

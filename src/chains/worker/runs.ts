@@ -18,6 +18,7 @@ import {
   type Values,
 } from '../../flow';
 import { namesSettings } from '../../heuristics/settings-name';
+import { EMITS } from '../../libraries/emitters';
 import { assignedTo, isLogical, parameterAt } from '../../syntax/expressions';
 import { nameOf, regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
@@ -65,12 +66,12 @@ function holdsSettings(flow: Flow, value: Value): boolean {
 }
 
 /** It reads a variable whose name it works out: `process.env[names[model]]`. */
-const computesVariable = ({ reads }: Fn): boolean =>
+export const computesVariable = ({ reads }: Fn): boolean =>
   reads.some(({ expr }) => expr.kind === 'member' && expr.name === undefined && nameOf(uncast(expr.object)) === 'env');
 
 const pickers = new WeakMap<Fn, ReadonlySet<Partial<Parameter> | undefined>>();
 
-/** The parameters by which a function picks what it calls: `drivers[kind].send()`, or `driverFor(kind).send()`. */
+/** The parameters by which a function picks what it calls: `drivers[kind].send()`, `driverFor(kind).send()` or `bus.emit(kind)`. */
 function pickingParameters(fn: Fn): ReadonlySet<Partial<Parameter> | undefined> {
   const keysAlong = (written: Expr, depth: number): Expr[] => {
     const expr = uncast(written);
@@ -82,7 +83,9 @@ function pickingParameters(fn: Fn): ReadonlySet<Partial<Parameter> | undefined> 
     return expr.kind === 'ref' && !expr.binding?.topLevel ? further(assignedTo(expr)) : [];
   };
   return remember(pickers, fn, () => {
-    const keys = withNested(fn).flatMap(({ calls }) => calls.flatMap((call) => (isBuiltIn(call) ? [] : keysAlong(call.callee, 0))));
+    const keys = withNested(fn).flatMap(({ calls }) =>
+      calls.flatMap((call) => (isBuiltIn(call) ? [] : EMITS.test(call.name) ? call.args.slice(0, 1) : keysAlong(call.callee, 0))),
+    );
     const sources = keys.flatMap((key) => [key, ...assignedTo(uncast(key))]).map((key) => parameterAt(rootOf(key)));
     return new Set(sources.flatMap((source) => (source?.fn === fn ? [fn.parameters[source.index]] : [])));
   });

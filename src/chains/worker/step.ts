@@ -1,4 +1,4 @@
-import type { ApiNode, Frame, Source } from '../../flow';
+import type { ApiNode, Frame, FunctionValue, Lazy, Source } from '../../flow';
 import type { EffectMatch } from '../../libraries/effects';
 import type { Guess } from '../../model/guess';
 import type { Message } from '../../model/message';
@@ -15,6 +15,8 @@ export interface Run {
   guess?: Guess;
   /** The branches that this call's constant arguments turn off. The function's summary is shared, and the walk leaves them out. */
   ruledOut?: ReadonlySet<Region>;
+  /** What is called, and with what, where `frame` is the one that all callers share. */
+  target?: { callee: FunctionValue; args: readonly Lazy[] };
 }
 
 export interface CallStep {

@@ -1,4 +1,5 @@
 import { demandsOf, evaluate, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { isSpelledAsVariable, settingKeys } from '../../heuristics/setting-key';
 import { namesSettings } from '../../heuristics/settings-name';
 import { givesBoolean } from '../../heuristics/variable-name';
 import { CONDITION_STEPS } from '../../query/limits';
@@ -20,9 +21,12 @@ import {
   type Variable,
 } from './config-steps';
 import { subjectOf } from './constants';
+import { encodedVariables } from './encoded-settings';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
 import { lostVariables } from './lost-settings';
+import { variablesOfOtherBranches } from './other-branches';
+import { packageVariableSteps } from './package-variables';
 import { isBuiltIn, isGiven } from './plain-data';
 import type { CallStep, Step } from './step';
 
@@ -51,18 +55,27 @@ function valuesRead(flow: Flow, subject: Expr, frame: Frame): Values {
   return (isHeld ? flow.attempt(CONDITION_STEPS, ask, 'wiring') : undefined) ?? near;
 }
 
+/** `context.config.MAIL_HOST`, whatever `context` is. */
+const spellsVariable = (expr: Expr): boolean =>
+  expr.kind === 'member' && isSpelledAsVariable(expr.name ?? '') && settingKeys(namesAlong(expr)).length === 1;
+
 const isClient = (value: Value): boolean => value.kind === 'external' && value.package !== 'global';
 
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
-  const values = isGiven(subject, frame) ? valuesRead(flow, subject, frame) : [];
+  const values = isGiven(subject, frame) || spellsVariable(subject) ? valuesRead(flow, subject, frame) : [];
   const hasTags = values.some(({ kind, env }) => kind === 'job' || env);
-  const variables = hasTags
-    ? [...variablesOf(withoutSiblings(values, subject)), ...lostVariables(flow, subject, frame, values)]
+  const shown = hasTags
+    ? [
+        ...variablesOf(withoutSiblings(values, subject)),
+        ...variablesOfOtherBranches(flow, subject, frame, values),
+        ...lostVariables(flow, subject, frame, values),
+      ]
     : values.length === 0 || (read.use === 'called' && values.some(isClient))
       ? []
       : variablesWithout(flow, subject, frame, values);
+  const variables = [...shown, ...encodedVariables(flow, subject, frame, values)];
   if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
   const tested =
@@ -96,7 +109,14 @@ function summarise(flow: Flow, frame: Frame): Step[] {
   for (const read of live.reads) if (!isLogged(read)) steps.push(...readSteps(flow, read, frame, calls));
   for (const step of calls) {
     if (!step.logs) steps.push(...flow.withoutCallerSearch(() => settingSteps(flow, step)));
-    if (step.external) steps.push(...flow.withoutCallerSearch(() => [...packageConfigSteps(flow, step), ...validationSteps(flow, step)]));
+    if (step.external)
+      steps.push(
+        ...flow.withoutCallerSearch(() => [
+          ...packageConfigSteps(flow, step),
+          ...packageVariableSteps(flow, step),
+          ...validationSteps(flow, step),
+        ]),
+      );
     if (step.effect || step.runs.length > 0) steps.push(...choiceSteps(flow, step));
     // The first stays, to show that a function which only logs has run.
     if (!isInert(step) || step === calls[0]) steps.push(step);

@@ -2,6 +2,7 @@ import {
   construct,
   each,
   evaluate,
+  force,
   isSubstantial,
   memberOf,
   targetsOf,
@@ -12,8 +13,8 @@ import {
   type Target,
   type Values,
 } from '../../flow';
-import { isFromContainer } from '../../libraries/effects';
-import { LIMITS } from '../../query/limits';
+import { isFromContainer, isHttpClient, isKnownPackage } from '../../libraries/effects';
+import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
@@ -21,6 +22,7 @@ import type { Call, Expr } from '../../syntax/tree';
 // The application's own methods behind a call that the evaluator takes for a package's, or cannot resolve.
 
 const ORM = /^(objection|sequelize|typeorm)/;
+const ASKS_CONTAINER = /\b(make|get|resolve|inject)\(\)$/;
 const MAX_GETTERS = 2;
 
 /** The class whose static query a record comes from: `User` for `await User.query().findById(id)`. */
@@ -41,16 +43,18 @@ function modelTargets(flow: Flow, { callee, name }: Call, frame: Frame, found: r
   return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
 }
 
-/** `client[method](…)`, where the key is known only at run time, may run any method that the object's class shows. */
+/** `client[method](…)`, where the key is known only at run time, may run any method that the object's class shows, or any request. */
 function computedTargets(flow: Flow, { callee }: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
   const [first] = found;
   if (!first || callee.kind !== 'member' || callee.name !== undefined || callee.object.kind === 'this') return found;
   if (found.some((target) => isSubstantial(target.callee))) return found;
   const methods = flow.withoutCallerSearch(() =>
     evaluate(flow, callee.object, frame).flatMap((object) =>
-      (object.kind === 'instance' ? object.of.node.members : [])
-        .filter(({ kind, isStatic, isPrivate }) => kind === 'method' && !isStatic && !isPrivate)
-        .flatMap(({ name }) => memberOf(flow, object, name)),
+      object.kind === 'external' && isHttpClient(object.package) && /^((create|extend)\(\))?$/.test(object.path)
+        ? memberOf(flow, object, 'request')
+        : (object.kind === 'instance' ? object.of.node.members : [])
+            .filter(({ kind, isStatic, isPrivate }) => kind === 'method' && !isStatic && !isPrivate)
+            .flatMap(({ name }) => memberOf(flow, object, name)),
     ),
   );
   return methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
@@ -82,6 +86,26 @@ function declaredTargets(flow: Flow, { callee, name }: Call, frame: Frame, found
   return methods?.length ? methods.map((method) => ({ callee: method, args: first.args })) : found;
 }
 
+/** Whatever container is asked for a class gives an object of it: `(await container.make(Mailer)).send()`. */
+function requestedTargets(flow: Flow, { name }: Call, found: readonly Target[]): readonly Target[] {
+  const [first, other] = found;
+  const callee = first?.callee;
+  if (!first || other || callee?.kind !== 'external' || isKnownPackage(callee.package)) return found;
+  const { path, args, call } = callee.last ?? {};
+  if (callee.path !== `${path}.${name}` || call?.isNew || args?.length !== 1 || !ASKS_CONTAINER.test(path ?? '')) return found;
+  const methods = flow
+    .attempt(CONDITION_STEPS, () =>
+      each(force(flow, args[0]), (wanted) => (wanted.kind === 'class' ? memberOf(flow, construct(wanted, undefined), name) : [])),
+    )
+    ?.filter(({ kind }) => kind === 'function');
+  return methods?.length ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
 /** `found` is what the evaluator says that the call calls. */
 export const refinedTargets = (flow: Flow, call: Call, frame: Frame, found: readonly Target[], depth = 0): readonly Target[] =>
-  computedTargets(flow, call, frame, declaredTargets(flow, call, frame, modelTargets(flow, call, frame, found), depth));
+  computedTargets(
+    flow,
+    call,
+    frame,
+    declaredTargets(flow, call, frame, modelTargets(flow, call, frame, requestedTargets(flow, call, found)), depth),
+  );

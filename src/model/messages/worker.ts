@@ -35,6 +35,18 @@ export const worker = {
     en: 'this client of {package} is made with a key or an address, and is taken to call a service',
     'zh-CN': '{package} 的这个客户端是用密钥或地址创建的，因此认定它会调用外部服务',
   },
+  'worker.guess.request': {
+    en: 'this call into {package} is waited for as a request is, and is taken to call a service',
+    'zh-CN': '对 {package} 的这个调用像请求一样被等待，因此认定它会调用外部服务',
+  },
+  'worker.guess.owner': {
+    en: 'an object on the way could not be followed, and is taken for the {name} that it is named after',
+    'zh-CN': '途中有一个对象无法追踪，因此按其名称认定它是 {name}',
+  },
+  'worker.guess.connection': {
+    en: 'what the client of {package} is made with could not be followed, and this variable is taken for part of it by its name',
+    'zh-CN': '无法追踪 {package} 的客户端是用什么创建的，按名称认定这个变量是其中之一',
+  },
   'worker.guess.setting': {
     en: 'the setting {key} could not be followed, and is taken to come from this variable by its key',
     'zh-CN': '无法追踪设置项 {key}，按其键名认定它来自这个变量',

@@ -1,0 +1,54 @@
+// The catalogue cannot list every service and every method. What a client was made with, or a call is given, shows that it goes out.
+import { invocationsOf, patternOf, type ApiNode, type Flow, type Frame } from '../../flow';
+import { guessByAddress, guessService, guessServiceMethod } from '../../heuristics/client-shape';
+import { isServicePackage, mayHaveEffect, serviceRequest, type EffectMatch } from '../../libraries/effects';
+import type { Guess } from '../../model/guess';
+import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
+import { namesAmong } from '../../syntax/public-names';
+import type { Call } from '../../syntax/tree';
+import { asked } from './budget';
+import { endsChain } from './call-effects';
+import { isAwaited } from './call-steps';
+import { variablesGiven } from './config-steps';
+import { isGiven } from './plain-data';
+
+function requestBy(call: Call, guess: () => Guess | undefined): EffectMatch | undefined {
+  const request = endsChain(call) && isAwaited(call) ? serviceRequest(call.name) : undefined;
+  const found = request && guess();
+  return found && { ...request, guess: found };
+}
+
+/** The client was made with a key or an address, under an option's name or out of a variable. */
+function byMaking(flow: Flow, call: Call, client: ApiNode): Guess | undefined {
+  const making = invocationsOf(client).at(-1);
+  if (!making?.args || making.call === call) return undefined;
+  const options = making.args.flatMap((arg) => ('expr' in arg ? [arg.expr, ...assignedTo(arg.expr)] : []));
+  return (
+    guessService(client.package, namesAmong(subexpressionsOf(...options))) ??
+    guessService(
+      client.package,
+      variablesGiven(flow, making.args).map(({ name }) => name),
+    )
+  );
+}
+
+function byArgument(flow: Flow, { args: [first] }: Call, frame: Frame, callee: ApiNode): Guess | undefined {
+  const isKnown = first && (first.kind === 'literal' || first.kind === 'template' || isGiven(first, frame));
+  return guessByAddress(callee, isKnown ? asked(flow, first, frame).map(patternOf) : []);
+}
+
+/** A request to some service, where the job waits for a call into a package that the catalogue does not know. */
+export const serviceEffect = (flow: Flow, call: Call, frame: Frame, callee: ApiNode): EffectMatch | undefined =>
+  requestBy(call, () => byMaking(flow, call, callee) ?? byArgument(flow, call, frame, callee));
+
+/** The same for a known service's client, where the catalogue lacks the method. What a request gave back is no client. */
+export function unlistedRequest(call: Call, callees: readonly ApiNode[]): EffectMatch | undefined {
+  const isOfClient = (callee: ApiNode): boolean =>
+    callee.path.includes('().') &&
+    invocationsOf(callee)
+      .slice(0, -1)
+      .every((step) => step.call?.use !== 'awaited');
+  const client = callees.find((one) => isServicePackage(one.package) && mayHaveEffect(one.package, call.name) && isOfClient(one));
+  const request = client && requestBy(call, () => guessServiceMethod(client.package));
+  return request && { ...request, package: client.package };
+}
