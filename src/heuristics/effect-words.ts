@@ -23,6 +23,11 @@ const HANDLES = ['client', 'repository', 'connection', 'collection', 'model', 'm
 /** It asks a store or a service for something, as opposed to giving a further handle on it: `getInvoice`, but not `getRepository`. */
 export const namesRequest = (name: string): boolean => (changesSomething(name) || onlyReads(name)) && !hasWord(name, HANDLES);
 
+const LOCAL_WORK = ['sign', 'signer', 'encode', 'decode', 'parse', 'format', 'hash', 'encrypt', 'decrypt', 'populate', 'client'];
+
+/** A client's method that works in the process, though it gives a promise: `signMessage`, `getClient`. */
+export const worksLocally = (name: string): boolean => hasWord(name, LOCAL_WORK) || name === 'getAddress';
+
 /** A write to a table of roles, or to a record's role. */
 export const grantsPrivilege = (table: string, fields: readonly string[]): boolean =>
   PRIVILEGE_TABLES.includes(wordsOf(table).join(' ').replace(/s$/, '')) || fields.some((field) => PRIVILEGE_FIELDS.includes(field));

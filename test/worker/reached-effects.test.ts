@@ -114,6 +114,7 @@ async function runEach(all: Stage[]) { for (const stage of all) await stage.run(
     `import { Tides } from 'tides'; const key = process.env.TIDES_API_KEY; const tides = new Tides(key);`,
     'http?',
   ],
+  ['one that only signs is not', `await wallet.signMessage('a');`, `import { Wallet } from 'ethers'; const wallet = new Wallet('');`, ''],
   ['an unknown package that is given no address is not guessed at', `await pull('a');`, `import pull from 'pull';`, ''],
 ];
 

@@ -1,6 +1,7 @@
 // The catalogue cannot list every service and every method. What a client was made with, or a call is given, shows that it goes out.
 import { invocationsOf, patternOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import { guessByAddress, guessService, guessServiceMethod } from '../../heuristics/client-shape';
+import { worksLocally } from '../../heuristics/effect-words';
 import { isServicePackage, mayHaveEffect, serviceRequest, type EffectMatch } from '../../libraries/effects';
 import type { Guess } from '../../model/guess';
 import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
@@ -49,6 +50,6 @@ export function unlistedRequest(call: Call, callees: readonly ApiNode[]): Effect
       .slice(0, -1)
       .every((step) => step.call?.use !== 'awaited');
   const client = callees.find((one) => isServicePackage(one.package) && mayHaveEffect(one.package, call.name) && isOfClient(one));
-  const request = client && requestBy(call, () => guessServiceMethod(client.package));
-  return request && { ...request, package: client.package };
+  const request = client && !worksLocally(call.name) ? requestBy(call, () => guessServiceMethod(client.package)) : undefined;
+  return request && { ...request, package: client?.package };
 }
