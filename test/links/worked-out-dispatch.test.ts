@@ -255,3 +255,19 @@ test('an AMQP message whose type is also its routing key lands in that type’s 
     export const b = () => publish({ type: 'parcel.lost' }); /*producer:b*/
     export const c = () => channel.publish('events', 'parcel.found', Buffer.from(JSON.stringify({ type: 'other' }))); /*producer:c*/`);
 });
+
+test('a payload that a schema parses asynchronously is still dispatched', () => {
+  assertLinks(`
+    //- jobs.ts
+    import { Queue, Worker } from 'bullmq';
+    import { z } from 'zod';
+    const Event = z.object({ type: z.string() });
+    new Worker('parcels', async (job) => {
+      const event = await Event.parseAsync(job.data);
+      switch (event.type) {
+        case 'sent': return await fetch('a'); /*handler*/
+        case 'lost': return await fetch('b');
+      }
+    });
+    export const a = () => new Queue('parcels').add('event', { type: 'sent' }); /*producer*/`);
+});

@@ -62,6 +62,8 @@ export function waitsForIo(expr: Expr, frame?: Frame, depth = 0): boolean {
     case 'call':
       // A request's body has arrived by the time that its handler asks for it.
       if (/^(json|text)$/.test(expr.name) && expr.args.length === 0) return inner(expr.callee);
+      // Nor does a schema wait for anything but its own checks.
+      if (/^(parse|safeParse|validate|encode|decode)Async$/.test(expr.name)) return expr.args.some(inner);
       return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
     case 'member':
       return inner(expr.object);

@@ -28,7 +28,7 @@ import {
 import { getsVariable, isVariableName, readerMember } from './env-readers';
 import { callsOfPackage } from './usages';
 
-const PARSE = /\.((parse|safeParse|encode|decode)(Async)?|validate|validateSync|cast)\(\)(\.data|\.value)?$/;
+const PARSE = /\.((parse|safeParse|validate|encode|decode)(Async)?|validateSync|cast)\(\)(\.data|\.value)?$/;
 /** What NestJS injects for `@Inject(mailConfig.KEY)`. */
 const NAMESPACE = /^registerAs\(\)\.KEY<injected>$/;
 const SCHEMA_PACKAGE = /^(zod|joi|@hapi\/joi|yup)\b/;
