@@ -13,6 +13,13 @@ export const review = {
   'review.doesIn': { en: '{does} in {calls}', 'zh-CN': '在 {calls} {does}' },
   'review.enqueues': { en: 'enqueues {jobs}', 'zh-CN': '将 {jobs} 入队' },
   'review.changed.calls': { en: '{n, plural, one {a new call} other {# new calls}} of {names}', 'zh-CN': '新增 {n} 处对 {names} 的调用' },
+  'review.changed.starting': { en: '{calls}, with an enqueue of {jobs}', 'zh-CN': '{calls}，会将 {jobs} 入队' },
+  'review.changed.runs': { en: 'it gains a run {to}', 'zh-CN': '新增{to}运行' },
+  'review.changed.newName': {
+    en: 'a new job name, enqueued by {names} for the worker that the queue already has',
+    'zh-CN': '新的任务名，由 {names} 入队，交给该队列已有的 worker',
+  },
+  'review.changed.condition': { en: 'for {call}, {lost}', 'zh-CN': '{call} {lost}' },
   'review.changed.callsNoMore': {
     en: '{n, plural, one {one call} other {# calls}} of {names} removed',
     'zh-CN': '移除 {n} 处对 {names} 的调用',
@@ -69,6 +76,11 @@ export const review = {
   'review.newJob.deletes': {
     en: '{scheduled, select, yes {What will its first run delete} other {What does that match}} in production, and can that be restored?',
     'zh-CN': '{scheduled, select, yes {它在生产环境首次运行会删除什么} other {在生产环境中会匹配到哪些数据}}？能恢复吗？',
+  },
+  'review.newJob.removes': {
+    en: '{followed, select, yes {If {later} fails, the rows are gone already. What finishes the work then?} other {What else refers to those rows, and can they be restored if it is sent for the wrong ones?}}',
+    'zh-CN':
+      '{followed, select, yes {如果 {later} 失败，这些数据行已被删除。届时靠什么完成剩余的工作？} other {还有什么引用这些数据行？如果删错了，能恢复吗？}}',
   },
   'review.newJob.overwrites': {
     en: 'Its first run changes every row that matches by then, in one statement. How many are there in production, and are the old values needed?',
@@ -170,6 +182,11 @@ export const review = {
   'review.next.self': {
     en: 'Effects: the job now enqueues itself, in {call}. What ends the repetition, and can two such series run for one record?',
     'zh-CN': '副作用：该任务现在会在 {call} 将自身再次入队。靠什么结束这种重复？同一条记录可能同时有两串这样的任务吗？',
+  },
+  'review.next.afterDeletion': {
+    en: 'Effects: the worker now enqueues {jobs} ({at}) for what {read} found, after {deletion} has deleted rows. If the enqueue fails, does another run still find them?',
+    'zh-CN':
+      '副作用：worker 现在会在 {deletion} 删除数据行之后，针对 {read} 查到的结果将 {jobs} 入队（{at}）。如果入队失败，再次运行还能查到它们吗？',
   },
   'review.next.moved': {
     en: 'Effects: {job} is now enqueued by this worker ({at}), and no longer by {was}. It now waits for this job, and is left out where this job ends early or fails. Is it still enqueued in every case that needs it?',
@@ -372,6 +389,10 @@ export const review = {
     'zh-CN':
       '回滚：旧 worker 未加判断就读取 {names}，新任务却不再携带，部署期间和回滚之后它会得到 `undefined`。生产者能否在一个版本内同时发送新旧两种格式？',
   },
+  'review.field.required': {
+    en: 'Deploy: the schema ({at}) now requires {names}, which {n, plural, one {was} other {were}} optional. Does a queued job or a stored schedule lack {n, plural, one {it} other {them}}? Such a job is now rejected.',
+    'zh-CN': '部署：schema（{at}）现在要求原先可选的 {names}。已入队的任务或已存储的计划会缺少这 {n} 个字段吗？这样的任务现在会被拒绝。',
+  },
   'review.field.traded': {
     en: 'Deploy: jobs already queued have {from}, which the worker no longer reads, and no {to}. What becomes of them? Read both forms for one release, or drain first.',
     'zh-CN': '部署：已入队的任务带有 worker 不再读取的 {from}，却没有 {to}。这些任务会怎样？请在一个版本内同时读取两种形式，或先排空队列。',
@@ -432,6 +453,15 @@ export const review = {
     en: 'The change {known, select, yes {edits {edited}, in} other {touches the code of}} {n, plural, one {one chain} other {# chains}} ({chains}). No box covers that, so read it in the diff.',
     'zh-CN':
       '此改动{known, select, yes {修改了 {edited}，} other {}}涉及 {n} 条链路（{chains}）的代码。没有对应的检查项，请直接阅读 diff。',
+  },
+  'review.onlyEdited.producer': {
+    en: 'The change edits {edited}, on the way to an enqueue of {chains}. No box covers that, so read it in the diff.',
+    'zh-CN': '此改动修改了 {edited}，位于将 {chains} 入队的路径上。没有对应的检查项，请直接阅读 diff。',
+  },
+  'review.onlyEdited.worker': {
+    en: 'The change {known, select, yes {edits {edited}, under} other {touches the code of}} the {n, plural, one {worker} other {workers}} of {chains}, which several jobs share. No box covers that, so read it in the diff.',
+    'zh-CN':
+      '此改动{known, select, yes {修改了 {edited}，} other {}}涉及 {chains} 的 {n} 个 worker（由多个任务共用）。没有对应的检查项，请直接阅读 diff。',
   },
   'review.open.finding': {
     en: 'Also found, though the diff does not seem to cause it: {rule} ({at}).',

@@ -9,7 +9,7 @@ import { CodeComparison, type Snapshot } from './edited-code';
 import { incidentalFields } from './incidental-fields';
 import { listenerCode } from './listeners';
 import { newWaysIn } from './new-ways-in';
-import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings } from './old-work';
+import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings, wasUnsplit } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { setUpEdits } from './set-up-edits';
 import { stepChanges } from './step-changes';
@@ -32,7 +32,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     const steps = stepChanges(before, after, code);
     const waysIn = before && after ? newWaysIn({ before, after }, now.report, steps.evidence) : [];
     // The chain's own code stays as it was where a constant in another file decides on an effect or sets an option, or where another job begins to start it.
-    const isTouchedFromAfar = steps.conditions.length + steps.setUp.length + steps.rearranged.length + waysIn.length > 0;
+    const isTouchedFromAfar =
+      steps.conditions.length + steps.setUp.length + steps.rearranged.length + steps.required.length + waysIn.length > 0;
     if (edited || hasNewFinding || facts.length > 0 || isTouchedFromAfar)
       changes.set(id, { before, after, edited: edited ?? [], differences: facts, steps, waysIn, workerWasHidden });
   }
@@ -47,8 +48,10 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       const siblings = sharingWorker(after, base.report, code).filter((chain) => !removed.includes(chain));
       change.hadWorker = siblings.length > 0 && after.producers.length > 0;
       change.predecessors = [...removed.filter((chain) => doesSameWork(chain, after)), ...siblings];
-      change.isOnlySeen = change.predecessors.length === 0 && isOutOfSight(after, 'after', base.report, code);
+      change.isOnlySeen =
+        change.predecessors.length === 0 && (isOutOfSight(after, 'after', base.report, code) || wasUnsplit(after, base.report, code));
     }
+    if (before && after) change.editsOnlyProducer = change.edited.length > 0 && editsOnlyProducer(before, after, code);
     if (before && after)
       change.incidentalFields = {
         before: incidentalFields(before, after, base.report, code.trees.before),
@@ -72,6 +75,11 @@ function editsOf(before: Chain, after: Chain, code: CodeComparison): NamedPlace[
   if (own?.length) return own;
   const setUp = setUpEdits(before, after, code);
   return setUp.length > 0 ? setUp : own;
+}
+
+function editsOnlyProducer(before: Chain, after: Chain, code: CodeComparison): boolean {
+  const atWorker = code.edits({ ...before, producers: [] }, { ...after, producers: [] }, listenerCode);
+  return !atWorker && Boolean(code.edits(before, after, () => [])?.length);
 }
 
 /** A queue's jobs had no worker to tell them apart. The same functions enqueue them now, under the names of a new worker's branches. */

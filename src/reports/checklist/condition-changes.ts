@@ -15,7 +15,7 @@ import { isIncidental } from './deletions';
 import { isMessageOrPayment } from './doings';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
 import { Evidence, isOneMore } from './evidence';
-import { asksForPresence, clauseKey, clausesOf, isRespelt, isRoutine, meaning, spelling } from './expression-keys';
+import { asksForPresence, clauseKey, isRespelt, isRoutine, meaning, spelling, unfolded } from './expression-keys';
 import { pair, type Delta } from './pair';
 import { restsOnOtherValues } from './rewrites';
 
@@ -50,8 +50,11 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
   const evidence = new Evidence({ before, after }, code);
   const all = { before: criteriaOf(before, trees.before), after: criteriaOf(after, trees.after) };
   const clausesIn = (side: Side, found: Found): { keys: string[]; isPlain: boolean; isRoutine: boolean; code: string }[] => {
-    const forms = [spelling, (expr: Written['expr']): string => meaning({ expr, fn: found.fn }, trees[side])];
-    return (found.kind === 'rows' ? [found] : clausesOf(found.expr, found.holds)).map((clause) => {
+    const meant = (expr: Written['expr']): string => meaning({ expr, fn: found.fn }, trees[side]);
+    // A test may ask a call itself, or a variable that holds its answer.
+    const held = (expr: Written['expr']): string => spelling(trees[side].definitionOf({ expr, fn: found.fn })?.expr ?? expr);
+    const forms = [spelling, meant, held];
+    return (found.kind === 'rows' ? [found] : unfolded(found, found.holds, trees[side])).map((clause) => {
       // Of a choice it is not known which way it decides.
       const ways = found.kind === 'choice' ? [clause, { ...clause, holds: !clause.holds }] : [clause];
       return {
@@ -140,10 +143,13 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     const written = ownClauses(side, found).filter((clause) => code.isOnlyIn(side, files, clause.code));
     const isAsked = written.some((clause) => !clause.isPlain && !clause.isRoutine);
     const isRewritten = hasCounterpart(side, found);
-    if (side === 'before') return isAsked ? [{ guarded, from: conditionOf(found), isRewritten }] : [];
+    if (side === 'before')
+      return isAsked ? [{ guarded, from: conditionOf(found), isRewritten, isEvident: isMinor(found, guarded, before) }] : [];
     const isNoted = isAsked || (written.length > 0 && found.exit !== undefined && asksNewCall(found, code));
+    // Whom a new look-up keeps from an email or a payment depends on data, which no comment shows.
+    const looksUp = isWeighty(guarded) && asksNewCall(found, code);
     const isExplained =
-      (found.exit === 'explained' && !guarded.deletes && !readsVariable(found, after)) || isRoutineSkip(found, guarded, after);
+      (found.exit === 'explained' && !guarded.deletes && !looksUp && !readsVariable(found, after)) || isRoutineSkip(found, guarded, after);
     return isNoted ? [{ guarded, to: conditionOf(found), isRewritten, isEvident: !isAsked || isExplained }] : [];
   };
 
@@ -190,11 +196,16 @@ function isSameCall(old: Call, now: Call, trees: CodeComparison['trees']): boole
   );
 }
 
+const isWeighty = ({ effect, deletes }: Guarded): boolean => deletes || (effect !== undefined && isMessageOrPayment(effect));
+
 /** A new test that holds back no deletion, email, payment or worker is what its commit is for, and the diff shows all of it. */
-function isRoutineSkip(found: Found, { effect, deletes, startsWorker }: Guarded, chain: Chain): boolean {
-  const isWeighty = deletes || startsWorker === true || (effect !== undefined && isMessageOrPayment(effect));
-  return found.kind === 'test' && !isWeighty && !readsVariable(found, chain);
+function isRoutineSkip(found: Found, guarded: Guarded, chain: Chain): boolean {
+  return found.kind === 'test' && !isWeighty(guarded) && !guarded.startsWorker && !readsVariable(found, chain);
 }
+
+/** A test that goes, and that only held back a write to the application's own data. */
+const isMinor = (found: Found, guarded: Guarded, chain: Chain): boolean =>
+  guarded.effect?.kind === 'database' && isRoutineSkip(found, guarded, chain);
 
 /** A skip that rests on the environment may hold in production alone, whatever its log says. */
 function readsVariable({ fn: { module }, span }: Found, { config }: Chain): boolean {

@@ -4,7 +4,7 @@ import { weightOf } from './chain-criteria';
 import type { Condition, ConditionChange } from './condition-changes';
 import { changedParts } from './condition-parts';
 import { deed, shortened } from './doings';
-import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
+import { keyOf, namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { ask, type Edit, type Question } from './question';
 
 const MOST_BOXES = 2;
@@ -76,7 +76,9 @@ export function conditionChecks({ steps }: Edit): Question[] {
   return groups.slice(0, MOST_BOXES).map((group) => {
     const { effect, deletes, site, startsWorker, more: others } = (group.find(({ to }) => to) ?? group[0]).guarded;
     // One constant may decide in several tests.
-    const all = uniqueBy(group, (change) => (change.value?.from === undefined ? change : change.value.name)).flatMap(told);
+    const once = uniqueBy(group, (change) => (change.value?.from === undefined ? change : change.value.name));
+    // And one test may stand in several places.
+    const all = uniqueBy(once.flatMap(told), keyOf);
     const more = all.length > MOST_CHANGES ? [message('checklist.more', { n: all.length - MOST_CHANGES })] : [];
     const changes = [...all.slice(0, MOST_CHANGES), ...more].reduceRight<Fact | undefined>(
       (rest, first) => (rest ? phrase('review.condition.both', { first, rest }) : first),
@@ -103,7 +105,8 @@ export function unaskedConditions(changes: readonly ConditionChange[]): Phrase[]
     .flatMap(({ to, value, isRewritten }) => (isRewritten && to ? [value?.from === undefined ? to : value.to] : []));
   const skips = changes.flatMap((change) => {
     const { to, guarded } = change;
-    if (!to || change.isRewritten || boxed.includes(change)) return [];
+    if (change.isRewritten || boxed.includes(change)) return [];
+    if (!to) return told(change).map((lost) => phrase('review.changed.condition', { call: guarded.site.name ?? '', lost }));
     return [
       phrase('review.changed.skips', {
         call: guarded.site.name ?? '',

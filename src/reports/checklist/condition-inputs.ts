@@ -88,5 +88,7 @@ export function changedInputs(from: Written, to: Written, { trees }: CodeCompari
 
 /** Whether a test asks about the result of a call that its function did not make before. */
 export function asksNewCall(test: Written, { trees }: CodeComparison): boolean {
-  return [...inputsOf(test, trees.after).values()].flatMap((input) => loadIn(input) ?? []).some((load) => !trees.before.hasLike(load));
+  return [test, ...inputsOf(test, trees.after).values()]
+    .flatMap((input) => loadIn(input) ?? [])
+    .some((load) => !trees.before.hasLike(load));
 }

@@ -63,6 +63,19 @@ function exitOf(fn: Fn, { test, holds }: Region & { kind: 'if' }, tree: CodeTree
   return isLogged || isCommented || /\s\/\/ /.test(fn.module.text.slice(test.end, branch.end)) ? 'explained' : 'silent';
 }
 
+/** The `if`s by which an earlier loop returns for one of its items. No region of the call has them, since the loop may not run. */
+function exitsInLoops(call: Call, tree: CodeTree): Criterion[] {
+  const { fn } = call;
+  const around = regionsOf(call.region);
+  return fn.returns.flatMap(({ region, end }): Criterion[] => {
+    const outer = regionsOf(region?.parent).filter((one) => !around.includes(one));
+    const isInLoop = outer.length > 0 && outer.every(({ kind }) => kind === 'loop');
+    if (region?.kind !== 'if' || region.afterExit || end > call.start || !isInLoop) return [];
+    const holds = !region.holds;
+    return [{ kind: 'test', expr: region.test, span: region.test, holds, fn, exit: exitOf(fn, { ...region, holds }, tree) }];
+  });
+}
+
 /** The tests on the way to a call, and those of the functions whose answers they ask. */
 export function testsBefore(call: Call, tree: CodeTree): Criterion[] {
   const tests = surroundingsOf(call).flatMap(({ fn, region }) =>
@@ -76,7 +89,7 @@ export function testsBefore(call: Call, tree: CodeTree): Criterion[] {
   const inHelpers = asked.flatMap((fn) =>
     fn.returns.flatMap(({ region }) => regionsOf(region).flatMap((one) => (one.kind === 'if' ? choice(one.test, fn) : []))),
   );
-  return [...tests, ...uniqueBy(inHelpers, ({ expr }) => expr)];
+  return [...tests, ...exitsInLoops(call, tree), ...uniqueBy(inHelpers, ({ expr }) => expr)];
 }
 
 /** The call that a value, or a field taken from it, is the result of. */

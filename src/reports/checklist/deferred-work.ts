@@ -40,7 +40,7 @@ export function deferredWork({ producers, effects }: Chain, isNew: boolean, code
   const moved = starts.flatMap((start) => {
     const call = code.trees.after.callAt(start);
     const name = call && functionName(call.fn);
-    if (!call || !name || code.trees.before.hasLike(call) || waitsForJob(call)) return [];
+    if (!call || !name || code.trees.before.hasLike(call) || waitsForJob(call) || evidence.ledThereBefore(start)) return [];
     const old = evidence
       .standIns('after', call.fn)
       .find((one) => one.use === 'awaited' && writes.some((write) => isOnWayTo(write, one, code)));

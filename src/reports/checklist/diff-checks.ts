@@ -5,10 +5,12 @@ import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Schedule } from '../../model/retry';
+import { sureEffects } from '../digest/steps';
 import { chainTitle, titleOfId } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { hasSameInterval } from './cadence';
+import { isRemoval } from './checks';
 import { conditionChecks, unaskedConditions } from './condition-checks';
 import { isIncidental } from './deletions';
 import { deployChecks, isStillTaken } from './deploy';
@@ -63,6 +65,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
   return [
     ...deploy,
+    ...steps.required,
     ...unsentFields(edit),
     ...droppedFields(edit),
     ...tradedFields(edit),
@@ -79,15 +82,19 @@ const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
 export function stepSummary({ effects, conditions, failures, setUp, waits: { before, after } }: StepChanges): Phrase[] {
-  // A call whose name both comes and goes was edited.
+  // A call whose name or work both comes and goes was edited.
+  const isEdited = (a: ChangedEffect, b: ChangedEffect): boolean =>
+    a.site.name === b.site.name || (a.isInBoth && b.isInBoth && a.effect.kind === b.effect.kind);
   const only = (these: readonly ChangedEffect[], those: readonly ChangedEffect[]): ChangedEffect[] =>
-    these.filter((one) => isTold(one) && !those.some(({ site }) => site.name === one.site.name));
+    these.filter((one) => isTold(one) && !those.some((other) => isEdited(one, other)));
   const [gained, lost] = [only(effects.gained, effects.lost), only(effects.lost, effects.gained)];
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   const sites = (all: readonly ChangedEffect[]): number =>
     distinct(all.map(({ site }) => [site.file, site.line, site.column].join())).length;
+  const calls = phrase('review.changed.calls', { names: names(gained), n: sites(gained) });
+  const jobs = distinct(gained.flatMap(({ starts }) => starts)).map(titleOfId);
   return [
-    ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: sites(gained) })] : []),
+    ...(gained.length > 0 ? [jobs.length > 0 ? phrase('review.changed.starting', { calls, jobs }) : calls] : []),
     ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: sites(lost) })] : []),
     ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
     ...(failures.caught.length > 0 ? [phrase('review.changed.caught', { calls: failures.caught.map(({ name = '' }) => name) })] : []),
@@ -153,7 +160,8 @@ function refilled(deletion: ChangedEffect): Question[] {
 
 function effects({ after, steps, subject, base }: Edit): Question[] {
   const widest = widestPolicy(after);
-  const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
+  const ownWork = (all: readonly ChangedEffect[]): ChangedEffect[] => all.filter((one) => isWork(one) && !one.isInBoth);
+  const [gained, lost] = [ownWork(steps.effects.gained), ownWork(steps.effects.lost)];
   const isUnmatched = (one: ChangedEffect, others: readonly ChangedEffect[]): boolean =>
     !others.some(({ effect, deletes }) => effect.kind === one.effect.kind && (deletes || !one.deletes));
   const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
@@ -266,11 +274,14 @@ function changedTimes(before: Chain, after: Chain): { lost: RunTime[]; gained: R
   return { lost, gained, isMoved };
 }
 
-/** For the line that says what changed: a timer that leads to the enqueue fires at another time. A job's own schedule is among its differences. */
-export function movedTimer(before: Chain, after: Chain): Phrase[] {
-  const { lost, gained, isMoved } = changedTimes(before, after);
+/** For the line that says what changed: the job gains a timer, or one that leads to the enqueue fires at another time. A job's own schedule is among its differences. */
+export function movedTimer(before: Chain, after: Chain, steps: StepChanges | undefined): Phrase[] {
+  const { lost, gained } = changedTimes(before, after);
+  const added = lost.length === 0 ? gained.filter(({ at }) => steps?.evidence.showsCode('after', at)) : [];
+  if (added.length > 0) return [phrase('review.changed.runs', { to: added.map(({ schedule, at }) => whenItRuns(schedule, at)) })];
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when) };
-  return isMoved && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
+  const isChanged = lost.length > 0 && gained.length > 0 && [...lost, ...gained].every(({ isKnown }) => isKnown);
+  return isChanged && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
 }
 
 /** How many chains have a schedule of their own for this time. */
@@ -302,6 +313,9 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
     return [];
   const isFurther = lost.length === 0 && isScheduled(before);
   if (gained[0] && isFurther) return [ask('timing', 'review.schedule.further', { to: facts.to, at: gained[0].at })];
+  // How often a job runs is what its commit is for. It is worth a box where each run sends or deletes something, or the old schedule may stay.
+  const isWeighty = sureEffects(after).some((one) => one.writes && (isMessageOrPayment(one) || (one.kind !== 'cache' && isRemoval(one))));
+  if (gained[0] && !isWeighty && (!stored || steps.replacesSchedules)) return [];
   if (gained[0])
     return [
       ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', {

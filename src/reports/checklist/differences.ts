@@ -59,7 +59,10 @@ function changedSetting(before: Chain, after: Chain, says: MessageKey, aspect: A
   const { kept, lost, gained } = producerPairs(before, after);
   const groups = [...kept.map(({ from, to }) => ({ old: [from], now: [to] })), { old: lost, now: gained }];
   const changed = groups.flatMap(({ old, now }) => {
-    if (says === 'checklist.changed.dedupeKey' && old[0] && now[0] && isRenamedKey(old[0].retry, now[0].retry)) return [];
+    const [was, is] = says === 'checklist.changed.dedupeKey' ? [old[0]?.retry, now[0]?.retry] : [];
+    // In another function, the parts of a key have other names.
+    if (was && is && (isRenamedKey(was, is) || (old === lost && [was, is].every(({ dedupeKey }) => dedupeKey?.value?.includes('{')))))
+      return [];
     const [from, to] = [valuesOf(before, old), valuesOf(after, now)];
     return only(from, to).length > 0 && only(to, from).length > 0 ? [{ from, to, now }] : [];
   });

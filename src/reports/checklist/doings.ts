@@ -1,5 +1,6 @@
 import { EFFECT_SOURCES } from '../../libraries/effects-catalogue';
-import { groupBy } from '../../model/lists';
+import type { Chain } from '../../model/chain';
+import { distinct, groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Effect } from '../../model/worker';
 import { isOutward } from '../digest/steps';
@@ -21,6 +22,13 @@ export const isWork = ({ effect: { kind, possible } }: ChangedEffect): boolean =
 
 /** What a person notices when it is lost or comes twice. */
 export const isMessageOrPayment = ({ kind }: Effect): boolean => kind === 'email' || kind === 'payment';
+
+/** The ids of the chains that an enqueue surely starts. */
+export function startedBy(effect: Effect, { edges }: Chain): string[] {
+  const way = effect.kind === 'enqueue' ? [...effect.path, effect] : [];
+  const own = edges.filter(({ file, line }) => way.some((at) => at.file === file && at.line === line));
+  return distinct(own.filter(({ kind, possible }) => kind === 'next' && !possible).map(({ chain }) => chain));
+}
 
 /** One statement that changes every row that matches. */
 export function overwritesMany({ effect, gist = '', rows }: ChangedEffect): boolean {

@@ -1,6 +1,6 @@
 import { looksLikeFlag } from '../../heuristics/flag-name';
 import { wordsOf } from '../../heuristics/words';
-import { childrenOf, isLogical, presenceTest, subexpressionsOf } from '../../syntax/expressions';
+import { assignedTo, childrenOf, isLogical, presenceTest, subexpressionsOf } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import type { CodeTree, Written } from './code-tree';
@@ -27,11 +27,15 @@ export function spelling(written: Expr): string {
   return `${labelOf(expr)}(${partsOf(expr).map(spelling).join()})`;
 }
 
+const originOf = (value: Expr): string => (value.kind === 'ref' ? value.kind : labelOf(value));
+
 /** The expression with what its names stand for in their place, so that it is the same after one is renamed or a constant is drawn out. */
 export function meaning({ expr: written, fn }: Written, tree: CodeTree, depth = 0): string {
   const expr = uncast(written);
   const definition = depth < DEEPEST_NAME ? tree.definitionOf({ expr, fn }) : undefined;
   if (definition) return meaning(definition, tree, depth + 1);
+  // A variable that is not looked into goes by how it is set, since its name may change.
+  if (expr.kind === 'ref' && expr.binding) return `variable(${assignedTo(expr).map(originOf).join()})`;
   if (expr.kind === 'call' && expr.use === 'awaited' && depth > 0) return `await ${expr.name}`;
   const parts = partsOf(expr).map((part) => meaning({ expr: part, fn: expr.kind === 'function' ? expr : fn }, tree, depth));
   return `${labelOf(expr)}(${parts.join()})`;
@@ -69,6 +73,15 @@ export function clausesOf(test: Expr, holds: boolean): Clause[] {
   if (expr.operator === (holds ? '&&' : '||')) return [...clausesOf(expr.left, holds), ...clausesOf(expr.right, holds)];
   const opposite = OPPOSITES[expr.operator];
   return [opposite ? { expr: { ...expr, operator: opposite }, holds: !holds } : { expr, holds }];
+}
+
+/** The clauses of a test, where a variable that holds a test counts as that test. */
+export function unfolded({ expr, fn }: Written, holds: boolean, tree: CodeTree, depth = 0): Clause[] {
+  return clausesOf(expr, holds).flatMap((clause) => {
+    const named = clause.expr.kind === 'ref' && depth < DEEPEST_NAME ? tree.definitionOf({ expr: clause.expr, fn }) : undefined;
+    const isTest = named?.fn.parent && named.fn.module === fn.module && ['unary', 'binary', 'ref'].includes(named.expr.kind);
+    return isTest ? unfolded(named, clause.holds, tree, depth + 1) : clause;
+  });
 }
 
 /** The same for a test and for its opposite written the other way round. */

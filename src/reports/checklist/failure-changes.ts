@@ -13,6 +13,7 @@ import { quote } from './code-tree';
 import type { CodeComparison } from './edited-code';
 import { isOneMore } from './evidence';
 import type { Delta } from './pair';
+import { sameWork } from './same-work';
 
 /** What a change does to the handling of a worker's errors. */
 export interface FailureChanges {
@@ -56,8 +57,13 @@ function handsOn({ fn, block }: Handler, { effects }: Chain): boolean {
 }
 
 /** `kept` are the effects that both versions have, reads included. */
-export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undefined, code: CodeComparison): FailureChanges {
-  if (!after) return { caught: [], uncaught: [], beforeRethrow: [] };
+export function failureChanges(
+  kept: Delta<Effect>['kept'],
+  before: Chain | undefined,
+  after: Chain | undefined,
+  code: CodeComparison,
+): FailureChanges {
+  if (!before || !after) return { caught: [], uncaught: [], beforeRethrow: [] };
   const { trees, differs } = code;
   const writes = after.effects.filter(({ writes, kind }) => writes && kind !== 'cache');
   const turned = (isCaught: boolean): (Site & { effect: Effect; wasDetached: boolean })[] =>
@@ -91,13 +97,15 @@ export function failureChanges(kept: Delta<Effect>['kept'], after: Chain | undef
         .flatMap(({ call }) => handlersOver(call))
         .every((handler) => alwaysThrows(handler) && !throwsUnder(handler, after, true)),
   );
+  const isNewOnFailure = (write: Effect): boolean =>
+    !write.onFailure || !sameWork('after', write, write, before, code).some(({ onFailure }) => onFailure);
   return {
     caught: uniqueBy(caught, ({ site }) => site.name).map(({ site, call }) => ({
       ...site,
       isHandedOn: keepers(call).some((handler) => handsOn(handler, after)),
     })),
     uncaught: uniqueBy(uncaught, ({ site }) => site.name).map(({ site, wasDetached }) => ({ ...site, wasDetached })),
-    beforeRethrow: beforeRethrow(writes, after, code),
+    beforeRethrow: beforeRethrow(writes.filter(isNewOnFailure), after, code),
   };
 }
 

@@ -6,7 +6,7 @@ import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
 import { triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
-import { ADDS_ROWS } from './deletions';
+import { ADDS_ROWS, isIncidental } from './deletions';
 import { doings, isMessageOrPayment, isWork, overwritesMany } from './doings';
 import { identityOf, namedAt, phrase, type Phrase } from './phrase';
 import { ask, type Question } from './question';
@@ -66,7 +66,10 @@ export function newJob(subject: Subject, steps: StepChanges): Question[] {
   const [first, again] = [firstRun(subject.chain, work), repeated(subject, work)];
   // A schedule's first run meets all that has piled up. A job that is sent for one thing is more likely to do that twice.
   const question =
-    (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ?? lost(subject.chain, work) ?? enqueuedTwice(subject, steps);
+    (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ??
+    lost(subject.chain, work) ??
+    enqueuedTwice(subject, steps) ??
+    removesRows(subject.chain, work);
   return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
 }
 
@@ -152,6 +155,15 @@ function enqueuedTwice({ chain, report }: Subject, { effects: { gained } }: Step
     if (next) return phrase('review.newJob.enqueuesTwice', { later: namedAt(later), job: titleOfId(next.id), at: one.site });
   }
   return undefined;
+}
+
+/** A job that is sent to delete rows cannot be taken back, and what it does after that may never happen. */
+function removesRows(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
+  const deletion = work.find(
+    (one) => one.deletes && one.effect.kind === 'database' && !one.refill && !one.effect.onFailure && !isIncidental(one, chain),
+  );
+  const later = deletion?.inTransaction ? undefined : deletion?.repeatedBy;
+  return deletion && phrase('review.newJob.removes', { followed: later !== undefined, later: later ? namedAt(later) : '' });
 }
 
 /** The next run of a schedule makes up for one that failed. */

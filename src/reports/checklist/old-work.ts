@@ -56,6 +56,14 @@ export function isOutOfSight(chain: Chain, side: Side, other: Report, code: Code
   return isInBoth && hiddenEnds(other, chain, 'consumer') > 0;
 }
 
+/** The branch and its job's name are both old, in a worker that the earlier scan did not split by that name. */
+export function wasUnsplit({ library, queue, job, consumers }: Chain, base: Report, code: CodeComparison): boolean {
+  const old = base.chains.filter((one) => one.library === library && one.queue === queue).flatMap((one) => one.consumers);
+  const isOld = ({ dispatch, file, body }: Consumer): boolean =>
+    dispatch !== undefined && old.some((one) => one.file === file) && !code.isOnlyInWorkspace('after', body);
+  return job !== null && consumers.length > 0 && consumers.every(isOld) && !code.isOnlyInWorkspace('after', job);
+}
+
 /** The old worker needed the field too, no old payload was seen to hold it, and the diff does not take it out of one. The scan only sees further now. */
 function wasOutOfSight({ message }: Finding, before: Chain, code: CodeComparison): boolean {
   const read = readFields(before).find(({ name, required }) => required && name === message.values?.field);

@@ -4,7 +4,9 @@ import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Origin, RetryPolicy, Setting } from '../../model/retry';
 import { unresolvedFor } from '../gaps';
+import type { CodeTree } from './code-tree';
 import type { CodeComparison, Side } from './edited-code';
+import { meaning } from './expression-keys';
 import type { Delta } from './pair';
 
 const AT_CALL = ['attempts', 'backoff', 'delayMs', 'timeoutMs', 'dedupeKey', 'keepCompleted', 'keepFailed'] as const;
@@ -41,6 +43,24 @@ const placeOfSetting = (setting?: Origin): Place | undefined =>
 const hasRunTimePart = (setting?: Setting<unknown>): boolean =>
   setting?.value === null || (typeof setting?.value === 'string' && setting.value.includes('{'));
 
+const shape = (key?: string | null): string | undefined => key?.replace(/\{.*?\}/g, '{}');
+
+/** The key reads differently only because a variable in it has another name. */
+function hasRespeltKey(from: Producer, to: Producer, { trees }: CodeComparison): boolean {
+  const [old, now] = [from.retry.dedupeKey, to.retry.dedupeKey];
+  if (!old || !now || old.value === now.value || old.option !== now.option || shape(old.value) !== shape(now.value)) return false;
+  const madeFrom = (producer: Producer, tree: CodeTree): string =>
+    [producer, ...producer.via]
+      .flatMap((place) => tree.callAt(place) ?? [])
+      .flatMap(({ args, fn }) => {
+        const options = args.flatMap((arg) => (arg.kind === 'object' ? arg.properties : []));
+        const own = options.find(({ name }) => name === now.option)?.value;
+        return (own ? [own] : args).map((expr) => meaning({ expr, fn }, tree));
+      })
+      .join();
+  return madeFrom(from, trees.before) === madeFrom(to, trees.after);
+}
+
 /**
  * The old chain, with the new one's options wherever the diff does not account for the difference.
  * An option that only one version's call sets needs an edit there, in the enqueue, or in a wrapper of it.
@@ -56,8 +76,9 @@ export function withUneditedOptions(before: Chain, after: Chain, code: CodeCompa
     return !from || !to || ![old, now].some(hasRunTimePart) || code.differsAround(from, to);
   };
   const { kept } = producerPairs(before, after);
-  const producers = before.producers.map((from) => {
-    const to = kept.find((one) => one.from.file === from.file && one.from.line === from.line)?.to;
+  const producers = before.producers.map((old) => {
+    const to = kept.find((one) => one.from.file === old.file && one.from.line === old.line)?.to;
+    const from = to && hasRespeltKey(old, to, code) ? { ...old, retry: { ...old.retry, dedupeKey: to.retry.dedupeKey } } : old;
     const unshown = to ? AT_CALL.filter((key) => !isShown(from.retry[key], to.retry[key])) : [];
     if (!to || unshown.length === 0 || isRewired('before', from) || isRewired('after', to)) return from;
     return { ...from, retry: { ...from.retry, ...Object.fromEntries(unshown.map((key) => [key, to.retry[key]])) } };
@@ -78,7 +99,6 @@ export function alsoEnqueues({ name, file }: Producer, other: Chain): boolean {
 
 /** The keys differ only in the names of their run-time parts, as those were traced into another file, or not traced at all. */
 export function isRenamedKey({ dedupeKey: from }: RetryPolicy, { dedupeKey: to }: RetryPolicy): boolean {
-  const shape = (value?: string | null): string | undefined => value?.replace(/\{.*?\}/g, '{}');
   const isUntraced = [from, to].some((key) => key?.value?.includes('{…}'));
   return from?.option === to?.option && (isUntraced || from?.file !== to?.file) && shape(from?.value) === shape(to?.value);
 }

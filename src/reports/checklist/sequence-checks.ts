@@ -1,17 +1,21 @@
 // Old steps that now run in another order, or side by side.
+import type { Chain } from '../../model/chain';
 import { uniqueBy } from '../../model/lists';
 import type { Effect } from '../../model/worker';
 import { functionName, regionsOf } from '../../syntax/names';
 import type { Call } from '../../syntax/tree';
-import { isOutward } from '../digest/steps';
+import { canFailJob, isOutward } from '../digest/steps';
+import { titleOfId } from '../wording/chain';
 import { effectPhrase } from '../wording/effect';
 import { callsTo, type Site } from './catches';
 import { quote, type CodeTree } from './code-tree';
-import { surroundingsOf } from './criteria';
+import { sourcesOf, surroundingsOf } from './criteria';
+import { isDeletion } from './deletions';
 import type { CodeComparison } from './edited-code';
 import type { Delta } from './pair';
 import { namedAt } from './phrase';
 import { ask, type Question } from './question';
+import type { ChangedEffect } from './step-changes';
 import { canFollow, forkOf } from './step-order';
 
 type Kept = Delta<Effect>['kept'];
@@ -83,6 +87,24 @@ function madeParallel(kept: Kept, { trees, differs }: CodeComparison): Question[
     ...ask('timing', 'review.parallel', { call: namedAt(site), does: effectPhrase(effect) }),
     cause: `parallel ${site.file}:${site.line}`,
   }));
+}
+
+/** A new enqueue is made for rows that were read before a deletion from their table, so a retry may no longer find them. */
+export function enqueuedAfterDeletion(gained: readonly ChangedEffect[], { effects }: Chain, tree: CodeTree): Question[] {
+  const found = gained.flatMap(({ effect, site, starts, isShown, isInBoth, inTransaction }) => {
+    const call = starts.length > 0 && isShown && !isInBoth && !inTransaction && canFailJob(effect) ? tree.callAt(site) : undefined;
+    const sources = call ? sourcesOf(call, false) : [];
+    const read = effects.find((one) => one.kind === 'database' && !one.writes && sources.some((source) => source === tree.callAt(one)));
+    if (!read?.target) return [];
+    const isBetween = ({ order }: Effect): boolean => read.order < order && order < effect.order;
+    const deletion = effects.find(
+      (one) => one.target === read.target && isBetween(one) && isDeletion(one, tree) && inTurn(one, effect, tree) !== undefined,
+    );
+    if (!deletion) return [];
+    const facts = { jobs: starts.map(titleOfId), at: site, read: namedAt(read), deletion: namedAt(deletion) };
+    return ask('effect', 'review.next.afterDeletion', facts);
+  });
+  return found.slice(0, 1);
 }
 
 /** `kept` are the writes that both versions have. */

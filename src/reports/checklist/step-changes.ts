@@ -14,7 +14,7 @@ import { deferredWork } from './deferred-work';
 import { deletionChanges, inlinedAs } from './deletion-changes';
 import { erasesValues, isDeletion, refillOf } from './deletions';
 import { workerConfig } from './differences';
-import { isAnalytics } from './doings';
+import { isAnalytics, startedBy } from './doings';
 import type { CodeComparison, Side } from './edited-code';
 import { Evidence } from './evidence';
 import { failureChanges, type FailureChanges } from './failure-changes';
@@ -23,8 +23,9 @@ import { pair, type Delta } from './pair';
 import type { Question } from './question';
 import { newResend, type Resend } from './resends';
 import { rolledBackKeys } from './rolled-back-keys';
+import { sameWork } from './same-work';
 import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
-import { sequenceChecks } from './sequence-checks';
+import { enqueuedAfterDeletion, sequenceChecks } from './sequence-checks';
 import { setUpChanges, type SetUpChange } from './set-up-options';
 import { skippedOnRetry } from './skipped-on-retry';
 import { fieldsSetBy, UPDATES_ROWS } from './state-writes';
@@ -33,6 +34,7 @@ import { removesSchedules, replacesSchedules } from './stored-schedules';
 import { isRetried, widestPolicy } from './subject';
 import { throwChanges, type ThrowChanges } from './throw-changes';
 import { isKeptForBatch, transactionChecks, transactionOver } from './transactions';
+import { requiredFields } from './unsent-fields';
 
 /** An effect that a change adds or takes away, at the call in the diff that does so. */
 export interface ChangedEffect {
@@ -43,6 +45,10 @@ export interface ChangedEffect {
   deletes: boolean;
   /** The diff adds or removes it outright. Else the other version may do the same in another way. */
   isShown: boolean;
+  /** The other version does the same work too, so only a call of it has come or gone. */
+  isInBoth: boolean;
+  /** For an enqueue, the ids of the chains that it starts. */
+  starts: string[];
   erases: boolean;
   /** For a deletion, the insert that fills its table again. */
   refill?: Effect;
@@ -70,6 +76,8 @@ export interface StepChanges {
   repeated?: Repeated;
   /** The questions about old writes that now run in another order, side by side, in another transaction, or in this job and not in its producer. */
   rearranged: Question[];
+  /** The question about fields that a schema has begun to require. */
+  required: Question[];
   rekeyed: RekeyedSchedule[];
   setUp: SetUpChange[];
   /** The variables that the worker reads and no code named before, each at the place that names it. */
@@ -138,6 +146,8 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             gist,
             deletes: isDeletion(effect, tree),
             isShown: isWholeChain || evidence.showsEffect(side, effect),
+            isInBoth: sameWork(side, effect, site, other, code).length > 0,
+            starts: chain ? startedBy(effect, chain) : [],
             erases: erasesValues(effect, tree),
             refill: chain && isDeletion(effect, tree) ? refillOf(effect, chain, tree) : undefined,
             rows: rowsFor(effect, criteria),
@@ -172,11 +182,12 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     );
   const skipped = before && after ? skippedOnRetry(after, effects, code) : [];
   const isNewlyRetried = before && after && widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
+  const gained = unmoved('after', effects.gained);
   return {
-    effects: { gained: unmoved('after', effects.gained), lost: unmoved('before', effects.lost) },
+    effects: { gained, lost: unmoved('before', effects.lost) },
     evidence,
     conditions: before && after ? [...conditions, ...deletionChanges(effects, conditions, code)] : [],
-    failures: failureChanges([...effects.kept, ...reads.kept], before && after, code),
+    failures: failureChanges([...effects.kept, ...reads.kept], before, after, code),
     resend: before && after && newResend(before, after, effects.kept, code),
     repeated: isNewlyRetried ? repeatedWork(after, code.trees.after) : undefined,
     rearranged: [
@@ -184,9 +195,11 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
       // Where a retry skips the step that has moved, that says more than the new order does.
       ...sequenceChecks(effects.kept, code).filter(({ text }) => skipped.length === 0 || text.says !== 'review.order'),
       ...skipped,
+      ...(before && after ? enqueuedAfterDeletion(gained, after, code.trees.after) : []),
       ...(after ? rolledBackKeys(after, code) : []),
       ...(after ? deferredWork(after, !before, code, evidence) : []),
     ],
+    required: before && after ? requiredFields(before, after, code) : [],
     rekeyed: before && after ? rekeyedSchedules(before, after, code) : [],
     setUp: before && after ? setUpChanges(before, after, code) : [],
     unknown: uniqueBy(unknown, ({ name }) => name),
@@ -233,7 +246,9 @@ function newSettings(before: Chain | undefined, after: Chain, code: CodeComparis
 /** Waits add up, so their order is compared, and not just which there are. */
 function changedWaits(before: Chain | undefined, after: Chain | undefined, code: CodeComparison, evidence: Evidence): StepChanges['waits'] {
   const waitsOf = (side: Side, chain?: Chain): { wait: Effect; key: string }[] =>
-    (chain?.effects ?? []).filter(({ kind }) => kind === 'wait').map((wait) => ({ wait, key: code.tokensAt(side, wait).join(' ') }));
+    uniqueBy(chain?.effects.filter(({ kind }) => kind === 'wait') ?? [], ({ file, line, column }) => [file, line, column].join()).map(
+      (wait) => ({ wait, key: code.tokensAt(side, wait).join(' ') }),
+    );
   const [old, now] = [waitsOf('before', before), waitsOf('after', after)];
   for (const end of [0, -1]) {
     while (old.length > 0 && old.at(end)?.key === now.at(end)?.key) for (const waits of [old, now]) waits.splice(end, 1);

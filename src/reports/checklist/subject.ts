@@ -18,6 +18,8 @@ export interface ChainChange {
   after?: Chain;
   /** The functions whose code differs, as they stand now. */
   edited: NamedPlace[];
+  /** All of them are on the way to an enqueue, and none is in the worker. */
+  editsOnlyProducer?: boolean;
   /** The facts that differ. */
   differences: Phrase[];
   /** A removed chain may only have lost its producers: its registration and its handler are still there. */

@@ -1,10 +1,11 @@
 import type { Chain } from '../../model/chain';
 import { groupBy } from '../../model/lists';
 import { unreadableFields } from './deploy';
+import type { CodeComparison } from './edited-code';
 import { past } from './phrase';
 import { hiddenEnds, producerPairs } from './producer-pairs';
 import { ask, type Edit, type Question } from './question';
-import { readFields, sends, sentFields, type Subject } from './subject';
+import { readFields, sends, sentFields, surelyLacks, type Subject } from './subject';
 
 const isReported = ({ findings }: Subject, name: string): boolean =>
   findings.some(({ rule, severity, message }) => rule === 'payload-field-missing' && severity !== 'info' && message.values?.field === name);
@@ -27,6 +28,18 @@ export function unsentFields({ before, after, subject, steps }: Edit): Question[
   );
   const facts = { names: asked.map(({ name }) => name), n: asked.length, producers: after.producers };
   return asked[0] ? [ask('effect', 'review.field.unsent', { ...facts, at: asked[0] })] : [];
+}
+
+/** A schema requires a field that it let jobs go without. Where an old enqueue surely lacks it, the box about the deploy says so. */
+export function requiredFields(before: Chain, after: Chain, code: CodeComparison): Question[] {
+  const wasOptional = (name: string): boolean => readFields(before).some((old) => old.name === name && old.validated && !old.required);
+  const mayLack = (name: string): boolean =>
+    before.producers.length === 0 || before.producers.some(({ payload }) => sends(payload, name) === 'unknown');
+  const fields = readFields(after)
+    .filter(({ name, validated, enforced }) => validated && enforced && wasOptional(name) && mayLack(name) && !surelyLacks(before, name))
+    .filter(({ name }) => code.editsFileWith(name.split('.').slice(-1)));
+  const names = fields.map(({ name }) => name);
+  return fields[0] ? [ask('deploy', 'review.field.required', { names, n: names.length, at: fields[0] })] : [];
 }
 
 /** A producer has stopped sending a field that the worker reads as before, and no warning says so. */
