@@ -173,8 +173,8 @@ test('another job name for a worker that takes all is a new producer, and no new
     'export async function lend',
     "export const renew = (id) => loans.add('renew', { id });\nexport async function lend",
   ]);
-  assert.match(text, /now enqueued by `renew`/);
-  assert.doesNotMatch(text, /new job/i);
+  assert.match(text, /a new job name, enqueued by `renew` for the worker that the queue already has/);
+  assert.deepEqual(boxes(text), []);
 });
 
 test('a transaction by decorator is asked about the unknown calls that it waits for', () => {

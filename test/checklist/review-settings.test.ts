@@ -86,11 +86,14 @@ await run({
   assert.doesNotMatch(text, /prune/);
 });
 
-test('a schedule is asked about only where its interval changes', () => {
+test('a schedule is asked about only where its interval changes, and each run sends or deletes something', () => {
   const moved = review(['0 6 2', '30 9 5']);
   assert.match(moved, /^Changed: schedule at 06:00.* → at 09:30/m);
   assert.deepEqual(boxes(moved), []);
-  for (const pattern of ['0 6 *', '* 6 2', '0 6 31']) assert.match(review(['0 6 2', pattern]), /assume the old interval/);
+  assert.deepEqual(boxes(review(['0 6 2', '0 6 *'])), []);
+  const deleting = edited(APP, [['db.tap.update', 'db.tap.delete']]);
+  for (const pattern of ['0 6 *', '* 6 2', '0 6 31'])
+    assert.match(reviewOf(deleting, edited(deleting, [['0 6 2', pattern]])), /assume the old interval/);
 });
 
 test('a timer that enqueues at another hour is told without a box', () => {

@@ -355,13 +355,14 @@ test('a worker that was there but unresolved brings no new warning', () => {
   assert.match(reviewOf({ ...version("'plots'"), 'worker.ts': '' }, version("'plots'")), /⚠ New/);
 });
 
-test('a new job that deletes the records it is sent for is described, and one that sweeps is questioned', () => {
+test('a new job that deletes the records it is sent for is asked what refers to them, and one that sweeps what it matches', () => {
   const asked = (where: string): string[] => {
     const added = `import { Queue, Worker } from 'bullmq';\nimport { PrismaClient } from '@prisma/client';\nconst db = new PrismaClient();
       await new Queue('beds').add('clear', { id: 1 });\nnew Worker('beds', (job) => db.bed.deleteMany({ where: { ${where} } }));`;
     return boxes(reviewOf(app({ work: SAVE }), { ...app({ work: SAVE }), 'beds.ts': added }));
   };
-  assert.deepEqual([asked('plotId: job.data.id').length, asked('dry: true').length], [0, 1]);
+  assert.match(asked('plotId: job.data.id').join(), /What else refers to those rows/);
+  assert.match(asked('dry: true').join(), /What does that match in production/);
 });
 
 test('a throw that only puts the job off is no failure', () => {

@@ -1,0 +1,47 @@
+// Small edits with large consequences.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { app, HEAD, PACKAGE, review, SAVE, type Files } from './kiln';
+import { boxes } from './reviews';
+
+const SEND = 'await mailer.sendMail({ to: job.data.id });';
+
+test('a new job that deletes a row is asked what happens if a later step fails', () => {
+  const text = review({ 'package.json': PACKAGE }, app('await db.pot.delete({ where: { id: job.data.id } });\nawait db.shelf.update({});'));
+  assert.match(text, /If `db.shelf.update` .* fails, the rows are gone already/);
+});
+
+test('a field that a schema begins to require is asked about', () => {
+  const version = (glaze: string): Files =>
+    app('', 'JSON.parse(id)', {
+      'worker.ts': `${HEAD}import { z } from 'zod';\nconst Firing = z.object({ id: z.string(), glaze: ${glaze} });
+        new Worker('kiln', async (job) => { const { id, glaze } = Firing.parse(job.data); await db.pot.update({ id, glaze }); });`,
+    });
+  const [loose, strict] = [version('z.string().optional()'), version('z.string()')];
+  assert.match(review(loose, strict), /Deploy: the schema .* now requires `glaze`, which was optional/);
+  assert.deepEqual(boxes(review(strict, loose)), []);
+});
+
+test('a new look-up that keeps an email back is asked about, though a log says why', () => {
+  const exit = "if (await db.complaint.count({ where: { id: job.data.id } }) > 2) { console.log('unhappy'); return; }";
+  assert.match(review(app(SEND), app(`${exit}\n${SEND}`)), /Condition of `mailer.sendMail`.* now skipped if/);
+});
+
+test('a new return from a loop holds back the email after it', () => {
+  const exit = 'for (const shelf of await db.shelf.findMany()) { if (shelf.heat > 900) return; }';
+  assert.match(review(app(SEND), app(`${exit}\n${SEND}`)), /now skipped if `shelf.heat > 900`/);
+});
+
+test('a test that held back only an update is told without a box when it goes', () => {
+  const text = review(app(`if (job.data.id > 9) return;\n${SAVE}`), app(SAVE));
+  assert.match(text, /^Changed: .*no longer skipped if `job.data.id > 9`/m);
+  assert.deepEqual(boxes(text), []);
+});
+
+test('a new enqueue for rows that are deleted first is asked about, and names its job', () => {
+  const version = (table: string, more: string): Files =>
+    app(`const pots = await db.pot.findMany();\nawait db.${table}.deleteMany();\n${more}`);
+  const print = "for (const pot of pots) await labels.add('print', { id: pot.id });";
+  assert.match(review(version('pot', ''), version('pot', print)), /with an enqueue of `labels[^]*does another run still find them/);
+  assert.doesNotMatch(review(version('shelf', ''), version('shelf', print)), /still find them/);
+});
