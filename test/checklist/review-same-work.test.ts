@@ -1,7 +1,7 @@
 // Code that is written in another way, and does what it did.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { app, HEAD, review, SAVE, type Files } from './kiln';
+import { app, HEAD, PACKAGE, review, SAVE, type Files } from './kiln';
 import { boxes, edited } from './reviews';
 
 const SEND = 'await mailer.sendMail({ to: job.data.id });';
@@ -55,4 +55,79 @@ test('a write that a catch made before is not new there', () => {
   });
   const text = review(version('db.shelf.update({ where: { id: job.data.id } })'), version('mark(job.data.id)'));
   assert.deepEqual(boxes(text), []);
+});
+
+for (const [old, now] of [
+  ['pot && pot.shelf && pot.shelf.heat > 9', 'pot?.shelf?.heat > 9'],
+  ["pot.state == 'dry'", "pot.state === 'dry'"],
+  ['pot.isDry === true', 'pot.isDry'],
+  ['pot.age > 86400', 'pot.age > 24 * 60 * 60'],
+]) {
+  test(`${old} is the same test as ${now}`, () => {
+    const version = (condition: string): Files => app(`const pot = await db.pot.findFirst();\nif (${condition}) { ${SEND} }`);
+    assert.doesNotMatch(review(version(old), version(now)), /Changed:/);
+  });
+}
+
+test('a key is the same where one part is renamed and another is only worked out in another way', () => {
+  const version = (start: string, key: string): Files =>
+    edited(app(SAVE), [
+      ['  await kiln.add', `  ${start}\n  await kiln.add`],
+      ['{ attempts: 3 }', `{ jobId: \`${key}\` }`],
+    ]);
+  const before = version('const pot = id.trim(); const day = new Date();', '${pot}-${day}');
+  assert.doesNotMatch(review(before, version('const pot = String(id); const today = new Date();', '${pot}-${today}')), /Duplicates|key/);
+  assert.match(review(before, version('const pot = id.trim(); const day = new Date();', '${glaze}-${day}')), /Duplicates/);
+});
+
+test('a pattern that gives way to an interval of the same length is no other schedule', () => {
+  const version = (when: string): Files =>
+    app(SEND, '{ id }', { 'clock.ts': `import { kiln } from './api';\nawait kiln.upsertJobScheduler('fire', ${when}, { name: 'fire' });` });
+  const before = version("{ pattern: '0 */2 * * * *' }");
+  assert.doesNotMatch(review(before, version('{ every: 120000 }')), /schedule/i);
+  assert.match(review(before, version('{ every: 60000 }')), /Schedule: it now runs every 1? ?min/);
+});
+
+test('a write that becomes a part of another is not said to stop', () => {
+  const before = app('await db.pot.create({ data: {} });\nawait db.lid.create({ data: {} });');
+  assert.deepEqual(boxes(review(before, app('await db.pot.create({ data: { lid: { create: {} } } });'))), []);
+  assert.match(review(before, app('await db.pot.create({ data: {} });')), /no longer writes to the database in `db.lid.create`/);
+});
+
+test('a new branch of a dispatcher is no edit of the jobs beside it', () => {
+  const fire = `if (job.name === 'fire') { ${SAVE} }`;
+  const text = review(
+    app(fire),
+    app(
+      `${fire}\nif (job.name === 'cool' || job.name === 'dry') {\nconsole.log(1);\nif (job.name === 'cool') await db.shelf.update({});\n}`,
+    ),
+  );
+  assert.doesNotMatch(text, /kiln \/ fire/);
+});
+
+test('a deletion that a timer hands over to a new job has had its first run', () => {
+  const SWEEP = 'await db.pot.deleteMany({ where: { cracked: true } });';
+  const clock = (work: string): string =>
+    `${HEAD}import cron from 'node-cron';\ncron.schedule('0 3 * * *', async function nightly() { ${work} });`;
+  const before = { 'package.json': PACKAGE, 'clock.ts': clock(SWEEP) };
+  const after = {
+    'package.json': PACKAGE,
+    'clock.ts': `import { Queue } from 'bullmq';\n${clock("await new Queue('sweep').add('sweep', {});")}\nnew Worker('sweep', async () => { ${SWEEP} });`,
+  };
+  assert.doesNotMatch(review(before, after), /first run|Timing:/);
+});
+
+test('a key that keeps all its parts raises no question, and one that several jobs lose raises one', () => {
+  const keyed = (options: string): Files =>
+    edited(app(SAVE), [
+      [
+        "await kiln.add('fire', { id }, { attempts: 3 });",
+        `await kiln.add('fire', { id }, ${options});\nawait labels.add('print', {}, ${options});`,
+      ],
+    ]);
+  const before = keyed('{ jobId: `${glaze}`, removeOnComplete: true, removeOnFail: 0 }');
+  assert.doesNotMatch(review(before, edited(before, [['${glaze}`', '${glaze}_0`']])), /Duplicates/);
+  const asked = boxes(review(before, keyed('{ removeOnComplete: true, removeOnFail: 0 }')));
+  assert.equal(asked.length, 1);
+  assert.match(asked[0], /What keeps the same job from being queued twice\? This holds for `kiln.* and `labels/);
 });

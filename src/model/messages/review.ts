@@ -230,6 +230,11 @@ export const review = {
     'zh-CN':
       '计划：代码不再{from}运行该任务。{stored, select, yes {已持久化的计划在删除之前会继续添加任务。由什么来删除它？} other {这是有意停止的吗？}}',
   },
+  'review.schedule.allLost': {
+    en: 'Schedule: {chains} each lose a schedule. {stored, select, yes {A stored schedule keeps adding jobs until it is removed. What removes these?} other {Are those runs meant to stop?}}',
+    'zh-CN':
+      '计划：{chains} 各失去一项计划。{stored, select, yes {已存储的计划在被移除之前会继续添加任务。靠什么移除它们？} other {这些运行确实应当停止吗？}}',
+  },
   'review.policy.delay': {
     en: 'Timing: the delay goes from {from} to {to} ({at}). Is what the job was given still current by then?',
     'zh-CN': '时间：延迟由{from}改为{to}（{at}）。届时任务携带的数据还未过时吗？',
@@ -445,6 +450,7 @@ export const review = {
   },
   'review.verify': { en: 'Verify: {step}', 'zh-CN': '验证：{step}' },
   'review.leftOpen': { en: 'Left open: ', 'zh-CN': '遗留风险：' },
+  'review.forChains': { en: '{item} This holds for {chains}.', 'zh-CN': '{item}适用于 {chains}。' },
   'review.oldWarnings': {
     en: '{n, plural, one {# warning is} other {# warnings are}} already on {ref}.',
     'zh-CN': '{ref} 上已有 {n} 条警告。',

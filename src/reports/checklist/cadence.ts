@@ -15,7 +15,24 @@ function rhythmOf(cron: string): string {
   return fields.map(gaps).join(' ');
 }
 
+/** The milliseconds between runs, where a pattern steps through the seconds, the minutes or the hours. */
+function periodOf({ cron, everyMs }: Schedule): number | undefined {
+  if (cron === undefined) return everyMs;
+  const fields = cron.trim().split(/\s+/);
+  const timed = fields.length === 5 ? ['0', ...fields] : fields;
+  const unit = timed.findIndex((field) => !/^\d+$/.test(field));
+  const step = /^\*(?:\/(\d+))?$/.exec(timed[unit] ?? '');
+  const isSimple = step && unit <= 2 && timed.slice(unit + 1).every((field) => field === '*');
+  return isSimple ? Number(step[1] ?? 1) * 1000 * 60 ** unit : undefined;
+}
+
+/** A pattern gives way to an interval of the same length, or the other way round. */
+export function isRestated(from?: Schedule, to?: Schedule): boolean {
+  if (!from || !to || (from.cron === undefined) === (to.cron === undefined)) return false;
+  return periodOf(from) !== undefined && periodOf(from) === periodOf(to);
+}
+
 /** Whether two schedules run equally often, though perhaps at other times or in another zone. */
 export function hasSameInterval(from: Schedule, to: Schedule): boolean {
-  return from.cron !== undefined && to.cron !== undefined && rhythmOf(from.cron) === rhythmOf(to.cron);
+  return from.cron !== undefined && to.cron !== undefined ? rhythmOf(from.cron) === rhythmOf(to.cron) : isRestated(from, to);
 }

@@ -12,6 +12,7 @@ import { newWaysIn } from './new-ways-in';
 import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings, wasUnsplit } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { setUpEdits } from './set-up-edits';
+import { mixesBranches, unsplitFrom } from './shared-worker';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -41,11 +42,15 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   const added = [...changes.values()].flatMap(({ before, after }) => (after && !before ? after : []));
   for (const change of changes.values()) {
     const { before, after } = change;
+    const isMixed = after !== undefined && mixesBranches(after, now.report);
     if (before && !after) {
       change.successors = added.filter((chain) => doesSameWork(before, chain));
       change.isOnlySeen = change.successors.length === 0 && isOutOfSight(before, 'before', now.report, code);
     } else if (after && !before) {
-      const siblings = sharingWorker(after, base.report, code).filter((chain) => !removed.includes(chain));
+      const mixedWith = isMixed
+        ? unsplitFrom(after, now.report).flatMap(({ id }) => base.report.chains.filter((old) => old.id === id))
+        : [];
+      const siblings = [...sharingWorker(after, base.report, code), ...mixedWith].filter((chain) => !removed.includes(chain));
       change.hadWorker = siblings.length > 0 && after.producers.length > 0;
       change.predecessors = [...removed.filter((chain) => doesSameWork(chain, after)), ...siblings];
       change.isOnlySeen =
@@ -65,6 +70,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       change.steps = undefined;
     }
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);
+    // Whose step came or went is not known.
+    if (isMixed) change.steps = undefined;
   }
   return changes;
 }

@@ -15,9 +15,10 @@ import { isIncidental } from './deletions';
 import { isMessageOrPayment } from './doings';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
 import { Evidence, isOneMore } from './evidence';
-import { asksForPresence, clauseKey, isRespelt, isRoutine, meaning, spelling, unfolded } from './expression-keys';
+import { asksForPresence, clauseKey, guardsRead, isRespelt, isRoutine, meaning, spelling, unfolded } from './expression-keys';
 import { pair, type Delta } from './pair';
 import { restsOnOtherValues } from './rewrites';
+import { isSideBranch } from './side-branches';
 
 export type Condition = Quoted & Pick<Criterion, 'kind' | 'holds'>;
 
@@ -54,12 +55,12 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     // A test may ask a call itself, or a variable that holds its answer.
     const held = (expr: Written['expr']): string => spelling(trees[side].definitionOf({ expr, fn: found.fn })?.expr ?? expr);
     const forms = [spelling, meant, held];
-    return (found.kind === 'rows' ? [found] : unfolded(found, found.holds, trees[side])).map((clause) => {
+    return (found.kind === 'rows' ? [found] : unfolded(found, found.holds, trees[side])).map((clause, _index, clauses) => {
       // Of a choice it is not known which way it decides.
       const ways = found.kind === 'choice' ? [clause, { ...clause, holds: !clause.holds }] : [clause];
       return {
         keys: ways.flatMap((way) => forms.map((form) => `${found.column ?? ''} ${clauseKey(way, form)}`)),
-        isPlain: found.kind !== 'rows' && ways.some((way) => asksForPresence(way, found, trees[side])),
+        isPlain: found.kind !== 'rows' && (guardsRead(clause, clauses) || ways.some((way) => asksForPresence(way, found, trees[side]))),
         isRoutine: found.kind !== 'rows' && isRoutine(clause, found, trees[side]),
         code: quote(found.fn.module, found.kind === 'rows' ? found.span : clause.expr),
       };
@@ -71,7 +72,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
       const now = kept.find(({ from, to }) => (side === 'before' ? from : to) === effect)?.to;
       return now ? [{ site, deletes, effect: now }] : [];
     });
-    const first = standing.find((one) => !isIncidental(one, after));
+    const isAside = ({ effect, site }: Guarded): boolean => side === 'after' && !!effect && isSideBranch(side, effect, site, after, code);
+    const first = standing.find((one) => !isIncidental(one, after) && !isAside(one));
     return first && { ...first, more: distinct(standing.map(({ site }) => `${site.file}:${site.line}`)).length - 1 };
   };
   // Many queries have the same `where: { id }`, so each part goes with its table.

@@ -38,6 +38,12 @@ export function isIncidental({ site, effect, deletes }: { site: Place; effect?: 
 
 export const ADDS_ROWS = /(^|[.…])(bulk)?(create|insert)/i;
 
+/** An insert with an option that leaves out, or updates, the rows that are there already. */
+export function skipsDuplicates(effect: Effect, tree: CodeTree): boolean {
+  const options = tree.callAt(effect)?.args.flatMap((arg) => (arg.kind === 'object' ? arg.properties : [])) ?? [];
+  return options.some(({ name = '' }) => /^(skipDuplicates|ignoreDuplicates|updateOnDuplicate)$/.test(name));
+}
+
 /** The insert that fills a table again, in the function that has just deleted from it. Such rows are worked out anew, and not lost. */
 export function refillOf(deletion: Effect, { effects }: Chain, tree: CodeTree): Effect | undefined {
   const [table, fn] = [deletion.target?.toLowerCase(), tree.callAt(deletion)?.fn];

@@ -60,7 +60,7 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   );
   if (unanalysed) return [...deploy, ...analysedSchedules(subject, base)];
   if (!steps || !after) return deploy;
-  if (!before) return [...deploy, ...newJob(subject, steps), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
+  if (!before) return [...deploy, ...newJob(subject, steps, base), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
   return [
@@ -87,7 +87,9 @@ export function stepSummary({ effects, conditions, failures, setUp, waits: { bef
     a.site.name === b.site.name || (a.isInBoth && b.isInBoth && a.effect.kind === b.effect.kind);
   const only = (these: readonly ChangedEffect[], those: readonly ChangedEffect[]): ChangedEffect[] =>
     these.filter((one) => isTold(one) && !those.some((other) => isEdited(one, other)));
-  const [gained, lost] = [only(effects.gained, effects.lost), only(effects.lost, effects.gained)];
+  const gained = only(effects.gained, effects.lost);
+  // A call that gives way to one whose work is not known may only have been renamed.
+  const lost = only(effects.lost, effects.gained).filter(({ isShown }) => isShown || gained.length > 0);
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   const sites = (all: readonly ChangedEffect[]): number =>
     distinct(all.map(({ site }) => [site.file, site.line, site.column].join())).length;
@@ -167,11 +169,14 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
   const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
   const added = gained.filter((one) => one.isShown && isUnmatched(one, lost));
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
-  // One more write or request asks nothing that the diff does not show, and many a POST only reads.
-  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean => !deletes && isMessageOrPayment(effect);
+  // One more write or request asks nothing that the diff does not show, and many a POST only reads. An alert matters where each try sends one.
+  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean =>
+    !deletes && isMessageOrPayment(effect) && (!effect.onFailure || isRetried(widest));
   const deletions = added.filter((one) => one.deletes && !one.refill && !isIncidental(one, after));
   const isById = deletions.every(({ rows }) => rows?.isOwn && rows.isById);
-  const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
+  // The job's tries do nothing for a send whose error is caught.
+  const isKept = added.filter(isAtRisk).every(({ effect }) => effect.contained);
+  const retried = { retried: isRetried(widest) && !isKept, once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
     ...doings(deletions).map((does) => ask('data', isById ? 'review.effect.deletesOne' : 'review.effect.deletes', { does })),
     ...added.flatMap(refilled).slice(0, 1),

@@ -10,6 +10,7 @@ import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
 import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
+import { isRestated } from './cadence';
 import type { CodeComparison, Side } from './edited-code';
 import { optionChanges } from './option-changes';
 import { keyOf, phrase, type Fact, type Phrase } from './phrase';
@@ -24,6 +25,10 @@ const ofPolicies =
   (pick: (policy: RetryPolicy) => Fact | undefined): Aspect =>
   (chain) =>
     chain.producers.map(({ retry }) => pick(retry) ?? NONE);
+
+/** That some code may remove a job is a doubt of the scan's, and no setting. */
+const keptFor = (kept: RetryPolicy['keepFailed']): Fact =>
+  kept ? retention(kept.value && { ...kept.value, mayBeRemoved: undefined }) : DEFAULT;
 
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
@@ -40,8 +45,8 @@ const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.delay', ofPolicies(({ delayMs }) => delayMs && duration(delayMs.value))],
   ['checklist.changed.timeout', ofPolicies(({ timeoutMs }) => timeoutMs && duration(timeoutMs.value))],
   ['checklist.changed.dedupeKey', ofPolicies(({ dedupeKey }) => dedupeKey && (dedupeKey.value ?? message('retry.atRunTime')))],
-  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => (keepCompleted ? retention(keepCompleted.value) : DEFAULT))],
-  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => (keepFailed ? retention(keepFailed.value) : DEFAULT))],
+  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => keptFor(keepCompleted))],
+  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => keptFor(keepFailed))],
   ['checklist.changed.schedule', (chain) => chain.producers.map(({ schedule }) => (schedule ? scheduleInWords(schedule) : NONE))],
   [
     'checklist.changed.concurrency',
@@ -59,6 +64,7 @@ function changedSetting(before: Chain, after: Chain, says: MessageKey, aspect: A
   const { kept, lost, gained } = producerPairs(before, after);
   const groups = [...kept.map(({ from, to }) => ({ old: [from], now: [to] })), { old: lost, now: gained }];
   const changed = groups.flatMap(({ old, now }) => {
+    if (says === 'checklist.changed.schedule' && isRestated(old[0]?.schedule, now[0]?.schedule)) return [];
     const [was, is] = says === 'checklist.changed.dedupeKey' ? [old[0]?.retry, now[0]?.retry] : [];
     // In another function, the parts of a key have other names.
     if (was && is && (isRenamedKey(was, is) || (old === lost && [was, is].every(({ dedupeKey }) => dedupeKey?.value?.includes('{')))))
@@ -190,8 +196,8 @@ function renamedField(before: Chain, after: Chain): { from: string; to: string }
     readFields(these).flatMap(({ name }) => (readFields(those).some((read) => read.name === name) ? [] : name));
   const [[from, ...moreLost], [to, ...moreGained]] = [readBy(before, after), readBy(after, before)];
   if (from === undefined || to === undefined || moreLost.length + moreGained.length > 0) return undefined;
-  const isSent = (chain: Chain): boolean => sentFields(chain).some(({ name }) => name === to);
-  return isSent(after) && !isSent(before) ? { from, to } : undefined;
+  const sends = (chain: Chain, field: string): boolean => fieldsOf(chain).includes(field);
+  return sends(after, to) && !sends(before, to) && !sends(after, from) ? { from, to } : undefined;
 }
 
 export function workerConfig(chain: Chain): Chain['config'] {

@@ -58,7 +58,15 @@ export class Evidence {
     if (side === 'after') return isAlone(own);
     // A library's call is told from its like by its code, and one of the application's own functions by its name.
     const isEffect = own.site.file === effect.file && own.site.line === effect.line;
-    return sites.every(isAlone) && this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
+    const isGone = this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
+    return sites.every(isAlone) && isGone && !(isEffect && this.mayBeWrittenElsewhere(effect));
+  }
+
+  /** The edited files name its table as often as they did: the write may be a part of another now, or have moved out of the worker. */
+  private mayBeWrittenElsewhere({ kind, target }: Effect): boolean {
+    const { code, chains } = this;
+    const isKept = chains.after?.effects.some((other) => other.target === target) === true;
+    return kind === 'database' && !!target && !isKept && code.editsFileWith([target]) && !code.isOnlyInWorkspace('before', target);
   }
 
   /** Whether the call at the place, such as an enqueue, is in this version alone, with nothing in its stead. */

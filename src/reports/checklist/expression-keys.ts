@@ -4,11 +4,14 @@ import { assignedTo, childrenOf, isLogical, presenceTest, subexpressionsOf } fro
 import { rootOf, uncast } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import type { CodeTree, Written } from './code-tree';
+import type { Side } from './edited-code';
 
 // Forms by which two versions of an expression are compared. Layout, casts and `?.` are no part of them.
 
 const DEEPEST_NAME = 4;
 const OPPOSITES: Record<string, string> = { '!==': '===', '!=': '==', '>=': '<', '<=': '>' };
+
+const isNullish = (expr: Expr): boolean => (expr.kind === 'literal' ? (expr.value ?? null) === null : labelOf(expr) === 'undefined');
 
 function labelOf(expr: Expr): string {
   if (expr.kind === 'literal') return `${typeof expr.value} ${String(expr.value)}`;
@@ -16,6 +19,8 @@ function labelOf(expr: Expr): string {
   if (expr.kind === 'object') return `{${expr.properties.map(({ name }) => name).join()}}`;
   if (expr.kind === 'parameter') return `$${expr.index}`;
   if (expr.kind === 'ref' || expr.kind === 'member') return expr.name ?? '[]';
+  // A linter's `===` for `==` means the same, except beside `null` or `undefined`.
+  if (expr.kind === 'binary' && /^[=!]=$/.test(expr.operator) && ![expr.left, expr.right].some(isNullish)) return `${expr.operator}=`;
   return 'operator' in expr ? expr.operator : expr.kind;
 }
 
@@ -29,16 +34,40 @@ export function spelling(written: Expr): string {
 
 const originOf = (value: Expr): string => (value.kind === 'ref' ? value.kind : labelOf(value));
 
+/** The value of a sum or product of numbers, such as `24 * 60`. */
+function numberOf({ expr: written, fn }: Written, tree: CodeTree, depth: number): number {
+  const expr = uncast(written);
+  if (expr.kind === 'literal') return typeof expr.value === 'number' ? expr.value : NaN;
+  if (expr.kind !== 'binary') {
+    const definition = depth < DEEPEST_NAME ? tree.definitionOf({ expr, fn }) : undefined;
+    return definition ? numberOf(definition, tree, depth + 1) : NaN;
+  }
+  if (expr.operator !== '*' && expr.operator !== '+') return NaN;
+  const [left = NaN, right = NaN] = [expr.left, expr.right].map((side) => numberOf({ expr: side, fn }, tree, depth));
+  return expr.operator === '*' ? left * right : left + right;
+}
+
 /** The expression with what its names stand for in their place, so that it is the same after one is renamed or a constant is drawn out. */
 export function meaning({ expr: written, fn }: Written, tree: CodeTree, depth = 0): string {
   const expr = uncast(written);
   const definition = depth < DEEPEST_NAME ? tree.definitionOf({ expr, fn }) : undefined;
   if (definition) return meaning(definition, tree, depth + 1);
+  const number = numberOf({ expr, fn }, tree, depth);
+  if (!Number.isNaN(number)) return `number ${number}()`;
   // A variable that is not looked into goes by how it is set, since its name may change.
   if (expr.kind === 'ref' && expr.binding) return `variable(${assignedTo(expr).map(originOf).join()})`;
   if (expr.kind === 'call' && expr.use === 'awaited' && depth > 0) return `await ${expr.name}`;
   const parts = partsOf(expr).map((part) => meaning({ expr: part, fn: expr.kind === 'function' ? expr : fn }, tree, depth));
   return `${labelOf(expr)}(${parts.join()})`;
+}
+
+/** Whether each part of the two has the same spelling, or stands for the same under another name. */
+export function isRenamed(old: Written, now: Written, trees: Record<Side, CodeTree>): boolean {
+  const [a, b] = [uncast(old.expr), uncast(now.expr)];
+  if (spelling(a) === spelling(b) || meaning(old, trees.before) === meaning(now, trees.after)) return true;
+  const [these, those] = [partsOf(a), partsOf(b)];
+  const isSamePart = (expr: Expr, index: number): boolean => isRenamed({ ...old, expr }, { ...now, expr: those[index] ?? expr }, trees);
+  return labelOf(a) === labelOf(b) && these.length === those.length && these.every(isSamePart);
 }
 
 function pathWords(written: Expr): string[] | undefined {
@@ -71,6 +100,8 @@ export function clausesOf(test: Expr, holds: boolean): Clause[] {
   if (expr.kind === 'unary' && expr.operator === '!') return clausesOf(expr.operand, !holds);
   if (expr.kind !== 'binary') return [{ expr, holds }];
   if (expr.operator === (holds ? '&&' : '||')) return [...clausesOf(expr.left, holds), ...clausesOf(expr.right, holds)];
+  const isTrue = expr.right.kind === 'literal' && expr.right.value === true;
+  if (isTrue && /^[=!]==?$/.test(expr.operator)) return clausesOf(expr.left, holds === expr.operator.startsWith('='));
   const opposite = OPPOSITES[expr.operator];
   return [opposite ? { expr: { ...expr, operator: opposite }, holds: !holds } : { expr, holds }];
 }
@@ -82,6 +113,12 @@ export function unfolded({ expr, fn }: Written, holds: boolean, tree: CodeTree, 
     const isTest = named?.fn.parent && named.fn.module === fn.module && ['unary', 'binary', 'ref'].includes(named.expr.kind);
     return isTest ? unfolded(named, clause.holds, tree, depth + 1) : clause;
   });
+}
+
+/** `order.owner &&` before `order.owner.age > 9` only keeps the read from throwing, as `?.` does. */
+export function guardsRead({ expr, holds }: Clause, all: readonly Clause[]): boolean {
+  const readsFrom = (part: Expr): boolean => part.kind === 'member' && spelling(part.object) === spelling(expr);
+  return holds && all.some((other) => subexpressionsOf(other.expr).some(readsFrom));
 }
 
 /** The same for a test and for its opposite written the other way round. */

@@ -1,11 +1,10 @@
 import type { Chain } from '../../model/chain';
 import { groupBy, uniqueBy } from '../../model/lists';
-import type { Effect, Throw } from '../../model/worker';
+import type { Throw } from '../../model/worker';
 import { isOutward, knownAs, sureEffects } from '../digest/steps';
 import { effectPhrase } from '../wording/effect';
 import { tries, triesOver } from '../wording/retry';
 import { isRemoval, nearHandler } from './checks';
-import { isMessageOrPayment } from './doings';
 import { namedAt, past, phrase, type Fact, type Phrase } from './phrase';
 import { ask, type Edit, type Question } from './question';
 import { isRetried, wasFound, widestPolicy } from './subject';
@@ -79,13 +78,6 @@ function beforeRethrow({ after, steps }: Edit): Question[] {
 const told = (thrown: Throw): Fact =>
   thrown.condition ? phrase('review.thrownIf', { thrown: namedAt(thrown), condition: thrown.condition }) : namedAt(thrown);
 
-/** The email or payment that has gone out by the time of a throw. */
-function sentBefore(thrown: Throw, chain: Chain): Effect | undefined {
-  return sureEffects(chain).find(
-    (effect) => isMessageOrPayment(effect) && effect.writes && !effect.onFailure && !effect.guarded && effect.order < thrown.order,
-  );
-}
-
 /** For the line that says what changed. A throw that comes or goes with its test is in plain sight in the diff. */
 export function throwSummary({ gained, lost }: ThrowChanges, before: Chain, after: Chain): Phrase[] {
   const [come, gone] = [nearHandler(gained, after), nearHandler(lost, before).map(past)];
@@ -112,7 +104,7 @@ function throws({ before, after, steps: { throws: changed, failures } }: Edit): 
     return { ...ask('failure', 'review.throw.wasReturn', facts), cause: all.map(({ file, line }) => `throw ${file}:${line}`).sort() };
   };
   const late = nearHandler(changed.gained, after).flatMap((thrown) => {
-    const send = sentBefore(thrown, after);
+    const send = changed.sentBefore(thrown);
     if (!send || !widest || !(isLast(thrown) || isRetried(widest))) return [];
     return ask('failure', 'review.throw.late', {
       thrown: told(thrown),

@@ -1,6 +1,7 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import type { Place } from '../../model/place';
+import type { Report } from '../../model/report';
 import { canFailJob, isOutward } from '../digest/steps';
 import { titleOfId } from '../wording/chain';
 import { duration } from '../wording/duration';
@@ -8,6 +9,7 @@ import { triesOver } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { ADDS_ROWS, isIncidental } from './deletions';
 import { doings, isMessageOrPayment, isWork, overwritesMany } from './doings';
+import { isHandedOver } from './old-work';
 import { identityOf, namedAt, phrase, type Phrase } from './phrase';
 import { ask, type Question } from './question';
 import { UPDATES_ROWS } from './state-writes';
@@ -31,7 +33,7 @@ function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase
   const [consumer] = chain.consumers;
   const widest = widestPolicy(chain);
   if (!consumer || !widest) return undefined;
-  const next = distinct(chain.edges.filter(({ kind, possible }) => kind === 'next' && !possible).map((edge) => titleOfId(edge.chain)));
+  const next = distinct(gained.flatMap(({ starts }) => starts)).map(titleOfId);
   const does = [...doings(gained.filter(isWork)), ...(next.length > 0 ? [phrase('review.enqueues', { jobs: next })] : [])];
   return phrase('review.job', {
     starts: uniqueBy(chain.producers.flatMap(startOf), ({ says, facts }) =>
@@ -58,18 +60,19 @@ export function newJobSummary(subject: Subject, steps: StepChanges): Phrase | un
 }
 
 /** A new job gets a box only where its code shows a risk. */
-export function newJob(subject: Subject, steps: StepChanges): Question[] {
+export function newJob(subject: Subject, steps: StepChanges, base: Report): Question[] {
   // The work of a job that it replaces has had its first run.
   if (subject.change?.predecessors?.length) return [];
   const job = description(subject.chain, steps);
   const work = steps.effects.gained.filter(isWork);
-  const [first, again] = [firstRun(subject.chain, work), repeated(subject, work)];
+  const fresh = work.filter(({ effect }) => !isHandedOver(effect, base, subject.report));
+  const [first, again] = [firstRun(subject.chain, fresh), repeated(subject, work)];
   // A schedule's first run meets all that has piled up. A job that is sent for one thing is more likely to do that twice.
   const question =
     (isScheduled(subject.chain) ? (first ?? again) : (again ?? first)) ??
     lost(subject.chain, work) ??
     enqueuedTwice(subject, steps) ??
-    removesRows(subject.chain, work);
+    removesRows(subject.chain, fresh);
   return job && question ? [ask(work.some(({ deletes }) => deletes) ? 'data' : 'effect', 'review.newJob', { job, question })] : [];
 }
 
@@ -121,7 +124,12 @@ function repeated(subject: Subject, work: readonly ChangedEffect[]): Phrase | un
   for (const one of work.toSorted((a, b) => rank(a) - rank(b))) {
     const { effect, gist = '' } = one;
     const isUpsert = signs.some(({ file, line }) => file === effect.file && line === effect.line);
-    const adds = effect.kind === 'database' && !one.inTransaction && !isUpsert && [effect.name, gist].some((text) => ADDS_ROWS.test(text));
+    const adds =
+      effect.kind === 'database' &&
+      !one.inTransaction &&
+      !isUpsert &&
+      !one.skipsDuplicates &&
+      [effect.name, gist].some((text) => ADDS_ROWS.test(text));
     // Rows that each try clears before it adds them do not pile up.
     const isCleared = work.some(
       ({ deletes, effect: other }) => deletes && other.order < effect.order && other.target !== undefined && other.target === effect.target,
@@ -159,8 +167,12 @@ function enqueuedTwice({ chain, report }: Subject, { effects: { gained } }: Step
 
 /** A job that is sent to delete rows cannot be taken back, and what it does after that may never happen. */
 function removesRows(chain: Chain, work: readonly ChangedEffect[]): Phrase | undefined {
+  // Rows that the job itself adds, such as a lock, are its own to remove.
+  const isOwn = ({ effect: { target } }: ChangedEffect): boolean =>
+    work.some(({ effect }) => effect.target === target && (ADDS_ROWS.test(effect.name) || /upsert/i.test(effect.name)));
   const deletion = work.find(
-    (one) => one.deletes && one.effect.kind === 'database' && !one.refill && !one.effect.onFailure && !isIncidental(one, chain),
+    (one) =>
+      one.deletes && !isOwn(one) && one.effect.kind === 'database' && !one.refill && !one.effect.onFailure && !isIncidental(one, chain),
   );
   const later = deletion?.inTransaction ? undefined : deletion?.repeatedBy;
   return deletion && phrase('review.newJob.removes', { followed: later !== undefined, later: later ? namedAt(later) : '' });

@@ -4,6 +4,7 @@ import type { Chain, Consumer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { Report } from '../../model/report';
 import type { RuleId } from '../../model/rule-ids';
+import type { Effect } from '../../model/worker';
 import type { CodeComparison, Side } from './edited-code';
 import { likeness } from './pair';
 import { hiddenEnds } from './producer-pairs';
@@ -33,6 +34,13 @@ export function doesSameWork(a: Chain, b: Chain): boolean {
   const writesOf = ({ effects }: Chain): Set<string> =>
     new Set(effects.filter(({ writes }) => writes).map(({ kind, name, target }) => [kind, name.split(/[.…]/).at(-1), target].join()));
   return likeness(writesOf(a), writesOf(b)) >= ALIKE;
+}
+
+/** Another job made this write, and no longer does. It has been running in production all along. */
+export function isHandedOver({ kind, name, target }: Effect, base: Report, now: Report): boolean {
+  const makes = (chain?: Chain): boolean =>
+    chain?.effects.some((one) => one.kind === kind && one.name === name && one.target === target) ?? false;
+  return base.chains.some((old) => makes(old) && !makes(now.chains.find(({ id }) => id === old.id)));
 }
 
 /** The old chains with the worker of a new one, where that takes every job of the queue. A further job name is then only a further producer. */

@@ -20,6 +20,7 @@ const NONE = message('checklist.none');
 interface Options {
   from: RetryPolicy;
   to: RetryPolicy;
+  isSchedule: boolean;
   edit: Edit;
   placeOf(setting: Origin | undefined): Fact;
 }
@@ -30,6 +31,7 @@ export function policyChecks(edit: Edit): Question[] {
   const optionsOf = (from: Producer, to: Producer): Options => ({
     from: from.retry,
     to: to.retry,
+    isSchedule: to.kind === 'schedule',
     edit,
     placeOf: (setting) => (setting?.file && setting.line ? { file: setting.file, line: setting.line } : to),
   });
@@ -101,15 +103,17 @@ const holesOf = (key: RetryPolicy['dedupeKey']): string[] => key?.value?.match(/
 
 const isFresh = (hole: string): boolean => hole.endsWith('()') && makesFreshValue(hole.slice(0, -2));
 
-/** The new key gains a record's id and loses no part, or has the same id under other fixed words. */
-function tellsRecordsApart(old: RetryPolicy['dedupeKey'], now: RetryPolicy['dedupeKey']): boolean {
+/** The new key has all the parts of the old one, so it takes no more jobs for the same. Of a part that was not traced, nothing is known. */
+function mayKeepParts(old: RetryPolicy['dedupeKey'], now: RetryPolicy['dedupeKey']): boolean {
   const [was, is] = [holesOf(old), holesOf(now)];
-  const isReworded = was.join() === is.join() && old?.option === now?.option && /\w/.test(now?.value?.replace(/\{.*?\}/g, '') ?? '');
   const gainsId = is.length > was.length && is.filter(namesRecord).length > was.filter(namesRecord).length;
-  return gainsId || (isReworded && is.some(namesRecord));
+  const isAlike = was.length > 0 && old?.option === now?.option;
+  return gainsId || (isAlike && ([...was, ...is].includes('…') || was.every((part) => is.includes(part))));
 }
 
-function dedupeKey({ from, to, placeOf }: Options): Question[] {
+function dedupeKey({ from, to, isSchedule, placeOf }: Options): Question[] {
+  // A schedule's id names the schedule, and has a box of its own.
+  if (isSchedule) return [];
   const [old, now] = [from.dedupeKey, to.dedupeKey];
   const isUnknown = old && now && (old.value === null || now.value === null);
   const isSame = old?.value === now?.value && old?.option === now?.option;
@@ -120,7 +124,7 @@ function dedupeKey({ from, to, placeOf }: Options): Question[] {
   const isFreed = wasKept && isJobId(from) && !isJobId(to) && old?.value === now?.value;
   // A key that is another one each time keeps nothing out.
   const [wasKeyed, keyed] = [old, now].map((key) => key !== undefined && !holesOf(key).some(isFresh));
-  if (keyed ? tellsRecordsApart(old, now) : !wasKeyed) return [];
+  if (keyed ? mayKeepParts(old, now) : !wasKeyed) return [];
   const facts = { from: named(old), to: named(now), at: placeOf(now), keyed: keyed === true };
   return [ask('effect', isFreed ? 'review.policy.freed' : 'review.policy.dedupe', facts)];
 }

@@ -4,9 +4,9 @@ import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Origin, RetryPolicy, Setting } from '../../model/retry';
 import { unresolvedFor } from '../gaps';
-import type { CodeTree } from './code-tree';
+import type { CodeTree, Written } from './code-tree';
 import type { CodeComparison, Side } from './edited-code';
-import { meaning } from './expression-keys';
+import { isRenamed } from './expression-keys';
 import type { Delta } from './pair';
 
 const AT_CALL = ['attempts', 'backoff', 'delayMs', 'timeoutMs', 'dedupeKey', 'keepCompleted', 'keepFailed'] as const;
@@ -49,16 +49,16 @@ const shape = (key?: string | null): string | undefined => key?.replace(/\{.*?\}
 function hasRespeltKey(from: Producer, to: Producer, { trees }: CodeComparison): boolean {
   const [old, now] = [from.retry.dedupeKey, to.retry.dedupeKey];
   if (!old || !now || old.value === now.value || old.option !== now.option || shape(old.value) !== shape(now.value)) return false;
-  const madeFrom = (producer: Producer, tree: CodeTree): string =>
-    [producer, ...producer.via]
-      .flatMap((place) => tree.callAt(place) ?? [])
-      .flatMap(({ args, fn }) => {
-        const options = args.flatMap((arg) => (arg.kind === 'object' ? arg.properties : []));
-        const own = options.find(({ name }) => name === now.option)?.value;
-        return (own ? [own] : args).map((expr) => meaning({ expr, fn }, tree));
-      })
-      .join();
-  return madeFrom(from, trees.before) === madeFrom(to, trees.after);
+  const writtenAs = (producer: Producer, tree: CodeTree): Written[] => {
+    const calls = [producer, ...producer.via].flatMap((place) => tree.callAt(place) ?? []);
+    const given = calls.flatMap(({ args, fn }) => args.map((expr) => ({ expr, fn })));
+    const own = given.flatMap(({ expr, fn }) =>
+      (expr.kind === 'object' ? expr.properties : []).flatMap(({ name, value }) => (name === now.option ? { expr: value, fn } : [])),
+    );
+    return (own.length > 0 ? own : given).map((one) => tree.definitionOf(one) ?? one);
+  };
+  const [was, is] = [writtenAs(from, trees.before), writtenAs(to, trees.after)];
+  return was.length === is.length && was.every((one, index) => isRenamed(one, is[index] ?? one, trees));
 }
 
 /**

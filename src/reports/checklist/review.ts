@@ -1,12 +1,12 @@
-import type { Chain } from '../../model/chain';
-import { distinct, groupBy, uniqueBy } from '../../model/lists';
+import { groupBy, uniqueBy } from '../../model/lists';
 import { SEVERITIES } from '../../model/rule-ids';
 import type { ChainChecklist, Checklist, ChecklistInput } from './build';
 import { diffChecks, movedTimer, outlivedChain, removedJob, stepSummary } from './diff-checks';
 import { throwSummary } from './failure-checks';
 import { findingItems, isFault, leftOpen, whatChanged } from './items';
 import { isFedOnAnotherQueue, newJobSummary } from './new-job';
-import { keyOf, namedAt, phrase, type Fact, type Phrase } from './phrase';
+import { onlyEdited } from './only-edited';
+import { keyOf, phrase, type Phrase } from './phrase';
 import { staked, STAKES, type Question } from './question';
 import { withSharedBoxes } from './shared-boxes';
 import { titleOf, wasFound, type Subject } from './subject';
@@ -61,7 +61,7 @@ export function buildReview(subjects: readonly Subject[], input: Input): Pick<Ch
   });
   const quiet = reviewed.filter(isQuiet).map(({ subject }) => subject);
   const asked = reviewed.filter(({ questions }) => questions.length > 0).map(({ subject }) => subject);
-  return { chains, closing: onlyEdited(quiet, asked) };
+  return { chains, closing: onlyEdited(quiet, asked, subjects) };
 }
 
 /** Equal for old chains that had the same change or whose edits raise the same questions, for a queue's new jobs that raise the same questions, and for chains that only come or go. */
@@ -184,33 +184,4 @@ function unprompted({ findings, change, report }: Subject, { since }: Input): Ph
   return findings
     .filter((one) => isFault(one) && change?.unprompted?.includes(one.id) && !wasFound(one, since.report, report, change))
     .map((one) => phrase('review.open.finding', { rule: one.rule, at: one }));
-}
-
-/** Other jobs of the queue have the same worker with the same functions under it, so which job runs an edited one is not known. */
-function isUnsplit({ chain, report }: Subject): boolean {
-  const workerOf = ({ library, queue, consumers, reach }: Chain): string =>
-    JSON.stringify([library, queue, consumers.map(({ file, line }) => [file, line]), reach]);
-  const siblings = report.chains.filter(({ id, queue }) => id !== chain.id && queue === chain.queue);
-  return chain.reach !== undefined && siblings.some((other) => workerOf(other) === workerOf(chain));
-}
-
-/** The lines for the chains whose code was edited in a way that raises no question. What a box of the `asked` chains is about is left out. */
-function onlyEdited(quiet: readonly Subject[], asked: readonly Subject[]): Phrase[] {
-  const editsOf = ({ change }: Subject): Fact[] => change?.edited.map(namedAt) ?? [];
-  const covered = new Set(asked.flatMap(editsOf).map(keyOf));
-  const open = (subject: Subject): Fact[] => editsOf(subject).filter((edit) => !covered.has(keyOf(edit)));
-  const lines = groupBy(
-    quiet.filter((subject) => editsOf(subject).length === 0 || open(subject).length > 0),
-    (subject): Phrase['says'] =>
-      subject.change?.editsOnlyProducer
-        ? 'review.onlyEdited.producer'
-        : isUnsplit(subject)
-          ? 'review.onlyEdited.worker'
-          : 'review.onlyEdited',
-  );
-  return [...lines].map(([says, subjects]) => {
-    const edited = uniqueBy(subjects.flatMap(open), keyOf);
-    const chains = distinct(subjects.map((subject) => (says === 'review.onlyEdited.worker' ? subject.chain.queue : titleOf(subject))));
-    return phrase(says, { n: chains.length, chains, known: edited.length > 0, edited });
-  });
 }

@@ -1,5 +1,5 @@
 // One decision may raise the same question in many chains. It then gets one box, which names them all.
-import { groupBy, uniqueBy } from '../../model/lists';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import { keyOf, phrase, type Fact, type Phrase } from './phrase';
 import type { Question } from './question';
 import { titleOf, type Subject } from './subject';
@@ -27,7 +27,25 @@ const each = (texts: readonly Phrase[], fact: string): Fact => ({
 
 const likewise: Sharing['join'] = ([item, ...others]) => phrase('review.alsoAt', { item, others: each(others, 'at') });
 
+/** For boxes that one edit of a wrapper or a default may raise in any number of chains. */
+const forAll: Sharing['join'] = ([item], chains) => phrase('review.forChains', { item, chains });
+
+/** New findings of one kind in one file are one habit, whichever jobs they are in. */
+function habitOf({ message, at }: Phrase['facts']): Fact | undefined {
+  const isFinding = typeof message === 'object' && 'key' in message && typeof at === 'object' && 'all' in at;
+  return isFinding ? [message.key, ...at.all.slice(0, 1)] : undefined;
+}
+
+const OPTION_BOXES: Phrase['says'][] = [
+  'review.policy.dedupe',
+  'review.policy.once',
+  'review.policy.kept',
+  'review.policy.delay',
+  'review.policy.timeout',
+];
+
 const SHARINGS: Sharing[] = [
+  { matter: ofKind('checklist.finding.new', habitOf), join: likewise },
   // One drain serves all the names that lose their worker.
   { matter: ofKind('checklist.deploy.unhandled'), join: (texts) => phrase('review.unhandled', { names: each(texts, 'name') }) },
   {
@@ -37,10 +55,15 @@ const SHARINGS: Sharing[] = [
       return updates.length > 1 ? phrase('review.effect.allInPlace', { chains, calls: each(updates, 'call') }) : texts[0];
     },
   },
+  ...OPTION_BOXES.map((says) => ({ matter: ofKind(says, ({ from = '', to = '' }) => [from, to]), join: forAll })),
   { matter: ofKind('checklist.deploy.field', ({ names }) => names), join: likewise },
   // The reads of one variable differ only in their files.
   { matter: ofKind('checklist.deploy.variable', ({ reads }) => [reads ?? []].flat().map(nameIn)), join: ([first]) => first },
   { matter: ofKind('review.schedule.changed', ({ stored }) => (stored === true ? '' : undefined)), join: likewise },
+  {
+    matter: ofKind('review.schedule.lost', ({ stored }) => stored),
+    join: ([{ facts }], chains) => phrase('review.schedule.allLost', { chains, stored: facts.stored ?? false }),
+  },
   {
     matter: ofKind('review.unfed', ({ was }) => was),
     join: (texts) => phrase('review.unfed', { ...texts[0].facts, name: each(texts, 'name') }),
@@ -63,7 +86,7 @@ function shared<T extends Asking>(all: T[], sharing: Sharing): T[] {
     if (others.length === 0) continue;
     const text = sharing.join(
       [first.question.text, ...others.map(({ question }) => question.text)],
-      [first, ...others].map(({ chain }) => chain),
+      distinct([first, ...others].map(({ chain }) => chain)),
     );
     for (const { question } of [first, ...others]) joined.set(question, { ...question, text, cause: text });
   }

@@ -1,5 +1,5 @@
 import type { Chain } from '../../model/chain';
-import { distinct, uniqueBy } from '../../model/lists';
+import { distinct, groupBy, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { ConfigRead, Effect } from '../../model/worker';
 import { assignedTo } from '../../syntax/expressions';
@@ -12,7 +12,7 @@ import type { CodeTree } from './code-tree';
 import { conditionChanges, type ConditionChange } from './condition-changes';
 import { deferredWork } from './deferred-work';
 import { deletionChanges, inlinedAs } from './deletion-changes';
-import { erasesValues, isDeletion, refillOf } from './deletions';
+import { erasesValues, isDeletion, refillOf, skipsDuplicates } from './deletions';
 import { workerConfig } from './differences';
 import { isAnalytics, startedBy } from './doings';
 import type { CodeComparison, Side } from './edited-code';
@@ -27,6 +27,7 @@ import { sameWork } from './same-work';
 import { rekeyedSchedules, type RekeyedSchedule } from './schedule-ids';
 import { enqueuedAfterDeletion, sequenceChecks } from './sequence-checks';
 import { setUpChanges, type SetUpChange } from './set-up-options';
+import { isSideBranch } from './side-branches';
 import { skippedOnRetry } from './skipped-on-retry';
 import { fieldsSetBy, UPDATES_ROWS } from './state-writes';
 import { failingAfter } from './step-order';
@@ -50,6 +51,7 @@ export interface ChangedEffect {
   /** For an enqueue, the ids of the chains that it starts. */
   starts: string[];
   erases: boolean;
+  skipsDuplicates: boolean;
   /** For a deletion, the insert that fills its table again. */
   refill?: Effect;
   inTransaction: boolean;
@@ -137,7 +139,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
       .filter((effect) => sure.includes(effect))
       .flatMap((effect) => {
         const site = [...effect.path, effect].findLast(isOwn) ?? (isWholeChain ? effect : undefined);
-        if (!site) return [];
+        if (!site || (chain && isSideBranch(side, effect, site, chain, code))) return [];
         const gist = code.gistAt(side, site) ?? (site === effect && !effect.name.includes('…') ? undefined : effect.target);
         return [
           {
@@ -149,6 +151,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
             isInBoth: sameWork(side, effect, site, other, code).length > 0,
             starts: chain ? startedBy(effect, chain) : [],
             erases: erasesValues(effect, tree),
+            skipsDuplicates: skipsDuplicates(effect, tree),
             refill: chain && isDeletion(effect, tree) ? refillOf(effect, chain, tree) : undefined,
             rows: rowsFor(effect, criteria),
             repeatedBy: after && isWholeChain ? failingAfter(effect, after, tree) : undefined,
@@ -161,10 +164,11 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     const isPartOfMail = ({ effect, site }: ChangedEffect): boolean =>
       effect.kind === 'http' &&
       changed.some((one) => one.effect.kind === 'email' && one.site.file === site.file && one.site.line === site.line);
-    return uniqueBy(
+    const alike = groupBy(
       changed.filter((one) => !isPartOfMail(one)),
       ({ effect, site, deletes }) => `${effect.kind} ${deletes} ${site.file}:${site.line}`,
     );
+    return [...alike.values()].map((group) => ({ ...group[0], starts: distinct(group.flatMap(({ starts }) => starts)) }));
   };
 
   const unclear = (chain?: Chain): (Step & NamedPlace)[] => [

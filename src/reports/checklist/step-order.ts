@@ -1,11 +1,12 @@
 import type { Chain } from '../../model/chain';
 import type { NamedPlace, Place } from '../../model/place';
-import type { Effect } from '../../model/worker';
+import type { Effect, Throw } from '../../model/worker';
+import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Call, Expr, Region } from '../../syntax/tree';
+import type { Call, Expr, Operation, Region, Span } from '../../syntax/tree';
 import { canFailJob, type WorkerStep } from '../digest/steps';
-import { alwaysThrows, callsTo, handlersOver, isInCatch, reachesLibrary, type Site } from './catches';
+import { alwaysThrows, callsTo, handlersOver, isInCatch, reachesLibrary, throwAt, type Site } from './catches';
 import type { CodeTree } from './code-tree';
 import { surroundingsOf } from './criteria';
 
@@ -25,7 +26,22 @@ export function forkOf(first: Step, second: Step, tree: CodeTree): [Site, Site] 
 /** Whether one run can make both calls: they are in no two branches of one choice, and nothing returns in between. */
 export function canFollow(first: Effect, later: Step, tree: CodeTree): boolean {
   const [left, right] = forkOf(first, later, tree)?.map(({ call }) => call) ?? [];
-  if (!left || !right) return false;
+  return left !== undefined && right !== undefined && leadsOnTo(left, right);
+}
+
+/** Whether a run that has made the effect can come to the throw. One that tests the effect's own result says that the effect failed. */
+export function throwsAfter(effect: Effect, thrown: Throw, tree: CodeTree): boolean {
+  const own = throwAt(thrown, tree);
+  const theirs = [...thrown.path.map((site) => tree.callAt(site)), own];
+  const ours = callsTo(effect, tree).map(({ call }) => call);
+  const fork = ours.findIndex((call, depth) => call !== theirs[depth]);
+  const [left, right] = [ours[fork], theirs[fork]];
+  const tested = own?.region?.kind === 'if' ? subexpressionsOf(own.region.test) : [];
+  const values = tested.flatMap((part) => (part.kind === 'ref' ? assignedTo(part) : part));
+  return left !== undefined && right !== undefined && leadsOnTo(left, right) && !subexpressionsOf(...values).includes(left);
+}
+
+function leadsOnTo(left: Call, right: Operation & Span): boolean {
   const levels = surroundingsOf(right);
   const shared = surroundingsOf(left).find(({ fn }) => levels.some((level) => level.fn === fn));
   if (!shared) return false;

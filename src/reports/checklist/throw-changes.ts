@@ -1,12 +1,15 @@
 import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
-import type { Throw } from '../../model/worker';
+import type { Effect, Throw } from '../../model/worker';
 import type { Definition, Fn, Operation } from '../../syntax/tree';
+import { sureEffects } from '../digest/steps';
 import { isInCatch, isRethrow, reachesLibrary, throwAt } from './catches';
+import { isMessageOrPayment } from './doings';
 import { otherSide, type CodeComparison, type Side } from './edited-code';
 import type { Evidence } from './evidence';
 import { spelling } from './expression-keys';
 import { pair } from './pair';
+import { throwsAfter } from './step-order';
 
 /** The throws that a change adds, takes away, or makes final. Each surely reaches the library. */
 export interface ThrowChanges {
@@ -17,6 +20,8 @@ export interface ThrowChanges {
   turnedFinal: Throw[];
   /** Each stands where its function returned. */
   wereReturns: Throw[];
+  /** The email or payment that has gone out by the time of a throw of the new version. */
+  sentBefore(thrown: Throw): Effect | undefined;
 }
 
 const ALIKE = 0.6;
@@ -48,7 +53,7 @@ export function throwChanges(
 ): ThrowChanges {
   const { before, after } = versions;
   if (!before?.consumers.length || !after?.consumers.length)
-    return { gained: [], lost: [], silenced: [], turnedFinal: [], wereReturns: [] };
+    return { gained: [], lost: [], silenced: [], turnedFinal: [], wereReturns: [], sentBefore: () => undefined };
   const { gained, lost, kept } = pair(before.throws ?? [], after.throws ?? [], wordsOf, (a, b) =>
     a.name === b.name || isReworded(a, b) ? 0 : ALIKE,
   );
@@ -92,7 +97,9 @@ export function throwChanges(
       trees.after.functionsLike(own.fn).some(({ regions }) => regions.some((region) => branchOf({ region }) === branch))
     );
   };
+  const sends = sureEffects(after).filter((one) => isMessageOrPayment(one) && one.writes && !one.onFailure && !one.guarded);
   return {
+    sentBefore: (thrown) => sends.find((send) => send.order < thrown.order && throwsAfter(send, thrown, trees.after)),
     wereReturns,
     gained: sure(
       'after',
