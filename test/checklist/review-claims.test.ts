@@ -23,13 +23,13 @@ test('a field that is only read unguarded would be undefined, and one box says s
   assert.match(text, /Deploy: jobs already queued have no `glaze`.* would get `undefined`/);
   const back = review(withGlaze(STORE), app(SAVE));
   assert.match(back, /Rollback: new jobs lack `glaze`, and the old worker reads it unguarded.* would get `undefined`/);
-  assert.doesNotMatch(back, /fails them/);
+  assert.doesNotMatch(back, /cannot run them/);
 });
 
 test('a field without which the worker throws is needed', () => {
   const strict = withGlaze('job.data.glaze.trim();');
   assert.match(review(app(SAVE), strict), /now needs `glaze`[^]*reads it unguarded\. Add a default/);
-  assert.match(review(strict, app(SAVE)), /the old worker needs `glaze`.* fails them/);
+  assert.match(review(strict, app(SAVE)), /the old worker needs `glaze`.* cannot run them/);
 });
 
 test('a reworded box is recognised as the item of the full checklist', () => {

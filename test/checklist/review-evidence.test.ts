@@ -96,7 +96,7 @@ test('what gets no box is still told', () => {
   );
   assert.match(
     reviewOf(APP, edit(['job.data.id > 9', 'job.data.size > 9'])),
-    /^Changed: .*a condition is rewritten as `job.data.size > 9`/m,
+    /^Changed: .*a new or rewritten condition, `job.data.size > 9`/m,
   );
 });
 

@@ -131,3 +131,23 @@ test('a key that keeps all its parts raises no question, and one that several jo
   assert.equal(asked.length, 1);
   assert.match(asked[0], /What keeps the same job from being queued twice\? This holds for `kiln.* and `labels/);
 });
+
+test('jobs that move to another library are the same jobs, and share one box', () => {
+  const version = (queue: string, workers: string): Files => ({
+    'package.json': PACKAGE.replace('"bullmq"', '"bull": "4.0.0", "bullmq"'),
+    'kiln.ts': `${HEAD.replace(/.*api.*/, '')}${queue}\nconst kiln = new Queue('kiln');\n${workers}
+      export const load = (id) => Promise.all([kiln.add('fire', { id }), kiln.add('cool', { id })]);`,
+  });
+  const before = version(
+    "import Queue from 'bull';",
+    `kiln.process('fire', async (job) => { ${SAVE} });\nkiln.process('cool', async (job) => { ${SEND} });`,
+  );
+  const after = version(
+    "import { Queue } from 'bullmq';",
+    `new Worker('kiln', async (job) => {\nif (job.name === 'fire') { ${SAVE} }\nif (job.name === 'cool') { ${SEND} }\n});`,
+  );
+  const text = review(before, after);
+  assert.doesNotMatch(text, /a new job|no worker handles|removed/);
+  assert.equal(boxes(text).length, 1);
+  assert.match(text, /jobs move from `bull` to `bullmq`/);
+});

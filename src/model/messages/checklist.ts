@@ -126,10 +126,10 @@ export const checklist = {
   },
   'checklist.rollback.needs': {
     en:
-      'Rollback: the old worker needs {names}, which new jobs lack. It fails them during the deploy, and after a rollback. ' +
+      'Rollback: the old worker needs {names}, which new jobs lack. It cannot run them during the deploy, and after a rollback. ' +
       'Can the producer send both forms for one release?',
     'zh-CN':
-      '回滚：旧 worker 需要 {names}，新任务却不再携带，部署期间和回滚之后这些任务都会失败。生产者能否在一个版本内同时发送新旧两种格式？',
+      '回滚：旧 worker 需要 {names}，新任务却不再携带，部署期间和回滚之后它无法执行这些任务。生产者能否在一个版本内同时发送新旧两种格式？',
   },
   'checklist.rollback.ignores': {
     en: 'Rollback: the old worker ignores {names}. Is a job done without {n, plural, one {it} other {them}} acceptable?',

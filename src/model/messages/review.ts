@@ -119,6 +119,11 @@ export const review = {
     en: '{name}',
     'zh-CN': '{name}',
   },
+  'review.changed.library': { en: 'library {from} → {to}', 'zh-CN': '任务库 {from} → {to}' },
+  'review.otherLibrary': {
+    en: 'Deploy: jobs move from {from} to {to}. Does anything still run those that {from} has stored by then? If not, drain first.',
+    'zh-CN': '部署：任务从 {from} 迁移到 {to}。届时 {from} 已存储的任务还会被执行吗？如果不会，请先排空队列。',
+  },
   'review.unhandled': {
     en: 'Deploy: no worker handles {names} any more, so jobs already queued under those names never run. Drain first, or keep the old handlers for one release.',
     'zh-CN': '部署：不再有 worker 处理 {names}，已用这些名称入队的任务永远不会运行。请先排空队列，或将旧的处理函数再保留一个版本。',
@@ -337,8 +342,8 @@ export const review = {
   'review.condition.named': { en: '{change} ({name} is {value})', 'zh-CN': '{change}（{name} 为 {value}）' },
   'review.condition.both': { en: '{first}; {rest}', 'zh-CN': '{first}；{rest}' },
   'review.changed.rewritten': {
-    en: 'a condition is rewritten as {tests}',
-    'zh-CN': '条件改写为 {tests}',
+    en: 'a new or rewritten condition, {tests}',
+    'zh-CN': '新增或改写的条件 {tests}',
   },
   'review.changed.skips': {
     en: '{call} is now skipped {holds, select, yes {unless} other {if}} {test}',

@@ -132,6 +132,7 @@ function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange,
     const before =
       renumbered.get(after) ??
       (namesake && taken.has(namesake) ? undefined : namesake) ??
+      [...removed].find((chain) => chain.queue === after.queue && chain.job === after.job && chain.library !== after.library) ??
       [...removed].find((chain) => isRenamed(chain, after) || hasMoved(chain, after));
     if (before) removed.delete(before);
     versions.set(after.id, { before, after });

@@ -58,6 +58,9 @@ function oldSchedule(before: Chain): Phrase[] {
 
 function stranded(before: Chain, after: Chain, subject: Subject): Phrase[] {
   const [consumer] = after.consumers;
+  const hasBacklog = before.consumers.length > 0 && before.producers.some(({ kind }) => kind !== 'schedule');
+  if (consumer && hasBacklog && before.library !== after.library)
+    return [phrase('review.otherLibrary', { from: before.library, to: after.library }), ...oldSchedule(before)];
   if (before.id !== after.id || !consumer) return unhandled(before, subject);
   const prefix = before.consumers[0]?.prefix;
   const isMoved = prefix !== undefined && after.consumers.every((other) => other.prefix !== undefined && other.prefix !== prefix);

@@ -34,6 +34,7 @@ const keptFor = (kept: RetryPolicy['keepFailed']): Fact =>
 const SETTINGS: [MessageKey, Aspect][] = [
   // Without an enqueue, a worker that takes every job has no job name to go by.
   ['checklist.changed.name', (chain) => (chain.producers.length === 0 && chain.job === null ? [] : [chainTitle(chain)])],
+  ['review.changed.library', ({ library }) => [library]],
   ['checklist.changed.prefix', (chain) => [...chain.producers, ...chain.consumers].map(({ prefix }) => prefix ?? NONE)],
   [
     'checklist.changed.tries',

@@ -87,6 +87,9 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
   const hasOtherOptions = differences.some(({ says }) => OPTIONS.test(says));
   const isUnprompted = (finding: Finding): boolean => {
     if (isOnlySeen || inherited.some(({ rule, severity }) => rule === finding.rule && severity === finding.severity)) return true;
+    // A new job calls an old function, whose fault another job had already.
+    const isKnown = ({ rule, file, severity }: Finding): boolean => rule === finding.rule && file === finding.file && severity !== 'info';
+    if (!before && LOCAL_RULES.includes(finding.rule) && base.findings.some(isKnown) && code.isAsItWas(finding)) return true;
     // The producer is as it was, and the worker needs no more than it did.
     if (finding.rule === 'payload-field-missing' && before?.consumers.length)
       return (!code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says))) || wasOutOfSight(finding, before, code);

@@ -48,6 +48,7 @@ const SHARINGS: Sharing[] = [
   { matter: ofKind('checklist.finding.new', habitOf), join: likewise },
   // One drain serves all the names that lose their worker.
   { matter: ofKind('checklist.deploy.unhandled'), join: (texts) => phrase('review.unhandled', { names: each(texts, 'name') }) },
+  { matter: ofKind('review.otherLibrary', ({ from = '', to = '' }) => [from, to]), join: forAll },
   {
     matter: ofKind('review.effect.inPlace'),
     join(texts, chains) {

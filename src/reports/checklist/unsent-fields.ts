@@ -45,9 +45,10 @@ export function requiredFields(before: Chain, after: Chain, code: CodeComparison
 /** A producer has stopped sending a field that the worker reads as before, and no warning says so. */
 export function droppedFields({ before, after, subject, steps }: Edit): Question[] {
   const dropped = producerPairs(before, after).kept.flatMap(({ from, to }) => {
-    // A worker that has learnt to read what is sent instead keeps the old read for the jobs already queued.
+    // A worker that reads what is sent instead keeps the old read for queued jobs, or for other producers.
     const isTakenInstead = ({ name }: { name: string }): boolean =>
-      sends(from.payload, name) === 'no' && steps.evidence.namesOnlyIn('after', name);
+      sends(from.payload, name) === 'no' &&
+      (steps.evidence.namesOnlyIn('after', name) || readFields(after).some((read) => read.name === name));
     if (to.payload?.fields.some(isTakenInstead)) return [];
     const gone = readFields(after).filter(({ name }) => sends(from.payload, name) === 'yes' && sends(to.payload, name) === 'no');
     return gone
