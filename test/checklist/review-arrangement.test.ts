@@ -91,7 +91,7 @@ test('a skip that says why has a box only where it rests on a variable', () => {
 });
 
 test('steps of several kinds that go together share a box', () => {
-  assert.match(onlyBox(between(BODY, '')), /no longer sends an email .* and writes to the database/);
+  assert.match(onlyBox(between(`${SEND}\nawait db.hold.deleteMany({});`, '')), /no longer deletes rows .* and sends an email/);
 });
 
 test('a missing await that is put in raises no question for a job with one try', () => {

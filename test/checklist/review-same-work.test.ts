@@ -1,6 +1,9 @@
 // Code that is written in another way, and does what it did.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import type { Chain } from '../../src/model/chain';
+import type { Report } from '../../src/model/report';
+import { mixesBranches } from '../../src/reports/checklist/shared-worker';
 import { app, HEAD, PACKAGE, review, SAVE, type Files } from './kiln';
 import { boxes, edited } from './reviews';
 
@@ -88,10 +91,25 @@ test('a pattern that gives way to an interval of the same length is no other sch
   assert.match(review(before, version('{ every: 60000 }')), /Schedule: it now runs every 1? ?min/);
 });
 
-test('a write that becomes a part of another is not said to stop', () => {
-  const before = app('await db.pot.create({ data: {} });\nawait db.lid.create({ data: {} });');
-  assert.deepEqual(boxes(review(before, app('await db.pot.create({ data: { lid: { create: {} } } });'))), []);
-  assert.match(review(before, app('await db.pot.create({ data: {} });')), /no longer writes to the database in `db.lid.create`/);
+test('a deletion that becomes a part of another write is not said to stop', () => {
+  const before = app('await db.pot.update({ data: {} });\nawait db.lid.deleteMany({});');
+  assert.deepEqual(boxes(review(before, app('await db.pot.update({ data: { lids: { deleteMany: {} } } });'))), []);
+  assert.match(review(before, app('await db.pot.update({ data: {} });')), /no longer deletes rows in `db.lid.deleteMany`/);
+});
+
+test('an insert that goes is told without a box', () => {
+  const text = review(app(`${SAVE}\nawait db.lid.create({ data: {} });`), app(SAVE));
+  assert.match(text, /^Changed: one call of `db.lid.create` removed/m);
+  assert.deepEqual(boxes(text), []);
+});
+
+test('a throw that gives way to a skip has one box', () => {
+  const version = (exit: string, skip: string): Files =>
+    app(`async function find() { const pot = await db.pot.findFirst(); if (!pot) { ${exit} } return pot; }
+      const pot = await find(); ${skip} await db.lid.deleteMany({});`);
+  const asked = boxes(review(version("throw new Error('Gone');", ''), version('return { gone: true };', "if ('gone' in pot) return;")));
+  assert.equal(asked.length, 1);
+  assert.match(asked[0], /no longer throws/);
 });
 
 test('a new branch of a dispatcher is no edit of the jobs beside it', () => {
@@ -150,4 +168,36 @@ test('jobs that move to another library are the same jobs, and share one box', (
   assert.doesNotMatch(text, /a new job|no worker handles|removed/);
   assert.equal(boxes(text).length, 1);
   assert.match(text, /jobs move from `bull` to `bullmq`/);
+});
+
+test('a write is not said to stop where a new function that is not followed takes its place', () => {
+  const before = app('const saved = await db.lid.deleteMany({});\nconsole.log(saved);');
+  const after = app('const saved = stackAll(job.data.id);\nconsole.log(saved);');
+  after['worker.ts'] = `import { stackAll } from './missing';\n${after['worker.ts']}`;
+  assert.doesNotMatch(review(before, after), /no longer deletes/);
+});
+
+test('a job is not given the steps of a branch beside it', () => {
+  const job = (id: string, line: number): Chain =>
+    ({
+      id,
+      queue: 'kiln',
+      reach: {},
+      consumers: [{ file: 'worker.ts', line: 1, dispatch: 'name', body: { file: 'worker.ts', line } }],
+      effects: [{ file: 'worker.ts', line: 6, path: [] }],
+    }) as unknown as Chain;
+  const mixes = (...chains: Chain[]): boolean => mixesBranches(chains[0], { chains } as Report);
+  assert.equal(mixes(job('cool', 8), job('fire', 5)), true);
+  // Both labels fall through to the one step.
+  assert.equal(mixes(job('cool', 4), job('fire', 5)), false);
+});
+
+test('an enqueue that is drawn out into a function has no new producer', () => {
+  const wrapped = edited(app(SAVE), [
+    [
+      "  await kiln.add('fire', { id }, { attempts: 3 });\n}",
+      "  await fire(id);\n}\nexport const fire = (id) => kiln.add('fire', { id }, { attempts: 3 });",
+    ],
+  ]);
+  assert.doesNotMatch(review(app(SAVE), wrapped), /enqueued by/);
 });

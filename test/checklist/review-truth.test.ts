@@ -106,7 +106,7 @@ const BOXES: [name: string, before: Version | string, after: Version | string, .
   ],
   ['a field that new jobs lack too is left to its finding', SAVE, `${SAVE} job.data.bed.trim();`],
   ['a deletion in the middle of a chain of calls', '', "await knex('plots').delete().where('dry', true);", /now deletes rows/],
-  ['a write that goes to a cache now', SAVE, "await redis.set('wet', 1);", /no longer writes to the database/],
+  ['an update that goes to a cache now', SAVE, "await redis.set('plot', 1);"],
 ];
 
 for (const [name, before, after, ...expected] of BOXES) {

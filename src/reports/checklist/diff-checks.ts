@@ -166,7 +166,9 @@ function effects({ after, steps, subject, base }: Edit): Question[] {
   const [gained, lost] = [ownWork(steps.effects.gained), ownWork(steps.effects.lost)];
   const isUnmatched = (one: ChangedEffect, others: readonly ChangedEffect[]): boolean =>
     !others.some(({ effect, deletes }) => effect.kind === one.effect.kind && (deletes || !one.deletes));
-  const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
+  // An insert or an update that goes has mostly been merged into another, or its data is kept elsewhere now.
+  const isMissed = ({ effect: { kind }, deletes }: ChangedEffect): boolean => kind !== 'file' && (kind !== 'database' || deletes);
+  const gone = lost.filter((one) => isUnmatched(one, gained) && isMissed(one) && !isTakenOver(one, subject.report, base));
   const added = gained.filter((one) => one.isShown && isUnmatched(one, lost));
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
   // One more write or request asks nothing that the diff does not show, and many a POST only reads. An alert matters where each try sends one.
@@ -202,7 +204,10 @@ function selfEnqueue({ before, after, steps }: Edit): Question[] {
   if (!edge || before.edges.some(({ chain }) => chain === before.id)) return [];
   const isEdge = ({ file, line }: Place): boolean => file === edge.file && line === edge.line;
   const enqueue = steps.effects.gained.find(({ effect, isShown }) => isShown && !effect.possible && [...effect.path, effect].some(isEdge));
-  return enqueue ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })] : [];
+  // A workflow that continues as new is the same run, with a shorter history.
+  return enqueue && !enqueue.effect.name.endsWith('continueAsNew')
+    ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })]
+    : [];
 }
 
 function nextJobs(edit: Edit): Question[] {

@@ -158,11 +158,15 @@ const SETS: [gains: MessageKey, loses: MessageKey | undefined, (view: View) => F
   [
     'checklist.changed.producer',
     'checklist.changed.producerNoMore',
-    ({ own, other }) => own.producers.filter((one) => !alsoEnqueues(one, other)).map(({ name, file }) => name ?? file),
+    ({ own, other }) =>
+      own.producers.filter((one) => !alsoEnqueues(one, other) && !isWrapper(one, own, other)).map(({ name, file }) => name ?? file),
   ],
   ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', routesOnly],
 ];
 
+/** Its callers made the enqueue themselves in the other version. */
+const isWrapper = (producer: Producer, own: Chain, other: Chain): boolean =>
+  other.producers.some((caller) => alsoEnqueues(caller, { ...own, producers: [producer] }));
 const isEnforced = (chain: Chain, field: string): boolean => readFields(chain).some(({ name, enforced }) => name === field && enforced);
 const fieldsOf = (chain: Chain): string[] => sentFields(chain).map(({ name }) => name);
 

@@ -59,14 +59,25 @@ export class Evidence {
     // A library's call is told from its like by its code, and one of the application's own functions by its name.
     const isEffect = own.site.file === effect.file && own.site.line === effect.line;
     const isGone = this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
-    return sites.every(isAlone) && isGone && !(isEffect && this.mayBeWrittenElsewhere(effect));
+    const mayBeReplaced = sites.some(({ call }) =>
+      this.newFunctionsIn(call.fn).some((other) => !this.doesOtherWork('after', other, effect)),
+    );
+    return sites.every(isAlone) && isGone && !mayBeReplaced && !this.mayBeNested(effect);
   }
 
-  /** The edited files name its table as often as they did: the write may be a part of another now, or have moved out of the worker. */
-  private mayBeWrittenElsewhere({ kind, target }: Effect): boolean {
-    const { code, chains } = this;
-    const isKept = chains.after?.effects.some((other) => other.target === target) === true;
-    return kind === 'database' && !!target && !isKept && code.editsFileWith([target]) && !code.isOnlyInWorkspace('before', target);
+  /** The function's calls of imports that no code named before. One that is not awaited may take over a step all the same. */
+  private newFunctionsIn(fn: Fn): Call[] {
+    const isImported = ({ callee }: Call): boolean => assignedTo(callee).some((value) => rootOf(value).kind === 'import');
+    return this.code.trees.after.callsIn(fn).filter((call) => isImported(call) && !this.code.wasNamed(call.name, [fn.module.file]));
+  }
+
+  /** Another write names its table in its arguments, as Prisma's nested writes do. */
+  private mayBeNested({ kind, target }: Effect): boolean {
+    const isTable = ({ name }: { name?: string }): boolean =>
+      name?.toLowerCase().replace(/s$/, '') === target?.toLowerCase().replace(/s$/, '');
+    const writes = this.chains.after?.effects.filter((one) => one.writes && one.kind === kind && this.code.differs(one.file)) ?? [];
+    const parts = writes.flatMap((one) => subexpressionsOf(...(this.code.trees.after.callAt(one)?.args ?? [])));
+    return kind === 'database' && parts.some((part) => part.kind === 'object' && part.properties.some(isTable));
   }
 
   /** Whether the call at the place, such as an enqueue, is in this version alone, with nothing in its stead. */

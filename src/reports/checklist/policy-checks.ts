@@ -73,9 +73,11 @@ function omittedOptions({ before, after, steps }: Edit): Question[] {
   const allHaveKey = others.every(({ retry }) => retry.dedupeKey?.origin === 'call');
   return added.flatMap((at) => {
     const { attempts, dedupeKey: key, open } = at.retry;
+    // A job that enqueues itself still holds its own key.
+    const isByItself = after.edges.some(({ chain, file, line }) => chain === after.id && file === at.file && line === at.line);
     const lacking = [
       ...(allRetry && attempts.value === 1 && attempts.origin !== 'call' ? [phrase('review.name', { name: tries(model.retry) })] : []),
-      ...(allHaveKey && !key ? [phrase('review.name', { name: model.retry.dedupeKey?.option ?? '' })] : []),
+      ...(allHaveKey && !key && !isByItself ? [phrase('review.name', { name: model.retry.dedupeKey?.option ?? '' })] : []),
     ];
     return lacking.length > 0 && !open ? ask('failure', 'review.policy.omitted', { at, options: { each: lacking }, others }) : [];
   });

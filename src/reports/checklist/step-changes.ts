@@ -186,6 +186,10 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     );
   const skipped = before && after ? skippedOnRetry(after, effects, code) : [];
   const isNewlyRetried = before && after && widestPolicy(before)?.attempts.value === 1 && isRetried(widestPolicy(after));
+  const throws = throwChanges({ before, after }, code, evidence, wordsOf, isInDiff);
+  // A skip that takes the place of a throw holds back what the throw did, and the throw has a box.
+  for (const change of conditions)
+    if (!change.from && !change.value && throws.silenced.some(({ file }) => file === change.to?.file)) change.isEvident = true;
   const gained = unmoved('after', effects.gained);
   return {
     effects: { gained, lost: unmoved('before', effects.lost) },
@@ -211,7 +215,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
     replacesSchedules: replacesSchedules(before, after, code.trees),
     settings: after ? newSettings(before, after, code) : [],
     waits: changedWaits(before, after, code, evidence),
-    throws: throwChanges({ before, after }, code, evidence, wordsOf, isInDiff),
+    throws,
   };
 }
 
