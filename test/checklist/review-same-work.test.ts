@@ -201,3 +201,12 @@ test('an enqueue that is drawn out into a function has no new producer', () => {
   ]);
   assert.doesNotMatch(review(app(SAVE), wrapped), /enqueued by/);
 });
+
+test('a query that the job no longer comes to has lost no part', () => {
+  const version = (list: string, note: string): Files =>
+    app(`for (const pot of ${list}) await mailer.sendMail({ to: pot.buyer });`, '{ id }', {
+      'pots.ts': `${HEAD}export const soldOn = (shelf) => db.pot.findMany({ where: { shelf } });\n${note}`,
+    });
+  const before = version("await (await import('./pots')).soldOn(job.data.id)", 'export const shelf = 1;');
+  assert.doesNotMatch(review(before, version('job.data.id', '')), /the query loses/);
+});

@@ -141,7 +141,8 @@ export function conditionChanges(before: Chain, after: Chain, code: CodeComparis
     // A throw has a box of its own, and a route's early answers are its own affair.
     if (!guarded || found.kind === 'choice' || found.exit === 'throws' || (found.exit && !guarded.effect)) return [];
     const { query } = found;
-    if (query && !isInBoth(query, side, trees)) return [];
+    // A query that stands as it did has only come into the chain, or left it.
+    if (query && (!isInBoth(query, side, trees) || !isPrinted(side, { ...found, fn: query.fn, span: query }))) return [];
     const written = ownClauses(side, found).filter((clause) => code.isOnlyIn(side, files, clause.code));
     const isAsked = written.some((clause) => !clause.isPlain && !clause.isRoutine);
     const isRewritten = hasCounterpart(side, found);
