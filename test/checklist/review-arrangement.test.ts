@@ -91,7 +91,7 @@ test('a skip that says why has a box only where it rests on a variable', () => {
 });
 
 test('steps of several kinds that go together share a box', () => {
-  assert.match(onlyBox(between(BODY, '')), /no longer sends an email .* and writes to the database/);
+  assert.match(onlyBox(between(`${SEND}\nawait db.hold.deleteMany({});`, '')), /no longer deletes rows .* and sends an email/);
 });
 
 test('a missing await that is put in raises no question for a job with one try', () => {
@@ -173,8 +173,8 @@ test('another job name for a worker that takes all is a new producer, and no new
     'export async function lend',
     "export const renew = (id) => loans.add('renew', { id });\nexport async function lend",
   ]);
-  assert.match(text, /now enqueued by `renew`/);
-  assert.doesNotMatch(text, /new job/i);
+  assert.match(text, /a new job name, enqueued by `renew` for the worker that the queue already has/);
+  assert.deepEqual(boxes(text), []);
 });
 
 test('a transaction by decorator is asked about the unknown calls that it waits for', () => {

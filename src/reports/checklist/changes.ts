@@ -9,9 +9,10 @@ import { CodeComparison, type Snapshot } from './edited-code';
 import { incidentalFields } from './incidental-fields';
 import { listenerCode } from './listeners';
 import { newWaysIn } from './new-ways-in';
-import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings } from './old-work';
+import { doesSameWork, isOutOfSight, sharingWorker, unpromptedFindings, wasUnsplit } from './old-work';
 import { hiddenEnds, mayHaveHidden, withUneditedOptions } from './producer-pairs';
 import { setUpEdits } from './set-up-edits';
+import { mixesBranches, unsplitFrom } from './shared-worker';
 import { stepChanges } from './step-changes';
 import { findingsOf, wasFound, type ChainChange } from './subject';
 import { unanalysedBehind } from './unanalysed';
@@ -32,7 +33,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
     const steps = stepChanges(before, after, code);
     const waysIn = before && after ? newWaysIn({ before, after }, now.report, steps.evidence) : [];
     // The chain's own code stays as it was where a constant in another file decides on an effect or sets an option, or where another job begins to start it.
-    const isTouchedFromAfar = steps.conditions.length + steps.setUp.length + steps.rearranged.length + waysIn.length > 0;
+    const isTouchedFromAfar =
+      steps.conditions.length + steps.setUp.length + steps.rearranged.length + steps.required.length + waysIn.length > 0;
     if (edited || hasNewFinding || facts.length > 0 || isTouchedFromAfar)
       changes.set(id, { before, after, edited: edited ?? [], differences: facts, steps, waysIn, workerWasHidden });
   }
@@ -40,15 +42,21 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
   const added = [...changes.values()].flatMap(({ before, after }) => (after && !before ? after : []));
   for (const change of changes.values()) {
     const { before, after } = change;
+    const isMixed = after !== undefined && mixesBranches(after, now.report);
     if (before && !after) {
       change.successors = added.filter((chain) => doesSameWork(before, chain));
       change.isOnlySeen = change.successors.length === 0 && isOutOfSight(before, 'before', now.report, code);
     } else if (after && !before) {
-      const siblings = sharingWorker(after, base.report, code).filter((chain) => !removed.includes(chain));
+      const mixedWith = isMixed
+        ? unsplitFrom(after, now.report).flatMap(({ id }) => base.report.chains.filter((old) => old.id === id))
+        : [];
+      const siblings = [...sharingWorker(after, base.report, code), ...mixedWith].filter((chain) => !removed.includes(chain));
       change.hadWorker = siblings.length > 0 && after.producers.length > 0;
       change.predecessors = [...removed.filter((chain) => doesSameWork(chain, after)), ...siblings];
-      change.isOnlySeen = change.predecessors.length === 0 && isOutOfSight(after, 'after', base.report, code);
+      change.isOnlySeen =
+        change.predecessors.length === 0 && (isOutOfSight(after, 'after', base.report, code) || wasUnsplit(after, base.report, code));
     }
+    if (before && after) change.editsOnlyProducer = change.edited.length > 0 && editsOnlyProducer(before, after, code);
     if (before && after)
       change.incidentalFields = {
         before: incidentalFields(before, after, base.report, code.trees.before),
@@ -62,6 +70,8 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
       change.steps = undefined;
     }
     change.unprompted = unpromptedFindings(change, base.report, now.report, code);
+    // Whose step came or went is not known.
+    if (isMixed) change.steps = undefined;
   }
   return changes;
 }
@@ -72,6 +82,11 @@ function editsOf(before: Chain, after: Chain, code: CodeComparison): NamedPlace[
   if (own?.length) return own;
   const setUp = setUpEdits(before, after, code);
   return setUp.length > 0 ? setUp : own;
+}
+
+function editsOnlyProducer(before: Chain, after: Chain, code: CodeComparison): boolean {
+  const atWorker = code.edits({ ...before, producers: [] }, { ...after, producers: [] }, listenerCode);
+  return !atWorker && Boolean(code.edits(before, after, () => [])?.length);
 }
 
 /** A queue's jobs had no worker to tell them apart. The same functions enqueue them now, under the names of a new worker's branches. */
@@ -117,6 +132,7 @@ function chainVersions(base: Report, now: Report): Map<string, Pick<ChainChange,
     const before =
       renumbered.get(after) ??
       (namesake && taken.has(namesake) ? undefined : namesake) ??
+      [...removed].find((chain) => chain.queue === after.queue && chain.job === after.job && chain.library !== after.library) ??
       [...removed].find((chain) => isRenamed(chain, after) || hasMoved(chain, after));
     if (before) removed.delete(before);
     versions.set(after.id, { before, after });

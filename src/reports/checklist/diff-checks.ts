@@ -5,10 +5,12 @@ import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import type { Schedule } from '../../model/retry';
+import { sureEffects } from '../digest/steps';
 import { chainTitle, titleOfId } from '../wording/chain';
 import { tries } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
 import { hasSameInterval } from './cadence';
+import { isRemoval } from './checks';
 import { conditionChecks, unaskedConditions } from './condition-checks';
 import { isIncidental } from './deletions';
 import { deployChecks, isStillTaken } from './deploy';
@@ -58,11 +60,12 @@ export function diffChecks(subject: Subject, base: Report): Question[] {
   );
   if (unanalysed) return [...deploy, ...analysedSchedules(subject, base)];
   if (!steps || !after) return deploy;
-  if (!before) return [...deploy, ...newJob(subject, steps), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
+  if (!before) return [...deploy, ...newJob(subject, steps, base), ...steps.rearranged, ...retainedIds(subject), ...newSettings(steps)];
   const edit = { subject, before, after, steps, base };
   const topics = [effects, conditionChecks, nextJobs, selfEnqueue, waits, schedules, scheduleIds, policyChecks, failureChecks, settings];
   return [
     ...deploy,
+    ...steps.required,
     ...unsentFields(edit),
     ...droppedFields(edit),
     ...tradedFields(edit),
@@ -79,15 +82,21 @@ const isTold = ({ effect }: ChangedEffect): boolean => effect.kind !== 'cache';
 
 /** For the line that says what changed. */
 export function stepSummary({ effects, conditions, failures, setUp, waits: { before, after } }: StepChanges): Phrase[] {
-  // A call whose name both comes and goes was edited.
+  // A call whose name or work both comes and goes was edited.
+  const isEdited = (a: ChangedEffect, b: ChangedEffect): boolean =>
+    a.site.name === b.site.name || (a.isInBoth && b.isInBoth && a.effect.kind === b.effect.kind);
   const only = (these: readonly ChangedEffect[], those: readonly ChangedEffect[]): ChangedEffect[] =>
-    these.filter((one) => isTold(one) && !those.some(({ site }) => site.name === one.site.name));
-  const [gained, lost] = [only(effects.gained, effects.lost), only(effects.lost, effects.gained)];
+    these.filter((one) => isTold(one) && !those.some((other) => isEdited(one, other)));
+  const gained = only(effects.gained, effects.lost);
+  // A call that gives way to one whose work is not known may only have been renamed.
+  const lost = only(effects.lost, effects.gained).filter(({ isShown }) => isShown || gained.length > 0);
   const names = (all: readonly ChangedEffect[]): string[] => distinct(all.map(({ site, effect }) => site.name ?? effect.name));
   const sites = (all: readonly ChangedEffect[]): number =>
     distinct(all.map(({ site }) => [site.file, site.line, site.column].join())).length;
+  const calls = phrase('review.changed.calls', { names: names(gained), n: sites(gained) });
+  const jobs = distinct(gained.flatMap(({ starts }) => starts)).map(titleOfId);
   return [
-    ...(gained.length > 0 ? [phrase('review.changed.calls', { names: names(gained), n: sites(gained) })] : []),
+    ...(gained.length > 0 ? [jobs.length > 0 ? phrase('review.changed.starting', { calls, jobs }) : calls] : []),
     ...(lost.length > 0 ? [phrase('review.changed.callsNoMore', { names: names(lost), n: sites(lost) })] : []),
     ...(before.length + after.length > 0 ? [phrase('review.changed.waits')] : []),
     ...(failures.caught.length > 0 ? [phrase('review.changed.caught', { calls: failures.caught.map(({ name = '' }) => name) })] : []),
@@ -153,17 +162,23 @@ function refilled(deletion: ChangedEffect): Question[] {
 
 function effects({ after, steps, subject, base }: Edit): Question[] {
   const widest = widestPolicy(after);
-  const [gained, lost] = [steps.effects.gained.filter(isWork), steps.effects.lost.filter(isWork)];
+  const ownWork = (all: readonly ChangedEffect[]): ChangedEffect[] => all.filter((one) => isWork(one) && !one.isInBoth);
+  const [gained, lost] = [ownWork(steps.effects.gained), ownWork(steps.effects.lost)];
   const isUnmatched = (one: ChangedEffect, others: readonly ChangedEffect[]): boolean =>
     !others.some(({ effect, deletes }) => effect.kind === one.effect.kind && (deletes || !one.deletes));
-  const gone = lost.filter((one) => isUnmatched(one, gained) && one.effect.kind !== 'file' && !isTakenOver(one, subject.report, base));
+  // An insert or an update that goes has mostly been merged into another, or its data is kept elsewhere now.
+  const isMissed = ({ effect: { kind }, deletes }: ChangedEffect): boolean => kind !== 'file' && (kind !== 'database' || deletes);
+  const gone = lost.filter((one) => isUnmatched(one, gained) && isMissed(one) && !isTakenOver(one, subject.report, base));
   const added = gained.filter((one) => one.isShown && isUnmatched(one, lost));
   const isPrivilege = ({ effect }: ChangedEffect): boolean => effect.kind === 'privilege';
-  // One more write or request asks nothing that the diff does not show, and many a POST only reads.
-  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean => !deletes && isMessageOrPayment(effect);
+  // One more write or request asks nothing that the diff does not show, and many a POST only reads. An alert matters where each try sends one.
+  const isAtRisk = ({ effect, deletes }: ChangedEffect): boolean =>
+    !deletes && isMessageOrPayment(effect) && (!effect.onFailure || isRetried(widest));
   const deletions = added.filter((one) => one.deletes && !one.refill && !isIncidental(one, after));
   const isById = deletions.every(({ rows }) => rows?.isOwn && rows.isById);
-  const retried = { retried: isRetried(widest), once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
+  // The job's tries do nothing for a send whose error is caught.
+  const isKept = added.filter(isAtRisk).every(({ effect }) => effect.contained);
+  const retried = { retried: isRetried(widest) && !isKept, once: widest?.attempts.value === 1, tries: widest ? tries(widest) : '' };
   return [
     ...doings(deletions).map((does) => ask('data', isById ? 'review.effect.deletesOne' : 'review.effect.deletes', { does })),
     ...added.flatMap(refilled).slice(0, 1),
@@ -189,7 +204,10 @@ function selfEnqueue({ before, after, steps }: Edit): Question[] {
   if (!edge || before.edges.some(({ chain }) => chain === before.id)) return [];
   const isEdge = ({ file, line }: Place): boolean => file === edge.file && line === edge.line;
   const enqueue = steps.effects.gained.find(({ effect, isShown }) => isShown && !effect.possible && [...effect.path, effect].some(isEdge));
-  return enqueue ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })] : [];
+  // A workflow that continues as new is the same run, with a shorter history.
+  return enqueue && !enqueue.effect.name.endsWith('continueAsNew')
+    ? [ask('effect', 'review.next.self', { call: namedAt(enqueue.site) })]
+    : [];
 }
 
 function nextJobs(edit: Edit): Question[] {
@@ -266,11 +284,14 @@ function changedTimes(before: Chain, after: Chain): { lost: RunTime[]; gained: R
   return { lost, gained, isMoved };
 }
 
-/** For the line that says what changed: a timer that leads to the enqueue fires at another time. A job's own schedule is among its differences. */
-export function movedTimer(before: Chain, after: Chain): Phrase[] {
-  const { lost, gained, isMoved } = changedTimes(before, after);
+/** For the line that says what changed: the job gains a timer, or one that leads to the enqueue fires at another time. A job's own schedule is among its differences. */
+export function movedTimer(before: Chain, after: Chain, steps: StepChanges | undefined): Phrase[] {
+  const { lost, gained } = changedTimes(before, after);
+  const added = lost.length === 0 ? gained.filter(({ at }) => steps?.evidence.showsCode('after', at)) : [];
+  if (added.length > 0) return [phrase('review.changed.runs', { to: added.map(({ schedule, at }) => whenItRuns(schedule, at)) })];
   const facts = { from: lost.map(({ when }) => when), to: gained.map(({ when }) => when) };
-  return isMoved && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
+  const isChanged = lost.length > 0 && gained.length > 0 && [...lost, ...gained].every(({ isKnown }) => isKnown);
+  return isChanged && gained.every(({ at }) => !at.schedule) ? [phrase('checklist.changed.schedule', facts)] : [];
 }
 
 /** How many chains have a schedule of their own for this time. */
@@ -302,6 +323,9 @@ function schedules({ before, after, steps, subject, base }: Edit): Question[] {
     return [];
   const isFurther = lost.length === 0 && isScheduled(before);
   if (gained[0] && isFurther) return [ask('timing', 'review.schedule.further', { to: facts.to, at: gained[0].at })];
+  // How often a job runs is what its commit is for. It is worth a box where each run sends or deletes something, or the old schedule may stay.
+  const isWeighty = sureEffects(after).some((one) => one.writes && (isMessageOrPayment(one) || (one.kind !== 'cache' && isRemoval(one))));
+  if (gained[0] && !isWeighty && (!stored || steps.replacesSchedules)) return [];
   if (gained[0])
     return [
       ask('timing', lost.length > 0 ? 'review.schedule.changed' : 'review.schedule.gained', {

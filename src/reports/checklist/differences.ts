@@ -10,6 +10,7 @@ import { duration } from '../wording/duration';
 import { effectPhrase } from '../wording/effect';
 import { backoff, retention } from '../wording/retry';
 import { scheduleInWords } from '../wording/schedule';
+import { isRestated } from './cadence';
 import type { CodeComparison, Side } from './edited-code';
 import { optionChanges } from './option-changes';
 import { keyOf, phrase, type Fact, type Phrase } from './phrase';
@@ -25,10 +26,15 @@ const ofPolicies =
   (chain) =>
     chain.producers.map(({ retry }) => pick(retry) ?? NONE);
 
+/** That some code may remove a job is a doubt of the scan's, and no setting. */
+const keptFor = (kept: RetryPolicy['keepFailed']): Fact =>
+  kept ? retention(kept.value && { ...kept.value, mayBeRemoved: undefined }) : DEFAULT;
+
 /** Settings, each told as "before → after". */
 const SETTINGS: [MessageKey, Aspect][] = [
   // Without an enqueue, a worker that takes every job has no job name to go by.
   ['checklist.changed.name', (chain) => (chain.producers.length === 0 && chain.job === null ? [] : [chainTitle(chain)])],
+  ['review.changed.library', ({ library }) => [library]],
   ['checklist.changed.prefix', (chain) => [...chain.producers, ...chain.consumers].map(({ prefix }) => prefix ?? NONE)],
   [
     'checklist.changed.tries',
@@ -40,8 +46,8 @@ const SETTINGS: [MessageKey, Aspect][] = [
   ['checklist.changed.delay', ofPolicies(({ delayMs }) => delayMs && duration(delayMs.value))],
   ['checklist.changed.timeout', ofPolicies(({ timeoutMs }) => timeoutMs && duration(timeoutMs.value))],
   ['checklist.changed.dedupeKey', ofPolicies(({ dedupeKey }) => dedupeKey && (dedupeKey.value ?? message('retry.atRunTime')))],
-  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => (keepCompleted ? retention(keepCompleted.value) : DEFAULT))],
-  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => (keepFailed ? retention(keepFailed.value) : DEFAULT))],
+  ['checklist.changed.keepCompleted', ofPolicies(({ keepCompleted }) => keptFor(keepCompleted))],
+  ['checklist.changed.keepFailed', ofPolicies(({ keepFailed }) => keptFor(keepFailed))],
   ['checklist.changed.schedule', (chain) => chain.producers.map(({ schedule }) => (schedule ? scheduleInWords(schedule) : NONE))],
   [
     'checklist.changed.concurrency',
@@ -59,7 +65,11 @@ function changedSetting(before: Chain, after: Chain, says: MessageKey, aspect: A
   const { kept, lost, gained } = producerPairs(before, after);
   const groups = [...kept.map(({ from, to }) => ({ old: [from], now: [to] })), { old: lost, now: gained }];
   const changed = groups.flatMap(({ old, now }) => {
-    if (says === 'checklist.changed.dedupeKey' && old[0] && now[0] && isRenamedKey(old[0].retry, now[0].retry)) return [];
+    if (says === 'checklist.changed.schedule' && isRestated(old[0]?.schedule, now[0]?.schedule)) return [];
+    const [was, is] = says === 'checklist.changed.dedupeKey' ? [old[0]?.retry, now[0]?.retry] : [];
+    // In another function, the parts of a key have other names.
+    if (was && is && (isRenamedKey(was, is) || (old === lost && [was, is].every(({ dedupeKey }) => dedupeKey?.value?.includes('{')))))
+      return [];
     const [from, to] = [valuesOf(before, old), valuesOf(after, now)];
     return only(from, to).length > 0 && only(to, from).length > 0 ? [{ from, to, now }] : [];
   });
@@ -148,11 +158,15 @@ const SETS: [gains: MessageKey, loses: MessageKey | undefined, (view: View) => F
   [
     'checklist.changed.producer',
     'checklist.changed.producerNoMore',
-    ({ own, other }) => own.producers.filter((one) => !alsoEnqueues(one, other)).map(({ name, file }) => name ?? file),
+    ({ own, other }) =>
+      own.producers.filter((one) => !alsoEnqueues(one, other) && !isWrapper(one, own, other)).map(({ name, file }) => name ?? file),
   ],
   ['checklist.changed.trigger', 'checklist.changed.triggerNoMore', routesOnly],
 ];
 
+/** Its callers made the enqueue themselves in the other version. */
+const isWrapper = (producer: Producer, own: Chain, other: Chain): boolean =>
+  other.producers.some((caller) => alsoEnqueues(caller, { ...own, producers: [producer] }));
 const isEnforced = (chain: Chain, field: string): boolean => readFields(chain).some(({ name, enforced }) => name === field && enforced);
 const fieldsOf = (chain: Chain): string[] => sentFields(chain).map(({ name }) => name);
 
@@ -187,8 +201,8 @@ function renamedField(before: Chain, after: Chain): { from: string; to: string }
     readFields(these).flatMap(({ name }) => (readFields(those).some((read) => read.name === name) ? [] : name));
   const [[from, ...moreLost], [to, ...moreGained]] = [readBy(before, after), readBy(after, before)];
   if (from === undefined || to === undefined || moreLost.length + moreGained.length > 0) return undefined;
-  const isSent = (chain: Chain): boolean => sentFields(chain).some(({ name }) => name === to);
-  return isSent(after) && !isSent(before) ? { from, to } : undefined;
+  const sends = (chain: Chain, field: string): boolean => fieldsOf(chain).includes(field);
+  return sends(after, to) && !sends(before, to) && !sends(after, from) ? { from, to } : undefined;
 }
 
 export function workerConfig(chain: Chain): Chain['config'] {

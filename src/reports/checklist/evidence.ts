@@ -58,7 +58,26 @@ export class Evidence {
     if (side === 'after') return isAlone(own);
     // A library's call is told from its like by its code, and one of the application's own functions by its name.
     const isEffect = own.site.file === effect.file && own.site.line === effect.line;
-    return sites.every(isAlone) && this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
+    const isGone = this.code.isOnlyInWorkspace(side, isEffect ? own.site : own.call.name);
+    const mayBeReplaced = sites.some(({ call }) =>
+      this.newFunctionsIn(call.fn).some((other) => !this.doesOtherWork('after', other, effect)),
+    );
+    return sites.every(isAlone) && isGone && !mayBeReplaced && !this.mayBeNested(effect);
+  }
+
+  /** The function's calls of imports that no code named before. One that is not awaited may take over a step all the same. */
+  private newFunctionsIn(fn: Fn): Call[] {
+    const isImported = ({ callee }: Call): boolean => assignedTo(callee).some((value) => rootOf(value).kind === 'import');
+    return this.code.trees.after.callsIn(fn).filter((call) => isImported(call) && !this.code.wasNamed(call.name, [fn.module.file]));
+  }
+
+  /** Another write names its table in its arguments, as Prisma's nested writes do. */
+  private mayBeNested({ kind, target }: Effect): boolean {
+    const isTable = ({ name }: { name?: string }): boolean =>
+      name?.toLowerCase().replace(/s$/, '') === target?.toLowerCase().replace(/s$/, '');
+    const writes = this.chains.after?.effects.filter((one) => one.writes && one.kind === kind && this.code.differs(one.file)) ?? [];
+    const parts = writes.flatMap((one) => subexpressionsOf(...(this.code.trees.after.callAt(one)?.args ?? [])));
+    return kind === 'database' && parts.some((part) => part.kind === 'object' && part.properties.some(isTable));
   }
 
   /** Whether the call at the place, such as an enqueue, is in this version alone, with nothing in its stead. */

@@ -4,6 +4,7 @@ import type { Chain, Consumer } from '../../model/chain';
 import type { Finding } from '../../model/finding';
 import type { Report } from '../../model/report';
 import type { RuleId } from '../../model/rule-ids';
+import type { Effect } from '../../model/worker';
 import type { CodeComparison, Side } from './edited-code';
 import { likeness } from './pair';
 import { hiddenEnds } from './producer-pairs';
@@ -35,6 +36,13 @@ export function doesSameWork(a: Chain, b: Chain): boolean {
   return likeness(writesOf(a), writesOf(b)) >= ALIKE;
 }
 
+/** Another job made this write, and no longer does. It has been running in production all along. */
+export function isHandedOver({ kind, name, target }: Effect, base: Report, now: Report): boolean {
+  const makes = (chain?: Chain): boolean =>
+    chain?.effects.some((one) => one.kind === kind && one.name === name && one.target === target) ?? false;
+  return base.chains.some((old) => makes(old) && !makes(now.chains.find(({ id }) => id === old.id)));
+}
+
 /** The old chains with the worker of a new one, where that takes every job of the queue. A further job name is then only a further producer. */
 export function sharingWorker(chain: Chain, base: Report, code: CodeComparison): Chain[] {
   const isSame = (own: Consumer, theirs: Consumer): boolean =>
@@ -56,6 +64,14 @@ export function isOutOfSight(chain: Chain, side: Side, other: Report, code: Code
   return isInBoth && hiddenEnds(other, chain, 'consumer') > 0;
 }
 
+/** The branch and its job's name are both old, in a worker that the earlier scan did not split by that name. */
+export function wasUnsplit({ library, queue, job, consumers }: Chain, base: Report, code: CodeComparison): boolean {
+  const old = base.chains.filter((one) => one.library === library && one.queue === queue).flatMap((one) => one.consumers);
+  const isOld = ({ dispatch, file, body }: Consumer): boolean =>
+    dispatch !== undefined && old.some((one) => one.file === file) && !code.isOnlyInWorkspace('after', body);
+  return job !== null && consumers.length > 0 && consumers.every(isOld) && !code.isOnlyInWorkspace('after', job);
+}
+
 /** The old worker needed the field too, no old payload was seen to hold it, and the diff does not take it out of one. The scan only sees further now. */
 function wasOutOfSight({ message }: Finding, before: Chain, code: CodeComparison): boolean {
   const read = readFields(before).find(({ name, required }) => required && name === message.values?.field);
@@ -71,6 +87,9 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
   const hasOtherOptions = differences.some(({ says }) => OPTIONS.test(says));
   const isUnprompted = (finding: Finding): boolean => {
     if (isOnlySeen || inherited.some(({ rule, severity }) => rule === finding.rule && severity === finding.severity)) return true;
+    // A new job calls an old function, whose fault another job had already.
+    const isKnown = ({ rule, file, severity }: Finding): boolean => rule === finding.rule && file === finding.file && severity !== 'info';
+    if (!before && LOCAL_RULES.includes(finding.rule) && base.findings.some(isKnown) && code.isAsItWas(finding)) return true;
     // The producer is as it was, and the worker needs no more than it did.
     if (finding.rule === 'payload-field-missing' && before?.consumers.length)
       return (!code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says))) || wasOutOfSight(finding, before, code);
