@@ -9,7 +9,10 @@ import type { Resolved } from './workspace';
 
 // Aliases that frameworks set up in files that are generated, or are code, and so cannot be read.
 const CONVENTIONS = {
-  '@/*': ['src/*', '*'],
+  '@/*': ['src/*', '*', 'app/*'],
+  '~~/*': ['*'],
+  '@@/*': ['*'],
+  '/imports/*': ['imports/*'],
   '~/*': ['src/*', 'app/*', '*', 'server/*'],
   $lib: ['src/lib'],
   '$lib/*': ['src/lib/*'],
@@ -49,6 +52,8 @@ export class Resolver {
 
   private bare(folder: string, specifier: string): Resolved | undefined {
     if (specifier.startsWith('node:')) return { package: specifier.slice('node:'.length) };
+    // Deno names the registry and the version: `npm:bullmq@5`.
+    if (specifier.startsWith('npm:')) return { package: specifier.replace(/^npm:(@?[^@]+)(@[^/]*)?/, '$1') };
     const found = this.byPaths(folder, specifier);
     if (found) return found;
     if (isBuiltin(specifier)) return { package: specifier };
@@ -87,11 +92,11 @@ export class Resolver {
    * that an alias, in settings that are code.
    */
   private byFolder(folder: string, specifier: string): Resolved | undefined {
-    const [, name, rest] = /^[@~#]?([\w-]+)\/(.+)/.exec(specifier) ?? [];
+    const [, name, rest] = /^[@~#$]?([\w-]+)\/(.+)/.exec(specifier) ?? [];
     if (!name || !rest) return undefined;
     const homes = foldersUp(folder).filter((at) => this.packages.holding(at) === at);
     return this.first(
-      homes.flatMap((home) => [`${name}/${rest}`, `src/${name}/${rest}`, `${name}/src/${rest}`].map((path) => joinPath(home, path))),
+      homes.flatMap((home) => [name, `src/${name}`, `${name}/src`, `src/lib/${name}`].map((path) => joinPath(home, `${path}/${rest}`))),
     );
   }
 

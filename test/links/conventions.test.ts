@@ -133,3 +133,22 @@ test('a feature whose name ends in tests is source, and a folder of tests is not
     import { Worker } from 'bullmq';
     new Worker('samples', async () => { await fetch('a'); }); /*handler*/`);
 });
+
+for (const [specifier, file, library] of [
+  ['~~/server/lane', 'server/lane.ts', 'bullmq'],
+  ['/imports/lane', 'imports/lane.ts', 'bullmq'],
+  ['$jobs/lane', 'src/lib/jobs/lane.ts', 'bullmq'],
+  ['./lane.ts', 'lane.ts', 'npm:bullmq@5.1.0'],
+])
+  test(`a queue of ${library} is followed through ${specifier}`, () => {
+    assertLinks(`
+    //- package.json
+    {}
+    //- ${file}
+    import { Queue, Worker } from '${library}';
+    export const outbox = new Queue('mail');
+    new Worker('mail', async () => { await fetch('a'); }); /*handler*/
+    //- route.ts
+    import { outbox } from '${specifier}';
+    export const send = () => outbox.add('run', {}); /*producer*/`);
+  });
