@@ -128,6 +128,11 @@ export function overridesOf(time: ApiValue): Pick<Schedule, 'env' | 'isFallback'
 }
 
 export function cronSchedule(cron: ApiValue, timeZone?: ApiValue): Schedule {
+  // NestJS's `CronExpression.EVERY_DAY_AT_MIDNIGHT` is in a package that is not read, but its name says what it is.
+  const [member] = cron.values.flatMap((value) =>
+    value.kind === 'external' ? (/^CronExpression\.(?:EVERY_)?(\w+)$/.exec(value.path)?.[1] ?? []) : [],
+  );
+  if (member) return { every: member.toLowerCase().replaceAll('_', ' '), timeZone: timeZone?.string };
   return { cron: cron.string, timeZone: timeZone?.string, ...overridesOf(cron) };
 }
 

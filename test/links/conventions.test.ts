@@ -152,3 +152,14 @@ for (const [specifier, file, library] of [
     import { outbox } from '${specifier}';
     export const send = () => outbox.add('run', {}); /*producer*/`);
   });
+
+test('NestJS’s name for a cron expression is the schedule of a Bull job too', () => {
+  const { chains } = assertLinks(`
+    //- jobs.ts
+    import Bull from 'bull';
+    import { CronExpression } from '@nestjs/schedule';
+    const lane = new Bull('stock');
+    lane.process(async () => { await fetch('a'); }); /*handler*/
+    lane.add({}, { repeat: { cron: CronExpression.EVERY_DAY_AT_NOON } }); /*producer*/`);
+  assert.equal(chains[0].producers[0].schedule.every, 'day at noon');
+});

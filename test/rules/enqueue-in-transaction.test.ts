@@ -109,7 +109,10 @@ test("a model's hook, where the write has a transaction", () => {
     import { mail } from './queue';
     Order.afterCreate(async (order) => { await mail.add('run', {}); }); // !warning
     Refund.afterCreate(async (refund) => { await mail.add('run', {}); });
+    Label.afterCreate(async (label) => { await mail.add('run', {}); }); // !warning
     export const place = () => sequelize.transaction((transaction) => Order.create({}, { transaction }));
+    export const refund = (transaction) => Refund.bulkCreate([], { transaction });
+    export const print = (transaction) => Label.bulkCreate([], { transaction, individualHooks: true });
   ` + MAIL,
   );
 });

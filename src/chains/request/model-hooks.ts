@@ -29,13 +29,17 @@ export function hookTransaction(flow: Flow, fn: Fn): Place | undefined {
   const { hook, model } = hookOf(fn) ?? {};
   if (hook === undefined) return undefined;
   const writes = /create/i.test(hook) ? ['create', 'bulkCreate'] : /destroy/i.test(hook) ? ['destroy'] : ['create', 'update', 'upsert'];
+  // `bulkCreate` runs a hook of its own, and those of single rows only on request.
+  const runsHook = (call: Call, options: readonly string[]): boolean =>
+    /bulk/i.test(hook) === (call.name === 'bulkCreate') || options.includes('individualHooks');
+  const opensIt = (call: Call): boolean => {
+    const options = namesAmong(subexpressionsOf(...call.args));
+    return writes.includes(call.name) && options.includes('transaction') && runsHook(call, options);
+  };
   const isGivenOne = (name: string): boolean =>
     filesCallingOn(flow, name, writes)
       .flatMap((file) => flow.module(file)?.calls ?? [])
-      .some(
-        (call) =>
-          calledOn(call) === name && writes.includes(call.name) && namesAmong(subexpressionsOf(...call.args)).includes('transaction'),
-      );
+      .some((call) => calledOn(call) === name && opensIt(call));
   const isOpen = fn.module.imports.some(({ specifier }) => specifier === 'typeorm') || (model !== undefined && isGivenOne(model));
   return isOpen ? placeOf(fn.module, fn.head) : undefined;
 }

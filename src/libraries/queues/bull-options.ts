@@ -3,6 +3,7 @@ import type { Backoff, Retention, RetryPolicy, Schedule, Setting } from '../../m
 import type { ModelContext, Name, SetupSpec, SiteRule } from '../library';
 import {
   byLibrary,
+  cronSchedule,
   dedupeSetting,
   FOREVER,
   NEVER,
@@ -80,12 +81,8 @@ export function listener(event: ApiValue, name: ApiValue, handler: ApiValue): Se
 
 export function repeatOf(repeat: ApiValue): Schedule | undefined {
   if (!repeat.isObject) return undefined;
-  return {
-    cron: repeat.get('pattern').or(repeat.get('cron')).string,
-    everyMs: repeat.get('every').number,
-    timeZone: repeat.get('tz').string,
-    ...overridesOf(repeat.get('pattern').or(repeat.get('cron')).or(repeat.get('every'))),
-  };
+  const [cron, every] = [repeat.get('pattern').or(repeat.get('cron')), repeat.get('every')];
+  return { ...cronSchedule(cron, repeat.get('tz')), everyMs: every.number, ...overridesOf(cron.or(every)) };
 }
 
 /** A queue's options in NestJS: `registerQueue` is laid over `forRoot` one level deep, so its own key replaces the root's whole value. */

@@ -13,28 +13,12 @@ interface Timer {
   listed?: ApiValue;
 }
 
-/** `CronExpression.EVERY_DAY_AT_MIDNIGHT` is in a package that is not read, but its name says what it is. */
-function scheduleOf(time: ApiValue, timeZone: ApiValue): Schedule {
-  const [member] = time.values.flatMap((value) =>
-    value.kind === 'external' ? (/^CronExpression\.(\w+)$/.exec(value.path)?.[1] ?? []) : [],
-  );
-  return member
-    ? {
-        every: member
-          .toLowerCase()
-          .replace(/^every_/, '')
-          .replaceAll('_', ' '),
-        timeZone: timeZone.string,
-      }
-    : cronSchedule(time, timeZone);
-}
-
 /** A timer with no name goes by its handler's, or else by its file. */
 function timer(call: ApiCall, time: ApiValue, handler: ApiValue, timeZone: ApiValue, name: ApiValue): Timer {
   const own = name.or(
     handler.values.some((value) => value.kind === 'function' && value.fn.home?.kind === 'variable') ? handler.functionName() : undefined,
   );
-  const found = { name: own.or(call.node.home?.name ?? call.label), handler, schedule: scheduleOf(time, timeZone) };
+  const found = { name: own.or(call.node.home?.name ?? call.label), handler, schedule: cronSchedule(time, timeZone) };
   return own.string === undefined ? apart(call, found) : found;
 }
 
@@ -52,7 +36,7 @@ function decorated(call: ApiCall): Timer {
   const { owner, method, name } = call.decorated;
   const isCron = call.name === 'Cron';
   const given = isCron ? call.arg(1).get('name') : call.count > 1 ? call.arg(0) : call.term(undefined);
-  const schedule = isCron ? scheduleOf(call.arg(0), call.arg(1).get('timeZone')) : { everyMs: call.arg(-1).number };
+  const schedule = isCron ? cronSchedule(call.arg(0), call.arg(1).get('timeZone')) : { everyMs: call.arg(-1).number };
   return { name: given.or(owner.joined([owner.get('name'), name], '.')), handler: method, schedule, listed: owner };
 }
 
