@@ -288,7 +288,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from('@supabase/(supabase-js|ssr)'),
     at: /\.storage\./,
     writes: oneOf('upload remove move copy'),
-    reads: oneOf('download list'),
+    reads: oneOf('download list createSignedUrls?'),
   },
   {
     kind: 'http',

@@ -189,6 +189,8 @@ export const exitSchema = reachedSchema.extend({
   byDefault: z.boolean().optional(),
   /** Nothing returns: the effect stands in a branch that is not taken. */
   skips: z.boolean().optional(),
+  /** Nothing is caught: the call answers with its error, and nothing reads the answer. */
+  unread: z.boolean().optional(),
   /** The catch keeps some errors, and passes the others on. */
   someErrors: z.boolean().optional(),
   /** The catch stands in a loop, so it is one item that goes without the effect. */

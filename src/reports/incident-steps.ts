@@ -63,7 +63,11 @@ export function stepsOf(chain: Chain): Step[] {
       stage: 'exit',
       label: exit.condition,
       details: [
-        ...(exit.kind === 'failure' ? [message('worker.failureCaught')] : exit.byDefault ? [message('step.byDefault')] : []),
+        ...(exit.kind === 'failure'
+          ? [message(exit.unread ? 'worker.errorUnread' : 'worker.failureCaught')]
+          : exit.byDefault
+            ? [message('step.byDefault')]
+            : []),
         ...(exit.skipped ? [exitWay(exit, shortPlace)] : []),
         ...(exit.inLoop ? [message('worker.perItem')] : []),
       ],

@@ -24,9 +24,9 @@ test('a layer is a variable of a request', () => {
 test('a layer is a setting of the application', () => {
   const { chains } = assertLinks(`
     //- q.js
-    const express = require('express');
+    const server = require('some-server');
     const Queue = require('bull');
-    const app = express();
+    const app = server();
     const make = () => ({ push: (n, d) => new Queue(n).add(d) });
     app.set('jobs', make());
     app.post('/a', async (req) => { await req.app.get('jobs').push('a', {}); }); /*producer:a*/

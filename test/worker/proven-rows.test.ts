@@ -177,3 +177,40 @@ import fs from 'node:fs/promises';
     ['failure', 'completion'],
   );
 });
+
+test('a flag that the caller turns off rules a branch out, whatever else its test asks', () => {
+  const kindsWith = (options: string) =>
+    chainIn(
+      application(`async function save({ tell = true }) {
+        const owner = await ownerOf(1);
+        if (tell && owner) { ${SEND} }
+      }
+      await save(${options});`),
+    ).effects.map(({ kind }) => kind);
+  assert.deepEqual([kindsWith('{ tell: false }'), kindsWith('{}')], [[], ['email']]);
+});
+
+test('an answer with an error that nothing reads is a way to complete', () => {
+  const files = `//- mail.ts\nimport { Resend } from 'resend';\nexport const post = new Resend('');`;
+  const unreadIn = (body: string) =>
+    (chainIn(application(`const { post } = await import('./mail'); ${body}`, { files })).exits ?? []).filter(({ unread }) => unread).length;
+  assert.equal(unreadIn('await post.emails.send({});'), 1);
+  assert.equal(unreadIn('const { error } = await post.emails.send({}); if (error) throw error;'), 0);
+  assert.equal(unreadIn('return await post.emails.send({});'), 0);
+});
+
+test('a value that one variable picks beside another variable is not its default', () => {
+  const { config } = chainIn(application(`await fetch(process.env.STAGE === 'live' ? process.env.SHOP_URL : 'localhost');`));
+  assert.doesNotMatch(JSON.stringify(config.find(({ name }) => name === 'STAGE') ?? assert.fail()), /localhost/);
+});
+
+test('a number in a sum does not name a part of a key', () => {
+  const { producers } = chainIn(application(SEND, { options: '{ jobId: `level-${input.top - 5}` }' }));
+  assert.equal(producers[0].retry.dedupeKey?.value, 'level-{…}');
+});
+
+test('a function of a database and an id is no route', () => {
+  const before = 'async function purge(store, id: string) { await store.query.orders.find(id); await queue.add("run", {}); }';
+  const kinds = chainIn(application(SEND, { before })).producers.flatMap(({ triggers = [] }) => triggers.map(({ kind }) => kind));
+  assert.ok(!kinds.includes('route'));
+});

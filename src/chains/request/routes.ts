@@ -9,7 +9,7 @@ import { parameterAt, subexpressionsOf } from '../../syntax/expressions';
 import { functionName, nameOf, stemOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAmong } from '../../syntax/public-names';
-import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
+import type { Call, ClassMember, Expr, Fn, Type } from '../../syntax/tree';
 import { standsFor } from './handed';
 import { fieldIn, hasGlobalPrefix, joinPaths, lacksMount, pathIn } from './mounts';
 import { isRouteFile, registrationsIn } from './registrations';
@@ -139,13 +139,17 @@ function membersTaken(fn: Fn, index: number): string[] {
   return namesAmong(subexpressionsOf(...reads).filter((expr) => expr.kind === 'member' && isIt(expr.object)));
 }
 
+const isPlain = (type: Type | undefined): boolean => type?.kind === 'keyword' && type.name !== 'other';
+
 /** A function that nothing is seen to call or register is a route all the same if it takes a request. */
 export function routeByParameters(fn: Fn): Route | undefined {
   const type = fn.parameters[0]?.type;
   const typeNames = [type, fn.type].flatMap((one) => (one?.kind === 'name' ? (nameOf(one.name) ?? []) : []));
+  // A database has a `query` too, but no response is a string or a number.
+  const readsRequest = membersTaken(fn, 0).some((name) => REQUEST_FIELDS.test(name));
   const takesRequest =
     (fn.parameters.length > 1 &&
-      (membersTaken(fn, 1).some((name) => RESPONSE_METHODS.test(name)) || membersTaken(fn, 0).some((name) => REQUEST_FIELDS.test(name)))) ||
+      (membersTaken(fn, 1).some((name) => RESPONSE_METHODS.test(name)) || (readsRequest && !isPlain(fn.parameters[1]?.type)))) ||
     typeNames.some((name) => REQUEST_TYPES.test(name));
   return takesRequest ? { name: functionName(fn) ?? stemOf(fn.module.file), place: placeOf(fn.module, fn.head) } : undefined;
 }

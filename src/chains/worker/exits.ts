@@ -36,6 +36,7 @@ import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
+import { unreadErrors } from './unread-errors';
 import { hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
@@ -290,7 +291,10 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
       ...idleImplementations(flow, effect, work, reach),
       ...idleBranches(flow, effect, work.principal),
     ]),
-    { exits: [...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)], gates: idleDriverGates(flow, reach) },
+    {
+      exits: [...unreadErrors(effects), ...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)],
+      gates: idleDriverGates(flow, reach),
+    },
   ];
   return {
     exits: uniqueBy(

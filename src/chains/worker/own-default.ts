@@ -1,10 +1,14 @@
 import type { Source } from '../../flow';
-import { isEquality, userOf } from '../../syntax/expressions';
-import { uncast, withNested } from '../../syntax/names';
+import { isEquality, subexpressionsOf, userOf } from '../../syntax/expressions';
+import { nameOf, uncast, withNested } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { within } from './control';
 
-const WRITTEN_OUT = new Set<Expr['kind']>(['literal', 'array', 'object']);
+/** The last names of what an expression reads, apart from the objects that all variables are read from. */
+const namesIn = (expr: Expr): string[] =>
+  subexpressionsOf(expr)
+    .flatMap((part) => (part.kind === 'ref' || part.kind === 'member' ? (nameOf(part) ?? []) : []))
+    .filter((name) => name !== 'process' && name !== 'env');
 
 /** `=== 'true'` and `!== 'false'` give a switch's own sense. Any other comparison gives the answer to another question. */
 function keepsSense({ operator, left, right }: Expr & { kind: 'binary' }): boolean {
@@ -20,6 +24,8 @@ export function isOwnDefault(at: Source | undefined): boolean {
   if (expr.kind !== 'literal') return expr.kind !== 'unary' && expr.kind !== 'template';
   const fn = withNested(at.module.main).findLast((one) => within(expr, one));
   const user = fn && userOf(expr, fn);
-  // `VERBOSE ? 'debug' : 'info'` picks between two words, neither of which is the variable's.
-  return user?.kind !== 'conditional' || [user.whenTrue, user.whenFalse].some((branch) => !WRITTEN_OUT.has(uncast(branch).kind));
+  if (user?.kind !== 'conditional') return true;
+  // `PORT ? Number(PORT) : 80` gives the variable or its default. `VERBOSE ? 'debug' : LEVEL` only picks between other values.
+  const tested = new Set(namesIn(user.test));
+  return [user.whenTrue, user.whenFalse].flatMap(namesIn).some((name) => tested.has(name));
 }

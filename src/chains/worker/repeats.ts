@@ -1,12 +1,12 @@
 // What makes a retry have a message or a payment a second time.
 import { saysDone } from '../../heuristics/done-check';
-import { answersWithErrors } from '../../libraries/effects';
 import { subexpressionsOf } from '../../syntax/expressions';
 import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Fn } from '../../syntax/tree';
 import { canFollow, isContained, loopOver, standsIn, testOf } from './control';
 import type { EffectFacts } from './facts';
 import { calleeName, is, lineTo, placeOfStep, type TraceStep } from './reach';
+import { failsByValue } from './unread-errors';
 import { hasEffect, type ReachedCall, type Work } from './work';
 
 function asksIfDone({ regions }: Fn): boolean {
@@ -27,8 +27,7 @@ const stepOver = (reached: TraceStep): ReachedCall | undefined =>
 
 /** Some clients hand a failure back as a value. It then fails the job only where the code goes on to throw. */
 function canThrow(reached: ReachedCall): boolean {
-  const { op, external } = reached.step;
-  if (!external || !answersWithErrors(external.package) || namesAlong(op).includes('throwOnError')) return true;
+  if (!failsByValue(reached)) return true;
   return lineTo(reached).some(({ step }) => step.op.fn.throws.some(({ start, region }) => start >= step.op.end && region?.kind === 'if'));
 }
 

@@ -329,7 +329,7 @@ export class ApiValue {
     const hole = (part: Value): string => {
       const code = part.kind === 'env' ? part.name : part.at ? codeOf(part.at.module, part.at.span, 200) : '';
       const field = part.kind === 'external' ? /\.([\w$]+)$/.exec(part.path)?.[1] : undefined;
-      return `{${field ?? part.trail?.name ?? /^[\w$]+(?=\??:)|[\w$]+(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
+      return `{${field ?? part.trail?.name ?? /^[\w$]+(?=\??:)|(?<![\w$])[a-zA-Z_$][\w$]*(\(\))?$/.exec(code)?.[0] ?? '…'}}`;
     };
     if (!value || value.kind === 'constant') return value && String(value.value);
     if (value.kind !== 'text') return hole(value);

@@ -78,6 +78,7 @@ export const worker = {
     en: 'starts only if {condition}{byDefault, select, true { (true by default)} false { (false by default)} other {}}',
     'zh-CN': '仅在 {condition} 时启动{byDefault, select, true {（默认成立）} false {（默认不成立）} other {}}',
   },
+  'worker.errorUnread': { en: 'it answers with its error, which nothing reads', 'zh-CN': '它以返回值给出错误，而没有代码读取' },
   'worker.someErrors': { en: 'some errors are caught, the others are passed on', 'zh-CN': '部分错误被捕获，其余继续抛出' },
   'worker.resends': { en: 'the catch enqueues a message', 'zh-CN': 'catch 中会将消息入队' },
   'worker.contained': { en: 'its error is caught or not waited for', 'zh-CN': '其错误被捕获或未被等待' },
