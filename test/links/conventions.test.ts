@@ -163,3 +163,22 @@ test('NestJS’s name for a cron expression is the schedule of a Bull job too', 
     lane.add({}, { repeat: { cron: CronExpression.EVERY_DAY_AT_NOON } }); /*producer*/`);
   assert.equal(chains[0].producers[0].schedule.every, 'day at noon');
 });
+
+for (const [framework, plugin, registration] of [
+  ['@hapi/hapi', '{ name: "mail", register: async (server, options) => { START } }', 'plugins("mail")'],
+  ['fastify', 'fp(async (app, options) => { START })', 'plugin, { lane: "mail" }'],
+])
+  test(`a plugin of ${framework} has the options that it is registered with`, () => {
+    assertLinks(`
+    //- plugin.js
+    import fp from 'fastify-plugin';
+    import { Worker } from 'bullmq';
+    export const plugin = ${plugin.replace('START', "new Worker(options.lane, async () => { await fetch('a'); });")}; /*handler*/
+    //- server.js
+    import serve from '${framework}';
+    import { Queue } from 'bullmq';
+    import { plugin } from './plugin.js';
+    const plugins = (lane) => [{ plugin, options: { lane } }];
+    await serve().register(${registration});
+    export const send = () => new Queue('mail').add('run', {}); /*producer*/`);
+  });

@@ -200,8 +200,10 @@ test('an answer with an error that nothing reads is a way to complete', () => {
 });
 
 test('a value that one variable picks beside another variable is not its default', () => {
-  const { config } = chainIn(application(`await fetch(process.env.STAGE === 'live' ? process.env.SHOP_URL : 'localhost');`));
-  assert.doesNotMatch(JSON.stringify(config.find(({ name }) => name === 'STAGE') ?? assert.fail()), /localhost/);
+  const host = `process.env.NODE_ENV === 'development' ? 'localhost' : process.env.CACHE_HOST`;
+  const files = `//- cache.ts\nimport Redis from 'ioredis';\nexport const cache = new Redis({ host: ${host} });`;
+  const { config } = chainIn(application(`const { cache } = await import('./cache'); await cache.set('a', 1);`, { files }));
+  assert.doesNotMatch(JSON.stringify(config.find(({ name }) => name === 'NODE_ENV') ?? assert.fail()), /localhost/);
 });
 
 test('a number in a sum does not name a part of a key', () => {

@@ -6,6 +6,7 @@ import { methodCallbackParameter } from '../builtins/methods';
 import type { Flow } from '../flow';
 import { awilixParameter } from '../packages/awilix';
 import { injectedValues } from '../packages/injection';
+import { pluginParameter } from '../packages/plugin-options';
 import { hookParameter } from '../packages/sails';
 import { constructionsOf } from '../types/hierarchy';
 import { amongClasses, orTyped, typeValues } from '../types/types';
@@ -76,7 +77,12 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
   const { fn } = frame;
   const parameter = fn.parameters[index];
   if (!parameter) return NOTHING;
-  const injected = [...injectedValues(flow, frame, index), ...awilixParameter(flow, fn, index), ...hookParameter(fn, index)];
+  const injected = [
+    ...injectedValues(flow, frame, index),
+    ...awilixParameter(flow, fn, index),
+    ...hookParameter(fn, index),
+    ...pluginParameter(flow, fn, index),
+  ];
   if (injected.some(isSubstantial)) return injected;
 
   const owed: Tags = frame.fromTypeOnly ? { dependsOn: tagsOf(frame.self ?? []).dependsOn } : { dependsOn: [{ fn, self: false }] };
