@@ -165,20 +165,22 @@ test('NestJS’s name for a cron expression is the schedule of a Bull job too', 
 });
 
 for (const [framework, plugin, registration] of [
-  ['@hapi/hapi', '{ name: "mail", register: async (server, options) => { START } }', 'plugins("mail")'],
-  ['fastify', 'fp(async (app, options) => { START })', 'plugin, { lane: "mail" }'],
+  ['@hapi/hapi', '{ name: "mail", register: async (server, options) => { START } }', 'plugins(settings)'],
+  ['fastify', 'fp(async (app, options) => { START })', 'plugin, { settings }'],
 ])
   test(`a plugin of ${framework} has the options that it is registered with`, () => {
     assertLinks(`
     //- plugin.js
     import fp from 'fastify-plugin';
     import { Worker } from 'bullmq';
-    export const plugin = ${plugin.replace('START', "new Worker(options.lane, async () => { await fetch('a'); });")}; /*handler*/
+    export const plugin = ${plugin.replace('START', "new Worker(options.settings.get('lane'), async () => { await fetch('a'); });")}; /*handler*/
     //- server.js
     import serve from '${framework}';
     import { Queue } from 'bullmq';
     import { plugin } from './plugin.js';
-    const plugins = (lane) => [{ plugin, options: { lane } }];
+    import convict from 'convict';
+    const settings = convict({ lane: { default: 'mail' } });
+    const plugins = (given) => [{ plugin, options: { settings: given } }];
     await serve().register(${registration});
     export const send = () => new Queue('mail').add('run', {}); /*producer*/`);
   });

@@ -9,7 +9,7 @@ import { fieldOf } from '../eval/members';
 import type { Flow } from '../flow';
 import { slotsOf } from '../heap/collections';
 import type { Frame } from '../values/frame';
-import { isSubstantial, NOTHING, union, type Value, type Values } from '../values/value';
+import { constant, isSubstantial, NOTHING, union, type Value, type Values } from '../values/value';
 import { objectsWithKey } from './nest-modules';
 
 // hapi and Fastify call a plugin with the server, and with the options that it was registered with.
@@ -18,6 +18,9 @@ const isRun = (flow: Flow, fn: Fn, values: Values): boolean =>
   values.some((value) =>
     value.kind === 'external' ? isRun(flow, fn, wrappedFunctions(flow, value)) : value.kind === 'function' && value.fn === fn,
   );
+
+/** Lifting looks for names. Here, whatever a caller gives is as good as one. */
+const asKnown = (value: Value): Value => (isSubstantial(value) && !value.dependsOn ? constant('known') : value);
 
 /** `{ plugin, options }`, where the plugin or its own `plugin` has the function as `register`. */
 function hapiOptions(flow: Flow, fn: Fn, module: Module): Values {
@@ -32,7 +35,7 @@ function hapiOptions(flow: Flow, fn: Fn, module: Module): Values {
       const read = (frame: Frame): Reading[] => [
         {
           fields: fieldOf(flow, [{ ...entry, frame }], 'options').flatMap((options) =>
-            slotsOf(flow, options).map(({ value }) => force(flow, value)),
+            slotsOf(flow, options).map(({ value }) => force(flow, value).map(asKnown)),
           ),
         },
       ];
