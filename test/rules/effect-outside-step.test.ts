@@ -47,3 +47,26 @@ test('a POST that only asks', () => {
     await step.sleep('wait', '1d');`),
   );
 });
+
+test('a callback that an injected runner may put into a step', () => {
+  check(
+    inngest(`
+    const runnerOf = (hooks) => (hooks.inStep ? (id, work) => hooks.inStep?.(id, work) ?? work() : (id, work) => work());
+    const bake = async (hooks) => { const stage = runnerOf(hooks); await stage('mix', async () => { await post(); }); };
+    await bake({ inStep: (id, work) => step.run(id, work) });
+    await step.sleep('rest', '1h');`),
+  );
+});
+
+test('a callback that is given to a function that is not followed', () => {
+  check(inngest(`await (await import('oven-tools')).staged('mix', () => post()); await step.sleep('rest', '1h');`));
+});
+
+test('a callback that is seen to run in place', () => {
+  check(
+    inngest(`
+    const timed = async (work) => { await work(); };
+    await timed(() => fetch('/a', { method: 'POST' })); /*warning*/
+    await step.sleep('rest', '1h');`),
+  );
+});
