@@ -22,6 +22,8 @@ export interface Option extends Omit<Layer, 'options'> {
   conditional?: boolean;
   /** Where its key is written. */
   keyPlace?(): Place | undefined;
+  /** It counts retries, and each place that writes it has a literal. */
+  isLiteralCount?(): boolean;
 }
 
 /** The places that write a key: in the object, in what is spread into it, or afterwards. */
@@ -35,6 +37,11 @@ function slotsAt(options: ApiValue | undefined, path: string): Slot[] {
 function placeOfKey(options: ApiValue | undefined, path: string): Place | undefined {
   const at = slotsAt(options, path).at(-1)?.at;
   return at && placeOf(at.module, at.span);
+}
+
+function isLiteralCount(options: ApiValue | undefined, path: string): boolean {
+  const slots = /^(retryLimit|retries)$/.test(path) ? slotsAt(options, path) : [];
+  return slots.length > 0 && slots.every(({ value }) => 'expr' in value && uncast(value.expr).kind === 'literal');
 }
 
 /** `...(isUrgent && { delay })`, `if (key) options.jobId = key`, or `delay: isUrgent ? undefined : 500`. */
@@ -56,7 +63,13 @@ export function optionIn(layers: readonly Layer[], key: string, undefinedWins = 
     const conditional = (term && isConditional(options, key, term)) || undefined;
     if (!term || (term.isDoubtful && !conditional)) continue;
     if (term.isGiven)
-      return { ...origin, term, conditional: conditional ?? isFallbackDelay(key, term), keyPlace: () => placeOfKey(options, key) };
+      return {
+        ...origin,
+        term,
+        conditional: conditional ?? isFallbackDelay(key, term),
+        keyPlace: () => placeOfKey(options, key),
+        isLiteralCount: () => isLiteralCount(options, key),
+      };
     if (undefinedWins && term.isWritten) return undefined;
   }
   return undefined;
@@ -78,7 +91,7 @@ export function numberSetting(
   convert: (value: number) => number = (value) => value,
 ): Setting<number> | undefined {
   // Zero beside what is not known is only where a sum starts, or a fallback.
-  const isOpen = option?.term.number === 0 && option.term.values.some(({ kind }) => kind === 'unknown');
+  const isOpen = option?.term.number === 0 && option.term.values.some(({ kind }) => kind === 'unknown') && !option.isLiteralCount?.();
   const value = isOpen ? undefined : option?.term.number;
   return option && settingOf(option, value === undefined ? undefined : convert(value));
 }
