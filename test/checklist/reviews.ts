@@ -20,10 +20,10 @@ function snapshot(files) {
   return { report: new Scanner(memorySource(files)).scan(), read: (file) => files[file], workspace: () => workspace };
 }
 
-export function reviewOf(before, after, language = 'en') {
+export function reviewOf(before, after, language = 'en', full = false) {
   const [base, now] = [snapshot(before), snapshot(after)];
   const since = { ref: 'main', report: base.report, changes: chainChanges(base, now) };
-  const checklist = buildChecklist({ report: now.report, since, ownersOf: () => undefined, testsOf: () => [], openNotes: [] });
+  const checklist = buildChecklist({ report: now.report, since, full, ownersOf: () => undefined, testsOf: () => [], openNotes: [] });
   return renderChecklist(checklist, { translate: translator(language), linkTo: (file) => file })
     .replace(/ ?<!--.*?-->/g, '')
     .replace(/\[([^\] ]+)\]\(\S+?#L\d+\)/g, '$1')

@@ -297,6 +297,10 @@ export const checklist = {
     en: 'Let a job finish, enqueue the same {key} again, and expect it to run.',
     'zh-CN': '等一个任务结束后，用相同的 {key} 再次入队，确认它会执行。',
   },
+  'checklist.verify.againFailed': {
+    en: 'Make a job fail on every try, enqueue the same {key} again, and expect it to run.',
+    'zh-CN': '让一个任务的每次尝试都失败，再用相同的 {key} 入队，确认它会执行。',
+  },
   'checklist.verify.edited': {
     en: 'Run {job} through the worker, so that it reaches {edited}.',
     'zh-CN': '用 worker 处理 {job}，使其执行到 {edited}。',

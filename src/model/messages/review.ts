@@ -212,6 +212,11 @@ export const review = {
     en: 'Payload: the worker now reads {names} ({at}), which no enqueue sends ({producers}). Should {n, plural, one {it} other {they}} be added there?',
     'zh-CN': '载荷：worker 现在读取 {names}（{at}），但没有任何入队调用发送（{producers}）。需要在那里补上这 {n} 个字段吗？',
   },
+  'review.step.renamed': {
+    en: 'Deploy: the step {from} gives way to {to}. A finished step is known by its id, so a run that is past {from} at the deploy may repeat {call}. Keep the id, or let those runs end first.',
+    'zh-CN':
+      '部署：步骤 {from} 被 {to} 取代。已完成的步骤按 id 识别，因此部署时已执行完 {from} 的运行可能再次执行 {call}。请保留原 id，或先等这些运行结束。',
+  },
   'review.schedule.rekeyed': {
     en: 'Deploy: the schedule is now stored {has, select, yes {under the id {to}} other {with no id}} ({at}), where it had {had, select, yes {{from}} other {none}}. The one that is already stored stays, and may fire as well. What removes it?',
     'zh-CN':
@@ -278,6 +283,11 @@ export const review = {
   'review.caught': {
     en: 'Failures: an error in {calls} no longer fails the job{retried, select, yes {, so it is not tried again} other {}}. What becomes of the work that it left undone?',
     'zh-CN': '失败处理：{calls} 出错不再导致任务失败{retried, select, yes {，因此不会重试} other {}}。未完成的工作会怎样？',
+  },
+  'review.caughtAtLast': {
+    en: 'Failures: an error in {call} is now thrown again only while {condition}. After that, any error there is dropped, and does not fail the job. Who learns that the work was not done?',
+    'zh-CN':
+      '失败处理：{call} 的错误现在只在 {condition} 时才重新抛出。此后那里的任何错误都会被丢弃，不会导致任务失败。谁会知道工作没有完成？',
   },
   'review.beforeRethrow': {
     en: 'Failures: after an error the worker now calls {call}, which {does}{guarded, select, yes {, if {condition}} other {}}. It then still throws, and the job has {tries}. What does a retry do after that call?',

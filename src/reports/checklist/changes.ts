@@ -63,7 +63,7 @@ export function chainChanges(base: Snapshot, now: Snapshot): Map<string, ChainCh
         after: incidentalFields(after, before, now.report, code.trees.after),
       };
     if (change.before && !change.after) change.handlerStays = keepsHandler(change.before, now.report, code);
-    const unanalysed = unanalysedBehind(change, base.report, now.report);
+    const unanalysed = unanalysedBehind(change, base, now);
     if (unanalysed.length > 0) {
       change.unanalysed = unanalysed;
       change.partialSteps = change.steps;

@@ -201,13 +201,20 @@ class Version {
       ...via,
       ...triggers.flatMap(({ kind, path }) => (kind === 'job' ? [] : path)),
     ]);
-    const exact = [...chain.consumers.map((consumer) => consumer.body), ...reached, ...calls, ...further];
-    const foreign = this.branches.filter((branch) => !chain.consumers.some(({ body }) => overlap(body, branch)));
+    const bodies = chain.consumers.filter(({ body }) => differs(body.file));
+    const foreign = this.branches.filter((branch) => !bodies.some(({ body }) => this.shareCode(body, branch)));
+    const exact = [...reached, ...calls, ...further];
     return [
+      ...bodies.flatMap(({ body, dispatch }) => this.piecesAt(body, foreign, dispatch ? this.spanOf(body) : undefined)),
       ...exact.filter(({ file }) => differs(file)).flatMap((place) => this.piecesAt(place, foreign)),
       // The payload is put together around the enqueue, not only inside it.
       ...chain.producers.filter(({ file }) => differs(file)).flatMap((producer) => this.piecesAt(this.functionAround(producer))),
     ];
+  }
+
+  /** Two branches of an `else if` share a line, and no code. */
+  private shareCode(a: Place, b: Place): boolean {
+    return overlap(a, b) && this.spanOf(a).start < this.spanOf(b).end && this.spanOf(b).start < this.spanOf(a).end;
   }
 
   codeAround(place: Place): string {
@@ -256,15 +263,15 @@ class Version {
     return textOf(this.sourceOf(file).outline.tokens);
   }
 
-  /** The lines, without other jobs' branches among them, and the constants of their file that they name. */
-  private piecesAt({ file, line, endLine = line }: Place, foreign: readonly Place[] = []): Piece[] {
+  /** The lines, or just `span` of them, without other jobs' branches among them, and the constants of their file that they name. */
+  private piecesAt({ file, line, endLine = line }: Place, foreign: readonly Place[] = [], span?: Span): Piece[] {
     const inside = foreign.filter((branch) => branch.file === file && line < branch.line && (branch.endLine ?? branch.line) < endLine);
     const source = this.sourceOf(file);
     const tokensIn = (start: number, end: number): typeof source.outline.tokens =>
       source.outline.tokens.filter((token) => token.start >= start && token.start < end);
     const isOwn = ({ start }: { start: number }): boolean =>
       !inside.some((branch) => overlap(branch, { file, line: source.lineAt(start) }));
-    const tokens = tokensIn(source.offsetOf(line), source.offsetOf(endLine + 1)).filter(isOwn);
+    const tokens = tokensIn(span?.start ?? source.offsetOf(line), span?.end ?? source.offsetOf(endLine + 1)).filter(isOwn);
     const texts = tokens.map((token) => token.text);
     const name = source.symbolAround({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? source.text.length });
     const constants = source.outline.symbols

@@ -21,6 +21,8 @@ export interface FailureChanges {
   caught: (NamedPlace & { isHandedOn: boolean })[];
   /** `wasDetached`: nothing waited for the call, so no code had chosen to keep its error. */
   uncaught: (NamedPlace & { wasDetached: boolean })[];
+  /** The writes whose error a new `catch` throws again only while tries are left. */
+  caughtAtLast: { site: NamedPlace; condition: string }[];
   /** New calls with a write, in a `catch` that throws again. */
   beforeRethrow: { site: NamedPlace; effect: Effect; condition?: string }[];
 }
@@ -63,7 +65,7 @@ export function failureChanges(
   after: Chain | undefined,
   code: CodeComparison,
 ): FailureChanges {
-  if (!before || !after) return { caught: [], uncaught: [], beforeRethrow: [] };
+  if (!before || !after) return { caught: [], uncaught: [], caughtAtLast: [], beforeRethrow: [] };
   const { trees, differs } = code;
   const writes = after.effects.filter(({ writes, kind }) => writes && kind !== 'cache');
   const turned = (isCaught: boolean): (Site & { effect: Effect; wasDetached: boolean })[] =>
@@ -105,8 +107,40 @@ export function failureChanges(
       isHandedOn: keepers(call).some((handler) => handsOn(handler, after)),
     })),
     uncaught: uniqueBy(uncaught, ({ site }) => site.name).map(({ site, wasDetached }) => ({ ...site, wasDetached })),
+    caughtAtLast: caughtAtLast(kept, code),
     beforeRethrow: beforeRethrow(writes.filter(isNewOnFailure), after, code),
   };
+}
+
+const COUNTS_TRIES = /attempt|retryCount|retried/i;
+
+/** The test of a `catch` that does nothing but log and `if (attemptsMade < most) throw error`. */
+function whileTriesLast(handler: Handler): string | undefined {
+  const { fn, block } = handler;
+  const [thrown, ...others] = throwsIn(handler);
+  const region = thrown?.region;
+  if (others.length > 0 || region?.kind !== 'if' || !region.holds || region.parent !== block) return undefined;
+  const { test } = region;
+  const isCount = test.kind === 'binary' && ['<', '<='].includes(test.operator) && COUNTS_TRIES.test(quote(fn.module, test.left));
+  const doesMore =
+    fn.calls.some((call) => contains(block, call) && !contains(region, call) && !looksLikeLogging(call)) ||
+    fn.throws.some(({ start }) => start >= block.end);
+  // A loop counts its own tries, and not the job's.
+  const isInLoop = regionsOf(block).some(({ kind }) => kind === 'loop');
+  return isCount && !doesMore && !isInLoop ? quote(fn.module, test) : undefined;
+}
+
+function caughtAtLast(kept: Delta<Effect>['kept'], { trees, differs }: CodeComparison): FailureChanges['caughtAtLast'] {
+  const found = kept
+    .filter(({ from, to }) => to.writes && to.kind !== 'cache' && !to.possible && !to.onFailure && !from.contained)
+    .flatMap(({ from, to }) =>
+      callsTo(to, trees.after, differs).flatMap(({ site, call }) => {
+        const [condition] = handlersOver(call).flatMap((handler) => whileTriesLast(handler) ?? []);
+        const wasOpen = (was: Site): boolean => isSameCall(was.call, call) && handlersOver(was.call).every(alwaysThrows);
+        return condition && callsTo(from, trees.before, differs).some(wasOpen) ? [{ site, condition }] : [];
+      }),
+    );
+  return uniqueBy(found, ({ site, condition }) => `${site.file} ${condition}`);
 }
 
 function beforeRethrow(writes: readonly Effect[], after: Chain, { trees, differs }: CodeComparison): FailureChanges['beforeRethrow'] {

@@ -13,6 +13,7 @@ import type { ThrowChanges } from './throw-changes';
 /** The questions about what now fails a job, or no longer does. */
 export const failureChecks = (edit: Edit): Question[] => [
   ...caught(edit),
+  ...caughtAtLast(edit),
   ...uncaught(edit),
   ...beforeRethrow(edit),
   ...resend(edit),
@@ -27,6 +28,12 @@ function caught(edit: Edit): Question[] {
   const calls = edit.steps.failures.caught.filter(({ isHandedOn }) => !isHandedOn).map(namedAt);
   if (calls.length === 0 || isWarned(edit, 'error-swallowed')) return [];
   return [ask('effect', 'review.caught', { calls, retried: isRetried(widestPolicy(edit.after)) })];
+}
+
+function caughtAtLast(edit: Edit): Question[] {
+  const { caught, caughtAtLast: all } = edit.steps.failures;
+  if (caught.length > 0 || isWarned(edit, 'error-swallowed')) return [];
+  return all.map(({ site, condition }) => ask('effect', 'review.caughtAtLast', { call: namedAt(site), condition }));
 }
 
 function uncaught(edit: Edit): Question[] {

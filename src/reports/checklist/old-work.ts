@@ -8,6 +8,7 @@ import type { Effect } from '../../model/worker';
 import type { CodeComparison, Side } from './edited-code';
 import { likeness } from './pair';
 import { hiddenEnds } from './producer-pairs';
+import { stepsOnlyIn } from './renamed-steps';
 import { findingsOf, readFields, sends, type ChainChange } from './subject';
 
 const ALIKE = 0.5;
@@ -80,6 +81,13 @@ function wasOutOfSight({ message }: Finding, before: Chain, code: CodeComparison
   return isOpen && !code.isOnlyInWorkspace('before', read.name.split('.').at(-1) ?? read.name);
 }
 
+/** The chain made the effect before, in code that is as it was, and has lost no step that may have held it. */
+function isOldEffect(finding: Finding, before: Chain, after: Chain, code: CodeComparison): boolean {
+  const wasMade = before.effects.some(({ file, name }) => file === finding.file && name === finding.message.values?.effect);
+  const isUntouched = [finding, ...finding.related].every((place) => !code.isOnlyInWorkspace('after', place));
+  return wasMade && isUntouched && stepsOnlyIn(before, after).length === 0;
+}
+
 /** The ids of the chain's findings that nothing in the diff accounts for. */
 export function unpromptedFindings(change: ChainChange, base: Report, now: Report, code: CodeComparison): string[] {
   const { before, after, steps, differences, edited, predecessors = [], isOnlySeen } = change;
@@ -90,6 +98,7 @@ export function unpromptedFindings(change: ChainChange, base: Report, now: Repor
     // A new job calls an old function, whose fault another job had already.
     const isKnown = ({ rule, file, severity }: Finding): boolean => rule === finding.rule && file === finding.file && severity !== 'info';
     if (!before && LOCAL_RULES.includes(finding.rule) && base.findings.some(isKnown) && code.isAsItWas(finding)) return true;
+    if (finding.rule === 'effect-outside-step' && before && after) return isOldEffect(finding, before, after, code);
     // The producer is as it was, and the worker needs no more than it did.
     if (finding.rule === 'payload-field-missing' && before?.consumers.length)
       return (!code.differs(finding.file) && !differences.some(({ says }) => PAYLOAD.test(says))) || wasOutOfSight(finding, before, code);

@@ -21,13 +21,12 @@ interface Reviewed {
   questions: Question[];
 }
 
-/** Each experiment of a review, with the rule that calls for it. */
+/** Each experiment of a review, with the rule that calls for it. That for a kept job id would only repeat its finding. */
 const AIMS: Partial<Record<Phrase['says'], string>> = {
   'checklist.verify.throwOnce': 'retry-without-idempotency',
   'checklist.verify.payloadOf': 'payload-field-missing',
   'checklist.verify.variable': 'worker-env-missing',
   'checklist.verify.switch': 'worker-switched-off',
-  'checklist.verify.again': 'job-id-retained',
 };
 const SAYS_NOTHING_OF_JOB: readonly Phrase['says'][] = [
   'checklist.changed.added',

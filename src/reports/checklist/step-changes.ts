@@ -21,6 +21,7 @@ import { failureChanges, type FailureChanges } from './failure-changes';
 import { repeatedWork, type Repeated } from './new-retries';
 import { pair, type Delta } from './pair';
 import type { Question } from './question';
+import { renamedSteps } from './renamed-steps';
 import { newResend, type Resend } from './resends';
 import { rolledBackKeys } from './rolled-back-keys';
 import { sameWork } from './same-work';
@@ -76,7 +77,7 @@ export interface StepChanges {
   resend?: Resend;
   /** For a job that had one try and now has more. */
   repeated?: Repeated;
-  /** The questions about old writes that now run in another order, side by side, in another transaction, or in this job and not in its producer. */
+  /** The questions about old writes that now run in another order, side by side, in another transaction or step, or in this job and not in its producer. */
   rearranged: Question[];
   /** The question about fields that a schema has begun to require. */
   required: Question[];
@@ -203,6 +204,7 @@ export function stepChanges(before: Chain | undefined, after: Chain | undefined,
       // Where a retry skips the step that has moved, that says more than the new order does.
       ...sequenceChecks(effects.kept, code).filter(({ text }) => skipped.length === 0 || text.says !== 'review.order'),
       ...skipped,
+      ...(before && after ? renamedSteps(before, after, code) : []),
       ...(before && after ? enqueuedAfterDeletion(gained, after, code.trees.after) : []),
       ...(after ? rolledBackKeys(after, code) : []),
       ...(after ? deferredWork(after, !before, code, evidence) : []),

@@ -99,8 +99,12 @@ function switchedOff(subject: Subject): Phrase | undefined {
 }
 
 function reenqueue(subject: Subject): Phrase | undefined {
-  const key = subject.chain.producers.find((producer) => isReported(subject, 'job-id-retained', producer))?.retry.dedupeKey?.value;
-  return key ? phrase('checklist.verify.again', { key }) : undefined;
+  const retry = subject.chain.producers.find((producer) => isReported(subject, 'job-id-retained', producer))?.retry;
+  const key = retry?.dedupeKey?.value;
+  if (!key) return undefined;
+  const finished = phrase('checklist.verify.again', { key });
+  const isOfFailed = subject.findings.some(({ rule, message }) => rule === 'job-id-retained' && message.values?.kept === 'failed');
+  return isOfFailed ? { ...phrase('checklist.verify.againFailed', { key }), standsFor: finished } : finished;
 }
 
 /** Where no risk stands out, the edited code itself is what to run. */

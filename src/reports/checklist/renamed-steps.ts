@@ -1,0 +1,39 @@
+// A durable step is known by its id, so under another id it runs again in the runs that are under way.
+import type { Chain } from '../../model/chain';
+import type { NamedPlace } from '../../model/place';
+import type { Effect } from '../../model/worker';
+import { placeOf } from '../../syntax/place';
+import type { CodeComparison, Side } from './edited-code';
+import { namedAt } from './phrase';
+import { ask, type Question } from './question';
+
+const stepsOf = ({ idempotency = [] }: Chain): NamedPlace[] => idempotency.filter(({ kind }) => kind === 'step');
+
+export const stepsOnlyIn = (own: Chain, other: Chain): NamedPlace[] =>
+  stepsOf(own).filter(({ name }) => !stepsOf(other).some((step) => step.name === name));
+
+/** The steps whose written id only this version has, each with its writes. */
+function ownSteps(side: Side, own: Chain, other: Chain, code: CodeComparison): { id: string; step: NamedPlace; writes: Effect[] }[] {
+  return stepsOnlyIn(own, other).flatMap((step) => {
+    const call = code.differs(step.file) ? code.trees[side].callAt(step) : undefined;
+    const [id] = call?.args ?? [];
+    if (!call || id?.kind !== 'literal' || typeof id.value !== 'string' || !code.isOnlyInWorkspace(side, `run ${id.value}`)) return [];
+    const { file, line, endLine } = placeOf(call.fn.module, call);
+    const isInside = (effect: Effect): boolean =>
+      [...effect.path, effect].some((at) => at.file === file && line <= at.line && at.line <= endLine);
+    const writes = own.effects.filter((one) => one.writes && one.kind !== 'cache' && !one.possible && !one.onFailure && isInside(one));
+    return [{ id: id.value, step, writes }];
+  });
+}
+
+/** A step goes, and a new one makes its write. A step that only goes does no harm: its stored result is ignored. */
+export function renamedSteps(before: Chain, after: Chain, code: CodeComparison): Question[] {
+  const gained = ownSteps('after', after, before, code);
+  return ownSteps('before', before, after, code).flatMap((old) => {
+    const isRepeat = ({ name, target }: Effect): boolean => old.writes.some((was) => was.name === name && was.target === target);
+    const heirs = gained.filter(({ writes }) => writes.some(isRepeat));
+    const write = heirs[0]?.writes.find(isRepeat);
+    const to = heirs.map(({ step }) => namedAt(step));
+    return write ? [ask('deploy', 'review.step.renamed', { from: old.id, to, call: namedAt(write) })] : [];
+  });
+}
