@@ -98,3 +98,8 @@ export async function open({ extra = {} }) {
   };
   assert.match(after(files, ['retryLimit: 4', 'retryLimit: 0']), /tries 5 → 1/);
 });
+
+test('of two new steps with a like write, the one most like the old step is named', () => {
+  const further = `await step.run('tip', () => fetch('https://till.test/tips', { method: 'POST', body: '1' }));\n  await step.run('charge'`;
+  assert.match(after(BAKERY, [`await step.run('bill'`, further]), /`bill` gives way to `charge` \(bake.ts:5\)\./);
+});

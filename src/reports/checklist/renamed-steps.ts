@@ -4,8 +4,18 @@ import type { NamedPlace } from '../../model/place';
 import type { Effect } from '../../model/worker';
 import { placeOf } from '../../syntax/place';
 import type { CodeComparison, Side } from './edited-code';
+import { likeness } from './pair';
 import { namedAt } from './phrase';
 import { ask, type Question } from './question';
+
+interface OwnStep {
+  id: string;
+  step: NamedPlace;
+  writes: Effect[];
+  /** The variable that takes its result. */
+  result?: string;
+  tokens: Set<string>;
+}
 
 const stepsOf = ({ idempotency = [] }: Chain): NamedPlace[] => idempotency.filter(({ kind }) => kind === 'step');
 
@@ -13,7 +23,7 @@ export const stepsOnlyIn = (own: Chain, other: Chain): NamedPlace[] =>
   stepsOf(own).filter(({ name }) => !stepsOf(other).some((step) => step.name === name));
 
 /** The steps whose written id only this version has, each with its writes. */
-function ownSteps(side: Side, own: Chain, other: Chain, code: CodeComparison): { id: string; step: NamedPlace; writes: Effect[] }[] {
+function ownSteps(side: Side, own: Chain, other: Chain, code: CodeComparison): OwnStep[] {
   return stepsOnlyIn(own, other).flatMap((step) => {
     const call = code.differs(step.file) ? code.trees[side].callAt(step) : undefined;
     const [id] = call?.args ?? [];
@@ -22,7 +32,7 @@ function ownSteps(side: Side, own: Chain, other: Chain, code: CodeComparison): {
     const isInside = (effect: Effect): boolean =>
       [...effect.path, effect].some((at) => at.file === file && line <= at.line && at.line <= endLine);
     const writes = own.effects.filter((one) => one.writes && one.kind !== 'cache' && !one.possible && !one.onFailure && isInside(one));
-    return [{ id: id.value, step, writes }];
+    return [{ id: id.value, step, writes, result: call.home?.name, tokens: new Set(code.tokensAt(side, placeOf(call.fn.module, call))) }];
   });
 }
 
@@ -31,9 +41,10 @@ export function renamedSteps(before: Chain, after: Chain, code: CodeComparison):
   const gained = ownSteps('after', after, before, code);
   return ownSteps('before', before, after, code).flatMap((old) => {
     const isRepeat = ({ name, target }: Effect): boolean => old.writes.some((was) => was.name === name && was.target === target);
-    const heirs = gained.filter(({ writes }) => writes.some(isRepeat));
-    const write = heirs[0]?.writes.find(isRepeat);
-    const to = heirs.map(({ step }) => namedAt(step));
-    return write ? [ask('deploy', 'review.step.renamed', { from: old.id, to, call: namedAt(write) })] : [];
+    const nearness = ({ result, tokens }: OwnStep): number =>
+      Number(result !== undefined && result === old.result) + likeness(old.tokens, tokens);
+    const [heir] = gained.filter(({ writes }) => writes.some(isRepeat)).sort((a, b) => nearness(b) - nearness(a));
+    const write = heir?.writes.find(isRepeat);
+    return heir && write ? [ask('deploy', 'review.step.renamed', { from: old.id, to: namedAt(heir.step), call: namedAt(write) })] : [];
   });
 }
