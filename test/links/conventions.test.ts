@@ -184,3 +184,15 @@ for (const [framework, plugin, registration] of [
     await serve().register(${registration});
     export const send = () => new Queue('mail').add('run', {}); /*producer*/`);
   });
+
+test('the jump lands at a loop that stands at the top of a file', () => {
+  assertLinks(`
+    //- worker.ts
+    import { connect } from 'nats';
+    const bus = await connect();
+    const orders = bus.subscribe('orders');
+    for await (const message of orders) { /*handler*/
+      await fetch('a', { body: message.data });
+    }
+    export const send = () => bus.publish('orders'); /*producer*/`);
+});

@@ -157,3 +157,14 @@ new Worker('work', (job) =>
   const stepsOf = (name: string) => chains.find(({ job }) => job === name).effects.map(({ kind, possible }) => [kind, possible]);
   assert.deepEqual([stepsOf('first'), stepsOf('last')], [[['http', undefined]], [['file', undefined]]]);
 });
+
+test('Convex and Clerk are called through their Next.js helpers', () => {
+  const { effects } = chainIn(
+    application(`await require('convex/nextjs').fetchMutation('save', {});
+      await require('@clerk/nextjs/server').clerkClient().users.updateUser('1', {});`),
+  );
+  assert.deepEqual(
+    effects.map(({ kind }) => kind),
+    ['database', 'http'],
+  );
+});

@@ -1,7 +1,9 @@
-import { stringOf, type ApiValue, type CallContext, type Flow, type Frame } from '../../flow';
+import { stringOf, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
 import { defineQuery } from '../../query/define';
-import type { Call } from '../../syntax/tree';
+import { ingredientsOf } from '../../syntax/expressions';
+import type { Call, Region } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { dispatchIn, type Dispatch } from '../handlers/dispatch';
 import { workTest } from '../handlers/does-work';
 import { handlersOf, type Handler, type Registration } from '../handlers/handlers';
@@ -87,6 +89,17 @@ function forOwnTopic(flow: Flow, site: ConsumerSite, registration: Registration,
   return { ...site, whole: own?.picked && !other ? own : { handler }, dispatch };
 }
 
+/** Where a file's top level goes through the jobs, the jump lands at that loop, and not at the file's first line. */
+function topLevelLoop({ run }: Found<ConsumerSpec>, { frame: { fn } }: Handler): Source | undefined {
+  const call = run?.call;
+  const takesJobs = (region: Region): boolean =>
+    region.kind === 'loop' &&
+    call !== undefined &&
+    (contains(region, call) || (region.over !== undefined && ingredientsOf(region.over).includes(call)));
+  const loop = fn.parent ? undefined : fn.regions.find(takesJobs);
+  return loop && { module: fn.module, span: loop };
+}
+
 function siteOfHandler(flow: Flow, found: Found<ConsumerSpec>, registration: Registration, handler: Handler): ConsumerSite {
   const { library, spec } = found;
   const { shape } = registration;
@@ -96,7 +109,7 @@ function siteOfHandler(flow: Flow, found: Found<ConsumerSpec>, registration: Reg
     onPayload: library.dispatchesOnPayload ?? true,
     doesWork: workTest(flow, library.packages),
   });
-  const site = { ...found, shape, whole: { handler }, tested };
+  const site = { ...found, shape, whole: { handler, branch: topLevelLoop(found, handler) }, tested };
   const topic = spec.queue.string;
   if (shape.queue !== undefined && topic !== undefined && dispatch?.path !== shape.queue && (usesName || (!dispatch && !found.run)))
     return forOwnTopic(flow, site, registration, handler, [shape.queue, topic]);
