@@ -92,7 +92,7 @@ for (const [name, before, after, ...expected] of CASES) {
 test('what gets no box is still told', () => {
   assert.match(
     reviewOf(APP, withoutQueue),
-    /^Changed: the job that deletes rows .* is removed, and any that are still queued will not run/m,
+    /^Changed: the job is removed, and any that are still queued will not run. It is the one that deletes rows/m,
   );
   assert.match(
     reviewOf(APP, edit(['job.data.id > 9', 'job.data.size > 9'])),

@@ -103,3 +103,24 @@ test('of two new steps with a like write, the one most like the old step is name
   const further = `await step.run('tip', () => fetch('https://till.test/tips', { method: 'POST', body: '1' }));\n  await step.run('charge'`;
   assert.match(after(BAKERY, [`await step.run('bill'`, further]), /`bill` gives way to `charge` \(bake.ts:5\)\./);
 });
+
+test('a new job’s tries say which variable changes them', () => {
+  const added = `export const dry = () => new Queue('racks').add('dry', {}, { attempts: process.env.STAGE === 'live' ? 3 : 1 });
+new Worker('racks', async () => { await fetch('https://rack.test'); });
+export const rinse`;
+  const text = after(DYES, ['{ Queue }', '{ Queue, Worker }'], ['export const rinse', added]);
+  assert.match(text, /with 1 try, unless STAGE is set/);
+});
+
+test('a route that now goes through another job is not said to be lost', () => {
+  const routed = {
+    ...DYES,
+    'web.ts': `import express from 'express';\nimport { soak } from './api';\nexpress().post('/vats', async () => { await soak(); });`,
+  };
+  const relayed = `import { Queue, Worker } from 'bullmq';
+new Worker('relay', async () => { await soak(); });
+express().post('/vats', async () => { await new Queue('relay').add('run', {}); });`;
+  const text = after(routed, [`express().post('/vats', async () => { await soak(); });`, relayed]);
+  assert.match(text, /relay/);
+  assert.doesNotMatch(text, /no longer triggered/);
+});

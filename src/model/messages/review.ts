@@ -53,7 +53,7 @@ export const review = {
   },
   'review.changed.job': { en: 'a new job, {job}', 'zh-CN': '新任务，{job}' },
   'review.changed.removedJob': {
-    en: 'the job that {did} is removed, and any that are still queued will not run',
+    en: 'the job is removed, and any that are still queued will not run. It is the one that {did}',
     'zh-CN': '原先会{did}的任务已删除，仍在队列中的任务不会再运行',
   },
   'review.changed.nameUnused': {

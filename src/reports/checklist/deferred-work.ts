@@ -33,8 +33,8 @@ export function deferredWork({ producers, effects }: Chain, isNew: boolean, code
   const writes = effects.filter(({ kind, writes, possible, onFailure }) => kind === 'database' && writes && !possible && !onFailure);
   const starts = producers
     .filter(({ kind, guess, schedule }) => kind === 'enqueue' && !guess && !schedule)
-    // Nothing comes after a timer that could miss the rows.
-    .filter(({ triggers = [] }) => triggers.length === 0 || triggers.some(({ kind }) => kind !== 'schedule'))
+    // Nothing comes after a timer that could miss the rows, nor after a route that only runs the timer's work by hand.
+    .filter(({ triggers = [] }) => !triggers.some(({ kind }) => kind === 'schedule'))
     // A job that is split into smaller ones hands them all its work.
     .filter(({ triggers = [] }) => !isNew || !triggers.some(({ kind }) => kind === 'job'))
     .flatMap((producer) => [producer, ...(producer.callers ?? []), ...(producer.triggers ?? []).flatMap(({ path }) => path.slice(-1))])

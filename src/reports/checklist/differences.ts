@@ -130,7 +130,11 @@ function readOnly(view: View): string[] {
 
 /** A route counts where the diff shows it, a call on its way, or its enqueue. */
 function routesOnly({ own, other, side, code }: View): string[] {
-  const theirs = other.producers.flatMap(({ triggers = [] }) => triggers.map(({ name }) => name));
+  const triggersOf = ({ producers }: Chain): Trigger[] => producers.flatMap(({ triggers = [] }) => triggers);
+  const theirs = triggersOf(other).map(({ name }) => name);
+  // A job that only the other version has on the way may be started by the same routes.
+  const ours = triggersOf(own).map(({ name }) => name);
+  if (triggersOf(other).some(({ kind, name }) => kind === 'job' && !ours.includes(name))) return [];
   return own.producers.flatMap((producer) =>
     (producer.triggers ?? [])
       .filter(({ kind, name }) => kind === 'route' && !theirs.includes(name))

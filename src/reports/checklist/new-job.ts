@@ -1,5 +1,6 @@
 import type { Chain, Producer } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
+import { message } from '../../model/message';
 import type { Place } from '../../model/place';
 import type { Report } from '../../model/report';
 import { canFailJob, isOutward } from '../digest/steps';
@@ -41,7 +42,9 @@ function description(chain: Chain, { effects: { gained } }: StepChanges): Phrase
     ),
     delayed: Boolean(widest.delayMs?.value),
     delay: duration(widest.delayMs?.value ?? null),
-    tries: triesOver(widest),
+    tries: widest.attempts.env
+      ? message('retry.originWithEnv', { origin: triesOver(widest), env: widest.attempts.env.join(', ') })
+      : triesOver(widest),
     // A branch, or a function with no name, goes by its job or queue.
     handler:
       !consumer.main && (consumer.handler.name === chain.job || consumer.handler.name === chain.queue)
