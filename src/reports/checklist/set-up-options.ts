@@ -29,7 +29,7 @@ interface Options {
 
 const DEEPEST = 8;
 /** These are facts of the chain, and are told in words of their own. */
-const TOLD_ELSEWHERE = /^(defaultJobOptions|concurrency|prefix|activities)\b/;
+const TOLD_ELSEWHERE = /^(defaultJobOptions|concurrency|prefix|activities|taskList)\b/;
 /** What a connection's URL can hold as well. */
 const IN_URL = /\.(host|port|db|user(name)?|password|tls|family|url)$/;
 /** How the store is reached, and how fast jobs may start. */
