@@ -1,7 +1,7 @@
 // What makes a retry have a message or a payment a second time.
 import { saysDone } from '../../heuristics/done-check';
 import { subexpressionsOf } from '../../syntax/expressions';
-import { namesAlong, namesAmong, stringsAmong } from '../../syntax/public-names';
+import { namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Fn } from '../../syntax/tree';
 import { canFollow, isContained, loopOver, standsIn, testOf } from './control';
 import type { EffectFacts } from './facts';

@@ -2,7 +2,7 @@ import type { ApiCall, ApiValue } from '../../flow';
 import { guessArgument } from '../../heuristics/argument-role';
 import type { Guess } from '../../model/guess';
 import { ignoredByBull } from '../ignored-options';
-import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import type { ConsumerSpec, Library, ProducerSpec, SetupSpec } from '../library';
 import { numberSetting, optionIn, type Layer } from '../policy';
 import { redisJob } from '../stored/redis';
 import { bullPolicy, INJECTED_QUEUE, injectedName, listener, nestOption, nestSetups, repeatOf } from './bull-options';
@@ -197,7 +197,7 @@ export const bull: Library = {
       read: (call) => {
         const { owner } = call.decorated;
         const name = (call.arg(0).isObject ? call.arg(0).get('name') : call.arg(0)).or('default');
-        const heard = (kind: string, pattern: RegExp) =>
+        const heard = (kind: string, pattern: RegExp): SetupSpec[] =>
           owner.decoratedMethods(pattern).map(({ method }) => ({ kind, name, handler: method }));
         // A class with processors has its failure listeners on those.
         const failures = owner.decoratedMethods(/^Process\(\)$/).length > 0 ? [] : heard('failure', /^On(Global)?QueueFailed\(\)$/);

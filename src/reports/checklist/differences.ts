@@ -1,4 +1,4 @@
-import { atOnce, type Chain, type Producer } from '../../model/chain';
+import { atOnce, type Chain, type Producer, type Trigger } from '../../model/chain';
 import { groupBy, uniqueBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { MessageKey } from '../../model/messages';
