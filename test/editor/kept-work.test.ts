@@ -128,6 +128,10 @@ test('work is kept in the editor', { skip: noBrowserEditor }, async (t) => {
         await pick('Changes since main');
         await editor.activeTab('checklist.md').waitFor();
       }
+      // A field that no producer sends gives the review a box to tick.
+      rewrite('src/worker/send-confirmation.ts', 'to: order.email,', 'to: order.email, locale: data.locale.trim(),');
+      await openChain('orders / send-confirmation');
+      await panel.getByText('locale').first().waitFor();
       await sinceMain();
       rewrite('.jobtrail/checklist.md', /\[ \]/g, '[x]');
       const ticked = read('.jobtrail/checklist.md');
