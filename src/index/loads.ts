@@ -4,6 +4,7 @@ import { positionsIn } from '../workspace/lines';
 import { folderOf, joinPath, nameOf } from '../workspace/paths';
 import { computedLoads } from './computed-loads';
 import { loadsOf } from './imports';
+import { rootedLoads } from './rooted-loads';
 import type { Sources } from './sources';
 
 // What a file loads when it runs. Unlike the module graph, this leaves out types and takes in files that are named by path.
@@ -32,7 +33,10 @@ export const loadsFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (source
   const byPath = [...(PATH_WORDS.some((word) => text.includes(word)) ? sources.code(file).matchAll(BY_PATH) : [])]
     .filter(([, path = '']) => /\w/.test(path))
     .map(({ 1: path = '', index }) => ({ target: workspace.sourceOf(joinPath(folderOf(file), path)), line: positionOf(index).line }));
-  const computed = (byName ? computedLoads(sources, file) : []).map(({ target, index }) => ({ target, line: positionOf(index).line }));
+  const computed = [...(byName ? computedLoads(sources, file) : []), ...rootedLoads(sources, file)].map(({ target, index }) => ({
+    target,
+    line: positionOf(index).line,
+  }));
   return [...imported, ...byPath, ...computed].filter((load): load is Load => load.target !== undefined && isSource(load.target));
 });
 

@@ -3,6 +3,7 @@ import { defineQuery } from '../query/define';
 import { filesOffered } from './auto-imports';
 import { hiddenImport } from './hidden-imports';
 import { loadsOf, type Import } from './imports';
+import { rootedLoads } from './rooted-loads';
 import { filesWithHeirs, heritageOf } from './searches';
 import { isAmong } from './sorted-files';
 import type { Sources } from './sources';
@@ -18,10 +19,11 @@ interface Edge {
 
 const edgesFrom = defineQuery({ onCycle: [], earlyCutoff: true }, (sources: Sources, from: string): readonly Edge[] => {
   sources.track(from);
-  return loadsOf(sources.workspace, from).imports.flatMap(({ specifier, takes, byDefault }) => {
+  const written = loadsOf(sources.workspace, from).imports.flatMap(({ specifier, takes, byDefault }) => {
     const resolved = sources.workspace.resolve(from, specifier);
     return resolved && 'file' in resolved ? [{ from, to: resolved.file, takes, byDefault }] : [];
   });
+  return [...written, ...rootedLoads(sources, from).map(({ target }): Edge => ({ from, to: target, takes: 'all' }))];
 });
 
 const reverseGraph = defineQuery({ onCycle: new Map() }, (sources: Sources): ReadonlyMap<string, readonly Edge[]> =>

@@ -28,11 +28,18 @@ const ROOT = '/<workspace>';
 
 export const absolutePath = (...parts: string[]): string => posix.join(ROOT, ...parts);
 
+/** A text that starts with what app-root-path exports, which stands for the package's folder. */
+function fromAppRoot(value: Value, home: string): string | undefined {
+  const [root, rest, ...more] = value.kind === 'text' ? value.parts.filter((part) => part !== '') : [];
+  const isRoot = typeof root === 'object' && root.kind === 'external' && root.package === 'app-root-path';
+  return isRoot && typeof rest === 'string' && more.length === 0 ? absolutePath(home, rest) : undefined;
+}
+
 /** The source file that a path value names. A relative one is tried from `from`'s folder, then from its package. */
 export function fileAt(flow: Flow, value: Value, from: string): string | undefined {
-  const path = stringOf(value);
-  if (path === undefined) return undefined;
   const { workspace } = flow;
+  const path = stringOf(value) ?? fromAppRoot(value, workspace.packageOf(from));
+  if (path === undefined) return undefined;
   const relative = (base: string): string => workspacePath(base, path);
   return workspace.sourceOf(relative(posix.dirname(from))) ?? workspace.sourceOf(relative(workspace.packageOf(from)));
 }

@@ -1,3 +1,4 @@
+import { rootedLoads } from '../../index/rooted-loads';
 import type { Binding, Call, Class, Expr, Module, Type } from '../../syntax/tree';
 import { keyAskedFor } from '../../syntax/uses';
 import type { Flow } from '../flow';
@@ -6,6 +7,13 @@ import { writesTo } from '../heap/stores';
 
 export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
   names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
+
+/**
+ * The arguments that a call may give back. What is awaited with a handle as its argument is an outcome, and no handle. But it may be the
+ * result of work that it is given to do or to wait for: `await retry(() => connect())`, `await Promise.all([connect()])`.
+ */
+const mayComeBack = ({ use, name, args }: Call): readonly Expr[] =>
+  use !== 'awaited' || name === 'all' ? args : args.filter(({ kind }) => kind === 'function' || kind === 'call' || kind === 'array');
 
 /** Tells from one file's syntax whether an expression may hold something from the packages. It errs towards yes. */
 export class Taint {
@@ -64,6 +72,12 @@ export class Taint {
     return text !== '' && isOfPackage(/\(['"`](.+)['"`]\)/.exec(text)?.[1] ?? text, this.packages);
   }
 
+  /** `require(root + '/queue')`, where that file's default export carries. */
+  private loadsCarrier({ name, start, end }: Call): boolean {
+    const loads = /^(import|require)$|Require$/.test(name) ? rootedLoads(this.flow, this.module.file) : [];
+    return loads.some(({ target, index }) => index >= start && index < end && this.carriers.has(target));
+  }
+
   holds(expr: Expr): boolean {
     const any = (parts: readonly Expr[]): boolean => parts.some((part) => this.holds(part));
     switch (expr.kind) {
@@ -91,13 +105,13 @@ export class Taint {
           this.holds(expr.object) ||
           (expr.name !== undefined && (this.carriers.has(expr.name) || (this.isOwn(expr.object) && this.written(expr.name))))
         );
-      // What is awaited with a handle as its argument is an outcome; a wrapper such as `memoize` is not awaited, and `Promise.all` gives what it is given.
       case 'call':
         return (
           this.holds(expr.callee) ||
           this.mayLoad(expr) ||
+          this.loadsCarrier(expr) ||
           this.carriers.has(keyAskedFor(expr) ?? '\0') ||
-          ((expr.use !== 'awaited' || expr.name === 'all') && any(expr.args)) ||
+          any(mayComeBack(expr)) ||
           (expr.typeArguments?.some((type) => this.type(type)) ?? false)
         );
       case 'function':
