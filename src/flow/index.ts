@@ -63,3 +63,4 @@ export {
   type Values,
 } from './values/value';
 export { Watched, type Members } from './watched';
+export { validatedJobPart } from './packages/validators';

@@ -6,7 +6,7 @@ import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
 import { appSettingCall } from '../packages/app-settings';
 import { awilixCall, awilixMember } from '../packages/awilix';
-import { decodedBy } from '../packages/codecs';
+import { decodedBy, revivedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
 import { fastifyMember } from '../packages/fastify';
@@ -17,10 +17,12 @@ import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { runtimeConfigCall } from '../packages/nitro';
+import { passThroughCall } from '../packages/pass-through';
 import { helperResult, helperTarget } from '../packages/sails';
 import { readsRows } from '../packages/rows';
 import { schemaMember } from '../packages/schemas';
 import { settingsCall, settingsMember } from '../packages/settings';
+import { validatedJobPart } from '../packages/validators';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -44,9 +46,6 @@ import { pathCall } from './paths';
 
 /** Event emitters and promises hand back what they were called on. */
 const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxListeners|catch|finally)$/;
-/** These run their last argument once, and give its result ever after. */
-const KEEPS_RESULT = /^@epic-web\/remember$/;
-const RUNS_CALLBACK = /^(p-retry|async-retry|promise-retry|exponential-backoff|retry-as-promised)$/;
 /** These make a function that calls the given one with the arguments that it gets. */
 const PASSES_ARGUMENTS =
   /^((lodash(-es)?|ramda|es-toolkit|underscore)[ /.](memoize|curry|debounce|throttle|once) ?|(p-memoize|p-debounce|mem|memoize|memoizee|moize) )$/;
@@ -120,7 +119,10 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   const generated = base.path === '' ? generatedExport(name) : undefined;
   if (generated) return [generated];
   const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
-  return [movedTo(base, path, originOf(base, name))];
+  const member = movedTo(base, path, originOf(base, name));
+  // A run that knows which job it has knows that of the validated payload too.
+  const told = validatedJobPart(flow, member).filter(({ kind }) => kind === 'constant');
+  return told.length > 0 ? told : [member];
 }
 
 export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[], site?: CallSite): Values {
@@ -132,6 +134,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     listingCall(flow, callee, args, site) ??
     lodashCall(flow, callee, args, site) ??
     iteratorCall(flow, callee, args, site) ??
+    passThroughCall(flow, callee, args, site) ??
     effectCall(flow, callee, args, site) ??
     environmentCall(flow, callee, args, site) ??
     containerCall(flow, callee, args, site) ??
@@ -150,7 +153,7 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
   // Whichever package has it, it gives a list's elements in lists.
   if (callee.path === 'chunk' && args[0]) return [listOf([args[0]], false)];
   const encoded = force(flow, decodedBy(callee, args)).filter(({ kind }) => kind === 'job');
-  if (encoded.length > 0) return encoded;
+  if (encoded.length > 0) return [...encoded, ...revivedBy(flow, callee, args)];
   if (
     callee.package === 'util' &&
     callee.path === 'promisify' &&
@@ -162,9 +165,6 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     return force(flow, args[0]).map((object) => tableOf(keysOf(flow, object).map((key) => ({ key, value: known([key]) }))));
   if (callee.package === 'generic-pool' && callee.path === 'createPool().acquire')
     return each(fieldOf(flow, force(flow, callee.last?.args?.[0]), 'create'), (create) => invoke(flow, create, [], site));
-  if (KEEPS_RESULT.test(callee.package)) return each(force(flow, args.at(-1)), (make) => invoke(flow, make, [], site));
-  if (RUNS_CALLBACK.test(callee.package) && !callee.last && args[0])
-    return each(force(flow, args[0]), (callback) => invoke(flow, callback, [], site));
   if (callee.package === 'ts-pattern' && /\.(otherwise|exhaustive|run)$/.test(callee.path))
     return matchedValues(flow, extend(callee, args), site);
   if (RETURNS_RECEIVER.test(callee.path) || flow.returnsHandle(callee.package, /\(\)\.(\w+)$/.exec(callee.path)?.[1] ?? ''))

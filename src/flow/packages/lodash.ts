@@ -9,7 +9,7 @@ import type { Flow } from '../flow';
 import { elementsOf, itemsOf, slotsOf } from '../heap/collections';
 import { each, known, listOf, stringOf, tag, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 
-const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|radash|underscore|change-case)[ /.](\w+) ?$/;
+const CALLED = /^(?:lodash(?:-es)?|es-toolkit|remeda|radash|underscore|change-case|ts-extras)[ /.](\w+) ?$/;
 
 const MERGING = /^(deepmerge(-ts)?|merge-deep|deep-extend)$/;
 
@@ -30,6 +30,10 @@ const GLOBALS = new Map([
   ['keys', 'Object.keys'],
   ['values', 'Object.values'],
   ['entries', 'Object.entries'],
+  ['objectKeys', 'Object.keys'],
+  ['objectEntries', 'Object.entries'],
+  ['objectFromEntries', 'Object.fromEntries'],
+  ['fromEntries', 'Object.fromEntries'],
   ['toPairs', 'Object.entries'],
   ['fromPairs', 'Object.fromEntries'],
   ['clone', 'structuredClone'],
@@ -126,8 +130,10 @@ function objectCall(flow: Flow, name: string, args: readonly Lazy[], site?: Call
   }
 }
 
-const nameOf = (callee: ApiNode): string =>
-  MERGING.test(callee.package) && !callee.last ? 'merge' : (CALLED.exec(`${callee.package} ${callee.path}`)?.[1] ?? '');
+function nameOf({ package: from, path, last }: ApiNode): string {
+  if (MERGING.test(from) && !last) return 'merge';
+  return from === 'defu' && /^(defu)?$/.test(path) ? 'defaultsDeep' : (CALLED.exec(`${from} ${path}`)?.[1] ?? '');
+}
 
 /** What `_.forEach(table, (value, key) => …)` and its like pass to their callback. Undefined for any other call. */
 export function lodashCallbackParameter(

@@ -9,6 +9,8 @@ import { bullPolicy, INJECTED_QUEUE, injectedName, listener, nestOption, nestSet
 import { bullConnects, scheduleKeys, unscheduled } from './bull-pitfalls';
 
 const QUEUE = `{(),Queue(),${INJECTED_QUEUE}}`;
+/** A job knows its queue, and a processor may add the next one to it. */
+const ADDED_TO = `{(),Queue(),${INJECTED_QUEUE},().process()<0>.queue,Queue().process()<0>.queue,Job().queue}`;
 const MADE = /^(Queue)?\(\)$/;
 
 const isInjected = (handle: ApiValue): boolean => handle.is(/<injected>/);
@@ -116,7 +118,7 @@ export const bull: Library = {
   },
   producers: [
     {
-      at: `${QUEUE}.add`,
+      at: `${ADDED_TO}.add`,
       read: (call) => {
         const { isIt, guess } = isNamed(call);
         const spec = isIt ? added(call, call.arg(0), call.arg(1), call.arg(2)) : added(call, undefined, call.arg(0), call.arg(1));
@@ -124,7 +126,7 @@ export const bull: Library = {
       },
     },
     {
-      at: `${QUEUE}.addBulk`,
+      at: `${ADDED_TO}.addBulk`,
       read: (call) =>
         call
           .arg(0)
