@@ -11,7 +11,11 @@ function lastStep(call: Call): Call {
   return call.then && PROMISE_STEPS.has(call.then.name) ? lastStep(call.then) : call;
 }
 
-export const isWaitedFor = (call: Call): boolean => ['awaited', 'returned'].includes(lastStep(call).use);
+/** It is awaited or returned, also as one side of a race against a time limit. */
+export function isWaitedFor(call: Call): boolean {
+  const { use, argumentOf } = lastStep(call);
+  return use === 'awaited' || use === 'returned' || (argumentOf?.name === 'race' && isWaitedFor(argumentOf));
+}
 
 /** Its result is treated as a promise: it is waited for, or a `then`, `catch` or `finally` follows. */
 export const givesPromise = (call: Call): boolean => call.use === 'awaited' || lastStep(call) !== call;

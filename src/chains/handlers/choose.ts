@@ -1,4 +1,4 @@
-import { calleesPassedIn, evaluate, parameterBehind, type Flow, type Values } from '../../flow';
+import { calleesPassedIn, evaluate, parameterBehind, waitsForIo, type Flow, type Values } from '../../flow';
 import { guessHandler } from '../../heuristics/handler-name';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { Guess } from '../../model/guess';
@@ -159,6 +159,20 @@ export function isSharedByCases(handOffs: readonly HandOff[], job: JobTracker): 
   return !cases.includes(undefined) && distinct(cases).length > 1;
 }
 
+/**
+ * A worker for any queue may load the record that a job stands for, and hand that on in place of the job. Its handler is then the one
+ * thing that it is given with the queue and waits for, and which is another for each queue.
+ */
+function givenWithQueue(flow: Flow, { handOffs }: HandOffs): HandOff[] {
+  const isOwnToQueue = (handOff: HandOff): boolean => {
+    const [only, other] = distinct(functionsOf(handOff));
+    const isGiven = handOff.supply === 'method' || handOff.supply === 'function';
+    return isGiven && only?.isAsync === true && !other && isWaitedFor(handOff.call) && !isOptional(handOff) && varies(flow, handOff);
+  };
+  const found = handOffs.filter(isOwnToQueue);
+  return found.length === 1 && found.every(({ call }) => call.args.some((arg) => waitsForIo(arg))) ? found : [];
+}
+
 /** What sets a handler apart from the other functions that get the job, the most telling first. */
 const SIGNS: readonly ((handOff: HandOff, flow: Flow) => boolean)[] = [
   ({ supply }) => supply !== 'own',
@@ -182,6 +196,7 @@ export function chooseHandler(flow: Flow, found: HandOffs, search: Search): Choi
   const spelling = ({ callee, call }: HandOff): string => nameOf(callee) ?? call.name;
   const spellings = (handOffs: readonly HandOff[]): string[] => distinct(handOffs.map(spelling));
   let best = found.handOffs.filter((handOff) => isWrapperAround(flow, handOff, found, search));
+  if (best.length === 0 && search.genericIn) return { handOffs: givenWithQueue(flow, found) };
   for (const isSign of SIGNS) {
     const showing = spellings(best).length > 1 ? best.filter((handOff) => isSign(handOff, flow)) : [];
     if (showing.length > 0) best = showing;

@@ -15,6 +15,8 @@ export interface Branch {
   job: string;
   /** The branch, or the table's entry. */
   at: Source;
+  /** The entry holds only data, such as a job's texts, so the job's code is elsewhere. */
+  isData?: boolean;
   /** Where the job's name is written, for each test that names it. */
   labels: Source[];
 }
@@ -45,6 +47,13 @@ export interface DispatchSearch {
   knowsQueue?: boolean;
 }
 
+/** What a call is given. A method also has what its object was just made with: `new Task(job).run()`. */
+function argumentsWith({ callee, args }: Call): readonly Expr[] {
+  const made = (callee.kind === 'member' ? [callee.object, ...assignedTo(callee.object)] : []).map(uncast);
+  const isForThisRun = (expr: Expr): expr is Call => expr.kind === 'call' && expr.isNew && expr.fn.parent !== undefined;
+  return args.length > 0 ? args : (made.find(isForThisRun)?.args ?? []);
+}
+
 /** The calls of a run, asked about by what they do with the job. */
 class RunCalls {
   constructor(
@@ -71,7 +80,9 @@ class RunCalls {
   /** The paths of the parts of the job that a call is given, also inside an object that is written there. */
   pathsPassed(call: Call): string[] {
     const frame = this.frame.descend(call.fn);
-    const exprs = call.args.flatMap(leavesOf).map((expr) => (expr.kind === 'spread' ? expr.value : expr));
+    const exprs = argumentsWith(call)
+      .flatMap(leavesOf)
+      .map((expr) => (expr.kind === 'spread' ? expr.value : expr));
     const args = exprs.map((expr) => ({ expr, frame }));
     return jobPartsIn(this.flow, [...args, ...args.flatMap((arg) => fieldsHandedIn(this.flow, arg))]).map(({ path }) => path);
   }
@@ -189,8 +200,8 @@ const byKind = (lookUps: readonly LookUp[], path: string): LookUp[][] =>
 function dispatchAmong(lookUps: readonly LookUp[], path: string, calls: RunCalls): Dispatch {
   const ranked = byKind(lookUps, path);
   const branches = new Map<string, Branch>();
-  for (const { jobs, at } of ranked.flatMap((group) => group.toSorted((a, b) => a.jobs.length - b.jobs.length))) {
-    for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at, labels: [] });
+  for (const { jobs, at, isData } of ranked.flatMap((group) => group.toSorted((a, b) => a.jobs.length - b.jobs.length))) {
+    for (const job of jobs) if (!branches.has(job)) branches.set(job, { job, at, isData, labels: [] });
   }
   for (const label of ranked.flat().flatMap(({ labels = [] }) => labels)) {
     if (label.at) branches.get(stringOf(label) ?? '')?.labels.push(label.at);
@@ -276,7 +287,9 @@ class DispatchFinder {
 
   private below(calls: RunCalls, name: string | undefined, onPayload: OnPayload, depth: number): Dispatch | undefined {
     const { flow } = this;
-    const passing = mainCalls(calls.frame.fn).filter((call) => call.args.length > 0 && !isLogMethod(call.name) && calls.reaches(call));
+    const passing = mainCalls(calls.frame.fn).filter(
+      (call) => argumentsWith(call).length > 0 && !isLogMethod(call.name) && calls.reaches(call),
+    );
     const getsName = (call: Call): boolean => name !== undefined && calls.pathsPassed(call).some((path) => isAtOrUnder(name, path));
     const carrying =
       onPayload === 'none' ? [] : passing.filter((call) => (calls.getsPayload(call) || calls.getsField(call)) && !calls.makesData(call));

@@ -1,11 +1,11 @@
 import {
   constant,
-  evaluate,
   force,
   jobMember,
   known,
   listOf,
   unknown,
+  validatedJobPart,
   waitsForIo,
   type Flow,
   type Frame,
@@ -15,6 +15,7 @@ import {
   type Values,
 } from '../../flow';
 import { assignedTo } from '../../syntax/expressions';
+import { rootOf } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { isAtOrUnder, type Carried, type JobLayout } from './job-tracker';
 
@@ -48,17 +49,25 @@ function mayBeJobPart(expr: Expr, frame?: Frame): boolean {
 }
 
 export function jobPartsIn(flow: Flow, args: readonly Lazy[]): JobPart[] {
+  const unvalidated = (value: Value): Values => (value.kind === 'external' ? validatedJobPart(flow, value) : [value]);
   return args
     .filter((arg) => !('expr' in arg) || mayBeJobPart(arg.expr, arg.frame))
-    .flatMap((arg) => flow.withoutCallerSearch(() => force(flow, arg)))
+    .flatMap((arg) => flow.withoutCallerSearch(() => force(flow, arg).flatMap(unvalidated)))
     .filter((value) => value.kind === 'job');
 }
 
-/** Where a parameter holds an object that a wrapper has built of the job's parts, that object's fields. */
-export function fieldsHandedIn(flow: Flow, { expr, frame }: { expr: Expr; frame: Frame }): Lazy[] {
-  const isParameter = expr.kind === 'ref' && assignedTo(expr)[0]?.kind === 'parameter';
-  return (isParameter ? flow.withoutCallerSearch(() => evaluate(flow, expr, frame)) : []).flatMap((value) =>
-    value.kind === 'object' && value.frame.args ? value.node.properties.map((field) => ({ expr: field.value, frame: value.frame })) : [],
+/**
+ * Where a parameter, or a part of one, holds an object that a wrapper has built of the job's parts: that object's fields. Where it is a
+ * rest parameter: the arguments in it.
+ */
+export function fieldsHandedIn(flow: Flow, { expr, frame }: { expr: Expr; frame: Frame }): readonly Lazy[] {
+  const root = rootOf(expr);
+  const isGiven = expr.kind !== 'call' && root.kind === 'ref' && assignedTo(root)[0]?.kind === 'parameter';
+  const fieldsOf = (value: Value): readonly Lazy[] =>
+    value.kind === 'object' && value.frame.args ? value.node.properties.map((field) => ({ expr: field.value, frame: value.frame })) : [];
+  const given = (lazy: Lazy): Values => flow.withoutCallerSearch(() => force(flow, lazy));
+  return (isGiven ? given({ expr, frame }) : []).flatMap((value) =>
+    value.kind === 'list' && value.exact ? value.items.flatMap((item) => [item, ...given(item).flatMap(fieldsOf)]) : fieldsOf(value),
   );
 }
 

@@ -186,6 +186,13 @@ class LookUps {
       .filter(({ jobs }) => jobs.length > 0);
   }
 
+  /** A registry's own `get` is no look-up itself, but a function that may hold one. */
+  private inMap(call: Call): LookUp[] {
+    const { name, callee, args } = call;
+    const found = name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [];
+    return found.length > 0 && targetsOf(this.flow, call, this.frame).some((target) => target.callee.kind === 'function') ? [] : found;
+  }
+
   /** A string that is put together from one part of the job and the text around it. */
   private spelledWith(expr: Expr): { path: string; text: Value; before?: string; after?: string } | undefined {
     const isJoined = (made: Expr): boolean =>
@@ -305,9 +312,7 @@ class LookUps {
       ...fn.regions.flatMap((region) => this.inRegion(region)),
       ...this.asArm(),
       ...fn.reads.flatMap(({ expr }) => members(expr)),
-      ...fn.calls.flatMap(({ name, callee, args }) =>
-        name === 'get' && callee.kind === 'member' ? this.inTable(callee.object, args[0]) : [],
-      ),
+      ...fn.calls.flatMap((call) => this.inMap(call)),
       ...fn.calls.flatMap((call) => [...this.inFolder(call), ...this.amongListeners(call)]),
       ...(found ? [{ ...found, kind: 'table' as const, at: this.frame.at(fn), fn }] : []),
     ];

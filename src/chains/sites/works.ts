@@ -92,13 +92,13 @@ export function worksOf(
 ): JobHandler[] {
   const picked = dispatch.picksFunction ? pickedCall(flow, whole.frame, registration.shape) : undefined;
   const runFor = (job: string): Handler => runKnowing(flow, spec, registration, whole, [...facts, [dispatch.path, job]]);
-  const workFor = ({ job, at, labels }: Dispatch['branches'][number]): JobHandler[] => {
+  const workFor = ({ job, at, isData, labels }: Dispatch['branches'][number]): JobHandler[] => {
     const handler = runFor(job);
     const tried = dispatch.triesEach ? ownWorkIn(flow, [handler.frame, runFor(STRANGER).frame], registration.shape, () => true) : undefined;
     const runs = tried && 'runs' in tried ? tried.runs : picked ? pickedRuns(flow, handler.frame, picked) : [];
     return runs.length > 0
       ? runs.map((run) => ({ job, labels, handler, picked: behindWrappers(flow, run, registration) }))
-      : [{ job, labels, handler, branch: at }];
+      : [{ job, labels, handler, branch: isData ? undefined : at }];
   };
   const memory = memoryOf(flow, whole.callee.fn, 'works');
   const key = fingerprintOf([spec.handler.values, whole, registration, dispatch.path, picked, facts]);

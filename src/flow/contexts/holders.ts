@@ -3,14 +3,15 @@ import { filesImportedBy, filesImportingPackage, filesUsing } from '../../index/
 import { filesCalling, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { CARRIER_STEPS } from '../../query/limits';
-import { withNested } from '../../syntax/names';
+import { assignedTo } from '../../syntax/expressions';
+import { uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
 import { computedExports } from '../eval/modules';
 import type { Flow } from '../flow';
-import { leavesOf } from '../heap/allocation-sites';
+import { allocationSiteOf, leavesOf } from '../heap/allocation-sites';
 import { anyInstance, classValue, computedFields, construct, constructionOf, lineageOf } from '../heap/classes';
 import { itemsOf, slotsOf } from '../heap/collections';
 import { storedUnderNames } from '../heap/named-values';
@@ -47,6 +48,22 @@ interface Leaks {
   given: string[];
 }
 
+/** The handle that a package's method belongs to. */
+const receiverOf = (method: Value): Values =>
+  method.kind === 'external' && method.last ? [{ ...method, path: method.path.replace(/\.\w+$/, '') }] : [];
+
+/** For `setQueue(queue)`, which keeps what it is given in a variable of its file: the exports that are that variable, or return it. */
+function waysToKept(setter: Fn, isGiven: (expr: Expr) => boolean): string[] {
+  const { bindings, exports } = setter.module;
+  const kept = bindings.filter(
+    ({ topLevel, definitions }) => topLevel && definitions.some(({ fn, value }) => fn === setter && isGiven(value)),
+  );
+  const isKept = (expr: Expr): boolean => expr.kind === 'ref' && kept.some((binding) => binding === expr.binding);
+  const givesIt = (expr: Expr): boolean =>
+    expr.kind === 'function' ? expr.returns.some(({ value }) => isKept(uncast(value))) : isKept(expr);
+  return kept.length > 0 ? [...exports].filter(([, expr]) => [expr, ...assignedTo(expr)].some(givesIt)).map(([name]) => name) : [];
+}
+
 class LeakFinder {
   readonly members = new Set<string>();
   readonly given = new Set<string>();
@@ -62,8 +79,8 @@ class LeakFinder {
   carry(values: Values, seen = new Set<object>()): boolean {
     return values.some((value) => {
       if (value.kind === 'external') return this.handles.isHandle(value);
-      const syntax =
-        value.kind === 'function' ? value.fn : value.kind === 'instance' ? value.of.node : 'node' in value ? value.node : value;
+      const made = value.kind === 'instance' ? (allocationSiteOf(value) ?? value.of.node) : undefined;
+      const syntax = made ?? (value.kind === 'function' ? value.fn : 'node' in value ? value.node : value);
       if (seen.has(syntax ?? value)) return false;
       seen.add(syntax ?? value);
       return this.partsOf(value).some((part) => this.carry(part(), seen));
@@ -109,8 +126,22 @@ class LeakFinder {
           value.kind === 'instance' && taint.hasComputedFields(node)
             ? computedFields(flow, value).map((slot) => (): Values => force(flow, slot.value))
             : [];
-        return [...bases, ...computed, ...taint.visibleNames(node).map((name) => (): Values => memberOf(flow, self(name), name))];
+        const given =
+          value.kind === 'instance'
+            ? (value.args ?? []).filter(
+                (arg) => 'expr' in arg && arg.frame.fn.module === node.module && taint.mayHold(arg.expr, node.module),
+              )
+            : [];
+        return [
+          ...bases,
+          ...computed,
+          ...given.map((arg) => (): Values => force(flow, arg)),
+          ...taint.visibleNames(node).map((name) => (): Values => memberOf(flow, self(name), name)),
+        ];
       }
+      // One that opens its handle on first use has that handle's methods.
+      case 'proxy':
+        return this.handles.methods.map((method) => (): Values => memberOf(flow, value, method).flatMap(receiverOf));
       default:
         return [];
     }
@@ -172,6 +203,7 @@ class LeakFinder {
         this.members.add(onlyString(evaluate(this.flow, key, run.descend(writer))) ?? '');
     if (this.entered.has(fn)) return;
     this.entered.add(fn);
+    for (const name of waysToKept(fn, isGiven)) this.members.add(name);
     this.given.add(fn.module.file);
     for (const call of withNested(fn).flatMap(({ calls }) => calls)) this.followArguments(call, run.descend(call.fn), isGiven);
   }

@@ -78,6 +78,8 @@ export interface Outcome<R> {
   reading: R;
   /** Its function has callers, and none of them knows more: between them they mean each of its names. */
   isForEach?: boolean;
+  /** Its callers only confirm the names that it has, as where they leave a parameter to its default. This is how imprecise theirs are. */
+  confirmed?: number;
 }
 
 /** One reading of a context. It has no outcomes where no run gets to the site. */
@@ -101,6 +103,8 @@ const dependenciesOf = (outcomes: readonly Outcome<Reading>[]): ParameterDepende
 
 const isLeftToCallers = ({ reading }: Outcome<Reading>): boolean =>
   reading.fields.flat().some(({ ambiguous, dependsOn }) => ambiguous && dependsOn);
+
+const imprecisionAt = ({ reading, confirmed }: Outcome<Reading>): number => confirmed ?? imprecisionOf(reading);
 
 const longerEdges = new WeakMap<object, WeakMap<Call, WeakMap<Fn, readonly CallEdge[]>>>();
 const noEdges = new WeakMap<Operation, readonly CallEdge[]>();
@@ -184,6 +188,7 @@ class Lifter<R extends Reading> {
     if (candidates.length === 0) return own();
     const before = Math.max(...outcomes.map(({ reading }) => imprecisionOf(reading)));
     let isForEach = false;
+    let confirmed = before;
     for (const { contexts, ifUnanimous, ifNarrower } of candidates) {
       const ways = contexts();
       if (!this.hasRoom(ways.length)) break;
@@ -191,19 +196,23 @@ class Lifter<R extends Reading> {
       const followed = ways.map((way) => this.follow(way, ifUnanimous));
       const lifted = distinct(followed.flatMap((found) => found ?? []));
       const byCaller = groupBy(lifted, ({ context: { edges, self } }) => (edges === context.edges ? self : edges));
-      const isBetter = ({ reading, context: { edges, self } }: Outcome<R>): boolean =>
-        imprecisionOf(reading) < before &&
-        (!this.lifting.forNames || bringsNames(outcomes, reading, byCaller.get(edges === context.edges ? self : edges) ?? []));
+      const isBetter = (outcome: Outcome<R>): boolean => {
+        const { edges, self } = outcome.context;
+        const ofCaller = byCaller.get(edges === context.edges ? self : edges) ?? [];
+        return imprecisionAt(outcome) < before && (!this.lifting.forNames || bringsNames(outcomes, outcome.reading, ofCaller));
+      };
       const isNarrowed = ifNarrower
         ? [0, 1].some((field) => narrows(outcomes, followed, field, 1))
         : this.lifting.forNames === true && ways[0]?.edges !== context.edges && narrows(outcomes, followed, 0, FEW_QUEUES);
       if ((isNarrowed || lifted.some(isBetter)) && (!ifUnanimous || agree(followed))) return lifted;
       if (ways.length > 0 && followed.every((found) => !found) && ways[0]?.edges !== context.edges) return undefined;
+      if (lifted.length > 0 && !ifUnanimous) confirmed = Math.min(confirmed, ...lifted.map(imprecisionAt));
       isForEach ||= lifted.some(
         (outcome) => outcome.context.edges !== context.edges && (outcome.isForEach ?? dependenciesOf([outcome]).length === 0),
       );
     }
-    return isForEach && outcomes.some(isLeftToCallers) ? own().map((outcome) => ({ ...outcome, isForEach })) : own();
+    const found = confirmed < before ? own().map((outcome) => ({ ...outcome, confirmed })) : own();
+    return isForEach && outcomes.some(isLeftToCallers) ? found.map((outcome) => ({ ...outcome, isForEach })) : found;
   }
 
   private isNewWay(call: Call, { edges }: CallContext): boolean {

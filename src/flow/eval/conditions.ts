@@ -248,7 +248,7 @@ function choose(alternatives: readonly { verdict: Verdict; values: () => Values 
   return union(all.flatMap((value) => (value.kind === 'constant' ? tagAll([value], { env }) : [value])));
 }
 
-const isMissing = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value === undefined || expr.value === null);
+export const isMissing = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value === undefined || expr.value === null);
 
 /** Where the choice is between one handle and nothing, the conditions cannot change the answer, and they are often costly. */
 function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Values | undefined {

@@ -1,12 +1,14 @@
 import { regionsOf, uncast } from '../../syntax/names';
 import type { Binding, Definition, Expr, Fn } from '../../syntax/tree';
+import { parameterBehind } from '../contexts/receivers';
 import type { Flow } from '../flow';
 import { writtenValues } from '../heap/stores';
 import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import { copyOf, isSubstantial, NOTHING, tagAll, tagsOf, union, type Source, type Value, type Values } from '../values/value';
-import { chooseAmong } from './conditions';
+import { chooseAmong, isMissing } from './conditions';
 import { evaluate } from './evaluate';
+import { withFallback } from './operators';
 
 const leavesTrail = (value: Value): boolean =>
   value.kind === 'constant' || value.kind === 'text' || (value.kind === 'external' && value.last !== undefined);
@@ -45,6 +47,21 @@ function isCarried({ value, region }: Definition, binding: Binding): boolean {
   return call.kind === 'call' && call.use === 'awaited' && call.args.some(isOwn) && regionsOf(region).some(({ kind }) => kind === 'loop');
 }
 
+/** For `if (!name) name = 'mail'` on a parameter, or a part of one: that assignment, which is a default written as a statement. */
+function defaultStatementOf(binding: Binding): { value: Expr; when: 'falsy' | 'nullish' } | undefined {
+  const [first, second, third] = binding.definitions;
+  const region = second?.fn === binding.fn && !third ? second.region : undefined;
+  if (!first || region?.kind !== 'if' || !region.holds || region.afterExit || region.parent) return undefined;
+  const isIt = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding === binding;
+  const { test } = region;
+  const asksMissing =
+    test.kind === 'unary'
+      ? test.operator === '!' && isIt(test.operand)
+      : test.kind === 'binary' && /^===?$/.test(test.operator) && isIt(test.left) && isMissing(test.right);
+  const isGiven = first.value.kind !== 'call' && parameterBehind(first.value) !== undefined;
+  return second && asksMissing && isGiven ? { value: second.value, when: test.kind === 'unary' ? 'falsy' : 'nullish' } : undefined;
+}
+
 function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
   const { definitions } = binding;
   const only = definitions.length === 1 && definitions[0]?.fn === frame.fn ? definitions[0] : undefined;
@@ -52,7 +69,13 @@ function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
     definitions
       .filter(({ fn }) => fn === frame.fn)
       .map((one) => (isCarried(one, binding) ? { ...one, value: { kind: 'opaque', start: one.start, end: one.end } } : one));
-  const values = only ? evaluate(flow, only.value, frame) : chooseAmong(flow, own(), frame, false);
+  const [first] = definitions;
+  const fallback = only ? undefined : defaultStatementOf(binding);
+  const values = only
+    ? evaluate(flow, only.value, frame)
+    : first && fallback
+      ? withFallback(evaluate(flow, first.value, frame), fallback.when, () => evaluate(flow, fallback.value, frame))
+      : chooseAmong(flow, own(), frame, false);
   const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
   if (options.length > 1) frame.split?.choices.push({ key: binding, options });
   return passedThrough(

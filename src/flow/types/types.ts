@@ -213,6 +213,13 @@ export function orTyped(flow: Flow, values: Values, type: Type | undefined, fram
 const isFunctionType = (flow: Flow, type: Type, { fn }: Frame): boolean =>
   (type.kind === 'name' ? declarationOf(flow, type.name, fn.module)?.alias : type)?.kind === 'function';
 
+/** What holds the code that a member's type declares: a function, or an object that only groups some, as `jobs: { push(): void }` does. */
+function kindOfCode(flow: Flow, type: Type, frame: Frame): 'function' | 'object' | undefined {
+  if (isFunctionType(flow, type, frame)) return 'function';
+  const members = type.kind === 'object' ? [...type.members.values()] : [];
+  return members.length > 0 && members.every((member) => isFunctionType(flow, member.type, frame)) ? 'object' : undefined;
+}
+
 /** A member of a value that is known by an interface: that of its implementations, or else what the member's own type says. */
 export function typedMember(flow: Flow, base: Typed, name: string): Values {
   if (base.type.kind !== 'object') return [unknown()];
@@ -228,8 +235,9 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
       ambiguous: classes.length > 1 || undefined,
       guess: differ && base.name ? guessImplementer(base.name.name, name) : undefined,
     });
-  const objects = base.name && member && isFunctionType(flow, member.type, base.frame) ? objectsImplementing(flow, base.name) : NOTHING;
-  const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === 'function');
+  const code = member && kindOfCode(flow, member.type, base.frame);
+  const objects = base.name && code ? objectsImplementing(flow, base.name) : NOTHING;
+  const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === code);
   if (methods.length > 0) return tagAll(methods, { ambiguous: methods.length > 1 || undefined });
   const values = member
     ? typeValues(flow, member.type, base.frame)
