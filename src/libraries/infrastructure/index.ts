@@ -18,6 +18,7 @@ import { defineQuery } from '../../query/define';
 import type { ConsumerSpec } from '../library';
 import { byLibrary, setAt, waitsOf } from '../policy';
 import { treeOf } from './constructs';
+import { behindMiddleware } from './middy';
 import { stackInfrastructure } from './stacks';
 import { terraformInfrastructure } from './terraform';
 
@@ -93,7 +94,7 @@ export function consumerAttached(
 ): ConsumerSpec {
   return {
     queue: ApiValue.of(flow, source.name),
-    handler: file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow),
+    ...behindMiddleware(file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow)),
     at,
     concurrency,
     guess,

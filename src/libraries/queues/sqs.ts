@@ -139,8 +139,8 @@ const leavesDeletingAlone = (options: ApiValue): boolean =>
   options.get('alwaysAcknowledge').literal === true ||
   options.get('shouldDeleteMessages').literal === false;
 
-function batchOf({ spec: { batchSize, options } }: Registration): { list: string; size: number } | undefined {
-  if (batchSize !== undefined) return { list: 'Records', size: batchSize };
+function batchOf({ spec: { batchSize, options, shape } }: Registration): { list: string; size: number } | undefined {
+  if (batchSize !== undefined) return { list: shape ? '' : 'Records', size: batchSize };
   const size = options?.get('handleMessageBatch').isGiven ? options.get('batchSize').number : undefined;
   return size === undefined ? undefined : { list: '', size };
 }

@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertLinks, chainOf } from './fixture';
+
+/** A stack whose own constructs make a queue `<id>Queue` for each id, and attach the export of that name in `work.ts`. */
+const stackOf = (...ids: string[]): string => `
+    //- stack.ts
+    import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+    import { NodejsFunction } from 'aws-cdk-lib/aws-lambda-nodejs';
+    import * as sqs from 'aws-cdk-lib/aws-sqs';
+    import { Construct } from 'constructs';
+    class Lane extends Construct {
+      queue: sqs.Queue;
+      constructor(scope, id) { super(scope, id); this.queue = new sqs.Queue(this, 'Queue', { queueName: id + 'Queue' }); }
+    }
+    class Runner extends Construct {
+      fn: NodejsFunction;
+      constructor(scope, handler) { super(scope, handler); this.fn = new NodejsFunction(this, 'Fn', { entry: 'work.ts', handler }); }
+    }
+    export function build(app) {
+      ${ids.map((id) => `new Runner(app, '${id}').fn.addEventSource(new SqsEventSource(new Lane(app, '${id}').queue));`).join('\n')}
+    }`;
+
+const SENDER = `
+    //- send.ts
+    import { SendMessageCommand, SQSClient, type SendMessageCommandInput } from '@aws-sdk/client-sqs';
+    const send = (QueueUrl) => new SQSClient().send(new SendMessageCommand({ QueueUrl, MessageBody: JSON.stringify({ id: 1 }) }));`;
+
+test('a function inside Middy is the handler, and its middleware is not', () => {
+  assertLinks(`${stackOf('Used', 'Hooked', 'Last', 'Own', 'Traced')}${SENDER}
+    send('https://sqs.test/1/UsedQueue'); /*producer:used*/
+    send('https://sqs.test/1/HookedQueue'); /*producer:hooked*/
+    send('https://sqs.test/1/LastQueue'); /*producer:last*/
+    send('https://sqs.test/1/OwnQueue'); /*producer:own*/
+    send('https://sqs.test/1/TracedQueue'); /*producer:traced*/
+    //- work.ts
+    import middy from '@middy/core';
+    import bodies from '@middy/sqs-json-body-parser';
+    import { wrapHandler } from '@sentry/aws-serverless';
+    async function used(event) {} /*handler:used*/
+    async function hooked(event) {} /*handler:hooked*/
+    async function last(event) {} /*handler:last*/
+    async function own(event) {} /*handler:own*/
+    async function traced(event) {} /*handler:traced*/
+    const standard = (work) => middy(work).use([bodies()]);
+    export const Used = middy(used).use(bodies()).use(bodies());
+    export const Hooked = middy(hooked).before(async (request) => {}).onError(async (request) => {});
+    export const Last = middy({ timeoutEarlyInMillis: 0 }).use(bodies()).handler(last);
+    export const Own = standard(own);
+    export const Traced = wrapHandler(middy(wrapHandler(traced)).use(bodies()));`);
+});
+
+test('behind a parser with an envelope, a function is handed the payloads', () => {
+  const report = assertLinks(`${stackOf('Mail')}${SENDER}
+    send('https://sqs.test/1/MailQueue'); /*producer*/
+    //- work.ts
+    import { SqsEnvelope } from '@aws-lambda-powertools/parser/envelopes';
+    import { parser } from '@aws-lambda-powertools/parser/middleware';
+    import middy from '@middy/core';
+    import { schema } from 'schemas';
+    async function mail(letters) { for (const letter of letters) await fetch(letter.to.url); } /*handler*/
+    export const Mail = middy(mail).use(parser({ schema, envelope: SqsEnvelope }));`);
+  assert.deepEqual(
+    report.findings.filter(({ rule }) => rule === 'payload-field-missing').map(({ id }) => id),
+    ['payload-field-missing:send.ts:to'],
+  );
+});
