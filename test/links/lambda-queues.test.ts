@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertLinks, chainOf } from './fixture';
+import { assertLinks, chainOf, scan } from './fixture';
 
 /** A stack whose own constructs make a queue `<id>Queue` for each id, and attach the export of that name in `work.ts`. */
 const stackOf = (...ids: string[]): string => `
@@ -64,4 +64,29 @@ test('behind a parser with an envelope, a function is handed the payloads', () =
     report.findings.filter(({ rule }) => rule === 'payload-field-missing').map(({ id }) => id),
     ['payload-field-missing:send.ts:to'],
   );
+});
+
+test("a request that a wrapper is handed whole, under the SDK's type, is its caller's", () => {
+  assertLinks(`${stackOf('Mail')}${SENDER}
+    send('https://sqs.test/1/MailQueue'); /*producer*/
+    class Outbox {
+      private async post(input: SendMessageCommandInput) { return await new SQSClient().send(new SendMessageCommand(input)); }
+      async mail(id) { await this.post({ QueueUrl: 'https://sqs.test/1/MailQueue', MessageBody: JSON.stringify({ id }) }); } /*producer*/
+    }
+    const post = (input: SendMessageCommandInput) => new SQSClient().send(new SendMessageCommand({ DelaySeconds: 1, ...input }));
+    post({ QueueUrl: 'https://sqs.test/1/MailQueue' }); /*producer*/
+    //- work.ts
+    export async function Mail(event) {} /*handler*/`);
+});
+
+test('so is a request to a topic or a bus', () => {
+  const { chains, unresolved } = scan(`
+    //- send.ts
+    import { EventBridgeClient, PutEventsCommand, type PutEventsCommandInput } from '@aws-sdk/client-eventbridge';
+    import { PublishCommand, SNSClient, type PublishCommandInput } from '@aws-sdk/client-sns';
+    const announce = (input: PublishCommandInput) => new SNSClient().send(new PublishCommand(input));
+    const put = (input: PutEventsCommandInput) => new EventBridgeClient().send(new PutEventsCommand(input));
+    announce({ TopicArn: 'arn:aws:sns:eu:1:orders' });
+    put({ Entries: [{ EventBusName: 'main', DetailType: 'paid' }] });`);
+  assert.deepEqual([chains.map(({ id }) => id), unresolved], [['eventbridge:main/paid', 'sns:orders'], []]);
 });

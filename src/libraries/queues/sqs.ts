@@ -29,7 +29,8 @@ const route = ({ flow, file }: ModelContext, { queue, job }: Destination): Desti
 
 /** A URL that was asked for by name stands for that name. */
 function urlIn(call: ApiCall, term: ApiValue): ApiValue {
-  const request = term.is(/\.QueueUrl$/)
+  // A request that is known only by its type has a `QueueUrl` too, which its callers give.
+  const request = term.is(/\.(send|getQueueUrl|createQueue)\(\).*\.QueueUrl$/)
     ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0))
     : undefined;
   return resourceNamed(request?.get('QueueName') ?? term, 'sqs', call.outerFile);
