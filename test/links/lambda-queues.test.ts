@@ -90,3 +90,31 @@ test('so is a request to a topic or a bus', () => {
     put({ Entries: [{ EventBusName: 'main', DetailType: 'paid' }] });`);
   assert.deepEqual([chains.map(({ id }) => id), unresolved], [['eventbridge:main/paid', 'sns:orders'], []]);
 });
+
+test("an example file's placeholder is no queue's URL, and no topic's ARN", () => {
+  const report = assertLinks(
+    `${SENDER}
+    import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+    import { GetQueueUrlCommand } from '@aws-sdk/client-sqs';
+    send(process.env.LETTERS); /*producer*/
+    send(process.env.PARCELS);
+    send(process.env.CARDS);
+    const { QueueUrl } = await new SQSClient().send(new GetQueueUrlCommand({ QueueName: process.env.NAME }));
+    send(QueueUrl);
+    new SNSClient().send(new PublishCommand({ TopicArn: process.env.NEWS }));
+    //- work.ts
+    import { Consumer } from 'sqs-consumer';
+    Consumer.create({ queueUrl: process.env.LETTERS, handleMessage: async (message) => {} }); /*handler*/
+    //- .env.example
+    LETTERS=todo
+    PARCELS=todo
+    NEWS=todo
+    CARDS=https://sqs.test/1/cards
+    NAME=stamps`,
+    ['sns:$NEWS', 'sqs:$LETTERS', 'sqs:$PARCELS', 'sqs:cards', 'sqs:stamps'],
+  );
+  assert.deepEqual(
+    ['sns:$NEWS', 'sqs:$PARCELS'].map((id) => chainOf(report, id).formerIds),
+    [['sns:todo'], ['sqs:todo']],
+  );
+});

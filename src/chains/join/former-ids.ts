@@ -28,7 +28,9 @@ export function formerIdsOf(
   // A queue that infrastructure code names went by its variable while that was not read.
   const variables = [...producers, ...consumers].flatMap((end) => (end.behaviour.isProvisioned ? (end.queue.env ?? []) : []));
   const byVariable = variables.flatMap((variable) => [job, null].map((name) => chainId(library, { text: '*', variable }, name)));
-  const renamed = consumers.flatMap(({ site: { spec } }) => (spec.formerQueue ? [chainId(library, { text: spec.formerQueue }, job)] : []));
+  const renamed = [...producers, ...consumers].flatMap(({ site: { spec } }) =>
+    spec.formerQueue ? [chainId(library, { text: spec.formerQueue }, job)] : [],
+  );
   // The queues that a name with a run-time part fits were chains of their own while their dispatch did not count for it.
   const fitted =
     isSplit && queue.text.includes('*') ? consumers.flatMap(({ bound }) => (bound ? [chainId(library, bound.to.queue, null)] : [])) : [];

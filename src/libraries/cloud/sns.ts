@@ -6,6 +6,7 @@ import { defineLibrary } from '../define';
 import { behindFilter, conditionsOf, jobByFilters, type Condition } from '../filters';
 import { consumerOfRoute, pathOfUrl } from '../http/requests';
 import { consumerAttached, invocationPolicy, resourceNamed, subscriptionsTo } from '../infrastructure';
+import { placeholderIn, withoutPlaceholder } from '../infrastructure/addresses';
 import type { ConsumerSpec, ModelContext, ProducerSpec, QueueBinding } from '../library';
 import { byLibrary, consumersPolicy, dedupeSetting, optionIn } from '../policy';
 import { inSqsEvent, sqsPolicy } from '../queues/sqs';
@@ -14,7 +15,8 @@ import { byLastPart, lastPart } from '../resource-names';
 const conditionsAt = ({ filter, filtersBody }: Subscription): Condition[] => conditionsOf(filter, filtersBody ? 'body.' : '');
 
 function published(call: ApiCall, request: ApiValue, entry: ApiValue): ProducerSpec {
-  const queue = lastPart(resourceNamed(request.get('TopicArn').or(request.get('TargetArn')), 'sns', call.outerFile));
+  const arn = request.get('TopicArn').or(request.get('TargetArn'));
+  const queue = lastPart(resourceNamed(arn, 'sns', call.outerFile));
   const payload = entry.get('Message').decoded();
   const field = (path: string): ApiValue =>
     path.startsWith('body.') ? payload.get(path.slice('body.'.length)) : entry.get('MessageAttributes').get(path).get('StringValue');
@@ -23,11 +25,12 @@ function published(call: ApiCall, request: ApiValue, entry: ApiValue): ProducerS
     .flatMap(conditionsAt);
   return {
     queue,
+    formerQueue: placeholderIn(arn, 'sns', call.outerFile),
     job: jobByFilters(conditions, field),
     payload,
     field,
     at: call.passedTo('send'),
-    route: byLastPart,
+    route: (around, found) => byLastPart(around, { ...found, queue: withoutPlaceholder(around.flow, around.file, 'sns', found.queue) }),
     retry: (around, _, consumers) => ({
       ...(consumersPolicy(around, consumers) ?? { attempts: byLibrary<number>(null) }),
       dedupeKey: dedupeSetting(optionIn([{ origin: 'call', options: entry }], 'MessageDeduplicationId'), 'MessageDeduplicationId'),

@@ -6,6 +6,7 @@ import { codeOf } from '../../syntax/place';
 import type { Registration } from '../behaviour';
 import { isPlain } from '../ignored-options';
 import { consumerAttached, managedQueue, resourceNamed, resourcesBehind, subscriptionsTo, timeoutOf } from '../infrastructure';
+import { placeholderIn, withoutPlaceholder } from '../infrastructure/addresses';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
 import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, queuePolicy, settingOf, UNLIMITED, waitsOf } from '../policy';
 import { eventBridgeEvent, snsNotification } from '../stored/cloud';
@@ -27,13 +28,16 @@ function deployedAs(flow: Flow, file: string, queue: Name): Name[] {
 const route = ({ flow, file }: ModelContext, { queue, job }: Destination): Destination[] =>
   deployedAs(flow, file, queue).map((name) => ({ queue: name, job }));
 
-/** A URL that was asked for by name stands for that name. */
-function urlIn(call: ApiCall, term: ApiValue): ApiValue {
+const routeByUrl = (around: ModelContext, found: Destination): Destination[] =>
+  route(around, { ...found, queue: withoutPlaceholder(around.flow, around.file, 'sqs', found.queue) });
+
+/** The queue at a URL. One that was asked for by name stands for that name. */
+function queueAt({ outerFile }: ApiCall, url: ApiValue): Pick<ProducerSpec, 'queue' | 'formerQueue' | 'route'> {
   // A request that is known only by its type has a `QueueUrl` too, which its callers give.
-  const request = term.is(/\.(send|getQueueUrl|createQueue)\(\).*\.QueueUrl$/)
-    ? term.argumentOf(LOOKED_UP, 0).or(term.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0))
-    : undefined;
-  return resourceNamed(request?.get('QueueName') ?? term, 'sqs', call.outerFile);
+  if (!url.is(/\.(send|getQueueUrl|createQueue)\(\).*\.QueueUrl$/))
+    return { queue: resourceNamed(url, 'sqs', outerFile), formerQueue: placeholderIn(url, 'sqs', outerFile), route: routeByUrl };
+  const request = url.argumentOf(LOOKED_UP, 0).or(url.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0));
+  return { queue: resourceNamed(request.get('QueueName'), 'sqs', outerFile), route };
 }
 
 /** sqs-consumer may set its own wait: for all that it receives, or for a message that fails. */
@@ -71,11 +75,10 @@ function sent(call: ApiCall): ProducerSpec[] {
     .map((request) => {
       const [entry = request] = call.name.includes('Batch') ? request.get('Entries').items() : [];
       return {
-        queue: urlIn(call, request.get('QueueUrl')),
+        ...queueAt(call, request.get('QueueUrl')),
         payload: entry.get('MessageBody').decoded(),
         headers: entry.get('MessageAttributes'),
         at: call.passedTo('send'),
-        route,
         deployedAs,
         retry: (around, name, consumers) => sqsPolicy(around, name, entry, consumers),
       };
@@ -106,10 +109,9 @@ function aliases(call: ApiCall): SetupSpec[] {
 
 function polled(call: ApiCall, options: ApiValue): ConsumerSpec {
   return {
-    queue: urlIn(call, options.get('queueUrl')),
+    ...queueAt(call, options.get('queueUrl')),
     handler: options.get('handleMessage').or(options.get('handleMessageBatch')),
     options,
-    route,
     deployedAs,
   };
 }
@@ -191,9 +193,8 @@ export const sqs: Library = {
     {
       at: 'Producer.create().send',
       read: (call) => ({
-        queue: call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl'),
+        ...queueAt(call, call.callee.argumentOf(/create\(\)$/, 0).get('queueUrl')),
         payload: call.arg(0).items()[0]?.get('body').decoded(),
-        route,
         deployedAs,
         retry: (around, name, consumers) => sqsPolicy(around, name, call.arg(0), consumers),
       }),
@@ -221,11 +222,10 @@ export const sqs: Library = {
     {
       at: `{ReceiveMessageCommand,${SQS}.receiveMessage}`,
       read: (call) => ({
-        queue: urlIn(call, call.arg(0).get('QueueUrl')),
+        ...queueAt(call, call.arg(0).get('QueueUrl')),
         handler: call.enclosing,
         fetches: 'Messages.*',
         at: call.passedTo('send'),
-        route,
       }),
     },
     {
