@@ -118,3 +118,33 @@ test("an example file's placeholder is no queue's URL, and no topic's ARN", () =
     [['sns:todo'], ['sqs:todo']],
   );
 });
+
+const WORK = `
+    //- work.ts
+    export async function Invoices(event) {} /*handler:invoices*/
+    export async function StockSync(event) {} /*handler:stock*/
+    export async function MailFast(event) {}
+    export async function MailSlow(event) {}
+    export async function RefundsDlq(event) {}`;
+const LANES = stackOf('Invoices', 'StockSync', 'MailFast', 'MailSlow', 'RefundsDlq');
+
+test('a variable that nothing fills is guessed to hold the one queue that it is named after', () => {
+  const report = assertLinks(`${LANES}${WORK}${SENDER}
+    send(process.env.SQS_INVOICE_QUEUE_URL); /*producer:invoices*/
+    send(process.env.STOCK_QUEUE ?? ''); /*producer:stock*/
+    send(process.env.MAIL_QUEUE_URL);
+    send(process.env.REFUNDS_QUEUE_URL);
+    send(process.env.PARTNER_INVOICES_URL);
+    send(process.env.QUEUE_URL);
+    //- .env.example
+    STOCK_QUEUE=todo`);
+  const { producers, formerIds } = chainOf(report, 'sqs:StockSyncQueue');
+  assert.deepEqual([producers[0].guess.id, formerIds], ['resource-variable', ['sqs:$STOCK_QUEUE', 'sqs:todo']]);
+});
+
+test("a variable's value beats its name", () => {
+  assertLinks(`${LANES}${WORK}${SENDER}
+    send(process.env.INVOICES_QUEUE_URL);
+    //- .env.example
+    INVOICES_QUEUE_URL=https://sqs.test/2/ledger`);
+});

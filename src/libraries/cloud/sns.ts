@@ -5,8 +5,8 @@ import { defineQuery } from '../../query/define';
 import { defineLibrary } from '../define';
 import { behindFilter, conditionsOf, jobByFilters, type Condition } from '../filters';
 import { consumerOfRoute, pathOfUrl } from '../http/requests';
-import { consumerAttached, invocationPolicy, resourceNamed, subscriptionsTo } from '../infrastructure';
-import { placeholderIn, withoutPlaceholder } from '../infrastructure/addresses';
+import { consumerAttached, invocationPolicy, subscriptionsTo } from '../infrastructure';
+import { placeholderIn, resourceAddressed, withoutPlaceholder } from '../infrastructure/addresses';
 import type { ConsumerSpec, ModelContext, ProducerSpec, QueueBinding } from '../library';
 import { byLibrary, consumersPolicy, dedupeSetting, optionIn } from '../policy';
 import { inSqsEvent, sqsPolicy } from '../queues/sqs';
@@ -16,7 +16,7 @@ const conditionsAt = ({ filter, filtersBody }: Subscription): Condition[] => con
 
 function published(call: ApiCall, request: ApiValue, entry: ApiValue): ProducerSpec {
   const arn = request.get('TopicArn').or(request.get('TargetArn'));
-  const queue = lastPart(resourceNamed(arn, 'sns', call.outerFile));
+  const queue = lastPart(resourceAddressed(arn, 'sns', call.outerFile));
   const payload = entry.get('Message').decoded();
   const field = (path: string): ApiValue =>
     path.startsWith('body.') ? payload.get(path.slice('body.'.length)) : entry.get('MessageAttributes').get(path).get('StringValue');

@@ -1,7 +1,10 @@
 import { committedValue, isExample } from '../../deployment/dotenv';
-import type { ApiValue, Flow, Value } from '../../flow';
+import type { Resource } from '../../deployment/infrastructure';
+import { ApiValue, union, type Flow, type Value } from '../../flow';
+import { guessResource } from '../../heuristics/resource-variable';
+import { distinct } from '../../model/lists';
 import type { Name } from '../library';
-import { infrastructureOf, resourcesBehind } from './index';
+import { infrastructureOf, resourceNamed, resourcesBehind } from './index';
 
 // Variables that must hold a queue's URL or a topic's ARN, and that infrastructure code does not fill.
 
@@ -28,4 +31,28 @@ export const placeholderIn = ({ flow, values }: ApiValue, service: string, file:
 export function withoutPlaceholder(flow: Flow, file: string, service: string, name: Name): Name {
   const variable = name.env?.find((one) => placeholderFor(flow, file, service, one) === name.text);
   return variable === undefined ? name : { text: '*', variable, env: name.env };
+}
+
+/** Only a resource with a subscription is guessed. Code that polls a queue meets its producers by the variable, which is a fact. */
+function guessedBehind(flow: Flow, file: string, service: string, variable: string): ReturnType<typeof guessResource> {
+  const { queues, subscriptions, variables } = infrastructureOf(flow);
+  const isOurs = (resource: Resource): boolean => resource.service === service;
+  const subscribed = subscriptions.map(({ source }) => source).filter(isOurs);
+  if (subscribed.length === 0 || variables.some(({ name }) => name === variable)) return undefined;
+  if (committedValue(flow.workspace, file, variable) && placeholderFor(flow, file, service, variable) === undefined) return undefined;
+  const names = distinct([...queues.filter(isOurs), ...subscribed].map(({ name }) => name));
+  const found = guessResource(variable, names, (name) => variables.some(({ resource }) => resource.name === name));
+  return subscribed.some(({ name }) => name === found?.name) ? found : undefined;
+}
+
+/** The resource at a URL or an ARN. Where that is a variable that nothing fills, it is the one that the variable is named after. */
+export function resourceAddressed(address: ApiValue, service: string, file: string): ApiValue {
+  const { flow } = address;
+  const guessed = (value: Value): Value => {
+    const variable = variableOf(value);
+    const found = variable === undefined ? undefined : guessedBehind(flow, file, service, variable);
+    return found ? { kind: 'constant', value: found.name, guess: found.guess, env: value.env, at: value.at, trail: value.trail } : value;
+  };
+  const named = resourceNamed(address, service, file);
+  return new ApiValue(flow, () => union(named.values.map(guessed)), address.source);
 }

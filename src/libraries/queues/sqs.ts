@@ -6,7 +6,7 @@ import { codeOf } from '../../syntax/place';
 import type { Registration } from '../behaviour';
 import { isPlain } from '../ignored-options';
 import { consumerAttached, managedQueue, resourceNamed, resourcesBehind, subscriptionsTo, timeoutOf } from '../infrastructure';
-import { placeholderIn, withoutPlaceholder } from '../infrastructure/addresses';
+import { placeholderIn, resourceAddressed, withoutPlaceholder } from '../infrastructure/addresses';
 import type { ConsumerSpec, Destination, Library, ModelContext, Name, ProducerSpec, SetupSpec } from '../library';
 import { byLibrary, dedupeSetting, majorOf, numberSetting, optionIn, queuePolicy, settingOf, UNLIMITED, waitsOf } from '../policy';
 import { eventBridgeEvent, snsNotification } from '../stored/cloud';
@@ -35,7 +35,7 @@ const routeByUrl = (around: ModelContext, found: Destination): Destination[] =>
 function queueAt({ outerFile }: ApiCall, url: ApiValue): Pick<ProducerSpec, 'queue' | 'formerQueue' | 'route'> {
   // A request that is known only by its type has a `QueueUrl` too, which its callers give.
   if (!url.is(/\.(send|getQueueUrl|createQueue)\(\).*\.QueueUrl$/))
-    return { queue: resourceNamed(url, 'sqs', outerFile), formerQueue: placeholderIn(url, 'sqs', outerFile), route: routeByUrl };
+    return { queue: resourceAddressed(url, 'sqs', outerFile), formerQueue: placeholderIn(url, 'sqs', outerFile), route: routeByUrl };
   const request = url.argumentOf(LOOKED_UP, 0).or(url.argumentOf(/\.send\(\)$/, 0).argumentOf(LOOKED_UP, 0));
   return { queue: resourceNamed(request.get('QueueName'), 'sqs', outerFile), route };
 }

@@ -87,6 +87,10 @@ export const links = {
     en: 'the start of the URL is not known, and {route} is the one route that ends in {path}',
     'zh-CN': 'URL 的开头未知，而 {route} 是唯一以 {path} 结尾的路由',
   },
+  'links.guess.variable': {
+    en: 'nothing gives {variable} its value, and {name} is the one queue or topic that it is named after',
+    'zh-CN': '没有任何地方为 {variable} 赋值，而 {name} 是唯一与其名称相符的队列或主题',
+  },
   'links.guess.module': {
     en: 'how {name} is built cannot be read from Terraform, and its inputs name {file} and its export {handler}',
     'zh-CN': '无法从 Terraform 得知 {name} 的构建方式，其输入指向 {file} 及其导出 {handler}',
