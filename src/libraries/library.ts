@@ -98,6 +98,8 @@ export interface ProducerSpec extends EndSpec {
   /** The carrier calls this URL, whose path is the queue. */
   request?: { method: string; url: ApiValue };
   via?: Place[];
+  /** It is placed at `at` also where callers hand it in, as a line of a crontab is. */
+  staysAt?: boolean;
   /** The id of the one consumer that it is meant for, where its queue may have others. */
   target?: string;
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */

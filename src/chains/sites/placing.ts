@@ -64,6 +64,6 @@ export function sitePlace({ spec, run }: End, calls: readonly Call[]): Place {
   const maker = run?.context.allocatedThrough?.[0]?.call;
   if (maker && 'handler' in spec) return placeOfCall(maker);
   if (run?.context.selfChosen && run.context.self?.at && 'handler' in spec) return placeAt(run.context.self.at);
-  if (spec.at && calls.length <= 1) return placeAt(spec.at);
+  if (spec.at && (calls.length <= 1 || ('staysAt' in spec && spec.staysAt))) return placeAt(spec.at);
   return outermost ? placeOfCall(outermost) : { file: '', line: 1 };
 }

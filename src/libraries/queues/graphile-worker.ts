@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
-import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
+import { crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
 import { absolutePath, ApiValue, callsOfPackage, evaluate, type ApiCall, type Flow, type Source } from '../../flow';
 import { filesNaming, filesSpelling } from '../../index/searches';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
+import { placeOf } from '../../syntax/place';
 import { ignoredByGraphile } from '../ignored-options';
 import type { ConsumerSpec, Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
+import { linesOf } from './graphile-crontab';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
 import { queryOf, sqlPayload, sqlTerm } from './sql-query';
 
@@ -88,20 +90,20 @@ function placesInString({ node }: ApiCall): Source[] {
 }
 
 function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
-  const parts = text.joinedLines();
-  return parts.flatMap((part): ProducerSpec[] => {
-    const { place, string } = part;
+  return text.joinedLines().flatMap((part): ProducerSpec[] => {
+    const read = part.values.map(linesOf);
+    const known = read
+      .flatMap(({ lines }) => lines)
+      .map(({ task, cron, maxAttempts, at }) => ({
+        queue: call.term(task),
+        at,
+        staysAt: true,
+        schedule: { cron, timeZone: 'UTC' },
+        retry: () => policyOf(at && triesAt(maxAttempts, placeOf(at.module, at.span))),
+      }));
     // Text that is not known may be that of a crontab file, which is read by itself.
-    if (string === undefined)
-      return crontabSchedules(call.flow.workspace).length > 0
-        ? []
-        : [{ queue: part.isOpen ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
-    return crontabEntries(string).map(({ task, cron, maxAttempts }) => ({
-      queue: call.term(task),
-      at: parts.length > 1 && place?.file === call.file ? place : undefined,
-      schedule: { cron, timeZone: 'UTC' },
-      retry: () => policyOf(place && triesAt(maxAttempts, place)),
-    }));
+    if (!read.some(({ hasMore }) => hasMore) || crontabSchedules(call.flow.workspace).length > 0) return known;
+    return [...known, { queue: part.isOpen && !part.isText ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
   });
 }
 
@@ -210,7 +212,8 @@ export const graphileWorker: Library = {
           .items()
           .map((item) => ({
             ...added(item.get('task'), item.get('payload'), item.get('options')),
-            at: item.place?.file === call.file ? item.place : undefined,
+            at: item.isObject ? item.place : undefined,
+            staysAt: item.isObject,
             schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
           })),
     },
