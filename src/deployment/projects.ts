@@ -172,14 +172,16 @@ export class Projects {
     return config === undefined ? [] : [{ file: config, beside: this.workspace.sourceFiles().filter(isTask) }];
   }
 
-  /** Graphile Worker's command loads every file of `tasks/`. */
+  /** Graphile Worker's command loads every file of `tasks/`, or its config, where that names another folder. */
   tasks(cwd: string): Entry[] {
+    const config = this.workspace.sourceOf(joinPath(cwd, 'graphile.config'));
+    const presets = config !== undefined && /\btaskDirectory\b/.test(codeIn(this.workspace, config)) ? [config] : [];
     const home = this.packageAt(cwd);
     for (const folder of [joinPath(cwd, 'tasks'), joinPath(home, 'src/tasks'), joinPath(home, 'tasks')]) {
       const files = this.workspace.sourceFiles().filter((file) => isWithin(folder, file));
-      if (files[0] !== undefined) return [{ file: files[0], beside: files }];
+      if (files[0] !== undefined) return [{ file: files[0], beside: [...files, ...presets] }];
     }
-    return [];
+    return presets.map((file) => ({ file, beside: [] }));
   }
 
   nest(home: string, project: string | undefined, entryFile: string | undefined): Entry[] {

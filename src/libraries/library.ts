@@ -166,6 +166,13 @@ export interface RequestedUrl {
   request: NonNullable<ProducerSpec['request']>;
 }
 
+/** A file that a library loads by its path, and the line that has it do so. */
+export interface LibraryLoad {
+  file: string;
+  line: number;
+  target: string;
+}
+
 export interface SiteRule<Spec> {
   /**
    * The access path from the package's import to what is called. `()` is a call or a `new`, `<0>` a callback's first
@@ -208,6 +215,8 @@ export interface Library extends Behaviour {
   inText?: { words: readonly string[]; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
+  /** The files that it loads with no import, such as a folder of tasks. */
+  loads?(flow: Flow): LibraryLoad[];
   /** For a carrier that calls URLs: the consumers at those that its producers name. */
   served?(flow: Flow, calls: readonly RequestedUrl[]): ConsumerSpec[];
   /** Handles that the platform gives the code under a name, with no import: `env.MAIL_QUEUE`. `files` are those that may use one. */

@@ -51,3 +51,38 @@ test('a run-time part hides only what it stands for', () => {
   const times = 'export const crontab = `\n${process.env.WHEN} sweep\n0 2 * * * count {n:${process.env.N}}\n${process.env.MORE}`;';
   assert.deepEqual(schedulesOf(times), ['count times.ts:3 0 2 * * *', 'sweep times.ts:2 undefined', '? main.ts:3']);
 });
+
+const RUN = "import { run } from 'graphile-worker';\n";
+
+for (const [form, files, folder = 'src/jobs', start = 'node src/main.js'] of [
+  ['given to run', { 'src/main.js': RUN + 'run({ taskDirectory: `${__dirname}/jobs` });' }],
+  ['given by a relative path', { 'src/main.js': RUN + "run({ taskDirectory: './src/jobs' });" }],
+  ['given under another name', { 'src/main.js': "import { runOnce as go } from 'graphile-worker';\ngo({ taskDirectory: 'src/jobs' });" }],
+  ['left to its default', { 'src/main.js': RUN + 'run({ concurrency: 2 });' }, 'tasks'],
+  [
+    'handed to a wrapper',
+    {
+      'src/main.js': "import { start } from './start';\nstart(`${__dirname}/jobs`);",
+      'src/start.js': RUN + 'export const start = (taskDirectory) => run({ taskDirectory });',
+    },
+  ],
+  ['in a preset', { 'src/main.js': RUN + "run({ preset: { worker: { taskDirectory: 'src/jobs' } } });" }],
+  [
+    "in the command's config",
+    { 'graphile.config.js': 'export default { worker: { taskDirectory: `${__dirname}/src/jobs` } };' },
+    'src/jobs',
+    'graphile-worker',
+  ],
+] as const)
+  test(`a task folder ${form} is loaded by the runner's process`, () => {
+    const report = scan({
+      'package.json': JSON.stringify({ dependencies: { 'graphile-worker': '0.16.6' } }),
+      Procfile: `web: node src/web.js\nworker: ${start}`,
+      'src/web.js': "import { quickAddJob } from 'graphile-worker'; quickAddJob({}, 'sweep', {});",
+      [`${folder}/sweep.js`]: 'export default async () => {};',
+      ...files,
+    });
+    const [{ name, imports }, ...others] = chainOf(report, 'graphile-worker:sweep').consumers[0].processes;
+    assert.deepEqual([name, others], ['worker', []]);
+    if ('src/main.js' in files) assert.deepEqual(imports, [{ file: 'src/main.js', line: 2 }]);
+  });

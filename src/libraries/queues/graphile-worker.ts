@@ -1,17 +1,16 @@
-import { posix } from 'node:path';
 import { crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
-import { absolutePath, ApiValue, callsOfPackage, evaluate, type ApiCall, type Flow, type Source } from '../../flow';
-import { filesNaming, filesSpelling } from '../../index/searches';
+import { ApiValue, type ApiCall, type Source } from '../../flow';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import { placeOf } from '../../syntax/place';
 import { ignoredByGraphile } from '../ignored-options';
-import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import type { Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
 import { linesOf } from './graphile-crontab';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
+import { folderTasks, taskLoads } from './graphile-tasks';
 import { queryOf, sqlPayload, sqlTerm } from './sql-query';
 
 const ADDERS = '{addJob,addJobs}';
@@ -107,53 +106,6 @@ function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
   });
 }
 
-/** Each file of a task folder is the task of its name. */
-function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
-  // `taskDirectory` may name one file, whose exports are the tasks.
-  if (flow.workspace.sourceFiles().includes(folder))
-    return ApiValue.of(flow, absolutePath(folder))
-      .module(folder)
-      .entries()
-      .filter(({ value }) => value.isFunction)
-      .map(({ key, value }) => ({ queue: key, handler: value, at: value.functionPlace }));
-  return flow.workspace.sourceFiles().flatMap((file) => {
-    const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
-    const handler = ApiValue.exportOf(flow, file, 'default');
-    return /^\w[\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
-      ? [{ queue: ApiValue.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
-      : [];
-  });
-}
-
-/** The folders that `taskDirectory` names. A folder of build output stands for the sources of the same name. */
-function namedFolders(flow: Flow): string[] {
-  if (filesNaming(flow, 'taskDirectory').length === 0) return [];
-  const presets = filesNaming(flow, 'taskDirectory')
-    .filter((file) => /graphile\.config\./.test(file))
-    .map((file) => ({ file, options: ApiValue.exportOf(flow, file, 'default').get('worker') }));
-  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first], fn }) =>
-    first ? [{ file: fn.module.file, options: new ApiValue(flow, () => evaluate(flow, first, flow.open(fn))) }] : [],
-  );
-  return [...presets, ...runs].flatMap(({ file, options }) => {
-    const path = options.get('taskDirectory').string;
-    if (path === undefined) return [];
-    const folder = posix.relative(absolutePath(), posix.resolve(absolutePath(flow.workspace.packageOf(file)), path));
-    return [folder, folder.replace(/(^|\/)(dist|build)\//, '$1src/')];
-  });
-}
-
-/** The `tasks` folders of the packages that depend on the library, unless code gives a task list instead. */
-function taskFolders(flow: Flow): string[] {
-  const { workspace } = flow;
-  const isUser = (file: string): boolean =>
-    workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
-  const listing = new Set(filesSpelling(flow, 'taskList').map((file) => workspace.packageOf(file)));
-  const files = workspace
-    .sourceFiles()
-    .filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
-  return [...new Set([...files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')), ...namedFolders(flow)])];
-}
-
 export const graphileWorker: Library = {
   name: 'graphile-worker',
   packages: ['graphile-worker', 'nestjs-graphile-worker', 'graphile-scheduler'],
@@ -247,8 +199,9 @@ export const graphileWorker: Library = {
         /^job:(failed|error)$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: call.term('*'), handler: call.arg(1) } : undefined,
     },
   ],
+  loads: taskLoads,
   declared: (flow) => ({
-    consumers: taskFolders(flow).flatMap((folder) => tasksIn(flow, folder)),
+    consumers: folderTasks(flow),
     producers: [
       ...sqlProducers(flow.workspace, embeddedSql(flow)).map((job) => ({
         ...fromSql(
