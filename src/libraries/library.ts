@@ -2,6 +2,7 @@ import type { ApiCall, ApiValue, Flow, Source, Values } from '../flow';
 import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
+import type { Call } from '../syntax/tree';
 import type { Behaviour } from './behaviour';
 import type { Option } from './policy';
 
@@ -173,6 +174,12 @@ export interface LibraryLoad {
   target: string;
 }
 
+/** A call that reaches a library's service without its package. `guess` is set where a name told that it does. */
+export interface PlainCall {
+  call: Call;
+  guess?: Guess;
+}
+
 export interface SiteRule<Spec> {
   /**
    * The access path from the package's import to what is called. `()` is a call or a `new`, `<0>` a callback's first
@@ -213,6 +220,8 @@ export interface Library extends Behaviour {
   setups?: readonly SiteRule<SetupSpec>[];
   /** Producers in the text of a call's first argument, whatever is called: SQL. */
   inText?: { words: readonly string[]; read(call: ApiCall): ProducerSpec[] };
+  /** Producers that use another client, as a request to the service's HTTP API does. */
+  withoutPackage?: { calls(flow: Flow): PlainCall[]; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
   /** The files that it loads with no import, such as a folder of tasks. */

@@ -11,6 +11,7 @@ import { isUsed, librarySites, type LibrarySite } from './discovery';
 import { inHouseCalls, withInHouseSites } from './in-house';
 import { namesOf, withoutShards } from './names';
 import { placeOfCall, siteFile } from './placing';
+import { producersWithoutPackage } from './plain-calls';
 import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
 import { withRelayedJobs } from './relays';
 import { liftSite, memoryOf, readerOf, type Found, type Sites, type SpecReader } from './sites';
@@ -82,6 +83,7 @@ function collectFrom(flow: Flow, library: Library): Sites {
   const producersBy = (keys: PayloadKeys): ProducerSite[] => [
     ...sites.flatMap((site) => producersOfSite(flow, site, library, keys)),
     ...producersInText(flow, library, keys),
+    ...producersWithoutPackage(flow, library, keys),
     ...(declared.producers ?? []).map((spec) => ({
       library,
       spec,

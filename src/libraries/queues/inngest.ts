@@ -3,6 +3,7 @@ import type { RetryPolicy } from '../../model/retry';
 import { ignoredByInngest } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec } from '../library';
 import { byLibrary, dedupeSetting, fitsWildcard, numberSetting, optionIn, waitsOf } from '../policy';
+import { eventPosts, postedEvents } from './inngest-http';
 
 const CREATED = /\.createFunction\(\)$/;
 /** The service's waits, in seconds. Each has up to 30 s of jitter. */
@@ -161,6 +162,7 @@ export const inngest: Library = {
           }),
     },
   ],
+  withoutPackage: { calls: eventPosts, read: (call) => postedEvents(call).flatMap(sent) },
   consumers: [{ at: '**.createFunction', read: functionsOf }],
   setups: [
     {

@@ -91,6 +91,10 @@ export const links = {
     en: 'nothing gives {variable} its value, and {name} is the one queue or topic that it is named after',
     'zh-CN': '没有任何地方为 {variable} 赋值，而 {name} 是唯一与其名称相符的队列或主题',
   },
+  'links.guess.eventUrl': {
+    en: 'the URL has the path of the event API, and only a name or its port says that its host is Inngest',
+    'zh-CN': '该 URL 的路径与事件 API 相符，但仅凭名称或端口认定其主机是 Inngest',
+  },
   'links.guess.module': {
     en: 'how {name} is built cannot be read from Terraform, and its inputs name {file} and its export {handler}',
     'zh-CN': '无法从 Terraform 得知 {name} 的构建方式，其输入指向 {file} 及其导出 {handler}',
