@@ -148,3 +148,38 @@ test("a variable's value beats its name", () => {
     //- .env.example
     INVOICES_QUEUE_URL=https://sqs.test/2/ledger`);
 });
+
+const CONSTRUCTS = `${SENDER}
+    export const handler = () => send(process.env.OUT); /*producer*/
+    //- work.ts
+    export async function handler(event) {} /*handler*/
+    //- other.ts
+    export async function handler(event) {}
+    //- stack.ts
+    import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+    import { NodejsFunction, type NodejsFunctionProps } from 'aws-cdk-lib/aws-lambda-nodejs';
+    import { Queue } from 'aws-cdk-lib/aws-sqs';
+    import { Construct } from 'constructs';`;
+
+test('a subclass of a queue or a function is that construct', () => {
+  const report = assertLinks(
+    `${CONSTRUCTS}
+    class Lane extends Queue {
+      constructor(scope, id) { super(scope, id, { queueName: id + '-lane', deadLetterQueue: { queue: new Queue(scope, 'dead'), maxReceiveCount: 2 } }); }
+    }
+    class Small extends NodejsFunction {
+      constructor(scope, id, props: NodejsFunctionProps) { super(scope, id, { memorySize: 128, ...props }); }
+    }
+    class Drain extends Small {
+      constructor(scope, id, queue) { super(scope, id, { entry: id + '.ts' }); this.addEventSource(new SqsEventSource(queue)); }
+    }
+    export function build(app) {
+      const [mail, stock] = [new Lane(app, 'mail'), new Lane(app, 'stock')];
+      new Drain(app, 'work', mail);
+      new Small(app, 'other', { entry: 'other.ts', events: [new SqsEventSource(stock)] });
+      new Small(app, 'api', { entry: 'send.ts', environment: { OUT: mail.queueUrl } });
+    }`,
+    ['sqs:mail-lane', 'sqs:stock-lane'],
+  );
+  assert.equal(chainOf(report, 'sqs:mail-lane').producers[0].retry.attempts.value, 2);
+});

@@ -2,7 +2,21 @@ import { posix } from 'node:path';
 import { jsonIn, resourceAt, type CloudFunction, type Resource } from '../../deployment/infrastructure';
 import { handlerOf } from '../../deployment/lambdas';
 import type { NumberAt, YamlNode } from '../../deployment/yaml';
-import { absolutePath, ApiValue, isOfPackage, tagsOf, union, unknown, type ApiNode, type Flow, type Value, type Values } from '../../flow';
+import {
+  absolutePath,
+  ApiValue,
+  constructionOf,
+  isOfPackage,
+  lineageOf,
+  tag,
+  tagsOf,
+  union,
+  unknown,
+  type ApiNode,
+  type Flow,
+  type Value,
+  type Values,
+} from '../../flow';
 import type { Place } from '../../model/place';
 import { LIMITS } from '../../query/limits';
 import { placeOf } from '../../syntax/place';
@@ -25,14 +39,35 @@ export const isConstruct = (value: Value): value is ApiNode =>
   value.kind === 'external' && (isComponent(value) || isOfPackage(value.package, CONSTRUCT_PACKAGES));
 export const isSst = ({ values }: ApiValue): boolean => values.some((value) => isConstruct(value) && !value.package.includes('aws-cdk'));
 
+/** An object of your own subclass of a construct is that construct, made with what `super()` hands up. */
+export function asConstruct(given: ApiValue): ApiValue {
+  const { flow } = given;
+  const made = (value: Value): Value => {
+    const base = value.kind === 'instance' ? lineageOf(flow, value.of).external : undefined;
+    if (value.kind !== 'instance' || !base || !isConstruct(base)) return value;
+    const path = `${base.path}()`;
+    if (!RESOURCE_MADE.test(path) && !FUNCTION_MADE.test(path)) return value;
+    const { args, site } = constructionOf(flow, value);
+    return tag(
+      {
+        ...base,
+        path,
+        last: { path, args, call: site?.call ?? value.at?.module.calls.find((call) => call === value.at?.span), frame: site?.frame },
+      },
+      value,
+    );
+  };
+  return new ApiValue(flow, () => given.values.map(made), given.source);
+}
+
 /** A construct's id and its properties. */
 export function partsOf(construct: ApiValue, made: RegExp): { id: ApiValue; props: ApiValue } {
   const first = construct.values.some((value) => value.kind === 'external' && isComponent(value)) ? 0 : 1;
   return { id: construct.argumentOf(made, first), props: construct.argumentOf(made, first + 1) };
 }
 
-export function serviceOf({ values }: ApiValue): string | undefined {
-  const [kind] = values.flatMap((value) => (isConstruct(value) ? (RESOURCE.exec(value.path)?.[2] ?? []) : []));
+export function serviceOf(given: ApiValue): string | undefined {
+  const [kind] = asConstruct(given).values.flatMap((value) => (isConstruct(value) ? (RESOURCE.exec(value.path)?.[2] ?? []) : []));
   return kind && (kind === 'Queue' ? 'sqs' : kind.endsWith('Topic') ? 'sns' : 'eventbridge');
 }
 
@@ -54,7 +89,7 @@ export function resourceNameOf(reference: ApiValue): ApiValue {
         : id
     ).values;
   };
-  return new ApiValue(reference.flow, () => union(reference.alternatives().flatMap(nameOf)));
+  return new ApiValue(reference.flow, () => union(asConstruct(reference).alternatives().flatMap(nameOf)));
 }
 
 export const resourcesOf = (
@@ -110,7 +145,7 @@ export interface Definition {
 }
 
 export function definitionOf(given: ApiValue): Definition {
-  const inner = given.isObject && given.get('function').isGiven ? given.get('function') : given;
+  const inner = asConstruct(given.isObject && given.get('function').isGiven ? given.get('function') : given);
   const made = inner.madeBy(FUNCTION_MADE);
   const { id, props } = made ? partsOf(inner, FUNCTION_MADE) : { id: ApiValue.unknown(given.flow), props: inner };
   const handler = props.isText ? props : props.get('handler');

@@ -7,7 +7,7 @@ import {
   type ResourceVariable,
   type Subscription,
 } from '../../deployment/infrastructure';
-import { ApiValue, evaluate, onlyString, targetsOf, type ApiCall, type Flow, type Source } from '../../flow';
+import { ApiCall, ApiValue, evaluate, lineageOf, onlyString, targetsOf, type Flow, type Source } from '../../flow';
 import { filesImporting, filesImportingPackage } from '../../index/module-graph';
 import { filesNaming, filesReading } from '../../index/searches';
 import { distinct } from '../../model/lists';
@@ -17,6 +17,7 @@ import { placeOf } from '../../syntax/place';
 import type { Call } from '../../syntax/tree';
 import { readCall, type CallReading } from '../calls';
 import {
+  asConstruct,
   CONSTRUCT_PACKAGES,
   countIn,
   definitionOf,
@@ -49,25 +50,34 @@ function stackFiles(flow: Flow): string[] {
   return files.some((file) => naming.has(file)) ? files.sort() : [];
 }
 
-/** What a call is named after: the construct that it makes, under whatever name that is imported, or its method. */
+/** What a call is named after: the construct that it makes, under whatever name that is imported or extended, or its method. */
 function nameOfCall(flow: Flow, call: Call): string | undefined {
   if (!call.isNew) return METHODS.test(call.name) && call.callee.kind === 'member' ? call.name : undefined;
   const callee = flow
-    .query(() => targetsOf(flow, call, flow.open(call.fn)))
-    .map((target) => target.callee)
+    .query(() =>
+      targetsOf(flow, call, flow.open(call.fn)).map(({ callee }) =>
+        callee.kind === 'class' ? (lineageOf(flow, callee).external ?? callee) : callee,
+      ),
+    )
     .find(isConstruct);
   return callee?.path.replace(/^.*\./, '');
 }
 
 /** A method's receiver, or what a `new` makes. */
 const selfOf = ({ flow, node, frame }: ApiCall): ApiValue =>
-  new ApiValue(flow, () => evaluate(flow, !node.isNew && node.callee.kind === 'member' ? node.callee.object : node, frame));
+  asConstruct(new ApiValue(flow, () => evaluate(flow, !node.isNew && node.callee.kind === 'member' ? node.callee.object : node, frame)));
+
+/** The `new` of a subclass, with the arguments that the construct itself gets. */
+function ofConstruct(run: ApiCall): ApiCall {
+  const made = run.node.isNew && !run.callee.values.some(isConstruct) ? selfOf(run).values.find(isConstruct) : undefined;
+  return made?.last?.args ? new ApiCall(run.flow, run.node, run.frame, made, made.last.args) : run;
+}
 
 function subscriptionsAt(flow: Flow, call: Call, name: string): Subscription[] {
   const wires = Object.hasOwn(WIRING, name) ? WIRING[name] : undefined;
   if (!wires) return [];
   const read = (run: ApiCall): (Wire & { names: ApiValue[] })[] =>
-    wires(run, selfOf(run)).map((wire) => ({
+    wires(ofConstruct(run), selfOf(run)).map((wire) => ({
       ...wire,
       names: [...(wire.source ? [resourceNameOf(wire.source)] : []), ...definitionOf(wire.target).names],
     }));
@@ -115,7 +125,7 @@ function queuesAt(flow: Flow, call: Call): ManagedQueue[] {
 /** The variables that a call gives to a function or a container, each as far as that call's own function knows it. */
 function environmentAt(run: ApiCall): { key: ApiValue; value: ApiValue; at?: Source }[] {
   if (run.node.name === 'addEnvironment') return [{ key: run.arg(0), value: run.arg(1), at: run.frame.at(run.node) }];
-  const props = run.arg(-1);
+  const props = ofConstruct(run).arg(-1);
   const holders = props.isObject ? [props, props.get('taskImageOptions'), props.get('consumer.function'), props.get('function')] : [];
   return holders.filter(({ isObject }) => isObject).flatMap((holder) => holder.get('environment').entries());
 }
