@@ -9,6 +9,8 @@ import type { NumberAt, YamlNode } from './yaml';
 export interface Resource {
   service: string;
   name: string;
+  /** What earlier releases called it. */
+  formerName?: string;
 }
 
 export interface ManagedQueue extends Resource {

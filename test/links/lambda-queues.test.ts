@@ -183,3 +183,27 @@ test('a subclass of a queue or a function is that construct', () => {
   );
   assert.equal(chainOf(report, 'sqs:mail-lane').producers[0].retry.attempts.value, 2);
 });
+
+test('queues with one id in several constructs are told apart by the ids of those', () => {
+  const stack = (more: string): string => `${CONSTRUCTS}
+    class Pipeline extends Construct {
+      queue: Queue;
+      constructor(scope, id, entry) {
+        super(scope, id);
+        this.queue = new Queue(this, 'Inbox', { deadLetterQueue: { queue: new Queue(this, 'Dead'), maxReceiveCount: 2 } });
+        new NodejsFunction(this, 'Fn', { entry }).addEventSource(new SqsEventSource(this.queue));
+      }
+    }
+    export function build(app) {
+      const mail = new Pipeline(app, 'Mail', 'work.ts');
+      new NodejsFunction(app, 'api', { entry: 'send.ts', environment: { OUT: mail.queue.queueUrl } });
+      ${more}
+    }`;
+  assertLinks(stack(''), ['sqs:Inbox']);
+  const report = assertLinks(stack("new Pipeline(app, 'Stock', 'other.ts');"), ['sqs:MailInbox', 'sqs:StockInbox']);
+  const { formerIds, edges, producers } = chainOf(report, 'sqs:MailInbox');
+  assert.deepEqual(
+    [formerIds, edges.map(({ chain }) => chain), producers[0].retry.attempts.value],
+    [['sqs:$OUT', 'sqs:Inbox'], ['sqs:MailDead'], 2],
+  );
+});

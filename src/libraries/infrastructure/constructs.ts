@@ -24,6 +24,7 @@ import type { Call } from '../../syntax/tree';
 import { joinPath } from '../../workspace/paths';
 import { durationOf } from '../policy';
 import { lastPart } from '../resource-names';
+import { uniqueId } from './construct-ids';
 
 // What the constructs of CDK and SST stand for. A construct is the call that makes it, so nothing need be synthesised.
 
@@ -86,21 +87,25 @@ export function resourceNameOf(reference: ApiValue): ApiValue {
     return (
       !isSst(one) && (given.isOpen || given.patterns.some((name) => /[a-z\d]/i.test(name.replace(/\.fifo$/, '')))) && !given.isDoubtful
         ? given
-        : id
+        : uniqueId(one.argumentOf(RESOURCE_MADE, 0), id)
     ).values;
   };
   return new ApiValue(reference.flow, () => union(asConstruct(reference).alternatives().flatMap(nameOf)));
 }
 
-export const resourcesOf = (
+export function resourcesOf(
   reference: ApiValue,
   service = serviceOf(reference) ?? resourceAt(reference.patterns[0] ?? '')?.service,
-): Resource[] =>
-  service === undefined
-    ? []
-    : resourceNameOf(reference)
-        .patterns.filter((name) => /[a-z\d]/i.test(name))
-        .map((name) => ({ service, name }));
+): Resource[] {
+  if (service === undefined) return [];
+  const construct = asConstruct(reference);
+  const { id, props } = partsOf(construct, RESOURCE_MADE);
+  const isUnnamed = (): boolean => !props.get('queueName').or(props.get('topicName')).isText;
+  const own = construct.is(/(^|\.)(Queue|Topic)\(\)/) && isUnnamed() ? id.string : undefined;
+  return resourceNameOf(reference)
+    .patterns.filter((name) => /[a-z\d]/i.test(name))
+    .map((name) => (own !== undefined && name !== own && name.endsWith(own) ? { service, name, formerName: own } : { service, name }));
+}
 
 /** `Duration.minutes(5)`, `"5 minutes"` or a number of seconds. */
 export function secondsIn(value: ApiValue): NumberAt | undefined {

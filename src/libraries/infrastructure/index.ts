@@ -94,6 +94,7 @@ export function consumerAttached(
 ): ConsumerSpec {
   return {
     queue: ApiValue.of(flow, source.name),
+    formerQueue: source.formerName,
     ...behindMiddleware(file ? ApiValue.exportOf(flow, file, exportName) : ApiValue.unknown(flow)),
     at,
     concurrency,
