@@ -2,6 +2,7 @@ import type { ApiCall, ApiValue, Flow, Source, Values } from '../flow';
 import type { Guess } from '../model/guess';
 import type { Place } from '../model/place';
 import type { RetryPolicy, Schedule } from '../model/retry';
+import type { Call } from '../syntax/tree';
 import type { Behaviour } from './behaviour';
 import type { Option } from './policy';
 
@@ -98,6 +99,8 @@ export interface ProducerSpec extends EndSpec {
   /** The carrier calls this URL, whose path is the queue. */
   request?: { method: string; url: ApiValue };
   via?: Place[];
+  /** It is placed at `at` also where callers hand it in, as a line of a crontab is. */
+  staysAt?: boolean;
   /** The id of the one consumer that it is meant for, where its queue may have others. */
   target?: string;
   /** The value that decides the number of tries. Where callers pass it in, they are asked. */
@@ -164,6 +167,19 @@ export interface RequestedUrl {
   request: NonNullable<ProducerSpec['request']>;
 }
 
+/** A file that a library loads by its path, and the line that has it do so. */
+export interface LibraryLoad {
+  file: string;
+  line: number;
+  target: string;
+}
+
+/** A call that reaches a library's service without its package. `guess` is set where a name told that it does. */
+export interface PlainCall {
+  call: Call;
+  guess?: Guess;
+}
+
 export interface SiteRule<Spec> {
   /**
    * The access path from the package's import to what is called. `()` is a call or a `new`, `<0>` a callback's first
@@ -204,8 +220,12 @@ export interface Library extends Behaviour {
   setups?: readonly SiteRule<SetupSpec>[];
   /** Producers in the text of a call's first argument, whatever is called: SQL. */
   inText?: { words: readonly string[]; read(call: ApiCall): ProducerSpec[] };
+  /** Producers that use another client, as a request to the service's HTTP API does. */
+  withoutPackage?: { calls(flow: Flow): PlainCall[]; read(call: ApiCall): ProducerSpec[] };
   /** Sites that are not calls: SQL, a crontab, a folder of tasks, a template. Each has `at`. */
   declared?(flow: Flow): { producers?: ProducerSpec[]; consumers?: ConsumerSpec[] };
+  /** The files that it loads with no import, such as a folder of tasks. */
+  loads?(flow: Flow): LibraryLoad[];
   /** For a carrier that calls URLs: the consumers at those that its producers name. */
   served?(flow: Flow, calls: readonly RequestedUrl[]): ConsumerSpec[];
   /** Handles that the platform gives the code under a name, with no import: `env.MAIL_QUEUE`. `files` are those that may use one. */

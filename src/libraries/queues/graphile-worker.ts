@@ -1,15 +1,16 @@
-import { posix } from 'node:path';
-import { crontabEntries, crontabSchedules } from '../../deployment/crontab';
+import { crontabSchedules } from '../../deployment/crontab';
 import { sqlJobs, sqlProducers, type SqlJob } from '../../deployment/sql';
-import { absolutePath, ApiValue, callsOfPackage, evaluate, type ApiCall, type Flow, type Source } from '../../flow';
-import { filesNaming, filesSpelling } from '../../index/searches';
+import { ApiValue, type ApiCall, type Source } from '../../flow';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
+import { placeOf } from '../../syntax/place';
 import { ignoredByGraphile } from '../ignored-options';
-import type { ConsumerSpec, Library, ProducerSpec } from '../library';
+import type { Library, ProducerSpec } from '../library';
 import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, optionIn, settingOf, waitsOf } from '../policy';
 import { graphileRow } from '../stored/postgres';
+import { linesOf } from './graphile-crontab';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
+import { folderTasks, taskLoads } from './graphile-tasks';
 import { queryOf, sqlPayload, sqlTerm } from './sql-query';
 
 const ADDERS = '{addJob,addJobs}';
@@ -88,68 +89,21 @@ function placesInString({ node }: ApiCall): Source[] {
 }
 
 function cronLines(call: ApiCall, text: ApiValue): ProducerSpec[] {
-  const parts = text.joinedLines();
-  return parts.flatMap((part): ProducerSpec[] => {
-    const { place, string } = part;
+  return text.joinedLines().flatMap((part): ProducerSpec[] => {
+    const read = part.values.map(linesOf);
+    const known = read
+      .flatMap(({ lines }) => lines)
+      .map(({ task, cron, maxAttempts, at }) => ({
+        queue: call.term(task),
+        at,
+        staysAt: true,
+        schedule: { cron, timeZone: 'UTC' },
+        retry: () => policyOf(at && triesAt(maxAttempts, placeOf(at.module, at.span))),
+      }));
     // Text that is not known may be that of a crontab file, which is read by itself.
-    if (string === undefined)
-      return crontabSchedules(call.flow.workspace).length > 0
-        ? []
-        : [{ queue: part.isOpen ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
-    return crontabEntries(string).map(({ task, cron, maxAttempts }) => ({
-      queue: call.term(task),
-      at: parts.length > 1 && place?.file === call.file ? place : undefined,
-      schedule: { cron, timeZone: 'UTC' },
-      retry: () => policyOf(place && triesAt(maxAttempts, place)),
-    }));
+    if (!read.some(({ hasMore }) => hasMore) || crontabSchedules(call.flow.workspace).length > 0) return known;
+    return [...known, { queue: part.isOpen && !part.isText ? part : ApiValue.unknown(call.flow), retry: () => policyOf(undefined) }];
   });
-}
-
-/** Each file of a task folder is the task of its name. */
-function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
-  // `taskDirectory` may name one file, whose exports are the tasks.
-  if (flow.workspace.sourceFiles().includes(folder))
-    return ApiValue.of(flow, absolutePath(folder))
-      .module(folder)
-      .entries()
-      .filter(({ value }) => value.isFunction)
-      .map(({ key, value }) => ({ queue: key, handler: value, at: value.functionPlace }));
-  return flow.workspace.sourceFiles().flatMap((file) => {
-    const name = file.startsWith(`${folder}/`) ? file.slice(folder.length + 1).replace(/(\/index)?\.\w+$/, '') : '';
-    const handler = ApiValue.exportOf(flow, file, 'default');
-    return /^\w[\w:/-]*$/.test(name) && name !== 'index' && handler.isCallable
-      ? [{ queue: ApiValue.of(flow, name), handler, at: { file, line: 1, column: 1 } }]
-      : [];
-  });
-}
-
-/** The folders that `taskDirectory` names. A folder of build output stands for the sources of the same name. */
-function namedFolders(flow: Flow): string[] {
-  if (filesNaming(flow, 'taskDirectory').length === 0) return [];
-  const presets = filesNaming(flow, 'taskDirectory')
-    .filter((file) => /graphile\.config\./.test(file))
-    .map((file) => ({ file, options: ApiValue.exportOf(flow, file, 'default').get('worker') }));
-  const runs = callsOfPackage(flow, 'graphile-worker', ['run', 'runOnce']).flatMap(({ args: [first], fn }) =>
-    first ? [{ file: fn.module.file, options: new ApiValue(flow, () => evaluate(flow, first, flow.open(fn))) }] : [],
-  );
-  return [...presets, ...runs].flatMap(({ file, options }) => {
-    const path = options.get('taskDirectory').string;
-    if (path === undefined) return [];
-    const folder = posix.relative(absolutePath(), posix.resolve(absolutePath(flow.workspace.packageOf(file)), path));
-    return [folder, folder.replace(/(^|\/)(dist|build)\//, '$1src/')];
-  });
-}
-
-/** The `tasks` folders of the packages that depend on the library, unless code gives a task list instead. */
-function taskFolders(flow: Flow): string[] {
-  const { workspace } = flow;
-  const isUser = (file: string): boolean =>
-    workspace.read(`${workspace.packageOf(file)}/package.json`.replace(/^\//, ''))?.includes('"graphile-worker"') ?? false;
-  const listing = new Set(filesSpelling(flow, 'taskList').map((file) => workspace.packageOf(file)));
-  const files = workspace
-    .sourceFiles()
-    .filter((file) => /(^|\/)tasks\//.test(file) && isUser(file) && !listing.has(workspace.packageOf(file)));
-  return [...new Set([...files.map((file) => file.replace(/(^|\/)tasks\/.*/, '$1tasks')), ...namedFolders(flow)])];
 }
 
 export const graphileWorker: Library = {
@@ -210,7 +164,8 @@ export const graphileWorker: Library = {
           .items()
           .map((item) => ({
             ...added(item.get('task'), item.get('payload'), item.get('options')),
-            at: item.place?.file === call.file ? item.place : undefined,
+            at: item.isObject ? item.place : undefined,
+            staysAt: item.isObject,
             schedule: cronSchedule(item.get('match').or(item.get('pattern')), call.term('UTC')),
           })),
     },
@@ -244,8 +199,9 @@ export const graphileWorker: Library = {
         /^job:(failed|error)$/.test(call.arg(0).string ?? '') ? { kind: 'failure', name: call.term('*'), handler: call.arg(1) } : undefined,
     },
   ],
+  loads: taskLoads,
   declared: (flow) => ({
-    consumers: taskFolders(flow).flatMap((folder) => tasksIn(flow, folder)),
+    consumers: folderTasks(flow),
     producers: [
       ...sqlProducers(flow.workspace, embeddedSql(flow)).map((job) => ({
         ...fromSql(
