@@ -47,6 +47,13 @@ export const subexpressionsOf = (...exprs: readonly Expr[]): Expr[] => closureOf
 
 export const assignedTo = (expr: Expr): Expr[] => (expr.kind === 'ref' ? (expr.binding?.definitions.map(({ value }) => value) ?? []) : []);
 
+/** Whether a function is what the one around it returns: as it is, by its name, or with members put on it by `Object.assign`. */
+export function isResultOfParent(fn: Fn): boolean {
+  const given = (expr: Expr): Expr => (expr.kind === 'call' && expr.name === 'assign' ? uncast(expr.args[0] ?? expr) : expr);
+  const isIt = (result: Expr): boolean => [result, ...assignedTo(result)].some((made) => uncast(made) === fn);
+  return (fn.isReturned === true && !fn.home) || (fn.parent?.returns.some(({ value }) => isIt(given(uncast(value)))) ?? false);
+}
+
 /** Like `subexpressionsOf`, and on through what the variables in them were set to. What an awaited call was given is not in its result. */
 export function ingredientsOf(...exprs: readonly Expr[]): Expr[] {
   return closureOf(exprs, (expr) => {

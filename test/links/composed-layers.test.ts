@@ -206,3 +206,22 @@ test('a sender is found in a group of functions that an interface declares, whoe
     import type { Runtime } from './runtime';
     export const tool = ({ runtime }: { runtime: Runtime }) => runtime.later.push('letters'); /*producer:a*/`);
 });
+
+const CALLABLE = {
+  'returns by its name': 'const push = (data) => new Queue(name).add("send", data); push.work = work; push.lane = name; return push;',
+  'returns with members on it': 'return Object.assign((data) => new Queue(name).add("send", data), { work, lane: name });',
+};
+
+for (const [how, body] of Object.entries(CALLABLE))
+  test(`the producers of a sender that a job's factory ${how} are the calls of that sender`, () => {
+    assertLinks(`${WORK}
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    import { post, ship } from './work';
+    function define(name, work) { ${body} }
+    const letters = define('letters', post);
+    const crates = define('crates', ship);
+    for (const task of [letters, crates]) new Worker(task.lane, task.work);
+    letters({}); /*producer:a*/
+    crates({}); /*producer:b*/`);
+  });

@@ -5,6 +5,7 @@ import { filesImporting, filesUsing } from '../../index/module-graph';
 import { filesNaming, filesUsingMethod, namesHolding } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
+import { isResultOfParent } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
 import type { Call, Class, Expr, Fn, Home, Module, Type } from '../../syntax/tree';
 import { wrappedFunctions } from '../builtins/externals';
@@ -232,9 +233,7 @@ const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow
   const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
   return [
     ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, effort, holder) : []),
-    ...(fn.isReturned && parent?.parent && !home
-      ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort))
-      : []),
+    ...(parent?.parent && isResultOfParent(fn) ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort)) : []),
     ...(passedTo?.path.length === 0 ? callsOfResult(flow, passedTo.call, effort) : []),
     ...computedNames(flow, fn).flatMap((name) => callsUnder(flow, module, { kind: 'property', name }, fn, effort, holder)),
     ...callsOnProxy(flow, proxyGiving(fn), effort),

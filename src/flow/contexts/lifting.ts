@@ -2,6 +2,7 @@ import { distinct, groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
 import { LIMITS, type Limit } from '../../query/limits';
+import { isResultOfParent } from '../../syntax/expressions';
 import { encloses, isArrowField, thisOwner } from '../../syntax/names';
 import type { Call, Fn, Operation } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -285,7 +286,7 @@ class Lifter<R extends Reading> {
     // Where a factory defines a job once, the calls of what it made are what enqueues.
     const closures: Fn[] = [];
     for (let inner = this.outermost(context); inner !== fn && inner.parent; inner = inner.parent)
-      if (inner.home ?? inner.isReturned) closures.push(inner);
+      if (inner.home ?? isResultOfParent(inner)) closures.push(inner);
     const isDefinition = (inner: Fn): boolean =>
       inner.owner !== undefined || isArrowField(inner) || callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
     const byClosures =

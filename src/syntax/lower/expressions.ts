@@ -67,7 +67,9 @@ function lowerBinary(context: Context, node: ts.BinaryExpression, use: Use): Exp
     const replaces = ['=', '??=', '||=', '&&='].includes(operator);
     const right = lowerExpression(context, node.right);
     assignPattern(context, node.left, replaces ? right : opaque(node));
-    return replaces ? right : opaque(node);
+    // After `const self = (module.exports = {})`, what is put on `self` is exported.
+    const startsExports = right.kind === 'object' && right.properties.length === 0 && context.module.assigned.at(-1) === right;
+    return startsExports ? lowerExpression(context, node.left, null) : replaces ? right : opaque(node);
   }
   const isLogical = operator === '&&' || operator === '||' || operator === '??';
   const left = lowerExpression(context, node.left, isLogical || use === 'tested' || /^[=!]==?$/.test(operator) ? 'tested' : 'value');

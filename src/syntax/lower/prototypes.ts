@@ -38,8 +38,17 @@ function methodsIn({ how, target, key, value }: Write): { of: Expr; name: string
   );
 }
 
-/** Reads constructor functions with methods on their prototype as classes. Names must be resolved first. */
+/** The names of the functions that give their object all its members themselves, and that the file constructs or exports. */
+function plainConstructors({ writes, calls, assigned }: Module): Expr[] {
+  const filling = new Set<Expr>(writes.flatMap(({ target, fn }) => (target.kind === 'this' && !fn.owner && !fn.isArrow ? [fn] : [])));
+  const isFilling = (name: Expr): boolean =>
+    name.kind === 'ref' && (name.binding?.definitions.some(({ value }) => filling.has(value)) ?? false);
+  return filling.size > 0 ? [...calls.flatMap(({ isNew, callee }) => (isNew ? [callee] : [])), ...assigned].filter(isFilling) : [];
+}
+
+/** Reads constructor functions, and the methods on their prototypes, as classes. Names must be resolved first. */
 export function lowerPrototypes(module: Module): void {
+  for (const name of plainConstructors(module)) classOf(module, name);
   for (const { of, name, fn } of module.writes.flatMap(methodsIn)) {
     const owner = classOf(module, of);
     if (!owner || fn.isArrow || fn.parent !== owner.parent) continue;
