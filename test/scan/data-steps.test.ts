@@ -46,3 +46,34 @@ test('each model of a folder is kept under its own name', () => {
   );
   assert.ok(many.steps < 2.5 * few.steps, `${few.steps} and ${many.steps} steps`);
 });
+
+function withLoaders(count) {
+  const loaders = Array.from({ length: count }, (_, index) => [
+    `loaders/l${index}.ts`,
+    `import { Order } from '../records';
+    export const load${index} = (rows) => new Order().fill(rows.at(${index}));`,
+  ]);
+  return {
+    ...Object.fromEntries(loaders),
+    'records.ts': `
+      import { Queue, Worker } from 'bullmq';
+      import type { Row } from 'rows';
+      class Stored {
+        fill(row: Row) {
+          this.id = row.id;
+          for (const column of this.constructor.columns) this[column] = JSON.parse(row.get(column));
+        }
+      }
+      export class Order extends Stored {
+        static columns = ['shop'];
+        later() { return new Queue('orders').add('check-' + this.id + this.shop, {}); }
+      }
+      new Worker('orders', async (job) => { await fetch(job.data.to); });`,
+  };
+}
+
+test("the code that loads an application's own records is not asked what their fields hold", () => {
+  const [few, many] = [scanned(withLoaders(2)), scanned(withLoaders(40))];
+  assert.equal(many.report.chains[0].producers.length, 1);
+  assert.ok((many.steps - few.steps) / 38 < 50, `${few.steps} and ${many.steps} steps`);
+});

@@ -1,6 +1,6 @@
-import { parameterAt } from '../../syntax/expressions';
+import { ingredientsOf, parameterAt } from '../../syntax/expressions';
 import { thisOwner } from '../../syntax/names';
-import type { Class, ClassMember, Write } from '../../syntax/tree';
+import type { Class, ClassMember, Expr, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { extend } from '../builtins/externals';
 import { propertiesSetOn } from '../builtins/objects';
@@ -38,6 +38,7 @@ import { allocationSiteOf } from './allocation-sites';
 import { setByDecorators } from './decorators';
 import { amongSetValues, setInChain } from './setters';
 import { computedSlots, hasComputedKey, writesTo, writtenValues } from './stores';
+import { isWiring } from './wiring';
 
 export const classValue = (flow: Flow, node: Class): ClassValue => ({ kind: 'class', node, frame: flow.open(node.parent) });
 export const className = (node: Class): string => node.name || (node.home?.name ?? '');
@@ -225,7 +226,9 @@ export function computedFields(flow: Flow, self: Instance, classes = lineageOf(f
   return classes.flatMap(({ node, frame }) => {
     // Finding a setter's keys takes all its callers. That of a base class has those of every kind of record, and tells nothing of this one.
     const isOwn = !self.inexact && node === self.of.node;
-    const writes = computedWritesIn(node).filter((write) => !isSetter(write, node) || (isOwn && flow.maySearch('far')));
+    const writes = computedWritesIn(node).filter(
+      (write) => !(isSetter(write, node) || decodesRow(write, node)) || (isOwn && flow.maySearch('far')),
+    );
     return writes.length > 0 ? computedSlots(flow, writes, { home: constructionOf(flow, self).frames.get(node) ?? frame, self }) : [];
   });
 }
@@ -233,6 +236,13 @@ export function computedFields(flow: Flow, self: Instance, classes = lineageOf(f
 /** `set(column, value) { this[column] = value; }` */
 const isSetter = ({ key, fn }: Write, owner: Class): boolean =>
   key !== undefined && parameterAt(key)?.fn === fn && fn.owner === owner && fn !== owner.construct;
+
+/** `load(row) { this[column] = decode(row.get(column)); }`, as the base class of an application's own records has it. */
+function decodesRow({ value, fn }: Write, owner: Class): boolean {
+  const method = thisOwner(fn);
+  const isGiven = (part: Expr): boolean => part.kind === 'parameter' && part.fn === method;
+  return method !== owner.construct && !isWiring(value) && ingredientsOf(value).some(isGiven);
+}
 
 export const computedWritesIn = (node: Class): Write[] =>
   writesTo(node.module, 'this').filter((write) => hasComputedKey(write) && thisOwner(write.fn).owner === node);

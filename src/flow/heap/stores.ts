@@ -1,6 +1,6 @@
 import { filesUsing } from '../../index/module-graph';
 import { filesFilling } from '../../index/searches';
-import { assignedTo } from '../../syntax/expressions';
+import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { entryAt } from '../../syntax/lower/keyed-lists';
 import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
 import type { Call, Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
@@ -11,6 +11,7 @@ import { chooseAmong, isRuledOut, waitsForIo } from '../eval/conditions';
 import { deferred, evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
 import type { Flow } from '../flow';
+import { typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   known,
@@ -69,6 +70,15 @@ function isStamped(expr: Expr): boolean {
   return values.length === 2 && values.some(readsClock) && values.some((value) => assignedTo(value)[0]?.kind === 'parameter');
 }
 
+/** Nor of what a method copies from an object of a package, as a record does when it is loaded: `load(row: Row) { this.id = row.id; }`. */
+function copiesRow(flow: Flow, { value, fn }: Definition): boolean {
+  const given = value.kind === 'member' && fn.owner?.kind === 'class' && fn.owner.construct !== fn ? parameterAt(value.object) : undefined;
+  const type = given?.fn === fn ? fn.parameters[given.index]?.type : undefined;
+  // A queue's handle does hand back a name.
+  const isName = value.kind === 'member' && value.name === 'name';
+  return type !== undefined && !isName && typeValues(flow, type, flow.open(fn)).some(({ kind }) => kind === 'external');
+}
+
 /** What a stored value was made from, one level down: whether these are known decides whether its writer must be lifted. */
 function ingredientsOf(flow: Flow, values: Values): Values[] {
   return [
@@ -96,7 +106,12 @@ function mixesRounds(flow: Flow, value: Value): boolean {
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
 function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
   const near = home.fn.module === write.fn.module ? home : undefined;
-  if (isPending(write.value) || isStamped(write.value) || !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far'))
+  if (
+    isPending(write.value) ||
+    isStamped(write.value) ||
+    copiesRow(flow, write) ||
+    !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far')
+  )
     return [near?.descend(write.fn) ?? flow.open(write.fn)];
   const outcomes = flow.once(
     write,
