@@ -172,3 +172,7 @@ export function isPrismaInteger(sources: Sources, model: string, field: string):
 export const annotationsOf = defineQuery({ onCycle: [] }, (sources: Sources, file: string): readonly Annotation[] =>
   annotationsIn(sources.text(file), file),
 );
+
+/** Whether some file gives BigInt a `toJSON`, after which `JSON.stringify` takes one. */
+export const givesBigIntJson = (sources: Sources): boolean =>
+  sources.search('BigInt', /\bBigInt\s*\.prototype\b[^;=]{0,80}\btoJSON\b/).length > 0;

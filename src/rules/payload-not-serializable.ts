@@ -2,6 +2,7 @@ import type { ChainFacts } from '../chains/analyse';
 import type { FieldFacts } from '../chains/worker/facts';
 import { callOnPayload } from '../chains/worker/fields';
 import { methodsOfPayload } from '../chains/worker/sent-payload';
+import { givesBigIntJson } from '../index/side-searches';
 import { message } from '../model/message';
 import type { Place } from '../model/place';
 import type { SentField, SentPayload, ValueType } from '../model/worker';
@@ -56,7 +57,7 @@ function lostMethods({ chain, linked, handlers }: ChainFacts): Fault[] {
 
 export const payloadNotSerializable: Rule = {
   id: 'payload-not-serializable',
-  check(chainFacts) {
+  check(chainFacts, { flow }) {
     const { chain, handlers } = chainFacts;
     const read = handlers.flatMap(({ facts }) => facts.fields);
     const misused = sendsOn(chainFacts).flatMap(({ at, payload }) =>
@@ -65,7 +66,7 @@ export const payloadNotSerializable: Rule = {
         // No JSON value has a Date's methods, so such a use tells what was sent.
         const type = sent.type === 'unknown' && facts?.field.type === 'Date' ? 'Date' : sent.type;
         const use = facts && misuse(sent, type, facts);
-        if (chainFacts.linked.behaviour.keeps?.includes(type) || (!use && type !== 'BigInt')) return [];
+        if (chainFacts.linked.behaviour.keeps?.includes(type) || (!use && (type !== 'BigInt' || givesBigIntJson(flow)))) return [];
         const values = { job: jobName(chain), field: sent.name, type };
         return [
           {

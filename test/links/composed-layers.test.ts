@@ -225,3 +225,67 @@ for (const [how, body] of Object.entries(CALLABLE))
     letters({}); /*producer:a*/
     crates({}); /*producer:b*/`);
   });
+
+test('of two clients of one class, only the one that is polled has a consumer', () => {
+  assertLinks(`
+    //- post.js
+    const AWS = require('aws-sdk');
+    class Post {
+      constructor(url) { this.url = url; this.sqs = new AWS.SQS(); }
+      async take() { return (await this.sqs.receiveMessage({ QueueUrl: this.url }).promise()).Messages[0]; }
+      put(body) { return this.sqs.sendMessage({ QueueUrl: this.url, MessageBody: JSON.stringify(body) }).promise(); }
+    }
+    const [letters, outgoing] = [new Post('https://q/1/letters'), new Post('https://q/1/outgoing')];
+    async function deliver(message) { await fetch(JSON.parse(message.Body).to); } /*handler:a*/
+    async function poll() { for (;;) await deliver(await letters.take()); }
+    letters.put({ to: 1 }); /*producer:a*/
+    outgoing.put({ to: 1 });`);
+});
+
+test('a function in a field that is only asked about a part of the payload is not the handler', () => {
+  assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const finder = async () => (street) => ({ url: street });
+    class Post {
+      find;
+      async run(data) { /*handler:a*/
+        this.find ??= await finder();
+        const route = this.find(data.street);
+        await fetch(route.url);
+      }
+    }
+    class Ship { async run(data) { await fetch(data.port); } } /*handler:b*/
+    const table = { post: new Post(), ship: new Ship() };
+    new Worker('goods', (job) => table[job.name].run(job.data));${SENT}`);
+});
+
+test('names come through a schema for a list of objects', () => {
+  assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    import { z } from 'zod';
+    const { timers } = z.object({ timers: z.object({ lane: z.string() }).array() }).parse({ timers: [{ lane: 'letters' }] });
+    for (const { lane } of timers) new Queue(lane).add('send', {}); /*producer:a*/
+    new Worker('letters', async (job) => { await fetch(job.data.to); }); /*handler:a*/`);
+});
+
+test('the entries of a YAML file pick their jobs from a table', () => {
+  assertLinks(`
+    //- timers.yml
+    [{ lane: post, job: letter }]
+    //- timers.ts
+    import { readFileSync } from 'node:fs';
+    import { load } from 'js-yaml';
+    export default load(readFileSync('timers.yml', 'utf8'));
+    //- lanes.ts
+    import { Queue, Worker } from 'bullmq';
+    export const jobs = { post: { letter: { lane: 'letters' }, parcel: { lane: 'parcels' } } };
+    export const push = (job) => new Queue(job.lane).add('send', {});
+    new Worker('letters', async (job) => { await fetch(job.data.to); }); /*handler:a*/
+    new Worker('parcels', async (job) => { await fetch(job.data.to); });
+    //- app.ts
+    import timers from './timers';
+    import { jobs, push } from './lanes';
+    for (const timer of timers) push(jobs[timer.lane][timer.job]); /*producer:a*/`);
+});

@@ -37,6 +37,11 @@ test('a BigInt cannot be enqueued', () => {
   check(application(``, { payload: '{ cents: BigInt(input.cents) }', mark: '/*error*/' }));
 });
 
+test('a BigInt can be enqueued where the application has given it a toJSON', () => {
+  const before = 'BigInt.prototype.toJSON = function () { return String(this); };';
+  check(application(``, { before, payload: '{ cents: BigInt(input.cents) }' }));
+});
+
 test('the handler converts them back', () => {
   check(
     application(

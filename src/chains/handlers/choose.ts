@@ -124,10 +124,11 @@ function isWrapperAround(flow: Flow, handOff: HandOff, found: HandOffs, search: 
     return others.every((other) => other.run !== run || (other.gets !== 'field' && other.gets !== 'payload')) && readsPayload(handOff);
   const isGeneric = search.genericIn !== undefined;
   if (supply === 'function' && !isGeneric && isFallback(flow, handOff)) return false;
-  // An optional function that is only asked for a value, while other work is waited for, describes the job and does not do it.
-  if (isOptional(handOff) && handOff.call.use === 'value' && others.length > 0 && !functionsOf(handOff).some(({ isAsync }) => isAsync))
-    return false;
   const gets = getsOf(handOff);
+  // A function that is only asked for a value, while other work is waited for, describes the job and does not do it.
+  const mayDescribe = isOptional(handOff) || (gets === 'field' && functionsOf(handOff).length > 0 && !isWaitedFor(handOff.call));
+  if (mayDescribe && handOff.call.use === 'value' && others.length > 0 && !functionsOf(handOff).some(({ isAsync }) => isAsync))
+    return false;
   if (!gets || gets === 'meta') return isBareLayer(flow, handOff, beside);
   const isAside = (isOptional(handOff) || isDropped(handOff)) && others.some((other) => other.gets && other.gets !== 'meta');
   if (isAside && !varies(flow, handOff)) return false;

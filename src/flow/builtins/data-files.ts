@@ -35,12 +35,13 @@ export function contentOf(flow: Flow, file: string): Values {
 
 /** What a parser makes of a file that the code reads. A relative path starts at the package, where its process is started. */
 export function parsedFile(flow: Flow, parser: ApiNode, [text]: readonly Lazy[]): Values | undefined {
-  if (!PARSERS.test(`${parser.package} ${parser.path}`) || !flow.maySearch('far')) return undefined;
+  if (!PARSERS.test(`${parser.package} ${parser.path}`)) return undefined;
   const [read, ...others] = force(flow, text);
   if (read?.kind !== 'external' || others.length > 0 || !READERS.test(`${read.package} ${read.path}`)) return undefined;
   const { args = [], call } = invocationsOf(read).at(-1) ?? {};
   const home = flow.workspace.packageOf(call?.fn.module.file ?? '');
   const files = force(flow, args[0]).map((path) => workspacePath(home, stringOf(path) ?? ''));
-  const isData = (file: string): boolean => ['.json', '.yml', '.yaml'].includes(posix.extname(file)) && flow.workspace.has(file);
+  const isData = (file: string): boolean =>
+    ['.json', '.yml', '.yaml'].includes(posix.extname(file)) && flow.workspace.has(file) && !flow.workspace.isPrivate(file);
   return files.length > 0 && files.every(isData) ? files.flatMap((file) => contentOf(flow, file)) : undefined;
 }

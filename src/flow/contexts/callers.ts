@@ -14,6 +14,7 @@ import { evaluate } from '../eval/evaluate';
 import { fieldOf } from '../eval/members';
 import { elementArguments } from '../eval/parameters';
 import type { Flow } from '../flow';
+import { allocationSiteOf } from '../heap/allocation-sites';
 import { className, classValue, construct, lineageOf } from '../heap/classes';
 import { helperCalls } from '../packages/sails';
 import { subclassesOf } from '../types/hierarchy';
@@ -310,6 +311,21 @@ export function runsIfSwappedIn(flow: Flow, call: Call, frame: Frame, fn: Fn, ef
     callee: tag(callee, { guess: guessSwappedIn(maker) }),
     args: argumentsOf(flow, call.args, frame),
   }));
+}
+
+/**
+ * Those of a class's objects that a method may be called on. One client may both send and fetch, and another only send. Where some call's
+ * object is not known, or nothing calls the method, that is all of them.
+ */
+export function calledOnes(flow: Flow, method: Fn, objects: Value[], effort: Effort): Value[] {
+  const selves = callersOf(flow, method, effort).flatMap((call) =>
+    runsOf(flow, call, flow.open(call.fn), method, effort).flatMap(({ callee }) => callee.self ?? [unknown()]),
+  );
+  const isKnown = (self: Value): boolean => allocationSiteOf(self) !== undefined && !self.dependsOn && !self.guess;
+  if (selves.length === 0 || !selves.every(isKnown)) return objects;
+  return objects.filter(
+    (object) => !allocationSiteOf(object) || selves.some((self) => allocationSiteOf(self) === allocationSiteOf(object)),
+  );
 }
 
 const isPrimitive = (type: Type | undefined): boolean => type?.kind === 'keyword' && type.name !== 'other';

@@ -16,7 +16,7 @@ import { isChainedSetter } from '../heap/setters';
 import { possibleReceivers, subclassesOf } from '../types/hierarchy';
 import { Frame, freshFrame, type CaseSplit, type Choice } from '../values/frame';
 import { isSubstantial, type ParameterDependency, type Value, type Values } from '../values/value';
-import { callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
+import { calledOnes, callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
 import { isGenerated } from './generated';
 import { agree, bringsNames, FEW_QUEUES, imprecisionOf, narrows } from './precision';
 import { isReplay } from './replays';
@@ -300,8 +300,9 @@ class Lifter<R extends Reading> {
     if ((!self && !needsObjectToo) || owner?.kind !== 'class') return [...byClosures, { contexts: byCallers }];
     let receivers: Value[] | undefined;
     const all = (): Value[] => (receivers ??= possibleReceivers(flow, owner, Boolean(fn.isStatic)));
+    const used = (): Value[] => (lifting.receiversFirst && all().length > 1 ? calledOnes(flow, fn, all(), this.effort) : all());
     const byReceivers = (): CallContext[] =>
-      all().map((value) => ({ ...context, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
+      used().map((value) => ({ ...context, self: value, selfChosen: all().length > 1 || subclassesOf(flow, owner).length > 0 }));
     // What chained setters have stored is known only at the end of each chain.
     const isBuilder = owner.members.some((member) => member.fn && isChainedSetter(member.fn));
     if (lifting.receiversFirst && !isBuilder) return [{ contexts: byReceivers }, { contexts: byCallers }];

@@ -41,7 +41,7 @@ function converted(validator: string, text: string): string | number | boolean {
 }
 
 const isObjectSchema = (value: Value): value is ApiNode =>
-  value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)/.test(value.path);
+  value.kind === 'external' && /^(z\.)?(strictO|looseO|o)bject\(\)(?!.*\.array\(\))/.test(value.path);
 
 /** The default that a zod, Joi, yup or envalid validator gives, after the validator's own transforms. */
 function defaultOf(flow: Flow, validator: Value, given?: string): Values {
