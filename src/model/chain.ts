@@ -15,6 +15,7 @@ import {
   readFieldSchema,
   sentPayloadSchema,
   throwSchema,
+  timeLimitSchema,
   unfollowedCallSchema,
   unsharedStateSchema,
 } from './worker';
@@ -182,6 +183,7 @@ export const chainSchema = z.object({
   effects: z.array(effectSchema),
   /** What wrappers and listeners do for each job. It is not among `effects`. */
   outerEffects: z.array(outerEffectSchema).optional(),
+  timeLimits: z.array(timeLimitSchema).optional(),
   notFollowed: z.array(unfollowedCallSchema).optional(),
   omitted: omittedSchema.optional(),
   throws: z.array(throwSchema).optional(),

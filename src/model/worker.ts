@@ -176,6 +176,15 @@ export const throwSchema = reachedSchema.extend({
 });
 export type Throw = z.infer<typeof throwSchema>;
 
+/** A timer that a wrapper races the handler against. It fails the job, and does not stop the handler. */
+export const timeLimitSchema = reachedSchema.extend({
+  /** The class and fixed text of the error that the job then fails with. */
+  error: z.string().optional(),
+  /** Absent where it is not one known number. */
+  ms: z.number().optional(),
+});
+export type TimeLimit = z.infer<typeof timeLimitSchema>;
+
 /** A way in which a job completes without its effect. */
 export const exitSchema = reachedSchema.extend({
   kind: z.enum(['return', 'implementation', 'failure']),

@@ -11,12 +11,12 @@ import type { Call } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { registrationOfEnd } from '../misuse/job-uses';
 import { placeKey } from '../order';
-import { quoteOf } from '../quote';
 import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
 import { passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, conditionOf, fallOf, isContained, testOf } from './control';
 import type { Enqueues } from './enqueues';
+import { errorName } from './error-names';
 import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
@@ -153,23 +153,14 @@ export function unfollowedIn(reach: Reach, further: readonly UnfollowedCall[] = 
   return { items: listed, omitted: calls.length + further.length - listed.length };
 }
 
-const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);
-
 function throwAt(reached: TraceStep<ThrowStep>): Throw {
   const { fn, value, region } = reached.step.op;
   const error = uncast(value);
-  const [text] = error.kind === 'call' ? error.args : [];
-  const words = (text?.kind === 'template' ? text.parts : text ? [text] : [])
-    .map((part) => (part.kind === 'literal' ? String(part.value) : '…'))
-    .join('')
-    .replace(/\s+/g, ' ');
-  const name =
-    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : quoteOf(fn.module, error, 60);
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
   const isFinal = error.kind === 'call' && [...namesAlong(error), ...namesAmong(error.args)].some((one) => FINAL_ERRORS.includes(one));
   return {
     ...reported(reached),
-    name,
+    name: errorName(fn.module, value),
     order: reached.order,
     condition: guard && conditionOf(fn, guard),
     onFailure: isOnFailure(reached) || undefined,

@@ -7,6 +7,7 @@ import type {
   Omitted,
   ReadField,
   Throw,
+  TimeLimit,
   UnfollowedCall,
   UnsharedState,
 } from '../../model/worker';
@@ -97,6 +98,7 @@ export interface HandlerFacts extends Settling {
   notFollowed: UnfollowedCall[];
   omitted: Required<Omitted>;
   throws: Throw[];
+  timeLimits: TimeLimit[];
   exits: Exit[];
   gates: Gate[];
   fields: FieldFacts[];

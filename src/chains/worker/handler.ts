@@ -23,11 +23,12 @@ import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
 import { reachOf, stepsOf, type Reach, type ReachOptions } from './reach';
 import { discardIn, requeuesIn } from './requeues';
+import { configAround, surroundingsOf, unfollowedAround, writesAround } from './surroundings';
 import { swallowedIn } from './swallowed';
+import { timeLimitsIn } from './time-limits';
 import { unsharedStateOf } from './unshared-state';
 import { returnsAround } from './wrapper-returns';
 import { workOf, type ReachedCall, type Work } from './work';
-import { asUnfollowed, writesAround } from './wrapper-writes';
 
 export interface HandlerAnalysis {
   reach: Reach;
@@ -93,13 +94,14 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
   const [outermost] = handler.wrappers;
   const outer = outermost && reachOf(flow, outermost, walkOptions(end, enqueues));
-  const around = outer ? writesAround(outer, handler.frame.fn) : [];
+  const surroundings = surroundingsOf(outer, handler.frame.fn);
+  const around = writesAround(surroundings);
   const exits = uniqueBy([...(outer ? returnsAround(flow, outer, end) : []), ...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work, enqueues, end, exits.slice(0, LISTED.exits)),
     throws: throwsOf(reach),
-    notFollowed: unfollowedIn(reach, asUnfollowed(around)),
+    notFollowed: unfollowedIn(reach, unfollowedAround(surroundings)),
     reads: fieldsOf(flow, reach, end, work),
   };
   const effects = lists.effects.items.map((facts) => (marked ? { ...facts, guard: marked } : facts));
@@ -113,7 +115,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
     })),
   ];
   const facts: HandlerFacts = {
-    config: configOf(flow, reach, gates),
+    config: uniqueBy([...configOf(flow, reach, gates), ...(outer ? configAround(flow, outer, around) : [])], ({ name }) => name),
     effects,
     notFollowed: lists.notFollowed.items,
     omitted: {
@@ -124,6 +126,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
       notFollowed: lists.notFollowed.omitted,
     },
     throws: lists.throws.items,
+    timeLimits: timeLimitsIn(flow, surroundings, handler.wrappers),
     exits: exits.slice(0, LISTED.exits),
     gates,
     fields: lists.reads.items,

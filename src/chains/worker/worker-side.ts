@@ -158,6 +158,7 @@ export function workerSide(
     notFollowed: oneAtEachPlace(handlers.flatMap(({ notFollowed }) => notFollowed)),
     omitted: omittedBy(handlers),
     throws: orAbsent(steps.filter((step) => !('kind' in step))),
+    timeLimits: oneAtEachPlace(handlers.flatMap(({ timeLimits }) => timeLimits)),
     exits: oneAtEachPlace(handlers.flatMap(({ exits }) => exits)),
     discardedAt: handlers.every(({ discardedAt }) => discardedAt) ? handlers[0]?.discardedAt : undefined,
     reads: orAbsent(

@@ -110,6 +110,13 @@ export const worker = {
     en: 'a write by the code around the handler, which is not among the steps',
     'zh-CN': '处理函数外层代码的写操作，未列入步骤',
   },
+  'worker.packageInWrapper': {
+    en: 'the code around the handler waits for {package}, which Jobtrail does not know',
+    'zh-CN': '处理函数外层代码会等待 {package}，而 Jobtrail 不了解该包',
+  },
+  'worker.timeLimit': { en: 'Time limit', 'zh-CN': '时间限制' },
+  'worker.timeLimit.fails': { en: 'the job then fails with {error}', 'zh-CN': '超时后任务以 {error} 失败' },
+  'worker.timeLimit.goesOn': { en: 'the timer does not stop the handler', 'zh-CN': '该定时器不会终止处理函数' },
   'worker.schedule.atStart': { en: '{when}, and once when the timer is made', 'zh-CN': '{when}，创建定时器时也会运行一次' },
   'worker.notRetried': {
     en: 'not for errors caught at {at}',

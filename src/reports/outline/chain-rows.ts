@@ -17,7 +17,7 @@ import { payloadRows } from './payload-rows';
 import { producerRows, type LibrariesAt } from './producer-rows';
 import { emptiedRows, retryRows, sharedPolicy } from './retry-rows';
 import { facts, firstFew, type Row, type Voice } from './row';
-import { exitRows, idempotencyRows, outerRows, stepRows, unfollowedRows } from './step-rows';
+import { exitRows, idempotencyRows, outerRows, stepRows, timeLimitRows, unfollowedRows } from './step-rows';
 import { possibleEndRows } from './unresolved-rows';
 
 const LONGEST_LABEL = 42;
@@ -128,6 +128,7 @@ function chainRow(
       ...payloadRows(chain, voice),
       ...stepRows(chain, voice),
       ...outerRows(chain, voice),
+      ...timeLimitRows(chain, voice),
       ...unfollowedRows(chain, voice),
       ...exitRows(chain, voice),
       ...edgeRows(chain, voice),

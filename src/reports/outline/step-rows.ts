@@ -5,6 +5,7 @@ import { inEachPlace, isEffect, omittedSteps, stepTree, throwAfter, unfollowedNa
 import { effectStep, effectTrail, onlyIf } from '../wording/effect';
 import { exitWay } from '../wording/exit';
 import { guessReason } from '../wording/guess';
+import { timeLimitFacts } from '../wording/time-limit';
 import { childrenIfAny, facts, firstFew, omittedRows, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
@@ -102,6 +103,17 @@ export function outerRows({ outerEffects = [] }: Chain, voice: Voice): Row[] {
     description: voice.t('worker.writesFound', { trail: effectTrail(effects, voice.say) }),
     icon: by === 'wrapper' ? 'list-ordered' : 'bell',
     children: () => effects.map((effect) => stepRow(effect, voice)),
+  }));
+}
+
+/** The timers that a wrapper races the handler against. */
+export function timeLimitRows({ timeLimits = [] }: Chain, voice: Voice): Row[] {
+  return timeLimits.map((limit) => ({
+    label: voice.t('worker.timeLimit'),
+    description: facts(...timeLimitFacts(limit).map((fact) => voice.say(fact)), voice.at(limit)),
+    icon: 'watch',
+    place: limit,
+    children: childrenIfAny(pathRows(limit.path, voice)),
   }));
 }
 
