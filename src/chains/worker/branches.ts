@@ -8,7 +8,8 @@ import type { Region } from '../../syntax/tree';
 import { conditionOf, isWritten, oppositeOf, standsIn, testOf, within } from './control';
 import { best } from './effects';
 import { asksForJob, verdictOn } from './exits';
-import { regionsOver, type TraceStep } from './reach';
+import { leavingConditions } from './nested-returns';
+import { lineTo, regionsOver, type TraceStep } from './reach';
 import type { ReachedCall, Work } from './work';
 
 /** The job does other things without this branch. What follows an early return is a branch only if the returning side has effects too. */
@@ -60,14 +61,19 @@ export type WayConditions = Pick<Effect, 'conditions' | 'moreConditions'>;
 
 /** Of too many, written branches are kept before early returns, and the nearest of each. */
 function conditionsOnWay(flow: Flow, way: TraceStep, exits: readonly Exit[]): WayConditions {
-  const all = regionsOver(way)
-    .filter(({ region, at }) => mayPassBy(flow, region, at, exits))
-    .sort((a, b) => a.at.order - b.at.order || regionsOf(a.region).length - regionsOf(b.region).length);
-  const kept = best(all, LISTED_CONDITIONS, (one) => (isWritten(one.region) ? 0 : all.length) - all.indexOf(one));
-  return {
-    conditions: distinct(kept.map(({ region, at }) => conditionOf(at.step.op.fn, region))),
-    moreConditions: kept.length < all.length,
-  };
+  const all = lineTo(way).flatMap((at) => {
+    const { fn, region: innermost } = at.step.op;
+    const regions = regionsOf(innermost).filter((region) => mayPassBy(flow, region, at, exits));
+    const returns = leavingConditions(flow, at).filter(
+      (code) => !exits.some(({ file, condition }) => file === fn.module.file && condition === code),
+    );
+    return [
+      ...regions.toReversed().map((region) => ({ code: conditionOf(fn, region), isBranch: isWritten(region) })),
+      ...returns.map((code) => ({ code: `!(${code})`, isBranch: false })),
+    ];
+  });
+  const kept = best(all, LISTED_CONDITIONS, (one) => (one.isBranch ? 0 : all.length) - all.indexOf(one));
+  return { conditions: distinct(kept.map(({ code }) => code)), moreConditions: kept.length < all.length };
 }
 
 /** What several ways to one effect have in common. It needs more than that unless one of the ways needs nothing else. */

@@ -37,7 +37,7 @@ import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type Tr
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { unreadErrors } from './unread-errors';
-import { hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
+import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
 const MANY_WRITES = 4;
@@ -130,7 +130,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       covers(work.principal) === 1 &&
       (effect.step.effect?.once !== undefined || covers(work.calls.filter(writes(effect) ? writes : hasEffect)) > 0.5);
     // Leaving a helper, or one round of a loop, is no end of the job where its work goes on afterwards.
-    const later = effect.step.effect?.once ? work.principal : work.calls.filter((call) => writes(call) || work.principal.includes(call));
+    const later = furtherWork(effect, work);
     const result = fn.returns.find((op) => other !== undefined && op.region === other);
     const skipped = result && isEarly ? fn : region;
     const goesOn = later.some(

@@ -6,12 +6,12 @@ import { distinct } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Definition, Region } from '../../syntax/tree';
+import type { Definition, Fn, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { allOf, canFollow, conditionOf, failsJob, isOfWrapper, isRepeatedRun, isWritten, standsIn, testOf } from './control';
 import { lineTo, reported, type TraceStep } from './reach';
 import { isPassedAfterSuccess } from './success-paths';
-import { hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
+import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
 /** The branches that lead to a return and not to the step, outermost first. None where the step is in the other side of one of them. */
 function branchesTo(result: Definition, at: TraceStep): Region[] {
@@ -21,32 +21,51 @@ function branchesTo(result: Definition, at: TraceStep): Region[] {
   return own.every(isApart) ? own.toReversed() : [];
 }
 
+/** The branches that lead to a return, where this run may take them. */
+function openBranchesTo(flow: Flow, result: Definition, at: TraceStep): { branches: Region[]; env: string[] } | undefined {
+  const branches = branchesTo(result, at);
+  if (branches.length === 0 || branches.some((region) => at.run?.ruledOut?.has(region))) return undefined;
+  const verdicts = branches.map((region) => flow.query(() => decideRegion(flow, region, at.step.frame)));
+  if (verdicts.some(({ holds, env }) => holds === false && !env)) return undefined;
+  return { branches, env: distinct(verdicts.flatMap((verdict) => verdict.env ?? [])) };
+}
+
+const conditionOfBranches = (fn: Fn, branches: readonly Region[]): string =>
+  allOf(branches.filter((region) => region === branches.at(-1) || isWritten(region)).map((region) => conditionOf(fn, region)));
+
+const returnsBefore = ({ step: { op } }: TraceStep): Definition[] =>
+  op.fn.returns.filter((result) => result.region !== undefined && result.end <= op.start);
+
+/** The conditions under which the function around a step returns before it, from inside two or more `if`s. */
+export const leavingConditions = (flow: Flow, at: TraceStep): string[] =>
+  returnsBefore(at).flatMap((result) => {
+    const isNested = branchesTo(result, at).filter(({ kind }) => kind === 'if').length > 1;
+    const open = isNested ? openBranchesTo(flow, result, at) : undefined;
+    return open ? [conditionOfBranches(result.fn, open.branches)] : [];
+  });
+
 function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: ConsumerEndpoint): Exit[] {
   const { fn } = result;
-  const branches = branchesTo(result, at);
+  const { branches = [], env = [] } = openBranchesTo(flow, result, at) ?? {};
   const [outermost, innermost] = [branches[0], branches.at(-1)];
-  if (!outermost || !innermost || branches.some((region) => at.run?.ruledOut?.has(region))) return [];
+  if (!outermost || !innermost) return [];
   // A branch that does work of its own, or fails the job, is no way to end without the work.
   const before = { start: outermost.start, end: result.end };
   const works = work.calls.some((call) => (writes(call) || !hasEffect(call)) && standsIn(call, at, before));
   if (works || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
   if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
-  const verdicts = branches.map((region) => flow.query(() => decideRegion(flow, region, at.step.frame)));
-  if (verdicts.some(({ holds, env }) => holds === false && !env)) return [];
-  const env = distinct(verdicts.flatMap((verdict) => verdict.env ?? []));
-  const written = branches.filter((region) => region === innermost || isWritten(region));
-  const condition = allOf(written.map((region) => conditionOf(fn, region)));
+  const condition = conditionOfBranches(fn, branches);
   return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];
 }
 
 /** Such returns on the way to the job's first principal effect. */
 export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exit[] {
   return lineTo(effect).flatMap((at) => {
-    const { fn, start } = at.step.op;
-    const earlier = fn.returns.filter((result) => result.region !== undefined && result.end <= start);
+    const { fn } = at.step.op;
+    const earlier = returnsBefore(at);
     const goesOn = (call: ReachedCall): boolean =>
       call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call) && !isOfWrapper(call, at);
-    if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
+    if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || furtherWork(effect, work).some(goesOn)) return [];
     return earlier.flatMap((result) => exitAt(flow, result, at, work, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
   });
 }

@@ -10,6 +10,7 @@ import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
 import { calleeName, guessOver, is, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { signInsAmong } from './sign-ins';
 import type { CallStep } from './step';
 
 export type ReachedCall = TraceStep<CallStep>;
@@ -108,8 +109,10 @@ export function workOf(reach: Reach): Work {
   const known = usual((reached) => hasEffect(reached) || isUnknownWork(reached));
   // A handler that does nothing else is there for the calls into unknown packages that it makes and does not wait for.
   const calls = known.length > 0 ? known : usual(({ step }) => step.unfollowed?.package !== undefined && step.op.use === 'dropped');
-  const nearest = calls.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
-  const near = calls.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
+  const signIns = signInsAmong(calls);
+  const own = signIns.size > 0 ? calls.filter((reached) => !lineTo(reached).some((at) => signIns.has(at))) : calls;
+  const nearest = own.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
+  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
   const stored = calls.filter(usesStore);
   const weightiest = near.filter((reached) => weightOf(reached) === top);
@@ -118,6 +121,10 @@ export function workOf(reach: Reach): Work {
     top === OUTWARD && weightiest.every(isContained) ? near.filter((reached) => weightOf(reached) === RECORD && !isContained(reached)) : [];
   return { calls, stored, principal: records.length > weightiest.length + 1 ? records : weightiest };
 }
+
+/** The calls that keep a job from counting as ended where it has left `effect` out. Only another message makes up for a message. */
+export const furtherWork = (effect: ReachedCall, { calls, principal }: Work): readonly ReachedCall[] =>
+  effect.step.effect?.once ? principal : calls.filter((call) => writes(call) || principal.includes(call));
 
 /** With `batches`, the handler is given a list of jobs. */
 export function effectAt(reached: ReachedCall, batches = false): Effect {
