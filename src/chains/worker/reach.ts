@@ -10,6 +10,7 @@ import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { staysInside } from './computing';
+import { withKnownFields } from './known-fields';
 import { withArguments } from './lost-arguments';
 import { runsForBranch } from './own-arm';
 import { onlyComputes } from './plain-data';
@@ -200,7 +201,7 @@ class Walk {
       // A function that was written out in a call is as near to the handler as that call, wherever it is run.
       const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;
       if (isPure || onlyComputes(fn)) continue;
-      const informed = givesPromise ? withArguments(this.flow, reached.step, run) : run;
+      const informed = withKnownFields(reached, givesPromise ? withArguments(this.flow, reached.step, run) : run);
       this.visit(informed.frame, reached, informed, own, next);
     }
     reached.last = this.steps.length - 1;
