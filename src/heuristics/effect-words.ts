@@ -20,8 +20,10 @@ export const onlyReads = (name: string): boolean => READS.includes(wordsOf(name)
 
 const HANDLES = ['client', 'repository', 'connection', 'collection', 'model', 'manager', 'builder', 'runner', 'entity', 'session', 'url'];
 
+export const namesHandle = (name: string): boolean => hasWord(name, HANDLES);
+
 /** It asks a store or a service for something, as opposed to giving a further handle on it: `getInvoice`, but not `getRepository`. */
-export const namesRequest = (name: string): boolean => (changesSomething(name) || onlyReads(name)) && !hasWord(name, HANDLES);
+export const namesRequest = (name: string): boolean => (changesSomething(name) || onlyReads(name)) && !namesHandle(name);
 
 const LOCAL_WORK = ['sign', 'signer', 'encode', 'decode', 'parse', 'format', 'hash', 'encrypt', 'decrypt', 'populate', 'client'];
 

@@ -105,11 +105,18 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     packages: from(
-      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @nestjs/elasticsearch elasticsearch @opensearch-project/opensearch meilisearch typesense',
+      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @nestjs/elasticsearch elasticsearch @opensearch-project/opensearch typesense',
     ),
     writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert|import)/i,
     reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
     servesAll: true,
+  },
+  {
+    // `index(name)` only makes a handle here, where Elasticsearch's stores a document.
+    kind: 'database',
+    packages: from('meilisearch'),
+    writes: /^(add|update|delete|create|reset|swap|cancel)/,
+    reads: /^(get|fetch|search|multiSearch|waitForTask|health$|isHealthy$)/,
   },
   {
     kind: 'database',

@@ -1,4 +1,4 @@
-import { changesSomething, grantsPrivilege, namesAnyTable, onlyAsks, onlyReads } from '../heuristics/effect-words';
+import { changesSomething, grantsPrivilege, namesAnyTable, namesHandle, onlyAsks, onlyReads } from '../heuristics/effect-words';
 import type { Guess } from '../model/guess';
 import type { EffectKind } from '../model/worker';
 import { COMPUTING_PACKAGES, EFFECT_SOURCES, KNOWN_HOSTS, WAITS, type EffectSource } from './effects-catalogue';
@@ -216,6 +216,10 @@ export const mayHaveEffect = (name: string, method: string): boolean =>
   !UPKEEP.test(method) &&
   sourcesOf(name).length > 0 &&
   sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
+
+/** Whether a method of a client that sends all its calls to a store may be one of those. */
+export const mayBeRequest = (name: string, method: string): boolean =>
+  !UPKEEP.test(method) && !namesHandle(method) && sourcesOf(name).some(({ servesAll, builds }) => servesAll && !builds);
 
 /** Whether a package's clients talk to a remote service, whatever else the catalogue knows of them. */
 export const isServicePackage = (name: string): boolean => name !== 'global' && sourcesOf(name).some(({ kind }) => kind === 'http');

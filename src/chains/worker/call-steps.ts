@@ -51,7 +51,7 @@ import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
 import { gatheredBy, isAwaitedLater } from './promise-uses';
 import { isParsed, runOf, sharedFrame } from './runs';
 import { schemaFunctionRuns } from './schema-functions';
-import { serviceEffect, unlistedRequest } from './service-calls';
+import { mayAskStore, serviceEffect, unlistedRequest } from './service-calls';
 import { soleMethodRuns } from './sole-method';
 import type { CallStep, Run } from './step';
 import { modelBehind, refinedTargets } from './targets';
@@ -214,7 +214,8 @@ function whyUnfollowed(call: Call, targets: readonly Target[], externals: readon
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
   const unlisted = externals.find(
     (external) =>
-      (isAwaited(call) && mayHaveEffect(external.package, call.name)) || ((isPromise || isCommand(call)) && managesJobs(external, call)),
+      (isAwaited(call) && (mayHaveEffect(external.package, call.name) || mayAskStore(call, external))) ||
+      ((isPromise || isCommand(call)) && managesJobs(external, call)),
   );
   if (unlisted) return { package: unlisted.package, reason: message('worker.unknownMethod', { package: unlisted.package }) };
   if (isLost && targets.some(({ callee }) => callee.kind === 'unknown' && callee.why === 'import') && (isPromise || !isOnResult(call)))

@@ -2,7 +2,7 @@
 import { invocationsOf, patternOf, type ApiNode, type Flow, type Frame } from '../../flow';
 import { guessByAddress, guessService, guessServiceMethod } from '../../heuristics/client-shape';
 import { worksLocally } from '../../heuristics/effect-words';
-import { isServicePackage, mayHaveEffect, serviceRequest, type EffectMatch } from '../../libraries/effects';
+import { isServicePackage, mayBeRequest, mayHaveEffect, serviceRequest, type EffectMatch } from '../../libraries/effects';
 import type { Guess } from '../../model/guess';
 import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { namesAmong } from '../../syntax/public-names';
@@ -42,13 +42,23 @@ function byArgument(flow: Flow, { args: [first] }: Call, frame: Frame, callee: A
 export const serviceEffect = (flow: Flow, call: Call, frame: Frame, callee: ApiNode): EffectMatch | undefined =>
   requestBy(call, () => byMaking(flow, call, callee) ?? byArgument(flow, call, frame, callee));
 
-/** The same for a known service's client, where the catalogue lacks the method. What a request gave back is no client. */
+/** What a request gave back is no client. */
+const isOfClient = (callee: ApiNode): boolean =>
+  callee.path.includes('().') &&
+  invocationsOf(callee)
+    .slice(0, -1)
+    .every((step) => step.call?.use !== 'awaited');
+
+/** A method that the catalogue lacks, on a store's client, whose result is returned or gathered: it may be a request, or a mere handle. */
+export const mayAskStore = (call: Call, callee: ApiNode): boolean =>
+  call.use !== 'awaited' &&
+  endsChain(call) &&
+  mayBeRequest(callee.package, call.name) &&
+  isOfClient(callee) &&
+  !call.args.some(({ kind }) => kind === 'function');
+
+/** The same as `serviceEffect` for a known service's client, where the catalogue lacks the method. */
 export function unlistedRequest(call: Call, callees: readonly ApiNode[]): EffectMatch | undefined {
-  const isOfClient = (callee: ApiNode): boolean =>
-    callee.path.includes('().') &&
-    invocationsOf(callee)
-      .slice(0, -1)
-      .every((step) => step.call?.use !== 'awaited');
   const client = callees.find((one) => isServicePackage(one.package) && mayHaveEffect(one.package, call.name) && isOfClient(one));
   const request = client && !worksLocally(call.name) ? requestBy(call, () => guessServiceMethod(client.package)) : undefined;
   return request && { ...request, package: client?.package };
