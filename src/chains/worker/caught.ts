@@ -3,7 +3,7 @@ import { uniqueBy } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { parameterAt } from '../../syntax/expressions';
 import { regionsOf } from '../../syntax/names';
-import { placeOf } from '../../syntax/place';
+import { codeOf, placeOf } from '../../syntax/place';
 import type { Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
@@ -13,9 +13,10 @@ import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
 import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
-import { hasEffect, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, usesStore, writes, type ReachedCall, type Work } from './work';
 
 const MAX_EFFECTS = 24;
+const MAX_CODE = 400;
 
 /** What a catch does with the errors that reach it. */
 interface Outcome {
@@ -30,13 +31,27 @@ const sends = (reached: TraceStep): boolean =>
   reached.enqueues ||
   (is(reached, 'call') && /^amqp/.test(reached.step.external?.package ?? '') && /^(sendToQueue|publish)$/.test(reached.step.op.name));
 
+/** Two ways to one call part where a helper is given different things: `setState('done')`, and `setState('failed')`. */
+function partWithOtherArguments(first: TraceStep, second: TraceStep): boolean {
+  const [a, b] = [lineTo(first), lineTo(second)];
+  const fork = a.findIndex((at, index) => at !== b[index]);
+  const argumentsAt = (at: TraceStep | undefined): string | undefined =>
+    at && is(at, 'call') ? at.step.op.args.map((arg) => codeOf(at.step.op.fn.module, arg, MAX_CODE)).join() : undefined;
+  return argumentsAt(a[fork]) !== argumentsAt(b[fork]);
+}
+
 /** The catch has another go at the effect: by the same call, by running its own function again, or through another provider. */
 function makesUpFor(effect: ReachedCall, { at }: Catch, inside: readonly TraceStep[]): boolean {
   const { op, effect: own } = effect.step;
+  // A request with other arguments may go to a second address. A record that is written with others notes the failure.
+  const isSame = (other: ReachedCall): boolean =>
+    other.step.op === op &&
+    !(effect.enqueues && effect.possible) &&
+    !((effect.enqueues || usesStore(effect)) && partWithOtherArguments(effect, other));
   return inside.some(
     (other) =>
       is(other, 'call') &&
-      ((other.step.op === op && !(effect.enqueues && effect.possible)) ||
+      (isSame(other) ||
         other.step.runs.some(({ frame }) => frame.fn === at.step.op.fn) ||
         (own?.once !== undefined && other.step.effect?.kind === own.kind && other.step.effect.once === own.once)),
   );
