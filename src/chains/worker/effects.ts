@@ -2,11 +2,10 @@ import { evaluate, type Flow } from '../../flow';
 import { isBookkeeping } from '../../heuristics/bookkeeping';
 import { groupBy, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
-import type { Exit, Throw, UnfollowedCall } from '../../model/worker';
+import type { Exit, UnfollowedCall } from '../../model/worker';
 import { LIMITS, LISTED } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, uncast } from '../../syntax/names';
-import { namesAlong, namesAmong, publicCallName } from '../../syntax/public-names';
+import { publicCallName } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { registrationOfEnd } from '../misuse/job-uses';
@@ -14,20 +13,15 @@ import { placeKey } from '../order';
 import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
 import { passedOnBy, stepsInCatch } from './catch-paths';
-import { canFollow, conditionOf, fallOf, isContained, testOf } from './control';
+import { canFollow, fallOf } from './control';
 import type { Enqueues } from './enqueues';
-import { errorName } from './error-names';
 import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { repeatOf } from './repeats';
-import type { CallStep, ThrowStep } from './step';
+import type { CallStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
-
-const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
-/** These put a job off, and use no try. */
-const DEFERRALS = ['DelayedError', 'WaitingError', 'WaitingChildrenError'];
 
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
@@ -151,32 +145,4 @@ export function unfollowedIn(reach: Reach, further: readonly UnfollowedCall[] = 
   });
   const listed = [...items, ...further].slice(0, LISTED.notFollowed);
   return { items: listed, omitted: calls.length + further.length - listed.length };
-}
-
-function throwAt(reached: TraceStep<ThrowStep>): Throw {
-  const { fn, value, region } = reached.step.op;
-  const error = uncast(value);
-  const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
-  const isFinal = error.kind === 'call' && [...namesAlong(error), ...namesAmong(error.args)].some((one) => FINAL_ERRORS.includes(one));
-  return {
-    ...reported(reached),
-    name: errorName(fn.module, value),
-    order: reached.order,
-    condition: guard && conditionOf(fn, guard),
-    onFailure: isOnFailure(reached) || undefined,
-    final: isFinal || undefined,
-  };
-}
-
-/** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
-export function throwsOf(reach: Reach): Listed<Throw> {
-  const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
-    uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
-  const defers = ({ step: { op } }: TraceStep<ThrowStep>): boolean => namesAlong(uncast(op.value)).some((name) => DEFERRALS.includes(name));
-  const open = uniqueBy(
-    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached) && !defers(reached) && !isContained(reached)),
-    ({ step }) => step.op,
-  );
-  const items = best(open, LISTED.throws, ({ depth }) => depth).map(throwAt);
-  return { items, omitted: open.length - items.length };
 }

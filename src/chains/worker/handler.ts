@@ -15,7 +15,7 @@ import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
 import { earlyAcksIn } from './early-acks';
-import { effectsOf, throwsOf, unfollowedIn } from './effects';
+import { effectsOf, unfollowedIn } from './effects';
 import { stopsOf, type Enqueues } from './enqueues';
 import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
@@ -25,6 +25,7 @@ import { reachOf, stepsOf, type Reach, type ReachOptions } from './reach';
 import { discardIn, requeuesIn } from './requeues';
 import { configAround, surroundingsOf, unfollowedAround, writesAround } from './surroundings';
 import { swallowedIn } from './swallowed';
+import { throwsOf } from './throws';
 import { timeLimitsIn } from './time-limits';
 import { unsharedStateOf } from './unshared-state';
 import { returnsAround } from './wrapper-returns';
@@ -100,7 +101,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work, enqueues, end, exits.slice(0, LISTED.exits)),
-    throws: throwsOf(reach),
+    throws: throwsOf(flow, reach),
     notFollowed: unfollowedIn(reach, unfollowedAround(surroundings)),
     reads: fieldsOf(flow, reach, end, work),
   };

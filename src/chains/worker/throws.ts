@@ -1,0 +1,77 @@
+import type { Flow } from '../../flow';
+import { uniqueBy } from '../../model/lists';
+import type { Throw } from '../../model/worker';
+import { LISTED } from '../../query/limits';
+import { regionsOf, uncast } from '../../syntax/names';
+import { namesAlong, namesAmong } from '../../syntax/public-names';
+import { assertedBy, type Asserted } from './assertions';
+import { conditionOf, isContained, testOf } from './control';
+import { best } from './effects';
+import { errorName } from './error-names';
+import type { Listed } from './facts';
+import { isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import type { ThrowStep } from './step';
+
+const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
+/** These put a job off, and use no try. */
+const DEFERRALS = ['DelayedError', 'WaitingError', 'WaitingChildrenError'];
+
+/** A `throw`, or a call of an assertion helper. */
+interface Thrower {
+  reached: TraceStep;
+  name: string;
+  /** The public names that tell the error's class. */
+  classes: readonly string[];
+  /** Absent where it throws whenever it is reached. */
+  condition?: string;
+}
+
+function byThrow(reached: TraceStep<ThrowStep>): Thrower[] {
+  const { fn, value, region } = reached.step.op;
+  const error = uncast(value);
+  const isRethrow = error.kind === 'ref' && regionsOf(region).some(({ kind }) => kind === 'catch');
+  if (isRethrow || namesAlong(error).some((name) => DEFERRALS.includes(name))) return [];
+  return [
+    { reached, name: errorName(fn.module, value), classes: error.kind === 'call' ? [...namesAlong(error), ...namesAmong(error.args)] : [] },
+  ];
+}
+
+const byAssertion = (reached: TraceStep, { name, errorClass, condition }: Asserted): Thrower => ({
+  reached,
+  name,
+  classes: namesAlong(errorClass),
+  condition,
+});
+
+function throwAt({ reached, name, classes, condition }: Thrower): Throw {
+  const { fn, region } = reached.step.op;
+  const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
+  return {
+    ...reported(reached),
+    name,
+    order: reached.order,
+    condition: condition ?? (guard && conditionOf(fn, guard)),
+    onFailure: isOnFailure(reached) || undefined,
+    final: classes.some((one) => FINAL_ERRORS.includes(one)) || undefined,
+  };
+}
+
+/** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
+export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
+  const assertions = new Map<TraceStep, Asserted>();
+  const isInHelper = ({ via, step }: TraceStep, thrown = step.op): boolean => via !== undefined && assertions.get(via)?.thrown === thrown;
+  for (const call of stepsOf(reach, 'call')) {
+    const asserted = call.step.runs.length > 0 ? assertedBy(flow, call.step) : undefined;
+    if (asserted) assertions.set(call, asserted);
+  }
+  const all = [
+    ...stepsOf(reach, 'throw').flatMap((reached) => (isInHelper(reached) ? [] : byThrow(reached))),
+    ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
+  ].sort((a, b) => a.reached.order - b.reached.order);
+  const open = uniqueBy(
+    all.filter(({ reached }) => !isContained(reached)),
+    ({ reached }) => reached.step.op,
+  );
+  const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);
+  return { items, omitted: open.length - items.length };
+}
