@@ -12,6 +12,8 @@ export interface EffectSource {
   reads?: RegExp;
   /** The statement tells whether it writes. */
   sql?: RegExp;
+  /** These only give a further object to call, and send nothing. */
+  handles?: RegExp;
   once?: 'message' | 'payment';
   /** It only records that something happened, which is never what a job is for. */
   incidental?: boolean;
@@ -112,9 +114,9 @@ const DATABASES: readonly EffectSource[] = [
     servesAll: true,
   },
   {
-    // `index(name)` only makes a handle here, where Elasticsearch's stores a document.
     kind: 'database',
     packages: from('meilisearch'),
+    handles: oneOf('index'),
     writes: /^(add|update|delete|create|reset|swap|cancel)/,
     reads: /^(get|fetch|search|multiSearch|waitForTask|health$|isHealthy$)/,
   },

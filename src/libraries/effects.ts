@@ -215,7 +215,9 @@ export const mayHaveEffect = (name: string, method: string): boolean =>
   name !== 'global' &&
   !UPKEEP.test(method) &&
   sourcesOf(name).length > 0 &&
-  sourcesOf(name).every(({ kind, servesAll, sql }) => !servesAll && !sql?.test(method) && !LOCAL_KINDS.includes(kind));
+  sourcesOf(name).every(
+    ({ kind, servesAll, sql, handles }) => !servesAll && !sql?.test(method) && !handles?.test(method) && !LOCAL_KINDS.includes(kind),
+  );
 
 /** Whether a method of a client that sends all its calls to a store may be one of those. */
 export const mayBeRequest = (name: string, method: string): boolean =>

@@ -11,8 +11,10 @@ test('a handle on a Meilisearch index is no write, and the wait for its task is 
     }`;
   const body = `const shelf = new Shelf(); const books = await shelf.books();
     await shelf.client.index('books').search(''); await books.deleteDocuments([1]); await shelf.settle(1);`;
+  const { effects, notFollowed } = chainIn(application(body, { files }));
+  assert.equal(notFollowed, undefined);
   assert.deepEqual(
-    chainIn(application(body, { files })).effects.map(({ name, writes }) => `${name} ${writes}`),
+    effects.map(({ name, writes }) => `${name} ${writes}`),
     ['shelf.client.index…search false', 'books.deleteDocuments true', 'client.tasks.waitForTask false'],
   );
 });
