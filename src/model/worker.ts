@@ -225,6 +225,8 @@ export type UnsharedState = z.infer<typeof unsharedStateSchema>;
 export const idempotencySignSchema = placeSchema.extend({
   kind: z.enum(['key', 'check', 'step', 'upsert', 'annotation']),
   name: z.string(),
+  /** It is a condition, and only what that tests suggests that it asks whether the work was done. */
+  guessed: z.boolean().optional(),
   /** For a check, the first write that it stands over. */
   over: namedPlaceSchema.optional(),
 });

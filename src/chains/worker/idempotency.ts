@@ -93,15 +93,17 @@ function readingOfCall(call: Call): CallReading {
 const termsOf = ({ step: { op } }: ReachedCall): string[] => readingOfCall(op).terms;
 
 /** The public names and strings that a test asks about: the field that it reads, or the call that it makes. */
-function termsOfTest(expr: Expr, seen = new Set<Expr>()): string[] {
-  const inside = (parts: readonly Expr[]): string[] =>
-    parts.flatMap((part) => (seen.size < seen.add(part).size ? termsOfTest(part, seen) : []));
+function termsOfTest(expr: Expr, seen = new Set<Expr>(), isArgument = false): string[] {
+  const inside = (parts: readonly Expr[], areArguments = isArgument): string[] =>
+    parts.flatMap((part) => (seen.size < seen.add(part).size ? termsOfTest(part, seen, areArguments) : []));
   if (expr.kind === 'member')
     return [expr.name ?? '', ...(/^(length|size|count|rowCount|rows)$/.test(expr.name ?? '') ? inside([expr.object]) : [])];
   if (expr.kind === 'function') return inside(expr.returns.map(({ value }) => value));
   if (expr.kind === 'call') {
     const keys = expr.args.filter(({ kind }) => kind !== 'object' && kind !== 'member');
-    return [...namesAlong(expr).slice(-2), ...inside(keys), ...inside(assignedTo(expr.callee).filter(({ kind }) => kind === 'function'))];
+    // `isFailure(await load())` asks about a result, and not about whatever `load` has asked to get it.
+    const bodies = isArgument ? [] : assignedTo(expr.callee).filter(({ kind }) => kind === 'function');
+    return [...namesAlong(expr).slice(-2), ...inside(keys, true), ...inside(bodies)];
   }
   return [...namesAmong(expr.kind === 'ref' ? [expr] : []), ...stringsAmong([expr]), ...inside([...assignedTo(expr), ...childrenOf(expr)])];
 }
@@ -220,14 +222,18 @@ const onlySets = (call: ReachedCall): boolean =>
   !termsOf(call).some((term) => /^(where|filter|text|sql)$|Expression$/.test(term)) &&
   /^(update|patch|set)$/.test(call.step.op.name);
 
-/** One branch of the test adds a record, and the other changes one of the same table. */
+/** One branch of the test adds a record, and the other changes one of the same table, by a call that only it makes. */
 function isUpsertByHand(reached: ReachedCall, region: Region, at: TraceStep, records: readonly ReachedCall[]): boolean {
   const tableOf = ({ step }: ReachedCall): string | undefined => step.effect?.target ?? namesAlong(step.op.callee).at(-2);
   const target = tableOf(reached);
   const opposite = region.kind === 'if' && target !== undefined ? oppositeOf(at.step.op.fn, region) : undefined;
   const isOpposite = ({ step }: TraceStep): boolean =>
     step.frame === at.step.frame && regionsOf(step.op.region).some((one) => one === opposite);
-  return records.some((other) => tableOf(other) === target && onlyAdds(other) !== onlyAdds(reached) && lineTo(other).some(isOpposite));
+  const others = records.filter((other) => lineTo(other).some(isOpposite));
+  return (
+    others.every(({ step }) => step.op !== reached.step.op) &&
+    others.some((other) => tableOf(other) === target && onlyAdds(other) !== onlyAdds(reached))
+  );
 }
 
 /** A done-check over the effect. In a loop it counts only if each round is recorded, or the whole is claimed beforehand. */
@@ -260,6 +266,7 @@ function checkOver(reached: ReachedCall, work: Work): IdempotencySign | undefine
         ...placeOf(module, test),
         kind: isUpsertByHand(reached, region, at, records) ? 'upsert' : 'check',
         name: quoteOf(module, test, 60),
+        guessed: true,
       };
   }
   if (records.length === 0) return undefined;

@@ -197,7 +197,7 @@ export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t
             kindOf(sign),
             sign.over && t('worker.signOver', { name: sign.over.name ?? '', at: at(sign.over) }),
             at(sign),
-            sign.kind === 'check' && t('worker.guessedCheck'),
+            (sign.kind === 'check' || sign.guessed) && t('worker.guessedCheck'),
           ),
           icon: 'verified',
           place: sign,
