@@ -30,13 +30,14 @@ import { withinBudget } from './budget';
 import { mayBeDerived, variablesBehind } from './constants';
 import { encodedVariables } from './encoded-settings';
 import { handedVariables } from './handed-settings';
+import { withLoadChecks } from './load-checks';
 import { lostGetterVariables, lostVariables } from './lost-settings';
 import { variablesOfOtherBranches } from './other-branches';
 import { isGiven, isWorkingData } from './plain-data';
 import { isMadeWithArguments } from './runs';
 import type { CallStep, ConfigStep } from './step';
 
-export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'fallback' | 'fallbackAt' | 'at' | 'guess'>;
+export type Variable = Pick<ConfigStep, 'name' | 'bare' | 'demanded' | 'checkedAtLoad' | 'fallback' | 'fallbackAt' | 'at' | 'guess'>;
 
 const MAX_NESTING = 6;
 /** An object with more fields is the application's whole configuration, and not one client's options. */
@@ -168,7 +169,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   const hidden =
     'expr' in arg ? [variablesOfOtherBranches, encodedVariables].flatMap((find) => find(flow, uncast(arg.expr), arg.frame, values)) : [];
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
-  return [
+  const found = [
     ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({
       ...variable,
       at,
@@ -180,6 +181,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
     ...hidden.map((variable) => ({ ...variable, at })),
     ...[...nested, ...(depth < MAX_NESTING ? callsInText(flow, arg) : [])].flatMap((part) => variablesIn(flow, part, depth + 1)),
   ];
+  return 'expr' in arg ? [...withLoadChecks(flow, found, arg.frame.fn.module, values)] : found;
 }
 
 /** Whether a run was given anything by its caller: arguments, or an object that was made with some. */

@@ -68,7 +68,7 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     );
   // A check at the top of a file stops the process, wherever the job then reads the value.
   const isEnforced = (read: TraceStep<ConfigStep>): boolean =>
-    isFromStartUp(read)
+    read.step.checkedAtLoad === true || isFromStartUp(read)
       ? !read.possible
       : (read.step.tested ? !read.via || isSure(read.via) : isSure(read)) && !read.possible && !isContained(read);
   return [...byName].flatMap(([name, all]): ConfigRead[] => {

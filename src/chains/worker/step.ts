@@ -54,6 +54,8 @@ export interface ConfigStep {
   bare: boolean;
   /** Something throws where it is unset: a schema, or the function that reads it. */
   demanded?: boolean;
+  /** The top of a file does, when it is loaded. */
+  checkedAtLoad?: boolean;
   /** The code copes with its absence here. */
   tested: boolean;
   /** What is read while the variable is unset, where that is one literal. */

@@ -24,6 +24,7 @@ import { subjectOf } from './constants';
 import { encodedVariables } from './encoded-settings';
 import { fieldSteps, validationSteps } from './field-steps';
 import { liveOperations } from './live-operations';
+import { withLoadChecks } from './load-checks';
 import { lostVariables } from './lost-settings';
 import { variablesOfOtherBranches } from './other-branches';
 import { packageVariableSteps } from './package-variables';
@@ -75,7 +76,7 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     : values.length === 0 || (read.use === 'called' && values.some(isClient))
       ? []
       : variablesWithout(flow, subject, frame, values);
-  const variables = [...shown, ...encodedVariables(flow, subject, frame, values)];
+  const variables = withLoadChecks(flow, [...shown, ...encodedVariables(flow, subject, frame, values)], frame.fn.module, values);
   if (!hasTags && variables.length === 0) return [];
   const isPassedOn = isOptionalArgument(read, calls);
   const tested =
@@ -85,11 +86,8 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     isPassedOn ||
     (variables.length > 0 && isAskedAbout(read)) ||
     (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
-  const homes = values.flatMap(({ kind, at }) => (kind === 'env' && at?.module.main.throws.length ? [at.module] : []));
   const isDemanded = ({ name, demanded }: Variable): boolean =>
-    demanded === true ||
-    (read.use === 'tested' && demandsOf(flow, frame).includes(name)) ||
-    homes.some(({ main }) => demandsOf(flow, flow.open(main)).includes(name));
+    demanded === true || (read.use === 'tested' && demandsOf(flow, frame).includes(name));
   return [
     ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable, demanded: isDemanded(variable) })),
     ...fieldSteps(values, read, frame, isPassedOn),
