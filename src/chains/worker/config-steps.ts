@@ -26,6 +26,7 @@ import { assignedTo, childrenOf, ingredientsOf, isEquality, isLogical, parameter
 import { nameOf, regionsOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
+import { variablesAddingTo } from './added-options';
 import { withinBudget } from './budget';
 import { mayBeDerived, variablesBehind } from './constants';
 import { encodedVariables } from './encoded-settings';
@@ -180,6 +181,7 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
     ),
     ...hidden.map((variable) => ({ ...variable, at })),
     ...[...nested, ...(depth < MAX_NESTING ? callsInText(flow, arg) : [])].flatMap((part) => variablesIn(flow, part, depth + 1)),
+    ...values.flatMap((value) => variablesAddingTo(flow, value)).map((variable) => ({ ...variable, at })),
   ];
   return 'expr' in arg ? [...withLoadChecks(flow, found, arg.frame.fn.module, values)] : found;
 }
