@@ -190,6 +190,8 @@ export const exitSchema = reachedSchema.extend({
   kind: z.enum(['return', 'implementation', 'failure']),
   /** The condition, as code. For a failure that is caught, the call that fails. */
   condition: z.string(),
+  /** For a failure, the call that fails, where another is spelled the same. */
+  failing: placeSchema.optional(),
   /** The call that then does not run. Absent for a failure. */
   skipped: namedPlaceSchema.optional(),
   /** The variables that decide it. */

@@ -1,7 +1,7 @@
 // The rows that tell of a caught error say which call they mean.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { application, chainIn } from './scan';
+import { application, chainIn, textOf } from './scan';
 
 const SET_STATE = `async function setState(state) {
   const saved = await pool.query('update runs set state = $1', [state]);
@@ -16,4 +16,15 @@ test('a catch that notes the failure through the same helper completes the job, 
     ['failure true'],
   );
   assert.equal(exitsOf('done'), undefined);
+});
+
+test('of two calls that are spelled the same, the one whose error is caught is named by its place', () => {
+  const body = `try { await mailer.sendMail({ to: 'desk' }); } catch {}
+    await mailer.sendMail({ to: 'guest' });`;
+  assert.match(textOf(application(body)), /^mailer.sendMail fails \| the error is caught · of the call at worker.ts:3/m);
+});
+
+test('a step after a failure says that its own error is caught', () => {
+  const body = `try { await pool.query('delete from drafts'); } catch { try { await mailer.sendMail({}); } catch {} }`;
+  assert.match(textOf(application(body)), /mailer.sendMail \| only after a failure · its error is caught/);
 });

@@ -79,20 +79,31 @@ class Catches {
     });
   }
 
+  /** Another call is spelled the same, and this catch does not take its failure. */
+  private hasNamesake({ step: { op } }: ReachedCall, { at, guarded }: Catch): boolean {
+    return this.work.calls.some(
+      (call) =>
+        call.step.op !== op && call.step.op.name === op.name && calleeName(call.step.op) === calleeName(op) && !standsIn(call, at, guarded),
+    );
+  }
+
   private exitAt(found: Catch, failing: ReachedCall): Exit {
     const { at, span, guarded } = found;
     const { keeps, inside } = this.outcomeOf(found);
     const inLoop = isPerItem(found, this.end);
     const isWhole = keeps === 'all' && !inLoop && this.work.calls.every((call) => standsIn(call, at, guarded));
+    // A helper that the catch shares with the work may enqueue for reasons of its own.
+    const isUsualWork = ({ step }: TraceStep): boolean => step.op.fn !== at.step.op.fn && step.op === failing.step.op;
     return {
       ...reported(at),
       ...placeOf(at.step.op.fn.module, span),
       kind: 'failure',
       condition: calleeName(failing.step.op),
+      failing: this.hasNamesake(failing, found) ? placeOfStep(failing) : undefined,
       someErrors: keeps === 'some' || undefined,
       inLoop: inLoop || undefined,
       allWork: isWhole || undefined,
-      resends: inside.some(sends) || undefined,
+      resends: inside.some((step) => sends(step) && !isUsualWork(step)) || undefined,
     };
   }
 

@@ -114,6 +114,7 @@ export const worker = {
     en: 'the code around the handler waits for {package}, which Jobtrail does not know',
     'zh-CN': '处理函数外层代码会等待 {package}，而 Jobtrail 不了解该包',
   },
+  'worker.onlyCallAt': { en: 'of the call at {at}', 'zh-CN': '指 {at} 处的调用' },
   'worker.timeLimit': { en: 'Time limit', 'zh-CN': '时间限制' },
   'worker.timeLimit.fails': { en: 'the job then fails with {error}', 'zh-CN': '超时后任务以 {error} 失败' },
   'worker.timeLimit.goesOn': { en: 'the timer does not stop the handler', 'zh-CN': '该定时器不会终止处理函数' },

@@ -38,7 +38,7 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       possibly,
       step.onFailure && t('worker.onFailure'),
       conditionFact(step, voice),
-      step.contained && !step.onFailure && t('worker.contained'),
+      step.contained && t('worker.contained'),
       step.inLoop && t('tree.inLoop'),
       step.inParallel && t('worker.inParallel'),
       at(step),
@@ -151,6 +151,7 @@ function exitRow(exit: Exit, chain: Chain, voice: Voice): Row {
     description: facts(
       exit.byDefault && t('tree.byDefault'),
       voice.say(exitWay(exit, at)),
+      exit.failing && t('worker.onlyCallAt', { at: at(exit.failing) }),
       exit.allWork && chain.effects.length > 1 && t('worker.anyStep'),
       exit.inLoop && t('worker.perItem'),
       later && t('worker.thrownLater', { at: at(later) }),
