@@ -122,6 +122,10 @@ export const effectSchema = reachedSchema.extend({
   inParallel: z.boolean().optional(),
   /** Its failure does not fail the job: it is caught, or nothing waits for it. */
   contained: z.boolean().optional(),
+  /** A catch keeps some of its errors, and passes the others on. */
+  partlyContained: z.boolean().optional(),
+  /** The function of an unknown package that is given its promise, and may turn its error into a value. */
+  handedTo: z.string().optional(),
   /** It runs only in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
   /** The innermost condition without which it does not run, as code. */

@@ -28,3 +28,13 @@ test('a step after a failure says that its own error is caught', () => {
   const body = `try { await pool.query('delete from drafts'); } catch { try { await mailer.sendMail({}); } catch {} }`;
   assert.match(textOf(application(body)), /mailer.sendMail \| only after a failure · its error is caught/);
 });
+
+test('a request says that some of its errors become a value, or that an unknown package is given them', () => {
+  const files = `import { settle } from 'outcomes';
+    async function list() { try { return await fetch('https://a.test'); } catch (error) { if (error.status === 401) return []; throw error; } }`;
+  const body = `await list(); await settle(fetch('https://b.test')); await fetch('https://c.test');`;
+  assert.deepEqual(
+    chainIn(application(body, { files })).effects.map(({ partlyContained, handedTo }) => partlyContained ?? handedTo),
+    [true, 'settle', undefined],
+  );
+});

@@ -20,6 +20,7 @@ import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { repeatOf } from './repeats';
+import { softeningOf } from './softened-errors';
 import type { CallStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
@@ -100,6 +101,7 @@ export function effectsOf(
     const inStep = stepOver(reached) !== undefined;
     const plain = effectAt(reached, batches);
     if (plain.contained && isThrownByHelper(reached, reach)) plain.contained = undefined;
+    if (!plain.contained) Object.assign(plain, softeningOf(reached, reach));
     return {
       effect: Object.assign(plain, conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {
         condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work),

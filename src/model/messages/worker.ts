@@ -115,6 +115,8 @@ export const worker = {
     'zh-CN': '处理函数外层代码会等待 {package}，而 Jobtrail 不了解该包',
   },
   'worker.onlyCallAt': { en: 'of the call at {at}', 'zh-CN': '指 {at} 处的调用' },
+  'worker.partlyContained': { en: 'some of its errors are caught', 'zh-CN': '它的部分错误会被捕获' },
+  'worker.handedTo': { en: 'its error goes to {name}, which may keep it', 'zh-CN': '它的错误交给 {name}，可能不再抛出' },
   'worker.timeLimit': { en: 'Time limit', 'zh-CN': '时间限制' },
   'worker.timeLimit.fails': { en: 'the job then fails with {error}', 'zh-CN': '超时后任务以 {error} 失败' },
   'worker.timeLimit.goesOn': { en: 'the timer does not stop the handler', 'zh-CN': '该定时器不会终止处理函数' },

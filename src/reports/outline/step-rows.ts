@@ -39,6 +39,8 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       step.onFailure && t('worker.onFailure'),
       conditionFact(step, voice),
       step.contained && t('worker.contained'),
+      step.partlyContained && t('worker.partlyContained'),
+      step.handedTo && t('worker.handedTo', { name: step.handedTo }),
       step.inLoop && t('tree.inLoop'),
       step.inParallel && t('worker.inParallel'),
       at(step),
