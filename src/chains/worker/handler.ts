@@ -55,7 +55,11 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
   return ranges;
 }
 
-const walkOptions = ({ work }: ConsumerEndpoint, enqueues: Enqueues): ReachOptions => ({ ...stopsOf(enqueues), branch: work.branch });
+const walkOptions = ({ work }: ConsumerEndpoint, enqueues: Enqueues): ReachOptions => ({
+  ...stopsOf(enqueues),
+  branch: work.branch,
+  picked: work.picked?.frame.fn,
+});
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
 function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {

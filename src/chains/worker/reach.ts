@@ -12,6 +12,7 @@ import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { staysInside } from './computing';
 import { withKnownFields } from './known-fields';
 import { withArguments } from './lost-arguments';
+import { branchesWithout } from './missing-handler';
 import { runsForBranch } from './own-arm';
 import { onlyComputes } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -58,6 +59,8 @@ export interface ReachOptions {
   registrations?: Watched<boolean>;
   /** Where the job lands in a handler that serves several. */
   branch?: Source;
+  /** The function that a dispatch picks for the job. */
+  picked?: Fn;
   maxDepth?: number;
 }
 
@@ -149,7 +152,11 @@ class Walk {
     visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
     const [before, start] = [this.effects, this.steps.length];
-    for (const written of summaryOf(this.flow, frame)) {
+    const summary = summaryOf(this.flow, frame);
+    const { picked } = this.options;
+    const unused = picked && !this.functions.has(picked) ? branchesWithout(picked, summary) : [];
+    for (const written of summary) {
+      if (unused.length > 0 && regionsOf(written.op.region).some((region) => unused.includes(region))) continue;
       if (ruledOut && regionsOf(written.op.region).some((region) => ruledOut.has(region))) continue;
       const step = written.kind === 'call' && written.whenAwaited && isResultAwaited(via, run) ? written.whenAwaited : written;
       const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
