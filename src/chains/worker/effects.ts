@@ -24,6 +24,9 @@ import { softeningOf } from './softened-errors';
 import type { CallStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
+/** In a list that is cut, this many ways to one effect rank as the effect does. */
+const FIRST_WAYS = 2;
+
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
   if (items.length <= limit) return [...items];
@@ -84,7 +87,14 @@ export function effectsOf(
   const rows = groupBy(all, rowOf);
   const ways = groupBy(all, keyOf);
   const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
+  // Many ways to one helper must not crowd out the calls that would then have no row at all.
+  const surplus = new Set(
+    [...groupBy(distinct, keyOf).values()].flatMap((same) =>
+      same.toSorted((a, b) => Number(a.possible) - Number(b.possible)).slice(FIRST_WAYS),
+    ),
+  );
   const rank = (reached: ReachedCall): number =>
+    (surplus.has(reached) ? 50 : 0) +
     (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) +
     (reached.possible ? 10 : 0) +
     (isOnFailure(reached) && usual.has(reached.step.op) ? 100 : 0) +
