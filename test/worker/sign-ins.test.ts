@@ -29,3 +29,8 @@ test('the request for a token is not what the job is for, and stands under its c
 test('a return from inside two branches of a helper is no exit where a write follows', () => {
   assert.equal(chainIn(application(`await tokenFor(job.data.shop); ${SAVE}`, { files: TOKENS })).exits, undefined);
 });
+
+test('such a return is an exit where the helper gives up', () => {
+  const files = TOKENS.replace('return shop.token;', 'return;');
+  assert.equal(chainIn(application(`if (await tokenFor(job.data.shop)) ${SAVE}`, { files })).exits.length, 1);
+});

@@ -65,7 +65,9 @@ export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: 
     const earlier = returnsBefore(at);
     const goesOn = (call: ReachedCall): boolean =>
       call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call) && !isOfWrapper(call, at);
-    if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || furtherWork(effect, work).some(goesOn)) return [];
-    return earlier.flatMap((result) => exitAt(flow, result, at, work, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
+    if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
+    // A helper that gives a result lets the job's other writes go on. One that gives nothing has given up.
+    const ending = furtherWork(effect, work).some(goesOn) ? earlier.filter(({ value }) => value.kind === 'literal') : earlier;
+    return ending.flatMap((result) => exitAt(flow, result, at, work, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
   });
 }
