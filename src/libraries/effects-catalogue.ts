@@ -12,6 +12,8 @@ export interface EffectSource {
   reads?: RegExp;
   /** The statement tells whether it writes. */
   sql?: RegExp;
+  /** These only give a further object to call, and send nothing. */
+  handles?: RegExp;
   once?: 'message' | 'payment';
   /** It only records that something happened, which is never what a job is for. */
   incidental?: boolean;
@@ -105,11 +107,18 @@ const DATABASES: readonly EffectSource[] = [
   {
     kind: 'database',
     packages: from(
-      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @nestjs/elasticsearch elasticsearch @opensearch-project/opensearch meilisearch typesense',
+      '@aws-sdk/(client|lib)-dynamodb @google-cloud/firestore @elastic/elasticsearch @nestjs/elasticsearch elasticsearch @opensearch-project/opensearch typesense',
     ),
     writes: /^(put|update|delete|batchWrite|transactWrite|index$|bulk$|set$|add|create$|upsert|import)/i,
     reads: /^(get(Item)?(Command)?$|query|scan|batchGet|search|count$)/i,
     servesAll: true,
+  },
+  {
+    kind: 'database',
+    packages: from('meilisearch'),
+    handles: oneOf('index'),
+    writes: /^(add|update|delete|create|reset|swap|cancel)/,
+    reads: /^(get|fetch|search|multiSearch|waitForTask|health$|isHealthy$)/,
   },
   {
     kind: 'database',

@@ -122,6 +122,10 @@ export const effectSchema = reachedSchema.extend({
   inParallel: z.boolean().optional(),
   /** Its failure does not fail the job: it is caught, or nothing waits for it. */
   contained: z.boolean().optional(),
+  /** A catch keeps some of its errors, and passes the others on. */
+  partlyContained: z.boolean().optional(),
+  /** The function of an unknown package that is given its promise, and may turn its error into a value. */
+  handedTo: z.string().optional(),
   /** It runs only in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
   /** The innermost condition without which it does not run, as code. */
@@ -176,11 +180,22 @@ export const throwSchema = reachedSchema.extend({
 });
 export type Throw = z.infer<typeof throwSchema>;
 
+/** A timer that a wrapper races the handler against. It fails the job, and does not stop the handler. */
+export const timeLimitSchema = reachedSchema.extend({
+  /** The class and fixed text of the error that the job then fails with. */
+  error: z.string().optional(),
+  /** Absent where it is not one known number. */
+  ms: z.number().optional(),
+});
+export type TimeLimit = z.infer<typeof timeLimitSchema>;
+
 /** A way in which a job completes without its effect. */
 export const exitSchema = reachedSchema.extend({
   kind: z.enum(['return', 'implementation', 'failure']),
   /** The condition, as code. For a failure that is caught, the call that fails. */
   condition: z.string(),
+  /** For a failure, the call that fails, where another is spelled the same. */
+  failing: placeSchema.optional(),
   /** The call that then does not run. Absent for a failure. */
   skipped: namedPlaceSchema.optional(),
   /** The variables that decide it. */
@@ -216,6 +231,8 @@ export type UnsharedState = z.infer<typeof unsharedStateSchema>;
 export const idempotencySignSchema = placeSchema.extend({
   kind: z.enum(['key', 'check', 'step', 'upsert', 'annotation']),
   name: z.string(),
+  /** It is a condition, and only what that tests suggests that it asks whether the work was done. */
+  guessed: z.boolean().optional(),
   /** For a check, the first write that it stands over. */
   over: namedPlaceSchema.optional(),
 });

@@ -2,32 +2,30 @@ import { evaluate, type Flow } from '../../flow';
 import { isBookkeeping } from '../../heuristics/bookkeeping';
 import { groupBy, uniqueBy } from '../../model/lists';
 import { message } from '../../model/message';
-import type { Exit, Throw, UnfollowedCall } from '../../model/worker';
+import type { Exit, UnfollowedCall } from '../../model/worker';
 import { LIMITS, LISTED } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, uncast } from '../../syntax/names';
-import { namesAlong, namesAmong, publicCallName } from '../../syntax/public-names';
+import { publicCallName } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { registrationOfEnd } from '../misuse/job-uses';
 import { placeKey } from '../order';
-import { quoteOf } from '../quote';
 import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
 import { passedOnBy, stepsInCatch } from './catch-paths';
-import { canFollow, conditionOf, fallOf, isContained, testOf } from './control';
+import { canFollow, fallOf } from './control';
 import type { Enqueues } from './enqueues';
 import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
 import { guardOf } from './idempotency';
 import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { repeatOf } from './repeats';
-import type { CallStep, ThrowStep } from './step';
+import { softeningOf } from './softened-errors';
+import type { CallStep } from './step';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
-const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
-/** These put a job off, and use no try. */
-const DEFERRALS = ['DelayedError', 'WaitingError', 'WaitingChildrenError'];
+/** In a list that is cut, this many ways to one effect rank as the effect does. */
+const FIRST_WAYS = 2;
 
 /** Keeps the first `limit` items, those that `ranks` low before the others, in their own order. */
 export function best<T>(items: readonly T[], limit: number, rank: (item: T) => number): T[] {
@@ -89,7 +87,14 @@ export function effectsOf(
   const rows = groupBy(all, rowOf);
   const ways = groupBy(all, keyOf);
   const usual = new Set(distinct.filter((reached) => !isOnFailure(reached)).map(({ step }) => step.op));
+  // Many ways to one helper must not crowd out the calls that would then have no row at all.
+  const surplus = new Set(
+    [...groupBy(distinct, keyOf).values()].flatMap((same) =>
+      same.toSorted((a, b) => Number(a.possible) - Number(b.possible)).slice(FIRST_WAYS),
+    ),
+  );
   const rank = (reached: ReachedCall): number =>
+    (surplus.has(reached) ? 50 : 0) +
     (reached.step.effect?.once ? 0 : writes(reached) ? 20 : 40) +
     (reached.possible ? 10 : 0) +
     (isOnFailure(reached) && usual.has(reached.step.op) ? 100 : 0) +
@@ -106,6 +111,7 @@ export function effectsOf(
     const inStep = stepOver(reached) !== undefined;
     const plain = effectAt(reached, batches);
     if (plain.contained && isThrownByHelper(reached, reach)) plain.contained = undefined;
+    if (!plain.contained) Object.assign(plain, softeningOf(reached, reach));
     return {
       effect: Object.assign(plain, conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {
         condition: conditionOver(flow, ways.get(keyOf(reached)) ?? [], work),
@@ -151,41 +157,4 @@ export function unfollowedIn(reach: Reach, further: readonly UnfollowedCall[] = 
   });
   const listed = [...items, ...further].slice(0, LISTED.notFollowed);
   return { items: listed, omitted: calls.length + further.length - listed.length };
-}
-
-const shortened = (words: string): string => (words.length > 80 ? `${words.slice(0, 80).replace(/\s+\S*$/, '')}…` : words);
-
-function throwAt(reached: TraceStep<ThrowStep>): Throw {
-  const { fn, value, region } = reached.step.op;
-  const error = uncast(value);
-  const [text] = error.kind === 'call' ? error.args : [];
-  const words = (text?.kind === 'template' ? text.parts : text ? [text] : [])
-    .map((part) => (part.kind === 'literal' ? String(part.value) : '…'))
-    .join('')
-    .replace(/\s+/g, ' ');
-  const name =
-    error.kind === 'call' ? `${calleeName(error)}${/\w/.test(words) ? `: ${shortened(words)}` : ''}` : quoteOf(fn.module, error, 60);
-  const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
-  const isFinal = error.kind === 'call' && [...namesAlong(error), ...namesAmong(error.args)].some((one) => FINAL_ERRORS.includes(one));
-  return {
-    ...reported(reached),
-    name,
-    order: reached.order,
-    condition: guard && conditionOf(fn, guard),
-    onFailure: isOnFailure(reached) || undefined,
-    final: isFinal || undefined,
-  };
-}
-
-/** The throws that can fail the job. One that only throws a caught error again is no further way to fail. */
-export function throwsOf(reach: Reach): Listed<Throw> {
-  const isRethrow = ({ step: { op } }: TraceStep<ThrowStep>): boolean =>
-    uncast(op.value).kind === 'ref' && regionsOf(op.region).some(({ kind }) => kind === 'catch');
-  const defers = ({ step: { op } }: TraceStep<ThrowStep>): boolean => namesAlong(uncast(op.value)).some((name) => DEFERRALS.includes(name));
-  const open = uniqueBy(
-    stepsOf(reach, 'throw').filter((reached) => !isRethrow(reached) && !defers(reached) && !isContained(reached)),
-    ({ step }) => step.op,
-  );
-  const items = best(open, LISTED.throws, ({ depth }) => depth).map(throwAt);
-  return { items, omitted: open.length - items.length };
 }

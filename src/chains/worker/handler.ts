@@ -15,7 +15,7 @@ import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
 import { earlyAcksIn } from './early-acks';
-import { effectsOf, throwsOf, unfollowedIn } from './effects';
+import { effectsOf, unfollowedIn } from './effects';
 import { stopsOf, type Enqueues } from './enqueues';
 import { exitsOf } from './exits';
 import type { HandlerFacts, Settling } from './facts';
@@ -23,11 +23,13 @@ import { fieldsOf } from './fields';
 import { markedAt } from './idempotency';
 import { reachOf, stepsOf, type Reach, type ReachOptions } from './reach';
 import { discardIn, requeuesIn } from './requeues';
+import { configAround, surroundingsOf, unfollowedAround, writesAround } from './surroundings';
 import { swallowedIn } from './swallowed';
+import { throwsOf } from './throws';
+import { timeLimitsIn } from './time-limits';
 import { unsharedStateOf } from './unshared-state';
 import { returnsAround } from './wrapper-returns';
 import { workOf, type ReachedCall, type Work } from './work';
-import { asUnfollowed, writesAround } from './wrapper-writes';
 
 export interface HandlerAnalysis {
   reach: Reach;
@@ -53,7 +55,11 @@ function rangesOf(functions: Iterable<Fn>): HandlerFacts['ranges'] {
   return ranges;
 }
 
-const walkOptions = ({ work }: ConsumerEndpoint, enqueues: Enqueues): ReachOptions => ({ ...stopsOf(enqueues), branch: work.branch });
+const walkOptions = ({ work }: ConsumerEndpoint, enqueues: Enqueues): ReachOptions => ({
+  ...stopsOf(enqueues),
+  branch: work.branch,
+  picked: work.picked?.frame.fn,
+});
 
 /** Catching and acknowledging are often left to a wrapper, so the walk for these starts at the outermost one that does either. */
 function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work, enqueues: Enqueues): Settling & { exits: Exit[] } {
@@ -93,13 +99,14 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
   const { exits: outerExits, ...settling } = settlingOf(flow, end, reach, work, enqueues);
   const [outermost] = handler.wrappers;
   const outer = outermost && reachOf(flow, outermost, walkOptions(end, enqueues));
-  const around = outer ? writesAround(outer, handler.frame.fn) : [];
+  const surroundings = surroundingsOf(outer, handler.frame.fn);
+  const around = writesAround(surroundings);
   const exits = uniqueBy([...(outer ? returnsAround(flow, outer, end) : []), ...ownExits, ...outerExits], placeKey);
   const marked = markedAt(flow, end.place.file, [end.place.line]);
   const lists = {
     effects: effectsOf(flow, reach, work, enqueues, end, exits.slice(0, LISTED.exits)),
-    throws: throwsOf(reach),
-    notFollowed: unfollowedIn(reach, asUnfollowed(around)),
+    throws: throwsOf(flow, reach),
+    notFollowed: unfollowedIn(reach, unfollowedAround(surroundings)),
     reads: fieldsOf(flow, reach, end, work),
   };
   const effects = lists.effects.items.map((facts) => (marked ? { ...facts, guard: marked } : facts));
@@ -113,7 +120,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
     })),
   ];
   const facts: HandlerFacts = {
-    config: configOf(flow, reach, gates),
+    config: uniqueBy([...configOf(flow, reach, gates), ...(outer ? configAround(flow, outer, around) : [])], ({ name }) => name),
     effects,
     notFollowed: lists.notFollowed.items,
     omitted: {
@@ -124,6 +131,7 @@ function analysed(flow: Flow, end: ConsumerEndpoint, enqueues: Enqueues): Handle
       notFollowed: lists.notFollowed.omitted,
     },
     throws: lists.throws.items,
+    timeLimits: timeLimitsIn(flow, surroundings, handler.wrappers),
     exits: exits.slice(0, LISTED.exits),
     gates,
     fields: lists.reads.items,

@@ -10,7 +10,9 @@ import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
 import { staysInside } from './computing';
+import { withKnownFields } from './known-fields';
 import { withArguments } from './lost-arguments';
+import { branchesWithout } from './missing-handler';
 import { runsForBranch } from './own-arm';
 import { onlyComputes } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -57,6 +59,8 @@ export interface ReachOptions {
   registrations?: Watched<boolean>;
   /** Where the job lands in a handler that serves several. */
   branch?: Source;
+  /** The function that a dispatch picks for the job. */
+  picked?: Fn;
   maxDepth?: number;
 }
 
@@ -148,7 +152,11 @@ class Walk {
     visits.set(frame.fn, Object.assign(seen, { count: seen.count + 1, definite: seen.definite || (!possible && !ruledOut), active: true }));
     if (isNew && !ruledOut) seen.frames.push(frame);
     const [before, start] = [this.effects, this.steps.length];
-    for (const written of summaryOf(this.flow, frame)) {
+    const summary = summaryOf(this.flow, frame);
+    const { picked } = this.options;
+    const unused = picked && !this.functions.has(picked) ? branchesWithout(picked, summary) : [];
+    for (const written of summary) {
+      if (unused.length > 0 && regionsOf(written.op.region).some((region) => unused.includes(region))) continue;
       if (ruledOut && regionsOf(written.op.region).some((region) => ruledOut.has(region))) continue;
       const step = written.kind === 'call' && written.whenAwaited && isResultAwaited(via, run) ? written.whenAwaited : written;
       const reached: TraceStep = { step, via, run, possible, order: this.steps.length, last: this.steps.length, depth, enqueues: false };
@@ -200,7 +208,7 @@ class Walk {
       // A function that was written out in a call is as near to the handler as that call, wherever it is run.
       const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;
       if (isPure || onlyComputes(fn)) continue;
-      const informed = givesPromise ? withArguments(this.flow, reached.step, run) : run;
+      const informed = withKnownFields(reached, givesPromise ? withArguments(this.flow, reached.step, run) : run);
       this.visit(informed.frame, reached, informed, own, next);
     }
     reached.last = this.steps.length - 1;

@@ -5,6 +5,7 @@ import { inEachPlace, isEffect, omittedSteps, stepTree, throwAfter, unfollowedNa
 import { effectStep, effectTrail, onlyIf } from '../wording/effect';
 import { exitWay } from '../wording/exit';
 import { guessReason } from '../wording/guess';
+import { timeLimitFacts } from '../wording/time-limit';
 import { childrenIfAny, facts, firstFew, omittedRows, pathRows, titled, type Row, type Voice } from './row';
 
 const EFFECT_ICONS: Record<EffectKind, string> = {
@@ -37,7 +38,9 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
       possibly,
       step.onFailure && t('worker.onFailure'),
       conditionFact(step, voice),
-      step.contained && !step.onFailure && t('worker.contained'),
+      step.contained && t('worker.contained'),
+      step.partlyContained && t('worker.partlyContained'),
+      step.handedTo && t('worker.handedTo', { name: step.handedTo }),
       step.inLoop && t('tree.inLoop'),
       step.inParallel && t('worker.inParallel'),
       at(step),
@@ -105,6 +108,17 @@ export function outerRows({ outerEffects = [] }: Chain, voice: Voice): Row[] {
   }));
 }
 
+/** The timers that a wrapper races the handler against. */
+export function timeLimitRows({ timeLimits = [] }: Chain, voice: Voice): Row[] {
+  return timeLimits.map((limit) => ({
+    label: voice.t('worker.timeLimit'),
+    description: facts(...timeLimitFacts(limit).map((fact) => voice.say(fact)), voice.at(limit)),
+    icon: 'watch',
+    place: limit,
+    children: childrenIfAny(pathRows(limit.path, voice)),
+  }));
+}
+
 /** The calls under the handler whose effects are not known. */
 export function unfollowedRows(chain: Chain, voice: Voice): Row[] {
   const { omitted } = chain;
@@ -139,6 +153,7 @@ function exitRow(exit: Exit, chain: Chain, voice: Voice): Row {
     description: facts(
       exit.byDefault && t('tree.byDefault'),
       voice.say(exitWay(exit, at)),
+      exit.failing && t('worker.onlyCallAt', { at: at(exit.failing) }),
       exit.allWork && chain.effects.length > 1 && t('worker.anyStep'),
       exit.inLoop && t('worker.perItem'),
       later && t('worker.thrownLater', { at: at(later) }),
@@ -185,7 +200,7 @@ export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t
             kindOf(sign),
             sign.over && t('worker.signOver', { name: sign.over.name ?? '', at: at(sign.over) }),
             at(sign),
-            sign.kind === 'check' && t('worker.guessedCheck'),
+            (sign.kind === 'check' || sign.guessed) && t('worker.guessedCheck'),
           ),
           icon: 'verified',
           place: sign,
