@@ -23,3 +23,14 @@ test('a check at the top of a file makes a variable required, also where a clien
     'SEAL_SALT false',
   ]);
 });
+
+test('so does a second check, after one that throws for another variable', () => {
+  const files = `import { post } from './post';
+//- post.ts
+const [host, key] = [process.env.POST_HOST, process.env.POST_KEY];
+if (!host) throw new Error('No host');
+if (!key) throw new Error('No key');
+export const post = () => fetch(host, { headers: { key } });`;
+  const { config } = chainIn(application(`await post();`, { files }));
+  assert.deepEqual(config.map(({ name, enforced = false }) => `${name} ${enforced}`).sort(), ['POST_HOST true', 'POST_KEY true']);
+});

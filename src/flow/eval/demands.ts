@@ -1,5 +1,5 @@
 import { regionsOf, uncast } from '../../syntax/names';
-import type { Definition, Expr } from '../../syntax/tree';
+import type { Definition, Expr, Region } from '../../syntax/tree';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
 import { tag, type Values } from '../values/value';
@@ -16,7 +16,12 @@ function reasonsFor(written: Expr, outcome: boolean): Expr[] {
 }
 
 function demandedBy(flow: Flow, { region }: Definition, frame: Frame): readonly string[] {
-  const regions = regionsOf(region);
+  // An earlier check that throws too is no way out.
+  const followsThrow = (around: Region): boolean =>
+    around.kind === 'if' &&
+    around.afterExit === true &&
+    frame.fn.throws.some((other) => other.region?.kind === 'if' && !other.region.afterExit && other.region.test === around.test);
+  const regions = regionsOf(region).filter((around) => !followsThrow(around));
   const reasons: string[][] = [];
   for (const around of regions) {
     if (around.kind !== 'if') return [];
