@@ -318,3 +318,17 @@ test("a function's handler is found among the entries of a bundler", () => {
     export const pay = () => new SQS({}).sendMessage({ QueueUrl: 'https://sqs.test/1/mail', MessageBody: '{}' }); /*producer:a*/
   `);
 });
+
+test('a poller that hides what it receives for a time of its own has that wait between tries', () => {
+  const report = assertLinks(`
+    //- post.ts
+    import { SQSClient, SendMessageCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
+    const [sqs, QueueUrl] = [new SQSClient({}), 'https://q/1/letters'];
+    sqs.send(new SendMessageCommand({ QueueUrl, MessageBody: '{}' })); /*producer:a*/
+    export async function poll() { /*handler:a*/
+      const { Messages } = await sqs.send(new ReceiveMessageCommand({ QueueUrl, VisibilityTimeout: 120 }));
+      for (const message of Messages) await fetch(message.Body);
+    }`);
+  const { value, origin } = report.chains[0].producers[0].retry.backoff;
+  assert.deepEqual([value.delayMs, origin], [120_000, 'consumer']);
+});

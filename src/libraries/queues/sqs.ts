@@ -40,13 +40,13 @@ function queueAt({ outerFile }: ApiCall, url: ApiValue): Pick<ProducerSpec, 'que
   return { queue: resourceNamed(request.get('QueueName'), 'sqs', outerFile), route };
 }
 
-/** sqs-consumer may set its own wait: for all that it receives, or for a message that fails. */
+/** A consumer may set its own wait: for all that it receives, or for a message that fails. */
 function consumersWait(consumers: readonly ConsumerSpec[]): Setting<number> | undefined {
   const layers = consumers.map(({ options }) => ({ origin: 'consumer' as const, options }));
   const onFailure = optionIn(layers, 'terminateVisibilityTimeout');
   if (onFailure?.term.literal === true) return settingOf(onFailure, 0);
   return numberSetting(
-    onFailure?.term.number === undefined ? optionIn(layers, 'visibilityTimeout') : onFailure,
+    onFailure?.term.number === undefined ? (optionIn(layers, 'visibilityTimeout') ?? optionIn(layers, 'VisibilityTimeout')) : onFailure,
     (seconds) => seconds * 1000,
   );
 }
@@ -224,6 +224,7 @@ export const sqs: Library = {
       read: (call) => ({
         ...queueAt(call, call.arg(0).get('QueueUrl')),
         handler: call.enclosing,
+        options: call.arg(0),
         fetches: 'Messages.*',
         at: call.passedTo('send'),
       }),
