@@ -5,6 +5,8 @@ import type { Effect } from '../model/worker';
 import type { Verdict } from '../notes/note';
 import type { Attempt, Comparison } from './compare';
 import { wholeError } from './record';
+import { holds } from './stack';
+import { timeLimitWith } from './time-limit';
 
 const VERDICTS = {
   field: 'payload-shape',
@@ -21,6 +23,7 @@ const VERDICTS = {
   duplicate: 'retry-path',
   repeated: 'retry-path',
   stalled: 'retry-path',
+  'time-limit': 'retry-path',
   'no-second-chance': 'retry-path',
   'no-consumer': 'downstream-consumer',
   remote: 'downstream-consumer',
@@ -76,6 +79,14 @@ const mentions = (error: string, word: string): boolean => error.split(/[^\p{L}\
 
 function noConsumer({ chain, error }: Case): Cause | undefined {
   return (chain.consumers.length === 0 && chain.elsewhere !== 'served') || NO_HANDLER.test(error) ? cause('no-consumer') : undefined;
+}
+
+/** A client's own timeout may read the same, so an error that arose in one of the handler's steps is not the wrapper's. */
+function timeLimit({ chain, error, last }: Case): Cause | undefined {
+  const limit = timeLimitWith(chain, error);
+  const [frame] = last?.frames ?? [];
+  const isOfStep = frame !== undefined && [...chain.effects, ...(chain.throws ?? [])].some((step) => holds(step, frame));
+  return limit && !isOfStep ? cause('time-limit', [], limit) : undefined;
 }
 
 /** A gap at which the error points. */
@@ -206,6 +217,7 @@ function anyMissing({ chain, error }: Case): Cause | undefined {
 /** What the error itself points at comes before what is only known from the code. */
 const WHEN_FAILED = [
   noConsumer,
+  timeLimit,
   provenGap,
   ownEffect,
   variable,

@@ -2,6 +2,7 @@ import type { Chain } from '../model/chain';
 import type { JobRecord } from '../model/job-record';
 import { wholeError } from './record';
 import { holds, isUnder, thrownWith, type Frame, type StackMap } from './stack';
+import { timeLimitWith } from './time-limit';
 
 function runsLine({ reach = {}, consumers }: Chain, { file, line }: Frame): boolean {
   const bodies = consumers.filter(({ body }) => body.file === file).map(({ body }) => [body.line, body.endLine ?? body.line] as const);
@@ -22,9 +23,8 @@ export function chainsForLogged({ failures: [failure] }: JobRecord, chains: read
     // The jobs of one dispatcher all run its lines, and only one has the branch.
     const own = frames.filter((frame) => chain.consumers.some(({ body }) => holds(body, frame))).length;
     const near = frames.filter(({ file }) => isUnder(chain, file)).length;
-    return (
-      2 * run + own + near + 3 * Number(thrownWith(chain, error).length > 0) + 2 * Number(isNamed(chain.job)) + Number(isNamed(chain.queue))
-    );
+    const hasText = thrownWith(chain, error).length > 0 || timeLimitWith(chain, error) !== undefined;
+    return 2 * run + own + near + 3 * Number(hasText) + 2 * Number(isNamed(chain.job)) + Number(isNamed(chain.queue));
   });
   const top = scores.reduce((most, score) => Math.max(most, score), 1);
   return chains.filter((_, index) => scores[index] === top);

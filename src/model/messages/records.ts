@@ -252,6 +252,11 @@ export const records = {
     en: "The worker lost the job's lock: it died, or blocked its event loop. Look for restarts and long synchronous work.",
     'zh-CN': 'worker 丢失了任务锁：进程退出或事件循环被阻塞。请排查重启和耗时的同步操作。',
   },
+  'explain.cause.time-limit': {
+    en: "A wrapper's time limit failed the job. The timer does not stop the handler, so it may have gone on and had its effects, even beside a retry. Check what it did before you run the job again.",
+    'zh-CN':
+      '外层代码的时间限制使任务失败。该定时器不会终止处理函数，因此它可能仍继续运行并产生了副作用，甚至与重试同时进行。再次运行该任务前，请先确认它已经做了什么。',
+  },
   'explain.cause.no-second-chance': {
     en: 'The error looks temporary, and the job had no later try to outlast it. Give it several attempts and a backoff.',
     'zh-CN': '错误看起来是暂时的，但任务没有稍后重试的机会。请设置多次尝试和退避。',
