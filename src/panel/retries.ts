@@ -5,6 +5,7 @@ import type { Origin, RetryPolicy } from '../model/retry';
 import { byOption, byPolicy, ownRetryOf, type Producers } from '../reports/digest/policies';
 import { producerLabel } from '../reports/incident-steps';
 import { duration } from '../reports/wording/duration';
+import { isGuessedSign, signKind } from '../reports/wording/idempotency';
 import { afterLastTry, backoff, oneWait, origin, retention, timeline } from '../reports/wording/retry';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
@@ -14,7 +15,8 @@ const MOST_TRIES_DRAWN = 6;
 /** One timeline for each distinct policy among the producers. */
 export function retriesSection(ui: Ui, chain: Chain): Child {
   const groups = byPolicy(chain.producers);
-  if (groups.length === 0) return undefined;
+  const { idempotency: signs = [] } = chain;
+  if (groups.length === 0 && signs.length === 0) return undefined;
   const draw = (shown: Producers[]): Child =>
     shown.map((producers) => [
       groups.length > 1 && element('h3', {}, element('span', {}, producerLinks(ui, producers))),
@@ -30,7 +32,9 @@ export function retriesSection(ui: Ui, chain: Chain): Child {
     ),
     ui.group(
       'panel.idempotency',
-      (chain.idempotency ?? []).map((sign) => joined([ui.link(sign, ui.text(sign.name)), ui.say('panel.sign', { kind: sign.kind })])),
+      signs.map((sign) =>
+        joined([ui.link(sign, ui.text(sign.name)), ui.plain(signKind(sign)), isGuessedSign(sign) && ui.say('worker.guessedCheck')]),
+      ),
       4,
     ),
   );

@@ -10,7 +10,7 @@ import { handlerName, mainProcesses, ownFlags, shortPlace } from '../reports/wor
 import { conditionText } from '../reports/wording/condition';
 import { configList } from './config';
 import { element, joined, type Child } from './dom';
-import { callTrail, outerSteps, workerSteps } from './steps';
+import { callTrail, outerSteps, timeLimitList, workerSteps } from './steps';
 import type { Ui } from './ui';
 
 /** What happens while the request waits, beside what happens later in the worker. */
@@ -30,6 +30,7 @@ export function sides(ui: Ui, chain: Chain, steps: readonly Step[]): Child {
     workerSteps(ui, chain),
     omittedSteps(chain) > 0 && element('p', { class: 'muted' }, ui.say('worker.omitted', { n: omittedSteps(chain) })),
     ...outerSteps(ui, chain),
+    timeLimitList(ui, chain),
     ui.group(
       'worker.notFollowed',
       unfollowedOf(chain).map((call) => joined([ui.link(call, ui.text(call.name)), ui.text(call.reason)])),

@@ -6,6 +6,7 @@ import { isEffect, stepTree, type StepNode, type WorkerStep } from '../reports/d
 import { shortPlace } from '../reports/wording/chain';
 import { effectStep, effectTrail, onlyIf } from '../reports/wording/effect';
 import { guessReason } from '../reports/wording/guess';
+import { timeLimitFacts } from '../reports/wording/time-limit';
 import { element, icon, joined, type Child } from './dom';
 import type { Ui } from './ui';
 
@@ -29,6 +30,9 @@ function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
     ? [
         step.onFailure && ui.say('worker.onFailure'),
         conditionNote(ui, step),
+        step.contained && ui.say('worker.contained'),
+        step.partlyContained && ui.say('worker.partlyContained'),
+        step.handedTo && ui.say('worker.handedTo', { name: step.handedTo }),
         step.inLoop && ui.say('step.inLoop'),
         step.inParallel && ui.say('worker.inParallel'),
         step.alsoAt && [
@@ -106,4 +110,13 @@ export function outerSteps(ui: Ui, { outerEffects = [] }: Chain): Child[] {
       effects.map((step) => ({ step, depth: 0 })),
     ),
   ]);
+}
+
+/** The timers that a wrapper races the handler against. */
+export function timeLimitList(ui: Ui, { timeLimits = [] }: Chain): Child {
+  const rows = timeLimits.map((limit) => [
+    joined([...timeLimitFacts(limit).map((fact) => ui.translate(fact)), ui.link(limit)]),
+    limit.path.length > 0 && element('div', { class: 'muted' }, ui.say('panel.via'), ' ', callTrail(ui, limit.path)),
+  ]);
+  return ui.group('worker.timeLimit', rows, 3);
 }

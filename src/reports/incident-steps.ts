@@ -64,11 +64,12 @@ export function stepsOf(chain: Chain): Step[] {
       label: exit.condition,
       details: [
         ...(exit.kind === 'failure'
-          ? [message(exit.unread ? 'worker.errorUnread' : 'worker.failureCaught')]
+          ? [message(exit.unread ? 'worker.errorUnread' : exit.someErrors ? 'worker.someErrors' : 'worker.failureCaught')]
           : exit.byDefault
             ? [message('step.byDefault')]
             : []),
         ...(exit.skipped ? [exitWay(exit, shortPlace)] : []),
+        ...(exit.failing ? [message('worker.onlyCallAt', { at: shortPlace(exit.failing) })] : []),
         ...(exit.inLoop ? [message('worker.perItem')] : []),
       ],
       place: exit,

@@ -64,8 +64,9 @@ export const editor = {
   'tree.afterLastTry': { en: 'After the last try', 'zh-CN': '最后一次尝试之后' },
   'tree.idempotency': { en: 'Signs of idempotency', 'zh-CN': '幂等的迹象' },
   'tree.idempotencySign': {
-    en: '{kind, select, key {a key} check {perhaps a done-check} step {a step boundary} upsert {an upsert} other {marked @idempotent}}',
-    'zh-CN': '{kind, select, key {幂等键} check {可能是完成检查} step {步骤边界} upsert {upsert} other {已标注 @idempotent}}',
+    en: '{kind, select, key {a key} check {perhaps a done-check} step {a step boundary} upsert {an upsert} guessedUpsert {perhaps an upsert} other {marked @idempotent}}',
+    'zh-CN':
+      '{kind, select, key {幂等键} check {可能是完成检查} step {步骤边界} upsert {upsert} guessedUpsert {可能是 upsert} other {已标注 @idempotent}}',
   },
 
   'tree.payload': { en: 'Payload', 'zh-CN': '载荷' },

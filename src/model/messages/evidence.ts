@@ -232,10 +232,6 @@ export const evidence = {
   'panel.completed': { en: 'Once done', 'zh-CN': '完成之后' },
   'panel.listeners': { en: 'Failure listeners', 'zh-CN': '失败监听器' },
   'panel.idempotency': { en: 'Signs of idempotency', 'zh-CN': '幂等措施' },
-  'panel.sign': {
-    en: '{kind, select, key {idempotency key} check {done-check} step {step boundary} upsert {upsert} other {marked as idempotent}}',
-    'zh-CN': '{kind, select, key {幂等键} check {完成检查} step {步骤边界} upsert {upsert} other {已标注为幂等}}',
-  },
 
   'panel.note': { en: 'Note', 'zh-CN': '笔记' },
   'panel.newNote': { en: 'New note', 'zh-CN': '新建笔记' },

@@ -1,10 +1,11 @@
 import type { Chain } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
-import type { Effect, EffectKind, Exit, Throw } from '../../model/worker';
+import type { Effect, EffectKind, Exit, IdempotencySign, Throw } from '../../model/worker';
 import { inEachPlace, isEffect, omittedSteps, stepTree, throwAfter, unfollowedNames, unfollowedOf, type StepNode } from '../digest/steps';
 import { effectStep, effectTrail, onlyIf } from '../wording/effect';
 import { exitWay } from '../wording/exit';
 import { guessReason } from '../wording/guess';
+import { isGuessedSign, signKind } from '../wording/idempotency';
 import { timeLimitFacts } from '../wording/time-limit';
 import { childrenIfAny, facts, firstFew, omittedRows, pathRows, titled, type Row, type Voice } from './row';
 
@@ -183,11 +184,11 @@ export function exitRows(chain: Chain, voice: Voice): Row[] {
   ];
 }
 
-export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t, at }: Voice): Row[] {
+export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t, say, at }: Voice): Row[] {
   if (signs.length === 0) return [];
   const writes = effects.filter((effect) => effect.writes && effect.kind !== 'cache' && !effect.onFailure);
   const n = writes.filter(({ guarded }) => guarded).length;
-  const kindOf = ({ kind }: { kind: string }): string => t('tree.idempotencySign', { kind });
+  const kindOf = (sign: IdempotencySign): string => say(signKind(sign));
   return [
     {
       label: t('tree.idempotency'),
@@ -200,7 +201,7 @@ export function idempotencyRows({ idempotency: signs = [], effects }: Chain, { t
             kindOf(sign),
             sign.over && t('worker.signOver', { name: sign.over.name ?? '', at: at(sign.over) }),
             at(sign),
-            (sign.kind === 'check' || sign.guessed) && t('worker.guessedCheck'),
+            isGuessedSign(sign) && t('worker.guessedCheck'),
           ),
           icon: 'verified',
           place: sign,
