@@ -13,5 +13,5 @@ test('an upsert that is written out as two branches is marked as a guess', () =>
   const body = `const seat = await db.seat.findFirst({});
     if (!seat) await db.seat.create({}); else await db.seat.update({});`;
   const files = `import { PrismaClient } from '@prisma/client'; const db = new PrismaClient();`;
-  assert.match(textOf(application(body, { files })), /^!seat \| an upsert · .* · guessed from what it tests$/m);
+  assert.match(textOf(application(body, { files })), /^!seat \| perhaps an upsert · .* · guessed from what it tests$/m);
 });
