@@ -14,6 +14,7 @@ import type { FieldFacts, Listed, Named } from './facts';
 import { schemaSteps } from './field-steps';
 import { alone, calleeName, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { FieldStep } from './step';
+import { Schemas } from './tried-schemas';
 import type { Work } from './work';
 
 type Use = TraceStep<FieldStep>;
@@ -47,12 +48,13 @@ function isFallback(use: Use): boolean {
 }
 
 /** It runs for every job: the conditions over it are decided by the dispatch, or only leave early for a reason outside the payload. */
-function alwaysRuns(flow: Flow, use: Use, all: readonly Use[]): boolean {
+function alwaysRuns(flow: Flow, use: Use, all: readonly Use[], schemas: Schemas): boolean {
   return (
     !use.possible &&
     regionsOver(use).every(({ region, at }) => {
       const test = testOf(region);
       if (!test) return region.kind !== 'catch';
+      if (schemas.isForMisfits(region)) return false;
       const {
         frame,
         op: { fn },
@@ -121,6 +123,7 @@ function factsOf(
   all: readonly Use[],
   modules: readonly Module[],
   working: ReadonlySet<Call>,
+  schemas: Schemas,
 ): FieldFacts[] {
   const last = name.slice(name.lastIndexOf('.') + 1);
   const validated = uses.find(({ step }) => step.validated);
@@ -131,10 +134,12 @@ function factsOf(
     uses
       .filter((use) => wanted(use) && !isFallback(use))
       .slice(0, 4)
-      .find((use) => alwaysRuns(flow, use, tested));
+      .find((use) => alwaysRuns(flow, use, tested, schemas));
   // A schema holds for every job, even where the job as a whole was looked at before, as a request is for its signature.
   const parts = (): Use[] => all.filter(({ step }) => step.path.includes('.') || step.path === name);
-  const demanded = validated ? sure((use) => use === validated && use.step.use === 'opened', parts()) : sure(isDemanded);
+  const demanded = validated
+    ? sure((use) => use === validated && use.step.use === 'opened' && !schemas.isOnlyTried(use), parts())
+    : sure(isDemanded);
   const isGuarded = validated !== undefined || isReplaced || uses.some((use) => use.step.use === 'optional' || isInspected(use));
   const opened = demanded ?? (isGuarded ? undefined : sure(({ step }) => step.use === 'opened'));
 
@@ -200,9 +205,10 @@ export function fieldsOf(
   const isRevived = stepsOf(reach, 'call').some(
     ({ step: { op } }) => op.name === 'parse' && op.args.length === 2 && calleeName(op) === 'JSON.parse',
   );
+  const schemas = new Schemas(reach, work);
   const fields = [...byName]
     .slice(0, LISTED.reads)
-    .flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working))
+    .flatMap(([name, uses]) => factsOf(flow, name, uses, all, modules, working, schemas))
     .map((facts) => (isRevived ? { ...facts, members: [], isRaw: false } : facts));
   // What is inside an optional object is optional too.
   const isInOptional = ({ field }: FieldFacts): boolean =>
