@@ -34,6 +34,7 @@ import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { failsCaller } from './returned-errors';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { unreadErrors } from './unread-errors';
@@ -148,7 +149,10 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       work.calls.filter((call) => writes(call) && !standsIn(call, at, region)).length < MANY_WRITES &&
       !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
       !hasOtherWork(effect, at, region, work);
-    const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
+    const fails =
+      throws ||
+      (result !== undefined && failsCaller(result, at, end)) ||
+      (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
     const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));

@@ -10,6 +10,7 @@ import type { Definition, Fn, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { allOf, canFollow, conditionOf, failsJob, isOfWrapper, isRepeatedRun, isWritten, standsIn, testOf } from './control';
 import { lineTo, reported, type TraceStep } from './reach';
+import { failsCaller } from './returned-errors';
 import { isPassedAfterSuccess } from './success-paths';
 import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
 
@@ -52,7 +53,7 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: 
   // A branch that does work of its own, or fails the job, is no way to end without the work.
   const before = { start: outermost.start, end: result.end };
   const works = work.calls.some((call) => (writes(call) || !hasEffect(call)) && standsIn(call, at, before));
-  if (works || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
+  if (works || failsCaller(result, at, end) || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
   if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
   const condition = conditionOfBranches(fn, branches);
   return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];

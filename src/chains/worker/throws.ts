@@ -2,6 +2,7 @@ import type { Flow } from '../../flow';
 import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { LISTED } from '../../query/limits';
+import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import { assertedBy, type Asserted } from './assertions';
@@ -9,8 +10,8 @@ import { conditionOf, isContained, testOf } from './control';
 import { best } from './effects';
 import { errorName } from './error-names';
 import type { Listed } from './facts';
-import { isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
-import type { ThrowStep } from './step';
+import { calleeName, isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import type { CallStep, ThrowStep } from './step';
 
 const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
 /** These put a job off, and use no try. */
@@ -43,6 +44,15 @@ const byAssertion = (reached: TraceStep, { name, errorClass, condition }: Assert
   condition,
 });
 
+/** `return Promise.reject(error)`, outside a catch that only hands its error on. */
+function byRejection(reached: TraceStep<CallStep>): Thrower[] {
+  const { op } = reached.step;
+  const [error] = op.args;
+  if (!error || op.name !== 'reject' || calleeName(op) !== 'Promise.reject' || (op.use !== 'returned' && op.use !== 'awaited')) return [];
+  if (uncast(error).kind === 'ref' && (isOnFailure(reached) || parameterAt(error))) return [];
+  return byThrow({ ...reached, step: { kind: 'throw', op: { ...op, value: error }, frame: reached.step.frame } });
+}
+
 function throwAt({ reached, name, classes, condition }: Thrower): Throw {
   const { fn, region } = reached.step.op;
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
@@ -66,11 +76,12 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
   }
   const all = [
     ...stepsOf(reach, 'throw').flatMap((reached) => (isInHelper(reached) ? [] : byThrow(reached))),
+    ...stepsOf(reach, 'call').flatMap(byRejection),
     ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
   ].sort((a, b) => a.reached.order - b.reached.order);
   const open = uniqueBy(
     all.filter(({ reached }) => !isContained(reached)),
-    ({ reached }) => reached.step.op,
+    ({ reached: { step } }) => `${step.op.fn.module.file} ${step.op.start} ${step.op.end}`,
   );
   const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);
   return { items, omitted: open.length - items.length };
