@@ -9,6 +9,7 @@ import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { asked } from './budget';
 import { caughtExits } from './caught';
+import { keptThrowExits } from './caught-classes';
 import { frameOfChoice } from './choices';
 import {
   allOf,
@@ -296,7 +297,12 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
       ...idleBranches(flow, effect, work.principal),
     ]),
     {
-      exits: [...unreadErrors(effects), ...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)],
+      exits: [
+        ...unreadErrors(effects),
+        ...caughtExits(reach, work, end),
+        ...keptThrowExits(flow, reach, work, end),
+        ...caughtFailure(work, reach, end),
+      ],
       gates: idleDriverGates(flow, reach),
     },
   ];

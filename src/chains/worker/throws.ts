@@ -6,11 +6,12 @@ import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import { assertedBy, type Asserted } from './assertions';
+import { keeperOf } from './caught-classes';
 import { conditionOf, isContained, testOf } from './control';
 import { best } from './effects';
 import { errorName } from './error-names';
 import type { Listed } from './facts';
-import { calleeName, isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, is, isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep, ThrowStep } from './step';
 
 const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
@@ -80,7 +81,7 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
     ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
   ].sort((a, b) => a.reached.order - b.reached.order);
   const open = uniqueBy(
-    all.filter(({ reached }) => !isContained(reached)),
+    all.filter(({ reached }) => !isContained(reached) && !(is(reached, 'throw') && keeperOf(flow, reached, reach))),
     ({ reached: { step } }) => `${step.op.fn.module.file} ${step.op.start} ${step.op.end}`,
   );
   const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);
