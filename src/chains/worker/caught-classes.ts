@@ -9,10 +9,12 @@ import type { ConsumerEndpoint } from '../join';
 import { asked } from './budget';
 import { failsLater, refusesJob, stepsInCatch } from './catch-paths';
 import {
+  allOf,
   catchesOver,
   conditionOf,
   handsErrorOn,
   isRepeatedRun,
+  isWritten,
   loopsAround,
   passesOn,
   standsIn,
@@ -90,15 +92,16 @@ export function keptThrowExits(flow: Flow, reach: Reach, work: Work, end: Consum
   const { batches } = end.behaviour;
   return stepsOf(reach, 'throw').flatMap((thrown): Exit[] => {
     const { fn, region } = thrown.step.op;
-    const guard = regionsOf(region).find(testOf);
-    const keeper = guard && !isOnFailure(thrown) ? keeperOf(flow, thrown, reach) : undefined;
-    if (!guard || !keeper) return [];
+    const guards = regionsOf(region).filter((one) => isWritten(one) || (one === region && testOf(one)));
+    const keeper = guards.length > 0 && !isOnFailure(thrown) ? keeperOf(flow, thrown, reach) : undefined;
+    if (!keeper) return [];
     const { found, inside } = keeper;
     const isLeftOut = (call: ReachedCall): boolean => call.order > thrown.order && standsIn(call, found.at, found.guarded);
     const skipped = work.principal.find(isLeftOut) ?? work.calls.find((call) => writes(call) && isLeftOut(call));
     const isPerItem = isRepeatedRun(found.at, batches) || loopsAround(found.at, batches).some((loop) => within(found.guarded, loop));
     const triesAgain = inside.some(({ enqueues, step }) => enqueues || step.op === skipped?.step.op);
     if (!skipped || isPerItem || triesAgain || failsLater(found, reach) || !completesJob(found, reach, end)) return [];
-    return [{ ...reported(thrown), kind: 'return', condition: conditionOf(fn, guard), skipped: namedCall(skipped) }];
+    const condition = allOf(guards.toReversed().map((guard) => conditionOf(fn, guard)));
+    return [{ ...reported(thrown), kind: 'return', condition, skipped: namedCall(skipped) }];
   });
 }
