@@ -17,6 +17,8 @@ export interface EffectSource {
   once?: 'message' | 'payment';
   /** It only records that something happened, which is never what a job is for. */
   incidental?: boolean;
+  /** Its requests have no method, so no option makes one a write. */
+  neverWrites?: boolean;
   /** A query is built step by step, and runs when it is waited for. */
   builds?: boolean;
   /** A client that is made with one of these options sends nothing. */
@@ -389,7 +391,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     at: /\b(SNS|Lambda|EventBridge|StepFunctions|Kinesis)\(\)/,
     writes: /^(publish|invoke|put|start)/,
   },
-  { kind: 'http', packages: from('dns'), reads: /^(resolve|lookup|reverse)/ },
+  { kind: 'http', packages: from('dns'), neverWrites: true, reads: /^(resolve|lookup|reverse)/ },
   {
     kind: 'email',
     once: 'message',

@@ -33,6 +33,8 @@ export interface EffectMatch {
   writes: boolean;
   /** Nothing says whether it reads or writes. `writes` is then false. */
   mayWrite?: boolean;
+  /** It is a request that no caller's `method` can make a write. */
+  neverWrites?: boolean;
   /** The package whose client makes the call. */
   package?: string;
   /** It goes out to a person or takes money, so doing it twice is seen. */
@@ -167,6 +169,7 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   if (source.builds && !writes && (onlyBuilds || call.names.includes('transaction'))) return undefined;
   if (isSql && call.strings().length > 0 && call.strings().every((text) => SQL_UPKEEP.test(text))) return undefined;
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
+  if (source.neverWrites) return { kind: source.kind, writes: false, neverWrites: true };
   if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
   if (source.kind === 'file' && has(/^open(Sync)?$/))
     return { kind: 'file', writes: call.strings().some((text) => WRITING_FLAGS.test(text)) };

@@ -98,7 +98,7 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
         .map(wanted === 'method' ? termOf : subjectIn),
     hidesMethod() {
       if (call.callee.kind === 'member' && call.callee.name === undefined) return true;
-      const [first, second] = chain[0]?.args ?? [];
+      const [first, second] = (chain[0]?.args ?? []).filter((arg) => uncast(arg).kind !== 'function');
       const options = second ?? (call.name === 'request' || (first && uncast(first).kind === 'object') ? first : undefined);
       const written = options ? [uncast(options), ...assignedTo(uncast(options))].find((part) => part.kind === 'object') : undefined;
       if (!written)

@@ -5,7 +5,7 @@ import { parameterAt } from '../../syntax/expressions';
 import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { isContained, isThrownAfterCatch, loopOver } from './control';
+import { canFollow, isContained, isThrownAfterCatch, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -59,6 +59,7 @@ export function writes(reached: ReachedCall): boolean {
   return (
     effect !== undefined &&
     effect.kind !== 'cache' &&
+    !effect.neverWrites &&
     (effect.writes || (effect.kind === 'http' && (writesByCaller(reached) || isWritingMethod(methodByCaller(reached) ?? ''))))
   );
 }
@@ -119,7 +120,9 @@ export function workOf(reach: Reach): Work {
   // A call whose failure is ignored, beside more writes whose failure is not, is a side step.
   const records =
     top === OUTWARD && weightiest.every(isContained) ? near.filter((reached) => weightOf(reached) === RECORD && !isContained(reached)) : [];
-  return { calls, stored, principal: records.length > weightiest.length + 1 ? records : weightiest };
+  // A write that stands in for the call, to note why it is not made, is not beside it.
+  const beside = records.filter((record) => weightiest.some((call) => canFollow(record, call) || canFollow(call, record)));
+  return { calls, stored, principal: beside.length > weightiest.length + 1 ? records : weightiest };
 }
 
 /** The calls that keep a job from counting as ended where it has left `effect` out. Only another message makes up for a message. */
