@@ -210,10 +210,11 @@ const PAYMENTS: readonly EffectSource[] = [
     packages: from('braintree square razorpay @paypal/[\\w-]+ @adyen/api-library @mollie/api-client'),
     writes: /^(sale|refund\w*|create(Payment|Refund|Payout|Order)?|capture\w*|payments)$/,
   },
+  { kind: 'payment', once: 'payment', packages: from('@portone/server-sdk'), writes: oneOf('payWithBillingKey payInstantly') },
   {
     kind: 'payment',
     packages: from(
-      'stripe recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee mercadopago paystack(-api|-sdk)? flutterwave-node-v3 xendit-node midtrans-client dodopayments @lemonsqueezy/lemonsqueezy\\.js',
+      'stripe @portone/server-sdk recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee mercadopago paystack(-api|-sdk)? flutterwave-node-v3 xendit-node midtrans-client dodopayments @lemonsqueezy/lemonsqueezy\\.js',
     ),
     writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
     reads: /^(retrieve|list|search|get)/,

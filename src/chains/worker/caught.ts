@@ -165,9 +165,12 @@ const tidiesUp = (call: ReachedCall): boolean =>
   (call.step.effect?.kind === 'file' && /^(rm|unlink|remove)/.test(call.step.op.name)) ||
   regionsOver(call).some(({ region }) => region.kind === 'finally');
 
-/** Where no write is known, a call that could not be followed may be what the job is for. */
+/** Where no write is known, a call that could not be followed may be what the job is for. Beside mere records, a package's may. */
 function mainCallsOf({ principal, calls }: Work): ReachedCall[] {
-  const all = [...principal, ...(principal.some(writes) ? [] : calls.filter((call) => !hasEffect(call)))];
+  const mayBeOutward = ({ step: { effect, unfollowed } }: ReachedCall): boolean =>
+    unfollowed?.package !== undefined && (!effect || (effect.kind === 'http' && effect.mayWrite === true));
+  const requests = principal.every(usesStore) ? calls.filter(mayBeOutward) : [];
+  const all = [...principal, ...(principal.some(writes) ? requests : calls.filter((call) => !hasEffect(call)))];
   const main = calls.filter(writes).every(tidiesUp) ? all : all.filter((call) => !tidiesUp(call));
   return main.sort((a, b) => a.depth - b.depth || b.order - a.order).slice(0, MAX_EFFECTS);
 }

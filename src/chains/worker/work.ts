@@ -4,6 +4,7 @@ import type { Effect } from '../../model/worker';
 import { parameterAt } from '../../syntax/expressions';
 import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
+import { isAlert } from './alerts';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
 import { canFollow, isContained, isThrownAfterCatch, loopOver } from './control';
 import type { Named } from './facts';
@@ -113,7 +114,7 @@ export function workOf(reach: Reach): Work {
   const signIns = signInsAmong(calls);
   const own = signIns.size > 0 ? calls.filter((reached) => !lineTo(reached).some((at) => signIns.has(at))) : calls;
   const nearest = own.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
-  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
+  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER && !isAlert(reached, own));
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
   const stored = calls.filter(usesStore);
   const weightiest = near.filter((reached) => weightOf(reached) === top);
