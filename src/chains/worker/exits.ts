@@ -36,6 +36,7 @@ import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { failsCaller } from './returned-errors';
+import { verdictOfSets } from './set-tests';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { unreadErrors } from './unread-errors';
@@ -51,6 +52,7 @@ export interface Exits {
 
 export function verdictOn(flow: Flow, region: Region, frame: Frame): Verdict {
   const verdict = flow.query(() => decideRegion(flow, region, frame));
+  if (verdict.holds === undefined) return { ...verdict, holds: flow.query(() => verdictOfSets(flow, region, frame)) };
   return !verdict.env && testsLentObject(region) ? { holds: undefined } : verdict;
 }
 

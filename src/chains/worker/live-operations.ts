@@ -7,6 +7,7 @@ import type { Expr, Fn, Operation, Primitive, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { testsLentObject } from './lent-objects';
 import { isBound } from './runs';
+import { verdictOfSets } from './set-tests';
 import { restsOnSettings } from './settings-tests';
 
 // A worker's `switch` may have thousands of cases, and each job takes one. Deciding every case for every job would be quadratic.
@@ -65,7 +66,10 @@ export function candidatesIn(flow: Flow, frame: Frame): Operations {
 /** What a run of a function may do, without the branches that its known arguments rule out. */
 export function liveOperations(flow: Flow, frame: Frame): Operations {
   if (!isBound(frame)) return frame.fn;
+  const closed = new Map<Region, boolean>();
+  const isClosed = (region: Region): boolean => remember(closed, region, () => verdictOfSets(flow, region, frame) === false);
   const isLive = ({ region }: Operation): boolean => {
+    if (regionsOf(region).some(isClosed)) return false;
     const doubted = regionsOf(region).findLast(testsLentObject);
     return !isRuledOut(flow, doubted ? doubted.parent : region, frame, (around) => restsOnSettings(flow, around, frame));
   };
