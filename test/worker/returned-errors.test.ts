@@ -31,3 +31,18 @@ test('a rejection that is returned is a throw', () => {
     ['Error: Not booked if problem'],
   );
 });
+
+test('a catch whose result the handler does not always throw for is an exit', () => {
+  const failuresWith = (again: string, ending: string) => {
+    const files = `async function ping() {
+      try { await fetch('https://example.test', { method: 'POST' }); return {}; } catch (error) { return { problem: 'Down', again: ${again} }; }
+    }`;
+    const { exits = [] } = chainIn(application(`const result = await ping(); if (result.problem) { ${ending} }`, { files }));
+    return exits.map(({ condition, someErrors }) => `${condition} ${someErrors}`);
+  };
+  const sorting = 'if (result.again) throw new Error();';
+  assert.deepEqual(failuresWith('false', sorting), ['fetch undefined']);
+  assert.deepEqual(failuresWith('error.status > 499', sorting), ['fetch true']);
+  assert.deepEqual(failuresWith('true', sorting), []);
+  assert.deepEqual(failuresWith('error.status > 499', `${sorting} throw new TypeError();`), []);
+});

@@ -4,8 +4,9 @@ import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Fn, Operation, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { catchesOver, handsErrorOn, isContained, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { catchesOver, handsErrorOn, isContained, isWritten, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
+import { comesTo, receiverOf } from './returned-errors';
 import type { CallStep, ThrowStep } from './step';
 
 /** Every path through a region, or with none through the function, meets one of these operations. */
@@ -68,12 +69,12 @@ export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 
   return operations.length === 0 || triesAgain || !(callback ?? region) || alwaysMeets(fn, region, operations) ? 'all' : 'some';
 }
 
-/** After the catch, the function or a caller that looks at its result may fail the job. */
-export function failsLater({ at, span }: Catch, reach: Reach): boolean {
+/** The steps after a catch, in its function or in a caller that looks at the result, that may fail the job. */
+function laterFailures({ at, span }: Catch, reach: Reach): TraceStep[] {
   const line = lineTo(at);
   const { fn } = at.step.op;
   const leaves = fn.regions.some((one) => one === span && one.kind === 'catch' && one.exits) && fn.returns.some((op) => within(op, span));
-  return failuresIn(reach).some((reached) => {
+  return failuresIn(reach).filter((reached) => {
     if (reached.order <= at.order || isOnFailure(reached)) return false;
     const { op, frame } = reached.step;
     const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));
@@ -82,4 +83,29 @@ export function failsLater({ at, span }: Catch, reach: Reach): boolean {
     const asksResult = ingredientsOf(...tests).some((part) => part.kind === 'call' && within(outer.step.op, part));
     return encloses(op.fn, fn) || tests.length === 0 || asksResult;
   });
+}
+
+export const failsLater = (found: Catch, reach: Reach): boolean => laterFailures(found, reach).length > 0;
+
+/** For how many of a catch's errors the later failures come about, by what it returns: `{ error, mayRetry: false }` may pass them all by. */
+export function failedLaterFor(found: Catch, reach: Reach): 'all' | 'some' | 'none' {
+  const { at, span } = found;
+  const later = laterFailures(found, reach);
+  const receiver = receiverOf(at);
+  const { regions, returns } = at.step.op.fn;
+  const results = regions.some((one) => one === span && one.kind === 'catch' && one.exits) ? returns.filter((op) => within(op, span)) : [];
+  if (!receiver || results.length === 0 || later.some(({ step }) => step.frame !== receiver.step.frame)) return 'all';
+  const call = receiver.step.op;
+  const operations = later.map(({ step }) => step.op);
+  const shares = results.map(({ value }) => {
+    // The caller has seen that it failed, and fails the job only under a further test.
+    const isSorted = (op: Operation): boolean => {
+      const own = regionsOf(op.region).filter((one) => isWritten(one) && !regionsOf(call.region).includes(one));
+      const seen = own.find((region) => comesTo({ ...op, region }, call, value) === true);
+      return seen !== undefined && !alwaysMeets(call.fn, seen, operations);
+    };
+    const open = operations.filter((op) => comesTo(op, call, value) !== false);
+    return open.length === 0 ? 'none' : open.every((op) => comesTo(op, call, value) === undefined && isSorted(op)) ? 'some' : 'all';
+  });
+  return shares.every((share) => share === shares[0]) ? (shares[0] ?? 'all') : 'some';
 }

@@ -9,7 +9,7 @@ import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { isAwaited } from './call-steps';
-import { failsLater, passedOnBy, stepsInCatch } from './catch-paths';
+import { failedLaterFor, failsLater, passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
 import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
@@ -23,6 +23,8 @@ interface Outcome {
   keeps: 'all' | 'some' | 'none';
   /** The job completes after an error that it keeps. */
   completes: boolean;
+  /** For how many of those a caller fails the job after all. Absent where none looks at the result. */
+  failedLater?: 'all' | 'some' | 'none';
   inside: readonly TraceStep[];
 }
 
@@ -75,7 +77,13 @@ class Catches {
     return remember(this.outcomes, found.span, () => {
       const inside = stepsInCatch(found, this.reach);
       const keeps = ({ all: 'none', some: 'some', none: 'all' } as const)[passedOnBy(found, inside)];
-      return { keeps, inside, completes: keeps !== 'none' && !failsLater(found, this.reach) && completesJob(found, this.reach, this.end) };
+      const failedLater = keeps !== 'none' && failsLater(found, this.reach) ? failedLaterFor(found, this.reach) : undefined;
+      return {
+        keeps,
+        inside,
+        failedLater,
+        completes: keeps !== 'none' && failedLater !== 'all' && completesJob(found, this.reach, this.end),
+      };
     });
   }
 
@@ -89,9 +97,9 @@ class Catches {
 
   private exitAt(found: Catch, failing: ReachedCall): Exit {
     const { at, span, guarded } = found;
-    const { keeps, inside } = this.outcomeOf(found);
+    const { keeps, inside, failedLater } = this.outcomeOf(found);
     const inLoop = isPerItem(found, this.end);
-    const isWhole = keeps === 'all' && !inLoop && this.work.calls.every((call) => standsIn(call, at, guarded));
+    const isWhole = keeps === 'all' && !failedLater && !inLoop && this.work.calls.every((call) => standsIn(call, at, guarded));
     // A helper that the catch shares with the work may enqueue for reasons of its own.
     const isUsualWork = ({ step }: TraceStep): boolean => step.op.fn !== at.step.op.fn && step.op === failing.step.op;
     return {
@@ -100,7 +108,7 @@ class Catches {
       kind: 'failure',
       condition: calleeName(failing.step.op),
       failing: this.hasNamesake(failing, found) ? placeOfStep(failing) : undefined,
-      someErrors: keeps === 'some' || undefined,
+      someErrors: keeps === 'some' || failedLater === 'some' || undefined,
       inLoop: inLoop || undefined,
       allWork: isWhole || undefined,
       resends: inside.some((step) => sends(step) && !isUsualWork(step)) || undefined,
