@@ -121,6 +121,9 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       frame,
       op: { fn },
     } = at.step;
+    // Before a poller has asked for messages, there is no job to complete.
+    if (end.site.spec.fetches !== undefined && end.site.run?.call.fn === fn && regionsOf(end.site.run.call.region).includes(region))
+      return [];
     if (!end.site.shape.payload.includes('') && flow.query(() => asksForJob(flow, test, frame))) return [];
     const { env, holds } = verdictOn(flow, region, frame);
     const other = oppositeOf(fn, region);
