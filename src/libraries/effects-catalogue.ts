@@ -17,6 +17,8 @@ export interface EffectSource {
   once?: 'message' | 'payment';
   /** It only records that something happened, which is never what a job is for. */
   incidental?: boolean;
+  /** Its requests have no method, so no option makes one a write. */
+  neverWrites?: boolean;
   /** A query is built step by step, and runs when it is waited for. */
   builds?: boolean;
   /** A client that is made with one of these options sends nothing. */
@@ -208,10 +210,11 @@ const PAYMENTS: readonly EffectSource[] = [
     packages: from('braintree square razorpay @paypal/[\\w-]+ @adyen/api-library @mollie/api-client'),
     writes: /^(sale|refund\w*|create(Payment|Refund|Payout|Order)?|capture\w*|payments)$/,
   },
+  { kind: 'payment', once: 'payment', packages: from('@portone/server-sdk'), writes: oneOf('payWithBillingKey payInstantly') },
   {
     kind: 'payment',
     packages: from(
-      'stripe recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee mercadopago paystack(-api|-sdk)? flutterwave-node-v3 xendit-node midtrans-client dodopayments @lemonsqueezy/lemonsqueezy\\.js',
+      'stripe @portone/server-sdk recurly @polar-sh/sdk gocardless-nodejs @paddle/paddle-node-sdk chargebee mercadopago paystack(-api|-sdk)? flutterwave-node-v3 xendit-node midtrans-client dodopayments @lemonsqueezy/lemonsqueezy\\.js',
     ),
     writes: /^(create|update|del$|cancel|confirm|capture|finalize|void|attach|detach|resume)/,
     reads: /^(retrieve|list|search|get)/,
@@ -389,7 +392,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     at: /\b(SNS|Lambda|EventBridge|StepFunctions|Kinesis)\(\)/,
     writes: /^(publish|invoke|put|start)/,
   },
-  { kind: 'http', packages: from('dns'), reads: /^(resolve|lookup|reverse)/ },
+  { kind: 'http', packages: from('dns'), neverWrites: true, reads: /^(resolve|lookup|reverse)/ },
   {
     kind: 'email',
     once: 'message',

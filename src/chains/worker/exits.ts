@@ -9,6 +9,7 @@ import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { asked } from './budget';
 import { caughtExits } from './caught';
+import { keptThrowExits } from './caught-classes';
 import { frameOfChoice } from './choices';
 import {
   allOf,
@@ -34,6 +35,8 @@ import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { failsCaller } from './returned-errors';
+import { verdictOfSets } from './set-tests';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { unreadErrors } from './unread-errors';
@@ -49,6 +52,7 @@ export interface Exits {
 
 export function verdictOn(flow: Flow, region: Region, frame: Frame): Verdict {
   const verdict = flow.query(() => decideRegion(flow, region, frame));
+  if (verdict.holds === undefined) return { ...verdict, holds: flow.query(() => verdictOfSets(flow, region, frame)) };
   return !verdict.env && testsLentObject(region) ? { holds: undefined } : verdict;
 }
 
@@ -117,6 +121,9 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       frame,
       op: { fn },
     } = at.step;
+    // Before a poller has asked for messages, there is no job to complete.
+    if (end.site.spec.fetches !== undefined && end.site.run?.call.fn === fn && regionsOf(end.site.run.call.region).includes(region))
+      return [];
     if (!end.site.shape.payload.includes('') && flow.query(() => asksForJob(flow, test, frame))) return [];
     const { env, holds } = verdictOn(flow, region, frame);
     const other = oppositeOf(fn, region);
@@ -148,7 +155,10 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       work.calls.filter((call) => writes(call) && !standsIn(call, at, region)).length < MANY_WRITES &&
       !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
       !hasOtherWork(effect, at, region, work);
-    const fails = throws || (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
+    const fails =
+      throws ||
+      (result !== undefined && failsCaller(result, at, end)) ||
+      (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
     const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));
@@ -292,7 +302,12 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
       ...idleBranches(flow, effect, work.principal),
     ]),
     {
-      exits: [...unreadErrors(effects), ...caughtExits(reach, work, end), ...caughtFailure(work, reach, end)],
+      exits: [
+        ...unreadErrors(effects),
+        ...caughtExits(reach, work, end),
+        ...keptThrowExits(flow, reach, work, end),
+        ...caughtFailure(work, reach, end),
+      ],
       gates: idleDriverGates(flow, reach),
     },
   ];

@@ -4,8 +4,9 @@ import type { Effect } from '../../model/worker';
 import { parameterAt } from '../../syntax/expressions';
 import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-names';
 import type { Call } from '../../syntax/tree';
+import { isAlert } from './alerts';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { isContained, isThrownAfterCatch, loopOver } from './control';
+import { canFollow, isContained, isThrownAfterCatch, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -59,6 +60,7 @@ export function writes(reached: ReachedCall): boolean {
   return (
     effect !== undefined &&
     effect.kind !== 'cache' &&
+    !effect.neverWrites &&
     (effect.writes || (effect.kind === 'http' && (writesByCaller(reached) || isWritingMethod(methodByCaller(reached) ?? ''))))
   );
 }
@@ -112,14 +114,16 @@ export function workOf(reach: Reach): Work {
   const signIns = signInsAmong(calls);
   const own = signIns.size > 0 ? calls.filter((reached) => !lineTo(reached).some((at) => signIns.has(at))) : calls;
   const nearest = own.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
-  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER);
+  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER && !isAlert(reached, own));
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
   const stored = calls.filter(usesStore);
   const weightiest = near.filter((reached) => weightOf(reached) === top);
   // A call whose failure is ignored, beside more writes whose failure is not, is a side step.
   const records =
     top === OUTWARD && weightiest.every(isContained) ? near.filter((reached) => weightOf(reached) === RECORD && !isContained(reached)) : [];
-  return { calls, stored, principal: records.length > weightiest.length + 1 ? records : weightiest };
+  // A write that stands in for the call, to note why it is not made, is not beside it.
+  const beside = records.filter((record) => weightiest.some((call) => canFollow(record, call) || canFollow(call, record)));
+  return { calls, stored, principal: beside.length > weightiest.length + 1 ? records : weightiest };
 }
 
 /** The calls that keep a job from counting as ended where it has left `effect` out. Only another message makes up for a message. */
