@@ -111,6 +111,8 @@ export interface Behaviour extends Pitfalls {
   /** A handler is replayed, and only what it does inside a step is remembered. */
   steps?: boolean;
 
+  /** A worker that is made with this `option` set to false takes no job until its `method` is called. */
+  laterStart?: { option: string; method: string };
   /** It stores a failed job and says nothing. Others log it, or show it in a dashboard of their own. */
   failsQuietly?: boolean;
   /** A schedule is stored, and outlives the code that made it. */

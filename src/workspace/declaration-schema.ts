@@ -113,6 +113,10 @@ export const librarySchema = z.strictObject({
   redelivery: z.strictObject({ always: z.boolean().optional().describe('A failed message comes back, whoever sent it.') }).optional(),
   done: z.strictObject({ orPromise: z.boolean().optional() }).optional().describe('A handler with a second parameter ends by calling it.'),
   batches: z.boolean().optional().describe('A handler may get several messages, which fail together.'),
+  laterStart: z
+    .strictObject({ option: z.string(), method: z.string() })
+    .optional()
+    .describe('A worker that is made with this option set to false takes no job until this method is called.'),
   failsQuietly: z.boolean().optional().describe('A failed job is stored, and nothing is logged.'),
   storesSchedules: z.boolean().optional().describe('A schedule outlives the code that made it.'),
   keeps: z

@@ -1,7 +1,8 @@
 import { isDockerfile } from '../../deployment/dockerfile';
 import type { Service } from '../../deployment/service';
-import { decideRegion, type Flow } from '../../flow';
+import { decideRegion, targetsOf, type Flow } from '../../flow';
 import type { Condition, Consumer } from '../../model/chain';
+import { distinct } from '../../model/lists';
 import type { Grant } from '../../model/process';
 import { defineQuery } from '../../query/define';
 import { regionsOf } from '../../syntax/names';
@@ -14,8 +15,23 @@ import { oppositeOf } from '../worker/control';
 import { grant } from './drift';
 import { withLoadedVariables } from './processes';
 
-const lineOf = defineQuery({ onCycle: [] }, (flow: Flow, { calls }: ConsumerEndpoint): readonly Call[] =>
-  flow.query(() => startLine(flow, calls.some(({ decorates }) => decorates) ? [] : calls)),
+/** The one call in a worker's own file that starts it, where it is made not to start by itself. */
+function laterStartOf(flow: Flow, { calls, behaviour: { laterStart }, site }: ConsumerEndpoint): Call[] {
+  const making = calls.at(-1);
+  if (!making || !laterStart || site.spec.options?.get(laterStart.option).literal !== false) return [];
+  const isOnIt = (call: Call): boolean =>
+    targetsOf(flow, call, flow.open(call.fn)).some(({ callee }) => callee.kind === 'external' && callee.last?.call === making);
+  const starts = making.fn.module.calls.filter((call) => call.name === laterStart.method && isOnIt(call));
+  return starts.length === 1 ? starts : [];
+}
+
+const lineOf = defineQuery({ onCycle: [] }, (flow: Flow, end: ConsumerEndpoint): readonly Call[] =>
+  flow.query(() =>
+    distinct([
+      ...startLine(flow, end.calls.some(({ decorates }) => decorates) ? [] : end.calls),
+      ...startLine(flow, laterStartOf(flow, end)),
+    ]),
+  ),
 );
 
 const branchesOver = defineQuery({ onCycle: [] }, (flow: Flow, end: ConsumerEndpoint): readonly Branch[] =>

@@ -99,6 +99,7 @@ export const bullmq: Library = {
   connects: bullmqConnects,
   scheduleKeys,
   competition: { within: 'queue' },
+  laterStart: { option: 'autorun', method: 'run' },
   failsQuietly: true,
   storesSchedules: true,
   scheduleIds: {
