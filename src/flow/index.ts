@@ -3,7 +3,7 @@
 export { ApiCall } from './api/api-call';
 export { ApiValue } from './api/api-value';
 export { invocationsOf, wrappedFunctions } from './builtins/externals';
-export { absolutePath, fileAt } from './builtins/paths';
+export { absolutePath, fileAt, workspacePath } from './builtins/paths';
 export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
@@ -17,7 +17,7 @@ export { jobMember, memberOf } from './eval/members';
 export { exportValues, findExport } from './eval/modules';
 export { elementArguments, parameterValues } from './eval/parameters';
 export { Flow, type Modules } from './flow';
-export { isSameObject, leavesOf } from './heap/allocation-sites';
+export { allocationSiteOf, isSameObject, leavesOf } from './heap/allocation-sites';
 export { className, classValue, construct, constructionOf, lineageOf, selfOf } from './heap/classes';
 export { constructionsOf } from './types/hierarchy';
 export { elementsOf, slotsOf } from './heap/collections';
@@ -28,6 +28,7 @@ export { getsVariable } from './packages/env-readers';
 export { validatorsOf } from './packages/environment';
 export { objectsWithKey } from './packages/nest-modules';
 export { callsAt, callsOfPackage } from './packages/usages';
+export { validatedJobPart } from './packages/validators';
 export { typeValues } from './types/types';
 export { Frame } from './values/frame';
 export {
@@ -63,4 +64,3 @@ export {
   type Values,
 } from './values/value';
 export { Watched, type Members } from './watched';
-export { validatedJobPart } from './packages/validators';

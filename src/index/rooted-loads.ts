@@ -1,3 +1,4 @@
+import { defineQuery } from '../query/define';
 import { folderOf, foldersUp, joinPath } from '../workspace/paths';
 import { loadsOf } from './imports';
 import type { Sources } from './sources';
@@ -19,10 +20,14 @@ const FORMS = [
 ];
 const ROOTED = new RegExp(FORMS.join('|'), 'g');
 
-/** The files that a file may load in this way, each with the offset of the call. */
-export function rootedLoads(sources: Sources, file: string): { target: string; index: number }[] {
+interface RootedLoad {
+  target: string;
+  /** The offset of the call. */
+  index: number;
+}
+
+const rootedIn = defineQuery({ onCycle: [] }, (sources: Sources, file: string): readonly RootedLoad[] => {
   const { workspace } = sources;
-  if (!loadsOf(workspace, file).byName && !sources.text(file).includes('Require(')) return [];
   return [...sources.code(file).matchAll(ROOTED)].flatMap((match) => {
     const written = match.slice(1).find(Boolean) ?? '';
     const path = written.replace(/['"`\s]/g, '').replaceAll(',', '/');
@@ -31,4 +36,8 @@ export function rootedLoads(sources: Sources, file: string): { target: string; i
       .find((found) => found !== undefined && found !== file);
     return target === undefined ? [] : [{ target, index: match.index }];
   });
-}
+});
+
+/** The files that a file may load in this way. Few files do, and the others are not searched. */
+export const rootedLoads = (sources: Sources, file: string): readonly RootedLoad[] =>
+  loadsOf(sources.workspace, file).byName || sources.text(file).includes('Require(') ? rootedIn(sources, file) : [];

@@ -1,12 +1,11 @@
 import type { Chain } from '../model/chain';
 import type { TimeLimit } from '../model/worker';
+import { escapeWord } from '../workspace/patterns';
 
 /** A shorter text, such as `Timeout`, is part of many errors, so it counts only as an error's whole text. */
 const SHORTEST_TELLING = 12;
 /** What may stand before an error's text: its class, with a log's prefix before that. */
 const TEXT_START = String.raw`(?:^|(?:Error|Exception|ERROR|[Ff]ailed):? )`;
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
 
 function holdsInOrder(line: string, parts: readonly string[]): boolean {
   let from = 0;
@@ -23,8 +22,8 @@ function isTextOf(name: string, line: string): boolean {
   if (text === undefined) return /^\w+(Error|Exception)$/.test(name) && line.split(/\s+/).includes(`${name}:`);
   const parts = text.split('…');
   if (parts.join('').trim().length >= SHORTEST_TELLING) return holdsInOrder(line, parts);
-  const start = `(?:${TEXT_START}|${escaped(name.slice(0, name.indexOf(text)))})`;
-  return new RegExp(`${start}${parts.map(escaped).join(String.raw`\S{1,40}`)}$`).test(line);
+  const start = `(?:${TEXT_START}|${escapeWord(name.slice(0, name.indexOf(text)))})`;
+  return new RegExp(`${start}${parts.map(escapeWord).join(String.raw`\S{1,40}`)}$`).test(line);
 }
 
 /** The wrapper's time limit that fails a job with this error. */

@@ -92,6 +92,9 @@ export const isEquality = (expr: Expr | undefined): expr is Binary<'===' | '!=='
 export const isLogical = (expr: Expr | undefined): expr is Binary<'&&' | '||' | '??'> =>
   expr?.kind === 'binary' && ['&&', '||', '??'].includes(expr.operator);
 
+/** `null` or `undefined`, written out. */
+export const isNullLiteral = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value ?? null) === null;
+
 /** What a test asks about, and whether the test holds when that is there. `x === undefined` is `!x`. */
 export function presenceTest(written: Expr): { subject: Expr; ifPresent: boolean } {
   const test = uncast(written);
@@ -100,8 +103,7 @@ export function presenceTest(written: Expr): { subject: Expr; ifPresent: boolean
     return { subject, ifPresent: ifPresent !== isOpposite };
   };
   if (test.kind === 'unary' && test.operator === '!') return opposite(test.operand, true);
-  if (isEquality(test) && test.right.kind === 'literal' && (test.right.value ?? null) === null)
-    return opposite(test.left, test.operator.startsWith('='));
+  if (isEquality(test) && isNullLiteral(test.right)) return opposite(test.left, test.operator.startsWith('='));
   return { subject: test, ifPresent: true };
 }
 

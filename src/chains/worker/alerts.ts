@@ -1,6 +1,6 @@
 // A job may tell its operators of something odd on the way. That message is not what the job is for:
 //   if (shortfall > 0) await alertQuietly('Credit is short');
-import { canFollow, isContained, isWritten, standsIn } from './control';
+import { canBothRun, isContained, isWritten, standsIn } from './control';
 import { regionsOver } from './reach';
 import type { ReachedCall } from './work';
 
@@ -17,7 +17,7 @@ export function isAlert(call: ReachedCall, calls: readonly ReachedCall[]): boole
   const branches = regionsOver(call).filter(({ region, at }) => isWritten(region) && (at !== call || !call.via));
   const records = calls.filter(({ step }) => step.effect?.writes && (step.effect.kind === 'database' || step.effect.once === 'payment'));
   return branches.some(({ region, at }) => {
-    const others = records.filter((other) => !standsIn(other, at, region) && (canFollow(other, call) || canFollow(call, other)));
+    const others = records.filter((other) => !standsIn(other, at, region) && canBothRun(other, call));
     return others.some(({ step }) => step.effect?.once) || others.filter((other) => !isContained(other)).length >= MANY_WRITES;
   });
 }

@@ -2,7 +2,7 @@
 import { ingredientsOf } from '../../syntax/expressions';
 import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
-import type { Fn, Operation, Region } from '../../syntax/tree';
+import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { catchesOver, handsErrorOn, isContained, isWritten, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
@@ -69,11 +69,18 @@ export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 
   return operations.length === 0 || triesAgain || !(callback ?? region) || alwaysMeets(fn, region, operations) ? 'all' : 'some';
 }
 
+/** The returns of a catch that always leaves its function. */
+function returnsFrom({ at, span }: Catch): Definition[] {
+  const { regions, returns } = at.step.op.fn;
+  return regions.some((one) => one === span && one.kind === 'catch' && one.exits) ? returns.filter((op) => within(op, span)) : [];
+}
+
 /** The steps after a catch, in its function or in a caller that looks at the result, that may fail the job. */
-function laterFailures({ at, span }: Catch, reach: Reach): TraceStep[] {
+function laterFailures(found: Catch, reach: Reach): TraceStep[] {
+  const { at, span } = found;
   const line = lineTo(at);
   const { fn } = at.step.op;
-  const leaves = fn.regions.some((one) => one === span && one.kind === 'catch' && one.exits) && fn.returns.some((op) => within(op, span));
+  const leaves = returnsFrom(found).length > 0;
   return failuresIn(reach).filter((reached) => {
     if (reached.order <= at.order || isOnFailure(reached)) return false;
     const { op, frame } = reached.step;
@@ -87,13 +94,15 @@ function laterFailures({ at, span }: Catch, reach: Reach): TraceStep[] {
 
 export const failsLater = (found: Catch, reach: Reach): boolean => laterFailures(found, reach).length > 0;
 
-/** For how many of a catch's errors the later failures come about, by what it returns: `{ error, mayRetry: false }` may pass them all by. */
-export function failedLaterFor(found: Catch, reach: Reach): 'all' | 'some' | 'none' {
-  const { at, span } = found;
+/**
+ * For how many of a catch's errors the later failures come about, by what it returns: `{ error, mayRetry: false }` may pass them all by.
+ * Undefined where there is no later failure.
+ */
+export function failedLaterFor(found: Catch, reach: Reach): 'all' | 'some' | 'none' | undefined {
   const later = laterFailures(found, reach);
-  const receiver = receiverOf(at);
-  const { regions, returns } = at.step.op.fn;
-  const results = regions.some((one) => one === span && one.kind === 'catch' && one.exits) ? returns.filter((op) => within(op, span)) : [];
+  if (later.length === 0) return undefined;
+  const receiver = receiverOf(found.at);
+  const results = returnsFrom(found);
   if (!receiver || results.length === 0 || later.some(({ step }) => step.frame !== receiver.step.frame)) return 'all';
   const call = receiver.step.op;
   const operations = later.map(({ step }) => step.op);

@@ -9,7 +9,7 @@ import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { isAwaited } from './call-steps';
-import { failedLaterFor, failsLater, passedOnBy, stepsInCatch } from './catch-paths';
+import { failedLaterFor, passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
 import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
@@ -77,7 +77,7 @@ class Catches {
     return remember(this.outcomes, found.span, () => {
       const inside = stepsInCatch(found, this.reach);
       const keeps = ({ all: 'none', some: 'some', none: 'all' } as const)[passedOnBy(found, inside)];
-      const failedLater = keeps !== 'none' && failsLater(found, this.reach) ? failedLaterFor(found, this.reach) : undefined;
+      const failedLater = keeps !== 'none' ? failedLaterFor(found, this.reach) : undefined;
       return {
         keeps,
         inside,

@@ -254,6 +254,9 @@ export function isOfWrapper(other: TraceStep, at: TraceStep): boolean {
   );
 }
 
+/** Whether one run can come to both, in either order. */
+export const canBothRun = (one: TraceStep, other: TraceStep): boolean => canFollow(one, other) || canFollow(other, one);
+
 /** Whether `later` can run after `first` has: they are in no two branches of one choice, and nothing returns in between. */
 export function canFollow(first: TraceStep, later: TraceStep): boolean {
   const [a, b] = [lineTo(first), lineTo(later)];

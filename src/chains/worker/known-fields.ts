@@ -7,6 +7,7 @@ import type { Expr, Fn, Operation, Region } from '../../syntax/tree';
 import { oppositeOf, within } from './control';
 import type { TraceStep } from './reach';
 import type { CallStep, Run } from './step';
+import { truthOf, type Truth } from './truth';
 
 /** Every way to set this many fields is tried. */
 const MAX_FIELDS = 6;
@@ -22,20 +23,11 @@ function fieldsIn(test: Expr): string[] {
 }
 
 /** What a test gives where just these fields are truthy. Undefined where that does not settle it. */
-function outcomeOf(written: Expr, set: ReadonlySet<string>): boolean | undefined {
-  const test = uncast(written);
-  if (test.kind === 'unary' && test.operator === '!') {
-    const operand = outcomeOf(test.operand, set);
-    return operand === undefined ? undefined : !operand;
-  }
-  if (isLogical(test) && test.operator !== '??') {
-    const decisive = test.operator === '||';
-    const sides = [outcomeOf(test.left, set), outcomeOf(test.right, set)];
-    return sides.includes(decisive) ? decisive : sides.includes(undefined) ? undefined : !decisive;
-  }
-  const field = ownField(test);
-  return field === undefined ? undefined : set.has(field);
-}
+const outcomeOf = (test: Expr, set: ReadonlySet<string>): Truth =>
+  truthOf(test, (part) => {
+    const field = ownField(part);
+    return field === undefined ? undefined : set.has(field);
+  });
 
 function canAllRun(branches: readonly Branch[]): boolean {
   const fields = [...new Set(branches.flatMap(({ test }) => fieldsIn(test)))];

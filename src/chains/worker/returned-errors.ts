@@ -1,7 +1,7 @@
 // A helper may return its error, and leave it to the caller to fail the job:
 //   const { error } = await stamp(id);
 //   if (error) throw new Error(error);
-import { assignedTo, isEquality } from '../../syntax/expressions';
+import { assignedTo, isEquality, isNullLiteral } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import type { Call, Definition, Expr, Operation } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
@@ -13,10 +13,8 @@ import { entersAll, truthOf, type Truth } from './truth';
 const MAX_ALIASES = 6;
 const NOTHING: Expr = { kind: 'literal', value: undefined, start: 0, end: 0 };
 
-const isNullish = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value ?? null) === null;
-
 function fieldOf(object: Expr, name: string): Expr | undefined {
-  if (object.kind !== 'object') return isNullish(object) ? NOTHING : undefined;
+  if (object.kind !== 'object') return isNullLiteral(object) ? NOTHING : undefined;
   const property = object.properties.findLast((one) => one.name === name || one.name === undefined);
   return property ? (property.name === name ? uncast(property.value) : undefined) : NOTHING;
 }
@@ -44,8 +42,8 @@ function truthFor(part: Expr, call: Call, result: Expr, depth = 0): Truth {
     const [left, right] = [partOfResult(part.left, call, result), uncast(part.right)];
     if (!left || right.kind !== 'literal') return undefined;
     const isEqual = part.operator.startsWith('=');
-    if (left.kind !== 'literal') return isNullish(right) && isTruthy(left) ? !isEqual : undefined;
-    return (left.value === right.value || (part.operator.length === 2 && isNullish(left) && isNullish(right))) === isEqual;
+    if (left.kind !== 'literal') return isNullLiteral(right) && isTruthy(left) ? !isEqual : undefined;
+    return (left.value === right.value || (part.operator.length === 2 && isNullLiteral(left) && isNullLiteral(right))) === isEqual;
   }
   const value = partOfResult(part, call, result);
   if (value) return isTruthy(value);

@@ -7,6 +7,7 @@ import type { Expr, Operation, Region } from '../../syntax/tree';
 import { catchesOver, isWritten, oppositeOf, standsIn } from './control';
 import { lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 import type { FieldStep } from './step';
+import { combined } from './truth';
 import type { Work } from './work';
 
 const MAX_ALIASES = 4;
@@ -41,10 +42,7 @@ function outcomeOf(written: Expr, check: Operation, fits: boolean, depth = 0): b
   }
   if (test.kind !== 'binary') return undefined;
   const { operator, left, right } = test;
-  if (operator === '&&' || operator === '||') {
-    const [sides, deciding] = [[inner(left), inner(right)], operator === '||'];
-    return sides.includes(deciding) ? deciding : sides.includes(undefined) ? undefined : !deciding;
-  }
+  if (operator === '&&' || operator === '||') return combined(operator, [inner(left), inner(right)]);
   const isFlag = isEquality(test) && right.kind === 'literal' && typeof right.value === 'boolean';
   return isFlag ? inner(left, right.value === operator.startsWith('=')) : undefined;
 }

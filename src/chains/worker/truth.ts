@@ -9,13 +9,17 @@ const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
 
 const all = (truths: readonly Truth[]): Truth => (truths.includes(false) ? false : truths.includes(undefined) ? undefined : true);
 
+/** What `&&` or `||` makes of its sides. */
+export const combined = (operator: '&&' | '||', sides: readonly Truth[]): Truth =>
+  operator === '&&' ? all(sides) : not(all(sides.map(not)));
+
 /** `ofPart` answers for whatever is no `!`, `&&` or `||`. */
 export function truthOf(written: Expr, ofPart: (part: Expr) => Truth): Truth {
   const test = uncast(written);
   if (test.kind === 'unary' && test.operator === '!') return not(truthOf(test.operand, ofPart));
   if (test.kind !== 'binary' || (test.operator !== '&&' && test.operator !== '||')) return ofPart(test);
   const sides = [test.left, test.right].map((side) => truthOf(side, ofPart));
-  return test.operator === '&&' ? all(sides) : not(all(sides.map(not)));
+  return combined(test.operator, sides);
 }
 
 /** Whether all of these regions are entered. */

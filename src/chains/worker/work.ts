@@ -6,7 +6,7 @@ import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-na
 import type { Call } from '../../syntax/tree';
 import { isAlert } from './alerts';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { canFollow, isContained, isThrownAfterCatch, loopOver } from './control';
+import { canBothRun, isContained, isThrownAfterCatch, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -122,7 +122,7 @@ export function workOf(reach: Reach): Work {
   const records =
     top === OUTWARD && weightiest.every(isContained) ? near.filter((reached) => weightOf(reached) === RECORD && !isContained(reached)) : [];
   // A write that stands in for the call, to note why it is not made, is not beside it.
-  const beside = records.filter((record) => weightiest.some((call) => canFollow(record, call) || canFollow(call, record)));
+  const beside = records.filter((record) => weightiest.some((call) => canBothRun(record, call)));
   return { calls, stored, principal: beside.length > weightiest.length + 1 ? records : weightiest };
 }
 

@@ -1,4 +1,5 @@
 import { CONDITION_STEPS } from '../../query/limits';
+import { isNullLiteral } from '../../syntax/expressions';
 import { regionsOf, rootOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Definition, Expr, Region } from '../../syntax/tree';
@@ -248,11 +249,9 @@ function choose(alternatives: readonly { verdict: Verdict; values: () => Values 
   return union(all.flatMap((value) => (value.kind === 'constant' ? tagAll([value], { env }) : [value])));
 }
 
-export const isMissing = (expr: Expr): boolean => expr.kind === 'literal' && (expr.value === undefined || expr.value === null);
-
 /** Where the choice is between one handle and nothing, the conditions cannot change the answer, and they are often costly. */
 function handleOrNothing(flow: Flow, exprs: readonly Expr[], frame: Frame): Values | undefined {
-  const present = exprs.filter((expr) => !isMissing(expr));
+  const present = exprs.filter((expr) => !isNullLiteral(expr));
   const spelling = (expr: Expr): string => codeOf(frame.fn.module, expr);
   const [first] = present;
   const mayBeHandle = first && (first.kind === 'ref' || first.kind === 'member' || (first.kind === 'call' && first.isNew));

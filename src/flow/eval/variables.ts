@@ -1,3 +1,4 @@
+import { isNullLiteral } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import type { Binding, Definition, Expr, Fn } from '../../syntax/tree';
 import { parameterBehind } from '../contexts/receivers';
@@ -6,7 +7,7 @@ import { writtenValues } from '../heap/stores';
 import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import { copyOf, isSubstantial, NOTHING, tagAll, tagsOf, union, type Source, type Value, type Values } from '../values/value';
-import { chooseAmong, isMissing } from './conditions';
+import { chooseAmong } from './conditions';
 import { evaluate } from './evaluate';
 import { withFallback } from './operators';
 
@@ -47,8 +48,8 @@ function isCarried({ value, region }: Definition, binding: Binding): boolean {
   return call.kind === 'call' && call.use === 'awaited' && call.args.some(isOwn) && regionsOf(region).some(({ kind }) => kind === 'loop');
 }
 
-/** For `if (!name) name = 'mail'` on a parameter, or a part of one: that assignment, which is a default written as a statement. */
-function defaultStatementOf(binding: Binding): { value: Expr; when: 'falsy' | 'nullish' } | undefined {
+/** For `if (!name) name = 'mail'` on a parameter, or a part of one, which is a default written as a statement: what the variable can be. */
+function withDefaultStatement(flow: Flow, binding: Binding, frame: Frame): Values | undefined {
   const [first, second, third] = binding.definitions;
   const region = second?.fn === binding.fn && !third ? second.region : undefined;
   if (!first || region?.kind !== 'if' || !region.holds || region.afterExit || region.parent) return undefined;
@@ -57,9 +58,12 @@ function defaultStatementOf(binding: Binding): { value: Expr; when: 'falsy' | 'n
   const asksMissing =
     test.kind === 'unary'
       ? test.operator === '!' && isIt(test.operand)
-      : test.kind === 'binary' && /^===?$/.test(test.operator) && isIt(test.left) && isMissing(test.right);
+      : test.kind === 'binary' && /^===?$/.test(test.operator) && isIt(test.left) && isNullLiteral(test.right);
   const isGiven = first.value.kind !== 'call' && parameterBehind(first.value) !== undefined;
-  return second && asksMissing && isGiven ? { value: second.value, when: test.kind === 'unary' ? 'falsy' : 'nullish' } : undefined;
+  if (!second || !asksMissing || !isGiven) return undefined;
+  return withFallback(evaluate(flow, first.value, frame), test.kind === 'unary' ? 'falsy' : 'nullish', () =>
+    evaluate(flow, second.value, frame),
+  );
 }
 
 function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
@@ -69,13 +73,9 @@ function definitionValues(flow: Flow, binding: Binding, frame: Frame): Values {
     definitions
       .filter(({ fn }) => fn === frame.fn)
       .map((one) => (isCarried(one, binding) ? { ...one, value: { kind: 'opaque', start: one.start, end: one.end } } : one));
-  const [first] = definitions;
-  const fallback = only ? undefined : defaultStatementOf(binding);
   const values = only
     ? evaluate(flow, only.value, frame)
-    : first && fallback
-      ? withFallback(evaluate(flow, first.value, frame), fallback.when, () => evaluate(flow, fallback.value, frame))
-      : chooseAmong(flow, own(), frame, false);
+    : (withDefaultStatement(flow, binding, frame) ?? chooseAmong(flow, own(), frame, false));
   const options = frame.split && values.length > 1 ? values.filter(isSubstantial) : NOTHING;
   if (options.length > 1) frame.split?.choices.push({ key: binding, options });
   return passedThrough(

@@ -4,6 +4,7 @@ import { handlerOf } from '../../deployment/lambdas';
 import type { NumberAt, YamlNode } from '../../deployment/yaml';
 import {
   absolutePath,
+  allocationSiteOf,
   ApiValue,
   constructionOf,
   isOfPackage,
@@ -53,7 +54,7 @@ export function asConstruct(given: ApiValue): ApiValue {
       {
         ...base,
         path,
-        last: { path, args, call: site?.call ?? value.at?.module.calls.find((call) => call === value.at?.span), frame: site?.frame },
+        last: { path, args, call: site?.call ?? allocationSiteOf(value), frame: site?.frame },
       },
       value,
     );

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { absolutePath, ApiValue, evaluate, type ApiCall, type Flow, type Value } from '../../flow';
+import { absolutePath, ApiValue, evaluate, workspacePath, type ApiCall, type Flow, type Value } from '../../flow';
 import { filesImportingPackage } from '../../index/module-graph';
 import { filesNaming, filesSpelling } from '../../index/searches';
 import { distinct } from '../../model/lists';
@@ -31,7 +30,7 @@ function tasksIn(flow: Flow, folder: string): ConsumerSpec[] {
 
 /** A folder of build output stands for the sources of the same name. */
 function foldersAt({ workspace }: Flow, file: string, path: string): string[] {
-  const folder = posix.relative(absolutePath(), posix.resolve(absolutePath(workspace.packageOf(file)), path));
+  const folder = workspacePath(workspace.packageOf(file), path);
   return distinct([folder, folder.replace(/(^|\/)(dist|build)\//, '$1src/')]);
 }
 
