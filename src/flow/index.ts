@@ -4,7 +4,7 @@ export { ApiCall } from './api/api-call';
 export { ApiValue } from './api/api-value';
 export { invocationsOf, wrappedFunctions } from './builtins/externals';
 export { absolutePath, fileAt, workspacePath } from './builtins/paths';
-export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
+export { callersOf, callsOfResult, candidateCalls, importerCount, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';

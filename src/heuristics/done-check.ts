@@ -12,7 +12,7 @@ const SETTLED = ['paid', 'unpaid', 'charged', 'refunded', 'invoiced'];
 const GIVEN_UP = ['cancel', 'cancelled', 'canceled', 'deleted', 'disabled', 'archived'];
 const WAITING = ['pending', 'queued', 'unsent'];
 const CLAIMS = /\bNX\b|^setnx$|on\s+conflict|^onConflict|\breturning\b|^updateMany$|^findOneAndUpdate$|^findOrCreate$|^sadd$/i;
-const UNDONE_IN_SQL = /(\w+)"?(?:\s+is\s+null|\s*=\s*false)|status"?\s*=\s*'(\w+)/gi;
+const UNDONE_IN_SQL = /\b(\w+)"?(?:\s+is\s+null|\s*=\s*false)|status"?\s*=\s*'(\w+)/gi;
 /** What an `UPDATE` sets, which is no part of what it asks for. */
 const SETS_IN_SQL = /\bset\s[^]*?(\bwhere\b|$)/i;
 

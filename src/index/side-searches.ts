@@ -75,7 +75,7 @@ export const hasServerDirective = (sources: Sources, file: string): boolean => /
 
 /** Whether the function body that opens after this offset starts with that directive. */
 export const opensWithServerDirective = (sources: Sources, file: string, offset: number): boolean =>
-  sources.search('server', /['"]use server['"]/).includes(file) && /^[^{]*\{\s*['"]use server['"]/.test(sources.code(file).slice(offset));
+  sources.text(file).includes('use server') && /^[^{]*\{\s*['"]use server['"]/.test(sources.code(file).slice(offset));
 
 /** The files that use a variable. A line that only declares it, or copies it into a config object, is no use. */
 export const filesUsingVariable = (sources: Sources, name: string): readonly string[] =>

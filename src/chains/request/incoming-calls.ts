@@ -1,5 +1,7 @@
-import { callersOf, candidateCalls, enter, evaluate, runs, targetsOf, waitsForIo, type Flow, type Frame } from '../../flow';
+import { callersOf, candidateCalls, enter, evaluate, importerCount, runs, targetsOf, waitsForIo, type Flow, type Frame } from '../../flow';
 import { defineQuery } from '../../query/define';
+import { LIMITS } from '../../query/limits';
+import { isResultOfParent } from '../../syntax/expressions';
 import { nameOf, regionsOf } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Operation } from '../../syntax/tree';
@@ -70,9 +72,14 @@ function hopsInto(flow: Flow, fn: Fn): Omit<WaysIn, 'routes'> {
   return { hops, isPartial: callers.some((call) => !called.includes(call)) };
 }
 
+/** It is what a wrapper returns that very many files use. Its callers are nearly all of the routes, which tells nothing. */
+const wrapsEverything = (flow: Flow, fn: Fn): boolean =>
+  fn.parent !== undefined && isResultOfParent(fn) && importerCount(flow, fn.parent) > LIMITS.namesakes;
+
 /** What runs a function: the routes that it handles, or else the definite calls of it. */
 export const incomingCalls = defineQuery({ onCycle: { routes: [], hops: [] } }, (flow: Flow, fn: Fn): WaysIn =>
   flow.query(() => {
+    if (wrapsEverything(flow, fn)) return { routes: [routeByParameters(fn) ?? []].flat(), hops: [], isPartial: true };
     const routes = fn.parent ? routesOf(flow, fn) : [];
     const { hops, isPartial } = fn.parent && routes.length === 0 ? hopsInto(flow, fn) : { hops: [] };
     const assumed = routes.length + hops.length === 0 ? routeByParameters(fn) : undefined;

@@ -22,14 +22,20 @@ function alwaysMeets(fn: Fn, region: Region | undefined, operations: readonly Op
 }
 
 /** The steps that a catch runs, with all that they call. */
-export function stepsInCatch({ at, span }: Catch, reach: Reach): TraceStep[] {
-  const rest = reach.steps.slice(at.last + 1, at.via ? at.via.last + 1 : undefined);
-  return rest.filter(
-    (reached) =>
-      standsIn(reached, at, span) ||
-      lineTo(reached).some(({ via, run }) => run?.isCallback && via?.step.op.args.some((arg) => arg === span)),
-  );
+export function stepsInCatch({ at, span }: Catch, { steps }: Reach): TraceStep[] {
+  const inside: TraceStep[][] = [];
+  const end = at.via ? at.via.last + 1 : steps.length;
+  // Only the steps of the catch's own function are looked at. All that is under one of them comes right after it.
+  for (let next = steps[at.last + 1]; next && next.order < end; next = steps[next.last + 1]) {
+    const isHandedCatch = is(next, 'call') && next.step.op.args.some((arg) => arg === span);
+    if (standsIn(next, at, span)) inside.push(steps.slice(next.order, next.last + 1));
+    else if (isHandedCatch) inside.push(callbackSteps(next, steps));
+  }
+  return inside.flat();
 }
+
+const callbackSteps = (call: TraceStep, steps: readonly TraceStep[]): TraceStep[] =>
+  steps.slice(call.order + 1, call.last + 1).filter((reached) => lineTo(reached).some(({ via, run }) => via === call && run?.isCallback));
 
 /** It tells the library that the job has failed. */
 export const refusesJob = (reached: TraceStep): boolean =>

@@ -4,6 +4,7 @@ import {
   each,
   enter,
   evaluate,
+  importerCount,
   memberOf,
   targetsOf,
   writesTo,
@@ -31,6 +32,8 @@ const MAX_HOPS = 24;
 const MAX_KEYS = 6;
 /** A function with more callers is a tool for many, and no step of start-up. */
 const MAX_CALLERS = 4;
+/** Each of those callers may import it through a barrel. */
+const MAX_IMPORTERS = 2 * MAX_CALLERS;
 
 type Keys = readonly string[];
 
@@ -52,7 +55,7 @@ function variablesUnder(flow: Flow, ask: () => Values, keys: Keys): readonly Var
 
 /** What the callers of a function give under some keys of one parameter. */
 const fromCallers = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn, index: number, path: string): readonly Variable[] => {
-  const calls = fn.passedTo ? [] : callersOf(flow, fn);
+  const calls = fn.passedTo || importerCount(flow, fn) > MAX_IMPORTERS ? [] : callersOf(flow, fn);
   const keys = JSON.parse(path) as Keys;
   const given = ({ args, fn: caller }: Call): readonly Variable[] => {
     const arg = args[index];

@@ -1,5 +1,6 @@
 import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
-import type { Call, Span } from '../../syntax/tree';
+import type { Call, Fn, Span } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 
 // What becomes of a call's promise, as far as its own function shows.
@@ -35,15 +36,17 @@ export function isUnused(call: Call): boolean {
   );
 }
 
+const gatherers = new WeakMap<Fn, readonly Call[]>();
+
 /** The `Promise.all` that gathers a call's promise: directly, through a variable, or through a list that it is pushed to. */
 export function gatheredBy(call: Call): Call | undefined {
   const { argumentOf, home, fn } = chainEnd(call);
   if (argumentOf && GATHERS.test(argumentOf.name)) return argumentOf;
   const pushedTo = argumentOf?.name === 'push' && argumentOf.callee.kind === 'member' ? nameOf(argumentOf.callee.object) : undefined;
   const name = pushedTo ?? (home?.kind === 'variable' ? home.name : undefined);
-  return name === undefined
-    ? undefined
-    : fn.calls.findLast((other) => GATHERS.test(other.name) && other.args.some((arg) => arg.kind === 'ref' && arg.name === name));
+  if (name === undefined) return undefined;
+  const gathering = remember(gatherers, fn, () => fn.calls.filter((other) => GATHERS.test(other.name)));
+  return gathering.findLast(({ args }) => args.some((arg) => arg.kind === 'ref' && arg.name === name));
 }
 
 const WAITS_FOR_ARGUMENT = /^(race|any|firstValueFrom|lastValueFrom)$/;

@@ -224,14 +224,29 @@ function constructorCalls(flow: Flow, owner: Class): Call[] {
   );
 }
 
+/** How many other files import a function. None is parsed to tell, so it is the cheap way to rule out a tool that all the code uses. */
+export function importerCount(flow: Flow, { home, module }: Fn): number {
+  const names = home?.kind === 'variable' ? (module.aliases.get(home.name) ?? []) : home ? [home] : [];
+  return new Set(names.flatMap(({ kind, name }) => (kind === 'export' ? filesUsing(flow, module.file, name) : []))).size;
+}
+
 /** The calls that may call a function, or pass it on, judged by names alone. */
 export const candidateCalls = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonly Call[] => candidatesOf(flow, fn, effort);
+
+/** It is a hook among the options of a package's object, `new ReadableStream({ start() {} })`, and no other file calls it by its name. */
+function isHookOfPackage(flow: Flow, { passedTo }: Fn): boolean {
+  if (!passedTo || passedTo.path.length < (passedTo.call.isNew ? 1 : 2)) return false;
+  const { call } = passedTo;
+  return flow.withoutCallerSearch(() => evaluate(flow, call.callee, flow.open(call.fn))).every(({ kind }) => kind === 'external');
+}
 
 const candidatesOf = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, fn: Fn, effort: Effort): readonly Call[] => {
   const { owner, home, module, parent, passedTo } = fn;
   if (owner?.kind === 'class' && owner.construct === fn) return constructorCalls(flow, owner);
   const holder = owner ?? (parent?.owner?.kind === 'class' ? parent.owner : undefined);
-  const isPrivate = holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name);
+  const isPrivate =
+    (holder?.kind === 'class' && holder.members.some(({ name, isPrivate: hidden }) => hidden && name === home?.name)) ||
+    (effort === 'quick' && isHookOfPackage(flow, fn));
   return [
     ...(home ? callsUnder(flow, module, isPrivate ? { kind: 'variable', name: home.name } : home, fn, effort, holder) : []),
     ...(parent?.parent && isResultOfParent(fn) ? callersOf(flow, parent, effort).flatMap((call) => callsOfResult(flow, call, effort)) : []),

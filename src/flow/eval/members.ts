@@ -29,6 +29,7 @@ import {
   stringOf,
   tag,
   tagAll,
+  tagsOf,
   union,
   unknown,
   variable,
@@ -284,6 +285,13 @@ export function lookUp(flow: Flow, base: Value, key: Value, reader?: Frame): Val
     : tagAll(values, { dependsOn: key.dependsOn, ambiguous: true });
 }
 
+/** Very many keys are as good as any key. */
+function lookUpEach(flow: Flow, base: Value, keys: Values, reader: Frame): Values {
+  const entries = keys.length > LIMITS.entries && base.kind === 'object' ? slotsOf(flow, base, reader).map(({ value }) => value) : [];
+  if (hasTooManyImports(flow, entries, sourceOf(base))) return [tag(unknown(sourceOf(base)), tagsOf(keys))];
+  return each(keys, (key) => lookUp(flow, base, key, reader));
+}
+
 /** A receiver that may be missing is taken for what it is when it is there. */
 export function receiversOf(flow: Flow, expr: Expr, frame: Frame): Values {
   const values = evaluate(flow, expr, frame);
@@ -302,9 +310,7 @@ export function evaluateMember(flow: Flow, expr: Member, frame: Frame): Values {
   const keys = name === undefined ? receiversOf(flow, expr.key, frame) : NOTHING;
   if (name === undefined && keys.every(({ kind }) => kind !== 'constant'))
     offerKeys(flow, expr.key, frame, () => each(bases, (base) => (base.kind === 'instance' ? NOTHING : keysOf(flow, base, frame))));
-  const values = each(bases, (base) =>
-    name === undefined ? each(keys, (key) => lookUp(flow, base, key, frame)) : memberOf(flow, base, name, frame),
-  );
+  const values = each(bases, (base) => (name === undefined ? lookUpEach(flow, base, keys, frame) : memberOf(flow, base, name, frame)));
   // What an enum or a table of constants lacks is misspelt, and is quoted from here.
   const isOfConstants = expr.object.kind === 'ref' && expr.object.binding?.topLevel === true;
   const isPlaced = (value: Value): boolean =>
