@@ -284,7 +284,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from(
       '@aws-sdk/(client-s3|lib-storage) @google-cloud/storage @azure/storage-blob minio @vercel/blob cloudinary nestjs-(s3|minio) (@slynova/)?flydrive @adonisjs/drive ali-oss cos-nodejs-sdk-v5 backblaze-b2 uploadthing/server imagekit s3mini @bradenmacdonald/s3-lite-client ssh2-sftp-client basic-ftp aws-sdk/clients/s3',
     ),
-    writes: /^(f?put|upload|delete|del$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
+    writes: /^(f?put|upload|delete|del$|destroy$|rename$|remove|copy|save$|done$|move$|createWriteStream|\w+MultipartUpload)/i,
     reads: /^(f?getObject|head|list|paginate|download|createReadStream|exists$|getFiles)/i,
     servesAll: true,
   },
@@ -406,6 +406,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
     packages: from('@langchain/(openai|anthropic|google-\\w+|groq|mistralai|ollama|cohere|aws|community/(chat_models|embeddings|llms))'),
     writes: oneOf('invoke stream batch call predict generate embed(Query|Documents)'),
   },
+  { kind: 'http', packages: from('@langchain/core/runnables'), at: /^RunnableSequence/, writes: oneOf('invoke stream batch') },
   { kind: 'http', packages: from('@langchain/core/prompts'), at: /\.pipe\(\)\.\w+$/, writes: oneOf('invoke stream batch') },
   {
     kind: 'http',

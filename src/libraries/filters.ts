@@ -5,7 +5,7 @@ import type { Destination, Name, ProducerSpec } from './library';
 import { fitsWildcard } from './policy';
 import { sameName } from './queues/amqp-routing';
 
-// The filter policies of SNS and the event patterns of EventBridge, which are one language. Pub/Sub's filters are turned into it.
+// The filter policies of SNS and the event patterns of EventBridge, which are one language. Pub/Sub's and Inngest's are turned into it.
 
 export interface Condition {
   /** A dotted path. */
@@ -87,4 +87,13 @@ export function attributeFilter(filter: string | undefined): unknown {
       sign === '=' ? [value] : sign ? [{ 'anything-but': value }, { exists: false }] : [{ prefix }],
     ]),
   );
+}
+
+/** The `if` of an Inngest trigger that is a conjunction. Its comparisons of a payload field with a text count, and the rest rules nothing out. */
+export function eventFilter(expression: string | undefined): Condition[] {
+  if (expression === undefined || /\|\||[?()]/.test(expression)) return [];
+  return expression.split('&&').flatMap((test) => {
+    const [, field, sign, , value] = /^\s*event\.data\.([\w.]+)\s*([!=])=\s*(['"])([^'"*]*)\3\s*$/.exec(test) ?? [];
+    return field === undefined ? [] : { field, tests: sign === '=' ? [value] : [{ 'anything-but': value }, { exists: false }] };
+  });
 }

@@ -72,7 +72,7 @@ interface EndSpec {
   /** What earlier releases called the queue. */
   formerQueue?: string;
   /** The same for its job. */
-  formerJob?: string;
+  formerJob?: string | null;
   job?: ApiValue;
   prefix?: ApiValue | ((around: ModelContext, queue: Name) => ApiValue | undefined);
   /** Further names that must be known at the site, and stay together with these. */

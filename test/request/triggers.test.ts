@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { LIMITS } from '../../src/query/limits';
 import { Scanner } from '../../src/scan/scanner';
 import { memorySource } from '../../src/workspace/memory-source';
 import { MAIL, filesOf, scan } from './scan';
@@ -269,4 +270,18 @@ test('a producer says where callers were left out', () => {
   const picked =
     'const acts = { sendMail, rest() {} };\nexport const act = (flag) => { const run = flag ? sendMail : acts.rest; return run(); };';
   assert.equal(producerIn(head + picked).moreTriggers, true);
+});
+
+test('a wrapper that enqueues lists its routes, unless more files use it than the limit', () => {
+  const wrapper = `
+  //- audited.ts
+  import { sendMail } from './send';
+  export function audited(handler) { return async (request: Request) => { await sendMail(); return handler(request); }; }`;
+  const route = (_, index) => `
+  //- app/r${index}/route.ts
+  import { audited } from '../../audited';
+  export const POST = audited(async () => new Response());`;
+  const triggersWith = (count: number) => triggersIn(wrapper + Array.from({ length: count }, route).join(''));
+  assert.equal(triggersWith(LIMITS.namesakes)?.[0], 'route POST /r0');
+  assert.deepEqual(triggersWith(LIMITS.namesakes + 1), ['call audited']);
 });

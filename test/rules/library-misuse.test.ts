@@ -190,3 +190,15 @@ test('one Kafka group with a consumer for each topic competes', () => {
     await returns.run({ eachMessage: async ({ message }) => refund(message) }); // !warning`,
   );
 });
+
+test('the paths of a function that a consumer runs at once are the consumer’s own', () => {
+  const code = (failure: string, mark: string) => `${CHANNEL}
+    await channel.consume('mail', (message) => { ${mark}
+      void (async () => {
+        try { await fetch('https://mail.test', { body: message.content }); channel.ack(message); }
+        catch (error) { ${failure} }
+      })();
+    });`;
+  assertFindings('never-acknowledged', code('channel.nack(message);', ''));
+  assertFindings('never-acknowledged', code('console.log(error);', '// !warning'));
+});

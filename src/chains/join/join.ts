@@ -11,6 +11,7 @@ import { isKnown } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
+import { dividedBehindKeys } from './behind-keys';
 import { withBoundConsumers } from './bindings';
 import { fedBranches, sentBranches, topicBranches, untoldJobs } from './branches';
 import { chainId, destinationsOf, misspeltAt, modelContextOf, queueId, reasonFor, type Endpoint } from './endpoints';
@@ -237,7 +238,7 @@ class Joiner {
       const channel = channelAt(end);
       if (!channel.consumers.includes(end)) channel.consumers.push(end);
     }
-    return [...channels.values()];
+    return dividedBehindKeys([...channels.values()]);
   }
 }
 

@@ -76,10 +76,13 @@ class AckPaths {
     });
   }
 
-  /** Where a path ends with the message unsettled. A callback that settles it counts where it is written. */
+  /** Where a path ends with the message unsettled. A callback that settles it, or a function that is run at once, counts where it is written. */
   skipIn(frame: Frame): Span | undefined {
     const { fn } = frame;
     const callbacks = fn.children.filter((child) => withNested(child).some((inner) => this.marksIn(frame.descend(inner)).length > 0));
+    const runAtOnce = callbacks.filter((child) => fn.calls.some(({ callee }) => callee === child));
+    const inside = runAtOnce.map((child) => this.skipIn(frame.descend(child))).find(Boolean);
+    if (inside) return inside;
     const stored = fn.module.writes.filter(
       (write) =>
         write.fn === fn && leavesOf(write.value).some((expr) => jobPartsIn(this.flow, [{ expr, frame }]).some(({ path }) => path === '')),
@@ -87,7 +90,7 @@ class AckPaths {
     const marks: Mark[] = [
       ...this.marksIn(frame),
       ...stored,
-      ...callbacks.filter(({ passedTo }) => passedTo).map(({ start, region }) => ({ start, region })),
+      ...[...runAtOnce, ...callbacks.filter(({ passedTo }) => passedTo)].map(({ start, region }) => ({ start, region })),
     ];
     const isFinal = (mark: Mark): boolean => regionsOf(mark.region).some(({ kind }) => kind === 'finally');
     const exit = fn.returns.find(({ region, end }) => {

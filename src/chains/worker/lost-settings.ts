@@ -76,6 +76,9 @@ const isLost = (value: Value): boolean =>
   value.kind === 'typed' ||
   (value.kind === 'external' && !value.last?.call?.isNew && value.package !== 'global');
 
+/** It is a part of what a package exports, such as the env module of a monorepo of which only one folder is open. */
+const isOfPackage = (value: Value): boolean => value.kind === 'external' && !value.last && /^(env|ENV)\./.test(value.path);
+
 /** A guess at the variables behind a setting whose value could not be followed. `key` is what a getter on `settings` is asked for. */
 export function lostVariables(flow: Flow, settings: Expr, frame: Frame, values: Values, key?: string): readonly Variable[] {
   const hasOwn = values.some(({ env }) => env?.some((name) => name !== 'NODE_ENV'));
@@ -87,7 +90,7 @@ export function lostVariables(flow: Flow, settings: Expr, frame: Frame, values: 
     exampleGrant(flow.workspace, file, name, false)?.given === 'yes' || isDeclaredVariable(flow, name);
   // Wherever `context.config.MAIL_HOST` comes from, no record has a field of that spelling which a deployment sets too.
   const [only = ''] = keys;
-  if (keys.length === 1 && isSpelledAsVariable(only) && values.some(isLost) && isDeclared(only))
+  if (keys.length === 1 && isSpelledAsVariable(only) && values.some(isLost) && (values.some(isOfPackage) || isDeclared(only)))
     return [{ name: only, bare: false, guess: guessByKey(keys) }];
   if (keys.length === 0 || !isShared(settings, frame)) return [];
   const written = variablesWrittenUnder(flow, keys.join('.'), flow.workspace.packageOf(file)).map(({ name }) => name);

@@ -84,10 +84,12 @@ export function invocationsOf(external: ApiNode): Invocation[] {
   return invocations;
 }
 
-/** A constant of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
+/** A constant or setting of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
 function originOf({ origin, last, path, package: from }: ApiNode, name: string): string | undefined {
   if (origin) return `${origin}.${name}`;
-  return !last && path === '' && from !== 'global' && /^[A-Z]|^(topics|queues|subjects|events|constants)$/.test(name) ? name : undefined;
+  if (last || path !== '' || from === 'global') return undefined;
+  const isSetting = /(^|[/-])(config|settings)$/.test(from) && name !== 'get';
+  return isSetting || /^[A-Z]|^(topics|queues|subjects|events|constants|config|settings)$/.test(name) ? name : undefined;
 }
 
 /** So is a setting that a package reads by its key. */

@@ -1,5 +1,6 @@
 import type { ApiCall, ApiValue } from '../../flow';
 import type { RetryPolicy } from '../../model/retry';
+import { behindFilter, eventFilter, jobByFilters, type Condition } from '../filters';
 import { ignoredByInngest } from '../ignored-options';
 import type { ConsumerSpec, Destination, Library, ModelContext, ProducerSpec } from '../library';
 import { byLibrary, dedupeSetting, fitsWildcard, numberSetting, optionIn, waitsOf } from '../policy';
@@ -46,13 +47,31 @@ function eventOf(term: ApiValue, key: string): ApiValue {
   return term.isText ? term : term.get(key).is(/^eventType\(\)/) ? eventOf(term.get(key), key) : term.get(key);
 }
 
+const filterOf = (trigger: ApiValue | undefined): Condition[] =>
+  trigger?.isObject ? eventFilter(trigger.get('if').or(trigger.get('expression')).string) : [];
+
+/** Where triggers of an event ask for some field's value, that value is the event's job. */
+function byFilteredFields(around: ModelContext, found: Destination, field: (path: string) => ApiValue): Destination[] {
+  const conditions = around.setups('trigger', found.queue).flatMap(({ options }) => filterOf(options));
+  const job = jobByFilters(conditions, field);
+  return job ? around.namesOf(job).map(({ text }) => ({ ...found, job: text })) : [found];
+}
+
 function sent(events: ApiValue): ProducerSpec[] {
-  return events.items().map((event) => ({
-    queue: eventOf(event, 'name'),
-    payload: event.is(/\.create\(\)$/) ? event.argumentOf(/\.create\(\)$/, 0) : event.get('data'),
-    retry: (_around, _queue, consumers) =>
-      policyOf(consumers, event.is(/\.create\(\)$/) ? event.argumentOf(/\.create\(\)$/, 1) : event.isObject ? event : undefined),
-  }));
+  return events.items().map((event) => {
+    const isCreated = event.is(/\.create\(\)$/);
+    const payload = isCreated ? event.argumentOf(/\.create\(\)$/, 0) : event.get('data');
+    const field = (path: string): ApiValue => payload.get(path);
+    return {
+      queue: eventOf(event, 'name'),
+      payload,
+      field,
+      formerJob: null,
+      route: (around, found) => byFilteredFields(around, found, field),
+      retry: (_around, _queue, consumers) =>
+        policyOf(consumers, isCreated ? event.argumentOf(/\.create\(\)$/, 1) : event.isObject ? event : undefined),
+    };
+  });
 }
 
 /** A function is invoked under its first event, or its id if it has none. */
@@ -95,7 +114,7 @@ function functionsOf(call: ApiCall): ConsumerSpec[] {
   const names =
     triggers.length > 0 ? triggers.map((trigger) => (isCron(trigger) ? idOf(config) : eventOf(trigger, 'event'))) : [idOf(config)];
   const [limit] = config.get('concurrency').items();
-  return names.map((queue) => ({
+  return names.map((queue, index) => ({
     queue,
     handler: call.arg(-1),
     options: config,
@@ -103,12 +122,11 @@ function functionsOf(call: ApiCall): ConsumerSpec[] {
     onFailure: [config.get('onFailure')],
     retry: () => ({ attempts: triesOf(config) }),
     id: idOf(config).string,
-    route: (_, found) => [
-      {
-        ...found,
-        accepts: queue.string?.endsWith('*') ? ({ text }) => fitsWildcard(found.queue.text, text) : undefined,
-      },
-    ],
+    formerJob: null,
+    route: (_, found) =>
+      queue.string?.endsWith('*')
+        ? [{ ...found, accepts: ({ text }) => fitsWildcard(found.queue.text, text) }]
+        : [behindFilter(found.queue, filterOf(triggers[index]))],
   }));
 }
 
@@ -167,7 +185,12 @@ export const inngest: Library = {
   setups: [
     {
       at: '**.createFunction',
-      read: (call) => ({ kind: 'function', name: idOf(call.arg(0)), names: [invokedAs(call.arg(0), call.arg(1))] }),
+      read: (call) => [
+        { kind: 'function', name: idOf(call.arg(0)), names: [invokedAs(call.arg(0), call.arg(1))] },
+        ...triggersOf(call.arg(0), call.arg(1))
+          .filter((trigger) => filterOf(trigger).length > 0)
+          .map((trigger) => ({ kind: 'trigger', name: eventOf(trigger, 'event'), options: trigger })),
+      ],
     },
   ],
 };

@@ -85,7 +85,7 @@ function scheduled(call: ApiCall): ProducerSpec | undefined {
 
 export const trigger: Library = {
   name: 'trigger',
-  packages: ['@trigger.dev/sdk'],
+  packages: ['@trigger.dev/sdk', '@trigger.dev/react-hooks'],
   receivers: ['task', 'job'],
   shape: { payload: [''] },
   dispatchesOnPayload: false,
@@ -115,6 +115,10 @@ export const trigger: Library = {
           .arg(0)
           .items()
           .map((item) => run(idOf(item.get('task')), item.get('payload'), item.get('options'))),
+    },
+    {
+      at: '{useTaskTrigger,useRealtimeTaskTrigger,useRealtimeTaskTriggerWithStreams}().submit',
+      read: (call) => run(call.callee.argumentOf(/./, 0), call.arg(0), call.arg(1)),
     },
     { at: 'schedules.{task,create}', read: scheduled },
   ],

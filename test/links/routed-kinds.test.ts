@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertLinks, chainOf } from './fixture';
+
+const SENDER = `
+    //- send.ts
+    import type { Channel } from 'amqplib';
+    export class Post {
+      constructor(private channel: Channel) {}
+      private out(letter) { this.channel.publish('post', 'post.out', Buffer.from(JSON.stringify(letter))); }
+      greet(to) {
+        this.out({ kind: 'greeting', to }); /*producer:greeting,audit*/
+      }
+      remind(to) {
+        this.out({ kind: 'reminder', to }); /*producer:reminder,audit*/
+      }
+      advertise(to) {
+        this.out({ kind: 'advert', to }); /*producer:whole,audit*/
+      }
+    }
+    //- topology.ts
+    import type { Channel } from 'amqplib';
+    export async function declare(channel: Channel) {
+      await channel.assertExchange('post', 'topic');
+      await channel.bindQueue('outbox', 'post', 'post.out');
+      await channel.bindQueue('audit', 'post', 'post.#');
+    }`;
+
+test('the kinds of message behind one routing key land in their branches, and still reach the key’s other consumers', () => {
+  const report = assertLinks(
+    `${SENDER}
+    //- work.ts
+    import type { Channel } from 'amqplib';
+    export async function work(channel: Channel) {
+      await channel.consume('outbox', async (message) => { /*handler:whole*/
+        const letter = JSON.parse(message.content.toString());
+        switch (letter.kind) {
+          case 'greeting': return await fetch('https://mail.test/greet'); /*handler:greeting*/
+          case 'reminder': return await fetch('https://mail.test/remind'); /*handler:reminder*/
+        }
+      });
+      await channel.consume('audit', async (message) => fetch('https://audit.test', { body: message.content })); /*handler:audit*/
+    }`,
+    ['amqp:post/greeting', 'amqp:post/post.out', 'amqp:post/reminder'],
+  );
+  assert.equal(chainOf(report, 'amqp:post/greeting').consumers[0].dispatch, 'content.kind');
+});
+
+test('a kind that two keys of one exchange carry stays under each key', () => {
+  assertLinks(
+    `
+    //- app.ts
+    import type { Channel } from 'amqplib';
+    export async function send(channel: Channel) {
+      channel.publish('stock', 'north', Buffer.from(JSON.stringify({ kind: 'count' }))); /*producer:north*/
+      channel.publish('stock', 'south', Buffer.from(JSON.stringify({ kind: 'count' }))); /*producer:south*/
+    }
+    export async function north(channel: Channel) {
+      await channel.bindQueue('n', 'stock', 'north');
+      await channel.consume('n', async (message) => { /*handler:north*/
+        switch (JSON.parse(message.content.toString()).kind) {
+          case 'count': return await fetch('https://north.test/count');
+          case 'move': return await fetch('https://north.test/move');
+        }
+      });
+    }
+    export async function south(channel: Channel) {
+      await channel.bindQueue('s', 'stock', 'south');
+      await channel.consume('s', async (message) => { /*handler:south*/
+        switch (JSON.parse(message.content.toString()).kind) {
+          case 'count': return await fetch('https://south.test/count');
+          case 'move': return await fetch('https://south.test/move');
+        }
+      });
+    }`,
+    ['amqp:stock/north', 'amqp:stock/south'],
+  );
+});
+
+test('an Inngest event reaches only the functions whose trigger its payload may pass', () => {
+  const report = assertLinks(`
+    //- app.ts
+    import { Inngest } from 'inngest';
+    const client = new Inngest({ id: 'shop' });
+    export const byAir = () => client.send({ name: 'parcel/ready', data: { way: 'air' } }); /*producer:air,any*/
+    export const bySea = () => client.send({ name: 'parcel/ready', data: { way: 'sea' } }); /*producer:other,any*/
+    export const byWish = (request) => client.send({ name: 'parcel/ready', data: request.body }); /*producer:air,other,any*/
+    client.createFunction({ id: 'air' }, { event: 'parcel/ready', if: "event.data.way == 'air'" }, async () => 1); /*handler:air*/
+    client.createFunction({ id: 'other' }, { event: 'parcel/ready', if: 'event.data.way != "air" && event.data.kg > 2' }, async () => 2); /*handler:other*/
+    client.createFunction({ id: 'any' }, { event: 'parcel/ready', if: "event.data.way == 'rail' || event.data.rush" }, async () => 3); /*handler:any*/`);
+  assert.deepEqual(chainOf(report, 'inngest:parcel/ready/air').formerIds, ['inngest:parcel/ready']);
+});
+
+test('the `submit` of a Trigger.dev hook enqueues its task', () => {
+  assertLinks(`
+    //- task.ts
+    import { task } from '@trigger.dev/sdk';
+    export const resize = task({ id: 'resize', run: async ({ url }) => fetch(url) }); /*handler*/
+    //- form.tsx
+    import { useTaskTrigger } from '@trigger.dev/react-hooks';
+    export function Form({ token }) {
+      const { submit } = useTaskTrigger('resize', { accessToken: token });
+      return <button onClick={() => submit({ url: 'a' })} />; /*producer*/
+    }`);
+});
+
+test('a setting that no file gives names a queue where both ends read it, also through a schema', () => {
+  assertLinks(`
+    //- settings.ts
+    import config from 'config';
+    import { z } from 'zod';
+    export const settings = z.object({ lanes: z.object({ in: z.string(), out: z.string() }) }).parse(config.broker);
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    import { settings } from './settings';
+    export const push = () => new Queue(settings.lanes.in).add('x', {}); /*producer:in*/
+    export const answer = () => new Queue(settings.lanes.out).add('x', {}); /*producer:out*/
+    new Worker(settings.lanes.in, async () => 1); /*handler:in*/
+    new Worker(settings.lanes.out, async () => 2); /*handler:out*/`);
+});
