@@ -118,3 +118,49 @@ test('a setting that no file gives names a queue where both ends read it, also t
     new Worker(settings.lanes.in, async () => 1); /*handler:in*/
     new Worker(settings.lanes.out, async () => 2); /*handler:out*/`);
 });
+
+test('a NestJS transport of the application’s own links by pattern, under the library that it is built on', () => {
+  const report = assertLinks(
+    `
+    //- transport.ts
+    import { ClientProxy, Server } from '@nestjs/microservices';
+    import { PubSub } from '@google-cloud/pubsub';
+    export class TopicClient extends ClientProxy { broker = new PubSub(); }
+    export class TopicServer extends Server { broker = new PubSub(); }
+    //- main.ts
+    import { NestFactory } from '@nestjs/core';
+    import { TopicServer } from './transport';
+    NestFactory.createMicroservice({}, { strategy: new TopicServer() });
+    //- votes.ts
+    import { EventPattern } from '@nestjs/microservices';
+    import { TopicClient } from './transport';
+    export class Votes {
+      constructor(private client: TopicClient) {}
+      cast() { this.client.emit('vote', {}); } /*producer*/
+      @EventPattern('vote') count() {} /*handler*/
+    }`,
+    ['pubsub:vote'],
+  );
+  assert.equal(report.chains[0].producers[0].retry.attempts.value, null);
+});
+
+test('an empty name beside a variable’s is no first shard of it, so the caller picks the variable', () => {
+  assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    import { load } from 'ts-dotenv';
+    const env = load({});
+    class Lanes {
+      private lanes = new Map();
+      constructor() { this.open('in', env.IN_LANE); this.open('out', env.OUT_LANE); }
+      private open(kind, name) {
+        if (name) this.lanes.set(kind, { name });
+        else this.lanes.set(kind, { name: '' });
+      }
+      send(kind) { return new Queue(this.lanes.get(kind).name).add('x', {}); }
+    }
+    const lanes = new Lanes();
+    export const go = () => lanes.send('in'); /*producer*/
+    new Worker(process.env.IN_LANE, async () => 1); /*handler*/
+    new Worker(process.env.OUT_LANE, async () => 2);`);
+});

@@ -108,7 +108,7 @@ class Joiner {
     // A receiver that may also be passed in, but never is, adds nothing to the one that is known.
     const named = new Set(
       this.sites.producers
-        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen)
+        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen && spec.queue.string !== '')
         .map(({ run }) => run?.context.edges),
     );
     // What a type allows and no caller picks among is any job, not each of them. A bulk call has one site for each.
@@ -128,6 +128,8 @@ class Joiner {
         if (first && uncalled) return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', uncalled);
         const choices = isUnpicked(site) ? Math.max(ends.length, unpicked.get(site.run?.context.edges)?.length ?? 0) : 0;
         if (first && choices > MAX_GUESSES) return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
+        // An empty name that stands in for one which is not configured is no queue of its own.
+        if (first?.queue.text === '' && named.has(site.run?.context.edges)) return [];
         return ends.flatMap((end) =>
           this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
         );

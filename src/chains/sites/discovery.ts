@@ -197,13 +197,15 @@ function withoutArguments(invocation: ApiNode['last']): ApiNode['last'] {
 
 const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
   const rules = rulesOf(library);
+  // No handle leads to what another package exports, so its calls are searched for by name, as those of methods are.
+  const isForeign = ({ from }: SiteRule<unknown>): boolean => from !== undefined && !isOfPackage(from, library.packages);
   return {
     packages: library.packages,
     isHandle: (value) =>
       isOfPackage(value.package, library.packages) &&
       !value.guess &&
       (value.path === '' || rules.some((rule) => pathOf(rule).leadsTo.test(value.path))),
-    methods: [...new Set(rules.filter(isMethod).flatMap((rule) => pathOf(rule).names))],
+    methods: [...new Set(rules.filter((rule) => isMethod(rule) || isForeign(rule)).flatMap((rule) => pathOf(rule).names))],
   };
 });
 

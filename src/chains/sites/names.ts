@@ -28,7 +28,8 @@ function nameOf(flow: Flow, value: Value, file: string): Name {
   };
 }
 
-const isShardOf = (text: string, base: string): boolean => text.startsWith(base) && /^[-_:.]?\*$/.test(text.slice(base.length));
+const isShardOf = (text: string, base: string): boolean =>
+  base !== '' && text.startsWith(base) && /^[-_:.]?\*$/.test(text.slice(base.length));
 
 /** A sharded queue goes by its first shard, `mail` beside `mail-*`, so no caller need be asked which shard it wants. */
 export function withoutShards(values: Values): Values {

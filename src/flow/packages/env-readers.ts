@@ -12,7 +12,7 @@ export const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]*$/.tes
 const IS_ENVIRONMENT = /^(\$env\/static\/private |(\$env\/dynamic\/private|std-env|bun) env)$/;
 /** These read the environment by themselves, and may lay defaults under it. */
 const LOADS_ENVIRONMENT =
-  /^((env-schema|envsafe|arkenv) \w*\(\)|(dotenv(-safe|-flow|-expand)?|@dotenvx\/dotenvx) \w+\(\)\.parsed|astro:env\/server )$/;
+  /^((env-schema|envsafe|arkenv|ts-dotenv) \w*\(\)|(dotenv(-safe|-flow|-expand)?|@dotenvx\/dotenvx) \w+\(\)\.parsed|astro:env\/server )$/;
 const PARSED_OPTIONS = /\.(argv|parse(Sync|Async)?\(\))$/;
 const RESULT = /\(\)(\.(data|output|value))?$/;
 /** These are asked for one variable by its name, with a default as the second argument. */

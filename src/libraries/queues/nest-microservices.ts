@@ -16,6 +16,32 @@ function transportOf(term: ApiValue | undefined): 'kafka' | 'amqp' | 'nats' | 'o
   return term?.is(/^(Transport\.RMQ$|ClientR[Mm][Qq])/) ? 'amqp' : term?.is(/^Transport\./) ? 'other' : undefined;
 }
 
+/** The libraries that a transport of the application's or of a third party's may be built on, by the packages that it comes from or imports. */
+const CARRIERS: readonly (readonly [library: string, packages: RegExp])[] = [
+  ['bullmq', /bullmq/],
+  ['bull', /\bbull\b/],
+  ['pg-boss', /pg-?boss/],
+  ['pubsub', /(google|gcp|gcloud).*pub-?sub/],
+  ['service-bus', /service-?bus/],
+  ['sqs', /\bsqs\b/],
+  ['nats', /\bnats\b/],
+  ['kafka', /kafka/],
+  ['amqp', /amqp|rabbit|\brmq\b/],
+];
+
+/** The library under a custom transport, given its class or one of its objects. */
+function carrierOf(transport: ApiValue | undefined): string | undefined {
+  const packages = (transport?.values ?? []).flatMap((value) => {
+    if (value.kind === 'external') return value.package;
+    const made = value.kind === 'instance' ? value.of : value;
+    return made.kind === 'class' ? made.node.module.imports.map(({ specifier }) => specifier).filter((name) => !name.startsWith('.')) : [];
+  });
+  return CARRIERS.find(([, pattern]) => packages.some((name) => pattern.test(name)))?.[0];
+}
+
+const customCarrier = (options: ApiValue | undefined): string | undefined =>
+  carrierOf(options?.get('strategy').or(options.get('customClass')));
+
 /** Where the options cannot be followed, the one transport that the workspace names. */
 function onlyTransport({ flow }: ModelContext): ReturnType<typeof transportOf> {
   const named = (word: string): boolean => filesReading(flow, 'Transport', word).length > 0;
@@ -55,6 +81,9 @@ function route(
   configured: readonly Setup[],
 ): Destination[] {
   const options = configured.find((setup) => transportOf(setup.options?.get('transport')) !== 'other')?.options ?? configured[0]?.options;
+  // A custom transport routes in its own way, so the pattern alone links.
+  const custom = transportOf(own) ? undefined : customCarrier(options);
+  if (custom !== undefined) return [{ ...found, library: custom }];
   const transport = transportOf(own) ?? transportOf(options?.get('transport')) ?? onlyTransport(around);
   if (transport === 'amqp') return overRabbit(around, options, found.queue.text);
   if (transport === 'nats') return [subscribedTo(pattern, { ...found, library: 'nats', group: options?.get('options.queue').string })];
@@ -69,7 +98,9 @@ function emitted(call: ApiCall): ProducerSpec {
   const clients = (around: ModelContext): Setup[] => {
     const made = callee.argumentOf(/^ClientProxyFactory\.create\(\)$/, 0);
     if (made.isObject && made.place) return [{ kind: 'client', name: made, options: made, place: made.place }];
-    return around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
+    const injected = around.namesOf(callee.argumentOf(/^Inject\(\)$/, 0)).flatMap((token) => around.setups('client', token));
+    // A client of the application's own class has no token, and is taken to speak the custom transport that a server listens on.
+    return injected.length > 0 ? injected : around.setups('server').filter(({ options }) => customCarrier(options));
   };
   const libraryIn = (around: ModelContext): string | undefined =>
     route(around, { queue: { text: '' }, job: null }, pattern, callee, clients(around))[0]?.library;
@@ -82,7 +113,11 @@ function emitted(call: ApiCall): ProducerSpec {
     queue: pattern,
     payload: call.arg(1).get('value').isObject ? call.arg(1).get('value') : call.arg(1),
     route: (around, found) => route(around, found, pattern, callee, clients(around)).map(({ group: _, ...destination }) => destination),
-    retry: (around) => (libraryIn(around) === 'kafka' ? kafkaPolicy() : libraryIn(around) === 'nats' ? AT_MOST_ONCE : rabbitPolicy(around)),
+    retry: (around) => {
+      if (clients(around).some(({ options }) => customCarrier(options))) return { attempts: byLibrary<number>(null) };
+      const library = libraryIn(around);
+      return library === 'kafka' ? kafkaPolicy() : library === 'nats' ? AT_MOST_ONCE : rabbitPolicy(around);
+    },
   };
 }
 
