@@ -120,6 +120,8 @@ export interface ConsumerSpec extends EndSpec {
   shape?: JobShape;
   group?: string;
   concurrency?: number;
+  /** A limit that holds for each value of a key, and not for all its jobs together. */
+  keyedConcurrency?: { limit: number; key: string };
   /** The slots that it adds to a pool, where every registration `on` one handle may use them all. `slots` is absent where it is not known. */
   pool?: { on: object | undefined; slots: number | undefined };
   /** The option that limits how many jobs start in a time, with its `max` and its `duration` in milliseconds. */
@@ -144,6 +146,8 @@ export interface ConsumerSpec extends EndSpec {
   retry?(around: ModelContext): RetryPolicy;
   /** Its listeners for failed jobs. */
   onFailure?: readonly ApiValue[];
+  /** Its hooks that run for each job before the handler, as a wrapper does, and after it has completed. */
+  hooks?: Partial<Record<'wrapper' | 'completion', readonly ApiValue[]>>;
 }
 
 /** Paths in the handler's first parameter; `*` is an element of a batch, and `''` the parameter itself. */

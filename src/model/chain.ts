@@ -114,6 +114,8 @@ export const consumerSchema = placeSchema.extend({
   /** A Kafka consumer group, or the AMQP queue behind a binding. */
   group: z.string().optional(),
   concurrency: z.number().optional(),
+  /** How many jobs run at a time for each value of `key`. */
+  keyedConcurrency: z.object({ limit: z.number(), key: z.string() }).optional(),
   /** Where a queue's processors add their concurrency up and share it, as Bull's do: how many they are, and the sum if it is known. */
   pool: z.object({ processors: z.number(), concurrency: z.number().optional() }).optional(),
   /** At most `max` jobs start in `durationMs`. Either is absent where it is known only at run time. */

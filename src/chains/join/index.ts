@@ -149,6 +149,7 @@ function consumerOf(flow: Flow, end: ConsumerEndpoint): Consumer {
     furtherDispatch: work === site.whole ? undefined : site.dispatch?.further,
     group: end.group ?? site.spec.group,
     concurrency: site.spec.concurrency,
+    keyedConcurrency: site.spec.keyedConcurrency,
     rateLimit: rateLimitOf(site.spec),
     prefix: prefixOf(end),
     flags: flagsOf(flow, site),

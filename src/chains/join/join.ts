@@ -125,14 +125,13 @@ class Joiner {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
         const uncalled = uncalledReason(this.flow, site, this.handlers);
-        if (first && uncalled) return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', uncalled);
+        if (first && uncalled) return this.giveUp(count > 1 ? { ...first, queue: { text: '*' } } : first, 'producer', uncalled);
         const choices = isUnpicked(site) ? Math.max(ends.length, unpicked.get(site.run?.context.edges)?.length ?? 0) : 0;
         if (first && choices > MAX_GUESSES) return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
         // An empty name that stands in for one which is not configured is no queue of its own.
-        if (first?.queue.text === '' && named.has(site.run?.context.edges)) return [];
-        return ends.flatMap((end) =>
-          this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
-        );
+        return ends
+          .filter(({ queue }) => queue.text !== '' || !named.has(site.run?.context.edges))
+          .flatMap((end) => (this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site))));
       });
   }
 

@@ -3,6 +3,7 @@ import { message, type Message } from '../../model/message';
 import { functionName } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 import { quoteOf } from '../quote';
+import { forwardsJob } from '../sites/forwarders';
 import type { ProducerSite } from '../sites/producers';
 import { isDecorated } from '../worker/conditions';
 
@@ -15,7 +16,7 @@ function isOfAnother(flow: Flow, call: Call, fn: Fn): boolean {
 /** A callback and a decorated method are called by a package. */
 const isHandedOver = (fn: Fn): boolean => fn.passedTo !== undefined || isDecorated(fn);
 
-/** A wrapper whose argument picks the queue, and that nothing calls, sends to none of those that it could. This says so. */
+/** A wrapper whose argument picks the queue or is the job, and that nothing calls, sends nothing. This says so. */
 export function uncalledReason(flow: Flow, { spec, run }: ProducerSite, handlers: ReadonlySet<Fn>): Message | undefined {
   const call = run && (run.context.edges[0]?.call ?? run.call);
   // A framework may call what a file exports by default, or under the name of an HTTP method.
@@ -24,8 +25,10 @@ export function uncalledReason(flow: Flow, { spec, run }: ProducerSite, handlers
   const names = spec.queue.values.filter(isSubstantial);
   const isPicked = ({ ambiguous, guess, dependsOn = [] }: Value): boolean =>
     ambiguous === true && !guess && dependsOn.some((need) => need.fn === fn && !need.self);
-  if (names.length === 0 || !names.every(isPicked) || isHandedOver(fn) || handlers.has(fn)) return undefined;
+  const picksQueue = names.length > 0 && names.every(isPicked);
+  if (!(picksQueue || (call === run?.call && forwardsJob(call, spec))) || isHandedOver(fn) || handlers.has(fn)) return undefined;
+  const role = picksQueue ? 'queue' : 'job';
   return flow.query(() => candidateCalls(flow, fn, 'thorough').every((other) => isOfAnother(flow, other, fn)))
-    ? message('links.unresolved.callers', { role: 'queue', code: quoteOf(fn.module, call.callee, 50), name: functionName(fn) ?? '' })
+    ? message('links.unresolved.callers', { role, code: quoteOf(fn.module, call.callee, 50), name: functionName(fn) ?? '' })
     : undefined;
 }

@@ -1,5 +1,6 @@
-import { stringOf, type ApiValue, type CallContext, type Flow, type Frame, type Source } from '../../flow';
+import { patternOf, stringOf, type ApiValue, type CallContext, type Flow, type Frame, type Source, type Values } from '../../flow';
 import type { ConsumerSpec, JobShape, Library } from '../../libraries/library';
+import { distinct, groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { ingredientsOf } from '../../syntax/expressions';
 import type { Call, Region } from '../../syntax/tree';
@@ -143,7 +144,19 @@ export function consumersAt(flow: Flow, library: Library, call: Call, read: Spec
     ],
   });
   const outcomes = liftSite(flow, call, read, reading, { receiversFirst: true, forNames: true, memory: memoryOf(flow, read) });
-  return outcomes.flatMap(({ context, frame, reading: { spec } }) => sitesOfRun(flow, spec, library, call, context, frame));
+  const sites = outcomes.flatMap(({ context, frame, reading: { spec } }) => sitesOfRun(flow, spec, library, call, context, frame));
+  const unpaired = new Set([...groupBy(sites, ({ run }) => run?.context.edges).values()].filter(pairsAllWithAll).flat());
+  return sites.map((site) => (unpaired.has(site) ? { library, spec: site.spec, run: site.run, shape: site.shape } : site));
+}
+
+/** Keys that could not be followed have picked each of several queues for each of several handlers, which no application means. */
+function pairsAllWithAll(sites: readonly ConsumerSite[]): boolean {
+  const namesOf = ({ spec }: ConsumerSite): Values => [...spec.queue.values, ...(spec.job?.values ?? [])];
+  if (!sites.every((site) => namesOf(site).some(({ ambiguous }) => ambiguous))) return false;
+  const byHandler = [...groupBy(sites, ({ whole }) => whole?.handler.callee.fn).values()];
+  const spelled = (group: readonly ConsumerSite[]): string[] => distinct(group.map((site) => namesOf(site).map(patternOf).join()));
+  const all = spelled(sites).length;
+  return byHandler.length > 1 && all > 1 && byHandler.every((group) => spelled(group).length === all);
 }
 
 const sitesOfRun = defineQuery(

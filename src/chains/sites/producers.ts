@@ -9,6 +9,7 @@ import {
   parameterBehind,
   unknown,
   writesTo,
+  type CallContext,
   type CallSite,
   type Flow,
   type Frame,
@@ -25,6 +26,7 @@ import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerSite } from './consumers';
+import { callerField, forwardsJob } from './forwarders';
 import { keyOf, namesOf, withoutIds, withoutShards } from './names';
 import { siteFile } from './placing';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
@@ -139,20 +141,25 @@ function isNamedByField({ args: [name, payload] }: Call): boolean {
   return name?.kind === 'member' && name.object.kind === 'ref' && payload?.kind === 'ref' && name.object.binding === payload.binding;
 }
 
+const NO_CALLERS: CallContext = { edges: [], assumptions: new Map() };
+
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
   const { file } = call.fn.module;
   const isById = isNamedByField(call);
+  const isForwarded = flow.query(() => read(flow.open(call.fn), NO_CALLERS).specs.some((spec) => forwardsJob(call, spec)));
   const outcomes = liftSite(
     flow,
     call,
     read,
-    (spec, frame) => {
+    (spec, frame, context) => {
       const dispatched = dispatchedField(flow, spec, file, keys, { call, frame });
       const named = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
       const jobs = isById ? named.map((job) => (job.env ? unknown() : job)) : named;
       const behindKey = dispatched ? undefined : fieldBehindKey(flow, spec, keys, { call, frame });
       const fields = [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)];
-      return { spec, dispatched, behindKey, fields: behindKey?.isGiven ? [...fields, behindKey.values] : fields };
+      if (behindKey?.isGiven) fields.push(behindKey.values);
+      if (isForwarded) fields.push(callerField(call, context));
+      return { spec, dispatched, behindKey, fields };
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },
   );
@@ -190,7 +197,7 @@ function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, o
   const isLifted = ({ context }: ProducerRun): boolean => context.edges.length > 0;
   const job = first && writtenName(first.reading.spec);
   if (!job || !outcomes.every((other) => isLifted(other) && spelling(other) === spelling(first))) return undefined;
-  const [context, frame] = [{ edges: [], assumptions: new Map() }, flow.open(call.fn)];
+  const [context, frame] = [NO_CALLERS, flow.open(call.fn)];
   const [inside] = flow.query(() => read(frame, context).specs);
   const isNamedHere =
     inside !== undefined &&

@@ -14,12 +14,11 @@ import { reachOf, stepsOf } from './reach';
 import { sharedFrame } from './runs';
 import { effectAt, writes, type ReachedCall } from './work';
 
-/** The functions that are told when one of a consumer's jobs has failed, or has completed. */
-export function jobListeners(end: ConsumerEndpoint, outcome: 'failure' | 'completion'): FunctionValue[] {
+/** The functions that are told when one of a consumer's jobs has failed or has completed, or as a `wrapper` that it starts. */
+export function jobListeners(end: ConsumerEndpoint, outcome: OuterEffect['by']): FunctionValue[] {
   if (outcome === 'failure') return failureListeners(end).flatMap(({ listener }) => listener ?? []);
-  return end.around
-    .setups('completion', end.queue)
-    .flatMap(({ handler }) => handler?.values ?? [])
+  return [...end.around.setups(outcome, end.queue).map(({ handler }) => handler), ...(end.site.spec.hooks?.[outcome] ?? [])]
+    .flatMap((handler) => handler?.values ?? [])
     .filter((value) => value.kind === 'function');
 }
 
@@ -38,13 +37,18 @@ export function outerEffectsOf(
       by,
     }));
   };
-  const heard = (outcome: 'failure' | 'completion'): OuterEffect[] =>
+  const heard = (outcome: OuterEffect['by']): OuterEffect[] =>
     consumers
       .flatMap((end) => flow.query(() => jobListeners(end, outcome)))
       .flatMap((listener) =>
         listed(stepsOf(reachOf(flow, sharedFrame(flow, listener), stopsOf(enqueues)), 'call').filter(writes), outcome),
       );
-  const all = [...handlers.flatMap(({ around }) => listed(around, 'wrapper')), ...heard('failure'), ...heard('completion')];
+  const all = [
+    ...handlers.flatMap(({ around }) => listed(around, 'wrapper')),
+    ...heard('wrapper'),
+    ...heard('failure'),
+    ...heard('completion'),
+  ];
   return all.length > 0 ? uniqueBy(all, (effect) => `${effect.by} ${placeKey(effect)}`) : undefined;
 }
 

@@ -7,9 +7,10 @@ import { userOf } from '../../syntax/expressions';
 import { uncast, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Read } from '../../syntax/tree';
-import { failureListeners, type ConsumerEndpoint } from '../join';
+import type { ConsumerEndpoint } from '../join';
 import { within } from './control';
 import type { HandlerAnalysis } from './handler';
+import { jobListeners } from './outer-effects';
 import { placeOfStep, stepsOf, type Reach, type TraceStep } from './reach';
 import { isBound } from './runs';
 import type { FieldStep } from './step';
@@ -49,9 +50,8 @@ function wholeUse({ reach, outer }: HandlerAnalysis, { site }: ConsumerEndpoint)
 }
 
 function functionsWithJob(flow: Flow, { reach, outer }: HandlerAnalysis, end: ConsumerEndpoint): Fn[] {
-  const completions = end.around.setups('completion', end.queue).flatMap(({ handler }) => handler?.values ?? []);
-  const listeners = [...flow.query(() => failureListeners(end).flatMap(({ listener }) => listener ?? [])), ...completions];
-  const around = [...end.work.handler.wrappers, ...listeners.filter((value) => value.kind === 'function')].map(({ fn }) => fn);
+  const listeners = flow.query(() => (['failure', 'completion', 'wrapper'] as const).flatMap((outcome) => jobListeners(end, outcome)));
+  const around = [...end.work.handler.wrappers, ...listeners].map(({ fn }) => fn);
   const [own, wrapping] = [reach, outer].map((walk) => (walk ? stepsOf(walk, 'field').map(({ step }) => step.op.fn) : []));
   return [...new Set([end.work.handler.frame.fn, ...(own ?? []), ...around.flatMap(withNested), ...(wrapping ?? [])])].slice(
     0,

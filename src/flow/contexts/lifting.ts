@@ -2,7 +2,7 @@ import { distinct, groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
 import { LIMITS, type Limit } from '../../query/limits';
-import { isResultOfParent } from '../../syntax/expressions';
+import { assignedTo, isResultOfParent } from '../../syntax/expressions';
 import { encloses, isArrowField, thisOwner } from '../../syntax/names';
 import type { Call, Fn, Operation } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
@@ -98,6 +98,11 @@ interface Way {
   /** They count where each means fewer names than the one at hand, however definite those are. */
   ifNarrower?: boolean;
 }
+
+/** It is a method of an object, or a local function that is put into a field: `return { send }`, `task.send = send`. */
+const isKeptInField = ({ home, module, parent }: Fn): boolean =>
+  home?.kind === 'property' ||
+  (home !== undefined && (module.aliases.get(home.name) ?? []).some(({ kind, fn }) => kind === 'property' && fn === parent));
 
 const dependenciesOf = (outcomes: readonly Outcome<Reading>[]): ParameterDependency[] =>
   outcomes.flatMap(({ reading }) => reading.fields.flat().flatMap((value) => value.dependsOn ?? []));
@@ -269,6 +274,14 @@ class Lifter<R extends Reading> {
       .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
   }
 
+  /** A context for each call of a factory's closure by another one, which the factory hands out in a field. */
+  private bySiblings(context: CallContext, target: Fn, factory: Fn): CallContext[] {
+    return factory.children
+      .filter((sibling) => sibling !== target && isKeptInField(sibling) && !context.edges.some((edge) => edge.target === sibling))
+      .flatMap(({ calls }) => calls.filter(({ callee }) => assignedTo(callee).includes(target)))
+      .map((call) => ({ edges: edgesFrom(call, target, context.edges), assumptions: context.assumptions }));
+  }
+
   /** Where one function is made for each name, its callers say which they mean. */
   private waysIntoGenerated(context: CallContext, outcomes: readonly Outcome<R>[]): Way[] {
     const { forNames, receiversFirst } = this.lifting;
@@ -288,10 +301,15 @@ class Lifter<R extends Reading> {
     for (let inner = this.outermost(context); inner !== fn && inner.parent; inner = inner.parent)
       if (inner.home ?? isResultOfParent(inner)) closures.push(inner);
     const isDefinition = (inner: Fn): boolean =>
-      inner.owner !== undefined || isArrowField(inner) || callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
+      inner.owner !== undefined ||
+      isArrowField(inner) ||
+      isKeptInField(inner) ||
+      this.bySiblings(context, inner, fn).length > 0 ||
+      callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
+    const byClosure = (inner: Fn): CallContext[] => [...byCallersOf(inner), ...this.bySiblings(context, inner, fn)];
     const byClosures =
       lifting.forNames && !lifting.receiversFirst
-        ? closures.filter(isDefinition).map((inner) => ({ contexts: (): CallContext[] => byCallersOf(inner) }))
+        ? closures.filter(isDefinition).map((inner) => ({ contexts: (): CallContext[] => byClosure(inner) }))
         : [];
     const { owner } = fn;
     // A caller would tell the object too, and so seem to bring names that the method has by itself.

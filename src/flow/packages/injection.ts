@@ -232,6 +232,7 @@ export function containerCall(flow: Flow, callee: ApiNode, args: readonly Lazy[]
   if (all.length > 0) return all;
   if (!/\.(get|resolve|make)$/.test(callee.path) || !/^(@nestjs\/core|tsyringe|typedi|inversify|@n8n\/di|@adonisjs\/)/.test(callee.package))
     return undefined;
+  if (callee.path.startsWith('Reflector')) return undefined;
   const tokens = force(flow, args[0]);
   const values = resolve(flow, tokens);
   if (values.some(isSubstantial)) return values;

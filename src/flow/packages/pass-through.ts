@@ -17,6 +17,7 @@ const RUNS_WORK = new RegExp(
     'cockatiel .*\\.execute',
     '@opentelemetry/api .*\\.(startActiveSpan|with)',
     '@sentry/\\w+ (startSpan|withScope|withIsolationScope)',
+    'inngest .*\\bstep\\.run',
     'async_hooks AsyncLocalStorage\\(\\)\\.run',
   ].join('|')})$`,
 );

@@ -104,7 +104,7 @@ export function eventPosts(flow: Flow): PlainCall[] {
   const naming = (words: readonly string[]): string[] => words.flatMap((word) => filesNaming(flow, word));
   const whole = naming(urlVariables(flow));
   if (whole.length + naming(['inn.gs', ...VARIABLES]).length + filesImportingPackage(flow, 'inngest').length === 0) return [];
-  const spelling = distinct([...naming(['/e/']), ...whole]);
+  const spelling = distinct([...naming(['/e/', 'inn.gs']), ...whole]);
   const requesting = new Set(spelling.length > 0 ? naming(['fetch', 'ofetch', 'post', 'axios']) : []);
   const importing = spelling.flatMap((file) => filesImporting(flow, file));
   const near = [...importing, ...importing.flatMap((file) => (/(^|\/)index\.\w+$/.test(file) ? filesImporting(flow, file) : []))];

@@ -108,17 +108,28 @@ function invoked(call: ApiCall): ProducerSpec[] {
     });
 }
 
+/** A function may have a limit for all its runs, and one for those that share a key. */
+function concurrencyOf(config: ApiValue): Pick<ConsumerSpec, 'concurrency' | 'keyedConcurrency'> {
+  const limits = config.get('concurrency').items();
+  const isKeyed = (one: ApiValue): boolean => one.isObject && one.get('key').isGiven;
+  const [whole, keyed] = [limits.find((one) => !isKeyed(one)), limits.find(isKeyed)];
+  const limit = keyed?.get('limit').number;
+  return {
+    concurrency: whole?.isObject ? whole.get('limit').number : whole?.number,
+    keyedConcurrency: limit === undefined ? undefined : { limit, key: keyed?.get('key').patterns[0] ?? '*' },
+  };
+}
+
 function functionsOf(call: ApiCall): ConsumerSpec[] {
   const config = call.arg(0);
   const triggers = triggersOf(config, call.arg(1));
   const names =
     triggers.length > 0 ? triggers.map((trigger) => (isCron(trigger) ? idOf(config) : eventOf(trigger, 'event'))) : [idOf(config)];
-  const [limit] = config.get('concurrency').items();
   return names.map((queue, index) => ({
     queue,
     handler: call.arg(-1),
     options: config,
-    concurrency: limit?.isObject ? limit.get('limit').number : limit?.number,
+    ...concurrencyOf(config),
     onFailure: [config.get('onFailure')],
     retry: () => ({ attempts: triesOf(config) }),
     id: idOf(config).string,

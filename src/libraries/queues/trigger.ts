@@ -16,7 +16,8 @@ import {
 } from '../policy';
 
 const TASK = '{task,schemaTask,toolTask,schedules.task}';
-const MADE = /^(task|schemaTask|toolTask|schedules\.task|Task)\(\)$/;
+const HANDLE = `{${TASK},Task,AnyTask,TaskWithSchema}()`;
+const MADE = /^(task|schemaTask|toolTask|schedules\.task|(Any)?Task(WithSchema)?)\(\)$/;
 const ONE = '{trigger,triggerAndWait,triggerAndPoll,triggerAndSubscribe}';
 const MANY = '{batchTrigger,batchTriggerAndWait}';
 
@@ -96,8 +97,8 @@ export const trigger: Library = {
   exclusiveWaits: /^wait\.(for|until|forToken)$|\.(triggerAndWait|batchTriggerAndWait|triggerByTaskAndWait)$/,
   reproduction: { arguments: '[payload, { ctx: { run: { id }, attempt: { number: attempt } } }]' },
   producers: [
-    { at: `{${TASK},Task}().${ONE}`, read: (call) => run(idOf(call.callee), call.arg(0), call.arg(1)) },
-    { at: `{${TASK},Task}().${MANY}`, read: (call) => batch(idOf(call.callee), call.arg(0)) },
+    { at: `${HANDLE}.${ONE}`, read: (call) => run(idOf(call.callee), call.arg(0), call.arg(1)) },
+    { at: `${HANDLE}.${MANY}`, read: (call) => batch(idOf(call.callee), call.arg(0)) },
     { at: `{tasks,TriggerClient().tasks}.${ONE}`, read: (call) => run(named(call.arg(0)), call.arg(1), call.arg(2)) },
     { at: `{tasks,TriggerClient().tasks}.${MANY}`, read: (call) => batch(named(call.arg(0)), call.arg(1)) },
     {
@@ -128,12 +129,17 @@ export const trigger: Library = {
       read: (call) => {
         const options = call.arg(0);
         const queue = options.get('queue');
+        const hooks = (...names: string[]): ApiValue[] => names.map((name) => options.get(name));
         return {
           queue: options.get('id'),
           handler: options.get('run'),
           options,
           concurrency: (queue.isObject ? queue : queue.argumentOf(/^queue\(\)$/, 0)).get('concurrencyLimit').number,
-          onFailure: [options.get('onFailure')],
+          onFailure: hooks('onFailure', 'catchError', 'handleError'),
+          hooks: {
+            wrapper: hooks('middleware', 'init', 'onStart', 'onStartAttempt'),
+            completion: hooks('onSuccess', 'onComplete', 'cleanup'),
+          },
         };
       },
     },

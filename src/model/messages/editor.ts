@@ -38,6 +38,7 @@ export const editor = {
   'tree.dispatch': { en: 'picked by {field}', 'zh-CN': '按 {field} 分派' },
   'tree.group': { en: 'group {group}', 'zh-CN': '消费组 {group}' },
   'tree.boundQueue': { en: 'queue {group}', 'zh-CN': '队列 {group}' },
+  'tree.keyedConcurrency': { en: '{limit} at a time for each {key}', 'zh-CN': '每个 {key} 并发 {limit}' },
   'tree.concurrency': { en: '{n} at a time', 'zh-CN': '并发 {n}' },
   'tree.prefix': { en: 'prefix {prefix}', 'zh-CN': '前缀 {prefix}' },
   'tree.flag': {

@@ -26,8 +26,9 @@ export function prefixFacts(prefix: string | undefined, { t }: Voice): string[] 
   return prefix && prefix !== DEFAULT_PREFIX ? [t('tree.prefix', { prefix })] : [];
 }
 
-function throughputFacts({ concurrency, pool, rateLimit }: Consumer, { t, say }: Voice): string[] {
+function throughputFacts({ concurrency, keyedConcurrency, pool, rateLimit }: Consumer, { t, say }: Voice): string[] {
   const own = concurrency === undefined ? [] : [t('tree.concurrency', { n: concurrency })];
+  if (keyedConcurrency) own.push(t('tree.keyedConcurrency', keyedConcurrency));
   const atOnce = pool ? [t('worker.pool', { n: pool.concurrency ?? 'unknown', processors: pool.processors })] : own;
   if (!rateLimit) return atOnce;
   const { max, durationMs, conditional } = rateLimit;

@@ -1,0 +1,17 @@
+// A wrapper that only hands its arguments on stands for the library's own method, so its callers are the producers,
+// also where none of them knows the job's name: `static add = (...args) => queue.add(...args)`.
+import { constant, unknown, type CallContext, type Values } from '../../flow';
+import type { ProducerSpec } from '../../libraries/library';
+import { parameterAt } from '../../syntax/expressions';
+import type { Call } from '../../syntax/tree';
+
+/** The call is given nothing but the parameters of its own function, and one of them is the job's name or the list of jobs. */
+export function forwardsJob({ args, fn }: Call, { job }: ProducerSpec): boolean {
+  const given = args.map((arg) => parameterAt(arg.kind === 'spread' ? arg.value : arg));
+  const isNameOpen = job?.values.some(({ dependsOn }) => dependsOn?.some((need) => need.fn === fn && !need.self)) === true;
+  return isNameOpen && fn.passedTo === undefined && given.length > 0 && given.every((parameter) => parameter?.fn === fn);
+}
+
+/** One more field for the reading of such a call, which any caller makes known. */
+export const callerField = ({ fn }: Call, { edges }: CallContext): Values =>
+  edges.length > 0 ? [constant('caller')] : [{ ...unknown(), dependsOn: [{ fn, self: false }] }];

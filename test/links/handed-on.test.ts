@@ -1,0 +1,102 @@
+import { test } from 'node:test';
+import { assertLinks } from './fixture';
+
+test('the callers of a wrapper that only hands its arguments on are the producers, and one that nothing calls is none', () => {
+  assertLinks(`
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const queue = new Queue('index');
+    export class Index {
+      static put = (...given) => queue.add(...given);
+      static putAll = (...given) => queue.addBulk(...given); /*unresolved*/
+    }
+    export const save = (row) => Index.put(crypto.randomUUID(), row); /*producer*/
+    new Worker('index', async (job) => fetch(job.data.url)); /*handler*/`);
+});
+
+test('the calls of what a task’s factory hands out are the producers, through the factory’s own helper', () => {
+  assertLinks(`
+    //- tasks.js
+    const Queue = require('bull');
+    const queue = new Queue('tasks');
+    function define(name, work) {
+      async function apply(args) { return queue.add(name, { args }); }
+      async function later(...args) { return apply(args); }
+      queue.process(name, work);
+      return { later };
+    }
+    exports.load = function load() {
+      return {
+        sweep: define('sweep', async () => fetch('a')), /*handler:sweep*/
+        mop: define('mop', async () => fetch('b')), /*handler:mop*/
+      };
+    };
+    //- use.js
+    const { load } = require('./tasks');
+    exports.sweep = () => load().sweep.later(1); /*producer:sweep*/
+    exports.mop = () => load().mop.later(2); /*producer:mop*/`);
+});
+
+test('a Trigger.dev task that a wrapper takes as any task is the caller’s', () => {
+  assertLinks(`
+    //- app.ts
+    import { task, tasks, type AnyTask } from '@trigger.dev/sdk';
+    const resize = task({ id: 'resize', run: async () => 1 }); /*handler*/
+    const start = (wanted: AnyTask, payload) => tasks.trigger(wanted.id, payload);
+    export const upload = () => start(resize, {}); /*producer*/`);
+});
+
+test('the events that an Inngest step returns are those that are then sent', () => {
+  assertLinks(`
+    //- app.ts
+    import { Inngest } from 'inngest';
+    const client = new Inngest({ id: 'shop' });
+    client.createFunction({ id: 'fan' }, { event: 'week/ended' }, async ({ step }) => {
+      const events = await step.run('list', async () => [1, 2].map((shop) => ({ name: 'shop/billed', data: { shop } })));
+      await step.sendEvent('send', events); /*producer*/
+    });
+    client.createFunction({ id: 'bill' }, { event: 'shop/billed' }, async () => 1); /*handler*/`);
+});
+
+test('an event that is posted to a path under Inngest’s host is sent', () => {
+  assertLinks(`
+    //- send.ts
+    const address = () => new URL(\`e/\${process.env.INNGEST_EVENT_KEY}\`, 'https://inn.gs/').href;
+    export const send = () => fetch(address(), { method: 'POST', body: JSON.stringify({ name: 'due', data: {} }) }); /*producer*/
+    //- work.ts
+    import { Inngest } from 'inngest';
+    new Inngest({ id: 'shop' }).createFunction({ id: 'bill' }, { event: 'due' }, async () => 1); /*handler*/`);
+});
+
+const explorer = (read: string, marks: readonly string[]) => `
+    //- app.ts
+    import { DiscoveryService, Reflector } from '@nestjs/core';
+    import { Queue, Worker } from 'bullmq';
+    const LANES = { in: { name: 'inbox' }, out: { name: 'outbox' } };
+    type Mark = { lane: 'in' | 'out' };
+    const Serves = (lane) => (target, key, descriptor) => { Reflect.defineMetadata('serves', { lane }, descriptor.value); };
+    export class Post {
+      @Serves('in') async take(job) { await fetch('a'); } ${marks[0]}
+      @Serves('out') async give(job) { await fetch('b'); } ${marks[1]}
+    }
+    export class Explorer {
+      constructor(private discovery: DiscoveryService, private reflector: Reflector) {}
+      onModuleInit() {
+        for (const { instance } of this.discovery.getProviders())
+          for (const name of Object.getOwnPropertyNames(Object.getPrototypeOf(instance))) {
+            const method = instance[name];
+            const mark = ${read};
+            const lane = LANES[mark.lane];
+            if (this.reflector.get('serves', method)) new Worker(lane.name, (job) => method.call(instance, job)); ${marks[2]}
+          }
+      }
+    }
+    export const post = () => new Queue('outbox').add('letter', {}); /*producer*/`;
+
+test('metadata that is read with a type argument is what the decorator stored', () => {
+  assertLinks(explorer(`this.reflector.get<Mark>('serves', method)`, ['', '/*handler*/', '']));
+});
+
+test('where every queue would be paired with every handler, the registration is unresolved', () => {
+  assertLinks(explorer(`JSON.parse(process.argv[2]) as Mark`, ['', '', '/*unresolved*/']));
+});
