@@ -66,22 +66,13 @@ function queuesOf(all: readonly Chain[], libraries: readonly string[]): Readonly
   );
 }
 
-/** What a record's job goes by, where its queue's workers dispatch on the payload. Other jobs of the queue may still go by their names. */
-function dispatchedJob({ path, byJob }: QueueIndex, { payload, job = '' }: JobRecord): string | undefined {
-  if (path === undefined || payload === undefined) return undefined;
-  const field = dispatchedOn(payload, path);
-  return field === undefined || (!byJob.has(field) && byJob.has(job)) ? job : field;
-}
-
-function candidatesIn(index: QueueIndex, record: JobRecord): readonly Chain[] {
-  const { chains, byJob, open } = index;
-  const job = dispatchedJob(index, record) ?? record.job;
+function candidatesIn({ chains, path, byJob, open }: QueueIndex, record: JobRecord): readonly Chain[] {
+  const job = path !== undefined && record.payload !== undefined ? (dispatchedOn(record.payload, path) ?? record.job ?? '') : record.job;
   return job === undefined ? chains : distinct([...(byJob.get(job) ?? []), ...open]);
 }
 
-function jobFit(record: JobRecord, chain: Chain, index: QueueIndex): number | undefined {
-  const dispatched = dispatchedJob(index, record);
-  if (dispatched !== undefined) return nameFit(chain.job, dispatched);
+function jobFit(record: JobRecord, chain: Chain, path: QueueIndex['path']): number | undefined {
+  if (path !== undefined && record.payload !== undefined) return nameFit(chain.job, dispatchedOn(record.payload, path) ?? record.job ?? '');
   const { unnamedJob, jobIs } = libraryNamed(chain.library);
   if (record.job !== undefined && record.job === unnamedJob && chain.job === null) return 2;
   const isBound = jobIs === 'routing key' && chain.job !== null && record.job !== undefined && fitsTopic(chain.job, record.job);
@@ -109,7 +100,7 @@ export function chainsFor(record: JobRecord, chains: readonly Chain[], stacks: S
     const queue = nameFit(name, record.queue);
     if (queue === undefined) continue;
     for (const chain of candidatesIn(index, record)) {
-      const job = jobFit(record, chain, index);
+      const job = jobFit(record, chain, index.path);
       if (job !== undefined) fits.set(chain, queue * 3 + job);
     }
   }

@@ -225,23 +225,3 @@ test('the command reads standard input, and refuses unusable input in one line',
     assert.deepEqual([status, stderr.split('\n').length], [2, 2]);
   }
 });
-
-test('a message goes by its kind where its routing key’s worker tells kinds apart, and else by its key', async () => {
-  const explain = explainer({
-    'app.ts': `import type { Channel } from 'amqplib';
-export async function start(channel: Channel) {
-  channel.publish('post', 'out', Buffer.from(JSON.stringify({ kind: 'greeting' })));
-  channel.publish('post', 'in', Buffer.from(JSON.stringify({ kind: 'reply' })));
-  await channel.bindQueue('outbox', 'post', 'out');
-  await channel.consume('outbox', async (message) => {
-    switch (JSON.parse(message.content.toString()).kind) {
-      case 'greeting': return await fetch('https://mail.test/greet');
-    }
-  });
-}`,
-  });
-  const textFor = async (routingKey, kind) =>
-    (await explain({ fields: { exchange: 'post', routingKey }, content: JSON.stringify({ kind }) })).text;
-  assert.match(await textFor('out', 'greeting'), /post \/ greeting/);
-  assert.match(await textFor('in', 'reply'), /post \/ in\b/);
-});

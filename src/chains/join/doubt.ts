@@ -21,8 +21,7 @@ function guessAt(site: Found<ProducerSpec | ConsumerSpec>, names: readonly (ApiV
   return site.annotation ? undefined : (site.guess ?? site.spec.guess ?? guessOnWayTo(site.run?.frame) ?? guessIn(names));
 }
 
-export const producerGuess = (site: ProducerSite): Guess | undefined =>
-  guessAt(site, [site.spec.queue, site.spec.job, site.dispatched, site.behindKey]);
+export const producerGuess = (site: ProducerSite): Guess | undefined => guessAt(site, [site.spec.queue, site.spec.job, site.dispatched]);
 
 export function consumerGuess(site: ConsumerSite, { handler, picked }: JobHandler): Guess | undefined {
   const runs = [handler.frame, ...handler.wrappers, ...(picked ? [picked.frame] : [])];

@@ -11,8 +11,8 @@ export function formerIdsOf(
   channels: ReadonlySet<string>,
 ): string[] | undefined {
   const isSplit = consumers.some(({ site, work }) => site.dispatch !== undefined && work !== site.whole);
-  const ownNames = producers.flatMap(({ site: { spec, dispatched, behindKey } }) =>
-    (dispatched ?? behindKey) ? (spec.job?.isGiven ? spec.job.patterns : [null]) : [],
+  const ownNames = producers.flatMap(({ site: { spec, dispatched } }) =>
+    dispatched ? (spec.job?.isGiven ? spec.job.patterns : [null]) : [],
   );
   const tested = consumers.flatMap(({ site }) => site.tested ?? []);
   // A job that goes by two fields went by either.

@@ -11,7 +11,6 @@ import { isKnown } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
 import type { ProducerSite } from '../sites/producers';
 import type { Sites } from '../sites/sites';
-import { dividedBehindKeys } from './behind-keys';
 import { withBoundConsumers } from './bindings';
 import { fedBranches, sentBranches, topicBranches, untoldJobs } from './branches';
 import { chainId, destinationsOf, misspeltAt, modelContextOf, queueId, reasonFor, type Endpoint } from './endpoints';
@@ -108,7 +107,7 @@ class Joiner {
     // A receiver that may also be passed in, but never is, adds nothing to the one that is known.
     const named = new Set(
       this.sites.producers
-        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen && spec.queue.string !== '')
+        .filter(({ spec }) => spec.queue.values.some(isSubstantial) && !spec.queue.isOpen && spec.queue.patterns.some(Boolean))
         .map(({ run }) => run?.context.edges),
     );
     // What a type allows and no caller picks among is any job, not each of them. A bulk call has one site for each.
@@ -239,7 +238,7 @@ class Joiner {
       const channel = channelAt(end);
       if (!channel.consumers.includes(end)) channel.consumers.push(end);
     }
-    return dividedBehindKeys([...channels.values()]);
+    return [...channels.values()];
   }
 }
 

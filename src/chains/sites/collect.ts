@@ -1,11 +1,10 @@
 import type { Flow, Reading, Values } from '../../flow';
 import { guessHandleByName } from '../../heuristics/library-handle';
 import { LIBRARIES, returnsHandle } from '../../libraries';
-import type { ConsumerSpec, Destination, Library, ProducerSpec, RequestedUrl, Setup, SetupSpec } from '../../libraries/library';
+import type { ConsumerSpec, Library, ProducerSpec, RequestedUrl, Setup, SetupSpec } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import type { Call } from '../../syntax/tree';
-import { destinationsOf, modelContextOf } from '../join/endpoints';
 import { withAnnotatedSites } from './annotated';
 import { consumersAt, consumerSites, type ConsumerSite } from './consumers';
 import { isUsed, librarySites, type LibrarySite } from './discovery';
@@ -77,13 +76,6 @@ function requestedUrls(flow: Flow, producers: readonly ProducerSite[]): Requeste
   });
 }
 
-/** The exchanges and routing keys that a consumer's queue is bound to, wherever that is done. */
-function bindingsOf(flow: Flow, site: ConsumerSite): Destination[] {
-  if (site.library.jobIs !== 'routing key') return [];
-  const file = siteFile(site);
-  return flow.query(() => destinationsOf(modelContextOf(flow, site.library, file, file), site.spec, site.spec.job));
-}
-
 /** Consumers come first: what they dispatch on decides what names a producer's job. Only where they are routes do the producers say which. */
 function collectFrom(flow: Flow, library: Library): Sites {
   const sites = sitesOf(flow, library);
@@ -105,7 +97,7 @@ function collectFrom(flow: Flow, library: Library): Sites {
     ...sites.flatMap((site) => consumersOfSite(flow, site, library)),
     ...[...(declared.consumers ?? []), ...routes].flatMap((spec) => declaredConsumers(flow, spec, library)),
   ];
-  return { producers: producersBy(payloadKeys(flow, consumers, (site) => bindingsOf(flow, site))), consumers };
+  return { producers: producersBy(payloadKeys(flow, consumers)), consumers };
 }
 
 const IMPLYING = groupBy(LIBRARIES, ({ implies }) => implies?.name);

@@ -5,12 +5,13 @@ import type { ProducerSpec } from '../../libraries/library';
 import { parameterAt } from '../../syntax/expressions';
 import type { Call } from '../../syntax/tree';
 
-/** The call is given nothing but the parameters of its own function, and one of them is the job's name or the list of jobs. */
-export function forwardsJob({ args, fn }: Call, { job }: ProducerSpec): boolean {
-  const given = args.map((arg) => parameterAt(arg.kind === 'spread' ? arg.value : arg));
-  const isNameOpen = job?.values.some(({ dependsOn }) => dependsOn?.some((need) => need.fn === fn && !need.self)) === true;
-  return isNameOpen && fn.passedTo === undefined && given.length > 0 && given.every((parameter) => parameter?.fn === fn);
-}
+/** The call is given nothing but the parameters of its own function. */
+export const onlyHandsOn = ({ args, fn }: Call): boolean =>
+  fn.passedTo === undefined && args.length > 0 && args.every((arg) => parameterAt(arg.kind === 'spread' ? arg.value : arg)?.fn === fn);
+
+/** One of those parameters is the job's name, or the list of jobs. */
+export const forwardsJob = (call: Call, { job }: ProducerSpec): boolean =>
+  onlyHandsOn(call) && job?.values.some(({ dependsOn }) => dependsOn?.some(({ fn, self }) => fn === call.fn && !self)) === true;
 
 /** One more field for the reading of such a call, which any caller makes known. */
 export const callerField = ({ fn }: Call, { edges }: CallContext): Values =>

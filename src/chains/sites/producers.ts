@@ -17,7 +17,7 @@ import {
 } from '../../flow';
 import { guessQueuePattern } from '../../heuristics/queue-pattern';
 import { filesNaming } from '../../index/searches';
-import type { ConsumerSpec, Destination, Library, Name, ProducerSpec } from '../../libraries/library';
+import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/library';
 import { fitsWildcard } from '../../libraries/policy';
 import { distinct, groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
@@ -26,7 +26,7 @@ import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import type { ConsumerSite } from './consumers';
-import { callerField, forwardsJob } from './forwarders';
+import { callerField, forwardsJob, onlyHandsOn } from './forwarders';
 import { keyOf, namesOf, withoutIds, withoutShards } from './names';
 import { siteFile } from './placing';
 import { liftSite, memoryOf, type Found, type SpecReader } from './sites';
@@ -38,8 +38,6 @@ type PayloadKey = readonly ['payload' | 'headers', string, ...string[]];
 export interface ProducerSite extends Found<ProducerSpec> {
   /** The payload field that the queue's workers dispatch on. */
   dispatched?: ApiValue;
-  /** The same, where a routing key leads to those workers and so names the job as far as the broker goes. */
-  behindKey?: ApiValue;
   /** How many queues the call's receiver can be. */
   receivers: number;
   /** The same site as each caller runs it, where callers pass in the options that decide the tries. */
@@ -58,14 +56,7 @@ export interface ProducerSite extends Found<ProducerSpec> {
 const queueNames = (flow: Flow, spec: ProducerSpec | ConsumerSpec, file: string): Name[] =>
   namesOf(flow, spec.queue.values, file).flatMap((name) => [name, ...(spec.deployedAs?.(flow, file, name) ?? [])]);
 
-const keyBehind = (exchange: Name, routingKey: string | null): string => keyOf(exchange) + (routingKey === null ? '' : `\0${routingKey}`);
-
-/** `bindingsOf` gives the exchanges and routing keys that lead to a consumer. */
-export function payloadKeys(
-  flow: Flow,
-  consumers: readonly ConsumerSite[],
-  bindingsOf: (site: ConsumerSite) => Destination[] = () => [],
-): PayloadKeys {
+export function payloadKeys(flow: Flow, consumers: readonly ConsumerSite[]): PayloadKeys {
   const entries = consumers.flatMap((site) => {
     const { path, further } = site.dispatch ?? {};
     if (path === undefined || path === site.shape.name || path === site.shape.key) return [];
@@ -77,8 +68,7 @@ export function payloadKeys(
     if (!key) return [];
     const file = siteFile(site);
     const exchanges = (site.spec.sources ?? []).flatMap(({ values }) => namesOf(flow, values, file));
-    const names = [...queueNames(flow, site.spec, file), ...exchanges].map(keyOf);
-    return [...names, ...bindingsOf(site).map(({ queue, job }) => keyBehind(queue, job))].map((name) => [name, key] as const);
+    return [...queueNames(flow, site.spec, file), ...exchanges].map((name) => [keyOf(name), key] as const);
   });
   return keysSpelled(flow, JSON.stringify(entries));
 }
@@ -110,30 +100,20 @@ function stampedField(flow: Flow, call: Call, frame: Frame, field: string): ApiV
   return handed.length > 0 && frame.call && frame.caller ? stampedField(flow, frame.call, frame.caller, field) : undefined;
 }
 
-function fieldAt(flow: Flow, spec: ProducerSpec, [part, ...paths]: PayloadKey, site: CallSite | undefined): ApiValue | undefined {
+export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys, site?: CallSite): ApiValue | undefined {
+  const names = keys.size > 0 ? queueNames(flow, spec, file) : [];
+  const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
+  if (!key) return undefined;
+  const [part, ...paths] = key;
   const fields = paths.flatMap((written) => {
     // Lambda hands an attribute's `StringValue` on as `stringValue`.
     const path = part === 'headers' ? written.replace(/\.stringValue$/, '.StringValue') : written;
     return ((site && stampedField(flow, site.call, site.frame, path)) ?? spec[part]?.decoded().get(path))?.spelledOut() ?? [];
   });
-  return fields.length > 1 ? fields[0]?.joined(fields, '.') : fields[0];
-}
-
-export function dispatchedField(flow: Flow, spec: ProducerSpec, file: string, keys: PayloadKeys, site?: CallSite): ApiValue | undefined {
-  const names = keys.size > 0 ? queueNames(flow, spec, file) : [];
-  const key = names.map((name) => keys.get(keyOf(name)) ?? keyOfFitting(keys, name)).find(Boolean);
-  const field = key && fieldAt(flow, spec, key, site);
+  const field = fields.length > 1 ? fields[0]?.joined(fields, '.') : fields[0];
   // A message that a broker routes by its key goes by that key, so the field counts only where it holds the same.
   const isRouted = spec.route && spec.job && spec.job.string !== '';
   return isRouted && (field?.string === undefined || field.string !== spec.job?.string) ? undefined : field;
-}
-
-/** The field that the workers behind a message's routing key dispatch on. */
-function fieldBehindKey(flow: Flow, spec: ProducerSpec, keys: PayloadKeys, site: CallSite): ApiValue | undefined {
-  const routingKey = spec.route && keys.size > 0 ? spec.job?.string : undefined;
-  const names = routingKey ? queueNames(flow, spec, site.call.fn.module.file) : [];
-  const key = names.map((name) => keys.get(keyBehind(name, routingKey ?? null))).find(Boolean);
-  return key && fieldAt(flow, spec, key, site);
 }
 
 /** `add(data.userId, data)`. A script that takes such an id from its environment knows no more of the name than any other caller. */
@@ -146,7 +126,8 @@ const NO_CALLERS: CallContext = { edges: [], assumptions: new Map() };
 export function producersAt(flow: Flow, library: Library, call: Call, read: SpecReader<ProducerSpec>, keys: PayloadKeys): ProducerSite[] {
   const { file } = call.fn.module;
   const isById = isNamedByField(call);
-  const isForwarded = flow.query(() => read(flow.open(call.fn), NO_CALLERS).specs.some((spec) => forwardsJob(call, spec)));
+  const isForwarded =
+    onlyHandsOn(call) && flow.query(() => read(flow.open(call.fn), NO_CALLERS).specs.some((spec) => forwardsJob(call, spec)));
   const outcomes = liftSite(
     flow,
     call,
@@ -155,11 +136,8 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
       const dispatched = dispatchedField(flow, spec, file, keys, { call, frame });
       const named = (dispatched?.isGiven ? dispatched : spec.job)?.values ?? [];
       const jobs = isById ? named.map((job) => (job.env ? unknown() : job)) : named;
-      const behindKey = dispatched ? undefined : fieldBehindKey(flow, spec, keys, { call, frame });
       const fields = [withoutShards(spec.queue.values), spec.route ? jobs : jobs.map(withoutIds)];
-      if (behindKey?.isGiven) fields.push(behindKey.values);
-      if (isForwarded) fields.push(callerField(call, context));
-      return { spec, dispatched, behindKey, fields };
+      return { spec, dispatched, fields: isForwarded ? [...fields, callerField(call, context)] : fields };
     },
     { forNames: true, memory: memoryOf(flow, read, keys) },
   );
@@ -174,7 +152,7 @@ export function producersAt(flow: Flow, library: Library, call: Call, read: Spec
   return outcomes.flatMap((outcome) => siteOfRun(flow, outcome, library, call, read, queuesByEdges.get(outcome.context.edges) ?? 1));
 }
 
-type ProducerRun = Outcome<Pick<ProducerSite, 'spec' | 'dispatched' | 'behindKey'>>;
+type ProducerRun = Outcome<{ spec: ProducerSpec; dispatched: ApiValue | undefined }>;
 
 /** `deps.mail`, `deps.openMail()`, a field of `this`, or a parameter of a function that does more than enqueue. One that does no more is a wrapper. */
 function isHandedIn(receiver: Expr, { fn }: Call): boolean {
@@ -240,8 +218,7 @@ const siteOfRun = defineQuery(
     const {
       context,
       frame,
-      reading: { spec, dispatched, behindKey },
-      isForEach,
+      reading: { spec, dispatched },
     } = outcome;
     const sameNames = (other: ProducerSpec): boolean =>
       other.queue.patterns.join() === spec.queue.patterns.join() && other.job?.patterns.join() === spec.job?.patterns.join();
@@ -253,7 +230,7 @@ const siteOfRun = defineQuery(
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);
     const addedBy = spec.schedule ? adderOf(flow, call, frame) : bufferedBy(flow, call, frame, spec);
-    return [{ library, spec, dispatched, behindKey, receivers, variants, read, addedBy, isForEach, run: { call, context, frame } }];
+    return [{ library, spec, dispatched, receivers, variants, read, addedBy, isForEach: outcome.isForEach, run: { call, context, frame } }];
   },
 );
 

@@ -303,8 +303,7 @@ class Lifter<R extends Reading> {
     const isDefinition = (inner: Fn): boolean =>
       inner.owner !== undefined ||
       isArrowField(inner) ||
-      isKeptInField(inner) ||
-      this.bySiblings(context, inner, fn).length > 0 ||
+      (fn.owner?.kind !== 'class' && (isKeptInField(inner) || this.bySiblings(context, inner, fn).length > 0)) ||
       callersOf(flow, fn, this.effort).some((call) => !call.fn.parent);
     const byClosure = (inner: Fn): CallContext[] => [...byCallersOf(inner), ...this.bySiblings(context, inner, fn)];
     const byClosures =
