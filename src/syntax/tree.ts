@@ -111,6 +111,8 @@ export interface Fn extends Span {
   /** The class or object literal that it is a member of. */
   owner?: Class | ObjectLiteral;
   isStatic?: boolean;
+  /** For a `set` accessor: the property whose assignments run it. */
+  sets?: string;
   isArrow: boolean;
   isAsync: boolean;
   isReturned?: boolean;

@@ -53,3 +53,17 @@ test('an enqueue whose queue is picked at run time is not read for each key', ()
     const [, , lane] = process.argv;
     new Queue(lane).add('again', {}, { attempts: tries[lane] }); /*unresolved*/`);
 });
+
+test('workers of a group that a variable picks land behind their wrapper', () => {
+  assertLinks(`
+    //- worker.js
+    import { Queue, Worker } from 'bullmq';
+    async function deliver(job) { await fetch(job.data); } /*handler:post*/
+    async function count(job) { await fetch(job.data); } /*handler:stock*/
+    const all = [{ name: 'post', run: deliver }, { name: 'stock', run: count }];
+    const groups = { fast: [all[0]], slow: [all[1]] };
+    for (const one of groups[process.env.GROUP] ?? all) new Worker(one.name, async (job) => { await one.run(job); });
+    new Queue('post').add('letter', {}); /*producer:post*/
+    new Queue('stock').add('count', {}); /*producer:stock*/
+  `);
+});

@@ -3,8 +3,8 @@ import { guessHandler } from '../../heuristics/handler-name';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { Guess } from '../../model/guess';
 import { distinct } from '../../model/lists';
-import { assignedTo } from '../../syntax/expressions';
-import { nameOf, regionsOf, withNested } from '../../syntax/names';
+import { assignedTo, ingredientsOf } from '../../syntax/expressions';
+import { encloses, nameOf, regionsOf, withNested } from '../../syntax/names';
 import type { Expr, Fn, Read, Region } from '../../syntax/tree';
 import { contains, givesPromise, isOnlyTested, isWaitedFor, readsOfResult } from '../../syntax/uses';
 import type { HandOff, HandOffs, Search } from './hand-offs';
@@ -16,8 +16,17 @@ const getsOf = ({ run, args }: HandOff): Extent | undefined => run.job.extentOf(
 
 const functionsOf = ({ targets }: HandOff): Fn[] => targets.flatMap(({ callee }) => (callee.kind === 'function' ? [callee.fn] : []));
 
+/** The one function that the call runs was picked before any job came, as where a variable says which workers a process starts. */
+function isPickedBeforehand(handOff: HandOff): boolean {
+  const { callee, run } = handOff;
+  const isOfRun = (part: Expr): boolean =>
+    part.kind === 'this' || (part.kind === 'parameter' && encloses(run.frame.fn, part.fn)) || run.job.carriedBy(part) !== undefined;
+  return distinct(functionsOf(handOff)).length === 1 && !ingredientsOf(callee).some(isOfRun);
+}
+
 /** What a look-up by the job picks is a dispatch, and not a wrapper. */
-export const isPickedByJob = ({ targets }: HandOff): boolean => targets.some(({ callee }) => callee.ambiguous && !callee.dependsOn);
+export const isPickedByJob = (handOff: HandOff): boolean =>
+  handOff.targets.some(({ callee }) => callee.ambiguous && !callee.dependsOn) && !isPickedBeforehand(handOff);
 
 /** Whether the call runs different functions for different callers, objects or elements. A handler does; a logger does not. */
 function varies(flow: Flow, { call, callee }: HandOff): boolean {

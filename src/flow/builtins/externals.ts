@@ -6,6 +6,7 @@ import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
 import { appSettingCall } from '../packages/app-settings';
 import { awilixCall, awilixMember } from '../packages/awilix';
+import { bottleMember } from '../packages/bottle';
 import { decodedBy, revivedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
@@ -105,7 +106,8 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
     settingsMember(flow, base, name, reader?.fn.module.file) ??
     schemaMember(flow, base, name) ??
     fastifyMember(flow, base, name) ??
-    awilixMember(flow, base, name);
+    awilixMember(flow, base, name) ??
+    bottleMember(flow, base, name);
   if (modelled) return modelled;
   // A handle that is made from a name hands that name back.
   const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
@@ -224,7 +226,7 @@ export function externalCallbackParameter(
 ): Values {
   const modelled =
     path.at(-1) === 'useFactory'
-      ? factoryParameter(flow, args, path, index)
+      ? factoryParameter(flow, callee, args, path, index)
       : (lodashCallbackParameter(flow, callee, args, site, index) ??
         iteratorParameter(flow, callee, args, site, index) ??
         discoveryCallbackParameter(flow, callee, args));

@@ -1,6 +1,6 @@
 import { filesAssigning, filesNaming, globalsSet } from '../../index/searches';
-import { thisOwner, withNested } from '../../syntax/names';
-import type { Expr, Ref, Write } from '../../syntax/tree';
+import { thisOwner } from '../../syntax/names';
+import type { Ref, Write } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { lookUp, memberOf } from '../eval/members';
@@ -9,7 +9,6 @@ import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf } from '.
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
 import { autoImported } from '../packages/nitro';
-import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   constant,
@@ -30,6 +29,7 @@ import {
 } from '../values/value';
 import { groupedBy, mergedObjects, tableOf } from './objects';
 import { absolutePath } from './paths';
+import { promised, resolvedBy, resolvers } from './promises';
 
 /** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
 const SPELLED_LENGTH = 256;
@@ -112,26 +112,6 @@ function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | un
   if (!operation || numbers.length !== args.length || operands.length !== args.length) return undefined;
   return [operands.reduce<Value>(tag, constant((operation as (...operands: number[]) => number)(...numbers), operands[0]?.at))];
 }
-
-/** What a promise's executor passes to `resolve`. */
-function resolvedBy(flow: Flow, executor: Value): Values {
-  if (executor.kind !== 'function') return [unknown()];
-  const { fn, closure } = executor;
-  const isResolve = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.fn === fn && expr.name === fn.parameters[0]?.name;
-  const calls = withNested(fn)
-    .flatMap((inner) => inner.calls)
-    .filter(({ callee }) => isResolve(callee));
-  const given = calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : []));
-  const chained = fn.calls.flatMap(({ name, callee, args: [first] }) =>
-    name === 'then' && callee.kind === 'member' && first && isResolve(first) ? evaluate(flow, callee.object, closure.descend(fn)) : [],
-  );
-  const values = union([...given, ...chained]);
-  return values.length > 0 ? values : [unknown()];
-}
-
-/** A promise whose `resolve` is kept for later gives what its type says. */
-const promised = (flow: Flow, values: Values, site?: CallSite): Values =>
-  site ? orTyped(flow, values, site.call.typeArguments?.[0], site.frame) : values;
 
 function isArray(value: Value): Value {
   if (value.kind === 'array' || value.kind === 'list') return constant(true);
@@ -222,6 +202,8 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
         each(first(), (executor) => resolvedBy(flow, executor)),
         site,
       );
+    case 'Promise.withResolvers':
+      return site && [resolvers(flow, callee, site)];
     case 'Proxy':
       return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, memos: new Map() }]);
     case 'Object.assign': {

@@ -262,6 +262,14 @@ function behindStub(flow: Flow, callee: Value): Values {
   return type && frame && args && /^\w+\(\)$/.test(path) && /^\w+$/.test(name) ? fieldOf(flow, typeValues(flow, type, frame), name) : [];
 }
 
+/** Whether the workspace calls what a `bind` makes of `fn`, at once or under any name that it is given. */
+function isBoundAndCalled(flow: Flow, bind: Call, fn: Fn, effort: Effort): boolean {
+  const isBound = ({ callee }: Target): boolean =>
+    callee.kind === 'function' && (callee.bound?.some((arg) => 'expr' in arg && bind.args.includes(arg.expr)) ?? false);
+  const runsIt = (call: Call): boolean => !bindsArguments(call) && targetsOf(flow, call, flow.open(call.fn)).some(isBound);
+  return callsOfResult(flow, bind).length > 0 || candidateCalls(flow, fn, effort).some(runsIt);
+}
+
 /** The ways in which a call, in this frame, runs `fn`. */
 export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Effort): (Target & { callee: FunctionValue })[] {
   const isIt = (value: Value): value is FunctionValue => value.kind === 'function' && value.fn === fn;
@@ -278,7 +286,7 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
   });
   if (runs.length > 0) return runs;
   // What `handler.bind(null, services)` makes may be left for a framework to call.
-  if (bindsArguments(call) && callsOfResult(flow, call).length === 0) {
+  if (bindsArguments(call) && !isBoundAndCalled(flow, call, fn, effort)) {
     const args = fn.parameters.map(() => known([unknown()]));
     return evaluate(flow, call, frame)
       .filter(isIt)

@@ -4,7 +4,7 @@ import { filesCalling, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { CARRIER_STEPS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
-import { uncast, withNested } from '../../syntax/names';
+import { nameOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -16,11 +16,13 @@ import { anyInstance, classValue, computedFields, construct, constructionOf, lin
 import { itemsOf, slotsOf } from '../heap/collections';
 import { storedUnderNames } from '../heap/named-values';
 import { writesTo } from '../heap/stores';
+import { bottleRegistrations } from '../packages/bottle';
+import { containerRegistrations, type Registration } from '../packages/injection';
 import { anyHelperResult, helperName } from '../packages/sails';
 import type { Frame } from '../values/frame';
 import { known, onlyString, patternOf, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 import { parameterBehind } from './receivers';
-import { Taint } from './taint';
+import { Taint, wordOfKey } from './taint';
 
 // Most files that use a queue never import its package. This follows a package's handles (a queue, a channel, a client) forward, to
 // the files that can get hold of one: through exports, through arguments, and through the names of the members that keep one.
@@ -170,6 +172,20 @@ class LeakFinder {
         if (this.isAtHand(memberOf(flow, isStatic ? of : construct(of, undefined), name))) this.members.add(name);
       }
     for (const { value, fn } of withNested(module.main).flatMap(({ returns }) => returns)) this.findProperties(value, flow.open(fn));
+    for (const registration of [...containerRegistrations(flow, module), ...bottleRegistrations(flow, module)])
+      this.findRegistered(registration);
+  }
+
+  /** A container keeps a handle under a token, which whoever asks for it spells. It may also pass one to a class that it makes. */
+  private findRegistered({ call: { args, fn }, values }: Registration): void {
+    const { flow } = this;
+    const [token] = args;
+    const made = values();
+    if (token && this.isAtHand(made))
+      for (const key of [nameOf(token), onlyString(evaluate(flow, token, flow.open(fn)))]) this.members.add(wordOfKey(key ?? ''));
+    for (const value of made)
+      if (value.kind === 'instance' && value.args?.some((arg) => this.isAtHand(force(flow, arg))))
+        for (const { node } of lineageOf(flow, value.of).classes) this.given.add(node.module.file);
   }
 
   private findProperties(expr: Expr, frame: Frame): void {

@@ -8,6 +8,9 @@ import { writesTo } from '../heap/stores';
 export const isOfPackage = (specifier: string, names: readonly string[]): boolean =>
   names.some((name) => specifier === name || specifier.startsWith(`${name}/`));
 
+/** The word by which a container's key is searched for: the longest, where it has several. */
+export const wordOfKey = (key: string): string => key.split(/[^\w$]+/).reduce((best, word) => (word.length > best.length ? word : best));
+
 /**
  * The arguments that a call may give back. What is awaited with a handle as its argument is an outcome, and no handle. But it may be the
  * result of work that it is given to do or to wait for: `await retry(() => connect())`, `await Promise.all([connect()])`.
@@ -78,6 +81,11 @@ export class Taint {
     return loads.some(({ target, index }) => index >= start && index < end && this.carriers.has(target));
   }
 
+  private asksForCarrier(call: Call): boolean {
+    const word = wordOfKey(keyAskedFor(call) ?? '');
+    return word !== '' && this.carriers.has(word);
+  }
+
   holds(expr: Expr): boolean {
     const any = (parts: readonly Expr[]): boolean => parts.some((part) => this.holds(part));
     switch (expr.kind) {
@@ -110,7 +118,9 @@ export class Taint {
           this.holds(expr.callee) ||
           this.mayLoad(expr) ||
           this.loadsCarrier(expr) ||
-          this.carriers.has(keyAskedFor(expr) ?? '\0') ||
+          this.asksForCarrier(expr) ||
+          // What its promise gives is passed to another function.
+          expr.name === 'withResolvers' ||
           any(mayComeBack(expr)) ||
           (expr.typeArguments?.some((type) => this.type(type)) ?? false)
         );

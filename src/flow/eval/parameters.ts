@@ -4,6 +4,7 @@ import type { Fn } from '../../syntax/tree';
 import { externalCallbackParameter } from '../builtins/externals';
 import { methodCallbackParameter } from '../builtins/methods';
 import type { Flow } from '../flow';
+import { assignedThrough } from '../heap/accessors';
 import { awilixParameter } from '../packages/awilix';
 import { injectedValues } from '../packages/injection';
 import { pluginParameter } from '../packages/plugin-options';
@@ -82,6 +83,7 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
     ...awilixParameter(flow, fn, index),
     ...hookParameter(fn, index),
     ...pluginParameter(flow, fn, index),
+    ...assignedThrough(flow, frame),
   ];
   if (injected.some(isSubstantial)) return injected;
 

@@ -3,7 +3,7 @@ import { filesProviding, filesRegistering } from '../../index/searches';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { nameOf, withNested } from '../../syntax/names';
-import type { Call, Class, ClassMember, Expr, Fn, ObjectLiteral } from '../../syntax/tree';
+import type { Call, Class, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
 import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
@@ -34,7 +34,8 @@ import { buildOfToken, optionsGiven } from './configurable-modules';
 import { injectedInto, modulesOf, soleRunOf } from './dynamic-modules';
 import { behindForwardRef, modulesMaking, objectsWithKey, providersVisibleIn, tokenKey, type Provider } from './nest-modules';
 
-function providedBy(flow: Flow, { provider, module }: Provider): Values {
+/** `given` is what a factory with no `inject` list is called with. */
+function providedBy(flow: Flow, { provider, module }: Provider, given: readonly Lazy[] = []): Values {
   if (provider.kind === 'class') return [{ ...anyInstance(provider), inexact: false }];
   const part = (name: string): Values => fieldOf(flow, [provider], name);
   const within = (): Values => (module ? [module] : NOTHING);
@@ -43,8 +44,8 @@ function providedBy(flow: Flow, { provider, module }: Provider): Values {
     .map((token) => known(resolve(flow, force(flow, token), undefined, within)));
   return [
     ...part('useValue'),
-    ...each(part('useFactory'), (factory) => invoke(flow, factory, args)),
-    ...[...part('useClass'), ...part('useExisting')].flatMap((value) =>
+    ...each(part('useFactory'), (factory) => invoke(flow, factory, args.length > 0 ? args : given)),
+    ...[...part('useClass'), ...part('useExisting'), ...part('useToken')].flatMap((value) =>
       value.kind === 'class' ? providedBy(flow, { provider: value }) : resolve(flow, [value], undefined, within),
     ),
   ].filter(isSubstantial);
@@ -69,6 +70,13 @@ function valuesOf(flow: Flow, { provider, module }: Provider): Values {
   return values.length === 0 && !args && fn.isStatic && fn.parameters.length > 0 ? soleRunOf(flow, fn).flatMap(valuesIn) : values;
 }
 
+const CONTAINERS = ['inversify', 'tsyringe', 'typedi'];
+
+/** What such a container hands to a factory, which asks it for what it needs. */
+const CONTAINER: ApiNode = { kind: 'external', package: 'tsyringe', path: 'container' };
+
+const isRegistering = ({ name, args }: Call): boolean => /^(bind|register\w*|set)$/.test(name) && args.length > 0;
+
 /** What one call puts into a container of Inversify, tsyringe or TypeDI. */
 function registeredBy(flow: Flow, call: Call): Values {
   const { name, args, fn } =
@@ -76,23 +84,30 @@ function registeredBy(flow: Flow, call: Call): Values {
   const last = args.at(-1);
   return each(last ? evaluate(flow, last, flow.open(fn)) : NOTHING, (value) => {
     if (value.kind === 'class') return [{ ...anyInstance(value), inexact: false }];
-    if (name === 'toDynamicValue') return invoke(flow, value, []);
-    return name === 'register' && value.kind === 'object' ? providedBy(flow, { provider: value }) : [value];
+    if (name === 'toDynamicValue') return invoke(flow, value, [known([CONTAINER])]);
+    return name === 'register' && value.kind === 'object' ? providedBy(flow, { provider: value }, [known([CONTAINER])]) : [value];
   }).filter(isSubstantial);
 }
 
-const CONTAINERS = ['inversify', 'tsyringe', 'typedi'];
+/** A call that puts something into a container. The token is its first argument. */
+export interface Registration {
+  call: Call;
+  values(): Values;
+}
+
+export function containerRegistrations(flow: Flow, { file, calls }: Module): Registration[] {
+  const usesContainer = CONTAINERS.some((name) => filesImportingPackage(flow, name).includes(file));
+  return usesContainer ? calls.filter(isRegistering).map((call) => ({ call, values: () => registeredBy(flow, call) })) : [];
+}
 
 const registeredUnder = defineQuery({ onCycle: [] }, (flow: Flow, key: unknown, spelling: string): Values => {
   const usingContainer = new Set(CONTAINERS.flatMap((name) => filesImportingPackage(flow, name)));
-  const namesIt = ({ name, args: [token], fn }: Call): boolean =>
-    /^(bind|register\w*|set)$/.test(name) &&
-    token !== undefined &&
-    evaluate(flow, token, flow.open(fn)).some((value) => tokenKey(value) === key);
+  const namesIt = ({ args: [token], fn }: Call): boolean =>
+    token !== undefined && evaluate(flow, token, flow.open(fn)).some((value) => tokenKey(value) === key);
   return (usingContainer.size > 0 ? filesRegistering(flow, spelling) : [])
     .filter((file) => usingContainer.has(file))
     .flatMap((file) => flow.module(file)?.calls ?? [])
-    .filter(namesIt)
+    .filter((call) => isRegistering(call) && namesIt(call))
     .flatMap((call) => registeredBy(flow, call));
 });
 
@@ -243,8 +258,9 @@ export function containerCall(flow: Flow, callee: ApiNode, args: readonly Lazy[]
   return typed.length > 0 ? typed : undefined;
 }
 
-/** A parameter of `useFactory`, from the `inject` list beside it. */
-export function factoryParameter(flow: Flow, args: readonly Lazy[], path: readonly string[], index: number): Values | undefined {
+/** A parameter of `useFactory`: the container itself, or what the `inject` list beside it names. */
+export function factoryParameter(flow: Flow, callee: ApiNode, args: readonly Lazy[], path: readonly string[], index: number): Values {
+  if (CONTAINERS.includes(callee.package)) return [CONTAINER];
   const options = path
     .slice(0, -1)
     .reduce<Values>(

@@ -48,10 +48,23 @@ function recordWrites(context: Context, call: Call): void {
   else if (name === 'assign' && nameOf(callee.object) === 'Object') for (const value of args.slice(1)) write('merge', first, value);
 }
 
-/** `Object.assign(module.exports, { later })` */
-function recordExports(context: Context, { name, callee, args: [target, ...sources] }: Call): void {
-  if (name !== 'assign' || callee.kind !== 'member' || nameOf(callee.object) !== 'Object' || !target || !isExportsObject(context, target))
-    return;
+/** `Object.defineProperty(exports, 'later', { get: () => jobs.later })`, as compilers write a re-export. */
+function exportDescribed(context: Context, [key, descriptor]: readonly Expr[]): void {
+  const described = describedValue(descriptor);
+  if (!described || descriptor?.kind !== 'object' || key?.kind !== 'literal' || key.value === '__esModule') return;
+  const getter = descriptor.properties.find(({ name }) => name === 'get')?.value;
+  const result = getter?.kind === 'function' && getter.returns.length === 1 ? getter.returns[0]?.value : undefined;
+  // What is written in the descriptor goes by the export's name, and not by `value`.
+  if ('home' in described) described.home = undefined;
+  context.export(String(key.value), result?.kind === 'ref' || result?.kind === 'member' ? result : described);
+}
+
+/** That, and `Object.assign(module.exports, { later })`. */
+function recordExports(context: Context, { name, callee, args }: Call): void {
+  if (callee.kind !== 'member' || nameOf(callee.object) !== 'Object' || !args[0] || !isExportsObject(context, args[0])) return;
+  const sources = args.slice(1);
+  if (name === 'defineProperty') exportDescribed(context, sources);
+  if (name !== 'assign') return;
   for (const { name: key, value } of sources.flatMap((source) => (source.kind === 'object' ? source.properties : [])))
     if (key !== undefined) context.export(key, value);
 }

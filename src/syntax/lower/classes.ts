@@ -144,6 +144,10 @@ export function lowerClass(context: Context, node: ts.ClassLikeDeclaration): Cla
       context.inFunction(fn, () => lowerStatements(context, (member as ts.ClassStaticBlockDeclaration).body.statements));
     } else if (member.kind === K.PropertyDeclaration || member.kind === K.MethodDeclaration || member.kind === K.GetAccessor) {
       lowerMember(context, owner, member as ts.MethodDeclaration);
+    } else if (member.kind === K.SetAccessor) {
+      const setter = member as ts.SetAccessorDeclaration;
+      const isStatic = hasModifier(setter, K.StaticKeyword);
+      if (setter.body) Object.assign(lowerFunction(context, setter), { owner, isStatic, sets: textOf(setter.name) });
     }
   }
   context.module.classes.push(owner);

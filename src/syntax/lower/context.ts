@@ -24,6 +24,7 @@ export function newFunction(module: Module, span: Span, head: Span): Fn {
     passedTo: undefined,
     owner: undefined,
     isStatic: undefined,
+    sets: undefined,
     isReturned: undefined,
     type: undefined,
     returnType: undefined,

@@ -47,7 +47,10 @@ function lowerObject(context: Context, node: ts.ObjectLiteralExpression): Expr {
     else if (property.kind === K.ShorthandPropertyAssignment) value = lowerExpression(context, property.name);
     else value = lowerFunction(context, property);
     if (value.kind === 'function') value.owner = object;
-    if (property.kind === K.SetAccessor) continue;
+    if (property.kind === K.SetAccessor) {
+      Object.assign(value, { sets: name });
+      continue;
+    }
     if (name !== undefined) context.name(value, { kind: 'property', name });
     // A getter's or an async method's name does not come first.
     const isPlain = name !== undefined && property.name.kind !== K.ComputedPropertyName && property.name.pos === start;
