@@ -113,6 +113,10 @@ export class TrackedWorkspace implements Workspace {
     return this.inner.versionOf(from, name);
   }
 
+  isUndeclared(from: string, name: string): boolean {
+    return this.inner.isUndeclared(from, name);
+  }
+
   configOf(file: string): Config {
     return this.inner.configOf(file);
   }

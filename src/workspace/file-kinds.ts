@@ -85,12 +85,18 @@ function mayListProcesses(file: string): boolean {
   return isSource(file) && /\.config\.[cm]?js$|ecosystem[^/]*$/.test(file);
 }
 
+/** The config of a bundler or of Babel, which may give paths an alias. */
+export function isBuildConfig(file: string): boolean {
+  return /(^|\/)(\.babelrc(\.\w+)?|(vite|webpack|rspack|rsbuild|babel|nuxt|nitro|svelte|astro)(\.[\w-]+)+\.([cm]?[jt]s|json))$/.test(file);
+}
+
 /** Whether a change to this file can change what other files' imports mean, which files count, or which processes run them. */
 export function shapesWorkspace(file: string): boolean {
   return (
     /^(package\.json|[tj]sconfig.*\.json|pnpm-workspace\.yaml|\.gitignore)$/.test(nameOf(file)) ||
     isLockFile(file) ||
     mayListProcesses(file) ||
+    isBuildConfig(file) ||
     file.endsWith(CONFIG_FILE)
   );
 }

@@ -1,5 +1,6 @@
 import { message, type Message } from '../model/message';
 import type { Skipped } from '../model/report';
+import { Aliases } from './aliases';
 import type { Config } from './config';
 import { tooLarge, withoutMark } from './decode';
 import { isMinified, isSource, shapesWorkspace } from './file-kinds';
@@ -97,6 +98,12 @@ export class OpenWorkspace implements Workspace {
     return this.structure.versions.of(this.packageOf(from), name);
   }
 
+  isUndeclared(from: string, name: string): boolean {
+    const { packages } = this.structure;
+    const folder = folderOf(from);
+    return packages.holding(folder) !== undefined && !packages.declared(folder, name) && this.versionOf(from, name) === undefined;
+  }
+
   configOf(file: string): Config {
     return this.structure.listing.configs.get(rootOf(this.roots, file) ?? '') ?? DEFAULT_CONFIG;
   }
@@ -172,7 +179,7 @@ export class OpenWorkspace implements Workspace {
       packages,
       tsconfigs,
       finder,
-      resolver: new Resolver(finder, packages, tsconfigs),
+      resolver: new Resolver(finder, packages, tsconfigs, new Aliases(listing.files, read, packages)),
       versions: new Versions(packages, read),
     };
   }

@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module';
+import type { Aliases } from './aliases';
 import { fieldsOf, isFields, stringOf, stringsOf } from './json';
 import { mappedTargets, splitSpecifier, type Packages } from './packages';
 import { below, folderOf, foldersUp, isWithin, joinPath } from './paths';
@@ -28,6 +29,7 @@ export class Resolver {
     private readonly finder: SourceFinder,
     private readonly packages: Packages,
     private readonly tsconfigs: Tsconfigs,
+    private readonly aliases: Aliases,
   ) {}
 
   resolve(from: string, specifier: string): Resolved | undefined {
@@ -65,6 +67,9 @@ export class Resolver {
     const target = this.packages.named(folder, name);
     const linked = target === undefined ? undefined : this.inPackage(target, subpath);
     if (linked) return linked;
+    // An alias for a package that is installed puts a stub in its place, in the browser or in tests.
+    const configured = range === undefined ? this.first(this.aliases.targets(folder, specifier)) : undefined;
+    if (configured) return configured;
     const guessed = this.first((mappedTargets(CONVENTIONS, specifier) ?? []).map((path) => joinPath(home, path)));
     const aliased = guessed ?? (range === undefined ? this.byFolder(folder, specifier) : undefined);
     if (aliased || !/^(@[\w.-]+\/)?\w/.test(specifier)) return aliased;

@@ -29,6 +29,8 @@ export interface Workspace {
   packageOf(file: string): string;
   /** The version that `from` gets of a package: the lock file's, else the lowest that `package.json` allows. */
   versionOf(from: string, name: string): string | undefined;
+  /** Whether `from` has a `package.json`, and neither that, one above it nor a lock file knows a package. */
+  isUndeclared(from: string, name: string): boolean;
   /** `.jobtrail/config.json` of the root that holds the file, with defaults. */
   configOf(file: string): Config;
   /** Files that could not be read, and config files with a fault. */

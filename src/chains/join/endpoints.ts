@@ -29,6 +29,10 @@ export interface Endpoint<Site> extends Destination {
   bound?: { to: Endpoint<Site>; guess?: Guess; retry?: RetryPolicy };
   /** A binding passes jobs on to this consumer's queue. */
   isFed?: boolean;
+  /** Set where it is not sure which of this producer's consumers it reaches. */
+  guess?: Guess;
+  /** Its queue before it was told apart from another service's. */
+  sharedQueue?: Name;
 }
 
 export const chainId = (library: string, queue: Name, job: string | null): string =>

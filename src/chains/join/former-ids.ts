@@ -34,7 +34,8 @@ export function formerIdsOf(
   // The queues that a name with a run-time part fits were chains of their own while their dispatch did not count for it.
   const fitted =
     isSplit && queue.text.includes('*') ? consumers.flatMap(({ bound }) => (bound ? [chainId(library, bound.to.queue, null)] : [])) : [];
-  const ids = distinct([...jobs.map((name) => chainId(library, queue, name)), ...byVariable, ...renamed, ...fitted]).filter(
+  const shared = [...producers, ...consumers].flatMap(({ sharedQueue }) => (sharedQueue ? [chainId(library, sharedQueue, job)] : []));
+  const ids = distinct([...jobs.map((name) => chainId(library, queue, name)), ...byVariable, ...renamed, ...fitted, ...shared]).filter(
     (former) => former !== id && !channels.has(former),
   );
   return ids.length > 0 ? ids.sort() : undefined;

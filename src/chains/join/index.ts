@@ -14,6 +14,7 @@ import { placeOf } from '../../syntax/place';
 import { comparePlaces, compareText, placeKey } from '../order';
 import { collectSites } from '../sites/collect';
 import type { ConsumerSite } from '../sites/consumers';
+import { lostImports } from '../sites/lost-imports';
 import { placeOfCall } from '../sites/placing';
 import { accessOf, landingOf } from './describe-consumer';
 import { consumerGuess, producerGuess, routingGuess } from './doubt';
@@ -40,7 +41,7 @@ export interface LinkedChain {
 export interface Links {
   chains: LinkedChain[];
   unresolved: Unresolved[];
-  /** The bindings past their limit. */
+  /** What a limit of the join has cut, and the imports that hide producers. */
   skipped: Skipped[];
 }
 
@@ -121,7 +122,7 @@ function producerOf(end: ProducerEndpoint, consumers: readonly ConsumerEndpoint[
     options: callOptions(spec.options),
     prefix: prefixOf(end),
     evidence: evidenceOf(end, dispatched),
-    guess: producerGuess(end.site) ?? routingGuess(end),
+    guess: producerGuess(end.site) ?? routingGuess(end) ?? end.guess,
   };
 }
 
@@ -211,7 +212,7 @@ const endKey = ({ site, library, queue, job, group }: Endpoint<object>): string 
 
 function rememberedProducer(flow: Flow, end: ProducerEndpoint, takers: readonly ConsumerEndpoint[]): Producer {
   const consumers = end.site.library.retriesSetByProducer ? [] : takers;
-  const key = [endKey(end), end.calls.length, ...consumers.map(({ site }) => identityOf(site.spec))].join();
+  const key = [endKey(end), end.calls.length, JSON.stringify(end.guess), ...consumers.map(({ site }) => identityOf(site.spec))].join();
   return flow.db.memo(producerAnswers(flow), key, () => flow.query(() => producerOf(end, consumers)), undefined) as Producer;
 }
 
@@ -275,6 +276,6 @@ export function findLinks(flow: Flow): Links {
   return {
     chains,
     unresolved: uniqueBy(unresolved, (site) => `${placeKey(site)} ${site.role}`).sort(comparePlaces),
-    skipped: uniqueBy(skipped, ({ file, line }) => `${line} ${file}`),
+    skipped: uniqueBy([...skipped, ...lostImports(flow, sites.producers)], ({ file, line }) => `${line} ${file}`),
   };
 }

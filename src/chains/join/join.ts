@@ -15,6 +15,7 @@ import { withBoundConsumers } from './bindings';
 import { fedBranches, sentBranches, topicBranches, untoldJobs } from './branches';
 import { chainId, destinationsOf, misspeltAt, modelContextOf, queueId, reasonFor, type Endpoint } from './endpoints';
 import { atFittingQueues, withFittingConsumers } from './queue-patterns';
+import { withinServices } from './services';
 import { uncalledReason } from './uncalled';
 
 /** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
@@ -160,10 +161,13 @@ class Joiner {
   }
 
   meet(): Channel[] {
-    const producers = this.producers();
-    const direct = this.consumers(producers);
-    const fitting = atFittingQueues(producers, direct);
-    const divided = fitting.length > 0 ? this.consumers([...producers, ...fitting]) : direct;
+    const placed = this.producers();
+    const direct = this.consumers(placed);
+    const fitting = atFittingQueues(placed, direct);
+    const { producers, consumers: divided } = withinServices(this.flow, {
+      producers: placed,
+      consumers: fitting.length > 0 ? this.consumers([...placed, ...fitting]) : direct,
+    });
     const consumers = withFittingConsumers(
       withBoundConsumers(this.flow, divided, (line) => this.skipped.push(line)),
       producers,

@@ -195,7 +195,7 @@ function withoutArguments(invocation: ApiNode['last']): ApiNode['last'] {
   return invocation && { path: invocation.path, previous: withoutArguments(invocation.previous) };
 }
 
-const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
+export const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
   const rules = rulesOf(library);
   return {
     packages: library.packages,

@@ -207,7 +207,7 @@ export class ApiValue {
     return this.derive((value) => {
       const invocation = value.kind === 'external' ? invocationsOf(value).find(({ path }) => step.test(path)) : undefined;
       if (value.kind === 'external' && !invocation) return [value.path.startsWith('?') ? unknown(value.at) : ABSENT];
-      const values = invocation?.args ? force(this.flow, invocation.args[index]) : [unknown(value.at)];
+      const values = invocation?.args ? force(this.flow, invocation.args.at(index)) : [unknown(value.at)];
       const tags = { dependsOn: value.dependsOn, ambiguous: value.ambiguous, guess: value.guess };
       return tagAll(values, tags).map((found) =>
         found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found,

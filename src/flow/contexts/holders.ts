@@ -41,6 +41,8 @@ export interface Holders {
   given: ReadonlySet<string>;
   /** The names of the exports and members that carry one, and the files whose default export does. */
   carriers: ReadonlySet<string>;
+  /** The exports that carry one. */
+  exports: readonly { file: string; name: string }[];
 }
 
 /** The ways by which handles leave one file. */
@@ -265,6 +267,7 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
   const files = new Set(handles.packages.flatMap((name) => filesImportingPackage(flow, name)));
   const [carriers, members, given] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const pending = new Set(files);
+  const exported = new Map<string, readonly string[]>();
   const reach = (carrier: string, users: readonly string[]): void => {
     for (const user of users) if (!carriers.has(carrier) || !files.has(user)) pending.add(user);
     for (const user of users) files.add(user);
@@ -274,6 +277,7 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
     pending.delete(file);
     const module = flow.module(file);
     const leaks = module && leaksFrom(flow, module, handles, carriersIn(flow, file, carriers));
+    exported.set(file, leaks?.exports ?? []);
     for (const name of leaks?.exports ?? []) reach(name === 'default' ? file : name, filesUsing(flow, file, name));
     for (const name of leaks?.members ?? []) members.add(name);
     for (const other of leaks?.given ?? []) given.add(other);
@@ -284,5 +288,6 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
     files: new Set([...files, ...given, ...withoutBrowserScripts(flow, naming)]),
     given,
     carriers: new Set([...carriers, ...members]),
+    exports: [...exported].flatMap(([file, names]) => names.map((name) => ({ file, name }))),
   };
 }

@@ -14,6 +14,7 @@ import {
   waitsOf,
   type Layer,
 } from '../policy';
+import { jobConsumers, jobProducers } from './trigger-jobs';
 
 const TASK = '{task,schemaTask,toolTask,schedules.task}';
 const MADE = /^(task|schemaTask|toolTask|schedules\.task|Task)\(\)$/;
@@ -117,6 +118,7 @@ export const trigger: Library = {
           .map((item) => run(idOf(item.get('task')), item.get('payload'), item.get('options'))),
     },
     { at: 'schedules.{task,create}', read: scheduled },
+    ...jobProducers,
   ],
   consumers: [
     {
@@ -133,5 +135,6 @@ export const trigger: Library = {
         };
       },
     },
+    ...jobConsumers,
   ],
 };

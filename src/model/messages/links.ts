@@ -55,6 +55,10 @@ export const links = {
     en: 'the exchange could not be followed, so the two ends are linked by the routing key {key} alone',
     'zh-CN': '无法追踪交换机，两端仅凭路由键 {key} 关联',
   },
+  'links.guess.service': {
+    en: 'workers in {count} packages have a {job} of their own, and nothing tells which of them this call reaches',
+    'zh-CN': '{count} 个包中的 worker 各有自己的 {job}，无法判断此调用到达哪一个',
+  },
   'links.guess.field': {
     en: 'the object that holds {name} could not be followed, and is taken for the one that is given a field of that name',
     'zh-CN': '无法追踪持有 {name} 的对象，认定它就是被赋予同名字段的那个对象',
@@ -107,6 +111,11 @@ export const links = {
     en: '`{key}` matches nothing: {cause, select, module {{module} is no source file, and no file imports it as a package} export {{module} has no function {call}} other {nothing calls {call} of {module}}}',
     'zh-CN':
       '`{key}` 没有匹配到任何代码：{cause, select, module {{module} 不是源文件，也没有文件将其作为包导入} export {{module} 中没有函数 {call}} other {没有代码调用 {module} 的 {call}}}',
+  },
+  'links.skipped.import': {
+    en: '{specifier} is neither a file nor a declared package, and may be an alias for {file}, so jobs that are sent through it are missing. Add it to paths in tsconfig.json or jsconfig.json',
+    'zh-CN':
+      '{specifier} 既不是文件也不是已声明的包，可能是 {file} 的别名，因此经由它发送的任务未被列出。请将其加入 tsconfig.json 或 jsconfig.json 的 paths',
   },
   'links.skipped.syntax': { en: 'syntax error on line {line}: {text}', 'zh-CN': '第 {line} 行有语法错误：{text}' },
   'links.skipped.nesting': { en: 'nested too deeply to be parsed', 'zh-CN': '嵌套过深，无法解析' },
