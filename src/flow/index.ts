@@ -6,6 +6,7 @@ export { invocationsOf, wrappedFunctions } from './builtins/externals';
 export { absolutePath, fileAt, workspacePath } from './builtins/paths';
 export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
+export { directCall } from './contexts/indirect-calls';
 export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage, type Taint } from './contexts/taint';

@@ -11,6 +11,8 @@ export interface Name {
   text: string;
   variable?: string;
   env?: readonly string[];
+  /** The package whose own queue it is, where several have one that cannot be told. */
+  service?: string;
 }
 
 /** Where jobs go to or come from, in the report's terms. */
@@ -116,6 +118,8 @@ export interface ConsumerSpec extends EndSpec {
   takes?: 'all' | 'unnamed' | 'rest';
   /** Where the call returns the jobs, their path in its result, with `*` for each element. `handler` is then the function around the call. */
   fetches?: string;
+  /** The queue's handle, where a job holds it under the `handle` of its shape. */
+  handle?: ApiValue;
   /** Where it differs from the library's. */
   shape?: JobShape;
   group?: string;
@@ -151,6 +155,8 @@ export interface JobShape {
   name?: string;
   /** Where a handler of several queues is told which one this is. */
   queue?: string;
+  /** Where it finds the handle of the job's queue. */
+  handle?: string;
   /** Where it is told the routing key that the message was sent with. */
   key?: string;
   payload: readonly string[];

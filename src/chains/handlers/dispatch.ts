@@ -1,4 +1,4 @@
-import { decideRegion, enter, isRuledOut, leavesOf, stringOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import { decideRegion, directCall, enter, isRuledOut, leavesOf, stringOf, targetsOf, type Flow, type Frame, type Source } from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape, Library } from '../../libraries/library';
 import { distinct } from '../../model/lists';
@@ -287,9 +287,9 @@ class DispatchFinder {
 
   private below(calls: RunCalls, name: string | undefined, onPayload: OnPayload, depth: number): Dispatch | undefined {
     const { flow } = this;
-    const passing = mainCalls(calls.frame.fn).filter(
-      (call) => argumentsWith(call).length > 0 && !isLogMethod(call.name) && calls.reaches(call),
-    );
+    const passing = mainCalls(calls.frame.fn)
+      .map((call) => directCall(flow, call, calls.frame.descend(call.fn)) ?? call)
+      .filter((call) => argumentsWith(call).length > 0 && !isLogMethod(call.name) && calls.reaches(call));
     const getsName = (call: Call): boolean => name !== undefined && calls.pathsPassed(call).some((path) => isAtOrUnder(name, path));
     const carrying =
       onPayload === 'none' ? [] : passing.filter((call) => (calls.getsPayload(call) || calls.getsField(call)) && !calls.makesData(call));

@@ -46,12 +46,12 @@ function receiversAt(flow: Flow, { callee }: Call, frame: Frame): Values {
 }
 
 /** The object that an emitter is, or whose code has made it. */
-function ownerOf(flow: Flow, emitter: Value): Value | undefined {
+export function ownerOf(flow: Flow, emitter: Value): Value | undefined {
   const madeIn = emitter.kind === 'external' ? emitter.last?.frame : undefined;
   return (madeIn ? selfOf(flow, madeIn) : [emitter]).find(({ kind }) => kind === 'instance');
 }
 
-function isSameEmitter(flow: Flow, one: Value, other: Value): boolean {
+export function isSameEmitter(flow: Flow, one: Value, other: Value): boolean {
   if (one.kind !== other.kind || (one.kind === 'external' && other.kind === 'external' && makingOf(one) !== makingOf(other))) return false;
   const [owner, otherOwner] = [ownerOf(flow, one), ownerOf(flow, other)];
   return owner && otherOwner ? isSameObject(owner, otherOwner) : one.kind === 'external' && makingOf(one) !== undefined;
@@ -101,7 +101,7 @@ function addedIn(flow: Flow, files: readonly string[], emitter: Value): Listener
 }
 
 /** The files that make an emitter, or declare its class. */
-function homesOf(flow: Flow, emitter: Value): string[] {
+export function homesOf(flow: Flow, emitter: Value): string[] {
   const owner = ownerOf(flow, emitter);
   const classes = owner?.kind === 'instance' ? lineageOf(flow, owner.of).classes : [];
   const making = emitter.kind === 'external' ? makingOf(emitter)?.fn.module : emitter.at?.module;

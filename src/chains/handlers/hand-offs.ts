@@ -1,5 +1,6 @@
 import {
   classValue,
+  directCall,
   enter,
   evaluate,
   known,
@@ -15,11 +16,13 @@ import {
   type Target,
   type Value,
 } from '../../flow';
+import { EMITS } from '../../libraries/emitters';
 import { assignedTo } from '../../syntax/expressions';
 import { encloses, isArrowField, nameOf, rootOf, thisOwner, uncast, withNested } from '../../syntax/names';
 import type { Call, ClassMember, Expr, Fn } from '../../syntax/tree';
 import { contains, isStatement, isWaitedFor, mainCalls } from '../../syntax/uses';
 import { listenersRunBy } from './emitted';
+import { takersRunBy } from './in-process';
 import { jobFrom } from './job-parts';
 import { isAtOrUnder, isWhole, pathsIn, type Carried, type Extent, type JobTracker } from './job-tracker';
 
@@ -38,7 +41,7 @@ export interface JobRun {
 /**
  * How a callee got to its call. `function`: as an argument, an element or a field. `override`: by the object's class.
  * `method`: on an object that was supplied. `picked`: by a look-up that the job decides. `own`: it is written out.
- * `listener`: it listens for the event that the call emits.
+ * `listener`: it listens for the event that the call emits, or takes from the subject or queue in memory that the call feeds.
  */
 export type Supply = 'function' | 'override' | 'method' | 'picked' | 'own' | 'listener';
 
@@ -92,6 +95,8 @@ function isGiven(expr: Expr, run: JobRun, seen = new Set<Expr>()): boolean {
 const writtenCallee = ({ callee, name }: Call): Expr =>
   uncast(callee.kind === 'member' && (name === 'call' || name === 'apply') ? callee.object : callee);
 
+const listed = (arg: Expr): Expr[] => (arg.kind === 'array' ? arg.elements : [arg]);
+
 /** The declaration of `this.name`, as the class that holds the call sees it. */
 function declarationOfOwn(flow: Flow, callee: Expr, fn: Fn): { member?: ClassMember } | undefined {
   const { owner } = thisOwner(fn);
@@ -118,14 +123,23 @@ class HandOffFinder {
     this.entered.add(run.frame.fn);
     for (const call of mainCalls(run.frame.fn)) {
       const frame = run.frame.descend(call.fn);
-      const args = run.job.argumentsOf(call);
-      const gets = run.job.extentOf(...args);
-      const base = { call, frame, run, args, callee: writtenCallee(call) };
-      const handOff = this.search.forPicked ? this.picked(base) : (this.announced(base) ?? this.supplied(base) ?? this.passed(base));
+      const baseOf = (one: Call): Base => ({ call: one, frame, run, args: run.job.argumentsOf(one), callee: writtenCallee(one) });
+      const base = baseOf(call);
+      const direct = directCall(this.flow, call, frame);
+      const meant = direct ? baseOf(direct) : base;
+      const handOff = this.search.forPicked
+        ? this.picked(meant)
+        : (this.announced(base) ?? this.supplied(base) ?? this.passed(base) ?? this.nextStep(base, meant));
       if (handOff) this.found.handOffs.push(handOff);
-      else if (this.relays(base, gets)) continue;
-      if (isWaitedFor(call)) this.found.waited.push({ call, run, gets });
+      else if (this.relays(meant, run.job.extentOf(...meant.args))) continue;
+      if (isWaitedFor(call)) this.found.waited.push({ call, run, gets: run.job.extentOf(...base.args) });
     }
+  }
+
+  /** A supplied function that a callback leads on to with the whole job, as in a waterfall. */
+  private nextStep(written: Base, meant: Base): HandOff | undefined {
+    const isCallback = meant !== written && written.callee.kind === 'ref';
+    return isCallback && isWhole(meant.run.job.extentOf(...meant.args)) ? this.supplied(meant) : undefined;
   }
 
   /** Whether what an expression gives differs from one caller or object to the next. */
@@ -166,7 +180,7 @@ class HandOffFinder {
       around !== undefined &&
       made?.kind === 'call' &&
       ((made.name === 'bind' && rootOf(made).kind === 'this') ||
-        made.args.some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around)))
+        made.args.flatMap(listed).some((arg) => arg.kind === 'ref' && isGiven(arg, run) && this.mayBeFunction(arg, around)))
     );
   }
 
@@ -192,8 +206,9 @@ class HandOffFinder {
   }
 
   private announced(base: Base): HandOff | undefined {
-    const args = base.args.slice(1);
-    const targets = isWhole(base.run.job.extentOf(...args)) ? listenersRunBy(this.flow, base.call, base.frame) : [];
+    const { call, frame, run } = base;
+    const [args, runBy] = EMITS.test(call.name) ? [base.args.slice(1), listenersRunBy] : [base.args, takersRunBy];
+    const targets = isWhole(run.job.extentOf(...args)) ? runBy(this.flow, call, frame) : [];
     return targets.length > 0 ? { ...base, supply: 'listener', targets, args } : undefined;
   }
 

@@ -1,4 +1,15 @@
-import { decideRegion, enter, isRuledOut, leavesOf, runs as runsAt, targetsOf, type Flow, type Frame, type Source } from '../../flow';
+import {
+  decideRegion,
+  directCall,
+  enter,
+  isRuledOut,
+  leavesOf,
+  runs as runsAt,
+  targetsOf,
+  type Flow,
+  type Frame,
+  type Source,
+} from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
 import type { JobShape } from '../../libraries/library';
 import { uniqueBy } from '../../model/lists';
@@ -60,9 +71,9 @@ class Comparison {
     const { flow } = this;
     const [run] = pair;
     this.entered.add(run.fn);
-    const calls = mainCalls(run.fn).filter(
-      (call) => !isLogMethod(call.name) && isStatement(call) && !isRuledOut(flow, call.region, run.descend(call.fn)),
-    );
+    const calls = mainCalls(run.fn)
+      .map((call) => directCall(flow, call, run.descend(call.fn)) ?? call)
+      .filter((call) => !isLogMethod(call.name) && isStatement(call) && !isRuledOut(flow, call.region, run.descend(call.fn)));
     const working = calls.filter((call) => isWaitedFor(call) && this.getsPayload(call, run.descend(call.fn)));
     for (const call of calls) {
       const [own, stranger] = inside(pair, call.fn);

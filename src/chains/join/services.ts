@@ -14,22 +14,26 @@ interface Ends {
 const jobKey = ({ library, job }: ProducerEndpoint | ConsumerEndpoint): string => `${library} ${job ?? ''}`;
 
 /** A queue that is not known, as the one of a single service. Two that read one variable each give it a value of their own. */
-const ofService = (queue: Name, service: string): Name => ({ ...queue, variable: `${service || '.'}:${queue.variable ?? 'queue'}` });
+const ofService = (queue: Name, service: string): Name => ({
+  ...queue,
+  service,
+  variable: `${service || '.'}:${queue.variable ?? queue.env?.[0] ?? 'queue'}`,
+});
 
 /** A producer whose queue is not known goes to its own service's job. Any other that could reach several services is a guess. */
 export function withinServices({ workspace }: Flow, { producers, consumers }: Ends): Ends {
   const serviceOf = ({ work }: ConsumerEndpoint): string => workspace.packageOf(work.handler.callee.fn.module.file);
   const byName = consumers.filter(({ site, accepts }) => site.library.matchesByJob === true && accepts);
   const rivals = new Map([...groupBy(byName, jobKey)].filter(([, ends]) => distinct(ends.map(serviceOf)).length > 1));
-  const owners = new Map<string | undefined, string>();
   const placed = (end: ProducerEndpoint): ProducerEndpoint => {
-    const reached = distinct((rivals.get(jobKey(end)) ?? []).filter(({ accepts }) => accepts?.(end.queue, end.job)).map(serviceOf));
+    const takers = (rivals.get(jobKey(end)) ?? []).filter(({ accepts }) => accepts?.(end.queue, end.job));
+    const reached = distinct(takers.map(serviceOf));
     if (reached.length < 2) return end;
     const own = workspace.packageOf(end.place.file);
-    if (end.queue.text !== '*' || !reached.includes(own)) return { ...end, guess: guessService(end.job ?? '', reached.length) };
-    const queue = ofService(end.queue, own);
-    owners.set(queue.variable, own);
-    return { ...end, queue, sharedQueue: end.queue };
+    // A variable's default says nothing of workers that read their queue with none.
+    const isOpen = end.queue.text === '*' || (end.queue.env !== undefined && takers.every(({ queue }) => queue.text === '*'));
+    if (!isOpen || !reached.includes(own)) return { ...end, guess: guessService(end.job ?? '', reached.length) };
+    return { ...end, queue: ofService(end.queue, own), sharedQueue: end.queue };
   };
   const narrowed = (end: ConsumerEndpoint): ConsumerEndpoint => {
     const { accepts } = end;
@@ -39,10 +43,8 @@ export function withinServices({ workspace }: Flow, { producers, consumers }: En
       ...end,
       queue: end.queue.text === '*' ? ofService(end.queue, own) : end.queue,
       sharedQueue: end.queue,
-      accepts: (queue, job) => accepts(queue, job) && (owners.get(queue.variable) ?? own) === own,
+      accepts: (queue, job) => accepts(queue, job) && (queue.service ?? own) === own,
     };
   };
-  const ends = { producers: producers.map(placed), consumers: consumers.map(narrowed) };
-  for (const end of [...rivals.values()].flat()) owners.set(ofService(end.queue, serviceOf(end)).variable, serviceOf(end));
-  return ends;
+  return { producers: producers.map(placed), consumers: consumers.map(narrowed) };
 }

@@ -10,6 +10,7 @@ import { consumersAt, consumerSites, type ConsumerSite } from './consumers';
 import { isUsed, librarySites, type LibrarySite } from './discovery';
 import { inHouseCalls, withInHouseSites } from './in-house';
 import { namesOf, withoutShards } from './names';
+import { withOwnQueueJobs } from './own-queue';
 import { placeOfCall, siteFile } from './placing';
 import { producersWithoutPackage } from './plain-calls';
 import { dispatchedField, payloadKeys, producersAt, producersInText, type PayloadKeys, type ProducerSite } from './producers';
@@ -97,7 +98,8 @@ function collectFrom(flow: Flow, library: Library): Sites {
     ...sites.flatMap((site) => consumersOfSite(flow, site, library)),
     ...[...(declared.consumers ?? []), ...routes].flatMap((spec) => declaredConsumers(flow, spec, library)),
   ];
-  return { producers: producersBy(payloadKeys(flow, consumers)), consumers };
+  const keys = payloadKeys(flow, consumers);
+  return { producers: withOwnQueueJobs(flow, library, producersBy(keys), consumers, keys), consumers };
 }
 
 const IMPLYING = groupBy(LIBRARIES, ({ implies }) => implies?.name);

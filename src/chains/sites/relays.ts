@@ -1,45 +1,16 @@
-import {
-  callersOf,
-  constant,
-  each,
-  enter,
-  isRuledOut,
-  known,
-  listOf,
-  memberOf,
-  runsOf,
-  unknown,
-  type CallEdge,
-  type Flow,
-  type Frame,
-  type Values,
-} from '../../flow';
+import { constant, each, enter, known, listOf, memberOf, unknown, type Flow, type Frame, type Values } from '../../flow';
 import type { ConsumerSpec, JobShape, ProducerSpec } from '../../libraries/library';
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
-import { encloses } from '../../syntax/names';
-import type { Call, Fn } from '../../syntax/tree';
+import type { Call } from '../../syntax/tree';
 import type { Handler } from '../handlers/handlers';
 import { jobPartsIn } from '../handlers/job-parts';
 import type { ConsumerSite } from './consumers';
 import { payloadKeys, producersAt, type PayloadKeys, type ProducerSite } from './producers';
+import { runsUnder } from './runs-under';
 import type { Sites, SpecReader } from './sites';
 
 // A job that only passes another on, as one that delays it does. Whoever names the last queue is that queue's producer.
-
-/** Calls between a handler and the enqueue by which it passes a job on. */
-const CALLS_BELOW = 3;
-
-/** The calls from a handler down to one call, in each way that there is. */
-function waysDown(flow: Flow, handler: Fn, call: Call, depth = 0): CallEdge[][] {
-  if (encloses(handler, call.fn)) return [[]];
-  let target = call.fn;
-  while (target.passedTo && target.parent) target = target.parent;
-  if (depth >= CALLS_BELOW) return [];
-  return callersOf(flow, target).flatMap((caller) =>
-    waysDown(flow, handler, caller, depth + 1).map((way) => [...way, { call: caller, target }]),
-  );
-}
 
 /** The job that a handler gets for a payload. */
 function jobAround(payload: Values, shape: JobShape): Values {
@@ -61,17 +32,7 @@ function jobAround(payload: Values, shape: JobShape): Values {
 /** The specs of an enqueue below a handler, in one run of that handler. */
 function specsUnder(flow: Flow, start: Frame, { run, read }: ProducerSite): ProducerSpec[] {
   if (!run || !read) return [];
-  const enterAll = (frames: Frame[], { call, target }: CallEdge): Frame[] =>
-    frames.flatMap((outer) => {
-      const frame = outer.descend(call.fn);
-      const runs = isRuledOut(flow, call.region, frame) ? [] : runsOf(flow, call, frame, target, 'quick');
-      return runs.map(({ callee, args }) => enter(callee, args, { call, frame }));
-    });
-  return waysDown(flow, start.fn, run.call)
-    .flatMap((way) => way.reduce(enterAll, [start]))
-    .map((frame) => frame.descend(run.call.fn))
-    .filter((frame) => !isRuledOut(flow, run.call.region, frame))
-    .flatMap((frame) => read(frame, run.context).specs);
+  return runsUnder(flow, start, run.call).flatMap((frame) => read(frame, run.context).specs);
 }
 
 /** Reads the enqueue in a handler as it runs for what one call sends to that handler. */

@@ -11,6 +11,7 @@ import {
   type Lifting,
   type Outcome,
   type Reading,
+  type Target,
 } from '../../flow';
 import type { Library, SiteRule } from '../../libraries/library';
 import type { Guess } from '../../model/guess';
@@ -42,6 +43,23 @@ export interface Sites {
 /** `receivers` is how many handles the call's receiver can be in that frame. */
 export type SpecReader<Spec> = (frame: Frame, context: CallContext) => { specs: Spec[]; receivers: number };
 
+/** What the rules that fit a call's targets say of it. `outer` is the outermost call that led there. */
+export function specsAt<Spec>(
+  flow: Flow,
+  library: Library,
+  rules: readonly SiteRule<Spec>[],
+  call: Call,
+  frame: Frame,
+  targets: readonly Target[],
+  outer?: Call,
+): Spec[] {
+  return targets.flatMap(({ callee, args }) =>
+    rules
+      .filter((rule) => fits(library, rule, callee))
+      .flatMap((rule) => rule.read(new ApiCall(flow, call, frame, callee, args, outer)) ?? []),
+  );
+}
+
 /** Applies the rules that fit a call in a frame. */
 function specReader<Spec>(
   flow: Flow,
@@ -71,12 +89,7 @@ function specReader<Spec>(
     // A handle that is known by its type adds nothing beside the same one known by its making.
     const made = targets.filter(({ callee }) => callee.kind === 'external' && callee.last?.args);
     const kept = made.length > 0 ? targets.filter((target) => made.includes(target) || target.callee.dependsOn) : targets;
-    const specs = kept.flatMap(({ callee, args }) =>
-      rules
-        .filter((rule) => fits(library, rule, callee))
-        .flatMap((rule) => rule.read(new ApiCall(flow, call, frame, callee, args, context.edges[0]?.call)) ?? []),
-    );
-    return { specs, receivers: kept.length };
+    return { specs: specsAt(flow, library, rules, call, frame, kept, context.edges[0]?.call), receivers: kept.length };
   };
 }
 

@@ -2,7 +2,7 @@ import type { Place } from '../../model/place';
 import { MemoTree } from '../../query/define';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Primitive } from '../../syntax/tree';
-import { invocationsOf, wrappedFunctions } from '../builtins/externals';
+import { invocationsOf, receiverOf, wrappedFunctions } from '../builtins/externals';
 import { fileAt } from '../builtins/paths';
 import { invoke } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -163,6 +163,11 @@ export class ApiValue {
   get functionPlace(): Source | undefined {
     const fn = this.values.find((value) => value.kind === 'function')?.fn;
     return fn && { module: fn.module, span: fn };
+  }
+
+  /** The handle that a package's method belongs to. */
+  receiver(): ApiValue {
+    return this.derive(receiverOf);
   }
 
   /** The call on this external's path that ends in `step`, for telling whether two handles are the same one. */

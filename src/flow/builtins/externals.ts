@@ -16,6 +16,7 @@ import { containerCall, factoryParameter } from '../packages/injection';
 import { iteratorCall, iteratorParameter } from '../packages/iterators';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
+import { endOfLine } from '../packages/middleware';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { runtimeConfigCall } from '../packages/nitro';
 import { passThroughCall } from '../packages/pass-through';
@@ -36,6 +37,7 @@ import {
   type ApiNode,
   type Invocation,
   type Lazy,
+  type Value,
   type Values,
 } from '../values/value';
 import { parsedFile } from './data-files';
@@ -84,6 +86,10 @@ export function invocationsOf(external: ApiNode): Invocation[] {
   for (let invocation = external.last; invocation; invocation = invocation.previous) invocations.push(invocation);
   return invocations;
 }
+
+/** The handle that a package's method belongs to. */
+export const receiverOf = (method: Value): Values =>
+  method.kind === 'external' && method.last ? [{ ...method, path: method.path.replace(/\.\w+$/, '') }] : [];
 
 /** A constant of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
 function originOf({ origin, last, path, package: from }: ApiNode, name: string): string | undefined {
@@ -208,11 +214,13 @@ function matchedValues(flow: Flow, match: ApiNode, site?: CallSite): Values {
 /** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
 export function wrappedFunctions(flow: Flow, value: ApiNode): Values {
   const args = value.path.endsWith('()') && !value.last?.call?.isNew ? (value.last?.args ?? []) : [];
-  return args
-    .slice(0, 3)
-    .flatMap((arg) => force(flow, arg))
-    .filter(({ kind }) => kind === 'function')
-    .slice(0, 1);
+  const end = endOfLine(flow, value);
+  if (end) return end;
+  for (const arg of args) {
+    const wrapped = force(flow, arg).find(({ kind }) => kind === 'function');
+    if (wrapped) return [wrapped];
+  }
+  return [];
 }
 
 /** A parameter of a callback that is handed to a package. `path` leads to the callback inside an options object. */

@@ -32,6 +32,7 @@ import {
   type Values,
 } from '../values/value';
 import { computedNames, proxyGiving } from './generated';
+import { directCall } from './indirect-calls';
 import { calleeByName, calleesByField, calleesPassedIn, isLostCallee, makerName, parameterBehind } from './receivers';
 import { callsThroughTables } from './table-calls';
 
@@ -298,6 +299,8 @@ export function runsOf(flow: Flow, call: Call, frame: Frame, fn: Fn, effort: Eff
     return evaluate(flow, first, frame)
       .filter(isIt)
       .map((callee) => ({ callee, args: elements }));
+  const direct = directCall(flow, call, frame);
+  if (direct) return runsOf(flow, direct, frame, fn, effort);
   if (!targets.every(({ callee }) => isLostCallee(callee))) return [];
   const isOpen = effort === 'thorough' && targets.some(({ callee }) => callee.dependsOn?.some(mayPassCode)) && mayBeAnything(call.callee);
   // Where callers pass in different objects, it is theirs to say which.

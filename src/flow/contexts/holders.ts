@@ -6,6 +6,7 @@ import { CARRIER_STEPS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
 import { nameOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
+import { receiverOf } from '../builtins/externals';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
@@ -51,10 +52,6 @@ interface Leaks {
   members: string[];
   given: string[];
 }
-
-/** The handle that a package's method belongs to. */
-const receiverOf = (method: Value): Values =>
-  method.kind === 'external' && method.last ? [{ ...method, path: method.path.replace(/\.\w+$/, '') }] : [];
 
 /** For `setQueue(queue)`, which keeps what it is given in a variable of its file: the exports that are that variable, or return it. */
 function waysToKept(setter: Fn, isGiven: (expr: Expr) => boolean): string[] {

@@ -1,4 +1,4 @@
-import type { ApiCall, ApiValue } from '../../flow';
+import { ApiValue, known, type ApiCall } from '../../flow';
 import { guessArgument } from '../../heuristics/argument-role';
 import type { Guess } from '../../model/guess';
 import { ignoredByBull } from '../ignored-options';
@@ -18,6 +18,17 @@ const nameOf = (handle: ApiValue): ApiValue => (isInjected(handle) ? injectedNam
 /** `new Queue(name, [url], [options])` */
 const optionsOf = (handle: ApiValue): ApiValue =>
   handle.argumentOf(MADE, 2).or(handle.argumentOf(MADE, 1).isObject ? handle.argumentOf(MADE, 1) : undefined);
+
+/** The handle that NestJS injects for a queue. */
+const injectedQueue = (name: ApiValue): ApiValue =>
+  new ApiValue(name.flow, () => [
+    {
+      kind: 'external',
+      package: '@nestjs/bull',
+      path: 'InjectQueue()<injected>',
+      last: { path: 'InjectQueue()', args: [known(name.values)] },
+    },
+  ]);
 
 /** Bull's own name for the jobs that are given none. */
 const UNNAMED = '__default__';
@@ -95,7 +106,7 @@ export const bull: Library = {
   packages: ['bull', '@nestjs/bull'],
   receivers: ['queue'],
   assumes: 'queue',
-  shape: { name: 'name', payload: ['data'] },
+  shape: { name: 'name', handle: 'queue', payload: ['data'] },
   retriesSetByProducer: true,
   returnsHandle: ['isReady'],
   unnamedJob: '__default__',
@@ -145,6 +156,7 @@ export const bull: Library = {
         return {
           ...processor(nameOf(call.callee), hasName ? first : undefined, call.arg(-1), concurrency, call.callee),
           prefix: prefixOf(call.callee),
+          handle: call.callee.receiver(),
           guess,
         };
       },
@@ -166,6 +178,7 @@ export const bull: Library = {
             at,
             onFailure,
             listed: owner,
+            handle: injectedQueue(queue),
           };
         });
       },
