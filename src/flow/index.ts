@@ -7,7 +7,7 @@ export { absolutePath, fileAt, workspacePath } from './builtins/paths';
 export { callersOf, callsOfResult, candidateCalls, runsOf } from './contexts/callers';
 export { carriersIn, holdersOf, taintOf, type Handles } from './contexts/holders';
 export { directCall } from './contexts/indirect-calls';
-export { lift, PASSING_EDGES, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
+export { lift, type CallContext, type CallEdge, type Lifting, type Outcome, type Reading } from './contexts/lifting';
 export { calleesPassedIn, parameterBehind } from './contexts/receivers';
 export { isOfPackage, type Taint } from './contexts/taint';
 export { argumentsOf, enter, returnsOf, targetsOf, type CallSite, type Target } from './eval/calls';
@@ -34,6 +34,7 @@ export { typeValues } from './types/types';
 export { Frame } from './values/frame';
 export {
   constant,
+  cutsIn,
   each,
   isAbsent,
   isNullish,

@@ -2,7 +2,6 @@ import { ApiCall, isOfPackage, lift, targetsOf, type ApiValue, type CallContext,
 import { filesImportingPackage } from '../index/module-graph';
 import { filesCalling } from '../index/searches';
 import { distinct } from '../model/lists';
-import { LIMITS } from '../query/limits';
 import type { Call } from '../syntax/tree';
 
 /** The calls of these names into a package, in the files that hold such a call. */
@@ -35,7 +34,7 @@ export function readCall<T extends { names: readonly ApiValue[] }>(
     lift(flow, call, {
       from,
       receiversFirst: true,
-      maxEdges: LIMITS.wrappers,
+      limit: 'wrappers',
       read: (frame, context) =>
         targetsOf(flow, call, frame)
           .flatMap(({ callee, args }) => read(new ApiCall(flow, call, frame, callee, args, context.edges[0]?.call)))

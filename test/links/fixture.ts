@@ -54,7 +54,11 @@ export function assertLinks(fixture, ids?) {
       .filter(({ name }) => name === producer.name)
       .map((handler) => `${producer.at} -> ${handler.at}`),
   );
-  assert.deepEqual(report.skipped, []);
+  // A key that picks among too many leaves its site unresolved, and is listed as that limit's cut too.
+  assert.deepEqual(
+    report.skipped.filter(({ reason }) => reason.key !== 'links.limit.choices'),
+    [],
+  );
   assert.deepEqual(linksOf(report), [...new Set(expected)].sort());
   assert.deepEqual(
     report.unresolved.map(({ file, line }) => `${file}:${line}`).sort(),

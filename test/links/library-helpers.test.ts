@@ -95,7 +95,7 @@ test("Trigger.dev's SDK is named where it is imported and no task is found", () 
   const { notFollowed } = scan(`
     //- jobs.ts
     import { TriggerClient } from '@trigger.dev/sdk';
-    new TriggerClient({ id: 'shop' }).defineJob({ id: 'mail', run: async () => {} });`);
+    export const client = new TriggerClient({ id: 'shop' });`);
   assert.deepEqual(
     notFollowed.map((library) => library.package),
     ['@trigger.dev/sdk'],

@@ -1,13 +1,11 @@
 import { isOfPackage, targetsOf, type Flow, type Frame, type Value } from '../../flow';
 import { isLogMethod } from '../../heuristics/log-method';
 import { onlyRecords } from '../../libraries/logging';
+import { WORK_DEPTH } from '../../query/limits';
 import type { Call } from '../../syntax/tree';
 import { givesPromise, isStatement, isWaitedFor } from '../../syntax/uses';
 
 // Whether a call does something for a job, or only logs, throws, waits or tells the queue how the job ended.
-
-/** A function that hands work to others shows that within this many calls. */
-const NEAR = 3;
 
 const INERT_GLOBAL =
   /^(console|JSON|Object|Array|Math|Date|String|Number|Boolean|Buffer|process|Promise\.(resolve|reject)|(set|clear)(Timeout|Interval|Immediate))\b/;
@@ -29,7 +27,7 @@ export function workTest(flow: Flow, queuePackages: readonly string[]): WorkTest
     const { calls, children, throws, isAsync } = callee.fn;
     const inner = calls.filter((other) => !other.isNew && isStatement(other));
     if (inner.length === 0) return children.length > 0 || ((isAsync || isWaitedFor(call)) && throws.every(({ region }) => region));
-    if (depth >= NEAR) return isAsync;
+    if (depth >= WORK_DEPTH) return isAsync;
     return inner.some((other) => doesWork(other, flow.open(callee.fn), depth + 1));
   }
 

@@ -6,7 +6,6 @@ import {
   lift,
   lineageOf,
   onlyString,
-  PASSING_EDGES,
   selfOf,
   targetsOf,
   unknown,
@@ -78,7 +77,7 @@ function addedBy(flow: Flow, on: Call, emitter: Value): Listener[] {
   const owner = ownerOf(flow, emitter);
   const outcomes = lift(flow, on, {
     self: owner?.dependsOn ? undefined : owner,
-    maxEdges: PASSING_EDGES,
+    limit: 'passers',
     isQuick: true,
     read: (frame) => {
       const [events, listeners] = [eventsIn(flow, given, frame), evaluate(flow, added, frame)];

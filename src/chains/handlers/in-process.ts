@@ -6,7 +6,6 @@ import {
   isOfPackage,
   lift,
   memberOf,
-  PASSING_EDGES,
   unknown,
   type ApiNode,
   type Flow,
@@ -55,7 +54,7 @@ function subscribedBy(flow: Flow, subscribe: Call, subject: ApiNode): { isIts: b
     return [{ fields: [receivers, subscribers], isIts: receivers.some(isIts), subscribers: subscribers.filter(mayBeRun) }];
   };
   const self = owner?.dependsOn ? undefined : owner;
-  return lift(flow, subscribe, { self, maxEdges: PASSING_EDGES, isQuick: true, read }).map(({ reading }) => reading);
+  return lift(flow, subscribe, { self, limit: 'passers', isQuick: true, read }).map(({ reading }) => reading);
 }
 
 function subscribersOf(flow: Flow, subject: ApiNode): Values {

@@ -14,7 +14,8 @@ import {
   type Value,
   type Values,
 } from '../../flow';
-import { assignedTo } from '../../syntax/expressions';
+import { assignedTo, isLogical } from '../../syntax/expressions';
+import { leadsTo, type Step } from '../../syntax/leads-to';
 import { rootOf } from '../../syntax/names';
 import type { Expr } from '../../syntax/tree';
 import { isAtOrUnder, type Carried, type JobLayout } from './job-tracker';
@@ -22,8 +23,9 @@ import { isAtOrUnder, type Carried, type JobLayout } from './job-tracker';
 export const jobValue = (facts: JobPart['facts'] = new Map()): JobPart => ({ kind: 'job', path: '', facts });
 
 /** Whether an expression may hand on a parameter, or a part of one. Evaluating any other would only parse the files behind it. */
-function passesOn(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => depth > 12 || passesOn(part, depth + 1);
+const passesOn = (expr: Expr): boolean => leadsTo(expr, towardsParameter, true);
+
+function towardsParameter(expr: Expr): Step {
   switch (expr.kind) {
     case 'literal':
     case 'template':
@@ -32,13 +34,13 @@ function passesOn(expr: Expr, depth = 0): boolean {
     case 'opaque':
       return false;
     case 'ref':
-      return expr.binding?.definitions.some(({ value, fn }) => fn.parent !== undefined && inner(value)) ?? false;
+      return expr.binding?.definitions.flatMap(({ value, fn }) => (fn.parent ? [value] : [])) ?? false;
     case 'member':
-      return inner(expr.object);
+      return [expr.object];
     case 'call':
-      return inner(expr.callee) || expr.args.some(inner);
+      return [expr.callee, ...expr.args];
     case 'binary':
-      return /^(\?\?|\|\||&&)$/.test(expr.operator) && (inner(expr.left) || inner(expr.right));
+      return isLogical(expr) && [expr.left, expr.right];
     default:
       return true;
   }

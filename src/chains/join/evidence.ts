@@ -12,8 +12,6 @@ import type { ProducerSite } from '../sites/producers';
 import type { Found } from '../sites/sites';
 import type { Endpoint } from './endpoints';
 
-const MAX_HOPS = 6;
-
 /** The steps from where a name is used to where it is written. */
 function nameSteps(term: ApiValue | undefined, name: string, role: 'queue' | 'job'): EvidenceStep[] {
   const value = term?.values.find((candidate) => patternOf(candidate) === name) ?? term?.values.find(isSubstantial);
@@ -22,9 +20,7 @@ function nameSteps(term: ApiValue | undefined, name: string, role: 'queue' | 'jo
   for (let hop = value.trail; hop; hop = hop.before) if (hop.name !== hops.at(-1)?.name) hops.push(hop);
   const key = value.kind === 'env' ? 'links.evidence.variable' : role === 'queue' ? 'links.evidence.queue' : 'links.evidence.job';
   return [
-    ...hops
-      .slice(0, MAX_HOPS)
-      .map((hop) => ({ ...placeOf(hop.module, hop.span), text: message('links.evidence.through', { name: hop.name, role }) })),
+    ...hops.map((hop) => ({ ...placeOf(hop.module, hop.span), text: message('links.evidence.through', { name: hop.name, role }) })),
     ...(value.at ? [{ ...placeAt(value.at), text: message(key, { name: value.kind === 'env' ? value.name : name }) }] : []),
   ];
 }

@@ -1,11 +1,13 @@
-import { isSubstantial, type ApiValue, type Flow } from '../../flow';
+import { cutsIn, isSubstantial, type ApiValue, type Flow } from '../../flow';
 import { builtInLibrary } from '../../libraries';
 import type { Destination, Library, Name } from '../../libraries/library';
 import { groupBy } from '../../model/lists';
 import { message, type Message } from '../../model/message';
 import type { Skipped, Unresolved } from '../../model/report';
+import { LIMITS, type Limit } from '../../query/limits';
 import type { Fn } from '../../syntax/tree';
 import { placeKey } from '../order';
+import { quoteOf } from '../quote';
 import type { ConsumerSite, JobHandler } from '../sites/consumers';
 import { isKnown } from '../sites/names';
 import { callsOf, siteFile, sitePlace } from '../sites/placing';
@@ -17,9 +19,6 @@ import { chainId, destinationsOf, misspeltAt, modelContextOf, queueId, reasonFor
 import { atFittingQueues, withFittingConsumers } from './queue-patterns';
 import { withinServices } from './services';
 import { uncalledReason } from './uncalled';
-
-/** A key known only at run time may pick among this many queues; among more, each link would be a guess. */
-const MAX_GUESSES = 4;
 
 export type ProducerEndpoint = Endpoint<ProducerSite>;
 export type ConsumerEndpoint = Endpoint<ConsumerSite> & { work: JobHandler; takes: 'named' | 'all' | 'unnamed' | 'rest' };
@@ -71,12 +70,27 @@ class Joiner {
     const file = siteFile(site);
     const around = modelContextOf(this.flow, library, file, site.run?.call.fn.module.file ?? file);
     const base = { site, place: sitePlace(site, calls), calls, around };
-    return this.flow
+    const ends = this.flow
       .query(() => destinationsOf(around, site.spec, job))
       .map((destination) => {
         const name = destination.library ?? library.name;
         return { ...base, ...destination, library: name, behaviour: builtInLibrary(name) ?? library };
       });
+    const terms = [site.spec.queue, job, 'handler' in site.spec ? site.spec.handler : undefined];
+    const [cut] = cutsIn(terms.flatMap((term) => term?.values ?? []));
+    if (cut?.cutBy && ends[0]) this.noteCut(cut.cutBy, ends[0]);
+    return ends;
+  }
+
+  /** Whether a count is within its limit. If it is not, the end is listed. */
+  private allows(limit: Limit, count: number, end: Endpoint<unknown>): boolean {
+    if (count > LIMITS[limit]) this.noteCut(limit, end);
+    return count <= LIMITS[limit];
+  }
+
+  private noteCut(limit: Limit, { place: { file, line }, calls: [call], queue }: Endpoint<unknown>): void {
+    const code = call ? quoteOf(call.fn.module, call, 50) : queue.text;
+    this.skipped.push({ file, line, reason: message(`links.limit.${limit}`, { limit: LIMITS[limit], code }) });
   }
 
   private giveUp(end: Endpoint<unknown>, role: Unresolved['role'], reason: Message): never[] {
@@ -121,13 +135,14 @@ class Joiner {
         const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
         const [first] = ends;
         if (first && job && misspeltAt(job)) return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
-        if (first && count > MAX_GUESSES && site.spec.queue.values.some(({ ambiguous }) => ambiguous)) {
+        if (first && site.spec.queue.values.some(({ ambiguous }) => ambiguous) && !this.allows('choices', count, first)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
         const uncalled = uncalledReason(this.flow, site, this.handlers);
         if (first && uncalled) return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', uncalled);
         const choices = isUnpicked(site) ? Math.max(ends.length, unpicked.get(site.run?.context.edges)?.length ?? 0) : 0;
-        if (first && choices > MAX_GUESSES) return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
+        if (first && !this.allows('choices', choices, first))
+          return this.giveUp(first, 'producer', message('links.unresolved.anyJob', { count: choices }));
         return ends.flatMap((end) =>
           this.isPlaced(end) ? [end] : this.giveUp(end, 'producer', reasonFor(site.spec.queue, 'queue', site)),
         );
@@ -171,6 +186,7 @@ class Joiner {
     const consumers = withFittingConsumers(
       withBoundConsumers(this.flow, divided, (line) => this.skipped.push(line)),
       producers,
+      (end) => this.noteCut('fittingQueues', end),
     );
     const byQueue = groupBy(
       consumers.filter(({ accepts }) => !accepts),

@@ -2,10 +2,8 @@ import { guessQueuePattern } from '../../heuristics/queue-pattern';
 import { fitsWildcard } from '../../libraries/policy';
 import type { Guess } from '../../model/guess';
 import { uniqueBy } from '../../model/lists';
+import { LIMITS } from '../../query/limits';
 import type { ConsumerEndpoint, ProducerEndpoint } from './join';
-
-/** A pattern that fits more queues than these says too little. */
-const MAX_FITTING = 8;
 
 type End = ProducerEndpoint | ConsumerEndpoint;
 
@@ -17,6 +15,7 @@ const isPlain = ({ queue, accepts, site }: End): boolean => queue.variable === u
 function fittingPairs(
   consumers: readonly ConsumerEndpoint[],
   producers: readonly ProducerEndpoint[],
+  onCut?: (end: End) => void,
 ): { from: End; to: End; guess?: Guess }[] {
   const [sent, taken] = [uniqueBy(producers.filter(isPlain), addressOf), uniqueBy(consumers.filter(isPlain), addressOf)];
   const fitting = (ends: readonly End[], others: readonly End[]): { end: End; other: End }[] =>
@@ -24,7 +23,9 @@ function fittingPairs(
       .filter((end) => end.queue.text.includes('*') && !others.some((other) => addressOf(other) === addressOf(end)))
       .flatMap((end) => {
         const found = others.filter((other) => other.library === end.library && fitsWildcard(end.queue.text, other.queue.text));
-        return found.length <= MAX_FITTING ? found.map((other) => ({ end, other })) : [];
+        if (found.length <= LIMITS.fittingQueues) return found.map((other) => ({ end, other }));
+        if (guessQueuePattern(end.queue.text, '')) onCut?.(end);
+        return [];
       });
   const isRouted = (end: End): boolean =>
     consumers.some(({ library, accepts }) => library === end.library && accepts?.(end.queue, end.job));
@@ -44,8 +45,12 @@ export function atFittingQueues(producers: readonly ProducerEndpoint[], consumer
 }
 
 /** Adds each consumer again at the queues of producers that it may serve. */
-export function withFittingConsumers(consumers: readonly ConsumerEndpoint[], producers: readonly ProducerEndpoint[]): ConsumerEndpoint[] {
-  const pairs = fittingPairs(consumers, producers);
+export function withFittingConsumers(
+  consumers: readonly ConsumerEndpoint[],
+  producers: readonly ProducerEndpoint[],
+  onCut: (end: End) => void,
+): ConsumerEndpoint[] {
+  const pairs = fittingPairs(consumers, producers, onCut);
   return consumers.flatMap((end) => {
     const { accepts } = end;
     // The whole handler of a dispatch takes the jobs that no branch names.

@@ -9,7 +9,6 @@ import {
   parameterBehind,
   lift,
   memberOf,
-  PASSING_EDGES,
   tagsOf,
   taintOf,
   targetsOf,
@@ -110,7 +109,7 @@ function passedIn(flow: Flow, library: Library, call: Call): Value | undefined {
     const callees = calleesOf(flow, call, frame);
     return [{ fields: [callees.map((callee) => (isFact(callee) ? HANDLE : callee))], callees }];
   };
-  return lift(flow, call, { maxEdges: PASSING_EDGES, anyWay: true, isQuick: true, read })
+  return lift(flow, call, { limit: 'passers', anyWay: true, isQuick: true, read })
     .flatMap(({ reading }) => reading.callees)
     .find(isFact);
 }

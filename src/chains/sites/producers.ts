@@ -20,6 +20,7 @@ import type { ConsumerSpec, Library, Name, ProducerSpec } from '../../libraries/
 import { fitsWildcard } from '../../libraries/policy';
 import { distinct, groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
+import { TRIES_CALLERS } from '../../query/limits';
 import { assignedTo, subexpressionsOf } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
@@ -218,7 +219,7 @@ const siteOfRun = defineQuery(
     const byCallers = spec.attempts?.isOpen
       ? liftSite(flow, call, read, (other) => ({ spec: other, fields: [other.attempts?.values ?? []] }), {
           from: context,
-          maxEdges: context.edges.length + 3,
+          maxEdges: context.edges.length + TRIES_CALLERS,
         })
       : [];
     const variants = byCallers.map(({ reading }) => reading.spec).filter(sameNames);

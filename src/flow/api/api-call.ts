@@ -217,17 +217,14 @@ export class ApiCall {
         const own = this.frame.of(call.fn);
         const read = (frame: Frame): { fields: (readonly Value[])[] }[] => [
           {
-            fields: call.args
-              .slice(0, 3)
-              .flatMap(leavesOf)
-              .map((leaf) => evaluate(flow, leaf, frame)),
+            fields: call.args.flatMap(leavesOf).map((leaf) => evaluate(flow, leaf, frame)),
           },
         ];
         const isHere = (frame: Frame): boolean => targetsOf(flow, call, frame).some(({ callee }) => isOurs(callee));
         const frames = own
           ? [own]
           : isHere(this.frame.descend(call.fn))
-            ? lift(flow, call, { read, home: this.frame, self, maxEdges: 2 }).map(({ frame }) => frame)
+            ? lift(flow, call, { read, home: this.frame, self, limit: 'passers' }).map(({ frame }) => frame)
             : [];
         return frames.flatMap((frame) => this.ours(call, frame, isOurs));
       });

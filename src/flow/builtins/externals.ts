@@ -41,7 +41,7 @@ import {
   type Values,
 } from '../values/value';
 import { parsedFile } from './data-files';
-import { callGlobal, globalMember } from './globals';
+import { callGlobal, globalMember, indexesFrom } from './globals';
 import { listingCall } from './listings';
 import { loaderCall } from './loaders';
 import { tableOf } from './objects';
@@ -53,7 +53,10 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 const PASSES_ARGUMENTS =
   /^((lodash(-es)?|ramda|es-toolkit|underscore)[ /.](memoize|curry|debounce|throttle|once) ?|(p-memoize|p-debounce|mem|memoize|memoizee|moize) )$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$|^(Sequelize)?\(\)\.define\(\)$/;
-const MAX_PATH = 300;
+/** A declaration matches a path by how it starts and how it ends, and each is far shorter than this. So the middle can be left out. */
+const PATH_END = 150;
+
+const shortened = (path: string): string => (path.length > 3 * PATH_END ? `${path.slice(0, PATH_END)}…${path.slice(-PATH_END)}` : path);
 
 function movedTo(external: ApiNode, path: string, origin: string | undefined): ApiNode {
   const moved = copyOf(external);
@@ -64,7 +67,7 @@ function movedTo(external: ApiNode, path: string, origin: string | undefined): A
 
 /** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
 export function extend(callee: ApiNode, args?: readonly Lazy[], site?: CallSite, step = '()'): ApiNode {
-  const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
+  const path = shortened(callee.path + step);
   const last: Invocation = {
     path,
     args,
@@ -126,7 +129,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   if (base.package === 'path' && name === 'sep') return [constant('/')];
   const generated = base.path === '' ? generatedExport(name) : undefined;
   if (generated) return [generated];
-  const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
+  const path = base.path ? shortened(`${base.path}.${name}`) : name;
   const member = movedTo(base, path, originOf(base, name));
   // A run that knows which job it has knows that of the validated payload too.
   const told = validatedJobPart(flow, member).filter(({ kind }) => kind === 'constant');
@@ -241,14 +244,7 @@ export function externalCallbackParameter(
   if (modelled) return modelled;
   // Whoever calls the result gives the function its arguments.
   if (PASSES_ARGUMENTS.test(`${callee.package} ${callee.path}`)) return [];
-  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
+  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? indexesFrom(flow, args[0], site) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);
   return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];
-}
-
-function arrayFromIndexes(flow: Flow, callee: ApiNode, args: readonly Lazy[]): Values {
-  const lists = callGlobal(flow, callee, args.slice(0, 1)) ?? [listOf([], false)];
-  return each(lists, (list) =>
-    list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()],
-  );
 }

@@ -1,17 +1,19 @@
 import { filesAssigning, filesNaming, globalsSet } from '../../index/searches';
+import { LIMITS } from '../../query/limits';
 import { thisOwner } from '../../syntax/names';
 import type { Ref, Write } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { lookUp, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
-import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
+import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf, type Items } from '../heap/collections';
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
 import { autoImported } from '../packages/nitro';
 import type { Frame } from '../values/frame';
 import {
   constant,
+  cutBy,
   each,
   isNullish,
   isSubstantial,
@@ -30,9 +32,6 @@ import {
 import { groupedBy, mergedObjects, tableOf } from './objects';
 import { absolutePath } from './paths';
 import { promised, resolvedBy, resolvers } from './promises';
-
-/** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
-const SPELLED_LENGTH = 256;
 
 function argumentsObject(frame: Frame, ref: Ref): Value {
   const fn = thisOwner(frame.fn);
@@ -92,15 +91,29 @@ function toNumber(value: Value): Value {
   return tag<Value>(Number.isNaN(number) ? unknown(value.at) : { ...constant(number, value.at), trail: value.trail }, value);
 }
 
+/** The items that `Array.from` takes out of a value, and the index of each. */
+function itemsFrom(flow: Flow, value: Value, site?: CallSite): Items & { indexOf(position: number): Value } {
+  const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
+  const given = length?.kind === 'constant' && typeof length.value === 'number' ? length.value : undefined;
+  const count = given !== undefined && given <= LIMITS.spelled ? given : undefined;
+  const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
+  const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
+  const anyIndex = given === count ? unknown() : cutBy('spelled', site?.frame.at(site.call));
+  return { items, exact, indexOf: (position) => (exact ? constant(position) : anyIndex) };
+}
+
+/** What `Array.from` passes to its callback as the index. */
+export const indexesFrom = (flow: Flow, source: Lazy | undefined, site: CallSite): Values =>
+  each(force(flow, source), (value) => {
+    const { items, indexOf } = itemsFrom(flow, value, site);
+    return union(items.map((_, position) => indexOf(position)));
+  });
+
 function arrayFrom(flow: Flow, [source, mapper]: readonly Lazy[], site?: CallSite): Values {
   return each(force(flow, source), (value) => {
-    const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
-    const count =
-      length?.kind === 'constant' && typeof length.value === 'number' && length.value <= SPELLED_LENGTH ? length.value : undefined;
-    const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
-    const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
-    const mapped = (item: Lazy, index: number): Lazy =>
-      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([exact ? constant(index) : unknown()])], site)));
+    const { items, exact, indexOf } = itemsFrom(flow, value, site);
+    const mapped = (item: Lazy, position: number): Lazy =>
+      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([indexOf(position)])], site)));
     return [listOf(mapper ? items.map(mapped) : items, exact)];
   });
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../query/limits';
 import { encloses, nameOf } from '../../syntax/names';
 import type { Fn } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
@@ -14,6 +15,7 @@ import { Frame } from '../values/frame';
 import {
   ABSENT,
   constant,
+  cutBy,
   each,
   isNullish,
   known,
@@ -35,8 +37,6 @@ import { patternTest, stringMethod, textMethod } from './strings';
 const ITERATING = new Set(['forEach', 'map', 'flatMap', 'filter', 'find', 'findLast', 'some', 'every', 'findIndex']);
 const BODY_READERS = new Set(['json', 'text', 'string', 'valid']);
 const KEEPING = new Set(['slice', 'sort', 'toSorted', 'reverse', 'toReversed', 'values', 'splice']);
-/** `reduce` is run on lists up to this length. Of a longer one, only the entries that it gathers are known. */
-const FOLDED_LENGTH = 16;
 
 const isList = (value: Value): boolean => value.kind === 'array' || value.kind === 'list' || value.kind === 'job';
 
@@ -79,9 +79,11 @@ function reduced(flow: Flow, { items, exact }: Items, [callback, initial]: reado
     return force(flow, initial);
   // A reducer that writes to nothing is simply run: on a dotted path, say, or on objects that it lays over one another.
   const isPure = reducer?.kind === 'function' && !reducer.fn.module.writes.some(({ fn }) => encloses(reducer.fn, fn));
-  if (isPure && initial && exact && items.length <= FOLDED_LENGTH && site.call.name === 'reduce')
+  const mayRun = isPure && initial !== undefined && exact && site.call.name === 'reduce';
+  if (mayRun && items.length <= LIMITS.folded)
     return items.reduce((sum, item) => invoke(flow, reducer, [known(sum), item], site), force(flow, initial));
-  if (reducer?.kind !== 'function' || (start?.kind !== 'object' && start?.kind !== 'table')) return [unknown(site.frame.at(site.call))];
+  if (reducer?.kind !== 'function' || (start?.kind !== 'object' && start?.kind !== 'table'))
+    return [mayRun ? cutBy('folded', site.frame.at(site.call)) : unknown(site.frame.at(site.call))];
   const empty: Value = { kind: 'table', isMap: false, slots: [] };
   const writes = writesTo(reducer.fn.module, reducer.fn.parameters[0]?.name ?? '').filter(({ fn }) => fn === reducer.fn);
   const slots = items.flatMap((item): Slot[] => {

@@ -1,8 +1,21 @@
+import { LIMITS } from '../../query/limits';
 import type { Primitive } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import type { Flow } from '../flow';
-import { constant, known, listOf, onlyString, stringOf, tag, type Constant, type Lazy, type Value, type Values } from '../values/value';
+import {
+  constant,
+  cutBy,
+  known,
+  listOf,
+  onlyString,
+  stringOf,
+  tag,
+  type Constant,
+  type Lazy,
+  type Value,
+  type Values,
+} from '../values/value';
 
 // The methods of strings, run on the names that are known.
 
@@ -35,9 +48,6 @@ const PLAIN_STRING_METHODS = new Set([
   'toLocaleUpperCase',
 ]);
 
-/** A longer text is no name, and is neither made nor held against a pattern. */
-const MAX_NAME = 200;
-
 /** A pattern with one repetition at most, outside any group, takes no time to speak of on a name. No other is matched. */
 function simplePattern({ source: literal }: Value & { kind: 'regexp' }): RegExp | undefined {
   const close = literal.lastIndexOf('/');
@@ -56,7 +66,7 @@ const operandOf = ([only, ...others]: Values, text: string): Primitive | RegExp 
     ? undefined
     : only?.kind === 'constant'
       ? only.value
-      : only?.kind === 'regexp' && text.length <= MAX_NAME
+      : only?.kind === 'regexp' && text.length <= LIMITS.nameLength
         ? simplePattern(only)
         : undefined;
 
@@ -88,9 +98,11 @@ export function stringMethod(flow: Flow, text: Constant, name: string, args: rea
   if (replacer?.kind === 'function')
     return isPattern || typeof pattern === 'string' ? replacedBy(flow, text, pattern, replacer, site) : undefined;
   const takesPattern = ['replace', 'split', 'match'].includes(name) || (name === 'replaceAll' && isPattern && pattern.global);
-  const isPadded = name.startsWith('pad') && Number(pattern) > MAX_NAME;
+  const isPadded = name.startsWith('pad') && Number(pattern) > LIMITS.nameLength;
+  const isTooLong = String(text.value).length > LIMITS.nameLength && force(flow, args[0]).some(({ kind }) => kind === 'regexp');
+  if (isPadded || isTooLong) return tag(cutBy('nameLength', site?.frame.at(site.call)), text);
   // `match` would make a pattern of any text.
-  if (operands.includes(undefined) || isPadded || (isPattern ? !takesPattern : name === 'match')) return undefined;
+  if (operands.includes(undefined) || (isPattern ? !takesPattern : name === 'match')) return undefined;
   const result: unknown = Reflect.apply(Reflect.get(String.prototype, name) as () => unknown, String(text.value), operands);
   return Array.isArray(result)
     ? {

@@ -1,7 +1,7 @@
 import { distinct, groupBy } from '../../model/lists';
 import { fingerprintOf, identityOf } from '../../query/fingerprint';
 import type { Generations } from '../../query/generations';
-import { LIMITS, type Limit } from '../../query/limits';
+import { LIMITS, REFINING_CALLERS, type Limit } from '../../query/limits';
 import { isResultOfParent } from '../../syntax/expressions';
 import { encloses, isArrowField, thisOwner } from '../../syntax/names';
 import type { Call, Fn, Operation } from '../../syntax/tree';
@@ -20,11 +20,6 @@ import { calledOnes, callersOf, runsIfSwappedIn, runsOf, type Effort } from './c
 import { isGenerated } from './generated';
 import { agree, bringsNames, FEW_QUEUES, imprecisionOf, narrows } from './precision';
 import { isReplay } from './replays';
-
-/** Callers that are asked what they pass for a parameter, where only the kind of thing matters. */
-export const PASSING_EDGES = 5;
-/** Callers that are asked for a better name where a usable one is known, such as one with a record's id in it. */
-const REFINING_EDGES = 6;
 
 /** `call` runs `target`, which holds the next edge's call, or the site. */
 export interface CallEdge {
@@ -56,6 +51,9 @@ export interface Lifting<R extends Reading> {
   /** A frame that the site's function, or one around it, is known to run in. */
   home?: Frame;
   self?: Value;
+  /** The limit on callers in a row. Where a further one could tell what is unknown, that is reported. */
+  limit?: Limit;
+  /** Callers in a row, where the asker loses no link by stopping there. */
   maxEdges?: number;
   /** Where `this` is not known, look at the classes before the callers. */
   receiversFirst?: boolean;
@@ -158,10 +156,14 @@ class Lifter<R extends Reading> {
 
   /** Whether to ask one more caller. The search goes on to the limit only while a name is wholly unknown. */
   private mayGoUp({ edges }: CallContext, outcomes: readonly Outcome<R>[]): boolean {
-    const { maxEdges, forNames } = this.lifting;
-    if (edges.length < (maxEdges ?? REFINING_EDGES)) return true;
-    const isNameless = outcomes.some(({ reading }) => reading.fields.flat().some(({ kind, dependsOn }) => kind === 'unknown' && dependsOn));
-    return maxEdges === undefined && forNames === true && isNameless && this.allows('wrappers', edges.length + 1);
+    const { limit, maxEdges, forNames } = this.lifting;
+    if (edges.length < (limit ? LIMITS[limit] : (maxEdges ?? REFINING_CALLERS))) return true;
+    const needs = outcomes
+      .flatMap(({ reading }) => reading.fields.flat())
+      .flatMap((value) => (value.kind === 'unknown' && value.dependsOn) || []);
+    if (!limit) return maxEdges === undefined && forNames === true && needs.length > 0 && this.allows('wrappers', edges.length + 1);
+    const isCut = needs.some(({ fn }) => encloses(fn, edges[0]?.call.fn) && callersOf(this.flow, fn, this.effort).length > 0);
+    return isCut && this.allows(limit, edges.length + 1);
   }
 
   /** Undefined where no run of this context gets to the site. */
@@ -244,7 +246,7 @@ class Lifter<R extends Reading> {
     const { flow } = this;
     const { self, allocatedThrough = [] } = context;
     const made = allocationSiteOf(self);
-    if (!made || allocatedThrough.length >= REFINING_EDGES) return [];
+    if (!made || allocatedThrough.length >= REFINING_CALLERS) return [];
     const inside = (allocatedThrough[0]?.call ?? made).fn;
     const need = dependenciesOf(outcomes).find(({ fn }) => encloses(fn, inside));
     if (!need || !flow.maySearch()) return [];

@@ -15,7 +15,7 @@ import { anyInstance, className, classValue } from '../heap/classes';
 import { fieldsBehind, keptUnder } from '../heap/named-values';
 import type { Frame } from '../values/frame';
 import { NOTHING, tagAll, union, type Value, type Values } from '../values/value';
-import { lift, PASSING_EDGES, type Reading } from './lifting';
+import { lift, type Reading } from './lifting';
 
 // Calls whose callee cannot be followed from the function that they stand in.
 
@@ -82,6 +82,6 @@ export const isLostCallee = (callee: Value): boolean =>
 /** The functions that callers pass in for a call's callee, or on the object that it is a method of. */
 export const calleesPassedIn = defineQuery({ onCycle: [] }, (flow: Flow, call: Call): Values => {
   const read = (frame: Frame): Reading[] => [{ fields: [targetsOf(flow, call, frame).map(({ callee }) => callee)] }];
-  const outcomes = flow.query(() => lift(flow, call, { read, anyWay: true, maxEdges: PASSING_EDGES, isQuick: true }));
+  const outcomes = flow.query(() => lift(flow, call, { read, anyWay: true, limit: 'passers', isQuick: true }));
   return union(outcomes.flatMap(({ reading }) => reading.fields.flat())).filter(({ kind }) => kind === 'function');
 });

@@ -1,12 +1,11 @@
 import { filesUsing } from '../../index/module-graph';
 import { assignedTo } from '../../syntax/expressions';
+import { leadsTo, type Step } from '../../syntax/leads-to';
 import { nameOf, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
 import type { Flow } from '../flow';
 
 // A function that is kept in a table or a list is called under no name of its own: `for (const open of Object.values(openers)) open()`.
-
-const MAX_DEPTH = 8;
 
 function entriesOf(table: Expr): Expr[] {
   const literal = uncast(table);
@@ -14,20 +13,20 @@ function entriesOf(table: Expr): Expr[] {
 }
 
 /** Whether an expression may be taken out of what has this name: by a key, a loop or a callback. */
-function comesFrom(written: Expr, name: string, depth = 0): boolean {
-  const expr = uncast(written);
-  const inner = (part: Expr): boolean => depth < MAX_DEPTH && comesFrom(part, name, depth + 1);
+const comesFrom = (expr: Expr, name: string): boolean => leadsTo(expr, (part) => towardsTable(uncast(part), name), false);
+
+function towardsTable(expr: Expr, name: string): Step {
   switch (expr.kind) {
     case 'ref':
-      return expr.name === name || (expr.binding?.topLevel === false && assignedTo(expr).some(inner));
+      return expr.name === name || (expr.binding?.topLevel === false && assignedTo(expr));
     case 'member':
-      return expr.name === name || inner(expr.object);
+      return expr.name === name || [expr.object];
     case 'element':
-      return inner(expr.value);
+      return [expr.value];
     case 'call':
-      return /^(entries|values)$/.test(expr.name) && expr.args.some(inner);
+      return /^(entries|values)$/.test(expr.name) && expr.args;
     case 'parameter':
-      return expr.fn.passedTo !== undefined && inner(expr.fn.passedTo.call.callee);
+      return expr.fn.passedTo !== undefined && [expr.fn.passedTo.call.callee];
     default:
       return false;
   }

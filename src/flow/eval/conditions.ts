@@ -1,5 +1,6 @@
 import { CONDITION_STEPS } from '../../query/limits';
-import { isNullLiteral } from '../../syntax/expressions';
+import { assignedTo, isNullLiteral } from '../../syntax/expressions';
+import { leadsTo, type Step } from '../../syntax/leads-to';
 import { regionsOf, rootOf } from '../../syntax/names';
 import { codeOf } from '../../syntax/place';
 import type { Call, Definition, Expr, Region } from '../../syntax/tree';
@@ -56,28 +57,28 @@ export function truthOf(value: Value): boolean | undefined {
 }
 
 /** An awaited result comes from I/O. Following it would parse many files, only to learn nothing. */
-export function waitsForIo(expr: Expr, frame?: Frame, depth = 0): boolean {
-  const inner = (part: Expr): boolean => waitsForIo(part, frame, depth + 1);
-  if (depth > 20) return true;
+export const waitsForIo = (expr: Expr, frame?: Frame): boolean => leadsTo(expr, (part) => towardsIo(part, frame), true);
+
+function towardsIo(expr: Expr, frame: Frame | undefined): Step {
   switch (expr.kind) {
     case 'call':
       // A request's body has arrived by the time that its handler asks for it.
-      if (/^(json|text)$/.test(expr.name) && expr.args.length === 0) return inner(expr.callee);
+      if (/^(json|text)$/.test(expr.name) && expr.args.length === 0) return [expr.callee];
       // Nor does a schema wait for anything but its own checks.
-      if (/^(parse|safeParse|validate|encode|decode)Async$/.test(expr.name)) return expr.args.some(inner);
-      return expr.use === 'awaited' || inner(expr.callee) || expr.args.some(inner);
+      if (/^(parse|safeParse|validate|encode|decode)Async$/.test(expr.name)) return expr.args;
+      return expr.use === 'awaited' || [expr.callee, ...expr.args];
     case 'member':
-      return inner(expr.object);
+      return [expr.object];
     case 'ref':
-      return expr.binding !== undefined && !frame?.told?.has(expr.binding) && expr.binding.definitions.some(({ value }) => inner(value));
+      return expr.binding !== undefined && !frame?.told?.has(expr.binding) && assignedTo(expr);
     case 'unary':
-      return inner(expr.operand);
+      return [expr.operand];
     case 'binary':
-      return inner(expr.left) || inner(expr.right);
+      return [expr.left, expr.right];
     case 'cast':
     case 'default':
     case 'element':
-      return inner(expr.value);
+      return [expr.value];
     default:
       return false;
   }
@@ -182,39 +183,40 @@ const asksOwnObject = ({ callee, args, use }: Call): boolean =>
   callee.kind === 'member' && callee.object.kind === 'this' && args.length === 0 && use !== 'awaited';
 
 /** A test that compares what is at hand, with no call of the application's own functions behind it, but for a question to its own object. */
-function isPlainTest(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => isPlainTest(part, depth + 1);
+const isPlainTest = (test: Expr): boolean => !leadsTo(test, towardsOwnCall, true);
+
+function towardsOwnCall(expr: Expr): Step {
   switch (expr.kind) {
     case 'call':
-      return (expr.isNew || PLAIN_CALLS.test(expr.name) || asksOwnObject(expr)) && inner(expr.callee);
+      return !(expr.isNew || PLAIN_CALLS.test(expr.name) || asksOwnObject(expr)) || [expr.callee];
     case 'member':
-      return inner(expr.object);
+      return [expr.object];
     case 'ref':
-      return depth < 12 && (expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => inner(value)));
+      return expr.binding?.topLevel === false && assignedTo(expr);
     case 'unary':
-      return inner(expr.operand);
+      return [expr.operand];
     case 'binary':
-      return inner(expr.left) && inner(expr.right);
+      return [expr.left, expr.right];
     default:
-      return true;
+      return false;
   }
 }
 
 /** A test of what an awaited call passes to its callback. That is known only inside the callee, and dear to work out. */
-function asksCallback(expr: Expr, frame: Frame, depth = 0): boolean {
-  const inner = (part: Expr): boolean => depth < 12 && asksCallback(part, frame, depth + 1);
-  const root = rootOf(expr);
+const asksCallback = (test: Expr, frame: Frame): boolean => leadsTo(test, (part) => towardsCallback(rootOf(part), frame), false);
+
+function towardsCallback(root: Expr, frame: Frame): Step {
   switch (root.kind) {
     case 'parameter':
       return root.fn.passedTo?.call.use === 'awaited' && frame.of(root.fn)?.args === undefined;
     case 'ref':
-      return root.binding?.topLevel === false && root.binding.definitions.some(({ value }) => inner(value));
+      return root.binding?.topLevel === false && assignedTo(root);
     case 'element':
-      return inner(root.value);
+      return [root.value];
     case 'conditional':
-      return inner(root.whenFalse);
+      return [root.whenFalse];
     case 'unary':
-      return inner(root.operand);
+      return [root.operand];
     default:
       return false;
   }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../query/limits';
 import type { Expr, Primitive } from '../../syntax/tree';
 import { isInstanceOf } from '../heap/classes';
 import { truthOf } from './conditions';
@@ -7,6 +8,7 @@ import type { Frame } from '../values/frame';
 import { memberOf } from './members';
 import {
   constant,
+  cutBy,
   each,
   isAbsent,
   isNullish,
@@ -22,6 +24,7 @@ import {
   unknown,
   withoutDemands,
   type Source,
+  type Unknown,
   type Value,
   type Values,
 } from '../values/value';
@@ -29,24 +32,36 @@ import {
 type Binary = Expr & { kind: 'binary' };
 type Unary = Expr & { kind: 'unary' };
 
-/** Past this many pairs of operands the result is unknown, and a site that needs it is unresolved with that reason. */
-const MAX_COMBINATIONS = 400;
-const MAX_TEXT = 10_000;
-const MAX_NAME = 160;
+const isCut = (part: string | Value | undefined): boolean =>
+  typeof part === 'object' && part.kind === 'unknown' && (part.cutBy === 'textLength' || part.cutBy === 'textHoles');
+
+/** A text that outgrows a limit ends in a hole, which stands for all the rest. */
+function withinLimits(parts: readonly (string | Value)[], at: Source | undefined): readonly (string | Value)[] {
+  let [length, holes] = [0, 0];
+  for (const [index, part] of parts.entries()) {
+    if (isCut(part)) return parts.slice(0, index + 1);
+    const room = LIMITS.textLength - length;
+    if (typeof part !== 'string') holes += 1;
+    else if (part.length > room) return [...parts.slice(0, index), part.slice(0, room), cutBy('textLength', at)];
+    else length += part.length;
+    if (holes > LIMITS.textHoles) return [...parts.slice(0, index), cutBy('textHoles', at)];
+  }
+  return parts;
+}
 
 function join(left: Value, right: Value, at: Source | undefined): Value {
-  const parts: (string | Value)[] = [];
+  const all: (string | Value)[] = [];
   for (const value of [left, right]) {
     const isText = value.kind === 'constant' && !isNullish(value);
     for (const part of value.kind === 'text' ? value.parts : [isText ? String(value.value) : value]) {
-      const last = parts.at(-1);
-      if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = (last + part).slice(0, MAX_TEXT);
-      else parts.push(part);
+      const last = all.at(-1);
+      if (typeof part === 'string' && typeof last === 'string') all[all.length - 1] = last + part;
+      else all.push(part);
     }
   }
+  const parts = withinLimits(all, at);
   const [only] = parts;
-  const joined: Value =
-    parts.length === 1 && typeof only === 'string' ? constant(only, at) : { kind: 'text', parts: parts.slice(0, 64), at };
+  const joined: Value = parts.length === 1 && typeof only === 'string' ? constant(only, at) : { kind: 'text', parts, at };
   return { ...tag(tag(joined, left), right), trail: left.trail ?? right.trail };
 }
 
@@ -55,14 +70,15 @@ export function concatenate(parts: readonly Values[], at: Source | undefined): V
     (heads, part) => {
       const present = part.filter((value) => !isNullish(value));
       let tails = present.length > 0 ? present : [tag(unknown(part[0]?.at ?? at), tagsOf(part))];
-      if (heads.length > 1 && tails.length > 1 && heads.length * tails.length > MAX_COMBINATIONS) tails = [unknown(at, 'limit')];
+      if (heads.length > 1 && tails.length > 1 && heads.length * tails.length > LIMITS.combinations)
+        tails = [cutBy('combinations', at, 'limit')];
       // A long text with many variants is a statement or a page, and no name.
       else if (
         tails.length > 1 &&
         heads.length * tails.length > 4 &&
-        [...heads, ...tails].some((value) => patternOf(value).length > MAX_NAME)
+        [...heads, ...tails].some((value) => patternOf(value).length > LIMITS.nameLength)
       )
-        tails = [tag(unknown(at), tagsOf(tails))];
+        tails = [tag(cutBy('nameLength', at), tagsOf(tails))];
       return each(heads, (head) => tails.map((tail) => join(head, tail, at)));
     },
     [constant('')],
@@ -170,11 +186,9 @@ export function evaluateBinary(flow: Flow, expr: Binary, frame: Frame): Values {
   const rights = right();
   const at = frame.at(expr);
   if (left.length === 0 || rights.length === 0) return [unknown(at)];
-  if (
-    left.length * rights.length > MAX_COMBINATIONS ||
-    [...left, ...rights].some((value) => value.kind === 'unknown' && value.why === 'limit')
-  )
-    return [unknown(at, 'limit')];
+  if (left.length * rights.length > LIMITS.combinations) return [cutBy('combinations', at, 'limit')];
+  const cut = [...left, ...rights].find((value): value is Unknown => value.kind === 'unknown' && value.why === 'limit');
+  if (cut) return [{ ...unknown(at, 'limit'), cutBy: cut.cutBy }];
   return each(left, (a) => each(rights, (b) => apply(flow, operator, a, b, at)));
 }
 

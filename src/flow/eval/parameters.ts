@@ -14,6 +14,7 @@ import { amongClasses, orTyped, typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   constant,
+  cutsIn,
   each,
   isAbsent,
   isSubstantial,
@@ -88,8 +89,8 @@ function openParameter(flow: Flow, frame: Frame, index: number): Values {
   if (injected.some(isSubstantial)) return injected;
 
   const owed: Tags = frame.fromTypeOnly ? { dependsOn: tagsOf(frame.self ?? []).dependsOn } : { dependsOn: [{ fn, self: false }] };
-  const open: Value = { ...unknown(frame.at(parameter), 'parameter'), ...owed };
   const passed = callbackParameter(flow, frame, index);
+  const open: Value = { ...unknown(frame.at(parameter), 'parameter'), ...owed, cutBy: cutsIn(passed)[0]?.cutBy };
   if (passed.some(isSubstantial) && !passed.every(({ kind }) => kind === 'external')) return passed;
   const typed = parameter.type ? typeValues(flow, parameter.type, frame) : parameterOfDeclaredType(flow, frame, index);
   if (passed.some(isSubstantial)) return typed.some(({ kind }) => kind === 'instance') ? typed : union([...passed, ...typed]);

@@ -1,7 +1,7 @@
 import { filesAssigning } from '../../index/searches';
 import { distinct } from '../../model/lists';
 import type { Write } from '../../syntax/tree';
-import { lift, PASSING_EDGES } from '../contexts/lifting';
+import { lift } from '../contexts/lifting';
 import { evaluate } from '../eval/evaluate';
 import type { Flow } from '../flow';
 import type { Frame } from '../values/frame';
@@ -26,7 +26,7 @@ export function assignedThrough(flow: Flow, frame: Frame): Values {
   const isOnIt = ({ target }: Write, run: Frame): boolean => evaluate(flow, target, run).some(isOwn);
   const assignedBy = (write: Write): Values =>
     lift(flow, write, {
-      maxEdges: PASSING_EDGES,
+      limit: 'passers',
       read: (run) => (isOnIt(write, run) ? [{ fields: [evaluate(flow, write.value, run)] }] : []),
     }).flatMap(({ reading }) => reading.fields.flat());
   const writes = files

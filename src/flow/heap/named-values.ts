@@ -28,16 +28,18 @@ export function keptUnder(flow: Flow, name: string, near: ReadonlySet<string>): 
   return union([...valuesNamed(flow, name), ...fieldOf(flow, objects, name)]);
 }
 
-/** A context is nested no deeper than this. */
-const MAX_FIELDS = 3;
-
-/** The last fields that an expression is read through, also by way of variables or as `context.get('jobs')`. The outermost is first. */
-export function fieldsBehind(expr: Expr, most = MAX_FIELDS): string[] {
-  const inner = uncast(expr);
-  const read = uncast(inner.kind === 'ref' ? (inner.binding?.definitions[0]?.value ?? inner) : inner);
-  const name = read.kind === 'call' ? keyAskedFor(read) : read.kind === 'member' ? read.name : undefined;
-  if (name === undefined || most === 0) return [];
-  return [...(read.kind === 'member' ? fieldsBehind(read.object, most - 1) : []), name];
+/** The fields that an expression is read through, also by way of variables or as `context.get('jobs')`. The outermost is first. */
+export function fieldsBehind(expr: Expr): string[] {
+  const fields = new Map<Expr, string>();
+  for (let next: Expr | undefined = expr; next;) {
+    const inner: Expr = uncast(next);
+    const read: Expr = uncast(inner.kind === 'ref' ? (inner.binding?.definitions[0]?.value ?? inner) : inner);
+    const name = read.kind === 'call' ? keyAskedFor(read) : read.kind === 'member' ? read.name : undefined;
+    if (name === undefined || fields.has(read)) break;
+    fields.set(read, name);
+    next = read.kind === 'member' ? read.object : undefined;
+  }
+  return [...fields.values()].reverse();
 }
 
 /** What a file stores under fixed names on objects other than `this`. */

@@ -1,5 +1,6 @@
 import { filesUsing } from '../../index/module-graph';
 import { filesFilling } from '../../index/searches';
+import { LIMITS } from '../../query/limits';
 import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { entryAt } from '../../syntax/lower/keyed-lists';
 import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
@@ -14,6 +15,7 @@ import type { Flow } from '../flow';
 import { typeValues } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
+  cutBy,
   known,
   NOTHING,
   union,
@@ -31,11 +33,6 @@ import {
 import { allocationSiteOf } from './allocation-sites';
 import { slotsOf } from './collections';
 import { isMovedOn, isWiring } from './wiring';
-
-/** A client or a connection is made in a few places at most. */
-const MAX_MAKINGS = 3;
-/** Callers of a setter that are asked what it stores. A key that they leave open stays unknown, and its look-ups unresolved. */
-const WRITER_EDGES = 4;
 
 /** What a write puts into the list of an object that none of its callers has. */
 export const NO_ELEMENT = known(NOTHING);
@@ -119,7 +116,7 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
       lift(flow, write, {
         home: near,
         self,
-        maxEdges: WRITER_EDGES,
+        limit: 'writers',
         read: (frame) => {
           const value = evaluate(flow, write.value, frame);
           const fields = [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)];
@@ -134,10 +131,10 @@ function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, se
 /** The union of what some assignments write. */
 export function writtenValues(flow: Flow, writes: readonly Definition[], access: Access): Values {
   // What is loaded again and again is a record. A client or a connection is made in one or two places.
-  const isRecord = writes.filter(({ value }) => value.kind !== 'literal').length > MAX_MAKINGS;
+  const isRecord = writes.filter(({ value }) => value.kind !== 'literal').length > LIMITS.makings;
   return union(
     writes.flatMap((write) => {
-      if (isRecord && waitsForIo(write.value)) return [unknown({ module: write.fn.module, span: write })];
+      if (isRecord && waitsForIo(write.value)) return [cutBy('makings', { module: write.fn.module, span: write })];
       const own = access.reader?.of(write.fn) ?? access.home.of(write.fn);
       if (own) return flow.db.memo(own.memos, write, () => chooseAmong(flow, [write], own, false), NOTHING);
       if (write.value.kind === 'literal' || write.value.kind === 'opaque') return evaluate(flow, write.value, flow.open(write.fn));

@@ -1,7 +1,8 @@
+import { assignedTo, childrenOf } from '../../syntax/expressions';
+import { leadsTo, type Step } from '../../syntax/leads-to';
 import { rootOf } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
 
-const MAX_DEPTH = 12;
 const PASSES_ON = /^(entries|values|keys|bind)$/;
 
 const startsEmpty = (expr: Expr): boolean =>
@@ -12,53 +13,53 @@ const wraps = ({ callee, args, use }: Call): boolean =>
   use !== 'awaited' && (callee.kind === 'ref' ? callee.binding !== undefined : rootOf(callee).kind === 'this') && args.some(isParameter);
 
 /** Whether a stored value is put together from arguments, functions and classes as they are, with nothing worked out on the way. */
-export function isWiring(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => isWiring(part, depth + 1);
-  if (depth > MAX_DEPTH) return false;
+export const isWiring = (expr: Expr): boolean => !leadsTo(expr, towardsWork, true);
+
+function towardsWork(expr: Expr): Step {
   switch (expr.kind) {
     case 'parameter':
     case 'literal':
     case 'function':
     case 'class':
     case 'this':
-      return true;
+      return false;
     case 'ref':
-      return expr.binding?.topLevel !== false || expr.binding.definitions.every(({ value }) => !startsEmpty(value) && inner(value));
+      return expr.binding?.topLevel === false && (assignedTo(expr).some(startsEmpty) || assignedTo(expr));
     case 'member':
-      return expr.name !== undefined && inner(expr.object);
+      return expr.name === undefined || [expr.object];
     case 'cast':
     case 'default':
     case 'element':
     case 'rest':
     case 'spread':
-      return inner(expr.value);
+      return [expr.value];
     case 'binary':
-      return /^(\?\?|\|\|)$/.test(expr.operator) && inner(expr.left);
+      return !/^(\?\?|\|\|)$/.test(expr.operator) || [expr.left];
     case 'object':
-      return expr.properties.every(({ value }) => inner(value));
     case 'array':
-      return expr.elements.every(inner);
+      return childrenOf(expr);
     case 'call':
-      return expr.isNew || wraps(expr) || (PASSES_ON.test(expr.name) && inner(expr.callee) && expr.args.every(inner));
+      return !expr.isNew && !wraps(expr) && (!PASSES_ON.test(expr.name) || childrenOf(expr));
     default:
-      return false;
+      return true;
   }
 }
 
 /** Whether a value is only taken from one collection to another. Nothing is made for each element, so a loop need not be run for each. */
-export function isMovedOn(expr: Expr, depth = 0): boolean {
-  const inner = (part: Expr): boolean => depth < MAX_DEPTH && isMovedOn(part, depth + 1);
+export const isMovedOn = (expr: Expr): boolean => !leadsTo(expr, towardsMaking, true);
+
+function towardsMaking(expr: Expr): Step {
   switch (expr.kind) {
     case 'element':
     case 'spread':
-      return true;
-    case 'ref':
-      return expr.binding?.definitions.every(({ value }) => inner(value)) ?? false;
-    case 'member':
-      return inner(expr.object);
-    case 'call':
-      return expr.name === 'slice';
-    default:
       return false;
+    case 'ref':
+      return !expr.binding || assignedTo(expr);
+    case 'member':
+      return [expr.object];
+    case 'call':
+      return expr.name !== 'slice';
+    default:
+      return true;
   }
 }

@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { extend, invocationsOf } from '../builtins/externals';
-import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
+import { lift, type Reading } from '../contexts/lifting';
 import { argumentsOf, invoke, type CallSite } from '../eval/calls';
 import { force } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
@@ -91,12 +91,12 @@ function validated(flow: Flow, name: string, validators: Values): Values {
 }
 
 /** The validators that an object schema has for a key, through `extend` and `merge`. */
-export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0): Values {
-  if (schema.kind !== 'external' || depth > 4) return [];
+export function validatorsOf(flow: Flow, schema: Value, name: string, seen = new Set<unknown>()): Values {
+  if (schema.kind !== 'external' || seen.size === seen.add(schema.last?.call).size) return [];
   for (const { path, args = [] } of invocationsOf(schema)) {
     const shapes = /\b(object|strictObject|looseObject|extend|keys|shape|merge|and)\(\)$/.test(path) ? force(flow, args[0]) : [];
     const found = each(shapes, (shape) =>
-      shape.kind === 'external' ? validatorsOf(flow, shape, name, depth + 1) : fieldOf(flow, [shape], name),
+      shape.kind === 'external' ? validatorsOf(flow, shape, name, seen) : fieldOf(flow, [shape], name),
     );
     if (found.length > 0) return found;
   }
@@ -104,8 +104,8 @@ export function validatorsOf(flow: Flow, schema: Value, name: string, depth = 0)
 }
 
 /** A field that a whole schema's `transform` makes: `z.object({ MAIL_TOPIC }).transform((env) => ({ topic: env.MAIL_TOPIC }))`. */
-function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: string, depth = 0): Values {
-  if (schema.kind !== 'external' || depth > 4) return [];
+function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: string, seen = new Set<unknown>()): Values {
+  if (schema.kind !== 'external' || seen.size === seen.add(schema.last?.call).size) return [];
   for (const { path, args = [], previous } of invocationsOf(schema)) {
     if (path.endsWith('.transform()') && previous) {
       const parsed = extend({ ...schema, path: `${previous.path}.parse`, last: previous }, input);
@@ -115,7 +115,7 @@ function transformed(flow: Flow, schema: Value, input: readonly Lazy[], name: st
         name,
       );
     }
-    const found = path.endsWith('.and()') ? each(force(flow, args[0]), (other) => transformed(flow, other, input, name, depth + 1)) : [];
+    const found = path.endsWith('.and()') ? each(force(flow, args[0]), (other) => transformed(flow, other, input, name, seen)) : [];
     if (found.length > 0) return found;
   }
   return [];
@@ -186,7 +186,7 @@ const factoriesIn = (flow: Flow, options: Values): Values => each(fieldOf(flow, 
 const nestConfigCalls = defineQuery({ onCycle: [] }, (flow: Flow): { name: string; args: readonly Lazy[] }[] =>
   callsOfPackage(flow, '@nestjs/config', ['registerAs', 'forRoot']).flatMap((call) => {
     const read = (frame: Frame): Reading[] => [{ fields: [factoriesIn(flow, force(flow, argumentsOf(flow, call.args, frame)[0]))] }];
-    const runs = flow.query(() => lift(flow, call, { read, maxEdges: PASSING_EDGES, anyWay: true, isQuick: true }));
+    const runs = flow.query(() => lift(flow, call, { read, limit: 'passers', anyWay: true, isQuick: true }));
     return uniqueBy(runs, ({ context }) => context.edges).map(({ context, frame }) => ({
       name: call.name,
       args: argumentsOf(flow, call.args, context.edges.length > 0 ? frame : flow.open(call.fn)),

@@ -6,7 +6,7 @@ import { nameOf, withNested } from '../../syntax/names';
 import type { Call, Class, ClassMember, Expr, Fn, Module, ObjectLiteral } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { extend } from '../builtins/externals';
-import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
+import { lift, type Reading } from '../contexts/lifting';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { fieldOf, memberOf } from '../eval/members';
@@ -118,7 +118,7 @@ const providersMadeAt = defineQuery({ onCycle: [] }, (flow: Flow, node: ObjectLi
   if (!isWorkedOut) return [madeIn(flow.open(fn))];
   const read = (frame: Frame): Reading[] => [{ fields: [memberOf(flow, madeIn(frame), 'provide')] }];
   const site = { fn, region: undefined, start: node.start, end: node.end };
-  return flow.query(() => lift(flow, site, { read, maxEdges: PASSING_EDGES, isQuick: true })).map(({ frame }) => madeIn(frame));
+  return flow.query(() => lift(flow, site, { read, limit: 'passers', isQuick: true })).map(({ frame }) => madeIn(frame));
 });
 
 /** The function that put a token together, as `tokenOf` does in `tokenOf('mail')`. Its provider calls that function too. */

@@ -30,9 +30,6 @@ import { metadataKey, metadataOn } from './metadata';
 const DEFINERS = ['SetMetadata', 'defineMetadata', 'createDecorator'];
 const READERS = ['get', 'getAllAndOverride', 'getMetadata', 'getOwnMetadata'];
 
-/** Functions around a call that stores metadata, up to the one that is used as a decorator. */
-const NESTED_FACTORIES = 3;
-
 /** The keys that a file, or one that it imports, reads metadata under. */
 function keysReadNear(flow: Flow, file: string): unknown[] {
   const reading = new Set(['Reflector', 'getMetadata', 'getOwnMetadata'].flatMap((word) => filesNaming(flow, word)));
@@ -43,13 +40,14 @@ function keysReadNear(flow: Flow, file: string): unknown[] {
     .flatMap(({ args: [key], fn }) => (key ? evaluate(flow, key, flow.open(fn)).map(metadataKey) : []));
 }
 
-function classesDecoratedBy(flow: Flow, call: Call, depth = 0): Class[] {
+function classesDecoratedBy(flow: Flow, call: Call, seen = new Set<Call>()): Class[] {
+  if (seen.size === seen.add(call).size) return [];
   const decorated = call.decorates ?? call.argumentOf?.decorates;
   if (decorated) return [decorated.owner];
   let factory = call.fn;
   while (factory.parent?.parent) factory = factory.parent;
-  const uses = depth >= NESTED_FACTORIES ? [] : factory.parent ? callersOf(flow, factory) : callsOfResult(flow, call);
-  return uses.flatMap((use) => classesDecoratedBy(flow, use, depth + 1));
+  const uses = factory.parent ? callersOf(flow, factory) : callsOfResult(flow, call);
+  return uses.flatMap((use) => classesDecoratedBy(flow, use, seen));
 }
 
 /** The classes with metadata under a key, on themselves or on a member. */

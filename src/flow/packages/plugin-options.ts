@@ -3,7 +3,7 @@ import { filesCalling, filesWithKey } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import type { Fn, Module } from '../../syntax/tree';
 import { wrappedFunctions } from '../builtins/externals';
-import { lift, PASSING_EDGES, type Reading } from '../contexts/lifting';
+import { lift, type Reading } from '../contexts/lifting';
 import { evaluate, force } from '../eval/evaluate';
 import { fieldOf } from '../eval/members';
 import type { Flow } from '../flow';
@@ -40,7 +40,7 @@ function hapiOptions(flow: Flow, fn: Fn, module: Module): Values {
         },
       ];
       const site = { start: entry.node.start, end: entry.node.end, fn: entry.frame.fn, region: undefined };
-      return lift(flow, site, { read, maxEdges: PASSING_EDGES, anyWay: true, isQuick: true }).map(({ frame }) => ({ ...entry, frame }));
+      return lift(flow, site, { read, limit: 'passers', anyWay: true, isQuick: true }).map(({ frame }) => ({ ...entry, frame }));
     });
   return fieldOf(flow, entries, 'options');
 }

@@ -12,6 +12,7 @@ import {
   each,
   known,
   onlyString,
+  sourceOf,
   stringOf,
   tagAll,
   tagsOf,
@@ -26,16 +27,20 @@ import {
 const atPath = (flow: Flow, values: Values, path: string): Values =>
   path.split('.').reduce((found, name) => fieldOf(flow, found, name), values);
 
+/** Where an object is written. A schema may hold itself. */
+const placeOf = (schema: Value): unknown =>
+  sourceOf(schema)?.span ?? (schema.kind === 'table' ? schema.slots.map(({ at }) => at?.span.start).join() : schema);
+
 /** What a convict schema gives under a key with nothing set: each leaf's default, which its `env` can override. */
-function convictDefaults(flow: Flow, schema: Value, depth = 0): Values {
-  if ((schema.kind !== 'object' && schema.kind !== 'table') || depth > 6) return [schema];
+function convictDefaults(flow: Flow, schema: Value, around: readonly unknown[] = []): Values {
+  if ((schema.kind !== 'object' && schema.kind !== 'table') || around.includes(placeOf(schema))) return [schema];
   const slots = slotsOf(flow, schema);
   if (!slots.some(({ key }) => stringOf(key) === 'default'))
     return [
       tableOf(
         slots.map(({ key, value }) => ({
           key,
-          value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, depth + 1))),
+          value: known(each(force(flow, value), (inner) => convictDefaults(flow, inner, [...around, placeOf(schema)]))),
         })),
       ),
     ];

@@ -37,17 +37,17 @@ const LISTS = new Set(['Array', 'ReadonlyArray', 'Set', 'ReadonlySet', 'Iterable
 const TABLES = new Set(['Record', 'Map', 'ReadonlyMap', 'WeakMap']);
 
 /** The interface or alias that a type's name stands for, through imports. */
-export function declarationOf(flow: Flow, name: Expr, module: Module, depth = 0): Binding | undefined {
-  if (depth > 12) return undefined;
+export function declarationOf(flow: Flow, name: Expr, module: Module, seen = new Set<Expr>()): Binding | undefined {
+  if (seen.size === seen.add(name).size) return undefined;
   if (name.kind === 'ref') {
     const value = name.binding?.definitions[0]?.value;
-    return name.binding?.alias ? name.binding : value?.kind === 'member' ? declarationOf(flow, value, module, depth + 1) : undefined;
+    return name.binding?.alias ? name.binding : value?.kind === 'member' ? declarationOf(flow, value, module, seen) : undefined;
   }
   if (name.kind !== 'member' || name.name === undefined) return undefined;
   const source = name.object.kind === 'ref' ? name.object.binding?.definitions[0]?.value : name.object;
   const resolved = source?.kind === 'import' ? flow.workspace.resolve(module.file, source.specifier) : undefined;
   const found = resolved && 'file' in resolved ? findExport(flow, resolved.file, name.name) : undefined;
-  return found && declarationOf(flow, found.expr, found.module, depth + 1);
+  return found && declarationOf(flow, found.expr, found.module, seen);
 }
 
 /** A collection of a base class or an interface holds each of the classes behind it. */

@@ -1,6 +1,6 @@
 import type { Guess } from '../../model/guess';
 import type { Memo } from '../../query/database';
-import { LIMITS } from '../../query/limits';
+import { LIMITS, type Limit } from '../../query/limits';
 import type { ArrayLiteral, Binding, Call, Class, Expr, Fn, Module, ObjectLiteral, Primitive, Span, Type } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import type { Frame } from './frame';
@@ -93,7 +93,8 @@ export type Table = Tags & { kind: 'table'; slots: readonly Slot[]; isMap: boole
 /** The job that a handler is given, or a part of it. `facts` holds the parts that are known, by dotted path. */
 export type JobPart = Tags & { kind: 'job'; path: string; facts: ReadonlyMap<string, Primitive> };
 export type Typed = Tags & { kind: 'typed'; type: Type & { kind: 'object' | 'function' }; frame: Frame; name?: Binding };
-export type Unknown = Tags & { kind: 'unknown'; why: 'runtime' | 'parameter' | 'import' | 'limit' };
+/** `cutBy`: the limit without which it would be known. Most such values are data, so it is reported only where a name rests on one. */
+export type Unknown = Tags & { kind: 'unknown'; why: 'runtime' | 'parameter' | 'import' | 'limit'; cutBy?: Limit };
 
 export type Value =
   | Constant
@@ -131,6 +132,7 @@ export const ABSENT: Constant = { kind: 'constant', value: undefined, absent: tr
 
 export const constant = (value: Primitive, at?: Source): Constant => ({ kind: 'constant', value, at });
 export const unknown = (at?: Source, why: Unknown['why'] = 'runtime'): Unknown => ({ kind: 'unknown', why, at });
+export const cutBy = (limit: Limit, at?: Source, why?: Unknown['why']): Unknown => ({ ...unknown(at, why), cutBy: limit });
 export const known = (values: Values): Lazy => ({ values });
 export const listOf = (items: readonly Lazy[], exact: boolean): List => ({ kind: 'list', items, exact });
 /** A list that has these values among its elements. */
@@ -171,6 +173,12 @@ export function onlyString(values: Values): string | undefined {
   const present = values.filter((value) => !isNullish(value));
   return present.length === 1 ? stringOf(present[0]) : undefined;
 }
+
+/** What limits have left unknown in some values, also inside their texts. */
+export const cutsIn = (values: Values): Unknown[] =>
+  values
+    .flatMap((value) => (value.kind === 'text' ? value.parts : [value]))
+    .filter((part): part is Unknown => typeof part !== 'string' && part.kind === 'unknown' && part.cutBy !== undefined);
 
 const patterns = new WeakMap<object, string>();
 
@@ -232,7 +240,20 @@ export function copyOf<V extends Value>(original: V): V {
         at,
       } as V;
     case 'unknown':
-      return { kind: value.kind, why: value.why, dependsOn, env, demands, ambiguous, guess, markedBy, origin, trail, at } as V;
+      return {
+        kind: value.kind,
+        why: value.why,
+        cutBy: value.cutBy,
+        dependsOn,
+        env,
+        demands,
+        ambiguous,
+        guess,
+        markedBy,
+        origin,
+        trail,
+        at,
+      } as V;
     case 'job':
       return { kind: value.kind, path: value.path, facts: value.facts, dependsOn, env, ambiguous, guess, markedBy, origin, trail, at } as V;
     default:
@@ -376,11 +397,11 @@ export function union(values: Values): Values {
       ? (candidates.find((at) => same(result[at] as Value, value) || areLikeRows(result[at] as Value, value)) ?? -1)
       : result.findIndex((other) => same(other, value));
     const twin = index < 0 ? undefined : result[index];
-    if (twin) result[index] = value.kind === 'unknown' && value.why === 'limit' ? tag(value, twin) : tag(twin, value);
+    if (twin) result[index] = value.kind === 'unknown' && (value.why === 'limit' || value.cutBy) ? tag(value, twin) : tag(twin, value);
     else if (result.length < LIMITS.values) {
       candidates?.push(result.length);
       result.push(value);
-    } else return union([...result.slice(1), unknown(value.at, 'limit')]);
+    } else return union([...result.slice(1), cutBy('values', value.at, 'limit')]);
   }
   return result;
 }

@@ -62,12 +62,12 @@ function provided(flow: Flow): ReturnType<NonNullable<Library['provided']>> {
 }
 
 /** A method of an export: of an object, of an entrypoint class, or of either inside a wrapper such as Sentry's. */
-function methodOf(exported: ApiValue, name: string, depth = 0): ApiValue {
+function methodOf(exported: ApiValue, name: string, seen = new Set<unknown>()): ApiValue {
   const own = exported.instance().get(name);
   const inner =
-    own.isCallable || depth > 2 || !exported.is(/\(\)$/)
+    own.isCallable || !exported.is(/\(\)$/) || seen.size === seen.add(exported.madeBy(/\(\)$/)).size
       ? []
-      : [0, 1].map((index) => methodOf(exported.argumentOf(/\(\)$/, index), name, depth + 1));
+      : [0, 1].map((index) => methodOf(exported.argumentOf(/\(\)$/, index), name, seen));
   return inner.find(({ isCallable }) => isCallable) ?? own;
 }
 

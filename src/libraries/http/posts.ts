@@ -1,5 +1,7 @@
 import { ApiCall, enter, isOfPackage, targetsOf, type ApiValue } from '../../flow';
+import { ingredientsOf } from '../../syntax/expressions';
 import { withNested } from '../../syntax/names';
+import type { Fn } from '../../syntax/tree';
 
 // What a call of a plain HTTP client posts, and where to.
 
@@ -12,8 +14,6 @@ export interface Post {
 const LIKE_FETCH = 'node-fetch node-fetch-native cross-fetch isomorphic-fetch isomorphic-unfetch undici ofetch ky got'.split(' ');
 const LIKE_AXIOS = ['axios', '@nestjs/axios', 'xior'];
 const MAKER = /(^|\.)(create|extend)\(\)$/;
-/** The application's own functions between a call and the client. */
-const MAX_WRAPPERS = 2;
 
 /** A URL under the base that its client was made with. */
 function under({ callee }: ApiCall, url: ApiValue): ApiValue {
@@ -44,18 +44,20 @@ function postOfClient(call: ApiCall): Post | undefined {
 }
 
 /** The requests with a body that a call makes: itself, or in a function of the application, such as `postJson(url, body)`. */
-export function postsOf(call: ApiCall, wrappers = 0): Post[] {
+export function postsOf(call: ApiCall, entered: readonly Fn[] = []): Post[] {
   const { flow, node, frame } = call;
   const [callee] = call.callee.values;
   if (callee?.kind !== 'function') return [postOfClient(call) ?? []].flat().filter(({ body }) => body.isGiven);
-  if (wrappers >= MAX_WRAPPERS) return [];
+  // A function that is given nothing of its caller's arguments cannot get the URL.
+  const isHandedOn = entered.length === 0 || ingredientsOf(...node.args).some(({ kind }) => kind === 'parameter');
+  if (entered.includes(callee.fn) || !isHandedOn) return [];
   const run = enter(callee, targetsOf(flow, node, frame).find((target) => target.callee.kind === 'function')?.args, { call: node, frame });
   return withNested(callee.fn)
     .flatMap(({ calls }) => calls)
     .flatMap((inner) => {
       const at = run.descend(inner.fn);
       return targetsOf(flow, inner, at).flatMap((target) =>
-        postsOf(new ApiCall(flow, inner, at, target.callee, target.args), wrappers + 1),
+        postsOf(new ApiCall(flow, inner, at, target.callee, target.args), [...entered, callee.fn]),
       );
     });
 }

@@ -5,16 +5,14 @@ import { callsNamed, readCall } from '../calls';
 
 // In CDK an id need only be unique in its scope, so each of your own constructs may call its queue `Queue`.
 
-const MAX_SCOPES = 4;
-
 /** The ids of your own constructs around a resource, outermost first. A stack adds none: one for each stage holds the same queues. */
-function idsOfScope(scope: ApiValue, depth = 0): ApiValue[] {
+function idsOfScope(scope: ApiValue, seen = new Set<unknown>()): ApiValue[] {
   const { flow } = scope;
   const own = scope.values.find((value) => value.kind === 'instance');
-  if (!own || depth >= MAX_SCOPES || lineageOf(flow, own.of).external?.path !== 'Construct') return [];
+  if (!own || seen.size === seen.add(own.at?.span).size || lineageOf(flow, own.of).external?.path !== 'Construct') return [];
   const { args = [] } = constructionOf(flow, own);
   const argument = (index: number): ApiValue => new ApiValue(flow, () => force(flow, args[index]));
-  return [...idsOfScope(argument(0), depth + 1), argument(1)];
+  return [...idsOfScope(argument(0), seen), argument(1)];
 }
 
 const inScope = (scope: ApiValue, id: ApiValue): ApiValue => id.joined([...idsOfScope(scope), id], '');

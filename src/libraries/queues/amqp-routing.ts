@@ -33,7 +33,13 @@ export function published(around: ModelContext, { queue, job }: Destination, key
 }
 
 /** What a queue gets through one binding, also by way of exchanges that are bound to that one. */
-export function bound(around: ModelContext, exchange: Name, key: ApiValue, group: string | undefined, depth = 0): Destination[] {
+export function bound(
+  around: ModelContext,
+  exchange: Name,
+  key: ApiValue,
+  group: string | undefined,
+  below: readonly Name[] = [],
+): Destination[] {
   const type = exchangeType(around, exchange);
   const keys = key.isGiven ? around.namesOf(key).map(({ text }) => text) : [''];
   const own = keys.map((binding): Destination => {
@@ -49,14 +55,15 @@ export function bound(around: ModelContext, exchange: Name, key: ApiValue, group
       accepts: (queue, job) => sameName(queue, exchange) && (takesAll || fitsTopic(binding, job ?? '')),
     };
   });
-  const upstream =
-    depth > 2
-      ? []
-      : around
-          .setups('exchange binding', exchange)
-          .flatMap(({ names: [source, pattern] = [] }) =>
-            source && pattern ? around.namesOf(source).flatMap((name) => bound(around, name, pattern, group, depth + 1)) : [],
-          );
+  const isNew = (name: Name): boolean => ![...below, exchange].some((other) => sameName(other, name));
+  const upstream = around.setups('exchange binding', exchange).flatMap(({ names: [source, pattern] = [] }) =>
+    source && pattern
+      ? around
+          .namesOf(source)
+          .filter((name) => isNew(name) && around.flow.allows('bindings', below.length + 1, source.source))
+          .flatMap((name) => bound(around, name, pattern, group, [...below, exchange]))
+      : [],
+  );
   const passesOn = ({ job }: Destination): boolean =>
     job === null || /[*#]/.test(job) || own.some((end) => end.job === job || end.accepts?.(exchange, job));
   return [

@@ -63,7 +63,8 @@ function flowNodes(call: ApiCall, node: ApiValue, depth = 0): ProducerSpec[] {
       );
     },
   };
-  const children = depth < 6 && node.isObject ? node.get('children').items() : [];
+  const given = node.isObject ? node.get('children').items() : [];
+  const children = given.length > 0 && call.flow.allows('flowLevels', depth + 1, call.frame.at(call.node)) ? given : [];
   return [own, ...children.flatMap((child) => flowNodes(call, child, depth + 1))];
 }
 

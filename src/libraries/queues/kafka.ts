@@ -33,30 +33,39 @@ function policyOf(options: ApiValue | undefined): RetryPolicy {
 export const kafkaPolicy = (): RetryPolicy => policyOf(undefined);
 const consumedPolicy: ProducerSpec['retry'] = (around, _, consumers) => consumersPolicy(around, consumers) ?? kafkaPolicy();
 
-/** A topic's regular expression is read and never run: its alternatives become wildcards. Undefined where that is not possible. */
-function wildcardsOf(source: string): string[] | undefined {
-  const body = source.slice(1, source.lastIndexOf('/'));
-  const group = /\((?:\?:)?([^()]*)\)(?![*+?])/.exec(body);
-  if (group) {
-    const spelled = (group[1] ?? '')
-      .split('|')
-      .slice(0, 20)
-      .map((option) => wildcardsOf(`/${body.slice(0, group.index)}${option}${body.slice(group.index + group[0].length)}/`));
-    return spelled.includes(undefined) || body.split('(').length > 4 ? undefined : spelled.flatMap((patterns) => patterns ?? []);
+/** An expression with each choice among the alternatives of its groups. Undefined where there are too many. */
+function withoutGroups(topic: ApiValue, body: string): string[] | undefined {
+  const spelled: string[] = [];
+  const pending = [body];
+  for (let text = pending.pop(); text !== undefined; text = pending.pop()) {
+    const group = /\((?:\?:)?([^()]*)\)(?![*+?])/.exec(text);
+    if (!group) spelled.push(text);
+    else
+      for (const option of (group[1] ?? '').split('|'))
+        pending.push(text.slice(0, group.index) + option + text.slice(group.index + group[0].length));
+    if (!topic.flow.allows('combinations', spelled.length + pending.length, topic.source)) return undefined;
   }
-  const patterns = body.split('|').map(
-    (part) =>
-      `${part.startsWith('^') ? '' : '*'}${part
-        .replace(/^\^|\$$/g, '')
-        .replace(/(\.|\\[wdS]|\[[^\]]*\])[*+]/g, '*')
-        .replace(/\\([.\-_/])/g, '$1')}${part.endsWith('$') ? '' : '*'}`,
-  );
-  return patterns.some((pattern) => /[\\[\]()?+{]/.test(pattern)) ? undefined : patterns;
+  return spelled;
+}
+
+/** A topic's regular expression is read and never run: its alternatives become wildcards. Undefined where that is not possible. */
+function wildcardsOf(topic: ApiValue, source: string): string[] | undefined {
+  const bodies = withoutGroups(topic, source.slice(1, source.lastIndexOf('/')));
+  const patterns = bodies
+    ?.flatMap((body) => body.split('|'))
+    .map(
+      (part) =>
+        `${part.startsWith('^') ? '' : '*'}${part
+          .replace(/^\^|\$$/g, '')
+          .replace(/(\.|\\[wdS]|\[[^\]]*\])[*+]/g, '*')
+          .replace(/\\([.\-_/])/g, '$1')}${part.endsWith('$') ? '' : '*'}`,
+    );
+  return patterns?.some((pattern) => /[\\[\]()?+{]/.test(pattern)) ? undefined : patterns;
 }
 
 export function subscribed(topic: ApiValue, found: Destination): Destination[] {
   if (!topic.values.some(({ kind }) => kind === 'regexp') || !found.queue.text.startsWith('/')) return [found];
-  const patterns = wildcardsOf(found.queue.text);
+  const patterns = wildcardsOf(topic, found.queue.text);
   return [
     patterns
       ? { ...found, accepts: (queue) => patterns.some((pattern) => fitsWildcard(pattern, queue.text)) }

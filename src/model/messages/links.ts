@@ -147,6 +147,14 @@ export const links = {
     en: 'more than {limit} wrappers lie between {code} and its names, so the callers above them were not followed',
     'zh-CN': '{code} 与其名称之间的封装超过 {limit} 层，更上层的调用方未被追踪',
   },
+  'links.limit.passers': {
+    en: 'what {code} uses is passed down through more than {limit} functions, so the callers above them were not followed',
+    'zh-CN': '{code} 所用的值经由超过 {limit} 层函数传入，更上层的调用方未被追踪',
+  },
+  'links.limit.writers': {
+    en: 'what {code} stores is passed down through more than {limit} functions, so the callers above them were not followed',
+    'zh-CN': '{code} 所存的值经由超过 {limit} 层函数传入，更上层的调用方未被追踪',
+  },
   'links.limit.caseSplits': {
     en: 'the names at {code} depend on more than {limit} loops and branches, so they may be paired wrongly',
     'zh-CN': '{code} 处的名称取决于超过 {limit} 个循环和分支，配对可能有误',
@@ -162,6 +170,46 @@ export const links = {
   'links.limit.bindings': {
     en: 'more than {limit} bindings lie between {code} and its consumer, so they were not linked',
     'zh-CN': '{code} 与其消费者之间的绑定超过 {limit} 个，因此未关联',
+  },
+  'links.limit.combinations': {
+    en: 'a name at {code} can be put together in more than {limit} ways, so they were not spelled out',
+    'zh-CN': '{code} 处的名称有超过 {limit} 种组合方式，未逐一列出',
+  },
+  'links.limit.textLength': {
+    en: 'a name at {code} comes from a text of more than {limit, number} characters, whose end was left out',
+    'zh-CN': '{code} 处的名称来自超过 {limit, number} 个字符的文本，其末尾已被略去',
+  },
+  'links.limit.textHoles': {
+    en: 'a name at {code} has more than {limit} run-time parts, so its end was left out',
+    'zh-CN': '{code} 处的名称含有超过 {limit} 个运行时部分，其末尾已被略去',
+  },
+  'links.limit.nameLength': {
+    en: 'a name at {code} is worked out from a text of more than {limit} characters, which was not followed',
+    'zh-CN': '{code} 处的名称由超过 {limit} 个字符的文本得出，未被追踪',
+  },
+  'links.limit.folded': {
+    en: 'a name at {code} is made by reduce from more than {limit} elements, which was not followed',
+    'zh-CN': '{code} 处的名称由 reduce 从 {limit} 个以上的元素得出，未被追踪',
+  },
+  'links.limit.spelled': {
+    en: 'a name at {code} has an index of a list of more than {limit} elements, so they were not spelled out',
+    'zh-CN': '{code} 处的名称含有超过 {limit} 个元素的列表的索引，未逐一列出',
+  },
+  'links.limit.makings': {
+    en: '{code} rests on a variable that is set in more than {limit} places, so what is awaited for it was not followed',
+    'zh-CN': '{code} 依赖的变量在超过 {limit} 处被赋值，其等待的结果未被追踪',
+  },
+  'links.limit.choices': {
+    en: '{code} picks among more than {limit} queues or jobs at run time, so it was linked to none',
+    'zh-CN': '{code} 在运行时从 {limit} 个以上的队列或任务中选取，因此未关联任何一个',
+  },
+  'links.limit.fittingQueues': {
+    en: 'the queue of {code} fits more than {limit} others, so it was linked to none',
+    'zh-CN': '{code} 的队列与超过 {limit} 个队列匹配，因此未关联任何一个',
+  },
+  'links.limit.flowLevels': {
+    en: 'the flow of {code} has more than {limit} levels of children, so the deeper ones were left out',
+    'zh-CN': '{code} 的 flow 子任务超过 {limit} 层，更深的层级已被略去',
   },
   'links.limit.targets': {
     en: '{code} may run more than {limit} functions, so none of them was followed',
