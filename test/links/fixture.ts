@@ -54,9 +54,10 @@ export function assertLinks(fixture, ids?) {
       .filter(({ name }) => name === producer.name)
       .map((handler) => `${producer.at} -> ${handler.at}`),
   );
-  // A key that picks among too many leaves its site unresolved, and is listed as that limit's cut too.
+  // A site that a limit leaves unresolved is listed as that limit's cut too.
+  const isUnresolved = ({ file, line }) => report.unresolved.some((site) => site.file === file && site.line === line);
   assert.deepEqual(
-    report.skipped.filter(({ reason }) => reason.key !== 'links.limit.choices'),
+    report.skipped.filter((cut) => !isUnresolved(cut) || !/^links\.limit\.(choices|nameLength)$/.test(cut.reason.key)),
     [],
   );
   assert.deepEqual(linksOf(report), [...new Set(expected)].sort());
@@ -75,7 +76,7 @@ export function assertLinks(fixture, ids?) {
   assertSteady(files, report, scan, (other) => ({
     links: linksOf(other).filter((link) => !guessed.includes(link)),
     unresolved: guessed.length > 0 ? [] : other.unresolved.map(({ file, line }) => `${file}:${line}`),
-    skipped: other.skipped,
+    skipped: other.skipped.map(({ file, line, reason }) => `${file}:${line} ${reason.key}`),
   }));
   return report;
 }
