@@ -9,7 +9,6 @@ import {
   parameterBehind,
   lift,
   memberOf,
-  PASSING_EDGES,
   tagsOf,
   taintOf,
   targetsOf,
@@ -110,7 +109,7 @@ function passedIn(flow: Flow, library: Library, call: Call): Value | undefined {
     const callees = calleesOf(flow, call, frame);
     return [{ fields: [callees.map((callee) => (isFact(callee) ? HANDLE : callee))], callees }];
   };
-  return lift(flow, call, { maxEdges: PASSING_EDGES, anyWay: true, isQuick: true, read })
+  return lift(flow, call, { limit: 'passers', anyWay: true, isQuick: true, read })
     .flatMap(({ reading }) => reading.callees)
     .find(isFact);
 }
@@ -195,7 +194,7 @@ function withoutArguments(invocation: ApiNode['last']): ApiNode['last'] {
   return invocation && { path: invocation.path, previous: withoutArguments(invocation.previous) };
 }
 
-const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
+export const handlesOf = defineQuery({ onCycle: undefined as never }, (_flow: Flow, library: Library): Handles => {
   const rules = rulesOf(library);
   // No handle leads to what another package exports, so its calls are searched for by name, as those of methods are.
   const isForeign = ({ from }: SiteRule<unknown>): boolean => from !== undefined && !isOfPackage(from, library.packages);

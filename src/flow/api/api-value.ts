@@ -2,7 +2,7 @@ import type { Place } from '../../model/place';
 import { MemoTree } from '../../query/define';
 import { codeOf, placeOf } from '../../syntax/place';
 import type { Call, Primitive } from '../../syntax/tree';
-import { invocationsOf, wrappedFunctions } from '../builtins/externals';
+import { invocationsOf, receiverOf, wrappedFunctions } from '../builtins/externals';
 import { fileAt } from '../builtins/paths';
 import { invoke } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
@@ -165,6 +165,11 @@ export class ApiValue {
     return fn && { module: fn.module, span: fn };
   }
 
+  /** The handle that a package's method belongs to. */
+  receiver(): ApiValue {
+    return this.derive(receiverOf);
+  }
+
   /** The call on this external's path that ends in `step`, for telling whether two handles are the same one. */
   madeBy(step: RegExp): Call | undefined {
     return this.values.flatMap((value) => (value.kind === 'external' ? invocationsOf(value) : [])).find(({ path }) => step.test(path))
@@ -207,7 +212,7 @@ export class ApiValue {
     return this.derive((value) => {
       const invocation = value.kind === 'external' ? invocationsOf(value).find(({ path }) => step.test(path)) : undefined;
       if (value.kind === 'external' && !invocation) return [value.path.startsWith('?') ? unknown(value.at) : ABSENT];
-      const values = invocation?.args ? force(this.flow, invocation.args[index]) : [unknown(value.at)];
+      const values = invocation?.args ? force(this.flow, invocation.args.at(index)) : [unknown(value.at)];
       const tags = { dependsOn: value.dependsOn, ambiguous: value.ambiguous, guess: value.guess };
       return tagAll(values, tags).map((found) =>
         found.kind === 'constant' && value.trail ? { ...found, trail: { ...value.trail, before: found.trail } } : found,

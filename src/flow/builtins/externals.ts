@@ -6,6 +6,7 @@ import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
 import { appSettingCall } from '../packages/app-settings';
 import { awilixCall, awilixMember } from '../packages/awilix';
+import { bottleMember } from '../packages/bottle';
 import { decodedBy, revivedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
@@ -15,6 +16,7 @@ import { containerCall, factoryParameter } from '../packages/injection';
 import { iteratorCall, iteratorParameter } from '../packages/iterators';
 import { lodashCall, lodashCallbackParameter } from '../packages/lodash';
 import { metadataCall } from '../packages/metadata';
+import { endOfLine } from '../packages/middleware';
 import { discoveryCall, discoveryCallbackParameter } from '../packages/nest-discovery';
 import { runtimeConfigCall } from '../packages/nitro';
 import { passThroughCall } from '../packages/pass-through';
@@ -35,10 +37,11 @@ import {
   type ApiNode,
   type Invocation,
   type Lazy,
+  type Value,
   type Values,
 } from '../values/value';
 import { parsedFile } from './data-files';
-import { callGlobal, globalMember } from './globals';
+import { callGlobal, globalMember, indexesFrom } from './globals';
 import { listingCall } from './listings';
 import { loaderCall } from './loaders';
 import { tableOf } from './objects';
@@ -50,7 +53,10 @@ const RETURNS_RECEIVER = /\(\)\.(on|once|off|addListener|removeListener|setMaxLi
 const PASSES_ARGUMENTS =
   /^((lodash(-es)?|ramda|es-toolkit|underscore)[ /.](memoize|curry|debounce|throttle|once) ?|(p-memoize|p-debounce|mem|memoize|memoizee|moize) )$/;
 const NAMED_HANDLE = /^(\w*(Queue|Worker)\w*)?\(\)(<injected>)?$|^(Sequelize)?\(\)\.define\(\)$/;
-const MAX_PATH = 300;
+/** A declaration matches a path by how it starts and how it ends, and each is far shorter than this. So the middle can be left out. */
+const PATH_END = 150;
+
+const shortened = (path: string): string => (path.length > 3 * PATH_END ? `${path.slice(0, PATH_END)}…${path.slice(-PATH_END)}` : path);
 
 function movedTo(external: ApiNode, path: string, origin: string | undefined): ApiNode {
   const moved = copyOf(external);
@@ -61,7 +67,7 @@ function movedTo(external: ApiNode, path: string, origin: string | undefined): A
 
 /** The result of calling or constructing an external. Without `args`, it is an instance known only by its type. */
 export function extend(callee: ApiNode, args?: readonly Lazy[], site?: CallSite, step = '()'): ApiNode {
-  const path = callee.path.length < MAX_PATH ? callee.path + step : callee.path;
+  const path = shortened(callee.path + step);
   const last: Invocation = {
     path,
     args,
@@ -83,6 +89,10 @@ export function invocationsOf(external: ApiNode): Invocation[] {
   for (let invocation = external.last; invocation; invocation = invocation.previous) invocations.push(invocation);
   return invocations;
 }
+
+/** The handle that a package's method belongs to. */
+export const receiverOf = (method: Value): Values =>
+  method.kind === 'external' && method.last ? [{ ...method, path: method.path.replace(/\.\w+$/, '') }] : [];
 
 /** A constant or setting of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
 function originOf({ origin, last, path, package: from }: ApiNode, name: string): string | undefined {
@@ -107,7 +117,8 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
     settingsMember(flow, base, name, reader?.fn.module.file) ??
     schemaMember(flow, base, name) ??
     fastifyMember(flow, base, name) ??
-    awilixMember(flow, base, name);
+    awilixMember(flow, base, name) ??
+    bottleMember(flow, base, name);
   if (modelled) return modelled;
   // A handle that is made from a name hands that name back.
   const madeWith = name === 'name' && NAMED_HANDLE.test(base.path) ? force(flow, base.last?.args?.[0]) : [];
@@ -120,7 +131,7 @@ export function externalMember(flow: Flow, base: ApiNode, name: string, reader?:
   if (base.package === 'path' && name === 'sep') return [constant('/')];
   const generated = base.path === '' ? generatedExport(name) : undefined;
   if (generated) return [generated];
-  const path = base.path.length >= MAX_PATH ? base.path : base.path ? `${base.path}.${name}` : name;
+  const path = base.path ? shortened(`${base.path}.${name}`) : name;
   const member = movedTo(base, path, originOf(base, name));
   // A run that knows which job it has knows that of the validated payload too.
   const told = validatedJobPart(flow, member).filter(({ kind }) => kind === 'constant');
@@ -208,11 +219,13 @@ function matchedValues(flow: Flow, match: ApiNode, site?: CallSite): Values {
 /** What a package made of a function, and is then called, stands for that function: `memoize(f)`, `trace('name', f)`. */
 export function wrappedFunctions(flow: Flow, value: ApiNode): Values {
   const args = value.path.endsWith('()') && !value.last?.call?.isNew ? (value.last?.args ?? []) : [];
-  return args
-    .slice(0, 3)
-    .flatMap((arg) => force(flow, arg))
-    .filter(({ kind }) => kind === 'function')
-    .slice(0, 1);
+  const end = endOfLine(flow, value);
+  if (end) return end;
+  for (const arg of args) {
+    const wrapped = force(flow, arg).find(({ kind }) => kind === 'function');
+    if (wrapped) return [wrapped];
+  }
+  return [];
 }
 
 /** A parameter of a callback that is handed to a package. `path` leads to the callback inside an options object. */
@@ -226,21 +239,14 @@ export function externalCallbackParameter(
 ): Values {
   const modelled =
     path.at(-1) === 'useFactory'
-      ? factoryParameter(flow, args, path, index)
+      ? factoryParameter(flow, callee, args, path, index)
       : (lodashCallbackParameter(flow, callee, args, site, index) ??
         iteratorParameter(flow, callee, args, site, index) ??
         discoveryCallbackParameter(flow, callee, args));
   if (modelled) return modelled;
   // Whoever calls the result gives the function its arguments.
   if (PASSES_ARGUMENTS.test(`${callee.package} ${callee.path}`)) return [];
-  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? arrayFromIndexes(flow, callee, args) : [unknown()];
+  if (callee.package === 'global') return callee.path === 'Array.from' && index === 1 ? indexesFrom(flow, args[0], site) : [unknown()];
   const name = path.filter((key) => key !== '*').at(-1);
   return [extend(callee, args, site, `()<${name ? `${name}:` : ''}${index}>`)];
-}
-
-function arrayFromIndexes(flow: Flow, callee: ApiNode, args: readonly Lazy[]): Values {
-  const lists = callGlobal(flow, callee, args.slice(0, 1)) ?? [listOf([], false)];
-  return each(lists, (list) =>
-    list.kind === 'list' && list.exact ? list.items.map((_, value) => ({ kind: 'constant', value })) : [unknown()],
-  );
 }

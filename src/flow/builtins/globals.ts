@@ -1,18 +1,19 @@
 import { filesAssigning, filesNaming, globalsSet } from '../../index/searches';
-import { thisOwner, withNested } from '../../syntax/names';
-import type { Expr, Ref, Write } from '../../syntax/tree';
+import { LIMITS } from '../../query/limits';
+import { thisOwner } from '../../syntax/names';
+import type { Ref, Write } from '../../syntax/tree';
 import { invoke, type CallSite } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { lookUp, memberOf } from '../eval/members';
 import type { Flow } from '../flow';
-import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf } from '../heap/collections';
+import { itemsOf, keysOf, listedSlots, pairOf, slotsFromPairs, slotsOf, type Items } from '../heap/collections';
 import { writtenValues } from '../heap/stores';
 import { methodNames } from '../packages/nest-discovery';
 import { autoImported } from '../packages/nitro';
-import { orTyped } from '../types/types';
 import type { Frame } from '../values/frame';
 import {
   constant,
+  cutBy,
   each,
   isNullish,
   isSubstantial,
@@ -30,9 +31,7 @@ import {
 } from '../values/value';
 import { groupedBy, mergedObjects, tableOf } from './objects';
 import { absolutePath } from './paths';
-
-/** `Array.from({ length })` is spelled out up to this length. A longer one is a list whose indexes are not known. */
-const SPELLED_LENGTH = 256;
+import { promised, resolvedBy, resolvers } from './promises';
 
 function argumentsObject(frame: Frame, ref: Ref): Value {
   const fn = thisOwner(frame.fn);
@@ -92,15 +91,29 @@ function toNumber(value: Value): Value {
   return tag<Value>(Number.isNaN(number) ? unknown(value.at) : { ...constant(number, value.at), trail: value.trail }, value);
 }
 
+/** The items that `Array.from` takes out of a value, and the index of each. */
+function itemsFrom(flow: Flow, value: Value, site?: CallSite): Items & { indexOf(position: number): Value } {
+  const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
+  const given = length?.kind === 'constant' && typeof length.value === 'number' ? length.value : undefined;
+  const count = given !== undefined && given <= LIMITS.spelled ? given : undefined;
+  const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
+  const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
+  const anyIndex = given === count ? unknown() : cutBy('spelled', site?.frame.at(site.call));
+  return { items, exact, indexOf: (position) => (exact ? constant(position) : anyIndex) };
+}
+
+/** What `Array.from` passes to its callback as the index. */
+export const indexesFrom = (flow: Flow, source: Lazy | undefined, site: CallSite): Values =>
+  each(force(flow, source), (value) => {
+    const { items, indexOf } = itemsFrom(flow, value, site);
+    return union(items.map((_, position) => indexOf(position)));
+  });
+
 function arrayFrom(flow: Flow, [source, mapper]: readonly Lazy[], site?: CallSite): Values {
   return each(force(flow, source), (value) => {
-    const [length] = value.kind === 'object' ? memberOf(flow, value, 'length') : [];
-    const count =
-      length?.kind === 'constant' && typeof length.value === 'number' && length.value <= SPELLED_LENGTH ? length.value : undefined;
-    const generated = { items: Array.from({ length: count ?? 1 }, () => known([constant(undefined)])), exact: count !== undefined };
-    const { items, exact } = length ? generated : itemsOf(flow, value, site?.frame);
-    const mapped = (item: Lazy, index: number): Lazy =>
-      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([exact ? constant(index) : unknown()])], site)));
+    const { items, exact, indexOf } = itemsFrom(flow, value, site);
+    const mapped = (item: Lazy, position: number): Lazy =>
+      known(each(force(flow, mapper), (callee) => invoke(flow, callee, [item, known([indexOf(position)])], site)));
     return [listOf(mapper ? items.map(mapped) : items, exact)];
   });
 }
@@ -112,26 +125,6 @@ function calculate(flow: Flow, name: string, args: readonly Lazy[]): Values | un
   if (!operation || numbers.length !== args.length || operands.length !== args.length) return undefined;
   return [operands.reduce<Value>(tag, constant((operation as (...operands: number[]) => number)(...numbers), operands[0]?.at))];
 }
-
-/** What a promise's executor passes to `resolve`. */
-function resolvedBy(flow: Flow, executor: Value): Values {
-  if (executor.kind !== 'function') return [unknown()];
-  const { fn, closure } = executor;
-  const isResolve = (expr: Expr): boolean => expr.kind === 'ref' && expr.binding?.fn === fn && expr.name === fn.parameters[0]?.name;
-  const calls = withNested(fn)
-    .flatMap((inner) => inner.calls)
-    .filter(({ callee }) => isResolve(callee));
-  const given = calls.flatMap(({ args: [value], fn: inner }) => (value ? evaluate(flow, value, closure.descend(inner)) : []));
-  const chained = fn.calls.flatMap(({ name, callee, args: [first] }) =>
-    name === 'then' && callee.kind === 'member' && first && isResolve(first) ? evaluate(flow, callee.object, closure.descend(fn)) : [],
-  );
-  const values = union([...given, ...chained]);
-  return values.length > 0 ? values : [unknown()];
-}
-
-/** A promise whose `resolve` is kept for later gives what its type says. */
-const promised = (flow: Flow, values: Values, site?: CallSite): Values =>
-  site ? orTyped(flow, values, site.call.typeArguments?.[0], site.frame) : values;
 
 function isArray(value: Value): Value {
   if (value.kind === 'array' || value.kind === 'list') return constant(true);
@@ -222,6 +215,8 @@ export function callGlobal(flow: Flow, callee: ApiNode, args: readonly Lazy[], s
         each(first(), (executor) => resolvedBy(flow, executor)),
         site,
       );
+    case 'Promise.withResolvers':
+      return site && [resolvers(flow, callee, site)];
     case 'Proxy':
       return each(force(flow, args[1]), (traps) => [{ kind: 'proxy', target: args[0] ?? known([]), traps, memos: new Map() }]);
     case 'Object.assign': {

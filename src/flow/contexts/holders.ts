@@ -4,8 +4,9 @@ import { filesCalling, filesNaming } from '../../index/searches';
 import { defineQuery } from '../../query/define';
 import { CARRIER_STEPS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
-import { uncast, withNested } from '../../syntax/names';
+import { nameOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Fn, Module } from '../../syntax/tree';
+import { receiverOf } from '../builtins/externals';
 import { enter, returnsOf, targetsOf } from '../eval/calls';
 import { evaluate, force } from '../eval/evaluate';
 import { memberOf } from '../eval/members';
@@ -16,11 +17,13 @@ import { anyInstance, classValue, computedFields, construct, constructionOf, lin
 import { itemsOf, slotsOf } from '../heap/collections';
 import { storedUnderNames } from '../heap/named-values';
 import { writesTo } from '../heap/stores';
+import { bottleRegistrations } from '../packages/bottle';
+import { containerRegistrations, type Registration } from '../packages/injection';
 import { anyHelperResult, helperName } from '../packages/sails';
 import type { Frame } from '../values/frame';
 import { known, onlyString, patternOf, unknown, type ApiNode, type Lazy, type Value, type Values } from '../values/value';
 import { parameterBehind } from './receivers';
-import { Taint } from './taint';
+import { Taint, wordOfKey } from './taint';
 
 // Most files that use a queue never import its package. This follows a package's handles (a queue, a channel, a client) forward, to
 // the files that can get hold of one: through exports, through arguments, and through the names of the members that keep one.
@@ -39,6 +42,8 @@ export interface Holders {
   given: ReadonlySet<string>;
   /** The names of the exports and members that carry one, and the files whose default export does. */
   carriers: ReadonlySet<string>;
+  /** The exports that carry one. */
+  exports: readonly { file: string; name: string }[];
 }
 
 /** The ways by which handles leave one file. */
@@ -47,10 +52,6 @@ interface Leaks {
   members: string[];
   given: string[];
 }
-
-/** The handle that a package's method belongs to. */
-const receiverOf = (method: Value): Values =>
-  method.kind === 'external' && method.last ? [{ ...method, path: method.path.replace(/\.\w+$/, '') }] : [];
 
 /** For `setQueue(queue)`, which keeps what it is given in a variable of its file: the exports that are that variable, or return it. */
 function waysToKept(setter: Fn, isGiven: (expr: Expr) => boolean): string[] {
@@ -170,6 +171,20 @@ class LeakFinder {
         if (this.isAtHand(memberOf(flow, isStatic ? of : construct(of, undefined), name))) this.members.add(name);
       }
     for (const { value, fn } of withNested(module.main).flatMap(({ returns }) => returns)) this.findProperties(value, flow.open(fn));
+    for (const registration of [...containerRegistrations(flow, module), ...bottleRegistrations(flow, module)])
+      this.findRegistered(registration);
+  }
+
+  /** A container keeps a handle under a token, which whoever asks for it spells. It may also pass one to a class that it makes. */
+  private findRegistered({ call: { args, fn }, values }: Registration): void {
+    const { flow } = this;
+    const [token] = args;
+    const made = values();
+    if (token && this.isAtHand(made))
+      for (const key of [nameOf(token), onlyString(evaluate(flow, token, flow.open(fn)))]) this.members.add(wordOfKey(key ?? ''));
+    for (const value of made)
+      if (value.kind === 'instance' && value.args?.some((arg) => this.isAtHand(force(flow, arg))))
+        for (const { node } of lineageOf(flow, value.of).classes) this.given.add(node.module.file);
   }
 
   private findProperties(expr: Expr, frame: Frame): void {
@@ -249,6 +264,7 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
   const files = new Set(handles.packages.flatMap((name) => filesImportingPackage(flow, name)));
   const [carriers, members, given] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const pending = new Set(files);
+  const exported = new Map<string, readonly string[]>();
   const reach = (carrier: string, users: readonly string[]): void => {
     for (const user of users) if (!carriers.has(carrier) || !files.has(user)) pending.add(user);
     for (const user of users) files.add(user);
@@ -258,6 +274,7 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
     pending.delete(file);
     const module = flow.module(file);
     const leaks = module && leaksFrom(flow, module, handles, carriersIn(flow, file, carriers));
+    exported.set(file, leaks?.exports ?? []);
     for (const name of leaks?.exports ?? []) reach(name === 'default' ? file : name, filesUsing(flow, file, name));
     for (const name of leaks?.members ?? []) members.add(name);
     for (const other of leaks?.given ?? []) given.add(other);
@@ -268,5 +285,6 @@ export function holdersOf(flow: Flow, handles: Handles): Holders {
     files: new Set([...files, ...given, ...withoutBrowserScripts(flow, naming)]),
     given,
     carriers: new Set([...carriers, ...members]),
+    exports: [...exported].flatMap(([file, names]) => names.map((name) => ({ file, name }))),
   };
 }

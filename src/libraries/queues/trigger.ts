@@ -14,6 +14,7 @@ import {
   waitsOf,
   type Layer,
 } from '../policy';
+import { jobConsumers, jobProducers } from './trigger-jobs';
 
 const TASK = '{task,schemaTask,toolTask,schedules.task}';
 const HANDLE = `{${TASK},Task,AnyTask,TaskWithSchema}()`;
@@ -122,6 +123,7 @@ export const trigger: Library = {
       read: (call) => run(call.callee.argumentOf(/./, 0), call.arg(0), call.arg(1)),
     },
     { at: 'schedules.{task,create}', read: scheduled },
+    ...jobProducers,
   ],
   consumers: [
     {
@@ -143,5 +145,6 @@ export const trigger: Library = {
         };
       },
     },
+    ...jobConsumers,
   ],
 };
