@@ -7,7 +7,7 @@ import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
 import { conditionOf, isWritten, oppositeOf, standsIn, testOf, within } from './control';
 import { best } from './effects';
-import { asksForJob, verdictOn } from './exits';
+import { asksForJob, verdictAt } from './exits';
 import { leavingConditions } from './nested-returns';
 import { lineTo, regionsOver, type TraceStep } from './reach';
 import type { ReachedCall, Work } from './work';
@@ -29,14 +29,15 @@ export function conditionOver(flow: Flow, [first, ...others]: readonly ReachedCa
     .sort((a, b) => b.at.order - a.at.order)
     .find(({ region, at }) => {
       if (!isChoice(region, at, work)) return false;
-      const { holds, env } = verdictOn(flow, region, at.step.frame);
+      const { holds, env } = verdictAt(flow, region, at);
       return holds !== true || env !== undefined;
     });
   return found && conditionOf(found.at.step.op.fn, found.region);
 }
 
 /** The job may pass a step by here, and goes on or completes. A check that throws is a step of its own, and an exit has its own row. */
-function mayPassBy(flow: Flow, region: Region, { step: { op, frame } }: TraceStep, exits: readonly Exit[]): boolean {
+function mayPassBy(flow: Flow, region: Region, at: TraceStep, exits: readonly Exit[]): boolean {
+  const { op, frame } = at.step;
   const test = testOf(region);
   if (!test) return false;
   if (!isWritten(region)) {
@@ -53,7 +54,7 @@ function mayPassBy(flow: Flow, region: Region, { step: { op, frame } }: TraceSte
       return false;
     if (exits.some(({ file, condition }) => file === op.fn.module.file && condition === leaving)) return false;
   }
-  const { holds, env } = verdictOn(flow, region, frame);
+  const { holds, env } = verdictAt(flow, region, at);
   return (holds !== true || env !== undefined) && !flow.query(() => asksForJob(flow, test, frame));
 }
 

@@ -44,7 +44,7 @@ import { agentRuns } from './agent-runs';
 import { asked, withinBudget } from './budget';
 import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects';
 import { functionsAmong, makingOf } from './callees';
-import { branchesRuledOut } from './constant-arguments';
+import { withConstants } from './constant-arguments';
 import { emits, listenerRuns, listensBeyondJob } from './listeners';
 import { isMatchBranch } from './matches';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
@@ -323,18 +323,14 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   if (picker !== undefined && picker !== 'NODE_ENV' && isWaitedFor(call))
     outcome.unfollowed = { reason: message('worker.otherDrivers', { name: picker }) };
   const followed = isTooWide || (functions[0] && buildsConfig(flow, call, frame, functions[0].callee.fn)) ? [] : functions;
-  const runs = followed.map((target): Run => {
-    const { callee, args } = target;
-    const run = runOf(flow, callee, args, { call, frame });
-    const ruledOut = run.args || callee.bound ? undefined : branchesRuledOut(flow, callee, args);
-    return {
-      frame: run,
+  const runs = followed.map((target) =>
+    withConstants(flow, {
+      frame: runOf(flow, target.callee, target.args, { call, frame }),
       possible: followed.length > 1,
       isCallback: false,
-      ruledOut,
-      target: run.args || args.length === 0 ? undefined : target,
-    };
-  });
+      target,
+    }),
+  );
   if (functions.length === 0 && outcome.unfollowed && !outcome.unfollowed.package) runs.push(...soleMethodRuns(flow, call));
   const listeners = listenerRuns(flow, call, frame, outcome.external);
   if (listeners.length > 0) return { kind: 'call', op: call, frame, runs: listeners, external: outcome.external };

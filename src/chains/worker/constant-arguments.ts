@@ -1,19 +1,23 @@
 import { constant, decideRegion, enter, known, unknown, type Flow, type FunctionValue, type Lazy } from '../../flow';
 import { ingredientsOf, isLogical, parameterAt } from '../../syntax/expressions';
-import { uncast } from '../../syntax/names';
+import { uncast, withNested } from '../../syntax/names';
 import type { Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { testOf, within } from './control';
+import { withDecided } from './decided';
+import type { Decided, Run } from './step';
 
 // A function's summary is shared by all of its callers. What one caller's constants turn off is worked out here, with nothing else evaluated.
 
-/** A branch, and a condition that must hold for it to run. */
+/** A branch, and the conditions on parameters that must hold for it to run. With `isAll`, it needs no other. */
 interface Choice {
   branch: Region;
-  needs: Region;
+  needs: readonly Region[];
+  isAll: boolean;
 }
 
 const choices = new WeakMap<Fn, readonly Choice[]>();
+const changes = new WeakMap<Fn, ReadonlySet<number>>();
 
 /** What a branch needs: its test, or each side of an `&&` by itself. */
 function needsOf(region: Region): Region[] {
@@ -21,50 +25,78 @@ function needsOf(region: Region): Region[] {
   return [region.test.left, region.test.right].flatMap((test) => needsOf({ ...region, test }));
 }
 
-/** The branches of a function that are chosen by its parameters, and by nothing that takes a call to learn. */
-function choicesIn(fn: Fn): readonly Choice[] {
+/** The parameters whose members a function writes to. */
+export const changedParameters = (fn: Fn): ReadonlySet<number> =>
+  remember(
+    changes,
+    fn,
+    () => new Set(fn.module.writes.flatMap(({ target }) => (within(target, fn) ? (parameterAt(target)?.index ?? []) : []))),
+  );
+
+/** The branches of a function, and of those inside it, that are chosen by its parameters, and by nothing that takes a call to learn. */
+export function choicesIn(fn: Fn): readonly Choice[] {
   const isOwnParameter = (expr: Expr): boolean => expr.kind === 'parameter' && expr.fn === fn;
+  const isOpen = (part: Expr): boolean =>
+    part.kind === 'call' ||
+    part.kind === 'this' ||
+    (part.kind === 'parameter' && changedParameters(fn).has(part.index)) ||
+    (part.kind === 'ref' && part.binding !== undefined && part.binding.fn !== fn && within(part.binding.fn, fn) && !part.binding.topLevel);
+  const isChoice = (test: Expr): boolean => {
+    const parts = ingredientsOf(test).filter((part) => within(part, fn));
+    return parts.some(isOwnParameter) && !parts.some(isOpen);
+  };
   const find = (): Choice[] => {
-    const changed = new Set(fn.module.writes.flatMap(({ target }) => (within(target, fn) ? (parameterAt(target)?.index ?? []) : [])));
-    const isChanged = (expr: Expr): boolean => expr.kind === 'parameter' && changed.has(expr.index);
-    const isChoice = (test: Expr): boolean => {
-      const parts = ingredientsOf(test).filter((part) => within(part, fn));
-      return parts.some(isOwnParameter) && !parts.some((part) => part.kind === 'call' || part.kind === 'this' || isChanged(part));
-    };
     const verdicts = new Map<Expr, boolean>();
-    return fn.regions
-      .flatMap((branch) => needsOf(branch).map((needs) => ({ branch, needs })))
-      .filter(({ needs }) => {
-        const test = testOf(needs);
-        return test !== undefined && remember(verdicts, test, () => isChoice(test));
+    const isChosen = (needs: Region): boolean => {
+      const test = testOf(needs);
+      return test !== undefined && remember(verdicts, test, () => isChoice(test));
+    };
+    return withNested(fn)
+      .flatMap(({ regions }) => regions)
+      .flatMap((branch) => {
+        const all = needsOf(branch);
+        const needs = all.filter(isChosen);
+        return needs.length > 0 ? [{ branch, needs, isAll: needs.length === all.length }] : [];
       });
   };
-  return fn.parameters.length === 0 || fn.regions.length === 0 ? [] : remember(choices, fn, find);
+  return fn.parameters.length === 0 ? [] : remember(choices, fn, find);
 }
 
-const ANYTHING = known([unknown()]);
+export const ANYTHING = known([unknown()]);
 
-/** As much of an argument as is written out: a literal, a member of an enum, or such fields of an object. */
-function constantPart(arg: Lazy): Lazy {
+/** As much of an argument as is written out: a literal, a member of an enum, or such fields of an object. `otherwise` is asked for the rest. */
+export function constantPart(arg: Lazy, otherwise?: (expr: Expr) => Lazy): Lazy {
   if (!('expr' in arg)) return ANYTHING;
   const expr = uncast(arg.expr);
   const isEnumMember =
     expr.kind === 'member' && expr.object.kind === 'ref' && expr.object.binding?.topLevel && /^[A-Z]/.test(expr.name ?? '');
   if (expr.kind === 'literal' || isEnumMember) return arg;
-  if (expr.kind !== 'object' || expr.properties.some(({ name }) => name === undefined)) return ANYTHING;
-  const slots = expr.properties.map(({ name, value }) => ({ key: constant(name), value: constantPart({ expr: value, frame: arg.frame }) }));
+  if (expr.kind !== 'object') return otherwise?.(expr) ?? ANYTHING;
+  if (expr.properties.some(({ name }) => name === undefined)) return ANYTHING;
+  const slots = expr.properties.map(({ name, value }) => ({
+    key: constant(name),
+    value: constantPart({ expr: value, frame: arg.frame }, otherwise),
+  }));
   return known([{ kind: 'table', isMap: false, slots }]);
 }
 
-/** The branches of a callee that these arguments rule out, where there are any. */
-export function branchesRuledOut(flow: Flow, callee: FunctionValue, args: readonly Lazy[]): ReadonlySet<Region> | undefined {
-  const chosen = choicesIn(callee.fn);
-  const given = chosen.length > 0 ? args.map(constantPart) : [];
-  if (chosen.length === 0 || (given.length >= callee.fn.parameters.length && given.every((arg) => arg === ANYTHING))) return undefined;
+/** The branches of a callee that the constant parts of its arguments decide. */
+export function decidedBy(flow: Flow, callee: FunctionValue, given: readonly Lazy[]): Decided | undefined {
+  if (given.length >= callee.fn.parameters.length && given.every((arg) => arg === ANYTHING)) return undefined;
   const frame = enter(callee, given);
-  const ruledOut = chosen.filter(({ needs }) => {
-    const { holds, env } = decideRegion(flow, needs, frame);
-    return holds === false && !env;
-  });
-  return ruledOut.length > 0 ? new Set(ruledOut.map(({ branch }) => branch)) : undefined;
+  const [ruledOut, ruledIn] = [new Set<Region>(), new Set<Region>()];
+  for (const { branch, needs, isAll } of choicesIn(callee.fn)) {
+    const truths = needs.map((one) => decideRegion(flow, one, frame)).map(({ holds, env }) => (env ? undefined : holds));
+    if (truths.includes(false)) ruledOut.add(branch);
+    else if (isAll && !truths.includes(undefined)) ruledIn.add(branch);
+  }
+  return { ruledOut, ruledIn };
+}
+
+/** The run, with the branches decided that the constants written in its own call settle. */
+export function withConstants(flow: Flow, run: Run): Run {
+  const { callee, args = [] } = run.target ?? {};
+  if (!callee || callee.bound || choicesIn(callee.fn).length === 0) return run;
+  const given = args.map((arg) => constantPart(arg));
+  return withDecided(run, decidedBy(flow, callee, given));
 }

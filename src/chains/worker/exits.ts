@@ -56,6 +56,10 @@ export function verdictOn(flow: Flow, region: Region, frame: Frame): Verdict {
   return !verdict.env && testsLentObject(region) ? { holds: undefined } : verdict;
 }
 
+/** The same for a region around a step, with what the step's callers have settled. */
+export const verdictAt = (flow: Flow, region: Region, { step, run }: TraceStep): Verdict =>
+  run?.ruledIn?.has(region) ? { holds: true } : verdictOn(flow, region, step.frame);
+
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {
   const { fn } = frame;
@@ -125,7 +129,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
     if (end.site.spec.fetches !== undefined && end.site.run?.call.fn === fn && regionsOf(end.site.run.call.region).includes(region))
       return [];
     if (!end.site.shape.payload.includes('') && flow.query(() => asksForJob(flow, test, frame))) return [];
-    const { env, holds } = verdictOn(flow, region, frame);
+    const { env, holds } = verdictAt(flow, region, at);
     const other = oppositeOf(fn, region);
     const isAlternative = other !== undefined && work.principal.some((call) => standsIn(call, at, other));
     if ((holds && !env) || isAlternative || (!env && isPassedAfterSuccess(region, at, work))) return [];

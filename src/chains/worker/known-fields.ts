@@ -5,6 +5,7 @@ import { isLogical, presenceTest } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import type { Expr, Fn, Operation, Region } from '../../syntax/tree';
 import { oppositeOf, within } from './control';
+import { withDecided } from './decided';
 import type { TraceStep } from './reach';
 import type { CallStep, Run } from './step';
 import { truthOf, type Truth } from './truth';
@@ -77,5 +78,5 @@ export function withKnownFields(reached: TraceStep<CallStep>, run: Run): Run {
     (branch) =>
       isQuiet(fn, fn.start, branch.test.end, branch.parent) && !canAllRun([...known, ...regionsOf(branch).filter(asksAboutFields)]),
   );
-  return closed.length > 0 ? { ...run, ruledOut: new Set([...(run.ruledOut ?? []), ...closed]) } : run;
+  return withDecided(run, { ruledOut: closed });
 }

@@ -7,7 +7,8 @@ import { rootOf, uncast } from '../../syntax/names';
 import type { Binding, Expr, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 
-const isLentBefore = (binding: Binding, test: Expr): boolean =>
+/** Some call that has ended by `test` was given the variable. */
+export const isLentBefore = (binding: Binding, test: Expr): boolean =>
   binding.fn.calls.some(({ args, end }) => end <= test.start && args.some((arg) => arg.kind === 'ref' && arg.binding === binding));
 
 function readsLentObject(test: Expr): boolean {

@@ -1,10 +1,11 @@
-import { evaluate, isRuledOut, waitsForIo, type Flow, type Frame } from '../../flow';
+import { decideRegion, evaluate, isRuledOut, waitsForIo, type Flow, type Frame } from '../../flow';
 import { groupBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
 import { CONDITION_STEPS } from '../../query/limits';
 import { regionsOf } from '../../syntax/names';
 import type { Expr, Fn, Operation, Primitive, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
+import { followsTakenCase } from './decided';
 import { testsLentObject } from './lent-objects';
 import { isBound } from './runs';
 import { verdictOfSets } from './set-tests';
@@ -74,5 +75,13 @@ export function liveOperations(flow: Flow, frame: Frame): Operations {
     return !isRuledOut(flow, doubted ? doubted.parent : region, frame, (around) => restsOnSettings(flow, around, frame));
   };
   const { calls, reads, throws } = candidatesIn(flow, frame);
-  return { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };
+  const live = { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };
+  const entered = new Set([...live.calls, ...live.reads].map(({ region }) => region));
+  const isCutOff = followsTakenCase(frame.fn, (region) => {
+    const { holds, env } =
+      region.kind === 'case' && entered.has(region) ? decideRegion(flow, region, frame) : { holds: false, env: undefined };
+    return holds === true && !env && !restsOnSettings(flow, region, frame);
+  });
+  const comesFirst = (op: Operation): boolean => !isCutOff(op);
+  return { calls: live.calls.filter(comesFirst), reads: live.reads.filter(comesFirst), throws: live.throws.filter(comesFirst) };
 }

@@ -24,6 +24,8 @@ function comesFromParameter(expr: Expr, fn: Fn, depth = 0): boolean {
   );
 }
 
+const lacksArguments = ({ frame, target }: Run): boolean => !frame.args && (target?.args.length ?? 0) > 0;
+
 function losesParameter(flow: Flow, frame: Frame, hops: number): boolean {
   const { fn } = frame;
   const isLost = ({ op, unfollowed }: CallStep): boolean =>
@@ -31,7 +33,9 @@ function losesParameter(flow: Flow, frame: Frame, hops: number): boolean {
   const handsOn = ({ op, runs }: CallStep): boolean =>
     hops < MAX_HOPS &&
     op.use !== 'value' &&
-    runs.some((run) => run.target && op.args.some((arg) => comesFromParameter(arg, fn)) && losesParameter(flow, run.frame, hops + 1));
+    runs.some(
+      (run) => lacksArguments(run) && op.args.some((arg) => comesFromParameter(arg, fn)) && losesParameter(flow, run.frame, hops + 1),
+    );
   return flow.db.memo<unknown, boolean>(
     frame.memos,
     `loses parameter ${hops}`,
@@ -45,6 +49,6 @@ const informed = new WeakMap<Run, Run>();
 /** The run with its caller's arguments, if the shared one loses a call for want of them. */
 export function withArguments(flow: Flow, { op, frame }: CallStep, run: Run): Run {
   const { target } = run;
-  if (!target || frame.depth >= MAX_DEPTH || !losesParameter(flow, run.frame, 0)) return run;
+  if (!target || !lacksArguments(run) || frame.depth >= MAX_DEPTH || !losesParameter(flow, run.frame, 0)) return run;
   return remember(informed, run, () => ({ ...run, frame: enter(target.callee, target.args, { call: op, frame }) }));
 }

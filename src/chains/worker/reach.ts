@@ -9,11 +9,14 @@ import { codeOf, placeOf, positionOf, startOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
+import { withCheckedValues } from './checked-values';
 import { staysInside } from './computing';
+import { followsTakenCase, withDecided } from './decided';
 import { withKnownFields } from './known-fields';
 import { withArguments } from './lost-arguments';
 import { branchesWithout } from './missing-handler';
 import { runsForBranch } from './own-arm';
+import { withPassedConstants } from './passed-constants';
 import { onlyComputes } from './plain-data';
 import { gatheredBy } from './promise-uses';
 import { computesVariable } from './runs';
@@ -155,7 +158,9 @@ class Walk {
     const summary = summaryOf(this.flow, frame);
     const { picked } = this.options;
     const unused = picked && !this.functions.has(picked) ? branchesWithout(picked, summary) : [];
+    const isCutOff = run?.ruledIn && followsTakenCase(frame.fn, (region) => run.ruledIn?.has(region) === true);
     for (const written of summary) {
+      if (isCutOff?.(written.op)) continue;
       if (unused.length > 0 && regionsOf(written.op.region).some((region) => unused.includes(region))) continue;
       if (ruledOut && regionsOf(written.op.region).some((region) => ruledOut.has(region))) continue;
       const step = written.kind === 'call' && written.whenAwaited && isResultAwaited(via, run) ? written.whenAwaited : written;
@@ -187,6 +192,13 @@ class Walk {
     }
   }
 
+  /** A run with all that the way to it decides. A closure shares what is known of the run that made it. */
+  private narrowed(reached: TraceStep<CallStep>, run: Run): Run {
+    const { parent } = run.frame.fn;
+    const inherited = withDecided(run, parent?.parent && run.isCallback ? runOver(reached, parent)?.run : undefined);
+    return withKnownFields(reached, withCheckedValues(reached, withPassedConstants(this.flow, reached, inherited)));
+  }
+
   /** `computing` counts the synchronous calls in a row that lead here. */
   private follow(reached: TraceStep<CallStep>, depth: number, computing: number): void {
     const { op, runs, effect } = reached.step;
@@ -208,7 +220,7 @@ class Walk {
       // A function that was written out in a call is as near to the handler as that call, wherever it is run.
       const own = run.isCallback ? depth : reached.via?.step.op.args.includes(fn) ? reached.via.depth : depth + 1;
       if (isPure || onlyComputes(fn)) continue;
-      const informed = withKnownFields(reached, givesPromise ? withArguments(this.flow, reached.step, run) : run);
+      const informed = this.narrowed(reached, givesPromise ? withArguments(this.flow, reached.step, run) : run);
       this.visit(informed.frame, reached, informed, own, next);
     }
     reached.last = this.steps.length - 1;
@@ -243,6 +255,13 @@ export function lineTo(reached: TraceStep): TraceStep[] {
   const line: TraceStep[] = [];
   for (let at: TraceStep | undefined = reached; at; at = at.via) line.push(at);
   return line.reverse();
+}
+
+/** The nearest step, this one or a call on the way to it, that stands in `fn`. */
+export function runOver(reached: TraceStep, fn: Fn): TraceStep | undefined {
+  let at: TraceStep | undefined = reached;
+  while (at && at.step.op.fn !== fn) at = at.via;
+  return at;
 }
 
 /** `.catch(…)`, RxJS's `catchError(…)`, or a listener for `error`. */

@@ -6,16 +6,22 @@ import type { Place } from '../../model/place';
 import type { ValueType } from '../../model/worker';
 import type { Call, Definition, Operation, Primitive, Region } from '../../syntax/tree';
 
+/** What one call settles about the branches of its function. The function's summary is shared, so the walk applies it. */
+export interface Decided {
+  /** These branches are not taken. */
+  ruledOut?: ReadonlySet<Region>;
+  /** The tests of these hold. */
+  ruledIn?: ReadonlySet<Region>;
+}
+
 /** A function that a call runs: its target, or a callback that it is given. */
-export interface Run {
+export interface Run extends Decided {
   frame: Frame;
   possible: boolean;
   isCallback: boolean;
   /** Only its name says that the call runs it. */
   guess?: Guess;
-  /** The branches that this call's constant arguments turn off. The function's summary is shared, and the walk leaves them out. */
-  ruledOut?: ReadonlySet<Region>;
-  /** What is called, and with what, where `frame` is the one that all callers share. */
+  /** What is called, and with what. `frame` may be one that all callers share, and know none of it. */
   target?: { callee: FunctionValue; args: readonly Lazy[] };
 }
 
