@@ -18,6 +18,7 @@ import { enqueueSwitches } from './worker/enqueue-switches';
 import { enqueuesOf, type Enqueues } from './worker/enqueues';
 import { analyseHandlers, type HandlerAnalysis } from './worker/handler';
 import { listenerGaps, outerEffectsOf } from './worker/outer-effects';
+import { ownWaitOf, withOwnWait } from './worker/own-wait';
 import { possibleReads } from './worker/possible-reads';
 import { removalsOf, withRemovals } from './worker/removals';
 import { sentPayload } from './worker/sent-payload';
@@ -95,6 +96,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
         (service) => starting.some((starts) => starts(service)),
       );
   const payloads = linked.producers.map((end) => sentPayload(flow, end));
+  const ownWait = ownWaitOf(flow, linked, handlers);
   const removals = flow.query(() => removalsOf(flow, linked, handlers));
   const chain: Chain = {
     ...linked.chain,
@@ -110,7 +112,7 @@ function carryOn(flow: Flow, { linked, handlers }: HandledChain, overview: Overv
     emptiedAt: emptiedAt(flow, linked),
     producers: producers.map((producer, index) => ({
       ...producer,
-      retry: withRemovals(producer.retry, removals),
+      retry: withOwnWait(withRemovals(producer.retry, removals), ownWait),
       payload: payloads[index],
     })),
     consumers: consumers.map((linkedConsumer, index) => {

@@ -27,6 +27,9 @@ const DATA_METHODS =
 /** A lost call of this name, whose result is dropped, is taken to change a collection, a stream, a date or a metric in memory. */
 export const changesData = (name: string): boolean => DATA_METHODS.test(name);
 
+/** A call of this name, whose result is dropped, may put something on a connection that the process keeps open. */
+export const mayTransmit = (name: string): boolean => /^(write|send|emit|broadcast|publish|postMessage)([A-Z]\w*)?$/.test(name);
+
 /** In a `catch`, a call of this name hands the failure on. */
 export const reportsFailure = (name: string): boolean =>
   ['nack', 'Nack', 'reject', 'moveToFailed', 'moveToDelayed', 'fail', 'retry', 'exit', 'rateLimit', 'pause', 'seek'].includes(name) ||

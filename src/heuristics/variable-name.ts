@@ -35,7 +35,10 @@ export const namesToggle = (name: string): boolean =>
     .slice(0, -1)
     .some((word) => LEADING.includes(word));
 
-export const namesSwitch = (name: string): boolean => namesToggle(name) || CHOOSING.includes(lastWord(name));
+/** `DISABLE_THRESHOLD` says when something is turned off, and `DISABLE_RATE_LIMIT` whether it is. */
+const isAmount = (name: string): boolean => ['threshold', 'count', 'ms', 'seconds', 'minutes', 'hours', 'days'].includes(lastWord(name));
+
+export const namesSwitch = (name: string): boolean => (namesToggle(name) && !isAmount(name)) || CHOOSING.includes(lastWord(name));
 
 /** A function of this public name reads a variable as a switch. */
 export const givesBoolean = (name: string): boolean => wordsOf(name)[0] === 'is' || hasWord(name, ['bool', 'boolean', 'yn']);

@@ -108,6 +108,8 @@ export interface Behaviour extends Pitfalls {
   failsByResult?(registration: Registration): boolean;
   /** A handler may get several messages at once, which succeed or fail together. */
   batches?: boolean;
+  /** The call by which a consumer sets the wait before a message comes back, and the field of its request that holds the wait. */
+  setsWait?: { call: RegExp; seconds: string };
   /** A handler is replayed, and only what it does inside a step is remembered. */
   steps?: boolean;
 

@@ -24,8 +24,12 @@ function lacks({ fields, open }: SentPayload, name: string): boolean {
 }
 
 /** A value that is only handed on may be optional by nature, unless it is an id or a mail's address, or no producer sends it. */
-function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { effects }: Chain, sends: readonly PlacedSend[]): Severity {
-  if (throws) return 'error';
+function severityOf(
+  { field: { name }, throws, isDropped, feedsEffect }: FieldFacts,
+  { effects }: Chain,
+  sends: readonly PlacedSend[],
+): Severity {
+  if (throws || isDropped) return 'error';
   const isAddress = ADDRESS.test(name) && effects.some(({ kind }) => kind === 'email');
   const lacking = sends.filter(({ payload }) => lacks(payload, name)).length;
   const isEssential = isAddress || ((ID.test(name) || lacking === sends.length) && lacking <= MAX_SLIPS);
@@ -33,8 +37,8 @@ function severityOf({ field: { name }, throws, feedsEffect }: FieldFacts, { effe
 }
 
 /** A flag that other producers send is off where it is left out. */
-const isOptionalFlag = ({ field, throws }: FieldFacts, sends: readonly PlacedSend[]): boolean =>
-  !throws && sends.some(({ payload }) => payload.fields.some(({ name, type }) => name === field.name && type === 'boolean'));
+const isOptionalFlag = ({ field, throws, isDropped }: FieldFacts, sends: readonly PlacedSend[]): boolean =>
+  !throws && !isDropped && sends.some(({ payload }) => payload.fields.some(({ name, type }) => name === field.name && type === 'boolean'));
 
 export const payloadFieldMissing: Rule = {
   id: 'payload-field-missing',
@@ -55,7 +59,7 @@ export const payloadFieldMissing: Rule = {
           at,
           severity: severityOf(facts, chain, sends),
           subject: facts.field.name,
-          message: message(facts.throws ? 'rules.fieldMissing.throws' : 'rules.fieldMissing.undefined', {
+          message: message(`rules.fieldMissing.${facts.throws ? 'throws' : facts.isDropped ? 'dropped' : 'undefined'}`, {
             job: jobName(chain),
             field: facts.field.name,
           }),

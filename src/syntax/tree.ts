@@ -122,6 +122,8 @@ export interface Fn extends Span {
   calls: Call[];
   returns: Definition[];
   throws: Definition[];
+  /** Its `continue` statements, where it has any. */
+  continues?: Definition[];
   /** What a generator yields, as the list that it stands for. */
   yielded?: ArrayLiteral;
   /** Each variable or whole member chain that it reads. */
@@ -164,6 +166,8 @@ export interface Call extends Operation {
   isNew: boolean;
   /** It is written with `?.`, on the function or on what holds that. */
   optional?: boolean;
+  /** It stands on the right of `??`, `??=` or `||=`, and this on the left. */
+  fallbackFor?: Span;
   /** The last name of the callee. */
   name: string;
   /** What happens to the result. A `chained` call is the receiver of `then`. */

@@ -12,7 +12,7 @@ async function close(options) { await pool.query('update lots set open = false')
 async function tell({ byMail }) { if (byMail) ${SEND} }
 async function ring(how) { if (how.loud) await fetch('https://bell.example'); }`;
   assert.deepEqual(kinds(chainOf('await close({ byMail: false });', files)), ['database']);
-  assert.deepEqual(kinds(chainOf('await close({ byMail: job.data.byMail });', files)), ['database', 'email', 'http']);
+  assert.deepEqual(kinds(chainOf('await close({ byMail: await ask() });', files)), ['database', 'email', 'http']);
 });
 
 test('a constant that is changed on the way turns nothing off', () => {

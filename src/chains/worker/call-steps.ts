@@ -44,6 +44,7 @@ import { agentRuns } from './agent-runs';
 import { asked, withinBudget } from './budget';
 import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects';
 import { functionsAmong, makingOf } from './callees';
+import { isResultless, isStored, transmits } from './commands';
 import { withConstants } from './constant-arguments';
 import { emits, listenerRuns, listensBeyondJob } from './listeners';
 import { isMatchBranch } from './matches';
@@ -191,10 +192,11 @@ const isOnJob = (call: Call, targets: readonly Target[]): boolean =>
   call.callee.kind === 'member' && targets.length > 0 && targets.every(({ callee }) => callee.kind === 'job' && callee.path === call.name);
 
 /** Nothing takes its result, so it is there for what it does. */
-function isCommand({ use, name, callee }: Call): boolean {
+function isCommand(call: Call): boolean {
+  const { name, callee } = call;
   // A function in a local variable is mostly a promise's `resolve`, kept for later.
   const isLocal = callee.kind === 'ref' && callee.binding?.topLevel === false;
-  return use === 'dropped' && !isLocal && !changesData(name) && !isLogMethod(name);
+  return isResultless(call) && !isLocal && (!changesData(name) || transmits(call)) && !isLogMethod(name);
 }
 
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
@@ -214,6 +216,7 @@ function whyUnfollowed(call: Call, targets: readonly Target[], externals: readon
   if (unknown) return { package: unknown.package, reason: message('worker.unknownPackage', { package: unknown.package }) };
   const unlisted = externals.find(
     (external) =>
+      (/^(https?|http2|net|tls|dgram)$/.test(external.package) && transmits(call)) ||
       (isAwaited(call) && (mayHaveEffect(external.package, call.name) || mayAskStore(call, external))) ||
       ((isPromise || isCommand(call)) && managesJobs(external, call)),
   );
@@ -287,11 +290,15 @@ function sendsReport(flow: Flow, { callee, use }: Call, frame: Frame): boolean {
 const isGatheredRound = ({ use, fn: { passedTo } }: Call): boolean =>
   use === 'returned' && passedTo !== undefined && gatheredBy(passedTo.call) !== undefined;
 
+/** A command to an element of a stored collection: `Object.values(viewers).forEach((one) => one.notify())`. */
+const commandsStored = (call: Call): boolean => call.callee.kind === 'member' && isCommand(call) && isStored(call.callee.object);
+
 /** What is waited for is no mere data, even where it came out of a list or a map that the function fills. */
 const worksOnData = (call: Call, frame: Frame): boolean =>
   call.callee.kind === 'member' &&
   isWorkingData(call.callee.object, frame) &&
   !isGatheredRound(call) &&
+  !commandsStored(call) &&
   !(isAwaited(call) && (call.use === 'awaited' || assignedTo(call.callee.object).some(({ kind }) => kind === 'element')));
 
 /** A function that is not async may return a promise all the same. Only its callers tell, so the walk picks between the two steps. */

@@ -70,7 +70,7 @@ export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 
 }
 
 /** The returns of a catch that always leaves its function. */
-function returnsFrom({ at, span }: Catch): Definition[] {
+export function returnsFrom({ at, span }: Catch): Definition[] {
   const { regions, returns } = at.step.op.fn;
   return regions.some((one) => one === span && one.kind === 'catch' && one.exits) ? returns.filter((op) => within(op, span)) : [];
 }

@@ -5,6 +5,7 @@ import { defineQuery } from '../../query/define';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf, uncast, withNested } from '../../syntax/names';
 import type { Fn } from '../../syntax/tree';
+import { hasTransmission } from './commands';
 import { looksOutward } from './plain-data';
 
 /** Past this many synchronous calls in a row, a function must itself speak of config or of the outside. Before that, its file may. */
@@ -17,7 +18,7 @@ const leadsOutward = defineQuery({ onCycle: false }, (flow: Flow, fn: Fn): boole
     .flatMap((root) => (root.kind === 'ref' && root.binding?.topLevel ? assignedTo(root) : []))
     .map((source) => rootOf(uncast(source)))
     .some((source) => {
-      if (source.kind === 'function') return looksOutward(source);
+      if (source.kind === 'function') return looksOutward(source) || hasTransmission(source);
       const target = source.kind === 'import' ? flow.workspace.resolve(fn.module.file, source.specifier) : undefined;
       return target !== undefined && 'file' in target && readsSettings(flow, target.file);
     }),
@@ -25,4 +26,4 @@ const leadsOutward = defineQuery({ onCycle: false }, (flow: Flow, fn: Fn): boole
 
 /** Whether a synchronous function can be left out. `inRow` counts the synchronous calls that lead to it, with its own. */
 export const staysInside = (flow: Flow, fn: Fn, inRow: number): boolean =>
-  !looksOutward(inRow > MAX_COMPUTING ? fn : fn.module.main) && !leadsOutward(flow, fn);
+  !looksOutward(inRow > MAX_COMPUTING ? fn : fn.module.main) && !hasTransmission(fn) && !leadsOutward(flow, fn);

@@ -4,14 +4,17 @@ import { namesCredential, namesSharedSetUp, namesSwitch, namesToggle, namesValue
 import type { ConfigRead } from '../../model/worker';
 import { isEquality, userOf } from '../../syntax/expressions';
 import { uncast } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
 import type { Call, Read } from '../../syntax/tree';
 import { bindingAtRoot } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
+import { placeKey } from '../order';
 import { connectionReads } from './connections';
 import { isContained, testOf, within } from './control';
 import { best } from './effects';
 import { verdictOn } from './exits';
 import type { Gate } from './facts';
+import { failsEveryJob } from './needed';
 import { isOwnDefault } from './own-default';
 import { ownClientReads, setUpReads } from './package-set-up';
 import { guessOver, isOnFailure, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
@@ -36,7 +39,10 @@ export function kindOf(name: string, reads: readonly TraceStep<ConfigStep>[]): C
   if (reads.some(({ step }) => step.isFlag)) return 'flag';
   if (namesCredential(name)) return 'credential';
   const isChoice = reads.some(
-    (read) => isCompared(read) || read.step.picksDriver === true || (typeof read.step.fallback === 'boolean' && !namesValue(name)),
+    (read) =>
+      (isCompared(read) && !read.step.ofClient) ||
+      read.step.picksDriver === true ||
+      (typeof read.step.fallback === 'boolean' && !namesValue(name)),
   );
   return isChoice || namesSwitch(name) ? 'switch' : 'variable';
 }
@@ -67,8 +73,16 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
       ({ region, at }) => testOf(region) && !(region.kind === 'if' && region.afterExit) && verdictOn(flow, region, at.step.frame).env,
     );
   // A check at the top of a file stops the process, wherever the job then reads the value.
-  const isEnforced = (read: TraceStep<ConfigStep>): boolean =>
-    read.step.checkedAtLoad === true || isFromStartUp(read)
+  const isCheckedAtStart = (read: TraceStep<ConfigStep>): boolean => read.step.checkedAtLoad === true || isFromStartUp(read);
+  const isEnforced = (read: TraceStep<ConfigStep>): boolean => isCheckedAtStart(read) || failsEveryJob(flow, read, reach);
+  const throwsAt = ({ place }: Gate): boolean =>
+    stepsOf(reach, 'throw').some((thrown) => {
+      const { fn, region } = thrown.step.op;
+      const test = region && fn.module.file === place.file ? testOf(region) : undefined;
+      return test !== undefined && placeKey(placeOf(fn.module, test)) === placeKey(place) && failsEveryJob(flow, thrown, reach, region);
+    });
+  const isNeeded = (read: TraceStep<ConfigStep>): boolean =>
+    isCheckedAtStart(read)
       ? !read.possible
       : (read.step.tested ? !read.via || isSure(read.via) : isSure(read)) && !read.possible && !isContained(read);
   return [...byName].flatMap(([name, all]): ConfigRead[] => {
@@ -76,10 +90,11 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
     const kind = kindOf(name, reads);
     const bare = reads.filter(({ step }) => step.bare);
     const stops = kind !== 'switch' && bare.length > 0 && gates.some((gate) => isClosedWithout(gate, name));
-    const demanded = reads
-      .filter(({ step }) => step.demanded)
-      .slice(0, 4)
-      .find(isEnforced);
+    const demanding = reads.filter(({ step }) => step.demanded);
+    // However many reads come first, one whose check runs at start-up settles it.
+    const candidates = [...demanding.filter(isCheckedAtStart).filter(isNeeded), ...demanding.slice(0, 4)].slice(0, 4).filter(isNeeded);
+    const enforcing = candidates.find(isEnforced);
+    const demanded = enforcing ?? candidates[0];
     const isOptional = (kind === 'switch' && (reads.some(isCompared) || namesToggle(name))) || reads.some(({ step }) => step.tested);
     const needed = demanded ?? (isOptional ? undefined : bare.slice(0, 4).find(isSure));
     const required = stops || needed !== undefined;
@@ -99,7 +114,10 @@ export function configOf(flow: Flow, reach: Reach, gates: readonly Gate[] = []):
         side: 'worker' as const,
         kind,
         required,
-        enforced: demanded !== undefined || (required && gates.some((gate) => gate.throws && isClosedWithout(gate, name))) || undefined,
+        enforced:
+          enforcing !== undefined ||
+          (required && gates.some((gate) => gate.throws && isClosedWithout(gate, name) && throwsAt(gate))) ||
+          undefined,
         readByWeb: false,
         shared: namesSharedSetUp(name) || reads.every(({ step }) => step.shared) || undefined,
         default: fallback === undefined ? undefined : switchValue(name, String(fallback)),

@@ -1,14 +1,14 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
 import { reportsFailure } from '../../heuristics/bookkeeping';
 import { assignedTo, childrenOf, parameterAt } from '../../syntax/expressions';
-import { regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
+import { regionsOf, rootOf, withNested } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
-import type { Call, Expr, Fn, Region, Span } from '../../syntax/tree';
+import type { Call, Expr, Fn, Operation, Region, Span } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { quoteOf } from '../quote';
 import { chainTo } from './call-effects';
 import { chainEnd } from './call-steps';
-import { gatheredBy, isDropped, isUnused } from './promise-uses';
+import { gatheredBy, isDropped, isUnused, waiterOf } from './promise-uses';
 import { calleeName, is, lineTo, takesFailure, type TraceStep } from './reach';
 import type { CallStep } from './step';
 
@@ -76,15 +76,19 @@ export const isSynchronous = ({ op, external }: CallStep): boolean =>
   /sqlite|^amqp/.test(external?.package ?? '') ||
   (/^(fs|child_process)$/.test(external?.package ?? '') && !external?.path.startsWith('promises'));
 
-const triesAround = (at: TraceStep): Catch[] =>
-  regionsOf(at.step.op.region).flatMap((region) =>
-    region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: region }] : [],
+/** What a catch guards begins at the step, if the step's promise is made before it. */
+const from = ({ step: { op } }: TraceStep, guarded: Span): Span =>
+  op.start < guarded.start ? { start: op.start, end: guarded.end } : guarded;
+
+const triesAround = (at: TraceStep, { region: innermost }: Operation = at.step.op): Catch[] =>
+  regionsOf(innermost).flatMap((region) =>
+    region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: from(at, region) }] : [],
   );
 
-const catchesChainedOn = (at: TraceStep<CallStep>): Catch[] =>
-  chainedOn(at.step.op).flatMap((call) => {
+const catchesChainedOn = (at: TraceStep<CallStep>, promise = at.step.op): Catch[] =>
+  chainedOn(promise).flatMap((call) => {
     const span = call.name === 'catch' ? call.args[0] : call.name === 'then' ? call.args[1] : undefined;
-    return span ? [{ at, span, guarded: call.callee }] : [];
+    return span ? [{ at, span, guarded: from(at, call.callee) }] : [];
   });
 
 /** The `new Promise` around a call that reports its failure to a callback: `send(mail).then(resolve, reject)`. */
@@ -117,6 +121,8 @@ export function fallOf(reached: TraceStep): Fall {
       const { op } = at.step;
       const gatherer = gatheredBy(op);
       if (gatherer?.name === 'allSettled') return { catches, lostAt: at, settledBy: gatherer };
+      const waiter = waiterOf(op);
+      if (waiter && 'callee' in waiter) catches.push(...catchesChainedOn(at, waiter));
       if (isDropped(gatherer ?? op) || isUnused(op)) {
         const promise = promiseRejectedBy(at);
         if (!promise) return { catches, lostAt: at };
@@ -124,8 +130,9 @@ export function fallOf(reached: TraceStep): Fall {
         catches.push(...catchesChainedOn(promise));
       }
     }
-    const isHandedUp = is(at, 'call') && isRejection && chainEnd(gatheredBy(at.step.op) ?? at.step.op).use === 'returned';
-    if (!isHandedUp) catches.push(...triesAround(at));
+    const waiter = is(at, 'call') && isRejection ? waiterOf(at.step.op) : undefined;
+    const isHandedUp = is(at, 'call') && isRejection && chainEnd(waiter && 'callee' in waiter ? waiter : at.step.op).use === 'returned';
+    if (!isHandedUp) catches.push(...triesAround(at, waiter));
     isRejection = at.step.op.fn.isAsync || isHandedUp;
   }
   return { catches };
@@ -144,8 +151,8 @@ export const handsErrorOn = (call: Call): boolean =>
   (isCallback(call.callee) && call.use !== 'awaited' && call.args[0] !== undefined && call.args[0].kind !== 'literal');
 
 /** It fails the job without a throw: `done(error)`, `Promise.reject(error)`. */
-export function failsJob(call: Call, { behaviour }: ConsumerEndpoint): boolean {
-  const isDone = Boolean(behaviour.done) && call.callee.kind === 'ref' && parameterAt(call.callee)?.index === 1;
+export function failsJob(call: Call, end?: ConsumerEndpoint): boolean {
+  const isDone = Boolean(end?.behaviour.done) && call.callee.kind === 'ref' && parameterAt(call.callee)?.index === 1;
   return isDone ? (call.args[0]?.kind ?? 'literal') !== 'literal' : /^Promise\.reject$|\.moveToFailed$/.test(calleeName(call));
 }
 
@@ -166,17 +173,6 @@ export function isContained(reached: TraceStep): boolean {
   const { catches, lostAt, settledBy } = fallOf(reached);
   const isThrownLater = settledBy?.fn.throws.some(({ start }) => start >= settledBy.end) === true;
   return catches.some((found) => !passesOn(found)) || (lostAt !== undefined && !isThrownLater);
-}
-
-/** Each catch that keeps its failure puts the error in a variable, which is thrown afterwards. */
-export function isThrownAfterCatch(reached: TraceStep): boolean {
-  const { catches, lostAt } = fallOf(reached);
-  const throwsIt = ({ at, span }: Catch): boolean =>
-    at.step.op.fn.throws.some(({ start, value }) => {
-      const error = uncast(value);
-      return start >= span.end && error.kind === 'ref' && error.binding?.definitions.some((one) => within(one, span)) === true;
-    });
-  return lostAt === undefined && catches.every((found) => passesOn(found) || throwsIt(found));
 }
 
 /** It runs until a `try` block in it comes through, or until a `catch` in it gives up. */
@@ -206,7 +202,7 @@ function iterates({ op, runs, external }: CallStep): boolean {
 /** The list is that of the messages which the handler was given. */
 function isBatch(list: Expr | undefined, { depth }: TraceStep): boolean {
   const names = list ? namesAlong(list) : [];
-  const isOfLibrary = names.some((name) => name === 'Records' || name === 'messages') && !names.includes('data');
+  const isOfLibrary = names.some((name) => /^(Records|[mM]essages)$/.test(name)) && !names.includes('data');
   return isOfLibrary || (list !== undefined && depth === 0 && parameterAt(list) !== undefined);
 }
 

@@ -12,8 +12,7 @@ import { registrationOfEnd } from '../misuse/job-uses';
 import { placeKey } from '../order';
 import { conditionOver, conditionsOver } from './branches';
 import { chainEnd } from './call-steps';
-import { passedOnBy, stepsInCatch } from './catch-paths';
-import { canFollow, fallOf } from './control';
+import { canFollow } from './control';
 import type { Enqueues } from './enqueues';
 import type { EffectFacts, Listed } from './facts';
 import { folderOf } from './folders';
@@ -22,6 +21,7 @@ import { calleeName, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type R
 import { repeatOf } from './repeats';
 import { softeningOf } from './softened-errors';
 import type { CallStep } from './step';
+import { isKeptForGood } from './thrown-later';
 import { effectAt, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** In a list that is cut, this many ways to one effect rank as the effect does. */
@@ -55,12 +55,6 @@ const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module
 /** The same for the ways to one effect that part only deep under the handler. One item stands for them all. */
 const rowOf = (reached: ReachedCall): string =>
   `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`;
-
-/** Each catch over it throws again, if only through a helper: `catch (error) { await fail(error); }`. */
-function isThrownByHelper(reached: ReachedCall, reach: Reach): boolean {
-  const { catches, lostAt } = fallOf(reached);
-  return !lostAt && catches.every((found) => passedOnBy(found, stepsInCatch(found, reach)) === 'all');
-}
 
 /** Undefined where the library does not say. */
 const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>
@@ -110,7 +104,7 @@ export function effectsOf(
     const { effect } = reached.step;
     const inStep = stepOver(reached) !== undefined;
     const plain = effectAt(reached, batches);
-    if (plain.contained && isThrownByHelper(reached, reach)) plain.contained = undefined;
+    if (plain.contained && !isKeptForGood(reached, reach)) plain.contained = undefined;
     if (!plain.contained) Object.assign(plain, softeningOf(reached, reach));
     return {
       effect: Object.assign(plain, conditionsOver(flow, rows.get(rowOf(reached)) ?? [], exits), {

@@ -7,6 +7,7 @@ import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { acksIn } from './acknowledgements';
 import { asked } from './budget';
 import { caughtExits } from './caught';
 import { keptThrowExits } from './caught-classes';
@@ -114,8 +115,9 @@ function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: 
 }
 
 /** The conditions that stand between the handler's start and its principal effect. */
-function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
+function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
+  const acks = end.site.spec.fetches === undefined ? [] : acksIn(reach, end.behaviour);
   const { batches } = end.behaviour;
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
   return inOrder.flatMap(({ region, at }): Exits[] => {
@@ -148,7 +150,9 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       (call) => call.order > effect.order && !standsIn(call, at, skipped) && canFollow(at, call) && !isOfWrapper(call, at),
     );
     const isInLoop = loopsAround(at, batches).some((loop) => regionsOf(region).includes(loop));
-    const skipsRound = env === undefined && (isRepeatedRun(at, batches) || (isInLoop && !result));
+    // A poller that passes a message by gets it again, unless it deletes it on that way too.
+    const comesBack = acks.length > 0 && acks.every((ack) => standsIn(ack, at, region));
+    const skipsRound = env === undefined && (comesBack || isRepeatedRun(at, batches) || (isInLoop && !result));
     const isSkip =
       region.kind === 'if' &&
       !isEarly &&
@@ -301,7 +305,7 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
   const found = [
     { exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, end))), gates: [] },
     ...effects.flatMap((effect) => [
-      ...exitsBefore(flow, effect, work, end),
+      ...exitsBefore(flow, effect, work, reach, end),
       ...idleImplementations(flow, effect, work, reach),
       ...idleBranches(flow, effect, work.principal),
     ]),

@@ -47,6 +47,8 @@ export interface FieldFacts {
   field: ReadField;
   /** The handler throws without it. */
   throws: boolean;
+  /** A schema refuses the job without it, and the job completes with nothing done. */
+  isDropped: boolean;
   /** Its value goes into one of the handler's effects. */
   feedsEffect: boolean;
   /** The members that the handler takes of it. */

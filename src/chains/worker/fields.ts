@@ -148,6 +148,8 @@ function factsOf(
     (isGuarded || modules.some(({ file }) => declaresOptionalField(flow, file, last))
       ? undefined
       : sure(({ step }) => step.use === 'value'));
+  const isDropped = demanded !== undefined && demanded === validated && schemas.dropsMisfits(demanded);
+  const throws = opened !== undefined && !isDropped;
   const shown = needed ?? validated ?? uses[0];
   if (!shown) return [];
   const members =
@@ -162,11 +164,12 @@ function factsOf(
         ...reported(shown),
         name,
         required: needed !== undefined,
-        enforced: opened ? true : undefined,
+        enforced: throws || undefined,
         type,
         validated: validated ? true : undefined,
       },
-      throws: opened !== undefined,
+      throws,
+      isDropped,
       feedsEffect: uses.some(({ step: { op } }) => op.fn.calls.some((call) => working.has(call) && within(op, call))),
       members: members.slice(0, 8).map((use) => ({ ...placeOfStep(use), name: use.step.method ?? 'valueOf' })),
       isRaw: !validated && !isReplaced && !uses.some(isConverted),
@@ -214,7 +217,9 @@ export function fieldsOf(
   const isInOptional = ({ field }: FieldFacts): boolean =>
     fields.some((outer) => !outer.field.required && field.name.startsWith(`${outer.field.name}.`));
   const items = fields.map((facts) =>
-    isInOptional(facts) ? { ...facts, field: { ...facts.field, required: false, enforced: undefined }, throws: false } : facts,
+    isInOptional(facts)
+      ? { ...facts, field: { ...facts.field, required: false, enforced: undefined }, throws: false, isDropped: false }
+      : facts,
   );
   return { items, omitted: Math.max(0, byName.size - LISTED.reads) };
 }

@@ -6,9 +6,21 @@ import { distinct } from '../../model/lists';
 import type { Exit } from '../../model/worker';
 import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
-import type { Definition, Fn, Region } from '../../syntax/tree';
+import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
-import { allOf, canFollow, conditionOf, failsJob, isOfWrapper, isRepeatedRun, isWritten, standsIn, testOf } from './control';
+import {
+  allOf,
+  canFollow,
+  conditionOf,
+  failsJob,
+  isOfWrapper,
+  isRepeatedRun,
+  isWritten,
+  loopsAround,
+  standsIn,
+  testOf,
+  within,
+} from './control';
 import { lineTo, reported, type TraceStep } from './reach';
 import { failsCaller } from './returned-errors';
 import { isPassedAfterSuccess } from './success-paths';
@@ -17,7 +29,7 @@ import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work 
 /** The branches that lead to a return and not to the step, outermost first. None where the step is in the other side of one of them. */
 function branchesTo(result: Definition, at: TraceStep): Region[] {
   const ofStep = regionsOf(at.step.op.region);
-  const own = regionsOf(result.region).filter((region) => !ofStep.includes(region) && region.kind !== 'try');
+  const own = regionsOf(result.region).filter((region) => !ofStep.includes(region) && region.kind !== 'try' && region.kind !== 'loop');
   const isApart = (region: Region): boolean => testOf(region) !== undefined && !ofStep.some((other) => testOf(other) === testOf(region));
   return own.every(isApart) ? own.toReversed() : [];
 }
@@ -34,13 +46,19 @@ function openBranchesTo(flow: Flow, result: Definition, at: TraceStep): { branch
 const conditionOfBranches = (fn: Fn, branches: readonly Region[]): string =>
   allOf(branches.filter((region) => region === branches.at(-1) || isWritten(region)).map((region) => conditionOf(fn, region)));
 
-const returnsBefore = ({ step: { op } }: TraceStep): Definition[] =>
-  op.fn.returns.filter((result) => result.region !== undefined && result.end <= op.start);
+const loopOf = ({ region }: Operation): Region | undefined => regionsOf(region).find(({ kind }) => kind === 'loop');
 
-/** The conditions under which the function around a step returns before it, from inside two or more `if`s. */
+/** The returns before a step, and each `continue` of a loop that the step is in. */
+const returnsBefore = ({ step: { op } }: TraceStep): Definition[] =>
+  [...op.fn.returns, ...(op.fn.continues ?? []).filter((one) => regionsOf(op.region).some((region) => region === loopOf(one)))].filter(
+    (result) => result.region !== undefined && result.end <= op.start,
+  );
+
+/** The conditions under which the code around a step leaves before it, from inside two or more `if`s or from another loop. */
 export const leavingConditions = (flow: Flow, at: TraceStep): string[] =>
   returnsBefore(at).flatMap((result) => {
-    const isNested = branchesTo(result, at).filter(({ kind }) => kind === 'if').length > 1;
+    const loop = loopOf(result);
+    const isNested = branchesTo(result, at).filter(({ kind }) => kind === 'if').length > 1 || (loop && !within(at.step.op, loop));
     const open = isNested ? openBranchesTo(flow, result, at) : undefined;
     return open ? [conditionOfBranches(result.fn, open.branches)] : [];
   });
@@ -51,7 +69,8 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: 
   const [outermost, innermost] = [branches[0], branches.at(-1)];
   if (!outermost || !innermost) return [];
   // A branch that does work of its own, or fails the job, is no way to end without the work.
-  const before = { start: outermost.start, end: result.end };
+  const loop = loopOf(result);
+  const before = loop && !within(at.step.op, loop) ? loop : { start: outermost.start, end: result.end };
   const works = work.calls.some((call) => (writes(call) || !hasEffect(call)) && standsIn(call, at, before));
   if (works || failsCaller(result, at, end) || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
   if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
@@ -63,7 +82,11 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: 
 export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exit[] {
   return lineTo(effect).flatMap((at) => {
     const { fn } = at.step.op;
-    const earlier = returnsBefore(at);
+    // Only in the loop over a batch does a `continue` end a job, and not where it leaves the message to come back.
+    const endsJob = (result: Definition): boolean =>
+      !fn.continues?.includes(result) ||
+      (end.site.spec.fetches === undefined && !loopsAround(at, end.behaviour.batches).some((loop) => loop === loopOf(result)));
+    const earlier = returnsBefore(at).filter(endsJob);
     const goesOn = (call: ReachedCall): boolean =>
       call.order > effect.order && !standsIn(call, at, fn) && canFollow(at, call) && !isOfWrapper(call, at);
     if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];

@@ -1,5 +1,5 @@
 import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
-import type { Call, Span } from '../../syntax/tree';
+import type { Call, Read } from '../../syntax/tree';
 import { chainEnd } from './call-steps';
 
 // What becomes of a call's promise, as far as its own function shows.
@@ -48,13 +48,23 @@ export function gatheredBy(call: Call): Call | undefined {
 
 const WAITS_FOR_ARGUMENT = /^(race|any|firstValueFrom|lastValueFrom)$/;
 
+/** The `await` of the name that a call's result gets. */
+export function laterAwaitOf(call: Call): Read | undefined {
+  const { use, argumentOf, home, fn } = chainEnd(call);
+  if (use !== 'value' || argumentOf || home?.kind !== 'variable') return undefined;
+  // The lowered form keeps an `await` only on calls, so that before a name is looked for in the text.
+  return fn.reads.find(({ expr, start }) => expr.kind === 'ref' && expr.name === home.name && fn.module.text.endsWith('await', start));
+}
+
 /** Its result is waited for in another place: under the name that it gets, or by what it is given to. */
 export function isAwaitedLater(call: Call): boolean {
-  const { argumentOf, home, fn } = chainEnd(call);
-  if (argumentOf) return WAITS_FOR_ARGUMENT.test(argumentOf.name);
-  // The lowered form keeps an `await` only on calls, so that before a name is looked for in the text.
-  const isAwaitedAt = ({ start }: Span): boolean => fn.module.text.endsWith('await', start);
-  return (
-    home?.kind === 'variable' && fn.reads.some((read) => read.expr.kind === 'ref' && read.expr.name === home.name && isAwaitedAt(read))
-  );
+  const { argumentOf } = chainEnd(call);
+  return argumentOf ? WAITS_FOR_ARGUMENT.test(argumentOf.name) : laterAwaitOf(call) !== undefined;
+}
+
+/** What waits for a call's promise, where that is not the call's own `await`. A failure comes out there. */
+export function waiterOf(call: Call): Call | Read | undefined {
+  const { use, argumentOf } = chainEnd(call);
+  if (use === 'awaited') return undefined;
+  return gatheredBy(call) ?? (argumentOf && WAITS_FOR_ARGUMENT.test(argumentOf.name) ? argumentOf : laterAwaitOf(call));
 }

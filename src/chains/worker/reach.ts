@@ -268,11 +268,13 @@ export function runOver(reached: TraceStep, fn: Fn): TraceStep | undefined {
 export const takesFailure = ({ name, args: [event] }: Call): boolean =>
   name === 'catch' || name === 'catchError' || ((name === 'on' || name === 'once') && event?.kind === 'literal' && event.value === 'error');
 
+const isForFailure = (call: Call, callback: Fn): boolean => takesFailure(call) || (call.name === 'then' && call.args[1] === callback);
+
 /** It runs only after something has failed. */
 export function isOnFailure(reached: TraceStep): boolean {
   const { step, via, run } = reached;
   for (let { region } = step.op; region; region = region.parent) if (region.kind === 'catch') return true;
-  return via !== undefined && ((run?.isCallback === true && takesFailure(via.step.op)) || isOnFailure(via));
+  return via !== undefined && ((run?.isCallback === true && isForFailure(via.step.op, run.frame.fn)) || isOnFailure(via));
 }
 
 /** The guess by which the walk came to a step, if it took one. */

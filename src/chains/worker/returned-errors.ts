@@ -65,7 +65,7 @@ export function receiverOf({ via, run }: TraceStep): TraceStep<CallStep> | undef
 }
 
 /** A caller fails the job whenever the function around `at` ends with this return. */
-export function failsCaller({ value }: Definition, at: TraceStep, end: ConsumerEndpoint): boolean {
+export function failsCaller({ value }: Definition, at: TraceStep, end?: ConsumerEndpoint): boolean {
   const receiver = receiverOf(at);
   if (!receiver) return false;
   const { op: call, frame } = receiver.step;

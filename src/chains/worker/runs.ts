@@ -22,7 +22,7 @@ import { EMITS } from '../../libraries/emitters';
 import { assignedTo, isLogical, parameterAt } from '../../syntax/expressions';
 import { nameOf, regionsOf, rootOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong } from '../../syntax/public-names';
-import type { Call, Expr, Fn, ObjectLiteral, Parameter, Read } from '../../syntax/tree';
+import type { Call, Expr, Fn, ObjectLiteral, Parameter, Read, Region } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { asked } from './budget';
@@ -122,16 +122,32 @@ function valueMatters(flow: Flow, value: Value, parameter: Partial<Parameter>, c
   );
 }
 
-/** The callee calls this parameter in the midst of its own work: `await start(); await task(); await finish();`. */
-function callsInMidst({ calls, parameters }: Fn, parameter: Partial<Parameter>): boolean {
-  const isIt = ({ callee, fn }: Call): boolean => {
-    const source = callee.kind === 'ref' ? parameterAt(callee) : undefined;
-    return source?.fn === fn && parameters[source.index] === parameter;
+/** The callee decides whether a call is made, or may keep its failure. A check that throws decides nothing, and a loop only tries again. */
+function isGuarded({ fn, region }: Call): boolean {
+  const around = regionsOf(region);
+  const guards = (one: Region): boolean =>
+    one.kind === 'try'
+      ? one.handler !== undefined && !fn.throws.some((op) => op.region === one.handler)
+      : one.kind === 'if' && !fn.throws.some((op) => op.region?.kind === 'if' && op.region.test === one.test);
+  return around.some(guards) && !around.some(({ kind }) => kind === 'loop');
+}
+
+/**
+ * It matters where the callee calls this parameter: in the midst of its own work, as in `await start(); await task(); await finish();`,
+ * or only under a condition or a catch of its own.
+ */
+function callsInMidst(callee: Fn, parameter: Partial<Parameter>): boolean {
+  const { calls, parameters } = callee;
+  const isIt = (expr: Expr): boolean => {
+    const source = expr.kind === 'ref' ? parameterAt(expr) : undefined;
+    return source?.fn === callee && parameters[source.index] === parameter;
   };
-  const call = calls.find(isIt);
+  const call = calls.find((one) => isIt(one.callee));
+  if (!call) return false;
   const follows = ({ use, start, region }: Call): boolean =>
-    use === 'awaited' && start >= (call?.end ?? 0) && !regionsOf(region).some(({ kind }) => kind === 'catch');
-  return call?.use === 'awaited' && calls.some(follows);
+    use === 'awaited' && start >= call.end && !regionsOf(region).some(({ kind }) => kind === 'catch');
+  const isOnlyUse = (): boolean => withNested(callee).flatMap(({ reads }) => reads.filter(({ expr }) => isIt(expr))).length === 1;
+  return (call.use === 'awaited' && calls.some(follows)) || (isGuarded(call) && isOnlyUse());
 }
 
 /** Whether a callee does something else for knowing this argument. */

@@ -1,10 +1,12 @@
 // A step's failure may become a value, with which the job goes on: `catch (error) { if (error.status === 404) return []; throw error; }`.
 import type { Effect } from '../../model/worker';
-import type { Span } from '../../syntax/tree';
+import { parameterAt } from '../../syntax/expressions';
+import { rootOf } from '../../syntax/names';
+import type { Expr, Fn, Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 import { passedOnBy, stepsInCatch } from './catch-paths';
-import { catchesOver, isSynchronous, type Catch } from './control';
+import { catchesOver, isSynchronous, within, type Catch } from './control';
 import { calleeName, stepsOf, type Reach } from './reach';
 import type { ReachedCall } from './work';
 
@@ -16,12 +18,29 @@ function keepsSome(found: Catch, reach: Reach): boolean {
   return remember(known, found.span, () => passedOnBy(found, stepsInCatch(found, reach)) === 'some');
 }
 
-/** The call into an unknown package that is given a step's promise, and so decides what becomes of its error. */
+/** A function of the application has a catch over the promise that it is given at `index`. */
+function catchesPromise({ regions, reads, calls }: Fn, index: number): boolean {
+  const isIt = (expr: Expr): boolean => parameterAt(rootOf(expr))?.index === index;
+  const tries = regions.filter((region) => region.kind === 'try' && region.handler);
+  return (
+    reads.some((read) => isIt(read.expr) && tries.some((region) => within(read, region))) ||
+    calls.some((call) => call.name === 'catch' && isIt(call.callee))
+  );
+}
+
+/** The call that is given a step's promise and decides what becomes of its error: one into an unknown package, or a helper with a catch. */
 function takerOf(reached: ReachedCall, reach: Reach): string | undefined {
-  const { use, argumentOf } = chainEnd(reached.step.op);
-  if (use !== 'value' || !argumentOf || isSynchronous(reached.step)) return undefined;
-  const taker = stepsOf(reach, 'call').find(({ step, via }) => via === reached.via && step.op === argumentOf);
-  return taker?.step.unfollowed?.package === undefined ? undefined : calleeName(argumentOf);
+  for (let at: ReachedCall | undefined = reached; at; at = at.via) {
+    const promise = chainEnd(at.step.op);
+    const { use, argumentOf } = promise;
+    if (use !== 'value' || !argumentOf || (at === reached ? isSynchronous(at.step) : !at.step.runs.some(({ frame }) => frame.fn.isAsync)))
+      continue;
+    const { via } = at;
+    const taker = stepsOf(reach, 'call').find((call) => call.via === via && call.step.op === argumentOf)?.step;
+    const takes = taker?.runs.some(({ frame, isCallback }) => !isCallback && catchesPromise(frame.fn, argumentOf.args.indexOf(promise)));
+    if (takes || taker?.unfollowed?.package !== undefined) return calleeName(argumentOf);
+  }
+  return undefined;
 }
 
 /** What may keep the failure of a step that is not `contained` from failing the job. */

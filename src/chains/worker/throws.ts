@@ -7,12 +7,13 @@ import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import { assertedBy, type Asserted } from './assertions';
 import { keeperOf } from './caught-classes';
-import { conditionOf, isContained, testOf } from './control';
+import { conditionOf, testOf } from './control';
 import { best } from './effects';
 import { errorName } from './error-names';
 import type { Listed } from './facts';
 import { calleeName, is, isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep, ThrowStep } from './step';
+import { isKeptForGood } from './thrown-later';
 
 const FINAL_ERRORS = ['UnrecoverableError', 'NonRetriableError', 'AbortTaskRunError', 'nonRetryable'];
 /** These put a job off, and use no try. */
@@ -81,7 +82,7 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
     ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
   ].sort((a, b) => a.reached.order - b.reached.order);
   const open = uniqueBy(
-    all.filter(({ reached }) => !isContained(reached) && !(is(reached, 'throw') && keeperOf(flow, reached, reach))),
+    all.filter(({ reached }) => !isKeptForGood(reached, reach) && !(is(reached, 'throw') && keeperOf(flow, reached, reach))),
     ({ reached: { step } }) => `${step.op.fn.module.file} ${step.op.start} ${step.op.end}`,
   );
   const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);

@@ -4,8 +4,9 @@ import { uniqueBy } from '../../model/lists';
 import { assignedTo, isEquality, presenceTest, subexpressionsOf } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import type { Expr, Operation, Region } from '../../syntax/tree';
-import { catchesOver, isWritten, oppositeOf, standsIn } from './control';
+import { catchesOver, failsJob, isWritten, oppositeOf, standsIn, within } from './control';
 import { lineTo, stepsOf, type Reach, type TraceStep } from './reach';
+import { failsCaller } from './returned-errors';
 import type { FieldStep } from './step';
 import { combined } from './truth';
 import type { Work } from './work';
@@ -71,6 +72,18 @@ export class Schemas {
   /** Only a payload that some schema does not fit gets into this region. */
   isForMisfits(region: Region): boolean {
     return this.checks.some(({ step }) => isRuledOut(region, step.op, true));
+  }
+
+  /** Where the schema does not fit, the handler leaves with no throw, so the job completes. */
+  dropsMisfits(at: TraceStep<FieldStep>): boolean {
+    const check = at.step.op;
+    const misfit = branchesOn(check).filter((region) => isRuledOut(region, check, true));
+    const isInMisfit = (step: TraceStep): boolean => misfit.some((region) => standsIn(step, at, region));
+    const fails =
+      stepsOf(this.reach, 'throw').some(isInMisfit) ||
+      stepsOf(this.reach, 'call').some((call) => failsJob(call.step.op) && isInMisfit(call));
+    const returned = check.fn.returns.filter((result) => misfit.some((region) => within(result, region)));
+    return branchesOn(check).length > 0 && !fails && !returned.some((result) => failsCaller(result, at));
   }
 
   /** It is one of several schemas of which any may fit, or the job does its work even where it does not. */

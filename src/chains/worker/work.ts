@@ -6,7 +6,7 @@ import { namesAmong, publicCallName, stringsAmong } from '../../syntax/public-na
 import type { Call } from '../../syntax/tree';
 import { isAlert } from './alerts';
 import { chainEnd, PROMISE_METHOD } from './call-steps';
-import { canBothRun, isContained, isThrownAfterCatch, loopOver } from './control';
+import { canBothRun, isContained, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
@@ -146,6 +146,6 @@ export function effectAt(reached: ReachedCall, batches = false): Effect {
     inLoop: loopOver(reached, batches) ? true : undefined,
     inParallel: lineTo(reached).some((at) => is(at, 'call') && gatheredBy(at.step.op) !== undefined) || undefined,
     onFailure: isOnFailure(reached) || undefined,
-    contained: (isContained(reached) && !isThrownAfterCatch(reached)) || undefined,
+    contained: isContained(reached) || undefined,
   });
 }

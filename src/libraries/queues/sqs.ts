@@ -178,6 +178,7 @@ export const sqs: Library = {
   refusedEntries: (method) => (method.includes('Batch') ? ['Failed', 'Successful'] : undefined),
   competition: { within: 'queue' },
   batches: true,
+  setsWait: { call: /^[cC]hangeMessageVisibility(Batch)?(Command)?$/, seconds: 'VisibilityTimeout' },
   isProvisioned: true,
   // A topic or a bus may have sent it, in an envelope of its own. Their messages are also read alone.
   record: (fields) => snsNotification(fields) ?? eventBridgeEvent(fields) ?? sqsMessage(fields),

@@ -24,6 +24,10 @@ export const rules = {
     en: 'This `{job}` job has no `{field}`, and its handler throws without it. Send it, or give it a default.',
     'zh-CN': '此 `{job}` 任务没有 `{field}`，而处理函数缺少它就会抛出异常。请发送该字段，或为它提供默认值。',
   },
+  'rules.fieldMissing.dropped': {
+    en: 'This `{job}` job has no `{field}`, so it does not fit its schema, and the handler skips the work with no error. Send it, or give it a default.',
+    'zh-CN': '此 `{job}` 任务没有 `{field}`，不符合其 schema，处理函数会跳过工作且不报错。请发送该字段，或为它提供默认值。',
+  },
   'rules.fieldMissing.undefined': {
     en: 'This `{job}` job has no `{field}`, so its handler works with `undefined`. Send it, or give it a default.',
     'zh-CN': '此 `{job}` 任务没有 `{field}`，处理函数会拿到 `undefined`。请发送该字段，或为它提供默认值。',

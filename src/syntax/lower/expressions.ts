@@ -59,13 +59,23 @@ function lowerObject(context: Context, node: ts.ObjectLiteralExpression): Expr {
   return object;
 }
 
+/** Lowers the right side of an operator. Where that runs only for want of the left side, its calls are marked. */
+function lowerRightOf(context: Context, node: ts.BinaryExpression, operator: string, use?: Use): Expr {
+  const { calls } = context.fn;
+  const first = calls.length;
+  const right = lowerExpression(context, node.right, use);
+  if (operator === '??' || operator === '??=' || operator === '||=')
+    for (const call of calls.slice(first)) call.fallbackFor ??= spanOf(node.left);
+  return right;
+}
+
 function lowerBinary(context: Context, node: ts.BinaryExpression, use: Use): Expr {
   const { kind } = node.operatorToken;
   const operator = tokenToString(kind) ?? '';
   const { pos: start, end } = node;
   if (kind >= K.FirstAssignment && kind <= K.LastAssignment) {
     const replaces = ['=', '??=', '||=', '&&='].includes(operator);
-    const right = lowerExpression(context, node.right);
+    const right = lowerRightOf(context, node, operator);
     assignPattern(context, node.left, replaces ? right : opaque(node));
     // After `const self = (module.exports = {})`, what is put on `self` is exported.
     const startsExports = right.kind === 'object' && right.properties.length === 0 && context.module.assigned.at(-1) === right;
@@ -73,7 +83,7 @@ function lowerBinary(context: Context, node: ts.BinaryExpression, use: Use): Exp
   }
   const isLogical = operator === '&&' || operator === '||' || operator === '??';
   const left = lowerExpression(context, node.left, isLogical || use === 'tested' || /^[=!]==?$/.test(operator) ? 'tested' : 'value');
-  const lowerRight = (): Expr => lowerExpression(context, node.right, use === 'tested' ? use : 'value');
+  const lowerRight = (): Expr => lowerRightOf(context, node, operator, use === 'tested' ? use : 'value');
   const right =
     isLogical && operator !== '??'
       ? context.within({ kind: 'if', test: left, holds: operator === '&&' }, spanOf(node), lowerRight)

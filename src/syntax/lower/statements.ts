@@ -149,6 +149,7 @@ function lowerStatement(context: Context, node: ts.Statement, blockEnd: number):
       noteLeaving(context);
       return true;
     case K.ContinueStatement:
+      (context.fn.continues ??= []).push(context.definition(literal(undefined, node), spanOf(node)));
       return true;
     case K.LabeledStatement:
       lowerStatement(context, (node as ts.LabeledStatement).statement, blockEnd);
