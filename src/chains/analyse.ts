@@ -9,7 +9,7 @@ import type { Sides } from './processes/drift';
 import { Processes } from './processes/processes';
 import { driftOfCallers } from './processes/caller-drift';
 import { processesStarting } from './processes/starters';
-import { furtherConditions, startsIn } from './processes/switches';
+import { furtherConditions, startsIn, startsWith } from './processes/switches';
 import { addRequestSide, compareRequests, type OwnRequestFacts, type Requests } from './request';
 import { emptiedAt } from './request/emptied';
 import { jobsOf, type Jobs } from './request/jobs';
@@ -74,12 +74,12 @@ function processesReaching(flow: Flow, processes: Processes, consumer: Consumer,
   return loading && call && !call.decorates && file === consumer.file ? processesStarting(flow, processes, file, call) : loading;
 }
 
-/** Without those whose deployment switches the consumer off. Where that leaves none, all stay, and its flags tell why. */
+/** Without those whose deployment or command line switches the consumer off. Where that leaves none, all stay, and its flags tell why. */
 function processesOf(flow: Flow, processes: Processes, consumer: Consumer, end: ConsumerEndpoint | undefined): Consumer['processes'] {
   const reaching = processesReaching(flow, processes, consumer, end);
-  if (!reaching || reaching.length < 2 || !(consumer.flags ?? consumer.conditions)) return reaching;
+  if (!reaching || reaching.length < 2 || !(consumer.flags ?? consumer.conditions ?? consumer.guards)) return reaching;
   const starts = startsIn(flow, consumer, end);
-  const on = processes.processesWhere(loadedFile(consumer, end), (_, service) => starts(service));
+  const on = processes.processesWhere(loadedFile(consumer, end), (entry, service) => starts(service) && startsWith(flow, end, entry));
   const left = reaching.flatMap(({ name }) => on.find((one) => one.name === name) ?? []);
   return left.length > 0 ? left : reaching;
 }

@@ -147,7 +147,7 @@ export class Launch {
       const isServer = located.length === 0 || /(^|\/)(server|ace|index|app)(\.\w+)?$/.test(path);
       const beside = [...preloads.map((entry) => entry.file), ...(isServer ? built.flatMap((entry) => entry.beside) : [])];
       this.entries.push(
-        ...(located.length > 0 ? located : built).map((entry) => ({ file: entry.file, beside: [...entry.beside, ...beside] })),
+        ...(located.length > 0 ? located : built).map((entry) => ({ file: entry.file, beside: [...entry.beside, ...beside], args: rest })),
       );
       // A path outside a framework's output folder may as well be a compiled server of the project's own.
       this.runsUnknown ||= located.length === 0 && (built.length === 0 || !FRAMEWORK_OUTPUT.test(path));

@@ -12,6 +12,8 @@ import type { Workspace } from '../workspace/workspace';
 export interface Entry {
   file: string;
   beside: readonly string[];
+  /** The words after the file on the command line, where a command starts it directly. */
+  args?: readonly string[];
 }
 
 const ROUTED: Record<string, RegExp> = {

@@ -277,6 +277,10 @@ const FLAG_METHODS =
 /** Whether a call asks a feature-flag service. The flag is its first string argument. */
 export const readsFlag = (name: string, method: string): boolean => FLAG_PACKAGES.test(name) && FLAG_METHODS.test(method);
 
+/** Whether a call throws unless its first argument is truthy. */
+export const assertsTruth = (name: string, path: string): boolean =>
+  /^(assert(\/strict)?|(tiny-|ts-)?invariant)$/.test(name) && /^(strict\.?)?(ok|invariant)?$/.test(path);
+
 /** The hooks that Objection runs on a model's instances for a query with this access path. */
 export function hooksOfQuery(path: string, writes: boolean): string[] {
   if (!writes) return ['$afterFind'];

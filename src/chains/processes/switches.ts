@@ -1,4 +1,5 @@
 import { isDockerfile } from '../../deployment/dockerfile';
+import type { Entry } from '../../deployment/projects';
 import type { Service } from '../../deployment/service';
 import { decideRegion, targetsOf, type Flow } from '../../flow';
 import type { Condition, Consumer } from '../../model/chain';
@@ -12,6 +13,7 @@ import type { ConsumerEndpoint } from '../join';
 import { isSwitchedOff } from '../join/start-flags';
 import { branchesAround, conditionsOf, listsAround, startLine, type Branch } from '../worker/conditions';
 import { oppositeOf } from '../worker/control';
+import { argumentPicks, isKeptOut } from './arguments';
 import { grant } from './drift';
 import { withLoadedVariables } from './processes';
 
@@ -67,8 +69,9 @@ export function furtherConditions(
     !lineOf(flow, end).some((call) =>
       fn.calls.some((other) => other.name === call.name && regionsOf(other.region).some((one) => one === oppositeOf(fn, region))),
     );
-  const guards = conditionsOf(branchesOver(flow, end).filter((branch) => branch.env.length === 0 && isAvoidable(branch)));
-  return { conditions: conditions.length > 0 ? conditions : undefined, guards };
+  const tests = conditionsOf(branchesOver(flow, end).filter((branch) => branch.env.length === 0 && isAvoidable(branch)));
+  const guards = [...argumentPicks(lineOf(flow, end)), ...(tests ?? [])];
+  return { conditions: conditions.length > 0 ? conditions : undefined, guards: guards.length > 0 ? guards : undefined };
 }
 
 function isClosed(flow: Flow, { fn, region, env }: Branch, values: ReadonlyMap<string, string>): boolean {
@@ -76,6 +79,10 @@ function isClosed(flow: Flow, { fn, region, env }: Branch, values: ReadonlyMap<s
   const other = flow.assuming(values);
   return other.query(() => decideRegion(other, region, other.open(fn))).holds === false;
 }
+
+/** Whether a command may start a consumer, by the arguments that it gives the program. */
+export const startsWith = (flow: Flow, end: ConsumerEndpoint | undefined, entry: Entry): boolean =>
+  !end || !flow.query(() => isKeptOut(flow, lineOf(flow, end), entry));
 
 /** Tells whether a process may start a consumer, by what its deployment gives the consumer's switches. */
 export function startsIn(flow: Flow, consumer: Consumer, end: ConsumerEndpoint | undefined): (service: Service) => boolean {

@@ -4,10 +4,12 @@ import { encloses, regionsOf, uncast } from '../../syntax/names';
 import { publicCallName } from '../../syntax/public-names';
 import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
-import { catchesOver, handsErrorOn, isContained, isWritten, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { leavesTrace } from './catch-traces';
+import { catchesOver, handsErrorOn, isWritten, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 import { comesTo, receiverOf } from './returned-errors';
 import type { CallStep, ThrowStep } from './step';
+import { isKeptForGood } from './thrown-later';
 
 /** Every path through a region, or with none through the function, meets one of these operations. */
 function alwaysMeets(fn: Fn, region: Region | undefined, operations: readonly Operation[]): boolean {
@@ -85,10 +87,10 @@ function laterFailures(found: Catch, reach: Reach): TraceStep[] {
     if (reached.order <= at.order || isOnFailure(reached)) return false;
     const { op, frame } = reached.step;
     const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));
-    if (!outer || (outer === at && leaves) || isContained(reached)) return false;
+    if (!outer || (outer === at && leaves) || isKeptForGood(reached, reach)) return false;
     const tests = regionsOf(op.region).flatMap((one) => testOf(one) ?? []);
     const asksResult = ingredientsOf(...tests).some((part) => part.kind === 'call' && within(outer.step.op, part));
-    return encloses(op.fn, fn) || tests.length === 0 || asksResult;
+    return tests.length === 0 || ((encloses(op.fn, fn) || asksResult) && leavesTrace(found));
   });
 }
 

@@ -50,9 +50,10 @@ export function kindOf(name: string, reads: readonly TraceStep<ConfigStep>[]): C
 const isClosedWithout = ({ env, closes }: Gate, name: string): boolean => env.join() === name && closes(new Map()) === true;
 
 /** The value was worked out when its file was loaded, and not in the job. */
-function isFromStartUp({ step: { op, at, place } }: TraceStep<ConfigStep>): boolean {
+function isFromStartUp({ step: { op, at, place, tested } }: TraceStep<ConfigStep>): boolean {
   if (at) return !at.module.main.children.some((fn) => within(at.span, fn));
-  return place !== undefined || ('expr' in op && bindingAtRoot((op as Read).expr)?.topLevel === true && op.fn.throws.length === 0);
+  const isOwnCheck = tested && op.fn.throws.length > 0;
+  return place !== undefined || ('expr' in op && bindingAtRoot((op as Read).expr)?.topLevel === true && !isOwnCheck);
 }
 
 /** What a walk reads, one entry for each name. All are marked as the worker's. */

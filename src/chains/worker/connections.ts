@@ -32,11 +32,13 @@ import { defineQuery } from '../../query/define';
 import { LIMITS } from '../../query/limits';
 import { assignedTo } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
+import { placeOf } from '../../syntax/place';
 import type { Call, Expr } from '../../syntax/tree';
 import { loadedBy } from '../processes/import-graph';
 import { makingOf } from './callees';
 import { variablesGiven } from './config-steps';
 import { guessedSettings } from './guessed-connections';
+import { variablesOfHandedClient } from './handed-settings';
 import { alone, placeOfStep, reachOf, stepsOf, type Reach, type TraceStep } from './reach';
 import { sharedFrame } from './runs';
 import type { CallStep, ConfigStep } from './step';
@@ -208,6 +210,21 @@ function hidesNothing({ external }: CallStep, reach: Reach): boolean {
   return making !== undefined && (reach.functions.has(making.fn) || making.args.every(isWrittenOut));
 }
 
+/** Where no set-up is found by its package: that of the client which the callers hand down, or else a guess. */
+function unseenSettings(flow: Flow, { op, frame, external }: CallStep, name: string, homes: readonly string[]): readonly Setting[] {
+  const isHandedDown = name !== 'global' && !(external && makingOf(external));
+  const handed = (isHandedDown ? flow.query(() => variablesOfHandedClient(flow, op, frame)) : []).map(
+    ({ name: variable, demanded, guess, at }): Setting => ({
+      name: variable,
+      bare: false,
+      demanded,
+      guess,
+      place: at && placeOf(at.module, at.span),
+    }),
+  );
+  return handed.length > 0 ? handed : guessedSettings(flow, name, homes);
+}
+
 /** The variables of the start-up connections that a walk's effects go through. Where several may be meant, what they do not share is `possible`. */
 export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const configured = new Set(stepsOf(reach, 'config').flatMap(({ step }) => (step.ofClient ? [step.op] : [])));
@@ -220,7 +237,8 @@ export function connectionReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>
     if (name === undefined || connected.has(name)) return [];
     const homes = [reach.steps[0] ?? first, first].map(({ step }) => flow.workspace.packageOf(step.op.fn.module.file));
     const found = setUpsOf(flow, name, homes, first.step, (reach.steps[0] ?? first).step.op.fn.module.file);
-    const setUps = found.length > 0 || hidesNothing(first.step, reach) ? found : [{ settings: guessedSettings(flow, name, homes) }];
+    const setUps =
+      found.length > 0 || hidesNothing(first.step, reach) ? found : [{ settings: unseenSettings(flow, first.step, name, homes) }];
     const shared = isSharedClient(name);
     const isInAll = (one: Setting): boolean => setUps.every(({ settings }) => settings.some((other) => other.name === one.name));
     return setUps.flatMap(({ settings }) =>

@@ -102,6 +102,10 @@ function promiseRejectedBy(at: TraceStep<CallStep>): TraceStep<CallStep> | undef
     : undefined;
 }
 
+/** Its function may throw for what a `Promise.allSettled` has gathered. A throw in a later catch is for something else. */
+const isFollowedByThrow = ({ fn, end }: Call): boolean =>
+  fn.throws.some(({ start, region }) => start >= end && !regionsOf(region).some((one) => one.kind === 'catch' && one.start >= end));
+
 /** Where a step's failure goes. */
 export interface Fall {
   /** The catches that it meets, innermost first. */
@@ -120,7 +124,7 @@ export function fallOf(reached: TraceStep): Fall {
     if (is(at, 'call') && isRejection) {
       const { op } = at.step;
       const gatherer = gatheredBy(op);
-      if (gatherer?.name === 'allSettled') return { catches, lostAt: at, settledBy: gatherer };
+      if (gatherer?.name === 'allSettled' && !isFollowedByThrow(gatherer)) return { catches, lostAt: at, settledBy: gatherer };
       const waiter = waiterOf(op);
       if (waiter && 'callee' in waiter) catches.push(...catchesChainedOn(at, waiter));
       if (isDropped(gatherer ?? op) || isUnused(op)) {
@@ -170,9 +174,8 @@ export function passesOn({ at, span }: Catch): boolean {
 
 /** A failure of this step does not fail the job. */
 export function isContained(reached: TraceStep): boolean {
-  const { catches, lostAt, settledBy } = fallOf(reached);
-  const isThrownLater = settledBy?.fn.throws.some(({ start }) => start >= settledBy.end) === true;
-  return catches.some((found) => !passesOn(found)) || (lostAt !== undefined && !isThrownLater);
+  const { catches, lostAt } = fallOf(reached);
+  return lostAt !== undefined || catches.some((found) => !passesOn(found));
 }
 
 /** It runs until a `try` block in it comes through, or until a `catch` in it gives up. */

@@ -56,6 +56,11 @@ const promisesEnqueue = ({ enqueues, via, step: { op, runs } }: ReachedCall): bo
   runs.every(({ frame }) => frame.fn.isAsync) &&
   !/^(publish|sendToQueue|emit|produce|create|createJob|schedule|set)$/.test(op.name);
 
+/** It runs only functions that are not async and return nothing. */
+const givesNothing = ({ step: { runs } }: ReachedCall): boolean =>
+  runs.length > 0 &&
+  runs.every(({ frame: { fn }, isCallback }) => !isCallback && !fn.isAsync && fn.returns.every(({ value }) => value.kind === 'literal'));
+
 /** Whether the call `at`, on the way down to `next`, gives a promise of that work. */
 function promises(at: ReachedCall, next: TraceStep | undefined): boolean {
   const { op, effect, external } = at.step;
@@ -65,7 +70,7 @@ function promises(at: ReachedCall, next: TraceStep | undefined): boolean {
     // A query builder or a Prisma call that nothing waits for is the same fault.
     return (effect !== undefined || promisesEnqueue(at)) && !isSynchronous(at.step);
   }
-  const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned');
+  const isPromise = next.run.frame.fn.isAsync || (is(next, 'call') && chainEnd(next.step.op).use === 'returned' && !givesNothing(next));
   if (next.run.isCallback && at.step.isDurable) return true;
   if (next.run.isCallback && listensToStream(op)) return !waitsOtherwise(op);
   return next.run.isCallback ? (isPromise && /^(forEach|map|then|all|allSettled)$/.test(op.name)) || TIMER.test(op.name) : isPromise;

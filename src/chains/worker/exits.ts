@@ -16,7 +16,6 @@ import {
   allOf,
   canFollow,
   conditionOf,
-  failsJob,
   fallOf,
   isContained,
   isOfWrapper,
@@ -32,6 +31,7 @@ import {
 } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
+import { failsIn } from './failing-calls';
 import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
@@ -164,9 +164,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, 
       !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
       !hasOtherWork(effect, at, region, work);
     const fails =
-      throws ||
-      (result !== undefined && failsCaller(result, at, end)) ||
-      (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
+      throws || (result !== undefined && failsCaller(result, at, end)) || (other !== undefined && failsIn(other, at, reach, end));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
     const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));
@@ -271,8 +269,7 @@ function takerOf(
   const { catches, lostAt, settledBy } = fallOf(effect);
   const found = catches.find((one) => !isDealtWith(one, reach));
   if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) && completesJob(found, reach, end) ? found : undefined;
-  const isSettled =
-    lostAt && settledBy && catches.every(passesOn) && isContained(effect) && main.every((call) => fallOf(call).settledBy === settledBy);
+  const isSettled = lostAt && settledBy && catches.every(passesOn) && main.every((call) => fallOf(call).settledBy === settledBy);
   return isSettled ? { at: lostAt, span: settledBy } : undefined;
 }
 
@@ -303,7 +300,10 @@ function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] 
 export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
-    { exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, end))), gates: [] },
+    {
+      exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, reach, end))),
+      gates: [],
+    },
     ...effects.flatMap((effect) => [
       ...exitsBefore(flow, effect, work, reach, end),
       ...idleImplementations(flow, effect, work, reach),

@@ -4,6 +4,7 @@ import {
   each,
   enter,
   evaluate,
+  invocationsOf,
   memberOf,
   targetsOf,
   writesTo,
@@ -22,7 +23,7 @@ import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn } from '../../syntax/tree';
 import { asked } from './budget';
 import { setsUp } from './captured';
-import { variablesOf, type Variable } from './config-steps';
+import { variablesGiven, variablesOf, type Variable } from './config-steps';
 
 // Start-up often reads the environment once and hands it down: `start(settings)`, `makeHandler({ settings })`, `new Mailer(host)`.
 // Under the handler such a value is a parameter that nobody in the walk gives. It is traced back by its keys, caller by caller.
@@ -34,6 +35,9 @@ const MAX_CALLERS = 4;
 
 type Keys = readonly string[];
 
+/** As the last key, it asks for what a package's client was made with. */
+const MADE_WITH = '()';
+
 /** The variables that every way gives. One that a single caller hands in may be for another job. */
 function commonTo(ways: readonly (readonly Variable[])[]): readonly Variable[] {
   const [first = [], ...others] = ways;
@@ -44,9 +48,13 @@ const inArgument = (flow: Flow, arg: Lazy | undefined, keys: Keys, hops: number)
   !arg ? [] : 'expr' in arg ? traced(flow, arg.expr, arg.frame, keys, hops) : variablesUnder(flow, () => arg.values, keys);
 
 function variablesUnder(flow: Flow, ask: () => Values, keys: Keys): readonly Variable[] {
-  const under = (): Values => keys.reduce((values, key) => each(values, (value) => memberOf(flow, value, key)), ask());
-  // A client or an object of settings carries the variables that chose it, and those are not this setting's.
+  const asksMaking = keys.at(-1) === MADE_WITH;
+  const under = (): Values =>
+    (asksMaking ? keys.slice(0, -1) : keys).reduce((values, key) => each(values, (value) => memberOf(flow, value, key)), ask());
   const values = flow.attempt(CONDITION_STEPS, under) ?? [];
+  if (asksMaking)
+    return values.flatMap((value) => (value.kind === 'external' ? variablesGiven(flow, invocationsOf(value).at(-1)?.args ?? []) : []));
+  // A client or an object of settings carries the variables that chose it, and those are not this setting's.
   return variablesOf(values.filter(({ kind }) => kind === 'env' || kind === 'constant' || kind === 'text' || kind === 'unknown'));
 }
 
@@ -126,7 +134,8 @@ function traced(flow: Flow, written: Expr, frame: Frame, keys: Keys, hops: numbe
       return keys.length > 0 ? [] : optional(expr.parts.flatMap((part) => further(part)));
     case 'call': {
       // What is waited for is the job's data far more often than it is settings.
-      if (expr.isNew || (expr.use === 'awaited' && !namesSettings(publicCallName(expr)))) return [];
+      const isData = expr.isNew || (expr.use === 'awaited' && !namesSettings(publicCallName(expr)));
+      if (isData && keys.at(-1) !== MADE_WITH) return [];
       const found = evaluated();
       return found.length > 0 ? found : inResult(flow, expr, frame, keys, hops + 1);
     }
@@ -140,6 +149,10 @@ function traced(flow: Flow, written: Expr, frame: Frame, keys: Keys, hops: numbe
 /** Any caller on the way may test a setting before it hands it on, so none counts as read without a guard. */
 export const variablesTracedFrom = (flow: Flow, expr: Expr, frame: Frame): readonly Variable[] =>
   uniqueBy(traced(flow, expr, frame, [], 0), ({ name }) => name).map((variable) => ({ ...variable, bare: false }));
+
+/** The variables that a client was made with, where start-up hands it down and the call shows only its type. */
+export const variablesOfHandedClient = (flow: Flow, { callee }: Call, frame: Frame): readonly Variable[] =>
+  callee.kind === 'member' ? uniqueBy(traced(flow, callee.object, frame, [MADE_WITH], 0), ({ name }) => name) : [];
 
 /** The variables behind a value that start-up handed down. */
 export function handedVariables(flow: Flow, expr: Expr, frame: Frame, values: Values): readonly Variable[] {

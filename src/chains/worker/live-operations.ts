@@ -64,9 +64,21 @@ export function candidatesIn(flow: Flow, frame: Frame): Operations {
   return { calls: among(calls), reads: among(reads), throws: among(throws) };
 }
 
+function withoutDead({ calls, reads, throws }: Operations, isDead: (op: Operation) => boolean): Operations {
+  const isLive = (op: Operation): boolean => !isDead(op);
+  return { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };
+}
+
+/** Tells whether an operation stands behind a `return` or `throw` that is under no condition, as the body of a job that was turned off does. */
+function followsEnd({ returns, throws }: Fn): (op: Operation) => boolean {
+  // A generator has an opaque return at its star, which ends nothing.
+  const ends = [...returns, ...throws].filter(({ region, value }) => !region && value.kind !== 'opaque');
+  return (op) => ends.some(({ end }) => op.start >= end);
+}
+
 /** What a run of a function may do, without the branches that its known arguments rule out. */
 export function liveOperations(flow: Flow, frame: Frame): Operations {
-  if (!isBound(frame)) return frame.fn;
+  if (!isBound(frame)) return withoutDead(frame.fn, followsEnd(frame.fn));
   const closed = new Map<Region, boolean>();
   const isClosed = (region: Region): boolean => remember(closed, region, () => verdictOfSets(flow, region, frame) === false);
   const isLive = ({ region }: Operation): boolean => {
@@ -82,6 +94,6 @@ export function liveOperations(flow: Flow, frame: Frame): Operations {
       region.kind === 'case' && entered.has(region) ? decideRegion(flow, region, frame) : { holds: false, env: undefined };
     return holds === true && !env && !restsOnSettings(flow, region, frame);
   });
-  const comesFirst = (op: Operation): boolean => !isCutOff(op);
-  return { calls: live.calls.filter(comesFirst), reads: live.reads.filter(comesFirst), throws: live.throws.filter(comesFirst) };
+  const isDead = followsEnd(frame.fn);
+  return withoutDead(live, (op) => isCutOff(op) || isDead(op));
 }

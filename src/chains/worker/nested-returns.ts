@@ -8,20 +8,9 @@ import { regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
-import {
-  allOf,
-  canFollow,
-  conditionOf,
-  failsJob,
-  isOfWrapper,
-  isRepeatedRun,
-  isWritten,
-  loopsAround,
-  standsIn,
-  testOf,
-  within,
-} from './control';
-import { lineTo, reported, type TraceStep } from './reach';
+import { allOf, canFollow, conditionOf, isOfWrapper, isRepeatedRun, isWritten, loopsAround, standsIn, testOf, within } from './control';
+import { failsIn } from './failing-calls';
+import { lineTo, reported, type Reach, type TraceStep } from './reach';
 import { failsCaller } from './returned-errors';
 import { isPassedAfterSuccess } from './success-paths';
 import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
@@ -29,7 +18,18 @@ import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work 
 /** The branches that lead to a return and not to the step, outermost first. None where the step is in the other side of one of them. */
 function branchesTo(result: Definition, at: TraceStep): Region[] {
   const ofStep = regionsOf(at.step.op.region);
-  const own = regionsOf(result.region).filter((region) => !ofStep.includes(region) && region.kind !== 'try' && region.kind !== 'loop');
+  // After `if (a) throw …; else if (b) return;`, the step stands on the side of the `else` too.
+  const isShared = (region: Region): boolean =>
+    ofStep.some(
+      (other) =>
+        other === region || (other.kind === 'if' && region.kind === 'if' && other.test === region.test && other.holds === region.holds),
+    );
+  // A catch or a `finally` may run whatever its `try` would have returned.
+  const isLeftFor = (region: Region): boolean =>
+    region.kind === 'try' &&
+    ofStep.some((other) => other === region.handler || (other.kind === 'finally' && other.parent === region.parent));
+  if (regionsOf(result.region).some(isLeftFor)) return [];
+  const own = regionsOf(result.region).filter((region) => !isShared(region) && region.kind !== 'try' && region.kind !== 'loop');
   const isApart = (region: Region): boolean => testOf(region) !== undefined && !ofStep.some((other) => testOf(other) === testOf(region));
   return own.every(isApart) ? own.toReversed() : [];
 }
@@ -54,16 +54,14 @@ const returnsBefore = ({ step: { op } }: TraceStep): Definition[] =>
     (result) => result.region !== undefined && result.end <= op.start,
   );
 
-/** The conditions under which the code around a step leaves before it, from inside two or more `if`s or from another loop. */
+/** The conditions under which the code around a step leaves before it, where no region around the step tells of them. */
 export const leavingConditions = (flow: Flow, at: TraceStep): string[] =>
   returnsBefore(at).flatMap((result) => {
-    const loop = loopOf(result);
-    const isNested = branchesTo(result, at).filter(({ kind }) => kind === 'if').length > 1 || (loop && !within(at.step.op, loop));
-    const open = isNested ? openBranchesTo(flow, result, at) : undefined;
+    const open = openBranchesTo(flow, result, at);
     return open ? [conditionOfBranches(result.fn, open.branches)] : [];
   });
 
-function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: ConsumerEndpoint): Exit[] {
+function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] {
   const { fn } = result;
   const { branches = [], env = [] } = openBranchesTo(flow, result, at) ?? {};
   const [outermost, innermost] = [branches[0], branches.at(-1)];
@@ -72,14 +70,14 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, end: 
   const loop = loopOf(result);
   const before = loop && !within(at.step.op, loop) ? loop : { start: outermost.start, end: result.end };
   const works = work.calls.some((call) => (writes(call) || !hasEffect(call)) && standsIn(call, at, before));
-  if (works || failsCaller(result, at, end) || fn.calls.some((call) => call.region === result.region && failsJob(call, end))) return [];
+  if (works || failsCaller(result, at, end) || failsIn(result.region, at, reach, end)) return [];
   if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
   const condition = conditionOfBranches(fn, branches);
   return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];
 }
 
 /** Such returns on the way to the job's first principal effect. */
-export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exit[] {
+export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] {
   return lineTo(effect).flatMap((at) => {
     const { fn } = at.step.op;
     // Only in the loop over a batch does a `continue` end a job, and not where it leaves the message to come back.
@@ -92,6 +90,6 @@ export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, end: 
     if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
     // A helper that gives a result lets the job's other writes go on. One that gives nothing has given up.
     const ending = furtherWork(effect, work).some(goesOn) ? earlier.filter(({ value }) => value.kind === 'literal') : earlier;
-    return ending.flatMap((result) => exitAt(flow, result, at, work, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
+    return ending.flatMap((result) => exitAt(flow, result, at, work, reach, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
   });
 }

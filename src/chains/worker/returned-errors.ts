@@ -7,11 +7,11 @@ import type { Call, Definition, Expr, Operation } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { failsJob, isContained } from './control';
 import type { TraceStep } from './reach';
-import type { CallStep } from './step';
+import type { CallStep, ThrowStep } from './step';
 import { entersAll, truthOf, type Truth } from './truth';
 
 const MAX_ALIASES = 6;
-const NOTHING: Expr = { kind: 'literal', value: undefined, start: 0, end: 0 };
+export const NOTHING: Expr = { kind: 'literal', value: undefined, start: 0, end: 0 };
 
 function fieldOf(object: Expr, name: string): Expr | undefined {
   if (object.kind !== 'object') return isNullLiteral(object) ? NOTHING : undefined;
@@ -64,16 +64,20 @@ export function receiverOf({ via, run }: TraceStep): TraceStep<CallStep> | undef
   return via.step.op.use === 'returned' ? receiverOf(via) : via;
 }
 
-/** A caller fails the job whenever the function around `at` ends with this return. */
-export function failsCaller({ value }: Definition, at: TraceStep, end?: ConsumerEndpoint): boolean {
+/** The throws and rejections that the caller surely comes to where the function around `at` ends with this return. */
+export function failuresAfter({ value }: Definition, at: TraceStep, end?: ConsumerEndpoint): TraceStep<ThrowStep>[] {
   const receiver = receiverOf(at);
-  if (!receiver) return false;
+  if (!receiver) return [];
   const { op: call, frame } = receiver.step;
   const failures: Definition[] = [
     ...call.fn.throws,
     ...call.fn.calls.filter((one) => failsJob(one, end)).map((one) => ({ ...one, value: one })),
   ];
-  return failures.some(
-    (op) => op.start >= call.end && comesTo(op, call, value) === true && !isContained({ ...receiver, step: { kind: 'throw', op, frame } }),
-  );
+  return failures
+    .filter((op) => op.start >= call.end && comesTo(op, call, value) === true)
+    .map((op) => ({ ...receiver, step: { kind: 'throw', op, frame } }));
 }
+
+/** A caller fails the job whenever the function around `at` ends with this return. */
+export const failsCaller = (result: Definition, at: TraceStep, end?: ConsumerEndpoint): boolean =>
+  failuresAfter(result, at, end).some((failure) => !isContained(failure));

@@ -1,16 +1,19 @@
 import type { Flow } from '../../flow';
+import { assertsTruth } from '../../libraries/effects';
 import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
+import type { Region } from '../../syntax/tree';
 import { assertedBy, type Asserted } from './assertions';
 import { keeperOf } from './caught-classes';
-import { conditionOf, testOf } from './control';
+import { conditionOf, isWritten, testOf } from './control';
 import { best } from './effects';
-import { errorName } from './error-names';
+import { errorName, withText } from './error-names';
 import type { Listed } from './facts';
+import { rejectsPromise } from './failing-calls';
 import { calleeName, is, isOnFailure, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep, ThrowStep } from './step';
 import { isKeptForGood } from './thrown-later';
@@ -46,23 +49,42 @@ const byAssertion = (reached: TraceStep, { name, errorClass, condition }: Assert
   condition,
 });
 
-/** `return Promise.reject(error)`, outside a catch that only hands its error on. */
+/** `return Promise.reject(error)` or a new promise's `reject(error)`, outside a catch that only hands its error on. */
 function byRejection(reached: TraceStep<CallStep>): Thrower[] {
   const { op } = reached.step;
   const [error] = op.args;
-  if (!error || op.name !== 'reject' || calleeName(op) !== 'Promise.reject' || (op.use !== 'returned' && op.use !== 'awaited')) return [];
+  const isHandedUp = op.name === 'reject' && calleeName(op) === 'Promise.reject' && (op.use === 'returned' || op.use === 'awaited');
+  if (!error || !(isHandedUp || rejectsPromise(op))) return [];
   if (uncast(error).kind === 'ref' && (isOnFailure(reached) || parameterAt(error))) return [];
   return byThrow({ ...reached, step: { kind: 'throw', op: { ...op, value: error }, frame: reached.step.frame } });
 }
 
-function throwAt({ reached, name, classes, condition }: Thrower): Throw {
+/** `assert(row, 'Gone')` and `invariant(row, 'Gone')`. */
+function byPackage(reached: TraceStep<CallStep>): Thrower[] {
+  const { op, external } = reached.step;
+  const [test, text] = op.args;
+  if (!external || !test || !assertsTruth(external.package, external.path)) return [];
+  const failing: Region = { start: op.start, end: op.end, parent: undefined, kind: 'if', test, holds: false };
+  return [{ reached, name: withText(calleeName(op), text), classes: [], condition: conditionOf(op.fn, failing) }];
+}
+
+/** The nearest condition over a throw. For a helper that always throws, that is one around its call. */
+function nearestCondition(reached: TraceStep): string | undefined {
   const { fn, region } = reached.step.op;
   const guard = regionsOf(region).find((around) => testOf(around) && !(around.kind === 'if' && around.afterExit && around !== region));
+  if (guard) return conditionOf(fn, guard);
+  const { via, run } = reached;
+  return via && !region && !run?.isCallback && via.step.op.region && isWritten(via.step.op.region)
+    ? conditionOf(via.step.op.fn, via.step.op.region)
+    : undefined;
+}
+
+function throwAt({ reached, name, classes, condition }: Thrower): Throw {
   return {
     ...reported(reached),
     name,
     order: reached.order,
-    condition: condition ?? (guard && conditionOf(fn, guard)),
+    condition: condition ?? nearestCondition(reached),
     onFailure: isOnFailure(reached) || undefined,
     final: classes.some((one) => FINAL_ERRORS.includes(one)) || undefined,
   };
@@ -78,7 +100,7 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
   }
   const all = [
     ...stepsOf(reach, 'throw').flatMap((reached) => (isInHelper(reached) ? [] : byThrow(reached))),
-    ...stepsOf(reach, 'call').flatMap(byRejection),
+    ...stepsOf(reach, 'call').flatMap((call) => [...byRejection(call), ...byPackage(call)]),
     ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
   ].sort((a, b) => a.reached.order - b.reached.order);
   const open = uniqueBy(
