@@ -18,6 +18,8 @@ for (const [way, body, files] of [
     'a catch before a throw for something else',
     `try { ${SEND} } catch (error) { console.log(error); } if (!row.open) throw new Error('Shut');`,
   ],
+  ['a .catch before such a throw', `await mailer.sendMail({}).catch(console.log); if (!row.open) throw new Error('Shut');`],
+  ['allSettled before such a throw', `await Promise.allSettled([mailer.sendMail({})]); if (!row.open) throw new Error('Shut');`],
   ['the catch of a helper', 'await quietly(() => mailer.sendMail({}));', 'async function quietly(work) { try { await work(); } catch {} }'],
 ])
   test(`a failure is kept by ${way}`, () => {
@@ -88,6 +90,16 @@ test('a step has the conditions that no branch around it shows', () => {
 test("a helper's own condition applies to the work that it is handed", () => {
   const files = `async function locked(work) { const got = await pool.query('select 1 from locks'); if (!got) return; await work(); }`;
   assert.deepEqual(exitsOf(chainOf('await locked(() => mailer.sendMail({}));', files)), ['return !got']);
+});
+
+test('a clean-up in a finally is not what the job is for', () => {
+  const { exits } = chainOf(
+    `try { if (!row) return; await pool.query('update lots set open = false'); } finally { await fs.rm('upload'); }`,
+  );
+  assert.deepEqual(
+    exits?.map(({ skipped }) => skipped?.name),
+    ['pool.query'],
+  );
 });
 
 test('code behind a return does nothing', () => {

@@ -66,14 +66,16 @@ const leadUpTo = defineQuery({ onCycle: NOTHING, earlyCutoff: true }, (flow: Flo
     if (!is(reached, 'config')) return [];
     const { name, bare, tested, shared } = reached.step;
     const { path, ...place } = reported(reached);
+    const kind = kindOf(name, [reached]);
     return [
       {
         ...place,
         path: [...pathOf(via ? [{ call: via, isCallback: false }] : []), ...path],
         name,
         side: 'request',
-        kind: kindOf(name, [reached]),
-        required: bare && !tested,
+        kind,
+        // Unset is one of a switch's values.
+        required: bare && !tested && kind !== 'switch',
         readByWeb: true,
         shared,
       },

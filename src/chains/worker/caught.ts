@@ -11,9 +11,9 @@ import { placeKey } from '../order';
 import { isAwaited } from './call-steps';
 import { failedLaterFor, passedOnBy, stepsInCatch } from './catch-paths';
 import { canFollow, catchesOver, isRepeatedRun, loopsAround, standsIn, within, type Catch } from './control';
-import { calleeName, is, isOnFailure, lineTo, placeOfStep, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { calleeName, is, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
 import { completesJob } from './swallowed';
-import { hasEffect, usesStore, writes, type ReachedCall, type Work } from './work';
+import { hasEffect, isInFinally, usesStore, writes, type ReachedCall, type Work } from './work';
 
 const MAX_EFFECTS = 24;
 const MAX_CODE = 400;
@@ -170,8 +170,7 @@ class Catches {
 
 /** Removing a file, or anything in a `finally`, tidies up after the work. */
 const tidiesUp = (call: ReachedCall): boolean =>
-  (call.step.effect?.kind === 'file' && /^(rm|unlink|remove)/.test(call.step.op.name)) ||
-  regionsOver(call).some(({ region }) => region.kind === 'finally');
+  (call.step.effect?.kind === 'file' && /^(rm|unlink|remove)/.test(call.step.op.name)) || isInFinally(call);
 
 /** Where no write is known, a call that could not be followed may be what the job is for. Beside mere records, a package's may. */
 function mainCallsOf({ principal, calls }: Work): ReachedCall[] {

@@ -1,9 +1,11 @@
 // What the regions and calls around a step say about when it runs, and about what its failure does.
 import { reportsFailure } from '../../heuristics/bookkeeping';
-import { assignedTo, childrenOf, parameterAt } from '../../syntax/expressions';
+import { distinct } from '../../model/lists';
+import { assignedTo, childrenOf, ingredientsOf, parameterAt } from '../../syntax/expressions';
 import { regionsOf, rootOf, withNested } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Fn, Operation, Region, Span } from '../../syntax/tree';
+import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { quoteOf } from '../quote';
 import { chainTo } from './call-effects';
@@ -48,7 +50,9 @@ export function conditionOf(fn: Fn, region: Region, holds = true): string {
 
 /** Several conditions that all hold, as code. */
 export const allOf = (conditions: readonly string[]): string =>
-  conditions.map((one) => (conditions.length > 1 && one.includes('||') ? `(${one})` : one)).join(' && ');
+  distinct(conditions)
+    .map((one) => (conditions.length > 1 && one.includes('||') ? `(${one})` : one))
+    .join(' && ');
 
 /** A branch that is written as one, unlike the rest of a block after an early return. */
 export const isWritten = (region: Region): boolean => region.kind === 'case' || (region.kind === 'if' && !region.afterExit);
@@ -102,9 +106,17 @@ function promiseRejectedBy(at: TraceStep<CallStep>): TraceStep<CallStep> | undef
     : undefined;
 }
 
-/** Its function may throw for what a `Promise.allSettled` has gathered. A throw in a later catch is for something else. */
-const isFollowedByThrow = ({ fn, end }: Call): boolean =>
-  fn.throws.some(({ start, region }) => start >= end && !regionsOf(region).some((one) => one.kind === 'catch' && one.start >= end));
+const settlings = new WeakMap<Call, boolean>();
+
+/** Its function looks at what a `Promise.allSettled` has gathered, and may throw afterwards. A throw in a later catch is for something else. */
+function isFollowedByThrow(gatherer: Call): boolean {
+  const { fn, end, use } = gatherer;
+  const mayBeFor = ({ start, region }: Operation): boolean =>
+    start >= end && !regionsOf(region).some((one) => one.kind === 'catch' && one.start >= end);
+  const isLookedAt = (): boolean =>
+    use === 'chained' || ingredientsOf(...withNested(fn).flatMap(({ reads }) => reads.map(({ expr }) => expr))).includes(gatherer);
+  return remember(settlings, gatherer, () => fn.throws.some(mayBeFor) && isLookedAt());
+}
 
 /** Where a step's failure goes. */
 export interface Fall {

@@ -10,7 +10,19 @@ import { canBothRun, isContained, loopOver } from './control';
 import type { Named } from './facts';
 import { isBuiltIn } from './plain-data';
 import { gatheredBy } from './promise-uses';
-import { calleeName, guessOver, is, isOnFailure, lineTo, placeOfStep, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import {
+  calleeName,
+  guessOver,
+  is,
+  isOnFailure,
+  lineTo,
+  placeOfStep,
+  regionsOver,
+  reported,
+  stepsOf,
+  type Reach,
+  type TraceStep,
+} from './reach';
 import { signInsAmong } from './sign-ins';
 import type { CallStep } from './step';
 
@@ -96,6 +108,8 @@ function weightOf(reached: ReachedCall): number {
   return effect?.kind === 'database' ? RECORD : OUTWARD;
 }
 
+export const isInFinally = (call: TraceStep): boolean => regionsOver(call).some(({ region }) => region.kind === 'finally');
+
 /** The calls under a handler that do its job, leaving out those that only run after a failure. */
 export interface Work {
   calls: readonly ReachedCall[];
@@ -114,7 +128,10 @@ export function workOf(reach: Reach): Work {
   const signIns = signInsAmong(calls);
   const own = signIns.size > 0 ? calls.filter((reached) => !lineTo(reached).some((at) => signIns.has(at))) : calls;
   const nearest = own.filter(writes).reduce((least, reached) => Math.min(least, reached.depth), Infinity);
-  const near = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER && !isAlert(reached, own));
+  const close = own.filter((reached) => reached.depth <= nearest + MAX_FURTHER && !isAlert(reached, own));
+  // What a `finally` does to tidy up is not what the job is for, where the job writes anything else.
+  const proper = close.filter((reached) => reached.step.effect?.once !== undefined || !isInFinally(reached));
+  const near = proper.some(writes) ? proper : close;
   const top = near.reduce((most, reached) => Math.max(most, weightOf(reached)), 0);
   const stored = calls.filter(usesStore);
   const weightiest = near.filter((reached) => weightOf(reached) === top);
