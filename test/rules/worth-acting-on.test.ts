@@ -63,10 +63,8 @@ test("a send under a key of the application's own steps is not repeated with its
       for (const to of job.data.all)
         await steps.once(\`mail-\${to}\`, async () => { await mailer.sendMail({ to }); }); ${mark}
     });`;
-  assertFindings(
-    'retry-without-idempotency',
-    code("if ((await db.step.findFirst({ where: { key } })).state === 'completed') return;", '// !info'),
-  );
+  // The helper's check stands over the send, and so guards it.
+  assertFindings('retry-without-idempotency', code("if ((await db.step.findFirst({ where: { key } })).state === 'completed') return;", ''));
   assertFindings('retry-without-idempotency', code('', '// !warning'));
 });
 
