@@ -7,6 +7,7 @@ import { placeOf } from '../../syntax/place';
 import type { Call, Expr, Fn, Module, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
+import { acksIn } from './acknowledgements';
 import { asked } from './budget';
 import { caughtExits } from './caught';
 import { keptThrowExits } from './caught-classes';
@@ -15,7 +16,6 @@ import {
   allOf,
   canFollow,
   conditionOf,
-  failsJob,
   fallOf,
   isContained,
   isOfWrapper,
@@ -31,6 +31,7 @@ import {
 } from './control';
 import { driverRead, idleDriverGates } from './drivers';
 import type { Gate } from './facts';
+import { failsIn } from './failing-calls';
 import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
@@ -55,6 +56,10 @@ export function verdictOn(flow: Flow, region: Region, frame: Frame): Verdict {
   if (verdict.holds === undefined) return { ...verdict, holds: flow.query(() => verdictOfSets(flow, region, frame)) };
   return !verdict.env && testsLentObject(region) ? { holds: undefined } : verdict;
 }
+
+/** The same for a region around a step, with what the step's callers have settled. */
+export const verdictAt = (flow: Flow, region: Region, { step, run }: TraceStep): Verdict =>
+  run?.ruledIn?.has(region) ? { holds: true } : verdictOn(flow, region, step.frame);
 
 /** A gate that is closed where `region` runs, or with `closedIf` false where it does not. */
 function gateAt(flow: Flow, frame: Frame, region: Region, closedIf: boolean, effect: ReachedCall, throws: boolean): Gate[] {
@@ -110,8 +115,9 @@ function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: 
 }
 
 /** The conditions that stand between the handler's start and its principal effect. */
-function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerEndpoint): Exits[] {
+function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
+  const acks = end.site.spec.fetches === undefined ? [] : acksIn(reach, end.behaviour);
   const { batches } = end.behaviour;
   const inOrder = regionsOver(effect).sort((a, b) => a.at.order - b.at.order || a.region.start - b.region.start);
   return inOrder.flatMap(({ region, at }): Exits[] => {
@@ -125,7 +131,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
     if (end.site.spec.fetches !== undefined && end.site.run?.call.fn === fn && regionsOf(end.site.run.call.region).includes(region))
       return [];
     if (!end.site.shape.payload.includes('') && flow.query(() => asksForJob(flow, test, frame))) return [];
-    const { env, holds } = verdictOn(flow, region, frame);
+    const { env, holds } = verdictAt(flow, region, at);
     const other = oppositeOf(fn, region);
     const isAlternative = other !== undefined && work.principal.some((call) => standsIn(call, at, other));
     if ((holds && !env) || isAlternative || (!env && isPassedAfterSuccess(region, at, work))) return [];
@@ -144,7 +150,9 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       (call) => call.order > effect.order && !standsIn(call, at, skipped) && canFollow(at, call) && !isOfWrapper(call, at),
     );
     const isInLoop = loopsAround(at, batches).some((loop) => regionsOf(region).includes(loop));
-    const skipsRound = env === undefined && (isRepeatedRun(at, batches) || (isInLoop && !result));
+    // A poller that passes a message by gets it again, unless it deletes it on that way too.
+    const comesBack = acks.length > 0 && acks.every((ack) => standsIn(ack, at, region));
+    const skipsRound = env === undefined && (comesBack || isRepeatedRun(at, batches) || (isInLoop && !result));
     const isSkip =
       region.kind === 'if' &&
       !isEarly &&
@@ -156,9 +164,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, end: ConsumerE
       !work.calls.some((call) => other !== undefined && !hasEffect(call) && standsIn(call, at, other)) &&
       !hasOtherWork(effect, at, region, work);
     const fails =
-      throws ||
-      (result !== undefined && failsCaller(result, at, end)) ||
-      (other !== undefined && fn.calls.some((call) => call.region === other && failsJob(call, end)));
+      throws || (result !== undefined && failsCaller(result, at, end)) || (other !== undefined && failsIn(other, at, reach, end));
     const leaves = result ?? (isEarly ? other : undefined) ?? test;
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
     const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));
@@ -263,8 +269,7 @@ function takerOf(
   const { catches, lostAt, settledBy } = fallOf(effect);
   const found = catches.find((one) => !isDealtWith(one, reach));
   if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) && completesJob(found, reach, end) ? found : undefined;
-  const isSettled =
-    lostAt && settledBy && catches.every(passesOn) && isContained(effect) && main.every((call) => fallOf(call).settledBy === settledBy);
+  const isSettled = lostAt && settledBy && catches.every(passesOn) && main.every((call) => fallOf(call).settledBy === settledBy);
   return isSettled ? { at: lostAt, span: settledBy } : undefined;
 }
 
@@ -295,9 +300,12 @@ function caughtFailure(work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] 
 export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpoint): Exits {
   const effects = work.principal.slice(0, MAX_PRINCIPAL);
   const found = [
-    { exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, end))), gates: [] },
+    {
+      exits: effects.slice(0, 1).flatMap((effect) => (isNotice(effect, work) ? [] : nestedReturns(flow, effect, work, reach, end))),
+      gates: [],
+    },
     ...effects.flatMap((effect) => [
-      ...exitsBefore(flow, effect, work, end),
+      ...exitsBefore(flow, effect, work, reach, end),
       ...idleImplementations(flow, effect, work, reach),
       ...idleBranches(flow, effect, work.principal),
     ]),
