@@ -85,11 +85,14 @@ export class Containers {
       if (dockerfile !== undefined) this.unclear.add(start.context ?? this.projects.workspace.packageOf(dockerfile));
     };
     let runsUnknown = false;
-    for (const folder of folders) {
+    const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');
+    // Where the working folder is a package inside some of them, it is none of the others.
+    const holdsPackage = (folder: string): boolean => inner !== '' && this.projects.packages.includes(joinPath(folder, inner.slice(1)));
+    const holding = [...folders].filter(holdsPackage);
+    for (const folder of holding.length > 0 ? holding : folders) {
       // A package that has the script is the one that runs, even where the script starts nothing known.
-      if (answered.some((inner) => isWithin(folder, inner))) continue;
+      if (answered.some((other) => isWithin(folder, other))) continue;
       const launch = new Launch(this.projects, true, given);
-      const inner = (service.workingDir ?? '').replace(/^\/[^/]*/, '');
       launch.script(quoted(words), launch.folderAt(folder, inner));
       if (launch.entries.length > 0) {
         if (launch.runsUnknown) doubt();

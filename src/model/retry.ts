@@ -52,6 +52,8 @@ export const retryPolicySchema = z.object({
   waits: z.array(waitSchema).optional(),
   delayMs: setting(z.number()).optional(),
   timeoutMs: setting(z.number()).optional(),
+  /** A try also times out after this long without a sign of life from its handler. */
+  heartbeatMs: setting(z.number()).optional(),
   /** `value` shows run-time parts in braces: `issue-{bookingId}`. `option` is the library's name for it. */
   dedupeKey: setting(z.string()).extend({ option: z.string(), constant: z.boolean(), numeric: z.boolean().optional() }).optional(),
   keepCompleted: setting(retentionSchema).optional(),

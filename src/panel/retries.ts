@@ -77,6 +77,7 @@ function policyView(ui: Ui, chain: Chain, producers: Producers): Child {
       !own && policy.attempts.value !== 1 && row('panel.backoff', policy.backoff, ({ value }) => backoff(value)),
       byOption(producers, 'delayMs').map(({ setting, givers }) => row('panel.delay', setting, ({ value }) => duration(value), givers)),
       row('panel.timeout', policy.timeoutMs, ({ value }) => duration(value)),
+      row('tree.heartbeat', policy.heartbeatMs, ({ value }) => duration(value)),
       byOption(producers, 'dedupeKey').map(({ setting, givers }) =>
         row('panel.dedupeKey', setting, ({ value }) => value ?? message('retry.atRunTime'), givers),
       ),

@@ -100,3 +100,62 @@ test('metadata that is read with a type argument is what the decorator stored', 
 test('where every queue would be paired with every handler, the registration is unresolved', () => {
   assertLinks(explorer(`JSON.parse(process.argv[2]) as Mark`, ['', '', '/*unresolved*/']));
 });
+
+test('a task that a wrapper takes out of a registry by name is the one that its caller names', () => {
+  assertLinks(`
+    //- app.ts
+    import PgBoss from 'pg-boss';
+    const boss = new PgBoss('');
+    const registry = new Map();
+    function define(id, run) {
+      const task = { start: (payload) => boss.send(id, payload) };
+      registry.set(id, task);
+      boss.work(id, run);
+    }
+    define('sweep', async () => fetch('a')); /*handler:sweep*/
+    define('mop', async () => fetch('b')); /*handler:mop*/
+    function startByName(id, payload) { return registry.get(id).start(payload); }
+    export const evening = () => startByName('mop', {}); /*producer:mop*/`);
+});
+
+test('the schedules of a table that start-up hands over stand in the loop over it', () => {
+  assertLinks(`
+    //- timers.ts
+    import { Queue } from 'bullmq';
+    export async function startAll({ timers }) {
+      for (const { lane, pattern } of timers)
+        await new Queue(lane).upsertJobScheduler(lane, { pattern }); /*producer:a,b*/
+    }
+    //- main.ts
+    import { Worker } from 'bullmq';
+    import { startAll } from './timers';
+    const timers = [{ lane: 'sweep', pattern: '0 * * * *' }, { lane: 'mop', pattern: '5 * * * *' }];
+    startAll({ timers });
+    new Worker('sweep', async () => 1); /*handler:a*/
+    new Worker('mop', async () => 2); /*handler:b*/`);
+});
+
+test('a run-time key picks no queue of a table that also gets queues with run-time names', () => {
+  assertLinks(`
+    //- app.js
+    import Queue from 'bull';
+    const queues = {};
+    function open(name) { queues[name] = new Queue(name); return queues[name]; }
+    open('runners').process(async (job) => { open(job.data.lane); });
+    export async function again() { return queues[await fetch('x')].add({}); } /*unresolved*/`);
+});
+
+test('an `if` and its `else` that hold all the work are a dispatch, and with work before them they are none', () => {
+  const code = (before: string, marks: readonly string[]) => `
+    //- app.ts
+    import { Queue, Worker } from 'bullmq';
+    const queue = new Queue('post');
+    export const check = () => queue.add('mail', { kind: 'check' }); /*producer:a*/
+    export const invite = () => queue.add('mail', { kind: 'invite' }); /*producer:b*/
+    new Worker('post', async (job) => { ${before} ${marks[0]}
+      if (job.data.kind === 'check') { await fetch('https://mail.test/check'); } ${marks[1]}
+      else { await fetch('https://mail.test/invite'); } ${marks[2]}
+    });`;
+  assertLinks(code('', ['', '/*handler:a*/', '/*handler:b*/']));
+  assertLinks(code(`await fetch('https://audit.test');`, ['/*handler:a,b*/', '', '']));
+});

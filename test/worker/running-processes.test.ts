@@ -98,3 +98,25 @@ test('of the scripts that start one program in several roles, the one for jobs i
 { "scripts": { "start:bot": "node main.js bot", "start:worker": "node main.js worker" } }`;
   assert.deepEqual(namesIn(fixture), ['start:worker']);
 });
+
+test('an image runs the script of its working folder’s package, and not that of the package around its Dockerfile', () => {
+  const image = (folder: string) => `FROM node:22\nWORKDIR /app\nCOPY . .\nWORKDIR /app/apps/${folder}\nCMD ["pnpm", "dev"]`;
+  const names = namesIn(`${program().replace('main.ts', 'apps/jobs/main.ts')}
+//- package.json
+{ "scripts": { "dev": "pnpm --parallel dev" } }
+//- pnpm-workspace.yaml
+packages: ['apps/*']
+//- apps/jobs/package.json
+{ "name": "jobs", "scripts": { "dev": "tsx main.ts" } }
+//- apps/site/package.json
+{ "name": "site", "scripts": { "dev": "nuxt dev" } }
+//- docker/jobs.Dockerfile
+${image('jobs')}
+//- docker/site.Dockerfile
+${image('site')}
+//- compose.yml
+services:
+  site: { build: { context: ., dockerfile: docker/site.Dockerfile } }
+  jobs: { build: { context: ., dockerfile: docker/jobs.Dockerfile } }`);
+  assert.deepEqual([names?.includes('jobs'), names?.filter((name) => name.includes('site'))], [true, []]);
+});

@@ -30,3 +30,11 @@ new Inngest({}).createFunction({ id: 'bill', concurrency: ${concurrency} }, { ev
   assert.match(textWith(`{ key: 'event.data.shop', limit: 1 }`), /app\.ts:2 · 1 at a time for each event\.data\.shop$/m);
   assert.match(textWith(`[{ key: 'event.data.shop', limit: 1 }, { limit: 9 }]`), /9 at a time · 1 at a time for each/);
 });
+
+test('a Temporal activity’s heartbeat timeout is shown beside its other one', () => {
+  const text = textOf(`//- flow.ts
+import { proxyActivities } from '@temporalio/workflow';
+const { load } = proxyActivities({ startToCloseTimeout: '2m', heartbeatTimeout: '10s' });
+export async function refresh() { await load(); }`);
+  assert.match(text, /^Timeout \| 2 min.*\nTimeout without a heartbeat \| 10 s/m);
+});

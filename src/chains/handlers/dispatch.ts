@@ -158,6 +158,12 @@ function callsAfter(lookUps: readonly LookUp[], { fn, region }: LookUp & { regio
 
 const hasRegion = (lookUp: LookUp | undefined): lookUp is LookUp & { region: Region } => lookUp?.region !== undefined;
 
+/** The `else` that is written after a branch. */
+const elseOf = ({ fn, region }: LookUp): Region | undefined =>
+  region?.kind === 'if' && region.holds
+    ? fn.regions.find((other) => other.kind === 'if' && other.test === region.test && !other.holds && !other.afterExit)
+    : undefined;
+
 /** The code that runs for a job that no branch names, if it does more than log or throw. */
 function restOf(lookUps: readonly LookUp[], calls: RunCalls): Source | undefined {
   const last = lookUps.at(-1);
@@ -179,7 +185,9 @@ function areTheWork(branches: readonly LookUp[], calls: RunCalls): boolean {
   if (!hasRegion(last)) return true;
   const named = branches.filter(({ jobs }) => jobs.length > 0);
   const staying = named.filter((branch) => !leaves(branch) && !(branch.region?.kind === 'if' && branch.region.afterExit));
-  const after = staying.length > 0 ? callsAfter(branches, last).filter((call) => isWaitedFor(call) && calls.isWork(call)) : [];
+  const otherwise = elseOf(last);
+  const isAfter = (call: Call): boolean => !isInside(call, otherwise) && isWaitedFor(call) && calls.isWork(call);
+  const after = staying.length > 0 ? callsAfter(branches, last).filter(isAfter) : [];
   const callsIn = (branch: LookUp): Call[] => callsWithin(branch.at.module, branch.at.span);
   const workIn = (branch: LookUp): Call[] => callsIn(branch).filter((call) => calls.isWork(call) && !calls.makesData(call));
   if (after.length === 0) return named.some((branch) => workIn(branch).length > 0 || callsIn(branch).length === 0);
@@ -282,7 +290,17 @@ class DispatchFinder {
   private dividesByField(branches: readonly LookUp[], calls: RunCalls, onPayload: OnPayload): boolean {
     const jobs = new Set(branches.flatMap((branch) => branch.jobs));
     if (branches[0]?.kind === 'table') return jobs.size > 0 && branches.some(({ as }) => as !== 'template');
-    return onPayload === 'all' && jobs.size > (branches[0]?.kind === 'if' ? 1 : 0) && areTheWork(branches, calls);
+    // One `if` is a choice between jobs only with an `else` that works too, and where no work comes before the two.
+    const isChoice = (branch: LookUp): boolean => {
+      const working = branch.fn.calls.filter((call) => isWaitedFor(call) && calls.isWork(call));
+      const sides = [branch.region, elseOf(branch)];
+      return (
+        sides.every((side) => working.some((call) => isInside(call, side))) &&
+        working.every((call) => sides.some((side) => isInside(call, side)))
+      );
+    };
+    const isOnlyTest = jobs.size === 1 && branches[0]?.kind === 'if' && !isChoice(branches[0]);
+    return onPayload === 'all' && jobs.size > 0 && !isOnlyTest && areTheWork(branches, calls);
   }
 
   private below(calls: RunCalls, name: string | undefined, onPayload: OnPayload, depth: number): Dispatch | undefined {

@@ -127,6 +127,9 @@ class Joiner {
     );
     // What a type allows and no caller picks among is any job, not each of them. A bulk call has one site for each.
     const unpicked = groupBy(this.sites.producers.filter(isUnpicked), ({ run }) => run?.context.edges);
+    // A table that also gets queues whose names are known only at run time may hold any, so a run-time key picks no known one.
+    const isAnyQueue = ({ spec: { queue } }: ProducerSite): boolean => queue.patterns.join() === '*' && !queue.isOpen && !queue.env;
+    const open = new Set(this.sites.producers.filter(isAnyQueue).map(({ run }) => run?.context.edges));
     return this.sites.producers
       .filter(({ spec, run }) => !spec.queue.isOpen || spec.queue.values.some(isSubstantial) || !named.has(run?.context.edges))
       .flatMap((site) => {
@@ -135,7 +138,9 @@ class Joiner {
         const count = Math.max(site.receivers, new Set(ends.map(queueId)).size);
         const [first] = ends;
         if (first && job && misspeltAt(job)) return this.giveUp(first, 'producer', reasonFor(job, 'job', site));
-        if (first && site.spec.queue.values.some(({ ambiguous }) => ambiguous) && !this.allows('choices', count, first)) {
+        const isPicked = site.spec.queue.values.some(({ ambiguous }) => ambiguous);
+        if (first && isPicked && open.has(site.run?.context.edges) && site.spec.queue.string !== undefined) return [];
+        if (first && isPicked && !this.allows('choices', count, first)) {
           return this.giveUp({ ...first, queue: { text: '*' } }, 'producer', message('links.unresolved.choice', { count }));
         }
         const uncalled = uncalledReason(this.flow, site, this.handlers);

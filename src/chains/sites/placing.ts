@@ -1,7 +1,7 @@
 import type { Source, Values } from '../../flow';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Place } from '../../model/place';
-import { encloses } from '../../syntax/names';
+import { encloses, regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
@@ -28,6 +28,13 @@ const readsVariable = (names: Values, fn: Fn): boolean =>
 const isNamedOutside = (names: Values, fn: Fn): boolean =>
   names.some(({ kind, at }) => kind === 'constant' && at !== undefined && !(at.module === fn.module && contains(fn, at.span)));
 
+/** The inner call stands in a loop over a table that the outer one only hands over, and in which it spells no name. */
+function goesThroughTable(inner: Call | undefined, outer: Call, { queue, job }: ProducerSpec): boolean {
+  const isInLoop = inner && (regionsOf(inner.region).some(({ kind }) => kind === 'loop') || inner.fn.passedTo?.call.name === 'forEach');
+  const names = [...queue.values, ...(job?.values ?? [])];
+  return isInLoop === true && !names.some(({ at }) => at?.module === outer.fn.module && contains(outer, at.span));
+}
+
 /**
  * The calls from the one that makes the names known down to the library's. A name that a handler's maker supplies is
  * known inside the handler, so the site does not move out of one, nor out of the layers of a worker that sends its own job again.
@@ -44,7 +51,7 @@ export function callsOf(
     if (!spec.job && readsVariable(spec.queue.values, target) && !isNamedOutside(dispatched?.values ?? [], target)) return calls;
     for (let fn: Fn | undefined = calls[0]?.fn; fn && encloses(target, fn); fn = fn.parent)
       if (handlers.has(fn) && fn !== target) return calls;
-    if (layers.has(target)) return calls;
+    if (layers.has(target) || ('schedule' in spec && spec.schedule && goesThroughTable(calls[0], call, spec))) return calls;
     calls.unshift(call);
   }
   return calls;

@@ -17,6 +17,8 @@ import { hasEffect, isInFinally, usesStore, writes, type ReachedCall, type Work 
 
 const MAX_EFFECTS = 24;
 const MAX_CODE = 400;
+/** The share of a job's calls that may come before a `try` which counts as guarding its work. */
+const PRELUDE = 1 / 4;
 
 /** What a catch does with the errors that reach it. */
 interface Outcome {
@@ -95,11 +97,21 @@ class Catches {
     );
   }
 
+  /** Its `try` holds all the work, but for a much smaller part that comes before it, such as a note that the job has begun. */
+  private guardsWork({ at, guarded }: Catch): boolean {
+    const { calls } = this.work;
+    const first = calls.findIndex((call) => standsIn(call, at, guarded));
+    return (
+      calls.length === 0 ||
+      (first >= 0 && first <= calls.length * PRELUDE && calls.slice(first).every((call) => standsIn(call, at, guarded)))
+    );
+  }
+
   private exitAt(found: Catch, failing: ReachedCall): Exit {
-    const { at, span, guarded } = found;
+    const { at, span } = found;
     const { keeps, inside, failedLater } = this.outcomeOf(found);
     const inLoop = isPerItem(found, this.end);
-    const isWhole = keeps === 'all' && !failedLater && !inLoop && this.work.calls.every((call) => standsIn(call, at, guarded));
+    const isWhole = keeps === 'all' && !failedLater && !inLoop && this.guardsWork(found);
     // A helper that the catch shares with the work may enqueue for reasons of its own.
     const isUsualWork = ({ step }: TraceStep): boolean => step.op.fn !== at.step.op.fn && step.op === failing.step.op;
     return {
@@ -125,8 +137,8 @@ class Catches {
       const reachesIt = (other: TraceStep): boolean =>
         other.order < effect.order && standsIn(other, found.at, found.guarded) && !(inner && standsIn(other, inner.at, inner.guarded));
       const isReached = !inner || this.work.calls.some(reachesIt) || stepsOf(this.reach, 'throw').some(reachesIt);
-      if (completes && isReached && !makesUpFor(effect, found, inside))
-        exits.push(this.exitAt(found, inner && is(found.at, 'call') ? found.at : effect));
+      const failing = inner ? (this.work.calls.find(reachesIt) ?? (is(found.at, 'call') ? found.at : effect)) : effect;
+      if (completes && isReached && !makesUpFor(effect, found, inside)) exits.push(this.exitAt(found, failing));
       if (keeps === 'all') keeper = found;
     }
     return exits;

@@ -52,9 +52,13 @@ function folderAt(flow: Flow, { step: { op, frame } }: ReachedCall): string | un
 /** The same for all the ways to one effect. */
 const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module.file} ${op.end} ${effect?.target} ${effect?.writes}`;
 
+/** One helper makes all of a client's requests, so it is its caller that tells one request from another. */
+const requestOf = ({ step, via }: ReachedCall): string =>
+  step.effect?.kind === 'http' && via ? `${via.step.op.fn.module.file} ${via.step.op.end}` : '';
+
 /** The same for the ways to one effect that part only deep under the handler. One item stands for them all. */
 const rowOf = (reached: ReachedCall): string =>
-  `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)}`;
+  `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)} ${requestOf(reached)}`;
 
 /** Undefined where the library does not say. */
 const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>

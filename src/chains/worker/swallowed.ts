@@ -2,7 +2,7 @@ import { notesProgress } from '../../heuristics/bookkeeping';
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
 import { subexpressionsOf } from '../../syntax/expressions';
-import { withNested } from '../../syntax/names';
+import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAmong, stringsAmong } from '../../syntax/public-names';
 import type { Definition, Fn, Span } from '../../syntax/tree';
@@ -84,6 +84,15 @@ const mayAnswerWithError = (fn: Fn, span: Span): boolean =>
   fn.returns.some((result) => contains(span, result)) ||
   fn.calls.some((call) => contains(span, call) && /^(status|code|sendStatus|next)$/.test(call.name));
 
+/** The catch returns, or goes on to its loop's next round, before a later step of the same function or round. */
+function isPassedBy({ at, span }: Catch, later: TraceStep): boolean {
+  const region = at.step.op.fn.regions.find((one) => one === span);
+  const { op } = lineTo(later).find(({ via, step }) => via === at.via && step.frame === at.step.frame)?.step ?? {};
+  if (region?.kind !== 'catch' || !region.exits || !op || op.start < span.end) return false;
+  const loop = regionsOf(region).find(({ kind }) => kind === 'loop');
+  return (!loop || within(op, loop)) && !regionsOf(op.region).some(({ kind }) => kind === 'finally');
+}
+
 /** Where a message must be acknowledged, a catch loses it only if an acknowledgement follows. */
 export function completesJob({ at, span, guarded }: Catch, reach: Reach, { behaviour, site, around }: ConsumerEndpoint): boolean {
   if (behaviour.servesRequest && mayAnswerWithError(at.step.op.fn, span)) return false;
@@ -91,7 +100,7 @@ export function completesJob({ at, span, guarded }: Catch, reach: Reach, { behav
   if (behaviour.failsByResult?.(registration)) return false;
   const acks = acksIn(reach, behaviour);
   if (acks.length > 0 && !behaviour.acknowledgement?.optional)
-    return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded));
+    return acks.some((ack) => ack.order > at.order && !standsIn(ack, at, guarded) && !isPassedBy({ at, span, guarded }, ack));
   const completion = behaviour.acknowledgement?.completion?.(registration) ?? 'return';
   const givesValue = ({ end, value }: Definition): boolean => end > span.start && (value.kind !== 'literal' || value.value !== undefined);
   return completion === 'return a value' ? at.step.op.fn.returns.some(givesValue) : completion === 'return';

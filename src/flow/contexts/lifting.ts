@@ -15,7 +15,7 @@ import { constructionOf, descendsFrom, lineageOf } from '../heap/classes';
 import { isChainedSetter } from '../heap/setters';
 import { possibleReceivers, subclassesOf } from '../types/hierarchy';
 import { Frame, freshFrame, type CaseSplit, type Choice } from '../values/frame';
-import { isSubstantial, type ParameterDependency, type Value, type Values } from '../values/value';
+import { isSubstantial, tagAll, type ParameterDependency, type Tags, type Value, type Values } from '../values/value';
 import { calledOnes, callersOf, runsIfSwappedIn, runsOf, type Effort } from './callers';
 import { isGenerated } from './generated';
 import { agree, bringsNames, FEW_QUEUES, imprecisionOf, narrows } from './precision';
@@ -385,7 +385,13 @@ class Lifter<R extends Reading> {
     const live = read.filter(({ passed }) => passed.slice(skipped).every(([operation, frame]) => this.canRun(operation, frame)));
     if (live.length === 0) return { choices };
     return {
-      outcomes: live.flatMap(({ frame, readings }) => readings.map((reading) => ({ context, frame, reading }))),
+      outcomes: live.flatMap(({ frame, readings, pickedBy }) =>
+        readings.map((reading) => ({
+          context,
+          frame,
+          reading: pickedBy ? { ...reading, fields: reading.fields.map((values) => tagAll(values, pickedBy)) } : reading,
+        })),
+      ),
       choices,
       keys: split.keys,
       isMixed: read.length > 1,
@@ -431,7 +437,8 @@ class Lifter<R extends Reading> {
   }
 
   /** Each run of the site on a context, with the calls that it passed and their frames. */
-  private framesOf(context: CallContext, split: CaseSplit): { frame: Frame; passed: [Operation, Frame][] }[] {
+  /** `pickedBy` is set where a key that the callers give picks among the closures that a call runs, each with names of its own. */
+  private framesOf(context: CallContext, split: CaseSplit): { frame: Frame; passed: [Operation, Frame][]; pickedBy?: Tags }[] {
     const { self } = this.lifting;
     // A run on an object of another class is only on the way there.
     const isOther = (value: Value, { owner }: Fn): boolean =>
@@ -444,12 +451,14 @@ class Lifter<R extends Reading> {
     let found: ReturnType<typeof this.framesOf> = [{ frame: start, passed: [[context.edges[0]?.call ?? this.site, start]] }];
     context.edges.forEach(({ call, target }, index) => {
       const next = context.edges[index + 1]?.call ?? this.site;
-      found = found.flatMap(({ frame, passed }) =>
+      found = found.flatMap(({ frame, passed, pickedBy }) =>
         this.runsOf(call, frame, target)
           .filter(({ callee }) => !callee.self?.every((value) => isOther(value, thisOwner(target))))
           .map(({ callee, args }) => {
             const inner = Object.assign(enter(callee, args, { call, frame }), { split }).descend(next.fn, split);
-            return { frame: inner, passed: [...passed, [next, inner]] };
+            const { ambiguous, dependsOn } = callee;
+            const isPicked = this.lifting.forNames && !this.lifting.receiversFirst && ambiguous && dependsOn && callee.closure.args;
+            return { frame: inner, passed: [...passed, [next, inner]], pickedBy: isPicked ? { ambiguous, dependsOn } : pickedBy };
           }),
       );
     });

@@ -30,12 +30,13 @@ function policyOf(options: ApiValue, isActivity: boolean): RetryPolicy {
   const maxDelayMs = duration('retry.maximumInterval') ?? delayMs * 100;
   const backoff = { type: factor === 1 ? ('fixed' as const) : ('exponential' as const), delayMs, factor, maxDelayMs };
   const timeout = isActivity ? (optionIn(layers, 'startToCloseTimeout') ?? deadline) : optionIn(layers, 'workflowExecutionTimeout');
-  const delay = optionIn(layers, 'startDelay');
+  const [heartbeat, delay] = [optionIn(layers, 'heartbeatTimeout'), optionIn(layers, 'startDelay')];
   return {
     attempts,
     backoff: retry ? settingOf(retry, backoff) : byLibrary(backoff),
     waits: waitsOf(attempts, (n) => Math.min(maxDelayMs, delayMs * factor ** (n - 1))),
     timeoutMs: timeout && settingOf(timeout, durationOf(timeout.term)),
+    heartbeatMs: heartbeat && settingOf(heartbeat, durationOf(heartbeat.term)),
     delayMs: delay && settingOf(delay, durationOf(delay.term)),
     dedupeKey: isActivity ? undefined : dedupeSetting(optionIn(layers, 'workflowId'), 'workflowId'),
   };

@@ -60,6 +60,7 @@ export const editor = {
   'tree.policies': { en: '{n} policies', 'zh-CN': '{n} 种策略' },
   'tree.backoff': { en: 'Backoff', 'zh-CN': '退避' },
   'tree.delay': { en: 'Delay', 'zh-CN': '延迟' },
+  'tree.heartbeat': { en: 'Timeout without a heartbeat', 'zh-CN': '无心跳超时' },
   'tree.timeout': { en: 'Timeout', 'zh-CN': '超时' },
   'tree.completedJobs': { en: 'Completed jobs', 'zh-CN': '已完成的任务' },
   'tree.afterLastTry': { en: 'After the last try', 'zh-CN': '最后一次尝试之后' },

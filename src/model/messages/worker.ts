@@ -87,7 +87,7 @@ export const worker = {
     en: 'over {n} of {all, plural, one {# write} other {# writes}}',
     'zh-CN': '覆盖 {all} 次写入中的 {n} 次',
   },
-  'worker.anyStep': { en: 'so is that of any other step', 'zh-CN': '其他步骤的错误同样如此' },
+  'worker.anyStep': { en: 'so is that of any other step of the main work', 'zh-CN': '主要工作中其他步骤的错误同样如此' },
   'worker.perItem': { en: 'for one item of a loop', 'zh-CN': '仅涉及循环中的一项' },
   'worker.alsoAt': { en: 'also reached from {places}', 'zh-CN': '也会经由 {places} 执行' },
   'worker.alsoFrom': { en: 'also reached from', 'zh-CN': '也经由' },

@@ -29,7 +29,7 @@ function forProducers(producers: readonly Producer[], voice: Voice): string {
 function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
   const { say, t } = voice;
   const policy = producers[0].retry;
-  const { backoff, timeoutMs, keepCompleted, keepFailed } = policy;
+  const { backoff, timeoutMs, heartbeatMs, keepCompleted, keepFailed } = policy;
   const removal = keepCompleted?.value?.removedAt;
   const between = waits(policy);
   // A library's default has no place, so its row opens the call that gets it.
@@ -45,6 +45,7 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
       row(t('tree.delay'), say(duration(setting.value)), 'watch', setting, givers),
     ),
     timeoutMs && row(t('tree.timeout'), say(duration(timeoutMs.value)), 'watch', timeoutMs),
+    heartbeatMs && row(t('tree.heartbeat'), say(duration(heartbeatMs.value)), 'watch', heartbeatMs),
     ...byOption(producers, 'dedupeKey').map(({ setting, givers }) =>
       row(setting.option, setting.value ?? t('retry.atRunTime'), 'key', setting, givers),
     ),
