@@ -215,7 +215,7 @@ export class Projects {
     return main.length > 0 ? main : this.routed('next', folder);
   }
 
-  /** A script with no file ending, such as Express's `bin/www`, is no source file. What it imports stands for it, the last as the entry. */
+  /** A script with no file ending, such as Express's `bin/www`, cannot be imported. What it imports stands for it, the last as the entry. */
   launcherAt(path: string): Entry[] {
     const { workspace } = this;
     const text = workspace.has(path) && !nameOf(path).includes('.') ? workspace.read(path) : undefined;

@@ -1,4 +1,4 @@
-import { isSource } from '../workspace/file-kinds';
+import { isNodeScript, isSource } from '../workspace/file-kinds';
 import { perText } from '../workspace/per-text';
 import type { Workspace } from '../workspace/workspace';
 import { scriptSpans } from './script-spans';
@@ -44,7 +44,7 @@ function blanked(text: string, { offsets, isCodeWide }: Comments): string {
 export const withoutComments = (text: string): string => blanked(text, commentsIn(text));
 
 const codeMakerOf = perText((text, file): (() => string) => {
-  if (!isSource(file)) return () => text;
+  if (!isSource(file) && !isNodeScript(file, () => text)) return () => text;
   const comments = commentsIn(text);
   let uses = 0;
   let kept: string | undefined;

@@ -57,6 +57,10 @@ export function isSource(file: string): boolean {
   return /\.([cm]?[jt]s|[jt]sx)$/.test(file);
 }
 
+/** A program with no file ending that its first line has Node.js run, such as `bin/worker`. */
+export const isNodeScript = (file: string, read: (file: string) => string | undefined): boolean =>
+  /(^|\/)(bin|scripts?)\/[\w-]+$/.test(file) && /^#!.*\bnode\b/.test(read(file) ?? '');
+
 export function isLockFile(file: string): boolean {
   return (LOCK_FILES as readonly string[]).includes(nameOf(file));
 }

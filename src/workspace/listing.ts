@@ -1,7 +1,7 @@
 import type picomatch from 'picomatch';
 import type { Skipped } from '../model/report';
 import type { Config } from './config';
-import { CONFIG_FILE, isSource, kindOf } from './file-kinds';
+import { CONFIG_FILE, isNodeScript, isSource, kindOf } from './file-kinds';
 import type { ReadFile } from './packages';
 import { below, joinPath, rootOf } from './paths';
 import type * as configReader from './read-config';
@@ -62,7 +62,8 @@ export function listingOf(all: ReadonlySet<string>, roots: readonly string[], re
     if (kind === 'application') files.push(file);
     else if (kind === 'test' && isSource(file)) testFiles.push(file);
   }
-  return { all, files, fileSet: new Set(files), sourceFiles: files.filter(isSource), testFiles, configs, configFaults, excludes };
+  const sourceFiles = files.filter((file) => isSource(file) || isNodeScript(file, read));
+  return { all, files, fileSet: new Set(files), sourceFiles, testFiles, configs, configFaults, excludes };
 }
 
 /** A glob that names a folder takes everything in it. */

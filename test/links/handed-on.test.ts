@@ -1,5 +1,11 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertLinks } from './fixture';
+import { findLinks } from '../../src/chains/join';
+import { Flow } from '../../src/flow';
+import { ModuleCache } from '../../src/scan/modules';
+import { memorySource } from '../../src/workspace/memory-source';
+import { OpenWorkspace } from '../../src/workspace/open-workspace';
+import { assertLinks, linksOf, scan } from './fixture';
 
 test('the callers of a wrapper that only hands its arguments on are the producers, and one that nothing calls is none', () => {
   assertLinks(`
@@ -158,4 +164,33 @@ test('an `if` and its `else` that hold all the work are a dispatch, and with wor
     });`;
   assertLinks(code('', ['', '/*handler:a*/', '/*handler:b*/']));
   assertLinks(code(`await fetch('https://audit.test');`, ['/*handler:a,b*/', '', '']));
+});
+
+test('a worker is found in a Node.js script with no file ending, and not in a shell script', () => {
+  const report = scan({
+    'app.js': `const { Queue } = require('bullmq');\nexports.ask = () => new Queue('mail').add('send', {});`,
+    'bin/worker': `#!/usr/bin/env node\nconst { Worker } = require('bullmq');\nnew Worker('mail', async () => 1);`,
+    'bin/other': `#!/bin/sh\nnode -e "const { Worker } = require('bullmq'); new Worker('mail', async () => 2);"`,
+  });
+  assert.deepEqual(linksOf(report), ['app.js:2 -> bin/worker:3']);
+});
+
+test('a call of another class’s method is ruled out without a search for what made its object', () => {
+  const workspace = new OpenWorkspace(
+    memorySource({
+      'app.ts': `import { Queue } from 'bullmq';
+        export class Money { add(other: Money) { return other; } }
+        export class Lane { add(name: string) { return new Queue(name).add('x', {}); } }
+        export class Cart {
+          private total: Money;
+          reprice(offer: { total: Money }) { this.total = offer.total; }
+          raise(by: Money) { return this.total.add(by); }
+        }
+        new Lane().add('mail');`,
+      'till.ts': `export const open = (cart, offer) => cart.reprice(offer);`,
+    }),
+  );
+  const modules = new ModuleCache(workspace);
+  const { chains } = findLinks(new Flow(workspace, modules));
+  assert.deepEqual([chains.map(({ chain }) => chain.id), modules.count], [['bullmq:mail/x'], 1]);
 });

@@ -4,7 +4,7 @@ import { serverCode, withoutBrowserScripts } from '../../index/browser-code';
 import { filesImporting, filesUsing } from '../../index/module-graph';
 import { filesNaming, filesUsingMethod, namesHolding } from '../../index/searches';
 import { defineQuery } from '../../query/define';
-import { LIMITS } from '../../query/limits';
+import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { isResultOfParent } from '../../syntax/expressions';
 import { nameOf } from '../../syntax/names';
 import type { Call, Class, Expr, Fn, Home, Module, Type } from '../../syntax/tree';
@@ -369,9 +369,18 @@ const mayPassCode = ({ fn, self }: ParameterDependency): boolean => self || !fn.
 /** The calls that run a function: found by its names, confirmed by evaluation. */
 export const callersOf = (flow: Flow, fn: Fn, effort: Effort = 'quick'): readonly Call[] => confirmedCalls(flow, fn, effort);
 
+/** It plainly calls another class's method of the same name. To find out which object that is can take most of a scan. */
+function isOfOtherClass(flow: Flow, call: Call, fn: Fn): boolean {
+  if (fn.owner?.kind !== 'class' || call.name !== fn.home?.name || call.callee.kind !== 'member') return false;
+  const targets = flow.attempt(CONDITION_STEPS, () => targetsOf(flow, call, flow.open(call.fn))) ?? [];
+  const isOther = ({ callee }: Target): boolean => callee.kind === 'function' && callee.fn !== fn && callee.fn.owner?.kind === 'class';
+  return targets.length > 0 && targets.every(isOther);
+}
+
 const confirmedCalls = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow, fn: Fn, effort: Effort): readonly Call[] =>
   flow
     .query(() => [...new Set(candidateCalls(flow, fn, effort))])
+    .filter((call) => !isOfOtherClass(flow, call, fn))
     .filter((call) =>
       flow.query(() => runsOf(flow, call, flow.open(call.fn), fn, effort).length > 0, effort === 'quick' ? 'wiring' : 'far'),
     ),
