@@ -179,18 +179,32 @@ test('a call of another class’s method is ruled out without a search for what 
   const workspace = new OpenWorkspace(
     memorySource({
       'app.ts': `import { Queue } from 'bullmq';
-        export class Money { add(other: Money) { return other; } }
-        export class Lane { add(name: string) { return new Queue(name).add('x', {}); } }
+        class Lane { add(name: string) { return new Queue(name).add('x', {}); } }
+        new Lane().add('mail');`,
+      'cart.ts': `class Money { add(other: Money) { return other; } }
         export class Cart {
           private total: Money;
           reprice(offer: { total: Money }) { this.total = offer.total; }
           raise(by: Money) { return this.total.add(by); }
-        }
-        new Lane().add('mail');`,
+        }`,
       'till.ts': `export const open = (cart, offer) => cart.reprice(offer);`,
     }),
   );
   const modules = new ModuleCache(workspace);
   const { chains } = findLinks(new Flow(workspace, modules));
-  assert.deepEqual([chains.map(({ chain }) => chain.id), modules.count], [['bullmq:mail/x'], 1]);
+  assert.deepEqual([chains.map(({ chain }) => chain.id), modules.count], [['bullmq:mail/x'], 2]);
+});
+
+test('a constant that is kept on a package’s object names a queue where both ends read it', () => {
+  assertLinks(`
+    //- models.js
+    const { Sequelize } = require('sequelize');
+    module.exports = new Sequelize('').models;
+    //- app.js
+    const { Queue, Worker } = require('bullmq');
+    const { Chore } = require('./models');
+    exports.ask = () => new Queue(Chore.KINDS.SWEEP).add('x', {}); /*producer:sweep*/
+    exports.other = () => new Queue(Chore.KINDS.MOP).add('x', {}); /*producer:mop*/
+    new Worker(Chore.KINDS.SWEEP, async () => 1); /*handler:sweep*/
+    new Worker(Chore.KINDS.MOP, async () => 2); /*handler:mop*/`);
 });

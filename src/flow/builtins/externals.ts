@@ -97,6 +97,9 @@ export const receiverOf = (method: Value): Values =>
 /** A constant or setting of a package that is not in the workspace, such as `Topics.Paid`, is the same wherever it is read. */
 function originOf({ origin, last, path, package: from }: ApiNode, name: string): string | undefined {
   if (origin) return `${origin}.${name}`;
+  // The application may keep a table of constants on a package's object, such as a model: `Task.KINDS.EXPORT`.
+  const table = /\.([A-Z]\w*\.[A-Z][A-Z\d_]+)$/.exec(path)?.[1];
+  if (table !== undefined && !path.includes('<')) return `${table}.${name}`;
   if (last || path !== '' || from === 'global') return undefined;
   const isSetting = /(^|[/-])(config|settings)$/.test(from) && name !== 'get';
   return isSetting || /^[A-Z]|^(topics|queues|subjects|events|constants|config|settings)$/.test(name) ? name : undefined;
