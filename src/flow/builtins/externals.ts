@@ -5,12 +5,14 @@ import { concatenate } from '../eval/operators';
 import type { Flow } from '../flow';
 import { keysOf } from '../heap/collections';
 import { appSettingCall } from '../packages/app-settings';
+import { asyncStorageCall } from '../packages/async-storage';
 import { awilixCall, awilixMember } from '../packages/awilix';
 import { bottleMember } from '../packages/bottle';
 import { decodedBy, revivedBy } from '../packages/codecs';
 import { effectCall } from '../packages/effect';
 import { environmentCall, environmentMember } from '../packages/environment';
 import { fastifyMember } from '../packages/fastify';
+import { feathersCall } from '../packages/feathers';
 import { generatedExport } from '../packages/generated';
 import { containerCall, factoryParameter } from '../packages/injection';
 import { iteratorCall, iteratorParameter } from '../packages/iterators';
@@ -154,6 +156,8 @@ export function callExternal(flow: Flow, callee: ApiNode, args: readonly Lazy[],
     metadataCall(flow, callee, args, site) ??
     awilixCall(flow, callee, args) ??
     appSettingCall(flow, callee, args) ??
+    asyncStorageCall(flow, callee) ??
+    feathersCall(flow, callee, args) ??
     discoveryCall(flow, callee, args, site) ??
     runtimeConfigCall(flow, callee, site?.frame.fn.module.file) ??
     settingsCall(flow, callee, args, site?.frame.fn.module.file);

@@ -235,10 +235,13 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
       ambiguous: classes.length > 1 || undefined,
       guess: differ && base.name ? guessImplementer(base.name.name, name) : undefined,
     });
-  const code = member && kindOfCode(flow, member.type, base.frame);
-  const objects = base.name && code ? objectsImplementing(flow, base.name) : NOTHING;
-  const methods = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === code);
-  if (methods.length > 0) return tagAll(methods, { ambiguous: methods.length > 1 || undefined });
+  const ofObjects = (code: Value['kind'] | undefined): Values => {
+    const objects = base.name && code ? objectsImplementing(flow, base.name) : NOTHING;
+    const found = each(objects, (object) => memberOf(flow, object, name)).filter(({ kind }) => kind === code);
+    return tagAll(found, { ambiguous: found.length > 1 || undefined });
+  };
+  const methods = ofObjects(member && kindOfCode(flow, member.type, base.frame));
+  if (methods.length > 0) return methods;
   const values = member
     ? typeValues(flow, member.type, base.frame)
     : union(
@@ -246,7 +249,11 @@ export function typedMember(flow: Flow, base: Typed, name: string): Values {
           .flatMap((type) => typeValues(flow, type, base.frame))
           .flatMap((value) => (flow.enter() ? inherited(flow, value, name) : NOTHING)),
       );
-  return values.length > 0 ? values : [unknown()];
+  // An object that is declared to be of this very interface has its own code for the methods of those that it extends.
+  const isInheritedMethod =
+    !member && values.some((one) => one.kind === 'function' || (one.kind === 'typed' && one.type.kind === 'function'));
+  const own = isInheritedMethod ? ofObjects('function') : NOTHING;
+  return own.length > 0 ? own : values.length > 0 ? values : [unknown()];
 }
 
 function inherited(flow: Flow, base: Value, name: string): Values {
