@@ -55,6 +55,9 @@ export function variablesOf(values: Values): Variable[] {
     (value.kind === 'env' && value.name === name && !value.optional && value.env?.length === 1) ||
     (value.kind === 'text' && value.parts.some((part) => typeof part !== 'string' && isBare(part, name)));
   const names = [...new Set(values.flatMap(({ env }) => env ?? []))];
+  // Of a value that is one variable or another, each may be checked only where it is the one.
+  const isAlternative = (name: string): boolean =>
+    values.some((value) => value.kind === 'env' && value.demands !== undefined && !value.env?.includes(name));
   return (names.length > MAX_VARIABLES ? [] : names).map((name) => {
     const [first, ...others] = values.filter(
       (value): value is Constant => value.kind === 'constant' && !isNullish(value) && value.env?.join() === name,
@@ -64,7 +67,7 @@ export function variablesOf(values: Values): Variable[] {
       fallback: others.length === 0 ? first?.value : undefined,
       fallbackAt: first?.at,
       bare: !first && !values.some(isAbsent) && values.some((value) => isBare(value, name)),
-      demanded: values.some(({ demands }) => demands?.includes(name)),
+      demanded: values.some(({ demands }) => demands?.includes(name)) && !isAlternative(name),
     };
   });
 }

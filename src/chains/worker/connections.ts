@@ -191,11 +191,13 @@ function setUpsOf(flow: Flow, name: string, homes: readonly string[], { external
   // A client that a script makes for itself cannot get to a handler which that script does not load.
   const mayServe = (call: Call): boolean => {
     const { file } = call.fn.module;
-    if (!isOwnClient) return true;
     if (filesImporting(flow, file).length === 0) return loads(flow, file, op.fn.module.file);
-    return !isKeptPrivate(call) || isLoadedWith(flow, file, start);
+    return !isOwnClient || !isKeptPrivate(call) || isLoadedWith(flow, file, start);
   };
-  const calls = callsBehind(flow, name, client).filter(mayServe);
+  const all = callsBehind(flow, name, client);
+  const serving = all.filter(mayServe);
+  // A program may load its handlers in a way that is not seen, and the one connection of its process then serves them all the same.
+  const calls = serving.length > 0 || isOwnClient ? serving : all;
   return nearest(flow, calls, ({ fn }) => fn.module.file, homes).flatMap((call) => setUpAt(flow, call) ?? []);
 }
 

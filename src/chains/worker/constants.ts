@@ -1,4 +1,4 @@
-import { enter, evaluate, findExport, targetsOf, writesTo, type Flow, type Frame, type Value, type Values } from '../../flow';
+import { demandsOf, enter, evaluate, findExport, targetsOf, writesTo, type Flow, type Frame, type Value, type Values } from '../../flow';
 import { defineQuery } from '../../query/define';
 import { thisOwner, uncast } from '../../syntax/names';
 import type { Call, Expr, Fn, Read, Span } from '../../syntax/tree';
@@ -62,7 +62,10 @@ function variablesReadBy(flow: Flow, call: Call, frame: Frame): Variable[] {
     if (callee.kind !== 'function') return [];
     const run = enter(callee, args, { call, frame });
     const lookUps = callee.fn.reads.filter(({ expr }) => expr.kind === 'member' && expr.name === undefined);
-    return lookUps.flatMap(({ expr }) => variablesOf(asked(flow, expr, run))).map(({ name }) => ({ name, bare: false }));
+    const isDemanded = (name: string): boolean => withinBudget(flow, frame.at(call), () => demandsOf(flow, run), []).includes(name);
+    return lookUps
+      .flatMap(({ expr }) => variablesOf(asked(flow, expr, run)))
+      .map(({ name }) => ({ name, bare: false, demanded: isDemanded(name) }));
   });
 }
 

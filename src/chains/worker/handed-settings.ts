@@ -1,10 +1,8 @@
 import {
-  callersOf,
   constructionOf,
   each,
   enter,
   evaluate,
-  importerCount,
   invocationsOf,
   memberOf,
   targetsOf,
@@ -25,18 +23,9 @@ import type { Call, Expr, Fn } from '../../syntax/tree';
 import { asked } from './budget';
 import { setsUp } from './captured';
 import { variablesGiven, variablesOf, type Variable } from './config-steps';
+import { MAX_HOPS, MAX_KEYS, startUpCallers, stepBack, type Keys } from './start-up-trace';
 
 // Start-up often reads the environment once and hands it down: `start(settings)`, `makeHandler({ settings })`, `new Mailer(host)`.
-// Under the handler such a value is a parameter that nobody in the walk gives. It is traced back by its keys, caller by caller.
-
-const MAX_HOPS = 24;
-const MAX_KEYS = 6;
-/** A function with more callers is a tool for many, and no step of start-up. */
-const MAX_CALLERS = 4;
-/** Each of those callers may import it through a barrel. */
-const MAX_IMPORTERS = 2 * MAX_CALLERS;
-
-type Keys = readonly string[];
 
 /** As the last key, it asks for what a package's client was made with. */
 const MADE_WITH = '()';
@@ -63,13 +52,12 @@ function variablesUnder(flow: Flow, ask: () => Values, keys: Keys): readonly Var
 
 /** What the callers of a function give under some keys of one parameter. */
 const fromCallers = defineQuery({ onCycle: [] }, (flow: Flow, fn: Fn, index: number, path: string): readonly Variable[] => {
-  const calls = fn.passedTo || importerCount(flow, fn) > MAX_IMPORTERS ? [] : callersOf(flow, fn);
   const keys = JSON.parse(path) as Keys;
   const given = ({ args, fn: caller }: Call): readonly Variable[] => {
     const arg = args[index];
     return arg ? traced(flow, arg, flow.open(caller), keys, 0) : [];
   };
-  return calls.length > MAX_CALLERS ? [] : commonTo(calls.map(given));
+  return commonTo(startUpCallers(flow, fn).map(given));
 });
 
 /** A field that only its class's constructor sets. */
@@ -106,27 +94,19 @@ function traced(flow: Flow, written: Expr, frame: Frame, keys: Keys, hops: numbe
   const further = (part: Expr, under = keys, at = frame): readonly Variable[] => traced(flow, part, at, under, hops + 1);
   const evaluated = (): readonly Variable[] => variablesUnder(flow, () => evaluate(flow, expr, frame), keys);
   const optional = (found: readonly Variable[]): Variable[] => found.map(({ name, demanded }) => ({ name, demanded, bare: false }));
+  const earlier = stepBack(flow, { expr, frame, keys });
+  if (earlier) return further(earlier.expr, earlier.keys, earlier.frame);
   switch (expr.kind) {
-    case 'member':
-      return expr.name === undefined ? [] : further(expr.object, [expr.name, ...keys]);
-    case 'ref': {
-      const { binding } = expr;
-      if (!binding || binding.topLevel) return evaluated();
-      const [only, other] = binding.definitions;
-      return only && !other ? further(only.value, keys, frame.of(only.fn) ?? flow.open(only.fn)) : [];
-    }
+    case 'ref':
+      return expr.binding?.topLevel === false ? [] : evaluated();
     case 'parameter': {
       const args = frame.of(expr.fn)?.args;
       return args ? inArgument(flow, args[expr.index], keys, hops + 1) : fromCallers(flow, expr.fn, expr.index, JSON.stringify(keys));
     }
     case 'this':
       return inField(flow, expr, frame, keys, hops + 1);
-    case 'object': {
-      const [key, ...rest] = keys;
-      const named = key === undefined ? undefined : expr.properties.findLast(({ name }) => name === key);
-      if (named) return further(named.value, rest);
-      return key === undefined ? [] : expr.properties.flatMap((property) => (property.key ? [] : further(property.value)));
-    }
+    case 'object':
+      return keys.length === 0 ? [] : expr.properties.flatMap((property) => (property.key ? [] : further(property.value)));
     case 'default':
       return keys.length > 0 ? further(expr.value) : optional(further(expr.value));
     case 'binary':

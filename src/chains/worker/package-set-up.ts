@@ -1,6 +1,7 @@
 import type { Flow } from '../../flow';
 import { distinct, uniqueBy } from '../../model/lists';
 import { defineQuery } from '../../query/define';
+import { assignedTo } from '../../syntax/expressions';
 import { rootOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Expr, Module, Operation } from '../../syntax/tree';
 import { asked } from './budget';
@@ -11,7 +12,8 @@ import { is, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 import type { CallStep, ConfigStep } from './step';
 import { summaryOf } from './summary';
 
-const SETS_UP = /^(set(ApiKey|VapidDetails|Config|Credentials|\w*Token|Base\w+)|config|configure|initializeApp|authenticate)$/;
+const SETS_UP =
+  /^(set(ApiKey|VapidDetails|Config|Credentials|\w*Token|Base\w+|Agent|Proxy)|config|configure|init|initializeApp|authenticate)$/;
 
 /** The variable, or the field of `this`, that a chain of members starts at. */
 function holderOf(written: Expr): string | undefined {
@@ -20,17 +22,33 @@ function holderOf(written: Expr): string | undefined {
   return expr.kind === 'call' ? holderOf(expr.callee) : expr.kind === 'ref' ? expr.name : undefined;
 }
 
-const passesThrough = (expr: Expr, name: RegExp): boolean =>
-  expr.kind === 'member' && (name.test(expr.name ?? '') || passesThrough(expr.object, name));
+/** What a variable stands for, where it only names a part of something else: `const key = client.authentications.main`. */
+function aliasedBy(expr: Expr): Expr | undefined {
+  const [only, other] = expr.kind === 'ref' ? assignedTo(expr).map(uncast) : [];
+  return only?.kind === 'member' && !other && rootOf(only).kind === 'ref' && only.end <= expr.start ? only : undefined;
+}
+
+function passesThrough(written: Expr, name: RegExp): boolean {
+  const expr = aliasedBy(written) ?? written;
+  return expr.kind === 'member' && (name.test(expr.name ?? '') || passesThrough(expr.object, name));
+}
+
+/** The holder that an expression starts at, and those of which that one is a part. */
+function holdersOf(expr: Expr): (string | undefined)[] {
+  const whole = aliasedBy(rootOf(expr));
+  return [holderOf(expr), ...(whole ? holdersOf(whole) : [])];
+}
 
 /** The reads of variables by which a file sets up the package or client that it holds under a name. */
 const setUpIn = defineQuery({ onCycle: [] }, (flow: Flow, module: Module, holder: string): readonly ConfigStep[] => {
   const setUps: Operation[] = [
     ...module.calls.filter(
       ({ name, callee }) =>
-        callee.kind === 'member' && (SETS_UP.test(name) || passesThrough(callee, /^(interceptors|config)$/)) && holderOf(callee) === holder,
+        callee.kind === 'member' &&
+        (SETS_UP.test(name) || passesThrough(callee, /^(interceptors|config)$/)) &&
+        holdersOf(callee).includes(holder),
     ),
-    ...module.writes.filter(({ target }) => passesThrough(target, /^(defaults|authentications)$/) && holderOf(target) === holder),
+    ...module.writes.filter(({ target }) => passesThrough(target, /^(defaults|authentications)$/) && holdersOf(target).includes(holder)),
   ];
   return setUps.flatMap((setUp) =>
     withNested(setUp.fn)
@@ -48,7 +66,10 @@ const setUpIn = defineQuery({ onCycle: [] }, (flow: Flow, module: Module, holder
 function setUpsOf(flow: Flow, { op, external }: CallStep): ConfigStep[] {
   const used = holderOf(op.callee);
   const making = external && makingOf(external);
+  // The classes of a generated client share the settings of their package: `new Sdk.MailApi()` those of `Sdk.ApiClient.instance`.
+  const maker = making?.isNew && making.callee.kind === 'member' ? holderOf(making.callee) : undefined;
   return distinct([
+    ...(making && maker !== undefined ? setUpIn(flow, making.fn.module, maker) : []),
     ...(used === undefined ? [] : setUpIn(flow, op.fn.module, used)),
     ...(making?.home ? setUpIn(flow, making.fn.module, making.home.name) : []),
   ]);
@@ -85,7 +106,9 @@ export function ownClientReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[
 /** The variables that a package or its client is set up with after it is made: `mail.setApiKey(process.env.MAIL_KEY)`. */
 export function setUpReads(flow: Flow, reach: Reach): TraceStep<ConfigStep>[] {
   const effects = uniqueBy(
-    stepsOf(reach, 'call').filter(({ step }) => step.effect && step.effect.kind !== 'database'),
+    stepsOf(reach, 'call').filter(({ step: { effect, unfollowed } }) =>
+      effect ? effect.kind !== 'database' : unfollowed?.package !== undefined,
+    ),
     ({ step }) => step.op,
   );
   return effects.flatMap((effect) => {

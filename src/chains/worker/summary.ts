@@ -3,11 +3,12 @@ import { isSpelledAsVariable, settingKeys } from '../../heuristics/setting-key';
 import { namesSettings } from '../../heuristics/settings-name';
 import { givesBoolean } from '../../heuristics/variable-name';
 import { CONDITION_STEPS } from '../../query/limits';
-import { rootOf } from '../../syntax/names';
+import { isLogical, userOf } from '../../syntax/expressions';
+import { rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Expr, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
-import { withinBudget } from './budget';
+import { asked, withinBudget } from './budget';
 import { callStep } from './call-steps';
 import { capturedSettings } from './captured';
 import { choiceSteps } from './choices';
@@ -44,6 +45,12 @@ function isAskedAbout({ expr, fn }: Read): boolean {
   const call = fn.calls.find(({ args }) => args[0] === expr);
   if (!call || call.use === 'awaited') return false;
   return givesBoolean(publicCallName(call)) || fn.regions.some((region) => region.kind === 'if' && contains(region.test, call));
+}
+
+/** It is read only where another variable is unset: `process.env.SITE_URL ?? process.env.BASE_URL`. */
+function standsInForVariable(flow: Flow, { expr, fn }: Read, frame: Frame): boolean {
+  const user = userOf(expr, fn);
+  return isLogical(user) && user.operator !== '&&' && uncast(user.right) === expr && asked(flow, user.left, frame).some(({ env }) => env);
 }
 
 /** Settings that an object holds were given to its constructor, so for those it is worth finding where it is made. */
@@ -84,6 +91,7 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     read.use === 'tested' ||
     read.use === 'defaulted' ||
     isPassedOn ||
+    (variables.length > 0 && standsInForVariable(flow, read, frame)) ||
     (variables.length > 0 && isAskedAbout(read)) ||
     (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
   const isDemanded = ({ name, demanded }: Variable): boolean =>

@@ -46,12 +46,15 @@ export function demandsOf(flow: Flow, frame: Frame): readonly string[] {
 
 /** Marks what a run has checked in the values that it gives. */
 export function withDemands(flow: Flow, values: Values, frame: Frame): Values {
-  if (frame.fn.throws.length === 0 || !values.some(({ kind }) => kind === 'env')) return values;
+  if (frame.fn.throws.length === 0 || !values.some(({ env }) => env)) return values;
   const names = demandsOf(flow, frame);
   // A reader that can throw, and is told not to for this variable: `setting('PROXY', { required: false })`.
   const isExcused = (frame.args?.length ?? 0) > 1;
   return values.map((value) => {
-    if (value.kind !== 'env') return value;
+    if (value.kind !== 'env') {
+      const demands = value.env?.filter((name) => names.includes(name)) ?? [];
+      return demands.length > 0 ? tag(value, { env: value.env, demands }) : value;
+    }
     return names.includes(value.name)
       ? tag(value, { env: value.env, demands: [value.name] })
       : isExcused
