@@ -290,3 +290,9 @@ export function hooksOfQuery(path: string, writes: boolean): string[] {
 
 /** The clients of these packages resolve to `{ data, error }`, and do not reject when the service refuses. */
 export const answersWithErrors = (name: string): boolean => /^(resend$|@supabase\/)/.test(name);
+
+/** An HTTP client that gives an answer with an error's status as it gives any other. */
+export const answersWithStatus = (name: string): boolean => /^(global|undici|(node|cross|isomorphic)-fetch)$/.test(name);
+
+/** It gives a service of the application with hooks around each of its methods. */
+export const addsHooks = (name: string, path: string): boolean => name.startsWith('@feathersjs/') && path.endsWith('.service');

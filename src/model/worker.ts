@@ -175,6 +175,8 @@ export const throwSchema = reachedSchema.extend({
   condition: z.string().optional(),
   /** It is thrown in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
+  /** It is no throw: `process.exit` ends the worker's process, with every job that runs in it. No catch stops it. */
+  endsProcess: z.boolean().optional(),
   /** The library does not retry this error. */
   final: z.boolean().optional(),
 });
@@ -206,6 +208,8 @@ export const exitSchema = reachedSchema.extend({
   skips: z.boolean().optional(),
   /** Nothing is caught: the call answers with its error, and nothing reads the answer. */
   unread: z.boolean().optional(),
+  /** Nothing is caught: the request is answered with an error's status, which the code notices and lets pass. */
+  refused: z.boolean().optional(),
   /** The catch keeps some errors, and passes the others on. */
   someErrors: z.boolean().optional(),
   /** The catch stands in a loop, so it is one item that goes without the effect. */

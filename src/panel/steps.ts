@@ -58,7 +58,7 @@ function stepRow(ui: Ui, step: WorkerStep, depth: number): Child {
     element(
       'div',
       {},
-      isEffect(step) ? ui.plain(effectStep(step)) : ui.say('panel.throws'),
+      isEffect(step) ? ui.plain(effectStep(step)) : ui.say(step.endsProcess ? 'worker.endsProcess' : 'panel.throws'),
       ' ',
       ui.link(step, ui.text(step.name)),
       small.length > 0 && element('div', { class: 'muted' }, small),

@@ -64,7 +64,7 @@ export function stepsOf(chain: Chain): Step[] {
       label: exit.condition,
       details: [
         ...(exit.kind === 'failure'
-          ? [message(exit.unread ? 'worker.errorUnread' : exit.someErrors ? 'worker.someErrors' : 'worker.failureCaught')]
+          ? [(exit.unread ?? exit.refused ?? exit.someErrors) ? exitWay(exit, shortPlace) : message('worker.failureCaught')]
           : exit.byDefault
             ? [message('step.byDefault')]
             : []),

@@ -1,17 +1,16 @@
 // A list of steps reads as if each ran in every job. One that stands in a branch of its own is shown with that branch's condition.
-import { isNullish, type Flow } from '../../flow';
+import type { Flow } from '../../flow';
 import type { Effect, Exit } from '../../model/worker';
 import { distinct } from '../../model/lists';
 import { LISTED_CONDITIONS } from '../../query/limits';
-import { regionsOf, uncast } from '../../syntax/names';
+import { regionsOf } from '../../syntax/names';
 import type { Region } from '../../syntax/tree';
-import { quoteOf } from '../quote';
-import { asked } from './budget';
 import { conditionOf, isWritten, oppositeOf, standsIn, testOf, within } from './control';
 import { best } from './effects';
 import { asksForJob, verdictAt } from './exits';
 import { leavingConditions } from './nested-returns';
-import { is, lineTo, regionsOver, type TraceStep } from './reach';
+import { lineTo, regionsOver, type TraceStep } from './reach';
+import { unwrittenConditions } from './unwritten-conditions';
 import type { ReachedCall, Work } from './work';
 
 /** The job does other things without this branch. What follows an early return is a branch only if the returning side has effects too. */
@@ -60,23 +59,6 @@ function mayPassBy(flow: Flow, region: Region, at: TraceStep, exits: readonly Ex
   return (holds !== true || env !== undefined) && !flow.query(() => asksForJob(flow, test, frame));
 }
 
-const lacking = (code: string): string => (code.includes(' ') && !code.startsWith('(') ? `!(${code})` : `!${code}`);
-
-/** What a call needs with no branch around it: `known ?? load()` and `client?.send()`. */
-function unwrittenConditions(flow: Flow, at: TraceStep): string[] {
-  if (!is(at, 'call')) return [];
-  const { op, frame } = at.step;
-  const { callee, fallbackFor, fn } = op;
-  const holder = callee.kind === 'member' && callee.optional ? uncast(callee.object) : undefined;
-  // What a table or a call gives is picked by the job, and the walk has followed that pick.
-  const isNamed = holder?.kind === 'ref' || (holder?.kind === 'member' && holder.name !== undefined);
-  const mayBeMissing = isNamed && asked(flow, holder, frame).some((value) => isNullish(value) || value.kind === 'unknown');
-  return [
-    ...(fallbackFor ? [lacking(quoteOf(fn.module, fallbackFor, 100))] : []),
-    ...(mayBeMissing ? [quoteOf(fn.module, holder, 100)] : []),
-  ];
-}
-
 export type WayConditions = Pick<Effect, 'conditions' | 'moreConditions'>;
 
 /** Of too many, written branches are kept before early returns, and the nearest of each. */
@@ -89,7 +71,7 @@ function conditionsOnWay(flow: Flow, way: TraceStep, exits: readonly Exit[]): Wa
     );
     return [
       ...regions.toReversed().map((region) => ({ code: conditionOf(fn, region), isBranch: isWritten(region) })),
-      ...unwrittenConditions(flow, at).map((code) => ({ code, isBranch: true })),
+      ...unwrittenConditions(flow, at).map(({ holds }) => ({ code: holds, isBranch: true })),
       ...returns.map((code) => ({ code: `!(${code})`, isBranch: false })),
     ];
   });

@@ -21,6 +21,7 @@ import { buildsSettings, namesSettings } from '../../heuristics/settings-name';
 import { hasWord } from '../../heuristics/words';
 import { LIBRARIES } from '../../libraries';
 import {
+  addsHooks,
   hooksOfQuery,
   isDurableWait,
   isFromContainer,
@@ -46,6 +47,7 @@ import { guessedEffect, isIdle, isOfRecord, packageEffect } from './call-effects
 import { functionsAmong, makingOf } from './callees';
 import { isResultless, isStored, transmits } from './commands';
 import { withConstants } from './constant-arguments';
+import { handedTargets } from './handed-functions';
 import { emits, listenerRuns, listensBeyondJob } from './listeners';
 import { isMatchBranch } from './matches';
 import { isBuiltIn, isGiven, isWorkingData } from './plain-data';
@@ -202,6 +204,8 @@ function isCommand(call: Call): boolean {
 /** Why nothing is known of a call that runs no function of the application and has no known effect. */
 function whyUnfollowed(call: Call, targets: readonly Target[], externals: readonly ApiNode[], isLost: boolean): CallStep['unfollowed'] {
   if (/^(toJSON|toObject)$/.test(call.name)) return undefined;
+  const hooked = externals.find((external) => addsHooks(external.package, external.path));
+  if (hooked) return { package: hooked.package, reason: message('worker.serviceHooks') };
   if (
     call.isNew ||
     call.callee.kind === 'super' ||
@@ -321,7 +325,7 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   }
   const own = schemaFunctionRuns(flow, call, found);
   if (own.length > 0) return { kind: 'call', op: call, frame, runs: [...own, ...callbackRuns(flow, call, frame)] };
-  const targets = refinedTargets(flow, call, frame, found);
+  const targets = handedTargets(flow, call, frame, refinedTargets(flow, call, frame, found));
   const functions = functionsAmong(flow, targets, frame);
   const outcome = outcomeOf(flow, call, frame, targets, functions.length > 0 || targets.some(({ callee }) => callee.kind === 'class'));
   const isTooWide = functions.length > LIMITS.targets;
@@ -329,6 +333,9 @@ export function callStep(flow: Flow, call: Call, frame: Frame): CallStep {
   const [picker] = functions.length === 1 ? (functions[0]?.callee.env ?? []) : [];
   if (picker !== undefined && picker !== 'NODE_ENV' && isWaitedFor(call))
     outcome.unfollowed = { reason: message('worker.otherDrivers', { name: picker }) };
+  // Some of the objects in a list may be known and others not.
+  if (functions.length > 0 && isGatheredRound(call) && targets.some(({ callee }) => callee.kind === 'unknown' || callee.kind === 'typed'))
+    outcome.unfollowed ??= { reason: message('worker.someTargets') };
   const followed = isTooWide || (functions[0] && buildsConfig(flow, call, frame, functions[0].callee.fn)) ? [] : functions;
   const runs = followed.map((target) =>
     withConstants(flow, {

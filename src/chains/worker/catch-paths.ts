@@ -6,6 +6,7 @@ import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { leavesTrace } from './catch-traces';
 import { catchesOver, handsErrorOn, isWritten, oppositeOf, passesOn, standsIn, testOf, within, type Catch } from './control';
+import { isUnread } from './promise-uses';
 import { is, isOnFailure, lineTo, stepsOf, type Reach, type TraceStep } from './reach';
 import { comesTo, receiverOf } from './returned-errors';
 import type { CallStep, ThrowStep } from './step';
@@ -94,6 +95,10 @@ function laterFailures(found: Catch, reach: Reach): TraceStep[] {
     const { op, frame } = reached.step;
     const outer = line.find(({ step }) => step.frame === frame && op.start >= (step === at.step ? span.end : step.op.end));
     if (!outer || (outer === at && leaves) || isKeptForGood(reached, reach)) return false;
+    // What the catch returns cannot come past a caller that does not look at it.
+    const between = line.slice(line.indexOf(outer) + 1, -1);
+    if (leaves && between.some((one) => is(one, 'call') && isUnread(one.step.op) && !one.step.runs.some(({ isCallback }) => isCallback)))
+      return false;
     const tests = regionsOf(op.region).flatMap((one) => testOf(one) ?? []);
     const asksResult = ingredientsOf(...tests).some((part) => part.kind === 'call' && within(outer.step.op, part));
     return tests.length === 0 || ((encloses(op.fn, fn) || asksResult) && leavesTrace(found));

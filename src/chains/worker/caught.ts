@@ -122,8 +122,12 @@ class Catches {
     for (const found of catchesOver(effect)) {
       const { keeps, completes, inside } = this.outcomeOf(found);
       const inner = keeper;
+      // The inner catch may leave its error for later code to throw.
+      const isThrownOn = inner !== undefined && /all|some/.test(this.outcomeOf(inner).failedLater ?? '');
       const reachesIt = (other: TraceStep): boolean =>
-        other.order < effect.order && standsIn(other, found.at, found.guarded) && !(inner && standsIn(other, inner.at, inner.guarded));
+        (other.order < effect.order || (isThrownOn && is(other, 'throw'))) &&
+        standsIn(other, found.at, found.guarded) &&
+        !(inner && standsIn(other, inner.at, inner.guarded));
       const isReached = !inner || this.work.calls.some(reachesIt) || stepsOf(this.reach, 'throw').some(reachesIt);
       if (completes && isReached && !makesUpFor(effect, found, inside))
         exits.push(this.exitAt(found, inner && is(found.at, 'call') ? found.at : effect));

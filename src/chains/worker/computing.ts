@@ -2,7 +2,7 @@
 import type { Flow } from '../../flow';
 import { readsSettings } from '../../index/side-searches';
 import { defineQuery } from '../../query/define';
-import { assignedTo } from '../../syntax/expressions';
+import { assignedTo, presenceTest } from '../../syntax/expressions';
 import { rootOf, uncast, withNested } from '../../syntax/names';
 import type { Fn } from '../../syntax/tree';
 import { hasTransmission } from './commands';
@@ -24,6 +24,13 @@ const leadsOutward = defineQuery({ onCycle: false }, (flow: Flow, fn: Fn): boole
     }),
 );
 
+/** It throws while a variable of its file is unset, as a getter does for what start-up hands to a setter. */
+const checksState = ({ throws }: Fn): boolean =>
+  throws.some(({ region }) => {
+    const subject = region?.kind === 'if' ? uncast(presenceTest(region.test).subject) : undefined;
+    return subject?.kind === 'ref' && subject.binding?.topLevel === true && subject.binding.definitions.some(({ fn }) => fn.parent);
+  });
+
 /** Whether a synchronous function can be left out. `inRow` counts the synchronous calls that lead to it, with its own. */
 export const staysInside = (flow: Flow, fn: Fn, inRow: number): boolean =>
-  !looksOutward(inRow > MAX_COMPUTING ? fn : fn.module.main) && !hasTransmission(fn) && !leadsOutward(flow, fn);
+  !looksOutward(inRow > MAX_COMPUTING ? fn : fn.module.main) && !hasTransmission(fn) && !checksState(fn) && !leadsOutward(flow, fn);

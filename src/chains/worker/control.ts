@@ -84,10 +84,19 @@ export const isSynchronous = ({ op, external }: CallStep): boolean =>
 const from = ({ step: { op } }: TraceStep, guarded: Span): Span =>
   op.start < guarded.start ? { start: op.start, end: guarded.end } : guarded;
 
-const triesAround = (at: TraceStep, { region: innermost }: Operation = at.step.op): Catch[] =>
-  regionsOf(innermost).flatMap((region) =>
-    region.kind === 'try' && region.handler ? [{ at, span: region.handler, guarded: from(at, region) }] : [],
-  );
+/** The `finally` of a `try` or `catch` block, if it always returns. That return takes the place of any error. */
+function returningFinally({ regions, returns }: Fn, block: Region): Region | undefined {
+  if (!returns.some(({ region }) => region?.kind === 'finally')) return undefined;
+  const next = regions.find(({ kind, parent, start }) => kind !== 'catch' && parent === block.parent && start >= block.end);
+  return next?.kind === 'finally' && returns.some(({ region }) => region === next) ? next : undefined;
+}
+
+const triesAround = (at: TraceStep, { fn, region: innermost }: Operation = at.step.op): Catch[] =>
+  regionsOf(innermost).flatMap((region) => {
+    if (region.kind !== 'try' && region.kind !== 'catch') return [];
+    const span = returningFinally(fn, region) ?? (region.kind === 'try' ? region.handler : undefined);
+    return span ? [{ at, span, guarded: from(at, region) }] : [];
+  });
 
 const catchesChainedOn = (at: TraceStep<CallStep>, promise = at.step.op): Catch[] =>
   chainedOn(promise).flatMap((call) => {

@@ -9,6 +9,7 @@ import type { ConsumerEndpoint } from '../join';
 import { placeKey } from '../order';
 import { acksIn } from './acknowledgements';
 import { asked } from './budget';
+import { passedOnBy, stepsInCatch } from './catch-paths';
 import { caughtExits } from './caught';
 import { keptThrowExits } from './caught-classes';
 import { frameOfChoice } from './choices';
@@ -23,28 +24,29 @@ import {
   isWritten,
   loopsAround,
   oppositeOf,
-  passesOn,
   standsIn,
   testOf,
   within,
   type Catch,
 } from './control';
 import { driverRead, idleDriverGates } from './drivers';
+import { skippedThrough } from './exclusive-tests';
 import type { Gate } from './facts';
 import { failsIn } from './failing-calls';
 import { testsLentObject } from './lent-objects';
 import { idleBranches } from './matches';
 import { nestedReturns } from './nested-returns';
 import { calleeName, lineTo, regionsOver, reported, stepsOf, type Reach, type TraceStep } from './reach';
+import { refusedRequests } from './refused-requests';
 import { failsCaller } from './returned-errors';
 import { verdictOfSets } from './set-tests';
 import { isPassedAfterSuccess } from './success-paths';
 import { completesJob, isDealtWith } from './swallowed';
 import { unreadErrors } from './unread-errors';
-import { furtherWork, hasEffect, namedCall, writes, type ReachedCall, type Work } from './work';
+import { unwrittenExits } from './unwritten-conditions';
+import { furtherWork, hasEffect, MANY_WRITES, namedCall, writes, type ReachedCall, type Work } from './work';
 
 const MAX_PRINCIPAL = 6;
-const MANY_WRITES = 4;
 
 export interface Exits {
   exits: Exit[];
@@ -114,6 +116,15 @@ function hasOtherWork(effect: ReachedCall, at: TraceStep, region: Region, work: 
   return fn.calls.some(isHelper) || (!effect.step.effect?.once && work.calls.some(follows));
 }
 
+/** No other case of its `switch` does any work, or throws. */
+function isOnlyWorkingCase(region: Region, at: TraceStep, work: Work): boolean {
+  const { regions, throws } = at.step.op.fn;
+  const others = regions.filter((other) => other !== region && testOf(other) === testOf(region));
+  const isBusy = (other: Region): boolean => throws.some((op) => within(op, other)) || work.calls.some((call) => standsIn(call, at, other));
+  // A case that runs on into this one has its labels among this one's too.
+  return region.kind === 'case' && !(region.isDefault && others.length === 0) && !others.some(isBusy);
+}
+
 /** The conditions that stand between the handler's start and its principal effect. */
 function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, end: ConsumerEndpoint): Exits[] {
   if (isNotice(effect, work)) return [];
@@ -154,7 +165,7 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, 
     const comesBack = acks.length > 0 && acks.every((ack) => standsIn(ack, at, region));
     const skipsRound = env === undefined && (comesBack || isRepeatedRun(at, batches) || (isInLoop && !result));
     const isSkip =
-      region.kind === 'if' &&
+      (region.kind === 'if' || isOnlyWorkingCase(region, at, work)) &&
       !isEarly &&
       !isMain &&
       writes(effect) &&
@@ -169,12 +180,13 @@ function exitsBefore(flow: Flow, effect: ReachedCall, work: Work, reach: Reach, 
     // A return inside a branch that the job may pass by is taken only under that branch's condition too.
     const isPassedBy = (outer: Region): boolean => later.some((call) => !standsIn(call, at, outer) && standsIn(call, at, fn));
     const around = result && isEarly ? regionsOf(region.parent).filter((outer) => isWritten(outer) && isPassedBy(outer)) : [];
+    const leftOut = isEarly && other ? skippedThrough([other], at, effect, work) : effect;
     const exit: Exit = {
       ...reported(at),
       ...placeOf(fn.module, leaves),
       kind: 'return',
       skips: isSkip || undefined,
-      skipped: namedCall(effect),
+      skipped: leftOut && namedCall(leftOut),
       condition: allOf([...around.toReversed().map((outer) => conditionOf(fn, outer)), conditionOf(fn, region, false)]),
       env: env && [...env],
       byDefault: env && holds === false && around.length === 0 ? true : undefined,
@@ -269,7 +281,8 @@ function takerOf(
   const { catches, lostAt, settledBy } = fallOf(effect);
   const found = catches.find((one) => !isDealtWith(one, reach));
   if (found) return main.every((call) => standsIn(call, found.at, found.guarded)) && completesJob(found, reach, end) ? found : undefined;
-  const isSettled = lostAt && settledBy && catches.every(passesOn) && main.every((call) => fallOf(call).settledBy === settledBy);
+  const throwsAgain = (one: Catch): boolean => passedOnBy(one, stepsInCatch(one, reach)) !== 'none';
+  const isSettled = lostAt && settledBy && catches.every(throwsAgain) && main.every((call) => fallOf(call).settledBy === settledBy);
   return isSettled ? { at: lostAt, span: settledBy } : undefined;
 }
 
@@ -311,7 +324,9 @@ export function exitsOf(flow: Flow, reach: Reach, work: Work, end: ConsumerEndpo
     ]),
     {
       exits: [
+        ...unwrittenExits(flow, work, end.behaviour.batches),
         ...unreadErrors(effects),
+        ...refusedRequests(effects, reach, end),
         ...caughtExits(reach, work, end),
         ...keptThrowExits(flow, reach, work, end),
         ...caughtFailure(work, reach, end),

@@ -160,7 +160,9 @@ function asksIfDone(terms: readonly string[], region: Region, asked: readonly Re
   const leavesIfThere = region.holds !== (ifPresent !== (order === '<')) && !isEquality(tested);
   if (order && !leavesIfThere) return false;
   const field = subject.kind === 'member' && !/^(rows|length|rowCount|count)$/.test(subject.name ?? '') ? subject.name : undefined;
-  if (field === undefined) return leavesIfThere && asked.some(({ step }) => step.effect?.writes === false);
+  // `tries >= row.limit` weighs two amounts, and does not ask whether a record is there.
+  const weighs = tested.kind === 'binary' && /^[<>]/.test(tested.operator) && !order;
+  if (field === undefined) return leavesIfThere && !weighs && asked.some(({ step }) => step.effect?.writes === false);
   if (!asked.some(usesStore) || leavesOnOtherState(tested, region.holds, records)) return false;
   // A column is often spelled in snake case where it is written.
   const isField = (name: string): boolean => wordsOf(name).join() === wordsOf(field).join();

@@ -4,6 +4,7 @@ import type { Region } from '../../syntax/tree';
 import { canFollow, oppositeOf, standsIn, testOf } from './control';
 import { verdictAt } from './exits';
 import { isOnFailure, regionsOver, stepsOf, type Reach, type TraceStep } from './reach';
+import { takerOf } from './softened-errors';
 import { isKeptForGood } from './thrown-later';
 import { writes } from './work';
 
@@ -19,7 +20,7 @@ function worksWithout(region: Region, at: TraceStep, reach: Reach): boolean {
 
 /** Whether a throw at this step fails every job that has work to do. `own` is the branch that asks for the variable. */
 export function failsEveryJob(flow: Flow, reached: TraceStep, reach: Reach, own?: Region): boolean {
-  if (reached.possible || isOnFailure(reached) || isKeptForGood(reached, reach)) return false;
+  if (reached.possible || isOnFailure(reached) || isKeptForGood(reached, reach) || takerOf(reached, reach)) return false;
   return regionsOver(reached).every(({ region, at }) => {
     if (region === own || !testOf(region)) return true;
     const { holds, env } = verdictAt(flow, region, at);

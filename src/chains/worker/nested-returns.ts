@@ -9,6 +9,7 @@ import { placeOf } from '../../syntax/place';
 import type { Definition, Fn, Operation, Region } from '../../syntax/tree';
 import type { ConsumerEndpoint } from '../join';
 import { allOf, canFollow, conditionOf, isOfWrapper, isRepeatedRun, isWritten, loopsAround, standsIn, testOf, within } from './control';
+import { skippedThrough } from './exclusive-tests';
 import { failsIn } from './failing-calls';
 import { lineTo, reported, type Reach, type TraceStep } from './reach';
 import { failsCaller } from './returned-errors';
@@ -61,7 +62,15 @@ export const leavingConditions = (flow: Flow, at: TraceStep): string[] =>
     return open ? [conditionOfBranches(result.fn, open.branches)] : [];
   });
 
-function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, reach: Reach, end: ConsumerEndpoint): Exit[] {
+function exitAt(
+  flow: Flow,
+  result: Definition,
+  at: TraceStep,
+  effect: ReachedCall,
+  work: Work,
+  reach: Reach,
+  end: ConsumerEndpoint,
+): Exit[] {
   const { fn } = result;
   const { branches = [], env = [] } = openBranchesTo(flow, result, at) ?? {};
   const [outermost, innermost] = [branches[0], branches.at(-1)];
@@ -73,7 +82,17 @@ function exitAt(flow: Flow, result: Definition, at: TraceStep, work: Work, reach
   if (works || failsCaller(result, at, end) || failsIn(result.region, at, reach, end)) return [];
   if (innermost.kind === 'if' && isPassedAfterSuccess({ ...innermost, holds: !innermost.holds }, at, work)) return [];
   const condition = conditionOfBranches(fn, branches);
-  return [{ ...reported(at), ...placeOf(fn.module, result), kind: 'return', condition, env: env.length > 0 ? env : undefined }];
+  const skipped = skippedThrough(branches, at, effect, work);
+  return [
+    {
+      ...reported(at),
+      ...placeOf(fn.module, result),
+      kind: 'return',
+      condition,
+      skipped: skipped && namedCall(skipped),
+      env: env.length > 0 ? env : undefined,
+    },
+  ];
 }
 
 /** Such returns on the way to the job's first principal effect. */
@@ -90,6 +109,6 @@ export function nestedReturns(flow: Flow, effect: ReachedCall, work: Work, reach
     if (earlier.length === 0 || isRepeatedRun(at, end.behaviour.batches) || work.principal.some(goesOn)) return [];
     // A helper that gives a result lets the job's other writes go on. One that gives nothing has given up.
     const ending = furtherWork(effect, work).some(goesOn) ? earlier.filter(({ value }) => value.kind === 'literal') : earlier;
-    return ending.flatMap((result) => exitAt(flow, result, at, work, reach, end)).map((exit) => ({ ...exit, skipped: namedCall(effect) }));
+    return ending.flatMap((result) => exitAt(flow, result, at, effect, work, reach, end));
   });
 }

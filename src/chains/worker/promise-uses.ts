@@ -1,5 +1,7 @@
+import { userOf } from '../../syntax/expressions';
 import { nameOf, rootOf, uncast, withNested } from '../../syntax/names';
 import type { Call, Fn, Read } from '../../syntax/tree';
+import { contains, isOnlyTested, readsOfResult } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 
@@ -34,6 +36,12 @@ export function isUnused(call: Call): boolean {
     !fn.module.bindings.some(({ name }) => name === home.name) &&
     !withNested(fn).some(({ reads }) => reads.some(({ expr }) => nameOf(rootOf(expr)) === home.name))
   );
+}
+
+/** It is waited for, and nothing looks at what it gives. */
+export function isUnread(call: Call): boolean {
+  const isHandedOn = call.argumentOf ?? userOf(call, call.fn) ?? call.fn.returns.find(({ value }) => contains(value, call));
+  return call.use === 'awaited' && !isHandedOn && !isOnlyTested(call) && readsOfResult(call).length === 0;
 }
 
 const gatherers = new WeakMap<Fn, readonly Call[]>();

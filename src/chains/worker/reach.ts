@@ -31,6 +31,7 @@ const MAX_REPEATED_STEPS = 400;
 const MAX_STEPS_TO_REPEAT = 2_000;
 const MAX_PATH = 6;
 const MAX_THIN_CALLS = 6;
+const MAX_WRAPPER_CALLS = 20;
 
 /** A step as one walk meets it. */
 export interface TraceStep<S extends Step = Step> {
@@ -183,11 +184,17 @@ class Walk {
     return hasRoom;
   }
 
-  /** The walk does not go into a thin wrapper around an enqueue, but the job needs the variables that the wrapper itself reads. */
+  /**
+   * The walk does not go into a thin wrapper around an enqueue, but the job needs the variables that the wrapper itself reads. The
+   * branches of a longer one may be for other queues.
+   */
   private noteVariables(via: TraceStep<CallStep>, depth: number): void {
-    for (const run of via.step.runs.filter(({ frame, isCallback }) => !isCallback && frame.fn.calls.length <= MAX_THIN_CALLS)) {
+    for (const run of via.step.runs.filter(({ frame, isCallback }) => !isCallback && frame.fn.calls.length <= MAX_WRAPPER_CALLS)) {
       const possible = via.possible || run.possible;
-      for (const step of summaryOf(this.flow, run.frame).filter((one) => one.kind === 'config' && (!one.at || one.demanded)))
+      const counts = ({ op }: Step): boolean =>
+        op.fn.calls.length <= MAX_THIN_CALLS ||
+        regionsOf(op.region).every((one) => one.kind === 'try' || (one.kind === 'if' && one.afterExit));
+      for (const step of summaryOf(this.flow, run.frame).filter((one) => one.kind === 'config' && (!one.at || one.demanded) && counts(one)))
         this.steps.push({ step, via, run, possible, order: this.steps.length, last: this.steps.length, depth: depth + 1, enqueues: false });
     }
   }
@@ -296,8 +303,13 @@ export function placeOfStep({ step }: TraceStep): Place {
 
 /** A callee as the code spells it, without `this` and without the arguments of chained calls. */
 export function calleeName(call: Call): string {
-  const code = codeOf(call.fn.module, call.callee, 400).replace(/^this\.|[\s?!]/g, '');
-  return /^[\w$.#]{1,60}$/.test(code) ? code : `${/^[\w$.#]*/.exec(code)?.[0] ?? ''}…${call.name}`;
+  const written = codeOf(call.fn.module, call.callee, 400);
+  const made = /^new\s/.test(written) ? 'new ' : '';
+  const code = written.slice(made.length).replace(/^this\.|[\s?!]/g, '');
+  if (/^[\w$.#]{1,60}$/.test(code)) return made + code;
+  const start = /^[\w$.#]*/.exec(code)?.[0] ?? '';
+  // Of a long path with no call in it, the last two names say most.
+  return start === code ? `…${code.split('.').slice(-2).join('.')}` : `${made}${start}…${call.name}`;
 }
 
 const pathSteps = new WeakMap<Call, NamedPlace>();

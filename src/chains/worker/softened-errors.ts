@@ -2,12 +2,12 @@
 import type { Effect } from '../../model/worker';
 import { parameterAt } from '../../syntax/expressions';
 import { rootOf } from '../../syntax/names';
-import type { Expr, Fn, Span } from '../../syntax/tree';
+import type { Call, Expr, Fn, Span } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { chainEnd } from './call-steps';
 import { passedOnBy, stepsInCatch } from './catch-paths';
 import { catchesOver, isSynchronous, within, type Catch } from './control';
-import { calleeName, stepsOf, type Reach } from './reach';
+import { calleeName, is, stepsOf, type Reach, type TraceStep } from './reach';
 import type { ReachedCall } from './work';
 
 const verdicts = new WeakMap<Reach, Map<Span, boolean>>();
@@ -28,9 +28,12 @@ function catchesPromise({ regions, reads, calls }: Fn, index: number): boolean {
   );
 }
 
-/** The call that is given a step's promise and decides what becomes of its error: one into an unknown package, or a helper with a catch. */
-function takerOf(reached: ReachedCall, reach: Reach): string | undefined {
-  for (let at: ReachedCall | undefined = reached; at; at = at.via) {
+/** `Promise.any` fails only where all of its promises do. */
+const takesFirstSuccess = (call: Call): boolean => call.name === 'any' && calleeName(call) === 'Promise.any';
+
+/** The call that is given a step's promise and decides what becomes of its error: one into an unknown package, a helper with a catch, or `Promise.any`. */
+export function takerOf(reached: TraceStep, reach: Reach): string | undefined {
+  for (let at = is(reached, 'call') ? reached : reached.via; at; at = at.via) {
     const promise = chainEnd(at.step.op);
     const { use, argumentOf } = promise;
     if (use !== 'value' || !argumentOf || (at === reached ? isSynchronous(at.step) : !at.step.runs.some(({ frame }) => frame.fn.isAsync)))
@@ -38,7 +41,7 @@ function takerOf(reached: ReachedCall, reach: Reach): string | undefined {
     const { via } = at;
     const taker = stepsOf(reach, 'call').find((call) => call.via === via && call.step.op === argumentOf)?.step;
     const takes = taker?.runs.some(({ frame, isCallback }) => !isCallback && catchesPromise(frame.fn, argumentOf.args.indexOf(promise)));
-    if (takes || taker?.unfollowed?.package !== undefined) return calleeName(argumentOf);
+    if (takes || takesFirstSuccess(argumentOf) || taker?.unfollowed?.package !== undefined) return calleeName(argumentOf);
   }
   return undefined;
 }

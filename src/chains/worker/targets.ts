@@ -18,10 +18,14 @@ import { CONDITION_STEPS, LIMITS } from '../../query/limits';
 import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { rootOf, uncast } from '../../syntax/names';
 import type { Call, Expr } from '../../syntax/tree';
+import { isWaitedFor } from '../../syntax/uses';
+import { asked } from './budget';
 
 // The application's own methods behind a call that the evaluator takes for a package's, or cannot resolve.
 
 const ORM = /^(objection|sequelize|typeorm)/;
+/** The records of these have methods that ask the database. */
+const ACTIVE_RECORDS = /^((@nestjs\/)?mongoose|sequelize)/;
 const ASKS_CONTAINER = /\b(make|get|resolve|inject)\(\)$/;
 const MAX_GETTERS = 2;
 
@@ -101,11 +105,40 @@ function requestedTargets(flow: Flow, { name }: Call, found: readonly Target[]):
   return methods?.length ? methods.map((method) => ({ callee: method, args: first.args })) : found;
 }
 
+/** The list that an expression is an element of: in a `for…of`, by an index, or as the parameter of a callback of `map` and the like. */
+function listBehind(object: Expr): Expr | undefined {
+  const [source = object, other] = assignedTo(object).map(uncast);
+  if (other) return undefined;
+  if (source.kind === 'element') return source.value;
+  if (source.kind === 'member') return source.name === undefined ? source.object : undefined;
+  const { callee, name = '' } = (source.kind === 'parameter' && source.index === 0 && source.fn.passedTo?.call) || {};
+  return callee?.kind === 'member' && /^(map|flatMap|forEach)$/.test(name) ? callee.object : undefined;
+}
+
+/** Any of the records that a query gives has the methods of the first. */
+function recordTargets(flow: Flow, call: Call, frame: Frame, found: readonly Target[]): readonly Target[] {
+  const { callee, name } = call;
+  const [first] = found;
+  const isLost = callee.kind === 'member' && isWaitedFor(call) && !found.some((target) => isSubstantial(target.callee));
+  const list = isLost ? listBehind(uncast(callee.object)) : undefined;
+  const lists = asked(flow, list, frame).filter(
+    (one) => one.kind === 'external' && one.last?.readsRows && ACTIVE_RECORDS.test(one.package),
+  );
+  const methods = lists.flatMap((rows) => each(memberOf(flow, rows, '0'), (record) => memberOf(flow, record, name)));
+  return first && methods.length > 0 ? methods.map((method) => ({ callee: method, args: first.args })) : found;
+}
+
 /** `found` is what the evaluator says that the call calls. */
 export const refinedTargets = (flow: Flow, call: Call, frame: Frame, found: readonly Target[], depth = 0): readonly Target[] =>
   computedTargets(
     flow,
     call,
     frame,
-    declaredTargets(flow, call, frame, modelTargets(flow, call, frame, requestedTargets(flow, call, found)), depth),
+    declaredTargets(
+      flow,
+      call,
+      frame,
+      modelTargets(flow, call, frame, recordTargets(flow, call, frame, requestedTargets(flow, call, found))),
+      depth,
+    ),
   );

@@ -7,6 +7,7 @@ import { parameterAt } from '../../syntax/expressions';
 import { regionsOf, uncast } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
 import type { Region } from '../../syntax/tree';
+import { quoteOf } from '../quote';
 import { assertedBy, type Asserted } from './assertions';
 import { keeperOf } from './caught-classes';
 import { conditionOf, isWritten, testOf } from './control';
@@ -30,6 +31,7 @@ interface Thrower {
   classes: readonly string[];
   /** Absent where it throws whenever it is reached. */
   condition?: string;
+  endsProcess?: boolean;
 }
 
 function byThrow(reached: TraceStep<ThrowStep>): Thrower[] {
@@ -68,6 +70,12 @@ function byPackage(reached: TraceStep<CallStep>): Thrower[] {
   return [{ reached, name: withText(calleeName(op), text), classes: [], condition: conditionOf(op.fn, failing) }];
 }
 
+function byExit(reached: TraceStep<CallStep>): Thrower[] {
+  const { op, external } = reached.step;
+  const endsProcess = /^(global process\.|process )(exit|abort)$/.test(`${external?.package} ${external?.path}`);
+  return endsProcess ? [{ reached, name: quoteOf(op.fn.module, op, 60), classes: [], endsProcess }] : [];
+}
+
 /** The nearest condition over a throw. For a helper that always throws, that is one around its call. */
 function nearestCondition(reached: TraceStep): string | undefined {
   const { fn, region } = reached.step.op;
@@ -79,13 +87,14 @@ function nearestCondition(reached: TraceStep): string | undefined {
     : undefined;
 }
 
-function throwAt({ reached, name, classes, condition }: Thrower): Throw {
+function throwAt({ reached, name, classes, condition, endsProcess }: Thrower): Throw {
   return {
     ...reported(reached),
     name,
     order: reached.order,
     condition: condition ?? nearestCondition(reached),
     onFailure: isOnFailure(reached) || undefined,
+    endsProcess,
     final: classes.some((one) => FINAL_ERRORS.includes(one)) || undefined,
   };
 }
@@ -100,11 +109,14 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
   }
   const all = [
     ...stepsOf(reach, 'throw').flatMap((reached) => (isInHelper(reached) ? [] : byThrow(reached))),
-    ...stepsOf(reach, 'call').flatMap((call) => [...byRejection(call), ...byPackage(call)]),
+    ...stepsOf(reach, 'call').flatMap((call) => [...byRejection(call), ...byPackage(call), ...byExit(call)]),
     ...[...assertions].flatMap(([call, asserted]) => (isInHelper(call, asserted.thrown) ? [] : [byAssertion(call, asserted)])),
   ].sort((a, b) => a.reached.order - b.reached.order);
   const open = uniqueBy(
-    all.filter(({ reached }) => !isKeptForGood(reached, reach) && !(is(reached, 'throw') && keeperOf(flow, reached, reach))),
+    all.filter(
+      ({ reached, endsProcess }) =>
+        endsProcess ?? (!isKeptForGood(reached, reach) && !(is(reached, 'throw') && keeperOf(flow, reached, reach))),
+    ),
     ({ reached: { step } }) => `${step.op.fn.module.file} ${step.op.start} ${step.op.end}`,
   );
   const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);

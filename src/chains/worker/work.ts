@@ -31,6 +31,8 @@ export type ReachedCall = TraceStep<CallStep>;
 /** An effect this many calls below the job's nearest write belongs to some shared service, and is not what the job is for. */
 const MAX_FURTHER = 4;
 const MAX_WRAPPERS = 3;
+/** A job with this many writes has done work, whatever else it leaves out. */
+export const MANY_WRITES = 4;
 /** A client's `request` often stands under several layers that add a token or try again. */
 const MAX_LAYERS = 6;
 

@@ -61,7 +61,7 @@ function optionRows(chain: Chain, producers: Producers, voice: Voice): Row[] {
 
 /** One row for each distinct policy among the chain's producers. */
 export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
-  const catches = isShared ? [] : (chain.exits ?? []).filter(({ kind, unread }) => kind === 'failure' && !unread);
+  const catches = isShared ? [] : (chain.exits ?? []).filter(({ kind, unread, refused }) => kind === 'failure' && !unread && !refused);
   const { say, t } = voice;
   const groups = byPolicy(chain.producers);
   const rows = groups.map((producers): Row => {

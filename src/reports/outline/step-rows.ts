@@ -52,7 +52,8 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });
   const description = facts(possibly, step.onFailure && t('worker.onFailure'), condition, step.final && t('tree.notRetried'), at(step));
-  return { ...row, label: t('tree.throws', { name: step.name }), description, icon: 'debug-breakpoint-unsupported' };
+  const label = step.endsProcess ? titled(t('worker.endsProcess'), step.name) : t('tree.throws', { name: step.name });
+  return { ...row, label, description, icon: 'debug-breakpoint-unsupported' };
 }
 
 function nodeRow(node: StepNode, voice: Voice): Row {
