@@ -73,12 +73,19 @@ function byTopic(flow: Flow, site: ConsumerSite, registration: Registration): Co
   const sites = spec.queue.values.map((value): ConsumerSite => {
     const own = { ...site, spec: { ...spec, queue: spec.queue.only(value) } };
     const [work, other] = dispatch.works.filter(({ job }) => job !== undefined && job === stringOf(value));
+    const topic = stringOf(value);
+    // A topic with no branch of its own runs none of the others' either.
+    if (!work && topic !== undefined && site.whole && !dispatch.works.some(({ job }) => job?.includes('*')))
+      return {
+        ...own,
+        whole: { ...site.whole, handler: runKnowing(flow, spec, registration, site.whole.handler, [[dispatch.path, topic]]) },
+      };
     const inner = work && !other ? dispatchInTopic(flow, site, work.handler) : undefined;
     if (!inner || work?.job === undefined) return own;
     const works = worksOf(flow, spec, registration, work.handler, inner, [[dispatch.path, work.job]]);
     return { ...own, whole: { ...work, job: undefined }, dispatch: { path: inner.path, isLoose: true, works } };
   });
-  return sites.some((one) => one.dispatch !== dispatch) ? sites : [site];
+  return sites.some((one) => one.dispatch !== dispatch || one.whole !== site.whole) ? sites : [site];
 }
 
 /** One function may serve several queues, and tell them apart by any test of the name, such as how it starts. */

@@ -261,6 +261,9 @@ export function slotsWrittenIn(flow: Flow, write: Write, frame: Frame): readonly
   if (write.how === 'merge') return evaluate(flow, write.value, frame).flatMap((source) => slotsOf(flow, source, frame));
   const value = { expr: write.value, frame, write: writeKey(write, frame.call ?? write) };
   const place = { at: frame.at(write), alwaysIn: write.region ? undefined : write.fn };
+  // `list.push(...more)` adds each of those as an element of its own.
+  const spread = write.how === 'push' && write.value.kind === 'spread' ? force(flow, value) : [];
+  if (spread.length > 1) return spread.map((one) => ({ key: unknown(), value: known([one]), ...place }));
   const keys = write.key ? evaluate(flow, write.key, frame) : [unknown()];
   const field = keys.length > 1 ? ownKeyOf(write) : undefined;
   if (field === undefined) return keys.map((key) => ({ key, value, ...place }));
