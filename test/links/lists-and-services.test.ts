@@ -26,7 +26,7 @@ test('a service with several implementations that gets what is made of the job i
     class Plain { async remove(body) { await fetch('a', { method: 'POST', body }); } }
     class Cached { async remove(body) { await fetch('b', { method: 'PUT', body }); } }
     const toRequest = (job) => ({ query: job.data.id });
-    const handlerWith = (shop) => async (job) => { await shop.search.remove(toRequest(job)); }; /*handler*/
+    const handlerWith = (shop) => async (job) => { await shop.search.remove('items', toRequest(job)); }; /*handler*/
     new Worker('work', handlerWith({ search: Math.random() ? new Plain() : new Cached() }));
     new Queue('work').add('run', { id: 1 }); /*producer*/`);
 });

@@ -102,9 +102,9 @@ function isHandlingMethod(flow: Flow, handOff: HandOff, { others }: Beside, isGe
   const isOwnToEach = (): boolean => (new Set(functionsOf(handOff)).size <= 1 || isPickedByJob(handOff)) && varies(flow, handOff);
   // What is written in the call that makes a generic worker is that worker's to run.
   if (isGeneric && functionsOf(handOff).some(({ passedTo }) => passedTo)) return true;
-  // So is one of several that gets only what is made of the job: `search.remove(toRequest(job))`.
-  const getsJobItself = call.args.some((arg) => arg.kind !== 'call' && run.job.carriedBy(arg));
-  if (!isGeneric && !getsJobItself && new Set(functionsOf(handOff)).size > 1 && !isPickedByJob(handOff)) return false;
+  // A service gets, after other things, only what is made of the job: `search.remove(index, toRequest(job))`.
+  const getsJobItself = call.args.some((arg, index) => (arg.kind !== 'call' || index === 0) && run.job.carriedBy(arg));
+  if (!isGeneric && !getsJobItself && !isPickedByJob(handOff)) return false;
   if (!isWhole(gets)) return isGeneric && isOwnToEach();
   const readsFields = withNested(call.fn).some(({ reads }) =>
     reads.some(({ expr }) => run.job.extentOf(run.job.carriedBy(expr)) === 'field'),
