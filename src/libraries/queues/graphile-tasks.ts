@@ -34,8 +34,13 @@ function foldersAt({ workspace }: Flow, file: string, path: string): string[] {
   return distinct([folder, folder.replace(/(^|\/)(dist|build)\//, '$1src/')]);
 }
 
+/** Every runner takes a list of tasks as its second argument, which overrides the one in its options. */
+export const taskListOf = (call: ApiCall): ApiValue => (call.arg(1).isGiven ? call.arg(1) : call.arg(0).get('taskList'));
+
 /** The folder that a runner takes its tasks from, if it has no list of them. */
-function directoryOf(options: ApiValue): ApiValue | undefined {
+function directoryOf(call: ApiCall): ApiValue | undefined {
+  if (call.arg(1).isGiven) return undefined;
+  const options = call.arg(0);
   const named = options.get('taskDirectory').or(options.get('preset.worker.taskDirectory'));
   return named.isGiven ? named : options.isObject && !options.get('taskList').isGiven ? named.or('tasks') : undefined;
 }
@@ -45,7 +50,7 @@ const namedFolders = defineQuery({ onCycle: [], earlyCutoff: true }, (flow: Flow
   const presets = filesNaming(flow, 'taskDirectory')
     .filter((file) => /graphile\.config\./.test(file))
     .map((file) => ({ by: { file, line: 1 }, directory: ApiValue.exportOf(flow, file, 'default').get('worker.taskDirectory') }));
-  const read = (call: ApiCall): { names: ApiValue[] }[] => [{ names: [directoryOf(call.arg(0)) ?? []].flat() }];
+  const read = (call: ApiCall): { names: ApiValue[] }[] => [{ names: [directoryOf(call) ?? []].flat() }];
   const isRunner = (callee: Value): boolean =>
     callee.kind === 'external' && callee.package === 'graphile-worker' && /^run(Once)?$/.test(callee.path);
   const runs = filesImportingPackage(flow, 'graphile-worker')

@@ -10,7 +10,7 @@ import { byLibrary, cronSchedule, dedupeSetting, FOREVER, NEVER, numberSetting, 
 import { graphileRow } from '../stored/postgres';
 import { linesOf } from './graphile-crontab';
 import { definesRoutines, embeddedSql, isRollback, SQL_WORDS, sqlText, writtenSql } from './graphile-migrations';
-import { folderTasks, taskLoads } from './graphile-tasks';
+import { folderTasks, taskListOf, taskLoads } from './graphile-tasks';
 import { queryOf, sqlPayload, sqlTerm } from './sql-query';
 
 const ADDERS = '{addJob,addJobs}';
@@ -175,13 +175,15 @@ export const graphileWorker: Library = {
     {
       at: '{run,runOnce,runTaskList,runTaskListOnce}',
       read: (call) =>
-        (call.name.startsWith('runTaskList') ? call.arg(1) : call.arg(0).get('taskList')).entries().map(({ key, value, at }) => ({
-          queue: key,
-          handler: value,
-          at,
-          concurrency: call.arg(0).get('concurrency').number,
-          prefix: schemaIn(call.arg(0)),
-        })),
+        taskListOf(call)
+          .entries()
+          .map(({ key, value, at }) => ({
+            queue: key,
+            handler: value,
+            at,
+            concurrency: call.arg(0).get('concurrency').number,
+            prefix: schemaIn(call.arg(0)),
+          })),
     },
     {
       at: 'Task',
