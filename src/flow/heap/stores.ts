@@ -4,7 +4,7 @@ import { LIMITS } from '../../query/limits';
 import { assignedTo, parameterAt } from '../../syntax/expressions';
 import { entryAt } from '../../syntax/lower/keyed-lists';
 import { nameOf, rootOf, thisOwner, uncast } from '../../syntax/names';
-import type { Call, Definition, Expr, Fn, Home, Module, Write } from '../../syntax/tree';
+import type { Call, Definition, Expr, Fn, Home, Module, Operation, Write } from '../../syntax/tree';
 import { remember } from '../../workspace/remember';
 import { defaultNames } from '../contexts/callers';
 import { lift } from '../contexts/lifting';
@@ -32,6 +32,7 @@ import {
 } from '../values/value';
 import { allocationSiteOf } from './allocation-sites';
 import { slotsOf } from './collections';
+import { fillersOf, type Filler } from './fillers';
 import { isMovedOn, isWiring } from './wiring';
 
 /** What a write puts into the list of an object that none of its callers has. */
@@ -101,26 +102,28 @@ function mixesRounds(flow: Flow, value: Value): boolean {
 }
 
 /** The frames in which a write runs: one for each caller and loop element that gives it a different key or value. */
-function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access): Frame[] {
-  const near = home.fn.module === write.fn.module ? home : undefined;
+function writerFrames(flow: Flow, write: Definition & Partial<Write>, { home, self }: Access, filler?: Filler): Frame[] {
+  const near = filler || home.fn.module === write.fn.module ? home : undefined;
   if (
     isPending(write.value) ||
     isStamped(write.value) ||
     copiesRow(flow, write) ||
     !flow.maySearch(isWiring(write.value) ? 'wiring' : 'far')
   )
-    return [near?.descend(write.fn) ?? flow.open(write.fn)];
+    return [filler?.frame ?? near?.descend(write.fn) ?? flow.open(write.fn)];
+  const isRepeated = inLoop(write) || (filler?.edges.some(({ call }) => inLoop(call)) ?? false);
   const outcomes = flow.once(
     write,
     () =>
       lift(flow, write, {
         home: near,
         self,
+        from: filler && { edges: filler.edges, assumptions: new Map() },
         limit: 'writers',
         read: (frame) => {
           const value = evaluate(flow, write.value, frame);
           const fields = [...(write.key ? [evaluate(flow, write.key, frame)] : []), ...ingredientsOf(flow, value)];
-          return [{ fields, isMixed: inLoop(write) && value.some((one) => mixesRounds(flow, one)) }];
+          return [{ fields, isMixed: isRepeated && value.some((one) => mixesRounds(flow, one)) }];
         },
       }),
     [],
@@ -219,15 +222,16 @@ function writesThroughTable(module: Module, isIt: (expr: Expr) => boolean): Writ
   return tables.size > 0 ? module.writes.filter(({ target }) => !isIt(target) && [target, ...assignedTo(target)].some(isEntry)) : [];
 }
 
+/** Variables of one name are many; the one that holds a container is told without evaluating any. */
+const isVariableOf = ({ node }: Container, expr: Expr): boolean =>
+  node !== undefined && assignedTo(expr).some(({ start, end }) => start <= node.start && end >= node.end);
+
 function candidateWrites(flow: Flow, container: Container, frame: Frame): readonly Write[] {
   const { module } = frame.fn;
   const home = container.node?.home;
   const inMethods = container.kind === 'object' ? writesTo(module, 'this').filter(({ fn }) => thisOwner(fn).owner === container.node) : [];
   if (!home) return inMethods;
-  // Variables of one name are many; the one that holds this container is told without evaluating any.
-  const holdsIt = ({ value }: Definition): boolean =>
-    container.node !== undefined && value.start <= container.node.start && value.end >= container.node.end;
-  const isIt = (expr: Expr): boolean => expr.kind === 'ref' && (expr.binding?.definitions.some(holdsIt) ?? false);
+  const isIt = (expr: Expr): boolean => isVariableOf(container, expr);
   const mayBeIt = ({ target }: Write): boolean =>
     home.kind !== 'variable' || (uncast(target).kind === 'ref' ? isIt(uncast(target)) : frame.fn.parent === undefined);
   const named = [...writesTo(module, home.name).filter(mayBeIt), ...(frame.fn.parent ? writesThroughTable(module, isIt) : [])];
@@ -300,13 +304,41 @@ export function computedSlots(flow: Flow, writes: readonly Write[], access: Acce
 
 export const hasComputedKey = ({ how, key }: Write): boolean => how === 'property' && key?.kind !== 'literal';
 
+const fitsKind = ({ how }: Write, { kind }: Container): boolean => (how === 'set' ? kind === 'table' : how !== 'push' || kind !== 'object');
+
+/** The key under which a frame remembers what was put into one of its containers by other functions. */
+const filledKeys = new WeakMap<object, object>();
+
+/** What the functions that a container is handed to put into it. Only one that starts empty is taken to be handed over for that. */
+function filledSlots(flow: Flow, container: Container, home: Frame): readonly Slot[] {
+  const { node } = container;
+  if (node?.home?.kind !== 'variable' || !isEmpty(container)) return [];
+  const { name } = node.home;
+  const slotsBy = (filler: Filler): readonly Slot[] => {
+    const { write } = filler;
+    if (isData(write)) return [{ key: unknown(), value: known([unknown(filler.frame.at(write))]) }];
+    const frames = write.how === 'push' && isMovedOn(write.value) ? [filler.frame] : writerFrames(flow, write, { home }, filler);
+    return frames.flatMap((frame) => (isSkipped(flow, write, frame) ? [] : slotsWrittenIn(flow, write, frame)));
+  };
+  const compute = (): readonly Slot[] =>
+    fillersOf(flow, home, name, (expr) => isVariableOf(container, expr))
+      .filter(({ write }) => fitsKind(write, container))
+      .flatMap(slotsBy);
+  return flow.db.memo(
+    home.memos,
+    remember(filledKeys, node, () => ({})),
+    () => flow.once(node, compute, []),
+    [],
+  );
+}
+
 /** What is put into an object, array, Map or Set after it is made. With `name`, only the writes that can be to that key. */
 export function writtenSlots(flow: Flow, container: Container, reader?: Frame, name?: string): readonly Slot[] {
   const { node, frame: home } = container;
   if (!node || !home) return [];
-  return candidateWrites(flow, container, home).flatMap((write): readonly Slot[] => {
+  const direct = candidateWrites(flow, container, home).flatMap((write): readonly Slot[] => {
     if (name !== undefined && write.key?.kind === 'literal' && String(write.key.value) !== name) return [];
-    if ((write.how === 'set' && container.kind !== 'table') || (write.how === 'push' && container.kind === 'object')) return [];
+    if (!fitsKind(write, container)) return [];
     if (isData(write)) return [{ key: unknown(), value: known([unknown(home.at(write))]) }];
     const owner = home.of(thisOwner(home.fn))?.self?.[0];
     // In `Job.registry.set(this.name, this)`, `this` is any class that the method is called on, and not the store's owner.
@@ -335,6 +367,7 @@ export function writtenSlots(flow: Flow, container: Container, reader?: Frame, n
     };
     return flow.db.memo((own ?? sameRun ?? home).memos, slotsKey(write, node), compute, []);
   });
+  return [...direct, ...filledSlots(flow, container, home)];
 }
 
 /** `if (wishes.pause) options.backoff = …`, for a caller with no such wish. Other conditions seldom tell, and are dear to decide. */
@@ -354,7 +387,7 @@ function isData({ key, fn, how }: Write): boolean {
   return how !== 'push' && key !== undefined && fn.parent !== undefined && waitsForIo(key);
 }
 
-function inLoop({ region }: Definition): boolean {
+function inLoop({ region }: Operation): boolean {
   for (; region; region = region.parent) if (region.kind === 'loop') return true;
   return false;
 }
