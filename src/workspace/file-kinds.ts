@@ -42,8 +42,6 @@ export const TOOL_FOLDERS: ReadonlySet<string> = new Set([
 // Among an application's sources, a folder such as `lab-tests` is a feature, unless its name gives a kind of test.
 const TEST_FOLDER =
   /(^|\/)(tests?|__tests?__|e2e|cypress|[\w.-]+[-_]e2e|e2e-[\w-]+|(unit|integration|e2e|acceptance|functional|smoke)[-_]tests|(?<!\b(src|app)\/.*)[\w.-]+[-_]tests)\//;
-/** A script that tries something out by hand: `scripts/test-mail.ts`. */
-const TRIAL_SCRIPT = /(^|\/)scripts?\/([^/]+\/)*test[-_][^/]+$/;
 const TEST_NAME = /\.([a-z]*test|spec|unit|e2e|cy|bench|[a-z\d]+-(spec|test))\.[cm]?[jt]sx?$/;
 // Deeper down, `testing` may be a feature of the application.
 const SUPPORT_FOLDER =
@@ -126,7 +124,7 @@ export type FileKind = 'application' | 'test' | 'left-out';
 /** `path` is relative to the scanned folder, and so is the argument of `exists`. */
 export function kindOf(path: string, exists: (path: string) => boolean): FileKind {
   if (/\.d\.[cm]?ts$/.test(path) || isBuildOutput(path, exists)) return 'left-out';
-  if (TEST_NAME.test(path) || TRIAL_SCRIPT.test(path) || isIntegrationTest(path, exists)) return 'test';
+  if (TEST_NAME.test(path) || isIntegrationTest(path, exists)) return 'test';
   if (ROUTE.test(path) && !path.includes('__')) return 'application';
   if (SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(path)) return 'left-out';
   return TEST_FOLDER.test(path) && !isOfTestFeature(path, exists) ? 'test' : 'application';

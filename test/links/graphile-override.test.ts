@@ -10,3 +10,16 @@ test("a runner's second argument takes the place of the task list in its options
     quickAddJob({}, 'mail', {}); /*producer*/
   `);
 });
+
+test('a job in a query that a local variable holds stands at its own line', () => {
+  assertLinks(`
+    //- app.ts
+    import { run } from 'graphile-worker';
+    export function contact(db) {
+      const sql = \`
+        select graphile_worker.add_job('contact'); /*producer*/
+      \`;
+      db.query(sql);
+    }
+    run({ taskList: { contact: async () => 1 } }); /*handler*/`);
+});

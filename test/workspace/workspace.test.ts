@@ -15,12 +15,6 @@ test('tests and build output are left out, and folders that only share their nam
   assert.deepEqual(open(empty('test/api/a.ts'), ['test/api']).files(), ['test/api/a.ts']);
 });
 
-test('a script that is named as a trial is a test, and a feature of that name is not', () => {
-  assert.deepEqual(open(empty('scripts/test-mail.ts', 'scripts/testimonials.ts', 'src/test-runner.ts')).testFiles(), [
-    'scripts/test-mail.ts',
-  ]);
-});
-
 test('an integration file is a test only beside the file that it tests, and a NestJS feature may be called test', () => {
   const source = ['src/chat.integration.ts', 'src/mail.ts', 'src/test/test.controller.ts', 'src/test/test.module.ts'];
   const workspace = open(empty(...source, 'src/mail.integration.ts', 'src/a/test/b.ts'));

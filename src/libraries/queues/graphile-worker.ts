@@ -79,11 +79,13 @@ function inQuery(call: ApiCall): ProducerSpec[] {
   }));
 }
 
-/** Where each job stands in a query that is written out in its call. */
+/** Where each job stands in a query that is written out in its call, or in a variable of that call's function. */
 function placesInString({ node }: ApiCall): Source[] {
   const { module } = node.fn;
   const written = writtenSql(node);
-  if (!written || written !== node.args[0]) return [];
+  const [first] = node.args;
+  // A query at the top of a file may be sent from several places, each of which is a producer.
+  if (!written || (first?.kind === 'ref' && first.binding?.fn !== node.fn)) return [];
   const { text, start } = sqlText(module, written);
   return sqlJobs(text).map(({ at }) => ({ module, span: { start: start + at.start, end: start + at.end } }));
 }
