@@ -21,7 +21,10 @@ function isPickedBeforehand(handOff: HandOff): boolean {
   const { callee, run } = handOff;
   const isOfRun = (part: Expr): boolean =>
     part.kind === 'this' || (part.kind === 'parameter' && encloses(run.frame.fn, part.fn)) || run.job.carriedBy(part) !== undefined;
-  return distinct(functionsOf(handOff)).length === 1 && !ingredientsOf(callee).some(isOfRun);
+  // One method that several classes inherit does something else on each of them.
+  const selves = handOff.targets.flatMap((target) => (target.callee.kind === 'function' ? (target.callee.self ?? []) : []));
+  const classes = distinct(selves.flatMap((self) => (self.kind === 'instance' ? [self.of.node] : [])));
+  return distinct(functionsOf(handOff)).length === 1 && classes.length <= 1 && !ingredientsOf(callee).some(isOfRun);
 }
 
 /** What a look-up by the job picks is a dispatch, and not a wrapper. */
