@@ -335,6 +335,7 @@ export const EFFECT_SOURCES: readonly EffectSource[] = [
       'openai @anthropic-ai/sdk @google/(genai|generative-ai) @mistralai/mistralai cohere-ai groq-sdk replicate @gitbeaker/\\w+ @microsoft/microsoft-graph-client jsforce intercom-client airtable plaid @workos-inc/node @clerk/(backend|express|nextjs/server) auth0 svix @googleapis/\\w+ @octokit/\\w+ octokit googleapis @slack/web-api @hubspot/api-client @linear/sdk @notionhq/client twilio resend getstream stream-chat @ory/[\\w-]*client @kubernetes/client-node dockerode @atproto/api jira\\.js ollama voyageai @huggingface/inference @deepgram/sdk elevenlabs @mux/mux-node @shopify/shopify-api shopify-api-node @mendable/firecrawl-js @sendgrid/client @discordjs/rest',
     ),
     at: /\)\./,
+    handles: oneOf('getGenerativeModel(FromCachedContent)? startChat'),
     writes: REST_WRITES,
     reads: REST_READS,
     servesAll: true,

@@ -62,6 +62,13 @@ const SQL_UPKEEP = /^\s*(begin|commit|rollback|start\s+transaction);?\s*$/i;
 /** A statement that only calls a function of the database, which may do anything. */
 const SQL_ROUTINE = /^\s*select\s+(\*\s+from\s+[\w.*]+\(|[\w.*]+\((?![^]*\bfrom\b))/i;
 const SQL_UPSERT = /on\s+conflict|on\s+duplicate\s+key|insert\s+(or\s+)?ignore/i;
+/** The statement sets a column from its old value, `used = meter.used + 1`, or is such a value in a query builder: sql`${meter.used} + 1`. */
+const SQL_ADDS =
+  /\b(\w+)["`]?\s*=\s*(coalesce\(\s*)?((?!excluded\.)[\w"`]+\.)?["`]?\1["`]?(\s*,\s*0\s*\))?\s*[-+]|^\* (\+ (\d+|\*)|- \d+)$/i;
+/** Prisma's and MongoDB's operators that do the same. */
+const ADDS = /^(increment|decrement|multiply|divide|\$inc|\$mul|\$push)$/;
+/** A command that only asks whether a file or a program is there. */
+const PROBE = /^(test -\w|which|command -v) [^;&|>]*$|^\S+ --version$/;
 
 const SQL_TABLE =
   /\b(?:into|update(?!\s+set\b)|from|truncate(?:\s+table)?)\s+(?:only\s+)?(?!(?:table|only)\s|\w+\()((?:["`]?\w+["`]?\.)?["`]?[a-z_][\w*]*)/i;
@@ -121,8 +128,9 @@ function databaseEffect(call: EffectCall, writes: boolean, isSql: boolean): Effe
   const target = tableOf(call, statement);
   const isUpdate = call.names.some((name) => /^update|^set$|^patch/.test(name));
   const grants = writes && grantsPrivilege(target ?? '', isUpdate ? call.keys() : []);
-  const upsert =
-    changes && (SQL_UPSERT.test(statement) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name)));
+  const isUpsert = SQL_UPSERT.test(statement) || call.names.some((name) => /upsert|onConflict|findOrCreate|orIgnore/i.test(name));
+  // One that counts leaves another state each time.
+  const upsert = changes && isUpsert && !call.keys().some((key) => ADDS.test(key)) && !call.strings().some((text) => SQL_ADDS.test(text));
   return {
     kind: grants ? 'privilege' : 'database',
     writes: changes,
@@ -171,6 +179,7 @@ function matchIn(source: EffectSource, call: EffectCall): EffectMatch | undefine
   if (source.kind === 'database') return databaseEffect(call, writes, isSql);
   if (source.neverWrites) return { kind: source.kind, writes: false, neverWrites: true };
   if (source.kind === 'http' && !source.once) return { ...httpEffect(call, writes), incidental: source.incidental };
+  if (source.kind === 'process' && call.strings().some((text) => PROBE.test(text))) return { kind: 'process', writes: false };
   if (source.kind === 'file' && has(/^open(Sync)?$/))
     return { kind: 'file', writes: call.strings().some((text) => WRITING_FLAGS.test(text)) };
   return { kind: source.kind, writes, once: writes ? source.once : undefined };
@@ -187,10 +196,13 @@ function requestTo(sources: readonly EffectSource[], call: EffectCall): EffectMa
 }
 
 /** What a call does outside the process, if the catalogue knows it. */
-export function effectOf(call: EffectCall): EffectMatch | undefined {
+export function effectOf(written: EffectCall): EffectMatch | undefined {
+  const sources = sourcesOf(written.package);
+  const isHandle = (name: string): boolean => sources.some(({ handles }) => handles?.test(name));
+  if (isHandle(written.names.at(-1) ?? '')) return undefined;
+  const call = written.names.some(isHandle) ? { ...written, names: written.names.filter((name) => !isHandle(name)) } : written;
   if (IN_RESPONSE.test(call.path) || OF_EMITTER.test(call.path) || (BULK.test(call.path) && !call.names.includes('execute')))
     return undefined;
-  const sources = sourcesOf(call.package);
   const complete = (match: EffectMatch): EffectMatch => ({
     ...match,
     ...(call.names.some((name) => REMOVES.test(name)) && { repeatable: true }),

@@ -175,6 +175,8 @@ export const chainSchema = z.object({
   queueEnv: z.array(z.string()).optional(),
   /** Config says that this end lives outside the workspace. */
   elsewhere: z.enum(['served', 'fed']).optional(),
+  /** It has no producer, and the library moves the failed jobs of these queues to it. */
+  deadLettersOf: z.array(z.string()).optional(),
   producers: z.array(producerSchema),
   consumers: z.array(consumerSchema),
   edges: z.array(edgeSchema),

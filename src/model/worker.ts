@@ -175,6 +175,8 @@ export const throwSchema = reachedSchema.extend({
   condition: z.string().optional(),
   /** It is thrown in a `catch`, after something else has failed. */
   onFailure: z.boolean().optional(),
+  /** A catch takes it and throws an error of its own, which is the one that the job fails with. */
+  replaced: z.boolean().optional(),
   /** It is no throw: `process.exit` ends the worker's process, with every job that runs in it. No catch stops it. */
   endsProcess: z.boolean().optional(),
   /** The library does not retry this error. */

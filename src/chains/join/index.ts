@@ -273,6 +273,11 @@ export function findLinks(flow: Flow): Links {
         consumers,
       };
     });
+  const deadLetters = chains.flatMap(({ chain: { queue, edges } }) => edges.map((edge) => ({ from: queue, to: edge.chain })));
+  for (const { chain } of chains) {
+    const feeding = chain.producers.length === 0 ? deadLetters.flatMap(({ from, to }) => (to === chain.id ? [from] : [])) : [];
+    if (feeding.length > 0) chain.deadLettersOf = [...new Set(feeding)];
+  }
   producerAnswers(flow).sweep();
   return {
     chains,

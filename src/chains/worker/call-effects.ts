@@ -22,7 +22,7 @@ import type { Call, Expr, Property } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { asked } from './budget';
 import { chainEnd, isAwaited, PROMISE_METHOD } from './call-steps';
-import { isGiven } from './plain-data';
+import { isBuiltIn, isGiven } from './plain-data';
 import { givesStatement, spelling } from './statements';
 
 // Puts a call into the form in which the catalogue of effects, or failing that a guess, can judge it.
@@ -115,8 +115,12 @@ function shapeOf(flow: Flow, call: Call, frame: Frame, extraNames: readonly stri
   };
 }
 
+/** What is chained on it only works on its result: a promise's `then`, or the `toString` of `readFileSync(path).toString()`. */
+const givesResult = ({ name, then }: Call): boolean =>
+  then !== undefined && (PROMISE_METHOD.test(then.name) || (name.endsWith('Sync') && isBuiltIn(then)));
+
 export const endsChain = (call: Call): boolean =>
-  (call.use !== 'chained' || PROMISE_METHOD.test(call.then?.name ?? '')) && !call.isNew && !PROMISE_METHOD.test(call.name);
+  (call.use !== 'chained' || givesResult(call)) && !call.isNew && !PROMISE_METHOD.test(call.name);
 
 /** `{ query: Model.query() }` hands a builder on. The calls that go on with it are the effects. */
 const handsBuilderOn = ({ name, args, use, argumentOf, home }: Call): boolean =>

@@ -26,8 +26,9 @@ import { assignedTo, childrenOf, ingredientsOf, isEquality, isLogical, parameter
 import { nameOf, regionsOf, rootOf, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
 import type { Call, Expr, Read } from '../../syntax/tree';
+import { contains } from '../../syntax/uses';
 import { variablesAddingTo } from './added-options';
-import { withinBudget } from './budget';
+import { asked, withinBudget } from './budget';
 import { mayBeDerived, variablesBehind } from './constants';
 import { encodedVariables } from './encoded-settings';
 import { handedVariables } from './handed-settings';
@@ -91,17 +92,20 @@ export function isUnderOwnTest({ expr, region }: Read): boolean {
     a.kind === 'ref'
       ? b.kind === 'ref' && a.name === b.name
       : a.kind === 'member' && b.kind === 'member' && a.name === b.name && isSame(a.object, b.object);
-  return regionsOf(region).some((one) => {
-    const test = one.kind === 'if' && !one.afterExit && presenceTest(one.test);
-    return test && one.holds === test.ifPresent && isSame(test.subject, expr);
-  });
+  const finds = (written: Expr, holds: boolean): boolean => {
+    const test = uncast(written);
+    if (isLogical(test) && test.operator === (holds ? '&&' : '||')) return finds(test.left, holds) || finds(test.right, holds);
+    const { subject, ifPresent } = presenceTest(test);
+    return holds === ifPresent && isSame(subject, expr);
+  };
+  return regionsOf(region).some((one) => one.kind === 'if' && !one.afterExit && finds(one.test, one.holds));
 }
 
 /** The variables behind an expression whose values show none: those in its definition, or else those that its key suggests. */
 export function variablesWithout(flow: Flow, expr: Expr, frame: Frame, values: Values): readonly Variable[] {
   if (expr.kind === 'call') {
-    const asked = settingAskedBy(expr);
-    return asked ? lostVariables(flow, asked.settings, frame, values, asked.key) : handedVariables(flow, expr, frame, values);
+    const wanted = settingAskedBy(expr);
+    return wanted ? lostVariables(flow, wanted.settings, frame, values, wanted.key) : handedVariables(flow, expr, frame, values);
   }
   if (expr.kind !== 'ref' && expr.kind !== 'member') return [];
   const behind = values.some(mayBeDerived) && !isLocal(expr) ? variablesBehind(flow, expr, frame) : [];
@@ -147,6 +151,17 @@ function callsInText(flow: Flow, arg: Lazy): Lazy[] {
     .flatMap((expr) => (expr.kind === 'call' && expr.args[0]?.kind === 'object' ? [{ expr, frame }] : []));
 }
 
+/** The variables that pick an entry of a package's table: `Regions[process.env.REGION]`. The entry keeps no trace of them. */
+function pickingVariables(flow: Flow, expr: Expr, frame: Frame, values: Values): Variable[] {
+  if (values.some(({ env }) => env)) return [];
+  const isOfPackage = (table: Expr): boolean => asked(flow, table, frame).some(({ kind }) => kind === 'external');
+  return [expr, ...assignedTo(expr).filter((source) => contains(frame.fn, source))]
+    .map(uncast)
+    .flatMap((entry) => (entry.kind === 'member' && entry.name === undefined && isOfPackage(entry.object) ? [entry.key] : []))
+    .flatMap((key) => variablesOf(asked(flow, key, frame)))
+    .map(({ name }) => ({ name, bare: false }));
+}
+
 /** The variables anywhere in what is handed to a package, which reads all of it. */
 function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
   if (
@@ -171,7 +186,9 @@ function variablesIn(flow: Flow, arg: Lazy, depth: number): Variable[] {
           return (value.path.startsWith('URL()') ? invocationsOf(value).at(-1) : value.last)?.args ?? [];
         });
   const hidden =
-    'expr' in arg ? [variablesOfOtherBranches, encodedVariables].flatMap((find) => find(flow, uncast(arg.expr), arg.frame, values)) : [];
+    'expr' in arg
+      ? [variablesOfOtherBranches, encodedVariables, pickingVariables].flatMap((find) => find(flow, uncast(arg.expr), arg.frame, values))
+      : [];
   const isGuarded = (): boolean => 'expr' in arg && arg.frame.fn.reads.some((read) => read.expr === arg.expr && isUnderOwnTest(read));
   const found = [
     ...variablesOf('expr' in arg ? withoutSiblings(values, arg.expr) : values).map((variable) => ({

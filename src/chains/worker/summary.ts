@@ -4,9 +4,9 @@ import { namesSettings } from '../../heuristics/settings-name';
 import { givesBoolean } from '../../heuristics/variable-name';
 import { CONDITION_STEPS } from '../../query/limits';
 import { isLogical, userOf } from '../../syntax/expressions';
-import { rootOf, uncast } from '../../syntax/names';
+import { rootOf, thisOwner, uncast } from '../../syntax/names';
 import { namesAlong, publicCallName } from '../../syntax/public-names';
-import type { Expr, Read } from '../../syntax/tree';
+import type { Expr, Fn, Read } from '../../syntax/tree';
 import { contains } from '../../syntax/uses';
 import { asked, withinBudget } from './budget';
 import { callStep } from './call-steps';
@@ -69,6 +69,13 @@ const spellsVariable = (expr: Expr): boolean =>
 
 const isClient = (value: Value): boolean => value.kind === 'external' && value.package !== 'global';
 
+/** The variables without which the constructor throws, where a method reads a field of its object. */
+function demandedByConstructor(flow: Flow, subject: Expr, reader: Fn): readonly string[] {
+  const { owner } = rootOf(subject).kind === 'this' ? thisOwner(reader) : {};
+  const maker = owner?.kind === 'class' ? owner.construct : undefined;
+  return maker?.throws.length ? (flow.attempt(CONDITION_STEPS, () => demandsOf(flow, flow.open(maker))) ?? []) : [];
+}
+
 function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallStep[]): Step[] {
   const subject = subjectOf(read);
   if (!subject || subject.kind === 'call' || subject.kind === 'this' || rootOf(subject).kind === 'super') return [];
@@ -95,7 +102,9 @@ function readSteps(flow: Flow, read: Read, frame: Frame, calls: readonly CallSte
     (variables.length > 0 && isAskedAbout(read)) ||
     (read.use === 'called' && read.expr.kind === 'member' && read.expr.optional === true);
   const isDemanded = ({ name, demanded }: Variable): boolean =>
-    demanded === true || (read.use === 'tested' && demandsOf(flow, frame).includes(name));
+    demanded === true ||
+    (read.use === 'tested' && demandsOf(flow, frame).includes(name)) ||
+    demandedByConstructor(flow, subject, read.fn).includes(name);
   return [
     ...variables.map((variable): Step => ({ kind: 'config', op: read, frame, tested, ...variable, demanded: isDemanded(variable) })),
     ...fieldSteps(values, read, frame, isPassedOn),

@@ -4,13 +4,14 @@ import { uniqueBy } from '../../model/lists';
 import type { Throw } from '../../model/worker';
 import { LISTED } from '../../query/limits';
 import { parameterAt } from '../../syntax/expressions';
-import { regionsOf, uncast } from '../../syntax/names';
+import { regionsOf, uncast, withNested } from '../../syntax/names';
 import { namesAlong, namesAmong } from '../../syntax/public-names';
-import type { Region } from '../../syntax/tree';
+import type { Expr, Region } from '../../syntax/tree';
 import { quoteOf } from '../quote';
 import { assertedBy, type Asserted } from './assertions';
+import { stepsInCatch } from './catch-paths';
 import { keeperOf } from './caught-classes';
-import { conditionOf, isWritten, testOf } from './control';
+import { catchesOver, conditionOf, handsErrorOn, isWritten, testOf, within } from './control';
 import { best } from './effects';
 import { errorName, withText } from './error-names';
 import type { Listed } from './facts';
@@ -87,15 +88,43 @@ function nearestCondition(reached: TraceStep): string | undefined {
     : undefined;
 }
 
-function throwAt({ reached, name, classes, condition, endsProcess }: Thrower): Throw {
+/** The first catch that it meets throws only errors of its own, so the job never fails with this one. */
+function isReplaced(reached: TraceStep, reach: Reach): boolean {
+  const [found] = catchesOver(reached);
+  if (!found) return false;
+  const functions = withNested(found.at.step.op.fn);
+  const thrown = functions.flatMap(({ throws }) => throws.filter((op) => within(op, found.span)).map(({ value }) => uncast(value)));
+  const mayHandOn = functions.some(({ calls }) => calls.some((call) => within(call, found.span) && handsErrorOn(call)));
+  const isNew = (error: Expr): boolean => error.kind === 'call' && error.isNew;
+  if (thrown.length === 0 || mayHandOn || !thrown.every(isNew)) return false;
+  // A helper that the catch calls may throw the same error again.
+  return stepsInCatch(found, reach).every((inner) => !is(inner, 'throw') || isNew(uncast(inner.step.op.value)));
+}
+
+/** It stands behind a loop whose `try` always returns, so only a failure of every round leads to it. */
+function followsFailedTries({ step: { op } }: TraceStep): boolean {
+  const { returns, calls, throws } = op.fn;
+  const followsCheck = (one: Region): boolean =>
+    one.kind === 'if' && one.afterExit === true && throws.some(({ region }) => region !== one && region && testOf(region) === one.test);
+  return returns.some(({ region }) => {
+    const block = regionsOf(region).find((one) => !followsCheck(one));
+    const loop = block?.kind === 'try' && block.handler ? block.parent : undefined;
+    if (loop?.kind !== 'loop' || loop.over || loop.parent !== op.region || loop.end > op.start) return false;
+    return !calls.some((call) => call.use === 'awaited' && call.start >= loop.end);
+  });
+}
+
+function throwAt({ reached, name, classes, condition, endsProcess }: Thrower, reach: Reach): Throw {
+  const replaced = !endsProcess && isReplaced(reached, reach);
   return {
     ...reported(reached),
     name,
     order: reached.order,
     condition: condition ?? nearestCondition(reached),
-    onFailure: isOnFailure(reached) || undefined,
+    onFailure: isOnFailure(reached) || followsFailedTries(reached) || undefined,
+    replaced: replaced || undefined,
     endsProcess,
-    final: classes.some((one) => FINAL_ERRORS.includes(one)) || undefined,
+    final: (!replaced && classes.some((one) => FINAL_ERRORS.includes(one))) || undefined,
   };
 }
 
@@ -119,6 +148,6 @@ export function throwsOf(flow: Flow, reach: Reach): Listed<Throw> {
     ),
     ({ reached: { step } }) => `${step.op.fn.module.file} ${step.op.start} ${step.op.end}`,
   );
-  const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map(throwAt);
+  const items = best(open, LISTED.throws, ({ reached }) => reached.depth).map((one) => throwAt(one, reach));
   return { items, omitted: open.length - items.length };
 }

@@ -9,6 +9,7 @@ export const editor = {
   'tree.namedAtRunTime': { en: 'named at run time', 'zh-CN': '名称在运行时确定' },
   'tree.noWorker': { en: 'no worker found', 'zh-CN': '未找到 worker' },
   'tree.noProducer': { en: 'no producer found', 'zh-CN': '未找到生产者' },
+  'tree.deadLettersOf': { en: 'takes the dead letters of {queues}', 'zh-CN': '接收 {queues} 的死信' },
   'tree.elsewhere': {
     en: '{end, select, served {served elsewhere} other {fed elsewhere}}',
     'zh-CN': '{end, select, served {由别处消费} other {由别处生产}}',

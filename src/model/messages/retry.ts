@@ -79,9 +79,9 @@ export const retry = {
   'effect.reads': {
     en:
       '{kind, select, database {reads the database} file {reads a file} cache {reads the cache} storage {reads stored files} ' +
-      'payment {reads payment data} wait {waits} other {reads from a service}}',
+      'payment {reads payment data} wait {waits} process {runs a process} other {reads from a service}}',
     'zh-CN':
-      '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读对象存储} payment {读支付数据} wait {等待} other {读取外部服务}}',
+      '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读对象存储} payment {读支付数据} wait {等待} process {运行进程} other {读取外部服务}}',
   },
   'effect.step': {
     en:
@@ -92,7 +92,10 @@ export const retry = {
       'storage {写存储} process {运行进程} privilege {变更权限} other {入队}}',
   },
   'effect.readStep': {
-    en: '{kind, select, database {read database} file {read file} cache {read cache} storage {read storage} wait {wait} other {fetch}}',
-    'zh-CN': '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读存储} wait {等待} other {读取服务}}',
+    en:
+      '{kind, select, database {read database} file {read file} cache {read cache} storage {read storage} wait {wait} ' +
+      'process {run process} other {fetch}}',
+    'zh-CN':
+      '{kind, select, database {读数据库} file {读文件} cache {读缓存} storage {读存储} wait {等待} process {运行进程} other {读取服务}}',
   },
 } satisfies Catalogue;

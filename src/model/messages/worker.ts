@@ -82,6 +82,7 @@ export const worker = {
   'worker.someTargets': { en: 'only some of what it calls could be found', 'zh-CN': '只找到了它调用的部分目标' },
   'worker.serviceHooks': { en: 'the hooks of this service are not followed', 'zh-CN': '未跟踪该服务的钩子' },
   'worker.refused': { en: 'an answer with an error status does not fail the job', 'zh-CN': '带错误状态码的响应不会使任务失败' },
+  'worker.replaced': { en: 'a catch throws another error for it', 'zh-CN': 'catch 会改抛另一个错误' },
   'worker.endsProcess': { en: 'ends the process', 'zh-CN': '终止进程' },
   'worker.someErrors': { en: 'some errors are caught, the others are passed on', 'zh-CN': '部分错误被捕获，其余继续抛出' },
   'worker.resends': { en: 'the catch enqueues a message', 'zh-CN': 'catch 中会将消息入队' },

@@ -31,9 +31,10 @@ interface ChainContext {
 }
 
 /** Says which end is missing, and whether config accounts for it. */
-export function missingEnd({ producers, consumers, elsewhere }: Chain, { t }: Voice): string | undefined {
+export function missingEnd({ producers, consumers, elsewhere, deadLettersOf }: Chain, { t }: Voice): string | undefined {
   if (producers.length > 0 && consumers.length > 0) return undefined;
   if (elsewhere) return t('tree.elsewhere', { end: elsewhere });
+  if (deadLettersOf && consumers.length > 0) return t('tree.deadLettersOf', { queues: deadLettersOf });
   return t(consumers.length === 0 ? 'tree.noWorker' : 'tree.noProducer');
 }
 

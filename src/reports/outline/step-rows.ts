@@ -51,7 +51,14 @@ function stepRow(step: Effect | Throw, voice: Voice): Row {
     return { ...row, label: titled(say(effectStep(step)), step.name), description, icon: EFFECT_ICONS[step.kind] };
   }
   const condition = step.condition && t('tree.if', { condition: step.condition });
-  const description = facts(possibly, step.onFailure && t('worker.onFailure'), condition, step.final && t('tree.notRetried'), at(step));
+  const description = facts(
+    possibly,
+    step.onFailure && t('worker.onFailure'),
+    condition,
+    step.replaced && t('worker.replaced'),
+    step.final && t('tree.notRetried'),
+    at(step),
+  );
   const label = step.endsProcess ? titled(t('worker.endsProcess'), step.name) : t('tree.throws', { name: step.name });
   return { ...row, label, description, icon: 'debug-breakpoint-unsupported' };
 }
