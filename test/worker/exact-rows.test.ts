@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { application, chainIn, textOf } from './scan';
+import { application, chainIn, findingsOf, scan, textOf } from './scan';
 
 const effectsOf = (body: string, files = '') =>
   chainIn(application(body, { files })).effects.map(({ name, writes }) => `${name} ${writes}`);
@@ -104,4 +104,14 @@ test("Nitro's server code has the exports of the folders that its config lists, 
     effects.filter(({ guess }) => !guess).map(({ file }) => file),
     ['server/tools/ping.ts'],
   );
+});
+
+test('a catch that updates the record which could not be added swallows nothing', () => {
+  const files = `import mongoose from 'mongoose'; const Seat = mongoose.model('Seat', {});`;
+  const warnings = (values: string) => {
+    const body = `const row = job.data; const seat = new Seat(row);
+      try { await seat.save(); } catch { await Seat.updateOne({ id: row.id }, ${values}); }`;
+    return findingsOf('error-swallowed')(scan(application(body, { files, options: '{ attempts: 3 }' }))).length;
+  };
+  assert.deepEqual([warnings('row'), warnings('{ broken: true }')], [0, 1]);
 });

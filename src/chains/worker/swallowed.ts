@@ -1,7 +1,7 @@
 import { notesProgress } from '../../heuristics/bookkeeping';
 import type { Behaviour } from '../../libraries/behaviour';
 import { uniqueBy } from '../../model/lists';
-import { subexpressionsOf } from '../../syntax/expressions';
+import { ingredientsOf, subexpressionsOf } from '../../syntax/expressions';
 import { regionsOf, withNested } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import { namesAmong, stringsAmong } from '../../syntax/public-names';
@@ -10,7 +10,7 @@ import { contains } from '../../syntax/uses';
 import { remember } from '../../workspace/remember';
 import type { ConsumerEndpoint } from '../join';
 import { acksIn } from './acknowledgements';
-import { refusesJob } from './catch-paths';
+import { refusesJob, stepsInCatch } from './catch-paths';
 import { catchesOver, fallOf, loopOver, passesOn, standsIn, within, type Catch } from './control';
 import type { Named } from './facts';
 import { isDropped } from './promise-uses';
@@ -106,6 +106,17 @@ export function completesJob({ at, span, guarded }: Catch, reach: Reach, { behav
   return completion === 'return a value' ? at.step.op.fn.returns.some(givesValue) : completion === 'return';
 }
 
+/** The catch writes the same record in another way: `try { await new Seat(row).save(); } catch { await Seat.updateOne(key, row); }`. */
+function updatesInstead(found: Catch, { step: { op, effect } }: ReachedCall, reach: Reach): boolean {
+  if (effect?.kind !== 'database' || !/^(save|create|insert)/.test(op.name)) return false;
+  const added = new Set(ingredientsOf(op).flatMap((part) => (part.kind === 'ref' ? (part.binding ?? []) : [])));
+  return stepsInCatch(found, reach).some((other) => {
+    if (!is(other, 'call') || other.step.effect?.kind !== 'database' || !/^(update|replace)/.test(other.step.op.name)) return false;
+    const [, values] = other.step.op.args;
+    return values?.kind === 'ref' && values.binding !== undefined && added.has(values.binding);
+  });
+}
+
 /** The catches around the handler's main work that end normally, so that a failed job counts as done. */
 export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Named[] {
   // Where nothing waits for the principal effect, a catch can only take the failure of the other writes.
@@ -118,7 +129,7 @@ export function swallowedIn(reach: Reach, work: Work, end: ConsumerEndpoint): Na
   // A step throws to its caller only after its last try.
   const step = end.behaviour.steps ? lineTo(first).findLast((at) => is(at, 'call') && at.step.isDurable) : undefined;
   const catches = uniqueBy(catchesOver(first), ({ span }) => span).filter(({ at }) => !step || at.order > step.order);
-  const found = catches.find((candidate) => !isDealtWith(candidate, reach));
+  const found = catches.find((candidate) => !isDealtWith(candidate, reach) && !updatesInstead(candidate, first, reach));
   if (!found || !guardsMainWork(found, work, end.behaviour) || isLoose(found) || !completesJob(found, reach, end)) return [];
   return [{ ...placeOf(found.at.step.op.fn.module, found.span), name: calleeName(first.step.op) }];
 }
