@@ -198,8 +198,11 @@ export const chainSchema = z.object({
   possibleReads: z.array(namedPlaceSchema).optional(),
   /** The calls that delete all the waiting jobs of its queue. */
   emptiedAt: z.array(namedPlaceSchema).optional(),
-  /** Where the worker refuses a failed message without putting it back, so that the broker does not deliver it again. */
-  discardedAt: placeSchema.optional(),
+  /**
+   * Where the worker gives up a message that fails, so that the broker does not deliver it again: a refusal that does not put it back,
+   * or with `acknowledged` an acknowledgement before all the work.
+   */
+  discardedAt: placeSchema.extend({ acknowledged: z.literal(true).optional() }).optional(),
   state: z.array(unsharedStateSchema).optional(),
   idempotency: z.array(idempotencySignSchema).optional(),
   drift: z.array(driftSchema).optional(),

@@ -2,7 +2,7 @@ import type { Chain } from '../model/chain';
 import { message, type Message } from '../model/message';
 import type { MessageKey } from '../model/messages';
 import type { Origin, RetryPolicy } from '../model/retry';
-import { byOption, byPolicy, ownRetryOf, type Producers } from '../reports/digest/policies';
+import { byOption, byPolicy, ownRetryKey, ownRetryOf, type Producers } from '../reports/digest/policies';
 import { producerLabel } from '../reports/incident-steps';
 import { duration } from '../reports/wording/duration';
 import { isGuessedSign, signKind } from '../reports/wording/idempotency';
@@ -67,9 +67,7 @@ function policyView(ui: Ui, chain: Chain, producers: Producers): Child {
     ];
   };
   return [
-    own
-      ? element('p', {}, joined([ui.say('worker.ownRetry'), ui.link(own, ui.say('kind' in own ? 'worker.resends' : 'worker.discards'))]))
-      : tryLine(ui, chain, policy),
+    own ? element('p', {}, joined([ui.say('worker.ownRetry'), ui.link(own, ui.say(ownRetryKey(own)))])) : tryLine(ui, chain, policy),
     element(
       'dl',
       {},

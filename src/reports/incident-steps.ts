@@ -8,7 +8,7 @@ import type { RetryPolicy } from '../model/retry';
 import type { ConfigRead } from '../model/worker';
 import { sentFields } from './checklist/subject';
 import { variablesOf } from './digest/config';
-import { ownRetryOf } from './digest/policies';
+import { ownRetryKey, ownRetryOf } from './digest/policies';
 import { chainTitle, handlerName, ownName, mainProcesses, shortPlace, titleOfId } from './wording/chain';
 import { effectStep } from './wording/effect';
 import { exitWay } from './wording/exit';
@@ -215,9 +215,7 @@ export function retryStep(producer: Producer): Step {
 function withOwnRetry(chain: Chain, producer: Producer): Step {
   const step = retryStep(producer);
   const own = ownRetryOf(chain, producer.retry);
-  return own
-    ? { ...step, label: message('worker.ownRetry'), details: [message('kind' in own ? 'worker.resends' : 'worker.discards')], place: own }
-    : step;
+  return own ? { ...step, label: message('worker.ownRetry'), details: [message(ownRetryKey(own))], place: own } : step;
 }
 
 function edgeSteps({ edges }: Chain, kind: 'dead-letter' | 'next'): Step[] {

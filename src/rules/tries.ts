@@ -24,9 +24,10 @@ export function triesPlace({ retry: { attempts } }: Producer): { file: string; l
 export const isRedelivered = ({ chain, linked }: Pick<ChainFacts, 'chain' | 'linked'>): boolean =>
   chain.producers.length === 0 && linked.behaviour.redelivery?.always === true;
 
-/** The facts of the handlers, without those whose own policy is a single try. */
+/** The facts of the handlers, without those whose own policy is a single try or that acknowledge first. */
 export const retriedHandlers = ({ handlers, linked }: ChainFacts): ChainFacts['handlers'] =>
-  handlers.filter((_, index) => {
+  handlers.filter(({ facts }, index) => {
+    if (facts.discardedAt?.acknowledged) return false;
     const end = linked.consumers[index];
     return end?.around.flow.query(() => end.site.spec.retry?.(end.around))?.attempts.value !== 1;
   });

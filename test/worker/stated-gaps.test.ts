@@ -249,3 +249,19 @@ const CLIENTS: [imported: string, call: string, effects: string[]][] = [
 
 for (const [imported, call, effects] of CLIENTS)
   test(`the catalogue knows ${call}`, () => assert.deepEqual(effectsOf(`await ${call};`, imported), effects));
+
+test('a message that every run acknowledges before the work is tried once', () => {
+  const retryOf = (body: string) => stepsOf(scan(amqpApplication(body)).chains[0]).find(({ stage }) => stage === 'retry').details[0]?.key;
+  assert.equal(retryOf(`if (message) { channel.ack(message); ${SEND} }`), 'worker.acknowledgesFirst');
+  assert.notEqual(retryOf(`${SEND} channel.ack(message);`), 'worker.acknowledgesFirst');
+  assert.notEqual(retryOf(`if (message.fields.redelivered) channel.ack(message); ${SEND}`), 'worker.acknowledgesFirst');
+});
+
+test('a catch keeps the errors that its helper does not throw on', () => {
+  const isCaught = (helper: string) =>
+    chainOf(`function explain(cause) { ${helper} } try { ${SEND} } catch (cause) { return { error: explain(cause) }; }`).exits?.some(
+      ({ kind }) => kind === 'failure',
+    ) ?? false;
+  assert.equal(isCaught(`if (cause.name === 'AbortError') throw cause; return String(cause);`), true);
+  assert.equal(isCaught(`if (cause.name === 'AbortError') throw new Error('stopped'); throw cause;`), false);
+});

@@ -57,6 +57,12 @@ function rethrows(reached: TraceStep): boolean {
   return uncast(value).kind === 'ref' || regionsOf(region).every((one) => one.kind === 'if' && one.afterExit);
 }
 
+/** The helper throws one sort of error on, such as an abort, and returns for the rest. */
+function throwsForSome(reached: TraceStep): boolean {
+  const { fn } = reached.step.op;
+  return is(reached, 'throw') && fn.returns.length > 0 && !alwaysMeets(fn, undefined, fn.throws);
+}
+
 /** How many of the errors that reach a catch leave it again. `inside` are the steps that it runs. */
 export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 'some' | 'none' {
   const { at, span } = found;
@@ -69,13 +75,13 @@ export function passedOnBy(found: Catch, inside: readonly TraceStep[]): 'all' | 
     catchesOver(reached).some((inner) => inner.at.step.op.fn === fn && within(inner.guarded, span) && !passesOn(inner));
   const throwing = inside.filter((reached) => reached.step.op.fn !== fn && rethrows(reached) && !isKeptInside(reached));
   if (!passesOn(found) && throwing.length === 0) return 'none';
-  const operations = [
-    ...[...fn.throws, ...fn.calls.filter(handsErrorOn)].filter((op) => within(op, span)),
-    ...throwing.flatMap((reached) => lineTo(reached).findLast(({ step }) => step.op.fn === fn)?.step.op ?? []),
-  ];
+  const callOf = (reached: TraceStep): Operation | [] => lineTo(reached).findLast(({ step }) => step.op.fn === fn)?.step.op ?? [];
+  const own = [...fn.throws, ...fn.calls.filter(handsErrorOn)].filter((op) => within(op, span));
+  const operations = [...own, ...throwing.flatMap(callOf)];
+  const certain = [...own, ...throwing.filter((reached) => !throwsForSome(reached)).flatMap(callOf)];
   // A catch that keeps some errors in a loop with no list is waiting for the next try.
   const triesAgain = regionsOf(at.step.op.region).some((one) => one.kind === 'loop' && (!one.over || one.endsInTry));
-  return operations.length === 0 || triesAgain || !(callback ?? region) || alwaysMeets(fn, region, operations) ? 'all' : 'some';
+  return operations.length === 0 || triesAgain || !(callback ?? region) || alwaysMeets(fn, region, certain) ? 'all' : 'some';
 }
 
 /** The returns of a catch that always leaves its function. */

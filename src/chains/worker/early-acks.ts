@@ -7,7 +7,7 @@ import { acksIn } from './acknowledgements';
 import { canFollow } from './control';
 import { dropOver, settlesItself } from './dropped';
 import type { Settling } from './facts';
-import { isOnFailure, lineTo, regionsOver, type Reach, type TraceStep } from './reach';
+import { isOnFailure, lineTo, placeOfStep, regionsOver, type Reach, type TraceStep } from './reach';
 import { namedCall, hasEffect, writes, type ReachedCall, type Work } from './work';
 
 /** A function that is given a callback runs it when it likes, so nothing is known of the order of the two. */
@@ -17,12 +17,13 @@ function isUnordered(a: TraceStep, b: TraceStep): boolean {
   return left[fork]?.run?.isCallback !== right[fork]?.run?.isCallback;
 }
 
+/** The test only asks whether there is a message at all. */
+const asksForMessage = (region: Region): boolean => region.kind === 'if' && Boolean(parameterAt(presenceTest(region.test).subject));
+
 /** A helper acknowledges under a condition of its own, such as a message's age, and its caller then leaves. */
 function isSortedOut(ack: TraceStep, work: TraceStep): boolean {
   const shared = new Set(lineTo(work).map(({ step }) => step.frame));
-  // Asking whether there is a message at all is no such condition.
-  const isOwnTest = (region: Region): boolean =>
-    region.kind === 'if' && !region.afterExit && !parameterAt(presenceTest(region.test).subject);
+  const isOwnTest = (region: Region): boolean => region.kind === 'if' && !region.afterExit && !asksForMessage(region);
   return regionsOver(ack).some(({ region, at }) => !shared.has(at.step.frame) && isOwnTest(region));
 }
 
@@ -55,4 +56,17 @@ export function earlyAcksIn(reach: Reach, work: Work, behaviour: Behaviour): Set
         : work.principal.find((call) => !call.possible && canFollow(ack, call) && !isUnordered(ack, call) && !isSortedOut(ack, call));
     return pending ? [{ ...namedCall(ack), work: namedCall(pending) }] : [];
   });
+}
+
+/** The acknowledgement that every message gets before any of the work, so that the broker brings none back. */
+export function firstAckIn(reach: Reach, work: Work, behaviour: Behaviour): Settling['discardedAt'] {
+  if (behaviour.redelivery?.by !== 'refusal' || work.principal.length === 0) return undefined;
+  const first = acksIn(reach, behaviour).find(
+    (ack) =>
+      !ack.possible &&
+      !isOnFailure(ack) &&
+      regionsOver(ack).every(({ region }) => region.kind === 'try' || asksForMessage(region)) &&
+      work.calls.every((call) => call === ack || (call.order > ack.order && !isUnordered(ack, call))),
+  );
+  return first && { ...placeOfStep(first), acknowledged: true };
 }

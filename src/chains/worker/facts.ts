@@ -1,3 +1,4 @@
+import type { Chain } from '../../model/chain';
 import type { Place } from '../../model/place';
 import type {
   ConfigRead,
@@ -89,8 +90,8 @@ export interface Settling {
   earlyAcks: (Named & { work: Named })[];
   /** Failures that put the message back, with no count in sight. */
   requeues: Named[];
-  /** The refusal that ends a failed message, where none puts one back. */
-  discardedAt?: Place;
+  /** The refusal that ends a failed message, where none puts one back, or the acknowledgement that comes before all the work. */
+  discardedAt?: Chain['discardedAt'];
 }
 
 /** What one consumer's handler does for one job. It is worked out again only when a file that it rests on changes. */

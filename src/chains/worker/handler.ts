@@ -14,7 +14,7 @@ import { wrapperExits } from './caught';
 import { configOf } from './config';
 import { doneSkippedIn } from './done-callback';
 import { droppedIn } from './dropped';
-import { earlyAcksIn } from './early-acks';
+import { earlyAcksIn, firstAckIn } from './early-acks';
 import { effectsOf, unfollowedIn } from './effects';
 import { stopsOf, type Enqueues } from './enqueues';
 import { exitsOf } from './exits';
@@ -81,7 +81,7 @@ function settlingOf(flow: Flow, end: ConsumerEndpoint, own: Reach, ownWork: Work
   const work = reach === own ? ownWork : workOf(reach);
   return {
     exits: reach === own ? [] : wrapperExits(reach, work, end),
-    discardedAt: discardIn(flow, reach, work, end),
+    discardedAt: firstAckIn(reach, work, behaviour) ?? discardIn(flow, reach, work, end),
     swallowed: swallowedIn(reach, work, end),
     dropped: droppedIn(reach, work, behaviour),
     doneSkipped: doneSkippedIn(end),

@@ -110,6 +110,10 @@ export const worker = {
   'worker.ownRetry': { en: 'tries decided by the worker’s code', 'zh-CN': '尝试次数由 worker 的代码决定' },
   'worker.possibleJobs': { en: '{n} only possibly', 'zh-CN': '其中 {n} 个仅为可能' },
   'worker.discards': { en: 'a failed message is refused and not put back', 'zh-CN': '失败的消息会被拒绝，且不会放回队列' },
+  'worker.acknowledgesFirst': {
+    en: 'a message is acknowledged before the work, so it is tried once',
+    'zh-CN': '消息在处理前即被确认，因此只尝试一次',
+  },
   'worker.onlyCaught': { en: 'for the errors that it catches', 'zh-CN': '仅限它捕获的错误' },
   'worker.inWrapper': {
     en: 'a write by the code around the handler, which is not among the steps',

@@ -1,5 +1,6 @@
 import type { Chain, Producer } from '../../model/chain';
 import { groupBy } from '../../model/lists';
+import type { MessageKey } from '../../model/messages';
 import type { Place } from '../../model/place';
 import type { RetryPolicy } from '../../model/retry';
 import type { Exit } from '../../model/worker';
@@ -27,3 +28,7 @@ export function ownRetryOf({ exits = [], discardedAt }: Chain, { attempts }: Ret
   if (attempts.origin !== 'library') return undefined;
   return discardedAt ?? exits.find(({ allWork, resends }) => resends && (allWork ?? attempts.unlimited));
 }
+
+/** The message that says what the worker's code does with a failed job. */
+export const ownRetryKey = (own: Exit | Place): MessageKey =>
+  'kind' in own ? 'worker.resends' : 'acknowledged' in own ? 'worker.acknowledgesFirst' : 'worker.discards';

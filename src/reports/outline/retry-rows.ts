@@ -2,7 +2,7 @@ import type { Chain, Producer } from '../../model/chain';
 import { distinct, groupBy } from '../../model/lists';
 import type { Place } from '../../model/place';
 import type { Origin } from '../../model/retry';
-import { byOption, byPolicy, ownRetryOf, type Producers } from '../digest/policies';
+import { byOption, byPolicy, ownRetryKey, ownRetryOf, type Producers } from '../digest/policies';
 import { duration } from '../wording/duration';
 import { afterLastTry, origin, retention, timeline, triesOver, waits } from '../wording/retry';
 import { facts, firstFew, titled, type Row, type Voice } from './row';
@@ -70,10 +70,7 @@ export function retryRows(chain: Chain, voice: Voice, isShared = false): Row[] {
     const own = ownRetryOf(chain, first.retry);
     const kept = catches.find(({ allWork }) => allWork) ?? catches.find(({ someErrors }) => first.retry.attempts.unlimited && !someErrors);
     if (own) {
-      const description =
-        'kind' in own
-          ? facts(t('worker.resends'), !own.allWork && t('worker.onlyCaught'), voice.at(own))
-          : facts(t('worker.discards'), voice.at(own));
+      const description = facts(t(ownRetryKey(own)), 'kind' in own && !own.allWork && t('worker.onlyCaught'), voice.at(own));
       return { label: titled(t('tree.retry'), t('worker.ownRetry')), key: 'retry', description, icon: 'sync', place: own };
     }
     return {
