@@ -265,3 +265,16 @@ test('a catch keeps the errors that its helper does not throw on', () => {
   assert.equal(isCaught(`if (cause.name === 'AbortError') throw cause; return String(cause);`), true);
   assert.equal(isCaught(`if (cause.name === 'AbortError') throw new Error('stopped'); throw cause;`), false);
 });
+
+test('a write that records a send keeps that way, beside an earlier way to the same write', () => {
+  const { effects } = chainOf(`
+    async function markSeen() { ${SAVE} }
+    async function deliver(note) { if (note.isOld) return markSeen(); ${SEND} await markSeen(); }
+    async function attempt(note) { await deliver(note); }
+    await attempt(job.data);`);
+  const [write, send] = effects;
+  assert.deepEqual(
+    write.again?.map(({ after }) => after),
+    [send.order],
+  );
+});

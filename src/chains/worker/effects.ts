@@ -56,9 +56,19 @@ const keyOf = ({ step: { op, effect } }: ReachedCall): string => `${op.fn.module
 const requestOf = ({ step, via }: ReachedCall): string =>
   step.effect?.kind === 'http' && via ? `${via.step.op.fn.module.file} ${via.step.op.end}` : '';
 
-/** The same for the ways to one effect that part only deep under the handler. One item stands for them all. */
-const rowOf = (reached: ReachedCall): string =>
-  `${keyOf(reached)} ${(reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? ''} ${isOnFailure(reached)} ${requestOf(reached)}`;
+/**
+ * Gives the same key to the ways to one effect that part only deep under the handler. One item stands for them all. A database write
+ * after the job's last call to the outside is kept apart, since it is the one that records the outcome.
+ */
+function rowsAmong(all: readonly ReachedCall[]): (reached: ReachedCall) => string {
+  const isStored = (call: ReachedCall): boolean => writes(call) && call.step.effect?.kind === 'database';
+  const lastSend = all.findLast((call) => writes(call) && !isStored(call) && call.step.effect?.kind !== 'cache' && !isOnFailure(call));
+  return (reached) => {
+    const under = (reached.via?.via ? lineTo(reached)[1] : reached.via)?.order ?? '';
+    const recordsOutcome = lastSend !== undefined && isStored(reached) && reached.order > lastSend.order;
+    return `${keyOf(reached)} ${under} ${isOnFailure(reached)} ${requestOf(reached)} ${recordsOutcome}`;
+  };
+}
 
 /** Undefined where the library does not say. */
 const batchSizeOf = (flow: Flow, end: ConsumerEndpoint): number | undefined =>
@@ -81,6 +91,7 @@ export function effectsOf(
     (reached) =>
       (hasEffect(reached) || reached.step.waits) && !lineTo(reached).some((at) => at !== reached && at.enqueues && reached.enqueues),
   );
+  const rowOf = rowsAmong(all);
   const distinct = uniqueBy(all, rowOf);
   const rows = groupBy(all, rowOf);
   const ways = groupBy(all, keyOf);
