@@ -114,23 +114,28 @@ test('a method whose job only has a record in its name is the producer itself', 
   `);
 });
 
-test('a layer is kept for the request', () => {
-  const { chains } = assertLinks(`
+// Any file may run an exported store with something else, so what it holds is a guess.
+for (const [keyword, expected] of [
+  ['const', []],
+  ['export const', ['field-name']],
+])
+  test(`a layer is kept for the request, in a store declared with ${keyword}`, () => {
+    const { chains } = assertLinks(`
     //- q.ts
     import { Queue, Worker } from 'bullmq';
     new Worker('a', async (job) => { await fetch(job.data.x); }); /*handler:a*/
     new Worker('b', async (job) => { await fetch(job.data.y); }); /*handler:b*/
     import { AsyncLocalStorage } from 'node:async_hooks';
-    const store = new AsyncLocalStorage();
+    ${keyword} store = new AsyncLocalStorage();
     const make = () => ({ push: (n, d) => new Queue(n).add('x', d) });
     export const within = (f) => store.run({ jobs: make() }, f);
     const context = () => store.getStore();
     export const a = () => context().jobs.push('a', {}); /*producer:a*/
     export const b = () => context().jobs.push('b', {}); /*producer:b*/
   `);
-  const guesses = chains.flatMap(({ producers, consumers }) => [...producers, ...consumers]).flatMap(({ guess }) => guess?.id ?? []);
-  assert.deepEqual([...new Set(guesses)], ['field-name']);
-});
+    const guesses = chains.flatMap(({ producers, consumers }) => [...producers, ...consumers]).flatMap(({ guess }) => guess?.id ?? []);
+    assert.deepEqual([...new Set(guesses)], expected);
+  });
 
 test('a proxy traces the methods of the layer', () => {
   assertLinks(`
