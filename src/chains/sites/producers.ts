@@ -176,7 +176,8 @@ function givenItsQueue(flow: Flow, call: Call, read: SpecReader<ProducerSpec>, o
   const isLifted = ({ context }: ProducerRun): boolean => context.edges.length > 0;
   const job = first && writtenName(first.reading.spec);
   if (!job || !outcomes.every((other) => isLifted(other) && spelling(other) === spelling(first))) return undefined;
-  const [context, frame] = [NO_CALLERS, flow.open(call.fn)];
+  // The join tells one run from another by its list of edges, so each needs a list of its own.
+  const [context, frame] = [{ edges: [], assumptions: new Map() }, flow.open(call.fn)];
   const [inside] = flow.query(() => read(frame, context).specs);
   const isNamedHere =
     inside !== undefined &&
