@@ -83,3 +83,6 @@ export const isArrowField = (fn: Fn): boolean =>
   fn.parent?.owner?.kind === 'class' &&
   fn.parent.returns[0]?.value === fn &&
   fn.parent.owner.members.some((member) => member.fn === fn.parent && member.kind === 'field');
+
+/** The function whose run holds this one's: a callback runs inside the function that it is written in. */
+export const holderOf = (fn: Fn): Fn => (fn.passedTo && fn.parent ? holderOf(fn.parent) : fn);

@@ -3,7 +3,7 @@ import { className, type ApiValue, type Flow, type FunctionValue } from '../../f
 import type { Behaviour } from '../../libraries/behaviour';
 import type { ConsumerSpec, ProducerSpec } from '../../libraries/library';
 import type { Chain, Consumer, Edge, Producer } from '../../model/chain';
-import { uniqueBy } from '../../model/lists';
+import { distinct, uniqueBy } from '../../model/lists';
 import type { NamedPlace, Place } from '../../model/place';
 import type { Skipped, Unresolved } from '../../model/report';
 import type { RetryPolicy } from '../../model/retry';
@@ -276,7 +276,7 @@ export function findLinks(flow: Flow): Links {
   const deadLetters = chains.flatMap(({ chain: { queue, edges } }) => edges.map((edge) => ({ from: queue, to: edge.chain })));
   for (const { chain } of chains) {
     const feeding = chain.producers.length === 0 ? deadLetters.flatMap(({ from, to }) => (to === chain.id ? [from] : [])) : [];
-    if (feeding.length > 0) chain.deadLettersOf = [...new Set(feeding)];
+    if (feeding.length > 0) chain.deadLettersOf = distinct(feeding);
   }
   producerAnswers(flow).sweep();
   return {

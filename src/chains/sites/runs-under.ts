@@ -1,13 +1,10 @@
 import { callersOf, enter, isRuledOut, runsOf, type CallEdge, type Flow, type Frame } from '../../flow';
 import { defineQuery } from '../../query/define';
 import { ingredientsOf } from '../../syntax/expressions';
-import { encloses } from '../../syntax/names';
+import { encloses, holderOf } from '../../syntax/names';
 import type { Call, Fn } from '../../syntax/tree';
 
 // A call somewhere below a handler, as it runs for that handler's job.
-
-/** A callback runs inside the function that it is written in. */
-const holderOf = (fn: Fn): Fn => (fn.passedTo && fn.parent ? holderOf(fn.parent) : fn);
 
 /** Only a call that hands on something of its own function's arguments can bring a job down. */
 const handsOn = ({ args }: Call): boolean => ingredientsOf(...args).some(({ kind }) => kind === 'parameter');

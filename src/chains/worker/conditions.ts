@@ -3,7 +3,7 @@ import { callersOf, decideRegion, type Flow } from '../../flow';
 import type { Condition } from '../../model/chain';
 import { distinct, uniqueBy } from '../../model/lists';
 import { CONDITION_STEPS, LISTED_CONDITIONS } from '../../query/limits';
-import { regionsOf } from '../../syntax/names';
+import { holderOf, regionsOf } from '../../syntax/names';
 import { placeOf } from '../../syntax/place';
 import type { Call, Fn, Region } from '../../syntax/tree';
 import { placeKey } from '../order';
@@ -53,8 +53,6 @@ export function branchesAround(flow: Flow, { fn, region }: Pick<Call, 'fn' | 're
   const own = regionsOf(region).flatMap((around) => branchAt(flow, fn, around, isStartUp));
   return [...outer, ...own.toReversed()];
 }
-
-const holderOf = (fn: Fn): Fn => (fn.passedTo && fn.parent ? holderOf(fn.parent) : fn);
 
 /** The calls on the way to a call of start-up, outermost first. `calls` lead down to it from its outermost wrapper. */
 export function startLine(flow: Flow, calls: readonly Call[]): Call[] {

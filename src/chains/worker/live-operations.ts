@@ -86,8 +86,7 @@ export function liveOperations(flow: Flow, frame: Frame): Operations {
     const doubted = regionsOf(region).findLast(testsLentObject);
     return !isRuledOut(flow, doubted ? doubted.parent : region, frame, (around) => restsOnSettings(flow, around, frame));
   };
-  const { calls, reads, throws } = candidatesIn(flow, frame);
-  const live = { calls: calls.filter(isLive), reads: reads.filter(isLive), throws: throws.filter(isLive) };
+  const live = withoutDead(candidatesIn(flow, frame), (op) => !isLive(op));
   const entered = new Set([...live.calls, ...live.reads].map(({ region }) => region));
   const isCutOff = followsTakenCase(frame.fn, (region) => {
     const { holds, env } =

@@ -436,8 +436,10 @@ class Lifter<R extends Reading> {
     return runs.length === 0 && this.lifting.isSwappedIn ? runsIfSwappedIn(this.flow, call, frame, target, this.effort) : runs;
   }
 
-  /** Each run of the site on a context, with the calls that it passed and their frames. */
-  /** `pickedBy` is set where a key that the callers give picks among the closures that a call runs, each with names of its own. */
+  /**
+   * Each run of the site on a context, with the calls that it passed and their frames. `pickedBy` is set where a key that the callers
+   * give picks among the closures that a call runs, each with names of its own.
+   */
   private framesOf(context: CallContext, split: CaseSplit): { frame: Frame; passed: [Operation, Frame][]; pickedBy?: Tags }[] {
     const { self } = this.lifting;
     // A run on an object of another class is only on the way there.
